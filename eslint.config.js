@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** The packages that run in a browser, lowest layer first. */
+const portable = [
+  'core',
+  'nir',
+  'glsl-ir',
+  'spirv',
+  'spirv-frontend',
+  'lowering-passes',
+  'gpu-isa-backend',
+  'spirv-backend',
+  'compiler',
+  'simulator',
+];
+const below = (name) => portable.slice(0, portable.indexOf(name));
+
+const mayImport = {
+  core: [],
+  nir: ['core'],
+  'glsl-ir': ['core', 'nir'],
+  spirv: ['core'],
+  'spirv-frontend': ['core', 'nir', 'spirv'],
+  'lowering-passes': ['core', 'nir', 'glsl-ir'],
+  'gpu-isa-backend': ['core', 'nir', 'lowering-passes'],
+  'spirv-backend': ['core', 'nir', 'spirv', 'lowering-passes'],
+  compiler: below('compiler'),
+  simulator: below('simulator'),
+  'shader-runner': portable,
+  'shader-db': [...portable, 'shader-runner'],
+  'patch-review-bot': ['core', 'shader-db'],
+  cli: ['*'],
+  tools: ['*'],
+};
+const depConstraints = Object.entries(mayImport).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
+  sourceTag,
+  onlyDependOnLibsWithTags,
+}));
+
+const tests = ['**/*.test.ts', '**/test-support/**'];
+
+export default defineConfig(
+  { ignores: ['**/dist/', '**/fixtures/'] },
+  js.configs.recommended,
+  tseslint.configs.strictTypeChecked,
+  {
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': ['error', { depConstraints, checkDynamicDependenciesExceptions: ['@tepui/.*'] }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      eqeqeq: 'error',
+    },
+  },
+  {
+    files: portable.map((name) => `packages/${name}/src/**`),
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['node:*'], message: 'This package runs in browsers.' }] },
+      ],
+    },
+  },
+  { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
+);

@@ -1,0 +1,106 @@
+/**
+ * What a driver needs to know of a linked program, as plain JSON data.
+ *
+ * There is one binding model, Vulkan's: every resource is a descriptor array at a set and a binding. Vulkan shaders
+ * keep theirs. Linking gives each OpenGL resource one, and reports OpenGL's own binding point as `unit`.
+ */
+import type { Api, Stage } from './stages.js';
+
+export interface Reflection {
+  readonly version: 1;
+  readonly api: Api;
+  readonly stages: readonly StageReflection[];
+  readonly resources: readonly Resource[];
+  readonly pushConstants?: BlockLayout;
+  readonly specConstants: readonly SpecConstantReflection[];
+}
+
+export interface StageReflection {
+  readonly stage: Stage;
+  readonly inputs: readonly InterfaceVariable[];
+  readonly outputs: readonly InterfaceVariable[];
+  readonly workgroupSize?: readonly [number, number, number];
+  /** Each subroutine's index: the value that selects it in a subroutine uniform, which is a loose `uint`. */
+  readonly subroutines?: readonly { readonly name: string; readonly index: number }[];
+}
+
+export interface InterfaceVariable {
+  readonly name: string;
+  /** As GLSL spells it. */
+  readonly type: string;
+  /** A built-in has no location, unless it is a vertex attribute or a colour output of the compatibility profile. */
+  readonly builtin?: string;
+  readonly location?: number;
+  readonly component: number;
+  /** The dual-source blending index of a fragment output. */
+  readonly index?: number;
+}
+
+export type ResourceKind =
+  | 'uniform-buffer'
+  | 'storage-buffer'
+  | 'combined-sampler'
+  | 'texture'
+  | 'sampler'
+  | 'image'
+  | 'uniform-texel-buffer'
+  | 'storage-texel-buffer'
+  | 'input-attachment';
+
+export interface Resource {
+  /**
+   * A block's name, or the path to an opaque uniform without its array indices: `lights.shadowMap` stands for every
+   * `lights[i].shadowMap[j]`, and its descriptors are in that order.
+   */
+  readonly name: string;
+  readonly kind: ResourceKind;
+  /** Set on the buffers that linking makes for OpenGL: one for the loose uniforms, one for each counter binding. */
+  readonly holds?: 'loose-uniforms' | 'atomic-counters';
+  readonly set: number;
+  readonly binding: number;
+  /** How many descriptors: the product of `dimensions`, or 0 for an array whose size is set at run time. */
+  readonly count: number;
+  readonly dimensions: readonly number[];
+  readonly stages: readonly Stage[];
+  /** The type of one element, as GLSL spells it. */
+  readonly type: string;
+  /** OpenGL: the binding point or unit of the first descriptor, if the shader gives it. The others follow it. */
+  readonly unit?: number;
+  /** OpenGL: the uniform location of each descriptor of an opaque uniform. */
+  readonly locations?: readonly number[];
+  readonly block?: BlockLayout;
+}
+
+export interface BlockLayout {
+  /** In bytes. An unsized array counts as empty. */
+  readonly size: number;
+  readonly members: readonly BlockMember[];
+}
+
+/** A scalar, vector, matrix or counter, or a one-dimensional array of them. Other aggregates are spelled out. */
+export interface BlockMember {
+  /** Such as `lights[2].colour`, with no index for the member's own array, and no block name. */
+  readonly name: string;
+  /** The type of one element, as GLSL spells it. A `bool` takes 32 bits. */
+  readonly type: string;
+  readonly offset: number;
+  /** Absent if it is no array, and 0 if unsized. */
+  readonly arrayLength?: number;
+  readonly arrayStride?: number;
+  readonly matrixStride?: number;
+  readonly rowMajor?: boolean;
+  /** For a member inside a storage block's array of aggregates, of which only element 0 is listed. */
+  readonly topLevelArray?: { readonly length: number; readonly stride: number };
+  /** OpenGL: a loose uniform's location. Each array element takes one. */
+  readonly location?: number;
+  /** OpenGL: a loose uniform's initial value, column by column, as 32-bit words, the low word of 64 bits first. */
+  readonly initialWords?: readonly number[];
+}
+
+export interface SpecConstantReflection {
+  readonly id: number;
+  readonly name: string;
+  readonly type: string;
+  /** The default, in decimal. */
+  readonly value: string;
+}

@@ -1,0 +1,69 @@
+import {
+  baseTypes,
+  type ArrayType,
+  type BaseType,
+  type BitSize,
+  type CounterType,
+  type NumberClass,
+  type NumericType,
+  type StructField,
+  type StructType,
+  type Type,
+  type VoidType,
+} from './type.js';
+
+export const voidType: VoidType = { kind: 'void' };
+export const counterType: CounterType = { kind: 'counter' };
+
+function numericName(base: BaseType, rows: number, columns: number): string {
+  const { spelling, prefix } = baseTypes[base];
+  if (columns > 1) return rows === columns ? `${prefix}mat${rows}` : `${prefix}mat${columns}x${rows}`;
+  return rows > 1 ? `${prefix}vec${rows}` : spelling;
+}
+
+function makeNumeric(base: BaseType, rows: number, columns: number, stride = 0, rowMajor = false): NumericType {
+  const kind = columns > 1 ? 'matrix' : rows > 1 ? 'vector' : 'scalar';
+  const { class: numberClass, bitSize } = baseTypes[base];
+  const name = numericName(base, rows, columns);
+  return { kind, name, base, class: numberClass, bitSize, rows, columns, stride, rowMajor };
+}
+
+const bases = Object.keys(baseTypes) as BaseType[];
+
+function shapesOf(base: BaseType): NumericType[] {
+  const length = baseTypes[base].class === 'float' ? 16 : 4;
+  return Array.from({ length }, (_, i) => makeNumeric(base, (i & 3) + 1, (i >> 2) + 1));
+}
+
+const interned: ReadonlyMap<BaseType, readonly NumericType[]> = new Map(bases.map((base) => [base, shapesOf(base)]));
+
+/** A scalar, vector or matrix type with no explicit layout. Equal arguments give the same object. */
+export function numericType(base: BaseType, rows = 1, columns = 1): NumericType {
+  const type = rows >= 1 && rows <= 4 ? interned.get(base)?.[(columns - 1) * 4 + rows - 1] : undefined;
+  if (!type) throw new RangeError(`there is no ${base} type of ${columns} columns and ${rows} rows`);
+  return type;
+}
+
+/** Every scalar, vector and matrix type. */
+export function allNumericTypes(): NumericType[] {
+  return [...interned.values()].flat().filter((type) => type.columns === 1 || type.rows > 1);
+}
+
+export function baseTypeOf(numberClass: NumberClass, bitSize: BitSize): BaseType {
+  const base = bases.find((name) => baseTypes[name].class === numberClass && baseTypes[name].bitSize === bitSize);
+  if (!base) throw new RangeError(`there is no ${bitSize}-bit ${numberClass} type`);
+  return base;
+}
+
+/** `type` with an explicit layout: see `NumericType.stride`. */
+export function stridedType(type: NumericType, stride: number, rowMajor = false): NumericType {
+  return makeNumeric(type.base, type.rows, type.columns, stride, rowMajor);
+}
+
+export function arrayType(element: Type, length: number, stride = 0, specLength?: ArrayType['specLength']): ArrayType {
+  return { kind: 'array', element, length, stride, specLength };
+}
+
+export function structType(name: string, fields: readonly StructField[], origin?: StructType): StructType {
+  return { kind: 'struct', name, fields, origin };
+}

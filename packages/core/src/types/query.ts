@@ -1,0 +1,135 @@
+import { numericType, stridedType } from './construct.js';
+import { baseTypes, type ImageDim, type ImageType, type NumericType, type OpaqueType, type Type } from './type.js';
+
+export function isNumeric(type: Type): type is NumericType {
+  return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
+}
+
+export function isOpaque(type: Type): type is OpaqueType {
+  return type.kind === 'image' || type.kind === 'sampler' || type.kind === 'counter';
+}
+
+/** The element of an array of any depth; any other type itself. */
+export function withoutArrays(type: Type): Type {
+  let inner = type;
+  while (inner.kind === 'array') inner = inner.element;
+  return inner;
+}
+
+/** The product of all array lengths: 1 for a type that is no array, 0 if a length is unknown. */
+export function flatLength(type: Type): number {
+  let length = 1;
+  for (let inner = type; inner.kind === 'array'; inner = inner.element) length *= inner.length;
+  return length;
+}
+
+/** Whether `type`, or anything nested in it, passes `test`. Pointers are not followed. */
+export function containsType(type: Type, test: (part: Type) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'array') return containsType(type.element, test);
+  return type.kind === 'struct' && type.fields.some((field) => containsType(field.type, test));
+}
+
+/** How many fields, elements, columns or components `type` has. */
+export function memberCount(type: Type): number {
+  switch (type.kind) {
+    case 'struct':
+      return type.fields.length;
+    case 'array':
+      return type.length;
+    case 'matrix':
+      return type.columns;
+    case 'vector':
+      return type.rows;
+    default:
+      return 0;
+  }
+}
+
+/** The type of a field, element, column or component. Explicit layout carries over. */
+export function memberType(type: Type, index = 0): Type {
+  switch (type.kind) {
+    case 'struct':
+      return type.fields[index].type;
+    case 'array':
+      return type.element;
+    case 'matrix': {
+      const column = numericType(type.base, type.rows);
+      return type.rowMajor ? stridedType(column, type.stride) : column;
+    }
+    case 'vector':
+      return numericType(type.base);
+    default:
+      throw new TypeError(`${typeName(type)} has no members`);
+  }
+}
+
+/** How many scalars a value of `type` holds. A pointer is one, and an opaque type none. */
+export function scalarCount(type: Type): number {
+  if (isNumeric(type)) return type.rows * type.columns;
+  if (type.kind === 'array') return type.length * scalarCount(type.element);
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + scalarCount(field.type), 0);
+  return type.kind === 'pointer' ? 1 : 0;
+}
+
+/** How many locations, of four 32-bit components each, an input or output of `type` takes. */
+export function locationCount(type: Type): number {
+  if (isNumeric(type)) return type.columns * (type.bitSize === 64 && type.rows > 2 ? 2 : 1);
+  if (type.kind === 'array') return type.length * locationCount(type.element);
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + locationCount(field.type), 0);
+  return 1;
+}
+
+/** Structural equality, names of structures and fields included. Explicit layout is ignored. */
+export function sameType(a: Type, b: Type): boolean {
+  if (a === b) return true;
+  if (a.kind === 'array') return b.kind === 'array' && a.length === b.length && sameType(a.element, b.element);
+  if (a.kind !== 'struct') return a.kind === b.kind && typeName(a) === typeName(b);
+  if (b.kind !== 'struct' || a.name !== b.name || a.fields.length !== b.fields.length) return false;
+  return a.fields.every((field, i) => field.name === b.fields[i].name && sameType(field.type, b.fields[i].type));
+}
+
+/** The type as GLSL spells it. */
+export function typeName(type: Type): string {
+  switch (type.kind) {
+    case 'array': {
+      let lengths = '';
+      for (let inner: Type = type; inner.kind === 'array'; inner = inner.element) lengths += `[${inner.length || ''}]`;
+      return typeName(withoutArrays(type)) + lengths;
+    }
+    case 'image':
+      return imageTypeName(type);
+    case 'sampler':
+      return type.shadow ? 'samplerShadow' : 'sampler';
+    case 'counter':
+      return 'atomic_uint';
+    case 'void':
+      return 'void';
+    default:
+      return type.name;
+  }
+}
+
+const usageNames = { combined: 'sampler', texture: 'texture', storage: 'image' } as const;
+
+const dims: Readonly<Record<ImageDim, { name: string; coordinates: number }>> = {
+  '1d': { name: '1D', coordinates: 1 },
+  '2d': { name: '2D', coordinates: 2 },
+  '3d': { name: '3D', coordinates: 3 },
+  cube: { name: 'Cube', coordinates: 3 },
+  rect: { name: '2DRect', coordinates: 2 },
+  buffer: { name: 'Buffer', coordinates: 1 },
+  subpass: { name: '', coordinates: 2 },
+};
+
+/** How many coordinates address an image of this dimensionality, apart from an array layer. */
+export function coordinateCount(dim: ImageDim): number {
+  return dims[dim].coordinates;
+}
+
+function imageTypeName({ usage, dim, arrayed, multisampled, shadow, texel }: ImageType): string {
+  const stem = dim === 'subpass' ? 'subpassInput' : usageNames[usage] + dims[dim].name;
+  return (
+    baseTypes[texel].prefix + stem + (multisampled ? 'MS' : '') + (arrayed ? 'Array' : '') + (shadow ? 'Shadow' : '')
+  );
+}

@@ -1,0 +1,137 @@
+/**
+ * Shader types. They are immutable, and compared with `sameType`: one with an explicit memory layout is a different
+ * object from the same type without it.
+ */
+
+export type BitSize = 1 | 8 | 16 | 32 | 64;
+
+/** The bits of one scalar, zero-extended: a `bigint` at 64 bits and a `number` below. */
+export type Bits = number | bigint;
+
+export type NumberClass = 'bool' | 'int' | 'uint' | 'float';
+
+interface BaseTypeInfo {
+  readonly class: NumberClass;
+  readonly bitSize: BitSize;
+  /** How GLSL spells the scalar, and what it puts before `vec` and `mat`. */
+  readonly spelling: string;
+  readonly prefix: string;
+}
+
+const baseTypeTable = {
+  bool: { class: 'bool', bitSize: 1, spelling: 'bool', prefix: 'b' },
+  int8: { class: 'int', bitSize: 8, spelling: 'int8_t', prefix: 'i8' },
+  uint8: { class: 'uint', bitSize: 8, spelling: 'uint8_t', prefix: 'u8' },
+  int16: { class: 'int', bitSize: 16, spelling: 'int16_t', prefix: 'i16' },
+  uint16: { class: 'uint', bitSize: 16, spelling: 'uint16_t', prefix: 'u16' },
+  int: { class: 'int', bitSize: 32, spelling: 'int', prefix: 'i' },
+  uint: { class: 'uint', bitSize: 32, spelling: 'uint', prefix: 'u' },
+  int64: { class: 'int', bitSize: 64, spelling: 'int64_t', prefix: 'i64' },
+  uint64: { class: 'uint', bitSize: 64, spelling: 'uint64_t', prefix: 'u64' },
+  float16: { class: 'float', bitSize: 16, spelling: 'float16_t', prefix: 'f16' },
+  float: { class: 'float', bitSize: 32, spelling: 'float', prefix: '' },
+  double: { class: 'float', bitSize: 64, spelling: 'double', prefix: 'd' },
+} as const;
+
+export type BaseType = keyof typeof baseTypeTable;
+export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = baseTypeTable;
+
+/** A scalar, a vector or a matrix. */
+export interface NumericType {
+  readonly kind: 'scalar' | 'vector' | 'matrix';
+  readonly name: string;
+  readonly base: BaseType;
+  readonly class: NumberClass;
+  readonly bitSize: BitSize;
+  /** The components of a vector, or of one column. */
+  readonly rows: number;
+  readonly columns: number;
+  /**
+   * Explicit layout, or 0. For a matrix, the bytes between columns (between rows if `rowMajor`). For a vector, which
+   * is then a column of a row-major matrix, the bytes between components.
+   */
+  readonly stride: number;
+  readonly rowMajor: boolean;
+}
+
+/** An integer or boolean expression over specialization constants. `op` is the name of a NIR ALU opcode. */
+export type SpecExpression =
+  | { readonly kind: 'literal'; readonly bitSize: BitSize; readonly value: Bits }
+  | { readonly kind: 'constant'; readonly bitSize: BitSize; readonly value: Bits; readonly id: number }
+  | {
+      readonly kind: 'op';
+      readonly bitSize: BitSize;
+      readonly op: string;
+      readonly operands: readonly SpecExpression[];
+    };
+
+export interface ArrayType {
+  readonly kind: 'array';
+  readonly element: Type;
+  /** 0 if unsized. With `specLength`, the length under the default specialization. */
+  readonly length: number;
+  /** Explicit layout, or 0. */
+  readonly stride: number;
+  readonly specLength?: SpecExpression;
+}
+
+/** What a memory qualifier promises or demands, as a bit set. */
+export const Access = { coherent: 1, volatile: 2, restrict: 4, readonly: 8, writeonly: 16, nonUniform: 32 } as const;
+
+export interface StructField {
+  readonly name: string;
+  readonly type: Type;
+  /** Explicit layout, in bytes. */
+  readonly offset?: number;
+  /** Requests to `layOut`, as GLSL's layout qualifiers make them. */
+  readonly align?: number;
+  readonly rowMajor?: boolean;
+  /** A set of `Access` bits. */
+  readonly access?: number;
+}
+
+/** A structure, or the contents of a block. */
+export interface StructType {
+  readonly kind: 'struct';
+  readonly name: string;
+  readonly fields: readonly StructField[];
+  /** The type that `layOut` made this one from, for languages that tell structures apart by their declaration. */
+  readonly origin?: StructType;
+}
+
+export type ImageDim = '1d' | '2d' | '3d' | 'cube' | 'rect' | 'buffer' | 'subpass';
+
+/** GLSL's `sampler2D` (combined), `texture2D` (texture), `image2D` (storage) and their kin. */
+export interface ImageType {
+  readonly kind: 'image';
+  /** A subpass input is `storage`, since it is read without a sampler. */
+  readonly usage: 'combined' | 'texture' | 'storage';
+  readonly dim: ImageDim;
+  readonly arrayed: boolean;
+  readonly multisampled: boolean;
+  readonly shadow: boolean;
+  readonly texel: BaseType;
+}
+
+export interface SamplerType {
+  readonly kind: 'sampler';
+  readonly shadow: boolean;
+}
+
+/** A 64-bit device address. Its target is reached through a function, since it may contain the pointer itself. */
+export interface PointerType {
+  readonly kind: 'pointer';
+  readonly name: string;
+  readonly target: () => Type;
+}
+
+export interface CounterType {
+  readonly kind: 'counter';
+}
+
+export interface VoidType {
+  readonly kind: 'void';
+}
+
+export type OpaqueType = ImageType | SamplerType | CounterType;
+export type Type = NumericType | ArrayType | StructType | OpaqueType | PointerType | VoidType;
