@@ -1,0 +1,60 @@
+import type { SourceLocation, Stage, Type } from '@tepui/core';
+import type { Language } from '../language/language.js';
+import type { Statement } from './statement.js';
+import type { Precision, Variable } from './variable.js';
+
+export interface ShaderFunction {
+  readonly name: string;
+  readonly returnType: Type;
+  readonly returnPrecision: Precision | undefined;
+  parameters: Variable[];
+  /** Empty until `defined`. */
+  body: Statement[];
+  defined: boolean;
+  /** The subroutine types that it implements. */
+  subroutineTypes: readonly string[];
+  /** Linking gives one to each subroutine that has none. */
+  subroutineIndex: number | undefined;
+  location: SourceLocation;
+}
+
+export type InputPrimitive =
+  'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency' | 'quads' | 'isolines';
+
+/** What layout qualifiers say of a stage as a whole. Values are spelled as in GLSL. */
+export interface StageLayout {
+  localSize?: readonly [number, number, number];
+  /** The specialization constant that overrides each of `localSize`, if any. */
+  localSizeIds?: readonly (number | undefined)[];
+  /** Of a geometry or tessellation evaluation shader. */
+  inputPrimitive?: InputPrimitive;
+  outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
+  maxVertices?: number;
+  invocations?: number;
+  /** The size of a tessellation control shader's output patch. */
+  vertices?: number;
+  spacing?: 'equal_spacing' | 'fractional_even_spacing' | 'fractional_odd_spacing';
+  winding?: 'cw' | 'ccw';
+  pointMode?: boolean;
+  earlyFragmentTests?: boolean;
+  postDepthCoverage?: boolean;
+  originUpperLeft?: boolean;
+  pixelCenterInteger?: boolean;
+  depth?: 'depth_any' | 'depth_greater' | 'depth_less' | 'depth_unchanged';
+  /** By transform feedback buffer. */
+  xfbStrides?: (number | undefined)[];
+}
+
+/** One stage after linking: every array has its size, every call has a body, and nothing recurses. */
+export interface GlslShader {
+  readonly stage: Stage;
+  /** That of the source with `main`. */
+  readonly language: Language;
+  readonly layout: StageLayout;
+  /** Every global that the sources declare but for constants, in order, and the built-ins that they use. */
+  variables: Variable[];
+  /** Those that `main` can reach, and all subroutines. A callee comes before its callers. */
+  functions: ShaderFunction[];
+  /** Its body starts with the initialisers of the global variables. */
+  readonly main: ShaderFunction;
+}

@@ -1,0 +1,60 @@
+/** Statements. Names are resolved, so braces leave no trace: a body is a plain list. */
+import type { Bits, SourceLocation } from '@tepui/core';
+import type { Expression } from './expression.js';
+import type { Variable } from './variable.js';
+
+interface StatementNode<Kind extends string> {
+  readonly kind: Kind;
+  readonly location: SourceLocation;
+}
+
+export interface Evaluate extends StatementNode<'evaluate'> {
+  expression: Expression;
+}
+
+/** Comes before every use of a local variable. */
+export interface Declare extends StatementNode<'declare'> {
+  readonly variable: Variable;
+  initializer: Expression | undefined;
+}
+
+export interface Branch {
+  condition: Expression;
+  readonly body: Statement[];
+}
+
+/** A whole chain of `if` and `else if`, of any length. */
+export interface If extends StatementNode<'if'> {
+  readonly branches: Branch[];
+  readonly otherwise: Statement[];
+}
+
+/** `continue` goes on to `step`, and then to `condition`. A `for` loop's first clause stands before the loop. */
+export interface Loop extends StatementNode<'loop'> {
+  /** False for `do`. */
+  readonly testFirst: boolean;
+  condition: Expression | undefined;
+  step: Expression | undefined;
+  readonly body: Statement[];
+}
+
+export interface SwitchCase {
+  readonly labels: Bits[];
+  isDefault: boolean;
+  /** Falls through to the next case. */
+  readonly body: Statement[];
+}
+
+export interface Switch extends StatementNode<'switch'> {
+  selector: Expression;
+  readonly cases: SwitchCase[];
+}
+
+export interface Return extends StatementNode<'return'> {
+  value: Expression | undefined;
+}
+
+/** `terminateInvocation` is a `discard`. */
+export type Jump = StatementNode<'break' | 'continue' | 'discard' | 'demote'>;
+
+export type Statement = Evaluate | Declare | If | Loop | Switch | Return | Jump;

@@ -1,0 +1,104 @@
+import type { Bits, Packing, SourceLocation, Type } from '@tepui/core';
+import type { Expression } from './expression.js';
+
+export type Storage =
+  | 'local'
+  | 'parameter'
+  | 'global'
+  /** Named by no expression: each use of a constant is folded. */
+  | 'const'
+  /** A specialization constant (with `layout.constantId`), or a constant that depends on some (with `definition`). */
+  | 'spec-constant'
+  /** System values are inputs too. */
+  | 'in'
+  | 'out'
+  | 'uniform'
+  | 'buffer'
+  | 'push-constant'
+  | 'shared';
+
+export type Direction = 'in' | 'out' | 'inout';
+export type Precision = 'lowp' | 'mediump' | 'highp';
+export type Interpolation = 'smooth' | 'flat' | 'noperspective' | 'pervertex';
+
+/** What a declaration's `layout(...)` says, with what it inherits from its block and from defaults. */
+export interface VariableLayout {
+  location?: number;
+  component?: number;
+  index?: number;
+  set?: number;
+  binding?: number;
+  /** In bytes. Every atomic counter has one. */
+  offset?: number;
+  /** An image's format as GLSL spells it, such as `rgba8`. */
+  format?: string;
+  inputAttachmentIndex?: number;
+  constantId?: number;
+  stream?: number;
+  xfbBuffer?: number;
+  xfbOffset?: number;
+}
+
+export interface InterfaceBlock {
+  readonly name: string;
+  readonly instanceName: string | undefined;
+  /** As declared. `shared` and `packed` are laid out as `std140`. Absent on inputs and outputs. */
+  readonly packing: Packing | 'shared' | 'packed' | undefined;
+  /** How many array dimensions the instance has. */
+  readonly rank: number;
+  /** The members as they were declared, without the instance's dimensions. */
+  readonly members: readonly Variable[];
+  readonly location: SourceLocation;
+}
+
+/**
+ * A uniform, buffer or push-constant block is one variable, named as the block is, whose type is a structure with
+ * explicit layout, or arrays of one. An input or output block is one variable a member, named `Block.member` (a
+ * built-in keeps its own name), whose type has the instance's array dimensions outermost.
+ */
+export class Variable {
+  /** Declared by the language: `name` starts with `gl_`. */
+  builtin = false;
+  block: InterfaceBlock | undefined = undefined;
+  layout: VariableLayout = {};
+  /** Of a parameter. */
+  direction: Direction = 'in';
+  /** Qualified `const`, or a built-in that may not be written. */
+  readOnly = false;
+  /** Set only in GLSL ES and Vulkan GLSL, where it has a meaning. */
+  precision: Precision | undefined = undefined;
+  /** Absent unless the declaration gives it. */
+  interpolation: Interpolation | undefined = undefined;
+  sampling: 'centroid' | 'sample' | undefined = undefined;
+  patch = false;
+  /** The outermost array dimension counts vertices. */
+  perVertex = false;
+  invariant = false;
+  precise = false;
+  /** A set of `Access` bits. Those of a block's members are on the fields of its type. */
+  access = 0;
+  /** The value of a constant, the initial value of a uniform, or the default of a specialization constant. */
+  value: readonly Bits[] | undefined = undefined;
+  /** The pure expression that a constant over specialization constants stands for. */
+  definition: Expression | undefined = undefined;
+  /** Set on a subroutine uniform, whose type is `uint` or arrays of it. */
+  subroutineType: string | undefined = undefined;
+  /** Whether the source names it in an expression, and whether as the target of a write. */
+  used = false;
+  written = false;
+  /** The highest constant index into the dimension that was declared without a size, or -1. */
+  highestIndex = -1;
+
+  constructor(
+    public name: string,
+    public type: Type,
+    public storage: Storage,
+    public location: SourceLocation,
+  ) {}
+
+  clone(): Variable {
+    const copy = Object.assign(new Variable(this.name, this.type, this.storage, this.location), this);
+    copy.layout = { ...this.layout };
+    return copy;
+  }
+}

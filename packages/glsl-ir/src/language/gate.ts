@@ -1,0 +1,53 @@
+import type { Api, Stage } from '@tepui/core';
+
+/** Where a feature of the language is available. */
+export interface Gate {
+  /** The first desktop and ES versions that have it, or `Infinity`. */
+  readonly desktop: number;
+  readonly es: number;
+  /** The first ES version that no longer has it. */
+  readonly esEnd: number;
+  /** The first desktop version that has it only in the compatibility profile. */
+  readonly coreEnd: number;
+  /** Each of these gives it in any version. Without `GL_`. */
+  readonly extensions: readonly string[];
+  /** These hold whatever gives it. No stage means all. */
+  readonly stages: readonly Stage[];
+  readonly api: Api | undefined;
+}
+
+const stageWords: Readonly<Partial<Record<string, Stage>>> = {
+  vert: 'vertex',
+  tesc: 'tess-control',
+  tese: 'tess-eval',
+  geom: 'geometry',
+  frag: 'fragment',
+  comp: 'compute',
+};
+
+/**
+ * Reads a gate from words, in any order:
+ * - `400`, `es320`: the first version. `110-140` ends in the core profile at 1.40, and `es100-300` ends at ES 3.00.
+ * - `ARB_gpu_shader5`: an extension that also gives it.
+ * - `vert`, `tesc`, `tese`, `geom`, `frag`, `comp`, `vulkan`, `opengl`: only there.
+ *
+ * With no version and no extension, every version has it.
+ */
+export function gate(text: string): Gate {
+  let [desktop, es, esEnd, coreEnd] = [Infinity, Infinity, Infinity, Infinity];
+  let api: Api | undefined;
+  const extensions: string[] = [];
+  const stages: Stage[] = [];
+  for (const word of text.split(' ')) {
+    const stage = stageWords[word];
+    const range = /^(es)?(\d+)(?:-(\d+))?$/.exec(word);
+    const end = Number(range?.at(3) ?? Infinity);
+    if (range?.[1]) [es, esEnd] = [Number(range[2]), end];
+    else if (range) [desktop, coreEnd] = [Number(range[2]), end];
+    else if (stage) stages.push(stage);
+    else if (word === 'vulkan' || word === 'opengl') api = word;
+    else if (word) extensions.push(word);
+  }
+  if (desktop === Infinity && es === Infinity && extensions.length === 0) desktop = es = 0;
+  return { desktop, es, esEnd, coreEnd, extensions, stages, api };
+}
