@@ -1,0 +1,89 @@
+/** Typed look-ups in the generated grammar. Instructions and enumerants go by name, without the `Op` prefix. */
+import { bitEnumRows, glslStd450Rows, instructionRows, valueEnumRows } from './grammar.generated.js';
+
+type Enumerations = typeof valueEnumRows &
+  typeof bitEnumRows & { Op: typeof instructionRows; GlslStd450: typeof glslStd450Rows };
+
+/** An operand kind of the specification, `Op` for opcodes, or `GlslStd450` for that set's instructions. */
+export type Enumeration = keyof Enumerations;
+export type Enumerant<E extends Enumeration> = keyof Enumerations[E] & string;
+export type Op = Enumerant<'Op'>;
+
+/** A value, and the operands that follow it, separated by spaces. */
+type Row = readonly [value: number, signature?: string];
+type Rows = Readonly<Record<string, Row>>;
+
+const enumerations: Readonly<Record<string, Rows>> = {
+  ...valueEnumRows,
+  ...bitEnumRows,
+  Op: instructionRows,
+  GlslStd450: glslStd450Rows,
+};
+
+function namesByValue(rows: Rows): ReadonlyMap<number, string> {
+  const names = new Map<number, string>();
+  for (const name in rows) if (!names.has(rows[name][0])) names.set(rows[name][0], name);
+  return names;
+}
+
+const names = new Map(Object.keys(enumerations).map((kind) => [kind, namesByValue(enumerations[kind])]));
+
+export function enumValue<E extends Enumeration>(kind: E, name: Enumerant<E>): number {
+  return enumerations[kind][name][0];
+}
+
+/** The main name of a value, or of one bit of a mask. */
+export function enumName<E extends Enumeration>(kind: E, value: number): Enumerant<E> | undefined {
+  return names.get(kind)?.get(value) as Enumerant<E> | undefined;
+}
+
+export function isEnumerant<E extends Enumeration>(kind: E, name: string): name is Enumerant<E> {
+  return Object.hasOwn(enumerations[kind], name);
+}
+
+export function enumerantsOf(kind: Enumeration): string[] {
+  return Object.keys(enumerations[kind]);
+}
+
+export function isMask(kind: Enumeration): boolean {
+  return kind in bitEnumRows;
+}
+
+/** The operands that an instruction takes, or that follow an enumerant, as text. */
+export function signatureText(kind: Enumeration, name: string): string {
+  return enumerations[kind][name][1] ?? '';
+}
+
+/** `number` is as wide as its type; `extended` and `opcode` name an instruction, whose operands follow. */
+export type OperandKind =
+  'type' | 'result' | 'id' | 'int' | 'float' | 'string' | 'number' | 'extended' | 'opcode' | Enumeration;
+
+/** Walks an instruction's signature for the assembler and the disassembler, taking in operands of enumerants. */
+export class OperandCursor {
+  /** What is still to come, last first. */
+  private pending: string[] = [];
+
+  constructor(op: Op) {
+    this.expectOperandsOf('Op', op);
+  }
+
+  /** Whether the instruction may end here. */
+  get complete(): boolean {
+    return /[?*]$/.test(this.pending.at(-1) ?? '?');
+  }
+
+  next(): OperandKind | undefined {
+    const operand = this.pending.pop();
+    if (operand === undefined) return undefined;
+    if (operand.endsWith('*')) this.pending.push(operand);
+    const [first, ...paired] = operand.replace(/[?*]$/, '').split(',');
+    this.pending.push(...paired);
+    return first as OperandKind;
+  }
+
+  /** Puts the operands of `name` next. Result and type are left out: they do not count as operands. */
+  expectOperandsOf(kind: Enumeration, name: string): void {
+    const operands = signatureText(kind, name).split(' ');
+    this.pending.push(...operands.filter((operand) => !['', 'type', 'result'].includes(operand)).reverse());
+  }
+}
