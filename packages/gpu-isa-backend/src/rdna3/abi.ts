@@ -1,0 +1,177 @@
+/** The contract with a driver: what it tells the compiler, and what it must do to launch the code. See docs/rdna3.md. */
+import type { ResourceKind } from '@tepui/core';
+
+/** A hardware buffer format, as LLVM spells it after `BUF_FMT_`: `32_32_32_FLOAT`, `8_8_8_8_UNORM`. */
+export type Format = `${string}_${'UNORM' | 'SNORM' | 'USCALED' | 'SSCALED' | 'UINT' | 'SINT' | 'FLOAT'}`;
+
+export interface BindingLayout {
+  readonly binding: number;
+  readonly kind: ResourceKind;
+  /** Bytes from the start of the set. By default, just past the binding listed before, aligned to its own size. */
+  readonly offset?: number;
+  /** Bytes between array elements. By default, `descriptorBytes[kind]`. */
+  readonly stride?: number;
+  /** How many descriptors: 1 by default, and 0 for an array whose size is set at run time. */
+  readonly count?: number;
+  /** A buffer with a dynamic offset. Its descriptors follow the push constants, and take no room in the set. */
+  readonly dynamic?: boolean;
+}
+
+export interface SetLayout {
+  readonly set: number;
+  readonly bindings: readonly BindingLayout[];
+}
+
+export interface VertexAttribute {
+  readonly location: number;
+  readonly binding: number;
+  readonly offset: number;
+  /** A 64-bit component counts as two of `32_UINT`. */
+  readonly format: Format;
+  /** Set for per-instance data: how many instances share one element, or 0 if all do. */
+  readonly divisor?: number;
+}
+
+export interface Rdna3Options {
+  /** By default, each set holds the bindings that the program declares, in order. */
+  readonly setLayouts?: readonly SetLayout[];
+  /** The end of the push-constant range. By default, the size of the program's block. */
+  readonly pushConstantBytes?: number;
+  /** Whether a buffer access out of bounds must read zero and write nothing. Off by default. */
+  readonly robustBufferAccess?: boolean;
+  /** A location that is not listed has a descriptor of its own, whose format and swizzle convert the data. */
+  readonly vertexAttributes?: readonly VertexAttribute[];
+  /** By location; `null` for no target. By default every target has four 32-bit channels. */
+  readonly colorFormats?: readonly (Format | null)[];
+  /** The high half of every 32-bit address. By default `0xffff8000`. */
+  readonly addressHigh?: number;
+}
+
+export const defaultAddressHigh = 0xffff8000;
+
+/** A combined sampler is an image descriptor followed by a sampler descriptor, padded to the image's alignment. */
+export const descriptorBytes: Readonly<Record<ResourceKind, number>> = {
+  'uniform-buffer': 16,
+  'storage-buffer': 16,
+  'uniform-texel-buffer': 16,
+  'storage-texel-buffer': 16,
+  sampler: 16,
+  texture: 32,
+  image: 32,
+  'input-attachment': 32,
+  'combined-sampler': 64,
+};
+export const combinedSamplerOffset = 32;
+
+/** Where the attribute ring's descriptor is, in the table that s[0:1] of a vertex shader points to. */
+export const attributeRingOffset = 0xa0;
+
+/** Where the descriptors of one binding are. */
+export interface DescriptorPlace {
+  readonly set: number;
+  readonly binding: number;
+  readonly kind: ResourceKind;
+  readonly count: number;
+  /** Bytes from the start of the set; if `dynamic`, from the start of the push constants. */
+  readonly offset: number;
+  readonly stride: number;
+  readonly dynamic: boolean;
+}
+
+/** What the driver puts in one user SGPR. Addresses are the low 32 bits. */
+export interface UserSgpr {
+  readonly kind:
+    | 'descriptor-set' // The address of set `index`.
+    | 'set-table' // The address of an array of set addresses, for the sets that got no SGPR.
+    | 'push-constants' // The address of the push constants, and of the dynamic descriptors after them.
+    | 'push-constant-word' // The 32-bit word of the push constants at byte 4 * `index`.
+    | 'workgroup-count' // Along axis `index`.
+    | 'vertex-buffers' // The address of an array of buffer descriptors: see `VertexLaunch.vertexBuffers`.
+    | 'base-vertex'
+    | 'base-instance'
+    | 'draw-index'
+    | 'view-index'
+    | 'sample-count';
+  readonly index: number;
+}
+
+/** What a parameter carries from a vertex to a fragment shader: a location, or a built-in. */
+export type Varying =
+  | number
+  | 'clip-cull-0' // The first four of the clip distances and then the cull distances.
+  | 'clip-cull-1'
+  | 'layer'
+  | 'viewport-index'
+  | 'primitive-id'
+  | 'point-coord';
+
+interface CommonLaunch {
+  /** In order, from s0; in a vertex shader, from s8. */
+  readonly userSgprs: readonly UserSgpr[];
+  readonly descriptors: readonly DescriptorPlace[];
+  readonly pushConstantBytes: number;
+  readonly addressHigh: number;
+  readonly vgprs: number;
+  readonly scratchBytesPerLane: number;
+}
+
+export interface ComputeLaunch extends CommonLaunch {
+  readonly stage: 'compute';
+  readonly workgroupSize: readonly [number, number, number];
+  readonly ldsBytes: number;
+  readonly registers: {
+    readonly PGM_RSRC1: number;
+    /** TGID_X_EN to TGID_Z_EN and TG_SIZE_EN say which SGPRs follow the user SGPRs. v0 packs the local id. */
+    readonly PGM_RSRC2: number;
+  };
+}
+
+/**
+ * An NGG shader in passthrough mode, with no allocation message. It starts with an undefined `exec` and: s[0:1] the
+ * ring table, s2 the group's info, s3 the wave's (vertices in bits 0-7, primitives in 8-15, the wave's index in 24-27),
+ * s5 the attribute ring offset in units of 512 bytes, v0 the primitive as it is exported, v5 the vertex index without
+ * the base vertex, v8 the instance index without the base instance.
+ */
+export interface VertexLaunch extends CommonLaunch {
+  readonly stage: 'vertex';
+  /** Each descriptor: a binding that `vertexAttributes` names, or one location with its format. Fetched by index. */
+  readonly vertexBuffers: readonly ({ readonly binding: number } | { readonly location: number })[];
+  /** What each 16-byte parameter in the attribute ring holds. */
+  readonly parameters: readonly Varying[];
+  readonly registers: {
+    readonly PGM_RSRC1: number;
+    readonly PGM_RSRC2: number;
+    readonly SPI_VS_OUT_CONFIG: number;
+    readonly SPI_SHADER_POS_FORMAT: number;
+    /** Says which of the miscellaneous vector and the two distance vectors follow the position, in that order. */
+    readonly PA_CL_VS_OUT_CNTL: number;
+  };
+}
+
+export interface FragmentInput {
+  readonly varying: Varying;
+  /** `flat` sets FLAT_SHADE in SPI_PS_INPUT_CNTL. `per-vertex` also sets bit 5 of OFFSET, for the three raw values. */
+  readonly mode: 'interpolated' | 'flat' | 'per-vertex';
+}
+
+/** The SGPR after the user SGPRs holds the primitive mask. SPI_PS_INPUT_ADDR says what the VGPRs hold. */
+export interface FragmentLaunch extends CommonLaunch {
+  readonly stage: 'fragment';
+  /** By attribute number. The driver finds each among the vertex shader's parameters, to write SPI_PS_INPUT_CNTL. */
+  readonly inputs: readonly FragmentInput[];
+  readonly perSample: boolean;
+  readonly registers: {
+    readonly PGM_RSRC1: number;
+    readonly PGM_RSRC2: number;
+    readonly SPI_PS_INPUT_ENA: number;
+    readonly SPI_PS_INPUT_ADDR: number;
+    readonly SPI_PS_IN_CONTROL: number;
+    readonly SPI_SHADER_Z_FORMAT: number;
+    /** Four bits for each location. The colour at location N is exported to MRT N. */
+    readonly SPI_SHADER_COL_FORMAT: number;
+    readonly CB_SHADER_MASK: number;
+    readonly DB_SHADER_CONTROL: number;
+  };
+}
+
+export type Launch = ComputeLaunch | VertexLaunch | FragmentLaunch;
