@@ -1,0 +1,55 @@
+/** The built-in functions of every version and extension. A name's overloads are made when it is first asked for. */
+import type { Language } from '../../language/language.js';
+import { imageEntries } from './images.js';
+import { invocationRows } from './invocation-rows.js';
+import { entriesOf } from './notation.js';
+import { numericRows } from './numeric-rows.js';
+import type { BuiltinSignature, Expansion } from './signature.js';
+import { textureEntries } from './textures.js';
+
+export type { BuiltinParameter, BuiltinSignature, Demand } from './signature.js';
+
+interface Overloads {
+  readonly expansions: Expansion[];
+  signatures: readonly BuiltinSignature[] | undefined;
+}
+
+let catalogue: Map<string, Overloads> | undefined;
+
+function byName(): ReadonlyMap<string, Overloads> {
+  if (catalogue) return catalogue;
+  catalogue = new Map();
+  const entries = [
+    ...entriesOf(numericRows, 'numeric'),
+    ...entriesOf(invocationRows(), 'invocation'),
+    ...textureEntries(),
+    ...imageEntries(),
+  ];
+  for (const [names, expand] of entries) {
+    for (const name of names.split(' ')) {
+      const overloads = catalogue.get(name) ?? { expansions: [], signatures: undefined };
+      overloads.expansions.push(expand);
+      catalogue.set(name, overloads);
+    }
+  }
+  return catalogue;
+}
+
+export function builtinFunctionNames(): string[] {
+  return [...byName().keys()];
+}
+
+/** Every overload of `name`, in any language. */
+export function builtinOverloads(name: string): readonly BuiltinSignature[] {
+  const overloads = byName().get(name);
+  if (!overloads) return [];
+  return (overloads.signatures ??= overloads.expansions.flatMap((expand) => expand(name)));
+}
+
+export function isAvailable(signature: BuiltinSignature, language: Language): boolean {
+  return signature.gates.every((gate) => language.allows(gate));
+}
+
+export function availableOverloads(name: string, language: Language): BuiltinSignature[] {
+  return builtinOverloads(name).filter((signature) => isAvailable(signature, language));
+}

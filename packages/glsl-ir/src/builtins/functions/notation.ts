@@ -1,0 +1,122 @@
+/**
+ * Expands the rows of the function tables. A row holds names, a prototype, the base types that the prototype is
+ * generic over, and gates joined by `&`. In a prototype:
+ *
+ * - `t` is the base type, `T` it or a vector of it, `V` a vector of it, and `T2` and `T3` vectors of that size;
+ * - `B`, `I`, `U`, `D` and `H` are the bool, int, uint, double and float16 types of the same size as `T` or `V`;
+ * - `M` is any matrix, `S` a square one and `N` another, with `column`, `row` and `transposed` derived from it.
+ *
+ * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
+ */
+import { allNumericTypes, counterType, isNumeric, numericType, voidType, type BaseType, type Type } from '@tepui/core';
+import {
+  gatesOf,
+  type BuiltinParameter,
+  type BuiltinSignature,
+  type Demand,
+  type Entry,
+  type Family,
+} from './signature.js';
+
+export type Row = readonly [names: string, prototype: string, bases?: string, gates?: string];
+
+interface Shape {
+  readonly base: BaseType;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+const baseGroups: Partial<Record<string, readonly BaseType[]>> = {
+  floats: ['float', 'double', 'float16'],
+  ints: ['int', 'int64', 'int16', 'int8'],
+  uints: ['uint', 'uint64', 'uint16', 'uint8'],
+};
+
+const explicit = (type: string) => `EXT_shader_explicit_arithmetic_types_${type}`;
+const int64 = `ARB_gpu_shader_int64 AMD_gpu_shader_int64 ${explicit('int64')}`;
+const int16 = `AMD_gpu_shader_int16 ${explicit('int16')}`;
+
+const typeGates: Partial<Record<BaseType, string>> = {
+  uint: '130 es300 EXT_gpu_shader4',
+  double: `400 ARB_gpu_shader_fp64 ${explicit('float64')}`,
+  float16: `AMD_gpu_shader_half_float ${explicit('float16')}`,
+  int64,
+  uint64: int64,
+  int16,
+  uint16: int16,
+  int8: explicit('int8'),
+  uint8: explicit('int8'),
+};
+
+const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
+  t: ({ base }) => numericType(base),
+  T: ({ base, rows }) => numericType(base, rows),
+  V: ({ base, rows }) => numericType(base, rows),
+  T2: ({ base }) => numericType(base, 2),
+  T3: ({ base }) => numericType(base, 3),
+  B: ({ rows }) => numericType('bool', rows),
+  I: ({ rows }) => numericType('int', rows),
+  U: ({ rows }) => numericType('uint', rows),
+  D: ({ rows }) => numericType('double', rows),
+  H: ({ rows }) => numericType('float16', rows),
+  M: ({ base, rows, columns }) => numericType(base, rows, columns),
+  S: ({ base, rows, columns }) => numericType(base, rows, columns),
+  N: ({ base, rows, columns }) => numericType(base, rows, columns),
+  column: ({ base, rows }) => numericType(base, rows),
+  row: ({ base, columns }) => numericType(base, columns),
+  transposed: ({ base, rows, columns }) => numericType(base, columns, rows),
+  void: () => voidType,
+  atomic_uint: () => counterType,
+};
+
+/** The sizes that each generic letter ranges over. */
+const ranges: Record<string, (rows: number, columns: number) => boolean> = {
+  T: (_, columns) => columns === 1,
+  V: (rows, columns) => columns === 1 && rows > 1,
+  M: (rows, columns) => columns > 1 && rows > 1,
+  S: (rows, columns) => columns > 1 && rows === columns,
+  N: (rows, columns) => columns > 1 && rows > 1 && rows !== columns,
+};
+
+function shapesOf(prototype: string, bases: string): Shape[] {
+  const letter = /\b[TVMSN]\b/.exec(prototype)?.[0];
+  const shapes: Shape[] = [];
+  for (const base of bases.split(' ').flatMap((word) => baseGroups[word] ?? (word as BaseType))) {
+    for (let columns = 1; columns <= 4; columns++) {
+      for (let rows = 1; rows <= 4; rows++) {
+        if (letter ? ranges[letter](rows, columns) : rows * columns === 1) shapes.push({ base, rows, columns });
+      }
+    }
+  }
+  return shapes;
+}
+
+function resolve(spelling: string, shape: Shape): Type {
+  const type = genericTypes[spelling]?.(shape) ?? allNumericTypes().find(({ name }) => name === spelling);
+  if (!type) throw new Error(`a built-in's prototype names the unknown type ${spelling}`);
+  return type;
+}
+
+function parameter(text: string, shape: Shape): BuiltinParameter {
+  const words = text.split(' ');
+  const type = resolve(words[words.length - 1], shape);
+  if (words[0] === 'out') return { type, direction: 'out' };
+  return { type, direction: 'in', demand: words.length > 1 ? (words[0] as Demand) : undefined };
+}
+
+function expand(name: string, family: Family, [, prototype, bases = '', gates = '']: Row): BuiltinSignature[] {
+  const [result, ...parameterTexts] = prototype.split(/[()]|, /).filter(Boolean);
+  return shapesOf(prototype, bases).map((shape) => {
+    const returnType = resolve(result, shape);
+    const parameters = parameterTexts.map((text) => parameter(text, shape));
+    const types = [returnType, ...parameters.map(({ type }) => type)].filter(isNumeric);
+    const allGates = gatesOf(gates, ...types.map(({ base }) => typeGates[base] ?? ''));
+    const pure =
+      family === 'numeric' && parameters.every(({ direction }) => direction === 'in') && !/^noise/.test(name);
+    return { name, family, returnType, parameters, gates: allGates, pure };
+  });
+}
+
+export function entriesOf(rows: readonly Row[], family: Family): Entry[] {
+  return rows.map((row) => [row[0], (name) => expand(name, family, row)]);
+}

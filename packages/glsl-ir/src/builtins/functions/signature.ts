@@ -1,0 +1,72 @@
+import type { Type } from '@tepui/core';
+import { gate, type Gate } from '../../language/gate.js';
+
+/** What the checker must see in an argument, beyond its type. */
+export type Demand =
+  /** A constant expression. */
+  | 'constant'
+  /** An l-value in a buffer or in shared memory, passed by reference and never converted. */
+  | 'memory'
+  /** A shader input, or a part of one, passed by reference and never converted. */
+  | 'interpolant'
+  /** A constant within `gl_MinProgramTexelOffset` and `gl_MaxProgramTexelOffset`. */
+  | 'texel-offset'
+  /** A constant, unless the language has `ARB_gpu_shader5`'s non-constant gather offsets. */
+  | 'gather-offset'
+  /** A constant from 0 to 3. */
+  | 'component';
+
+/** What an argument of a texture or image function is for. */
+export type Role =
+  | 'resource'
+  | 'coordinate'
+  | 'comparator'
+  | 'lod'
+  | 'bias'
+  | 'minLod'
+  | 'ddx'
+  | 'ddy'
+  | 'offset'
+  | 'offsets'
+  | 'component'
+  | 'sample'
+  | 'data'
+  | 'texel';
+
+export interface BuiltinParameter {
+  readonly type: Type;
+  readonly direction: 'in' | 'out';
+  readonly demand?: Demand;
+  readonly role?: Role;
+  /** The `Access` bits that an image argument must not have. */
+  readonly access?: number;
+}
+
+/** `numeric` functions depend on their arguments alone; the others need a running shader. */
+export type Family = 'numeric' | 'invocation' | 'texture' | 'image';
+
+export interface BuiltinSignature {
+  readonly name: string;
+  readonly family: Family;
+  readonly returnType: Type;
+  readonly parameters: readonly BuiltinParameter[];
+  /** The overload exists where all of these are open. */
+  readonly gates: readonly Gate[];
+  /** Whether a call with constant arguments is a constant expression. */
+  readonly pure: boolean;
+}
+
+/** Makes some of the overloads of `name`. */
+export type Expansion = (name: string) => BuiltinSignature[];
+
+/** A list of function names, separated by spaces, and how to make their overloads. */
+export type Entry = readonly [names: string, expand: Expansion];
+
+/** Reads gates that are joined by `&`. */
+export function gatesOf(...texts: string[]): Gate[] {
+  return [...new Set(texts.flatMap((text) => text.split(' & ')))].filter(Boolean).map(gate);
+}
+
+export function input(role: Role, type: Type, demand?: Demand): BuiltinParameter {
+  return { type, direction: 'in', demand, role };
+}
