@@ -1,0 +1,141 @@
+/**
+ * What runs compiled shaders. The interface follows Vulkan, less its memory management: calls are synchronous, and
+ * when one returns its writes are in the caller's typed arrays.
+ *
+ * Row 0 of a framebuffer is at y = -1 in clip space, and at y = 0 for `gl_FragCoord`. Vulkan calls that row the top
+ * and OpenGL the bottom, so neither needs a flip.
+ */
+import type { Reflection, Stage } from '@tepui/core';
+import type { CompareOp, Image, ImageView, Sampler } from './resources.js';
+import type { Format } from './texture/formats.js';
+
+export interface Device {
+  readonly name: string;
+  readonly stages: readonly Stage[];
+  /**
+   * What to pass to `compile()`. A caller first asks with no state, to learn a program's reflection, and then with the
+   * state of each draw; it compiles again only if the answer differs.
+   */
+  compileOptions(state?: PipelineState): DeviceCompileOptions;
+  load(program: CompiledProgram): Executable;
+  dispose?(): void;
+}
+
+export interface DeviceCompileOptions {
+  readonly target: string;
+  /** Plain JSON data. */
+  readonly targetOptions?: Readonly<Record<string, unknown>>;
+}
+
+/** What `compile()` returns for the device's target. */
+export interface CompiledProgram {
+  readonly reflection: Reflection;
+  readonly shaders: readonly { readonly stage: Stage }[];
+}
+
+export interface Executable {
+  dispatch(call: DispatchCall): void;
+  draw(call: DrawCall): void;
+  dispose?(): void;
+}
+
+/** Thrown by a device that lacks a feature, or cannot start. Its message says what is missing. */
+export class UnsupportedByDevice extends Error {
+  override readonly name = 'UnsupportedByDevice';
+}
+
+/** One element of a binding. Every descriptor that the program's reflection lists must be given. */
+export interface Descriptor {
+  readonly set: number;
+  readonly binding: number;
+  readonly index: number;
+  /** The range of a uniform, storage or texel buffer. It starts on a multiple of 4. Descriptors may share one. */
+  readonly buffer?: Uint8Array;
+  /** The format of a texel buffer. */
+  readonly format?: Format;
+  readonly view?: ImageView;
+  readonly sampler?: Sampler;
+}
+
+export interface Bindings {
+  readonly descriptors: readonly Descriptor[];
+  readonly pushConstants?: Uint8Array;
+}
+
+export interface DispatchCall extends Bindings {
+  readonly workgroups: readonly [number, number, number];
+}
+
+export type Topology =
+  | 'points'
+  | 'lines'
+  | 'line-strip'
+  | 'triangles'
+  | 'triangle-strip'
+  | 'triangle-fan'
+  | 'lines-adjacency'
+  | 'line-strip-adjacency'
+  | 'triangles-adjacency'
+  | 'triangle-strip-adjacency'
+  | 'patches';
+
+/** What feeds one location. Missing components read as (0, 0, 0, 1). A 64-bit component is two `uint` ones. */
+export interface VertexAttribute {
+  readonly location: number;
+  readonly format: Format;
+  readonly data: Uint8Array;
+  readonly offset: number;
+  /** 0 gives every vertex the same value. */
+  readonly stride: number;
+  readonly perInstance: boolean;
+}
+
+export interface Framebuffer {
+  readonly width: number;
+  readonly height: number;
+  /** By output location. Level 0 is drawn to, at the layer that a primitive selects. There is no blending. */
+  readonly colors: readonly Image[];
+  readonly depth?: Image;
+}
+
+/** The state that a target may compile in. */
+export interface PipelineState {
+  readonly topology: Topology;
+  /** One for each location that the vertex shader reads. */
+  readonly attributes: readonly VertexAttribute[];
+  readonly framebuffer: Framebuffer;
+}
+
+export interface Viewport {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Every clip and cull distance that a shader writes is enabled. A point is 1 pixel wide unless it is given a size. */
+export interface RasterState {
+  readonly viewport: Viewport;
+  /** The z of the near plane, in normalized device coordinates: 0 in Vulkan, -1 in OpenGL. */
+  readonly nearZ: 0 | -1;
+  /** As seen with row 0 at the top. So OpenGL's counter-clockwise is `clockwise`. */
+  readonly frontFace: 'clockwise' | 'counter-clockwise';
+  readonly cull: 'none' | 'front' | 'back';
+  readonly provokingVertex: 'first' | 'last';
+  /** With `lower-left`, as in OpenGL, the tessellator's winding is the reverse of Vulkan's default. */
+  readonly tessellationOrigin: 'upper-left' | 'lower-left';
+  /** Absent if depth is neither tested nor written. */
+  readonly depthTest?: { readonly compare: CompareOp; readonly write: boolean };
+}
+
+export interface DrawCall extends Bindings, PipelineState {
+  readonly raster: RasterState;
+  /** With `indices`, `first` and `count` select from those, and `baseVertex` is added to each. */
+  readonly first: number;
+  readonly count: number;
+  readonly indices?: Uint32Array;
+  readonly baseVertex: number;
+  readonly firstInstance: number;
+  readonly instanceCount: number;
+  readonly patchVertices: number;
+}
