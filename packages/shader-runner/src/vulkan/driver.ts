@@ -1,0 +1,82 @@
+/** Runs jobs on the Vulkan driver of this process. */
+import { createView, type DrawCall, type Image } from '@tepui/simulator';
+import { VK } from './bindings.generated.js';
+import { Arena, type Context } from './context.js';
+import { bindDescriptors } from './descriptors.js';
+import type { Struct } from './ffi.js';
+import { writableMemory, type Job } from './job.js';
+import { createPipeline, pipelineKey, type Pipeline } from './pipeline.js';
+import { Submission } from './submission.js';
+
+const mostPipelines = 16;
+
+export class Driver {
+  private readonly pipelines = new Map<string, Pipeline>();
+  private readonly pipelineObjects: Arena;
+
+  constructor(private readonly context: Context) {
+    this.pipelineObjects = new Arena(context);
+  }
+
+  /** Returns the new contents of `writableMemory(job)`. */
+  run(job: Job): Uint8Array[] {
+    const { call } = job;
+    const pipeline = this.pipelineFor(job);
+    const submission = new Submission(this.context);
+    try {
+      const bindPoint = 'framebuffer' in call ? VK.PIPELINE_BIND_POINT_GRAPHICS : VK.PIPELINE_BIND_POINT_COMPUTE;
+      submission.record('vkCmdBindPipeline', bindPoint, pipeline.handle);
+      bindDescriptors(submission, pipeline.layout, bindPoint, job);
+      if ('framebuffer' in call) {
+        recordDraw(submission, call);
+      } else {
+        submission.barrier();
+        submission.record('vkCmdDispatch', ...call.workgroups);
+      }
+      return submission.finish(writableMemory(job));
+    } finally {
+      submission.dispose();
+    }
+  }
+
+  private pipelineFor(job: Job): Pipeline {
+    const key = pipelineKey(job);
+    const known = this.pipelines.get(key);
+    if (known) return known;
+    if (this.pipelines.size === mostPipelines) {
+      this.pipelineObjects.dispose();
+      this.pipelines.clear();
+    }
+    const pipeline = createPipeline(this.pipelineObjects, job);
+    this.pipelines.set(key, pipeline);
+    return pipeline;
+  }
+}
+
+function recordDraw(submission: Submission, call: DrawCall): void {
+  const { attributes, indices, first, count, firstInstance, instanceCount } = call;
+  const { width, height, colors, depth } = call.framebuffer;
+  const attachment = (image: Image, use: 'color' | 'depth'): Struct => ({
+    imageView: submission.view(createView(image, { levelCount: 1 }), use),
+    imageLayout: VK.IMAGE_LAYOUT_GENERAL,
+  });
+  const rendering = {
+    renderArea: { extent: { width, height } },
+    layerCount: (colors.at(0) ?? depth)?.layers ?? 1,
+    pColorAttachments: colors.map((image) => attachment(image, 'color')),
+    pDepthAttachment: depth && attachment(depth, 'depth'),
+  };
+  attributes.forEach(({ data, offset }, binding) => {
+    submission.record('vkCmdBindVertexBuffers', binding, 1, [submission.buffer(data)], [offset]);
+  });
+  submission.barrier();
+  submission.record('vkCmdBeginRendering', rendering);
+  if (indices) {
+    const bytes = new Uint8Array(indices.buffer, indices.byteOffset, indices.byteLength);
+    submission.record('vkCmdBindIndexBuffer', submission.buffer(bytes), 0, VK.INDEX_TYPE_UINT32);
+    submission.record('vkCmdDrawIndexed', count, instanceCount, first, call.baseVertex, firstInstance);
+  } else {
+    submission.record('vkCmdDraw', count, instanceCount, first, firstInstance);
+  }
+  submission.record('vkCmdEndRendering');
+}
