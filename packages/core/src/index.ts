@@ -13,3 +13,11 @@ export type * from './types/type.js';
 export * from './types/construct.js';
 export * from './types/layout.js';
 export * from './types/query.js';
+
+export type { PipelineEnds } from './pipeline/check.js';
+export type { AnyShader, Feature, FrontEnd, Ir } from './pipeline/feature.js';
+export { definePassOn, repeat } from './pipeline/pass.js';
+export type { Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
+export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
+export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
+export { parsePipeline, type Catalogue } from './pipeline/text.js';

@@ -1,0 +1,58 @@
+import { CompileError } from '../diagnostics.js';
+import { FeatureState, type Feature, type FrontEnd } from './feature.js';
+import { flatten, type Pass, type PassDefinition, type Step } from './pass.js';
+
+export interface PipelineEnds {
+  readonly frontEnd: FrontEnd;
+  readonly target?: { readonly name: string; readonly rejects: readonly Feature[] };
+  /** Passes to suggest when one is missing. */
+  readonly known?: readonly PassDefinition[];
+}
+
+/** Throws a `CompileError` that names the pass to add or move, unless `steps` work on whatever the front end makes. */
+export function checkPipeline(steps: readonly Step[], { frontEnd, target, known = [] }: PipelineEnds): void {
+  // A second round shows what the end of a loop does to its beginning.
+  const passes = flatten(steps, 2);
+  const state = new FeatureState(frontEnd);
+
+  const demand = (user: string, rejects: readonly Feature[], position: number) => {
+    const feature = rejects.find((rejected) => state.mayContain(rejected));
+    if (!feature) return;
+    const before = passes.slice(0, position);
+    const origin = before.findLast((pass) => covers(pass.introduces, feature));
+    const source = origin ? `'${origin.name}' introduces` : `the ${frontEnd.name} front end may produce`;
+    const message = `impossible pipeline: ${user} rejects '${feature.name}', which ${source}`;
+    const place = `${origin ? `after '${origin.name}' and ` : ''}before ${user}`;
+    throw CompileError.of('invalid', message, undefined, remedy(feature, passes.slice(position), known, place));
+  };
+
+  passes.forEach((pass, position) => {
+    checkLevel(pass, passes.slice(0, position), frontEnd);
+    demand(`'${pass.name}'`, pass.rejects, position);
+    state.apply(pass);
+  });
+  if (target) demand(`the ${target.name} target`, target.rejects, passes.length);
+}
+
+function covers(features: readonly Feature[], feature: Feature): boolean {
+  return features.some(({ name }) => name === feature.name || name === feature.within?.name);
+}
+
+function remedy(feature: Feature, later: readonly Pass[], known: readonly PassDefinition[], place: string): string {
+  const misplaced = later.find((pass) => covers(pass.removes, feature));
+  if (misplaced) return `move '${misplaced.name}' ${place}`;
+  const names = known.filter((define) => covers(define().removes, feature)).map(({ passName }) => `'${passName}'`);
+  return `add ${names.length > 0 ? names.join(' or ') : `a pass that removes '${feature.name}'`} ${place}`;
+}
+
+function checkLevel(pass: Pass, before: readonly Pass[], frontEnd: FrontEnd): void {
+  const problem = `impossible pipeline: '${pass.name}' works on ${pass.ir.name}`;
+  if (pass.ir.level < frontEnd.ir.level) {
+    const message = `${problem}, which the ${frontEnd.name} front end does not make`;
+    throw CompileError.of('invalid', message, undefined, `remove '${pass.name}'`);
+  }
+  const higher = before.find((earlier) => earlier.ir.level > pass.ir.level);
+  if (!higher) return;
+  const message = `${problem}, but follows '${higher.name}', which works on ${higher.ir.name}`;
+  throw CompileError.of('invalid', message, undefined, `move '${pass.name}' before '${higher.name}'`);
+}

@@ -1,0 +1,103 @@
+import type { Reflection } from '../reflection.js';
+import type { AnyShader, Feature, Ir } from './feature.js';
+
+export interface PassContext {
+  /** False once an earlier pass has removed the feature. An optimisation must not bring it back. */
+  isLegal(feature: Feature): boolean;
+  /** The linked program's reflection. Absent before linking. */
+  readonly reflection?: Reflection;
+}
+
+/** A pass with its options chosen: one step of a pipeline. It works on one shader, or on a whole program. */
+export interface Pass<S extends AnyShader = AnyShader> {
+  readonly name: string;
+  readonly ir: Ir<S>;
+  readonly scope: 'shader' | 'program';
+  /** What must be absent from its input. */
+  readonly rejects: readonly Feature[];
+  /** What is absent from its output. */
+  readonly removes: readonly Feature[];
+  /** What may be in its output without having been in its input. */
+  readonly introduces: readonly Feature[];
+  /** Takes the stages in pipeline order, and returns whether it changed any. */
+  run(shaders: readonly S[], context: PassContext): boolean;
+}
+
+/** Passes that run again and again until none makes progress. */
+export interface Repeat {
+  readonly repeat: readonly Step[];
+}
+
+export type Step = Pass | Repeat;
+
+export function repeat(...steps: Step[]): Repeat {
+  return { repeat: steps };
+}
+
+/** Call it, with any options that differ from the defaults, to get the pass. */
+export interface PassDefinition<S extends AnyShader = AnyShader, Options extends object = object> {
+  (options?: Partial<Options>): Pass<S>;
+  readonly passName: string;
+  readonly summary: string;
+  readonly defaults: Options;
+}
+
+type Claim<Options> = readonly Feature[] | ((options: Options) => readonly Feature[]);
+
+interface PassHeader<Options> {
+  readonly name: string;
+  /** One sentence, for `tepui passes`. */
+  readonly summary: string;
+  /** Every option with its default. Pipeline text can set numbers, booleans, strings and lists of strings. */
+  readonly defaults?: Options;
+  readonly rejects?: Claim<Options>;
+  readonly removes?: Claim<Options>;
+  readonly introduces?: Claim<Options>;
+}
+
+/** A pass gives either `run`, for one shader at a time, or `runOnProgram`. Both return whether anything changed. */
+export type PassSpec<S, Options> = PassHeader<Options> &
+  (
+    | { readonly run: (shader: S, options: Options, context: PassContext) => boolean }
+    | { readonly runOnProgram: (shaders: readonly S[], options: Options, context: PassContext) => boolean }
+  );
+
+/** Each IR wraps this as its own `definePass`. */
+export function definePassOn<S extends AnyShader, Options extends object>(
+  ir: Ir<S>,
+  spec: PassSpec<S, Options>,
+): PassDefinition<S, Options> {
+  const defaults = spec.defaults ?? ({} as Options);
+  // One object for the default options, so that a pipeline can tell when it would run the same pass to no effect.
+  let standard: Pass<S> | undefined;
+  const create = (options?: Partial<Options>): Pass<S> => {
+    if (!options) return (standard ??= instantiate(ir, spec, defaults));
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) });
+  };
+  return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
+}
+
+function instantiate<S extends AnyShader, Options>(ir: Ir<S>, spec: PassSpec<S, Options>, options: Options): Pass<S> {
+  const resolve = (claim: Claim<Options> = []) => (typeof claim === 'function' ? claim(options) : claim);
+  return {
+    name: spec.name,
+    ir,
+    scope: 'run' in spec ? 'shader' : 'program',
+    rejects: resolve(spec.rejects),
+    removes: resolve(spec.removes),
+    introduces: resolve(spec.introduces),
+    run(shaders, context) {
+      if ('runOnProgram' in spec) return spec.runOnProgram(shaders, options, context);
+      return shaders.map((shader) => spec.run(shader, options, context)).includes(true);
+    },
+  };
+}
+
+/** The passes of `steps` in order, with the body of each `repeat` listed `rounds` times. */
+export function flatten(steps: readonly Step[], rounds = 1): Pass[] {
+  return steps.flatMap((step) => {
+    if (!('repeat' in step)) return [step];
+    return Array<Pass[]>(rounds).fill(flatten(step.repeat, rounds)).flat();
+  });
+}

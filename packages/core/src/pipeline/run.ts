@@ -1,0 +1,117 @@
+import { CompileError } from '../diagnostics.js';
+import type { Reflection } from '../reflection.js';
+import { checkPipeline, type PipelineEnds } from './check.js';
+import { FeatureState, type AnyShader, type FrontEnd, type Ir } from './feature.js';
+import { flatten, type Pass, type PassContext, type Repeat, type Step } from './pass.js';
+
+export interface RunOptions {
+  /** Checks the IR, and what each pass claims, after every pass. */
+  readonly validate?: boolean;
+  /** Wraps each run of a pass, to time it or to look at its result. It must call `run`, and return its result. */
+  readonly around?: (pass: Pass, shaders: readonly AnyShader[], run: () => boolean) => boolean;
+}
+
+/** A pass broke the IR or one of its own claims. That is a bug in the pass, not in the shader. */
+export class PassError extends Error {
+  override readonly name = 'PassError';
+}
+
+/** Steps that are known to work, in this order, between a front end and a target. */
+export class Pipeline {
+  private readonly frontEnd: FrontEnd;
+
+  /** Throws a `CompileError` if the steps cannot work. */
+  constructor(
+    readonly steps: readonly Step[],
+    ends: PipelineEnds,
+  ) {
+    checkPipeline(steps, ends);
+    this.frontEnd = ends.frontEnd;
+  }
+
+  /** Runs the steps that work on `ir`. Those of lower levels must have been run. */
+  run<S extends AnyShader>(ir: Ir<S>, shaders: readonly S[], options: RunOptions = {}, reflection?: Reflection): void {
+    const state = new FeatureState(this.frontEnd);
+    const execution = new Execution(shaders, state, options, reflection);
+    if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
+    for (const step of this.steps) {
+      const passes = flatten([step]);
+      if (passes.at(0)?.ir.level === ir.level) execution.step(step);
+      else for (const pass of passes) if (pass.ir.level < ir.level) state.apply(pass);
+    }
+  }
+}
+
+const maxRounds = 200;
+
+class Execution {
+  private readonly context: PassContext;
+  /** For each shader, the passes that have found nothing to do since it last changed. */
+  private readonly idle: Set<Pass>[];
+
+  constructor(
+    private readonly shaders: readonly AnyShader[],
+    private readonly state: FeatureState,
+    private readonly options: RunOptions,
+    reflection: Reflection | undefined,
+  ) {
+    this.context = { isLegal: (feature) => state.isLegal(feature), reflection };
+    this.idle = shaders.map(() => new Set());
+  }
+
+  step(step: Step): boolean {
+    return 'repeat' in step ? this.repeat(step) : this.pass(step);
+  }
+
+  private repeat({ repeat: body }: Repeat): boolean {
+    for (let round = 0; ; round++) {
+      const active = body.filter((step) => this.step(step));
+      if (active.length === 0) return round > 0;
+      if (round < maxRounds) continue;
+      const names = flatten(active).map(({ name }) => `'${name}'`);
+      throw CompileError.of(
+        'limit',
+        `no fixed point after ${maxRounds} rounds: ${names.join(', ')} still make changes`,
+      );
+    }
+  }
+
+  private pass(pass: Pass): boolean {
+    const all = this.shaders.map((_, index) => index);
+    const groups = pass.scope === 'program' ? [all] : all.map((index) => [index]);
+    let progress = false;
+    for (const group of groups) {
+      if (group.every((index) => this.idle[index].has(pass))) continue;
+      const shaders = group.map((index) => this.shaders[index]);
+      const run = () => pass.run(shaders, this.context);
+      const changed = this.options.around ? this.options.around(pass, shaders, run) : run();
+      for (const index of group) {
+        if (changed) this.idle[index].clear();
+        else this.idle[index].add(pass);
+      }
+      if (changed && this.options.validate) for (const shader of shaders) validate(pass.ir, shader, `'${pass.name}'`);
+      progress ||= changed;
+    }
+    this.state.apply(pass);
+    if (this.options.validate && (progress || pass.removes.length > 0)) this.checkClaims(pass);
+    return progress;
+  }
+
+  private checkClaims(pass: Pass): void {
+    for (const feature of this.state.removed()) {
+      if (feature.ir !== pass.ir || !this.shaders.some((shader) => feature.presentIn(shader))) continue;
+      const claimed = pass.removes.some(({ name }) => name === feature.name);
+      const fault = claimed ? 'claims to remove, but left,' : 'brought back the removed feature';
+      throw new PassError(`'${pass.name}' ${fault} '${feature.name}'`);
+    }
+  }
+}
+
+function validate(ir: Ir, shader: AnyShader, author: string): void {
+  try {
+    ir.validate(shader);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new PassError(`invalid ${ir.name} in the ${shader.stage} shader after ${author}: ${reason}`, { cause });
+  }
+}

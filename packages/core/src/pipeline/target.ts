@@ -1,0 +1,35 @@
+import type { Reflection } from '../reflection.js';
+import type { Stage } from '../stages.js';
+import type { AnyShader, Feature } from './feature.js';
+import type { PassDefinition, Step } from './pass.js';
+
+/** A back end: the pipeline that it wants by default, what it cannot take, and its code generator. */
+export interface Target<S extends AnyShader = AnyShader, Options extends object = object, Launch = unknown> {
+  readonly name: string;
+  /** What must be absent when the pipeline ends. */
+  readonly rejects: readonly Feature[];
+  /** Its own passes, so that pipeline text can name them. */
+  readonly passes?: readonly PassDefinition[];
+  pipeline(options: Partial<Options>): readonly Step[];
+  /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */
+  compile(shaders: readonly S[], options: Partial<Options>, context: TargetContext): CompiledShader<Launch>[];
+}
+
+export interface TargetContext {
+  readonly reflection: Reflection;
+  /** Whether to run the back end's own checkers. */
+  readonly validate: boolean;
+  /** Runs one phase of the back end, under a name that pass timings show. */
+  readonly phase: <T>(name: string, run: () => T) => T;
+}
+
+export interface CompiledShader<Launch = unknown> {
+  readonly stage: Stage;
+  readonly code: Uint8Array;
+  /** Such as `instructions`, `codeSize` and `spills`. Less is better. */
+  readonly statistics: Readonly<Record<string, number>>;
+  /** How a driver binds and starts the code, as plain JSON data. Each target documents its own. */
+  readonly launch: Launch;
+  assembly(): string;
+  elf?(): Uint8Array;
+}
