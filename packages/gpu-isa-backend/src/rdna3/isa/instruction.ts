@@ -40,7 +40,7 @@ export const Dim = {
 } as const;
 
 /** `Instruction.imm` of an export. Add the index to `mrt0` and `pos0`. */
-export const ExportTarget = { mrt0: 0, mrtz: 8, null: 9, pos0: 12, prim: 20, dualSource0: 21, dualSource1: 22 } as const;
+export const ExportTarget = { mrt0: 0, mrtz: 8, pos0: 12, prim: 20, dualSource0: 21, dualSource1: 22 } as const;
 
 /**
  * One physical instruction. Operands are codes (see `operand.ts`), and name the first of several registers.

@@ -1,0 +1,85 @@
+/** Instructions to machine words. A value that does not fit its field is the caller's bug, and throws. */
+import { Flag, type Instruction } from './instruction.js';
+import { dualMark, layouts, shortSecond, vop3Bases, type Layout } from './layouts.js';
+import { VGPR0 } from './operand.js';
+import { printInstruction } from './print.js';
+import { isConsecutive, usesDpp, usesLiteral, usesVop3 } from './shape.js';
+
+function layoutOf(instruction: Instruction): Layout {
+  if (!usesVop3(instruction)) return layouts[instruction.op.format];
+  return instruction.op.sdst ? layouts.VOP3SD : layouts.VOP3;
+}
+
+/** In 32-bit words. */
+export function instructionSize(instruction: Instruction): number {
+  const { dual, addresses } = instruction;
+  if (dual) return usesLiteral(instruction) || usesLiteral(dual) ? 3 : 2;
+  const extended = usesLiteral(instruction) || usesDpp(instruction) || (addresses && !isConsecutive(addresses));
+  return layoutOf(instruction).words + (extended ? 1 : 0);
+}
+
+/** The word offset of each instruction, and then of the end. */
+export function instructionOffsets(instructions: readonly Instruction[]): Uint32Array {
+  const offsets = new Uint32Array(instructions.length + 1);
+  instructions.forEach((instruction, index) => (offsets[index + 1] = offsets[index] + instructionSize(instruction)));
+  return offsets;
+}
+
+/** Also sets the `imm` of each branch that has a `target`. */
+export function encode(instructions: readonly Instruction[]): Uint32Array {
+  const offsets = instructionOffsets(instructions);
+  const words = new Uint32Array(offsets[instructions.length]);
+  instructions.forEach((instruction, index) => {
+    if (instruction.target >= 0) {
+      instruction.imm = offsets[instruction.target] - offsets[index + 1];
+      if (instruction.imm !== (instruction.imm << 16) >> 16) throw unencodable(instruction, 'its target is too far');
+    }
+    if (instruction.dual) encodePair(instruction, instruction.dual, words, offsets[index]);
+    else encodeSingle(instruction, words, offsets[index]);
+  });
+  return words;
+}
+
+function unencodable(instruction: Instruction, reason: string): Error {
+  return new RangeError(`cannot encode \`${printInstruction(instruction)}\`: ${reason}`);
+}
+
+function encodeSingle(instruction: Instruction, words: Uint32Array, at: number): void {
+  const { op, addresses } = instruction;
+  const layout = layoutOf(instruction);
+  const isVop3 = layout === layouts.VOP3 || layout === layouts.VOP3SD;
+  words[at] = layout.mark | ((op.code + (isVop3 ? (vop3Bases[op.format] ?? 0) : 0)) << layout.opcode[0]);
+  for (const field of layout.fields) {
+    const lowBit = field[0];
+    const value = field[2].get(instruction);
+    if ((value & ((1 << field[1]) - 1)) !== value)
+      throw unencodable(instruction, `the field at bit ${lowBit} overflows`);
+    words[at + (lowBit >> 5)] |= value << lowBit;
+  }
+  if (addresses) encodeAddresses(addresses, words, at);
+  else if (usesDpp(instruction)) words[at + layout.words] = dppWord(instruction, layout.words === 1);
+  else if (usesLiteral(instruction)) words[at + layout.words] = instruction.literal;
+}
+
+function encodeAddresses(addresses: readonly number[], words: Uint32Array, at: number): void {
+  words[at + 1] |= addresses[0] - VGPR0;
+  if (isConsecutive(addresses)) return;
+  words[at] |= 1;
+  addresses.slice(1, 5).forEach((code, index) => (words[at + 2] |= (code - VGPR0) << (8 * index)));
+}
+
+function dppWord({ src0, dpp, flags, neg, abs }: Instruction, holdsSigns: boolean): number {
+  const word = (src0 - VGPR0) | (dpp << 8);
+  if (flags & Flag.dpp8) return word;
+  const signs = holdsSigns ? (neg & 1) | ((abs & 1) << 1) | ((neg & 2) << 1) | ((abs & 2) << 2) : 0;
+  return word | (flags & Flag.fetchInactive ? 1 << 18 : 0) | (flags & Flag.boundControl ? 1 << 19 : 0) | (signs << 20);
+}
+
+function encodePair(x: Instruction, y: Instruction, words: Uint32Array, at: number): void {
+  const expressible = x.op.dualCode >= 0 && x.op.dualCode < 16 && y.op.dualCode >= 0 && (x.dst ^ y.dst) & 1;
+  if (!expressible || usesVop3(x) || usesVop3(y)) throw unencodable(x, 'these cannot be paired');
+  words[at] = dualMark | (x.op.dualCode << 22) | (y.op.dualCode << 17) | (shortSecond.get(x) << 9) | x.src0;
+  words[at + 1] = ((x.dst - VGPR0) << 24) | (((y.dst - VGPR0) >> 1) << 17) | (shortSecond.get(y) << 9) | y.src0;
+  if (usesLiteral(x)) words[at + 2] = x.literal;
+  else if (usesLiteral(y)) words[at + 2] = y.literal;
+}

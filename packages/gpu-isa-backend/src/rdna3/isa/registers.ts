@@ -1,0 +1,89 @@
+/** The layouts of the hardware registers that launch a shader, for `packFields`. */
+
+/** `COMPUTE_PGM_RSRC1`, `SPI_SHADER_PGM_RSRC1_PS` and `SPI_SHADER_PGM_RSRC1_GS` agree in these. */
+const commonRsrc1 = {
+  /** Blocks of `vgprGranule`, less one. */
+  vgprs: [0, 6],
+  roundMode: [12, 4],
+  /** For 32 bits, then for 16 and 64: 0 flushes denormals, 3 keeps them. */
+  denormals32: [16, 2],
+  denormals16And64: [18, 2],
+  dx10Clamp: [21, 1],
+  ieeeMode: [23, 1],
+} as const;
+
+export const vgprGranule = 8;
+
+export const computeRsrc1 = { ...commonRsrc1, wgpMode: [29, 1], memOrdered: [30, 1] } as const;
+export const pixelRsrc1 = { ...commonRsrc1, memOrdered: [25, 1] } as const;
+export const geometryRsrc1 = { ...commonRsrc1, memOrdered: [25, 1], gsVgprCount: [29, 2] } as const;
+
+const commonRsrc2 = { scratch: [0, 1], userSgprs: [1, 5] } as const;
+
+export const computeRsrc2 = {
+  ...commonRsrc2,
+  /** A bit for each of the workgroup's x, y and z, which follow the user SGPRs. */
+  workgroupIds: [7, 3],
+  /** Then one SGPR with the wave count in bits 0 to 5, and the wave's index in bits 20 to 24. */
+  workgroupInfo: [10, 1],
+  /** How many of the local invocation's coordinates v0 holds, less one. Each has ten bits. */
+  localIds: [11, 2],
+  /** Blocks of `ldsGranule` bytes. */
+  ldsSize: [15, 9],
+} as const;
+
+export const ldsGranule = 512;
+
+export const pixelRsrc2 = { ...commonRsrc2, userSgprsHigh: [27, 1] } as const;
+export const geometryRsrc2 = {
+  ...commonRsrc2,
+  esVgprCount: [16, 2],
+  ldsSize: [19, 8],
+  userSgprsHigh: [27, 1],
+} as const;
+
+/** The bits of `SPI_PS_INPUT_ENA` and `SPI_PS_INPUT_ADDR`, lowest first, each with the VGPRs that it takes. */
+export const pixelInputs = [
+  ['perspectiveSample', 2],
+  ['perspectiveCentre', 2],
+  ['perspectiveCentroid', 2],
+  ['perspectivePullModel', 3],
+  ['linearSample', 2],
+  ['linearCentre', 2],
+  ['linearCentroid', 2],
+  ['lineStipple', 1],
+  ['x', 1],
+  ['y', 1],
+  ['z', 1],
+  ['w', 1],
+  ['frontFace', 1],
+  ['ancillary', 1],
+  ['sampleCoverage', 1],
+  ['fixedPosition', 1],
+] as const;
+
+export type PixelInput = (typeof pixelInputs)[number][0];
+
+/** `SPI_PS_INPUT_CNTL_n`: where a pixel shader's attribute n comes from. */
+export const pixelInputControl = {
+  /** The vertex shader's parameter, or 32 for `defaultValue`. */
+  offset: [0, 6],
+  /** (0, 0, 0, 0), (0, 0, 0, 1), (1, 1, 1, 0) or (1, 1, 1, 1). */
+  defaultValue: [8, 2],
+  flat: [10, 1],
+  pointSprite: [17, 1],
+} as const;
+
+/** The four bits of each target in `SPI_SHADER_COL_FORMAT`, and of `SPI_SHADER_Z_FORMAT`. */
+export const ExportFormat = {
+  none: 0,
+  r32: 1,
+  gr32: 2,
+  ar32: 3,
+  float16: 4,
+  unorm16: 5,
+  snorm16: 6,
+  uint16: 7,
+  sint16: 8,
+  abgr32: 9,
+} as const;
