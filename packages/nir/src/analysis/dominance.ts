@@ -1,0 +1,71 @@
+import type { Block } from '../ir/control-flow.js';
+import { defineAnalysis } from './cache.js';
+import { controlFlowGraph, type ControlFlowGraph } from './graph.js';
+
+export class Dominance {
+  private readonly blocks: readonly Block[];
+  /** Each block's immediate dominator: itself for the entry, and -1 if unreachable. */
+  private readonly parents: Int32Array;
+  /** A preorder number in the dominator tree, and the size of the subtree there. */
+  private readonly starts: Int32Array;
+  private readonly sizes: Int32Array;
+
+  constructor({ blocks, predecessors }: ControlFlowGraph) {
+    const count = blocks.length;
+    this.blocks = blocks;
+    const parents = (this.parents = new Int32Array(count).fill(-1));
+    const starts = (this.starts = new Int32Array(count));
+    const sizes = (this.sizes = new Int32Array(count).fill(1));
+
+    // Structured flow is reducible, so back edges change nothing and one sweep is enough.
+    parents[0] = 0;
+    for (let index = 1; index < count; index++) {
+      const from = predecessors[index];
+      for (let i = from.length - 1; i >= 0; i--) {
+        const source = from[i].index;
+        if (source >= index || parents[source] < 0) continue;
+        parents[index] = parents[index] < 0 ? source : this.meet(parents[index], source);
+      }
+    }
+    for (let index = count - 1; index > 0; index--) if (parents[index] >= 0) sizes[parents[index]] += sizes[index];
+    const taken = new Int32Array(count).fill(1);
+    for (let index = 1; index < count; index++) {
+      const parent = parents[index];
+      if (parent < 0) continue;
+      starts[index] = starts[parent] + taken[parent];
+      taken[parent] += sizes[index];
+    }
+  }
+
+  isReachable(block: Block): boolean {
+    return this.parents[block.index] >= 0;
+  }
+
+  /** Null for the entry, and for unreachable blocks. */
+  immediateDominator(block: Block): Block | null {
+    return block.index > 0 && this.isReachable(block) ? this.blocks[this.parents[block.index]] : null;
+  }
+
+  /** Every block dominates itself, and all that are unreachable. */
+  dominates(a: Block, b: Block): boolean {
+    if (!this.isReachable(b)) return true;
+    const distance = this.starts[b.index] - this.starts[a.index];
+    return this.isReachable(a) && distance >= 0 && distance < this.sizes[a.index];
+  }
+
+  /** The last block that dominates both, which must be reachable. */
+  commonDominator(a: Block, b: Block): Block {
+    return this.blocks[this.meet(a.index, b.index)];
+  }
+
+  private meet(first: number, second: number): number {
+    let [a, b] = [first, second];
+    while (a !== b) {
+      if (a > b) a = this.parents[a];
+      else b = this.parents[b];
+    }
+    return a;
+  }
+}
+
+export const dominance = defineAnalysis('control-flow', (fn) => new Dominance(controlFlowGraph(fn)));

@@ -1,0 +1,37 @@
+import type { Block, Loop } from '../ir/control-flow.js';
+import { blocksOf } from '../ir/walk.js';
+import { defineAnalysis } from './cache.js';
+
+/** The edges that the structure implies, those of unreachable blocks included. Tables are by `block.index`. */
+export interface ControlFlowGraph {
+  /** In source order, which is a reverse postorder. */
+  readonly blocks: readonly Block[];
+  readonly predecessors: readonly (readonly Block[])[];
+  readonly successors: readonly (readonly Block[])[];
+  /** The innermost loop around each block. */
+  readonly loops: readonly (Loop | null)[];
+}
+
+export const controlFlowGraph = defineAnalysis('control-flow', (fn): ControlFlowGraph => {
+  const blocks = blocksOf(fn.body);
+  const loops: (Loop | null)[] = [];
+  const predecessors = blocks.map((block, index): Block[] => {
+    block.index = index;
+    const { owner } = block.list;
+    loops.push(owner.kind === 'if' ? loops[owner.prev.index] : owner.kind === 'loop' ? owner : null);
+    return [];
+  });
+  const successors = blocks.map((block) => {
+    const targets = successorsOf(block, loops[block.index]);
+    for (const target of targets) predecessors[target.index].push(block);
+    return targets;
+  });
+  return { blocks, predecessors, successors, loops };
+});
+
+function successorsOf({ jump, next, list: { owner } }: Block, loop: Loop | null): Block[] {
+  if (jump) return jump.op === 'return' || !loop ? [] : [jump.op === 'break' ? loop.next : loop.body.first];
+  if (next) return next.kind === 'if' ? [next.thenList.first, next.elseList.first] : [next.body.first];
+  if (owner.kind === 'function') return [];
+  return [owner.kind === 'if' ? owner.next : owner.body.first];
+}

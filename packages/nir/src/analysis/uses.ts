@@ -1,0 +1,46 @@
+import type { Block, If, NirFunction } from '../ir/control-flow.js';
+import type { Instr, Value } from '../ir/instr.js';
+import { nextBlock } from '../ir/walk.js';
+import { defineAnalysis } from './cache.js';
+
+export type User = Instr | If;
+
+/** Who uses each value. A user is listed once for each source that names it. Newer values have no users. */
+export class Uses {
+  private readonly counts: Int32Array;
+  /** Linked lists in flat arrays: a value's last use, and for each use the one before, both plus one. */
+  private readonly lastUse: Int32Array;
+  private readonly earlierUse: number[] = [];
+  private readonly users: User[] = [];
+
+  constructor(fn: NirFunction) {
+    this.counts = new Int32Array(fn.valueCount);
+    this.lastUse = new Int32Array(fn.valueCount);
+    for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        for (let i = 0; i < instr.srcCount; i++) this.add(instr.src(i), instr);
+      }
+      if (block.next?.kind === 'if') this.add(block.next.condition, block.next);
+    }
+  }
+
+  count(value: Value): number {
+    return value.id < this.counts.length ? this.counts[value.id] : 0;
+  }
+
+  /** In source order. */
+  of(value: Value): User[] {
+    const users: User[] = [];
+    if (this.count(value) === 0) return users;
+    for (let use = this.lastUse[value.id]; use > 0; use = this.earlierUse[use - 1]) users.push(this.users[use - 1]);
+    return users.reverse();
+  }
+
+  private add({ id }: Value, user: User): void {
+    this.counts[id]++;
+    this.earlierUse.push(this.lastUse[id]);
+    this.lastUse[id] = this.users.push(user);
+  }
+}
+
+export const uses = defineAnalysis('instructions', (fn) => new Uses(fn));

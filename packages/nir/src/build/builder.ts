@@ -1,0 +1,139 @@
+import { memberType, typeName, type BitSize, type Type } from '@tepui/core';
+import type { SystemValue } from '../ir/builtins.js';
+import type { NirFunction } from '../ir/control-flow.js';
+import { createInstr, type CallInstr, type DerefInfo, type DerefInstr } from '../ir/instr.js';
+import type { IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
+import { fullMask, valueShape } from '../ir/query.js';
+import { createVariable, type Variable } from '../ir/variable.js';
+import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
+import { intrinsics } from '../ops/intrinsics.js';
+import { texDefaults, texSources, type TexInfo, type TexOp, type TexSource } from '../ops/texture.js';
+import { AluBuilder } from './alu-builder.js';
+
+/** Builds instructions and control flow at a cursor. */
+export class Builder extends AluBuilder {
+  /**
+   * `components` and `bitSize` give the result's shape where the opcode leaves it open. A `writeMask` that is not
+   * given covers the whole `value` source.
+   */
+  intrinsic(
+    op: IntrinsicOp,
+    sources: readonly Value[] = [],
+    indices?: Partial<Indices>,
+    components = 1,
+    bitSize: BitSize = 32,
+  ): IntrinsicInstr {
+    let data = op.indices;
+    if (data.writeMask !== undefined && indices?.writeMask === undefined) {
+      data = { ...data, writeMask: fullMask(sources[op.sources.indexOf('value')].components) };
+    }
+    if (indices) data = { ...data, ...indices };
+    const { result } = op;
+    const instr = createInstr(
+      'intrinsic',
+      op,
+      data as Indices,
+      result ? result[0] || components : 0,
+      result?.[1] || bitSize,
+    );
+    for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
+    instr.controls = this.controls;
+    return this.insert(instr);
+  }
+
+  systemValue(name: SystemValue): Value {
+    return this.intrinsic(intrinsics[`load_${name}`]);
+  }
+
+  tex(
+    op: TexOp,
+    sources: Partial<Record<TexSource, Value>>,
+    info: Partial<Omit<TexInfo, 'sources'>>,
+    components: number,
+    bitSize: BitSize = 32,
+  ): TexInstr {
+    const names: TexSource[] = [];
+    const instr = createInstr('tex', op, { ...texDefaults, ...info, sources: names }, components, bitSize);
+    for (const name of texSources) {
+      const value = sources[name];
+      if (value) instr.setSrc(names.push(name) - 1, value);
+    }
+    instr.controls = this.controls;
+    return this.insert(instr);
+  }
+
+  call(callee: NirFunction, args: readonly DerefInstr[]): CallInstr {
+    const instr = createInstr('call', null, callee, 0, 32);
+    args.forEach((arg, i) => instr.setSrc(i, arg));
+    return this.insert(instr);
+  }
+
+  /** A new local variable of the function. */
+  local(name: string, type: Type): Variable {
+    return this.fn.addLocal(createVariable(name, type, 'local'));
+  }
+
+  derefVar(variable: Variable): DerefInstr {
+    return this.deref('var', { type: variable.type, mode: variable.mode, variable, field: 0 });
+  }
+
+  /** An element of an array, a column of a matrix, or a component of a vector. */
+  derefArray(parent: DerefInstr, index: Value): DerefInstr {
+    const { type, mode, variable } = parent.data;
+    return this.deref('array', { type: memberType(type), mode, variable, field: 0 }, parent, index);
+  }
+
+  derefStruct(parent: DerefInstr, field: number): DerefInstr {
+    const { type, mode, variable } = parent.data;
+    return this.deref('struct', { type: memberType(type, field), mode, variable, field }, parent);
+  }
+
+  /** A field, element, column or component, by its constant position. */
+  derefMember(parent: DerefInstr, index: number): DerefInstr {
+    return parent.data.type.kind === 'struct'
+      ? this.derefStruct(parent, index)
+      : this.derefArray(parent, this.int(index));
+  }
+
+  /** What a 64-bit device address points to. `type` has an explicit layout. */
+  derefCast(address: Value, type: Type): DerefInstr {
+    return this.deref('cast', { type, mode: 'global', variable: null, field: 0 }, address);
+  }
+
+  /** Takes from `parent` the step that the array or struct deref `step` takes from its own. */
+  derefFollower(parent: DerefInstr, step: DerefInstr): DerefInstr {
+    return step.op === 'struct' ? this.derefStruct(parent, step.data.field) : this.derefArray(parent, step.src(1));
+  }
+
+  /** `access` adds to what the variable and the fields on the way declare. */
+  load(deref: DerefInstr, access = 0): IntrinsicInstr {
+    const shape = valueShape(deref.data.type);
+    if (!shape) throw new TypeError(`a ${typeName(deref.data.type)} cannot be loaded whole`);
+    const indices = access === 0 ? undefined : { access };
+    return this.intrinsic(intrinsics.load_deref, [deref], indices, shape.components, shape.bitSize);
+  }
+
+  /** `value` has all the components of the type, whatever the mask. */
+  store(deref: DerefInstr, value: Value, writeMask = fullMask(value.components), access = 0): IntrinsicInstr {
+    return this.intrinsic(intrinsics.store_deref, [deref, value], { writeMask, access });
+  }
+
+  copy(destination: DerefInstr, source: DerefInstr): IntrinsicInstr {
+    return this.intrinsic(intrinsics.copy_deref, [destination, source]);
+  }
+
+  loadVar(variable: Variable): IntrinsicInstr {
+    return this.load(this.derefVar(variable));
+  }
+
+  storeVar(variable: Variable, value: Value, writeMask?: number): IntrinsicInstr {
+    return this.store(this.derefVar(variable), value, writeMask);
+  }
+
+  private deref(op: DerefInstr['op'], info: DerefInfo, parent?: Value, index?: Value): DerefInstr {
+    const instr = createInstr('deref', op, info, 1, 32);
+    if (parent) instr.setSrc(0, parent);
+    if (index) instr.setSrc(1, index);
+    return this.insert(instr);
+  }
+}

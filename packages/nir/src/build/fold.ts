@@ -1,0 +1,48 @@
+/** The two simplifications that cost so little that the builder makes them as it goes. */
+import type { Bits } from '@tepui/core';
+import type { AluInstr } from '../ir/instr.js';
+import { chaseChannel, componentsRead, ownBitSize } from '../ir/query.js';
+import { swizzleChannel } from '../ir/swizzle.js';
+import { evaluateChannel } from '../ops/alu-op.js';
+import { alu, isVec } from '../ops/alu.js';
+
+/** Points each source past `mov` and `vec`, where all its channels come from one value. Returns whether any moved. */
+export function bypassCopies(instr: AluInstr): boolean {
+  let changed = false;
+  for (let index = 0; index < instr.srcCount; index++) {
+    const source = instr.src(index);
+    if (source.kind !== 'alu' || (source.op !== alu.mov && !isVec(source.op))) continue;
+    const outer = instr.swizzle(index);
+    const first = chaseChannel(source, swizzleChannel(outer, 0));
+    const count = componentsRead(instr, index);
+    let swizzle = first.channel;
+    let channel = 1;
+    for (; channel < count; channel++) {
+      const origin = chaseChannel(source, swizzleChannel(outer, channel));
+      if (origin.value !== first.value) break;
+      swizzle |= origin.channel << (channel * 4);
+    }
+    if (channel < count) continue;
+    instr.setSrc(index, first.value, swizzle);
+    changed = true;
+  }
+  return changed;
+}
+
+/** The result of an instruction whose sources are all constants. */
+export function foldAlu(instr: AluInstr): Bits[] | undefined {
+  for (let index = 0; index < instr.srcCount; index++) if (instr.src(index).kind !== 'const') return undefined;
+  const result: Bits[] = [];
+  for (let channel = 0; channel < instr.components; channel++) {
+    const operands: Bits[] = [];
+    for (let index = 0; index < instr.srcCount; index++) {
+      const source = instr.src(index);
+      if (source.kind !== 'const') return undefined;
+      const fixed = instr.op.sources[index].components;
+      if (fixed === 0) operands.push(source.data[swizzleChannel(instr.swizzle(index), channel)]);
+      for (let i = 0; i < fixed; i++) operands.push(source.data[swizzleChannel(instr.swizzle(index), i)]);
+    }
+    result.push(evaluateChannel(instr.op, ownBitSize(instr), operands, channel));
+  }
+  return result;
+}

@@ -1,0 +1,51 @@
+/** The loops that most passes are: they own iteration, replacement and progress. */
+import type { NirFunction } from '../ir/control-flow.js';
+import type { AluInstr, Instr, InstrOf, IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
+import type { Shader } from '../ir/shader.js';
+import { forEachInstr } from '../ir/walk.js';
+import { Builder } from './builder.js';
+
+/**
+ * Called with the builder just before `instr`. It returns `undefined` to leave the instruction alone, the instruction
+ * itself if it changed it in place, `null` to remove it, or else what replaces it. A replacement cannot use `instr`,
+ * and new instructions are not visited.
+ */
+export type Rewriter<I extends Instr> = (b: Builder, instr: I) => Value | null | undefined;
+
+/** Runs `transform` on each function, and returns whether any made progress. */
+export function eachFunction(shader: Shader, transform: (fn: NirFunction) => boolean): boolean {
+  return shader.functions.map(transform).includes(true);
+}
+
+export function rewriteInstrs<Kind extends Instr['kind']>(
+  shader: Shader,
+  kind: Kind | 'all',
+  rewrite: Rewriter<InstrOf<Kind>>,
+): boolean {
+  return eachFunction(shader, (fn) => {
+    const b = new Builder(fn);
+    let progress = false;
+    forEachInstr(fn, (instr) => {
+      if (kind !== 'all' && instr.kind !== kind) return;
+      const replacement = rewrite(b.before(instr), instr as InstrOf<Kind>);
+      if (replacement === undefined) return;
+      if (replacement === null) instr.remove();
+      else instr.replaceWith(replacement);
+      fn.changed(false);
+      progress = true;
+    });
+    return progress;
+  });
+}
+
+export function rewriteAlu(shader: Shader, rewrite: Rewriter<AluInstr>): boolean {
+  return rewriteInstrs(shader, 'alu', rewrite);
+}
+
+export function rewriteIntrinsics(shader: Shader, rewrite: Rewriter<IntrinsicInstr>): boolean {
+  return rewriteInstrs(shader, 'intrinsic', rewrite);
+}
+
+export function rewriteTex(shader: Shader, rewrite: Rewriter<TexInstr>): boolean {
+  return rewriteInstrs(shader, 'tex', rewrite);
+}

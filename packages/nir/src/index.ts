@@ -1,0 +1,38 @@
+/**
+ * NIR, the IR in the middle: SSA values under structured control flow.
+ *
+ * `ir/` is the data, and `ops/` the tables that define every opcode. `build/` makes and rewrites code, `analysis/`
+ * answers questions about it, `text/` prints and parses it, and `validate/` checks it.
+ */
+export { systemValueShapes, type Builtin, type SystemValue } from './ir/builtins.js';
+export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
+export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';
+export { removeNode, replaceNodeWithList, sinkFollowingInto, truncateAfter } from './ir/edit.js';
+export { FloatControls, insertInstr } from './ir/instr.js';
+export type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
+export type { JumpInstr, PhiInstr, TexInstr, UndefInstr, Value } from './ir/instr.js';
+export * from './ir/query.js';
+export { Shader, type ShaderInfo } from './ir/shader.js';
+export * from './ir/swizzle.js';
+export { createVariable, type Interpolation, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
+export * from './ir/walk.js';
+
+export { defineAluOp, evaluateChannel, type AluOp, type AluOperand } from './ops/alu-op.js';
+export { alu, aluOpNamed, isVec, type AluName } from './ops/alu.js';
+export { defineIntrinsic, Memory } from './ops/intrinsic-op.js';
+export type { AtomicOp, CounterOp, Effect, Indices, IntrinsicOp, Scope } from './ops/intrinsic-op.js';
+export { intrinsics, type IntrinsicName } from './ops/intrinsics.js';
+export { decodeFloat, decodeInt, decodeScalar, encodeFloat, encodeInt, encodeScalar } from './ops/scalars.js';
+export type { TexInfo, TexOp, TexSource } from './ops/texture.js';
+
+export { copiedValue } from './build/alu-builder.js';
+export { Builder } from './build/builder.js';
+export { Cloner, cloneShader } from './build/clone.js';
+export { bypassCopies, foldAlu } from './build/fold.js';
+export { repairPhis } from './build/repair-phis.js';
+export * from './build/rewrite.js';
+
+export { defineAnalysis } from './analysis/cache.js';
+export { dominance, type Dominance } from './analysis/dominance.js';
+export { controlFlowGraph, type ControlFlowGraph } from './analysis/graph.js';
+export { uses, type User, type Uses } from './analysis/uses.js';

@@ -1,0 +1,143 @@
+/**
+ * Structured control flow. A list alternates blocks with `if`s and loops, and starts and ends with a block. A loop
+ * repeats until a `break` or `return`.
+ *
+ * To a phi, a `Block` object stands for the edge that leaves it. So when a block is split, the object stays with the
+ * second half, and when two merge, the second forwards to the first: no phi elsewhere ever needs an update.
+ */
+import type { Instr, JumpInstr, PhiInstr, Value } from './instr.js';
+import type { Shader } from './shader.js';
+import type { Variable } from './variable.js';
+
+export class Block {
+  readonly kind = 'block';
+  prev: If | Loop | null = null;
+  next: If | Loop | null = null;
+  first: Instr | null = null;
+  last: Instr | null = null;
+  /** The position in source order. Valid while the `controlFlowGraph` analysis is. */
+  index = -1;
+  mergedInto: Block | null = null;
+
+  constructor(
+    readonly fn: NirFunction,
+    public list: CfList,
+  ) {}
+
+  get jump(): JumpInstr | null {
+    return this.last?.kind === 'jump' ? this.last : null;
+  }
+
+  phis(): PhiInstr[] {
+    const phis: PhiInstr[] = [];
+    for (let instr = this.first; instr?.kind === 'phi'; instr = instr.next) phis.push(instr);
+    return phis;
+  }
+
+  firstAfterPhis(): Instr | null {
+    let instr = this.first;
+    while (instr?.kind === 'phi') instr = instr.next;
+    return instr;
+  }
+}
+
+export class CfList {
+  first: Block;
+  last: Block;
+
+  constructor(
+    fn: NirFunction,
+    readonly owner: If | Loop | NirFunction,
+  ) {
+    this.first = this.last = new Block(fn, this);
+  }
+
+  isEmpty(): boolean {
+    return this.first === this.last && this.first.first === null;
+  }
+}
+
+export class If {
+  readonly kind = 'if';
+  readonly thenList: CfList;
+  readonly elseList: CfList;
+
+  constructor(
+    private tested: Value,
+    public prev: Block,
+    public next: Block,
+  ) {
+    this.thenList = new CfList(prev.fn, this);
+    this.elseList = new CfList(prev.fn, this);
+  }
+
+  get condition(): Value {
+    return (this.tested = this.tested.current());
+  }
+
+  set condition(value: Value) {
+    this.tested = value;
+    this.prev.fn.changed(false);
+  }
+}
+
+export class Loop {
+  readonly kind = 'loop';
+  readonly body: CfList;
+  /** What the source asks of the unroller. */
+  unroll: 'always' | 'never' | undefined = undefined;
+
+  constructor(
+    public prev: Block,
+    public next: Block,
+  ) {
+    this.body = new CfList(prev.fn, this);
+  }
+}
+
+export class NirFunction {
+  readonly kind = 'function';
+  readonly body: CfList;
+  locals: Variable[] = [];
+  /** One more than the highest instruction id. */
+  valueCount = 0;
+  /** Counts every edit, and `controlFlowVersion` those that change the graph. Cached analyses watch them. */
+  version = 0;
+  controlFlowVersion = 0;
+  readonly analyses = new Map<object, { version: number; result: unknown }>();
+
+  constructor(
+    readonly shader: Shader,
+    public name: string,
+    readonly params: Variable[] = [],
+  ) {
+    this.body = new CfList(this, this);
+  }
+
+  changed(controlFlow: boolean): void {
+    this.version++;
+    if (controlFlow) this.controlFlowVersion++;
+  }
+
+  addLocal(variable: Variable): Variable {
+    this.locals.push(variable);
+    return variable;
+  }
+}
+
+/** The predecessor that source `index` of a phi comes from. */
+export function phiBlock(phi: PhiInstr, index: number): Block {
+  let block = phi.data[index];
+  while (block.mergedInto) block = block.mergedInto;
+  return (phi.data[index] = block);
+}
+
+export function phiSourceFrom(phi: PhiInstr, predecessor: Block): Value | undefined {
+  for (let i = 0; i < phi.srcCount; i++) if (phiBlock(phi, i) === predecessor) return phi.src(i);
+  return undefined;
+}
+
+export function addPhiSource(phi: PhiInstr, predecessor: Block, value: Value): void {
+  phi.data[phi.srcCount] = predecessor;
+  phi.setSrc(phi.srcCount, value);
+}

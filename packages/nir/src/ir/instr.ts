@@ -1,0 +1,276 @@
+/**
+ * Instructions. An instruction is also the SSA value that it defines.
+ *
+ * All kinds share one class, so that every property access in a pass is monomorphic; the interfaces are typed views
+ * of it, told apart by `kind`. There are no use lists. `replaceWith` leaves a forwarding pointer that `src` follows,
+ * so replacing a value costs the same however often it is used. The `uses` analysis finds users when a pass needs them.
+ */
+import type { Bits, BitSize, SourceLocation, Type } from '@tepui/core';
+import type { AluOp } from '../ops/alu-op.js';
+import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
+import type { TexInfo, TexOp } from '../ops/texture.js';
+import type { Block, NirFunction } from './control-flow.js';
+import { identitySwizzle, type Swizzle } from './swizzle.js';
+import type { Variable, VariableMode } from './variable.js';
+
+/** What an optimisation must respect in a floating-point instruction, as a bit set. */
+export const FloatControls = {
+  /** No change of result at all: no contraction, no reassociation. It implies the next three. */
+  exact: 1,
+  preserveNan: 2,
+  preserveInfinity: 4,
+  preserveSignedZero: 8,
+  preserveDenormals: 16,
+  /** Sixteen bits are enough. */
+  mediump: 32,
+} as const;
+
+interface InstrBase {
+  /** Unique in its function, and below `fn.valueCount`: an index for side tables. */
+  readonly id: number;
+  bitSize: BitSize;
+  /** 0 if the instruction defines no value. At most 4 for ALU instructions, and 16 for others. */
+  components: number;
+  /** Meaningless until the instruction is inserted, and stale once it is removed. */
+  readonly block: Block;
+  readonly prev: Instr | null;
+  readonly next: Instr | null;
+  location: SourceLocation | undefined;
+  /** A set of `FloatControls` bits. */
+  controls: number;
+  readonly srcCount: number;
+  src(index: number): Value;
+  /** A fresh array: on a hot path, loop over `src` instead. */
+  sources(): Value[];
+  /** An `index` of `srcCount` appends a source. Only ALU instructions have swizzles. */
+  setSrc(index: number, value: Value, swizzle?: Swizzle): void;
+  /** Drops the sources from `count` on. */
+  truncateSources(count: number): void;
+  /** Makes every use of this value, present or future, a use of `value`, and removes this instruction. */
+  replaceWith(value: Value): void;
+  /** The value that stands for this one now: itself, unless it has been replaced. */
+  current(): Value;
+  remove(): void;
+  isRemoved(): boolean;
+}
+
+export interface AluInstr extends InstrBase {
+  readonly kind: 'alu';
+  readonly op: AluOp;
+  swizzle(index: number): Swizzle;
+}
+
+export interface IntrinsicInstr extends InstrBase {
+  readonly kind: 'intrinsic';
+  readonly op: IntrinsicOp;
+  /** Only the indices that the opcode declares are there. Change them by assigning a new object. */
+  data: Indices;
+}
+
+export interface TexInstr extends InstrBase {
+  readonly kind: 'tex';
+  readonly op: TexOp;
+  data: TexInfo;
+}
+
+export interface ConstInstr extends InstrBase {
+  readonly kind: 'const';
+  readonly op: null;
+  readonly data: readonly Bits[];
+}
+
+/** Any value at all, chosen anew at each use. The interpreter reads zero. */
+export interface UndefInstr extends InstrBase {
+  readonly kind: 'undef';
+  readonly op: null;
+}
+
+/** Read its predecessors with `phiBlock`, and add a source with `addPhiSource`. */
+export interface PhiInstr extends InstrBase {
+  readonly kind: 'phi';
+  readonly op: null;
+  readonly data: Block[];
+}
+
+export interface DerefInfo {
+  readonly type: Type;
+  readonly mode: VariableMode;
+  /** The variable at the root of the chain; null below a cast. */
+  readonly variable: Variable | null;
+  /** The field that a `struct` deref selects. */
+  readonly field: number;
+}
+
+/**
+ * A reference to storage. `var` has no source; `array` (into an array, matrix or vector) has its parent and an index;
+ * `struct` its parent; `cast` a 64-bit device address. A deref never passes through a phi or an ALU instruction.
+ */
+export interface DerefInstr extends InstrBase {
+  readonly kind: 'deref';
+  readonly op: 'var' | 'array' | 'struct' | 'cast';
+  data: DerefInfo;
+}
+
+/** Its sources are derefs, one for each parameter of the callee, which is `data`. */
+export interface CallInstr extends InstrBase {
+  readonly kind: 'call';
+  readonly op: null;
+  readonly data: NirFunction;
+}
+
+/** A jump ends its block, and that block ends its list. */
+export interface JumpInstr extends InstrBase {
+  readonly kind: 'jump';
+  readonly op: 'break' | 'continue' | 'return';
+}
+
+export type Instr =
+  AluInstr | IntrinsicInstr | TexInstr | ConstInstr | UndefInstr | PhiInstr | DerefInstr | CallInstr | JumpInstr;
+
+/** An instruction, seen as its result. */
+export type Value = Instr;
+
+export type InstrOf<Kind extends Instr['kind']> = Extract<Instr, { kind: Kind }>;
+type DataOf<I> = I extends { data: infer Data } ? Data : null;
+
+const inlineSources = 4;
+
+class Node {
+  id = -1;
+  block: Block | null = null;
+  prev: Node | null = null;
+  next: Node | null = null;
+  location: SourceLocation | undefined = undefined;
+  controls = 0;
+  srcCount = 0;
+  removed = true;
+  private replacement: Node | null = null;
+  private src0: Node | null = null;
+  private src1: Node | null = null;
+  private src2: Node | null = null;
+  private src3: Node | null = null;
+  private moreSources: Node[] | null = null;
+  private swizzles01 = 0;
+  private swizzles23 = 0;
+
+  constructor(
+    readonly kind: Instr['kind'],
+    readonly op: unknown,
+    public data: unknown,
+    public components: number,
+    public bitSize: BitSize,
+  ) {}
+
+  src(index: number): Node {
+    const stored =
+      index === 0
+        ? this.src0
+        : index === 1
+          ? this.src1
+          : index === 2
+            ? this.src2
+            : index === 3
+              ? this.src3
+              : this.moreSources?.[index - inlineSources];
+    if (!stored) throw new RangeError(`this ${this.kind} instruction has no source ${index}`);
+    return stored.replacement === null ? stored : this.store(index, stored.current());
+  }
+
+  sources(): Node[] {
+    const sources: Node[] = [];
+    for (let i = 0; i < this.srcCount; i++) sources.push(this.src(i));
+    return sources;
+  }
+
+  swizzle(index: number): Swizzle {
+    return ((index < 2 ? this.swizzles01 : this.swizzles23) >> ((index & 1) * 16)) & 0xffff;
+  }
+
+  setSrc(index: number, value: Node, swizzle: Swizzle = identitySwizzle): void {
+    this.store(index, value);
+    if (index >= this.srcCount) this.srcCount = index + 1;
+    const shift = (index & 1) * 16;
+    if (index < 2) this.swizzles01 = (this.swizzles01 & ~(0xffff << shift)) | (swizzle << shift);
+    else if (index < 4) this.swizzles23 = (this.swizzles23 & ~(0xffff << shift)) | (swizzle << shift);
+    if (this.block) this.block.fn.version++;
+  }
+
+  truncateSources(count: number): void {
+    this.srcCount = count;
+    if (this.block) this.block.fn.version++;
+  }
+
+  replaceWith(value: Node): void {
+    const target = value.current();
+    if (target === this) return;
+    this.replacement = target;
+    this.remove();
+  }
+
+  current(): Node {
+    let last = this.replacement;
+    if (last === null) return this;
+    while (last.replacement !== null) last = last.replacement;
+    // Shortening the whole path keeps a long chain of replacements from being walked once for each link.
+    let link: Node | null = this.replacement;
+    while (link !== null && link !== last) {
+      const following: Node | null = link.replacement;
+      link.replacement = last;
+      link = following;
+    }
+    return (this.replacement = last);
+  }
+
+  remove(): void {
+    const { block, prev, next } = this;
+    if (this.removed || !block) return;
+    if (prev) prev.next = next;
+    else block.first = next as Instr | null;
+    if (next) next.prev = prev;
+    else block.last = prev as Instr | null;
+    this.removed = true;
+    block.fn.changed(this.kind === 'jump');
+  }
+
+  isRemoved(): boolean {
+    return this.removed;
+  }
+
+  private store(index: number, value: Node): Node {
+    if (index === 0) this.src0 = value;
+    else if (index === 1) this.src1 = value;
+    else if (index === 2) this.src2 = value;
+    else if (index === 3) this.src3 = value;
+    else (this.moreSources ??= [])[index - inlineSources] = value;
+    return value;
+  }
+}
+
+/** An instruction with no sources, in no block. */
+export function createInstr<Kind extends Instr['kind']>(
+  kind: Kind,
+  op: InstrOf<Kind>['op'],
+  data: DataOf<InstrOf<Kind>>,
+  components: number,
+  bitSize: BitSize,
+): InstrOf<Kind> {
+  return new Node(kind, op, data, components, bitSize) as unknown as InstrOf<Kind>;
+}
+
+/** Puts `instr` before `before`, or at the end of `block` if that is null. If it is in a block already, it moves. */
+export function insertInstr(instr: Instr, block: Block, before: Instr | null): void {
+  const node = instr as unknown as Node;
+  node.remove();
+  const next = before as unknown as Node | null;
+  const prev = next ? next.prev : (block.last as unknown as Node | null);
+  node.block = block;
+  node.prev = prev;
+  node.next = next;
+  node.removed = false;
+  if (node.id < 0) node.id = block.fn.valueCount++;
+  if (prev) prev.next = node;
+  else block.first = instr;
+  if (next) next.prev = node;
+  else block.last = instr;
+  block.fn.changed(node.kind === 'jump');
+}

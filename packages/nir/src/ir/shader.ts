@@ -1,0 +1,64 @@
+import type { Api, SpecConstantReflection, SpecExpression, Stage } from '@tepui/core';
+import { NirFunction } from './control-flow.js';
+import type { Variable } from './variable.js';
+
+/** What holds for a stage as a whole, as plain data. */
+export interface ShaderInfo {
+  api: Api;
+  /** The file that it came from, for diagnostics that have no better place. */
+  file?: string;
+  specConstants?: readonly SpecConstantReflection[];
+  subroutines?: readonly { readonly name: string; readonly index: number }[];
+  /** Bytes of shared memory, and of scratch memory for each invocation, that lowering has handed out. */
+  sharedSize?: number;
+  scratchSize?: number;
+
+  /** With `specWorkgroupSize`, the size under the default specialization. */
+  workgroupSize?: readonly [number, number, number];
+  specWorkgroupSize?: readonly [SpecExpression, SpecExpression, SpecExpression];
+
+  earlyFragmentTests?: boolean;
+  /** The conventions of `frag_coord`. Vulkan's origin is always the upper left. */
+  originUpperLeft?: boolean;
+  pixelCenterInteger?: boolean;
+  depthLayout?: 'any' | 'greater' | 'less' | 'unchanged';
+
+  inputPrimitive?: 'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency';
+  outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
+  /** A geometry shader's `max_vertices`, or a tessellation control shader's `vertices`. */
+  outputVertices?: number;
+  invocations?: number;
+
+  tessPrimitive?: 'triangles' | 'quads' | 'isolines';
+  tessSpacing?: 'equal' | 'fractional_even' | 'fractional_odd';
+  tessWinding?: 'cw' | 'ccw';
+  tessPointMode?: boolean;
+}
+
+export class Shader {
+  /** Every variable but the locals and parameters of functions. */
+  variables: Variable[] = [];
+  readonly entry: NirFunction;
+  /** The entry point comes first. */
+  functions: NirFunction[];
+
+  constructor(
+    readonly stage: Stage,
+    public info: ShaderInfo,
+    entryName = 'main',
+  ) {
+    this.entry = new NirFunction(this, entryName);
+    this.functions = [this.entry];
+  }
+
+  addVariable(variable: Variable): Variable {
+    this.variables.push(variable);
+    return variable;
+  }
+
+  addFunction(name: string, params: Variable[] = []): NirFunction {
+    const fn = new NirFunction(this, name, params);
+    this.functions.push(fn);
+    return fn;
+  }
+}

@@ -1,0 +1,22 @@
+/** Which channel of a source feeds each of an ALU instruction's four: four bits each, the first lowest. */
+export type Swizzle = number;
+
+export const identitySwizzle: Swizzle = 0x3210;
+
+export function swizzleChannel(swizzle: Swizzle, channel: number): number {
+  return (swizzle >> (channel * 4)) & 15;
+}
+
+export function swizzleOf(channels: readonly number[]): Swizzle {
+  return channels.reduce((swizzle, channel, i) => swizzle | (channel << (i * 4)), 0);
+}
+
+/** The swizzle that reads `channel` everywhere. */
+export function splatSwizzle(channel: number): Swizzle {
+  return channel * 0x1111;
+}
+
+/** The part of a swizzle that its first `count` channels use. The rest has no meaning. */
+export function trimSwizzle(swizzle: Swizzle, count: number): Swizzle {
+  return swizzle & ((1 << (count * 4)) - 1);
+}

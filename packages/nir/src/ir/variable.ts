@@ -1,0 +1,93 @@
+import type { Bits, Type } from '@tepui/core';
+import type { Builtin } from './builtins.js';
+
+/**
+ * Where storage lives. `uniform` holds OpenGL's loose uniforms, and all samplers, images and counters. `private` is
+ * global to one invocation, and `local` to one call. A `param` is a reference to what the caller passes. `global` is
+ * device memory, reached only through a cast.
+ */
+export const variableModes = [
+  'input',
+  'output',
+  'system-value',
+  'uniform',
+  'ubo',
+  'ssbo',
+  'push-constant',
+  'shared',
+  'private',
+  'local',
+  'param',
+  'global',
+] as const;
+export type VariableMode = (typeof variableModes)[number];
+
+/** `default` is smooth, except that OpenGL's shade model decides for the built-in colours. */
+export type Interpolation = 'default' | 'smooth' | 'flat' | 'noperspective' | 'explicit';
+export type Sampling = 'center' | 'centroid' | 'sample';
+
+export interface Variable {
+  /** Need not be unique. A block's own name is that of its type. */
+  name: string;
+  type: Type;
+  mode: VariableMode;
+  builtin: Builtin | undefined;
+  /** Of an input, an output, or a loose or opaque OpenGL uniform. */
+  location: number | undefined;
+  component: number;
+  /** The dual-source index of a fragment output, or the attachment index of a subpass input. */
+  index: number;
+  /** Front ends give OpenGL resources no `set`; linking then moves `binding` to `unit`, and assigns both. */
+  set: number | undefined;
+  binding: number | undefined;
+  unit: number | undefined;
+  /** In bytes: a counter's in its buffer, and after linking a loose uniform's in theirs. */
+  offset: number | undefined;
+  interpolation: Interpolation;
+  sampling: Sampling;
+  patch: boolean;
+  /** The outermost array index selects a vertex, and takes no locations. */
+  perVertex: boolean;
+  /** How many array dimensions, after the vertex index, come from an array of input or output blocks. */
+  blockDimensions: number;
+  /** Locations between the elements of such an array, or 0 if this member's elements are contiguous. */
+  blockStride: number;
+  invariant: boolean;
+  mediump: boolean;
+  /** A set of `Access` bits. */
+  access: number;
+  /** An image's format as GLSL spells it, such as `rgba8`. */
+  format: string | undefined;
+  stream: number;
+  /** The value at the start of the invocation (of the call, for a local): its scalars in order, column by column. */
+  initializer: readonly Bits[] | undefined;
+}
+
+export function createVariable(name: string, type: Type, mode: VariableMode, properties?: Partial<Variable>): Variable {
+  const variable: Variable = {
+    name,
+    type,
+    mode,
+    builtin: undefined,
+    location: undefined,
+    component: 0,
+    index: 0,
+    set: undefined,
+    binding: undefined,
+    unit: undefined,
+    offset: undefined,
+    interpolation: 'default',
+    sampling: 'center',
+    patch: false,
+    perVertex: false,
+    blockDimensions: 0,
+    blockStride: 0,
+    invariant: false,
+    mediump: false,
+    access: 0,
+    format: undefined,
+    stream: 0,
+    initializer: undefined,
+  };
+  return properties ? Object.assign(variable, properties) : variable;
+}

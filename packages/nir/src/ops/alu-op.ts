@@ -1,0 +1,84 @@
+import type { Bits, BitSize, NumberClass } from '@tepui/core';
+import { decodeScalar, encodeScalar, type Scalar } from './scalars.js';
+
+export interface AluOperand {
+  readonly type: NumberClass;
+  /** 0 for the instruction's own size, which all such operands share. */
+  readonly bitSize: BitSize | 0;
+  /** 0 for one component a channel. Otherwise the operand has this many, whatever the result has. */
+  readonly components: number;
+}
+
+/**
+ * Computes one channel of the result. It is given each source's component (all of them, for a source of fixed size),
+ * then the instruction's own bit size, then the channel. Its result is rounded or wrapped to the result's type.
+ */
+export type Meaning = (...operands: number[]) => Scalar;
+
+/** The same where a 64-bit integer is involved: every integer source is then a `bigint`. */
+export type WideMeaning = (...operands: never[]) => Scalar;
+
+export interface AluTraits {
+  /** In its first two sources. */
+  readonly commutative?: boolean;
+  /** For floats, only up to rounding. */
+  readonly associative?: boolean;
+  /** It applies `channel` to each pair of components, and combines the results with `merge`. */
+  readonly reduction?: { readonly channel: AluOp; readonly merge: AluOp };
+  readonly wide?: WideMeaning;
+}
+
+/** An arithmetic opcode: a pure function of its sources. Opcodes are compared by identity. */
+export interface AluOp extends AluTraits {
+  readonly kind: 'alu';
+  readonly name: string;
+  readonly sources: readonly AluOperand[];
+  readonly result: AluOperand;
+  readonly meaning: Meaning;
+  /** The first source that has the instruction's own size, or -1. */
+  readonly sizingSource: number;
+}
+
+const classes: Readonly<Record<string, NumberClass>> = { f: 'float', i: 'int', u: 'uint', b: 'bool' };
+
+function parseOperand(text: string): AluOperand {
+  const [size, components = 0] = text.slice(1).split('x').map(Number);
+  const type = classes[text[0]];
+  return { type, bitSize: type === 'bool' ? 1 : (size as BitSize | 0), components };
+}
+
+/**
+ * `signature` is such as `f i32 -> f` or `f32x2 -> u32x1`. Each operand is a class (`f`, `i`, `u`, `b`), then a bit
+ * size if that is fixed, then `x` and a component count if that is.
+ */
+export function defineAluOp(name: string, signature: string, meaning: Meaning, traits: AluTraits = {}): AluOp {
+  const [inputs, output] = signature.split(' -> ');
+  const sources = inputs.split(' ').map(parseOperand);
+  return Object.freeze({
+    kind: 'alu',
+    name,
+    sources,
+    result: parseOperand(output),
+    meaning,
+    sizingSource: sources.findIndex((source) => source.bitSize === 0),
+    commutative: traits.commutative ?? false,
+    associative: traits.associative ?? false,
+    reduction: traits.reduction,
+    wide: traits.wide,
+  });
+}
+
+/** One channel of `op` at its own size `bitSize`, on the bits of its operands as `Meaning` lists them. */
+export function evaluateChannel(op: AluOp, bitSize: BitSize, operands: readonly Bits[], channel = 0): Bits {
+  const wide = op.wide && op.sources.some((source) => source.type !== 'float' && (source.bitSize || bitSize) === 64);
+  const values: (number | bigint)[] = [];
+  for (const source of op.sources) {
+    for (let i = 0; i < (source.components || 1); i++) {
+      const value = decodeScalar(operands[values.length], source.type, source.bitSize || bitSize);
+      values.push(wide && source.type !== 'float' ? BigInt(value) : value);
+    }
+  }
+  values.push(bitSize, channel);
+  const meaning: WideMeaning = wide ? op.wide : op.meaning;
+  return encodeScalar(meaning(...(values as never[])), op.result.type, op.result.bitSize || bitSize);
+}

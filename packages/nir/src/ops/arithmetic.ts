@@ -1,0 +1,85 @@
+/** The arithmetic behind the opcode table that takes more than a line. */
+import { binaryExponent, decodeFloat, encodeFloat } from './scalars.js';
+
+/** `x` as an integer times a power of two. */
+function decompose(x: number): [significand: bigint, exponent: number] {
+  const exponent = Math.max(binaryExponent(x), -1022) - 52;
+  return [BigInt(scale(x, -exponent)), exponent];
+}
+
+/** `x * 2 ** exponent`, in steps that keep the power itself finite. */
+export function scale(x: number, exponent: number): number {
+  const clamped = Math.max(-2200, Math.min(2200, exponent));
+  const third = Math.trunc(clamped / 3);
+  return x * 2 ** third * 2 ** third * 2 ** (clamped - 2 * third);
+}
+
+/**
+ * The leading `width` bits of `x`, the last of them set if anything was dropped. Rounding that result to two or more
+ * bits fewer gives what rounding `x` itself would.
+ */
+export function roundToOdd(x: bigint, width: number): bigint {
+  const magnitude = x < 0n ? -x : x;
+  const excess = BigInt(Math.max(magnitude.toString(2).length - width, 0));
+  const kept = magnitude >> excess;
+  const sticky = kept << excess === magnitude ? kept : kept | 1n;
+  return (x < 0n ? -sticky : sticky) << excess;
+}
+
+/** `a * b + c` with one rounding, once the caller has rounded the result to `bitSize`. */
+export function fusedMultiplyAdd(a: number, b: number, c: number, bitSize: number): number {
+  const product = a * b;
+  const sum = product + c;
+  if (bitSize === 64) return [a, b, c].every(Number.isFinite) && a !== 0 && b !== 0 ? exactFma(a, b, c) : sum;
+  // The product of two narrow floats is exact, and only a sum on a tie of the narrow format can round wrongly twice.
+  const fromProduct = sum - c;
+  const error = product - fromProduct + (c - (sum - fromProduct));
+  if (error === 0 || !Number.isFinite(sum) || (sum * 2 ** (25 - binaryExponent(sum))) % 1 !== 0) return sum;
+  return decodeFloat(BigInt(encodeFloat(sum, 64)) + (error > 0 === sum > 0 ? 1n : -1n), 64);
+}
+
+function exactFma(a: number, b: number, c: number): number {
+  const [[ma, ea], [mb, eb], [mc, ec]] = [a, b, c].map(decompose);
+  const exponent = Math.min(ea + eb, ec);
+  const total = roundToOdd(((ma * mb) << BigInt(ea + eb - exponent)) + (mc << BigInt(ec - exponent)), 60);
+  const excess = Math.max(total.toString(2).length - 62, 0);
+  return scale(Number(total >> BigInt(excess)), exponent + excess);
+}
+
+/** The exponent that leaves a significand in [0.5, 1); 0 for zero, infinity and NaN. */
+export function frexpExponent(x: number): number {
+  if (x === 0 || !Number.isFinite(x)) return 0;
+  return Math.abs(x) < 1 ? binaryExponent(x * 2 ** 64) - 63 : binaryExponent(x) + 1;
+}
+
+/** Truncates towards zero and clamps to an integer of `bitSize` bits. NaN gives 0. */
+export function saturatingTruncate(x: number, bitSize: number, signed: boolean): number | bigint {
+  const limit = 2 ** (signed ? bitSize - 1 : bitSize);
+  if (x >= limit) return BigInt(limit) - 1n;
+  return Number.isNaN(x) ? 0 : Math.trunc(Math.max(x, signed ? -limit : 0));
+}
+
+export function multiplyHigh(a: number, b: number, bitSize: number): number {
+  if (bitSize < 32) return Math.floor((a * b) / 2 ** bitSize);
+  return Math.floor((a * (b >> 16) + Math.floor((a * (b & 0xffff)) / 65536) + (b >= 2 ** 31 ? a * 65536 : 0)) / 65536);
+}
+
+export function countBits(x: number | bigint): number {
+  return x.toString(2).replaceAll('0', '').length;
+}
+
+/** The position of the highest set bit of a non-negative number, or -1. */
+export function highestBit(x: bigint): number {
+  return x === 0n ? -1 : x.toString(2).length - 1;
+}
+
+export function reverseBits(x: number): number {
+  let reversed = 0;
+  for (let bit = 0; bit < 32; bit++) reversed = (reversed << 1) | ((x >>> bit) & 1);
+  return reversed;
+}
+
+/** A mask of the low `count` bits. */
+export function lowBits(count: number): number {
+  return count >= 32 ? -1 : (1 << count) - 1;
+}
