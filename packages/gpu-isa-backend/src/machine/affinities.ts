@@ -1,0 +1,77 @@
+import { isValue, Kind, type MachineFunction, type MachineInstr } from './ir.js';
+import { markLastUses, type Liveness } from './liveness.js';
+
+/** A source operand of several registers, whose members had best be defined where it will need them. */
+export interface Tuple {
+  readonly members: readonly number[];
+  /** How many instructions of the function come before its own. */
+  readonly position: number;
+  /** The register chosen for its first member, or -1. */
+  base: number;
+}
+
+/**
+ * Which values would save a move by sharing a register. Those that phis, copies and reused operands connect form a
+ * web. These are only hints: the members of a web may interfere.
+ */
+export class Affinities<D> {
+  private readonly parent: Int32Array;
+  /** For each web, the register last given to a member, or -1. */
+  readonly webRegister: Int16Array;
+  /** For each value, the first tuple that it is in. */
+  readonly ownTuple: (Tuple | undefined)[];
+  /** For each web, its first member that is in a tuple, or -1. */
+  readonly tupleMember: Int32Array;
+
+  constructor(fn: MachineFunction<D>, liveness: Liveness) {
+    const count = fn.valueCount;
+    this.parent = new Int32Array(count);
+    for (let value = 0; value < count; value++) this.parent[value] = value;
+    this.webRegister = new Int16Array(count).fill(-1);
+    this.ownTuple = new Array<Tuple | undefined>(count).fill(undefined);
+    this.tupleMember = new Int32Array(count).fill(-1);
+
+    const lastUse = new Int32Array(count);
+    const tuples: Tuple[] = [];
+    let position = 0;
+    for (const block of fn.blocks) {
+      for (const { defs, uses } of block.phis) for (const use of uses) if (isValue(use)) this.join(defs[0], use);
+      markLastUses(block, liveness, lastUse);
+      for (let i = 0; i < block.instrs.length; i++, position++) {
+        const instr = block.instrs[i];
+        if (instr.useWidths) collectTuples(instr, instr.useWidths, position, tuples);
+        const reused = instr.kind === Kind.copy ? 0 : instr.reuse;
+        if (reused < 0) continue;
+        const use = instr.uses[reused];
+        const def = instr.defs[0];
+        if (isValue(use) && lastUse[use] === i && fn.fileOf[use] === fn.fileOf[def]) this.join(def, use);
+      }
+    }
+    for (const tuple of tuples) {
+      for (const member of tuple.members) {
+        this.ownTuple[member] ??= tuple;
+        const web = this.webOf(member);
+        if (this.tupleMember[web] < 0) this.tupleMember[web] = member;
+      }
+    }
+  }
+
+  webOf(value: number): number {
+    const { parent } = this;
+    let web = value;
+    while (parent[web] !== web) web = parent[web] = parent[parent[web]];
+    return web;
+  }
+
+  private join(a: number, b: number): void {
+    this.parent[this.webOf(a)] = this.webOf(b);
+  }
+}
+
+function collectTuples<D>(instr: MachineInstr<D>, widths: readonly number[], position: number, out: Tuple[]): void {
+  let start = 0;
+  for (const width of widths) {
+    if (width > 1) out.push({ members: instr.uses.slice(start, start + width), position, base: -1 });
+    start += width;
+  }
+}

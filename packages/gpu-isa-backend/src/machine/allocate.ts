@@ -1,0 +1,229 @@
+/**
+ * Register allocation on SSA, in one walk over the blocks. A value is not bound to one register: it is moved when a
+ * tuple needs it or its place, and the edges into a merge repair any disagreement. So the walk succeeds whenever the
+ * demand fits, which `spill` sees to.
+ */
+import { Affinities } from './affinities.js';
+import { RegisterChooser } from './choose-register.js';
+import {
+  ABSENT,
+  Cfg,
+  Effect,
+  isValue,
+  Kind,
+  type MachineBlock,
+  type MachineFunction,
+  type MachineInstr,
+} from './ir.js';
+import { markLastUses, NEVER_USED, type Liveness } from './liveness.js';
+import { FREE, RegisterState } from './register-state.js';
+
+export interface Allocation {
+  /** For each file, the highest register used, counted from its first, plus one. */
+  readonly used: readonly number[];
+  /** For each block, the values that are live into it, and their registers. */
+  readonly liveIn: Liveness['liveIn'];
+  readonly entryRegisters: readonly (readonly number[])[];
+}
+
+/** Sets the registers of every instruction and phi, and adds the moves that make them true. */
+export function allocateRegisters<D>(
+  fn: MachineFunction<D>,
+  liveness: Liveness,
+  peakDemand: readonly number[],
+): Allocation {
+  return new Allocator(fn, liveness, peakDemand).run();
+}
+
+class Allocator<D> {
+  private readonly state: RegisterState<D>;
+  private readonly chooser: RegisterChooser<D>;
+  private readonly lastUse: Int32Array;
+  private readonly entryRegisters: number[][] = [];
+  private readonly exitRegisters: number[][] = [];
+  /** What `loadExit` last found for each value, valid if `loadedAt` holds the current `loads`. */
+  private readonly atExit: Int16Array;
+  private readonly loadedAt: Int32Array;
+  private loads = 0;
+
+  constructor(
+    private readonly fn: MachineFunction<D>,
+    private readonly liveness: Liveness,
+    peakDemand: readonly number[],
+  ) {
+    this.state = new RegisterState(fn, peakDemand);
+    this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, liveness));
+    this.lastUse = new Int32Array(fn.valueCount);
+    this.atExit = new Int16Array(fn.valueCount);
+    this.loadedAt = new Int32Array(fn.valueCount);
+  }
+
+  run(): Allocation {
+    const { fn, state, liveness } = this;
+    const registersOf = (values: readonly number[]): number[] => values.map((value) => state.registerOf[value]);
+    for (const block of fn.blocks) {
+      markLastUses(block, liveness, this.lastUse);
+      this.enter(block);
+      this.entryRegisters.push(registersOf(liveness.liveIn[block.index]));
+      const out: MachineInstr<D>[] = [];
+      for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i, out);
+      block.instrs = out;
+      this.exitRegisters.push(registersOf(liveness.liveOut[block.index]));
+    }
+    for (const block of fn.blocks) {
+      for (const cfg of [Cfg.logical, Cfg.linear]) {
+        const { length } = block.predecessors[cfg];
+        if (length > 1 || block.phis.length > 0) for (let i = 0; i < length; i++) this.repairEdge(block, cfg, i);
+      }
+    }
+    const used = fn.files.map((file, i) => state.usedEnd[i] - file.first);
+    return { used, liveIn: liveness.liveIn, entryRegisters: this.entryRegisters };
+  }
+
+  private loadExit(block: MachineBlock<D>, cfg: Cfg): void {
+    const values = this.liveness.liveOut[block.index];
+    for (let i = 0; i < values.length; i++) {
+      if (this.fn.cfgOf(values[i]) !== cfg) continue;
+      this.atExit[values[i]] = this.exitRegisters[block.index][i];
+      this.loadedAt[values[i]] = this.loads;
+    }
+  }
+
+  /** Where an operand is at the loaded exits; -1 if it is no value, or undefined there. */
+  private exitRegister(operand: number): number {
+    return isValue(operand) && this.loadedAt[operand] === this.loads ? this.atExit[operand] : -1;
+  }
+
+  /** Takes over the registers of the last predecessor, which is the side of a branch that is most often empty. */
+  private enter(block: MachineBlock<D>): void {
+    const { state, chooser } = this;
+    state.clear();
+    this.loads++;
+    const primary = [Cfg.logical, Cfg.linear].map((cfg) => {
+      const index = block.predecessors[cfg].findLastIndex((predecessor) => predecessor.index < block.index);
+      if (index >= 0) this.loadExit(block.predecessors[cfg][index], cfg);
+      return index;
+    });
+
+    const liveIn = this.liveness.liveIn[block.index];
+    for (const value of liveIn) if (this.exitRegister(value) >= 0) state.place(value, this.atExit[value]);
+    for (const value of liveIn) {
+      if (this.exitRegister(value) >= 0) continue;
+      const last = state.registerOf[value];
+      state.place(value, state.owner[last] === FREE ? last : chooser.choose([value], 0, 1));
+    }
+
+    const unplaced: MachineInstr<D>[] = [];
+    for (const phi of block.phis) {
+      const register = this.exitRegister(phi.uses[primary[this.fn.cfgOf(phi.defs[0])]]);
+      if (register >= 0 && state.owner[register] === FREE) chooser.assign(phi.defs[0], register);
+      else unplaced.push(phi);
+    }
+    for (const { defs } of unplaced) chooser.assign(defs[0], chooser.choose(defs, 0, 1));
+    for (const phi of block.phis) {
+      phi.defRegisters = [state.registerOf[phi.defs[0]]];
+      if (this.lastUse[phi.defs[0]] === NEVER_USED) state.release(phi.defs[0]);
+    }
+  }
+
+  private allocate(instr: MachineInstr<D>, index: number, out: MachineInstr<D>[]): void {
+    const { state, lastUse } = this;
+    const { defs, uses } = instr;
+    if (instr.useWidths ?? instr.fixedUses) this.gatherOperands(instr);
+    const early = (instr.effects & Effect.earlyClobber) !== 0;
+    if (!early) this.releaseDying(uses, index);
+    this.placeResults(instr);
+    const moves = state.takeMoves();
+    if (moves) out.push(moves);
+    out.push(instr);
+
+    instr.useRegisters = this.registersOf(uses);
+    instr.defRegisters = this.registersOf(defs);
+    if (early) this.releaseDying(uses, index);
+    for (const def of defs) if (isValue(def) && lastUse[def] === NEVER_USED) state.release(def);
+  }
+
+  private registersOf(operands: readonly number[]): number[] {
+    const registers = operands.slice();
+    for (let i = 0; i < operands.length; i++) {
+      registers[i] = isValue(operands[i]) ? this.state.registerOf[operands[i]] : -1;
+    }
+    return registers;
+  }
+
+  private releaseDying(uses: readonly number[], index: number): void {
+    const { state } = this;
+    for (const use of uses) {
+      if (!isValue(use) || this.lastUse[use] !== index) continue;
+      state.release(use);
+      state.freedAt[state.registerOf[use]] = state.now;
+    }
+  }
+
+  private gatherOperands({ uses, useWidths, fixedUses }: MachineInstr<D>): void {
+    const { state } = this;
+    const scattered: number[][] = [];
+    for (let start = 0, operand = 0; start < uses.length; operand++) {
+      const width = useWidths?.[operand] ?? 1;
+      const fixed = fixedUses?.[operand] ?? -1;
+      if (fixed >= 0) state.gather(uses.slice(start, start + width), fixed);
+      else if (width > 1) scattered.push(uses.slice(start, start + width));
+      start += width;
+    }
+    // Those already in place are locked first, so that no other pushes them out.
+    for (const members of scattered.filter((tuple) => !this.lockIfInPlace(tuple))) state.gather(members, -1);
+  }
+
+  private lockIfInPlace(members: readonly number[]): boolean {
+    const { state } = this;
+    const file = this.fn.fileOf[members[0]];
+    const base = state.registerOf[members[0]];
+    if (!state.fits(file, base, members.length, state.hardEnd[file])) return false;
+    for (let i = 1; i < members.length; i++) if (state.registerOf[members[i]] !== base + i) return false;
+    state.lockedAt.fill(state.now, base, base + members.length);
+    return true;
+  }
+
+  private placeResults({ defs, uses, defWidths, fixedDefs, tied }: MachineInstr<D>): void {
+    const { state, chooser } = this;
+    for (let start = 0, operand = 0, width = 0; start < defs.length; operand++, start += width) {
+      width = defWidths?.[operand] ?? 1;
+      if (!isValue(defs[start])) continue;
+      const file = this.fn.fileOf[defs[start]];
+      let base = fixedDefs?.[operand] ?? -1;
+      if (operand === 0 && tied >= 0) base = state.registerOf[uses[tied]];
+      else if (base < 0) base = chooser.choose(defs, start, width);
+      else if (state.makeRoom(file, width, state.hardEnd[file], base) < 0)
+        throw new Error('a fixed result has no room');
+      for (let i = 0; i < width; i++) {
+        chooser.assign(defs[start + i], base + i);
+        state.lockedAt[base + i] = state.now;
+      }
+    }
+  }
+
+  /** Ends a predecessor with the moves that put live values and phi sources where `block` expects them. */
+  private repairEdge(block: MachineBlock<D>, cfg: Cfg, edge: number): void {
+    const predecessor = block.predecessors[cfg][edge];
+    this.loads++;
+    this.loadExit(predecessor, cfg);
+    const uses: number[] = [];
+    const from: number[] = [];
+    const to: number[] = [];
+    const move = (operand: number, register: number): void => {
+      const source = this.exitRegister(operand);
+      if (source === register || (source < 0 && operand >= ABSENT)) return;
+      uses.push(operand);
+      from.push(source);
+      to.push(register);
+    };
+    this.liveness.liveIn[block.index].forEach((value, i) => move(value, this.entryRegisters[block.index][i]));
+    for (const phi of block.phis) if (this.fn.cfgOf(phi.defs[0]) === cfg) move(phi.uses[edge], phi.defRegisters[0]);
+    if (uses.length === 0) return;
+    if (predecessor.successors[cfg].length > 1) throw new Error(`the edge into block ${block.index} is critical`);
+    const moves = this.fn.generic(Kind.moves, [], uses);
+    moves.useRegisters = from;
+    moves.defRegisters = to;
+    predecessor.append(moves);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Affinities, Tuple } from './affinities.js';
+import type { MachineFunction } from './ir.js';
+import { FREE, type RegisterState } from './register-state.js';
+
+/** Picks the registers for results. Any free one would be correct: this is where moves are avoided. */
+export class RegisterChooser<D> {
+  constructor(
+    private readonly fn: MachineFunction<D>,
+    private readonly state: RegisterState<D>,
+    private readonly affinities: Affinities<D>,
+  ) {}
+
+  /** Where the result `values[start]` to `values[start + width - 1]` should go. Live values may be moved for it. */
+  choose(values: readonly number[], start: number, width: number): number {
+    const { state } = this;
+    const file = this.fn.fileOf[values[start]];
+    const soft = state.softEnd[file];
+    const hard = state.hardEnd[file];
+    let base = width === 1 ? this.hintForScalar(values[start], file) : this.hintForTuple(values, start, width, file);
+    if (base < 0) base = state.findFree(file, width, soft, true);
+    if (base < 0) base = state.findFree(file, width, soft, false);
+    if (base < 0 && width > 1) base = state.findFree(file, width, Math.min(hard, soft + width - 1), false);
+    if (base < 0 && width > 1) base = state.makeRoom(file, width, soft);
+    if (base < 0) base = state.findFree(file, width, hard, false);
+    if (base < 0) base = state.makeRoom(file, width, hard);
+    if (base < 0) throw new Error(`no room for a result of ${width} registers`);
+    return base;
+  }
+
+  /** Records a definition's register, for the hints of those that follow. */
+  assign(value: number, register: number): void {
+    this.state.place(value, register);
+    this.affinities.webRegister[this.affinities.webOf(value)] = register;
+  }
+
+  private hintForScalar(value: number, file: number): number {
+    const { affinities } = this;
+    const web = affinities.webOf(value);
+    const inTuple = this.placeInTuple(value, file);
+    if (this.isFree(inTuple)) return inTuple;
+    if (this.isFree(affinities.webRegister[web])) return affinities.webRegister[web];
+    const member = affinities.tupleMember[web];
+    const inWebsTuple = member < 0 || member === value ? -1 : this.placeInTuple(member, file);
+    if (this.isFree(inWebsTuple)) return inWebsTuple;
+    const preferred = this.fn.preferred[value];
+    return this.isFree(preferred) && preferred < this.state.hardEnd[file] ? preferred : -1;
+  }
+
+  private hintForTuple(values: readonly number[], start: number, width: number, file: number): number {
+    const { state, affinities } = this;
+    for (let i = 0; i < width; i++) {
+      const value = values[start + i];
+      const tuple = affinities.ownTuple[value];
+      let register = affinities.webRegister[affinities.webOf(value)];
+      if (tuple && (tuple.base >= 0 || tuple.members.length > width)) register = this.placeInTuple(value, file);
+      const base = register - i;
+      if (register >= 0 && state.fits(file, base, width, state.softEnd[file]) && state.isFree(base, width)) return base;
+    }
+    return -1;
+  }
+
+  private isFree(register: number): boolean {
+    return register >= 0 && this.state.owner[register] === FREE;
+  }
+
+  /** The register at which the first tuple of `member` will want it, or -1. */
+  private placeInTuple(member: number, file: number): number {
+    const tuple = this.affinities.ownTuple[member];
+    if (!tuple || tuple.position <= this.state.now) return -1;
+    if (tuple.base < 0) this.settle(tuple, file);
+    return tuple.base < 0 ? -1 : tuple.base + tuple.members.indexOf(member);
+  }
+
+  /** Chooses a tuple's registers: around a member that has one already, or else where all are free. */
+  private settle(tuple: Tuple, file: number): void {
+    const { state, affinities } = this;
+    const { members } = tuple;
+    const end = state.softEnd[file];
+    let bestCost = Infinity;
+    for (let i = 0; i < members.length; i++) {
+      const register = affinities.webRegister[affinities.webOf(members[i])];
+      if (register < 0 || !state.fits(file, register - i, members.length, end)) continue;
+      const cost = this.movesToGather(tuple, register - i);
+      if (cost < bestCost) [tuple.base, bestCost] = [register - i, cost];
+    }
+    const free = state.findFree(file, members.length, end, true);
+    if (free >= 0 && this.movesToGather(tuple, free) < bestCost) tuple.base = free;
+    if (tuple.base < 0) tuple.base = this.leastTakenWindow(tuple, file);
+    if (tuple.base >= 0) state.wantedUntil.fill(tuple.position, tuple.base, tuple.base + members.length);
+  }
+
+  private leastTakenWindow(tuple: Tuple, file: number): number {
+    const { state } = this;
+    let best = -1;
+    let bestCost = Infinity;
+    for (let base = this.fn.files[file].first; base < state.softEnd[file]; base++) {
+      if (!state.fits(file, base, tuple.members.length, state.softEnd[file])) continue;
+      const cost = this.movesToGather(tuple, base);
+      if (cost < bestCost) [best, bestCost] = [base, cost];
+    }
+    return best;
+  }
+
+  /** An estimate: what is in the way now may well be gone by the time that it matters. */
+  private movesToGather({ members }: Tuple, base: number): number {
+    const { state, affinities } = this;
+    let cost = 0;
+    for (let i = 0; i < members.length; i++) {
+      const occupant = state.owner[base + i];
+      if (occupant >= 0 && affinities.webOf(occupant) === affinities.webOf(members[i])) continue;
+      if (state.registerOf[members[i]] >= 0) cost += 1;
+      if (state.wantedUntil[base + i] > state.now) cost += 1.5;
+      else if (occupant !== FREE) cost += 0.75;
+    }
+    return cost;
+  }
+}

@@ -1,0 +1,41 @@
+import { Effect, isValue, type MachineFunction, type MachineInstr } from './ir.js';
+
+const essential = Effect.writes | Effect.barrier | Effect.terminator;
+
+/** The instruction or phi that defines each value. */
+export function definitions<D>(fn: MachineFunction<D>): (MachineInstr<D> | undefined)[] {
+  const definition = new Array<MachineInstr<D> | undefined>(fn.valueCount).fill(undefined);
+  for (const block of fn.blocks) {
+    for (const phi of block.phis) definition[phi.defs[0]] = phi;
+    for (const instr of block.instrs) for (const def of instr.defs) if (isValue(def)) definition[def] = instr;
+  }
+  return definition;
+}
+
+/** Removes what no side effect depends on, and returns how many uses each value has left. */
+export function removeDeadCode<D>(fn: MachineFunction<D>): Int32Array {
+  const definition = definitions(fn);
+  const useCounts = new Int32Array(fn.valueCount);
+  const isLive = (instr: MachineInstr<D>): boolean => {
+    if (instr.effects & essential) return true;
+    for (const def of instr.defs) if (isValue(def) && useCounts[def] > 0) return true;
+    return false;
+  };
+
+  const work: MachineInstr<D>[] = [];
+  for (const block of fn.blocks) for (const instr of block.instrs) if (instr.effects & essential) work.push(instr);
+  for (let instr = work.pop(); instr; instr = work.pop()) {
+    for (const use of instr.uses) {
+      if (!isValue(use)) continue;
+      const producer = definition[use];
+      if (!producer) throw new Error(`machine value %${use} is used but never defined`);
+      if (useCounts[use] === 0 && !isLive(producer)) work.push(producer);
+      useCounts[use]++;
+    }
+  }
+  for (const block of fn.blocks) {
+    if (block.phis.length > 0) block.phis = block.phis.filter(isLive);
+    if (block.instrs.length > 0) block.instrs = block.instrs.filter(isLive);
+  }
+  return useCounts;
+}

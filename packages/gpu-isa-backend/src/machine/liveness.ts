@@ -1,0 +1,150 @@
+import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
+
+/** For each block, by index. A phi's result is not live into its block; its sources are live out of theirs. */
+export interface Liveness {
+  readonly liveIn: readonly (readonly number[])[];
+  readonly liveOut: readonly (readonly number[])[];
+}
+
+/** The index of the block that defines each value. */
+export function definingBlocks<D>(fn: MachineFunction<D>): Int32Array {
+  const defBlock = new Int32Array(fn.valueCount).fill(-1);
+  for (const block of fn.blocks) {
+    for (const phi of block.phis) defBlock[phi.defs[0]] = block.index;
+    for (const instr of block.instrs) {
+      for (const def of instr.defs) if (isValue(def) && defBlock[def] < 0) defBlock[def] = block.index;
+    }
+  }
+  return defBlock;
+}
+
+/** Walks back from each use to the definition, so the time is proportional to the size of the answer. */
+export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
+  const { blocks } = fn;
+  const defBlock = definingBlocks(fn);
+
+  // For each value, a linked list of the blocks that it is live into (2b) or out of (2b + 1) because of a use.
+  const firstSeed = new Int32Array(fn.valueCount).fill(-1);
+  const seeds: number[] = [];
+  const addSeed = (value: number, place: number): void => {
+    if (firstSeed[value] >= 0 && seeds[firstSeed[value]] === place) return;
+    seeds.push(place, firstSeed[value]);
+    firstSeed[value] = seeds.length - 2;
+  };
+  for (const block of blocks) {
+    for (const { defs, uses } of block.phis) {
+      const predecessors = block.predecessors[fn.cfgOf(defs[0])];
+      for (let i = 0; i < uses.length; i++) if (isValue(uses[i])) addSeed(uses[i], 2 * predecessors[i].index + 1);
+    }
+    for (const instr of block.instrs) {
+      for (const use of instr.uses) if (isValue(use) && defBlock[use] !== block.index) addSeed(use, 2 * block.index);
+    }
+  }
+
+  const liveIn = blocks.map((): number[] => []);
+  const liveOut = blocks.map((): number[] => []);
+  const visitedFor = new Int32Array(2 * blocks.length).fill(-1);
+  const work: number[] = [];
+  for (let value = 0; value < firstSeed.length; value++) {
+    if (firstSeed[value] < 0) continue;
+    const cfg = fn.cfgOf(value);
+    for (let seed = firstSeed[value]; seed >= 0; seed = seeds[seed + 1]) work.push(seeds[seed]);
+    for (let place = work.pop(); place !== undefined; place = work.pop()) {
+      const index = place >> 1;
+      if (visitedFor[place] === value || index < defBlock[value]) continue;
+      visitedFor[place] = value;
+      if (place & 1) {
+        liveOut[index].push(value);
+        if (index !== defBlock[value]) work.push(place - 1);
+      } else {
+        liveIn[index].push(value);
+        for (const predecessor of blocks[index].predecessors[cfg]) work.push(2 * predecessor.index + 1);
+      }
+    }
+  }
+  return { liveIn, liveOut };
+}
+
+export const NEVER_USED = -1;
+export const LIVE_OUT = 0x7fffffff;
+
+/** Sets `lastUse`, for each value that the block touches, to an index in its instructions or to a mark above. */
+export function markLastUses<D>(block: MachineBlock<D>, liveness: Liveness, lastUse: Int32Array): void {
+  for (const phi of block.phis) lastUse[phi.defs[0]] = NEVER_USED;
+  const { instrs } = block;
+  for (let i = 0; i < instrs.length; i++) {
+    for (const use of instrs[i].uses) if (isValue(use)) lastUse[use] = i;
+    for (const def of instrs[i].defs) if (isValue(def)) lastUse[def] = NEVER_USED;
+  }
+  for (const value of liveness.liveOut[block.index]) lastUse[value] = LIVE_OUT;
+}
+
+/** Counts the registers that each instruction needs, one block at a time. */
+export class DemandMeter<D> {
+  /** As `markLastUses` leaves it, for the block last measured. */
+  readonly lastUse: Int32Array;
+  /** For each file, the most that any block measured so far needs. */
+  readonly peak: number[];
+  /** Likewise, if no result could take the register of an operand. */
+  readonly peakWithoutReuse: number[];
+  private readonly live: number[];
+
+  constructor(
+    private readonly fn: MachineFunction<D>,
+    private readonly liveness: Liveness,
+  ) {
+    this.lastUse = new Int32Array(fn.valueCount);
+    this.peak = fn.files.map(() => 0);
+    this.peakWithoutReuse = fn.files.map(() => 0);
+    this.live = fn.files.map(() => 0);
+  }
+
+  /** @param demand Receives the need of instruction `i` in file `f`, at `i * files.length + f`. */
+  measure(block: MachineBlock<D>, demand?: Int32Array): void {
+    const { live, lastUse, peak, peakWithoutReuse } = this;
+    const { fileOf } = this.fn;
+    markLastUses(block, this.liveness, lastUse);
+    live.fill(0);
+    for (const value of this.liveness.liveIn[block.index]) live[fileOf[value]]++;
+    for (const phi of block.phis) live[fileOf[phi.defs[0]]]++;
+    for (let file = 0; file < live.length; file++) {
+      peak[file] = Math.max(peak[file], live[file]);
+      peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], live[file]);
+    }
+    for (const { defs } of block.phis) if (lastUse[defs[0]] === NEVER_USED) live[fileOf[defs[0]]]--;
+    for (let i = 0; i < block.instrs.length; i++) {
+      for (let file = 0; file < live.length; file++) {
+        const need = this.step(block.instrs[i], i, file);
+        if (need > peak[file]) peak[file] = need;
+        if (demand) demand[i * live.length + file] = need;
+      }
+    }
+  }
+
+  private step({ defs, uses, effects }: MachineInstr<D>, index: number, file: number): number {
+    const { lastUse } = this;
+    const { fileOf } = this.fn;
+    let killed = 0;
+    let defined = 0;
+    let unused = 0;
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
+      if (isValue(use) && lastUse[use] === index && fileOf[use] === file && uses.indexOf(use) === i) killed++;
+    }
+    for (const def of defs) {
+      if (!isValue(def) || fileOf[def] !== file) continue;
+      defined++;
+      if (lastUse[def] === NEVER_USED) unused++;
+    }
+    const before = this.live[file];
+    this.live[file] = before - killed + defined - unused;
+    if (before + defined > this.peakWithoutReuse[file]) this.peakWithoutReuse[file] = before + defined;
+    return before + (effects & Effect.earlyClobber ? defined : Math.max(0, defined - killed));
+  }
+}
+
+export function measureDemand<D>(fn: MachineFunction<D>, liveness: Liveness): DemandMeter<D> {
+  const meter = new DemandMeter(fn, liveness);
+  for (const block of fn.blocks) meter.measure(block);
+  return meter;
+}

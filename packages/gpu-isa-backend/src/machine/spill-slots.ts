@@ -1,0 +1,67 @@
+import { Cfg, Kind, type MachineFunction, type MachineInstr } from './ir.js';
+
+interface Loop {
+  readonly start: number;
+  readonly end: number;
+  readonly parent: Loop | undefined;
+}
+
+interface Lifetime<D> {
+  readonly start: number;
+  end: number;
+  innermostLoopAtEnd: Loop | undefined;
+  readonly accesses: MachineInstr<D>[];
+}
+
+/** Renumbers the slots of one file from 0, so that those whose lifetimes do not overlap share a number. */
+export function assignSlots<D>(fn: MachineFunction<D>, file: number): { values: number; slots: number } {
+  const lifetimes = collectLifetimes(fn, file);
+  for (const lifetime of lifetimes) {
+    // What was stored before a loop is needed in all its iterations.
+    for (let loop = lifetime.innermostLoopAtEnd; loop && loop.start > lifetime.start; loop = loop.parent) {
+      lifetime.end = loop.end;
+    }
+  }
+
+  const byEnd = lifetimes.toSorted((a, b) => a.end - b.end);
+  const free: number[] = [];
+  let slots = 0;
+  let expired = 0;
+  for (const { start, accesses } of lifetimes) {
+    while (byEnd[expired].end < start) free.push(byEnd[expired++].accesses[0].slot);
+    const slot = free.pop() ?? slots++;
+    for (const access of accesses) access.slot = slot;
+  }
+  return { values: lifetimes.length, slots };
+}
+
+/** In order of their starts. Positions count instructions. */
+function collectLifetimes<D>(fn: MachineFunction<D>, file: number): Lifetime<D>[] {
+  const blockStart = [0];
+  for (const block of fn.blocks) blockStart.push(blockStart[block.index] + block.instrs.length + 1);
+
+  const lifetimes = new Map<number, Lifetime<D>>();
+  let loop: Loop | undefined;
+  for (const block of fn.blocks) {
+    const start = blockStart[block.index];
+    while (loop && loop.end < start) loop = loop.parent;
+    const latch = block.predecessors[Cfg.linear].reduce((last, { index }) => Math.max(last, index), -1);
+    if (latch >= block.index) loop = { start, end: blockStart[latch + 1] - 1, parent: loop };
+
+    for (const [i, instr] of block.instrs.entries()) {
+      if (instr.kind !== Kind.spill && instr.kind !== Kind.reload) continue;
+      if (fn.fileOf[instr.kind === Kind.spill ? instr.uses[0] : instr.defs[0]] !== file) continue;
+      const lifetime = lifetimes.get(instr.slot) ?? {
+        start: start + i,
+        end: 0,
+        innermostLoopAtEnd: loop,
+        accesses: [],
+      };
+      lifetimes.set(instr.slot, lifetime);
+      lifetime.end = start + i;
+      lifetime.innermostLoopAtEnd = loop;
+      lifetime.accesses.push(instr);
+    }
+  }
+  return [...lifetimes.values()];
+}
