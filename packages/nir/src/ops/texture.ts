@@ -19,7 +19,10 @@ export const texSources = [
 ] as const;
 export type TexSource = (typeof texSources)[number];
 
-/** A comparison gives one component (four in a gather), and other sampling four. `sparse` appends a residency code. */
+/**
+ * Sampling gives four components. A comparison gives one, but four in a gather, and in GLSL 1.10's `shadow2D` and its
+ * kin, where the view's swizzle spreads it. `sparse` appends a residency code.
+ */
 export interface TexInfo {
   /** What each source of the instruction is. */
   readonly sources: readonly TexSource[];

@@ -1,0 +1,73 @@
+import type { BitSize, NumberClass } from '@tepui/core';
+import type { Builder } from '../build/builder.js';
+import { FloatControls, type Value } from '../ir/instr.js';
+import { alu } from '../ops/alu.js';
+
+const minimum = { float: alu.fmin, int: alu.imin, uint: alu.umin, bool: alu.iand };
+const maximum = { float: alu.fmax, int: alu.imax, uint: alu.umax, bool: alu.ior };
+
+export function min(b: Builder, x: Value, y: Value, type: NumberClass): Value {
+  return b.alu(minimum[type], x, y);
+}
+
+export function max(b: Builder, x: Value, y: Value, type: NumberClass): Value {
+  return b.alu(maximum[type], x, y);
+}
+
+export function clamp(b: Builder, x: Value, low: Value, high: Value, type: NumberClass): Value {
+  return min(b, max(b, x, low, type), high, type);
+}
+
+export function step(b: Builder, edge: Value, x: Value): Value {
+  return b.convert(b.fge(x, edge), 'bool', 'float', x.bitSize);
+}
+
+export function smoothstep(b: Builder, low: Value, high: Value, x: Value): Value {
+  const t = b.fsat(b.fdiv(b.fsub(x, low), b.fsub(high, low)));
+  return b.fmul(b.fmul(t, t), b.fadd(b.fmul(t, b.float(-2, x.bitSize)), b.float(3, x.bitSize)));
+}
+
+/** Builds code that no optimisation may change the result of. */
+export function exactly<Result>(b: Builder, build: () => Result): Result {
+  const { controls } = b;
+  b.controls |= FloatControls.exact;
+  const result = build();
+  b.controls = controls;
+  return result;
+}
+
+export function isNan(b: Builder, x: Value): Value {
+  return exactly(b, () => b.fneu(x, x));
+}
+
+export function isInfinite(b: Builder, x: Value): Value {
+  return exactly(b, () => b.feq(b.fabs(x), b.float(Infinity, x.bitSize)));
+}
+
+/** Both parts have the sign of `x`, and the fraction of an infinity is zero. */
+export function modf(b: Builder, x: Value): [fraction: Value, whole: Value] {
+  const whole = b.ftrunc(x);
+  const signedZero = b.iand(x, b.float(-0, x.bitSize));
+  return [exactly(b, () => b.bcsel(b.feq(x, whole), signedZero, b.fsub(x, whole))), whole];
+}
+
+function joinPair(b: Builder, low: Value, high: Value): Value {
+  if (low.bitSize === 8) return b.ior(b.u2u16(low), b.ishl(b.u2u16(high), b.int(8)));
+  return b.alu(low.bitSize === 16 ? alu.pack_32_2x16_split : alu.pack_64_2x32_split, low, high);
+}
+
+function splitPair(b: Builder, whole: Value): Value[] {
+  if (whole.bitSize === 64) return [b.unpack_64_2x32_split_x(whole), b.unpack_64_2x32_split_y(whole)];
+  if (whole.bitSize === 32) return [b.unpack_32_2x16_split_x(whole), b.unpack_32_2x16_split_y(whole)];
+  return [b.u2u8(whole), b.u2u8(b.ushr(whole, b.int(8)))];
+}
+
+/** The same bits as components of another size, the first lowest. */
+export function bitcast(b: Builder, value: Value, bitSize: BitSize): Value {
+  if (value.bitSize === bitSize) return value;
+  let parts = b.channels(value);
+  while (parts[0].bitSize > bitSize) parts = parts.flatMap((part) => splitPair(b, part));
+  while (parts[0].bitSize < bitSize)
+    parts = parts.flatMap((part, i, all) => (i % 2 ? joinPair(b, all[i - 1], part) : []));
+  return b.vec(parts);
+}

@@ -1,0 +1,71 @@
+import type { Builder } from '../build/builder.js';
+import type { Value } from '../ir/instr.js';
+
+/** A matrix, as its columns. */
+export type Matrix = readonly Value[];
+
+export function matrixTimesVector(b: Builder, matrix: Matrix, vector: Value): Value {
+  let sum = b.fmul(matrix[0], b.channel(vector, 0));
+  for (let i = 1; i < matrix.length; i++) sum = b.fadd(sum, b.fmul(matrix[i], b.channel(vector, i)));
+  return sum;
+}
+
+export function vectorTimesMatrix(b: Builder, vector: Value, matrix: Matrix): Value {
+  return b.vec(matrix.map((column) => b.fdot(vector, column)));
+}
+
+export function matrixTimesMatrix(b: Builder, left: Matrix, right: Matrix): Value[] {
+  return right.map((column) => matrixTimesVector(b, left, column));
+}
+
+export function outerProduct(b: Builder, column: Value, row: Value): Value[] {
+  return b.channels(row).map((factor) => b.fmul(column, factor));
+}
+
+export function transpose(b: Builder, matrix: Matrix): Value[] {
+  return Array.from({ length: matrix[0].components }, (_, row) =>
+    b.vec(matrix.map((column) => b.channel(column, row))),
+  );
+}
+
+type Minor = (columns: readonly number[], rows: readonly number[]) => Value;
+
+const without = (positions: readonly number[], omitted: number) => positions.filter((i) => i !== omitted);
+
+/** The determinants of square parts of a matrix, by Laplace's expansion. Each is built once. */
+function minorsOf(b: Builder, matrix: Matrix): Minor {
+  const built = new Map<string, Value>();
+  const expand: Minor = (columns, rows) => {
+    // Keeping columns 0 and 1, and 2 and 3, together lets the cofactors share most of their 2x2 minors.
+    const pivot = columns.find((column) => !columns.includes(column ^ 1)) ?? columns[0];
+    const terms = rows.map((row, i) => {
+      const term = b.fmul(b.channel(matrix[pivot], row), minor(without(columns, pivot), without(rows, row)));
+      return (i + columns.indexOf(pivot)) % 2 ? b.fneg(term) : term;
+    });
+    return terms.reduce((sum, term) => b.fadd(sum, term));
+  };
+  const minor: Minor = (columns, rows) => {
+    if (columns.length === 1) return b.channel(matrix[columns[0]], rows[0]);
+    const key = columns.join('') + rows.join('');
+    const value = built.get(key) ?? expand(columns, rows);
+    built.set(key, value);
+    return value;
+  };
+  return minor;
+}
+
+export function determinant(b: Builder, matrix: Matrix): Value {
+  const all = [...matrix.keys()];
+  return minorsOf(b, matrix)(all, all);
+}
+
+export function inverse(b: Builder, matrix: Matrix): Value[] {
+  const all = [...matrix.keys()];
+  const minor = minorsOf(b, matrix);
+  const cofactor = (column: number, row: number) => {
+    const value = minor(without(all, column), without(all, row));
+    return (column + row) % 2 ? b.fneg(value) : value;
+  };
+  const scale = b.frcp(minor(all, all));
+  return all.map((column) => b.fmul(b.vec(all.map((row) => cofactor(row, column))), scale));
+}
