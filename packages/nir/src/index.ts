@@ -34,5 +34,6 @@ export * from './build/rewrite.js';
 
 export { defineAnalysis } from './analysis/cache.js';
 export { dominance, type Dominance } from './analysis/dominance.js';
-export { controlFlowGraph, type ControlFlowGraph } from './analysis/graph.js';
+export { divergence, type Divergence } from './analysis/divergence.js';
+export { controlFlowGraph, loopContains, type ControlFlowGraph } from './analysis/graph.js';
 export { uses, type User, type Uses } from './analysis/uses.js';

@@ -35,3 +35,8 @@ function successorsOf({ jump, next, list: { owner } }: Block, loop: Loop | null)
   if (owner.kind === 'function') return [];
   return [owner.kind === 'if' ? owner.next : owner.body.first];
 }
+
+/** Valid while the graph is. */
+export function loopContains(loop: Loop, block: Block): boolean {
+  return block.index > loop.prev.index && block.index < loop.next.index;
+}
