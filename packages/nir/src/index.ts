@@ -37,3 +37,9 @@ export { dominance, type Dominance } from './analysis/dominance.js';
 export { divergence, type Divergence } from './analysis/divergence.js';
 export { controlFlowGraph, loopContains, type ControlFlowGraph } from './analysis/graph.js';
 export { uses, type User, type Uses } from './analysis/uses.js';
+
+export { features, instrFeature, opcodeFeature } from './features.js';
+export { defineFeature, definePass, nirIr } from './pass.js';
+export { parseShader, parseShaders, type ParseOptions } from './text/parse.js';
+export { printShader, type PrintOptions } from './text/print.js';
+export { validateShader } from './validate/validate.js';

@@ -1,8 +1,17 @@
-import { addPhiSource, phiBlock, type Block, type CfList, type NirFunction } from '../ir/control-flow.js';
+import {
+  addPhiSource,
+  phiBlock,
+  type Block,
+  type CfList,
+  type If,
+  type Loop,
+  type NirFunction,
+} from '../ir/control-flow.js';
 import { createInstr, insertInstr, type Instr, type PhiInstr, type Value } from '../ir/instr.js';
 import { asDeref } from '../ir/query.js';
 import { Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';
+import { nextBlock } from '../ir/walk.js';
 import { Builder } from './builder.js';
 
 /**
@@ -29,31 +38,34 @@ export class Cloner {
 
   /** Copies a whole list. Phis outside it get no sources for the jumps inside it. */
   list(list: CfList): void {
-    this.copyList(list);
+    for (let block: Block | undefined = list.first; block; block = block.next?.next) this.blockAndNode(block);
     this.finish();
   }
 
   /** Copies a block's instructions, and the `if` or loop that follows it. Call `finish` after the last. */
-  blockAndNode(block: Block): void {
+  blockAndNode(start: Block): void {
     const { b } = this;
-    for (let instr = block.first; instr; instr = instr.next) {
-      if (!this.values.has(instr)) this.values.set(instr, this.instr(instr));
-    }
-    const node = block.next;
-    if (node?.kind === 'if') {
-      b.ifThen(
-        this.value(node.condition),
-        () => this.copyList(node.thenList),
-        () => this.copyList(node.elseList),
-      );
-    } else if (node) {
-      const loop = b.beginLoop();
-      loop.unroll = node.unroll;
-      this.blocks.set(block, loop.prev);
-      this.copyList(node.body);
-      b.end(loop);
-    } else {
+    const open: (If | Loop)[] = [];
+    for (let block: Block | null = start; block; block = open.length > 0 ? nextBlock(block) : null) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        if (!this.values.has(instr)) this.values.set(instr, this.instr(instr));
+      }
+      const { next, list } = block;
+      if (next) {
+        const copy = next.kind === 'if' ? b.beginIf(this.value(next.condition)) : b.beginLoop();
+        if (next.kind === 'loop' && copy.kind === 'loop') copy.unroll = next.unroll;
+        this.blocks.set(block, copy.prev);
+        open.push(copy);
+        continue;
+      }
       this.blocks.set(block, b.block);
+      const copy = open.at(-1);
+      if (copy?.kind === 'if' && list.owner.kind === 'if' && list === list.owner.thenList) {
+        b.beginElse(copy);
+      } else if (copy) {
+        b.end(copy);
+        open.pop();
+      }
     }
   }
 
@@ -105,10 +117,6 @@ export class Cloner {
         return b.insert(copy);
       }
     }
-  }
-
-  private copyList(list: CfList): void {
-    for (let block: Block | undefined = list.first; block; block = block.next?.next) this.blockAndNode(block);
   }
 }
 

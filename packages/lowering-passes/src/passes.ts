@@ -1,0 +1,2 @@
+/** Every public NIR pass, and nothing else: the catalogue lists what this file exports. */
+export {};

@@ -1,0 +1,83 @@
+/** The features that the built-in passes and targets speak of. */
+import { containsType, type BitSize, type Feature } from '@tepui/core';
+import type { Instr } from './ir/instr.js';
+import { ownBitSize } from './ir/query.js';
+import type { Shader } from './ir/shader.js';
+import { variableModes, type Variable, type VariableMode } from './ir/variable.js';
+import { someInstr } from './ir/walk.js';
+import type { AluOp } from './ops/alu-op.js';
+import { alu, isVec } from './ops/alu.js';
+import type { IntrinsicOp } from './ops/intrinsic-op.js';
+import { intrinsics } from './ops/intrinsics.js';
+import { defineFeature } from './pass.js';
+
+/** A feature that is present when any instruction passes `test`. */
+export function instrFeature(name: string, test: (instr: Instr) => boolean, within?: Feature<Shader>): Feature<Shader> {
+  return defineFeature(name, (shader) => someInstr(shader, test), { within });
+}
+
+/** An opcode, or an opcode at one bit size: for ALU opcodes their own size, for intrinsics that of the result. */
+export function opcodeFeature(op: AluOp | IntrinsicOp, bitSize?: BitSize): Feature<Shader> {
+  const anySize = instrFeature(op.name, (instr) => instr.op === op);
+  if (bitSize === undefined) return anySize;
+  const sizeOf = (instr: Instr) => (instr.kind === 'alu' ? ownBitSize(instr) : instr.bitSize);
+  return instrFeature(`${op.name}@${bitSize}`, (instr) => instr.op === op && sizeOf(instr) === bitSize, anySize);
+}
+
+function someVariable(shader: Shader, test: (variable: Variable) => boolean): boolean {
+  return shader.variables.some(test) || shader.functions.some((fn) => fn.locals.some(test));
+}
+
+/** Whether an instruction has a deref of `mode` as a source that names storage, rather than a resource. */
+function accessesMode(instr: Instr, mode: VariableMode): boolean {
+  if (instr.kind !== 'intrinsic' || instr.op === intrinsics.counter_atomic_deref) return false;
+  if (instr.op.sources[0] !== 'deref' && instr.op !== intrinsics.copy_deref) return false;
+  return instr.sources().some((source) => source.kind === 'deref' && source.data.mode === mode);
+}
+
+function usesResourceDeref(instr: Instr): boolean {
+  const takesResource = instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op.sources.some(isResourceSource));
+  return takesResource && instr.sources().some((source) => source.kind === 'deref');
+}
+
+const isResourceSource = (name: string) => name === 'buffer' || name === 'image';
+const isSpecSized = ({ type }: Variable) => containsType(type, (part) => part.kind === 'array' && !!part.specLength);
+const derefs = variableModes.map((mode) => [
+  mode,
+  instrFeature(`${mode}-derefs`, (instr) => accessesMode(instr, mode)),
+]);
+
+export const features = Object.freeze({
+  calls: instrFeature('calls', (instr) => instr.kind === 'call'),
+  returns: instrFeature('returns', (instr) => instr.op === 'return'),
+  /** Arithmetic on several channels at once. `mov` and `vec`, which only gather channels, do not count. */
+  vectorAlu: instrFeature('vector-alu', (instr) => {
+    if (instr.kind !== 'alu' || instr.op === alu.mov || isVec(instr.op)) return false;
+    return instr.op.reduction !== undefined || (instr.op.result.components === 0 && instr.components > 1);
+  }),
+  vectorPhis: instrFeature('vector-phis', (instr) => instr.kind === 'phi' && instr.components > 1),
+  copies: opcodeFeature(intrinsics.copy_deref),
+  /** Those of uniforms, which the driver applies, do not count. */
+  initializers: defineFeature('initializers', (shader) =>
+    someVariable(shader, ({ initializer, mode }) => initializer !== undefined && mode !== 'uniform'),
+  ),
+  privateVariables: defineFeature('private-variables', ({ variables }) =>
+    variables.some(({ mode }) => mode === 'private'),
+  ),
+  specConstants: defineFeature(
+    'spec-constants',
+    (shader) =>
+      shader.info.specWorkgroupSize !== undefined ||
+      someVariable(shader, isSpecSized) ||
+      someInstr(shader, (instr) => instr.op === intrinsics.load_spec_constant),
+  ),
+  /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
+  derefs: Object.freeze(Object.fromEntries(derefs) as Record<VariableMode, Feature<Shader>>),
+  /** Buffers, images, textures and samplers that are named by a deref, and not yet by a handle. */
+  resourceDerefs: instrFeature('resource-derefs', usesResourceDeref),
+  counterDerefs: opcodeFeature(intrinsics.counter_atomic_deref),
+  atomicCounters: instrFeature(
+    'atomic-counters',
+    ({ op }) => op === intrinsics.counter_atomic || op === intrinsics.counter_atomic_deref,
+  ),
+});

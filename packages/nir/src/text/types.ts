@@ -1,0 +1,142 @@
+/** Types as text: `vec4`, `mat3<16, row>`, `[4, 16]float` (length, stride), `sampler2D`, and `$Name` for declared ones. */
+import {
+  allNumericTypes,
+  arrayType,
+  baseTypes,
+  counterType,
+  isNumeric,
+  stridedType,
+  structType,
+  typeName,
+} from '@tepui/core';
+import type { BaseType, ImageDim, PointerType, SpecExpression, StructField, StructType, Type } from '@tepui/core';
+import { parseAttributes, printAttributes, printName } from './attributes.js';
+import { parseKnownAttributes, spellBitSets } from './format.js';
+import { parseUniqueName, UniqueNames } from './names.js';
+import type { Scanner } from './scanner.js';
+
+export class TypePrinter {
+  private readonly names = new UniqueNames<StructType | PointerType>('$');
+  private readonly lines: string[] = [];
+  private readonly pointers: PointerType[] = [];
+
+  print(type: Type): string {
+    if (isNumeric(type)) return type.stride ? `${type.name}<${type.stride}${type.rowMajor ? ', row' : ''}>` : type.name;
+    if (type.kind === 'array') {
+      const stride = type.stride ? `, ${type.stride}` : '';
+      return `[${type.length}${stride}${printAttributes(type.specLength ?? {})}]${this.print(type.element)}`;
+    }
+    if (type.kind !== 'struct' && type.kind !== 'pointer') return typeName(type);
+    if (!this.names.has(type)) this.declare(type);
+    return (type.kind === 'pointer' ? '*' : '') + this.names.of(type);
+  }
+
+  /** What the types printed so far need, each structure after those that it holds. */
+  declarations(): string[] {
+    for (const pointer of this.pointers) {
+      const target = this.print(pointer.target());
+      this.lines.push(`pointer ${this.names.of(pointer)} = ${target}`);
+    }
+    return this.lines;
+  }
+
+  private declare(type: StructType | PointerType): void {
+    if (type.kind === 'pointer') {
+      this.pointers.push(type);
+      return;
+    }
+    const fields = type.fields.map(({ name, type: fieldType, offset, align, rowMajor, access }) => {
+      const attributes = printAttributes(spellBitSets({ offset, align, rowMajor, access }), { access: [] });
+      return `  ${printName(name)}: ${this.print(fieldType)}${attributes}`;
+    });
+    this.lines.push([`struct ${this.names.of(type)} {`, ...fields, '}'].join('\n'));
+  }
+}
+
+function opaqueTypes(): Type[] {
+  const types: Type[] = [counterType, { kind: 'sampler', shadow: false }, { kind: 'sampler', shadow: true }];
+  const dims: ImageDim[] = ['1d', '2d', '3d', 'cube', 'rect', 'buffer', 'subpass'];
+  for (const usage of ['combined', 'texture', 'storage'] as const) {
+    for (const texel of Object.keys(baseTypes) as BaseType[]) {
+      for (let variant = 0; variant < dims.length * 8; variant++) {
+        const [arrayed, multisampled, shadow] = [1, 2, 4].map((bit) => (variant & bit) !== 0);
+        types.push({ kind: 'image', usage, dim: dims[variant >> 3], arrayed, multisampled, shadow, texel });
+      }
+    }
+  }
+  return types;
+}
+
+const maxArrayDepth = 64;
+const fieldAttributes = { offset: 0, align: 0, rowMajor: false, access: 0 };
+
+export class TypeParser {
+  private readonly named = new Map<string, Type>(allNumericTypes().map((type) => [type.name, type]));
+  private readonly structs = new Map<string, StructType>();
+  private readonly pointers = new Map<string, PointerType>();
+  private readonly targets = new Map<string, Type>();
+
+  constructor(private readonly scanner: Scanner) {}
+
+  parse(depth = 0): Type {
+    const { scanner } = this;
+    if (scanner.accept('[')) {
+      if (depth >= maxArrayDepth) scanner.fail(`an array has more than ${maxArrayDepth} dimensions`);
+      const length = scanner.count('an array length');
+      const stride = scanner.accept(',') ? scanner.count('a stride') : 0;
+      const specLength = scanner.peek() === '{' ? (parseAttributes(scanner) as unknown as SpecExpression) : undefined;
+      scanner.expect(']');
+      return arrayType(this.parse(depth + 1), length, stride, specLength);
+    }
+    if (scanner.accept('*')) return this.pointer();
+    if (scanner.peek() === '$') {
+      const { key } = parseUniqueName(scanner, '$');
+      return this.structs.get(key) ?? scanner.unknown('structure', key, this.structs.keys());
+    }
+    const type = this.builtIn(scanner.word('a type'));
+    if (!isNumeric(type) || !scanner.accept('<')) return type;
+    const stride = scanner.count('a stride');
+    const rowMajor = scanner.accept(',');
+    if (rowMajor) scanner.expect('row');
+    scanner.expect('>');
+    return stridedType(type, stride, rowMajor);
+  }
+
+  /** After the word `struct`. */
+  declareStruct(): void {
+    const { scanner } = this;
+    const { name, key } = parseUniqueName(scanner, '$');
+    const fields: StructField[] = [];
+    scanner.expect('{');
+    while (!(scanner.nextLine() && scanner.accept('}'))) {
+      const fieldName = scanner.name();
+      scanner.expect(':');
+      fields.push({ name: fieldName, type: this.parse(), ...parseKnownAttributes(scanner, fieldAttributes) });
+    }
+    this.structs.set(key, structType(name, fields));
+  }
+
+  /** After the word `pointer`. */
+  declarePointer(): void {
+    const { key } = parseUniqueName(this.scanner, '$');
+    this.scanner.expect('=');
+    this.targets.set(key, this.parse());
+  }
+
+  checkPointers(): void {
+    for (const pointer of this.pointers.values()) pointer.target();
+  }
+
+  private pointer(): PointerType {
+    const { name, key } = parseUniqueName(this.scanner, '$');
+    const target = () => this.targets.get(key) ?? this.scanner.fail(`pointer '${key}' is never declared`);
+    const pointer = this.pointers.get(key) ?? { kind: 'pointer', name, target };
+    this.pointers.set(key, pointer);
+    return pointer;
+  }
+
+  private builtIn(name: string): Type {
+    if (!this.named.has(name)) for (const type of opaqueTypes()) this.named.set(typeName(type), type);
+    return this.named.get(name) ?? this.scanner.unknown('type', name, this.named.keys());
+  }
+}
