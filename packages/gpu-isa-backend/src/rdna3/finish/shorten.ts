@@ -1,0 +1,73 @@
+/** Picks the forms of instructions that have a 32-bit encoding, which are also those that can issue in pairs. */
+import { constant32, Flag, has, isVgpr, LITERAL, NONE, op, Property, type Instruction } from '../isa/index.js';
+import { mirroredComparison } from '../ssa/comparisons.js';
+import type { Code } from './code.js';
+
+const reversed = new Map([
+  [op.v_sub_f32, op.v_subrev_f32],
+  [op.v_sub_nc_u32, op.v_subrev_nc_u32],
+]);
+
+export function shorten(code: Code): void {
+  for (const block of code) {
+    for (const instruction of block) {
+      if (instruction.op.unit === 'valu') shortenVector(instruction);
+      else if (instruction.op === op.s_mov_b32) shortenScalarMove(instruction);
+    }
+  }
+}
+
+function shortenScalarMove(move: Instruction): void {
+  const { literal } = move;
+  if (move.src0 === LITERAL && (literal << 16) >> 16 === (literal | 0)) {
+    Object.assign(move, { op: op.s_movk_i32, src0: NONE, imm: literal & 0xffff });
+  }
+}
+
+function exchangeSources(instruction: Instruction): void {
+  const exchange = (bits: number): number => (bits & ~3) | ((bits & 1) << 1) | ((bits >> 1) & 1);
+  [instruction.src0, instruction.src1] = [instruction.src1, instruction.src0];
+  instruction.neg = exchange(instruction.neg);
+  instruction.abs = exchange(instruction.abs);
+}
+
+/** Moves a negation into a constant factor or term, or cancels two. */
+function absorbNegation(instruction: Instruction): void {
+  const { op: opcode } = instruction;
+  if (opcode === op.v_add_f32 && (instruction.neg === 1 || instruction.neg === 2)) {
+    if (instruction.neg === 1) exchangeSources(instruction);
+    instruction.op = op.v_sub_f32;
+    instruction.neg = 0;
+  }
+  if (opcode !== op.v_mul_f32 && opcode !== op.v_fma_f32) return;
+  if ((instruction.neg & 3) === 3) instruction.neg &= ~3;
+  const literals = [instruction.src0, instruction.src1, instruction.src2].filter((code) => code === LITERAL).length;
+  const index = instruction.src0 === LITERAL ? 0 : 1;
+  if (instruction.neg & 3 && instruction.abs === 0 && literals === 1 && instruction.source(index) === LITERAL) {
+    instruction.literal ^= 1 << 31;
+    instruction.setSource(index, constant32(instruction.literal));
+    instruction.neg &= ~3;
+  }
+}
+
+function shortenVector(instruction: Instruction): void {
+  if (instruction.flags & Flag.dpp16) return;
+  if (instruction.neg !== 0) absorbNegation(instruction);
+  const { op: opcode, src0, src1 } = instruction;
+  if (isVgpr(src0) && src1 !== NONE && !isVgpr(src1) && !opcode.sources[1]?.scalar) {
+    const twin = opcode.format === 'VOPC' ? mirroredComparison(opcode) : reversed.get(opcode);
+    if (twin ?? has(opcode, Property.commutative)) {
+      exchangeSources(instruction);
+      instruction.op = twin ?? opcode;
+    }
+  }
+  if (opcode === op.v_fma_f32) shortenFma(instruction);
+}
+
+function shortenFma(fma: Instruction): void {
+  const { dst, src0, src1, src2 } = fma;
+  if (fma.neg | fma.abs | fma.omod | (fma.flags & Flag.clamp) || !isVgpr(src1)) return;
+  if (src2 === dst) Object.assign(fma, { op: op.v_fmac_f32, src2: NONE });
+  else if (src2 === LITERAL) fma.op = op.v_fmaak_f32;
+  else if (src0 === LITERAL && isVgpr(src2)) Object.assign(fma, { op: op.v_fmamk_f32, src0: src1, src1: LITERAL });
+}

@@ -1,0 +1,147 @@
+/**
+ * Inserts `s_waitcnt` before the first use of what a load returns, and before a register is overwritten that an export
+ * has yet to read. Each wait is the loosest that is enough: events of one queue complete in order, so a counter need
+ * only fall to the number of events that the queue has had since.
+ */
+import { Flag, has, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
+import { pseudo } from '../ssa/pseudo.js';
+import { registersRead, registersWritten, successors, withImmediate, type Code } from './code.js';
+
+type Counter = 'vm' | 'lgkm' | 'exp';
+
+const Queue = { vmem: 0, lds: 1, smem: 2, export: 3, parameter: 4 } as const;
+const counterOf: readonly Counter[] = ['vm', 'lgkm', 'lgkm', 'exp', 'exp'];
+const registerCodes = 512;
+/** Stands for the event itself, whatever registers it has. */
+const EVENT = NULL;
+
+/** For each pending `queue * registerCodes + register`, how many events its queue has had since. */
+type Pending = Map<number, number>;
+
+export function insertWaits(code: Code): void {
+  const entries = code.map((): Pending => new Map());
+  const results: Code = [];
+  const stale = new Uint8Array(code.length).fill(1);
+  const tracker = new Tracker();
+  for (let index = 0; index < code.length; index++) {
+    if (!stale[index]) continue;
+    stale[index] = 0;
+    results[index] = tracker.run(code[index], entries[index]);
+    const exit = tracker.pending();
+    let resume = index + 1;
+    for (const next of successors(code, index)) {
+      if (!join(entries[next], exit)) continue;
+      stale[next] = 1;
+      resume = Math.min(resume, next);
+    }
+    index = resume - 1;
+  }
+  results.forEach((block, index) => (code[index] = block));
+}
+
+function join(into: Pending, from: Pending): boolean {
+  let changed = false;
+  for (const [key, age] of from) {
+    if ((into.get(key) ?? Infinity) <= age) continue;
+    into.set(key, age);
+    changed = true;
+  }
+  return changed;
+}
+
+function queueOf(instruction: Instruction): number {
+  switch (instruction.op.unit) {
+    case 'vmem':
+      return resultWidth(instruction) > 0 ? Queue.vmem : -1;
+    case 'ds':
+      return Queue.lds;
+    case 'smem':
+      return has(instruction.op, Property.load) ? Queue.smem : -1;
+    case 'export':
+      return Queue.export;
+    case 'ldsdir':
+      return Queue.parameter;
+    default:
+      return -1;
+  }
+}
+
+class Tracker {
+  /** Events are numbered in each queue. Those up to `completed` are over. */
+  private readonly issued = counterOf.map(() => 0);
+  private readonly completed = counterOf.map(() => 0);
+  private readonly eventOf = new Int32Array(counterOf.length * registerCodes);
+  private readonly touched = new Set<number>();
+  private readonly need: Record<Counter, number> = { ...noWait };
+
+  run(block: readonly Instruction[], entry: Pending): Instruction[] {
+    this.touched.clear();
+    this.issued.forEach((count, queue) => {
+      this.completed[queue] = count;
+      this.issued[queue] = count + noWait.vm + 1;
+    });
+    for (const [key, age] of entry) this.record(key, this.issued[Math.floor(key / registerCodes)] - age);
+
+    const out: Instruction[] = [];
+    for (const instruction of block) this.step(instruction, out);
+    return out;
+  }
+
+  pending(): Pending {
+    const pending: Pending = new Map();
+    for (const key of this.touched) {
+      const queue = Math.floor(key / registerCodes);
+      const event = this.eventOf[key];
+      if (event > this.completed[queue]) pending.set(key, Math.min(this.issued[queue] - event, noWait.vm));
+    }
+    return pending;
+  }
+
+  private record(key: number, event: number): void {
+    this.eventOf[key] = event;
+    this.touched.add(key);
+  }
+
+  private require(queue: number, register: number): void {
+    const event = this.eventOf[queue * registerCodes + register];
+    if (event <= this.completed[queue]) return;
+    const counter = counterOf[queue];
+    // Scalar loads return in any order.
+    const allowed = queue === Queue.smem ? 0 : Math.min(this.issued[queue] - event, noWait[counter] - 1);
+    this.need[counter] = Math.min(this.need[counter], allowed);
+  }
+
+  private step(instruction: Instruction, out: Instruction[]): void {
+    const { need } = this;
+    const own = queueOf(instruction);
+    const read = registersRead(instruction);
+    const written = registersWritten(instruction);
+    if (instruction.op === pseudo.waitForMemory) {
+      for (const queue of [Queue.vmem, Queue.lds]) this.require(queue, EVENT);
+    }
+    if (instruction.flags & Flag.tfe) read.push(...written);
+    for (let queue = 0; queue < counterOf.length; queue++) {
+      if (this.completed[queue] === this.issued[queue]) continue;
+      if (queue !== Queue.export) for (const register of read) this.require(queue, register);
+      for (const register of written) this.require(queue, register);
+    }
+
+    for (let queue = 0; queue < counterOf.length; queue++) {
+      const count = need[counterOf[queue]];
+      if (count === noWait[counterOf[queue]] || (queue === Queue.smem && count > 0)) continue;
+      this.completed[queue] = Math.max(this.completed[queue], this.issued[queue] - count);
+    }
+    if (instruction.op.format === 'VINTERP') [instruction.imm, need.exp] = [need.exp, noWait.exp];
+    if (need.vm < noWait.vm || need.lgkm < noWait.lgkm || need.exp < noWait.exp) {
+      out.push(withImmediate(op.s_waitcnt, waitcnt(need)));
+      Object.assign(need, noWait);
+    }
+    if (instruction.op !== pseudo.waitForMemory) out.push(instruction);
+
+    if (own < 0) return;
+    const event = ++this.issued[own];
+    // An export reads `exec` late too.
+    for (const register of own === Queue.export ? read : written) this.record(own * registerCodes + register, event);
+    this.record(own * registerCodes + EVENT, event);
+  }
+}

@@ -1,0 +1,122 @@
+/** Copies the ALU operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
+import { ABSENT, Effect, isConstant, isPinned, isValue, Kind, type Operand } from '../../machine/index.js';
+import { constant16, constant32, constant64, Flag, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
+import { inVgpr, operandStart, SGPR, VGPR, type Instr, type Program } from './program.js';
+import { pseudo } from './pseudo.js';
+
+/** For how many instructions a copy in a VGPR is used again, sooner than making another. */
+const copyLifetime = 48;
+
+export function legalize(program: Program): void {
+  const legalizer = new Legalizer(program);
+  for (const block of program.blocks) if (block.instrs.length > 0) block.instrs = legalizer.run(block.instrs);
+}
+
+/** The operand code of a constant. One for a double is its high word. */
+export function constantCode(bits: number, type: OperandType | undefined): number {
+  if (type?.bits === 16) return constant16(bits, type.float);
+  return type?.bits === 64 && type.float ? constant64(0, bits) : constant32(bits);
+}
+
+class Legalizer {
+  private out: Instr[] = [];
+  private readonly recentCopies = new Map<Operand, { value: number; position: number }>();
+
+  constructor(private readonly program: Program) {}
+
+  run(instrs: readonly Instr[]): Instr[] {
+    this.out = [];
+    this.recentCopies.clear();
+    for (const instr of instrs) {
+      const { op: opcode } = instr.data;
+      if (opcode === pseudo.sign) this.expandSign(instr);
+      if (instr.kind === Kind.target) {
+        if (instr.data.op.unit === 'valu') this.vector(instr);
+        else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
+        else if (instr.data.op.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
+      }
+      if (instr.effects & Effect.barrier) this.recentCopies.clear();
+      this.out.push(instr);
+    }
+    return this.out;
+  }
+
+  private expandSign(instr: Instr): void {
+    const { data } = instr;
+    const sign = 1 << data.imm;
+    const vector = inVgpr(this.program, instr.defs[0]);
+    if (!data.abs) data.op = vector ? op.v_xor_b32 : op.s_xor_b32;
+    else if (data.neg) data.op = vector ? op.v_or_b32 : op.s_or_b32;
+    else data.op = vector ? op.v_and_b32 : op.s_and_b32;
+    instr.uses = [this.program.constant(data.neg ? sign : sign - 1), instr.uses[0]];
+    data.neg = data.abs = data.imm = 0;
+  }
+
+  private copy(operand: Operand, file: number): number {
+    const recent = file === VGPR ? this.recentCopies.get(operand) : undefined;
+    if (recent && this.out.length - recent.position < copyLifetime) {
+      recent.position = this.out.length;
+      return recent.value;
+    }
+    const value = this.program.newValue(file);
+    if (file === VGPR) this.recentCopies.set(operand, { value, position: this.out.length });
+    this.out.push(this.program.copy(value, operand));
+    return value;
+  }
+
+  private isLiteral(operand: Operand, type?: OperandType): boolean {
+    return isConstant(operand) && constantCode(this.program.bitsOf(operand), type) === LITERAL;
+  }
+
+  private oneLiteral({ uses }: Instr, first: number): void {
+    const [a, b] = [uses[first], uses[first + 1]];
+    if (uses.length > first + 1 && a !== b && this.isLiteral(a) && this.isLiteral(b)) uses[first] = this.copy(a, SGPR);
+  }
+
+  private vector(instr: Instr): void {
+    const { program } = this;
+    const { data, uses } = instr;
+    const { sources } = data.op;
+    const onlyVgprs = data.op.format === 'VINTERP' || (data.flags & Flag.dpp16) !== 0;
+    const bus: Operand[] = [];
+    let literal = ABSENT;
+
+    // The last source comes first, since that is where a lane mask is, which has no other way in.
+    for (let index = sources.length - 1; index >= 0; index--) {
+      const type = sources[index];
+      const start = operandStart(instr, index);
+      const end = start + (instr.useWidths?.[index] ?? 1);
+      if (type?.name === 'mask' && isConstant(uses[start])) uses[start] = this.copy(uses[start], SGPR);
+      const operand = uses[start];
+      let fits = !onlyVgprs;
+      for (let i = start; i < end; i++) fits &&= !inVgpr(program, uses[i]);
+      if (fits && isConstant(operand) && end - start === 1 && !this.isLiteral(operand, type)) continue;
+      if (fits && isConstant(operand) && end - start === 1) fits = literal === ABSENT || literal === operand;
+      if (fits && (bus.length < 2 || (end - start === 1 && bus.includes(operand)))) {
+        if (end - start > 1 && !uses.slice(start, end).some(isValue)) uses[start] = this.copy(operand, SGPR);
+        else if (end - start === 1 && isConstant(operand)) literal = operand;
+        if (end - start > 1) bus.push(ABSENT);
+        else if (!bus.includes(operand)) bus.push(operand);
+        continue;
+      }
+      if (type?.bits === 64 && end - start === 1) this.widenConstant(instr, index, start);
+      const last = start + (instr.useWidths?.[index] ?? 1);
+      for (let i = start; i < last; i++) if (!inVgpr(program, uses[i])) uses[i] = this.copy(uses[i], VGPR);
+    }
+    this.hint(instr);
+  }
+
+  /** Turns a double that was given by its high word alone back into two words. */
+  private widenConstant(instr: Instr, index: number, start: number): void {
+    instr.useWidths = (instr.useWidths ?? instr.uses.map(() => 1)).with(index, 2);
+    instr.uses.splice(start, 0, this.program.constant(0));
+  }
+
+  /** The two-operand forms have the accumulator as their result, and VCC as their lane mask. */
+  private hint(instr: Instr): void {
+    const { data, uses } = instr;
+    if (data.op === op.v_fma_f32 && inVgpr(this.program, uses[2])) instr.reuse = 2;
+    else if (data.op === op.v_cndmask_b32 && !isPinned(uses[2])) this.program.preferred[uses[2]] = VCC;
+    else if (data.op.format === 'VOPC' && isValue(instr.defs[0])) this.program.preferred[instr.defs[0]] = VCC;
+  }
+}
