@@ -138,4 +138,6 @@ export interface DrawCall extends Bindings, PipelineState {
   readonly firstInstance: number;
   readonly instanceCount: number;
   readonly patchVertices: number;
+  /** For an OpenGL program that has an evaluation shader but no control shader. Each level is otherwise 1. */
+  readonly defaultTessLevels?: { readonly outer: readonly number[]; readonly inner: readonly number[] };
 }
