@@ -57,4 +57,6 @@ export interface GlslShader {
   functions: ShaderFunction[];
   /** Its body starts with the initialisers of the global variables. */
   readonly main: ShaderFunction;
+  /** The bytes of shared memory that `lower-shared-reference` has handed out. */
+  sharedSize?: number;
 }

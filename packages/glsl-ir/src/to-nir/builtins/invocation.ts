@@ -1,0 +1,149 @@
+/** The built-in functions that touch memory, other invocations or the pipeline. */
+import { intrinsics, Memory, type CounterOp, type Indices, type IntrinsicOp, type Scope } from '@tepui/nir';
+import * as math from '@tepui/nir/math';
+import { literal, noValue, numeric } from '../values.js';
+import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';
+import { firstColumns, named, operandClass, plain, type Meaning } from './meaning.js';
+
+/** An intrinsic that takes the arguments as they are, and gives the function's result. */
+function intrinsic(op: IntrinsicOp, indices?: Partial<Indices>): Meaning {
+  return (b, operands, { returnType }) => {
+    const shape = returnType.kind === 'void' ? undefined : numeric(returnType);
+    const instr = b.intrinsic(op, firstColumns(operands), indices, shape?.rows, shape?.bitSize);
+    return shape ? [instr] : noValue;
+  };
+}
+
+function derivatives(suffix: string, x: IntrinsicOp, y: IntrinsicOp): Record<string, Meaning> {
+  const [alongX, alongY] = [intrinsic(x), intrinsic(y)];
+  const width: Meaning = (b, ...call) => [b.fadd(b.fabs(alongX(b, ...call)[0]), b.fabs(alongY(b, ...call)[0]))];
+  return { [`dFdx${suffix}`]: alongX, [`dFdy${suffix}`]: alongY, [`fwidth${suffix}`]: width };
+}
+
+function onStream(op: IntrinsicOp): Meaning {
+  return (b, [[stream]], signature) => intrinsic(op, { stream: literal(b, stream, 'a stream') })(b, [], signature);
+}
+
+const allMemory = Memory.buffer | Memory.shared | Memory.image;
+const barrier = (execution: Scope, scope: Scope, memory: number) =>
+  intrinsic(intrinsics.barrier, { execution, scope, memory });
+
+/** By the values of `gl_ScopeDevice` and its kin. A queue family counts as the device. */
+const scopes: readonly Scope[] = ['none', 'device', 'workgroup', 'subgroup', 'none', 'device'];
+const storageSemantics = { buffer: 0x40, shared: 0x100, image: 0x800, output: 0x1000 } as const;
+
+/** `GL_KHR_memory_scope_semantics`: the execution scope if any, the memory scope, the storage, the ordering. */
+const scopedBarrier: Meaning = (b, operands, signature) => {
+  const [, storage, scope, execution = 0] = operands.map(([x]) => literal(b, x, "a barrier's argument")).reverse();
+  const kinds = Object.keys(storageSemantics) as (keyof typeof storageSemantics)[];
+  const memory = kinds.reduce((set, kind) => (storage & storageSemantics[kind] ? set | Memory[kind] : set), 0);
+  return barrier(scopes.at(execution) ?? 'device', scopes.at(scope) ?? 'device', memory)(b, [], signature);
+};
+
+const counter = (atomic: CounterOp) => intrinsic(intrinsics.counter_atomic_deref, { atomic });
+
+function atomic(op: IntrinsicOp): Meaning {
+  return (b, [[target], ...data], { name, returnType }) => {
+    const type = numeric(returnType);
+    const indices = { atomic: atomicOperation(name, type.class) };
+    return [b.intrinsic(op, [target, ...atomicSources(firstColumns(data))], indices, 1, type.bitSize)];
+  };
+}
+
+const reductionOpcodes = {
+  Add: ['fadd', 'iadd', 'iadd'],
+  Mul: ['fmul', 'imul', 'imul'],
+  Min: ['fmin', 'imin', 'umin'],
+  Max: ['fmax', 'imax', 'umax'],
+  And: ['iand', 'iand', 'iand'],
+  Or: ['ior', 'ior', 'ior'],
+  Xor: ['ixor', 'ixor', 'ixor'],
+};
+
+function reductions(prefix: string, op: IntrinsicOp): Record<string, Meaning> {
+  const entries = Object.entries(reductionOpcodes).map(([suffix, [float, int, uint]]): [string, Meaning] => [
+    prefix + suffix,
+    (b, [value, ...rest], signature) => {
+      const reduction = { float, int, uint, bool: uint }[operandClass(signature)];
+      const cluster = rest.length > 0 ? { clusterSize: literal(b, rest[0][0], 'a cluster size') } : {};
+      return intrinsic(op, { reduction, ...cluster })(b, [value], signature);
+    },
+  ]);
+  return Object.fromEntries(entries);
+}
+
+const voteEqual: Meaning = (b, operands, signature) =>
+  intrinsic(operandClass(signature) === 'float' ? intrinsics.vote_feq : intrinsics.vote_ieq)(b, operands, signature);
+
+export const invocationMeanings: Partial<Record<string, Meaning>> = {
+  ...derivatives('', intrinsics.ddx, intrinsics.ddy),
+  ...derivatives('Fine', intrinsics.ddx_fine, intrinsics.ddy_fine),
+  ...derivatives('Coarse', intrinsics.ddx_coarse, intrinsics.ddy_coarse),
+  interpolateAtCentroid: intrinsic(intrinsics.interp_deref_at_centroid),
+  interpolateAtSample: intrinsic(intrinsics.interp_deref_at_sample),
+  interpolateAtOffset: (b, [input, [offset]], signature) =>
+    intrinsic(intrinsics.interp_deref_at_offset)(b, [input, [b.convert(offset, 'float', 'float', 32)]], signature),
+  helperInvocationEXT: intrinsic(intrinsics.is_helper_invocation),
+  sparseTexelsResidentARB: intrinsic(intrinsics.is_sparse_texels_resident),
+
+  EmitVertex: intrinsic(intrinsics.emit_vertex),
+  EndPrimitive: intrinsic(intrinsics.end_primitive),
+  EmitStreamVertex: onStream(intrinsics.emit_vertex),
+  EndStreamPrimitive: onStream(intrinsics.end_primitive),
+
+  barrier: (b, ...call) =>
+    barrier('workgroup', 'workgroup', b.fn.shader.stage === 'compute' ? Memory.shared : Memory.output)(b, ...call),
+  controlBarrier: scopedBarrier,
+  memoryBarrier: (b, operands, signature) =>
+    (operands.length > 0 ? scopedBarrier : barrier('none', 'device', allMemory))(b, operands, signature),
+  ...named('memoryBarrierBuffer memoryBarrierAtomicCounter', barrier('none', 'device', Memory.buffer)),
+  memoryBarrierImage: barrier('none', 'device', Memory.image),
+  memoryBarrierShared: barrier('none', 'workgroup', Memory.shared),
+  groupMemoryBarrier: barrier('none', 'workgroup', allMemory),
+  subgroupBarrier: barrier('subgroup', 'subgroup', allMemory),
+  subgroupMemoryBarrier: barrier('none', 'subgroup', allMemory),
+  subgroupMemoryBarrierBuffer: barrier('none', 'subgroup', Memory.buffer),
+  subgroupMemoryBarrierShared: barrier('none', 'subgroup', Memory.shared),
+  subgroupMemoryBarrierImage: barrier('none', 'subgroup', Memory.image),
+
+  ...named(atomicSuffixes.map((suffix) => `atomic${suffix}`).join(' '), atomic(intrinsics.deref_atomic)),
+  ...named(
+    atomicSuffixes.map((suffix) => `atomicCounter${suffix} atomicCounter${suffix}ARB`).join(' '),
+    atomic(intrinsics.counter_atomic_deref),
+  ),
+  ...named('atomicCounterSubtract atomicCounterSubtractARB', (b, [[target], [amount]]) => [
+    b.intrinsic(intrinsics.counter_atomic_deref, [target, b.ineg(amount)], { atomic: 'iadd' }),
+  ]),
+  atomicCounter: counter('read'),
+  atomicCounterIncrement: counter('inc'),
+  atomicCounterDecrement: counter('pre-dec'),
+
+  ...named('subgroupAny anyInvocation anyInvocationARB', intrinsic(intrinsics.vote_any)),
+  ...named('subgroupAll allInvocations allInvocationsARB', intrinsic(intrinsics.vote_all)),
+  ...named('subgroupAllEqual allInvocationsEqual allInvocationsEqualARB', voteEqual),
+  ...named('subgroupBroadcast readInvocationARB', intrinsic(intrinsics.read_invocation)),
+  ...named('subgroupBroadcastFirst readFirstInvocationARB', intrinsic(intrinsics.read_first_invocation)),
+  subgroupElect: intrinsic(intrinsics.elect),
+  subgroupBallot: intrinsic(intrinsics.ballot),
+  ballotARB: plain((b, x) => math.bitcast(b, b.slice(b.intrinsic(intrinsics.ballot, [x], undefined, 4), 0, 2), 64)),
+  subgroupInverseBallot: plain(math.inverseBallot),
+  subgroupBallotBitExtract: plain(math.ballotBitExtract),
+  subgroupBallotBitCount: plain((b, ballot) => math.ballotBitCount(b, ballot, 'all')),
+  subgroupBallotInclusiveBitCount: plain((b, ballot) => math.ballotBitCount(b, ballot, 'inclusive')),
+  subgroupBallotExclusiveBitCount: plain((b, ballot) => math.ballotBitCount(b, ballot, 'exclusive')),
+  subgroupBallotFindLSB: plain(math.ballotFindLsb),
+  subgroupBallotFindMSB: plain(math.ballotFindMsb),
+  subgroupShuffle: plain(math.shuffle),
+  subgroupShuffleXor: plain(math.shuffleXor),
+  subgroupShuffleUp: plain(math.shuffleUp),
+  subgroupShuffleDown: plain(math.shuffleDown),
+  ...named('subgroupRotate subgroupClusteredRotate', plain(math.rotate)),
+  subgroupQuadBroadcast: plain(math.quadBroadcast),
+  subgroupQuadSwapHorizontal: plain((b, value) => math.quadSwap(b, value, 0)),
+  subgroupQuadSwapVertical: plain((b, value) => math.quadSwap(b, value, 1)),
+  subgroupQuadSwapDiagonal: plain((b, value) => math.quadSwap(b, value, 2)),
+  ...reductions('subgroup', intrinsics.reduce),
+  ...reductions('subgroupClustered', intrinsics.reduce),
+  ...reductions('subgroupInclusive', intrinsics.inclusive_scan),
+  ...reductions('subgroupExclusive', intrinsics.exclusive_scan),
+};

@@ -1,0 +1,118 @@
+/** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
+import { containsType, isOpaque, numericType, type Type } from '@tepui/core';
+import { createVariable, type DerefInstr, type VariableMode } from '@tepui/nir';
+import { matrixTimesVector } from '@tepui/nir/math';
+import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';
+import { invocationMeanings } from './builtins/invocation.js';
+import { numericMeanings } from './builtins/numeric.js';
+import { callOnResource } from './builtins/resources.js';
+import type { FunctionContext } from './context.js';
+import { evaluate, evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
+import { applyConvert } from './operators.js';
+import { copy, load, pick, placeOf, scalarDeref, store, whole, type Place } from './places.js';
+import { isAggregate, type Columns } from './values.js';
+
+/** Where an `out` argument goes, with its own type and that of its parameter. */
+interface Output {
+  readonly place: Place;
+  readonly type: Type;
+  readonly parameterType: Type;
+}
+
+function writeBack(cx: FunctionContext, { place, type, parameterType }: Output, value: Columns): void {
+  store(cx.b, place, applyConvert(cx.b, parameterType, type, value));
+}
+
+export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, result: DerefInstr | undefined): void {
+  const { b } = cx;
+  const selector = call.kind === 'call' ? undefined : evaluateOne(cx, call.selector);
+  const callees = call.kind === 'call' ? [call.callee] : call.candidates;
+  if (callees.length === 0) return call.operands.forEach((operand) => evaluateEffects(cx, operand));
+
+  const outputs: [Output, DerefInstr][] = [];
+  const references = callees[0].parameters.map(({ name, type, direction }, i) => {
+    const operand = call.operands[i];
+    if (containsType(type, isOpaque)) return placeOf(cx, operand).deref;
+    const argument = cx.temporary(name || 'argument', type);
+    if (direction === 'in') {
+      evaluateInto(cx, argument, operand);
+      return argument;
+    }
+    const place = placeOf(cx, operand);
+    outputs.push([{ place, type: operand.type, parameterType: type }, argument]);
+    if (direction === 'out') return argument;
+    if (isAggregate(type)) copy(b, whole(argument), place);
+    else store(b, whole(argument), applyConvert(b, operand.type, type, load(b, place)));
+    return argument;
+  });
+  if (result) references.push(result);
+
+  const invoke = (callee: ShaderFunction) => {
+    const translated = cx.shader.functions.get(callee);
+    if (!translated) throw new Error(`${callee.name} is called, but is not in the shader`);
+    b.call(translated, references);
+  };
+  for (const callee of callees) {
+    if (selector) b.ifThen(b.ieq(selector, b.int(callee.subroutineIndex ?? 0)), () => invoke(callee));
+    else invoke(callee);
+  }
+
+  for (const [output, argument] of outputs) {
+    if (isAggregate(output.type)) copy(b, output.place, whole(argument));
+    else writeBack(cx, output, load(b, whole(argument)));
+  }
+}
+
+export function callBuiltin(cx: FunctionContext, call: BuiltinCall): Columns {
+  const { signature, operands } = call;
+  const { name, family, parameters } = signature;
+  if (name === 'ftransform') return fixedFunctionTransform(cx);
+  if (parameters.at(0)?.demand === 'interpolant') return interpolate(cx, call);
+
+  const inputs: Columns[] = [];
+  const outputs: Output[] = [];
+  const onResource = family === 'texture' || family === 'image';
+  const sampled = onResource ? callOnResource(cx, call) : undefined;
+  for (let i = 0; i < parameters.length; i++) {
+    const { type, direction, demand } = parameters[i];
+    if (direction === 'out')
+      outputs.push({ place: placeOf(cx, operands[i]), type: operands[i].type, parameterType: type });
+    else if (!onResource) inputs.push(builtinArgument(cx, operands[i], demand === 'memory'));
+  }
+  const results = sampled ?? meaningOf(call)(cx.b, inputs, signature);
+  if (outputs.length === 0) return results;
+  const resultCount = results.length - outputs.length;
+  outputs.forEach((output, i) => writeBack(cx, output, [results[resultCount + i]]));
+  return results.slice(0, resultCount);
+}
+
+function meaningOf({ signature: { name, family } }: BuiltinCall) {
+  const meaning = (family === 'numeric' ? numericMeanings : invocationMeanings)[name];
+  if (!meaning) throw new Error(`the built-in function ${name} has no meaning`);
+  return meaning;
+}
+
+function builtinArgument(cx: FunctionContext, operand: Expression, byReference: boolean): Columns {
+  if (!byReference && operand.type.kind !== 'counter') return evaluate(cx, operand);
+  return [scalarDeref(cx.b, placeOf(cx, operand))];
+}
+
+/** Interpolates the whole vector, and then picks the components. */
+function interpolate(cx: FunctionContext, call: BuiltinCall): Columns {
+  const place = placeOf(cx, call.operands[0]);
+  const inputs = [[place.deref], ...call.operands.slice(1).map((operand) => evaluate(cx, operand))];
+  const [vector] = meaningOf(call)(cx.b, inputs, { ...call.signature, returnType: place.deref.data.type });
+  return [pick(cx.b, vector, place)];
+}
+
+/** `ftransform()` reads two built-in variables that the source need not name. */
+function fixedFunctionTransform({ b }: FunctionContext): Columns {
+  const read = (name: string, type: Type, mode: VariableMode) => {
+    const { shader } = b.fn;
+    const variable =
+      shader.variables.find((v) => v.name === name) ?? shader.addVariable(createVariable(name, type, mode));
+    return load(b, whole(b.derefVar(variable)));
+  };
+  const matrix = read('gl_ModelViewProjectionMatrix', numericType('float', 4, 4), 'uniform');
+  return [matrixTimesVector(b, matrix, read('gl_Vertex', numericType('float', 4), 'input')[0])];
+}

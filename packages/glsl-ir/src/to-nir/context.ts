@@ -1,0 +1,61 @@
+import { Access, type Type } from '@tepui/core';
+import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
+import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
+import type { ShaderFunction, Variable } from '../ir/index.js';
+import { translateVariable } from './variables.js';
+
+/** What the functions of one shader share while they are translated. */
+export interface ShaderContext {
+  readonly source: GlslShader;
+  readonly globals: Map<Variable, NirVariable>;
+  readonly functions: Map<ShaderFunction, NirFunction>;
+  /** The variables that hold constant arrays and structures, by their value. */
+  readonly tables: Map<Constant['value'], NirVariable>;
+  /** The outermost expressions that feed a `precise` or `invariant` variable. */
+  readonly exact: { has(expression: Expression): boolean };
+}
+
+/** The function that is being translated. */
+export class FunctionContext {
+  readonly b: Builder;
+  /** Parameters and locals, and the specialization constants that the function has computed. */
+  readonly locals = new Map<Variable, NirVariable>();
+
+  constructor(
+    readonly shader: ShaderContext,
+    fn: NirFunction,
+  ) {
+    this.b = new Builder(fn);
+  }
+
+  variable(variable: Variable): NirVariable {
+    return this.locals.get(variable) ?? this.shader.globals.get(variable) ?? this.addLocal(variable);
+  }
+
+  temporary(name: string, type: Type): DerefInstr {
+    return this.b.derefVar(this.b.local(name, type));
+  }
+
+  /** A constant in memory, where it can be indexed. */
+  table({ type, value }: Constant): DerefInstr {
+    const { b, shader } = this;
+    let variable = shader.tables.get(value);
+    if (!variable) {
+      variable = createVariable('constant', type, 'private', { initializer: value, access: Access.readonly });
+      shader.tables.set(value, b.fn.shader.addVariable(variable));
+    }
+    return b.derefVar(variable);
+  }
+
+  /** The `Access` bit, if the source marks `expression` as non-uniform. */
+  nonUniformAccess(expression: Expression): number {
+    const enabled = this.shader.source.language.extensions.has('EXT_nonuniform_qualifier');
+    return enabled && isNonUniform(expression) ? Access.nonUniform : 0;
+  }
+
+  private addLocal(variable: Variable): NirVariable {
+    const local = this.b.fn.addLocal(translateVariable(variable, 'local'));
+    this.locals.set(variable, local);
+    return local;
+  }
+}

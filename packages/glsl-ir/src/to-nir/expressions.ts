@@ -1,0 +1,202 @@
+/**
+ * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
+ * live in variables, and are evaluated into one.
+ */
+import { memberCount, scalarCount } from '@tepui/core';
+import { intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
+import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
+import type { Increment, Length } from '../ir/index.js';
+import { callBuiltin, callFunction } from './calls.js';
+import type { FunctionContext } from './context.js';
+import { evaluateIntrinsic } from './intrinsics.js';
+import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } from './operators.js';
+import { copy, isInMemory, load, placeOf, store, storeConstant, whole, type Place } from './places.js';
+import { emitSpecExpression } from './spec-constants.js';
+import { canSpeculate } from './speculation.js';
+import { constantColumns, isAggregate, noValue, numeric, type Columns } from './values.js';
+
+/** A constant aggregate of more scalars is copied from a table, and not stored part by part. */
+const inlineConstantLimit = 64;
+
+export function evaluateOne(cx: FunctionContext, node: Expression): Value {
+  return evaluate(cx, node)[0];
+}
+
+/** Evaluates an expression of any type for its side effects alone. */
+export function evaluateEffects(cx: FunctionContext, node: Expression): void {
+  if (node.kind === 'constant' || node.kind === 'variable') return;
+  if (node.kind === 'sequence') for (const operand of node.operands) evaluateEffects(cx, operand);
+  else if (node.kind === 'assign' && isAggregate(node.type)) assignAggregate(cx, node);
+  else if (isAggregate(node.type) || node.type.kind === 'image' || node.type.kind === 'counter') placeOf(cx, node);
+  else evaluate(cx, node);
+}
+
+/** Evaluates a scalar, vector, matrix, buffer reference or `void`. */
+export function evaluate(cx: FunctionContext, node: Expression): Columns {
+  const { b } = cx;
+  switch (node.kind) {
+    case 'constant':
+      return constantColumns(b, node.type, node.value);
+    case 'variable':
+    case 'member':
+    case 'dereference':
+      return load(b, placeOf(cx, node));
+    case 'index':
+      if (isInMemory(node)) return load(b, placeOf(cx, node));
+      return applyIndex(b, evaluate(cx, node.base), evaluateOne(cx, node.index));
+    case 'swizzle':
+      return [b.swizzle(evaluateOne(cx, node.base), node.components)];
+    case 'length':
+      return [arrayLength(cx, node)];
+    case 'convert':
+      return applyConvert(b, node.operand.type, node.type, evaluate(cx, node.operand));
+    case 'unary':
+      return applyUnary(b, node.operator, node.type, evaluate(cx, node.operand));
+    case 'binary':
+      return node.left.kind === 'binary' ? evaluateChain(cx, node) : evaluateBinary(cx, node, undefined);
+    case 'conditional':
+      return evaluateConditional(cx, node);
+    case 'assign':
+      return evaluateAssign(cx, node);
+    case 'increment':
+      return evaluateIncrement(cx, node);
+    case 'sequence': {
+      for (const operand of node.operands.slice(0, -1)) evaluateEffects(cx, operand);
+      return evaluate(cx, node.operands[node.operands.length - 1]);
+    }
+    case 'construct': {
+      const types = node.operands.map(({ type }) => type);
+      return applyConstruct(
+        b,
+        node.type,
+        types,
+        node.operands.map((operand) => evaluate(cx, operand)),
+      );
+    }
+    case 'call':
+    case 'subroutine-call': {
+      const result = node.type.kind === 'void' ? undefined : cx.temporary('result', node.type);
+      callFunction(cx, node, result);
+      return result ? load(b, whole(result)) : noValue;
+    }
+    case 'builtin-call':
+      return callBuiltin(cx, node);
+    case 'intrinsic':
+      return evaluateIntrinsic(cx, node);
+  }
+}
+
+/** Evaluates an expression of any type into `destination`, which the expression cannot refer to. */
+export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node: Expression): void {
+  const { b } = cx;
+  if (!isAggregate(node.type)) return store(b, whole(destination), evaluate(cx, node));
+  switch (node.kind) {
+    case 'construct':
+      return node.operands.forEach((operand, i) => evaluateInto(cx, b.derefMember(destination, i), operand));
+    case 'call':
+    case 'subroutine-call':
+      return callFunction(cx, node, destination);
+    case 'conditional':
+      b.ifThen(
+        evaluateOne(cx, node.condition),
+        () => evaluateInto(cx, destination, node.whenTrue),
+        () => evaluateInto(cx, destination, node.whenFalse),
+      );
+      return;
+    case 'assign':
+      return copy(b, whole(destination), assignAggregate(cx, node));
+    default:
+      copyValue(cx, whole(destination), node);
+  }
+}
+
+function copyValue(cx: FunctionContext, destination: Place, node: Expression): void {
+  if (node.kind !== 'constant' || scalarCount(node.type) > inlineConstantLimit)
+    copy(cx.b, destination, placeOf(cx, node));
+  else storeConstant(cx.b, destination, node.type, node.value);
+}
+
+function assignAggregate(cx: FunctionContext, node: Assign): Place {
+  const target = placeOf(cx, node.target);
+  copyValue(cx, target, node.value);
+  return target;
+}
+
+function evaluateAssign(cx: FunctionContext, { operator, target, value }: Assign): Columns {
+  const { b } = cx;
+  const place = placeOf(cx, target);
+  const operand = evaluate(cx, value);
+  const result = operator ? applyBinary(b, operator, target.type, load(b, place), operand) : operand;
+  store(b, place, result);
+  return result;
+}
+
+function evaluateIncrement(cx: FunctionContext, { operator, postfix, target }: Increment): Columns {
+  const { b } = cx;
+  const type = numeric(target.type);
+  const place = placeOf(cx, target);
+  const before = load(b, place);
+  const one = type.class === 'float' ? b.float(1, type.bitSize) : b.int(1, type.bitSize);
+  const after = applyBinary(b, operator, type, before, [one]);
+  store(b, place, after);
+  return postfix ? before : after;
+}
+
+function evaluateChain(cx: FunctionContext, last: Binary): Columns {
+  let value: Columns | undefined;
+  for (const node of binaryChain(last)) value = evaluateBinary(cx, node, value);
+  return value ?? noValue;
+}
+
+/** `evaluated` is the left side, if the chain has got that far. */
+function evaluateBinary(cx: FunctionContext, node: Binary, evaluated: Columns | undefined): Columns {
+  const { b } = cx;
+  const { operator, right } = node;
+  if (isAggregate(right.type)) return [compareAggregates(cx, node)];
+  const left = evaluated ?? evaluate(cx, node.left);
+  if ((operator !== '&&' && operator !== '||') || canSpeculate(right)) {
+    return applyBinary(b, operator, node.left.type, left, evaluate(cx, right));
+  }
+  const evaluateRight = () => evaluateOne(cx, right);
+  const decided = () => b.bool(operator === '||');
+  return [operator === '&&' ? b.ifValue(left[0], evaluateRight, decided) : b.ifValue(left[0], decided, evaluateRight)];
+}
+
+function compareAggregates(cx: FunctionContext, { operator, left, right }: Binary): Value {
+  const { b } = cx;
+  // The right side might change what the left side names.
+  const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
+  if (snapshot) evaluateInto(cx, snapshot, left);
+  const equal = allEqual(b, snapshot ? whole(snapshot) : placeOf(cx, left), placeOf(cx, right));
+  return operator === '==' ? equal : b.inot(equal);
+}
+
+function allEqual(b: Builder, left: Place, right: Place): Value {
+  const { type } = left.deref.data;
+  if (!isAggregate(type)) return applyBinary(b, '==', type, load(b, left), load(b, right))[0];
+  const member = ({ deref, access }: Place, i: number) => whole(b.derefMember(deref, i), access);
+  const parts = Array.from({ length: memberCount(type) }, (_, i) => allEqual(b, member(left, i), member(right, i)));
+  return parts.reduce((all, next) => b.iand(all, next));
+}
+
+function evaluateConditional(cx: FunctionContext, { condition, whenTrue, whenFalse }: Conditional): Columns {
+  const { b } = cx;
+  const test = evaluateOne(cx, condition);
+  if (canSpeculate(whenTrue) && canSpeculate(whenFalse)) {
+    const [first, second] = [evaluate(cx, whenTrue), evaluate(cx, whenFalse)];
+    return first.map((column, i) => b.bcsel(test, column, second[i]));
+  }
+  const branch = b.beginIf(test);
+  const first = evaluate(cx, whenTrue);
+  b.beginElse(branch);
+  const second = evaluate(cx, whenFalse);
+  b.end(branch);
+  return whenTrue.type.kind === 'void' ? noValue : first.map((column, i) => b.ifPhi(branch, column, second[i]));
+}
+
+function arrayLength(cx: FunctionContext, { operand }: Length): Value {
+  const { type } = operand;
+  if (type.kind === 'array' && type.specLength) return emitSpecExpression(cx.b, type.specLength);
+  if (memberCount(type) > 0) return cx.b.int(memberCount(type));
+  return cx.b.intrinsic(intrinsics.deref_array_length, [placeOf(cx, operand).deref]);
+}

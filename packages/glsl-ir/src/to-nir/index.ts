@@ -1,0 +1,68 @@
+/**
+ * Translates a linked shader to NIR. Every GLSL variable becomes a NIR variable, and every function a function: making
+ * SSA of them, and inlining, is left to passes.
+ */
+import { CompileError, containsType, isOpaque } from '@tepui/core';
+import { createVariable, Shader, type NirFunction } from '@tepui/nir';
+import { rewriter, mapRoots, type GlslShader, type ShaderFunction } from '../ir/index.js';
+import { FunctionContext, type ShaderContext } from './context.js';
+import { exactExpressions } from './exactness.js';
+import { evaluateInto } from './expressions.js';
+import { translateInfo } from './shader-info.js';
+import { loadSpecConstant } from './spec-constants.js';
+import { StatementTranslator } from './statements.js';
+import { numeric } from './values.js';
+import { translateGlobal, translateVariable } from './variables.js';
+
+export function glslToNir(source: GlslShader): Shader {
+  const shader = new Shader(source.stage, translateInfo(source));
+  const context: ShaderContext = {
+    source,
+    globals: new Map(),
+    functions: new Map(),
+    tables: new Map(),
+    exact: exactExpressions(source),
+  };
+  for (const variable of source.variables) {
+    if (variable.storage === 'spec-constant') continue;
+    context.globals.set(variable, shader.addVariable(translateGlobal(variable, source.stage)));
+  }
+  for (const fn of source.functions) {
+    const translated = fn === source.main ? shader.entry : shader.addFunction(fn.name);
+    context.functions.set(fn, translated);
+    translateFunction(context, fn, translated);
+  }
+  return shader;
+}
+
+function translateFunction(context: ShaderContext, source: ShaderFunction, fn: NirFunction): void {
+  const cx = new FunctionContext(context, fn);
+  for (const parameter of source.parameters) {
+    if (parameter.written && parameter.type.kind === 'struct' && containsType(parameter.type, isOpaque)) {
+      const message = `writing to '${parameter.name}', a parameter that holds an opaque type, is not supported`;
+      throw CompileError.of('unsupported', message, parameter.location);
+    }
+    const translated = translateVariable(parameter, 'param');
+    cx.locals.set(parameter, translated);
+    fn.params.push(translated);
+  }
+  const result = source.returnType.kind === 'void' ? undefined : createVariable('result', source.returnType, 'param');
+  if (result) fn.params.push(result);
+  if (context.source.language.api === 'vulkan') computeSpecConstants(cx, source);
+  new StatementTranslator(cx, result).body(source.body);
+}
+
+/** Puts each specialization constant that a function uses into a local, at the top, where it serves every use. */
+function computeSpecConstants(cx: FunctionContext, source: ShaderFunction): void {
+  const { b } = cx;
+  const visit = rewriter((node) => {
+    if (node.kind !== 'variable' || node.variable.storage !== 'spec-constant') return undefined;
+    if (cx.locals.has(node.variable)) return node;
+    const { definition, layout, value, type } = node.variable;
+    const local = b.derefVar(cx.variable(node.variable));
+    if (definition) evaluateInto(cx, local, visit(definition));
+    else b.store(local, loadSpecConstant(b, layout.constantId ?? 0, value?.[0] ?? 0, numeric(type).bitSize));
+    return node;
+  });
+  mapRoots(source.body, visit);
+}

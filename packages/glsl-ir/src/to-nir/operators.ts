@@ -1,0 +1,136 @@
+/** The operators, conversions and constructors, on values that have been evaluated. */
+import type { NumberClass, NumericType, Type } from '@tepui/core';
+import { alu, type AluOp, type Builder, type Value } from '@tepui/nir';
+import { bitcast, matrixTimesMatrix, vectorTimesMatrix } from '@tepui/nir/math';
+import type { BinaryOperator, UnaryOperator } from '../ir/index.js';
+import { numeric, toWord, type Columns } from './values.js';
+
+const byClass = (float: AluOp, int: AluOp, uint = int): Record<NumberClass, AluOp> => ({
+  float,
+  int,
+  uint,
+  bool: uint,
+});
+const less = byClass(alu.flt, alu.ilt, alu.ult);
+const atLeast = byClass(alu.fge, alu.ige, alu.uge);
+
+const opcodes: Record<BinaryOperator, Record<NumberClass, AluOp>> = {
+  '+': byClass(alu.fadd, alu.iadd),
+  '-': byClass(alu.fsub, alu.isub),
+  '*': byClass(alu.fmul, alu.imul),
+  '/': byClass(alu.fdiv, alu.idiv, alu.udiv),
+  '%': byClass(alu.fmod, alu.irem, alu.umod),
+  '<<': byClass(alu.ishl, alu.ishl),
+  '>>': byClass(alu.ishr, alu.ishr, alu.ushr),
+  '&': byClass(alu.iand, alu.iand),
+  '|': byClass(alu.ior, alu.ior),
+  '^': byClass(alu.ixor, alu.ixor),
+  '&&': byClass(alu.iand, alu.iand),
+  '||': byClass(alu.ior, alu.ior),
+  '^^': byClass(alu.ine, alu.ine),
+  '<': less,
+  '>': less,
+  '<=': atLeast,
+  '>=': atLeast,
+  '==': byClass(alu.feq, alu.ieq),
+  '!=': byClass(alu.fneu, alu.ine),
+};
+
+/** Applies the operator to each pair of components, comparisons included. */
+export function componentwise(b: Builder, operator: BinaryOperator, type: NumberClass, x: Value, y: Value): Value {
+  const op = opcodes[operator][type];
+  if (operator === '>' || operator === '<=') return b.alu(op, y, x);
+  return b.alu(op, x, operator === '<<' || operator === '>>' ? toWord(b, y) : y);
+}
+
+/** `leftType` gives the base type. `&&` and `||` do not short-circuit here. */
+export function applyBinary(
+  b: Builder,
+  operator: BinaryOperator,
+  leftType: Type,
+  left: Columns,
+  right: Columns,
+): Columns {
+  const type = numeric(leftType).class;
+  if (operator === '==') return [left.map((x, i) => b.allEqual(x, right[i], type)).reduce((x, y) => b.iand(x, y))];
+  if (operator === '!=') return [left.map((x, i) => b.anyUnequal(x, right[i], type)).reduce((x, y) => b.ior(x, y))];
+  if (left.length === 1 && right.length === 1) return [componentwise(b, operator, type, left[0], right[0])];
+  if (operator === '*' && left[0].components > 1 && right[0].components > 1) {
+    return left.length === 1 ? [vectorTimesMatrix(b, left[0], right)] : matrixTimesMatrix(b, left, right);
+  }
+  const widest = left.length > 1 ? left : right;
+  return widest.map((_, i) => componentwise(b, operator, type, left.at(i) ?? left[0], right.at(i) ?? right[0]));
+}
+
+export function applyUnary(b: Builder, operator: UnaryOperator, type: Type, operand: Columns): Columns {
+  if (operator === 'nonuniform') return operand;
+  const op = operator !== '-' ? alu.inot : numeric(type).class === 'float' ? alu.fneg : alu.ineg;
+  return operand.map((column) => b.alu(op, column));
+}
+
+export function applyConvert(b: Builder, from: Type, to: Type, operand: Columns): Columns {
+  const [source, target] = [numeric(from), numeric(to)];
+  if (source.base === target.base) return operand;
+  return operand.map((column) => b.convert(column, source.class, target.class, target.bitSize));
+}
+
+/** A constructor of a scalar, vector, matrix or buffer reference. */
+export function applyConstruct(
+  b: Builder,
+  resultType: Type,
+  operandTypes: readonly Type[],
+  operands: readonly Columns[],
+): Columns {
+  const type = numeric(resultType);
+  if (resultType.kind === 'pointer' || operandTypes[0].kind === 'pointer') {
+    return [bitcast(b, operands[0][0], type.bitSize)];
+  }
+  const converted = operands.map((operand, i) => applyConvert(b, operandTypes[i], type, operand));
+  if (converted.length === 1) {
+    const [only] = converted;
+    if (type.columns > 1 && only.length > 1) return resizeMatrix(b, type, only, b.float(1, type.bitSize));
+    if (only[0].components === 1) {
+      return type.columns > 1 ? resizeMatrix(b, type, [], only[0]) : [b.splat(only[0], type.rows)];
+    }
+  }
+  return fillColumns(b, type, converted);
+}
+
+/** `source` where it reaches, and elsewhere `diagonal` and zeros. */
+function resizeMatrix(b: Builder, type: NumericType, source: Columns, diagonal: Value): Columns {
+  const zero = b.zero(1, type.bitSize);
+  return Array.from({ length: type.columns }, (_, column) => {
+    const given = column < source.length ? b.channels(source[column]) : [];
+    return b.vec(Array.from({ length: type.rows }, (_, row) => given.at(row) ?? (row === column ? diagonal : zero)));
+  });
+}
+
+/** Takes components in order until the type is full. */
+function fillColumns(b: Builder, type: NumericType, operands: readonly Columns[]): Columns {
+  const columns: Value[] = [];
+  let parts: Value[] = [];
+  let missing = type.rows;
+  for (const operand of operands) {
+    for (const value of operand) {
+      for (let first = 0; first < value.components && columns.length < type.columns;) {
+        const count = Math.min(missing, value.components - first);
+        parts.push(count === value.components ? value : b.slice(value, first, count));
+        first += count;
+        missing -= count;
+        if (missing > 0) continue;
+        columns.push(b.vec(parts));
+        parts = [];
+        missing = type.rows;
+      }
+    }
+  }
+  return columns;
+}
+
+/** A column of a matrix, or a component of a vector. */
+export function applyIndex(b: Builder, base: Columns, index: Value): Columns {
+  if (base.length === 1)
+    return [index.kind === 'const' ? b.channel(base[0], Number(index.data[0])) : b.extract(base[0], index)];
+  if (index.kind === 'const') return [base[Number(index.data[0])]];
+  return [base.reduce((chosen, column, i) => b.bcsel(b.ieq(index, b.int(i, index.bitSize)), column, chosen))];
+}

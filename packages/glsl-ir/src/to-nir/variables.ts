@@ -1,0 +1,148 @@
+import { Access, CompileError, flatLength, locationCount, withoutArrays, type Stage } from '@tepui/core';
+import {
+  createVariable,
+  type Builtin,
+  type SystemValue,
+  type Variable as NirVariable,
+  type VariableMode,
+} from '@tepui/nir';
+import type { Storage, Variable } from '../ir/index.js';
+
+/** By name, less `gl_` and the suffix of an extension. */
+const interfaceBuiltins: Partial<Record<string, Builtin>> = {
+  Position: 'position',
+  PointSize: 'point_size',
+  ClipDistance: 'clip_distance',
+  CullDistance: 'cull_distance',
+  Layer: 'layer',
+  ViewportIndex: 'viewport_index',
+  ViewportMask: 'viewport_mask',
+  PrimitiveID: 'primitive_id',
+  PrimitiveShadingRate: 'primitive_shading_rate',
+  TessLevelOuter: 'tess_level_outer',
+  TessLevelInner: 'tess_level_inner',
+  FragDepth: 'frag_depth',
+  FragStencilRef: 'frag_stencil_ref',
+  SampleMask: 'sample_mask',
+  FragColor: 'frag_color',
+  ClipVertex: 'clip_vertex',
+  FrontColor: 'front_color',
+  BackColor: 'back_color',
+  FrontSecondaryColor: 'front_secondary_color',
+  BackSecondaryColor: 'back_secondary_color',
+  TexCoord: 'tex_coord',
+  FogFragCoord: 'fog_frag_coord',
+  Color: 'color',
+  SecondaryColor: 'secondary_color',
+};
+
+/** In lower case too, as `GL_ARB_shader_ballot` and `GL_KHR_shader_subgroup` differ only in that. */
+const systemValues: Partial<Record<string, SystemValue>> = {
+  vertexid: 'vertex_id',
+  vertexindex: 'vertex_id',
+  instanceid: 'instance_id',
+  instanceindex: 'instance_index',
+  basevertex: 'base_vertex',
+  baseinstance: 'base_instance',
+  drawid: 'draw_id',
+  viewindex: 'view_index',
+  deviceindex: 'device_index',
+  primitiveid: 'primitive_id',
+  primitiveidin: 'primitive_id',
+  invocationid: 'invocation_id',
+  patchverticesin: 'patch_vertices_in',
+  tesscoord: 'tess_coord',
+  fragcoord: 'frag_coord',
+  pointcoord: 'point_coord',
+  frontfacing: 'front_facing',
+  helperinvocation: 'helper_invocation',
+  sampleid: 'sample_id',
+  sampleposition: 'sample_position',
+  samplemaskin: 'sample_mask_in',
+  barycoord: 'bary_coord',
+  barycoordnopersp: 'bary_coord_noperspective',
+  shadingrate: 'shading_rate',
+  numworkgroups: 'num_workgroups',
+  workgroupsize: 'workgroup_size',
+  workgroupid: 'workgroup_id',
+  localinvocationid: 'local_invocation_id',
+  localinvocationindex: 'local_invocation_index',
+  globalinvocationid: 'global_invocation_id',
+  numsubgroups: 'num_subgroups',
+  subgroupid: 'subgroup_id',
+  subgroupsize: 'subgroup_size',
+  subgroupinvocation: 'subgroup_invocation',
+  subgroupinvocationid: 'subgroup_invocation',
+  subgroupeqmask: 'subgroup_eq_mask',
+  subgroupgemask: 'subgroup_ge_mask',
+  subgroupgtmask: 'subgroup_gt_mask',
+  subgrouplemask: 'subgroup_le_mask',
+  subgroupltmask: 'subgroup_lt_mask',
+};
+
+const modes: Partial<Record<Storage, VariableMode>> = {
+  in: 'input',
+  out: 'output',
+  uniform: 'uniform',
+  buffer: 'ssbo',
+  'push-constant': 'push-constant',
+  shared: 'shared',
+};
+
+export function translateVariable(variable: Variable, mode: VariableMode): NirVariable {
+  const translated = createVariable(variable.name, variable.type, mode);
+  translated.mediump = variable.precision === 'mediump' || variable.precision === 'lowp';
+  translated.access = variable.access & ~Access.nonUniform;
+  translated.format = variable.layout.format;
+  return translated;
+}
+
+export function translateGlobal(variable: Variable, stage: Stage): NirVariable {
+  const { storage, layout, block } = variable;
+  const translated = translateVariable(
+    variable,
+    storage === 'uniform' && block ? 'ubo' : (modes[storage] ?? 'private'),
+  );
+  translated.location = layout.location;
+  translated.component = layout.component ?? 0;
+  translated.index = layout.index ?? layout.inputAttachmentIndex ?? 0;
+  translated.set = layout.set;
+  translated.binding = layout.binding;
+  translated.offset = layout.offset;
+  translated.initializer = variable.value;
+  if (storage === 'in' || storage === 'out') describeInterface(translated, variable);
+  if (variable.builtin) identifyBuiltin(translated, variable, stage);
+  return translated;
+}
+
+function describeInterface(translated: NirVariable, variable: Variable): void {
+  const { interpolation, block, layout } = variable;
+  translated.interpolation = interpolation === 'pervertex' ? 'explicit' : (interpolation ?? 'default');
+  translated.sampling = variable.sampling ?? 'center';
+  translated.patch = variable.patch;
+  translated.perVertex = variable.perVertex;
+  translated.invariant = variable.invariant;
+  translated.stream = layout.stream ?? 0;
+  translated.blockDimensions = block ? Math.max(block.rank - Number(variable.perVertex), 0) : 0;
+  if (!block || translated.blockDimensions === 0 || layout.location === undefined) return;
+  translated.blockStride = block.members.reduce(
+    (sum, { type }) => sum + flatLength(type) * locationCount(withoutArrays(type)),
+    0,
+  );
+}
+
+/** What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, and uniform state. */
+function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Stage): void {
+  const name = variable.name.replace(/^gl_|(ARB|EXT|OES|NV|AMD)$/g, '');
+  const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
+  const systemValue = isVarying ? undefined : systemValues[name.toLowerCase()];
+  if (systemValue) {
+    Object.assign(translated, { mode: 'system-value', builtin: systemValue, interpolation: 'default', patch: false });
+  } else if (name === 'FragData' || name === 'SecondaryFragData' || name === 'SecondaryFragColor') {
+    Object.assign(translated, { location: 0, index: Number(name !== 'FragData') });
+  } else if (variable.storage === 'out' || (variable.storage === 'in' && stage !== 'vertex')) {
+    translated.builtin = interfaceBuiltins[name];
+    if (!translated.builtin)
+      throw CompileError.of('unsupported', `'${variable.name}' is not supported`, variable.location);
+  }
+}
