@@ -22,7 +22,7 @@ export function createVulkanDevice(): Device {
     stages,
     compileOptions: () => ({ target: 'spirv' }),
     load(compiled) {
-      const shaders = (compiled.shaders as Program['shaders']).map(({ stage, binary }) => ({ stage, binary }));
+      const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code }) => ({ stage, code }));
       const program = { id: crypto.randomUUID(), reflection: compiled.reflection, shaders };
       return { dispatch: (call) => run({ program, call }), draw: (call) => run({ program, call }) };
     },

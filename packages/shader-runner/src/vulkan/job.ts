@@ -5,7 +5,7 @@ import type { Descriptor, DispatchCall, DrawCall } from '@tepui/simulator';
 export interface Program {
   readonly id: string;
   readonly reflection: Reflection;
-  readonly shaders: readonly { readonly stage: Stage; readonly binary: Uint8Array }[];
+  readonly shaders: readonly { readonly stage: Stage; readonly code: Uint8Array }[];
 }
 
 export interface Job {

@@ -24,10 +24,10 @@ export function createPipeline(arena: Arena, job: Job): Pipeline {
   const { context } = arena;
   const { program, call } = job;
   const layout = createLayout(arena, job);
-  const pStages = program.shaders.map(({ stage, binary }) => {
+  const pStages = program.shaders.map(({ stage, code }) => {
     // The copy is aligned, which an array that came from another process need not be.
-    const code = { codeSize: binary.length, pCode: Uint8Array.from(binary) };
-    const module = arena.create('vkCreateShaderModule', 'vkDestroyShaderModule', code);
+    const info = { codeSize: code.length, pCode: Uint8Array.from(code) };
+    const module = arena.create('vkCreateShaderModule', 'vkDestroyShaderModule', info);
     return { stage: stageBits[stage], module, pName: 'main' };
   });
   if (!('framebuffer' in call)) {

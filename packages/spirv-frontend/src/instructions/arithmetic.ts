@@ -1,0 +1,150 @@
+/** Arithmetic, comparisons and conversions on scalars and vectors. */
+import { alu, FloatControls, valueShape, type AluName, type Builder, type Value } from '@tepui/nir';
+import * as math from '@tepui/nir/math';
+import { enumName } from '@tepui/spirv';
+import { aggregate } from '../function/data.js';
+import type { Frame, Handler, Handlers } from '../function/frame.js';
+import { conversions, elementwise, kindOf, type Kind } from './opcodes.js';
+
+/** Builds an opcode on operands that have as many components as each other, checking their widths. */
+export function checkedAlu(f: Frame, name: AluName, operands: readonly Value[]): Value {
+  const { sources } = alu[name];
+  const fits = sources.every(
+    ({ bitSize, components }, i) =>
+      (bitSize || operands[i].bitSize) === operands[i].bitSize &&
+      (components || operands[i].components) === operands[i].components,
+  );
+  if (!fits) f.source.invalid('an operand has the wrong width or number of components');
+  return f.b.alu(alu[name], operands[0], operands.at(1), operands.at(2), operands.at(3));
+}
+
+const tabled = Object.entries(elementwise).map(([op, row]): [string, Handler] => [
+  op,
+  (f) => {
+    if (row.shift) {
+      const base = f.value(0, 'integer');
+      return f.b.alu(alu[row.op], base, f.word(1, base.components));
+    }
+    const operands = f.alike(0, alu[row.op].sources.length, row.operands);
+    return checkedAlu(f, row.op, row.swapped ? operands.reverse() : operands);
+  },
+]);
+
+const converting = Object.entries(conversions).map(([op, [from, to]]): [string, Handler] => [
+  op,
+  (f) => {
+    const value = f.value(0, kindOf(from));
+    const { bitSize } = f.numericResult(kindOf(to));
+    const rounding = f.module.annotations.of(f.source.current?.id ?? 0).get('FPRoundingMode');
+    const mode = rounding === undefined ? 'RTE' : enumName('FPRoundingMode', rounding);
+    if (mode === 'RTZ' && op === 'FConvert' && bitSize === 16) return f.b.f2f16_rtz(value);
+    if (mode !== 'RTE') f.source.unsupported('this rounding mode');
+    return f.b.convert(value, from, to, bitSize);
+  },
+]);
+
+function binary(kind: Kind, build: (b: Builder, x: Value, y: Value) => Value): Handler {
+  return (f) => {
+    const [x, y] = f.alike(0, 2, kind);
+    return build(f.b, x, y);
+  };
+}
+
+/** A comparison that differs from a plain one only for NaN. */
+function nanAware(build: (b: Builder, x: Value, y: Value) => Value): Handler {
+  return binary('float', (b, x, y) => {
+    b.controls |= FloatControls.preserveNan;
+    return build(b, x, y);
+  });
+}
+
+const lessOrGreater = (b: Builder, x: Value, y: Value): Value => b.ior(b.flt(x, y), b.flt(y, x));
+
+function twoResults(low: AluName, high: AluName): Handler {
+  return (f) => {
+    const operands = f.alike(0, 2, 'integer');
+    return aggregate([low, high].map((name) => checkedAlu(f, name, operands)));
+  };
+}
+
+function bitField(name: AluName, values: number): Handler {
+  return (f) => checkedAlu(f, name, [...f.alike(0, values, 'integer'), f.word(values), f.word(values + 1)]);
+}
+
+function bitcast(f: Frame): Value {
+  const { type, datum } = f.operand(0);
+  const value = f.leaf(datum, type);
+  const { components, bitSize } = valueShape(f.resultType.plain) ?? f.mismatch();
+  if (bitSize === 1 || value.bitSize === 1 || components * bitSize !== value.components * value.bitSize) f.mismatch();
+  return math.bitcast(f.b, value, bitSize);
+}
+
+/** Between a device address and an integer. */
+function resizeAddress(f: Frame): Value {
+  const { type, datum } = f.operand(0);
+  const value = f.leaf(datum, type);
+  const { bitSize } = valueShape(f.resultType.plain) ?? f.mismatch();
+  return bitSize === 1 || value.bitSize === 1 ? f.mismatch() : f.b.convert(value, 'uint', 'uint', bitSize);
+}
+
+function integerDot(left: 'int' | 'uint', right: 'int' | 'uint', accumulates = false): Handler {
+  return (f) => {
+    const { b } = f;
+    const { bitSize } = f.numericResult('integer');
+    const [x, y] = f.alike(0, 2, 'integer').map((operand, i) => {
+      if (operand.components === 1 && operand.bitSize !== 32) f.mismatch();
+      const vector = operand.components === 1 ? math.bitcast(b, operand, 8) : operand;
+      return b.convert(vector, i === 0 ? left : right, 'int', bitSize);
+    });
+    const dot = b.channels(b.imul(x, y)).reduce((sum, term) => b.iadd(sum, term));
+    if (!accumulates) return dot;
+    const addend = f.leaf(f.operand(2).datum, f.resultType);
+    const sum = b.iadd(dot, addend);
+    if (left === 'uint') return b.bcsel(b.ult(sum, dot), b.int(-1, bitSize), sum);
+    const overflowed = b.ilt(b.iand(b.ixor(sum, dot), b.ixor(sum, addend)), b.int(0, bitSize));
+    const bound = b.ixor(b.ishr(dot, b.int(bitSize - 1)), b.int((1n << BigInt(bitSize - 1)) - 1n, bitSize));
+    return b.bcsel(overflowed, bound, sum);
+  };
+}
+
+export const arithmetic: Handlers = {
+  ...Object.fromEntries([...tabled, ...converting]),
+  FOrdNotEqual: nanAware(lessOrGreater),
+  FUnordEqual: nanAware((b, x, y) => b.inot(lessOrGreater(b, x, y))),
+  FUnordLessThan: nanAware((b, x, y) => b.inot(b.fge(x, y))),
+  FUnordGreaterThan: nanAware((b, x, y) => b.inot(b.fge(y, x))),
+  FUnordLessThanEqual: nanAware((b, x, y) => b.inot(b.flt(y, x))),
+  FUnordGreaterThanEqual: nanAware((b, x, y) => b.inot(b.flt(x, y))),
+  IsNan: (f) => math.isNan(f.b, f.value(0, 'float')),
+  IsInf: (f) => math.isInfinite(f.b, f.value(0, 'float')),
+  Any: (f) => {
+    const vector = f.value(0, 'bool');
+    return f.b.anyUnequal(vector, f.b.zero(vector.components, 1), 'bool');
+  },
+  All: (f) => {
+    const vector = f.value(0, 'bool');
+    return f.b.allEqual(vector, f.b.inot(f.b.zero(vector.components, 1)), 'bool');
+  },
+  Dot: binary('float', (b, x, y) => b.fdot(x, y)),
+  VectorTimesScalar: (f) => {
+    const [vector, scalar] = [f.value(0, 'float'), f.value(1, 'float', 1)];
+    return vector.bitSize === scalar.bitSize ? f.b.fmul(vector, scalar) : f.mismatch();
+  },
+  IAddCarry: twoResults('iadd', 'uadd_carry'),
+  ISubBorrow: twoResults('isub', 'usub_borrow'),
+  UMulExtended: twoResults('imul', 'umul_high'),
+  SMulExtended: twoResults('imul', 'imul_high'),
+  BitFieldInsert: bitField('bitfield_insert', 2),
+  BitFieldSExtract: bitField('ibitfield_extract', 1),
+  BitFieldUExtract: bitField('ubitfield_extract', 1),
+  BitCount: (f) => f.b.convert(f.b.bit_count(f.value(0, 'integer')), 'uint', 'uint', f.numericResult('integer').bitSize),
+  Bitcast: bitcast,
+  ConvertPtrToU: resizeAddress,
+  ConvertUToPtr: resizeAddress,
+  SDot: integerDot('int', 'int'),
+  UDot: integerDot('uint', 'uint'),
+  SUDot: integerDot('int', 'uint'),
+  SDotAccSat: integerDot('int', 'int', true),
+  UDotAccSat: integerDot('uint', 'uint', true),
+  SUDotAccSat: integerDot('int', 'uint', true),
+};

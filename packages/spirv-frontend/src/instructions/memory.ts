@@ -1,0 +1,89 @@
+/** Variables, access chains, loads and stores. */
+import { Access, sameType } from '@tepui/core';
+import { intrinsics } from '@tepui/nir';
+import { enumValue } from '@tepui/spirv';
+import { pointerTo, type Datum, type Pointer } from '../function/data.js';
+import type { Frame, Handlers } from '../function/frame.js';
+import { addressOf, deref, load, pointerOperand, step, store, temporary } from '../function/pointers.js';
+import { accessOf } from '../module/annotations.js';
+
+/** Gives a variable the initial value that the current `OpVariable` names, if it names one. */
+export function initialize(f: Frame, pointer: Pointer): void {
+  if (f.source.operands.length < 2) return;
+  const constant = f.module.constants.find(f.source.word(1));
+  const { root, type } = pointer;
+  if (constant && 'mode' in root) {
+    if (!sameType(constant.type.plain, root.type)) f.mismatch();
+    const scalars = f.module.constants.scalars(constant);
+    const bits = scalars.flatMap((scalar) => (scalar.kind === 'literal' ? [scalar.value] : []));
+    const mayHaveOne = ['local', 'private', 'output', 'shared', 'uniform'].includes(root.mode) && !type.hasOpaque;
+    if (mayHaveOne && bits.length === scalars.length) {
+      root.initializer = bits;
+      return;
+    }
+  }
+  store(f, pointer, f.operand(1).datum);
+}
+
+function variable(f: Frame): Pointer {
+  const id = f.source.current?.id ?? 0;
+  const { target } = f.resultType.pointer ?? f.source.invalid('a variable must have a pointer type');
+  f.source.check(f.source.enumerant('StorageClass', 0) === 'Function', 'this variable must be outside the function');
+  const pointer = temporary(f, f.module.annotations.name(id) ?? 'local', f.module.storableType(target));
+  initialize(f, pointer);
+  return pointer;
+}
+
+function accessChain(f: Frame, base: Pointer, firstIndex: number): Pointer {
+  const { operands } = f.source;
+  let pointer = base;
+  for (let i = firstIndex; i < operands.length; i++) {
+    const nonUniform = accessOf(f.module.annotations.of(operands[i])) & Access.nonUniform;
+    const { plain } = pointer.type;
+    const index = plain.kind === 'struct' ? f.constant(i) : f.value(i, 'integer', 1);
+    pointer = step(f, { ...pointer, access: pointer.access | nonUniform }, index);
+  }
+  return pointer;
+}
+
+/** The base points into an array that the types do not show. */
+function elementChain(f: Frame): Pointer {
+  const { b } = f;
+  const base = pointerOperand(f, 0);
+  const stride = f.module.annotations.of(f.operand(0).type.id).get('ArrayStride');
+  const element = b.convert(f.value(1, 'integer', 1), 'int', 'int', 64);
+  const offset = b.mulConstant(element, stride ?? f.source.invalid("the base's type has no ArrayStride"));
+  const root = { address: b.iadd(addressOf(f, base), offset), target: deref(f, base).data.type };
+  return accessChain(f, { ...pointerTo(root, base.type), access: base.access }, 2);
+}
+
+/** The pointer operand `index`, with the memory operands that start at `maskIndex`. */
+function accessed(f: Frame, index: number, maskIndex: number): Pointer {
+  const pointer = pointerOperand(f, index);
+  const mask = f.source.operands.at(maskIndex) ?? 0;
+  const coherent = enumValue('MemoryAccess', 'MakePointerAvailable') | enumValue('MemoryAccess', 'MakePointerVisible');
+  let { access } = pointer;
+  if (mask & enumValue('MemoryAccess', 'Volatile')) access |= Access.volatile;
+  if (mask & coherent) access |= Access.coherent;
+  return access === pointer.access ? pointer : { ...pointer, access };
+}
+
+function arrayLength(f: Frame): Datum {
+  const array = deref(f, step(f, pointerOperand(f, 0), f.source.word(1)));
+  const { type, mode } = array.data;
+  f.source.check(type.kind === 'array' && type.length === 0 && mode === 'ssbo', 'the field must be a run-time array');
+  const length = f.b.intrinsic(intrinsics.deref_array_length, [array]);
+  return f.b.convert(length, 'uint', 'uint', f.numericResult('integer').bitSize);
+}
+
+export const memory: Handlers = {
+  Variable: variable,
+  AccessChain: (f) => accessChain(f, pointerOperand(f, 0), 1),
+  InBoundsAccessChain: (f) => accessChain(f, pointerOperand(f, 0), 1),
+  PtrAccessChain: elementChain,
+  InBoundsPtrAccessChain: elementChain,
+  Load: (f) => load(f, accessed(f, 0, 1)),
+  Store: (f) => void store(f, accessed(f, 0, 2), f.operand(1).datum),
+  CopyMemory: (f) => void store(f, accessed(f, 0, 2), load(f, accessed(f, 1, 2))),
+  ArrayLength: arrayLength,
+};

@@ -1,0 +1,46 @@
+/** Instructions that belong to one stage. */
+import { intrinsics, type IntrinsicName, type Value } from '@tepui/nir';
+import type { Frame, Handler, Handlers } from '../function/frame.js';
+
+function derivative(f: Frame, name: IntrinsicName): Value {
+  f.translation.requireStage('fragment');
+  const value = f.value(0, 'float');
+  return f.b.intrinsic(intrinsics[name], [value], undefined, value.components, value.bitSize);
+}
+
+function width(x: IntrinsicName, y: IntrinsicName): Handler {
+  return (f) => f.b.fadd(f.b.fabs(derivative(f, x)), f.b.fabs(derivative(f, y)));
+}
+
+function geometry(name: IntrinsicName): Handler {
+  return (f) => {
+    f.translation.requireStage('geometry');
+    f.b.intrinsic(intrinsics[name], [], { stream: f.source.operands.length > 0 ? f.constant(0) : 0 });
+    return undefined;
+  };
+}
+
+export const stageInstructions: Handlers = {
+  DPdx: (f) => derivative(f, 'ddx'),
+  DPdy: (f) => derivative(f, 'ddy'),
+  DPdxFine: (f) => derivative(f, 'ddx_fine'),
+  DPdyFine: (f) => derivative(f, 'ddy_fine'),
+  DPdxCoarse: (f) => derivative(f, 'ddx_coarse'),
+  DPdyCoarse: (f) => derivative(f, 'ddy_coarse'),
+  Fwidth: width('ddx', 'ddy'),
+  FwidthFine: width('ddx_fine', 'ddy_fine'),
+  FwidthCoarse: width('ddx_coarse', 'ddy_coarse'),
+  DemoteToHelperInvocation: (f) => {
+    f.translation.requireStage('fragment');
+    f.b.intrinsic(intrinsics.demote);
+    return undefined;
+  },
+  IsHelperInvocationEXT: (f) => {
+    f.translation.requireStage('fragment');
+    return f.b.intrinsic(intrinsics.is_helper_invocation);
+  },
+  EmitVertex: geometry('emit_vertex'),
+  EmitStreamVertex: geometry('emit_vertex'),
+  EndPrimitive: geometry('end_primitive'),
+  EndStreamPrimitive: geometry('end_primitive'),
+};

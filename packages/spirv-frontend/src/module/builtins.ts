@@ -1,0 +1,57 @@
+/** Built-in variables. */
+import { isNumeric, withoutArrays, type Stage, type Type } from '@tepui/core';
+import { systemValueShapes, type Builtin, type SystemValue, type Variable } from '@tepui/nir';
+import { enumName, type Enumerant } from '@tepui/spirv';
+import type { Source } from './source.js';
+
+// prettier-ignore
+const builtins: Readonly<Partial<Record<Enumerant<'BuiltIn'>, Builtin>>> = {
+  Position: 'position', PointSize: 'point_size', ClipDistance: 'clip_distance', CullDistance: 'cull_distance',
+  Layer: 'layer', ViewportIndex: 'viewport_index', PrimitiveId: 'primitive_id',
+  PrimitiveShadingRateKHR: 'primitive_shading_rate', TessLevelOuter: 'tess_level_outer',
+  TessLevelInner: 'tess_level_inner', FragDepth: 'frag_depth', FragStencilRefEXT: 'frag_stencil_ref',
+  SampleMask: 'sample_mask',
+
+  VertexId: 'vertex_id', VertexIndex: 'vertex_id', InstanceId: 'instance_id', InstanceIndex: 'instance_index',
+  BaseVertex: 'base_vertex', BaseInstance: 'base_instance', DrawIndex: 'draw_id', ViewIndex: 'view_index',
+  DeviceIndex: 'device_index', InvocationId: 'invocation_id', PatchVertices: 'patch_vertices_in',
+  TessCoord: 'tess_coord', FragCoord: 'frag_coord', PointCoord: 'point_coord', FrontFacing: 'front_facing',
+  HelperInvocation: 'helper_invocation', SampleId: 'sample_id', SamplePosition: 'sample_position',
+  BaryCoordKHR: 'bary_coord', BaryCoordNoPerspKHR: 'bary_coord_noperspective', ShadingRateKHR: 'shading_rate',
+  NumWorkgroups: 'num_workgroups', WorkgroupSize: 'workgroup_size', WorkgroupId: 'workgroup_id',
+  LocalInvocationId: 'local_invocation_id', LocalInvocationIndex: 'local_invocation_index',
+  GlobalInvocationId: 'global_invocation_id', NumSubgroups: 'num_subgroups', SubgroupId: 'subgroup_id',
+  SubgroupSize: 'subgroup_size', SubgroupLocalInvocationId: 'subgroup_invocation',
+  SubgroupEqMask: 'subgroup_eq_mask', SubgroupGeMask: 'subgroup_ge_mask', SubgroupGtMask: 'subgroup_gt_mask',
+  SubgroupLeMask: 'subgroup_le_mask', SubgroupLtMask: 'subgroup_lt_mask',
+};
+
+const perVertexBuiltins: readonly Builtin[] = ['position', 'point_size', 'clip_distance', 'cull_distance'];
+
+/** Makes an input or output the built-in numbered `value`. */
+export function makeBuiltin(source: Source, variable: Variable, stage: Stage, value: number): void {
+  const name = enumName('BuiltIn', value) ?? source.invalid(`unknown BuiltIn ${value}`);
+  let builtin = builtins[name] ?? source.unsupported(`the built-in ${name}`);
+  const isInput = variable.mode === 'input';
+  if (builtin === 'sample_mask' && isInput) builtin = 'sample_mask_in';
+  const passesBetweenStages = builtin === 'primitive_id' && (!isInput || stage === 'fragment');
+  if (isSystemValue(builtin) && !passesBetweenStages) {
+    source.check(isInput, `the built-in ${name} must be an input`);
+    source.check(hasShapeOf(builtin, variable.type), `the built-in ${name} has the wrong type`);
+    variable.mode = 'system-value';
+  }
+  variable.builtin = builtin;
+  variable.location = undefined;
+  variable.patch = builtin.startsWith('tess_level');
+  variable.perVertex &&= perVertexBuiltins.includes(builtin);
+}
+
+function isSystemValue(builtin: Builtin): builtin is SystemValue {
+  return builtin in systemValueShapes;
+}
+
+function hasShapeOf(builtin: SystemValue, type: Type): boolean {
+  const value = builtin === 'sample_mask_in' ? withoutArrays(type) : type;
+  const [components, bitSize] = systemValueShapes[builtin];
+  return isNumeric(value) && value.columns === 1 && value.rows === components && value.bitSize === bitSize;
+}

@@ -1,0 +1,191 @@
+/** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
+import { counterType, locationCount, withoutArrays, type Type } from '@tepui/core';
+import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
+import { enumValue, type Instruction } from '@tepui/spirv';
+import { accessOf, type Decorations } from './annotations.js';
+import { makeBuiltin } from './builtins.js';
+import type { Declarations } from './declarations.js';
+import { hasLayout, type SpirvType, type StorageClass } from './types.js';
+
+/** An input or output block, or an array of them: NIR has a variable for each member, with the array's dimensions. */
+export interface SplitBlock {
+  readonly dimensions: number;
+  member(index: number): Variable;
+}
+
+export interface Global {
+  readonly type: SpirvType;
+  readonly storage: Variable | SplitBlock;
+}
+
+const modes: Readonly<Partial<Record<StorageClass, VariableMode>>> = {
+  Input: 'input',
+  Output: 'output',
+  UniformConstant: 'uniform',
+  AtomicCounter: 'uniform',
+  Uniform: 'ubo',
+  StorageBuffer: 'ssbo',
+  PushConstant: 'push-constant',
+  Workgroup: 'shared',
+  Private: 'private',
+};
+
+const mostLocations = 4096;
+
+export class Globals {
+  readonly used = new Map<number, Global>();
+
+  constructor(
+    private readonly module: Declarations,
+    private readonly shader: Shader,
+  ) {}
+
+  find(id: number): Global | undefined {
+    const declaration = this.module.variables.get(id);
+    if (!declaration || this.used.has(id)) return this.used.get(id);
+    const global = this.at(declaration, () => this.create(declaration));
+    this.used.set(id, global);
+    return global;
+  }
+
+  isInterface(id: number): boolean {
+    const storage = this.module.variables.get(id)?.operands[0];
+    return storage === enumValue('StorageClass', 'Input') || storage === enumValue('StorageClass', 'Output');
+  }
+
+  /** Runs `action` with diagnostics pointing at `declaration`. */
+  private at<T>(declaration: Instruction, action: () => T): T {
+    const { source } = this.module;
+    const user = source.current;
+    source.current = declaration;
+    const result = action();
+    source.current = user;
+    return result;
+  }
+
+  private create(declaration: Instruction): Global {
+    const { source, annotations } = this.module;
+    const { id } = declaration;
+    const storageClass = source.enumerant('StorageClass', 0);
+    const pointer = this.module.type(declaration.type).pointer ?? source.invalid('a variable must have a pointer type');
+    const type = this.module.storableType(pointer.target);
+    const element = innermost(type);
+    const decorations = annotations.of(id);
+    let mode = modes[storageClass] ?? source.unsupported(`a module-scope variable in ${storageClass} storage`);
+    if (mode === 'ubo' && annotations.of(element.id).has('BufferBlock')) mode = 'ssbo';
+    if (type.hasOpaque && mode !== 'uniform') source.unsupported(`an image or sampler in ${storageClass} storage`);
+    if (mode === 'input' || mode === 'output') return { type, storage: this.createInterface(declaration, type, mode) };
+
+    const variable = createVariable(this.nameOf(id, mode), type.plain, mode, {
+      access: accessOf(decorations),
+      mediump: decorations.has('RelaxedPrecision'),
+    });
+    if (mode === 'ubo' || mode === 'ssbo' || mode === 'push-constant') {
+      source.check(element.plain.kind === 'struct', 'a buffer must be a structure, or an array of them');
+      source.check(hasLayout(element.laidOut), 'this buffer lacks an Offset, ArrayStride or MatrixStride decoration');
+      variable.type = withElement(type.plain, element.laidOut);
+    }
+    if (storageClass === 'AtomicCounter') {
+      variable.type = withElement(type.plain, counterType);
+      variable.offset = decorations.get('Offset') ?? 0;
+    }
+    if (mode === 'uniform' || mode === 'ubo' || mode === 'ssbo') this.bind(variable, element, decorations);
+    return { type, storage: this.shader.addVariable(variable) };
+  }
+
+  private bind(variable: Variable, element: SpirvType, decorations: Decorations): void {
+    variable.binding = decorations.get('Binding');
+    variable.format = element.format;
+    variable.index = decorations.get('InputAttachmentIndex') ?? 0;
+    if (this.shader.info.api === 'opengl') {
+      variable.location = decorations.get('Location');
+      return;
+    }
+    const isResource = variable.mode !== 'uniform' || ['image', 'sampler'].includes(withoutArrays(variable.type).kind);
+    this.module.source.check(isResource, 'in Vulkan, a uniform outside a block must be an image or a sampler');
+    variable.set = decorations.get('DescriptorSet') ?? 0;
+    variable.binding ??= 0;
+  }
+
+  /** Without a name, it is called after what identifies it across stages. */
+  private nameOf(id: number, mode: VariableMode): string {
+    const decorations = this.module.annotations.of(id);
+    const keys = ['Location', 'Component', 'DescriptorSet', 'Binding', 'Offset'] as const;
+    const place = keys.flatMap((key) => (decorations.has(key) ? [`${key[0].toLowerCase()}${decorations.get(key) ?? 0}`] : []));
+    return this.module.annotations.name(id) ?? [mode.replace('-', '_'), ...place].join('_');
+  }
+
+  private createInterface(declaration: Instruction, type: SpirvType, mode: 'input' | 'output'): Variable | SplitBlock {
+    const { annotations, source } = this.module;
+    const decorations = annotations.of(declaration.id);
+    const block = innermost(type);
+    source.limit(locationCount(type.plain), mostLocations, 'the number of locations of a variable');
+    const isDecorated = block.members.some((_, i) => annotations.of(block.id, i).size > 0);
+    if (block.plain.kind !== 'struct' || !(isDecorated || annotations.of(block.id).has('Block'))) {
+      return this.addInterface(this.nameOf(declaration.id, mode), type.plain, mode, decorations);
+    }
+
+    const { name, fields } = block.plain;
+    const dimensions = type.depth - block.depth;
+    let next = decorations.get('Location');
+    const creators = fields.map((field, i) => {
+      const own = annotations.of(block.id, i);
+      const merged = new Map([...decorations, ...own]);
+      const location = own.get('Location') ?? next;
+      if (location !== undefined) merged.set('Location', location);
+      next = location === undefined ? undefined : location + locationCount(field.type);
+      let variable: Variable | undefined;
+      const create = (): Variable => {
+        const fullName = own.has('BuiltIn') ? field.name : `${name}.${field.name}`;
+        const member = this.addInterface(fullName, withElement(type.plain, field.type), mode, merged);
+        member.blockDimensions = dimensions - (member.perVertex ? 1 : 0);
+        source.check(member.blockDimensions >= 0, 'this block must be an array, with an element for each vertex');
+        member.blockStride = member.blockDimensions > 0 ? locationCount(block.plain) : 0;
+        return member;
+      };
+      // Producers declare every built-in of `gl_PerVertex`, and merely having clip distances would turn clipping on.
+      if (!own.has('BuiltIn')) variable = create();
+      return () => (variable ??= this.at(declaration, create));
+    });
+    return { dimensions, member: (index) => creators[index]() };
+  }
+
+  private addInterface(name: string, type: Type, mode: 'input' | 'output', decorations: Decorations): Variable {
+    const { source } = this.module;
+    const { stage } = this.shader;
+    const has = (decoration: Parameters<Decorations['has']>[0]): boolean => decorations.has(decoration);
+    const hasVertices = stage === 'tess-control' || (mode === 'input' && (stage === 'tess-eval' || stage === 'geometry'));
+    const variable = createVariable(name, type, mode, {
+      location: decorations.get('Location'),
+      component: decorations.get('Component') ?? 0,
+      index: decorations.get('Index') ?? 0,
+      stream: decorations.get('Stream') ?? 0,
+      patch: has('Patch'),
+      perVertex: has('PerVertexKHR') || (hasVertices && !has('Patch')),
+      invariant: has('Invariant'),
+      mediump: has('RelaxedPrecision'),
+      access: accessOf(decorations),
+    });
+    if (has('NoPerspective')) variable.interpolation = 'noperspective';
+    if (has('Flat')) variable.interpolation = 'flat';
+    if (has('PerVertexKHR')) variable.interpolation = 'explicit';
+    if (has('Centroid')) variable.sampling = 'centroid';
+    if (has('Sample')) variable.sampling = 'sample';
+    const builtin = decorations.get('BuiltIn');
+    if (builtin !== undefined) makeBuiltin(source, variable, stage, builtin);
+    else source.check(variable.location !== undefined, `'${name}' has neither a Location nor a BuiltIn decoration`);
+    source.limit(variable.location ?? 0, mostLocations, 'a location');
+    source.check(variable.component < 4 && variable.index < 2, 'a Component or an Index decoration is out of range');
+    source.check(!variable.perVertex || type.kind === 'array', `'${name}' must have an element for each vertex`);
+    return this.shader.addVariable(variable);
+  }
+}
+
+function innermost(type: SpirvType): SpirvType {
+  return type.plain.kind === 'array' ? innermost(type.members[0]) : type;
+}
+
+/** `type` with what is inside all its arrays replaced. */
+export function withElement(type: Type, element: Type): Type {
+  return type.kind === 'array' ? { ...type, element: withElement(type.element, element) } : element;
+}
