@@ -1,5 +1,5 @@
 import type { Api, FrontEnd, Stage } from '@tepui/core';
-import { nir, type Shader } from '@tepui/nir';
+import { nirIr, type Shader } from '@tepui/nir';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
 import { chooseEntryPoint, guessApi, readEntryPoint } from './module/entry-point.js';
@@ -34,4 +34,4 @@ export function entryPointsOf({ instructions }: Module, file = unnamedFile): { n
 }
 
 /** What a pipeline that starts from SPIR-V must expect. */
-export const spirvFrontEnd: FrontEnd = { name: 'SPIR-V', ir: nir, mayProduce: (feature) => !feature.fromPasses };
+export const spirvFrontEnd: FrontEnd = { name: 'SPIR-V', ir: nirIr, mayProduce: (feature) => !feature.fromPasses };

@@ -34,7 +34,10 @@ export class Translation {
   run(): Shader {
     const { module, entry, shader } = this;
     const signature = readSignature(module, this.declaration(entry.function));
-    module.source.check(!signature.result && signature.parameters.length === 0, 'an entry point has no parameters or result');
+    module.source.check(
+      !signature.result && signature.parameters.length === 0,
+      'an entry point has no parameters or result',
+    );
     this.callees.set(entry.function, { ...signature, fn: shader.entry });
     this.declareInterface();
     // Calls add to the map while it is walked.
@@ -80,7 +83,8 @@ export class Translation {
     const listed = new Set(this.entry.interface);
     for (const id of variables.keys()) {
       const decorations = annotations.of(id);
-      const isBound = decorations.has('Binding') || (this.shader.info.api === 'opengl' && !this.globals.isInterface(id));
+      const isBound =
+        decorations.has('Binding') || (this.shader.info.api === 'opengl' && !this.globals.isInterface(id));
       if (listed.has(id) ? !decorations.has('BuiltIn') : isBound && entryPoints.length === 1) this.globals.find(id);
     }
   }

@@ -107,7 +107,8 @@ export class Blocks implements Graph {
 
   private casesOf(operands: readonly number[]): Map<number, bigint[]> {
     const { module } = this;
-    const selector = module.constants.find(operands[0])?.type ?? module.type(this.types.get(operands[0]) ?? operands[0]);
+    const selector =
+      module.constants.find(operands[0])?.type ?? module.type(this.types.get(operands[0]) ?? operands[0]);
     const isWide = selector.plain.kind === 'scalar' && selector.plain.bitSize === 64;
     const cases = new Map<number, bigint[]>();
     for (let i = 2; i < operands.length; i += isWide ? 3 : 2) {

@@ -54,7 +54,8 @@ class BodyBuilder {
       }
       case 'loop': {
         const loop = b.beginLoop();
-        const control = this.blocks.exitsOf(node.header).instructions.find(({ op }) => op === 'LoopMerge')?.operands[2] ?? 0;
+        const control =
+          this.blocks.exitsOf(node.header).instructions.find(({ op }) => op === 'LoopMerge')?.operands[2] ?? 0;
         if (control & enumValue('LoopControl', 'Unroll')) loop.unroll = 'always';
         if (control & enumValue('LoopControl', 'DontUnroll')) loop.unroll = 'never';
         this.list(loop.body, node.body);
@@ -176,7 +177,8 @@ class BodyBuilder {
     const decorations = module.annotations.of(id);
     const { plain } = module.type(type);
     // A comparison is governed by the size of its operands, so it takes the controls of every size.
-    const sizes = isNumeric(plain) && plain.class === 'float' ? [plain.bitSize] : op.startsWith('F') ? [16, 32, 64] : [];
+    const sizes =
+      isNumeric(plain) && plain.class === 'float' ? [plain.bitSize] : op.startsWith('F') ? [16, 32, 64] : [];
     let controls = sizes.reduce((all, size) => all | (translation.floatControls.get(size) ?? 0), 0);
     const fastMath = decorations.get('FPFastMathMode');
     if (fastMath !== undefined) controls = (controls & FloatControls.preserveDenormals) | fastMathControls(fastMath);

@@ -61,7 +61,10 @@ export function defineParameters(f: Frame, { parameters }: Signature): void {
 
 export function call(f: Frame): Datum | undefined {
   const { fn, parameters, result } = f.translation.callee(f.source.word(0), f.b.fn);
-  f.source.check(f.source.operands.length === parameters.length + 1, `the function takes ${parameters.length} arguments`);
+  f.source.check(
+    f.source.operands.length === parameters.length + 1,
+    `the function takes ${parameters.length} arguments`,
+  );
   const passed = parameters.map(({ declared }, i) => argument(f, i + 1, declared));
   const returned = result && temporary(f, 'result', result.type);
   const derefs = [...passed, ...(returned ? [returned] : [])].map((pointer) => deref(f, pointer));
@@ -75,7 +78,9 @@ function argument(f: Frame, index: number, declared: SpirvType): Pointer {
   const { datum } = f.operand(index);
   if (datum.kind === 'handle') {
     const isWhole = datum.image.root === datum.sampler.root && sameType(datum.image.type.plain, declared.plain);
-    return isWhole ? datum.image : f.source.unsupported('passing the result of OpSampledImage or OpImage to a function');
+    return isWhole
+      ? datum.image
+      : f.source.unsupported('passing the result of OpSampledImage or OpImage to a function');
   }
   const copy = temporary(f, 'argument', declared);
   store(f, copy, datum);

@@ -60,7 +60,8 @@ export class Frame {
     if (result) return result;
     const constant = this.module.constants.find(id);
     if (constant) return { type: constant.type, datum: this.build(constant) };
-    const global = this.translation.globals.find(id) ?? this.source.invalid(`%${id} is not a value that is defined here`);
+    const global =
+      this.translation.globals.find(id) ?? this.source.invalid(`%${id} is not a value that is defined here`);
     const type = this.module.type(this.module.variables.get(id)?.type ?? 0);
     return { type, datum: pointerTo(global.storage, global.type) };
   }

@@ -29,7 +29,11 @@ export function step(f: Frame, pointer: Pointer, index: number | Value): Pointer
     chosen = (typeof index === 'number' ? index : constantUint(index)) ?? Infinity;
     f.source.check(chosen < type.members.length, 'the index of a field must be a constant in range');
   }
-  return { ...pointer, steps: [...pointer.steps, chosen], type: memberOf(type, typeof chosen === 'number' ? chosen : 0) };
+  return {
+    ...pointer,
+    steps: [...pointer.steps, chosen],
+    type: memberOf(type, typeof chosen === 'number' ? chosen : 0),
+  };
 }
 
 /** The variable that a pointer leads into, and the steps from there. Undefined for a device address or a whole block. */
@@ -86,7 +90,8 @@ export function temporary(f: Frame, name: string, type: SpirvType): Pointer {
 
 export function load(f: Frame, pointer: Pointer): Datum {
   const { type, access } = pointer;
-  if (type.plain.kind === 'image' || type.plain.kind === 'sampler') return { kind: 'handle', image: pointer, sampler: pointer };
+  if (type.plain.kind === 'image' || type.plain.kind === 'sampler')
+    return { kind: 'handle', image: pointer, sampler: pointer };
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
   const whole = (type.scalars > mostScalarsLoaded || type.hasSpecLength) && !type.hasOpaque && tryDeref(f, pointer);
   if (!whole) return aggregate(memberPointers(f, pointer).map((member) => load(f, member)));

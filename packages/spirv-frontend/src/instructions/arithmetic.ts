@@ -137,7 +137,8 @@ export const arithmetic: Handlers = {
   BitFieldInsert: bitField('bitfield_insert', 2),
   BitFieldSExtract: bitField('ibitfield_extract', 1),
   BitFieldUExtract: bitField('ubitfield_extract', 1),
-  BitCount: (f) => f.b.convert(f.b.bit_count(f.value(0, 'integer')), 'uint', 'uint', f.numericResult('integer').bitSize),
+  BitCount: (f) =>
+    f.b.convert(f.b.bit_count(f.value(0, 'integer')), 'uint', 'uint', f.numericResult('integer').bitSize),
   Bitcast: bitcast,
   ConvertPtrToU: resizeAddress,
   ConvertUToPtr: resizeAddress,

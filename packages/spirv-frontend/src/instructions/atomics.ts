@@ -84,7 +84,13 @@ const operations: Readonly<Partial<Record<Op, Operation>>> = {
 
 const atomicAccess = Access.coherent | Access.volatile;
 
-function onTexel(f: Frame, texel: TexelPointer, { atomic }: Operation, operands: Value[], bitSize: Value['bitSize']): Value {
+function onTexel(
+  f: Frame,
+  texel: TexelPointer,
+  { atomic }: Operation,
+  operands: Value[],
+  bitSize: Value['bitSize'],
+): Value {
   const indices = imageIndices(f, texel.image);
   const place = [deref(f, texel.image), f.available(texel.coordinate), f.available(texel.sample)];
   if (atomic === 'load') {
@@ -115,7 +121,8 @@ function atomicHandler(operation: Operation): Handler {
     const { type, datum } = f.operand(0);
     const place = datum.kind === 'texel' ? datum : pointerOperand(f, 0);
     const { plain } = place.kind === 'texel' ? f.module.type(type.pointer?.target ?? type.id) : place.type;
-    if (plain.kind !== 'scalar' || plain.bitSize < 32) return f.source.invalid('an atomic needs a 32- or 64-bit scalar');
+    if (plain.kind !== 'scalar' || plain.bitSize < 32)
+      return f.source.invalid('an atomic needs a 32- or 64-bit scalar');
     const operands = operation.operands(f);
     const takesAny = ['load', 'store', 'xchg'].includes(operation.atomic);
     const fits = takesAny || operation.atomic.startsWith('f') === (kindOf(plain.class) === 'float');
@@ -136,5 +143,6 @@ export const atomics: Handlers = {
   ...Object.fromEntries(Object.entries(operations).map(([op, operation]) => [op, atomicHandler(operation)])),
   MemoryBarrier: (f) => barrier(f, 'none', 0),
   // In a tessellation control shader it also orders the writes to outputs.
-  ControlBarrier: (f) => barrier(f, scopeOperand(f, 0), 1, f.translation.shader.stage === 'tess-control' ? Memory.output : 0),
+  ControlBarrier: (f) =>
+    barrier(f, scopeOperand(f, 0), 1, f.translation.shader.stage === 'tess-control' ? Memory.output : 0),
 };

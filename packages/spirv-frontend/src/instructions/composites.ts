@@ -34,7 +34,9 @@ function construct(f: Frame): Datum {
   }
   const parts = operands.map((_, i) => f.value(i));
   const count = parts.reduce((sum, part) => sum + part.components, 0);
-  return count === plain.rows && parts.every(({ bitSize }) => bitSize === plain.bitSize) ? f.b.vec(parts) : f.mismatch();
+  return count === plain.rows && parts.every(({ bitSize }) => bitSize === plain.bitSize)
+    ? f.b.vec(parts)
+    : f.mismatch();
 }
 
 function shuffle(f: Frame): Value {
@@ -72,7 +74,8 @@ export const composites: Handlers = {
   ExpectKHR: copy,
   AssumeTrueKHR: () => undefined,
   CompositeConstruct: construct,
-  CompositeExtract: (f) => f.source.operands.slice(1).reduce((whole, index) => member(f, whole, index), f.operand(0)).datum,
+  CompositeExtract: (f) =>
+    f.source.operands.slice(1).reduce((whole, index) => member(f, whole, index), f.operand(0)).datum,
   CompositeInsert: (f) => insert(f, f.operand(1), f.source.operands.slice(2), f.operand(0).datum),
   VectorShuffle: shuffle,
   VectorExtractDynamic: (f) => f.b.extract(f.value(0), f.word(1)),

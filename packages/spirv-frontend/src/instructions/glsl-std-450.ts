@@ -1,6 +1,15 @@
 /** Extended instructions. Their operands start at index 2, after the set and the instruction's number. */
 import type { BitSize } from '@tepui/core';
-import { alu, asDeref, FloatControls, intrinsics, type AluName, type Builder, type IntrinsicName, type Value } from '@tepui/nir';
+import {
+  alu,
+  asDeref,
+  FloatControls,
+  intrinsics,
+  type AluName,
+  type Builder,
+  type IntrinsicName,
+  type Value,
+} from '@tepui/nir';
 import * as math from '@tepui/nir/math';
 import type { Enumerant } from '@tepui/spirv';
 import { aggregate, type Datum } from '../function/data.js';
@@ -72,7 +81,8 @@ function interpolate(name: IntrinsicName, position: (f: Frame) => Value[]): Exte
     // One component is taken from the whole vector, interpolated.
     const input = parent?.data.type.kind === 'vector' ? parent : target;
     const { type, mode } = input.data;
-    if (mode !== 'input' || (type.kind !== 'scalar' && type.kind !== 'vector')) return f.source.invalid('the interpolant must be an input');
+    if (mode !== 'input' || (type.kind !== 'scalar' && type.kind !== 'vector'))
+      return f.source.invalid('the interpolant must be an input');
     const value = f.b.intrinsic(intrinsics[name], [input, ...position(f)], undefined, type.rows, type.bitSize);
     return input === target ? value : f.b.extract(value, target.src(1));
   };

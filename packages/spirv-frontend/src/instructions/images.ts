@@ -45,7 +45,13 @@ function read(f: Frame, sparse: boolean): Datum {
   const operands = readImageOperands(f, 2);
   const result = texelType(f, type, sparse);
   const op = sparse ? intrinsics.image_sparse_load : intrinsics.image_load;
-  const value = f.b.intrinsic(op, place(f, image, operands), imageIndices(f, image, operands), sparse ? 5 : 4, texelBits(type));
+  const value = f.b.intrinsic(
+    op,
+    place(f, image, operands),
+    imageIndices(f, image, operands),
+    sparse ? 5 : 4,
+    texelBits(type),
+  );
   return texelResult(f, value, result, sparse);
 }
 
@@ -74,7 +80,8 @@ function querySamples(f: Frame): Value {
   return f.b.intrinsic(intrinsics.image_samples, [deref(f, image)], imageIndices(f, image));
 }
 
-const resized = (f: Frame, count: Value): Value => f.b.convert(count, 'uint', 'uint', f.numericResult('integer').bitSize);
+const resized = (f: Frame, count: Value): Value =>
+  f.b.convert(count, 'uint', 'uint', f.numericResult('integer').bitSize);
 
 export const images: Handlers = {
   ImageRead: (f) => read(f, false),

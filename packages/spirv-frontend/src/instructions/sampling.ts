@@ -80,7 +80,10 @@ function sample(f: Frame, op: Op): Datum {
   };
   const levels = [sources.bias, sources.lod, sources.ddx].filter(Boolean).length;
   f.source.check(levels <= (gathers ? 0 : 1), 'these image operands exclude each other');
-  f.source.check(op.endsWith('ExplicitLod') === Boolean(sources.lod ?? sources.ddx), 'Lod and Grad go with ExplicitLod');
+  f.source.check(
+    op.endsWith('ExplicitLod') === Boolean(sources.lod ?? sources.ddx),
+    'Lod and Grad go with ExplicitLod',
+  );
   f.source.check(!image.multisampled && image.dim !== 'buffer', 'this image can only be fetched from');
   const texOp: TexOp = gathers ? 'tg4' : sources.ddx ? 'txd' : sources.lod ? 'txl' : sources.bias ? 'txb' : 'tex';
   const component = gathers && !compares ? f.constant(2) : 0;
@@ -108,7 +111,12 @@ function fetch(f: Frame, op: Op): Datum {
     lod: hasLevels(image) ? level() : undefined,
     sample: operands.Sample ? f.word(operands.Sample) : undefined,
   };
-  const value = f.b.tex(image.multisampled ? 'txf_ms' : 'txf', sources, { ...infoOf(f, handle), sparse }, sparse ? 5 : 4);
+  const value = f.b.tex(
+    image.multisampled ? 'txf_ms' : 'txf',
+    sources,
+    { ...infoOf(f, handle), sparse },
+    sparse ? 5 : 4,
+  );
   return texelResult(f, value, texelType(f, image, sparse), sparse);
 }
 

@@ -122,4 +122,6 @@ const handler: Handler = (f, op) => {
   return scoped[op]?.(f, 1);
 };
 
-export const subgroups: Handlers = Object.fromEntries(Object.keys({ ...scoped, ...unscoped }).map((op) => [op, handler]));
+export const subgroups: Handlers = Object.fromEntries(
+  Object.keys({ ...scoped, ...unscoped }).map((op) => [op, handler]),
+);

@@ -65,7 +65,9 @@ export class Constants {
     const { plain } = constant.type;
     if (plain.kind === 'scalar' || plain.kind === 'pointer') {
       const { value } = constant;
-      into.push(typeof value === 'object' && 'kind' in value ? value : zero(plain.kind === 'scalar' ? plain.bitSize : 64));
+      into.push(
+        typeof value === 'object' && 'kind' in value ? value : zero(plain.kind === 'scalar' ? plain.bitSize : 64),
+      );
     } else {
       for (const member of this.members(constant)) this.scalars(member, into);
     }
@@ -97,7 +99,8 @@ export class Constants {
         return this.specializable(id, type, op.endsWith('True') ? 1 : 0);
       case 'Constant':
       case 'SpecConstant': {
-        if (type.plain.kind !== 'scalar' || type.plain.class === 'bool') return source.invalid('the type must be a number');
+        if (type.plain.kind !== 'scalar' || type.plain.class === 'bool')
+          return source.invalid('the type must be a number');
         const { bitSize } = type.plain;
         const bits = bitSize === 64 ? BigInt(operands[0]) | (BigInt(source.word(1)) << 32n) : operands[0];
         return this.specializable(id, type, encodeInt(bits, bitSize));
@@ -154,10 +157,15 @@ export class Constants {
         const components = [...this.members(operand(0)), ...this.members(operand(1))];
         return operands
           .slice(2)
-          .map((index) => (index === 0xffffffff ? 'undefined' : this.ofType(member(components, index), type.members[0])));
+          .map((index) =>
+            index === 0xffffffff ? 'undefined' : this.ofType(member(components, index), type.members[0]),
+          );
       }
       default:
-        return this.specArithmetic(type, operands.map((id) => this.scalars(this.get(id))));
+        return this.specArithmetic(
+          type,
+          operands.map((id) => this.scalars(this.get(id))),
+        );
     }
   }
 
@@ -169,7 +177,11 @@ export class Constants {
       const scalars = operands.map((list) => list.at(list.length === 1 ? 0 : i) ?? source.invalid(wrongTypes));
       const result = this.specChannel(plain.bitSize, scalars) ?? source.invalid(wrongTypes);
       source.check(result.bitSize === plain.bitSize, wrongTypes);
-      source.limit(expressionSize(result), largestExpression, 'the size of an expression over specialization constants');
+      source.limit(
+        expressionSize(result),
+        largestExpression,
+        'the size of an expression over specialization constants',
+      );
       return result;
     });
     return plain.kind === 'scalar' ? components[0] : components;

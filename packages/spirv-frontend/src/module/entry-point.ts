@@ -114,7 +114,8 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint): Mod
   const { source, constants } = module;
   const info: Partial<ShaderInfo> = {};
   const floatControls = new Map<number, number>();
-  const control = (bitSize: number, bits: number) => floatControls.set(bitSize, (floatControls.get(bitSize) ?? 0) | bits);
+  const control = (bitSize: number, bits: number) =>
+    floatControls.set(bitSize, (floatControls.get(bitSize) ?? 0) | bits);
   let size: SpecExpression[] | undefined;
   for (const instruction of module.executionModes) {
     if (instruction.operands[0] !== entry.function) continue;

@@ -111,7 +111,9 @@ export class Globals {
   private nameOf(id: number, mode: VariableMode): string {
     const decorations = this.module.annotations.of(id);
     const keys = ['Location', 'Component', 'DescriptorSet', 'Binding', 'Offset'] as const;
-    const place = keys.flatMap((key) => (decorations.has(key) ? [`${key[0].toLowerCase()}${decorations.get(key) ?? 0}`] : []));
+    const place = keys.flatMap((key) =>
+      decorations.has(key) ? [`${key[0].toLowerCase()}${decorations.get(key) ?? 0}`] : [],
+    );
     return this.module.annotations.name(id) ?? [mode.replace('-', '_'), ...place].join('_');
   }
 
@@ -154,7 +156,8 @@ export class Globals {
     const { source } = this.module;
     const { stage } = this.shader;
     const has = (decoration: Parameters<Decorations['has']>[0]): boolean => decorations.has(decoration);
-    const hasVertices = stage === 'tess-control' || (mode === 'input' && (stage === 'tess-eval' || stage === 'geometry'));
+    const hasVertices =
+      stage === 'tess-control' || (mode === 'input' && (stage === 'tess-eval' || stage === 'geometry'));
     const variable = createVariable(name, type, mode, {
       location: decorations.get('Location'),
       component: decorations.get('Component') ?? 0,

@@ -54,7 +54,10 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeVoid':
       return make(voidType);
     case 'TypeFunction':
-      return make(voidType, operands.map((member) => module.type(member)));
+      return make(
+        voidType,
+        operands.map((member) => module.type(member)),
+      );
     case 'TypeBool':
       return make(numericType('bool'));
     case 'TypeInt':
