@@ -127,13 +127,13 @@ export interface DecodedCode {
   readonly offsets: number[];
 }
 
-/** Decodes all of `words`, and gives a `target` to each branch that lands on an instruction. */
+/** Decodes up to the first `s_code_end`, which data may follow. A branch that lands on an instruction gets a `target`. */
 export function decode(words: Uint32Array): DecodedCode {
   const decoder = new Decoder(words);
   const instructions: Instruction[] = [];
   const offsets = [0];
   const indexAt = new Int32Array(words.length + 1).fill(-1, 1);
-  while (decoder.position < words.length) {
+  while (decoder.position < words.length && instructions.at(-1)?.op !== op.s_code_end) {
     instructions.push(decoder.instruction());
     offsets.push(decoder.position);
     indexAt[decoder.position] = instructions.length;

@@ -1,0 +1,30 @@
+/**
+ * A strict emulator of RDNA3 (gfx1100, wave32). It runs encoded bytes from the register values that a driver would
+ * write, and shares no arithmetic with the compiler. A missing wait, an unmet hazard or an illegal operand stops the
+ * run with an `EmulationError`. See docs/emulator.md.
+ */
+export { EmulationError } from './error.js';
+export { dispatch, type ComputeState } from './launch/compute.js';
+export { PixelShader, type PixelPort, type PixelState } from './launch/pixel.js';
+export type { ShaderState } from './launch/shader.js';
+export { maxGroupVertices, VertexShader, type VertexGroup, type VertexState } from './launch/vertex.js';
+export { Memory } from './memory/memory.js';
+export { Program } from './program.js';
+export type { ImageState, SamplerState, TextureUnit } from './texture-unit.js';
+export type { Machine, Row } from './wave.js';
+
+// What a driver needs to fill descriptors and read launch registers.
+export { packFields, readField } from '../rdna3/isa/bit-fields.js';
+export {
+  bufferDescriptor,
+  Channel,
+  channelSelect,
+  firstImageType,
+  imageDescriptor,
+  RangeCheck,
+  samplerDescriptor,
+  Wrap,
+} from '../rdna3/isa/descriptors.js';
+export { formatNumber, type FormatName } from '../rdna3/isa/formats.js';
+export { Dim, ExportTarget } from '../rdna3/isa/instruction.js';
+export type { PixelInput } from '../rdna3/isa/registers.js';

@@ -1,0 +1,48 @@
+/** An address space of 48 bits, in which only what was mapped can be touched. */
+import { hex, stop } from '../error.js';
+
+export class Region {
+  readonly view: DataView;
+
+  constructor(
+    readonly address: number,
+    readonly bytes: Uint8Array,
+  ) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+
+  holds(address: number, size: number): boolean {
+    return address >= this.address && address + size <= this.address + this.bytes.length;
+  }
+}
+
+/** The address in a pair of words. The hardware ignores the top 16 bits. */
+export const joinAddress = (low: number, high: number): number => (high & 0xffff) * 2 ** 32 + (low >>> 0);
+
+const pageBytes = 4096;
+
+export class Memory {
+  private readonly regions: Region[] = [];
+  private recent: Region | undefined = undefined;
+
+  /** `next` is where the first bytes will be mapped. */
+  constructor(private next = 0) {}
+
+  /** Maps bytes in place, with an unmapped page after them, and returns their address. */
+  map(bytes: Uint8Array): number {
+    const address = this.next;
+    this.regions.push(new Region(address, bytes));
+    this.next += (Math.ceil(bytes.length / pageBytes) + 1) * pageBytes;
+    return address;
+  }
+
+  regionAt(address: number, size: number): Region {
+    if (!this.recent?.holds(address, size)) this.recent = this.regions.find((region) => region.holds(address, size));
+    return this.recent ?? stop(`page fault: ${size} bytes at ${hex(address)} are not mapped`);
+  }
+
+  word(address: number): number {
+    const region = this.regionAt(address, 4);
+    return region.view.getInt32(address - region.address, true);
+  }
+}
