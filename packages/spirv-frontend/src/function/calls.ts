@@ -1,9 +1,9 @@
 /** Signatures and calls. NIR passes everything by reference, so a value goes through a temporary. */
-import { counterType, sameType } from '@tepui/core';
+import { sameType } from '@tepui/core';
 import { createVariable, type NirFunction, type Variable } from '@tepui/nir';
 import type { Instruction } from '@tepui/spirv';
 import type { Declarations, FunctionDeclaration } from '../module/declarations.js';
-import { withElement } from '../module/globals.js';
+import { asCounters } from '../module/globals.js';
 import type { SpirvType } from '../module/types.js';
 import { pointerTo, type Datum, type Pointer } from './data.js';
 import type { Frame } from './frame.js';
@@ -34,7 +34,7 @@ function isReference({ pointer, plain }: SpirvType): boolean {
 export function readSignature(module: Declarations, { header, body }: FunctionDeclaration): Signature {
   const reference = (name: string, id: number, holdsCounters = false): Reference => {
     const type = module.storableType(id);
-    const held = holdsCounters ? withElement(type.plain, counterType) : type.plain;
+    const held = holdsCounters ? asCounters(module.source, type.plain) : type.plain;
     const variable = createVariable(name, held, 'param', { format: type.format });
     return { ...pointerTo(variable, type), root: variable };
   };

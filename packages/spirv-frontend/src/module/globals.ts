@@ -1,10 +1,11 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
-import { counterType, locationCount, withoutArrays, type Type } from '@tepui/core';
+import { counterType, locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';
 import { makeBuiltin } from './builtins.js';
 import type { Declarations } from './declarations.js';
+import type { Source } from './source.js';
 import { hasLayout, type SpirvType, type StorageClass } from './types.js';
 
 /** An input or output block, or an array of them: NIR has a variable for each member, with the array's dimensions. */
@@ -86,7 +87,7 @@ export class Globals {
       variable.type = withElement(type.plain, element.laidOut);
     }
     if (storageClass === 'AtomicCounter') {
-      variable.type = withElement(type.plain, counterType);
+      variable.type = asCounters(source, type.plain);
       variable.offset = decorations.get('Offset') ?? 0;
     }
     if (mode === 'uniform' || mode === 'ubo' || mode === 'ssbo') this.bind(variable, element, decorations);
@@ -189,6 +190,12 @@ function innermost(type: SpirvType): SpirvType {
 }
 
 /** `type` with what is inside all its arrays replaced. */
-export function withElement(type: Type, element: Type): Type {
+function withElement(type: Type, element: Type): Type {
   return type.kind === 'array' ? { ...type, element: withElement(type.element, element) } : element;
+}
+
+/** SPIR-V declares a counter as an integer. */
+export function asCounters(source: Source, type: Type): Type {
+  source.check(withoutArrays(type) === numericType('uint'), 'a counter must be a 32-bit unsigned integer');
+  return withElement(type, counterType);
 }
