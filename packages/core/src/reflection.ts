@@ -28,7 +28,7 @@ export interface InterfaceVariable {
   readonly name: string;
   /** As GLSL spells it. */
   readonly type: string;
-  /** A built-in has no location, unless it is a vertex attribute or a colour output of the compatibility profile. */
+  /** A built-in has no location. Those of the compatibility profile count as ordinary variables, by their names. */
   readonly builtin?: string;
   readonly location?: number;
   readonly component: number;

@@ -5,3 +5,6 @@
  */
 export { catalogue } from './catalogue.js';
 export * from './passes.js';
+export { defaultResourceLimits, type ResourceLimits } from './link/program/limits.js';
+export { linkProgram, type LinkOptions } from './link/program/link-program.js';
+export { looseUniformBuffer } from './shared/descriptors.js';

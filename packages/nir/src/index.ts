@@ -29,6 +29,7 @@ export { copiedValue } from './build/alu-builder.js';
 export { Builder } from './build/builder.js';
 export { Cloner, cloneShader } from './build/clone.js';
 export { bypassCopies, foldAlu } from './build/fold.js';
+export { refreshDerefs } from './build/refresh-derefs.js';
 export { repairPhis } from './build/repair-phis.js';
 export * from './build/rewrite.js';
 

@@ -7,6 +7,8 @@ export interface ShaderInfo {
   api: Api;
   /** The file that it came from, for diagnostics that have no better place. */
   file?: string;
+  /** Set once locations and bindings are assigned. */
+  linked?: boolean;
   specConstants?: readonly SpecConstantReflection[];
   subroutines?: readonly { readonly name: string; readonly index: number }[];
   /** Bytes of shared memory, and of scratch memory for each invocation, that lowering has handed out. */

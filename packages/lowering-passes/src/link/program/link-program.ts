@@ -1,0 +1,90 @@
+/** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
+import { CompileError, layOut, type Reflection } from '@tepui/core';
+import { forEachInstr, refreshDerefs, type Shader, type Variable } from '@tepui/nir';
+import { defaultResourceLimits, limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
+import { assignFragmentOutputs, assignVaryings, assignVertexInputs, makePrivate } from './locations.js';
+import { reflect } from './reflect.js';
+import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
+
+export interface LinkOptions {
+  /** Keeps the varyings that the neighbouring stage does not use. */
+  readonly separable?: boolean;
+  readonly resourceLimits?: Partial<ResourceLimits>;
+}
+
+/**
+ * Takes the stages in pipeline order, and changes them in place. What has a place keeps it, so linking twice changes
+ * nothing. Throws a `CompileError` for a program that exceeds a limit.
+ */
+export function linkProgram(shaders: readonly Shader[], { separable = false, resourceLimits }: LinkOptions = {}): Reflection {
+  checkStages(shaders);
+  const check = limitCheck({ ...defaultResourceLimits, ...resourceLimits }, shaders[0].info.file);
+  const isActive = activeVariables(shaders);
+  const isLinked = shaders.every(({ info }) => info.linked);
+
+  if (shaders[0].info.api === 'vulkan') {
+    for (const variable of shaders.flatMap(({ variables }) => variables.filter(isResource))) {
+      variable.set ??= 0;
+      variable.binding ??= 0;
+    }
+  } else if (!isLinked) {
+    for (const shader of shaders) checkUniformLimits(shader, isActive, check);
+    assignUniforms(shaders, isActive, check);
+  }
+
+  shaders.forEach((shader, index) => {
+    const matched = index > 0 ? !separable : shader.stage === 'vertex';
+    shader.variables = shader.variables.filter((variable) => {
+      if (variable.mode === 'uniform') return variable.set !== undefined;
+      return !(variable.mode === 'input' && matched && variable.location === undefined) || isActive(variable);
+    });
+    // Only fixed-function clip planes read it, and a driver that has any lowers them before linking.
+    for (const variable of shader.variables) if (variable.builtin === 'clip_vertex') makePrivate(variable);
+    shader.info.linked = true;
+  });
+  if (shaders[0].stage === 'compute') checkWorkgroup(shaders[0], isActive, check);
+  else assignInterfaces(shaders, separable, isLinked, check);
+
+  for (const shader of shaders) refreshDerefs(shader);
+  return reflect(shaders);
+}
+
+function checkStages(shaders: readonly Shader[]): void {
+  const stages = shaders.map(({ stage }) => stage);
+  const repeated = stages.find((stage, index) => stages.indexOf(stage) !== index);
+  const refuse = (message: string) => {
+    const file = shaders.at(-1)?.info.file;
+    return CompileError.of('invalid', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+  };
+  if (shaders.length === 0) throw refuse('a program needs at least one shader');
+  if (repeated) throw refuse(`a program cannot have two ${repeated} shaders`);
+  if (stages.includes('compute') && stages.length > 1) throw refuse('a compute shader cannot be linked with other stages');
+  if (shaders.some(({ info }) => info.api !== shaders[0].info.api)) throw refuse('OpenGL and Vulkan shaders cannot be linked together');
+}
+
+function activeVariables(shaders: readonly Shader[]): (variable: Variable) => boolean {
+  const named = new Set<Variable | null>();
+  for (const fn of shaders.flatMap(({ functions }) => functions)) {
+    forEachInstr(fn, (instr) => {
+      if (instr.kind === 'deref' && instr.op === 'var') named.add(instr.data.variable);
+    });
+  }
+  return (variable) => named.has(variable);
+}
+
+function assignInterfaces(shaders: readonly Shader[], separable: boolean, isLinked: boolean, check: LimitCheck): void {
+  const [first, last] = [shaders[0], shaders[shaders.length - 1]];
+  if (first.stage === 'vertex') assignVertexInputs(first, check, isLinked);
+  else assignVaryings(undefined, first, separable, check);
+  for (let i = 1; i < shaders.length; i++) assignVaryings(shaders[i - 1], shaders[i], separable, check);
+  if (last.stage === 'fragment') assignFragmentOutputs(last, check);
+  else assignVaryings(last, undefined, separable, check);
+}
+
+function checkWorkgroup({ variables, info }: Shader, isActive: (variable: Variable) => boolean, check: LimitCheck): void {
+  const shared = variables.filter((variable) => variable.mode === 'shared' && isActive(variable));
+  const bytes = shared.reduce((sum, { type }) => sum + layOut(type, 'std430').size, info.sharedSize ?? 0);
+  const [x, y, z] = info.workgroupSize ?? [1, 1, 1];
+  check('the compute shader', bytes, 'sharedBytes');
+  check('the compute shader', x * y * z, 'workgroupInvocations');
+}

@@ -1,0 +1,24 @@
+/** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
+import { flatLength } from '@tepui/core';
+import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { Offset } from '../shared/offset.js';
+
+const counterBytes = 4;
+
+export const lowerAtomicCounters = definePass({
+  name: 'lower-atomic-counters',
+  summary: 'Turns atomic counter derefs into a buffer binding and a byte offset.',
+  rejects: [features.calls],
+  removes: [features.counterDerefs],
+  run: (shader) =>
+    rewriteIntrinsics(shader, (b, instr) => {
+      if (instr.op !== intrinsics.counter_atomic_deref) return undefined;
+      const [counter, ...operands] = instr.sources();
+      const [root, ...steps] = derefPath(asDeref(counter));
+      const { set = 0, binding = 0, offset: start = 0 } = root.data.variable ?? {};
+      const offset = new Offset(b);
+      for (const step of steps) offset.add(step.src(1), counterBytes * flatLength(step.data.type));
+      const indices = { set, binding, atomic: instr.data.atomic };
+      return b.intrinsic(intrinsics.counter_atomic, [offset.total(start), ...operands], indices);
+    }),
+});

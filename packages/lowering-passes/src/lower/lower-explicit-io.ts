@@ -1,0 +1,166 @@
+/**
+ * Turns accesses through derefs into loads, stores and atomics at byte offsets, which is all that hardware has.
+ *
+ * Blocks and loose uniforms come with a layout. Shared variables are laid out here, as std430, and locals and private
+ * variables go to scratch memory, tightly packed.
+ */
+import { alignUp, CompileError, explicitSize, layOut, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
+import { definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
+import type { Variable, VariableMode } from '@tepui/nir';
+import { accessedDeref, declaredAccess, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
+import { looseUniformBuffer } from '../shared/descriptors.js';
+import { Offset } from '../shared/offset.js';
+
+interface Space {
+  readonly load: IntrinsicOp;
+  readonly store?: IntrinsicOp;
+  readonly atomic?: IntrinsicOp;
+  /** How this pass lays variables out, and where it records the total, if they have no layout of their own. */
+  readonly allocate?: { readonly packing: 'std430' | 'scalar'; readonly size: 'sharedSize' | 'scratchSize' };
+}
+
+const { load_scratch, store_scratch, load_shared, store_shared, shared_atomic } = intrinsics;
+const scratch: Space = { load: load_scratch, store: store_scratch, allocate: { packing: 'scalar', size: 'scratchSize' } };
+
+// prettier-ignore
+const spaces = {
+  uniform: { load: intrinsics.load_ubo },
+  ubo: { load: intrinsics.load_ubo },
+  ssbo: { load: intrinsics.load_ssbo, store: intrinsics.store_ssbo, atomic: intrinsics.ssbo_atomic },
+  'push-constant': { load: intrinsics.load_push_constant },
+  global: { load: intrinsics.load_global, store: intrinsics.store_global, atomic: intrinsics.global_atomic },
+  shared: { load: load_shared, store: store_shared, atomic: shared_atomic, allocate: { packing: 'std430', size: 'sharedSize' } },
+  private: scratch,
+  local: scratch,
+} satisfies Partial<Record<VariableMode, Space>>;
+
+type MemoryMode = keyof typeof spaces;
+
+interface Options {
+  readonly modes: readonly MemoryMode[];
+}
+
+const defaults: Options = { modes: ['uniform', 'ubo', 'ssbo', 'push-constant', 'global', 'shared'] };
+
+export const lowerExplicitIo = definePass({
+  name: 'lower-explicit-io',
+  summary: 'Turns accesses to memory through derefs into loads, stores and atomics at byte offsets.',
+  defaults,
+  rejects: ({ modes }) => {
+    const allocates = modes.some((mode) => 'allocate' in spaces[mode]);
+    return [features.calls, features.copies, ...(allocates ? [features.specConstants, features.initializers] : [])];
+  },
+  removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
+  introduces: ({ modes }) => (modes.includes('ubo') || modes.includes('ssbo') ? [features.resourceDerefs] : []),
+  run(shader, { modes }) {
+    const places = new Map<Variable, Place>();
+    return rewriteIntrinsics(shader, (b, instr) => {
+      const deref = accessedDeref(instr);
+      const mode = modes.find((candidate) => candidate === deref?.data.mode);
+      if (!deref || !mode) return undefined;
+      const { variable } = deref.data;
+      if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode]));
+      return lowerAccess(b, instr, new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined), spaces[mode]);
+    });
+  },
+});
+
+/** Where a variable starts in its space, and its type with the layout that it has there. */
+interface Place {
+  readonly start: number;
+  readonly type: Type;
+}
+
+function placeOf({ info }: Shader, variable: Variable, { allocate }: Space): Place {
+  if (!allocate) return { start: variable.mode === 'uniform' ? (variable.offset ?? 0) : 0, type: variable.type };
+  const { type, size, align } = layOut(variable.type, allocate.packing);
+  const start = alignUp(info[allocate.size] ?? 0, align);
+  info[allocate.size] = start + size;
+  return { start, type };
+}
+
+class Address {
+  /** Of what is addressed, with its layout. */
+  readonly type: Type;
+  readonly offset: Offset;
+  readonly access: number;
+  readonly buffer: Value | undefined;
+  private readonly root: DerefInstr;
+
+  constructor(
+    private readonly b: Builder,
+    instr: IntrinsicInstr,
+    path: readonly DerefInstr[],
+    place: Place | undefined,
+  ) {
+    this.root = path[0];
+    this.access = declaredAccess(path) | ('access' in instr.op.indices ? instr.data.access : 0);
+    this.offset = new Offset(b);
+    this.offset.constant = place?.start ?? 0;
+    const { mode } = this.root.data;
+    const isBlock = mode === 'ubo' || mode === 'ssbo';
+    // The indices before a block choose a buffer, not a place in one.
+    const start = isBlock ? path.findIndex((step) => step.data.type.kind !== 'array') : 0;
+    if (isBlock) this.buffer = path[start];
+    if (mode === 'uniform') this.buffer = b.intrinsic(intrinsics.resource_index, [b.int(0)], looseUniformBuffer);
+
+    let type = isBlock || !place ? path[start].data.type : place.type;
+    for (const step of path.slice(start + 1)) {
+      if (step.op === 'struct') this.offset.constant += memberOffset(type, step.data.field);
+      else this.offset.add(step.src(1), memberStride(type));
+      type = memberType(type, step.data.field);
+    }
+    this.type = type;
+  }
+
+  /** Emits `op` at `extra` bytes past the address, with `before` and `after` around its address sources. */
+  emit(op: IntrinsicOp, extra: number, before: Value[], after: Value[], own: Partial<Indices>, shape: Shape): Value {
+    const { b, offset, root } = this;
+    const isGlobal = root.op === 'cast';
+    const known: Partial<Indices> = {
+      access: this.access,
+      align: offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra),
+      base: offset.constant + extra,
+      range: op === intrinsics.load_push_constant ? Math.max(explicitSize(root.data.type) - offset.constant - extra, 0) : 0,
+    };
+    const indices = Object.fromEntries(Object.entries(known).filter(([name]) => name in op.indices));
+    let where = 'base' in indices ? offset.variablePart() : offset.total(extra);
+    if (isGlobal) where = b.iadd(root.src(0), b.i2i64(where));
+    const sources = [...before, ...(this.buffer ? [this.buffer] : []), where, ...after];
+    return b.intrinsic(op, sources, { ...indices, ...own }, shape.components, shape.bitSize);
+  }
+}
+
+type Shape = Pick<Value, 'components' | 'bitSize'>;
+
+function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space: Space): Value | null {
+  const { op } = instr;
+  const { type, buffer } = address;
+  // The components of a row-major matrix's column are not adjacent.
+  const stride = type.kind === 'vector' ? type.stride : 0;
+
+  if (op === intrinsics.load_deref) {
+    const load = (extra: number, components: number) =>
+      address.emit(space.load, extra, [], [], {}, { components, bitSize: storedBitSize(instr) });
+    const parts = stride ? Array.from({ length: instr.components }, (_, i) => load(i * stride, 1)) : [load(0, instr.components)];
+    return fromStored(b, b.vec(parts), instr);
+  }
+  if (op === intrinsics.store_deref && space.store) {
+    const value = toStored(b, instr.src(1));
+    const { writeMask } = instr.data;
+    if (!stride) address.emit(space.store, 0, [value], [], { writeMask }, value);
+    for (let i = 0; stride && i < value.components; i++) {
+      if (writeMask & (1 << i)) address.emit(space.store, i * stride, [b.channel(value, i)], [], {}, value);
+    }
+    return null;
+  }
+  if (op === intrinsics.deref_atomic && space.atomic) {
+    return address.emit(space.atomic, 0, [], instr.sources().slice(1), { atomic: instr.data.atomic }, instr);
+  }
+  if (op === intrinsics.deref_array_length && buffer) {
+    const size = b.intrinsic(intrinsics.get_ssbo_size, [buffer], { access: address.access });
+    return b.udiv(b.imax(b.isub(size, address.offset.total()), b.int(0)), b.int(memberStride(type)));
+  }
+  throw CompileError.of('invalid', `${op.name} is not possible on ${accessedDeref(instr)?.data.mode ?? ''} storage`, instr.location);
+}

@@ -1,0 +1,72 @@
+/**
+ * Replaces each deref of a buffer, image, texture or sampler by a handle made from its set, binding and array index.
+ * By default that is `resource_index`; a driver with its own binding model supplies `handle`.
+ */
+import { Access, type ResourceKind } from '@tepui/core';
+import { definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
+import type { Builder, DerefInstr, Value } from '@tepui/nir';
+import { declaredAccess } from '../shared/deref-access.js';
+import { bindingCount, resourceKind } from '../shared/descriptors.js';
+
+interface Binding {
+  readonly set: number;
+  readonly binding: number;
+  readonly resource: ResourceKind;
+  /** `Access.nonUniform` if the index may differ between invocations, and otherwise 0. */
+  readonly access: number;
+}
+
+interface Options {
+  /** `index` counts through all dimensions of an array. */
+  readonly handle: (b: Builder, index: Value, binding: Binding) => Value;
+}
+
+const defaults: Options = {
+  handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
+};
+
+export const lowerResources = definePass({
+  name: 'lower-resources',
+  summary: 'Names buffers, images and samplers by set, binding and index instead of by variable.',
+  defaults,
+  rejects: [features.calls],
+  removes: [features.resourceDerefs],
+  run: (shader, { handle }) =>
+    rewriteInstrs(shader, 'all', (b, instr) => {
+      if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;
+      if (instr.kind === 'intrinsic' && !instr.op.sources.some((name) => name === 'buffer' || name === 'image')) {
+        return undefined;
+      }
+      const handles = new Map<Value, Value>();
+      instr.sources().forEach((source, i) => {
+        if (source.kind !== 'deref') return;
+        const path = derefPath(source);
+        const lowered = handles.get(source) ?? handleOf(b, path, instr.data.access & Access.nonUniform, handle);
+        handles.set(source, lowered);
+        instr.setSrc(i, lowered);
+        if (instr.kind !== 'intrinsic' || !('format' in instr.op.indices)) return;
+        // An image that reached its use as an argument shows its qualifiers only here, after inlining.
+        const format = source.data.variable?.format ?? instr.data.format;
+        instr.data = { ...instr.data, format, access: instr.data.access | declaredAccess(path) };
+      });
+      return handles.size > 0 ? instr : undefined;
+    }),
+});
+
+function handleOf(b: Builder, path: readonly DerefInstr[], access: number, handle: Options['handle']): Value {
+  const { variable } = path[0].data;
+  if (!variable) throw new TypeError('a resource must be a variable');
+  let binding = variable.binding ?? 0;
+  let index: Value | undefined;
+  for (let i = 1; i < path.length; i++) {
+    const parent = path[i - 1].data.type;
+    if (parent.kind === 'struct') {
+      for (const field of parent.fields.slice(0, path[i].data.field)) binding += bindingCount(field.type);
+    } else if (parent.kind === 'array') {
+      const step = b.convert(path[i].src(1), 'int', 'int', 32);
+      index = index ? b.iadd(b.mulConstant(index, parent.length), step) : step;
+    }
+  }
+  const resource = resourceKind(variable, path[path.length - 1].data.type);
+  return handle(b, index ?? b.int(0), { set: variable.set ?? 0, binding, resource, access });
+}

@@ -1,0 +1,24 @@
+/** Turns each read of a system-value variable into its own intrinsic, which can be moved, merged and selected alone. */
+import { CompileError } from '@tepui/core';
+import { definePass, derefPath, features, rewriteIntrinsics, systemValueShapes, type SystemValue } from '@tepui/nir';
+import { accessedDeref } from '../shared/deref-access.js';
+
+export const lowerSystemValues = definePass({
+  name: 'lower-system-values',
+  summary: 'Turns reads of system-value variables into intrinsics.',
+  rejects: [features.calls, features.copies],
+  removes: [features.derefs['system-value']],
+  run: (shader) =>
+    rewriteIntrinsics(shader, (b, instr) => {
+      const deref = accessedDeref(instr);
+      if (deref?.data.mode !== 'system-value' || !deref.data.variable) return undefined;
+      const { builtin = '', name, type } = deref.data.variable;
+      if (!Object.hasOwn(systemValueShapes, builtin)) {
+        throw CompileError.of('invalid', `'${name}' is not a system value`, instr.location);
+      }
+      const value = b.systemValue(builtin as SystemValue);
+      if (instr.bitSize === 64) return b.pack_64_2x32_split(b.channel(value, 0), b.channel(value, 1));
+      const step = derefPath(deref).at(1);
+      return step && type.kind === 'vector' ? b.extract(value, step.src(1)) : value;
+    }),
+});

@@ -1,0 +1,98 @@
+/** Fixes every specialization constant, and with them the array lengths and the workgroup size that depend on any. */
+import { arrayType, CompileError, containsType, scalarCount, structType } from '@tepui/core';
+import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
+import { aluOpNamed, definePass, encodeScalar, evaluateChannel, features, intrinsics } from '@tepui/nir';
+import { refreshDerefs, rewriteIntrinsics, type Shader } from '@tepui/nir';
+
+interface Options {
+  /** By constant id. Those that are not given keep their defaults. */
+  readonly values: Readonly<Partial<Record<number, number | bigint | boolean>>>;
+}
+
+const defaults: Options = { values: {} };
+
+export const specialize = definePass({
+  name: 'specialize',
+  summary: 'Replaces specialization constants by their values.',
+  defaults,
+  removes: [features.specConstants],
+  run(shader, { values }) {
+    const specializer = new Specializer(shader, values);
+    const resized = specializer.resizeWorkgroup();
+    const retyped = specializer.retypeVariables();
+    const replaced = rewriteIntrinsics(shader, (b, instr) => {
+      if (instr.op !== intrinsics.load_spec_constant) return undefined;
+      const bits = specializer.given(instr.data.id, instr.bitSize);
+      return bits === undefined ? instr.src(0) : b.constant([bits], instr.bitSize);
+    });
+    return resized || retyped || replaced;
+  },
+});
+
+const isSpecSized = (type: Type) => type.kind === 'array' && type.specLength !== undefined;
+
+class Specializer {
+  constructor(
+    private readonly shader: Shader,
+    private readonly values: Options['values'],
+  ) {}
+
+  given(id: number, bitSize: BitSize): Bits | undefined {
+    const value = this.values[id];
+    if (value === undefined) return undefined;
+    const { type = 'int', name = '' } = this.shader.info.specConstants?.find((constant) => constant.id === id) ?? {};
+    if (/^(float|double)/.test(type)) return encodeScalar(value, 'float', bitSize);
+    if (typeof value === 'number' && !Number.isInteger(value)) {
+      throw CompileError.of('invalid', `specialization constant ${id} (${type} ${name}) cannot be ${value}`);
+    }
+    return encodeScalar(bitSize === 1 ? Boolean(value) : value, 'int', bitSize);
+  }
+
+  resizeWorkgroup(): boolean {
+    const { info } = this.shader;
+    if (!info.specWorkgroupSize) return false;
+    const [x, y, z] = info.specWorkgroupSize.map((size) => this.positive(size, 'the workgroup size'));
+    info.workgroupSize = [x, y, z];
+    info.specWorkgroupSize = undefined;
+    return true;
+  }
+
+  retypeVariables(): boolean {
+    const { shader } = this;
+    const variables = [shader.variables, ...shader.functions.flatMap((fn) => [fn.params, fn.locals])].flat();
+    const sized = variables.filter(({ type }) => containsType(type, isSpecSized));
+    for (const variable of sized) {
+      variable.type = this.type(variable.type);
+      // The only initializer that such an array can have is all zeros.
+      const zero = variable.initializer?.[0];
+      if (zero !== undefined) variable.initializer = Array<Bits>(scalarCount(variable.type)).fill(zero);
+    }
+    if (sized.length > 0) refreshDerefs(shader, (type) => this.type(type));
+    return sized.length > 0;
+  }
+
+  private type(type: Type): Type {
+    if (!containsType(type, isSpecSized)) return type;
+    if (type.kind === 'struct') {
+      return structType(type.name, type.fields.map((field) => ({ ...field, type: this.type(field.type) })));
+    }
+    if (type.kind !== 'array') return type;
+    const length = type.specLength ? this.positive(type.specLength, 'an array length') : type.length;
+    return arrayType(this.type(type.element), length, type.stride);
+  }
+
+  private positive(expression: SpecExpression, what: string): number {
+    const value = Number(this.evaluate(expression)) | 0;
+    if (value > 0) return value;
+    throw CompileError.of('invalid', `after specialization ${what} is ${value}, but must be positive`);
+  }
+
+  private evaluate(expression: SpecExpression): Bits {
+    if (expression.kind === 'literal') return expression.value;
+    if (expression.kind === 'constant') return this.given(expression.id, expression.bitSize) ?? expression.value;
+    const op = aluOpNamed(expression.op);
+    if (!op) throw CompileError.of('invalid', `unknown opcode '${expression.op}' in a specialization expression`);
+    const { bitSize } = op.sizingSource < 0 ? expression : expression.operands[op.sizingSource];
+    return evaluateChannel(op, bitSize, expression.operands.map((operand) => this.evaluate(operand)));
+  }
+}

@@ -1,0 +1,31 @@
+import { asDeref, type Builder, type DerefInstr, type IntrinsicInstr, type Value } from '@tepui/nir';
+
+/** The storage that a load, store, atomic or interpolation goes to, if `instr` is one. */
+export function accessedDeref(instr: IntrinsicInstr): DerefInstr | undefined {
+  if (instr.op.sources[0] !== 'deref') return undefined;
+  const deref = asDeref(instr.src(0));
+  return deref.data.type.kind === 'counter' ? undefined : deref;
+}
+
+/** The `Access` bits that the variable and the fields on a path declare. */
+export function declaredAccess(path: readonly DerefInstr[]): number {
+  let access = path[0].data.variable?.access ?? 0;
+  for (let i = 1; i < path.length; i++) {
+    const parent = path[i - 1].data.type;
+    if (parent.kind === 'struct') access |= parent.fields[path[i].data.field].access ?? 0;
+  }
+  return access;
+}
+
+/** In memory a boolean is a 32-bit word, and true unless zero. */
+export function toStored(b: Builder, value: Value): Value {
+  return value.bitSize === 1 ? b.b2i32(value) : value;
+}
+
+export function fromStored(b: Builder, stored: Value, like: Value): Value {
+  return like.bitSize === 1 ? b.ine(stored, b.int(0)) : stored;
+}
+
+export function storedBitSize(value: Value): Value['bitSize'] {
+  return value.bitSize === 1 ? 32 : value.bitSize;
+}
