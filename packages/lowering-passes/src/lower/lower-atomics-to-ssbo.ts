@@ -16,7 +16,8 @@ export const lowerAtomicsToSsbo = definePass({
       const [offset, ...operands] = instr.sources();
       const place = { set, binding: firstBinding + binding, resource: 'storage-buffer' } as const;
       const address = [b.intrinsic(intrinsics.resource_index, [b.int(0)], place), offset];
-      const add = (amount: number) => b.intrinsic(intrinsics.ssbo_atomic, [...address, b.int(amount)], { atomic: 'iadd' });
+      const add = (amount: number) =>
+        b.intrinsic(intrinsics.ssbo_atomic, [...address, b.int(amount)], { atomic: 'iadd' });
       switch (atomic) {
         case 'read':
           return b.intrinsic(intrinsics.load_ssbo, address, { access: Access.coherent });

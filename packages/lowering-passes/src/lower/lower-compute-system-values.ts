@@ -1,7 +1,16 @@
 /** Derives the compute system values that hardware does not supply from the workgroup id and the local id, which it does. */
-import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics, type Builder, type Value } from '@tepui/nir';
+import {
+  definePass,
+  features,
+  intrinsics,
+  opcodeFeature,
+  rewriteIntrinsics,
+  type Builder,
+  type Value,
+} from '@tepui/nir';
 
-const { load_workgroup_size, load_global_invocation_id, load_local_invocation_index, load_local_invocation_id } = intrinsics;
+const { load_workgroup_size, load_global_invocation_id, load_local_invocation_index, load_local_invocation_id } =
+  intrinsics;
 
 export const lowerComputeSystemValues = definePass({
   name: 'lower-compute-system-values',

@@ -4,7 +4,16 @@
  * Blocks and loose uniforms come with a layout. Shared variables are laid out here, as std430, and locals and private
  * variables go to scratch memory, tightly packed.
  */
-import { alignUp, CompileError, explicitSize, layOut, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
+import {
+  alignUp,
+  CompileError,
+  explicitSize,
+  layOut,
+  memberOffset,
+  memberStride,
+  memberType,
+  type Type,
+} from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
@@ -21,7 +30,11 @@ interface Space {
 }
 
 const { load_scratch, store_scratch, load_shared, store_shared, shared_atomic } = intrinsics;
-const scratch: Space = { load: load_scratch, store: store_scratch, allocate: { packing: 'scalar', size: 'scratchSize' } };
+const scratch: Space = {
+  load: load_scratch,
+  store: store_scratch,
+  allocate: { packing: 'scalar', size: 'scratchSize' },
+};
 
 // prettier-ignore
 const spaces = {
@@ -61,7 +74,12 @@ export const lowerExplicitIo = definePass({
       if (!deref || !mode) return undefined;
       const { variable } = deref.data;
       if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode]));
-      return lowerAccess(b, instr, new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined), spaces[mode]);
+      return lowerAccess(
+        b,
+        instr,
+        new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined),
+        spaces[mode],
+      );
     });
   },
 });
@@ -122,7 +140,8 @@ class Address {
       access: this.access,
       align: offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra),
       base: offset.constant + extra,
-      range: op === intrinsics.load_push_constant ? Math.max(explicitSize(root.data.type) - offset.constant - extra, 0) : 0,
+      range:
+        op === intrinsics.load_push_constant ? Math.max(explicitSize(root.data.type) - offset.constant - extra, 0) : 0,
     };
     const indices = Object.fromEntries(Object.entries(known).filter(([name]) => name in op.indices));
     let where = 'base' in indices ? offset.variablePart() : offset.total(extra);
@@ -143,7 +162,9 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
   if (op === intrinsics.load_deref) {
     const load = (extra: number, components: number) =>
       address.emit(space.load, extra, [], [], {}, { components, bitSize: storedBitSize(instr) });
-    const parts = stride ? Array.from({ length: instr.components }, (_, i) => load(i * stride, 1)) : [load(0, instr.components)];
+    const parts = stride
+      ? Array.from({ length: instr.components }, (_, i) => load(i * stride, 1))
+      : [load(0, instr.components)];
     return fromStored(b, b.vec(parts), instr);
   }
   if (op === intrinsics.store_deref && space.store) {
@@ -162,5 +183,9 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
     const size = b.intrinsic(intrinsics.get_ssbo_size, [buffer], { access: address.access });
     return b.udiv(b.imax(b.isub(size, address.offset.total()), b.int(0)), b.int(memberStride(type)));
   }
-  throw CompileError.of('invalid', `${op.name} is not possible on ${accessedDeref(instr)?.data.mode ?? ''} storage`, instr.location);
+  throw CompileError.of(
+    'invalid',
+    `${op.name} is not possible on ${accessedDeref(instr)?.data.mode ?? ''} storage`,
+    instr.location,
+  );
 }

@@ -2,7 +2,16 @@
  * Turns accesses to inputs, outputs, uniforms and shared variables into intrinsics on a base and an offset, measured
  * by the driver's own type-size function: in slots for one kind of hardware, in words or bytes for another.
  */
-import { CompileError, flatLength, isNumeric, layOut, locationCount, memberType, numericType, type Type } from '@tepui/core';
+import {
+  CompileError,
+  flatLength,
+  isNumeric,
+  layOut,
+  locationCount,
+  memberType,
+  numericType,
+  type Type,
+} from '@tepui/core';
 import { constantUint, definePass, derefPath, features, fullMask, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value, Variable } from '@tepui/nir';
 import { accessedDeref, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
@@ -101,9 +110,16 @@ class IoAccess {
     this.follow(path);
     if (instr.op === intrinsics.store_deref) return this.store();
     if (instr.op === intrinsics.deref_atomic) {
-      if (variable.mode !== 'shared') throw CompileError.of('invalid', `an atomic on ${variable.mode} storage`, instr.location);
+      if (variable.mode !== 'shared')
+        throw CompileError.of('invalid', `an atomic on ${variable.mode} storage`, instr.location);
       const sources = [this.offset.total(), ...instr.sources().slice(1)];
-      return b.intrinsic(intrinsics.shared_atomic, sources, { base: this.base, atomic: instr.data.atomic }, 1, instr.bitSize);
+      return b.intrinsic(
+        intrinsics.shared_atomic,
+        sources,
+        { base: this.base, atomic: instr.data.atomic },
+        1,
+        instr.bitSize,
+      );
     }
     const whole = fromStored(b, this.load(this.barycentric(interpolatedInputs)), instr);
     return this.lane ? b.extract(whole, this.lane) : whole;
@@ -152,7 +168,8 @@ class IoAccess {
 
   private barycentric(always: boolean): Value | undefined {
     const { b, instr, variable, type } = this;
-    const interpolates = isNumeric(type) && type.class === 'float' && type.bitSize < 64 && variable.interpolation !== 'flat';
+    const interpolates =
+      isNumeric(type) && type.class === 'float' && type.bitSize < 64 && variable.interpolation !== 'flat';
     if (b.fn.shader.stage !== 'fragment' || variable.mode !== 'input' || !interpolates || this.vertex) return undefined;
     const interpolation = variable.interpolation === 'noperspective' ? 'noperspective' : 'smooth';
     switch (instr.op) {
@@ -163,7 +180,9 @@ class IoAccess {
       case intrinsics.interp_deref_at_centroid:
         return b.intrinsic(intrinsics.load_barycentric, [], { interpolation, sampling: 'centroid' });
       default:
-        return always ? b.intrinsic(intrinsics.load_barycentric, [], { interpolation, sampling: variable.sampling }) : undefined;
+        return always
+          ? b.intrinsic(intrinsics.load_barycentric, [], { interpolation, sampling: variable.sampling })
+          : undefined;
     }
   }
 
@@ -173,7 +192,13 @@ class IoAccess {
     const op = barycentric ? intrinsics.load_interpolated_input : loadOps[this.variable.mode as IoMode][vertex ? 1 : 0];
     const leading = barycentric ?? vertex;
     const emit = (piece: Piece, size: Value['bitSize']) =>
-      b.intrinsic(op, [...(leading ? [leading] : []), this.offsetOf(piece)], this.indices(op, piece), piece.count, size);
+      b.intrinsic(
+        op,
+        [...(leading ? [leading] : []), this.offsetOf(piece)],
+        this.indices(op, piece),
+        piece.count,
+        size,
+      );
     if (bitSize < 64 || !this.isInterface) return emit(this.pieces(rows)[0], bitSize);
     const words = this.pieces(rows * 2).flatMap((piece) => b.channels(emit(piece, 32)));
     return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
@@ -186,7 +211,9 @@ class IoAccess {
     if (!lane) this.storeMasked(value, instr.data.writeMask);
     else if (known !== undefined) this.storeMasked(b.splat(value, rows), known < rows ? 1 << known : 0);
     // Not a read and a write of the whole vector: another invocation may be writing its other components.
-    else for (let i = 0; i < rows; i++) b.ifThen(b.ieq(lane, b.int(i)), () => this.storeMasked(b.splat(value, rows), 1 << i));
+    else
+      for (let i = 0; i < rows; i++)
+        b.ifThen(b.ieq(lane, b.int(i)), () => this.storeMasked(b.splat(value, rows), 1 << i));
     return null;
   }
 
@@ -194,12 +221,19 @@ class IoAccess {
     const { b, vertex, variable } = this;
     const output = vertex ? intrinsics.store_per_vertex_output : intrinsics.store_output;
     if (variable.mode !== 'output' && variable.mode !== 'shared') {
-      throw CompileError.of('invalid', `a store to the read-only ${variable.mode} '${variable.name}'`, this.instr.location);
+      throw CompileError.of(
+        'invalid',
+        `a store to the read-only ${variable.mode} '${variable.name}'`,
+        this.instr.location,
+      );
     }
     const op = variable.mode === 'shared' ? intrinsics.store_shared : output;
     const emit = (piece: Piece, part: Value, writeMask: number) => {
       if (writeMask === 0) return;
-      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], { ...this.indices(op, piece), writeMask });
+      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], {
+        ...this.indices(op, piece),
+        writeMask,
+      });
     };
     if (value.bitSize < 64 || !this.isInterface) {
       emit(this.pieces(value.components)[0], value, mask);

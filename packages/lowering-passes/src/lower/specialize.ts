@@ -74,7 +74,10 @@ class Specializer {
   private type(type: Type): Type {
     if (!containsType(type, isSpecSized)) return type;
     if (type.kind === 'struct') {
-      return structType(type.name, type.fields.map((field) => ({ ...field, type: this.type(field.type) })));
+      return structType(
+        type.name,
+        type.fields.map((field) => ({ ...field, type: this.type(field.type) })),
+      );
     }
     if (type.kind !== 'array') return type;
     const length = type.specLength ? this.positive(type.specLength, 'an array length') : type.length;
@@ -93,6 +96,10 @@ class Specializer {
     const op = aluOpNamed(expression.op);
     if (!op) throw CompileError.of('invalid', `unknown opcode '${expression.op}' in a specialization expression`);
     const { bitSize } = op.sizingSource < 0 ? expression : expression.operands[op.sizingSource];
-    return evaluateChannel(op, bitSize, expression.operands.map((operand) => this.evaluate(operand)));
+    return evaluateChannel(
+      op,
+      bitSize,
+      expression.operands.map((operand) => this.evaluate(operand)),
+    );
   }
 }

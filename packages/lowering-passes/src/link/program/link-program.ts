@@ -16,7 +16,10 @@ export interface LinkOptions {
  * Takes the stages in pipeline order, and changes them in place. What has a place keeps it, so linking twice changes
  * nothing. Throws a `CompileError` for a program that exceeds a limit.
  */
-export function linkProgram(shaders: readonly Shader[], { separable = false, resourceLimits }: LinkOptions = {}): Reflection {
+export function linkProgram(
+  shaders: readonly Shader[],
+  { separable = false, resourceLimits }: LinkOptions = {},
+): Reflection {
   checkStages(shaders);
   const check = limitCheck({ ...defaultResourceLimits, ...resourceLimits }, shaders[0].info.file);
   const isActive = activeVariables(shaders);
@@ -58,8 +61,10 @@ function checkStages(shaders: readonly Shader[]): void {
   };
   if (shaders.length === 0) throw refuse('a program needs at least one shader');
   if (repeated) throw refuse(`a program cannot have two ${repeated} shaders`);
-  if (stages.includes('compute') && stages.length > 1) throw refuse('a compute shader cannot be linked with other stages');
-  if (shaders.some(({ info }) => info.api !== shaders[0].info.api)) throw refuse('OpenGL and Vulkan shaders cannot be linked together');
+  if (stages.includes('compute') && stages.length > 1)
+    throw refuse('a compute shader cannot be linked with other stages');
+  if (shaders.some(({ info }) => info.api !== shaders[0].info.api))
+    throw refuse('OpenGL and Vulkan shaders cannot be linked together');
 }
 
 function activeVariables(shaders: readonly Shader[]): (variable: Variable) => boolean {
@@ -81,7 +86,11 @@ function assignInterfaces(shaders: readonly Shader[], separable: boolean, isLink
   else assignVaryings(last, undefined, separable, check);
 }
 
-function checkWorkgroup({ variables, info }: Shader, isActive: (variable: Variable) => boolean, check: LimitCheck): void {
+function checkWorkgroup(
+  { variables, info }: Shader,
+  isActive: (variable: Variable) => boolean,
+  check: LimitCheck,
+): void {
   const shared = variables.filter((variable) => variable.mode === 'shared' && isActive(variable));
   const bytes = shared.reduce((sum, { type }) => sum + layOut(type, 'std430').size, info.sharedSize ?? 0);
   const [x, y, z] = info.workgroupSize ?? [1, 1, 1];

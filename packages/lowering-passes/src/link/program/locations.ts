@@ -21,7 +21,9 @@ const matchName = ({ builtin, name }: Variable) => (builtin && ordinaryBuiltins[
 
 function locatable(shader: Shader | undefined, mode: 'input' | 'output'): Variable[] {
   const variables = shader?.variables ?? [];
-  return variables.filter((variable) => variable.mode === mode && (!variable.builtin || variable.builtin in ordinaryBuiltins));
+  return variables.filter(
+    (variable) => variable.mode === mode && (!variable.builtin || variable.builtin in ordinaryBuiltins),
+  );
 }
 
 const oneVertex = ({ type, perVertex }: Variable): Type => (perVertex ? memberType(type) : type);
@@ -37,12 +39,14 @@ function span(variable: Variable): number {
 /** Gives each group one location: that of a member which has one, or a free one. Returns how many are in use. */
 function place(groups: readonly (readonly Variable[])[]): number {
   const slots = new Slots();
-  for (const variable of groups.flat()) if (variable.location !== undefined) slots.reserve(variable.location, span(variable));
+  for (const variable of groups.flat())
+    if (variable.location !== undefined) slots.reserve(variable.location, span(variable));
   for (const group of groups) {
     const placed = group.find(({ location }) => location !== undefined);
     const location = placed?.location ?? slots.allocate(Math.max(...group.map(span)));
     for (const variable of group) {
-      if (placed && variable.location === undefined) Object.assign(variable, { component: placed.component, blockStride: placed.blockStride });
+      if (placed && variable.location === undefined)
+        Object.assign(variable, { component: placed.component, blockStride: placed.blockStride });
       variable.location ??= location;
       variable.builtin = undefined;
     }
@@ -59,7 +63,9 @@ export function assignVertexInputs(shader: Shader, check: LimitCheck, isLinked: 
 /** OpenGL counts a dvec3 or dvec4 attribute as one location. It takes two here, so those after it move up. */
 function widenDoubleAttributes(inputs: readonly Variable[]): void {
   const isWide = (type: Type) => containsType(type, (part) => 'rows' in part && part.bitSize === 64 && part.rows > 2);
-  const wide = inputs.filter(({ type }) => isWide(type)).map(({ location = Infinity, type }) => ({ location, extra: locationCount(type) / 2 }));
+  const wide = inputs
+    .filter(({ type }) => isWide(type))
+    .map(({ location = Infinity, type }) => ({ location, extra: locationCount(type) / 2 }));
   for (const input of inputs) {
     const { location } = input;
     if (location === undefined) continue;
@@ -76,7 +82,12 @@ export function assignFragmentOutputs(shader: Shader, check: LimitCheck): void {
  * With both sides present, an output that no input names becomes a private variable, unless `separable`. With one side
  * missing the order is that of the names, so that stages which declare the same varyings agree when compiled apart.
  */
-export function assignVaryings(producer: Shader | undefined, consumer: Shader | undefined, separable: boolean, check: LimitCheck): void {
+export function assignVaryings(
+  producer: Shader | undefined,
+  consumer: Shader | undefined,
+  separable: boolean,
+  check: LimitCheck,
+): void {
   const groups = new Map<string | Variable, Variable[]>();
   for (const variable of [...locatable(consumer, 'input'), ...locatable(producer, 'output')]) {
     const key = matchName(variable) || variable;

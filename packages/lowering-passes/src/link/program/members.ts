@@ -60,7 +60,10 @@ function strideOf(type: Extract<Type, { kind: 'array' }>): number {
   return withoutArrays(type).kind === 'counter' ? counterBytes * uniformLocationCount(type.element) : type.stride;
 }
 
-function describe(type: Type, { name, offset, location, topLevelArray, initializer, firstScalar = 0 }: Place): BlockMember {
+function describe(
+  type: Type,
+  { name, offset, location, topLevelArray, initializer, firstScalar = 0 }: Place,
+): BlockMember {
   const element = withoutArrays(type);
   const initial = initializer?.slice(firstScalar, firstScalar + scalarCount(type));
   return {
@@ -68,7 +71,8 @@ function describe(type: Type, { name, offset, location, topLevelArray, initializ
     type: typeName(element),
     offset,
     ...(type.kind === 'array' && { arrayLength: type.length, arrayStride: strideOf(type) }),
-    ...(isNumeric(element) && element.kind === 'matrix' && { matrixStride: element.stride, rowMajor: element.rowMajor }),
+    ...(isNumeric(element) &&
+      element.kind === 'matrix' && { matrixStride: element.stride, rowMajor: element.rowMajor }),
     ...(topLevelArray && { topLevelArray }),
     ...(location !== undefined && { location }),
     ...(initial && { initialWords: initial.flatMap(toWords) }),

@@ -15,7 +15,8 @@ export function reflect(shaders: readonly Shader[]): Reflection {
       for (const resource of isResource(variable) ? resourcesOf(variable) : []) {
         const key = `${resource.set} ${resource.binding}`;
         const known = resources.get(key);
-        const block = resource.holds && resource.block ? mergeBlocks(known?.block, resource.block) : (known ?? resource).block;
+        const block =
+          resource.holds && resource.block ? mergeBlocks(known?.block, resource.block) : (known ?? resource).block;
         const stages = [...new Set([...(known?.stages ?? []), stage])];
         resources.set(key, { ...(known ?? resource), stages, ...(block && { block }) });
       }
@@ -71,7 +72,19 @@ function resourcesOf(variable: Variable): Resource[] {
   const single = { count: 1, dimensions: [], stages: [] };
   if (isCounter(variable)) {
     const block = { size: (offset ?? 0) + 4 * flatLength(type), members: leaves.map(({ member }) => member) };
-    return [{ name: '', kind: 'storage-buffer', holds: 'atomic-counters', set, binding, ...single, type: 'atomic_uint', unit, block }];
+    return [
+      {
+        name: '',
+        kind: 'storage-buffer',
+        holds: 'atomic-counters',
+        set,
+        binding,
+        ...single,
+        type: 'atomic_uint',
+        unit,
+        block,
+      },
+    ];
   }
 
   const locationsOf = (path: string) =>
@@ -81,7 +94,16 @@ function resourcesOf(variable: Variable): Resource[] {
   const resources = descriptorArrays(variable).map(({ path, element, kind, dimensions }, index): Resource => {
     const count = dimensions.reduce((product, length) => product * length, 1);
     return {
-      ...{ name: name + path, kind, set, binding: binding + index, count, dimensions, stages: [], type: typeName(element) },
+      ...{
+        name: name + path,
+        kind,
+        set,
+        binding: binding + index,
+        count,
+        dimensions,
+        stages: [],
+        type: typeName(element),
+      },
       ...(unit !== undefined && { unit }),
       ...(location !== undefined && { locations: locationsOf(name ? name + path : path.slice(1)) }),
       ...(mode !== 'uniform' && { block: blockOf(variable) }),
@@ -90,7 +112,15 @@ function resourcesOf(variable: Variable): Resource[] {
   if (mode === 'uniform' && offset !== undefined) {
     const members = leaves.filter(({ element }) => !isDescriptor(element)).map(({ member }) => member);
     const block = { size: alignUp(offset + explicitSize(type), 16), members };
-    resources.push({ name: '', kind: 'uniform-buffer', holds: 'loose-uniforms', ...looseUniformBuffer, ...single, type: '', block });
+    resources.push({
+      name: '',
+      kind: 'uniform-buffer',
+      holds: 'loose-uniforms',
+      ...looseUniformBuffer,
+      ...single,
+      type: '',
+      block,
+    });
   }
   return resources;
 }

@@ -1,5 +1,14 @@
 /** Brings an OpenGL program's uniforms into the one binding model: descriptors in set 0, and a buffer for the loose ones. */
-import { alignUp, explicitSize, flatLength, layOut, sameType, scalarCount, withoutArrays, type Type } from '@tepui/core';
+import {
+  alignUp,
+  explicitSize,
+  flatLength,
+  layOut,
+  sameType,
+  scalarCount,
+  withoutArrays,
+  type Type,
+} from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 import { bindingCount, descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
 import type { LimitCheck } from './limits.js';
@@ -31,8 +40,13 @@ function groupDeclarations(shaders: readonly Shader[]): Variable[][] {
       const keys = [`${mode} ${resourceName(variable)}`, ...(location === undefined ? [] : [`at ${location}`])];
       const fits = (group: Variable[]) => {
         const [other] = group;
-        const samePlace = agree(other.location, location) && agree(other.binding, binding) && agree(other.offset, offset);
-        return !joined.has(group) && samePlace && (sameType(other.type, type) || (location !== undefined && other.location === location));
+        const samePlace =
+          agree(other.location, location) && agree(other.binding, binding) && agree(other.offset, offset);
+        return (
+          !joined.has(group) &&
+          samePlace &&
+          (sameType(other.type, type) || (location !== undefined && other.location === location))
+        );
       };
       let group = keys.map((key) => byKey.get(key)).find((candidate) => candidate && fits(candidate));
       if (!group) groups.push((group = []));
@@ -45,10 +59,15 @@ function groupDeclarations(shaders: readonly Shader[]): Variable[][] {
 }
 
 /** `isActive` tells which variables the code names. Loose uniforms that it does not still reserve their locations. */
-export function assignUniforms(shaders: readonly Shader[], isActive: (variable: Variable) => boolean, check: LimitCheck): void {
+export function assignUniforms(
+  shaders: readonly Shader[],
+  isActive: (variable: Variable) => boolean,
+  check: LimitCheck,
+): void {
   const groups = groupDeclarations(shaders);
   const locations = new Slots();
-  for (const { location, type } of groups.flat()) if (location !== undefined) locations.reserve(location, uniformLocationCount(type));
+  for (const { location, type } of groups.flat())
+    if (location !== undefined) locations.reserve(location, uniformLocationCount(type));
 
   const counterBuffers = new Map<number, number>();
   let nextBinding = looseUniformBuffer.binding + 1;
@@ -95,13 +114,18 @@ const limitsByKind = {
 
 export function checkUniformLimits(shader: Shader, isActive: (variable: Variable) => boolean, check: LimitCheck): void {
   const totals = new Map<Parameters<LimitCheck>[2], number>();
-  const count = (limit: Parameters<LimitCheck>[2], amount: number) => totals.set(limit, (totals.get(limit) ?? 0) + amount);
+  const count = (limit: Parameters<LimitCheck>[2], amount: number) =>
+    totals.set(limit, (totals.get(limit) ?? 0) + amount);
   for (const variable of shader.variables.filter((candidate) => isResource(candidate) && isActive(candidate))) {
     const { mode, type } = variable;
     if (mode === 'ubo') check(`'${resourceName(variable)}'`, explicitSize(withoutArrays(type)), 'uniformBlockBytes');
     if (mode === 'uniform') count('uniformComponents', scalarCount(type));
     if (isCounter(variable)) count('atomicCounters', flatLength(type));
-    for (const { kind, dimensions } of descriptorArrays(variable)) count(limitsByKind[kind], dimensions.reduce((a, b) => a * b, 1));
+    for (const { kind, dimensions } of descriptorArrays(variable))
+      count(
+        limitsByKind[kind],
+        dimensions.reduce((a, b) => a * b, 1),
+      );
   }
   for (const [limit, total] of totals) check(`the ${shader.stage} shader`, total, limit);
 }
