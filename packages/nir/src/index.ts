@@ -7,7 +7,14 @@
 export { systemValueShapes, type Builtin, type SystemValue } from './ir/builtins.js';
 export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
 export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';
-export { removeNode, replaceNodeWithList, sinkFollowingInto, truncateAfter } from './ir/edit.js';
+export {
+  hoistBranch,
+  removeNode,
+  replaceNodeWithList,
+  sinkFollowingInto,
+  truncateAfter,
+  wrapInLoop,
+} from './ir/edit.js';
 export { FloatControls, insertInstr } from './ir/instr.js';
 export type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
 export type { JumpInstr, PhiInstr, TexInstr, UndefInstr, Value } from './ir/instr.js';

@@ -77,3 +77,33 @@ export function sinkFollowingInto(node: If, branch: CfList): void {
   merge(branch.last, next);
   branch.last = end;
 }
+
+/**
+ * Moves the contents of one branch to just after its `if`, whose other branch must end in a jump. If this one does too,
+ * what followed the `if` in its list is dropped.
+ */
+export function hoistBranch(node: If, branch: CfList): void {
+  const { first, last } = branch;
+  const { next } = node;
+  for (let block: Block | undefined = first; block; block = block.next?.next) block.list = next.list;
+  branch.first = branch.last = new Block(next.fn, branch);
+  node.next = first;
+  first.prev = node;
+  if (last.jump) next.list.last = last;
+  else merge(last, next);
+  next.fn.changed(true);
+}
+
+/** Makes all that a list holds the body of a new loop. */
+export function wrapInLoop(list: CfList): Loop {
+  const { first, last } = list;
+  const loop = new Loop(new Block(first.fn, list), new Block(first.fn, list));
+  for (let block: Block | undefined = first; block; block = block.next?.next) block.list = loop.body;
+  loop.body.first = first;
+  loop.body.last = last;
+  list.first = loop.prev;
+  list.last = loop.next;
+  loop.prev.next = loop.next.prev = loop;
+  first.fn.changed(true);
+  return loop;
+}

@@ -1,0 +1,12 @@
+import { definePass, eachFunction } from '@tepui/nir';
+import { closeLoops } from '../shared/close-loops.js';
+
+/**
+ * Loop-closed SSA. A SIMT back end wants it because a value that is uniform in a loop is not after lanes have left in
+ * different iterations: the exit phi is where it changes register class. Run it last, since `opt-remove-phis` undoes it.
+ */
+export const convertToLcssa = definePass({
+  name: 'convert-to-lcssa',
+  summary: "Sends every value that leaves a loop through a phi at the loop's exit.",
+  run: (shader) => eachFunction(shader, (fn) => closeLoops(fn, () => true)),
+});

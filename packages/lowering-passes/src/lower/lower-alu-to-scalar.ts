@@ -1,0 +1,49 @@
+import { definePass, features, FloatControls, rewriteAlu, swizzleChannel } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
+
+interface Options {
+  /** Returns whether to split an instruction. Without it, all are. */
+  readonly filter: ((instr: AluInstr) => boolean) | undefined;
+}
+
+/**
+ * For hardware that works on one channel at a time. What remains of vectors is `vec`, which gathers channels for other
+ * instructions, and opcodes whose operands have a fixed size, such as `pack_half_2x16`.
+ */
+export const lowerAluToScalar = definePass<Options>({
+  name: 'lower-alu-to-scalar',
+  summary: 'Splits vector arithmetic into one instruction for each channel.',
+  defaults: { filter: undefined },
+  removes: ({ filter }) => (filter ? [] : [features.vectorAlu]),
+  run: (shader, { filter }) =>
+    rewriteAlu(shader, (b, instr) => {
+      const { op, components } = instr;
+      const isVector = op.reduction !== undefined || (components > 1 && op.result.components === 0);
+      if (!isVector || filter?.(instr) === false) return undefined;
+      if (op.reduction) return reduce(b, instr, op.reduction.channel, op.reduction.merge);
+      return gather(b, instr);
+    }),
+});
+
+function gather(b: Builder, instr: AluInstr): Value {
+  const channels: Value[] = [];
+  for (let channel = 0; channel < instr.components; channel++) channels.push(channelOf(b, instr, instr.op, channel));
+  return b.vec(channels);
+}
+
+function channelOf(b: Builder, instr: AluInstr, op: AluOp, channel: number): Value {
+  const scalar = b.startAlu(op, 1);
+  for (let i = 0; i < instr.srcCount; i++) {
+    const swizzle = instr.swizzle(i);
+    scalar.setSrc(i, instr.src(i), op.sources[i].components > 0 ? swizzle : swizzleChannel(swizzle, channel));
+  }
+  return b.finishAlu(scalar);
+}
+
+/** A balanced tree has the shorter critical path, but rounds differently from the opcode's own order. */
+function reduce(b: Builder, instr: AluInstr, channel: AluOp, merge: AluOp): Value {
+  const terms = Array.from({ length: instr.op.sources[0].components }, (_, i) => channelOf(b, instr, channel, i));
+  const chain = (values: readonly Value[]) => values.reduce((total, term) => b.alu(merge, total, term));
+  if (terms.length < 4 || instr.controls & FloatControls.exact) return chain(terms);
+  return chain([chain(terms.slice(0, 2)), chain(terms.slice(2))]);
+}

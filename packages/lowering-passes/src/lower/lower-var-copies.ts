@@ -1,0 +1,39 @@
+import { memberCount, scalarCount } from '@tepui/core';
+import { addPhiSource, asDeref, definePass, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
+import type { Builder, DerefInstr } from '@tepui/nir';
+
+/** An array with more scalars than this is copied by a loop. It would not fit in registers anyway. */
+const maxUnrolledScalars = 1024;
+
+/** The two sides of a copy may differ in layout, so it has to go a vector at a time. */
+export const lowerVarCopies = definePass({
+  name: 'lower-var-copies',
+  summary: 'Splits copies of whole variables into loads and stores.',
+  removes: [features.copies],
+  run: (shader) =>
+    rewriteIntrinsics(shader, (b, instr) => {
+      if (instr.op !== intrinsics.copy_deref) return undefined;
+      copy(b, asDeref(instr.src(0)), asDeref(instr.src(1)), instr.data.access);
+      return null;
+    }),
+});
+
+function copy(b: Builder, destination: DerefInstr, source: DerefInstr, access: number): void {
+  const { type } = destination.data;
+  if (valueShape(type)) {
+    b.store(destination, b.load(source, access), undefined, access);
+  } else if (type.kind === 'array' && scalarCount(type) > maxUnrolledScalars) {
+    const zero = b.int(0);
+    const loop = b.beginLoop();
+    const index = b.phi(1, 32);
+    copy(b, b.derefArray(destination, index), b.derefArray(source, index), access);
+    const following = b.addConstant(index, 1);
+    b.ifThen(b.uge(following, b.int(type.length)), () => b.jump('break'));
+    addPhiSource(index, loop.prev, zero);
+    addPhiSource(index, loop.body.last, following);
+    b.end(loop);
+  } else {
+    for (let i = 0; i < memberCount(type); i++)
+      copy(b, b.derefMember(destination, i), b.derefMember(source, i), access);
+  }
+}

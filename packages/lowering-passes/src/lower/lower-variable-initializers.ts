@@ -1,0 +1,41 @@
+import { memberCount, type Bits } from '@tepui/core';
+import { Builder, definePass, features, intrinsics, Memory, valueShape } from '@tepui/nir';
+import type { DerefInstr, NirFunction, Variable } from '@tepui/nir';
+
+/** A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. */
+export const lowerVariableInitializers = definePass({
+  name: 'lower-variable-initializers',
+  summary: 'Replaces the initializers of variables by stores at the start of the function.',
+  removes: [features.initializers],
+  run(shader) {
+    const globals = shader.variables.filter(({ mode }) => mode !== 'uniform');
+    const progress = shader.functions.map((fn) => initialize(fn, fn.locals));
+    return initialize(shader.entry, globals) || progress.includes(true);
+  },
+});
+
+function initialize(fn: NirFunction, variables: readonly Variable[]): boolean {
+  const initialized = variables.filter(({ initializer }) => initializer);
+  const b = new Builder(fn).atStart(fn.body.first);
+  for (const variable of initialized) {
+    storeConstant(b, b.derefVar(variable), variable.initializer ?? [], 0);
+    variable.initializer = undefined;
+  }
+  if (initialized.some(({ mode }) => mode === 'shared')) {
+    b.intrinsic(intrinsics.barrier, [], { execution: 'workgroup', scope: 'workgroup', memory: Memory.shared });
+  }
+  return initialized.length > 0;
+}
+
+/** Takes scalars from position `start` on, and returns the position after the last. */
+function storeConstant(b: Builder, deref: DerefInstr, scalars: readonly Bits[], start: number): number {
+  const { type } = deref.data;
+  const shape = valueShape(type);
+  if (shape) {
+    b.store(deref, b.constant(scalars.slice(start, start + shape.components), shape.bitSize));
+    return start + shape.components;
+  }
+  let position = start;
+  for (let i = 0; i < memberCount(type); i++) position = storeConstant(b, b.derefMember(deref, i), scalars, position);
+  return position;
+}

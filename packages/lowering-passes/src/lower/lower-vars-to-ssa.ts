@@ -1,0 +1,13 @@
+import { definePass, eachFunction } from '@tepui/nir';
+import { promoteLocals } from '../shared/promote-locals.js';
+
+/**
+ * Keeps local variables in SSA values. Each scalar or vector is promoted by itself, so one field of a structure can be
+ * while another is not. What is indexed by a variable amount, copied whole, passed to a call or has an initializer
+ * stays in memory.
+ */
+export const lowerVarsToSsa = definePass({
+  name: 'lower-vars-to-ssa',
+  summary: 'Turns local variables into SSA values.',
+  run: (shader) => eachFunction(shader, promoteLocals),
+});

@@ -1,0 +1,100 @@
+import { controlFlowGraph, definePass, eachFunction, effectOf, phiBlock, removeNode } from '@tepui/nir';
+import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
+
+/**
+ * Keeps what a side effect depends on, through values or through control flow, and removes the rest: dead cycles of
+ * phis, and whole branches and loops too. A loop with a way out is taken to end.
+ */
+export const optDce = definePass({
+  name: 'opt-dce',
+  summary: 'Removes instructions, branches and loops that have no effect.',
+  run: (shader) => eachFunction(shader, removeDeadCode),
+});
+
+function removeDeadCode(fn: NirFunction): boolean {
+  const { version } = fn;
+  const graph = controlFlowGraph(fn);
+  const liveness = new Liveness(fn, graph);
+  const { blocks } = graph;
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
+    for (let instr = block.first, next; instr; instr = next) {
+      next = instr.next;
+      if (!liveness.instrs[instr.id] && instr.kind !== 'jump') instr.remove();
+    }
+    if (block.next && !liveness.nodes[block.next.next.index]) index = block.next.next.index - 1;
+  }
+  for (const block of blocks) {
+    const { owner } = block.list;
+    const isInLiveCode = owner.kind === 'function' || liveness.nodes[owner.next.index];
+    if (block.prev && isInLiveCode && !liveness.nodes[block.index]) removeNode(block.prev);
+  }
+  return fn.version !== version;
+}
+
+class Liveness {
+  readonly instrs: Uint8Array;
+  /** Each `if` and loop has the index of the block after it. */
+  readonly nodes: Uint8Array;
+  private readonly blocks: Uint8Array;
+  private readonly pendingInstrs: Instr[] = [];
+  private readonly pendingBlocks: Block[] = [];
+
+  constructor(
+    fn: NirFunction,
+    private readonly graph: ControlFlowGraph,
+  ) {
+    this.instrs = new Uint8Array(fn.valueCount);
+    this.nodes = new Uint8Array(graph.blocks.length);
+    this.blocks = new Uint8Array(graph.blocks.length);
+    for (const block of graph.blocks) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        if (instr.kind === 'jump' ? instr.op === 'return' : effectOf(instr) === 'writes') this.keep(instr);
+      }
+      if (block.prev?.kind === 'loop' && graph.predecessors[block.index].length === 0) {
+        this.keepBlock(block.prev.body.first);
+      }
+    }
+    this.propagate();
+  }
+
+  private propagate(): void {
+    for (;;) {
+      for (let instr = this.pendingInstrs.pop(); instr; instr = this.pendingInstrs.pop()) {
+        this.keepBlock(instr.block);
+        for (let i = 0; i < instr.srcCount; i++) {
+          this.keep(instr.src(i));
+          if (instr.kind === 'phi') this.keepBlock(phiBlock(instr, i));
+        }
+      }
+      const block = this.pendingBlocks.pop();
+      if (!block) return;
+      this.keepOwner(block);
+    }
+  }
+
+  private keepOwner({ list: { owner } }: Block): void {
+    if (owner.kind === 'function' || this.nodes[owner.next.index]) return;
+    this.nodes[owner.next.index] = 1;
+    this.keepBlock(owner.prev);
+    if (owner.kind === 'if') {
+      this.keep(owner.condition);
+      return;
+    }
+    for (const target of [owner.body.first, owner.next]) {
+      for (const from of this.graph.predecessors[target.index]) this.keepBlock(from);
+    }
+  }
+
+  private keep(instr: Instr): void {
+    if (this.instrs[instr.id]) return;
+    this.instrs[instr.id] = 1;
+    this.pendingInstrs.push(instr);
+  }
+
+  private keepBlock(block: Block): void {
+    if (this.blocks[block.index]) return;
+    this.blocks[block.index] = 1;
+    this.pendingBlocks.push(block);
+  }
+}

@@ -1,0 +1,54 @@
+import { Builder, constantBits, controlFlowGraph, definePass, dominance, eachFunction, nextBlock } from '@tepui/nir';
+import { phiBlock, repairPhis, replaceNodeWithList, truncateAfter } from '@tepui/nir';
+import type { Block, NirFunction } from '@tepui/nir';
+import { resolvePhis } from '../shared/phis.js';
+
+export const optDeadCf = definePass({
+  name: 'opt-dead-cf',
+  summary: 'Removes branches on constants, and code that cannot be reached.',
+  run: (shader) =>
+    eachFunction(shader, (fn) => {
+      if (fn.body.first === fn.body.last) return false;
+      const { version } = fn;
+      takeConstantBranches(fn);
+      const unreachable = emptyUnreachableCode(fn);
+      if (fn.version !== version) repairPhis(fn);
+      for (const block of unreachable) forgetValuesFrom(block);
+      return fn.version !== version;
+    }),
+});
+
+function takeConstantBranches(fn: NirFunction): void {
+  for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
+    while (block.next?.kind === 'if') {
+      const node = block.next;
+      const condition = node.condition.kind === 'undef' ? 0 : constantBits(node.condition);
+      if (condition === undefined) break;
+      const taken = condition ? node.thenList : node.elseList;
+      resolvePhis(node.next, taken.last);
+      replaceNodeWithList(node, taken);
+    }
+  }
+}
+
+/** A list must end in a block, so an empty one stays after an `if` or loop that never ends. Returns those. */
+function emptyUnreachableCode(fn: NirFunction): Block[] {
+  const tree = dominance(fn);
+  const starts = controlFlowGraph(fn).blocks.filter(
+    (block) => !tree.isReachable(block) && block.prev && tree.isReachable(block.prev.prev),
+  );
+  for (const block of starts) if (block.first ?? block.next) truncateAfter(block, null);
+  return starts;
+}
+
+/** A phi still has a source for the edge from such a block, and its value may be gone. */
+function forgetValuesFrom(block: Block): void {
+  const { fn } = block;
+  for (const phi of controlFlowGraph(fn).successors[block.index].flatMap((successor) => successor.phis())) {
+    for (let i = 0; i < phi.srcCount; i++) {
+      const source = phi.src(i);
+      if (phiBlock(phi, i) !== block || (source.kind === 'undef' && source.block === fn.body.first)) continue;
+      phi.setSrc(i, new Builder(fn).atStart(fn.body.first).undef(phi.components, phi.bitSize));
+    }
+  }
+}

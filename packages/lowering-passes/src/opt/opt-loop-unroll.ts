@@ -1,0 +1,108 @@
+import { Builder, Cloner, constantBits, controlFlowGraph, definePass, eachFunction } from '@tepui/nir';
+import { loopContains, phiSourceFrom, removeNode } from '@tepui/nir';
+import type { Block, ControlFlowGraph, Loop, NirFunction, Value } from '@tepui/nir';
+import { closeLoops } from '../shared/close-loops.js';
+import { costOf } from '../shared/cost.js';
+import { demotePhis, resolvePhis } from '../shared/phis.js';
+import { promoteLocals } from '../shared/promote-locals.js';
+import { findKnownExit, type KnownExit } from '../shared/trip-count.js';
+
+const defaults = {
+  maxTrips: 32,
+  /** The most that the unrolled code may cost, in scalar instructions. */
+  maxCost: 900,
+};
+type Limits = typeof defaults;
+
+/** How far the limits stretch for a loop that indexes a local array, which can then live in registers. */
+const indexingLimits = ({ maxTrips, maxCost }: Limits) => ({ maxTrips: maxTrips * 2, maxCost: maxCost * 4 });
+const requestedLimits: Limits = { maxTrips: 1024, maxCost: 32768 };
+
+/** Unrolls completely, inner loops first. A loop that has other exits too becomes one that runs once. */
+export const optLoopUnroll = definePass({
+  name: 'opt-loop-unroll',
+  summary: 'Unrolls loops whose number of trips is known.',
+  defaults,
+  run: (shader, limits) => eachFunction(shader, (fn) => unrollLoops(fn, limits)),
+});
+
+interface Plan {
+  readonly loop: Loop;
+  readonly exit: KnownExit;
+  readonly hasOtherExits: boolean;
+}
+
+function unrollLoops(fn: NirFunction, limits: Limits): boolean {
+  const graph = controlFlowGraph(fn);
+  const plans: Plan[] = [];
+  for (const { prev: loop } of graph.blocks) {
+    const last = plans.at(-1);
+    if (loop?.kind !== 'loop' || (last && loopContains(loop, last.loop.next))) continue;
+    const exit = chooseExit(loop, graph, limits);
+    if (exit) plans.push({ loop, exit, hasOtherExits: graph.predecessors[loop.next.index].length > 1 });
+  }
+  if (plans.length === 0) return false;
+
+  const chosen = new Set(plans.map(({ loop }) => loop));
+  closeLoops(fn, (loop) => chosen.has(loop));
+  for (const { loop } of plans) demotePhis(loop.next);
+  for (const plan of plans) unroll(new Builder(fn), plan);
+  promoteLocals(fn);
+  return true;
+}
+
+function chooseExit(loop: Loop, { blocks, predecessors }: ControlFlowGraph, limits: Limits): KnownExit | undefined {
+  const hasOneBackEdge = predecessors[loop.body.first.index].length === 2 && !loop.body.last.jump;
+  if (loop.unroll === 'never' || !hasOneBackEdge) return undefined;
+  const widest = loop.unroll === 'always' ? requestedLimits : indexingLimits(limits);
+  const exit = findKnownExit(loop, widest.maxTrips);
+  if (!exit) return undefined;
+
+  let cost = 0;
+  let allowed = loop.unroll === 'always' ? widest : limits;
+  for (const block of blocks.slice(loop.body.first.index, loop.next.index)) {
+    if (block.next) cost++;
+    for (let instr = block.first; instr; instr = instr.next) {
+      cost += costOf(instr);
+      if (instr.op === 'array' && instr.data.mode === 'local' && constantBits(instr.src(1)) === undefined) {
+        allowed = widest;
+      }
+    }
+  }
+  return exit.trips <= 1 || (exit.trips <= allowed.maxTrips && exit.trips * cost <= allowed.maxCost) ? exit : undefined;
+}
+
+function unroll(b: Builder, { loop, exit, hasOtherExits }: Plan): void {
+  resolvePhis(exit.test.next, exit.staying.last);
+  exit.leaving.last.jump?.remove();
+  const phis = loop.body.first.phis();
+  const received = (from: Block) => phis.map((phi): Value => phiSourceFrom(phi, from) ?? phi);
+  const repeated = received(loop.body.last);
+  let current = received(loop.prev);
+
+  b.atEnd(loop.prev);
+  if (hasOtherExits) b.beginLoop();
+  for (let trip = 0; trip <= exit.trips; trip++) {
+    const cloner = new Cloner(b, true);
+    phis.forEach((phi, i) => cloner.values.set(phi, current[i]));
+    copyIteration(cloner, loop, exit, trip === exit.trips);
+    current = repeated.map((value) => cloner.value(value));
+  }
+  if (hasOtherExits) b.jump('break');
+  removeNode(loop);
+}
+
+function copyIteration(cloner: Cloner, loop: Loop, { test, leaving, staying }: KnownExit, isLast: boolean): void {
+  for (let block: Block | undefined = loop.body.first; block; block = block.next?.next) {
+    if (block.next !== test) {
+      cloner.blockAndNode(block);
+      continue;
+    }
+    for (let instr = block.first; instr; instr = instr.next) {
+      if (!cloner.values.has(instr)) cloner.values.set(instr, cloner.instr(instr));
+    }
+    cloner.list(isLast ? leaving : staying);
+    if (isLast) break;
+  }
+  cloner.finish();
+}

@@ -1,0 +1,86 @@
+import { alu, Builder, constantBits, controlFlowGraph, definePass, eachFunction, effectOf } from '@tepui/nir';
+import { features, insertInstr, intrinsics, opcodeFeature, phiSourceFrom, removeNode } from '@tepui/nir';
+import type { Block, CfList, If, Instr, IntrinsicOp, Value } from '@tepui/nir';
+import { costOf } from '../shared/cost.js';
+
+const conditional = new Map<unknown, IntrinsicOp>([
+  [intrinsics.terminate, intrinsics.terminate_if],
+  [intrinsics.terminate_if, intrinsics.terminate_if],
+  [intrinsics.demote, intrinsics.demote_if],
+  [intrinsics.demote_if, intrinsics.demote_if],
+]);
+
+/** If-conversion. Running a few instructions in vain is cheaper than a branch, and makes longer blocks to schedule. */
+export const optPeepholeSelect = definePass({
+  name: 'opt-peephole-select',
+  summary: 'Replaces short branches by selects.',
+  /** `limit` bounds the cost of the two branches together. */
+  defaults: { limit: 8 },
+  run(shader, { limit }, context) {
+    const keepsVectors = context.isLegal(features.vectorAlu);
+    const canRunAlways = (instr: Instr) => {
+      const guarded = conditional.get(instr.op);
+      return guarded ? context.isLegal(opcodeFeature(guarded)) : isSpeculatable(instr);
+    };
+    return eachFunction(shader, (fn) => {
+      const { version } = fn;
+      const b = new Builder(fn);
+      // The block after an `if` follows those inside it, so inner ones go first.
+      for (const { prev: node } of controlFlowGraph(fn).blocks) {
+        if (
+          node?.kind !== 'if' ||
+          !node.next.phis().every((phi) => context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize)))
+        )
+          continue;
+        if (branchCost(node.thenList, canRunAlways) + branchCost(node.elseList, canRunAlways) > limit) continue;
+        flatten(b, node, keepsVectors);
+      }
+      return fn.version !== version;
+    });
+  },
+});
+
+function branchCost(list: CfList, canRunAlways: (instr: Instr) => boolean): number {
+  if (list.first !== list.last) return Infinity;
+  let cost = 0;
+  for (let instr = list.first.first; instr; instr = instr.next) cost += canRunAlways(instr) ? costOf(instr) : Infinity;
+  return cost;
+}
+
+/** A load qualifies only at a fixed address: the branch may be what keeps an index in bounds. */
+function isSpeculatable(instr: Instr): boolean {
+  if (instr.kind !== 'intrinsic') return instr.kind !== 'tex' && effectOf(instr) === 'pure';
+  return effectOf(instr) === 'pure' && !instr.op.convergent && instr.sources().every(isFixed);
+}
+
+function isFixed(value: Value): boolean {
+  if (value.kind === 'deref') return value.op !== 'cast' && value.sources().every(isFixed);
+  if (value.op === intrinsics.resource_index) return isFixed(value.src(0));
+  return value.op === intrinsics.load_barycentric || (value.bitSize < 64 && constantBits(value) !== undefined);
+}
+
+function flatten(b: Builder, node: If, keepsVectors: boolean): void {
+  const { condition, thenList, elseList, prev } = node;
+  hoist(b, thenList.first, prev, () => condition);
+  hoist(b, elseList.first, prev, () => b.inot(condition));
+  b.atEnd(prev);
+  b.controls = 0;
+  for (const phi of node.next.phis()) {
+    const [ifTrue, ifFalse] = [thenList, elseList].map(({ last }) => phiSourceFrom(phi, last) ?? phi);
+    const channel = (value: Value, i: number) => b.bcsel(condition, value, b.channel(ifFalse, i));
+    const isWhole = keepsVectors || phi.components === 1;
+    phi.replaceWith(isWhole ? b.bcsel(condition, ifTrue, ifFalse) : b.vec(b.channels(ifTrue).map(channel)));
+  }
+  removeNode(node);
+}
+
+function hoist(b: Builder, from: Block, to: Block, isTaken: () => Value): void {
+  for (let instr = from.first; instr; instr = from.first) {
+    insertInstr(instr, to, null);
+    const guarded = conditional.get(instr.op);
+    if (!guarded) continue;
+    b.before(instr);
+    b.intrinsic(guarded, [instr.srcCount > 0 ? b.iand(isTaken(), instr.src(0)) : isTaken()]);
+    instr.remove();
+  }
+}

@@ -1,0 +1,48 @@
+import { definePass, forEachInstr, intrinsics } from '@tepui/nir';
+import type { Instr, Value, Variable, VariableMode } from '@tepui/nir';
+
+/** Storage that nothing outside the shader can read, so that stores alone do not keep it alive. */
+const internalModes: readonly VariableMode[] = ['local', 'private', 'shared'];
+
+/** The default modes leave the shader's interface as it is. */
+export const removeDeadVariables = definePass({
+  name: 'remove-dead-variables',
+  summary: 'Removes unused variables, and internal ones that are only written.',
+  defaults: { modes: internalModes },
+  run(shader, { modes }) {
+    const isCandidate = ({ mode }: Variable) => modes.includes(mode);
+    const declared = [shader.variables, ...shader.functions.map(({ locals }) => locals)];
+    if (!declared.some((variables) => variables.some(isCandidate))) return false;
+
+    const live = new Set<Variable>();
+    const mentions: [Variable, Instr][] = [];
+    for (const fn of shader.functions) {
+      forEachInstr(fn, (instr) => {
+        const target = instr.kind === 'deref' ? variableOf(instr) : writtenInternally(instr);
+        if (target) mentions.push([target, instr]);
+        if (instr.kind === 'deref' || instr.kind === 'alu') return;
+        for (let i = target ? 1 : 0; i < instr.srcCount; i++) {
+          const variable = variableOf(instr.src(i));
+          if (variable) live.add(variable);
+        }
+      });
+    }
+
+    const isKept = (variable: Variable) => live.has(variable) || !isCandidate(variable);
+    if (declared.every((variables) => variables.every(isKept))) return false;
+    for (const [variable, instr] of mentions) if (!isKept(variable)) instr.remove();
+    shader.variables = shader.variables.filter(isKept);
+    for (const fn of shader.functions) fn.locals = fn.locals.filter(isKept);
+    return true;
+  },
+});
+
+function variableOf(value: Value): Variable | null {
+  return value.kind === 'deref' ? value.data.variable : null;
+}
+
+function writtenInternally(instr: Instr): Variable | null {
+  if (instr.op !== intrinsics.store_deref && instr.op !== intrinsics.copy_deref) return null;
+  const variable = variableOf(instr.src(0));
+  return variable && internalModes.includes(variable.mode) ? variable : null;
+}

@@ -1,0 +1,42 @@
+/** Lists of steps that a target's pipeline is put together from. Which passes each holds may change between releases. */
+import { repeat, type Step } from '@tepui/core';
+import * as passes from './passes.js';
+
+/** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */
+export function prepare(): Step[] {
+  return [
+    passes.lowerVariableInitializers(),
+    passes.lowerReturns(),
+    passes.inlineFunctions(),
+    passes.lowerGlobalVarsToLocal(),
+    passes.lowerVarCopies(),
+    passes.lowerVarsToSsa(),
+    passes.optCopyProp(),
+    passes.optDce(),
+    passes.removeDeadVariables(),
+  ];
+}
+
+/** Every general optimisation, to a fixed point. `extra` steps join the loop. */
+export function optimize(...extra: Step[]): Step[] {
+  const simplify = repeat(
+    passes.lowerVarsToSsa(),
+    passes.optRemovePhis(),
+    passes.optCopyProp(),
+    passes.optConstantFolding(),
+    ...extra,
+    passes.optDeadCf(),
+    passes.optCse(),
+    passes.optDce(),
+    passes.optIf(),
+    passes.optPeepholeSelect(),
+    passes.optLoopJumps(),
+  );
+  // The unroller judges a loop by its cost, so it sees only simplified code.
+  return [repeat(simplify, passes.optLoopUnroll(), passes.removeDeadVariables())];
+}
+
+/** One cheap round that sweeps up after lowering. */
+export function cleanUp(): Step[] {
+  return [passes.optCopyProp(), passes.optConstantFolding(), passes.optCse(), passes.optDce()];
+}

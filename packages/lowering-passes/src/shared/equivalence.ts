@@ -1,0 +1,80 @@
+/** When two instructions compute the same thing from the same sources. */
+import { componentsRead, FloatControls, phiBlock, trimSwizzle, type AluInstr, type Instr } from '@tepui/nir';
+
+function mix(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+function hashName(name: string): number {
+  return name.length + name.charCodeAt(1) * 31 + name.charCodeAt(name.length - 1) * 961;
+}
+
+function readSwizzle(instr: AluInstr, index: number): number {
+  return trimSwizzle(instr.swizzle(index), componentsRead(instr, index));
+}
+
+/** Equal for equivalent instructions. Derefs of variables all hash alike, so callers tell those apart. */
+export function hashInstr(instr: Instr): number {
+  let hash = instr.components * 128 + instr.bitSize;
+  if (instr.kind === 'alu') {
+    hash = mix(hash, hashName(instr.op.name));
+    for (let i = 0; i < instr.srcCount; i++) {
+      const position = i < 2 && instr.op.commutative ? 1 : i + 1;
+      hash = (hash + mix(mix(position << 24, instr.src(i).id), readSwizzle(instr, i))) | 0;
+    }
+    return hash;
+  }
+  if (instr.kind === 'const') {
+    for (const bits of instr.data) hash = mix(hash, Number(typeof bits === 'bigint' ? bits % 4294967291n : bits));
+  } else if (instr.kind === 'intrinsic') {
+    const { base, component, binding, location } = instr.data;
+    hash = mix(mix(mix(mix(mix(hash, hashName(instr.op.name)), base), component), binding), location);
+  } else if (instr.kind === 'deref') {
+    hash = mix(hash, instr.data.field);
+  }
+  for (let i = 0; i < instr.srcCount; i++) hash = mix(hash, instr.src(i).id);
+  return hash;
+}
+
+/** Float controls and locations aside. */
+export function areEquivalent(a: Instr, b: Instr): boolean {
+  if (a.kind !== b.kind || a.op !== b.op || a.srcCount !== b.srcCount) return false;
+  if (a.components !== b.components || a.bitSize !== b.bitSize) return false;
+  if (a.kind === 'alu' && b.kind === 'alu') return sameOperands(a, b, false) || sameOperands(a, b, a.op.commutative);
+  for (let i = 0; i < a.srcCount; i++) {
+    if (a.src(i) !== b.src(i)) return false;
+    if (a.kind === 'phi' && b.kind === 'phi' && phiBlock(a, i) !== phiBlock(b, i)) return false;
+  }
+  if (a.kind === 'phi') return a.block === b.block;
+  if (a.kind === 'deref' && b.kind === 'deref') {
+    const sameTarget = a.data.variable === b.data.variable && a.data.field === b.data.field;
+    return sameTarget && (a.op !== 'cast' || a.data.type === b.data.type);
+  }
+  return a.kind === 'undef' || ('data' in a && 'data' in b && sameData(a.data, b.data));
+}
+
+function sameOperands(a: AluInstr, b: AluInstr, swapped?: boolean): boolean {
+  for (let i = 0; i < a.srcCount; i++) {
+    const j = swapped && i < 2 ? 1 - i : i;
+    if (a.src(i) !== b.src(j) || readSwizzle(a, i) !== readSwizzle(b, j)) return false;
+  }
+  return true;
+}
+
+function sameData(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => item === b[i]);
+  if (!isRecord(a) || !isRecord(b)) return false;
+  for (const key in a) if (!sameData(a[key], b[key])) return false;
+  return true;
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+/** The float controls of one instruction that stands for two: the stricter of each. */
+export function mergeControls(a: number, b: number): number {
+  return ((a | b) & ~FloatControls.mediump) | (a & b);
+}

@@ -1,0 +1,120 @@
+/** Finds the parts of local variables that can live in SSA values. */
+import { memberCount, type BitSize } from '@tepui/core';
+import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, valueShape } from '@tepui/nir';
+import type { Block, DerefInstr, Dominance, Instr, IntrinsicInstr, NirFunction, Value, Variable } from '@tepui/nir';
+
+/** A variable, or a field, element or column at a constant position in one. Vectors are not split. */
+export class Slot {
+  /** It is indexed by a variable amount, or its address is taken: it stays in memory, with all that it holds. */
+  pinned = false;
+  outOfBounds = false;
+  components = 0;
+  bitSize: BitSize = 32;
+  /** A block that overwrites it before every read, if there is one. */
+  home: Block | null = null;
+  accessed = false;
+  /** The index of the last block that reads it. */
+  lastRead = -1;
+  /** What it holds at the point that renaming has reached. Null stands for undefined. */
+  value: Value | null = null;
+  private members: Map<number, Slot> | null = null;
+
+  constructor(private readonly parent: Slot | null) {}
+
+  member(index: number, count: number): Slot {
+    this.members ??= new Map();
+    let member = this.members.get(index);
+    if (!member) this.members.set(index, (member = new Slot(this)));
+    member.outOfBounds = this.outOfBounds || index >= count;
+    return member;
+  }
+
+  isPromotable(): boolean {
+    return !this.pinned && (this.parent?.isPromotable() ?? true);
+  }
+}
+
+export class LocalStorage {
+  readonly derefs: DerefInstr[] = [];
+  /** In source order. */
+  readonly stores: { readonly slot: Slot; readonly blockIndex: number }[] = [];
+  /** The variables of which some part stays in memory. */
+  readonly inMemory = new Set<Variable | null>();
+  private readonly roots = new Map<Variable | null, Slot>();
+  private readonly slots: (Slot | undefined)[];
+  private readonly dominance: Dominance;
+
+  constructor(fn: NirFunction) {
+    this.slots = new Array<Slot | undefined>(fn.valueCount);
+    this.dominance = dominance(fn);
+    for (const block of controlFlowGraph(fn).blocks) {
+      for (let instr = block.first; instr; instr = instr.next) this.scan(instr);
+    }
+  }
+
+  /** The slot that a load or store accesses, if that can be promoted. */
+  promotedSlot(access: IntrinsicInstr): Slot | undefined {
+    const slot = this.slots[access.src(0).id];
+    return slot?.isPromotable() ? slot : undefined;
+  }
+
+  private scan(instr: Instr): void {
+    if (instr.kind === 'deref') {
+      if (instr.data.mode !== 'local') return;
+      this.slots[instr.id] = this.slotOf(instr);
+      this.derefs.push(instr);
+    } else if (instr.op === intrinsics.load_deref || instr.op === intrinsics.store_deref) {
+      const slot = this.slots[instr.src(0).id];
+      if (slot) this.noteAccess(slot, instr);
+    } else if (instr.kind !== 'alu' && instr.kind !== 'phi') {
+      for (let i = 0; i < instr.srcCount; i++) this.pin(instr.src(i));
+    }
+  }
+
+  private slotOf(deref: DerefInstr): Slot | undefined {
+    const { variable, field } = deref.data;
+    if (deref.op === 'var') {
+      const root = this.roots.get(variable) ?? new Slot(null);
+      this.roots.set(variable, root);
+      if (variable?.initializer) this.inMemory.add(variable);
+      root.pinned ||= variable?.initializer !== undefined;
+      return root;
+    }
+    const parent = asDeref(deref.src(0));
+    const whole = this.slots[parent.id];
+    if (parent.data.type.kind === 'vector') return whole;
+    const index = deref.op === 'struct' ? field : constantUint(deref.src(1));
+    if (index !== undefined) return whole?.member(index, memberCount(parent.data.type));
+    this.pin(parent);
+    return undefined;
+  }
+
+  private pin(value: Value): void {
+    const slot = this.slots[value.id];
+    if (!slot) return;
+    slot.pinned = true;
+    this.inMemory.add(asDeref(value).data.variable);
+  }
+
+  private noteAccess(slot: Slot, access: IntrinsicInstr): void {
+    const deref = asDeref(access.src(0));
+    const vector = enclosingVector(deref);
+    const { block } = access;
+    if (!slot.accessed) Object.assign(slot, valueShape((vector ?? deref).data.type));
+    const stores = access.op === intrinsics.store_deref;
+    if (stores) this.stores.push({ slot, blockIndex: block.index });
+    if (stores && !vector && access.data.writeMask === fullMask(slot.components)) {
+      if (!slot.accessed) slot.home = block;
+    } else {
+      slot.lastRead = block.index;
+      if (slot.home && !this.dominance.dominates(slot.home, block)) slot.home = null;
+    }
+    slot.accessed = true;
+  }
+}
+
+/** The vector that `deref` is a component of, if it is one. */
+export function enclosingVector(deref: DerefInstr): DerefInstr | undefined {
+  const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
+  return parent?.data.type.kind === 'vector' ? parent : undefined;
+}
