@@ -1,0 +1,19 @@
+import { alu, instrFeature, isVec, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
+
+export const divisionOpcodes: readonly AluOp[] = [alu.udiv, alu.umod, alu.idiv, alu.irem, alu.imod];
+
+/** Whether an opcode only moves bits about, and so costs the same at any size. */
+export function movesBits(op: AluOp): boolean {
+  return op === alu.mov || op === alu.bcsel || isVec(op) || /^(un)?pack_.*_split/.test(op.name);
+}
+
+/** Whether an instruction computes with, or converts to or from, integers of this size. */
+export function hasIntegers(instr: AluInstr, bitSize: number): boolean {
+  const { op } = instr;
+  if (instr.bitSize !== bitSize && ownBitSize(instr) !== bitSize) return false;
+  if (movesBits(op)) return false;
+  if (instr.bitSize === bitSize && op.result.type !== 'float') return true;
+  return op.sources.some(({ type }, i) => type !== 'float' && instr.src(i).bitSize === bitSize);
+}
+
+export const int64Arithmetic = instrFeature('int64-alu', (instr) => instr.kind === 'alu' && hasIntegers(instr, 64));

@@ -1,0 +1,75 @@
+import type { BitSize, NumberClass } from '@tepui/core';
+import { alu, aluOpNamed, definePass, instrFeature, rewriteAlu } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
+import { sourcesOf } from './expansion.js';
+import { movesBits } from './features.js';
+
+const narrowTypes = ['int8', 'int16', 'float16'] as const;
+type Options = Record<(typeof narrowTypes)[number], boolean>;
+
+function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<Options>): boolean {
+  if (bitSize === 8) return options.int8 ?? false;
+  return bitSize === 16 && ((type === 'float' ? options.float16 : options.int16) ?? false);
+}
+
+/** The conversions to and from 32 bits are what the rest is lowered to. */
+function isResize(instr: AluInstr): boolean {
+  return /^([fiu])2\1/.test(instr.op.name) && (instr.bitSize === 32 || instr.src(0).bitSize === 32);
+}
+
+function needsWidening(instr: AluInstr, options: Partial<Options>): boolean {
+  const { op } = instr;
+  const narrow =
+    isNarrow(op.result.type, instr.bitSize, options) ||
+    op.sources.some(({ type }, i) => isNarrow(type, instr.src(i).bitSize, options));
+  return narrow && !movesBits(op) && !isResize(instr);
+}
+
+const narrowArithmetic = (type: keyof Options) =>
+  instrFeature(`${type}-alu`, (instr) => instr.kind === 'alu' && needsWidening(instr, { [type]: true }));
+
+/**
+ * Does 8- and 16-bit arithmetic in 32 bits, for hardware that has no narrow units. Values keep their size: each
+ * operation extends its sources and truncates its result.
+ */
+export const lowerBitSize = definePass<Options>({
+  name: 'lower-bit-size',
+  summary: 'Does 8- and 16-bit arithmetic in 32 bits.',
+  defaults: { int8: true, int16: true, float16: false },
+  removes: (options) => narrowTypes.filter((type) => options[type]).map(narrowArithmetic),
+  run: (shader, options) =>
+    rewriteAlu(shader, (b, instr) => (needsWidening(instr, options) ? widen(b, instr, options) : undefined)),
+});
+
+type Widened = (b: Builder, bitSize: number, x: Value, y: Value) => Value;
+
+const shift =
+  (op: AluOp): Widened =>
+  (b, bitSize, x, count) =>
+    b.alu(op, x, b.iand(count, b.int(bitSize - 1)));
+const above =
+  (op: AluOp): Widened =>
+  (b, bitSize, x, y) =>
+    b.ushr(b.alu(op, x, y), b.int(bitSize));
+
+/** The opcodes whose meaning depends on the size. */
+const sizeDependent = new Map<AluOp, Widened>([
+  [alu.ishl, shift(alu.ishl)],
+  [alu.ishr, shift(alu.ishr)],
+  [alu.ushr, shift(alu.ushr)],
+  [alu.imul_high, above(alu.imul)],
+  [alu.umul_high, above(alu.imul)],
+  [alu.uadd_carry, above(alu.iadd)],
+]);
+
+function widen(b: Builder, instr: AluInstr, options: Options): Value {
+  const { op, bitSize } = instr;
+  const [x, y, z, w] = sourcesOf(b, instr).map((source, i) => {
+    const { type } = op.sources[i];
+    return isNarrow(type, source.bitSize, options) ? b.convert(source, type, type, 32) : source;
+  });
+  if (!isNarrow(op.result.type, bitSize, options)) return b.alu(op, x, y, z, w);
+  const wideOp = op.result.bitSize ? (aluOpNamed(op.name.replace(/(8|16)(_rtz)?$/, '32')) ?? op) : op;
+  const result = sizeDependent.get(op)?.(b, bitSize, x, y) ?? b.alu(wideOp, x, y, z, w);
+  return op === alu.f2f16_rtz ? b.alu(op, result) : b.convert(result, op.result.type, op.result.type, bitSize);
+}

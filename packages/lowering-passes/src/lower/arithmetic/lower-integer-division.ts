@@ -1,0 +1,54 @@
+import { alu, definePass, opcodeFeature, type Builder, type Value } from '@tepui/nir';
+import { expandDivision } from './division.js';
+import { expandAlu } from './expansion.js';
+import { divisionOpcodes, int64Arithmetic } from './features.js';
+
+/**
+ * Builds integer division and remainders from a float reciprocal and multiplications, for hardware that has no
+ * divider. `frcp` must be good to one unit in the last place. Run `lower-constant-division` first for better code.
+ */
+export const lowerIntegerDivision = definePass({
+  name: 'lower-integer-division',
+  summary: 'Builds integer division and remainders, at any size, from a float reciprocal and multiplications.',
+  removes: divisionOpcodes.map((op) => opcodeFeature(op)),
+  introduces: [int64Arithmetic, opcodeFeature(alu.umul_high), opcodeFeature(alu.frcp)],
+  run: (shader) =>
+    expandAlu(shader, ({ op }) => {
+      if (!divisionOpcodes.includes(op)) return undefined;
+      return (b, dividend, divisor) =>
+        expandDivision(b, op, dividend, divisor, (x, y, signed, remainder) =>
+          (signed ? divideSigned : divideUnsigned)(b, x, y, remainder),
+        );
+    }),
+});
+
+/** `2 ** bitSize / y`, too low by little more than 1 at most. */
+function scaledReciprocal(b: Builder, y: Value): Value {
+  const { bitSize } = y;
+  // The margin outweighs the three roundings, so the estimate is never too high; Newton's steps keep that.
+  const estimate = b.fmul(b.frcp(b.u2f32(y)), b.float(2 ** bitSize * (1 - 2 ** -21)));
+  const negated = b.ineg(y);
+  let reciprocal = b.convert(estimate, 'float', 'uint', bitSize);
+  for (let steps = bitSize / 32; steps > 0; steps--) {
+    reciprocal = b.iadd(reciprocal, b.umul_high(reciprocal, b.imul(negated, reciprocal)));
+  }
+  return reciprocal;
+}
+
+function divideUnsigned(b: Builder, x: Value, y: Value, wantsRemainder: boolean): Value {
+  let quotient = b.umul_high(x, scaledReciprocal(b, y));
+  let remainder = b.isub(x, b.imul(quotient, y));
+  // The quotient is now too low by 2 at most.
+  for (let i = 0; i < 2; i++) {
+    const tooLow = b.uge(remainder, y);
+    if (!wantsRemainder) quotient = b.bcsel(tooLow, b.addConstant(quotient, 1), quotient);
+    if (wantsRemainder || i === 0) remainder = b.bcsel(tooLow, b.isub(remainder, y), remainder);
+  }
+  return wantsRemainder ? remainder : quotient;
+}
+
+function divideSigned(b: Builder, x: Value, y: Value, wantsRemainder: boolean): Value {
+  const magnitude = divideUnsigned(b, b.iabs(x), b.iabs(y), wantsRemainder);
+  const sign = b.ishr(wantsRemainder ? x : b.ixor(x, y), b.int(x.bitSize - 1));
+  return b.isub(b.ixor(magnitude, sign), sign);
+}
