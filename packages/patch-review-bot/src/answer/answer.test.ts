@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { expect, onTestFinished, test } from 'vitest';
+import { reviewPatches } from '../index.js';
+import { added, commit, mail, reply, reportOf, reviewer } from '../test-support/mail.js';
+import { repositoryWith, temporaryFile, temporaryFolder } from '../test-support/repository.js';
+
+const body = commit(added('src/a.c', 'a();\nx = load->const_index[0];\nb();'));
+const patch = mail({ subject: '[PATCH] ir: Load', id: 'p', body, headers: ['To: list@example.org'] });
+const format = async (input, name) =>
+  await (await reviewPatches([temporaryFile(input)])).format(name, { from: 'bot@example.org' });
+
+test('a reply is threaded, quotes the hunk, and is not made twice in a thread', async () => {
+  const { text: answer } = await format(patch, 'mail');
+  expect(answer).toContain('In-Reply-To: <p@example.org>');
+  expect(answer).toContain('> +a();\n> +x = load->const_index[0];\n\nwarning: Use the named accessor');
+  expect((await format(patch + answer, 'mail')).text).toBe('');
+  expect((await reportOf(patch + answer)).patches[0].comments).toEqual([]);
+});
+
+test('replies reach an SMTP server, once', async () => {
+  const received = [];
+  const server = new SMTPServer({
+    authOptional: true,
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    async onData(stream, { envelope }, done) {
+      received.push({ to: envelope.rcptTo.map(({ address }) => address), text: await text(stream) });
+      done();
+    },
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const smtp = `smtp://127.0.0.1:${server.server.address().port}`;
+  const options = { smtp, from: 'bot@example.org', sentLog: join(temporaryFolder(), 'state/sent') };
+
+  const review = await reviewPatches([temporaryFile(patch)]);
+  expect(received).toEqual([]);
+  expect([await review.send(options), await review.send(options)]).toEqual([1, 0]);
+  expect(received).toEqual([
+    { to: ['author@example.org', 'list@example.org'], text: expect.stringContaining('Subject: Re: [PATCH] ir: Load') },
+  ]);
+  await expect(review.send({})).rejects.toThrow('needs a server');
+});
+
+test('text from a patch stays text', async () => {
+  const subject = `=?utf-8?q?[PATCH]_Load=0D=0ABcc:_other@example.org_=1B[2J_Reviewed-by:_${reviewer.replaceAll(' ', '_')}?=`;
+  const hostile = mail({ subject, body: commit(added('../../a.c', 'x = a->const_index[0]; /* \x1b[2J */')) });
+  for (const name of ['text', 'mail', 'mbox']) expect((await format(hostile, name)).text).not.toMatch(/^Bcc:/m);
+  for (const name of ['text', 'mail']) expect((await format(hostile, name)).text).not.toContain('\x1b');
+  expect((await format(hostile, 'mail')).text.split('\n\n').slice(1).join()).not.toContain('Reviewed-by:');
+  expect((await format(hostile, 'sarif')).text).toContain('"uri": "a.c"');
+});
+
+test('SARIF has each finding at its line', async () => {
+  const log = JSON.parse((await format(patch, 'sarif')).text);
+  const physicalLocation = { artifactLocation: { uri: 'src/a.c' }, region: { startLine: 11 } };
+  expect(log.runs[0].results).toMatchObject([
+    { ruleId: 'raw-index', level: 'warning', locations: [{ physicalLocation }] },
+  ]);
+});
+
+test('git am takes the mbox, with the collected tags', async () => {
+  const { folder, git, commit } = repositoryWith({ 'a.txt': 'one\n' });
+  commit('ir: Añadir dos\n\nFrom here on, two.', { 'a.txt': 'one\ntwo', 'b.bin': '\0\x01' });
+  commit('ir: Add three', { 'a.txt': 'one\ntwo\nthree\n' });
+  const tree = git('rev-parse', 'HEAD^{tree}');
+  const posted = git('format-patch', '--stdout', '--thread', 'base');
+  const tag = reply('', `For the series:\nReviewed-by: ${reviewer}`, {
+    headers: [`In-Reply-To: ${/<.*git.*>/.exec(posted)[0]}`],
+  });
+
+  const fromRange = await (await reviewPatches(['base..'], { repository: folder })).format('mbox');
+  const fromMail = await format(posted + tag, 'mbox');
+  for (const { text: mbox, warnings } of [fromRange, fromMail]) {
+    git('reset', '--hard', 'base');
+    git('am', temporaryFile(mbox));
+    expect([git('rev-parse', 'HEAD^{tree}'), warnings]).toEqual([tree, []]);
+  }
+  expect(git('log', '-1', '--format=%an%n%B', 'HEAD^').trim()).toBe(
+    `Example Author\nir: Añadir dos\n\nFrom here on, two.\n\nReviewed-by: ${reviewer}`,
+  );
+});
+
+test('an mbox of an incomplete series comes with a warning', async () => {
+  const { warnings } = await format(mail({ subject: '[PATCH 1/2] ir: Load', body }), 'mbox');
+  expect(warnings).toEqual(['ir: Load: 1 of its 2 patches are missing']);
+});
+
+test.each([
+  [() => temporaryFile('Only words.'), 'found no mail, and no patch'],
+  [() => join(temporaryFolder(), 'absent'), 'cannot read it'],
+])('what is no patch is refused', async (source, message) => {
+  await expect(reviewPatches([source()])).rejects.toThrow(message);
+});

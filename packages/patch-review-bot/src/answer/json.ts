@@ -1,0 +1,108 @@
+/** What `--json` prints. Programs depend on these fields, so the model is copied into them one by one. */
+import type { Comment, Finding, Patch, Person, Remark, Series, Trailer } from '../model.js';
+import { countLines } from '../read/diff/diffstat.js';
+import type { Result } from '../result.js';
+import { missingIndices, titleOf, wholeSeries } from '../series/group.js';
+import { lackedTrailers } from '../series/trailers.js';
+
+const person = (who: Person | undefined) => ({ name: who?.name ?? null, email: who?.email ?? null });
+
+const remark = ({ author, text }: Remark) => ({ author: person(author), text });
+
+const comment = ({ file, line, approximate, replies, ...rest }: Comment) => ({
+  file,
+  line,
+  approximate,
+  ...remark(rest),
+  replies: replies.map(remark),
+});
+
+const trailer = ({ key, value, person: who, source, via, condition }: Trailer) => ({
+  key,
+  value,
+  ...person(who),
+  source,
+  via,
+  condition: condition ?? null,
+});
+
+const finding = ({ rule, severity, file, line, message, details }: Finding) => ({
+  rule,
+  severity,
+  file,
+  line,
+  message,
+  details: details ?? null,
+});
+
+const discussion = (patch: Patch) => ({
+  title: patch.subject.title || null,
+  messageId: patch.recovered ? null : (patch.message.id ?? null),
+  author: person(patch.author),
+  description: patch.description,
+  replies: patch.replies.map(({ from, id }) => ({ author: person(from), messageId: id ?? null })),
+  comments: patch.comments.map(comment),
+  remarks: patch.remarks.map(remark),
+  findings: patch.findings.map(finding),
+});
+
+function patchReport(patch: Patch, series: Series, required: readonly string[]) {
+  const { version, part, index, total, list, isPatch } = patch.subject;
+  return {
+    ...discussion(patch),
+    version: version ?? series.version ?? null,
+    part: part ?? null,
+    index: index ?? (isPatch ? 1 : null),
+    total: total ?? (isPatch ? 1 : null),
+    list: list ?? null,
+    source: patch.message.origin,
+    recovered: patch.recovered,
+    submitter: person(patch.submitter),
+    sender: person(patch.message.from),
+    files: patch.files.map((file) => ({
+      path: file.path,
+      oldPath: file.oldPath,
+      status: file.status,
+      binary: file.binary,
+      added: countLines([file], '+'),
+      removed: countLines([file], '-'),
+    })),
+    damage: patch.damage.map(({ kind, message, lossy }) => ({ kind, message, lossy })),
+    trailers: patch.trailers.map(trailer),
+    ignoredTrailers: patch.ignoredTrailers.map((ignored) => ({ ...trailer(ignored.trailer), reason: ignored.reason })),
+    lacks: lackedTrailers(patch, required),
+    untouched: patch.untouched.map(comment),
+  };
+}
+
+export function toReport({ series: all, pullRequests, unplaced, configs, measurements }: Result) {
+  const patchIndex = new Map(all.flatMap(({ patches }) => patches).map((patch, index) => [patch, index]));
+  const seriesIndex = new Map<Series | undefined, number>(all.map((series, index) => [series, index]));
+  return {
+    version: 1,
+    patches: all.flatMap((series) =>
+      series.patches.map((patch) => patchReport(patch, series, configs.get(series)?.trailers ?? [])),
+    ),
+    series: all.map((series) => ({
+      title: titleOf(series) || null,
+      version: series.version ?? 1,
+      total: series.total,
+      cover: series.cover ? discussion(series.cover) : null,
+      /** Indices into `patches`. */
+      patches: wholeSeries(series).flatMap((patch) => patchIndex.get(patch) ?? []),
+      missing: missingIndices(series),
+      /** An index into `series`. */
+      previous: seriesIndex.get(series.previous) ?? null,
+      measurement: measurements.get(series) ?? null,
+    })),
+    pullRequests: pullRequests.map(({ title, author, url, ref }) => ({
+      title,
+      author: person(author),
+      url,
+      ref: ref ?? null,
+    })),
+    unplaced: unplaced.map(({ origin, subject, from }) => ({ source: origin, subject, author: person(from) })),
+  };
+}
+
+export type ReviewReport = ReturnType<typeof toReport>;

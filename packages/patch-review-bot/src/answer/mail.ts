@@ -1,0 +1,119 @@
+import { mkdir, readFile, appendFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { createTransport, type SendMailOptions } from 'nodemailer';
+import MailComposer from 'nodemailer/lib/mail-composer';
+import { inputError, reasonOf } from '../errors.js';
+import type { Patch } from '../model.js';
+import { answeredHeader } from '../read/mail.js';
+import { latestSeries, type Result } from '../result.js';
+import { oneLine } from '../text.js';
+import { envelope } from './mbox.js';
+import { formatSubject, pointsOnSeries, type Point } from './points.js';
+import { replyText } from './reply.js';
+
+export interface MailOptions {
+  readonly from?: string;
+  /** Replaces the patch's sender and recipients. */
+  readonly to?: readonly string[];
+  /** The server, as `smtp://user:password@host:port` or `smtps://...`. */
+  readonly smtp?: string;
+  /** The file that lists what has been sent. */
+  readonly sentLog?: string;
+}
+
+const isAddress = (text: string | undefined): text is string => /^[\w.+'=%-]+@[\w-]+(?:\.[\w-]+)*$/.test(text ?? '');
+
+/** The points to make on each patch, but for those that an earlier reply in its thread has made. */
+function unanswered(result: Result, origins: (origin: string) => boolean): Map<Patch, Point[]> {
+  const byPatch = new Map<Patch, Point[]>();
+  for (const series of latestSeries(result)) {
+    for (const point of pointsOnSeries(series, result.measurements.get(series))) {
+      const { patch, fingerprint } = point;
+      if (!origins(patch.message.origin) || patch.replies.some(({ answered }) => answered?.includes(fingerprint)))
+        continue;
+      byPatch.set(patch, [...(byPatch.get(patch) ?? []), point]);
+    }
+  }
+  return byPatch;
+}
+
+function compose(patch: Patch, points: readonly Point[], { from, to }: MailOptions) {
+  const { id, references, recipients } = patch.message;
+  const thread = [...references.toReversed(), id ?? '']
+    .filter((one) => /^[!-~]+@[!-~]+$/.test(one))
+    .map((one) => `<${one}>`);
+  return {
+    from,
+    to: [...(to ?? [patch.submitter?.email ?? patch.author?.email].filter(isAddress))],
+    cc: to ? [] : recipients.filter(isAddress),
+    subject: `Re: ${formatSubject(patch)}`,
+    inReplyTo: thread.at(-1),
+    references: thread,
+    headers: {
+      [answeredHeader]: points.map(({ fingerprint }) => fingerprint).join(' '),
+      'Auto-Submitted': 'auto-generated',
+    },
+    text: replyText(patch, points),
+  } satisfies SendMailOptions;
+}
+
+/** The replies as a mailbox, to be read or sent by hand. */
+export async function formatReplies(result: Result, options: MailOptions): Promise<string> {
+  const messages: string[] = [];
+  for (const [patch, points] of unanswered(result, () => true)) {
+    const { text, ...fields } = compose(patch, points, options);
+    // The body is left unencoded, so that it can be read as it stands.
+    const mail = await new MailComposer({ ...fields, text: '.' }).compile().build();
+    const headers = mail
+      .toString()
+      .split('\r\n\r\n')[0]
+      .replaceAll('\r\n', '\n')
+      .replace(/^(Content-Transfer-Encoding:).*/m, '$1 8bit');
+    messages.push(`${envelope}\n${headers}\n\n${text.replace(/^(?=From )/gm, '>')}\n`);
+  }
+  return messages.join('');
+}
+
+const logHeading = 'tepui-review-sent 1';
+
+async function openSentLog(path: string): Promise<Set<string>> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const text = await readFile(path, { encoding: 'utf8', flag: 'a+' });
+    if (text === '') await appendFile(path, `${logHeading}\n`);
+    else if (!text.startsWith(logHeading)) throw new Error(`it does not start with "${logHeading}"`);
+    return new Set(text.split(/\r?\n/));
+  } catch (error) {
+    throw inputError(path, `cannot keep the list of sent replies here: ${reasonOf(error)}`);
+  }
+}
+
+/** Sends a reply for each patch that is not on a forge and has something new to say. Returns how many. */
+export async function sendReplies(result: Result, options: MailOptions): Promise<number> {
+  const pending = unanswered(result, (origin) => !result.requests.some(({ url }) => url === origin));
+  if (pending.size === 0) return 0;
+  const { smtp, from, sentLog } = options;
+  if (!smtp || !from || !sentLog)
+    throw inputError('--send', 'a reply by mail needs a server (--smtp) and a sender (--from)');
+  if (!/^smtps?:\/\/[^/]/.test(smtp)) throw inputError('--smtp', 'expected smtp://HOST:PORT or smtps://HOST:PORT');
+
+  const sent = await openSentLog(sentLog);
+  const entry = ({ patch, fingerprint }: Point) =>
+    `${fingerprint} ${oneLine(patch.message.id ?? formatSubject(patch))}`;
+  const replies = [...pending].flatMap(([patch, all]) => {
+    const points = all.filter((point) => !sent.has(entry(point)));
+    const mail = compose(patch, points, options);
+    if (mail.to.length === 0)
+      throw inputError(patch.message.origin, "the patch's sender has no address; give one with --to");
+    return points.length > 0 ? [{ points, mail }] : [];
+  });
+
+  const transport = createTransport(smtp);
+  for (const { points, mail } of replies) {
+    await transport.sendMail(mail).catch((error: unknown) => {
+      throw inputError('--smtp', `cannot send "${mail.subject}": ${reasonOf(error)}`);
+    });
+    await appendFile(sentLog, points.map((point) => `${entry(point)}\n`).join(''));
+  }
+  return replies.length;
+}

@@ -1,0 +1,121 @@
+import { readFile, realpath } from 'node:fs/promises';
+import { postComments } from './answer/forge.js';
+import { toReport, type ReviewReport } from './answer/json.js';
+import { formatReplies, sendReplies, type MailOptions } from './answer/mail.js';
+import { formatMbox, mboxWarnings } from './answer/mbox.js';
+import { formatSarif } from './answer/sarif.js';
+import { formatTerminal } from './answer/terminal.js';
+import { inputError, reasonOf } from './errors.js';
+import { git, resolveCommit } from './git.js';
+import { chooseBase, configAt } from './measure/base.js';
+import { measureSeries, type Measurement, type MeasureOptions } from './measure/measure.js';
+import type { Series, Severity } from './model.js';
+import type { ForgeTokens } from './read/forge/open.js';
+import { isRevisionRange, readSources } from './read/sources.js';
+import { latestSeries, type Result } from './result.js';
+import { configName, parseConfig, presetConfig, type Config } from './review/config.js';
+import { seriesReviewer } from './review/review.js';
+import { assemble } from './series/assemble.js';
+
+export interface ReviewOptions {
+  /** The repository that the patches are for. A revision range, `base` and `measure` imply the current folder. */
+  readonly repository?: string;
+  readonly base?: string;
+  /** A configuration file, or the name of a preset, to use in place of the base revision's configuration. */
+  readonly config?: string;
+  readonly preset?: string;
+  /** Runs the patches' code. */
+  readonly measure?: MeasureOptions;
+  readonly tokens?: ForgeTokens;
+}
+
+export type ReviewFormat = 'text' | 'json' | 'mail' | 'sarif' | 'mbox';
+
+export interface Review {
+  /** The data that the `json` format prints. */
+  report(): ReviewReport;
+  format(format: ReviewFormat, mail?: MailOptions): Promise<{ text: string; warnings: string[] }>;
+  /** Whether the latest version of any series has a finding at least this severe. */
+  hasFindings(severity: Severity): boolean;
+  /** Answers each series where it came from, leaving out what was said before. Returns how many messages went out. */
+  send(mail?: MailOptions): Promise<number>;
+}
+
+const unreadable = (path: string) => (error: unknown) =>
+  Promise.reject(inputError(path, `cannot read it: ${reasonOf(error)}`));
+
+async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config | undefined> {
+  if (config !== undefined) return parseConfig(await readFile(config, 'utf8').catch(unreadable(config)), config);
+  return preset === undefined ? undefined : presetConfig(preset);
+}
+
+/** Reads, reviews and, if asked, measures the series in `sources`. Nothing is sent. */
+export async function reviewPatches(sources: readonly string[], options: ReviewOptions = {}): Promise<Review> {
+  const implied = options.measure !== undefined || options.base !== undefined || sources.some(isRevisionRange);
+  const folder = options.repository ?? (implied ? '.' : undefined);
+  const repository = folder && git(folder, ['rev-parse', '--show-toplevel']).trim();
+  const givenBase = repository && options.base && resolveCommit(repository, options.base);
+  const chosen = await chosenConfig(options);
+
+  const { messages, requests } = await readSources(sources, repository ?? '.', options.tokens ?? {});
+  const assembly = assemble(messages);
+  if (messages.every(({ isPage }) => isPage) && assembly.series.length + assembly.pullRequests.length === 0) {
+    throw inputError(sources.join(', '), 'found no mail, and no patch');
+  }
+
+  const latest = new Set(latestSeries(assembly));
+  const reviewers = new Map<string | undefined, { config: Config; review: (series: Series) => void }>();
+  const configs = new Map<Series, Config>();
+  const measurements = new Map<Series, Measurement>();
+  for (const series of assembly.series) {
+    const base = repository && (givenBase ?? chooseBase(repository, series));
+    let reviewer = reviewers.get(base);
+    if (!reviewer) {
+      const config = chosen ?? (repository && base ? configAt(repository, base) : undefined) ?? presetConfig('mesa');
+      reviewers.set(base, (reviewer = { config, review: seriesReviewer(config) }));
+    }
+    configs.set(series, reviewer.config);
+    reviewer.review(series);
+
+    if (!options.measure || !repository || !base || !latest.has(series)) continue;
+    const config = reviewer.config.measure ?? configAt(repository, base)?.measure;
+    if (!config) throw inputError(base, `to measure, this revision needs a ${configName} with a "measure" section`);
+    const { shaders } = options.measure;
+    const absolute = shaders && (await realpath(shaders).catch(unreadable(shaders)));
+    measurements.set(
+      series,
+      await measureSeries(series, { repository, base, config }, { ...options.measure, shaders: absolute }),
+    );
+  }
+  return asReview({ ...assembly, requests, configs, measurements });
+}
+
+const severities: readonly Severity[] = ['note', 'warning', 'error'];
+
+function asReview(result: Result): Review {
+  const formats = {
+    text: formatTerminal,
+    json: () => `${JSON.stringify(toReport(result), null, 2)}\n`,
+    mail: formatReplies,
+    sarif: formatSarif,
+    mbox: formatMbox,
+  };
+  return {
+    report: () => toReport(result),
+    format: async (format, mail = {}) => ({
+      text: await formats[format](result, mail),
+      warnings: format === 'mbox' ? mboxWarnings(result) : [],
+    }),
+    hasFindings: (least) =>
+      latestSeries(result)
+        .flatMap(({ cover, patches, inherited }) => [cover ?? [], patches, inherited].flat())
+        .some(({ findings }) =>
+          findings.some(({ severity }) => severities.indexOf(severity) >= severities.indexOf(least)),
+        ),
+    async send(mail = {}) {
+      let sent = await sendReplies(result, mail);
+      for (const request of result.requests) sent += await postComments(result, request);
+      return sent;
+    },
+  };
+}

@@ -1,0 +1,168 @@
+/** What flows from `read/` through `series/` to `review/`, `measure/` and `answer/`. */
+
+export interface Person {
+  readonly name: string;
+  readonly email?: string;
+}
+
+/** Something that happened to a text on its way here, and what was done about it. */
+export interface Damage {
+  readonly kind: string;
+  readonly message: string;
+  /** The patch as sent cannot be rebuilt. */
+  readonly lossy: boolean;
+}
+
+/** An e-mail, or what stands for one: an archive page, a commit, or a comment on a forge. */
+export interface Message {
+  /** The file or address that it was read from. */
+  readonly origin: string;
+  /** Without angle brackets, like `references`. */
+  readonly id?: string;
+  /** Its ancestors in the thread, nearest first. */
+  readonly references: readonly string[];
+  readonly from?: Person;
+  readonly recipients: readonly string[];
+  readonly date?: Date;
+  readonly subject: string;
+  readonly body: string;
+  readonly damage: readonly Damage[];
+  /** Set for a page of a list archive, whose subject does not tell a reply from a patch. */
+  readonly isPage?: boolean;
+  /** Set for a commit, whose diff is known apart from its message. */
+  readonly commit?: { readonly diff: string; readonly parent?: string };
+  /** Set for a comment that a forge has tied to a line already. */
+  readonly place?: { readonly file: string; readonly line: number | null };
+  /** Set for the bot's own messages: the fingerprints of what each said. */
+  readonly answered?: readonly string[];
+}
+
+export interface DiffLine {
+  readonly marker: '+' | '-' | ' ';
+  readonly text: string;
+  /** On the side where the line does not exist, the number of the line that follows it. */
+  readonly oldLine: number;
+  readonly newLine: number;
+  /** The "\ No newline at end of file" that follows it. */
+  note?: string;
+}
+
+export interface Hunk {
+  readonly header: string;
+  readonly lines: readonly DiffLine[];
+  /** Lines are missing or in doubt, so that the numbers of the others may be off. */
+  readonly approximate: boolean;
+}
+
+export interface FileDiff {
+  readonly path: string;
+  readonly oldPath: string;
+  readonly status: 'added' | 'deleted' | 'renamed' | 'modified';
+  readonly binary: boolean;
+  /** Whether the header's paths start with a folder, such as `a/`, that is no part of them. */
+  readonly prefixed: boolean;
+  /** Everything before the first hunk, binary data included. */
+  readonly header: readonly string[];
+  readonly hunks: Hunk[];
+}
+
+export interface Subject {
+  readonly title: string;
+  readonly isReply: boolean;
+  /** Its brackets mark it as a patch, or as a cover letter. */
+  readonly isPatch: boolean;
+  readonly resend: boolean;
+  readonly list?: string;
+  readonly version?: number;
+  readonly part?: number;
+  readonly index?: number;
+  readonly total?: number;
+}
+
+export interface Trailer {
+  readonly key: string;
+  readonly value: string;
+  readonly person?: Person;
+  /** Written by the sender of a message that we hold, or only seen in a quotation. */
+  readonly source: 'given' | 'quoted';
+  readonly via: 'commit' | 'reply' | 'cover' | 'series' | 'earlier-version';
+  /** The words that it was given with, where they ask for something first. */
+  readonly condition?: string;
+}
+
+export interface Remark {
+  readonly author?: Person;
+  readonly text: string;
+}
+
+/** A remark on a line of the diff or, with no file, on the commit message. */
+export interface Comment extends Remark {
+  readonly file: string | null;
+  readonly line: number | null;
+  readonly approximate: boolean;
+  /** The lines that it follows, without their markers. */
+  readonly code: readonly string[];
+  readonly replies: Remark[];
+}
+
+export type Severity = 'error' | 'warning' | 'note';
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly file: string | null;
+  readonly line: number | null;
+  /** Lines to be shown as they are, such as the end of a log. */
+  readonly details?: string;
+  /** Where the line is once the whole series is applied. */
+  readonly finalPlace?: Place;
+}
+
+export interface Patch {
+  /** The message that carries it, or the reply that it was recovered from. */
+  readonly message: Message;
+  readonly recovered: boolean;
+  readonly subject: Subject;
+  readonly author?: Person;
+  readonly submitter?: Person;
+  /** The commit message after its subject. */
+  readonly description: string;
+  /** What follows the `---` line, which git leaves out of the commit. */
+  readonly notes: string;
+  readonly files: readonly FileDiff[];
+  readonly damage: readonly Damage[];
+  readonly trailers: Trailer[];
+  readonly ignoredTrailers: { readonly trailer: Trailer; readonly reason: string }[];
+  readonly comments: Comment[];
+  readonly remarks: Remark[];
+  /** Comments on the version before, whose lines are still the same. */
+  readonly untouched: Comment[];
+  readonly replies: Message[];
+  readonly findings: Finding[];
+}
+
+export interface Series {
+  readonly version?: number;
+  readonly part?: number;
+  readonly total: number;
+  /** A cover letter is a patch with no files. */
+  cover?: Patch;
+  /** The patches posted as this version, in order. */
+  readonly patches: Patch[];
+  /** Where only some patches were posted again: the others, from `previous`. */
+  readonly inherited: Patch[];
+  previous?: Series;
+}
+
+export interface PullRequest {
+  readonly title: string;
+  readonly author?: Person;
+  readonly url: string;
+  readonly ref?: string;
+}

@@ -1,0 +1,79 @@
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { inputError, reasonOf } from '../errors.js';
+import { mesa } from './presets/mesa.js';
+import { tepui } from './presets/tepui.js';
+import { pattern, ruleSchema, type Rule } from './rule.js';
+
+export const configName = '.tepui-review.yml';
+const formatVersion = 1;
+
+const presets = { mesa, tepui };
+const presetName = z.enum(['mesa', 'tepui']);
+
+const measureSchema = z.strictObject({
+  copy: z.array(z.string().min(1)).default([]),
+  build: z.string().optional(),
+  tests: z.array(z.strictObject({ name: z.string(), run: z.string(), failure: pattern.optional() })).default([]),
+  shaderDb: z.string().optional(),
+  timeLimit: z.number().positive().max(86_400).default(600),
+});
+export type MeasureConfig = z.output<typeof measureSchema>;
+
+const fileSchema = z.strictObject({
+  version: z.literal(formatVersion, `this release reads "version: ${formatVersion}"`),
+  extends: z.array(presetName).default([]),
+  trailers: z.array(z.string()).optional(),
+  rules: z.record(z.string().regex(/^[\w./-]+$/), z.union([z.literal('off'), z.looseObject({})])).default({}),
+  measure: measureSchema.optional(),
+});
+
+export interface Config {
+  /** Where it came from, for messages. */
+  readonly origin: string;
+  /** The trailers that each patch needs before it is applied. */
+  readonly trailers: readonly string[];
+  readonly rules: readonly Rule[];
+  readonly measure?: MeasureConfig;
+}
+
+export function presetConfig(name: string): Config {
+  if (!Object.hasOwn(presets, name))
+    throw inputError(name, `no such preset; there are ${presetName.options.join(' and ')}`);
+  return resolve({ version: formatVersion, extends: [name] }, `the ${name} preset`);
+}
+
+export function parseConfig(text: string, origin: string): Config {
+  let value: unknown;
+  try {
+    value = parse(text);
+  } catch (error) {
+    throw inputError(origin, reasonOf(error));
+  }
+  return resolve(value, origin);
+}
+
+function check<Schema extends z.ZodType>(schema: Schema, value: unknown, origin: string, within: string[] = []) {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(
+    ({ path, message }) => `${[...within, ...path].join('.') || 'file'}: ${message}`,
+  );
+  throw inputError(origin, faults.join('; '));
+}
+
+function resolve(value: unknown, origin: string): Config {
+  const file = check(fileSchema, value, origin);
+  const extended = file.extends.map((name) => presets[name]);
+  const specs = new Map<string, object>(extended.flatMap(({ rules }) => Object.entries(rules)));
+  for (const [id, change] of Object.entries(file.rules)) {
+    if (change !== 'off') specs.set(id, 'check' in change ? change : { ...specs.get(id), ...change });
+    else if (!specs.delete(id)) throw inputError(origin, `rules.${id}: no preset in "extends" has this rule`);
+  }
+  return {
+    origin,
+    trailers: file.trailers ?? extended.at(-1)?.trailers ?? [],
+    rules: [...specs].map(([id, spec]) => ({ id, ...check(ruleSchema, spec, origin, ['rules', id]) })),
+    measure: file.measure,
+  };
+}

@@ -1,0 +1,52 @@
+import type { RuleSpec } from '../rule.js';
+
+const multiline = { regex: String.raw`\n` };
+
+/** Matches an `if` with no `else`, whose braces hold one short statement and no comment. */
+export function needlessBraces(blockKind: string): Record<string, unknown> {
+  const simple = ['expression', 'return', 'break', 'continue'].map((name) => ({ kind: `${name}_statement` }));
+  return {
+    kind: 'if_statement',
+    not: {
+      any: [
+        { inside: { kind: 'else_clause' } },
+        { has: { kind: 'else_clause' } },
+        { has: { field: 'condition', ...multiline } },
+        // Without the braces, an `else` of the outer statement would bind to this one.
+        { inside: { kind: 'if_statement' } },
+      ],
+    },
+    has: {
+      field: 'consequence',
+      kind: blockKind,
+      has: { nthChild: 1, any: simple, not: multiline },
+      not: { has: { nthChild: 2 } },
+    },
+  };
+}
+
+export const sharedRules: Readonly<Record<string, RuleSpec>> = {
+  'subject-length': {
+    check: 'subject-length',
+    max: 75,
+    message: 'The subject has $LENGTH characters; keep it to $MAX.',
+  },
+  'body-width': {
+    check: 'body-width',
+    max: 75,
+    severity: 'note',
+    message: 'The commit message has a line of $LENGTH characters; wrap it at $MAX.',
+  },
+  'trailing-whitespace': {
+    check: 'line',
+    files: ['**/*.{c,h,cc,cpp,hpp,ts,py}'],
+    matches: String.raw`\S[ \t]+$`,
+    severity: 'note',
+    message: 'This line ends in white space.',
+  },
+  'comment-alignment': {
+    check: 'comment-alignment',
+    severity: 'note',
+    message: "This line's * is not under the one that opens the comment.",
+  },
+};

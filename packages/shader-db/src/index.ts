@@ -1,0 +1,9 @@
+/**
+ * Statistics over a folder of shaders. A run is a list of records, one a shader, stored as JSON lines; two runs make
+ * a comparison, which is plain data; a comparison is printed, or held against thresholds.
+ */
+export { compareRuns } from './compare.js';
+export type { Change, Comparison, StatisticComparison } from './compare.js';
+export { parseRun, readRun, type ShaderRecord } from './records.js';
+export { formatComparison } from './report.js';
+export { checkThresholds, type Threshold } from './thresholds.js';
