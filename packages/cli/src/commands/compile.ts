@@ -1,0 +1,46 @@
+import { stages } from '@tepui/core';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { CompileFlags } from '../compile/flags.js';
+
+const append = (value: string, earlier: readonly string[] = []) => [...earlier, value];
+
+function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
+  const [name, ...value] = text.split('=');
+  return { ...earlier, [name]: value.length > 0 ? value.join('=') : '1' };
+}
+
+function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): CompileFlags['spec'] {
+  const [, id, value] = /^(\d+)=(.+)$/.exec(text) ?? ['', '', 'NaN'];
+  if (value === 'true' || value === 'false') return { ...earlier, [id]: value === 'true' };
+  if (Number.isNaN(Number(value))) throw new InvalidArgumentError('Expected ID=NUMBER, ID=true or ID=false.');
+  return { ...earlier, [id]: /^-?\d+$/.test(value) ? BigInt(value) : Number(value) };
+}
+
+export function addCompileCommand(program: Command): void {
+  program
+    .command('compile')
+    .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
+    .argument('<file...>', 'the sources; - is standard input')
+    .option('--target <name>', 'rdna3, spirv or nir', 'rdna3')
+    .addOption(new Option('--emit <form>', 'asm by default, or bin with -o').choices(['asm', 'bin', 'elf', 'nir', 'glsl-ir', 'reflection']))
+    .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
+    .option('--stats', 'print statistics of the code')
+    .option('--json', 'print the result, or the diagnostics, as JSON')
+    .addOption(new Option('--stage <stage>', "the sources' stage, where their names do not say").choices(stages))
+    .addOption(new Option('--api <api>', 'whose rules apply').choices(['opengl', 'vulkan']))
+    .option('-D, --define <name[=value]>', 'define a macro', addDefine)
+    .option('-I, --include <dir>', 'a folder to search for #include files', append)
+    .option('-E, --preprocess', 'only preprocess')
+    .addOption(new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices(['0', '1', '2', '3']))
+    .option('--entry <name>', 'the entry point of a SPIR-V module')
+    .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
+    .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")
+    .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
+    .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
+    .option('--time-passes', 'print the time that each pass took')
+    .option('--validate', "check the IR and every pass's claims as they run")
+    .action(async (files: string[], flags: CompileFlags) => {
+      const { runCompile } = await import('../compile/run.js');
+      runCompile(files, flags);
+    });
+}

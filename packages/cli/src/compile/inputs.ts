@@ -1,0 +1,65 @@
+import { parseShaderTest, type CompileOptions, type Source } from '@tepui/compiler';
+import { CompileError, type Diagnostic } from '@tepui/core';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { asFileError } from '../failure.js';
+import type { CompileFlags } from './flags.js';
+
+export interface Inputs {
+  readonly options: CompileOptions;
+  /** Moves a diagnostic about a section of a `.shader_test` file to that file's own lines. */
+  readonly locate: (diagnostic: Diagnostic) => Diagnostic;
+}
+
+function readBytes(file: string): Uint8Array {
+  try {
+    return readFileSync(file === '-' ? 0 : file);
+  } catch (error) {
+    throw asFileError(error, file) ?? error;
+  }
+}
+
+const readText = (file: string) => new TextDecoder().decode(readBytes(file));
+
+function readTargetOptions(file: string): object {
+  const text = readText(file);
+  try {
+    return Object(JSON.parse(text)) as object;
+  } catch (error) {
+    throw CompileError.of('invalid', (error as SyntaxError).message, { file, line: 0, column: 0 });
+  }
+}
+
+function includeFrom(folders: readonly string[]): CompileOptions['include'] {
+  return (path, from, angled) => {
+    const searched = angled ? folders : [dirname(from), ...folders];
+    const candidates = isAbsolute(path) ? [path] : searched.map((folder) => join(folder, path));
+    const name = candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
+    return name === undefined ? undefined : { name, text: readText(name) };
+  };
+}
+
+export function readInputs(files: readonly string[], flags: CompileFlags): Inputs {
+  const isTest = (file: string) => /\.shader_test$/i.test(file);
+  const tests = files.filter(isTest).map((file) => parseShaderTest(readText(file), file));
+  const plain = files
+    .filter((file) => !isTest(file))
+    .map((file): Source => ({ name: file === '-' ? '<stdin>' : file, bytes: readBytes(file), stage: flags.stage }));
+  const options: CompileOptions = {
+    sources: [...tests.flatMap(({ sources }) => sources), ...plain],
+    target: flags.target,
+    targetOptions: flags.targetOptions === undefined ? undefined : readTargetOptions(flags.targetOptions),
+    api: flags.api ?? (tests.length > 0 ? 'opengl' : undefined),
+    // One stage on its own is a request to compile that stage, not a program with the others missing.
+    separable: tests.some(({ separable }) => separable) || (tests.length === 0 && plain.length === 1),
+    defines: flags.define,
+    include: includeFrom(flags.include ?? []),
+    entryPoint: flags.entry,
+    specialization: flags.spec,
+    passes: flags.passes,
+    optimize: flags.optimize !== '0',
+    stopAt: flags.emit === 'nir' || flags.emit === 'glsl-ir' ? flags.emit : undefined,
+    validate: flags.validate,
+  };
+  return { options, locate: (diagnostic) => tests.reduce((moved, test) => test.locate(moved), diagnostic) };
+}

@@ -1,0 +1,64 @@
+import type { CompiledProgram } from '@tepui/compiler';
+import { CompileError, type CompiledShader, type Stage } from '@tepui/core';
+import { writeFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import type { CompileFlags } from './flags.js';
+
+const stageSuffixes: Readonly<Record<Stage, string>> = {
+  vertex: 'vert',
+  'tess-control': 'tesc',
+  'tess-eval': 'tese',
+  geometry: 'geom',
+  fragment: 'frag',
+  compute: 'comp',
+};
+
+export function write(file: string | undefined, data: string | Uint8Array): void {
+  if (file === undefined || file === '-') process.stdout.write(data);
+  else writeFileSync(file, data);
+}
+
+export const toJson = (data: unknown) => `${JSON.stringify(data, null, 2)}\n`;
+
+export function writeProgram(program: CompiledProgram, flags: CompileFlags): void {
+  const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
+  const { shaders, warnings } = program;
+  const stages = program.reflection.stages.map((stage, index) => ({ ...stage, launch: shaders[index].launch ?? undefined }));
+  const reflection = { ...program.reflection, stages };
+  const isBinary = emit === 'bin' || emit === 'elf';
+
+  if (output !== undefined || !json) {
+    if (isBinary) writeBinaries(shaders, emit, flags);
+    else if (emit === 'reflection') write(output, toJson(reflection));
+    else write(output, shaders.map((shader) => `${shader.assembly().trimEnd()}\n`).join('\n'));
+  }
+  if (json) {
+    const described = shaders.map((shader) => ({ stage: shader.stage, statistics: shader.statistics, assembly: shader.assembly() }));
+    process.stdout.write(toJson({ reflection, shaders: described, diagnostics: warnings }));
+  } else if (flags.stats) {
+    // As comments, so that assembly still assembles; and never into the midst of data.
+    const sharesStream = (output ?? '-') === '-' && emit !== 'asm';
+    process[sharesStream ? 'stderr' : 'stdout'].write(shaders.map(formatStatistics).join(''));
+  }
+}
+
+function writeBinaries(shaders: readonly CompiledShader[], form: 'bin' | 'elf', { output = '-', target }: CompileFlags): void {
+  const binaries = shaders.map((shader) => {
+    const bytes = form === 'bin' ? shader.code : shader.elf?.();
+    if (!bytes) throw CompileError.of('unsupported', `the ${target} target has no ELF form`);
+    return bytes;
+  });
+  if (binaries.length === 1) {
+    write(output, binaries[0]);
+    return;
+  }
+  if (output === '-') throw CompileError.of('invalid', 'each stage needs a file of its own', undefined, 'name one with -o');
+  const extension = extname(output);
+  const stem = output.slice(0, output.length - extension.length);
+  shaders.forEach(({ stage }, index) => write(`${stem}.${stageSuffixes[stage]}${extension}`, binaries[index]));
+}
+
+function formatStatistics({ stage, statistics }: CompiledShader): string {
+  const rows = Object.entries(statistics).map(([name, value]) => `;   ${name.padEnd(20)} ${value}\n`);
+  return `; ${stage} shader statistics\n${rows.join('')}`;
+}

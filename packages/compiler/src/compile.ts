@@ -1,0 +1,26 @@
+import type { Catalogue } from '@tepui/core';
+import { catalogueOf, compileWith, type Toolkit } from './driver.js';
+import { nirLanguage } from './languages/nir.js';
+import { spirvLanguage } from './languages/spirv.js';
+import { nirTarget } from './nir-target.js';
+import type { CompiledProgram, CompileOptions } from './options.js';
+
+const everything: Toolkit = {
+  languages: {
+    spirv: spirvLanguage,
+    nir: nirLanguage,
+  },
+  targets: [
+    nirTarget,
+  ],
+};
+
+/** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */
+export function compile(options: CompileOptions): CompiledProgram {
+  return compileWith(everything, options);
+}
+
+/** The passes and presets that come with Tepui. */
+export function builtInPasses(): Catalogue {
+  return catalogueOf(everything);
+}

@@ -1,0 +1,109 @@
+/** The way from sources to code, with whichever front ends and targets the caller has loaded. */
+import { CompileError, nearestName, parsePipeline, Pipeline, stages } from '@tepui/core';
+import type { Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
+import { catalogue, linkProgram, specialize } from '@tepui/lowering-passes';
+import { nirIr, type Shader } from '@tepui/nir';
+import { languageOf, type LanguageName } from './languages/detect.js';
+import type { Language, Reading } from './languages/language.js';
+import { asText, compiledNir } from './nir-target.js';
+import type { CompiledProgram, CompileOptions } from './options.js';
+
+export interface Toolkit {
+  readonly languages: Partial<Record<LanguageName, Language>>;
+  readonly targets: readonly Target<Shader>[];
+}
+
+export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
+  const { targetOptions = {}, stopAt, validate = false, aroundPhase: phase = (_, run) => run() } = options;
+  const target = targetOf(toolkit, options.target ?? 'rdna3');
+  const readings = phase('front end', () => read(toolkit, options));
+  const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
+  if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
+  const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, options));
+
+  const run = runOptions(options);
+  const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
+  if (early.length > 0) pipeline.run(frontEnd.ir, early, run);
+  const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
+  shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
+  const reflection = phase('link', () => link(shaders, options));
+  const warnings = readings.flatMap((reading) => reading.warnings);
+  if (stopAt === 'glsl-ir') {
+    return { reflection, warnings, shaders: early.map((shader) => asText(shader.stage, () => frontEnd.ir.print(shader))) };
+  }
+
+  pipeline.run(nirIr, shaders, run, reflection);
+  if (stopAt === 'nir') return { reflection, warnings, shaders: shaders.map(compiledNir) };
+  return { reflection, warnings, shaders: target.compile(shaders, targetOptions, { reflection, validate, phase }) };
+}
+
+/** Every pass and preset that pipeline text can name, but for `default`. */
+export function catalogueOf({ languages, targets }: Toolkit): Catalogue {
+  const early = Object.values(languages);
+  return {
+    passes: [...early.flatMap(({ passes = [] }) => passes), ...catalogue.passes, ...targets.flatMap(({ passes = [] }) => passes)],
+    presets: new Map([...early.flatMap(({ presets }) => [...(presets ?? [])]), ...catalogue.presets]),
+  };
+}
+
+function targetOf({ targets }: Toolkit, wanted: string | Target<Shader>): Target<Shader> {
+  if (typeof wanted !== 'string') return wanted;
+  const names = targets.map(({ name }) => name);
+  if (names.includes(wanted)) return targets[names.indexOf(wanted)];
+  const near = nearestName(wanted, names);
+  const hint = near ? `did you mean '${near}'?` : `the targets are ${names.join(', ')}`;
+  throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
+}
+
+function read({ languages }: Toolkit, options: CompileOptions): Reading[] {
+  if (options.sources.length === 0) throw CompileError.of('invalid', 'there are no sources to compile');
+  const names = options.sources.map(languageOf);
+  return [...new Set(names)].map((name) => {
+    const sources = options.sources.filter((_, index) => names[index] === name);
+    const language = languages[name];
+    if (!language) throw CompileError.of('unsupported', `no ${name} front end is loaded`, { file: sources[0].name, line: 0, column: 0 });
+    // The stages that another language supplies are not this one's to miss.
+    return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options);
+  });
+}
+
+/** A program in several languages has only NIR in common. */
+function joinFrontEnds(frontEnds: readonly FrontEnd[]): FrontEnd {
+  if (frontEnds.length === 1) return frontEnds[0];
+  const name = frontEnds.map((frontEnd) => frontEnd.name).join(' and ');
+  return { name, ir: nirIr, mayProduce: (feature) => frontEnds.some((frontEnd) => frontEnd.mayProduce(feature)) };
+}
+
+function pipelineFor(toolkit: Toolkit, target: Target<Shader>, frontEnd: FrontEnd, options: CompileOptions): Pipeline {
+  const { passes, targetOptions = {}, optimize = true, stopAt } = options;
+  const standard = () => target.pipeline(targetOptions, { optimize });
+  const known = catalogueOf({ ...toolkit, targets: [target] });
+  const steps: readonly Step[] =
+    typeof passes === 'string'
+      ? parsePipeline(passes, { ...known, presets: new Map([...known.presets, ['default', standard]]) })
+      : (passes ?? standard());
+  return new Pipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: known.passes });
+}
+
+function runOptions({ validate, aroundPhase, afterPass }: CompileOptions): RunOptions {
+  if (!aroundPhase && !afterPass) return { validate };
+  return {
+    validate,
+    around(pass, shaders, run) {
+      const changed = aroundPhase ? aroundPhase(pass.name, run) : run();
+      afterPass?.(pass.name, changed, () => shaders.map((shader) => pass.ir.print(shader)).join('\n'));
+      return changed;
+    },
+  };
+}
+
+function link(shaders: readonly Shader[], options: CompileOptions) {
+  const context = { isLegal: () => true };
+  for (const shader of shaders) {
+    const own = options.sources.find((source) => source.specialization && (source.stage ?? shader.stage) === shader.stage);
+    const values = own?.specialization ?? options.specialization;
+    if (values) specialize({ values }).run([shader], context);
+  }
+  for (const pass of options.beforeLink ?? []) pass.run(shaders, context);
+  return linkProgram(shaders, options);
+}

@@ -1,0 +1,22 @@
+import type { Source } from '../options.js';
+
+export type LanguageName = 'glsl' | 'spirv' | 'nir';
+
+/** The first word of a SPIR-V module, in either byte order. */
+const spirvMagic = ['3,2,35,7', '7,35,2,3'];
+
+export function isBinary({ name, bytes }: Source): boolean {
+  return bytes !== undefined && (spirvMagic.includes(bytes.subarray(0, 4).join()) || /\.spv$/i.test(name));
+}
+
+export function textOf({ text, bytes }: Source): string {
+  return text ?? new TextDecoder().decode(bytes);
+}
+
+export function languageOf(source: Source): LanguageName {
+  if (isBinary(source) || /\.spvasm$/i.test(source.name)) return 'spirv';
+  if (/\.nir$/i.test(source.name)) return 'nir';
+  const start = source.text?.slice(0, 256) ?? new TextDecoder().decode(source.bytes?.subarray(0, 256));
+  if (/^\s*nir \d/.test(start)) return 'nir';
+  return /^\s*(?:; SPIR-V|OpCapability\b)/.test(start) ? 'spirv' : 'glsl';
+}

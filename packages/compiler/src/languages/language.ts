@@ -1,0 +1,21 @@
+import type { AnyShader, Diagnostic, FrontEnd, PassDefinition, Step } from '@tepui/core';
+import type { Shader } from '@tepui/nir';
+import type { ReadOptions, Source } from '../options.js';
+
+/** A source language, as the driver sees it. */
+export interface Language {
+  /** The passes and presets over its own IR, if it has one. */
+  readonly passes?: readonly PassDefinition[];
+  readonly presets?: ReadonlyMap<string, () => readonly Step[]>;
+  /** Takes all of a program's sources in this language. Throws a `CompileError`. */
+  read(sources: readonly Source[], options: ReadOptions): Reading;
+}
+
+export interface Reading {
+  readonly frontEnd: FrontEnd;
+  /** In `frontEnd.ir`. */
+  readonly shaders: readonly AnyShader[];
+  readonly warnings: readonly Diagnostic[];
+  /** Called once the passes over that IR have run. */
+  toNir(): Shader[];
+}

@@ -1,0 +1,17 @@
+import type { FrontEnd } from '@tepui/core';
+import { nirIr, parseShaders } from '@tepui/nir';
+import { textOf } from './detect.js';
+import type { Language } from './language.js';
+
+export const nirLanguage: Language = {
+  read(sources) {
+    const shaders = sources.flatMap((source) => parseShaders(textOf(source), { file: source.name }));
+    // The text may be from any point of any pipeline, so only the shaders themselves can say what they hold.
+    const frontEnd: FrontEnd = {
+      name: 'NIR text',
+      ir: nirIr,
+      mayProduce: (feature) => feature.ir === nirIr && shaders.some((shader) => feature.presentIn(shader)),
+    };
+    return { frontEnd, shaders, warnings: [], toNir: () => shaders };
+  },
+};

@@ -1,0 +1,14 @@
+import { assemble } from '@tepui/spirv';
+import { spirvFrontEnd, spirvToNir } from '@tepui/spirv-frontend';
+import { isBinary, textOf } from './detect.js';
+import type { Language } from './language.js';
+
+export const spirvLanguage: Language = {
+  read(sources, { api, entryPoint }) {
+    const shaders = sources.map((source) => {
+      const module = source.bytes && isBinary(source) ? source.bytes : assemble(textOf(source), source.name);
+      return spirvToNir(module, { file: source.name, entry: entryPoint, stage: source.stage, api });
+    });
+    return { frontEnd: spirvFrontEnd, shaders, warnings: [], toNir: () => shaders };
+  },
+};

@@ -1,0 +1,59 @@
+import type { Api, CompiledShader, Diagnostic, Pass, Reflection, Stage, Step, Target } from '@tepui/core';
+import type { GlslOptions } from '@tepui/glsl-ir';
+import type { LinkOptions } from '@tepui/lowering-passes';
+import type { Shader } from '@tepui/nir';
+
+/** By constant id. */
+export type Specialization = Readonly<Partial<Record<number, number | bigint | boolean>>>;
+
+/** GLSL, SPIR-V (binary or assembly) or NIR text, told apart by content and name. Give `text`, or `bytes`. */
+export interface Source {
+  /** What diagnostics call it. Its extension gives a GLSL source's stage, unless `stage` does. */
+  readonly name: string;
+  readonly text?: string;
+  readonly bytes?: Uint8Array;
+  readonly stage?: Stage;
+  /** For this source's stage, in place of the program's. */
+  readonly specialization?: Specialization;
+}
+
+/** What the front ends need to know. */
+export interface ReadOptions extends Omit<GlslOptions, 'stage' | 'api'> {
+  /** By default OpenGL for GLSL and Vulkan for SPIR-V, unless a source uses what only the other has. */
+  readonly api?: Api;
+  /** Chooses among a SPIR-V module's entry points. */
+  readonly entryPoint?: string;
+  /** The stages are separable programs: their interfaces need not match, and a vertex shader need not come first. */
+  readonly separable?: boolean;
+}
+
+export interface CompileOptions extends ReadOptions, LinkOptions {
+  /** They are linked as one program. */
+  readonly sources: readonly Source[];
+  /** `rdna3` by default. */
+  readonly target?: string | Target<Shader>;
+  readonly targetOptions?: object;
+  /** In place of the target's own pipeline, which pipeline text calls `default`. */
+  readonly passes?: string | readonly Step[];
+  /** NIR passes to run before linking, so that any variables that they add get their places too. */
+  readonly beforeLink?: readonly Pass[];
+  /** On by default. */
+  readonly optimize?: boolean;
+  /** Given values, all specialization constants are fixed. Otherwise they are left to the pipeline. */
+  readonly specialization?: Specialization;
+  /** Stops before the target. Each shader's code and assembly are then that IR's text. */
+  readonly stopAt?: 'glsl-ir' | 'nir';
+  /** Checks the IR and each pass's claims after every pass, and runs the back end's checkers. */
+  readonly validate?: boolean;
+  /** Wraps each phase and each run of a pass, to time it. It must call `run`, and return its result. */
+  readonly aroundPhase?: <T>(name: string, run: () => T) => T;
+  /** Called after each run of a pass. `print` gives the shaders that it worked on, as text. */
+  readonly afterPass?: (name: string, changed: boolean, print: () => string) => void;
+}
+
+export interface CompiledProgram {
+  readonly reflection: Reflection;
+  /** In pipeline order. */
+  readonly shaders: readonly CompiledShader[];
+  readonly warnings: readonly Diagnostic[];
+}

@@ -1,0 +1,2 @@
+/** Every suite, and nothing else. Each export is a suite or a list of them. */
+export {};
