@@ -5,18 +5,19 @@ import { addCompileCommand } from './commands/compile.js';
 import { addPassesCommand } from './commands/passes.js';
 import { ExitStatus, reportFailure } from './failure.js';
 
-const commands = [
-  addCompileCommand,
-  addPassesCommand,
-];
+const commands = [addCompileCommand, addPassesCommand];
 
 /** Runs one command line, and returns its exit status. */
 export async function main(args: readonly string[]): Promise<number> {
-  const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as { version: string };
+  const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
+    version: string;
+  };
   const program = new Command('tepui').description('A GPU shader compiler').version(version).exitOverride();
   for (const add of commands) add(program);
   // A reader such as `head` may stop early, which is no fault of ours.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : ExitStatus.fault));
+  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === 'EPIPE' ? 0 : ExitStatus.fault),
+  );
   try {
     await program.parseAsync(args, { from: 'user' });
     return Number(process.exitCode ?? ExitStatus.success);

@@ -10,9 +10,7 @@ const everything: Toolkit = {
     spirv: spirvLanguage,
     nir: nirLanguage,
   },
-  targets: [
-    nirTarget,
-  ],
+  targets: [nirTarget],
 };
 
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */

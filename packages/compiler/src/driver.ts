@@ -29,7 +29,11 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const reflection = phase('link', () => link(shaders, options));
   const warnings = readings.flatMap((reading) => reading.warnings);
   if (stopAt === 'glsl-ir') {
-    return { reflection, warnings, shaders: early.map((shader) => asText(shader.stage, () => frontEnd.ir.print(shader))) };
+    return {
+      reflection,
+      warnings,
+      shaders: early.map((shader) => asText(shader.stage, () => frontEnd.ir.print(shader))),
+    };
   }
 
   pipeline.run(nirIr, shaders, run, reflection);
@@ -41,7 +45,11 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
 export function catalogueOf({ languages, targets }: Toolkit): Catalogue {
   const early = Object.values(languages);
   return {
-    passes: [...early.flatMap(({ passes = [] }) => passes), ...catalogue.passes, ...targets.flatMap(({ passes = [] }) => passes)],
+    passes: [
+      ...early.flatMap(({ passes = [] }) => passes),
+      ...catalogue.passes,
+      ...targets.flatMap(({ passes = [] }) => passes),
+    ],
     presets: new Map([...early.flatMap(({ presets }) => [...(presets ?? [])]), ...catalogue.presets]),
   };
 }
@@ -61,7 +69,12 @@ function read({ languages }: Toolkit, options: CompileOptions): Reading[] {
   return [...new Set(names)].map((name) => {
     const sources = options.sources.filter((_, index) => names[index] === name);
     const language = languages[name];
-    if (!language) throw CompileError.of('unsupported', `no ${name} front end is loaded`, { file: sources[0].name, line: 0, column: 0 });
+    if (!language)
+      throw CompileError.of('unsupported', `no ${name} front end is loaded`, {
+        file: sources[0].name,
+        line: 0,
+        column: 0,
+      });
     // The stages that another language supplies are not this one's to miss.
     return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options);
   });
@@ -100,7 +113,9 @@ function runOptions({ validate, aroundPhase, afterPass }: CompileOptions): RunOp
 function link(shaders: readonly Shader[], options: CompileOptions) {
   const context = { isLegal: () => true };
   for (const shader of shaders) {
-    const own = options.sources.find((source) => source.specialization && (source.stage ?? shader.stage) === shader.stage);
+    const own = options.sources.find(
+      (source) => source.specialization && (source.stage ?? shader.stage) === shader.stage,
+    );
     const values = own?.specialization ?? options.specialization;
     if (values) specialize({ values }).run([shader], context);
   }

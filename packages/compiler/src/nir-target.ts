@@ -1,5 +1,5 @@
 import type { CompiledShader, Stage, Target } from '@tepui/core';
-import * as passes from '@tepui/lowering-passes';
+import { cleanUp, lowerAccess, lowerIo, optimize, prepare, specialize } from '@tepui/lowering-passes';
 import { features, forEachInstr, printShader, type Shader } from '@tepui/nir';
 
 export interface CompiledNir extends CompiledShader<null> {
@@ -22,13 +22,23 @@ export function asText(stage: Stage, print: () => string, statistics = {}): Comp
 export function compiledNir(nir: Shader): CompiledNir {
   let instructions = 0;
   for (const fn of nir.functions) forEachInstr(fn, () => instructions++);
-  return Object.assign(asText(nir.stage, () => printShader(nir), { instructions }), { nir });
+  return Object.assign(
+    asText(nir.stage, () => printShader(nir), { instructions }),
+    { nir },
+  );
 }
 
 /** No hardware: the lowering that every back end wants, which is also what the simulator's interpreter runs. */
 export const nirTarget: Target<Shader, object, null> = {
   name: 'nir',
   rejects: [features.specConstants],
-  pipeline: () => [passes.specialize()],
+  pipeline: (_, level) => [
+    specialize(),
+    ...prepare(),
+    ...lowerAccess(),
+    ...(level.optimize ? optimize() : []),
+    lowerIo(),
+    ...cleanUp(),
+  ],
   compile: (shaders) => shaders.map(compiledNir),
 };

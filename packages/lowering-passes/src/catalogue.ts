@@ -1,12 +1,13 @@
 import type { Catalogue } from '@tepui/core';
 import * as passes from './passes.js';
-import { cleanUp, optimize, prepare } from './presets.js';
+import { cleanUp, lowerAccess, optimize, prepare } from './presets.js';
 
 /** The NIR passes and presets that pipeline text can name. */
 export const catalogue: Catalogue = {
   passes: Object.values(passes),
   presets: new Map([
     ['prepare', prepare],
+    ['lower-access', lowerAccess],
     ['optimize', optimize],
     ['clean-up', cleanUp],
   ]),

@@ -17,6 +17,18 @@ export function prepare(): Step[] {
   ];
 }
 
+/** From derefs of memory, resources, counters and system values to intrinsics. Inputs, outputs and locals keep theirs. */
+export function lowerAccess(): Step[] {
+  return [
+    passes.lowerSystemValues(),
+    passes.lowerComputeSystemValues(),
+    passes.lowerAtomicCounters(),
+    passes.lowerAtomicsToSsbo(),
+    passes.lowerExplicitIo(),
+    passes.lowerResources(),
+  ];
+}
+
 /** Every general optimisation, to a fixed point. `extra` steps join the loop. */
 export function optimize(...extra: Step[]): Step[] {
   const simplify = repeat(

@@ -17,7 +17,14 @@ export function updateKnownFailures(suite: string, results: readonly CaseResult[
   const known = readKnownFailures(suite);
   for (const { name, failure } of results) {
     if (failure === undefined) known.delete(name);
-    else if (!known.has(name)) known.set(name, failure.split('\n')[0].replace(/^\S*: (?:error: )?/, '').slice(0, 140));
+    else if (!known.has(name))
+      known.set(
+        name,
+        failure
+          .split('\n')[0]
+          .replace(/^\S*: (?:error: )?/, '')
+          .slice(0, 140),
+      );
   }
   const lines = [...known].map(([name, cause]) => `${name}  # ${cause}\n`).sort();
   if (lines.length > 0) writeFileSync(listOf(suite), lines.join(''));

@@ -46,7 +46,9 @@ for (const suite of suites) {
   const problems = surprises(results, known);
   const passes = results.filter(({ failure }) => failure === undefined).length;
   for (const problem of problems) console.log(problem);
-  console.log(`${suite.name}: ${passes} of ${results.length} pass (${((performance.now() - start) / 1000).toFixed(0)} s)`);
+  console.log(
+    `${suite.name}: ${passes} of ${results.length} pass (${((performance.now() - start) / 1000).toFixed(0)} s)`,
+  );
   passed += passes;
   knownFailures += results.filter(({ name, failure }) => failure !== undefined && known.has(name)).length;
   unexpected += problems.length;

@@ -27,7 +27,10 @@ export interface CaseResult {
 /** The files below `folder` of the corpus whose paths match, sorted, as paths in the corpus. */
 export function corpusFiles(corpus: string, folder: string, pattern: RegExp): string[] {
   const files = readdirSync(join(corpus, folder), { recursive: true, encoding: 'utf8' });
-  return files.map((file) => join(folder, file)).filter((file) => pattern.test(file)).sort();
+  return files
+    .map((file) => join(folder, file))
+    .filter((file) => pattern.test(file))
+    .sort();
 }
 
 /** Runs one case, which fails by throwing. */

@@ -22,7 +22,16 @@ export function addCompileCommand(program: Command): void {
     .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
     .argument('<file...>', 'the sources; - is standard input')
     .option('--target <name>', 'rdna3, spirv or nir', 'rdna3')
-    .addOption(new Option('--emit <form>', 'asm by default, or bin with -o').choices(['asm', 'bin', 'elf', 'nir', 'glsl-ir', 'reflection']))
+    .addOption(
+      new Option('--emit <form>', 'asm by default, or bin with -o').choices([
+        'asm',
+        'bin',
+        'elf',
+        'nir',
+        'glsl-ir',
+        'reflection',
+      ]),
+    )
     .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
     .option('--stats', 'print statistics of the code')
     .option('--json', 'print the result, or the diagnostics, as JSON')
@@ -31,7 +40,14 @@ export function addCompileCommand(program: Command): void {
     .option('-D, --define <name[=value]>', 'define a macro', addDefine)
     .option('-I, --include <dir>', 'a folder to search for #include files', append)
     .option('-E, --preprocess', 'only preprocess')
-    .addOption(new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices(['0', '1', '2', '3']))
+    .addOption(
+      new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices([
+        '0',
+        '1',
+        '2',
+        '3',
+      ]),
+    )
     .option('--entry <name>', 'the entry point of a SPIR-V module')
     .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
     .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")

@@ -16,7 +16,9 @@ export function addPassesCommand(program: Command): void {
         return;
       }
       const presetLines = presets.map(({ name, steps }) => `${name} (preset)\n    ${steps}`);
-      console.log([...passes.map(format), ...presetLines, "default (preset)\n    The target's own pipeline."].join('\n'));
+      console.log(
+        [...passes.map(format), ...presetLines, "default (preset)\n    The target's own pipeline."].join('\n'),
+      );
     });
 }
 
@@ -36,7 +38,9 @@ function optionText(value: unknown): string {
 
 function format({ name, summary, ir, options, rejects, removes, introduces }: ReturnType<typeof describe>): string {
   const settings = Object.entries(options).map(([key, value]) => `${key}=${value}`);
-  const rows = Object.entries({ options: settings, rejects, removes, introduces }).filter(([, items]) => items.length > 0);
+  const rows = Object.entries({ options: settings, rejects, removes, introduces }).filter(
+    ([, items]) => items.length > 0,
+  );
   return [`${name} (${ir})`, summary, ...rows.map(([label, items]) => `${label}: ${items.join(', ')}`)].join('\n    ');
 }
 

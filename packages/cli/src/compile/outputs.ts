@@ -23,7 +23,10 @@ export const toJson = (data: unknown) => `${JSON.stringify(data, null, 2)}\n`;
 export function writeProgram(program: CompiledProgram, flags: CompileFlags): void {
   const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
   const { shaders, warnings } = program;
-  const stages = program.reflection.stages.map((stage, index) => ({ ...stage, launch: shaders[index].launch ?? undefined }));
+  const stages = program.reflection.stages.map((stage, index) => ({
+    ...stage,
+    launch: shaders[index].launch ?? undefined,
+  }));
   const reflection = { ...program.reflection, stages };
   const isBinary = emit === 'bin' || emit === 'elf';
 
@@ -33,7 +36,11 @@ export function writeProgram(program: CompiledProgram, flags: CompileFlags): voi
     else write(output, shaders.map((shader) => `${shader.assembly().trimEnd()}\n`).join('\n'));
   }
   if (json) {
-    const described = shaders.map((shader) => ({ stage: shader.stage, statistics: shader.statistics, assembly: shader.assembly() }));
+    const described = shaders.map((shader) => ({
+      stage: shader.stage,
+      statistics: shader.statistics,
+      assembly: shader.assembly(),
+    }));
     process.stdout.write(toJson({ reflection, shaders: described, diagnostics: warnings }));
   } else if (flags.stats) {
     // As comments, so that assembly still assembles; and never into the midst of data.
@@ -42,7 +49,11 @@ export function writeProgram(program: CompiledProgram, flags: CompileFlags): voi
   }
 }
 
-function writeBinaries(shaders: readonly CompiledShader[], form: 'bin' | 'elf', { output = '-', target }: CompileFlags): void {
+function writeBinaries(
+  shaders: readonly CompiledShader[],
+  form: 'bin' | 'elf',
+  { output = '-', target }: CompileFlags,
+): void {
   const binaries = shaders.map((shader) => {
     const bytes = form === 'bin' ? shader.code : shader.elf?.();
     if (!bytes) throw CompileError.of('unsupported', `the ${target} target has no ELF form`);
@@ -52,7 +63,8 @@ function writeBinaries(shaders: readonly CompiledShader[], form: 'bin' | 'elf', 
     write(output, binaries[0]);
     return;
   }
-  if (output === '-') throw CompileError.of('invalid', 'each stage needs a file of its own', undefined, 'name one with -o');
+  if (output === '-')
+    throw CompileError.of('invalid', 'each stage needs a file of its own', undefined, 'name one with -o');
   const extension = extname(output);
   const stem = output.slice(0, output.length - extension.length);
   shaders.forEach(({ stage }, index) => write(`${stem}.${stageSuffixes[stage]}${extension}`, binaries[index]));

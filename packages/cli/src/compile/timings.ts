@@ -15,6 +15,9 @@ export class Timings {
     const total = rows.reduce((sum, [, { milliseconds }]) => sum + milliseconds, 0);
     const line = (milliseconds: number, runs: number | string, name: string) =>
       `${milliseconds.toFixed(2).padStart(9)} ms ${String(runs).padStart(5)}  ${name}\n`;
-    return rows.map(([name, { milliseconds, runs }]) => line(milliseconds, `${runs}x`, name)).join('') + line(total, '', 'total');
+    return (
+      rows.map(([name, { milliseconds, runs }]) => line(milliseconds, `${runs}x`, name)).join('') +
+      line(total, '', 'total')
+    );
   }
 }
