@@ -1,5 +1,6 @@
 import type { Message, Person } from '../model.js';
 import { isBlank } from '../text.js';
+import { isFlatReply, splitFlatReply } from './flat-reply.js';
 import { htmlToText, looksLikeHtml } from './html.js';
 import { hasAddress, parsePerson } from './person.js';
 import { parseSubject } from './subject.js';
@@ -12,13 +13,21 @@ const dateLine = /^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? .*\d\d:\d\d.*$/;
 const nameLine = /^\[?((?:\p{Lu}[\p{L}.'-]* ){0,4}\p{L}[\p{L}.'-]*)\]?$/u;
 const signature = /^--? ?(\p{Lu}\p{L}+)\s*$/mu;
 
+const noHeaders = { kind: 'no-headers', message: 'the text has no mail headers', lossy: false };
+const flattened = {
+  kind: 'flattened',
+  message: 'the line breaks were lost; lines were split at their quotation marks, and comments may have been missed',
+  lossy: true,
+};
+
 /** How far down a page its subject may stand, below the archive's own banner. */
 const bannerLines = 30;
 
 /** Reads a page saved from a list archive. The archive's heading stands in for the headers that it lacks. */
 export function readArchivePage(page: string, origin: string): Message {
   const text = looksLikeHtml(page) ? htmlToText(page) : page.replaceAll('\u00a0', ' ');
-  const lines = text.split(/\r\n?|\n/).filter((line) => !navigation.test(line));
+  const isFlat = isFlatReply(text);
+  const lines = (isFlat ? splitFlatReply(text) : text).split(/\r\n?|\n/).filter((line) => !navigation.test(line));
   const { fields, length } = readHeading(lines);
   const end = lines.findIndex((line, index) => index >= length && footer.test(line));
   const body = lines.slice(length, end < 0 ? undefined : end).join('\n');
@@ -33,7 +42,7 @@ export function readArchivePage(page: string, origin: string): Message {
     date: Number.isNaN(date.getTime()) ? undefined : date,
     subject: fields.get('subject') ?? '',
     body,
-    damage: [{ kind: 'no-headers', message: 'the text has no mail headers', lossy: false }],
+    damage: isFlat ? [noHeaders, flattened] : [noHeaders],
     isPage: true,
   };
 }

@@ -49,6 +49,7 @@ describe('a reply gives back the patch that it quotes', () => {
     ['with CRLF', page(answer((text) => text)).replaceAll('\n', '\r\n'), []],
     ['in an HTML archive', `<html><h1>${subject}</h1><pre>${escape(answer((text) => text))}</pre>`, []],
     ['in web mail', webMail((text) => escape(text).replaceAll(' ', '&nbsp;').replaceAll('\n', '<br>\n')), []],
+    ['flattened, with its quotation marks', flatten(page(answer((text) => text))), ['flattened']],
     ['flattened, with its entities decoded', webMail(flatten), ['flattened']],
     [
       'as format=flowed',

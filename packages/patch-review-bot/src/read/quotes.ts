@@ -20,6 +20,8 @@ const snip = /^\s*(?:[[<(]\s*(?:snip\w*|cut|trimmed|\.{2,3}|…)\s*[\]>)]|\.{3}|
 export function parseConversation(body: string, sender: Person | undefined): Conversation {
   const passages: Passage[] = [];
   const lines = body.split(/\r?\n/);
+  const breakable = lines.filter((line) => /^>.*\w \S/.test(line));
+  const margin = breakable.reduce((widest, line) => Math.max(widest, line.length), 0);
   for (const [index, line] of lines.entries()) {
     const marks = quoteMarks.exec(line)?.[0] ?? '';
     const depth = marks.replaceAll(' ', '').length;
@@ -27,7 +29,7 @@ export function parseConversation(body: string, sender: Person | undefined): Con
     const last = passages.at(-1);
     const shallower = last !== undefined && depth < last.depth;
     if ((shallower && isBlank(text)) || snip.test(text)) continue;
-    const spilt = shallower && isSpill(lines[index - 1], text, lines.at(index + 1));
+    const spilt = shallower && isSpill(lines[index - 1], text, lines.at(index + 1) ?? '', margin);
     if (last && (depth === last.depth || spilt)) last.lines.push(text);
     else passages.push({ depth, lines: [text] });
   }
@@ -40,12 +42,13 @@ export function parseConversation(body: string, sender: Person | undefined): Con
   return { passages: passages.filter((passage) => !passage.lines.every(isBlank)), speakers };
 }
 
-/** Whether a line is the end of the quoted code before it, which a mailer wrapped without quoting it. */
-function isSpill(previous: string, line: string, next: string | undefined): boolean {
+/** Whether a line is the end of the quoted one before it, which a mailer wrapped at `margin` without quoting it. */
+function isSpill(previous: string, line: string, next: string, margin: number): boolean {
   const width = previous.length + 1 + line.split(' ', 1)[0].length;
-  const unfinished = !/(?:[;{}]|\*\/)\s*$/.test(previous);
-  const isCode = /(?:[;,{(=|&]|\S\)|\*\/)\s*$/.test(line) || /^b\/\S+$|^[+-]+$/.test(line);
-  return width > 70 && unfinished && isCode && next?.startsWith('>') === true;
+  if (width <= 70 || /(?:[;{}]|\*\/)\s*$/.test(previous) || !/^>|^\s*$/.test(next)) return false;
+  const isCode = /(?:[;,{(=|&]|\S\)|\*\/)\s*$|^b\/\S+$|^[+-]+$/.test(line);
+  const isSentence = /^\p{Lu}\p{Ll}*\b.* .*[.!]$|\?|-by:/u.test(line);
+  return !isSentence && (width > margin || (isCode && next.startsWith('>')));
 }
 
 const attributions = [/^(On .*|.*[<@].*) (?:wrote|writes|said) ?:$/, /^Quoting (.*) \([\d :-]+\)$/, /^(.*) wrote:$/];

@@ -22,7 +22,7 @@ const figures = new RegExp(
 export const claimedText = ({ description, notes }: Patch): string => `${description}\n${notes}`;
 
 export function parseClaims(text: string): Claim[] {
-  if (!text.includes('->')) return [];
+  if (!/programs\s*:/i.test(text)) return [];
   const value = (digits: string) => Number(digits.replaceAll(',', ''));
   const count = (digits: string | undefined) => (digits === undefined ? undefined : Number(digits));
   return Array.from(text.replace(/\s+/g, ' ').matchAll(figures), (found) => ({

@@ -1,6 +1,7 @@
 /** Reads a reply against the patch that it answers: its inline comments, its other remarks, and its tags. */
 import type { Comment, Message, Patch, Person, Remark } from '../model.js';
 import { startsSignature } from '../read/diff/hunk.js';
+import { quotedDiffDepth } from '../read/patch.js';
 import { parseConversation, type Passage } from '../read/quotes.js';
 import { isBlank, joinTrimmed, squeeze } from '../text.js';
 import { anchorAt, QuoteLocator, type Anchor } from './locate.js';
@@ -13,9 +14,12 @@ export interface SpokenTag extends Tag {
 
 /** Adds the reply's comments and remarks to the patch, and returns its tags, which may be for other patches too. */
 export function discuss(patch: Patch, reply: Message): SpokenTag[] {
-  const { passages, speakers } = parseConversation(reply.body, reply.from);
+  const conversation = parseConversation(reply.body, reply.from);
+  const { passages, speakers } = conversation;
   const anchors = locateQuotations(patch, passages);
-  const patchDepth = [...anchors.keys()].reduce((deepest, { depth }) => Math.max(deepest, depth), 0) || Infinity;
+  const depths = new Set([...anchors.keys()].map(({ depth }) => depth));
+  const diffDepth = quotedDiffDepth(conversation) ?? 0;
+  const patchDepth = depths.has(diffDepth) ? diffDepth : Math.max(0, ...depths) || Infinity;
   const tags: SpokenTag[] = [];
   let anchor = reply.place && anchorOnForge(patch, reply.place);
   let thread: Comment | undefined;

@@ -27,6 +27,8 @@ export function assess(
   const filled = context.filter((line) => !isBlank(line));
   const marked = filled.filter((line) => line.startsWith(' '));
   const unmarkedContext = flattened || marked.length * 2 < filled.length;
+  const longestLine = body.reduce((most, line) => (line.length > most && /\w \S/.test(line) ? line.length : most), 0);
+  const condition = { beforeComment, flattened, unmarkedContext, longestLine };
   const damage: Damage[] = [];
 
   if (flattened) {
@@ -43,7 +45,7 @@ export function assess(
   if (doubled && marked.length > 0 && marked.every((line) => line.startsWith('  '))) {
     damage.push({ kind: 'space-stuffed', message: 'removed an extra space from the context lines', lossy: false });
     const unstuffed = lines.map((line) => (line.startsWith('  ') ? line.slice(1) : line));
-    return { text: { lines: unstuffed, beforeComment, flattened, unmarkedContext }, damage };
+    return { text: { ...condition, lines: unstuffed }, damage };
   }
-  return { text: { lines, beforeComment, flattened, unmarkedContext }, damage };
+  return { text: { ...condition, lines }, damage };
 }

@@ -77,7 +77,7 @@ const escapes: Partial<Record<string, string>> = { t: '\t', n: '\n', r: '\r' };
 /** Undoes git's C-style quoting, whose octal escapes are UTF-8 bytes. Drops the date that `diff -u` appends. */
 function unquote(path: string): string {
   const quoted = /^"(.*)"\s*$/.exec(path);
-  if (!quoted) return path.replace(/ \d{4}-\d\d-\d\d \d.*/, '').trimEnd();
+  if (!quoted) return path.replace(/ (?:\d{4}-\d\d-\d\d|\d\d? \w{3} \d{4}) \d\d:.*/, '').trimEnd();
   const bytes = Buffer.from(quoted[1])
     .toString('latin1')
     .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>

@@ -100,13 +100,15 @@ function recover(text: DiffText, start: number, heading: string, wanted: Counts 
   const lacking = wanted && { before: wanted.before - count('+'), after: wanted.after - count('-') };
   const fits = lacking?.before === 0 && lacking.after === 0;
   const guessedContext = text.flattened && body.some(({ marker }) => marker === ' ');
-  const hunk = numbered(header, body, !fits || guessedContext, text.flattened ? contextShift(header, body) : 0);
+  const shortfall = contextShortfall(header, body);
+  const shift = text.flattened ? shortfall : Math.max(0, Math.min(shortfall, lacking?.before ?? 0));
+  const hunk = numbered(header, body, !fits || guessedContext, shift);
   const rejoined = text.flattened ? [] : [...joined].map((index) => hunk.lines[index].newLine);
   return { hunk, end, rejoined, lacking };
 }
 
-/** Flattening hides where context lines end, but away from the top of a file three of them lead a hunk. */
-function contextShift(header: string, body: Body): number {
+/** Context lines get lost, but away from the top of a file three of them lead a hunk. */
+function contextShortfall(header: string, body: Body): number {
   const leading = body.findIndex(({ marker }) => marker !== ' ');
   return leading >= 0 && Number(hunkHeader.exec(header)?.[3]) > 1 ? usualContext - leading : 0;
 }
@@ -116,12 +118,11 @@ function numbered(header: string, body: Body, approximate: boolean, shift = 0): 
   // An empty side is numbered by the line before it.
   const first = (group: number) => Number(found?.[group] ?? 1) + Number(found?.[group + 1] === '0') + shift;
   let [oldLine, newLine] = [first(1), first(3)];
-  const lines = body.map(({ marker, text, note }) => ({
-    marker,
-    text,
-    oldLine: marker === '+' ? oldLine : oldLine++,
-    newLine: marker === '-' ? newLine : newLine++,
-    note,
-  }));
+  const lines = body.map(({ marker, text, note }) => {
+    const line = { marker, text, oldLine, newLine };
+    if (marker !== '+') oldLine++;
+    if (marker !== '-') newLine++;
+    return note === undefined ? line : { ...line, note };
+  });
   return { header, lines, approximate };
 }

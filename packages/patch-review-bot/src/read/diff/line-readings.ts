@@ -12,6 +12,8 @@ export interface Condition {
   readonly flattened: boolean;
   /** Context lines no longer start with a space. */
   readonly unmarkedContext: boolean;
+  /** The length of the longest line that could have been wrapped, and was not. */
+  readonly longestLine: number;
 }
 
 export const markerOf = (line: string): '+' | '-' | undefined =>
@@ -19,15 +21,17 @@ export const markerOf = (line: string): '+' | '-' | undefined =>
 
 const endsStatement = (line: string): boolean => /(?:[;{}:\\]|\*\/)\s*$/.test(line);
 
+const widestMargin = 82;
+
 export function readingsOf(line: string, previous: string, beforeComment: boolean, condition: Condition): Readings {
   const marker = markerOf(line);
   if (condition.flattened) return marker ? flattenedChange(marker, line, previous) : { ' ': 0, continuation: 0.5 };
   // Web mailers close a quotation with an empty quoted line.
   if (isBlank(line)) return beforeComment ? { noise: 0, ' ': 0.3 } : { ' ': 0, noise: 2 };
 
-  const wrap = wrapCost(line, previous);
+  const wrap = wrapCost(line, previous) + (condition.longestLine > widestMargin ? 2 : 0);
   if (marker) return { [marker]: 0, continuation: 2 + wrap, ...(condition.unmarkedContext && { ' ': 3 }) };
-  if (condition.unmarkedContext) return { ' ': 0.6, continuation: wrap };
+  if (condition.unmarkedContext) return { ' ': 0.3, continuation: wrap };
   return /^\s/.test(line) ? { ' ': 0, continuation: 3 + wrap } : { continuation: wrap / 2, ' ': 1.5 };
 }
 
@@ -54,6 +58,8 @@ function flattenedChange(marker: '+' | '-', piece: string, previous: string): Re
   if (/^(?:\+\+|--|[+-]=|->)/.test(piece)) return asOperator(2);
   if (before === '' || endsStatement(before)) return asMarker(4);
   if (/(?:[,(=&|?*/<>]|\breturn)$/.test(before)) return /^[\w(]/.test(rest) ? asOperator(1) : asMarker(3);
+  // It may be an option in a command.
+  if (/^-\w/.test(piece)) return asMarker(0.4);
   if (startsLine.test(rest)) return asMarker(3);
   return wholeLine.test(before) ? asMarker(2) : asOperator(1);
 }
