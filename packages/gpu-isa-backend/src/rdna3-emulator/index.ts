@@ -27,4 +27,10 @@ export {
 } from '../rdna3/isa/descriptors.js';
 export { formatNumber, type FormatName } from '../rdna3/isa/formats.js';
 export { Dim, ExportTarget } from '../rdna3/isa/instruction.js';
-export type { PixelInput } from '../rdna3/isa/registers.js';
+export {
+  depthShaderControl,
+  pixelControl,
+  vertexExportConfig,
+  vertexOutputControl,
+  type PixelInput,
+} from '../rdna3/isa/registers.js';

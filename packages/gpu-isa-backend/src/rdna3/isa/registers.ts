@@ -64,14 +64,38 @@ export const pixelInputs = [
 
 export type PixelInput = (typeof pixelInputs)[number][0];
 
-/** `SPI_PS_INPUT_CNTL_n`: where a pixel shader's attribute n comes from. */
-export const pixelInputControl = {
-  /** The vertex shader's parameter, or 32 for `defaultValue`. */
-  offset: [0, 6],
-  /** (0, 0, 0, 0), (0, 0, 0, 1), (1, 1, 1, 0) or (1, 1, 1, 1). */
-  defaultValue: [8, 2],
-  flat: [10, 1],
-  pointSprite: [17, 1],
+/** `SPI_PS_IN_CONTROL`. */
+export const pixelControl = { attributeCount: [0, 6], wave32: [15, 1] } as const;
+
+/** `SPI_VS_OUT_CONFIG`. */
+export const vertexExportConfig = { lastParameter: [1, 5], noParameters: [7, 1] } as const;
+
+/** `PA_CL_VS_OUT_CNTL`. */
+export const vertexOutputControl = {
+  /** A bit for each of the eight distances. */
+  clipDistances: [0, 8],
+  cullDistances: [8, 8],
+  /** What the miscellaneous vector holds. */
+  pointSize: [16, 1],
+  layer: [18, 1],
+  viewportIndex: [19, 1],
+  /** Which position exports follow the first. */
+  miscellaneousVector: [21, 1],
+  firstDistanceVector: [22, 1],
+  secondDistanceVector: [23, 1],
+} as const;
+
+/** `DB_SHADER_CONTROL`. */
+export const depthShaderControl = {
+  exportsDepth: [0, 1],
+  exportsStencil: [1, 1],
+  /** 0 tests depth late, and 1 early where it can. */
+  order: [4, 2],
+  kill: [6, 1],
+  exportsSampleMask: [8, 1],
+  runsOnHierarchyFail: [9, 1],
+  runsOnNoOp: [10, 1],
+  depthBeforeShader: [12, 1],
 } as const;
 
 /** The four bits of each target in `SPI_SHADER_COL_FORMAT`, and of `SPI_SHADER_Z_FORMAT`. */

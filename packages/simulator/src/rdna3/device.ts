@@ -1,0 +1,88 @@
+/** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
+import type { Stage } from '@tepui/core';
+import type { Launch, Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
+import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
+import { drawPrimitives } from '../raster/rasterizer.js';
+import { formatName } from './formats.js';
+import { PixelStage } from './pixel-stage.js';
+import { Submission, type LoadedShader } from './submission.js';
+import { VertexStage } from './vertex-stage.js';
+
+interface MachineCode {
+  readonly stage: Stage;
+  readonly code: Uint8Array;
+  readonly launch: Launch;
+}
+
+type ShaderOf<Name extends Stage> = LoadedShader<Extract<Launch, { stage: Name }>>;
+
+const isMachineCode = (shader: { readonly stage: Stage }): shader is MachineCode => 'launch' in shader;
+
+class Rdna3Executable implements Executable {
+  private readonly shaders: readonly LoadedShader[];
+
+  constructor(
+    private readonly program: CompiledProgram,
+    private readonly options: Rdna3Options,
+  ) {
+    this.shaders = program.shaders.map((shader) => {
+      if (!isMachineCode(shader)) throw new TypeError('the program was not compiled for the target rdna3');
+      return { program: new Program(shader.code, shader.launch.registers.PGM_RSRC1), launch: shader.launch };
+    });
+  }
+
+  dispatch(call: DispatchCall): void {
+    const shader = this.require('compute');
+    const submission = new Submission(call, shader.launch.addressHigh);
+    const state = submission.shaderState(shader, { 'workgroup-count': (axis) => call.workgroups[axis] });
+    dispatch(submission, { ...state, workgroupSize: shader.launch.workgroupSize }, call.workgroups);
+  }
+
+  draw(call: DrawCall): void {
+    const vertex = this.require('vertex');
+    const fragment = this.find('fragment');
+    const submission = new Submission(call, vertex.launch.addressHigh);
+    // Without indices, Vulkan's base vertex is the first vertex, and OpenGL's is zero.
+    const baseVertex = call.indices ? call.baseVertex : this.program.reflection.api === 'vulkan' ? call.first : 0;
+    drawPrimitives(
+      call,
+      new VertexStage(submission, vertex, call, baseVertex, this.options),
+      fragment && new PixelStage(submission, fragment, vertex.launch.parameters),
+    );
+  }
+
+  private find<Name extends Stage>(stage: Name): ShaderOf<Name> | undefined {
+    return this.shaders.find((shader): shader is ShaderOf<Name> => shader.launch.stage === stage);
+  }
+
+  private require<Name extends Stage>(stage: Name): ShaderOf<Name> {
+    const shader = this.find(stage);
+    if (!shader) throw new TypeError(`the program has no ${stage} shader`);
+    return shader;
+  }
+}
+
+/** A descriptor cannot say that it steps by instance, so such attributes are compiled in, each with its own binding. */
+function instancing(state: PipelineState | undefined): Rdna3Options {
+  const vertexAttributes = state?.attributes
+    .filter(({ perInstance }) => perInstance)
+    .map(({ location, format }) => ({
+      location,
+      binding: location,
+      offset: 0,
+      format: formatName(format),
+      divisor: 1,
+    }));
+  return vertexAttributes?.length ? { vertexAttributes } : {};
+}
+
+/** `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them. */
+export function createRdna3Device(options: Rdna3Options = {}): Device {
+  return {
+    name: 'rdna3',
+    stages: ['vertex', 'fragment', 'compute'],
+    compileOptions: (state) => ({ target: 'rdna3', targetOptions: { ...instancing(state), ...options } }),
+    load: (program) => new Rdna3Executable(program, options),
+  };
+}

@@ -1,0 +1,115 @@
+/** Feeds NGG waves, and collects their position exports and what they store in the attribute ring. */
+import { attributeRingOffset, type Rdna3Options, type VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
+import {
+  maxGroupVertices,
+  readField,
+  vertexExportConfig,
+  vertexOutputControl,
+  VertexShader,
+} from '@tepui/gpu-isa-backend/rdna3-emulator';
+import type { DrawCall } from '../device.js';
+import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
+import { attributeRing, typedBuffer } from './descriptors.js';
+import type { LoadedShader, Submission } from './submission.js';
+
+/** Not zero, so that a shader must add it. */
+const ringOffset = 0x600;
+const interleavedVertices = 32;
+
+const countOnes = (mask: number): number => mask.toString(2).replaceAll('0', '').length;
+
+/** A descriptor for each vertex buffer. One for a binding starts where the offsets of its attributes count from. */
+function vertexBuffers(submission: Submission, launch: VertexLaunch, call: DrawCall, options: Rdna3Options): number[] {
+  return launch.vertexBuffers.flatMap((entry) => {
+    const declared = options.vertexAttributes?.find(({ binding }) => 'binding' in entry && binding === entry.binding);
+    const location = 'location' in entry ? entry.location : (declared?.location ?? entry.binding);
+    const attribute = call.attributes.find((candidate) => candidate.location === location);
+    if (!attribute) return [0, 0, 0, 0];
+    const { data, format, stride } = attribute;
+    const offset = attribute.offset - (declared?.offset ?? 0);
+    return [...typedBuffer(submission.memory.map(data) + offset, data.length - offset, format, stride)];
+  });
+}
+
+export class VertexStage implements VertexExecutor {
+  readonly outputs: VertexOutputs;
+  private readonly shader: VertexShader;
+  private readonly ring: Uint32Array;
+  /** Where each channel of the position exports goes in a vertex, in order, or -1. */
+  private readonly positionWords: number[];
+
+  constructor(
+    submission: Submission,
+    loaded: LoadedShader<VertexLaunch>,
+    private readonly call: DrawCall,
+    private readonly baseVertex: number,
+    options: Rdna3Options,
+  ) {
+    const { launch } = loaded;
+    const { PA_CL_VS_OUT_CNTL, SPI_VS_OUT_CONFIG, SPI_SHADER_POS_FORMAT } = launch.registers;
+    const control = (name: keyof typeof vertexOutputControl) =>
+      readField([PA_CL_VS_OUT_CNTL], vertexOutputControl[name]);
+    const config = (name: keyof typeof vertexExportConfig) => readField([SPI_VS_OUT_CONFIG], vertexExportConfig[name]);
+    this.outputs = {
+      attributeCount: config('noParameters') ? 0 : config('lastParameter') + 1,
+      clipDistances: countOnes(control('clipDistances')),
+      cullDistances: countOnes(control('cullDistances') & ~control('clipDistances')),
+      writesPointSize: control('pointSize') === 1,
+    };
+    const four = (first: number): number[] => [first, first + 1, first + 2, first + 3];
+    const miscellaneous = [VertexWord.pointSize, -1, control('layer') ? VertexWord.layer : -1, -1];
+    this.positionWords = [
+      ...four(VertexWord.position),
+      ...(control('miscellaneousVector') ? miscellaneous : []),
+      ...(control('firstDistanceVector') ? four(VertexWord.distances) : []),
+      ...(control('secondDistanceVector') ? four(VertexWord.distances + 4) : []),
+    ];
+
+    const ringBytes = new Uint8Array(ringOffset + 16 * maxGroupVertices * this.outputs.attributeCount);
+    this.ring = new Uint32Array(ringBytes.buffer, ringOffset);
+    const ringTable = new Uint32Array(attributeRingOffset / 4 + 4);
+    ringTable.set(attributeRing(submission.memory.map(ringBytes), ringBytes.length), attributeRingOffset / 4);
+    this.shader = new VertexShader(submission, {
+      ...submission.shaderState(loaded, {
+        'vertex-buffers': () => submission.upload(vertexBuffers(submission, launch, call, options)),
+        'base-vertex': () => baseVertex,
+        'base-instance': () => call.firstInstance,
+      }),
+      ringTable: [submission.upload(ringTable), submission.addressHigh],
+      positionFormat: SPI_SHADER_POS_FORMAT,
+    });
+  }
+
+  shade(vertexIndices: Uint32Array, instanceIndex: number): Vertices {
+    const vertices = new Vertices(vertexIndices.length, this.outputs.attributeCount);
+    const instanceId = instanceIndex - this.call.firstInstance;
+    for (let first = 0; first < vertexIndices.length; first += maxGroupVertices) {
+      const vertexIds = vertexIndices.slice(first, first + maxGroupVertices).map((index) => index - this.baseVertex);
+      // The rasterizer assembles the real primitives. These only show that the shader passes its own through.
+      const corner = (index: number): number => Math.min(index, vertexIds.length - 1);
+      const primitives = Array.from(
+        { length: Math.ceil(vertexIds.length / 3) },
+        (_, index) => corner(3 * index) | (corner(3 * index + 1) << 10) | (corner(3 * index + 2) << 20),
+      );
+      this.shader.run({ vertexIds, instanceId, primitives, ringOffset });
+      for (let vertex = 0; vertex < vertexIds.length; vertex++) {
+        this.collect(vertex, vertices.words.subarray((first + vertex) * vertices.stride));
+      }
+    }
+    return vertices;
+  }
+
+  private collect(vertex: number, words: Uint32Array): void {
+    const { attributeCount } = this.outputs;
+    this.positionWords.forEach((word, channel) => {
+      if (word >= 0) words[word] = this.shader.positions[channel * maxGroupVertices + vertex];
+    });
+    // The viewport index is in the upper half.
+    words[VertexWord.layer] &= 0xffff;
+    const lane = vertex % interleavedVertices;
+    for (let parameter = 0; parameter < attributeCount; parameter++) {
+      const at = 4 * ((vertex - lane) * attributeCount + parameter * interleavedVertices + lane);
+      words.set(this.ring.subarray(at, at + 4), VertexWord.attributes + 4 * parameter);
+    }
+  }
+}
