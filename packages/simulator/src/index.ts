@@ -8,3 +8,4 @@ export { createImage, createView, defaultSampler, levelExtent } from './resource
 export type * from './resources.js';
 export { formatInfo, isFormat, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
 export { Texel } from './texture/texel.js';
+export { createRdna3Device } from './rdna3/device.js';
