@@ -1,0 +1,30 @@
+/** `npm run bench`: measures Tepui beside its peers in one run, and prints a Markdown table. */
+import { program } from 'commander';
+import { resolve } from 'node:path';
+import { codeQuality } from './code-quality.js';
+import { backEndTime, frontEndTime } from './compile-time.js';
+import type { BenchContext, Row } from './measure.js';
+import { memory } from './memory.js';
+
+const sections: Record<string, (context: BenchContext) => Row[]> = {
+  code: codeQuality,
+  'back-end': backEndTime,
+  'front-end': frontEndTime,
+  memory,
+};
+
+const flags = program
+  .argument('[shared]', 'the folder that holds corpus/ and peers/', '../shared')
+  .option('--only <sections...>', Object.keys(sections).join(', '))
+  .option('--worst <count>', 'how many of the worst pipelines to list', Number, 1)
+  .parse()
+  .opts<{ only?: string[]; worst: number }>();
+const context = { shared: resolve(String(program.processedArgs[0])), worst: flags.worst };
+
+console.log('| Measure | Tepui | Peer | Ratio |\n|---|--:|--:|--:|');
+for (const name of flags.only ?? Object.keys(sections)) {
+  if (!Object.hasOwn(sections, name)) program.error(`there is no section '${name}'`);
+  for (const { measure, ours, peer = '', ratio } of sections[name](context)) {
+    console.log(`| ${measure} | ${ours} | ${peer} | ${ratio?.toFixed(3) ?? ''} |`);
+  }
+}
