@@ -28,6 +28,8 @@ export {
 export { formatNumber, type FormatName } from '../rdna3/isa/formats.js';
 export { Dim, ExportTarget } from '../rdna3/isa/instruction.js';
 export {
+  computeRsrc1,
+  computeRsrc2,
   depthShaderControl,
   pixelControl,
   vertexExportConfig,
