@@ -1,2 +1,3 @@
 /** Every suite, and nothing else. Each export is a suite or a list of them. */
-export {};
+export { llvmKernels } from './llvm-kernels.js';
+export { llvmTables } from './llvm-tables.js';
