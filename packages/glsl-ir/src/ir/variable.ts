@@ -46,7 +46,7 @@ export interface InterfaceBlock {
   readonly packing: Packing | 'shared' | 'packed' | undefined;
   /** How many array dimensions the instance has. */
   readonly rank: number;
-  /** The members as they were declared, without the instance's dimensions. */
+  /** Inputs and outputs are the shader's own variables. Those of other blocks only record how each was declared. */
   readonly members: readonly Variable[];
   readonly location: SourceLocation;
 }
@@ -86,8 +86,9 @@ export class Variable {
   /** Whether the source names it in an expression, and whether as the target of a write. */
   used = false;
   written = false;
-  /** The highest constant index into the dimension that was declared without a size, or -1. */
+  /** The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's. */
   highestIndex = -1;
+  highestInnerIndex = -1;
 
   constructor(
     public name: string,

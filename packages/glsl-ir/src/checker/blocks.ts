@@ -1,0 +1,176 @@
+/** Interface blocks: what all kinds share, and those that live in memory. */
+import {
+  Access,
+  alignUp,
+  layOut,
+  structType,
+  voidType,
+  type Packing,
+  type PointerType,
+  type StructField,
+  type StructType,
+  type Type,
+} from '@tepui/core';
+import { Variable, type InterfaceBlock } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { packingNames } from '../language/layout-names.js';
+import { noteAt } from '../source/reporter.js';
+import type { Token } from '../source/token.js';
+import { arrayOf, type Dimension } from './array-sizes.js';
+import type { Context } from './context.js';
+import { declareIoBlock } from './io-blocks.js';
+import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
+import { checkName, declareName, refuseRedeclaration, typeNamed } from './names.js';
+import { allowOnly, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
+import { isRowMajor } from './stage-layout.js';
+import { checkMembers } from './structs.js';
+import { containsOpaque, elementAt, isUnsized, quoted } from './types.js';
+import { applyBinding } from './uniforms.js';
+import type { Declarator } from './variables.js';
+
+export interface BlockDeclaration {
+  readonly qualifiers: Qualifiers;
+  readonly name: Token;
+  readonly members: readonly Declarator[];
+  readonly instance: Token | undefined;
+  readonly dimensions: readonly Dimension[];
+}
+
+type BlockStorage = 'in' | 'out' | 'uniform' | 'buffer';
+
+const onIo: readonly Category[] = ['storage', 'layout', 'interpolation', 'auxiliary', 'invariant', 'precise'];
+const allowed: Readonly<Record<BlockStorage, readonly Category[]>> = {
+  in: onIo,
+  out: onIo,
+  uniform: ['storage', 'layout'],
+  buffer: ['storage', 'layout', 'memory'],
+};
+
+export function declareBlock(c: Context, declaration: BlockDeclaration): void {
+  const { qualifiers: q, name, members } = declaration;
+  const storage = q.get('storage')?.text;
+  if (storage !== 'in' && storage !== 'out' && storage !== 'uniform' && storage !== 'buffer') {
+    c.fail(name, "a block must be 'in', 'out', 'uniform' or 'buffer'");
+  }
+  if (!c.atGlobalScope) c.fail(name, 'a block cannot be declared inside a function');
+  allowOnly(c, q, allowed[storage], `a block that is '${storage}'`);
+  checkLayoutPlace(c, q, `${storage}-block`);
+  checkMembers(c, members, name);
+  for (const member of members) checkMember(c, member, storage);
+  const key = `${storage} ${name.text}`;
+  const earlier = c.unit.blocks.get(key) ?? c.scopes.find(name.text) ?? c.unit.functions.get(name.text)?.[0];
+  if (q.item('buffer_reference')) return defineReference(c, declaration);
+  if (earlier) refuseRedeclaration(c, name, earlier.location);
+  const isIo = storage === 'in' || storage === 'out';
+  c.unit.blocks.set(key, isIo ? declareIoBlock(c, declaration, storage) : declareMemoryBlock(c, declaration, storage));
+}
+
+function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, storage: BlockStorage): void {
+  allowOnly(c, q, [...allowed[storage], 'precision', 'precise'], `a member of a block that is '${storage}'`);
+  checkLayoutPlace(c, q, `${storage}-member`);
+  const own = q.get('storage');
+  if (own && own.text !== storage) c.error(own, `'${own.text}' is not allowed in a block that is '${storage}'`);
+  if (containsOpaque(type)) c.fail(name, `a block cannot hold the opaque type ${quoted(type)}`);
+  if (isUnsized(elementAt(type, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
+}
+
+/** `shared` and `packed` leave the layout to us. */
+export function layoutRules(packing: NonNullable<InterfaceBlock['packing']>): Packing {
+  return packing === 'shared' || packing === 'packed' ? 'std140' : packing;
+}
+
+function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 'uniform' | 'buffer'): InterfaceBlock {
+  const { qualifiers: q, name, instance, dimensions } = declaration;
+  const pushed = q.item('push_constant');
+  checkName(c, name);
+  if (storage === 'uniform') c.require(features.uniformBlocks, name);
+  if (instance) c.require(features.instanceNames, instance);
+  const packing = q.choice(packingNames) ?? (pushed ? 'std430' : c.defaults.packing[storage]);
+  if (packing === 'std430' && storage === 'uniform' && !pushed) c.require(features.std430Uniforms, name);
+  const type = arrayOf(c, blockContents(c, declaration, storage, packing), dimensions);
+  if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type)) c.fail(name, 'this array of blocks needs a size');
+
+  const variable = new Variable(name.text, type, pushed ? 'push-constant' : storage, name);
+  const members = declaration.members.map((member) => {
+    const record = new Variable(member.name.text, member.type, variable.storage, member.name);
+    record.precision = precisionOf(c, member.qualifiers, member.type, member.name);
+    return record;
+  });
+  const block = { name: name.text, instanceName: instance?.text, packing, rank: dimensions.length, members, location: name };
+  variable.block = block;
+  variable.access = q.access;
+  applyBinding(c, q, variable, storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings');
+  if (pushed) checkPushConstants(c, declaration, pushed.token);
+  if (instance) declareName(c, instance, { kind: 'variable', variable });
+  else declaration.members.forEach((member, field) => declareName(c, member.name, { kind: 'member', variable, field }));
+  c.unit.variables.push(variable);
+  return block;
+}
+
+function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDeclaration, at: Token): void {
+  const misplaced = q.item('binding') ?? q.item('set');
+  if (misplaced) refuseLayout(c, misplaced.token, 'push constants');
+  if (dimensions.length > 0) c.error(at, 'push constants cannot be an array of blocks');
+  const earlier = c.unit.variables.find(({ storage }) => storage === 'push-constant');
+  if (earlier) c.error(at, 'a stage has only one block of push constants', noteAt(earlier.location, 'the first is here'));
+}
+
+/** The structure of a block's members, laid out. */
+function blockContents(
+  c: Context,
+  { qualifiers: block, name: blockName, members, instance }: BlockDeclaration,
+  storage: 'uniform' | 'buffer',
+  packing: NonNullable<InterfaceBlock['packing']>,
+): StructType {
+  const rules = layoutRules(packing);
+  const blockAlign = alignmentOf(c, block, rules === packing);
+  let end = 0;
+  const fields = members.map(({ qualifiers: q, name, type }, index): StructField => {
+    if (instance) checkName(c, name);
+    if (isUnsized(type) && storage === 'uniform') c.require(features.implicitArraySize, name);
+    if (isUnsized(type) && storage === 'buffer' && index < members.length - 1) {
+      c.error(name, 'only the last member of a buffer may be an array with no size');
+    }
+    const rowMajor = isRowMajor(q) ?? isRowMajor(block) ?? c.defaults.rowMajor[storage];
+    const align = alignmentOf(c, q, rules === packing) ?? blockAlign;
+    const offset = q.item('offset');
+    const natural = layOut(type, rules, rowMajor);
+    if (offset?.value !== undefined) {
+      if (c.language.api !== 'vulkan') c.require(features.memberOffsets, offset.token);
+      const subject = `'offset = ${offset.value}'`;
+      if (rules !== packing) c.error(offset.token, `${subject} needs 'std140' or 'std430'`);
+      if (offset.value % natural.align !== 0) c.error(offset.token, `${subject} must be a multiple of ${natural.align}`);
+      if (offset.value < end) c.error(offset.token, `${subject} lies before the end of the previous member, at ${end}`);
+    }
+    end = alignUp(offset?.value ?? end, Math.max(natural.align, align ?? 1)) + natural.size;
+    const access = q.access | block.access;
+    if (access & Access.writeonly) c.hasWriteOnlyBuffers = true;
+    return { name: name.text, type, offset: offset?.value, align, rowMajor, access };
+  });
+  return layOut(structType(blockName.text, fields), rules).type as StructType;
+}
+
+function alignmentOf(c: Context, q: Qualifiers, hasStandardLayout: boolean): number | undefined {
+  const align = q.item('align');
+  if (align?.value === undefined) return undefined;
+  if (!hasStandardLayout) c.error(align.token, "'align' needs 'std140' or 'std430'");
+  if (Number.isInteger(Math.log2(align.value))) return align.value;
+  return c.fail(align.token, `'align = ${align.value}' must be a power of two`);
+}
+
+/** Declares the type of a buffer reference, which its own members may then use. */
+export function declareReference(c: Context, name: Token): void {
+  if (typeNamed(c, name.text)?.kind === 'pointer') return;
+  const { referencedBlocks } = c;
+  const target = (): Type => referencedBlocks.get(name.text) ?? voidType;
+  const type: PointerType = { kind: 'pointer', name: name.text, target };
+  declareName(c, name, { kind: 'type', type });
+}
+
+function defineReference(c: Context, declaration: BlockDeclaration): void {
+  const { qualifiers: q, name, instance } = declaration;
+  if (instance) c.error(instance, 'a buffer reference declares a type, and has no instance');
+  if (c.referencedBlocks.has(name.text)) c.error(name, `the members of '${name.text}' are already declared`);
+  const packing = q.choice(packingNames) ?? c.defaults.packing.buffer;
+  c.referencedBlocks.set(name.text, blockContents(c, declaration, 'buffer', packing));
+}

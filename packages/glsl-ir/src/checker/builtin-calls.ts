@@ -1,0 +1,65 @@
+/** What built-in functions ask of their arguments and of their place, beyond types. */
+import { Access } from '@tepui/core';
+import type { Demand } from '../builtins/functions/index.js';
+import { accessRoot, type BuiltinCall, type Expression } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { defaultValue } from './constants.js';
+import type { Context } from './context.js';
+import { accessOf, checkWritable } from './lvalues.js';
+
+export function checkBuiltinCall(c: Context, { signature, operands, location }: BuiltinCall): void {
+  const { name, parameters } = signature;
+  if (c.warnedExtensions.size > 0) for (const gate of signature.gates) c.noteUse(gate, location);
+  for (let i = 0; i < parameters.length; i++) {
+    const { demand, access } = parameters[i];
+    if (demand) demands[demand](c, operands[i], `argument ${i + 1} of '${name}'`);
+    const refused = access ? access & accessOf(operands[i]) : 0;
+    if (refused) {
+      const qualifier = refused & Access.readonly ? 'readonly' : 'writeonly';
+      c.error(operands[i].location, `'${name}' cannot take an image that is '${qualifier}'`);
+    }
+  }
+  if (name === 'barrier' && c.language.stage === 'tess-control') {
+    const state = c.function;
+    if (state?.definition.name !== 'main' || state.hasReturned || state.loops + state.switches + state.branches > 0) {
+      c.error(location, "here 'barrier' must be called in 'main', outside control flow and before any 'return'");
+    }
+  }
+}
+
+type Check = (c: Context, argument: Expression, subject: string) => void;
+
+function constantWithin(c: Context, argument: Expression, subject: string, least: number, most: number): void {
+  const value = defaultValue(c, argument);
+  if (!value) c.error(argument.location, `${subject} must be a constant expression`);
+  else if (most < Infinity && value.some((bits) => (Number(bits) | 0) < least || (Number(bits) | 0) > most)) {
+    c.error(argument.location, `${subject} must be from ${least} to ${most}`);
+  }
+}
+
+const demands: Readonly<Record<Demand, Check>> = {
+  constant: (c, argument, subject) => constantWithin(c, argument, subject, -Infinity, Infinity),
+  component: (c, argument, subject) => constantWithin(c, argument, subject, 0, 3),
+  'texel-offset': (c, argument, subject) => {
+    const { limits } = c;
+    constantWithin(c, argument, subject, limits.get('gl_MinProgramTexelOffset'), limits.get('gl_MaxProgramTexelOffset'));
+  },
+  'gather-offset': (c, argument, subject) => {
+    if (!c.has(features.dynamicGatherOffset)) demands.constant(c, argument, subject);
+  },
+  memory: (c, argument, subject) => {
+    const root = accessRoot(argument);
+    const storage = root.kind === 'dereference' ? 'buffer' : root.kind === 'variable' ? root.variable.storage : undefined;
+    if (storage !== 'buffer' && storage !== 'shared') {
+      c.fail(argument.location, `${subject} must be in a buffer or in shared memory`);
+    }
+    checkWritable(c, argument, argument.location);
+  },
+  interpolant: (c, argument, subject) => {
+    const root = accessRoot(argument);
+    if (root.kind !== 'variable' || root.variable.storage !== 'in') {
+      c.fail(argument.location, `${subject} must be an input of the shader`);
+    }
+    if (argument.kind === 'swizzle') c.require(features.swizzledInterpolant, argument.location);
+  },
+};

@@ -1,0 +1,112 @@
+import { Access, nearestName, typeName, withoutArrays, type Note } from '@tepui/core';
+import {
+  availableOverloads,
+  builtinFunctionNames,
+  builtinOverloads,
+  type BuiltinSignature,
+} from '../builtins/functions/index.js';
+import { Variable, type BuiltinCall, type Expression, type ShaderFunction } from '../ir/index.js';
+import { Abandon, didYouMean, noteAt } from '../source/reporter.js';
+import type { Token } from '../source/token.js';
+import { checkBuiltinCall } from './builtin-calls.js';
+import { folded, isConstant } from './constants.js';
+import type { Context } from './context.js';
+import { tryConvert } from './conversions.js';
+import { accessOf, checkWritable } from './lvalues.js';
+import { refuseKeyword } from './names.js';
+import { bestOverloads, signatureText, takesExactly, type Overload } from './overloads.js';
+
+type Callee = ShaderFunction | BuiltinSignature;
+
+export function visibleBuiltins(c: Context, name: string): readonly BuiltinSignature[] {
+  let overloads = c.builtinOverloads.get(name);
+  if (!overloads) c.builtinOverloads.set(name, (overloads = availableOverloads(name, c.language)));
+  return overloads;
+}
+
+function candidatesFor(c: Context, name: string): readonly Callee[] {
+  const own = c.unit.functions.get(name);
+  if (!own) return visibleBuiltins(c, name);
+  // Before GLSL 1.30 the built-ins live in an outer scope, so that one declaration hides them all.
+  if (!c.language.atLeast(130, 100)) return own;
+  const builtins = visibleBuiltins(c, name);
+  if (builtins.length === 0) return own;
+  return [...own, ...builtins.filter((builtin) => !own.some((mine) => takesExactly(mine, builtin.parameters)))];
+}
+
+export function called(c: Context, name: Token, operands: Expression[]): Expression {
+  const hiding = c.scopes.find(name.text);
+  if (hiding && c.language.version !== 110) {
+    c.fail(name, `'${name.text}' is not a function`, noteAt(hiding.location, 'it is declared here'));
+  }
+  const callee = resolve(c, name, candidatesFor(c, name.text), operands);
+  passArguments(c, callee, operands);
+  if ('body' in callee) {
+    const caller = c.function?.definition;
+    const { callees } = c.unit;
+    callees.set(caller, (callees.get(caller) ?? new Set()).add(callee));
+    return { kind: 'call', type: callee.returnType, location: name, callee, operands };
+  }
+  const node: BuiltinCall = { kind: 'builtin-call', type: callee.returnType, location: name, signature: callee, operands };
+  checkBuiltinCall(c, node);
+  return callee.pure && operands.every(isConstant) && c.language.atLeast(120, 100) ? folded(node) : node;
+}
+
+export function subroutineCalled(
+  c: Context,
+  name: Token,
+  selector: Expression,
+  prototype: ShaderFunction,
+  operands: Expression[],
+): Expression {
+  if (selector.type.kind === 'array') c.fail(name, `'${name.text}' is an array of subroutines, and needs an index`);
+  passArguments(c, resolve(c, name, [prototype], operands), operands);
+  const { returnType: type, name: subroutineType } = prototype;
+  return { kind: 'subroutine-call', type, location: name, selector, subroutineType, candidates: [], operands };
+}
+
+function resolve<T extends Callee>(c: Context, name: Token, candidates: readonly T[], operands: Expression[]): T {
+  const best = bestOverloads(c, candidates, operands);
+  if (best.length === 1) return best[0];
+  const call = `'${name.text}(${operands.map(({ type }) => typeName(type)).join(', ')})'`;
+  if (best.length > 1) c.fail(name, `the call ${call} is ambiguous`, ...candidateNotes(best, operands));
+  if (c.doubtfulNames.has(name.text)) throw new Abandon();
+  const everywhere = builtinOverloads(name.text);
+  const elsewhere = bestOverloads(c, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
+  const closed = elsewhere?.gates.find((gate) => !c.has(gate));
+  if (closed) c.fail(name, c.refusal(call, closed));
+  if (candidates.length > 0) c.fail(name, `no overload matches the call ${call}`, ...candidateNotes(candidates, operands));
+  refuseKeyword(c, name);
+  const known = [...c.unit.functions.keys(), ...builtinFunctionNames()];
+  return c.fail(name, `undeclared function '${name.text}'`, didYouMean(nearestName(name.text, known)));
+}
+
+const mostCandidatesShown = 8;
+
+/** Lists candidates, the likeliest first. */
+function candidateNotes(candidates: readonly Callee[], operands: readonly Expression[]): (Note | string)[] {
+  const distance = ({ parameters }: Overload): number =>
+    Math.abs(parameters.length - operands.length) * 2 +
+    operands.reduce((sum, { type }, i) => sum + (parameters.at(i)?.type === type ? 0 : i === 0 ? 3 : 1), 0);
+  const shown = candidates.toSorted((a, b) => distance(a) - distance(b)).slice(0, mostCandidatesShown);
+  const notes = shown.map((candidate) => {
+    const message = `candidate: ${signatureText(candidate)}`;
+    return 'body' in candidate ? noteAt(candidate.location, message) : message;
+  });
+  return candidates.length > shown.length ? [...notes, `and ${candidates.length - shown.length} more`] : notes;
+}
+
+const qualifiersKept = ['coherent', 'volatile', 'readonly', 'writeonly'] as const;
+
+/** Converts the arguments in place, and checks those that are written or that carry memory qualifiers. */
+function passArguments(c: Context, { parameters }: Callee, operands: Expression[]): void {
+  for (let i = 0; i < operands.length; i++) {
+    const parameter = parameters[i];
+    const operand = operands[i];
+    if (parameter.direction === 'in') operands[i] = tryConvert(c, operand, parameter.type) ?? operand;
+    else checkWritable(c, operand, operand.location);
+    if (!(parameter instanceof Variable) || withoutArrays(parameter.type).kind !== 'image') continue;
+    const lost = qualifiersKept.find((name) => accessOf(operand) & ~parameter.access & Access[name]);
+    if (lost) c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
+  }
+}

@@ -1,0 +1,63 @@
+/** Constant expressions, which are folded as they are built, and those over specialization constants, which are not. */
+import { numericType, type Bits, type NumericType, type SourceLocation, type Type } from '@tepui/core';
+import { evaluateConstant } from '../constant/index.js';
+import { mapOperands, type Constant, type Expression } from '../ir/index.js';
+import type { Context } from './context.js';
+import { isIntegerScalar, quoted } from './types.js';
+
+export function constant(type: Type, value: readonly Bits[], location: SourceLocation): Constant {
+  return { kind: 'constant', type, location, value };
+}
+
+export function isConstant(node: Expression): node is Constant {
+  return node.kind === 'constant';
+}
+
+/** The value of `node`, all of whose operands are constants, if it has one. */
+export function folded(node: Expression): Expression {
+  const value = evaluateConstant(node);
+  return value ? constant(node.type, value, node.location) : node;
+}
+
+export function integerOf(type: NumericType, bits: Bits): number {
+  return Number(type.class === 'int' ? BigInt.asIntN(type.bitSize, BigInt(bits)) : bits);
+}
+
+export function constantInteger(c: Context, node: Expression, subject: string): number {
+  if (!isIntegerScalar(node.type)) c.fail(node.location, `${subject} must be an integer, not ${quoted(node.type)}`);
+  if (!isConstant(node)) c.fail(node.location, `${subject} must be a constant expression`);
+  return integerOf(node.type, node.value[0]);
+}
+
+// prettier-ignore
+const specializable: ReadonlySet<Expression['kind']> = new Set([
+  'index', 'member', 'swizzle', 'convert', 'unary', 'binary', 'conditional', 'construct', 'builtin-call',
+]);
+
+/** The value under the default specialization, if `node` depends on nothing but specialization constants. */
+export function defaultValue(c: Context, node: Expression, depth = 0): readonly Bits[] | undefined {
+  if (node.kind === 'constant') return node.value;
+  if (node.kind === 'variable') return node.variable.storage === 'spec-constant' ? node.variable.value : undefined;
+  if (node.kind === 'length' && node.operand.type.kind === 'array' && node.operand.type.specLength) {
+    return [node.operand.type.length];
+  }
+  if (!specializable.has(node.kind) || (node.kind === 'builtin-call' && !node.signature.pure)) return undefined;
+  if (depth > c.nestingLimit) return undefined;
+  const copy = 'operands' in node ? { ...node, operands: [...node.operands] } : { ...node };
+  const operands: Expression[] = [];
+  mapOperands(copy, (operand) => {
+    const value = defaultValue(c, operand, depth + 1);
+    operands.push(value ? constant(operand.type, value, operand.location) : operand);
+    return operands[operands.length - 1];
+  });
+  if (!operands.every(isConstant)) return undefined;
+  if (copy.kind === 'conditional') return operands[operands[0].value[0] ? 1 : 2].value;
+  return evaluateConstant(copy);
+}
+
+/** A scalar constant of `type`, from the number that it stands for. */
+export function floatConstant(type: NumericType, value: number, location: SourceLocation): Expression {
+  if (type.base === 'float') return constant(type, [new Uint32Array(Float32Array.of(value).buffer)[0]], location);
+  const operand = constant(numericType('double'), [new BigUint64Array(Float64Array.of(value).buffer)[0]], location);
+  return type.base === 'double' ? operand : folded({ kind: 'convert', type, location, operand });
+}

@@ -1,0 +1,139 @@
+import type { SourceLocation, SpecExpression, StructType } from '@tepui/core';
+import { BuiltinLimits } from '../builtins/constants.js';
+import type { BuiltinSignature } from '../builtins/functions/index.js';
+import type { InterfaceBlock, ShaderFunction, Variable } from '../ir/index.js';
+import { explainRefusal } from '../language/explain.js';
+import type { Feature } from '../language/features.js';
+import type { Gate } from '../language/gate.js';
+import type { Language } from '../language/language.js';
+import { defaultSourceLimits, type GlslOptions } from '../options.js';
+import type { Remark, Reporter } from '../source/reporter.js';
+import type { UnitContents } from '../unit.js';
+import { Scopes, type Meaning } from './scopes.js';
+
+/** Ends an attempt to read a source as OpenGL's, when the caller left the API open. */
+export class NeedsVulkan extends Error {}
+
+/** What `layout(...) uniform;` and its kin have set for the declarations that follow. */
+export interface LayoutDefaults {
+  readonly packing: Record<'uniform' | 'buffer', NonNullable<InterfaceBlock['packing']>>;
+  readonly rowMajor: Record<'uniform' | 'buffer', boolean>;
+  /** The next offset at each atomic counter binding. */
+  readonly counterOffsets: Map<number, number>;
+  stream: number;
+  xfbBuffer: number;
+}
+
+/** Where the parser is, within a function. */
+export class FunctionState {
+  loops = 0;
+  switches = 0;
+  branches = 0;
+  hasReturned = false;
+
+  constructor(readonly definition: ShaderFunction) {}
+}
+
+/** All that checking one source knows. The parser calls the checker's functions with it, and they build the tree. */
+export class Context {
+  readonly unit: UnitContents;
+  readonly limits: BuiltinLimits;
+  readonly scopes = new Scopes();
+  readonly defaults: LayoutDefaults;
+  readonly nestingLimit: number;
+  /** The built-in variables and block instances that have been named so far. */
+  readonly builtins = new Map<string, Meaning>();
+  /** Those that the enabled extensions give, by name. */
+  readonly builtinOverloads = new Map<string, readonly BuiltinSignature[]>();
+  /** Extensions whose behaviour is `warn`. */
+  readonly warnedExtensions = new Set<string>();
+  /** Names that a faulty declaration may have declared. Their uses are not reported. */
+  readonly doubtfulNames = new Set<string>();
+  /** How deep each structure nests, and how many fields it has at all depths. */
+  readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
+  /** The blocks that buffer references point to, by the name of their type. */
+  readonly referencedBlocks = new Map<string, StructType>();
+  readonly specExpressions = new Map<Variable, SpecExpression | undefined>();
+  readonly specConstantIds = new Map<number | undefined, SourceLocation>();
+  readonly subroutineTypes = new Map<string | undefined, ShaderFunction>();
+  function: FunctionState | undefined = undefined;
+  /** The size of the first array of vertices that had one before the layout did. */
+  declaredVertexCount: number | undefined = undefined;
+  invariantAll = false;
+  hasWriteOnlyBuffers = false;
+
+  constructor(
+    readonly language: Language,
+    readonly options: GlslOptions,
+    readonly reporter: Reporter,
+  ) {
+    const vulkan = language.api === 'vulkan';
+    this.nestingLimit = options.limits?.nesting ?? defaultSourceLimits.nesting;
+    this.limits = new BuiltinLimits(options.constants);
+    this.unit = {
+      limits: this.limits,
+      layout: {},
+      variables: [],
+      blocks: new Map(),
+      functions: new Map(),
+      callees: new Map(),
+      initializers: [],
+      redeclared: new Set(),
+    };
+    this.defaults = {
+      packing: vulkan ? { uniform: 'std140', buffer: 'std430' } : { uniform: 'shared', buffer: 'shared' },
+      rowMajor: { uniform: false, buffer: false },
+      counterOffsets: new Map(),
+      stream: 0,
+      xfbBuffer: 0,
+    };
+  }
+
+  get atGlobalScope(): boolean {
+    return this.scopes.depth === 0;
+  }
+
+  error(at: SourceLocation, message: string, ...remarks: Remark[]): void {
+    this.reporter.error(at, message, ...remarks);
+  }
+
+  /** Reports an error, and gives up the statement or declaration. */
+  fail(at: SourceLocation, message: string, ...remarks: Remark[]): never {
+    return this.reporter.fail(at, message, ...remarks);
+  }
+
+  has(gate: Gate): boolean {
+    return this.language.allows(gate);
+  }
+
+  /** Reports an error if the language lacks `feature`, and carries on as if it had it. */
+  require(feature: Feature, at: SourceLocation, description = feature.description): void {
+    if (!this.has(feature)) this.error(at, this.refusal(description, feature));
+    else if (this.warnedExtensions.size > 0) this.noteUse(feature, at);
+  }
+
+  /** Warns if only extensions whose behaviour is `warn` open `gate`. */
+  noteUse(gate: Gate, at: SourceLocation): void {
+    const { language, warnedExtensions } = this;
+    const openers = gate.extensions.filter((name) => language.extensions.has(name));
+    if (language.atLeast(gate.desktop, gate.es) || !openers.every((name) => warnedExtensions.has(name))) return;
+    if (openers.length > 0) this.reporter.warn(at, `this uses the extension GL_${openers[0]}`);
+  }
+
+  /** A sentence that says why `subject` is not available. */
+  refusal(subject: string, gate: Gate): string {
+    this.noticeApi(gate);
+    return `${subject} ${explainRefusal(gate, this.language)}`;
+  }
+
+  /** Starts the compilation anew if the source has just shown that it is Vulkan's. */
+  noticeApi(gate: Gate): void {
+    const { language, options } = this;
+    if (gate.api !== 'vulkan' || options.api || language.api === 'vulkan') return;
+    if (language.atLeast(140, 310) && !language.compatibility) throw new NeedsVulkan();
+  }
+
+  refuseNesting(at: SourceLocation): never {
+    return this.reporter.stop('limit', at, `this nests deeper than the limit of ${this.nestingLimit}`);
+  }
+}

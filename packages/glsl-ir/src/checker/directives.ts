@@ -1,0 +1,64 @@
+/** The directives that change the language as the parser passes them. */
+import { nearestName } from '@tepui/core';
+import { extensionGate, extensionNames, withImplied } from '../language/extensions.js';
+import type { Directive } from '../preprocessor/preprocessor.js';
+import { didYouMean } from '../source/reporter.js';
+import type { Token } from '../source/token.js';
+import type { Context } from './context.js';
+
+const behaviours = ['require', 'enable', 'warn', 'disable'];
+
+export function obeyDirective(c: Context, directive: Directive): void {
+  if (directive.name.text === 'extension') obeyExtension(c, directive);
+  if (directive.name.text === 'pragma') obeyPragma(c, directive);
+}
+
+function obeyExtension(c: Context, { name: directive, operands, index }: Directive): void {
+  const [name, colon, behaviour] = operands;
+  if (operands.length !== 4 || name.kind !== 'identifier' || colon.kind !== ':') {
+    return c.error(directive, "expected '#extension name : behaviour'");
+  }
+  if (!behaviours.includes(behaviour.text)) {
+    return c.error(behaviour, `unknown behaviour '${behaviour.text}'`, `the behaviours are ${behaviours.join(', ')}`);
+  }
+  if (index > 0) c.reporter.tolerate(directive, "'#extension' should come before all declarations");
+  c.builtinOverloads.clear();
+  if (name.text !== 'all') return setBehaviour(c, name, behaviour.text);
+  if (behaviour.text === 'require' || behaviour.text === 'enable') {
+    return c.error(behaviour, `'all' takes only 'warn' and 'disable'`);
+  }
+  for (const extension of extensionNames()) {
+    const gate = extensionGate(extension, c.options.extensions);
+    if (gate && c.has(gate)) switchExtension(c, extension, behaviour.text);
+  }
+}
+
+function setBehaviour(c: Context, name: Token, behaviour: string): void {
+  const gate = extensionGate(name.text, c.options.extensions);
+  if (gate && c.has(gate)) return switchExtension(c, name.text, behaviour);
+  const subject = `extension '${name.text}'`;
+  const message = gate ? c.refusal(subject, gate) : `${subject} is not supported`;
+  const hint = gate ? undefined : didYouMean(nearestName(name.text, extensionNames()));
+  if (behaviour === 'require') c.reporter.stop('invalid', name, message, hint);
+  c.reporter.warn(name, message, hint);
+}
+
+function switchExtension(c: Context, fullName: string, behaviour: string): void {
+  const { language, warnedExtensions } = c;
+  for (const name of withImplied(fullName.slice('GL_'.length))) {
+    if (behaviour === 'disable') language.extensions.delete(name);
+    else language.extensions.add(name);
+    if (behaviour === 'warn') warnedExtensions.add(name);
+    else warnedExtensions.delete(name);
+  }
+}
+
+function obeyPragma(c: Context, { name, operands }: Directive): void {
+  const { language } = c;
+  const text = operands.map((token) => token.text).join(' ');
+  if (text !== 'STDGL invariant ( all ) ' || !language.atLeast(120, 100)) return;
+  if (language.stage === 'fragment' && language.atLeast(Infinity, 300)) {
+    c.error(name, `a fragment shader cannot use 'invariant(all)' in ${language.name}`);
+  }
+  c.invariantAll = true;
+}

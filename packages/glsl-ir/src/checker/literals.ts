@@ -1,0 +1,51 @@
+import { numericType, type BaseType, type NumericType } from '@tepui/core';
+import type { Expression } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { keywords } from '../language/keywords.js';
+import { parseInteger } from '../source/number.js';
+import type { Token } from '../source/token.js';
+import { constant, floatConstant } from './constants.js';
+import type { Context } from './context.js';
+import { intType } from './types.js';
+
+// prettier-ignore
+const suffixes: Readonly<Record<string, BaseType>> = {
+  u: 'uint', l: 'int64', ul: 'uint64', s: 'int16', us: 'uint16', f: 'float', lf: 'double', hf: 'float16',
+};
+
+const smallDecimal = /^(?:0|[1-9]\d{0,8})$/;
+const floating = /^((?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d+)?)(f|F|lf|LF|hf|HF)?$/;
+const floatType = numericType('float');
+
+export function numberLiteral(c: Context, token: Token): Expression {
+  const { text } = token;
+  if (smallDecimal.test(text)) return constant(intType, [Number(text)], token);
+  const float = floating.exec(text);
+  if (float) {
+    const type = float[2] ? suffixedType(c, token, float[2].toLowerCase()) : floatType;
+    return floatConstant(type, Number(float[1]), token);
+  }
+  const { value, decimal, suffix } = parseInteger(text) ?? c.fail(token, `'${text}' is not a valid number`);
+  const type = suffix ? suffixedType(c, token, suffix) : intType;
+  const bits = BigInt.asUintN(type.bitSize, value);
+  if (bits !== value) {
+    const message = `'${text}' does not fit in ${type.bitSize} bits`;
+    if (c.language.atLeast(130, 300)) c.error(token, message);
+    else c.reporter.warn(token, message);
+  } else if (decimal && type.class === 'int' && value > 1n << BigInt(type.bitSize - 1)) {
+    c.reporter.warn(token, `'${text}' is too large for '${type.name}', and becomes negative`);
+  }
+  return constant(type, [type.bitSize === 64 ? bits : Number(bits)], token);
+}
+
+function suffixedType(c: Context, token: Token, suffix: string): NumericType {
+  const type = numericType(suffixes[suffix]);
+  if (suffix === 'f') {
+    if (c.language.es) c.require(features.floatSuffix, token);
+    else if (!c.has(features.floatSuffix)) c.reporter.tolerate(token, c.refusal("the suffix 'f'", features.floatSuffix));
+    return type;
+  }
+  const gate = suffix === 'u' ? features.integerOperators : keywords().get(type.name)?.gate;
+  if (gate && !c.has(gate)) c.error(token, c.refusal(`the suffix '${suffix}'`, gate));
+  return type;
+}

@@ -1,0 +1,92 @@
+/** What may be written, and what may be read. */
+import { Access, type SourceLocation } from '@tepui/core';
+import {
+  accessRoot,
+  mapRoots,
+  rewriter,
+  type Expression,
+  type Mapper,
+  type Statement,
+  type Storage,
+  type Variable,
+} from '../ir/index.js';
+import { noteAt } from '../source/reporter.js';
+import type { Context } from './context.js';
+import { containsOpaque, quoted } from './types.js';
+
+const unwritable: Readonly<Partial<Record<Storage, string>>> = {
+  in: 'an input',
+  uniform: 'a uniform',
+  'push-constant': 'a push constant',
+  'spec-constant': 'a constant',
+};
+
+/** The `Access` bits of the variable and the fields that an access goes through. */
+export function accessOf(access: Expression): number {
+  let bits = 0;
+  let node = access;
+  for (; node.kind === 'index' || node.kind === 'member' || node.kind === 'swizzle'; node = node.base) {
+    if (node.kind === 'member' && node.base.type.kind === 'struct') bits |= node.base.type.fields[node.field].access ?? 0;
+  }
+  return node.kind === 'variable' ? bits | node.variable.access : bits;
+}
+
+/** Checks the target of a write, and marks its variable as written. */
+export function checkWritable(c: Context, target: Expression, at: SourceLocation): void {
+  let outermostIndex: Expression | undefined;
+  let root = target;
+  for (; root.kind === 'index' || root.kind === 'member' || root.kind === 'swizzle'; root = root.base) {
+    if (root.kind === 'swizzle' && new Set(root.components).size < root.components.length) {
+      c.fail(root.location, 'a swizzle that repeats a component cannot be written');
+    }
+    outermostIndex = root.kind === 'index' ? root.index : undefined;
+  }
+  if (root.kind === 'constant') c.fail(at, 'cannot write to a constant');
+  if (root.kind !== 'variable' && root.kind !== 'dereference') c.fail(at, 'cannot write to this: it is not an l-value');
+  if (containsOpaque(target.type)) c.fail(at, `cannot write to the opaque type ${quoted(target.type)}`);
+  if (accessOf(target) & Access.readonly) c.fail(at, "cannot write to memory that is 'readonly'");
+  if (root.kind === 'variable') markWritten(c, root.variable, outermostIndex, at);
+}
+
+function markWritten(c: Context, variable: Variable, outermostIndex: Expression | undefined, at: SourceLocation): void {
+  const role = variable.readOnly ? "'const'" : unwritable[variable.storage];
+  if (role) {
+    const note = variable.builtin ? undefined : noteAt(variable.location, 'it is declared here');
+    c.fail(at, `cannot write to '${variable.name}', which is ${role}`, note);
+  }
+  const ownVertex = outermostIndex?.kind === 'variable' && outermostIndex.variable.name === 'gl_InvocationID';
+  if (variable.perVertex && !ownVertex) {
+    c.error(at, "a tessellation control shader can write only the outputs at index 'gl_InvocationID'");
+  }
+  variable.written = true;
+}
+
+/** Reports reads of `writeonly` buffer memory. Whether an access is a read is known only from what surrounds it. */
+export function checkReads(c: Context, body: readonly Statement[]): void {
+  const visitIndices = (access: Expression, visit: Mapper): void => {
+    let node = access;
+    for (; node.kind === 'index' || node.kind === 'member' || node.kind === 'swizzle'; node = node.base) {
+      if (node.kind === 'index') visit(node.index);
+    }
+    visit(node);
+  };
+  const check = rewriter((node, visit) => {
+    if (node.kind === 'length') {
+      visitIndices(node.operand, visit);
+    } else if (node.kind === 'assign' && !node.operator) {
+      visitIndices(node.target, visit);
+      visit(node.value);
+    } else if (node.kind === 'call' || node.kind === 'builtin-call') {
+      const { parameters } = node.kind === 'call' ? node.callee : node.signature;
+      node.operands.forEach((operand, i) =>
+        parameters.at(i)?.direction === 'out' ? visitIndices(operand, visit) : visit(operand),
+      );
+    } else if (node !== accessRoot(node) && !containsOpaque(node.type) && accessOf(node) & Access.writeonly) {
+      c.error(node.location, "cannot read memory that is 'writeonly'");
+    } else {
+      return undefined;
+    }
+    return node;
+  });
+  mapRoots(body, check);
+}

@@ -1,0 +1,150 @@
+/** The qualifiers of one declaration, and the rules on them that do not depend on what is declared. */
+import { Access, isNumeric, isOpaque, typeName, withoutArrays, type SourceLocation, type Type } from '@tepui/core';
+import type { Interpolation, Precision, Variable } from '../ir/index.js';
+import { features } from '../language/features.js';
+import type { Token } from '../source/token.js';
+import type { Context } from './context.js';
+import type { LayoutItem } from './layout-qualifiers.js';
+import { quoted } from './types.js';
+
+// prettier-ignore
+export type Category =
+  | 'precise' | 'invariant' | 'interpolation' | 'layout' | 'auxiliary' | 'const' | 'storage' | 'precision' | 'memory'
+  | 'subroutine' | 'nonuniform';
+
+// prettier-ignore
+const categories: Readonly<Record<string, Category>> = {
+  precise: 'precise', invariant: 'invariant', layout: 'layout', const: 'const', subroutine: 'subroutine',
+  smooth: 'interpolation', flat: 'interpolation', noperspective: 'interpolation', pervertexEXT: 'interpolation',
+  centroid: 'auxiliary', sample: 'auxiliary', patch: 'auxiliary',
+  in: 'storage', out: 'storage', inout: 'storage', uniform: 'storage', buffer: 'storage', shared: 'storage',
+  attribute: 'storage', varying: 'storage',
+  lowp: 'precision', mediump: 'precision', highp: 'precision',
+  coherent: 'memory', volatile: 'memory', restrict: 'memory', readonly: 'memory', writeonly: 'memory',
+  nonuniformEXT: 'nonuniform',
+};
+
+/** The order that versions before 4.20 and ES 3.10 insist on. The categories not here may stand anywhere. */
+const fixedOrder: readonly Category[] = ['precise', 'invariant', 'interpolation', 'auxiliary', 'const', 'storage', 'precision'];
+
+export class Qualifiers {
+  readonly words: Token[] = [];
+  readonly layout: LayoutItem[] = [];
+  /** The types in `subroutine(...)`. */
+  readonly subroutineTypes: Token[] = [];
+  access = 0;
+
+  /** The qualifier of a category, if there is one. */
+  get(category: Category): Token | undefined {
+    for (const word of this.words) if (categories[word.text] === category) return word;
+    return undefined;
+  }
+
+  get precision(): Precision | undefined {
+    return this.get('precision')?.text as Precision | undefined;
+  }
+
+  /** A layout qualifier. The last of one name counts. */
+  item(name: string): LayoutItem | undefined {
+    return this.layout.findLast((item) => item.name === name);
+  }
+
+  value(name: string): number | undefined {
+    return this.item(name)?.value;
+  }
+
+  /** The last of some layout qualifiers that exclude each other. */
+  choice<Name extends string>(names: readonly Name[]): Name | undefined {
+    return this.layout.findLast((item) => names.includes(item.name as Name))?.name as Name | undefined;
+  }
+}
+
+export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
+  const category = categories[word.text];
+  const earlier = q.get(category);
+  if (category === 'memory') {
+    q.access |= Access[word.text as keyof typeof Access];
+  } else if (category === 'nonuniform') {
+    q.access |= Access.nonUniform;
+  } else if (earlier && category === 'layout') {
+    c.require(features.severalLayouts, word);
+  } else if (earlier?.text === 'varying' && word.text === 'out') {
+    c.require(features.varyingOut, word);
+    q.words.splice(q.words.indexOf(earlier), 1);
+  } else if (earlier) {
+    c.error(word, earlier.text === word.text ? `duplicate '${word.text}'` : `'${word.text}' conflicts with '${earlier.text}'`);
+  }
+  if (q.words.length > 0 && !c.has(features.freeQualifierOrder)) checkOrder(c, q, word);
+  q.words.push(word);
+}
+
+function checkOrder(c: Context, q: Qualifiers, word: Token): void {
+  const category = categories[word.text];
+  const rank = fixedOrder.indexOf(category === 'layout' ? 'interpolation' : category);
+  const later = rank < 0 ? undefined : q.words.find((other) => fixedOrder.indexOf(categories[other.text]) > rank);
+  if (later) c.require(features.freeQualifierOrder, word, `'${word.text}' after '${later.text}'`);
+}
+
+/** Reports each qualifier that is not of the `allowed` categories. `subject` has its article. */
+export function allowOnly(c: Context, q: Qualifiers, allowed: readonly Category[], subject: string): void {
+  for (const word of q.words) {
+    if (!allowed.includes(categories[word.text])) c.error(word, `'${word.text}' is not allowed on ${subject}`);
+  }
+}
+
+/** Sets on `variable` what the keywords among the qualifiers say, but for its storage and precision. */
+export function applyKeywords(q: Qualifiers, variable: Variable): void {
+  variable.access |= q.access;
+  for (const { text } of q.words) {
+    if (categories[text] === 'interpolation') variable.interpolation = text.replace('EXT', '') as Interpolation;
+    else if (text === 'centroid' || text === 'sample') variable.sampling = text;
+    else if (text === 'patch' || text === 'invariant' || text === 'precise') variable[text] = true;
+    else if (text === 'const') variable.readOnly = true;
+  }
+}
+
+/** The name under which the default precision of `type` is kept, if such a type has a precision. */
+function precisionKey(type: Type): string | undefined {
+  if (isOpaque(type)) return `precision ${typeName(type)}`;
+  if (!isNumeric(type) || type.bitSize !== 32) return undefined;
+  return type.class === 'float' ? 'precision float' : 'precision int';
+}
+
+function predeclaredPrecision(c: Context, key: string): Precision | undefined {
+  const fragment = c.language.stage === 'fragment';
+  if (key === 'precision float') return fragment ? undefined : 'highp';
+  if (key === 'precision int') return fragment ? 'mediump' : 'highp';
+  if (key === 'precision atomic_uint') return 'highp';
+  return key === 'precision sampler2D' || key === 'precision samplerCube' ? 'lowp' : undefined;
+}
+
+/** The precision of a declaration, where that has a meaning. */
+export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: SourceLocation): Precision | undefined {
+  const { es, api } = c.language;
+  const { precision } = q;
+  if (!precision && !es && api !== 'vulkan') return undefined;
+  const type = withoutArrays(declared);
+  const key = precisionKey(type);
+  if (!key) {
+    const isSizedNumber = isNumeric(type) && type.class !== 'bool';
+    if (precision && !isSizedNumber) c.error(at, `'${precision}' is not allowed on ${quoted(type)}`);
+    return undefined;
+  }
+  const meaning = c.scopes.find(key)?.meaning;
+  const found = precision ?? (meaning?.kind === 'precision' ? meaning.precision : undefined);
+  if (!es) return api === 'vulkan' ? found : undefined;
+  const result = found ?? predeclaredPrecision(c, key);
+  if (!result) {
+    const hint = `give it one, or set a default: ${key.replace(' ', ' mediump ')};`;
+    c.error(at, `${quoted(type)} has no default precision here`, hint);
+  }
+  if (type.kind === 'counter' && result !== 'highp') c.error(at, "'atomic_uint' can only be 'highp'");
+  return result;
+}
+
+export function setDefaultPrecision(c: Context, precision: Precision, type: Type, at: Token): void {
+  const key = isOpaque(type) || (type.kind === 'scalar' && type.class !== 'uint') ? precisionKey(type) : undefined;
+  if (!key) c.fail(at, `only 'float', 'int' and opaque types have a default precision, not ${quoted(type)}`);
+  if (type.kind === 'counter' && precision !== 'highp' && c.language.es) c.error(at, "'atomic_uint' can only be 'highp'");
+  c.scopes.add(key, { kind: 'precision', precision }, at);
+}

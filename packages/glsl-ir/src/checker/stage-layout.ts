@@ -1,0 +1,151 @@
+/** `layout(...) in;` and its kin, and the arrays of vertices whose sizes they set. */
+import { arrayType, type SourceLocation, type Stage } from '@tepui/core';
+import type { InputPrimitive, StageLayout, Storage, Variable } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { packingNames } from '../language/layout-names.js';
+import type { Token } from '../source/token.js';
+import type { Context } from './context.js';
+import { checkLayoutPlace, checkLimit, type LayoutItem } from './layout-qualifiers.js';
+import { allowOnly, type Qualifiers } from './qualifiers.js';
+import { setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
+
+// prettier-ignore
+const primitiveSizes: Readonly<Partial<Record<InputPrimitive, number>>> = {
+  points: 1, lines: 2, lines_adjacency: 4, triangles: 3, triangles_adjacency: 6,
+};
+
+/** Whether the inputs or outputs of a stage are arrays of vertices, unless they are `patch`. */
+export function isPerVertex(stage: Stage, storage: Storage): boolean {
+  return stage === 'tess-control' || (storage === 'in' && (stage === 'tess-eval' || stage === 'geometry'));
+}
+
+/** How many vertices the arrays of a stage's inputs or outputs have, if its layout says so yet. */
+export function vertexCount(stage: Stage, storage: Storage, layout: StageLayout, maxPatchVertices: number): number | undefined {
+  if (storage === 'out') return layout.vertices;
+  if (stage === 'geometry') return layout.inputPrimitive && primitiveSizes[layout.inputPrimitive];
+  return stage === 'fragment' ? 3 : maxPatchVertices;
+}
+
+/** Gives an array of vertices its size. Gives what is wrong, if it has another or was indexed past it. */
+export function fitVertices(variable: Variable, count: number): string | undefined {
+  const { type, highestIndex, block } = variable;
+  const name = block?.instanceName ?? variable.name;
+  if (type.kind !== 'array' || type.length === count) return undefined;
+  if (type.length > 0) return `'${name}' has size ${type.length}, but there are ${count} vertices`;
+  variable.type = arrayType(type.element, count);
+  return highestIndex < count ? undefined : `'${name}' is indexed by ${highestIndex}, but there are ${count} vertices`;
+}
+
+/** Sizes a new array of vertices, or checks it against the layout and the earlier arrays. */
+export function sizePerVertexArray(c: Context, variable: Variable): void {
+  const { type, storage, location } = variable;
+  variable.perVertex = true;
+  if (type.kind !== 'array') {
+    const name = variable.block?.name ?? variable.name;
+    c.fail(location, `'${name}' must be an array, with an element for each vertex`);
+  }
+  const count = vertexCount(c.language.stage, storage, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
+  const expected = count ?? (type.length > 0 ? (c.declaredVertexCount ??= type.length) : undefined);
+  const problem = expected === undefined ? undefined : fitVertices(variable, expected);
+  if (problem) c.fail(location, problem);
+}
+
+/** Sets a field of the stage's layout, which every declaration must agree on. */
+export function setLayout<Key extends keyof StageLayout>(c: Context, key: Key, value: StageLayout[Key], at: SourceLocation): void {
+  const [earlier, now] = [c.unit.layout[key], value].map((setting) => setting && String(setting));
+  if (earlier !== undefined && earlier !== now) c.error(at, `this says ${now}, but an earlier layout said ${earlier}`);
+  else c.unit.layout[key] = value;
+}
+
+// prettier-ignore
+const choices: Readonly<Partial<Record<string, 'inputPrimitive' | 'outputPrimitive' | 'spacing' | 'winding'>>> = {
+  points: 'inputPrimitive', lines: 'inputPrimitive', lines_adjacency: 'inputPrimitive', triangles: 'inputPrimitive',
+  triangles_adjacency: 'inputPrimitive', quads: 'inputPrimitive', isolines: 'inputPrimitive',
+  line_strip: 'outputPrimitive', triangle_strip: 'outputPrimitive',
+  equal_spacing: 'spacing', fractional_even_spacing: 'spacing', fractional_odd_spacing: 'spacing',
+  cw: 'winding', ccw: 'winding',
+};
+
+const switches = [
+  ['point_mode', 'pointMode'],
+  ['early_fragment_tests', 'earlyFragmentTests'],
+  ['post_depth_coverage', 'postDepthCoverage'],
+] as const;
+
+const counts = [
+  ['max_vertices', 'maxVertices', 0, 'gl_MaxGeometryOutputVertices'],
+  ['invocations', 'invocations', 1, 'gl_MaxGeometryShaderInvocations'],
+  ['vertices', 'vertices', 1, 'gl_MaxPatchVertices'],
+] as const;
+
+/** A declaration of qualifiers alone. */
+export function declareDefaults(c: Context, q: Qualifiers, at: Token): void {
+  const storage = q.get('storage')?.text;
+  if (!q.get('layout') || (storage !== 'in' && storage !== 'out' && storage !== 'uniform' && storage !== 'buffer')) {
+    c.fail(at, 'expected a type after the qualifiers');
+  }
+  if (!c.atGlobalScope) c.fail(q.words[0], `'layout(...) ${storage};' is not allowed inside a function`);
+  allowOnly(c, q, ['layout', 'storage'], `'layout(...) ${storage};'`);
+  checkLayoutPlace(c, q, `${storage}-default`);
+  if (storage === 'uniform' || storage === 'buffer') return setBlockDefaults(c, q, storage);
+  setStageLayout(c, q, storage);
+  if (storage === 'out') {
+    c.defaults.stream = streamOf(c, q) ?? c.defaults.stream;
+    c.defaults.xfbBuffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
+    setXfbStride(c, q, c.defaults.xfbBuffer);
+  }
+}
+
+function setBlockDefaults(c: Context, q: Qualifiers, storage: 'uniform' | 'buffer'): void {
+  const { packing, rowMajor } = c.defaults;
+  packing[storage] = q.choice(packingNames) ?? packing[storage];
+  if (storage === 'uniform' && packing.uniform === 'std430') c.require(features.std430Uniforms, q.words[0]);
+  rowMajor[storage] = isRowMajor(q) ?? rowMajor[storage];
+}
+
+export function isRowMajor(q: Qualifiers): boolean | undefined {
+  const order = q.choice(['row_major', 'column_major']);
+  return order && order === 'row_major';
+}
+
+function setStageLayout(c: Context, q: Qualifiers, storage: 'in' | 'out'): void {
+  for (const { name, token } of q.layout) {
+    const key = name === 'points' && storage === 'out' ? 'outputPrimitive' : choices[name];
+    if (key) setLayout(c, key, name as StageLayout[typeof key], token);
+  }
+  for (const [name, key] of switches) if (q.item(name)) c.unit.layout[key] = true;
+  for (const [name, key, least, limit] of counts) {
+    const item = q.item(name);
+    if (item?.value === undefined) continue;
+    if (item.value < least) c.fail(item.token, `'${name}' must be at least ${least}`);
+    checkLimit(c, item.token, `'${name} = ${item.value}'`, item.value, limit);
+    setLayout(c, key, item.value, item.token);
+  }
+  if (c.language.stage === 'compute') setLocalSize(c, q);
+  const count = vertexCount(c.language.stage, storage, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
+  if (count === undefined) return;
+  const arrays = c.unit.variables.filter((variable) => variable.perVertex && variable.storage === storage);
+  const problem = arrays.map((variable) => fitVertices(variable, count)).find((found) => found !== undefined);
+  if (problem) c.error(q.words[0], problem);
+}
+
+function setLocalSize(c: Context, q: Qualifiers): void {
+  const axes = (suffix: string): (LayoutItem | undefined)[] =>
+    ['x', 'y', 'z'].map((axis) => q.item(`local_size_${axis}${suffix}`));
+  const { layout } = c.unit;
+  const [sizes, ids] = [axes(''), axes('_id')];
+  const at = q.words[0];
+  // Vulkan lets each axis be given in a declaration of its own.
+  const earlier = c.language.api === 'vulkan' ? layout.localSize : undefined;
+  if (ids.some(Boolean)) layout.localSizeIds = ids.map((item, axis) => item?.value ?? layout.localSizeIds?.[axis]);
+  else if (!sizes.some(Boolean)) return;
+  const [x, y, z] = sizes.map((item, axis) => item?.value ?? earlier?.[axis] ?? 1);
+  if (earlier?.every((size, axis) => size === 1 || size === [x, y, z][axis])) layout.localSize = undefined;
+  const most = c.limits.vector('gl_MaxComputeWorkGroupSize');
+  sizes.forEach((item, axis) => {
+    if (item?.value === undefined || (item.value > 0 && item.value <= most[axis])) return;
+    c.fail(item.token, `'${item.name}' must be from 1 to ${most[axis]}`);
+  });
+  checkLimit(c, at, `a workgroup of ${x * y * z} invocations`, x * y * z, 'gl_MaxComputeWorkGroupInvocations');
+  setLayout(c, 'localSize', [x, y, z], at);
+}

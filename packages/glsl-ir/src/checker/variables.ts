@@ -1,0 +1,196 @@
+/** Declarations of variables outside blocks. */
+import { isNumeric, sameType, withoutArrays, type Type } from '@tepui/core';
+import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { depthNames } from '../language/layout-names.js';
+import { noteAt } from '../source/reporter.js';
+import type { Token } from '../source/token.js';
+import { defaultValue, isConstant } from './constants.js';
+import type { Context } from './context.js';
+import { convertTo } from './conversions.js';
+import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
+import { declareName } from './names.js';
+import { checkWholeValue } from './operators.js';
+import { allowOnly, applyKeywords, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
+import { redeclareBuiltin, resizeArray } from './redeclarations.js';
+import { placeOutput, setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
+import { containsOpaque, elementAt, isUnsized, quoted, sizedLike } from './types.js';
+import { checkUniform, isStorageImage, nextCounterOffset } from './uniforms.js';
+import { applyLocation, checkVarying } from './varyings.js';
+
+export interface Declarator {
+  readonly qualifiers: Qualifiers;
+  readonly name: Token;
+  readonly type: Type;
+  /** The subroutine type that stood in the place of a type. */
+  readonly subroutineType?: string;
+}
+
+type DeclaredStorage = Extract<Storage, 'local' | 'global' | 'in' | 'out' | 'uniform' | 'shared'>;
+
+const anywhere: readonly Category[] = ['precise', 'precision', 'storage'];
+const onVaryings: readonly Category[] = [...anywhere, 'invariant', 'interpolation', 'auxiliary', 'layout', 'nonuniform'];
+
+const rules: Readonly<Record<DeclaredStorage, readonly [subject: string, allowed: readonly Category[]]>> = {
+  local: ['a local variable', ['precise', 'precision', 'const', 'nonuniform']],
+  global: ['a variable that is no input, output or uniform', [...anywhere, 'const', 'layout', 'nonuniform']],
+  in: ['an input', onVaryings],
+  out: ['an output', onVaryings],
+  uniform: ['a uniform', [...anywhere, 'layout', 'memory', 'subroutine']],
+  shared: ['a shared variable', [...anywhere, 'memory']],
+};
+
+function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
+  const word = q.get('storage');
+  const { stage } = c.language;
+  if (!c.atGlobalScope) return 'local';
+  if (!word) return 'global';
+  const refuseStage = (stages: string): never => c.fail(word, `'${word.text}' is only available in ${stages} shaders`);
+  switch (word.text) {
+    case 'in':
+    case 'out':
+      if (word.text === 'in' || !c.has(features.varyingOut)) c.require(features.inOutGlobals, word);
+      return word.text;
+    case 'uniform':
+      return 'uniform';
+    case 'shared':
+      return stage === 'compute' ? 'shared' : refuseStage('compute');
+    case 'attribute':
+      return stage === 'vertex' ? 'in' : refuseStage('vertex');
+    case 'varying':
+      if (q.get('interpolation') && !c.language.extensions.has('EXT_gpu_shader4')) {
+        c.error(word, "an interpolation qualifier needs 'in' or 'out', not 'varying'");
+      }
+      return stage === 'vertex' ? 'out' : stage === 'fragment' ? 'in' : refuseStage('vertex and fragment');
+    default:
+      return c.fail(word, `'${word.text}' is only for ${word.text === 'buffer' ? 'blocks' : 'parameters'}`);
+  }
+}
+
+/** Declares a variable, and adds to `body` what initialises it. */
+export function declareVariable(c: Context, declarator: Declarator, initializer: Expression | undefined, body: Statement[]): void {
+  const { qualifiers: q, name } = declarator;
+  const type = initializer ? sizedLike(declarator.type, initializer.type) : declarator.type;
+  const storage = storageOf(c, q);
+  const variable = new Variable(name.text, type, storage, name);
+  if (type.kind === 'void') c.fail(name, `'${name.text}' cannot have the type 'void'`);
+  if (q.words.length > 0) {
+    allowOnly(c, q, rules[storage][1], rules[storage][0]);
+    applyKeywords(q, variable);
+  }
+  if (name.text.startsWith('gl_') && !initializer && redeclareBuiltin(c, q, name, variable)) return;
+  variable.precision = precisionOf(c, q, type, name);
+  variable.subroutineType = declarator.subroutineType;
+  if (!isNumeric(type)) checkType(c, variable);
+  const earlier = c.scopes.findInInnermost(name.text)?.meaning;
+  if (earlier?.kind === 'variable' && completes(variable, earlier.variable) && !initializer) {
+    return resizeArray(c, earlier.variable, type, name);
+  }
+  declareName(c, name, { kind: 'variable', variable });
+  if (storage !== 'local') checkGlobal(c, q, variable);
+  if (initializer) initialize(c, q, variable, initializer, body);
+  else if (variable.readOnly) c.error(name, `the constant '${name.text}' needs an initialiser`);
+  else if (storage === 'local') body.push({ kind: 'declare', location: name, variable, initializer });
+  if (storage !== 'local' && variable.storage !== 'const') c.unit.variables.push(variable);
+}
+
+/** Whether a declaration gives its size to an array that had none. */
+function completes(now: Variable, earlier: Variable): boolean {
+  if (earlier.type.kind !== 'array' || now.type.kind !== 'array' || now.storage !== earlier.storage) return false;
+  return earlier.type.length === 0 && sameType(earlier.type.element, now.type.element);
+}
+
+function checkType(c: Context, { type, storage, location }: Variable): void {
+  if (storage !== 'uniform' && containsOpaque(type)) {
+    c.fail(location, `a variable of the opaque type ${quoted(type)} must be a uniform or a parameter`);
+  }
+  if (isUnsized(elementAt(type, 1))) c.fail(location, 'only the outermost dimension of an array may lack a size');
+  if (isUnsized(type) && storage !== 'in' && storage !== 'out' && c.language.api !== 'vulkan') {
+    c.require(features.implicitArraySize, location);
+  }
+}
+
+function checkGlobal(c: Context, q: Qualifiers, variable: Variable): void {
+  const { storage, type, location } = variable;
+  const memory = q.get('memory');
+  if (memory && storage === 'uniform' && !isStorageImage(withoutArrays(type))) {
+    c.error(memory, `'${memory.text}' is only for images and buffers, not ${quoted(type)}`);
+  }
+  if (storage === 'uniform') {
+    if (Boolean(q.get('subroutine')) !== Boolean(variable.subroutineType) || q.subroutineTypes.length > 0) {
+      c.error(location, "a subroutine variable is declared as 'subroutine uniform', with a subroutine type");
+    }
+    checkLayoutPlace(c, q, storage);
+    checkUniform(c, q, variable);
+  } else if (storage === 'in' || storage === 'out') {
+    checkLayoutPlace(c, q, storage);
+    checkOwnVarying(c, q, variable);
+  } else if (variable.readOnly) {
+    checkLayoutPlace(c, q, 'const');
+  } else {
+    for (const { token } of q.layout) refuseLayout(c, token, rules.global[0]);
+  }
+}
+
+const builtinLayouts: readonly string[] = ['origin_upper_left', 'pixel_center_integer', ...depthNames];
+
+function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
+  for (const { name, token } of q.layout) {
+    if (builtinLayouts.includes(name)) refuseLayout(c, token, `'${variable.name}'`);
+  }
+  checkVarying(c, variable);
+  if (isUnsized(variable.type) && !variable.perVertex) c.require(features.implicitArraySize, variable.location);
+  applyLocation(c, q, variable);
+  if (variable.storage === 'in') return;
+  const buffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
+  setXfbStride(c, q, buffer);
+  placeOutput(c, variable, streamOf(c, q) ?? c.defaults.stream, buffer, q.value('xfb_offset'));
+}
+
+function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: Expression, body: Statement[]): void {
+  const { storage, type, location, name } = variable;
+  if (storage === 'uniform') c.require(features.uniformInitializers, location);
+  else if (storage !== 'local' && storage !== 'global') c.fail(location, `${rules[storage as DeclaredStorage][0]} cannot have an initialiser`);
+  checkWholeValue(c, type, location);
+  const value = convertTo(c, initializer, type, initializer.location, `to initialise '${name}'`);
+  if (variable.readOnly && defineConstant(c, q, variable, value)) return;
+  if (storage === 'local') {
+    if (variable.readOnly) c.require(features.runtimeConst, value.location);
+    body.push({ kind: 'declare', location, variable, initializer: value });
+    return;
+  }
+  if (isConstant(value)) variable.value = value.value;
+  else if (storage === 'uniform' || variable.readOnly) c.fail(value.location, `the initialiser of '${name}' must be a constant expression`);
+  else c.require(features.runtimeGlobalInitializers, value.location);
+  if (storage === 'uniform') return;
+  const target: Expression = { kind: 'variable', type, location, variable };
+  body.push({ kind: 'evaluate', location, expression: { kind: 'assign', type, location, operator: undefined, target, value } });
+}
+
+/** Makes a constant or a specialization constant of `variable`, if its value allows. */
+function defineConstant(c: Context, q: Qualifiers, variable: Variable, value: Expression): boolean {
+  const id = q.item('constant_id');
+  variable.value = c.language.api === 'vulkan' || isConstant(value) ? defaultValue(c, value) : undefined;
+  if (!variable.value) return false;
+  if (id) {
+    if (!isConstant(value) || value.type.kind !== 'scalar') {
+      c.fail(id.token, "'constant_id' needs a scalar whose initialiser is a constant expression");
+    }
+    const earlier = c.specConstantIds.get(id.value);
+    if (earlier) c.error(id.token, `'constant_id = ${id.value ?? 0}' is taken`, noteAt(earlier, 'by this constant'));
+    c.specConstantIds.set(id.value, variable.location);
+    variable.layout.constantId = id.value;
+  }
+  variable.storage = id || !isConstant(value) ? 'spec-constant' : 'const';
+  if (!isConstant(value)) variable.definition = value;
+  return true;
+}
+
+/** A declaration with a type and no name. */
+export function declareNothing(c: Context, q: Qualifiers, type: Type, at: Token): void {
+  precisionOf(c, q, type, at);
+  if (type.kind === 'counter' && q.item('binding')) nextCounterOffset(c, q, 0);
+  else if (type.kind !== 'struct') c.reporter.warn(at, 'this declares nothing');
+  else if (q.words.length > 0) c.reporter.warn(q.words[0], 'qualifiers mean nothing on a structure with no variable');
+  if (type.kind === 'array' && isUnsized(type)) c.require(features.implicitArraySize, at);
+}

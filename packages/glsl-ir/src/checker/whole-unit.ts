@@ -1,0 +1,50 @@
+/** The rules that can be checked only once all of a source is read. */
+import type { ShaderFunction, Variable } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { calleesFirst } from '../link/call-graph.js';
+import type { Reporter } from '../source/reporter.js';
+import type { Token } from '../source/token.js';
+import type { Context } from './context.js';
+import { checkReads } from './lvalues.js';
+
+const stageFeatures = {
+  vertex: undefined,
+  'tess-control': features.tessellationStage,
+  'tess-eval': features.tessellationStage,
+  geometry: features.geometryStage,
+  fragment: undefined,
+  compute: features.computeStage,
+};
+
+/** Called once the directives at the top of the source have been obeyed. */
+export function checkStage(c: Context, at: Token): void {
+  const feature = stageFeatures[c.language.stage];
+  if (feature && !c.has(feature)) c.reporter.stop('invalid', at, c.refusal(feature.description, feature));
+}
+
+export function checkWholeUnit(c: Context): void {
+  const { language, unit, reporter } = c;
+  const functions = [...unit.functions.values()].flat();
+  calleesFirst(functions, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
+  if (c.hasWriteOnlyBuffers) for (const { body } of functions) checkReads(c, body);
+  if (c.invariantAll) for (const variable of unit.variables) variable.invariant ||= variable.storage === 'out';
+  if (language.stage !== 'fragment') return;
+  if (language.api === 'vulkan') unit.layout.originUpperLeft = true;
+  checkColourOutputs(unit.variables, reporter);
+  const outputs = unit.variables.filter(({ storage, builtin }) => storage === 'out' && !builtin);
+  const unplaced = outputs.find(({ layout }) => layout.location === undefined);
+  if (language.es && outputs.length > 1 && unplaced && !language.extensions.has('EXT_blend_func_extended')) {
+    c.error(unplaced.location, `'${unplaced.name}' needs a location, since there are several outputs`);
+  }
+}
+
+/** A fragment shader writes its colours in one way: `gl_FragColor`, `gl_FragData` or outputs of its own. */
+export function checkColourOutputs(variables: readonly Variable[], reporter: Reporter): void {
+  const written = variables.filter(({ storage, written }) => storage === 'out' && written);
+  const ways = [
+    written.find(({ name }) => name === 'gl_FragColor' || name === 'gl_SecondaryFragColorEXT'),
+    written.find(({ name }) => name === 'gl_FragData' || name === 'gl_SecondaryFragDataEXT'),
+    written.find(({ builtin }) => !builtin),
+  ].filter((variable) => variable !== undefined);
+  if (ways.length > 1) reporter.error(ways[1].location, `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
+}

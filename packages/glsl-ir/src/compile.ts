@@ -1,0 +1,51 @@
+import { CompileError, stages, type Api, type Stage } from '@tepui/core';
+import { Context, NeedsVulkan } from './checker/context.js';
+import type { GlslOptions, GlslSource } from './options.js';
+import { parseUnit } from './parser/declarations.js';
+import { Parser } from './parser/parser.js';
+import { Preprocessor } from './preprocessor/preprocessor.js';
+import { printTokens } from './preprocessor/print.js';
+import { Reporter } from './source/reporter.js';
+import { stageOfFileName } from './source/stage-of-file.js';
+import type { GlslUnit } from './unit.js';
+
+/** The source with its directives obeyed and its macros expanded. `#version`, `#extension` and `#pragma` stay. */
+export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): string {
+  const reporter = new Reporter(options.strict);
+  const stage = options.stage ?? stageOfFileName(source.name) ?? 'vertex';
+  const preprocessed = new Preprocessor(source, stage, options.api ?? 'opengl', options, reporter).run();
+  reporter.conclude();
+  return printTokens(preprocessed);
+}
+
+/** Compiles one source, or throws a `CompileError` with every error that was found in it. */
+export function compileGlsl(source: GlslSource, options: GlslOptions = {}): GlslUnit {
+  const stage = options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
+  try {
+    return compileFor(options.api ?? 'opengl', stage, source, options);
+  } catch (error) {
+    if (!(error instanceof NeedsVulkan)) throw error;
+    return compileFor('vulkan', stage, source, options);
+  }
+}
+
+function compileFor(api: Api, stage: Stage, source: GlslSource, options: GlslOptions): GlslUnit {
+  const reporter = new Reporter(options.strict);
+  const preprocessed = new Preprocessor(source, stage, api, options, reporter).run();
+  // After a faulty directive the tokens are not what the author meant, and further errors would mislead.
+  reporter.conclude();
+  const { language } = preprocessed;
+  const context = new Context(language, options, reporter);
+  parseUnit(new Parser(context, preprocessed));
+  return { name: source.name, stage, language, warnings: reporter.conclude(), contents: context.unit };
+}
+
+function refuseStage(file: string): never {
+  throw CompileError.of(
+    'invalid',
+    'cannot tell which stage this shader is for',
+    { file, line: 0, column: 0 },
+    'name it .vert, .tesc, .tese, .geom, .frag or .comp',
+    `or give the stage with --stage (the option 'stage'): ${stages.join(', ')}`,
+  );
+}

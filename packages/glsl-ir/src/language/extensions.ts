@@ -1,0 +1,88 @@
+import { gate, type Gate } from './gate.js';
+
+/** The extensions that we implement, without `GL_`, by where they may be enabled. */
+// prettier-ignore
+const offered: Readonly<Record<string, string>> = {
+  '110': `
+    AMD_conservative_depth AMD_gpu_shader_half_float AMD_gpu_shader_int16 AMD_gpu_shader_int64
+    AMD_shader_stencil_export AMD_shader_trinary_minmax AMD_texture_texture4 AMD_vertex_shader_layer
+    AMD_vertex_shader_viewport_index ARB_ES3_1_compatibility ARB_arrays_of_arrays ARB_compute_shader
+    ARB_conservative_depth ARB_cull_distance ARB_derivative_control ARB_draw_buffers ARB_draw_instanced
+    ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions
+    ARB_fragment_layer_viewport ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_post_depth_coverage
+    ARB_sample_shading ARB_separate_shader_objects ARB_shader_atomic_counter_ops ARB_shader_atomic_counters
+    ARB_shader_ballot ARB_shader_bit_encoding ARB_shader_draw_parameters ARB_shader_group_vote
+    ARB_shader_image_load_store ARB_shader_image_size ARB_shader_precision ARB_shader_stencil_export
+    ARB_shader_storage_buffer_object ARB_shader_subroutine ARB_shader_texture_image_samples ARB_shader_texture_lod
+    ARB_shader_viewport_layer_array ARB_shading_language_420pack ARB_shading_language_include
+    ARB_shading_language_packing ARB_sparse_texture2 ARB_sparse_texture_clamp ARB_tessellation_shader
+    ARB_texture_cube_map_array ARB_texture_gather ARB_texture_multisample ARB_texture_query_levels
+    ARB_texture_query_lod ARB_texture_rectangle ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array
+    EXT_draw_instanced EXT_gpu_shader4 EXT_shader_image_load_formatted EXT_texture_array`,
+  '110 opengl': 'ARB_compatibility',
+  '110 es100': 'EXT_shader_integer_mix GOOGLE_cpp_style_line_directive GOOGLE_include_directive',
+  '130 es300': 'EXT_demote_to_helper_invocation EXT_terminate_invocation EXT_texture_shadow_lod',
+  '140 es310': `
+    EXT_control_flow_attributes EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_shader_atomic_int64
+    EXT_shader_explicit_arithmetic_types EXT_shader_explicit_arithmetic_types_float16
+    EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
+    EXT_shader_explicit_arithmetic_types_int16 EXT_shader_explicit_arithmetic_types_int32
+    EXT_shader_explicit_arithmetic_types_int64 EXT_shader_explicit_arithmetic_types_int8
+    EXT_shader_subgroup_extended_types_float16 EXT_shader_subgroup_extended_types_int16
+    EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_int8 KHR_shader_subgroup_arithmetic
+    KHR_shader_subgroup_ballot KHR_shader_subgroup_basic KHR_shader_subgroup_clustered KHR_shader_subgroup_quad
+    KHR_shader_subgroup_shuffle KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_vote`,
+  '140 es310 vulkan': `
+    EXT_buffer_reference EXT_buffer_reference_uvec2 EXT_debug_printf EXT_device_group EXT_fragment_shader_barycentric
+    EXT_fragment_shading_rate EXT_multiview EXT_nonuniform_qualifier EXT_samplerless_texture_functions
+    EXT_scalar_block_layout KHR_vulkan_glsl`,
+  'es100': `
+    EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
+    EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,
+  'es300': `
+    EXT_clip_cull_distance EXT_conservative_depth NV_shader_noperspective_interpolation OES_sample_variables
+    OES_shader_multisample_interpolation`,
+  'es310': `
+    EXT_geometry_point_size EXT_geometry_shader EXT_gpu_shader5 EXT_shader_implicit_conversions EXT_shader_io_blocks
+    EXT_tessellation_point_size EXT_tessellation_shader EXT_texture_buffer EXT_texture_cube_map_array NV_image_formats
+    OES_geometry_point_size OES_geometry_shader OES_gpu_shader5 OES_shader_image_atomic OES_shader_io_blocks
+    OES_tessellation_point_size OES_tessellation_shader OES_texture_buffer OES_texture_cube_map_array
+    OES_texture_storage_multisample_2d_array OES_viewport_array`,
+};
+
+const gates: ReadonlyMap<string, Gate> = new Map(
+  Object.entries(offered).flatMap(([where, names]) => {
+    const shared = gate(where);
+    return (names.match(/\w+/g) ?? []).map((name) => [`GL_${name}`, shared] as const);
+  }),
+);
+
+/** With `GL_`. */
+export function extensionNames(): Iterable<string> {
+  return gates.keys();
+}
+
+/** Where an extension may be enabled, if we implement it and the driver offers it. Names have `GL_`. */
+export function extensionGate(name: string, offeredByDriver: readonly string[] | undefined): Gate | undefined {
+  return offeredByDriver && !offeredByDriver.includes(name) ? undefined : gates.get(name);
+}
+
+const explicitTypes = ['int8', 'int16', 'int32', 'int64', 'float16', 'float32', 'float64'];
+
+/** What enabling one extension also enables. Tables name only the `OES_` one of a pair of twins. */
+const implications: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/^KHR_shader_subgroup_/, ['KHR_shader_subgroup_basic']],
+  [/^EXT_shader_explicit_arithmetic_types$/, explicitTypes.map((type) => `EXT_shader_explicit_arithmetic_types_${type}`)],
+  [/^(EXT|OES)_(geometry|tessellation)_shader$/, ['OES_shader_io_blocks']],
+  [/^EXT_buffer_reference_uvec2$/, ['EXT_buffer_reference']],
+  [/^AMD_conservative_depth$/, ['ARB_conservative_depth']],
+  [/^AMD_gpu_shader_int64$/, ['ARB_gpu_shader_int64']],
+  [/^EXT_draw_instanced$/, ['ARB_draw_instanced']],
+];
+
+/** An extension with its twin and all that it implies. Names have no `GL_`. */
+export function withImplied(name: string): string[] {
+  const twin = name.replace(/^EXT_/, 'OES_');
+  const implied = implications.flatMap(([pattern, names]) => (pattern.test(name) ? names : []));
+  return [name, ...(gates.has(`GL_${twin}`) ? [twin] : []), ...implied];
+}

@@ -1,0 +1,81 @@
+import { gate, type Gate } from './gate.js';
+
+/** What a declaration is: a variable of some storage, a block, a member of one, or `layout(...) storage;`. */
+export type LayoutPlace =
+  | `${'in' | 'out' | 'uniform' | 'buffer'}${'' | '-block' | '-member' | '-default'}`
+  | 'const'
+  | 'function';
+
+export interface LayoutName {
+  readonly takesValue: boolean;
+  readonly gate: Gate;
+  readonly places: readonly LayoutPlace[];
+}
+
+const blocks = '140 es300 ARB_uniform_buffer_object ARB_shader_storage_buffer_object';
+const images = '420 ARB_shader_image_load_store';
+const enhanced = '440 ARB_enhanced_layouts';
+const packings = 'uniform-block buffer-block uniform-default buffer-default';
+
+export const packingNames = ['shared', 'packed', 'std140', 'std430', 'scalar'] as const;
+export const depthNames = ['depth_any', 'depth_greater', 'depth_less', 'depth_unchanged'] as const;
+
+const esFormats =
+  'rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui';
+const otherFormats =
+  'rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm ' +
+  'r8_snorm rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui';
+
+export const formatNames = `${esFormats} ${otherFormats}`.split(' ');
+
+/** A name that ends in `=` takes a value. */
+// prettier-ignore
+const rows: readonly (readonly [names: string, where: string, places: string])[] = [
+  ['location=', '', 'in out uniform in-block out-block in-member out-member'],
+  ['component=', enhanced, 'in out in-member out-member'],
+  ['index=', '330 ARB_explicit_attrib_location EXT_blend_func_extended', 'out function'],
+  ['binding=', '420 es310 ARB_shading_language_420pack ARB_shader_atomic_counters ARB_shader_storage_buffer_object', 'uniform uniform-block buffer-block'],
+  ['offset=', '420 es310 ARB_shader_atomic_counters ARB_enhanced_layouts', 'uniform uniform-member buffer-member'],
+  ['align=', enhanced, 'uniform-block buffer-block uniform-member buffer-member'],
+  ['shared packed', `${blocks} opengl`, packings],
+  ['std140', blocks, packings],
+  ['std430', '430 es310 ARB_shader_storage_buffer_object', packings],
+  ['scalar', 'EXT_scalar_block_layout', packings],
+  ['row_major column_major', blocks, `${packings} uniform-member buffer-member`],
+  [esFormats, `${images} es310`, 'uniform'],
+  [otherFormats, `${images} NV_image_formats`, 'uniform'],
+
+  ['set=', 'vulkan', 'uniform uniform-block buffer-block'],
+  ['push_constant', 'vulkan', 'uniform-block'],
+  ['input_attachment_index=', 'vulkan frag', 'uniform'],
+  ['constant_id=', 'vulkan', 'const'],
+  ['buffer_reference buffer_reference_align=', 'EXT_buffer_reference', 'buffer-block'],
+
+  ['xfb_buffer= xfb_stride=', `${enhanced} vert tesc tese geom`, 'out out-block out-member out-default'],
+  ['xfb_offset=', `${enhanced} vert tesc tese geom`, 'out out-block out-member'],
+  ['stream=', '400 ARB_gpu_shader5 geom', 'out out-block out-member out-default'],
+  ['vertices=', 'tesc', 'out-default'],
+  ['triangles', 'tese geom', 'in-default'],
+  ['quads isolines equal_spacing fractional_even_spacing fractional_odd_spacing cw ccw point_mode', 'tese', 'in-default'],
+  ['points', 'geom', 'in-default out-default'],
+  ['lines lines_adjacency triangles_adjacency', 'geom', 'in-default'],
+  ['invocations=', '400 es310 ARB_gpu_shader5 geom', 'in-default'],
+  ['line_strip triangle_strip max_vertices=', 'geom', 'out-default'],
+  ['origin_upper_left pixel_center_integer', '150 ARB_fragment_coord_conventions frag', 'in'],
+  [depthNames.join(' '), '420 ARB_conservative_depth EXT_conservative_depth frag', 'out'],
+  ['early_fragment_tests', `${images} es310 frag`, 'in-default'],
+  ['post_depth_coverage', 'ARB_post_depth_coverage frag', 'in-default'],
+  ['local_size_x= local_size_y= local_size_z=', 'comp', 'in-default'],
+  ['local_size_x_id= local_size_y_id= local_size_z_id=', 'comp vulkan', 'in-default'],
+];
+
+let table: ReadonlyMap<string, LayoutName> | undefined;
+
+export function layoutNames(): ReadonlyMap<string, LayoutName> {
+  return (table ??= new Map(
+    rows.flatMap(([names, where, places]) => {
+      const shared = { gate: gate(where), places: places.split(' ') as LayoutPlace[] };
+      return names.split(' ').map((name) => [name.replace('=', ''), { takesValue: name.endsWith('='), ...shared }] as const);
+    }),
+  ));
+}

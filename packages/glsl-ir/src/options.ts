@@ -1,0 +1,47 @@
+import type { Api, Stage } from '@tepui/core';
+
+export interface GlslSource {
+  /** What diagnostics call it. */
+  readonly name: string;
+  readonly text: string;
+}
+
+/** Finds the file of an `#include`. `from` names the includer, and `angled` tells `<path>` from `"path"`. */
+export type IncludeResolver = (path: string, from: string, angled: boolean) => GlslSource | undefined;
+
+/** Bounds on the size of a source. Input past one is refused with the cause `limit`. */
+export interface SourceLimits {
+  /** In characters, with every inclusion counted. */
+  readonly sourceLength: number;
+  /** After macros are expanded. */
+  readonly tokens: number;
+  /** Of statements, expressions, types, macro arguments and conditional groups. */
+  readonly nesting: number;
+  readonly includeDepth: number;
+}
+
+export const defaultSourceLimits: SourceLimits = {
+  sourceLength: 16 * 1024 * 1024,
+  tokens: 4_000_000,
+  nesting: 1023,
+  includeDepth: 64,
+};
+
+export interface GlslOptions {
+  /** By default, what the source's name says. */
+  readonly stage?: Stage;
+  /** By default OpenGL, unless the source uses something that only Vulkan has. */
+  readonly api?: Api;
+  /** Macros by name, which may have a parameter list: `{ N: '4', 'TWICE(x)': '(2 * (x))' }`. */
+  readonly defines?: Readonly<Record<string, string>>;
+  readonly include?: IncludeResolver;
+  /** The version of a source with no `#version`: 110 by default, and 100 for an OpenGL ES driver. */
+  readonly defaultVersion?: number;
+  /** The extensions that the driver offers, with `GL_`. By default, all that we know. */
+  readonly extensions?: readonly string[];
+  /** The driver's values for built-in constants: `{ gl_MaxDrawBuffers: 4 }`. */
+  readonly constants?: Readonly<Record<string, number | readonly number[]>>;
+  readonly limits?: Partial<SourceLimits>;
+  /** Makes errors of the breaches of the specification that are by default let through with a warning. */
+  readonly strict?: boolean;
+}

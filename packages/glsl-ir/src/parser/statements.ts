@@ -1,0 +1,200 @@
+import { constant } from '../checker/constants.js';
+import type { FunctionState } from '../checker/context.js';
+import { reference } from '../checker/names.js';
+import { checkCondition } from '../checker/operators.js';
+import { jump, returned, SwitchBuilder } from '../checker/statements.js';
+import { boolType, intType } from '../checker/types.js';
+import { declareVariable } from '../checker/variables.js';
+import type { Expression, If, Loop, Statement } from '../ir/index.js';
+import { features } from '../language/features.js';
+import { atDeclaration, parseDeclaration, parseDeclarationOrRecover } from './declarations.js';
+import { parseExpression, parseInitializer } from './expressions.js';
+import type { Parser } from './parser.js';
+import { parseQualifiers, parseType } from './types.js';
+
+/** Statements in braces, in the scope that is open. */
+export function parseBraces(p: Parser, state: FunctionState, body: Statement[]): void {
+  const opening = p.expect('{');
+  while (!p.at('}') && !p.at('end')) parseStatement(p, state, body);
+  if (!p.accept('}')) p.c.reporter.stop('invalid', p.token, "expected '}', but found the end of the source", { message: "to match this '{'", location: opening });
+}
+
+/** Adds a statement to `body`. One with an error is skipped. */
+function parseStatement(p: Parser, state: FunctionState, body: Statement[]): void {
+  if (atDeclaration(p)) return parseDeclarationOrRecover(p, body);
+  const start = p.checkpoint();
+  try {
+    if (p.at('[')) skipAttributes(p);
+    switch (p.kind) {
+      case '{':
+        return parseSubstatement(p, state, body, true);
+      case 'if':
+        return parseIf(p, state, body);
+      case 'for':
+      case 'while':
+      case 'do':
+        return parseLoop(p, state, body);
+      case 'switch':
+        return parseSwitch(p, state, body);
+      default:
+        parseSimpleStatement(p, state, body);
+    }
+  } catch (error) {
+    p.recover(error, start);
+  }
+}
+
+/** A statement one level down. The body of a `for` or `while` has no scope of its own. */
+function parseSubstatement(p: Parser, state: FunctionState, body: Statement[], scoped: boolean): void {
+  p.descend();
+  if (scoped) p.c.scopes.open();
+  if (p.at('{')) parseBraces(p, state, body);
+  else parseStatement(p, state, body);
+  if (scoped) p.c.scopes.close();
+  p.ascend();
+}
+
+/** `[[unroll]]` and its kin are hints, which we do not take. */
+function skipAttributes(p: Parser): void {
+  if (p.peek().kind !== '[') return;
+  p.c.require(features.attributes, p.token);
+  while (!p.at(']') && !p.at('end')) p.advance();
+  p.expect(']');
+  p.expect(']');
+}
+
+function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]): void {
+  const { c, token: location, kind } = p;
+  if (kind === 'case' || kind === 'default') c.fail(location, `'${kind}' must stand directly inside a 'switch'`);
+  if (kind === 'return') {
+    p.advance();
+    body.push(returned(c, state, location, p.at(';') ? undefined : parseExpression(p)));
+  } else if (kind === 'break' || kind === 'continue' || kind === 'discard' || kind === 'demote') {
+    body.push(jump(c, state, p.advance(), kind));
+  } else if (kind === 'terminateInvocation') {
+    body.push(jump(c, state, p.advance(), 'discard'));
+  } else if (location.text === 'debugPrintfEXT' && c.language.extensions.has('EXT_debug_printf')) {
+    parseDebugPrintf(p, body);
+  } else if (kind !== ';') {
+    body.push({ kind: 'evaluate', location, expression: parseExpression(p) });
+  }
+  p.expectSemicolon();
+}
+
+/** Nothing is printed, as in a driver with no validation layer, but the arguments are evaluated. */
+function parseDebugPrintf(p: Parser, body: Statement[]): void {
+  const location = p.advance();
+  p.expect('(');
+  if (!p.accept('string')) p.refuse('a format string');
+  if (p.accept(',')) body.push({ kind: 'evaluate', location, expression: parseExpression(p) });
+  p.expect(')');
+}
+
+/** Reads a head in parentheses. After an error in it, the statement that it controls is still checked. */
+function parseHead<T>(p: Parser, parseInside: () => T): T | undefined {
+  if (!p.at('(')) p.refuse("'('");
+  const start = p.checkpoint();
+  try {
+    p.advance();
+    const result = parseInside();
+    p.expect(')');
+    return result;
+  } catch (error) {
+    p.recoverInParentheses(error, start);
+    p.doubtNamesSince(start);
+    return undefined;
+  }
+}
+
+function parseCondition(p: Parser): Expression {
+  return parseHead(p, () => checkCondition(p.c, parseExpression(p))) ?? constant(boolType, [0], p.token);
+}
+
+function parseIf(p: Parser, state: FunctionState, body: Statement[]): void {
+  const node: If = { kind: 'if', location: p.advance(), branches: [], otherwise: [] };
+  body.push(node);
+  do {
+    const branch = { condition: parseCondition(p), body: [] };
+    node.branches.push(branch);
+    parseBranch(p, state, branch.body);
+    if (!p.accept('else')) return;
+  } while (p.accept('if'));
+  parseBranch(p, state, node.otherwise);
+}
+
+function parseBranch(p: Parser, state: FunctionState, body: Statement[]): void {
+  state.branches++;
+  parseSubstatement(p, state, body, true);
+  state.branches--;
+}
+
+function parseLoop(p: Parser, state: FunctionState, body: Statement[]): void {
+  const { kind, c } = p;
+  const loop: Loop = { kind: 'loop', location: p.advance(), testFirst: kind !== 'do', condition: undefined, step: undefined, body: [] };
+  c.scopes.open();
+  if (kind === 'for') parseHead(p, () => parseForHead(p, loop, body));
+  if (kind === 'while') loop.condition = parseHead(p, () => parseLoopCondition(p, body));
+  state.loops++;
+  parseSubstatement(p, state, loop.body, false);
+  state.loops--;
+  c.scopes.close();
+  body.push(loop);
+  if (kind !== 'do') return;
+  p.expect('while');
+  loop.condition = parseCondition(p);
+  p.expectSemicolon();
+}
+
+function parseForHead(p: Parser, loop: Loop, before: Statement[]): void {
+  if (atDeclaration(p)) {
+    parseDeclaration(p, before);
+  } else {
+    if (!p.at(';')) before.push({ kind: 'evaluate', location: p.token, expression: parseExpression(p) });
+    p.expect(';');
+  }
+  if (!p.at(';')) loop.condition = parseLoopCondition(p, before);
+  p.expect(';');
+  if (!p.at(')')) loop.step = parseExpression(p);
+}
+
+/** A condition that declares a variable becomes a declaration before the loop, and an assignment in it. */
+function parseLoopCondition(p: Parser, before: Statement[]): Expression {
+  const { c } = p;
+  if (!atDeclaration(p)) return checkCondition(c, parseExpression(p));
+  const qualifiers = parseQualifiers(p);
+  const type = parseType(p);
+  const name = p.expectName('a name');
+  p.expect('=');
+  const declared: Statement[] = [];
+  declareVariable(c, { qualifiers, name, type }, parseInitializer(p, type), declared);
+  const declaration = declared.at(0);
+  if (declaration?.kind !== 'declare' || !declaration.initializer) c.fail(name, "a condition cannot declare a constant");
+  const { variable, initializer: value } = declaration;
+  before.push({ ...declaration, initializer: undefined });
+  const target = reference(variable, name);
+  return checkCondition(c, { kind: 'assign', type, location: name, operator: undefined, target, value });
+}
+
+function parseSwitch(p: Parser, state: FunctionState, body: Statement[]): void {
+  const { c } = p;
+  const location = p.advance();
+  const builder = new SwitchBuilder(c, location, parseHead(p, () => parseExpression(p)) ?? constant(intType, [0], location));
+  body.push(builder.node);
+  p.descend();
+  p.expect('{');
+  c.scopes.open();
+  state.switches++;
+  while (!p.at('}') && !p.at('end')) {
+    if (p.at('case') || p.at('default')) {
+      const label = p.advance();
+      builder.addLabel(label, label.text === 'case' ? parseExpression(p) : undefined);
+      p.expect(':');
+    } else {
+      parseStatement(p, state, builder.bodyFor(p.token));
+    }
+  }
+  state.switches--;
+  c.scopes.close();
+  builder.finish(p.expect('}'));
+  p.ascend();
+}
