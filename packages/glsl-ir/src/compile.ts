@@ -1,5 +1,6 @@
-import { CompileError, stages, type Api, type Stage } from '@tepui/core';
+import { CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
 import { Context, NeedsVulkan } from './checker/context.js';
+import { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
 import type { GlslOptions, GlslSource } from './options.js';
 import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
@@ -12,7 +13,7 @@ import type { GlslUnit } from './unit.js';
 /** The source with its directives obeyed and its macros expanded. `#version`, `#extension` and `#pragma` stay. */
 export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): string {
   const reporter = new Reporter(options.strict);
-  const stage = options.stage ?? stageOfFileName(source.name) ?? 'vertex';
+  const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? 'vertex';
   const preprocessed = new Preprocessor(source, stage, options.api ?? 'opengl', options, reporter).run();
   reporter.conclude();
   return printTokens(preprocessed);
@@ -20,16 +21,43 @@ export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): s
 
 /** Compiles one source, or throws a `CompileError` with every error that was found in it. */
 export function compileGlsl(source: GlslSource, options: GlslOptions = {}): GlslUnit {
-  const stage = options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   try {
-    return compileFor(options.api ?? 'opengl', stage, source, options);
+    return compileFor(options.api ?? 'opengl', source, options);
   } catch (error) {
     if (!(error instanceof NeedsVulkan)) throw error;
-    return compileFor('vulkan', stage, source, options);
+    return compileFor('vulkan', source, options);
   }
 }
 
-function compileFor(api: Api, stage: Stage, source: GlslSource, options: GlslOptions): GlslUnit {
+/** Compiles and links sources. If no API is given and one of them is Vulkan's, all are. */
+export function compileGlslProgram(sources: readonly GlslSource[], options: GlslOptions & GlslLinkOptions = {}): GlslProgram {
+  const { api = 'opengl' } = options;
+  try {
+    return linkGlsl(compileAll(api, sources, options), options);
+  } catch (error) {
+    if (!(error instanceof NeedsVulkan)) throw error;
+    return linkGlsl(compileAll('vulkan', sources, options), options);
+  }
+}
+
+/** Goes on after a source with errors, so as to report those of all. */
+function compileAll(api: Api, sources: readonly GlslSource[], options: GlslOptions): GlslUnit[] {
+  const units: GlslUnit[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const source of sources) {
+    try {
+      units.push(compileFor(api, source, options));
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      diagnostics.push(...error.diagnostics);
+    }
+  }
+  if (diagnostics.length > 0) throw new CompileError(diagnostics);
+  return units;
+}
+
+function compileFor(api: Api, source: GlslSource, options: GlslOptions): GlslUnit {
+  const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   const reporter = new Reporter(options.strict);
   const preprocessed = new Preprocessor(source, stage, api, options, reporter).run();
   // After a faulty directive the tokens are not what the author meant, and further errors would mislead.

@@ -4,6 +4,8 @@ export interface GlslSource {
   /** What diagnostics call it. */
   readonly name: string;
   readonly text: string;
+  /** By default, what the options say, or else the name. */
+  readonly stage?: Stage;
 }
 
 /** Finds the file of an `#include`. `from` names the includer, and `angled` tells `<path>` from `"path"`. */
@@ -28,7 +30,7 @@ export const defaultSourceLimits: SourceLimits = {
 };
 
 export interface GlslOptions {
-  /** By default, what the source's name says. */
+  /** For the sources that do not give their own. */
   readonly stage?: Stage;
   /** By default OpenGL, unless the source uses something that only Vulkan has. */
   readonly api?: Api;

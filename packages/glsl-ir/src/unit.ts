@@ -1,4 +1,4 @@
-import type { Diagnostic, Stage } from '@tepui/core';
+import type { Diagnostic, SourceLocation, Stage } from '@tepui/core';
 import type { BuiltinLimits } from './builtins/constants.js';
 import type { InterfaceBlock, ShaderFunction, StageLayout, Statement, Variable } from './ir/index.js';
 import type { Language } from './language/language.js';
@@ -25,4 +25,6 @@ export interface UnitContents {
   readonly initializers: Statement[];
   /** The built-in variables that were declared anew. */
   readonly redeclared: Set<Variable>;
+  /** A call that emits to a vertex stream other than 0. */
+  otherStreamUse: SourceLocation | undefined;
 }

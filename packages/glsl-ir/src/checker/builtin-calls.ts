@@ -19,6 +19,10 @@ export function checkBuiltinCall(c: Context, { signature, operands, location }: 
       c.error(operands[i].location, `'${name}' cannot take an image that is '${qualifier}'`);
     }
   }
+  if (name === 'EmitStreamVertex' || name === 'EndStreamPrimitive') {
+    constantWithin(c, operands[0], 'a stream', 0, c.limits.get('gl_MaxVertexStreams') - 1);
+    if (defaultValue(c, operands[0])?.[0]) c.unit.otherStreamUse = location;
+  }
   if (name === 'barrier' && c.language.stage === 'tess-control') {
     const state = c.function;
     if (state?.definition.name !== 'main' || state.hasReturned || state.loops + state.switches + state.branches > 0) {

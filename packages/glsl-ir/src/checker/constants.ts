@@ -1,5 +1,5 @@
 /** Constant expressions, which are folded as they are built, and those over specialization constants, which are not. */
-import { numericType, type Bits, type NumericType, type SourceLocation, type Type } from '@tepui/core';
+import type { Bits, NumericType, SourceLocation, Type } from '@tepui/core';
 import { evaluateConstant } from '../constant/index.js';
 import { mapOperands, type Constant, type Expression } from '../ir/index.js';
 import type { Context } from './context.js';
@@ -53,11 +53,4 @@ export function defaultValue(c: Context, node: Expression, depth = 0): readonly 
   if (!operands.every(isConstant)) return undefined;
   if (copy.kind === 'conditional') return operands[operands[0].value[0] ? 1 : 2].value;
   return evaluateConstant(copy);
-}
-
-/** A scalar constant of `type`, from the number that it stands for. */
-export function floatConstant(type: NumericType, value: number, location: SourceLocation): Expression {
-  if (type.base === 'float') return constant(type, [new Uint32Array(Float32Array.of(value).buffer)[0]], location);
-  const operand = constant(numericType('double'), [new BigUint64Array(Float64Array.of(value).buffer)[0]], location);
-  return type.base === 'double' ? operand : folded({ kind: 'convert', type, location, operand });
 }

@@ -1,5 +1,5 @@
 /** Input and output blocks, which become one variable a member. */
-import { alignUp, type Type } from '@tepui/core';
+import { alignUp, locationCount, type Type } from '@tepui/core';
 import { builtinVariables, perVertexMembers } from '../builtins/variables.js';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -21,7 +21,7 @@ import {
   xfbSize,
 } from './transform-feedback.js';
 import { elementAt, intType, isUnsized, withElement } from './types.js';
-import { applyLocation, checkVarying, slotCount } from './varyings.js';
+import { applyLocation, checkVarying } from './varyings.js';
 
 export function declareIoBlock(c: Context, declaration: BlockDeclaration, storage: 'in' | 'out'): InterfaceBlock {
   const { qualifiers: q, name, instance, dimensions } = declaration;
@@ -109,7 +109,7 @@ function assignLocations(c: Context, declaration: BlockDeclaration, members: rea
     if (next !== undefined) variable.layout.location = next;
     applyLocation(c, declaration.members[i].qualifiers, variable);
     const { location } = variable.layout;
-    next = location === undefined ? undefined : location + slotCount(variable);
+    next = location === undefined ? undefined : location + locationCount(declaration.members[i].type);
   });
 }
 

@@ -1,10 +1,11 @@
 import { numericType, type BaseType, type NumericType } from '@tepui/core';
+import { encodeFloat } from '@tepui/nir';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { keywords } from '../language/keywords.js';
 import { parseInteger } from '../source/number.js';
 import type { Token } from '../source/token.js';
-import { constant, floatConstant } from './constants.js';
+import { constant } from './constants.js';
 import type { Context } from './context.js';
 import { intType } from './types.js';
 
@@ -23,7 +24,7 @@ export function numberLiteral(c: Context, token: Token): Expression {
   const float = floating.exec(text);
   if (float) {
     const type = float[2] ? suffixedType(c, token, float[2].toLowerCase()) : floatType;
-    return floatConstant(type, Number(float[1]), token);
+    return constant(type, [encodeFloat(Number(float[1]), type.bitSize)], token);
   }
   const { value, decimal, suffix } = parseInteger(text) ?? c.fail(token, `'${text}' is not a valid number`);
   const type = suffix ? suffixedType(c, token, suffix) : intType;

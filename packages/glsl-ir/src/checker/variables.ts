@@ -162,7 +162,7 @@ function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: 
   if (isConstant(value)) variable.value = value.value;
   else if (storage === 'uniform' || variable.readOnly) c.fail(value.location, `the initialiser of '${name}' must be a constant expression`);
   else c.require(features.runtimeGlobalInitializers, value.location);
-  if (storage === 'uniform') return;
+  if (variable.value) return;
   const target: Expression = { kind: 'variable', type, location, variable };
   body.push({ kind: 'evaluate', location, expression: { kind: 'assign', type, location, operator: undefined, target, value } });
 }

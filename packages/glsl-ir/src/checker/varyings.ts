@@ -86,7 +86,7 @@ function checkInterpolation(c: Context, variable: Variable): void {
 }
 
 /** The locations that an input or output takes. */
-export function slotCount(variable: Variable): number {
+function slotCount(variable: Variable): number {
   return locationCount(elementAt(variable.type, Number(variable.perVertex)));
 }
 

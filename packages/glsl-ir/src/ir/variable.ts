@@ -77,7 +77,7 @@ export class Variable {
   precise = false;
   /** A set of `Access` bits. Those of a block's members are on the fields of its type. */
   access = 0;
-  /** The value of a constant, the initial value of a uniform, or the default of a specialization constant. */
+  /** The value of a constant, the constant initial value of a uniform or a global, or the default of a specialization constant. */
   value: readonly Bits[] | undefined = undefined;
   /** The pure expression that a constant over specialization constants stands for. */
   definition: Expression | undefined = undefined;

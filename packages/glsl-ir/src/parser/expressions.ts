@@ -197,7 +197,7 @@ function parseSubroutineUse(p: Parser, name: Token, variable: Variable): Express
   while (p.at('[')) selector = indexed(c, p.token, selector, parseIndex(p));
   if (p.at('.') && selector.type.kind === 'array') return parseSelection(p, selector);
   const prototype = c.subroutineTypes.get(variable.subroutineType);
-  if (!p.at('(') || !prototype) c.fail(name, `the subroutine variable '${name.text}' can only be called`);
+  if (!p.at('(') || !prototype) p.c.fail(name, `the subroutine variable '${name.text}' can only be called`);
   return subroutineCalled(c, name, selector, prototype, parseArguments(p));
 }
 

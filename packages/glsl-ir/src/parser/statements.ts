@@ -168,7 +168,7 @@ function parseLoopCondition(p: Parser, before: Statement[]): Expression {
   const declared: Statement[] = [];
   declareVariable(c, { qualifiers, name, type }, parseInitializer(p, type), declared);
   const declaration = declared.at(0);
-  if (declaration?.kind !== 'declare' || !declaration.initializer) c.fail(name, "a condition cannot declare a constant");
+  if (declaration?.kind !== 'declare' || !declaration.initializer) p.c.fail(name, "a condition cannot declare a constant");
   const { variable, initializer: value } = declaration;
   before.push({ ...declaration, initializer: undefined });
   const target = reference(variable, name);

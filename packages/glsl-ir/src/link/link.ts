@@ -1,0 +1,86 @@
+/**
+ * GLSL's own rules for making a program of sources. Locations and bindings are assigned later, on NIR, where SPIR-V
+ * programs share that work.
+ */
+import { stages, type Diagnostic, type Stage } from '@tepui/core';
+import type { GlslShader } from '../ir/index.js';
+import type { Language } from '../language/language.js';
+import { Reporter } from '../source/reporter.js';
+import type { GlslUnit } from '../unit.js';
+import { linkCode } from './code.js';
+import { checkLocations } from './locations.js';
+import { mergeStage, wholeFile } from './merge.js';
+import { checkOutputs } from './outputs.js';
+import { sizeArrays } from './sizes.js';
+import { checkUniformOverlaps, groupUniforms, unifyUniforms } from './uniforms.js';
+import { matchVaryings } from './varyings.js';
+
+export interface GlslLinkOptions {
+  /** The program may lack stages that a whole pipeline needs. By default, if all its sources are of one stage. */
+  readonly separable?: boolean;
+}
+
+export interface GlslProgram {
+  /** In pipeline order. */
+  readonly shaders: readonly GlslShader[];
+  /** Those of the units, and then the linker's own. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** Links units into one shader a stage, or throws a `CompileError`. */
+export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = {}): GlslProgram {
+  const reporter = new Reporter();
+  if (units.length === 0) reporter.stop('invalid', undefined, 'a program needs at least one shader');
+  const present = stages.filter((stage) => units.some((unit) => unit.stage === stage));
+  const language = programLanguage(units, reporter);
+  checkStages(present, units, options.separable ?? present.length === 1, reporter);
+  const merged = present.map((stage) => mergeStage(stage, units.filter((unit) => unit.stage === stage), reporter));
+  // Vulkan ties stages together by numbers alone: locations, sets and bindings.
+  const byName = language.api === 'opengl';
+  const uniforms = byName ? groupUniforms(merged) : [];
+  unifyUniforms(uniforms, language, reporter);
+  reporter.conclude();
+
+  merged.forEach((stage, i) => {
+    sizeArrays(stage, reporter);
+    checkLocations(stage, language, reporter);
+    checkOutputs(stage, language, reporter);
+    checkUniformOverlaps(stage.variables.filter(({ subroutineType }) => subroutineType), reporter);
+    if (byName && i > 0) matchVaryings(merged[i - 1], stage, language, reporter);
+  });
+  checkUniformOverlaps(uniforms.map(([first]) => first), reporter);
+  const shaders = merged.map((stage) => linkCode(stage, reporter));
+  return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
+}
+
+/** A program follows the rules of the latest version in it. */
+function programLanguage(units: readonly GlslUnit[], reporter: Reporter): Language {
+  const [{ language: first, name }] = units;
+  for (const unit of units) {
+    const { language } = unit;
+    if (language.api !== first.api) {
+      reporter.stop('invalid', wholeFile(unit), `this is for ${language.api}, but '${name}' is for ${first.api}`, 'give the API');
+    }
+    const compatible = language.es === first.es && (!first.es || language.version === first.version);
+    if (!compatible && first.api === 'opengl') {
+      reporter.stop('invalid', wholeFile(unit), `${language.name} cannot be linked with ${first.name}, which '${name}' is in`);
+    }
+  }
+  return units.reduce((latest, { language }) => (language.version > latest.version ? language : latest), first);
+}
+
+function checkStages(present: readonly Stage[], units: readonly GlslUnit[], separable: boolean, reporter: Reporter): void {
+  const at = wholeFile(units[0]);
+  if (present.includes('compute')) {
+    if (present.length > 1) reporter.stop('invalid', at, 'a compute shader cannot be linked with other stages');
+    return;
+  }
+  const { es, api } = units[0].language;
+  if (separable || api === 'vulkan') return;
+  const needed = new Set<Stage>(es ? ['vertex', 'fragment'] : []);
+  if (present[0] !== 'fragment') needed.add('vertex');
+  if (present.includes('tess-control')) needed.add('tess-eval');
+  if (es && present.includes('tess-eval')) needed.add('tess-control');
+  const missing = stages.find((stage) => needed.has(stage) && !present.includes(stage));
+  if (missing) reporter.stop('invalid', at, `this program needs a ${missing} shader, unless it is separable`);
+}

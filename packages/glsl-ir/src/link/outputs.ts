@@ -1,0 +1,54 @@
+/** The rules on what a whole stage writes. */
+import { memberCount } from '@tepui/core';
+import { xfbAlignment, xfbSize } from '../checker/transform-feedback.js';
+import { checkColourOutputs } from '../checker/whole-unit.js';
+import type { Variable } from '../ir/index.js';
+import type { Language } from '../language/language.js';
+import type { Reporter } from '../source/reporter.js';
+import { ownType } from './declarations.js';
+import { reportMismatch, wholeFile, type MergedStage } from './merge.js';
+import { forEachOverlap, type Range } from './ranges.js';
+
+export function checkOutputs(merged: MergedStage, language: Language, reporter: Reporter): void {
+  const { stage, variables, units, layout } = merged;
+  const outputs = variables.filter(({ storage }) => storage === 'out');
+  const written = (name: string): Variable | undefined => outputs.find((output) => output.name === name && output.written);
+  if (stage === 'fragment') return checkColourOutputs(outputs, reporter);
+  if (stage === 'vertex' && !language.atLeast(140, 100) && !written('gl_Position')) {
+    reporter.error(wholeFile(units[0]), `a vertex shader must write 'gl_Position' in ${language.name}`);
+  }
+  const distances = [written('gl_ClipDistance'), written('gl_CullDistance')].filter((output) => output !== undefined);
+  const most = units[0].contents.limits.get('gl_MaxCombinedClipAndCullDistances');
+  if (distances.length > 0 && written('gl_ClipVertex')) {
+    reporter.error(distances[0].location, `a shader cannot write both 'gl_ClipVertex' and '${distances[0].name}'`);
+  }
+  if (distances.reduce((sum, output) => sum + memberCount(ownType(output)), 0) > most) {
+    reporter.error(distances[0].location, `there are more than ${most} clip and cull distances`);
+  }
+  const otherStream = units.map(({ contents }) => contents.otherStreamUse).find((use) => use !== undefined);
+  if (otherStream && layout.outputPrimitive !== 'points') {
+    reporter.error(otherStream, "a stream other than 0 needs the output primitive 'points'");
+  }
+  checkTransformFeedback(merged, outputs, reporter);
+}
+
+function checkTransformFeedback({ layout, units }: MergedStage, outputs: readonly Variable[], reporter: Reporter): void {
+  const ranges = outputs.flatMap((variable): Range[] => {
+    const { xfbBuffer: space = 0, xfbOffset: start } = variable.layout;
+    return start === undefined ? [] : [{ variable, space, start, end: start + xfbSize(ownType(variable)) }];
+  });
+  forEachOverlap(ranges, (a, b) =>
+    reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at 'xfb_offset' ${b.start}`),
+  );
+  const mostBytes = units[0].contents.limits.get('gl_MaxTransformFeedbackInterleavedComponents') * 4;
+  layout.xfbStrides?.forEach((stride = 0, buffer) => {
+    if (stride % 4 === 0 && stride <= mostBytes) return;
+    reporter.error(wholeFile(units[0]), `the stride of buffer ${buffer} must be a multiple of 4, and at most ${mostBytes}`);
+  });
+  for (const { variable, space, end } of ranges) {
+    const { name, location, type } = variable;
+    const stride = layout.xfbStrides?.[space] ?? mostBytes;
+    if (end > stride) reporter.error(location, `'${name}' ends at byte ${end} of buffer ${space}, past its stride of ${stride}`);
+    if (stride % xfbAlignment(type) !== 0) reporter.error(location, `'${name}' needs a stride that is a multiple of 8`);
+  }
+}
