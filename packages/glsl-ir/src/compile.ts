@@ -30,7 +30,10 @@ export function compileGlsl(source: GlslSource, options: GlslOptions = {}): Glsl
 }
 
 /** Compiles and links sources. If no API is given and one of them is Vulkan's, all are. */
-export function compileGlslProgram(sources: readonly GlslSource[], options: GlslOptions & GlslLinkOptions = {}): GlslProgram {
+export function compileGlslProgram(
+  sources: readonly GlslSource[],
+  options: GlslOptions & GlslLinkOptions = {},
+): GlslProgram {
   const { api = 'opengl' } = options;
   try {
     return linkGlsl(compileAll(api, sources, options), options);

@@ -79,7 +79,12 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
   }
   if (defaultValue(c, index)) return;
   if (ofResources) checkResourceIndex(c, element, index);
-  if (language.atLeast(Infinity, 300) && language.stage === 'fragment' && variable?.storage === 'out' && !variable.builtin) {
+  if (
+    language.atLeast(Infinity, 300) &&
+    language.stage === 'fragment' &&
+    variable?.storage === 'out' &&
+    !variable.builtin
+  ) {
     c.error(at, `an array of fragment outputs takes only constant indices in ${language.name}`);
   }
 }
@@ -126,7 +131,13 @@ function swizzled(c: Context, name: Token, base: Expression): Expression {
     if (component >= from.rows) c.fail(name, `${quoted(from)} has no component '${letter}'`);
     components.push(component);
   }
-  const node: Swizzle = { kind: 'swizzle', type: numericType(from.base, text.length), location: name, base, components };
+  const node: Swizzle = {
+    kind: 'swizzle',
+    type: numericType(from.base, text.length),
+    location: name,
+    base,
+    components,
+  };
   return isConstant(base) ? folded(node) : node;
 }
 

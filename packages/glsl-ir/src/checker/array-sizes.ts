@@ -22,7 +22,10 @@ export function arrayOf(c: Context, element: Type, dimensions: readonly Dimensio
   if (element.kind === 'void') c.fail(bracket, "there are no arrays of 'void'");
   if (dimensions.length > 1 || element.kind === 'array') c.require(features.arraysOfArrays, bracket);
   if (dimensions.length + rankOf(element) > c.nestingLimit) c.refuseNesting(bracket);
-  return dimensions.reduceRight<Type>((inner, { size }) => (size ? sizedArray(c, inner, size) : arrayType(inner, 0)), element);
+  return dimensions.reduceRight<Type>(
+    (inner, { size }) => (size ? sizedArray(c, inner, size) : arrayType(inner, 0)),
+    element,
+  );
 }
 
 function sizedArray(c: Context, element: Type, size: Expression): Type {
@@ -32,6 +35,7 @@ function sizedArray(c: Context, element: Type, size: Expression): Type {
   if (length > longestArray) c.fail(size.location, `an array size cannot exceed ${longestArray}`);
   if (isConstant(size)) return arrayType(element, length);
   const specLength = toSpecExpression(size);
-  if (!specLength) c.reporter.stop('unsupported', size.location, 'an array size cannot be specialized by this operation');
+  if (!specLength)
+    c.reporter.stop('unsupported', size.location, 'an array size cannot be specialized by this operation');
   return arrayType(element, length, 0, specLength);
 }

@@ -88,7 +88,8 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
   const packing = q.choice(packingNames) ?? (pushed ? 'std430' : c.defaults.packing[storage]);
   if (packing === 'std430' && storage === 'uniform' && !pushed) c.require(features.std430Uniforms, name);
   const type = arrayOf(c, blockContents(c, declaration, storage, packing), dimensions);
-  if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type)) c.fail(name, 'this array of blocks needs a size');
+  if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type))
+    c.fail(name, 'this array of blocks needs a size');
 
   const variable = new Variable(name.text, type, pushed ? 'push-constant' : storage, name);
   const members = declaration.members.map((member) => {
@@ -96,10 +97,22 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
     record.precision = precisionOf(c, member.qualifiers, member.type, member.name);
     return record;
   });
-  const block = { name: name.text, instanceName: instance?.text, packing, rank: dimensions.length, members, location: name };
+  const block = {
+    name: name.text,
+    instanceName: instance?.text,
+    packing,
+    rank: dimensions.length,
+    members,
+    location: name,
+  };
   variable.block = block;
   variable.access = q.access;
-  applyBinding(c, q, variable, storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings');
+  applyBinding(
+    c,
+    q,
+    variable,
+    storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings',
+  );
   if (pushed) checkPushConstants(c, declaration, pushed.token);
   if (instance) declareName(c, instance, { kind: 'variable', variable });
   else declaration.members.forEach((member, field) => declareName(c, member.name, { kind: 'member', variable, field }));
@@ -112,7 +125,8 @@ function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDecl
   if (misplaced) refuseLayout(c, misplaced.token, 'push constants');
   if (dimensions.length > 0) c.error(at, 'push constants cannot be an array of blocks');
   const earlier = c.unit.variables.find(({ storage }) => storage === 'push-constant');
-  if (earlier) c.error(at, 'a stage has only one block of push constants', noteAt(earlier.location, 'the first is here'));
+  if (earlier)
+    c.error(at, 'a stage has only one block of push constants', noteAt(earlier.location, 'the first is here'));
 }
 
 /** The structure of a block's members, laid out. */
@@ -139,7 +153,8 @@ function blockContents(
       if (c.language.api !== 'vulkan') c.require(features.memberOffsets, offset.token);
       const subject = `'offset = ${offset.value}'`;
       if (rules !== packing) c.error(offset.token, `${subject} needs 'std140' or 'std430'`);
-      if (offset.value % natural.align !== 0) c.error(offset.token, `${subject} must be a multiple of ${natural.align}`);
+      if (offset.value % natural.align !== 0)
+        c.error(offset.token, `${subject} must be a multiple of ${natural.align}`);
       if (offset.value < end) c.error(offset.token, `${subject} lies before the end of the previous member, at ${end}`);
     }
     end = alignUp(offset?.value ?? end, Math.max(natural.align, align ?? 1)) + natural.size;

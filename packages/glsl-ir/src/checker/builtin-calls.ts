@@ -46,14 +46,21 @@ const demands: Readonly<Record<Demand, Check>> = {
   component: (c, argument, subject) => constantWithin(c, argument, subject, 0, 3),
   'texel-offset': (c, argument, subject) => {
     const { limits } = c;
-    constantWithin(c, argument, subject, limits.get('gl_MinProgramTexelOffset'), limits.get('gl_MaxProgramTexelOffset'));
+    constantWithin(
+      c,
+      argument,
+      subject,
+      limits.get('gl_MinProgramTexelOffset'),
+      limits.get('gl_MaxProgramTexelOffset'),
+    );
   },
   'gather-offset': (c, argument, subject) => {
     if (!c.has(features.dynamicGatherOffset)) demands.constant(c, argument, subject);
   },
   memory: (c, argument, subject) => {
     const root = accessRoot(argument);
-    const storage = root.kind === 'dereference' ? 'buffer' : root.kind === 'variable' ? root.variable.storage : undefined;
+    const storage =
+      root.kind === 'dereference' ? 'buffer' : root.kind === 'variable' ? root.variable.storage : undefined;
     if (storage !== 'buffer' && storage !== 'shared') {
       c.fail(argument.location, `${subject} must be in a buffer or in shared memory`);
     }

@@ -47,7 +47,13 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
     callees.set(caller, (callees.get(caller) ?? new Set()).add(callee));
     return { kind: 'call', type: callee.returnType, location: name, callee, operands };
   }
-  const node: BuiltinCall = { kind: 'builtin-call', type: callee.returnType, location: name, signature: callee, operands };
+  const node: BuiltinCall = {
+    kind: 'builtin-call',
+    type: callee.returnType,
+    location: name,
+    signature: callee,
+    operands,
+  };
   checkBuiltinCall(c, node);
   return callee.pure && operands.every(isConstant) && c.language.atLeast(120, 100) ? folded(node) : node;
 }
@@ -72,10 +78,12 @@ function resolve<T extends Callee>(c: Context, name: Token, candidates: readonly
   if (best.length > 1) c.fail(name, `the call ${call} is ambiguous`, ...candidateNotes(best, operands));
   if (c.doubtfulNames.has(name.text)) throw new Abandon();
   const everywhere = builtinOverloads(name.text);
-  const elsewhere = bestOverloads(c, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
+  const elsewhere =
+    bestOverloads(c, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
   const closed = elsewhere?.gates.find((gate) => !c.has(gate));
   if (closed) c.fail(name, c.refusal(call, closed));
-  if (candidates.length > 0) c.fail(name, `no overload matches the call ${call}`, ...candidateNotes(candidates, operands));
+  if (candidates.length > 0)
+    c.fail(name, `no overload matches the call ${call}`, ...candidateNotes(candidates, operands));
   refuseKeyword(c, name);
   const known = [...c.unit.functions.keys(), ...builtinFunctionNames()];
   return c.fail(name, `undeclared function '${name.text}'`, didYouMean(nearestName(name.text, known)));

@@ -52,7 +52,11 @@ export function tryConvert(c: Context, value: Expression, type: Type): Expressio
 export function convertTo(c: Context, value: Expression, type: Type, at: SourceLocation, purpose: string): Expression {
   return (
     tryConvert(c, value, type) ??
-    c.fail(at, `cannot convert ${quoted(value.type)} to ${quoted(type)} ${purpose}`, conversionHint(c, value.type, type))
+    c.fail(
+      at,
+      `cannot convert ${quoted(value.type)} to ${quoted(type)} ${purpose}`,
+      conversionHint(c, value.type, type),
+    )
   );
 }
 

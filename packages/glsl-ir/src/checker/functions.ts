@@ -20,13 +20,15 @@ export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token
   allowOnly(c, q, ['const', 'storage', 'precision', 'precise', 'memory', 'nonuniform'], 'a parameter');
   applyKeywords(q, parameter);
   const storage = q.get('storage');
-  if (storage && !['in', 'out', 'inout'].includes(storage.text)) c.error(storage, `'${storage.text}' is not allowed on a parameter`);
+  if (storage && !['in', 'out', 'inout'].includes(storage.text))
+    c.error(storage, `'${storage.text}' is not allowed on a parameter`);
   else if (storage) parameter.direction = storage.text as Direction;
   parameter.precision = precisionOf(c, q, type, location);
   if (type.kind === 'void') c.fail(location, "a parameter cannot have the type 'void'");
   if (isUnsized(type)) c.fail(location, 'an array that is a parameter needs a size');
   const memory = q.get('memory');
-  if (memory && !isStorageImage(withoutArrays(type))) c.error(memory, `'${memory.text}' is only for images, not ${quoted(type)}`);
+  if (memory && !isStorageImage(withoutArrays(type)))
+    c.error(memory, `'${memory.text}' is only for images, not ${quoted(type)}`);
   if (parameter.direction !== 'in') {
     if (parameter.readOnly) c.error(location, `a parameter cannot be both 'const' and '${parameter.direction}'`);
     if (containsOpaque(type)) c.error(location, `a parameter of the opaque type ${quoted(type)} can only be 'in'`);
@@ -36,7 +38,12 @@ export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token
 }
 
 /** Gives the function that a prototype or the head of a definition stands for. */
-export function declareFunction(c: Context, head: Declarator, parameters: Variable[], defines: boolean): ShaderFunction {
+export function declareFunction(
+  c: Context,
+  head: Declarator,
+  parameters: Variable[],
+  defines: boolean,
+): ShaderFunction {
   const { qualifiers: q, name, type: returnType } = head;
   checkHead(c, head, parameters, defines);
   const declared: ShaderFunction = {
@@ -74,11 +81,17 @@ export function declareFunction(c: Context, head: Declarator, parameters: Variab
   return Object.assign(earlier, declared);
 }
 
-function checkHead(c: Context, { qualifiers: q, name, type }: Declarator, parameters: Variable[], defines: boolean): void {
+function checkHead(
+  c: Context,
+  { qualifiers: q, name, type }: Declarator,
+  parameters: Variable[],
+  defines: boolean,
+): void {
   allowOnly(c, q, ['precision', 'precise', 'subroutine', 'nonuniform', 'layout'], 'the result of a function');
   checkLayoutPlace(c, q, 'function');
   checkName(c, name);
-  if (!c.atGlobalScope && (defines || c.language.version !== 110)) c.fail(name, 'a function cannot be declared inside another');
+  if (!c.atGlobalScope && (defines || c.language.version !== 110))
+    c.fail(name, 'a function cannot be declared inside another');
   if (isUnsized(type)) c.fail(name, 'an array that a function returns needs a size');
   if (containsOpaque(type)) c.error(name, `a function cannot return the opaque type ${quoted(type)}`);
   if (c.language.es ? containsType(type, (part) => part.kind === 'array') : type.kind === 'array') {
@@ -107,17 +120,29 @@ export function prototypeMismatch(a: ShaderFunction, b: ShaderFunction): string 
   if (!sameType(a.returnType, b.returnType)) return 'another return type';
   const differs = a.parameters.some((parameter, i) => {
     const other = b.parameters[i];
-    return parameter.direction !== other.direction || parameter.readOnly !== other.readOnly || parameter.access !== other.access;
+    return (
+      parameter.direction !== other.direction ||
+      parameter.readOnly !== other.readOnly ||
+      parameter.access !== other.access
+    );
   });
   return differs ? 'other qualifiers on its parameters' : undefined;
 }
 
-function redeclarationProblem(c: Context, earlier: ShaderFunction, now: ShaderFunction, defines: boolean): string | undefined {
+function redeclarationProblem(
+  c: Context,
+  earlier: ShaderFunction,
+  now: ShaderFunction,
+  defines: boolean,
+): string | undefined {
   const mismatch = prototypeMismatch(earlier, now);
   if (mismatch) return `was declared with ${mismatch}`;
-  if (c.language.es && earlier.returnPrecision !== now.returnPrecision) return 'was declared with another return precision';
+  if (c.language.es && earlier.returnPrecision !== now.returnPrecision)
+    return 'was declared with another return precision';
   if (defines && earlier.defined) return 'is already defined';
-  return c.language.version === 100 && !defines && !earlier.defined ? 'can have only one prototype in GLSL ES 1.00' : undefined;
+  return c.language.version === 100 && !defines && !earlier.defined
+    ? 'can have only one prototype in GLSL ES 1.00'
+    : undefined;
 }
 
 function checkSubroutine(c: Context, q: Qualifiers, declared: ShaderFunction, defines: boolean): void {
@@ -127,12 +152,20 @@ function checkSubroutine(c: Context, q: Qualifiers, declared: ShaderFunction, de
     c.require(features.uniformLocations, index.token, "an 'index' on a subroutine");
     checkLimit(c, index.token, `'index = ${index.value}'`, index.value + 1, 'gl_MaxSubroutines');
   }
-  if (q.subroutineTypes.length > 0 && !defines) c.error(declared.location, "'subroutine(...)' needs the function's body");
+  if (q.subroutineTypes.length > 0 && !defines)
+    c.error(declared.location, "'subroutine(...)' needs the function's body");
   for (const typeName of q.subroutineTypes) {
     const meaning = c.scopes.find(typeName.text)?.meaning;
     if (meaning?.kind !== 'subroutine-type') c.fail(typeName, `'${typeName.text}' is not a subroutine type`);
     const { prototype } = meaning;
-    const mismatch = takesExactly(prototype, declared.parameters) ? prototypeMismatch(prototype, declared) : 'other parameters';
-    if (mismatch) c.error(typeName, `the subroutine type '${typeName.text}' has ${mismatch}`, noteAt(prototype.location, 'it is declared here'));
+    const mismatch = takesExactly(prototype, declared.parameters)
+      ? prototypeMismatch(prototype, declared)
+      : 'other parameters';
+    if (mismatch)
+      c.error(
+        typeName,
+        `the subroutine type '${typeName.text}' has ${mismatch}`,
+        noteAt(prototype.location, 'it is declared here'),
+      );
   }
 }

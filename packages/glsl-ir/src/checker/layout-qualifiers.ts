@@ -57,7 +57,13 @@ export function refuseLayout(c: Context, token: Token, subject: string): void {
 }
 
 /** Reports a count or an end of a range that is past one of the driver's limits. */
-export function checkLimit(c: Context, at: SourceLocation, subject: string, needed: number, limit: `gl_${string}`): void {
+export function checkLimit(
+  c: Context,
+  at: SourceLocation,
+  subject: string,
+  needed: number,
+  limit: `gl_${string}`,
+): void {
   const most = c.limits.get(limit);
   if (needed > most) c.error(at, `${subject} is past the limit ${limit}, which is ${most}`);
 }

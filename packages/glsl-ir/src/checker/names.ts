@@ -14,7 +14,8 @@ import { uintType, withoutLayout } from './types.js';
 const longestEsName = 1024;
 
 export function checkName(c: Context, name: Token): void {
-  if (name.text.startsWith('gl_')) c.error(name, `cannot declare '${name.text}': names that start with 'gl_' are reserved`);
+  if (name.text.startsWith('gl_'))
+    c.error(name, `cannot declare '${name.text}': names that start with 'gl_' are reserved`);
   if (name.text.length > longestEsName && c.language.atLeast(Infinity, 300)) {
     c.error(name, `a name cannot be longer than ${longestEsName} characters in ${c.language.name}`);
   }
@@ -23,7 +24,12 @@ export function checkName(c: Context, name: Token): void {
 export function blockNamed(c: Context, name: string): InterfaceBlock | undefined {
   const { blocks } = c.unit;
   if (blocks.size === 0) return undefined;
-  return blocks.get(`in ${name}`) ?? blocks.get(`out ${name}`) ?? blocks.get(`uniform ${name}`) ?? blocks.get(`buffer ${name}`);
+  return (
+    blocks.get(`in ${name}`) ??
+    blocks.get(`out ${name}`) ??
+    blocks.get(`uniform ${name}`) ??
+    blocks.get(`buffer ${name}`)
+  );
 }
 
 export function refuseRedeclaration(c: Context, name: Token, earlier: SourceLocation): void {
@@ -103,7 +109,11 @@ function makeBuiltin(c: Context, name: Token): Meaning | undefined {
   if (!row) return undefined;
   const redeclared = row.inPerVertex ? c.unit.blocks.get('out gl_PerVertex') : undefined;
   if (redeclared) {
-    c.fail(name, `'${name.text}' was left out of 'gl_PerVertex'`, noteAt(redeclared.location, 'which is declared here'));
+    c.fail(
+      name,
+      `'${name.text}' was left out of 'gl_PerVertex'`,
+      noteAt(redeclared.location, 'which is declared here'),
+    );
   }
   if (c.warnedExtensions.size > 0) c.noteUse(row.gate, name);
   const variable = row.make(c.limits, name);

@@ -54,7 +54,13 @@ function typedBinary(c: Context, operator: BinaryOperator, at: Token, first: Exp
   return { kind: 'binary', type, location: at, operator, left, right };
 }
 
-function refuseOperands(c: Context, at: Token, family: Family, { type: a }: Expression, { type: b }: Expression): never {
+function refuseOperands(
+  c: Context,
+  at: Token,
+  family: Family,
+  { type: a }: Expression,
+  { type: b }: Expression,
+): never {
   const mixed = isArithmetic(a) && isArithmetic(b) && (a.class === 'float') !== (b.class === 'float');
   const hint =
     mixed && family !== 'integer' && !c.has(features.implicitConversions)
@@ -138,7 +144,11 @@ export function conditional(c: Context, at: Token, condition: Expression, a: Exp
   const { type } = whenTrue;
   const whenFalse =
     tryConvert(c, b, type) ??
-    c.fail(at, `the two results of '?:' differ: ${quoted(a.type)} and ${quoted(b.type)}`, conversionHint(c, b.type, type));
+    c.fail(
+      at,
+      `the two results of '?:' differ: ${quoted(a.type)} and ${quoted(b.type)}`,
+      conversionHint(c, b.type, type),
+    );
   if (containsOpaque(type)) c.fail(at, `'?:' cannot select the opaque type ${quoted(type)}`);
   checkWholeValue(c, type, at);
   if (isConstant(condition) && isConstant(a) && isConstant(b)) return condition.value[0] ? whenTrue : whenFalse;

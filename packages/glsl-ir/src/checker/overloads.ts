@@ -41,11 +41,16 @@ function accepts(c: Context, { type, direction, demand }: Parameter, argument: T
 }
 
 /** The best overloads for a call: none if none fits, and several if it is ambiguous. */
-export function bestOverloads<T extends Overload>(c: Context, overloads: readonly T[], operands: readonly Expression[]): T[] {
+export function bestOverloads<T extends Overload>(
+  c: Context,
+  overloads: readonly T[],
+  operands: readonly Expression[],
+): T[] {
   for (const overload of overloads) if (takesExactly(overload, operands)) return [overload];
   const viable = overloads.filter(
     ({ parameters }) =>
-      parameters.length === operands.length && parameters.every((parameter, i) => accepts(c, parameter, operands[i].type)),
+      parameters.length === operands.length &&
+      parameters.every((parameter, i) => accepts(c, parameter, operands[i].type)),
   );
   if (viable.length < 2 || !c.has(features.rankedOverloads)) return viable;
   const leader = viable.reduce((best, next) => (beats(next, best, operands) ? next : best));

@@ -25,7 +25,15 @@ const categories: Readonly<Record<string, Category>> = {
 };
 
 /** The order that versions before 4.20 and ES 3.10 insist on. The categories not here may stand anywhere. */
-const fixedOrder: readonly Category[] = ['precise', 'invariant', 'interpolation', 'auxiliary', 'const', 'storage', 'precision'];
+const fixedOrder: readonly Category[] = [
+  'precise',
+  'invariant',
+  'interpolation',
+  'auxiliary',
+  'const',
+  'storage',
+  'precision',
+];
 
 export class Qualifiers {
   readonly words: Token[] = [];
@@ -72,7 +80,10 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
     c.require(features.varyingOut, word);
     q.words.splice(q.words.indexOf(earlier), 1);
   } else if (earlier) {
-    c.error(word, earlier.text === word.text ? `duplicate '${word.text}'` : `'${word.text}' conflicts with '${earlier.text}'`);
+    c.error(
+      word,
+      earlier.text === word.text ? `duplicate '${word.text}'` : `'${word.text}' conflicts with '${earlier.text}'`,
+    );
   }
   if (q.words.length > 0 && !c.has(features.freeQualifierOrder)) checkOrder(c, q, word);
   q.words.push(word);
@@ -145,6 +156,7 @@ export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: Sourc
 export function setDefaultPrecision(c: Context, precision: Precision, type: Type, at: Token): void {
   const key = isOpaque(type) || (type.kind === 'scalar' && type.class !== 'uint') ? precisionKey(type) : undefined;
   if (!key) c.fail(at, `only 'float', 'int' and opaque types have a default precision, not ${quoted(type)}`);
-  if (type.kind === 'counter' && precision !== 'highp' && c.language.es) c.error(at, "'atomic_uint' can only be 'highp'");
+  if (type.kind === 'counter' && precision !== 'highp' && c.language.es)
+    c.error(at, "'atomic_uint' can only be 'highp'");
   c.scopes.add(key, { kind: 'precision', precision }, at);
 }

@@ -57,6 +57,8 @@ export class Scopes {
   }
 
   namesOf(...kinds: Meaning['kind'][]): string[] {
-    return [...this.bindings].filter(([, binding]) => binding && kinds.includes(binding.meaning.kind)).map(([name]) => name);
+    return [...this.bindings]
+      .filter(([, binding]) => binding && kinds.includes(binding.meaning.kind))
+      .map(([name]) => name);
   }
 }

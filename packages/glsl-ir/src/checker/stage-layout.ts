@@ -20,7 +20,12 @@ export function isPerVertex(stage: Stage, storage: Storage): boolean {
 }
 
 /** How many vertices the arrays of a stage's inputs or outputs have, if its layout says so yet. */
-export function vertexCount(stage: Stage, storage: Storage, layout: StageLayout, maxPatchVertices: number): number | undefined {
+export function vertexCount(
+  stage: Stage,
+  storage: Storage,
+  layout: StageLayout,
+  maxPatchVertices: number,
+): number | undefined {
   if (storage === 'out') return layout.vertices;
   if (stage === 'geometry') return layout.inputPrimitive && primitiveSizes[layout.inputPrimitive];
   return stage === 'fragment' ? 3 : maxPatchVertices;
@@ -51,7 +56,12 @@ export function sizePerVertexArray(c: Context, variable: Variable): void {
 }
 
 /** Sets a field of the stage's layout, which every declaration must agree on. */
-export function setLayout<Key extends keyof StageLayout>(c: Context, key: Key, value: StageLayout[Key], at: SourceLocation): void {
+export function setLayout<Key extends keyof StageLayout>(
+  c: Context,
+  key: Key,
+  value: StageLayout[Key],
+  at: SourceLocation,
+): void {
   const [earlier, now] = [c.unit.layout[key], value].map((setting) => setting && String(setting));
   if (earlier !== undefined && earlier !== now) c.error(at, `this says ${now}, but an earlier layout said ${earlier}`);
   else c.unit.layout[key] = value;

@@ -10,7 +10,8 @@ import { convertTo } from './conversions.js';
 import { isIntegerScalar, quoted } from './types.js';
 
 export function jump(c: Context, state: FunctionState, at: Token, kind: Jump['kind']): Statement {
-  if (kind === 'break' && state.loops + state.switches === 0) c.error(at, "'break' must be inside a loop or a 'switch'");
+  if (kind === 'break' && state.loops + state.switches === 0)
+    c.error(at, "'break' must be inside a loop or a 'switch'");
   if (kind === 'continue' && state.loops === 0) c.error(at, "'continue' must be inside a loop");
   if ((kind === 'discard' || kind === 'demote') && c.language.stage !== 'fragment') {
     c.error(at, `'${at.text}' is only available in fragment shaders`);
@@ -78,7 +79,8 @@ export class SwitchBuilder {
     // A label of the other signedness has the same bits once either side is converted.
     const sameWidth = isIntegerScalar(type) && isIntegerScalar(value.type) && type.bitSize === value.type.bitSize;
     if (sameWidth && type !== value.type) c.require(features.intToUint, value.location);
-    const label = sameWidth || !isIntegerScalar(type) ? value : convertTo(c, value, type, value.location, 'for a label');
+    const label =
+      sameWidth || !isIntegerScalar(type) ? value : convertTo(c, value, type, value.location, 'for a label');
     return isConstant(label) ? label.value[0] : undefined;
   }
 }

@@ -31,7 +31,12 @@ export function checkMembers(c: Context, members: readonly Declarator[], at: Tok
   return size;
 }
 
-export function declareStruct(c: Context, at: Token, name: Token | undefined, members: readonly Declarator[]): StructType {
+export function declareStruct(
+  c: Context,
+  at: Token,
+  name: Token | undefined,
+  members: readonly Declarator[],
+): StructType {
   const size = checkMembers(c, members, at);
   const fields = members.map(({ qualifiers: q, name: field, type }) => {
     const isImage = isStorageImage(withoutArrays(type));

@@ -43,11 +43,18 @@ export function setXfbStride(c: Context, q: Qualifiers, buffer: number): void {
 }
 
 /** Gives an output its stream, and if it has an `offset` its place in `buffer`. */
-export function placeOutput(c: Context, output: Variable, stream: number, buffer: number, offset: number | undefined): void {
+export function placeOutput(
+  c: Context,
+  output: Variable,
+  stream: number,
+  buffer: number,
+  offset: number | undefined,
+): void {
   if (stream > 0) output.layout.stream = stream;
   if (offset === undefined) return;
   checkXfbOffset(c, output.location, offset, xfbAlignment(output.type));
-  if (isUnsized(output.type) && !output.perVertex) c.error(output.location, "an array with no size cannot have an 'xfb_offset'");
+  if (isUnsized(output.type) && !output.perVertex)
+    c.error(output.location, "an array with no size cannot have an 'xfb_offset'");
   output.layout.xfbBuffer = buffer;
   output.layout.xfbOffset = offset;
 }

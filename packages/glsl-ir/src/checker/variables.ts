@@ -29,7 +29,14 @@ export interface Declarator {
 type DeclaredStorage = Extract<Storage, 'local' | 'global' | 'in' | 'out' | 'uniform' | 'shared'>;
 
 const anywhere: readonly Category[] = ['precise', 'precision', 'storage'];
-const onVaryings: readonly Category[] = [...anywhere, 'invariant', 'interpolation', 'auxiliary', 'layout', 'nonuniform'];
+const onVaryings: readonly Category[] = [
+  ...anywhere,
+  'invariant',
+  'interpolation',
+  'auxiliary',
+  'layout',
+  'nonuniform',
+];
 
 const rules: Readonly<Record<DeclaredStorage, readonly [subject: string, allowed: readonly Category[]]>> = {
   local: ['a local variable', ['precise', 'precision', 'const', 'nonuniform']],
@@ -68,7 +75,12 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
 }
 
 /** Declares a variable, and adds to `body` what initialises it. */
-export function declareVariable(c: Context, declarator: Declarator, initializer: Expression | undefined, body: Statement[]): void {
+export function declareVariable(
+  c: Context,
+  declarator: Declarator,
+  initializer: Expression | undefined,
+  body: Statement[],
+): void {
   const { qualifiers: q, name } = declarator;
   const type = initializer ? sizedLike(declarator.type, initializer.type) : declarator.type;
   const storage = storageOf(c, q);
@@ -150,7 +162,8 @@ function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
 function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: Expression, body: Statement[]): void {
   const { storage, type, location, name } = variable;
   if (storage === 'uniform') c.require(features.uniformInitializers, location);
-  else if (storage !== 'local' && storage !== 'global') c.fail(location, `${rules[storage as DeclaredStorage][0]} cannot have an initialiser`);
+  else if (storage !== 'local' && storage !== 'global')
+    c.fail(location, `${rules[storage as DeclaredStorage][0]} cannot have an initialiser`);
   checkWholeValue(c, type, location);
   const value = convertTo(c, initializer, type, initializer.location, `to initialise '${name}'`);
   if (variable.readOnly && defineConstant(c, q, variable, value)) return;
@@ -160,11 +173,16 @@ function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: 
     return;
   }
   if (isConstant(value)) variable.value = value.value;
-  else if (storage === 'uniform' || variable.readOnly) c.fail(value.location, `the initialiser of '${name}' must be a constant expression`);
+  else if (storage === 'uniform' || variable.readOnly)
+    c.fail(value.location, `the initialiser of '${name}' must be a constant expression`);
   else c.require(features.runtimeGlobalInitializers, value.location);
   if (variable.value) return;
   const target: Expression = { kind: 'variable', type, location, variable };
-  body.push({ kind: 'evaluate', location, expression: { kind: 'assign', type, location, operator: undefined, target, value } });
+  body.push({
+    kind: 'evaluate',
+    location,
+    expression: { kind: 'assign', type, location, operator: undefined, target, value },
+  });
 }
 
 /** Makes a constant or a specialization constant of `variable`, if its value allows. */

@@ -46,5 +46,6 @@ export function checkColourOutputs(variables: readonly Variable[], reporter: Rep
     written.find(({ name }) => name === 'gl_FragData' || name === 'gl_SecondaryFragDataEXT'),
     written.find(({ builtin }) => !builtin),
   ].filter((variable) => variable !== undefined);
-  if (ways.length > 1) reporter.error(ways[1].location, `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
+  if (ways.length > 1)
+    reporter.error(ways[1].location, `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
 }

@@ -1,5 +1,14 @@
 /** The tree as text for people to read. It looks like GLSL, with every conversion and grouping spelled out. */
-import { Access, memberCount, memberType, typeName, withoutArrays, type Bits, type NumericType, type Type } from '@tepui/core';
+import {
+  Access,
+  memberCount,
+  memberType,
+  typeName,
+  withoutArrays,
+  type Bits,
+  type NumericType,
+  type Type,
+} from '@tepui/core';
 import { decodeFloat } from '@tepui/nir';
 import type { Expression } from './expression.js';
 import type { GlslShader, ShaderFunction } from './shader.js';
@@ -45,7 +54,10 @@ function printGlobal(variable: Variable): string {
 }
 
 function printFunction({ name, returnType, parameters, body, subroutineIndex }: ShaderFunction, lines: string[]): void {
-  lines.push('', `${typeName(returnType)} ${name}(${parameters.map(declaration).join(', ')})${settings({ subroutineIndex })} {`);
+  lines.push(
+    '',
+    `${typeName(returnType)} ${name}(${parameters.map(declaration).join(', ')})${settings({ subroutineIndex })} {`,
+  );
   printBody(body, '  ', lines);
   lines.push('}');
 }
@@ -64,7 +76,8 @@ function printBody(body: readonly Statement[], indent: string, lines: string[]):
         add(`${declaration(node.variable)}${node.initializer ? ` = ${bare(node.initializer)}` : ''};`);
         break;
       case 'if':
-        for (const [i, branch] of node.branches.entries()) add(`${i > 0 ? '} else ' : ''}if (${bare(branch.condition)}) {`, branch.body);
+        for (const [i, branch] of node.branches.entries())
+          add(`${i > 0 ? '} else ' : ''}if (${bare(branch.condition)}) {`, branch.body);
         if (node.otherwise.length > 0) add('} else {', node.otherwise);
         add('}');
         break;
@@ -117,7 +130,9 @@ function bare(node: Expression): string {
     case 'convert':
       return call(typeName(node.type), [node.operand]);
     case 'unary':
-      return node.operator === 'nonuniform' ? call(node.operator, [node.operand]) : node.operator + operand(node.operand);
+      return node.operator === 'nonuniform'
+        ? call(node.operator, [node.operand])
+        : node.operator + operand(node.operand);
     case 'binary': {
       const chain = binaryChain(node);
       const links = chain.map(({ operator, right }) => ` ${operator} ${operand(right)}`);

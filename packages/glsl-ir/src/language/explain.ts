@@ -3,7 +3,9 @@ import type { Gate } from './gate.js';
 import { versionName, type Language } from './language.js';
 
 export function listed(items: readonly string[], conjunction: 'and' | 'or'): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
 }
 
 /** Why `language` does not allow `gate`, as the rest of a sentence about the feature. */

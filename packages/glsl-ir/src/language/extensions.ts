@@ -72,7 +72,10 @@ const explicitTypes = ['int8', 'int16', 'int32', 'int64', 'float16', 'float32', 
 /** What enabling one extension also enables. Tables name only the `OES_` one of a pair of twins. */
 const implications: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^KHR_shader_subgroup_/, ['KHR_shader_subgroup_basic']],
-  [/^EXT_shader_explicit_arithmetic_types$/, explicitTypes.map((type) => `EXT_shader_explicit_arithmetic_types_${type}`)],
+  [
+    /^EXT_shader_explicit_arithmetic_types$/,
+    explicitTypes.map((type) => `EXT_shader_explicit_arithmetic_types_${type}`),
+  ],
   [/^(EXT|OES)_(geometry|tessellation)_shader$/, ['OES_shader_io_blocks']],
   [/^EXT_buffer_reference_uvec2$/, ['EXT_buffer_reference']],
   [/^AMD_conservative_depth$/, ['ARB_conservative_depth']],

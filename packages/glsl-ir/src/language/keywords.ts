@@ -1,4 +1,12 @@
-import { allNumericTypes, counterType, typeName, voidType, type ImageDim, type ImageType, type Type } from '@tepui/core';
+import {
+  allNumericTypes,
+  counterType,
+  typeName,
+  voidType,
+  type ImageDim,
+  type ImageType,
+  type Type,
+} from '@tepui/core';
 import { gate, type Gate } from './gate.js';
 
 /** Keywords that the grammar treats each in its own way. */
@@ -143,7 +151,12 @@ function imageTypes(dim: ImageDim): ImageType[] {
   );
 }
 
-const sizedPrefixes: Readonly<Partial<Record<string, string>>> = { int: 'i32', uint: 'u32', float: 'f32', double: 'f64' };
+const sizedPrefixes: Readonly<Partial<Record<string, string>>> = {
+  int: 'i32',
+  uint: 'u32',
+  float: 'f32',
+  double: 'f64',
+};
 
 /** Every way to spell a type: `mat2` is also `mat2x2`, `f32mat2` and `f32mat2x2`. */
 function spellings(type: Type): string[] {
@@ -166,7 +179,8 @@ function buildKeywords(): Map<string, Keyword> {
   const add = (rows: readonly Row[], kind?: Keyword['kind']): void => {
     for (const row of rows) {
       const gates = gatesOf(row);
-      for (const name of row[0].split(' ')) table.set(name, { kind: kind ?? (name as Word), type: undefined, ...gates });
+      for (const name of row[0].split(' '))
+        table.set(name, { kind: kind ?? (name as Word), type: undefined, ...gates });
     }
   };
   add(words);

@@ -2,9 +2,7 @@ import { gate, type Gate } from './gate.js';
 
 /** What a declaration is: a variable of some storage, a block, a member of one, or `layout(...) storage;`. */
 export type LayoutPlace =
-  | `${'in' | 'out' | 'uniform' | 'buffer'}${'' | '-block' | '-member' | '-default'}`
-  | 'const'
-  | 'function';
+  `${'in' | 'out' | 'uniform' | 'buffer'}${'' | '-block' | '-member' | '-default'}` | 'const' | 'function';
 
 export interface LayoutName {
   readonly takesValue: boolean;
@@ -20,8 +18,7 @@ const packings = 'uniform-block buffer-block uniform-default buffer-default';
 export const packingNames = ['shared', 'packed', 'std140', 'std430', 'scalar'] as const;
 export const depthNames = ['depth_any', 'depth_greater', 'depth_less', 'depth_unchanged'] as const;
 
-const esFormats =
-  'rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui';
+const esFormats = 'rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui';
 const otherFormats =
   'rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm ' +
   'r8_snorm rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui';
@@ -75,7 +72,9 @@ export function layoutNames(): ReadonlyMap<string, LayoutName> {
   return (table ??= new Map(
     rows.flatMap(([names, where, places]) => {
       const shared = { gate: gate(where), places: places.split(' ') as LayoutPlace[] };
-      return names.split(' ').map((name) => [name.replace('=', ''), { takesValue: name.endsWith('='), ...shared }] as const);
+      return names
+        .split(' ')
+        .map((name) => [name.replace('=', ''), { takesValue: name.endsWith('='), ...shared }] as const);
     }),
   ));
 }

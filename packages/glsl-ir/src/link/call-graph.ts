@@ -29,7 +29,11 @@ export function calleesFirst(
       const { name, location } = next.value;
       const cycle = path.slice(path.indexOf(next.value)).map((member) => member.name);
       if (cycle.length > longestCycleShown) cycle.splice(longestCycleShown, Infinity, '...');
-      reporter.error(location, `'${name}' calls itself, and GLSL has no recursion`, `the calls are ${[...cycle, name].join(' -> ')}`);
+      reporter.error(
+        location,
+        `'${name}' calls itself, and GLSL has no recursion`,
+        `the calls are ${[...cycle, name].join(' -> ')}`,
+      );
     }
   }
   return order;

@@ -40,7 +40,11 @@ class CodeLinker implements Bindings {
       const initializers = copy === main ? units.flatMap(({ contents }) => contents.initializers) : [];
       copy.body = this.copier.body(initializers.concat(original.body));
     }
-    const functions = calleesFirst([...this.subroutineCopies, main], (caller) => this.callees.get(caller) ?? [], reporter);
+    const functions = calleesFirst(
+      [...this.subroutineCopies, main],
+      (caller) => this.callees.get(caller) ?? [],
+      reporter,
+    );
     return { stage, language: (this.unitOf.get(entry) ?? units[0]).language, layout, variables, functions, main };
   }
 
@@ -58,7 +62,11 @@ class CodeLinker implements Bindings {
     const definition = declared.defined ? declared : this.definitionOf(declared);
     let copy = this.copies.get(definition);
     if (!copy) {
-      copy = { ...definition, parameters: definition.parameters.map((parameter) => this.variable(parameter)), body: [] };
+      copy = {
+        ...definition,
+        parameters: definition.parameters.map((parameter) => this.variable(parameter)),
+        body: [],
+      };
       this.copies.set(definition, copy);
     }
     this.currentCallees.add(copy);
@@ -76,8 +84,11 @@ class CodeLinker implements Bindings {
       const elsewhere = this.definitions.get(name) ?? [];
       const own = overloads.filter(({ defined }) => defined);
       for (const definition of own) {
-        const earlier = elsewhere.find((other) => takesExactly(other, definition.parameters) || other.subroutineTypes.length > 0);
-        if (earlier) this.reporter.error(definition.location, `'${name}' is already defined`, noteAt(earlier.location, 'here'));
+        const earlier = elsewhere.find(
+          (other) => takesExactly(other, definition.parameters) || other.subroutineTypes.length > 0,
+        );
+        if (earlier)
+          this.reporter.error(definition.location, `'${name}' is already defined`, noteAt(earlier.location, 'here'));
         this.unitOf.set(definition, unit);
       }
       this.definitions.set(name, elsewhere.concat(own));
@@ -88,9 +99,13 @@ class CodeLinker implements Bindings {
     const { name, location, parameters } = prototype;
     const definition = this.definitions.get(name)?.find((candidate) => takesExactly(candidate, parameters));
     const mismatch = definition && prototypeMismatch(definition, prototype);
-    if (definition && mismatch) this.reporter.error(location, `'${name}' is defined with ${mismatch}`, noteAt(definition.location, 'here'));
+    if (definition && mismatch)
+      this.reporter.error(location, `'${name}' is defined with ${mismatch}`, noteAt(definition.location, 'here'));
     if (!definition && !this.copies.has(prototype)) {
-      this.reporter.error(location, `'${signatureText(prototype)}' is called, but no ${this.stage.stage} shader defines it`);
+      this.reporter.error(
+        location,
+        `'${signatureText(prototype)}' is called, but no ${this.stage.stage} shader defines it`,
+      );
     }
     return definition ?? prototype;
   }

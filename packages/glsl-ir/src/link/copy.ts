@@ -45,7 +45,9 @@ export class Copier {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
         mapOperands(copy, expression);
         if (copy.kind === 'call') copy.callee = bindings.callee(copy.callee);
-        return copy.kind === 'subroutine-call' ? { ...copy, candidates: bindings.subroutines(copy.subroutineType) } : copy;
+        return copy.kind === 'subroutine-call'
+          ? { ...copy, candidates: bindings.subroutines(copy.subroutineType) }
+          : copy;
       }
     }
   };
@@ -74,13 +76,21 @@ export class Copier {
       }
       case 'if': {
         const branches = [];
-        for (const { condition, body } of node.branches) branches.push({ condition: expression(condition), body: this.body(body) });
+        for (const { condition, body } of node.branches)
+          branches.push({ condition: expression(condition), body: this.body(body) });
         return { kind, location, branches, otherwise: this.body(node.otherwise) };
       }
       case 'loop': {
         const { testFirst, condition, step } = node;
         const body = this.body(node.body);
-        return { kind, location, testFirst, condition: condition && expression(condition), step: step && expression(step), body };
+        return {
+          kind,
+          location,
+          testFirst,
+          condition: condition && expression(condition),
+          step: step && expression(step),
+          body,
+        };
       }
       case 'switch': {
         const cases = node.cases.map((entry) => ({ ...entry, body: this.body(entry.body) }));

@@ -33,7 +33,9 @@ export function differingAspect(a: Variable, b: Variable, aspects: readonly Aspe
 
 /** An array with no size agrees with one of any. */
 function typeMismatch(a: Type, b: Type): string | undefined {
-  return sameType(sizedLike(a, b), sizedLike(b, a)) ? undefined : `has the type ${quoted(b)} here, and ${quoted(a)} there`;
+  return sameType(sizedLike(a, b), sizedLike(b, a))
+    ? undefined
+    : `has the type ${quoted(b)} here, and ${quoted(a)} there`;
 }
 
 /** Says how `b` differs from `a`, as the rest of a sentence about it. */
@@ -60,14 +62,18 @@ function dimensionsOf(type: Type): Type {
 /** Adds to `merged` what another declaration of it says. */
 export function absorb(merged: Variable, other: Variable): void {
   if (!merged.block?.packing) merged.type = sizedLike(merged.type, other.type);
-  merged.layout = { ...merged.layout, ...Object.fromEntries(Object.entries(other.layout).filter(([, value]) => value !== undefined)) };
+  merged.layout = {
+    ...merged.layout,
+    ...Object.fromEntries(Object.entries(other.layout).filter(([, value]) => value !== undefined)),
+  };
   merged.value ??= other.value;
   merged.interpolation ??= other.interpolation;
   merged.invariant ||= other.invariant;
   merged.precise ||= other.precise;
   merged.highestIndex = Math.max(merged.highestIndex, other.highestIndex);
   merged.highestInnerIndex = Math.max(merged.highestInnerIndex, other.highestInnerIndex);
-  if (merged.block?.packing) merged.block.members.forEach((member, i) => other.block && absorb(member, other.block.members[i]));
+  if (merged.block?.packing)
+    merged.block.members.forEach((member, i) => other.block && absorb(member, other.block.members[i]));
 }
 
 /** A member's type without its block's dimensions. */
@@ -76,7 +82,8 @@ export function ownType(member: Variable): Type {
 }
 
 export function membersMismatch(a: InterfaceBlock, b: InterfaceBlock, aspects: readonly Aspect[]): string | undefined {
-  if (a.members.length !== b.members.length) return `has ${b.members.length} members here, and ${a.members.length} there`;
+  if (a.members.length !== b.members.length)
+    return `has ${b.members.length} members here, and ${a.members.length} there`;
   for (const [i, first] of a.members.entries()) {
     const second = b.members[i];
     const name = memberName(second);

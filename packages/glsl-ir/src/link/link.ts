@@ -34,7 +34,13 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   const present = stages.filter((stage) => units.some((unit) => unit.stage === stage));
   const language = programLanguage(units, reporter);
   checkStages(present, units, options.separable ?? present.length === 1, reporter);
-  const merged = present.map((stage) => mergeStage(stage, units.filter((unit) => unit.stage === stage), reporter));
+  const merged = present.map((stage) =>
+    mergeStage(
+      stage,
+      units.filter((unit) => unit.stage === stage),
+      reporter,
+    ),
+  );
   // Vulkan ties stages together by numbers alone: locations, sets and bindings.
   const byName = language.api === 'opengl';
   const uniforms = byName ? groupUniforms(merged) : [];
@@ -45,10 +51,16 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
     sizeArrays(stage, reporter);
     checkLocations(stage, language, reporter);
     checkOutputs(stage, language, reporter);
-    checkUniformOverlaps(stage.variables.filter(({ subroutineType }) => subroutineType), reporter);
+    checkUniformOverlaps(
+      stage.variables.filter(({ subroutineType }) => subroutineType),
+      reporter,
+    );
     if (byName && i > 0) matchVaryings(merged[i - 1], stage, language, reporter);
   });
-  checkUniformOverlaps(uniforms.map(([first]) => first), reporter);
+  checkUniformOverlaps(
+    uniforms.map(([first]) => first),
+    reporter,
+  );
   const shaders = merged.map((stage) => linkCode(stage, reporter));
   return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
 }
@@ -59,17 +71,31 @@ function programLanguage(units: readonly GlslUnit[], reporter: Reporter): Langua
   for (const unit of units) {
     const { language } = unit;
     if (language.api !== first.api) {
-      reporter.stop('invalid', wholeFile(unit), `this is for ${language.api}, but '${name}' is for ${first.api}`, 'give the API');
+      reporter.stop(
+        'invalid',
+        wholeFile(unit),
+        `this is for ${language.api}, but '${name}' is for ${first.api}`,
+        'give the API',
+      );
     }
     const compatible = language.es === first.es && (!first.es || language.version === first.version);
     if (!compatible && first.api === 'opengl') {
-      reporter.stop('invalid', wholeFile(unit), `${language.name} cannot be linked with ${first.name}, which '${name}' is in`);
+      reporter.stop(
+        'invalid',
+        wholeFile(unit),
+        `${language.name} cannot be linked with ${first.name}, which '${name}' is in`,
+      );
     }
   }
   return units.reduce((latest, { language }) => (language.version > latest.version ? language : latest), first);
 }
 
-function checkStages(present: readonly Stage[], units: readonly GlslUnit[], separable: boolean, reporter: Reporter): void {
+function checkStages(
+  present: readonly Stage[],
+  units: readonly GlslUnit[],
+  separable: boolean,
+  reporter: Reporter,
+): void {
   const at = wholeFile(units[0]);
   if (present.includes('compute')) {
     if (present.length > 1) reporter.stop('invalid', at, 'a compute shader cannot be linked with other stages');

@@ -52,7 +52,9 @@ export function checkLocations({ stage, variables }: MergedStage, language: Lang
       const other = (overlapped ?? others[0]).variable;
       const difference = differingAspect(other, variable, [numberAspect, ...varyingAspects]);
       if (!overlapped && !difference) continue;
-      const clash = overlapped ? `overlaps '${other.name}' at` : `${difference ?? ''} than '${other.name}', with which it shares`;
+      const clash = overlapped
+        ? `overlaps '${other.name}' at`
+        : `${difference ?? ''} than '${other.name}', with which it shares`;
       reportMismatch(reporter, other, variable, `${clash} location ${location}`);
       break;
     }

@@ -29,8 +29,17 @@ export function globalKey({ name, storage, block, builtin }: Variable): string {
   return block || builtin ? `${storage} ${name}` : name;
 }
 
-export function reportMismatch(reporter: Reporter, first: Pick<Variable, 'location'>, second: Pick<Variable, 'name' | 'location'>, mismatch: string): void {
-  reporter.error(second.location, `'${second.name}' ${mismatch}`, noteAt(first.location, 'the other declaration is here'));
+export function reportMismatch(
+  reporter: Reporter,
+  first: Pick<Variable, 'location'>,
+  second: Pick<Variable, 'name' | 'location'>,
+  mismatch: string,
+): void {
+  reporter.error(
+    second.location,
+    `'${second.name}' ${mismatch}`,
+    noteAt(first.location, 'the other declaration is here'),
+  );
 }
 
 export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: Reporter): MergedStage {
@@ -44,7 +53,9 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
     if (variable.builtin && !variable.used && variable.layout.xfbOffset === undefined && !variable.invariant) continue;
     let merged = byKey.get(globalKey(variable));
     if (merged) {
-      const mismatch = memoryBlockMismatch(merged, variable, []) ?? variableMismatch(merged, variable, [...varyingAspects, invarianceAspect]);
+      const mismatch =
+        memoryBlockMismatch(merged, variable, []) ??
+        variableMismatch(merged, variable, [...varyingAspects, invarianceAspect]);
       if (mismatch) reportMismatch(reporter, merged, variable, mismatch);
       else absorb(merged, variable);
       merged.used ||= variable.used;
@@ -131,18 +142,28 @@ function checkBlocks(units: readonly GlslUnit[], reporter: Reporter): void {
       (earlier.instanceName === block.instanceName ? undefined : 'has another instance name');
     if (mismatch) reportMismatch(reporter, earlier, block, mismatch);
   }
-  for (const storage of ['in', 'out'] as const) checkPerVertexUse(first.get(`${storage} gl_PerVertex`), units, storage, reporter);
+  for (const storage of ['in', 'out'] as const)
+    checkPerVertexUse(first.get(`${storage} gl_PerVertex`), units, storage, reporter);
 }
 
-const perVertexNames = /^gl_(Position|PointSize|C(lip|ull)Distance|ClipVertex|(Front|Back).*Color|TexCoord|FogFragCoord)$/;
+const perVertexNames =
+  /^gl_(Position|PointSize|C(lip|ull)Distance|ClipVertex|(Front|Back).*Color|TexCoord|FogFragCoord)$/;
 
 /** Once one shader declares `gl_PerVertex`, all that use its members on that interface must. */
-export function checkPerVertexUse(declared: InterfaceBlock | undefined, units: readonly GlslUnit[], storage: 'in' | 'out', reporter: Reporter): void {
+export function checkPerVertexUse(
+  declared: InterfaceBlock | undefined,
+  units: readonly GlslUnit[],
+  storage: 'in' | 'out',
+  reporter: Reporter,
+): void {
   if (!declared) return;
   for (const { contents } of units) {
     if (contents.blocks.has(`${storage} gl_PerVertex`)) continue;
-    const used = contents.variables.find((variable) => variable.storage === storage && variable.used && perVertexNames.test(variable.name));
-    if (used) reportMismatch(reporter, declared, used, "is used without declaring 'gl_PerVertex' as another shader does");
+    const used = contents.variables.find(
+      (variable) => variable.storage === storage && variable.used && perVertexNames.test(variable.name),
+    );
+    if (used)
+      reportMismatch(reporter, declared, used, "is used without declaring 'gl_PerVertex' as another shader does");
   }
 }
 
@@ -156,7 +177,12 @@ export function checkExposedNames(variables: readonly Variable[], reporter: Repo
       const owner = owners.get(memberName(named)) ?? variable;
       owners.set(memberName(named), owner);
       if (owner.block?.name === block?.name) continue;
-      reportMismatch(reporter, owner, { name: memberName(named), location: named.location }, 'belongs to another block, or to none, elsewhere');
+      reportMismatch(
+        reporter,
+        owner,
+        { name: memberName(named), location: named.location },
+        'belongs to another block, or to none, elsewhere',
+      );
     }
   }
 }
@@ -170,5 +196,6 @@ function checkFragCoord(units: readonly GlslUnit[], reporter: Reporter): void {
   );
   const declaring = uses.find(({ declared }) => declared);
   const other = uses.find(({ variable, declared }) => variable.used && !declared);
-  if (declaring && other) reportMismatch(reporter, declaring.variable, other.variable, 'is used without being declared as in another shader');
+  if (declaring && other)
+    reportMismatch(reporter, declaring.variable, other.variable, 'is used without being declared as in another shader');
 }

@@ -12,7 +12,8 @@ import { forEachOverlap, type Range } from './ranges.js';
 export function checkOutputs(merged: MergedStage, language: Language, reporter: Reporter): void {
   const { stage, variables, units, layout } = merged;
   const outputs = variables.filter(({ storage }) => storage === 'out');
-  const written = (name: string): Variable | undefined => outputs.find((output) => output.name === name && output.written);
+  const written = (name: string): Variable | undefined =>
+    outputs.find((output) => output.name === name && output.written);
   if (stage === 'fragment') return checkColourOutputs(outputs, reporter);
   if (stage === 'vertex' && !language.atLeast(140, 100) && !written('gl_Position')) {
     reporter.error(wholeFile(units[0]), `a vertex shader must write 'gl_Position' in ${language.name}`);
@@ -32,7 +33,11 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
   checkTransformFeedback(merged, outputs, reporter);
 }
 
-function checkTransformFeedback({ layout, units }: MergedStage, outputs: readonly Variable[], reporter: Reporter): void {
+function checkTransformFeedback(
+  { layout, units }: MergedStage,
+  outputs: readonly Variable[],
+  reporter: Reporter,
+): void {
   const ranges = outputs.flatMap((variable): Range[] => {
     const { xfbBuffer: space = 0, xfbOffset: start } = variable.layout;
     return start === undefined ? [] : [{ variable, space, start, end: start + xfbSize(ownType(variable)) }];
@@ -43,12 +48,16 @@ function checkTransformFeedback({ layout, units }: MergedStage, outputs: readonl
   const mostBytes = units[0].contents.limits.get('gl_MaxTransformFeedbackInterleavedComponents') * 4;
   layout.xfbStrides?.forEach((stride = 0, buffer) => {
     if (stride % 4 === 0 && stride <= mostBytes) return;
-    reporter.error(wholeFile(units[0]), `the stride of buffer ${buffer} must be a multiple of 4, and at most ${mostBytes}`);
+    reporter.error(
+      wholeFile(units[0]),
+      `the stride of buffer ${buffer} must be a multiple of 4, and at most ${mostBytes}`,
+    );
   });
   for (const { variable, space, end } of ranges) {
     const { name, location, type } = variable;
     const stride = layout.xfbStrides?.[space] ?? mostBytes;
-    if (end > stride) reporter.error(location, `'${name}' ends at byte ${end} of buffer ${space}, past its stride of ${stride}`);
+    if (end > stride)
+      reporter.error(location, `'${name}' ends at byte ${end} of buffer ${space}, past its stride of ${stride}`);
     if (stride % xfbAlignment(type) !== 0) reporter.error(location, `'${name}' needs a stride that is a multiple of 8`);
   }
 }

@@ -20,9 +20,13 @@ export function sizeVariable(variable: Variable, reporter: Reporter): void {
   const rank = block?.rank ?? 0;
   const inner = sizedFor(elementAt(variable.type, rank), rank > 0 ? highestInnerIndex : highestIndex);
   if (isUnsized(variable.type)) variable.type = sizedFor(withElement(variable.type, inner, rank), highestIndex);
-  for (const [type, index] of [[variable.type, highestIndex], [inner, highestInnerIndex]] as const) {
+  for (const [type, index] of [
+    [variable.type, highestIndex],
+    [inner, highestInnerIndex],
+  ] as const) {
     const size = memberCount(type);
-    if (size > 0 && index >= size) reporter.error(location, `'${name}' has size ${size}, but is indexed by ${index} in another shader`);
+    if (size > 0 && index >= size)
+      reporter.error(location, `'${name}' has size ${size}, but is indexed by ${index} in another shader`);
   }
 }
 
@@ -33,7 +37,10 @@ function sizeMembers(variable: Variable, reporter: Reporter): void {
   if (!contents.fields.some(({ type }) => isUnsized(type))) return;
   for (const member of block.members) sizeVariable(member, reporter);
   const fields = contents.origin.fields.map((field, i) => ({ ...field, type: block.members[i].type }));
-  variable.type = withElement(variable.type, layOut(structType(contents.name, fields), layoutRules(block.packing)).type);
+  variable.type = withElement(
+    variable.type,
+    layOut(structType(contents.name, fields), layoutRules(block.packing)).type,
+  );
 }
 
 export function sizeArrays({ stage, layout, variables, units }: MergedStage, reporter: Reporter): void {

@@ -32,7 +32,10 @@ export function unifyUniforms(groups: readonly Variable[][], language: Language,
     });
     for (const other of agreeing) absorb(other, first);
   }
-  checkExposedNames(groups.map(([first]) => first), reporter);
+  checkExposedNames(
+    groups.map(([first]) => first),
+    reporter,
+  );
 }
 
 /** Explicit locations, and the offsets of atomic counters, may not overlap. */
@@ -42,9 +45,15 @@ export function checkUniformOverlaps(uniforms: readonly Variable[], reporter: Re
   for (const variable of uniforms) {
     const { type, layout } = variable;
     const { location, binding = 0, offset = 0 } = layout;
-    if (location !== undefined) locations.push({ variable, space: 0, start: location, end: location + uniformLocationCount(type) });
-    if (withoutArrays(type) === counterType) counters.push({ variable, space: binding, start: offset, end: offset + counterSize(type) });
+    if (location !== undefined)
+      locations.push({ variable, space: 0, start: location, end: location + uniformLocationCount(type) });
+    if (withoutArrays(type) === counterType)
+      counters.push({ variable, space: binding, start: offset, end: offset + counterSize(type) });
   }
-  forEachOverlap(locations, (a, b) => reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at location ${b.start}`));
-  forEachOverlap(counters, (a, b) => reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at offset ${b.start}`));
+  forEachOverlap(locations, (a, b) =>
+    reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at location ${b.start}`),
+  );
+  forEachOverlap(counters, (a, b) =>
+    reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at offset ${b.start}`),
+  );
 }

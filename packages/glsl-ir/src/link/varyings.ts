@@ -29,7 +29,12 @@ function placeOf({ layout }: Variable): string | undefined {
   return layout.location === undefined ? undefined : `${layout.location}.${layout.component ?? 0}`;
 }
 
-export function matchVaryings(producer: MergedStage, consumer: MergedStage, language: Language, reporter: Reporter): void {
+export function matchVaryings(
+  producer: MergedStage,
+  consumer: MergedStage,
+  language: Language,
+  reporter: Reporter,
+): void {
   const outputs = producer.variables.filter(({ storage, builtin }) => storage === 'out' && !builtin);
   const byName = new Map(outputs.map((output) => [output.name, output]));
   const byPlace = new Map(outputs.map((output) => [placeOf(output), output]));
@@ -50,7 +55,10 @@ export function matchVaryings(producer: MergedStage, consumer: MergedStage, lang
       if (mismatch) reportMismatch(reporter, output, input, mismatch);
     } else if (input.used) {
       const which = place === undefined ? 'of that name' : `at location ${input.layout.location ?? 0}`;
-      reporter.error(input.location, `'${input.name}' is read, but the ${producer.stage} shader has no output ${which}`);
+      reporter.error(
+        input.location,
+        `'${input.name}' is read, but the ${producer.stage} shader has no output ${which}`,
+      );
     }
   }
   if (language.version === 100) checkInvariantCoordinates(producer, consumer, reporter);

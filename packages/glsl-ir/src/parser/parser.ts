@@ -85,7 +85,8 @@ export class Parser {
     if (this.accept(';')) return;
     const { sites, tokens } = this.input;
     const previous = sites[this.position - 1];
-    if (!(sites[this.position].flags & TokenFlag.firstOnLine) && this.kind !== '}' && this.kind !== 'end') this.refuse("';'");
+    if (!(sites[this.position].flags & TokenFlag.firstOnLine) && this.kind !== '}' && this.kind !== 'end')
+      this.refuse("';'");
     const end = new Token(';', '', previous.source, previous.offset + previous.text.length, 0);
     this.c.error(end, `expected ';' after '${tokens[this.position - 1].text}'`);
   }
@@ -101,7 +102,8 @@ export class Parser {
     const keyword = kind === 'reserved' ? this.keywords.get(text) : undefined;
     if (keyword?.kind === 'reserved') c.fail(token, `'${text}' is a reserved word`);
     if (keyword) c.fail(token, c.refusal(`'${text}'`, keyword.gate));
-    const found = kind === 'end' ? 'the end of the source' : kind === token.kind ? `'${text}'` : `the keyword '${text}'`;
+    const found =
+      kind === 'end' ? 'the end of the source' : kind === token.kind ? `'${text}'` : `the keyword '${text}'`;
     return c.fail(token, `expected ${expected}, but found ${found}`);
   }
 
@@ -143,7 +145,7 @@ export class Parser {
     this.unwind(error, start);
     const { tokens } = this.input;
     let end = start.position;
-    for (let open = 0; !['end', '{', '}'].includes(tokens[end].kind); ) {
+    for (let open = 0; !['end', '{', '}'].includes(tokens[end].kind);) {
       const { kind } = tokens[end++];
       if (kind === '(') open++;
       if (kind === ')' && --open <= 0) break;

@@ -16,7 +16,11 @@ import { parseQualifiers, parseType } from './types.js';
 export function parseBraces(p: Parser, state: FunctionState, body: Statement[]): void {
   const opening = p.expect('{');
   while (!p.at('}') && !p.at('end')) parseStatement(p, state, body);
-  if (!p.accept('}')) p.c.reporter.stop('invalid', p.token, "expected '}', but found the end of the source", { message: "to match this '{'", location: opening });
+  if (!p.accept('}'))
+    p.c.reporter.stop('invalid', p.token, "expected '}', but found the end of the source", {
+      message: "to match this '{'",
+      location: opening,
+    });
 }
 
 /** Adds a statement to `body`. One with an error is skipped. */
@@ -130,7 +134,14 @@ function parseBranch(p: Parser, state: FunctionState, body: Statement[]): void {
 
 function parseLoop(p: Parser, state: FunctionState, body: Statement[]): void {
   const { kind, c } = p;
-  const loop: Loop = { kind: 'loop', location: p.advance(), testFirst: kind !== 'do', condition: undefined, step: undefined, body: [] };
+  const loop: Loop = {
+    kind: 'loop',
+    location: p.advance(),
+    testFirst: kind !== 'do',
+    condition: undefined,
+    step: undefined,
+    body: [],
+  };
   c.scopes.open();
   if (kind === 'for') parseHead(p, () => parseForHead(p, loop, body));
   if (kind === 'while') loop.condition = parseHead(p, () => parseLoopCondition(p, body));
@@ -168,7 +179,8 @@ function parseLoopCondition(p: Parser, before: Statement[]): Expression {
   const declared: Statement[] = [];
   declareVariable(c, { qualifiers, name, type }, parseInitializer(p, type), declared);
   const declaration = declared.at(0);
-  if (declaration?.kind !== 'declare' || !declaration.initializer) p.c.fail(name, "a condition cannot declare a constant");
+  if (declaration?.kind !== 'declare' || !declaration.initializer)
+    p.c.fail(name, 'a condition cannot declare a constant');
   const { variable, initializer: value } = declaration;
   before.push({ ...declaration, initializer: undefined });
   const target = reference(variable, name);
@@ -178,7 +190,11 @@ function parseLoopCondition(p: Parser, before: Statement[]): Expression {
 function parseSwitch(p: Parser, state: FunctionState, body: Statement[]): void {
   const { c } = p;
   const location = p.advance();
-  const builder = new SwitchBuilder(c, location, parseHead(p, () => parseExpression(p)) ?? constant(intType, [0], location));
+  const builder = new SwitchBuilder(
+    c,
+    location,
+    parseHead(p, () => parseExpression(p)) ?? constant(intType, [0], location),
+  );
   body.push(builder.node);
   p.descend();
   p.expect('{');

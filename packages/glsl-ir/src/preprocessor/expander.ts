@@ -127,7 +127,7 @@ export class Expander {
   private readArguments(macro: Macro, name: Token): Token[][] {
     const { reporter, limits } = this.host;
     const list: Token[][] = [[]];
-    for (let depth = 0; ; ) {
+    for (let depth = 0; ;) {
       const token = this.nextUnexpanded();
       if (token.kind === 'end' || token.kind === 'newline') {
         reporter.stop('invalid', this.site, `the arguments of macro '${name.text}' are not closed`);

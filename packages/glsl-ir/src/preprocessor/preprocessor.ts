@@ -148,7 +148,10 @@ export class Preprocessor implements ExpanderHost {
   }
 
   private predefine(name: string, value: string): void {
-    const lexer = new Lexer(new SourceFile('<command line>', `${name} ${value.replace(/[\r\n]/g, ' ')}`), this.reporter);
+    const lexer = new Lexer(
+      new SourceFile('<command line>', `${name} ${value.replace(/[\r\n]/g, ' ')}`),
+      this.reporter,
+    );
     lexer.inDirective = true;
     recovering(() => this.define(this.restOfLine(lexer)));
   }
@@ -158,7 +161,8 @@ export class Preprocessor implements ExpanderHost {
     const line = [lexer.next()];
     while (line[line.length - 1].kind !== 'newline') {
       const { tokens } = this.limits;
-      if (line.length > tokens) this.reporter.stop('limit', line[0], `this has more than the limit of ${tokens} tokens`);
+      if (line.length > tokens)
+        this.reporter.stop('limit', line[0], `this has more than the limit of ${tokens} tokens`);
       line.push(lexer.next());
     }
     return line;
@@ -267,7 +271,8 @@ export class Preprocessor implements ExpanderHost {
   }
 
   private expectEnd(directive: Token, token: Token): void {
-    if (token.kind !== 'newline') this.reporter.tolerate(token, `unexpected '${token.text}' after '#${directive.text}'`);
+    if (token.kind !== 'newline')
+      this.reporter.tolerate(token, `unexpected '${token.text}' after '#${directive.text}'`);
   }
 
   private macroName(name: Token, verb: string): Token {

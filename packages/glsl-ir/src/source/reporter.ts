@@ -81,7 +81,7 @@ const mostIncludesShown = 8;
 function provenance(at: SourceLocation | undefined): Note[] {
   const notes: Note[] = [];
   if (at instanceof ExpandedToken) notes.push(noteAt(at.spelling, `in the expansion of macro '${at.use.text}'`));
-  for (let place = at; place instanceof Token && notes.length < mostIncludesShown; ) {
+  for (let place = at; place instanceof Token && notes.length < mostIncludesShown;) {
     place = place.source.includedAt;
     if (place) notes.push(noteAt(place, 'in the file included here'));
   }

@@ -84,7 +84,7 @@ export class SourceFile {
 /** The last index whose key is at most `bound`, among ascending keys of which the first is. */
 function lastAtMost(count: number, keyAt: (index: number) => number, bound: number): number {
   let low = 0;
-  for (let high = count - 1; low < high; ) {
+  for (let high = count - 1; low < high;) {
     const middle = (low + high + 1) >> 1;
     if (keyAt(middle) <= bound) low = middle;
     else high = middle - 1;
