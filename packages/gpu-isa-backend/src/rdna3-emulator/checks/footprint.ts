@@ -1,5 +1,6 @@
 /** Which registers an instruction touches, as lists of operand codes. */
 import {
+  EXEC,
   has,
   isScalarRegister,
   isVgpr,
@@ -34,6 +35,9 @@ export function footprintOf(instruction: Instruction): Footprint {
     // A load of half a register merges when it returns, and reads nothing when it is issued.
     if (has(opcode, Property.readsDst) && !has(opcode, Property.load)) addRange(reads, half.dst, resultWidth(half));
     if (has(opcode, Property.readsVcc)) reads.push(VCC);
+    // An export reads its lanes as late as its data.
+    if (opcode.unit === 'export') reads.push(EXEC);
+    if (has(opcode, Property.writesExec)) writes.push(EXEC);
     if (has(opcode, Property.readsM0)) reads.push(M0);
   }
   return { reads, writes };

@@ -1,0 +1,97 @@
+/** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
+import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
+import { registersRead, registersWritten, withImmediate, type Code } from './code.js';
+
+const longestClause = 63;
+
+/** Loads of one kind can form a clause. Others have the kind 0. */
+function clauseKind({ op: opcode }: Instruction): number {
+  if (!has(opcode, Property.load) || opcode.unit === 'ds') return 0;
+  if (opcode.unit === 'smem') return 1;
+  if (opcode.format === 'MIMG') return has(opcode, Property.sampler) ? 2 : 3;
+  return opcode.format === 'MUBUF' || opcode.format === 'MTBUF' ? 4 : 5;
+}
+
+/** Marks runs of loads, so that no other wave's come between them and evict their cache lines. */
+export function insertClauses(code: Code): void {
+  code.forEach((block, index) => {
+    const out: Instruction[] = [];
+    for (let start = 0, end = 1; start < block.length; start = end++) {
+      const kind = clauseKind(block[start]);
+      while (kind > 0 && end < block.length && end - start < longestClause && clauseKind(block[end]) === kind) end++;
+      if (end - start > 1) out.push(withImmediate(op.s_clause, end - start - 1));
+      for (let at = start; at < end; at++) out.push(block[at]);
+    }
+    code[index] = out;
+  });
+}
+
+/** The codes of `s_delay_alu` for the last vector instruction, the last transcendental, and one scalar cycle. */
+const Delay = { vector: 1, transcendental: 5, scalar: 9 };
+const vectorDepth = 4;
+const transcendentalDepth = 3;
+const longestSkip = 5;
+
+/** Counts the instructions of one pipeline, and knows which of them last wrote each register. */
+class Pipe {
+  private readonly writtenAt = new Int32Array(512);
+  private count = 0;
+  private finished = 0;
+
+  constructor(
+    private readonly depth: number,
+    private readonly firstCode: number,
+  ) {}
+
+  issue(written: readonly number[]): void {
+    this.count++;
+    for (const code of written) this.writtenAt[code] = this.count;
+  }
+
+  drain(): void {
+    this.finished = this.count;
+  }
+
+  /** The code that waits for the newest of these registers, or 0. They then count as ready. */
+  delayFor(read: readonly number[]): number {
+    let newest = 0;
+    for (const code of read) newest = Math.max(newest, this.writtenAt[code]);
+    if (newest <= Math.max(this.finished, this.count - this.depth)) return 0;
+    this.finished = newest;
+    return this.firstCode + this.count - newest;
+  }
+}
+
+/** Tells the hardware where a vector instruction would stall on a recent result, so that it runs another wave. */
+export function insertDelays(code: Code): void {
+  const vector = new Pipe(vectorDepth, Delay.vector);
+  const transcendental = new Pipe(transcendentalDepth, Delay.transcendental);
+  const scalar = new Pipe(1, Delay.scalar);
+  const pipes = [transcendental, vector, scalar];
+  code.forEach((block, index) => {
+    const out: Instruction[] = [];
+    /** Where the last delay is, if it has room for a second. */
+    let open = -1;
+    for (const instruction of block) {
+      const { op: opcode } = instruction;
+      if (opcode.unit === 'valu') {
+        const read = registersRead(instruction);
+        for (const pipe of pipes) {
+          const delay = pipe.delayFor(read);
+          if (delay === 0) continue;
+          const skip = out.length - 1 - open;
+          if (open >= 0 && skip <= longestSkip) out[open].imm |= (skip << 4) | (delay << 7);
+          open = open >= 0 && skip <= longestSkip ? -1 : out.push(withImmediate(op.s_delay_alu, delay)) - 1;
+        }
+        (has(opcode, Property.transcendental) ? transcendental : vector).issue(registersWritten(instruction));
+        scalar.drain();
+      } else if (opcode.unit === 'salu') {
+        scalar.issue(registersWritten(instruction));
+      } else if (opcode === op.s_waitcnt_depctr || registersRead(instruction).some(isVgpr)) {
+        for (const pipe of pipes) pipe.drain();
+      }
+      out.push(instruction);
+    }
+    code[index] = out;
+  });
+}
