@@ -1,0 +1,14 @@
+/**
+ * The reference interpreter. It runs a batch of invocations in lockstep, one operation at a time across all lanes, and
+ * computes what is the same in every lane once. Lanes form subgroups of 32 and quads of 4; a workgroup is one batch,
+ * so a barrier has nothing to wait for.
+ *
+ * It knows control flow, calls, arithmetic, variables, buffers, counters, derivatives and subgroup operations. What
+ * belongs to the hardware around a shader (textures, images, lowered inputs and outputs, geometry emits), and any
+ * plug-in's intrinsics, its `Host` implements.
+ */
+export type { Column } from './column.js';
+export type { Host, Operation, Resource, Step } from './host.js';
+export { Interpreter, type InterpreterOptions } from './interpreter.js';
+export { InterpreterError, type Lanes } from './machine.js';
+export { applyAtomic } from './memory.js';

@@ -1,0 +1,94 @@
+import type { Bits } from '@tepui/core';
+import type { SystemValue } from '../ir/builtins.js';
+import type { Shader } from '../ir/shader.js';
+import type { Variable } from '../ir/variable.js';
+import type { Column } from './column.js';
+import type { Host, Step } from './host.js';
+import { Lanes, Machine } from './machine.js';
+import { leavesOf, ownRegion, readBits, writeBits } from './memory.js';
+import { Places } from './places.js';
+import { setPositions, type Triple, type Workgroup } from './system-values.js';
+import { translate } from './translate.js';
+
+export interface InterpreterOptions {
+  /** The most lanes in a batch. By default the size of a workgroup, or 32. */
+  readonly capacity?: number;
+  /** How many operations one batch may take before it is taken to be endless. */
+  readonly maxSteps?: number;
+}
+
+/** A shader made ready to run any number of times. Later edits of the shader do not reach it. */
+export class Interpreter {
+  /**
+   * 1 for each lane that is a helper: its writes to shared memory and buffers are dropped. Set it before a run, which
+   * adds the lanes that terminate or are demoted.
+   */
+  readonly helpers: Uint8Array;
+  private readonly machine: Machine;
+  private readonly places: Places;
+  private readonly main: Step;
+  private readonly lanes: Lanes;
+  private readonly maxSteps: number;
+  private readonly workgroupSize: Triple;
+
+  constructor(shader: Shader, host: Host = {}, options: InterpreterOptions = {}) {
+    const { workgroupSize, sharedSize = 0, scratchSize = 0 } = shader.info;
+    const [x, y, z] = (this.workgroupSize = workgroupSize ?? [options.capacity ?? 32, 1, 1]);
+    const machine = (this.machine = new Machine(Math.ceil((options.capacity ?? x * y * z) / 4) * 4, host));
+    const places = (this.places = new Places(machine));
+    const zeros = new Uint8Array();
+    const shared = ownRegion(machine, sharedSize, false, zeros);
+    const scratch = ownRegion(machine, scratchSize, scratchSize > 0, zeros);
+    this.main = translate({ machine, places, shared, scratch }, shader.entry);
+    this.helpers = machine.helpers;
+    this.lanes = new Lanes(machine.capacity);
+    this.maxSteps = options.maxSteps ?? 100_000_000;
+  }
+
+  /**
+   * Where to put a system value before a run, or nothing if the shader does not read it. Those of workgroups and
+   * subgroups, and `helper_invocation`, the interpreter sets itself.
+   */
+  systemValue(name: SystemValue): readonly Column[] | undefined {
+    return this.machine.systemValues.get(name);
+  }
+
+  /** Sets an input or a loose uniform that the shader reads through derefs: its scalars, column by column. */
+  write(variable: Variable, lane: number, scalars: readonly Bits[]): void {
+    const { region, type } = this.places.ofVariable(variable);
+    leavesOf(type).forEach(({ offset, bitSize }, i) => writeBits(region.view(lane), offset, bitSize, scalars[i]));
+  }
+
+  /** What a variable holds, such as an output after a run. */
+  read(variable: Variable, lane: number): Bits[] {
+    const { region, type } = this.places.ofVariable(variable);
+    return leavesOf(type).map(({ offset, bitSize }) => readBits(region.view(lane), offset, bitSize));
+  }
+
+  /** Runs one batch, of lanes 0 to `count` - 1. */
+  run(count: number): void {
+    this.runBatch(count, { size: this.workgroupSize, id: [0, 0, 0], count: [1, 1, 1] });
+  }
+
+  /** Runs a compute shader's workgroups, one after another. */
+  dispatch(count: Triple): void {
+    const size = this.workgroupSize;
+    for (let z = 0; z < count[2]; z++) {
+      for (let y = 0; y < count[1]; y++) {
+        for (let x = 0; x < count[0]; x++) this.runBatch(size[0] * size[1] * size[2], { size, id: [x, y, z], count });
+      }
+    }
+  }
+
+  private runBatch(count: number, group: Workgroup): void {
+    const { machine, lanes } = this;
+    if (count > machine.capacity) throw new RangeError(`${count} lanes do not fit a batch of ${machine.capacity}`);
+    machine.count = lanes.count = count;
+    machine.stepsLeft = this.maxSteps;
+    machine.status.fill(0);
+    for (let lane = 0; lane < count; lane++) lanes.list[lane] = lane;
+    for (const reset of machine.resets) reset();
+    setPositions(machine, group);
+    this.main(lanes);
+  }
+}

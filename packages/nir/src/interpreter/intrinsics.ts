@@ -1,0 +1,153 @@
+/** The intrinsics that the interpreter implements itself. */
+import { memberStride } from '@tepui/core';
+import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
+import type { Indices } from '../ops/intrinsic-op.js';
+import type { IntrinsicName } from '../ops/intrinsics.js';
+import type { Column } from './column.js';
+import type { Operation, Step } from './host.js';
+import { Status, type Machine } from './machine.js';
+import {
+  atomicStep,
+  copyStep,
+  leavesOf,
+  loadStep,
+  packedLeaves,
+  storeStep,
+  type Address,
+  type Region,
+} from './memory.js';
+import { bufferRegion, deviceRegion, pushConstantRegion, type Place } from './places.js';
+
+export interface Site extends Operation {
+  readonly machine: Machine;
+  readonly indices: Indices;
+  readonly shared: Region;
+  readonly scratch: Region;
+  place(name: string): Place;
+}
+
+type Implementation = (site: Site) => Step;
+type Addressing = (site: Site) => Address;
+
+const at =
+  (regionOf: (site: Site) => Region): Addressing =>
+  (site) => ({
+    region: regionOf(site),
+    offset: site.source('offset').at(0) ?? site.machine.word(),
+    base: site.indices.base || 0,
+  });
+const inBuffer = at((site) => bufferRegion(site.machine, site.resource('buffer')));
+const inShared = at((site) => site.shared);
+const inScratch = at((site) => site.scratch);
+const inDevice = at((site) => deviceRegion(site.machine, site.source('address')[0]));
+const inCounters = at(({ machine, indices: { set, binding } }) =>
+  bufferRegion(machine, { set, binding, index: machine.word() }),
+);
+const byDeref = (site: Site) => site.place('deref');
+
+const load =
+  (addressOf: Addressing): Implementation =>
+  (site) =>
+    loadStep(site.machine, addressOf(site), packedLeaves(site.result), site.result);
+
+const store =
+  (addressOf: Addressing): Implementation =>
+  (site) => {
+    const value = site.source('value');
+    return storeStep(site.machine, addressOf(site), packedLeaves(value), value, site.indices.writeMask);
+  };
+
+const atomic =
+  (addressOf: Addressing): Implementation =>
+  (site) =>
+    atomicStep(
+      site.machine,
+      addressOf(site),
+      site.indices.atomic,
+      [...site.source('data'), ...site.source('compare')],
+      site.result[0],
+    );
+
+function perLane(result: readonly Column[], compute: (lane: number, component: number) => number | bigint): Step {
+  return ({ list, count }) => {
+    result.forEach((column, component) => {
+      column.vary();
+      for (let i = 0; i < count; i++) column.setBits(list[i], compute(list[i], component));
+    });
+  };
+}
+
+function copyOf(source: readonly Column[], result: readonly Column[]): Step {
+  return () => result.forEach((column, i) => column.copyAll(source[i]));
+}
+
+function loadDeref(site: Site): Step {
+  const { machine, result } = site;
+  const place = byDeref(site);
+  if (place.variable?.mode !== 'system-value') return loadStep(machine, place, leavesOf(place.type), result);
+  const value = machine.systemValue(place.variable.builtin as SystemValue);
+  return perLane(result, (lane, component) => value.at(place.offset.uint(lane) / 4 + component)?.bits(lane) ?? 0);
+}
+
+function storeDeref(site: Site): Step {
+  const place = byDeref(site);
+  return storeStep(site.machine, place, leavesOf(place.type), site.source('value'), site.indices.writeMask);
+}
+
+function copyDeref(site: Site): Step {
+  const [to, from] = [site.place('destination'), site.place('source')];
+  return copyStep(site.machine, to, leavesOf(to.type), from, leavesOf(from.type));
+}
+
+function arrayLength(site: Site): Step {
+  const { region, base, type } = byDeref(site);
+  return perLane(site.result, (lane) =>
+    Math.floor(Math.max(region.view(lane).byteLength - base, 0) / memberStride(type)),
+  );
+}
+
+function bufferSize(site: Site): Step {
+  const { region } = inBuffer(site);
+  return perLane(site.result, (lane) => region.view(lane).byteLength);
+}
+
+const discard =
+  (ends: boolean): Implementation =>
+  (site) => {
+    const { machine } = site;
+    const condition = site.source('condition').at(0);
+    return (lanes) => {
+      if (condition?.isUniform && !condition.uint(0)) return;
+      for (let i = 0; i < lanes.count; i++) {
+        const lane = lanes.list[i];
+        if (condition && !condition.uint(lane)) continue;
+        machine.helpers[lane] = 1;
+        if (ends) machine.status[lane] = Status.terminate;
+      }
+      machine.jumps++;
+      machine.gather(lanes, lanes);
+    };
+  };
+
+// prettier-ignore
+const implementations: Readonly<Partial<Record<string, Implementation>>> = {
+  load_deref: loadDeref, store_deref: storeDeref, copy_deref: copyDeref, deref_atomic: atomic(byDeref),
+  interp_deref_at_centroid: loadDeref, interp_deref_at_sample: loadDeref, interp_deref_at_offset: loadDeref,
+  deref_array_length: arrayLength, get_ssbo_size: bufferSize,
+  load_ubo: load(inBuffer), load_push_constant: load(at(({ machine }) => pushConstantRegion(machine))),
+  load_ssbo: load(inBuffer), store_ssbo: store(inBuffer), ssbo_atomic: atomic(inBuffer),
+  load_shared: load(inShared), store_shared: store(inShared), shared_atomic: atomic(inShared),
+  load_global: load(inDevice), store_global: store(inDevice), global_atomic: atomic(inDevice),
+  load_scratch: load(inScratch), store_scratch: store(inScratch),
+  counter_atomic_deref: atomic(byDeref), counter_atomic: atomic(inCounters),
+  load_spec_constant: (site) => copyOf(site.source('default'), site.result),
+  barrier: () => () => undefined,
+  terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),
+  is_helper_invocation: ({ machine, result }) => perLane(result, (lane) => machine.helpers[lane]),
+} satisfies Partial<Record<IntrinsicName, Implementation>>;
+
+export function intrinsicStep(name: string, site: Site): Step | undefined {
+  const systemValue = name.replace(/^load_/, '');
+  if (!Object.hasOwn(systemValueShapes, systemValue)) return implementations[name]?.(site);
+  return copyOf(site.machine.systemValue(systemValue as SystemValue), site.result);
+}

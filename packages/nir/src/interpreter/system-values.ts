@@ -1,0 +1,55 @@
+/** The system values that follow from a lane's position alone. */
+import type { SystemValue } from '../ir/builtins.js';
+import { subgroupSize, type Machine } from './machine.js';
+
+export type Triple = readonly [number, number, number];
+
+export interface Workgroup {
+  readonly size: Triple;
+  readonly id: Triple;
+  readonly count: Triple;
+}
+
+type Formula = (lane: number, component: number, group: Workgroup) => number;
+
+const localId: Formula = (lane, axis, { size: [x, y, z] }) => Math.floor(lane / [1, x, x * y][axis]) % [x, y, z][axis];
+const mask =
+  (bits: (own: number) => number): Formula =>
+  (lane, component) =>
+    component === 0 ? bits(1 << lane) : 0;
+
+const formulas: Readonly<Partial<Record<SystemValue, Formula>>> = {
+  num_workgroups: (_, axis, { count }) => count[axis],
+  workgroup_size: (_, axis, { size }) => size[axis],
+  workgroup_id: (_, axis, { id }) => id[axis],
+  local_invocation_id: localId,
+  local_invocation_index: (lane) => lane,
+  global_invocation_id: (lane, axis, group) => group.id[axis] * group.size[axis] + localId(lane, axis, group),
+  num_subgroups: (_lane, _axis, { size: [x, y, z] }) => Math.ceil((x * y * z) / subgroupSize),
+  subgroup_id: (lane) => Math.floor(lane / subgroupSize),
+  subgroup_size: () => subgroupSize,
+  subgroup_invocation: (lane) => lane % subgroupSize,
+  subgroup_eq_mask: mask((own) => own),
+  subgroup_lt_mask: mask((own) => own - 1),
+  subgroup_le_mask: mask((own) => own | (own - 1)),
+  subgroup_ge_mask: mask((own) => -own),
+  subgroup_gt_mask: mask((own) => -own ^ own),
+};
+
+/** Sets those that the shader reads. */
+export function setPositions(machine: Machine, group: Workgroup): void {
+  for (const [name, columns] of machine.systemValues) {
+    const formula: Formula | undefined =
+      name === 'helper_invocation' ? (lane) => machine.helpers[lane] : formulas[name];
+    if (!formula) continue;
+    columns.forEach((column, component) => {
+      const { words } = column.overwrite();
+      let differences = 0;
+      for (let lane = 0; lane < machine.count; lane++) {
+        words[lane] = formula(lane, component, group);
+        differences |= words[lane] ^ words[0];
+      }
+      if (differences === 0) column.fill(words[0]);
+    });
+  }
+}

@@ -1,0 +1,178 @@
+/** Turns a function into steps, once. A callee is translated for each call, with its parameters bound. */
+import { controlFlowGraph } from '../analysis/graph.js';
+import { phiSourceFrom, type Block, type CfList, type NirFunction } from '../ir/control-flow.js';
+import type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
+import { ownBitSize } from '../ir/query.js';
+import { swizzleChannel } from '../ir/swizzle.js';
+import type { Variable } from '../ir/variable.js';
+import { alu, isVec } from '../ops/alu.js';
+import { intrinsics } from '../ops/intrinsics.js';
+import { acrossLanesStep } from './across-lanes.js';
+import { arithmeticStep } from './arithmetic.js';
+import type { Column } from './column.js';
+import { branchStep, callStep, edgeStep, loopStep, sequence } from './control-flow.js';
+import type { Operation, Resource, Step } from './host.js';
+import { intrinsicStep } from './intrinsics.js';
+import { InterpreterError, Status, type Machine } from './machine.js';
+import { leavesOf, storeStep, type Region } from './memory.js';
+import type { Place, Places } from './places.js';
+
+export interface Environment {
+  readonly machine: Machine;
+  readonly places: Places;
+  readonly shared: Region;
+  readonly scratch: Region;
+}
+
+export function translate(environment: Environment, fn: NirFunction): Step {
+  return new Translator(environment, fn, new Map(), []).function();
+}
+
+class Translator {
+  private readonly machine: Machine;
+  private readonly values = new Map<Value, readonly Column[]>();
+  private readonly derefs = new Map<Value, Place>();
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly fn: NirFunction,
+    private readonly bound: ReadonlyMap<Variable, Place>,
+    private readonly callers: readonly NirFunction[],
+  ) {
+    this.machine = environment.machine;
+  }
+
+  function(): Step {
+    const initialized = this.fn.locals.flatMap((local) => this.initialize(local));
+    return sequence(this.machine, [...initialized, this.list(this.fn.body)]);
+  }
+
+  private initialize(local: Variable): Step[] {
+    if (!local.initializer) return [];
+    const place = this.environment.places.ofVariable(local);
+    const leaves = leavesOf(place.type);
+    return local.initializer.map((bits, i) => {
+      const value = this.machine.columns(1, leaves[i].bitSize)[0].fill(bits);
+      return storeStep(this.machine, place, [leaves[i]], [value], 1);
+    });
+  }
+
+  private list(list: CfList): Step {
+    const { machine } = this;
+    const steps: Step[] = [];
+    for (let block: Block | undefined = list.first; block; block = block.next?.next) {
+      for (let instr = block.first; instr; instr = instr.next) this.instr(instr, steps);
+      const { next: node, jump } = block;
+      if (node?.kind !== 'if') this.edge(block, steps);
+      if (jump) steps.push((lanes) => machine.stop(lanes, Status[jump.op]));
+      else if (node?.kind === 'loop') steps.push(loopStep(machine, this.list(node.body)));
+      else if (node) {
+        steps.push(
+          branchStep(machine, this.value(node.condition)[0], this.list(node.thenList), this.list(node.elseList)),
+        );
+      }
+    }
+    return sequence(machine, steps);
+  }
+
+  private edge(from: Block, steps: Step[]): void {
+    const phis = controlFlowGraph(this.fn).successors[from.index].flatMap((successor) => successor.phis());
+    if (phis.length === 0) return;
+    const targets = phis.flatMap((phi) => this.value(phi));
+    const sources = phis.flatMap((phi) => this.value(phiSourceFrom(phi, from) ?? phi));
+    steps.push(edgeStep(this.machine, targets, sources));
+  }
+
+  private value(value: Value): readonly Column[] {
+    const columns = this.values.get(value) ?? this.machine.columns(value.components, value.bitSize);
+    this.values.set(value, columns);
+    return columns;
+  }
+
+  private place(value: Value): Place {
+    const place = this.derefs.get(value);
+    if (!place) throw new InterpreterError(`expected a deref, not a ${value.kind} instruction`);
+    return place;
+  }
+
+  private instr(instr: Instr, steps: Step[]): void {
+    if (instr.kind === 'alu') this.arithmetic(instr, steps);
+    else if (instr.kind === 'const') this.value(instr).forEach((column, i) => column.fill(instr.data[i]));
+    else if (instr.kind === 'deref') this.derefs.set(instr, this.deref(instr, steps));
+    else if (instr.kind === 'call') steps.push(this.call(instr));
+    else if (instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op !== intrinsics.resource_index)) {
+      steps.push(this.operation(instr));
+    }
+  }
+
+  private arithmetic(instr: AluInstr, steps: Step[]): void {
+    const { op } = instr;
+    const operandsOf = (channel: number) =>
+      op.sources.flatMap(({ components }, i) => {
+        const read = components === 0 ? [channel] : Array.from({ length: components }, (_, position) => position);
+        return read.map((position) => this.value(instr.src(i))[swizzleChannel(instr.swizzle(i), position)]);
+      });
+    if (op === alu.mov || isVec(op)) {
+      const copied = (_: unknown, channel: number) => operandsOf(channel)[op === alu.mov ? 0 : channel];
+      this.values.set(instr, Array.from({ length: instr.components }, copied));
+      return;
+    }
+    this.value(instr).forEach((out, channel) => {
+      steps.push(arithmeticStep(this.machine, op, ownBitSize(instr), channel, operandsOf(channel), out));
+    });
+  }
+
+  private deref(instr: DerefInstr, steps: Step[]): Place {
+    const { places } = this.environment;
+    const { variable, type, field } = instr.data;
+    if (instr.op === 'var' && variable) return this.bound.get(variable) ?? places.ofVariable(variable);
+    if (instr.op === 'cast') return places.atAddress(this.value(instr.src(0))[0], type);
+    const parent = this.place(instr.src(0));
+    return instr.op === 'struct'
+      ? places.field(parent, field)
+      : places.element(parent, this.value(instr.src(1))[0], steps);
+  }
+
+  private call(instr: CallInstr): Step {
+    const callee = instr.data;
+    const callers = [...this.callers, this.fn];
+    if (callers.includes(callee)) throw new InterpreterError(`'${callee.name}' is recursive`);
+    const bound = new Map(callee.params.map((param, i) => [param, this.place(instr.src(i))]));
+    return callStep(this.machine, new Translator(this.environment, callee, bound, callers).function());
+  }
+
+  private resource(value: Value): Resource {
+    if (value.kind !== 'intrinsic') return this.place(value).resource;
+    return { set: value.data.set, binding: value.data.binding, index: this.value(value.src(0))[0] };
+  }
+
+  private operation(instr: IntrinsicInstr | TexInstr): Step {
+    const names: readonly string[] =
+      instr.kind === 'tex' ? instr.data.sources : instr.op.sources.slice(0, instr.srcCount);
+    const named = (name: string) => instr.src(names.indexOf(name));
+    const result = this.value(instr);
+    const operation: Operation = {
+      instr,
+      result,
+      source: (name) => (names.includes(name) ? this.value(named(name)) : []),
+      resource: (name) => this.resource(named(name)),
+    };
+    const hosted = this.machine.host.implement?.(operation);
+    if (hosted) {
+      return (lanes) => {
+        for (const column of result) column.vary();
+        hosted(lanes);
+      };
+    }
+    if (instr.kind === 'tex') throw new InterpreterError(`the interpreter's host does not implement '${instr.op}'`);
+    const site = {
+      ...this.environment,
+      ...operation,
+      indices: instr.data,
+      place: (name: string) => this.place(named(name)),
+    };
+    const step = intrinsicStep(instr.op.name, site) ?? acrossLanesStep(operation);
+    if (!step) throw new InterpreterError(`the interpreter's host does not implement '${instr.op.name}'`);
+    return step;
+  }
+}
