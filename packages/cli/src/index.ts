@@ -2,10 +2,12 @@
 import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import { addCompileCommand } from './commands/compile.js';
+import { addDbCommand } from './commands/db.js';
 import { addPassesCommand } from './commands/passes.js';
+import { addReviewCommand } from './commands/review.js';
 import { ExitStatus, reportFailure } from './failure.js';
 
-const commands = [addCompileCommand, addPassesCommand];
+const commands = [addCompileCommand, addPassesCommand, addDbCommand, addReviewCommand];
 
 /** Runs one command line, and returns its exit status. */
 export async function main(args: readonly string[]): Promise<number> {

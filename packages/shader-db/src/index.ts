@@ -4,6 +4,7 @@
  */
 export { compareRuns } from './compare.js';
 export type { Change, Comparison, StatisticComparison } from './compare.js';
-export { parseRun, readRun, type ShaderRecord } from './records.js';
+export { formatRun, parseRun, readRun, type ShaderRecord } from './records.js';
 export { formatComparison } from './report.js';
+export { runShaders, type RunOptions } from './run.js';
 export { checkThresholds, type Threshold } from './thresholds.js';

@@ -23,6 +23,16 @@ const failed = z.object({ ...common, error: z.string() });
 export type CompiledRecord = z.infer<typeof compiled>;
 export type ShaderRecord = CompiledRecord | z.infer<typeof failed>;
 
+export const failedRecord = (shader: string, target: string, error: string): ShaderRecord => ({
+  version: formatVersion,
+  shader,
+  target,
+  error,
+});
+
+export const formatRun = (records: readonly ShaderRecord[]): string =>
+  records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
 export const recordName = (record: ShaderRecord): string =>
   'stage' in record ? `${record.shader} (${record.stage})` : record.shader;
 

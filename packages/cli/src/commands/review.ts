@@ -1,0 +1,87 @@
+import type { ReviewFormat, Severity } from '@tepui/patch-review-bot';
+import { Option, type Command } from 'commander';
+import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { ExitStatus, printDiagnostics } from '../failure.js';
+
+interface ReviewFlags {
+  readonly format: ReviewFormat;
+  readonly output?: string;
+  readonly repo?: string;
+  readonly base?: string;
+  readonly config?: string;
+  readonly preset?: string;
+  readonly failOn?: Severity;
+  readonly measure?: boolean;
+  readonly shaders?: string;
+  readonly sandbox: boolean;
+  readonly send?: boolean;
+  readonly smtp?: string;
+  readonly from?: string;
+  readonly to?: string[];
+  readonly sentLog?: string;
+}
+
+const formats = ['text', 'json', 'mail', 'sarif', 'mbox'];
+
+async function review(sources: string[], flags: ReviewFlags, command: Command): Promise<void> {
+  const { repo: repository, base, config, preset, shaders, sandbox, smtp, from, to, output = '-' } = flags;
+  if (!flags.measure && (!sandbox || shaders !== undefined)) {
+    command.error('error: --no-sandbox and --shaders need --measure');
+  }
+  const { reviewPatches } = await import('@tepui/patch-review-bot');
+  const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab, XDG_STATE_HOME: state } = process.env;
+  const onProgress = (step: string) => process.stderr.write(`${step}\n`);
+  const measure = flags.measure ? { shaders, sandbox, onProgress } : undefined;
+  const result = await reviewPatches(sources, {
+    repository,
+    base,
+    config,
+    preset,
+    measure,
+    tokens: { github, gitlab },
+  });
+
+  const sentLog = flags.sentLog ?? join(state ?? join(homedir(), '.local/state'), 'tepui/review-sent');
+  const mail = { smtp, from, to, sentLog };
+  const { text, warnings } = await result.format(flags.format, mail);
+  printDiagnostics(warnings.map((message) => ({ severity: 'warning', cause: 'invalid', message })));
+  if (output === '-') process.stdout.write(text);
+  else writeFileSync(output, text);
+  if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
+  if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
+}
+
+export function addReviewCommand(program: Command): void {
+  program
+    .command('review')
+    .description('read, review, measure and answer patch series')
+    .argument('<source...>', 'mail or archive files, folders, revision ranges, or merge and pull request URLs')
+    .addOption(
+      new Option('--format <form>', 'mail is the replies; mbox is for git am').choices(formats).default('text'),
+    )
+    .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
+    .option('-o, --output <file>', 'where to write, in place of standard output')
+    .option('--repo <dir>', 'the repository; its .tepui-review.yml is read from the base revision')
+    .option('--base <revision>', 'what the series applies to (default: what it names, or HEAD)')
+    .option('--config <file>', "a configuration to use in place of the repository's")
+    .addOption(
+      new Option('--preset <name>', 'the rules (default: mesa)').choices(['mesa', 'tepui']).conflicts('config'),
+    )
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with 1 on such a finding').choices(['note', 'warning', 'error']),
+    )
+    .option('--measure', "run the patches' code in bubblewrap: the build, the tests and shader-db")
+    .option('--shaders <dir>', 'the shaders to measure')
+    .option('--no-sandbox', 'measure without bubblewrap, with all of your own rights')
+    .option('--send', 'post the findings on the forge ($GITHUB_TOKEN, $GITLAB_TOKEN), or mail them')
+    .addOption(new Option('--smtp <url>', 'the mail server').env('TEPUI_SMTP_URL'))
+    .option('--from <address>', 'the sender of replies')
+    .option('--to <address>', "in place of the patch's sender and recipients", (one, all: string[] = []) => [
+      ...all,
+      one,
+    ])
+    .option('--sent-log <file>', 'where sent replies are listed, so that none is repeated')
+    .action(review);
+}

@@ -1,0 +1,43 @@
+import { compile, parseShaderTest } from '@tepui/compiler';
+import { CompileError, formatDiagnostic } from '@tepui/core';
+import { readFileSync } from 'node:fs';
+import type { ShaderFile } from './find-shaders.js';
+import { failedRecord, formatVersion, type ShaderRecord } from './records.js';
+
+export interface Settings {
+  readonly target: string;
+  readonly passes?: string;
+}
+
+/** A `.shader_test` file is a linked program, and gives a record for each stage. Any other file is one stage. */
+export function compileFile(file: ShaderFile, settings: Settings): ShaderRecord[] {
+  let test;
+  try {
+    const bytes = readFileSync(file.path);
+    const start = performance.now();
+    test = /\.shader_test$/i.test(file.name) ? parseShaderTest(new TextDecoder().decode(bytes), file.name) : undefined;
+    const program = test
+      ? { sources: test.sources, separable: test.separable, api: 'opengl' as const }
+      : { sources: [{ name: file.name, bytes }], separable: true };
+    const { shaders } = compile({ ...program, ...settings });
+    const compileMs = Number(((performance.now() - start) / shaders.length).toFixed(2));
+    const common = { version: formatVersion, shader: file.name, target: settings.target } as const;
+    return shaders.map(({ stage, statistics }) => ({ ...common, stage, statistics, compileMs }));
+  } catch (error) {
+    if (!(error instanceof CompileError)) return [failedRecord(file.name, settings.target, String(error))];
+    const [first] = error.diagnostics;
+    return [failedRecord(file.name, settings.target, formatDiagnostic(test?.locate(first) ?? first).split('\n')[0])];
+  }
+}
+
+/** Says what is wrong with a target or a pipeline, which would otherwise be recorded once for every shader. */
+export function checkSettings(settings: Settings): string | undefined {
+  const text = '#version 450\nvoid main() { gl_Position = vec4(0); }\n';
+  try {
+    compile({ sources: [{ name: 'empty.vert', text }], separable: true, ...settings });
+    return undefined;
+  } catch (error) {
+    const isInvalid = error instanceof CompileError && error.diagnostics[0].cause === 'invalid';
+    return isInvalid ? error.diagnostics[0].message : undefined;
+  }
+}

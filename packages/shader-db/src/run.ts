@@ -1,0 +1,69 @@
+import { CompileError } from '@tepui/core';
+import { availableParallelism } from 'node:os';
+import { Tinypool } from 'tinypool';
+import type { Settings } from './compile-file.js';
+import { findShaders, type ShaderFile } from './find-shaders.js';
+import { failedRecord, type ShaderRecord } from './records.js';
+
+export interface RunOptions {
+  /** `rdna3` by default. */
+  readonly target?: string;
+  /** Pipeline text, in place of the target's own pipeline. */
+  readonly passes?: string;
+  readonly jobs?: number;
+  /** Compiles every `count`th file, starting at `index`, which counts from 1. */
+  readonly shard?: { readonly index: number; readonly count: number };
+  /** The seconds that one file may take. */
+  readonly timeLimit?: number;
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+const heapLimitMb = 2048;
+
+/** Compiles the shaders in `paths` on worker threads. One that fails, hangs or exhausts its heap gives an error record. */
+export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
+  const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeLimit = 120, onProgress } = options;
+  const settings: Settings = { target, passes };
+  const files = findShaders(paths).filter((_, at) => at % shard.count === shard.index - 1);
+  const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
+  const pool = new Tinypool({
+    filename: new URL('./compile.worker.js', import.meta.url).href,
+    minThreads: threads,
+    maxThreads: threads,
+    resourceLimits: { maxOldGenerationSizeMb: heapLimitMb },
+  });
+
+  const compile = async (file: ShaderFile) => {
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), timeLimit * 1000);
+    try {
+      return (await pool.run({ file, settings }, { signal: stop.signal })) as ShaderRecord[];
+    } catch (error) {
+      return [
+        failedRecord(file.name, target, stop.signal.aborted ? `stopped after ${timeLimit} seconds` : String(error)),
+      ];
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+
+  // A task is handed over only when a thread is free, so that waiting does not count against its time.
+  const results = new Array<ShaderRecord[]>(files.length);
+  const queue = files.entries();
+  let done = 0;
+  const work = async () => {
+    for (const [at, file] of queue) {
+      results[at] = await compile(file);
+      done++;
+      onProgress?.(done, files.length);
+    }
+  };
+  try {
+    const fault = (await pool.run(settings, { name: 'check' })) as string | undefined;
+    if (fault !== undefined) throw CompileError.of('invalid', fault);
+    await Promise.all(Array.from({ length: threads }, work));
+    return results.flat();
+  } finally {
+    await pool.destroy();
+  }
+}
