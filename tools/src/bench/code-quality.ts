@@ -35,12 +35,18 @@ export function codeQuality({ shared, worst }: BenchContext): Row[] {
     peer: String(sum(chosen.map(({ aco }) => aco[count]))),
     ratio: geometricMean(chosen.map(({ ours, aco }) => ours[count] / aco[count])),
   });
-  const work = (what: string, chosen: readonly Result[]) => compare(`Work instructions, ${what}`, 'workInstructions', chosen);
+  const work = (what: string, chosen: readonly Result[]) =>
+    compare(`Work instructions, ${what}`, 'workInstructions', chosen);
   const inLanguage = (wanted: string) => results.filter(({ language }) => language === wanted);
-  const singly = results.map((result) => work(`worst: ${result.name}`, [result])).sort((a, b) => (b.ratio ?? 0) - (a.ratio ?? 0));
+  const singly = results
+    .map((result) => work(`worst: ${result.name}`, [result]))
+    .sort((a, b) => (b.ratio ?? 0) - (a.ratio ?? 0));
   return [
     { measure: 'Pipelines compiled', ours: String(results.length), peer: String(pipelines.length) },
-    work('GLSL compute', inLanguage('glsl').filter(({ isCompute }) => isCompute)),
+    work(
+      'GLSL compute',
+      inLanguage('glsl').filter(({ isCompute }) => isCompute),
+    ),
     ...['glsl', 'hlsl', 'slang'].map((language) => work(language, inLanguage(language))),
     ...singly.slice(0, worst),
     compare('All instructions', 'instructions', results),

@@ -24,8 +24,14 @@ export function backEndTime({ shared }: BenchContext): Row[] {
   if (all.length === 0) throw new Error('the peers compiled nothing: is mesa-vulkan-drivers installed?');
 
   const rowOf = (what: string, chosen: typeof all) => {
-    const ours = timeOf(chosen.map(({ sources }) => sources), {});
-    return { milliseconds: ours, ...timeRow(`GLSL to RDNA3, ${chosen.length} ${what}, warm`, ours, sum(chosen.map(({ peer }) => peer))) };
+    const ours = timeOf(
+      chosen.map(({ sources }) => sources),
+      {},
+    );
+    return {
+      milliseconds: ours,
+      ...timeRow(`GLSL to RDNA3, ${chosen.length} ${what}, warm`, ours, sum(chosen.map(({ peer }) => peer))),
+    };
   };
   const whole = rowOf('pipelines', all);
   const { output } = inNewProcess(`
@@ -37,7 +43,10 @@ export function backEndTime({ shared }: BenchContext): Row[] {
     console.log((user + system) / 1000);`);
   return [
     whole,
-    rowOf('compute shaders', all.filter(({ isCompute }) => isCompute)),
+    rowOf(
+      'compute shaders',
+      all.filter(({ isCompute }) => isCompute),
+    ),
     timeRow('The first pass in a new process, against our warm time', Number(output), whole.milliseconds),
   ];
 }
@@ -53,6 +62,10 @@ export function frontEndTime({ shared }: BenchContext): Row[] {
   const glslang = glslSamples(shared);
   const programs = [...glslang.keys()].map((file) => [readSource(file)]);
   const row = (what: string, options: Partial<CompileOptions>) =>
-    timeRow(`GLSL to ${what}, ${programs.length} files, warm`, timeOf(programs, { separable: true, ...options }), sum([...glslang.values()]));
+    timeRow(
+      `GLSL to ${what}, ${programs.length} files, warm`,
+      timeOf(programs, { separable: true, ...options }),
+      sum([...glslang.values()]),
+    );
   return [row('NIR', { passes: [], stopAt: 'nir' }), row('SPIR-V with -O0', { target: 'spirv', optimize: false })];
 }

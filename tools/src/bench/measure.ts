@@ -38,7 +38,10 @@ export function timeRow(measure: string, ours: number, peer: number): Row {
 }
 
 /** Runs a module in a new Node process, which must succeed. Returns its output and its wall time. */
-export function inNewProcess(script: string, nodeFlags: readonly string[] = []): { output: string; milliseconds: number } {
+export function inNewProcess(
+  script: string,
+  nodeFlags: readonly string[] = [],
+): { output: string; milliseconds: number } {
   const start = performance.now();
   const child = spawnSync(process.execPath, [...nodeFlags, '--input-type=module'], { input: script, encoding: 'utf8' });
   if (child.status !== 0) throw new Error(`a measured process failed:\n${child.stderr}`);

@@ -29,9 +29,11 @@ const early = define('early', { removes: [{ ...calls, ir: tree }] }, tree);
 const known = [inline, outline, lower, lowerDivide, early];
 
 const catalogue = { passes: known, presets: new Map([['both', () => [inline(), lower()]]]) };
-const compose = (text, rejects = []) => new Pipeline(parsePipeline(text, catalogue), { frontEnd, known, target: { name: 'chip', rejects } });
+const compose = (text, rejects = []) =>
+  new Pipeline(parsePipeline(text, catalogue), { frontEnd, known, target: { name: 'chip', rejects } });
 const shaderWith = (...names) => ({ stage: 'compute', has: new Set(names) });
-const run = (steps, shaders, options = { validate: true }) => new Pipeline(steps, { frontEnd }).run(ssa, shaders, options);
+const run = (steps, shaders, options = { validate: true }) =>
+  new Pipeline(steps, { frontEnd }).run(ssa, shaders, options);
 
 describe('composing', () => {
   it.each(['', 'inline, lower', 'early, lower', 'both', 'repeat(outline, inline, lower)'])('accepts %j', (text) => {

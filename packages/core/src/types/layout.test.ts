@@ -4,11 +4,23 @@ import { numericType, sameType, structType, typeName } from '../index.js';
 
 const float = numericType('float');
 const vec = (rows) => numericType('float', rows);
-const struct = (...types) => structType('S', types.map((type, i) => ({ name: `f${i}`, type })));
+const struct = (...types) =>
+  structType(
+    'S',
+    types.map((type, i) => ({ name: `f${i}`, type })),
+  );
 const offsets = ({ type }) => type.fields.map(({ offset }) => offset);
 
 describe('layOut', () => {
-  const mixed = struct(float, vec(3), float, arrayType(float, 2), struct(vec(2)), numericType('bool'), numericType('double', 3));
+  const mixed = struct(
+    float,
+    vec(3),
+    float,
+    arrayType(float, 2),
+    struct(vec(2)),
+    numericType('bool'),
+    numericType('double', 3),
+  );
 
   it.each([
     ['std140', [0, 16, 28, 32, 64, 80, 96], 128],
@@ -45,6 +57,17 @@ describe('layOut', () => {
 });
 
 it('spells types as GLSL does', () => {
-  const image = { kind: 'image', usage: 'combined', dim: '2d', arrayed: true, multisampled: true, shadow: false, texel: 'uint' };
-  expect([arrayType(arrayType(numericType('double', 3, 2), 4), 0), image].map(typeName)).toEqual(['dmat2x3[][4]', 'usampler2DMSArray']);
+  const image = {
+    kind: 'image',
+    usage: 'combined',
+    dim: '2d',
+    arrayed: true,
+    multisampled: true,
+    shadow: false,
+    texel: 'uint',
+  };
+  expect([arrayType(arrayType(numericType('double', 3, 2), 4), 0), image].map(typeName)).toEqual([
+    'dmat2x3[][4]',
+    'usampler2DMSArray',
+  ]);
 });

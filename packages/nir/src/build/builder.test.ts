@@ -31,7 +31,13 @@ b1:
 
 it('keeps phis right when control flow is put into their predecessor', () => {
   const shader = parseBody(counting);
-  rewriteAlu(shader, (b, instr) => b.ifValue(b.undef(1, 1), () => b.ineg(instr.src(0)), () => instr.src(0)));
+  rewriteAlu(shader, (b, instr) =>
+    b.ifValue(
+      b.undef(1, 1),
+      () => b.ineg(instr.src(0)),
+      () => instr.src(0),
+    ),
+  );
   expect(bodyOf(shader)).toBe(
     'b0:\n%0:32 = const 0\nloop {\n%1:32 = phi b0: %0, b3: %4\n%2:1 = undef\nif %2 {\nb1:\n%3:32 = ineg %1\n} else {\nb2:\n}\nb3:\n%4:32 = phi b1: %3, b2: %1\n}',
   );
@@ -69,5 +75,9 @@ it('knows dominance around jumps', () => {
   const tree = dominance(entry);
   expect(tree.immediateDominator(after)).toBe(thenBlock);
   expect(tree.commonDominator(after, elseBlock)).toBe(head);
-  expect([tree.dominates(start, after), tree.dominates(elseBlock, after), tree.isReachable(unreachable)]).toEqual([true, false, false]);
+  expect([tree.dominates(start, after), tree.dominates(elseBlock, after), tree.isReachable(unreachable)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });

@@ -33,7 +33,10 @@ describe('edge cases', () => {
   });
 });
 
-it.each([['imul_high', BigInt.asIntN], ['umul_high', BigInt.asUintN]])('%s agrees with exact arithmetic', (name, wrap) => {
+it.each([
+  ['imul_high', BigInt.asIntN],
+  ['umul_high', BigInt.asUintN],
+])('%s agrees with exact arithmetic', (name, wrap) => {
   const word = fc.bigInt(0n, 2n ** 32n - 1n).map((value) => wrap(32, value));
   const agrees = (a, b) => evaluate(name, 32, a, b) === Number((a * b) >> 32n);
   fc.assert(fc.property(word, word, agrees), { seed: 1, numRuns: 3000 });
