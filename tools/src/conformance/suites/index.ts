@@ -3,3 +3,4 @@ export { llvmKernels } from './llvm-kernels.js';
 export { llvmTables } from './llvm-tables.js';
 export { reviewMail } from './review-mail.js';
 export { reviewSandbox } from './review-sandbox.js';
+export { glslToNirSuites } from './glsl-to-nir.js';

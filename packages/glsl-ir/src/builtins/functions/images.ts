@@ -32,7 +32,7 @@ function sparseLoad(type: ImageType): Overload | undefined {
 
 const loadStore = '420 es310 ARB_shader_image_load_store';
 const atomics = '420 es320 ARB_shader_image_load_store OES_shader_image_atomic';
-const floatExchange = '450 es320 ARB_ES3_1_compatibility OES_shader_image_atomic NV_shader_atomic_float';
+const floatExchange = '450 es320 ARB_ES3_1_compatibility OES_shader_image_atomic EXT_shader_atomic_float';
 const readWrite = Access.readonly | Access.writeonly;
 
 // prettier-ignore
@@ -43,7 +43,7 @@ const rows: readonly ImageRow[] = [
   ['imageSize', '430 es310 ARB_shader_image_size', 0, (type) => [sizeType(type), []]],
   ['imageSamples', '450 ARB_shader_texture_image_samples', 0, (type) => (type.multisampled ? [int, []] : undefined)],
   ['imageAtomicAnd imageAtomicOr imageAtomicXor', '', readWrite, atomic(1, atomics)],
-  ['imageAtomicAdd', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float NV_shader_atomic_float')],
+  ['imageAtomicAdd', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float')],
   ['imageAtomicMin imageAtomicMax', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float2')],
   ['imageAtomicExchange', '', readWrite, atomic(1, atomics, floatExchange)],
   ['imageAtomicCompSwap', '', readWrite, atomic(2, atomics)],

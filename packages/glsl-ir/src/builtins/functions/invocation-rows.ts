@@ -6,9 +6,8 @@ const counters = '420 es310 ARB_shader_atomic_counters opengl';
 const counterOps = 'Add Subtract Min Max And Or Xor Exchange';
 const bufferAtomics = '430 es310 ARB_shader_storage_buffer_object ARB_compute_shader';
 const atomics = 'atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange';
-const int64Atomics = 'EXT_shader_atomic_int64 NV_shader_atomic_int64';
+const int64Atomics = 'EXT_shader_atomic_int64';
 const compute = '430 es310 ARB_compute_shader';
-const memoryScopes = 'KHR_memory_scope_semantics';
 const anyValue = 'floats ints uints bool';
 const subgroupBasic = 'KHR_shader_subgroup_basic';
 
@@ -38,8 +37,6 @@ export const invocationRows = (): readonly Row[] => [
   ['memoryBarrier', 'void()', '', '420 es310 ARB_shader_image_load_store'],
   ['memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage', 'void()', '', compute],
   ['memoryBarrierShared groupMemoryBarrier', 'void()', '', 'comp'],
-  ['controlBarrier', 'void(constant int, constant int, constant int, constant int)', '', memoryScopes],
-  ['memoryBarrier', 'void(constant int, constant int, constant int)', '', memoryScopes],
 
   ['atomicCounter atomicCounterIncrement atomicCounterDecrement', 'uint(atomic_uint)', '', counters],
   [affixed('atomicCounter', counterOps), 'uint(atomic_uint, uint)', '', '460 opengl'],
@@ -51,7 +48,7 @@ export const invocationRows = (): readonly Row[] => [
   [atomics, 't(memory t, t)', 'int64 uint64', int64Atomics],
   ['atomicCompSwap', 't(memory t, t, t)', 'int uint', bufferAtomics],
   ['atomicCompSwap', 't(memory t, t, t)', 'int64 uint64', int64Atomics],
-  ['atomicAdd atomicExchange', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float NV_shader_atomic_float'],
+  ['atomicAdd atomicExchange', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float'],
   ['atomicMin atomicMax', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float2'],
 
   ['anyInvocation allInvocations allInvocationsEqual', 'bool(bool)', '', '460'],

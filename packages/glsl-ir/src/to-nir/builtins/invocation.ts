@@ -28,18 +28,6 @@ const allMemory = Memory.buffer | Memory.shared | Memory.image;
 const barrier = (execution: Scope, scope: Scope, memory: number) =>
   intrinsic(intrinsics.barrier, { execution, scope, memory });
 
-/** By the values of `gl_ScopeDevice` and its kin. A queue family counts as the device. */
-const scopes: readonly Scope[] = ['none', 'device', 'workgroup', 'subgroup', 'none', 'device'];
-const storageSemantics = { buffer: 0x40, shared: 0x100, image: 0x800, output: 0x1000 } as const;
-
-/** `GL_KHR_memory_scope_semantics`: the execution scope if any, the memory scope, the storage, the ordering. */
-const scopedBarrier: Meaning = (b, operands, signature) => {
-  const [, storage, scope, execution = 0] = operands.map(([x]) => literal(b, x, "a barrier's argument")).reverse();
-  const kinds = Object.keys(storageSemantics) as (keyof typeof storageSemantics)[];
-  const memory = kinds.reduce((set, kind) => (storage & storageSemantics[kind] ? set | Memory[kind] : set), 0);
-  return barrier(scopes.at(execution) ?? 'device', scopes.at(scope) ?? 'device', memory)(b, [], signature);
-};
-
 const counter = (atomic: CounterOp) => intrinsic(intrinsics.counter_atomic_deref, { atomic });
 
 function atomic(op: IntrinsicOp): Meaning {
@@ -93,9 +81,7 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
 
   barrier: (b, ...call) =>
     barrier('workgroup', 'workgroup', b.fn.shader.stage === 'compute' ? Memory.shared : Memory.output)(b, ...call),
-  controlBarrier: scopedBarrier,
-  memoryBarrier: (b, operands, signature) =>
-    (operands.length > 0 ? scopedBarrier : barrier('none', 'device', allMemory))(b, operands, signature),
+  memoryBarrier: barrier('none', 'device', allMemory),
   ...named('memoryBarrierBuffer memoryBarrierAtomicCounter', barrier('none', 'device', Memory.buffer)),
   memoryBarrierImage: barrier('none', 'device', Memory.image),
   memoryBarrierShared: barrier('none', 'workgroup', Memory.shared),

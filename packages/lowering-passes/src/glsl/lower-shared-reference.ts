@@ -1,0 +1,36 @@
+import { alignUp, CompileError, containsType, layOut, type Packing } from '@tepui/core';
+import { defineGlslPass, type Variable } from '@tepui/glsl-ir';
+import { isShared, sharedReferences } from './features.js';
+import { lowerReferences } from './lower-references.js';
+import type { Memory } from './memory-place.js';
+
+/**
+ * Lays the `shared` variables out one after another, and turns their loads, stores and atomics into intrinsics on a
+ * byte offset, for a driver that lowers memory access before NIR.
+ */
+export const lowerSharedReference = defineGlslPass({
+  name: 'lower-shared-reference',
+  summary: 'Turns loads, stores and atomics on shared variables into GLSL IR intrinsics on a byte offset.',
+  defaults: { packing: 'std430' as Packing },
+  removes: [sharedReferences],
+  run(shader, { packing }) {
+    const memories = new Map<Variable, Memory>();
+    for (const variable of shader.variables.filter(isShared)) {
+      refuseUnknownSize(variable);
+      const { type, size, align } = layOut(variable.type, packing);
+      const offset = alignUp(shader.sharedSize ?? 0, align);
+      memories.set(variable, { block: undefined, type, offset });
+      shader.sharedSize = offset + size;
+    }
+    if (memories.size === 0) return false;
+    lowerReferences(shader, memories);
+    shader.variables = shader.variables.filter((variable) => !memories.has(variable));
+    return true;
+  },
+});
+
+function refuseUnknownSize({ name, type, location }: Variable): void {
+  if (!containsType(type, (part) => part.kind === 'array' && part.specLength !== undefined)) return;
+  const message = `lower-shared-reference cannot lay out '${name}', whose size is a specialization constant`;
+  throw CompileError.of('unsupported', message, location, 'use lower-explicit-io, after specialize');
+}
