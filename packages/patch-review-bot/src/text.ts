@@ -5,10 +5,16 @@ export const isBlank = (line: string): boolean => line.trim() === '';
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-/** Joins lines, leaving out the blank ones at either end. */
+/** Joins lines, leaving out the blank ones at either end and, as git does, the white space that ends each. */
 export function joinTrimmed(lines: readonly string[]): string {
   const first = lines.findIndex((line) => !isBlank(line));
-  return first < 0 ? '' : lines.slice(first).join('\n').trimEnd();
+  return first < 0
+    ? ''
+    : lines
+        .slice(first)
+        .map((line) => line.trimEnd())
+        .join('\n')
+        .trimEnd();
 }
 
 /** Keeps others' text from acting as terminal codes, or from reordering what is shown. */

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Message, Person } from '../model.js';
 import { isBlank } from '../text.js';
 import { isFlatReply, splitFlatReply } from './flat-reply.js';
@@ -25,7 +26,9 @@ const bannerLines = 30;
 
 /** Reads a page saved from a list archive. The archive's heading stands in for the headers that it lacks. */
 export function readArchivePage(page: string, origin: string): Message {
-  const text = looksLikeHtml(page) ? htmlToText(page) : page.replaceAll('\u00a0', ' ');
+  // Text copied from a browser has no-break spaces, and text copied from a terminal has colours.
+  const plain = stripVTControlCharacters(page).replaceAll('\u00a0', ' ');
+  const text = looksLikeHtml(plain) ? htmlToText(plain) : plain;
   const isFlat = isFlatReply(text);
   const lines = (isFlat ? splitFlatReply(text) : text).split(/\r\n?|\n/).filter((line) => !navigation.test(line));
   const { fields, length } = readHeading(lines);

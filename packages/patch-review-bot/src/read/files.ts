@@ -33,6 +33,8 @@ function checkSize(size: number, limit: number, origin: string): void {
 
 export async function readBytes(bytes: Buffer, origin: string): Promise<Message[]> {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return readBytes(decompress(bytes, origin), origin);
+  if (!bytes.includes('\n') && bytes.includes('\r'))
+    return readBytes(Buffer.from(bytes.map((byte) => (byte === 13 ? 10 : byte))), origin);
   // Each message of a mailbox declares its own character set, so mail stays bytes.
   if (looksLikeMail(bytes.toString('latin1', 0, 65536))) return readMailbox(bytes, origin);
 

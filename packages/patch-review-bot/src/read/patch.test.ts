@@ -47,6 +47,8 @@ describe('a reply gives back the patch that it quotes', () => {
     ['wrapped and de-indented', page(answer((text) => deindent(wrap(text)))), ['wrapped', 'indentation-lost']],
     ['space-stuffed', page(answer((text) => text.replace(/^ /gm, '  '))), ['space-stuffed']],
     ['with CRLF', page(answer((text) => text)).replaceAll('\n', '\r\n'), []],
+    ['in colour', page(answer((text) => text.replace(/^\+.*/gm, '\x1b[32m$&\x1b[m'))), []],
+    ['flattened, with no-break spaces', webMail(flatten).replaceAll(' ', '\u00a0'), ['flattened']],
     ['in an HTML archive', `<html><h1>${subject}</h1><pre>${escape(answer((text) => text))}</pre>`, []],
     ['in web mail', webMail((text) => escape(text).replaceAll(' ', '&nbsp;').replaceAll('\n', '<br>\n')), []],
     ['flattened, with its quotation marks', flatten(page(answer((text) => text))), ['flattened']],
@@ -105,6 +107,7 @@ describe('a reply gives back the patch that it quotes', () => {
 
 test.each([
   ['CRLF', Buffer.from(posted.replaceAll('\n', '\r\n'))],
+  ['CR', Buffer.from(posted.replaceAll('\n', '\r'))],
   ['a byte order mark', Buffer.from(`\ufeff${posted}`)],
   ['UTF-16', Buffer.from(`\ufeff${posted}`, 'utf16le')],
   ['gzip', gzipSync(posted)],

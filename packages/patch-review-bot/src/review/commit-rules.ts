@@ -15,7 +15,7 @@ const lost = ({ damage }: Patch, ...kinds: string[]): boolean => damage.some(({ 
 const isProse = (line: string): boolean => !/^\s|^>|:\/\/| -> |\S{60}/.test(line) && !parseTrailer(line);
 
 export function checkCommit(rule: Rule, patch: Patch, series: readonly Patch[]): Finding[] {
-  const { title } = patch.subject;
+  const title = patch.subject.title.normalize();
   const report = (broken: boolean, values: Values = {}) => (broken ? [finding(rule, values, null)] : []);
   switch (rule.check) {
     case 'subject':
@@ -23,7 +23,10 @@ export function checkCommit(rule: Rule, patch: Patch, series: readonly Patch[]):
     case 'subject-length':
       return report(title.length > rule.max, { LENGTH: title.length, MAX: rule.max });
     case 'body-width': {
-      const long = patch.description.split('\n').find((line) => line.length > rule.max && isProse(line));
+      const long = patch.description
+        .normalize()
+        .split('\n')
+        .find((line) => line.length > rule.max && isProse(line));
       return report(long !== undefined && !lost(patch, 'flattened'), { LENGTH: long?.length, MAX: rule.max });
     }
     case 'trailer':

@@ -10,8 +10,7 @@ export const counts = ({ source, via }: Trailer): boolean => source === 'given' 
 
 function sameTrailer(a: Trailer, b: Trailer): boolean {
   if (a.key.toLowerCase() !== b.key.toLowerCase()) return false;
-  if (!a.person || !b.person) return a.value === b.value;
-  return a.person.name === b.person.name || (a.person.email ?? 1) === b.person.email;
+  return (a.person?.name ?? a.value) === (b.person?.name ?? b.value);
 }
 
 export function addTrailer({ trailers }: Patch, trailer: Trailer): void {
