@@ -14,6 +14,7 @@ export { lowerExplicitIo } from './lower/lower-explicit-io.js';
 export { lowerGlobalVarsToLocal } from './lower/lower-global-vars-to-local.js';
 export { lowerIndirectDerefs } from './lower/lower-indirect-derefs.js';
 export { lowerIo } from './lower/lower-io.js';
+export { lowerOutputsToTemporaries } from './lower/lower-outputs-to-temporaries.js';
 export { lowerPhisToScalar } from './lower/lower-phis-to-scalar.js';
 export { lowerResources } from './lower/lower-resources.js';
 export { lowerReturns } from './lower/lower-returns.js';

@@ -1,5 +1,6 @@
 /** The contract with a driver: what it tells the compiler, and what it must do to launch the code. See docs/rdna3.md. */
 import type { ResourceKind } from '@tepui/core';
+import type { Builder, Value } from '@tepui/nir';
 
 /** A hardware buffer format, as LLVM spells it after `BUF_FMT_`: `32_32_32_FLOAT`, `8_8_8_8_UNORM`. */
 export type Format = `${string}_${'UNORM' | 'SNORM' | 'USCALED' | 'SSCALED' | 'UINT' | 'SINT' | 'FLOAT'}`;
@@ -32,9 +33,27 @@ export interface VertexAttribute {
   readonly divisor?: number;
 }
 
+/** The descriptor that a shader wants: element `index` of a binding. */
+export interface DescriptorRequest {
+  readonly set: number;
+  readonly binding: number;
+  readonly kind: ResourceKind;
+  readonly index: Value;
+  /** Builds a read of the user SGPR that holds a set's address. */
+  readonly setAddress: (set: number) => Value;
+}
+
+/** A 32-bit address and an offset in bytes, both uniform. */
+export interface DescriptorAddress {
+  readonly address: Value;
+  readonly offset: Value;
+}
+
 export interface Rdna3Options {
   /** By default, each set holds the bindings that the program declares, in order. */
   readonly setLayouts?: readonly SetLayout[];
+  /** Builds scalar code that finds a descriptor, in place of `setLayouts`. Where it returns nothing, they apply. */
+  readonly locateDescriptor?: (b: Builder, request: DescriptorRequest) => DescriptorAddress | undefined;
   /** The end of the push-constant range. By default, the size of the program's block. */
   readonly pushConstantBytes?: number;
   /** Whether a buffer access out of bounds must read zero and write nothing. Off by default. */
@@ -45,6 +64,9 @@ export interface Rdna3Options {
   readonly colorFormats?: readonly (Format | null)[];
   /** The high half of every 32-bit address. By default `0xffff8000`. */
   readonly addressHigh?: number;
+  /** The most registers to use, from 32, spilling if need be. By default all: 104 and 256. */
+  readonly maxSgprs?: number;
+  readonly maxVgprs?: number;
 }
 
 export const defaultAddressHigh = 0xffff8000;
@@ -98,9 +120,7 @@ export interface UserSgpr {
 /** What a parameter carries from a vertex to a fragment shader: a location, or a built-in. */
 export type Varying =
   | number
-  | 'clip-cull-0' // The first four of the clip distances and then the cull distances.
-  | 'clip-cull-1'
-  | 'layer'
+  | `${'clip' | 'cull'}-distances-${number}` // Four of them, from this index on.
   | 'viewport-index'
   | 'primitive-id'
   | 'point-coord';

@@ -20,6 +20,8 @@ export interface ShaderInfo {
   specWorkgroupSize?: readonly [SpecExpression, SpecExpression, SpecExpression];
 
   earlyFragmentTests?: boolean;
+  /** It runs once for each sample, even if whatever asked for that has been lowered. */
+  perSample?: boolean;
   /** The conventions of `frag_coord`. Vulkan's origin is always the upper left. */
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;

@@ -116,7 +116,7 @@ class Emitter {
 
   private target(instr: Instr): void {
     const { data, uses, useRegisters, defRegisters } = instr;
-    if (data.op === pseudo.start) return;
+    if (data.op === pseudo.start || data.op === pseudo.fence) return;
     if (data.op === pseudo.select || data.op === pseudo.branchUnless) {
       const test = scalarTests[data.imm];
       const setsScc = this.push(test, test.dst ? NULL : NONE);

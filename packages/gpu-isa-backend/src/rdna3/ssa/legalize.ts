@@ -1,8 +1,8 @@
-/** Copies the ALU operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
+/** Copies the operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
 import { ABSENT, Effect, isConstant, isPinned, isValue, Kind, type Operand } from '../../machine/index.js';
 import { constant16, constant32, constant64, Flag, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
 import { inVgpr, operandStart, SGPR, VGPR, type Instr, type Program } from './program.js';
-import { pseudo } from './pseudo.js';
+import { isReduction, pseudo } from './pseudo.js';
 
 /** For how many instructions a copy in a VGPR is used again, sooner than making another. */
 const copyLifetime = 48;
@@ -34,6 +34,7 @@ class Legalizer {
         if (instr.data.op.unit === 'valu') this.vector(instr);
         else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
         else if (instr.data.op.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
+        else this.memory(instr);
       }
       if (instr.effects & Effect.barrier) this.recentCopies.clear();
       this.out.push(instr);
@@ -58,8 +59,13 @@ class Legalizer {
       recent.position = this.out.length;
       return recent.value;
     }
-    const value = this.program.newValue(file);
+    const value = this.freshCopy(operand, file);
     if (file === VGPR) this.recentCopies.set(operand, { value, position: this.out.length });
+    return value;
+  }
+
+  private freshCopy(operand: Operand, file: number): number {
+    const value = this.program.newValue(file);
     this.out.push(this.program.copy(value, operand));
     return value;
   }
@@ -71,6 +77,22 @@ class Legalizer {
   private oneLiteral({ uses }: Instr, first: number): void {
     const [a, b] = [uses[first], uses[first + 1]];
     if (uses.length > first + 1 && a !== b && this.isLiteral(a) && this.isLiteral(b)) uses[first] = this.copy(a, SGPR);
+  }
+
+  /** Addresses and data are in VGPRs. Selection has seen to the operands that are scalar. */
+  private memory(instr: Instr): void {
+    const { uses, useWidths } = instr;
+    const { op: opcode } = instr.data;
+    if (opcode.unit === 'smem' || (opcode.unit === 'control' && !isReduction(opcode))) return;
+    for (let index = 0, start = 0; start < uses.length; index++) {
+      const width = useWidths?.[index] ?? 1;
+      const isScalar = opcode.unit === 'vmem' && (index === 2 || index === 3);
+      for (let i = start; i < start + width && !isScalar; i++) {
+        if (inVgpr(this.program, uses[i]) || (uses[i] === ABSENT && width === 1)) continue;
+        uses[i] = width === 1 ? this.copy(uses[i], VGPR) : this.freshCopy(uses[i], VGPR);
+      }
+      start += width;
+    }
   }
 
   private vector(instr: Instr): void {

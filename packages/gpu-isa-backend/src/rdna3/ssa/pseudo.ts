@@ -16,6 +16,8 @@ export const pseudo = {
   reduce: define('reduce', op.s_nop),
   inclusiveScan: define('inclusive_scan', op.s_nop),
   exclusiveScan: define('exclusive_scan', op.s_nop),
+  /** Does nothing, but as a barrier keeps accesses in order. */
+  fence: define('fence', op.s_nop),
   /** Waits for every memory access that is in flight. */
   waitForMemory: define('wait_for_memory', op.s_nop),
 } as const;

@@ -1,0 +1,58 @@
+/** The code generator: every step from lowered NIR to machine code. */
+import type { CompiledShader, TargetContext } from '@tepui/core';
+import type { Shader } from '@tepui/nir';
+import type { Launch, Rdna3Options, Varying } from './abi.js';
+import { allocate, schedule } from './allocate.js';
+import { assemble } from './finish/assemble.js';
+import { simplifyBranches } from './finish/branches.js';
+import type { Code } from './finish/code.js';
+import { emit } from './finish/emit.js';
+import { insertHazardWaits } from './finish/hazards.js';
+import { peephole } from './finish/peephole.js';
+import { shorten } from './finish/shorten.js';
+import { insertWaits } from './finish/waits.js';
+import { print, writeElf } from './isa/index.js';
+import { describeLaunch } from './launch.js';
+import { select } from './select/select.js';
+import { legalize } from './ssa/legalize.js';
+import { optimize } from './ssa/optimize.js';
+import { statisticsOf } from './statistics.js';
+
+/** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
+export function generate(shader: Shader, options: Rdna3Options, context: TargetContext, wanted?: readonly Varying[]): CompiledShader<Launch> {
+  const { phase, reflection, validate } = context;
+  const selected = phase('rdna3 select', () => select(shader, options, reflection, wanted));
+  const { program } = selected.selection.b;
+  phase('rdna3 optimize', () => optimize(program));
+  const layout = selected.selection.args.layOut();
+  phase('rdna3 legalize', () => legalize(program));
+  phase('rdna3 schedule', () => schedule(program, options));
+  const allocated = phase('rdna3 allocate', () => allocate(program, options, shader.info.scratchSize ?? 0, validate));
+  const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
+  phase('rdna3 waits', () => insertWaits(code));
+  phase('rdna3 hazards', () => insertHazardWaits(code));
+  const { list, words } = phase('rdna3 encode', () => assemble(code, validate));
+
+  const launch = describeLaunch(selected, layout, allocated, reflection);
+  const { stage } = shader;
+  const notes = (): Uint8Array => new TextEncoder().encode(JSON.stringify({ launch, reflection }));
+  return {
+    stage,
+    code: new Uint8Array(words.buffer, words.byteOffset, words.byteLength),
+    launch,
+    statistics: statisticsOf(list, words.byteLength, allocated),
+    assembly: () => print(list, `.L${stage}_`),
+    elf: () => writeElf([{ name: `${stage}_main`, code: words }], [{ name: '.tepui.launch', bytes: notes() }]),
+  };
+}
+
+/** Removing a branch leaves changes of `exec` dead, and removing those may leave another branch with nothing to skip. */
+function tidy(emitted: Code): Code {
+  let code = emitted;
+  for (let round = 0; round < 3 && (round === 0 || code.length > 1); round++) {
+    code = simplifyBranches(code);
+    peephole(code);
+  }
+  shorten(code);
+  return code;
+}

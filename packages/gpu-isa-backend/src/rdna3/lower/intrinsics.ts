@@ -1,0 +1,24 @@
+import type { ResourceKind } from '@tepui/core';
+import { defineIntrinsic, type Builder, type Value } from '@tepui/nir';
+import { isPerLane, type ArgumentName } from '../select/arguments.js';
+
+/** A register that the wave starts with. */
+export const loadArgument = defineIntrinsic('rdna3_load_argument', {
+  result: [1, 32],
+  indices: { name: 'descriptor-set', id: 0 },
+  effect: 'pure',
+  divergence: ({ data }) => (isPerLane(data.name as ArgumentName) ? 'divergent' : 'uniform'),
+});
+
+/** A handle like `resource_index`, for the descriptor at a 32-bit address plus an offset. Both must be uniform. */
+export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
+  sources: ['address', 'offset'],
+  result: [1, 32],
+  indices: { resource: 'uniform-buffer' satisfies ResourceKind },
+  effect: 'pure',
+  divergence: 'uniform',
+});
+
+export function argument(b: Builder, name: ArgumentName, index = 0): Value {
+  return b.intrinsic(loadArgument, [], { name, id: index });
+}

@@ -1,0 +1,50 @@
+/** Turns each set, binding and index into the address of a descriptor. A driver with another model gives `locate`. */
+import { CompileError, type ResourceKind } from '@tepui/core';
+import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import type { Builder, IntrinsicInstr } from '@tepui/nir';
+import { combinedSamplerOffset, descriptorBytes, type DescriptorAddress, type DescriptorPlace, type Rdna3Options } from '../abi.js';
+import { descriptorPlaces } from '../binding-model.js';
+import { argument, loadDescriptor } from './intrinsics.js';
+
+export const resourceIndices = opcodeFeature(intrinsics.resource_index);
+
+type Options = Pick<Rdna3Options, 'setLayouts' | 'pushConstantBytes' | 'locateDescriptor'>;
+const defaults: Options = { setLayouts: undefined, pushConstantBytes: undefined, locateDescriptor: undefined };
+
+export const lowerDescriptors = definePass({
+  name: 'rdna3-lower-descriptors',
+  summary: "Finds each descriptor in the driver's sets. No optimisation may follow it.",
+  defaults,
+  rejects: [features.resourceDerefs],
+  removes: [resourceIndices],
+  run(shader, options, { reflection }) {
+    const places = descriptorPlaces(options, reflection);
+    return rewriteIntrinsics(shader, (b, handle) => {
+      if (handle.op !== intrinsics.resource_index) return undefined;
+      const { set, binding, resource } = handle.data;
+      const request = { set, binding, kind: resource, index: handle.src(0), setAddress: (index: number) => argument(b, 'descriptor-set', index) };
+      const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places);
+      return b.intrinsic(loadDescriptor, [address, offset], { resource });
+    });
+  },
+});
+
+function locateInSets(b: Builder, handle: IntrinsicInstr, places: readonly DescriptorPlace[]): DescriptorAddress {
+  const { set, binding, resource } = handle.data;
+  const place = places.find((candidate) => candidate.set === set && candidate.binding === binding);
+  const where = `set ${set}, binding ${binding}`;
+  if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where}`, handle.location);
+  if (!serves(place.kind, resource)) {
+    throw CompileError.of('invalid', `the shader uses ${where} as a ${resource}, but its layout has a ${place.kind}`, handle.location);
+  }
+  const part = place.kind === 'combined-sampler' && resource === 'sampler' ? combinedSamplerOffset : 0;
+  return {
+    address: place.dynamic ? argument(b, 'push-constants') : argument(b, 'descriptor-set', set),
+    offset: b.addConstant(b.mulConstant(handle.src(0), place.stride), place.offset + part),
+  };
+}
+
+function serves(declared: ResourceKind, used: ResourceKind): boolean {
+  if (declared === 'combined-sampler') return used === declared || used === 'texture' || used === 'sampler';
+  return (declared === 'sampler') === (used === 'sampler') && descriptorBytes[declared] === descriptorBytes[used];
+}

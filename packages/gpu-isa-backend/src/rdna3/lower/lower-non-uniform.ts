@@ -1,0 +1,44 @@
+/**
+ * A descriptor is in SGPRs, so all lanes must use the same one. An access whose index may differ between lanes goes in
+ * a loop, each iteration of which serves the lanes that agree with the first.
+ */
+import { Access } from '@tepui/core';
+import { Builder, definePass, divergence, features, forEachInstr, insertInstr, intrinsics } from '@tepui/nir';
+import type { IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
+
+const isHandle = (value: Value): value is IntrinsicInstr => value.op === intrinsics.resource_index;
+
+export const lowerNonUniform = definePass({
+  name: 'rdna3-lower-non-uniform',
+  summary: 'Loops over the different descriptors that the lanes of a wave index.',
+  rejects: [features.resourceDerefs, features.calls],
+  run({ entry }) {
+    const marked: [IntrinsicInstr | TexInstr, IntrinsicInstr[]][] = [];
+    forEachInstr(entry, (instr) => {
+      if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return;
+      const handles = instr.sources().filter(isHandle).filter(({ data }) => (data.access | instr.data.access) & Access.nonUniform);
+      if (handles.length > 0) marked.push([instr, [...new Set(handles)]]);
+    });
+    if (marked.length === 0) return false;
+
+    const divergent = divergence(entry);
+    const b = new Builder(entry);
+    const looped = marked
+      .map(([instr, handles]) => ({ instr, handles: handles.filter((handle) => divergent.isDivergent(handle.src(0))) }))
+      .filter(({ handles }) => handles.length > 0);
+    for (const { instr, handles } of looped) serveInTurn(b, instr, handles);
+    return looped.length > 0;
+  },
+});
+
+function serveInTurn(b: Builder, access: IntrinsicInstr | TexInstr, handles: readonly IntrinsicInstr[]): void {
+  b.before(access).beginLoop();
+  const firsts = handles.map((handle) => b.intrinsic(intrinsics.read_first_invocation, [handle.src(0)]));
+  b.beginIf(handles.map((handle, i) => b.ieq(handle.src(0), firsts[i])).reduce((x, y) => b.iand(x, y)));
+  handles.forEach((handle, i) => {
+    const uniform = b.intrinsic(intrinsics.resource_index, [firsts[i]], { ...handle.data, access: 0 });
+    for (let source = 0; source < access.srcCount; source++) if (access.src(source) === handle) access.setSrc(source, uniform);
+  });
+  insertInstr(access, b.block, null);
+  b.jump('break');
+}

@@ -1,0 +1,60 @@
+/** Selects scalar arithmetic. An integer operation runs on the scalar unit if its sources are there. */
+import { alu, FloatControls, isVec, ownBitSize, type AluInstr } from '@tepui/nir';
+import type { Operand } from '../../machine/index.js';
+import { Tag } from '../ssa/program.js';
+import { booleanOpcodes, floatOpcodes, integerOpcodes } from './alu-table.js';
+import { selectConversion } from './conversions.js';
+import { floatSequences } from './float-sequences.js';
+import { extended, integerSequences } from './integer-sequences.js';
+import type { Selection } from './selection.js';
+
+export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
+  const { op } = instr;
+  if (op === alu.mov || isVec(op)) {
+    const words: Operand[] = [];
+    for (let i = 0; i < instr.components; i++) words.push(...(op === alu.mov ? s.sourceWords(instr, 0, i) : s.sourceWords(instr, i)));
+    return words;
+  }
+  const { program } = s.b;
+  const firstValue = program.valueCount;
+  const result = select(s, instr);
+  if (result === undefined) {
+    throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');
+  }
+  if (instr.controls & FloatControls.exact) for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
+  return typeof result === 'number' ? [result] : result;
+}
+
+function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | undefined {
+  const { b, booleans } = s;
+  const { op, srcCount } = instr;
+  const { bitSize } = instr.src(0);
+
+  const float = floatOpcodes.get(op)?.[bitSize >> 5];
+  if (float && bitSize === 64) return b.wide(float, ...instr.sources().map((_, i) => s.sourceWords(instr, i)));
+  if (float) {
+    return b.alu(float, s.source(instr, 0), srcCount > 1 ? s.source(instr, 1) : undefined, srcCount > 2 ? s.source(instr, 2) : undefined);
+  }
+
+  if (op === alu.bcsel) {
+    const condition = s.source(instr, 0);
+    if (instr.bitSize === 1) return booleans.selectBoolean(condition, s.source(instr, 1), s.source(instr, 2));
+    const ifFalse = s.sourceWords(instr, 2);
+    return s.sourceWords(instr, 1).map((word, i) => booleans.select(condition, word, ifFalse[i]));
+  }
+  const logic = bitSize === 1 && booleanOpcodes.get(op);
+  if (logic) return booleans.logic(logic, s.source(instr, 0), s.source(instr, 1));
+  if (bitSize === 1 && op === alu.inot) return booleans.not(s.source(instr, 0));
+
+  const integer = integerOpcodes.get(op);
+  if (integer && bitSize > 1 && bitSize < 64) {
+    const [scalar, vector, extension] = integer;
+    const operand = (i: number): Operand => (extension ? extended(s, instr, i, extension === 'signed') : s.source(instr, i));
+    const x = operand(0);
+    const isNarrowShift = bitSize < instr.src(1).bitSize;
+    const y = isNarrowShift ? b.field(s.source(instr, 1), 0, Math.log2(bitSize)) : operand(1);
+    if (instr.bitSize === 1 && b.isScalar(x) && b.isScalar(y)) return booleans.fromTest(scalar, x, y);
+    return b.either(scalar, vector, x, y);
+  }
+  return (floatSequences.get(op) ?? integerSequences.get(op) ?? selectConversion)(s, instr);
+}

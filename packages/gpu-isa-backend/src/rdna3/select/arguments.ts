@@ -1,0 +1,156 @@
+/** The registers that a wave starts with. They are handed out on demand, and laid out once it is known which are used. */
+import type { Stage } from '@tepui/core';
+import { ABSENT, isValue, type Operand } from '../../machine/index.js';
+import type { UserSgpr } from '../abi.js';
+import { op, pixelInputs, vgpr, type PixelInput } from '../isa/index.js';
+import { nothing, SGPR, VGPR, type Instr, type Program } from '../ssa/program.js';
+import { pseudo } from '../ssa/pseudo.js';
+import type { Builder } from './builder.js';
+
+/** Where the hardware puts a vertex shader's own arguments. */
+const vertexRegisters = {
+  'ring-table-low': 0,
+  'ring-table-high': 1,
+  'wave-info': 3,
+  'attribute-offset': 5,
+  primitive: vgpr(0),
+  'primitive-id': vgpr(2),
+  'vertex-id': vgpr(5),
+  'instance-id': vgpr(8),
+} as const;
+const firstVertexUserSgpr = 8;
+
+// prettier-ignore
+const userKinds: readonly UserSgpr['kind'][] = [
+  'descriptor-set', 'set-table', 'push-constants', 'vertex-buffers', 'workgroup-count', 'base-vertex', 'base-instance',
+  'draw-index', 'view-index', 'sample-count', 'push-constant-word',
+];
+const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask'] as const;
+
+export type ArgumentName =
+  UserSgpr['kind'] | keyof typeof vertexRegisters | (typeof followingUserSgprs)[number] | 'local-ids' | PixelInput;
+
+/** Sets from this one on are reached through the table. */
+const directSets = 8;
+
+interface Argument {
+  readonly name: ArgumentName;
+  readonly index: number;
+  readonly value: number;
+}
+
+export interface ArgumentLayout {
+  readonly userSgprs: readonly UserSgpr[];
+  /** The VGPRs that the hardware writes. */
+  readonly vgprs: number;
+  /** The bits of SPI_PS_INPUT_ENA. */
+  readonly pixelInputs: number;
+  has(name: ArgumentName, index?: number): boolean;
+}
+
+export class Arguments {
+  private readonly start: Instr;
+  private readonly all = new Map<string, Argument>();
+  private readonly highHalves = new Map<Operand, number>();
+  private inlineWordsLeft: number;
+
+  /** @param setCount How many descriptor sets the stage may use. */
+  constructor(
+    private readonly b: Builder,
+    private readonly stage: Stage,
+    setCount: number,
+    private readonly addressHigh: number,
+  ) {
+    this.start = b.control(pseudo.start, ABSENT);
+    // Of 16 user SGPRs, compute may need one for the push constants and three for the counts. Graphics has 32.
+    this.inlineWordsLeft = (stage === 'compute' ? 12 : 22) - Math.min(setCount, directSets + 1);
+  }
+
+  get(name: ArgumentName, index = 0): number {
+    if (name === 'descriptor-set' && index >= directSets) {
+      const [address] = this.b.values(SGPR, 1);
+      this.b.emit(op.s_load_b32, [address], [this.pointer(this.get('set-table')), nothing]).data.offset = 4 * index;
+      return address;
+    }
+    const key = `${name} ${index}`;
+    let argument = this.all.get(key);
+    if (!argument) {
+      argument = { name, index, value: this.b.program.newValue(isPerLane(name) ? VGPR : SGPR) };
+      this.all.set(key, argument);
+      this.start.defs.push(argument.value);
+    }
+    return argument.value;
+  }
+
+  isArgument(operand: Operand): boolean {
+    return this.start.defs.includes(operand);
+  }
+
+  /** Words of the push constants in user SGPRs, if enough are left. */
+  inlinePushConstants(firstWord: number, count: number): number[] | undefined {
+    const words = Array.from({ length: count }, (_, i) => firstWord + i);
+    const fresh = words.filter((word) => !this.all.has(`push-constant-word ${word}`)).length;
+    if (fresh > this.inlineWordsLeft) return undefined;
+    this.inlineWordsLeft -= fresh;
+    return words.map((word) => this.get('push-constant-word', word));
+  }
+
+  /** A 32-bit address as a pair of SGPRs. An argument keeps one high half beside it throughout. */
+  pointer(address: Operand): Operand[] {
+    const { b } = this;
+    if (!this.isArgument(address)) return b.scalarTuple([address, b.constant(this.addressHigh)]);
+    let high = this.highHalves.get(address);
+    if (high === undefined) {
+      high = b.program.newValue(SGPR);
+      b.program.blocks[0].instrs.splice(1, 0, b.program.copy(high, b.constant(this.addressHigh)));
+      this.highHalves.set(address, high);
+    }
+    return [address, high];
+  }
+
+  /** Drops the arguments that optimisation left unused, and fixes the registers of the others. */
+  layOut(): ArgumentLayout {
+    const usedValues = valuesUsedBy(this.b.program);
+    const used = [...this.all.values()].filter(({ value }) => usedValues[value]);
+    const has = (name: ArgumentName, index?: number): boolean =>
+      used.some((argument) => argument.name === name && (index ?? argument.index) === argument.index);
+    const inOrder = (name: ArgumentName): Argument[] =>
+      used.filter((argument) => argument.name === name).sort((x, y) => x.index - y.index);
+
+    const registers = new Map<Argument, number>();
+    let next = this.stage === 'vertex' ? firstVertexUserSgpr : 0;
+    for (const argument of [...userKinds, ...followingUserSgprs].flatMap(inOrder)) registers.set(argument, next++);
+    const userSgprs = userKinds.flatMap((kind) => inOrder(kind).map(({ index }) => ({ kind, index })));
+
+    let enabled = 0;
+    let vgprs = this.stage === 'compute' ? 1 : this.stage === 'vertex' ? (has('instance-id') ? 9 : 6) : 0;
+    if (this.stage === 'fragment') {
+      enabled = pixelInputs.reduce((mask, [name], bit) => mask | (Number(has(name)) << bit), 0);
+      // The hardware needs some barycentrics, and perspective ones to give w.
+      if (!(enabled & (has('w') ? 0xf : 0x7f))) enabled |= 2;
+      pixelInputs.forEach(([name, count], bit) => {
+        for (const argument of inOrder(name)) registers.set(argument, vgpr(vgprs + argument.index));
+        if ((enabled >> bit) & 1) vgprs += count;
+      });
+    }
+    const own: Partial<Record<ArgumentName, number>> = { ...vertexRegisters, 'local-ids': vgpr(0) };
+    this.start.defs = used.map(({ value }) => value);
+    this.start.fixedDefs = used.map((argument) => registers.get(argument) ?? own[argument.name] ?? -1);
+    return { userSgprs, vgprs, pixelInputs: enabled, has };
+  }
+}
+
+export function isPerLane(name: ArgumentName): boolean {
+  const register = (vertexRegisters as Partial<Record<ArgumentName, number>>)[name] ?? 0;
+  return register >= vgpr(0) || name === 'local-ids' || pixelInputs.some(([input]) => input === name);
+}
+
+function valuesUsedBy(program: Program): Uint8Array {
+  const used = new Uint8Array(program.valueCount);
+  for (const block of program.blocks) {
+    for (const list of [block.phis, block.instrs]) {
+      for (const { uses } of list) for (const use of uses) if (isValue(use)) used[use] = 1;
+    }
+  }
+  return used;
+}

@@ -1,0 +1,89 @@
+/** Loads that can go through the scalar cache: descriptors, push constants, and buffers that nothing writes. */
+import { Access, type ResourceKind } from '@tepui/core';
+import { namedSource, type IntrinsicInstr, type Value } from '@tepui/nir';
+import type { Operand } from '../../machine/index.js';
+import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
+import { DESCRIPTOR_LOAD, scalarBufferLoads, scalarLoads, scalarWidths } from '../ssa/resize-loads.js';
+import { nothing, SGPR } from '../ssa/program.js';
+import type { ArgumentName } from './arguments.js';
+import { bufferAddress, globalAddress, load } from './memory.js';
+import { wordCount, type Selection, type Selector } from './selection.js';
+
+const maxScalarOffset = (1 << 20) - 256;
+
+/** Loads words from a buffer descriptor or a pointer, in pieces that `resizeLoads` will merge. */
+export function scalarLoad(s: Selection, base: readonly Operand[], variable: Operand, offset: number, count: number): number[] {
+  const { b } = s;
+  const result = b.values(SGPR, count);
+  const [register, constant] = offset < maxScalarOffset ? [variable, offset] : [b.add(variable, offset), 0];
+  const inRegister = register === b.zero ? nothing : b.bitsOf(register) === undefined ? register : b.copy(register, SGPR);
+  for (let i = 0; i < count;) {
+    const size = scalarWidths.findLastIndex((width) => i + width <= count);
+    const opcode = (base.length === 4 ? scalarBufferLoads : scalarLoads)[size];
+    b.emit(opcode, [result.slice(i, i + scalarWidths[size])], [base, inRegister]).data.offset = constant + 4 * i;
+    i += scalarWidths[size];
+  }
+  return result;
+}
+
+export function loadDescriptorWords(s: Selection, pointer: readonly Operand[], variable: Operand, offset: number, count: number): number[] {
+  const words = scalarLoad(s, pointer, variable, offset, count);
+  s.b.last.data.imm = DESCRIPTOR_LOAD;
+  return words;
+}
+
+/**
+ * A scalar load adds its two offsets without wrapping round, so a constant cannot be split off a sum whose other term
+ * may be negative. But a sum that is in range can serve as the base of those after it.
+ */
+function scalarOffset(s: Selection, value: Value): [Operand, number] {
+  const [variable, added] = s.splitOffset(value);
+  if (variable === s.b.zero) return [variable, added];
+  const known = s.scalarOffsets.get(variable);
+  if (known && known.added <= added && !s.options.robustBufferAccess) return [known.sum, added - known.added];
+  const sum = s.b.toScalar(s.word(value));
+  s.scalarOffsets.set(variable, { added, sum });
+  return [sum, 0];
+}
+
+function isScalarLoad(s: Selection, instr: IntrinsicInstr): boolean {
+  const offset = namedSource(instr, 'offset');
+  return instr.bitSize >= 32 && (!s.divergence.isDivergent(offset) || s.b.isScalar(s.word(offset)));
+}
+
+function loadFromBuffer(s: Selection, instr: IntrinsicInstr, isConstant: boolean): Operand[] {
+  if (!isConstant || !isScalarLoad(s, instr)) return load(s, instr, bufferAddress(s, instr));
+  const [variable, offset] = scalarOffset(s, instr.src(1));
+  return scalarLoad(s, s.words(instr.src(0)), variable, offset, wordCount(instr));
+}
+
+function loadPushConstant(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const { b, args } = s;
+  const { base } = instr.data;
+  const pointer = (): Operand[] => args.pointer(args.get('push-constants'));
+  if (!isScalarLoad(s, instr)) return load(s, instr, globalAddress(s, pointer(), b.add(s.word(instr.src(0)), base)));
+  const [variable, offset] = scalarOffset(s, instr.src(0));
+  const inline = variable === b.zero ? args.inlinePushConstants((base + offset) / 4, wordCount(instr)) : undefined;
+  return inline ?? scalarLoad(s, pointer(), variable, base + offset, wordCount(instr));
+}
+
+/** A combined sampler's words are its image's and then its sampler's. Whichever part goes unused is removed. */
+function loadDescriptor(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const kind: ResourceKind = instr.data.resource;
+  const pointer = s.args.pointer(s.word(instr.src(0)));
+  const [variable, offset] = scalarOffset(s, instr.src(1));
+  const part = (at: number, bytes: number): number[] => loadDescriptorWords(s, pointer, variable, offset + at, bytes / 4);
+  if (kind !== 'combined-sampler') return part(0, descriptorBytes[kind]);
+  return [...part(0, descriptorBytes.texture), ...part(combinedSamplerOffset, descriptorBytes.sampler)];
+}
+
+export const constantSelectors = {
+  load_ubo: (s, instr) => loadFromBuffer(s, instr, true),
+  load_ssbo: (s, instr) => {
+    const isShared = (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
+    return loadFromBuffer(s, instr, !isShared && (!s.survey.writesMemory || instr.op.effect(instr) === 'pure'));
+  },
+  load_push_constant: loadPushConstant,
+  rdna3_load_descriptor: loadDescriptor,
+  rdna3_load_argument: (s, { data }) => [s.args.get(data.name as ArgumentName, data.id)],
+} satisfies Record<string, Selector>;

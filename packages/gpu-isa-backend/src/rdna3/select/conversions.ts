@@ -1,0 +1,46 @@
+/** Conversions between floats, booleans and integers of up to 32 bits. */
+import { alu, encodeFloat, type AluInstr } from '@tepui/nir';
+import type { Operand } from '../../machine/index.js';
+import { op } from '../isa/index.js';
+import type { Builder } from './builder.js';
+import { extended } from './integer-sequences.js';
+import type { Selection } from './selection.js';
+
+type Words = readonly Operand[];
+
+export function selectConversion(s: Selection, instr: AluInstr): Words | undefined {
+  const { b } = s;
+  const [from, two, to] = instr.op.name;
+  if (two !== '2' || instr.op !== alu[instr.op.name as keyof typeof alu]) return undefined;
+  const fromSize = instr.src(0).bitSize;
+  const toSize = instr.bitSize;
+  if (from === 'b') return fromBoolean(s, s.source(instr, 0), to === 'f' ? encodeFloat(1, toSize) : 1, toSize);
+  if (from === 'f') {
+    const source = s.sourceWords(instr, 0);
+    if (instr.op === alu.f2f16_rtz) return [b.alu(op.v_cvt_pk_rtz_f16_f32, resize(b, source, fromSize, 32)[0], b.zero)];
+    if (to === 'f') return resize(b, source, fromSize, toSize);
+    if (toSize === 64) return undefined;
+    if (fromSize === 64) return b.wide(to === 'i' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);
+    return [b.alu(to === 'i' ? op.v_cvt_i32_f32 : op.v_cvt_u32_f32, resize(b, source, fromSize, 32)[0])];
+  }
+
+  const signed = from === 'i';
+  if (to !== 'f' && toSize <= fromSize) return s.sourceWords(instr, 0).slice(0, toSize === 64 ? 2 : 1);
+  if (fromSize === 64) return undefined;
+  const word = extended(s, instr, 0, signed);
+  if (to !== 'f') return toSize < 64 ? [word] : [word, signed ? b.field(word, 31, 1, true) : b.zero];
+  if (toSize === 64) return b.wide(signed ? op.v_cvt_f64_i32 : op.v_cvt_f64_u32, word);
+  return resize(b, [b.alu(signed ? op.v_cvt_f32_i32 : op.v_cvt_f32_u32, word)], 32, toSize);
+}
+
+function fromBoolean({ b, booleans }: Selection, condition: Operand, one: number | bigint, bitSize: number): Words {
+  const words = bitSize === 64 ? [BigInt(one) & 0xffffffffn, BigInt(one) >> 32n] : [one];
+  return words.map((bits) => booleans.select(condition, b.constant(Number(bits)), b.zero));
+}
+
+/** From one float size to another, by way of 32 bits. */
+export function resize(b: Builder, words: Words, from: number, to: number): Words {
+  if (from === to) return words;
+  const [single] = from === 32 ? words : from === 16 ? [b.alu(op.v_cvt_f32_f16, words[0])] : b.wide(op.v_cvt_f32_f64, words);
+  return to === 32 ? [single] : to === 16 ? [b.alu(op.v_cvt_f16_f32, single)] : b.wide(op.v_cvt_f64_f32, single);
+}

@@ -1,0 +1,173 @@
+/** Image loads, stores, atomics and queries, and the parts of them that sampling shares. */
+import { coordinateCount, type ImageDim } from '@tepui/core';
+import { namedSource, type AtomicOp, type Instr as NirInstr, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { ABSENT, Effect, type Operand } from '../../machine/index.js';
+import { Dim, Flag, op, type Opcode } from '../isa/index.js';
+import { VGPR, type Instr } from '../ssa/program.js';
+import type { Operands } from './builder.js';
+import { resize } from './conversions.js';
+import { atomic, atomicData, indexedBuffer, isResultUsed, markLoad, opcodeNamed } from './memory.js';
+import { wordCount, type Selection, type Selector } from './selection.js';
+
+export interface ImageShape {
+  readonly dim: ImageDim;
+  readonly arrayed: boolean;
+  readonly multisampled: boolean;
+}
+
+export function hardwareDim({ dim, arrayed, multisampled }: ImageShape): number {
+  if (dim === 'cube' || dim === '3d') return Dim[dim];
+  if (dim === '1d') return arrayed ? Dim['1d_array'] : Dim['1d'];
+  if (multisampled) return arrayed ? Dim['2d_msaa_array'] : Dim['2d_msaa'];
+  return arrayed ? Dim['2d_array'] : Dim['2d'];
+}
+
+export interface ImageOperands {
+  readonly shape: ImageShape;
+  readonly image: readonly Operand[];
+  readonly addresses: readonly Operand[];
+  readonly sampler?: readonly Operand[];
+  readonly data?: readonly Operand[];
+}
+
+/** Up to four addresses can be in any registers. The rest are one tuple. */
+const looseAddresses = 4;
+
+export function emitImage(s: Selection, opcode: Opcode, result: readonly number[], dmask: number, operands: ImageOperands): Instr {
+  const { addresses, data = ABSENT, sampler = ABSENT } = operands;
+  const rest = addresses.slice(looseAddresses);
+  const uses: Operands[] = [ABSENT, data, operands.image.slice(0, 8), sampler, ...addresses.slice(0, looseAddresses)];
+  if (rest.length > 0) uses.push(rest);
+  const instr = s.b.emit(opcode, result.length > 0 ? [result] : [], uses);
+  instr.data.imm = hardwareDim(operands.shape);
+  instr.data.dmask = dmask;
+  if (operands.sampler === undefined && opcode !== op.image_get_resinfo) instr.data.flags = Flag.unorm;
+  return instr;
+}
+
+/** Makes the load just emitted also return a residency code. Where a texel is missing, its results keep their zeros. */
+export function makeSparse({ b }: Selection): void {
+  const load = b.last;
+  b.block.instrs.pop();
+  const zeros = load.defs.map(() => b.copy(b.zero, VGPR));
+  load.useWidths = [...(load.useWidths ?? load.uses.map(() => 1)), zeros.length];
+  load.tied = load.uses.length;
+  load.uses.push(...zeros);
+  load.data.flags |= Flag.tfe;
+  b.block.instrs.push(load);
+}
+
+const formatLoads = [op.buffer_load_format_x, op.buffer_load_format_xy, op.buffer_load_format_xyz, op.buffer_load_format_xyzw];
+
+export function loadFormatted(s: Selection, result: readonly number[], channels: number, descriptor: readonly Operand[], index: Operand): Instr {
+  const load = s.b.emit(formatLoads[channels - 1], [result], [index, ABSENT, descriptor.slice(0, 4), s.b.zero]);
+  load.data.flags = Flag.idxen;
+  return load;
+}
+
+/** Narrows 32-bit texels to the size of the value that takes them. */
+export function narrowTexels(s: Selection, words: readonly Operand[], instr: NirInstr, isFloat: boolean): readonly Operand[] {
+  if (instr.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
+  return isFloat && instr.bitSize === 16 ? words.map((word, i) => (i < 4 ? resize(s.b, [word], 32, 16)[0] : word)) : words;
+}
+
+/** A value's components, widened to 32 bits. */
+export function widened(s: Selection, value: Value, type: 'float' | 'int' | 'uint' | 'bool'): readonly Operand[] {
+  const words = s.words(value);
+  if (value.bitSize >= 32) return words;
+  return words.map((word) => (type === 'float' ? resize(s.b, [word], 16, 32)[0] : s.b.field(word, 0, value.bitSize, type === 'int')));
+}
+
+export function querySize(s: Selection, shape: ImageShape, image: readonly Operand[], lod: Operand): readonly Operand[] {
+  const { b } = s;
+  if (shape.dim === 'buffer') return [image[2]];
+  const size = b.values(VGPR, 3);
+  emitImage(s, op.image_get_resinfo, size, 7, { shape, image, addresses: [lod] });
+  if (shape.dim !== 'cube' || !shape.arrayed) return size;
+  // The hardware counts faces. This divides them by six.
+  return [size[0], size[1], b.field(b.alu(op.v_mul_hi_u32, b.constant(0xaaaaaaab), size[2]), 2, 30)];
+}
+
+/** A multisample image keeps the logarithm of its sample count where another has its last level. */
+export function querySamples({ b }: Selection, image: readonly Operand[]): readonly Operand[] {
+  return [b.alu(op.s_lshl_b32, b.constant(1), b.field(image[3], 16, 4))];
+}
+
+interface Texel extends ImageOperands {
+  readonly hasLod: boolean;
+}
+
+function texelOf(s: Selection, instr: IntrinsicInstr): Texel {
+  const { dim, arrayed, multisampled } = instr.data;
+  const count = coordinateCount(dim) + (arrayed && dim !== 'cube' ? 1 : 0);
+  const addresses = widened(s, instr.src(1), 'int').slice(0, count);
+  if (multisampled) addresses.push(s.word(instr.src(2)));
+  const lod = instr.op.sources[3] === 'lod' && !multisampled ? s.word(instr.src(3)) : s.b.zero;
+  if (lod !== s.b.zero) addresses.push(lod);
+  // As storage, a cube is an array of faces.
+  const shape = dim === 'cube' ? { dim: '2d' as const, arrayed: true, multisampled } : instr.data;
+  return { shape, image: s.words(instr.src(0)), addresses, hasLod: lod !== s.b.zero };
+}
+
+function loadTexel(s: Selection, instr: IntrinsicInstr, sparse: boolean): readonly Operand[] {
+  const texel = texelOf(s, instr);
+  const result = s.b.values(VGPR, instr.components);
+  const channels = instr.components - Number(sparse);
+  const load =
+    instr.data.dim === 'buffer'
+      ? loadFormatted(s, result, channels, texel.image, texel.addresses[0])
+      : emitImage(s, texel.hasLod ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, texel);
+  markLoad(load, instr);
+  if (sparse) makeSparse(s);
+  return narrowTexels(s, result, instr, instr.data.type === 'float');
+}
+
+function storeTexel(s: Selection, instr: IntrinsicInstr): undefined {
+  const { b } = s;
+  const texel = texelOf(s, instr);
+  const value = namedSource(instr, 'value');
+  if (value.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
+  const words = widened(s, value, instr.data.type);
+  const data = [0, 1, 2, 3].map((i) => words.at(i) ?? b.zero);
+  let store: Instr;
+  if (instr.data.dim === 'buffer') {
+    store = b.emit(op.buffer_store_format_xyzw, [], [texel.addresses[0], data, texel.image, b.zero]);
+    store.data.flags = Flag.idxen;
+  } else store = emitImage(s, texel.hasLod ? op.image_store_mip : op.image_store, [], 15, { ...texel, data });
+  store.effects = Effect.writes;
+  s.withoutHelpers(store);
+  return undefined;
+}
+
+// prettier-ignore
+const atomicNames: Partial<Record<AtomicOp, string>> = {
+  iadd: 'add', imin: 'smin', umin: 'umin', imax: 'smax', umax: 'umax', iand: 'and', ior: 'or', ixor: 'xor',
+  xchg: 'swap', cmpxchg: 'cmpswap',
+};
+
+function updateTexel(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
+  const texel = texelOf(s, instr);
+  if (instr.data.dim === 'buffer') return atomic(s, instr, indexedBuffer(texel.addresses[0], texel.image, s.b.zero));
+  const opcode = opcodeNamed(`image_atomic_${atomicNames[instr.data.atomic as AtomicOp] ?? ''}`);
+  if (!opcode) throw s.unsupported(`the image atomic '${instr.data.atomic}'`, instr);
+  const data = atomicData(s, instr).flat();
+  const result = isResultUsed(s, instr) ? s.b.values(VGPR, wordCount(instr)) : [];
+  const update = emitImage(s, opcode, result, (1 << data.length) - 1, { ...texel, data });
+  update.effects = Effect.writes;
+  if (result.length > 0) {
+    update.tied = 1;
+    update.data.flags |= Flag.glc;
+  }
+  s.withoutHelpers(update);
+  return result;
+}
+
+export const imageSelectors = {
+  image_load: (s, instr) => loadTexel(s, instr, false),
+  image_sparse_load: (s, instr) => loadTexel(s, instr, true),
+  image_store: storeTexel,
+  image_atomic: updateTexel,
+  image_size: (s, instr) => querySize(s, instr.data, s.words(instr.src(0)), s.word(instr.src(1))),
+  image_samples: (s, instr) => querySamples(s, s.words(instr.src(0))),
+  is_sparse_texels_resident: (s, instr) => [s.b.alu(op.v_cmp_eq_u32, s.b.zero, s.word(instr.src(0)))],
+} satisfies Record<string, Selector>;

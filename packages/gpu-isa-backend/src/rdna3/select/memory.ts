@@ -1,0 +1,192 @@
+/** Loads, stores and atomics on buffers, shared memory, scratch memory and device addresses. */
+import { Access } from '@tepui/core';
+import { namedSource, uses, type AtomicOp, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { ABSENT, Effect, type Operand } from '../../machine/index.js';
+import { Flag, op, type Opcode } from '../isa/index.js';
+import { VGPR, type Instr } from '../ssa/program.js';
+import type { Operands } from './builder.js';
+import { wordCount, type Selection, type Selector } from './selection.js';
+
+/** The instructions of one address space. */
+export interface Space {
+  readonly prefix: 'buffer' | 'global' | 'scratch' | 'ds';
+  readonly maxOffset: number;
+}
+
+/** An address: the operands that stand around the data, and a constant to add. */
+export interface Address {
+  readonly space: Space;
+  readonly vector: Operands;
+  readonly scalars: readonly Operands[];
+  readonly offset: number;
+  readonly flags: number;
+}
+
+const buffer: Space = { prefix: 'buffer', maxOffset: 4095 };
+const global: Space = { prefix: 'global', maxOffset: 4095 };
+const scratch: Space = { prefix: 'scratch', maxOffset: 4095 };
+const shared: Space = { prefix: 'ds', maxOffset: 65535 };
+
+/** No access spans more: sixteen 64-bit components. */
+const maxAccessBytes = 128;
+
+export const opcodeNamed = (name: string): Opcode | undefined => (op as Readonly<Record<string, Opcode>>)[name];
+
+function opcodeOf({ prefix }: Space, action: string): Opcode {
+  const opcode = opcodeNamed(`${prefix}_${action}`);
+  if (!opcode) throw new Error(`there is no ${prefix}_${action}`);
+  return opcode;
+}
+
+/** Splits an offset into a register and a constant that fits the instruction. */
+function splitFor(s: Selection, space: Space, value: Value, base: number, mayWrap: boolean): [Operand, number] {
+  const [variable, added] = mayWrap || value.kind === 'const' ? s.splitOffset(value) : [s.word(value), 0];
+  const total = added + base;
+  if (total + maxAccessBytes <= space.maxOffset) return [variable, total];
+  const small = total % ((space.maxOffset + 1) / 2);
+  return [s.b.add(variable, total - small), small];
+}
+
+export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
+  const { b } = s;
+  const [variable, offset] = splitFor(s, buffer, namedSource(instr, 'offset'), 0, true);
+  const descriptor = s.words(namedSource(instr, 'buffer'));
+  if (variable === b.zero) return { space: buffer, vector: ABSENT, scalars: [descriptor, b.zero], offset, flags: 0 };
+  // The scalar offset does not wrap round, and is not checked against the size.
+  if (b.isScalar(variable) && b.bitsOf(variable) === undefined && offset === 0 && !s.options.robustBufferAccess) {
+    return { space: buffer, vector: ABSENT, scalars: [descriptor, variable], offset, flags: 0 };
+  }
+  return { space: buffer, vector: variable, scalars: [descriptor, b.zero], offset, flags: Flag.offen };
+}
+
+function sharedAddress(s: Selection, instr: IntrinsicInstr): Address {
+  const [vector, offset] = splitFor(s, shared, namedSource(instr, 'offset'), instr.data.base, true);
+  return { space: shared, vector, scalars: [], offset, flags: 0 };
+}
+
+function scratchAddress(s: Selection, instr: IntrinsicInstr): Address {
+  const [variable, offset] = splitFor(s, scratch, namedSource(instr, 'offset'), instr.data.base, false);
+  return { space: scratch, vector: variable === s.b.zero ? ABSENT : variable, scalars: [ABSENT], offset, flags: 0 };
+}
+
+/** From a scalar base and a 32-bit offset, or else from a whole address. */
+export function globalAddress(s: Selection, address: readonly Operand[], variable = s.b.zero, offset = 0): Address {
+  return address.every((word) => s.b.isScalar(word))
+    ? { space: global, vector: variable, scalars: [s.b.scalarTuple(address)], offset, flags: 0 }
+    : { space: global, vector: address, scalars: [ABSENT], offset, flags: 0 };
+}
+
+const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address => globalAddress(s, s.words(namedSource(instr, 'address')));
+
+export function access(s: Selection, opcode: Opcode, address: Address, at: number, result: Operands[], data: Operands[]): Instr {
+  const middle = address.space === shared || data.length > 0 ? data : [ABSENT];
+  const instr = s.b.emit(opcode, result, [address.vector, ...middle, ...address.scalars]);
+  instr.data.offset = address.offset + at;
+  instr.data.flags = address.flags;
+  return instr;
+}
+
+const isCoherent = ({ data }: IntrinsicInstr): boolean => (data.access & (Access.coherent | Access.volatile)) !== 0;
+
+/** Sets what a load must stay in order with, and makes a coherent one miss the caches that are not. */
+export function markLoad(load: Instr, instr: IntrinsicInstr): void {
+  const effect = instr.op.effect(instr);
+  load.effects = effect === 'pure' ? 0 : effect === 'reads' ? Effect.reads : Effect.writes;
+  if (isCoherent(instr) && load.data.op.unit === 'vmem') load.data.flags |= Flag.glc;
+}
+
+/** How many words one instruction moves. Wide accesses of shared memory must be aligned. */
+function chunkWords({ space }: Address, left: number, align: number): number {
+  if (space !== shared || align >= 16) return Math.min(left, 4);
+  return Math.min(left, align >= 8 ? 2 : 1);
+}
+
+const alignmentAt = (align: number, bytes: number): number => (bytes === 0 ? align : Math.min(align, bytes & -bytes));
+
+export function load(s: Selection, instr: IntrinsicInstr, address: Address): Operand[] {
+  const { bitSize } = instr;
+  const result = s.b.values(VGPR, wordCount(instr));
+  const size = Math.min(bitSize, 32) / 8;
+  for (let i = 0, count: number; i < result.length; i += count) {
+    count = size < 4 ? 1 : chunkWords(address, result.length - i, alignmentAt(instr.data.align, 4 * i));
+    const opcode = opcodeOf(address.space, size < 4 ? `load_u${bitSize}` : `load_b${32 * count}`);
+    markLoad(access(s, opcode, address, size * i, [result.slice(i, i + count)], []), instr);
+  }
+  return result;
+}
+
+function store(s: Selection, instr: IntrinsicInstr, address: Address): undefined {
+  const value = namedSource(instr, 'value');
+  const words = s.words(value);
+  const size = Math.min(value.bitSize, 32) / 8;
+  const isWritten = (i: number): boolean => i < words.length && ((instr.data.writeMask >> (value.bitSize === 64 ? i >> 1 : i)) & 1) !== 0;
+  for (let i = 0, count: number; i < words.length; i += count) {
+    count = 1;
+    if (!isWritten(i)) continue;
+    while (size === 4 && isWritten(i + count)) count++;
+    count = chunkWords(address, count, alignmentAt(instr.data.align, 4 * i));
+    const opcode = opcodeOf(address.space, `store_b${8 * size * count}`);
+    const stored = access(s, opcode, address, size * i, [], [words.slice(i, i + count)]);
+    stored.effects = Effect.writes;
+    if (address.space !== scratch) s.withoutHelpers(stored);
+  }
+  return undefined;
+}
+
+/** The stem and the type letter of each atomic's mnemonic. */
+// prettier-ignore
+const atomicNames: Readonly<Record<AtomicOp, readonly [string, string]>> = {
+  iadd: ['add', 'u'], imin: ['min', 'i'], umin: ['min', 'u'], imax: ['max', 'i'], umax: ['max', 'u'],
+  iand: ['and', 'b'], ior: ['or', 'b'], ixor: ['xor', 'b'], xchg: ['swap', 'b'], cmpxchg: ['cmpswap', 'b'],
+  fadd: ['add', 'f'], fmin: ['min', 'f'], fmax: ['max', 'f'],
+};
+
+export const isResultUsed = (s: Selection, instr: IntrinsicInstr): boolean => uses(s.shader.entry).count(instr) > 0;
+
+/** The new value, then for a compare-and-swap the one to compare with. */
+export function atomicData(s: Selection, instr: IntrinsicInstr): (readonly Operand[])[] {
+  const names = instr.data.atomic === 'cmpxchg' ? ['data', 'compare'] : ['data'];
+  return names.map((name) => s.words(namedSource(instr, name)));
+}
+
+export function atomic(s: Selection, instr: IntrinsicInstr, address: Address): Operand[] {
+  const [stem, letter] = atomicNames[instr.data.atomic as AtomicOp];
+  const inShared = address.space === shared;
+  const returns = isResultUsed(s, instr) || (inShared && stem === 'swap');
+  const type = `${letter}${instr.bitSize}`;
+  const sharedStem = stem === 'swap' ? 'storexchg' : stem === 'cmpswap' ? 'cmpstore' : stem;
+  const name = inShared ? `${sharedStem}${returns ? '_rtn' : ''}_${type}` : `atomic_${stem}_${type}`;
+  const opcode = opcodeNamed(`${address.space.prefix}_${name}`);
+  if (!opcode) throw s.unsupported(`the atomic '${instr.data.atomic}' at ${instr.bitSize} bits`, instr);
+
+  const data = atomicData(s, instr);
+  const result = s.b.values(VGPR, wordCount(instr));
+  const update = access(s, opcode, address, 0, returns ? [result] : [], inShared ? data : [data.flat()]);
+  update.effects = Effect.writes;
+  if (returns && !inShared) update.data.flags |= Flag.glc;
+  if (returns && address.space === buffer) update.tied = typeof address.vector === 'number' ? 1 : address.vector.length;
+  s.withoutHelpers(update);
+  return result;
+}
+
+export const indexedBuffer = (index: Operand, descriptor: Operands, offset: Operand): Address => ({
+  space: buffer,
+  vector: index,
+  scalars: [descriptor, offset],
+  offset: 0,
+  flags: Flag.idxen,
+});
+
+export const memorySelectors = {
+  store_ssbo: (s, instr) => store(s, instr, bufferAddress(s, instr)),
+  ssbo_atomic: (s, instr) => atomic(s, instr, bufferAddress(s, instr)),
+  get_ssbo_size: (s, instr) => [s.words(instr.src(0))[2]],
+  load_shared: (s, instr) => load(s, instr, sharedAddress(s, instr)),
+  store_shared: (s, instr) => store(s, instr, sharedAddress(s, instr)),
+  shared_atomic: (s, instr) => atomic(s, instr, sharedAddress(s, instr)),
+  load_scratch: (s, instr) => load(s, instr, scratchAddress(s, instr)),
+  store_scratch: (s, instr) => store(s, instr, scratchAddress(s, instr)),
+  load_global: (s, instr) => load(s, instr, deviceAddress(s, instr)),
+  store_global: (s, instr) => store(s, instr, deviceAddress(s, instr)),
+  global_atomic: (s, instr) => atomic(s, instr, deviceAddress(s, instr)),
+} satisfies Record<string, Selector>;

@@ -1,0 +1,121 @@
+import { CompileError, type Reflection } from '@tepui/core';
+import { alu, constantUint, divergence, swizzleChannel } from '@tepui/nir';
+import type { AluInstr, Instr as NirInstr, IntrinsicInstr, Shader, Value } from '@tepui/nir';
+import type { Operand } from '../../machine/index.js';
+import { defaultAddressHigh, type Rdna3Options } from '../abi.js';
+import { createProgram, SsaFlag, type Block, type Instr } from '../ssa/program.js';
+import { Arguments } from './arguments.js';
+import { Booleans } from './booleans.js';
+import { Builder } from './builder.js';
+import { StageInterface } from './stage-interface.js';
+import { survey, type Survey } from './survey.js';
+
+/** Selects one intrinsic, and returns the words of its result. */
+export type Selector = (s: Selection, instr: IntrinsicInstr) => readonly Operand[] | undefined;
+
+/**
+ * The state of instruction selection for one shader. A NIR value becomes a list of 32-bit words: two for each 64-bit
+ * component, and one for any other. Above the bits of a narrower component, its word holds anything.
+ */
+export class Selection {
+  readonly b = new Builder(createProgram());
+  readonly booleans = new Booleans(this.b);
+  readonly args: Arguments;
+  readonly io = new StageInterface();
+  readonly divergence: ReturnType<typeof divergence>;
+  readonly survey: Survey;
+  /** Whether helper lanes are active. */
+  wholeQuads = false;
+  /** Inside divergent control flow: the last place before it. */
+  beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined;
+  /** For each base of a scalar load's offset in this block, an offset that was added to it, and the sum. */
+  readonly scalarOffsets = new Map<Operand, { readonly added: number; readonly sum: Operand }>();
+  private readonly wordsOf: (readonly Operand[] | undefined)[];
+
+  constructor(
+    readonly shader: Shader,
+    readonly options: Rdna3Options,
+    reflection: Reflection,
+  ) {
+    const sets = new Set(reflection.resources.map(({ set }) => set));
+    this.args = new Arguments(this.b, shader.stage, sets.size, options.addressHigh ?? defaultAddressHigh);
+    this.divergence = divergence(shader.entry);
+    this.survey = survey(shader, this.divergence);
+    this.wordsOf = new Array<undefined>(shader.entry.valueCount).fill(undefined);
+  }
+
+  /** Whether helper lanes must be told from the others. If not, they can stay active to the end: exports ignore them. */
+  get tracksLiveLanes(): boolean {
+    const { discards, asksForHelpers, writesMemory, hasLoops } = this.survey;
+    return discards || asksForHelpers || writesMemory || hasLoops;
+  }
+
+  define(value: Value, words: readonly Operand[]): void {
+    this.wordsOf[value.id] = words;
+  }
+
+  words(value: Value): readonly Operand[] {
+    return this.wordsOf[value.id] ?? this.constantWords(value);
+  }
+
+  word(value: Value): Operand {
+    return this.words(value)[0];
+  }
+
+  /** A component of an ALU source of up to 32 bits. */
+  source(instr: AluInstr, index: number, channel = 0): Operand {
+    return this.words(instr.src(index))[swizzleChannel(instr.swizzle(index), channel)];
+  }
+
+  /** The words of a component of an ALU source of any size. */
+  sourceWords(instr: AluInstr, index: number, channel = 0): readonly Operand[] {
+    const source = instr.src(index);
+    const size = source.bitSize === 64 ? 2 : 1;
+    const first = size * swizzleChannel(instr.swizzle(index), channel);
+    return this.words(source).slice(first, first + size);
+  }
+
+  /** A 32-bit value as an operand plus a constant that is not negative. */
+  splitOffset(value: Value): [Operand, number] {
+    const whole = constantUint(value);
+    if (whole !== undefined && whole < 2 ** 31) return [this.b.zero, whole];
+    if (value.kind === 'alu' && value.op === alu.iadd) {
+      for (const side of [0, 1]) {
+        const added = this.b.bitsOf(this.source(value, side));
+        if (added !== undefined && added >= 0) return [this.source(value, 1 - side), added];
+      }
+    }
+    return [this.word(value), 0];
+  }
+
+  /** Builds outside all divergent control flow, where no other lane's registers can be overwritten. */
+  withAllLanes<T>(build: () => T): T {
+    const place = this.beforeDivergence;
+    return place ? this.b.within(place.block, place.marker, build) : build();
+  }
+
+  /** Keeps helper lanes from performing a store or an atomic. */
+  withoutHelpers(instr: Instr): void {
+    if (this.wholeQuads) instr.data.flags |= SsaFlag.withoutHelpers;
+  }
+
+  unsupported(what: string, instr?: NirInstr, ...hints: string[]): CompileError {
+    const { file } = this.shader.info;
+    const location = instr?.location ?? (file === undefined ? undefined : { file, line: 0, column: 0 });
+    return CompileError.of('unsupported', `${what} is not supported by the rdna3 target`, location, ...hints);
+  }
+
+  private constantWords(value: Value): readonly Operand[] {
+    const { b } = this;
+    if (value.kind === 'undef') return Array<Operand>(wordCount(value)).fill(b.zero);
+    if (value.kind !== 'const') throw new Error(`a ${value.kind} instruction is used before it is selected`);
+    const words: Operand[] = [];
+    for (const bits of value.data) {
+      if (typeof bits === 'number') words.push(b.constant(value.bitSize === 1 ? -bits : bits));
+      else words.push(b.constant(Number(bits & 0xffffffffn)), b.constant(Number(bits >> 32n)));
+    }
+    return (this.wordsOf[value.id] = words);
+  }
+}
+
+export const wordCount = (value: Value): number => value.components * (value.bitSize === 64 ? 2 : 1);

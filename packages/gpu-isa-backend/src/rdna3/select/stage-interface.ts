@@ -1,0 +1,50 @@
+import { chaseChannel, constantUint, namedSource, type Builtin, type IntrinsicInstr } from '@tepui/nir';
+import { ABSENT, type Operand } from '../../machine/index.js';
+import type { FragmentInput, Varying, VertexLaunch } from '../abi.js';
+import { widened } from './images.js';
+import type { Selection } from './selection.js';
+
+/** What selection learns of a shader's inputs and outputs. */
+export class StageInterface {
+  readonly vertexBuffers: VertexLaunch['vertexBuffers'][number][] = [];
+  readonly inputs: FragmentInput[] = [];
+  /** The four words of each location that is written, with `ABSENT` in the gaps. */
+  readonly locations = new Map<number, Operand[]>();
+  /** The components or elements of each built-in that is written. */
+  readonly builtins = new Map<Builtin, Operand[]>();
+}
+
+export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
+  const offset = constantUint(namedSource(instr, 'offset'));
+  if (offset === undefined) throw s.unsupported('a variable index into an input or output', instr, 'lower-indirect-derefs must run first');
+  return offset;
+}
+
+/** Outputs are only noted here. They are exported together at the end. */
+export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
+  const { location, builtin, component, writeMask, index, type } = instr.data;
+  if (instr.block.list.owner.kind !== 'function') {
+    throw s.unsupported('a store to an output inside control flow', instr, 'lower-outputs-to-temporaries must run first');
+  }
+  // Nothing is blended, so a second source for the blender has no use.
+  if (index !== 0) return undefined;
+  const value = instr.src(0);
+  const offset = constantOffset(s, instr);
+  widened(s, value, type).forEach((word, i) => {
+    if (!((writeMask >> i) & 1) || chaseChannel(value, i).value.kind === 'undef') return;
+    if (builtin === 'none') put(s.io.locations, location + offset, component + i, word);
+    else put(s.io.builtins, builtin, offset + i, word);
+  });
+  return undefined;
+}
+
+function put<Key>(outputs: Map<Key, Operand[]>, key: Key, index: number, word: Operand): void {
+  const words = outputs.get(key) ?? [ABSENT, ABSENT, ABSENT, ABSENT];
+  while (words.length <= index) words.push(ABSENT);
+  words[index] = word;
+  outputs.set(key, words);
+}
+
+export function distanceVarying(builtin: 'clip_distance' | 'cull_distance', element: number): Varying {
+  return `${builtin === 'clip_distance' ? 'clip' : 'cull'}-distances-${element & ~3}`;
+}

@@ -1,0 +1,120 @@
+/** Operations across the lanes of a wave, and barriers. */
+import { intrinsics, Memory, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { ABSENT, Effect, type Operand } from '../../machine/index.js';
+import { op, quadPerm, type Opcode } from '../isa/index.js';
+import { exec, nothing, VGPR } from '../ssa/program.js';
+import { pseudo, reductions } from '../ssa/pseudo.js';
+import { resize } from './conversions.js';
+import { wordCount, type Selection, type Selector } from './selection.js';
+
+export const waveSize = 32;
+
+/** Applies a move between lanes to each word of the first source. A boolean travels as 0 or 1. */
+function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) => Operand): Operand[] {
+  const { b, booleans } = s;
+  return s.words(instr.src(0)).map((word) => {
+    if (instr.bitSize !== 1) return b.isScalar(word) ? word : move(word);
+    if (booleans.isUniform(word)) return word;
+    const moved = move(booleans.select(word, b.constant(1), b.zero));
+    return b.isScalar(moved) ? booleans.fromTest(op.s_cmp_lg_u32, moved, b.zero) : b.alu(op.v_cmp_ne_u32, b.zero, moved);
+  });
+}
+
+/** The lane that a constant pattern within a quad reads, for each of four lanes; undefined for anything else. */
+function laneWithinQuad(s: Selection, lane: Value, own: number): number | undefined {
+  if (lane.kind === 'intrinsic') return lane.op === intrinsics.load_subgroup_invocation ? own : undefined;
+  if (lane.kind !== 'alu' || !['ixor', 'iand', 'ior'].includes(lane.op.name)) return undefined;
+  const side = s.b.bitsOf(s.source(lane, 0)) === undefined ? 1 : 0;
+  const bits = s.b.bitsOf(s.source(lane, side));
+  const inner = bits === undefined ? undefined : laneWithinQuad(s, lane.src(1 - side), own);
+  if (bits === undefined || inner === undefined) return undefined;
+  if (lane.op.name === 'iand') return (bits | 3) === -1 ? inner & bits : undefined;
+  return bits >>> 2 === 0 ? (lane.op.name === 'ior' ? inner | bits : inner ^ bits) : undefined;
+}
+
+function shuffle(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const { b } = s;
+  const lane = s.word(instr.src(1));
+  if (b.isScalar(lane)) return moveWords(s, instr, (word) => b.alu(op.v_readlane_b32, word, lane));
+  const [p, q, r, t] = [0, 1, 2, 3].map((own) => laneWithinQuad(s, instr.src(1), own) ?? -1);
+  if (p >= 0) return moveWords(s, instr, (word) => b.dpp(op.v_mov_b32, quadPerm(p, q, r, t), word));
+  const address = b.alu(op.v_lshlrev_b32, b.constant(2), lane);
+  return moveWords(s, instr, (word) => b.emit(op.ds_bpermute_b32, b.values(VGPR, 1), [address, word]).defs[0]);
+}
+
+/** Narrow values are widened, which changes no integer result. */
+const combineLanes =
+  (opcode: Opcode): Selector =>
+  (s, instr) => {
+    const { b, booleans } = s;
+    const { bitSize, data } = instr;
+    const index = reductions.findIndex(({ name }) => name === data.reduction);
+    const narrowsIdentity = bitSize < 32 && opcode === pseudo.exclusiveScan && /^im(in|ax)/.test(data.reduction);
+    if (index < 0 || bitSize === 64 || narrowsIdentity) {
+      throw s.unsupported(`a subgroup '${data.reduction}' at ${bitSize} bits`, instr, 'lower-subgroups must run first');
+    }
+    const isHalf = bitSize === 16 && data.reduction.startsWith('f');
+    const cluster = opcode === pseudo.reduce ? Math.min(data.clusterSize || waveSize, waveSize) : 0;
+    return s.words(instr.src(0)).map((word) => {
+      let wide = word;
+      if (bitSize === 1) wide = booleans.select(word, b.constant(-1), b.zero);
+      else if (isHalf) [wide] = resize(b, [word], 16, 32);
+      else if (bitSize < 32) wide = b.field(word, 0, bitSize, data.reduction.startsWith('i'));
+      const [result] = b.values(VGPR, 1);
+      Object.assign(b.emit(opcode, [result], [wide]).data, { imm: index, offset: cluster });
+      if (bitSize === 1) return b.alu(op.v_cmp_ne_u32, b.zero, result);
+      if (isHalf) return resize(b, [result], 32, 16)[0];
+      return cluster === waveSize ? b.toScalar(result) : result;
+    });
+  };
+
+function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operand[] {
+  const { b, booleans } = s;
+  const { bitSize, components } = instr.src(0);
+  const words = s.words(instr.src(0));
+  const size = words.length / components;
+  const unequal = isFloat ? [op.v_cmp_neq_f16, op.v_cmp_neq_f32, op.v_cmp_neq_f64] : [op.v_cmp_ne_u32, op.v_cmp_ne_u32, op.v_cmp_ne_u64];
+  const differences = Array.from({ length: components }, (_, i) => {
+    let own = words.slice(size * i, size * i + size);
+    if (bitSize === 1) own = [booleans.select(own[0], b.constant(1), b.zero)];
+    else if (bitSize < 32 && !isFloat) own = [b.field(own[0], 0, bitSize)];
+    return b.wide(unequal[bitSize >> 5], own.map((word) => b.toScalar(word)), own)[0];
+  });
+  return [booleans.not(booleans.any(differences.reduce((x, y) => booleans.logic(op.s_or_b32, x, y)), true))];
+}
+
+function barrier(s: Selection, { data }: IntrinsicInstr): undefined {
+  const { b } = s;
+  const [x, y, z] = s.shader.info.workgroupSize ?? [1, 1, 1];
+  const hasOtherWaves = s.shader.stage === 'compute' && x * y * z > waveSize;
+  const reachesOtherWaves = data.scope === 'device' || (data.scope === 'workgroup' && hasOtherWaves);
+  const ordersDevice = reachesOtherWaves && (data.memory & (Memory.buffer | Memory.image)) !== 0;
+  const meets = hasOtherWaves && data.execution === 'workgroup';
+  // Within a wave, accesses of one kind stay in order; so with nothing to wait for, this only holds back the scheduler.
+  b.control(reachesOtherWaves || meets ? pseudo.waitForMemory : pseudo.fence, ABSENT);
+  if (ordersDevice || meets) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
+  if (meets) b.control(op.s_barrier, ABSENT);
+  if (ordersDevice && data.scope === 'device') b.emit(op.buffer_gl1_inv, [], [], Effect.barrier);
+  if (ordersDevice) b.emit(op.buffer_gl0_inv, [], [], Effect.barrier);
+  return undefined;
+}
+
+export const subgroupSelectors = {
+  barrier,
+  load_subgroup_invocation: ({ b }) => [b.alu(op.v_mbcnt_lo_u32_b32, b.constant(-1), b.zero)],
+  vote_any: (s, instr) => [s.booleans.any(s.word(instr.src(0)), true)],
+  vote_all: (s, instr) => [s.booleans.not(s.booleans.any(s.word(instr.src(0)), false))],
+  vote_ieq: (s, instr) => allEqual(s, instr, false),
+  vote_feq: (s, instr) => allEqual(s, instr, true),
+  elect: ({ b }) => [b.alu(op.s_lshl_b32, b.constant(1), b.alu(op.s_ctz_i32_b32, exec))],
+  ballot: (s, instr) => Array<Operand>(wordCount(instr)).fill(s.b.zero).with(0, s.b.alu(op.s_and_b32, exec, s.word(instr.src(0)))),
+  read_first_invocation: (s, instr) => moveWords(s, instr, (word) => s.b.toScalar(word)),
+  read_invocation: (s, instr) => {
+    const lane = s.b.toScalar(s.word(instr.src(1)));
+    return moveWords(s, instr, (word) => s.b.alu(op.v_readlane_b32, word, lane));
+  },
+  shuffle,
+  reduce: combineLanes(pseudo.reduce),
+  inclusive_scan: combineLanes(pseudo.inclusiveScan),
+  exclusive_scan: combineLanes(pseudo.exclusiveScan),
+} satisfies Record<string, Selector>;

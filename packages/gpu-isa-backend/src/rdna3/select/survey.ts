@@ -1,0 +1,94 @@
+/** What selection must know about a shader before it starts. */
+import { FloatControls, intrinsics, isConvergent } from '@tepui/nir';
+import type { Block, CfList, divergence, If, Instr, Loop, Shader } from '@tepui/nir';
+
+/** What happens inside an `if` or a loop, as a bit set. The jumps are those of the innermost loop around. */
+export const Flow = { jump: 1, divergentJump: 2, continue: 4, termination: 8 } as const;
+
+export interface Survey {
+  readonly flow: ReadonlyMap<If | Loop, number>;
+  /** The last thing in the function's own list that needs helper lanes. */
+  readonly wholeQuadsUntil: Instr | If | Loop | undefined;
+  /** Whether a terminated lane must stop at once, since as a helper it might loop for ever. */
+  readonly hasLoops: boolean;
+  readonly terminatesInLoop: boolean;
+  readonly discards: boolean;
+  readonly asksForHelpers: boolean;
+  /** To buffers or images, which the scalar cache would not notice. */
+  readonly writesMemory: boolean;
+  readonly keepsDenormals: boolean;
+}
+
+const { demote, demote_if, terminate, terminate_if, is_helper_invocation, load_helper_invocation } = intrinsics;
+const terminations = new Set<unknown>([terminate, terminate_if]);
+const demotions = new Set<unknown>([demote, demote_if]);
+const memoryWrites = new Set<unknown>(
+  (['store_ssbo', 'ssbo_atomic', 'store_global', 'global_atomic', 'image_store', 'image_atomic'] as const).map(
+    (name) => intrinsics[name],
+  ),
+);
+
+const needsHelpers = (instr: Instr): boolean => isConvergent(instr) && instr.op !== intrinsics.barrier;
+
+export function survey(shader: Shader, divergent: ReturnType<typeof divergence>): Survey {
+  const found = { hasLoops: false, discards: false, asksForHelpers: false, writesMemory: false, keepsDenormals: false };
+  let wholeQuadsUntil: Survey['wholeQuadsUntil'];
+  const look = (list: CfList, outermost: If | Loop | undefined): void => {
+    for (const block of ownBlocks(list)) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        if (instr.controls & FloatControls.preserveDenormals) found.keepsDenormals = true;
+        if (instr.kind === 'alu') continue;
+        const { op } = instr;
+        if (terminations.has(op) || demotions.has(op)) found.discards = true;
+        if (op === is_helper_invocation || op === load_helper_invocation) found.asksForHelpers = true;
+        if (memoryWrites.has(op)) found.writesMemory = true;
+        if (shader.stage === 'fragment' && needsHelpers(instr)) wholeQuadsUntil = outermost ?? instr;
+      }
+      const node = block.next;
+      if (!node) break;
+      if (node.kind === 'loop') found.hasLoops = true;
+      for (const inner of listsOf(node)) look(inner, outermost ?? node);
+    }
+  };
+  look(shader.entry.body, undefined);
+
+  const flow = new Map<If | Loop, number>();
+  let wholeQuads = wholeQuadsUntil !== undefined;
+  let terminatesInLoop = false;
+  const flowOf = (list: CfList): number => {
+    let bits = 0;
+    for (const block of ownBlocks(list)) {
+      for (let instr = found.discards ? block.first : null; instr; instr = instr.next) {
+        if (stopsLanes(instr, wholeQuads, found.hasLoops)) bits |= Flow.termination;
+        if (instr === wholeQuadsUntil) wholeQuads = false;
+      }
+      const node = block.next;
+      if (!node) break;
+      let inner = listsOf(node).reduce((sum, nested) => sum | flowOf(nested), 0);
+      if (node.kind === 'if' && inner & Flow.jump && divergent.isDivergentIf(node)) inner |= Flow.divergentJump;
+      if (node.kind === 'loop' && inner & Flow.termination) terminatesInLoop = true;
+      if (node === wholeQuadsUntil) wholeQuads = false;
+      flow.set(node, inner);
+      bits |= node.kind === 'if' ? inner : inner & Flow.termination;
+    }
+    const jump = list.last.jump?.op;
+    return jump ? bits | Flow.jump | (jump === 'continue' ? Flow.continue : 0) : bits;
+  };
+  flowOf(shader.entry.body);
+  return { ...found, flow, wholeQuadsUntil, terminatesInLoop };
+}
+
+function ownBlocks(list: CfList): Block[] {
+  const blocks = [list.first];
+  for (let node = list.first.next; node; node = node.next.next) blocks.push(node.next);
+  return blocks;
+}
+
+const listsOf = (node: If | Loop): CfList[] => (node.kind === 'if' ? [node.thenList, node.elseList] : [node.body]);
+
+export const isDiscard = ({ op }: Instr): boolean => terminations.has(op) || demotions.has(op);
+
+/** Whether a discard takes its lanes out of `exec`. Otherwise they go on as helpers. */
+export function stopsLanes(instr: Instr, wholeQuads: boolean, hasLoops: boolean): boolean {
+  return wholeQuads ? hasLoops && terminations.has(instr.op) : isDiscard(instr);
+}

@@ -1,0 +1,47 @@
+/** What `--stats` prints. docs/rdna3.md defines each figure. */
+import type { Allocated } from './allocate.js';
+import { isBranch, registersRead, registersWritten } from './finish/code.js';
+import { has, op, Property, SCC, SGPR_COUNT, type Instruction, type Opcode, type Unit } from './isa/index.js';
+
+// prettier-ignore
+const waitsAndHints = new Set<Opcode>([
+  op.s_waitcnt, op.s_waitcnt_vscnt, op.s_waitcnt_depctr, op.s_delay_alu, op.s_clause, op.s_nop, op.v_nop, op.s_setprio,
+  op.s_set_inst_prefetch_distance, op.s_code_end, op.s_sendmsg,
+]);
+
+/** Cycles from issue to result. */
+const latencies: Readonly<Record<Unit, number>> = { salu: 2, control: 1, smem: 60, valu: 5, ldsdir: 20, ds: 40, vmem: 320, export: 16 };
+const loopWeight = 8;
+const maxWeightedDepth = 4;
+
+export function statisticsOf(list: readonly Instruction[], codeSize: number, allocated: Allocated): Record<string, number> {
+  const depthChange = new Int32Array(list.length + 1);
+  list.forEach((instruction, index) => {
+    if (!isBranch(instruction) || instruction.target > index) return;
+    depthChange[instruction.target]++;
+    depthChange[index + 1]--;
+  });
+
+  const readyAt = new Float64Array(512);
+  let [clock, cycles, depth, sgprs, workInstructions] = [0, 0, 0, 0, 0];
+  list.forEach((instruction, index) => {
+    depth += depthChange[index];
+    const { op: opcode } = instruction;
+    if (waitsAndHints.has(opcode)) return;
+    workInstructions++;
+    const slowness = opcode.dst?.name === 'f64' ? 16 : has(opcode, Property.transcendental) ? 2 : 1;
+    let start = clock;
+    for (const register of registersRead(instruction)) {
+      start = Math.max(start, readyAt[register]);
+      if (register < SGPR_COUNT) sgprs = Math.max(sgprs, register + 1);
+    }
+    for (const register of registersWritten(instruction)) {
+      readyAt[register] = start + (register === SCC ? 1 : slowness * latencies[opcode.unit]);
+      if (register < SGPR_COUNT) sgprs = Math.max(sgprs, register + 1);
+    }
+    cycles += (start + slowness - clock) * loopWeight ** Math.min(depth, maxWeightedDepth);
+    clock = start + slowness;
+  });
+  const { vgprs, spills, scratchBytes } = allocated;
+  return { instructions: list.length, workInstructions, codeSize, sgprs, vgprs, spills, scratchBytes, cycles };
+}

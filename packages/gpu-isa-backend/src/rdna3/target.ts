@@ -1,0 +1,72 @@
+import type { CompiledShader, Step, Target } from '@tepui/core';
+import * as passes from '@tepui/lowering-passes';
+import { features, type Shader } from '@tepui/nir';
+import type { Launch, Rdna3Options } from './abi.js';
+import { generate } from './generate.js';
+import { lowerArguments } from './lower/lower-arguments.js';
+import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
+import { lowerNonUniform } from './lower/lower-non-uniform.js';
+
+/** A local array of more words than this is indexed in scratch memory, and not by selects. */
+const maxSelectedWords = 64;
+
+function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
+  const optimize = (...extra: Step[]): Step[] => (level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()]);
+  const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
+  const { setLayouts, pushConstantBytes, locateDescriptor } = options;
+  return [
+    passes.specialize(),
+    ...passes.prepare(),
+    passes.lowerOutputsToTemporaries(),
+    passes.lowerVarCopies(),
+    ...passes.lowerAccess(),
+    passes.lowerSubgroups(),
+    passes.lowerSubgroupMasks({ size: 32 }),
+    passes.lowerTextureProjection(),
+    passes.lowerRectangleTextures(),
+    passes.lowerGatherOffsets(),
+    passes.lowerTextureGradients(),
+    passes.lowerPacking({ half: false }),
+    ...scalarize,
+    ...optimize(),
+    passes.lowerIndirectDerefs({ modes: ['input'] }),
+    passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
+    passes.lowerVarsToSsa(),
+    passes.optDce(),
+    passes.lowerExplicitIo({ modes: ['local'] }),
+    passes.lowerIo(),
+    lowerArguments(),
+    lowerNonUniform(),
+    passes.lowerConstantDivision(),
+    passes.lowerIntegerDivision(),
+    passes.lowerInt64(),
+    ...scalarize,
+    ...optimize(),
+    passes.convertToLcssa(),
+    lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor }),
+  ];
+}
+
+/** The Radeon RX 7900's instruction set: gfx1100, in wave32. */
+export const rdna3: Target<Shader, Rdna3Options, Launch> = {
+  name: 'rdna3',
+  rejects: [
+    features.calls,
+    features.returns,
+    features.specConstants,
+    features.vectorAlu,
+    features.atomicCounters,
+    ...Object.values(features.derefs).filter((feature) => feature !== features.derefs.param && feature !== features.derefs.private),
+    features.privateVariables,
+    resourceIndices,
+  ],
+  passes: [lowerArguments, lowerNonUniform, lowerDescriptors],
+  pipeline,
+  // From the last stage back, so that a vertex shader stores only the parameters that are read.
+  compile: (shaders, options, context) =>
+    shaders.reduceRight<CompiledShader<Launch>[]>((later, shader) => {
+      const next = later.at(0)?.launch;
+      const wanted = next?.stage === 'fragment' ? next.inputs.map(({ varying }) => varying) : undefined;
+      return [generate(shader, options, context, wanted), ...later];
+    }, []),
+};
