@@ -1,4 +1,5 @@
 import type { Catalogue } from '@tepui/core';
+import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
 import { nirLanguage } from './languages/nir.js';
 import { spirvLanguage } from './languages/spirv.js';
@@ -10,7 +11,7 @@ const everything: Toolkit = {
     spirv: spirvLanguage,
     nir: nirLanguage,
   },
-  targets: [nirTarget],
+  targets: [rdna3, nirTarget],
 };
 
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */

@@ -21,7 +21,8 @@ export interface Allocated extends Reserved {
   readonly spills: number;
 }
 
-const limit = (wanted: number | undefined, most: number): number => Math.max(minRegisters, Math.min(wanted ?? most, most));
+const limit = (wanted: number | undefined, most: number): number =>
+  Math.max(minRegisters, Math.min(wanted ?? most, most));
 
 export function schedule(program: Program, options: Rdna3Options): void {
   isolateOperands(program);
@@ -48,7 +49,11 @@ export function allocate(program: Program, options: Rdna3Options, scratchSize: n
   const laneVgprs = Math.ceil(scalar.slots / 32);
   const reductionVgprs = program.blocks.some(({ instrs }) => instrs.some(({ data }) => isReduction(data.op))) ? 2 : 0;
   const vgprs = limit(options.maxVgprs, allVgprs) - laneVgprs - reductionVgprs;
-  if (vgprs < minRegisters / 2) throw CompileError.of('limit', `${scalar.slots} uniform values are live at once, which is more than the VGPRs can hold`);
+  if (vgprs < minRegisters / 2)
+    throw CompileError.of(
+      'limit',
+      `${scalar.slots} uniform values are live at once, which is more than the VGPRs can hold`,
+    );
   program.files = registerFiles(sgprs, vgprs);
   const vector = spillIfNeeded(VGPR, vgprs);
 

@@ -16,7 +16,9 @@ function defaultLayouts(reflection: Reflection | undefined): SetLayout[] {
     const bindings = [...new Set(own.map(({ binding }) => binding))].map((binding) => {
       // Variables may share a binding: a texture and a sampler then see the two halves of a combined sampler.
       const aliases = own.filter((resource) => resource.binding === binding);
-      const isSplit = aliases.some(({ kind }) => kind === 'sampler' || kind === 'combined-sampler') && aliases.some(({ kind }) => kind !== aliases[0].kind);
+      const isSplit =
+        aliases.some(({ kind }) => kind === 'sampler' || kind === 'combined-sampler') &&
+        aliases.some(({ kind }) => kind !== aliases[0].kind);
       const count = aliases.some((alias) => alias.count === 0) ? 0 : Math.max(...aliases.map((alias) => alias.count));
       return { binding, kind: isSplit ? ('combined-sampler' as const) : aliases[0].kind, count };
     });

@@ -19,7 +19,12 @@ import { optimize } from './ssa/optimize.js';
 import { statisticsOf } from './statistics.js';
 
 /** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
-export function generate(shader: Shader, options: Rdna3Options, context: TargetContext, wanted?: readonly Varying[]): CompiledShader<Launch> {
+export function generate(
+  shader: Shader,
+  options: Rdna3Options,
+  context: TargetContext,
+  wanted?: readonly Varying[],
+): CompiledShader<Launch> {
   const { phase, reflection, validate } = context;
   const selected = phase('rdna3 select', () => select(shader, options, reflection, wanted));
   const { program } = selected.selection.b;

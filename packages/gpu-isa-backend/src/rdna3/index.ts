@@ -1,1 +1,10 @@
+/**
+ * The target for RDNA3 (gfx1100, wave32). `target.ts` has its NIR pipeline, with its own passes in `lower/`, and
+ * `generate.ts` the steps from there: `select/` makes machine SSA, `ssa/` improves it, `allocate.ts` gives it
+ * registers, and `finish/` turns it into the physical instructions of `isa/`. `abi.ts` is the contract with a driver.
+ */
 export * from './abi.js';
+export { lowerArguments } from './lower/lower-arguments.js';
+export { lowerDescriptors } from './lower/lower-descriptors.js';
+export { lowerNonUniform } from './lower/lower-non-uniform.js';
+export { rdna3 } from './target.js';

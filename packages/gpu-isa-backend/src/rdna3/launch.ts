@@ -12,7 +12,12 @@ const maxLdsBytes = 65536;
 const maxInvocations = 1024;
 const keepDenormals = 3;
 
-export function describeLaunch({ selection, exports }: Selected, layout: ArgumentLayout, allocated: Allocated, reflection: Reflection): Launch {
+export function describeLaunch(
+  { selection, exports }: Selected,
+  layout: ArgumentLayout,
+  allocated: Allocated,
+  reflection: Reflection,
+): Launch {
   const { shader, options, io, survey } = selection;
   const vgprs = Math.max(allocated.vgprs, layout.vgprs);
   const common = {
@@ -38,7 +43,13 @@ export function describeLaunch({ selection, exports }: Selected, layout: Argumen
       PGM_RSRC2: packFields(geometryRsrc2, { ...rsrc2, esVgprCount: layout.has('instance-id') ? 3 : 0 })[0],
       ...exports.vertex.registers,
     };
-    return { stage: 'vertex', ...common, vertexBuffers: io.vertexBuffers, parameters: exports.vertex.parameters, registers };
+    return {
+      stage: 'vertex',
+      ...common,
+      vertexBuffers: io.vertexBuffers,
+      parameters: exports.vertex.parameters,
+      registers,
+    };
   }
   if (exports.fragment) {
     const registers = {
@@ -53,16 +64,28 @@ export function describeLaunch({ selection, exports }: Selected, layout: Argumen
   }
 
   const { workgroupSize = [1, 1, 1], sharedSize: ldsBytes = 0, file } = shader.info;
-  const tooLarge = (message: string): CompileError => CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+  const tooLarge = (message: string): CompileError =>
+    CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
   const invocations = workgroupSize[0] * workgroupSize[1] * workgroupSize[2];
-  if (invocations > maxInvocations) throw tooLarge(`the workgroup has ${invocations} invocations, and the limit is ${maxInvocations}`);
-  if (ldsBytes > maxLdsBytes) throw tooLarge(`the shader needs ${ldsBytes} bytes of shared memory, and the limit is ${maxLdsBytes}`);
+  if (invocations > maxInvocations)
+    throw tooLarge(`the workgroup has ${invocations} invocations, and the limit is ${maxInvocations}`);
+  if (ldsBytes > maxLdsBytes)
+    throw tooLarge(`the shader needs ${ldsBytes} bytes of shared memory, and the limit is ${maxLdsBytes}`);
   const [PGM_RSRC2] = packFields(computeRsrc2, {
     ...rsrc2,
     workgroupIds: [0, 1, 2].reduce((mask, axis) => mask | (+layout.has('workgroup-id', axis) << axis), 0),
     workgroupInfo: +layout.has('workgroup-info'),
-    localIds: Math.max(0, workgroupSize.findLastIndex((size) => size > 1)),
+    localIds: Math.max(
+      0,
+      workgroupSize.findLastIndex((size) => size > 1),
+    ),
     ldsSize: Math.ceil(ldsBytes / ldsGranule),
   });
-  return { stage: 'compute', ...common, workgroupSize, ldsBytes, registers: { PGM_RSRC1: packFields(computeRsrc1, rsrc1)[0], PGM_RSRC2 } };
+  return {
+    stage: 'compute',
+    ...common,
+    workgroupSize,
+    ldsBytes,
+    registers: { PGM_RSRC1: packFields(computeRsrc1, rsrc1)[0], PGM_RSRC2 },
+  };
 }

@@ -10,11 +10,24 @@ const waitsAndHints = new Set<Opcode>([
 ]);
 
 /** Cycles from issue to result. */
-const latencies: Readonly<Record<Unit, number>> = { salu: 2, control: 1, smem: 60, valu: 5, ldsdir: 20, ds: 40, vmem: 320, export: 16 };
+const latencies: Readonly<Record<Unit, number>> = {
+  salu: 2,
+  control: 1,
+  smem: 60,
+  valu: 5,
+  ldsdir: 20,
+  ds: 40,
+  vmem: 320,
+  export: 16,
+};
 const loopWeight = 8;
 const maxWeightedDepth = 4;
 
-export function statisticsOf(list: readonly Instruction[], codeSize: number, allocated: Allocated): Record<string, number> {
+export function statisticsOf(
+  list: readonly Instruction[],
+  codeSize: number,
+  allocated: Allocated,
+): Record<string, number> {
   const depthChange = new Int32Array(list.length + 1);
   list.forEach((instruction, index) => {
     if (!isBranch(instruction) || instruction.target > index) return;

@@ -11,7 +11,8 @@ import { lowerNonUniform } from './lower/lower-non-uniform.js';
 const maxSelectedWords = 64;
 
 function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
-  const optimize = (...extra: Step[]): Step[] => (level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()]);
+  const optimize = (...extra: Step[]): Step[] =>
+    level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()];
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   const { setLayouts, pushConstantBytes, locateDescriptor } = options;
   return [
@@ -56,7 +57,9 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
     features.specConstants,
     features.vectorAlu,
     features.atomicCounters,
-    ...Object.values(features.derefs).filter((feature) => feature !== features.derefs.param && feature !== features.derefs.private),
+    ...Object.values(features.derefs).filter(
+      (feature) => feature !== features.derefs.param && feature !== features.derefs.private,
+    ),
     features.privateVariables,
     resourceIndices,
   ],

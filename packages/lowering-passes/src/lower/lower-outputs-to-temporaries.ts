@@ -23,7 +23,8 @@ export const lowerOutputsToTemporaries = definePass({
       return deref;
     });
     const b = new Builder(entry);
-    for (const [output, copy] of copies) if (used.has(copy)) b.copy(b.derefVar(output), b.derefVar(entry.addLocal(copy)));
+    for (const [output, copy] of copies)
+      if (used.has(copy)) b.copy(b.derefVar(output), b.derefVar(entry.addLocal(copy)));
     return progress;
   },
 });

@@ -69,7 +69,9 @@ class Emitter {
     else if (kind === Kind.spill) this.accessSlot(slot, useRegisters[0], true);
     else if (kind === Kind.reload) this.accessSlot(slot, defRegisters[0], false);
     else {
-      const to = onlyVgprs ? defRegisters.map((register, i) => (isVgpr(register) ? register : useRegisters[i])) : defRegisters;
+      const to = onlyVgprs
+        ? defRegisters.map((register, i) => (isVgpr(register) ? register : useRegisters[i]))
+        : defRegisters;
       sequenceMoves(to, useRegisters, {
         move: (target, from, index) => this.move(target, from, uses[index]),
         swap: (a, b) => this.swap(a, b),
@@ -98,7 +100,9 @@ class Emitter {
     const offset = this.reserved.spillOffset + 4 * slot;
     const base = offset & ~maxScratchOffset;
     if (base > 0) withConstant(this.push(op.s_mov_b32, SCRATCH_SGPR), 0, base);
-    const access = isStore ? this.push(op.scratch_store_b32, NONE, NONE, register) : this.push(op.scratch_load_b32, register);
+    const access = isStore
+      ? this.push(op.scratch_store_b32, NONE, NONE, register)
+      : this.push(op.scratch_load_b32, register);
     access.src2 = base > 0 ? SCRATCH_SGPR : NONE;
     access.offset = offset - base;
   }
@@ -149,7 +153,11 @@ class Emitter {
     for (let index = 0; index < count; start += useWidths?.[index] ?? 1, index++) {
       this.setSource(data, index, uses[start], useRegisters[start]);
     }
-    if (isImage) data.addresses = useRegisters.slice(start, (useWidths ?? []).reduce((sum, width) => sum + width, 0));
+    if (isImage)
+      data.addresses = useRegisters.slice(
+        start,
+        (useWidths ?? []).reduce((sum, width) => sum + width, 0),
+      );
     if (data.op.unit === 'salu' || data.op.unit === 'smem') data.imm = data.op.format === 'SOPK' ? data.imm : 0;
   }
 }

@@ -62,7 +62,8 @@ class Tracker {
   }
 
   private isInShadow(valusThen: number, transcendentalsThen: number): boolean {
-    const recent = this.valus - valusThen <= valuShadow && this.transcendentals - transcendentalsThen <= transcendentalShadow;
+    const recent =
+      this.valus - valusThen <= valuShadow && this.transcendentals - transcendentalsThen <= transcendentalShadow;
     return recent && valusThen > this.drainedAt;
   }
 

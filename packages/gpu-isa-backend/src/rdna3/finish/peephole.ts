@@ -108,7 +108,12 @@ function simplifyMasking(masking: Instruction, before: Instruction[], live: Scal
 }
 
 /** A comparison clears the bits of inactive lanes, so a uniform branch on it needs no test of its own. */
-function branchOnVcc(test: Instruction, before: Instruction[], branch: Instruction | undefined, live: ScalarSet): boolean {
+function branchOnVcc(
+  test: Instruction,
+  before: Instruction[],
+  branch: Instruction | undefined,
+  live: ScalarSet,
+): boolean {
   if (test.dst !== NULL || test.src0 !== EXEC || test.src1 !== VCC) return false;
   if (branch?.op !== op.s_cbranch_scc0 && branch?.op !== op.s_cbranch_scc1) return false;
   const writer = before.findLast((earlier) => registersWritten(earlier).some((code) => code === VCC || code === EXEC));

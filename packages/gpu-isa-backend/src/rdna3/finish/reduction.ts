@@ -24,7 +24,8 @@ export function expandReduction({ op: kind, dst, src0, imm, offset }: Instructio
     Object.assign(push(op.v_mov_b32, other, total), { flags: Flag.dpp16, dpp: dpp16(control) });
   };
   const accumulate = (control: number): void => {
-    if (opcode.format === 'VOP2') Object.assign(push(opcode, total, total, total), { flags: Flag.dpp16, dpp: dpp16(control) });
+    if (opcode.format === 'VOP2')
+      Object.assign(push(opcode, total, total, total), { flags: Flag.dpp16, dpp: dpp16(control) });
     else {
       fetch(control);
       push(opcode, total, other, total);

@@ -83,6 +83,8 @@ export const vertexOutputControl = {
   miscellaneousVector: [21, 1],
   firstDistanceVector: [22, 1],
   secondDistanceVector: [23, 1],
+  /** Also in the miscellaneous vector. */
+  shadingRate: [28, 1],
 } as const;
 
 /** `DB_SHADER_CONTROL`. */

@@ -12,7 +12,7 @@ export const loadArgument = defineIntrinsic('rdna3_load_argument', {
 
 /** A handle like `resource_index`, for the descriptor at a 32-bit address plus an offset. Both must be uniform. */
 export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
-  sources: ['address', 'offset'],
+  sources: ['table', 'offset'],
   result: [1, 32],
   indices: { resource: 'uniform-buffer' satisfies ResourceKind },
   effect: 'pure',

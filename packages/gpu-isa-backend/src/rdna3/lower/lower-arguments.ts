@@ -1,5 +1,13 @@
 /** Computes system values from the registers that a wave starts with. */
-import { constantUint, definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics, someInstr } from '@tepui/nir';
+import {
+  constantUint,
+  definePass,
+  features,
+  intrinsics,
+  opcodeFeature,
+  rewriteIntrinsics,
+  someInstr,
+} from '@tepui/nir';
 import type { Builder, IntrinsicInstr, IntrinsicName, IntrinsicOp, Sampling, Value } from '@tepui/nir';
 import type { ArgumentName } from '../select/arguments.js';
 import { argument } from './intrinsics.js';
@@ -32,7 +40,9 @@ const samplePositions = [
 function sampleOffset(b: Builder, sample: Value): Value[] {
   const count = argument(b, 'sample-count');
   return samplePositions.map((patterns) => {
-    const pattern = patterns.map((bits) => b.int(bits)).reduce((fewer, more, i) => b.bcsel(b.uge(count, b.int(1 << i)), more, fewer));
+    const pattern = patterns
+      .map((bits) => b.int(bits))
+      .reduce((fewer, more, i) => b.bcsel(b.uge(count, b.int(1 << i)), more, fewer));
     const sixteenths = b.ubitfield_extract(pattern, b.ishl(sample, b.int(2)), b.int(4));
     return b.ffma(b.u2f32(sixteenths), b.float(1 / 16), b.float(-0.5));
   });
@@ -102,7 +112,9 @@ const lowerings = new Map<IntrinsicOp, Lowering>(
 );
 
 const asksForSample = ({ op, data }: IntrinsicInstr): boolean =>
-  op === intrinsics.load_sample_id || op === intrinsics.load_sample_position || (op === intrinsics.load_barycentric && data.sampling === 'sample');
+  op === intrinsics.load_sample_id ||
+  op === intrinsics.load_sample_position ||
+  (op === intrinsics.load_barycentric && data.sampling === 'sample');
 
 export const lowerArguments = definePass({
   name: 'rdna3-lower-arguments',
@@ -111,7 +123,10 @@ export const lowerArguments = definePass({
   removes: [...lowerings.keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vectorAlu],
   run(shader) {
-    if (shader.stage === 'fragment' && someInstr(shader, (instr) => instr.kind === 'intrinsic' && asksForSample(instr))) {
+    if (
+      shader.stage === 'fragment' &&
+      someInstr(shader, (instr) => instr.kind === 'intrinsic' && asksForSample(instr))
+    ) {
       shader.info.perSample = true;
     }
     return rewriteIntrinsics(shader, (b, instr) =>

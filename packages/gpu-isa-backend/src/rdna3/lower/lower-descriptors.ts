@@ -2,7 +2,13 @@
 import { CompileError, type ResourceKind } from '@tepui/core';
 import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, IntrinsicInstr } from '@tepui/nir';
-import { combinedSamplerOffset, descriptorBytes, type DescriptorAddress, type DescriptorPlace, type Rdna3Options } from '../abi.js';
+import {
+  combinedSamplerOffset,
+  descriptorBytes,
+  type DescriptorAddress,
+  type DescriptorPlace,
+  type Rdna3Options,
+} from '../abi.js';
 import { descriptorPlaces } from '../binding-model.js';
 import { argument, loadDescriptor } from './intrinsics.js';
 
@@ -22,7 +28,13 @@ export const lowerDescriptors = definePass({
     return rewriteIntrinsics(shader, (b, handle) => {
       if (handle.op !== intrinsics.resource_index) return undefined;
       const { set, binding, resource } = handle.data;
-      const request = { set, binding, kind: resource, index: handle.src(0), setAddress: (index: number) => argument(b, 'descriptor-set', index) };
+      const request = {
+        set,
+        binding,
+        kind: resource,
+        index: handle.src(0),
+        setAddress: (index: number) => argument(b, 'descriptor-set', index),
+      };
       const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places);
       return b.intrinsic(loadDescriptor, [address, offset], { resource });
     });
@@ -35,7 +47,11 @@ function locateInSets(b: Builder, handle: IntrinsicInstr, places: readonly Descr
   const where = `set ${set}, binding ${binding}`;
   if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where}`, handle.location);
   if (!serves(place.kind, resource)) {
-    throw CompileError.of('invalid', `the shader uses ${where} as a ${resource}, but its layout has a ${place.kind}`, handle.location);
+    throw CompileError.of(
+      'invalid',
+      `the shader uses ${where} as a ${resource}, but its layout has a ${place.kind}`,
+      handle.location,
+    );
   }
   const part = place.kind === 'combined-sampler' && resource === 'sampler' ? combinedSamplerOffset : 0;
   return {

@@ -16,7 +16,10 @@ export const lowerNonUniform = definePass({
     const marked: [IntrinsicInstr | TexInstr, IntrinsicInstr[]][] = [];
     forEachInstr(entry, (instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return;
-      const handles = instr.sources().filter(isHandle).filter(({ data }) => (data.access | instr.data.access) & Access.nonUniform);
+      const handles = instr
+        .sources()
+        .filter(isHandle)
+        .filter(({ data }) => (data.access | instr.data.access) & Access.nonUniform);
       if (handles.length > 0) marked.push([instr, [...new Set(handles)]]);
     });
     if (marked.length === 0) return false;
@@ -37,7 +40,8 @@ function serveInTurn(b: Builder, access: IntrinsicInstr | TexInstr, handles: rea
   b.beginIf(handles.map((handle, i) => b.ieq(handle.src(0), firsts[i])).reduce((x, y) => b.iand(x, y)));
   handles.forEach((handle, i) => {
     const uniform = b.intrinsic(intrinsics.resource_index, [firsts[i]], { ...handle.data, access: 0 });
-    for (let source = 0; source < access.srcCount; source++) if (access.src(source) === handle) access.setSrc(source, uniform);
+    for (let source = 0; source < access.srcCount; source++)
+      if (access.src(source) === handle) access.setSrc(source, uniform);
   });
   insertInstr(access, b.block, null);
   b.jump('break');

@@ -12,7 +12,8 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   const { op } = instr;
   if (op === alu.mov || isVec(op)) {
     const words: Operand[] = [];
-    for (let i = 0; i < instr.components; i++) words.push(...(op === alu.mov ? s.sourceWords(instr, 0, i) : s.sourceWords(instr, i)));
+    for (let i = 0; i < instr.components; i++)
+      words.push(...(op === alu.mov ? s.sourceWords(instr, 0, i) : s.sourceWords(instr, i)));
     return words;
   }
   const { program } = s.b;
@@ -21,7 +22,8 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   if (result === undefined) {
     throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');
   }
-  if (instr.controls & FloatControls.exact) for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
+  if (instr.controls & FloatControls.exact)
+    for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
   return typeof result === 'number' ? [result] : result;
 }
 
@@ -33,7 +35,12 @@ function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | u
   const float = floatOpcodes.get(op)?.[bitSize >> 5];
   if (float && bitSize === 64) return b.wide(float, ...instr.sources().map((_, i) => s.sourceWords(instr, i)));
   if (float) {
-    return b.alu(float, s.source(instr, 0), srcCount > 1 ? s.source(instr, 1) : undefined, srcCount > 2 ? s.source(instr, 2) : undefined);
+    return b.alu(
+      float,
+      s.source(instr, 0),
+      srcCount > 1 ? s.source(instr, 1) : undefined,
+      srcCount > 2 ? s.source(instr, 2) : undefined,
+    );
   }
 
   if (op === alu.bcsel) {
@@ -49,7 +56,8 @@ function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | u
   const integer = integerOpcodes.get(op);
   if (integer && bitSize > 1 && bitSize < 64) {
     const [scalar, vector, extension] = integer;
-    const operand = (i: number): Operand => (extension ? extended(s, instr, i, extension === 'signed') : s.source(instr, i));
+    const operand = (i: number): Operand =>
+      extension ? extended(s, instr, i, extension === 'signed') : s.source(instr, i);
     const x = operand(0);
     const isNarrowShift = bitSize < instr.src(1).bitSize;
     const y = isNarrowShift ? b.field(s.source(instr, 1), 0, Math.log2(bitSize)) : operand(1);

@@ -84,7 +84,10 @@ export class Booleans {
     if (ifTrue === all) return this.logic(op.s_or_b32, condition, ifFalse);
     if (ifTrue === zero) return this.logic(op.s_and_not1_b32, ifFalse, condition);
     if (ifFalse === all) return this.logic(op.s_or_not1_b32, ifTrue, condition);
-    const [whenTrue, whenFalse] = [this.logic(op.s_and_b32, condition, ifTrue), this.logic(op.s_and_not1_b32, ifFalse, condition)];
+    const [whenTrue, whenFalse] = [
+      this.logic(op.s_and_b32, condition, ifTrue),
+      this.logic(op.s_and_not1_b32, ifFalse, condition),
+    ];
     return this.logic(op.s_or_b32, whenTrue, whenFalse);
   }
 

@@ -12,11 +12,18 @@ import { wordCount, type Selection, type Selector } from './selection.js';
 const maxScalarOffset = (1 << 20) - 256;
 
 /** Loads words from a buffer descriptor or a pointer, in pieces that `resizeLoads` will merge. */
-export function scalarLoad(s: Selection, base: readonly Operand[], variable: Operand, offset: number, count: number): number[] {
+export function scalarLoad(
+  s: Selection,
+  base: readonly Operand[],
+  variable: Operand,
+  offset: number,
+  count: number,
+): number[] {
   const { b } = s;
   const result = b.values(SGPR, count);
   const [register, constant] = offset < maxScalarOffset ? [variable, offset] : [b.add(variable, offset), 0];
-  const inRegister = register === b.zero ? nothing : b.bitsOf(register) === undefined ? register : b.copy(register, SGPR);
+  const inRegister =
+    register === b.zero ? nothing : b.bitsOf(register) === undefined ? register : b.copy(register, SGPR);
   for (let i = 0; i < count;) {
     const size = scalarWidths.findLastIndex((width) => i + width <= count);
     const opcode = (base.length === 4 ? scalarBufferLoads : scalarLoads)[size];
@@ -26,7 +33,13 @@ export function scalarLoad(s: Selection, base: readonly Operand[], variable: Ope
   return result;
 }
 
-export function loadDescriptorWords(s: Selection, pointer: readonly Operand[], variable: Operand, offset: number, count: number): number[] {
+export function loadDescriptorWords(
+  s: Selection,
+  pointer: readonly Operand[],
+  variable: Operand,
+  offset: number,
+  count: number,
+): number[] {
   const words = scalarLoad(s, pointer, variable, offset, count);
   s.b.last.data.imm = DESCRIPTOR_LOAD;
   return words;
@@ -72,7 +85,8 @@ function loadDescriptor(s: Selection, instr: IntrinsicInstr): Operand[] {
   const kind: ResourceKind = instr.data.resource;
   const pointer = s.args.pointer(s.word(instr.src(0)));
   const [variable, offset] = scalarOffset(s, instr.src(1));
-  const part = (at: number, bytes: number): number[] => loadDescriptorWords(s, pointer, variable, offset + at, bytes / 4);
+  const part = (at: number, bytes: number): number[] =>
+    loadDescriptorWords(s, pointer, variable, offset + at, bytes / 4);
   if (kind !== 'combined-sampler') return part(0, descriptorBytes[kind]);
   return [...part(0, descriptorBytes.texture), ...part(combinedSamplerOffset, descriptorBytes.sampler)];
 }

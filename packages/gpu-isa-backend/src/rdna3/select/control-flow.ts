@@ -75,7 +75,13 @@ export class ControlFlow {
     this.continued = linear.at(0)?.continued ?? b.zero;
     if (linear.some(({ continued }) => continued !== this.continued)) {
       this.continued = b.program.newValue(SGPR);
-      block.phis.push(b.program.generic(Kind.phi, [this.continued], linear.map(({ continued }) => continued)));
+      block.phis.push(
+        b.program.generic(
+          Kind.phi,
+          [this.continued],
+          linear.map(({ continued }) => continued),
+        ),
+      );
     }
     this.waveArrives = linear.length > 0;
     this.lanesArrive = logical.length > 0;
@@ -131,7 +137,8 @@ export class ControlFlow {
       const node = block.next;
       if (!node) return;
       const flow = this.s.survey.flow.get(node) ?? 0;
-      const losesLanes = (flow & Flow.termination) !== 0 || (node.kind === 'if' && (flow & Flow.jump) !== 0 && !!this.loop?.masked);
+      const losesLanes =
+        (flow & Flow.termination) !== 0 || (node.kind === 'if' && (flow & Flow.jump) !== 0 && !!this.loop?.masked);
       if (node.kind === 'loop') this.selectLoop(node, flow);
       else if (this.s.divergence.isDivergentIf(node)) this.divergentIf(node, losesLanes);
       else this.uniformIf(node, losesLanes);
@@ -214,7 +221,10 @@ export class ControlFlow {
       this.lanesArrive = this.waveArrives = false;
       return;
     }
-    this.begin(tails, edges.map(({ block }) => block));
+    this.begin(
+      tails,
+      edges.map(({ block }) => block),
+    );
     if (edges.length > 0) selectMergePhis(this.s, node.next, edges, arrival);
   }
 
@@ -234,7 +244,11 @@ export class ControlFlow {
     const opposite = s.booleans.negated(condition);
     const saved = b.program.newValue(SGPR);
     const before = b.block;
-    const marker = b.control(opposite === undefined ? op.s_and_saveexec_b32 : op.s_and_not0_saveexec_b32, saved, opposite ?? condition);
+    const marker = b.control(
+      opposite === undefined ? op.s_and_saveexec_b32 : op.s_and_not0_saveexec_b32,
+      saved,
+      opposite ?? condition,
+    );
     const edges: Edge[] = [];
     const side = (list: CfList): boolean => {
       const branch = this.branchIfNoLanes();
@@ -265,18 +279,30 @@ export class ControlFlow {
 
   private selectLoop(node: Loop, flow: number): void {
     const { b } = this.s;
-    const state: LoopState = { masked: (flow & (Flow.divergentJump | Flow.termination)) !== 0, breaks: [], continues: [] };
+    const state: LoopState = {
+      masked: (flow & (Flow.divergentJump | Flow.termination)) !== 0,
+      breaks: [],
+      continues: [],
+    };
     const { continued } = this;
     if (!state.masked) {
       this.loopBody(node, state, false);
-      this.merge(node, state.breaks.map(({ block }) => ({ block, continued })), state.breaks, 'together');
+      this.merge(
+        node,
+        state.breaks.map(({ block }) => ({ block, continued })),
+        state.breaks,
+        'together',
+      );
       return;
     }
     const saved = b.program.newValue(SGPR);
     this.diverge(b.control(op.s_mov_b32, saved, exec), () => {
       const exits = this.loopBody(node, state, (flow & Flow.continue) !== 0);
       if (exits.length === 0) return;
-      this.begin(exits.map(({ block }) => ({ block, continued })), []);
+      this.begin(
+        exits.map(({ block }) => ({ block, continued })),
+        [],
+      );
       if (flow & Flow.termination) b.control(op.s_and_not1_b32, exec, saved, terminatedLanes);
       else b.control(op.s_mov_b32, exec, saved);
     });
@@ -294,7 +320,9 @@ export class ControlFlow {
     const header = this.begin([{ block: b.block, continued: b.zero }], [b.block]);
     const completePhis = selectHeaderPhis(this.s, node.body.first, entry, gathersLanes);
     this.listContents(node.body);
-    const backEdges = this.lanesArrive ? [...state.continues, { from: node.body.last, block: b.block }] : state.continues;
+    const backEdges = this.lanesArrive
+      ? [...state.continues, { from: node.body.last, block: b.block }]
+      : state.continues;
     for (const { block } of backEdges) block.linkTo(header, Cfg.logical);
 
     let exits: Tail[];

@@ -41,6 +41,7 @@ function fromBoolean({ b, booleans }: Selection, condition: Operand, one: number
 /** From one float size to another, by way of 32 bits. */
 export function resize(b: Builder, words: Words, from: number, to: number): Words {
   if (from === to) return words;
-  const [single] = from === 32 ? words : from === 16 ? [b.alu(op.v_cvt_f32_f16, words[0])] : b.wide(op.v_cvt_f32_f64, words);
+  const [single] =
+    from === 32 ? words : from === 16 ? [b.alu(op.v_cvt_f32_f16, words[0])] : b.wide(op.v_cvt_f32_f64, words);
   return to === 32 ? [single] : to === 16 ? [b.alu(op.v_cvt_f16_f32, single)] : b.wide(op.v_cvt_f64_f32, single);
 }

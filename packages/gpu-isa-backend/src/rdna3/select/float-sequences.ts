@@ -14,7 +14,10 @@ type Words = readonly Operand[];
 export const float32 = (b: Builder, value: number): Operand => b.constant(Number(encodeFloat(value, 32)));
 
 /** For a value whose low word is zero. */
-const float64 = (b: Builder, value: number): Words => [b.zero, b.constant(Number(BigInt(encodeFloat(value, 64)) >> 32n))];
+const float64 = (b: Builder, value: number): Words => [
+  b.zero,
+  b.constant(Number(BigInt(encodeFloat(value, 64)) >> 32n)),
+];
 
 export function withSign(b: Builder, words: Words, bitSize: number, change: 'neg' | 'abs'): Words {
   const last = words[words.length - 1];
@@ -34,13 +37,16 @@ const fma = (b: Builder, x: Words, y: Words, z: Words): Words => b.wide(op.v_fma
 
 /** Scales the operands into a safe range, refines a reciprocal twice, and corrects the quotient by its residual. */
 function divide(b: Builder, numerator: Words, denominator: Words): Words {
-  const [x, y] = [numerator, denominator].map((words) => words.map((word) => (b.isScalar(word) ? b.copy(word, VGPR) : word)));
+  const [x, y] = [numerator, denominator].map((words) =>
+    words.map((word) => (b.isScalar(word) ? b.copy(word, VGPR) : word)),
+  );
   const scaledY = b.wide(op.v_div_scale_f64, y, y, x);
   const scaledX = b.wide(op.v_div_scale_f64, x, y, x);
   const wasScaled = b.last.defs[2];
   const minusY = negate(b, scaledY);
   let reciprocal: Words = b.wide(op.v_rcp_f64, scaledY);
-  for (let step = 0; step < 2; step++) reciprocal = fma(b, reciprocal, fma(b, minusY, reciprocal, float64(b, 1)), reciprocal);
+  for (let step = 0; step < 2; step++)
+    reciprocal = fma(b, reciprocal, fma(b, minusY, reciprocal, float64(b, 1)), reciprocal);
   const quotient = b.wide(op.v_mul_f64, scaledX, reciprocal);
   const corrected = b.wide(op.v_div_fmas_f64, fma(b, minusY, quotient, scaledX), reciprocal, quotient, wasScaled);
   b.last.fixedUses = [-1, -1, -1, VCC];
@@ -71,7 +77,9 @@ const onSingles =
   (s, instr) => {
     const { b } = s;
     if (instr.src(0).bitSize === 64) return onDoubles?.(s, instr);
-    const words = instr.sources().map(({ bitSize }, i) => (bitSize === 16 ? b.alu(op.v_cvt_f32_f16, s.source(instr, i)) : s.source(instr, i)));
+    const words = instr
+      .sources()
+      .map(({ bitSize }, i) => (bitSize === 16 ? b.alu(op.v_cvt_f32_f16, s.source(instr, i)) : s.source(instr, i)));
     const result = build(s, words);
     return instr.bitSize === 16 ? b.alu(op.v_cvt_f16_f32, result) : result;
   };

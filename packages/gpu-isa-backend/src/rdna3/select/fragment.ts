@@ -57,20 +57,27 @@ const loadFlat = (s: Selection, varying: Varying, channel: number): Operand =>
   s.withAllLanes(() => fromQuadLane(s, loadParameter(s, varying, channel, 'flat'), 0));
 
 /** Reads each component of an input. */
-function readInput(s: Selection, instr: IntrinsicInstr, read: (varying: Varying, channel: number) => Operand): readonly Operand[] {
+function readInput(
+  s: Selection,
+  instr: IntrinsicInstr,
+  read: (varying: Varying, channel: number) => Operand,
+): readonly Operand[] {
   const { builtin, location, component, type } = instr.data;
   const offset = constantOffset(s, instr);
   const words = Array.from({ length: instr.components }, (_, i) => {
     if (builtin === 'none') return read(location + offset, component + i);
-    if (builtin === 'clip_distance' || builtin === 'cull_distance') return read(distanceVarying(builtin, offset), offset & 3);
+    if (builtin === 'clip_distance' || builtin === 'cull_distance')
+      return read(distanceVarying(builtin, offset), offset & 3);
     if (builtin === 'layer') return s.b.field(s.args.get('ancillary'), 16, 13);
-    if (builtin === 'viewport_index' || builtin === 'primitive_id') return read(builtin === 'primitive_id' ? 'primitive-id' : 'viewport-index', 0);
+    if (builtin === 'viewport_index' || builtin === 'primitive_id')
+      return read(builtin === 'primitive_id' ? 'primitive-id' : 'viewport-index', 0);
     throw s.unsupported(`the input '${builtin}'`, instr);
   });
   return narrowTexels(s, words, instr, type === 'float');
 }
 
-export const loadFlatInput: Selector = (s, instr) => readInput(s, instr, (varying, channel) => loadFlat(s, varying, channel));
+export const loadFlatInput: Selector = (s, instr) =>
+  readInput(s, instr, (varying, channel) => loadFlat(s, varying, channel));
 
 function loadPerVertex(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
   const { b, booleans } = s;
@@ -80,7 +87,9 @@ function loadPerVertex(s: Selection, instr: IntrinsicInstr): readonly Operand[] 
       const parameter = loadParameter(s, varying, channel, 'per-vertex');
       return (known === undefined ? [0, 1, 2] : [known & 3]).map((lane) => fromQuadLane(s, parameter, lane));
     });
-    return corners.reduce((chosen, corner, i) => booleans.select(b.alu(op.v_cmp_eq_u32, b.constant(i), s.word(instr.src(0))), corner, chosen));
+    return corners.reduce((chosen, corner, i) =>
+      booleans.select(b.alu(op.v_cmp_eq_u32, b.constant(i), s.word(instr.src(0))), corner, chosen),
+    );
   });
 }
 
@@ -102,7 +111,8 @@ const coarseY = derivative(quadPerm(0, 0, 0, 0), quadPerm(2, 2, 2, 2));
 const isHelper: Selector = (s) => [s.wholeQuads ? s.b.alu(op.s_xor_b32, liveLanes, s.b.constant(-1)) : s.b.zero];
 
 export const fragmentSelectors = {
-  load_interpolated_input: (s, instr) => readInput(s, instr, (varying, channel) => interpolate(s, varying, channel, s.words(instr.src(0)))),
+  load_interpolated_input: (s, instr) =>
+    readInput(s, instr, (varying, channel) => interpolate(s, varying, channel, s.words(instr.src(0)))),
   load_per_vertex_input: loadPerVertex,
   load_point_coord: (s) => {
     const weights = [0, 1].map((index) => s.args.get('perspectiveCentre', index));
@@ -140,12 +150,17 @@ const packers: Partial<Record<keyof typeof ExportFormat, Opcode>> = {
 };
 const channelCounts: Partial<Record<keyof typeof ExportFormat, number>> = { r32: 1, gr32: 2 };
 
-export type FragmentExports = Pick<FragmentLaunch['registers'], 'SPI_SHADER_Z_FORMAT' | 'SPI_SHADER_COL_FORMAT' | 'CB_SHADER_MASK' | 'DB_SHADER_CONTROL'>;
+export type FragmentExports = Pick<
+  FragmentLaunch['registers'],
+  'SPI_SHADER_Z_FORMAT' | 'SPI_SHADER_COL_FORMAT' | 'CB_SHADER_MASK' | 'DB_SHADER_CONTROL'
+>;
 
 export function finishFragmentShader(s: Selection): FragmentExports {
   const { b, io, survey } = s;
   const exports: [target: number, words: readonly Operand[]][] = [];
-  const [depth, stencil, mask] = (['frag_depth', 'frag_stencil_ref', 'sample_mask'] as const).map((name) => io.builtins.get(name)?.[0] ?? ABSENT);
+  const [depth, stencil, mask] = (['frag_depth', 'frag_stencil_ref', 'sample_mask'] as const).map(
+    (name) => io.builtins.get(name)?.[0] ?? ABSENT,
+  );
   let depthFormat: number = depth === ABSENT ? ExportFormat.none : ExportFormat.r32;
   if (stencil !== ABSENT || mask !== ABSENT) depthFormat = mask === ABSENT ? ExportFormat.gr32 : ExportFormat.abgr32;
   if (depthFormat !== ExportFormat.none) exports.push([ExportTarget.mrtz, [depth, stencil, mask]]);
@@ -160,7 +175,10 @@ export function finishFragmentShader(s: Selection): FragmentExports {
     const packer = packers[format];
     const channels = channelCounts[format] ?? 4;
     const defined = words.map((word) => (word === ABSENT ? b.zero : word));
-    exports.push([ExportTarget.mrt0 + target, packer ? [0, 2].map((i) => b.alu(packer, defined[i], defined[i + 1])) : words.slice(0, channels)]);
+    exports.push([
+      ExportTarget.mrt0 + target,
+      packer ? [0, 2].map((i) => b.alu(packer, defined[i], defined[i + 1])) : words.slice(0, channels),
+    ]);
     colorFormat |= ExportFormat[format] << (4 * target);
     colorMask |= ((1 << channels) - 1) << (4 * target);
   }
@@ -179,5 +197,10 @@ export function finishFragmentShader(s: Selection): FragmentExports {
     runsOnNoOp: +survey.writesMemory,
     depthBeforeShader: +early,
   });
-  return { SPI_SHADER_Z_FORMAT: depthFormat, SPI_SHADER_COL_FORMAT: colorFormat >>> 0, CB_SHADER_MASK: colorMask >>> 0, DB_SHADER_CONTROL };
+  return {
+    SPI_SHADER_Z_FORMAT: depthFormat,
+    SPI_SHADER_COL_FORMAT: colorFormat >>> 0,
+    CB_SHADER_MASK: colorMask >>> 0,
+    DB_SHADER_CONTROL,
+  };
 }

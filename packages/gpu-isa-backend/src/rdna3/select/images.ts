@@ -33,7 +33,13 @@ export interface ImageOperands {
 /** Up to four addresses can be in any registers. The rest are one tuple. */
 const looseAddresses = 4;
 
-export function emitImage(s: Selection, opcode: Opcode, result: readonly number[], dmask: number, operands: ImageOperands): Instr {
+export function emitImage(
+  s: Selection,
+  opcode: Opcode,
+  result: readonly number[],
+  dmask: number,
+  operands: ImageOperands,
+): Instr {
   const { addresses, data = ABSENT, sampler = ABSENT } = operands;
   const rest = addresses.slice(looseAddresses);
   const uses: Operands[] = [ABSENT, data, operands.image.slice(0, 8), sampler, ...addresses.slice(0, looseAddresses)];
@@ -57,28 +63,53 @@ export function makeSparse({ b }: Selection): void {
   b.block.instrs.push(load);
 }
 
-const formatLoads = [op.buffer_load_format_x, op.buffer_load_format_xy, op.buffer_load_format_xyz, op.buffer_load_format_xyzw];
+const formatLoads = [
+  op.buffer_load_format_x,
+  op.buffer_load_format_xy,
+  op.buffer_load_format_xyz,
+  op.buffer_load_format_xyzw,
+];
 
-export function loadFormatted(s: Selection, result: readonly number[], channels: number, descriptor: readonly Operand[], index: Operand): Instr {
+export function loadFormatted(
+  s: Selection,
+  result: readonly number[],
+  channels: number,
+  descriptor: readonly Operand[],
+  index: Operand,
+): Instr {
   const load = s.b.emit(formatLoads[channels - 1], [result], [index, ABSENT, descriptor.slice(0, 4), s.b.zero]);
   load.data.flags = Flag.idxen;
   return load;
 }
 
 /** Narrows 32-bit texels to the size of the value that takes them. */
-export function narrowTexels(s: Selection, words: readonly Operand[], instr: NirInstr, isFloat: boolean): readonly Operand[] {
+export function narrowTexels(
+  s: Selection,
+  words: readonly Operand[],
+  instr: NirInstr,
+  isFloat: boolean,
+): readonly Operand[] {
   if (instr.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
-  return isFloat && instr.bitSize === 16 ? words.map((word, i) => (i < 4 ? resize(s.b, [word], 32, 16)[0] : word)) : words;
+  return isFloat && instr.bitSize === 16
+    ? words.map((word, i) => (i < 4 ? resize(s.b, [word], 32, 16)[0] : word))
+    : words;
 }
 
 /** A value's components, widened to 32 bits. */
 export function widened(s: Selection, value: Value, type: 'float' | 'int' | 'uint' | 'bool'): readonly Operand[] {
   const words = s.words(value);
   if (value.bitSize >= 32) return words;
-  return words.map((word) => (type === 'float' ? resize(s.b, [word], 16, 32)[0] : s.b.field(word, 0, value.bitSize, type === 'int')));
+  return words.map((word) =>
+    type === 'float' ? resize(s.b, [word], 16, 32)[0] : s.b.field(word, 0, value.bitSize, type === 'int'),
+  );
 }
 
-export function querySize(s: Selection, shape: ImageShape, image: readonly Operand[], lod: Operand): readonly Operand[] {
+export function querySize(
+  s: Selection,
+  shape: ImageShape,
+  image: readonly Operand[],
+  lod: Operand,
+): readonly Operand[] {
   const { b } = s;
   if (shape.dim === 'buffer') return [image[2]];
   const size = b.values(VGPR, 3);

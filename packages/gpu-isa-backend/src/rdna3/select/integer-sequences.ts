@@ -22,17 +22,23 @@ const onWords =
   (s, instr) => {
     const { bitSize } = instr.src(0);
     if (bitSize === 64) return undefined;
-    return build(s, instr.sources().map((_, i) => extended(s, instr, i, signed)), bitSize);
+    return build(
+      s,
+      instr.sources().map((_, i) => extended(s, instr, i, signed)),
+      bitSize,
+    );
   };
 
-const unary = (b: Builder, scalar: Opcode, vector: Opcode, x: Operand): Operand => b.alu(b.isScalar(x) ? scalar : vector, x);
+const unary = (b: Builder, scalar: Opcode, vector: Opcode, x: Operand): Operand =>
+  b.alu(b.isScalar(x) ? scalar : vector, x);
 const subtract = (b: Builder, x: Operand, y: Operand): Operand => b.either(op.s_sub_u32, op.v_sub_nc_u32, x, y);
 
 function below({ b, booleans }: Selection, x: Operand, y: Operand): Operand {
   return b.isScalar(x) && b.isScalar(y) ? booleans.fromTest(op.s_cmp_lt_u32, x, y) : b.alu(op.v_cmp_lt_u32, x, y);
 }
 
-const asInteger = (s: Selection, condition: Operand): Operand => s.booleans.select(condition, s.b.constant(1), s.b.zero);
+const asInteger = (s: Selection, condition: Operand): Operand =>
+  s.booleans.select(condition, s.b.constant(1), s.b.zero);
 
 const multiplyHigh = (signed: boolean): Sequence =>
   onWords(signed, ({ b }, [x, y], bitSize) => {
@@ -45,7 +51,12 @@ const highestBit = (signed: boolean): Sequence =>
   onWords(signed, (s, [x]) => {
     const { b } = s;
     const leading = signed ? unary(b, op.s_cls_i32, op.v_cls_i32, x) : unary(b, op.s_clz_i32_u32, op.v_clz_i32_u32, x);
-    return b.either(op.s_max_i32, op.v_max_i32, b.constant(-1), b.either(op.s_xor_b32, op.v_xor_b32, b.constant(31), leading));
+    return b.either(
+      op.s_max_i32,
+      op.v_max_i32,
+      b.constant(-1),
+      b.either(op.s_xor_b32, op.v_xor_b32, b.constant(31), leading),
+    );
   });
 
 /** The hardware takes a count modulo 32, where NIR's may be 32. */
@@ -67,7 +78,9 @@ const extractField = (signed: boolean): Sequence =>
 export const integerSequences = byOpcode<Sequence>({
   inot: onWords(false, ({ b }, [x]) => unary(b, op.s_not_b32, op.v_not_b32, x)),
   ineg: onWords(true, ({ b }, [x]) => subtract(b, b.zero, x)),
-  iabs: onWords(true, ({ b }, [x]) => (b.isScalar(x) ? b.alu(op.s_abs_i32, x) : b.alu(op.v_max_i32, x, subtract(b, b.zero, x)))),
+  iabs: onWords(true, ({ b }, [x]) =>
+    b.isScalar(x) ? b.alu(op.s_abs_i32, x) : b.alu(op.v_max_i32, x, subtract(b, b.zero, x)),
+  ),
   isign: onWords(true, ({ b }, [x]) =>
     b.either(op.s_min_i32, op.v_min_i32, b.constant(1), b.either(op.s_max_i32, op.v_max_i32, b.constant(-1), x)),
   ),
@@ -78,7 +91,9 @@ export const integerSequences = byOpcode<Sequence>({
     return bitSize < 32 ? s.b.field(sum, bitSize, 1) : asInteger(s, below(s, sum, x));
   }),
   usub_borrow: onWords(false, (s, [x, y]) => asInteger(s, below(s, x, y))),
-  bit_count: onWords(false, ({ b }, [x]) => (b.isScalar(x) ? b.alu(op.s_bcnt1_i32_b32, x) : b.alu(op.v_bcnt_u32_b32, x, b.zero))),
+  bit_count: onWords(false, ({ b }, [x]) =>
+    b.isScalar(x) ? b.alu(op.s_bcnt1_i32_b32, x) : b.alu(op.v_bcnt_u32_b32, x, b.zero),
+  ),
   find_lsb: onWords(false, ({ b }, [x]) => unary(b, op.s_ctz_i32_b32, op.v_ctz_i32_b32, x)),
   ufind_msb: highestBit(false),
   ifind_msb: highestBit(true),

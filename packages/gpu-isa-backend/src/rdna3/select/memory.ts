@@ -76,9 +76,17 @@ export function globalAddress(s: Selection, address: readonly Operand[], variabl
     : { space: global, vector: address, scalars: [ABSENT], offset, flags: 0 };
 }
 
-const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address => globalAddress(s, s.words(namedSource(instr, 'address')));
+const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address =>
+  globalAddress(s, s.words(namedSource(instr, 'address')));
 
-export function access(s: Selection, opcode: Opcode, address: Address, at: number, result: Operands[], data: Operands[]): Instr {
+export function access(
+  s: Selection,
+  opcode: Opcode,
+  address: Address,
+  at: number,
+  result: Operands[],
+  data: Operands[],
+): Instr {
   const middle = address.space === shared || data.length > 0 ? data : [ABSENT];
   const instr = s.b.emit(opcode, result, [address.vector, ...middle, ...address.scalars]);
   instr.data.offset = address.offset + at;
@@ -119,7 +127,8 @@ function store(s: Selection, instr: IntrinsicInstr, address: Address): undefined
   const value = namedSource(instr, 'value');
   const words = s.words(value);
   const size = Math.min(value.bitSize, 32) / 8;
-  const isWritten = (i: number): boolean => i < words.length && ((instr.data.writeMask >> (value.bitSize === 64 ? i >> 1 : i)) & 1) !== 0;
+  const isWritten = (i: number): boolean =>
+    i < words.length && ((instr.data.writeMask >> (value.bitSize === 64 ? i >> 1 : i)) & 1) !== 0;
   for (let i = 0, count: number; i < words.length; i += count) {
     count = 1;
     if (!isWritten(i)) continue;

@@ -57,7 +57,8 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
       const phi = addPhi(s, b.block, SGPR);
       const byBlock = new Map(edges.map(({ block }, i) => [block, words[i]]));
       phi.uses = b.block.predecessors[Cfg.linear].map((block) => byBlock.get(block) ?? ABSENT);
-      if (isBoolean && words.every((word) => booleans.isUniform(word))) b.program.tags[phi.defs[0]] = Tag.uniformBoolean;
+      if (isBoolean && words.every((word) => booleans.isUniform(word)))
+        b.program.tags[phi.defs[0]] = Tag.uniformBoolean;
       return phi.defs[0];
     }
     const phi = addPhi(s, b.block, VGPR);
@@ -66,7 +67,15 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
   };
   for (const phi of nirBlock.phis()) {
     const sources = edges.map((edge) => sourceWords(s, phi, edge));
-    s.define(phi, sources[0].map((_, i) => merge(sources.map((words) => words[i]), phi.bitSize === 1)));
+    s.define(
+      phi,
+      sources[0].map((_, i) =>
+        merge(
+          sources.map((words) => words[i]),
+          phi.bitSize === 1,
+        ),
+      ),
+    );
   }
 }
 
@@ -84,7 +93,12 @@ function isLikelyVector(value: Value, depth: number): boolean {
  *
  * @param apart Whether lanes take different back edges, which the linear graph does not have.
  */
-export function selectHeaderPhis(s: Selection, nirBlock: NirBlock, entry: Edge, apart: boolean): (edges: readonly Edge[]) => void {
+export function selectHeaderPhis(
+  s: Selection,
+  nirBlock: NirBlock,
+  entry: Edge,
+  apart: boolean,
+): (edges: readonly Edge[]) => void {
   const { b } = s;
   const header = b.block;
   const started = nirBlock.phis().map((phi) => {
@@ -92,7 +106,10 @@ export function selectHeaderPhis(s: Selection, nirBlock: NirBlock, entry: Edge, 
     const isScalar = (word: Operand): boolean =>
       !apart && (isBoolean || (!s.divergence.isDivergent(phi) && b.isScalar(word) && !isLikelyVector(phi, 3)));
     const instrs = sourceWords(s, phi, entry).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR));
-    s.define(phi, instrs.map(({ defs }) => fromVector(s, defs[0], isBoolean && apart)));
+    s.define(
+      phi,
+      instrs.map(({ defs }) => fromVector(s, defs[0], isBoolean && apart)),
+    );
     return { phi, instrs };
   });
   return (edges) => {

@@ -6,7 +6,13 @@ import type { Rdna3Options, Varying } from '../abi.js';
 import { selectAlu } from './alu.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
-import { finishFragmentShader, fragmentSelectors, loadFlatInput, startFragmentShader, type FragmentExports } from './fragment.js';
+import {
+  finishFragmentShader,
+  fragmentSelectors,
+  loadFlatInput,
+  startFragmentShader,
+  type FragmentExports,
+} from './fragment.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
 import { Selection, type Selector } from './selection.js';
@@ -33,7 +39,12 @@ export interface Selected {
 }
 
 /** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
-export function select(shader: Shader, options: Rdna3Options, reflection: Reflection, wanted: readonly Varying[] | undefined): Selected {
+export function select(
+  shader: Shader,
+  options: Rdna3Options,
+  reflection: Reflection,
+  wanted: readonly Varying[] | undefined,
+): Selected {
   const s = new Selection(shader, options, reflection);
   let fetch: VertexFetch | undefined;
   const wordsOf = (instr: Instr): readonly Operand[] | undefined => {

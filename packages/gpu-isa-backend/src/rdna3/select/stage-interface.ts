@@ -16,7 +16,8 @@ export class StageInterface {
 
 export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
   const offset = constantUint(namedSource(instr, 'offset'));
-  if (offset === undefined) throw s.unsupported('a variable index into an input or output', instr, 'lower-indirect-derefs must run first');
+  if (offset === undefined)
+    throw s.unsupported('a variable index into an input or output', instr, 'lower-indirect-derefs must run first');
   return offset;
 }
 
@@ -24,7 +25,11 @@ export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
 export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
   const { location, builtin, component, writeMask, index, type } = instr.data;
   if (instr.block.list.owner.kind !== 'function') {
-    throw s.unsupported('a store to an output inside control flow', instr, 'lower-outputs-to-temporaries must run first');
+    throw s.unsupported(
+      'a store to an output inside control flow',
+      instr,
+      'lower-outputs-to-temporaries must run first',
+    );
   }
   // Nothing is blended, so a second source for the blender has no use.
   if (index !== 0) return undefined;

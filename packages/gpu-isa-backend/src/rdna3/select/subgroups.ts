@@ -16,7 +16,9 @@ function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) =>
     if (instr.bitSize !== 1) return b.isScalar(word) ? word : move(word);
     if (booleans.isUniform(word)) return word;
     const moved = move(booleans.select(word, b.constant(1), b.zero));
-    return b.isScalar(moved) ? booleans.fromTest(op.s_cmp_lg_u32, moved, b.zero) : b.alu(op.v_cmp_ne_u32, b.zero, moved);
+    return b.isScalar(moved)
+      ? booleans.fromTest(op.s_cmp_lg_u32, moved, b.zero)
+      : b.alu(op.v_cmp_ne_u32, b.zero, moved);
   });
 }
 
@@ -73,14 +75,27 @@ function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operan
   const { bitSize, components } = instr.src(0);
   const words = s.words(instr.src(0));
   const size = words.length / components;
-  const unequal = isFloat ? [op.v_cmp_neq_f16, op.v_cmp_neq_f32, op.v_cmp_neq_f64] : [op.v_cmp_ne_u32, op.v_cmp_ne_u32, op.v_cmp_ne_u64];
+  const unequal = isFloat
+    ? [op.v_cmp_neq_f16, op.v_cmp_neq_f32, op.v_cmp_neq_f64]
+    : [op.v_cmp_ne_u32, op.v_cmp_ne_u32, op.v_cmp_ne_u64];
   const differences = Array.from({ length: components }, (_, i) => {
     let own = words.slice(size * i, size * i + size);
     if (bitSize === 1) own = [booleans.select(own[0], b.constant(1), b.zero)];
     else if (bitSize < 32 && !isFloat) own = [b.field(own[0], 0, bitSize)];
-    return b.wide(unequal[bitSize >> 5], own.map((word) => b.toScalar(word)), own)[0];
+    return b.wide(
+      unequal[bitSize >> 5],
+      own.map((word) => b.toScalar(word)),
+      own,
+    )[0];
   });
-  return [booleans.not(booleans.any(differences.reduce((x, y) => booleans.logic(op.s_or_b32, x, y)), true))];
+  return [
+    booleans.not(
+      booleans.any(
+        differences.reduce((x, y) => booleans.logic(op.s_or_b32, x, y)),
+        true,
+      ),
+    ),
+  ];
 }
 
 function barrier(s: Selection, { data }: IntrinsicInstr): undefined {
@@ -107,7 +122,10 @@ export const subgroupSelectors = {
   vote_ieq: (s, instr) => allEqual(s, instr, false),
   vote_feq: (s, instr) => allEqual(s, instr, true),
   elect: ({ b }) => [b.alu(op.s_lshl_b32, b.constant(1), b.alu(op.s_ctz_i32_b32, exec))],
-  ballot: (s, instr) => Array<Operand>(wordCount(instr)).fill(s.b.zero).with(0, s.b.alu(op.s_and_b32, exec, s.word(instr.src(0)))),
+  ballot: (s, instr) =>
+    Array<Operand>(wordCount(instr))
+      .fill(s.b.zero)
+      .with(0, s.b.alu(op.s_and_b32, exec, s.word(instr.src(0)))),
   read_first_invocation: (s, instr) => moveWords(s, instr, (word) => s.b.toScalar(word)),
   read_invocation: (s, instr) => {
     const lane = s.b.toScalar(s.word(instr.src(1)));

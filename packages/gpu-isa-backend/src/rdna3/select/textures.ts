@@ -55,7 +55,11 @@ function fetch(s: Selection, instr: TexInstr, image: Words, result: number[]): v
   }
   const lod = shape.multisampled ? [] : sourceWords(s, instr, 'lod', 'int').filter((word) => word !== b.zero);
   addresses.push(...sourceWords(s, instr, 'sample', 'int'), ...lod);
-  emitImage(s, lod.length > 0 ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, { shape, image, addresses });
+  emitImage(s, lod.length > 0 ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, {
+    shape,
+    image,
+    addresses,
+  });
 }
 
 function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): void {
@@ -63,7 +67,11 @@ function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): 
   const info = instr.data;
   const source = (name: TexSource): Words => sourceWords(s, instr, name);
   const gradients = [...source('ddx'), ...source('ddy')];
-  if (source('projector').length > 0 || info.gatherOffsets.length > 0 || (info.dim === 'cube' && gradients.length > 0)) {
+  if (
+    source('projector').length > 0 ||
+    info.gatherOffsets.length > 0 ||
+    (info.dim === 'cube' && gradients.length > 0)
+  ) {
     throw s.unsupported('this form of sampling', instr, 'lower-textures must run first');
   }
   const offsets = sourceWords(s, instr, 'offset', 'int');
@@ -83,12 +91,21 @@ function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): 
     [offset.length > 0, '_o'],
   ] as const;
   const suffix = parts.map(([present, part]) => (present ? part : '')).join('');
-  const opcode = instr.op === 'lod' ? op.image_get_lod : opcodeNamed(`image_${instr.op === 'tg4' ? 'gather4' : 'sample'}${suffix}`);
+  const opcode =
+    instr.op === 'lod' ? op.image_get_lod : opcodeNamed(`image_${instr.op === 'tg4' ? 'gather4' : 'sample'}${suffix}`);
   if (!opcode) throw s.unsupported('this combination of sampling operands', instr);
 
   // A query of the level has no layer.
   const shape = instr.op === 'lod' ? { ...info, arrayed: false } : info;
-  const addresses = [...offset, ...bias, ...comparator, ...gradients, ...coordinates(b, source('coord'), shape), ...lod, ...minLod];
+  const addresses = [
+    ...offset,
+    ...bias,
+    ...comparator,
+    ...gradients,
+    ...coordinates(b, source('coord'), shape),
+    ...lod,
+    ...minLod,
+  ];
   const channels = result.length - Number(info.sparse);
   const dmask = instr.op === 'tg4' ? 1 << (comparator.length > 0 ? 0 : info.component) : (1 << channels) - 1;
   emitImage(s, opcode, result, dmask, { shape, image, sampler: source('sampler').slice(-4), addresses });
@@ -109,8 +126,8 @@ function coordinates(b: Builder, words: Words, { dim, arrayed }: TexInstr['data'
   const count = coordinateCount(dim);
   const layer = arrayed ? [b.alu(op.v_rndne_f32, words[count])] : [];
   if (dim !== 'cube') return [...words.slice(0, count), ...layer];
-  const [major, across, down, face] = [op.v_cubema_f32, op.v_cubesc_f32, op.v_cubetc_f32, op.v_cubeid_f32].map((opcode) =>
-    b.alu(opcode, words[0], words[1], words[2]),
+  const [major, across, down, face] = [op.v_cubema_f32, op.v_cubesc_f32, op.v_cubetc_f32, op.v_cubeid_f32].map(
+    (opcode) => b.alu(opcode, words[0], words[1], words[2]),
   );
   const scale = b.alu(op.v_rcp_f32, withSign(b, [major], 32, 'abs')[0]);
   const onFace = [across, down].map((word) => b.alu(op.v_fma_f32, word, scale, float32(b, 1.5)));

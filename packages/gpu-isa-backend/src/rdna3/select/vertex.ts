@@ -16,13 +16,23 @@ import { access, indexedBuffer } from './memory.js';
 import type { Selection } from './selection.js';
 import { constantOffset, distanceVarying } from './stage-interface.js';
 
-const typedLoads = [op.tbuffer_load_format_x, op.tbuffer_load_format_xy, op.tbuffer_load_format_xyz, op.tbuffer_load_format_xyzw];
+const typedLoads = [
+  op.tbuffer_load_format_x,
+  op.tbuffer_load_format_xy,
+  op.tbuffer_load_format_xyz,
+  op.tbuffer_load_format_xyzw,
+];
 const wordLoads = [op.buffer_load_b32, op.buffer_load_b64, op.buffer_load_b96, op.buffer_load_b128];
 const maxParameters = 32;
 const maxAttributeOffset = 4080;
 
 export function emitExport(b: Builder, target: number, words: readonly Operand[], done: boolean): void {
-  const { data } = b.emit(op.exp, [], [0, 1, 2, 3].map((i) => words.at(i) ?? ABSENT), Effect.writes);
+  const { data } = b.emit(
+    op.exp,
+    [],
+    [0, 1, 2, 3].map((i) => words.at(i) ?? ABSENT),
+    Effect.writes,
+  );
   data.imm = target;
   if (done) data.flags = Flag.done;
 }
@@ -66,20 +76,40 @@ export class VertexFetch {
     return narrowTexels(s, words.slice(component), instr, type === 'float');
   }
 
-  private loadDeclared(attribute: VertexAttribute, descriptor: number[], index: Operand, wanted: number, isFloat: boolean): Operand[] {
+  private loadDeclared(
+    attribute: VertexAttribute,
+    descriptor: number[],
+    index: Operand,
+    wanted: number,
+    isFloat: boolean,
+  ): Operand[] {
     const { s } = this;
     const { b } = s;
     const { format, offset, location } = attribute;
     const number = (bufferFormatNames as readonly string[]).indexOf(format);
-    if (number < 0) throw CompileError.of('invalid', `the vertex attribute at location ${location} has the unknown format '${format}'`);
+    if (number < 0)
+      throw CompileError.of(
+        'invalid',
+        `the vertex attribute at location ${location} has the unknown format '${format}'`,
+      );
     const widths = format.split('_').slice(0, -1);
     const loaded = b.values(VGPR, Math.min(wanted, widths.length));
     const isPlain = widths.every((width) => width === '32');
     const far = offset > maxAttributeOffset ? b.copy(b.constant(offset), SGPR) : b.zero;
     const address = indexedBuffer(index, descriptor, far);
-    const load = access(s, (isPlain ? wordLoads : typedLoads)[loaded.length - 1], address, far === b.zero ? offset : 0, [loaded], []);
+    const load = access(
+      s,
+      (isPlain ? wordLoads : typedLoads)[loaded.length - 1],
+      address,
+      far === b.zero ? offset : 0,
+      [loaded],
+      [],
+    );
     if (!isPlain) load.data.imm = number;
-    return [...loaded, ...[b.zero, b.zero, b.zero, isFloat ? float32(b, 1) : b.constant(1)].slice(loaded.length, wanted)];
+    return [
+      ...loaded,
+      ...[b.zero, b.zero, b.zero, isFloat ? float32(b, 1) : b.constant(1)].slice(loaded.length, wanted),
+    ];
   }
 
   private descriptor(entry: VertexLaunch['vertexBuffers'][number]): number[] {
@@ -87,7 +117,8 @@ export class VertexFetch {
     const { vertexBuffers } = s.io;
     let slot = vertexBuffers.findIndex((known) => JSON.stringify(known) === JSON.stringify(entry));
     if (slot < 0) slot = vertexBuffers.push(entry) - 1;
-    const load = (): number[] => loadDescriptorWords(s, s.args.pointer(s.args.get('vertex-buffers')), s.b.zero, 16 * slot, 4);
+    const load = (): number[] =>
+      loadDescriptorWords(s, s.args.pointer(s.args.get('vertex-buffers')), s.b.zero, 16 * slot, 4);
     return 'binding' in entry ? (this.descriptors[slot] ??= this.atStart(load)) : load();
   }
 
@@ -116,16 +147,21 @@ function divide(b: Builder, dividend: Operand, divisor: number): Operand {
   return b.alu(op.v_lshrrev_b32, b.constant(shift - 1), b.alu(op.v_mul_hi_u32, b.constant(multiplier), dividend));
 }
 
-const trimmed = (words: readonly Operand[] = []): Operand[] => words.slice(0, words.findLastIndex((word) => word !== ABSENT) + 1);
+const trimmed = (words: readonly Operand[] = []): Operand[] =>
+  words.slice(0, words.findLastIndex((word) => word !== ABSENT) + 1);
 
 function inFours(words: readonly Operand[]): Operand[][] {
-  return Array.from({ length: Math.ceil(words.length / 4) }, (_, i) => [0, 1, 2, 3].map((at) => words.at(4 * i + at) ?? ABSENT));
+  return Array.from({ length: Math.ceil(words.length / 4) }, (_, i) =>
+    [0, 1, 2, 3].map((at) => words.at(4 * i + at) ?? ABSENT),
+  );
 }
 
 function parametersOf({ io }: Selection): Map<Varying, Operand[]> {
   const parameters = new Map<Varying, Operand[]>([...io.locations].sort(([x], [y]) => x - y));
   for (const builtin of ['clip_distance', 'cull_distance'] as const) {
-    inFours(trimmed(io.builtins.get(builtin))).forEach((words, i) => parameters.set(distanceVarying(builtin, 4 * i), words));
+    inFours(trimmed(io.builtins.get(builtin))).forEach((words, i) =>
+      parameters.set(distanceVarying(builtin, 4 * i), words),
+    );
   }
   const viewport = io.builtins.get('viewport_index');
   return viewport ? parameters.set('viewport-index', viewport) : parameters;
@@ -164,11 +200,16 @@ export function finishVertexShader(s: Selection, wanted: readonly Varying[] | un
   const { b, io } = s;
   const parameters = [...parametersOf(s)].filter(([varying]) => wanted?.includes(varying) ?? true);
   if (parameters.length > maxParameters) throw s.unsupported(`a shader with more than ${maxParameters} output vectors`);
-  if (parameters.length > 0) storeParameters(s, parameters.map(([, words]) => words));
+  if (parameters.length > 0)
+    storeParameters(
+      s,
+      parameters.map(([, words]) => words),
+    );
 
   const names = ['point_size', 'primitive_shading_rate', 'layer', 'viewport_index'] as const;
   const [size, rate, layer, viewport] = names.map((name) => io.builtins.get(name)?.[0] ?? ABSENT);
-  const place = viewport === ABSENT ? layer : b.alu(op.v_lshl_or_b32, viewport, b.constant(16), layer === ABSENT ? b.zero : layer);
+  const place =
+    viewport === ABSENT ? layer : b.alu(op.v_lshl_or_b32, viewport, b.constant(16), layer === ABSENT ? b.zero : layer);
   const miscellaneous = trimmed([size, rate === ABSENT ? rate : shadingRate(s, rate), place]);
   const [clip, cull] = [trimmed(io.builtins.get('clip_distance')), trimmed(io.builtins.get('cull_distance'))];
   const distances = inFours([...clip, ...cull].map((word) => (word === ABSENT ? b.zero : word)));

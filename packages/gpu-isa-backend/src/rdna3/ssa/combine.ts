@@ -65,7 +65,9 @@ function productAt(defUse: DefUse, addition: Instr, side: number): Instr | undef
   const product = defUse.localProducer(addition.uses[side], addition);
   if (!product || product.data.op !== fusedForms.get(addition.data.op)?.multiply) return undefined;
   if (product.data.flags & Flag.clamp || addition.uses[0] === addition.uses[1]) return undefined;
-  return hasTag(program, addition.defs[0], Tag.exact) || hasTag(program, product.defs[0], Tag.exact) ? undefined : product;
+  return hasTag(program, addition.defs[0], Tag.exact) || hasTag(program, product.defs[0], Tag.exact)
+    ? undefined
+    : product;
 }
 
 function fuse(defUse: DefUse, addition: Instr, fusible: Uint8Array): void {
@@ -93,7 +95,9 @@ function apply(defUse: DefUse, outer: Instr, [, innerOp, result, order]: Rule): 
     const inner = defUse.localProducer(outer.uses[side], outer);
     if (inner?.data.op !== innerOp || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
     if (inner.data.flags !== 0 || ((data.neg | data.abs) >> side) & 1) continue;
-    const origins = Array.from(order, (name) => (name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') }));
+    const origins = Array.from(order, (name) =>
+      name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') },
+    );
     const uses = origins.map(({ instr, at }) => instr.uses[at]);
     if (result.unit === 'valu' && !fitsConstantBus(defUse.program, uses)) continue;
     const modifier = (field: 'neg' | 'abs'): number =>

@@ -13,7 +13,8 @@ export class DefUse {
     this.definition = definitions(program);
     this.blockOf = new Int32Array(program.valueCount);
     for (const block of program.blocks) {
-      for (const instr of block.instrs) for (const def of instr.defs) if (isValue(def)) this.blockOf[def] = block.index + 1;
+      for (const instr of block.instrs)
+        for (const def of instr.defs) if (isValue(def)) this.blockOf[def] = block.index + 1;
     }
   }
 
@@ -28,7 +29,9 @@ export class DefUse {
 
   /** The producer, if it is in the same block as `user`: merging the two then moves no work into a loop. */
   localProducer(operand: Operand, user: Instr): Instr | undefined {
-    return isValue(operand) && this.blockOf[operand] === this.blockOf[user.defs[0]] ? this.producer(operand) : undefined;
+    return isValue(operand) && this.blockOf[operand] === this.blockOf[user.defs[0]]
+      ? this.producer(operand)
+      : undefined;
   }
 
   setUse(instr: Instr, position: number, operand: Operand): void {

@@ -54,7 +54,10 @@ function trimImageLoad(defUse: DefUse, instr: Instr): void {
   const used = channels.filter((_, i) => defUse.count(defs[i]) > 0);
   if (used.length === 0) return;
   data.dmask = used.reduce((mask, channel) => mask | (1 << channel), 0);
-  setResults(instr, defs.filter((def) => defUse.count(def) > 0));
+  setResults(
+    instr,
+    defs.filter((def) => defUse.count(def) > 0),
+  );
 }
 
 function trimVectorLoad(defUse: DefUse, instr: Instr): void {
@@ -115,9 +118,12 @@ function coveringLoads(defUse: DefUse, { first, words }: Group): Instr[] {
   const loads: Instr[] = [];
   for (let next = 0; next < offsets.length;) {
     const start = offsets[next];
-    const within = (width: number): number => offsets.slice(next, next + width).filter((at) => at < start + width).length;
+    const within = (width: number): number =>
+      offsets.slice(next, next + width).filter((at) => at < start + width).length;
     const size = scalarWidths.findLastIndex(
-      (width) => width === 1 || (within(width) > within(width / 2) && 2 * within(width) >= width && (isBuffer || start + width - 1 <= last)),
+      (width) =>
+        width === 1 ||
+        (within(width) > within(width / 2) && 2 * within(width) >= width && (isBuffer || start + width - 1 <= last)),
     );
     const width = scalarWidths[size];
     next += within(width);
