@@ -1,7 +1,7 @@
 /** Real programs reach NIR that validates, and that prints and parses back unchanged, by both lowering routes. */
 import { parseShaderTest } from '@tepui/compiler';
 import { Pipeline } from '@tepui/core';
-import { compileGlslProgram, glslIr, glslToNir, type GlslOptions, type GlslSource } from '@tepui/glsl-ir';
+import { compileGlslProgram, glslIr, glslToNir, type GlslOptions, type GlslShader, type GlslSource } from '@tepui/glsl-ir';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
 import { parseShader, printShader, validateShader } from '@tepui/nir';
 import { readFileSync } from 'node:fs';
@@ -9,6 +9,12 @@ import { join } from 'node:path';
 import { attempt, corpusFiles, type Suite } from '../suite.js';
 
 type Program = readonly [sources: readonly GlslSource[], options: GlslOptions & { separable?: boolean }];
+
+const usesMemory = ({ variables }: GlslShader) => variables.some(({ block, storage }) => block?.packing ?? storage === 'shared');
+
+/** `lower-shared-reference` refuses these, since it runs before specialization. */
+const hasSpecSizedShared = ({ variables }: GlslShader) =>
+  variables.some(({ storage, type }) => storage === 'shared' && type.kind === 'array' && type.specLength);
 
 function checkProgram([sources, options]: Program): void {
   const { shaders } = compileGlslProgram(sources, options);
@@ -21,8 +27,7 @@ function checkProgram([sources, options]: Program): void {
     }
   };
   check();
-  if (!shaders.some(({ variables }) => variables.some(({ block, storage }) => block?.packing ?? storage === 'shared')))
-    return;
+  if (!shaders.some(usesMemory) || shaders.some(hasSpecSizedShared)) return;
   const frontEnd = { name: 'GLSL', ir: glslIr, mayProduce: () => true };
   new Pipeline(earlyLowering(), { frontEnd }).run(glslIr, shaders, { validate: true });
   check();
