@@ -1,6 +1,7 @@
 import type { Catalogue } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
+import { glslLanguage } from './languages/glsl.js';
 import { nirLanguage } from './languages/nir.js';
 import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
@@ -8,6 +9,7 @@ import type { CompiledProgram, CompileOptions } from './options.js';
 
 const everything: Toolkit = {
   languages: {
+    glsl: glslLanguage,
     spirv: spirvLanguage,
     nir: nirLanguage,
   },

@@ -120,5 +120,5 @@ function link(shaders: readonly Shader[], options: CompileOptions) {
     if (values) specialize({ values }).run([shader], context);
   }
   for (const pass of options.beforeLink ?? []) pass.run(shaders, context);
-  return linkProgram(shaders, options);
+  return linkProgram(shaders, { ...options, separable: Boolean(options.separable) });
 }

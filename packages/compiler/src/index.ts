@@ -3,6 +3,7 @@
  * runs a checked pipeline (the target's own, or the caller's), and hands the result to the target.
  */
 export { builtInPasses, compile } from './compile.js';
+export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './nir-target.js';
 export type { CompiledProgram, CompileOptions, Source, Specialization } from './options.js';
 export { parseShaderTest, type ShaderTest } from './shader-test.js';

@@ -1,5 +1,5 @@
 import type { Api, CompiledShader, Diagnostic, Pass, Reflection, Stage, Step, Target } from '@tepui/core';
-import type { GlslOptions } from '@tepui/glsl-ir';
+import type { GlslLinkOptions, GlslOptions } from '@tepui/glsl-ir';
 import type { LinkOptions } from '@tepui/lowering-passes';
 import type { Shader } from '@tepui/nir';
 
@@ -24,10 +24,10 @@ export interface ReadOptions extends Omit<GlslOptions, 'stage' | 'api'> {
   /** Chooses among a SPIR-V module's entry points. */
   readonly entryPoint?: string;
   /** The stages are separable programs: their interfaces need not match, and a vertex shader need not come first. */
-  readonly separable?: boolean;
+  readonly separable?: GlslLinkOptions['separable'];
 }
 
-export interface CompileOptions extends ReadOptions, LinkOptions {
+export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separable'> {
   /** They are linked as one program. */
   readonly sources: readonly Source[];
   /** `rdna3` by default. */

@@ -28,8 +28,8 @@ export interface ShaderTest {
   readonly sources: readonly ShaderTestSource[];
   readonly spirv: boolean;
   readonly es: boolean;
-  /** Whether the stages are separable programs, whose interfaces need not match. */
-  readonly separable: boolean;
+  /** Whether the stages are separable programs, whose interfaces need not match, or one separable `program`. */
+  readonly separable: boolean | 'program';
   /** Moves the places in a diagnostic about `sources` to the lines of the file. */
   locate(diagnostic: Diagnostic): Diagnostic;
 }
@@ -97,7 +97,7 @@ export function parseShaderTest(text: string, name: string): ShaderTest {
     sources,
     spirv,
     es: requires(/^GL(SL)? ES\b/),
-    separable: requires(/^(SSO|SEPARABLE PROGRAM)\s+ENABLED/),
+    separable: requires(/^SEPARABLE PROGRAM\s+ENABLED/) ? 'program' : requires(/^SSO\s+ENABLED/),
     locate: (diagnostic) => ({ ...locateNote(diagnostic), notes: diagnostic.notes?.map(locateNote) }),
   };
 }

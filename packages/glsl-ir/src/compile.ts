@@ -59,16 +59,22 @@ function compileAll(api: Api, sources: readonly GlslSource[], options: GlslOptio
   return units;
 }
 
-function compileFor(api: Api, source: GlslSource, options: GlslOptions): GlslUnit {
+function compileFor(api: Api, source: GlslSource, options: GlslOptions, lenient = false): GlslUnit {
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   const reporter = new Reporter(options.strict);
   const preprocessed = new Preprocessor(source, stage, api, options, reporter).run();
   // After a faulty directive the tokens are not what the author meant, and further errors would mislead.
   reporter.conclude();
   const { language } = preprocessed;
-  const context = new Context(language, options, reporter);
-  parseUnit(new Parser(context, preprocessed));
-  return { name: source.name, stage, language, warnings: reporter.conclude(), contents: context.unit };
+  const context = new Context(language, options, reporter, lenient);
+  try {
+    parseUnit(new Parser(context, preprocessed));
+    return { name: source.name, stage, language, warnings: reporter.conclude(), contents: context.unit };
+  } catch (error) {
+    const isInvalid = error instanceof CompileError && error.diagnostics.every(({ cause }) => cause === 'invalid');
+    if (!isInvalid || lenient || !context.callsEarlyIntegerOverloads) throw error;
+    return compileFor(api, source, options, true);
+  }
 }
 
 function refuseStage(file: string): never {

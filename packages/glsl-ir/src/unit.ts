@@ -25,6 +25,6 @@ export interface UnitContents {
   readonly initializers: Statement[];
   /** The built-in variables that were declared anew. */
   readonly redeclared: Set<Variable>;
-  /** A call that emits to a vertex stream other than 0. */
-  otherStreamUse: SourceLocation | undefined;
+  /** A call that names each vertex stream that is emitted to. */
+  readonly streamUses: Map<number, SourceLocation>;
 }

@@ -1,22 +1,27 @@
-import { compile, type CompileOptions } from '@tepui/compiler';
+import { compile, preprocess, type CompileOptions } from '@tepui/compiler';
 import { CompileError, nearestName } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import type { CompileFlags } from './flags.js';
 import { readInputs, type Inputs } from './inputs.js';
-import { toJson, writeProgram } from './outputs.js';
+import { toJson, write, writeProgram } from './outputs.js';
 import { Timings } from './timings.js';
 
 export function runCompile(files: readonly string[], flags: CompileFlags): void {
   let inputs: Inputs | undefined;
   try {
     inputs = readInputs(files, flags);
-    compileInputs(inputs, flags);
+    if (flags.preprocess) preprocessInputs(inputs, flags);
+    else compileInputs(inputs, flags);
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const diagnostics = inputs ? error.diagnostics.map(inputs.locate) : error.diagnostics;
     if (flags.json) process.stdout.write(toJson({ diagnostics }));
     throw new CompileError(diagnostics);
   }
+}
+
+function preprocessInputs({ options }: Inputs, { output }: CompileFlags): void {
+  write(output, options.sources.map((source) => preprocess(source, options)).join(''));
 }
 
 function compileInputs({ options, locate }: Inputs, flags: CompileFlags): void {

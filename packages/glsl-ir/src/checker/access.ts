@@ -24,8 +24,7 @@ function declaredDimension(array: Expression): { variable: Variable; depth: numb
 function isRuntimeArray(array: Expression): boolean {
   if (array.kind !== 'member') return false;
   const root = accessRoot(array);
-  const inBuffer = root.kind === 'dereference' || (root.kind === 'variable' && root.variable.storage === 'buffer');
-  return inBuffer && array.field === memberCount(array.base.type) - 1;
+  return root.kind === 'dereference' || (root.kind === 'variable' && root.variable.storage === 'buffer');
 }
 
 export function indexed(c: Context, at: Token, base: Expression, index: Expression): Expression {
@@ -148,7 +147,11 @@ export function lengthOf(c: Context, at: Token, operand: Expression): Expression
   }
   c.require(type.kind === 'array' ? features.arrayLength : features.vectorLength, at);
   const count = memberCount(type);
-  if (count === 0 && !isRuntimeArray(operand)) c.fail(at, "an array with no size has no 'length()'");
+  if (count === 0 && !isRuntimeArray(operand)) {
+    const { variable, depth } = declaredDimension(operand) ?? {};
+    if (variable?.perVertex && depth === 0) c.fail(at, "this array has no 'length()' until a layout gives its size");
+    c.require(features.linkTimeLength, at);
+  }
   if (type.kind === 'array' && (count === 0 || type.specLength)) {
     return { kind: 'length', type: intType, location: at, operand };
   }

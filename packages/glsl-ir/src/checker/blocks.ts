@@ -74,6 +74,8 @@ function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, stor
   if (isUnsized(elementAt(type, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
 }
 
+export const misplacedRuntimeArray = 'only the last member of a buffer may be an array with no size';
+
 /** `shared` and `packed` leave the layout to us. */
 export function layoutRules(packing: NonNullable<InterfaceBlock['packing']>): Packing {
   return packing === 'shared' || packing === 'packed' ? 'std140' : packing;
@@ -142,8 +144,14 @@ function blockContents(
   const fields = members.map(({ qualifiers: q, name, type }, index): StructField => {
     if (instance) checkName(c, name);
     if (isUnsized(type) && storage === 'uniform') c.require(features.implicitArraySize, name);
-    if (isUnsized(type) && storage === 'buffer' && index < members.length - 1) {
-      c.error(name, 'only the last member of a buffer may be an array with no size');
+    // Desktop OpenGL leaves this to linking.
+    if (
+      isUnsized(type) &&
+      storage === 'buffer' &&
+      index < members.length - 1 &&
+      (c.language.es || c.language.api === 'vulkan')
+    ) {
+      c.error(name, misplacedRuntimeArray);
     }
     const rowMajor = isRowMajor(q) ?? isRowMajor(block) ?? c.defaults.rowMajor[storage];
     const align = alignmentOf(c, q, rules === packing) ?? blockAlign;

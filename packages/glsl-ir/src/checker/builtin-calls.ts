@@ -20,8 +20,7 @@ export function checkBuiltinCall(c: Context, { signature, operands, location }: 
     }
   }
   if (name === 'EmitStreamVertex' || name === 'EndStreamPrimitive') {
-    constantWithin(c, operands[0], 'a stream', 0, c.limits.get('gl_MaxVertexStreams') - 1);
-    if (defaultValue(c, operands[0])?.[0]) c.unit.otherStreamUse = location;
+    c.unit.streamUses.set(Number(defaultValue(c, operands[0])?.[0] ?? 0) | 0, location);
   }
   if (name === 'barrier' && c.language.stage === 'tess-control') {
     const state = c.function;

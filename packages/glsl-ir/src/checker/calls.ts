@@ -9,7 +9,7 @@ import { Variable, type BuiltinCall, type Expression, type ShaderFunction } from
 import { Abandon, didYouMean, noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { checkBuiltinCall } from './builtin-calls.js';
-import { folded, isConstant } from './constants.js';
+import { constant, folded, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { tryConvert } from './conversions.js';
 import { accessOf, checkWritable } from './lvalues.js';
@@ -34,12 +34,29 @@ function candidatesFor(c: Context, name: string): readonly Callee[] {
   return [...own, ...builtins.filter((builtin) => !own.some((mine) => takesExactly(mine, builtin.parameters)))];
 }
 
+/**
+ * Shaders before 1.30 call `min` and its kin on integers, and expect an integer. By the specification they get a float,
+ * so the later overload is taken only on a second attempt at a source that is otherwise invalid.
+ */
+function earlyIntegerOverload(c: Context, name: Token, operands: readonly Expression[]): Callee | undefined {
+  const { text } = name;
+  if (c.language.atLeast(130, 100) || !/^(min|max|clamp|abs|sign)$/.test(text) || c.unit.functions.has(text))
+    return undefined;
+  const exact = builtinOverloads(text).find((overload) => takesExactly(overload, operands));
+  const closed = exact?.gates.find((gate) => !c.has(gate));
+  if (!closed) return undefined;
+  c.callsEarlyIntegerOverloads = true;
+  if (!c.takesEarlyIntegerOverloads) return undefined;
+  c.reporter.tolerate(name, c.refusal(`'${text}' on integers`, closed));
+  return exact;
+}
+
 export function called(c: Context, name: Token, operands: Expression[]): Expression {
   const hiding = c.scopes.find(name.text);
   if (hiding && c.language.version !== 110) {
     c.fail(name, `'${name.text}' is not a function`, noteAt(hiding.location, 'it is declared here'));
   }
-  const callee = resolve(c, name, candidatesFor(c, name.text), operands);
+  const callee = earlyIntegerOverload(c, name, operands) ?? resolve(c, name, candidatesFor(c, name.text), operands);
   passArguments(c, callee, operands);
   if ('body' in callee) {
     const caller = c.function?.definition;
@@ -55,7 +72,14 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
     operands,
   };
   checkBuiltinCall(c, node);
-  return callee.pure && operands.every(isConstant) && c.language.atLeast(120, 100) ? folded(node) : node;
+  if (!operands.every(isConstant) || !c.language.atLeast(120, 100)) return node;
+  if (/^(dFd|fwidth)/.test(callee.name))
+    return constant(
+      node.type,
+      operands[0].value.map(() => 0),
+      name,
+    );
+  return callee.pure ? folded(node) : node;
 }
 
 export function subroutineCalled(
@@ -72,14 +96,14 @@ export function subroutineCalled(
 }
 
 function resolve<T extends Callee>(c: Context, name: Token, candidates: readonly T[], operands: Expression[]): T {
-  const best = bestOverloads(c, candidates, operands);
+  const best = bestOverloads(c.language, candidates, operands);
   if (best.length === 1) return best[0];
   const call = `'${name.text}(${operands.map(({ type }) => typeName(type)).join(', ')})'`;
   if (best.length > 1) c.fail(name, `the call ${call} is ambiguous`, ...candidateNotes(best, operands));
   if (c.doubtfulNames.has(name.text)) throw new Abandon();
   const everywhere = builtinOverloads(name.text);
   const elsewhere =
-    bestOverloads(c, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
+    bestOverloads(c.language, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
   const closed = elsewhere?.gates.find((gate) => !c.has(gate));
   if (closed) c.fail(name, c.refusal(call, closed));
   if (candidates.length > 0)
@@ -104,7 +128,7 @@ function candidateNotes(candidates: readonly Callee[], operands: readonly Expres
   return candidates.length > shown.length ? [...notes, `and ${candidates.length - shown.length} more`] : notes;
 }
 
-const qualifiersKept = ['coherent', 'volatile', 'readonly', 'writeonly'] as const;
+const qualifiersKept = ['coherent', 'volatile', 'readonly', 'writeonly', 'restrict'] as const;
 
 /** Converts the arguments in place, and checks those that are written or that carry memory qualifiers. */
 function passArguments(c: Context, { parameters }: Callee, operands: Expression[]): void {
@@ -115,6 +139,7 @@ function passArguments(c: Context, { parameters }: Callee, operands: Expression[
     else checkWritable(c, operand, operand.location);
     if (!(parameter instanceof Variable) || withoutArrays(parameter.type).kind !== 'image') continue;
     const lost = qualifiersKept.find((name) => accessOf(operand) & ~parameter.access & Access[name]);
-    if (lost) c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
+    if (lost && (lost !== 'restrict' || !c.language.atLeast(420, 310)))
+      c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
   }
 }

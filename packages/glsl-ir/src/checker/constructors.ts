@@ -20,6 +20,7 @@ import { containsOpaque, isUnsized, quoted, sizedLike } from './types.js';
 
 export function constructed(c: Context, at: Token, type: Type, operands: Expression[]): Expression {
   if (operands.length === 0) c.fail(at, `the constructor of ${quoted(type)} needs arguments`);
+  if (type.kind === 'array') c.require(features.arrayValues, at, 'constructing an array');
   if (type.kind === 'array' || type.kind === 'struct') return aggregate(c, at, type, operands);
   const [first] = operands;
   const castsAddress = operands.length === 1 && (type.kind === 'pointer' || first.type.kind === 'pointer');

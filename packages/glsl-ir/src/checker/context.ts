@@ -60,13 +60,17 @@ export class Context {
   declaredVertexCount: number | undefined = undefined;
   invariantAll = false;
   hasWriteOnlyBuffers = false;
+  callsEarlyIntegerOverloads = false;
 
   constructor(
     readonly language: Language,
     readonly options: GlslOptions,
     readonly reporter: Reporter,
+    readonly takesEarlyIntegerOverloads: boolean,
   ) {
     const vulkan = language.api === 'vulkan';
+    // The one extension that is enabled from the start.
+    if (!language.es) language.extensions.add('ARB_texture_rectangle');
     this.nestingLimit = options.limits?.nesting ?? defaultSourceLimits.nesting;
     this.limits = new BuiltinLimits(options.constants);
     this.unit = {
@@ -78,7 +82,7 @@ export class Context {
       callees: new Map(),
       initializers: [],
       redeclared: new Set(),
-      otherStreamUse: undefined,
+      streamUses: new Map(),
     };
     this.defaults = {
       packing: vulkan ? { uniform: 'std140', buffer: 'std430' } : { uniform: 'shared', buffer: 'shared' },

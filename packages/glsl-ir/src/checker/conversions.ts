@@ -10,6 +10,7 @@ import {
 } from '@tepui/core';
 import type { Convert, Expression } from '../ir/index.js';
 import { features, type Feature } from '../language/features.js';
+import type { Language } from '../language/language.js';
 import { folded, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { quoted } from './types.js';
@@ -24,14 +25,14 @@ function conversionFeature(from: NumericType, to: NumericType): Feature | undefi
   return features.implicitConversions;
 }
 
-export function baseConverts(c: Context, from: NumericType, to: NumericType): boolean {
+export function baseConverts(language: Language, from: NumericType, to: NumericType): boolean {
   const feature = from.base === to.base ? undefined : conversionFeature(from, to);
-  return feature !== undefined && (c.has(feature) || c.has(features.explicitTypeConversions));
+  return feature !== undefined && (language.allows(feature) || language.allows(features.explicitTypeConversions));
 }
 
-export function converts(c: Context, from: Type, to: Type): boolean {
+export function converts(language: Language, from: Type, to: Type): boolean {
   if (!isNumeric(from) || !isNumeric(to)) return false;
-  return from.rows === to.rows && from.columns === to.columns && baseConverts(c, from, to);
+  return from.rows === to.rows && from.columns === to.columns && baseConverts(language, from, to);
 }
 
 export function convertBase(operand: Expression, base: BaseType): Expression {
@@ -45,7 +46,7 @@ export function convertBase(operand: Expression, base: BaseType): Expression {
 export function tryConvert(c: Context, value: Expression, type: Type): Expression | undefined {
   if (value.type === type) return value;
   if (!isNumeric(type)) return sameType(value.type, type) ? value : undefined;
-  return converts(c, value.type, type) ? convertBase(value, type.base) : undefined;
+  return converts(c.language, value.type, type) ? convertBase(value, type.base) : undefined;
 }
 
 /** `purpose` completes "cannot convert A to B". */

@@ -8,9 +8,9 @@ import type { Context } from './context.js';
 
 const behaviours = ['require', 'enable', 'warn', 'disable'];
 
-export function obeyDirective(c: Context, directive: Directive): void {
+export function obeyDirective(c: Context, directive: Directive, inFunction: boolean): void {
   if (directive.name.text === 'extension') obeyExtension(c, directive);
-  if (directive.name.text === 'pragma') obeyPragma(c, directive);
+  if (directive.name.text === 'pragma') obeyPragma(c, directive, inFunction);
 }
 
 function obeyExtension(c: Context, { name: directive, operands, index }: Directive): void {
@@ -53,9 +53,12 @@ function switchExtension(c: Context, fullName: string, behaviour: string): void 
   }
 }
 
-function obeyPragma(c: Context, { name, operands }: Directive): void {
+function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boolean): void {
   const { language } = c;
   const text = operands.map((token) => token.text).join(' ');
+  if (inFunction && /^(debug|optimize) \( o(n|ff) \)/.test(text)) {
+    c.error(name, `'#pragma ${operands[0].text}' is not allowed inside a function`);
+  }
   if (text !== 'STDGL invariant ( all ) ' || !language.atLeast(120, 100)) return;
   if (language.stage === 'fragment' && language.atLeast(Infinity, 300)) {
     c.error(name, `a fragment shader cannot use 'invariant(all)' in ${language.name}`);

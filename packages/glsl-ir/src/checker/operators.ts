@@ -45,8 +45,8 @@ function typedBinary(c: Context, operator: BinaryOperator, at: Token, first: Exp
   let left = first;
   let right = second;
   if (family !== 'shift' && isNumeric(left.type) && isNumeric(right.type) && left.type.base !== right.type.base) {
-    if (baseConverts(c, right.type, left.type)) right = convertBase(right, left.type.base);
-    else if (baseConverts(c, left.type, right.type)) left = convertBase(left, right.type.base);
+    if (baseConverts(c.language, right.type, left.type)) right = convertBase(right, left.type.base);
+    else if (baseConverts(c.language, left.type, right.type)) left = convertBase(left, right.type.base);
   }
   const type = resultType(operator, family, left.type, right.type) ?? refuseOperands(c, at, family, first, second);
   if (family === 'integer' || family === 'shift') c.require(features.integerOperators, at, `'${at.text}'`);

@@ -1,15 +1,20 @@
 /** Overload resolution, alike for built-in functions and a shader's own. */
 import { isNumeric, sameType, typeName, type Type } from '@tepui/core';
 import type { Demand } from '../builtins/functions/index.js';
-import type { Direction, Expression } from '../ir/index.js';
+import type { Direction } from '../ir/index.js';
 import { features } from '../language/features.js';
-import type { Context } from './context.js';
+import type { Language } from '../language/language.js';
 import { converts } from './conversions.js';
 
 export interface Parameter {
   readonly type: Type;
   readonly direction: Direction;
   readonly demand?: Demand;
+}
+
+/** An argument, or a parameter that stands for one. */
+interface Typed {
+  readonly type: Type;
 }
 
 export interface Overload {
@@ -28,37 +33,37 @@ function identical(a: Type, b: Type): boolean {
 }
 
 /** Whether the parameters have exactly the types of `typed`. */
-export function takesExactly({ parameters }: Overload, typed: readonly { readonly type: Type }[]): boolean {
+export function takesExactly({ parameters }: Overload, typed: readonly Typed[]): boolean {
   if (parameters.length !== typed.length) return false;
   for (let i = 0; i < typed.length; i++) if (!identical(parameters[i].type, typed[i].type)) return false;
   return true;
 }
 
-function accepts(c: Context, { type, direction, demand }: Parameter, argument: Type): boolean {
+function accepts(language: Language, { type, direction, demand }: Parameter, argument: Type): boolean {
   if (identical(type, argument)) return true;
   if (direction === 'inout' || demand === 'memory' || demand === 'interpolant') return false;
-  return direction === 'in' ? converts(c, argument, type) : converts(c, type, argument);
+  return direction === 'in' ? converts(language, argument, type) : converts(language, type, argument);
 }
 
 /** The best overloads for a call: none if none fits, and several if it is ambiguous. */
 export function bestOverloads<T extends Overload>(
-  c: Context,
+  language: Language,
   overloads: readonly T[],
-  operands: readonly Expression[],
+  operands: readonly Typed[],
 ): T[] {
   for (const overload of overloads) if (takesExactly(overload, operands)) return [overload];
   const viable = overloads.filter(
     ({ parameters }) =>
       parameters.length === operands.length &&
-      parameters.every((parameter, i) => accepts(c, parameter, operands[i].type)),
+      parameters.every((parameter, i) => accepts(language, parameter, operands[i].type)),
   );
-  if (viable.length < 2 || !c.has(features.rankedOverloads)) return viable;
+  if (viable.length < 2 || !language.allows(features.rankedOverloads)) return viable;
   const leader = viable.reduce((best, next) => (beats(next, best, operands) ? next : best));
   return viable.every((other) => other === leader || beats(leader, other, operands)) ? [leader] : viable;
 }
 
 /** Whether `a` is better than `b` for some argument, and worse for none. */
-function beats(a: Overload, b: Overload, operands: readonly Expression[]): boolean {
+function beats(a: Overload, b: Overload, operands: readonly Typed[]): boolean {
   const better = (x: Overload, y: Overload): boolean =>
     operands.some(({ type }, i) => betterMatch(matchOf(x.parameters[i], type), matchOf(y.parameters[i], type)));
   return better(a, b) && !better(b, a);

@@ -68,7 +68,9 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
       if (q.get('interpolation') && !c.language.extensions.has('EXT_gpu_shader4')) {
         c.error(word, "an interpolation qualifier needs 'in' or 'out', not 'varying'");
       }
-      return stage === 'vertex' ? 'out' : stage === 'fragment' ? 'in' : refuseStage('vertex and fragment');
+      if (stage === 'geometry') c.reporter.tolerate(word, "in a geometry shader 'varying' is taken as 'out'");
+      else if (stage !== 'vertex' && stage !== 'fragment') refuseStage('vertex and fragment');
+      return stage === 'fragment' ? 'in' : 'out';
     default:
       return c.fail(word, `'${word.text}' is only for ${word.text === 'buffer' ? 'blocks' : 'parameters'}`);
   }
@@ -95,12 +97,14 @@ export function declareVariable(
   variable.subroutineType = declarator.subroutineType;
   if (!isNumeric(type)) checkType(c, variable);
   const earlier = c.scopes.findInInnermost(name.text)?.meaning;
-  if (earlier?.kind === 'variable' && completes(variable, earlier.variable) && !initializer) {
-    return resizeArray(c, earlier.variable, type, name);
+  if (earlier?.kind === 'variable' && completes(variable, earlier.variable)) {
+    resizeArray(c, earlier.variable, type, name);
+    if (initializer) initialize(c, q, earlier.variable, initializer, body, false);
+    return;
   }
   declareName(c, name, { kind: 'variable', variable });
   if (storage !== 'local') checkGlobal(c, q, variable);
-  if (initializer) initialize(c, q, variable, initializer, body);
+  if (initializer) initialize(c, q, variable, initializer, body, true);
   else if (variable.readOnly) c.error(name, `the constant '${name.text}' needs an initialiser`);
   else if (storage === 'local') body.push({ kind: 'declare', location: name, variable, initializer });
   if (storage !== 'local' && variable.storage !== 'const') c.unit.variables.push(variable);
@@ -150,6 +154,13 @@ function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   for (const { name, token } of q.layout) {
     if (builtinLayouts.includes(name)) refuseLayout(c, token, `'${variable.name}'`);
   }
+  const [layout, keyword] = [q.get('layout'), q.get('storage')?.text];
+  if (layout && (keyword === 'attribute' || keyword === 'varying')) {
+    const message = `'layout' needs 'in' or 'out', not '${keyword}'`;
+    // That extension's own examples write it so.
+    if (c.language.extensions.has('ARB_fragment_coord_conventions')) c.reporter.tolerate(layout, message);
+    else c.error(layout, message);
+  }
   checkVarying(c, variable);
   if (isUnsized(variable.type) && !variable.perVertex) c.require(features.implicitArraySize, variable.location);
   applyLocation(c, q, variable);
@@ -159,7 +170,14 @@ function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   placeOutput(c, variable, streamOf(c, q) ?? c.defaults.stream, buffer, q.value('xfb_offset'));
 }
 
-function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: Expression, body: Statement[]): void {
+function initialize(
+  c: Context,
+  q: Qualifiers,
+  variable: Variable,
+  initializer: Expression,
+  body: Statement[],
+  isNew: boolean,
+): void {
   const { storage, type, location, name } = variable;
   if (storage === 'uniform') c.require(features.uniformInitializers, location);
   else if (storage !== 'local' && storage !== 'global')
@@ -167,16 +185,18 @@ function initialize(c: Context, q: Qualifiers, variable: Variable, initializer: 
   checkWholeValue(c, type, location);
   const value = convertTo(c, initializer, type, initializer.location, `to initialise '${name}'`);
   if (variable.readOnly && defineConstant(c, q, variable, value)) return;
-  if (storage === 'local') {
+  if (storage === 'local' && isNew) {
     if (variable.readOnly) c.require(features.runtimeConst, value.location);
     body.push({ kind: 'declare', location, variable, initializer: value });
     return;
   }
-  if (isConstant(value)) variable.value = value.value;
-  else if (storage === 'uniform' || variable.readOnly)
+  if (storage !== 'local' && isConstant(value)) {
+    variable.value = value.value;
+    return;
+  }
+  if (storage === 'uniform' || variable.readOnly)
     c.fail(value.location, `the initialiser of '${name}' must be a constant expression`);
-  else c.require(features.runtimeGlobalInitializers, value.location);
-  if (variable.value) return;
+  c.require(features.runtimeGlobalInitializers, value.location);
   const target: Expression = { kind: 'variable', type, location, variable };
   body.push({
     kind: 'evaluate',

@@ -20,7 +20,8 @@ const offered: Readonly<Record<string, string>> = {
     ARB_texture_query_lod ARB_texture_rectangle ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array
     EXT_draw_instanced EXT_gpu_shader4 EXT_shader_image_load_formatted EXT_texture_array`,
   '110 opengl': 'ARB_compatibility',
-  '110 es100': 'EXT_shader_integer_mix GOOGLE_cpp_style_line_directive GOOGLE_include_directive',
+  '110 es100': `
+    EXT_shader_integer_mix GOOGLE_cpp_style_line_directive GOOGLE_include_directive KHR_blend_equation_advanced`,
   '130 es300': 'EXT_demote_to_helper_invocation EXT_terminate_invocation EXT_texture_shadow_lod',
   '140 es310': `
     EXT_control_flow_attributes EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_shader_atomic_int64

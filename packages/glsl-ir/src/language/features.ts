@@ -25,7 +25,7 @@ export const features = {
   vectorLength: feature("'length()' of a vector or matrix", `420 es310 ${pack420}`),
   matrixFromMatrix: feature('constructing a matrix from a matrix', '120 es100'),
   initializerLists: feature('an initialiser list', `420 ${pack420}`),
-  nonConstantSequence: feature('a sequence that is never constant', '430 es300'),
+  nonConstantSequence: feature('a sequence that is never constant', '120 es300'),
   attributes: feature('an attribute', 'EXT_control_flow_attributes'),
 
   implicitConversions: feature('an implicit conversion', '120 EXT_shader_implicit_conversions'),
@@ -35,8 +35,9 @@ export const features = {
   explicitTypeConversions: feature('conversions of explicit types', `${explicit}_int8 ${explicit}_int16 ${explicit}_int32 ${explicit}_int64 ${explicit}_float16 ${explicit}_float32 ${explicit}_float64`),
 
   arrayValues: feature('using an array as a whole', '120 es300'),
-  arrayTypes: feature('an array size on a type', '120 es300'),
+  arrayTypes: feature('an array size on a type', '120 es100'),
   arrayLength: feature("'length()'", '120 es300'),
+  linkTimeLength: feature("'length()' of an array with no size", '430 ARB_shader_storage_buffer_object'),
   arraysOfArrays: feature('an array of arrays', '430 es310 ARB_arrays_of_arrays'),
   implicitArraySize: feature('an array with no size', '110'),
   dynamicOpaqueIndex: feature('an index that is not constant into an array of samplers or blocks', '400 es320 ARB_gpu_shader5 OES_gpu_shader5'),

@@ -25,12 +25,20 @@ const otherFormats =
 
 export const formatNames = `${esFormats} ${otherFormats}`.split(' ');
 
+/** Blending is the device's work, so these change nothing in the shader. */
+const blendNames = (
+  'multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion hsl_hue ' +
+  'hsl_saturation hsl_color hsl_luminosity all_equations'
+)
+  .split(' ')
+  .map((equation) => `blend_support_${equation}`);
+
 /** A name that ends in `=` takes a value. */
 // prettier-ignore
 const rows: readonly (readonly [names: string, where: string, places: string])[] = [
   ['location=', '', 'in out uniform in-block out-block in-member out-member'],
   ['component=', enhanced, 'in out in-member out-member'],
-  ['index=', '330 ARB_explicit_attrib_location EXT_blend_func_extended', 'out function'],
+  ['index=', '330 ARB_explicit_attrib_location ARB_explicit_uniform_location EXT_blend_func_extended', 'out function'],
   ['binding=', '420 es310 ARB_shading_language_420pack ARB_shader_atomic_counters ARB_shader_storage_buffer_object', 'uniform uniform-block buffer-block'],
   ['offset=', '420 es310 ARB_shader_atomic_counters ARB_enhanced_layouts', 'uniform uniform-member buffer-member'],
   ['align=', enhanced, 'uniform-block buffer-block uniform-member buffer-member'],
@@ -60,6 +68,7 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   ['line_strip triangle_strip max_vertices=', 'geom', 'out-default'],
   ['origin_upper_left pixel_center_integer', '150 ARB_fragment_coord_conventions frag', 'in'],
   [depthNames.join(' '), '420 ARB_conservative_depth EXT_conservative_depth frag', 'out'],
+  [blendNames.join(' '), 'es320 KHR_blend_equation_advanced frag', 'out-default'],
   ['early_fragment_tests', `${images} es310 frag`, 'in-default'],
   ['post_depth_coverage', 'ARB_post_depth_coverage frag', 'in-default'],
   ['local_size_x= local_size_y= local_size_z=', 'comp', 'in-default'],

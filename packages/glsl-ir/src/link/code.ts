@@ -1,6 +1,6 @@
 /** Resolves a stage's calls across its sources, and copies the code that `main` reaches into one shader. */
 import { prototypeMismatch } from '../checker/functions.js';
-import { signatureText, takesExactly } from '../checker/overloads.js';
+import { bestOverloads, signatureText, takesExactly } from '../checker/overloads.js';
 import type { GlslShader, ShaderFunction, Variable } from '../ir/index.js';
 import { noteAt, type Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
@@ -97,7 +97,8 @@ class CodeLinker implements Bindings {
 
   private definitionOf(prototype: ShaderFunction): ShaderFunction {
     const { name, location, parameters } = prototype;
-    const definition = this.definitions.get(name)?.find((candidate) => takesExactly(candidate, parameters));
+    const best = bestOverloads(this.stage.units[0].language, this.definitions.get(name) ?? [], parameters);
+    const definition = best.length === 1 ? best[0] : undefined;
     const mismatch = definition && prototypeMismatch(definition, prototype);
     if (definition && mismatch)
       this.reporter.error(location, `'${name}' is defined with ${mismatch}`, noteAt(definition.location, 'here'));

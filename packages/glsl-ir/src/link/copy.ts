@@ -1,9 +1,13 @@
-import { memberType } from '@tepui/core';
+import { isNumeric, memberType } from '@tepui/core';
+import { constant, isConstant } from '../checker/constants.js';
+import { convertBase } from '../checker/conversions.js';
 import { withoutLayout } from '../checker/types.js';
 import {
   binaryChain,
   mapOperands,
   type Expression,
+  type If,
+  type Length,
   type ShaderFunction,
   type Statement,
   type Variable,
@@ -14,6 +18,14 @@ export interface Bindings {
   variable(original: Variable): Variable;
   callee(original: ShaderFunction): ShaderFunction;
   subroutines(type: string): readonly ShaderFunction[];
+}
+
+/** The length of an array that linking has sized is now a constant. */
+function settledLength(node: Length): Expression {
+  const { type } = node.operand;
+  return type.kind === 'array' && type.length > 0 && !type.specLength
+    ? constant(node.type, [type.length], node.location)
+    : node;
 }
 
 /** Copies code into a linked shader. The types of accesses follow the sizes that linking gave to arrays. */
@@ -44,7 +56,13 @@ export class Copier {
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
         mapOperands(copy, expression);
-        if (copy.kind === 'call') copy.callee = bindings.callee(copy.callee);
+        if (copy.kind === 'length') return settledLength(copy);
+        if (copy.kind === 'call') {
+          const { parameters } = (copy.callee = bindings.callee(copy.callee));
+          parameters.forEach(({ type, direction }, i) => {
+            if (direction === 'in' && isNumeric(type)) copy.operands[i] = convertBase(copy.operands[i], type.base);
+          });
+        }
         return copy.kind === 'subroutine-call'
           ? { ...copy, candidates: bindings.subroutines(copy.subroutineType) }
           : copy;
@@ -64,6 +82,18 @@ export class Copier {
     return copies;
   }
 
+  /** Branches that can never run are emptied, so the functions that only they call need no definition. */
+  private conditional({ kind, location, branches: originals, otherwise }: If): If {
+    const branches = [];
+    for (const [i, { condition, body }] of originals.entries()) {
+      const isDead = isConstant(condition) && !condition.value[0];
+      if (!isDead) branches.push({ condition: this.expression(condition), body: this.body(body) });
+      else if (i === 0) branches.push({ condition, body: [] });
+      if (isConstant(condition) && !isDead) return { kind, location, branches, otherwise: [] };
+    }
+    return { kind, location, branches, otherwise: this.body(otherwise) };
+  }
+
   private statement(node: Statement): Statement {
     const { expression } = this;
     const { kind, location } = node;
@@ -74,12 +104,8 @@ export class Copier {
         const variable = this.bindings.variable(node.variable);
         return { kind, location, variable, initializer: node.initializer && expression(node.initializer) };
       }
-      case 'if': {
-        const branches = [];
-        for (const { condition, body } of node.branches)
-          branches.push({ condition: expression(condition), body: this.body(body) });
-        return { kind, location, branches, otherwise: this.body(node.otherwise) };
-      }
+      case 'if':
+        return this.conditional(node);
       case 'loop': {
         const { testFirst, condition, step } = node;
         const body = this.body(node.body);

@@ -13,11 +13,14 @@ import { mergeStage, wholeFile } from './merge.js';
 import { checkOutputs } from './outputs.js';
 import { sizeArrays } from './sizes.js';
 import { checkUniformOverlaps, groupUniforms, unifyUniforms } from './uniforms.js';
-import { matchVaryings } from './varyings.js';
+import { matchVaryings, requirePerVertex } from './varyings.js';
 
 export interface GlslLinkOptions {
-  /** The program may lack stages that a whole pipeline needs. By default, if all its sources are of one stage. */
-  readonly separable?: boolean;
+  /**
+   * Lets the program lack stages that a whole pipeline needs. With `true` each stage is a program of its own, so that
+   * their interfaces need not match; with `'program'` they are one. By default `true` if there is only one stage.
+   */
+  readonly separable?: boolean | 'program';
 }
 
 export interface GlslProgram {
@@ -33,7 +36,8 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   if (units.length === 0) reporter.stop('invalid', undefined, 'a program needs at least one shader');
   const present = stages.filter((stage) => units.some((unit) => unit.stage === stage));
   const language = programLanguage(units, reporter);
-  checkStages(present, units, options.separable ?? present.length === 1, reporter);
+  const { separable = present.length === 1 } = options;
+  checkStages(present, units, separable !== false, reporter);
   const merged = present.map((stage) =>
     mergeStage(
       stage,
@@ -55,7 +59,9 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
       stage.variables.filter(({ subroutineType }) => subroutineType),
       reporter,
     );
-    if (byName && i > 0) matchVaryings(merged[i - 1], stage, language, reporter);
+    if (!byName || i === 0 || separable === true) return;
+    matchVaryings(merged[i - 1], stage, language, reporter);
+    if (separable && language.atLeast(150)) requirePerVertex(merged[i - 1], stage, reporter);
   });
   checkUniformOverlaps(
     uniforms.map(([first]) => first),

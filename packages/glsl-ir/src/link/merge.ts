@@ -156,15 +156,15 @@ export function checkPerVertexUse(
   storage: 'in' | 'out',
   reporter: Reporter,
 ): void {
-  if (!declared) return;
-  for (const { contents } of units) {
-    if (contents.blocks.has(`${storage} gl_PerVertex`)) continue;
-    const used = contents.variables.find(
-      (variable) => variable.storage === storage && variable.used && perVertexNames.test(variable.name),
-    );
-    if (used)
-      reportMismatch(reporter, declared, used, "is used without declaring 'gl_PerVertex' as another shader does");
-  }
+  const used = declared && undeclaredPerVertexUse(units, storage);
+  if (used) reportMismatch(reporter, declared, used, "is used without declaring 'gl_PerVertex' as another shader does");
+}
+
+/** A member of `gl_PerVertex` that a unit uses without declaring the block. */
+export function undeclaredPerVertexUse(units: readonly GlslUnit[], storage: 'in' | 'out'): Variable | undefined {
+  return units
+    .flatMap(({ contents }) => (contents.blocks.has(`${storage} gl_PerVertex`) ? [] : contents.variables))
+    .find((variable) => variable.storage === storage && variable.used && perVertexNames.test(variable.name));
 }
 
 /** A member of a block with no instance name is a global name, which nothing else may have. */

@@ -26,9 +26,12 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
   if (distances.reduce((sum, output) => sum + memberCount(ownType(output)), 0) > most) {
     reporter.error(distances[0].location, `there are more than ${most} clip and cull distances`);
   }
-  const otherStream = units.map(({ contents }) => contents.otherStreamUse).find((use) => use !== undefined);
-  if (otherStream && layout.outputPrimitive !== 'points') {
-    reporter.error(otherStream, "a stream other than 0 needs the output primitive 'points'");
+  const streams = units[0].contents.limits.get('gl_MaxVertexStreams');
+  for (const [stream, at] of units.flatMap(({ contents }) => [...contents.streamUses])) {
+    if (stream < 0 || stream >= streams) reporter.error(at, `a stream must be from 0 to ${streams - 1}`);
+    else if (stream > 0 && layout.outputPrimitive !== 'points') {
+      reporter.error(at, "a stream other than 0 needs the output primitive 'points'");
+    }
   }
   checkTransformFeedback(merged, outputs, reporter);
 }

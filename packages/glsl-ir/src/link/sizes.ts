@@ -1,6 +1,6 @@
 /** Gives each array that has no size the least that its indices need. */
 import { arrayType, layOut, memberCount, structType, withoutArrays, type Type } from '@tepui/core';
-import { layoutRules } from '../checker/blocks.js';
+import { layoutRules, misplacedRuntimeArray } from '../checker/blocks.js';
 import { fitVertices, vertexCount } from '../checker/stage-layout.js';
 import { elementAt, isUnsized, withElement } from '../checker/types.js';
 import type { Variable } from '../ir/index.js';
@@ -33,8 +33,12 @@ export function sizeVariable(variable: Variable, reporter: Reporter): void {
 function sizeMembers(variable: Variable, reporter: Reporter): void {
   const { block, storage } = variable;
   const contents = withoutArrays(variable.type);
-  if (!block?.packing || contents.kind !== 'struct' || !contents.origin || storage === 'buffer') return;
-  if (!contents.fields.some(({ type }) => isUnsized(type))) return;
+  if (!block?.packing || contents.kind !== 'struct' || !contents.origin) return;
+  const unsized = contents.fields.findIndex(({ type }) => isUnsized(type));
+  if (storage === 'buffer' && unsized >= 0 && unsized < block.members.length - 1) {
+    reporter.error(block.members[unsized].location, misplacedRuntimeArray);
+  }
+  if (storage === 'buffer' || unsized < 0) return;
   for (const member of block.members) sizeVariable(member, reporter);
   const fields = contents.origin.fields.map((field, i) => ({ ...field, type: block.members[i].type }));
   variable.type = withElement(

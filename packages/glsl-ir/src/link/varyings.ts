@@ -8,12 +8,11 @@ import {
   differingAspect,
   interpolationAspect,
   invarianceAspect,
-  locationAspect,
   membersMismatch,
   patchAspect,
   type Aspect,
 } from './declarations.js';
-import { checkPerVertexUse, reportMismatch, type MergedStage } from './merge.js';
+import { checkPerVertexUse, reportMismatch, undeclaredPerVertexUse, type MergedStage } from './merge.js';
 
 /** Structures match across stages whatever they are called. */
 function sameInterfaceType(a: Type, b: Type): boolean {
@@ -41,6 +40,7 @@ export function matchVaryings(
   const aspects: Aspect[] = [patchAspect];
   if (!language.atLeast(440, 310)) aspects.push(interpolationAspect);
   if (!language.atLeast(420, 300)) aspects.push(invarianceAspect);
+  if (!language.atLeast(430, 100)) aspects.push(["use of 'sample'", ({ sampling }) => sampling === 'sample']);
 
   const faultyBlocks = matchBlocks(producer, consumer, reporter);
   for (const input of consumer.variables) {
@@ -50,7 +50,7 @@ export function matchVaryings(
     if (output) {
       const [given, taken] = [output, input].map(({ type, perVertex }) => elementAt(type, Number(perVertex)));
       const mismatch = sameInterfaceType(given, taken)
-        ? differingAspect(output, input, aspects)
+        ? (differingAspect(output, input, aspects) ?? deliveryProblem(output, input, language))
         : `has the type ${quoted(taken)}, but the ${producer.stage} shader gives ${quoted(given)}`;
       if (mismatch) reportMismatch(reporter, output, input, mismatch);
     } else if (input.used) {
@@ -64,6 +64,21 @@ export function matchVaryings(
   if (language.version === 100) checkInvariantCoordinates(producer, consumer, reporter);
 }
 
+function deliveryProblem(output: Variable, input: Variable, language: Language): string | undefined {
+  if (!input.used) return undefined;
+  if (output.layout.stream) return `is read, but is emitted to stream ${output.layout.stream}, which is not rasterised`;
+  return output.written || language.atLeast(130, 100)
+    ? undefined
+    : `is read but never written, which ${language.name} refuses`;
+}
+
+/** A separable program must declare `gl_PerVertex` where it uses it between two of its stages. */
+export function requirePerVertex(producer: MergedStage, consumer: MergedStage, reporter: Reporter): void {
+  const input = consumer.stage === 'fragment' ? undefined : undeclaredPerVertexUse(consumer.units, 'in');
+  const used = undeclaredPerVertexUse(producer.units, 'out') ?? input;
+  if (used) reporter.error(used.location, `a separable program must declare 'gl_PerVertex' to use '${used.name}'`);
+}
+
 function declaredBlocks({ units }: MergedStage, storage: string): Map<string, InterfaceBlock> {
   const blocks = units.flatMap(({ contents }) => [...contents.blocks]);
   return new Map(blocks.filter(([key]) => key.startsWith(`${storage} `)).map(([, block]) => [block.name, block]));
@@ -75,7 +90,8 @@ function matchBlocks(producer: MergedStage, consumer: MergedStage, reporter: Rep
   const [outputs, inputs] = [declaredBlocks(producer, 'out'), declaredBlocks(consumer, 'in')];
   for (const [name, input] of inputs) {
     const output = outputs.get(name);
-    const mismatch = output && membersMismatch(output, input, [locationAspect]);
+    const matchesByLocation = input.members[0].layout.location !== undefined;
+    const mismatch = output && !matchesByLocation && membersMismatch(output, input, []);
     if (!output || !mismatch) continue;
     reportMismatch(reporter, output, input, mismatch);
     faulty.add(name);

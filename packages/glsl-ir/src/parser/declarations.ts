@@ -144,6 +144,8 @@ function parseFunction(p: Parser, head: Declarator): void {
   const definition = declareFunction(c, head, parameters, p.at('{'));
   if (!p.at('{')) return p.expectSemicolon();
 
+  const unnamed = parameters.find(({ name }) => name === '');
+  if (unnamed && c.language.api === 'opengl') c.error(unnamed.location, 'a parameter of a definition needs a name');
   const state = new FunctionState(definition);
   const errorsBefore = c.reporter.errorCount;
   definition.defined = true;

@@ -38,7 +38,8 @@ export class Parser {
     if (this.position === tokens.length - 1) return left;
     const position = ++this.position;
     while (this.nextDirective < directives.length && directives[this.nextDirective].index <= position) {
-      obeyDirective(this.c, directives[this.nextDirective++]);
+      const leavesFunction = left.kind === '}' && this.c.scopes.depth === 1;
+      obeyDirective(this.c, directives[this.nextDirective++], !this.c.atGlobalScope && !leavesFunction);
     }
     const token = tokens[position];
     this.token = sites[position] === token ? token : new ExpandedToken(token, sites[position]);

@@ -30,6 +30,8 @@ export function parseMacro(name: Token, line: readonly Token[], reporter: Report
   }
   const body = line.slice(next, -1);
   for (const token of body) token.flags |= TokenFlag.fromMacro;
+  const hash = parameters && body.find((token) => token.kind === '#');
+  if (hash) reporter.fail(hash, "GLSL has no operator '#', since it has no strings");
   for (const edge of [body.at(0), body.at(-1)]) {
     if (edge?.kind === '##') reporter.fail(edge, "'##' needs a token on each side");
   }

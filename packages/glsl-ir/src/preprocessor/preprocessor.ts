@@ -9,7 +9,7 @@ import { Token, TokenFlag } from '../source/token.js';
 import { ConditionReader } from './condition.js';
 import { Expander, type ExpanderHost } from './expander.js';
 import { parseMacro, sameMacro, type Macro } from './macro.js';
-import { defaultLanguage, parseVersion } from './version.js';
+import { defaultLanguage, impliedVersion, parseVersion } from './version.js';
 
 /** A `#version`, `#extension` or `#pragma`, which the parser obeys when it reaches token `index`. */
 export interface Directive {
@@ -72,7 +72,7 @@ export class Preprocessor implements ExpanderHost {
     readonly reporter: Reporter,
   ) {
     this.limits = { ...defaultSourceLimits, ...options.limits };
-    this.language = defaultLanguage(options.defaultVersion ?? (api === 'vulkan' ? 450 : 110), api, stage);
+    this.language = defaultLanguage(impliedVersion(options.defaultVersion, api, stage), api, stage);
     this.file = this.open(source, undefined);
     this.expander = new Expander(this, new Token('newline', '', this.file.lexer.source, 0, 0));
   }

@@ -6,6 +6,12 @@ import type { Token } from '../source/token.js';
 const desktopVersions = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const esVersions = [100, 300, 310, 320];
 
+/** The version of a source with no `#version`. */
+export function impliedVersion(given: number | undefined, api: Api, stage: Stage): number {
+  const version = given ?? (api === 'vulkan' ? 450 : 110);
+  return version === 110 && stage === 'geometry' ? 150 : version;
+}
+
 export function defaultLanguage(version: number, api: Api, stage: Stage): Language {
   const profile = esVersions.includes(version) ? 'es' : version < 140 ? 'compatibility' : 'core';
   return new Language(version, profile, api, stage);

@@ -1,4 +1,4 @@
-import { Access, CompileError, flatLength, locationCount, withoutArrays, type Stage } from '@tepui/core';
+import { Access, CompileError, locationCount, type Stage } from '@tepui/core';
 import {
   createVariable,
   type Builtin,
@@ -6,6 +6,7 @@ import {
   type Variable as NirVariable,
   type VariableMode,
 } from '@tepui/nir';
+import { elementAt } from '../checker/types.js';
 import type { Storage, Variable } from '../ir/index.js';
 
 /** By name, less `gl_` and the suffix of an extension. */
@@ -125,10 +126,7 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.stream = layout.stream ?? 0;
   translated.blockDimensions = block ? Math.max(block.rank - Number(variable.perVertex), 0) : 0;
   if (!block || translated.blockDimensions === 0 || layout.location === undefined) return;
-  translated.blockStride = block.members.reduce(
-    (sum, { type }) => sum + flatLength(type) * locationCount(withoutArrays(type)),
-    0,
-  );
+  translated.blockStride = block.members.reduce((sum, { type }) => sum + locationCount(elementAt(type, block.rank)), 0);
 }
 
 /** What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, and uniform state. */

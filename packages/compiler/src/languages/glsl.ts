@@ -1,0 +1,31 @@
+import type { Diagnostic, FrontEnd } from '@tepui/core';
+import { compileGlsl, compileGlslProgram, glslIr, glslToNir, preprocessGlsl, type GlslSource } from '@tepui/glsl-ir';
+import { earlyLowering, lowerSharedReference, lowerUboReference } from '@tepui/lowering-passes/glsl';
+import type { ReadOptions, Source } from '../options.js';
+import { textOf } from './detect.js';
+import type { Language } from './language.js';
+
+const frontEnd: FrontEnd = { name: 'GLSL', ir: glslIr, mayProduce: (feature) => !feature.fromPasses };
+
+function glslSource(source: Source): GlslSource {
+  return { name: source.name, text: textOf(source), stage: source.stage };
+}
+
+export const glslLanguage: Language = {
+  passes: [lowerSharedReference, lowerUboReference],
+  presets: new Map([['early-lowering', earlyLowering]]),
+  read(sources, options) {
+    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), options);
+    return { frontEnd, shaders, warnings, toNir: () => shaders.map(glslToNir) };
+  },
+};
+
+/** Checks one GLSL source without linking it, as `glCompileShader` does. Gives its warnings, or throws its errors. */
+export function checkGlsl(source: Source, options: ReadOptions = {}): readonly Diagnostic[] {
+  return compileGlsl(glslSource(source), options).warnings;
+}
+
+/** A GLSL source with its directives obeyed and its macros expanded. */
+export function preprocess(source: Source, options: ReadOptions = {}): string {
+  return preprocessGlsl(glslSource(source), options);
+}
