@@ -1,5 +1,6 @@
 import type { Catalogue } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
+import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
 import { glslLanguage } from './languages/glsl.js';
 import { nirLanguage } from './languages/nir.js';
@@ -13,7 +14,7 @@ const everything: Toolkit = {
     spirv: spirvLanguage,
     nir: nirLanguage,
   },
-  targets: [rdna3, nirTarget],
+  targets: [rdna3, nirTarget, spirvTarget],
 };
 
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */

@@ -4,3 +4,4 @@ export { llvmTables } from './llvm-tables.js';
 export { reviewMail } from './review-mail.js';
 export { reviewSandbox } from './review-sandbox.js';
 export { glslToNirSuites } from './glsl-to-nir.js';
+export { spirvSuites } from './spirv.js';

@@ -1,0 +1,27 @@
+/** One NIR shader as one SPIR-V module. */
+import type { Shader } from '@tepui/nir';
+import type { Module } from '@tepui/spirv';
+import { ControlFlow } from './function/control-flow.js';
+import { Emitter } from './function/emitter.js';
+import { Context } from './module/context.js';
+import { declareExecutionModes, executionModels } from './module/execution-modes.js';
+
+export function emitModule(shader: Shader): Module {
+  const context = new Context(shader);
+  const { module } = context;
+  const e = new Emitter(context);
+  const [model, capability] = executionModels[shader.stage];
+  module.require(capability);
+
+  // A stage that is compiled alone must still match its neighbours.
+  for (const variable of shader.variables) {
+    const isInterface = variable.mode === 'output' || (variable.mode === 'input' && !variable.builtin);
+    if (isInterface) module.keep(e.interface.place(variable).variable);
+  }
+  new ControlFlow(e).emitFunction(shader.entry.body);
+
+  const nothing = module.global('TypeVoid', undefined);
+  const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
+  declareExecutionModes(context, entry);
+  return module.finish(entry, model, shader.entry.name);
+}

@@ -1,0 +1,182 @@
+/** Appends instructions to the function, sharing those that have no effect, and converts values between types. */
+import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { enumValue, type Op } from '@tepui/spirv';
+import type { Extended } from '../instructions/opcodes.js';
+import type { Context } from '../module/context.js';
+import type { ModuleBuilder } from '../module/module-builder.js';
+import { keyOf, type Node, type Operand } from '../module/node.js';
+import { shapeOf, type Types } from '../module/types.js';
+
+/** One component of a value. */
+export type Component = readonly [source: Node, index: number];
+
+export class Code {
+  readonly module: ModuleBuilder;
+  readonly types: Types;
+  /** While set, floating-point arithmetic is decorated so. */
+  precision: 'NoContraction' | 'RelaxedPrecision' | undefined = undefined;
+  private readonly shared = new Map<string, Node>();
+  private readonly sharedKeys: string[] = [];
+
+  constructor(readonly context: Context) {
+    this.module = context.module;
+    this.types = context.types;
+  }
+
+  /** An instruction that is left out if its result is not used. */
+  append(op: Op, type: Node | undefined, operands: Operand[]): Node {
+    const node = this.module.node(op, type, operands);
+    this.module.code.push(node);
+    return node;
+  }
+
+  effect(op: Op, operands: Operand[] = [], type?: Node): Node {
+    return this.module.keep(this.append(op, type, operands));
+  }
+
+  /** An instruction whose result depends only on its operands, so that an earlier one serves. */
+  pure(op: Op, type: Node, operands: Operand[]): Node {
+    const precision = type.numeric?.class === 'float' && arithmetic.has(op) ? this.precision : undefined;
+    const key = keyOf(op, type, operands) + (precision ?? '');
+    let node = this.shared.get(key);
+    if (!node) {
+      this.shared.set(key, (node = this.append(op, type, operands)));
+      this.sharedKeys.push(key);
+      if (precision) this.module.decorate(node, precision);
+    }
+    return node;
+  }
+
+  compute(op: Op, shape: NumericType, ...operands: Operand[]): Node {
+    return this.pure(op, this.types.numeric(shape), operands);
+  }
+
+  extended(name: Extended, shape: NumericType, ...operands: Node[]): Node {
+    return this.compute('ExtInst', shape, this.module.glsl, enumValue('GlslStd450', name), ...operands);
+  }
+
+  /** Runs `emit` for code that does not dominate what follows, and so shares nothing with it. */
+  nested(emit: () => void): void {
+    const mark = this.sharedKeys.length;
+    emit();
+    for (const key of this.sharedKeys.splice(mark)) this.shared.delete(key);
+  }
+
+  /** The same bits as another class of number. */
+  cast(node: Node, numberClass: NumberClass): Node {
+    const { class: from, bitSize, rows } = node.shape;
+    if (from === numberClass || from === 'bool') return node;
+    const shape = shapeOf(numberClass, bitSize, rows);
+    if (node.bits) return this.types.constant(shape, node.bits);
+    if (node.op === 'Undef') return this.types.undefined(shape);
+    if (node.op === 'Bitcast' && node.input(0).shape === shape) return node.input(0);
+    return this.compute('Bitcast', shape, node);
+  }
+
+  /** For the many operands that may have either sign. */
+  integer(node: Node, preferred: 'int' | 'uint' = 'int'): Node {
+    return node.shape.class === 'float' || node.bits ? this.cast(node, preferred) : node;
+  }
+
+  extract(composite: Node, index: number): Node {
+    const { kind, base, rows } = composite.shape;
+    if (kind === 'scalar') return composite;
+    const shape = numericType(base, kind === 'matrix' ? rows : 1);
+    if (composite.bits) return this.types.constant(shape, [composite.bits[index]]);
+    if (composite.op === 'Undef') return this.types.undefined(shape);
+    const [source, component] = origin([composite, index]);
+    return source === composite
+      ? this.compute('CompositeExtract', shape, composite, index)
+      : this.extract(source, component);
+  }
+
+  components(node: Node): Component[] {
+    return Array.from({ length: node.shape.rows }, (_, index) => [node, index]);
+  }
+
+  /** A vector of `components`, which are all of one class, in as few instructions as can be. */
+  gather(components: readonly Component[]): Node {
+    if (components.length === 1) return this.extract(...components[0]);
+    const direct = this.fromFewSources(components);
+    if (direct) return direct;
+    const origins = components.map(origin);
+    const indirect = this.fromFewSources(origins);
+    if (indirect) return indirect;
+    const parts: Node[] = [];
+    for (let i = 0; i < components.length;) {
+      const [source] = components[i];
+      const whole = isWhole(source, components.slice(i, i + source.shape.rows));
+      parts.push(whole ? source : this.extract(...components[i]));
+      i += whole ? source.shape.rows : 1;
+    }
+    return this.compute('CompositeConstruct', numericType(parts[0].shape.base, components.length), ...parts);
+  }
+
+  /** A constant, a copy, or a shuffle of at most two vectors, of which one may be made of the constants. */
+  private fromFewSources(components: readonly Component[]): Node | undefined {
+    const [[first]] = components;
+    const shape = numericType(first.shape.base, components.length);
+    if (isWhole(first, components)) return first;
+    const bits = components.flatMap(([source, index]) => source.bits?.[index] ?? []);
+    if (bits.length === components.length) return this.types.constant(shape, bits);
+    const defined = components.filter(([source]) => source.op !== 'Undef');
+    if (defined.length === 0) return this.types.undefined(shape);
+    const sources = [...new Set(defined.map(([source]) => source))];
+    const variable = sources.filter((source) => !source.bits);
+    if (variable.some((source) => source.shape.rows === 1) || variable.length + Math.min(bits.length, 1) > 2)
+      return undefined;
+    if (
+      bits.length > 0 &&
+      isWhole(
+        variable[0],
+        components.filter(([source]) => !source.bits),
+      )
+    )
+      return undefined;
+    const constants =
+      bits.length > 0 &&
+      this.types.constant(
+        numericType(shape.base, Math.max(bits.length, 2)),
+        bits.length > 1 ? bits : [bits[0], bits[0]],
+      );
+    const [left, right] = [variable[0], constants || (variable.at(1) ?? variable[0])];
+    let nextConstant = 0;
+    const indices = components.map(([source, index]) => {
+      if (source.op === 'Undef') return 0;
+      return source === left ? index : left.shape.rows + (source.bits ? nextConstant++ : index);
+    });
+    return this.compute('VectorShuffle', shape, left, right, ...indices);
+  }
+}
+
+// prettier-ignore
+const arithmetic: ReadonlySet<Op> = new Set([
+  'FNegate', 'FAdd', 'FSub', 'FMul', 'FDiv', 'FMod', 'FRem', 'Dot', 'VectorTimesScalar', 'ExtInst',
+]);
+
+function isWhole(source: Node, components: readonly Component[]): boolean {
+  return (
+    components.length === source.shape.rows && components.every(([other, index], i) => other === source && index === i)
+  );
+}
+
+/** Where a component comes from, looking through the instructions that only move components. */
+export function origin(start: Component): Component {
+  let [node, index] = start;
+  while (node.shape.kind !== 'matrix') {
+    if (node.op === 'VectorShuffle') {
+      const chosen = node.operands[2 + index] as number;
+      const { rows } = node.input(0).shape;
+      [node, index] = chosen < rows ? [node.input(0), chosen] : [node.input(1), chosen - rows];
+    } else if (node.op === 'CompositeConstruct') {
+      let part = 0;
+      for (; index >= node.input(part).shape.rows; part++) index -= node.input(part).shape.rows;
+      node = node.input(part);
+    } else if (node.op === 'CompositeExtract' && node.input(0).type?.numeric?.kind === 'vector') {
+      [node, index] = [node.input(0), node.operands[1] as number];
+    } else {
+      break;
+    }
+  }
+  return [node, index];
+}

@@ -1,0 +1,153 @@
+/** Derefs as access chains. */
+import { Access, isOpaque, numericType, type ResourceKind, type Type } from '@tepui/core';
+import { descriptorArrays } from '@tepui/lowering-passes';
+import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
+import type { Capability } from '../module/module-builder.js';
+import type { Node } from '../module/node.js';
+import { dataFields, type StorageClass } from '../module/types.js';
+import type { Emitter } from './emitter.js';
+
+export interface Place {
+  readonly base: Node;
+  readonly indices: readonly Node[];
+  readonly storage: StorageClass;
+  /** The type of what is there. */
+  readonly target: Node;
+  /** It is reached by a descriptor index that may differ between invocations. */
+  readonly nonUniform: boolean;
+}
+
+const ownStorage: Readonly<Partial<Record<VariableMode, StorageClass>>> = {
+  local: 'Function',
+  private: 'Private',
+  shared: 'Workgroup',
+  'push-constant': 'PushConstant',
+};
+
+const nonUniformIndexing: Readonly<Record<ResourceKind, Capability>> = {
+  'uniform-buffer': 'UniformBufferArrayNonUniformIndexing',
+  'storage-buffer': 'StorageBufferArrayNonUniformIndexing',
+  'combined-sampler': 'SampledImageArrayNonUniformIndexing',
+  texture: 'SampledImageArrayNonUniformIndexing',
+  sampler: 'SampledImageArrayNonUniformIndexing',
+  image: 'StorageImageArrayNonUniformIndexing',
+  'uniform-texel-buffer': 'UniformTexelBufferArrayNonUniformIndexing',
+  'storage-texel-buffer': 'StorageTexelBufferArrayNonUniformIndexing',
+  'input-attachment': 'InputAttachmentArrayNonUniformIndexing',
+};
+
+export function isBuffer(storage: StorageClass): boolean {
+  return ['Uniform', 'StorageBuffer', 'PushConstant', 'PhysicalStorageBuffer'].includes(storage);
+}
+
+/** `access` is the set of `Access` bits of the instruction that uses the place. */
+export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
+  const path = derefPath(deref);
+  const { variable, mode, type } = deref.data;
+  const within = (base: Node, storage: StorageClass, indices: Node[]): Place => ({
+    base,
+    indices,
+    storage,
+    target: e.types.data(type, isBuffer(storage)),
+    nonUniform: false,
+  });
+  if (!variable) {
+    const base = addressed(e, path[0]);
+    const place = within(base, 'PhysicalStorageBuffer', indicesOf(e, path, 1));
+    return path.length === 1 ? { ...place, target: base.type?.input(1) ?? place.target } : place;
+  }
+  const storage = ownStorage[mode];
+  if (storage) return within(e.storage.own(variable, storage), storage, indicesOf(e, path, 1));
+  if (mode === 'input' || mode === 'output') {
+    const { variable: base, field } = e.interface.place(variable);
+    const indices = indicesOf(e, path, 1);
+    if (field) indices.splice(field.dimensions, 0, e.types.int(field.index));
+    return within(base, mode === 'input' ? 'Input' : 'Output', indices);
+  }
+  if (type.kind === 'counter') {
+    const indices = [e.types.int(0), flatIndex(e, path, (variable.offset ?? 0) / 4)];
+    return within(e.storage.counterBuffer(variable), 'StorageBuffer', indices);
+  }
+  if (mode === 'uniform' && !isOpaque(type)) {
+    const { variable: base, field } = e.storage.looseUniform(variable);
+    return within(base, 'Uniform', [e.types.int(field), ...indicesOf(e, path, 1)]);
+  }
+  return inDescriptor(e, variable, path, access);
+}
+
+/** A pointer to `place`, or to one component of it. */
+export function pointerTo(e: Emitter, place: Place, component?: number): Node {
+  const { base, storage, nonUniform } = place;
+  const indices = component === undefined ? place.indices : [...place.indices, e.types.int(component)];
+  if (indices.length === 0) return base;
+  const target = component === undefined ? place.target : place.target.input(0);
+  const type = e.types.pointer(storage, target);
+  if (!nonUniform) return e.pure('AccessChain', type, [base, ...indices]);
+  return markNonUniform(e, e.append('AccessChain', type, [base, ...indices]));
+}
+
+export function markNonUniform(e: Emitter, node: Node): Node {
+  e.module.require('ShaderNonUniform');
+  e.module.decorate(node, 'NonUniform');
+  return node;
+}
+
+function addressed(e: Emitter, cast: DerefInstr): Node {
+  const { type } = cast.data;
+  const storage = 'PhysicalStorageBuffer';
+  e.module.require('PhysicalStorageBufferAddresses');
+  const target =
+    endsInRuntimeArray(type) && type.kind === 'struct' ? e.storage.block(type, storage) : e.types.data(type, true);
+  return e.pure('ConvertUToPtr', e.types.pointer(storage, target), [e.value(cast.src(0), 'uint')]);
+}
+
+function endsInRuntimeArray(type: Type): boolean {
+  const last = type.kind === 'struct' ? type.fields.at(-1)?.type : undefined;
+  return last?.kind === 'array' && last.length === 0;
+}
+
+function inDescriptor(e: Emitter, variable: Variable, path: readonly DerefInstr[], access: number): Place {
+  const { type } = path[path.length - 1].data;
+  const end = isOpaque(type) ? path.length : path.findIndex(({ data }) => data.type.kind !== 'array') + 1;
+  const selecting = path.slice(0, end);
+  const fields = selecting.map((step, i) => {
+    const parent = path[Math.max(i - 1, 0)].data.type;
+    return step.op === 'struct' && parent.kind === 'struct' ? `.${parent.fields[step.data.field].name}` : '';
+  });
+  const { variable: base, element, storage } = e.storage.descriptors(variable, fields.join(''));
+  const isArray = selecting.some(({ op }) => op === 'array');
+  const nonUniform = isArray && (access & Access.nonUniform) !== 0;
+  if (nonUniform) e.module.require(nonUniformIndexing[descriptorArrays(variable)[0].kind]);
+  const indices = [...(isArray ? [flatIndex(e, selecting)] : []), ...indicesOf(e, path, end)];
+  return { base, indices, storage, target: end === path.length ? element : e.types.data(type, true), nonUniform };
+}
+
+function indicesOf(e: Emitter, path: readonly DerefInstr[], first: number): Node[] {
+  return path.slice(first).map((step, i) => {
+    const parent = path[first + i - 1].data.type;
+    if (parent.kind !== 'struct') return e.index(step.src(1));
+    return e.types.int(dataFields(parent).indexOf(parent.fields[step.data.field]));
+  });
+}
+
+/** The position of an element among all those of the arrays along `path`, plus `start`. */
+function flatIndex(e: Emitter, path: readonly DerefInstr[], start = 0): Node {
+  const int = numericType('int');
+  let index: Node | undefined;
+  let constant = start;
+  let stride = 1;
+  for (let i = path.length - 1; i > 0; i--) {
+    const parent = path[i - 1].data.type;
+    if (parent.kind !== 'array') continue;
+    const known = constantUint(path[i].src(1));
+    if (known === undefined) {
+      const given = e.index(path[i].src(1));
+      const term = stride === 1 ? given : e.compute('IMul', int, given, e.types.int(stride));
+      index = index ? e.compute('IAdd', int, index, term) : term;
+    }
+    constant += (known ?? 0) * stride;
+    stride *= parent.length;
+  }
+  if (!index) return e.types.int(constant);
+  return constant === 0 ? index : e.compute('IAdd', int, index, e.types.int(constant));
+}

@@ -1,0 +1,33 @@
+/** NIR values have no type and SPIR-V values do. Where an instruction has a choice, its users' wishes save a bit cast. */
+import { isNumeric, type NumberClass } from '@tepui/core';
+import { alu, asDeref, forEachInstr, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
+
+/** By instruction id. */
+export function wantedClasses(fn: NirFunction): (NumberClass | undefined)[] {
+  const wanted = new Array<NumberClass | undefined>(fn.valueCount).fill(undefined);
+  const instrs: Instr[] = [];
+  forEachInstr(fn, (instr) => instrs.push(instr));
+  for (const instr of instrs.reverse()) {
+    for (let i = 0; i < instr.srcCount; i++) wanted[instr.src(i).id] ??= wish(instr, i, wanted[instr.id]);
+  }
+  return wanted;
+}
+
+/** The class that `instr` would like source `index` to have, given that wanted of its own result. */
+function wish(instr: Instr, index: number, own: NumberClass | undefined): NumberClass | undefined {
+  if (instr.kind === 'phi') return own;
+  if (instr.kind === 'tex')
+    return instr.op.startsWith('txf') || instr.data.sources[index] === 'offset' ? 'int' : 'float';
+  if (instr.kind === 'alu') {
+    const { op } = instr;
+    if (op === alu.mov || op === alu.bcsel || isVec(op)) return own;
+    const { type } = op.sources[index];
+    return type === 'float' ? type : op === alu.udiv || op === alu.umod ? 'uint' : undefined;
+  }
+  if (instr.kind !== 'intrinsic' || index === 0) return undefined;
+  if (instr.op !== intrinsics.store_deref && instr.op !== intrinsics.deref_atomic) {
+    return instr.op.sources[index] === 'value' || instr.op.sources[index] === 'data' ? instr.data.type : undefined;
+  }
+  const { type } = asDeref(instr.src(0)).data;
+  return isNumeric(type) ? type.class : undefined;
+}

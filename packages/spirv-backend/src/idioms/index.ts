@@ -1,0 +1,15 @@
+/**
+ * NIR spells out what SPIR-V has single instructions for: matrix products, `normalize`, `cross` and more. Finding them
+ * again keeps the module small, and lets the driver use its own best sequence.
+ */
+import type { Emitter } from '../function/emitter.js';
+import type { Node } from '../module/node.js';
+import { applyRules } from './rules.js';
+
+/** What to use in place of `node`. An `exact` one is only replaced by what gives the very same result. */
+export function withIdioms(e: Emitter, node: Node, exact: boolean): Node {
+  if (node.op === 'FUnordNotEqual' && node.operands[0] === node.operands[1])
+    return e.compute('IsNan', node.shape, node.input(0));
+  if (exact || node.shape.class !== 'float') return node;
+  return applyRules(e, node) ?? e.products.recognize(node) ?? node;
+}

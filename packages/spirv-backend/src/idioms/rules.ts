@@ -1,0 +1,97 @@
+/** Idioms that are a fixed tree of instructions. */
+import { decodeFloat } from '@tepui/nir';
+import { enumName, type Op } from '@tepui/spirv';
+import { origin, type Code } from '../function/code.js';
+import type { Extended } from '../instructions/opcodes.js';
+import type { Node } from '../module/node.js';
+
+/** A name stands for any value, the same wherever it recurs, and a number for a constant with it in every component. */
+type Pattern = string | number | readonly [op: Op | Extended | 'Multiply', ...operands: Pattern[]];
+type Rule = readonly [pattern: Pattern & object, result: Extended, ...operands: string[]];
+
+const times = (x: Pattern, y: Pattern) => ['Multiply', x, y] as const;
+const ramp: Pattern = ['FClamp', ['FDiv', ['FSub', 'x', 'low'], ['FSub', 'high', 'low']], 0, 1];
+
+// prettier-ignore
+const rules: readonly Rule[] = [
+  [times('x', ['InverseSqrt', ['Dot', 'x', 'x']]), 'Normalize', 'x'],
+  [['Sqrt', ['Dot', ['FSub', 'x', 'y'], ['FSub', 'x', 'y']]], 'Distance', 'x', 'y'],
+  [['Sqrt', ['Dot', 'x', 'x']], 'Length', 'x'],
+  [['FSub', 'i', times('n', times(['Dot', 'n', 'i'], 2))], 'Reflect', 'i', 'n'],
+  [['FMin', ['FMax', 'x', 'low'], 'high'], 'FClamp', 'x', 'low', 'high'],
+  [times(times(ramp, ramp), ['FAdd', times(ramp, -2), 3]), 'SmoothStep', 'low', 'high', 'x'],
+  [['Exp2', times('x', Math.LOG2E)], 'Exp', 'x'],
+  [times(['Log2', 'x'], Math.LN2), 'Log', 'x'],
+  [['FDiv', ['Sin', 'x'], ['Cos', 'x']], 'Tan', 'x'],
+];
+
+const commutative: ReadonlySet<string> = new Set(['Multiply', 'FAdd', 'Dot']);
+
+type Bindings = ReadonlyMap<string, Node>;
+
+function nameOf({ op, operands }: Node): string | undefined {
+  if (op === 'FMul' || op === 'VectorTimesScalar') return 'Multiply';
+  return op === 'ExtInst' ? enumName('GlslStd450', operands[1] as number) : op;
+}
+
+function match(pattern: Pattern, node: Node, bound: Bindings): Bindings | undefined {
+  if (typeof pattern === 'string') {
+    return bound.has(pattern) ? (bound.get(pattern) === node ? bound : undefined) : new Map(bound).set(pattern, node);
+  }
+  if (typeof pattern === 'number') {
+    return node.bits?.every((bits) => decodeFloat(bits, node.shape.bitSize) === Math.fround(pattern))
+      ? bound
+      : undefined;
+  }
+  const [name, ...parts] = pattern;
+  if (nameOf(node) !== name) return undefined;
+  const inputs = parts.map((_, i) => node.input(node.op === 'ExtInst' ? i + 2 : i));
+  const matchAll = (order: readonly Node[]): Bindings | undefined =>
+    parts.reduce<Bindings | undefined>((so, part, i) => so && match(part, order[i], so), bound);
+  return matchAll(inputs) ?? (commutative.has(name) ? matchAll(inputs.toReversed()) : undefined);
+}
+
+const unbound: Bindings = new Map();
+
+export function applyRules(code: Code, node: Node): Node | undefined {
+  const name = nameOf(node);
+  for (const [pattern, result, ...names] of rules) {
+    const bound = pattern[0] === name && match(pattern, node, unbound);
+    if (!bound) continue;
+    const operands = names.flatMap((operand) => bound.get(operand) ?? []);
+    const { shape } = result === 'Length' || result === 'Distance' ? operands[0] : node;
+    if (operands.every((operand) => operand.shape === shape) && isDefined(result, operands)) {
+      return code.extended(result, node.shape, ...operands);
+    }
+  }
+  return name === 'FSub' && node.shape.rows === 3 ? crossProduct(code, node) : undefined;
+}
+
+/** These two are undefined unless their bounds are in order, where what they replace is not. */
+function isDefined(result: Extended, operands: readonly Node[]): boolean {
+  if (result !== 'FClamp' && result !== 'SmoothStep') return true;
+  const [low, high] = result === 'FClamp' ? operands.slice(1) : operands;
+  const { bitSize } = low.shape;
+  return (
+    low.bits?.every((bits, i) => high.bits && decodeFloat(bits, bitSize) < decodeFloat(high.bits[i], bitSize)) ?? false
+  );
+}
+
+/** x.yzx * y.zxy - y.yzx * x.zxy, however its factors are ordered and wherever their components come from. */
+function crossProduct(code: Code, node: Node): Node | undefined {
+  const [left, right] = [node.input(0), node.input(1)];
+  if (left.op !== 'FMul' || right.op !== 'FMul') return undefined;
+  /** The vector of which `factor` is a rotation by `amount`. */
+  const unrotated = (factor: Node, amount: number) => [0, 1, 2].map((i) => origin([factor, (i + 3 - amount) % 3]));
+  const same = (a: ReturnType<typeof unrotated>, b: typeof a): boolean =>
+    a.every(([source, index], i) =>
+      source.bits ? source.bits[index] === b[i][0].bits?.[b[i][1]] : source === b[i][0] && index === b[i][1],
+    );
+  for (const order of [0, 1]) {
+    const [x, y] = [unrotated(left.input(order), 1), unrotated(left.input(1 - order), 2)];
+    if ([0, 1].some((i) => same(unrotated(right.input(i), 1), y) && same(unrotated(right.input(1 - i), 2), x))) {
+      return code.extended('Cross', node.shape, code.gather(x), code.gather(y));
+    }
+  }
+  return undefined;
+}

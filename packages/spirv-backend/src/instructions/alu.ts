@@ -1,0 +1,227 @@
+/** Arithmetic. */
+import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { alu, componentsRead, FloatControls, isVec, swizzleChannel, type AluInstr, type AluName } from '@tepui/nir';
+import { enumValue, type Op } from '@tepui/spirv';
+import type { Component } from '../function/code.js';
+import type { Emitter } from '../function/emitter.js';
+import { withIdioms } from '../idioms/index.js';
+import type { Node } from '../module/node.js';
+import { shapeOf } from '../module/types.js';
+import { coreOps, extendedOps, logicalOps, secondResults } from './opcodes.js';
+
+/** The components that source `index` reads, in `numberClass` or as they were made. */
+function read(e: Emitter, instr: AluInstr, index: number, numberClass?: NumberClass): Component[] {
+  const [value, swizzle] = [instr.src(index), instr.swizzle(index)];
+  const components: Component[] = [];
+  for (let i = 0; i < componentsRead(instr, index); i++) {
+    components.push(e.component(value, swizzleChannel(swizzle, i), numberClass));
+  }
+  return components;
+}
+
+function source(e: Emitter, instr: AluInstr, index: number, numberClass?: NumberClass): Node {
+  return e.gather(read(e, instr, index, numberClass));
+}
+
+function isSplat(components: readonly Component[]): boolean {
+  const [[node, first]] = components;
+  return components.every(([, index]) => index === first || (node.bits && node.bits[index] === node.bits[first]));
+}
+
+/** The sign that an integer instruction takes: the one that its users want, or else that of an operand. */
+function integerClass(e: Emitter, instr: AluInstr): 'int' | 'uint' {
+  const wanted = instr.bitSize > 1 ? e.wantedOf(instr) : undefined;
+  const first = instr.src(0).kind === 'const' ? instr.src(instr.srcCount - 1) : instr.src(0);
+  const chosen = wanted && wanted !== 'float' ? wanted : e.value(first).shape.class;
+  return chosen === 'uint' ? chosen : 'int';
+}
+
+/** An operand that is a float, a boolean, or an integer of either sign. */
+function operand(e: Emitter, instr: AluInstr, index: number): Node {
+  if (instr.op.sources[index].type === 'float') return source(e, instr, index, 'float');
+  const value = instr.src(index);
+  const needsCast = value.kind === 'const' || e.value(value).shape.class === 'float';
+  return source(e, instr, index, needsCast ? integerClass(e, instr) : undefined);
+}
+
+function resultShape(e: Emitter, instr: AluInstr): NumericType {
+  const { type } = instr.op.result;
+  return shapeOf(type === 'float' || type === 'bool' ? type : integerClass(e, instr), instr.bitSize, instr.components);
+}
+
+/** Builds each channel of the result from the same channel of each source. */
+function perChannel(e: Emitter, sources: readonly Component[][], build: (...scalars: Node[]) => Node): Node {
+  const channels = sources[0].map((_, i) => build(...sources.map((components) => e.extract(...components[i]))));
+  return e.gather(channels.map((channel) => [channel, 0]));
+}
+
+type Special = (e: Emitter, instr: AluInstr) => Node;
+
+const multiply: Special = (e, instr) => {
+  const shape = resultShape(e, instr);
+  const factors = [0, 1].map((i) => read(e, instr, i, 'float'));
+  const scalar = instr.components > 1 ? factors.findLastIndex(isSplat) : -1;
+  if (scalar < 0) return e.compute('FMul', shape, ...factors.map((factor) => e.gather(factor)));
+  return e.compute('VectorTimesScalar', shape, e.gather(factors[1 - scalar]), e.extract(...factors[scalar][0]));
+};
+
+/** NIR's count wraps, where SPIR-V's is undefined if it is too large. */
+const shift: Special = (e, instr) => {
+  const given = operand(e, instr, 1);
+  const mask = instr.bitSize - 1;
+  const isMasked = given.op === 'BitwiseAnd' && given.input(1).bits?.every((bits) => bits <= mask);
+  let count = given.bits
+    ? e.types.constant(
+        given.shape,
+        given.bits.map((bits) => Number(bits) & mask),
+      )
+    : given;
+  if (!given.bits && !isMasked) count = e.compute('BitwiseAnd', given.shape, given, e.types.splat(given.shape, mask));
+  return e.compute(coreOps[instr.op.name as AluName] ?? 'Nop', resultShape(e, instr), operand(e, instr, 0), count);
+};
+
+/** Its offset and count are scalars, and its values have the result's type. */
+const bitField: Special = (e, instr) => {
+  const op = coreOps[instr.op.name as AluName] ?? 'Nop';
+  const sign = integerClass(e, instr);
+  const sources = instr.sources().map((_, i) => read(e, instr, i, sign));
+  const [values, bounds] = [sources.slice(0, -2), sources.slice(-2)];
+  if (!bounds.every(isSplat))
+    return perChannel(e, sources, (...scalars) => e.compute(op, scalars[0].shape, ...scalars));
+  const operands = [...values.map((value) => e.gather(value)), ...bounds.map(([first]) => e.extract(...first))];
+  return e.compute(op, resultShape(e, instr), ...operands);
+};
+
+const join: Special = (e, instr) => {
+  const whole = shapeOf(e.wantedOf(instr) ?? 'uint', instr.bitSize);
+  const halves = [0, 1].map((i) => read(e, instr, i, 'uint'));
+  return perChannel(e, halves, (...parts) => e.compute('Bitcast', whole, e.gather(parts.map((part) => [part, 0]))));
+};
+
+const split =
+  (half: number): Special =>
+  (e, instr) =>
+    perChannel(e, [read(e, instr, 0)], (whole) =>
+      e.extract(e.compute('Bitcast', shapeOf('uint', instr.bitSize, 2), whole), half),
+    );
+
+const frexp =
+  (member: number): Special =>
+  (e, instr) => {
+    const x = source(e, instr, 0, 'float');
+    const types = [x.shape, numericType('int', x.shape.rows)].map((shape) => e.types.numeric(shape));
+    const pair = e.pure('ExtInst', e.types.pair(types[0], types[1]), [
+      e.module.glsl,
+      enumValue('GlslStd450', 'FrexpStruct'),
+      x,
+    ]);
+    return e.pure('CompositeExtract', types[member], [pair, member]);
+  };
+
+const specials: Readonly<Partial<Record<AluName, Special>>> = {
+  mov: (e, instr) => source(e, instr, 0),
+  bcsel: (e, instr) => {
+    const numberClass = e.passedClass(instr, [instr.src(1), instr.src(2)]);
+    const [x, y] = [1, 2].map((i) => source(e, instr, i, numberClass));
+    return e.compute('Select', x.shape, source(e, instr, 0), x, y);
+  },
+  fmul: multiply,
+  frcp: (e, instr) => {
+    const x = source(e, instr, 0, 'float');
+    return e.compute('FDiv', x.shape, e.types.splat(x.shape, 1), x);
+  },
+  fsat: (e, instr) => {
+    const x = source(e, instr, 0, 'float');
+    const clamp = keepsNan(instr) ? 'NClamp' : 'FClamp';
+    return e.extended(clamp, x.shape, x, e.types.splat(x.shape, 0), e.types.splat(x.shape, 1));
+  },
+  frexp_sig: frexp(0),
+  frexp_exp: frexp(1),
+  ishl: shift,
+  ishr: shift,
+  ushr: shift,
+  bitfield_insert: bitField,
+  ubitfield_extract: bitField,
+  ibitfield_extract: bitField,
+  pack_64_2x32_split: join,
+  pack_32_2x16_split: join,
+  unpack_64_2x32_split_x: split(0),
+  unpack_64_2x32_split_y: split(1),
+  unpack_32_2x16_split_x: split(0),
+  unpack_32_2x16_split_y: split(1),
+};
+
+function keepsNan({ controls }: AluInstr): boolean {
+  return (controls & (FloatControls.exact | FloatControls.preserveNan)) !== 0;
+}
+
+const conversions: Readonly<Partial<Record<string, Op>>> = {
+  f2f: 'FConvert',
+  f2i: 'ConvertFToS',
+  f2u: 'ConvertFToU',
+  i2f: 'ConvertSToF',
+  u2f: 'ConvertUToF',
+  i2i: 'SConvert',
+  u2u: 'UConvert',
+};
+
+function convert(e: Emitter, instr: AluInstr): Node {
+  const { name, result, sources } = instr.op;
+  const x = operand(e, instr, 0);
+  const shape = result.type === 'uint' ? shapeOf('uint', instr.bitSize, instr.components) : resultShape(e, instr);
+  const op = conversions[name.slice(0, 3)];
+  if (!op) return e.compute('Select', shape, x, e.types.splat(shape, 1), e.types.splat(shape, 0));
+  return sources[0].type === result.type && x.shape.bitSize === instr.bitSize ? x : e.compute(op, shape, x);
+}
+
+function compareAll(e: Emitter, instr: AluInstr, channel: AluName, all: boolean): Node {
+  const [x, y] = [0, 1].map((i) => operand(e, instr, i));
+  const op = (x.shape.class === 'bool' ? logicalOps : coreOps)[channel] ?? 'Nop';
+  const isIdentity = x.shape.class === 'bool' && y.bits?.every((bit) => Boolean(bit) === all);
+  const channels = isIdentity ? x : e.compute(op, numericType('bool', x.shape.rows), x, y);
+  return e.compute(all ? 'All' : 'Any', numericType('bool'), channels);
+}
+
+/** For instructions whose integer operands have the very type of the result. */
+function strictOperands(e: Emitter, instr: AluInstr, sign: 'int' | 'uint'): Node[] {
+  return instr.op.sources.map(({ type }, i) => source(e, instr, i, type === 'float' ? type : sign));
+}
+
+function tabled(e: Emitter, instr: AluInstr): Node {
+  const name = instr.op.name as AluName;
+  const [core, paired, logical] = [coreOps[name], secondResults[name], logicalOps[name]];
+  if (instr.src(0).bitSize === 1) {
+    const operands = instr.sources().map((_, i) => source(e, instr, i));
+    return e.compute(logical ?? e.context.unsupported(`'${name}' on booleans`), operands[0].shape, ...operands);
+  }
+  if (paired) {
+    const [x, y] = strictOperands(e, instr, name === 'imul_high' ? 'int' : 'uint');
+    const type = e.types.numeric(x.shape);
+    return e.pure('CompositeExtract', type, [e.pure(paired, e.types.pair(type, type), [x, y]), 1]);
+  }
+  if (core === 'UDiv' || core === 'UMod' || core === 'BitReverse') {
+    const operands = strictOperands(e, instr, 'uint');
+    return e.compute(core, operands[0].shape, ...operands);
+  }
+  if (core) return e.compute(core, resultShape(e, instr), ...instr.sources().map((_, i) => operand(e, instr, i)));
+  let extended = extendedOps[name] ?? e.context.unsupported(`'${name}'`);
+  if (keepsNan(instr) && (extended === 'FMin' || extended === 'FMax')) extended = extended === 'FMin' ? 'NMin' : 'NMax';
+  return e.extended(extended, resultShape(e, instr), ...strictOperands(e, instr, integerClass(e, instr)));
+}
+
+function plainAlu(e: Emitter, instr: AluInstr): Node {
+  const { op } = instr;
+  if (isVec(op)) {
+    const numberClass = e.passedClass(instr, instr.sources());
+    return e.gather(instr.sources().flatMap((_, i) => read(e, instr, i, numberClass)));
+  }
+  if (op.reduction && op.result.type === 'bool') {
+    return compareAll(e, instr, op.reduction.channel.name as AluName, op.reduction.merge === alu.iand);
+  }
+  if (/^[fiub]2[fiu]\d+$/.test(op.name)) return convert(e, instr);
+  return (specials[op.name as AluName] ?? tabled)(e, instr);
+}
+
+export function emitAlu(e: Emitter, instr: AluInstr): Node {
+  return withIdioms(e, plainAlu(e, instr), keepsNan(instr));
+}

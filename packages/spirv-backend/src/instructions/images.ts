@@ -1,0 +1,69 @@
+/** Storage images and input attachments. */
+import { numericType, type NumericType } from '@tepui/core';
+import { asDeref, constantUint, namedSource, type IntrinsicInstr } from '@tepui/nir';
+import type { Emitter } from '../function/emitter.js';
+import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
+import type { Capability } from '../module/module-builder.js';
+import type { Node, Operand } from '../module/node.js';
+import { imageOperands, loadHandle, texelInstruction } from './image-operands.js';
+import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
+import { atomic } from './memory.js';
+
+function image(e: Emitter, instr: IntrinsicInstr): Node {
+  return loadHandle(e, instr.src(0), instr.data.access).node;
+}
+
+/** Four components of the sampled type of `image`. */
+function texelShape(image: Node): NumericType {
+  return numericType(image.type?.input(0).numeric?.base ?? 'float', 4);
+}
+
+/** The image, the coordinate and then the optional operands. `formatless` is what an image with no format needs. */
+function texelOperands(e: Emitter, instr: IntrinsicInstr, formatless: Capability): [Node, Node, Operand[]] {
+  const { dim, multisampled } = instr.data;
+  if (dim !== 'subpass' && !asDeref(instr.src(0)).data.variable?.format) e.module.require(formatless);
+  const lod = namedSource(instr, 'lod');
+  const hasLod = constantUint(lod) !== 0;
+  if (hasLod) e.module.require('ImageReadWriteLodAMD');
+  const options = imageOperands([
+    ['Lod', hasLod ? e.index(lod) : undefined],
+    ['Sample', multisampled ? e.index(namedSource(instr, 'sample')) : undefined],
+  ]);
+  return [image(e, instr), e.index(namedSource(instr, 'coord')), options];
+}
+
+const read =
+  (sparse: boolean): EmitIntrinsic =>
+  (e, instr) => {
+    const [handle, coordinate, options] = texelOperands(e, instr, 'StorageImageReadWithoutFormat');
+    return texelInstruction(e, 'ImageRead', sparse, texelShape(handle), [handle, coordinate, ...options]);
+  };
+
+const query =
+  (op: 'ImageQuerySize' | 'ImageQuerySamples'): EmitIntrinsic =>
+  (e, instr) => {
+    e.module.require('ImageQuery');
+    return e.append(op, e.types.numeric(numericType('int', instr.components)), [image(e, instr)]);
+  };
+
+export const images: Intrinsics = {
+  image_load: read(false),
+  image_sparse_load: read(true),
+  image_store: (e, instr) => {
+    const [handle, coordinate, options] = texelOperands(e, instr, 'StorageImageWriteWithoutFormat');
+    const texel = e.value(namedSource(instr, 'value'), texelShape(handle).class);
+    return e.effect('ImageWrite', [handle, coordinate, texel, ...options]);
+  },
+  image_atomic: (e, instr) => {
+    const place = placeOf(e, asDeref(instr.src(0)), instr.data.access);
+    const target = place.target.input(0);
+    const sample = instr.data.multisampled ? e.index(instr.src(2)) : e.types.int(0);
+    const operands = [pointerTo(e, place), e.index(instr.src(1)), sample];
+    const texel = e.append('ImageTexelPointer', e.types.pointer('Image', target), operands);
+    return atomic(e, instr, place.nonUniform ? markNonUniform(e, texel) : texel, { storage: 'Image', target }, 3);
+  },
+  image_size: query('ImageQuerySize'),
+  image_samples: query('ImageQuerySamples'),
+  is_sparse_texels_resident: (e, instr) =>
+    e.compute('ImageSparseTexelsResident', numericType('bool'), e.index(instr.src(0))),
+};

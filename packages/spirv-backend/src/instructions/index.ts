@@ -1,0 +1,29 @@
+/** Emits one instruction that is no control flow. Constants and derefs are emitted where they are used. */
+import { FloatControls, type Instr } from '@tepui/nir';
+import type { Emitter } from '../function/emitter.js';
+import { emitAlu } from './alu.js';
+import { images } from './images.js';
+import type { Intrinsics } from './intrinsic.js';
+import { memory } from './memory.js';
+import { emitTex } from './sampling.js';
+import { stageIntrinsics } from './stages.js';
+import { subgroups } from './subgroups.js';
+
+const intrinsics: Intrinsics = { ...memory, ...images, ...stageIntrinsics, ...subgroups };
+
+export function emitInstr(e: Emitter, instr: Instr): void {
+  e.context.location = instr.location;
+  if (instr.kind === 'alu') {
+    const { controls } = instr;
+    const isRelaxed = controls & FloatControls.mediump && instr.bitSize === 32;
+    e.precision = controls & FloatControls.exact ? 'NoContraction' : isRelaxed ? 'RelaxedPrecision' : undefined;
+    e.define(instr, emitAlu(e, instr));
+    e.precision = undefined;
+  } else if (instr.kind === 'tex') {
+    e.define(instr, emitTex(e, instr));
+  } else if (instr.kind === 'intrinsic') {
+    const emit = intrinsics[instr.op.name as keyof Intrinsics] ?? e.context.unsupported(`'${instr.op.name}'`);
+    const node = emit(e, instr);
+    if (instr.components > 0) e.define(instr, node);
+  }
+}

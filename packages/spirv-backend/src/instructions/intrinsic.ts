@@ -1,0 +1,14 @@
+import type { IntrinsicInstr, IntrinsicName, Scope } from '@tepui/nir';
+import { enumValue } from '@tepui/spirv';
+import type { Emitter } from '../function/emitter.js';
+import type { Node } from '../module/node.js';
+
+/** Emits an intrinsic, and returns its result, or any instruction if it has none. */
+export type EmitIntrinsic = (e: Emitter, instr: IntrinsicInstr) => Node;
+export type Intrinsics = Readonly<Partial<Record<IntrinsicName, EmitIntrinsic>>>;
+
+const scopes = { none: 'Invocation', subgroup: 'Subgroup', workgroup: 'Workgroup', device: 'Device' } as const;
+
+export function scopeOperand(e: Emitter, scope: Scope): Node {
+  return e.types.uint(enumValue('Scope', scopes[scope]));
+}

@@ -1,0 +1,173 @@
+/** Loads, stores, atomics and barriers. */
+import { Access, componentBytes, isNumeric, numericType } from '@tepui/core';
+import {
+  asDeref,
+  constantBits,
+  constantUint,
+  fullMask,
+  Memory,
+  type AtomicOp,
+  type DerefInstr,
+  type IntrinsicInstr,
+} from '@tepui/nir';
+import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
+import type { Emitter } from '../function/emitter.js';
+import { placeOf, pointerTo, type Place } from '../function/pointers.js';
+import type { Node } from '../module/node.js';
+import { shapeOf, type StorageClass } from '../module/types.js';
+import { scopeOperand, type EmitIntrinsic, type Intrinsics } from './intrinsic.js';
+
+const readOnly: readonly StorageClass[] = ['Input', 'Uniform', 'PushConstant'];
+
+function memoryOperands({ storage, target }: Place, access: number): number[] {
+  const volatile = access & Access.volatile ? enumValue('MemoryAccess', 'Volatile') : 0;
+  if (storage !== 'PhysicalStorageBuffer' || !target.numeric) return volatile ? [volatile] : [];
+  return [volatile | enumValue('MemoryAccess', 'Aligned'), componentBytes(target.numeric)];
+}
+
+/** Whether an access is SPIR-V's atomic load or store: coherent, on a variable that does not say so itself. */
+function isAtomic({ storage, target }: Place, { data: { variable } }: DerefInstr, access: number): boolean {
+  const isShared = storage === 'StorageBuffer' || storage === 'Workgroup' || storage === 'PhysicalStorageBuffer';
+  const isWord = target.numeric?.kind === 'scalar' && target.numeric.bitSize === 32 && target.numeric.class !== 'float';
+  return isShared && isWord && (access & ~(variable?.access ?? 0) & Access.coherent) !== 0;
+}
+
+function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
+  const place = placeOf(e, deref, access);
+  if (isAtomic(place, deref, access)) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
+  if (!readOnly.includes(place.storage)) {
+    return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(place, access)]);
+  }
+  // Taking columns from the whole matrix lets its products be seen as such.
+  const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
+  const column = parent?.data.type.kind === 'matrix' ? constantUint(deref.src(1)) : undefined;
+  if (parent && column !== undefined && isNumeric(parent.data.type) && column < parent.data.type.columns) {
+    return e.extract(loadStored(e, parent, access), column);
+  }
+  return e.pure('Load', place.target, [pointerTo(e, place)]);
+}
+
+const load: EmitIntrinsic = (e, instr) => {
+  const stored = loadStored(e, asDeref(instr.src(0)), instr.data.access);
+  if (instr.bitSize !== 1 || stored.shape.class === 'bool') return stored;
+  return e.compute('INotEqual', numericType('bool', instr.components), stored, e.types.splat(stored.shape, 0));
+};
+
+const store: EmitIntrinsic = (e, instr) => {
+  const { access, writeMask } = instr.data;
+  const deref = asDeref(instr.src(0));
+  const place = placeOf(e, deref, access);
+  const shape = place.target.numeric ?? e.context.unsupported('a store of an aggregate');
+  let value = e.value(instr.src(1), shape.class);
+  if (value.shape !== shape)
+    value = e.compute('Select', shape, value, e.types.splat(shape, 1), e.types.splat(shape, 0));
+  const write = (stored: Node, component?: number): Node =>
+    e.effect('Store', [pointerTo(e, place, component), stored, ...memoryOperands(place, access)]);
+  if (isAtomic(place, deref, access)) return atomicInstruction(e, 'AtomicStore', pointerTo(e, place), place, [value]);
+  if (writeMask === fullMask(shape.rows)) return write(value);
+
+  const written = e.components(value).filter(([, i]) => writeMask & (1 << i));
+  const isOwn = ['Function', 'Private', 'Output'].includes(place.storage) && e.context.shader.stage !== 'tess-control';
+  if (isOwn && written.length > 1) {
+    const old = e.append('Load', place.target, [pointerTo(e, place)]);
+    return write(e.gather(e.components(value).map(([, i]) => [writeMask & (1 << i) ? value : old, i])));
+  }
+  // Another invocation may be writing the other components.
+  for (const [, i] of written) write(e.extract(value, i), i);
+  return value;
+};
+
+const atomicOps: Readonly<Record<AtomicOp, Op>> = {
+  iadd: 'AtomicIAdd',
+  imin: 'AtomicSMin',
+  umin: 'AtomicUMin',
+  imax: 'AtomicSMax',
+  umax: 'AtomicUMax',
+  iand: 'AtomicAnd',
+  ior: 'AtomicOr',
+  ixor: 'AtomicXor',
+  xchg: 'AtomicExchange',
+  cmpxchg: 'AtomicCompareExchange',
+  fadd: 'AtomicFAddEXT',
+  fmin: 'AtomicFMinEXT',
+  fmax: 'AtomicFMaxEXT',
+};
+
+type AtomicPlace = Pick<Place, 'storage' | 'target'>;
+
+function atomicInstruction(
+  e: Emitter,
+  op: Op,
+  pointer: Node,
+  { storage, target }: AtomicPlace,
+  operands: Node[],
+): Node {
+  const relaxed = e.types.uint(0);
+  const semantics = op === 'AtomicCompareExchange' ? [relaxed, relaxed] : [relaxed];
+  const scope = scopeOperand(e, storage === 'Workgroup' ? 'workgroup' : 'device');
+  return e.effect(op, [pointer, scope, ...semantics, ...operands], op === 'AtomicStore' ? undefined : target);
+}
+
+/** The sources of `instr` from `firstData` on are the data, and what it is compared with. */
+export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: AtomicPlace, firstData: number): Node {
+  const name = instr.data.atomic;
+  const shape = place.target.numeric ?? numericType('uint');
+  if (name === 'read') return atomicInstruction(e, 'AtomicLoad', pointer, place, []);
+  if (name === 'inc') return atomicInstruction(e, 'AtomicIIncrement', pointer, place, []);
+  if (name === 'pre-dec' || name === 'post-dec') {
+    const old = atomicInstruction(e, 'AtomicIDecrement', pointer, place, []);
+    return name === 'post-dec' ? old : e.compute('ISub', shape, old, e.types.uint(1));
+  }
+  const bits = shape.bitSize === 64 ? 64 : 32;
+  if (name.startsWith('f')) e.module.require(`AtomicFloat${bits}${name === 'fadd' ? 'Add' : 'MinMax'}EXT`);
+  else if (bits === 64) e.module.require('Int64Atomics');
+  const operands = instr.sources().slice(firstData);
+  return atomicInstruction(
+    e,
+    atomicOps[name],
+    pointer,
+    place,
+    operands.map((value) => e.value(value, shape.class)),
+  );
+}
+
+const derefAtomic: EmitIntrinsic = (e, instr) => {
+  const place = placeOf(e, asDeref(instr.src(0)), 'access' in instr.op.indices ? instr.data.access : 0);
+  return atomic(e, instr, pointerTo(e, place), place, 1);
+};
+
+const memoryKinds: readonly [number, Enumerant<'MemorySemantics'>][] = [
+  [Memory.buffer, 'UniformMemory'],
+  [Memory.shared, 'WorkgroupMemory'],
+  [Memory.image, 'ImageMemory'],
+];
+
+const barrier: EmitIntrinsic = (e, { data: { execution, scope, memory } }) => {
+  const { stage } = e.context.shader;
+  const kinds = memoryKinds.filter(([bit]) => memory & bit && (bit !== Memory.shared || stage === 'compute'));
+  const semantics = kinds.reduce((all, [, name]) => all | enumValue('MemorySemantics', name), 0);
+  // Only compute shaders have workgroup memory scope; a control barrier orders tessellation outputs by itself.
+  const reach = semantics === 0 ? 'none' : scope === 'workgroup' && stage !== 'compute' ? 'device' : scope;
+  const order = [
+    scopeOperand(e, reach),
+    e.types.uint(semantics && semantics | enumValue('MemorySemantics', 'AcquireRelease')),
+  ];
+  if (execution === 'subgroup' || reach === 'subgroup') e.module.require('GroupNonUniform');
+  if (execution !== 'none') return e.effect('ControlBarrier', [scopeOperand(e, execution), ...order]);
+  return semantics === 0 ? order[1] : e.effect('MemoryBarrier', order);
+};
+
+export const memory: Intrinsics = {
+  load_deref: load,
+  store_deref: store,
+  deref_atomic: derefAtomic,
+  counter_atomic_deref: derefAtomic,
+  deref_array_length: (e, instr) => {
+    const array = asDeref(instr.src(0));
+    const block = pointerTo(e, placeOf(e, asDeref(array.src(0))));
+    return e.compute('ArrayLength', numericType('uint'), block, array.data.field);
+  },
+  load_spec_constant: (e, instr) =>
+    e.context.specConstants.constant(instr.data.id, shapeOf('uint', instr.bitSize), constantBits(instr.src(0)) ?? 0),
+  barrier,
+};

@@ -1,0 +1,94 @@
+/** The entry point's execution model and modes. */
+import { numericType, type Stage } from '@tepui/core';
+import { FloatControls, forEachInstr, ownBitSize, type ShaderInfo } from '@tepui/nir';
+import { enumValue, type Enumerant } from '@tepui/spirv';
+import type { Context } from './context.js';
+import type { Capability } from './module-builder.js';
+import type { Node } from './node.js';
+
+type Mode = Enumerant<'ExecutionMode'>;
+
+export const executionModels: Readonly<Record<Stage, readonly [Enumerant<'ExecutionModel'>, Capability?]>> = {
+  vertex: ['Vertex'],
+  'tess-control': ['TessellationControl', 'Tessellation'],
+  'tess-eval': ['TessellationEvaluation', 'Tessellation'],
+  geometry: ['Geometry', 'Geometry'],
+  fragment: ['Fragment'],
+  compute: ['GLCompute'],
+};
+
+/** For each field of a shader's information, the mode that each of its values stands for. */
+const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<string, Mode>>> } = {
+  earlyFragmentTests: { true: 'EarlyFragmentTests' },
+  depthLayout: { greater: 'DepthGreater', less: 'DepthLess', unchanged: 'DepthUnchanged' },
+  inputPrimitive: {
+    points: 'InputPoints',
+    lines: 'InputLines',
+    lines_adjacency: 'InputLinesAdjacency',
+    triangles: 'Triangles',
+    triangles_adjacency: 'InputTrianglesAdjacency',
+  },
+  outputPrimitive: { points: 'OutputPoints', line_strip: 'OutputLineStrip', triangle_strip: 'OutputTriangleStrip' },
+  tessPrimitive: { triangles: 'Triangles', quads: 'Quads', isolines: 'Isolines' },
+  tessSpacing: {
+    equal: 'SpacingEqual',
+    fractional_even: 'SpacingFractionalEven',
+    fractional_odd: 'SpacingFractionalOdd',
+  },
+  tessWinding: { cw: 'VertexOrderCw', ccw: 'VertexOrderCcw' },
+  tessPointMode: { true: 'PointMode' },
+};
+
+const tessellationDefaults: Partial<ShaderInfo> = { tessSpacing: 'equal', tessWinding: 'ccw' };
+
+export function declareExecutionModes(context: Context, entry: Node): void {
+  const { module, shader } = context;
+  const { stage, variables } = shader;
+  // Either tessellation stage may give a mode, so only the one that names the primitive takes defaults.
+  const defaults = shader.info.tessPrimitive ? tessellationDefaults : {};
+  const { info } = shader;
+  for (const [field, byValue] of Object.entries(modes)) {
+    const value = (info[field as keyof ShaderInfo] ?? defaults[field as keyof ShaderInfo]) as
+      string | boolean | undefined;
+    const mode = byValue[String(value)];
+    if (mode) module.executionMode(entry, mode);
+  }
+  if (stage === 'fragment') module.executionMode(entry, 'OriginUpperLeft');
+  if (variables.some(({ builtin }) => builtin === 'frag_depth')) module.executionMode(entry, 'DepthReplacing');
+  if (variables.some(({ builtin }) => builtin === 'frag_stencil_ref'))
+    module.executionMode(entry, 'StencilRefReplacingEXT');
+  if (stage === 'geometry') module.executionMode(entry, 'Invocations', info.invocations ?? 1);
+  if (info.outputVertices !== undefined)
+    module.executionMode(entry, 'OutputVertices', Math.max(info.outputVertices, 1));
+  if (stage === 'compute') module.executionMode(entry, 'LocalSize', ...(info.workgroupSize ?? [1, 1, 1]));
+  if (info.specWorkgroupSize) module.keep(workgroupSize(context));
+  declareFloatControls(context, entry);
+}
+
+export function workgroupSize({ module, types, specConstants, shader: { info } }: Context): Node {
+  const shape = numericType('uint', 3);
+  if (!info.specWorkgroupSize) return types.constant(shape, info.workgroupSize ?? [1, 1, 1]);
+  const extents = info.specWorkgroupSize.map((extent) => specConstants.unsigned(specConstants.expression(extent)));
+  return module.unique('SpecConstantComposite', types.numeric(shape), extents, 'workgroup', (node) => {
+    module.decorate(node, 'BuiltIn', enumValue('BuiltIn', 'WorkgroupSize'));
+  });
+}
+
+/** SPIR-V has these for a whole shader, so one instruction that asks for them decides for all of its size. */
+function declareFloatControls({ module, shader }: Context, entry: Node): void {
+  const asked = new Map<number, number>();
+  forEachInstr(shader.entry, (instr) => {
+    if (instr.kind !== 'alu' || instr.controls === 0 || instr.op.sources[0].type !== 'float') return;
+    asked.set(ownBitSize(instr), (asked.get(ownBitSize(instr)) ?? 0) | instr.controls);
+  });
+  const preserving = [
+    [FloatControls.preserveInfinity | FloatControls.preserveSignedZero, 'SignedZeroInfNanPreserve'],
+    [FloatControls.preserveDenormals, 'DenormPreserve'],
+  ] as const;
+  for (const [bitSize, controls] of asked) {
+    for (const [, name] of preserving.filter(([bits]) => controls & bits)) {
+      module.require(name);
+      module.executionMode(entry, name, bitSize);
+    }
+  }
+}

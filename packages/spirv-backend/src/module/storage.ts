@@ -1,0 +1,145 @@
+/** The variables that are neither inputs nor outputs: descriptors, push constants, and the shader's own memory. */
+import {
+  arrayType,
+  containsType,
+  isNumeric,
+  numericType,
+  structType,
+  withoutArrays,
+  type StructType,
+  type Type,
+} from '@tepui/core';
+import { descriptorArrays, looseUniformBuffer } from '@tepui/lowering-passes';
+import type { Variable } from '@tepui/nir';
+import { enumValue } from '@tepui/spirv';
+import type { Context } from './context.js';
+import type { Capability } from './module-builder.js';
+import type { Node } from './node.js';
+import { accessDecorations, type StorageClass } from './types.js';
+
+/** A variable that holds one descriptor, or an array of them with a single dimension. */
+export interface Descriptors {
+  readonly variable: Node;
+  readonly element: Node;
+  readonly storage: StorageClass;
+}
+
+const narrowAccess: Readonly<Partial<Record<StorageClass, readonly [bits8: Capability, bits16: Capability]>>> = {
+  Uniform: ['UniformAndStorageBuffer8BitAccess', 'UniformAndStorageBuffer16BitAccess'],
+  StorageBuffer: ['StorageBuffer8BitAccess', 'StorageBuffer16BitAccess'],
+  PhysicalStorageBuffer: ['StorageBuffer8BitAccess', 'StorageBuffer16BitAccess'],
+  PushConstant: ['StoragePushConstant8', 'StoragePushConstant16'],
+};
+
+const counterBlock = structType('Counters', [
+  { name: 'counters', type: arrayType(numericType('uint'), 0, 4), offset: 0 },
+]);
+
+export class Storage {
+  private readonly owned = new Map<Variable, Node>();
+  private readonly bound = new Map<Variable, Map<string, Descriptors>>();
+  private readonly counterBuffers = new Map<string, Node>();
+  private loose: { variable: Node; fields: ReadonlyMap<Variable, number> } | undefined;
+
+  constructor(private readonly context: Context) {}
+
+  /** A local, private, shared or push-constant variable. */
+  own(variable: Variable, storage: StorageClass): Node {
+    const known = this.owned.get(variable);
+    if (known) return known;
+    const { module, types } = this.context;
+    const { type, initializer } = variable;
+    const target =
+      type.kind === 'struct' && storage === 'PushConstant' ? this.block(type, storage) : types.data(type, false);
+    const operands: Node['operands'] = [enumValue('StorageClass', storage)];
+    // Shared memory can only start as zeros.
+    if (initializer && storage === 'Workgroup') operands.push(module.unique('ConstantNull', target, []));
+    else if (initializer) operands.push(types.initializer(type, initializer));
+    const node = module.node('Variable', types.pointer(storage, target), operands);
+    (storage === 'Function' ? module.locals : module.globals).push(node);
+    module.name(node, variable.name);
+    this.owned.set(variable, node);
+    return node;
+  }
+
+  /** The descriptors that `path`, such as `.shadow.map`, names inside a variable. */
+  descriptors(variable: Variable, path: string): Descriptors {
+    const byPath = this.bound.get(variable) ?? new Map<string, Descriptors>();
+    const descriptors = byPath.get(path) ?? this.declareDescriptors(variable, path);
+    this.bound.set(variable, byPath.set(path, descriptors));
+    return descriptors;
+  }
+
+  /** The buffer of an OpenGL program's loose uniforms, and which field of it `uniform` is. */
+  looseUniform(uniform: Variable): { variable: Node; field: number } {
+    if (!this.loose) {
+      const uniforms = this.context.shader.variables
+        .filter(({ mode, offset, type }) => mode === 'uniform' && offset !== undefined && containsType(type, isNumeric))
+        .sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
+      const fields = uniforms.map(({ name, type, offset }) => ({ name, type, offset }));
+      const block = this.block(structType('LooseUniforms', fields), 'Uniform');
+      const variable = this.bind('Uniform', block, looseUniformBuffer.set, looseUniformBuffer.binding);
+      this.loose = { variable, fields: new Map(uniforms.map((field, index) => [field, index])) };
+    }
+    const field = this.loose.fields.get(uniform) ?? this.context.unsupported(`'${uniform.name}', which is not linked`);
+    return { variable: this.loose.variable, field };
+  }
+
+  /** The storage buffer, of one array of words, that holds a counter. */
+  counterBuffer({ set = 0, binding = 0 }: Variable): Node {
+    const key = `${set} ${binding}`;
+    const buffer =
+      this.counterBuffers.get(key) ??
+      this.bind('StorageBuffer', this.block(counterBlock, 'StorageBuffer'), set, binding);
+    this.counterBuffers.set(key, buffer);
+    return buffer;
+  }
+
+  block(type: StructType, storage: StorageClass, access = 0): Node {
+    const { module, types } = this.context;
+    [8, 16].forEach((bitSize, i) => {
+      if (containsType(type, (part) => isNumeric(part) && part.bitSize === bitSize))
+        module.require(narrowAccess[storage]?.[i]);
+    });
+    return types.struct(type, true, { access });
+  }
+
+  private declareDescriptors(variable: Variable, path: string): Descriptors {
+    const { module, types } = this.context;
+    const { mode, type, set = 0, binding = 0 } = variable;
+    const arrays = descriptorArrays(variable);
+    const index = arrays.findIndex((array) => array.path === path);
+    const { element: elementType, dimensions } = arrays[index];
+    const storage = mode === 'ubo' ? 'Uniform' : mode === 'ssbo' ? 'StorageBuffer' : 'UniformConstant';
+    const element = this.descriptorType(variable, elementType, storage);
+    const length = dimensions.reduce((product, dimension) => product * dimension, 1);
+    if (length === 0) module.require('RuntimeDescriptorArray');
+    const specLength = type.kind === 'array' && dimensions.length === 1 ? type.specLength : undefined;
+    const whole = dimensions.length > 0 ? types.array(element, { length, specLength }) : element;
+    const node = this.bind(storage, whole, set, binding + index);
+    module.name(node, variable.name + path);
+    const image = withoutArrays(type);
+    if (image.kind === 'image' && image.dim === 'subpass') {
+      module.decorate(node, 'InputAttachmentIndex', variable.index);
+    } else if (elementType.kind === 'image' && elementType.usage === 'storage') {
+      for (const [bit, name] of accessDecorations) if (variable.access & bit) module.decorate(node, name);
+    }
+    return { variable: node, element, storage };
+  }
+
+  private descriptorType({ format, access }: Variable, type: Type, storage: StorageClass): Node {
+    const { module, types } = this.context;
+    if (type.kind === 'struct') return this.block(type, storage, storage === 'StorageBuffer' ? access : 0);
+    if (type.kind !== 'image') return module.unique('TypeSampler', undefined, []);
+    const image = types.image(type, type.usage === 'storage' ? format : undefined);
+    return type.usage === 'combined' && type.dim !== 'buffer' ? types.sampledImage(image) : image;
+  }
+
+  private bind(storage: StorageClass, type: Node, set: number, binding: number): Node {
+    const { module, types } = this.context;
+    const node = module.global('Variable', types.pointer(storage, type), [enumValue('StorageClass', storage)]);
+    module.decorate(node, 'DescriptorSet', set);
+    module.decorate(node, 'Binding', binding);
+    return node;
+  }
+}

@@ -1,0 +1,39 @@
+import type { Target } from '@tepui/core';
+import { lowerRectangleTextures, lowerSystemValues, optimize, prepare } from '@tepui/lowering-passes';
+import { features, type Shader } from '@tepui/nir';
+import { disassemble, writeModule } from '@tepui/spirv';
+import { emitModule } from './emit.js';
+import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
+
+/** How a driver starts a module. Where its resources are is in the program's reflection. */
+export interface SpirvLaunch {
+  readonly entryPoint: string;
+}
+
+const rectangles = lowerRectangleTextures();
+
+/** SPIR-V 1.3 for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
+export const spirvTarget: Target<Shader, object, SpirvLaunch> = {
+  name: 'spirv',
+  rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
+  passes: [lowerBitScans],
+  pipeline: (_, level) => [
+    ...prepare(),
+    lowerSystemValues(),
+    rectangles,
+    ...(level.optimize ? optimize() : []),
+    lowerBitScans(),
+  ],
+  compile: (shaders, _, { phase }) =>
+    shaders.map((shader) => {
+      const module = phase('emit SPIR-V', () => emitModule(shader));
+      const code = phase('encode', () => writeModule(module));
+      return {
+        stage: shader.stage,
+        code,
+        statistics: { instructions: module.instructions.length, codeSize: code.length },
+        launch: { entryPoint: shader.entry.name },
+        assembly: () => disassemble(module),
+      };
+    }),
+};
