@@ -51,9 +51,10 @@ export function replaceNodeWithList(node: If | Loop, list: CfList): Block {
   const { prev, next } = node;
   for (let block: Block | undefined = list.first; block; block = block.next?.next) block.list = prev.list;
   const end = list.first === list.last ? prev : list.last;
+  const last = next.next && !list.last.jump ? prev.list.last : end;
   merge(prev, list.first);
   if (!end.jump) merge(end, next);
-  else prev.list.last = end;
+  prev.list.last = last;
   return end;
 }
 
