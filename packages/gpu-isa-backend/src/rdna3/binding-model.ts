@@ -10,20 +10,11 @@ export function pushConstantBytes(options: Rdna3Options, reflection: Reflection 
 }
 
 function defaultLayouts(reflection: Reflection | undefined): SetLayout[] {
-  const resources = (reflection?.resources ?? []).toSorted((a, b) => a.set - b.set || a.binding - b.binding);
-  return [...new Set(resources.map(({ set }) => set))].map((set) => {
-    const own = resources.filter((resource) => resource.set === set);
-    const bindings = [...new Set(own.map(({ binding }) => binding))].map((binding) => {
-      // Variables may share a binding: a texture and a sampler then see the two halves of a combined sampler.
-      const aliases = own.filter((resource) => resource.binding === binding);
-      const isSplit =
-        aliases.some(({ kind }) => kind === 'sampler' || kind === 'combined-sampler') &&
-        aliases.some(({ kind }) => kind !== aliases[0].kind);
-      const count = aliases.some((alias) => alias.count === 0) ? 0 : Math.max(...aliases.map((alias) => alias.count));
-      return { binding, kind: isSplit ? ('combined-sampler' as const) : aliases[0].kind, count };
-    });
-    return { set, bindings };
-  });
+  const resources = reflection?.resources ?? [];
+  return [...new Set(resources.map(({ set }) => set))].map((set) => ({
+    set,
+    bindings: resources.filter((resource) => resource.set === set),
+  }));
 }
 
 export function descriptorPlaces(options: Rdna3Options, reflection: Reflection | undefined): DescriptorPlace[] {
@@ -31,10 +22,10 @@ export function descriptorPlaces(options: Rdna3Options, reflection: Reflection |
   const layouts = options.setLayouts?.toSorted((a, b) => a.set - b.set) ?? defaultLayouts(reflection);
   return layouts.flatMap(({ set, bindings }) => {
     let end = 0;
-    return bindings.map(({ binding, kind, count = 1, dynamic = false, ...given }) => {
+    return bindings.map(({ binding, kind, count = 1, dynamic = false, offset: given, stride: step }) => {
       const size = descriptorBytes[kind];
-      const stride = given.stride ?? size;
-      const offset = given.offset ?? (dynamic ? dynamicEnd : alignUp(end, size));
+      const stride = step ?? size;
+      const offset = given ?? (dynamic ? dynamicEnd : alignUp(end, size));
       if (dynamic) dynamicEnd = offset + stride * count;
       else end = offset + stride * (count || unsizedCapacity);
       return { set, binding, kind, count, offset, stride, dynamic };

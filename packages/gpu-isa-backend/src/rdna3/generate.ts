@@ -6,8 +6,10 @@ import { allocate, schedule } from './allocate.js';
 import { assemble } from './finish/assemble.js';
 import { simplifyBranches } from './finish/branches.js';
 import type { Code } from './finish/code.js';
+import { formDualIssuePairs } from './finish/dual-issue.js';
 import { emit } from './finish/emit.js';
 import { insertHazardWaits } from './finish/hazards.js';
+import { insertClauses, insertDelays } from './finish/hints.js';
 import { peephole } from './finish/peephole.js';
 import { shorten } from './finish/shorten.js';
 import { insertWaits } from './finish/waits.js';
@@ -34,8 +36,11 @@ export function generate(
   phase('rdna3 schedule', () => schedule(program, options));
   const allocated = phase('rdna3 allocate', () => allocate(program, options, shader.info.scratchSize ?? 0, validate));
   const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
+  phase('rdna3 dual issue', () => formDualIssuePairs(code));
   phase('rdna3 waits', () => insertWaits(code));
   phase('rdna3 hazards', () => insertHazardWaits(code));
+  phase('rdna3 clauses', () => insertClauses(code));
+  phase('rdna3 delays', () => insertDelays(code));
   const { list, words } = phase('rdna3 encode', () => assemble(code, validate));
 
   const launch = describeLaunch(selected, layout, allocated, reflection);

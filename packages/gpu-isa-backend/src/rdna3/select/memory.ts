@@ -38,10 +38,8 @@ function opcodeOf({ prefix }: Space, action: string): Opcode {
   return opcode;
 }
 
-/** Splits an offset into a register and a constant that fits the instruction. */
-function splitFor(s: Selection, space: Space, value: Value, base: number, mayWrap: boolean): [Operand, number] {
-  const [variable, added] = mayWrap || value.kind === 'const' ? s.splitOffset(value) : [s.word(value), 0];
-  const total = added + base;
+/** Moves as much of a constant into the register as the instruction has no room for. */
+function fitOffset(s: Selection, space: Space, variable: Operand, total: number): [Operand, number] {
   if (total + maxAccessBytes <= space.maxOffset) return [variable, total];
   const small = total % ((space.maxOffset + 1) / 2);
   return [s.b.add(variable, total - small), small];
@@ -49,7 +47,7 @@ function splitFor(s: Selection, space: Space, value: Value, base: number, mayWra
 
 export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
   const { b } = s;
-  const [variable, offset] = splitFor(s, buffer, namedSource(instr, 'offset'), 0, true);
+  const [variable, offset] = fitOffset(s, buffer, ...s.splitOffset(namedSource(instr, 'offset')));
   const descriptor = s.words(namedSource(instr, 'buffer'));
   if (variable === b.zero) return { space: buffer, vector: ABSENT, scalars: [descriptor, b.zero], offset, flags: 0 };
   // The scalar offset does not wrap round, and is not checked against the size.
@@ -60,13 +58,23 @@ export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
 }
 
 function sharedAddress(s: Selection, instr: IntrinsicInstr): Address {
-  const [vector, offset] = splitFor(s, shared, namedSource(instr, 'offset'), instr.data.base, true);
+  const [variable, added] = s.splitOffset(namedSource(instr, 'offset'));
+  const [vector, offset] = fitOffset(s, shared, variable, instr.data.base + added);
   return { space: shared, vector, scalars: [], offset, flags: 0 };
 }
 
-function scratchAddress(s: Selection, instr: IntrinsicInstr): Address {
-  const [variable, offset] = splitFor(s, scratch, namedSource(instr, 'offset'), instr.data.base, false);
-  return { space: scratch, vector: variable === s.b.zero ? ABSENT : variable, scalars: [ABSENT], offset, flags: 0 };
+/** Nothing checks a scratch address, and past the variables lie the spilled registers. So the offset is clamped. */
+function scratchAddress(s: Selection, instr: IntrinsicInstr, value: Value): Address {
+  const { b } = s;
+  const { base } = instr.data;
+  const room = Math.max(0, (s.shader.info.scratchSize ?? 0) - base - (value.components * value.bitSize) / 8);
+  const word = s.word(namedSource(instr, 'offset'));
+  const known = b.bitsOf(word);
+  const [variable, offset] =
+    known === undefined
+      ? fitOffset(s, scratch, b.alu(op.v_min_u32, b.constant(room & -instr.data.align), word), base)
+      : fitOffset(s, scratch, b.zero, base + Math.min(known >>> 0, room));
+  return { space: scratch, vector: variable === b.zero ? ABSENT : variable, scalars: [ABSENT], offset, flags: 0 };
 }
 
 /** From a scalar base and a 32-bit offset, or else from a whole address. */
@@ -193,8 +201,8 @@ export const memorySelectors = {
   load_shared: (s, instr) => load(s, instr, sharedAddress(s, instr)),
   store_shared: (s, instr) => store(s, instr, sharedAddress(s, instr)),
   shared_atomic: (s, instr) => atomic(s, instr, sharedAddress(s, instr)),
-  load_scratch: (s, instr) => load(s, instr, scratchAddress(s, instr)),
-  store_scratch: (s, instr) => store(s, instr, scratchAddress(s, instr)),
+  load_scratch: (s, instr) => load(s, instr, scratchAddress(s, instr, instr)),
+  store_scratch: (s, instr) => store(s, instr, scratchAddress(s, instr, instr.src(0))),
   load_global: (s, instr) => load(s, instr, deviceAddress(s, instr)),
   store_global: (s, instr) => store(s, instr, deviceAddress(s, instr)),
   global_atomic: (s, instr) => atomic(s, instr, deviceAddress(s, instr)),

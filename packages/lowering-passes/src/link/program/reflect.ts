@@ -18,7 +18,10 @@ export function reflect(shaders: readonly Shader[]): Reflection {
         const block =
           resource.holds && resource.block ? mergeBlocks(known?.block, resource.block) : (known ?? resource).block;
         const stages = [...new Set([...(known?.stages ?? []), stage])];
-        resources.set(key, { ...(known ?? resource), stages, ...(block && { block }) });
+        // A texture and a sampler at one binding are the two halves of a combined sampler.
+        const isPair = known && known.kind !== resource.kind && [known.kind, resource.kind].includes('sampler');
+        const kind = isPair ? 'combined-sampler' : (known ?? resource).kind;
+        resources.set(key, { ...(known ?? resource), kind, stages, ...(block && { block }) });
       }
     }
   }
