@@ -6,7 +6,9 @@ const noisy = 'bool yes(int x) { put(x); return true; } bool no(int x) { put(x);
 
 describe('expressions', () => {
   it('short-circuits && and ||, but not ^^', () => {
-    expect(run('no(1) && yes(2); yes(3) || yes(4); yes(5) && no(6) || yes(7); yes(8) ^^ yes(9);', noisy)).toEqual([1, 3, 5, 6, 7, 8, 9]);
+    expect(run('no(1) && yes(2); yes(3) || yes(4); yes(5) && no(6) || yes(7); yes(8) ^^ yes(9);', noisy)).toEqual([
+      1, 3, 5, 6, 7, 8, 9,
+    ]);
   });
 
   it('evaluates one arm of ?:, of any type', () => {
@@ -15,12 +17,14 @@ describe('expressions', () => {
   });
 
   it("evaluates an l-value's side effects once", () => {
-    const body = 'int a[3] = int[](10, 20, 30); int i = zero; a[i++] += 5; a[i++]++; put(i); put(a[0]); put(a[1]); put(a[2]);';
+    const body =
+      'int a[3] = int[](10, 20, 30); int i = zero; a[i++] += 5; a[i++]++; put(i); put(a[0]); put(a[1]); put(a[2]);';
     expect(run(body)).toEqual([2, 15, 21, 30]);
   });
 
   it('writes through swizzles, and through an index into a swizzle', () => {
-    const body = 'vec4 v = vec4(0); v.wx = vec2(1, 2); v.zyx[one] = 3.0; v.wzy.yx += 4.0; for (int i = 0; i < 4; i++) put(v[i]);';
+    const body =
+      'vec4 v = vec4(0); v.wx = vec2(1, 2); v.zyx[one] = 3.0; v.wzy.yx += 4.0; for (int i = 0; i < 4; i++) put(v[i]);';
     expect(run(body)).toEqual([2, 3, 4, 5]);
   });
 
@@ -53,7 +57,9 @@ describe('calls', () => {
 
   it('fixes where an out argument goes before the call, and converts on the way back', () => {
     const globals = 'int i = 0; void f(out ivec2 v) { i = 1; v = ivec2(-7, 8); }';
-    expect(run('vec3 a[2] = vec3[](vec3(0), vec3(0)); f(a[i].zx); put(a[0].x); put(a[0].z); put(a[1].x);', globals)).toEqual([8, -7, 0]);
+    expect(
+      run('vec3 a[2] = vec3[](vec3(0), vec3(0)); f(a[i].zx); put(a[0].x); put(a[0].z); put(a[1].x);', globals),
+    ).toEqual([8, -7, 0]);
   });
 
   it('calls the subroutine that the uniform selects', () => {
@@ -103,14 +109,18 @@ describe('qualifiers', () => {
       void main() { float t = sin(a); loose = cos(t); gl_Position = vec4(f(t)); precise float p = exp2(a); tight = log2(p); }`,
       'test.vert',
     );
-    const exact = instructionsOf(shader).filter((instr) => instr.kind === 'alu' && instr.controls & FloatControls.exact);
+    const exact = instructionsOf(shader).filter(
+      (instr) => instr.kind === 'alu' && instr.controls & FloatControls.exact,
+    );
     expect(exact.map(({ op }) => op.name).filter((name) => name !== 'mov')).toEqual(['fsin', 'fexp2', 'fsqrt']);
   });
 
   it('computes with specialization constants, and with lengths that depend on them', () => {
     const globals = 'layout(constant_id = 3) const int n = 4; const int m = n * 2 + 1; shared int s[m];';
     expect(run('put(m); put(s.length());', globals)).toEqual([9, 9]);
-    const shader = translate(`#version 450\nlayout(local_size_x = 1) in; ${globals} void main() { s[0] = s.length(); }`);
+    const shader = translate(
+      `#version 450\nlayout(local_size_x = 1) in; ${globals} void main() { s[0] = s.length(); }`,
+    );
     expect(shader.info.specConstants).toEqual([{ id: 3, name: 'n', type: 'int', value: '4' }]);
     expect(instructionsOf(shader).some(({ op }) => op?.name === 'load_spec_constant')).toBe(true);
   });

@@ -1,7 +1,14 @@
 /** Real programs reach NIR that validates, and that prints and parses back unchanged, by both lowering routes. */
 import { parseShaderTest } from '@tepui/compiler';
 import { Pipeline } from '@tepui/core';
-import { compileGlslProgram, glslIr, glslToNir, type GlslOptions, type GlslShader, type GlslSource } from '@tepui/glsl-ir';
+import {
+  compileGlslProgram,
+  glslIr,
+  glslToNir,
+  type GlslOptions,
+  type GlslShader,
+  type GlslSource,
+} from '@tepui/glsl-ir';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
 import { parseShader, printShader, validateShader } from '@tepui/nir';
 import { readFileSync } from 'node:fs';
@@ -10,7 +17,8 @@ import { attempt, corpusFiles, type Suite } from '../suite.js';
 
 type Program = readonly [sources: readonly GlslSource[], options: GlslOptions & { separable?: boolean }];
 
-const usesMemory = ({ variables }: GlslShader) => variables.some(({ block, storage }) => block?.packing ?? storage === 'shared');
+const usesMemory = ({ variables }: GlslShader) =>
+  variables.some(({ block, storage }) => block?.packing ?? storage === 'shared');
 
 /** `lower-shared-reference` refuses these, since it runs before specialization. */
 const hasSpecSizedShared = ({ variables }: GlslShader) =>

@@ -20,7 +20,12 @@ describe('lower-constant-division', () => {
     const rows = fc.sample(integers(bitSize), { seed: 1, numRuns: 48 }).map((x) => [[x]]);
     const random = fc.sample(nonZero(bitSize), { seed: 2, numRuns: 8 });
     const pass = { ...lowerConstantDivision(), removes: [opcodeFeature(op)] };
-    for (const divisors of [[1, 2, 3, 7], [-1, -2, -7, 2n ** BigInt(bitSize - 1)], random.slice(0, 4), random.slice(4)]) {
+    for (const divisors of [
+      [1, 2, 3, 7],
+      [-1, -2, -7, 2n ** BigInt(bitSize - 1)],
+      random.slice(0, 4),
+      random.slice(4),
+    ]) {
       const [before, after] = beforeAndAfter(pass, [[bitSize, 1]], rows, (b, x) =>
         b.alu(op, x, b.vec(divisors.map((divisor) => b.int(divisor, bitSize)))),
       );

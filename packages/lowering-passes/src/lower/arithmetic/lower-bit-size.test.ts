@@ -5,7 +5,9 @@ import { lowerBitSize } from './lower-bit-size.js';
 import { expectSameResults, floats } from './test-support/run-opcode.js';
 
 const takesIntegers = (op) => op.sizingSource >= 0 && op.sources[op.sizingSource].type !== 'float';
-const opcodes = Object.values(alu).filter((op) => takesIntegers(op) && !movesBits(op) && !/^(i2i|u2u)32$/.test(op.name));
+const opcodes = Object.values(alu).filter(
+  (op) => takesIntegers(op) && !movesBits(op) && !/^(i2i|u2u)32$/.test(op.name),
+);
 
 describe('lower-bit-size', () => {
   it.each(opcodes.map((op) => [op.name, op]))('keeps %s', (_, op) => {

@@ -18,14 +18,25 @@ describe('lower-doubles', () => {
     expect(Math.max(...after.flat().map((bits, i) => Math.abs(Number(bits - expected[i]))))).toBeLessThanOrEqual(1);
   });
 
-  it.each(['fdiv', 'frcp', 'fsqrt', 'frsq', 'ffloor', 'fceil', 'ftrunc', 'fround_even'])('keeps the edges of %s', (name) => {
-    const edges = [0, -0, Infinity, -Infinity, NaN, -0.25, 4].map((x) => [encodeFloat(x, 64)]);
-    const rows = edges.flatMap((x) => edges.map((y) => [x, y]));
-    const build = (b, ...operands) => b.alu(alu[name], ...operands.slice(0, alu[name].sources.length));
-    const [before, after] = beforeAndAfter(lowerDoubles(), [[64, 1], [64, 1]], rows, build);
-    const numbers = (results) => results.map(([bits]) => decodeFloat(bits, 64));
-    expect(numbers(after)).toEqual(numbers(before));
-  });
+  it.each(['fdiv', 'frcp', 'fsqrt', 'frsq', 'ffloor', 'fceil', 'ftrunc', 'fround_even'])(
+    'keeps the edges of %s',
+    (name) => {
+      const edges = [0, -0, Infinity, -Infinity, NaN, -0.25, 4].map((x) => [encodeFloat(x, 64)]);
+      const rows = edges.flatMap((x) => edges.map((y) => [x, y]));
+      const build = (b, ...operands) => b.alu(alu[name], ...operands.slice(0, alu[name].sources.length));
+      const [before, after] = beforeAndAfter(
+        lowerDoubles(),
+        [
+          [64, 1],
+          [64, 1],
+        ],
+        rows,
+        build,
+      );
+      const numbers = (results) => results.map(([bits]) => decodeFloat(bits, 64));
+      expect(numbers(after)).toEqual(numbers(before));
+    },
+  );
 
   it('names an opcode that it cannot lower', () => {
     expect(() => lowerDoubles({ opcodes: ['fsin'] })).toThrow("cannot lower 'fsin'");

@@ -22,7 +22,9 @@ describe('lower-packing', () => {
     ['unorm_4x8', 0xffffffff],
     ['snorm_4x8', 0x7f7f7f7f],
   ])('unpacks the largest %s to exactly 1', (format, word) => {
-    const [, after] = beforeAndAfter(lowerPacking(), [[32, 1]], [[[word]]], (b, x) => b.alu(alu[`unpack_${format}`], x));
+    const [, after] = beforeAndAfter(lowerPacking(), [[32, 1]], [[[word]]], (b, x) =>
+      b.alu(alu[`unpack_${format}`], x),
+    );
     expect(new Set(after[0])).toEqual(new Set([0x3f800000]));
   });
 });

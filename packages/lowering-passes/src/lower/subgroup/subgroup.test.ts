@@ -7,15 +7,25 @@ import { lowerSubgroups } from './lower-subgroups.js';
 
 /** Runs `build` on two subgroups, with every third lane from the second on inactive. */
 function expectSame(pass, bitSize, build, values = integers(bitSize)) {
-  const rows = fc.sample(fc.tuple(values, values), { seed: 3, numRuns: 64 }).map((row, lane) => [row, [Number(lane % 32 % 3 !== 1)]]);
-  const [before, after] = beforeAndAfter(pass, [[bitSize, 2], [1, 1]], rows, (b, value, active) => {
-    const branch = b.beginIf(active);
-    const result = build(b, value);
-    b.beginElse(branch);
-    const zero = b.zero(result.components, result.bitSize);
-    b.end(branch);
-    return b.ifPhi(branch, result, zero);
-  });
+  const rows = fc
+    .sample(fc.tuple(values, values), { seed: 3, numRuns: 64 })
+    .map((row, lane) => [row, [Number((lane % 32) % 3 !== 1)]]);
+  const [before, after] = beforeAndAfter(
+    pass,
+    [
+      [bitSize, 2],
+      [1, 1],
+    ],
+    rows,
+    (b, value, active) => {
+      const branch = b.beginIf(active);
+      const result = build(b, value);
+      b.beginElse(branch);
+      const zero = b.zero(result.components, result.bitSize);
+      b.end(branch);
+      return b.ifPhi(branch, result, zero);
+    },
+  );
   expect(after).toEqual(before);
 }
 
@@ -24,7 +34,9 @@ const scan = (name, indices) => (b, x) => b.intrinsic(intrinsics[name], [x], ind
 describe('lower-subgroups', () => {
   it.each([1, 8, 16, 32, 64])('moves vectors of %i bits', (bitSize) => {
     expectSame(lowerSubgroups(), bitSize, scan('read_first_invocation'));
-    expectSame(lowerSubgroups(), bitSize, (b, x) => b.intrinsic(intrinsics.shuffle, [x, b.int(5)], undefined, 2, bitSize));
+    expectSame(lowerSubgroups(), bitSize, (b, x) =>
+      b.intrinsic(intrinsics.shuffle, [x, b.int(5)], undefined, 2, bitSize),
+    );
   });
 
   it.each(['iadd', 'imul', 'imin', 'imax', 'umin', 'umax', 'iand', 'ior', 'ixor'])('scans with %s', (reduction) => {
@@ -54,7 +66,12 @@ describe('lower-subgroup-masks', () => {
     expectSame(lowerSubgroupMasks(), 32, (b) => b.systemValue(`subgroup_${name}`));
   });
 
-  it.each([[4, 32], [1, 64]])('narrows a ballot of %i x %i bits', (components, bitSize) => {
-    expectSame(lowerSubgroupMasks(), 1, (b, x) => b.intrinsic(intrinsics.ballot, [b.channel(x, 0)], undefined, components, bitSize));
+  it.each([
+    [4, 32],
+    [1, 64],
+  ])('narrows a ballot of %i x %i bits', (components, bitSize) => {
+    expectSame(lowerSubgroupMasks(), 1, (b, x) =>
+      b.intrinsic(intrinsics.ballot, [b.channel(x, 0)], undefined, components, bitSize),
+    );
   });
 });

@@ -46,10 +46,17 @@ function lowered(pass, instruction, components = 4) {
         const level = source('lod')[0].uint(0);
         return answer('words', [(instr.data.dim === 'cube' ? 16 : 64) >> level, 16 >> level, 12]);
       }
-      const read = (name) => source(name).map((c) => (name === 'offset' || instr.op === 'txf' ? c.uint(0) | 0 : c.float(0) + 0));
+      const read = (name) =>
+        source(name).map((c) => (name === 'offset' || instr.op === 'txf' ? c.uint(0) | 0 : c.float(0) + 0));
       const names = instr.data.sources.filter((name) => name !== 'texture' && name !== 'sampler');
-      answer('floats', [0, 0.25, 0.5, 0.75].map((x) => x + accesses.length));
-      accesses.push({ op: `${instr.op} ${instr.data.dim}`, ...Object.fromEntries(names.map((name) => [name, read(name)])) });
+      answer(
+        'floats',
+        [0, 0.25, 0.5, 0.75].map((x) => x + accesses.length),
+      );
+      accesses.push({
+        op: `${instr.op} ${instr.data.dim}`,
+        ...Object.fromEntries(names.map((name) => [name, read(name)])),
+      });
     };
   };
   const interpreter = new Interpreter(shader, { implement });
@@ -124,7 +131,10 @@ describe('texture lowering', () => {
   });
 
   it('takes the last texel of each of four gathers', () => {
-    const { accesses, floats } = lowered(lowerGatherOffsets(), 'tg4 coord=(0.5, 0.5) {gatherOffsets=[0, 1, -2, 3, 4, 5, 6, -7]}');
+    const { accesses, floats } = lowered(
+      lowerGatherOffsets(),
+      'tg4 coord=(0.5, 0.5) {gatherOffsets=[0, 1, -2, 3, 4, 5, 6, -7]}',
+    );
     expect(accesses.flatMap(({ offset }) => offset)).toEqual([0, 1, -2, 3, 4, 5, 6, -7]);
     expect(floats).toEqual([0.75, 1.75, 2.75, 3.75]);
   });

@@ -42,21 +42,32 @@ export function integers(bitSize) {
   const any = fc.noBias(fc.tuple(fc.bigInt(0n, (1n << size) - 1n), fc.bigInt(0n, size), fc.boolean()));
   const edges = fc.tuple(fc.bigInt(0n, size), fc.bigInt(-1n, 1n)).map(([power, nudge]) => (1n << power) + nudge);
   return fc
-    .oneof(any.map(([bits, shift, negate]) => (negate ? -(bits >> shift) : bits >> shift)), edges)
+    .oneof(
+      any.map(([bits, shift, negate]) => (negate ? -(bits >> shift) : bits >> shift)),
+      edges,
+    )
     .map((x) => BigInt.asUintN(bitSize, x))
     .map((x) => (bitSize === 64 ? x : Number(x)));
 }
 
 /** Floats of both signs whose exponents spread over `range`. */
 export function floats(bitSize, range = [-8, 8], signs = [1, -1]) {
-  const parts = fc.tuple(fc.constantFrom(...signs), fc.bigInt(0n, 1n << 52n), fc.integer({ min: range[0], max: range[1] }));
-  return fc.noBias(parts).map(([sign, fraction, exponent]) => encodeFloat(sign * (1 + Number(fraction) / 2 ** 52) * 2 ** exponent, bitSize));
+  const parts = fc.tuple(
+    fc.constantFrom(...signs),
+    fc.bigInt(0n, 1n << 52n),
+    fc.integer({ min: range[0], max: range[1] }),
+  );
+  return fc
+    .noBias(parts)
+    .map(([sign, fraction, exponent]) => encodeFloat(sign * (1 + Number(fraction) / 2 ** 52) * 2 ** exponent, bitSize));
 }
 
 /** One opcode on seeded random sources, two channels at a time. `values` gives the arbitrary for a source. */
 export function sampleOpcode(pass, op, bitSize, values = defaultValues, numRuns = 128) {
   const shapes = op.sources.map((source) => [source.bitSize || bitSize, source.components || 2]);
-  const sources = shapes.map(([size, count], i) => fc.array(values(op.sources[i].type, size, i), { minLength: count, maxLength: count }));
+  const sources = shapes.map(([size, count], i) =>
+    fc.array(values(op.sources[i].type, size, i), { minLength: count, maxLength: count }),
+  );
   const rows = fc.sample(fc.tuple(...sources), { seed: 7, numRuns });
   const [before, after] = beforeAndAfter(pass, shapes, rows, (b, ...operands) => b.alu(op, ...operands));
   return { rows, before, after };
