@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
-import { toReport, type ReviewReport } from './answer/json.js';
+import { formatJson, toReport, type ReviewReport } from './answer/json.js';
 import { formatReplies, sendReplies, type MailOptions } from './answer/mail.js';
 import { formatMbox, mboxWarnings } from './answer/mbox.js';
 import { formatSarif } from './answer/sarif.js';
@@ -34,7 +34,10 @@ export type ReviewFormat = 'text' | 'json' | 'mail' | 'sarif' | 'mbox';
 export interface Review {
   /** The data that the `json` format prints. */
   report(): ReviewReport;
-  format(format: ReviewFormat, mail?: MailOptions): Promise<{ text: string; warnings: string[] }>;
+  /** The text, in pieces. */
+  format(format: ReviewFormat, mail?: MailOptions): AsyncIterable<string>;
+  /** Why the `mbox` format may not hold the series as it was sent. */
+  mboxWarnings(): string[];
   /** Whether the latest version of any series has a finding at least this severe. */
   hasFindings(severity: Severity): boolean;
   /** Answers each series where it came from, leaving out what was said before. Returns how many messages went out. */
@@ -95,17 +98,17 @@ const severities: readonly Severity[] = ['note', 'warning', 'error'];
 function asReview(result: Result): Review {
   const formats = {
     text: formatTerminal,
-    json: () => `${JSON.stringify(toReport(result), null, 2)}\n`,
+    json: formatJson,
     mail: formatReplies,
-    sarif: formatSarif,
+    sarif: () => [formatSarif(result)],
     mbox: formatMbox,
   };
   return {
     report: () => toReport(result),
-    format: async (format, mail = {}) => ({
-      text: await formats[format](result, mail),
-      warnings: format === 'mbox' ? mboxWarnings(result) : [],
-    }),
+    async *format(format, mail = {}) {
+      yield* formats[format](result, mail);
+    },
+    mboxWarnings: () => mboxWarnings(result),
     hasFindings: (least) =>
       latestSeries(result)
         .flatMap(({ cover, patches, inherited }) => [cover ?? [], patches, inherited].flat())

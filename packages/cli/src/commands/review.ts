@@ -1,8 +1,9 @@
 import type { ReviewFormat, Severity } from '@tepui/patch-review-bot';
 import { Option, type Command } from 'commander';
-import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { ExitStatus, printDiagnostics } from '../failure.js';
 
 interface ReviewFlags {
@@ -45,10 +46,10 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
 
   const sentLog = flags.sentLog ?? join(state ?? join(homedir(), '.local/state'), 'tepui/review-sent');
   const mail = { smtp, from, to, sentLog };
-  const { text, warnings } = await result.format(flags.format, mail);
+  const warnings = flags.format === 'mbox' ? result.mboxWarnings() : [];
   printDiagnostics(warnings.map((message) => ({ severity: 'warning', cause: 'invalid', message })));
-  if (output === '-') process.stdout.write(text);
-  else writeFileSync(output, text);
+  const text = result.format(flags.format, mail);
+  await (output === '-' ? pipeline(text, process.stdout, { end: false }) : writeFile(output, text));
   if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
   if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
 }

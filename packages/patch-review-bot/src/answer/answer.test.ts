@@ -9,8 +9,16 @@ import { repositoryWith, temporaryFile, temporaryFolder } from '../test-support/
 
 const body = commit(added('src/a.c', 'a();\nx = load->const_index[0];\nb();'));
 const patch = mail({ subject: '[PATCH] ir: Load', id: 'p', body, headers: ['To: list@example.org'] });
-const format = async (input, name) =>
-  await (await reviewPatches([temporaryFile(input)])).format(name, { from: 'bot@example.org' });
+const output = async (review, name) => ({
+  text: await text(review.format(name, { from: 'bot@example.org' })),
+  warnings: review.mboxWarnings(),
+});
+const format = async (input, name) => output(await reviewPatches([temporaryFile(input)]), name);
+
+test('the JSON that is printed is the report', async () => {
+  const review = await reviewPatches([temporaryFile(patch + patch.replace('<p@', '<q@'))]);
+  expect(await text(review.format('json'))).toBe(`${JSON.stringify(review.report(), null, 2)}\n`);
+});
 
 test('a reply is threaded, quotes the hunk, and is not made twice in a thread', async () => {
   const { text: answer } = await format(patch, 'mail');
@@ -72,7 +80,7 @@ test('git am takes the mbox, with the collected tags', async () => {
     headers: [`In-Reply-To: ${/<.*git.*>/.exec(posted)[0]}`],
   });
 
-  const fromRange = await (await reviewPatches(['base..'], { repository: folder })).format('mbox');
+  const fromRange = await output(await reviewPatches(['base..'], { repository: folder }), 'mbox');
   const fromMail = await format(posted + tag, 'mbox');
   for (const { text: mbox, warnings } of [fromRange, fromMail]) {
     git('reset', '--hard', 'base');

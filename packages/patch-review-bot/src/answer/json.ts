@@ -75,15 +75,17 @@ function patchReport(patch: Patch, series: Series, required: readonly string[]) 
   };
 }
 
-export function toReport({ series: all, pullRequests, unplaced, configs, measurements }: Result) {
-  const patchIndex = new Map(all.flatMap(({ patches }) => patches).map((patch, index) => [patch, index]));
+function* lazily<T, U>(items: readonly T[], convert: (item: T) => U): Generator<U> {
+  for (const item of items) yield convert(item);
+}
+
+function lists({ series: all, pullRequests, unplaced, configs, measurements }: Result) {
+  const posted = all.flatMap((series) => series.patches.map((patch) => ({ patch, series })));
+  const patchIndex = new Map(posted.map(({ patch }, index) => [patch, index]));
   const seriesIndex = new Map<Series | undefined, number>(all.map((series, index) => [series, index]));
   return {
-    version: 1,
-    patches: all.flatMap((series) =>
-      series.patches.map((patch) => patchReport(patch, series, configs.get(series)?.trailers ?? [])),
-    ),
-    series: all.map((series) => ({
+    patches: lazily(posted, ({ patch, series }) => patchReport(patch, series, configs.get(series)?.trailers ?? [])),
+    series: lazily(all, (series) => ({
       title: titleOf(series) || null,
       version: series.version ?? 1,
       total: series.total,
@@ -105,4 +107,26 @@ export function toReport({ series: all, pullRequests, unplaced, configs, measure
   };
 }
 
+const version = 1;
+
+export function toReport(result: Result) {
+  const { patches, series, ...rest } = lists(result);
+  return { version, patches: [...patches], series: [...series], ...rest };
+}
+
 export type ReviewReport = ReturnType<typeof toReport>;
+
+/** The report an item at a time, so that a large mailbox's is never whole in memory. */
+export function* formatJson(result: Result): Generator<string> {
+  yield `{\n  "version": ${version}`;
+  for (const [name, items] of Object.entries<Iterable<object>>(lists(result))) {
+    yield `,\n  "${name}": [`;
+    let separator = '';
+    for (const item of items) {
+      yield separator + `\n${JSON.stringify(item, null, 2)}`.replaceAll('\n', '\n    ');
+      separator = ',';
+    }
+    yield separator === '' ? ']' : '\n  ]';
+  }
+  yield '\n}\n';
+}

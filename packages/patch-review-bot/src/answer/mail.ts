@@ -58,8 +58,7 @@ function compose(patch: Patch, points: readonly Point[], { from, to }: MailOptio
 }
 
 /** The replies as a mailbox, to be read or sent by hand. */
-export async function formatReplies(result: Result, options: MailOptions): Promise<string> {
-  const messages: string[] = [];
+export async function* formatReplies(result: Result, options: MailOptions): AsyncGenerator<string> {
   for (const [patch, points] of unanswered(result, () => true)) {
     const { text, ...fields } = compose(patch, points, options);
     // The body is left unencoded, so that it can be read as it stands.
@@ -69,9 +68,8 @@ export async function formatReplies(result: Result, options: MailOptions): Promi
       .split('\r\n\r\n')[0]
       .replaceAll('\r\n', '\n')
       .replace(/^(Content-Transfer-Encoding:).*/m, '$1 8bit');
-    messages.push(`${envelope}\n${headers}\n\n${text.replace(/^(?=From )/gm, '>')}\n`);
+    yield `${envelope}\n${headers}\n\n${text.replace(/^(?=From )/gm, '>')}\n`;
   }
-  return messages.join('');
 }
 
 const logHeading = 'tepui-review-sent 1';

@@ -45,11 +45,11 @@ function formatPatch(patch: Patch): string {
   ].join('\n');
 }
 
-export function formatMbox(result: Result): string {
-  const patchesOf = latestSeries(result).map((series) =>
-    wholeSeries(series).map((patch) => ({ ...patch, subject: { ...patch.subject, version: series.version } })),
-  );
-  return patchesOf.flat().map(formatPatch).join('');
+export function* formatMbox(result: Result): Generator<string> {
+  for (const series of latestSeries(result)) {
+    for (const patch of wholeSeries(series))
+      yield formatPatch({ ...patch, subject: { ...patch.subject, version: series.version } });
+  }
 }
 
 /** Why the mbox may not be the series as it was sent. */

@@ -2,7 +2,7 @@ import type { Comment, Patch, Remark, Series, Trailer } from '../model.js';
 import { countLines } from '../read/diff/diffstat.js';
 import { formatPerson } from '../read/person.js';
 import type { Result } from '../result.js';
-import { indexOf, missingIndices, titleOf } from '../series/group.js';
+import { indexOf, missingIndices, postedIn, titleOf } from '../series/group.js';
 import { lackedTrailers } from '../series/trailers.js';
 import { indent, oneLine, plural, printable } from '../text.js';
 import { addedLine, describeFinding, describeMeasurement, formatSubject } from './points.js';
@@ -91,15 +91,16 @@ function seriesText(series: Series, { configs, measurements }: Result): string[]
   ];
 }
 
-export function formatTerminal(result: Result): string {
-  const posted = result.series.flatMap(({ cover, patches }) => [cover ?? [], patches].flat());
-  const patches = result.series.reduce((count, series) => count + series.patches.length, 0);
-  const findings = posted.reduce((count, patch) => count + patch.findings.length, 0);
-  const paragraphs = [
-    ...result.series.flatMap((series) => seriesText(series, result)),
-    ...result.pullRequests.map(({ title, url, ref }) => oneLine(`Pull request: ${title}: ${url} ${ref ?? ''}`)),
-    ...result.unplaced.map(({ origin, subject }) => oneLine(`Not a patch, nor a reply to one: ${origin}: ${subject}`)),
-    `${patches} ${patches === 1 ? 'patch' : 'patches'}, ${plural(findings, 'finding')}`,
-  ];
-  return `${printable(paragraphs.join('\n\n'))}\n`;
+export function* formatTerminal(result: Result): Generator<string> {
+  let [patches, findings] = [0, 0];
+  for (const series of result.series) {
+    yield `${printable(seriesText(series, result).join('\n\n'))}\n\n`;
+    patches += series.patches.length;
+    for (const patch of postedIn(series)) findings += patch.findings.length;
+  }
+  for (const { title, url, ref } of result.pullRequests)
+    yield `${oneLine(`Pull request: ${title}: ${url} ${ref ?? ''}`)}\n`;
+  for (const { origin, subject } of result.unplaced)
+    yield `${oneLine(`Not a patch, nor a reply to one: ${origin}: ${subject}`)}\n`;
+  yield `${patches} ${patches === 1 ? 'patch' : 'patches'}, ${plural(findings, 'finding')}\n`;
 }

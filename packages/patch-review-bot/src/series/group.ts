@@ -7,7 +7,8 @@ const totalOf = ({ subject }: Patch): number => subject.total ?? 1;
 /** Patches of one series that are not threaded are sent within this time. */
 const postingWindow = 60 * 60 * 1000;
 
-const members = ({ cover, patches }: Series): Patch[] => (cover ? [cover, ...patches] : patches);
+/** The cover letter, then the patches. */
+export const postedIn = ({ cover, patches }: Series): Patch[] => (cover ? [cover, ...patches] : patches);
 
 /** All that a series consists of, in order. */
 export const wholeSeries = ({ patches, inherited }: Series): Patch[] =>
@@ -18,11 +19,11 @@ export function missingIndices(series: Series): number[] {
   return Array.from({ length: series.total }, (_, at) => at + 1).filter((index) => !present.has(index));
 }
 
-export const titleOf = (series: Series): string => members(series)[0].subject.title;
+export const titleOf = (series: Series): string => postedIn(series)[0].subject.title;
 
 function hasRoom(series: Series, patch: Patch): boolean {
   if (series.total !== totalOf(patch) || series.part !== patch.subject.part) return false;
-  return !members(series).some((member) => indexOf(member) === indexOf(patch));
+  return !postedIn(series).some((member) => indexOf(member) === indexOf(patch));
 }
 
 /** Only mail has a date of sending and a sender; `git format-patch` and a quotation have neither. */
@@ -47,7 +48,7 @@ export function groupIntoSeries(patches: readonly Patch[]): Series[] {
     // A version is often marked on the cover letter alone.
     const sameVersion = subject.version === undefined || subject.version === (threaded?.version ?? 1);
     const recent = byPosting.get(postingKey(patch));
-    const isRecent = recent && !message.commit && sentAt(patch) - sentAt(members(recent)[0]) <= postingWindow;
+    const isRecent = recent && !message.commit && sentAt(patch) - sentAt(postedIn(recent)[0]) <= postingWindow;
 
     let series = [sameVersion ? threaded : undefined, isRecent ? recent : undefined].find(
       (candidate) => candidate && hasRoom(candidate, patch),

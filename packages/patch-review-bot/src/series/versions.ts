@@ -2,14 +2,14 @@
 import type { Comment, Patch, Series } from '../model.js';
 import { formatDiffLine } from '../read/diff/format.js';
 import { squeeze } from '../text.js';
-import { indexOf, missingIndices, wholeSeries } from './group.js';
+import { indexOf, missingIndices, postedIn, wholeSeries } from './group.js';
 import { addTrailer, counts } from './trailers.js';
 
 export function linkVersions(all: readonly Series[]): void {
   const latest = new Map<string, Series>();
   const byMessage = new Map<string | undefined, Series>();
   for (const series of all.toSorted((a, b) => (a.version ?? 1) - (b.version ?? 1))) {
-    const posted = [series.cover ?? [], series.patches].flat();
+    const posted = postedIn(series);
     const titled = posted.filter(({ subject }) => subject.title !== '');
     const keys = titled.map(({ author, subject }) => `${author?.name ?? ''}\n${subject.title.toLowerCase()}`);
     const answered = byMessage.get(posted[0].message.references.at(0) ?? '');

@@ -3,6 +3,7 @@ import { reviewPatches, type ReviewReport } from '@tepui/patch-review-bot';
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { attempt, type CaseResult, type Suite } from '../suite.js';
 
 interface Place {
@@ -116,7 +117,7 @@ async function checkSamples(corpus: string, tool: string): Promise<CaseResult[]>
   for (const [file, { upstream }] of Object.entries(files)) {
     if (!upstream) continue;
     const review = await reviewPatches([join(folder, file)]);
-    const mbox = (await review.format('mbox')).text;
+    const mbox = await text(review.format('mbox'));
     const { refs = [], test: _, ...facts } = upstream;
     // The other references need options of b4's own.
     const reference = refs.find((name) => /-ref-(?:defaults|unordered)/.test(name));
