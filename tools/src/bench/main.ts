@@ -5,11 +5,13 @@ import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
+import { spirvSize } from './spirv-size.js';
 
 const sections: Record<string, (context: BenchContext) => Row[]> = {
   code: codeQuality,
   'back-end': backEndTime,
   'front-end': frontEndTime,
+  'spirv-size': spirvSize,
   memory,
 };
 
