@@ -34,7 +34,7 @@ export function optimize(...extra: Step[]): Step[] {
   const simplify = repeat(
     passes.lowerVarsToSsa(),
     passes.optRemovePhis(),
-    passes.optCopyProp(),
+    passes.optAlgebraic(),
     passes.optConstantFolding(),
     ...extra,
     passes.optDeadCf(),

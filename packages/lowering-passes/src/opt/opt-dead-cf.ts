@@ -1,5 +1,5 @@
 import { Builder, constantBits, controlFlowGraph, definePass, dominance, eachFunction, nextBlock } from '@tepui/nir';
-import { phiBlock, repairPhis, replaceNodeWithList, truncateAfter } from '@tepui/nir';
+import { foldAlu, phiBlock, repairPhis, replaceNodeWithList, truncateAfter } from '@tepui/nir';
 import type { Block, NirFunction } from '@tepui/nir';
 import { resolvePhis } from '../shared/phis.js';
 
@@ -19,6 +19,7 @@ export const optDeadCf = definePass({
 });
 
 function takeConstantBranches(fn: NirFunction): void {
+  const b = new Builder(fn);
   for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
     while (block.next?.kind === 'if') {
       const node = block.next;
@@ -26,8 +27,19 @@ function takeConstantBranches(fn: NirFunction): void {
       if (condition === undefined) break;
       const taken = condition ? node.thenList : node.elseList;
       resolvePhis(node.next, taken.last);
+      foldBlock(b, taken.first);
+      foldBlock(b, node.next);
       replaceNodeWithList(node, taken);
     }
+  }
+}
+
+/** One branch often decides the next. Folding on the way settles a whole chain of them in one run. */
+function foldBlock(b: Builder, block: Block): void {
+  for (let instr = block.first, next; instr; instr = next) {
+    next = instr.next;
+    const bits = instr.kind === 'alu' ? foldAlu(instr) : undefined;
+    if (bits) instr.replaceWith(b.before(instr).constant(bits, instr.bitSize));
   }
 }
 

@@ -1,0 +1,127 @@
+import type { BitSize } from '@tepui/core';
+import { decodeFloat, decodeInt, identitySwizzle, ownBitSize, swizzleChannel, trimSwizzle } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
+import { mergeControls } from '../../shared/equivalence.js';
+import type { Rule, Term } from './rule.js';
+
+/** Matches rules against instructions, and builds the replacement for the last match. */
+export class Matcher {
+  private readonly values: Value[] = [];
+  private readonly swizzles: Swizzle[] = [];
+  /** A bit for each variable that is bound. */
+  private bound = 0;
+  private order = 0;
+  private channels = 1;
+  private controls = 0;
+
+  constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
+
+  matches({ pattern, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
+    const [first, second] = pattern.operands;
+    const straight = mayMatch(first, instr.src(0)) && (instr.srcCount < 2 || mayMatch(second, instr.src(1)));
+    const crossed = pattern.value !== 0 && mayMatch(first, instr.src(1)) && mayMatch(second, instr.src(0));
+    if (!straight && !crossed) return false;
+    this.channels = instr.components;
+    for (this.order = 0; this.order < orders; this.order++) {
+      if (!(this.order & pattern.value ? crossed : straight)) continue;
+      this.bound = 0;
+      this.controls = instr.controls;
+      if (this.match(pattern, instr, identitySwizzle) && (this.controls & forbiddenBy) === 0) return true;
+    }
+    return false;
+  }
+
+  /** Whether each instruction that `term` would make, at a result size of `bitSize`, passes `test`. */
+  makesOnly(term: Term, bitSize: BitSize, test: (op: AluOp, bitSize: BitSize) => boolean): boolean {
+    const { op } = term;
+    if (!op || term.isConstant) return true;
+    const own = this.ownSize(term, op, bitSize);
+    return (
+      test(op, own) && term.operands.every((operand, i) => this.makesOnly(operand, op.sources[i].bitSize || own, test))
+    );
+  }
+
+  build(b: Builder, term: Term, bitSize: BitSize): Value {
+    b.controls = this.controls;
+    if (term.kind === 'variable') return b.select(this.values[term.value], this.swizzles[term.value], this.channels);
+    const { op } = term;
+    if (!op) return b.splat(this.literal(b, term, bitSize), this.channels);
+    const own = this.ownSize(term, op, bitSize);
+    const instr = b.startAlu(op, this.channels);
+    term.operands.forEach((operand, i) => {
+      const size = op.sources[i].bitSize || own;
+      if (operand.kind === 'variable') instr.setSrc(i, this.values[operand.value], this.swizzles[operand.value]);
+      else if (operand.op) instr.setSrc(i, this.build(b, operand, size));
+      else instr.setSrc(i, this.literal(b, operand, size), 0);
+    });
+    return b.finishAlu(instr);
+  }
+
+  private literal(b: Builder, { kind, value }: Term, bitSize: BitSize): Value {
+    return kind === 'float' ? b.float(value, bitSize) : b.int(value, bitSize);
+  }
+
+  private ownSize(term: Term, op: AluOp, resultSize: BitSize): BitSize {
+    return op.result.bitSize === 0 || op.sizingSource < 0 ? resultSize : this.operandSize(term, op) || 32;
+  }
+
+  /** The size that the open operands of an operation have, or 0 if they are all literals. */
+  private operandSize(term: Term, op: AluOp): BitSize | 0 {
+    for (const [i, operand] of term.operands.entries()) {
+      if (op.sources[i].bitSize !== 0) continue;
+      if (operand.kind === 'variable') return this.values[operand.value].bitSize;
+      const size = operand.op && (operand.op.result.bitSize || this.operandSize(operand, operand.op));
+      if (size) return size;
+    }
+    return 0;
+  }
+
+  private match(term: Term, value: Value, swizzle: Swizzle): boolean {
+    if (term.kind === 'variable') return this.bind(term, value, trimSwizzle(swizzle, this.channels));
+    if (term.kind !== 'op') return this.isLiteral(term, value, swizzle);
+    if (value.kind !== 'alu' || value.op !== term.op) return false;
+    if (term.bitSize !== 0 && ownBitSize(value) !== term.bitSize) return false;
+    const isSwapped = (this.order & term.value) !== 0;
+    for (let i = 0; i < term.operands.length; i++) {
+      const source = isSwapped && i < 2 ? 1 - i : i;
+      if (!this.match(term.operands[i], value.src(source), this.through(value.swizzle(source), swizzle))) return false;
+    }
+    this.controls = mergeControls(this.controls, value.controls);
+    return !term.usedOnce || this.isUsedOnce(value);
+  }
+
+  private through(inner: Swizzle, outer: Swizzle): Swizzle {
+    let swizzle = 0;
+    for (let i = 0; i < this.channels; i++) swizzle |= swizzleChannel(inner, swizzleChannel(outer, i)) << (i * 4);
+    return swizzle;
+  }
+
+  private bind({ value: slot, isConstant, bitSize, predicate }: Term, value: Value, swizzle: Swizzle): boolean {
+    if (this.bound & (1 << slot)) return this.values[slot] === value && this.swizzles[slot] === swizzle;
+    if ((isConstant && value.kind !== 'const') || (bitSize !== 0 && value.bitSize !== bitSize)) return false;
+    for (let i = 0; predicate && i < this.channels; i++)
+      if (!predicate(value, swizzleChannel(swizzle, i))) return false;
+    this.bound |= 1 << slot;
+    this.values[slot] = value;
+    this.swizzles[slot] = swizzle;
+    return true;
+  }
+
+  private isLiteral(term: Term, value: Value, swizzle: Swizzle): boolean {
+    if (value.kind !== 'const' || (term.bitSize !== 0 && value.bitSize !== term.bitSize)) return false;
+    const { bitSize } = value;
+    if (term.kind === 'float' && bitSize < 16) return false;
+    for (let i = 0; i < this.channels; i++) {
+      const bits = value.data[swizzleChannel(swizzle, i)];
+      const number =
+        term.kind === 'float' ? decodeFloat(bits, bitSize) : term.value < 0 ? decodeInt(bits, bitSize) : bits;
+      if (!Object.is(Number(number), term.value)) return false;
+    }
+    return true;
+  }
+}
+
+/** A first look, which turns most rules away. */
+function mayMatch(term: Term, value: Value): boolean {
+  return term.op ? value.op === term.op : !term.isConstant || value.kind === 'const';
+}

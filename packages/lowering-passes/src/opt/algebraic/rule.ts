@@ -1,0 +1,123 @@
+/**
+ * A rule is one line: `pattern => replacement`, then after `|` what it may change in a float result.
+ *
+ * - `a` matches any value, `#a` a constant, `a:name` a value that passes a predicate, and `a@32` one of that size.
+ * - `1` is an integer, `1.0` a float and `true` a boolean, in every channel.
+ * - `op@32(…)` has that own size, and `op!(…)` no other user. Commutative opcodes match both ways round.
+ */
+import { aluOpNamed, FloatControls, type AluOp } from '@tepui/nir';
+import { predicates, type Predicate } from './predicates.js';
+
+export interface Term {
+  readonly kind: 'op' | 'variable' | 'integer' | 'float';
+  readonly op: AluOp | null;
+  readonly operands: readonly Term[];
+  /** A literal's value, a variable's number, or for a commutative opcode its bit in a choice of orders. */
+  readonly value: number;
+  readonly bitSize: number;
+  /** It is, or folds to, a constant. */
+  readonly isConstant: boolean;
+  readonly usedOnce: boolean;
+  readonly predicate: Predicate | null;
+}
+
+export interface Rule {
+  readonly text: string;
+  readonly pattern: Term;
+  readonly replacement: Term;
+  /** The rule applies only if no matched instruction has any of these `FloatControls`. */
+  readonly forbiddenBy: number;
+  /** How many ways there are to order the pattern's commutative operands. */
+  readonly orders: number;
+}
+
+const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
+const changes: Readonly<Record<string, number>> = {
+  rounding: exact | preserveNan | preserveInfinity | preserveSignedZero,
+  nan: exact | preserveNan,
+  inf: exact | preserveInfinity,
+  zero: exact | preserveSignedZero,
+};
+
+export function parseRule(text: string): Rule {
+  const [rewrite, licence = ''] = text.split(' | ');
+  const parser = new TermParser(rewrite);
+  const pattern = parser.term();
+  const orders = 1 << parser.commutations;
+  const forbiddenBy = licence.split(' ').reduce((bits, word) => (word ? bits | changes[word] : bits), 0);
+  return { text, pattern, replacement: parser.term(), forbiddenBy, orders };
+}
+
+class TermParser {
+  commutations = 0;
+  private readonly tokens: string[];
+  private readonly variables = new Map<string, Term>();
+
+  constructor(private readonly text: string) {
+    this.tokens = (text.match(/[-\w.#@:!]+|[()]/g) ?? []).reverse();
+  }
+
+  term(): Term {
+    const token = this.tokens.pop() ?? '';
+    if (token === 'true' || token === 'false') return term('integer', { value: +(token === 'true'), bitSize: 1 });
+    const [, name = '', size = '0', predicate = ''] = /^#?([-\w.]+)(?:@(\d+))?(?::(\w+))?/.exec(token) ?? [];
+    const bitSize = Number(size);
+    if (/^[-\d]/.test(name)) return term(name.includes('.') ? 'float' : 'integer', { value: Number(name), bitSize });
+    if (this.tokens.at(-1) === '(') return this.operation(name, bitSize, token.endsWith('!'));
+    if (predicate && !Object.hasOwn(predicates, predicate)) this.fail(predicate);
+    const traits = { bitSize, isConstant: token.startsWith('#'), predicate: predicate ? predicates[predicate] : null };
+    const variable = this.variables.get(name) ?? term('variable', { ...traits, value: this.variables.size });
+    this.variables.set(name, variable);
+    return variable;
+  }
+
+  private operation(name: string, bitSize: number, usedOnce: boolean): Term {
+    const op = aluOpNamed(name) ?? this.fail(name);
+    this.tokens.pop();
+    const operands = op.sources.map(() => this.term());
+    if (this.tokens.pop() !== ')') this.fail(name);
+    const value = op.commutative && operands[0] !== operands[1] ? 1 << this.commutations++ : 0;
+    return term('op', {
+      op,
+      operands,
+      value,
+      bitSize,
+      usedOnce,
+      isConstant: operands.every(({ isConstant }) => isConstant),
+    });
+  }
+
+  private fail(near: string): never {
+    throw new SyntaxError(`a rule is wrong at '${near}': ${this.text}`);
+  }
+}
+
+function term(kind: Term['kind'], traits: Partial<Term>): Term {
+  const {
+    op = null,
+    operands = [],
+    value = 0,
+    bitSize = 0,
+    isConstant = true,
+    usedOnce = false,
+    predicate = null,
+  } = traits;
+  return { kind, op, operands, value, bitSize, isConstant, usedOnce, predicate };
+}
+
+/** Rules by the opcode at their root. The text is parsed only when that opcode is first met. */
+export class RuleSet {
+  private readonly parsed = new Map<AluOp, readonly Rule[]>();
+
+  constructor(readonly lines: readonly string[]) {}
+
+  rootedAt(op: AluOp): readonly Rule[] {
+    let rules = this.parsed.get(op);
+    if (!rules) {
+      const { name } = op;
+      rules = this.lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length])).map(parseRule);
+      this.parsed.set(op, rules);
+    }
+    return rules;
+  }
+}

@@ -1,0 +1,23 @@
+import { definePass } from '@tepui/nir';
+import { applyRules, legalOpcodes } from './algebraic/apply-rules.js';
+import { RuleSet } from './algebraic/rule.js';
+import { bitRules } from './algebraic/rules/bits.js';
+import { comparisonRules } from './algebraic/rules/comparison.js';
+import { conversionRules } from './algebraic/rules/conversion.js';
+import { floatRules } from './algebraic/rules/float.js';
+import { integerRules } from './algebraic/rules/integer.js';
+
+export const algebraicRules = new RuleSet([
+  ...floatRules,
+  ...integerRules,
+  ...bitRules,
+  ...comparisonRules,
+  ...conversionRules,
+]);
+
+/** A rule is skipped where an instruction's float controls forbid it, or where it would bring back a lowered opcode. */
+export const optAlgebraic = definePass({
+  name: 'opt-algebraic',
+  summary: 'Simplifies arithmetic by algebraic rules, and folds constants.',
+  run: (shader, _, context) => applyRules(shader, ({ op }) => algebraicRules.rootedAt(op), legalOpcodes(context)),
+});
