@@ -30,6 +30,7 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
     passes.lowerPacking({ half: false }),
     ...scalarize,
     ...optimize(),
+    passes.lowerAlu({ ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'] }),
     passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
