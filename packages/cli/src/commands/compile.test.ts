@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import process from 'node:process';
+import { afterAll, describe, expect, it } from 'vitest';
+
+const bin = join(import.meta.dirname, '../../bin/tepui.js');
+const histogram = join(import.meta.dirname, '../../../../examples/histogram.comp');
+const folder = mkdtempSync(join(tmpdir(), 'tepui-cli-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const tepui = (args, input) => spawnSync(process.execPath, [bin, ...args], { cwd: folder, input, encoding: 'utf8' });
+
+describe('tepui compile', () => {
+  it('prints code and statistics', () => {
+    const { status, stdout, stderr } = tepui(['compile', histogram, '--stats', '--validate']);
+    expect([status, stderr]).toEqual([0, '']);
+    expect(stdout).toMatch(/ds_add_u32[^]*s_endpgm[^]*; +instructions +\d+/);
+  });
+
+  it('compiles its own NIR to the same code', () => {
+    const nir = tepui(['compile', histogram, '--emit', 'nir', '--passes', 'prepare']).stdout;
+    const code = (args, input) => JSON.parse(tepui(['compile', ...args, '--json'], input).stdout).shaders[0].assembly;
+    expect(code(['-'], nir)).toBe(code([histogram]));
+  });
+
+  it('writes a binary for each stage', () => {
+    writeFileSync(join(folder, 'a.vert'), 'void main() { gl_Position = vec4(SIZE); }');
+    writeFileSync(join(folder, 'a.FRAG.glsl'), '\ufeffvoid main() {\r\n gl_FragColor = vec4(1.0); }');
+    expect(tepui(['compile', 'a.vert', 'a.FRAG.glsl', '-DSIZE=2.0', '--emit', 'elf', '-o', 'out.o']).status).toBe(0);
+    for (const name of ['out.vert.o', 'out.frag.o']) expect(readFileSync(join(folder, name), 'latin1')).toMatch(/^.ELF/);
+  });
+
+  const compute = (body) => `#version 450\nlayout(local_size_x = 1) in;\nvoid main() { ${body} }`;
+  const fromInput = ['-', '--stage', 'compute'];
+  const truncated = new Uint8Array(new Uint32Array([0x07230203, 0x10000, 0, 9, 0, 0x0003000e, 0]).buffer);
+
+  it.each([
+    ['a syntax error', fromInput, compute('int x = ;'), /^<stdin>:3:23: error: .*\n.*int x = ;.*\n +\^/],
+    ['a type error', fromInput, compute('int x = vec2(1);'), /^<stdin>:3:\d+: error: .*vec2/],
+    ['a missing file', ['absent.comp'], '', /^absent.comp: error: no such file/],
+    ['a truncated module', ['-'], truncated, /^<stdin>: word 5: error: /],
+    ['an impossible pipeline', [histogram, '--passes', 'lower-atomics-to-ssbo'], '', /add 'lower-atomic-counters' before/],
+    ['an unknown target', [histogram, '--target', 'rnda3'], '', /did you mean 'rdna3'/],
+  ])('explains %s, and writes nothing', (_, args, input, message) => {
+    const { status, stdout, stderr } = tepui(['compile', ...args, '-o', 'never.bin'], input);
+    expect([status, stdout, existsSync(join(folder, 'never.bin'))]).toEqual([1, '', false]);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  it('gives diagnostics as data', () => {
+    const { diagnostics } = JSON.parse(tepui(['compile', ...fromInput, '--json'], compute('y;')).stdout);
+    expect(diagnostics).toMatchObject([{ severity: 'error', cause: 'invalid', location: { line: 3, column: 15 } }]);
+  });
+
+  it('tells wrong usage from a fault', () => {
+    expect(tepui(['compile', histogram, '--emit', 'poem']).status).toBe(2);
+  });
+});
+
+it('tepui passes lists what each pass claims', () => {
+  const { passes } = JSON.parse(tepui(['passes', '--json']).stdout);
+  expect(passes.find(({ name }) => name === 'lower-atomics-to-ssbo')).toMatchObject({ removes: ['atomic-counters'] });
+});
