@@ -2,7 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { compile } from './index.js';
 
 function link(sources, options = {}) {
-  const named = Object.entries(sources).map(([suffix, text]) => ({ name: `a.${suffix}`, text: `#version 450 compatibility\n${text}` }));
+  const named = Object.entries(sources).map(([suffix, text]) => ({
+    name: `a.${suffix}`,
+    text: `#version 450 compatibility\n${text}`,
+  }));
   return compile({ sources: named, target: 'nir', validate: true, ...options });
 }
 const places = (variables) => Object.fromEntries(variables.filter((v) => !v.builtin).map((v) => [v.name, v.location]));
@@ -24,7 +27,8 @@ describe('locations', () => {
   });
 
   it('makes room for the second half of a wide attribute', () => {
-    const vert = 'layout(location = 0) in dvec4 d; layout(location = 1) in vec4 v; void main() { gl_Position = vec4(d) + v; }';
+    const vert =
+      'layout(location = 0) in dvec4 d; layout(location = 1) in vec4 v; void main() { gl_Position = vec4(d) + v; }';
     expect(places(link({ vert }).reflection.stages[0].inputs)).toEqual({ d: 0, v: 2 });
   });
 });
@@ -56,8 +60,17 @@ describe('OpenGL resources', () => {
 
   it('describes blocks, opaque fields and counters', () => {
     expect(find('Camera')).toMatchObject({ kind: 'uniform-buffer', unit: 3, block: { size: 80 } });
-    expect(find('Camera').block.members[1]).toMatchObject({ offset: 16, arrayStride: 32, matrixStride: 16, rowMajor: true });
-    expect(find('Items').block.members[1]).toMatchObject({ name: 'items[0].size', offset: 8, topLevelArray: { length: 0, stride: 16 } });
+    expect(find('Camera').block.members[1]).toMatchObject({
+      offset: 16,
+      arrayStride: 32,
+      matrixStride: 16,
+      rowMajor: true,
+    });
+    expect(find('Items').block.members[1]).toMatchObject({
+      name: 'items[0].size',
+      offset: 8,
+      topLevelArray: { length: 0, stride: 16 },
+    });
     expect(find('lights.map')).toMatchObject({ kind: 'combined-sampler', count: 2, locations: [1, 3] });
     expect(find('atomic-counters')).toMatchObject({ unit: 1, block: { size: 12 } });
     expect(new Set(resources.map(({ binding }) => binding)).size).toBe(5);
@@ -70,7 +83,9 @@ describe('OpenGL resources', () => {
   });
 
   it("holds a program to the driver's limits", () => {
-    expect(() => link(sources, { resourceLimits: { samplers: 1 } })).toThrow('the fragment shader needs 2 samplers, but the limit is 1');
+    expect(() => link(sources, { resourceLimits: { samplers: 1 } })).toThrow(
+      'the fragment shader needs 2 samplers, but the limit is 1',
+    );
     const comp = 'layout(local_size_x = 1) in; shared vec4 s[5000]; void main() { s[1].x = 1; }';
     expect(() => link({ comp })).toThrow('needs 80000 shared bytes, but the limit is 65536');
   });

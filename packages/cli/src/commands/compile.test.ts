@@ -29,7 +29,8 @@ describe('tepui compile', () => {
     writeFileSync(join(folder, 'a.vert'), 'void main() { gl_Position = vec4(SIZE); }');
     writeFileSync(join(folder, 'a.FRAG.glsl'), '\ufeffvoid main() {\r\n gl_FragColor = vec4(1.0); }');
     expect(tepui(['compile', 'a.vert', 'a.FRAG.glsl', '-DSIZE=2.0', '--emit', 'elf', '-o', 'out.o']).status).toBe(0);
-    for (const name of ['out.vert.o', 'out.frag.o']) expect(readFileSync(join(folder, name), 'latin1')).toMatch(/^.ELF/);
+    for (const name of ['out.vert.o', 'out.frag.o'])
+      expect(readFileSync(join(folder, name), 'latin1')).toMatch(/^.ELF/);
   });
 
   const compute = (body) => `#version 450\nlayout(local_size_x = 1) in;\nvoid main() { ${body} }`;
@@ -41,7 +42,12 @@ describe('tepui compile', () => {
     ['a type error', fromInput, compute('int x = vec2(1);'), /^<stdin>:3:\d+: error: .*vec2/],
     ['a missing file', ['absent.comp'], '', /^absent.comp: error: no such file/],
     ['a truncated module', ['-'], truncated, /^<stdin>: word 5: error: /],
-    ['an impossible pipeline', [histogram, '--passes', 'lower-atomics-to-ssbo'], '', /add 'lower-atomic-counters' before/],
+    [
+      'an impossible pipeline',
+      [histogram, '--passes', 'lower-atomics-to-ssbo'],
+      '',
+      /add 'lower-atomic-counters' before/,
+    ],
     ['an unknown target', [histogram, '--target', 'rnda3'], '', /did you mean 'rdna3'/],
   ])('explains %s, and writes nothing', (_, args, input, message) => {
     const { status, stdout, stderr } = tepui(['compile', ...args, '-o', 'never.bin'], input);

@@ -5,7 +5,8 @@ import { cleanUp, lowerAtomicCounters, lowerAtomicsToSsbo, lowerExplicitIo, lowe
 import { lowerResources, lowerSystemValues, lowerComputeSystemValues, specialize } from '../index.js';
 import { behaviourOf, bodyOf, runSteps, shaderOf, transform } from '../test-support/run-pass.js';
 
-const inStage = (header, globals, body) => parseShader(`nir 1\nshader ${header}\n${globals}\nfunction @main() {\n${body}\n}`);
+const inStage = (header, globals, body) =>
+  parseShader(`nir 1\nshader ${header}\n${globals}\nfunction @main() {\n${body}\n}`);
 const lowered = (steps, shader) => bodyOf(runSteps([steps, cleanUp()].flat(), shader));
 
 describe('lower-explicit-io', () => {
@@ -16,7 +17,8 @@ describe('lower-explicit-io', () => {
       tail: [0, 12]uint {offset=52}
     }
     var ssbo @block: $Block {set=0, binding=0}`;
-  const inBlock = (body) => shaderOf(`%block = deref_var @block\n%one:32 = const 1\n%bit:32 = iand %i, %one\n${body}`, { globals });
+  const inBlock = (body) =>
+    shaderOf(`%block = deref_var @block\n%one:32 = const 1\n%bit:32 = iand %i, %one\n${body}`, { globals });
 
   it('gathers the column of a row-major matrix, and scatters only what is written', () => {
     const shader = inBlock(`
@@ -180,7 +182,9 @@ describe('lower-resources', () => {
     );
 
   it('finds the binding and the index of a sampler in an array of structures', () => {
-    expect(lowered(lowerResources(), sampling())).toContain('%1:32 = const 4\n%2:32 = resource_index %1 {binding=5, resource=combined-sampler}');
+    expect(lowered(lowerResources(), sampling())).toContain(
+      '%1:32 = const 4\n%2:32 = resource_index %1 {binding=5, resource=combined-sampler}',
+    );
   });
 
   it('lets the driver make the handle', () => {
