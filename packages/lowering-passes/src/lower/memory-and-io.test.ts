@@ -45,7 +45,7 @@ describe('lower-explicit-io', () => {
     [52, 17],
     [300, 0],
   ])('measures an unsized array at offset %i with its own stride', (offset, length) => {
-    const body = '%b = deref_var @block\n%t = deref_struct %b, 2\n%n:32 = deref_array_length %t\nstore_deref %out, %n';
+    const body = '%s = deref_var @block\n%t = deref_struct %s, 2\n%n:32 = deref_array_length %t\nstore_deref %out, %n';
     const shader = shaderOf(body, { globals: globals.replace('52', offset) });
     expect(transform(lowerExplicitIo(), shader)).toContain('get_ssbo_size');
     expect(behaviourOf(shader).outputs[0][0]).toEqual([length]);

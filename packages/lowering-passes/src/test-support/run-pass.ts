@@ -74,7 +74,9 @@ export function behaviourOf(shader) {
 /** The entry point's instructions, without indentation. */
 export function bodyOf(shader) {
   const text = printShader(shader);
-  return trimLines(text.slice(text.indexOf('\n', text.indexOf('function @')), text.indexOf('\n}\n')));
+  return trimLines(
+    text.slice(text.indexOf('\n', text.indexOf('function @')), text.indexOf('\n}\n', text.indexOf('function @'))),
+  );
 }
 
 function trimLines(text) {
