@@ -25,11 +25,28 @@ export function glslangTimes(files: readonly string[]): Map<string, number> {
   return new Map(rows.map(([file, , milliseconds]) => [file, Number(milliseconds)]));
 }
 
-/** The CPU milliseconds from SPIR-V to code for one pipeline, if RADV can compile it. */
-export function radvTime(modules: readonly string[]): number | undefined {
+/** A line of JSON for each stage of one pipeline, if RADV can compile it. */
+function acoStats<Stage>(args: readonly string[]): Stage[] | undefined {
   const program = built('aco-stats.c', 'cc', () => ['-lvulkan']);
   const icd = '/usr/share/vulkan/icd.d/radeon_icd.x86_64.json';
   const env = { RADV_FORCE_FAMILY: 'gfx1100', VK_ICD_FILENAMES: icd, ACO_STATS_RUNS: '5', ...process.env };
-  const { status, stdout } = spawnSync(program, modules, { encoding: 'utf8', env });
-  return status === 0 ? (JSON.parse(stdout.split('\n')[0]) as { pipeline_cpu_ms: number }).pipeline_cpu_ms : undefined;
+  const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', env });
+  if (status !== 0) return undefined;
+  const lines = stdout.trim().split('\n');
+  return lines.map((line) => JSON.parse(line) as Stage);
+}
+
+/** The CPU milliseconds from SPIR-V to code for one pipeline, if RADV can compile it. */
+export function radvTime(modules: readonly string[]): number | undefined {
+  return acoStats<{ pipeline_cpu_ms: number }>(modules)?.[0].pipeline_cpu_ms;
+}
+
+/** RADV's machine code for each stage of one pipeline. Its listing has each instruction's words after a semicolon. */
+export function radvCode(modules: readonly string[]): Uint8Array[] {
+  const stages = acoStats<{ asm: string }>(['-d', ...modules]);
+  if (!stages) throw new Error(`RADV cannot compile ${modules.join(' ')}`);
+  return stages.map(({ asm }) => {
+    const words = [...asm.matchAll(/; ([\da-f ]+)$/gm)].flatMap(([, listed]) => listed.split(' '));
+    return new Uint8Array(Uint32Array.from(words, (word) => parseInt(word, 16)).buffer);
+  });
 }

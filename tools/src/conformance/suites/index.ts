@@ -5,3 +5,5 @@ export { reviewMail } from './review-mail.js';
 export { reviewSandbox } from './review-sandbox.js';
 export { glslToNirSuites } from './glsl-to-nir.js';
 export { spirvSuites } from './spirv.js';
+export { acoAbi } from './aco-abi.js';
+export { llvmAssembly } from './llvm-assembly.js';

@@ -1,0 +1,190 @@
+/**
+ * Programs that use each part of the launch ABI, with the registers that RADV 22.3 starts its own code for them with.
+ * Those were read from its listings, and owe nothing to our compiler.
+ */
+import type { BindingLayout, Launch } from '@tepui/gpu-isa-backend/rdna3';
+import { createImage, createView, defaultSampler, type Executable } from '@tepui/simulator';
+
+export interface AbiProgram {
+  readonly name: string;
+  /** By file extension. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** Where RADV puts the descriptors of set 0. */
+  readonly bindings: readonly Required<BindingLayout>[];
+  readonly radvLaunches: (common: Common) => Launch[];
+  /** Returns what the program wrote. */
+  readonly run: (executable: Executable) => Float32Array;
+}
+
+export type Common = Pick<
+  Launch,
+  'descriptors' | 'pushConstantBytes' | 'addressHigh' | 'vgprs' | 'scratchBytesPerLane'
+>;
+
+const bytesOf = (values: readonly number[]): Uint8Array => new Uint8Array(Float32Array.from(values).buffer);
+const place = (binding: number, kind: BindingLayout['kind'], offset: number): Required<BindingLayout> => ({
+  binding,
+  kind,
+  offset,
+  stride: 32,
+  count: 1,
+  dynamic: false,
+});
+const sgprs = (...kinds: Launch['userSgprs'][number]['kind'][]) => kinds.map((kind) => ({ kind, index: 0 }));
+
+/** 32 VGPRs, and denormals kept at 16 and 64 bits. */
+const PGM_RSRC1 = 0x2c0003;
+/** The first two user SGPRs of a compute or pixel shader point to RADV's rings, which this code does not use. */
+const unused = sgprs('draw-index', 'draw-index');
+
+function picture(width: number, height: number, layers: number, levels: number) {
+  const image = createImage({ format: 'rgba32float', width, height, layers }, levels);
+  image.levels.forEach(({ buffer }, level) => {
+    const texels = new Float32Array(buffer);
+    texels.set(texels.map((_, index) => 10 * level + (index % 37) / 4));
+  });
+  return createView(image);
+}
+
+const compute: AbiProgram = {
+  name: 'compute',
+  sources: {
+    comp: `#version 450
+      layout(local_size_x = 8, local_size_y = 4, local_size_z = 2) in;
+      layout(binding = 0) buffer Results { vec4 results[]; };
+      layout(binding = 1, rgba32f) uniform image2DArray picture;
+      void main() {
+        uvec3 id = gl_GlobalInvocationID;
+        results[(id.z * 8 + id.y) * 24 + id.x] = vec4(imageLoad(picture, ivec3(id)).x, imageSize(picture));
+      }`,
+  },
+  bindings: [place(0, 'storage-buffer', 0), place(1, 'image', 0x20)],
+  radvLaunches: (common) => [
+    {
+      ...common,
+      stage: 'compute',
+      userSgprs: [...unused, ...sgprs('descriptor-set')],
+      workgroupSize: [8, 4, 2],
+      ldsBytes: 0,
+      registers: { PGM_RSRC1, PGM_RSRC2: 0x1386 },
+    },
+  ],
+  run: (executable) => {
+    const results = new Float32Array(4 * 24 * 8 * 4);
+    const descriptors = [
+      { set: 0, binding: 0, index: 0, buffer: new Uint8Array(results.buffer) },
+      { set: 0, binding: 1, index: 0, view: picture(27, 9, 5, 1) },
+    ];
+    executable.dispatch({ descriptors, workgroups: [3, 2, 2] });
+    return results;
+  },
+};
+
+/** A fan of triangles, of more vertices than one wave holds. */
+const fan = Array.from({ length: 60 }, (_, vertex) => {
+  const angle = ((Math.floor(vertex / 3) + (vertex % 3)) * Math.PI) / 10;
+  return vertex % 3 === 2 ? [0, 0, 0.5, 1] : [1.5 * Math.cos(angle), 1.5 * Math.sin(angle), 0.5, 1.5];
+}).flat();
+
+const graphics: AbiProgram = {
+  name: 'graphics',
+  sources: {
+    vert: `#version 450
+      layout(binding = 0) uniform Scene { mat4 transform; vec4 tint; };
+      layout(location = 0) in vec4 position;
+      layout(location = 0) out vec4 colour;
+      layout(location = 1) flat out ivec4 ids;
+      void main() {
+        gl_Position = transform * position;
+        colour = position * tint;
+        ids = ivec4(gl_VertexIndex, gl_InstanceIndex, gl_VertexIndex * 3, gl_InstanceIndex + 5);
+      }`,
+    frag: `#version 450
+      layout(binding = 1) uniform texture2D picture;
+      layout(binding = 2) uniform sampler filtering;
+      layout(location = 0) in vec4 colour;
+      layout(location = 1) flat in ivec4 ids;
+      layout(location = 0) out vec4 result;
+      void main() {
+        result = texture(sampler2D(picture, filtering), colour.xy) + colour + vec4(ids) + gl_FragCoord;
+        if (colour.x > 0.5) discard;
+      }`,
+  },
+  bindings: [place(0, 'uniform-buffer', 0), place(1, 'texture', 0x20), place(2, 'sampler', 0x60)],
+  radvLaunches: (common) => [
+    {
+      ...common,
+      stage: 'vertex',
+      userSgprs: sgprs('vertex-buffers', 'base-vertex', 'base-instance', 'descriptor-set'),
+      vertexBuffers: [{ location: 0 }],
+      parameters: [0, 1],
+      registers: {
+        PGM_RSRC1,
+        PGM_RSRC2: 0x30008,
+        SPI_VS_OUT_CONFIG: 2,
+        SPI_SHADER_POS_FORMAT: 4,
+        PA_CL_VS_OUT_CNTL: 0,
+      },
+    },
+    {
+      ...common,
+      stage: 'fragment',
+      userSgprs: [...unused, ...sgprs('descriptor-set')],
+      inputs: [
+        { varying: 0, mode: 'interpolated' },
+        { varying: 1, mode: 'flat' },
+      ],
+      perSample: false,
+      registers: {
+        PGM_RSRC1,
+        PGM_RSRC2: 6,
+        SPI_PS_INPUT_ENA: 0xf02,
+        SPI_PS_INPUT_ADDR: 0xf02,
+        SPI_PS_IN_CONTROL: 0x8002,
+        SPI_SHADER_Z_FORMAT: 0,
+        SPI_SHADER_COL_FORMAT: 9,
+        CB_SHADER_MASK: 0xf,
+        DB_SHADER_CONTROL: 0x50,
+      },
+    },
+  ],
+  run: (executable) => {
+    const size = 32;
+    const target = createImage({ format: 'rgba32float', width: size, height: size });
+    const filters = { magFilter: 'linear', minFilter: 'linear', mipFilter: 'linear' } as const;
+    executable.draw({
+      descriptors: [
+        {
+          set: 0,
+          binding: 0,
+          index: 0,
+          buffer: bytesOf([0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 2, 3, 4]),
+        },
+        { set: 0, binding: 1, index: 0, view: picture(32, 32, 1, 4) },
+        { set: 0, binding: 2, index: 0, sampler: { ...defaultSampler, ...filters } },
+      ],
+      topology: 'triangles',
+      attributes: [
+        { location: 0, format: 'rgba32float', data: bytesOf(fan), offset: 0, stride: 16, perInstance: false },
+      ],
+      framebuffer: { width: size, height: size, colors: [target] },
+      raster: {
+        viewport: { x: 0, y: 0, width: size, height: size },
+        nearZ: 0,
+        frontFace: 'clockwise',
+        cull: 'none',
+        provokingVertex: 'first',
+        tessellationOrigin: 'upper-left',
+      },
+      first: 3,
+      count: 57,
+      baseVertex: 0,
+      firstInstance: 7,
+      instanceCount: 2,
+      patchVertices: 0,
+    });
+    return new Float32Array(target.levels[0].buffer);
+  },
+};
+
+export const abiPrograms: readonly AbiProgram[] = [compute, graphics];
