@@ -7,3 +7,4 @@ export { glslToNirSuites } from './glsl-to-nir.js';
 export { spirvSuites } from './spirv.js';
 export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
+export { piglit } from './piglit.js';

@@ -1,0 +1,36 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { TestFlags } from '../test/run.js';
+
+function positive(text: string): number {
+  if (!(Number(text) > 0 && Number(text) < 1e6)) throw new InvalidArgumentError('Expected a positive number.');
+  return Number(text);
+}
+
+function parseShard(text: string): TestFlags['shard'] {
+  const [index, count] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [0, 0];
+  if (index < 1 || index > count) throw new InvalidArgumentError('Expected I/N, with I from 1 to N.');
+  return { index, count };
+}
+
+export function addTestCommand(program: Command): void {
+  program
+    .command('test')
+    .description('run piglit tests: .shader_test files, and shaders with a [config] block')
+    .argument('<path...>', 'test files, and folders to search for them')
+    .option('--device <name>', 'nir, rdna3, vulkan, or a module whose default export makes a device', 'rdna3')
+    .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
+    .option('--validate', "check the IR and every pass's claims as they run")
+    .option('--expect <file>', 'a list of known failures; any other failure, or a pass of one, fails the run')
+    .option('--shard <i/n>', 'run the Ith of N parts of the tests', parseShard)
+    .option('--jobs <n>', 'how many tests run at once (default: one for each processor)', (text) =>
+      Math.ceil(positive(text)),
+    )
+    .option('--timeout <seconds>', 'fail a test that takes longer', positive, 60)
+    .option('--json', 'print the results as JSON')
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--png <path>', "save the final framebuffer: one test's as a .png file, or each test's in a folder")
+    .action(async (paths: string[], flags: TestFlags, command: Command) => {
+      const { runTestCommand } = await import('../test/run.js');
+      await runTestCommand(paths, flags, command);
+    });
+}

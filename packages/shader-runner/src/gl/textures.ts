@@ -1,0 +1,149 @@
+/** OpenGL's texture objects, and the descriptors that they become. */
+import {
+  createImage,
+  createView,
+  defaultSampler,
+  formatInfo,
+  levelExtent,
+  Texel,
+  type Descriptor,
+  type Format,
+  type Image,
+  type ImageShape,
+  type Sampler,
+  type Swizzle,
+} from '@tepui/simulator';
+import { TestFailure } from '../outcome.js';
+
+interface TargetShape {
+  readonly dim: ImageShape['dim'];
+  readonly arrayed: boolean;
+  readonly samples?: number;
+}
+
+/** Under the names that end GLSL's sampler types. */
+export const textureTargets = {
+  '1D': { dim: '1d', arrayed: false },
+  '2D': { dim: '2d', arrayed: false },
+  '3D': { dim: '3d', arrayed: false },
+  '2DRect': { dim: '2d', arrayed: false },
+  Cube: { dim: 'cube', arrayed: false },
+  '1DArray': { dim: '1d', arrayed: true },
+  '2DArray': { dim: '2d', arrayed: true },
+  CubeArray: { dim: 'cube', arrayed: true },
+  '2DMS': { dim: '2d', arrayed: false, samples: 4 },
+  '2DMSArray': { dim: '2d', arrayed: true, samples: 4 },
+  Buffer: { dim: '1d', arrayed: false },
+} as const satisfies Record<string, TargetShape>;
+
+export type TextureTarget = keyof typeof textureTargets;
+export type Color = readonly number[];
+export type Swizzles = [Swizzle, Swizzle, Swizzle, Swizzle];
+type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+
+export const depthModes: Readonly<Record<string, Swizzles>> = {
+  red: ['r', 'zero', 'zero', 'one'],
+  luminance: ['r', 'r', 'r', 'one'],
+  intensity: ['r', 'r', 'r', 'r'],
+  alpha: ['zero', 'zero', 'zero', 'r'],
+};
+
+export class Texture {
+  readonly image: Image;
+  /** Unlike OpenGL's defaults, but like nearly all of piglit's textures: unfiltered, and clamped to the edge. */
+  readonly sampler: Mutable<Sampler> = { ...defaultSampler, mipFilter: 'none' };
+  readonly swizzle: Swizzles = ['r', 'g', 'b', 'a'];
+  baseLevel = 0;
+  maxLevel = 1000;
+  depthMode: Swizzles | undefined = undefined;
+
+  constructor(
+    readonly target: TextureTarget,
+    shape: Partial<ImageShape> & Pick<ImageShape, 'format'>,
+    levelCount = 1,
+  ) {
+    const { dim, samples = 1 }: TargetShape = textureTargets[target];
+    this.image = createImage({ dim, samples, ...shape }, levelCount);
+  }
+
+  /** Sets every texel. `slice` is its z or its layer. */
+  paint(colorAt: (x: number, y: number, slice: number, level: number) => Color): this {
+    const { image } = this;
+    const format = formatInfo(image.format);
+    const texel = new Texel();
+    image.levels.forEach((bytes, level) => {
+      const width = levelExtent(image.width, level);
+      const height = levelExtent(image.height, level);
+      for (let i = 0; i * format.bytes < bytes.length; i++) {
+        const pixel = Math.floor(i / image.samples);
+        const row = Math.floor(pixel / width);
+        texel.values(format).set(colorAt(pixel % width, row % height, Math.floor(row / height), level));
+        texel.write(format, bytes, i * format.bytes);
+      }
+    });
+    return this;
+  }
+}
+
+type TextureDescriptor = Pick<Descriptor, 'view' | 'sampler' | 'buffer' | 'format'>;
+
+export interface SamplerShape {
+  readonly target: TextureTarget;
+  readonly shadow: boolean;
+  /** A format that the type can read. */
+  readonly format: Format;
+}
+
+/** Takes apart the name of a sampler or image type. */
+export function samplerShape(typeName: string): SamplerShape {
+  const [, prefix = '', target = '', shadow = ''] = /^([iu]?)(?:sampler|image)(\w+?)(Shadow)?$/.exec(typeName) ?? [];
+  if (!Object.hasOwn(textureTargets, target)) throw new TestFailure(`a test cannot bind a ${typeName}`);
+  const format = shadow ? 'depth32float' : prefix === 'i' ? 'rgba32sint' : prefix ? 'rgba32uint' : 'rgba32float';
+  return { target: target as TextureTarget, shadow: shadow !== '', format };
+}
+
+/** What a shader reads where no texture is bound. */
+export function missingTexture({ target, format }: SamplerShape): Texture {
+  return new Texture(target, { format }).paint(() => [0, 0, 0, 1]);
+}
+
+export function sampledDescriptor(texture: Texture, defaultDepthMode: Swizzles): TextureDescriptor {
+  const { image, target } = texture;
+  if (target === 'Buffer') return storageDescriptor(texture, image.format);
+  const lastLevel = image.levels.length - 1;
+  const baseLevel = Math.min(texture.baseLevel, lastLevel);
+  const levelCount = Math.max(Math.min(texture.maxLevel, lastLevel) - baseLevel, 0) + 1;
+  const channels = image.format === 'depth32float' ? (texture.depthMode ?? defaultDepthMode) : undefined;
+  const [r, g, b, a] = texture.swizzle.map((source) => channels?.['rgba'.indexOf(source)] ?? source);
+  const { arrayed } = textureTargets[target];
+  const view = createView(image, { arrayed, baseLevel, levelCount, swizzle: [r, g, b, a] });
+  return { view, sampler: { ...texture.sampler } };
+}
+
+/** Level 0, with its bytes taken to be in `format`. */
+export function storageDescriptor({ image, target }: Texture, format: Format): TextureDescriptor {
+  if (target === 'Buffer') return { buffer: image.levels[0], format };
+  const { arrayed } = textureTargets[target];
+  return { view: createView({ ...image, format, levels: image.levels.slice(0, 1) }, { arrayed }) };
+}
+
+/** One level of an image, or one slice of that, as an image that shares its memory. */
+export function subImage(image: Image, level: number, slice?: number): Image {
+  const [width, height, depth] = [image.width, image.height, image.depth].map((extent) => levelExtent(extent, level));
+  const layers = depth * image.layers;
+  if (level >= image.levels.length || (slice ?? 0) >= layers) throw new TestFailure('the texture has no such slice');
+  const bytes = image.levels[level];
+  const size = bytes.length / layers;
+  const flat = { ...image, dim: '2d', width, height, depth: 1 } as const;
+  if (slice === undefined) return { ...flat, layers, levels: [bytes] };
+  return { ...flat, layers: 1, levels: [bytes.subarray(slice * size, (slice + 1) * size)] };
+}
+
+export function fillImage(image: Image, color: Color): void {
+  const format = formatInfo(image.format);
+  const [bytes] = image.levels;
+  const texel = new Texel();
+  texel.values(format).set(color);
+  texel.write(format, bytes, 0);
+  for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+}

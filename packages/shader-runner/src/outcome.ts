@@ -1,0 +1,19 @@
+/** How a test ends. */
+
+export type TestStatus = 'pass' | 'fail' | 'skip';
+
+export interface TestOutcome {
+  readonly status: TestStatus;
+  /** Why it failed or was skipped. */
+  readonly message?: string;
+}
+
+/** Ends the running test as failed. */
+export class TestFailure extends Error {
+  override readonly name = 'TestFailure';
+}
+
+/** Ends the running test as skipped. The message names the feature that it needs. */
+export class TestSkip extends Error {
+  override readonly name = 'TestSkip';
+}

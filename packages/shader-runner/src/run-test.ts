@@ -1,0 +1,52 @@
+import { parseShaderTest, type ShaderTest } from '@tepui/compiler';
+import { CompileError, formatDiagnostic } from '@tepui/core';
+import { UnsupportedByDevice, type Image } from '@tepui/simulator';
+import { runCompileTest } from './compile-test.js';
+import type { Context } from './gl/context.js';
+import { TestFailure, TestSkip, type TestOutcome } from './outcome.js';
+import { createContext, runScript } from './shader-test.js';
+import type { Toolchain } from './toolchain.js';
+
+export interface TestFile {
+  /** Its extension tells a `.shader_test` from a shader with a `[config]` block, and gives that shader's stage. */
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface TestRun extends TestOutcome {
+  /** What the probes would read when the test ended, if it got as far as having a framebuffer. */
+  readonly framebuffer?: Image;
+}
+
+/** Runs one test on this thread, with no time limit. Whatever goes wrong is in the result, not thrown. */
+export function runTest({ name, text }: TestFile, toolchain: Toolchain): TestRun {
+  let test: ShaderTest | undefined;
+  let gl: Context | undefined;
+  let outcome: TestOutcome = { status: 'pass' };
+  try {
+    if (name.endsWith('.shader_test')) {
+      test = parseShaderTest(text, name);
+      gl = createContext(test, toolchain);
+      runScript(test, gl);
+    } else {
+      runCompileTest(name, text, toolchain);
+    }
+  } catch (error) {
+    outcome = outcomeOf(error, test);
+  } finally {
+    gl?.program.dispose();
+  }
+  return { ...outcome, framebuffer: gl?.state.readFramebuffer.colors[0] };
+}
+
+function outcomeOf(error: unknown, test: ShaderTest | undefined): TestOutcome {
+  if (error instanceof TestSkip || error instanceof UnsupportedByDevice)
+    return { status: 'skip', message: error.message };
+  if (error instanceof TestFailure) return { status: 'fail', message: error.message };
+  if (error instanceof CompileError) {
+    const errors = error.diagnostics.filter(({ severity }) => severity === 'error');
+    const message = errors.map((diagnostic) => formatDiagnostic(test?.locate(diagnostic) ?? diagnostic)).join('\n');
+    return { status: errors.some(({ cause }) => cause === 'unsupported') ? 'skip' : 'fail', message };
+  }
+  return { status: 'fail', message: `internal error: ${error instanceof Error ? String(error.stack) : String(error)}` };
+}

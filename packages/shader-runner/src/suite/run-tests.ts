@@ -1,0 +1,81 @@
+import { availableParallelism } from 'node:os';
+import { Tinypool } from 'tinypool';
+import { openDevice } from '../devices.js';
+import type { TestOutcome } from '../outcome.js';
+import type { TestTask } from '../test.worker.js';
+import { compileFor } from '../toolchain.js';
+
+export interface TestResult extends TestOutcome {
+  readonly path: string;
+  readonly seconds: number;
+}
+
+export interface RunTestsOptions {
+  /** `nir`, `rdna3` or `vulkan`, or the URL of a module whose default export makes a `Device`. */
+  readonly device: string;
+  /** Pipeline text, in place of the target's own pipeline. */
+  readonly passes?: string;
+  readonly validate?: boolean;
+  /** How many tests run at once. By default, one for each processor. */
+  readonly jobs?: number;
+  /** A test that takes longer fails. By default 60. */
+  readonly timeoutSeconds?: number;
+  /** Where to save a test's framebuffer as a PNG file. */
+  readonly pngPath?: (testPath: string) => string;
+  readonly onResult?: (result: TestResult) => void;
+}
+
+/**
+ * Runs test files on worker threads. One that hangs or crashes its worker fails alone. Results are in the given order.
+ * Throws if the device cannot start, or if the pipeline is impossible.
+ */
+export async function runTests(paths: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {
+  const { device, passes, validate, timeoutSeconds = 60 } = options;
+  await checkToolchain(options);
+  const jobs = Math.max(1, Math.min(options.jobs ?? availableParallelism(), paths.length));
+  const pool = new Tinypool({
+    // Workers run the bundles, even when this thread runs the source.
+    filename: new URL('../dist/test.worker.js', import.meta.resolve('@tepui/shader-runner')).href,
+    execArgv: [],
+    minThreads: jobs,
+    maxThreads: jobs,
+  });
+
+  async function run(path: string): Promise<TestOutcome> {
+    const task: TestTask = { path, device, passes, validate, png: options.pngPath?.(path) };
+    const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+    try {
+      return (await pool.run(task, { signal })) as TestOutcome;
+    } catch (error) {
+      return { status: 'fail', message: signal.aborted ? `did not end within ${timeoutSeconds} s` : String(error) };
+    }
+  }
+
+  // Each job hands the pool one test at a time, so that no time limit runs while its test waits in a queue.
+  const results: TestResult[] = [];
+  const queue = paths.entries();
+  async function work(): Promise<void> {
+    for (const [index, path] of queue) {
+      const start = performance.now();
+      results[index] = { path, ...(await run(path)), seconds: Math.round(performance.now() - start) / 1000 };
+      options.onResult?.(results[index]);
+    }
+  }
+  try {
+    await Promise.all(Array.from({ length: jobs }, work));
+  } finally {
+    await pool.destroy();
+  }
+  return results;
+}
+
+/** Otherwise a mistake in the options would fail every test, and pass those that expect an error. */
+async function checkToolchain({ device: name, passes }: RunTestsOptions): Promise<void> {
+  const device = await openDevice(name);
+  const text = '#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}';
+  try {
+    if (passes !== undefined) compileFor({ device, passes }, { sources: [{ name: 'empty.comp', text }] });
+  } finally {
+    device.dispose?.();
+  }
+}

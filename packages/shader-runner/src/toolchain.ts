@@ -1,0 +1,29 @@
+import { compile, type CompiledProgram, type CompileOptions } from '@tepui/compiler';
+import { CompileError } from '@tepui/core';
+import type { Device, PipelineState } from '@tepui/simulator';
+
+/** How a test's shaders are compiled, and what runs them. */
+export interface Toolchain extends Pick<CompileOptions, 'passes' | 'validate'> {
+  readonly device: Device;
+}
+
+export function compileFor(
+  { device, passes, validate }: Toolchain,
+  options: CompileOptions,
+  pipeline?: PipelineState,
+): CompiledProgram {
+  return compile({ api: 'opengl', passes, validate, ...device.compileOptions(pipeline), ...options });
+}
+
+/** Whether `attempt` is refused as invalid. Any other refusal says nothing of the input, and is thrown on. */
+export function isRejected(attempt: () => unknown): boolean {
+  try {
+    attempt();
+    return false;
+  } catch (error) {
+    const errors =
+      error instanceof CompileError ? error.diagnostics.filter(({ severity }) => severity === 'error') : [];
+    if (errors.some(({ cause }) => cause === 'invalid')) return true;
+    throw error;
+  }
+}

@@ -1,0 +1,55 @@
+/** The device that runs NIR on the reference interpreter, and so tests the front ends and passes with no back end. */
+import { stages, type Stage } from '@tepui/core';
+import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
+import { cloneShader, features, type Shader } from '@tepui/nir';
+import type { Interpreter } from '@tepui/nir/interpreter';
+import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
+import { DescriptorTable } from './descriptors.js';
+import { GraphicsPipeline } from './graphics-pipeline.js';
+import { interpret } from './stage.js';
+
+/** Whatever pipeline made it, the device reaches a shader's inputs, outputs and loose uniforms only by intrinsics. */
+function withLoweredInterface(shader: Shader): Shader {
+  const { input, output, uniform } = features.derefs;
+  if (![input, output, uniform].some((feature) => feature.presentIn(shader))) return shader;
+  const lowered = cloneShader(shader);
+  for (const step of [...prepare(), lowerExplicitIo({ modes: ['uniform'] }), lowerIo()]) {
+    if ('run' in step) step.run([lowered], { isLegal: () => true });
+  }
+  return lowered;
+}
+
+class NirExecutable implements Executable {
+  private readonly descriptors = new DescriptorTable();
+  private readonly shaders = new Map<Stage, Shader>();
+  private compute: Interpreter | undefined = undefined;
+  private graphics: GraphicsPipeline | undefined = undefined;
+
+  constructor({ shaders }: CompiledProgram) {
+    for (const shader of shaders) {
+      if (!('nir' in shader)) throw new TypeError('the program was not compiled for the target nir');
+      this.shaders.set(shader.stage, withLoweredInterface(shader.nir as Shader));
+    }
+  }
+
+  dispatch(call: DispatchCall): void {
+    const shader = this.shaders.get('compute');
+    if (!shader) throw new TypeError('the program has no compute shader');
+    this.descriptors.bind(call);
+    (this.compute ??= interpret(shader, this.descriptors)).dispatch(call.workgroups);
+  }
+
+  draw(call: DrawCall): void {
+    this.descriptors.bind(call);
+    (this.graphics ??= new GraphicsPipeline(this.shaders, this.descriptors)).draw(call);
+  }
+}
+
+export function createNirDevice(): Device {
+  return {
+    name: 'nir',
+    stages,
+    compileOptions: () => ({ target: 'nir' }),
+    load: (program) => new NirExecutable(program),
+  };
+}

@@ -1,0 +1,182 @@
+import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import type { Column, Interpreter, Operation, Step } from '@tepui/nir/interpreter';
+import { FragmentBatch, maxColorTargets, type FragmentExecutor } from '../raster/executor.js';
+import type { DescriptorTable } from './descriptors.js';
+import { interpret, setUniform } from './stage.js';
+import { outputStores, varyingStep, wordFinder, type OutputLayout } from './varyings.js';
+
+const capacity = 256;
+
+export class FragmentStage implements FragmentExecutor {
+  readonly capacity = capacity;
+  readonly colorTargets: number;
+  readonly earlyFragmentTests: boolean;
+  private readonly interpreter: Interpreter;
+  private batch = new FragmentBatch(0);
+  /** The outputs that the batch has no place for. Only the first bit of a sample mask counts. */
+  private readonly sampleMask = new Uint32Array(capacity);
+  private readonly ignored = new Uint32Array(4 * capacity);
+
+  constructor(
+    shader: Shader,
+    descriptors: DescriptorTable,
+    private readonly inputs: OutputLayout,
+  ) {
+    const colors = outputStores(shader).filter(({ builtin }) => builtin === 'none');
+    this.colorTargets = colors.reduce((mask, { location, range }) => mask | (((1 << range) - 1) << location), 0);
+    this.earlyFragmentTests = shader.info.earlyFragmentTests === true;
+    this.interpreter = interpret(shader, descriptors, capacity, (instr, operation) => this.implement(instr, operation));
+  }
+
+  shade(batch: FragmentBatch): void {
+    const { interpreter, sampleMask } = this;
+    const { helpers } = interpreter;
+    const { count, coverage } = batch;
+    this.batch = batch;
+    for (let lane = 0; lane < count; lane++) helpers[lane] = coverage[lane] ^ 1;
+    sampleMask.fill(1);
+    this.setSystemValues(batch);
+    interpreter.run(count);
+    for (let lane = 0; lane < count; lane++) coverage[lane] = (helpers[lane] ^ 1) & sampleMask[lane];
+  }
+
+  private setSystemValues(batch: FragmentBatch): void {
+    const { interpreter } = this;
+    setUniform(interpreter, 'front_facing', batch.frontFacing ? 1 : 0);
+    interpreter.systemValue('sample_mask_in')?.[0].overwrite().words.set(batch.coverage);
+    interpreter.systemValue('sample_position')?.forEach((column) => (column.fill(0).floats[0] = 0.5));
+    copyFloats(interpreter.systemValue('point_coord'), [batch.linearI, batch.linearJ]);
+    setWeights(interpreter.systemValue('bary_coord'), batch.perspectiveI, batch.perspectiveJ);
+    setWeights(interpreter.systemValue('bary_coord_noperspective'), batch.linearI, batch.linearJ);
+    const fragCoord = interpreter.systemValue('frag_coord');
+    copyFloats(fragCoord, [batch.x, batch.y, batch.z, batch.inverseW]);
+    for (const { floats } of fragCoord?.slice(0, 2) ?? []) {
+      for (let lane = 0; lane < batch.count; lane++) floats[lane] += 0.5;
+    }
+  }
+
+  private implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
+    switch (instr.op) {
+      case intrinsics.load_barycentric:
+      case intrinsics.load_barycentric_at_sample:
+        return () => copyFloats(operation.result, this.weights(instr));
+      case intrinsics.load_barycentric_at_offset:
+        return this.weightsAtOffset(instr, operation);
+      case intrinsics.load_interpolated_input:
+        return this.interpolated(instr, operation);
+      case intrinsics.load_input:
+      case intrinsics.load_per_vertex_input:
+        return this.uninterpolated(instr, operation);
+      case intrinsics.load_output:
+      case intrinsics.store_output:
+        return this.output(instr, operation);
+      default:
+        return undefined;
+    }
+  }
+
+  private weights({ data }: IntrinsicInstr): Float32Array[] {
+    const { linearI, linearJ, perspectiveI, perspectiveJ } = this.batch;
+    return data.interpolation === 'noperspective' ? [linearI, linearJ] : [perspectiveI, perspectiveJ];
+  }
+
+  /** A weight over w is linear in the window, as is 1 / w, so both can be extended from the quad. */
+  private weightsAtOffset(instr: IntrinsicInstr, operation: Operation): Step {
+    const [dx, dy] = operation.source('offset');
+    const isLinear = instr.data.interpolation === 'noperspective';
+    const inverseW = (lane: number): number => (isLinear ? 1 : this.batch.inverseW[lane]);
+    const extend = (at: (lane: number) => number, lane: number): number =>
+      at(lane) + (at(lane | 1) - at(lane & ~1)) * dx.float(lane) + (at(lane | 2) - at(lane & ~2)) * dy.float(lane);
+    return ({ list, count }) => {
+      this.weights(instr).forEach((weights, c) => {
+        const overW = (lane: number): number => weights[lane] * inverseW(lane);
+        const { floats } = operation.result[c];
+        for (let i = 0; i < count; i++) floats[list[i]] = extend(overW, list[i]) / extend(inverseW, list[i]);
+      });
+    };
+  }
+
+  private interpolated(instr: IntrinsicInstr, operation: Operation): Step {
+    const wordOf = wordFinder(instr, operation, this.inputs);
+    const [weightI, weightJ] = operation.source('barycentric');
+    const [offset] = operation.source('offset');
+    const { result } = operation;
+    return ({ list, count }) => {
+      const { corners, vertices } = this.batch;
+      const { floats, words } = vertices;
+      for (let c = 0; c < result.length; c++) {
+        const [at0, at1, at2] = [corners[0] + c, corners[1] + c, corners[2] + c];
+        const common = offset.isUniform ? wordOf(0) : -1;
+        if (common >= 0 && words[at0 + common] === words[at1 + common] && words[at0 + common] === words[at2 + common]) {
+          result[c].fill(words[at0 + common]);
+          continue;
+        }
+        const out = result[c].floats;
+        for (let i = 0; i < count; i++) {
+          const lane = list[i];
+          const word = common >= 0 ? common : wordOf(lane);
+          const p0 = floats[at0 + word];
+          const [toP1, toP2] = [floats[at1 + word] - p0, floats[at2 + word] - p0];
+          out[lane] = word < 0 ? 0 : p0 + weightI.float(lane) * toP1 + weightJ.float(lane) * toP2;
+        }
+      }
+    };
+  }
+
+  private uninterpolated(instr: IntrinsicInstr, operation: Operation): Step {
+    const { result } = operation;
+    if (instr.data.builtin === 'primitive_id' && !this.inputs.writesPrimitiveId) {
+      return () => result[0].fill(this.batch.primitiveId);
+    }
+    const corner = operation.source('vertex').at(0);
+    const [offset] = operation.source('offset');
+    const step = varyingStep(instr, operation, {
+      layout: this.inputs,
+      vertices: () => this.batch.vertices,
+      vertexOf: (lane) => this.batch.corners[(corner?.uint(lane) ?? 0) % 3] / this.batch.vertices.stride,
+    });
+    // What is the same in every lane is loaded once, and what follows from it is then computed once.
+    const firstLane = { list: new Int32Array(1), count: 1 };
+    return (lanes) => {
+      const isUniform = offset.isUniform && !corner;
+      step(isUniform ? firstLane : lanes);
+      if (isUniform) for (const column of result) column.fill(column.words[0]);
+    };
+  }
+
+  private output({ data }: IntrinsicInstr, operation: Operation): Step {
+    const { builtin, location, component, range, writeMask } = data;
+    const [offset] = operation.source('offset');
+    const value = operation.source('value');
+    const { result } = operation;
+    const isColor = builtin === 'none' && data.index === 0;
+    const first = isColor ? 4 * location + component : 0;
+    const length = isColor ? Math.min(range, maxColorTargets - location) : 1;
+    return ({ list, count }) => {
+      const words = isColor ? this.batch.colors : this.specialOutput(builtin);
+      for (let c = 0; c < value.length + result.length; c++) {
+        if (value.length > 0 && !(writeMask & (1 << c))) continue;
+        for (let i = 0; i < count; i++) {
+          const lane = list[i];
+          if (offset.uint(lane) >= length) continue;
+          const at = (first + 4 * offset.uint(lane) + c) * capacity + lane;
+          if (value.length > 0) words[at] = value[c].uint(lane);
+          else result[c].words[lane] = words[at];
+        }
+      }
+    };
+  }
+
+  private specialOutput(builtin: string): Uint32Array {
+    if (builtin === 'frag_depth') return new Uint32Array(this.batch.z.buffer);
+    return builtin === 'sample_mask' ? this.sampleMask : this.ignored;
+  }
+}
+
+function copyFloats(columns: readonly Column[] | undefined, values: readonly ArrayLike<number>[]): void {
+  columns?.forEach((column, c) => column.overwrite().floats.set(values[c]));
+}
+
+function setWeights(columns: readonly Column[] | undefined, i: Float32Array, j: Float32Array): void {
+  if (columns) copyFloats(columns, [i.map((weight, lane) => 1 - weight - j[lane]), i, j]);
+}

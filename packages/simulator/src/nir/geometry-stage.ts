@@ -1,0 +1,68 @@
+import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import type { Operation, Step } from '@tepui/nir/interpreter';
+import type { DrawCall } from '../device.js';
+import { assemble, type PrimitiveList } from '../raster/assemble.js';
+import { Vertices } from '../raster/executor.js';
+import type { DescriptorTable } from './descriptors.js';
+import { PrimitiveStage, type Primitive } from './primitive-stage.js';
+import type { OutputLayout } from './varyings.js';
+
+export interface ShadedPrimitives {
+  readonly vertices: Vertices;
+  readonly primitives: PrimitiveList;
+}
+
+/** What one invocation has emitted: the words of each vertex of each strip. */
+interface Emitted {
+  count: number;
+  readonly strips: Uint32Array[][];
+}
+
+const topologies = { points: 'points', line_strip: 'line-strip', triangle_strip: 'triangle-strip' } as const;
+
+export class GeometryStage extends PrimitiveStage {
+  private emitted: Emitted[] = [];
+
+  constructor(
+    private readonly shader: Shader,
+    descriptors: DescriptorTable,
+    inputs: OutputLayout,
+  ) {
+    super(shader, descriptors, shader.info.invocations ?? 1, inputs);
+  }
+
+  /** The strips of each invocation in turn. */
+  shade(input: Primitive, { raster }: DrawCall): ShadedPrimitives[] {
+    this.receive(input);
+    this.emitted = Array.from({ length: this.capacity }, () => ({ count: 0, strips: [[]] }));
+    this.shadeInvocations();
+    const topology = topologies[this.shader.info.outputPrimitive ?? 'points'];
+    return this.emitted
+      .flatMap(({ strips }) => strips)
+      .map((strip) => {
+        const vertices = new Vertices(strip.length, this.outputs.attributeCount);
+        strip.forEach((words, i) => vertices.words.set(words, i * vertices.stride));
+        return { vertices, primitives: assemble(topology, strip.length, raster.provokingVertex) };
+      });
+  }
+
+  protected override implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
+    const isEmit = instr.op === intrinsics.emit_vertex;
+    if (!isEmit && instr.op !== intrinsics.end_primitive) return super.implement(instr, operation);
+    return ({ list, count }) => {
+      // Only stream 0 is rasterized.
+      if (instr.data.stream !== 0) return;
+      for (const lane of list.subarray(0, count)) {
+        if (isEmit) this.emit(lane);
+        else this.emitted[lane].strips.push([]);
+      }
+    };
+  }
+
+  private emit(lane: number): void {
+    const { words, stride } = this.written;
+    const emitted = this.emitted[lane];
+    if (emitted.count++ >= (this.shader.info.outputVertices ?? 0)) return;
+    emitted.strips.at(-1)?.push(words.slice(lane * stride, (lane + 1) * stride));
+  }
+}

@@ -1,0 +1,64 @@
+import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import type { Operation, Step } from '@tepui/nir/interpreter';
+import type { DrawCall, VertexAttribute } from '../device.js';
+import type { Vertices } from '../raster/executor.js';
+import { vertexIndices } from '../raster/rasterizer.js';
+import { formatInfo } from '../texture/formats.js';
+import { Texel } from '../texture/texel.js';
+import type { DescriptorTable } from './descriptors.js';
+import { PrimitiveStage } from './primitive-stage.js';
+import { setUniform } from './stage.js';
+
+export class VertexStage extends PrimitiveStage {
+  private attributes: readonly VertexAttribute[] = [];
+  private indices: Uint32Array = new Uint32Array();
+  private instanceIndex = 0;
+
+  constructor(
+    private readonly shader: Shader,
+    descriptors: DescriptorTable,
+  ) {
+    super(shader, descriptors, 128);
+  }
+
+  /** Shades each vertex of one instance, which is counted from 0. */
+  shade(call: DrawCall, instance: number): Vertices {
+    const { interpreter } = this;
+    this.attributes = call.attributes;
+    this.indices = vertexIndices(call);
+    this.instanceIndex = call.firstInstance + instance;
+    // Without indices, Vulkan's base vertex is the first vertex, and OpenGL's is zero.
+    const baseVertex = call.indices ? call.baseVertex : this.shader.info.api === 'vulkan' ? call.first : 0;
+    setUniform(interpreter, 'base_vertex', baseVertex);
+    setUniform(interpreter, 'base_instance', call.firstInstance);
+    setUniform(interpreter, 'instance_id', instance);
+    setUniform(interpreter, 'instance_index', this.instanceIndex);
+    const ids = interpreter.systemValue('vertex_id')?.[0].overwrite().words;
+    return this.shadeVertices(call.count, (first, lanes) => ids?.set(this.indices.subarray(first, first + lanes)));
+  }
+
+  protected override implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
+    if (instr.op !== intrinsics.load_input) return super.implement(instr, operation);
+    const { location, component } = instr.data;
+    const [offset] = operation.source('offset');
+    const { result } = operation;
+    const texel = new Texel();
+    return ({ list, count }) => {
+      for (let i = 0; i < count; i++) {
+        const lane = list[i];
+        this.fetch(location + offset.uint(lane), this.indices[this.firstWritten + lane], texel);
+        for (let c = 0; c < result.length; c++) result[c].words[lane] = texel.words[component + c];
+      }
+    };
+  }
+
+  private fetch(location: number, vertexIndex: number, texel: Texel): void {
+    const attribute = this.attributes.find((candidate) => candidate.location === location);
+    if (!attribute) {
+      texel.words.fill(0);
+      return;
+    }
+    const { format, data, offset, stride, perInstance } = attribute;
+    texel.read(formatInfo(format), data, offset + stride * (perInstance ? this.instanceIndex : vertexIndex));
+  }
+}

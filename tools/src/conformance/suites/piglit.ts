@@ -1,0 +1,46 @@
+/** The corpus's piglit sets, on each device that can run them, and with memory access lowered by either route. */
+import { findTests, runTests } from '@tepui/shader-runner';
+import { join, relative } from 'node:path';
+import type { Suite } from '../suite.js';
+
+/** For each set: the devices that run it, and the share of it that CI runs on each, as one test in so many. */
+// prettier-ignore
+const shards: Record<string, Record<string, number>> = {
+  compile: { nir: 1 },
+  link: { nir: 1 },
+  compute: { nir: 1, rdna3: 1, vulkan: 1 },
+  spirv: { nir: 1, rdna3: 1, vulkan: 1 },
+  'render-gl2': { nir: 3, rdna3: 5, vulkan: 11 },
+  render: { nir: 3, rdna3: 5, vulkan: 11 },
+  stages: { nir: 1, vulkan: 5 },
+};
+
+// prettier-ignore
+const earlyLoweringShards: typeof shards = {
+  compute: { nir: 1, rdna3: 1 },
+  render: { nir: 7, rdna3: 13 },
+};
+
+function suite(name: string, set: string, device: string, every: number, passes?: string): Suite {
+  return {
+    name,
+    async run({ corpus, sample }) {
+      const tests = sample(findTests([join(corpus, 'piglit', set)]), every);
+      const results = await runTests(tests, { device, passes, validate: true, timeoutSeconds: 120 });
+      return results.map(({ path, status, message }) => ({
+        name: relative(corpus, path),
+        failure: status === 'pass' ? undefined : message?.replaceAll(`${corpus}/`, ''),
+      }));
+    },
+  };
+}
+
+function suitesOf(table: typeof shards, suffix: string, passes?: string): Suite[] {
+  return Object.entries(table).flatMap(([set, devices]) =>
+    Object.entries(devices).map(([device, every]) =>
+      suite(`piglit-${set}-${device}${suffix}`, set, device, every, passes),
+    ),
+  );
+}
+
+export const piglit = [...suitesOf(shards, ''), ...suitesOf(earlyLoweringShards, '-early', 'early-lowering, default')];
