@@ -7,6 +7,7 @@ describe('constant expressions', () => {
     ['0.1 + 0.2', Math.fround(Math.fround(0.1) + Math.fround(0.2))],
     ['0.1lf + 0.2lf', 0.1 + 0.2],
     ['-7 / 2', -3],
+    ['ldexp(-0.5, -127)', -0],
     ['0x7fffffff + 1', -(2 ** 31)],
     ['0xffffffffu >> 28', 15],
     ['packHalf2x16(vec2(1, -2))', 0xc0003c00],

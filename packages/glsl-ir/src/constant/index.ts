@@ -85,7 +85,11 @@ function isConcatenation(type: Type, operands: readonly Expression[]): boolean {
 export function evaluateConstant(node: Expression): Bits[] | undefined {
   if (node.kind === 'member') return memberBits(node.base, node.field);
   if (node.kind === 'index') return memberBits(node.base, Number(bitsOf(node.index)[0]));
-  if (node.kind === 'construct' && isConcatenation(node.type, node.operands)) return node.operands.flatMap(bitsOf);
+  if (node.kind === 'construct' && isConcatenation(node.type, node.operands)) {
+    const bits: Bits[] = [];
+    for (const operand of node.operands) for (const scalar of bitsOf(operand)) bits.push(scalar);
+    return bits;
+  }
 
   const b = scratchBuilder();
   if (node.kind === 'binary' && isAggregate(node.left.type)) {

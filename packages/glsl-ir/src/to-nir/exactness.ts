@@ -96,7 +96,8 @@ function declaresExact(body: readonly Statement[]): boolean {
 export function exactExpressions({ variables, functions }: GlslShader): ReadonlySet<Node> {
   const needed =
     variables.some(isExact) || functions.some((fn) => fn.parameters.some(isExact) || declaresExact(fn.body));
+  if (!needed) return new Set();
   const dependencies = new Dependencies();
-  if (needed) for (const fn of functions) dependencies.addBody(fn, fn.body, undefined);
+  for (const fn of functions) dependencies.addBody(fn, fn.body, undefined);
   return dependencies.reached();
 }

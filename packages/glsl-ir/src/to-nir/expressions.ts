@@ -2,7 +2,7 @@
  * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
  * live in variables, and are evaluated into one.
  */
-import { memberCount, scalarCount } from '@tepui/core';
+import { isOpaque, memberCount, scalarCount } from '@tepui/core';
 import { intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Increment, Length } from '../ir/index.js';
@@ -27,7 +27,7 @@ export function evaluateEffects(cx: FunctionContext, node: Expression): void {
   if (node.kind === 'constant' || node.kind === 'variable') return;
   if (node.kind === 'sequence') for (const operand of node.operands) evaluateEffects(cx, operand);
   else if (node.kind === 'assign' && isAggregate(node.type)) assignAggregate(cx, node);
-  else if (isAggregate(node.type) || node.type.kind === 'image' || node.type.kind === 'counter') placeOf(cx, node);
+  else if (isAggregate(node.type) || isOpaque(node.type)) placeOf(cx, node);
   else evaluate(cx, node);
 }
 

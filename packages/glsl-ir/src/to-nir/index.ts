@@ -48,7 +48,7 @@ function translateFunction(context: ShaderContext, source: ShaderFunction, fn: N
   }
   const result = source.returnType.kind === 'void' ? undefined : createVariable('result', source.returnType, 'param');
   if (result) fn.params.push(result);
-  if (context.source.language.api === 'vulkan') computeSpecConstants(cx, source);
+  if (fn.shader.info.specConstants) computeSpecConstants(cx, source);
   new StatementTranslator(cx, result).body(source.body);
 }
 

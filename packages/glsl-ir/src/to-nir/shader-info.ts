@@ -25,32 +25,46 @@ function specWorkgroupSize({ localSize = [1, 1, 1], localSizeIds = [] }: StageLa
   return [x, y, z];
 }
 
+function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial<ShaderInfo> {
+  const { inputPrimitive, outputPrimitive, invocations, spacing, depth } = layout;
+  switch (stage) {
+    case 'vertex':
+      return {};
+    case 'tess-control':
+      return { outputVertices: layout.vertices };
+    case 'tess-eval':
+      return {
+        tessPrimitive: inputPrimitive as ShaderInfo['tessPrimitive'],
+        tessSpacing: spacing && spacings[spacing],
+        tessWinding: layout.winding,
+        tessPointMode: layout.pointMode,
+      };
+    case 'geometry':
+      return {
+        inputPrimitive: inputPrimitive as ShaderInfo['inputPrimitive'],
+        outputPrimitive,
+        outputVertices: layout.maxVertices,
+        invocations,
+      };
+    case 'fragment':
+      return {
+        earlyFragmentTests: layout.earlyFragmentTests,
+        originUpperLeft: language.api === 'vulkan' || layout.originUpperLeft,
+        pixelCenterInteger: layout.pixelCenterInteger,
+        depthLayout: depth && depthLayouts[depth],
+      };
+    case 'compute':
+      return { sharedSize, workgroupSize: layout.localSize, specWorkgroupSize: specWorkgroupSize(layout) };
+  }
+}
+
 export function translateInfo(shader: GlslShader): ShaderInfo {
-  const { layout, stage, language } = shader;
+  const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
   const specConstants = reflectSpecConstants(shader.variables);
-  const subroutines = shader.functions.flatMap(({ name, subroutineIndex: index }) =>
-    index === undefined ? [] : { name, index },
-  );
-  const info: ShaderInfo = {
-    api: language.api,
-    file: shader.main.location.file,
-    specConstants: specConstants.length > 0 ? specConstants : undefined,
-    subroutines: subroutines.length > 0 ? subroutines : undefined,
-    sharedSize: shader.sharedSize,
-    workgroupSize: layout.localSize,
-    specWorkgroupSize: specWorkgroupSize(layout),
-    earlyFragmentTests: layout.earlyFragmentTests,
-    originUpperLeft: stage === 'fragment' && language.api === 'vulkan' ? true : layout.originUpperLeft,
-    pixelCenterInteger: layout.pixelCenterInteger,
-    depthLayout: layout.depth && depthLayouts[layout.depth],
-    inputPrimitive: stage === 'geometry' ? (layout.inputPrimitive as ShaderInfo['inputPrimitive']) : undefined,
-    outputPrimitive: layout.outputPrimitive,
-    outputVertices: layout.maxVertices ?? layout.vertices,
-    invocations: layout.invocations,
-    tessPrimitive: stage === 'tess-eval' ? (layout.inputPrimitive as ShaderInfo['tessPrimitive']) : undefined,
-    tessSpacing: layout.spacing && spacings[layout.spacing],
-    tessWinding: layout.winding,
-    tessPointMode: layout.pointMode,
-  };
-  return { ...Object.fromEntries(Object.entries(info).filter(([, value]) => value !== undefined)), api: info.api };
+  if (specConstants.length > 0) info.specConstants = specConstants;
+  const subroutines = shader.functions.filter(({ subroutineIndex }) => subroutineIndex !== undefined);
+  if (subroutines.length > 0) {
+    info.subroutines = subroutines.map(({ name, subroutineIndex: index = 0 }) => ({ name, index }));
+  }
+  return info;
 }

@@ -18,7 +18,8 @@ export function emitSpecExpression(b: Builder, expression: SpecExpression): Valu
 }
 
 export function reflectSpecConstants(variables: readonly Variable[]): SpecConstantReflection[] {
-  return variables.flatMap(({ name, type, layout: { constantId: id }, value }) => {
+  const specConstants = variables.filter(({ storage }) => storage === 'spec-constant');
+  return specConstants.flatMap(({ name, type, layout: { constantId: id }, value }) => {
     if (id === undefined || !value) return [];
     const scalar = numeric(type);
     return { id, name, type: scalar.name, value: String(decodeScalar(value[0], scalar.class, scalar.bitSize)) };

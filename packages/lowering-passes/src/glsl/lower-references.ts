@@ -23,10 +23,10 @@ import { int, TreeBuilder, uint } from './tree-builder.js';
 /** Rewrites every access to the variables in `memories`, and says whether there was one. */
 export function lowerReferences(shader: GlslShader, memories: ReadonlyMap<Variable, Memory>): boolean {
   let progress = false;
-  for (const { body } of shader.functions) {
+  for (const fn of shader.functions) {
     const lowering = new ReferenceLowering(memories);
-    mapRoots(body, lowering.rewrite);
-    body.splice(0, 0, ...lowering.declarations);
+    mapRoots(fn.body, lowering.rewrite);
+    fn.body = [...lowering.declarations, ...fn.body];
     progress ||= lowering.progress;
   }
   return progress;

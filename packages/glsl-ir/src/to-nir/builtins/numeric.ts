@@ -27,6 +27,13 @@ const mulExtended =
   (b, [[x], [y]]) => [b.alu(high, x, y), b.imul(x, y)];
 const reinterpret: Meaning = (b, [[x]], { returnType }) => [math.bitcast(b, x, numeric(returnType).bitSize)];
 
+/** GLSL lets a result that underflows be flushed to zero. Constants are, as on Mesa, so that shaders see no difference. */
+function ldexp(b: Builder, x: Value, exponent: Value): Value {
+  const result = b.ldexp(x, exponent);
+  if (result.kind !== 'const' || result.bitSize !== 32) return result;
+  return b.bcsel(b.flt(b.fabs(result), b.float(2 ** -126)), b.fmul(result, b.float(0)), result);
+}
+
 export const numericMeanings: Partial<Record<string, Meaning>> = {
   radians: plain(math.radians),
   degrees: plain(math.degrees),
@@ -72,7 +79,7 @@ export const numericMeanings: Partial<Record<string, Meaning>> = {
   isinf: plain(math.isInfinite),
   fma: opcode(alu.ffma),
   frexp: (b, [[x]]) => [b.frexp_sig(x), b.frexp_exp(x)],
-  ldexp: opcode(alu.ldexp),
+  ldexp: plain(ldexp),
   // Zero is what GLSL 4.40 defines, and what drivers always gave.
   ...named('noise1 noise2 noise3 noise4', (b, _, { returnType }) => [b.zero(numeric(returnType).rows, 32)]),
 
