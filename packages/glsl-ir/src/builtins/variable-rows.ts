@@ -61,7 +61,7 @@ export const variableRows: readonly VariableRow[] = [
 
   ['FragCoord', 'in vec4', 'frag'],
   ['FrontFacing', 'in bool', 'frag'],
-  ['PointCoord', 'in vec2', 'frag'],
+  ['PointCoord', 'in vec2', '120 es100 frag'],
   ['ClipDistance', 'in float[]', `${clipping} frag`],
   ['CullDistance', 'in float[]', `${culling} frag`],
   ['PrimitiveID', 'flat in int', '150 es320 EXT_gpu_shader4 OES_geometry_shader frag'],

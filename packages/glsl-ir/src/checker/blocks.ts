@@ -55,6 +55,9 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   if (!c.atGlobalScope) c.fail(name, 'a block cannot be declared inside a function');
   allowOnly(c, q, allowed[storage], `a block that is '${storage}'`);
   checkLayoutPlace(c, q, `${storage}-block`);
+  if (c.language.es && declaration.dimensions.length > 1 && storage !== 'in' && storage !== 'out') {
+    c.error(name, 'there are no arrays of arrays of blocks in GLSL ES');
+  }
   checkMembers(c, members, name);
   for (const member of members) checkMember(c, member, storage);
   const key = `${storage} ${name.text}`;

@@ -116,6 +116,11 @@ export class Context {
     else if (this.warnedExtensions.size > 0) this.noteUse(feature, at);
   }
 
+  /** The same, for a feature that real applications use where it is not available. */
+  tolerate(feature: Feature, at: SourceLocation): void {
+    if (!this.has(feature)) this.reporter.tolerate(at, this.refusal(feature.description, feature));
+  }
+
   /** Warns if only extensions whose behaviour is `warn` open `gate`. */
   noteUse(gate: Gate, at: SourceLocation): void {
     const { language, warnedExtensions } = this;

@@ -60,7 +60,7 @@ function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boole
     c.error(name, `'#pragma ${operands[0].text}' is not allowed inside a function`);
   }
   if (text !== 'STDGL invariant ( all ) ' || !language.atLeast(120, 100)) return;
-  if (language.stage === 'fragment' && language.atLeast(Infinity, 300)) {
+  if (language.stage === 'fragment' && (language.version === 120 || language.atLeast(Infinity, 300))) {
     c.error(name, `a fragment shader cannot use 'invariant(all)' in ${language.name}`);
   }
   c.invariantAll = true;

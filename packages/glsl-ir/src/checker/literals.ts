@@ -42,9 +42,7 @@ export function numberLiteral(c: Context, token: Token): Expression {
 function suffixedType(c: Context, token: Token, suffix: string): NumericType {
   const type = numericType(suffixes[suffix]);
   if (suffix === 'f') {
-    if (c.language.es) c.require(features.floatSuffix, token);
-    else if (!c.has(features.floatSuffix))
-      c.reporter.tolerate(token, c.refusal("the suffix 'f'", features.floatSuffix));
+    c.tolerate(features.floatSuffix, token);
     return type;
   }
   const gate = suffix === 'u' ? features.integerOperators : keywords().get(type.name)?.gate;

@@ -19,7 +19,10 @@ const stageFeatures = {
 /** Called once the directives at the top of the source have been obeyed. */
 export function checkStage(c: Context, at: Token): void {
   const feature = stageFeatures[c.language.stage];
-  if (feature && !c.has(feature)) c.reporter.stop('invalid', at, c.refusal(feature.description, feature));
+  if (!feature || c.has(feature)) return;
+  if (c.language.es || c.language.stage === 'compute')
+    c.reporter.stop('invalid', at, c.refusal(feature.description, feature));
+  c.tolerate(feature, at);
 }
 
 export function checkWholeUnit(c: Context): void {

@@ -10,6 +10,7 @@ import {
   invarianceAspect,
   membersMismatch,
   patchAspect,
+  varyingAspects,
   type Aspect,
 } from './declarations.js';
 import { checkPerVertexUse, reportMismatch, undeclaredPerVertexUse, type MergedStage } from './merge.js';
@@ -42,6 +43,8 @@ export function matchVaryings(
   if (!language.atLeast(420, 300)) aspects.push(invarianceAspect);
   if (!language.atLeast(430, 100)) aspects.push(["use of 'sample'", ({ sampling }) => sampling === 'sample']);
 
+  const memberAspects = language.atLeast(430, 100) ? aspects : [...aspects, ...varyingAspects];
+
   const faultyBlocks = matchBlocks(producer, consumer, reporter);
   for (const input of consumer.variables) {
     if (input.storage !== 'in' || input.builtin || faultyBlocks.has(input.block?.name)) continue;
@@ -50,7 +53,8 @@ export function matchVaryings(
     if (output) {
       const [given, taken] = [output, input].map(({ type, perVertex }) => elementAt(type, Number(perVertex)));
       const mismatch = sameInterfaceType(given, taken)
-        ? (differingAspect(output, input, aspects) ?? deliveryProblem(output, input, language))
+        ? (differingAspect(output, input, input.block ? memberAspects : aspects) ??
+          deliveryProblem(output, input, language))
         : `has the type ${quoted(taken)}, but the ${producer.stage} shader gives ${quoted(given)}`;
       if (mismatch) reportMismatch(reporter, output, input, mismatch);
     } else if (input.used) {

@@ -22,9 +22,8 @@ export function parseUnit(p: Parser): void {
   const { c } = p;
   checkStage(c, p.token);
   while (!p.at('end')) {
-    if (!p.at(';')) parseDeclarationOrRecover(p, c.unit.initializers);
-    else if (c.has(features.emptyDeclaration)) p.advance();
-    else c.reporter.tolerate(p.advance(), c.refusal(features.emptyDeclaration.description, features.emptyDeclaration));
+    if (p.at(';')) c.tolerate(features.emptyDeclaration, p.advance());
+    else parseDeclarationOrRecover(p, c.unit.initializers);
   }
   checkWholeUnit(c);
 }

@@ -283,7 +283,7 @@ export class Preprocessor implements ExpanderHost {
     }
     if (name.text.startsWith('GL_')) {
       const message = `macro names that start with 'GL_' are reserved, so '${name.text}' cannot be ${verb}`;
-      if (verb === 'defined' || this.language.es) reporter.fail(name, message);
+      if (verb === 'defined' || this.language.atLeast(330, 100)) reporter.fail(name, message);
       reporter.tolerate(name, message);
     }
     return name;
@@ -292,6 +292,7 @@ export class Preprocessor implements ExpanderHost {
   private define(line: Token[]): void {
     const name = this.macroName(line[0], 'defined');
     const macro = parseMacro(name, line.slice(1), this.reporter);
+    if (macro.pastes && this.language.version === 100) this.reporter.fail(name, "GLSL ES 1.00 has no operator '##'");
     const earlier = this.macros.get(name.text);
     if (!earlier) this.macros.set(name.text, macro);
     else if (!sameMacro(earlier, macro)) {
