@@ -1,5 +1,5 @@
-import type { Target } from '@tepui/core';
-import { lowerRectangleTextures, lowerSystemValues, optimize, prepare } from '@tepui/lowering-passes';
+import { repeat, type Step, type Target } from '@tepui/core';
+import { lowerRectangleTextures, lowerSystemValues, optimize, optLoopUnroll, prepare } from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import { disassemble, writeModule } from '@tepui/spirv';
 import { emitModule } from './emit.js';
@@ -12,6 +12,14 @@ export interface SpirvLaunch {
 
 const rectangles = lowerRectangleTextures();
 
+/** Unrolling only makes the module larger: the driver unrolls anyway, and knows what its hardware gains by it. */
+function withoutUnrolling(steps: readonly Step[]): Step[] {
+  return steps.flatMap((step): Step[] => {
+    if ('repeat' in step) return [repeat(...withoutUnrolling(step.repeat))];
+    return step.name === optLoopUnroll.passName ? [] : [step];
+  });
+}
+
 /** SPIR-V 1.3 for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
 export const spirvTarget: Target<Shader, object, SpirvLaunch> = {
   name: 'spirv',
@@ -21,7 +29,7 @@ export const spirvTarget: Target<Shader, object, SpirvLaunch> = {
     ...prepare(),
     lowerSystemValues(),
     rectangles,
-    ...(level.optimize ? optimize() : []),
+    ...(level.optimize ? withoutUnrolling(optimize()) : []),
     lowerBitScans(),
   ],
   compile: (shaders, _, { phase }) =>

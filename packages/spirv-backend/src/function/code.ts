@@ -1,5 +1,6 @@
 /** Appends instructions to the function, sharing those that have no effect, and converts values between types. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { encodeInt } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Extended } from '../instructions/opcodes.js';
 import type { Context } from '../module/context.js';
@@ -112,38 +113,28 @@ export class Code {
     return this.compute('CompositeConstruct', numericType(parts[0].shape.base, components.length), ...parts);
   }
 
-  /** A constant, a copy, or a shuffle of at most two vectors, of which one may be made of the constants. */
+  /** A copy, a constant, or a shuffle of at most two vectors, of which one may be made of the constants. */
   private fromFewSources(components: readonly Component[]): Node | undefined {
     const [[first]] = components;
-    const shape = numericType(first.shape.base, components.length);
     if (isWhole(first, components)) return first;
-    const bits = components.flatMap(([source, index]) => source.bits?.[index] ?? []);
-    if (bits.length === components.length) return this.types.constant(shape, bits);
-    const defined = components.filter(([source]) => source.op !== 'Undef');
-    if (defined.length === 0) return this.types.undefined(shape);
-    const sources = [...new Set(defined.map(([source]) => source))];
-    const variable = sources.filter((source) => !source.bits);
-    if (variable.some((source) => source.shape.rows === 1) || variable.length + Math.min(bits.length, 1) > 2)
-      return undefined;
-    if (
-      bits.length > 0 &&
-      isWhole(
-        variable[0],
-        components.filter(([source]) => !source.bits),
-      )
-    )
-      return undefined;
-    const constants =
-      bits.length > 0 &&
-      this.types.constant(
-        numericType(shape.base, Math.max(bits.length, 2)),
-        bits.length > 1 ? bits : [bits[0], bits[0]],
-      );
-    const [left, right] = [variable[0], constants || (variable.at(1) ?? variable[0])];
-    let nextConstant = 0;
-    const indices = components.map(([source, index]) => {
+    const shape = numericType(first.shape.base, components.length);
+    const isFixed = ([source]: Component): boolean => source.bits !== undefined || source.op === 'Undef';
+    const bits = components.map(([source, index]) => source.bits?.[index] ?? encodeInt(0, shape.bitSize));
+    const varying = components.filter((component) => !isFixed(component));
+    if (varying.length === 0) return this.types.constant(shape, bits);
+
+    const sources = [...new Set(varying.map(([source]) => source))];
+    if (sources.some((source) => source.shape.rows === 1)) return undefined;
+    if (components.some(([source]) => source.bits)) {
+      // A whole vector and constants make a construction, which needs no constant vector.
+      if (isWhole(sources[0], varying)) return undefined;
+      sources.push(this.types.constant(shape, bits));
+    }
+    if (sources.length > 2) return undefined;
+    const [left, right = left] = sources;
+    const indices = components.map(([source, index], position) => {
       if (source.op === 'Undef') return 0;
-      return source === left ? index : left.shape.rows + (source.bits ? nextConstant++ : index);
+      return source === left ? index : left.shape.rows + (source.bits ? position : index);
     });
     return this.compute('VectorShuffle', shape, left, right, ...indices);
   }

@@ -1,5 +1,5 @@
 /** Derefs as access chains. */
-import { Access, isOpaque, numericType, type ResourceKind, type Type } from '@tepui/core';
+import { Access, isOpaque, memberCount, numericType, type ResourceKind, type Type } from '@tepui/core';
 import { descriptorArrays } from '@tepui/lowering-passes';
 import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
 import type { Capability } from '../module/module-builder.js';
@@ -122,10 +122,20 @@ function inDescriptor(e: Emitter, variable: Variable, path: readonly DerefInstr[
   return { base, indices, storage, target: end === path.length ? element : e.types.data(type, true), nonUniform };
 }
 
+/** SPIR-V forbids a constant index that is out of bounds, where the source only leaves the result undefined. */
+function constantIndex(step: DerefInstr, parent: Type): number | undefined {
+  const index = constantUint(step.src(1));
+  const isOpen = parent.kind === 'array' && (parent.length === 0 || parent.specLength !== undefined);
+  return index === undefined ? undefined : Math.min(index, (isOpen ? 2 ** 31 : memberCount(parent)) - 1);
+}
+
 function indicesOf(e: Emitter, path: readonly DerefInstr[], first: number): Node[] {
   return path.slice(first).map((step, i) => {
     const parent = path[first + i - 1].data.type;
-    if (parent.kind !== 'struct') return e.index(step.src(1));
+    if (parent.kind !== 'struct') {
+      const known = constantIndex(step, parent);
+      return known === undefined ? e.index(step.src(1)) : e.types.int(known);
+    }
     return e.types.int(dataFields(parent).indexOf(parent.fields[step.data.field]));
   });
 }
@@ -139,7 +149,7 @@ function flatIndex(e: Emitter, path: readonly DerefInstr[], start = 0): Node {
   for (let i = path.length - 1; i > 0; i--) {
     const parent = path[i - 1].data.type;
     if (parent.kind !== 'array') continue;
-    const known = constantUint(path[i].src(1));
+    const known = constantIndex(path[i], parent);
     if (known === undefined) {
       const given = e.index(path[i].src(1));
       const term = stride === 1 ? given : e.compute('IMul', int, given, e.types.int(stride));
