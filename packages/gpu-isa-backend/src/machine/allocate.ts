@@ -132,6 +132,7 @@ class Allocator<D> {
     if (instr.useWidths ?? instr.fixedUses) this.gatherOperands(instr);
     const early = (instr.effects & Effect.earlyClobber) !== 0;
     if (!early) this.releaseDying(uses, index);
+    if (instr.kind === Kind.copy && !isValue(uses[0])) this.chooser.makeRoomForCopy(defs[0]);
     this.placeResults(instr);
     const moves = state.takeMoves();
     if (moves) out.push(moves);

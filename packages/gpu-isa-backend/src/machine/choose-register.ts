@@ -27,6 +27,18 @@ export class RegisterChooser<D> {
     return base;
   }
 
+  /** Clears the place that a tuple wants a constant in: one move now, where gathering it later would take one or more. */
+  makeRoomForCopy(value: number): void {
+    const { state } = this;
+    const file = this.fn.fileOf[value];
+    const register = this.placeInTuple(value, file);
+    const occupant = register < 0 ? FREE : state.owner[register];
+    if (occupant < 0) return;
+    const own = this.affinities.ownTuple[occupant];
+    const isInPlace = own !== undefined && own.base + own.members.indexOf(occupant) === register;
+    if (!isInPlace) state.makeRoom(file, 1, state.softEnd[file], register);
+  }
+
   /** Records a definition's register, for the hints of those that follow. */
   assign(value: number, register: number): void {
     this.state.place(value, register);

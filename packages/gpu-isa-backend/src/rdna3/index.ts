@@ -4,6 +4,7 @@
  * registers, and `finish/` turns it into the physical instructions of `isa/`. `abi.ts` is the contract with a driver.
  */
 export * from './abi.js';
+export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors } from './lower/lower-descriptors.js';
 export { lowerNonUniform } from './lower/lower-non-uniform.js';

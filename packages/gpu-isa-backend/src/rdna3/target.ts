@@ -3,6 +3,7 @@ import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options } from './abi.js';
 import { generate } from './generate.js';
+import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
 import { lowerNonUniform } from './lower/lower-non-uniform.js';
@@ -39,6 +40,7 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
     passes.lowerIo(),
     lowerArguments(),
     lowerNonUniform(),
+    lowerAddresses(),
     passes.lowerConstantDivision(),
     passes.lowerIntegerDivision(),
     passes.lowerInt64(),
@@ -64,7 +66,7 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
     features.privateVariables,
     resourceIndices,
   ],
-  passes: [lowerArguments, lowerNonUniform, lowerDescriptors],
+  passes: [lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
   pipeline,
   // From the last stage back, so that a vertex shader stores only the parameters that are read.
   compile: (shaders, options, context) =>

@@ -117,7 +117,8 @@ class Tracker {
     const read = registersRead(instruction);
     const written = registersWritten(instruction);
     if (instruction.op === pseudo.waitForMemory) {
-      for (const queue of [Queue.vmem, Queue.lds]) this.require(queue, EVENT);
+      this.require(Queue.lds, EVENT);
+      if (instruction.imm !== 0) this.require(Queue.vmem, EVENT);
     }
     if (instruction.flags & Flag.tfe) read.push(...written);
     for (let queue = 0; queue < counterOf.length; queue++) {

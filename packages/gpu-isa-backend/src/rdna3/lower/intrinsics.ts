@@ -22,3 +22,12 @@ export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
 export function argument(b: Builder, name: ArgumentName, index = 0): Value {
   return b.intrinsic(loadArgument, [], { name, id: index });
 }
+
+/** A 64-bit address plus an unsigned 32-bit offset plus `base`: the sum that a global access makes by itself. */
+export const offsetAddress = defineIntrinsic('rdna3_offset_address', {
+  sources: ['address', 'offset'],
+  result: [1, 64],
+  indices: { base: 0 },
+  effect: 'pure',
+  divergence: 'sources',
+});

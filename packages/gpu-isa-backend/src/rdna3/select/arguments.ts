@@ -5,7 +5,7 @@ import type { UserSgpr } from '../abi.js';
 import { op, pixelInputs, vgpr, type PixelInput } from '../isa/index.js';
 import { nothing, SGPR, VGPR, type Instr, type Program } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
-import type { Builder } from './builder.js';
+import type { Builder, Scope } from './builder.js';
 
 /** Where the hardware puts a vertex shader's own arguments. */
 const vertexRegisters = {
@@ -51,7 +51,7 @@ export interface ArgumentLayout {
 export class Arguments {
   private readonly start: Instr;
   private readonly all = new Map<string, Argument>();
-  private readonly highHalves = new Map<Operand, number>();
+  private readonly highHalves = new Map<Operand, { readonly value: number; readonly scope: Scope }>();
   private inlineWordsLeft: number;
 
   /** @param setCount How many descriptor sets the stage may use. */
@@ -95,17 +95,16 @@ export class Arguments {
     return words.map((word) => this.get('push-constant-word', word));
   }
 
-  /** A 32-bit address as a pair of SGPRs. An argument keeps one high half beside it throughout. */
+  /** A 32-bit address as a pair of SGPRs. */
   pointer(address: Operand): Operand[] {
     const { b } = this;
-    if (!this.isArgument(address)) return b.scalarTuple([address, b.constant(this.addressHigh)]);
-    let high = this.highHalves.get(address);
-    if (high === undefined) {
-      high = b.program.newValue(SGPR);
-      b.program.blocks[0].instrs.splice(1, 0, b.program.copy(high, b.constant(this.addressHigh)));
-      this.highHalves.set(address, high);
+    const low = b.toScalar(address);
+    let high = this.highHalves.get(low);
+    if (!high || !high.scope.open) {
+      high = { value: b.copy(b.constant(this.addressHigh), SGPR), scope: b.scope };
+      this.highHalves.set(low, high);
     }
-    return [address, high];
+    return [low, high.value];
   }
 
   /** Drops the arguments that optimisation left unused, and fixes the registers of the others. */

@@ -10,9 +10,15 @@ const latencies: Partial<Record<Unit, number>> = { vmem: 320, smem: 60, ds: 40, 
 
 const widthOf = (operands: Operands): number => (typeof operands === 'number' ? 1 : operands.length);
 
+/** A list of the source. What is built in it can be used again for as long as it is open. */
+export interface Scope {
+  open: boolean;
+}
+
 /** Appends machine instructions to a block. An operand may be of any kind: `legalize` makes the copies. */
 export class Builder {
   block: Block;
+  scope: Scope = { open: true };
   readonly zero: Operand;
 
   constructor(readonly program: Program) {
@@ -128,6 +134,14 @@ export class Builder {
     const instr = this.emit(opcode, result === ABSENT ? [] : [result], uses, Effect.barrier);
     if (has(opcode, Property.branch)) instr.effects |= Effect.terminator;
     return instr;
+  }
+
+  inScope(build: () => void): void {
+    const outer = this.scope;
+    this.scope = { open: true };
+    build();
+    this.scope.open = false;
+    this.scope = outer;
   }
 
   /** Builds in an earlier block: before `marker`, or else at its end. */

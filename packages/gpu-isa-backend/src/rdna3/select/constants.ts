@@ -6,7 +6,7 @@ import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
 import { DESCRIPTOR_LOAD, scalarBufferLoads, scalarLoads, scalarWidths } from '../ssa/resize-loads.js';
 import { nothing, SGPR } from '../ssa/program.js';
 import type { ArgumentName } from './arguments.js';
-import { bufferAddress, globalAddress, load } from './memory.js';
+import { addressTerms, bufferAddress, globalAddress, load } from './memory.js';
 import { wordCount, type Selection, type Selector } from './selection.js';
 
 const maxScalarOffset = (1 << 20) - 256;
@@ -70,11 +70,25 @@ function loadFromBuffer(s: Selection, instr: IntrinsicInstr, isConstant: boolean
   return scalarLoad(s, s.words(instr.src(0)), variable, offset, wordCount(instr));
 }
 
+/** The scalar cache does not see what vector instructions store. */
+function staysUnchanged(s: Selection, instr: IntrinsicInstr): boolean {
+  if (instr.data.access & (Access.coherent | Access.volatile)) return false;
+  return !s.survey.writesMemory || instr.op.effect(instr) === 'pure';
+}
+
+function loadGlobal(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const [base, variable, offset] = addressTerms(s, instr);
+  const isScalar = instr.bitSize >= 32 && [...base, variable].every((word) => s.b.isScalar(word));
+  return isScalar && staysUnchanged(s, instr)
+    ? scalarLoad(s, s.b.scalarTuple(base), variable, offset, wordCount(instr))
+    : load(s, instr, globalAddress(s, base, variable, offset));
+}
+
 function loadPushConstant(s: Selection, instr: IntrinsicInstr): Operand[] {
   const { b, args } = s;
   const { base } = instr.data;
   const pointer = (): Operand[] => args.pointer(args.get('push-constants'));
-  if (!isScalarLoad(s, instr)) return load(s, instr, globalAddress(s, pointer(), b.add(s.word(instr.src(0)), base)));
+  if (!isScalarLoad(s, instr)) return load(s, instr, globalAddress(s, pointer(), b.add(s.word(instr.src(0)), base), 0));
   const [variable, offset] = scalarOffset(s, instr.src(0));
   const inline = variable === b.zero ? args.inlinePushConstants((base + offset) / 4, wordCount(instr)) : undefined;
   return inline ?? scalarLoad(s, pointer(), variable, base + offset, wordCount(instr));
@@ -93,10 +107,8 @@ function loadDescriptor(s: Selection, instr: IntrinsicInstr): Operand[] {
 
 export const constantSelectors = {
   load_ubo: (s, instr) => loadFromBuffer(s, instr, true),
-  load_ssbo: (s, instr) => {
-    const isShared = (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
-    return loadFromBuffer(s, instr, !isShared && (!s.survey.writesMemory || instr.op.effect(instr) === 'pure'));
-  },
+  load_ssbo: (s, instr) => loadFromBuffer(s, instr, staysUnchanged(s, instr)),
+  load_global: loadGlobal,
   load_push_constant: loadPushConstant,
   rdna3_load_descriptor: loadDescriptor,
   rdna3_load_argument: (s, { data }) => [s.args.get(data.name as ArgumentName, data.id)],

@@ -126,7 +126,7 @@ export class ControlFlow {
   private list(list: CfList): Edge | undefined {
     const outer = this.skips;
     this.skips = [];
-    this.listContents(list);
+    this.s.b.inScope(() => this.listContents(list));
     this.joinSkips(outer);
     return this.lanesArrive ? { from: list.last, block: this.s.b.block } : undefined;
   }
@@ -240,7 +240,10 @@ export class ControlFlow {
   private divergentIf(node: If, losesLanes: boolean): void {
     const { s } = this;
     const { b } = s;
-    const condition = s.word(node.condition);
+    // An empty side had best come second, where it needs no change of `exec`.
+    const exchanged = node.thenList.isEmpty();
+    const [first, second] = exchanged ? [node.elseList, node.thenList] : [node.thenList, node.elseList];
+    const condition = exchanged ? s.booleans.not(s.word(node.condition)) : s.word(node.condition);
     const opposite = s.booleans.negated(condition);
     const saved = b.program.newValue(SGPR);
     const before = b.block;
@@ -254,7 +257,7 @@ export class ControlFlow {
       const branch = this.branchIfNoLanes();
       this.begin([branch], [before]);
       const edge = this.list(list);
-      const isPlainElse = list === node.elseList && list.isEmpty();
+      const isPlainElse = list === second && list.isEmpty();
       if (edge) edges.push(isPlainElse ? { ...edge, early: { block: before, marker } } : edge);
       const end = this.waveArrives ? [this.tail] : [];
       this.begin([...end, this.takenEdge(branch)], []);
@@ -263,15 +266,15 @@ export class ControlFlow {
 
     this.diverge(marker, () => {
       if (!losesLanes) {
-        side(node.thenList);
+        side(first);
         b.control(op.s_and_not1_b32, exec, saved, exec);
-        side(node.elseList);
+        side(second);
         b.control(op.s_mov_b32, exec, saved);
         return;
       }
-      const survivors = side(node.thenList) ? b.alu(op.s_mov_b32, exec) : b.zero;
+      const survivors = side(first) ? b.alu(op.s_mov_b32, exec) : b.zero;
       b.control(opposite === undefined ? op.s_and_not1_b32 : op.s_and_b32, exec, saved, opposite ?? condition);
-      if (!side(node.elseList)) b.control(op.s_mov_b32, exec, survivors);
+      if (!side(second)) b.control(op.s_mov_b32, exec, survivors);
       else if (survivors !== b.zero) b.control(op.s_or_b32, exec, exec, survivors);
     });
     this.merge(node, [this.tail], edges, { byCondition: condition });
@@ -319,7 +322,7 @@ export class ControlFlow {
     this.loopDepth++;
     const header = this.begin([{ block: b.block, continued: b.zero }], [b.block]);
     const completePhis = selectHeaderPhis(this.s, node.body.first, entry, gathersLanes);
-    this.listContents(node.body);
+    b.inScope(() => this.listContents(node.body));
     const backEdges = this.lanesArrive
       ? [...state.continues, { from: node.body.last, block: b.block }]
       : state.continues;

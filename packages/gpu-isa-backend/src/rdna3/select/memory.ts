@@ -3,6 +3,7 @@ import { Access } from '@tepui/core';
 import { namedSource, uses, type AtomicOp, type IntrinsicInstr, type Value } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { Flag, op, type Opcode } from '../isa/index.js';
+import { offsetAddress } from '../lower/intrinsics.js';
 import { VGPR, type Instr } from '../ssa/program.js';
 import type { Operands } from './builder.js';
 import { wordCount, type Selection, type Selector } from './selection.js';
@@ -77,15 +78,28 @@ function scratchAddress(s: Selection, instr: IntrinsicInstr, value: Value): Addr
   return { space: scratch, vector: variable === b.zero ? ABSENT : variable, scalars: [ABSENT], offset, flags: 0 };
 }
 
-/** From a scalar base and a 32-bit offset, or else from a whole address. */
-export function globalAddress(s: Selection, address: readonly Operand[], variable = s.b.zero, offset = 0): Address {
-  return address.every((word) => s.b.isScalar(word))
-    ? { space: global, vector: variable, scalars: [s.b.scalarTuple(address)], offset, flags: 0 }
-    : { space: global, vector: address, scalars: [ABSENT], offset, flags: 0 };
+function add64({ b }: Selection, address: readonly Operand[], offset: Operand): readonly Operand[] {
+  if (offset === b.zero) return address;
+  const [low] = b.wide(op.v_add_co_u32, address[0], offset);
+  return [low, b.wide(op.v_add_co_ci_u32, b.zero, address[1], b.last.defs[1])[0]];
 }
 
-const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address =>
-  globalAddress(s, s.words(namedSource(instr, 'address')));
+/** A base in SGPRs can have a 32-bit offset added. */
+export function globalAddress(s: Selection, base: readonly Operand[], variable: Operand, offset: number): Address {
+  return base.every((word) => s.b.isScalar(word))
+    ? { space: global, vector: variable, scalars: [s.b.scalarTuple(base)], offset, flags: 0 }
+    : { space: global, vector: add64(s, base, variable), scalars: [ABSENT], offset, flags: 0 };
+}
+
+/** The three terms of an access's device address. */
+export function addressTerms(s: Selection, instr: IntrinsicInstr): [readonly Operand[], Operand, number] {
+  const address = namedSource(instr, 'address');
+  return address.kind === 'intrinsic' && address.op === offsetAddress
+    ? [s.words(address.src(0)), s.word(address.src(1)), address.data.base]
+    : [s.words(address), s.b.zero, 0];
+}
+
+const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address => globalAddress(s, ...addressTerms(s, instr));
 
 export function access(
   s: Selection,
@@ -203,7 +217,8 @@ export const memorySelectors = {
   shared_atomic: (s, instr) => atomic(s, instr, sharedAddress(s, instr)),
   load_scratch: (s, instr) => load(s, instr, scratchAddress(s, instr, instr)),
   store_scratch: (s, instr) => store(s, instr, scratchAddress(s, instr, instr.src(0))),
-  load_global: (s, instr) => load(s, instr, deviceAddress(s, instr)),
+  rdna3_offset_address: (s, instr) =>
+    add64(s, add64(s, s.words(instr.src(0)), s.word(instr.src(1))), s.b.constant(instr.data.base)),
   store_global: (s, instr) => store(s, instr, deviceAddress(s, instr)),
   global_atomic: (s, instr) => atomic(s, instr, deviceAddress(s, instr)),
 } satisfies Record<string, Selector>;

@@ -106,8 +106,8 @@ function barrier(s: Selection, { data }: IntrinsicInstr): undefined {
   const ordersDevice = reachesOtherWaves && (data.memory & (Memory.buffer | Memory.image)) !== 0;
   const meets = hasOtherWaves && data.execution === 'workgroup';
   // Within a wave, accesses of one kind stay in order; so with nothing to wait for, this only holds back the scheduler.
-  b.control(reachesOtherWaves || meets ? pseudo.waitForMemory : pseudo.fence, ABSENT);
-  if (ordersDevice || meets) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
+  b.control(reachesOtherWaves || meets ? pseudo.waitForMemory : pseudo.fence, ABSENT).data.imm = +ordersDevice;
+  if (ordersDevice) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
   if (meets) b.control(op.s_barrier, ABSENT);
   if (ordersDevice && data.scope === 'device') b.emit(op.buffer_gl1_inv, [], [], Effect.barrier);
   if (ordersDevice) b.emit(op.buffer_gl0_inv, [], [], Effect.barrier);

@@ -5,7 +5,7 @@ import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { attributeRingOffset, type Varying, type VertexAttribute, type VertexLaunch } from '../abi.js';
 import { bufferDescriptor, bufferFormatNames, ExportTarget, Flag, op, packFields } from '../isa/index.js';
 import { vertexExportConfig, vertexOutputControl } from '../isa/index.js';
-import { exec, nothing, SGPR, VGPR } from '../ssa/program.js';
+import { exec, nothing, SGPR, VGPR, type Block, type Instr } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder } from './builder.js';
 import { loadDescriptorWords } from './constants.js';
@@ -55,9 +55,11 @@ export function startVertexShader(s: Selection, flow: ControlFlow): void {
 export class VertexFetch {
   private readonly descriptors: number[][] = [];
   private readonly indices = new Map<number | undefined, Operand>();
-  private readonly start;
+  private readonly table: Operand[];
+  private readonly start: { readonly block: Block; readonly marker: Instr };
 
   constructor(private readonly s: Selection) {
+    this.table = s.args.pointer(s.args.get('vertex-buffers'));
     this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], []) };
   }
 
@@ -117,8 +119,7 @@ export class VertexFetch {
     const { vertexBuffers } = s.io;
     let slot = vertexBuffers.findIndex((known) => JSON.stringify(known) === JSON.stringify(entry));
     if (slot < 0) slot = vertexBuffers.push(entry) - 1;
-    const load = (): number[] =>
-      loadDescriptorWords(s, s.args.pointer(s.args.get('vertex-buffers')), s.b.zero, 16 * slot, 4);
+    const load = (): number[] => loadDescriptorWords(s, this.table, s.b.zero, 16 * slot, 4);
     return 'binding' in entry ? (this.descriptors[slot] ??= this.atStart(load)) : load();
   }
 

@@ -18,7 +18,7 @@ export const pseudo = {
   exclusiveScan: define('exclusive_scan', op.s_nop),
   /** Does nothing, but as a barrier keeps accesses in order. */
   fence: define('fence', op.s_nop),
-  /** Waits for every memory access that is in flight. */
+  /** Waits for the accesses of shared memory that are in flight, and if `imm` is set for all loads. */
   waitForMemory: define('wait_for_memory', op.s_nop),
 } as const;
 
