@@ -1,5 +1,5 @@
 /** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
-import type { Stage } from '@tepui/core';
+import type { CompiledShader, Stage } from '@tepui/core';
 import type { Launch, Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
@@ -9,15 +9,10 @@ import { PixelStage } from './pixel-stage.js';
 import { Submission, type LoadedShader } from './submission.js';
 import { VertexStage } from './vertex-stage.js';
 
-interface MachineCode {
-  readonly stage: Stage;
-  readonly code: Uint8Array;
-  readonly launch: Launch;
-}
-
 type ShaderOf<Name extends Stage> = LoadedShader<Extract<Launch, { stage: Name }>>;
 
-const isMachineCode = (shader: { readonly stage: Stage }): shader is MachineCode => 'launch' in shader;
+const isMachineCode = (shader: CompiledShader): shader is CompiledShader<Launch> =>
+  typeof shader.launch === 'object' && shader.launch !== null && 'registers' in shader.launch;
 
 class Rdna3Executable implements Executable {
   private readonly shaders: readonly LoadedShader[];
