@@ -4,9 +4,10 @@ import { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js
 import type { GlslOptions, GlslSource } from './options.js';
 import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
-import { Preprocessor } from './preprocessor/preprocessor.js';
+import { preprocess } from './preprocessor/preprocessor.js';
 import { printTokens } from './preprocessor/print.js';
 import { Reporter } from './source/reporter.js';
+import { withinStack } from './source/stack.js';
 import { stageOfFileName } from './source/stage-of-file.js';
 import type { GlslUnit } from './unit.js';
 
@@ -14,7 +15,7 @@ import type { GlslUnit } from './unit.js';
 export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): string {
   const reporter = new Reporter(options.strict);
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? 'vertex';
-  const preprocessed = new Preprocessor(source, stage, options.api ?? 'opengl', options, reporter).run();
+  const preprocessed = preprocess(source, stage, options.api ?? 'opengl', options, reporter);
   reporter.conclude();
   return printTokens(preprocessed);
 }
@@ -62,13 +63,13 @@ function compileAll(api: Api, sources: readonly GlslSource[], options: GlslOptio
 function compileFor(api: Api, source: GlslSource, options: GlslOptions, lenient = false): GlslUnit {
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   const reporter = new Reporter(options.strict);
-  const preprocessed = new Preprocessor(source, stage, api, options, reporter).run();
+  const preprocessed = preprocess(source, stage, api, options, reporter);
   // After a faulty directive the tokens are not what the author meant, and further errors would mislead.
   reporter.conclude();
   const { language } = preprocessed;
   const context = new Context(language, options, reporter, lenient);
   try {
-    parseUnit(new Parser(context, preprocessed));
+    withinStack(() => parseUnit(new Parser(context, preprocessed)));
     return { name: source.name, stage, language, warnings: reporter.conclude(), contents: context.unit };
   } catch (error) {
     const isInvalid = error instanceof CompileError && error.diagnostics.every(({ cause }) => cause === 'invalid');

@@ -105,7 +105,11 @@ export function selected(c: Context, name: Token, operand: Expression): Expressi
     const names = type.fields.map((candidate) => candidate.name);
     c.fail(name, `${quoted(type)} has no field '${name.text}'`, didYouMean(nearestName(name.text, names)));
   }
-  const node: Member = { kind: 'member', type: type.fields[field].type, location: name, base, field };
+  return member(name, base, field);
+}
+
+export function member(location: Token, base: Expression, field: number): Expression {
+  const node: Member = { kind: 'member', type: memberType(base.type, field), location, base, field };
   return isConstant(base) ? folded(node) : node;
 }
 

@@ -1,7 +1,7 @@
 import type { SourceLocation, StructType } from '@tepui/core';
 import { BuiltinLimits } from '../builtins/constants.js';
 import type { BuiltinSignature } from '../builtins/functions/index.js';
-import type { InterfaceBlock, ShaderFunction } from '../ir/index.js';
+import type { InterfaceBlock, ShaderFunction, Variable } from '../ir/index.js';
 import { explainRefusal } from '../language/explain.js';
 import type { Feature } from '../language/features.js';
 import type { Gate } from '../language/gate.js';
@@ -53,6 +53,7 @@ export class Context {
   readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
   /** The blocks that buffer references point to, by the name of their type. */
   readonly referencedBlocks = new Map<string, StructType>();
+  readonly definitionDepths = new Map<Variable, number>();
   readonly specConstantIds = new Map<number | undefined, SourceLocation>();
   readonly subroutineTypes = new Map<string | undefined, ShaderFunction>();
   function: FunctionState | undefined = undefined;

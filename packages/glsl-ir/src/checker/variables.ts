@@ -1,6 +1,6 @@
 /** Declarations of variables outside blocks. */
 import { isNumeric, sameType, withoutArrays, type Type } from '@tepui/core';
-import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
+import { rewriter, Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { depthNames } from '../language/layout-names.js';
 import { noteAt } from '../source/reporter.js';
@@ -220,8 +220,20 @@ function defineConstant(c: Context, q: Qualifiers, variable: Variable, value: Ex
     variable.layout.constantId = id.value;
   }
   variable.storage = id || !isConstant(value) ? 'spec-constant' : 'const';
-  if (!isConstant(value)) variable.definition = value;
+  if (!isConstant(value)) defineBy(c, variable, value);
   return true;
+}
+
+/** A definition in terms of other definitions nests, as if each were written out. */
+function defineBy(c: Context, variable: Variable, definition: Expression): void {
+  let depth = 0;
+  rewriter((node) => {
+    if (node.kind === 'variable') depth = Math.max(depth, c.definitionDepths.get(node.variable) ?? 0);
+    return undefined;
+  })(definition);
+  if (depth >= c.nestingLimit) c.refuseNesting(variable.location);
+  c.definitionDepths.set(variable, depth + 1);
+  variable.definition = definition;
 }
 
 /** A declaration with a type and no name. */

@@ -10,6 +10,7 @@ import {
   type Type,
 } from '@tepui/core';
 import { decodeFloat } from '@tepui/nir';
+import { withinStack } from '../source/stack.js';
 import type { Expression } from './expression.js';
 import type { GlslShader, ShaderFunction } from './shader.js';
 import type { Statement } from './statement.js';
@@ -18,7 +19,7 @@ import { binaryChain } from './visit.js';
 
 export function printGlslIr(shader: GlslShader): string {
   const lines = [`${shader.stage} shader${settings(shader.layout)}`, ...shader.variables.map(printGlobal)];
-  for (const fn of shader.functions) printFunction(fn, lines);
+  for (const fn of shader.functions) withinStack(() => printFunction(fn, lines));
   return `${lines.join('\n')}\n`;
 }
 
@@ -108,7 +109,9 @@ function operand(node: Expression): string {
 }
 
 function call(name: string, operands: readonly Expression[]): string {
-  return `${name}(${operands.map(bare).join(', ')})`;
+  let list = '';
+  for (const node of operands) list += (list && ', ') + bare(node);
+  return `${name}(${list})`;
 }
 
 function bare(node: Expression): string {
@@ -135,8 +138,10 @@ function bare(node: Expression): string {
         : node.operator + operand(node.operand);
     case 'binary': {
       const chain = binaryChain(node);
-      const links = chain.map(({ operator, right }) => ` ${operator} ${operand(right)}`);
-      return '('.repeat(chain.length - 1) + operand(chain[0].left) + links.join(')');
+      let text = operand(chain[0].left);
+      for (const link of chain)
+        text = `${link === chain[0] ? text : `(${text})`} ${link.operator} ${operand(link.right)}`;
+      return text;
     }
     case 'conditional':
       return `${operand(node.condition)} ? ${operand(node.whenTrue)} : ${operand(node.whenFalse)}`;

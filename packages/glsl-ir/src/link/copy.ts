@@ -5,6 +5,7 @@ import { withoutLayout } from '../checker/types.js';
 import {
   binaryChain,
   mapOperands,
+  type Binary,
   type Expression,
   type If,
   type Length,
@@ -18,6 +19,10 @@ export interface Bindings {
   variable(original: Variable): Variable;
   callee(original: ShaderFunction): ShaderFunction;
   subroutines(type: string): readonly ShaderFunction[];
+}
+
+function withOperands({ type, location, operator }: Binary, left: Expression, right: Expression): Binary {
+  return { kind: 'binary', type, location, operator, left, right };
 }
 
 /** The length of an array that linking has sized is now a constant. */
@@ -52,7 +57,9 @@ export class Copier {
         return { kind: 'member', type: memberType(base.type, node.field), location, base, field: node.field };
       }
       case 'binary':
-        return binaryChain(node).reduce<Expression | undefined>(this.link, undefined) ?? node;
+        return node.left.kind === 'binary'
+          ? this.chain(node)
+          : withOperands(node, expression(node.left), expression(node.right));
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
         mapOperands(copy, expression);
@@ -70,11 +77,12 @@ export class Copier {
     }
   };
 
-  private readonly link = (below: Expression | undefined, node: Expression & { kind: 'binary' }): Expression => {
-    const { type, location, operator } = node;
-    const left = below ?? this.expression(node.left);
-    return { kind: 'binary', type, location, operator, left, right: this.expression(node.right) };
-  };
+  private chain(last: Binary): Expression {
+    const chain = binaryChain(last);
+    let left = this.expression(chain[0].left);
+    for (const node of chain) left = withOperands(node, left, this.expression(node.right));
+    return left;
+  }
 
   body(statements: readonly Statement[]): Statement[] {
     const copies: Statement[] = [];

@@ -6,6 +6,7 @@ import { stages, type Diagnostic, type Stage } from '@tepui/core';
 import type { GlslShader } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import { Reporter } from '../source/reporter.js';
+import { withinStack } from '../source/stack.js';
 import type { GlslUnit } from '../unit.js';
 import { linkCode } from './code.js';
 import { checkLocations } from './locations.js';
@@ -67,7 +68,7 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
     uniforms.map(([first]) => first),
     reporter,
   );
-  const shaders = merged.map((stage) => linkCode(stage, reporter));
+  const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
   return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
 }
 

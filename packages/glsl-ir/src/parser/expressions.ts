@@ -1,5 +1,5 @@
 import { memberCount, memberType, type Type } from '@tepui/core';
-import { indexed, lengthOf, selected } from '../checker/access.js';
+import { indexed, lengthOf, member, selected } from '../checker/access.js';
 import { arrayOf, type Dimension } from '../checker/array-sizes.js';
 import { called, subroutineCalled } from '../checker/calls.js';
 import { constant } from '../checker/constants.js';
@@ -26,20 +26,21 @@ export function parseExpression(p: Parser): Expression {
 }
 
 /** An expression with no comma outside parentheses. */
-export function parseAssignment(p: Parser): Expression {
+export function parseAssignment(p: Parser, isAssigned = false): Expression {
   let left = parseUnary(p);
   if (precedences.has(p.kind)) left = parseBinary(p, left);
   if (!p.at('?') && !assignmentOperators.has(p.kind)) return left;
   const operator = p.advance();
-  p.descend();
+  const nests = isAssigned || operator.kind === '?';
+  if (nests) p.descend();
   if (operator.kind === '?') {
     const whenTrue = parseExpression(p);
     p.expect(':');
     left = conditional(p.c, operator, left, whenTrue, parseAssignment(p));
   } else {
-    left = assignment(p.c, operator, left, parseAssignment(p));
+    left = assignment(p.c, operator, left, parseAssignment(p, true));
   }
-  p.ascend();
+  if (nests) p.ascend();
   return left;
 }
 
@@ -167,7 +168,7 @@ function parseName(p: Parser): Expression {
       return variable.subroutineType ? parseSubroutineUse(p, name, variable) : reference(variable, name);
     }
     case 'member':
-      return selected(c, name, reference(meaning.variable, name));
+      return member(name, reference(meaning.variable, name), meaning.field);
     case 'instance':
       return parseBlockAccess(p, name, meaning.block);
     default:
@@ -180,8 +181,8 @@ function parseBlockAccess(p: Parser, name: Token, block: InterfaceBlock): Expres
   const { c } = p;
   const indices: (readonly [Token, Expression])[] = [];
   while (p.at('[') && indices.length < block.rank) indices.push([p.token, parseIndex(p)]);
-  const access = (member: Variable): Expression =>
-    indices.reduce((base, [bracket, index]) => indexed(c, bracket, base, index), reference(member, name));
+  const access = (variable: Variable): Expression =>
+    indices.reduce((base, [bracket, index]) => indexed(c, bracket, base, index), reference(variable, name));
   if (!p.at('.')) c.fail(name, `the block '${name.text}' can be used only through its members`);
   if (indices.length === block.rank) {
     p.advance();

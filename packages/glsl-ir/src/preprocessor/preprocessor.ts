@@ -3,8 +3,9 @@ import { extensionGate } from '../language/extensions.js';
 import type { Language } from '../language/language.js';
 import { defaultSourceLimits, type GlslOptions, type GlslSource, type SourceLimits } from '../options.js';
 import { Lexer } from '../source/lexer.js';
-import { Abandon, didYouMean, noteAt, type Reporter } from '../source/reporter.js';
+import { Abandon, didYouMean, noteAt, Reporter } from '../source/reporter.js';
 import { SourceFile } from '../source/source-file.js';
+import { withinStack } from '../source/stack.js';
 import { Token, TokenFlag } from '../source/token.js';
 import { ConditionReader } from './condition.js';
 import { Expander, type ExpanderHost } from './expander.js';
@@ -50,7 +51,20 @@ const directiveNames = [
 /** What opening a file counts for against the limit on length, so that small files cannot be included without end. */
 const costOfInclusion = 256;
 
-export class Preprocessor implements ExpanderHost {
+export function preprocess(
+  source: GlslSource,
+  stage: Stage,
+  api: Api,
+  options: GlslOptions,
+  reporter: Reporter,
+): Preprocessed {
+  // Keeping tokens costs more than making them, so a text long enough to have too many is first only counted.
+  const mayHaveTooMany = source.text.length > (options.limits?.tokens ?? defaultSourceLimits.tokens);
+  if (mayHaveTooMany) withinStack(() => new Preprocessor(source, stage, api, options, new Reporter()).run(false));
+  return withinStack(() => new Preprocessor(source, stage, api, options, reporter).run(true));
+}
+
+class Preprocessor implements ExpanderHost {
   readonly macros = new Map<string, Macro>();
   readonly limits: SourceLimits;
   private language: Language;
@@ -77,17 +91,19 @@ export class Preprocessor implements ExpanderHost {
     this.expander = new Expander(this, new Token('newline', '', this.file.lexer.source, 0, 0));
   }
 
-  run(): Preprocessed {
+  run(keepsTokens: boolean): Preprocessed {
     const { tokens, expander, limits } = this;
     const sites: Token[] = [];
     for (const [name, value] of Object.entries(this.options.defines ?? {})) this.predefine(name, value);
-    for (;;) {
+    for (let count = 1; ; count++) {
       const token = expander.next();
       const site = token.flags & TokenFlag.fromMacro ? expander.site : token;
-      tokens.push(token);
-      sites.push(site);
+      if (keepsTokens) {
+        tokens.push(token);
+        sites.push(site);
+      }
       if (token.kind === 'end') return { language: this.language, tokens, sites, directives: this.directives };
-      if (tokens.length > limits.tokens) {
+      if (count > limits.tokens) {
         this.reporter.stop('limit', site, `the source has more than the limit of ${limits.tokens} tokens`);
       }
     }

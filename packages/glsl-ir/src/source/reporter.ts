@@ -9,6 +9,7 @@ export type Remark = Note | string | undefined;
 
 const mostErrors = 20;
 const mostWarnings = 100;
+const longestMessage = 500;
 
 /** Gathers the diagnostics of one compilation or link. */
 export class Reporter {
@@ -72,7 +73,8 @@ export function didYouMean(name: string | undefined): string | undefined {
 }
 
 function plainNote(message: string, at: SourceLocation | undefined): Note {
-  return { message, location: at instanceof Token ? at.toJSON() : at };
+  const shortened = message.length > longestMessage ? `${message.slice(0, longestMessage)}...` : message;
+  return { message: shortened, location: at instanceof Token ? at.toJSON() : at };
 }
 
 const mostIncludesShown = 8;

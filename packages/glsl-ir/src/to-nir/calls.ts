@@ -1,6 +1,6 @@
 /** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
 import { containsType, isOpaque, numericType, type Type } from '@tepui/core';
-import { createVariable, type DerefInstr, type VariableMode } from '@tepui/nir';
+import { createVariable, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
 import { matrixTimesVector } from '@tepui/nir/math';
 import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';
 import { invocationMeanings } from './builtins/invocation.js';
@@ -24,29 +24,40 @@ function writeBack(cx: FunctionContext, { place, type, parameterType }: Output, 
 }
 
 export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, result: DerefInstr | undefined): void {
-  const { b } = cx;
   const selector = call.kind === 'call' ? undefined : evaluateOne(cx, call.selector);
   const callees = call.kind === 'call' ? [call.callee] : call.candidates;
   if (callees.length === 0) return call.operands.forEach((operand) => evaluateEffects(cx, operand));
 
   const outputs: [Output, DerefInstr][] = [];
-  const references = callees[0].parameters.map(({ name, type, direction }, i) => {
-    const operand = call.operands[i];
-    if (containsType(type, isOpaque)) return placeOf(cx, operand).deref;
-    const argument = cx.temporary(name || 'argument', type);
-    if (direction === 'in') {
-      evaluateInto(cx, argument, operand);
-      return argument;
-    }
-    const place = placeOf(cx, operand);
-    outputs.push([{ place, type: operand.type, parameterType: type }, argument]);
-    if (direction === 'out') return argument;
-    if (isAggregate(type)) copy(b, whole(argument), place);
-    else store(b, whole(argument), applyConvert(b, operand.type, type, load(b, place)));
-    return argument;
-  });
+  const references: DerefInstr[] = [];
+  for (let i = 0; i < call.operands.length; i++) {
+    const { name, type, direction } = callees[0].parameters[i];
+    const isReference = containsType(type, isOpaque);
+    references.push(isReference ? placeOf(cx, call.operands[i]).deref : cx.temporary(name || 'argument', type));
+    if (direction !== 'in') outputs.push([copyIn(cx, call.operands[i], references[i], direction), references[i]]);
+    else if (!isReference) evaluateInto(cx, references[i], call.operands[i]);
+  }
   if (result) references.push(result);
+  invokeOneOf(cx, callees, selector, references);
+  copyOut(cx, outputs);
+}
 
+function copyIn(cx: FunctionContext, operand: Expression, argument: DerefInstr, direction: 'out' | 'inout'): Output {
+  const { b } = cx;
+  const { type } = argument.data;
+  const place = placeOf(cx, operand);
+  if (direction === 'inout' && isAggregate(type)) copy(b, whole(argument), place);
+  else if (direction === 'inout') store(b, whole(argument), applyConvert(b, operand.type, type, load(b, place)));
+  return { place, type: operand.type, parameterType: type };
+}
+
+function invokeOneOf(
+  cx: FunctionContext,
+  callees: readonly ShaderFunction[],
+  selector: Value | undefined,
+  references: DerefInstr[],
+): void {
+  const { b } = cx;
   const invoke = (callee: ShaderFunction) => {
     const translated = cx.shader.functions.get(callee);
     if (!translated) throw new Error(`${callee.name} is called, but is not in the shader`);
@@ -56,7 +67,10 @@ export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, r
     if (selector) b.ifThen(b.ieq(selector, b.int(callee.subroutineIndex ?? 0)), () => invoke(callee));
     else invoke(callee);
   }
+}
 
+function copyOut(cx: FunctionContext, outputs: readonly [Output, DerefInstr][]): void {
+  const { b } = cx;
   for (const [output, argument] of outputs) {
     if (isAggregate(output.type)) copy(b, output.place, whole(argument));
     else writeBack(cx, output, load(b, whole(argument)));
@@ -77,7 +91,8 @@ export function callBuiltin(cx: FunctionContext, call: BuiltinCall): Columns {
     const { type, direction, demand } = parameters[i];
     if (direction === 'out')
       outputs.push({ place: placeOf(cx, operands[i]), type: operands[i].type, parameterType: type });
-    else if (!onResource) inputs.push(builtinArgument(cx, operands[i], demand === 'memory'));
+    else if (demand === 'memory' || type.kind === 'counter') inputs.push([scalarDeref(cx.b, placeOf(cx, operands[i]))]);
+    else if (!onResource) inputs.push(evaluate(cx, operands[i]));
   }
   const results = sampled ?? meaningOf(call)(cx.b, inputs, signature);
   if (outputs.length === 0) return results;
@@ -90,11 +105,6 @@ function meaningOf({ signature: { name, family } }: BuiltinCall) {
   const meaning = (family === 'numeric' ? numericMeanings : invocationMeanings)[name];
   if (!meaning) throw new Error(`the built-in function ${name} has no meaning`);
   return meaning;
-}
-
-function builtinArgument(cx: FunctionContext, operand: Expression, byReference: boolean): Columns {
-  if (!byReference && operand.type.kind !== 'counter') return evaluate(cx, operand);
-  return [scalarDeref(cx.b, placeOf(cx, operand))];
 }
 
 /** Interpolates the whole vector, and then picks the components. */

@@ -5,6 +5,7 @@
 import { CompileError, containsType, isOpaque } from '@tepui/core';
 import { createVariable, Shader, type NirFunction } from '@tepui/nir';
 import { rewriter, mapRoots, type GlslShader, type ShaderFunction } from '../ir/index.js';
+import { withinStack } from '../source/stack.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
 import { evaluateInto } from './expressions.js';
@@ -30,7 +31,7 @@ export function glslToNir(source: GlslShader): Shader {
   for (const fn of source.functions) {
     const translated = fn === source.main ? shader.entry : shader.addFunction(fn.name);
     context.functions.set(fn, translated);
-    translateFunction(context, fn, translated);
+    withinStack(() => translateFunction(context, fn, translated));
   }
   return shader;
 }
