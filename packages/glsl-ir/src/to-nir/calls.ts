@@ -26,7 +26,10 @@ function writeBack(cx: FunctionContext, { place, type, parameterType }: Output, 
 export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, result: DerefInstr | undefined): void {
   const selector = call.kind === 'call' ? undefined : evaluateOne(cx, call.selector);
   const callees = call.kind === 'call' ? [call.callee] : call.candidates;
-  if (callees.length === 0) return call.operands.forEach((operand) => evaluateEffects(cx, operand));
+  if (callees.length === 0) {
+    for (const operand of call.operands) evaluateEffects(cx, operand);
+    return;
+  }
 
   const outputs: [Output, DerefInstr][] = [];
   const references: DerefInstr[] = [];

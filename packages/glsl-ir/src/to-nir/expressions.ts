@@ -89,25 +89,18 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
 /** Evaluates an expression of any type into `destination`, which the expression cannot refer to. */
 export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node: Expression): void {
   const { b } = cx;
-  if (!isAggregate(node.type)) return store(b, whole(destination), evaluate(cx, node));
-  switch (node.kind) {
-    case 'construct':
-      return node.operands.forEach((operand, i) => evaluateInto(cx, b.derefMember(destination, i), operand));
-    case 'call':
-    case 'subroutine-call':
-      return callFunction(cx, node, destination);
-    case 'conditional':
-      b.ifThen(
-        evaluateOne(cx, node.condition),
-        () => evaluateInto(cx, destination, node.whenTrue),
-        () => evaluateInto(cx, destination, node.whenFalse),
-      );
-      return;
-    case 'assign':
-      return copy(b, whole(destination), assignAggregate(cx, node));
-    default:
-      copyValue(cx, whole(destination), node);
-  }
+  if (!isAggregate(node.type)) store(b, whole(destination), evaluate(cx, node));
+  else if (node.kind === 'call' || node.kind === 'subroutine-call') callFunction(cx, node, destination);
+  else if (node.kind === 'assign') copy(b, whole(destination), assignAggregate(cx, node));
+  else if (node.kind === 'construct') {
+    node.operands.forEach((operand, i) => evaluateInto(cx, b.derefMember(destination, i), operand));
+  } else if (node.kind === 'conditional') {
+    b.ifThen(
+      evaluateOne(cx, node.condition),
+      () => evaluateInto(cx, destination, node.whenTrue),
+      () => evaluateInto(cx, destination, node.whenFalse),
+    );
+  } else copyValue(cx, whole(destination), node);
 }
 
 function copyValue(cx: FunctionContext, destination: Place, node: Expression): void {

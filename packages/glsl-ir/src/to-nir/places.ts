@@ -146,7 +146,10 @@ export function copy(b: Builder, destination: Place, source: Place): void {
 }
 
 export function storeConstant(b: Builder, destination: Place, type: Type, bits: readonly Bits[]): void {
-  if (!isAggregate(type)) return store(b, destination, constantColumns(b, type, bits));
+  if (!isAggregate(type)) {
+    store(b, destination, constantColumns(b, type, bits));
+    return;
+  }
   for (let i = 0, first = 0; i < memberCount(type); i++) {
     const member = memberType(type, i);
     const part = bits.slice(first, (first += scalarCount(member)));

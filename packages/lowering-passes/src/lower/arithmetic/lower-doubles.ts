@@ -79,7 +79,7 @@ function checkedOpcode(name: string) {
 export const lowerDoubles = definePass({
   name: 'lower-doubles',
   summary: 'Builds division, roots and rounding of doubles from fused multiplication and single-precision estimates.',
-  defaults: { opcodes: Object.keys(expansions) as readonly string[] },
+  defaults: { opcodes: Object.keys(expansions) },
   removes: ({ opcodes }) => opcodes.map((name) => opcodeFeature(checkedOpcode(name), 64)),
   run: (shader, { opcodes }) =>
     expandAlu(shader, ({ op, bitSize }) => {
