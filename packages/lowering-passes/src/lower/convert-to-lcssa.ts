@@ -1,4 +1,4 @@
-import { definePass, eachFunction } from '@tepui/nir';
+import { definePass, eachFunction, features } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
 
 /**
@@ -8,5 +8,6 @@ import { closeLoops } from '../shared/close-loops.js';
 export const convertToLcssa = definePass({
   name: 'convert-to-lcssa',
   summary: "Sends every value that leaves a loop through a phi at the loop's exit.",
+  introduces: [features.vectorPhis],
   run: (shader) => eachFunction(shader, (fn) => closeLoops(fn, () => true)),
 });

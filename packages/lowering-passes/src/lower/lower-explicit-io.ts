@@ -65,7 +65,10 @@ export const lowerExplicitIo = definePass({
     return [features.calls, features.copies, ...(allocates ? [features.specConstants, features.initializers] : [])];
   },
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
-  introduces: ({ modes }) => (modes.includes('ubo') || modes.includes('ssbo') ? [features.resourceDerefs] : []),
+  introduces: ({ modes }) => [
+    features.vectorAlu,
+    ...(modes.includes('ubo') || modes.includes('ssbo') ? [features.resourceDerefs] : []),
+  ],
   run(shader, { modes }) {
     const places = new Map<Variable, Place>();
     return rewriteIntrinsics(shader, (b, instr) => {

@@ -27,6 +27,7 @@ export const lowerIndirectDerefs = definePass({
   summary: 'Replaces variable indices by selects between constant ones.',
   defaults,
   rejects: [features.copies],
+  introduces: [features.vectorAlu],
   run(shader, { modes, maxScalars, maxConstantScalars }) {
     let varying: Set<Variable | null> | undefined;
     const isChosen = (variable: Variable) => {

@@ -42,6 +42,7 @@ export const lowerIo = definePass({
   defaults,
   rejects: [features.calls, features.copies],
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
+  introduces: [features.vectorAlu],
   run(shader, options) {
     const bases = new Bases(shader, options);
     return rewriteIntrinsics(shader, (b, instr) => {
