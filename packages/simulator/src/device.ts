@@ -5,7 +5,7 @@
  * Row 0 of a framebuffer is at y = -1 in clip space, and at y = 0 for `gl_FragCoord`. Vulkan calls that row the top
  * and OpenGL the bottom, so neither needs a flip.
  */
-import type { Reflection, Stage } from '@tepui/core';
+import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { CompareOp, Image, ImageView, Sampler } from './resources.js';
 import type { Format } from './texture/formats.js';
 
@@ -30,7 +30,7 @@ export interface DeviceCompileOptions {
 /** What `compile()` returns for the device's target. */
 export interface CompiledProgram {
   readonly reflection: Reflection;
-  readonly shaders: readonly { readonly stage: Stage }[];
+  readonly shaders: readonly CompiledShader[];
 }
 
 export interface Executable {
