@@ -30,7 +30,7 @@ export interface Message {
   /** Set for a page of a list archive, whose subject does not tell a reply from a patch. */
   readonly isPage?: boolean;
   /** Set for a commit, whose diff is known apart from its message. */
-  readonly commit?: { readonly diff: string; readonly parent?: string };
+  readonly commit?: { readonly diff: string; readonly parent?: string; readonly isLocal: boolean };
   /** Set for a comment that a forge has tied to a line already. */
   readonly place?: { readonly file: string; readonly line: number | null };
   /** Set for the bot's own messages: the fingerprints of what each said. */

@@ -24,6 +24,15 @@ interface ReviewFlags {
   readonly sentLog?: string;
 }
 
+const append = (value: string, earlier: readonly string[] = []) => [...earlier, value];
+
+/** Lets an interrupted measurement stop its command and remove its worktree. */
+function interruption(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  return stop.signal;
+}
+
 const formats = ['text', 'json', 'mail', 'sarif', 'mbox'];
 
 async function review(sources: string[], flags: ReviewFlags, command: Command): Promise<void> {
@@ -34,7 +43,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   const { reviewPatches } = await import('@tepui/patch-review-bot');
   const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab, XDG_STATE_HOME: state } = process.env;
   const onProgress = (step: string) => process.stderr.write(`${step}\n`);
-  const measure = flags.measure ? { shaders, sandbox, onProgress } : undefined;
+  const measure = flags.measure ? { shaders, sandbox, onProgress, signal: interruption() } : undefined;
   const result = await reviewPatches(sources, {
     repository,
     base,
@@ -79,10 +88,7 @@ export function addReviewCommand(program: Command): void {
     .option('--send', 'post the findings on the forge ($GITHUB_TOKEN, $GITLAB_TOKEN), or mail them')
     .addOption(new Option('--smtp <url>', 'the mail server').env('TEPUI_SMTP_URL'))
     .option('--from <address>', 'the sender of replies')
-    .option('--to <address>', "in place of the patch's sender and recipients", (one, all: string[] = []) => [
-      ...all,
-      one,
-    ])
+    .option('--to <address>', "in place of the patch's sender and recipients", append)
     .option('--sent-log <file>', 'where sent replies are listed, so that none is repeated')
     .action(review);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { reviewPatches } from '../index.js';
 import { RestClient } from '../read/forge/client.js';
 import { openRequest } from '../read/forge/open.js';
-import { added, author, diff } from '../test-support/mail.js';
+import { added, author, diff, reviewer } from '../test-support/mail.js';
 import { paged, serve } from '../test-support/server.js';
 import { z } from 'zod';
 
@@ -10,6 +10,7 @@ const commits = [
   { sha: 'a1', message: `ir: Load\n\nSigned-off-by: ${author}`, diff: added('a.c', 'a();\nx = a->const_index[0];') },
   { sha: 'b2', message: `/merge @all\n\nSigned-off-by: ${author}`, diff: diff('a.c', [' top();', '+more();'], 1) },
 ];
+const tag = `Patch 2 is Acked-by: ${reviewer}`;
 const identity = { name: 'Example Author', email: 'author@example.org', date: '2026-01-01T00:00:00Z' };
 
 function github({ method, url, body }, posted) {
@@ -23,9 +24,10 @@ function github({ method, url, body }, posted) {
       commit: { message, author: identity },
     })),
     '/pulls/7/comments': [question, ...posted.filter((one) => one.path)],
-    '/pulls/7/reviews': [],
+    '/pulls/7/reviews': [{ user: { login: 'reviewer' }, body: tag }],
     '/issues/7/comments': posted.filter((one) => !one.path),
   };
+  if (path === '/api/v3/users/reviewer') return { body: { name: 'Example Reviewer' } };
   if (path === '/pulls/7')
     return { body: { title: 'Loads', body: null, user: { login: 'author' }, head: { sha: 'b2' } } };
   return lists[path] ? paged(lists[path], url) : { body: commits.find(({ sha }) => path === `/commits/${sha}`).diff };
@@ -44,7 +46,9 @@ function gitlab({ method, url, body }, posted) {
     '/merge_requests/7/commits': commits
       .map(({ sha, message }) => ({ id: sha, message, author_name: identity.name, author_email: identity.email }))
       .reverse(),
-    '/merge_requests/7/discussions': [question, ...posted].map((note) => ({ notes: [note] })),
+    '/merge_requests/7/discussions': [question, { author: { name: 'Example Reviewer' }, body: tag }, ...posted].map(
+      (note) => ({ notes: [note] }),
+    ),
   };
   for (const { sha, diff } of commits)
     lists[`/repository/commits/${sha}/diff`] = [{ ...file, diff: diff.slice(diff.indexOf('@@')) }];
@@ -74,7 +78,7 @@ describe.each([
         files: [{ added: 2 }],
         comments: [{ file: 'a.c', line: 10, text: 'Why?' }],
       },
-      { title: '/merge @all', comments: [] },
+      { title: '/merge @all', comments: [], lacks: [] },
     ]);
     expect(posted).toEqual([]);
 

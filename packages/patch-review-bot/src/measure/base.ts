@@ -9,9 +9,11 @@ import { wholeSeries } from '../series/group.js';
  */
 export function chooseBase(repository: string, series: Series): string {
   const patches = wholeSeries(series);
+  const commit = patches.at(0)?.message.commit;
+  if (commit?.isLocal && commit.parent) return commit.parent;
+
   const texts = [series.cover ?? [], patches].flat().map(({ description, notes }) => `${description}\n${notes}`);
-  const named =
-    patches.at(0)?.message.commit?.parent ?? /^base-commit: ([\da-f]{7,64})\s*$/m.exec(texts.join('\n'))?.[1];
+  const named = commit?.parent ?? /^base-commit: ([\da-f]{7,64})\s*$/m.exec(texts.join('\n'))?.[1];
   const trusted = named && tryGit(repository, ['merge-base', '--is-ancestor', '--end-of-options', named, 'HEAD']).ok;
   return resolveCommit(repository, trusted ? named : 'HEAD');
 }

@@ -78,6 +78,15 @@ test.each([
   expect([findings, applied]).toEqual([[[expect.stringMatching(reason)]], false]);
 });
 
+test('a range is measured from its own start, wherever HEAD is', async () => {
+  const repository = repositoryWith(project);
+  for (const size of ['99', '98']) repository.commit('Shrink', { size });
+  repository.git('tag', 'end');
+  repository.git('reset', '--hard', 'base');
+  const { statistics } = await measure(repository, 'end^..end');
+  expect(statistics.statistics[0].shared).toMatchObject({ before: 99, after: 98 });
+});
+
 test('a base that the sender names outside the history of HEAD is not used', async () => {
   const repository = repositoryWith(project);
   repository.commit('Elsewhere', { size: '5\n' });

@@ -14,6 +14,7 @@ export interface MeasureOptions {
   readonly shaders?: string;
   /** False runs the patches' code with the user's own rights. */
   readonly sandbox?: boolean;
+  readonly signal?: AbortSignal;
   readonly onProgress?: (step: string) => void;
 }
 
@@ -32,7 +33,7 @@ export interface Measurement {
 export async function measureSeries(
   series: Series,
   { repository, base, config }: { repository: string; base: string; config: MeasureConfig },
-  { shaders, sandbox = true, onProgress = () => undefined }: MeasureOptions,
+  { shaders, sandbox = true, signal, onProgress = () => undefined }: MeasureOptions,
 ): Promise<Measurement> {
   const unapplied = (gap: string) => ({
     base,
@@ -59,6 +60,7 @@ export async function measureSeries(
       shaders,
       sandboxed: sandbox,
       seconds: config.timeLimit,
+      signal,
     };
     const bench = new Bench(worktree, trees, config, room, onProgress);
     const before = await bench.failuresAt(0);

@@ -12,6 +12,7 @@ export interface Room {
   readonly shaders?: string;
   readonly sandboxed: boolean;
   readonly seconds: number;
+  readonly signal?: AbortSignal;
 }
 
 export interface Outcome {
@@ -54,6 +55,7 @@ function commandLine(command: string, { files, output, shaders, sandboxed }: Roo
 }
 
 export async function runCommand(command: string, room: Room): Promise<Outcome> {
+  checkInterruption(room);
   const [program, ...args] = commandLine(command, room);
   const env = {
     PATH: `${nodeFolder}:${process.env.PATH ?? ''}`,
@@ -72,17 +74,33 @@ export async function runCommand(command: string, room: Room): Promise<Outcome> 
     });
   }
 
-  const deadline = AbortSignal.timeout(Math.ceil(room.seconds * 1000));
-  const [status] = (await Promise.race([once(child, 'close'), once(deadline, 'abort')])) as unknown[];
-  if (deadline.aborted && child.pid !== undefined) endGroup(child.pid);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  return { ok: status === 0, timedOut: deadline.aborted, log: stripVTControlCharacters(log) };
+  let timedOut = false;
+  const stop = () => endGroup(child.pid);
+  const timer = setTimeout(() => {
+    timedOut = true;
+    stop();
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  }, room.seconds * 1000);
+  room.signal?.addEventListener('abort', stop);
+  // What it leaves running in the background would hold the pipes open.
+  child.once('exit', stop);
+  try {
+    const [status] = (await once(child, 'close')) as unknown[];
+    checkInterruption(room);
+    return { ok: status === 0, timedOut, log: stripVTControlCharacters(log) };
+  } finally {
+    clearTimeout(timer);
+    room.signal?.removeEventListener('abort', stop);
+  }
 }
 
-function endGroup(leader: number): void {
+function checkInterruption({ signal }: Room): void {
+  if (signal?.aborted) throw inputError('--measure', 'interrupted');
+}
+
+function endGroup(leader: number | undefined): void {
   try {
-    process.kill(-leader, 'SIGKILL');
+    if (leader !== undefined) process.kill(-leader, 'SIGKILL');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
   }

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
@@ -28,7 +28,10 @@ export class Worktree {
   /** Checks out the base, and copies in the ignored files that match `copy`, such as installed packages. */
   prepare(repository: string, base: string, copy: readonly string[]): void {
     mkdirSync(this.files);
-    git(repository, ['clone', '--quiet', '--bare', '--shared', '--template=', '.', this.env.GIT_DIR]);
+    const about = ['rev-parse', '--show-object-format', '--path-format=absolute', '--git-path', 'objects'];
+    const [hash, objects] = git(repository, about).split('\n');
+    git(this.files, ['init', '--quiet', '--template=', `--object-format=${hash}`], { env: this.env });
+    writeFileSync(join(this.env.GIT_DIR, 'objects/info/alternates'), `${objects}\n`);
     this.checkOut(base);
     if (copy.length === 0) return;
     const isWanted = picomatch([...copy], { dot: true });

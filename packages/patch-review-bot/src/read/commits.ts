@@ -9,13 +9,15 @@ export interface Commit {
   readonly date: string;
   readonly message: string;
   readonly diff: string;
+  /** It is in a range that the user named, and did not come from a forge. */
+  readonly isLocal?: boolean;
   /** The files whose changes a forge would not give. */
   readonly withheld?: readonly string[];
 }
 
 /** Presents commits, oldest first, as the thread that they would be if they were mailed under `coverId`. */
 export function commitsAsMessages(commits: readonly Commit[], origin: string, coverId: string): Message[] {
-  return commits.map(({ hash, parent, author, date, message, diff, withheld = [] }, index) => {
+  return commits.map(({ hash, parent, author, date, message, diff, withheld = [], isLocal = false }, index) => {
     const [subject, ...paragraphs] = message.replaceAll('\r\n', '\n').split('\n\n');
     return {
       origin,
@@ -31,7 +33,7 @@ export function commitsAsMessages(commits: readonly Commit[], origin: string, co
         message: `${path}: its diff is too large for the forge`,
         lossy: true,
       })),
-      commit: { diff, parent },
+      commit: { diff, parent, isLocal },
     };
   });
 }
@@ -53,7 +55,7 @@ export function readRevisionRange(repository: string, range: string): Message[] 
   const commits: Commit[] = [];
   for (let at = 1; at < values.length; at += fields.length + 1) {
     const [hash, parent, name, email, date, message, diff] = values.slice(at, at + fields.length + 1);
-    commits.push({ hash, parent: parent || undefined, author: { name, email }, date, message, diff });
+    commits.push({ hash, parent: parent || undefined, author: { name, email }, date, message, diff, isLocal: true });
   }
   if (commits.length === 0) throw inputError(range, 'the range holds no commits');
   return commitsAsMessages(commits, range, range);

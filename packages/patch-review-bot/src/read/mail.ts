@@ -81,7 +81,7 @@ const undecodable: Damage = {
   lossy: true,
 };
 
-const addresses = (entry: Address): string[] => (entry.group ?? [entry]).flatMap(({ address }) => address ?? []);
+const addresses = (entry: Address): string[] => (entry.group ?? [entry]).map(({ address }) => address);
 
 function attachedPatch({ mimeType, filename, content }: Attachment): string[] {
   const isPatch = /patch|diff/.test(mimeType) || /\.(?:patch|diff|txt)$/.test(filename ?? '');

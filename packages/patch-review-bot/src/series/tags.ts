@@ -14,7 +14,7 @@ export interface Tag extends TrailerText {
   readonly condition?: string;
 }
 
-const tagInLine = /^(.*?)\b([A-Za-z]+(?:-[a-z]+)*-by:.*)$/i;
+const tagInLine = /^(.{0,300}?)\b([a-z]{1,20}(?:-[a-z]{1,20}){0,4}-by:.*)$/i;
 const introducesTag = /(?:\b(?:is|are|gets?|have my)|[:,.!])\s*$/i;
 const withholds =
   /\b(?:not|cannot|never|before|until|without|withdraw\w*|retract\w*|drop|remove|would|should|said)\b|n't\b/i;

@@ -44,6 +44,15 @@ function toComment(one: z.infer<typeof comment>): ForgeComment {
   };
 }
 
+const profile = z.object({ name: z.string().nullish(), email: z.string().nullish() });
+
+/** A tag counts only if its sender is the person whom it names, and a comment gives no more than a login. */
+async function withProfile(api: RestClient, one: ForgeComment): Promise<ForgeComment> {
+  if (!/-by:/i.test(one.body)) return one;
+  const found = await api.get(`/users/${encodeURIComponent(one.author.name)}`, profile).catch(() => undefined);
+  return { ...one, author: { name: found?.name ?? one.author.name, email: found?.email ?? undefined } };
+}
+
 export async function readGitHub(api: RestClient, url: string, project: string, id: string): Promise<ChangeRequest> {
   const [repository, pull] = [`/repos/${project}`, `/repos/${project}/pulls/${id}`];
   const conversation = `${repository}/issues/${id}/comments`;
@@ -61,7 +70,7 @@ export async function readGitHub(api: RestClient, url: string, project: string, 
   }
   const comments: ForgeComment[] = [];
   for (const path of [`${pull}/comments`, `${pull}/reviews`, conversation]) {
-    comments.push(...(await api.getAll(path, comment)).map(toComment));
+    for (const one of await api.getAll(path, comment)) comments.push(await withProfile(api, toComment(one)));
   }
   return {
     url,

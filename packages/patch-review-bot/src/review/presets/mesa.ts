@@ -1,6 +1,6 @@
 /** What reviewers of Mesa's compilers ask for. */
 import type { Preset } from '../rule.js';
-import { needlessBraces, sharedRules } from './shared.js';
+import { needlessBraces, sharedRules, shortIf } from './shared.js';
 
 /** Standing alone, most C expressions parse as declarations. */
 const expression = (text: string, selector: string) => ({
@@ -57,7 +57,7 @@ export const mesa: Preset = {
     'needless-braces': {
       check: 'structure',
       languages: ['c', 'cpp'],
-      mentions: String.raw`\bif\b[^\n]*\s*\{\s*[^\n]*\s*\}`,
+      mentions: shortIf,
       match: needlessBraces('compound_statement'),
       severity: 'note',
       message: 'The braces around a single statement are not needed.',

@@ -2,6 +2,8 @@ import type { RuleSpec } from '../rule.js';
 
 const multiline = { regex: String.raw`\n` };
 
+export const shortIf = String.raw`^.{0,80}\bif\b.{0,200}\s{0,80}\{\s{0,80}\S.{0,200}\s{0,80}\}`;
+
 /** Matches an `if` with no `else`, whose braces hold one short statement and no comment. */
 export function needlessBraces(blockKind: string): Record<string, unknown> {
   const simple = ['expression', 'return', 'break', 'continue'].map((name) => ({ kind: `${name}_statement` }));

@@ -1,6 +1,6 @@
 /** The conventions of Tepui's own repository. */
 import type { Preset } from '../rule.js';
-import { needlessBraces, sharedRules } from './shared.js';
+import { needlessBraces, sharedRules, shortIf } from './shared.js';
 
 const tests = ['**/*.test.ts', '**/test-support/**'];
 const passes = {
@@ -33,7 +33,7 @@ export const tepui: Preset = {
     },
     'needless-braces': {
       ...typescript,
-      mentions: String.raw`\bif\b[^\n]*\s*\{\s*[^\n]*\s*\}`,
+      mentions: shortIf,
       // Braces stay where the statement would not fit on the line of its condition.
       match: { ...needlessBraces('statement_block'), regex: '^(?s).{0,100}$' },
       severity: 'note',
