@@ -3,6 +3,7 @@ import {
   availableOverloads,
   builtinFunctionNames,
   builtinOverloads,
+  isAvailable,
   type BuiltinSignature,
 } from '../builtins/functions/index.js';
 import { Variable, type BuiltinCall, type Expression, type ShaderFunction } from '../ir/index.js';
@@ -22,6 +23,15 @@ export function visibleBuiltins(c: Context, name: string): readonly BuiltinSigna
   let overloads = c.builtinOverloads.get(name);
   if (!overloads) c.builtinOverloads.set(name, (overloads = availableOverloads(name, c.language)));
   return overloads;
+}
+
+/** Most calls are such, and need no list of candidates. */
+function exactBuiltin(c: Context, name: string, operands: readonly Expression[]): Callee | undefined {
+  if (c.unit.functions.has(name)) return undefined;
+  for (const overload of builtinOverloads(name)) {
+    if (takesExactly(overload, operands) && isAvailable(overload, c.language)) return overload;
+  }
+  return undefined;
 }
 
 function candidatesFor(c: Context, name: string): readonly Callee[] {
@@ -56,7 +66,10 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
   if (hiding && c.language.version !== 110) {
     c.fail(name, `'${name.text}' is not a function`, noteAt(hiding.location, 'it is declared here'));
   }
-  const callee = earlyIntegerOverload(c, name, operands) ?? resolve(c, name, candidatesFor(c, name.text), operands);
+  const callee =
+    exactBuiltin(c, name.text, operands) ??
+    earlyIntegerOverload(c, name, operands) ??
+    resolve(c, name, candidatesFor(c, name.text), operands);
   passArguments(c, callee, operands);
   if ('body' in callee) {
     const caller = c.function?.definition;

@@ -60,6 +60,7 @@ export class Context {
   /** The size of the first array of vertices that had one before the layout did. */
   declaredVertexCount: number | undefined = undefined;
   invariantAll = false;
+  hasDefaultPrecisions = false;
   hasWriteOnlyBuffers = false;
   callsEarlyIntegerOverloads = false;
 

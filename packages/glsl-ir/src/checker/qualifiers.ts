@@ -37,6 +37,8 @@ const fixedOrder: readonly Category[] = [
 
 export class Qualifiers {
   readonly words: Token[] = [];
+  /** That of each word. */
+  readonly categories: Category[] = [];
   readonly layout: LayoutItem[] = [];
   /** The types in `subroutine(...)`. */
   readonly subroutineTypes: Token[] = [];
@@ -44,8 +46,8 @@ export class Qualifiers {
 
   /** The qualifier of a category, if there is one. */
   get(category: Category): Token | undefined {
-    for (const word of this.words) if (categories[word.text] === category) return word;
-    return undefined;
+    const index = this.categories.indexOf(category);
+    return index < 0 ? undefined : this.words[index];
   }
 
   get precision(): Precision | undefined {
@@ -54,7 +56,8 @@ export class Qualifiers {
 
   /** A layout qualifier. The last of one name counts. */
   item(name: string): LayoutItem | undefined {
-    return this.layout.findLast((item) => item.name === name);
+    for (let i = this.layout.length - 1; i >= 0; i--) if (this.layout[i].name === name) return this.layout[i];
+    return undefined;
   }
 
   value(name: string): number | undefined {
@@ -78,7 +81,8 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
     c.require(features.severalLayouts, word);
   } else if (earlier?.text === 'varying' && word.text === 'out') {
     c.require(features.varyingOut, word);
-    q.words.splice(q.words.indexOf(earlier), 1);
+    q.words[q.words.indexOf(earlier)] = word;
+    return;
   } else if (earlier) {
     c.error(
       word,
@@ -87,6 +91,7 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   }
   if (q.words.length > 0 && !c.has(features.freeQualifierOrder)) checkOrder(c, q, word);
   q.words.push(word);
+  q.categories.push(category);
 }
 
 function checkOrder(c: Context, q: Qualifiers, word: Token): void {
@@ -98,16 +103,17 @@ function checkOrder(c: Context, q: Qualifiers, word: Token): void {
 
 /** Reports each qualifier that is not of the `allowed` categories. `subject` has its article. */
 export function allowOnly(c: Context, q: Qualifiers, allowed: readonly Category[], subject: string): void {
-  for (const word of q.words) {
-    if (!allowed.includes(categories[word.text])) c.error(word, `'${word.text}' is not allowed on ${subject}`);
+  for (let i = 0; i < q.words.length; i++) {
+    if (!allowed.includes(q.categories[i])) c.error(q.words[i], `'${q.words[i].text}' is not allowed on ${subject}`);
   }
 }
 
 /** Sets on `variable` what the keywords among the qualifiers say, but for its storage and precision. */
 export function applyKeywords(q: Qualifiers, variable: Variable): void {
   variable.access |= q.access;
-  for (const { text } of q.words) {
-    if (categories[text] === 'interpolation') variable.interpolation = text.replace('EXT', '') as Interpolation;
+  for (let i = 0; i < q.words.length; i++) {
+    const { text } = q.words[i];
+    if (q.categories[i] === 'interpolation') variable.interpolation = text.replace('EXT', '') as Interpolation;
     else if (text === 'centroid' || text === 'sample') variable.sampling = text;
     else if (text === 'patch' || text === 'invariant' || text === 'precise') variable[text] = true;
     else if (text === 'const') variable.readOnly = true;
@@ -133,7 +139,7 @@ function predeclaredPrecision(c: Context, key: string): Precision | undefined {
 export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: SourceLocation): Precision | undefined {
   const { es, api } = c.language;
   const { precision } = q;
-  if (!precision && !es && api !== 'vulkan') return undefined;
+  if (!precision && !es && !c.hasDefaultPrecisions) return undefined;
   const type = withoutArrays(declared);
   const key = precisionKey(type);
   if (!key) {
@@ -158,5 +164,6 @@ export function setDefaultPrecision(c: Context, precision: Precision, type: Type
   if (!key) c.fail(at, `only 'float', 'int' and opaque types have a default precision, not ${quoted(type)}`);
   if (type.kind === 'counter' && precision !== 'highp' && c.language.es)
     c.error(at, "'atomic_uint' can only be 'highp'");
+  c.hasDefaultPrecisions = true;
   c.scopes.add(key, { kind: 'precision', precision }, at);
 }

@@ -27,9 +27,9 @@ export function checkStage(c: Context, at: Token): void {
 
 export function checkWholeUnit(c: Context): void {
   const { language, unit, reporter } = c;
-  const functions = [...unit.functions.values()].flat();
-  calleesFirst(functions, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
-  if (c.hasWriteOnlyBuffers) for (const { body } of functions) checkReads(c, body);
+  const callers = [...unit.callees.keys()].filter((caller) => caller !== undefined);
+  calleesFirst(callers, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
+  if (c.hasWriteOnlyBuffers) for (const { body } of [...unit.functions.values()].flat()) checkReads(c, body);
   if (c.invariantAll) for (const variable of unit.variables) variable.invariant ||= variable.storage === 'out';
   if (language.stage !== 'fragment') return;
   if (language.api === 'vulkan') unit.layout.originUpperLeft = true;

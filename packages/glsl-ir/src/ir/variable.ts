@@ -98,7 +98,27 @@ export class Variable {
   ) {}
 
   clone(): Variable {
-    const copy = Object.assign(new Variable(this.name, this.type, this.storage, this.location), this);
+    // Spelled out, since `Object.assign` is many times slower, and linking copies every variable.
+    const copy = new Variable(this.name, this.type, this.storage, this.location);
+    copy.builtin = this.builtin;
+    copy.block = this.block;
+    copy.direction = this.direction;
+    copy.readOnly = this.readOnly;
+    copy.precision = this.precision;
+    copy.interpolation = this.interpolation;
+    copy.sampling = this.sampling;
+    copy.patch = this.patch;
+    copy.perVertex = this.perVertex;
+    copy.invariant = this.invariant;
+    copy.precise = this.precise;
+    copy.access = this.access;
+    copy.value = this.value;
+    copy.definition = this.definition;
+    copy.subroutineType = this.subroutineType;
+    copy.used = this.used;
+    copy.written = this.written;
+    copy.highestIndex = this.highestIndex;
+    copy.highestInnerIndex = this.highestInnerIndex;
     copy.layout = { ...this.layout };
     return copy;
   }

@@ -60,6 +60,17 @@ export class Copier {
         return node.left.kind === 'binary'
           ? this.chain(node)
           : withOperands(node, expression(node.left), expression(node.right));
+      case 'swizzle':
+        return { kind: 'swizzle', type, location, base: expression(node.base), components: node.components };
+      case 'assign':
+        return {
+          kind: 'assign',
+          type,
+          location,
+          operator: node.operator,
+          target: expression(node.target),
+          value: expression(node.value),
+        };
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
         mapOperands(copy, expression);

@@ -48,10 +48,10 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
   reporter.conclude();
   const byKey = new Map<string, Variable>();
   const blocks = new Map<string, InterfaceBlock & { members: Variable[] }>();
-  for (const variable of units.flatMap(({ contents }) => contents.variables)) {
+  for (const variable of ([] as Variable[]).concat(...units.map(({ contents }) => contents.variables))) {
     const { block, storage } = variable;
     if (variable.builtin && !variable.used && variable.layout.xfbOffset === undefined && !variable.invariant) continue;
-    let merged = byKey.get(globalKey(variable));
+    let merged = units.length > 1 ? byKey.get(globalKey(variable)) : undefined;
     if (merged) {
       const mismatch =
         memoryBlockMismatch(merged, variable, []) ??
@@ -61,7 +61,8 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
       merged.used ||= variable.used;
       merged.written ||= variable.written;
     } else {
-      byKey.set(globalKey(variable), (merged = variable.clone()));
+      merged = variable.clone();
+      if (units.length > 1) byKey.set(globalKey(variable), merged);
       result.variables.push(merged);
       if (block?.packing) merged.block = { ...block, members: block.members.map((member) => member.clone()) };
       else if (block) {
