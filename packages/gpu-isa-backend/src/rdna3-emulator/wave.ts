@@ -75,8 +75,9 @@ export class Wave {
   readonly vgprs: Row[];
   /** Where operands are prepared and results wait: two rows for each source, two for the result, and a spare. */
   readonly temporaries: Row[];
-  /** The three sources and the result, as numbers. */
+  /** The three sources and the result as numbers, and the words of those doubles. */
   readonly numbers = Array.from({ length: 4 }, () => new Float64Array(laneCount));
+  readonly numberWords = this.numbers.map(({ buffer }) => new Int32Array(buffer));
   readonly scoreboard = new Scoreboard();
   readonly hazards = new HazardTracker(this.scoreboard);
   /** Made on first use. Each lane's bytes are together. */

@@ -2,7 +2,7 @@
 import { has, Property, usesDpp, VGPR0, type Instruction } from '../../rdna3/isa/index.js';
 import { allLanes, copyLanes, laneCount, type Row, type Wave } from '../wave.js';
 import { LanePattern } from './dpp.js';
-import { bitsOfHalf, wordOfDouble } from './floats.js';
+import { bitsOfHalf } from './floats.js';
 import { flushNumbers, flushSingles, isClamped, isSigned } from './source.js';
 
 const resultSlot = 6;
@@ -48,8 +48,10 @@ export class Result {
     if (row !== register) copyLanes(register.ints, row.ints, this.lanes(wave));
   }
 
-  /** Rounds or wraps numbers to the result's type. A 16-bit result leaves the other half as it is. */
-  write(wave: Wave, values: Float64Array, highHalf: boolean): void {
+  /** Rounds or wraps the last of `wave.numbers` to the result's type. A 16-bit result leaves the other half as it is. */
+  write(wave: Wave, highHalf: boolean): void {
+    const values = wave.numbers[3];
+    const words = wave.numberWords[3];
     const { bits, float } = this;
     if (!float && this.clamps) this.saturate(values);
     if (float && bits !== 32) {
@@ -59,7 +61,7 @@ export class Result {
     for (let word = 0; word < bits / 32; word++) {
       const row = this.row(wave, word);
       const { ints, floats } = row;
-      if (bits === 64) for (let lane = 0; lane < laneCount; lane++) ints[lane] = wordOfDouble(values[lane], word);
+      if (bits === 64) for (let lane = 0; lane < laneCount; lane++) ints[lane] = words[2 * lane + word];
       else if (bits === 16) this.mergeHalves(ints, wave.vgprs[this.vgpr].ints, values, highHalf ? 16 : 0);
       else if (float) for (let lane = 0; lane < laneCount; lane++) floats[lane] = values[lane];
       else for (let lane = 0; lane < laneCount; lane++) ints[lane] = values[lane];

@@ -17,7 +17,7 @@ import {
 } from '../../rdna3/isa/index.js';
 import { laneCount, type Row, type Wave } from '../wave.js';
 import { LanePattern } from './dpp.js';
-import { doubleFromWords, halfFromBits, smallestNormal } from './floats.js';
+import { halfFromBits, smallestNormal } from './floats.js';
 
 const signBit = 1 << 31;
 const exponentBits = 0x7f800000;
@@ -148,7 +148,11 @@ export class NumberSource {
     const { shift } = this;
     if (this.high) {
       const high = this.high.row(wave).ints;
-      for (let lane = 0; lane < laneCount; lane++) out[lane] = doubleFromWords(ints[lane], high[lane]);
+      const words = wave.numberWords[this.index];
+      for (let lane = 0; lane < laneCount; lane++) {
+        words[2 * lane] = ints[lane];
+        words[2 * lane + 1] = high[lane];
+      }
     } else if (this.bits === 16 && this.float) {
       for (let lane = 0; lane < laneCount; lane++) out[lane] = halfFromBits((ints[lane] << shift) >>> 16);
     } else if (this.bits === 16) {

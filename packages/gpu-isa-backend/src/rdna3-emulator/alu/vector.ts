@@ -36,16 +36,21 @@ function numberSources(instruction: Instruction, half?: (index: number) => HalfC
   return three.map((index) => new NumberSource(instruction, index, isSigned(instruction), half?.(index)));
 }
 
-/** Applies `compute` in each enabled lane. */
-function evaluate(wave: Wave, sources: readonly NumberSource[], compute: LaneFunction): Float64Array {
+/** Applies `compute` in each enabled lane, and leaves the results in the last of `wave.numbers`. */
+function evaluate(wave: Wave, sources: readonly NumberSource[], compute: LaneFunction, dependsOnLane = false): void {
   const a = sources[0].values(wave);
   const b = sources[1].values(wave);
   const c = sources[2].values(wave);
   const out = wave.numbers[3];
   const { exec } = wave;
-  for (let lane = 0; lane < laneCount; lane++)
-    if ((exec >> lane) & 1) out[lane] = compute(a[lane], b[lane], c[lane], lane);
-  return out;
+  for (let lane = 0, last = -1; lane < laneCount; lane++) {
+    if (!((exec >> lane) & 1)) continue;
+    // Neighbours often have the same inputs, and comparing them is cheaper than the call.
+    const repeats =
+      last >= 0 && Object.is(a[lane], a[last]) && Object.is(b[lane], b[last]) && Object.is(c[lane], c[last]);
+    out[lane] = repeats ? out[last] : compute(a[lane], b[lane], c[lane], lane);
+    if (!dependsOnLane) last = lane;
+  }
 }
 
 function functionAction(instruction: Instruction, compute: LaneFunction): Action {
@@ -56,15 +61,22 @@ function functionAction(instruction: Instruction, compute: LaneFunction): Action
     const highs = numberSources(instruction, () => ({ high: opselHi, neg: abs, abs: 0 }));
     const held = new Float64Array(laneCount);
     return (wave) => {
-      held.set(evaluate(wave, lows, compute));
-      result.write(wave, evaluate(wave, highs, compute), true);
-      result.write(wave, held, false);
+      evaluate(wave, lows, compute);
+      held.set(wave.numbers[3]);
+      evaluate(wave, highs, compute);
+      result.write(wave, true);
+      wave.numbers[3].set(held);
+      result.write(wave, false);
     };
   }
   const mixedHalf = { type: op.v_add_f16.dst, high: opsel, neg, abs };
   const sources = numberSources(instruction, (index) => ((opselHi >> index) & 1 ? mixedHalf : undefined));
   const highHalf = (opsel & 8) !== 0 || opcode === op.v_fma_mixhi_f16;
-  return (wave) => result.write(wave, evaluate(wave, sources, compute), highHalf);
+  const dependsOnLane = opcode === op.v_mbcnt_lo_u32_b32;
+  return (wave) => {
+    evaluate(wave, sources, compute, dependsOnLane);
+    result.write(wave, highHalf);
+  };
 }
 
 /** Computes a lane's value, and whether its bit is set in the scalar result. `bit` is its bit of the scalar input. */
@@ -92,12 +104,13 @@ function flaggedAction(instruction: Instruction, compute: FlaggedFunction): Acti
   return (wave) => {
     const input = carryIn ? carryIn.scalar(wave) : wave.scalars[VCC];
     let flags = 0;
-    const values = evaluate(wave, sources, (a, b, c, lane) => {
+    const inLane: LaneFunction = (a, b, c, lane) => {
       const [value, flag] = compute(a, b, c, (input >> lane) & 1, bits);
       if (flag) flags |= 1 << lane;
       return value;
-    });
-    result.write(wave, values, false);
+    };
+    evaluate(wave, sources, inLane, true);
+    result.write(wave, false);
     if (opcode.sdst) wave.setScalar(sdst, flags);
   };
 }
