@@ -6,17 +6,26 @@ export interface CompiledNir extends CompiledShader<null> {
   readonly nir: Shader;
 }
 
-/** A shader whose code is the text of an IR. The text is made only if it is asked for. */
+/**
+ * A shader whose code is the text of an IR, made only if it is asked for. It is a class because V8 keeps the getter of
+ * an object literal in the old generation, from where it would hold the whole IR through every minor collection.
+ */
+class TextShader implements CompiledShader<null> {
+  readonly launch = null;
+
+  constructor(
+    readonly stage: Stage,
+    readonly assembly: () => string,
+    readonly statistics: CompiledShader['statistics'],
+  ) {}
+
+  get code(): Uint8Array {
+    return new TextEncoder().encode(this.assembly());
+  }
+}
+
 export function asText(stage: Stage, print: () => string, statistics = {}): CompiledShader<null> {
-  return {
-    stage,
-    statistics,
-    launch: null,
-    assembly: print,
-    get code() {
-      return new TextEncoder().encode(print());
-    },
-  };
+  return new TextShader(stage, print, statistics);
 }
 
 export function compiledNir(nir: Shader): CompiledNir {
