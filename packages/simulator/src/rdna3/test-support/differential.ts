@@ -1,23 +1,59 @@
 import { compile } from '@tepui/compiler';
-import { parseShader } from '@tepui/nir';
-import { Interpreter } from '@tepui/nir/interpreter';
+import { createNirDevice } from '../../nir/device.js';
+import { createImage } from '../../resources.js';
 import { createRdna3Device } from '../device.js';
-import { invocations, wordsPerLane } from './random-program.js';
+import { invocations, width, wordsPerLane } from './random-program.js';
 
-const noise = (length) => Uint32Array.from({ length }, (_, i) => Math.imul(i + 1, 0x9e3779b1) ^ (i >> 3));
+const noise = (length) =>
+  new Uint8Array(Uint32Array.from({ length }, (_, i) => Math.imul(i + 1, 0x9e3779b1) ^ (i >> 3)).buffer);
 
-/** Runs NIR text on the interpreter, and compiled on the emulator. Returns each one's buffer. */
-export function runBothWays(text, { optimize = true, ...targetOptions } = {}) {
-  const buffers = () => [noise(invocations * wordsPerLane), noise(256)].map((words) => new Uint8Array(words.buffer));
-  const interpreted = buffers();
-  new Interpreter(parseShader(text), { buffer: (_, binding) => interpreted[binding] }).dispatch([1, 1, 1]);
+/** A triangle whose long edge crosses quads, so that there are helper lanes. */
+const triangle = {
+  name: 'triangle.vert',
+  text: `#version 450
+    layout(location = 0) out vec2 place;
+    void main() {
+      place = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+      gl_Position = vec4(place * 3.1 - 1.0, 0, 1);
+    }`,
+};
 
-  const emulated = buffers();
-  const program = compile({ sources: [{ name: 'random.nir', text }], targetOptions, optimize, validate: true });
-  const descriptors = emulated.map((buffer, binding) => ({ set: 0, binding, index: 0, buffer }));
-  createRdna3Device()
-    .load(program)
-    .dispatch({ descriptors, workgroups: [1, 1, 1] });
-  const [expected, actual] = [interpreted, emulated].map(([data]) => new Uint32Array(data.buffer).join());
-  return { expected, actual, shader: program.shaders[0] };
+function run(device, source, optimize) {
+  const buffers = [noise(invocations * wordsPerLane), noise(256)];
+  const bindings = {
+    descriptors: buffers.map((buffer, binding) => ({ set: 0, binding, index: 0, buffer })),
+    pushConstants: noise(64),
+  };
+  const draws = source.name.endsWith('.frag') || source.text.includes('shader fragment');
+  const sources = draws ? [triangle, source] : [source];
+  const program = compile({ sources, api: 'vulkan', optimize, validate: true, ...device.compileOptions() });
+  const height = invocations / width;
+  const target = createImage({ format: 'rgba32uint', width, height });
+  if (!draws) device.load(program).dispatch({ ...bindings, workgroups: [1, 1, 1] });
+  else {
+    device.load(program).draw({
+      ...bindings,
+      topology: 'triangles',
+      attributes: [],
+      framebuffer: { width, height, colors: [target] },
+      raster: { viewport: { x: 0, y: 0, width, height }, nearZ: 0, cull: 'none', provokingVertex: 'first' },
+      first: 0,
+      count: 3,
+      baseVertex: 0,
+      firstInstance: 0,
+      instanceCount: 1,
+    });
+  }
+  const words = [buffers[0], target.levels[0]].flatMap(({ buffer }) => [...new Uint32Array(buffer)]);
+  return { words: words.join(), shader: program.shaders.at(-1) };
 }
+
+/** Runs a shader unoptimised on the interpreter, and as machine code on the emulator. Returns what each wrote. */
+export function runBothWays(source, { optimize = true, ...targetOptions } = {}) {
+  const { words: actual, shader } = run(createRdna3Device(targetOptions), source, optimize);
+  return { expected: run(createNirDevice(), source, false).words, actual, shader };
+}
+
+/** What `runBothWays` returns for a shader that writes nothing. */
+export const untouched = () =>
+  [...new Uint32Array(noise(invocations * wordsPerLane).buffer), ...Array(4 * invocations).fill(0)].join();

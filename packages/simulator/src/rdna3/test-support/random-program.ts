@@ -1,9 +1,10 @@
-/** Random compute shaders that mix uniform and divergent values, control flow, tuples and register pressure. */
+/** Random compute and fragment shaders that mix uniform and divergent values, control flow, tuples and register pressure. */
 import { arrayType, layOut, numericType, structType } from '@tepui/core';
 import { alu, Builder, createVariable, intrinsics, printShader, Shader } from '@tepui/nir';
 
-/** A wave and a half. Each invocation owns `wordsPerLane` words of the buffer at binding 0. */
+/** A wave and a half, or pixels in rows of `width`. Each invocation owns `wordsPerLane` words of the buffer at binding 0. */
 export const invocations = 48;
+export const width = 8;
 export const wordsPerLane = 64;
 
 const uint = numericType('uint');
@@ -11,7 +12,7 @@ const arithmetic = 'iadd isub imul iand ior ixor ishl ushr ishr imin umax umul_h
 const unary = 'inot ineg iabs bit_count ufind_msb ifind_msb find_lsb bitfield_reverse isign'.split(' ');
 const comparisons = 'ieq ine ilt ige ult uge'.split(' ');
 
-export function randomProgram(seed, { variables = 6, statements = 24 } = {}) {
+export function randomProgram(seed, { variables = 6, statements = 24, stage = 'compute' } = {}) {
   let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
   const below = (count) => {
     state ^= state << 13;
@@ -21,14 +22,20 @@ export function randomProgram(seed, { variables = 6, statements = 24 } = {}) {
   };
   const pick = (list) => list[below(list.length)];
 
-  const shader = new Shader('compute', { api: 'vulkan', workgroupSize: [invocations, 1, 1] });
+  const shader = new Shader(
+    stage,
+    stage === 'compute' ? { api: 'vulkan', workgroupSize: [invocations, 1, 1] } : { api: 'vulkan' },
+  );
   const block = (length) =>
     layOut(structType('Data', [{ name: 'words', type: arrayType(uint, length) }]), 'std430').type;
   shader.addVariable(createVariable('data', block(0), 'ssbo', { set: 0, binding: 0 }));
   shader.addVariable(createVariable('constants', block(256), 'ubo', { set: 0, binding: 1 }));
   const b = new Builder(shader.entry);
   const handle = (binding, resource) => b.intrinsic(intrinsics.resource_index, [b.int(0)], { binding, resource });
-  const lane = b.channel(b.systemValue('local_invocation_id'), 0);
+  const isCompute = stage === 'compute';
+  const [x, y] = b.channels(isCompute ? b.systemValue('local_invocation_id') : b.f2u32(b.systemValue('frag_coord')));
+  const lane = b.iadd(x, b.mulConstant(y, width));
+  const discard = pick([intrinsics.terminate_if, intrinsics.demote_if]);
   const own = (word) => [handle(0, 'storage-buffer'), b.addConstant(b.mulConstant(lane, 4 * wordsPerLane), 4 * word)];
   const loadOwn = (count) => b.intrinsic(intrinsics.load_ssbo, own(below(wordsPerLane - count)), undefined, count);
   const loadConstant = (count) =>
@@ -53,6 +60,7 @@ export function randomProgram(seed, { variables = 6, statements = 24 } = {}) {
       const small = () => b.u2f32(b.iand(operand(), b.int(255)));
       return b.f2i32(b.fsub(b.fmul(b.fneg(small()), small()), b.fabs(b.fmax(small(), b.float(9)))));
     }
+    if (!isCompute) return operand();
     if (below(2)) return b.intrinsic(intrinsics.ballot, [flag('varying', 0)]);
     const scan = kind === 'uniform' ? 'reduce' : pick(['inclusive_scan', 'exclusive_scan']);
     return b.intrinsic(intrinsics[scan], [word('varying', 0)], { reduction: pick(['iadd', 'umax', 'imul']) });
@@ -65,11 +73,12 @@ export function randomProgram(seed, { variables = 6, statements = 24 } = {}) {
     if (choice < 3) return b.alu(alu[pick(comparisons)], few(kind), few(kindWithin(kind)));
     if (choice < 4) return b.flt(b.u2f32(few(kind)), b.float(1.5));
     if (choice < 5) return b.inot(flag(kind, depth - 1));
-    if (choice < 7) return b.alu(alu[pick(['iand', 'ior', 'ixor'])], operand(), operand());
+    if (choice < 7 || !isCompute) return b.alu(alu[pick(['iand', 'ior', 'ixor'])], operand(), operand());
     return b.intrinsic(intrinsics[pick(['vote_any', 'vote_all'])], [flag('varying', 0)]);
   };
 
   let budget = statements;
+  let discards = false;
   const loop = (depth) => {
     const counter = b.local('counter', uint);
     b.storeVar(counter, b.int(0));
@@ -84,13 +93,24 @@ export function randomProgram(seed, { variables = 6, statements = 24 } = {}) {
     const kind = pick(['uniform', 'varying']);
     const choice = below(depth < 4 ? 14 : 9);
     const count = 1 + below(4);
-    if (choice < 4) b.storeVar(pick(words[kind]), b.iadd(word(kind), word(kind, 0)));
+    if (!isCompute && below(6) === 0) {
+      // Derivatives are defined only outside control flow, and while no lane has terminated.
+      if (depth > 0 || (discard === intrinsics.terminate_if && discards) || below(3) === 0) {
+        discards = true;
+        b.intrinsic(discard, [b.iand(flag(kind), flag('varying'))]);
+      } else {
+        const slope = b.intrinsic(intrinsics[pick(['ddx_fine', 'ddy_fine'])], [
+          b.u2f32(b.imul(lane, b.iadd(lane, b.int(below(99))))),
+        ]);
+        b.storeVar(pick(words.varying), b.f2i32(slope));
+      }
+    } else if (choice < 4) b.storeVar(pick(words[kind]), b.iadd(word(kind), word(kind, 0)));
     else if (choice < 5) b.storeVar(pick(flags[kind]), flag(kind));
     else if (choice < 6) {
-      const [x, y] = [pick(words[kind]), pick(words[kind])];
-      const old = b.loadVar(x);
-      b.storeVar(x, b.loadVar(y));
-      b.storeVar(y, old);
+      const [first, second] = [pick(words[kind]), pick(words[kind])];
+      const old = b.loadVar(first);
+      b.storeVar(first, b.loadVar(second));
+      b.storeVar(second, old);
     } else if (choice < 7) {
       const loaded = kind === 'uniform' ? loadConstant(count) : loadOwn(count);
       for (const channel of b.channels(loaded)) b.storeVar(pick(words[kind]), channel);
