@@ -6,7 +6,7 @@ import { glslLanguage } from './languages/glsl.js';
 import { nirLanguage } from './languages/nir.js';
 import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
-import type { CompiledProgram, CompileOptions } from './options.js';
+import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 
 const everything: Toolkit = {
   languages: {
@@ -22,7 +22,7 @@ export function compile(options: CompileOptions): CompiledProgram {
   return compileWith(everything, options);
 }
 
-/** The passes and presets that come with Tepui. */
-export function builtInPasses(): Catalogue {
-  return catalogueOf(everything);
+/** The passes and presets that come with Tepui, and with the plug-ins. */
+export function passCatalogue(plugins?: readonly Plugin[]): Catalogue {
+  return catalogueOf(everything, plugins);
 }

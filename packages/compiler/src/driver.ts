@@ -6,7 +6,7 @@ import { nirIr, type Shader } from '@tepui/nir';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import { asText, compiledNir } from './nir-target.js';
-import type { CompiledProgram, CompileOptions } from './options.js';
+import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 
 export interface Toolkit {
   readonly languages: Partial<Record<LanguageName, Language>>;
@@ -15,7 +15,7 @@ export interface Toolkit {
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
   const { targetOptions = {}, stopAt, validate = false, aroundPhase: phase = (_, run) => run() } = options;
-  const target = targetOf(toolkit, options.target ?? 'rdna3');
+  const target = targetOf(toolkit, options);
   const readings = phase('front end', () => read(toolkit, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
@@ -42,19 +42,21 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
 }
 
 /** Every pass and preset that pipeline text can name, but for `default`. */
-export function catalogueOf({ languages, targets }: Toolkit): Catalogue {
+export function catalogueOf({ languages, targets }: Toolkit, plugins: readonly Plugin[] = []): Catalogue {
   const early = Object.values(languages);
+  const owners = [...plugins, ...early, catalogue, ...targets, ...plugins.flatMap((plugin) => plugin.targets ?? [])];
   return {
-    passes: [
-      ...early.flatMap(({ passes = [] }) => passes),
-      ...catalogue.passes,
-      ...targets.flatMap(({ passes = [] }) => passes),
-    ],
-    presets: new Map([...early.flatMap(({ presets }) => [...(presets ?? [])]), ...catalogue.presets]),
+    passes: [...new Set(owners.flatMap(({ passes = [] }) => passes))],
+    presets: new Map([
+      ...early.flatMap(({ presets }) => [...(presets ?? [])]),
+      ...catalogue.presets,
+      ...plugins.flatMap(({ presets = {} }) => Object.entries(presets)),
+    ]),
   };
 }
 
-function targetOf({ targets }: Toolkit, wanted: string | Target<Shader>): Target<Shader> {
+function targetOf(toolkit: Toolkit, { target: wanted = 'rdna3', plugins = [] }: CompileOptions): Target<Shader> {
+  const targets = [...plugins.flatMap((plugin) => plugin.targets ?? []), ...toolkit.targets];
   if (typeof wanted !== 'string') return wanted;
   const names = targets.map(({ name }) => name);
   if (names.includes(wanted)) return targets[names.indexOf(wanted)];
@@ -90,7 +92,7 @@ function joinFrontEnds(frontEnds: readonly FrontEnd[]): FrontEnd {
 function pipelineFor(toolkit: Toolkit, target: Target<Shader>, frontEnd: FrontEnd, options: CompileOptions): Pipeline {
   const { passes, targetOptions = {}, optimize = true, stopAt } = options;
   const standard = () => target.pipeline(targetOptions, { optimize });
-  const known = catalogueOf({ ...toolkit, targets: [target] });
+  const known = catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
   const steps: readonly Step[] =
     typeof passes === 'string'
       ? parsePipeline(passes, { ...known, presets: new Map([...known.presets, ['default', standard]]) })

@@ -2,8 +2,9 @@
  * Sources in, code and reflection out. `compile()` reads each source with its language's front end, links the stages,
  * runs a checked pipeline (the target's own, or the caller's), and hands the result to the target.
  */
-export { builtInPasses, compile } from './compile.js';
+export { cacheKey } from './cache-key.js';
+export { compile, passCatalogue } from './compile.js';
 export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './nir-target.js';
-export type { CompiledProgram, CompileOptions, Source, Specialization } from './options.js';
+export type { CompiledProgram, CompileOptions, Plugin, Source, Specialization } from './options.js';
 export { parseShaderTest, type ShaderTest } from './shader-test.js';

@@ -1,20 +1,45 @@
-import type { Api, CompiledShader, Diagnostic, Pass, Reflection, Stage, Step, Target } from '@tepui/core';
+import type {
+  Api,
+  CompiledShader,
+  Diagnostic,
+  Pass,
+  PassDefinition,
+  Reflection,
+  Stage,
+  Step,
+  Target,
+} from '@tepui/core';
 import type { GlslLinkOptions, GlslOptions } from '@tepui/glsl-ir';
 import type { LinkOptions } from '@tepui/lowering-passes';
-import type { Shader } from '@tepui/nir';
+import type { AluOp, IntrinsicOp, Shader } from '@tepui/nir';
 
 /** By constant id. */
 export type Specialization = Readonly<Partial<Record<number, number | bigint | boolean>>>;
 
-/** GLSL, SPIR-V (binary or assembly) or NIR text, told apart by content and name. Give `text`, or `bytes`. */
+/** GLSL, SPIR-V (binary or assembly) or NIR text, told apart by content and name. Give `text`, `bytes` or `nir`. */
 export interface Source {
   /** What diagnostics call it. Its extension gives a GLSL source's stage, unless `stage` does. */
   readonly name: string;
   readonly text?: string;
   readonly bytes?: Uint8Array;
+  /** A shader that is in NIR already. It is copied, so one can be the source of many variants. */
+  readonly nir?: Shader;
   readonly stage?: Stage;
   /** For this source's stage, in place of the program's. */
   readonly specialization?: Specialization;
+}
+
+/** What a team adds to the compiler. A module that `--plugin` loads has one as its default export. */
+export interface Plugin {
+  /** With `version`, it goes into cache keys. */
+  readonly name: string;
+  readonly version?: string;
+  /** For pipeline text to name. */
+  readonly passes?: readonly PassDefinition[];
+  readonly presets?: Readonly<Record<string, () => readonly Step[]>>;
+  readonly targets?: readonly Target<Shader>[];
+  /** For NIR text to name. */
+  readonly opcodes?: readonly (AluOp | IntrinsicOp)[];
 }
 
 /** What the front ends need to know. */
@@ -23,6 +48,7 @@ export interface ReadOptions extends Omit<GlslOptions, 'stage' | 'api'> {
   readonly api?: Api;
   /** Chooses among a SPIR-V module's entry points. */
   readonly entryPoint?: string;
+  readonly plugins?: readonly Plugin[];
   /** The stages are separable programs: their interfaces need not match, and a vertex shader need not come first. */
   readonly separable?: GlslLinkOptions['separable'];
 }

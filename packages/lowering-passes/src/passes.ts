@@ -54,3 +54,4 @@ export { optLoopUnroll } from './opt/opt-loop-unroll.js';
 export { optPeepholeSelect } from './opt/opt-peephole-select.js';
 export { optRemovePhis } from './opt/opt-remove-phis.js';
 export { removeDeadVariables } from './opt/remove-dead-variables.js';
+export { inlineUniforms } from './opt/inline-uniforms.js';

@@ -12,7 +12,11 @@ import { intrinsics } from './ops/intrinsics.js';
 import { defineFeature } from './pass.js';
 
 /** A feature that is present when any instruction passes `test`. */
-export function instrFeature(name: string, test: (instr: Instr) => boolean, within?: Feature<Shader>): Feature<Shader> {
+export function instrFeature<Name extends string>(
+  name: Name,
+  test: (instr: Instr) => boolean,
+  within?: Feature<Shader>,
+): Feature<Shader, Name> {
   return defineFeature(name, (shader) => someInstr(shader, test), { within });
 }
 
@@ -56,7 +60,7 @@ export const features = Object.freeze({
     return instr.op.reduction !== undefined || (instr.op.result.components === 0 && instr.components > 1);
   }),
   vectorPhis: instrFeature('vector-phis', (instr) => instr.kind === 'phi' && instr.components > 1),
-  copies: opcodeFeature(intrinsics.copy_deref),
+  copies: instrFeature('copies', ({ op }) => op === intrinsics.copy_deref),
   /** Those of uniforms, which the driver applies, do not count. */
   initializers: defineFeature('initializers', (shader) =>
     someVariable(shader, ({ initializer, mode }) => initializer !== undefined && mode !== 'uniform'),
@@ -72,10 +76,10 @@ export const features = Object.freeze({
       someInstr(shader, (instr) => instr.op === intrinsics.load_spec_constant),
   ),
   /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
-  derefs: Object.freeze(Object.fromEntries(derefs) as Record<VariableMode, Feature<Shader>>),
+  derefs: Object.freeze(Object.fromEntries(derefs) as { [Mode in VariableMode]: Feature<Shader, `${Mode}-derefs`> }),
   /** Buffers, images, textures and samplers that are named by a deref, and not yet by a handle. */
   resourceDerefs: instrFeature('resource-derefs', usesResourceDeref),
-  counterDerefs: opcodeFeature(intrinsics.counter_atomic_deref),
+  counterDerefs: instrFeature('counter-derefs', ({ op }) => op === intrinsics.counter_atomic_deref),
   atomicCounters: instrFeature(
     'atomic-counters',
     ({ op }) => op === intrinsics.counter_atomic || op === intrinsics.counter_atomic_deref,

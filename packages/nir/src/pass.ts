@@ -1,22 +1,29 @@
-import { definePassOn, type Feature, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
+import { definePassOn, type ClaimNames, type Feature, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
 import type { Shader } from './ir/shader.js';
 import { printShader } from './text/print.js';
 import { validateShader } from './validate/validate.js';
 
 export const nirIr: Ir<Shader> = { name: 'NIR', level: 2, print: printShader, validate: validateShader };
 
-/** Defines a pass over NIR. */
-export function definePass<Options extends object = object>(
-  spec: PassSpec<Shader, Options>,
-): PassDefinition<Shader, Options> {
-  return definePassOn(nirIr, spec);
+/** Defines a pass over NIR. Its type records the features that it names, for `inOrder` to check. */
+export function definePass<
+  Options extends object = object,
+  Rejects extends string = never,
+  Removes extends string = never,
+  Introduces extends string = never,
+>(spec: PassSpec<Shader, Options, Rejects, Removes, Introduces>) {
+  return definePassOn<Shader, Options>(nirIr, spec) as PassDefinition<
+    Shader,
+    Options,
+    ClaimNames<Rejects, Removes, Introduces>
+  >;
 }
 
 /** Defines a feature by a predicate over NIR. */
-export function defineFeature(
-  name: string,
+export function defineFeature<Name extends string>(
+  name: Name,
   presentIn: (shader: Shader) => boolean,
   traits?: Pick<Feature<Shader>, 'fromPasses' | 'within'>,
-): Feature<Shader> {
+): Feature<Shader, Name> {
   return { name, ir: nirIr, presentIn, ...traits };
 }

@@ -1,6 +1,7 @@
 import { stages } from '@tepui/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { CompileFlags } from '../compile/flags.js';
+import { loadPlugins, pluginOption } from '../plugins.js';
 
 const append = (value: string, earlier: readonly string[] = []) => [...earlier, value];
 
@@ -20,7 +21,7 @@ export function addCompileCommand(program: Command): void {
   program
     .command('compile')
     .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
-    .argument('<file...>', 'the sources; - is standard input')
+    .argument('[file...]', 'the sources; - is standard input')
     .option('--target <name>', 'rdna3, spirv or nir', 'rdna3')
     .addOption(
       new Option('--emit <form>', 'asm by default, or bin with -o').choices([
@@ -55,8 +56,13 @@ export function addCompileCommand(program: Command): void {
     .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
     .option('--time-passes', 'print the time that each pass took')
     .option('--validate', "check the IR and every pass's claims as they run")
-    .action(async (files: string[], flags: CompileFlags) => {
+    .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
+    .addOption(pluginOption())
+    .action(async (files: string[], flags: CompileFlags, command: Command) => {
+      if (files.length > 0 === Boolean(flags.batch)) command.error('error: give either files to compile, or --batch');
+      const plugins = await loadPlugins(flags.plugin);
+      if (flags.batch) return (await import('../compile/batch.js')).runBatch(plugins);
       const { runCompile } = await import('../compile/run.js');
-      runCompile(files, flags);
+      runCompile(files, flags, plugins);
     });
 }

@@ -1,14 +1,16 @@
 import type { Feature, PassDefinition, Step } from '@tepui/core';
 import type { Command } from 'commander';
+import { loadPlugins, pluginOption } from '../plugins.js';
 
 export function addPassesCommand(program: Command): void {
   program
     .command('passes')
     .description('list the passes and presets that --passes can name')
     .option('--json', 'print the list as JSON')
-    .action(async ({ json }: { json?: boolean }) => {
-      const { builtInPasses } = await import('@tepui/compiler');
-      const catalogue = builtInPasses();
+    .addOption(pluginOption())
+    .action(async ({ json, plugin }: { json?: boolean; plugin?: string[] }) => {
+      const { passCatalogue } = await import('@tepui/compiler');
+      const catalogue = passCatalogue(await loadPlugins(plugin));
       const passes = catalogue.passes.map(describe).sort((a, b) => a.name.localeCompare(b.name, 'en'));
       const presets = [...catalogue.presets].map(([name, steps]) => ({ name, steps: stepsText(steps()) }));
       if (json) {

@@ -20,4 +20,6 @@ export interface CompileFlags {
   readonly printAfter?: readonly string[];
   readonly timePasses?: boolean;
   readonly validate?: boolean;
+  readonly batch?: boolean;
+  readonly plugin?: readonly string[];
 }

@@ -1,4 +1,4 @@
-import { parseShaderTest, type CompileOptions, type Source } from '@tepui/compiler';
+import { parseShaderTest, type CompileOptions, type Plugin, type Source } from '@tepui/compiler';
 import { CompileError, type Diagnostic } from '@tepui/core';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -30,7 +30,7 @@ function readTargetOptions(file: string): object {
   }
 }
 
-function includeFrom(folders: readonly string[]): CompileOptions['include'] {
+export function includeFrom(folders: readonly string[]): CompileOptions['include'] {
   return (path, from, angled) => {
     const searched = angled ? folders : [dirname(from), ...folders];
     const candidates = isAbsolute(path) ? [path] : searched.map((folder) => join(folder, path));
@@ -39,7 +39,7 @@ function includeFrom(folders: readonly string[]): CompileOptions['include'] {
   };
 }
 
-export function readInputs(files: readonly string[], flags: CompileFlags): Inputs {
+export function readInputs(files: readonly string[], flags: CompileFlags, plugins: readonly Plugin[]): Inputs {
   const isTest = (file: string) => /\.shader_test$/i.test(file);
   const tests = files.filter(isTest).map((file) => parseShaderTest(readText(file), file));
   const plain = files
@@ -47,6 +47,7 @@ export function readInputs(files: readonly string[], flags: CompileFlags): Input
     .map((file): Source => ({ name: file === '-' ? '<stdin>' : file, bytes: readBytes(file), stage: flags.stage }));
   const options: CompileOptions = {
     sources: [...tests.flatMap(({ sources }) => sources), ...plain],
+    plugins,
     target: flags.target,
     targetOptions: flags.targetOptions === undefined ? undefined : readTargetOptions(flags.targetOptions),
     api: flags.api ?? (tests.length > 0 ? 'opengl' : undefined),

@@ -1,4 +1,4 @@
-import { compile, preprocess, type CompileOptions } from '@tepui/compiler';
+import { compile, preprocess, type CompileOptions, type Plugin } from '@tepui/compiler';
 import { CompileError, nearestName } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import type { CompileFlags } from './flags.js';
@@ -6,10 +6,10 @@ import { readInputs, type Inputs } from './inputs.js';
 import { toJson, write, writeProgram } from './outputs.js';
 import { Timings } from './timings.js';
 
-export function runCompile(files: readonly string[], flags: CompileFlags): void {
+export function runCompile(files: readonly string[], flags: CompileFlags, plugins: readonly Plugin[]): void {
   let inputs: Inputs | undefined;
   try {
-    inputs = readInputs(files, flags);
+    inputs = readInputs(files, flags, plugins);
     if (flags.preprocess) preprocessInputs(inputs, flags);
     else compileInputs(inputs, flags);
   } catch (error) {

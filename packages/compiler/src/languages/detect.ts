@@ -15,7 +15,7 @@ export function textOf({ text, bytes }: Source): string {
 
 export function languageOf(source: Source): LanguageName {
   if (isBinary(source) || /\.spvasm$/i.test(source.name)) return 'spirv';
-  if (/\.nir$/i.test(source.name)) return 'nir';
+  if (source.nir || /\.nir$/i.test(source.name)) return 'nir';
   const start = source.text?.slice(0, 256) ?? new TextDecoder().decode(source.bytes?.subarray(0, 256));
   if (/^\s*nir \d/.test(start)) return 'nir';
   return /^\s*(?:; SPIR-V|OpCapability\b)/.test(start) ? 'spirv' : 'glsl';

@@ -1,11 +1,14 @@
 import type { FrontEnd } from '@tepui/core';
-import { nirIr, parseShaders } from '@tepui/nir';
+import { cloneShader, nirIr, parseShaders } from '@tepui/nir';
 import { textOf } from './detect.js';
 import type { Language } from './language.js';
 
 export const nirLanguage: Language = {
-  read(sources) {
-    const shaders = sources.flatMap((source) => parseShaders(textOf(source), { file: source.name }));
+  read(sources, { plugins = [] }) {
+    const opcodes = plugins.flatMap((plugin) => plugin.opcodes ?? []);
+    const shaders = sources.flatMap((source) =>
+      source.nir ? cloneShader(source.nir) : parseShaders(textOf(source), { file: source.name, opcodes }),
+    );
     // The text may be from any point of any pipeline, so only the shaders themselves can say what they hold.
     const frontEnd: FrontEnd = {
       name: 'NIR text',

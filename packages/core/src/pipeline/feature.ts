@@ -19,8 +19,8 @@ export interface Ir<S extends AnyShader = AnyShader> {
  * Something that a shader may contain. Features are identified by name, so that two IRs can each have a predicate for
  * the same one: what a GLSL IR pass removes is then known to be absent from the NIR made from its output.
  */
-export interface Feature<S extends AnyShader = AnyShader> {
-  readonly name: string;
+export interface Feature<S extends AnyShader = AnyShader, Name extends string = string> {
+  readonly name: Name;
   readonly ir: Ir<S>;
   /** Only passes make it: no front end does. */
   readonly fromPasses?: boolean;

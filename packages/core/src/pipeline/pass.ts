@@ -8,17 +8,25 @@ export interface PassContext {
   readonly reflection?: Reflection;
 }
 
+/** The names of the features in a pass's claims, for the type checker. `string` means that they are not known. */
+export interface ClaimNames<Rejects = string, Removes = string, Introduces = string> {
+  readonly rejects: Rejects;
+  readonly removes: Removes;
+  readonly introduces: Introduces;
+}
+
 /** A pass with its options chosen: one step of a pipeline. It works on one shader, or on a whole program. */
-export interface Pass<S extends AnyShader = AnyShader> {
+export interface Pass<S extends AnyShader = AnyShader, Names extends ClaimNames = ClaimNames> {
   readonly name: string;
+  readonly options: object;
   readonly ir: Ir<S>;
   readonly scope: 'shader' | 'program';
   /** What must be absent from its input. */
-  readonly rejects: readonly Feature[];
+  readonly rejects: readonly Feature<AnyShader, Names['rejects']>[];
   /** What is absent from its output. */
-  readonly removes: readonly Feature[];
+  readonly removes: readonly Feature<AnyShader, Names['removes']>[];
   /** What may be in its output without having been in its input. */
-  readonly introduces: readonly Feature[];
+  readonly introduces: readonly Feature<AnyShader, Names['introduces']>[];
   /** Takes the stages in pipeline order, and returns whether it changed any. */
   run(shaders: readonly S[], context: PassContext): boolean;
 }
@@ -35,28 +43,39 @@ export function repeat(...steps: Step[]): Repeat {
 }
 
 /** Call it, with any options that differ from the defaults, to get the pass. */
-export interface PassDefinition<S extends AnyShader = AnyShader, Options extends object = object> {
-  (options?: Partial<Options>): Pass<S>;
+export interface PassDefinition<
+  S extends AnyShader = AnyShader,
+  Options extends object = object,
+  Names extends ClaimNames = ClaimNames,
+> {
+  (options?: Partial<Options>): Pass<S, Names>;
   readonly passName: string;
   readonly summary: string;
   readonly defaults: Options;
 }
 
-type Claim<Options> = readonly Feature[] | ((options: Options) => readonly Feature[]);
+type Features<Name extends string = string> = readonly Feature<AnyShader, Name>[];
+type Claim<Options, Name extends string = string> = Features<Name> | ((options: Options) => Features<Name>);
 
-interface PassHeader<Options> {
+interface PassHeader<Options, Rejects extends string, Removes extends string, Introduces extends string> {
   readonly name: string;
   /** One sentence, for `tepui passes`. */
   readonly summary: string;
   /** Every option with its default. Pipeline text can set numbers, booleans, strings and lists of strings. */
   readonly defaults?: Options;
-  readonly rejects?: Claim<Options>;
-  readonly removes?: Claim<Options>;
-  readonly introduces?: Claim<Options>;
+  readonly rejects?: Features<Rejects> | ((options: Options) => Features);
+  readonly removes?: Claim<Options, Removes>;
+  readonly introduces?: Claim<Options, Introduces>;
 }
 
 /** A pass gives either `run`, for one shader at a time, or `runOnProgram`. Both return whether anything changed. */
-export type PassSpec<S, Options> = PassHeader<Options> &
+export type PassSpec<
+  S,
+  Options,
+  Rejects extends string = string,
+  Removes extends string = string,
+  Introduces extends string = string,
+> = PassHeader<Options, Rejects, Removes, Introduces> &
   (
     | { readonly run: (shader: S, options: Options, context: PassContext) => boolean }
     | { readonly runOnProgram: (shaders: readonly S[], options: Options, context: PassContext) => boolean }
@@ -78,10 +97,15 @@ export function definePassOn<S extends AnyShader, Options extends object>(
   return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
 }
 
-function instantiate<S extends AnyShader, Options>(ir: Ir<S>, spec: PassSpec<S, Options>, options: Options): Pass<S> {
+function instantiate<S extends AnyShader, Options extends object>(
+  ir: Ir<S>,
+  spec: PassSpec<S, Options>,
+  options: Options,
+): Pass<S> {
   const resolve = (claim: Claim<Options> = []) => (typeof claim === 'function' ? claim(options) : claim);
   return {
     name: spec.name,
+    options,
     ir,
     scope: 'run' in spec ? 'shader' : 'program',
     rejects: resolve(spec.rejects),

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { dropPass, insertAfter, insertBefore, replacePass } from '../index.js';
 import { definePassOn, parsePipeline, PassError, Pipeline, repeat } from '../index.js';
 
 // A toy IR: a shader is the set of the features that it has.
@@ -97,5 +98,21 @@ describe('running', () => {
     const attempt = (options) => () => run([inline(), define('bad', spec)()], [shaderWith('calls', 'div')], options);
     expect(attempt({ validate: true })).toThrow(new PassError(message).message);
     expect(attempt({})).not.toThrow();
+  });
+});
+
+describe('editing', () => {
+  const steps = [inline(), repeat(outline(), inline())];
+  const text = (edited) => edited.map((step) => step.name ?? `(${text(step.repeat)})`).join(' ');
+
+  it('inserts, replaces and drops, inside loops too', () => {
+    expect(text(insertBefore(steps, 'inline', early()))).toBe('early inline (outline inline)');
+    expect(text(insertAfter(steps, 'inline', lower()))).toBe('inline (outline inline lower)');
+    expect(text(replacePass(steps, 'outline', repeat(lower())))).toBe('inline ((lower) inline)');
+    expect(text(dropPass(steps, 'inline'))).toBe('(outline)');
+  });
+
+  it('refuses a pass that is not there', () => {
+    expect(() => dropPass(steps, 'inlin')).toThrow("did you mean 'inline'?");
   });
 });
