@@ -6,14 +6,16 @@ interface Options {
   readonly filter: ((instr: AluInstr) => boolean) | undefined;
 }
 
+const defaults: Options = { filter: undefined };
+
 /**
  * For hardware that works on one channel at a time. What remains of vectors is `vec`, which gathers channels for other
  * instructions, and opcodes whose operands have a fixed size, such as `pack_half_2x16`.
  */
-export const lowerAluToScalar = definePass<Options>({
+export const lowerAluToScalar = definePass({
   name: 'lower-alu-to-scalar',
   summary: 'Splits vector arithmetic into one instruction for each channel.',
-  defaults: { filter: undefined },
+  defaults,
   removes: ({ filter }) => (filter ? [] : [features.vectorAlu]),
   run: (shader, { filter }) =>
     rewriteAlu(shader, (b, instr) => {

@@ -8,3 +8,4 @@ export { spirvSuites } from './spirv.js';
 export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
 export { piglit } from './piglit.js';
+export { exampleSuite } from './examples.js';

@@ -28,14 +28,16 @@ function needsWidening(instr: AluInstr, options: Partial<Options>): boolean {
 const narrowArithmetic = (type: keyof Options) =>
   instrFeature(`${type}-alu`, (instr) => instr.kind === 'alu' && needsWidening(instr, { [type]: true }));
 
+const defaults: Options = { int8: true, int16: true, float16: false };
+
 /**
  * Does 8- and 16-bit arithmetic in 32 bits, for hardware that has no narrow units. Values keep their size: each
  * operation extends its sources and truncates its result.
  */
-export const lowerBitSize = definePass<Options>({
+export const lowerBitSize = definePass({
   name: 'lower-bit-size',
   summary: 'Does 8- and 16-bit arithmetic in 32 bits.',
-  defaults: { int8: true, int16: true, float16: false },
+  defaults,
   removes: (options) => narrowTypes.filter((type) => options[type]).map(narrowArithmetic),
   run: (shader, options) =>
     rewriteAlu(shader, (b, instr) => (needsWidening(instr, options) ? widen(b, instr, options) : undefined)),

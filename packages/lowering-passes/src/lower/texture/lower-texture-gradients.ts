@@ -11,11 +11,13 @@ type Options = Record<keyof typeof kinds, boolean>;
 
 const chosen = (options: Options) => (Object.keys(kinds) as (keyof Options)[]).filter((kind) => options[kind]);
 
+const defaults: Options = { cube: true, shadow: false, all: false };
+
 /** Computes the level of detail from explicit gradients, where the sampler cannot. Anisotropic filtering is lost. */
-export const lowerTextureGradients = definePass<Options>({
+export const lowerTextureGradients = definePass({
   name: 'lower-texture-gradients',
   summary: 'Turns explicit gradients into an explicit level: on cube maps, in comparisons, or everywhere.',
-  defaults: { cube: true, shadow: false, all: false },
+  defaults,
   removes: (options) =>
     chosen(options).map((kind) => texFeature(`${kind}-gradients`, (instr) => instr.op === 'txd' && kinds[kind](instr))),
   run: (shader, options) =>

@@ -1,0 +1,29 @@
+// A pipeline of one's own. CI type-checks and runs this file.
+import { compile } from '@tepui/compiler';
+import { inOrder, repeat } from '@tepui/core';
+import * as passes from '@tepui/lowering-passes';
+import { alu, definePass, opcodeFeature, rewriteAlu } from '@tepui/nir';
+
+const lowerSine = definePass({
+  name: 'lower-sine',
+  summary: 'Computes sines as cosines.',
+  removes: [opcodeFeature(alu.fsin)],
+  run: (shader) =>
+    rewriteAlu(shader, (b, instr) => {
+      if (instr.op !== alu.fsin) return undefined;
+      return b.fcos(b.fsub(b.aluSource(instr, 0), b.float(Math.PI / 2, instr.bitSize)));
+    }),
+});
+
+const counters = inOrder(passes.lowerAtomicCounters(), passes.lowerAtomicsToSsbo());
+
+// @ts-expect-error: move this pass after the one that removes 'counter-derefs'
+inOrder(passes.lowerAtomicsToSsbo(), passes.lowerAtomicCounters());
+
+const { shaders } = compile({
+  sources: [{ name: 'wave.frag', text: 'varying float x; void main() { gl_FragColor = vec4(sin(x)); }' }],
+  passes: [...passes.prepare(), ...counters, lowerSine(), repeat(passes.optCse(), passes.optDce())],
+  stopAt: 'nir',
+  validate: true,
+});
+console.log(shaders[0].assembly());

@@ -1,0 +1,34 @@
+/** The examples that need more than Node. */
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, type Suite } from '../suite.js';
+
+const root = join(import.meta.dirname, '../../../..');
+
+function batchClient(scratch: string): void {
+  const [client, broken] = [join(scratch, 'batch-client'), join(scratch, 'broken.frag')];
+  execFileSync('cc', ['-Wall', '-Werror', '-o', client, join(root, 'examples/batch-client.c'), '-ljansson']);
+  writeFileSync(broken, 'void main() { "\n');
+  const args = [join(root, 'packages/cli/bin/tepui.js'), broken, join(root, 'examples/histogram.comp')];
+  const { status, stdout, stderr } = spawnSync(client, args, { encoding: 'utf8' });
+  assert.equal(status, 1);
+  assert.match(stderr, /broken\.frag:1:\d+: error/);
+  assert.match(stdout, /histogram\.comp: \d+ bytes of code/);
+}
+
+function ownPipeline(): void {
+  const npx = (...args: string[]) => execFileSync('npx', ['--no-install', ...args], { cwd: root, encoding: 'utf8' });
+  // Against the built declarations, as a user's project would be.
+  npx('tsc', '--project', 'examples', '--customConditions', 'null');
+  assert.match(npx('tsx', 'examples/own-pipeline.ts'), /fcos/);
+}
+
+export const exampleSuite: Suite = {
+  name: 'examples',
+  run: ({ scratch }) => [
+    attempt('batch-client.c', () => batchClient(scratch)),
+    attempt('own-pipeline.ts', ownPipeline),
+  ],
+};
