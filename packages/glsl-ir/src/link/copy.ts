@@ -37,8 +37,8 @@ function settledLength(node: Length): Expression {
 export class Copier {
   constructor(private readonly bindings: Bindings) {}
 
-  readonly expression = (node: Expression): Expression => {
-    const { bindings, expression } = this;
+  expression(node: Expression): Expression {
+    const { bindings } = this;
     const { type, location } = node;
     switch (node.kind) {
       case 'constant':
@@ -49,31 +49,31 @@ export class Copier {
         return { kind: 'variable', type: linkedType, location, variable };
       }
       case 'index': {
-        const base = expression(node.base);
-        return { kind: 'index', type: memberType(base.type), location, base, index: expression(node.index) };
+        const base = this.expression(node.base);
+        return { kind: 'index', type: memberType(base.type), location, base, index: this.expression(node.index) };
       }
       case 'member': {
-        const base = expression(node.base);
+        const base = this.expression(node.base);
         return { kind: 'member', type: memberType(base.type, node.field), location, base, field: node.field };
       }
       case 'binary':
         return node.left.kind === 'binary'
           ? this.chain(node)
-          : withOperands(node, expression(node.left), expression(node.right));
+          : withOperands(node, this.expression(node.left), this.expression(node.right));
       case 'swizzle':
-        return { kind: 'swizzle', type, location, base: expression(node.base), components: node.components };
+        return { kind: 'swizzle', type, location, base: this.expression(node.base), components: node.components };
       case 'assign':
         return {
           kind: 'assign',
           type,
           location,
           operator: node.operator,
-          target: expression(node.target),
-          value: expression(node.value),
+          target: this.expression(node.target),
+          value: this.expression(node.value),
         };
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
-        mapOperands(copy, expression);
+        mapOperands(copy, (operand) => this.expression(operand));
         if (copy.kind === 'length') return settledLength(copy);
         if (copy.kind === 'call') {
           const { parameters } = (copy.callee = bindings.callee(copy.callee));
@@ -86,7 +86,7 @@ export class Copier {
           : copy;
       }
     }
-  };
+  }
 
   private chain(last: Binary): Expression {
     const chain = binaryChain(last);
@@ -114,14 +114,13 @@ export class Copier {
   }
 
   private statement(node: Statement): Statement {
-    const { expression } = this;
     const { kind, location } = node;
     switch (kind) {
       case 'evaluate':
-        return { kind, location, expression: expression(node.expression) };
+        return { kind, location, expression: this.expression(node.expression) };
       case 'declare': {
         const variable = this.bindings.variable(node.variable);
-        return { kind, location, variable, initializer: node.initializer && expression(node.initializer) };
+        return { kind, location, variable, initializer: node.initializer && this.expression(node.initializer) };
       }
       case 'if':
         return this.conditional(node);
@@ -132,17 +131,17 @@ export class Copier {
           kind,
           location,
           testFirst,
-          condition: condition && expression(condition),
-          step: step && expression(step),
+          condition: condition && this.expression(condition),
+          step: step && this.expression(step),
           body,
         };
       }
       case 'switch': {
         const cases = node.cases.map((entry) => ({ ...entry, body: this.body(entry.body) }));
-        return { kind, location, selector: expression(node.selector), cases };
+        return { kind, location, selector: this.expression(node.selector), cases };
       }
       case 'return':
-        return { kind, location, value: node.value && expression(node.value) };
+        return { kind, location, value: node.value && this.expression(node.value) };
       default:
         return node;
     }
