@@ -28,6 +28,8 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
   const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
   const pool = new Tinypool({
     filename: new URL('./compile.worker.js', import.meta.url).href,
+    // Some of the caller's flags, such as --input-type, would stop a worker from starting.
+    execArgv: [],
     minThreads: threads,
     maxThreads: threads,
     resourceLimits: { maxOldGenerationSizeMb: heapLimitMb },

@@ -5,6 +5,7 @@ import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
+import { largeMailbox, largeRun } from './review.js';
 import { spirvSize } from './spirv-size.js';
 
 const sections: Record<string, (context: BenchContext) => Row[]> = {
@@ -13,6 +14,8 @@ const sections: Record<string, (context: BenchContext) => Row[]> = {
   'front-end': frontEndTime,
   'spirv-size': spirvSize,
   memory,
+  mailbox: largeMailbox,
+  'db-run': largeRun,
 };
 
 const flags = program

@@ -42,9 +42,11 @@ function finding({ id, severity, message }: Rule, values: Values, file: string |
   return { rule: id, severity, message: fillMessage(message, (name) => values[name]), file, line: null };
 }
 
-function lacksOwnTrailer({ recovered, notes, author, trailers }: Patch, wanted: string): boolean {
+function lacksOwnTrailer({ recovered, description, notes, subject, author, trailers }: Patch, wanted: string): boolean {
   // A quotation that stops short of the diffstat may have dropped the trailers too.
   if (recovered && notes === '') return false;
+  const isBareDiff = subject.title === '' && description === '';
+  if (isBareDiff) return false;
   const present = trailers.filter(({ key }) => key.toLowerCase() === wanted.toLowerCase());
   return !present.some(({ person }) => !person || !author || samePerson(person, author));
 }
