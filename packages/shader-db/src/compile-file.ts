@@ -1,4 +1,4 @@
-import { compile, parseShaderTest } from '@tepui/compiler';
+import { compile, parseShaderTest, type Plugin } from '@tepui/compiler';
 import { CompileError, formatDiagnostic } from '@tepui/core';
 import { readFileSync } from 'node:fs';
 import type { ShaderFile } from './find-shaders.js';
@@ -7,6 +7,7 @@ import { failedRecord, formatVersion, type ShaderRecord } from './records.js';
 export interface Settings {
   readonly target: string;
   readonly passes?: string;
+  readonly plugins: readonly Plugin[];
 }
 
 /** A `.shader_test` file is a linked program, and gives a record for each stage. Any other file is one stage. */

@@ -1,7 +1,7 @@
 import { CompileError } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
-import type { Settings } from './compile-file.js';
+import type { SentSettings } from './compile.worker.js';
 import { findShaders, type ShaderFile } from './find-shaders.js';
 import { failedRecord, type ShaderRecord } from './records.js';
 
@@ -10,11 +10,13 @@ export interface RunOptions {
   readonly target?: string;
   /** Pipeline text, in place of the target's own pipeline. */
   readonly passes?: string;
+  /** The URLs of modules whose default exports are plug-ins. */
+  readonly plugins?: readonly string[];
   readonly jobs?: number;
   /** Compiles every `count`th file, starting at `index`, which counts from 1. */
   readonly shard?: { readonly index: number; readonly count: number };
   /** The seconds that one file may take. */
-  readonly timeLimit?: number;
+  readonly timeout?: number;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -22,8 +24,8 @@ const heapLimitMb = 2048;
 
 /** Compiles the shaders in `paths` on worker threads. One that fails, hangs or exhausts its heap gives an error record. */
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
-  const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeLimit = 120, onProgress } = options;
-  const settings: Settings = { target, passes };
+  const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeout = 120, onProgress } = options;
+  const settings: SentSettings = { target, passes, plugins: options.plugins ?? [] };
   const files = findShaders(paths).filter((_, at) => at % shard.count === shard.index - 1);
   const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
   const pool = new Tinypool({
@@ -37,12 +39,12 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
 
   const compile = async (file: ShaderFile) => {
     const stop = new AbortController();
-    const timer = setTimeout(() => stop.abort(), timeLimit * 1000);
+    const timer = setTimeout(() => stop.abort(), timeout * 1000);
     try {
       return (await pool.run({ file, settings }, { signal: stop.signal })) as ShaderRecord[];
     } catch (error) {
       return [
-        failedRecord(file.name, target, stop.signal.aborted ? `stopped after ${timeLimit} seconds` : String(error)),
+        failedRecord(file.name, target, stop.signal.aborted ? `stopped after ${timeout} seconds` : String(error)),
       ];
     } finally {
       clearTimeout(timer);

@@ -46,3 +46,23 @@ test('findings change the exit status of a review only when asked to', () => {
   expect([status, JSON.parse(stdout).patches[0].findings.at(-1).rule]).toEqual([0, 'raw-index']);
   expect(tepui('review', 'a.patch', '--fail-on', 'warning').status).toBe(1);
 });
+
+test('a shader that hangs a plug-in is stopped, and the run goes on', () => {
+  const target = `{
+    name: 'slow', rejects: [], pipeline: () => [],
+    compile(shaders) {
+      while (shaders[0].stage === 'fragment');
+      return shaders.map(({ stage }) => ({ stage, statistics: { size: 1 } }));
+    },
+  }`;
+  writeFileSync(join(folder, 'slow.mjs'), `export default { name: 'slow', targets: [${target}] };`);
+  for (const name of ['a.frag', 'b.vert']) writeFileSync(join(folder, name), '#version 450\nvoid main() {}\n');
+  const flags = ['--plugin', './slow.mjs', '--target', 'slow', '--timeout', '1', '-j', '1', '-o', '-'];
+  const lines = tepui('db', 'run', 'a.frag', 'b.vert', ...flags)
+    .stdout.trim()
+    .split('\n');
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { error: 'stopped after 1 seconds' },
+    { shader: 'b.vert' },
+  ]);
+});

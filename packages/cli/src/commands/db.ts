@@ -3,25 +3,17 @@ import type { RunOptions, Threshold } from '@tepui/shader-db';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { parseCount, parsePositive, parseShard } from '../arguments.js';
+import { loadPlugins, pluginOption, pluginUrls } from '../plugins.js';
 
 interface RunFlags extends RunOptions {
   readonly output: string;
+  readonly plugin?: readonly string[];
 }
 
 interface ReportFlags {
   readonly format: 'text' | 'markdown' | 'json';
   readonly threshold?: readonly Threshold[];
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError('Expected a whole number above 0.');
-  return Number(text);
-}
-
-function parseShard(text: string): RunOptions['shard'] {
-  const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
-  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError('Expected I/N, with I from 1 to N.');
-  return { index, count };
 }
 
 function addThreshold(text: string, earlier: readonly Threshold[] = []): Threshold[] {
@@ -30,10 +22,13 @@ function addThreshold(text: string, earlier: readonly Threshold[] = []): Thresho
   return [...earlier, { statistic: found.at(1), percent: Number(found[2]) }];
 }
 
-async function run(paths: string[], { output, ...options }: RunFlags): Promise<void> {
+async function run(paths: string[], { output, plugin, ...flags }: RunFlags): Promise<void> {
   const { formatRun, runShaders } = await import('@tepui/shader-db');
   const { withProgress } = await import('../progress.js');
   if (output !== '-') accessSync(dirname(output), constants.W_OK);
+  // A plug-in that cannot be loaded is reported here, and not by every thread.
+  await loadPlugins(plugin);
+  const options = { ...flags, plugins: pluginUrls(plugin) };
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
   if (output === '-') process.stdout.write(formatRun(records));
   else writeFileSync(output, formatRun(records));
@@ -61,7 +56,8 @@ export function addDbCommand(program: Command): void {
     .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
     .option('--shard <I/N>', 'compile only the Ith of N equal shares', parseShard)
     .option('-j, --jobs <count>', 'worker threads (default: one a core)', parseCount)
-    .option('--time-limit <seconds>', 'for each file (default: 120)', parseCount)
+    .option('--timeout <seconds>', 'for each file (default: 120)', parsePositive)
+    .addOption(pluginOption())
     .action(run);
   db.command('report')
     .description('compare two runs')

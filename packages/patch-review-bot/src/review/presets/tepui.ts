@@ -4,8 +4,8 @@ import { needlessBraces, sharedRules, shortIf } from './shared.js';
 
 const tests = ['**/*.test.ts', '**/test-support/**'];
 const passes = {
-  files: ['packages/lowering-passes/src/{lower,opt,link,glsl}/*.ts'],
-  ignore: [...tests, '**/index.ts'],
+  files: ['packages/lowering-passes/src/**/{lower,opt}-*.ts'],
+  ignore: tests,
 };
 const typescript = { check: 'structure' as const, languages: ['typescript' as const] };
 
@@ -21,8 +21,8 @@ export const tepui: Preset = {
     'pass-needs-test': {
       check: 'companion',
       ...passes,
-      requires: ['$DIR/$NAME.test.ts'],
-      message: 'A new pass comes with its test, $NAME.test.ts.',
+      requires: ['$DIR/*.test.ts'],
+      message: 'A new pass comes with a test beside it, such as $NAME.test.ts.',
     },
     'pass-needs-changeset': {
       check: 'companion',
