@@ -1,0 +1,32 @@
+import { definePass } from '@tepui/nir';
+import { eachInterface, readingOf, relocate, unloweredInterface, type Interface } from './varyings.js';
+
+/**
+ * Fewer locations take less memory between the stages, and fewer instructions to write. Only the intrinsics change:
+ * variables and reflection keep the locations that the source gave.
+ */
+export const linkPackVaryings = definePass({
+  name: 'link-pack-varyings',
+  summary: 'Packs scalar varyings into as few locations as possible.',
+  rejects: unloweredInterface,
+  runOnProgram: (shaders) => eachInterface(shaders, pack),
+});
+
+function pack({ varyings, fixedLocations }: Interface): boolean {
+  let progress = false;
+  let location = -1;
+  for (const reading of new Set(varyings.map(readingOf))) {
+    const alike = varyings.filter((varying) => readingOf(varying) === reading);
+    for (const [position, varying] of alike.entries()) {
+      const component = position % 4;
+      if (component === 0) {
+        do location++;
+        while (fixedLocations.has(location));
+      }
+      if (varying.location === location && varying.component === component) continue;
+      for (const access of [...varying.stores, ...varying.loads]) relocate(access, location, component);
+      progress = true;
+    }
+  }
+  return progress;
+}

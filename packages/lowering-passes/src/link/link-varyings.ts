@@ -1,0 +1,48 @@
+import { Builder, chaseChannel, constantBits, definePass } from '@tepui/nir';
+import { eachInterface, readingOf, relocate, unloweredInterface, type Interface, type Varying } from './varyings.js';
+
+/**
+ * Works on scalar accesses, so run `lower-io-to-scalar` first, and dead-code removal both before and after. The stages
+ * are then only good together.
+ */
+export const linkVaryings = definePass({
+  name: 'link-varyings',
+  summary: 'Removes varyings that are unread, constant, or copies of another.',
+  rejects: unloweredInterface,
+  runOnProgram: (shaders) => eachInterface(shaders, removeVaryings),
+});
+
+function removeVaryings({ producer, varyings }: Interface): boolean {
+  const carriers = new Map<string, Varying>();
+  const isNeedless = (varying: Varying) => {
+    if (varying.loads.length === 0 || propagateConstant(varying)) return true;
+    const key = producer.stage === 'vertex' || producer.stage === 'tess-eval' ? contentOf(varying) : undefined;
+    if (key === undefined) return false;
+    const carrier = carriers.get(key);
+    if (!carrier) carriers.set(key, varying);
+    else for (const load of varying.loads) relocate(load, carrier.location, carrier.component);
+    return carrier !== undefined;
+  };
+  const needless = varyings.filter(isNeedless);
+  for (const { stores } of needless) for (const store of stores) store.remove();
+  return needless.length > 0;
+}
+
+/** What is never written is undefined, and is read as zero. */
+function propagateConstant({ stores, loads }: Varying): boolean {
+  const values = stores.map((store) => store.src(0)).filter((value) => chaseChannel(value, 0).value.kind !== 'undef');
+  const [bits = 0, ...others] = new Set(values.map((value) => constantBits(value) ?? null));
+  if (bits === null || others.length > 0) return false;
+  for (const load of loads) load.replaceWith(new Builder(load.block.fn).before(load).constant([bits], 32));
+  return true;
+}
+
+/** The same for two varyings that always hold the same value, and are read in the same way. */
+function contentOf(varying: Varying): string | undefined {
+  if (varying.stores.length !== 1) return undefined;
+  const [store] = varying.stores;
+  const { fn } = store.block;
+  if (store.block !== fn.shader.entry.body.last) return undefined;
+  const { value, channel } = chaseChannel(store.src(0), 0);
+  return `${value.id}.${channel} ${readingOf(varying)}`;
+}

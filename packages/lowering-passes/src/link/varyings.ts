@@ -1,0 +1,77 @@
+/** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
+import { Builder, constantUint, features, forEachInstr, namedSource, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import { inputLoads, outputLoads, outputStores } from '../shared/io-ops.js';
+
+export const unloweredInterface = [features.derefs.input, features.derefs.output];
+
+export interface Varying {
+  readonly location: number;
+  readonly component: number;
+  readonly stores: IntrinsicInstr[];
+  readonly loads: IntrinsicInstr[];
+}
+
+export interface Interface {
+  readonly producer: Shader;
+  readonly consumer: Shader;
+  /** Those that only single words at a constant offset reach, in order. Only these can be changed. */
+  readonly varyings: readonly Varying[];
+  /** The locations of all others. */
+  readonly fixedLocations: ReadonlySet<number>;
+}
+
+/** Runs `link` on each pair of adjacent stages, and returns whether any made progress. */
+export function eachInterface(shaders: readonly Shader[], link: (found: Interface) => boolean): boolean {
+  return shaders
+    .slice(1)
+    .map((consumer, i) => link(survey(shaders[i], consumer)))
+    .includes(true);
+}
+
+function survey(producer: Shader, consumer: Shader): Interface {
+  const words = new Map<number, Varying>();
+  const fixedLocations = new Set<number>();
+  const add = (instr: IntrinsicInstr, role: 'stores' | 'loads' | 'fixed') => {
+    const { builtin, component, range, patch } = instr.data;
+    if (builtin !== 'none') return;
+    const offset = constantUint(namedSource(instr, 'offset'));
+    const location = instr.data.location + (offset ?? 0);
+    const { components, bitSize } = role === 'stores' ? instr.src(0) : instr;
+    if (role === 'fixed' || patch || offset === undefined || components > 1 || bitSize !== 32) {
+      for (let i = 0; i < (offset === undefined ? range : 1); i++) fixedLocations.add(location + i);
+      return;
+    }
+    const varying = words.get(location * 4 + component) ?? { location, component, stores: [], loads: [] };
+    words.set(location * 4 + component, varying);
+    varying[role].push(instr);
+  };
+  forEachIntrinsic(producer, (instr) => {
+    if (outputStores.includes(instr.op)) add(instr, 'stores');
+    else if (outputLoads.includes(instr.op)) add(instr, 'fixed');
+  });
+  forEachIntrinsic(consumer, (instr) => {
+    if (inputLoads.includes(instr.op)) add(instr, 'loads');
+  });
+  const varyings = [...words.values()].filter(({ location }) => !fixedLocations.has(location));
+  varyings.sort((a, b) => a.location - b.location || a.component - b.component);
+  return { producer, consumer, varyings, fixedLocations };
+}
+
+function forEachIntrinsic(shader: Shader, visit: (instr: IntrinsicInstr) => void): void {
+  for (const fn of shader.functions) {
+    forEachInstr(fn, (instr) => {
+      if (instr.kind === 'intrinsic') visit(instr);
+    });
+  }
+}
+
+/** How the consumer reads a varying: flat, interpolated or by vertex. Hardware sets that for a whole location. */
+export function readingOf({ loads }: Varying): string {
+  return [...new Set(loads.map(({ op }) => op.name))].sort().join();
+}
+
+/** Points a load or store of one word at another. */
+export function relocate(access: IntrinsicInstr, location: number, component: number): void {
+  access.setSrc(access.op.sources.indexOf('offset'), new Builder(access.block.fn).before(access).int(0));
+  access.data = { ...access.data, location, base: location, range: 1, component };
+}

@@ -1,0 +1,76 @@
+import { Builder, definePass, eachFunction, effectOf, fullMask } from '@tepui/nir';
+import type { Block, CfList, Instr } from '@tepui/nir';
+import { mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
+
+/** How many accesses are remembered. */
+const maxKnown = 48;
+
+/**
+ * Answers a load from an earlier store or load of the same bytes. What is known carries into and past branches, but
+ * not loops; a barrier, or any side effect that is not understood, ends it.
+ */
+export const optForwardMemory = definePass({
+  name: 'opt-forward-memory',
+  summary: 'Replaces loads by the values that memory is known to hold.',
+  run: (shader) =>
+    eachFunction(shader, (fn) => {
+      const { version } = fn;
+      forwardInList(new Builder(fn), fn.body, []);
+      return fn.version !== version;
+    }),
+});
+
+/** Accesses whose data memory still holds. */
+type Known = readonly MemoryAccess[];
+
+function forwardInList(b: Builder, list: CfList, atStart: Known): Known {
+  let known = atStart;
+  for (let block: Block | undefined = list.first; block; block = block.next?.next) {
+    for (let instr = block.first, next; instr; instr = next) {
+      next = instr.next;
+      if (instr.kind === 'intrinsic' || instr.kind === 'call') known = forward(b, instr, known);
+    }
+    const node = block.next;
+    if (node?.kind === 'if') {
+      const [afterThen, afterElse] = [forwardInList(b, node.thenList, known), forwardInList(b, node.elseList, known)];
+      const survives = (branch: CfList, after: Known, access: MemoryAccess) => branch.last.jump ?? after.includes(access);
+      known = known.filter((access) => survives(node.thenList, afterThen, access) && survives(node.elseList, afterElse, access));
+    } else if (node) {
+      forwardInList(b, node.body, (known = []));
+    }
+  }
+  return known;
+}
+
+function forward(b: Builder, instr: Instr, known: Known): Known {
+  const effect = effectOf(instr);
+  if (effect === 'pure') return known;
+  const access = memoryAccessOf(instr);
+  if (!access) return effect === 'writes' ? [] : known;
+  if (access.action === 'load') {
+    if (access.isCoherent) return known;
+    return replaceLoad(b, access, known) ? known : [...known.slice(-maxKnown), access];
+  }
+  const untouched = known.filter((earlier) => !mayAlias(earlier, access));
+  const isWhole = access.action === 'store' && access.instr.data.writeMask === fullMask(access.data.components);
+  // A helper invocation's stores are dropped, but what it loads afterwards may be anything.
+  return isWhole && !access.isCoherent ? [...untouched.slice(-maxKnown), access] : untouched;
+}
+
+function replaceLoad(b: Builder, load: MemoryAccess, known: Known): boolean {
+  const { bitSize, components } = load.data;
+  const size = bitSize / 8;
+  const candidates = known.filter(
+    (earlier) => shareBase(earlier, load) && earlier.data.bitSize === bitSize && (earlier.start - load.start) % size === 0,
+  );
+  if (candidates.length === 0 || components > 4) return false;
+  const holders: MemoryAccess[] = [];
+  for (let at = load.start; at < load.end; at += size) {
+    const holder = candidates.find(({ start, end }) => start <= at && at < end);
+    if (!holder) return false;
+    holders.push(holder);
+  }
+  b.before(load.instr);
+  load.instr.replaceWith(b.vec(holders.map(({ data, start }, i) => b.channel(data.current(), (load.start - start) / size + i))));
+  return true;
+}

@@ -1,0 +1,38 @@
+import { controlFlowGraph, definePass, eachFunction, insertInstr, loopContains } from '@tepui/nir';
+import type { Block, Instr, Loop, NirFunction } from '@tepui/nir';
+import { isSpeculatable } from '../shared/speculation.js';
+
+/**
+ * Takes what stands at the top level of a loop's body, and so runs in nearly every iteration. Each value that moves out
+ * holds a register throughout the loop, so `maxValues` bounds the channels for one loop.
+ */
+export const optLicm = definePass({
+  name: 'opt-licm',
+  summary: 'Moves loop-invariant instructions out of their loops.',
+  defaults: { maxValues: 24 },
+  run: (shader, { maxValues }) => eachFunction(shader, (fn) => hoistInvariants(fn, maxValues)),
+});
+
+function hoistInvariants(fn: NirFunction, maxValues: number): boolean {
+  const { version } = fn;
+  // Inner loops end first, so what leaves one can go on to leave the next.
+  for (const { prev } of controlFlowGraph(fn).blocks) if (prev?.kind === 'loop') hoistFrom(prev, maxValues);
+  return fn.version !== version;
+}
+
+function hoistFrom(loop: Loop, maxValues: number): void {
+  let budget = maxValues;
+  for (let block: Block | undefined = loop.body.first; block; block = block.next?.next) {
+    for (let instr = block.first, next; instr; instr = next) {
+      next = instr.next;
+      if (!isInvariant(instr, loop) || !isSpeculatable(instr)) continue;
+      if (instr.srcCount > 0 && (budget -= instr.components) < 0) return;
+      insertInstr(instr, loop.prev, null);
+    }
+  }
+}
+
+function isInvariant(instr: Instr, loop: Loop): boolean {
+  for (let i = 0; i < instr.srcCount; i++) if (loopContains(loop, instr.src(i).block)) return false;
+  return true;
+}

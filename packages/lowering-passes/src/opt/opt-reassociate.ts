@@ -1,0 +1,75 @@
+import { alu, Builder, definePass, divergence, eachFunction, forEachInstr } from '@tepui/nir';
+import type { AluInstr, Channel, NirFunction, Value } from '@tepui/nir';
+import { combine, ExpressionTrees, keyOf, mayReorder, operandsOf, type Tree } from '../shared/expression-trees.js';
+
+/** All the terms of a tree are live at once when it is rebuilt. */
+const maxTerms = 8;
+
+/**
+ * Reorders scalar chains of one associative opcode. A float sum is arranged so that every product in it can be fused.
+ * In other chains, terms that several of them share, or that are uniform, are combined first. Run it once, late, and
+ * follow it with `opt-cse`: the algebraic rules have an order of their own.
+ */
+export const optReassociate = definePass({
+  name: 'opt-reassociate',
+  summary: 'Reorders sums and products to expose fusion, sharing and uniform work.',
+  run: (shader) => eachFunction(shader, reassociate),
+});
+
+function reassociate(fn: NirFunction): boolean {
+  const roots: AluInstr[] = [];
+  forEachInstr(fn, (instr) => {
+    if (instr.kind !== 'alu' || !instr.op.associative || instr.bitSize === 1 || !mayReorder(instr, instr.op)) return;
+    if (instr.src(0).op === instr.op || instr.src(1).op === instr.op) roots.push(instr);
+  });
+  if (roots.length === 0) return false;
+  const finder = new ExpressionTrees(fn);
+  const trees = finder.maximalTrees(roots, maxTerms).filter(({ terms }) => terms.length > 2);
+  const ranking = new Ranking(fn, trees);
+  const orders = trees.map((tree) => (tree.root.op === alu.fadd ? fusingOrder(finder, tree) : ranking.order(tree)));
+
+  const b = new Builder(fn);
+  trees.forEach(({ root }, i) => {
+    const order = orders[i];
+    if (order) root.replaceWith(combine(b.before(root), root.op, order).value);
+  });
+  return orders.some((order) => order);
+}
+
+/** An addition fuses with one product at most, so the chain starts from the terms that are none. */
+function fusingOrder(finder: ExpressionTrees, { root, nodes, terms }: Tree): Channel[] | undefined {
+  const unnegated = (value: Value) => (finder.isPartOf(value, alu.fneg, root) ? value.src(0) : value);
+  const isProduct = ({ value }: Channel) => finder.isPartOf(unnegated(value), alu.fmul, root);
+  const products = terms.filter(isProduct);
+  const fused = nodes.filter((node) => operandsOf(node).some(isProduct)).length;
+  return fused < Math.min(products.length, nodes.length) ? [...terms.filter((term) => !isProduct(term)), ...products] : undefined;
+}
+
+class Ranking {
+  private readonly occurrences = new Map<number, number>();
+
+  constructor(
+    private readonly fn: NirFunction,
+    trees: readonly Tree[],
+  ) {
+    for (const { root, terms } of trees) {
+      if (root.op === alu.fadd) continue;
+      for (const key of new Set(terms.map(keyOf))) this.occurrences.set(key, (this.occurrences.get(key) ?? 0) + 1);
+    }
+  }
+
+  /** A better order, if two terms gain from being combined first and are not. */
+  order({ root, nodes, terms }: Tree): Channel[] | undefined {
+    const isFloat = root.op.result.type === 'float';
+    const shares = (term: Channel) => this.occurrences.get(keyOf(term)) ?? 0;
+    // An integer constant stays outermost, where it can become the offset of an address.
+    const isFavoured = (term: Channel) =>
+      isFloat ? shares(term) > 1 : term.value.kind !== 'const' && !divergence(this.fn).isDivergent(term.value);
+    const [first, rest] = [terms.filter(isFavoured), terms.filter((term) => !isFavoured(term))];
+    const together = nodes.filter((node) => operandsOf(node).every(isFavoured)).length;
+    if (first.length < 2 || (first.length === 2 && together === 1)) return undefined;
+    if (!isFloat && rest.every(({ value }) => value.kind === 'const')) return undefined;
+    const order = [...first.sort((a, b) => shares(b) - shares(a) || keyOf(a) - keyOf(b)), ...rest];
+    return order.every((term, i) => term === terms[i]) && together === 1 ? undefined : order;
+  }
+}

@@ -1,0 +1,45 @@
+import { controlFlowGraph, definePass, dominance, eachFunction, insertInstr, phiBlock } from '@tepui/nir';
+import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
+
+/**
+ * Work that only one branch needs is then skipped with that branch. It takes arithmetic with a single source that is
+ * not constant, and comparisons, which do not hold more registers for it. Nothing moves into or out of a loop.
+ */
+export const optSink = definePass({
+  name: 'opt-sink',
+  summary: 'Moves arithmetic into the branch that uses it.',
+  run: (shader) => eachFunction(shader, sink),
+});
+
+function sink(fn: NirFunction): boolean {
+  const { version } = fn;
+  const { blocks, loops } = controlFlowGraph(fn);
+  if (blocks.length === 1) return false;
+  const tree = dominance(fn);
+  /** For each value, the last block that dominates its uses. Going backwards, they have all been seen. */
+  const needed = new Array<Block | undefined>(fn.valueCount);
+  const note = ({ id }: Value, block: Block) => {
+    const known = needed[id];
+    if (tree.isReachable(block)) needed[id] = known ? tree.commonDominator(known, block) : block;
+  };
+  for (const block of blocks) {
+    for (const phi of block.phis()) for (let i = 0; i < phi.srcCount; i++) note(phi.src(i), phiBlock(phi, i));
+    if (block.next?.kind === 'if') note(block.next.condition, block);
+  }
+  for (const block of blocks.toReversed()) {
+    for (let instr = block.last, prev; instr && instr.kind !== 'phi'; instr = prev) {
+      prev = instr.prev;
+      const target = needed[instr.id];
+      if (target && target.list !== block.list && loops[target.index] === loops[block.index] && isWorthSinking(instr)) {
+        insertInstr(instr, target, target.firstAfterPhis());
+      }
+      for (let i = 0; i < instr.srcCount; i++) if (instr.src(i).kind !== 'const') note(instr.src(i), instr.block);
+    }
+  }
+  return fn.version !== version;
+}
+
+function isWorthSinking(instr: Instr): boolean {
+  if (instr.kind !== 'alu') return false;
+  return instr.bitSize === 1 || new Set(instr.sources().filter(({ kind }) => kind !== 'const')).size <= 1;
+}
