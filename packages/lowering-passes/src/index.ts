@@ -8,4 +8,4 @@ export * from './passes.js';
 export { defaultResourceLimits, type ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
-export { cleanUp, lowerAccess, optimize, prepare } from './presets.js';
+export { cleanUp, lowerAccess, optimize, optimizeLate, prepare } from './presets.js';

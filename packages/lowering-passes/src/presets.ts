@@ -45,7 +45,12 @@ export function optimize(...extra: Step[]): Step[] {
     passes.optLoopJumps(),
   );
   // The unroller judges a loop by its cost, so it sees only simplified code.
-  return [repeat(simplify, passes.optLoopUnroll(), passes.removeDeadVariables())];
+  return [repeat(simplify, passes.optLoopUnroll(), passes.optMatrixChains(), passes.removeDeadVariables())];
+}
+
+/** For scalar code with lowered memory access, after the last `optimize`: what that would undo, and code motion. */
+export function optimizeLate(): Step[] {
+  return [passes.optVectorizeMemory(), passes.optReassociate(), passes.optLicm(), ...cleanUp(), passes.optSink()];
 }
 
 /** One cheap round that sweeps up after lowering. */

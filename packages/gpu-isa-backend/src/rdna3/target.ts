@@ -14,6 +14,7 @@ const maxSelectedWords = 64;
 function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
   const optimize = (...extra: Step[]): Step[] =>
     level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()];
+  const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   const { setLayouts, pushConstantBytes, locateDescriptor } = options;
   return [
@@ -30,7 +31,8 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
     passes.lowerTextureGradients(),
     passes.lowerPacking({ half: false }),
     ...scalarize,
-    ...optimize(),
+    ...ifOptimizing(passes.optAccess()),
+    ...optimize(...ifOptimizing(passes.optForwardMemory())),
     passes.lowerAlu({ ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'] }),
     passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
@@ -45,7 +47,10 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
     passes.lowerIntegerDivision(),
     passes.lowerInt64(),
     ...scalarize,
+    ...ifOptimizing(passes.lowerIoToScalar({ varyingsOnly: true }), passes.optCopyProp(), passes.optDce()),
+    ...ifOptimizing(passes.linkVaryings()),
     ...optimize(),
+    ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),
     passes.convertToLcssa(),
     lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor }),
   ];

@@ -1,5 +1,13 @@
 /** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
-import { Builder, constantUint, features, forEachInstr, namedSource, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import {
+  Builder,
+  constantUint,
+  features,
+  forEachInstr,
+  namedSource,
+  type IntrinsicInstr,
+  type Shader,
+} from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '../shared/io-ops.js';
 
 export const unloweredInterface = [features.derefs.input, features.derefs.output];

@@ -1,5 +1,6 @@
-import { definePass, eachFunction, features } from '@tepui/nir';
+import { definePass } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
+import { makingPhis } from '../shared/phis.js';
 
 /**
  * Loop-closed SSA. A SIMT back end wants it because a value that is uniform in a loop is not after lanes have left in
@@ -8,6 +9,5 @@ import { closeLoops } from '../shared/close-loops.js';
 export const convertToLcssa = definePass({
   name: 'convert-to-lcssa',
   summary: "Sends every value that leaves a loop through a phi at the loop's exit.",
-  introduces: [features.vectorPhis],
-  run: (shader) => eachFunction(shader, (fn) => closeLoops(fn, () => true)),
+  run: (shader, _, context) => makingPhis(shader, context, (fn) => closeLoops(fn, () => true)),
 });

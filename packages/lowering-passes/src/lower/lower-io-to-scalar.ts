@@ -15,14 +15,15 @@ export const lowerIoToScalar = definePass({
   run(shader, { modes, varyingsOnly }) {
     const inputs = modes.includes('input') && !(varyingsOnly && shader.stage === 'vertex');
     const outputs = modes.includes('output') && !(varyingsOnly && shader.stage === 'fragment');
-    const isChosenLoad = (op: IntrinsicOp) =>
-      inputLoads.includes(op) ? inputs : outputs && outputLoads.includes(op);
+    const isChosenLoad = (op: IntrinsicOp) => (inputLoads.includes(op) ? inputs : outputs && outputLoads.includes(op));
     return rewriteIntrinsics(shader, (b, instr) => {
       const { op, data, bitSize } = instr;
       if (data.builtin !== 'none') return undefined;
       const at = (channel: number) => ({ ...data, component: data.component + channel });
       if (instr.components > 1 && isChosenLoad(op)) {
-        return b.vec(Array.from({ length: instr.components }, (_, i) => b.intrinsic(op, instr.sources(), at(i), 1, bitSize)));
+        return b.vec(
+          Array.from({ length: instr.components }, (_, i) => b.intrinsic(op, instr.sources(), at(i), 1, bitSize)),
+        );
       }
       if (!outputs || !outputStores.includes(op) || instr.src(0).components === 1) return undefined;
       const [value, ...place] = instr.sources();

@@ -1,6 +1,6 @@
-import { definePass, eachFunction, features } from '@tepui/nir';
+import { definePass } from '@tepui/nir';
+import { makingPhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';
-import { lowerPhisToScalar } from './lower-phis-to-scalar.js';
 
 /**
  * Keeps local variables in SSA values. Each scalar or vector is promoted by itself, so one field of a structure can be
@@ -10,9 +10,5 @@ import { lowerPhisToScalar } from './lower-phis-to-scalar.js';
 export const lowerVarsToSsa = definePass({
   name: 'lower-vars-to-ssa',
   summary: 'Turns local variables into SSA values.',
-  run(shader, _, context) {
-    const progress = eachFunction(shader, promoteLocals);
-    if (progress && !context.isLegal(features.vectorPhis)) lowerPhisToScalar().run([shader], context);
-    return progress;
-  },
+  run: (shader, _, context) => makingPhis(shader, context, promoteLocals),
 });

@@ -33,8 +33,11 @@ function forwardInList(b: Builder, list: CfList, atStart: Known): Known {
     const node = block.next;
     if (node?.kind === 'if') {
       const [afterThen, afterElse] = [forwardInList(b, node.thenList, known), forwardInList(b, node.elseList, known)];
-      const survives = (branch: CfList, after: Known, access: MemoryAccess) => branch.last.jump ?? after.includes(access);
-      known = known.filter((access) => survives(node.thenList, afterThen, access) && survives(node.elseList, afterElse, access));
+      const survives = (branch: CfList, after: Known, access: MemoryAccess) =>
+        branch.last.jump ?? after.includes(access);
+      known = known.filter(
+        (access) => survives(node.thenList, afterThen, access) && survives(node.elseList, afterElse, access),
+      );
     } else if (node) {
       forwardInList(b, node.body, (known = []));
     }
@@ -61,7 +64,8 @@ function replaceLoad(b: Builder, load: MemoryAccess, known: Known): boolean {
   const { bitSize, components } = load.data;
   const size = bitSize / 8;
   const candidates = known.filter(
-    (earlier) => shareBase(earlier, load) && earlier.data.bitSize === bitSize && (earlier.start - load.start) % size === 0,
+    (earlier) =>
+      shareBase(earlier, load) && earlier.data.bitSize === bitSize && (earlier.start - load.start) % size === 0,
   );
   if (candidates.length === 0 || components > 4) return false;
   const holders: MemoryAccess[] = [];
@@ -71,6 +75,8 @@ function replaceLoad(b: Builder, load: MemoryAccess, known: Known): boolean {
     holders.push(holder);
   }
   b.before(load.instr);
-  load.instr.replaceWith(b.vec(holders.map(({ data, start }, i) => b.channel(data.current(), (load.start - start) / size + i))));
+  load.instr.replaceWith(
+    b.vec(holders.map(({ data, start }, i) => b.channel(data.current(), (load.start - start) / size + i))),
+  );
   return true;
 }

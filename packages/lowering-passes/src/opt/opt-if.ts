@@ -1,10 +1,10 @@
-import { Builder, controlFlowGraph, definePass, eachFunction, hoistBranch, repairPhis } from '@tepui/nir';
+import { alu, Builder, controlFlowGraph, definePass, eachFunction, hoistBranch, repairPhis } from '@tepui/nir';
 import type { Block, CfList, If, NirFunction, Value } from '@tepui/nir';
 import { resolvePhis } from '../shared/phis.js';
 
 /**
  * Brings branches into the form that other passes look for. Where one branch jumps away, the other moves out of the
- * `if`; and within a branch, the condition is a constant.
+ * `if`; within a branch, the condition is a constant; and an empty branch is the `else`.
  */
 export const optIf = definePass({
   name: 'opt-if',
@@ -15,6 +15,7 @@ export const optIf = definePass({
       const { version } = fn;
       propagateConditions(new Builder(fn), fn.body, new Map());
       hoistBranches(fn);
+      orientBranches(fn);
       return fn.version !== version;
     }),
 });
@@ -57,4 +58,14 @@ function branchToHoist({ thenList, elseList, next }: If): CfList | undefined {
   if (next.first ?? next.next) return undefined;
   // A `continue` that ends a loop's body then falls away.
   return thenJump.op === 'continue' ? thenList : elseList;
+}
+
+function orientBranches(fn: NirFunction): void {
+  const b = new Builder(fn);
+  for (const { next: node } of controlFlowGraph(fn).blocks) {
+    if (node?.kind !== 'if' || node.elseList.isEmpty()) continue;
+    const { condition } = node;
+    if (node.thenList.isEmpty()) node.invert(b.after(condition).inot(condition));
+    else if (condition.op === alu.inot) node.invert(b.before(condition).aluSource(condition, 0));
+  }
 }

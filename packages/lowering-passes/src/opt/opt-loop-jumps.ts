@@ -1,7 +1,7 @@
-import { controlFlowGraph, definePass, eachFunction, replaceNodeWithList, sinkFollowingInto } from '@tepui/nir';
+import { controlFlowGraph, definePass, replaceNodeWithList, sinkFollowingInto } from '@tepui/nir';
 import type { Block, CfList, ControlFlowGraph, If, Loop, NirFunction } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
-import { demotePhis, resolvePhis } from '../shared/phis.js';
+import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';
 
 /** Each jump that goes adds a level of nesting. */
@@ -14,7 +14,7 @@ const maxJumps = 64;
 export const optLoopJumps = definePass({
   name: 'opt-loop-jumps',
   summary: 'Turns continues, and loops that run once, into plain branches.',
-  run: (shader) => eachFunction(shader, removeJumps),
+  run: (shader, _, context) => makingPhis(shader, context, removeJumps),
 });
 
 interface Plan {

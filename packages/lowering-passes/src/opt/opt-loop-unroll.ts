@@ -1,9 +1,9 @@
-import { Builder, Cloner, constantBits, controlFlowGraph, definePass, eachFunction } from '@tepui/nir';
+import { Builder, Cloner, constantBits, controlFlowGraph, definePass } from '@tepui/nir';
 import { loopContains, phiSourceFrom, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Loop, NirFunction, Value } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
 import { costOf } from '../shared/cost.js';
-import { demotePhis, resolvePhis } from '../shared/phis.js';
+import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';
 import { findKnownExit, type KnownExit } from '../shared/trip-count.js';
 
@@ -23,7 +23,7 @@ export const optLoopUnroll = definePass({
   name: 'opt-loop-unroll',
   summary: 'Unrolls loops whose number of trips is known.',
   defaults,
-  run: (shader, limits) => eachFunction(shader, (fn) => unrollLoops(fn, limits)),
+  run: (shader, limits, context) => makingPhis(shader, context, (fn) => unrollLoops(fn, limits)),
 });
 
 interface Plan {

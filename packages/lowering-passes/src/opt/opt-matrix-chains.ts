@@ -1,5 +1,5 @@
 import { alu, Builder, definePass, eachFunction, forEachInstr } from '@tepui/nir';
-import type { AluInstr, Channel, NirFunction } from '@tepui/nir';
+import type { AluInstr, Channel, NirFunction, Value } from '@tepui/nir';
 import { combine, ExpressionTrees, keyOf, mayReorder, operandsOf, type Tree } from '../shared/expression-trees.js';
 
 const maxTerms = 12;
@@ -29,8 +29,8 @@ function regroupChains(fn: NirFunction): boolean {
   const sums: AluInstr[] = [];
   let nestedProducts = 0;
   forEachInstr(fn, (instr) => {
+    if (instr.op === alu.fmul && (isSumOfProducts(instr.src(0)) || isSumOfProducts(instr.src(1)))) nestedProducts++;
     if (mayReorder(instr, alu.fadd)) sums.push(instr);
-    else if (instr.op === alu.fmul && (isSumOfProducts(instr.src(0)) || isSumOfProducts(instr.src(1)))) nestedProducts++;
   });
   if (nestedProducts < 4) return false;
 
@@ -41,7 +41,12 @@ function regroupChains(fn: NirFunction): boolean {
   const chosen = rows.filter((row) => counts.get(innerSumsKey(row)) !== 1);
 
   const b = new Builder(fn);
-  const sumOfProducts = (products: readonly Product[]) => combine(b, alu.fadd, products.map((factors) => combine(b, alu.fmul, factors)));
+  const sumOfProducts = (products: readonly Product[]) =>
+    combine(
+      b,
+      alu.fadd,
+      products.map((factors) => combine(b, alu.fmul, factors)),
+    );
   for (const { root, groups, others } of chosen) {
     b.before(root);
     const outer = groups.map(({ factor, products }) => [factor, sumOfProducts(products)]);
@@ -50,7 +55,7 @@ function regroupChains(fn: NirFunction): boolean {
   return chosen.length > 0;
 }
 
-function isSumOfProducts(value: Channel['value']): boolean {
+function isSumOfProducts(value: Value): boolean {
   return value.op === alu.fadd && (value.src(1).op === alu.fmul || value.src(1).op === alu.fadd);
 }
 
@@ -66,7 +71,8 @@ function recognize(finder: ExpressionTrees, { root, terms }: Tree): Row | undefi
     const factors = factorsOf(term);
     const side = factors.findIndex(({ value }) => finder.isPartOf(value, alu.fadd, root));
     const sum = side < 0 ? undefined : factors[side].value;
-    if (sum?.kind === 'alu') nested.push({ products: finder.treeAt(sum, 4).terms.map(factorsOf), weight: factors[1 - side] });
+    if (sum?.kind === 'alu')
+      nested.push({ products: finder.treeAt(sum, 4).terms.map(factorsOf), weight: factors[1 - side] });
     else plain.push(term);
   }
   if (nested.length < 2) return undefined;

@@ -1,7 +1,8 @@
-import { alu, Builder, constantBits, controlFlowGraph, definePass, eachFunction, effectOf } from '@tepui/nir';
+import { alu, Builder, controlFlowGraph, definePass, eachFunction } from '@tepui/nir';
 import { features, insertInstr, intrinsics, opcodeFeature, phiSourceFrom, removeNode } from '@tepui/nir';
 import type { Block, CfList, If, Instr, IntrinsicOp, Value } from '@tepui/nir';
 import { costOf } from '../shared/cost.js';
+import { isSpeculatable } from '../shared/speculation.js';
 
 const conditional = new Map<unknown, IntrinsicOp>([
   [intrinsics.terminate, intrinsics.terminate_if],
@@ -45,18 +46,6 @@ function branchCost(list: CfList, canRunAlways: (instr: Instr) => boolean): numb
   let cost = 0;
   for (let instr = list.first.first; instr; instr = instr.next) cost += canRunAlways(instr) ? costOf(instr) : Infinity;
   return cost;
-}
-
-/** A load qualifies only at a fixed address: the branch may be what keeps an index in bounds. */
-function isSpeculatable(instr: Instr): boolean {
-  if (instr.kind !== 'intrinsic') return instr.kind !== 'tex' && effectOf(instr) === 'pure';
-  return effectOf(instr) === 'pure' && !instr.op.convergent && instr.sources().every(isFixed);
-}
-
-function isFixed(value: Value): boolean {
-  if (value.kind === 'deref') return value.op !== 'cast' && value.sources().every(isFixed);
-  if (value.op === intrinsics.resource_index) return isFixed(value.src(0));
-  return value.op === intrinsics.load_barycentric || (value.bitSize < 64 && constantBits(value) !== undefined);
 }
 
 function flatten(b: Builder, node: If, keepsVectors: boolean): void {

@@ -42,7 +42,9 @@ function fusingOrder(finder: ExpressionTrees, { root, nodes, terms }: Tree): Cha
   const isProduct = ({ value }: Channel) => finder.isPartOf(unnegated(value), alu.fmul, root);
   const products = terms.filter(isProduct);
   const fused = nodes.filter((node) => operandsOf(node).some(isProduct)).length;
-  return fused < Math.min(products.length, nodes.length) ? [...terms.filter((term) => !isProduct(term)), ...products] : undefined;
+  return fused < Math.min(products.length, nodes.length)
+    ? [...terms.filter((term) => !isProduct(term)), ...products]
+    : undefined;
 }
 
 class Ranking {

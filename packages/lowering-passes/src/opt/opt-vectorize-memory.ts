@@ -33,7 +33,9 @@ function vectorizeBlock(b: Builder, block: Block): void {
       continue;
     }
     if (access.space === 'ubo' && !access.variable) continue;
-    const position = open.findLastIndex((earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)));
+    const position = open.findLastIndex(
+      (earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)),
+    );
     if (position < 0) open.push(access);
     else if (access.action === 'load') open[position] = mergeLoads(b, open[position], access);
     else open.push(mergeStores(b, open.splice(position, 1)[0], access));
@@ -49,7 +51,9 @@ function canMerge(a: MemoryAccess, b: MemoryAccess): boolean {
   if (a.action === 'atomic' || a.instr.op !== b.instr.op || !shareBase(a, b)) return false;
   if (a.data.bitSize !== 32 || b.data.bitSize !== 32 || (a.start - b.start) % 4 !== 0) return false;
   const span = Math.max(a.end, b.end) - Math.min(a.start, b.start);
-  return a.start <= b.end && b.start <= a.end && span <= maxComponents * 4 && a.instr.data.access === b.instr.data.access;
+  return (
+    a.start <= b.end && b.start <= a.end && span <= maxComponents * 4 && a.instr.data.access === b.instr.data.access
+  );
 }
 
 /** Whether the access that moves may pass those in between. */
@@ -85,7 +89,12 @@ function mergeStores(b: Builder, earlier: MemoryAccess, later: MemoryAccess): Me
 }
 
 /** An access like `kept`, and where it stands, that also covers `other`. */
-function widen(b: Builder, kept: MemoryAccess, other: MemoryAccess, store?: { value: Value; writeMask: number }): MemoryAccess {
+function widen(
+  b: Builder,
+  kept: MemoryAccess,
+  other: MemoryAccess,
+  store?: { value: Value; writeMask: number },
+): MemoryAccess {
   const lower = other.start < kept.start ? other : kept;
   const { start } = lower;
   const end = Math.max(kept.end, other.end);

@@ -70,7 +70,8 @@ export function mayAlias(a: MemoryAccess, b: MemoryAccess): boolean {
   const isDeviceMemory = ({ space }: MemoryAccess) => space === 'ssbo' || space === 'global';
   if (a.space !== b.space) return isDeviceMemory(a) && isDeviceMemory(b);
   const [first, second] = [a.buffer, b.buffer];
-  if (first?.kind !== 'intrinsic' || second?.kind !== 'intrinsic' || first.op !== intrinsics.resource_index) return true;
+  if (first?.kind !== 'intrinsic' || second?.kind !== 'intrinsic' || first.op !== intrinsics.resource_index)
+    return true;
   const sameBinding = first.data.set === second.data.set && first.data.binding === second.data.binding;
   return sameBinding || (a.instr.data.access & b.instr.data.access & Access.restrict) === 0;
 }

@@ -1,5 +1,6 @@
-import { baseTypeOf, numericType } from '@tepui/core';
-import { Builder, phiBlock, phiSourceFrom, type Block } from '@tepui/nir';
+import { baseTypeOf, numericType, type PassContext } from '@tepui/core';
+import { addPhiSource, Builder, eachFunction, features, phiBlock, phiSourceFrom, rewriteInstrs } from '@tepui/nir';
+import type { Block, NirFunction, Shader } from '@tepui/nir';
 
 /**
  * Turns the phis of a block into local variables, so that the edges into it can be rearranged at will.
@@ -21,4 +22,28 @@ export function resolvePhis(block: Block, predecessor: Block): void {
     const value = phiSourceFrom(phi, predecessor);
     if (value) phi.replaceWith(value);
   }
+}
+
+export function splitVectorPhis(shader: Shader): boolean {
+  return rewriteInstrs(shader, 'phi', (b, phi) => {
+    if (phi.components === 1) return undefined;
+    const channels = Array.from({ length: phi.components }, (_, channel) => {
+      const scalar = b.phi(1, phi.bitSize, phi.block);
+      for (let i = 0; i < phi.srcCount; i++) {
+        const from = phiBlock(phi, i);
+        const source = phi.src(i);
+        b.atEnd(from);
+        addPhiSource(scalar, from, source.kind === 'undef' ? b.undef(1, phi.bitSize) : b.channel(source, channel));
+      }
+      return scalar;
+    });
+    return b.atStart(phi.block).vec(channels);
+  });
+}
+
+/** Runs a transformation that makes phis on each function, and keeps them scalar if the pipeline has come to that. */
+export function makingPhis(shader: Shader, context: PassContext, transform: (fn: NirFunction) => boolean): boolean {
+  const progress = eachFunction(shader, transform);
+  if (progress && !context.isLegal(features.vectorPhis)) splitVectorPhis(shader);
+  return progress;
 }

@@ -59,8 +59,8 @@ export class CfList {
 
 export class If {
   readonly kind = 'if';
-  readonly thenList: CfList;
-  readonly elseList: CfList;
+  thenList: CfList;
+  elseList: CfList;
 
   constructor(
     private tested: Value,
@@ -78,6 +78,13 @@ export class If {
   set condition(value: Value) {
     this.tested = value;
     this.prev.fn.changed(false);
+  }
+
+  /** Exchanges the branches. `opposite` is the negation of the condition. */
+  invert(opposite: Value): void {
+    [this.thenList, this.elseList] = [this.elseList, this.thenList];
+    this.tested = opposite;
+    this.prev.fn.changed(true);
   }
 }
 
