@@ -101,9 +101,12 @@ function widen(
   const { op, data } = kept.instr;
   const name = addressSourceOf(kept);
   const sources = kept.instr.sources();
-  sources[op.sources.indexOf(name)] = b.addConstant(namedSource(kept.instr, name), start - kept.start);
+  // A step back comes out of `base` first: hardware may check the offset alone.
+  const moved = (data.base || 0) + start - kept.start;
+  sources[op.sources.indexOf(name)] = b.addConstant(namedSource(kept.instr, name), Math.min(moved, 0));
+  const base = 'base' in op.indices && { base: Math.max(moved, 0) };
   if (store) sources[0] = store.value;
-  const indices = { ...data, align: lower.instr.data.align, ...(store && { writeMask: store.writeMask }) };
+  const indices = { ...data, ...base, align: lower.instr.data.align, ...(store && { writeMask: store.writeMask }) };
   const instr: IntrinsicInstr = b.intrinsic(op, sources, indices, (end - start) / 4, 32);
   return { ...kept, instr, start, end, data: store?.value ?? instr };
 }
