@@ -20,7 +20,7 @@ void main() {
   vec3 spoke = vec3(cos(angles.x), 0.0, sin(angles.x));
   vec3 outwards = spoke * cos(angles.y) + vec3(0.0, sin(angles.y), 0.0);
   normal = turn(outwards);
-  position = turn(spoke + 0.45 * outwards) - vec3(0.0, -0.1, 4.0);
+  position = turn(spoke + 0.45 * outwards) - vec3(0.0, -0.25, 4.0);
   uv = grid * vec2(10.0, 7.0);
-  gl_Position = vec4(position.xy * vec2(3.1 / aspect, 3.1), -position.z - 1.0, -position.z);
+  gl_Position = vec4(position.xy * vec2(2.9 / aspect, 2.9), -position.z - 1.0, -position.z);
 }

@@ -10,6 +10,7 @@ export { lowerPacking } from './lower/arithmetic/lower-packing.js';
 export { convertToLcssa } from './lower/convert-to-lcssa.js';
 export { lowerClipPlanes } from './lower/gl-state/lower-clip-planes.js';
 export { lowerFragColor } from './lower/gl-state/lower-frag-color.js';
+export { lowerQuadPrimitiveId } from './lower/gl-state/lower-quad-primitive-id.js';
 export { lowerVertexColors } from './lower/gl-state/lower-vertex-colors.js';
 export { lowerWindowCoordinates } from './lower/gl-state/lower-window-coordinates.js';
 export { removePointSize } from './lower/gl-state/remove-point-size.js';

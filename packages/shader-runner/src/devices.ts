@@ -1,16 +1,17 @@
+import type { Plugin } from '@tepui/compiler';
 import { createNirDevice, createRdna3Device, type Device } from '@tepui/simulator';
 import { createVulkanDevice } from './vulkan/device.js';
 
-const builtinDevices: ReadonlyMap<string, () => Device> = new Map([
-  ['nir', createNirDevice],
-  ['rdna3', createRdna3Device],
-  ['vulkan', createVulkanDevice],
-]);
+export interface DevicePlugin extends Plugin {
+  readonly devices?: Readonly<Record<string, () => Device>>;
+}
 
-export const deviceNames: readonly string[] = [...builtinDevices.keys()];
-
-/** `device` is one of `deviceNames`, or the URL of a module whose default export makes a device. */
-export async function openDevice(device: string): Promise<Device> {
-  const create = builtinDevices.get(device) ?? ((await import(device)) as { default: () => Device }).default;
-  return create();
+/** What makes each device, by name: ours, and those of the plug-ins. */
+export function availableDevices(plugins: readonly DevicePlugin[] = []): ReadonlyMap<string, () => Device> {
+  return new Map([
+    ['nir', createNirDevice],
+    ['rdna3', createRdna3Device],
+    ['vulkan', createVulkanDevice],
+    ...plugins.flatMap(({ devices = {} }) => Object.entries(devices)),
+  ]);
 }

@@ -1,5 +1,6 @@
 /** The `[require]` section: what a test needs of the implementation. */
 import { extensionNames } from '@tepui/glsl-ir';
+import type { Profile } from './gl/state.js';
 import { TestSkip } from './outcome.js';
 
 /** Extensions that add nothing to GLSL, and whose commands the runner has. */
@@ -62,11 +63,16 @@ export function windowSize(lines: readonly string[]): { width: number; height: n
   return { width: Number(width), height: Number(height) };
 }
 
-/** piglit asks for a core context from OpenGL 3.1 and GLSL 1.40 on, unless the test says otherwise. */
-export function wantsCompatibility(lines: readonly string[]): boolean {
-  if (lines.some((line) => /^GL\s+COMPAT|^GL_ARB_compatibility/.test(line))) return true;
-  return !lines.some((line) => {
-    const [, name, version] = /^(GL|GLSL)\s*>=\s*([\d.]+)/.exec(line) ?? [];
-    return /^GL(SL)?\s+(ES|CORE)/.test(line) || Number(version) >= (name === 'GL' ? 3.1 : 1.4);
-  });
+/** The least version of `GL` or `GLSL` that the test takes, or 0. */
+function requiredVersion(lines: readonly string[], name: string): number {
+  const pattern = new RegExp(String.raw`^${name}\s*>=\s*([\d.]+)`);
+  return Math.max(0, ...lines.map((line) => Number(pattern.exec(line)?.[1] ?? 0)));
+}
+
+export function contextProfile(lines: readonly string[]): Profile {
+  const says = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
+  const glslVersion = requiredVersion(lines, 'GLSL');
+  // piglit asks for a core context from OpenGL 3.1 and GLSL 1.40 on, unless the test says otherwise.
+  const core = says(/^GL(SL)?\s+(ES|CORE)/) || requiredVersion(lines, 'GL') >= 3.1 || glslVersion >= 1.4;
+  return { compatibility: !core || says(/^GL\s+COMPAT|^GL_ARB_compatibility/), glslVersion };
 }

@@ -5,7 +5,7 @@ import { Context } from './gl/context.js';
 import { Program } from './gl/program.js';
 import { GlState } from './gl/state.js';
 import { TestFailure, TestSkip } from './outcome.js';
-import { checkRequirements, wantsCompatibility, windowSize } from './requirements.js';
+import { checkRequirements, contextProfile, windowSize } from './requirements.js';
 import { parseVertexData } from './script/vertex-data.js';
 import { parseInteger } from './script/words.js';
 import type { Toolchain } from './toolchain.js';
@@ -19,7 +19,7 @@ export function createContext(test: ShaderTest, toolchain: Toolchain): Context {
 
   const text = (name: string): string | undefined => test.sections.find((section) => section.name === name)?.text;
   const { width, height } = windowSize(test.requirements);
-  const state = new GlState(width, height, wantsCompatibility(test.requirements));
+  const state = new GlState(width, height, contextProfile(test.requirements));
   const vertexData = text('vertex data');
   const elements = text('elements')?.replace(/#.*/g, '').match(/\S+/g) ?? [];
   return new Context(

@@ -3,16 +3,16 @@ import { CompileError } from '@tepui/core';
 import type { Device, PipelineState } from '@tepui/simulator';
 
 /** How a test's shaders are compiled, and what runs them. */
-export interface Toolchain extends Pick<CompileOptions, 'passes' | 'validate'> {
+export interface Toolchain extends Pick<CompileOptions, 'passes' | 'plugins' | 'validate'> {
   readonly device: Device;
 }
 
 export function compileFor(
-  { device, passes, validate }: Toolchain,
+  { device, passes, plugins, validate }: Toolchain,
   options: CompileOptions,
   pipeline?: PipelineState,
 ): CompiledProgram {
-  return compile({ api: 'opengl', passes, validate, ...device.compileOptions(pipeline), ...options });
+  return compile({ api: 'opengl', passes, plugins, validate, ...device.compileOptions(pipeline), ...options });
 }
 
 /** Whether `attempt` is refused as invalid. Any other refusal says nothing of the input, and is thrown on. */

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { pluginOption } from '../plugins.js';
 import type { TestFlags } from '../test/run.js';
 
 function positive(text: string): number {
@@ -17,7 +18,7 @@ export function addTestCommand(program: Command): void {
     .command('test')
     .description('run piglit tests: .shader_test files, and shaders with a [config] block')
     .argument('<path...>', 'test files, and folders to search for them')
-    .option('--device <name>', 'nir, rdna3, vulkan, or a module whose default export makes a device', 'rdna3')
+    .option('--device <name>', "nir, rdna3, vulkan, or a plug-in's", 'rdna3')
     .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
     .option('--validate', "check the IR and every pass's claims as they run")
     .option('--expect <file>', 'a list of known failures; any other failure, or a pass of one, fails the run')
@@ -29,6 +30,7 @@ export function addTestCommand(program: Command): void {
     .option('--json', 'print the results as JSON')
     .option('--junit <file>', 'also write the results as JUnit XML')
     .option('--png <path>', "save the final framebuffer: one test's as a .png file, or each test's in a folder")
+    .addOption(pluginOption())
     .action(async (paths: string[], flags: TestFlags, command: Command) => {
       const { runTestCommand } = await import('../test/run.js');
       await runTestCommand(paths, flags, command);

@@ -1,17 +1,18 @@
 import { CompileError } from '@tepui/core';
-import { deviceNames, findTests, formatJunit, runTests, unexpectedResults } from '@tepui/shader-runner';
+import { availableDevices, findTests, formatJunit, runTests, unexpectedResults } from '@tepui/shader-runner';
 import type { Shard, TestResult } from '@tepui/shader-runner';
 import { UnsupportedByDevice } from '@tepui/simulator';
 import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { styleText } from 'node:util';
 import { ExitStatus } from '../failure.js';
+import { loadPlugins, pluginUrls } from '../plugins.js';
 
 export interface TestFlags {
   readonly device: string;
+  readonly plugin?: readonly string[];
   readonly passes?: string;
   readonly validate?: boolean;
   readonly expect?: string;
@@ -24,8 +25,8 @@ export interface TestFlags {
 }
 
 export async function runTestCommand(paths: readonly string[], flags: TestFlags, command: Command): Promise<void> {
-  const isBuiltIn = deviceNames.includes(flags.device);
-  if (!isBuiltIn && !existsSync(flags.device)) {
+  const deviceNames = [...availableDevices(await loadPlugins(flags.plugin)).keys()];
+  if (!deviceNames.includes(flags.device)) {
     command.error(`error: unknown device '${flags.device}'; the devices are ${deviceNames.join(', ')}`);
   }
   const knownFailures = flags.expect === undefined ? '' : readFileSync(flags.expect, 'utf8');
@@ -33,22 +34,23 @@ export async function runTestCommand(paths: readonly string[], flags: TestFlags,
   if (tests.length === 0 && !flags.shard) throw CompileError.of('invalid', `there are no tests in ${paths.join(', ')}`);
   if (flags.png?.endsWith('.png') && tests.length > 1) command.error('error: --png takes a folder for several tests');
 
-  const results = await run(tests, isBuiltIn ? flags.device : pathToFileURL(resolve(flags.device)).href, flags);
+  const results = await run(tests, flags);
   const unexpected = unexpectedResults(results, knownFailures);
   process.stdout.write(flags.json ? asJson(results, unexpected) : asText(results, unexpected));
   if (flags.junit !== undefined) writeFileSync(flags.junit, formatJunit(results, flags.device));
   if (unexpected.length > 0) process.exitCode = ExitStatus.fault;
 }
 
-async function run(tests: readonly string[], device: string, flags: TestFlags): Promise<TestResult[]> {
-  const { passes, validate, jobs, timeout, png } = flags;
+async function run(tests: readonly string[], flags: TestFlags): Promise<TestResult[]> {
+  const { device, passes, validate, jobs, timeout: timeoutSeconds, png } = flags;
+  const plugins = pluginUrls(flags.plugin);
   const pngPath = png === undefined ? undefined : (test: string) => (png.endsWith('.png') ? png : pngIn(png, test));
   const bar = new SingleBar({ format: '{bar} {value}/{total}, {failed} failed', clearOnComplete: true });
   let failed = 0;
   const onResult = ({ status }: TestResult) => bar.increment({ failed: status === 'fail' ? ++failed : failed });
   bar.start(tests.length, 0, { failed });
   try {
-    return await runTests(tests, { device, passes, validate, jobs, timeoutSeconds: timeout, pngPath, onResult });
+    return await runTests(tests, { device, plugins, passes, validate, jobs, timeoutSeconds, pngPath, onResult });
   } catch (error) {
     throw error instanceof UnsupportedByDevice ? CompileError.of('unsupported', error.message) : error;
   } finally {

@@ -41,9 +41,9 @@ export class Context {
     const { mode, first, count, elements, baseVertex = 0, firstInstance = 0, instanceCount = 1 } = draw;
     const vertexData = draw.columns && this.vertexData && this.vertexData.count < count ? undefined : this.vertexData;
     const columns = [...(vertexData?.columns ?? []), ...(draw.columns ?? [])];
-    const attributes = bindAttributes(program.variant().reflection, state, columns);
+    const attributes = bindAttributes(program.variant(mode).reflection, state, columns);
     const pipeline = { topology: mode.topology, attributes, framebuffer: state.drawFramebuffer };
-    const { reflection, executable } = program.variant(pipeline);
+    const { reflection, executable } = program.variant(mode, pipeline);
 
     const reordered = mode.order?.(count).map((i) => elements?.[first + i] ?? first + i);
     const indices = reordered ?? elements;

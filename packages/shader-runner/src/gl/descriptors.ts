@@ -31,7 +31,7 @@ function describe(resource: Resource, index: number, state: GlState, uniforms: U
     case 'uniform-texel-buffer': {
       const shape = samplerShape(resource.type);
       const texture = state.findTexture(uniforms.unit(resource, index), shape.target) ?? missingTexture(shape);
-      return sampledDescriptor(texture, state.defaultDepthMode);
+      return sampledDescriptor(texture, state.depthSwizzle(texture));
     }
     case 'image':
     case 'storage-texel-buffer': {

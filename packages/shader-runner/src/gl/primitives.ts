@@ -5,6 +5,7 @@ export interface DrawingMode {
   readonly topology: Topology;
   /** For a mode that devices lack: the vertices that draw it, with OpenGL's provoking vertex last in each triangle. */
   readonly order?: (count: number) => number[];
+  readonly quads?: boolean;
 }
 
 function repeat(times: number, step: number, pattern: readonly number[]): number[] {
@@ -19,8 +20,8 @@ export const drawingModes = {
   GL_TRIANGLES: { topology: 'triangles' },
   GL_TRIANGLE_STRIP: { topology: 'triangle-strip' },
   GL_TRIANGLE_FAN: { topology: 'triangle-fan' },
-  GL_QUADS: { topology: 'triangles', order: (count) => repeat(count / 4, 4, [0, 1, 3, 1, 2, 3]) },
-  GL_QUAD_STRIP: { topology: 'triangles', order: (count) => repeat(count / 2 - 1, 2, [0, 1, 3, 2, 0, 3]) },
+  GL_QUADS: { topology: 'triangles', quads: true, order: (count) => repeat(count / 4, 4, [0, 1, 3, 1, 2, 3]) },
+  GL_QUAD_STRIP: { topology: 'triangles', quads: true, order: (count) => repeat(count / 2 - 1, 2, [0, 1, 3, 2, 0, 3]) },
   GL_POLYGON: {
     topology: 'triangles',
     order: (count) => repeat(count - 2, 1, [1]).flatMap((vertex) => [vertex, vertex + 1, 0]),

@@ -3,6 +3,7 @@ import type { Reflection } from '@tepui/core';
 import {
   lowerClipPlanes,
   lowerFragColor,
+  lowerQuadPrimitiveId,
   lowerVertexColors,
   lowerWindowCoordinates,
   removePointSize,
@@ -11,6 +12,7 @@ import type { Executable, PipelineState } from '@tepui/simulator';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { compileFor, isRejected, type Toolchain } from '../toolchain.js';
 import { fixedFunctionStandIns } from './fixed-function.js';
+import type { DrawingMode } from './primitives.js';
 import type { GlState } from './state.js';
 import { Uniforms } from './uniforms.js';
 
@@ -51,12 +53,12 @@ export class Program {
   }
 
   /** What a draw runs: the test's shaders, and stand-ins for the stages that it lacks. */
-  variant(pipeline?: PipelineState): Variant {
+  variant(mode?: DrawingMode, pipeline?: PipelineState): Variant {
     const { sources, es, spirv } = this.test;
     if (sources.length > 0) this.linked();
     const stages = sources.map(({ stage }) => stage);
     if (stages.includes('compute')) throw new TestFailure('a compute program cannot draw');
-    return this.compile(es || spirv ? [] : fixedFunctionStandIns(stages), pipeline);
+    return this.compile(es || spirv ? [] : fixedFunctionStandIns(stages), mode, pipeline);
   }
 
   uniforms(): Uniforms {
@@ -86,9 +88,9 @@ export class Program {
     return { api: 'opengl', defaultVersion: this.test.es ? 100 : 110 } as const;
   }
 
-  private compile(standIns: readonly Source[], pipeline?: PipelineState): Variant {
+  private compile(standIns: readonly Source[], mode?: DrawingMode, pipeline?: PipelineState): Variant {
     const { test, toolchain } = this;
-    const state = compiledState(this.state, test.es);
+    const state = { ...compiledState(this.state, test.es), quads: mode?.quads === true };
     const key = JSON.stringify([standIns.length, state, toolchain.device.compileOptions(pipeline)]);
     const known = this.variants.get(key);
     if (known) return known;
@@ -98,6 +100,7 @@ export class Program {
       lowerVertexColors(state.vertexColors),
       lowerFragColor(state.fragColor),
       lowerWindowCoordinates(),
+      ...(state.quads ? [lowerQuadPrimitiveId()] : []),
       ...(state.programPointSize ? [] : [removePointSize()]),
     ];
     const sources = [...test.sources, ...standIns];

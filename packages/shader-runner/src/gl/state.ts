@@ -3,6 +3,11 @@ import { TestFailure } from '../outcome.js';
 import { identity, type Matrix } from './matrices.js';
 import { depthModes, fillImage, type Color, type Swizzles, type Texture, type TextureTarget } from './textures.js';
 
+export interface Profile {
+  readonly compatibility: boolean;
+  readonly glslVersion: number;
+}
+
 /** The state of an OpenGL context that a test can change, apart from that of its program. */
 export class GlState {
   readonly window: Framebuffer & { readonly depth: Image };
@@ -33,7 +38,6 @@ export class GlState {
   readonly storageBuffers = new Map<number, Uint8Array>();
   readonly counterBuffers = new Map<number, Uint8Array>();
   readonly imageUnits = new Map<number, { readonly texture: Texture; readonly format: Format }>();
-  readonly defaultDepthMode: Swizzles;
   activeUnit = 0;
   /** Each unit's textures, the latest last. */
   private readonly textureUnits = new Map<number, Texture[]>();
@@ -41,13 +45,20 @@ export class GlState {
   constructor(
     width: number,
     height: number,
-    readonly compatibility: boolean,
+    private readonly profile: Profile,
   ) {
     const depth = createImage({ format: 'depth32float', width, height });
     fillImage(depth, [1]);
     this.window = { width, height, colors: [createImage({ format: 'rgba8unorm', width, height })], depth };
     this.drawFramebuffer = this.readFramebuffer = this.window;
-    this.defaultDepthMode = compatibility ? depthModes.luminance : depthModes.red;
+  }
+
+  /** How a depth texture's one value is spread over four components. */
+  depthSwizzle({ depthMode }: Texture): Swizzles {
+    const { compatibility, glslVersion } = this.profile;
+    // From GLSL 1.30 on a comparison yields only the first component, which the alpha mode would leave empty.
+    if (depthMode === depthModes.alpha && glslVersion >= 1.3) return depthModes.intensity;
+    return depthMode ?? (compatibility ? depthModes.luminance : depthModes.red);
   }
 
   bindTexture(unit: number, texture: Texture): void {

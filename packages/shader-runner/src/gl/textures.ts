@@ -89,7 +89,6 @@ type TextureDescriptor = Pick<Descriptor, 'view' | 'sampler' | 'buffer' | 'forma
 
 export interface SamplerShape {
   readonly target: TextureTarget;
-  readonly shadow: boolean;
   /** A format that the type can read. */
   readonly format: Format;
 }
@@ -99,7 +98,7 @@ export function samplerShape(typeName: string): SamplerShape {
   const [, prefix = '', target = '', shadow = ''] = /^([iu]?)(?:sampler|image)(\w+?)(Shadow)?$/.exec(typeName) ?? [];
   if (!Object.hasOwn(textureTargets, target)) throw new TestFailure(`a test cannot bind a ${typeName}`);
   const format = shadow ? 'depth32float' : prefix === 'i' ? 'rgba32sint' : prefix ? 'rgba32uint' : 'rgba32float';
-  return { target: target as TextureTarget, shadow: shadow !== '', format };
+  return { target: target as TextureTarget, format };
 }
 
 /** What a shader reads where no texture is bound. */
@@ -107,13 +106,13 @@ export function missingTexture({ target, format }: SamplerShape): Texture {
   return new Texture(target, { format }).paint(() => [0, 0, 0, 1]);
 }
 
-export function sampledDescriptor(texture: Texture, defaultDepthMode: Swizzles): TextureDescriptor {
+export function sampledDescriptor(texture: Texture, depthSwizzle: Swizzles): TextureDescriptor {
   const { image, target } = texture;
   if (target === 'Buffer') return storageDescriptor(texture, image.format);
   const lastLevel = image.levels.length - 1;
   const baseLevel = Math.min(texture.baseLevel, lastLevel);
   const levelCount = Math.max(Math.min(texture.maxLevel, lastLevel) - baseLevel, 0) + 1;
-  const channels = image.format === 'depth32float' ? (texture.depthMode ?? defaultDepthMode) : undefined;
+  const channels = image.format === 'depth32float' ? depthSwizzle : undefined;
   const [r, g, b, a] = texture.swizzle.map((source) => channels?.['rgba'.indexOf(source)] ?? source);
   const { arrayed } = textureTargets[target];
   const view = createView(image, { arrayed, baseLevel, levelCount, swizzle: [r, g, b, a] });

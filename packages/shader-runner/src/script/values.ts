@@ -37,11 +37,11 @@ export function parseComponent(word: string, type: NumericType): Uint32Array {
   return wide ? new Uint32Array(Float64Array.of(parseReal(word, 64)).buffer) : floatWords([parseReal(word, 32)]);
 }
 
-/** A whole value of `type`, column by column. */
+/** A whole value of `type`, column by column. Some of piglit's tests leave out last components, which are then 0. */
 export function parseValue(words: Words, type: NumericType): Uint32Array {
   const value = new Uint32Array(wordsPerValue(type));
-  for (let at = 0; at < value.length; at += wordsPerComponent(type)) {
-    value.set(parseComponent(words.word(`another component of the ${type.name}`), type), at);
+  for (let at = 0; at < value.length && (at === 0 || words.remaining > 0); at += wordsPerComponent(type)) {
+    value.set(parseComponent(words.word('a value'), type), at);
   }
   return value;
 }

@@ -1,21 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
-import { openDevice } from '../devices.js';
 import type { TestOutcome } from '../outcome.js';
 import type { TestTask } from '../test.worker.js';
 import { compileFor } from '../toolchain.js';
+import { openToolchain, type ToolchainOptions } from './open-toolchain.js';
 
 export interface TestResult extends TestOutcome {
   readonly path: string;
   readonly seconds: number;
 }
 
-export interface RunTestsOptions {
-  /** `nir`, `rdna3` or `vulkan`, or the URL of a module whose default export makes a `Device`. */
-  readonly device: string;
-  /** Pipeline text, in place of the target's own pipeline. */
-  readonly passes?: string;
-  readonly validate?: boolean;
+export interface RunTestsOptions extends ToolchainOptions {
   /** How many tests run at once. By default, one for each processor. */
   readonly jobs?: number;
   /** A test that takes longer fails. By default 60. */
@@ -30,7 +25,7 @@ export interface RunTestsOptions {
  * Throws if the device cannot start, or if the pipeline is impossible.
  */
 export async function runTests(paths: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {
-  const { device, passes, validate, timeoutSeconds = 60 } = options;
+  const { device, plugins, passes, validate, timeoutSeconds = 60 } = options;
   await checkToolchain(options);
   const jobs = Math.max(1, Math.min(options.jobs ?? availableParallelism(), paths.length));
   const pool = new Tinypool({
@@ -42,7 +37,7 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
   });
 
   async function run(path: string): Promise<TestOutcome> {
-    const task: TestTask = { path, device, passes, validate, png: options.pngPath?.(path) };
+    const task: TestTask = { path, device, plugins, passes, validate, png: options.pngPath?.(path) };
     const signal = AbortSignal.timeout(timeoutSeconds * 1000);
     try {
       return (await pool.run(task, { signal })) as TestOutcome;
@@ -70,12 +65,12 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
 }
 
 /** Otherwise a mistake in the options would fail every test, and pass those that expect an error. */
-async function checkToolchain({ device: name, passes }: RunTestsOptions): Promise<void> {
-  const device = await openDevice(name);
+async function checkToolchain(options: ToolchainOptions): Promise<void> {
+  const toolchain = await openToolchain(options);
   const text = '#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}';
   try {
-    if (passes !== undefined) compileFor({ device, passes }, { sources: [{ name: 'empty.comp', text }] });
+    if (options.passes !== undefined) compileFor(toolchain, { sources: [{ name: 'empty.comp', text }] });
   } finally {
-    device.dispose?.();
+    toolchain.device.dispose?.();
   }
 }

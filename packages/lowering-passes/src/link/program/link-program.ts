@@ -2,7 +2,7 @@
 import { CompileError, layOut, type Reflection } from '@tepui/core';
 import { forEachInstr, refreshDerefs, type Shader, type Variable } from '@tepui/nir';
 import { defaultResourceLimits, limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
-import { assignFragmentOutputs, assignVaryings, assignVertexInputs, makePrivate } from './locations.js';
+import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
 
@@ -41,8 +41,6 @@ export function linkProgram(
       if (variable.mode === 'uniform') return variable.set !== undefined;
       return !(variable.mode === 'input' && matched && variable.location === undefined) || isActive(variable);
     });
-    // Only fixed-function clip planes read it, and a driver that has any lowers them before linking.
-    for (const variable of shader.variables) if (variable.builtin === 'clip_vertex') makePrivate(variable);
     shader.info.linked = true;
   });
   if (shaders[0].stage === 'compute') checkWorkgroup(shaders[0], isActive, check);

@@ -14,6 +14,7 @@ const ordinaryBuiltins: Partial<Record<Builtin, string>> = {
   back_secondary_color: 'gl_BackSecondaryColor',
   tex_coord: 'gl_TexCoord',
   fog_frag_coord: 'gl_FogFragCoord',
+  clip_vertex: 'gl_ClipVertex',
   frag_color: 'gl_FragColor',
 };
 
@@ -108,6 +109,6 @@ export function assignVaryings(
   if (consumer) check(`the ${consumer.stage} shader`, components, 'varyingComponents');
 }
 
-export function makePrivate(variable: Variable): void {
+function makePrivate(variable: Variable): void {
   Object.assign(variable, { mode: 'private', builtin: undefined, perVertex: false });
 }

@@ -74,7 +74,7 @@ export function assignUniforms(
   let looseBytes = 0;
   for (const group of groups) {
     const [first] = group;
-    if (first.mode === 'uniform' && !group.some(isActive)) continue;
+    if (first.mode === 'uniform' && !group.some((variable) => isActive(variable) || variable.initializer)) continue;
     const unit = group.find(({ binding }) => binding !== undefined)?.binding;
     const assigned: Partial<Variable> = { set: looseUniformBuffer.set, unit, binding: nextBinding };
     if (first.mode !== 'uniform') {

@@ -9,7 +9,7 @@ import {
   features,
   forEachInstr,
   intrinsics,
-  rewriteInstrs,
+  refreshDerefs,
   someInstr,
   type Builtin,
   type Shader,
@@ -45,11 +45,7 @@ export function stateUniform(shader: Shader, name: string, type: Type): Variable
 /** Takes an input or output out of the shader's interface. Its accesses stay, and go to private storage. */
 export function makePrivate(shader: Shader, variable: Variable): void {
   Object.assign(variable, createVariable(variable.name, variable.type, 'private'));
-  rewriteInstrs(shader, 'deref', (_, deref) => {
-    if (deref.data.variable !== variable) return undefined;
-    deref.data = { ...deref.data, mode: 'private' };
-    return deref;
-  });
+  refreshDerefs(shader);
 }
 
 /** Makes the shader see, in place of an input, what `build` computes from it when the shader starts. */

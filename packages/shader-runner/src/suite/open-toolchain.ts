@@ -1,0 +1,27 @@
+import { CompileError } from '@tepui/core';
+import { availableDevices, type DevicePlugin } from '../devices.js';
+import type { Toolchain } from '../toolchain.js';
+
+/** A toolchain as plain data, which can be sent to a worker. */
+export interface ToolchainOptions {
+  /** `nir`, `rdna3`, `vulkan`, or a plug-in's. */
+  readonly device: string;
+  /** The URLs of modules whose default exports are plug-ins. */
+  readonly plugins?: readonly string[];
+  /** Pipeline text, in place of the target's own pipeline. */
+  readonly passes?: string;
+  readonly validate?: boolean;
+}
+
+export async function openToolchain({
+  device,
+  plugins: urls = [],
+  passes,
+  validate,
+}: ToolchainOptions): Promise<Toolchain> {
+  const modules = await Promise.all(urls.map((url) => import(url) as Promise<{ default: DevicePlugin }>));
+  const plugins = modules.map((module) => module.default);
+  const create = availableDevices(plugins).get(device);
+  if (!create) throw CompileError.of('invalid', `unknown device '${device}'`);
+  return { device: create(), plugins, passes, validate };
+}
