@@ -62,6 +62,8 @@ export interface Rdna3Options {
   readonly vertexAttributes?: readonly VertexAttribute[];
   /** By location; `null` for no target. By default every target has four 32-bit channels. */
   readonly colorFormats?: readonly (Format | null)[];
+  /** Whether each view is drawn on its own, with the vertex shader sending it to the layer of that number. */
+  readonly multiview?: boolean;
   /** The high half of every 32-bit address. By default `0xffff8000`. */
   readonly addressHigh?: number;
   /** The most registers to use, from 32, spilling if need be. By default all: 104 and 256. */

@@ -92,6 +92,13 @@ test('300 values that are live around a loop spill, and come back', () => {
   expect(statistics.scratchBytes).toBeGreaterThan(0);
 });
 
+test('a loop longer than a branch can reach', () => {
+  // Each scan expands to about 200 bytes.
+  const steps = 'r = subgroupExclusiveMul(r | 1) + b;'.repeat(800);
+  const { shader } = expectAgreement(compute(`for (uint n = 0; n < (a & 3); n++) { ${steps} }`));
+  expect(shader.statistics.codeSize).toBeGreaterThan(128 * 1024);
+});
+
 const fragment = (body) => ({
   name: 'case.frag',
   text: `${preamble} layout(location = 0) in vec2 place; layout(location = 0) out uvec4 colour;

@@ -1,23 +1,23 @@
-import { CompileError } from '@tepui/core';
-import { encode, illegalOperand, instructionOffsets, printInstruction, type Instruction } from '../isa/index.js';
+import { encode, illegalOperand, printInstruction, type Instruction } from '../isa/index.js';
 import { isBranch, type Code } from './code.js';
+import { bridgeFarBranches } from './far-branches.js';
 
-const maxBranchWords = 0x7fff;
+/** No shorter list can need a far branch. */
+const shortList = 4096;
 
 /** Joins the blocks into one list, in which branches name instructions, and encodes it. */
 export function assemble(code: Code, validate: boolean): { list: Instruction[]; words: Uint32Array } {
-  const starts = [0];
-  code.forEach((block, index) => starts.push(starts[index] + block.length));
-  const list = code.flat();
-  const offsets = instructionOffsets(list);
-  list.forEach((instruction, index) => {
+  const starts: number[] = [];
+  let list: Instruction[] = [];
+  for (const block of code) {
+    starts.push(list.length);
+    for (const instruction of block) list.push(instruction);
+  }
+  for (const instruction of list) {
     const problem = validate ? illegalOperand(instruction) : undefined;
     if (problem) throw new Error(`'${printInstruction(instruction)}' is illegal: ${problem}`);
-    if (!isBranch(instruction)) return;
-    instruction.target = starts[instruction.target];
-    if (Math.abs(offsets[instruction.target] - offsets[index + 1]) > maxBranchWords) {
-      throw CompileError.of('limit', 'a branch spans more than 128 KiB of code');
-    }
-  });
+    if (isBranch(instruction)) instruction.target = starts[instruction.target];
+  }
+  if (list.length > shortList) list = bridgeFarBranches(list);
   return { list, words: encode(list) };
 }

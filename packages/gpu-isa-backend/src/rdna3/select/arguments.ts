@@ -14,7 +14,6 @@ const vertexRegisters = {
   'wave-info': 3,
   'attribute-offset': 5,
   primitive: vgpr(0),
-  'primitive-id': vgpr(2),
   'vertex-id': vgpr(5),
   'instance-id': vgpr(8),
 } as const;
