@@ -118,6 +118,24 @@ const frexp =
     return e.pure('CompositeExtract', types[member], [pair, member]);
   };
 
+/** SPIR-V takes a rounding mode only on a store. A result that rounded away from zero is one step too far. */
+const truncateToHalf: Special = (e, instr) => {
+  const x = source(e, instr, 0, 'float');
+  if (x.shape.bitSize === 16) return x;
+  const { rows } = x.shape;
+  const rounded = e.compute('FConvert', numericType('float16', rows), x);
+  const magnitudes = [x, e.compute('FConvert', x.shape, rounded)].map((value) => e.extended('FAbs', x.shape, value));
+  const isTooFar = e.compute('FOrdLessThan', numericType('bool', rows), ...magnitudes);
+  const bits = e.cast(rounded, 'uint');
+  return e.compute(
+    'Select',
+    bits.shape,
+    isTooFar,
+    e.compute('ISub', bits.shape, bits, e.types.splat(bits.shape, 1)),
+    bits,
+  );
+};
+
 const specials: Readonly<Partial<Record<AluName, Special>>> = {
   mov: (e, instr) => source(e, instr, 0),
   bcsel: (e, instr) => {
@@ -135,6 +153,7 @@ const specials: Readonly<Partial<Record<AluName, Special>>> = {
     const clamp = keepsNan(instr) ? 'NClamp' : 'FClamp';
     return e.extended(clamp, x.shape, x, e.types.splat(x.shape, 0), e.types.splat(x.shape, 1));
   },
+  f2f16_rtz: truncateToHalf,
   frexp_sig: frexp(0),
   frexp_exp: frexp(1),
   ishl: shift,

@@ -1,5 +1,6 @@
 /** The variables that are neither inputs nor outputs: descriptors, push constants, and the shader's own memory. */
 import {
+  Access,
   arrayType,
   containsType,
   isNumeric,
@@ -34,6 +35,13 @@ const narrowAccess: Readonly<Partial<Record<StorageClass, readonly [bits8: Capab
 const counterBlock = structType('Counters', [
   { name: 'counters', type: arrayType(numericType('uint'), 0, 4), offset: 0 },
 ]);
+
+/** SPIR-V takes it that variables do not overlap unless they say so, where NIR needs `restrict` for that. */
+function mayOverlap({ mode, type, access }: Variable): boolean {
+  const element = withoutArrays(type);
+  const isImage = element.kind === 'image' && element.usage === 'storage' && element.dim !== 'subpass';
+  return (mode === 'ssbo' || isImage) && !(access & Access.restrict);
+}
 
 export class Storage {
   private readonly owned = new Map<Variable, Node>();
@@ -123,6 +131,12 @@ export class Storage {
       module.decorate(node, 'InputAttachmentIndex', variable.index);
     } else if (elementType.kind === 'image' && elementType.usage === 'storage') {
       for (const [bit, name] of accessDecorations) if (variable.access & bit) module.decorate(node, name);
+    }
+    if (
+      mayOverlap(variable) &&
+      this.context.shader.variables.some((other) => other !== variable && mayOverlap(other))
+    ) {
+      module.decorate(node, 'Aliased');
     }
     return { variable: node, element, storage };
   }

@@ -1,10 +1,13 @@
 /** SPIR-V in and out, against SPIRV-Tools. */
 import { compile, parseShaderTest, type CompileOptions } from '@tepui/compiler';
-import { validateShader } from '@tepui/nir';
+import { specialize } from '@tepui/lowering-passes';
+import { printShader, validateShader, type Shader } from '@tepui/nir';
+import { Interpreter } from '@tepui/nir/interpreter';
 import { spirvToNir } from '@tepui/spirv-frontend';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { opcodeShaders } from '../spirv/opcodes.js';
 import { attempt, corpusFiles, spirvTool, type Suite } from '../suite.js';
 
 function runTool(name: string, flags: readonly string[], input: Uint8Array): Uint8Array {
@@ -14,30 +17,80 @@ function runTool(name: string, flags: readonly string[], input: Uint8Array): Uin
 function suite(
   name: string,
   [folder, pattern, every]: readonly [folder: string, pattern: RegExp, every: number],
-  check: (bytes: Buffer, file: string) => void,
+  check: (bytes: Buffer, file: string) => unknown,
 ): Suite {
   return {
     name,
     run: ({ corpus, sample }) =>
       sample(corpusFiles(corpus, folder, pattern), every).map((file) =>
-        attempt(file, () => check(readFileSync(join(corpus, file)), file)),
+        attempt(file, () => void check(readFileSync(join(corpus, file)), file)),
       ),
   };
 }
 
 /** `spirv-val` accepts what we write, with and without optimisation, and we read it back. */
-function checkOutput(options: CompileOptions): void {
-  for (const optimize of [true, false]) {
-    for (const { code } of compile({ ...options, target: 'spirv', optimize }).shaders) {
-      runTool('spirv-val', ['--target-env', 'vulkan1.1'], code);
-      validateShader(spirvToNir(code));
-    }
-  }
+function checkOutput(options: CompileOptions): Uint8Array[] {
+  const shaders = [true, false].flatMap((optimize) => compile({ ...options, target: 'spirv', optimize }).shaders);
+  return shaders.map(({ code }) => {
+    runTool('spirv-val', ['--target-env', 'vulkan1.1'], code);
+    validateShader(spirvToNir(code));
+    return code;
+  });
 }
+
+/** What a compute shader leaves in a buffer that starts with arbitrary bytes, small enough to be finite as floats. */
+function outcome(shader: Shader): string {
+  const bytes = Uint8Array.from(
+    { length: 4096 },
+    (_, i) => (Math.imul(i + 1, 0x9e3779b1) >>> 24) & (i & 1 ? 0xb7 : 0xff),
+  );
+  const context = { isLegal: () => true };
+  specialize().run([shader], context);
+  new Interpreter(shader, { buffer: () => bytes }).dispatch([1, 1, 1]);
+  return bytes.join();
+}
+
+/** Each of `modules` does what `reference` does, on the interpreter. */
+function checkBehaviour(reference: Shader, modules: readonly Uint8Array[]): void {
+  const expected = outcome(reference);
+  const index = modules.findIndex((module) => outcome(spirvToNir(module)) !== expected);
+  if (index >= 0) throw new Error(`module ${index + 1} of ${modules.length} computes something else`);
+}
+
+const opcodes: Suite = {
+  name: 'spirv-opcodes',
+  run: () =>
+    opcodeShaders().map(({ name, create }) =>
+      attempt(name, () => checkBehaviour(create(), checkOutput({ sources: [{ name, text: printShader(create()) }] }))),
+    ),
+};
+
+/** What the corpus lacks, through our GLSL front end and through glslang. */
+const features: Suite = {
+  name: 'spirv-features',
+  run: ({ scratch }) => {
+    const folder = join(import.meta.dirname, '../spirv/fixtures');
+    return readdirSync(folder).map((name) =>
+      attempt(name, () => {
+        const [source, output] = [join(folder, name), join(scratch, 'glslang.spv')];
+        execFileSync('glslangValidator', ['--target-env', 'vulkan1.1', '-o', output, source]);
+        const theirs = readFileSync(output);
+        const optimized = runTool('spirv-opt', ['-O', '-o', '-'], theirs);
+        const inputs = [readFileSync(source), theirs, optimized];
+        const ours = inputs.flatMap((bytes) =>
+          checkOutput({ sources: [{ name, bytes }], api: 'vulkan', separable: true }),
+        );
+        if (name.endsWith('.comp')) checkBehaviour(spirvToNir(theirs), [optimized, ...ours]);
+      }),
+    );
+  },
+};
 
 const modules = /\.spv$/;
 
 export const spirvSuites: readonly Suite[] = [
+  opcodes,
+  features,
   suite('spirv-in', ['vulkan-samples', modules, 1], (bytes, file) => validateShader(spirvToNir(bytes, { file }))),
   suite('spirv-in-optimized', ['vulkan-samples', modules, 4], (bytes, file) => {
     // Two of the modules declare too low a version.
