@@ -13,6 +13,20 @@ describe('lower-integer-division', () => {
   it.each(cases)('keeps %s at %i bits', (_, bitSize, op) => {
     expectSameResults(lowerIntegerDivision(), op, bitSize, (_, size, i) => (i ? nonZero(size) : integers(size)), 256);
   });
+
+  it('corrects an estimate that is too low by 2', () => {
+    const rows = [3, 5, 15, 17].map((quotient) => [[0xffffffff], [0xffffffff / quotient]]);
+    const [, after] = beforeAndAfter(
+      lowerIntegerDivision(),
+      [
+        [32, 1],
+        [32, 1],
+      ],
+      rows,
+      (b, x, y) => b.udiv(x, y),
+    );
+    expect(after.flat()).toEqual([3, 5, 15, 17]);
+  });
 });
 
 describe('lower-constant-division', () => {
