@@ -1,6 +1,6 @@
 import type { Catalogue } from '@tepui/core';
 import * as passes from './passes.js';
-import { cleanUp, lowerAccess, optimize, optimizeLate, prepare } from './presets.js';
+import { cleanUp, lowerAccess, optimize, optimizeLate, prepare, toRegisters } from './presets.js';
 
 /** The NIR passes and presets that pipeline text can name. */
 export const catalogue: Catalogue = {
@@ -10,6 +10,7 @@ export const catalogue: Catalogue = {
     ['lower-access', lowerAccess],
     ['optimize', optimize],
     ['optimize-late', optimizeLate],
+    ['to-registers', toRegisters],
     ['clean-up', cleanUp],
   ]),
 };

@@ -8,4 +8,5 @@ export * from './passes.js';
 export { defaultResourceLimits, type ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
-export { cleanUp, lowerAccess, optimize, optimizeLate, prepare } from './presets.js';
+export { cleanUp, lowerAccess, optimize, optimizeLate, prepare, toRegisters } from './presets.js';
+export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';

@@ -66,3 +66,7 @@ export { optSink } from './opt/opt-sink.js';
 export { optVectorizeMemory } from './opt/opt-vectorize-memory.js';
 export { removeDeadVariables } from './opt/remove-dead-variables.js';
 export { inlineUniforms } from './opt/inline-uniforms.js';
+export { convertFromSsa } from './lower/registers/convert-from-ssa.js';
+export { lowerLocalsToRegs } from './lower/registers/lower-locals-to-regs.js';
+export { lowerVecToMovs } from './lower/registers/lower-vec-to-movs.js';
+export { trivializeRegisters } from './lower/registers/trivialize-registers.js';

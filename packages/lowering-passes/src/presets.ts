@@ -53,6 +53,18 @@ export function optimizeLate(): Step[] {
   return [passes.optVectorizeMemory(), passes.optReassociate(), passes.optLicm(), ...cleanUp(), passes.optSink()];
 }
 
+/** Out of SSA, for hardware with vector registers and write masks. It ends a pipeline. */
+export function toRegisters(): Step[] {
+  return [
+    passes.lowerLocalsToRegs(),
+    passes.optDce(),
+    passes.convertFromSsa(),
+    passes.lowerVecToMovs(),
+    passes.optDce(),
+    passes.trivializeRegisters(),
+  ];
+}
+
 /** One cheap round that sweeps up after lowering. */
 export function cleanUp(): Step[] {
   return [passes.optCopyProp(), passes.optConstantFolding(), passes.optCse(), passes.optDce()];

@@ -59,6 +59,11 @@ export const features = Object.freeze({
     if (instr.kind !== 'alu' || instr.op === alu.mov || isVec(instr.op)) return false;
     return instr.op.reduction !== undefined || (instr.op.result.components === 0 && instr.components > 1);
   }),
+  phis: instrFeature('phis', (instr) => instr.kind === 'phi'),
+  vecs: instrFeature('vecs', (instr) => instr.kind === 'alu' && isVec(instr.op)),
+  registers: defineFeature('registers', (shader) => someInstr(shader, ({ op }) => op === intrinsics.decl_reg), {
+    fromPasses: true,
+  }),
   vectorPhis: instrFeature('vector-phis', (instr) => instr.kind === 'phi' && instr.components > 1),
   copies: instrFeature('copies', ({ op }) => op === intrinsics.copy_deref),
   /** Those of uniforms, which the driver applies, do not count. */

@@ -23,7 +23,7 @@ export function definePass<
 export function defineFeature<Name extends string>(
   name: Name,
   presentIn: (shader: Shader) => boolean,
-  traits?: Pick<Feature<Shader>, 'fromPasses' | 'within'>,
+  traits?: Pick<Feature<Shader>, 'fromPasses' | 'fragile' | 'within'>,
 ): Feature<Shader, Name> {
   return { name, ir: nirIr, presentIn, ...traits };
 }

@@ -10,6 +10,7 @@ export interface DevicePlugin extends Plugin {
 export function availableDevices(plugins: readonly DevicePlugin[] = []): ReadonlyMap<string, () => Device> {
   return new Map([
     ['nir', createNirDevice],
+    ['nir-vec4', () => createNirDevice({ registerHardware: true })],
     ['rdna3', createRdna3Device],
     ['vulkan', createVulkanDevice],
     ...plugins.flatMap(({ devices = {} }) => Object.entries(devices)),

@@ -19,8 +19,10 @@ export function checkPipeline(steps: readonly Step[], { frontEnd, target, known 
     const feature = rejects.find((rejected) => state.mayContain(rejected));
     if (!feature) return;
     const before = passes.slice(0, position);
-    const origin = before.findLast((pass) => covers(pass.introduces, feature));
-    const source = origin ? `'${origin.name}' introduces` : `the ${frontEnd.name} front end may produce`;
+    const origin = before.findLast((pass) => feature.fragile === true || covers(pass.introduces, feature));
+    const source = origin
+      ? `'${origin.name}' ${feature.fragile ? 'may leave' : 'introduces'}`
+      : `the ${frontEnd.name} front end may produce`;
     const message = `impossible pipeline: ${user} rejects '${feature.name}', which ${source}`;
     const place = `${origin ? `after '${origin.name}' and ` : ''}before ${user}`;
     throw CompileError.of('invalid', message, undefined, remedy(feature, passes.slice(position), known, place));

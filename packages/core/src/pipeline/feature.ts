@@ -24,6 +24,8 @@ export interface Feature<S extends AnyShader = AnyShader, Name extends string = 
   readonly ir: Ir<S>;
   /** Only passes make it: no front end does. */
   readonly fromPasses?: boolean;
+  /** Any pass may bring it back without saying so, and so the pass that removes it must come last. */
+  readonly fragile?: boolean;
   /** A feature that includes this one, as `fdiv` includes `fdiv@64`. */
   readonly within?: Feature<S>;
   presentIn(shader: S): boolean;
@@ -42,9 +44,12 @@ export class FeatureState {
   /** What passes have claimed so far. */
   private readonly claims = new Map<string, { feature: Feature; present: boolean }>();
 
+  private hasFragile = false;
+
   constructor(private readonly frontEnd: FrontEnd) {}
 
   apply(pass: { readonly removes: readonly Feature[]; readonly introduces: readonly Feature[] }): void {
+    if (this.hasFragile) this.forgetFragile();
     for (const feature of pass.removes) this.claim(feature, false);
     for (const feature of pass.introduces) this.claim(feature, true);
   }
@@ -70,7 +75,13 @@ export class FeatureState {
     return this.claims.get(feature.name)?.present ?? (feature.within && this.claimed(feature.within));
   }
 
+  private forgetFragile(): void {
+    for (const claim of this.claims.values()) claim.present ||= claim.feature.fragile === true;
+    this.hasFragile = false;
+  }
+
   private claim(feature: Feature, present: boolean): void {
+    this.hasFragile ||= feature.fragile === true;
     for (const [name, claim] of this.claims) {
       if (claim.feature.within?.name === feature.name) this.claims.delete(name);
     }

@@ -12,3 +12,4 @@ export type { Host, Operation, Resource, Step } from './host.js';
 export { Interpreter, type InterpreterOptions } from './interpreter.js';
 export { InterpreterError, type Lanes } from './machine.js';
 export { applyAtomic } from './memory.js';
+export { asRegisterHardware } from './register-hardware.js';

@@ -17,6 +17,7 @@ import {
   type Region,
 } from './memory.js';
 import { bufferRegion, deviceRegion, pushConstantRegion, type Place } from './places.js';
+import { declareRegister, loadRegister, storeRegister } from './registers.js';
 
 export interface Site extends Operation {
   readonly machine: Machine;
@@ -140,6 +141,7 @@ const implementations: Readonly<Partial<Record<string, Implementation>>> = {
   load_global: load(inDevice), store_global: store(inDevice), global_atomic: atomic(inDevice),
   load_scratch: load(inScratch), store_scratch: store(inScratch),
   counter_atomic_deref: atomic(byDeref), counter_atomic: atomic(inCounters),
+  decl_reg: declareRegister, load_reg: loadRegister, store_reg: storeRegister,
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),
   barrier: () => () => undefined,
   terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),

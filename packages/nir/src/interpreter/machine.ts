@@ -33,6 +33,8 @@ export class Machine {
   readonly status: Uint8Array;
   readonly helpers: Uint8Array;
   readonly systemValues = new Map<SystemValue, Column[]>();
+  /** The components of each element of a register, by the result of its declaration. */
+  readonly registers = new Map<Column, Column[][]>();
   /** What to do before each run. */
   readonly resets: (() => void)[] = [];
 

@@ -61,6 +61,10 @@ export interface Indices {
   /** 0 for the whole subgroup. */
   readonly clusterSize: number;
   readonly id: number;
+  /** The shape of each element of a register, and how many it has. */
+  readonly components: number;
+  readonly bitSize: number;
+  readonly elements: number;
 
   readonly [other: string]: number | string | boolean;
 }

@@ -96,6 +96,11 @@ const specs = {
   interp_deref_at_sample: acrossLanes(['deref', 'sample'], any, 'divergent'),
   interp_deref_at_offset: acrossLanes(['deref', 'offset'], any, 'divergent'),
 
+  /** A register holds what SSA cannot. An access is to element `base`, plus `element` if that source is there. */
+  decl_reg: { result: word, indices: { components: 1, bitSize: 32, elements: 1 }, effect: 'reads' },
+  load_reg: { sources: ['register', 'element?'], result: any, indices: { base: 0 }, effect: 'reads' },
+  store_reg: store(['register', 'element?'], { base: 0 }),
+
   /** `default` is a constant. */
   load_spec_constant: pure(['default'], scalar, { id: 0 }),
   /** One descriptor of an array: a handle that only a `buffer`, `image`, `texture` or `sampler` source may use. */

@@ -2,7 +2,7 @@
 import { stages, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
-import type { Interpreter } from '@tepui/nir/interpreter';
+import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { DescriptorTable } from './descriptors.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
@@ -25,10 +25,10 @@ class NirExecutable implements Executable {
   private compute: Interpreter | undefined = undefined;
   private graphics: GraphicsPipeline | undefined = undefined;
 
-  constructor({ shaders }: CompiledProgram) {
+  constructor({ shaders }: CompiledProgram, prepared: (shader: Shader) => Shader) {
     for (const shader of shaders) {
       if (!('nir' in shader)) throw new TypeError('the program was not compiled for the target nir');
-      this.shaders.set(shader.stage, withLoweredInterface(shader.nir as Shader));
+      this.shaders.set(shader.stage, prepared(withLoweredInterface(shader.nir as Shader)));
     }
   }
 
@@ -45,11 +45,12 @@ class NirExecutable implements Executable {
   }
 }
 
-export function createNirDevice(): Device {
+/** With `registerHardware`, registers are read where they are used and written where their values are computed. */
+export function createNirDevice({ registerHardware = false } = {}): Device {
   return {
-    name: 'nir',
+    name: registerHardware ? 'nir-vec4' : 'nir',
     stages,
     compileOptions: () => ({ target: 'nir' }),
-    load: (program) => new NirExecutable(program),
+    load: (program) => new NirExecutable(program, registerHardware ? asRegisterHardware : (shader) => shader),
   };
 }
