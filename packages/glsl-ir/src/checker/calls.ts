@@ -1,4 +1,4 @@
-import { Access, nearestName, typeName, withoutArrays, type Note } from '@tepui/core';
+import { Access, nearestName, sameType, typeName, withoutArrays, type Note } from '@tepui/core';
 import {
   availableOverloads,
   builtinFunctionNames,
@@ -132,7 +132,10 @@ const mostCandidatesShown = 8;
 function candidateNotes(candidates: readonly Callee[], operands: readonly Expression[]): (Note | string)[] {
   const distance = ({ parameters }: Overload): number =>
     Math.abs(parameters.length - operands.length) * 2 +
-    operands.reduce((sum, { type }, i) => sum + (parameters.at(i)?.type === type ? 0 : i === 0 ? 3 : 1), 0);
+    operands.reduce(
+      (sum, { type }, i) => sum + (sameType(parameters.at(i)?.type ?? type, type) ? 0 : i === 0 ? 5 : 1),
+      0,
+    );
   const shown = candidates.toSorted((a, b) => distance(a) - distance(b)).slice(0, mostCandidatesShown);
   const notes = shown.map((candidate) => {
     const message = `candidate: ${signatureText(candidate)}`;

@@ -154,10 +154,12 @@ export class Parser {
     this.skipTo(end);
   }
 
-  /** Keeps quiet about later uses of the names between `start` and here, which may have been meant as declared. */
+  /** Keeps quiet about later uses of the names between `start` and here that stand where a declared one would. */
   doubtNamesSince(start: Checkpoint): void {
-    for (const { kind, text } of this.input.tokens.slice(start.position, this.position)) {
-      if (kind === 'identifier') this.c.doubtfulNames.add(text);
+    const { tokens } = this.input;
+    for (let i = start.position + 1; i < this.position; i++) {
+      const followsType = ['identifier', ']', '}', ','].includes(tokens[i - 1].kind);
+      if (followsType && tokens[i].kind === 'identifier') this.c.doubtfulNames.add(tokens[i].text);
     }
   }
 

@@ -21,7 +21,8 @@ export class SourceFile {
     saved: string,
     readonly includedAt?: SourceLocation,
   ) {
-    let text = saved.startsWith('\ufeff') ? saved.slice(1) : saved;
+    // A source that was dumped from a C string still has its terminator.
+    let text = saved.slice(saved.startsWith('\ufeff') ? 1 : 0, saved.endsWith('\0') ? -1 : undefined);
     if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
     if (text.includes('\\\n')) {
       text = text.replaceAll('\\\n', (_, offset: number) => {
