@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { drawBothWays } from './test-support/draw-both-ways.js';
+import { randomFragmentShader } from './test-support/random-fragment.js';
+
+test.each(Array.from({ length: 20 }, (_, seed) => seed))(
+  'random fragment shader %i draws as on the interpreter',
+  (seed) => {
+    const { expected, actual } = drawBothWays(randomFragmentShader(seed), seed % 4 !== 3);
+    expect(actual).toBe(expected);
+  },
+);
