@@ -10,6 +10,11 @@ import { applyRules } from './rules.js';
 export function withIdioms(e: Emitter, node: Node, exact: boolean): Node {
   if (node.op === 'FUnordNotEqual' && node.operands[0] === node.operands[1])
     return e.compute('IsNan', node.shape, node.input(0));
-  if (exact || node.shape.class !== 'float') return node;
+  if (node.shape.class !== 'float') return node;
+  const negated = node.op === 'FAdd' ? [1, 0].find((index) => node.input(index).op === 'FNegate') : undefined;
+  if (negated !== undefined) {
+    return withIdioms(e, e.compute('FSub', node.shape, node.input(1 - negated), node.input(negated).input(0)), exact);
+  }
+  if (exact) return node;
   return applyRules(e, node) ?? e.products.recognize(node) ?? node;
 }

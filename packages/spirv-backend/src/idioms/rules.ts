@@ -7,10 +7,10 @@ import type { Node } from '../module/node.js';
 
 /** A name stands for any value, the same wherever it recurs, and a number for a constant with it in every component. */
 type Pattern = string | number | readonly [op: Op | Extended | 'Multiply', ...operands: Pattern[]];
-type Rule = readonly [pattern: Pattern & object, result: Extended, ...operands: string[]];
+type Rule = readonly [pattern: Pattern & object, result: Extended, ...operands: (string | number)[]];
 
 const times = (x: Pattern, y: Pattern) => ['Multiply', x, y] as const;
-const ramp: Pattern = ['FClamp', ['FDiv', ['FSub', 'x', 'low'], ['FSub', 'high', 'low']], 0, 1];
+const ramp: Pattern = ['FClamp', 'x', 0, 1];
 
 // prettier-ignore
 const rules: readonly Rule[] = [
@@ -19,7 +19,7 @@ const rules: readonly Rule[] = [
   [['Sqrt', ['Dot', 'x', 'x']], 'Length', 'x'],
   [['FSub', 'i', times('n', times(['Dot', 'n', 'i'], 2))], 'Reflect', 'i', 'n'],
   [['FMin', ['FMax', 'x', 'low'], 'high'], 'FClamp', 'x', 'low', 'high'],
-  [times(times(ramp, ramp), ['FAdd', times(ramp, -2), 3]), 'SmoothStep', 'low', 'high', 'x'],
+  [times(times(ramp, ramp), ['FAdd', times(ramp, -2), 3]), 'SmoothStep', 0, 1, 'x'],
   [['Exp2', times('x', Math.LOG2E)], 'Exp', 'x'],
   [times(['Log2', 'x'], Math.LN2), 'Log', 'x'],
   [['FDiv', ['Sin', 'x'], ['Cos', 'x']], 'Tan', 'x'],
@@ -58,19 +58,22 @@ export function applyRules(code: Code, node: Node): Node | undefined {
   for (const [pattern, result, ...names] of rules) {
     const bound = pattern[0] === name && match(pattern, node, unbound);
     if (!bound) continue;
-    const operands = names.flatMap((operand) => bound.get(operand) ?? []);
+    const operands = names.flatMap((operand) =>
+      typeof operand === 'number' ? code.types.splat(node.shape, operand) : (bound.get(operand) ?? []),
+    );
     const { shape } = result === 'Length' || result === 'Distance' ? operands[0] : node;
-    if (operands.every((operand) => operand.shape === shape) && isDefined(result, operands)) {
+    if (
+      operands.every((operand) => operand.shape === shape) &&
+      (result !== 'FClamp' || areOrdered(operands[1], operands[2]))
+    ) {
       return code.extended(result, node.shape, ...operands);
     }
   }
   return name === 'FSub' && node.shape.rows === 3 ? crossProduct(code, node) : undefined;
 }
 
-/** These two are undefined unless their bounds are in order, where what they replace is not. */
-function isDefined(result: Extended, operands: readonly Node[]): boolean {
-  if (result !== 'FClamp' && result !== 'SmoothStep') return true;
-  const [low, high] = result === 'FClamp' ? operands.slice(1) : operands;
+/** A clamp is undefined unless its bounds are in order, where a minimum of a maximum is not. */
+function areOrdered(low: Node, high: Node): boolean {
   const { bitSize } = low.shape;
   return (
     low.bits?.every((bits, i) => high.bits && decodeFloat(bits, bitSize) < decodeFloat(high.bits[i], bitSize)) ?? false
