@@ -1,6 +1,6 @@
 /** Prints modules in the assembly syntax of SPIRV-Tools. Words that the grammar does not explain print as `!N`. */
 import { versionText } from './binary.js';
-import { enumName, isMask, OperandCursor, type Enumeration, type OperandKind } from './grammar.js';
+import { enumName, isMask, nameOfValue, OperandCursor, type Enumeration, type OperandKind } from './grammar.js';
 import { decodeString, type Instruction, type Module } from './module.js';
 import { float32, formatNumber, NumberFormats, wordsOf } from './numbers.js';
 
@@ -99,7 +99,7 @@ class Printer {
 function enumerantText(kind: Enumeration, word: number, cursor: OperandCursor): string | undefined {
   const bits = Array.from({ length: 32 }, (_, bit) => 2 ** bit).filter((bit) => word & bit);
   const values = isMask(kind) && word !== 0 ? bits : [word];
-  const names = values.flatMap((value): string[] => [enumName(kind, value) ?? []].flat());
+  const names = values.flatMap((value) => nameOfValue(kind, value) ?? []);
   if (names.length < values.length) return undefined;
   for (const name of names.toReversed()) cursor.expectOperandsOf(kind, name);
   return names.join('|');

@@ -34,7 +34,12 @@ export function enumValue<E extends Enumeration>(kind: E, name: Enumerant<E>): n
 
 /** The main name of a value, or of one bit of a mask. */
 export function enumName<E extends Enumeration>(kind: E, value: number): Enumerant<E> | undefined {
-  return names.get(kind)?.get(value) as Enumerant<E> | undefined;
+  return nameOfValue(kind, value) as Enumerant<E> | undefined;
+}
+
+/** `enumName` for a kind that is known only at run time. */
+export function nameOfValue(kind: Enumeration, value: number): string | undefined {
+  return names.get(kind)?.get(value);
 }
 
 export function isEnumerant<E extends Enumeration>(kind: E, name: string): name is Enumerant<E> {

@@ -1,6 +1,6 @@
 /** Turns the blocks of a function into a tree, following its merge instructions. Unreachable blocks are left out. */
 import type { Cause } from '@tepui/core';
-import { closeScope, ifNode, type Condition, type Node, type Scope } from './tree.js';
+import { closeScope, ifNode, type CaseCondition, type Condition, type Node, type Scope } from './tree.js';
 
 /** What a block's last two instructions say. Blocks are named by their labels. */
 export interface BlockExits {
@@ -127,7 +127,7 @@ class Structurer {
     const end = this.enterScope();
     const closeMerge = this.open(merge, { kind: 'exit', scope: end });
     const chains = this.fallThroughChains(header, merge).map((chain) => {
-      let condition: Condition | undefined;
+      let condition: CaseCondition | undefined;
       const steps = chain.map(({ target, body }) => {
         condition = { kind: 'case', block: header, target, or: condition };
         return ifNode(condition, body);

@@ -11,11 +11,18 @@ export interface Scope {
   readonly depth: number;
 }
 
+/** The switch that ends `block` chooses `target`, or else `or` holds. */
+export interface CaseCondition {
+  readonly kind: 'case';
+  readonly block: number;
+  readonly target: number;
+  readonly or?: CaseCondition;
+}
+
 export type Condition =
   /** That of the conditional branch that ends `block`. */
   | { readonly kind: 'branch'; readonly block: number }
-  /** The switch that ends `block` chooses `target`, or else `or` holds. */
-  | { readonly kind: 'case'; readonly block: number; readonly target: number; readonly or?: Condition }
+  | CaseCondition
   | { readonly kind: 'running'; readonly scope: Scope };
 
 export interface IfNode {

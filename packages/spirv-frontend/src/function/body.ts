@@ -3,7 +3,7 @@ import { isNumeric, numericType, type SourceLocation } from '@tepui/core';
 import { FloatControls, intrinsics, type CfList, type Value, type Variable } from '@tepui/nir';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { structure } from '../control-flow/structure.js';
-import type { Condition, Node, Scope } from '../control-flow/tree.js';
+import type { CaseCondition, Condition, Node, Scope } from '../control-flow/tree.js';
 import { handlers } from '../instructions/index.js';
 import { accessOf } from '../module/annotations.js';
 import type { FunctionDeclaration } from '../module/declarations.js';
@@ -44,13 +44,15 @@ class BodyBuilder {
     const { b } = this.f;
     switch (node.kind) {
       case 'block':
-        return this.block(this.blocks.exitsOf(node.id));
+        this.block(this.blocks.exitsOf(node.id));
+        return;
       case 'if': {
         const branch = b.beginIf(this.condition(node.condition));
         this.list(branch.thenList, node.then);
         b.beginElse(branch);
         this.list(branch.elseList, node.otherwise);
-        return b.end(branch);
+        b.end(branch);
+        return;
       }
       case 'loop': {
         const loop = b.beginLoop();
@@ -59,7 +61,8 @@ class BodyBuilder {
         if (control & enumValue('LoopControl', 'Unroll')) loop.unroll = 'always';
         if (control & enumValue('LoopControl', 'DontUnroll')) loop.unroll = 'never';
         this.list(loop.body, node.body);
-        return b.end(loop);
+        b.end(loop);
+        return;
       }
       case 'break':
         b.jump('break');
@@ -85,16 +88,16 @@ class BodyBuilder {
     f.source.current = block.instructions.at(-1);
     if (condition.kind === 'branch') return f.value(0, 'bool', 1);
     // A long run of cases that fall through is tested from its start, so that each test builds on the one before.
-    const untested: (typeof condition)[] = [];
-    let link: Condition | undefined = condition;
-    for (; link?.kind === 'case' && !this.caseTests.has(link); link = link.or) untested.push(link);
-    let chosen = link && this.caseTests.get(link);
+    const untested: CaseCondition[] = [];
+    for (let link: CaseCondition | undefined = condition; link && !this.caseTests.has(link); link = link.or) {
+      untested.push(link);
+    }
     for (const test of untested.reverse()) {
       const own = this.choosesCase(block, test.target);
-      chosen = chosen ? f.b.ior(f.available(chosen), own) : own;
-      this.caseTests.set(test, chosen);
+      const earlier = test.or && this.caseTests.get(test.or);
+      this.caseTests.set(test, earlier ? f.b.ior(f.available(earlier), own) : own);
     }
-    return f.available(chosen ?? f.b.bool(false));
+    return f.available(this.caseTests.get(condition) ?? f.b.bool(false));
   }
 
   private choosesCase({ cases, targets }: Block, target: number): Value {

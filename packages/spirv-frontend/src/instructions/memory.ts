@@ -68,6 +68,10 @@ function accessed(f: Frame, index: number, maskIndex: number): Pointer {
   return access === pointer.access ? pointer : { ...pointer, access };
 }
 
+function storeThrough(f: Frame, datum: Datum): undefined {
+  store(f, accessed(f, 0, 2), datum);
+}
+
 function arrayLength(f: Frame): Datum {
   const array = deref(f, step(f, pointerOperand(f, 0), f.source.word(1)));
   const { type, mode } = array.data;
@@ -83,7 +87,7 @@ export const memory: Handlers = {
   PtrAccessChain: elementChain,
   InBoundsPtrAccessChain: elementChain,
   Load: (f) => load(f, accessed(f, 0, 1)),
-  Store: (f) => void store(f, accessed(f, 0, 2), f.operand(1).datum),
-  CopyMemory: (f) => void store(f, accessed(f, 0, 2), load(f, accessed(f, 1, 2))),
+  Store: (f) => storeThrough(f, f.operand(1).datum),
+  CopyMemory: (f) => storeThrough(f, load(f, accessed(f, 1, 2))),
   ArrayLength: arrayLength,
 };

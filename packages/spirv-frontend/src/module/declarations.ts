@@ -119,7 +119,8 @@ export class Declarations {
         return;
       case 'ExtInst':
       case 'ExtInstWithForwardRefsKHR':
-        return source.check(this.isNonSemantic(instruction), 'this instruction must be inside a function');
+        source.check(this.isNonSemantic(instruction), 'this instruction must be inside a function');
+        return;
     }
     if (this.constants.read(instruction)) {
       if (this.annotations.of(id).has('BuiltIn')) this.workgroupSize = id;
