@@ -64,7 +64,11 @@ export const features = Object.freeze({
   registers: defineFeature('registers', (shader) => someInstr(shader, ({ op }) => op === intrinsics.decl_reg), {
     fromPasses: true,
   }),
-  vectorPhis: instrFeature('vector-phis', (instr) => instr.kind === 'phi' && instr.components > 1),
+  /** Of two to four components. A wider one, such as a sparse texel, cannot be split. */
+  vectorPhis: instrFeature(
+    'vector-phis',
+    (instr) => instr.kind === 'phi' && instr.components > 1 && instr.components <= 4,
+  ),
   copies: instrFeature('copies', ({ op }) => op === intrinsics.copy_deref),
   /** Those of uniforms, which the driver applies, do not count. */
   initializers: defineFeature('initializers', (shader) =>

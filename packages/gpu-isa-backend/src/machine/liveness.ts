@@ -73,8 +73,9 @@ export function markLastUses<D>(block: MachineBlock<D>, liveness: Liveness, last
   for (const phi of block.phis) lastUse[phi.defs[0]] = NEVER_USED;
   const { instrs } = block;
   for (let i = 0; i < instrs.length; i++) {
-    for (const use of instrs[i].uses) if (isValue(use)) lastUse[use] = i;
-    for (const def of instrs[i].defs) if (isValue(def)) lastUse[def] = NEVER_USED;
+    const { defs, uses } = instrs[i];
+    for (let u = 0; u < uses.length; u++) if (isValue(uses[u])) lastUse[uses[u]] = i;
+    for (let d = 0; d < defs.length; d++) if (isValue(defs[d])) lastUse[defs[d]] = NEVER_USED;
   }
   for (const value of liveness.liveOut[block.index]) lastUse[value] = LIVE_OUT;
 }
@@ -88,6 +89,9 @@ export class DemandMeter<D> {
   /** Likewise, if no result could take the register of an operand. */
   readonly peakWithoutReuse: number[];
   private readonly live: number[];
+  /** For each file, how many values the current instruction kills, and how many it defines. */
+  private readonly killed: number[];
+  private readonly defined: number[];
 
   constructor(
     private readonly fn: MachineFunction<D>,
@@ -97,6 +101,8 @@ export class DemandMeter<D> {
     this.peak = fn.files.map(() => 0);
     this.peakWithoutReuse = fn.files.map(() => 0);
     this.live = fn.files.map(() => 0);
+    this.killed = fn.files.map(() => 0);
+    this.defined = fn.files.map(() => 0);
   }
 
   /** @param demand Receives the need of instruction `i` in file `f`, at `i * files.length + f`. */
@@ -104,7 +110,7 @@ export class DemandMeter<D> {
     const { live, lastUse, peak, peakWithoutReuse } = this;
     const { fileOf } = this.fn;
     markLastUses(block, this.liveness, lastUse);
-    live.fill(0);
+    for (let file = 0; file < live.length; file++) live[file] = 0;
     for (const value of this.liveness.liveIn[block.index]) live[fileOf[value]]++;
     for (const phi of block.phis) live[fileOf[phi.defs[0]]]++;
     for (let file = 0; file < live.length; file++) {
@@ -112,34 +118,31 @@ export class DemandMeter<D> {
       peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], live[file]);
     }
     for (const { defs } of block.phis) if (lastUse[defs[0]] === NEVER_USED) live[fileOf[defs[0]]]--;
-    for (let i = 0; i < block.instrs.length; i++) {
-      for (let file = 0; file < live.length; file++) {
-        const need = this.step(block.instrs[i], i, file);
-        if (need > peak[file]) peak[file] = need;
-        if (demand) demand[i * live.length + file] = need;
-      }
-    }
+    for (let i = 0; i < block.instrs.length; i++) this.step(block.instrs[i], i, demand);
   }
 
-  private step({ defs, uses, effects }: MachineInstr<D>, index: number, file: number): number {
-    const { lastUse } = this;
+  private step({ defs, uses, effects }: MachineInstr<D>, index: number, demand: Int32Array | undefined): void {
+    const { lastUse, live, killed, defined, peak, peakWithoutReuse } = this;
     const { fileOf } = this.fn;
-    let killed = 0;
-    let defined = 0;
-    let unused = 0;
     for (let i = 0; i < uses.length; i++) {
       const use = uses[i];
-      if (isValue(use) && lastUse[use] === index && fileOf[use] === file && uses.indexOf(use) === i) killed++;
+      if (!isValue(use) || lastUse[use] !== index) continue;
+      let first = 0;
+      while (uses[first] !== use) first++;
+      if (first === i) killed[fileOf[use]]++;
     }
-    for (const def of defs) {
-      if (!isValue(def) || fileOf[def] !== file) continue;
-      defined++;
-      if (lastUse[def] === NEVER_USED) unused++;
+    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) defined[fileOf[defs[i]]]++;
+    for (let file = 0; file < live.length; file++) {
+      const withoutReuse = live[file] + defined[file];
+      const need = withoutReuse - (effects & Effect.earlyClobber ? 0 : Math.min(defined[file], killed[file]));
+      if (withoutReuse > peakWithoutReuse[file]) peakWithoutReuse[file] = withoutReuse;
+      if (need > peak[file]) peak[file] = need;
+      if (demand) demand[index * live.length + file] = need;
+      live[file] = withoutReuse - killed[file];
+      killed[file] = defined[file] = 0;
     }
-    const before = this.live[file];
-    this.live[file] = before - killed + defined - unused;
-    if (before + defined > this.peakWithoutReuse[file]) this.peakWithoutReuse[file] = before + defined;
-    return before + (effects & Effect.earlyClobber ? defined : Math.max(0, defined - killed));
+    for (let i = 0; i < defs.length; i++)
+      if (isValue(defs[i]) && lastUse[defs[i]] === NEVER_USED) live[fileOf[defs[i]]]--;
   }
 }
 

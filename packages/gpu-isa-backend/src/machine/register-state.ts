@@ -6,6 +6,7 @@ const BLOCKED = -2;
 /** Which value is in which register at one point of the program, and the moves that the next instruction needs. */
 export class RegisterState<D> {
   readonly owner: Int32Array;
+  private readonly emptyOwners: Int32Array;
   /** Where each value is, or last was; -1 before its definition. */
   readonly registerOf: Int16Array;
   /** For each file, the end of the registers that can be used at no cost. */
@@ -29,19 +30,23 @@ export class RegisterState<D> {
     peakDemand: readonly number[],
   ) {
     const count = registerCount(fn.files);
-    this.owner = new Int32Array(count);
+    // One allocation serves all the tables of registers. Typed arrays are slow to make.
+    const tables = new Int32Array(5 * count).fill(-1);
+    const table = (index: number): Int32Array => tables.subarray(index * count, (index + 1) * count);
+    this.owner = table(0);
+    this.emptyOwners = table(1);
+    for (const file of fn.files) for (const register of file.reserved) this.emptyOwners[register] = BLOCKED;
     this.registerOf = new Int16Array(fn.valueCount).fill(-1);
     this.hardEnd = fn.files.map((file) => file.first + file.count);
     this.softEnd = fn.files.map((file, i) => file.first + Math.min(file.count, peakDemand[i] + file.slack));
     this.usedEnd = fn.files.map((file) => file.first);
-    this.lockedAt = new Int32Array(count).fill(-1);
-    this.freedAt = new Int32Array(count).fill(-1);
-    this.wantedUntil = new Int32Array(count).fill(-1);
+    this.lockedAt = table(2);
+    this.freedAt = table(3);
+    this.wantedUntil = table(4);
   }
 
   clear(): void {
-    this.owner.fill(FREE);
-    for (const file of this.fn.files) for (const register of file.reserved) this.owner[register] = BLOCKED;
+    this.owner.set(this.emptyOwners);
   }
 
   place(value: number, register: number): void {

@@ -10,10 +10,12 @@ const windowSize = 160;
 const maxCandidates = 24;
 /** How many instructions may move up along with one load. */
 const maxCompanions = 32;
+/** Demand this close to a file's size may spill once results cannot overlap operands. */
+const widestResult = 16;
 /** How often to look ahead, when no stall calls for it. */
 const lookaheadInterval = 16;
 
-/** @param goal For each file, the demand that early loads may not raise any instruction's above. */
+/** @param goal For each file, how high early loads may raise the demand, unless other code needs more anyway. */
 export function scheduleLoads<D>(fn: MachineFunction<D>, liveness: Liveness, goal: readonly number[]): void {
   const scheduler = new Scheduler(fn, liveness, goal);
   for (const block of fn.blocks) {
@@ -161,9 +163,12 @@ class Scheduler<D> {
     const load = group[group.length - 1];
     for (let file = 0; file < goal.length; file++) {
       if (growth[file] <= 0) continue;
+      const { count, reserved } = this.fn.files[file];
+      const peak = this.meter.peak[file];
+      const limit = peak + widestResult < count - reserved.length ? Math.max(goal[file], peak) : goal[file];
       for (let i = this.cursor; i < load; i++) {
         const passed = !this.issued[i] && !group.includes(i);
-        if (passed && demand[i * goal.length + file] + growth[file] > goal[file]) return false;
+        if (passed && demand[i * goal.length + file] + growth[file] > limit) return false;
       }
     }
     for (let file = 0; file < goal.length; file++) {

@@ -1,7 +1,7 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { alignUp, CompileError } from '@tepui/core';
 import { allocateRegisters, checkAllocation, computeLiveness, isolateOperands } from '../machine/index.js';
-import { measureDemand, scheduleLoads, spill, type Spills } from '../machine/index.js';
+import { measureDemand, scheduleLoads, spill, type Liveness, type Spills } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Reserved } from './finish/emit.js';
 import { vgpr } from './isa/index.js';
@@ -10,10 +10,11 @@ import { isReduction } from './ssa/pseudo.js';
 
 const minRegisters = 32;
 const allVgprs = 256;
-/** Loads are issued early while the shader stays within this many VGPRs, or within what it needs anyway. */
-const freeVgprs = 24;
+/** Loads are issued early while this many VGPRs are enough. Up to 96 would still allow every wave. */
+const freeVgprs = 40;
 /** Room for aligning tuples. */
 const spareSgprs = 12;
+const spareVgprs = 8;
 
 export interface Allocated extends Reserved {
   readonly vgprs: number;
@@ -24,17 +25,25 @@ export interface Allocated extends Reserved {
 const limit = (wanted: number | undefined, most: number): number =>
   Math.max(minRegisters, Math.min(wanted ?? most, most));
 
-export function schedule(program: Program, options: Rdna3Options): void {
+/** Returns the liveness, which scheduling does not change. */
+export function schedule(program: Program, options: Rdna3Options): Liveness {
   isolateOperands(program);
   const liveness = computeLiveness(program);
-  const { peak } = measureDemand(program, liveness);
-  const vgprs = Math.min(Math.max(freeVgprs, peak[VGPR]), limit(options.maxVgprs, allVgprs) - 8);
-  scheduleLoads(program, liveness, [limit(options.maxSgprs, allocatableSgprs) - spareSgprs, vgprs]);
+  const [sgprs, vgprs] = [limit(options.maxSgprs, allocatableSgprs), limit(options.maxVgprs, allVgprs)];
+  program.files = registerFiles(sgprs, vgprs);
+  scheduleLoads(program, liveness, [sgprs - spareSgprs, Math.min(freeVgprs, vgprs - spareVgprs)]);
+  return liveness;
 }
 
-export function allocate(program: Program, options: Rdna3Options, scratchSize: number, validate: boolean): Allocated {
+export function allocate(
+  program: Program,
+  known: Liveness,
+  options: Rdna3Options,
+  scratchSize: number,
+  validate: boolean,
+): Allocated {
   const sgprs = limit(options.maxSgprs, allocatableSgprs);
-  let liveness = computeLiveness(program);
+  let liveness = known;
   let demand = measureDemand(program, liveness);
   const spillIfNeeded = (file: number, count: number): Spills => {
     if (demand.peakWithoutReuse[file] <= count) return { values: 0, slots: 0 };

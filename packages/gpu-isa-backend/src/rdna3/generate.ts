@@ -33,8 +33,10 @@ export function generate(
   phase('rdna3 optimize', () => optimize(program));
   const layout = selected.selection.args.layOut();
   phase('rdna3 legalize', () => legalize(program));
-  phase('rdna3 schedule', () => schedule(program, options));
-  const allocated = phase('rdna3 allocate', () => allocate(program, options, shader.info.scratchSize ?? 0, validate));
+  const liveness = phase('rdna3 schedule', () => schedule(program, options));
+  const allocated = phase('rdna3 allocate', () =>
+    allocate(program, liveness, options, shader.info.scratchSize ?? 0, validate),
+  );
   const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
   phase('rdna3 dual issue', () => formDualIssuePairs(code));
   phase('rdna3 waits', () => insertWaits(code));
@@ -45,12 +47,15 @@ export function generate(
 
   const launch = describeLaunch(selected, layout, allocated, reflection);
   const { stage } = shader;
+  let statistics: Record<string, number> | undefined;
   const notes = (): Uint8Array => new TextEncoder().encode(JSON.stringify({ launch, reflection }));
   return {
     stage,
     code: new Uint8Array(words.buffer, words.byteOffset, words.byteLength),
     launch,
-    statistics: statisticsOf(list, words.byteLength, allocated),
+    get statistics() {
+      return (statistics ??= statisticsOf(list, words.byteLength, allocated));
+    },
     assembly: () => print(list, `.L${stage}_`),
     elf: () => writeElf([{ name: `${stage}_main`, code: words }], [{ name: '.tepui.launch', bytes: notes() }]),
   };
@@ -59,9 +64,9 @@ export function generate(
 /** Removing a branch leaves changes of `exec` dead, and removing those may leave another branch with nothing to skip. */
 function tidy(emitted: Code): Code {
   let code = emitted;
-  for (let round = 0; round < 3 && (round === 0 || code.length > 1); round++) {
+  for (let round = 0; round < 3; round++) {
     code = simplifyBranches(code);
-    peephole(code);
+    if (!peephole(code) || code.length === 1) break;
   }
   shorten(code);
   return code;

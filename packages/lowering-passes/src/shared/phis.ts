@@ -26,7 +26,8 @@ export function resolvePhis(block: Block, predecessor: Block): void {
 
 export function splitVectorPhis(shader: Shader): boolean {
   return rewriteInstrs(shader, 'phi', (b, phi) => {
-    if (phi.components === 1) return undefined;
+    // No instruction could gather more than four channels again.
+    if (phi.components === 1 || phi.components > 4) return undefined;
     const channels = Array.from({ length: phi.components }, (_, channel) => {
       const scalar = b.phi(1, phi.bitSize, phi.block);
       for (let i = 0; i < phi.srcCount; i++) {

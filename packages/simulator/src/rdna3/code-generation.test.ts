@@ -1,4 +1,5 @@
 /** The RDNA3 back end against the interpreter. */
+import { compile } from '@tepui/compiler';
 import { describe, expect, test } from 'vitest';
 import { runBothWays, untouched } from './test-support/differential.js';
 import { randomProgram } from './test-support/random-program.js';
@@ -113,6 +114,35 @@ const fragmentCases = {
   'demoted lanes still give derivatives': 'if ((a & 8) != 0) demote; colour.x = coarsely(dFdxFine(place.x * place.x)); data[i + 64] = uint(helperInvocationEXT());',
   'a discard ends an endless loop': 'colour.x = coarsely(dFdx(place.x)); for (uint n = a & 7; n != 3; n++) if (n > 3) discard; colour.y = coarsely(place.y);',
 };
+
+test('a loop that only discards leave', () => {
+  expect(expectAgreement(fragment('for (;; a++) { data[i + 64] = a; if ((a & 3) == 0) discard; }')).wrote).toBe(true);
+});
+
+test.each(['vert', 'frag', 'comp'])('a %s shader that never ends still compiles', (stage) => {
+  const size = stage === 'comp' ? 'layout(local_size_x = 1) in;' : '';
+  const text = `${preamble} ${size} void main() { for (;;) data[0]++; }`;
+  const [shader] = compile({ sources: [{ name: `endless.${stage}`, text }], validate: true }).shaders;
+  expect(shader.assembly()).toContain('s_branch');
+});
+
+test('a sparse sample takes only its own addresses, and may leave a loop whole', () => {
+  const text = `#version 450
+    #extension GL_ARB_sparse_texture2 : require
+    layout(binding = 0) uniform sampler2D picture; layout(location = 0) out vec4 colour;
+    void main() {
+      for (float lod = 0; !sparseTexelsResidentARB(sparseTextureLodARB(picture, gl_FragCoord.xy, lod, colour)); lod++);
+    }`;
+  const [shader] = compile({ sources: [{ name: 'a.frag', text }], validate: true }).shaders;
+  expect(shader.assembly()).toMatch(/image_sample_l .* tfe/);
+});
+
+test('a geometry shader is refused', () => {
+  const text = '#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }';
+  expect(() => compile({ sources: [{ name: 'a.geom', text }] })).toThrow(
+    'a.geom: error: a geometry shader is not supported by the rdna3 target',
+  );
+});
 
 test.each(Object.entries(fragmentCases))('fragment: %s', (_, body) => {
   expect(expectAgreement(fragment(body)).wrote).toBe(true);

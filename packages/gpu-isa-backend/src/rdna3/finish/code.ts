@@ -36,7 +36,10 @@ const runsForEachLane = ({ unit }: Opcode): boolean => unit !== 'salu' && unit !
 /** Adds the code of each register that an instruction reads to `out`, EXEC and SCC included. */
 export function registersRead(instruction: Instruction, out: number[] = []): number[] {
   const { op: opcode, addresses, dual } = instruction;
-  for (let i = 0; i < opcode.sources.length; i++) addRange(out, instruction.source(i), operandWidth(instruction, i));
+  const { sources, unit } = opcode;
+  for (let i = 0; i < sources.length; i++) {
+    addRange(out, instruction.source(i), unit === 'vmem' ? operandWidth(instruction, i) : (sources[i]?.dwords ?? 0));
+  }
   if (addresses) out.push(...addresses);
   if (has(opcode, Property.readsDst)) addRange(out, instruction.dst, resultWidth(instruction));
   if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) out.push(EXEC);

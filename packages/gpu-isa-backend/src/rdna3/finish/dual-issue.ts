@@ -129,6 +129,6 @@ export function formDualIssuePairs(code: Code): void {
     nodes.forEach((node, at) => {
       if (node && node.forms.length > 0) pairer.pair(nodes, at, node);
     });
-    code[index] = nodes.flatMap((node) => node?.instruction ?? []);
+    code[index] = nodes.filter((node) => node !== undefined).map((node) => node.instruction);
   });
 }

@@ -24,16 +24,17 @@ const maxScratchOffset = 4095;
 /** Each block gives two: its code with any conditional branch, and then its jump. */
 export function emit(program: Program, reserved: Reserved): Code {
   const emitter = new Emitter(program, reserved);
-  return program.blocks.flatMap((block) => {
+  const code: Code = [];
+  for (const block of program.blocks) {
     const out: Instruction[] = (emitter.out = []);
     for (const instr of block.instrs) emitter.emit(instr);
     const successors = block.successors[Cfg.linear];
-    if (successors.length === 0) return [out, [new Instruction(op.s_endpgm)]];
     if (successors.length > 1) out[out.length - 1].target = 2 * successors[0].index;
-    const jump = new Instruction(op.s_branch);
-    jump.target = 2 * successors[successors.length - 1].index;
-    return [out, [jump]];
-  });
+    const jump = new Instruction(successors.length > 0 ? op.s_branch : op.s_endpgm);
+    if (successors.length > 0) jump.target = 2 * successors[successors.length - 1].index;
+    code.push(out, [jump]);
+  }
+  return code;
 }
 
 class Emitter {
@@ -143,7 +144,7 @@ class Emitter {
     } else this.out.push(data);
   }
 
-  private fillRegisters({ data, defs, uses, defRegisters, useRegisters, defWidths, useWidths }: Instr): void {
+  private fillRegisters({ data, defs, uses, defRegisters, useRegisters, defWidths, useWidths, tied }: Instr): void {
     const result = (at: number): number => (isPinned(defs[at]) ? pinnedRegister(defs[at]) : defRegisters[at]);
     if (defs.length > 0) data.dst = result(0);
     if (data.op.sdst) data.sdst = result(defWidths?.[0] ?? 1);
@@ -153,11 +154,8 @@ class Emitter {
     for (let index = 0; index < count; start += useWidths?.[index] ?? 1, index++) {
       this.setSource(data, index, uses[start], useRegisters[start]);
     }
-    if (isImage)
-      data.addresses = useRegisters.slice(
-        start,
-        (useWidths ?? []).reduce((sum, width) => sum + width, 0),
-      );
+    // A sparse load's last operand is only the initial value of its result.
+    if (isImage) data.addresses = useRegisters.slice(start, tied > start ? tied : undefined);
     if (data.op.unit === 'salu' || data.op.unit === 'smem') data.imm = data.op.format === 'SOPK' ? data.imm : 0;
   }
 }

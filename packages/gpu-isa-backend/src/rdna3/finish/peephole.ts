@@ -43,7 +43,8 @@ const withoutSaving = new Map<Opcode, Opcode>([
   [op.s_and_not0_saveexec_b32, op.s_and_not1_b32],
 ]);
 
-export function peephole(code: Code): void {
+/** Returns whether it removed anything. */
+export function peephole(code: Code): boolean {
   const liveIn = code.map(() => new ScalarSet());
   const liveOut = (index: number): ScalarSet => {
     const live = new ScalarSet();
@@ -59,10 +60,14 @@ export function peephole(code: Code): void {
       if (liveIn[index].addAll(live)) changed = true;
     }
   }
+  let removed = false;
   for (let index = code.length - 1; index >= 0; index--) {
+    const { length } = code[index];
     liveIn[index] = liveOut(index);
     code[index] = dropRepeatedTests(tidy(code[index], liveIn[index]));
+    removed ||= code[index].length < length;
   }
+  return removed;
 }
 
 /** Consumes `block` from its end, and leaves `live` as it is at the start. */

@@ -10,6 +10,16 @@ const latencies: Partial<Record<Unit, number>> = { vmem: 320, smem: 60, ds: 40, 
 
 const widthOf = (operands: Operands): number => (typeof operands === 'number' ? 1 : operands.length);
 
+/** Several times as fast as `flat`. */
+function flatten(list: readonly Operands[]): Operand[] {
+  const words: Operand[] = [];
+  for (const operands of list) {
+    if (typeof operands === 'number') words.push(operands);
+    else for (let i = 0; i < operands.length; i++) words.push(operands[i]);
+  }
+  return words;
+}
+
 /** A list of the source. What is built in it can be used again for as long as it is open. */
 export interface Scope {
   open: boolean;
@@ -46,7 +56,7 @@ export class Builder {
   }
 
   emit(opcode: Opcode, defs: readonly Operands[], uses: readonly Operands[], effects = 0): Instr {
-    const instr = new MachineInstr(Kind.target, new Instruction(opcode), defs.flat(), uses.flat());
+    const instr = new MachineInstr(Kind.target, new Instruction(opcode), flatten(defs), flatten(uses));
     if (instr.defs.length !== defs.length) instr.defWidths = defs.map(widthOf);
     if (instr.uses.length !== uses.length) instr.useWidths = uses.map(widthOf);
     instr.effects = effects;

@@ -53,12 +53,15 @@ export class ControlFlow {
     this.joinSkips(outer);
   }
 
-  /** Returns whether the end can be reached: a shader may loop for ever. */
-  selectBody(): boolean {
+  selectBody(): void {
     const { s } = this;
     if (s.survey.terminatesInLoop) s.b.control(op.s_mov_b32, terminatedLanes, s.b.zero);
     this.list(s.shader.entry.body);
-    return this.lanesArrive;
+    if (this.lanesArrive) return;
+    // Every lane is discarded, or loops for ever. The epilogue then has nothing to export.
+    s.io.locations.clear();
+    s.io.builtins.clear();
+    if (!this.waveArrives) this.begin([], []);
   }
 
   private get tail(): Tail {
@@ -162,7 +165,7 @@ export class ControlFlow {
     if (place !== s.survey.wholeQuadsUntil || !s.tracksLiveLanes || !this.lanesArrive) return;
     s.b.control(op.s_and_b32, exec, exec, liveLanes);
     s.wholeQuads = false;
-    if (s.survey.discards && s.survey.hasLoops) this.skipIfNoLanes();
+    if (s.survey.discards) this.skipIfNoLanes();
   }
 
   private jump(from: NirBlock, kind: 'break' | 'continue' | 'return'): void {

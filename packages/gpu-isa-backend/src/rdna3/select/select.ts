@@ -68,21 +68,18 @@ export function select(
     const words = wordsOf(instr);
     if (words) s.define(instr, words);
   });
-  const selectBody = (): void => {
-    if (!flow.selectBody()) throw s.unsupported('a shader that can never end');
-  };
 
   const exports: { vertex?: VertexExports; fragment?: FragmentExports } = {};
-  if (shader.stage === 'compute') selectBody();
+  if (shader.stage === 'compute') flow.selectBody();
   else if (shader.stage === 'fragment') {
     startFragmentShader(s);
-    selectBody();
+    flow.selectBody();
     exports.fragment = finishFragmentShader(s);
   } else if (shader.stage === 'vertex') {
     startVertexShader(s, flow);
     flow.unlessNoLanes(() => {
       fetch = new VertexFetch(s);
-      selectBody();
+      flow.selectBody();
       exports.vertex = finishVertexShader(s, wanted);
     });
   } else throw s.unsupported(`a ${shader.stage} shader`);

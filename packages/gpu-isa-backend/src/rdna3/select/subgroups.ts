@@ -34,10 +34,17 @@ function laneWithinQuad(s: Selection, lane: Value, own: number): number | undefi
   return bits >>> 2 === 0 ? (lane.op.name === 'ior' ? inner | bits : inner ^ bits) : undefined;
 }
 
+function readLane(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const { b } = s;
+  const word = s.word(instr.src(1));
+  const lane = b.bitsOf(word) === undefined ? b.toScalar(word) : b.field(word, 0, 5);
+  return moveWords(s, instr, (source) => b.alu(op.v_readlane_b32, source, lane));
+}
+
 function shuffle(s: Selection, instr: IntrinsicInstr): Operand[] {
   const { b } = s;
   const lane = s.word(instr.src(1));
-  if (b.isScalar(lane)) return moveWords(s, instr, (word) => b.alu(op.v_readlane_b32, word, lane));
+  if (b.isScalar(lane)) return readLane(s, instr);
   const [p, q, r, t] = [0, 1, 2, 3].map((own) => laneWithinQuad(s, instr.src(1), own) ?? -1);
   if (p >= 0) return moveWords(s, instr, (word) => b.dpp(op.v_mov_b32, quadPerm(p, q, r, t), word));
   const address = b.alu(op.v_lshlrev_b32, b.constant(2), lane);
@@ -127,10 +134,7 @@ export const subgroupSelectors = {
       .fill(s.b.zero)
       .with(0, s.b.alu(op.s_and_b32, exec, s.word(instr.src(0)))),
   read_first_invocation: (s, instr) => moveWords(s, instr, (word) => s.b.toScalar(word)),
-  read_invocation: (s, instr) => {
-    const lane = s.b.toScalar(s.word(instr.src(1)));
-    return moveWords(s, instr, (word) => s.b.alu(op.v_readlane_b32, word, lane));
-  },
+  read_invocation: readLane,
   shuffle,
   reduce: combineLanes(pseudo.reduce),
   inclusive_scan: combineLanes(pseudo.inclusiveScan),

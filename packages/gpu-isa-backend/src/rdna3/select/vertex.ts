@@ -207,7 +207,7 @@ export function finishVertexShader(s: Selection, wanted: readonly Varying[] | un
       parameters.map(([, words]) => words),
     );
 
-  if (s.options.multiview) io.builtins.set('layer', [s.args.get('view-index')]);
+  if (s.options.multiview && io.builtins.size > 0) io.builtins.set('layer', [s.args.get('view-index')]);
   const names = ['point_size', 'primitive_shading_rate', 'layer', 'viewport_index'] as const;
   const [size, rate, layer, viewport] = names.map((name) => io.builtins.get(name)?.[0] ?? ABSENT);
   const place =

@@ -72,21 +72,24 @@ function productAt(defUse: DefUse, addition: Instr, side: number): Instr | undef
 
 function fuse(defUse: DefUse, addition: Instr, fusible: Uint8Array): void {
   const { data, uses } = addition;
-  const candidates = [0, 1].flatMap((side) => {
-    const product = isValue(uses[side]) && fusible[uses[side]] ? productAt(defUse, addition, side) : undefined;
-    return product && fitsConstantBus(defUse.program, [...product.uses, uses[1 - side]]) ? [{ side, product }] : [];
-  });
-  // Of two products, the one with fewer uses is likelier to go; else the later one, which keeps a chain in order.
-  candidates.sort((a, b) => defUse.count(uses[a.side]) - defUse.count(uses[b.side]) || uses[b.side] - uses[a.side]);
+  let side = -1;
+  let product: Instr | undefined;
+  for (let at = 0; at < 2; at++) {
+    const candidate = isValue(uses[at]) && fusible[uses[at]] ? productAt(defUse, addition, at) : undefined;
+    if (!candidate || !fitsConstantBus(defUse.program, [candidate.uses[0], candidate.uses[1], uses[1 - at]])) continue;
+    // Of two products, the one with fewer uses is likelier to go; else the later one, which keeps a chain in order.
+    if (product && (defUse.count(uses[0]) - defUse.count(uses[1]) || uses[1] - uses[0]) < 0) continue;
+    side = at;
+    product = candidate;
+  }
   const form = fusedForms.get(data.op);
-  if (candidates.length === 0 || !form) return;
-  const { side, product } = candidates[0];
+  if (!product || !form) return;
   const absolute = (data.abs >> side) & 1;
   const neg = (absolute ? 0 : product.data.neg) ^ ((data.neg >> side) & 1);
   data.neg = neg | (((data.neg >> (1 - side)) & 1) << 2);
   data.abs = (absolute ? 3 : product.data.abs) | (((data.abs >> (1 - side)) & 1) << 2);
   data.op = form.fused;
-  defUse.setUses(addition, [...product.uses, uses[1 - side]]);
+  defUse.setUses(addition, [product.uses[0], product.uses[1], uses[1 - side]]);
 }
 
 function apply(defUse: DefUse, outer: Instr, [, innerOp, result, order]: Rule): boolean {
@@ -114,10 +117,11 @@ function apply(defUse: DefUse, outer: Instr, [, innerOp, result, order]: Rule): 
 function fitsConstantBus(program: Program, uses: readonly Operand[]): boolean {
   let scalars = 0;
   let literals = 0;
-  uses.forEach((use, i) => {
-    if (inVgpr(program, use) || uses.indexOf(use) !== i) return;
+  for (let i = 0; i < uses.length; i++) {
+    const use = uses[i];
+    if (inVgpr(program, use) || uses.indexOf(use) !== i) continue;
     if (!isConstant(use)) scalars++;
     else if (constant32(program.bitsOf(use)) === LITERAL) literals++;
-  });
+  }
   return literals <= 1 && scalars + literals <= 2;
 }

@@ -47,7 +47,8 @@ export const terminatedLanes = pinned(TERMINATED_SGPR);
 
 /** The scalar file ends with `vcc_lo`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
 export function registerFiles(sgprs: number, vgprs: number): RegisterFile[] {
-  const reserved = Array.from({ length: VCC - sgprs }, (_, i) => sgprs + i);
+  const reserved: number[] = [];
+  for (let register = sgprs; register < VCC; register++) reserved.push(register);
   return [
     { name: 's', first: 0, count: VCC + 1, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC },
     { name: 'v', first: VGPR0, count: vgprs, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 2 },

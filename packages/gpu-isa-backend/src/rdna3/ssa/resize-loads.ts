@@ -104,7 +104,11 @@ function mergeScalarLoads(defUse: DefUse, block: Block): void {
       else group.copies.push(defUse.program.copy(def, loaded));
     }
   });
-  block.instrs = placed.flatMap((item) => ('words' in item ? [...coveringLoads(defUse, item), ...item.copies] : item));
+  block.instrs = [];
+  for (const item of placed) {
+    if (item instanceof MachineInstr) block.instrs.push(item);
+    else block.instrs.push(...coveringLoads(defUse, item), ...item.copies);
+  }
 }
 
 /** The `imm` of a scalar load of a descriptor. */
