@@ -1,6 +1,11 @@
 import type { Diagnostic, FrontEnd } from '@tepui/core';
 import { compileGlsl, compileGlslProgram, glslIr, glslToNir, preprocessGlsl, type GlslSource } from '@tepui/glsl-ir';
-import { earlyLowering, lowerSharedReference, lowerUboReference } from '@tepui/lowering-passes/glsl';
+import {
+  channelExpressions,
+  earlyLowering,
+  lowerSharedReference,
+  lowerUboReference,
+} from '@tepui/lowering-passes/glsl';
 import type { ReadOptions, Source } from '../options.js';
 import { textOf } from './detect.js';
 import type { Language } from './language.js';
@@ -12,7 +17,7 @@ function glslSource(source: Source): GlslSource {
 }
 
 export const glslLanguage: Language = {
-  passes: [lowerSharedReference, lowerUboReference],
+  passes: [channelExpressions, lowerSharedReference, lowerUboReference],
   presets: new Map([['early-lowering', earlyLowering]]),
   read(sources, options) {
     const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), options);

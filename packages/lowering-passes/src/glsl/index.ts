@@ -1,4 +1,5 @@
-/** The passes over GLSL IR. They lower memory access before translation to NIR, as Mesa did in 2015. */
+/** The passes over GLSL IR. They do before translation to NIR what Mesa did there in 2015. */
+export { channelExpressions } from './channel-expressions.js';
 export { lowerSharedReference } from './lower-shared-reference.js';
 export { lowerUboReference } from './lower-ubo-reference.js';
 export { earlyLowering } from './presets.js';

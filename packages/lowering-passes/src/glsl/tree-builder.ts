@@ -87,8 +87,9 @@ export class TreeBuilder {
 
   /** Calls the overload whose parameters have exactly the operands' scalar or vector types. */
   builtin(name: string, ...operands: Expression[]): Expression {
-    const signature = builtinOverloads(name).find(({ parameters }) =>
-      parameters.every(({ type }, i) => type === operands.at(i)?.type),
+    const signature = builtinOverloads(name).find(
+      ({ parameters }) =>
+        parameters.length === operands.length && parameters.every(({ type }, i) => type === operands[i].type),
     );
     if (!signature) throw new TypeError(`${name} has no overload for these operands`);
     return { kind: 'builtin-call', type: signature.returnType, location: this.location, signature, operands };

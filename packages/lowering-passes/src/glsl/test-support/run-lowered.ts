@@ -8,11 +8,11 @@ import { earlyLowering } from '../presets.js';
 const frontEnd = { name: 'GLSL', ir: glslIr, mayProduce: () => true };
 
 /**
- * Runs a compute shader as it is, and after `early-lowering`, and expects the same of both. `contents` has the words of
+ * Runs a compute shader as it is, and after `before` and `early-lowering`, and expects the same of both. `contents` has the words of
  * each buffer, by binding and then by array index. Returns the words afterwards, and the lowered shader.
  */
-export function runLowered(source, contents) {
-  const [plain, lowered] = [[], earlyLowering()].map((steps) => {
+export function runLowered(source, contents, before = []) {
+  const [plain, lowered] = [[], [...before, ...earlyLowering()]].map((steps) => {
     const text = `#version 460\nlayout(local_size_x = 1) in;\n${source}`;
     const { shaders } = compileGlslProgram([{ name: 'test.comp', text }], { api: 'vulkan' });
     new Pipeline(steps, { frontEnd }).run(glslIr, shaders, { validate: true });
