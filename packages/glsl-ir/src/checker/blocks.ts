@@ -62,7 +62,10 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   for (const member of members) checkMember(c, member, storage);
   const key = `${storage} ${name.text}`;
   const earlier = c.unit.blocks.get(key) ?? c.scopes.find(name.text) ?? c.unit.functions.get(name.text)?.[0];
-  if (q.item('buffer_reference')) return defineReference(c, declaration);
+  if (q.item('buffer_reference')) {
+    defineReference(c, declaration);
+    return;
+  }
   if (earlier) refuseRedeclaration(c, name, earlier.location);
   const isIo = storage === 'in' || storage === 'out';
   c.unit.blocks.set(key, isIo ? declareIoBlock(c, declaration, storage) : declareMemoryBlock(c, declaration, storage));

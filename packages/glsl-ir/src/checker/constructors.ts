@@ -58,7 +58,8 @@ function checkComponents(c: Context, at: Token, type: NumericType, operands: rea
     if (given >= needed) c.fail(location, `too many arguments for the constructor of ${quoted(type)}`);
     if (type.kind === 'matrix' && part.kind === 'matrix') {
       if (operands.length > 1) c.fail(location, 'a matrix that constructs a matrix must be the only argument');
-      return c.require(features.matrixFromMatrix, at);
+      c.require(features.matrixFromMatrix, at);
+      return;
     }
     given += part.rows * part.columns;
   }

@@ -16,16 +16,22 @@ export function obeyDirective(c: Context, directive: Directive, inFunction: bool
 function obeyExtension(c: Context, { name: directive, operands, index }: Directive): void {
   const [name, colon, behaviour] = operands;
   if (operands.length !== 4 || name.kind !== 'identifier' || colon.kind !== ':') {
-    return c.error(directive, "expected '#extension name : behaviour'");
+    c.error(directive, "expected '#extension name : behaviour'");
+    return;
   }
   if (!behaviours.includes(behaviour.text)) {
-    return c.error(behaviour, `unknown behaviour '${behaviour.text}'`, `the behaviours are ${behaviours.join(', ')}`);
+    c.error(behaviour, `unknown behaviour '${behaviour.text}'`, `the behaviours are ${behaviours.join(', ')}`);
+    return;
   }
   if (index > 0) c.reporter.tolerate(directive, "'#extension' should come before all declarations");
   c.builtinOverloads.clear();
-  if (name.text !== 'all') return setBehaviour(c, name, behaviour.text);
+  if (name.text !== 'all') {
+    setBehaviour(c, name, behaviour.text);
+    return;
+  }
   if (behaviour.text === 'require' || behaviour.text === 'enable') {
-    return c.error(behaviour, `'all' takes only 'warn' and 'disable'`);
+    c.error(behaviour, `'all' takes only 'warn' and 'disable'`);
+    return;
   }
   for (const extension of extensionNames()) {
     const gate = extensionGate(extension, c.options.extensions);
@@ -35,7 +41,10 @@ function obeyExtension(c: Context, { name: directive, operands, index }: Directi
 
 function setBehaviour(c: Context, name: Token, behaviour: string): void {
   const gate = extensionGate(name.text, c.options.extensions);
-  if (gate && c.has(gate)) return switchExtension(c, name.text, behaviour);
+  if (gate && c.has(gate)) {
+    switchExtension(c, name.text, behaviour);
+    return;
+  }
   const subject = `extension '${name.text}'`;
   const message = gate ? c.refusal(subject, gate) : `${subject} is not supported`;
   const hint = gate ? undefined : didYouMean(nearestName(name.text, extensionNames()));

@@ -24,14 +24,22 @@ export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument:
   const row = layoutNames().get(name);
   if (!row) {
     const near = nearestName(name, layoutNames().keys());
-    return c.error(token, `unknown layout qualifier '${token.text}'`, didYouMean(near));
+    c.error(token, `unknown layout qualifier '${token.text}'`, didYouMean(near));
+    return;
   }
-  if (!c.has(row.gate)) return c.error(token, c.refusal(`the layout qualifier '${name}'`, row.gate));
+  if (!c.has(row.gate)) {
+    c.error(token, c.refusal(`the layout qualifier '${name}'`, row.gate));
+    return;
+  }
   if (row.takesValue !== (argument !== undefined)) {
-    return c.error(token, `the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`);
+    c.error(token, `the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`);
+    return;
   }
   const value = argument && constantInteger(c, argument, `the value of '${name}'`);
-  if (value !== undefined && value < 0) return c.error(token, `'${name}' cannot be negative`);
+  if (value !== undefined && value < 0) {
+    c.error(token, `'${name}' cannot be negative`);
+    return;
+  }
   if (q.item(name) && !alwaysRepeatable.includes(name)) c.require(features.repeatedLayoutNames, token);
   q.layout.push({ name, token, value });
 }

@@ -55,6 +55,16 @@ export function sizePerVertexArray(c: Context, variable: Variable): void {
   if (problem) c.fail(location, problem);
 }
 
+// prettier-ignore
+export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
+  localSize: 'the workgroup size', localSizeIds: 'the workgroup size', inputPrimitive: 'the input primitive',
+  outputPrimitive: 'the output primitive', maxVertices: "'max_vertices'", invocations: "'invocations'",
+  vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
+  earlyFragmentTests: "'early_fragment_tests'", postDepthCoverage: "'post_depth_coverage'",
+  originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
+  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'",
+};
+
 /** Sets a field of the stage's layout, which every declaration must agree on. */
 export function setLayout<Key extends keyof StageLayout>(
   c: Context,
@@ -62,8 +72,8 @@ export function setLayout<Key extends keyof StageLayout>(
   value: StageLayout[Key],
   at: SourceLocation,
 ): void {
-  const [earlier, now] = [c.unit.layout[key], value].map((setting) => setting && String(setting));
-  if (earlier !== undefined && earlier !== now) c.error(at, `this says ${now}, but an earlier layout said ${earlier}`);
+  const differs = key in c.unit.layout && String(c.unit.layout[key]) !== String(value);
+  if (differs) c.error(at, `this disagrees with an earlier layout on ${layoutWords[key]}`);
   else c.unit.layout[key] = value;
 }
 
@@ -97,7 +107,10 @@ export function declareDefaults(c: Context, q: Qualifiers, at: Token): void {
   if (!c.atGlobalScope) c.fail(q.words[0], `'layout(...) ${storage};' is not allowed inside a function`);
   allowOnly(c, q, ['layout', 'storage'], `'layout(...) ${storage};'`);
   checkLayoutPlace(c, q, `${storage}-default`);
-  if (storage === 'uniform' || storage === 'buffer') return setBlockDefaults(c, q, storage);
+  if (storage === 'uniform' || storage === 'buffer') {
+    setBlockDefaults(c, q, storage);
+    return;
+  }
   setStageLayout(c, q, storage);
   if (storage === 'out') {
     c.defaults.stream = streamOf(c, q) ?? c.defaults.stream;
@@ -150,7 +163,7 @@ function setLocalSize(c: Context, q: Qualifiers): void {
   if (ids.some(Boolean)) layout.localSizeIds = ids.map((item, axis) => item?.value ?? layout.localSizeIds?.[axis]);
   else if (!sizes.some(Boolean)) return;
   const [x, y, z] = sizes.map((item, axis) => item?.value ?? earlier?.[axis] ?? 1);
-  if (earlier?.every((size, axis) => size === 1 || size === [x, y, z][axis])) layout.localSize = undefined;
+  if (earlier?.every((size, axis) => size === 1 || size === [x, y, z][axis])) delete layout.localSize;
   const most = c.limits.vector('gl_MaxComputeWorkGroupSize');
   sizes.forEach((item, axis) => {
     if (item?.value === undefined || (item.value > 0 && item.value <= most[axis])) return;

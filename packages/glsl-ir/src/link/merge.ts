@@ -1,6 +1,7 @@
 /** Merges the globals and the layouts of a stage's sources. */
 import type { Stage } from '@tepui/core';
 import { memberName } from '../checker/names.js';
+import { layoutWords } from '../checker/stage-layout.js';
 import type { InterfaceBlock, StageLayout, Variable } from '../ir/index.js';
 import { noteAt, type Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
@@ -80,16 +81,6 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
   }
   return result;
 }
-
-// prettier-ignore
-const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
-  localSize: 'the workgroup size', localSizeIds: 'the workgroup size', inputPrimitive: 'the input primitive',
-  outputPrimitive: 'the output primitive', maxVertices: "'max_vertices'", invocations: "'invocations'",
-  vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
-  earlyFragmentTests: "'early_fragment_tests'", postDepthCoverage: "'post_depth_coverage'",
-  originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
-  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'",
-};
 
 const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof StageLayout, string])[]>>> = {
   'tess-control': [['vertices', 'layout(vertices = 3) out;']],

@@ -14,7 +14,10 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
   const outputs = variables.filter(({ storage }) => storage === 'out');
   const written = (name: string): Variable | undefined =>
     outputs.find((output) => output.name === name && output.written);
-  if (stage === 'fragment') return checkColourOutputs(outputs, reporter);
+  if (stage === 'fragment') {
+    checkColourOutputs(outputs, reporter);
+    return;
+  }
   if (stage === 'vertex' && !language.atLeast(140, 100) && !written('gl_Position')) {
     reporter.error(wholeFile(units[0]), `a vertex shader must write 'gl_Position' in ${language.name}`);
   }

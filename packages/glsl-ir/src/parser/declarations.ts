@@ -61,24 +61,34 @@ export function atDeclaration(p: Parser): boolean {
 /** Adds to `body` the statements that initialise what is declared. */
 export function parseDeclaration(p: Parser, body: Statement[]): void {
   const { c } = p;
-  if (p.accept('precision')) return parseDefaultPrecision(p);
+  if (p.accept('precision')) {
+    parseDefaultPrecision(p);
+    return;
+  }
   const qualifiers = parseQualifiers(p);
   if (qualifiers.words.length > 0 && parseUntyped(p, qualifiers)) return;
   const first = p.token;
   const isSubroutine = qualifiers.get('subroutine') && c.scopes.find(first.text)?.meaning.kind === 'subroutine-type';
   const subroutineType = isSubroutine ? p.advance().text : undefined;
   const element = subroutineType ? parseArrayType(p, uintType) : parseType(p);
-  if (p.accept(';')) return declareNothing(c, qualifiers, element, first);
+  if (p.accept(';')) {
+    declareNothing(c, qualifiers, element, first);
+    return;
+  }
   let name = p.expectName('a name');
   if (p.at('(')) {
     if (first.text === 'struct' && c.language.es) c.error(first, 'a structure cannot be defined as a return type');
-    return parseFunction(p, { qualifiers, name, type: element });
+    parseFunction(p, { qualifiers, name, type: element });
+    return;
   }
   for (;;) {
     const type = arrayOf(c, element, parseDimensions(p));
     const initializer = p.accept('=') ? parseInitializer(p, type) : undefined;
     declareVariable(c, { qualifiers, name, type, subroutineType }, initializer, body);
-    if (!p.accept(',')) return p.expectSemicolon();
+    if (!p.accept(',')) {
+      p.expectSemicolon();
+      return;
+    }
     name = p.expectName('a name');
   }
 }
@@ -141,7 +151,10 @@ function parseFunction(p: Parser, head: Declarator): void {
   }
   p.expect(')');
   const definition = declareFunction(c, head, parameters, p.at('{'));
-  if (!p.at('{')) return p.expectSemicolon();
+  if (!p.at('{')) {
+    p.expectSemicolon();
+    return;
+  }
 
   const unnamed = parameters.find(({ name }) => name === '');
   if (unnamed && c.language.api === 'opengl') c.error(unnamed.location, 'a parameter of a definition needs a name');

@@ -25,21 +25,28 @@ export function parseBraces(p: Parser, state: FunctionState, body: Statement[]):
 
 /** Adds a statement to `body`. One with an error is skipped. */
 function parseStatement(p: Parser, state: FunctionState, body: Statement[]): void {
-  if (atDeclaration(p)) return parseDeclarationOrRecover(p, body);
+  if (atDeclaration(p)) {
+    parseDeclarationOrRecover(p, body);
+    return;
+  }
   const start = p.checkpoint();
   try {
     if (p.at('[')) skipAttributes(p);
     switch (p.kind) {
       case '{':
-        return parseSubstatement(p, state, body, true);
+        parseSubstatement(p, state, body, true);
+        return;
       case 'if':
-        return parseIf(p, state, body);
+        parseIf(p, state, body);
+        return;
       case 'for':
       case 'while':
       case 'do':
-        return parseLoop(p, state, body);
+        parseLoop(p, state, body);
+        return;
       case 'switch':
-        return parseSwitch(p, state, body);
+        parseSwitch(p, state, body);
+        return;
       default:
         parseSimpleStatement(p, state, body);
     }

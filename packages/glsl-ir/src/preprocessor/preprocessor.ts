@@ -200,16 +200,23 @@ class Preprocessor implements ExpanderHost {
     const { reporter, language } = this;
     switch (name.text) {
       case 'define':
-        return this.define(line);
+        this.define(line);
+        return;
       case 'undef':
         this.macros.delete(this.macroName(line[0], 'undefined').text);
-        return this.expectEnd(name, line[1]);
+        {
+          this.expectEnd(name, line[1]);
+          return;
+        }
       case 'include':
-        return this.include(name, line);
+        this.include(name, line);
+        return;
       case 'line':
-        return this.renumber(line);
+        this.renumber(line);
+        return;
       case 'error':
-        return reporter.error(name, `#error ${name.source.text.slice(line[0].offset, line.at(-1)?.offset).trim()}`);
+        reporter.error(name, `#error ${name.source.text.slice(line[0].offset, line.at(-1)?.offset).trim()}`);
+        return;
       case 'version':
         if (!this.atStart) reporter.stop('invalid', name, "'#version' must come before everything but comments");
         this.language = parseVersion(line, language.api, language.stage, reporter);
