@@ -11,7 +11,7 @@ const colours = { error: 'red', warning: 'magenta', note: 'cyan' } as const;
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   const paint = (_: string, place: string, label: keyof typeof colours) =>
-    place + styleText([colours[label], 'bold'], `${label}:`, { stream: process.stderr });
+    place + styleText(colours[label], `${label}:`, { stream: process.stderr });
   for (const diagnostic of diagnostics) {
     process.stderr.write(`${formatDiagnostic(diagnostic).replace(/^((?:\S.*?: )??)(error|warning|note):/gm, paint)}\n`);
   }
