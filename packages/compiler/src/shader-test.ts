@@ -87,8 +87,8 @@ export function parseShaderTest(text: string, name: string): ShaderTest {
   const locateNote = <T extends Note>(note: T): T => {
     const shift = note.location && lineShifts.get(note.location.file);
     if (!note.location || shift === undefined) return note;
-    const { line } = note.location;
-    return { ...note, location: { ...note.location, file: name, line: line && line + shift } };
+    const { line, column, lineText } = note.location;
+    return { ...note, location: { file: name, line: line && line + shift, column, lineText } };
   };
   return {
     name,

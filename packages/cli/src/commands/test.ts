@@ -1,17 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { parseCount, parsePositive, parseShard } from '../arguments.js';
 import { pluginOption } from '../plugins.js';
 import type { TestFlags } from '../test/run.js';
-
-function positive(text: string): number {
-  if (!(Number(text) > 0 && Number(text) < 1e6)) throw new InvalidArgumentError('Expected a positive number.');
-  return Number(text);
-}
-
-function parseShard(text: string): TestFlags['shard'] {
-  const [index, count] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [0, 0];
-  if (index < 1 || index > count) throw new InvalidArgumentError('Expected I/N, with I from 1 to N.');
-  return { index, count };
-}
 
 export function addTestCommand(program: Command): void {
   program
@@ -23,10 +13,8 @@ export function addTestCommand(program: Command): void {
     .option('--validate', "check the IR and every pass's claims as they run")
     .option('--expect <file>', 'a list of known failures; any other failure, or a pass of one, fails the run')
     .option('--shard <i/n>', 'run the Ith of N parts of the tests', parseShard)
-    .option('--jobs <n>', 'how many tests run at once (default: one for each processor)', (text) =>
-      Math.ceil(positive(text)),
-    )
-    .option('--timeout <seconds>', 'fail a test that takes longer', positive, 60)
+    .option('--jobs <n>', 'how many tests run at once (default: one for each processor)', parseCount)
+    .option('--timeout <seconds>', 'fail a test that takes longer', parsePositive, 60)
     .option('--json', 'print the results as JSON')
     .option('--junit <file>', 'also write the results as JUnit XML')
     .option('--png <path>', "save the final framebuffer: one test's as a .png file, or each test's in a folder")

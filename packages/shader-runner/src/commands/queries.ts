@@ -1,6 +1,7 @@
 /** Commands that check a program's reflection, in the terms of OpenGL's queries. */
-import type { BaseType, InterfaceVariable, Reflection, Resource, ResourceKind } from '@tepui/core';
-import { boundUnit, findMember } from '../gl/uniforms.js';
+import { alignUp } from '@tepui/core';
+import type { BaseType, BlockLayout, InterfaceVariable, Reflection, Resource, ResourceKind } from '@tepui/core';
+import { boundUnit, findBinding, findMember } from '../gl/uniforms.js';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { findNumericType } from '../script/values.js';
 import type { Words } from '../script/words.js';
@@ -8,7 +9,8 @@ import type { Commands } from './command.js';
 
 /** What OpenGL says of one thing, by the name of each query. */
 type Properties = Readonly<Partial<Record<string, string | number>>>;
-type Lookup = (reflection: Reflection, name: string) => Properties | undefined;
+/** A SPIR-V block has no name, and is found by `binding`. */
+type Lookup = (reflection: Reflection, name: string, binding?: number) => Properties | undefined;
 
 const baseTypeNames: Readonly<Partial<Record<BaseType, string>>> = {
   uint: 'UNSIGNED_INT',
@@ -46,13 +48,24 @@ function memberOf(kind: ResourceKind): Lookup {
   };
 }
 
+/** OpenGL counts an unsized array as having one element. */
+function dataSize({ size, members }: BlockLayout): number {
+  const ends = members.map(({ offset, arrayLength, arrayStride = 0, topLevelArray }) => {
+    if (topLevelArray?.length === 0) return size + topLevelArray.stride;
+    return arrayLength === 0 ? offset + arrayStride : size;
+  });
+  return alignUp(Math.max(size, ...ends), 16);
+}
+
 function blockOf(kind: ResourceKind): Lookup {
-  return (reflection, name) => {
-    const resource = ofKind(reflection, kind).find((block) => block.name === name.replace(/\[.*/, ''));
+  return (reflection, name, binding) => {
+    const blocks = ofKind(reflection, kind);
+    const named = blocks.find((block) => block.name === name.replace(/\[.*/, ''));
+    const resource = binding === undefined ? named : findBinding(blocks, binding);
     if (!resource?.block) return undefined;
     return {
-      GL_BUFFER_BINDING: boundUnit(resource, Number(/\[(\d+)\]$/.exec(name)?.[1] ?? 0)),
-      GL_BUFFER_DATA_SIZE: Math.ceil(resource.block.size / 16) * 16,
+      GL_BUFFER_BINDING: binding ?? boundUnit(resource, Number(/\[(\d+)\]$/.exec(name)?.[1] ?? 0)),
+      GL_BUFFER_DATA_SIZE: dataSize(resource.block),
       GL_NUM_ACTIVE_VARIABLES: resource.block.members.length,
     };
   };
@@ -112,6 +125,11 @@ export const queryCommands: Commands = {
     const lookUp = interfaces[kind];
     if (!lookUp) throw new TestSkip(`needs program interface queries of the kind ${kind}`);
     const name = args.word('a name');
-    verify(name, lookUp(program.linked().reflection, name), args.word('a query'), args);
+    verify(
+      name,
+      lookUp(program.linked().reflection, name, program.uniforms().selectedBinding()),
+      args.word('a query'),
+      args,
+    );
   },
 };

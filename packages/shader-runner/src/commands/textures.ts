@@ -37,9 +37,9 @@ function making(make: (args: Words) => Texture): Command {
   return ({ state }, args) => state.bindTexture(args.count(), make(args));
 }
 
-/** Four colours that meet at (`splitX`, `splitY`), starting from the origin, row by row. */
-function quadrants(texture: Texture, splitX: number, splitY: number, colors: readonly Color[]): Texture {
-  return texture.paint((x, y) => colors[(x < splitX ? 0 : 1) + (y < splitY ? 0 : 2)]);
+/** Tiles of the given size, in a pattern of 2x2 colours that starts from the origin, row by row. */
+function tiles(texture: Texture, width: number, height: number, colors: readonly Color[]): Texture {
+  return texture.paint((x, y) => colors[((x / width) & 1) + 2 * ((y / height) & 1)]);
 }
 
 function bordered(args: Words): Texture {
@@ -63,7 +63,7 @@ function coloredLayers(target: TextureTarget): Command {
 
 function depthGradient(target: TextureTarget): Command {
   return making((args) => {
-    const texture = new Texture(target, { format: 'depth32float', ...parseSize(args, target) });
+    const texture = new Texture(target, { format: 'depth16unorm', ...parseSize(args, target) });
     texture.sampler.compare = 'greater';
     return texture.paint((x) => [x / (texture.image.width - 1)]);
   });
@@ -113,7 +113,7 @@ export const textureCommands: Commands = {
   'texture rgbw': making((args) => {
     const size = parseSize(args, '2D');
     const texture = new Texture('2D', { ...size, format: args.remaining ? formatNamed(args.word()) : format });
-    return quadrants(texture, size.width >> 1, size.height >> 1, palette);
+    return texture.paint((x, y) => palette[(x < size.width >> 1 ? 0 : 1) + (y < size.height >> 1 ? 0 : 2)]);
   }),
   'texture rgbw 1D': making(() => new Texture('1D', { format, width: 4 }).paint((x) => palette[x])),
   'texture rgbw 3D': making(() =>
@@ -129,10 +129,10 @@ export const textureCommands: Commands = {
   'texture checkerboard': making((args) => {
     const texture = bordered(args);
     const [even, odd] = [args.vec4(), args.vec4()];
-    return quadrants(texture, texture.image.width >> 1, texture.image.height >> 1, [even, odd, odd, even]);
+    return tiles(texture, texture.image.width >> 1, texture.image.height >> 1, [even, odd, odd, even]);
   }),
   'texture quads': making((args) =>
-    quadrants(bordered(args), args.count(), args.count(), [args.vec4(), args.vec4(), args.vec4(), args.vec4()]),
+    tiles(bordered(args), args.count(), args.count(), [args.vec4(), args.vec4(), args.vec4(), args.vec4()]),
   ),
   'texture integer': making((args) => {
     const [size, b, a] = [parseSize(args, '2D'), args.int(), args.int()];

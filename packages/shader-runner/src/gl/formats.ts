@@ -8,6 +8,7 @@ const irregular: Readonly<Partial<Record<string, Format>>> = {
   GL_RGB10_A2: 'rgb10a2unorm',
   GL_RGB10_A2UI: 'rgb10a2uint',
   GL_R11F_G11F_B10F: 'rg11b10ufloat',
+  GL_DEPTH_COMPONENT16: 'depth16unorm',
   GL_DEPTH_COMPONENT32F: 'depth32float',
 };
 

@@ -112,7 +112,7 @@ export function sampledDescriptor(texture: Texture, depthSwizzle: Swizzles): Tex
   const lastLevel = image.levels.length - 1;
   const baseLevel = Math.min(texture.baseLevel, lastLevel);
   const levelCount = Math.max(Math.min(texture.maxLevel, lastLevel) - baseLevel, 0) + 1;
-  const channels = image.format === 'depth32float' ? depthSwizzle : undefined;
+  const channels = image.format.startsWith('depth') ? depthSwizzle : undefined;
   const [r, g, b, a] = texture.swizzle.map((source) => channels?.['rgba'.indexOf(source)] ?? source);
   const { arrayed } = textureTargets[target];
   const view = createView(image, { arrayed, baseLevel, levelCount, swizzle: [r, g, b, a] });

@@ -47,6 +47,10 @@ function findLocation(resources: readonly Resource[], location: number): MemberE
   return undefined;
 }
 
+export function findBinding(blocks: readonly Resource[], binding: number): Resource | undefined {
+  return blocks.find(({ holds, unit = 0, count }) => !holds && binding >= unit && binding < unit + count);
+}
+
 /** Which of a sampler's or image's descriptors a name or a location means, or -1. */
 function descriptorIndex(resource: Resource, name: string): number {
   if (/^\d/.test(name)) return resource.locations?.indexOf(Number(name)) ?? -1;
@@ -107,6 +111,11 @@ export class Uniforms {
     else writeValue(this.block(found.resource, selection.arrayIndex), found.member, found.element, type, value);
   }
 
+  /** What stands for a block's name in a program that has none. */
+  selectedBinding(): number | undefined {
+    return this.nameless ? (this.selection.binding ?? 0) : undefined;
+  }
+
   /** The texture or image unit of one descriptor of an opaque uniform. */
   unit(resource: Resource, index: number): number {
     return this.units.get(this.unitKey(resource, index)) ?? boundUnit(resource, index);
@@ -145,7 +154,7 @@ export class Uniforms {
 
   private selectedBlock(buffers: readonly Resource[]): Uint32Array {
     const binding = (this.selection.binding ?? 0) + this.selection.arrayIndex;
-    const resource = buffers.find(({ holds, unit = 0, count }) => !holds && binding >= unit && binding < unit + count);
+    const resource = findBinding(buffers, binding);
     if (!resource) throw new TestFailure(`no uniform block has the binding ${binding}`);
     return this.block(resource, binding - (resource.unit ?? 0));
   }

@@ -8,6 +8,7 @@ export const formats: Readonly<Record<Format, number>> = {
   rgb10a2unorm: VK.FORMAT_A2B10G10R10_UNORM_PACK32,
   rgb10a2uint: VK.FORMAT_A2B10G10R10_UINT_PACK32,
   rg11b10ufloat: VK.FORMAT_B10G11R11_UFLOAT_PACK32,
+  depth16unorm: VK.FORMAT_D16_UNORM,
   depth32float: VK.FORMAT_D32_SFLOAT,
 };
 

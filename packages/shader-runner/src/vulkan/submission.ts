@@ -160,7 +160,7 @@ export class Submission extends Arena {
           region(image, level),
         );
       });
-    } else if (image.format !== 'depth32float' && levels[0].every((byte) => byte === 0)) {
+    } else if (!image.format.startsWith('depth') && levels[0].every((byte) => byte === 0)) {
       this.record('vkCmdClearColorImage', handle, VK.IMAGE_LAYOUT_GENERAL, new Uint32Array(4), 1, subresourceRange);
     } else {
       throw new UnsupportedByDevice('Vulkan cannot copy texels into a multisample image');
@@ -171,7 +171,7 @@ export class Submission extends Arena {
 }
 
 function aspectOf({ format }: Image): number {
-  return format === 'depth32float' ? VK.IMAGE_ASPECT_DEPTH_BIT : VK.IMAGE_ASPECT_COLOR_BIT;
+  return format.startsWith('depth') ? VK.IMAGE_ASPECT_DEPTH_BIT : VK.IMAGE_ASPECT_COLOR_BIT;
 }
 
 function region(image: Image, level: number): Struct {

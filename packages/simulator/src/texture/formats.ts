@@ -10,6 +10,7 @@ export type Format =
   | 'rgb10a2unorm'
   | 'rgb10a2uint'
   | 'rg11b10ufloat'
+  | 'depth16unorm'
   | 'depth32float';
 
 export interface FormatInfo {
@@ -41,6 +42,7 @@ const formats = Object.fromEntries([
   ['rgb10a2unorm', describe('unorm', [10, 10, 10, 2])],
   ['rgb10a2uint', describe('uint', [10, 10, 10, 2])],
   ['rg11b10ufloat', describe('float', [11, 11, 10])],
+  ['depth16unorm', describe('unorm', [16])],
   ['depth32float', describe('float', [32])],
 ]) as Readonly<Record<Format, FormatInfo>>;
 

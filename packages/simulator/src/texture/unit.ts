@@ -258,7 +258,9 @@ export class TextureUnit {
       if ((column | row | slice) < 0) tap.values(format).set(sampler.borderColor);
       else tap.read(format, this.levelBytes(level), this.byteOffset(level, column, row, slice, 0));
     }
-    if (this.comparing) tap.floats[0] = comparisons[sampler.compare](this.reference, tap.floats[0]) ? 1 : 0;
+    if (!this.comparing) return;
+    const reference = format.kind === 'unorm' ? clamp(this.reference, 0, 1) : this.reference;
+    tap.floats[0] = comparisons[sampler.compare](reference, tap.floats[0]) ? 1 : 0;
   }
 
   /** Where three faces meet, the missing fourth texel is taken from one of the neighbours. */

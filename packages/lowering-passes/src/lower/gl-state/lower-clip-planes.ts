@@ -12,7 +12,7 @@ import {
 const maxClipPlanes = 8;
 
 /**
- * For hardware that clips by every distance that a shader writes. The distances of disabled planes become 0; a shader
+ * For hardware that clips by every distance that a shader writes. A disabled plane's is raised to at least 0; a shader
  * that writes none gets them from `gl_ClipVertex`, or else its position, and the uniform `gl_ClipPlane`.
  */
 export const lowerClipPlanes = definePass({
@@ -26,7 +26,7 @@ export const lowerClipPlanes = definePass({
     const distances = usedBuiltin(shader, 'output', 'clip_distance');
     const clipVertex = usedBuiltin(shader, 'output', 'clip_vertex');
     if (clipVertex) makePrivate(shader, clipVertex);
-    if (distances) return zeroDisabled(shader, distances, enabled) || clipVertex !== undefined;
+    if (distances) return neutralizeDisabled(shader, distances, enabled) || clipVertex !== undefined;
     const vertex = clipVertex ?? usedBuiltin(shader, 'output', 'position');
     if (!vertex || enabled === 0) return clipVertex !== undefined;
     computeDistances(shader, vertex, enabled);
@@ -38,10 +38,13 @@ function planesBelow(count: number): number[] {
   return Array.from({ length: count }, (_, plane) => plane);
 }
 
-function zeroDisabled(shader: Shader, distances: Variable, enabled: number): boolean {
+function neutralizeDisabled(shader: Shader, distances: Variable, enabled: number): boolean {
   const disabled = planesBelow(memberCount(distances.type)).filter((plane) => !(enabled & (1 << plane)));
   whenOutputsAreFinal(shader, (b) => {
-    for (const plane of disabled) b.store(b.derefMember(b.derefVar(distances), plane), b.float(0));
+    for (const plane of disabled) {
+      const distance = b.derefMember(b.derefVar(distances), plane);
+      b.store(distance, b.fmax(b.load(distance), b.float(0)));
+    }
   });
   return disabled.length > 0;
 }
