@@ -8,7 +8,7 @@ export interface DevicePlugin extends Plugin {
 
 /** What makes each device, by name: ours, and those of the plug-ins. */
 export function availableDevices(plugins: readonly DevicePlugin[] = []): ReadonlyMap<string, () => Device> {
-  return new Map([
+  return new Map<string, () => Device>([
     ['nir', createNirDevice],
     ['nir-vec4', () => createNirDevice({ registerHardware: true })],
     ['rdna3', createRdna3Device],

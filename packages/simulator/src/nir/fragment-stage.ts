@@ -116,7 +116,8 @@ export class FragmentStage implements FragmentExecutor {
           const lane = list[i];
           const word = common >= 0 ? common : wordOf(lane);
           const p0 = floats[at0 + word];
-          const [toP1, toP2] = [floats[at1 + word] - p0, floats[at2 + word] - p0];
+          const toP1 = floats[at1 + word] - p0;
+          const toP2 = floats[at2 + word] - p0;
           out[lane] = word < 0 ? 0 : p0 + weightI.float(lane) * toP1 + weightJ.float(lane) * toP2;
         }
       }
@@ -135,12 +136,10 @@ export class FragmentStage implements FragmentExecutor {
       vertices: () => this.batch.vertices,
       vertexOf: (lane) => this.batch.corners[(corner?.uint(lane) ?? 0) % 3] / this.batch.vertices.stride,
     });
-    // What is the same in every lane is loaded once, and what follows from it is then computed once.
-    const firstLane = { list: new Int32Array(1), count: 1 };
     return (lanes) => {
-      const isUniform = offset.isUniform && !corner;
-      step(isUniform ? firstLane : lanes);
-      if (isUniform) for (const column of result) column.fill(column.words[0]);
+      step(lanes);
+      // Once the interpreter knows that all lanes agree, it computes what follows only once.
+      if (offset.isUniform && !corner) for (const column of result) column.fill(column.words[lanes.list[0]]);
     };
   }
 

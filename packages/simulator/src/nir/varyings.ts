@@ -92,7 +92,8 @@ export function varyingStep(instr: IntrinsicInstr, operation: Operation, source:
     const { words, stride } = source.vertices();
     for (let i = 0; i < count; i++) {
       const lane = list[i];
-      const [vertex, word] = [source.vertexOf(lane), wordOf(lane)];
+      const vertex = source.vertexOf(lane);
+      const word = wordOf(lane);
       const at = vertex < 0 || word < 0 ? -1 : vertex * stride + word;
       for (let c = 0; c < result.length; c++) result[c].words[lane] = at < 0 ? 0 : words[at + c];
       for (let c = 0; c < value.length; c++) if (at >= 0 && writeMask & (1 << c)) words[at + c] = value[c].uint(lane);
