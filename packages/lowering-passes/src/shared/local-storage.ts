@@ -42,6 +42,8 @@ export class LocalStorage {
   readonly inMemory = new Set<Variable | null>();
   private readonly roots = new Map<Variable | null, Slot>();
   private readonly slots: (Slot | undefined)[];
+  /** The derefs below a variable index. Their slot is that of what is indexed. */
+  private readonly indirect = new Set<Value>();
   private readonly dominance: Dominance;
 
   constructor(fn: NirFunction) {
@@ -65,7 +67,8 @@ export class LocalStorage {
       this.derefs.push(instr);
     } else if (instr.op === intrinsics.load_deref || instr.op === intrinsics.store_deref) {
       const slot = this.slots[instr.src(0).id];
-      if (slot) this.noteAccess(slot, instr);
+      if (slot && this.indirect.has(instr.src(0))) this.pin(instr.src(0));
+      else if (slot) this.noteAccess(slot, instr);
     } else if (instr.kind !== 'alu' && instr.kind !== 'phi') {
       for (let i = 0; i < instr.srcCount; i++) this.pin(instr.src(i));
     }
@@ -82,11 +85,12 @@ export class LocalStorage {
     }
     const parent = asDeref(deref.src(0));
     const whole = this.slots[parent.id];
-    if (parent.data.type.kind === 'vector') return whole;
+    if (this.indirect.has(parent)) this.indirect.add(deref);
+    if (parent.data.type.kind === 'vector' || this.indirect.has(parent)) return whole;
     const index = deref.op === 'struct' ? field : constantUint(deref.src(1));
     if (index !== undefined) return whole?.member(index, memberCount(parent.data.type));
-    this.pin(parent);
-    return undefined;
+    this.indirect.add(deref);
+    return whole;
   }
 
   private pin(value: Value): void {

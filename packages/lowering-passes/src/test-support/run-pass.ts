@@ -15,7 +15,8 @@ export function runSteps(steps, ...shaders) {
 
 /**
  * A fragment shader with inputs `@a`, `@b` (floats), `@i`, `@j` (integers), `@v` (a vec4), and outputs `@out` (any 32
- * bits) and `@color`. Their first loads and derefs are made for it, under the same names.
+ * bits) and `@color`. The body finds the inputs' values and the outputs' derefs under the same names, and a store to
+ * `%color` writes all of it.
  */
 export function shaderOf(body, { globals = '', functions = '' } = {}) {
   const inputs = { a: 'float', b: 'float', i: 'int', j: 'int', v: 'vec4' };
@@ -31,7 +32,7 @@ export function shaderOf(body, { globals = '', functions = '' } = {}) {
     .filter(isUsed)
     .map(([name]) => `%${name} = deref_var @${name}`);
   const declare = (mode, types) => Object.entries(types).map(([name, type]) => `var ${mode} @${name}: ${type}`);
-  const lines = body.split('\n');
+  const lines = body.replaceAll(/store_deref %color, %\w+$/gm, '$& {writeMask=15}').split('\n');
   const isLocal = (line) => line.trim().startsWith('var ');
   const main = [...lines.filter(isLocal), ...loads, ...derefs, ...lines.filter((line) => !isLocal(line))];
   const header = [
@@ -91,7 +92,23 @@ export function transform(steps, shader) {
   return bodyOf(shader);
 }
 
-/** `expected` is a body as `shaderOf` takes it. What is dead or merely named differently does not count. */
-export function expectBody(actual, expected) {
-  expect(actual).toBe(bodyOf(shaderOf(expected)));
+/** The opcodes and control flow of a body, without constants, derefs, and the loads and stores of its interface. */
+export function outlineOf(body) {
+  const interfaceDerefs = new Set(body.match(/%\d+(?= = deref_var @(?:[abijv]|out|color)$)/gm));
+  const words = body.split('\n').flatMap((line) => {
+    const [word, operand] = line.replace(/^%\S+ = /, '').split(/[ ,]+/);
+    if (/^(const|undef|deref_(var|array|struct)|var|b\d+:)$/.test(word) || interfaceDerefs.has(operand)) return [];
+    return /^(if|loop)$/.test(word) ? `${word} {` : word === '}' ? line : word;
+  });
+  return words.join(' ');
+}
+
+/** Transforms a body as `shaderOf` takes it, and returns the outline of the result. */
+export function outlineAfter(steps, body, context) {
+  return outlineOf(transform(steps, shaderOf(body, context)));
+}
+
+/** Transforms a body, and compares the result with another, in which values may have other names. */
+export function expectAfter(steps, body, expected, context) {
+  expect(transform(steps, shaderOf(body, context))).toBe(bodyOf(shaderOf(expected, context)));
 }
