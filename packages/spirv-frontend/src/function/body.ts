@@ -113,7 +113,6 @@ class BodyBuilder {
 
   private block({ label, instructions }: Block): void {
     const { f } = this;
-    this.line = undefined;
     for (const instruction of instructions) {
       f.source.current = instruction;
       f.b.location = this.line ?? f.source.location();
@@ -122,6 +121,7 @@ class BodyBuilder {
       if (datum) f.define(instruction.id, f.resultType, this.withAccess(datum, instruction.id));
       f.source.limit(f.b.fn.valueCount, mostInstructions, 'the size of a function');
     }
+    this.line = undefined;
     if (f.b.hasJumped) return;
     // Storing for every successor is harmless: only a phi reads its variable, and each way there stores it again.
     for (const [phi, id] of this.blocks.phiInputs.get(label.id) ?? []) {
