@@ -15,6 +15,7 @@ const portable = [
   'spirv-backend',
   'compiler',
   'simulator',
+  'debug',
 ];
 const below = (name) => portable.slice(0, portable.indexOf(name));
 
@@ -29,6 +30,7 @@ const mayImport = {
   'spirv-backend': ['core', 'nir', 'spirv', 'lowering-passes'],
   compiler: below('compiler'),
   simulator: below('simulator'),
+  debug: below('debug'),
   'shader-runner': portable,
   'shader-db': [...portable, 'shader-runner'],
   'patch-review-bot': ['core', 'shader-db'],

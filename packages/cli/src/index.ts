@@ -4,11 +4,19 @@ import { readFileSync } from 'node:fs';
 import { addCompileCommand } from './commands/compile.js';
 import { addDbCommand } from './commands/db.js';
 import { addPassesCommand } from './commands/passes.js';
+import { addReduceCommand } from './commands/reduce.js';
 import { addReviewCommand } from './commands/review.js';
 import { addTestCommand } from './commands/test.js';
 import { ExitStatus, reportFailure } from './failure.js';
 
-const commands = [addCompileCommand, addPassesCommand, addTestCommand, addDbCommand, addReviewCommand];
+const commands = [
+  addCompileCommand,
+  addPassesCommand,
+  addReduceCommand,
+  addTestCommand,
+  addDbCommand,
+  addReviewCommand,
+];
 
 /** Runs one command line, and returns its exit status. */
 export async function main(args: readonly string[]): Promise<number> {

@@ -20,7 +20,7 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     sources,
     include,
     aroundPhase,
-    afterPass,
+    aroundPass,
     validate,
     plugins,
     passes,

@@ -19,7 +19,8 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const readings = phase('front end', () => read(toolkit, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
-  const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, options));
+  const passes = options.passes ?? readings[0].pipeline;
+  const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, { ...options, passes }));
 
   const run = runOptions(options);
   const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
@@ -100,16 +101,13 @@ function pipelineFor(toolkit: Toolkit, target: Target<Shader>, frontEnd: FrontEn
   return new Pipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: known.passes });
 }
 
-function runOptions({ validate, aroundPhase, afterPass }: CompileOptions): RunOptions {
-  if (!aroundPhase && !afterPass) return { validate };
-  return {
-    validate,
-    around(pass, shaders, run) {
-      const changed = aroundPhase ? aroundPhase(pass.name, run) : run();
-      afterPass?.(pass.name, changed, () => shaders.map((shader) => pass.ir.print(shader)).join('\n'));
-      return changed;
-    },
+function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunOptions {
+  if (!aroundPhase) return { validate, around: aroundPass };
+  const around: RunOptions['around'] = (pass, shaders, run) => {
+    const timed = () => aroundPhase(pass.name, run);
+    return aroundPass ? aroundPass(pass, shaders, timed) : timed();
   };
+  return { validate, around };
 }
 
 function link(shaders: readonly Shader[], options: CompileOptions) {

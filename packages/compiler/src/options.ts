@@ -5,6 +5,7 @@ import type {
   Pass,
   PassDefinition,
   Reflection,
+  RunOptions,
   Stage,
   Step,
   Target,
@@ -73,8 +74,8 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly validate?: boolean;
   /** Wraps each phase and each run of a pass, to time it. It must call `run`, and return its result. */
   readonly aroundPhase?: <T>(name: string, run: () => T) => T;
-  /** Called after each run of a pass. `print` gives the shaders that it worked on, as text. */
-  readonly afterPass?: (name: string, changed: boolean, print: () => string) => void;
+  /** Wraps each run of a pass, to look at the shaders before and after it. It returns what `run` does. */
+  readonly aroundPass?: RunOptions['around'];
 }
 
 export interface CompiledProgram {

@@ -17,52 +17,43 @@ function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): Co
   return { ...earlier, [id]: /^-?\d+$/.test(value) ? BigInt(value) : Number(value) };
 }
 
-export function addCompileCommand(program: Command): void {
-  program
-    .command('compile')
-    .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
-    .argument('[file...]', 'the sources; - is standard input')
-    .option('--target <name>', 'rdna3, spirv or nir', 'rdna3')
-    .addOption(
-      new Option('--emit <form>', 'asm by default, or bin with -o').choices([
-        'asm',
-        'bin',
-        'elf',
-        'nir',
-        'glsl-ir',
-        'reflection',
-      ]),
-    )
-    .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
-    .option('--stats', 'print statistics of the code')
-    .option('--json', 'print the result, or the diagnostics, as JSON')
+/** The flags that say what to compile and how, which `tepui reduce` takes too. */
+export function addInputOptions(command: Command): Command {
+  const levels = ['0', '1', '2', '3'];
+  return command
+    .option('--target <name>', "rdna3, vc4, spirv, nir, or a plug-in's", 'rdna3')
     .addOption(new Option('--stage <stage>', "the sources' stage, where their names do not say").choices(stages))
     .addOption(new Option('--api <api>', 'whose rules apply').choices(['opengl', 'vulkan']))
     .option('-D, --define <name[=value]>', 'define a macro', addDefine)
     .option('-I, --include <dir>', 'a folder to search for #include files', append)
-    .option('-E, --preprocess', 'only preprocess')
-    .addOption(
-      new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices([
-        '0',
-        '1',
-        '2',
-        '3',
-      ]),
-    )
+    .addOption(new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices(levels))
     .option('--entry <name>', 'the entry point of a SPIR-V module')
     .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
     .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")
     .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
+    .addOption(pluginOption());
+}
+
+export function addCompileCommand(program: Command): void {
+  const forms = ['asm', 'bin', 'elf', 'nir', 'glsl-ir', 'reflection'];
+  addInputOptions(program.command('compile'))
+    .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
+    .argument('[file...]', 'the sources; - is standard input')
+    .addOption(new Option('--emit <form>', 'asm by default, or bin with -o').choices(forms))
+    .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
+    .option('--stats', 'print statistics of the code')
+    .option('--json', 'print the result, or the diagnostics, as JSON')
+    .option('-E, --preprocess', 'only preprocess')
     .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
     .option('--time-passes', 'print the time that each pass took')
     .option('--validate', "check the IR and every pass's claims as they run")
+    .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')
     .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
-    .addOption(pluginOption())
     .action(async (files: string[], flags: CompileFlags, command: Command) => {
       if (files.length > 0 === Boolean(flags.batch)) command.error('error: give either files to compile, or --batch');
       const plugins = await loadPlugins(flags.plugin);
       if (flags.batch) return (await import('../compile/batch.js')).runBatch(plugins);
       const { runCompile } = await import('../compile/run.js');
-      runCompile(files, flags, plugins);
+      await runCompile(files, flags, plugins);
     });
 }

@@ -11,6 +11,7 @@ export function addTestCommand(program: Command): void {
     .option('--device <name>', "nir, rdna3, vulkan, or a plug-in's", 'rdna3')
     .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
     .option('--validate', "check the IR and every pass's claims as they run")
+    .option('--bisect', 'name the first pass after which each failing test goes wrong on the interpreter')
     .option('--expect <file>', 'a list of known failures; any other failure, or a pass of one, fails the run')
     .option('--shard <i/n>', 'run the Ith of N parts of the tests', parseShard)
     .option('--jobs <n>', 'how many tests run at once (default: one for each processor)', parseCount)

@@ -20,6 +20,7 @@ export interface CompileFlags {
   readonly printAfter?: readonly string[];
   readonly timePasses?: boolean;
   readonly validate?: boolean;
+  readonly verify?: boolean;
   readonly batch?: boolean;
   readonly plugin?: readonly string[];
 }

@@ -6,10 +6,15 @@ import { readInputs, type Inputs } from './inputs.js';
 import { toJson, write, writeProgram } from './outputs.js';
 import { Timings } from './timings.js';
 
-export function runCompile(files: readonly string[], flags: CompileFlags, plugins: readonly Plugin[]): void {
+export async function runCompile(
+  files: readonly string[],
+  flags: CompileFlags,
+  plugins: readonly Plugin[],
+): Promise<void> {
   let inputs: Inputs | undefined;
   try {
     inputs = readInputs(files, flags, plugins);
+    if (flags.verify) (await import('./verify.js')).verifyOrThrow(inputs.options);
     if (flags.preprocess) preprocessInputs(inputs, flags);
     else compileInputs(inputs, flags);
   } catch (error) {
@@ -28,13 +33,16 @@ function compileInputs({ options, locate }: Inputs, flags: CompileFlags): void {
   const { printAfter = [] } = flags;
   const timings = flags.timePasses ? new Timings() : undefined;
   const passesRun = new Set<string>();
-  const afterPass: CompileOptions['afterPass'] = (name, changed, print) => {
+  const aroundPass: CompileOptions['aroundPass'] = ({ name, ir }, shaders, run) => {
+    const changed = run();
     passesRun.add(name);
     if (printAfter.includes(name) || (changed && printAfter.includes('all'))) {
-      process.stderr.write(`// after ${name}${changed ? '' : ' (no change)'}\n${print()}\n`);
+      const text = shaders.map((shader) => ir.print(shader)).join('\n');
+      process.stderr.write(`// after ${name}${changed ? '' : ' (no change)'}\n${text}\n`);
     }
+    return changed;
   };
-  const program = compile({ ...options, aroundPhase: timings?.measure, afterPass });
+  const program = compile({ ...options, aroundPhase: timings?.measure, aroundPass });
 
   const warnings = program.warnings.map(locate);
   for (const name of printAfter.filter((wanted) => wanted !== 'all' && !passesRun.has(wanted))) {

@@ -15,6 +15,7 @@ export interface TestFlags {
   readonly plugin?: readonly string[];
   readonly passes?: string;
   readonly validate?: boolean;
+  readonly bisect?: boolean;
   readonly expect?: string;
   readonly shard?: Shard;
   readonly jobs?: number;
@@ -34,7 +35,8 @@ export async function runTestCommand(paths: readonly string[], flags: TestFlags,
   if (tests.length === 0 && !flags.shard) throw CompileError.of('invalid', `there are no tests in ${paths.join(', ')}`);
   if (flags.png?.endsWith('.png') && tests.length > 1) command.error('error: --png takes a folder for several tests');
 
-  const results = await run(tests, flags);
+  let results = await run(tests, flags);
+  if (flags.bisect) results = await (await import('./bisect.js')).withBisection(results, flags);
   const unexpected = unexpectedResults(results, knownFailures);
   process.stdout.write(flags.json ? asJson(results, unexpected) : asText(results, unexpected));
   if (flags.junit !== undefined) writeFileSync(flags.junit, formatJunit(results, flags.device));

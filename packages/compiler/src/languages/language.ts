@@ -16,6 +16,8 @@ export interface Reading {
   /** In `frontEnd.ir`. */
   readonly shaders: readonly AnyShader[];
   readonly warnings: readonly Diagnostic[];
+  /** The pipeline that the source itself records, as text. */
+  readonly pipeline?: string;
   /** Called once the passes over that IR have run. */
   toNir(): Shader[];
 }

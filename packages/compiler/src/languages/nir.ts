@@ -15,6 +15,6 @@ export const nirLanguage: Language = {
       ir: nirIr,
       mayProduce: (feature) => feature.ir === nirIr && shaders.some((shader) => feature.presentIn(shader)),
     };
-    return { frontEnd, shaders, warnings: [], toNir: () => shaders };
+    return { frontEnd, shaders, warnings: [], pipeline: shaders.at(0)?.info.pipeline, toNir: () => shaders };
   },
 };

@@ -10,6 +10,6 @@
 export type { Column } from './column.js';
 export type { Host, Operation, Resource, Step } from './host.js';
 export { Interpreter, type InterpreterOptions } from './interpreter.js';
-export { InterpreterError, type Lanes } from './machine.js';
+export { InterpreterError, UnimplementedError, type Lanes } from './machine.js';
 export { applyAtomic } from './memory.js';
 export { asRegisterHardware } from './register-hardware.js';

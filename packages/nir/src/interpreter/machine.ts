@@ -5,10 +5,13 @@ import type { Host } from './host.js';
 
 export const subgroupSize = 32;
 
-/** A shader ran too long, or used something that neither the interpreter nor its host implements. */
+/** A shader ran too long, or cannot be run. */
 export class InterpreterError extends Error {
   override readonly name = 'InterpreterError';
 }
+
+/** A shader uses something that neither the interpreter nor its host implements. */
+export class UnimplementedError extends InterpreterError {}
 
 /** A set of lanes: the first `count` of `list`, in ascending order. */
 export class Lanes {

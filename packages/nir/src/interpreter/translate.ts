@@ -13,7 +13,7 @@ import type { Column } from './column.js';
 import { branchStep, callStep, edgeStep, loopStep, sequence } from './control-flow.js';
 import type { Operation, Resource, Step } from './host.js';
 import { intrinsicStep } from './intrinsics.js';
-import { InterpreterError, Status, type Machine } from './machine.js';
+import { InterpreterError, Status, UnimplementedError, type Machine } from './machine.js';
 import { leavesOf, storeStep, type Region } from './memory.js';
 import type { Place, Places } from './places.js';
 
@@ -164,7 +164,7 @@ class Translator {
         hosted(lanes);
       };
     }
-    if (instr.kind === 'tex') throw new InterpreterError(`the interpreter's host does not implement '${instr.op}'`);
+    if (instr.kind === 'tex') throw new UnimplementedError(`the interpreter's host does not implement '${instr.op}'`);
     const site = {
       ...this.environment,
       ...operation,
@@ -172,7 +172,7 @@ class Translator {
       place: (name: string) => this.place(named(name)),
     };
     const step = intrinsicStep(instr.op.name, site) ?? acrossLanesStep(operation);
-    if (!step) throw new InterpreterError(`the interpreter's host does not implement '${instr.op.name}'`);
+    if (!step) throw new UnimplementedError(`the interpreter's host does not implement '${instr.op.name}'`);
     return step;
   }
 }

@@ -7,6 +7,8 @@ export interface ShaderInfo {
   api: Api;
   /** The file that it came from, for diagnostics that have no better place. */
   file?: string;
+  /** In a reproducer: the pipeline that it is meant for, as text. */
+  pipeline?: string;
   /** Set once locations and bindings are assigned. */
   linked?: boolean;
   specConstants?: readonly SpecConstantReflection[];

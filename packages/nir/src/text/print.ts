@@ -16,6 +16,8 @@ import { TypePrinter } from './types.js';
 export interface PrintOptions {
   /** Whether to write where each instruction came from. */
   readonly locations?: boolean;
+  /** Names values by their ids, which outlast passes, so that two prints differ only where the shader does. */
+  readonly stableNames?: boolean;
   /** A comment to put after an instruction. */
   readonly annotate?: (instr: Instr) => string | undefined;
 }
@@ -80,7 +82,7 @@ class Printer {
     const named = new Set<Block>();
     for (const block of blocks) {
       for (let instr = block.first; instr; instr = instr.next) {
-        if (instr.components > 0) this.values.set(instr, `%${this.values.size}`);
+        if (instr.components > 0) this.values.set(instr, `%${this.options.stableNames ? instr.id : this.values.size}`);
         if (instr.kind === 'phi') for (let i = 0; i < instr.srcCount; i++) named.add(phiBlock(instr, i));
       }
     }

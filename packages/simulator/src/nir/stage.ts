@@ -14,6 +14,7 @@ export function interpret(
   descriptors: DescriptorTable,
   capacity?: number,
   stageIntrinsics?: StageIntrinsics,
+  maxSteps?: number,
 ): Interpreter {
   const isHelper = (lane: number): boolean => interpreter.helpers[lane] !== 0;
   const implement = (operation: Operation): Step | undefined => {
@@ -32,7 +33,7 @@ export function interpret(
       pushConstants: () => descriptors.pushConstants,
       implement,
     },
-    { capacity },
+    { capacity, maxSteps },
   );
   return interpreter;
 }

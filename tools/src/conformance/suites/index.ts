@@ -9,3 +9,4 @@ export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
 export { piglit } from './piglit.js';
 export { exampleSuite } from './examples.js';
+export { pipelineSuites } from './pipelines.js';

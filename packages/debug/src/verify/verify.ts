@@ -1,0 +1,132 @@
+import { compile, type CompiledNir, type CompileOptions } from '@tepui/compiler';
+import { CompileError, type Pass, type Reflection } from '@tepui/core';
+import { cloneShader, validateShader, type Shader } from '@tepui/nir';
+import { InterpreterError, UnimplementedError } from '@tepui/nir/interpreter';
+import { UnsupportedByDevice } from '@tepui/simulator';
+import { describeChange, nirShaders, stableText } from '../change.js';
+import { firstDifference } from './compare.js';
+import { observe, type Conditions, type Observation } from './observe.js';
+
+export interface Fault {
+  readonly pass: Pass;
+  readonly kind: 'crash' | 'invalid-ir' | 'miscompile';
+  /** What the pass does wrong, to follow its name in a sentence. */
+  readonly problem: string;
+  /** The pass's change, as a unified difference. */
+  readonly change: string;
+  /** The program as the pass got it. */
+  readonly input: readonly Shader[];
+}
+
+export interface Verification {
+  readonly fault?: Fault;
+  /** How many changes were run and found harmless. */
+  readonly checked: number;
+  /** Why the later ones could not be run. They were still validated. */
+  readonly stopped?: string;
+}
+
+const seeds = [1, 2, 3];
+const maxSteps = 500_000;
+
+/**
+ * Compiles as `options` say, and names the first NIR pass that crashes, breaks the IR, or changes what the program
+ * computes from seeded inputs by more than its rounding permits. Throws a `CompileError` if the input is at fault.
+ */
+export function verify(options: CompileOptions): Verification {
+  const common = { ...options, stopAt: 'nir', validate: false } as const;
+  const { reflection, shaders } = compile({ ...common, passes: [] });
+  const verifier = new Verifier(
+    (shaders as readonly CompiledNir[]).map(({ nir }) => nir),
+    reflection,
+  );
+  compile({
+    ...common,
+    aroundPass: (pass, given, run) =>
+      nirShaders(given).length > 0 ? verifier.judge(pass, nirShaders(given), run) : run(),
+  });
+  return { fault: verifier.fault, checked: verifier.checked, stopped: verifier.stopped };
+}
+
+const messageOf = (error: unknown) => (error instanceof Error ? error.message.split('\n')[0] : String(error));
+const cannotRun = (error: unknown) => error instanceof UnimplementedError || error instanceof UnsupportedByDevice;
+
+class Verifier {
+  fault: Fault | undefined;
+  stopped: string | undefined;
+  checked = 0;
+  /** What the program does now, under each set of conditions in which it ends. */
+  private behaviour = new Map<Conditions, Observation>();
+
+  constructor(
+    private program: readonly Shader[],
+    reflection: Reflection,
+  ) {
+    for (const seed of seeds) {
+      const conditions = { reflection, seed, undefinedSeed: 0, maxSteps };
+      try {
+        this.behaviour.set(conditions, observe(program, conditions));
+      } catch (error) {
+        if (!cannotRun(error) && !(error instanceof InterpreterError)) throw error;
+        this.stopped = messageOf(error);
+      }
+    }
+    if (this.behaviour.size > 0) this.stopped = undefined;
+  }
+
+  /** Runs a pass, unless one is at fault already. */
+  judge(pass: Pass, shaders: readonly Shader[], run: () => boolean): boolean {
+    if (this.fault) return false;
+    const text = stableText(shaders);
+    const withCopies = () =>
+      this.program.map(
+        (old) =>
+          shaders
+            .filter(({ stage }) => stage === old.stage)
+            .map(cloneShader)
+            .at(0) ?? old,
+      );
+    const blame = (kind: Fault['kind'], problem: string) => {
+      const change = kind === 'crash' ? '' : describeChange(text, stableText(shaders));
+      this.fault = { pass, kind, problem, change, input: this.program };
+      return false;
+    };
+    let changed;
+    try {
+      changed = run();
+    } catch (error) {
+      if (error instanceof CompileError) throw error;
+      return blame('crash', `throws: ${messageOf(error)}`);
+    }
+    if (!changed && stableText(shaders) === text) return false;
+    try {
+      shaders.forEach(validateShader);
+    } catch (error) {
+      return blame('invalid-ir', `leaves invalid NIR: ${messageOf(error)}`);
+    }
+    const program = withCopies();
+    const problem = this.stopped === undefined ? this.compare(pass, program) : undefined;
+    if (problem !== undefined) return blame('miscompile', problem);
+    this.program = program;
+    return changed;
+  }
+
+  private compare(pass: Pass, program: readonly Shader[]): string | undefined {
+    for (const [conditions, before] of this.behaviour) {
+      let after;
+      try {
+        // Lowering may take many more steps for the same work.
+        after = observe(program, { ...conditions, maxSteps: maxSteps * 40 });
+      } catch (error) {
+        if (!cannotRun(error)) return `makes the program fail: ${messageOf(error)}`;
+        this.stopped = `after '${pass.name}', ${messageOf(error)}`;
+        return undefined;
+      }
+      const difference = firstDifference(this.program, { ...conditions, maxSteps: maxSteps * 40 }, before, after);
+      if (difference !== undefined) return difference;
+      this.behaviour.set(conditions, after);
+    }
+    this.checked++;
+    return undefined;
+  }
+}
