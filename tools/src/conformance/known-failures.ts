@@ -8,7 +8,7 @@ const listOf = (suite: string) => join(import.meta.dirname, '../../known-failure
 /** The cause of each, by name. */
 export function readKnownFailures(suite: string): Map<string, string> {
   const lines = existsSync(listOf(suite)) ? readFileSync(listOf(suite), 'utf8').split('\n') : [];
-  const entries = lines.map((line) => /^([^#]*?)\s*(?:#\s*(.*))?$/.exec(line) ?? []);
+  const entries = lines.map((line) => /^(.*?)\s*(?:(?:^|\s)#\s(.*))?$/.exec(line) ?? []);
   return new Map(entries.filter(([, name]) => name).map(([, name, cause = '']) => [name, cause]));
 }
 
