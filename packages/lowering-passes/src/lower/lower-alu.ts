@@ -1,7 +1,7 @@
 import { CompileError, type BitSize } from '@tepui/core';
 import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
 import { applyRules } from '../opt/algebraic/apply-rules.js';
-import { RuleSet } from '../opt/algebraic/rule.js';
+import { RuleSet } from '../opt/algebraic/rule-set.js';
 import { expansionRules } from '../opt/algebraic/rules/expansion.js';
 
 const expansions = new RuleSet(expansionRules);

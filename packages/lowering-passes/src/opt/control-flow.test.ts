@@ -169,6 +169,11 @@ describe('code motion', () => {
     );
   });
 
+  it('opt-sink leaves the source of a derivative where all lanes compute it', () => {
+    const body = `%n:32 = fneg %a\n${diamond('%x:32 = ddx %n', '%y:32 = inot %j')}`;
+    expect(outlineAfter(passes.optSink(), body)).toBe('fneg ilt if { ddx } else { inot } phi');
+  });
+
   it('opt-sink moves work into the one branch that uses it', () => {
     const body = `%once:32 = ineg %i\n%both:32 = inot %i\n${diamond('%x:32 = iadd %once, %both', '%y:32 = iabs %both')}`;
     expect(outlineAfter(passes.optSink(), body)).toBe('inot ilt if { ineg iadd } else { iabs } phi');

@@ -1,6 +1,6 @@
 import { definePass } from '@tepui/nir';
 import { applyRules, legalOpcodes } from './algebraic/apply-rules.js';
-import { RuleSet } from './algebraic/rule.js';
+import { RuleSet } from './algebraic/rule-set.js';
 import { lateRules } from './algebraic/rules/late.js';
 
 const rules = new RuleSet(lateRules);
@@ -15,7 +15,7 @@ export const optAlgebraicLate = definePass({
     const isLegal = legalOpcodes(context);
     return applyRules(
       shader,
-      ({ op }) => rules.rootedAt(op),
+      (instr) => rules.candidatesFor(instr),
       (op, size) => (fuse || op.name !== 'ffma') && isLegal(op, size),
     );
   },

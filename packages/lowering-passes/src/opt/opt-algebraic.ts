@@ -1,6 +1,6 @@
 import { definePass } from '@tepui/nir';
 import { applyRules, legalOpcodes } from './algebraic/apply-rules.js';
-import { RuleSet } from './algebraic/rule.js';
+import { RuleSet } from './algebraic/rule-set.js';
 import { bitRules } from './algebraic/rules/bits.js';
 import { comparisonRules } from './algebraic/rules/comparison.js';
 import { conversionRules } from './algebraic/rules/conversion.js';
@@ -19,5 +19,6 @@ export const algebraicRules = new RuleSet([
 export const optAlgebraic = definePass({
   name: 'opt-algebraic',
   summary: 'Simplifies arithmetic by algebraic rules, and folds constants.',
-  run: (shader, _, context) => applyRules(shader, ({ op }) => algebraicRules.rootedAt(op), legalOpcodes(context)),
+  run: (shader, _, context) =>
+    applyRules(shader, (instr) => algebraicRules.candidatesFor(instr), legalOpcodes(context)),
 });

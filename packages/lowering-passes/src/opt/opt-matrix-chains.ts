@@ -27,12 +27,10 @@ interface Row {
 
 function regroupChains(fn: NirFunction): boolean {
   const sums: AluInstr[] = [];
-  let nestedProducts = 0;
   forEachInstr(fn, (instr) => {
-    if (instr.op === alu.fmul && (isSumOfProducts(instr.src(0)) || isSumOfProducts(instr.src(1)))) nestedProducts++;
     if (mayReorder(instr, alu.fadd)) sums.push(instr);
   });
-  if (nestedProducts < 4) return false;
+  if (sums.filter((sum) => isWeightedSum(sum.src(0)) && isWeightedSum(sum.src(1))).length < 2) return false;
 
   const finder = new ExpressionTrees(fn);
   const rows = finder.maximalTrees(sums, maxTerms).flatMap((tree) => recognize(finder, tree) ?? []);
@@ -53,6 +51,11 @@ function regroupChains(fn: NirFunction): boolean {
     root.replaceWith(sumOfProducts([...others.map((term) => [term]), ...outer]).value);
   }
   return chosen.length > 0;
+}
+
+/** A first look, which spares most shaders the rest. */
+function isWeightedSum(value: Value): boolean {
+  return value.op === alu.fmul && (isSumOfProducts(value.src(0)) || isSumOfProducts(value.src(1)));
 }
 
 function isSumOfProducts(value: Value): boolean {

@@ -1,4 +1,4 @@
-import { controlFlowGraph, definePass, dominance, eachFunction, insertInstr, phiBlock } from '@tepui/nir';
+import { controlFlowGraph, definePass, dominance, eachFunction, insertInstr, isConvergent, phiBlock } from '@tepui/nir';
 import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
 
 /**
@@ -33,7 +33,11 @@ function sink(fn: NirFunction): boolean {
       if (target && target.list !== block.list && loops[target.index] === loops[block.index] && isWorthSinking(instr)) {
         insertInstr(instr, target, target.firstAfterPhis());
       }
-      for (let i = 0; i < instr.srcCount; i++) if (instr.src(i).kind !== 'const') note(instr.src(i), instr.block);
+      for (let i = 0; i < instr.srcCount; i++) {
+        const source = instr.src(i);
+        // A derivative also reads the lanes that did not take its branch.
+        if (source.kind !== 'const') note(source, isConvergent(instr) ? source.block : instr.block);
+      }
     }
   }
   return fn.version !== version;

@@ -1,17 +1,9 @@
 /** Text tests: NIR in, NIR out, and a run on the interpreter before and after. */
-import { Pipeline, scalarCount } from '@tepui/core';
-import { encodeFloat, encodeInt, nirIr, parseShader, printShader } from '@tepui/nir';
-import { Interpreter } from '@tepui/nir/interpreter';
+import { parseShader, printShader } from '@tepui/nir';
+import { runAndCompare } from '@tepui/nir/testing';
 import { expect } from 'vitest';
 
-const frontEnd = { name: 'test', ir: nirIr, mayProduce: () => false };
-const lanes = 16;
-
-/** Runs steps with validation, which also checks what each pass claims. */
-export function runSteps(steps, ...shaders) {
-  new Pipeline([steps].flat(), { frontEnd }).run(nirIr, shaders, { validate: true });
-  return shaders[0];
-}
+export { behaviourOf, runSteps } from '@tepui/nir/testing';
 
 /**
  * A fragment shader with inputs `@a`, `@b` (floats), `@i`, `@j` (integers), `@v` (a vec4), and outputs `@out` (any 32
@@ -45,33 +37,6 @@ export function shaderOf(body, { globals = '', functions = '' } = {}) {
   return parseShader([...header, 'function @main() {', ...main, '}', functions].join('\n'));
 }
 
-/** Small values that differ by lane and by input, and on which float arithmetic is exact. */
-function inputScalars({ name, type }, lane) {
-  let element = type;
-  while (element.element) element = element.element;
-  return Array.from({ length: scalarCount(type) }, (_, i) => {
-    const value = ((lane * (name.charCodeAt(0) % 7 || 3) + i * 5 + name.charCodeAt(0)) % 11) - 2;
-    return element.class === 'float' ? encodeFloat(value / 2, element.bitSize) : encodeInt(value, element.bitSize);
-  });
-}
-
-/** The outputs of each lane that is not discarded, and a storage buffer that serves every binding. */
-export function behaviourOf(shader) {
-  const buffer = Uint8Array.from({ length: 256 }, (_, i) => (i % 4 === 0 ? i + 1 : 0));
-  const constants = buffer.slice();
-  const host = { buffer: (_, binding) => (binding === 0 ? buffer : constants), pushConstants: () => constants };
-  const interpreter = new Interpreter(shader, host, { capacity: lanes, maxSteps: 10_000_000 });
-  const of = (mode) => shader.variables.filter((variable) => variable.mode === mode);
-  for (let lane = 0; lane < lanes; lane++) {
-    for (const input of of('input')) interpreter.write(input, lane, inputScalars(input, lane));
-  }
-  interpreter.run(lanes);
-  const outputs = Array.from({ length: lanes }, (_, lane) =>
-    interpreter.helpers[lane] ? 'discarded' : of('output').map((output) => interpreter.read(output, lane)),
-  );
-  return { outputs, buffer };
-}
-
 /** The entry point's instructions, without indentation. */
 export function bodyOf(shader) {
   const text = printShader(shader);
@@ -86,10 +51,7 @@ function trimLines(text) {
 
 /** Runs `steps`, checks that the shader does what it did, and returns its new body. */
 export function transform(steps, shader) {
-  const before = behaviourOf(shader);
-  runSteps(steps, shader);
-  expect(behaviourOf(shader)).toEqual(before);
-  return bodyOf(shader);
+  return bodyOf(runAndCompare(steps, shader));
 }
 
 /** The opcodes and control flow of a body, without constants, derefs, and the loads and stores of its interface. */

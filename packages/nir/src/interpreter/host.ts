@@ -30,5 +30,5 @@ export interface Host {
   /** The bytes from a device address on. */
   memoryAt?(address: bigint): Uint8Array | undefined;
   /** Asked once for each intrinsic and texture instruction, before the interpreter tries it itself. */
-  implement?(operation: Operation): Step | undefined;
+  readonly implement?: (operation: Operation) => Step | undefined;
 }

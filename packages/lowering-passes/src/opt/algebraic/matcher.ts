@@ -17,13 +17,9 @@ export class Matcher {
   constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
 
   matches({ pattern, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
-    const [first, second] = pattern.operands;
-    const straight = mayMatch(first, instr.src(0)) && (instr.srcCount < 2 || mayMatch(second, instr.src(1)));
-    const crossed = pattern.value !== 0 && mayMatch(first, instr.src(1)) && mayMatch(second, instr.src(0));
-    if (!straight && !crossed) return false;
+    if (!hasShape(pattern, instr)) return false;
     this.channels = instr.components;
     for (this.order = 0; this.order < orders; this.order++) {
-      if (!(this.order & pattern.value ? crossed : straight)) continue;
       this.bound = 0;
       this.controls = instr.controls;
       if (this.match(pattern, instr, identitySwizzle) && (this.controls & forbiddenBy) === 0) return true;
@@ -121,7 +117,14 @@ export class Matcher {
   }
 }
 
-/** A first look, which turns most rules away. */
-function mayMatch(term: Term, value: Value): boolean {
-  return term.op ? value.op === term.op : !term.isConstant || value.kind === 'const';
+/** A first look, at opcodes and constants alone. It turns most rules away without trying each order. */
+function hasShape({ op, operands, isConstant, value: commutes }: Term, value: Value): boolean {
+  if (op === null) return !isConstant || value.kind === 'const';
+  if (value.op !== op) return false;
+  for (let i = 2; i < operands.length; i++) if (!hasShape(operands[i], value.src(i))) return false;
+  const first = value.src(0);
+  if (operands.length === 1) return hasShape(operands[0], first);
+  const second = value.src(1);
+  if (hasShape(operands[0], first) && hasShape(operands[1], second)) return true;
+  return commutes !== 0 && hasShape(operands[0], second) && hasShape(operands[1], first);
 }

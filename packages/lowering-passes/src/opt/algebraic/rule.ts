@@ -104,20 +104,3 @@ function term(kind: Term['kind'], traits: Partial<Term>): Term {
   } = traits;
   return { kind, op, operands, value, bitSize, isConstant, usedOnce, predicate };
 }
-
-/** Rules by the opcode at their root. The text is parsed only when that opcode is first met. */
-export class RuleSet {
-  private readonly parsed = new Map<AluOp, readonly Rule[]>();
-
-  constructor(readonly lines: readonly string[]) {}
-
-  rootedAt(op: AluOp): readonly Rule[] {
-    let rules = this.parsed.get(op);
-    if (!rules) {
-      const { name } = op;
-      rules = this.lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length])).map(parseRule);
-      this.parsed.set(op, rules);
-    }
-    return rules;
-  }
-}
