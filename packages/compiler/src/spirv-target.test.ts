@@ -101,6 +101,13 @@ describe('SPIR-V output', () => {
     expect(assembly).toMatch(/OpAtomicIDecrement.*\n.*OpISub/);
   });
 
+  it('has a control shader for a program that tessellates without one', () => {
+    const text = '#version 400\nlayout(quads) in; in vec4 corner[]; void main() { gl_Position = corner[3]; }';
+    const { shaders } = toSpirv('test.tese', text, { targetOptions: { patch: { vertices: 4, innerLevels: [7, 7] } } });
+    expect(shaders.map(({ stage }) => stage)).toEqual(['tess-control', 'tess-eval']);
+    expect(shaders[0].assembly()).toMatch(/OutputVertices 4[^]*OpDecorate %corner Location 0[^]*OpConstant %\d+ 7/);
+  });
+
   it('takes a vector of constants and undefined components', () => {
     expect(run('', 'ivec2 x; x.y = 3; ivec2 y = x + v[0]; v[1] = y.y;', [4, 0])).toEqual([4, 7]);
   });

@@ -104,6 +104,9 @@ export interface PipelineState {
   /** One for each location that the vertex shader reads. */
   readonly attributes: readonly VertexAttribute[];
   readonly framebuffer: Framebuffer;
+  readonly patchVertices: number;
+  /** For an OpenGL program that has an evaluation shader but no control shader. Each level is otherwise 1. */
+  readonly defaultTessLevels?: { readonly outer: readonly number[]; readonly inner: readonly number[] };
 }
 
 export interface Viewport {
@@ -137,7 +140,4 @@ export interface DrawCall extends Bindings, PipelineState {
   readonly baseVertex: number;
   readonly firstInstance: number;
   readonly instanceCount: number;
-  readonly patchVertices: number;
-  /** For an OpenGL program that has an evaluation shader but no control shader. Each level is otherwise 1. */
-  readonly defaultTessLevels?: { readonly outer: readonly number[]; readonly inner: readonly number[] };
 }

@@ -5,4 +5,4 @@
  * never asks whether something will be used. `function/` gives NIR's untyped values their types and lays out control
  * flow, `instructions/` maps opcodes by topic, and `idioms/` finds again what SPIR-V has single instructions for.
  */
-export { spirvTarget, type SpirvLaunch } from './target.js';
+export { spirvTarget, type SpirvLaunch, type SpirvTargetOptions } from './target.js';

@@ -4,6 +4,12 @@ import { features, type Shader } from '@tepui/nir';
 import { disassemble, writeModule } from '@tepui/spirv';
 import { emitModule } from './emit.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
+import { passthroughControl, type Patch } from './passthrough-control.js';
+
+export interface SpirvTargetOptions {
+  /** Given this, a program that has an evaluation shader but no control shader gets one. */
+  readonly patch?: Patch;
+}
 
 /** How a driver starts a module. Where its resources are is in the program's reflection. */
 export interface SpirvLaunch {
@@ -20,8 +26,15 @@ function withoutUnrolling(steps: readonly Step[]): Step[] {
   });
 }
 
+function withControlShader(shaders: readonly Shader[], patch: Patch | undefined): readonly Shader[] {
+  if (!patch || shaders.some(({ stage }) => stage === 'tess-control')) return shaders;
+  return shaders.flatMap((shader) =>
+    shader.stage === 'tess-eval' ? [passthroughControl(shader, patch), shader] : [shader],
+  );
+}
+
 /** SPIR-V 1.3 for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
-export const spirvTarget: Target<Shader, object, SpirvLaunch> = {
+export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
   passes: [lowerBitScans],
@@ -32,8 +45,8 @@ export const spirvTarget: Target<Shader, object, SpirvLaunch> = {
     ...(level.optimize ? withoutUnrolling(optimize()) : []),
     lowerBitScans(),
   ],
-  compile: (shaders, _, { phase }) =>
-    shaders.map((shader) => {
+  compile: (shaders, { patch }, { phase }) =>
+    withControlShader(shaders, patch).map((shader) => {
       const module = phase('emit SPIR-V', () => emitModule(shader));
       const code = phase('encode', () => writeModule(module));
       return {

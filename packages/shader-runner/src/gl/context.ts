@@ -42,7 +42,13 @@ export class Context {
     const vertexData = draw.columns && this.vertexData && this.vertexData.count < count ? undefined : this.vertexData;
     const columns = [...(vertexData?.columns ?? []), ...(draw.columns ?? [])];
     const attributes = bindAttributes(program.variant(mode).reflection, state, columns);
-    const pipeline = { topology: mode.topology, attributes, framebuffer: state.drawFramebuffer };
+    const pipeline = {
+      topology: mode.topology,
+      attributes,
+      framebuffer: state.drawFramebuffer,
+      patchVertices: draw.patchVertices ?? state.patchVertices,
+      defaultTessLevels: state.defaultTessLevels,
+    };
     const { reflection, executable } = program.variant(mode, pipeline);
 
     const reordered = mode.order?.(count).map((i) => elements?.[first + i] ?? first + i);
@@ -57,8 +63,6 @@ export class Context {
       baseVertex,
       firstInstance,
       instanceCount,
-      patchVertices: draw.patchVertices ?? state.patchVertices,
-      defaultTessLevels: state.defaultTessLevels,
     });
   }
 }

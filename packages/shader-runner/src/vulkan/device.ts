@@ -20,9 +20,18 @@ export function createVulkanDevice(): Device {
   return {
     name: 'vulkan',
     stages,
-    compileOptions: () => ({ target: 'spirv' }),
+    compileOptions(state) {
+      if (state?.topology !== 'patches') return { target: 'spirv' };
+      const { patchVertices: vertices, defaultTessLevels: levels } = state;
+      const patch = { vertices, outerLevels: levels?.outer, innerLevels: levels?.inner };
+      return { target: 'spirv', targetOptions: { patch } };
+    },
     load(compiled) {
-      const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code }) => ({ stage, code }));
+      const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code, launch }) => ({
+        stage,
+        code,
+        launch,
+      }));
       const program = { id: crypto.randomUUID(), reflection: compiled.reflection, shaders };
       return { dispatch: (call) => run({ program, call }), draw: (call) => run({ program, call }) };
     },

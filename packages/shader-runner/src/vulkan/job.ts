@@ -1,11 +1,12 @@
 /** What the device sends to the process that holds the driver, and what comes back. It is all plain data. */
 import type { Reflection, Resource, Stage } from '@tepui/core';
 import type { Descriptor, DispatchCall, DrawCall } from '@tepui/simulator';
+import type { SpirvLaunch } from '@tepui/spirv-backend';
 
 export interface Program {
   readonly id: string;
   readonly reflection: Reflection;
-  readonly shaders: readonly { readonly stage: Stage; readonly code: Uint8Array }[];
+  readonly shaders: readonly { readonly stage: Stage; readonly code: Uint8Array; readonly launch: SpirvLaunch }[];
 }
 
 export interface Job {

@@ -24,11 +24,11 @@ export function createPipeline(arena: Arena, job: Job): Pipeline {
   const { context } = arena;
   const { program, call } = job;
   const layout = createLayout(arena, job);
-  const pStages = program.shaders.map(({ stage, code }) => {
+  const pStages = program.shaders.map(({ stage, code, launch }) => {
     // The copy is aligned, which an array that came from another process need not be.
     const info = { codeSize: code.length, pCode: Uint8Array.from(code) };
     const module = arena.create('vkCreateShaderModule', 'vkDestroyShaderModule', info);
-    return { stage: stageBits[stage], module, pName: 'main' };
+    return { stage: stageBits[stage], module, pName: launch.entryPoint };
   });
   if (!('framebuffer' in call)) {
     const info = { stage: pStages[0], layout: layout.handle };
