@@ -187,7 +187,7 @@ class Allocator<D> {
 
   private placeResults({ defs, uses, defWidths, fixedDefs, tied }: MachineInstr<D>): void {
     const { state, chooser } = this;
-    for (let start = 0, operand = 0, width = 0; start < defs.length; operand++, start += width) {
+    for (let start = 0, operand = 0, width: number; start < defs.length; operand++, start += width) {
       width = defWidths?.[operand] ?? 1;
       if (!isValue(defs[start])) continue;
       const file = this.fn.fileOf[defs[start]];

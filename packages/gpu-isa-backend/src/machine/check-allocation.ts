@@ -26,7 +26,7 @@ export function checkAllocation<D>(fn: MachineFunction<D>, allocation: Allocatio
     widths: readonly number[] | undefined,
     fixed: readonly number[] | undefined,
   ): void => {
-    for (let start = 0, operand = 0, width = 0; start < operands.length; operand++, start += width) {
+    for (let start = 0, operand = 0, width: number; start < operands.length; operand++, start += width) {
       width = widths?.[operand] ?? 1;
       if (!isValue(operands[start])) continue;
       const file = fn.files[fn.fileOf[operands[start]]];

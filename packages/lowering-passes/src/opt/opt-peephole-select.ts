@@ -30,7 +30,9 @@ export const optPeepholeSelect = definePass({
       for (const { prev: node } of controlFlowGraph(fn).blocks) {
         if (
           node?.kind !== 'if' ||
-          !node.next.phis().every((phi) => context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize)))
+          !node.next
+            .phis()
+            .every((phi) => phi.components <= 4 && context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize)))
         )
           continue;
         if (branchCost(node.thenList, canRunAlways) + branchCost(node.elseList, canRunAlways) > limit) continue;

@@ -14,3 +14,6 @@ export const op: Readonly<Record<OpcodeName, Opcode>> = {
   ...compareOpcodes,
   ...memoryOpcodes,
 };
+
+/** For a mnemonic that is put together from parts, and may not exist. */
+export const opcodeNamed = (name: string): Opcode | undefined => (op as Readonly<Record<string, Opcode>>)[name];

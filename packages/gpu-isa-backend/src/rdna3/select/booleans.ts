@@ -1,8 +1,7 @@
 /** Booleans are 32-bit scalars: lane masks, of which those tagged `uniformBoolean` are 0 or -1 as a whole. */
 import { Effect, isConstant, type Operand } from '../../machine/index.js';
 import { op, type Opcode } from '../isa/index.js';
-import { BOOLEAN_NOT } from '../ssa/fold-modifiers.js';
-import { exec, hasTag, SGPR, Tag } from '../ssa/program.js';
+import { BOOLEAN_NOT, exec, hasTag, SGPR, Tag } from '../ssa/program.js';
 import { pseudo, scalarTests } from '../ssa/pseudo.js';
 import type { Builder } from './builder.js';
 

@@ -2,11 +2,11 @@
 import { coordinateCount, type ImageDim } from '@tepui/core';
 import { namedSource, type AtomicOp, type Instr as NirInstr, type IntrinsicInstr, type Value } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { Dim, Flag, op, type Opcode } from '../isa/index.js';
+import { Dim, Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
 import { VGPR, type Instr } from '../ssa/program.js';
 import type { Operands } from './builder.js';
 import { resize } from './conversions.js';
-import { atomic, atomicData, indexedBuffer, isResultUsed, markLoad, opcodeNamed } from './memory.js';
+import { atomic, atomicData, indexedBuffer, isResultUsed, markLoad } from './memory.js';
 import { wordCount, type Selection, type Selector } from './selection.js';
 
 export interface ImageShape {
@@ -15,7 +15,7 @@ export interface ImageShape {
   readonly multisampled: boolean;
 }
 
-export function hardwareDim({ dim, arrayed, multisampled }: ImageShape): number {
+function hardwareDim({ dim, arrayed, multisampled }: ImageShape): number {
   if (dim === 'cube' || dim === '3d') return Dim[dim];
   if (dim === '1d') return arrayed ? Dim['1d_array'] : Dim['1d'];
   if (multisampled) return arrayed ? Dim['2d_msaa_array'] : Dim['2d_msaa'];

@@ -2,7 +2,7 @@
 import { Access } from '@tepui/core';
 import { namedSource, uses, type AtomicOp, type IntrinsicInstr, type Value } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { Flag, op, type Opcode } from '../isa/index.js';
+import { Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
 import { offsetAddress } from '../lower/intrinsics.js';
 import { VGPR, type Instr } from '../ssa/program.js';
 import type { Operands } from './builder.js';
@@ -30,8 +30,6 @@ const shared: Space = { prefix: 'ds', maxOffset: 65535 };
 
 /** No access spans more: sixteen 64-bit components. */
 const maxAccessBytes = 128;
-
-export const opcodeNamed = (name: string): Opcode | undefined => (op as Readonly<Record<string, Opcode>>)[name];
 
 function opcodeOf({ prefix }: Space, action: string): Opcode {
   const opcode = opcodeNamed(`${prefix}_${action}`);

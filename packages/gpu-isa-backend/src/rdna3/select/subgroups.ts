@@ -7,7 +7,7 @@ import { pseudo, reductions } from '../ssa/pseudo.js';
 import { resize } from './conversions.js';
 import { wordCount, type Selection, type Selector } from './selection.js';
 
-export const waveSize = 32;
+const waveSize = 32;
 
 /** Applies a move between lanes to each word of the first source. A boolean travels as 0 or 1. */
 function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) => Operand): Operand[] {

@@ -2,12 +2,11 @@
 import { coordinateCount } from '@tepui/core';
 import { texSource, type TexInstr, type TexSource } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { op } from '../isa/index.js';
+import { op, opcodeNamed } from '../isa/index.js';
 import { VGPR } from '../ssa/program.js';
 import type { Builder } from './builder.js';
 import { float32, withSign } from './float-sequences.js';
 import { emitImage, loadFormatted, makeSparse, narrowTexels, querySamples, querySize, widened } from './images.js';
-import { opcodeNamed } from './memory.js';
 import type { Selection } from './selection.js';
 
 type Words = readonly Operand[];

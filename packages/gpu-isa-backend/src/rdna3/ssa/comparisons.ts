@@ -1,4 +1,4 @@
-import { op, type Opcode } from '../isa/index.js';
+import { opcodeNamed, type Opcode } from '../isa/index.js';
 
 type Relations = Readonly<Partial<Record<string, string>>>;
 
@@ -10,21 +10,19 @@ const integerOpposites = pairs(['lt', 'ge'], ['le', 'gt'], ['eq', 'ne']);
 // prettier-ignore
 const floatOpposites = pairs(['lt', 'nlt'], ['le', 'nle'], ['gt', 'ngt'], ['ge', 'nge'], ['eq', 'neq'], ['lg', 'nlg'], ['o', 'u']);
 
-const named = (name: string): Opcode | undefined => (op as Readonly<Record<string, Opcode>>)[name];
-
 /** The vector comparison that gives the same result with its sources exchanged. */
 export function mirroredComparison({ name }: Opcode): Opcode | undefined {
   const [, kind, relation, type] = name.split('_');
-  return relation === 'class' ? undefined : named(`v_${kind}_${mirrored[relation] ?? relation}_${type}`);
+  return relation === 'class' ? undefined : opcodeNamed(`v_${kind}_${mirrored[relation] ?? relation}_${type}`);
 }
 
 export function oppositeComparison({ name }: Opcode): Opcode | undefined {
   const [, kind, relation, type] = name.split('_');
   const opposite = (type.startsWith('f') ? floatOpposites : integerOpposites)[relation];
-  return opposite === undefined ? undefined : named(`v_${kind}_${opposite}_${type}`);
+  return opposite === undefined ? undefined : opcodeNamed(`v_${kind}_${opposite}_${type}`);
 }
 
 /** The twin that writes `exec`. */
 export function execComparison({ name }: Opcode): Opcode | undefined {
-  return named(name.replace('v_cmp_', 'v_cmpx_'));
+  return opcodeNamed(name.replace('v_cmp_', 'v_cmpx_'));
 }

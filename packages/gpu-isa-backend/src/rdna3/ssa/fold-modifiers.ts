@@ -3,7 +3,7 @@ import { isValue, Kind } from '../../machine/index.js';
 import { Flag, op } from '../isa/index.js';
 import { oppositeComparison } from './comparisons.js';
 import type { DefUse } from './def-use.js';
-import { operandStart, type Instr } from './program.js';
+import { BOOLEAN_NOT, operandStart, type Instr } from './program.js';
 import { pseudo } from './pseudo.js';
 
 export function foldModifiers(defUse: DefUse): void {
@@ -61,6 +61,3 @@ function foldNot(defUse: DefUse, instr: Instr): void {
   comparison.data.op = opposite;
   defUse.giveResultTo(comparison, instr);
 }
-
-/** The `imm` of an `s_not_b32` of a boolean, whose inactive bits mean nothing. */
-export const BOOLEAN_NOT = 1;

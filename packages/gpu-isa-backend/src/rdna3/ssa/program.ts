@@ -4,7 +4,7 @@
  *
  * SCC is not allocated. What sets it and what reads it are one pseudo-instruction, so any other may clobber it.
  */
-import { Cfg, isConstant, isValue, MachineFunction, pinned } from '../../machine/index.js';
+import { Cfg, isValue, MachineFunction, pinned } from '../../machine/index.js';
 import type { MachineBlock, MachineInstr, Operand, RegisterFile } from '../../machine/index.js';
 import { EXEC, Instruction, M0, NULL, op, VCC, VCC_HI, VGPR0 } from '../isa/index.js';
 
@@ -31,6 +31,11 @@ export const SsaFlag = {
   /** It has a side effect while helper lanes are active, so runs with them switched off. */
   withoutHelpers: 1 << 29,
 } as const;
+
+/** The `imm` of an `s_not_b32` of a boolean, whose inactive bits mean nothing. */
+export const BOOLEAN_NOT = 1;
+/** The `imm` of a scalar load of a descriptor. */
+export const DESCRIPTOR_LOAD = 1;
 
 /** An SGPR that the expansion of one instruction may use. */
 export const SCRATCH_SGPR = 104;
@@ -65,9 +70,6 @@ export const inVgpr = (program: Program, operand: Operand): boolean =>
 export const hasTag = (program: Program, operand: Operand, tag: number): boolean =>
   isValue(operand) && (program.tags[operand] & tag) !== 0;
 
-export const isConstantOf = (program: Program, operand: Operand, bits: number): boolean =>
-  isConstant(operand) && program.bitsOf(operand) === (bits | 0);
-
 /** The index in `uses` at which source operand `index` starts. */
 export function operandStart({ useWidths }: Instr, index: number): number {
   if (!useWidths) return index;
@@ -75,5 +77,3 @@ export function operandStart({ useWidths }: Instr, index: number): number {
   for (let i = 0; i < index; i++) start += useWidths[i];
   return start;
 }
-
-export const operandCount = (instr: Instr): number => (instr.useWidths ?? instr.uses).length;

@@ -2,7 +2,7 @@
 import { isValue, Kind, MachineInstr, type Operand } from '../../machine/index.js';
 import { Flag, has, Instruction, op, Property, type Opcode } from '../isa/index.js';
 import type { DefUse } from './def-use.js';
-import { SGPR, type Block, type Instr } from './program.js';
+import { DESCRIPTOR_LOAD, SGPR, type Block, type Instr } from './program.js';
 
 /** The widths of the scalar loads below, in words. */
 export const scalarWidths = [1, 2, 4, 8, 16];
@@ -110,9 +110,6 @@ function mergeScalarLoads(defUse: DefUse, block: Block): void {
     else block.instrs.push(...coveringLoads(defUse, item), ...item.copies);
   }
 }
-
-/** The `imm` of a scalar load of a descriptor. */
-export const DESCRIPTOR_LOAD = 1;
 
 /** Covers a group's words with few loads, each at least half used. Only a buffer may be read past the last word. */
 function coveringLoads(defUse: DefUse, { first, words }: Group): Instr[] {
