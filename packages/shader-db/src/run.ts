@@ -37,6 +37,9 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
     resourceLimits: { maxOldGenerationSizeMb: heapLimitMb },
   });
 
+  // A thread that dies while idle is replaced, and one that dies at work rejects its task.
+  pool.on('error', () => undefined);
+
   const compile = async (file: ShaderFile) => {
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(), timeout * 1000);

@@ -25,7 +25,7 @@ export async function blameFailures(bench: Bench, patches: readonly Patch[]): Pr
     const caused = [...(await bench.failuresAt(step))].filter(([name]) => unblamed.delete(name));
     blamed.push(...caused.map(([name]) => ({ name, patch: step })));
     if (caused.length === 0) continue;
-    const what = caused.length === 1 ? caused[0][0] : `${caused[0][0]}, and ${caused.length - 1} more`;
+    const what = caused.length === 1 ? caused[0][0] : plural(caused.length, 'test');
     const details = caused
       .map(([name, log]) => `${name}\n${log}`.trimEnd())
       .slice(0, 50)
