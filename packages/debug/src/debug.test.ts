@@ -86,6 +86,8 @@ describe('bisect', () => {
 
   it('says where to look when no pass is to blame', () => {
     expect(bisect(createRdna3Device(), halves('prepare', 5)).reason).toContain('before any NIR pass');
-    expect(bisect(createRdna3Device(), halves('specialize, prepare, lower-access', -4)).reason).toContain('suspect the back end');
+    expect(bisect(createRdna3Device(), halves('specialize, prepare, lower-access', -4)).reason).toContain(
+      'suspect the back end',
+    );
   });
 });

@@ -78,6 +78,6 @@ export const edits: readonly Edit[] = [
   edit(nodesOf, dropNode),
   edit(branchesOf, takeBranch('thenList')),
   edit(branchesOf, takeBranch('elseList')),
-  ...[0, 1, 2].map((index) => edit(computedValues, takeSource(index))),
   ...[true, false].map((isFloat) => edit(computedValues, (value) => value.replaceWith(constantLike(value, isFloat)))),
+  ...[0, 1, 2].map((index) => edit(computedValues, takeSource(index))),
 ];

@@ -2,7 +2,7 @@ import { compile, passCatalogue, type CompiledNir, type CompileOptions } from '@
 import type { Pass } from '@tepui/core';
 import { optCse, optDce } from '@tepui/lowering-passes';
 import { cloneShader, printShader, validateShader, type Shader } from '@tepui/nir';
-import { verify, type Fault } from '../verify/verify.js';
+import { defaultEffort, verify, type Effort, type Fault } from '../verify/verify.js';
 import { edits, instructionsOf, type Edit } from './edits.js';
 
 export interface Reduction {
@@ -73,6 +73,8 @@ const dropVariables: Edit = (shader, first, count) => {
 
 class Reducer {
   problem: string;
+  /** The least that shows the fault. Many edits make a loop endless, and each such trial runs to the step limit. */
+  private readonly effort: Effort;
 
   constructor(
     private readonly fault: Fault,
@@ -80,6 +82,10 @@ class Reducer {
     private readonly options: CompileOptions,
   ) {
     this.problem = fault.problem;
+    const efforts = [2000, 30_000].flatMap((maxSteps) =>
+      defaultEffort.seeds.map((seed) => ({ seeds: [seed], maxSteps })),
+    );
+    this.effort = efforts.find((effort) => this.reproduce(program, effort)) ?? defaultEffort;
   }
 
   run(): void {
@@ -107,17 +113,21 @@ class Reducer {
 
   private adopt(candidate: Program): boolean {
     if (candidate.length === 0 || sizeOf(candidate) >= sizeOf(this.program)) return false;
+    const fault = this.reproduce(candidate, this.effort);
+    if (fault) [this.program, this.problem] = [candidate, fault.problem];
+    return fault !== undefined;
+  }
+
+  private reproduce(program: Program, effort: Effort): Fault | undefined {
     const { plugins, resourceLimits } = this.options;
-    const sources = candidate.map((nir) => ({ name: 'reduced.nir', nir }));
-    let fault;
+    const sources = program.map((nir) => ({ name: 'reduced.nir', nir }));
     try {
-      ({ fault } = verify({ sources, passes: [this.fault.pass], plugins, resourceLimits }));
+      const { fault } = verify({ sources, passes: [this.fault.pass], plugins, resourceLimits }, effort);
+      return fault?.kind === this.fault.kind ? fault : undefined;
     } catch {
-      return false;
+      // An edit can make a program that does not link, or that the interpreter cannot take.
+      return undefined;
     }
-    if (fault?.kind !== this.fault.kind) return false;
-    [this.program, this.problem] = [candidate, fault.problem];
-    return true;
   }
 }
 

@@ -28,7 +28,7 @@ export function firstDifference(
     variants ??= Array.from({ length: perturbedRuns }, (_, run) =>
       observe(
         shaders.map((shader) => perturbed(shader, run)),
-        { ...conditions, undefinedSeed: run + 1, maxSteps: conditions.maxSteps * 10 },
+        { ...conditions, undefinedSeed: run + 1 },
       ),
     );
     const moved = variants.map((variant) => variant.get(place)).filter((word) => word !== expected);

@@ -26,19 +26,29 @@ export interface Verification {
   readonly stopped?: string;
 }
 
-const seeds = [1, 2, 3];
-const maxSteps = 500_000;
+export interface Effort {
+  /** The program is run on the inputs of each. */
+  readonly seeds: readonly number[];
+  /** Inputs on which it takes more interpreter steps than this are not used. */
+  readonly maxSteps: number;
+}
+
+export const defaultEffort: Effort = { seeds: [1, 2, 3], maxSteps: 500_000 };
+
+/** Lowering may take many more steps for the same work. */
+const stepGrowth = 40;
 
 /**
  * Compiles as `options` say, and names the first NIR pass that crashes, breaks the IR, or changes what the program
  * computes from seeded inputs by more than its rounding permits. Throws a `CompileError` if the input is at fault.
  */
-export function verify(options: CompileOptions): Verification {
+export function verify(options: CompileOptions, effort = defaultEffort): Verification {
   const common = { ...options, stopAt: 'nir', validate: false } as const;
   const { reflection, shaders } = compile({ ...common, passes: [] });
   const verifier = new Verifier(
     (shaders as readonly CompiledNir[]).map(({ nir }) => nir),
     reflection,
+    effort,
   );
   compile({
     ...common,
@@ -61,6 +71,7 @@ class Verifier {
   constructor(
     private program: readonly Shader[],
     reflection: Reflection,
+    { seeds, maxSteps }: Effort,
   ) {
     for (const seed of seeds) {
       const conditions = { reflection, seed, undefinedSeed: 0, maxSteps };
@@ -113,16 +124,16 @@ class Verifier {
 
   private compare(pass: Pass, program: readonly Shader[]): string | undefined {
     for (const [conditions, before] of this.behaviour) {
+      const lenient = { ...conditions, maxSteps: conditions.maxSteps * stepGrowth };
       let after;
       try {
-        // Lowering may take many more steps for the same work.
-        after = observe(program, { ...conditions, maxSteps: maxSteps * 40 });
+        after = observe(program, lenient);
       } catch (error) {
         if (!cannotRun(error)) return `makes the program fail: ${messageOf(error)}`;
         this.stopped = `after '${pass.name}', ${messageOf(error)}`;
         return undefined;
       }
-      const difference = firstDifference(this.program, { ...conditions, maxSteps: maxSteps * 40 }, before, after);
+      const difference = firstDifference(this.program, lenient, before, after);
       if (difference !== undefined) return difference;
       this.behaviour.set(conditions, after);
     }

@@ -150,6 +150,7 @@ class Printer {
 
   private attributes(instr: Instr): string {
     const { controls, location } = instr;
+    if (controls === 0 && !this.options.locations && instr.kind !== 'intrinsic' && instr.kind !== 'tex') return '';
     const at = this.options.locations && location ? { ...location, lineText: undefined } : undefined;
     const own =
       instr.kind === 'intrinsic' ? instr.data : instr.kind === 'tex' ? { ...instr.data, sources: undefined } : {};
