@@ -33,8 +33,9 @@ export function firstDifference(
     );
     const moved = variants.map((variant) => variant.get(place)).filter((word) => word !== expected);
     const latitude = margin * Math.max(0, ...moved.map((word) => Math.abs(asFloat(word) - asFloat(expected))));
-    const isPermitted =
-      moved.includes(found) || !(latitude < Infinity) || Math.abs(asFloat(found) - asFloat(expected)) <= latitude;
+    // Near a branch's edge or a pole, no bound can be had from a few runs.
+    const isIllConditioned = moved.length > 0 && !(latitude < Math.abs(asFloat(expected)));
+    const isPermitted = isIllConditioned || Math.abs(asFloat(found) - asFloat(expected)) <= latitude;
     if (!isPermitted) return `changes ${place} from ${spell(expected)} to ${spell(found)}`;
   }
   return undefined;

@@ -67,6 +67,7 @@ class Verifier {
   checked = 0;
   /** What the program does now, under each set of conditions in which it ends. */
   private behaviour = new Map<Conditions, Observation>();
+  private readonly texts = new Map<Shader, string>();
 
   constructor(
     private program: readonly Shader[],
@@ -88,7 +89,9 @@ class Verifier {
   /** Runs a pass, unless one is at fault already. */
   judge(pass: Pass, shaders: readonly Shader[], run: () => boolean): boolean {
     if (this.fault) return false;
-    const text = stableText(shaders);
+    const edits = () => shaders.flatMap(({ functions }) => functions.map(({ version }) => version)).join();
+    const editsBefore = edits();
+    const text = shaders.map((shader) => this.textOf(shader)).join('');
     const withCopies = () =>
       this.program.map(
         (old) =>
@@ -109,7 +112,8 @@ class Verifier {
       if (error instanceof CompileError) throw error;
       return blame('crash', `throws: ${messageOf(error)}`);
     }
-    if (!changed && stableText(shaders) === text) return false;
+    if (!changed && edits() === editsBefore) return false;
+    for (const shader of shaders) this.texts.delete(shader);
     try {
       shaders.forEach(validateShader);
     } catch (error) {
@@ -120,6 +124,12 @@ class Verifier {
     if (problem !== undefined) return blame('miscompile', problem);
     this.program = program;
     return changed;
+  }
+
+  private textOf(shader: Shader): string {
+    const text = this.texts.get(shader) ?? stableText([shader]);
+    this.texts.set(shader, text);
+    return text;
   }
 
   private compare(pass: Pass, program: readonly Shader[]): string | undefined {

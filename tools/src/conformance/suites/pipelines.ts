@@ -3,7 +3,6 @@ import { compile, passCatalogue } from '@tepui/compiler';
 import { verify } from '@tepui/debug';
 import { findTests, runTest } from '@tepui/shader-runner';
 import { createNirDevice } from '@tepui/simulator';
-import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { samplePipelines } from '../../bench/pipelines.js';
@@ -69,7 +68,7 @@ const verifySamples: Suite = {
     sample(samplePipelines(join(corpus, '..')), 24).map(({ name, sources }) =>
       attempt(name, () => {
         const { fault } = verify({ sources, api: 'vulkan' });
-        assert.equal(fault && `'${fault.pass.name}' ${fault.problem}`, undefined);
+        if (fault) throw new Error(`'${fault.pass.name}' ${fault.problem}`);
       }),
     ),
 };
