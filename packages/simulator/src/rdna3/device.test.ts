@@ -19,7 +19,7 @@ const passOn = `layout(location = 0) in vec4 position;
   void main() { gl_Position = position; carried = position / 2.0 + 0.5; }`;
 
 /** Draws to two pixels, and returns their colours. */
-function draw(fragment, { vertex = passOn, options = {}, ...overrides } = {}) {
+function draw(fragment, { vertex = passOn, options = {}, api = 'vulkan', ...overrides } = {}) {
   const target = createImage({ format: 'rgba32float', width: 2 });
   const call = {
     descriptors: [],
@@ -40,7 +40,7 @@ function draw(fragment, { vertex = passOn, options = {}, ...overrides } = {}) {
     { name: 'a.frag', text: `#version 450\n${interfaces}\n${fragment}` },
   ];
   const device = createRdna3Device(options);
-  device.load(compile({ sources, api: 'vulkan', validate: true, ...device.compileOptions(call) })).draw(call);
+  device.load(compile({ sources, api, validate: true, ...device.compileOptions(call) })).draw(call);
   return [...new Float32Array(target.levels[0].buffer)];
 }
 
@@ -115,6 +115,31 @@ test('helper lanes give derivatives, and a discarded pixel is not written', () =
     if (gl_FragCoord.x < 1.0) discard;
   }`;
   expect(draw(fragment)).toEqual([0, 0, 0, 0, 0.5, 1, 1.5, 0.5]);
+});
+
+test('a queried level includes the bias of the sampler', () => {
+  const view = createView(createImage({ format: 'r8unorm', width: 4 }, 3));
+  const descriptors = [{ set: 0, binding: 0, index: 0, view, sampler: { ...defaultSampler, lodBias: 4 } }];
+  const fragment = `layout(binding = 0) uniform sampler2D picture;
+    void main() { colour = textureQueryLod(picture, vec2(carried.x, 0)).xyxy; }`;
+  expect(draw(fragment, { descriptors }).slice(0, 2)).toEqual([2, 5]);
+});
+
+test('an OpenGL shader survives an index past its samplers', () => {
+  const fragment = `uniform sampler2D pictures[2];
+    void main() { colour = vec4(1, 2, 3, 4) + texture(pictures[int(carried.w) * 5000], carried.xy); }`;
+  expect(draw(fragment, { api: 'opengl' }).slice(0, 4)).toEqual([1, 2, 3, 4]);
+});
+
+test('scratch memory takes an index with a negative part, and survives a constant one out of range', () => {
+  const fragment = `void main() {
+    float table[200];
+    int one = int(carried.w), far = -1;
+    table[far] = 9.0;
+    for (int i = 0; i < 200 * one; i++) table[i] = float(i);
+    colour = vec4(table[one - 1], table[5 * one - 2], table[-one + 3], table[7]);
+  }`;
+  expect(draw(fragment).slice(0, 4)).toEqual([0, 3, 2, 7]);
 });
 
 test('a program for another target is refused', () => {

@@ -14,13 +14,20 @@ import {
 import { signExtend, trailingZeros } from '../alu/bits.js';
 import { bitsOfSingle } from '../alu/floats.js';
 import { stop } from '../error.js';
-import type { ImageState, TextureUnit } from '../texture-unit.js';
+import type { ImageState, SamplerState, TextureUnit } from '../texture-unit.js';
 import { copyLanes, laneCount, type Action, type Row, type Wave } from '../wave.js';
 import { atomicOf } from './atomics.js';
 import { decodeImage, decodeSampler, descriptorReader } from './descriptors.js';
 
 /** Does one lane's work, and leaves any result in the unit's texel. `address` holds the instruction's address words. */
-type LaneWork = (unit: TextureUnit, address: readonly Row[], lane: number, image: ImageState, wave: Wave) => void;
+type LaneWork = (
+  unit: TextureUnit,
+  address: readonly Row[],
+  lane: number,
+  image: ImageState,
+  wave: Wave,
+  sampler?: SamplerState,
+) => void;
 
 const channelsOf = (dmask: number): number[] => [0, 1, 2, 3].filter((channel) => (dmask >> channel) & 1);
 
@@ -117,7 +124,7 @@ function sampleWork({ op: opcode, imm: dim, dmask }: Instruction): LaneWork {
   const [lodAt, clampAt] = [take(Property.lod), take(Property.lodClamp)];
   const implicit = has(opcode, Property.derivatives);
   const gathers = has(opcode, Property.gather);
-  return (unit, address, lane, image) => {
+  return (unit, address, lane, image, _, sampler) => {
     const coordinates = coordinatesAt === 0 ? address : address.slice(coordinatesAt);
     setCoordinate(unit, coordinates, dim, lane, image.depth);
     const offsets = offsetAt < 0 ? 0 : address[offsetAt].ints[lane];
@@ -136,7 +143,8 @@ function sampleWork({ op: opcode, imm: dim, dmask }: Instruction): LaneWork {
     let lod = implicit || gradientsAt >= 0 ? unit.levelOfDetail() : lodAt < 0 ? 0 : address[lodAt].floats[lane];
     if (biasAt >= 0) lod += address[biasAt].floats[lane];
     if (clampAt >= 0) lod = Math.max(lod, address[clampAt].floats[lane]);
-    if (opcode === op.image_get_lod) unit.texel.set([unit.accessedLevel(lod), lod, 0, 0].map(bitsOfSingle));
+    if (opcode === op.image_get_lod)
+      unit.texel.set([unit.accessedLevel(lod), lod + (sampler?.lodBias ?? 0), 0, 0].map(bitsOfSingle));
     else unit.sample(lod, reference);
   };
 }
@@ -158,11 +166,12 @@ export function imageAction(instruction: Instruction): Action {
     // Results wait in temporaries, since later lanes read the addresses of earlier ones. A residency word stays zero.
     for (let index = 0; index < width; index++) temporaries[index].ints.fill(0);
     if (image) {
-      unit.bind(image, readSampler?.(wave.scalars));
+      const sampler = readSampler?.(wave.scalars);
+      unit.bind(image, sampler);
       const address = addresses.map((code) => wave.vgprs[code - VGPR0]);
       for (let lane = 0; lane < laneCount; lane++) {
         if (!((exec >> lane) & 1)) continue;
-        work(unit, address, lane, image, wave);
+        work(unit, address, lane, image, wave, sampler);
         for (let index = 0; index < channels.length; index++)
           temporaries[index].ints[lane] = unit.texel[channels[index]];
       }

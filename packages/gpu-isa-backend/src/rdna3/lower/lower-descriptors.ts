@@ -25,6 +25,8 @@ export const lowerDescriptors = definePass({
   removes: [resourceIndices],
   run(shader, options, { reflection }) {
     const places = descriptorPlaces(options, reflection);
+    // OpenGL programs index past their arrays of samplers and survive. In Vulkan that may lose the device.
+    const clamps = shader.info.api === 'opengl';
     return rewriteIntrinsics(shader, (b, handle) => {
       if (handle.op !== intrinsics.resource_index) return undefined;
       const { set, binding, resource } = handle.data;
@@ -35,13 +37,18 @@ export const lowerDescriptors = definePass({
         index: handle.src(0),
         setAddress: (index: number) => argument(b, 'descriptor-set', index),
       };
-      const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places);
+      const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places, clamps);
       return b.intrinsic(loadDescriptor, [address, offset], { resource });
     });
   },
 });
 
-function locateInSets(b: Builder, handle: IntrinsicInstr, places: readonly DescriptorPlace[]): DescriptorAddress {
+function locateInSets(
+  b: Builder,
+  handle: IntrinsicInstr,
+  places: readonly DescriptorPlace[],
+  clamps: boolean,
+): DescriptorAddress {
   const { set, binding, resource } = handle.data;
   const place = places.find((candidate) => candidate.set === set && candidate.binding === binding);
   const where = `set ${set}, binding ${binding}`;
@@ -53,10 +60,11 @@ function locateInSets(b: Builder, handle: IntrinsicInstr, places: readonly Descr
       handle.location,
     );
   }
+  const index = clamps && place.count > 0 ? b.umin(handle.src(0), b.int(place.count - 1)) : handle.src(0);
   const part = place.kind === 'combined-sampler' && resource === 'sampler' ? combinedSamplerOffset : 0;
   return {
     address: place.dynamic ? argument(b, 'push-constants') : argument(b, 'descriptor-set', set),
-    offset: b.addConstant(b.mulConstant(handle.src(0), place.stride), place.offset + part),
+    offset: b.addConstant(b.mulConstant(index, place.stride), place.offset + part),
   };
 }
 

@@ -65,9 +65,11 @@ function sharedAddress(s: Selection, instr: IntrinsicInstr): Address {
 /** Nothing checks a scratch address, and past the variables lie the spilled registers. So the offset is clamped. */
 function scratchAddress(s: Selection, instr: IntrinsicInstr, value: Value): Address {
   const { b } = s;
-  const { base } = instr.data;
-  const room = Math.max(0, (s.shader.info.scratchSize ?? 0) - base - (value.components * value.bitSize) / 8);
-  const word = s.word(namedSource(instr, 'offset'));
+  const last = Math.max(0, (s.shader.info.scratchSize ?? 0) - (value.components * value.bitSize) / 8);
+  // A constant index may be out of range too.
+  const base = instr.data.base >>> 0 <= last ? instr.data.base : 0;
+  const room = last - base;
+  const word = b.add(s.word(namedSource(instr, 'offset')), instr.data.base - base);
   const known = b.bitsOf(word);
   const [variable, offset] =
     known === undefined
