@@ -1,28 +1,24 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
 import { build } from 'esbuild';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readPackages, root, type Package } from './packages.js';
 
-interface Manifest {
-  exports: Record<string, Record<string, string>>;
-}
-
-function entryPoints(folder: string): string[] {
-  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
-  const exported = Object.values(manifest.exports).map((conditions) => join(folder, conditions['@tepui/source']));
-  const workers = readdirSync(join(folder, 'src'))
+function workersIn(folder: string): string[] {
+  return readdirSync(folder)
     .filter((file) => file.endsWith('.worker.ts'))
-    .map((file) => join(folder, 'src', file));
-  return [...exported.filter((file) => existsSync(file)), ...workers];
+    .map((file) => join(folder, file));
 }
 
-async function bundle(folder: string): Promise<void> {
+async function bundle({ folder, entries }: Package): Promise<void> {
+  // npm packs no file from outside a package, and follows no link.
+  copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'));
   const outdir = join(folder, 'dist');
   for (const stale of existsSync(outdir) ? readdirSync(outdir) : []) {
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
   await build({
-    entryPoints: entryPoints(folder),
+    entryPoints: [...entries, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
     bundle: true,
@@ -36,6 +32,4 @@ async function bundle(folder: string): Promise<void> {
   });
 }
 
-const packages = join(import.meta.dirname, '../../../packages');
-const folders = readdirSync(packages).map((name) => join(packages, name));
-await Promise.all(folders.filter((folder) => existsSync(join(folder, 'src'))).map(bundle));
+await Promise.all(readPackages().map(bundle));

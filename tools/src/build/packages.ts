@@ -1,0 +1,26 @@
+/** The packages of the workspace, as their manifests describe them. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const root = join(import.meta.dirname, '../../..');
+
+export interface Package {
+  readonly name: string;
+  readonly folder: string;
+  /** The source file of each export. */
+  readonly entries: readonly string[];
+}
+
+interface Manifest {
+  name: string;
+  exports: Record<string, Record<string, string>>;
+}
+
+export function readPackages(): Package[] {
+  return readdirSync(join(root, 'packages')).map((child) => {
+    const folder = join(root, 'packages', child);
+    const { name, exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
+    const entries = Object.values(exports).map((conditions) => join(folder, conditions['@tepui/source']));
+    return { name, folder, entries };
+  });
+}
