@@ -1,8 +1,8 @@
 /**
  * What any target can reuse between selection and encoding. A target describes its register files, selects into a
  * `MachineFunction` whose instructions carry its own data, and then runs, in this order: `removeDeadCode`,
- * `isolateOperands`, `scheduleLoads`, `spill` for each file that is too small, and `allocateRegisters`, which
- * `checkAllocation` proves right. `sequenceMoves` helps it to emit the moves that result.
+ * `isolateOperands`, `scheduleLoads`, `spill` and `assignSlots` for each file that is too small,
+ * and `allocateRegisters`, which `checkAllocation` proves right. `sequenceMoves` orders the moves that result.
  */
 export { allocateRegisters, type Allocation } from './allocate.js';
 export { checkAllocation } from './check-allocation.js';
@@ -14,4 +14,5 @@ export { computeLiveness, measureDemand, type Liveness } from './liveness.js';
 export { printMachineFunction } from './print.js';
 export { scheduleLoads } from './schedule.js';
 export { sequenceMoves, type MoveEmitter } from './sequence-moves.js';
-export { spill, type Spills } from './spill.js';
+export { spill } from './spill.js';
+export { assignSlots, type Spills } from './spill-slots.js';

@@ -183,6 +183,20 @@ export class MachineFunction<Data> {
     return this.generic(Kind.copy, [to], [from]);
   }
 
+  /** Until `assignSlots` runs, a slot is named by a value. */
+  spill(value: number, slot: number): MachineInstr<Data> {
+    const instr = this.generic(Kind.spill, [], [value]);
+    instr.effects = Effect.writes;
+    instr.slot = slot;
+    return instr;
+  }
+
+  reload(value: number, slot: number): MachineInstr<Data> {
+    const instr = this.generic(Kind.reload, [value], []);
+    instr.slot = slot;
+    return instr;
+  }
+
   cfgOf(value: number): Cfg {
     return this.files[this.fileOf[value]].cfg;
   }

@@ -63,7 +63,8 @@ describe('allocation', () => {
     block.instrs.push(fn.copy(constant, fn.constant(42)));
     const values = Array.from({ length: 20 }, () => add('make', 1)[0]);
     for (const value of [...values, constant]) add('use', 0, [value]);
-    expect(machine.spill(fn, machine.computeLiveness(fn), 0)).toEqual({ values: 13, slots: 13 });
+    machine.spill(fn, machine.computeLiveness(fn), 0);
+    expect(machine.assignSlots(fn, 0)).toEqual({ values: 13, slots: 13 });
     const allocation = allocate();
     machine.checkAllocation(fn, allocation);
     expect(allocation.used[0]).toBeLessThanOrEqual(8);

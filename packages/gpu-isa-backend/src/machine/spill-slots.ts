@@ -13,8 +13,14 @@ interface Lifetime<D> {
   readonly accesses: MachineInstr<D>[];
 }
 
+export interface Spills {
+  /** How many values were stored, and how many slots they share. */
+  readonly values: number;
+  readonly slots: number;
+}
+
 /** Renumbers the slots of one file from 0, so that those whose lifetimes do not overlap share a number. */
-export function assignSlots<D>(fn: MachineFunction<D>, file: number): { values: number; slots: number } {
+export function assignSlots<D>(fn: MachineFunction<D>, file: number): Spills {
   const lifetimes = collectLifetimes(fn, file);
   for (const lifetime of lifetimes) {
     // What was stored before a loop is needed in all its iterations.

@@ -4,23 +4,15 @@
  * reloads are local to a block, and SSA needs no repair. A first walk finds those values, and a second one rewrites.
  */
 import { definitions } from './dead-code.js';
-import { ABSENT, Effect, isValue, Kind, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
+import { ABSENT, isValue, Kind, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
 import type { Liveness } from './liveness.js';
-import { assignSlots } from './spill-slots.js';
 
-export interface Spills {
-  /** How many values were stored, and how many slots they share. */
-  readonly values: number;
-  readonly slots: number;
-}
-
-/** Leaves `liveness` stale. */
-export function spill<D>(fn: MachineFunction<D>, liveness: Liveness, file: number): Spills {
+/** Leaves `liveness` stale. Follow it with `assignSlots`. */
+export function spill<D>(fn: MachineFunction<D>, liveness: Liveness, file: number): void {
   const spiller = new Spiller(fn, liveness, file);
   for (const block of fn.blocks) spiller.walk(block, undefined);
   for (const block of fn.blocks) spiller.rewrite(block);
   for (const block of fn.blocks) spiller.rewritePhis(block);
-  return assignSlots(fn, file);
 }
 
 const afterBlock = 1 << 30;
@@ -80,7 +72,7 @@ class Spiller<D> {
       if (out) {
         instr.uses = instr.uses.map((use) => active.get(use) ?? use);
         out.push(instr);
-        for (const def of defs) if (spilled[def] && !this.constantCopy(def)) out.push(this.store(def, def));
+        for (const def of defs) if (spilled[def] && !this.constantCopy(def)) out.push(this.fn.spill(def, def));
       }
       for (const def of defs) active.set(def, def);
       for (const value of [...uses, ...defs]) nextUse[value] = following.pop() ?? never;
@@ -100,9 +92,9 @@ class Spiller<D> {
     for (const { defs, uses } of phis.filter((phi) => spilled[phi.defs[0]])) {
       // If another phi reads this one's old value, the new one waits in a slot of its own.
       const slot = sources.has(defs[0]) ? fn.newValue(this.file) : defs[0];
-      if (slot !== defs[0]) entryCode.push(this.store(this.reload(defs[0], slot, entryCode), defs[0]));
+      if (slot !== defs[0]) entryCode.push(this.fn.spill(this.reload(defs[0], slot, entryCode), defs[0]));
       uses.forEach((use, edge) => {
-        if (use !== ABSENT) edgeCode[edge].push(this.store(this.inRegister(use, edgeCode[edge]), slot));
+        if (use !== ABSENT) edgeCode[edge].push(this.fn.spill(this.inRegister(use, edgeCode[edge]), slot));
       });
     }
     block.phis = block.phis.filter((phi) => !spilled[phi.defs[0]]);
@@ -165,21 +157,11 @@ class Spiller<D> {
     return value;
   }
 
-  /** Until `assignSlots` runs, a slot is named by a value. */
   private reload(value: number, slot: number, out: MachineInstr<D>[]): number {
     const { fn } = this;
     const fresh = fn.newValue(this.file, fn.tags[value]);
     const constant = this.constantCopy(value);
-    const instr = constant ? fn.copy(fresh, constant.uses[0]) : fn.generic(Kind.reload, [fresh], []);
-    if (!constant) instr.slot = slot;
-    out.push(instr);
+    out.push(constant ? fn.copy(fresh, constant.uses[0]) : fn.reload(fresh, slot));
     return fresh;
-  }
-
-  private store(value: number, slot: number): MachineInstr<D> {
-    const instr = this.fn.generic(Kind.spill, [], [value]);
-    instr.effects = Effect.writes;
-    instr.slot = slot;
-    return instr;
   }
 }

@@ -1,7 +1,7 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { alignUp, CompileError } from '@tepui/core';
-import { allocateRegisters, checkAllocation, computeLiveness, isolateOperands } from '../machine/index.js';
-import { measureDemand, scheduleLoads, spill, type Liveness, type Spills } from '../machine/index.js';
+import { allocateRegisters, assignSlots, checkAllocation, computeLiveness, isolateOperands } from '../machine/index.js';
+import { Kind, measureDemand, scheduleLoads, spill, type Liveness, type Spills } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Reserved } from './finish/emit.js';
 import { vgpr } from './isa/index.js';
@@ -45,18 +45,27 @@ export function allocate(
   const sgprs = limit(options.maxSgprs, allocatableSgprs);
   let liveness = known;
   let demand = measureDemand(program, liveness);
+  let [hasSpills, hasReductions] = [false, false];
+  for (const { instrs } of program.blocks) {
+    for (const { kind, data } of instrs) {
+      hasSpills ||= kind === Kind.spill;
+      hasReductions ||= isReduction(data.op);
+    }
+  }
   const spillIfNeeded = (file: number, count: number): Spills => {
-    if (demand.peakWithoutReuse[file] <= count) return { values: 0, slots: 0 };
-    const spills = spill(program, liveness, file);
-    liveness = computeLiveness(program);
-    demand = measureDemand(program, liveness);
-    return spills;
+    const overflows = demand.peakWithoutReuse[file] > count;
+    if (overflows) {
+      spill(program, liveness, file);
+      liveness = computeLiveness(program);
+      demand = measureDemand(program, liveness);
+    }
+    return overflows || hasSpills ? assignSlots(program, file) : { values: 0, slots: 0 };
   };
 
   program.files = registerFiles(sgprs, allVgprs);
   const scalar = spillIfNeeded(SGPR, sgprs);
   const laneVgprs = Math.ceil(scalar.slots / 32);
-  const reductionVgprs = program.blocks.some(({ instrs }) => instrs.some(({ data }) => isReduction(data.op))) ? 2 : 0;
+  const reductionVgprs = hasReductions ? 2 : 0;
   const vgprs = limit(options.maxVgprs, allVgprs) - laneVgprs - reductionVgprs;
   if (vgprs < minRegisters / 2)
     throw CompileError.of(

@@ -93,6 +93,11 @@ test('300 values that are live around a loop spill, and come back', () => {
   expect(statistics.scratchBytes).toBeGreaterThan(0);
 });
 
+test('divergent branches nested deeper than there are SGPRs', () => {
+  const levels = seeds(130).map((k) => `if (a % 150 > ${k}) { data[i + 100] += ${k}; r += b;`);
+  expect(expectAgreement(compute(levels.join('') + '} r *= 3;'.repeat(130))).wrote).toBe(true);
+});
+
 test('a loop longer than a branch can reach', () => {
   // Each scan expands to about 200 bytes.
   const steps = 'r = subgroupExclusiveMul(r | 1) + b;'.repeat(800);

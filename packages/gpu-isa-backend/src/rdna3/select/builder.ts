@@ -146,14 +146,6 @@ export class Builder {
     return instr;
   }
 
-  inScope(build: () => void): void {
-    const outer = this.scope;
-    this.scope = { open: true };
-    build();
-    this.scope.open = false;
-    this.scope = outer;
-  }
-
   /** Builds in an earlier block: before `marker`, or else at its end. */
   within<T>(block: Block, marker: Instr | undefined, build: () => T): T {
     const current = this.block;

@@ -27,6 +27,12 @@ interface LoopState {
   readonly continues: Edge[];
 }
 
+/** A step that yields each list whose contents are to be selected before it goes on. So nesting takes no stack. */
+type Nested<Result = void> = Generator<CfList, Result, void>;
+
+/** Deeper than this, saved masks go straight to spill slots: keeping them all live would take quadratic time. */
+const maxHeldMasks = 48;
+
 export class ControlFlow {
   /** Whether any lane can be here, and whether the wave can. */
   private lanesArrive = true;
@@ -34,6 +40,7 @@ export class ControlFlow {
   private continued: Operand;
   private loop: LoopState | undefined;
   private loopDepth = 0;
+  private divergentDepth = 0;
   /** The edges that skip the rest of the current list. */
   private skips: Tail[] = [];
 
@@ -56,7 +63,12 @@ export class ControlFlow {
   selectBody(): void {
     const { s } = this;
     if (s.survey.terminatesInLoop) s.b.control(op.s_mov_b32, terminatedLanes, s.b.zero);
-    this.list(s.shader.entry.body);
+    const steps: Nested<unknown>[] = [this.list(s.shader.entry.body)];
+    while (steps.length > 0) {
+      const next = steps[steps.length - 1].next();
+      if (next.done) steps.pop();
+      else steps.push(this.listContents(next.value));
+    }
     if (this.lanesArrive) return;
     // Every lane is discarded, or loops for ever. The epilogue then has nothing to export.
     s.io.locations.clear();
@@ -126,29 +138,34 @@ export class ControlFlow {
   }
 
   /** Returns the edge on which lanes leave the end of the list, if any do. */
-  private list(list: CfList): Edge | undefined {
+  private *list(list: CfList): Nested<Edge | undefined> {
     const outer = this.skips;
     this.skips = [];
-    this.s.b.inScope(() => this.listContents(list));
+    yield list;
     this.joinSkips(outer);
     return this.lanesArrive ? { from: list.last, block: this.s.b.block } : undefined;
   }
 
-  private listContents(list: CfList): void {
+  private *listContents(list: CfList): Nested {
+    const { b } = this.s;
+    const outerScope = b.scope;
+    b.scope = { open: true };
     for (let block = list.first; this.lanesArrive;) {
       this.block(block);
       const node = block.next;
-      if (!node) return;
+      if (!node) break;
       const flow = this.s.survey.flow.get(node) ?? 0;
       const losesLanes =
         (flow & Flow.termination) !== 0 || (node.kind === 'if' && (flow & Flow.jump) !== 0 && !!this.loop?.masked);
-      if (node.kind === 'loop') this.selectLoop(node, flow);
-      else if (this.s.divergence.isDivergentIf(node)) this.divergentIf(node, losesLanes);
-      else this.uniformIf(node, losesLanes);
+      if (node.kind === 'loop') yield* this.selectLoop(node, flow);
+      else if (this.s.divergence.isDivergentIf(node)) yield* this.divergentIf(node, losesLanes);
+      else yield* this.uniformIf(node, losesLanes);
       if (losesLanes) this.skipIfNoLanes();
       this.leaveWholeQuadsAfter(node);
       block = node.next;
     }
+    b.scope.open = false;
+    b.scope = outerScope;
   }
 
   private block(block: NirBlock): void {
@@ -202,7 +219,7 @@ export class ControlFlow {
     this.s.b.control(op.s_mov_b32, exec, this.s.b.zero);
   }
 
-  private uniformIf(node: If, losesLanes: boolean): void {
+  private *uniformIf(node: If, losesLanes: boolean): Nested {
     const { s } = this;
     s.booleans.branchUnless(s.word(node.condition));
     const branch = this.tail;
@@ -210,7 +227,7 @@ export class ControlFlow {
     const tails: Tail[] = [];
     for (const list of [node.thenList, node.elseList]) {
       this.begin([branch], [branch.block]);
-      const edge = this.list(list);
+      const edge = yield* this.list(list);
       if (edge) edges.push(edge);
       if (losesLanes) this.clearExecIfJumped();
       if (this.waveArrives) tails.push(this.tail);
@@ -231,16 +248,37 @@ export class ControlFlow {
     if (edges.length > 0) selectMergePhis(this.s, node.next, edges, arrival);
   }
 
-  /** Notes where divergent control flow starts, for as long as `build` runs. */
-  private diverge(marker: Instr, build: () => void): void {
+  /** Notes that divergent control flow starts at `marker`, which saves `exec`. Returns how to get that mask back. */
+  private diverge(marker: Instr): () => Operand {
     const { s } = this;
-    const outer = s.beforeDivergence;
-    s.beforeDivergence ??= { block: s.b.block, marker };
-    build();
-    s.beforeDivergence = outer;
+    const { b } = s;
+    const [saved] = marker.defs;
+    s.beforeDivergence ??= { block: b.block, marker };
+    if (++this.divergentDepth <= maxHeldMasks) return () => saved;
+    b.block.instrs.push(b.program.spill(saved, saved));
+    return () => {
+      const reloaded = b.program.newValue(SGPR);
+      b.block.instrs.push(b.program.reload(reloaded, saved));
+      return reloaded;
+    };
   }
 
-  private divergentIf(node: If, losesLanes: boolean): void {
+  private converge(): void {
+    if (--this.divergentDepth === 0) this.s.beforeDivergence = undefined;
+  }
+
+  /** One side of a divergent `if`. It ends in a new block, which is only in the linear graph. */
+  private *side(list: CfList, before: Block): Nested<Edge | undefined> {
+    const branch = list.isEmpty() ? undefined : this.branchIfNoLanes();
+    this.begin([this.tail], [before]);
+    const edge = yield* this.list(list);
+    const tails = this.waveArrives ? [this.tail] : [];
+    if (branch) tails.push(this.takenEdge(branch));
+    this.begin(tails, []);
+    return edge;
+  }
+
+  private *divergentIf(node: If, losesLanes: boolean): Nested {
     const { s } = this;
     const { b } = s;
     // An empty side had best come second, where it needs no change of `exec`.
@@ -248,42 +286,27 @@ export class ControlFlow {
     const [first, second] = exchanged ? [node.elseList, node.thenList] : [node.thenList, node.elseList];
     const condition = exchanged ? s.booleans.not(s.word(node.condition)) : s.word(node.condition);
     const opposite = s.booleans.negated(condition);
-    const saved = b.program.newValue(SGPR);
     const before = b.block;
-    const marker = b.control(
-      opposite === undefined ? op.s_and_saveexec_b32 : op.s_and_not0_saveexec_b32,
-      saved,
-      opposite ?? condition,
-    );
-    const edges: Edge[] = [];
-    const side = (list: CfList): boolean => {
-      const branch = this.branchIfNoLanes();
-      this.begin([branch], [before]);
-      const edge = this.list(list);
-      const isPlainElse = list === second && list.isEmpty();
-      if (edge) edges.push(isPlainElse ? { ...edge, early: { block: before, marker } } : edge);
-      const end = this.waveArrives ? [this.tail] : [];
-      this.begin([...end, this.takenEdge(branch)], []);
-      return edge !== undefined;
-    };
+    const narrow = opposite === undefined ? op.s_and_saveexec_b32 : op.s_and_not0_saveexec_b32;
+    const marker = b.control(narrow, b.program.newValue(SGPR), opposite ?? condition);
+    const saved = this.diverge(marker);
 
-    this.diverge(marker, () => {
-      if (!losesLanes) {
-        side(first);
-        b.control(op.s_and_not1_b32, exec, saved, exec);
-        side(second);
-        b.control(op.s_mov_b32, exec, saved);
-        return;
-      }
-      const survivors = side(first) ? b.alu(op.s_mov_b32, exec) : b.zero;
-      b.control(opposite === undefined ? op.s_and_not1_b32 : op.s_and_b32, exec, saved, opposite ?? condition);
-      if (!side(second)) b.control(op.s_mov_b32, exec, survivors);
-      else if (survivors !== b.zero) b.control(op.s_or_b32, exec, exec, survivors);
-    });
+    const firstEdge = yield* this.side(first, before);
+    const survivors = losesLanes && firstEdge ? b.alu(op.s_mov_b32, exec) : b.zero;
+    if (!losesLanes) b.control(op.s_and_not1_b32, exec, saved(), exec);
+    else b.control(opposite === undefined ? op.s_and_not1_b32 : op.s_and_b32, exec, saved(), opposite ?? condition);
+    let secondEdge = yield* this.side(second, before);
+    if (!losesLanes) b.control(op.s_mov_b32, exec, saved());
+    else if (!secondEdge) b.control(op.s_mov_b32, exec, survivors);
+    else if (firstEdge) b.control(op.s_or_b32, exec, exec, survivors);
+    this.converge();
+
+    if (secondEdge && second.isEmpty()) secondEdge = { ...secondEdge, early: { block: before, marker } };
+    const edges = [firstEdge, secondEdge].filter((edge) => edge !== undefined);
     this.merge(node, [this.tail], edges, { byCondition: condition });
   }
 
-  private selectLoop(node: Loop, flow: number): void {
+  private *selectLoop(node: Loop, flow: number): Nested {
     const { b } = this.s;
     const state: LoopState = {
       masked: (flow & (Flow.divergentJump | Flow.termination)) !== 0,
@@ -292,7 +315,7 @@ export class ControlFlow {
     };
     const { continued } = this;
     if (!state.masked) {
-      this.loopBody(node, state, false);
+      yield* this.loopBody(node, state, false);
       this.merge(
         node,
         state.breaks.map(({ block }) => ({ block, continued })),
@@ -301,22 +324,22 @@ export class ControlFlow {
       );
       return;
     }
-    const saved = b.program.newValue(SGPR);
-    this.diverge(b.control(op.s_mov_b32, saved, exec), () => {
-      const exits = this.loopBody(node, state, (flow & Flow.continue) !== 0);
-      if (exits.length === 0) return;
+    const saved = this.diverge(b.control(op.s_mov_b32, b.program.newValue(SGPR), exec));
+    const exits = yield* this.loopBody(node, state, (flow & Flow.continue) !== 0);
+    if (exits.length > 0) {
       this.begin(
         exits.map(({ block }) => ({ block, continued })),
         [],
       );
-      if (flow & Flow.termination) b.control(op.s_and_not1_b32, exec, saved, terminatedLanes);
-      else b.control(op.s_mov_b32, exec, saved);
-    });
+      if (flow & Flow.termination) b.control(op.s_and_not1_b32, exec, saved(), terminatedLanes);
+      else b.control(op.s_mov_b32, exec, saved());
+    }
+    this.converge();
     this.merge(node, this.waveArrives ? [this.tail] : [], state.breaks, 'apart');
   }
 
   /** Returns the ways that the wave leaves a masked loop. */
-  private loopBody(node: Loop, state: LoopState, gathersLanes: boolean): Tail[] {
+  private *loopBody(node: Loop, state: LoopState, gathersLanes: boolean): Nested<Tail[]> {
     const { b } = this.s;
     const [outerLoop, outerSkips] = [this.loop, this.skips];
     const entry: Edge = { from: node.prev, block: b.block };
@@ -325,7 +348,7 @@ export class ControlFlow {
     this.loopDepth++;
     const header = this.begin([{ block: b.block, continued: b.zero }], [b.block]);
     const completePhis = selectHeaderPhis(this.s, node.body.first, entry, gathersLanes);
-    b.inScope(() => this.listContents(node.body));
+    yield node.body;
     const backEdges = this.lanesArrive
       ? [...state.continues, { from: node.body.last, block: b.block }]
       : state.continues;

@@ -64,7 +64,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
       }
       const node = block.next;
       if (!node) break;
-      let inner = listsOf(node).reduce((sum, nested) => sum | flowOf(nested), 0);
+      let inner = node.kind === 'if' ? flowOf(node.thenList) | flowOf(node.elseList) : flowOf(node.body);
       if (node.kind === 'if' && inner & Flow.jump && divergent.isDivergentIf(node)) inner |= Flow.divergentJump;
       if (node.kind === 'loop' && inner & Flow.termination) terminatesInLoop = true;
       if (node === wholeQuadsUntil) wholeQuads = false;
