@@ -39,6 +39,8 @@ export interface GlslOptions {
   readonly include?: IncludeResolver;
   /** The version of a source with no `#version`: 110 by default, and 100 for an OpenGL ES driver. */
   readonly defaultVersion?: number;
+  /** The context is a compatibility one, in which GLSL 1.40, having no profiles, keeps what was removed. */
+  readonly compatibility?: boolean;
   /** The extensions that the driver offers, with `GL_`. By default, all that we know. */
   readonly extensions?: readonly string[];
   /** The driver's values for built-in constants: `{ gl_MaxDrawBuffers: 4 }`. */

@@ -23,6 +23,8 @@ export interface UnitContents {
   /** What each function calls. The global initialisers' calls are under `undefined`. */
   readonly callees: Map<ShaderFunction | undefined, Set<ShaderFunction>>;
   readonly initializers: Statement[];
+  /** The globals that have an initialiser, constants among them. */
+  readonly initialized: Variable[];
   /** The built-in variables that were declared anew. */
   readonly redeclared: Set<Variable>;
   /** A call that names each vertex stream that is emitted to. */

@@ -1,5 +1,14 @@
 /** Indexing, fields, swizzles and `.length()`. */
-import { isNumeric, memberCount, memberType, nearestName, numericType, withoutArrays, type Type } from '@tepui/core';
+import {
+  isNumeric,
+  memberCount,
+  memberType,
+  nearestName,
+  numericType,
+  withoutArrays,
+  type SourceLocation,
+  type Type,
+} from '@tepui/core';
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -48,7 +57,7 @@ export function indexed(c: Context, at: Token, base: Expression, index: Expressi
   return isConstant(base) ? folded(node) : node;
 }
 
-function recordIndex(c: Context, array: Expression, position: number, at: Token): void {
+function recordIndex(c: Context, array: Expression, position: number, at: SourceLocation): void {
   const dimension = declaredDimension(array);
   if (!dimension) return;
   const { variable, depth } = dimension;
@@ -76,6 +85,7 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
       c.error(at, 'an array with no size takes only constant indices');
     }
   }
+  if (memberCount(array.type) === 0 && isRuntimeArray(array)) recordIndex(c, array, Infinity, at);
   if (defaultValue(c, index)) return;
   if (ofResources) checkResourceIndex(c, element, index);
   if (

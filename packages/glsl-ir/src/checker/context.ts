@@ -73,6 +73,7 @@ export class Context {
     const vulkan = language.api === 'vulkan';
     // The one extension that is enabled from the start.
     if (!language.es) language.extensions.add('ARB_texture_rectangle');
+    if (options.compatibility && language.version === 140 && !vulkan) language.extensions.add('ARB_compatibility');
     this.nestingLimit = options.limits?.nesting ?? defaultSourceLimits.nesting;
     this.limits = new BuiltinLimits(options.constants);
     this.unit = {
@@ -83,6 +84,7 @@ export class Context {
       functions: new Map(),
       callees: new Map(),
       initializers: [],
+      initialized: [],
       redeclared: new Set(),
       streamUses: new Map(),
     };

@@ -1,6 +1,6 @@
 /** Input and output blocks, which become one variable a member. */
 import { alignUp, locationCount, type Type } from '@tepui/core';
-import { builtinVariables, perVertexMembers } from '../builtins/variables.js';
+import { builtinVariables, perVertexMembers, type BuiltinVariable } from '../builtins/variables.js';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';
@@ -70,6 +70,9 @@ function bind(c: Context, name: Token, meaning: Parameters<typeof declareName>[2
 
 const perFragmentMembers = ['gl_FogFragCoord', 'gl_TexCoord', 'gl_Color', 'gl_SecondaryColor'];
 
+/** The extensions that give these to the stages before geometry let `gl_PerVertex` hold them. */
+const layeringMembers = ['gl_Layer', 'gl_ViewportIndex'];
+
 function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: 'in' | 'out'): void {
   const { name, instance, dimensions, members } = declaration;
   const { language } = c;
@@ -84,10 +87,12 @@ function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: '
       `this '${name.text}' must have ${expected ? `the instance '${expected}[]'` : 'no instance name'}`,
     );
   }
-  const rows =
-    stage === 'fragment'
-      ? perFragmentMembers.flatMap((member) => builtinVariables().get(member) ?? []).filter((row) => c.has(row.gate))
-      : perVertexMembers(language);
+  const available = (names: readonly string[]): BuiltinVariable[] =>
+    names.flatMap((member) => builtinVariables().get(member) ?? []).filter((row) => c.has(row.gate));
+  const rows = stage === 'fragment' ? available(perFragmentMembers) : perVertexMembers(language);
+  if (storage === 'out' && (stage === 'vertex' || stage === 'tess-eval')) {
+    rows.push(...available(layeringMembers.filter((extra) => members.some((member) => member.name.text === extra))));
+  }
   const used = (expected ? [expected] : rows.map((row) => row.name)).find((known) => c.builtins.has(known));
   if (used) c.fail(name, `'${name.text}' must be declared before '${used}' is used or declared`);
   for (const member of members) {

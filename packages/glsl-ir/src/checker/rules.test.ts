@@ -26,6 +26,7 @@ it.each([
   ['vert 120', 'vert 130', `float sin(int a, int b) { return 0.; } ${main('sin(1.0);')}`, 'no overload'],
   ['vert 300 es', 'vert 330', 'uniform float u; float g = u;', 'not constant'],
   ['frag 330', 'vert 330', 'in int i;', "must be 'flat'"],
+  ['vert 450', 'vert 450 +ARB_shader_viewport_layer_array', 'out gl_PerVertex { int gl_Layer; };', "no member 'gl_Layer'"],
   ['geom 150', 'frag 150', 'in vec4 v;', 'must be an array'],
   ['vert 310 es', 'vert 430', 'layout(rgba8) uniform highp image2D i;', "'readonly' or 'writeonly'"],
 ])('tells %s from %s in %s', (refusing, accepting, body, message) => {
@@ -66,6 +67,11 @@ it.each([
 ])('under %s checks %s', (heading, body, wrong, right, message) => {
   expect(compileErrors(heading, body.replace('@', wrong))[0]).toContain(message);
   expect(compileErrors(heading, body.replace('@', right))).toEqual([]);
+});
+
+it('keeps what 1.40 removed in a compatibility context', () => {
+  expect(compileErrors('vert 140', main('gl_Vertex;'))).toHaveLength(1);
+  expect(compileErrors('vert 140', main('gl_Vertex;'), { compatibility: true })).toEqual([]);
 });
 
 it("takes the driver's constants and extensions", () => {

@@ -184,6 +184,7 @@ function initialize(
     c.fail(location, `${rules[storage as DeclaredStorage][0]} cannot have an initialiser`);
   checkWholeValue(c, type, location);
   const value = convertTo(c, initializer, type, initializer.location, `to initialise '${name}'`);
+  if (storage !== 'local') c.unit.initialized.push(variable);
   if (variable.readOnly && defineConstant(c, q, variable, value)) return;
   if (storage === 'local' && isNew) {
     if (variable.readOnly) c.require(features.runtimeConst, value.location);

@@ -25,6 +25,10 @@ it.each([
   [`vert void f(); ${main('if (@) f();')}`, 'true', 'false', 'no vertex shader defines it'],
   [`vert void f(); void g() { f(); } ${main('g();')} | vert void g(); void f() { @ }`, 'g();', '', 'no recursion'],
   [`vert float a[]; ${main('a[@];')} | vert float a[3];`, '3', '2', 'indexed by 3'],
+  [`vert layout(location = 0) out int a; layout(location = 0, component = 1) out @ b; ${main()}`, 'float', 'uint', 'kind of number'],
+  [`vert uniform int u; int g = @; ${main()} | vert int g = 1;`, 'u', '1', 'must all be constant'],
+  [`vert const int k = @; ${main()} | vert const int k = 1;`, '2', '1', 'another initialiser'],
+  [`vert buffer B { int a[]; int b; }; ${main('a[@] = 0;')}`, 'b', '3', 'only the last member'],
   [`vert void @() {}`, 'f', 'main', "defines 'main'"],
   [`comp ${main()} | comp @`, '', 'layout(local_size_x = 1) in;', 'workgroup size'],
   [`tesc layout(vertices = 3) out; ${main()} | tesc layout(vertices = @) out;`, '4', '3', 'disagree'],
@@ -45,6 +49,16 @@ it('sizes a uniform array for its use in every stage', () => {
   const program = `vert uniform float u[]; ${main('u[1];')} | frag uniform float u[]; ${main('u[4];')}`;
   const { shaders } = compileGlslProgram(sourcesOf(program));
   expect(shaders.map(({ variables }) => variables[0].type.length)).toEqual([5, 5]);
+});
+
+it('lays a buffer out anew once a member has its implied size', () => {
+  const [shader] = compileGlslProgram(
+    sourcesOf(`vert layout(std430) buffer B { int a[]; int b[]; }; ${main('a[3] = b[9];')}`),
+  ).shaders;
+  expect(shader.variables[0].type.fields.map(({ offset, type }) => [offset, type.length])).toEqual([
+    [0, 4],
+    [16, 0],
+  ]);
 });
 
 it('keeps what main reaches, callees first, and runs the initialisers of every source', () => {

@@ -15,7 +15,7 @@ const numberAspect: Aspect = [
   'kind of number',
   ({ type }) => {
     const { class: numberClass, bitSize } = withoutArrays(type) as NumericType;
-    return `${numberClass}${bitSize}`;
+    return `${numberClass === 'float' ? 'float' : 'integer'}${bitSize}`;
   },
 ];
 

@@ -78,6 +78,7 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
   if (units.length > 1) {
     checkExposedNames(result.variables, reporter);
     checkFragCoord(units, reporter);
+    checkInitializers(units, reporter);
   }
   return result;
 }
@@ -175,6 +176,22 @@ export function checkExposedNames(variables: readonly Variable[], reporter: Repo
         { name: memberName(named), location: named.location },
         'belongs to another block, or to none, elsewhere',
       );
+    }
+  }
+}
+
+/** A global may have an initialiser in several sources only if all are one constant. */
+function checkInitializers(units: readonly GlslUnit[], reporter: Reporter): void {
+  const first = new Map<string, Variable>();
+  for (const variable of units.flatMap(({ contents }) => contents.initialized)) {
+    const earlier = first.get(variable.name);
+    if (!earlier) {
+      first.set(variable.name, variable);
+    } else if (!earlier.value || !variable.value) {
+      reportMismatch(reporter, earlier, variable, 'has several initialisers, which must all be constant');
+    } else if (earlier.storage === 'const' || variable.storage === 'const') {
+      const mismatch = variableMismatch(earlier, variable, []);
+      if (mismatch) reportMismatch(reporter, earlier, variable, mismatch);
     }
   }
 }

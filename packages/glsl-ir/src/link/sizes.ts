@@ -25,7 +25,7 @@ export function sizeVariable(variable: Variable, reporter: Reporter): void {
     [inner, highestInnerIndex],
   ] as const) {
     const size = memberCount(type);
-    if (size > 0 && index >= size)
+    if (size > 0 && index >= size && index < Infinity)
       reporter.error(location, `'${name}' has size ${size}, but is indexed by ${index} in another shader`);
   }
 }
@@ -34,12 +34,15 @@ function sizeMembers(variable: Variable, reporter: Reporter): void {
   const { block, storage } = variable;
   const contents = withoutArrays(variable.type);
   if (!block?.packing || contents.kind !== 'struct' || !contents.origin) return;
-  const unsized = contents.fields.findIndex(({ type }) => isUnsized(type));
-  if (storage === 'buffer' && unsized >= 0 && unsized < block.members.length - 1) {
-    reporter.error(block.members[unsized].location, misplacedRuntimeArray);
+  const members = storage === 'buffer' ? block.members.slice(0, -1) : block.members;
+  if (!contents.fields.slice(0, members.length).some(({ type }) => isUnsized(type))) return;
+  for (const member of members) {
+    const hasImpliedSize = member.highestIndex >= 0 && member.highestIndex < Infinity;
+    if (storage === 'buffer' && isUnsized(member.type) && !hasImpliedSize) {
+      reporter.error(member.location, misplacedRuntimeArray, 'another takes its size from constant indices alone');
+    }
+    sizeVariable(member, reporter);
   }
-  if (storage === 'buffer' || unsized < 0) return;
-  for (const member of block.members) sizeVariable(member, reporter);
   const fields = contents.origin.fields.map((field, i) => ({ ...field, type: block.members[i].type }));
   variable.type = withElement(
     variable.type,
