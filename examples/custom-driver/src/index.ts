@@ -1,0 +1,14 @@
+/** The plug-in: what `tepui --plugin` loads. `docs/writing-a-target.md` walks through it. */
+import type { DevicePlugin } from '@tepui/shader-runner';
+import { createPebbleDevice } from './device.js';
+import { pebbleAtomic, pebbleLoad, pebbleStore } from './intrinsics.js';
+import { pebble } from './target.js';
+
+const plugin: DevicePlugin = {
+  name: 'pebble',
+  opcodes: [pebbleLoad, pebbleStore, pebbleAtomic],
+  targets: [pebble],
+  devices: { pebble: createPebbleDevice },
+};
+
+export default plugin;

@@ -1,0 +1,12 @@
+import { definePass, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+
+const { vote_all, vote_any, read_first_invocation } = intrinsics;
+const trivial = [vote_all, vote_any, read_first_invocation];
+
+/** A Pebble subgroup is one invocation, which always agrees with itself. */
+export const lowerVotes = definePass({
+  name: 'pebble-lower-votes',
+  summary: 'Replaces a vote by the value of its only voter.',
+  removes: trivial.map((op) => opcodeFeature(op)),
+  run: (shader) => rewriteIntrinsics(shader, (_, instr) => (trivial.includes(instr.op) ? instr.src(0) : undefined)),
+});

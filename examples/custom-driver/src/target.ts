@@ -1,0 +1,58 @@
+import { CompileError, type CompiledShader, type Target, type TargetContext } from '@tepui/core';
+import * as machine from '@tepui/gpu-isa-backend/machine';
+import * as passes from '@tepui/lowering-passes';
+import { features, type Shader } from '@tepui/nir';
+import { emit } from './emit.js';
+import { encode, print, registerCount, type Launch } from './isa.js';
+import { buffersOf, lowerMemory, unsegmentedAccess } from './lower-memory.js';
+import { lowerVotes } from './lower-votes.js';
+import { select } from './select.js';
+
+export const pebble: Target<Shader, object, Launch> = {
+  name: 'pebble',
+  rejects: [features.calls, features.vectorAlu, features.vectorPhis, unsegmentedAccess],
+  passes: [lowerMemory, lowerVotes],
+  pipeline: (_, { optimize }) => [
+    passes.specialize(),
+    ...passes.prepare(),
+    ...passes.lowerAccess(),
+    passes.lowerSubgroups(),
+    lowerVotes(),
+    ...(optimize ? passes.optimize() : []),
+    passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: Infinity }),
+    passes.lowerVarsToSsa(),
+    lowerMemory(),
+    passes.lowerConstantDivision(),
+    passes.lowerIntegerDivision(),
+    passes.lowerAlu({ ops: ['flrp', 'fdiv'] }),
+    passes.lowerAluToScalar(),
+    passes.lowerPhisToScalar(),
+    ...passes.cleanUp(),
+  ],
+  compile: (shaders, _, context) => shaders.map((shader) => generate(shader, context)),
+};
+
+function generate({ stage, entry, info }: Shader, { reflection, validate }: TargetContext): CompiledShader<Launch> {
+  if (stage !== 'compute') throw CompileError.of('unsupported', 'Pebble runs only compute shaders');
+  const fn = select(entry);
+  machine.removeDeadCode(fn);
+
+  let liveness = machine.computeLiveness(fn);
+  if (machine.measureDemand(fn, liveness).peak[0] > registerCount) {
+    machine.spill(fn, liveness, 0);
+    liveness = machine.computeLiveness(fn);
+  }
+  const spills = machine.assignSlots(fn, 0);
+  const allocation = machine.allocateRegisters(fn, liveness, machine.measureDemand(fn, liveness).peak);
+  if (validate) machine.checkAllocation(fn, allocation);
+
+  const instructions = emit(fn);
+  const { workgroupSize = [1, 1, 1], sharedSize = 0 } = info;
+  return {
+    stage,
+    code: encode(instructions),
+    statistics: { instructions: instructions.length, registers: allocation.used[0], spills: spills.values },
+    launch: { workgroupSize, sharedSize, spillWords: spills.slots, buffers: buffersOf(reflection) },
+    assembly: () => instructions.map((instruction, i) => `${i}:\t${print(instruction)}\n`).join(''),
+  };
+}
