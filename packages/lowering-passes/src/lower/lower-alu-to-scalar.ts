@@ -17,6 +17,7 @@ export const lowerAluToScalar = definePass({
   summary: 'Splits vector arithmetic into one instruction for each channel.',
   defaults,
   removes: ({ filter }) => (filter ? [] : [features.vectorAlu]),
+  introduces: [features.vecs],
   run: (shader, { filter }) =>
     rewriteAlu(shader, (b, instr) => {
       const { op, components } = instr;

@@ -1,5 +1,5 @@
-import { CompileError, type BitSize } from '@tepui/core';
-import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
+import { CompileError, type BitSize, type Feature } from '@tepui/core';
+import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp, type Shader } from '@tepui/nir';
 import { applyRules } from '../opt/algebraic/apply-rules.js';
 import { RuleSet } from '../opt/algebraic/rule-set.js';
 import { expansionRules } from '../opt/algebraic/rules/expansion.js';
@@ -12,6 +12,7 @@ export const lowerAlu = definePass({
   summary: 'Spells out the chosen opcodes with simpler ones.',
   defaults: { ops: ['flrp', 'fmod', 'frem', 'fpow'] as readonly string[] },
   removes: ({ ops }) => ops.map((name) => opcodeFeature(...parseChoice(name))),
+  introduces: ({ ops }) => builtBy(ops),
   run(shader, { ops }) {
     const chosen = new Set(ops);
     const isChosen = (instr: AluInstr) =>
@@ -23,6 +24,24 @@ export const lowerAlu = definePass({
     return applyRules(shader, rulesFor, () => true);
   },
 });
+
+/** The opcodes that the chosen expansions leave behind. */
+function builtBy(ops: readonly string[]): Feature<Shader>[] {
+  const built = new Map<string, Feature<Shader>>();
+  const expand = (name: string, size: BitSize): void => {
+    const rules = expansionRules.filter((rule) => rule.startsWith(`${name}(`));
+    for (const part of rules.flatMap((rule) => rule.split('=>')[1].match(/\w+(?=\()/g) ?? [])) {
+      const op = aluOpNamed(part);
+      if (ops.includes(part) || ops.includes(`${part}@${size}`)) expand(part, size);
+      else if (op) built.set(`${part}@${size}`, opcodeFeature(op, size));
+    }
+  };
+  for (const [op, size] of ops.map(parseChoice)) {
+    const anySize: BitSize[] = op.sources[0].type === 'float' ? [16, 32, 64] : [8, 16, 32, 64];
+    for (const each of size ? [size] : anySize) expand(op.name, each);
+  }
+  return [...built.values()];
+}
 
 function parseChoice(text: string): [AluOp, BitSize | undefined] {
   const [name, size = ''] = text.split('@');

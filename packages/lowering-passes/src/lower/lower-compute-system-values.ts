@@ -21,6 +21,7 @@ export const lowerComputeSystemValues = definePass({
     [load_workgroup_size, load_global_invocation_id, ...(localIndex ? [load_local_invocation_index] : [])].map((op) =>
       opcodeFeature(op),
     ),
+  introduces: [features.vecs],
   run(shader, { localIndex }) {
     const size = shader.info.workgroupSize ?? [1, 1, 1];
     return rewriteIntrinsics(shader, (b, { op }) => {

@@ -17,6 +17,8 @@ import {
 import { definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
+import { opcodeFeatures } from '../shared/claims.js';
+import { int64Arithmetic } from './arithmetic/features.js';
 import { accessedDeref, declaredAccess, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
 import { looseUniformBuffer } from '../shared/descriptors.js';
 import { Offset } from '../shared/offset.js';
@@ -67,6 +69,9 @@ export const lowerExplicitIo = definePass({
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
   introduces: ({ modes }) => [
     features.vectorAlu,
+    features.vecs,
+    ...(modes.includes('ssbo') ? opcodeFeatures('udiv', 'isub') : []),
+    ...(modes.includes('global') ? [int64Arithmetic] : []),
     ...(modes.includes('ubo') || modes.includes('ssbo') ? [features.resourceDerefs] : []),
   ],
   run(shader, { modes }) {

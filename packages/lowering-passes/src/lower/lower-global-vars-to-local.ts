@@ -6,6 +6,7 @@ export const lowerGlobalVarsToLocal = definePass({
   summary: 'Makes private variables local to the entry point.',
   rejects: [features.calls],
   removes: [features.privateVariables],
+  introduces: [features.derefs.local],
   run(shader) {
     const moved = shader.variables.filter(({ mode }) => mode === 'private');
     if (moved.length === 0) return false;

@@ -27,7 +27,7 @@ export const lowerIndirectDerefs = definePass({
   summary: 'Replaces variable indices by selects between constant ones.',
   defaults,
   rejects: [features.copies],
-  introduces: [features.vectorAlu],
+  introduces: [features.vectorAlu, features.vecs, features.phis],
   run(shader, { modes, maxScalars, maxConstantScalars }) {
     let varying: Set<Variable | null> | undefined;
     const isChosen = (variable: Variable) => {

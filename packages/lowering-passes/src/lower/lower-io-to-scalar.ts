@@ -1,4 +1,4 @@
-import { definePass, rewriteIntrinsics, type IntrinsicOp } from '@tepui/nir';
+import { definePass, features, rewriteIntrinsics, type IntrinsicOp } from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '../shared/io-ops.js';
 
 const defaults = {
@@ -12,6 +12,7 @@ export const lowerIoToScalar = definePass({
   name: 'lower-io-to-scalar',
   summary: 'Splits lowered loads and stores of inputs and outputs into one for each component.',
   defaults,
+  introduces: [features.vecs],
   run(shader, { modes, varyingsOnly }) {
     const inputs = modes.includes('input') && !(varyingsOnly && shader.stage === 'vertex');
     const outputs = modes.includes('output') && !(varyingsOnly && shader.stage === 'fragment');

@@ -42,7 +42,7 @@ export const lowerIo = definePass({
   defaults,
   rejects: [features.calls, features.copies],
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
-  introduces: [features.vectorAlu],
+  introduces: [features.vectorAlu, features.vecs],
   run(shader, options) {
     const bases = new Bases(shader, options);
     return rewriteIntrinsics(shader, (b, instr) => {

@@ -8,7 +8,7 @@ export const lowerOutputsToTemporaries = definePass({
   name: 'lower-outputs-to-temporaries',
   summary: 'Keeps outputs in local variables, and copies each out once, at the end of the shader.',
   rejects: [features.calls, features.returns, features.initializers],
-  introduces: [features.copies, features.derefs.local],
+  introduces: [features.copies, features.derefs.local, features.derefs.output],
   run(shader) {
     if (shader.stage === 'tess-control' || shader.stage === 'geometry') return false;
     const { entry } = shader;

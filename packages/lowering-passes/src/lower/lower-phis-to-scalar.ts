@@ -6,5 +6,6 @@ export const lowerPhisToScalar = definePass({
   name: 'lower-phis-to-scalar',
   summary: 'Splits vector phis into one for each channel.',
   removes: [features.vectorPhis],
+  introduces: [features.vecs],
   run: splitVectorPhis,
 });

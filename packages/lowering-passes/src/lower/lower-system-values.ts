@@ -1,13 +1,19 @@
 /** Turns each read of a system-value variable into its own intrinsic, which can be moved, merged and selected alone. */
 import { CompileError } from '@tepui/core';
-import { definePass, derefPath, features, rewriteIntrinsics, systemValueShapes, type SystemValue } from '@tepui/nir';
+import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import { systemValueShapes, type SystemValue } from '@tepui/nir';
 import { accessedDeref } from '../shared/deref-access.js';
+
+const systemValueLoads = (Object.keys(systemValueShapes) as SystemValue[]).map((name) =>
+  opcodeFeature(intrinsics[`load_${name}`]),
+);
 
 export const lowerSystemValues = definePass({
   name: 'lower-system-values',
   summary: 'Turns reads of system-value variables into intrinsics.',
   rejects: [features.calls, features.copies],
   removes: [features.derefs['system-value']],
+  introduces: [features.vecs, ...systemValueLoads],
   run: (shader) =>
     rewriteIntrinsics(shader, (b, instr) => {
       const deref = accessedDeref(instr);

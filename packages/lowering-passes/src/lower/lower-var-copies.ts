@@ -10,6 +10,7 @@ export const lowerVarCopies = definePass({
   name: 'lower-var-copies',
   summary: 'Splits copies of whole variables into loads and stores.',
   removes: [features.copies],
+  introduces: [features.phis],
   run: (shader) =>
     rewriteIntrinsics(shader, (b, instr) => {
       if (instr.op !== intrinsics.copy_deref) return undefined;

@@ -1,4 +1,4 @@
-import { Builder, definePass, eachFunction, effectOf, fullMask } from '@tepui/nir';
+import { Builder, definePass, eachFunction, effectOf, features, fullMask } from '@tepui/nir';
 import type { Block, CfList, Instr } from '@tepui/nir';
 import { mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
 
@@ -12,6 +12,7 @@ const maxKnown = 48;
 export const optForwardMemory = definePass({
   name: 'opt-forward-memory',
   summary: 'Replaces loads by the values that memory is known to hold.',
+  introduces: [features.vecs],
   run: (shader) =>
     eachFunction(shader, (fn) => {
       const { version } = fn;

@@ -17,6 +17,7 @@ export const optPeepholeSelect = definePass({
   summary: 'Replaces short branches by selects.',
   /** `limit` bounds the cost of the two branches together. */
   defaults: { limit: 8 },
+  introduces: [features.vecs],
   run(shader, { limit }, context) {
     const keepsVectors = context.isLegal(features.vectorAlu);
     const canRunAlways = (instr: Instr) => {

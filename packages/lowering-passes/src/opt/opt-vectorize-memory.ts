@@ -1,4 +1,4 @@
-import { Builder, controlFlowGraph, definePass, eachFunction, effectOf, namedSource } from '@tepui/nir';
+import { Builder, controlFlowGraph, definePass, eachFunction, effectOf, features, namedSource } from '@tepui/nir';
 import type { Block, IntrinsicInstr, Value } from '@tepui/nir';
 import { addressSourceOf, mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
 
@@ -13,6 +13,7 @@ const maxOpen = 16;
 export const optVectorizeMemory = definePass({
   name: 'opt-vectorize-memory',
   summary: 'Merges loads, and stores, of neighbouring words.',
+  introduces: [features.vecs],
   run: (shader) =>
     eachFunction(shader, (fn) => {
       const { version } = fn;

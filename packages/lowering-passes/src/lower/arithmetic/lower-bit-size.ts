@@ -30,6 +30,8 @@ const narrowArithmetic = (type: keyof Options) =>
 
 const defaults: Options = { int8: true, int16: true, float16: false };
 
+export const narrowArithmeticFeatures = narrowTypes.map(narrowArithmetic);
+
 /**
  * Does 8- and 16-bit arithmetic in 32 bits, for hardware that has no narrow units. Values keep their size: each
  * operation extends its sources and truncates its result.

@@ -1,5 +1,6 @@
-import { alu, constantBits, decodeInt, definePass, opcodeFeature, rewriteAlu, swizzleChannel } from '@tepui/nir';
+import { constantBits, decodeInt, definePass, features, rewriteAlu, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, Builder, Value } from '@tepui/nir';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { expandDivision } from './division.js';
 import { divisionOpcodes, int64Arithmetic } from './features.js';
 
@@ -7,7 +8,7 @@ import { divisionOpcodes, int64Arithmetic } from './features.js';
 export const lowerConstantDivision = definePass({
   name: 'lower-constant-division',
   summary: 'Turns integer division and remainders by constants into multiplications and shifts.',
-  introduces: [int64Arithmetic, opcodeFeature(alu.umul_high), opcodeFeature(alu.imul_high)],
+  introduces: [features.vecs, int64Arithmetic, ...opcodeFeatures('umul_high', 'imul_high', 'isub')],
   run: (shader) =>
     rewriteAlu(shader, (b, instr) => {
       if (!divisionOpcodes.includes(instr.op) || !hasConstantDivisor(instr)) return undefined;

@@ -1,6 +1,7 @@
 import { CompileError } from '@tepui/core';
 import { alu, definePass, opcodeFeature, type AluName, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, type Expansion } from './expansion.js';
 
 const k = (b: Builder, value: number) => b.float(value, 64);
@@ -81,6 +82,11 @@ export const lowerDoubles = definePass({
   summary: 'Builds division, roots and rounding of doubles from fused multiplication and single-precision estimates.',
   defaults: { opcodes: Object.keys(expansions) },
   removes: ({ opcodes }) => opcodes.map((name) => opcodeFeature(checkedOpcode(name), 64)),
+  introduces: [
+    opcodeFeature(alu.frcp, 32),
+    opcodeFeature(alu.frsq, 32),
+    ...opcodeFeatures('ffma', 'fsub', 'isub', 'ldexp'),
+  ],
   run: (shader, { opcodes }) =>
     expandAlu(shader, ({ op, bitSize }) => {
       const expand = bitSize === 64 && opcodes.includes(op.name) ? expansions[op.name] : undefined;

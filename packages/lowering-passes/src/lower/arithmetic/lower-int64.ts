@@ -1,6 +1,7 @@
 import type { BitSize } from '@tepui/core';
 import { alu, definePass, opcodeFeature, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, resize, type Expansion } from './expansion.js';
 import { divisionOpcodes, hasIntegers, int64Arithmetic } from './features.js';
 import * as pairs from './word-pairs.js';
@@ -15,7 +16,9 @@ export const lowerInt64 = definePass({
   summary: 'Does arithmetic on 64-bit integers, and their conversions, in 32-bit halves.',
   rejects: divisionOpcodes.map((op) => opcodeFeature(op, 64)),
   removes: [int64Arithmetic],
-  introduces: [alu.umul_high, alu.uadd_carry, alu.usub_borrow, alu.ldexp].map((op) => opcodeFeature(op)),
+  introduces: [
+    ...opcodeFeatures('umul_high', 'uadd_carry', 'usub_borrow', 'isub', 'ubitfield_extract', 'ldexp', 'ftrunc', 'ffma'),
+  ],
   run: (shader) => expandAlu(shader, (instr) => (hasIntegers(instr, 64) ? expansionOf(instr.op) : undefined)),
 });
 

@@ -1,4 +1,5 @@
 import { alu, definePass, opcodeFeature, type Builder, type Value } from '@tepui/nir';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { expandDivision } from './division.js';
 import { expandAlu } from './expansion.js';
 import { divisionOpcodes, int64Arithmetic } from './features.js';
@@ -11,7 +12,7 @@ export const lowerIntegerDivision = definePass({
   name: 'lower-integer-division',
   summary: 'Builds integer division and remainders, at any size, from a float reciprocal and multiplications.',
   removes: divisionOpcodes.map((op) => opcodeFeature(op)),
-  introduces: [int64Arithmetic, opcodeFeature(alu.umul_high), opcodeFeature(alu.frcp)],
+  introduces: [int64Arithmetic, opcodeFeature(alu.frcp, 32), ...opcodeFeatures('umul_high', 'isub', 'iabs')],
   run: (shader) =>
     expandAlu(shader, ({ op }) => {
       if (!divisionOpcodes.includes(op)) return undefined;

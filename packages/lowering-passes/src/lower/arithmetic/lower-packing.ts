@@ -1,5 +1,6 @@
-import { alu, definePass, opcodeFeature, type AluOp } from '@tepui/nir';
+import { alu, definePass, features, opcodeFeature, type AluOp } from '@tepui/nir';
 import { bitcast } from '@tepui/nir/math';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, type Expansion } from './expansion.js';
 
 const largest = (width: number, signed: boolean) => 2 ** (width - Number(signed)) - 1;
@@ -53,6 +54,7 @@ export const lowerPacking = definePass({
   summary: 'Spells out the opcodes that pack floats into words, and unpack them.',
   defaults: { normalized: true, half: true },
   removes: (options) => [...chosen(options).keys()].map((op) => opcodeFeature(op)),
+  introduces: [features.vecs, ...opcodeFeatures('fsat', 'ibitfield_extract', 'ubitfield_extract')],
   run(shader, options) {
     const expansions = chosen(options);
     return expandAlu(shader, ({ op }) => expansions.get(op));

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { definePass, instrFeature, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import { definePass, features, instrFeature, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, Instr, IntrinsicOp, Value } from '@tepui/nir';
 
 /** Each mask, from the bit of this lane and the bits below it. */
@@ -29,6 +29,7 @@ export const lowerSubgroupMasks = definePass({
     ...[intrinsics.load_subgroup_size, ...masks.keys()].map((op) => opcodeFeature(op)),
     instrFeature('wide-ballots', (instr) => isOtherBallot(instr, size)),
   ],
+  introduces: [features.vecs],
   run(shader, { size }) {
     if (![1, 2, 4, 8, 16, 32, 64, 128].includes(size)) {
       throw CompileError.of('invalid', `a subgroup's size is a power of two up to 128, not ${size}`);

@@ -4,6 +4,7 @@ import {
   alu,
   aluOpNamed,
   definePass,
+  features,
   instrFeature,
   intrinsics,
   opcodeFeature,
@@ -12,6 +13,7 @@ import {
 import type { AluOp, Builder, Instr, IntrinsicInstr, IntrinsicOp, Value } from '@tepui/nir';
 import { bitcast } from '@tepui/nir/math';
 import { int64Arithmetic } from '../arithmetic/features.js';
+import { narrowArithmeticFeatures } from '../arithmetic/lower-bit-size.js';
 
 const moves: readonly unknown[] = [intrinsics.read_first_invocation, intrinsics.read_invocation, intrinsics.shuffle];
 const scans: readonly unknown[] = [intrinsics.reduce, intrinsics.inclusive_scan, intrinsics.exclusive_scan];
@@ -34,7 +36,13 @@ export const lowerSubgroups = definePass({
     instrFeature('non-word-subgroup-operations', isOnOtherThanWord),
     ...[...votes, ...(scansAsLoops ? (scans as IntrinsicOp[]) : [])].map((op) => opcodeFeature(op)),
   ],
-  introduces: [int64Arithmetic],
+  introduces: [
+    features.vecs,
+    features.phis,
+    int64Arithmetic,
+    ...narrowArithmeticFeatures,
+    opcodeFeature(intrinsics.load_subgroup_size),
+  ],
   run: (shader, { scansAsLoops }) =>
     rewriteIntrinsics(shader, (b, instr) => {
       if (votes.includes(instr.op)) return voteEqual(b, instr);

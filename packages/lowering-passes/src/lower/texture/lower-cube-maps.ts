@@ -1,7 +1,9 @@
 import { CompileError } from '@tepui/core';
-import { definePass, intrinsics, rewriteTex, texSourcesOf } from '@tepui/nir';
+import { definePass, features, intrinsics, rewriteTex, texSourcesOf } from '@tepui/nir';
 import type { Builder, TexInstr, Value } from '@tepui/nir';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { cubeFace, cubesOf, faceGradient } from './cube.js';
+import { gradientFeatures } from './lower-texture-gradients.js';
 import { rebuild, required, texFeature } from './texture.js';
 
 const isCube = (instr: TexInstr) => instr.data.dim === 'cube';
@@ -15,6 +17,13 @@ export const lowerCubeMaps = definePass({
   name: 'lower-cube-maps',
   summary: 'Selects the face of a cube map in the shader, and samples it as a layer of a 2D array.',
   removes: [texFeature('cube-maps', isCube)],
+  introduces: [
+    features.vectorAlu,
+    features.vecs,
+    gradientFeatures.all,
+    gradientFeatures.shadow,
+    ...opcodeFeatures('fsub', 'fdiv'),
+  ],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {
       if (!isCube(instr)) return undefined;

@@ -1,5 +1,6 @@
 import { CompileError } from '@tepui/core';
-import { definePass, rewriteTex, type TexInstr } from '@tepui/nir';
+import { definePass, features, rewriteTex, type TexInstr } from '@tepui/nir';
+import { offsetFeatures } from './lower-texture-offsets.js';
 import { rebuild, texFeature } from './texture.js';
 
 const hasFourOffsets = (instr: TexInstr) => instr.data.gatherOffsets.length > 0;
@@ -9,7 +10,7 @@ export const lowerGatherOffsets = definePass({
   name: 'lower-gather-offsets',
   summary: 'Turns a gather with four offsets into four gathers with one each.',
   removes: [texFeature('four-gather-offsets', hasFourOffsets)],
-  introduces: [texFeature('gather-offset', (instr) => instr.op === 'tg4' && instr.data.sources.includes('offset'))],
+  introduces: [features.vecs, offsetFeatures.gather],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {
       if (!hasFourOffsets(instr)) return undefined;

@@ -1,4 +1,4 @@
-import { definePass, rewriteTex, texSourcesOf, type TexInstr } from '@tepui/nir';
+import { definePass, features, rewriteTex, texSourcesOf, type TexInstr } from '@tepui/nir';
 import { levelSize, rebuild, texFeature } from './texture.js';
 
 const isRectangle = (instr: TexInstr) => instr.data.dim === 'rect';
@@ -8,6 +8,7 @@ export const lowerRectangleTextures = definePass({
   name: 'lower-rectangle-textures',
   summary: 'Normalises the coordinates of rectangle textures, and makes 2D textures of them.',
   removes: [texFeature('rectangle-textures', isRectangle)],
+  introduces: [features.vectorAlu],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {
       if (!isRectangle(instr)) return undefined;

@@ -1,4 +1,5 @@
-import { definePass, rewriteTex, texSource, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import { definePass, features, rewriteTex, texSource, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import { opcodeFeatures } from '../../shared/claims.js';
 import { cubeFace, faceGradient } from './cube.js';
 import { has, levelSize, rebuild, required, texFeature } from './texture.js';
 
@@ -9,6 +10,10 @@ const kinds = {
 };
 type Options = Record<keyof typeof kinds, boolean>;
 
+const gradients = (kind: keyof Options) =>
+  texFeature(`${kind}-gradients`, (instr) => instr.op === 'txd' && kinds[kind](instr));
+export const gradientFeatures = { cube: gradients('cube'), shadow: gradients('shadow'), all: gradients('all') };
+
 const chosen = (options: Options) => (Object.keys(kinds) as (keyof Options)[]).filter((kind) => options[kind]);
 
 const defaults: Options = { cube: true, shadow: false, all: false };
@@ -18,8 +23,8 @@ export const lowerTextureGradients = definePass({
   name: 'lower-texture-gradients',
   summary: 'Turns explicit gradients into an explicit level: on cube maps, in comparisons, or everywhere.',
   defaults,
-  removes: (options) =>
-    chosen(options).map((kind) => texFeature(`${kind}-gradients`, (instr) => instr.op === 'txd' && kinds[kind](instr))),
+  removes: (options) => chosen(options).map((kind) => gradientFeatures[kind]),
+  introduces: [features.vectorAlu, features.vecs, ...opcodeFeatures('fsub')],
   run: (shader, options) =>
     rewriteTex(shader, (b, instr) => {
       if (instr.op !== 'txd' || !chosen(options).some((kind) => kinds[kind](instr))) return undefined;

@@ -1,4 +1,6 @@
-import { definePass, rewriteTex, texSource, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import { definePass, features, rewriteTex, texSource, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import { opcodeFeatures } from '../../shared/claims.js';
+import { levelSizeQueries } from './lower-texture-queries.js';
 import { has, levelSize, mapPosition, projection, rebuild, required, texFeature } from './texture.js';
 
 const kinds = ['fetch', 'gather', 'sample'] as const;
@@ -6,6 +8,10 @@ const kinds = ['fetch', 'gather', 'sample'] as const;
 function kindOf({ op }: TexInstr): (typeof kinds)[number] {
   return op === 'txf' || op === 'txf_ms' ? 'fetch' : op === 'tg4' ? 'gather' : 'sample';
 }
+
+const offsets = (kind: (typeof kinds)[number]) =>
+  texFeature(`${kind}-offset`, (instr) => has(instr, 'offset') && kindOf(instr) === kind);
+export const offsetFeatures = { fetch: offsets('fetch'), gather: offsets('gather'), sample: offsets('sample') };
 
 /**
  * Adds texel offsets to the coordinate, for the kinds of access whose offsets the hardware lacks. That is exact for
@@ -17,10 +23,8 @@ export const lowerTextureOffsets = definePass({
   summary: 'Adds the texel offsets of fetches, gathers or sampling to the coordinate.',
   defaults: { fetch: true, gather: false, sample: false },
   rejects: ({ sample }) => (sample ? [projection] : []),
-  removes: (options) =>
-    kinds
-      .filter((kind) => options[kind])
-      .map((kind) => texFeature(`${kind}-offset`, (instr) => has(instr, 'offset') && kindOf(instr) === kind)),
+  removes: (options) => kinds.filter((kind) => options[kind]).map((kind) => offsetFeatures[kind]),
+  introduces: [features.vectorAlu, features.vecs, levelSizeQueries, ...opcodeFeatures('fdiv')],
   run: (shader, options) =>
     rewriteTex(shader, (b, instr) => {
       if (!has(instr, 'offset') || !options[kindOf(instr)]) return undefined;

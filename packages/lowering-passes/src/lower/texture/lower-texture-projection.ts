@@ -1,4 +1,4 @@
-import { definePass, rewriteTex, texSource } from '@tepui/nir';
+import { definePass, features, rewriteTex, texSource } from '@tepui/nir';
 import { mapPosition, projection, rebuild } from './texture.js';
 
 /** Divides the coordinate and the comparator by the projector, as few samplers do that themselves. */
@@ -6,6 +6,7 @@ export const lowerTextureProjection = definePass({
   name: 'lower-texture-projection',
   summary: 'Divides texture coordinates and comparators by their projector.',
   removes: [projection],
+  introduces: [features.vectorAlu, features.vecs],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {
       const projector = texSource(instr, 'projector');

@@ -1,4 +1,4 @@
-import { constantUint, definePass, rewriteTex, texSource, type TexInstr } from '@tepui/nir';
+import { constantUint, definePass, features, rewriteTex, texSource, type TexInstr } from '@tepui/nir';
 import { cubesOf } from './cube.js';
 import { rebuild, texFeature } from './texture.js';
 
@@ -6,6 +6,8 @@ function asksForLevel(instr: TexInstr): boolean {
   const lod = instr.op === 'txs' ? texSource(instr, 'lod') : undefined;
   return lod !== undefined && constantUint(lod) !== 0;
 }
+
+export const levelSizeQueries = texFeature('level-size-queries', asksForLevel);
 
 /**
  * Makes up for size queries that hardware answers in its own way. With `levels`, it knows only the base level's size.
@@ -15,7 +17,8 @@ export const lowerTextureQueries = definePass({
   name: 'lower-texture-queries',
   summary: "Computes a level's size from the base level's, and a cube array's length from its faces.",
   defaults: { levels: true, cubeLayers: false },
-  removes: ({ levels }) => (levels ? [texFeature('level-size-queries', asksForLevel)] : []),
+  removes: ({ levels }) => (levels ? [levelSizeQueries] : []),
+  introduces: [features.vecs],
   run: (shader, { levels, cubeLayers }) =>
     rewriteTex(shader, (b, instr) => {
       const { dim, arrayed } = instr.data;

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { definePass, rewriteTex, texSourcesOf, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import { definePass, features, rewriteTex, texSourcesOf, type Builder, type TexInstr, type Value } from '@tepui/nir';
 import { has, projection, texFeature } from './texture.js';
 
 const comparisons: Partial<Record<string, (b: Builder, reference: Value, depth: Value) => Value>> = {
@@ -26,6 +26,7 @@ export const lowerTextureShadow = definePass({
   },
   rejects: [projection],
   removes: [texFeature('shadow-comparison', (instr) => has(instr, 'comparator'))],
+  introduces: [features.vectorAlu, features.vecs],
   run: (shader, { comparison, comparisonOf }) =>
     rewriteTex(shader, (b, instr) => {
       const { comparator, ...sources } = texSourcesOf(instr);
