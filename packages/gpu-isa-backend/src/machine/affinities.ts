@@ -17,7 +17,7 @@ export interface Tuple {
 export class Affinities<D> {
   private readonly parent: Int32Array;
   /** For each web, the register last given to a member, or -1. */
-  readonly webRegister: Int16Array;
+  readonly webRegister: Int32Array;
   /** For each value, the first tuple that it is in. */
   readonly ownTuple: (Tuple | undefined)[];
   /** For each web, its first member that is in a tuple, or -1. */
@@ -25,13 +25,13 @@ export class Affinities<D> {
 
   constructor(fn: MachineFunction<D>, liveness: Liveness) {
     const count = fn.valueCount;
-    this.parent = new Int32Array(count);
+    this.parent = fn.arena.table(count);
     for (let value = 0; value < count; value++) this.parent[value] = value;
-    this.webRegister = new Int16Array(count).fill(-1);
+    this.webRegister = fn.arena.table(count, -1);
     this.ownTuple = new Array<Tuple | undefined>(count).fill(undefined);
-    this.tupleMember = new Int32Array(count).fill(-1);
+    this.tupleMember = fn.arena.table(count, -1);
 
-    const lastUse = new Int32Array(count);
+    const lastUse = fn.arena.table(count);
     const tuples: Tuple[] = [];
     let position = 0;
     for (const block of fn.blocks) {

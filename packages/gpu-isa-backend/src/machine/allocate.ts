@@ -42,7 +42,7 @@ class Allocator<D> {
   private readonly entryRegisters: number[][] = [];
   private readonly exitRegisters: number[][] = [];
   /** What `loadExit` last found for each value, valid if `loadedAt` holds the current `loads`. */
-  private readonly atExit: Int16Array;
+  private readonly atExit: Int32Array;
   private readonly loadedAt: Int32Array;
   private loads = 0;
 
@@ -53,9 +53,9 @@ class Allocator<D> {
   ) {
     this.state = new RegisterState(fn, peakDemand);
     this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, liveness));
-    this.lastUse = new Int32Array(fn.valueCount);
-    this.atExit = new Int16Array(fn.valueCount);
-    this.loadedAt = new Int32Array(fn.valueCount);
+    this.lastUse = fn.arena.table(fn.valueCount);
+    this.atExit = fn.arena.table(fn.valueCount);
+    this.loadedAt = fn.arena.table(fn.valueCount);
   }
 
   run(): Allocation {

@@ -7,15 +7,17 @@ export function definitions<D>(fn: MachineFunction<D>): (MachineInstr<D> | undef
   const definition = new Array<MachineInstr<D> | undefined>(fn.valueCount).fill(undefined);
   for (const block of fn.blocks) {
     for (const phi of block.phis) definition[phi.defs[0]] = phi;
-    for (const instr of block.instrs) for (const def of instr.defs) if (isValue(def)) definition[def] = instr;
+    for (const instr of block.instrs) {
+      const { defs } = instr;
+      for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) definition[defs[i]] = instr;
+    }
   }
   return definition;
 }
 
 /** Removes what no side effect depends on, and returns how many uses each value has left. */
-export function removeDeadCode<D>(fn: MachineFunction<D>): Int32Array {
-  const definition = definitions(fn);
-  const useCounts = new Int32Array(fn.valueCount);
+export function removeDeadCode<D>(fn: MachineFunction<D>, definition = definitions(fn)): Int32Array {
+  const useCounts = fn.arena.table(fn.valueCount);
   const isLive = (instr: MachineInstr<D>): boolean => {
     if (instr.effects & essential) return true;
     for (const def of instr.defs) if (isValue(def) && useCounts[def] > 0) return true;
@@ -25,7 +27,9 @@ export function removeDeadCode<D>(fn: MachineFunction<D>): Int32Array {
   const work: MachineInstr<D>[] = [];
   for (const block of fn.blocks) for (const instr of block.instrs) if (instr.effects & essential) work.push(instr);
   for (let instr = work.pop(); instr; instr = work.pop()) {
-    for (const use of instr.uses) {
+    const { uses } = instr;
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
       if (!isValue(use)) continue;
       const producer = definition[use];
       if (!producer) throw new Error(`machine value %${use} is used but never defined`);

@@ -5,6 +5,7 @@
  * and `allocateRegisters`, which `checkAllocation` proves right. `sequenceMoves` orders the moves that result.
  */
 export { allocateRegisters, type Allocation } from './allocate.js';
+export { Arena } from './arena.js';
 export { checkAllocation } from './check-allocation.js';
 export { definitions, removeDeadCode } from './dead-code.js';
 export { ABSENT, Cfg, Effect, Kind, MachineBlock, MachineFunction, MachineInstr } from './ir.js';

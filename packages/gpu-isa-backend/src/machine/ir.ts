@@ -3,6 +3,7 @@
  * list of values that the allocator brings together. So nothing builds or splits vectors, and each component lives
  * and dies alone.
  */
+import { Arena } from './arena.js';
 
 /**
  * A block lies in two graphs. Each lane follows the logical one, which is the source's; the wave as a whole follows
@@ -128,6 +129,8 @@ export class MachineBlock<Data> {
  * skips it, the value is undefined.
  */
 export class MachineFunction<Data> {
+  /** For the side tables of passes. */
+  readonly arena = new Arena();
   readonly blocks: MachineBlock<Data>[] = [];
   /** For each value, its index in `files`. */
   readonly fileOf: number[] = [];

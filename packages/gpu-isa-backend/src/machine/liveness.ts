@@ -8,7 +8,7 @@ export interface Liveness {
 
 /** The index of the block that defines each value. */
 export function definingBlocks<D>(fn: MachineFunction<D>): Int32Array {
-  const defBlock = new Int32Array(fn.valueCount).fill(-1);
+  const defBlock = fn.arena.table(fn.valueCount, -1);
   for (const block of fn.blocks) {
     for (const phi of block.phis) defBlock[phi.defs[0]] = block.index;
     for (const instr of block.instrs) {
@@ -24,7 +24,7 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
   const defBlock = definingBlocks(fn);
 
   // For each value, a linked list of the blocks that it is live into (2b) or out of (2b + 1) because of a use.
-  const firstSeed = new Int32Array(fn.valueCount).fill(-1);
+  const firstSeed = fn.arena.table(fn.valueCount, -1);
   const seeds: number[] = [];
   const addSeed = (value: number, place: number): void => {
     if (firstSeed[value] >= 0 && seeds[firstSeed[value]] === place) return;
@@ -43,7 +43,7 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
 
   const liveIn = blocks.map((): number[] => []);
   const liveOut = blocks.map((): number[] => []);
-  const visitedFor = new Int32Array(2 * blocks.length).fill(-1);
+  const visitedFor = fn.arena.table(2 * blocks.length, -1);
   const work: number[] = [];
   for (let value = 0; value < firstSeed.length; value++) {
     if (firstSeed[value] < 0) continue;
@@ -97,7 +97,7 @@ export class DemandMeter<D> {
     private readonly fn: MachineFunction<D>,
     private readonly liveness: Liveness,
   ) {
-    this.lastUse = new Int32Array(fn.valueCount);
+    this.lastUse = fn.arena.table(fn.valueCount);
     this.peak = fn.files.map(() => 0);
     this.peakWithoutReuse = fn.files.map(() => 0);
     this.live = fn.files.map(() => 0);

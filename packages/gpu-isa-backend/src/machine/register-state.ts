@@ -8,7 +8,7 @@ export class RegisterState<D> {
   readonly owner: Int32Array;
   private readonly emptyOwners: Int32Array;
   /** Where each value is, or last was; -1 before its definition. */
-  readonly registerOf: Int16Array;
+  readonly registerOf: Int32Array;
   /** For each file, the end of the registers that can be used at no cost. */
   readonly softEnd: number[];
   readonly hardEnd: number[];
@@ -30,19 +30,16 @@ export class RegisterState<D> {
     peakDemand: readonly number[],
   ) {
     const count = registerCount(fn.files);
-    // One allocation serves all the tables of registers. Typed arrays are slow to make.
-    const tables = new Int32Array(5 * count).fill(-1);
-    const table = (index: number): Int32Array => tables.subarray(index * count, (index + 1) * count);
-    this.owner = table(0);
-    this.emptyOwners = table(1);
+    this.owner = fn.arena.table(count);
+    this.emptyOwners = fn.arena.table(count, FREE);
     for (const file of fn.files) for (const register of file.reserved) this.emptyOwners[register] = BLOCKED;
-    this.registerOf = new Int16Array(fn.valueCount).fill(-1);
+    this.registerOf = fn.arena.table(fn.valueCount, -1);
     this.hardEnd = fn.files.map((file) => file.first + file.count);
     this.softEnd = fn.files.map((file, i) => file.first + Math.min(file.count, peakDemand[i] + file.slack));
     this.usedEnd = fn.files.map((file) => file.first);
-    this.lockedAt = table(2);
-    this.freedAt = table(3);
-    this.wantedUntil = table(4);
+    this.lockedAt = fn.arena.table(count, -1);
+    this.freedAt = fn.arena.table(count, -1);
+    this.wantedUntil = fn.arena.table(count, -1);
   }
 
   clear(): void {

@@ -33,8 +33,8 @@ class Scheduler<D> {
 
   private instrs: MachineInstr<D>[] = [];
   private out: MachineInstr<D>[] = [];
-  private issued = new Uint8Array(0);
-  private demand = new Int32Array(0);
+  private issued: Int32Array = new Int32Array(0);
+  private demand: Int32Array = new Int32Array(0);
   private cursor = 0;
 
   constructor(
@@ -43,28 +43,29 @@ class Scheduler<D> {
     private readonly goal: readonly number[],
   ) {
     this.meter = new DemandMeter(fn, liveness);
-    this.pendingDef = new Int32Array(fn.valueCount).fill(-1);
-    this.arrival = new Int32Array(fn.valueCount);
-    this.usesLeft = new Int32Array(fn.valueCount);
+    this.pendingDef = fn.arena.table(fn.valueCount, -1);
+    this.arrival = fn.arena.table(fn.valueCount);
+    this.usesLeft = fn.arena.table(fn.valueCount);
   }
 
   schedule(block: MachineBlock<D>): void {
     const instrs = (this.instrs = block.instrs);
     this.out = [];
-    this.issued = new Uint8Array(instrs.length);
-    this.demand = new Int32Array(instrs.length * this.goal.length);
+    this.issued = this.fn.arena.table(instrs.length);
+    this.demand = this.fn.arena.table(instrs.length * this.goal.length);
     this.meter.measure(block, this.demand);
     for (let i = 0; i < instrs.length; i++) {
       for (const def of instrs[i].defs) if (isValue(def)) this.pendingDef[def] = i;
       for (const use of instrs[i].uses) if (isValue(use)) this.usesLeft[use]++;
     }
 
+    const lastLoad = instrs.findLastIndex(({ latency }) => latency > 0);
     let nextLookahead = 0;
     for (let i = 0; i < instrs.length; i++) {
       if (this.issued[i]) continue;
       this.cursor = i;
       const instr = instrs[i];
-      if (i >= nextLookahead || instr.latency > 0 || this.inputsArrive(instr) > this.clock) {
+      if (i <= lastLoad && (i >= nextLookahead || instr.latency > 0 || this.inputsArrive(instr) > this.clock)) {
         while (!this.issued[i] && this.issueLoads(Math.max(this.clock, this.inputsArrive(instr))));
         nextLookahead = i + lookaheadInterval;
       }

@@ -30,19 +30,20 @@ export function generate(
   const { phase, reflection, validate } = context;
   const selected = phase('rdna3 select', () => select(shader, options, reflection, wanted));
   const { program } = selected.selection.b;
-  phase('rdna3 optimize', () => optimize(program));
-  const layout = selected.selection.args.layOut();
+  const { arena } = program;
+  const useCounts = phase('rdna3 optimize', () => optimize(program));
+  const layout = selected.selection.args.layOut(useCounts);
   phase('rdna3 legalize', () => legalize(program));
   const liveness = phase('rdna3 schedule', () => schedule(program, options));
   const allocated = phase('rdna3 allocate', () =>
     allocate(program, liveness, options, shader.info.scratchSize ?? 0, validate),
   );
   const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
-  phase('rdna3 dual issue', () => formDualIssuePairs(code));
-  phase('rdna3 waits', () => insertWaits(code));
-  phase('rdna3 hazards', () => insertHazardWaits(code));
+  phase('rdna3 dual issue', () => formDualIssuePairs(code, arena));
+  phase('rdna3 waits', () => insertWaits(code, arena));
+  phase('rdna3 hazards', () => insertHazardWaits(code, arena));
   phase('rdna3 clauses', () => insertClauses(code));
-  phase('rdna3 delays', () => insertDelays(code));
+  phase('rdna3 delays', () => insertDelays(code, arena));
   const { list, words } = phase('rdna3 encode', () => assemble(code, validate));
 
   const launch = describeLaunch(selected, layout, allocated, reflection);

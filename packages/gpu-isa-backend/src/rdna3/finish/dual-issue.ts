@@ -2,6 +2,7 @@
  * Joins independent vector instructions into dual-issue pairs. For each that has a VOPD opcode it looks a short way
  * ahead for a partner, and moves it, with what depends on it, down to that partner. Run it before waits are inserted.
  */
+import { Arena } from '../../machine/index.js';
 import { Flag, has, illegalPair, Instruction, isVgpr, op, Property, usesVop3, ZERO } from '../isa/index.js';
 import { registersRead, registersWritten, type Code } from './code.js';
 
@@ -56,9 +57,14 @@ function join(first: Node, second: Node): Node | undefined {
 
 /** The registers that a set of instructions reads and writes. Emptying it takes no time. */
 class Uses {
-  private readonly read = new Int32Array(512);
-  private readonly written = new Int32Array(512);
+  private readonly read: Int32Array;
+  private readonly written: Int32Array;
   private stamp = 0;
+
+  constructor(arena: Arena) {
+    this.read = arena.table(512);
+    this.written = arena.table(512);
+  }
 
   clear(): void {
     this.stamp++;
@@ -79,9 +85,15 @@ class Uses {
 
 class Pairer {
   /** Of the instruction that seeks a partner; of those that must follow it; and of all that have been passed. */
-  private readonly own = new Uses();
-  private readonly dependents = new Uses();
-  private readonly passed = new Uses();
+  private readonly own: Uses;
+  private readonly dependents: Uses;
+  private readonly passed: Uses;
+
+  constructor(arena: Arena) {
+    this.own = new Uses(arena);
+    this.dependents = new Uses(arena);
+    this.passed = new Uses(arena);
+  }
 
   /** Seeks a partner for `first`, which is `nodes[at]`. The instruction that this saves leaves a gap. */
   pair(nodes: (Node | undefined)[], at: number, first: Node): void {
@@ -121,8 +133,8 @@ class Pairer {
   }
 }
 
-export function formDualIssuePairs(code: Code): void {
-  const pairer = new Pairer();
+export function formDualIssuePairs(code: Code, arena = new Arena()): void {
+  const pairer = new Pairer(arena);
   code.forEach((block, index) => {
     if (block.filter(({ op: { dualCode } }) => dualCode >= 0).length < 2) return;
     const nodes: (Node | undefined)[] = block.map(nodeOf);

@@ -1,4 +1,5 @@
 /** Works around the dependencies that gfx1100 does not detect. docs/rdna3.md lists them. */
+import { Arena } from '../../machine/index.js';
 import { Depctr, has, isVgpr, op, Property, VGPR0, type Instruction } from '../isa/index.js';
 import { isBranch, registersRead, registersWritten, withImmediate, type Code } from './code.js';
 
@@ -8,10 +9,10 @@ const transcendentalShadow = 1;
 const maxWaitVdst = 15;
 const longAgo = -1000;
 
-export function insertHazardWaits(code: Code): void {
+export function insertHazardWaits(code: Code, arena = new Arena()): void {
   const targeted = new Set(code.map((block) => block.at(-1)?.target));
   const loadsParameters = code.some((block) => block.some(({ op: { unit } }) => unit === 'ldsdir'));
-  const tracker = new Tracker(loadsParameters);
+  const tracker = new Tracker(loadsParameters, arena);
   code.forEach((block, index) => {
     if (targeted.has(index)) tracker.assumeTheWorst();
     const out: Instruction[] = [];
@@ -25,10 +26,10 @@ class Tracker {
   private valus = 0;
   private transcendentals = 0;
   /** For each VGPR, those two counts just after a transcendental last wrote it. */
-  private readonly writtenAtValu = new Int32Array(256).fill(longAgo);
-  private readonly writtenAtTranscendental = new Int32Array(256).fill(longAgo);
+  private readonly writtenAtValu: Int32Array;
+  private readonly writtenAtTranscendental: Int32Array;
   /** For each VGPR, `valus` just after a VALU instruction last used it. */
-  private readonly usedAt = new Int32Array(256).fill(longAgo);
+  private readonly usedAt: Int32Array;
   private lastTranscendental = longAgo;
   /** `valus` at the last point where all had finished, and at the last branch target. */
   private drainedAt = 0;
@@ -37,7 +38,14 @@ class Tracker {
   private readonly memorySources = new Set<number>();
   private anyMemorySource = false;
 
-  constructor(private readonly loadsParameters: boolean) {}
+  constructor(
+    private readonly loadsParameters: boolean,
+    arena: Arena,
+  ) {
+    this.writtenAtValu = arena.table(256, longAgo);
+    this.writtenAtTranscendental = arena.table(256, longAgo);
+    this.usedAt = arena.table(256, longAgo);
+  }
 
   /** No transcendental is pending at a branch, so only the hazards of `lds_param_load` can arrive by one. */
   assumeTheWorst(): void {

@@ -1,4 +1,5 @@
 /** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
+import { Arena } from '../../machine/index.js';
 import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
 import { registersRead, registersWritten, withImmediate, type Code } from './code.js';
 
@@ -34,14 +35,17 @@ const longestSkip = 5;
 
 /** Counts the instructions of one pipeline, and knows which of them last wrote each register. */
 class Pipe {
-  private readonly writtenAt = new Int32Array(512);
+  private readonly writtenAt: Int32Array;
   private count = 0;
   private finished = 0;
 
   constructor(
     private readonly depth: number,
     private readonly firstCode: number,
-  ) {}
+    arena: Arena,
+  ) {
+    this.writtenAt = arena.table(512);
+  }
 
   issue(written: readonly number[]): void {
     this.count++;
@@ -63,10 +67,10 @@ class Pipe {
 }
 
 /** Tells the hardware where a vector instruction would stall on a recent result, so that it runs another wave. */
-export function insertDelays(code: Code): void {
-  const vector = new Pipe(vectorDepth, Delay.vector);
-  const transcendental = new Pipe(transcendentalDepth, Delay.transcendental);
-  const scalar = new Pipe(1, Delay.scalar);
+export function insertDelays(code: Code, arena = new Arena()): void {
+  const vector = new Pipe(vectorDepth, Delay.vector, arena);
+  const transcendental = new Pipe(transcendentalDepth, Delay.transcendental, arena);
+  const scalar = new Pipe(1, Delay.scalar, arena);
   const pipes = [transcendental, vector, scalar];
   code.forEach((block, index) => {
     const out: Instruction[] = [];

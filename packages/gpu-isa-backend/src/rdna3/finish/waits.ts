@@ -3,6 +3,7 @@
  * has yet to read. Each wait is the loosest that is enough: events of one queue complete in order, so a counter need
  * only fall to the number of events that the queue has had since.
  */
+import { Arena } from '../../machine/index.js';
 import { Flag, has, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { registersRead, registersWritten, successors, withImmediate, type Code } from './code.js';
@@ -18,11 +19,11 @@ const EVENT = NULL;
 /** For each pending `queue * registerCodes + register`, how many events its queue has had since. */
 type Pending = Map<number, number>;
 
-export function insertWaits(code: Code): void {
+export function insertWaits(code: Code, arena = new Arena()): void {
   const entries = code.map((): Pending => new Map());
   const results: Code = [];
-  const stale = new Uint8Array(code.length).fill(1);
-  const tracker = new Tracker();
+  const stale = arena.table(code.length, 1);
+  const tracker = new Tracker(arena);
   for (let index = 0; index < code.length; index++) {
     if (!stale[index]) continue;
     stale[index] = 0;
@@ -70,17 +71,22 @@ class Tracker {
   /** Events are numbered in each queue. Those up to `completed` are over. */
   private readonly issued = counterOf.map(() => 0);
   private readonly completed = counterOf.map(() => 0);
-  private readonly eventOf = new Int32Array(counterOf.length * registerCodes);
+  private readonly eventOf: Int32Array;
   private readonly touched = new Set<number>();
   private readonly need: Record<Counter, number> = { ...noWait };
 
+  constructor(arena: Arena) {
+    this.eventOf = arena.table(counterOf.length * registerCodes);
+  }
+
   run(block: readonly Instruction[], entry: Pending): Instruction[] {
     this.touched.clear();
-    this.issued.forEach((count, queue) => {
-      this.completed[queue] = count;
-      this.issued[queue] = count + noWait.vm + 1;
-    });
-    for (const [key, age] of entry) this.record(key, this.issued[Math.floor(key / registerCodes)] - age);
+    this.issued.forEach((count, queue) => (this.completed[queue] = count));
+    for (const [key, age] of entry) {
+      const queue = Math.floor(key / registerCodes);
+      this.issued[queue] = this.completed[queue] + noWait.vm + 1;
+      this.record(key, this.issued[queue] - age);
+    }
 
     const out: Instruction[] = [];
     for (const instruction of block) this.step(instruction, out);
@@ -114,6 +120,11 @@ class Tracker {
   private step(instruction: Instruction, out: Instruction[]): void {
     const { need } = this;
     const own = queueOf(instruction);
+    const isIdle = this.issued.every((count, queue) => count === this.completed[queue]);
+    if (isIdle && own < 0 && instruction.op.format !== 'VINTERP' && instruction.op !== pseudo.waitForMemory) {
+      out.push(instruction);
+      return;
+    }
     const read = registersRead(instruction);
     const written = registersWritten(instruction);
     if (instruction.op === pseudo.waitForMemory) {

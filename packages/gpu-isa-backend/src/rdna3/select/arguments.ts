@@ -1,9 +1,9 @@
 /** The registers that a wave starts with. They are handed out on demand, and laid out once it is known which are used. */
 import type { Stage } from '@tepui/core';
-import { ABSENT, isValue, type Operand } from '../../machine/index.js';
+import { ABSENT, type Operand } from '../../machine/index.js';
 import type { UserSgpr } from '../abi.js';
 import { op, pixelInputs, vgpr, type PixelInput } from '../isa/index.js';
-import { nothing, SGPR, VGPR, type Instr, type Program } from '../ssa/program.js';
+import { nothing, SGPR, VGPR, type Instr } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder, Scope } from './builder.js';
 
@@ -29,6 +29,9 @@ const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask'] 
 export type ArgumentName =
   UserSgpr['kind'] | keyof typeof vertexRegisters | (typeof followingUserSgprs)[number] | 'local-ids' | PixelInput;
 
+const sgprOrder: readonly ArgumentName[] = [...userKinds, ...followingUserSgprs];
+const fixedRegisters: Partial<Record<ArgumentName, number>> = { ...vertexRegisters, 'local-ids': vgpr(0) };
+
 /** Sets from this one on are reached through the table. */
 const directSets = 8;
 
@@ -49,7 +52,7 @@ export interface ArgumentLayout {
 
 export class Arguments {
   private readonly start: Instr;
-  private readonly all = new Map<string, Argument>();
+  private readonly all: Argument[] = [];
   private readonly highHalves = new Map<Operand, { readonly value: number; readonly scope: Scope }>();
   private inlineWordsLeft: number;
 
@@ -71,11 +74,10 @@ export class Arguments {
       this.b.emit(op.s_load_b32, [address], [this.pointer(this.get('set-table')), nothing]).data.offset = 4 * index;
       return address;
     }
-    const key = `${name} ${index}`;
-    let argument = this.all.get(key);
+    let argument = this.find(name, index);
     if (!argument) {
       argument = { name, index, value: this.b.program.newValue(isPerLane(name) ? VGPR : SGPR) };
-      this.all.set(key, argument);
+      this.all.push(argument);
       this.start.defs.push(argument.value);
     }
     return argument.value;
@@ -88,7 +90,7 @@ export class Arguments {
   /** Words of the push constants in user SGPRs, if enough are left. */
   inlinePushConstants(firstWord: number, count: number): number[] | undefined {
     const words = Array.from({ length: count }, (_, i) => firstWord + i);
-    const fresh = words.filter((word) => !this.all.has(`push-constant-word ${word}`)).length;
+    const fresh = words.filter((word) => !this.find('push-constant-word', word)).length;
     if (fresh > this.inlineWordsLeft) return undefined;
     this.inlineWordsLeft -= fresh;
     return words.map((word) => this.get('push-constant-word', word));
@@ -107,18 +109,21 @@ export class Arguments {
   }
 
   /** Drops the arguments that optimisation left unused, and fixes the registers of the others. */
-  layOut(): ArgumentLayout {
-    const usedValues = valuesUsedBy(this.b.program);
-    const used = [...this.all.values()].filter(({ value }) => usedValues[value]);
+  layOut(useCounts: Int32Array): ArgumentLayout {
+    const used = this.all.filter(({ value }) => useCounts[value] > 0);
     const has = (name: ArgumentName, index?: number): boolean =>
       used.some((argument) => argument.name === name && (index ?? argument.index) === argument.index);
-    const inOrder = (name: ArgumentName): Argument[] =>
-      used.filter((argument) => argument.name === name).sort((x, y) => x.index - y.index);
 
     const registers = new Map<Argument, number>();
+    const userSgprs: UserSgpr[] = [];
     let next = this.stage === 'vertex' ? firstVertexUserSgpr : 0;
-    for (const argument of [...userKinds, ...followingUserSgprs].flatMap(inOrder)) registers.set(argument, next++);
-    const userSgprs = userKinds.flatMap((kind) => inOrder(kind).map(({ index }) => ({ kind, index })));
+    const rank = ({ name }: Argument): number => sgprOrder.indexOf(name);
+    for (const argument of used
+      .filter((each) => rank(each) >= 0)
+      .sort((x, y) => rank(x) - rank(y) || x.index - y.index)) {
+      registers.set(argument, next++);
+      if (rank(argument) < userKinds.length) userSgprs.push({ kind: userKinds[rank(argument)], index: argument.index });
+    }
 
     let enabled = 0;
     let vgprs = this.stage === 'compute' ? 1 : this.stage === 'vertex' ? (has('instance-id') ? 9 : 6) : 0;
@@ -127,28 +132,20 @@ export class Arguments {
       // The hardware needs some barycentrics, and perspective ones to give w.
       if (!(enabled & (has('w') ? 0xf : 0x7f))) enabled |= 2;
       pixelInputs.forEach(([name, count], bit) => {
-        for (const argument of inOrder(name)) registers.set(argument, vgpr(vgprs + argument.index));
+        for (const argument of used) if (argument.name === name) registers.set(argument, vgpr(vgprs + argument.index));
         if ((enabled >> bit) & 1) vgprs += count;
       });
     }
-    const own: Partial<Record<ArgumentName, number>> = { ...vertexRegisters, 'local-ids': vgpr(0) };
     this.start.defs = used.map(({ value }) => value);
-    this.start.fixedDefs = used.map((argument) => registers.get(argument) ?? own[argument.name] ?? -1);
+    this.start.fixedDefs = used.map((argument) => registers.get(argument) ?? fixedRegisters[argument.name] ?? -1);
     return { userSgprs, vgprs, pixelInputs: enabled, has };
+  }
+
+  private find(name: ArgumentName, index: number): Argument | undefined {
+    return this.all.find((argument) => argument.name === name && argument.index === index);
   }
 }
 
 export function isPerLane(name: ArgumentName): boolean {
-  const register = (vertexRegisters as Partial<Record<ArgumentName, number>>)[name] ?? 0;
-  return register >= vgpr(0) || name === 'local-ids' || pixelInputs.some(([input]) => input === name);
-}
-
-function valuesUsedBy(program: Program): Uint8Array {
-  const used = new Uint8Array(program.valueCount);
-  for (const block of program.blocks) {
-    for (const list of [block.phis, block.instrs]) {
-      for (const { uses } of list) for (const use of uses) if (isValue(use)) used[use] = 1;
-    }
-  }
-  return used;
+  return (fixedRegisters[name] ?? 0) >= vgpr(0) || pixelInputs.some(([input]) => input === name);
 }

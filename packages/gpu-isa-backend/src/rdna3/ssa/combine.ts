@@ -42,8 +42,8 @@ const fusedForms = new Map([
 export function combine(defUse: DefUse): void {
   const { program } = defUse;
   // How many of each product's uses could absorb it. It is fused only if it then disappears.
-  const absorbing = new Int32Array(program.valueCount);
-  const fusible = new Uint8Array(program.valueCount);
+  const absorbing = program.arena.table(program.valueCount);
+  const fusible = program.arena.table(program.valueCount);
   for (const block of program.blocks) {
     const additions = block.instrs.filter((instr) => fusedForms.has(instr.data.op));
     for (const instr of additions) {
@@ -70,7 +70,7 @@ function productAt(defUse: DefUse, addition: Instr, side: number): Instr | undef
     : product;
 }
 
-function fuse(defUse: DefUse, addition: Instr, fusible: Uint8Array): void {
+function fuse(defUse: DefUse, addition: Instr, fusible: Int32Array): void {
   const { data, uses } = addition;
   let side = -1;
   let product: Instr | undefined;

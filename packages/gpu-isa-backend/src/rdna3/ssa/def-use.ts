@@ -9,9 +9,9 @@ export class DefUse {
   private readonly blockOf: Int32Array;
 
   constructor(readonly program: Program) {
-    this.counts = removeDeadCode(program);
     this.definition = definitions(program);
-    this.blockOf = new Int32Array(program.valueCount);
+    this.counts = removeDeadCode(program, this.definition);
+    this.blockOf = program.arena.table(program.valueCount);
     for (const block of program.blocks) {
       for (const instr of block.instrs)
         for (const def of instr.defs) if (isValue(def)) this.blockOf[def] = block.index + 1;

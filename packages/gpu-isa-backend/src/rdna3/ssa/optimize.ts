@@ -5,11 +5,11 @@ import { foldModifiers } from './fold-modifiers.js';
 import type { Program } from './program.js';
 import { resizeLoads } from './resize-loads.js';
 
-/** The optimisations that depend on the instruction set. Operands may still be of any kind afterwards. */
-export function optimize(program: Program): void {
+/** The optimisations that depend on the instruction set. Returns how many uses each value has left. */
+export function optimize(program: Program): Int32Array {
   const defUse = new DefUse(program);
   foldModifiers(defUse);
   combine(defUse);
   resizeLoads(defUse);
-  removeDeadCode(program);
+  return removeDeadCode(program);
 }

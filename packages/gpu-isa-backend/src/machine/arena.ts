@@ -1,0 +1,16 @@
+const chunkLength = 8192;
+
+/** Hands out tables from larger ones. Making a typed array costs as much as compiling an instruction; a view does not. */
+export class Arena {
+  private chunk = new Int32Array(0);
+  private used = 0;
+
+  table(length: number, initial = 0): Int32Array {
+    if (this.used + length > this.chunk.length) {
+      this.chunk = new Int32Array(Math.max(length, chunkLength));
+      this.used = 0;
+    }
+    const table = this.chunk.subarray(this.used, (this.used += length));
+    return initial === 0 ? table : table.fill(initial);
+  }
+}
