@@ -16,7 +16,7 @@ export interface Toolkit {
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
   const { targetOptions = {}, stopAt, validate = false, aroundPhase: phase = (_, run) => run() } = options;
   const target = targetOf(toolkit, options);
-  const readings = phase('front end', () => read(toolkit, options));
+  const readings = phase('front end', () => read(toolkit, target, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
   const passes = options.passes ?? readings[0].pipeline;
@@ -66,7 +66,7 @@ function targetOf(toolkit: Toolkit, { target: wanted = 'rdna3', plugins = [] }: 
   throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
 }
 
-function read({ languages }: Toolkit, options: CompileOptions): Reading[] {
+function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOptions): Reading[] {
   if (options.sources.length === 0) throw CompileError.of('invalid', 'there are no sources to compile');
   const names = options.sources.map(languageOf);
   return [...new Set(names)].map((name) => {
@@ -79,7 +79,7 @@ function read({ languages }: Toolkit, options: CompileOptions): Reading[] {
         column: 0,
       });
     // The stages that another language supplies are not this one's to miss.
-    return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options);
+    return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options, target);
   });
 }
 

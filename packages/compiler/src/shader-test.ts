@@ -1,6 +1,7 @@
 /** Splits piglit's `.shader_test` files, which shader-db also uses, into sections and compilable sources. */
 import { CompileError, type Diagnostic, type Note, type SourceLocation, type Stage } from '@tepui/core';
 import { assemble, writeModule } from '@tepui/spirv';
+import { textOf } from './languages/detect.js';
 
 export interface ShaderTestSection {
   /** What stands between the brackets. */
@@ -53,9 +54,16 @@ attribute vec4 piglit_vertex;
 void main() { gl_Position = piglit_vertex; }
 `;
 
-/** Throws a `CompileError` if SPIR-V assembly or a specialization is malformed. */
+/** Throws a `CompileError` if there is no section, or if SPIR-V assembly or a specialization is malformed. */
 export function parseShaderTest(text: string, name: string): ShaderTest {
-  const sections = splitSections(text);
+  const sections = splitSections(textOf({ name, text }));
+  if (sections.length === 0) {
+    throw CompileError.of('invalid', 'it has no section, such as [require] or [test]', {
+      file: name,
+      line: 0,
+      column: 0,
+    });
+  }
   const requirements = sections
     .filter((section) => section.name === 'require')
     .flatMap((section) => section.text.split('\n').map((line) => line.trim()));

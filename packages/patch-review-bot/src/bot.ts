@@ -48,7 +48,10 @@ const unreadable = (path: string) => (error: unknown) =>
   Promise.reject(inputError(path, `cannot read it: ${reasonOf(error)}`));
 
 async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config | undefined> {
-  if (config !== undefined) return parseConfig(await readFile(config, 'utf8').catch(unreadable(config)), config);
+  if (config !== undefined) {
+    const text = readFile(config).then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return parseConfig(await text.catch(unreadable(config)), config);
+  }
   return preset === undefined ? undefined : presetConfig(preset);
 }
 

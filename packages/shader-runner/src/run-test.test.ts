@@ -13,6 +13,16 @@ const script = (commands: string, { fragment = green, require = '' } = {}) =>
   `[require]\nGLSL >= 1.20\n${require}\n[vertex shader passthrough]\n[fragment shader]\n${fragment}\n[test]\n${commands}\n`;
 
 describe('a .shader_test file', () => {
+  test('is known by its extension in any case', () => {
+    expect(run('A.SHADER_TEST', script('clear'))).toBe('pass');
+  });
+
+  test('does not pass for want of anything to run', () => {
+    expect(run('a.shader_test', '')).toMatch(/^fail: .*no section/);
+    const utf16 = Buffer.from(`\ufeff${script('clear')}`, 'utf16le').toString();
+    expect(run('a.shader_test', utf16)).toMatch(/^fail: .*not UTF-8/);
+  });
+
   test('passes as people save it: with a byte-order mark, CRLF and comments', () => {
     const text = script('  draw rect -1 -1 2 2 # all\nrelative probe rgb (0.5, 1.0) (0, 1, 0);');
     expect(run('a.shader_test', `\ufeff${text.replaceAll('\n', '\r\n')}`)).toBe('pass');

@@ -18,13 +18,15 @@ export interface TestRun extends TestOutcome {
   readonly framebuffer?: Image;
 }
 
+export const isShaderTest = (name: string): boolean => /\.shader_test$/i.test(name);
+
 /** Runs one test on this thread, with no time limit. Whatever goes wrong is in the result, not thrown. */
 export function runTest({ name, text }: TestFile, toolchain: Toolchain): TestRun {
   let test: ShaderTest | undefined;
   let gl: Context | undefined;
   let outcome: TestOutcome = { status: 'pass' };
   try {
-    if (name.endsWith('.shader_test')) {
+    if (isShaderTest(name)) {
       test = parseShaderTest(text, name);
       gl = createContext(test, toolchain);
       runScript(test, gl);

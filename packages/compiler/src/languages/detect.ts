@@ -1,3 +1,4 @@
+import { CompileError } from '@tepui/core';
 import type { Source } from '../options.js';
 
 export type LanguageName = 'glsl' | 'spirv' | 'nir';
@@ -9,8 +10,14 @@ export function isBinary({ name, bytes }: Source): boolean {
   return bytes !== undefined && (spirvMagic.includes(bytes.subarray(0, 4).join()) || /\.spv$/i.test(name));
 }
 
-export function textOf({ text, bytes }: Source): string {
-  return text ?? new TextDecoder().decode(bytes);
+export function textOf({ name, text, bytes }: Source): string {
+  const decoded = text ?? new TextDecoder().decode(bytes);
+  // What the byte-order mark of UTF-16 decodes to.
+  if (decoded.startsWith('\ufffd\ufffd')) {
+    const location = { file: name, line: 0, column: 0 };
+    throw CompileError.of('invalid', 'this is not UTF-8 text', location, 'if it is UTF-16, save it as UTF-8');
+  }
+  return decoded;
 }
 
 export function languageOf(source: Source): LanguageName {

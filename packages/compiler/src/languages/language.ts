@@ -1,4 +1,4 @@
-import type { AnyShader, Diagnostic, FrontEnd, PassDefinition, Step } from '@tepui/core';
+import type { AnyShader, Diagnostic, FrontEnd, PassDefinition, Step, Target } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { ReadOptions, Source } from '../options.js';
 
@@ -8,7 +8,7 @@ export interface Language {
   readonly passes?: readonly PassDefinition[];
   readonly presets?: ReadonlyMap<string, () => readonly Step[]>;
   /** Takes all of a program's sources in this language. Throws a `CompileError`. */
-  read(sources: readonly Source[], options: ReadOptions): Reading;
+  read(sources: readonly Source[], options: ReadOptions, target?: Target<Shader>): Reading;
 }
 
 export interface Reading {

@@ -1,11 +1,11 @@
 import type { FrontEnd } from '@tepui/core';
-import { cloneShader, nirIr, parseShaders } from '@tepui/nir';
+import { cloneShader, nirIr, parseShaders, type AluOp, type IntrinsicOp } from '@tepui/nir';
 import { textOf } from './detect.js';
 import type { Language } from './language.js';
 
 export const nirLanguage: Language = {
-  read(sources, { plugins = [] }) {
-    const opcodes = plugins.flatMap((plugin) => plugin.opcodes ?? []);
+  read(sources, { plugins = [] }, target) {
+    const opcodes = [...plugins, target].flatMap((owner) => owner?.opcodes ?? []) as (AluOp | IntrinsicOp)[];
     const shaders = sources.flatMap((source) =>
       source.nir ? cloneShader(source.nir) : parseShaders(textOf(source), { file: source.name, opcodes }),
     );

@@ -10,6 +10,8 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   readonly rejects: readonly Feature[];
   /** Its own passes, so that pipeline text can name them. */
   readonly passes?: readonly PassDefinition[];
+  /** The opcodes of its IR that those passes add, so that the IR's text can name them. */
+  readonly opcodes?: readonly { readonly name: string }[];
   /** With `optimize` off, only what the target needs. */
   pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];
   /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */

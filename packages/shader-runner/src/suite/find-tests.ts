@@ -1,6 +1,7 @@
 import { stageOfFileName } from '@tepui/glsl-ir';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isShaderTest } from '../run-test.js';
 
 /** One of `count` parts of a set of tests, numbered from 1. */
 export interface Shard {
@@ -10,7 +11,7 @@ export interface Shard {
 
 function isTest(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  if (path.endsWith('.shader_test')) return true;
+  if (isShaderTest(path)) return true;
   return stageOfFileName(path) !== undefined && readFileSync(path, 'latin1').includes('[config]');
 }
 

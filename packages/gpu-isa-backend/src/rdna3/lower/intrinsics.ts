@@ -3,7 +3,7 @@ import { defineIntrinsic, type Builder, type Value } from '@tepui/nir';
 import { isPerLane, type ArgumentName } from '../select/arguments.js';
 
 /** A register that the wave starts with. */
-const loadArgument = defineIntrinsic('rdna3_load_argument', {
+export const loadArgument = defineIntrinsic('rdna3_load_argument', {
   result: [1, 32],
   indices: { name: 'descriptor-set', id: 0 },
   effect: 'pure',

@@ -1,0 +1,20 @@
+import { expect, it } from 'vitest';
+import { compile } from './index.js';
+
+const text = `#version 450
+  layout(local_size_x = 4) in;
+  layout(set = 0, binding = 0) buffer Data { float values[]; };
+  void main() { values[gl_LocalInvocationIndex] *= 2.5; }`;
+
+it("reads back NIR text that holds the target's own intrinsics", () => {
+  const sources = [{ name: 'a.comp', text }];
+  const nir = compile({ sources, stopAt: 'nir' }).shaders[0].assembly();
+  expect(nir).toContain('rdna3_load_argument');
+  const again = compile({ sources: [{ name: 'a.nir', text: nir }], validate: true });
+  expect(again.shaders[0].code).toEqual(compile({ sources }).shaders[0].code);
+});
+
+it.each(['a.comp', 'a.nir', 'a.spvasm'])('says that %s is not UTF-8', (name) => {
+  const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
+  expect(() => compile({ sources: [{ name, bytes }] })).toThrow(`${name}: error: this is not UTF-8 text`);
+});
