@@ -11,7 +11,12 @@ function createProgram(entries: readonly string[]): ts.Program {
   const config: unknown = ts.readConfigFile(join(root, 'tsconfig.base.json'), (path) => ts.sys.readFile(path)).config;
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
   const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
-  return ts.createProgram(entries, { ...options, ...emit, types: ['node'], typeRoots: [join(root, 'node_modules/@types')] });
+  return ts.createProgram(entries, {
+    ...options,
+    ...emit,
+    types: ['node'],
+    typeRoots: [join(root, 'node_modules/@types')],
+  });
 }
 
 function declarationOf(program: ts.Program, file: string): string {
