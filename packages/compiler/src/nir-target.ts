@@ -2,6 +2,7 @@ import type { CompiledShader, Stage, Target } from '@tepui/core';
 import { cleanUp, lowerAccess, lowerIo, optimize, prepare, specialize } from '@tepui/lowering-passes';
 import { features, forEachInstr, printShader, type Shader } from '@tepui/nir';
 
+/** What `stopAt: 'nir'` gives for each stage. Its `nir` can be the source of further compilations. */
 export interface CompiledNir extends CompiledShader<null> {
   readonly nir: Shader;
 }

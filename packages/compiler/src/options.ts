@@ -54,6 +54,7 @@ export interface ReadOptions extends Omit<GlslOptions, 'stage' | 'api'> {
   readonly separable?: GlslLinkOptions['separable'];
 }
 
+/** Everything that `compile()` takes. Only `sources` is required. */
 export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separable'> {
   /** They are linked as one program. */
   readonly sources: readonly Source[];
@@ -78,6 +79,7 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly aroundPass?: RunOptions['around'];
 }
 
+/** What `compile()` returns. */
 export interface CompiledProgram {
   readonly reflection: Reflection;
   /** In pipeline order. */

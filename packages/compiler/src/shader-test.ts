@@ -20,6 +20,7 @@ export interface ShaderTestSource {
   readonly specialization?: Readonly<Record<number, number>>;
 }
 
+/** A `.shader_test` file, split up. */
 export interface ShaderTest {
   readonly name: string;
   readonly sections: readonly ShaderTestSection[];

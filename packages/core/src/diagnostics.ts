@@ -10,6 +10,7 @@ export interface SourceLocation {
   readonly word?: number;
 }
 
+/** A message, with the place that it is about if there is one. */
 export interface Note {
   readonly message: string;
   readonly location?: SourceLocation;
@@ -18,6 +19,7 @@ export interface Note {
 /** Why input was refused: it is wrong, it is right but we cannot compile it, or it is past a documented limit. */
 export type Cause = 'invalid' | 'unsupported' | 'limit';
 
+/** An error or a warning, as data. `formatDiagnostic` prints it. */
 export interface Diagnostic extends Note {
   readonly severity: 'error' | 'warning';
   readonly cause: Cause;

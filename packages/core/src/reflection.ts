@@ -6,6 +6,7 @@
  */
 import type { Api, Stage } from './stages.js';
 
+/** What a driver needs to know of a linked program, as plain JSON data. */
 export interface Reflection {
   readonly version: 1;
   readonly api: Api;
@@ -15,6 +16,7 @@ export interface Reflection {
   readonly specConstants: readonly SpecConstantReflection[];
 }
 
+/** The interface of one stage. */
 export interface StageReflection {
   readonly stage: Stage;
   readonly inputs: readonly InterfaceVariable[];
@@ -24,6 +26,7 @@ export interface StageReflection {
   readonly subroutines?: readonly { readonly name: string; readonly index: number }[];
 }
 
+/** An input or an output of a stage. */
 export interface InterfaceVariable {
   readonly name: string;
   /** As GLSL spells it. */
@@ -36,6 +39,7 @@ export interface InterfaceVariable {
   readonly index?: number;
 }
 
+/** What a descriptor describes. */
 export type ResourceKind =
   | 'uniform-buffer'
   | 'storage-buffer'
@@ -47,6 +51,7 @@ export type ResourceKind =
   | 'storage-texel-buffer'
   | 'input-attachment';
 
+/** A descriptor array, at a set and a binding. */
 export interface Resource {
   /**
    * A block's name, or the path to an opaque uniform without its array indices: `lights.shadowMap` stands for every
@@ -71,6 +76,7 @@ export interface Resource {
   readonly block?: BlockLayout;
 }
 
+/** Where the members of a buffer, or of the push constants, are. */
 export interface BlockLayout {
   /** In bytes. An unsized array counts as empty. */
   readonly size: number;
@@ -97,6 +103,7 @@ export interface BlockMember {
   readonly initialWords?: readonly number[];
 }
 
+/** A specialization constant, which a driver sets by its `id`. */
 export interface SpecConstantReflection {
   readonly id: number;
   readonly name: string;

@@ -3,6 +3,7 @@ import { UnimplementedError } from '@tepui/nir/interpreter';
 import { createNirDevice, UnsupportedByDevice, type Device } from '@tepui/simulator';
 import { describeChange, nirShaders, stableText } from './change.js';
 
+/** The guilty pass and its change, or the reason why none can be named. */
 export type Bisection = { readonly pass: string; readonly change: string } | { readonly reason: string };
 
 /**

@@ -1,5 +1,6 @@
 import type { Api, Stage } from '@tepui/core';
 
+/** The text of one shader, or of an included file. */
 export interface GlslSource {
   /** What diagnostics call it. */
   readonly name: string;
@@ -22,6 +23,7 @@ export interface SourceLimits {
   readonly includeDepth: number;
 }
 
+/** What holds where `GlslOptions.limits` says nothing. */
 export const defaultSourceLimits: SourceLimits = {
   sourceLength: 16 * 1024 * 1024,
   tokens: 4_000_000,
@@ -29,6 +31,7 @@ export const defaultSourceLimits: SourceLimits = {
   includeDepth: 64,
 };
 
+/** What the driver tells the front end. */
 export interface GlslOptions {
   /** For the sources that do not give their own. */
   readonly stage?: Stage;

@@ -2,6 +2,7 @@ import { definePassOn, sameType, typeName, type Ir, type PassDefinition, type Pa
 import { visitExpressions, type Expression, type GlslShader } from './ir/index.js';
 import { printGlslIr } from './ir/print.js';
 
+/** GLSL IR, as pipelines and features refer to it. */
 export const glslIr: Ir<GlslShader> = { name: 'GLSL IR', level: 1, print: printGlslIr, validate };
 
 /** Defines a pass over GLSL IR. */

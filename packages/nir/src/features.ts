@@ -51,6 +51,7 @@ const derefs = variableModes.map((mode) => [
   instrFeature(`${mode}-derefs`, (instr) => accessesMode(instr, mode)),
 ]);
 
+/** The features of NIR that passes and targets make claims about. See also `opcodeFeature`. */
 export const features = Object.freeze({
   calls: instrFeature('calls', (instr) => instr.kind === 'call'),
   returns: instrFeature('returns', (instr) => instr.op === 'return'),

@@ -3,6 +3,7 @@ import type { Shader } from './ir/shader.js';
 import { printShader } from './text/print.js';
 import { validateShader } from './validate/validate.js';
 
+/** NIR, as pipelines and features refer to it. */
 export const nirIr: Ir<Shader> = { name: 'NIR', level: 2, print: printShader, validate: validateShader };
 
 /** Defines a pass over NIR. Its type records the features that it names, for `inOrder` to check. */

@@ -17,6 +17,7 @@ import { configName, parseConfig, presetConfig, type Config } from './review/con
 import { seriesReviewer } from './review/review.js';
 import { assemble } from './series/assemble.js';
 
+/** For `reviewPatches`. */
 export interface ReviewOptions {
   /** The repository that the patches are for. A revision range, `base` and `measure` imply the current folder. */
   readonly repository?: string;
@@ -29,8 +30,10 @@ export interface ReviewOptions {
   readonly tokens?: ForgeTokens;
 }
 
+/** The values of `--format`. */
 export type ReviewFormat = 'text' | 'json' | 'mail' | 'sarif' | 'mbox';
 
+/** What `reviewPatches` found, ready to print or to send. */
 export interface Review {
   /** The data that the `json` format prints. */
   report(): ReviewReport;

@@ -105,6 +105,7 @@ export interface Comment extends Remark {
   readonly replies: Remark[];
 }
 
+/** How much a finding matters. */
 export type Severity = 'error' | 'warning' | 'note';
 
 export interface Place {

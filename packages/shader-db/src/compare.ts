@@ -2,6 +2,7 @@ import { CompileError } from '@tepui/core';
 import { meanInterval, sum, type Interval } from './confidence.js';
 import { recordName, type CompiledRecord, type ShaderRecord } from './records.js';
 
+/** A figure in two runs. */
 export interface Change {
   readonly before: number;
   readonly after: number;
@@ -13,6 +14,7 @@ export interface ShaderChange extends Change {
   readonly shader: string;
 }
 
+/** How one statistic changed. */
 export interface StatisticComparison {
   readonly name: string;
   /** Over the shaders that compile in both runs, and over those of them in which this statistic changed. */
@@ -30,6 +32,7 @@ export interface StatisticComparison {
   readonly verdict: 'unchanged' | 'helped' | 'hurt' | 'inconclusive';
 }
 
+/** What `compareRuns` returns, as plain JSON data. */
 export interface Comparison {
   readonly version: 1;
   readonly shaders: number;
@@ -62,6 +65,7 @@ function compiledByName(run: readonly ShaderRecord[]): Map<string, CompiledRecor
   return new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Compares each statistic over the shaders that compile in both runs. */
 export function compareRuns(before: readonly ShaderRecord[], after: readonly ShaderRecord[]): Comparison {
   const targets = new Set([...before, ...after].map(({ target }) => target));
   if (targets.size > 1)

@@ -21,6 +21,7 @@ const compiled = z.object({
 const failed = z.object({ ...common, error: z.string() });
 
 export type CompiledRecord = z.infer<typeof compiled>;
+/** The statistics of one stage, or the error of a file that did not compile. */
 export type ShaderRecord = CompiledRecord | z.infer<typeof failed>;
 
 export const failedRecord = (shader: string, target: string, error: string): ShaderRecord => ({
@@ -30,6 +31,7 @@ export const failedRecord = (shader: string, target: string, error: string): Sha
   error,
 });
 
+/** A run as JSON lines, which `parseRun` reads. */
 export const formatRun = (records: readonly ShaderRecord[]): string =>
   records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
@@ -63,6 +65,7 @@ function parseRecord(line: string, fault: (message: string) => Error): ShaderRec
   throw fault(`${path.join('.') || 'record'}: ${message}`);
 }
 
+/** Reads a stored run. Throws a `CompileError` if it cannot. */
 export async function readRun(file: string): Promise<ShaderRecord[]> {
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     throw CompileError.of('invalid', `cannot read it: ${(error as Error).message}`, { file, line: 0, column: 0 });

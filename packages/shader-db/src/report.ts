@@ -97,6 +97,7 @@ function markdown({ statistics, lost, gained, shaders, compileMs }: Comparison):
   ];
 }
 
+/** The report that `tepui db report` prints. */
 export function formatComparison(comparison: Comparison, format: 'text' | 'markdown' | 'json' = 'text'): string {
   if (format === 'json') return `${JSON.stringify(comparison, null, 2)}\n`;
   const paragraphs = { text, markdown }[format](comparison);

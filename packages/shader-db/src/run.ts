@@ -5,6 +5,7 @@ import type { SentSettings } from './compile.worker.js';
 import { findShaders, type ShaderFile } from './find-shaders.js';
 import { failedRecord, type ShaderRecord } from './records.js';
 
+/** For `runShaders`. */
 export interface RunOptions {
   /** `rdna3` by default. */
   readonly target?: string;

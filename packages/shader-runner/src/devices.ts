@@ -2,6 +2,7 @@ import type { Plugin } from '@tepui/compiler';
 import { createNirDevice, createRdna3Device, type Device } from '@tepui/simulator';
 import { createVulkanDevice } from './vulkan/device.js';
 
+/** A plug-in that also brings devices, for `--device` to name. */
 export interface DevicePlugin extends Plugin {
   readonly devices?: Readonly<Record<string, () => Device>>;
 }

@@ -2,6 +2,7 @@
 
 export type TestStatus = 'pass' | 'fail' | 'skip';
 
+/** How a test ended. */
 export interface TestOutcome {
   readonly status: TestStatus;
   /** Why it failed or was skipped. */

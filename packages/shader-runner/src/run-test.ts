@@ -7,12 +7,14 @@ import { TestFailure, TestSkip, type TestOutcome } from './outcome.js';
 import { createContext, runScript } from './shader-test.js';
 import type { Toolchain } from './toolchain.js';
 
+/** A test in one of piglit's formats. */
 export interface TestFile {
   /** Its extension tells a `.shader_test` from a shader with a `[config]` block, and gives that shader's stage. */
   readonly name: string;
   readonly text: string;
 }
 
+/** What `runTest` returns. */
 export interface TestRun extends TestOutcome {
   /** What the probes would read when the test ended, if it got as far as having a framebuffer. */
   readonly framebuffer?: Image;

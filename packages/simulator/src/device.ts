@@ -9,6 +9,7 @@ import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { CompareOp, Image, ImageView, Sampler } from './resources.js';
 import type { Format } from './texture/formats.js';
 
+/** Something that runs compiled programs: an interpreter, an emulator or a real driver. */
 export interface Device {
   readonly name: string;
   readonly stages: readonly Stage[];
@@ -21,6 +22,7 @@ export interface Device {
   dispose?(): void;
 }
 
+/** The part of `compile()`'s options that a device decides. */
 export interface DeviceCompileOptions {
   readonly target: string;
   /** Plain JSON data. */
@@ -33,6 +35,7 @@ export interface CompiledProgram {
   readonly shaders: readonly CompiledShader[];
 }
 
+/** A program that a device has loaded. Each call returns when its results are in the caller's arrays. */
 export interface Executable {
   dispatch(call: DispatchCall): void;
   draw(call: DrawCall): void;
@@ -57,15 +60,18 @@ export interface Descriptor {
   readonly sampler?: Sampler;
 }
 
+/** The resources of a dispatch or a draw. */
 export interface Bindings {
   readonly descriptors: readonly Descriptor[];
   readonly pushConstants?: Uint8Array;
 }
 
+/** One run of a compute shader. */
 export interface DispatchCall extends Bindings {
   readonly workgroups: readonly [number, number, number];
 }
 
+/** How a draw's vertices make primitives. */
 export type Topology =
   | 'points'
   | 'lines'
@@ -90,6 +96,7 @@ export interface VertexAttribute {
   readonly perInstance: boolean;
 }
 
+/** The images that a draw writes. */
 export interface Framebuffer {
   readonly width: number;
   readonly height: number;
@@ -109,6 +116,7 @@ export interface PipelineState {
   readonly defaultTessLevels?: { readonly outer: readonly number[]; readonly inner: readonly number[] };
 }
 
+/** The rectangle that clip space maps to, in pixels. */
 export interface Viewport {
   readonly x: number;
   readonly y: number;
@@ -131,6 +139,7 @@ export interface RasterState {
   readonly depthTest?: { readonly compare: CompareOp; readonly write: boolean };
 }
 
+/** One draw, with all of its state. */
 export interface DrawCall extends Bindings, PipelineState {
   readonly raster: RasterState;
   /** With `indices`, `first` and `count` select from those, and `baseVertex` is added to each. */

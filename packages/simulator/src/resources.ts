@@ -1,6 +1,7 @@
 /** The memory that shaders work on. It is all plain data, which a device reads and writes in place. */
 import { formatInfo, type Format } from './texture/formats.js';
 
+/** All there is to an image but its texels. */
 export interface ImageShape {
   /** A cube's faces are its layers, six for each cube, in the order +X, -X, +Y, -Y, +Z, -Z. */
   readonly dim: '1d' | '2d' | '3d' | 'cube';
@@ -12,13 +13,16 @@ export interface ImageShape {
   readonly samples: number;
 }
 
+/** A texture, a storage image or a render target. */
 export interface Image extends ImageShape {
   /** The tightly packed texels of each mipmap level. Samples vary fastest, then x, y, and z or the layer. */
   readonly levels: readonly Uint8Array[];
 }
 
+/** Where one channel of a view comes from. */
 export type Swizzle = 'r' | 'g' | 'b' | 'a' | 'zero' | 'one';
 
+/** The part of an image that a shader sees. */
 export interface ImageView {
   readonly image: Image;
   readonly arrayed: boolean;
@@ -27,8 +31,11 @@ export interface ImageView {
   readonly swizzle: readonly [Swizzle, Swizzle, Swizzle, Swizzle];
 }
 
+/** How a sampler chooses among texels or levels. */
 export type Filter = 'nearest' | 'linear';
+/** What a sampler does outside the image. */
 export type Wrap = 'repeat' | 'mirrored-repeat' | 'clamp-to-edge' | 'clamp-to-border' | 'mirror-clamp-to-edge';
+/** The test of a shadow sampler, or of depth. */
 export type CompareOp =
   'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
 
@@ -47,6 +54,7 @@ export interface Sampler {
   readonly borderColor: readonly [number, number, number, number];
 }
 
+/** Takes the nearest texel, and clamps to the edge. */
 export const defaultSampler: Sampler = {
   magFilter: 'nearest',
   minFilter: 'nearest',

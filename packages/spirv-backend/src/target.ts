@@ -6,6 +6,7 @@ import { emitModule } from './emit.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
 import { passthroughControl, type Patch } from './passthrough-control.js';
 
+/** The `targetOptions` of the `spirv` target. */
 export interface SpirvTargetOptions {
   /** Given this, a program that has an evaluation shader but no control shader gets one. */
   readonly patch?: Patch;

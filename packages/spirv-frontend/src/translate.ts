@@ -6,6 +6,7 @@ import { chooseEntryPoint, guessApi, readEntryPoint } from './module/entry-point
 import { Source } from './module/source.js';
 import { Translation } from './translation.js';
 
+/** For `spirvToNir`. */
 export interface SpirvOptions {
   /** Names the module in diagnostics. */
   readonly file?: string;
@@ -26,6 +27,7 @@ export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {
   return new Translation(module, entry, options.api ?? guessApi(module)).run();
 }
 
+/** The entry points that `spirvToNir` can choose among. */
 export function entryPointsOf({ instructions }: Module, file = unnamedFile): { name: string; stage: Stage }[] {
   return instructions
     .filter(({ op }) => op === 'EntryPoint')

@@ -85,6 +85,7 @@ export function versionText(version: number): string {
   return `${(version >>> 16) & 0xff}.${(version >>> 8) & 0xff}`;
 }
 
+/** Whether an instruction with this opcode defines an id. */
 export function hasResult(op: Op): boolean {
   const signature = signatureText('Op', op);
   return signature.startsWith('type result') || signature.startsWith('result');

@@ -6,7 +6,9 @@ type Enumerations = typeof valueEnumRows &
 
 /** An operand kind of the specification, `Op` for opcodes, or `GlslStd450` for that set's instructions. */
 export type Enumeration = keyof Enumerations;
+/** The names in one of the grammar's enumerations. */
 export type Enumerant<E extends Enumeration> = keyof Enumerations[E] & string;
+/** An opcode's name, without the prefix `Op`. */
 export type Op = Enumerant<'Op'>;
 
 /** A value, and the operands that follow it, separated by spaces. */
@@ -28,6 +30,7 @@ function namesByValue(rows: Rows): ReadonlyMap<number, string> {
 
 const names = new Map(Object.keys(enumerations).map((kind) => [kind, namesByValue(enumerations[kind])]));
 
+/** The number that the grammar gives to a name. */
 export function enumValue<E extends Enumeration>(kind: E, name: Enumerant<E>): number {
   return enumerations[kind][name][0];
 }

@@ -1,6 +1,7 @@
 /** A module as a flat list of instructions, which is what the reader gives and the writer takes. */
 import type { Op } from './grammar.js';
 
+/** One instruction, with its operands as raw words. */
 export interface Instruction {
   readonly op: Op;
   /** The result type and the result id, or 0 where the instruction has none. */
@@ -12,6 +13,7 @@ export interface Instruction {
   readonly word?: number;
 }
 
+/** A header, and a flat list of instructions. */
 export interface Module {
   /** As the header has it: 0x10300 is version 1.3. */
   readonly version: number;

@@ -2,6 +2,7 @@ import { CompileError } from '../diagnostics.js';
 import { FeatureState, type Feature, type FrontEnd } from './feature.js';
 import { flatten, type Pass, type PassDefinition, type Step } from './pass.js';
 
+/** What a pipeline's steps are checked against: where its input comes from, and where its output goes. */
 export interface PipelineEnds {
   readonly frontEnd: FrontEnd;
   readonly target?: { readonly name: string; readonly rejects: readonly Feature[] };

@@ -43,6 +43,7 @@ export function replacePass(steps: readonly Step[], name: string, ...replacement
   return edit(steps, name, () => replacement);
 }
 
+/** `steps` without any run of the named pass. */
 export function dropPass(steps: readonly Step[], name: string): Step[] {
   return replacePass(steps, name);
 }

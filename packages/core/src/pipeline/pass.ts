@@ -1,6 +1,7 @@
 import type { Reflection } from '../reflection.js';
 import type { AnyShader, Feature, Ir } from './feature.js';
 
+/** What a pipeline tells each pass that it runs. */
 export interface PassContext {
   /** False once an earlier pass has removed the feature. An optimisation must not bring it back. */
   isLegal(feature: Feature): boolean;
@@ -36,8 +37,10 @@ export interface Repeat {
   readonly repeat: readonly Step[];
 }
 
+/** One element of a pipeline. */
 export type Step = Pass | Repeat;
 
+/** Runs `steps` again and again until none makes progress. */
 export function repeat(...steps: Step[]): Repeat {
   return { repeat: steps };
 }

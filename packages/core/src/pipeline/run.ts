@@ -4,6 +4,7 @@ import { checkPipeline, type PipelineEnds } from './check.js';
 import { FeatureState, type AnyShader, type FrontEnd, type Ir } from './feature.js';
 import { flatten, type Pass, type PassContext, type Repeat, type Step } from './pass.js';
 
+/** For `Pipeline.run`. */
 export interface RunOptions {
   /** Checks the IR, and what each pass claims, after every pass. */
   readonly validate?: boolean;

@@ -18,6 +18,7 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   compile(shaders: readonly S[], options: Partial<Options>, context: TargetContext): CompiledShader<Launch>[];
 }
 
+/** What the compiler tells a target's code generator. */
 export interface TargetContext {
   readonly reflection: Reflection;
   /** Whether to run the back end's own checkers. */
@@ -26,6 +27,7 @@ export interface TargetContext {
   readonly phase: <T>(name: string, run: () => T) => T;
 }
 
+/** A target's output for one stage. */
 export interface CompiledShader<Launch = unknown> {
   readonly stage: Stage;
   readonly code: Uint8Array;

@@ -9,6 +9,7 @@ export interface Catalogue {
   readonly presets: ReadonlyMap<string, () => readonly Step[]>;
 }
 
+/** Reads pipeline text. Throws a `CompileError` that points into it. */
 export function parsePipeline(text: string, catalogue: Catalogue): Step[] {
   const parser = new PipelineParser(text, catalogue);
   const steps = parser.steps(0);

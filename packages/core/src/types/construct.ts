@@ -12,7 +12,9 @@ import {
   type VoidType,
 } from './type.js';
 
+/** The one `void` type. */
 export const voidType: VoidType = { kind: 'void' };
+/** The one type of atomic counters. */
 export const counterType: CounterType = { kind: 'counter' };
 
 function numericName(base: BaseType, rows: number, columns: number): string {
@@ -49,6 +51,7 @@ export function allNumericTypes(): NumericType[] {
   return [...interned.values()].flat().filter((type) => type.columns === 1 || type.rows > 1);
 }
 
+/** The scalar type of a class and a size. */
 export function baseTypeOf(numberClass: NumberClass, bitSize: BitSize): BaseType {
   const base = bases.find((name) => baseTypes[name].class === numberClass && baseTypes[name].bitSize === bitSize);
   if (!base) throw new RangeError(`there is no ${bitSize}-bit ${numberClass} type`);
@@ -60,10 +63,12 @@ export function stridedType(type: NumericType, stride: number, rowMajor = false)
   return makeNumeric(type.base, type.rows, type.columns, stride, rowMajor);
 }
 
+/** A `length` of 0 makes it unsized, and a `stride` of 0 leaves it with no explicit layout. */
 export function arrayType(element: Type, length: number, stride = 0, specLength?: ArrayType['specLength']): ArrayType {
   return { kind: 'array', element, length, stride, specLength };
 }
 
+/** A new structure type, with its fields in this order. */
 export function structType(name: string, fields: readonly StructField[], origin?: StructType): StructType {
   return { kind: 'struct', name, fields, origin };
 }

@@ -3,8 +3,10 @@ import { arrayType, numericType, stridedType, structType } from './construct.js'
 import { isNumeric } from './query.js';
 import type { NumericType, StructType, Type } from './type.js';
 
+/** The rules by which a block's members get their offsets. */
 export type Packing = 'std140' | 'std430' | 'scalar';
 
+/** What `layOut` returns. */
 export interface Layout {
   /** The type with every offset and stride made explicit. */
   readonly type: Type;
@@ -13,6 +15,7 @@ export interface Layout {
   readonly align: number;
 }
 
+/** The first multiple of `alignment` that is not less than `value`. */
 export function alignUp(value: number, alignment: number): number {
   return Math.ceil(value / alignment) * alignment;
 }

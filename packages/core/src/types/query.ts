@@ -1,10 +1,12 @@
 import { numericType, stridedType } from './construct.js';
 import { baseTypes, type ImageDim, type ImageType, type NumericType, type OpaqueType, type Type } from './type.js';
 
+/** Whether it is a scalar, a vector or a matrix. */
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
 }
 
+/** Whether it is itself an image, a sampler or a counter. */
 export function isOpaque(type: Type): type is OpaqueType {
   return type.kind === 'image' || type.kind === 'sampler' || type.kind === 'counter';
 }

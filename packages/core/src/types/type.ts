@@ -8,6 +8,7 @@ export type BitSize = 1 | 8 | 16 | 32 | 64;
 /** The bits of one scalar, zero-extended: a `bigint` at 64 bits and a `number` below. */
 export type Bits = number | bigint;
 
+/** How a value's bits are read, whatever their number. */
 export type NumberClass = 'bool' | 'int' | 'uint' | 'float';
 
 interface BaseTypeInfo {
@@ -33,7 +34,9 @@ const baseTypeTable = {
   double: { class: 'float', bitSize: 64, spelling: 'double', prefix: 'd' },
 } as const;
 
+/** The name of a scalar type. */
 export type BaseType = keyof typeof baseTypeTable;
+/** The class and the bit size of each scalar type. */
 export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = baseTypeTable;
 
 /** A scalar, a vector or a matrix. */
@@ -65,6 +68,7 @@ export type SpecExpression =
       readonly operands: readonly SpecExpression[];
     };
 
+/** An array of any type, other arrays included. */
 export interface ArrayType {
   readonly kind: 'array';
   readonly element: Type;
@@ -78,6 +82,7 @@ export interface ArrayType {
 /** What a memory qualifier promises or demands, as a bit set. */
 export const Access = { coherent: 1, volatile: 2, restrict: 4, readonly: 8, writeonly: 16, nonUniform: 32 } as const;
 
+/** A member of a structure or a block. */
 export interface StructField {
   readonly name: string;
   readonly type: Type;
@@ -99,6 +104,7 @@ export interface StructType {
   readonly origin?: StructType;
 }
 
+/** The shape of an image or a texture. */
 export type ImageDim = '1d' | '2d' | '3d' | 'cube' | 'rect' | 'buffer' | 'subpass';
 
 /** GLSL's `sampler2D` (combined), `texture2D` (texture), `image2D` (storage) and their kin. */
@@ -113,6 +119,7 @@ export interface ImageType {
   readonly texel: BaseType;
 }
 
+/** A sampler on its own, with no texture. */
 export interface SamplerType {
   readonly kind: 'sampler';
   readonly shadow: boolean;
@@ -125,13 +132,17 @@ export interface PointerType {
   readonly target: () => Type;
 }
 
+/** GLSL's `atomic_uint`. */
 export interface CounterType {
   readonly kind: 'counter';
 }
 
+/** What a function with no result returns. */
 export interface VoidType {
   readonly kind: 'void';
 }
 
+/** A handle to a resource, which has no bytes that a shader could read. */
 export type OpaqueType = ImageType | SamplerType | CounterType;
+/** Any type that a shader can have. Tell them apart by `kind`. */
 export type Type = NumericType | ArrayType | StructType | OpaqueType | PointerType | VoidType;

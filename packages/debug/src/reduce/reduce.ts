@@ -5,6 +5,7 @@ import { cloneShader, printShader, validateShader, type Shader } from '@tepui/ni
 import { defaultEffort, verify, type Effort, type Fault } from '../verify/verify.js';
 import { edits, instructionsOf, type Edit } from './edits.js';
 
+/** A small program on which a pass goes wrong. */
 export interface Reduction {
   readonly pass: string;
   readonly problem: string;

@@ -7,6 +7,7 @@ import { describeChange, nirShaders, stableText } from '../change.js';
 import { firstDifference } from './compare.js';
 import { observe, type Conditions, type Observation } from './observe.js';
 
+/** A pass that goes wrong, and how. */
 export interface Fault {
   readonly pass: Pass;
   readonly kind: 'crash' | 'invalid-ir' | 'miscompile';
@@ -18,6 +19,7 @@ export interface Fault {
   readonly input: readonly Shader[];
 }
 
+/** What `verify` found. With no `fault`, `checked` and `stopped` say how far it got. */
 export interface Verification {
   readonly fault?: Fault;
   /** How many changes were run and found harmless. */
@@ -26,6 +28,7 @@ export interface Verification {
   readonly stopped?: string;
 }
 
+/** How hard `verify` looks. */
 export interface Effort {
   /** The program is run on the inputs of each. */
   readonly seeds: readonly number[];

@@ -11,17 +11,20 @@ import type { Intrinsic } from './intrinsic.js';
 import type { ShaderFunction } from './shader.js';
 import type { Variable } from './variable.js';
 
+/** What every expression has. */
 export interface ExpressionNode<Kind extends string> {
   readonly kind: Kind;
   type: Type;
   readonly location: SourceLocation;
 }
 
+/** A value that is known when compiling. */
 export interface Constant extends ExpressionNode<'constant'> {
   /** Flat, column by column. All uses of one named constant share this array. */
   readonly value: readonly Bits[];
 }
 
+/** A whole variable. */
 export interface VariableReference extends ExpressionNode<'variable'> {
   variable: Variable;
 }
@@ -32,6 +35,7 @@ export interface Index extends ExpressionNode<'index'> {
   index: Expression;
 }
 
+/** A field of a structure or a block, by its index. */
 export interface Member extends ExpressionNode<'member'> {
   base: Expression;
   readonly field: number;
@@ -61,12 +65,15 @@ export interface Convert extends ExpressionNode<'convert'> {
 /** `nonuniform` is `nonuniformEXT(operand)`. */
 export type UnaryOperator = '-' | '!' | '~' | 'nonuniform';
 
+/** An operator with one operand. */
 export interface Unary extends ExpressionNode<'unary'> {
   readonly operator: UnaryOperator;
   operand: Expression;
 }
 
+/** The binary operators that also have a compound assignment. */
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '&' | '|' | '^';
+/** Every operator with two operands, as GLSL spells it. */
 export type BinaryOperator = ArithmeticOperator | '<' | '>' | '<=' | '>=' | '==' | '!=' | '&&' | '||' | '^^';
 
 /**
@@ -79,6 +86,7 @@ export interface Binary extends ExpressionNode<'binary'> {
   right: Expression;
 }
 
+/** The operator `?:`. */
 export interface Conditional extends ExpressionNode<'conditional'> {
   condition: Expression;
   whenTrue: Expression;
@@ -92,6 +100,7 @@ export interface Assign extends ExpressionNode<'assign'> {
   value: Expression;
 }
 
+/** The operators `++` and `--`. */
 export interface Increment extends ExpressionNode<'increment'> {
   readonly operator: '+' | '-';
   readonly postfix: boolean;
@@ -118,6 +127,7 @@ export interface Call extends ExpressionNode<'call'> {
   readonly operands: Expression[];
 }
 
+/** A call of one overload of a built-in function. */
 export interface BuiltinCall extends ExpressionNode<'builtin-call'> {
   readonly signature: BuiltinSignature;
   readonly operands: Expression[];
@@ -131,6 +141,7 @@ export interface SubroutineCall extends ExpressionNode<'subroutine-call'> {
   readonly operands: Expression[];
 }
 
+/** Any expression, with its type. Tell them apart by `kind`. */
 export type Expression =
   | Constant
   | VariableReference

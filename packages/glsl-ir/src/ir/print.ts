@@ -17,6 +17,7 @@ import type { Statement } from './statement.js';
 import type { Variable } from './variable.js';
 import { binaryChain } from './visit.js';
 
+/** The tree as text for people to read. Nothing parses it. */
 export function printGlslIr(shader: GlslShader): string {
   const lines = [`${shader.stage} shader${settings(shader.layout)}`, ...shader.variables.map(printGlobal)];
   for (const fn of shader.functions) withinStack(() => printFunction(fn, lines));

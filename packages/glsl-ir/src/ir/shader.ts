@@ -3,6 +3,7 @@ import type { Language } from '../language/language.js';
 import type { Statement } from './statement.js';
 import type { Precision, Variable } from './variable.js';
 
+/** A function that the shader declares. */
 export interface ShaderFunction {
   readonly name: string;
   readonly returnType: Type;
@@ -18,6 +19,7 @@ export interface ShaderFunction {
   location: SourceLocation;
 }
 
+/** What a geometry or an evaluation shader takes, as its layout qualifier spells it. */
 export type InputPrimitive =
   'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency' | 'quads' | 'isolines';
 

@@ -8,6 +8,7 @@ interface StatementNode<Kind extends string> {
   readonly location: SourceLocation;
 }
 
+/** An expression that is there for its effects. */
 export interface Evaluate extends StatementNode<'evaluate'> {
   expression: Expression;
 }
@@ -18,6 +19,7 @@ export interface Declare extends StatementNode<'declare'> {
   initializer: Expression | undefined;
 }
 
+/** A condition of an `If`, with the code that it guards. */
 export interface Branch {
   condition: Expression;
   readonly body: Statement[];
@@ -38,6 +40,7 @@ export interface Loop extends StatementNode<'loop'> {
   readonly body: Statement[];
 }
 
+/** The labels that stand together in a `Switch`, and the code after them. */
 export interface SwitchCase {
   readonly labels: Bits[];
   isDefault: boolean;
@@ -45,11 +48,13 @@ export interface SwitchCase {
   readonly body: Statement[];
 }
 
+/** A `switch`, with its cases in source order. */
 export interface Switch extends StatementNode<'switch'> {
   selector: Expression;
   readonly cases: SwitchCase[];
 }
 
+/** A `return`, with no value in a `void` function. */
 export interface Return extends StatementNode<'return'> {
   value: Expression | undefined;
 }
@@ -57,4 +62,5 @@ export interface Return extends StatementNode<'return'> {
 /** `terminateInvocation` is a `discard`. */
 export type Jump = StatementNode<'break' | 'continue' | 'discard' | 'demote'>;
 
+/** Any statement. Tell them apart by `kind`. */
 export type Statement = Evaluate | Declare | If | Loop | Switch | Return | Jump;

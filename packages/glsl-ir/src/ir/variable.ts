@@ -1,6 +1,7 @@
 import type { Bits, Packing, SourceLocation, Type } from '@tepui/core';
 import type { Expression } from './expression.js';
 
+/** Where a variable lives. */
 export type Storage =
   | 'local'
   | 'parameter'
@@ -17,8 +18,11 @@ export type Storage =
   | 'push-constant'
   | 'shared';
 
+/** How a parameter is passed. */
 export type Direction = 'in' | 'out' | 'inout';
+/** A precision qualifier. */
 export type Precision = 'lowp' | 'mediump' | 'highp';
+/** An interpolation qualifier. */
 export type Interpolation = 'smooth' | 'flat' | 'noperspective' | 'pervertex';
 
 /** What a declaration's `layout(...)` says, with what it inherits from its block and from defaults. */
@@ -39,6 +43,7 @@ export interface VariableLayout {
   xfbOffset?: number;
 }
 
+/** A block of uniforms, buffer variables, inputs or outputs. */
 export interface InterfaceBlock {
   readonly name: string;
   readonly instanceName: string | undefined;

@@ -2,6 +2,7 @@
 import type { Binary, Expression } from './expression.js';
 import type { Statement } from './statement.js';
 
+/** Returns the expression's replacement, or the expression itself. */
 export type Mapper = (expression: Expression) => Expression;
 
 /** Replaces each direct operand of `node` by what `map` gives for it. */

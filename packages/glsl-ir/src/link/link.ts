@@ -16,6 +16,7 @@ import { sizeArrays } from './sizes.js';
 import { checkUniformOverlaps, groupUniforms, unifyUniforms } from './uniforms.js';
 import { matchVaryings, requirePerVertex } from './varyings.js';
 
+/** For `linkGlsl`. */
 export interface GlslLinkOptions {
   /**
    * Lets the program lack stages that a whole pipeline needs. With `true` each stage is a program of its own, so that
@@ -24,6 +25,7 @@ export interface GlslLinkOptions {
   readonly separable?: boolean | 'program';
 }
 
+/** Linked shaders, one a stage. */
 export interface GlslProgram {
   /** In pipeline order. */
   readonly shaders: readonly GlslShader[];

@@ -15,6 +15,7 @@ import { StatementTranslator } from './statements.js';
 import { numeric } from './values.js';
 import { translateGlobal, translateVariable } from './variables.js';
 
+/** Translates one stage of a linked program. */
 export function glslToNir(source: GlslShader): Shader {
   const shader = new Shader(source.stage, translateInfo(source));
   const context: ShaderContext = {

@@ -18,6 +18,7 @@ import {
 import { markLastUses, NEVER_USED, type Liveness } from './liveness.js';
 import { FREE, RegisterState } from './register-state.js';
 
+/** What `allocateRegisters` found. */
 export interface Allocation {
   /** For each file, the highest register used, counted from its first, plus one. */
   readonly used: readonly number[];

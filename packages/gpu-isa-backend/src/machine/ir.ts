@@ -12,6 +12,7 @@ import { Arena } from './arena.js';
 export const Cfg = { logical: 0, linear: 1 } as const;
 export type Cfg = (typeof Cfg)[keyof typeof Cfg];
 
+/** A set of interchangeable registers. */
 export interface RegisterFile {
   /** What is printed before a register's index. */
   readonly name: string;
@@ -36,13 +37,18 @@ export const ABSENT = -1;
 const firstPinned = -2;
 const firstConstant = -1026;
 
+/** Whether the operand is an SSA value. */
 export const isValue = (operand: Operand): boolean => operand >= 0;
+/** Whether the operand is a constant, which takes no register. */
 export const isConstant = (operand: Operand): boolean => operand <= firstConstant;
+/** Whether the operand is a fixed register, as `pinned` makes it. */
 export const isPinned = (operand: Operand): boolean => operand <= firstPinned && operand > firstConstant;
 /** A register that is named outright, and is not allocated. An instruction that writes one should be a barrier. */
 export const pinned = (register: number): Operand => firstPinned - register;
+/** The inverse of `pinned`. */
 export const pinnedRegister = (operand: Operand): number => firstPinned - operand;
 
+/** The kinds of `MachineInstr`. */
 export const Kind = {
   /** One of the target's own, which `data` describes. */
   target: 0,
@@ -73,6 +79,7 @@ export const Effect = {
 
 const unassigned: readonly number[] = [];
 
+/** An instruction, as far as scheduling and allocation need to know it. The rest is the target's `Data`. */
 export class MachineInstr<Data> {
   effects = 0;
   /** The width of each operand that `defs` and `uses` list flat. Undefined if none is a tuple. */
@@ -100,6 +107,7 @@ export class MachineInstr<Data> {
   ) {}
 }
 
+/** A basic block. `Data` is what the target keeps on each instruction. */
 export class MachineBlock<Data> {
   /** Its place in `blocks`, where every edge but a loop's back edge leads forward. */
   index = -1;

@@ -146,6 +146,7 @@ export class DemandMeter<D> {
   }
 }
 
+/** Measures how many registers of each file the function needs at once. */
 export function measureDemand<D>(fn: MachineFunction<D>, liveness: Liveness): DemandMeter<D> {
   const meter = new DemandMeter(fn, liveness);
   for (const block of fn.blocks) meter.measure(block);

@@ -15,7 +15,10 @@ const widestResult = 16;
 /** How often to look ahead, when no stall calls for it. */
 const lookaheadInterval = 16;
 
-/** @param goal For each file, how high early loads may raise the demand, unless other code needs more anyway. */
+/**
+ * Moves loads up within their blocks.
+ * @param goal For each file, how high early loads may raise the demand, unless other code needs more anyway.
+ */
 export function scheduleLoads<D>(fn: MachineFunction<D>, liveness: Liveness, goal: readonly number[]): void {
   const scheduler = new Scheduler(fn, liveness, goal);
   for (const block of fn.blocks) {

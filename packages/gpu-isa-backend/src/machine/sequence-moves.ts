@@ -1,3 +1,4 @@
+/** How a target moves and swaps registers, for `sequenceMoves`. */
 export interface MoveEmitter {
   /** Performs move number `index`, whose source is now in `from`: -1 if it is no register. */
   move(to: number, from: number, index: number): void;

@@ -13,6 +13,7 @@ interface Lifetime<D> {
   readonly accesses: MachineInstr<D>[];
 }
 
+/** What spilling cost. */
 export interface Spills {
   /** How many values were stored, and how many slots they share. */
   readonly values: number;

@@ -58,6 +58,7 @@ function decodeBytes(code: Uint8Array): DecodedCode {
   }
 }
 
+/** Machine code, decoded once and ready to run. */
 export class Program {
   readonly vgprCount: number;
   private readonly steps: Step[];

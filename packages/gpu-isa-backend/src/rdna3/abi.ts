@@ -5,6 +5,7 @@ import type { Builder, Value } from '@tepui/nir';
 /** A hardware buffer format, as LLVM spells it after `BUF_FMT_`: `32_32_32_FLOAT`, `8_8_8_8_UNORM`. */
 export type Format = `${string}_${'UNORM' | 'SNORM' | 'USCALED' | 'SSCALED' | 'UINT' | 'SINT' | 'FLOAT'}`;
 
+/** Where one binding's descriptors are in a set. */
 export interface BindingLayout {
   readonly binding: number;
   readonly kind: ResourceKind;
@@ -18,11 +19,13 @@ export interface BindingLayout {
   readonly dynamic?: boolean;
 }
 
+/** The driver's layout of one descriptor set. */
 export interface SetLayout {
   readonly set: number;
   readonly bindings: readonly BindingLayout[];
 }
 
+/** How one input of a vertex shader is fetched. */
 export interface VertexAttribute {
   readonly location: number;
   readonly binding: number;
@@ -49,6 +52,7 @@ export interface DescriptorAddress {
   readonly offset: Value;
 }
 
+/** The `targetOptions` of the `rdna3` target. See docs/rdna3.md. */
 export interface Rdna3Options {
   /** By default, each set holds the bindings that the program declares, in order. */
   readonly setLayouts?: readonly SetLayout[];
@@ -71,6 +75,7 @@ export interface Rdna3Options {
   readonly maxVgprs?: number;
 }
 
+/** The upper half of every 32-bit address, unless the options give another. */
 export const defaultAddressHigh = 0xffff8000;
 
 /** A combined sampler is an image descriptor followed by a sampler descriptor, padded to the image's alignment. */
@@ -85,6 +90,7 @@ export const descriptorBytes: Readonly<Record<ResourceKind, number>> = {
   'input-attachment': 32,
   'combined-sampler': 64,
 };
+/** Where the sampler's descriptor starts in a combined one, in bytes. */
 export const combinedSamplerOffset = 32;
 
 /** Where the attribute ring's descriptor is, in the table that s[0:1] of a vertex shader points to. */
@@ -137,6 +143,7 @@ interface CommonLaunch {
   readonly scratchBytesPerLane: number;
 }
 
+/** How a driver starts a compute shader. */
 export interface ComputeLaunch extends CommonLaunch {
   readonly stage: 'compute';
   readonly workgroupSize: readonly [number, number, number];
@@ -170,6 +177,7 @@ export interface VertexLaunch extends CommonLaunch {
   };
 }
 
+/** One parameter that a fragment shader reads. */
 export interface FragmentInput {
   readonly varying: Varying;
   /** `flat` sets FLAT_SHADE in SPI_PS_INPUT_CNTL. `per-vertex` also sets bit 5 of OFFSET, for the three raw values. */
@@ -196,4 +204,5 @@ export interface FragmentLaunch extends CommonLaunch {
   };
 }
 
+/** How a driver starts a shader. Tell them apart by `stage`. */
 export type Launch = ComputeLaunch | VertexLaunch | FragmentLaunch;

@@ -1,10 +1,10 @@
-/** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
 import { flatLength } from '@tepui/core';
 import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import { Offset } from '../shared/offset.js';
 
 const counterBytes = 4;
 
+/** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
 export const lowerAtomicCounters = definePass({
   name: 'lower-atomic-counters',
   summary: 'Turns atomic counter derefs into a buffer binding and a byte offset.',

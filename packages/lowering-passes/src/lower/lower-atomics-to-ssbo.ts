@@ -1,7 +1,7 @@
-/** Turns atomic counters into storage-buffer atomics, for hardware that has no counters of its own. */
 import { Access } from '@tepui/core';
 import { definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 
+/** Turns atomic counters into storage-buffer atomics, for hardware that has no counters of its own. */
 export const lowerAtomicsToSsbo = definePass({
   name: 'lower-atomics-to-ssbo',
   summary: 'Turns atomic counter operations into storage-buffer atomics.',

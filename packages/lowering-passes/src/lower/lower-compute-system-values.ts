@@ -1,4 +1,3 @@
-/** Derives the compute system values that hardware does not supply from the workgroup id and the local id, which it does. */
 import {
   definePass,
   features,
@@ -12,6 +11,7 @@ import {
 const { load_workgroup_size, load_global_invocation_id, load_local_invocation_index, load_local_invocation_id } =
   intrinsics;
 
+/** Derives the compute system values that hardware lacks from the workgroup id and the local id, which it has. */
 export const lowerComputeSystemValues = definePass({
   name: 'lower-compute-system-values',
   summary: 'Computes the global id and the local index from the workgroup id and the local id.',

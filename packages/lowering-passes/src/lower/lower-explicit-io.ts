@@ -1,9 +1,3 @@
-/**
- * Turns accesses through derefs into loads, stores and atomics at byte offsets, which is all that hardware has.
- *
- * Blocks and loose uniforms come with a layout. Shared variables are laid out here, as std430, and locals and private
- * variables go to scratch memory, tightly packed.
- */
 import {
   alignUp,
   CompileError,
@@ -58,6 +52,12 @@ interface Options {
 
 const defaults: Options = { modes: ['uniform', 'ubo', 'ssbo', 'push-constant', 'global', 'shared'] };
 
+/**
+ * Turns accesses through derefs into loads, stores and atomics at byte offsets, which is all that hardware has.
+ *
+ * Blocks and loose uniforms come with a layout. Shared variables are laid out here, as std430, and locals and private
+ * variables go to scratch memory, tightly packed.
+ */
 export const lowerExplicitIo = definePass({
   name: 'lower-explicit-io',
   summary: 'Turns accesses to memory through derefs into loads, stores and atomics at byte offsets.',

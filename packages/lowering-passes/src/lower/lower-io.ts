@@ -1,7 +1,3 @@
-/**
- * Turns accesses to inputs, outputs, uniforms and shared variables into intrinsics on a base and an offset, measured
- * by the driver's own type-size function: in slots for one kind of hardware, in words or bytes for another.
- */
 import {
   CompileError,
   flatLength,
@@ -36,6 +32,10 @@ const defaults: Options = {
   interpolatedInputs: true,
 };
 
+/**
+ * Turns accesses to inputs, outputs, uniforms and shared variables into intrinsics on a base and an offset, measured
+ * by the driver's own type-size function: in slots for one kind of hardware, in words or bytes for another.
+ */
 export const lowerIo = definePass({
   name: 'lower-io',
   summary: "Turns input, output, uniform and shared accesses into intrinsics, in the driver's own units.",

@@ -1,9 +1,9 @@
+import { Builder, createVariable, definePass, features, rewriteInstrs } from '@tepui/nir';
+
 /**
  * For hardware that exports each output once, at the end. The shader works on local copies, which it may index and read
  * back freely. Stages whose outputs are seen before the end (tessellation control, geometry) are left alone.
  */
-import { Builder, createVariable, definePass, features, rewriteInstrs } from '@tepui/nir';
-
 export const lowerOutputsToTemporaries = definePass({
   name: 'lower-outputs-to-temporaries',
   summary: 'Keeps outputs in local variables, and copies each out once, at the end of the shader.',

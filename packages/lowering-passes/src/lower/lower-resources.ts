@@ -1,7 +1,3 @@
-/**
- * Replaces each deref of a buffer, image, texture or sampler by a handle made from its set, binding and array index.
- * By default that is `resource_index`; a driver with its own binding model supplies `handle`.
- */
 import { Access, type ResourceKind } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
 import type { Builder, DerefInstr, Value } from '@tepui/nir';
@@ -25,6 +21,10 @@ const defaults: Options = {
   handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
 };
 
+/**
+ * Replaces each deref of a buffer, image, texture or sampler by a handle made from its set, binding and array index.
+ * By default that is `resource_index`; a driver with its own binding model supplies `handle`.
+ */
 export const lowerResources = definePass({
   name: 'lower-resources',
   summary: 'Names buffers, images and samplers by set, binding and index instead of by variable.',

@@ -1,4 +1,3 @@
-/** Turns each read of a system-value variable into its own intrinsic, which can be moved, merged and selected alone. */
 import { CompileError } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import { systemValueShapes, type SystemValue } from '@tepui/nir';
@@ -8,6 +7,7 @@ const systemValueLoads = (Object.keys(systemValueShapes) as SystemValue[]).map((
   opcodeFeature(intrinsics[`load_${name}`]),
 );
 
+/** Turns each read of a system-value variable into its own intrinsic, which can be moved, merged and selected alone. */
 export const lowerSystemValues = definePass({
   name: 'lower-system-values',
   summary: 'Turns reads of system-value variables into intrinsics.',

@@ -1,4 +1,3 @@
-/** Fixes every specialization constant, and with them the array lengths and the workgroup size that depend on any. */
 import { arrayType, CompileError, containsType, scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
 import { aluOpNamed, definePass, encodeScalar, evaluateChannel, features, intrinsics } from '@tepui/nir';
@@ -11,6 +10,7 @@ interface Options {
 
 const defaults: Options = { values: {} };
 
+/** Fixes every specialization constant, and with them the array lengths and the workgroup size that depend on any. */
 export const specialize = definePass({
   name: 'specialize',
   summary: 'Replaces specialization constants by their values.',

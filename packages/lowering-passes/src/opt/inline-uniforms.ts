@@ -1,7 +1,3 @@
-/**
- * Makes a variant of a shader for values that the driver knows: uniforms, push constants and system values become
- * constants, and the optimisations that follow remove what depended on them.
- */
 import { allNumericTypes, CompileError, componentBytes, type BitSize, type Bits } from '@tepui/core';
 import type { BlockLayout, BlockMember, Reflection } from '@tepui/core';
 import { constantUint, definePass, encodeScalar, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
@@ -18,6 +14,10 @@ interface Options {
 
 const defaults: Options = { uniforms: {}, systemValues: {} };
 
+/**
+ * Makes a variant of a shader for values that the driver knows: uniforms, push constants and system values become
+ * constants, and the optimisations that follow remove what depended on them.
+ */
 export const inlineUniforms = definePass({
   name: 'inline-uniforms',
   summary: 'Replaces reads of uniforms and system values whose values the driver knows by constants.',

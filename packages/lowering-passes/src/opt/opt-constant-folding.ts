@@ -15,6 +15,7 @@ const agreeing = new Set([
   intrinsics.shuffle,
 ]);
 
+/** For constants that appear after an instruction was built: the builder folds only as it builds. */
 export const optConstantFolding = definePass({
   name: 'opt-constant-folding',
   summary: 'Computes instructions whose sources are constant.',

@@ -1,5 +1,6 @@
 import { bypassCopies, copiedValue, definePass, eachFunction, forEachInstr } from '@tepui/nir';
 
+/** Makes instructions read past moves and vectors, which `optDce` can then remove. */
 export const optCopyProp = definePass({
   name: 'opt-copy-prop',
   summary: 'Makes instructions read past moves and vectors.',

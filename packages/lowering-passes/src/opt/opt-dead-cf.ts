@@ -3,6 +3,7 @@ import { foldAlu, phiBlock, repairPhis, replaceNodeWithList, truncateAfter } fro
 import type { Block, NirFunction } from '@tepui/nir';
 import { resolvePhis } from '../shared/phis.js';
 
+/** Removes branches on constants, and code that cannot be reached. */
 export const optDeadCf = definePass({
   name: 'opt-dead-cf',
   summary: 'Removes branches on constants, and code that cannot be reached.',

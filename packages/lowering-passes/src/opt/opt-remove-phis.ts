@@ -2,6 +2,7 @@ import { Builder, Cloner, controlFlowGraph, definePass, dominance, eachFunction 
 import type { NirFunction, PhiInstr, Value } from '@tepui/nir';
 import { areEquivalent, mergeControls } from '../shared/equivalence.js';
 
+/** Removes phis that receive the same value on every edge. */
 export const optRemovePhis = definePass({
   name: 'opt-remove-phis',
   summary: 'Removes phis that receive the same value on every edge.',

@@ -128,4 +128,5 @@ function backEdgesDiffer(phi: PhiInstr, loop: Loop): boolean {
   return new Set(phi.sources().filter((_, i) => phiBlock(phi, i) !== loop.prev)).size > 1;
 }
 
+/** Which of a function's values may differ between lanes, cached until its instructions change. */
 export const divergence = defineAnalysis('instructions', (fn) => new Divergence(fn));

@@ -2,6 +2,7 @@ import type { Block } from '../ir/control-flow.js';
 import { defineAnalysis } from './cache.js';
 import { controlFlowGraph, type ControlFlowGraph } from './graph.js';
 
+/** Which blocks lie on every path to which. */
 export class Dominance {
   private readonly blocks: readonly Block[];
   /** Each block's immediate dominator: itself for the entry, and -1 if unreachable. */
@@ -68,4 +69,5 @@ export class Dominance {
   }
 }
 
+/** A function's dominator tree, cached until its control flow changes. */
 export const dominance = defineAnalysis('control-flow', (fn) => new Dominance(controlFlowGraph(fn)));

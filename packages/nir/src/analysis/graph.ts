@@ -12,6 +12,7 @@ export interface ControlFlowGraph {
   readonly loops: readonly (Loop | null)[];
 }
 
+/** A function's blocks and edges, cached until its control flow changes. */
 export const controlFlowGraph = defineAnalysis('control-flow', (fn): ControlFlowGraph => {
   const blocks = blocksOf(fn.body);
   const loops: (Loop | null)[] = [];

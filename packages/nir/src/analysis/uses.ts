@@ -3,6 +3,7 @@ import type { Instr, Value } from '../ir/instr.js';
 import { nextBlock } from '../ir/walk.js';
 import { defineAnalysis } from './cache.js';
 
+/** What can use a value. An `If` uses its condition. */
 export type User = Instr | If;
 
 /** Who uses each value. A user is listed once for each source that names it. Newer values have no users. */
@@ -43,4 +44,5 @@ export class Uses {
   }
 }
 
+/** The users of each of a function's values, cached until its instructions change. */
 export const uses = defineAnalysis('instructions', (fn) => new Uses(fn));

@@ -17,6 +17,7 @@ export function eachFunction(shader: Shader, transform: (fn: NirFunction) => boo
   return shader.functions.map(transform).includes(true);
 }
 
+/** Calls `rewrite` for each instruction of a kind, and returns whether anything changed. See `Rewriter`. */
 export function rewriteInstrs<Kind extends Instr['kind']>(
   shader: Shader,
   kind: Kind | 'all',
@@ -38,14 +39,17 @@ export function rewriteInstrs<Kind extends Instr['kind']>(
   });
 }
 
+/** `rewriteInstrs` for ALU instructions. */
 export function rewriteAlu(shader: Shader, rewrite: Rewriter<AluInstr>): boolean {
   return rewriteInstrs(shader, 'alu', rewrite);
 }
 
+/** `rewriteInstrs` for intrinsics. */
 export function rewriteIntrinsics(shader: Shader, rewrite: Rewriter<IntrinsicInstr>): boolean {
   return rewriteInstrs(shader, 'intrinsic', rewrite);
 }
 
+/** `rewriteInstrs` for texture instructions. */
 export function rewriteTex(shader: Shader, rewrite: Rewriter<TexInstr>): boolean {
   return rewriteInstrs(shader, 'tex', rewrite);
 }

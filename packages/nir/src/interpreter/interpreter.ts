@@ -10,6 +10,7 @@ import { Places } from './places.js';
 import { setPositions, type Triple, type Workgroup } from './system-values.js';
 import { translate } from './translate.js';
 
+/** The size of a batch, and the limit on a run. */
 export interface InterpreterOptions {
   /** The most lanes in a batch. By default the size of a workgroup, or 32. */
   readonly capacity?: number;

@@ -61,5 +61,7 @@ export const systemValueShapes = {
   subgroup_lt_mask: [4, 32, 'divergent'],
 } as const satisfies Record<string, Shape>;
 
+/** A built-in that the hardware supplies, and no earlier stage. */
 export type SystemValue = keyof typeof systemValueShapes;
+/** The name of a built-in variable. */
 export type Builtin = (typeof interfaceBuiltins)[number] | SystemValue;

@@ -9,6 +9,7 @@ import type { Instr, JumpInstr, PhiInstr, Value } from './instr.js';
 import type { Shader } from './shader.js';
 import type { Variable } from './variable.js';
 
+/** Instructions that run in a row. It may be empty. */
 export class Block {
   readonly kind = 'block';
   prev: If | Loop | null = null;
@@ -41,6 +42,7 @@ export class Block {
   }
 }
 
+/** The body of a function, a loop or a branch. It starts and ends with a block, and has one between any two nodes. */
 export class CfList {
   first: Block;
   last: Block;
@@ -57,6 +59,7 @@ export class CfList {
   }
 }
 
+/** Two branches and a condition, between two blocks. */
 export class If {
   readonly kind = 'if';
   thenList: CfList;
@@ -88,6 +91,7 @@ export class If {
   }
 }
 
+/** Runs its body until a jump leaves it. */
 export class Loop {
   readonly kind = 'loop';
   readonly body: CfList;
@@ -102,6 +106,7 @@ export class Loop {
   }
 }
 
+/** A function, with its variables and its body. */
 export class NirFunction {
   readonly kind = 'function';
   readonly body: CfList;
@@ -139,11 +144,13 @@ export function phiBlock(phi: PhiInstr, index: number): Block {
   return (phi.data[index] = block);
 }
 
+/** What a phi yields when control comes from `predecessor`. */
 export function phiSourceFrom(phi: PhiInstr, predecessor: Block): Value | undefined {
   for (let i = 0; i < phi.srcCount; i++) if (phiBlock(phi, i) === predecessor) return phi.src(i);
   return undefined;
 }
 
+/** Says what a phi yields when control comes from `predecessor`. */
 export function addPhiSource(phi: PhiInstr, predecessor: Block, value: Value): void {
   phi.data[phi.srcCount] = predecessor;
   phi.setSrc(phi.srcCount, value);

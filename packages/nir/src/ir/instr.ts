@@ -54,12 +54,14 @@ interface InstrBase {
   isRemoved(): boolean;
 }
 
+/** A pure function of its sources, each of which has a swizzle. */
 export interface AluInstr extends InstrBase {
   readonly kind: 'alu';
   readonly op: AluOp;
   swizzle(index: number): Swizzle;
 }
 
+/** An operation that is no pure arithmetic, with named indices. */
 export interface IntrinsicInstr extends InstrBase {
   readonly kind: 'intrinsic';
   readonly op: IntrinsicOp;
@@ -67,12 +69,14 @@ export interface IntrinsicInstr extends InstrBase {
   data: Indices;
 }
 
+/** Sampling, a fetch or a query, with named sources. */
 export interface TexInstr extends InstrBase {
   readonly kind: 'tex';
   readonly op: TexOp;
   data: TexInfo;
 }
 
+/** A constant, with the bits of each component. */
 export interface ConstInstr extends InstrBase {
   readonly kind: 'const';
   readonly op: null;
@@ -124,6 +128,7 @@ export interface JumpInstr extends InstrBase {
   readonly op: 'break' | 'continue' | 'return';
 }
 
+/** Any instruction. Tell them apart by `kind`. */
 export type Instr =
   AluInstr | IntrinsicInstr | TexInstr | ConstInstr | UndefInstr | PhiInstr | DerefInstr | CallInstr | JumpInstr;
 

@@ -6,6 +6,7 @@ import type { TexSource } from '../ops/texture.js';
 import type { AluInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from './instr.js';
 import { swizzleChannel } from './swizzle.js';
 
+/** Whether an instruction of any kind is pure, reads or writes. */
 export function effectOf(instr: Instr): Effect {
   if (instr.kind === 'intrinsic') return instr.op.effect(instr);
   return instr.kind === 'call' || instr.kind === 'jump' ? 'writes' : 'pure';
@@ -24,11 +25,13 @@ export function namedSource(instr: IntrinsicInstr, name: string): Value {
   return instr.src(index);
 }
 
+/** The named source, if the instruction has it. */
 export function texSource(instr: TexInstr, name: TexSource): Value | undefined {
   const index = instr.data.sources.indexOf(name);
   return index < 0 ? undefined : instr.src(index);
 }
 
+/** All of a texture instruction's sources, by name. */
 export function texSourcesOf(instr: TexInstr): Partial<Record<TexSource, Value>> {
   return Object.fromEntries(instr.data.sources.map((name, index) => [name, instr.src(index)]));
 }
@@ -73,6 +76,7 @@ export function constantUint(value: Value, channel = 0): number | undefined {
   return bits === undefined ? undefined : Number(bits);
 }
 
+/** Narrows the type, and throws if `value` is no deref. */
 export function asDeref(value: Value): DerefInstr {
   if (value.kind !== 'deref') throw new TypeError(`expected a deref, not a ${value.kind} instruction`);
   return value;
@@ -93,6 +97,7 @@ export function valueShape(type: Type): { components: number; bitSize: BitSize }
     : undefined;
 }
 
+/** The write mask that covers every component. */
 export function fullMask(components: number): number {
   return (1 << components) - 1;
 }

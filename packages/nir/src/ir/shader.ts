@@ -41,6 +41,7 @@ export interface ShaderInfo {
   tessPointMode?: boolean;
 }
 
+/** One stage in NIR: its variables and its functions. */
 export class Shader {
   /** Every variable but the locals and parameters of functions. */
   variables: Variable[] = [];

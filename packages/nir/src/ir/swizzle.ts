@@ -1,19 +1,17 @@
 /** Which channel of a source feeds each of an ALU instruction's four: four bits each, the first lowest. */
 export type Swizzle = number;
 
+/** The swizzle `xyzw`. */
 export const identitySwizzle: Swizzle = 0x3210;
 
+/** The channel of the source that feeds `channel`. */
 export function swizzleChannel(swizzle: Swizzle, channel: number): number {
   return (swizzle >> (channel * 4)) & 15;
 }
 
+/** The swizzle that reads these channels, in this order. */
 export function swizzleOf(channels: readonly number[]): Swizzle {
   return channels.reduce((swizzle, channel, i) => swizzle | (channel << (i * 4)), 0);
-}
-
-/** The swizzle that reads `channel` everywhere. */
-export function splatSwizzle(channel: number): Swizzle {
-  return channel * 0x1111;
 }
 
 /** The part of a swizzle that its first `count` channels use. The rest has no meaning. */

@@ -20,12 +20,15 @@ export const variableModes = [
   'param',
   'global',
 ] as const;
+/** Where a variable lives. */
 export type VariableMode = (typeof variableModes)[number];
 
 /** `default` is smooth, except that OpenGL's shade model decides for the built-in colours. */
 export type Interpolation = 'default' | 'smooth' | 'flat' | 'noperspective' | 'explicit';
+/** Where in a pixel an input is interpolated. */
 export type Sampling = 'center' | 'centroid' | 'sample';
 
+/** Storage that derefs lead into. */
 export interface Variable {
   /** Need not be unique. A block's own name is that of its type. */
   name: string;
@@ -63,6 +66,7 @@ export interface Variable {
   initializer: readonly Bits[] | undefined;
 }
 
+/** A variable that is in no shader yet, with defaults for what `properties` leaves out. */
 export function createVariable(name: string, type: Type, mode: VariableMode, properties?: Partial<Variable>): Variable {
   const variable: Variable = {
     name,

@@ -3,20 +3,13 @@ import type { Block, CfList, Loop, NirFunction } from './control-flow.js';
 import type { Instr } from './instr.js';
 import type { Shader } from './shader.js';
 
+/** The block after this one in source order, at any depth. */
 export function nextBlock(block: Block): Block | null {
   const { next, list } = block;
   if (next) return next.kind === 'if' ? next.thenList.first : next.body.first;
   const { owner } = list;
   if (owner.kind === 'function') return null;
   return owner.kind === 'if' && list === owner.thenList ? owner.elseList.first : owner.next;
-}
-
-export function previousBlock(block: Block): Block | null {
-  const { prev, list } = block;
-  if (prev) return prev.kind === 'if' ? prev.elseList.last : prev.body.last;
-  const { owner } = list;
-  if (owner.kind === 'function') return null;
-  return owner.kind === 'if' && list === owner.elseList ? owner.thenList.last : owner.prev;
 }
 
 /** The blocks of a list, nested ones included. */
@@ -28,6 +21,7 @@ export function blocksOf(list: CfList): Block[] {
   return blocks;
 }
 
+/** The innermost loop around a block. */
 export function enclosingLoop(block: Block): Loop | null {
   let { owner } = block.list;
   while (owner.kind === 'if') owner = owner.prev.list.owner;
@@ -45,6 +39,7 @@ export function forEachInstr(fn: NirFunction, visit: (instr: Instr) => void): vo
   }
 }
 
+/** Whether any instruction of any function passes the test. */
 export function someInstr(shader: Shader, test: (instr: Instr) => boolean): boolean {
   for (const fn of shader.functions) {
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {

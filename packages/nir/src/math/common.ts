@@ -6,22 +6,27 @@ import { alu } from '../ops/alu.js';
 const minimum = { float: alu.fmin, int: alu.imin, uint: alu.umin, bool: alu.iand };
 const maximum = { float: alu.fmax, int: alu.imax, uint: alu.umax, bool: alu.ior };
 
+/** The lesser, for each component, read as `type`. */
 export function min(b: Builder, x: Value, y: Value, type: NumberClass): Value {
   return b.alu(minimum[type], x, y);
 }
 
+/** The greater, for each component, read as `type`. */
 export function max(b: Builder, x: Value, y: Value, type: NumberClass): Value {
   return b.alu(maximum[type], x, y);
 }
 
+/** `min(max(x, low), high)`. */
 export function clamp(b: Builder, x: Value, low: Value, high: Value, type: NumberClass): Value {
   return min(b, max(b, x, low, type), high, type);
 }
 
+/** 1.0 where `x` has reached `edge`, and 0.0 elsewhere. */
 export function step(b: Builder, edge: Value, x: Value): Value {
   return b.convert(b.fge(x, edge), 'bool', 'float', x.bitSize);
 }
 
+/** Rises along a cubic from 0.0 at `low` to 1.0 at `high`. */
 export function smoothstep(b: Builder, low: Value, high: Value, x: Value): Value {
   const t = b.fsat(b.fdiv(b.fsub(x, low), b.fsub(high, low)));
   return b.fmul(b.fmul(t, t), b.fadd(b.fmul(t, b.float(-2, x.bitSize)), b.float(3, x.bitSize)));
@@ -36,10 +41,12 @@ export function exactly<Result>(b: Builder, build: () => Result): Result {
   return result;
 }
 
+/** Exact, so that no optimisation assumes it away. */
 export function isNan(b: Builder, x: Value): Value {
   return exactly(b, () => b.fneu(x, x));
 }
 
+/** True for either sign. Exact, like `isNan`. */
 export function isInfinite(b: Builder, x: Value): Value {
   return exactly(b, () => b.feq(b.fabs(x), b.float(Infinity, x.bitSize)));
 }

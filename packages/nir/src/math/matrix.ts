@@ -4,24 +4,29 @@ import type { Value } from '../ir/instr.js';
 /** A matrix, as its columns. */
 export type Matrix = readonly Value[];
 
+/** The product with a column vector. */
 export function matrixTimesVector(b: Builder, matrix: Matrix, vector: Value): Value {
   let sum = b.fmul(matrix[0], b.channel(vector, 0));
   for (let i = 1; i < matrix.length; i++) sum = b.fadd(sum, b.fmul(matrix[i], b.channel(vector, i)));
   return sum;
 }
 
+/** The product of a row vector. */
 export function vectorTimesMatrix(b: Builder, vector: Value, matrix: Matrix): Value {
   return b.vec(matrix.map((column) => b.fdot(vector, column)));
 }
 
+/** The columns of the product. */
 export function matrixTimesMatrix(b: Builder, left: Matrix, right: Matrix): Value[] {
   return right.map((column) => matrixTimesVector(b, left, column));
 }
 
+/** The columns of the matrix `column` times `row`. */
 export function outerProduct(b: Builder, column: Value, row: Value): Value[] {
   return b.channels(row).map((factor) => b.fmul(column, factor));
 }
 
+/** The rows of `matrix`, as columns. */
 export function transpose(b: Builder, matrix: Matrix): Value[] {
   return Array.from({ length: matrix[0].components }, (_, row) =>
     b.vec(matrix.map((column) => b.channel(column, row))),
@@ -54,11 +59,13 @@ function minorsOf(b: Builder, matrix: Matrix): Minor {
   return minor;
 }
 
+/** Of a square matrix. */
 export function determinant(b: Builder, matrix: Matrix): Value {
   const all = [...matrix.keys()];
   return minorsOf(b, matrix)(all, all);
 }
 
+/** The columns of the inverse of a square matrix, by cofactors. */
 export function inverse(b: Builder, matrix: Matrix): Value[] {
   const all = [...matrix.keys()];
   const minor = minorsOf(b, matrix);

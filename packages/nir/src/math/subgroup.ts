@@ -5,18 +5,22 @@ import { intrinsics } from '../ops/intrinsics.js';
 
 const lane = (b: Builder) => b.systemValue('subgroup_invocation');
 
+/** `value` as the lane `source` has it. */
 export function shuffle(b: Builder, value: Value, source: Value): Value {
   return b.intrinsic(intrinsics.shuffle, [value, source], undefined, value.components, value.bitSize);
 }
 
+/** `value` from the lane whose index differs from this one's in the bits of `mask`. */
 export function shuffleXor(b: Builder, value: Value, mask: Value): Value {
   return shuffle(b, value, b.ixor(lane(b), mask));
 }
 
+/** `value` from `delta` lanes below. */
 export function shuffleUp(b: Builder, value: Value, delta: Value): Value {
   return shuffle(b, value, b.isub(lane(b), delta));
 }
 
+/** `value` from `delta` lanes above. */
 export function shuffleDown(b: Builder, value: Value, delta: Value): Value {
   return shuffle(b, value, b.iadd(lane(b), delta));
 }
@@ -28,6 +32,7 @@ export function rotate(b: Builder, value: Value, delta: Value, clusterSize = b.s
   return shuffle(b, value, b.ior(b.iand(own, b.inot(mask)), b.iand(b.iadd(own, delta), mask)));
 }
 
+/** `value` from lane `index` of this quad. */
 export function quadBroadcast(b: Builder, value: Value, index: Value): Value {
   return shuffle(b, value, b.ior(b.iand(lane(b), b.int(~3)), index));
 }
@@ -37,11 +42,13 @@ export function quadSwap(b: Builder, value: Value, direction: number): Value {
   return shuffleXor(b, value, b.int(direction + 1));
 }
 
+/** Whether a ballot has the bit of the lane `index`. */
 export function ballotBitExtract(b: Builder, ballot: Value, index: Value): Value {
   const word = b.extract(ballot, b.ushr(index, b.int(5)));
   return b.ine(b.iand(b.ushr(word, index), b.int(1)), b.int(0));
 }
 
+/** Whether a ballot has this lane's bit. */
 export function inverseBallot(b: Builder, ballot: Value): Value {
   return ballotBitExtract(b, ballot, lane(b));
 }
@@ -66,10 +73,12 @@ function positionsInBallot(b: Builder, positions: Value): Value[] {
   return b.channels(b.ior(positions, b.constant([0, 32, 64, 96], 32)));
 }
 
+/** The lowest lane in a ballot. */
 export function ballotFindLsb(b: Builder, ballot: Value): Value {
   return positionsInBallot(b, b.find_lsb(existingLanes(b, ballot))).reduce((x, y) => b.umin(x, y));
 }
 
+/** The highest lane in a ballot. */
 export function ballotFindMsb(b: Builder, ballot: Value): Value {
   return positionsInBallot(b, b.ufind_msb(existingLanes(b, ballot))).reduce((x, y) => b.imax(x, y));
 }

@@ -53,18 +53,24 @@ function quadrantAngle(b: Builder, slope: Value, steep: Value): Value {
   return b.bcsel(steep, b.fsub(b.float(Math.PI / 2, slope.bitSize), angle), angle);
 }
 
+/** Degrees to radians. */
 export const radians = approximated(
   (x) => (x / 180) * Math.PI,
   (b, k, x: Value) => b.fmul(x, k(Math.PI / 180)),
 );
+/** Radians to degrees. */
 export const degrees = approximated(
   (x) => (x / Math.PI) * 180,
   (b, k, x: Value) => b.fmul(x, k(180 / Math.PI)),
 );
+/** The power of e. */
 export const exp = approximated(Math.exp, (b, k, x: Value) => b.fexp2(b.fmul(x, k(Math.LOG2E))));
+/** The natural logarithm. */
 export const log = approximated(Math.log, (b, k, x: Value) => b.fmul(b.flog2(x), k(Math.LN2)));
+/** Of an angle in radians. */
 export const tan = approximated(Math.tan, (b, _, x: Value) => b.fdiv(b.fsin(x), b.fcos(x)));
 
+/** In radians, from -π/2 to π/2. */
 export const asin = approximated(Math.asin, (b, k, x: Value) => {
   // Past 0.5, asin(x) = pi/2 - 2 asin(sqrt((1 - x) / 2)).
   const magnitude = b.fabs(x);
@@ -74,18 +80,21 @@ export const asin = approximated(Math.asin, (b, k, x: Value) => {
   return negateIfNegative(b, b.bcsel(far, polynomial(b, angle, [Math.PI / 2, -2]), angle), x);
 });
 
+/** In radians, from 0 to π. */
 export const acos = approximated(Math.acos, (b, k, x: Value) => {
   const magnitude = b.fabs(x);
   const angle = b.fmul(b.fsqrt(b.fsub(k(1), magnitude)), polynomial(b, magnitude, acosSeries));
   return b.bcsel(b.flt(x, k(0)), b.fsub(k(Math.PI), angle), angle);
 });
 
+/** In radians, from -π/2 to π/2. */
 export const atan = approximated(Math.atan, (b, k, x: Value) => {
   const magnitude = b.fabs(x);
   const steep = b.flt(k(1), magnitude);
   return negateIfNegative(b, quadrantAngle(b, b.bcsel(steep, b.frcp(magnitude), magnitude), steep), x);
 });
 
+/** The angle of the point (x, y), from -π to π. It takes `y` first. */
 export const atan2 = approximated(Math.atan2, (b, k, y: Value, x: Value) => {
   const [height, width] = [b.fabs(y), b.fabs(x)];
   // Two zeros, or two infinities, have no quotient: their slopes are 0 and 1.
@@ -95,21 +104,27 @@ export const atan2 = approximated(Math.atan2, (b, k, y: Value, x: Value) => {
   return negateIfNegative(b, b.bcsel(b.flt(x, k(0)), b.fsub(k(Math.PI), angle), angle), y);
 });
 
+/** The hyperbolic sine. */
 export const sinh = approximated(Math.sinh, (b, k, x: Value) => b.fmul(b.fsub(exp(b, x), exp(b, b.fneg(x))), k(0.5)));
+/** The hyperbolic cosine. */
 export const cosh = approximated(Math.cosh, (b, k, x: Value) => b.fmul(b.fadd(exp(b, x), exp(b, b.fneg(x))), k(0.5)));
 
+/** The hyperbolic tangent, which does not overflow. */
 export const tanh = approximated(Math.tanh, (b, k, x: Value) => {
   // The result is 1 well before the power would overflow.
   const power = b.fexp2(b.fmul(b.fmin(x, k(x.bitSize === 16 ? 5 : 20)), k(2 * Math.LOG2E)));
   return b.fdiv(b.fsub(power, k(1)), b.fadd(power, k(1)));
 });
 
+/** The inverse of `sinh`. */
 export const asinh = approximated(Math.asinh, (b, k, x: Value) =>
   negateIfNegative(b, log(b, b.fadd(b.fabs(x), b.fsqrt(b.fadd(b.fmul(x, x), k(1))))), x),
 );
+/** The inverse of `cosh`, for `x` of at least 1. */
 export const acosh = approximated(Math.acosh, (b, k, x: Value) =>
   log(b, b.fadd(x, b.fsqrt(b.fsub(b.fmul(x, x), k(1))))),
 );
+/** The inverse of `tanh`. */
 export const atanh = approximated(Math.atanh, (b, k, x: Value) =>
   b.fmul(b.flog2(b.fdiv(b.fadd(k(1), x), b.fsub(k(1), x))), k(Math.LN2 / 2)),
 );

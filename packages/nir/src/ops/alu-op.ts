@@ -1,6 +1,7 @@
 import type { Bits, BitSize, NumberClass } from '@tepui/core';
 import { decodeScalar, encodeScalar, type Scalar } from './scalars.js';
 
+/** The type and the shape of an ALU opcode's source or result. */
 export interface AluOperand {
   readonly type: NumberClass;
   /** 0 for the instruction's own size, which all such operands share. */

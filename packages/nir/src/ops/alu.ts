@@ -216,6 +216,7 @@ function reductions<Stem extends string>(stem: Stem, channel: AluOp, merge: AluO
   return defineAll(Object.fromEntries(entries) as Record<`${Stem}${2 | 3 | 4}`, Row>);
 }
 
+/** The built-in ALU opcodes, by name. Compare them by identity: `instr.op === alu.fadd`. */
 export const alu = Object.freeze({
   ...scalar,
   ...reductions('fdot', scalar.fmul, scalar.fadd),
@@ -225,6 +226,7 @@ export const alu = Object.freeze({
   ...reductions('bany_inequal', scalar.ine, scalar.ior),
 });
 
+/** The name of a built-in ALU opcode. */
 export type AluName = keyof typeof alu;
 
 /** The built-in opcode of this name, if there is one. */
@@ -232,6 +234,7 @@ export function aluOpNamed(name: string): AluOp | undefined {
   return Object.hasOwn(alu, name) ? alu[name as AluName] : undefined;
 }
 
+/** Whether it is `vec2`, `vec3` or `vec4`. */
 export function isVec(op: AluOp): boolean {
   return op === scalar.vec2 || op === scalar.vec3 || op === scalar.vec4;
 }

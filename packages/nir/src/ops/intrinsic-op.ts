@@ -11,6 +11,7 @@ export type AtomicOp =
 /** Only on counters, and with no `data` source. All but `pre-dec` yield the old value. */
 export type CounterOp = 'read' | 'inc' | 'pre-dec' | 'post-dec';
 
+/** Which invocations a barrier concerns. */
 export type Scope = 'none' | 'subgroup' | 'workgroup' | 'device';
 
 /** The kinds of memory that a barrier orders, as a bit set. */
@@ -87,6 +88,7 @@ export interface IntrinsicSpec {
   readonly convergent?: boolean;
 }
 
+/** What an instruction does besides computing its result, and so whether it may be moved or removed. */
 export type Effect = 'pure' | 'reads' | 'writes';
 export type Divergence = 'uniform' | 'divergent' | 'sources';
 
@@ -103,6 +105,7 @@ export interface IntrinsicOp {
   readonly convergent: boolean;
 }
 
+/** A new intrinsic, which needs no registering. For NIR text to name it, list it in a plug-in's `opcodes`. */
 export function defineIntrinsic(name: string, spec: IntrinsicSpec): IntrinsicOp {
   const { sources = [], effect, divergence = 'divergent' } = spec;
   return Object.freeze({

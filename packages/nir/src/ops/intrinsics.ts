@@ -187,8 +187,10 @@ const systemValueSpecs = Object.entries(systemValueShapes).map(
   ],
 );
 
+/** The name of a built-in intrinsic. */
 export type IntrinsicName = keyof typeof specs | `load_${SystemValue}`;
 
+/** The built-in intrinsics, by name. Compare them by identity: `instr.op === intrinsics.load_ubo`. */
 export const intrinsics = Object.freeze(
   Object.fromEntries(
     [...Object.entries<Spec>(specs), ...systemValueSpecs].map(([name, spec]) => [name, defineIntrinsic(name, spec)]),

@@ -43,6 +43,7 @@ export function binaryExponent(x: number): number {
   return ((asUint32[1] >>> 20) & 0x7ff) - 1023;
 }
 
+/** The number that a float's bits stand for. */
 export function decodeFloat(bits: Bits, bitSize: BitSize): number {
   if (typeof bits === 'bigint') {
     asUint64[0] = bits;
@@ -71,6 +72,7 @@ export function encodeInt(x: Scalar, bitSize: BitSize): Bits {
   return bitSize === 32 ? low >>> 0 : low & ((1 << bitSize) - 1);
 }
 
+/** The signed integer that bits stand for: a bigint at 64 bits. */
 export function decodeInt(bits: Bits, bitSize: BitSize): number | bigint {
   return typeof bits === 'bigint' ? BigInt.asIntN(64, bits) : (bits << (32 - bitSize)) >> (32 - bitSize);
 }
@@ -81,6 +83,7 @@ export function decodeScalar(bits: Bits, type: NumberClass, bitSize: BitSize): n
   return type === 'int' ? decodeInt(bits, bitSize) : bits;
 }
 
+/** The bits of `x`, as a value of this class and size. */
 export function encodeScalar(x: Scalar, type: NumberClass, bitSize: BitSize): Bits {
   return type === 'float' ? encodeFloat(Number(x), bitSize) : encodeInt(x, bitSize);
 }

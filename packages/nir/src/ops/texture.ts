@@ -7,6 +7,7 @@ import type { ImageDim, NumberClass } from '@tepui/core';
  */
 // prettier-ignore
 export const texOps = ['tex', 'txb', 'txl', 'txd', 'txf', 'txf_ms', 'tg4', 'txs', 'lod', 'query_levels', 'texture_samples'] as const;
+/** What a texture instruction does. */
 export type TexOp = (typeof texOps)[number];
 
 /**
@@ -17,6 +18,7 @@ export type TexOp = (typeof texOps)[number];
 export const texSources = [
   'texture', 'sampler', 'coord', 'projector', 'comparator', 'offset', 'bias', 'lod', 'min_lod', 'sample', 'ddx', 'ddy',
 ] as const;
+/** The name of a texture instruction's source. */
 export type TexSource = (typeof texSources)[number];
 
 /**

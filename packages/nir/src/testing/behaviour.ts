@@ -4,6 +4,7 @@ import type { Shader } from '../ir/shader.js';
 import type { Variable, VariableMode } from '../ir/variable.js';
 import { encodeFloat, encodeInt } from '../ops/scalars.js';
 
+/** All that can be seen of a shader's run. */
 export interface Behaviour {
   /** For each lane, the scalars of each output variable. */
   readonly outputs: readonly (readonly (readonly Bits[])[] | 'discarded')[];
@@ -11,6 +12,7 @@ export interface Behaviour {
   readonly buffer: Uint8Array;
 }
 
+/** What a test's runs need besides the shader. */
 export interface BehaviourOptions {
   /** For what the interpreter leaves to its host, such as textures and a plug-in's intrinsics. */
   readonly implement?: Host['implement'];

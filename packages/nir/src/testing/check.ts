@@ -8,11 +8,13 @@ import { behaviourOf, type Behaviour, type BehaviourOptions } from './behaviour.
 
 type Steps = Step | readonly Step[];
 
+/** How the runs before and after a pass are made, and how close they must be. */
 export interface CompareOptions extends BehaviourOptions {
   /** How far a float output may move, relative to its size or to 1, whichever is more. By default not a bit. */
   readonly tolerance?: number;
 }
 
+/** What `checkPass` takes. */
 export interface PassTest extends CompareOptions {
   readonly steps: Steps;
   /** NIR text, or a shader, which is then changed in place. */

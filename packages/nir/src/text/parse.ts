@@ -15,6 +15,7 @@ import { BodyParser, type Surroundings } from './parse-body.js';
 import { Scanner } from './scanner.js';
 import { TypeParser } from './types.js';
 
+/** For `parseShader`. */
 export interface ParseOptions {
   /** The name that diagnostics give. */
   readonly file?: string;

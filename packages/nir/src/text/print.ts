@@ -13,6 +13,7 @@ import { printLiteral } from './literals.js';
 import { UniqueNames } from './names.js';
 import { TypePrinter } from './types.js';
 
+/** For `printShader`. */
 export interface PrintOptions {
   /** Whether to write where each instruction came from. */
   readonly locations?: boolean;

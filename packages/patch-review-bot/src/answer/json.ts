@@ -114,6 +114,7 @@ export function toReport(result: Result) {
   return { version, patches: [...patches], series: [...series], ...rest };
 }
 
+/** What `--json` prints. */
 export type ReviewReport = ReturnType<typeof toReport>;
 
 /** The report an item at a time, so that a large mailbox's is never whole in memory. */

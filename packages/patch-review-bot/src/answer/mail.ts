@@ -11,6 +11,7 @@ import { envelope } from './mbox.js';
 import { formatSubject, pointsOnSeries, type Point } from './points.js';
 import { replyText } from './reply.js';
 
+/** Who the bot's replies are from and to, and how they are sent. */
 export interface MailOptions {
   readonly from?: string;
   /** Replaces the patch's sender and recipients. */

@@ -9,6 +9,7 @@ import { blameFailures, blameStatistics, fault, type NewFailure } from './blame.
 import { requireSandbox } from './sandbox.js';
 import { Worktree } from './worktree.js';
 
+/** How the patches' code is run. */
 export interface MeasureOptions {
   /** A folder of shaders, which commands see read-only as `$TEPUI_SHADERS`. */
   readonly shaders?: string;

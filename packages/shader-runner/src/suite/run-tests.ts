@@ -5,11 +5,13 @@ import type { TestTask } from '../test.worker.js';
 import { compileFor } from '../toolchain.js';
 import { openToolchain, type ToolchainOptions } from './open-toolchain.js';
 
+/** How one of the files given to `runTests` ended. */
 export interface TestResult extends TestOutcome {
   readonly path: string;
   readonly seconds: number;
 }
 
+/** For `runTests`. */
 export interface RunTestsOptions extends ToolchainOptions {
   /** How many tests run at once. By default, one for each processor. */
   readonly jobs?: number;

@@ -19,6 +19,7 @@ function withLoweredInterface(shader: Shader): Shader {
   return lowered;
 }
 
+/** For `interpretStage`. */
 export interface StageOptions {
   /** Supplies the inputs, and takes the outputs. */
   readonly intrinsics: StageIntrinsics;

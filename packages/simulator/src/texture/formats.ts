@@ -3,6 +3,7 @@
 export type ChannelKind = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
 type Channels = 'r' | 'rg' | 'rgb' | 'rgba';
 
+/** The format of a texel or a vertex attribute. */
 export type Format =
   | `${Channels}8${Exclude<ChannelKind, 'float'>}`
   | `${Channels}16${ChannelKind}`
@@ -13,6 +14,7 @@ export type Format =
   | 'depth16unorm'
   | 'depth32float';
 
+/** What `formatInfo` returns. */
 export interface FormatInfo {
   readonly kind: ChannelKind;
   /** The width of each channel, from the least significant bit up. A float of under 16 bits has no sign. */
@@ -46,10 +48,12 @@ const formats = Object.fromEntries([
   ['depth32float', describe('float', [32])],
 ]) as Readonly<Record<Format, FormatInfo>>;
 
+/** How a format stores its channels. */
 export function formatInfo(format: Format): FormatInfo {
   return formats[format];
 }
 
+/** Whether the simulator knows this format. */
 export function isFormat(name: string): name is Format {
   return Object.hasOwn(formats, name);
 }

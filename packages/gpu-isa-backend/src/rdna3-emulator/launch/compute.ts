@@ -10,6 +10,7 @@ import { createWave, userSgprs, type ShaderState } from './shader.js';
 
 type Extent = readonly [number, number, number];
 
+/** The registers that a driver writes before a dispatch. */
 export interface ComputeState extends ShaderState {
   /** The `COMPUTE_NUM_THREAD` registers. */
   readonly workgroupSize: Extent;
@@ -44,6 +45,7 @@ function localIds([width, height]: Extent, first: number, axes: number): Int32Ar
   });
 }
 
+/** Runs a grid of workgroups to its end. */
 export function dispatch(machine: Machine, state: ComputeState, [countX, countY, countZ]: Extent): void {
   const { program, workgroupSize } = state;
   const field = (name: keyof typeof computeRsrc2): number => readField([state.rsrc2], computeRsrc2[name]);

@@ -6,6 +6,7 @@ import { stop } from '../error.js';
 import { laneCount, poison, type Machine, type Row, type Stage, type Wave } from '../wave.js';
 import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
 
+/** The registers that a driver writes for a fragment shader. */
 export interface PixelState extends ShaderState {
   /** `SPI_PS_INPUT_ENA` says which inputs are written, and `SPI_PS_INPUT_ADDR` which take up VGPRs. */
   readonly inputEnable: number;
@@ -48,6 +49,7 @@ const widen: Partial<Record<number, (half: number) => number>> = {
   [ExportFormat.sint16]: (half) => signExtend(half, 16),
 };
 
+/** Runs waves of a fragment shader for a rasterizer. */
 export class PixelShader implements Stage {
   /** P0, P10 and P20 of each channel of each attribute, which the caller sets for each primitive. */
   readonly parameters: Int32Array;

@@ -4,6 +4,7 @@ import { hex, stop } from '../error.js';
 import { copyLanes, firstLanes, laneCount, poison, type Machine, type Row, type Stage, type Wave } from '../wave.js';
 import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
 
+/** The registers that a driver writes for a vertex shader. */
 export interface VertexState extends ShaderState {
   /** The address that s[0:1] starts with, as two words. */
   readonly ringTable: readonly [low: number, high: number];
@@ -11,6 +12,7 @@ export interface VertexState extends ShaderState {
   readonly positionFormat: number;
 }
 
+/** The vertices and primitives of one NGG workgroup. */
 export interface VertexGroup {
   /** At most `maxGroupVertices`. */
   readonly vertexIds: ArrayLike<number>;
@@ -21,6 +23,7 @@ export interface VertexGroup {
   readonly ringOffset: number;
 }
 
+/** The most vertices in one `VertexGroup`. */
 export const maxGroupVertices = 128;
 const positionSlots = 4;
 const firstUserSgpr = 8;
@@ -79,6 +82,7 @@ class VertexExports implements Stage {
   }
 }
 
+/** Runs a vertex shader as NGG does, a group of vertices and primitives at a time. */
 export class VertexShader {
   /** Channel c of position export p of a group's vertex v is at `(4 * p + c) * maxGroupVertices + v`. */
   readonly positions = new Int32Array(4 * positionSlots * maxGroupVertices);

@@ -21,6 +21,7 @@ export const joinAddress = (low: number, high: number): number => (high & 0xffff
 
 const pageBytes = 4096;
 
+/** The GPU's address space, into which a caller maps its own bytes. */
 export class Memory {
   private readonly regions: Region[] = [];
   private recent: Region | undefined = undefined;

@@ -73,6 +73,7 @@ export const samplerDescriptor = {
   borderType: [126, 2],
 } as const;
 
+/** A sampler descriptor's address modes. */
 export const Wrap = {
   repeat: 0,
   mirror: 1,

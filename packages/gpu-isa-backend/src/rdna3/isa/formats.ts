@@ -33,6 +33,7 @@ export const bufferFormatNames = [
 /** Images have the buffer formats, and more. */
 export const imageFormatNames = [...bufferFormatNames, '8_SRGB' as const, '8_8_SRGB' as const, '8_8_8_8_SRGB' as const];
 
+/** The name of a format that a descriptor can hold. */
 export type FormatName = (typeof imageFormatNames)[number];
 
 /** The number of a format such as `32_32_FLOAT`, or -1 if the hardware lacks it. */

@@ -14,12 +14,14 @@ const commonRsrc1 = {
 
 export const vgprGranule = 8;
 
+/** The fields of `COMPUTE_PGM_RSRC1`. */
 export const computeRsrc1 = { ...commonRsrc1, wgpMode: [29, 1], memOrdered: [30, 1] } as const;
 export const pixelRsrc1 = { ...commonRsrc1, memOrdered: [25, 1] } as const;
 export const geometryRsrc1 = { ...commonRsrc1, memOrdered: [25, 1], gsVgprCount: [29, 2] } as const;
 
 const commonRsrc2 = { scratch: [0, 1], userSgprs: [1, 5] } as const;
 
+/** The fields of `COMPUTE_PGM_RSRC2`. */
 export const computeRsrc2 = {
   ...commonRsrc2,
   /** A bit for each of the workgroup's x, y and z, which follow the user SGPRs. */
@@ -62,6 +64,7 @@ export const pixelInputs = [
   ['fixedPosition', 1],
 ] as const;
 
+/** What a bit of `SPI_PS_INPUT_ENA` stands for. */
 export type PixelInput = (typeof pixelInputs)[number][0];
 
 /** `SPI_PS_IN_CONTROL`. */

@@ -1,9 +1,9 @@
-/** Finds the offsets in each device address, before `lower-int64` would turn their additions into chains of carries. */
 import { alu, constantBits, definePass, rewriteIntrinsics, type Value } from '@tepui/nir';
 import { offsetAddress } from './intrinsics.js';
 
 const maxBase = 2048n;
 
+/** Finds the offsets in each device address, before `lower-int64` would turn their additions into chains of carries. */
 export const lowerAddresses = definePass({
   name: 'rdna3-lower-addresses',
   summary: 'Splits a device address into a base, a 32-bit offset and a constant, which the hardware adds.',

@@ -1,4 +1,3 @@
-/** Computes system values from the registers that a wave starts with. */
 import {
   constantUint,
   definePass,
@@ -116,6 +115,7 @@ const asksForSample = ({ op, data }: IntrinsicInstr): boolean =>
   op === intrinsics.load_sample_position ||
   (op === intrinsics.load_barycentric && data.sampling === 'sample');
 
+/** Computes system values from the registers that a wave starts with. */
 export const lowerArguments = definePass({
   name: 'rdna3-lower-arguments',
   summary: 'Computes system values, barycentrics and the place of input attachments from what a wave starts with.',

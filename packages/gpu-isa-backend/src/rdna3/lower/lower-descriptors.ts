@@ -1,4 +1,3 @@
-/** Turns each set, binding and index into the address of a descriptor. A driver with another model gives `locate`. */
 import { CompileError, type ResourceKind } from '@tepui/core';
 import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, IntrinsicInstr } from '@tepui/nir';
@@ -17,6 +16,7 @@ export const resourceIndices = opcodeFeature(intrinsics.resource_index);
 type Options = Pick<Rdna3Options, 'setLayouts' | 'pushConstantBytes' | 'locateDescriptor'>;
 const defaults: Options = { setLayouts: undefined, pushConstantBytes: undefined, locateDescriptor: undefined };
 
+/** Turns each set, binding and index into the address of a descriptor. A driver with another model gives `locate`. */
 export const lowerDescriptors = definePass({
   name: 'rdna3-lower-descriptors',
   summary: "Finds each descriptor in the driver's sets. No optimisation may follow it.",

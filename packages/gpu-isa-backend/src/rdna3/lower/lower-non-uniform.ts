@@ -1,13 +1,13 @@
-/**
- * A descriptor is in SGPRs, so all lanes must use the same one. An access whose index may differ between lanes goes in
- * a loop, each iteration of which serves the lanes that agree with the first.
- */
 import { Access } from '@tepui/core';
 import { Builder, definePass, divergence, features, forEachInstr, insertInstr, intrinsics } from '@tepui/nir';
 import type { IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
 
 const isHandle = (value: Value): value is IntrinsicInstr => value.op === intrinsics.resource_index;
 
+/**
+ * A descriptor is in SGPRs, so all lanes must use the same one. An access whose index may differ between lanes goes in
+ * a loop, each iteration of which serves the lanes that agree with the first.
+ */
 export const lowerNonUniform = definePass({
   name: 'rdna3-lower-non-uniform',
   summary: 'Loops over the different descriptors that the lanes of a wave index.',

@@ -18,6 +18,7 @@ export interface ResourceLimits {
   readonly workgroupInvocations: number;
 }
 
+/** What holds where `LinkOptions.resourceLimits` says nothing. */
 export const defaultResourceLimits: ResourceLimits = {
   vertexAttributes: 32,
   drawBuffers: 8,

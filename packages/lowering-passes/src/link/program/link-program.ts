@@ -6,6 +6,7 @@ import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './loc
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
 
+/** For `linkProgram`. */
 export interface LinkOptions {
   /** Keeps the varyings that the neighbouring stage does not use. */
   readonly separable?: boolean;

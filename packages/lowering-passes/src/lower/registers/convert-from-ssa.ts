@@ -1,12 +1,12 @@
-/**
- * Replaces phis by registers, for a back end that has no phis of its own. A phi shares its register with each source
- * that it can, and the other sources are copied in at the ends of their edges, all as if at once.
- */
 import { blocksOf, Builder, definePass, eachFunction, features, forEachInstr, phiBlock } from '@tepui/nir';
 import type { Block, NirFunction, Value } from '@tepui/nir';
 import { findPhiWebs } from './phi-webs.js';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';
 
+/**
+ * Replaces phis by registers, for a back end that has no phis of its own. A phi shares its register with each source
+ * that it can, and the other sources are copied in at the ends of their edges, all as if at once.
+ */
 export const convertFromSsa = definePass({
   name: 'convert-from-ssa',
   summary: 'Replaces phis by registers, coalescing where values do not interfere.',

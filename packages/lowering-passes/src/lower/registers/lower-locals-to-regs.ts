@@ -1,7 +1,3 @@
-/**
- * Puts the local variables that SSA could not take into registers, for hardware that can index its register file. Each
- * field of a structure gets its own register, with an element for every array element and matrix column on its path.
- */
 import { memberCount } from '@tepui/core';
 import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
@@ -11,6 +7,10 @@ import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from
 
 type Registers = Map<Variable | null, Map<string, IntrinsicInstr>>;
 
+/**
+ * Puts the local variables that SSA could not take into registers, for hardware that can index its register file. Each
+ * field of a structure gets its own register, with an element for every array element and matrix column on its path.
+ */
 export const lowerLocalsToRegs = definePass({
   name: 'lower-locals-to-regs',
   summary: 'Turns local variables into registers, which can be indexed.',

@@ -1,11 +1,11 @@
-/**
- * Replaces each `vec` by masked writes to a register, one for each value that it gathers from, since vector hardware
- * has no instruction with a different source for each channel. A `vec` that is only stored writes its target directly.
- */
 import { definePass, eachFunction, features, forEachInstr, fullMask, intrinsics, isVec, uses } from '@tepui/nir';
 import { Builder, swizzleChannel, type AluInstr, type NirFunction } from '@tepui/nir';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';
 
+/**
+ * Replaces each `vec` by masked writes to a register, one for each value that it gathers from, since vector hardware
+ * has no instruction with a different source for each channel. A `vec` that is only stored writes its target directly.
+ */
 export const lowerVecToMovs = definePass({
   name: 'lower-vec-to-movs',
   summary: 'Replaces each vec by moves that write some channels of a register.',

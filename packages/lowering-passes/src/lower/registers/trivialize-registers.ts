@@ -1,7 +1,3 @@
-/**
- * Lets a back end ignore `load_reg` and `store_reg`: afterwards each instruction can read a register where it would
- * use a load, and write one in place of its own result. Moves are added only where that would change the meaning.
- */
 import {
   alu,
   blocksOf,
@@ -22,6 +18,10 @@ export const nontrivialRegisters = defineFeature('nontrivial-registers', (shader
   fragile: true,
 });
 
+/**
+ * Lets a back end ignore `load_reg` and `store_reg`: afterwards each instruction can read a register where it would
+ * use a load, and write one in place of its own result. Moves are added only where that would change the meaning.
+ */
 export const trivializeRegisters = definePass({
   name: 'trivialize-registers',
   summary: 'Adds the moves that let registers be read at their uses and written at their definitions.',
