@@ -25,25 +25,30 @@ export function glslangTimes(files: readonly string[]): Map<string, number> {
   return new Map(rows.map(([file, , milliseconds]) => [file, Number(milliseconds)]));
 }
 
+interface AcoStage {
+  readonly pipeline_cpu_ms: number;
+  readonly asm: string;
+}
+
 /** A line of JSON for each stage of one pipeline, if RADV can compile it. */
-function acoStats<Stage>(args: readonly string[]): Stage[] | undefined {
+function acoStats(args: readonly string[]): AcoStage[] | undefined {
   const program = built('aco-stats.c', 'cc', () => ['-lvulkan']);
   const icd = '/usr/share/vulkan/icd.d/radeon_icd.x86_64.json';
   const env = { RADV_FORCE_FAMILY: 'gfx1100', VK_ICD_FILENAMES: icd, ACO_STATS_RUNS: '5', ...process.env };
   const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', env });
   if (status !== 0) return undefined;
   const lines = stdout.trim().split('\n');
-  return lines.map((line) => JSON.parse(line) as Stage);
+  return lines.map((line) => JSON.parse(line) as AcoStage);
 }
 
 /** The CPU milliseconds from SPIR-V to code for one pipeline, if RADV can compile it. */
 export function radvTime(modules: readonly string[]): number | undefined {
-  return acoStats<{ pipeline_cpu_ms: number }>(modules)?.[0].pipeline_cpu_ms;
+  return acoStats(modules)?.[0].pipeline_cpu_ms;
 }
 
 /** RADV's machine code for each stage of one pipeline. Its listing has each instruction's words after a semicolon. */
 export function radvCode(modules: readonly string[]): Uint8Array[] {
-  const stages = acoStats<{ asm: string }>(['-d', ...modules]);
+  const stages = acoStats(['-d', ...modules]);
   if (!stages) throw new Error(`RADV cannot compile ${modules.join(' ')}`);
   return stages.map(({ asm }) => {
     const words = [...asm.matchAll(/; ([\da-f ]+)$/gm)].flatMap(([, listed]) => listed.split(' '));
