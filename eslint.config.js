@@ -70,5 +70,5 @@ export default defineConfig(
       ],
     },
   },
-  { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
+  { files: [...tests, '**/*.js', '**/entry/*.d.ts'], extends: [tseslint.configs.disableTypeChecked] },
 );

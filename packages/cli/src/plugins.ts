@@ -8,7 +8,7 @@ export function pluginOption(): Option {
   return new Option(
     '--plugin <module>',
     'a file or package whose default export adds passes, targets or devices',
-  ).argParser((module: string, earlier: readonly string[] = []) => [...earlier, module]);
+  ).argParser((module: string, earlier: string[] | undefined) => [...(earlier ?? []), module]);
 }
 
 /** The URL of each module, found from the working directory. Workers load plug-ins by these. */

@@ -13,8 +13,11 @@ export interface Toolkit {
   readonly targets: readonly Target<Shader>[];
 }
 
+const justRun = <T>(_name: string, run: () => T): T => run();
+
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
-  const { targetOptions = {}, stopAt, validate = false, aroundPhase: phase = (_, run) => run() } = options;
+  const { targetOptions = {}, stopAt, validate = false } = options;
+  const phase = options.aroundPhase ?? justRun;
   const target = targetOf(toolkit, options);
   const readings = phase('front end', () => read(toolkit, target, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
