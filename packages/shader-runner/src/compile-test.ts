@@ -17,11 +17,13 @@ export function runCompileTest(name: string, text: string, toolchain: Toolchain)
   const stage = stageOfFileName(name);
   if (expected !== 'pass' && expected !== 'fail') throw new TestFailure("expect_result must be 'pass' or 'fail'");
   if (!stage) throw new TestFailure("the file's extension does not name a stage");
-  checkRequirements(config.get('require_extensions')?.split(/\s+/) ?? []);
+  const extensions = config.get('require_extensions')?.split(/\s+/) ?? [];
+  checkRequirements(extensions);
 
   const es = /^(1\.00|3\.[012]0)|es$/.test(config.get('glsl_version') ?? '');
   const source = { name, text, stage };
-  const options = { api: 'opengl', defaultVersion: es ? 100 : 110 } as const;
+  const compatibility = extensions.includes('GL_ARB_compatibility');
+  const options = { api: 'opengl', defaultVersion: es ? 100 : 110, compatibility } as const;
   const attempt = (): unknown =>
     config.get('check_link') === 'true'
       ? compileFor(toolchain, { ...options, sources: [source], separable: true, stopAt: 'nir' })

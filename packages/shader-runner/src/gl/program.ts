@@ -85,7 +85,8 @@ export class Program {
   }
 
   private languageOptions() {
-    return { api: 'opengl', defaultVersion: this.test.es ? 100 : 110 } as const;
+    const { compatibility } = this.state.profile;
+    return { api: 'opengl', defaultVersion: this.test.es ? 100 : 110, compatibility } as const;
   }
 
   private compile(standIns: readonly Source[], mode?: DrawingMode, pipeline?: PipelineState): Variant {

@@ -45,7 +45,7 @@ export class GlState {
   constructor(
     width: number,
     height: number,
-    private readonly profile: Profile,
+    readonly profile: Profile,
   ) {
     const depth = createImage({ format: 'depth32float', width, height });
     fillImage(depth, [1]);

@@ -10,3 +10,4 @@ export { llvmAssembly } from './llvm-assembly.js';
 export { piglit } from './piglit.js';
 export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';
+export { generatedPrograms } from './generated-programs.js';

@@ -21,6 +21,12 @@ const earlyLoweringShards: typeof shards = {
   render: { nir: 7, rdna3: 13 },
 };
 
+// prettier-ignore
+const registerShards: typeof shards = {
+  'render-gl2': { 'nir-vec4': 5 },
+  render: { 'nir-vec4': 7 },
+};
+
 function suite(name: string, set: string, device: string, every: number, passes?: string): Suite {
   return {
     name,
@@ -43,4 +49,8 @@ function suitesOf(table: typeof shards, suffix: string, passes?: string): Suite[
   );
 }
 
-export const piglit = [...suitesOf(shards, ''), ...suitesOf(earlyLoweringShards, '-early', 'early-lowering, default')];
+export const piglit = [
+  ...suitesOf(shards, ''),
+  ...suitesOf(earlyLoweringShards, '-early', 'early-lowering, default'),
+  ...suitesOf(registerShards, '', 'default, to-registers'),
+];
