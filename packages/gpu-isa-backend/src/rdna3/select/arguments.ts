@@ -19,17 +19,16 @@ const vertexRegisters = {
 } as const;
 const firstVertexUserSgpr = 8;
 
+const pointerKinds: readonly UserSgpr['kind'][] = ['descriptor-set', 'set-table', 'push-constants', 'vertex-buffers'];
 // prettier-ignore
-const userKinds: readonly UserSgpr['kind'][] = [
-  'descriptor-set', 'set-table', 'push-constants', 'vertex-buffers', 'workgroup-count', 'base-vertex', 'base-instance',
-  'draw-index', 'view-index', 'sample-count', 'push-constant-word',
+const plainKinds: readonly UserSgpr['kind'][] = [
+  'base-vertex', 'base-instance', 'draw-index', 'view-index', 'sample-count', 'workgroup-count', 'push-constant-word',
 ];
 const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask'] as const;
 
 export type ArgumentName =
   UserSgpr['kind'] | keyof typeof vertexRegisters | (typeof followingUserSgprs)[number] | 'local-ids' | PixelInput;
 
-const sgprOrder: readonly ArgumentName[] = [...userKinds, ...followingUserSgprs];
 const fixedRegisters: Partial<Record<ArgumentName, number>> = { ...vertexRegisters, 'local-ids': vgpr(0) };
 
 /** Sets from this one on are reached through the table. */
@@ -115,15 +114,15 @@ export class Arguments {
       used.some((argument) => argument.name === name && (index ?? argument.index) === argument.index);
 
     const registers = new Map<Argument, number>();
-    const userSgprs: UserSgpr[] = [];
+    const inOrder = (names: readonly ArgumentName[]): Argument[] =>
+      used
+        .filter(({ name }) => names.includes(name))
+        .sort((x, y) => names.indexOf(x.name) - names.indexOf(y.name) || x.index - y.index);
+    // A pointer needs an even register, and the next one for its high half: best not another pointer's.
+    const user = interleave(inOrder(pointerKinds), inOrder(plainKinds));
     let next = this.stage === 'vertex' ? firstVertexUserSgpr : 0;
-    const rank = ({ name }: Argument): number => sgprOrder.indexOf(name);
-    for (const argument of used
-      .filter((each) => rank(each) >= 0)
-      .sort((x, y) => rank(x) - rank(y) || x.index - y.index)) {
-      registers.set(argument, next++);
-      if (rank(argument) < userKinds.length) userSgprs.push({ kind: userKinds[rank(argument)], index: argument.index });
-    }
+    for (const argument of [...user, ...inOrder(followingUserSgprs)]) registers.set(argument, next++);
+    const userSgprs = user.map(({ name, index }) => ({ kind: name as UserSgpr['kind'], index }));
 
     let enabled = 0;
     let vgprs = this.stage === 'compute' ? 1 : this.stage === 'vertex' ? (has('instance-id') ? 9 : 6) : 0;
@@ -144,6 +143,12 @@ export class Arguments {
   private find(name: ArgumentName, index: number): Argument | undefined {
     return this.all.find((argument) => argument.name === name && argument.index === index);
   }
+}
+
+function interleave<T>(even: readonly T[], odd: readonly T[]): T[] {
+  const merged = [...odd];
+  even.forEach((item, i) => merged.splice(2 * i, 0, item));
+  return merged;
 }
 
 export function isPerLane(name: ArgumentName): boolean {

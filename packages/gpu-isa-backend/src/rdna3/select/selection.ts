@@ -10,6 +10,8 @@ import { Builder } from './builder.js';
 import { StageInterface } from './stage-interface.js';
 import { survey, type Survey } from './survey.js';
 
+const maxOffsetTerms = 4;
+
 /** Selects one intrinsic, and returns the words of its result. */
 export type Selector = (s: Selection, instr: IntrinsicInstr) => readonly Operand[] | undefined;
 
@@ -79,13 +81,17 @@ export class Selection {
   splitOffset(value: Value): [Operand, number] {
     const whole = constantUint(value);
     if (whole !== undefined && whole < 2 ** 31) return [this.b.zero, whole];
-    if (value.kind === 'alu' && value.op === alu.iadd) {
-      for (const side of [0, 1]) {
-        const added = this.b.bitsOf(this.source(value, side));
-        if (added !== undefined && added >= 0) return [this.source(value, 1 - side), added];
-      }
+    let split: [Operand, number] = [this.word(value), 0];
+    let total = 0;
+    for (let sum = value, depth = 0; sum.kind === 'alu' && sum.op === alu.iadd && depth < maxOffsetTerms; depth++) {
+      const side = this.b.bitsOf(this.source(sum, 0)) === undefined ? 1 : 0;
+      const added = this.b.bitsOf(this.source(sum, side));
+      if (added === undefined) break;
+      total = (total + added) | 0;
+      if (total >= 0) split = [this.source(sum, 1 - side), total];
+      sum = sum.src(1 - side);
     }
-    return [this.word(value), 0];
+    return split;
   }
 
   /** Builds outside all divergent control flow, where no other lane's registers can be overwritten. */
