@@ -23,3 +23,4 @@ export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, S
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
 export { parsePipeline, type Catalogue } from './pipeline/text.js';
+export { checkShape, type Shape } from './pipeline/shape.js';

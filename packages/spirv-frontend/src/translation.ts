@@ -74,7 +74,8 @@ export class Translation {
   }
 
   private declaration(id: number): FunctionDeclaration {
-    return this.module.functions.get(id) ?? this.module.source.invalid(`%${id} is not a function`);
+    const { functions, source } = this.module;
+    return functions.get(id) ?? source.invalid(`the module ends with no function %${id}: is it truncated?`);
   }
 
   /** Linking and reflection see variables that the code never uses. Built-ins count only if it does. */

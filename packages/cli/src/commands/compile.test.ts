@@ -48,6 +48,13 @@ describe('tepui compile', () => {
       '',
       /add 'lower-atomic-counters' before/,
     ],
+    ['a bad pass option', [histogram, '--passes', 'lower-io{modes=in}'], '', /'modes' of 'lower-io' cannot be 'in'/],
+    [
+      'a bad target option',
+      [histogram, '--target-options', '-'],
+      '{"setLayouts":[{"set":-1}]}',
+      /targetOptions.setLayouts\[0\].set must be a whole number/,
+    ],
     ['an unknown target', [histogram, '--target', 'rnda3'], '', /did you mean 'rdna3'/],
   ])('explains %s, and writes nothing', (_, args, input, message) => {
     const { status, stdout, stderr } = tepui(['compile', ...args, '-o', 'never.bin'], input);

@@ -1,3 +1,4 @@
+import { CompileError } from '../diagnostics.js';
 import type { Reflection } from '../reflection.js';
 import type { AnyShader, Feature, Ir } from './feature.js';
 
@@ -66,6 +67,8 @@ interface PassHeader<Options, Rejects extends string, Removes extends string, In
   readonly summary: string;
   /** Every option with its default. Pipeline text can set numbers, booleans, strings and lists of strings. */
   readonly defaults?: Options;
+  /** The values that an option may have, or that the items of a list may. */
+  readonly choices?: { readonly [Name in keyof NoInfer<Options>]?: readonly string[] };
   readonly rejects?: Features<Rejects> | ((options: Options) => Features);
   readonly removes?: Claim<Options, Removes>;
   readonly introduces?: Claim<Options, Introduces>;
@@ -95,9 +98,27 @@ export function definePassOn<S extends AnyShader, Options extends object>(
   const create = (options?: Partial<Options>): Pass<S> => {
     if (!options) return (standard ??= instantiate(ir, spec, defaults));
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    for (const [name, value] of given) checkChoice(spec, name, value);
     return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) });
   };
   return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
+}
+
+function checkChoice(
+  spec: { name: string; choices?: Partial<Record<string, readonly string[]>> },
+  name: string,
+  value: unknown,
+): void {
+  const choices = spec.choices?.[name];
+  const stray =
+    choices &&
+    [value]
+      .flat()
+      .map(String)
+      .find((item) => !choices.includes(item));
+  if (stray === undefined) return;
+  const message = `'${name}' of '${spec.name}' cannot be '${stray}'`;
+  throw CompileError.of('invalid', message, undefined, `it can be ${choices?.join(', ') ?? ''}`);
 }
 
 function instantiate<S extends AnyShader, Options extends object>(

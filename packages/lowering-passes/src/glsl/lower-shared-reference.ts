@@ -12,6 +12,7 @@ export const lowerSharedReference = defineGlslPass({
   name: 'lower-shared-reference',
   summary: 'Turns loads, stores and atomics on shared variables into GLSL IR intrinsics on a byte offset.',
   defaults: { packing: 'std430' as Packing },
+  choices: { packing: ['std140', 'std430', 'scalar'] },
   removes: [sharedReferences],
   run(shader, { packing }) {
     const memories = new Map<Variable, Memory>();

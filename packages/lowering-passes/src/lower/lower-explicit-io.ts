@@ -62,6 +62,7 @@ export const lowerExplicitIo = definePass({
   name: 'lower-explicit-io',
   summary: 'Turns accesses to memory through derefs into loads, stores and atomics at byte offsets.',
   defaults,
+  choices: { modes: Object.keys(spaces) },
   rejects: ({ modes }) => {
     const allocates = modes.some((mode) => 'allocate' in spaces[mode]);
     return [features.calls, features.copies, ...(allocates ? [features.specConstants, features.initializers] : [])];

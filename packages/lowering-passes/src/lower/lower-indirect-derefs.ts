@@ -26,6 +26,7 @@ export const lowerIndirectDerefs = definePass({
   name: 'lower-indirect-derefs',
   summary: 'Replaces variable indices by selects between constant ones.',
   defaults,
+  choices: { modes: Object.keys(features.derefs) },
   rejects: [features.copies],
   introduces: [features.vectorAlu, features.vecs, features.phis],
   run(shader, { modes, maxScalars, maxConstantScalars }) {

@@ -12,6 +12,7 @@ export const lowerIoToScalar = definePass({
   name: 'lower-io-to-scalar',
   summary: 'Splits lowered loads and stores of inputs and outputs into one for each component.',
   defaults,
+  choices: { modes: defaults.modes },
   introduces: [features.vecs],
   run(shader, { modes, varyingsOnly }) {
     const inputs = modes.includes('input') && !(varyingsOnly && shader.stage === 'vertex');

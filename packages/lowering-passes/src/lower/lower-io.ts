@@ -40,6 +40,7 @@ export const lowerIo = definePass({
   name: 'lower-io',
   summary: "Turns input, output, uniform and shared accesses into intrinsics, in the driver's own units.",
   defaults,
+  choices: { modes: ['input', 'output', 'uniform', 'shared'] },
   rejects: [features.calls, features.copies],
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
   introduces: [features.vectorAlu, features.vecs],

@@ -1,4 +1,4 @@
-import { definePass, forEachInstr, intrinsics } from '@tepui/nir';
+import { definePass, features, forEachInstr, intrinsics } from '@tepui/nir';
 import type { Instr, Value, Variable, VariableMode } from '@tepui/nir';
 
 /** Storage that nothing outside the shader can read, so that stores alone do not keep it alive. */
@@ -9,6 +9,7 @@ export const removeDeadVariables = definePass({
   name: 'remove-dead-variables',
   summary: 'Removes unused variables, and internal ones that are only written.',
   defaults: { modes: internalModes },
+  choices: { modes: Object.keys(features.derefs) },
   run(shader, { modes }) {
     const isCandidate = ({ mode }: Variable) => modes.includes(mode);
     const declared = [shader.variables, ...shader.functions.map(({ locals }) => locals)];
