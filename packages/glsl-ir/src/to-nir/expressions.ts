@@ -2,7 +2,7 @@
  * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
  * live in variables, and are evaluated into one.
  */
-import { isOpaque, memberCount, scalarCount } from '@tepui/core';
+import { CompileError, isOpaque, memberCount, scalarCount, scalarCount } from '@tepui/core';
 import { intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Increment, Length } from '../ir/index.js';
@@ -17,6 +17,8 @@ import { constantColumns, isAggregate, noValue, numeric, type Columns } from './
 
 /** A constant aggregate of more scalars is copied from a table, and not stored part by part. */
 const inlineConstantLimit = 64;
+/** A comparison of aggregates becomes instructions for each element. */
+const mostScalarsCompared = 65536;
 
 export function evaluateOne(cx: FunctionContext, node: Expression): Value {
   return evaluate(cx, node)[0];
@@ -155,8 +157,11 @@ function evaluateBinary(cx: FunctionContext, node: Binary, evaluated: Columns | 
   return [operator === '&&' ? b.ifValue(left[0], evaluateRight, decided) : b.ifValue(left[0], decided, evaluateRight)];
 }
 
-function compareAggregates(cx: FunctionContext, { operator, left, right }: Binary): Value {
+function compareAggregates(cx: FunctionContext, { operator, left, right, location }: Binary): Value {
   const { b } = cx;
+  const scalars = scalarCount(left.type);
+  if (scalars > mostScalarsCompared)
+    throw CompileError.of('limit', `this compares ${scalars} scalars, but the limit is ${mostScalarsCompared}`, location);
   // The right side might change what the left side names.
   const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
   if (snapshot) evaluateInto(cx, snapshot, left);

@@ -1,4 +1,5 @@
 /** `{key=value, flag}`: how the text form writes any plain data. */
+import { attributeRules } from './attribute-rules.js';
 import type { Scanner } from './scanner.js';
 
 const bareWord = /^(?!true$|false$)(?:[a-zA-Z_]|\d[a-mo-z])[\w-]*$/;
@@ -29,7 +30,7 @@ function printDatum(value: unknown): string {
 
 const maxDepth = 256;
 
-/** With `known`, only its keys are accepted, and only values of the same kind as its own. */
+/** With `known`, only its keys are accepted, and only values of the same kind as its own that meet their rules. */
 export function parseAttributes(scanner: Scanner, known?: object, depth = 0): Record<string, unknown> {
   if (!scanner.accept('{')) return {};
   const samples = known && new Map<string, unknown>(Object.entries(known));
@@ -39,6 +40,8 @@ export function parseAttributes(scanner: Scanner, known?: object, depth = 0): Re
     const sample = samples?.get(key);
     if (sample !== undefined && kindOf(value) !== kindOf(sample))
       scanner.failBehind(`'${key}' takes ${kindOf(sample)}`);
+    const rule = samples && attributeRules.get(key);
+    if (rule && !rule.accepts(value)) scanner.failBehind(`'${key}' takes ${rule.wanted}`);
     return [key, value];
   });
   return Object.fromEntries(entries);
@@ -49,7 +52,7 @@ function kindOf(value: unknown): string {
 }
 
 function parseDatum(scanner: Scanner, depth: number): unknown {
-  if (depth > maxDepth) scanner.fail(`attributes are nested more than ${maxDepth} deep`);
+  scanner.limit(depth, maxDepth, 'the nesting of attributes');
   if (scanner.peek() === '{') return parseAttributes(scanner, undefined, depth);
   if (scanner.accept('[')) return scanner.list(']', () => parseDatum(scanner, depth + 1));
   if (scanner.peek().startsWith('"')) return scanner.name();

@@ -1,4 +1,4 @@
-import { CompileError, stages, voidType, type SourceLocation } from '@tepui/core';
+import { CompileError, isNumeric, scalarCount, stages, voidType, type SourceLocation, type Type } from '@tepui/core';
 import type { NirFunction } from '../ir/control-flow.js';
 import type { Instr } from '../ir/instr.js';
 import { Shader } from '../ir/shader.js';
@@ -8,6 +8,7 @@ import { alu } from '../ops/alu.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
 import { findFault } from '../validate/validate.js';
+import { infoAttributes, isBits } from './attribute-rules.js';
 import { parseAttributes } from './attributes.js';
 import { parseKnownAttributes, textVersion } from './format.js';
 import { parseUniqueName } from './names.js';
@@ -48,6 +49,15 @@ function variableAttributes(): object {
   return { ...properties, ...numbers, builtin: '', format: '', initializer: [] };
 }
 
+/** The bit size of each scalar of `type`, in order. */
+function scalarSizes(type: Type): number[] {
+  const count = scalarCount(type);
+  if (count === 0) return [];
+  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarSizes(field.type));
+  if (type.kind === 'array') return Array<number[]>(type.length).fill(scalarSizes(type.element)).flat();
+  return Array<number>(count).fill(isNumeric(type) ? type.bitSize : 64);
+}
+
 class ShaderParser implements Surroundings {
   readonly types: TypeParser;
   readonly variables = new Map<string, Variable>();
@@ -71,7 +81,7 @@ class ShaderParser implements Surroundings {
     scanner.expect('shader');
     const stage = scanner.oneOf(stages, 'stage');
     const api = scanner.oneOf(['opengl', 'vulkan'], 'API');
-    this.shader = new Shader(stage, { ...parseAttributes(scanner), api });
+    this.shader = new Shader(stage, { ...parseAttributes(scanner, infoAttributes), api });
   }
 
   parse(): Shader {
@@ -110,6 +120,9 @@ class ShaderParser implements Surroundings {
       mode,
       parseKnownAttributes(this.scanner, variableAttributes()),
     );
+    const { initializer, type } = variable;
+    if (initializer?.length === scalarCount(type) && !scalarSizes(type).every((size, i) => isBits(initializer[i], size)))
+      this.scanner.failBehind(`the initializer of '${name}' must hold the bits of each scalar, as an unsigned integer`);
     this.variables.set(key, variable);
     return variable;
   }

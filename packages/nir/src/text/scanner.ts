@@ -90,6 +90,10 @@ export class Scanner {
     throw CompileError.of('invalid', message, this.location());
   }
 
+  limit(amount: number, most: number, what: string): void {
+    if (amount > most) throw CompileError.of('limit', `${what} is over the limit of ${most}`, this.location());
+  }
+
   /** Blames the token just read. */
   failBehind(message: string, ...hints: string[]): never {
     throw CompileError.of('invalid', message, this.location(1), ...hints);

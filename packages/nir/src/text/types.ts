@@ -10,6 +10,7 @@ import {
   typeName,
 } from '@tepui/core';
 import type { BaseType, ImageDim, PointerType, SpecExpression, StructField, StructType, Type } from '@tepui/core';
+import { specExpression } from './attribute-rules.js';
 import { parseAttributes, printAttributes, printName } from './attributes.js';
 import { parseKnownAttributes, spellBitSets } from './format.js';
 import { parseUniqueName, UniqueNames } from './names.js';
@@ -67,13 +68,21 @@ function opaqueTypes(): Type[] {
   return types;
 }
 
-const maxArrayDepth = 64;
+/** How deep a type nests, and its fields at all depths. Every walk over a type costs this much. */
+interface Extent {
+  readonly depth: number;
+  readonly fields: number;
+}
+
+const deepestType = 1023;
+const mostFields = 65536;
 const fieldAttributes = { offset: 0, align: 0, rowMajor: false, access: 0 };
 
 export class TypeParser {
   private readonly named = new Map<string, Type>(allNumericTypes().map((type) => [type.name, type]));
   private readonly structs = new Map<string, StructType>();
   private readonly pointers = new Map<string, PointerType>();
+  private readonly extents = new Map<Type, Extent>();
   private readonly targets = new Map<string, Type>();
 
   constructor(private readonly scanner: Scanner) {}
@@ -81,10 +90,10 @@ export class TypeParser {
   parse(depth = 0): Type {
     const { scanner } = this;
     if (scanner.accept('[')) {
-      if (depth >= maxArrayDepth) scanner.fail(`an array has more than ${maxArrayDepth} dimensions`);
+      scanner.limit(depth + 1, deepestType, 'the nesting of a type');
       const length = scanner.count('an array length');
       const stride = scanner.accept(',') ? scanner.count('a stride') : 0;
-      const specLength = scanner.peek() === '{' ? (parseAttributes(scanner) as unknown as SpecExpression) : undefined;
+      const specLength = scanner.peek() === '{' ? this.specLength() : undefined;
       scanner.expect(']');
       return arrayType(this.parse(depth + 1), length, stride, specLength);
     }
@@ -113,7 +122,9 @@ export class TypeParser {
       scanner.expect(':');
       fields.push({ name: fieldName, type: this.parse(), ...parseKnownAttributes(scanner, fieldAttributes) });
     }
-    this.structs.set(key, structType(name, fields));
+    const type = structType(name, fields);
+    this.measure(type);
+    this.structs.set(key, type);
   }
 
   /** After the word `pointer`. */
@@ -125,6 +136,29 @@ export class TypeParser {
 
   checkPointers(): void {
     for (const pointer of this.pointers.values()) pointer.target();
+  }
+
+  private specLength(): SpecExpression {
+    const expression: unknown = parseAttributes(this.scanner);
+    if (!specExpression.accepts(expression)) this.scanner.failBehind(`expected ${specExpression.wanted}`);
+    return expression as SpecExpression;
+  }
+
+  private extentOf(type: Type): Extent {
+    if (type.kind !== 'array') return this.extents.get(type) ?? { depth: 0, fields: 0 };
+    const { depth, fields } = this.extentOf(type.element);
+    return { depth: depth + 1, fields };
+  }
+
+  private measure(type: StructType): void {
+    const extent = { depth: 0, fields: 0 };
+    for (const { depth, fields } of type.fields.map((field) => this.extentOf(field.type))) {
+      extent.depth = Math.max(extent.depth, depth + 1);
+      extent.fields += fields + 1;
+    }
+    this.scanner.limit(extent.depth, deepestType, 'the nesting of a type');
+    this.scanner.limit(extent.fields, mostFields, 'the number of fields in a structure');
+    this.extents.set(type, extent);
   }
 
   private pointer(): PointerType {

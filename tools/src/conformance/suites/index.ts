@@ -11,3 +11,4 @@ export { piglit } from './piglit.js';
 export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';
+export { mutatedInputs } from './mutated-inputs.js';

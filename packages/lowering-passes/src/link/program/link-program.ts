@@ -5,6 +5,7 @@ import { defaultResourceLimits, limitCheck, type LimitCheck, type ResourceLimits
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
+import { checkVariableSizes } from './variable-sizes.js';
 
 /** For `linkProgram`. */
 export interface LinkOptions {
@@ -22,6 +23,7 @@ export function linkProgram(
   { separable = false, resourceLimits }: LinkOptions = {},
 ): Reflection {
   checkStages(shaders);
+  shaders.forEach(checkVariableSizes);
   const check = limitCheck({ ...defaultResourceLimits, ...resourceLimits }, shaders[0].info.file);
   const isActive = activeVariables(shaders);
   const isLinked = shaders.every(({ info }) => info.linked);

@@ -1,0 +1,19 @@
+import { describe, expect, it } from 'vitest';
+import { compile } from './index.js';
+
+const buffer = 'layout(local_size_x = 1) in; buffer Data { int i; float x; };';
+
+describe('input that no device could hold', () => {
+  it.each([
+    ['a.comp', `${buffer} void main() { float a[1000000000]; a[i] = x; x = a[1]; }`, "local variable 'a' has 1000000000"],
+    ['a.comp', `${buffer} float a[65536][65536]; void main() { x = a[i][i]; }`, "'a' has 4294967296 scalars"],
+    ['a.comp', `${buffer} buffer Big { vec4 a[1000000000]; }; void main() { x = a[i].x; }`, '4000000000 scalars'],
+    ['a.comp', `${buffer} float a[1000000], b[1000000]; void main() { i = int(a == b); }`, 'compares 1000000'],
+    ['a.vert', 'out float a[1000000000]; void main() { a[gl_VertexID] = 1.0; }', "output variable 'a'"],
+  ])('is refused: %s, %s', (name, text, message) => {
+    const diagnostics = [expect.objectContaining({ cause: 'limit', message: expect.stringContaining(message) })];
+    expect(() => compile({ sources: [{ name, text: `#version 450\n${text}` }], target: 'spirv' })).toThrow(
+      expect.objectContaining({ diagnostics }),
+    );
+  });
+});

@@ -1,0 +1,123 @@
+/** The values that attributes may have. A name means the same wherever it stands. */
+import type { ResourceKind } from '@tepui/core';
+import { interfaceBuiltins, systemValueShapes } from '../ir/builtins.js';
+import type { ShaderInfo } from '../ir/shader.js';
+import { aluOpNamed } from '../ops/alu.js';
+
+export interface Rule {
+  /** Ends the sentence "'name' takes …". */
+  readonly wanted: string;
+  accepts(value: unknown): boolean;
+}
+
+const ofKind = (kind: string): Rule => ({ wanted: `a ${kind}`, accepts: (value) => typeof value === kind });
+const [flag, text] = [ofKind('boolean'), ofKind('string')];
+
+const oneOf = (...choices: readonly unknown[]): Rule => ({
+  wanted: `one of ${choices.join(', ')}`,
+  accepts: (value) => choices.includes(value),
+});
+
+const integer = (least: number, most: number): Rule => ({
+  wanted: `an integer from ${least} to ${most}`,
+  accepts: (value) => typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most,
+});
+
+const listOf = (item: Rule, ...lengths: number[]): Rule => ({
+  wanted: `a list of ${lengths.join(' or ') || 'any number of'} items, each ${item.wanted}`,
+  accepts: (value) =>
+    Array.isArray(value) &&
+    (lengths.length === 0 || lengths.includes(value.length)) &&
+    value.every((element) => item.accepts(element)),
+});
+
+function fieldsOf(value: unknown): Partial<Record<string, unknown>> {
+  return typeof value === 'object' ? { ...value } : {};
+}
+
+const record = (fields: Readonly<Record<string, Rule>>): Rule => ({
+  wanted: `{${Object.keys(fields).join(', ')}}`,
+  accepts: (value) => Object.entries(fields).every(([key, rule]) => rule.accepts(fieldsOf(value)[key])),
+});
+
+const word = integer(0, 2 ** 32 - 1);
+const small = integer(0, 65535);
+const bitSize = oneOf(1, 8, 16, 32, 64);
+const scope = oneOf('none', 'subgroup', 'workgroup', 'device');
+const powersOfTwo = Array.from({ length: 32 }, (_, exponent) => 2 ** exponent);
+
+/** Whether `value` is a scalar of `size` bits, as the IR keeps one. */
+export function isBits(value: unknown, size: number): boolean {
+  if (size !== 64) return integer(0, 2 ** size - 1).accepts(value);
+  return typeof value === 'bigint' && value === BigInt.asUintN(64, value);
+}
+
+export const specExpression: Rule = {
+  wanted: 'a specialization expression',
+  accepts(expression) {
+    const { kind, bitSize: size, value, id, op, operands } = fieldsOf(expression);
+    if (!bitSize.accepts(size)) return false;
+    if (kind === 'literal' || kind === 'constant')
+      return isBits(value, Number(size)) && (kind === 'literal' || word.accepts(id));
+    const arity = typeof op === 'string' ? aluOpNamed(op)?.sources.length : undefined;
+    return kind === 'op' && arity !== undefined && listOf(specExpression, arity).accepts(operands);
+  },
+};
+
+// prettier-ignore
+const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
+  file: text, pipeline: text, linked: flag,
+  specConstants: listOf(record({ id: word, name: text, type: text, value: text })),
+  subroutines: listOf(record({ name: text, index: word })),
+  sharedSize: word, scratchSize: word,
+  workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),
+  specWorkgroupSize: listOf(specExpression, 3),
+  earlyFragmentTests: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
+  depthLayout: oneOf('any', 'greater', 'less', 'unchanged'),
+  inputPrimitive: oneOf('points', 'lines', 'lines_adjacency', 'triangles', 'triangles_adjacency'),
+  outputPrimitive: oneOf('points', 'line_strip', 'triangle_strip'),
+  outputVertices: small, invocations: small,
+  tessPrimitive: oneOf('triangles', 'quads', 'isolines'),
+  tessSpacing: oneOf('equal', 'fractional_even', 'fractional_odd'),
+  tessWinding: oneOf('cw', 'ccw'),
+  tessPointMode: flag,
+};
+
+// prettier-ignore
+const resourceKinds: ResourceKind[] = [
+  'uniform-buffer', 'storage-buffer', 'combined-sampler', 'texture', 'sampler', 'image', 'uniform-texel-buffer',
+  'storage-texel-buffer', 'input-attachment',
+];
+
+/** Of variables, fields, intrinsics and texture instructions. */
+// prettier-ignore
+const otherRules: Record<string, Rule> = {
+  at: record({ file: text, line: word, column: word }),
+  base: integer(-(2 ** 31), 2 ** 32 - 1),
+  range: word, offset: word, id: word, set: word, binding: word, unit: word,
+  location: integer(-1, 2 ** 31 - 1),
+  index: small, blockDimensions: small, blockStride: small,
+  component: integer(0, 3), stream: integer(0, 3),
+  writeMask: integer(1, 65535),
+  align: { ...oneOf(...powersOfTwo), wanted: 'a power of two' },
+  clusterSize: oneOf(0, ...powersOfTwo.slice(0, 8)),
+  components: integer(1, 16), bitSize, elements: integer(1, 2 ** 24),
+  gatherOffsets: listOf(integer(-(2 ** 31), 2 ** 31 - 1), 0, 8),
+  builtin: { ...oneOf('none', ...interfaceBuiltins, ...Object.keys(systemValueShapes)), wanted: "a built-in's name" },
+  type: oneOf('bool', 'int', 'uint', 'float'),
+  interpolation: oneOf('default', 'smooth', 'flat', 'noperspective', 'explicit'),
+  sampling: oneOf('center', 'centroid', 'sample'),
+  dim: oneOf('1d', '2d', '3d', 'cube', 'rect', 'buffer', 'subpass'),
+  resource: oneOf(...resourceKinds),
+  execution: scope, scope,
+  reduction: oneOf('iadd', 'imul', 'imin', 'umin', 'imax', 'umax', 'iand', 'ior', 'ixor', 'fadd', 'fmul', 'fmin', 'fmax'),
+  atomic: oneOf(
+    'iadd', 'imin', 'umin', 'imax', 'umax', 'iand', 'ior', 'ixor', 'xchg', 'cmpxchg', 'fadd', 'fmin', 'fmax',
+    'read', 'inc', 'pre-dec', 'post-dec',
+  ),
+};
+
+export const attributeRules: ReadonlyMap<string, Rule> = new Map(Object.entries({ ...infoRules, ...otherRules }));
+
+/** The attributes of a shader, in the form that `parseAttributes` takes. Their rules say what kind each is. */
+export const infoAttributes: object = Object.fromEntries(Object.keys(infoRules).map((key) => [key, undefined]));
