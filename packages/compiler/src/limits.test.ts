@@ -5,10 +5,16 @@ const buffer = 'layout(local_size_x = 1) in; buffer Data { int i; float x; };';
 
 describe('input that no device could hold', () => {
   it.each([
-    ['a.comp', `${buffer} void main() { float a[1000000000]; a[i] = x; x = a[1]; }`, "local variable 'a' has 1000000000"],
+    [
+      'a.comp',
+      `${buffer} void main() { float a[1000000000]; a[i] = x; x = a[1]; }`,
+      "local variable 'a' has 1000000000",
+    ],
     ['a.comp', `${buffer} float a[65536][65536]; void main() { x = a[i][i]; }`, "'a' has 4294967296 scalars"],
     ['a.comp', `${buffer} buffer Big { vec4 a[1000000000]; }; void main() { x = a[i].x; }`, '4000000000 scalars'],
     ['a.comp', `${buffer} float a[1000000], b[1000000]; void main() { i = int(a == b); }`, 'compares 1000000'],
+    ['a.frag', 'layout(set = 70000, binding = 0) uniform U { int i; }; void main() {}', '70000 as its set'],
+    ['a.frag', 'layout(set = 0, binding = 0) uniform texture2D a[100000000]; void main() {}', '100000000 descriptors'],
     ['a.vert', 'out float a[1000000000]; void main() { a[gl_VertexID] = 1.0; }', "output variable 'a'"],
   ])('is refused: %s, %s', (name, text, message) => {
     const diagnostics = [expect.objectContaining({ cause: 'limit', message: expect.stringContaining(message) })];

@@ -2,7 +2,7 @@
  * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
  * live in variables, and are evaluated into one.
  */
-import { CompileError, isOpaque, memberCount, scalarCount, scalarCount } from '@tepui/core';
+import { CompileError, isOpaque, memberCount, scalarCount } from '@tepui/core';
 import { intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Increment, Length } from '../ir/index.js';
@@ -161,7 +161,11 @@ function compareAggregates(cx: FunctionContext, { operator, left, right, locatio
   const { b } = cx;
   const scalars = scalarCount(left.type);
   if (scalars > mostScalarsCompared)
-    throw CompileError.of('limit', `this compares ${scalars} scalars, but the limit is ${mostScalarsCompared}`, location);
+    throw CompileError.of(
+      'limit',
+      `this compares ${scalars} scalars, but the limit is ${mostScalarsCompared}`,
+      location,
+    );
   // The right side might change what the left side names.
   const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
   if (snapshot) evaluateInto(cx, snapshot, left);

@@ -94,7 +94,7 @@ const resourceKinds: ResourceKind[] = [
 const otherRules: Record<string, Rule> = {
   at: record({ file: text, line: word, column: word }),
   base: integer(-(2 ** 31), 2 ** 32 - 1),
-  range: word, offset: word, id: word, set: word, binding: word, unit: word,
+  range: word, offset: small, id: word, set: word, binding: word, unit: word,
   location: integer(-1, 2 ** 31 - 1),
   index: small, blockDimensions: small, blockStride: small,
   component: integer(0, 3), stream: integer(0, 3),

@@ -26,6 +26,11 @@ describe('NIR text that makes no sense', () => {
     [{ globals: nestedStructs(2000, 1) }, 'nesting of a type is over the limit of 1023'],
     [{ body: '%b:32 = reduce %a {reduction=fsin}' }, "'reduction' takes one of iadd"],
     [{ body: '%b:32 = load_shared %a {align=3}' }, "'align' takes a power of two"],
+    [{ body: '%b:32x4 = txf texture=%a' }, 'txf needs a coord source'],
+    [
+      { globals: 'var uniform @v: float', body: '%v = deref_var @v\n%b:32x2 = txs texture=%v, lod=%a' },
+      'the texture of txs cannot be a float',
+    ],
     [{ body: '%b:32 = ineg %a {at={line=1}}' }, "'at' takes {file, line, column}"],
   ])('is refused, case %#', (parts, message) => {
     expect(() => read(parts)).toThrow(message);

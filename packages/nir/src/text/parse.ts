@@ -121,7 +121,10 @@ class ShaderParser implements Surroundings {
       parseKnownAttributes(this.scanner, variableAttributes()),
     );
     const { initializer, type } = variable;
-    if (initializer?.length === scalarCount(type) && !scalarSizes(type).every((size, i) => isBits(initializer[i], size)))
+    if (
+      initializer?.length === scalarCount(type) &&
+      !scalarSizes(type).every((size, i) => isBits(initializer[i], size))
+    )
       this.scanner.failBehind(`the initializer of '${name}' must hold the bits of each scalar, as an unsigned integer`);
     this.variables.set(key, variable);
     return variable;

@@ -1,5 +1,5 @@
 /** What each kind of instruction must satisfy on its own. A rule returns what is wrong, if anything is. */
-import { coordinateCount, memberCount, sameType, typeName } from '@tepui/core';
+import { coordinateCount, memberCount, sameType, typeName, type Type } from '@tepui/core';
 import type {
   AluInstr,
   CallInstr,
@@ -77,7 +77,23 @@ const sourceShapes = new Map([
   ['lane', '32x1'],
 ]);
 const derefSources = ['deref', 'destination', 'source'];
-const resourceSources = ['buffer', 'image'];
+
+/** What a resource source must lead to, while it is a deref. Afterwards it is a handle, in a form that the target chose. */
+const resourceSources = new Map<string, readonly Type['kind'][]>([
+  ['buffer', ['struct']],
+  ['image', ['image']],
+  ['texture', ['image']],
+  ['sampler', ['image', 'sampler']],
+]);
+
+function checkSourceKind(op: string, name: string, source: Value): Complaint {
+  const wantsDeref = derefSources.includes(name);
+  if (source.kind !== 'deref') return wantsDeref ? `the ${name} of ${op} must be a deref` : undefined;
+  const kinds = resourceSources.get(name);
+  if (!kinds) return wantsDeref ? undefined : `the ${name} of ${op} must not be a deref`;
+  const { type } = source.data;
+  return kinds.includes(type.kind) ? undefined : `the ${name} of ${op} cannot be a ${typeName(type)}`;
+}
 
 function checkIntrinsic(instr: IntrinsicInstr): Complaint {
   const { op, data, srcCount } = instr;
@@ -99,9 +115,8 @@ function checkIntrinsic(instr: IntrinsicInstr): Complaint {
     const shape = op.name.endsWith('at_offset') && name === 'offset' ? '32x2' : sourceShapes.get(name);
     if (shape && shape !== shapeText(source))
       return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
-    if (derefSources.includes(name) !== (source.kind === 'deref') && !resourceSources.includes(name)) {
-      return `the ${name} of ${op.name} must ${source.kind === 'deref' ? 'not ' : ''}be a deref`;
-    }
+    const complaint = checkSourceKind(op.name, name, source);
+    if (complaint) return complaint;
     if (
       name === 'value' &&
       'writeMask' in data &&
@@ -141,8 +156,13 @@ function checkTex(instr: TexInstr): Complaint {
   const { op, data } = instr;
   if (data.sources.length !== instr.srcCount || instr.components === 0) return `malformed ${op}`;
   const needs: Partial<Record<string, string[]>> = texNeeds;
-  const missing = ['texture', ...(needs[op] ?? [])].find((name) => !data.sources.some((source) => source === name));
+  const isQuery = ['txs', 'query_levels', 'texture_samples'].includes(op);
+  const missing = ['texture', ...(isQuery ? [] : ['coord']), ...(needs[op] ?? [])].find(
+    (name) => !data.sources.some((source) => source === name),
+  );
   if (missing) return `${op} needs a ${missing} source`;
+  const misused = data.sources.map((name, index) => checkSourceKind(op, name, instr.src(index))).find(Boolean);
+  if (misused) return misused;
   const coord = texSource(instr, 'coord');
   // Lowering may have turned a cube's direction and layer into face coordinates.
   if (!coord || data.dim === 'cube') return undefined;

@@ -1,6 +1,6 @@
 /** What sampling and storage-image instructions have in common. */
 import { numericType, type NumericType } from '@tepui/core';
-import { asDeref, type Value } from '@tepui/nir';
+import { type DerefInstr, type Value } from '@tepui/nir';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
@@ -21,9 +21,13 @@ export interface Handle {
   readonly nonUniform: boolean;
 }
 
+export function resourceDeref(e: Emitter, source: Value): DerefInstr {
+  return source.kind === 'deref' ? source : e.context.unsupported('an image or a sampler that is not a variable');
+}
+
 /** Loads an image, a sampler or the two combined. */
 export function loadHandle(e: Emitter, deref: Value, access: number): Handle {
-  const place = placeOf(e, asDeref(deref), access);
+  const place = placeOf(e, resourceDeref(e, deref), access);
   return derive(e, place.nonUniform, 'Load', place.target, [pointerTo(e, place)]);
 }
 

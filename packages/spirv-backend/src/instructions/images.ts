@@ -1,11 +1,11 @@
 /** Storage images and input attachments. */
 import { numericType, type NumericType } from '@tepui/core';
-import { asDeref, constantUint, namedSource, type IntrinsicInstr } from '@tepui/nir';
+import { constantUint, namedSource, type IntrinsicInstr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node, Operand } from '../module/node.js';
-import { imageOperands, loadHandle, texelInstruction } from './image-operands.js';
+import { imageOperands, loadHandle, resourceDeref, texelInstruction } from './image-operands.js';
 import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
 import { atomic } from './memory.js';
 
@@ -21,7 +21,7 @@ function texelShape(image: Node): NumericType {
 /** The image, the coordinate and then the optional operands. `formatless` is what an image with no format needs. */
 function texelOperands(e: Emitter, instr: IntrinsicInstr, formatless: Capability): [Node, Node, Operand[]] {
   const { dim, multisampled } = instr.data;
-  if (dim !== 'subpass' && !asDeref(instr.src(0)).data.variable?.format) e.module.require(formatless);
+  if (dim !== 'subpass' && !resourceDeref(e, instr.src(0)).data.variable?.format) e.module.require(formatless);
   const lod = namedSource(instr, 'lod');
   const hasLod = constantUint(lod) !== 0;
   if (hasLod) e.module.require('ImageReadWriteLodAMD');
@@ -55,7 +55,7 @@ export const images: Intrinsics = {
     return e.effect('ImageWrite', [handle, coordinate, texel, ...options]);
   },
   image_atomic: (e, instr) => {
-    const place = placeOf(e, asDeref(instr.src(0)), instr.data.access);
+    const place = placeOf(e, resourceDeref(e, instr.src(0)), instr.data.access);
     const target = place.target.input(0);
     const sample = instr.data.multisampled ? e.index(instr.src(2)) : e.types.int(0);
     const operands = [pointerTo(e, place), e.index(instr.src(1)), sample];

@@ -14,14 +14,17 @@ interface Flags {
   readonly out: string;
 }
 
-function fuzzFormat(format: Format, { seed: first, count, seconds = Infinity, reduce, out }: Flags): void {
+async function fuzzFormat(
+  format: Format,
+  { seed: first, count, seconds = Infinity, reduce, out }: Flags,
+): Promise<void> {
   const samples = format.samples();
   const deadline = performance.now() + 1000 * seconds;
   const seen = new Set<string>();
   let [seed, results, faults] = [first, 0, 0];
   for (; seed < first + count && performance.now() < deadline; seed++) {
     const input = mutant(samples, seed);
-    const { compiled, fault } = tryInput(format, input);
+    const { compiled, fault } = await tryInput(format, input);
     if (compiled) results++;
     if (fault === undefined) continue;
     faults++;
@@ -30,7 +33,7 @@ function fuzzFormat(format: Format, { seed: first, count, seconds = Infinity, re
     const file = join(out, `${format.name}-${seed}-${input.name}`);
     console.log(`${file}: ${fault}`);
     mkdirSync(out, { recursive: true });
-    writeFileSync(file, (reduce ? reduceInput(format, input, fault) : input).content);
+    writeFileSync(file, (reduce ? await reduceInput(format, input, fault) : input).content);
   }
   console.log(`${format.name}: ${seed - first} inputs from seed ${first}, ${results} compile, ${faults} faults`);
   if (faults > 0) process.exitCode = 1;
@@ -46,7 +49,7 @@ export function addMutateCommand(program: Command): void {
     .option('--seconds <n>', 'leave each format earlier, after this long', Number)
     .option('--no-reduce', 'save faulty inputs whole')
     .option('--out <folder>', 'where faulty inputs go', '.cache/fuzz')
-    .action((flags: Flags) => {
-      for (const format of formats) if (flags.format?.includes(format.name) ?? true) fuzzFormat(format, flags);
+    .action(async (flags: Flags) => {
+      for (const format of formats) if (flags.format?.includes(format.name) ?? true) await fuzzFormat(format, flags);
     });
 }

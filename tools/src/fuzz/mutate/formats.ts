@@ -1,4 +1,5 @@
 import { compile, parseShaderTest, passCatalogue, type CompileOptions } from '@tepui/compiler';
+import { mailboxes, reviewMail } from './mail.js';
 import { glslShaders, nirShaders, shaderTests, sourceOf, spirvAssembly, spirvModules, type Sample } from './samples.js';
 
 /** A kind of file that Tepui reads. */
@@ -6,7 +7,9 @@ export interface Format {
   readonly name: string;
   samples(): Sample[];
   /** Reads the input, and compiles what it holds. */
-  use(input: Sample, target: string): void;
+  use(input: Sample, target: string): void | Promise<void>;
+  /** `use` runs for each of these; by default, for `rdna3` and `spirv`. */
+  readonly targets?: readonly string[];
 }
 
 function compileAlone(input: Sample, target: string, options?: Partial<CompileOptions>): void {
@@ -46,4 +49,5 @@ export const formats: readonly Format[] = [
       compile({ sources, separable, target });
     },
   },
+  { name: 'mail', samples: mailboxes, use: reviewMail, targets: ['review'] },
 ];

@@ -14,13 +14,15 @@ function rearrange<T>(items: readonly T[], donor: readonly T[], random: Random):
   const at = random.below(items.length + 1);
   const end = at + random.pick([1, 1, 1, 2, 5]);
   const [before, chosen, after] = [items.slice(0, at), items.slice(at, end), items.slice(end)];
-  return random.pick([
-    () => [before, after],
-    () => [before, chosen, chosen, after],
-    () => [before, [random.pick(donor)], after],
-    () => [before, [random.pick(donor)], chosen, after],
-    () => [before, after.slice(0, 2), chosen, after.slice(2)],
-  ])().flat();
+  return random
+    .pick([
+      () => [before, after],
+      () => [before, chosen, chosen, after],
+      () => [before, [random.pick(donor)], after],
+      () => [before, [random.pick(donor)], chosen, after],
+      () => [before, after.slice(0, 2), chosen, after.slice(2)],
+    ])()
+    .flat();
 }
 
 /** A token's sort, with the punctuation before it, which tells a `%value` from an opcode. */
@@ -36,7 +38,9 @@ function replaceToken(text: string, donor: string, random: Random): string {
   if (places.length === 0) return donor;
   const at = random.pick(places);
   const sort = sortOf(tokens, at);
-  const pool = sort.endsWith('%') || random.chance(0.6) ? tokens : (donor.match(tokenPattern) ?? []);
+  // What stands just before is likely to be declared, and in scope.
+  const recent = tokens.slice(Math.max(at - 150, 0), at);
+  const pool = random.pick([recent, recent, tokens, sort.endsWith('%') ? recent : (donor.match(tokenPattern) ?? [])]);
   const alike = pool.filter((_, index) => sortOf(pool, index) === sort);
   const odd = alike.length === 0 || random.chance(0.08);
   tokens[at] = random.pick(odd ? oddWords : sort === 'number' && random.chance(0.7) ? edgeNumbers : alike);

@@ -35,12 +35,12 @@ function describe(error: unknown): string {
   return `${message} ${rest.find((line) => /^\s+at .*packages/.test(line))?.trim() ?? ''}`;
 }
 
-export function tryInput(format: Format, input: Sample): Outcome {
+export async function tryInput(format: Format, input: Sample): Promise<Outcome> {
   let compiled = false;
-  for (const target of ['rdna3', 'spirv']) {
+  for (const target of format.targets ?? ['rdna3', 'spirv']) {
     context.run = () => format.use(input, target);
     try {
-      caller.runInContext(context, { timeout: hangMilliseconds, displayErrors: false });
+      await caller.runInContext(context, { timeout: hangMilliseconds, displayErrors: false });
       compiled = true;
     } catch (error) {
       if (!(error instanceof CompileError)) return { compiled, fault: describe(error) };
@@ -50,13 +50,14 @@ export function tryInput(format: Format, input: Sample): Outcome {
 }
 
 /** The input, less the lines that its fault does not need. A binary stays whole. */
-export function reduceInput(format: Format, input: Sample, fault: string): Sample {
+export async function reduceInput(format: Format, input: Sample, fault: string): Promise<Sample> {
   if (typeof input.content !== 'string') return input;
   let lines = input.content.split('\n');
   for (let size = lines.length >> 1; size > 0; size >>= 1) {
     for (let end = lines.length; end >= size; end -= size) {
       const fewer = [...lines.slice(0, end - size), ...lines.slice(end)];
-      if (tryInput(format, { ...input, content: fewer.join('\n') }).fault === fault) lines = fewer;
+      const outcome = await tryInput(format, { ...input, content: fewer.join('\n') });
+      if (outcome.fault === fault) lines = fewer;
     }
   }
   return { ...input, content: lines.join('\n') };

@@ -1,4 +1,4 @@
-import { CompileError, scalarCount, withoutArrays } from '@tepui/core';
+import { CompileError, flatLength, isOpaque, scalarCount, withoutArrays } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 
 /** At eight bytes a scalar, and with padding, offsets into an invocation's own memory stay far inside 32 bits. */
@@ -6,6 +6,8 @@ const mostPrivateScalars = 2 ** 22;
 /** More words than this have no 32-bit byte offset. */
 const mostBufferScalars = 2 ** 30;
 const mostInterfaceScalars = 2 ** 16;
+const mostDescriptors = 2 ** 20;
+const highestSet = 65535;
 
 const limits: Partial<Record<Variable['mode'], number>> = {
   local: mostPrivateScalars,
@@ -18,12 +20,16 @@ const limits: Partial<Record<Variable['mode'], number>> = {
 };
 
 /** Refuses variables that no device could hold, whatever the driver's limits are. */
-export function checkVariableSizes({ variables, functions, info }: Shader): void {
-  for (const { name, type, mode } of [...variables, ...functions.flatMap(({ locals }) => locals)]) {
-    const scalars = scalarCount(mode === 'ubo' || mode === 'ssbo' ? withoutArrays(type) : type);
-    const most = limits[mode] ?? Infinity;
-    if (scalars <= most) continue;
-    const message = `the ${mode} variable '${name}' has ${scalars} scalars, but the limit is ${most}`;
-    throw CompileError.of('limit', message, info.file === undefined ? undefined : { file: info.file, line: 0, column: 0 });
+export function checkVariableSizes({ variables, functions, info: { file } }: Shader): void {
+  for (const { name, type, mode, set } of [...variables, ...functions.flatMap(({ locals }) => locals)]) {
+    const check = (amount: number, most: number, unit: string) => {
+      if (amount <= most) return;
+      const message = `the ${mode} variable '${name}' has ${amount} ${unit}, but the limit is ${most}`;
+      throw CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+    };
+    const isBuffer = mode === 'ubo' || mode === 'ssbo';
+    check(scalarCount(isBuffer ? withoutArrays(type) : type), limits[mode] ?? Infinity, 'scalars');
+    check(set ?? 0, highestSet, 'as its set');
+    if (isBuffer || isOpaque(withoutArrays(type))) check(flatLength(type), mostDescriptors, 'descriptors');
   }
 }
