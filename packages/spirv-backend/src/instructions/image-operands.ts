@@ -1,6 +1,6 @@
 /** What sampling and storage-image instructions have in common. */
 import { numericType, type NumericType } from '@tepui/core';
-import { type DerefInstr, type Value } from '@tepui/nir';
+import type { DerefInstr, Value } from '@tepui/nir';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
