@@ -1,0 +1,73 @@
+/** What a driver and the target tell each other. docs/vc4.md explains it. */
+
+export interface Vc4Options {
+  /**
+   * What is drawn. The hardware puts varyings of its own before those of a point or a line. By default it is
+   * triangles, or points if the fragment shader reads `gl_PointCoord`.
+   */
+  readonly primitive?: 'points' | 'lines' | 'triangles';
+}
+
+export interface DescriptorPlace {
+  readonly set: number;
+  readonly binding: number;
+  readonly index: number;
+}
+
+/** One word of the uniform stream, for the driver to fill in. */
+export type Uniform =
+  | { readonly kind: 'constant'; readonly bits: number }
+  /** The address of the stream's own word number `word`. */
+  | { readonly kind: 'stream-address'; readonly word: number }
+  /** Floats. x and y are half the viewport's extent, in sixteenths of a pixel; window z is z / w * scale + offset. */
+  | { readonly kind: 'viewport-x-scale' | 'viewport-y-scale' | 'viewport-z-scale' | 'viewport-z-offset' }
+  /** `offset` is in bytes. */
+  | ({ readonly kind: 'buffer-word'; readonly offset: number } & DescriptorPlace)
+  | ({ readonly kind: 'buffer-address' | 'buffer-size' | 'texture-width' | 'texture-height' } & DescriptorPlace)
+  /** The TMU's configuration parameter 0, 1 or 2. With `explicitLod`, parameter 2 turns the automatic level off. */
+  | ({ readonly kind: 'texture-config'; readonly parameter: number; readonly explicitLod: boolean } & DescriptorPlace);
+
+/** One QPU program within a shader's code. */
+export interface Entry {
+  /** In bytes. */
+  readonly offset: number;
+  readonly size: number;
+  readonly uniforms: readonly Uniform[];
+}
+
+export interface Varying {
+  readonly location: number;
+  readonly component: number;
+}
+
+export interface VertexEntry extends Entry {
+  /** What the VPM holds at the start, a row for each 32-bit component. */
+  readonly attributes: readonly { readonly location: number; readonly components: number }[];
+}
+
+export interface VertexLaunch {
+  readonly stage: 'vertex';
+  /** For rendering. It writes the screen position, any point size, and then `varyings`. */
+  readonly vertex: VertexEntry;
+  /** For binning. It writes the clip position, the screen position and any point size. */
+  readonly coordinate: VertexEntry;
+  readonly pointSize: boolean;
+  readonly varyings: readonly Varying[];
+}
+
+export interface FragmentLaunch {
+  readonly stage: 'fragment';
+  readonly fragment: Entry;
+  readonly primitive: NonNullable<Vc4Options['primitive']>;
+  readonly varyings: readonly (Varying & { readonly flat: boolean })[];
+  readonly writesColor: boolean;
+  /** It neither discards nor writes depth, so depth may be tested before it runs. */
+  readonly earlyZ: boolean;
+}
+
+export type Launch = VertexLaunch | FragmentLaunch;
+
+/** How many varyings the hardware puts first: a point's sprite coordinate, or the place across a line. */
+export const implicitVaryings = { points: 2, lines: 1, triangles: 0 } as const;
+export const maxAttributes = 8;
+export const maxVaryings = 32;

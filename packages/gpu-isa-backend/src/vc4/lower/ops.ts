@@ -1,0 +1,81 @@
+/** The target's own opcodes and intrinsics, which its passes make and selection consumes. */
+import { constantUint, defineAluOp, defineIntrinsic, intrinsics } from '@tepui/nir';
+import type { Builder, Instr, Value } from '@tepui/nir';
+import type { DescriptorPlace, Uniform } from '../abi.js';
+import { unsupported } from '../unsupported.js';
+
+export const mul24 = defineAluOp('vc4_mul24', 'u32 u32 -> u32', (a, b) => Math.imul(a & 0xffffff, b & 0xffffff), {
+  commutative: true,
+});
+export const countLeadingZeros = defineAluOp('vc4_clz', 'u32 -> u32', (a) => Math.clz32(a));
+/** The SFU gets only about half of the bits of these two right. */
+export const estimateRcp = defineAluOp('vc4_rcp', 'f32 -> f32', (a) => 1 / a);
+export const estimateRsq = defineAluOp('vc4_rsq', 'f32 -> f32', (a) => 1 / Math.sqrt(a));
+
+const word = [1, 32] as const;
+const place = { set: 0, binding: 0, index: 0 };
+
+/** The next word of the uniform stream. The indices are the fields of a `Uniform`. */
+export const loadUniform = defineIntrinsic('vc4_load_uniform', {
+  result: word,
+  indices: { kind: 'buffer-word', ...place, offset: 0 },
+  effect: 'pure',
+  divergence: 'uniform',
+});
+
+/** One component of an attribute or a varying. */
+export const loadInput = defineIntrinsic('vc4_load_input', {
+  result: word,
+  indices: { location: 0, component: 0, flat: false },
+  effect: 'pure',
+});
+/** The `location` of a point's sprite coordinate. */
+export const spriteLocation = -1;
+
+export type SpecialRegister = 'x_coord' | 'y_coord' | 'rev_flag' | 'elem_num' | 'z' | 'w';
+export const loadRegister = defineIntrinsic('vc4_load_register', {
+  result: word,
+  indices: { name: 'elem_num' },
+  effect: 'pure',
+});
+
+/** What fixed function takes from a shader. `screen` is x and y in one word, then z, then 1 / w. */
+export type Output = 'clip' | 'screen' | 'point-size' | 'varying' | 'color' | 'depth';
+export const storeOutput = defineIntrinsic('vc4_store_output', {
+  sources: ['value'],
+  indices: { output: 'varying', location: 0, component: 0 },
+  effect: 'writes',
+});
+
+/** A word of memory, through the TMU. */
+export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['address'], result: word, effect: 'pure' });
+
+/** `r` counts only on a cube, and `b` only if `level` is `bias` or `explicit`. */
+export const sample = defineIntrinsic('vc4_sample', {
+  sources: ['s', 't', 'r', 'b'],
+  result: [4, 32],
+  indices: { ...place, cube: false, level: 'automatic' },
+  effect: 'pure',
+  convergent: true,
+});
+
+/** The value of the lane that is `lanes` lower, of sixteen in a ring. */
+export const rotate = defineIntrinsic('vc4_rotate', {
+  sources: ['value'],
+  result: word,
+  indices: { lanes: 1 },
+  effect: 'pure',
+  convergent: true,
+});
+
+export const uniform = (b: Builder, entry: Uniform): Value => b.intrinsic(loadUniform, [], { ...entry });
+export const register = (b: Builder, name: SpecialRegister): Value => b.intrinsic(loadRegister, [], { name });
+
+/** The descriptor that `user` names by `handle`. The uniform stream is laid out before the shader runs. */
+export function descriptorOf(handle: Value, user: Instr): DescriptorPlace {
+  const index = handle.op === intrinsics.resource_index ? constantUint(handle.src(0)) : undefined;
+  if (index === undefined || handle.kind !== 'intrinsic') {
+    throw unsupported('cannot choose a texture or a uniform block by a variable index', user.block.fn.shader, user);
+  }
+  return { set: handle.data.set, binding: handle.data.binding, index };
+}

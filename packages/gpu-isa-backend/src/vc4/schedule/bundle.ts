@@ -1,0 +1,138 @@
+/** What fits in one instruction: an operation for each ALU, one read from each file, and one write to each. */
+import type { Uniform } from '../abi.js';
+import { nop, type Instruction } from '../isa/encoding.js';
+import { addOps, fileMux, firstRotation, mulOps, nopAddress, readPorts, signals } from '../isa/tables.js';
+import { smallImmediateCode, writePorts, type AddOp, type File, type MulOp, type Port } from '../isa/tables.js';
+import type { Operation, Source } from '../operation.js';
+import type { Register } from './registers.js';
+
+/** A source whose register is known. */
+export type Operand = Exclude<Source, number> | Register;
+
+export interface Placed {
+  readonly operation: Operation;
+  readonly operands: readonly Operand[];
+  readonly destination: Register | undefined;
+}
+
+/** A finished instruction, and the word that it takes from the uniform stream. */
+export interface Issued {
+  readonly instruction: Instruction;
+  readonly uniform?: Uniform;
+}
+
+const isUniform = (operand: Operand): operand is Uniform => typeof operand === 'object' && 'kind' in operand;
+const smallCode = (uniform: Uniform) => (uniform.kind === 'constant' ? smallImmediateCode(uniform.bits) : undefined);
+const usesPeripheral = ({ opcode, port }: Operation) => opcode === 'ldtmu' || /^(tmu|tlb|sfu)/.test(port ?? '');
+const usesVpm = ({ port, sources }: Operation) => /^v[prw]/.test(port ?? '') || sources.includes('vpm');
+
+function accumulatorOf(operand: Operand): number | undefined {
+  if (typeof operand === 'string') return operand in readPorts ? undefined : Number(operand[1]);
+  return !isUniform(operand) && operand.bank === 'accumulator' ? operand.index : undefined;
+}
+
+function readPortOf(operand: Operand): Port {
+  if (typeof operand === 'string') return readPorts[operand as keyof typeof readPorts];
+  return isUniform(operand) ? readPorts.unif : { address: operand.index, file: operand.bank as File };
+}
+
+function writePortOf({ operation: { port }, destination }: Placed): Port {
+  if (!destination) return writePorts[port ?? 'nop'];
+  const { bank, index } = destination;
+  return bank === 'accumulator' ? { address: writePorts.r0.address + index } : { address: index, file: bank };
+}
+
+interface Reads {
+  readonly addresses: Partial<Record<File, number>>;
+  readonly muxes: Map<Operand, number>;
+  readonly uniform: Uniform | undefined;
+}
+
+/** @param small The code that takes the place of the read from file B, if any. */
+function assignReads(operands: readonly Operand[], small: number | undefined): Reads | undefined {
+  const addresses: Reads['addresses'] = { b: small === undefined ? undefined : -1 };
+  const muxes = new Map<Operand, number>();
+  let uniform: Uniform | undefined;
+  const queue: [Operand, Port][] = [];
+  for (const operand of operands) {
+    const isSmall = small !== undefined && isUniform(operand) && smallCode(operand) === small;
+    const mux = isSmall ? fileMux.b : accumulatorOf(operand);
+    if (mux !== undefined) {
+      muxes.set(operand, mux);
+      continue;
+    }
+    if (isUniform(operand) && (uniform ??= operand) !== operand) return undefined;
+    const port = readPortOf(operand);
+    // Those that can use either file go last.
+    if (port.file) queue.unshift([operand, port]);
+    else queue.push([operand, port]);
+  }
+  for (const [operand, { address, file }] of queue) {
+    if (muxes.has(operand)) continue;
+    const chosen = file ?? (addresses.a === undefined ? 'a' : 'b');
+    if ((addresses[chosen] ??= address) !== address) return undefined;
+    muxes.set(operand, fileMux[chosen]);
+  }
+  return { addresses, muxes, uniform };
+}
+
+function assignSlots(parts: readonly Placed[]): Partial<Record<'add' | 'mul', Placed>> | undefined {
+  const slots: Partial<Record<'add' | 'mul', Placed>> = {};
+  const isMove = ({ operation }: Placed) => Number(operation.opcode === 'mov');
+  for (const part of parts.toSorted((x, y) => isMove(x) - isMove(y))) {
+    const { opcode } = part.operation;
+    if (opcode === 'ldtmu') continue;
+    const slot = (opcode === 'mov' ? !slots.add : opcode in addOps) ? 'add' : 'mul';
+    if (slots[slot]) return undefined;
+    slots[slot] = part;
+  }
+  return slots;
+}
+
+/** The instruction that does all of `parts` at once, if there is one. */
+export function bundle(parts: readonly Placed[]): Issued | undefined {
+  const slots = assignSlots(parts);
+  const operations = parts.map(({ operation }) => operation);
+  if (!slots || operations.filter(usesPeripheral).length > 1 || operations.filter(usesVpm).length > 1) return undefined;
+  const unpacks = new Set(operations.filter(({ sources }) => sources.includes('r4')).map(({ unpack }) => unpack));
+  const [addTo, mulTo] = [slots.add, slots.mul].map((part) => (part ? writePortOf(part) : writePorts.nop));
+  if (unpacks.size > 1 || (addTo.file && addTo.file === mulTo.file)) return undefined;
+
+  const operands = parts.flatMap((part) => part.operands);
+  const loads = operations.some(({ opcode }) => opcode === 'ldtmu');
+  const config = operations.find((operation) => operation.config)?.config;
+  const { rotation = 0, pack = 0 } = slots.mul?.operation ?? {};
+  const [unpack = 0] = unpacks;
+  const smallCodes = operands.filter(isUniform).flatMap((uniform) => smallCode(uniform) ?? []);
+  for (const small of rotation ? [firstRotation + rotation] : [...smallCodes, undefined]) {
+    const reads = loads && small !== undefined ? undefined : assignReads(operands, small);
+    if (!reads || (config && reads.uniform)) continue;
+    const instruction: Instruction = {
+      ...nop,
+      signal: small !== undefined ? signals.smallImmediate : loads ? signals.ldtmu0 : signals.none,
+      pm: Number(pack > 0 || unpack > 0),
+      pack,
+      unpack,
+      setFlags: Number(slots.add?.operation.setsFlags === true),
+      writeSwap: Number(addTo.file === 'b' || mulTo.file === 'a'),
+      addWrite: addTo.address,
+      mulWrite: mulTo.address,
+      readA: reads.addresses.a ?? nopAddress,
+      readB: small ?? reads.addresses.b ?? nopAddress,
+    };
+    for (const unit of ['add', 'mul'] as const) fillSlot(instruction, unit, slots[unit], reads);
+    return { instruction, uniform: config ?? reads.uniform };
+  }
+  return undefined;
+}
+
+function fillSlot(instruction: Instruction, unit: 'add' | 'mul', part: Placed | undefined, { muxes }: Reads): void {
+  if (!part) return;
+  const { opcode, condition } = part.operation;
+  const [first = 0, second = first] = part.operands.map((operand) => muxes.get(operand));
+  if (unit === 'add') instruction.addOp = addOps[opcode === 'mov' ? 'or' : (opcode as AddOp)];
+  else instruction.mulOp = mulOps[opcode === 'mov' ? 'v8min' : (opcode as MulOp)];
+  instruction[`${unit}Condition`] = condition;
+  instruction[`${unit}A`] = first;
+  instruction[`${unit}B`] = second;
+}

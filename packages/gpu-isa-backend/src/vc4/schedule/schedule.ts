@@ -1,0 +1,218 @@
+/**
+ * Scheduling and register allocation, as one step. Whether two operations can share an instruction, and how soon a
+ * result can be read, depend on the registers; and which register is best depends on the pairing. So a result gets its
+ * register as it is issued, and no false dependency ever stands in the way.
+ */
+import { computeLiveness } from '@tepui/gpu-isa-backend/machine';
+import { nop } from '../isa/encoding.js';
+import { readPorts, type ReadPort } from '../isa/tables.js';
+import { noValue, operation, valuesRead, type Operation, type Program, type Source } from '../operation.js';
+import { bundle, type Issued, type Operand, type Placed } from './bundle.js';
+import { dependencyGraph, lookupLatency, Node } from './dependencies.js';
+import { Registers, type Bank } from './registers.js';
+
+export interface Schedule {
+  readonly blocks: readonly (readonly Issued[])[];
+  readonly registers: number;
+}
+
+const payloadRegister = 15;
+/** The tile buffer's scoreboard cannot be waited for before this instruction. */
+const firstTileAccess = 2;
+/** No latency is longer, so after so many empty instructions nothing will ever issue. */
+const maxIdle = 4;
+/** A value is worth an accumulator if its last reader is no more operations away than this. */
+const shortLife = 12;
+
+/**
+ * @param window How many operations ahead it looks. A small window pairs less, and needs fewer registers.
+ * @returns Nothing if the registers run out.
+ */
+export function schedule({ fn }: Program, window: number): Schedule | undefined {
+  const liveness = computeLiveness(fn);
+  const rotates = fn.blocks.some(({ instrs }) => instrs.some(({ data }) => data.rotation > 0));
+  const registers = new Registers(rotates ? 3 : 4);
+  const blocks: Issued[][] = [];
+  for (const { index, instrs } of fn.blocks) {
+    registers.keepOnly(new Set(liveness.liveIn[index]));
+    const operations = instrs.flatMap(({ data }) => {
+      if (!data.opcode.startsWith('payload')) return { ...data };
+      registers.claim(data.result, data.opcode === 'payload-a' ? 'a' : 'b', payloadRegister);
+      return [];
+    });
+    const scheduler = new BlockScheduler(registers, new Set(liveness.liveOut[index]), () => fn.newValue(0));
+    const issued = scheduler.run(operations, window, index === 0);
+    if (!issued) return undefined;
+    blocks.push(issued);
+  }
+  return { blocks, registers: registers.peak };
+}
+
+class BlockScheduler {
+  private readonly code: Issued[] = [];
+  /** For each value, the operations that have yet to read or write it. */
+  private readonly users = new Map<number, Set<Node>>();
+  private readonly writtenAt = new Map<number, number>();
+  /** The copies that were made to free a read port, with the file that each must keep out of. */
+  private readonly detours = new Map<Node, Bank | undefined>();
+  /** When the values that come from other blocks were written, at the latest. */
+  private writtenBefore = -1;
+  private candidates: Node[] = [];
+  private parts: Placed[] = [];
+  private current: Issued = { instruction: nop };
+
+  constructor(
+    private readonly registers: Registers,
+    private readonly liveOut: ReadonlySet<number>,
+    private readonly newValue: () => number,
+  ) {}
+
+  run(operations: readonly Operation[], window: number, isFirst: boolean): Issued[] | undefined {
+    const nodes = dependencyGraph(operations);
+    if (isFirst) this.writtenBefore = -Infinity;
+    for (const node of nodes) {
+      this.noteUser(node);
+      if (node.operation.port?.startsWith('tlb')) node.earliest = firstTileAccess;
+    }
+    for (let admitted = 0, idle = 0; admitted < nodes.length || this.candidates.length > 0;) {
+      const oldest = this.candidates.at(0)?.position ?? admitted;
+      while (admitted < Math.min(nodes.length, oldest + window)) this.candidates.push(nodes[admitted++]);
+      this.parts = [];
+      this.current = { instruction: nop };
+      while (this.issueOne());
+      idle = this.parts.length > 0 ? 0 : idle + 1;
+      if (idle > maxIdle) return undefined;
+      this.code.push(this.current);
+    }
+    return this.code;
+  }
+
+  private noteUser(node: Node): void {
+    for (const value of [...valuesRead(node.operation), node.operation.result]) {
+      this.users.set(value, (this.users.get(value) ?? new Set<Node>()).add(node));
+    }
+  }
+
+  /** Adds the most urgent operation that fits to the current instruction. */
+  private issueOne(): boolean {
+    const ready = this.candidates.filter((node) => node.waitingFor === 0 && node.earliest <= this.code.length);
+    const urgencies = new Map(ready.map((node) => [node, this.urgency(node)]));
+    ready.sort((x, y) => (urgencies.get(y) ?? 0) - (urgencies.get(x) ?? 0));
+    for (const node of ready) {
+      if (this.wouldStall(node) && this.parts.length > 0) continue;
+      const operands = this.operandsOf(node.operation);
+      const alone = { operation: node.operation, operands, destination: undefined };
+      if (!bundle([alone])) return this.makeDetour(node, operands);
+      if (this.canRead(node.operation) && this.tryIssue(node, alone)) return true;
+    }
+    return false;
+  }
+
+  private wouldStall({ operation: { opcode }, earliest }: Node): boolean {
+    return opcode === 'ldtmu' && this.code.length < earliest + lookupLatency - 1;
+  }
+
+  /** The critical path comes first, but emptying an accumulator lets another chain run without waits. */
+  private urgency(node: Node): number {
+    if (this.wouldStall(node)) return -1;
+    const frees = (value: number) => this.registers.homeOf(value)?.bank === 'accumulator' && this.endsAt(value, node);
+    return node.height + 4 * valuesRead(node.operation).filter(frees).length;
+  }
+
+  private endsAt(value: number, node: Node): boolean {
+    const users = this.users.get(value);
+    return users?.size === 1 && users.has(node) && !this.liveOut.has(value);
+  }
+
+  private operandsOf({ sources }: Operation): Operand[] {
+    return sources.map((source) => {
+      const operand = typeof source === 'number' ? this.registers.homeOf(source) : source;
+      if (!operand) throw new Error('a machine value is read before it is written');
+      return operand;
+    });
+  }
+
+  /** A register of a file cannot be read by the instruction after the one that writes it. */
+  private canRead(operation: Operation): boolean {
+    return valuesRead(operation).every(
+      (value) =>
+        this.registers.homeOf(value)?.bank === 'accumulator' ||
+        (this.writtenAt.get(value) ?? this.writtenBefore) < this.code.length - 1,
+    );
+  }
+
+  /** Its sources need the same port, so one of them is copied to somewhere else first. */
+  private makeDetour(node: Node, operands: readonly Operand[]): true {
+    const { sources } = node.operation;
+    const uniform = sources.findIndex((source) => typeof source === 'object');
+    const index = uniform >= 0 ? uniform : 0;
+    const other = operands.at(1 - index);
+    const result = this.newValue();
+    const copy = new Node(operation('mov', [sources[index]], { result }), node.position);
+    const otherBank = typeof other === 'object' && 'bank' in other ? other.bank : undefined;
+    this.detours.set(copy, otherBank ?? portBank(other));
+    const moved = sources[index];
+    node.operation.sources = sources.map((source) => (source === moved ? result : source));
+    if (typeof moved === 'number' && moved !== node.operation.result) this.users.get(moved)?.delete(node);
+    this.noteUser(copy);
+    this.noteUser(node);
+    copy.height = node.height + 1;
+    copy.precede(node, 1);
+    this.candidates.splice(this.candidates.indexOf(node), 0, copy);
+    return true;
+  }
+
+  private tryIssue(node: Node, part: Placed): boolean {
+    const { registers } = this;
+    const { result } = node.operation;
+    const home = registers.homeOf(result);
+    const needsRegister = result !== noValue && !home;
+    if (!bundle([...this.parts, part])) return false;
+    const ending = valuesRead(node.operation).filter((value) => this.endsAt(value, node));
+    for (const bank of needsRegister ? this.banksFor(node, ending) : [undefined]) {
+      if (!bundle([...this.parts, { ...part, destination: bank ? { bank, index: 0 } : home }])) continue;
+      for (const value of ending) registers.release(value);
+      this.parts.push({ ...part, destination: bank ? registers.claim(result, bank) : home });
+      this.current = bundle(this.parts) ?? this.current;
+      this.retire(node);
+      return true;
+    }
+    return false;
+  }
+
+  /** The banks that have room for a result, best first. */
+  private banksFor(node: Node, ending: readonly number[]): Bank[] {
+    const { registers } = this;
+    const { result } = node.operation;
+    const room = (bank: Bank) =>
+      registers.freeIn(bank) + ending.filter((value) => registers.homeOf(value)?.bank === bank).length;
+    const cost = { a: -room('a') / 64, b: -room('b') / 64, accumulator: -1 };
+    for (const { operation: user, position } of this.users.get(result) ?? []) {
+      if (position > node.position + shortLife) cost.accumulator = Infinity;
+      for (const other of user.sources.includes(result) ? user.sources : []) {
+        const bank = typeof other === 'number' ? registers.homeOf(other)?.bank : portBank(other);
+        if (bank && bank !== 'accumulator') cost[bank]++;
+      }
+    }
+    const banned = this.liveOut.has(result) ? 'accumulator' : this.detours.get(node);
+    return (['accumulator', 'a', 'b'] as const)
+      .filter((bank) => room(bank) > 0 && bank !== banned)
+      .sort((x, y) => cost[x] - cost[y]);
+  }
+
+  private retire(node: Node): void {
+    const now = this.code.length;
+    const { result } = node.operation;
+    for (const value of [...valuesRead(node.operation), result]) this.users.get(value)?.delete(node);
+    this.writtenAt.set(result, now);
+    this.candidates.splice(this.candidates.indexOf(node), 1);
+    for (const { node: next, distance } of node.successors) {
+      next.waitingFor--;
+      next.earliest = Math.max(next.earliest, now + distance);
+    }
+  }
+}
+
+function portBank(source: Operand | Source | undefined): Bank | undefined {
+  return typeof source === 'string' && source in readPorts ? readPorts[source as ReadPort].file : undefined;
+}

@@ -1,0 +1,75 @@
+import { chaseChannel, someInstr, type IntrinsicInstr } from '@tepui/nir';
+import { implicitVaryings, maxVaryings, type FragmentLaunch, type Vc4Options } from '../abi.js';
+import { firstByteMode } from '../isa/tables.js';
+import { loadInput, loadRegister, spriteLocation, type SpecialRegister } from '../lower/ops.js';
+import { operation, type Program, type Source } from '../operation.js';
+import { unsupported } from '../unsupported.js';
+import { Selection } from './selection.js';
+
+export interface SelectedFragment extends Omit<FragmentLaunch, 'stage' | 'fragment'> {
+  readonly program: Program;
+}
+
+export class FragmentSelection extends Selection {
+  private readonly w = this.b.compute('payload-a', []);
+  private readonly z = this.b.compute('payload-b', []);
+  private readonly varyings: FragmentLaunch['varyings'][number][] = [];
+  private sprite: Source[] = [];
+
+  run(options: Vc4Options): SelectedFragment {
+    const { b, shader } = this;
+    const readsSprite = someInstr(
+      shader,
+      (instr) => instr.kind === 'intrinsic' && instr.op === loadInput && instr.data.location === spriteLocation,
+    );
+    const { primitive = readsSprite ? 'points' : 'triangles' } = options;
+    this.sprite = Array.from({ length: implicitVaryings[primitive] }, () => this.nextVarying(false));
+    this.selectList(shader.entry.body);
+
+    const color = this.packColor();
+    const depth = this.output('depth');
+    const discard = this.discardIf && this.predicate(chaseChannel(this.discardIf, 0));
+    const kept = discard && { ...discard, condition: discard.condition ^ 1 };
+    b.write('tlb_z', depth ?? this.z, kept);
+    if (color !== undefined) b.write('tlb_color', color, kept);
+    const earlyZ = !discard && depth === undefined;
+    return { program: this.program, primitive, varyings: this.varyings, writesColor: color !== undefined, earlyZ };
+  }
+
+  protected readInput(instr: IntrinsicInstr): Source {
+    const { b } = this;
+    if (instr.op === loadRegister) {
+      const name = instr.data.name as SpecialRegister;
+      return name === 'w' || name === 'z' ? this[name] : name;
+    }
+    const { location, component } = instr.data;
+    if (location === spriteLocation) return this.sprite.at(component) ?? b.constant(0);
+    const flat = instr.data.flat === true;
+    if (this.varyings.push({ location, component, flat }) > maxVaryings) {
+      throw unsupported(`has only ${maxVaryings} varying components`, this.shader, instr);
+    }
+    return this.nextVarying(flat);
+  }
+
+  /** Reading a varying gives its change from the provoking vertex, over w, and puts the value at that vertex in r5. */
+  private nextVarying(flat: boolean): Source {
+    const { b } = this;
+    if (flat) {
+      b.effect(operation('mov', ['vary']));
+      return b.compute('mov', ['r5']);
+    }
+    const result = b.fn.newValue(0);
+    b.effect(operation('fmul', ['vary', this.w], { result }));
+    return b.compute('fadd', [result, 'r5']);
+  }
+
+  private packColor(): Source | undefined {
+    let background: Source | undefined;
+    for (let byte = 0; byte < 4; byte++) {
+      const channel = this.output('color', byte);
+      if (channel === undefined) continue;
+      background = this.b.compute('v8min', [channel], { pack: firstByteMode + byte, background });
+    }
+    return background;
+  }
+}

@@ -1,0 +1,90 @@
+import { repeat, type Step, type Target } from '@tepui/core';
+import * as passes from '@tepui/lowering-passes';
+import { features, type Shader } from '@tepui/nir';
+import type { Launch, Vc4Options } from './abi.js';
+import { generateFragment, generateVertex } from './generate.js';
+import { lowerAlu, missingOpcodes } from './lower/lower-alu.js';
+import { booleanLogic, lowerBooleans } from './lower/lower-booleans.js';
+import { laneControlFlow, lowerControlFlow } from './lower/lower-control-flow.js';
+import { lowerIo } from './lower/lower-io.js';
+import { lowerTextures, textureInstructions } from './lower/lower-textures.js';
+import { lowerUniforms } from './lower/lower-uniforms.js';
+import { refuse } from './lower/refuse.js';
+import { unsupported } from './unsupported.js';
+
+/** What `lower-alu` can spell out in opcodes that the QPU has, or that `vc4-lower-alu` knows. */
+// prettier-ignore
+const expanded = [
+  'flrp', 'fmod', 'frem', 'fpow', 'fdiv', 'ffma', 'fsat', 'fsign', 'ffract', 'fceil', 'iabs', 'isign', 'uadd_carry',
+  'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert',
+];
+
+function pipeline(_: Vc4Options, level: { readonly optimize: boolean }): Step[] {
+  const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
+  const optimize = level.optimize ? passes.optimize() : [passes.lowerVarsToSsa(), ...passes.cleanUp()];
+  const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
+  return [
+    passes.specialize(),
+    ...passes.prepare(),
+    passes.lowerOutputsToTemporaries(),
+    passes.lowerVarCopies(),
+    ...passes.lowerAccess(),
+    passes.lowerTextureProjection(),
+    passes.lowerRectangleTextures(),
+    passes.lowerTextureGradients({ all: true }),
+    passes.lowerImplicitLod(),
+    passes.lowerPacking(),
+    ...scalarize,
+    ...optimize,
+    passes.lowerIndirectDerefs({ modes: ['input', 'local'] }),
+    passes.lowerVarsToSsa(),
+    passes.optDce(),
+    passes.lowerIo(),
+    ...scalarize,
+    ...ifOptimizing(passes.lowerIoToScalar({ varyingsOnly: true }), passes.optCopyProp(), passes.optDce()),
+    ...ifOptimizing(passes.linkVaryings(), ...optimize, passes.linkVaryings(), passes.optLicm()),
+    ...passes.cleanUp(),
+    refuse(),
+    passes.lowerConstantDivision(),
+    passes.lowerIntegerDivision(),
+    lowerIo(),
+    lowerUniforms(),
+    lowerTextures(),
+    passes.optDce(),
+    passes.convertToLcssa(),
+    lowerControlFlow(),
+    ...scalarize,
+    repeat(passes.lowerAlu({ ops: expanded })),
+    ...ifOptimizing(repeat(passes.optAlgebraic(), ...passes.cleanUp())),
+    lowerAlu(),
+    lowerBooleans(),
+    ...passes.cleanUp(),
+  ];
+}
+
+/** The QPU of Broadcom's VideoCore IV, in the Raspberry Pi 0 to 3. */
+export const vc4: Target<Shader, Vc4Options, Launch> = {
+  name: 'vc4',
+  rejects: [
+    features.calls,
+    features.specConstants,
+    features.vectorAlu,
+    features.vectorPhis,
+    laneControlFlow,
+    booleanLogic,
+    textureInstructions,
+    ...missingOpcodes,
+  ],
+  passes: [refuse, lowerIo, lowerUniforms, lowerTextures, lowerControlFlow, lowerAlu, lowerBooleans],
+  pipeline,
+  compile(shaders, options, context) {
+    // The fragment shader goes first: varyings are written in the order in which it reads them.
+    const last = shaders.find(({ stage }) => stage === 'fragment');
+    const fragment = last && generateFragment(last, options, context);
+    return shaders.map((shader) => {
+      if (fragment && shader === last) return fragment;
+      if (shader.stage !== 'vertex') throw unsupported(`has no ${shader.stage} stage`, shader);
+      return generateVertex(shader, fragment?.launch.varyings, context);
+    });
+  },
+};
