@@ -22,10 +22,10 @@ const specialFunctions = new Map<AluOp, WritePort>([
   [ops.estimateRcp, 'sfu_recip'], [ops.estimateRsq, 'sfu_rsqrt'], [alu.fexp2, 'sfu_exp'], [alu.flog2, 'sfu_log'],
 ]);
 
-/** `max` sets the carry if its first source is the greater. Unlike the sign of a difference, that cannot overflow. */
+/** A maximum sets the carry if its first source is the greater. Unlike the sign of a difference, that cannot overflow. */
 // prettier-ignore
 const comparisons = new Map<unknown, readonly [AddOp, keyof typeof conditions, swapped?: true]>([
-  [alu.flt, ['fsub', 'ns']], [alu.fge, ['fsub', 'nc']], [alu.feq, ['fsub', 'zs']], [alu.fneu, ['fsub', 'zc']],
+  [alu.feq, ['fsub', 'zs']], [alu.fneu, ['fsub', 'zc']], [alu.flt, ['fmax', 'cs', true]], [alu.fge, ['fmax', 'cc', true]],
   [alu.ieq, ['xor', 'zs']], [alu.ine, ['xor', 'zc']], [alu.ult, ['sub', 'cs']], [alu.uge, ['sub', 'cc']],
   [alu.ilt, ['max', 'cs', true]], [alu.ige, ['max', 'cc', true]],
 ]);

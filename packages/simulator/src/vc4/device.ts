@@ -1,0 +1,63 @@
+/** A VideoCore IV in software: this folder plays the driver and the fixed-function hardware, and the emulator the QPU. */
+import type { CompiledShader } from '@tepui/core';
+import type { Entry, FragmentLaunch, Launch, Vc4Options, VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
+import { Program } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { UnsupportedByDevice, type CompiledProgram, type Device, type Executable, type Topology } from '../device.js';
+import { drawPrimitives } from '../raster/rasterizer.js';
+import { FragmentStage } from './fragment-stage.js';
+import { Job } from './job.js';
+import { VertexStage } from './vertex-stage.js';
+
+function primitiveOf(topology: Topology): Vc4Options['primitive'] {
+  return topology === 'points' ? 'points' : topology.startsWith('line') ? 'lines' : 'triangles';
+}
+
+function shaderOf<L extends Launch>({ shaders }: CompiledProgram, stage: L['stage']): CompiledShader<L> | undefined {
+  const shader = shaders.find((candidate) => candidate.stage === stage);
+  if (shader && !(stage in Object(shader.launch))) throw new TypeError('the program was not compiled for the target vc4');
+  return shader as CompiledShader<L> | undefined;
+}
+
+function load(program: CompiledProgram): Executable {
+  const vertex = shaderOf<VertexLaunch>(program, 'vertex');
+  const fragment = shaderOf<FragmentLaunch>(program, 'fragment');
+  const decoded = ({ code }: CompiledShader, { offset, size }: Entry) =>
+    new Program(code.subarray(offset, offset + size));
+  const vertexCode = vertex && {
+    vertex: decoded(vertex, vertex.launch.vertex),
+    coordinate: decoded(vertex, vertex.launch.coordinate),
+  };
+  const fragmentCode = fragment && decoded(fragment, fragment.launch.fragment);
+  return {
+    dispatch() {
+      throw new UnsupportedByDevice('VideoCore IV has no compute stage');
+    },
+    draw(call) {
+      if (!vertex || !vertexCode) throw new TypeError('the program has no vertex shader');
+      if (fragment && fragment.launch.primitive !== primitiveOf(call.topology)) {
+        throw new TypeError(`the program was compiled for ${fragment.launch.primitive}, not for ${call.topology}`);
+      }
+      if (call.framebuffer.colors.some(({ format }) => format !== 'rgba8unorm')) {
+        throw new UnsupportedByDevice('VideoCore IV draws only to colour buffers of four bytes');
+      }
+      const job = new Job(call);
+      drawPrimitives(
+        call,
+        new VertexStage(job, call, vertex.launch, vertexCode),
+        fragment && fragmentCode && new FragmentStage(job, fragment.launch, fragmentCode),
+      );
+    },
+  };
+}
+
+export function createVc4Device(): Device {
+  return {
+    name: 'vc4',
+    stages: ['vertex', 'fragment'],
+    compileOptions: (state) => ({
+      target: 'vc4',
+      targetOptions: { primitive: primitiveOf(state?.topology ?? 'triangles') },
+    }),
+    load,
+  };
+}

@@ -1,0 +1,79 @@
+/** Hands the rasterizer's quads to the QPU, four at a time, and takes back what it sends to the tile buffer. */
+import { implicitVaryings, type FragmentLaunch } from '@tepui/gpu-isa-backend/vc4';
+import { FragmentThread, laneCount, type Fragments, type Program, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { clamp } from '../texture/texel.js';
+import type { Job } from './job.js';
+
+const maxDepth = 0xffffff;
+const depthWord = (z: number) => Math.round(clamp(z, 0, 1) * maxDepth);
+
+export class FragmentStage implements FragmentExecutor, Fragments {
+  readonly capacity = 16 * laneCount;
+  readonly colorTargets: number;
+  readonly earlyFragmentTests: boolean;
+  readonly varyings: number;
+  private readonly thread: FragmentThread;
+  private batch = new FragmentBatch(0);
+  /** The batch's lane for each of the QPU's. A thread that is short of quads repeats the last. */
+  private readonly lanes = new Int32Array(laneCount);
+
+  constructor(
+    job: Job,
+    private readonly launch: FragmentLaunch,
+    code: Program,
+  ) {
+    this.thread = new FragmentThread(code, job, job.uploadUniforms(launch.fragment.uniforms));
+    this.colorTargets = Number(launch.writesColor);
+    this.earlyFragmentTests = launch.earlyZ;
+    this.varyings = implicitVaryings[launch.primitive] + launch.varyings.length;
+  }
+
+  shade(batch: FragmentBatch): void {
+    const { thread, lanes } = this;
+    const { count, capacity, coverage, z } = (this.batch = batch);
+    const colors = new Float32Array(batch.colors.buffer);
+    for (let first = 0; first < count; first += laneCount) {
+      for (let i = 0; i < laneCount; i++) lanes[i] = Math.min(first + i, count - 4 + (i & 3));
+      thread.run(this);
+      const written = (thread.depthLanes ?? 0) & (thread.colorLanes ?? -1);
+      for (let i = 0, lane = first; i < laneCount && lane < count; i++, lane++) {
+        coverage[lane] &= written >> i;
+        // The depth buffer holds floats, so a depth that the shader passes through keeps its precision.
+        if (thread.depth.ints[i] !== depthWord(z[lane])) z[lane] = thread.depth.ints[i] / maxDepth;
+        const color = thread.color.ints[i];
+        for (let byte = 0; byte < 4; byte++) colors[byte * capacity + lane] = ((color >> (8 * byte)) & 255) / 255;
+      }
+    }
+  }
+
+  load(name: Parameters<Fragments['load']>[0], into: Row): void {
+    const { batch, lanes } = this;
+    const { ints, floats } = into;
+    if (name === 'w') for (let i = 0; i < laneCount; i++) floats[i] = 1 / batch.inverseW[lanes[i]];
+    else if (name === 'z') for (let i = 0; i < laneCount; i++) ints[i] = depthWord(batch.z[lanes[i]]);
+    else if (name === 'rev_flag') into.fill(Number(!batch.frontFacing));
+    else for (let i = 0; i < laneCount; i++) ints[i] = (name === 'x_coord' ? batch.x : batch.y)[lanes[i]];
+  }
+
+  interpolate(varying: number, slope: Row, base: Row): void {
+    const { lanes, launch } = this;
+    const { vertices, corners, perspectiveI, perspectiveJ, inverseW } = this.batch;
+    const index = varying - implicitVaryings[launch.primitive];
+    // The hardware's own varyings run from 0 to 1 with i and with j.
+    let alongI = Number(varying === 0);
+    let alongJ = 1 - alongI;
+    base.fill(0);
+    if (index >= 0) {
+      const word = VertexWord.attributes + index;
+      const { flat } = launch.varyings[index];
+      base.fill(vertices.words[corners[0] + word]);
+      alongI = flat ? 0 : vertices.floats[corners[1] + word] - base.floats[0];
+      alongJ = flat ? 0 : vertices.floats[corners[2] + word] - base.floats[0];
+    }
+    for (let i = 0; i < laneCount; i++) {
+      const lane = lanes[i];
+      slope.floats[i] = (perspectiveI[lane] * alongI + perspectiveJ[lane] * alongJ) * inverseW[lane];
+    }
+  }
+}

@@ -1,0 +1,70 @@
+/** The simulator's texture unit as the TMU. Filters and wrap modes reach it only through the configuration words. */
+import { EmulationError, laneCount, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { UnsupportedByDevice, type Descriptor } from '../device.js';
+import { defaultSampler, levelExtent, type ImageView, type Sampler } from '../resources.js';
+import { clamp } from '../texture/texel.js';
+import { TextureUnit } from '../texture/unit.js';
+
+// prettier-ignore
+const minFilters = [
+  ['linear', 'none'], ['nearest', 'none'], ['nearest', 'nearest'], ['nearest', 'linear'], ['linear', 'nearest'],
+  ['linear', 'linear'],
+] as const;
+const magFilters = ['linear', 'nearest'] as const;
+const wraps: readonly Sampler['wrap'][number][] = ['repeat', 'clamp-to-edge', 'mirrored-repeat'];
+const maxExtent = 2048;
+const pageBits = 12;
+const cubeMode = 1 << 9;
+/** Parameter 2 as the cube-map stride, whose lowest bit turns the automatic level off. */
+const strideParameter = 1 << 30;
+
+export class Textures {
+  /** By base address. How texels lie in memory is private to a texture unit, and each is read as four bytes. */
+  private readonly views: ImageView[] = [];
+  private readonly unit = new TextureUnit();
+
+  configOf({ view, sampler }: Descriptor, explicitLod: boolean): number[] {
+    if (!view || !sampler) throw new TypeError('a texture is bound with no view or no sampler');
+    const [width, height] = [view.image.width, view.image.height].map((extent) => levelExtent(extent, view.baseLevel));
+    const [wrapS, wrapT] = sampler.wrap.map((wrap) => wraps.indexOf(wrap));
+    const clampsLevel = sampler.lodBias !== 0 || sampler.minLod > 0 || sampler.maxLod < view.levelCount - 1;
+    if (Math.max(width, height) > maxExtent) throw new UnsupportedByDevice(`a texture is over ${maxExtent} texels`);
+    if (wrapS < 0 || wrapT < 0 || clampsLevel) {
+      throw new UnsupportedByDevice('the vc4 device has no border colours, and no bias or clamp in a sampler');
+    }
+    if (!this.views.includes(view)) this.views.push(view);
+    const minFilter = minFilters.findIndex(([min, mip]) => min === sampler.minFilter && mip === sampler.mipFilter);
+    const filters = (magFilters.indexOf(sampler.magFilter) << 7) | (minFilter << 4);
+    return [
+      (this.views.indexOf(view) << pageBits) | (view.image.dim === 'cube' ? cubeMode : 0) | (view.levelCount - 1),
+      ((height % maxExtent) << 20) | ((width % maxExtent) << 8) | filters | (wrapT << 2) | wrapS,
+      strideParameter | Number(explicitLod),
+    ];
+  }
+
+  sample({ config: [first, second, third = 0], s, t, r, b }: Lookup, texels: Row): void {
+    const { unit } = this;
+    const view = this.views.at(first >>> pageBits);
+    if (!view) throw new EmulationError(`there is no texture at 0x${(first >>> 0).toString(16)}`);
+    unit.bind(view);
+    const [minFilter, mipFilter] = minFilters[(second >> 4) & 7];
+    const wrap = [wraps[second & 3], wraps[(second >> 2) & 3], 'repeat'] as const;
+    const sampler = { ...defaultSampler, magFilter: magFilters[(second >> 7) & 1], minFilter, mipFilter, wrap };
+    const axes = first & cubeMode && r ? [s, t, r] : [s, t];
+    for (let lane = 0; lane < laneCount; lane++) {
+      const corner = lane & ~3;
+      unit.coordinate.fill(0);
+      for (let axis = 0; axis < axes.length; axis++) {
+        const { floats } = axes[axis];
+        unit.coordinate[axis] = floats[lane];
+        unit.ddx[axis] = floats[corner + 1] - floats[corner];
+        unit.ddy[axis] = floats[corner + 2] - floats[corner];
+      }
+      if (axes.length === 3) unit.projectCube();
+      unit.sample(sampler, (third & 1 ? 0 : unit.levelOfDetail()) + (b ? b.floats[lane] : 0));
+      let texel = 0;
+      for (let i = 0; i < 4; i++) texel |= Math.round(clamp(unit.texel.floats[i], 0, 1) * 255) << (8 * i);
+      texels.ints[lane] = texel;
+    }
+  }
+}
