@@ -44,6 +44,20 @@ const depConstraints = Object.entries(mayImport).map(([sourceTag, onlyDependOnLi
 
 const tests = ['**/*.test.ts', '**/test-support/**'];
 
+const nodeModules = { group: ['node:*'], message: 'This package runs in browsers.' };
+
+/** No relative import may leave the folder. */
+function publicExportsOnly(folder) {
+  const message = 'Import by package name: this folder may use only what an outside team could.';
+  return [0, 1, 2].map((depth) => ({
+    files: [`${folder}/${'*/'.repeat(depth)}*.ts`],
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [nodeModules, { regex: `^(\\.\\./){${depth + 1}}`, message }] }],
+    },
+  }));
+}
+
 export default defineConfig(
   { ignores: ['**/dist/', '**/fixtures/'] },
   js.configs.recommended,
@@ -52,7 +66,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     plugins: { '@nx': nx },
     rules: {
-      '@nx/enforce-module-boundaries': ['error', { depConstraints, checkDynamicDependenciesExceptions: ['@tepui/.*'] }],
+      '@nx/enforce-module-boundaries': [
+        'error',
+        { depConstraints, allowCircularSelfDependency: true, checkDynamicDependenciesExceptions: ['@tepui/.*'] },
+      ],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
@@ -64,11 +81,9 @@ export default defineConfig(
     files: portable.map((name) => `packages/${name}/src/**`),
     ignores: tests,
     rules: {
-      'no-restricted-imports': [
-        'error',
-        { patterns: [{ group: ['node:*'], message: 'This package runs in browsers.' }] },
-      ],
+      'no-restricted-imports': ['error', { patterns: [nodeModules] }],
     },
   },
   { files: [...tests, '**/*.js', '**/entry/*.d.ts'], extends: [tseslint.configs.disableTypeChecked] },
+  publicExportsOnly('packages/gpu-isa-backend/src/vc4'),
 );

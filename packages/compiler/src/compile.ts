@@ -1,5 +1,6 @@
 import type { Catalogue } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
+import { vc4 } from '@tepui/gpu-isa-backend/vc4';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
 import { glslLanguage } from './languages/glsl.js';
@@ -14,7 +15,7 @@ const everything: Toolkit = {
     spirv: spirvLanguage,
     nir: nirLanguage,
   },
-  targets: [rdna3, nirTarget, spirvTarget],
+  targets: [rdna3, vc4, nirTarget, spirvTarget],
 };
 
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */

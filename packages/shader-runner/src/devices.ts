@@ -1,5 +1,5 @@
 import type { Plugin } from '@tepui/compiler';
-import { createNirDevice, createRdna3Device, type Device } from '@tepui/simulator';
+import { createNirDevice, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
 import { createVulkanDevice } from './vulkan/device.js';
 
 /** A plug-in that also brings devices, for `--device` to name. */
@@ -13,6 +13,7 @@ export function availableDevices(plugins: readonly DevicePlugin[] = []): Readonl
     ['nir', createNirDevice],
     ['nir-vec4', () => createNirDevice({ registerHardware: true })],
     ['rdna3', createRdna3Device],
+    ['vc4', createVc4Device],
     ['vulkan', createVulkanDevice],
     ...plugins.flatMap(({ devices = {} }) => Object.entries(devices)),
   ]);

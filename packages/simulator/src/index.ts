@@ -9,4 +9,5 @@ export type * from './resources.js';
 export { formatInfo, isFormat, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
 export { Texel } from './texture/texel.js';
 export { createRdna3Device } from './rdna3/device.js';
+export { createVc4Device } from './vc4/device.js';
 export { createNirDevice, interpretStage, type StageOptions } from './nir/device.js';

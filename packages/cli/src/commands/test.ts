@@ -8,7 +8,7 @@ export function addTestCommand(program: Command): void {
     .command('test')
     .description('run piglit tests: .shader_test files, and shaders with a [config] block')
     .argument('<path...>', 'test files, and folders to search for them')
-    .option('--device <name>', "nir, rdna3, vulkan, or a plug-in's", 'rdna3')
+    .option('--device <name>', "nir, rdna3, vc4, vulkan, or a plug-in's", 'rdna3')
     .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
     .option('--validate', "check the IR and every pass's claims as they run")
     .option('--bisect', 'name the first pass after which each failing test goes wrong on the interpreter')

@@ -50,7 +50,8 @@ export class Tmu {
     if (isDirect) for (let i = 0; i < laneCount; i++) row.ints[i] = this.host.readWord(value.ints[i] & ~3);
     else if (t) this.host.sample({ config: this.config, s: value, t, r, b }, row);
     else throw new EmulationError("a texture lookup has no 't'");
-    if (this.results.push({ words: row, places }) > resultPlaces) throw new EmulationError("the TMU's results overflow");
+    if (this.results.push({ words: row, places }) > resultPlaces)
+      throw new EmulationError("the TMU's results overflow");
     this.coordinates = {};
     this.config = [];
   }

@@ -15,7 +15,7 @@ export function leaveSsa(program: Program): void {
       const instr = typeof source === 'number' && useCounts[source] === 1 ? definition[source] : undefined;
       return instr && local.has(instr) ? instr.data : undefined;
     };
-    for (const { data } of block.instrs) computeIntoPort(data, soleProducer(data.sources.at(0)));
+    for (const { data } of block.instrs) computeInPlace(data, soleProducer(data.sources.at(0)));
     block.instrs = block.instrs.flatMap(({ data }) => {
       const { background } = data;
       data.sources = data.sources.map((source) => renamed.get(source) ?? source);
@@ -32,9 +32,10 @@ export function leaveSsa(program: Program): void {
   replacePhis(program);
 }
 
-/** Lets the operation that computes a value write it to its port, in the place of the move that did. */
-function computeIntoPort(move: Operation, producer: Operation | undefined): void {
-  if (!producer || move.opcode !== 'mov' || !move.port) return;
+/** Lets the operation that computes a value write it to its port or its colour byte, in place of the move that did. */
+function computeInPlace(move: Operation, producer: Operation | undefined): void {
+  const isFinalMove = move.pack ? producer?.opcode === 'fmul' : move.opcode === 'mov' && move.port !== undefined;
+  if (!producer || !isFinalMove) return;
   const canMove = (source: Source) => typeof source === 'number' || (typeof source === 'object' && !move.config);
   const { sources, background, pack } = producer;
   if (sources.length === 0 || !sources.every(canMove) || background !== undefined || pack) return;
@@ -45,19 +46,38 @@ function computeIntoPort(move: Operation, producer: Operation | undefined): void
 /** A phi is a variable, set before its loop and at the loop's end. If its old value outlives that, it is copied out. */
 function replacePhis({ fn, loops }: Program): void {
   const lastReadIn = new Int32Array(fn.valueCount);
-  const noteReads = ({ index, instrs }: MachineBlock<Operation>) => {
+  for (const { index, instrs } of fn.blocks) {
     for (const { data } of instrs) for (const value of valuesRead(data)) lastReadIn[value] = index;
+  }
+  const phiUses = new Int32Array(fn.valueCount);
+  for (const { phis } of fn.blocks) for (const use of phis.flatMap(({ uses }) => uses)) phiUses[use]++;
+
+  const merged = new Map<Source, number>();
+  const variables = new Set<number>();
+  const assign = (block: MachineBlock<Operation>, variable: number, value: number, mayMerge: boolean) => {
+    const start = block.instrs.findIndex(({ data }) => data.result === value);
+    const isStillRead = block.instrs.some(({ data }, index) => index > start && data.sources.includes(variable));
+    if (mayMerge && start >= 0 && !isStillRead && !merged.has(value) && !variables.has(value))
+      merged.set(value, variable);
+    else block.instrs.push(copy(variable, value));
   };
-  fn.blocks.forEach(noteReads);
-  const phiSources = new Set(fn.blocks.flatMap(({ phis }) => phis.flatMap(({ uses }) => uses)));
   for (const { first, last } of loops) {
     const header = fn.blocks[first];
     for (const { defs, uses } of header.phis.splice(0)) {
-      const [value] = defs;
-      const variable = lastReadIn[value] > last || phiSources.has(value) ? fn.newValue(0) : value;
+      const [value, start, next] = [...defs, ...uses];
+      const variable = lastReadIn[value] > last || phiUses[value] > 0 ? fn.newValue(0) : value;
+      variables.add(variable);
       if (variable !== value) header.instrs.unshift(copy(value, variable));
-      fn.blocks[first - 1].instrs.push(copy(variable, uses[0]));
-      fn.blocks[last].instrs.push(copy(variable, uses[1]));
+      assign(fn.blocks[first - 1], variable, start, lastReadIn[start] < first && phiUses[start] === 1);
+      assign(fn.blocks[last], variable, next, true);
     }
+  }
+
+  for (const block of merged.size > 0 ? fn.blocks : []) {
+    block.instrs = block.instrs.flatMap(({ data }) => {
+      data.sources = data.sources.map((source) => merged.get(source) ?? source);
+      data.result = merged.get(data.result) ?? data.result;
+      return data.opcode === 'mov' && data.sources[0] === data.result ? [] : instrOf(data);
+    });
   }
 }

@@ -7,6 +7,7 @@ import { lowerAlu, missingOpcodes } from './lower/lower-alu.js';
 import { booleanLogic, lowerBooleans } from './lower/lower-booleans.js';
 import { laneControlFlow, lowerControlFlow } from './lower/lower-control-flow.js';
 import { lowerIo } from './lower/lower-io.js';
+import { lowerNoperspective } from './lower/lower-noperspective.js';
 import { lowerTextures, textureInstructions } from './lower/lower-textures.js';
 import { lowerUniforms } from './lower/lower-uniforms.js';
 import { refuse } from './lower/refuse.js';
@@ -47,6 +48,7 @@ function pipeline(_: Vc4Options, level: { readonly optimize: boolean }): Step[] 
     refuse(),
     passes.lowerConstantDivision(),
     passes.lowerIntegerDivision(),
+    lowerNoperspective(),
     lowerIo(),
     lowerUniforms(),
     lowerTextures(),
@@ -75,7 +77,16 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     textureInstructions,
     ...missingOpcodes,
   ],
-  passes: [refuse, lowerIo, lowerUniforms, lowerTextures, lowerControlFlow, lowerAlu, lowerBooleans],
+  passes: [
+    refuse,
+    lowerNoperspective,
+    lowerIo,
+    lowerUniforms,
+    lowerTextures,
+    lowerControlFlow,
+    lowerAlu,
+    lowerBooleans,
+  ],
   pipeline,
   compile(shaders, options, context) {
     // The fragment shader goes first: varyings are written in the order in which it reads them.

@@ -4,7 +4,7 @@ import type { Toolchain } from '../toolchain.js';
 
 /** A toolchain as plain data, which can be sent to a worker. */
 export interface ToolchainOptions {
-  /** `nir`, `rdna3`, `vulkan`, or a plug-in's. */
+  /** `nir`, `rdna3`, `vc4`, `vulkan`, or a plug-in's. */
   readonly device: string;
   /** The URLs of modules whose default exports are plug-ins. */
   readonly plugins?: readonly string[];

@@ -14,7 +14,8 @@ function primitiveOf(topology: Topology): Vc4Options['primitive'] {
 
 function shaderOf<L extends Launch>({ shaders }: CompiledProgram, stage: L['stage']): CompiledShader<L> | undefined {
   const shader = shaders.find((candidate) => candidate.stage === stage);
-  if (shader && !(stage in Object(shader.launch))) throw new TypeError('the program was not compiled for the target vc4');
+  if (shader && !(stage in Object(shader.launch)))
+    throw new TypeError('the program was not compiled for the target vc4');
   return shader as CompiledShader<L> | undefined;
 }
 

@@ -58,7 +58,9 @@ export class Job implements Host {
     const { buffer = new Uint8Array(0), view } = descriptor;
     switch (uniform.kind) {
       case 'buffer-word':
-        return buffer.subarray(uniform.offset, uniform.offset + 4).reduce((word, byte, i) => word | (byte << (8 * i)), 0);
+        return buffer
+          .subarray(uniform.offset, uniform.offset + 4)
+          .reduce((word, byte, i) => word | (byte << (8 * i)), 0);
       case 'buffer-size':
         return buffer.length & ~3;
       case 'buffer-address': {
@@ -68,7 +70,9 @@ export class Job implements Host {
       }
       case 'texture-width':
       case 'texture-height':
-        return view ? levelExtent(view.image[uniform.kind === 'texture-width' ? 'width' : 'height'], view.baseLevel) : 0;
+        return view
+          ? levelExtent(view.image[uniform.kind === 'texture-width' ? 'width' : 'height'], view.baseLevel)
+          : 0;
       case 'texture-config':
         return this.textures.configOf(descriptor, uniform.explicitLod)[uniform.parameter];
     }

@@ -12,3 +12,4 @@ export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';
 export { mutatedInputs } from './mutated-inputs.js';
+export { vc4ShaderDb } from './vc4-shader-db.js';

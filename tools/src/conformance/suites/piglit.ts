@@ -10,7 +10,7 @@ const shards: Record<string, Record<string, number>> = {
   link: { nir: 1 },
   compute: { nir: 1, rdna3: 1, vulkan: 1 },
   spirv: { nir: 1, rdna3: 1, vulkan: 1 },
-  'render-gl2': { nir: 3, rdna3: 5, vulkan: 11 },
+  'render-gl2': { nir: 3, vc4: 5, rdna3: 5, vulkan: 11 },
   render: { nir: 3, rdna3: 5, vulkan: 11 },
   stages: { nir: 1, vulkan: 5 },
 };

@@ -66,7 +66,7 @@ function widenBooleans(fn: NirFunction): boolean {
   });
   for (const [narrow, wide] of phis) {
     narrow.sources().forEach((source, i) => {
-      b.atEnd(phiBlock(narrow, i));
+      b.after(source);
       addPhiSource(wide, phiBlock(narrow, i), mask(source));
     });
   }

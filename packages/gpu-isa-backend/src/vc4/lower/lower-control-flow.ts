@@ -12,7 +12,8 @@ const discards: readonly unknown[] = [
 /** The only `if` that is left: `if vote_any(…) {} else { break }`, which ends a loop's body. */
 function closesLoop({ condition, thenList, elseList, next }: If): boolean {
   const endsBody = next.list.owner.kind === 'loop' && next === next.list.last && next.first === null;
-  return endsBody && condition.op === intrinsics.vote_any && thenList.isEmpty() && elseList.first.first?.op === 'break';
+  const isShared = condition.op === intrinsics.vote_any || condition.kind === 'const';
+  return endsBody && isShared && thenList.isEmpty() && elseList.first.first?.op === 'break';
 }
 
 export const laneControlFlow = defineFeature('lane-control-flow', ({ entry }) =>
@@ -29,7 +30,7 @@ export const laneControlFlow = defineFeature('lane-control-flow', ({ entry }) =>
 export const lowerControlFlow = definePass({
   name: 'vc4-lower-control-flow',
   summary: 'Replaces branches by selects, and makes all lanes leave a loop together.',
-  rejects: [features.calls, features.returns, features.derefs.local, features.derefs.output],
+  rejects: [features.calls, features.returns, features.derefs.output],
   removes: [laneControlFlow],
   introduces: [features.vectorAlu],
   run(shader) {
@@ -55,7 +56,7 @@ class Predicator {
   private edges: Record<'break' | 'continue', Edge[]> = { break: [], continue: [] };
 
   constructor(
-    private readonly fn: NirFunction,
+    fn: NirFunction,
     private readonly mayDiscard: boolean,
   ) {
     this.b = new Builder(fn).atStart(fn.body.first);
@@ -68,7 +69,7 @@ class Predicator {
     const { b, seam } = this;
     this.list(seam.block, seam.next);
     if (this.mayDiscard) b.intrinsic(intrinsics.terminate_if, [this.discarded]);
-    while (seam.block !== this.fn.body.last && seam.block.next) removeNode(seam.block.next);
+    while (seam.block.next) removeNode(seam.block.next);
     seam.remove();
   }
 

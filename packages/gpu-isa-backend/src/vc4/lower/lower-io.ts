@@ -1,4 +1,4 @@
-import { constantUint, definePass, features, intrinsics, namedSource, opcodeFeature } from '@tepui/nir';
+import { chaseChannel, constantUint, definePass, features, intrinsics, namedSource, opcodeFeature } from '@tepui/nir';
 import { rewriteIntrinsics, type Builder, type IntrinsicInstr, type IntrinsicOp, type Value } from '@tepui/nir';
 import { unsupported } from '../unsupported.js';
 import { loadInput, register, rotate, spriteLocation, storeOutput, uniform, type Output } from './ops.js';
@@ -20,7 +20,7 @@ const input: Lowering = (b, instr) => {
   const flat = instr.op === intrinsics.load_input;
   const barycentric = instr.src(0);
   if (!flat && barycentric.kind === 'intrinsic' && barycentric.data.interpolation === 'noperspective') {
-    throw unsupported('interpolates only with perspective', shader, instr);
+    throw unsupported('interpolates only with perspective', shader, instr, 'compile it with its vertex shader');
   }
   const location = locationOf(b, instr);
   const load = (i: number) => b.intrinsic(loadInput, [], { location, component: component + i, flat });
@@ -58,7 +58,7 @@ const output: Lowering = (b, instr) => {
   if (builtin !== 'none') throw unsupported(`has no '${builtin}' output`, shader, instr);
   const location = locationOf(b, instr);
   if (shader.stage === 'vertex') return store('varying', values, location);
-  if (values.every((value) => value.kind === 'undef')) return null;
+  if (values.every((value) => chaseChannel(value, 0).value.kind === 'undef')) return null;
   if (location > 0 || index > 0) throw unsupported('has only one colour output', shader, instr);
   if (type !== 'float') throw unsupported('has no integer colour buffers', shader, instr);
   return store('color', values);

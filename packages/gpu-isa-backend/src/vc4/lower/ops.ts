@@ -48,7 +48,7 @@ export const storeOutput = defineIntrinsic('vc4_store_output', {
 });
 
 /** A word of memory, through the TMU. */
-export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['address'], result: word, effect: 'pure' });
+export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointer'], result: word, effect: 'pure' });
 
 /** `r` counts only on a cube, and `b` only if `level` is `bias` or `explicit`. */
 export const sample = defineIntrinsic('vc4_sample', {

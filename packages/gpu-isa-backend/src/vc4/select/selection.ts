@@ -98,7 +98,8 @@ export abstract class Selection {
 
     this.selectList(loop.body);
     carried(loop.body.last).forEach((next, i) => header.phis[i].uses.push(next));
-    const { condition, flags } = this.predicate(chaseChannel(exit.condition.src(0), 0));
+    const goesOn = exit.condition.op === intrinsics.vote_any ? exit.condition.src(0) : exit.condition;
+    const { condition, flags } = this.predicate(chaseChannel(goesOn, 0));
     b.effect(operation('nop', []), flags);
     b.block.linkTo(header, Cfg.logical);
     this.loops.push({ first: header.index, last: b.block.index, repeatIf: condition });

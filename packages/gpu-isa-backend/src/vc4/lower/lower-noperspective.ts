@@ -1,0 +1,43 @@
+import { Builder, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import type { IntrinsicInstr, Shader } from '@tepui/nir';
+import { register } from './ops.js';
+
+/** One varying may be read in both ways, so its linear copy takes a location beyond any that a shader can name. */
+const linearCopy = ({ data }: IntrinsicInstr) => ({ ...data, location: data.location + 1024 });
+
+function finalStores({ entry }: Shader): IntrinsicInstr[] {
+  const stores: IntrinsicInstr[] = [];
+  for (let instr = entry.body.last.first; instr; instr = instr.next) {
+    if (instr.kind === 'intrinsic' && instr.op === intrinsics.store_output) stores.push(instr);
+  }
+  return stores;
+}
+
+/** The hardware always corrects for perspective. Multiplying by w before that, and dividing after, undoes it. */
+export const lowerNoperspective = definePass({
+  name: 'vc4-lower-noperspective',
+  summary: 'Builds linear interpolation from the perspective-correct kind.',
+  rejects: [features.derefs.input, features.derefs.output],
+  introduces: [features.vectorAlu],
+  runOnProgram(shaders) {
+    const [vertex, fragment] = ['vertex', 'fragment'].map((name) => shaders.find(({ stage }) => stage === name));
+    const stores = vertex ? finalStores(vertex) : [];
+    const position = stores.find(({ data }) => data.builtin === 'position')?.src(0);
+    if (!vertex || !fragment || !position) return false;
+
+    const progress = rewriteIntrinsics(fragment, (b, load) => {
+      const barycentric = load.op === intrinsics.load_interpolated_input ? load.src(0) : undefined;
+      if (barycentric?.kind !== 'intrinsic' || barycentric.data.interpolation !== 'noperspective') return undefined;
+      const sources = [b.intrinsic(intrinsics.load_barycentric), load.src(1)];
+      return b.fmul(b.intrinsic(load.op, sources, linearCopy(load), load.components), b.frcp(register(b, 'w')));
+    });
+    if (!progress) return false;
+
+    // Selection drops the copies that the fragment shader does not read.
+    const b = new Builder(vertex.entry);
+    for (const store of stores.filter(({ data }) => data.builtin === 'none')) {
+      b.intrinsic(store.op, [b.fmul(store.src(0), b.channel(position, 3)), store.src(1)], linearCopy(store));
+    }
+    return true;
+  },
+});
