@@ -69,9 +69,10 @@ test.each([
     'a swap in a loop',
     'int a = 1, b = 2; for (int i = 0; i < x; i++) { int t = a; a = b; b = t; } result = a * 16 + b;',
   ],
-  ['a loop that only a discard ends', 'while (x > 3) { if (++result > y) discard; } result = 9;'],
+  ['loops that only a discard ends', 'while (x > 3) { if (++result > y) discard; } result = 9;'],
+  ['discards of every pixel', 'result = x; discard;'],
   ['infinities', 'float f = 1.0 / float(x); result = int(f > 1e30) + 2 * int(inversesqrt(float(y)) > 1e30);'],
-])('%s match the interpreter', (_, body) => expectLikeInterpreter(body));
+])('%s: as on the interpreter', (_, body) => expectLikeInterpreter(body));
 
 test.each([
   ['varyings', 'color = vec4(at, linear) * 0.5 + 0.5;'],
@@ -84,7 +85,7 @@ test.each([
     'lookups in a loop',
     'color = vec4(0); for (int i = 0; i < x; i++) color += texture(image, vec2(i, y) / 8.0 + 0.06) / 8.0;',
   ],
-])('%s are within a step of the interpreter', (_, body) => expectLikeInterpreter(body, 1));
+])('%s: within a step of the interpreter', (_, body) => expectLikeInterpreter(body, 1));
 
 /** Nested loops, branches and jumps that differ from pixel to pixel. */
 function randomBody(seed: number): string {

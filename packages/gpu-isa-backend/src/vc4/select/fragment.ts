@@ -1,4 +1,4 @@
-import { chaseChannel, someInstr, type IntrinsicInstr } from '@tepui/nir';
+import { someInstr, type IntrinsicInstr } from '@tepui/nir';
 import { implicitVaryings, maxVaryings, type FragmentLaunch, type Vc4Options } from '../abi.js';
 import { firstByteMode } from '../isa/tables.js';
 import { loadInput, loadRegister, spriteLocation, type SpecialRegister } from '../lower/ops.js';
@@ -28,11 +28,10 @@ export class FragmentSelection extends Selection {
 
     const color = this.packColor();
     const depth = this.output('depth');
-    const discard = this.discardIf && this.predicate(chaseChannel(this.discardIf, 0));
-    const kept = discard && { ...discard, condition: discard.condition ^ 1 };
+    const kept = this.survivors();
     b.write('tlb_z', depth ?? this.z, kept);
     if (color !== undefined) b.write('tlb_color', color, kept);
-    const earlyZ = !discard && depth === undefined;
+    const earlyZ = !kept && depth === undefined;
     return { program: this.program, primitive, varyings: this.varyings, writesColor: color !== undefined, earlyZ };
   }
 

@@ -39,7 +39,7 @@ export const outputKey = (output: ops.Output, location: number, component: numbe
 export abstract class Selection {
   protected readonly b = new Emitter();
   protected readonly outputs = new Map<string, IntrinsicInstr>();
-  protected discardIf: Value | undefined;
+  private discard: IntrinsicInstr | undefined;
   private readonly loops: Program['loops'][number][] = [];
   private readonly selected: (Source[] | undefined)[] = [];
   private readonly inputs = new Map<string, Source>();
@@ -69,8 +69,19 @@ export abstract class Selection {
     return store && this.sourceOf(store.src(0));
   }
 
+  /** The lanes that are not discarded, if any may be. */
+  protected survivors(): Predicate | undefined {
+    const { b, discard } = this;
+    if (!discard) return undefined;
+    if (discard.op === intrinsics.terminate) {
+      return { condition: conditions.zc, flags: b.start(operation('or', [b.constant(0)], { setsFlags: true })) };
+    }
+    const { condition, flags } = this.predicate(chaseChannel(discard.src(0), 0));
+    return { condition: condition ^ 1, flags };
+  }
+
   /** Sets the flags from a boolean, unless they hold it already. */
-  protected predicate(boolean: Channel): Predicate {
+  private predicate(boolean: Channel): Predicate {
     let { value, channel } = boolean;
     let negation = 0;
     for (; value.kind === 'alu' && value.op === alu.inot; negation ^= 1) ({ value, channel } = operandOf(value, 0));
@@ -198,8 +209,9 @@ export abstract class Selection {
       case ops.storeOutput:
         this.outputs.set(outputKey(data.output as ops.Output, data.location, data.component), instr);
         return undefined;
+      case intrinsics.terminate:
       case intrinsics.terminate_if:
-        this.discardIf = instr.src(0);
+        this.discard = instr;
         return undefined;
       case ops.loadInput:
       case ops.loadRegister:
