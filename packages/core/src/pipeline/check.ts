@@ -30,8 +30,10 @@ export function checkPipeline(steps: readonly Step[], { frontEnd, target, known 
   };
 
   passes.forEach((pass, position) => {
-    checkLevel(pass, passes.slice(0, position), frontEnd);
-    demand(`'${pass.name}'`, pass.rejects, position);
+    // Levels have not fallen so far, so the pass before has the highest.
+    const floor = position > 0 ? passes[position - 1].ir : frontEnd.ir;
+    if (pass.ir.level < floor.level) checkLevel(pass, passes.slice(0, position), frontEnd);
+    if (pass.rejects.length > 0) demand(`'${pass.name}'`, pass.rejects, position);
     state.apply(pass);
   });
   if (target) demand(`the ${target.name} target`, target.rejects, passes.length);

@@ -43,21 +43,21 @@ export interface FrontEnd {
 export class FeatureState {
   /** What passes have claimed so far. */
   private readonly claims = new Map<string, { feature: Feature; present: boolean }>();
-
-  private hasFragile = false;
+  /** For a feature, the names of the narrower ones that have claims of their own. */
+  private readonly narrower = new Map<string, Set<string>>();
+  /** The fragile features that the last pass made claims about. */
+  private readonly fragile: Feature[] = [];
 
   constructor(private readonly frontEnd: FrontEnd) {}
 
   apply(pass: { readonly removes: readonly Feature[]; readonly introduces: readonly Feature[] }): void {
-    if (this.hasFragile) this.forgetFragile();
+    for (let feature; (feature = this.fragile.pop());) this.claims.set(feature.name, { feature, present: true });
     for (const feature of pass.removes) this.claim(feature, false);
     for (const feature of pass.introduces) this.claim(feature, true);
   }
 
   mayContain(feature: Feature): boolean {
-    for (const claim of this.claims.values()) {
-      if (claim.present && claim.feature.within?.name === feature.name) return true;
-    }
+    for (const name of this.narrower.get(feature.name) ?? []) if (this.claims.get(name)?.present) return true;
     return this.claimed(feature) ?? this.frontEnd.mayProduce(feature);
   }
 
@@ -75,16 +75,11 @@ export class FeatureState {
     return this.claims.get(feature.name)?.present ?? (feature.within && this.claimed(feature.within));
   }
 
-  private forgetFragile(): void {
-    for (const claim of this.claims.values()) claim.present ||= claim.feature.fragile === true;
-    this.hasFragile = false;
-  }
-
   private claim(feature: Feature, present: boolean): void {
-    this.hasFragile ||= feature.fragile === true;
-    for (const [name, claim] of this.claims) {
-      if (claim.feature.within?.name === feature.name) this.claims.delete(name);
-    }
-    this.claims.set(feature.name, { feature, present });
+    const { name, within, fragile } = feature;
+    if (fragile) this.fragile.push(feature);
+    if (within) this.narrower.set(within.name, (this.narrower.get(within.name) ?? new Set<string>()).add(name));
+    this.narrower.get(name)?.forEach((narrow) => this.claims.delete(narrow));
+    this.claims.set(name, { feature, present });
   }
 }

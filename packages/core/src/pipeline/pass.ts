@@ -137,15 +137,19 @@ function instantiate<S extends AnyShader, Options extends object>(
     introduces: resolve(spec.introduces),
     run(shaders, context) {
       if ('runOnProgram' in spec) return spec.runOnProgram(shaders, options, context);
-      return shaders.map((shader) => spec.run(shader, options, context)).includes(true);
+      let changed = false;
+      for (const shader of shaders) if (spec.run(shader, options, context)) changed = true;
+      return changed;
     },
   };
 }
 
 /** The passes of `steps` in order, with the body of each `repeat` listed `rounds` times. */
 export function flatten(steps: readonly Step[], rounds = 1): Pass[] {
-  return steps.flatMap((step) => {
-    if (!('repeat' in step)) return [step];
-    return Array<Pass[]>(rounds).fill(flatten(step.repeat, rounds)).flat();
-  });
+  const passes: Pass[] = [];
+  for (const step of steps) {
+    if (!('repeat' in step)) passes.push(step);
+    else for (let round = 0; round < rounds; round++) passes.push(...flatten(step.repeat, rounds));
+  }
+  return passes;
 }

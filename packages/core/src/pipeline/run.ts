@@ -45,10 +45,16 @@ export class Pipeline {
 
 const maxRounds = 200;
 
+/** The shaders that one run of a pass takes. */
+interface Group {
+  readonly shaders: readonly AnyShader[];
+  /** For each of them, the passes that have found nothing to do since it last changed. */
+  readonly idle: readonly Set<Pass>[];
+}
+
 class Execution {
   private readonly context: PassContext;
-  /** For each shader, the passes that have found nothing to do since it last changed. */
-  private readonly idle: Set<Pass>[];
+  private readonly groups: Record<Pass['scope'], readonly Group[]>;
 
   constructor(
     private readonly shaders: readonly AnyShader[],
@@ -57,7 +63,11 @@ class Execution {
     reflection: Reflection | undefined,
   ) {
     this.context = { isLegal: (feature) => state.isLegal(feature), reflection };
-    this.idle = shaders.map(() => new Set());
+    const idle = shaders.map(() => new Set<Pass>());
+    this.groups = {
+      program: [{ shaders, idle }],
+      shader: shaders.map((shader, index) => ({ shaders: [shader], idle: [idle[index]] })),
+    };
   }
 
   step(step: Step): boolean {
@@ -78,17 +88,16 @@ class Execution {
   }
 
   private pass(pass: Pass): boolean {
-    const all = this.shaders.map((_, index) => index);
-    const groups = pass.scope === 'program' ? [all] : all.map((index) => [index]);
+    const { around } = this.options;
     let progress = false;
-    for (const group of groups) {
-      if (group.every((index) => this.idle[index].has(pass))) continue;
-      const shaders = group.map((index) => this.shaders[index]);
-      const run = () => pass.run(shaders, this.context);
-      const changed = this.options.around ? this.options.around(pass, shaders, run) : run();
-      for (const index of group) {
-        if (changed) this.idle[index].clear();
-        else this.idle[index].add(pass);
+    for (const { shaders, idle } of this.groups[pass.scope]) {
+      if (idle.every((passes) => passes.has(pass))) continue;
+      const changed = around
+        ? around(pass, shaders, () => pass.run(shaders, this.context))
+        : pass.run(shaders, this.context);
+      for (const passes of idle) {
+        if (changed) passes.clear();
+        else passes.add(pass);
       }
       if (changed && this.options.validate) for (const shader of shaders) validate(pass.ir, shader, `'${pass.name}'`);
       progress ||= changed;
