@@ -15,7 +15,7 @@ export function addReduceCommand(program: Command): void {
         import('../compile/inputs.js'),
         import('../compile/outputs.js'),
       ]);
-      const reduced = reduce(readInputs(files, flags, await loadPlugins(flags.plugin)).options);
+      const reduced = reduce((await readInputs(files, flags, await loadPlugins(flags.plugin))).options);
       if (!reduced) throw CompileError.of('invalid', 'there is nothing to reduce: --verify blames no pass');
       write(flags.output, reduced.text);
       console.error(`'${reduced.pass}' ${reduced.problem}\nreduced to ${reduced.instructions} instructions`);

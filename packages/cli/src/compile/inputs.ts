@@ -1,4 +1,4 @@
-import { parseShaderTest, type CompileOptions, type Plugin, type Source } from '@tepui/compiler';
+import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
 import { CompileError, type Diagnostic } from '@tepui/core';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -39,9 +39,18 @@ export function includeFrom(folders: readonly string[]): CompileOptions['include
   };
 }
 
-export function readInputs(files: readonly string[], flags: CompileFlags, plugins: readonly Plugin[]): Inputs {
+async function readTest(file: string) {
+  const { parseShaderTest } = await import('@tepui/compiler');
+  return parseShaderTest(readText(file), file);
+}
+
+export async function readInputs(
+  files: readonly string[],
+  flags: CompileFlags,
+  plugins: readonly Plugin[],
+): Promise<Inputs> {
   const isTest = (file: string) => /\.shader_test$/i.test(file);
-  const tests = files.filter(isTest).map((file) => parseShaderTest(readText(file), file));
+  const tests = await Promise.all(files.filter(isTest).map(readTest));
   const plain = files
     .filter((file) => !isTest(file))
     .map((file): Source => ({ name: file === '-' ? '<stdin>' : file, bytes: readBytes(file), stage: flags.stage }));

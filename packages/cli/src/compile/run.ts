@@ -1,4 +1,5 @@
-import { compile, preprocess, type CompileOptions, type Plugin } from '@tepui/compiler';
+import type { CompileOptions, Plugin } from '@tepui/compiler';
+import { compileOnDemand } from '@tepui/compiler/on-demand';
 import { CompileError, nearestName } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import type { CompileFlags } from './flags.js';
@@ -13,10 +14,10 @@ export async function runCompile(
 ): Promise<void> {
   let inputs: Inputs | undefined;
   try {
-    inputs = readInputs(files, flags, plugins);
+    inputs = await readInputs(files, flags, plugins);
     if (flags.verify) (await import('./verify.js')).verifyOrThrow(inputs.options);
-    if (flags.preprocess) preprocessInputs(inputs, flags);
-    else compileInputs(inputs, flags);
+    if (flags.preprocess) await preprocessInputs(inputs, flags);
+    else await compileInputs(inputs, flags);
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const diagnostics = inputs ? error.diagnostics.map(inputs.locate) : error.diagnostics;
@@ -25,11 +26,12 @@ export async function runCompile(
   }
 }
 
-function preprocessInputs({ options }: Inputs, { output }: CompileFlags): void {
+async function preprocessInputs({ options }: Inputs, { output }: CompileFlags): Promise<void> {
+  const { preprocess } = await import('@tepui/compiler');
   write(output, options.sources.map((source) => preprocess(source, options)).join(''));
 }
 
-function compileInputs({ options, locate }: Inputs, flags: CompileFlags): void {
+async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): Promise<void> {
   const { printAfter = [] } = flags;
   const timings = flags.timePasses ? new Timings() : undefined;
   const passesRun = new Set<string>();
@@ -42,7 +44,7 @@ function compileInputs({ options, locate }: Inputs, flags: CompileFlags): void {
     }
     return changed;
   };
-  const program = compile({ ...options, aroundPhase: timings?.measure, aroundPass });
+  const program = await compileOnDemand({ ...options, aroundPhase: timings?.measure, aroundPass });
 
   const warnings = program.warnings.map(locate);
   for (const name of printAfter.filter((wanted) => wanted !== 'all' && !passesRun.has(wanted))) {

@@ -1,0 +1,32 @@
+/** `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses. */
+import type { Target } from '@tepui/core';
+import type { Shader } from '@tepui/nir';
+import { compileWith } from './driver.js';
+import { languageOf, type LanguageName } from './languages/detect.js';
+import type { Language } from './languages/language.js';
+import { nirTarget } from './nir-target.js';
+import type { CompiledProgram, CompileOptions } from './options.js';
+
+const languageLoaders = new Map<LanguageName, () => Promise<Language>>([
+  ['glsl', async () => (await import('./languages/glsl.js')).glslLanguage],
+  ['spirv', async () => (await import('./languages/spirv.js')).spirvLanguage],
+]);
+
+const targetLoaders = new Map<CompileOptions['target'], () => Promise<Target<Shader>>>([
+  ['rdna3', async () => (await import('@tepui/gpu-isa-backend/rdna3')).rdna3],
+  ['spirv', async () => (await import('@tepui/spirv-backend')).spirvTarget],
+  ['nir', () => Promise.resolve(nirTarget)],
+]);
+
+/** Gives what `compile(options)` does, and rejects with what it throws. */
+export async function compileOnDemand(options: CompileOptions): Promise<CompiledProgram> {
+  const names = [...new Set(options.sources.map(languageOf))];
+  const loadLanguage = names.length === 1 ? languageLoaders.get(names[0]) : undefined;
+  const loadTarget = targetLoaders.get(options.target ?? 'rdna3');
+  // Pipeline text, which a NIR source holds too, may name the passes of any front end.
+  if (!loadLanguage || !loadTarget || typeof options.passes === 'string') {
+    return (await import('./compile.js')).compile(options);
+  }
+  const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);
+  return compileWith({ languages: { [names[0]]: language }, targets: [target] }, options);
+}
