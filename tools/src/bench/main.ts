@@ -5,17 +5,22 @@ import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
-import { largeMailbox, largeRun } from './review.js';
+import { largeMailbox, largeRun, twoThreads } from './review.js';
+import { scaling } from './scaling.js';
 import { spirvSize } from './spirv-size.js';
+import { startUp } from './start-up.js';
 
 const sections: Record<string, (context: BenchContext) => Row[]> = {
   code: codeQuality,
   'back-end': backEndTime,
   'front-end': frontEndTime,
   'spirv-size': spirvSize,
+  'start-up': startUp,
+  scaling,
   memory,
   mailbox: largeMailbox,
   'db-run': largeRun,
+  'db-threads': twoThreads,
 };
 
 const flags = program

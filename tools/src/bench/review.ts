@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, syml
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { corpusFiles } from '../conformance/suite.js';
-import { inNewProcess, type BenchContext, type Row } from './measure.js';
+import { inNewProcess, timeRow, type BenchContext, type Row } from './measure.js';
 
 function inScratch(work: (folder: string) => Row[]): Row[] {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-bench-'));
@@ -57,4 +57,19 @@ export function largeRun({ shared }: BenchContext): Row[] {
       ];
     }),
   );
+}
+
+/** Wall time, and so it needs two idle cores. The ratio is the speed-up. */
+export function twoThreads({ shared }: BenchContext): Row[] {
+  const shaders = resolve(shared, 'corpus/shader-db');
+  return inScratch((folder) => {
+    const [one, two] = ['1', '2'].map((jobs) => {
+      const args = ['db', 'run', shaders, '-j', jobs, '-o', join(folder, 'run')];
+      return inNewProcess(`
+        import { main } from '@tepui/cli';
+        process.exitCode = await main(${JSON.stringify(args)});`).milliseconds;
+    });
+    const row = timeRow('tepui db run on shader-db, speed-up of two threads over one', two, one);
+    return [{ ...row, ratio: one / two }];
+  });
 }
