@@ -97,12 +97,11 @@ function joinFrontEnds(frontEnds: readonly FrontEnd[]): FrontEnd {
 function pipelineFor(toolkit: Toolkit, target: Target<Shader>, frontEnd: FrontEnd, options: CompileOptions): Pipeline {
   const { passes, targetOptions = {}, optimize = true, stopAt } = options;
   const standard = () => target.pipeline(targetOptions, { optimize });
-  const known = catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
-  const steps: readonly Step[] =
-    typeof passes === 'string'
-      ? parsePipeline(passes, { ...known, presets: new Map([...known.presets, ['default', standard]]) })
-      : (passes ?? standard());
-  return new Pipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: known.passes });
+  const known = () => catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
+  const parse = (text: string, { passes, presets }: Catalogue) =>
+    parsePipeline(text, { passes, presets: new Map([...presets, ['default', standard]]) });
+  const steps: readonly Step[] = typeof passes === 'string' ? parse(passes, known()) : (passes ?? standard());
+  return new Pipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: () => known().passes });
 }
 
 function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunOptions {

@@ -25,11 +25,17 @@ export function cpuMilliseconds(work: () => void): number {
   return (user + system) / 1000;
 }
 
-const warmUpMilliseconds = 8000;
+/** V8 optimises a large program slowly, so warming up lasts until a stretch of this long brings no real gain. */
+const steadyMilliseconds = 6000;
+const realGain = 0.97;
 
 /** The best of five, as the peers take theirs, but of whole rounds: that way garbage collection is never left out. */
 export function warmMilliseconds(work: () => void): number {
-  for (let spent = 0; spent < warmUpMilliseconds;) spent += cpuMilliseconds(work);
+  for (let best = Infinity, steady = 0; steady < steadyMilliseconds;) {
+    const time = cpuMilliseconds(work);
+    if (time < realGain * best) [best, steady] = [time, 0];
+    else steady += time;
+  }
   return Math.min(...Array.from({ length: 5 }, () => cpuMilliseconds(work)));
 }
 

@@ -6,12 +6,12 @@ import { flatten, type Pass, type PassDefinition, type Step } from './pass.js';
 export interface PipelineEnds {
   readonly frontEnd: FrontEnd;
   readonly target?: { readonly name: string; readonly rejects: readonly Feature[] };
-  /** Passes to suggest when one is missing. */
-  readonly known?: readonly PassDefinition[];
+  /** Lists the passes to suggest. It is called only when one is missing. */
+  readonly known?: () => readonly PassDefinition[];
 }
 
 /** Throws a `CompileError` that names the pass to add or move, unless `steps` work on whatever the front end makes. */
-export function checkPipeline(steps: readonly Step[], { frontEnd, target, known = [] }: PipelineEnds): void {
+export function checkPipeline(steps: readonly Step[], { frontEnd, target, known }: PipelineEnds): void {
   // A second round shows what the end of a loop does to its beginning.
   const passes = flatten(steps, 2);
   const state = new FeatureState(frontEnd);
@@ -26,7 +26,12 @@ export function checkPipeline(steps: readonly Step[], { frontEnd, target, known 
       : `the ${frontEnd.name} front end may produce`;
     const message = `impossible pipeline: ${user} rejects '${feature.name}', which ${source}`;
     const place = `${origin ? `after '${origin.name}' and ` : ''}before ${user}`;
-    throw CompileError.of('invalid', message, undefined, remedy(feature, passes.slice(position), known, place));
+    throw CompileError.of(
+      'invalid',
+      message,
+      undefined,
+      remedy(feature, passes.slice(position), known?.() ?? [], place),
+    );
   };
 
   passes.forEach((pass, position) => {

@@ -31,7 +31,7 @@ const known = [inline, outline, lower, lowerDivide, early];
 
 const catalogue = { passes: known, presets: new Map([['both', () => [inline(), lower()]]]) };
 const compose = (text, rejects = []) =>
-  new Pipeline(parsePipeline(text, catalogue), { frontEnd, known, target: { name: 'chip', rejects } });
+  new Pipeline(parsePipeline(text, catalogue), { frontEnd, known: () => known, target: { name: 'chip', rejects } });
 const shaderWith = (...names) => ({ stage: 'compute', has: new Set(names) });
 const run = (steps, shaders, options = { validate: true }) =>
   new Pipeline(steps, { frontEnd }).run(ssa, shaders, options);

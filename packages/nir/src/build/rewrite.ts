@@ -14,7 +14,9 @@ export type Rewriter<I extends Instr> = (b: Builder, instr: I) => Value | null |
 
 /** Runs `transform` on each function, and returns whether any made progress. */
 export function eachFunction(shader: Shader, transform: (fn: NirFunction) => boolean): boolean {
-  return shader.functions.map(transform).includes(true);
+  let changed = false;
+  for (const fn of shader.functions) if (transform(fn)) changed = true;
+  return changed;
 }
 
 /** Calls `rewrite` for each instruction of a kind, and returns whether anything changed. See `Rewriter`. */
