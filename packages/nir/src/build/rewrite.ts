@@ -1,8 +1,8 @@
 /** The loops that most passes are: they own iteration, replacement and progress. */
-import type { NirFunction } from '../ir/control-flow.js';
+import type { Block, NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, Instr, InstrOf, IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
 import type { Shader } from '../ir/shader.js';
-import { forEachInstr } from '../ir/walk.js';
+import { nextBlock } from '../ir/walk.js';
 import { Builder } from './builder.js';
 
 /**
@@ -25,20 +25,24 @@ export function rewriteInstrs<Kind extends Instr['kind']>(
   kind: Kind | 'all',
   rewrite: Rewriter<InstrOf<Kind>>,
 ): boolean {
-  return eachFunction(shader, (fn) => {
+  let progress = false;
+  // Most passes find nothing, so this walk is much of their cost: it calls nothing for an instruction of another kind.
+  for (const fn of shader.functions) {
     const b = new Builder(fn);
-    let progress = false;
-    forEachInstr(fn, (instr) => {
-      if (kind !== 'all' && instr.kind !== kind) return;
-      const replacement = rewrite(b.before(instr), instr as InstrOf<Kind>);
-      if (replacement === undefined) return;
-      if (replacement === null) instr.remove();
-      else instr.replaceWith(replacement);
-      fn.changed(false);
-      progress = true;
-    });
-    return progress;
-  });
+    for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
+      for (let instr = block.first, next: Instr | null; instr; instr = next) {
+        next = instr.next;
+        if (instr.kind !== kind && kind !== 'all') continue;
+        const replacement = rewrite(b.before(instr), instr as InstrOf<Kind>);
+        if (replacement === undefined) continue;
+        if (replacement === null) instr.remove();
+        else instr.replaceWith(replacement);
+        fn.changed(false);
+        progress = true;
+      }
+    }
+  }
+  return progress;
 }
 
 /** `rewriteInstrs` for ALU instructions. */

@@ -55,9 +55,10 @@ const unbound: Bindings = new Map();
 
 export function applyRules(code: Code, node: Node): Node | undefined {
   const name = nameOf(node);
-  for (const [pattern, result, ...names] of rules) {
-    const bound = pattern[0] === name && match(pattern, node, unbound);
+  for (const rule of rules) {
+    const bound = rule[0][0] === name && match(rule[0], node, unbound);
     if (!bound) continue;
+    const [, result, ...names] = rule;
     const operands = names.flatMap((operand) =>
       typeof operand === 'number' ? code.types.splat(node.shape, operand) : (bound.get(operand) ?? []),
     );
