@@ -18,7 +18,7 @@ import { constantColumns, isAggregate, noValue, numeric, type Columns } from './
 /** A constant aggregate of more scalars is copied from a table, and not stored part by part. */
 const inlineConstantLimit = 64;
 /** A comparison of aggregates becomes instructions for each element. */
-const mostScalarsCompared = 65536;
+const mostScalarsCompared = 4096;
 
 export function evaluateOne(cx: FunctionContext, node: Expression): Value {
   return evaluate(cx, node)[0];

@@ -6,6 +6,7 @@ import type { Rdna3Options, Varying } from '../abi.js';
 import { selectAlu } from './alu.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
+import { checkDescriptorUses } from './descriptor-uses.js';
 import {
   finishFragmentShader,
   fragmentSelectors,
@@ -48,6 +49,7 @@ export function select(
   const s = new Selection(shader, options, reflection);
   let fetch: VertexFetch | undefined;
   const wordsOf = (instr: Instr): readonly Operand[] | undefined => {
+    if (instr.kind === 'tex' || instr.kind === 'intrinsic') checkDescriptorUses(s, instr);
     switch (instr.kind) {
       case 'alu':
         return selectAlu(s, instr);

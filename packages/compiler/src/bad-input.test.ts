@@ -23,3 +23,15 @@ describe('input that no device could hold', () => {
     );
   });
 });
+
+describe('a value that stands for a resource in NIR text', () => {
+  it.each([
+    ['rdna3', 'store_ssbo %a, %a, %a', 'the buffer source is not a descriptor'],
+    ['rdna3', '%b:32 = image_atomic %a, %c, %a, %a {type=uint}', 'the image source is not a descriptor'],
+    ['spirv', '%b:32 = image_atomic %a, %c, %a, %a {type=uint}', 'an image or a sampler that is not a variable'],
+  ])('is refused by %s: %s', (target, line, message) => {
+    const body = `%a:32 = const 2\n%c:32x2 = const 0, 0\n${line}`;
+    const text = `nir 1\nshader compute vulkan {workgroupSize=[1, 1, 1]}\nfunction @main() {\n${body}\n}`;
+    expect(() => compile({ sources: [{ name: 'a.nir', text }], target })).toThrow(message);
+  });
+});
