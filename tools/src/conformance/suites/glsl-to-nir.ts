@@ -9,13 +9,14 @@ import {
   type GlslShader,
   type GlslSource,
 } from '@tepui/glsl-ir';
+import type { GlslLinkOptions } from '@tepui/glsl-ir';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
 import { parseShader, printShader, validateShader } from '@tepui/nir';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, corpusFiles, type Suite } from '../suite.js';
 
-type Program = readonly [sources: readonly GlslSource[], options: GlslOptions & { separable?: boolean }];
+type Program = readonly [sources: readonly GlslSource[], options: GlslOptions & GlslLinkOptions];
 
 const usesMemory = ({ variables }: GlslShader) =>
   variables.some(({ block, storage }) => block?.packing ?? storage === 'shared');
