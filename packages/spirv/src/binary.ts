@@ -1,6 +1,6 @@
 /** The binary form. Reading checks the framing of each instruction; what the operands mean is the caller's to check. */
 import { CompileError, type Cause } from '@tepui/core';
-import { enumName, enumValue, signatureText, type Op } from './grammar.js';
+import { enumerantsOf, enumName, enumValue, signatureText, type Op } from './grammar.js';
 import { headerWords, longestInstruction, magicNumber, type Instruction, type Module } from './module.js';
 
 const newestVersion = 0x10600;
@@ -86,9 +86,12 @@ export function versionText(version: number): string {
 }
 
 /** Whether an instruction with this opcode defines an id. */
+const opsWithResult: ReadonlySet<string> = new Set(
+  enumerantsOf('Op').filter((op) => /^(type )?result/.test(signatureText('Op', op))),
+);
+
 export function hasResult(op: Op): boolean {
-  const signature = signatureText('Op', op);
-  return signature.startsWith('type result') || signature.startsWith('result');
+  return opsWithResult.has(op);
 }
 
 function wordCount({ type, id, operands }: Instruction): number {

@@ -5,7 +5,8 @@ import { enumValue, type Op } from '@tepui/spirv';
 import type { Extended } from '../instructions/opcodes.js';
 import type { Context } from '../module/context.js';
 import type { ModuleBuilder } from '../module/module-builder.js';
-import { keyOf, type Node, type Operand } from '../module/node.js';
+import { NodeTable } from '../module/node-table.js';
+import type { Node, Operand } from '../module/node.js';
 import { shapeOf, type Types } from '../module/types.js';
 
 /** One component of a value. */
@@ -16,8 +17,7 @@ export class Code {
   readonly types: Types;
   /** While set, floating-point arithmetic is decorated so. */
   precision: 'NoContraction' | 'RelaxedPrecision' | undefined = undefined;
-  private readonly shared = new Map<string, Node>();
-  private readonly sharedKeys: string[] = [];
+  private readonly shared = new NodeTable();
 
   constructor(readonly context: Context) {
     this.module = context.module;
@@ -38,11 +38,10 @@ export class Code {
   /** An instruction whose result depends only on its operands, so that an earlier one serves. */
   pure(op: Op, type: Node, operands: Operand[]): Node {
     const precision = type.numeric?.class === 'float' && arithmetic.has(op) ? this.precision : undefined;
-    const key = keyOf(op, type, operands) + (precision ?? '');
-    let node = this.shared.get(key);
+    let node = this.shared.find(op, type, operands, precision ?? '');
     if (!node) {
-      this.shared.set(key, (node = this.append(op, type, operands)));
-      this.sharedKeys.push(key);
+      node = this.append(op, type, operands);
+      this.shared.add(node, precision ?? '');
       if (precision) this.module.decorate(node, precision);
     }
     return node;
@@ -58,9 +57,9 @@ export class Code {
 
   /** Runs `emit` for code that does not dominate what follows, and so shares nothing with it. */
   nested(emit: () => void): void {
-    const mark = this.sharedKeys.length;
+    const mark = this.shared.size;
     emit();
-    for (const key of this.sharedKeys.splice(mark)) this.shared.delete(key);
+    this.shared.truncate(mark);
   }
 
   /** The same bits as another class of number. */

@@ -43,8 +43,8 @@ function match(pattern: Pattern, node: Node, bound: Bindings): Bindings | undefi
       ? bound
       : undefined;
   }
+  if (nameOf(node) !== pattern[0]) return undefined;
   const [name, ...parts] = pattern;
-  if (nameOf(node) !== name) return undefined;
   const inputs = parts.map((_, i) => node.input(node.op === 'ExtInst' ? i + 2 : i));
   const matchAll = (order: readonly Node[]): Bindings | undefined =>
     parts.reduce<Bindings | undefined>((so, part, i) => so && match(part, order[i], so), bound);

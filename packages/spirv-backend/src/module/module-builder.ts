@@ -8,7 +8,8 @@ import {
   type Module,
   type Op,
 } from '@tepui/spirv';
-import { keyOf, Node, type Operand } from './node.js';
+import { NodeTable } from './node-table.js';
+import { Node, type Operand } from './node.js';
 
 export type Capability = Enumerant<'Capability'>;
 
@@ -45,7 +46,7 @@ export class ModuleBuilder {
   readonly code: Node[] = [];
   readonly glsl: Node;
   private readonly capabilities = new Set<Capability>(['Shader']);
-  private readonly interned = new Map<string, Node>();
+  private readonly interned = new NodeTable();
   private readonly roots: Node[] = [];
   private serial = 0;
 
@@ -72,10 +73,10 @@ export class ModuleBuilder {
 
   /** A global that is made only once. `variant` tells apart those that only `annotate` makes differ. */
   unique(op: Op, type: Node | undefined, operands: Operand[], variant = '', annotate?: (node: Node) => void): Node {
-    const key = `${keyOf(op, type, operands)};${variant}`;
-    let node = this.interned.get(key);
+    let node = this.interned.find(op, type, operands, variant);
     if (!node) {
-      this.interned.set(key, (node = this.global(op, type, operands)));
+      node = this.global(op, type, operands);
+      this.interned.add(node, variant);
       annotate?.(node);
     }
     return node;
@@ -108,7 +109,8 @@ export class ModuleBuilder {
     this.markNeeded([entry, ...this.roots]);
     const [firstLabel, ...code] = this.code;
     const body = [...this.globals, entry, firstLabel, ...this.locals, ...code].filter(({ needed }) => needed);
-    const annotations = body.flatMap((node) => node.annotations ?? []);
+    const annotations: Node[] = [];
+    for (const node of body) for (const annotation of node.annotations ?? []) annotations.push(annotation);
     const section = (...ops: Op[]): Node[] => annotations.filter(({ op }) => ops.includes(op));
     const interfaceClasses: Operand[] = [enumValue('StorageClass', 'Input'), enumValue('StorageClass', 'Output')];
     const variables = body.filter(({ op, operands }) => op === 'Variable' && interfaceClasses.includes(operands[0]));

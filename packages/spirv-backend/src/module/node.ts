@@ -36,10 +36,3 @@ export class Node {
     return operand;
   }
 }
-
-/** Equal for instructions that are the same. */
-export function keyOf(op: Op, type: Node | undefined, operands: readonly Operand[]): string {
-  let key = `${op} ${type?.serial ?? ''}`;
-  for (const operand of operands) key += typeof operand === 'number' ? ` ${operand}` : `%${operand.serial}`;
-  return key;
-}
