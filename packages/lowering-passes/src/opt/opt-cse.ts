@@ -1,4 +1,13 @@
-import { controlFlowGraph, definePass, dominance, eachFunction, effectOf, insertInstr, loopContains } from '@tepui/nir';
+import {
+  controlFlowGraph,
+  definePass,
+  dominance,
+  eachFunction,
+  effectOf,
+  insertInstr,
+  intrinsics,
+  loopContains,
+} from '@tepui/nir';
 import type { Instr, NirFunction, Variable } from '@tepui/nir';
 import { areEquivalent, hashInstr, mergeControls } from '../shared/equivalence.js';
 
@@ -27,6 +36,8 @@ function numberValues(fn: NirFunction): boolean {
         epoch++;
         continue;
       }
+      // Two registers are never the same, however alike their declarations.
+      if (instr.op === intrinsics.decl_reg) continue;
       const slot = table.find(instr, effect === 'reads' ? epoch : 0);
       const earlier = table.at(slot);
       if (earlier === instr) continue;

@@ -9,9 +9,9 @@ import { samplePipelines } from '../../bench/pipelines.js';
 import { readKnownFailures } from '../known-failures.js';
 import { attempt, type Suite } from '../suite.js';
 
-/** These change what a program means, on purpose, or are for a target's own use. */
+/** These change what a program means, on purpose, need the driver's state, or are for a target's own use. */
 const notGeneral =
-  /^(rdna3-|vc4-|spirv-|remove-point-size|lower-(clip-planes|frag-color|vertex-colors|window-coordinates|quad-primitive-id))/;
+  /^(rdna3-|vc4-|spirv-|remove-point-size|lower-(clip-planes|frag-color|vertex-colors|window-coordinates|quad-primitive-id|texture-shadow|cube-maps))/;
 
 const probe = [{ name: 'probe.frag', text: 'void main() {}' }];
 
