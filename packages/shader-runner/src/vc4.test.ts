@@ -71,7 +71,10 @@ test.each([
   ],
   ['loops that only a discard ends', 'while (x > 3) { if (++result > y) discard; } result = 9;'],
   ['discards of every pixel', 'result = x; discard;'],
-  ['infinities', 'float f = 1.0 / float(x); result = int(f > 1e30) + 2 * int(inversesqrt(float(y)) > 1e30);'],
+  [
+    'infinities',
+    'float f = 1.0 / float(x); result = int(isinf(f)) + 2 * int(inversesqrt(float(y)) == f && x == 0) + 4 * int(float(x) == -float(y));',
+  ],
 ])('%s: as on the interpreter', (_, body) => expectLikeInterpreter(body));
 
 test.each([

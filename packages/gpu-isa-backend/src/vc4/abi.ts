@@ -6,6 +6,8 @@ export interface Vc4Options {
    * triangles, or points if the fragment shader reads `gl_PointCoord`.
    */
   readonly primitive?: 'points' | 'lines' | 'triangles';
+  /** Whether a sampler may clamp to its border. Each 2D lookup then also sends the TMU the border's colour. */
+  readonly borderColors?: boolean;
 }
 
 export interface DescriptorPlace {
@@ -24,6 +26,8 @@ export type Uniform =
   /** `offset` is in bytes. */
   | ({ readonly kind: 'buffer-word'; readonly offset: number } & DescriptorPlace)
   | ({ readonly kind: 'buffer-address' | 'buffer-size' | 'texture-width' | 'texture-height' } & DescriptorPlace)
+  /** Four bytes, with red the lowest. */
+  | ({ readonly kind: 'texture-border' } & DescriptorPlace)
   /** The TMU's configuration parameter 0, 1 or 2. With `explicitLod`, parameter 2 turns the automatic level off. */
   | ({ readonly kind: 'texture-config'; readonly parameter: number; readonly explicitLod: boolean } & DescriptorPlace);
 

@@ -20,7 +20,7 @@ const expanded = [
   'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert',
 ];
 
-function pipeline(_: Vc4Options, level: { readonly optimize: boolean }): Step[] {
+function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = level.optimize ? passes.optimize() : [passes.lowerVarsToSsa(), ...passes.cleanUp()];
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
@@ -51,7 +51,7 @@ function pipeline(_: Vc4Options, level: { readonly optimize: boolean }): Step[] 
     lowerNoperspective(),
     lowerIo(),
     lowerUniforms(),
-    lowerTextures(),
+    lowerTextures({ borderColors }),
     passes.optDce(),
     passes.convertToLcssa(),
     lowerControlFlow(),

@@ -57,7 +57,7 @@ export function createVc4Device(): Device {
     stages: ['vertex', 'fragment'],
     compileOptions: (state) => ({
       target: 'vc4',
-      targetOptions: { primitive: primitiveOf(state?.topology ?? 'triangles') },
+      targetOptions: { primitive: primitiveOf(state?.topology ?? 'triangles'), borderColors: true },
     }),
     load,
   };

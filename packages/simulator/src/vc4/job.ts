@@ -3,7 +3,7 @@ import type { DescriptorPlace, Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, type Host, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { Descriptor, DrawCall } from '../device.js';
 import { levelExtent } from '../resources.js';
-import { Textures } from './textures.js';
+import { packColor, Textures } from './textures.js';
 
 /** Each allocation has this many address bits to itself, so that a stray read faults. */
 const regionBits = 22;
@@ -73,6 +73,8 @@ export class Job implements Host {
         return view
           ? levelExtent(view.image[uniform.kind === 'texture-width' ? 'width' : 'height'], view.baseLevel)
           : 0;
+      case 'texture-border':
+        return packColor(descriptor.sampler?.borderColor ?? [0, 0, 0, 0]);
       case 'texture-config':
         return this.textures.configOf(descriptor, uniform.explicitLod)[uniform.parameter];
     }

@@ -11,12 +11,18 @@ const minFilters = [
   ['linear', 'linear'],
 ] as const;
 const magFilters = ['linear', 'nearest'] as const;
-const wraps: readonly Sampler['wrap'][number][] = ['repeat', 'clamp-to-edge', 'mirrored-repeat'];
+const wraps: readonly Sampler['wrap'][number][] = ['repeat', 'clamp-to-edge', 'mirrored-repeat', 'clamp-to-border'];
 const maxExtent = 2048;
 const pageBits = 12;
 const cubeMode = 1 << 9;
 /** Parameter 2 as the cube-map stride, whose lowest bit turns the automatic level off. */
 const strideParameter = 1 << 30;
+
+export function packColor(color: ArrayLike<number>): number {
+  let word = 0;
+  for (let i = 0; i < 4; i++) word |= Math.round(clamp(color[i], 0, 1) * 255) << (8 * i);
+  return word;
+}
 
 export class Textures {
   /** By base address. How texels lie in memory is private to a texture unit, and each is read as four bytes. */
@@ -30,7 +36,7 @@ export class Textures {
     const clampsLevel = sampler.lodBias !== 0 || sampler.minLod > 0 || sampler.maxLod < view.levelCount - 1;
     if (Math.max(width, height) > maxExtent) throw new UnsupportedByDevice(`a texture is over ${maxExtent} texels`);
     if (wrapS < 0 || wrapT < 0 || clampsLevel) {
-      throw new UnsupportedByDevice('the vc4 device has no border colours, and no bias or clamp in a sampler');
+      throw new UnsupportedByDevice('the vc4 device has no mirror-clamp mode, and no bias or clamp in a sampler');
     }
     if (!this.views.includes(view)) this.views.push(view);
     const minFilter = minFilters.findIndex(([min, mip]) => min === sampler.minFilter && mip === sampler.mipFilter);
@@ -49,7 +55,11 @@ export class Textures {
     unit.bind(view);
     const [minFilter, mipFilter] = minFilters[(second >> 4) & 7];
     const wrap = [wraps[second & 3], wraps[(second >> 2) & 3], 'repeat'] as const;
-    const sampler = { ...defaultSampler, magFilter: magFilters[(second >> 7) & 1], minFilter, mipFilter, wrap };
+    if (!r && wrap.includes('clamp-to-border')) throw new EmulationError('a lookup has no border colour');
+    const border = (byte: number) => (((r?.ints[0] ?? 0) >> (8 * byte)) & 255) / 255;
+    const borderColor = [border(0), border(1), border(2), border(3)] as const;
+    const magFilter = magFilters[(second >> 7) & 1];
+    const sampler = { ...defaultSampler, magFilter, minFilter, mipFilter, wrap, borderColor };
     const axes = first & cubeMode && r ? [s, t, r] : [s, t];
     for (let lane = 0; lane < laneCount; lane++) {
       const corner = lane & ~3;
@@ -62,9 +72,7 @@ export class Textures {
       }
       if (axes.length === 3) unit.projectCube();
       unit.sample(sampler, (third & 1 ? 0 : unit.levelOfDetail()) + (b ? b.floats[lane] : 0));
-      let texel = 0;
-      for (let i = 0; i < 4; i++) texel |= Math.round(clamp(unit.texel.floats[i], 0, 1) * 255) << (8 * i);
-      texels.ints[lane] = texel;
+      texels.ints[lane] = packColor(unit.texel.floats);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Nothing here depends on how the QPU rounds, or on what it makes of a NaN. */
+/** The arithmetic that the QPU lacks. Nothing here depends on how it rounds. */
 import { alu, constantUint, definePass, features, FloatControls, opcodeFeature, rewriteAlu } from '@tepui/nir';
 import type { AluOp, Builder, Value } from '@tepui/nir';
 import { countLeadingZeros, estimateRcp, estimateRsq, mul24 } from './ops.js';
@@ -91,6 +91,13 @@ function floatToUnsigned(b: Builder, x: Value): Value {
   return b.bcsel(b.flt(x, limit), b.f2i32(x), b.ixor(b.f2i32(b.fsub(x, limit)), b.int(2 ** 31)));
 }
 
+/** Compares bits, since a difference would miss equal infinities. Adding zero makes the two zeros one. */
+function floatsEqual(b: Builder, x: Value, y: Value): Value {
+  const isNonZero = (value: Value) => (constantUint(value) ?? 0) << 1 !== 0;
+  if (isNonZero(x) || isNonZero(y)) return b.ieq(x, y);
+  return b.ieq(b.fadd(x, b.float(0)), b.fadd(y, b.float(0)));
+}
+
 const expansions = new Map<AluOp, Expansion>([
   [alu.imul, multiply],
   [alu.umul_high, multiplyHigh],
@@ -99,6 +106,8 @@ const expansions = new Map<AluOp, Expansion>([
   [alu.umin, (b, x, y) => b.bcsel(b.ult(x, y), x, y)],
   [alu.umax, (b, x, y) => b.bcsel(b.ult(x, y), y, x)],
   [alu.ufind_msb, (b, x) => b.isub(b.int(31), b.alu(countLeadingZeros, x))],
+  [alu.feq, floatsEqual],
+  [alu.fneu, (b, x, y) => b.inot(floatsEqual(b, x, y))],
   [alu.u2f32, unsignedToFloat],
   [alu.f2u32, floatToUnsigned],
   [alu.frcp, reciprocal],

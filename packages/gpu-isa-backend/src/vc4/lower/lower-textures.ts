@@ -21,10 +21,11 @@ function objection(instr: TexInstr): string | undefined {
 export const lowerTextures = definePass({
   name: 'vc4-lower-textures',
   summary: "Turns sampling into the TMU's coordinates, and size queries into uniforms.",
+  defaults: { borderColors: false },
   rejects: [features.resourceDerefs],
   removes: [textureInstructions],
   introduces: [features.vectorAlu],
-  run: (shader) =>
+  run: (shader, { borderColors }) =>
     rewriteTex(shader, (b, instr) => {
       const reason = objection(instr);
       if (reason) throw unsupported(reason, shader, instr);
@@ -36,9 +37,10 @@ export const lowerTextures = definePass({
         return lod ? b.imax(b.ushr(size, lod), b.int(1)) : size;
       }
       const cube = instr.data.dim === 'cube';
-      const [s, t = b.float(0.5), r = b.float(0)] = b.channels(cube ? ontoCube(b, coord) : coord);
+      const border = uniform(b, { kind: 'texture-border', ...texture });
+      const [s, t = b.float(0.5), r = border] = b.channels(cube ? ontoCube(b, coord) : coord);
       const level = lod ? 'explicit' : bias ? 'bias' : 'automatic';
-      return b.intrinsic(sample, [s, t, r, lod ?? bias ?? b.float(0)], { ...texture, cube, level });
+      return b.intrinsic(sample, [s, t, r, lod ?? bias ?? b.float(0)], { ...texture, usesR: cube || borderColors, level });
     }),
 });
 

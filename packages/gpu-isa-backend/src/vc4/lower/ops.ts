@@ -50,11 +50,11 @@ export const storeOutput = defineIntrinsic('vc4_store_output', {
 /** A word of memory, through the TMU. */
 export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointer'], result: word, effect: 'pure' });
 
-/** `r` counts only on a cube, and `b` only if `level` is `bias` or `explicit`. */
+/** `r` is a cube's third coordinate or a border's colour, and counts only with `usesR`; `b` only if `level` is `bias` or `explicit`. */
 export const sample = defineIntrinsic('vc4_sample', {
   sources: ['s', 't', 'r', 'b'],
   result: [4, 32],
-  indices: { ...place, cube: false, level: 'automatic' },
+  indices: { ...place, usesR: false, level: 'automatic' },
   effect: 'pure',
   convergent: true,
 });

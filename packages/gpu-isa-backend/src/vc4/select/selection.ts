@@ -25,7 +25,7 @@ const specialFunctions = new Map<AluOp, WritePort>([
 /** A maximum sets the carry if its first source is the greater. Unlike the sign of a difference, that cannot overflow. */
 // prettier-ignore
 const comparisons = new Map<unknown, readonly [AddOp, keyof typeof conditions, swapped?: true]>([
-  [alu.feq, ['fsub', 'zs']], [alu.fneu, ['fsub', 'zc']], [alu.flt, ['fmax', 'cs', true]], [alu.fge, ['fmax', 'cc', true]],
+  [alu.flt, ['fmax', 'cs', true]], [alu.fge, ['fmax', 'cc', true]],
   [alu.ieq, ['xor', 'zs']], [alu.ine, ['xor', 'zc']], [alu.ult, ['sub', 'cs']], [alu.uge, ['sub', 'cc']],
   [alu.ilt, ['max', 'cs', true]], [alu.ige, ['max', 'cc', true]],
 ]);
@@ -225,10 +225,10 @@ export abstract class Selection {
   /** Each write to the TMU takes one configuration word along, and that of `s` starts the lookup. */
   private selectSample(instr: IntrinsicInstr): Source[] {
     const { b } = this;
-    const { set, binding, index, cube, level } = instr.data;
+    const { set, binding, index, usesR, level } = instr.data;
     const [s, t, r, bias] = instr.sources().map((value) => this.sourceOf(value));
     const writes: [WritePort, Source][] = [['tmu0_t', t]];
-    if (cube) writes.push(['tmu0_r', r]);
+    if (usesR) writes.push(['tmu0_r', r]);
     if (level !== 'automatic') writes.push(['tmu0_b', bias]);
     writes.push(['tmu0_s', s]);
     const texture = { kind: 'texture-config', set, binding, index, explicitLod: level === 'explicit' } as const;
