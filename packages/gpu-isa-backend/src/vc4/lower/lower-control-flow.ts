@@ -130,7 +130,7 @@ class Predicator {
       return phi;
     };
     const carried = [active, this.discarded, ...starts, ...blanks].map(carry);
-    const [running, discarded, ...values] = carried;
+    const [running, discarded, ...values]: Value[] = carried;
     headerPhis.forEach((phi, i) => phi.replaceWith(values[i]));
     this.active = running;
     if (this.mayDiscard) this.discarded = discarded;
@@ -140,15 +140,24 @@ class Predicator {
     edges.continue.push({ from: node.body.last, lanes: this.active });
     const continuing = edges.continue.map(({ lanes }) => lanes).reduce((x, y) => this.either(x, y));
     const goesOn = this.both(continuing, b.inot(this.discarded));
-    const nexts = headerPhis.map((phi) => this.merge(phi, edges.continue, undefined));
-    const results = exitPhis.map((phi, i) => this.merge(phi, edges.break, values[headerPhis.length + i]));
+    // A lane that has left has no use for the loop's variables, so its results stay in those that they come from.
+    const kept = new Map<Value, Value>();
+    const homes = exitPhis.map((phi, i) => {
+      const shared = phi.sources().find((source) => values.includes(source) && !kept.has(source));
+      const home = shared ?? values[headerPhis.length + i];
+      kept.set(home, this.merge(phi, edges.break, home));
+      return values.indexOf(home);
+    });
+    const nexts = values.map((value, i) =>
+      i < headerPhis.length ? this.merge(headerPhis[i], edges.continue, kept.get(value)) : (kept.get(value) ?? value),
+    );
     const exit = b.beginIf(b.intrinsic(intrinsics.vote_any, [goesOn]));
     b.beginElse(exit);
     b.jump('break');
-    [goesOn, this.discarded, ...nexts, ...results].forEach((next, i) => addPhiSource(carried[i], exit.next, next));
+    [goesOn, this.discarded, ...nexts].forEach((next, i) => addPhiSource(carried[i], exit.next, next));
     b.end(loop);
 
-    exitPhis.forEach((phi, i) => phi.replaceWith(results[i]));
+    exitPhis.forEach((phi, i) => phi.replaceWith(nexts[homes[i]]));
     this.active = active;
     this.edges = outerEdges;
   }
@@ -158,7 +167,7 @@ class Predicator {
     let merged = otherwise;
     for (const { from, lanes } of edges) {
       const value = phiSourceFrom(phi, from);
-      if (value) merged = merged ? this.b.bcsel(lanes, value, merged) : value;
+      if (value) merged = merged && merged !== value ? this.b.bcsel(lanes, value, merged) : value;
     }
     return merged ?? this.b.undef(phi.components, phi.bitSize);
   }

@@ -40,7 +40,11 @@ export const lowerTextures = definePass({
       const border = uniform(b, { kind: 'texture-border', ...texture });
       const [s, t = b.float(0.5), r = border] = b.channels(cube ? ontoCube(b, coord) : coord);
       const level = lod ? 'explicit' : bias ? 'bias' : 'automatic';
-      return b.intrinsic(sample, [s, t, r, lod ?? bias ?? b.float(0)], { ...texture, usesR: cube || borderColors, level });
+      return b.intrinsic(sample, [s, t, r, lod ?? bias ?? b.float(0)], {
+        ...texture,
+        usesR: cube || borderColors,
+        level,
+      });
     }),
 });
 
