@@ -9,6 +9,8 @@ export interface Package {
   readonly folder: string;
   /** The source file of each export. */
   readonly entries: readonly string[];
+  /** The built declarations of each export, by its subpath. */
+  readonly types: ReadonlyMap<string, string>;
 }
 
 interface Manifest {
@@ -21,6 +23,7 @@ export function readPackages(): Package[] {
     const folder = join(root, 'packages', child);
     const { name, exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
     const entries = Object.values(exports).map((conditions) => join(folder, conditions['@tepui/source']));
-    return { name, folder, entries };
+    const types = new Map(Object.entries(exports).map(([subpath, { types }]) => [subpath, join(folder, types)]));
+    return { name, folder, entries, types };
   });
 }
