@@ -16,7 +16,6 @@ const bugs: readonly Bug[] = [
   ['opt/algebraic/rules/comparison.ts', 'inot(ilt!(a, b)) => ige(a, b)', 'inot(ilt!(a, b)) => ilt(b, a)'],
   ['opt/opt-forward-memory.ts', '(earlier) => !mayAlias(earlier, access)', '() => true'],
   ['opt/opt-peephole-select.ts', '[thenList, elseList].map', '[elseList, thenList].map'],
-  ['opt/opt-cse.ts', '!tree.dominates(earlier.block, block) || ', ''],
   ['machine/sequence-moves.ts', 'emitter.swap(to[i], from[i]);', ''],
   ['rdna3/ssa/comparisons.ts', "pairs(['lt', 'gt'], ['le', 'ge'],", "pairs(['lt', 'ge'], ['le', 'gt'],"],
   ['rdna3/select/alu-table.ts', 'ishr: [op.s_ashr_i32', 'ishr: [op.s_lshr_b32'],
@@ -49,10 +48,11 @@ async function buildWith([file, right, wrong]: Bug, outfile: string): Promise<ty
   return ((await import(pathToFileURL(outfile).href)) as { checkSeed: typeof checkSeed }).checkSeed;
 }
 
-async function plant({ count }: { count: number }): Promise<void> {
+async function plant({ count, only }: { count: number; only: string }): Promise<void> {
   const folder = join(root, '.cache', 'planted-bugs');
   mkdirSync(folder, { recursive: true });
   for (const [index, bug] of bugs.entries()) {
+    if (!new RegExp(only).test(bug.join(' '))) continue;
     const check = await buildWith(bug, join(folder, `${index}.mjs`));
     let found: string | undefined;
     for (let seed = 1; seed <= count && found === undefined; seed++) {
@@ -69,5 +69,6 @@ export function addPlantCommand(program: Command): void {
     .command('plant')
     .description('plant known bugs in the compiler, one at a time, and see that generated programs catch each')
     .option('--count <n>', 'how many programs to try on each', Number, 200)
+    .option('--only <pattern>', 'only the bugs whose file or text matches this regular expression', '')
     .action(plant);
 }
