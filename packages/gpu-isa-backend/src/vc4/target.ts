@@ -10,6 +10,7 @@ import { lowerIo } from './lower/lower-io.js';
 import { lowerNoperspective } from './lower/lower-noperspective.js';
 import { lowerTextures, textureInstructions } from './lower/lower-textures.js';
 import { lowerUniforms } from './lower/lower-uniforms.js';
+import { opcodes } from './lower/ops.js';
 import { refuse } from './lower/refuse.js';
 import { unsupported } from './unsupported.js';
 
@@ -87,6 +88,7 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     lowerAlu,
     lowerBooleans,
   ],
+  opcodes,
   pipeline,
   compile(shaders, options, context) {
     // The fragment shader goes first: varyings are written in the order in which it reads them.

@@ -79,3 +79,9 @@ export function descriptorOf(handle: Value, user: Instr): DescriptorPlace {
   }
   return { set: handle.data.set, binding: handle.data.binding, index };
 }
+
+// prettier-ignore
+export const opcodes = [
+  mul24, countLeadingZeros, estimateRcp, estimateRsq, loadUniform, loadInput, loadRegister, storeOutput, loadMemory,
+  sample, rotate,
+];
