@@ -90,3 +90,8 @@ describe('OpenGL resources', () => {
     expect(() => link({ comp })).toThrow('needs 80000 shared bytes, but the limit is 65536');
   });
 });
+
+it('refuses a local array that is too large for the scratch memory of RDNA3', () => {
+  const frag = 'flat in int i; void main() { float a[100000]; a[i] = 1; gl_FragColor = vec4(a[i + 1]); }';
+  expect(() => link({ frag }, { target: 'rdna3' })).toThrow('needs 400000 bytes of scratch memory');
+});

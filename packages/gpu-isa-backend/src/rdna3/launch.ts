@@ -10,6 +10,8 @@ import type { Selected } from './select/select.js';
 
 const maxLdsBytes = 65536;
 const maxInvocations = 1024;
+/** A wave's scratch size is a 15-bit count of 256 bytes. */
+const maxScratchBytesPerLane = ((2 ** 15 - 1) * 256) / 32;
 const keepDenormals = 3;
 
 export function describeLaunch(
@@ -19,6 +21,10 @@ export function describeLaunch(
   reflection: Reflection,
 ): Launch {
   const { shader, options, io, survey } = selection;
+  if (allocated.scratchBytes > maxScratchBytesPerLane) {
+    const need = `the ${shader.stage} shader needs ${allocated.scratchBytes} bytes of scratch memory for each invocation`;
+    throw CompileError.of('unsupported', `${need}, but RDNA3 has at most ${maxScratchBytesPerLane}`);
+  }
   const vgprs = Math.max(allocated.vgprs, layout.vgprs);
   const common = {
     userSgprs: layout.userSgprs,
