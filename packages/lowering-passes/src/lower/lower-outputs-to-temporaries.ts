@@ -8,9 +8,11 @@ export const lowerOutputsToTemporaries = definePass({
   name: 'lower-outputs-to-temporaries',
   summary: 'Keeps outputs in local variables, and copies each out once, at the end of the shader.',
   rejects: [features.calls, features.returns, features.initializers],
-  introduces: [features.copies, features.derefs.local, features.derefs.output],
+  introduces: [features.copies, features.derefs.local],
   run(shader) {
     if (shader.stage === 'tess-control' || shader.stage === 'geometry') return false;
+    // After `lower-io`, the derefs that are left are dead, and a copy would overwrite what has been stored.
+    if (!features.derefs.output.presentIn(shader)) return false;
     const { entry } = shader;
     const outputs = shader.variables.filter(({ mode }) => mode === 'output');
     const copies = new Map(outputs.map((output) => [output, createVariable(output.name, output.type, 'local')]));
