@@ -78,6 +78,7 @@ export class FeatureState {
   private claim(feature: Feature, present: boolean): void {
     const { name, within, fragile } = feature;
     if (fragile) this.fragile.push(feature);
+    else if (this.claims.get(name)?.present === present && !this.narrower.has(name)) return;
     if (within) this.narrower.set(within.name, (this.narrower.get(within.name) ?? new Set<string>()).add(name));
     this.narrower.get(name)?.forEach((narrow) => this.claims.delete(narrow));
     this.claims.set(name, { feature, present });

@@ -142,10 +142,11 @@ export class StatementTranslator {
       if (step) evaluateEffects(this.cx, this.root(step));
       if (!testFirst) test();
     };
-    this.emitContinue = () => {
+    const continueHere = () => {
       endIteration();
       b.jump('continue');
     };
+    this.emitContinue = continueHere;
     const node = b.beginLoop();
     if (testFirst) test();
     if (this.body(body)) endIteration();
@@ -187,10 +188,11 @@ export class StatementTranslator {
   private breakable(emitBody: () => void, continues: boolean): void {
     const { b, emitContinue } = this;
     const continuing = continues ? this.flag('continuing', false) : undefined;
-    this.emitContinue = () => {
+    const continueHere = () => {
       if (continuing) b.storeVar(continuing, b.bool(true));
       b.jump('break');
     };
+    this.emitContinue = continueHere;
     const node = b.beginLoop();
     emitBody();
     b.jump('break');

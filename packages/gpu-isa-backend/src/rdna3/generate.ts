@@ -3,6 +3,7 @@ import type { CompiledShader, TargetContext } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options, Varying } from './abi.js';
 import { allocate, schedule } from './allocate.js';
+import { Rdna3Shader } from './compiled-shader.js';
 import { assemble } from './finish/assemble.js';
 import { simplifyBranches } from './finish/branches.js';
 import type { Code } from './finish/code.js';
@@ -13,12 +14,10 @@ import { insertClauses, insertDelays } from './finish/hints.js';
 import { peephole } from './finish/peephole.js';
 import { shorten } from './finish/shorten.js';
 import { insertWaits } from './finish/waits.js';
-import { print, writeElf } from './isa/index.js';
 import { describeLaunch } from './launch.js';
 import { select } from './select/select.js';
 import { legalize } from './ssa/legalize.js';
 import { optimize } from './ssa/optimize.js';
-import { statisticsOf } from './statistics.js';
 
 /** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
 export function generate(
@@ -47,19 +46,7 @@ export function generate(
   const { list, words } = phase('rdna3 encode', () => assemble(code, validate));
 
   const launch = describeLaunch(selected, layout, allocated, reflection);
-  const { stage } = shader;
-  let statistics: Record<string, number> | undefined;
-  const notes = (): Uint8Array => new TextEncoder().encode(JSON.stringify({ launch, reflection }));
-  return {
-    stage,
-    code: new Uint8Array(words.buffer, words.byteOffset, words.byteLength),
-    launch,
-    get statistics() {
-      return (statistics ??= statisticsOf(list, words.byteLength, allocated));
-    },
-    assembly: () => print(list, `.L${stage}_`),
-    elf: () => writeElf([{ name: `${stage}_main`, code: words }], [{ name: '.tepui.launch', bytes: notes() }]),
-  };
+  return new Rdna3Shader(launch, reflection, list, words, allocated);
 }
 
 /** Removing a branch leaves changes of `exec` dead, and removing those may leave another branch with nothing to skip. */

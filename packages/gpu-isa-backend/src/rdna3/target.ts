@@ -13,12 +13,11 @@ import { optionShapes } from './option-shapes.js';
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
 
-function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
+function stepsFor(level: { readonly optimize: boolean }): Step[] {
   const optimize = (...extra: Step[]): Step[] =>
     level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()];
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
-  const { setLayouts, pushConstantBytes, locateDescriptor } = options;
   return [
     passes.specialize(),
     ...passes.prepare(),
@@ -54,8 +53,16 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
     ...optimize(),
     ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),
     passes.convertToLcssa(),
-    lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor }),
   ];
+}
+
+/** Only the last pass depends on the driver's options, so the others are put together once. */
+let optimizing: Step[] | undefined;
+
+function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
+  const { setLayouts, pushConstantBytes, locateDescriptor } = options;
+  const steps = level.optimize ? (optimizing ??= stepsFor(level)) : stepsFor(level);
+  return [...steps, lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor })];
 }
 
 /** The Radeon RX 7900's instruction set: gfx1100, in wave32. */

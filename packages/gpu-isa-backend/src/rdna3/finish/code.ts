@@ -58,3 +58,14 @@ export function registersWritten(instruction: Instruction, out: number[] = []): 
   if (has(opcode, Property.writesScc)) out.push(SCC);
   return dual ? registersWritten(dual, out) : out;
 }
+
+const scalarProperties =
+  Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
+
+/** Whether `exec` is the only scalar register that it reads, and it writes none. Most instructions are such. */
+export function touchesOnlyVgprs(instruction: Instruction): boolean {
+  const { op: opcode, dst, dual } = instruction;
+  if (opcode.unit !== 'valu' || opcode.sdst || dual || !isVgpr(dst) || has(opcode, scalarProperties)) return false;
+  for (let i = 0; i < opcode.sources.length; i++) if (isScalarRegister(instruction.source(i))) return false;
+  return true;
+}

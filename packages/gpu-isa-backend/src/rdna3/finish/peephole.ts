@@ -5,7 +5,7 @@
 import { EXEC, has, isScalarRegister, isVgpr, NULL, op, Property, SCC, VCC, ZERO } from '../isa/index.js';
 import type { Instruction, Opcode } from '../isa/index.js';
 import { execComparison, oppositeComparison } from '../ssa/comparisons.js';
-import { registersRead, registersWritten, successors, type Code } from './code.js';
+import { registersRead, registersWritten, touchesOnlyVgprs, successors, type Code } from './code.js';
 
 /** A set of scalar registers. SCC takes the place of the null register. */
 class ScalarSet {
@@ -19,6 +19,10 @@ class ScalarSet {
   /** Steps back over an instruction. */
   update(instruction: Instruction): void {
     const { words } = this;
+    if (touchesOnlyVgprs(instruction)) {
+      words[EXEC >> 5] |= 1 << EXEC;
+      return;
+    }
     for (const code of registersWritten(instruction)) {
       const bit = code === SCC ? NULL : code;
       if (!isVgpr(code)) words[bit >> 5] &= ~(1 << bit);

@@ -1,0 +1,36 @@
+import type { CompiledShader, Reflection, Stage } from '@tepui/core';
+import type { Launch } from './abi.js';
+import type { Allocated } from './allocate.js';
+import { print, writeElf, type Instruction } from './isa/index.js';
+import { statisticsOf } from './statistics.js';
+
+/** A class, because V8 puts the getter of an object literal in old space, where it would keep the whole IR alive. */
+export class Rdna3Shader implements CompiledShader<Launch> {
+  readonly stage: Stage;
+  readonly code: Uint8Array;
+  private counted: Record<string, number> | undefined = undefined;
+
+  constructor(
+    readonly launch: Launch,
+    private readonly reflection: Reflection,
+    private readonly list: readonly Instruction[],
+    private readonly words: Uint32Array,
+    private readonly allocated: Allocated,
+  ) {
+    this.stage = launch.stage;
+    this.code = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
+  }
+
+  get statistics(): Record<string, number> {
+    return (this.counted ??= statisticsOf(this.list, this.code.length, this.allocated));
+  }
+
+  assembly(): string {
+    return print(this.list, `.L${this.stage}_`);
+  }
+
+  elf(): Uint8Array {
+    const notes = new TextEncoder().encode(JSON.stringify({ launch: this.launch, reflection: this.reflection }));
+    return writeElf([{ name: `${this.stage}_main`, code: this.words }], [{ name: '.tepui.launch', bytes: notes }]);
+  }
+}
