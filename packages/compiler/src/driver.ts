@@ -43,7 +43,16 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
 
   pipeline.run(nirIr, shaders, run, reflection);
   if (stopAt === 'nir') return { reflection, warnings, shaders: shaders.map(compiledNir) };
-  return { reflection, warnings, shaders: target.compile(shaders, targetOptions, { reflection, validate, phase }) };
+  return {
+    reflection,
+    warnings,
+    shaders: target.compile(shaders, targetOptions, {
+      reflection,
+      optimize: options.optimize ?? true,
+      validate,
+      phase,
+    }),
+  };
 }
 
 /** Every pass and preset that pipeline text can name, but for `default`. */

@@ -6,8 +6,8 @@ import { Emitter } from './function/emitter.js';
 import { Context } from './module/context.js';
 import { declareExecutionModes, executionModels } from './module/execution-modes.js';
 
-export function emitModule(shader: Shader): Module {
-  const context = new Context(shader);
+export function emitModule(shader: Shader, findsIdioms: boolean): Module {
+  const context = new Context(shader, findsIdioms);
   const { module } = context;
   const e = new Emitter(context);
   const [model, capability] = executionModels[shader.stage];

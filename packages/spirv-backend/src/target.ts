@@ -46,9 +46,9 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     ...(level.optimize ? withoutUnrolling(optimize()) : []),
     lowerBitScans(),
   ],
-  compile: (shaders, { patch }, { phase }) =>
+  compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {
-      const module = phase('emit SPIR-V', () => emitModule(shader));
+      const module = phase('emit SPIR-V', () => emitModule(shader, findsIdioms));
       const code = phase('encode', () => writeModule(module));
       return {
         stage: shader.stage,

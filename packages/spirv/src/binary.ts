@@ -57,33 +57,32 @@ export function readModule(bytes: Uint8Array, file = '<spirv>'): Module {
   return { version, generator, bound, instructions };
 }
 
-/** Writes a module in little-endian order. */
+/** Writes a module in the machine's byte order, as Vulkan takes it. */
 export function writeModule({ version, generator, bound, instructions }: Module): Uint8Array {
-  const length = instructions.reduce((sum, instruction) => sum + wordCount(instruction), headerWords);
-  const view = new DataView(new ArrayBuffer(length * 4));
-  let offset = 0;
-  const put = (word: number): void => {
-    view.setUint32(offset, word, true);
-    offset += 4;
-  };
-  [magicNumber, version, generator, bound, 0].forEach(put);
+  let length = headerWords;
+  for (const instruction of instructions) length += wordCount(instruction);
+  const words = new Uint32Array(length);
+  words.set([magicNumber, version, generator, bound]);
+  let offset = headerWords;
   for (const instruction of instructions) {
     const { op, type, id, operands } = instruction;
     const count = wordCount(instruction);
     if (count > longestInstruction) {
       throw CompileError.of('limit', `Op${op} would take ${count} words, and SPIR-V allows ${longestInstruction}`);
     }
-    put((count << 16) | enumValue('Op', op));
-    if (type) put(type);
-    if (id) put(id);
-    for (const word of operands) put(word);
+    words[offset++] = (count << 16) | (opcodes.get(op) ?? 0);
+    if (type) words[offset++] = type;
+    if (id) words[offset++] = id;
+    for (let i = 0; i < operands.length; i++) words[offset++] = operands[i];
   }
-  return new Uint8Array(view.buffer);
+  return new Uint8Array(words.buffer);
 }
 
 export function versionText(version: number): string {
   return `${(version >>> 16) & 0xff}.${(version >>> 8) & 0xff}`;
 }
+
+const opcodes: ReadonlyMap<string, number> = new Map(enumerantsOf('Op').map((op) => [op, enumValue('Op', op)]));
 
 /** Whether an instruction with this opcode defines an id. */
 const opsWithResult: ReadonlySet<string> = new Set(

@@ -27,9 +27,11 @@ export const magicNumber = 0x07230203;
 export const headerWords = 5;
 export const longestInstruction = 0xffff;
 
+const utf8 = new TextEncoder();
+
 /** The words of a literal string: UTF-8, ended and padded by zeros. */
 export function encodeString(text: string): number[] {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = utf8.encode(text);
   const words = new Array<number>((bytes.length >> 2) + 1).fill(0);
   for (let i = 0; i < bytes.length; i++) words[i >> 2] = (words[i >> 2] | (bytes[i] << (8 * (i & 3)))) >>> 0;
   return words;

@@ -24,6 +24,8 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
 /** What the compiler tells a target's code generator. */
 export interface TargetContext {
   readonly reflection: Reflection;
+  /** Off under `-O0`. */
+  readonly optimize: boolean;
   /** Whether to run the back end's own checkers. */
   readonly validate: boolean;
   /** Runs one phase of the back end, under a name that pass timings show. */

@@ -91,7 +91,9 @@ export class Code {
   }
 
   components(node: Node): Component[] {
-    return Array.from({ length: node.shape.rows }, (_, index) => [node, index]);
+    const components: Component[] = [];
+    for (let index = 0; index < node.shape.rows; index++) components.push([node, index]);
+    return components;
   }
 
   /** A vector of `components`, which are all of one class, in as few instructions as can be. */

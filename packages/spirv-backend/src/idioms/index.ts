@@ -15,6 +15,6 @@ export function withIdioms(e: Emitter, node: Node, exact: boolean): Node {
   if (negated !== undefined) {
     return withIdioms(e, e.compute('FSub', node.shape, node.input(1 - negated), node.input(negated).input(0)), exact);
   }
-  if (exact) return node;
+  if (exact || !e.context.findsIdioms) return node;
   return applyRules(e, node) ?? e.products.recognize(node) ?? node;
 }

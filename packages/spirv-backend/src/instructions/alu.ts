@@ -1,6 +1,16 @@
 /** Arithmetic. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
-import { alu, componentsRead, FloatControls, isVec, swizzleChannel, type AluInstr, type AluName } from '@tepui/nir';
+import {
+  alu,
+  componentsRead,
+  identitySwizzle,
+  trimSwizzle,
+  FloatControls,
+  isVec,
+  swizzleChannel,
+  type AluInstr,
+  type AluName,
+} from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Component } from '../function/code.js';
 import type { Emitter } from '../function/emitter.js';
@@ -20,7 +30,11 @@ function read(e: Emitter, instr: AluInstr, index: number, numberClass?: NumberCl
 }
 
 function source(e: Emitter, instr: AluInstr, index: number, numberClass?: NumberClass): Node {
-  return e.gather(read(e, instr, index, numberClass));
+  const value = instr.src(index);
+  const count = componentsRead(instr, index);
+  // The last component of a texel may be its residency code, which stands apart.
+  const isWhole = count === value.components && trimSwizzle(instr.swizzle(index) ^ identitySwizzle, count) === 0;
+  return isWhole && value.kind !== 'tex' ? e.value(value, numberClass) : e.gather(read(e, instr, index, numberClass));
 }
 
 function isSplat(components: readonly Component[]): boolean {

@@ -12,7 +12,11 @@ export class Context {
   /** Of the instruction being emitted. */
   location: SourceLocation | undefined = undefined;
 
-  constructor(readonly shader: Shader) {
+  constructor(
+    readonly shader: Shader,
+    /** Whether to look for matrix products and extended instructions in what NIR has spelt out. */
+    readonly findsIdioms: boolean,
+  ) {
     this.specConstants = new SpecConstants(this.module, this.types, shader.info.specConstants ?? []);
   }
 

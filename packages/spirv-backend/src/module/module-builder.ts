@@ -107,8 +107,9 @@ export class ModuleBuilder {
   /** The module of one function. `code` starts with its first label. */
   finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string): Module {
     this.markNeeded([entry, ...this.roots]);
-    const [firstLabel, ...code] = this.code;
-    const body = [...this.globals, entry, firstLabel, ...this.locals, ...code].filter(({ needed }) => needed);
+    const body = this.globals
+      .concat(entry, this.code[0], this.locals, this.code.slice(1))
+      .filter(({ needed }) => needed);
     const annotations: Node[] = [];
     for (const node of body) for (const annotation of node.annotations ?? []) annotations.push(annotation);
     const section = (...ops: Op[]): Node[] => annotations.filter(({ op }) => ops.includes(op));
@@ -117,7 +118,7 @@ export class ModuleBuilder {
     const capabilities = [...this.capabilities];
     const addressing = this.capabilities.has('PhysicalStorageBufferAddresses') ? 'PhysicalStorageBuffer64' : 'Logical';
     const plain = (op: Op, ...operands: Operand[]): Node => this.node(op, undefined, operands);
-    return number([
+    const header = [
       ...capabilities.map((capability) => plain('Capability', enumValue('Capability', capability))),
       ...[...new Set(capabilities.flatMap((capability) => extensions[capability] ?? []))].map((extension) =>
         plain('Extension', ...encodeString(extension)),
@@ -125,12 +126,9 @@ export class ModuleBuilder {
       ...(this.glsl.needed ? [this.glsl] : []),
       plain('MemoryModel', enumValue('AddressingModel', addressing), enumValue('MemoryModel', 'GLSL450')),
       plain('EntryPoint', enumValue('ExecutionModel', model), entry, ...encodeString(name), ...variables),
-      ...section('ExecutionMode'),
-      ...section('Name', 'MemberName'),
-      ...section('Decorate', 'MemberDecorate'),
-      ...body,
-      plain('FunctionEnd'),
-    ]);
+    ];
+    const annotated = [section('ExecutionMode'), section('Name', 'MemberName'), section('Decorate', 'MemberDecorate')];
+    return number(header.concat(...annotated, body, plain('FunctionEnd')));
   }
 
   private annotate(target: Node, op: Op, operands: number[]): void {
