@@ -91,3 +91,25 @@ it("takes a plug-in's passes and opcodes", () => {
   expect(nir).toContain('exp2_approximate');
   expect(compile({ ...options, sources: [{ name: 'a.nir', text: nir }], passes: '' }).shaders[0].assembly()).toBe(nir);
 });
+
+describe("the rdna3 target's options", () => {
+  it("finds a descriptor where the driver's callback says", () => {
+    const locateDescriptor = (b, { binding, setAddress }) => ({
+      address: setAddress(3),
+      offset: b.int(0x400 + binding),
+    });
+    const [shader] = compile({ sources, targetOptions: { locateDescriptor }, validate: true }).shaders;
+    expect(shader.assembly()).toMatch(/s_load_b128 .*, 0x400\n/);
+    expect(shader.launch.userSgprs.filter(({ kind }) => kind === 'descriptor-set')).toEqual([
+      { kind: 'descriptor-set', index: 3 },
+    ]);
+  });
+
+  it('sends each view to its layer under multiview', () => {
+    const vertex = [{ name: 'a.vert', text: '#version 450\nvoid main() { gl_Position = vec4(1); }' }];
+    const assembly = (multiview) =>
+      compile({ sources: vertex, targetOptions: { multiview }, validate: true }).shaders[0].assembly();
+    expect(assembly(true)).toMatch(/exp pos1 off, off, v\d+, off/);
+    expect(assembly(false)).not.toContain('exp pos1');
+  });
+});
