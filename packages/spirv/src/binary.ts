@@ -82,7 +82,7 @@ export function versionText(version: number): string {
   return `${(version >>> 16) & 0xff}.${(version >>> 8) & 0xff}`;
 }
 
-const opcodes: ReadonlyMap<string, number> = new Map(enumerantsOf('Op').map((op) => [op, enumValue('Op', op)]));
+const opcodes: ReadonlyMap<string, number> = new Map(enumerantsOf('Op').map((op) => [op, enumValue('Op', op as Op)]));
 
 /** Whether an instruction with this opcode defines an id. */
 const opsWithResult: ReadonlySet<string> = new Set(
