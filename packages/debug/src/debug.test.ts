@@ -42,6 +42,18 @@ describe('verify', () => {
     expect(checked).toBeGreaterThan(10);
   });
 
+  it.each([
+    ['an index out of bounds', 'out_[i] = table[i];'],
+    ['a race', 'out_[0] = float(i + 1); out_[i + 1] = out_[0];'],
+  ])('permits what %s leaves undefined', (_, body) => {
+    const text = `#version 450
+      layout(local_size_x = 4) in;
+      layout(binding = 0) uniform U { float table[2]; float beyond; };
+      layout(binding = 1) buffer B { float out_[]; };
+      void main() { uint i = gl_LocalInvocationIndex; ${body} }`;
+    expect(verify({ sources: [{ name: 'a.comp', text }] }).fault?.problem).toBeUndefined();
+  });
+
   it('says how far it got', () => {
     expect(verify({ sources }).stopped).toContain('does not implement');
     expect(verify({ sources, target: 'nir' }).stopped).toBeUndefined();

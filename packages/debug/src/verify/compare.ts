@@ -1,5 +1,5 @@
 import { decodeFloat, type Shader } from '@tepui/nir';
-import { perturbed } from './latitude.js';
+import { perturbed, rearranged } from './latitude.js';
 import { observe, type Conditions, type Observation } from './observe.js';
 
 const perturbedRuns = 8;
@@ -39,4 +39,10 @@ export function firstDifference(
     if (!isPermitted) return `changes ${place} from ${spell(expected)} to ${spell(found)}`;
   }
   return undefined;
+}
+
+/** Whether the program's results under these conditions, `before`, rest on no race and no index out of bounds. */
+export function isWellDefined(shaders: readonly Shader[], conditions: Conditions, before: Observation): boolean {
+  const again = observe(shaders.map(rearranged), conditions);
+  return [...before].every(([place, word]) => again.get(place) === word);
 }

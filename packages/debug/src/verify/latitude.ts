@@ -3,8 +3,8 @@
  * differently, and fills what is undefined differently. A result that moves under that may move under a pass too.
  */
 import { isNumeric, memberCount, memberType, type Bits, type Type } from '@tepui/core';
-import { alu, cloneShader, encodeFloat, FloatControls, rewriteInstrs } from '@tepui/nir';
-import type { AluInstr, Builder, Shader, Value } from '@tepui/nir';
+import { alu, asDeref, intrinsics, cloneShader, encodeFloat, FloatControls, rewriteInstrs } from '@tepui/nir';
+import type { AluInstr, Builder, DerefInstr, IntrinsicInstr, Shader, Value } from '@tepui/nir';
 import { hash, plausible } from './seeded.js';
 
 /** Opcodes on floats that never round. */
@@ -35,6 +35,31 @@ export function perturbed(original: Shader, seed: number): Shader {
     return b.bcsel(b.flt(b.fabs(result), b.float(Infinity, instr.bitSize)), result, arbitrary());
   });
   return shader;
+}
+
+/** A copy that computes the very same, unless the run indexes out of bounds or its invocations race. */
+export function rearranged(original: Shader): Shader {
+  const shader = cloneShader(original);
+  rewriteInstrs(shader, 'deref', (b, deref) => (deref.op === 'array' ? withIndexInBounds(b, deref) : undefined));
+  rewriteInstrs(shader, 'intrinsic', mirroredId);
+  return shader;
+}
+
+/** An index out of bounds may reach any element. */
+function withIndexInBounds(b: Builder, deref: DerefInstr): Value | undefined {
+  const [parent, index] = deref.sources();
+  const length = memberCount(asDeref(parent).data.type);
+  return length === 0 ? undefined : b.derefArray(asDeref(parent), b.umod(index, b.int(length, index.bitSize)));
+}
+
+/** Runs a workgroup's invocations in the opposite order, which changes only what they race for. */
+function mirroredId(b: Builder, { op }: IntrinsicInstr): Value | undefined {
+  const [x, y, z] = b.fn.shader.info.workgroupSize ?? [1, 1, 1];
+  if (op === intrinsics.load_local_invocation_index) return b.isub(b.int(x * y * z - 1), b.intrinsic(op));
+  if (op !== intrinsics.load_local_invocation_id && op !== intrinsics.load_global_invocation_id) return undefined;
+  const local = b.systemValue('local_invocation_id');
+  const mirrored = b.isub(b.constant([x - 1, y - 1, z - 1], 32), local);
+  return b.iadd(b.isub(b.intrinsic(op), local), mirrored);
 }
 
 function anyBits({ bitSize }: Value, random: number): Bits {

@@ -4,7 +4,7 @@ import { cloneShader, validateShader, type Shader } from '@tepui/nir';
 import { InterpreterError, UnimplementedError } from '@tepui/nir/interpreter';
 import { UnsupportedByDevice } from '@tepui/simulator';
 import { describeChange, nirShaders, stableText } from '../change.js';
-import { firstDifference } from './compare.js';
+import { firstDifference, isWellDefined } from './compare.js';
 import { observe, type Conditions, type Observation } from './observe.js';
 
 /** A pass that goes wrong, and how. */
@@ -147,10 +147,12 @@ class Verifier {
         return undefined;
       }
       const difference = firstDifference(this.program, lenient, before, after);
-      if (difference !== undefined) return difference;
-      this.behaviour.set(conditions, after);
+      if (difference === undefined) this.behaviour.set(conditions, after);
+      else if (isWellDefined(this.program, lenient, before)) return difference;
+      else this.behaviour.delete(conditions);
     }
-    this.checked++;
+    if (this.behaviour.size > 0) this.checked++;
+    else this.stopped = 'on every seed the program races, or indexes out of bounds';
     return undefined;
   }
 }
