@@ -13,3 +13,4 @@ export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';
 export { mutatedInputs } from './mutated-inputs.js';
 export { vc4ShaderDb } from './vc4-shader-db.js';
+export { mesaFixtures } from './mesa-fixtures.js';
