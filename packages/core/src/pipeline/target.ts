@@ -42,4 +42,6 @@ export interface CompiledShader<Launch = unknown> {
   readonly launch: Launch;
   assembly(): string;
   elf?(): Uint8Array;
+  /** For each register file, how many of its registers are live after each instruction of `assembly()`. */
+  liveRegisters?(): Readonly<Record<string, readonly number[]>>;
 }

@@ -2,6 +2,7 @@ import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { Launch } from './abi.js';
 import type { Allocated } from './allocate.js';
 import { print, writeElf, type Instruction } from './isa/index.js';
+import { countLiveRegisters } from './live-registers.js';
 import { statisticsOf } from './statistics.js';
 
 /** A class, because V8 puts the getter of an object literal in old space, where it would keep the whole IR alive. */
@@ -27,6 +28,10 @@ export class Rdna3Shader implements CompiledShader<Launch> {
 
   assembly(): string {
     return print(this.list, `.L${this.stage}_`);
+  }
+
+  liveRegisters(): Record<string, number[]> {
+    return countLiveRegisters(this.list);
   }
 
   elf(): Uint8Array {

@@ -5,10 +5,13 @@ import { addOps, conditions, delaySlots, fileMux, fileSize, instructionBytes } f
 import { readPorts, signals, writePorts, type WritePort } from './isa/tables.js';
 import type { Program } from './operation.js';
 import type { Issued } from './schedule/bundle.js';
+import type { Occupancy } from './schedule/registers.js';
 
 export interface Assembled {
   readonly instructions: readonly Instruction[];
   readonly uniforms: readonly Uniform[];
+  /** By the instruction's index. One that has no entry changes nothing. */
+  readonly live: ReadonlyMap<number, Occupancy>;
 }
 
 const idle: Issued = { instruction: nop };
@@ -28,7 +31,9 @@ function moveUniform(port: WritePort, word: number): Issued {
 export function assemble(blocks: readonly (readonly Issued[])[], { loops }: Program, isFragment: boolean): Assembled {
   const instructions: Instruction[] = [];
   const uniforms: Uniform[] = [];
-  const emit = ({ instruction, uniform }: Issued) => {
+  const live = new Map<number, Occupancy>();
+  const emit = ({ instruction, uniform, live: after }: Issued) => {
+    if (after) live.set(instructions.length, after);
     instructions.push(instruction);
     if (uniform) uniforms.push(uniform);
   };
@@ -64,7 +69,7 @@ export function assemble(blocks: readonly (readonly Issued[])[], { loops }: Prog
   });
 
   endThread(instructions, isFragment);
-  return { instructions, uniforms };
+  return { instructions, uniforms, live };
 }
 
 function branchIfAny(condition: number, distance: number): Instruction {

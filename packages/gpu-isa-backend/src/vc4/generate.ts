@@ -73,7 +73,19 @@ function compiled(parts: readonly Part[], launch: Launch): CompiledShader<Launch
     registers: Math.max(...parts.map(({ registers }) => registers)),
     codeSize: code.length,
   };
-  return { stage: launch.stage, code, launch, statistics, assembly: () => parts.map(listing).join('\n') };
+  const assembly = () => parts.map(listing).join('\n');
+  return { stage: launch.stage, code, launch, statistics, assembly, liveRegisters: () => liveRegistersOf(parts) };
+}
+
+function liveRegistersOf(parts: readonly Part[]): Record<string, number[]> {
+  const after = parts.flatMap(({ instructions, live }) => {
+    let current = { registers: 0, accumulators: 0 };
+    return instructions.map((_, index) => (current = live.get(index) ?? current));
+  });
+  return {
+    registers: after.map(({ registers }) => registers),
+    accumulators: after.map(({ accumulators }) => accumulators),
+  };
 }
 
 function listing({ name, instructions }: Part): string {

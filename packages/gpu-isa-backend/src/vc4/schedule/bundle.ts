@@ -4,7 +4,7 @@ import { nop, type Instruction } from '../isa/encoding.js';
 import { addOps, fileMux, firstRotation, mulOps, nopAddress, readPorts, signals } from '../isa/tables.js';
 import { smallImmediateCode, writePorts, type AddOp, type File, type MulOp, type Port } from '../isa/tables.js';
 import type { Operation, Source } from '../operation.js';
-import type { Register } from './registers.js';
+import type { Occupancy, Register } from './registers.js';
 
 /** A source whose register is known. */
 export type Operand = Exclude<Source, number> | Register;
@@ -19,6 +19,8 @@ export interface Placed {
 export interface Issued {
   readonly instruction: Instruction;
   readonly uniform?: Uniform;
+  /** What is live after it, unless that is the same as before. */
+  readonly live?: Occupancy;
 }
 
 const isUniform = (operand: Operand): operand is Uniform => typeof operand === 'object' && 'kind' in operand;

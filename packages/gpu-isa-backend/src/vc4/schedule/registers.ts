@@ -7,6 +7,13 @@ export interface Register {
   readonly index: number;
 }
 
+/** How many registers hold a value. */
+export interface Occupancy {
+  /** Of the two files together. */
+  readonly registers: number;
+  readonly accumulators: number;
+}
+
 /** Where each value lives, and which registers are free. A value keeps its register for all its life. */
 export class Registers {
   private readonly homes = new Map<number, Register>();
@@ -14,7 +21,7 @@ export class Registers {
   /** The most registers of the two files that were in use at once. */
   peak = 0;
 
-  constructor(accumulators: number) {
+  constructor(private readonly accumulators: number) {
     const indices = (length: number) => Array.from({ length }, (_, index) => index);
     this.free = { a: indices(fileSize), b: indices(fileSize), accumulator: indices(accumulators) };
   }
@@ -27,12 +34,17 @@ export class Registers {
     return this.free[bank].length;
   }
 
+  occupancy(): Occupancy {
+    const { a, b, accumulator } = this.free;
+    return { registers: 2 * fileSize - a.length - b.length, accumulators: this.accumulators - accumulator.length };
+  }
+
   claim(value: number, bank: Bank, index = Math.min(...this.free[bank])): Register {
     const { free } = this;
     const register = { bank, index };
     free[bank].splice(free[bank].indexOf(index), 1);
     this.homes.set(value, register);
-    this.peak = Math.max(this.peak, 2 * fileSize - free.a.length - free.b.length);
+    this.peak = Math.max(this.peak, this.occupancy().registers);
     return register;
   }
 

@@ -82,7 +82,7 @@ class BlockScheduler {
       while (this.issueOne());
       idle = this.parts.length > 0 ? 0 : idle + 1;
       if (idle > maxIdle) return undefined;
-      this.code.push(this.current);
+      this.code.push({ ...this.current, live: this.registers.occupancy() });
     }
     return this.code;
   }
