@@ -1,6 +1,7 @@
 import type { Catalogue } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
+import { catalogue } from '@tepui/lowering-passes';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
 import { glslLanguage } from './languages/glsl.js';
@@ -16,6 +17,7 @@ const everything: Toolkit = {
     nir: nirLanguage,
   },
   targets: [rdna3, vc4, nirTarget, spirvTarget],
+  catalogue,
 };
 
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */

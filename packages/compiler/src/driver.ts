@@ -1,7 +1,7 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { checkShape, CompileError, nearestName, parsePipeline, Pipeline, stages } from '@tepui/core';
 import type { Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
-import { catalogue, linkProgram, specialize } from '@tepui/lowering-passes';
+import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
@@ -11,6 +11,8 @@ import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 export interface Toolkit {
   readonly languages: Partial<Record<LanguageName, Language>>;
   readonly targets: readonly Target<Shader>[];
+  /** The library of NIR passes, for pipeline text to name. */
+  readonly catalogue: Catalogue;
 }
 
 const justRun = <T>(_name: string, run: () => T): T => run();
@@ -56,7 +58,7 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
 }
 
 /** Every pass and preset that pipeline text can name, but for `default`. */
-export function catalogueOf({ languages, targets }: Toolkit, plugins: readonly Plugin[] = []): Catalogue {
+export function catalogueOf({ languages, targets, catalogue }: Toolkit, plugins: readonly Plugin[] = []): Catalogue {
   const early = Object.values(languages);
   const owners = [...plugins, ...early, catalogue, ...targets, ...plugins.flatMap((plugin) => plugin.targets ?? [])];
   return {

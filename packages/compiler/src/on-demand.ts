@@ -1,5 +1,6 @@
 /** `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses. */
 import type { Target } from '@tepui/core';
+import { catalogue } from '@tepui/lowering-passes';
 import type { Shader } from '@tepui/nir';
 import { compileWith } from './driver.js';
 import { languageOf, type LanguageName } from './languages/detect.js';
@@ -28,5 +29,5 @@ export async function compileOnDemand(options: CompileOptions): Promise<Compiled
     return (await import('./compile.js')).compile(options);
   }
   const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);
-  return compileWith({ languages: { [names[0]]: language }, targets: [target] }, options);
+  return compileWith({ languages: { [names[0]]: language }, targets: [target], catalogue }, options);
 }

@@ -10,7 +10,25 @@ function workersIn(folder: string): string[] {
     .map((file) => join(folder, file));
 }
 
-async function bundle({ folder, entries }: Package): Promise<void> {
+const output = {
+  bundle: true,
+  packages: 'external',
+  format: 'esm',
+  platform: 'neutral',
+  target: 'es2023',
+  logLevel: 'warning',
+} as const;
+
+/** Node starts sooner from a few large files, but a user's bundler can drop a pass only if it has a file of its own. */
+async function writeModules(folder: string): Promise<void> {
+  const source = join(folder, 'src');
+  const entryPoints = readdirSync(source, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.ts') && !/\.test\.ts$|test-support/.test(file))
+    .map((file) => join(source, file));
+  await build({ ...output, entryPoints, outbase: source, outdir: join(folder, 'dist/modules'), external: ['*.js'] });
+}
+
+async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
   // npm packs no file from outside a package, and follows no link.
   copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'));
   const outdir = join(folder, 'dist');
@@ -18,18 +36,14 @@ async function bundle({ folder, entries }: Package): Promise<void> {
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
   await build({
+    ...output,
     entryPoints: [...entries, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
-    bundle: true,
     splitting: true,
-    packages: 'external',
-    format: 'esm',
-    platform: 'neutral',
-    target: 'es2023',
     sourcemap: true,
-    logLevel: 'warning',
   });
+  if (hasModules) await writeModules(folder);
 }
 
 await Promise.all(readPackages().map(bundle));

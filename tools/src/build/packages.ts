@@ -9,6 +9,8 @@ export interface Package {
   readonly folder: string;
   /** The source file of each export. */
   readonly entries: readonly string[];
+  /** Whether its exports have the condition `module`, which bundlers follow and Node does not. */
+  readonly hasModules: boolean;
   /** The built declarations of each export, by its subpath. */
   readonly types: ReadonlyMap<string, string>;
 }
@@ -24,6 +26,7 @@ export function readPackages(): Package[] {
     const { name, exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
     const entries = Object.values(exports).map((conditions) => join(folder, conditions['@tepui/source']));
     const types = new Map(Object.entries(exports).map(([subpath, { types }]) => [subpath, join(folder, types)]));
-    return { name, folder, entries, types };
+    const hasModules = Object.values(exports).some((conditions) => 'module' in conditions);
+    return { name, folder, entries, types, hasModules };
   });
 }

@@ -14,3 +14,4 @@ export { generatedPrograms } from './generated-programs.js';
 export { mutatedInputs } from './mutated-inputs.js';
 export { vc4ShaderDb } from './vc4-shader-db.js';
 export { mesaFixtures } from './mesa-fixtures.js';
+export { browserBundle } from './browser-bundle.js';
