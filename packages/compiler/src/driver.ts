@@ -1,5 +1,5 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
-import { checkShape, CompileError, nearestName, parsePipeline, Pipeline, stages } from '@tepui/core';
+import { CompileError, nearestName, parsePipeline, Pipeline, stages } from '@tepui/core';
 import type { Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
@@ -21,7 +21,7 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const { targetOptions = {}, stopAt, validate = false } = options;
   const phase = options.aroundPhase ?? justRun;
   const target = targetOf(toolkit, options);
-  if (target.optionShapes && options.targetOptions) checkShape(targetOptions, target.optionShapes, 'targetOptions');
+  if (options.targetOptions) target.checkOptions?.(targetOptions);
   const readings = phase('front end', () => read(toolkit, target, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');

@@ -3,6 +3,7 @@ import { CompileError, type Diagnostic, type Note, type SourceLocation, type Sta
 import { assemble, writeModule } from '@tepui/spirv';
 import { textOf } from './languages/detect.js';
 
+/** One bracketed section of the file. */
 export interface ShaderTestSection {
   /** What stands between the brackets. */
   readonly name: string;
@@ -11,6 +12,7 @@ export interface ShaderTestSection {
   readonly firstLine: number;
 }
 
+/** A shader section, as `compile()` takes it. */
 export interface ShaderTestSource {
   readonly name: string;
   readonly stage: Stage;

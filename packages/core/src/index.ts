@@ -4,17 +4,22 @@
  */
 export { CompileError, formatDiagnostic } from './diagnostics.js';
 export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
-export type * from './reflection.js';
+export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource } from './reflection.js';
+export type { ResourceKind, SpecConstantReflection, StageReflection } from './reflection.js';
 export { stages, type Api, type Stage } from './stages.js';
 export { nearestName } from './suggest.js';
 
 export { Access, baseTypes } from './types/type.js';
-export type * from './types/type.js';
-export * from './types/construct.js';
-export * from './types/layout.js';
-export * from './types/query.js';
+export type { ArrayType, BaseType, Bits, BitSize, ImageDim, ImageType, NumberClass } from './types/type.js';
+export type { NumericType, PointerType, SpecExpression, StructField, StructType, Type } from './types/type.js';
+export { allNumericTypes, arrayType, baseTypeOf, counterType, numericType } from './types/construct.js';
+export { stridedType, structType, voidType } from './types/construct.js';
+export { alignUp, componentBytes, counterBytes, explicitSize, layOut } from './types/layout.js';
+export { memberOffset, memberStride, type Packing } from './types/layout.js';
+export { bindingCount, containsType, coordinateCount, flatLength, isDescriptor, isNumeric } from './types/query.js';
+export { isOpaque, isSpecSized, locationCount, memberCount, memberType, sameType } from './types/query.js';
+export { scalarCount, typeName, withoutArrays } from './types/query.js';
 
-export type { PipelineEnds } from './pipeline/check.js';
 export type { AnyShader, Feature, FrontEnd, Ir } from './pipeline/feature.js';
 export { definePassOn, repeat } from './pipeline/pass.js';
 export { dropPass, insertAfter, insertBefore, replacePass } from './pipeline/edit.js';
@@ -23,4 +28,3 @@ export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, S
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
 export { parsePipeline, type Catalogue } from './pipeline/text.js';
-export { checkShape, type Shape } from './pipeline/shape.js';

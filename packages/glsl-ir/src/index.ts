@@ -9,13 +9,16 @@
 export { compileGlsl, compileGlslProgram, preprocessGlsl } from './compile.js';
 export { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
 export { glslToNir } from './to-nir/index.js';
-export { defaultSourceLimits } from './options.js';
-export type { GlslOptions, GlslSource, IncludeResolver, SourceLimits } from './options.js';
+export type { GlslOptions, GlslSource } from './options.js';
 export type { GlslUnit } from './unit.js';
 export { extensionNames } from './language/extensions.js';
 export { stageOfFileName } from './source/stage-of-file.js';
 
-export * from './ir/index.js';
-export { printGlslIr } from './ir/print.js';
+export type { BinaryOperator, Expression, ExpressionOf } from './ir/expression.js';
+export { isNonUniform } from './ir/non-uniform.js';
+export type { GlslShader, ShaderFunction } from './ir/shader.js';
+export type { Statement } from './ir/statement.js';
+export { Variable } from './ir/variable.js';
+export { accessRoot, binaryChain, mapRoots, rewriter, visitExpressions, type Mapper } from './ir/visit.js';
 export { defineGlslPass, glslIr } from './pass.js';
 export { builtinOverloads } from './builtins/functions/index.js';

@@ -7,9 +7,10 @@ import type { Language } from './language/language.js';
 export interface GlslUnit {
   readonly name: string;
   readonly stage: Stage;
+  /** @internal */
   readonly language: Language;
   readonly warnings: readonly Diagnostic[];
-  /** What follows is for the linker alone. */
+  /** For the linker. @internal */
   readonly contents: UnitContents;
 }
 

@@ -5,7 +5,7 @@
  */
 export { catalogue } from './catalogue.js';
 export * from './passes.js';
-export { defaultResourceLimits, type ResourceLimits } from './link/program/limits.js';
+export type { ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
 export { cleanUp, lowerAccess, optimize, optimizeLate, prepare, toRegisters } from './presets.js';

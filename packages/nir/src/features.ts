@@ -1,5 +1,5 @@
 /** The features that the built-in passes and targets speak of. */
-import { containsType, type BitSize, type Feature } from '@tepui/core';
+import { isSpecSized, type BitSize, type Feature } from '@tepui/core';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';
 import type { Shader } from './ir/shader.js';
@@ -45,7 +45,6 @@ function usesResourceDeref(instr: Instr): boolean {
 }
 
 const isResourceSource = (name: string) => name === 'buffer' || name === 'image';
-const isSpecSized = ({ type }: Variable) => containsType(type, (part) => part.kind === 'array' && !!part.specLength);
 const derefs = variableModes.map((mode) => [
   mode,
   instrFeature(`${mode}-derefs`, (instr) => accessesMode(instr, mode)),
@@ -82,7 +81,7 @@ export const features = Object.freeze({
     'spec-constants',
     (shader) =>
       shader.info.specWorkgroupSize !== undefined ||
-      someVariable(shader, isSpecSized) ||
+      someVariable(shader, ({ type }) => isSpecSized(type)) ||
       someInstr(shader, (instr) => instr.op === intrinsics.load_spec_constant),
   ),
   /** For each mode, loads, stores, copies and atomics through derefs of that mode. */

@@ -16,18 +16,20 @@ export {
   wrapInLoop,
 } from './ir/edit.js';
 export { FloatControls, insertInstr } from './ir/instr.js';
-export type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
-export type { JumpInstr, PhiInstr, TexInstr, UndefInstr, Value } from './ir/instr.js';
-export * from './ir/query.js';
+export type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
+export type { PhiInstr, TexInstr, Value } from './ir/instr.js';
+export { asDeref, chaseChannel, componentsRead, constantBits, constantUint, derefPath, effectOf } from './ir/query.js';
+export { fullMask, isConvergent, namedSource, ownBitSize, texSource, texSourcesOf, valueShape } from './ir/query.js';
+export type { Channel } from './ir/query.js';
 export { Shader, type ShaderInfo } from './ir/shader.js';
-export * from './ir/swizzle.js';
-export { createVariable, type Interpolation, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
-export * from './ir/walk.js';
+export { identitySwizzle, swizzleChannel, trimSwizzle, type Swizzle } from './ir/swizzle.js';
+export { createVariable, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
+export { blocksOf, enclosingLoop, forEachInstr, nextBlock, someInstr } from './ir/walk.js';
 
 export { defineAluOp, evaluateChannel, type AluOp, type AluOperand } from './ops/alu-op.js';
 export { alu, aluOpNamed, isVec, type AluName } from './ops/alu.js';
 export { defineIntrinsic, Memory } from './ops/intrinsic-op.js';
-export type { AtomicOp, CounterOp, Effect, Indices, IntrinsicOp, Scope } from './ops/intrinsic-op.js';
+export type { AtomicOp, CounterOp, Indices, IntrinsicOp, Scope } from './ops/intrinsic-op.js';
 export { intrinsics, type IntrinsicName } from './ops/intrinsics.js';
 export { decodeFloat, decodeInt, decodeScalar, encodeFloat, encodeInt, encodeScalar } from './ops/scalars.js';
 export type { TexInfo, TexOp, TexSource } from './ops/texture.js';
@@ -36,18 +38,17 @@ export { copiedValue } from './build/alu-builder.js';
 export { Builder } from './build/builder.js';
 export { Cloner, cloneShader } from './build/clone.js';
 export { bypassCopies, foldAlu } from './build/fold.js';
-export { refreshDerefs } from './build/refresh-derefs.js';
 export { repairPhis } from './build/repair-phis.js';
-export * from './build/rewrite.js';
+export { eachFunction, rewriteAlu, rewriteInstrs, rewriteIntrinsics, rewriteTex } from './build/rewrite.js';
 
 export { defineAnalysis } from './analysis/cache.js';
 export { dominance, type Dominance } from './analysis/dominance.js';
 export { divergence, type Divergence } from './analysis/divergence.js';
 export { controlFlowGraph, loopContains, type ControlFlowGraph } from './analysis/graph.js';
-export { uses, type User, type Uses } from './analysis/uses.js';
+export { uses, type Uses } from './analysis/uses.js';
 
 export { features, instrFeature, opcodeFeature } from './features.js';
 export { defineFeature, definePass, nirIr } from './pass.js';
-export { parseShader, parseShaders, type ParseOptions } from './text/parse.js';
-export { printShader, type PrintOptions } from './text/print.js';
+export { parseShader, parseShaders } from './text/parse.js';
+export { printShader } from './text/print.js';
 export { validateShader } from './validate/validate.js';

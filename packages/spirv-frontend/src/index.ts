@@ -6,4 +6,4 @@
  * a handler for each opcode, by topic. Every operand is checked as it is used, so a malformed module ends in a
  * diagnostic and not in invalid NIR.
  */
-export { entryPointsOf, spirvFrontEnd, spirvToNir, type SpirvOptions } from './translate.js';
+export { spirvFrontEnd, spirvToNir, type SpirvOptions } from './translate.js';

@@ -3,7 +3,7 @@ import { encodeFloat, printShader, validateShader } from '@tepui/nir';
 import { assemble, writeModule } from '@tepui/spirv';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { entryPointsOf, spirvToNir } from './index.js';
+import { spirvToNir } from './index.js';
 import { computeModule, put, run, translate } from './test-support/modules.js';
 
 const logOf = (body, parts, seed, memory) => run(translate(computeModule(`${body} OpReturn`, parts)), seed, memory);
@@ -137,17 +137,13 @@ describe('entry points', () => {
     %fs = OpFunction %void None %Main %3 = OpLabel OpKill OpFunctionEnd`;
 
   it('are chosen by name or stage, and have only the built-ins that they use', () => {
-    expect(entryPointsOf(assemble(text))).toEqual([
-      { name: 'vs', stage: 'vertex' },
-      { name: 'fs', stage: 'fragment' },
-    ]);
-    expect(translate(text, { entry: 'vs' }).variables.map(({ builtin }) => builtin)).toEqual(['position']);
+    expect(translate(text, { entryPoint: 'vs' }).variables.map(({ builtin }) => builtin)).toEqual(['position']);
     expect(printShader(translate(text, { stage: 'fragment' }))).toContain('terminate');
   });
 
   it('are listed when the choice is unclear or wrong', () => {
     expect(() => translate(text)).toThrow(/more than one entry point[^]*vertex entry point 'vs'/);
-    expect(() => translate(text, { entry: 'ps' })).toThrow(/no entry point 'ps'/);
+    expect(() => translate(text, { entryPoint: 'ps' })).toThrow(/no entry point 'ps'/);
   });
 });
 

@@ -2,7 +2,7 @@ import type { Api, FrontEnd, Stage } from '@tepui/core';
 import { nirIr, type Shader } from '@tepui/nir';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
-import { chooseEntryPoint, guessApi, readEntryPoint } from './module/entry-point.js';
+import { chooseEntryPoint, guessApi } from './module/entry-point.js';
 import { Source } from './module/source.js';
 import { Translation } from './translation.js';
 
@@ -11,28 +11,18 @@ export interface SpirvOptions {
   /** Names the module in diagnostics. */
   readonly file?: string;
   /** The name and the stage of the entry point. Each is needed only to choose among several. */
-  readonly entry?: string;
+  readonly entryPoint?: string;
   readonly stage?: Stage;
   /** By default Vulkan, unless the module uses something that only OpenGL has. */
   readonly api?: Api;
 }
 
-const unnamedFile = '<spirv>';
-
 /** Translates one entry point. Throws a `CompileError` if the module is malformed, or needs what is not supported. */
 export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {}): Shader {
-  const { file = unnamedFile } = options;
+  const { file = '<spirv>' } = options;
   const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, new Source(file));
-  const entry = chooseEntryPoint(module, options.entry, options.stage);
+  const entry = chooseEntryPoint(module, options.entryPoint, options.stage);
   return new Translation(module, entry, options.api ?? guessApi(module)).run();
-}
-
-/** The entry points that `spirvToNir` can choose among. */
-export function entryPointsOf({ instructions }: Module, file = unnamedFile): { name: string; stage: Stage }[] {
-  return instructions
-    .filter(({ op }) => op === 'EntryPoint')
-    .map((instruction) => readEntryPoint(new Source(file), instruction))
-    .map(({ name, stage }) => ({ name, stage }));
 }
 
 /** What a pipeline that starts from SPIR-V must expect. */

@@ -6,7 +6,7 @@ import { headerWords, longestInstruction, magicNumber, type Instruction, type Mo
 const newestVersion = 0x10600;
 
 /** Whether `bytes` start as a module does, in either byte order. */
-export function isSpirv(bytes: Uint8Array): boolean {
+function isSpirv(bytes: Uint8Array): boolean {
   if (bytes.length < 4) return false;
   const view = new DataView(bytes.buffer, bytes.byteOffset, 4);
   return view.getUint32(0, true) === magicNumber || view.getUint32(0, false) === magicNumber;
@@ -84,11 +84,11 @@ export function versionText(version: number): string {
 
 const opcodes: ReadonlyMap<string, number> = new Map(enumerantsOf('Op').map((op) => [op, enumValue('Op', op as Op)]));
 
-/** Whether an instruction with this opcode defines an id. */
 const opsWithResult: ReadonlySet<string> = new Set(
   enumerantsOf('Op').filter((op) => /^(type )?result/.test(signatureText('Op', op))),
 );
 
+/** Whether an instruction with this opcode defines an id. */
 export function hasResult(op: Op): boolean {
   return opsWithResult.has(op);
 }

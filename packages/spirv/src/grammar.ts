@@ -1,6 +1,8 @@
 /** Typed look-ups in the generated grammar. Instructions and enumerants go by name, without the `Op` prefix. */
 import { bitEnumRows, glslStd450Rows, instructionRows, valueEnumRows } from './grammar.generated.js';
+import type { Row } from './rows.js';
 
+/** The tables of the grammar, by name. */
 type Enumerations = typeof valueEnumRows &
   typeof bitEnumRows & { Op: typeof instructionRows; GlslStd450: typeof glslStd450Rows };
 
@@ -11,8 +13,6 @@ export type Enumerant<E extends Enumeration> = keyof Enumerations[E] & string;
 /** An opcode's name, without the prefix `Op`. */
 export type Op = Enumerant<'Op'>;
 
-/** A value, and the operands that follow it, separated by spaces. */
-type Row = readonly [value: number, signature?: string];
 type Rows = Readonly<Record<string, Row>>;
 
 const enumerations: Readonly<Record<string, Rows>> = {

@@ -1,6 +1,7 @@
 /**
  * Writes each package's `dist/types`. It runs on every install from source, so it does the least that it can: one
- * program for all packages, no type check, and only the files that an export leads to.
+ * program for all packages, no type check, and only the files that an export leads to. A member
+ * marked `@internal` is left out: only its own package may use it.
  */
 import { rmSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -10,7 +11,7 @@ import { readPackages, root, type Package } from './packages.js';
 function createProgram(entries: readonly string[]): ts.Program {
   const config: unknown = ts.readConfigFile(join(root, 'tsconfig.base.json'), (path) => ts.sys.readFile(path)).config;
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
-  const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
+  const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, stripInternal: true };
   return ts.createProgram(entries, {
     ...options,
     ...emit,

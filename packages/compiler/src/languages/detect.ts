@@ -3,7 +3,7 @@ import type { Source } from '../options.js';
 
 export type LanguageName = 'glsl' | 'spirv' | 'nir';
 
-/** The first word of a SPIR-V module, in either byte order. */
+/** The first word of a SPIR-V module, in either byte order. Asking `@tepui/spirv` would load its whole grammar. */
 const spirvMagic = ['3,2,35,7', '7,35,2,3'];
 
 export function isBinary({ name, bytes }: Source): boolean {

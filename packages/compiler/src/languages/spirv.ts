@@ -7,7 +7,7 @@ export const spirvLanguage: Language = {
   read(sources, { api, entryPoint }) {
     const shaders = sources.map((source) => {
       const module = source.bytes && isBinary(source) ? source.bytes : assemble(textOf(source), source.name);
-      return spirvToNir(module, { file: source.name, entry: entryPoint, stage: source.stage, api });
+      return spirvToNir(module, { file: source.name, entryPoint, stage: source.stage, api });
     });
     return { frontEnd: spirvFrontEnd, shaders, warnings: [], toNir: () => shaders };
   },

@@ -3,7 +3,9 @@ import type { Step } from './pass.js';
 
 /** The names in one claim of a step. Nothing is known of a `repeat`, or of a step typed as just any pass. */
 type Names<S, Claim extends string> = S extends Record<Claim, readonly Feature[]> ? S[Claim][number]['name'] : string;
+/** `never` for a name that could be any string. */
 type Known<Name> = string extends Name ? never : Name;
+/** `Names`, over a union of steps, where they are known. */
 type KnownNames<S, Claim extends string> = S extends unknown ? Known<Names<S, Claim>> : never;
 
 /** What `First` rejects, no earlier step has removed, and a later one removes. */

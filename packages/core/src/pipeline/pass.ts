@@ -58,9 +58,12 @@ export interface PassDefinition<
   readonly defaults: Options;
 }
 
+/** Features, with their names kept for the type checker. */
 type Features<Name extends string = string> = readonly Feature<AnyShader, Name>[];
+/** Features, or a function that finds them from the pass's options. */
 type Claim<Options, Name extends string = string> = Features<Name> | ((options: Options) => Features<Name>);
 
+/** What a pass says of itself. */
 interface PassHeader<Options, Rejects extends string, Removes extends string, Introduces extends string> {
   readonly name: string;
   /** One sentence, for `tepui passes`. */

@@ -2,7 +2,6 @@ import type { Reflection } from '../reflection.js';
 import type { Stage } from '../stages.js';
 import type { AnyShader, Feature } from './feature.js';
 import type { PassDefinition, Step } from './pass.js';
-import type { Shape } from './shape.js';
 
 /** A back end: the pipeline that it wants by default, what it cannot take, and its code generator. */
 export interface Target<S extends AnyShader = AnyShader, Options extends object = object, Launch = unknown> {
@@ -13,8 +12,8 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   readonly passes?: readonly PassDefinition[];
   /** The opcodes of its IR that those passes add, so that the IR's text can name them. */
   readonly opcodes?: readonly { readonly name: string }[];
-  /** What its options are checked against. */
-  readonly optionShapes?: Shape;
+  /** Throws a `CompileError` for options that it cannot take. They may come from JSON, unchecked by any type. */
+  checkOptions?(options: object): void;
   /** With `optimize` off, only what the target needs. */
   pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];
   /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */

@@ -7,13 +7,16 @@ import type { NumericType, StructType, Type } from './type.js';
 export type Packing = 'std140' | 'std430' | 'scalar';
 
 /** What `layOut` returns. */
-export interface Layout {
+interface Layout {
   /** The type with every offset and stride made explicit. */
   readonly type: Type;
   /** With padding at the end. An unsized array counts as empty. */
   readonly size: number;
   readonly align: number;
 }
+
+/** What one atomic counter takes in its buffer. */
+export const counterBytes = 4;
 
 /** The first multiple of `alignment` that is not less than `value`. */
 export function alignUp(value: number, alignment: number): number {

@@ -11,6 +11,16 @@ export function isOpaque(type: Type): type is OpaqueType {
   return type.kind === 'image' || type.kind === 'sampler' || type.kind === 'counter';
 }
 
+/** Whether it is itself an image or a sampler, and so is reached through a descriptor of its own. */
+export function isDescriptor(type: Type): boolean {
+  return type.kind === 'image' || type.kind === 'sampler';
+}
+
+/** Whether the length of any array in it depends on a specialization constant. */
+export function isSpecSized(type: Type): boolean {
+  return containsType(type, (part) => part.kind === 'array' && part.specLength !== undefined);
+}
+
 /** The element of an array of any depth; any other type itself. */
 export function withoutArrays(type: Type): Type {
   let inner = type;
@@ -80,6 +90,13 @@ export function locationCount(type: Type): number {
   if (type.kind === 'array') return type.length * locationCount(type.element);
   if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + locationCount(field.type), 0);
   return 1;
+}
+
+/** How many bindings a uniform of `type` takes: one for each path through its fields to a descriptor. */
+export function bindingCount(type: Type): number {
+  const element = withoutArrays(type);
+  if (element.kind !== 'struct') return isDescriptor(element) ? 1 : 0;
+  return element.fields.reduce((count, field) => count + bindingCount(field.type), 0);
 }
 
 /** Structural equality, names of structures and fields included. Explicit layout is ignored. */

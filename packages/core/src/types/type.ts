@@ -3,6 +3,7 @@
  * object from the same type without it.
  */
 
+/** How many bits a scalar has. A boolean has 1. */
 export type BitSize = 1 | 8 | 16 | 32 | 64;
 
 /** The bits of one scalar, zero-extended: a `bigint` at 64 bits and a `number` below. */
@@ -11,6 +12,7 @@ export type Bits = number | bigint;
 /** How a value's bits are read, whatever their number. */
 export type NumberClass = 'bool' | 'int' | 'uint' | 'float';
 
+/** A row of `baseTypes`. */
 interface BaseTypeInfo {
   readonly class: NumberClass;
   readonly bitSize: BitSize;
@@ -19,7 +21,13 @@ interface BaseTypeInfo {
   readonly prefix: string;
 }
 
-const baseTypeTable = {
+/** The name of a scalar type. */
+// prettier-ignore
+export type BaseType =
+  | 'bool' | 'int8' | 'uint8' | 'int16' | 'uint16' | 'int' | 'uint' | 'int64' | 'uint64' | 'float16' | 'float' | 'double';
+
+/** The class and the bit size of each scalar type. */
+export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = {
   bool: { class: 'bool', bitSize: 1, spelling: 'bool', prefix: 'b' },
   int8: { class: 'int', bitSize: 8, spelling: 'int8_t', prefix: 'i8' },
   uint8: { class: 'uint', bitSize: 8, spelling: 'uint8_t', prefix: 'u8' },
@@ -32,12 +40,7 @@ const baseTypeTable = {
   float16: { class: 'float', bitSize: 16, spelling: 'float16_t', prefix: 'f16' },
   float: { class: 'float', bitSize: 32, spelling: 'float', prefix: '' },
   double: { class: 'float', bitSize: 64, spelling: 'double', prefix: 'd' },
-} as const;
-
-/** The name of a scalar type. */
-export type BaseType = keyof typeof baseTypeTable;
-/** The class and the bit size of each scalar type. */
-export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = baseTypeTable;
+};
 
 /** A scalar, a vector or a matrix. */
 export interface NumericType {

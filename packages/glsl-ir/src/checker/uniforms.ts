@@ -1,5 +1,14 @@
 /** The rules on uniforms outside blocks: values, samplers, images and atomic counters. */
-import { Access, containsType, flatLength, isOpaque, withoutArrays, type ImageType, type Type } from '@tepui/core';
+import {
+  Access,
+  containsType,
+  counterBytes,
+  flatLength,
+  isOpaque,
+  withoutArrays,
+  type ImageType,
+  type Type,
+} from '@tepui/core';
 import type { Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { formatNames } from '../language/layout-names.js';
@@ -7,8 +16,6 @@ import type { Context } from './context.js';
 import { checkLimit, refuseLayout } from './layout-qualifiers.js';
 import type { Qualifiers } from './qualifiers.js';
 import { containsOpaque, quoted } from './types.js';
-
-const counterBytes = 4;
 
 export function isStorageImage(type: Type): type is ImageType {
   return type.kind === 'image' && type.usage === 'storage' && type.dim !== 'subpass';

@@ -133,7 +133,7 @@ export interface BuiltinCall extends ExpressionNode<'builtin-call'> {
   readonly operands: Expression[];
 }
 
-/** Calls the candidate whose `subroutineIndex` the selector holds. Linking finds the candidates. */
+/** Calls the candidate whose index the selector holds. Linking finds the candidates. */
 export interface SubroutineCall extends ExpressionNode<'subroutine-call'> {
   selector: Expression;
   readonly subroutineType: string;
@@ -162,3 +162,6 @@ export type Expression =
   | BuiltinCall
   | SubroutineCall
   | Intrinsic;
+
+/** The expressions of one kind, such as `ExpressionOf<'assign'>`. */
+export type ExpressionOf<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;

@@ -7,14 +7,16 @@ import type { Precision, Variable } from './variable.js';
 export interface ShaderFunction {
   readonly name: string;
   readonly returnType: Type;
+  /** @internal */
   readonly returnPrecision: Precision | undefined;
   parameters: Variable[];
   /** Empty until `defined`. */
   body: Statement[];
+  /** @internal */
   defined: boolean;
-  /** The subroutine types that it implements. */
+  /** The subroutine types that it implements. @internal */
   subroutineTypes: readonly string[];
-  /** Linking gives one to each subroutine that has none. */
+  /** Linking gives one to each subroutine that has none. @internal */
   subroutineIndex: number | undefined;
   location: SourceLocation;
 }
@@ -50,8 +52,9 @@ export interface StageLayout {
 /** One stage after linking: every array has its size, every call has a body, and nothing recurses. */
 export interface GlslShader {
   readonly stage: Stage;
-  /** That of the source with `main`. */
+  /** That of the source with `main`. @internal */
   readonly language: Language;
+  /** @internal */
   readonly layout: StageLayout;
   /** Every global that the sources declare but for constants, in order, and the built-ins that they use. */
   variables: Variable[];

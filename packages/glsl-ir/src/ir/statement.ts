@@ -3,6 +3,7 @@ import type { Bits, SourceLocation } from '@tepui/core';
 import type { Expression } from './expression.js';
 import type { Variable } from './variable.js';
 
+/** What every statement has. */
 interface StatementNode<Kind extends string> {
   readonly kind: Kind;
   readonly location: SourceLocation;

@@ -49,9 +49,9 @@ export interface InterfaceBlock {
   readonly instanceName: string | undefined;
   /** As declared. `shared` and `packed` are laid out as `std140`. Absent on inputs and outputs. */
   readonly packing: Packing | 'shared' | 'packed' | undefined;
-  /** How many array dimensions the instance has. */
+  /** How many array dimensions the instance has. @internal */
   readonly rank: number;
-  /** Inputs and outputs are the shader's own variables. Those of other blocks only record how each was declared. */
+  /** Inputs and outputs are the shader's own variables. Those of other blocks only record how each was declared. @internal */
   readonly members: readonly Variable[];
   readonly location: SourceLocation;
 }
@@ -68,7 +68,7 @@ export class Variable {
   layout: VariableLayout = {};
   /** Of a parameter. */
   direction: Direction = 'in';
-  /** Qualified `const`, or a built-in that may not be written. */
+  /** Qualified `const`, or a built-in that may not be written. @internal */
   readOnly = false;
   /** Set only in GLSL ES and Vulkan GLSL, where it has a meaning. */
   precision: Precision | undefined = undefined;
@@ -84,15 +84,17 @@ export class Variable {
   access = 0;
   /** The value of a constant, the constant initial value of a uniform or a global, or the default of a specialization constant. */
   value: readonly Bits[] | undefined = undefined;
-  /** The pure expression that a constant over specialization constants stands for. */
+  /** The pure expression that a constant over specialization constants stands for. @internal */
   definition: Expression | undefined = undefined;
-  /** Set on a subroutine uniform, whose type is `uint` or arrays of it. */
+  /** Set on a subroutine uniform, whose type is `uint` or arrays of it. @internal */
   subroutineType: string | undefined = undefined;
-  /** Whether the source names it in an expression, and whether as the target of a write. */
+  /** Whether the source names it in an expression, and whether as the target of a write. @internal */
   used = false;
+  /** @internal */
   written = false;
-  /** The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's. */
+  /** The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's. @internal */
   highestIndex = -1;
+  /** @internal */
   highestInnerIndex = -1;
 
   constructor(
@@ -102,6 +104,7 @@ export class Variable {
     public location: SourceLocation,
   ) {}
 
+  /** @internal */
   clone(): Variable {
     // Spelled out, since `Object.assign` is many times slower, and linking copies every variable.
     const copy = new Variable(this.name, this.type, this.storage, this.location);

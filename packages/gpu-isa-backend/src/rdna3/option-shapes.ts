@@ -1,5 +1,5 @@
-import type { Shape } from '@tepui/core';
 import { descriptorBytes } from './abi.js';
+import { checkShape, type Shape } from './shape.js';
 
 const format = '(\\d+_)+(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
 
@@ -13,7 +13,7 @@ const binding: Shape = {
 };
 
 /** `Rdna3Options`, for when they come from JSON. */
-export const optionShapes: Shape = {
+const optionShapes: Shape = {
   'setLayouts?': [{ set: 'count', bindings: [binding] }],
   'locateDescriptor?': 'function',
   'pushConstantBytes?': 'count',
@@ -27,3 +27,7 @@ export const optionShapes: Shape = {
   'maxSgprs?': 'count',
   'maxVgprs?': 'count',
 };
+
+export function checkOptions(options: object): void {
+  checkShape(options, optionShapes, 'targetOptions');
+}

@@ -8,7 +8,7 @@ import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
 import { lowerNonUniform } from './lower/lower-non-uniform.js';
-import { optionShapes } from './option-shapes.js';
+import { checkOptions } from './option-shapes.js';
 
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
@@ -82,7 +82,7 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   ],
   passes: [lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
   opcodes: [loadArgument, loadDescriptor, offsetAddress],
-  optionShapes,
+  checkOptions,
   pipeline,
   // From the last stage back, so that a vertex shader stores only the parameters that are read.
   compile: (shaders, options, context) =>

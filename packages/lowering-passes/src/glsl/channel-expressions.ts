@@ -1,6 +1,6 @@
 import { isNumeric, memberCount, memberType, numericType } from '@tepui/core';
 import { binaryChain, defineGlslPass, mapRoots, rewriter } from '@tepui/glsl-ir';
-import type { Assign, Binary, BinaryOperator, BuiltinCall, Expression, Mapper, Statement } from '@tepui/glsl-ir';
+import type { BinaryOperator, Expression, ExpressionOf, Mapper, Statement } from '@tepui/glsl-ir';
 import { TreeBuilder } from './tree-builder.js';
 
 /**
@@ -98,7 +98,7 @@ function split(b: TreeBuilder, node: Expression, rewrite: Mapper): Expression | 
   }
 }
 
-function splitBinary(b: TreeBuilder, node: Binary): Expression {
+function splitBinary(b: TreeBuilder, node: ExpressionOf<'binary'>): Expression {
   const { operator } = node;
   const operands = [node.left, node.right];
   if (!operands.some(isVector) || !operands.every(isScalarOrVector)) return node;
@@ -119,7 +119,7 @@ function copyOfFixed(target: Expression): Expression | undefined {
   return base && { ...target, base };
 }
 
-function splitUpdate(b: TreeBuilder, node: Assign, rewrite: Mapper): Expression | undefined {
+function splitUpdate(b: TreeBuilder, node: ExpressionOf<'assign'>, rewrite: Mapper): Expression | undefined {
   const { operator, type, location } = node;
   const left = operator && isVector(node) && isScalarOrVector(node.value) ? copyOfFixed(node.target) : undefined;
   if (!operator || !left) return undefined;
@@ -128,7 +128,7 @@ function splitUpdate(b: TreeBuilder, node: Assign, rewrite: Mapper): Expression 
   return b.finish({ ...node, operator: undefined, value });
 }
 
-function splitCall(b: TreeBuilder, call: BuiltinCall, rewrite: Mapper): Expression | undefined {
+function splitCall(b: TreeBuilder, call: ExpressionOf<'builtin-call'>, rewrite: Mapper): Expression | undefined {
   const { name, pure } = call.signature;
   if (!pure || !call.operands.some(isVector) || geometric.includes(name)) return undefined;
   const each = (operation: (...channels: Expression[]) => Expression) =>

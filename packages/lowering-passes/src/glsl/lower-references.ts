@@ -4,17 +4,11 @@ import {
   accessRoot,
   mapRoots,
   rewriter,
-  type Assign,
-  type BuiltinCall,
-  type Call,
-  type Direction,
   type Expression,
+  type ExpressionOf,
   type GlslShader,
-  type Increment,
-  type Intrinsic,
   type Mapper,
   type Statement,
-  type SubroutineCall,
   type Variable,
 } from '@tepui/glsl-ir';
 import { intrinsic, load, locate, offsetOf, store, type Memory, type Place } from './memory-place.js';
@@ -32,9 +26,9 @@ export function lowerReferences(shader: GlslShader, memories: ReadonlyMap<Variab
   return progress;
 }
 
-type AnyCall = Call | BuiltinCall | SubroutineCall;
+type AnyCall = ExpressionOf<'call' | 'builtin-call' | 'subroutine-call'>;
 
-function directionOf(call: AnyCall, position: number): Direction {
+function directionOf(call: AnyCall, position: number): Variable['direction'] {
   if (call.kind === 'builtin-call') return call.signature.parameters[position].direction;
   const callee = call.kind === 'call' ? call.callee : call.candidates.at(0);
   return callee?.parameters[position].direction ?? 'in';
@@ -84,7 +78,7 @@ class ReferenceLowering {
   }
 
   /** Runs the operator on a temporary that stands in for the memory. */
-  private update(b: TreeBuilder, place: Place, node: Assign | Increment): Expression {
+  private update(b: TreeBuilder, place: Place, node: ExpressionOf<'assign' | 'increment'>): Expression {
     const current = () => b.keep(load(b, place, node.target.type));
     let updated: Variable;
     let result: Variable;
@@ -103,8 +97,8 @@ class ReferenceLowering {
     return b.read(result);
   }
 
-  private atomic(b: TreeBuilder, place: Place, call: BuiltinCall): Expression {
-    const operation = call.signature.name as Intrinsic['operation'];
+  private atomic(b: TreeBuilder, place: Place, call: ExpressionOf<'builtin-call'>): Expression {
+    const operation = call.signature.name as ExpressionOf<'intrinsic'>['operation'];
     return intrinsic(b, operation, call.type, place, offsetOf(b, place), ...call.operands.slice(1).map(this.rewrite));
   }
 

@@ -1,4 +1,4 @@
-import { alignUp, CompileError, containsType, layOut, type Packing } from '@tepui/core';
+import { alignUp, CompileError, isSpecSized, layOut, type Packing } from '@tepui/core';
 import { defineGlslPass, type Variable } from '@tepui/glsl-ir';
 import { isShared, sharedReferences } from './features.js';
 import { lowerReferences } from './lower-references.js';
@@ -31,7 +31,7 @@ export const lowerSharedReference = defineGlslPass({
 });
 
 function refuseUnknownSize({ name, type, location }: Variable): void {
-  if (!containsType(type, (part) => part.kind === 'array' && part.specLength !== undefined)) return;
+  if (!isSpecSized(type)) return;
   const message = `lower-shared-reference cannot lay out '${name}', whose size is a specialization constant`;
   throw CompileError.of('unsupported', message, location, 'use lower-explicit-io, after specialize');
 }

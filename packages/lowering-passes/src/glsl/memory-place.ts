@@ -10,7 +10,7 @@ import {
   voidType,
   type Type,
 } from '@tepui/core';
-import { isNonUniform, type Expression, type Intrinsic, type Mapper, type Variable } from '@tepui/glsl-ir';
+import { isNonUniform, type Expression, type ExpressionOf, type Mapper, type Variable } from '@tepui/glsl-ir';
 import { uint, withoutLayout, type TreeBuilder } from './tree-builder.js';
 
 /** Where a variable lives. */
@@ -115,11 +115,11 @@ export function offsetOf(b: TreeBuilder, { offset, dynamicOffset }: Place): Expr
 
 export function intrinsic(
   b: TreeBuilder,
-  operation: Intrinsic['operation'],
+  operation: ExpressionOf<'intrinsic'>['operation'],
   type: Type,
   place: Place,
   ...rest: Expression[]
-): Intrinsic {
+): Expression {
   const { block, access } = place;
   const align = alignOf(place.offset, place.dynamicAlign);
   const operands = [...place.blockIndices.map((index) => b.read(index)), ...rest];

@@ -1,12 +1,13 @@
 import { definePass, features, FloatControls, rewriteAlu, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
 
-interface Options {
+/** For `lowerAluToScalar`. */
+interface AluToScalarOptions {
   /** Returns whether to split an instruction. Without it, all are. */
   readonly filter: ((instr: AluInstr) => boolean) | undefined;
 }
 
-const defaults: Options = { filter: undefined };
+const defaults: AluToScalarOptions = { filter: undefined };
 
 /**
  * For hardware that works on one channel at a time. What remains of vectors is `vec`, which gathers channels for other

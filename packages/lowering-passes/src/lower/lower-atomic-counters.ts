@@ -1,8 +1,6 @@
-import { flatLength } from '@tepui/core';
+import { counterBytes, flatLength } from '@tepui/core';
 import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import { Offset } from '../shared/offset.js';
-
-const counterBytes = 4;
 
 /** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
 export const lowerAtomicCounters = definePass({

@@ -32,8 +32,11 @@ const scratch: Space = {
   allocate: { packing: 'scalar', size: 'scratchSize' },
 };
 
+/** The modes whose variables can be given byte offsets. */
+type MemoryMode = Exclude<VariableMode, 'input' | 'output' | 'system-value' | 'param'>;
+
 // prettier-ignore
-const spaces = {
+const spaces: Record<MemoryMode, Space> = {
   uniform: { load: intrinsics.load_ubo },
   ubo: { load: intrinsics.load_ubo },
   ssbo: { load: intrinsics.load_ssbo, store: intrinsics.store_ssbo, atomic: intrinsics.ssbo_atomic },
@@ -42,15 +45,14 @@ const spaces = {
   shared: { load: load_shared, store: store_shared, atomic: shared_atomic, allocate: { packing: 'std430', size: 'sharedSize' } },
   private: scratch,
   local: scratch,
-} satisfies Partial<Record<VariableMode, Space>>;
+};
 
-type MemoryMode = keyof typeof spaces;
-
-interface Options {
+/** For `lowerExplicitIo`. */
+interface ExplicitIoOptions {
   readonly modes: readonly MemoryMode[];
 }
 
-const defaults: Options = { modes: ['uniform', 'ubo', 'ssbo', 'push-constant', 'global', 'shared'] };
+const defaults: ExplicitIoOptions = { modes: ['uniform', 'ubo', 'ssbo', 'push-constant', 'global', 'shared'] };
 
 /**
  * Turns accesses through derefs into loads, stores and atomics at byte offsets, which is all that hardware has.

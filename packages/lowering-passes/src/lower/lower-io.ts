@@ -13,9 +13,11 @@ import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader,
 import { accessedDeref, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
 import { Offset } from '../shared/offset.js';
 
+/** The modes that `lowerIo` can lower. */
 type IoMode = 'input' | 'output' | 'uniform' | 'shared';
 
-interface Options {
+/** For `lowerIo`. */
+interface IoOptions {
   readonly modes: readonly IoMode[];
   /** For shared variables it must give a scalar a size of its own, since atomics address single components. */
   readonly typeSize: (type: Type, mode: IoMode) => number;
@@ -25,7 +27,7 @@ interface Options {
   readonly interpolatedInputs: boolean;
 }
 
-const defaults: Options = {
+const defaults: IoOptions = {
   modes: ['input', 'output'],
   typeSize: (type, mode) => (mode === 'shared' ? layOut(type, 'scalar').size : locationCount(type)),
   driverLocation: ({ mode, location }) => (mode === 'input' || mode === 'output' ? (location ?? 0) : undefined),
@@ -63,7 +65,7 @@ class Bases {
 
   constructor(
     private readonly shader: Shader,
-    private readonly options: Options,
+    private readonly options: IoOptions,
   ) {
     this.ends = { input: 0, output: 0, uniform: 0, shared: shader.info.sharedSize ?? 0 };
   }

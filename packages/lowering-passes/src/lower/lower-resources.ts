@@ -1,9 +1,10 @@
-import { Access, type ResourceKind } from '@tepui/core';
+import { Access, bindingCount, type ResourceKind } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
 import type { Builder, DerefInstr, Value } from '@tepui/nir';
 import { declaredAccess } from '../shared/deref-access.js';
-import { bindingCount, resourceKind } from '../shared/descriptors.js';
+import { resourceKind } from '../shared/descriptors.js';
 
+/** The descriptor array that a resource is in. */
 interface Binding {
   readonly set: number;
   readonly binding: number;
@@ -12,12 +13,13 @@ interface Binding {
   readonly access: number;
 }
 
-interface Options {
+/** For `lowerResources`. */
+interface ResourceOptions {
   /** `index` counts through all dimensions of an array. */
   readonly handle: (b: Builder, index: Value, binding: Binding) => Value;
 }
 
-const defaults: Options = {
+const defaults: ResourceOptions = {
   handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
 };
 
@@ -53,7 +55,7 @@ export const lowerResources = definePass({
     }),
 });
 
-function handleOf(b: Builder, path: readonly DerefInstr[], access: number, handle: Options['handle']): Value {
+function handleOf(b: Builder, path: readonly DerefInstr[], access: number, handle: ResourceOptions['handle']): Value {
   const { variable } = path[0].data;
   if (!variable) throw new TypeError('a resource must be a variable');
   let binding = variable.binding ?? 0;

@@ -1,14 +1,16 @@
-import { arrayType, CompileError, containsType, scalarCount, structType } from '@tepui/core';
+import { arrayType, CompileError, isSpecSized, scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
 import { aluOpNamed, definePass, encodeScalar, evaluateChannel, features, intrinsics } from '@tepui/nir';
-import { refreshDerefs, rewriteIntrinsics, type Shader } from '@tepui/nir';
+import { rewriteIntrinsics, type Shader } from '@tepui/nir';
+import { refreshDerefs } from '../shared/refresh-derefs.js';
 
-interface Options {
+/** For `specialize`. */
+interface SpecializeOptions {
   /** By constant id. Those that are not given keep their defaults. */
   readonly values: Readonly<Partial<Record<number, number | bigint | boolean>>>;
 }
 
-const defaults: Options = { values: {} };
+const defaults: SpecializeOptions = { values: {} };
 
 /** Fixes every specialization constant, and with them the array lengths and the workgroup size that depend on any. */
 export const specialize = definePass({
@@ -29,12 +31,10 @@ export const specialize = definePass({
   },
 });
 
-const isSpecSized = (type: Type) => type.kind === 'array' && type.specLength !== undefined;
-
 class Specializer {
   constructor(
     private readonly shader: Shader,
-    private readonly values: Options['values'],
+    private readonly values: SpecializeOptions['values'],
   ) {}
 
   given(id: number, bitSize: BitSize): Bits | undefined {
@@ -60,7 +60,7 @@ class Specializer {
   retypeVariables(): boolean {
     const { shader } = this;
     const variables = [shader.variables, ...shader.functions.flatMap((fn) => [fn.params, fn.locals])].flat();
-    const sized = variables.filter(({ type }) => containsType(type, isSpecSized));
+    const sized = variables.filter(({ type }) => isSpecSized(type));
     for (const variable of sized) {
       variable.type = this.type(variable.type);
       // The only initializer that such an array can have is all zeros.
@@ -72,7 +72,7 @@ class Specializer {
   }
 
   private type(type: Type): Type {
-    if (!containsType(type, isSpecSized)) return type;
+    if (!isSpecSized(type)) return type;
     if (type.kind === 'struct') {
       return structType(
         type.name,

@@ -3,16 +3,18 @@ import type { BlockLayout, BlockMember, Reflection } from '@tepui/core';
 import { constantUint, definePass, encodeScalar, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { IntrinsicInstr, SystemValue } from '@tepui/nir';
 
+/** A uniform's value, column by column. */
 type Scalars = readonly (number | bigint | boolean)[];
 
-interface Options {
+/** For `inlineUniforms`. */
+interface InlineUniformsOptions {
   /** By the member's name in reflection, or `Block.member`: its scalars in order, column by column. */
   readonly uniforms: Readonly<Record<string, Scalars>>;
   /** Integer and boolean ones of one component, such as `view_index` or `base_vertex`. */
   readonly systemValues: Readonly<Partial<Record<SystemValue, number>>>;
 }
 
-const defaults: Options = { uniforms: {}, systemValues: {} };
+const defaults: InlineUniformsOptions = { uniforms: {}, systemValues: {} };
 
 /**
  * Makes a variant of a shader for values that the driver knows: uniforms, push constants and system values become

@@ -1,5 +1,5 @@
 /** How variables map to descriptors. Linking and lowering both go by this file, and so agree. */
-import { containsType, withoutArrays, type ResourceKind, type Type } from '@tepui/core';
+import { containsType, isDescriptor, withoutArrays, type ResourceKind, type Type } from '@tepui/core';
 import type { Variable } from '@tepui/nir';
 
 /** Where linking puts the buffer that holds an OpenGL program's loose uniforms. */
@@ -12,10 +12,6 @@ export interface DescriptorArray {
   readonly element: Type;
   readonly kind: ResourceKind;
   readonly dimensions: readonly number[];
-}
-
-export function isDescriptor(type: Type): boolean {
-  return type.kind === 'image' || type.kind === 'sampler';
 }
 
 export function resourceKind({ mode }: Variable, element: Type): ResourceKind {
@@ -42,11 +38,4 @@ export function descriptorArrays(variable: Variable): DescriptorArray[] {
     return element.fields.flatMap((field) => visit(field.type, `${path}.${field.name}`, dimensions));
   };
   return visit(variable.type, '', []);
-}
-
-/** How many bindings the descriptors inside a uniform of this type take. */
-export function bindingCount(type: Type): number {
-  const element = withoutArrays(type);
-  if (element.kind !== 'struct') return isDescriptor(element) ? 1 : 0;
-  return element.fields.reduce((count, field) => count + bindingCount(field.type), 0);
 }

@@ -1,6 +1,6 @@
 /** Text tests: NIR in, NIR out, and a run on the interpreter before and after. */
 import { parseShader, printShader } from '@tepui/nir';
-import { runAndCompare } from '@tepui/nir/testing';
+import { checkPass } from '@tepui/nir/testing';
 import { expect } from 'vitest';
 
 export { behaviourOf, runSteps } from '@tepui/nir/testing';
@@ -51,7 +51,8 @@ function trimLines(text) {
 
 /** Runs `steps`, checks that the shader does what it did, and returns its new body. */
 export function transform(steps, shader) {
-  return bodyOf(runAndCompare(steps, shader));
+  checkPass({ steps, input: shader });
+  return bodyOf(shader);
 }
 
 /** The opcodes and control flow of a body, without constants, derefs, and the loads and stores of its interface. */

@@ -20,6 +20,7 @@ export class Divergence {
   private readonly outsideUsers = new Map<Loop, User[]>();
   private readonly pending: Value[] = [];
 
+  /** @internal */
   constructor(fn: NirFunction) {
     this.graph = controlFlowGraph(fn);
     this.values = new Uint8Array(fn.valueCount);

@@ -11,6 +11,7 @@ export class Dominance {
   private readonly starts: Int32Array;
   private readonly sizes: Int32Array;
 
+  /** @internal */
   constructor({ blocks, predecessors }: ControlFlowGraph) {
     const count = blocks.length;
     this.blocks = blocks;

@@ -14,6 +14,7 @@ export class Uses {
   private readonly earlierUse: number[] = [];
   private readonly users: User[] = [];
 
+  /** @internal */
   constructor(fn: NirFunction) {
     this.counts = new Int32Array(fn.valueCount);
     this.lastUse = new Int32Array(fn.valueCount);

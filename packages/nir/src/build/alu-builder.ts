@@ -184,6 +184,7 @@ export function copiedValue(instr: AluInstr): Value | undefined {
   return source;
 }
 
+/** A method for each built-in ALU opcode. */
 type OpcodeMethods = Record<AluName, (a: Value, b?: Value, c?: Value, d?: Value) => Value>;
 
 function withOpcodeMethods(): new (fn: NirFunction) => Arithmetic & OpcodeMethods {

@@ -7,10 +7,11 @@ export class Column {
   words: Uint32Array = new Uint32Array(2);
   floats: Float32Array = new Float32Array(this.words.buffer);
   ints: Int32Array = new Int32Array(this.words.buffer);
-  /** 0 while uniform, and otherwise -1. */
+  /** 0 while uniform, and otherwise -1. @internal */
   laneMask = 0;
   private wide: BigUint64Array | null;
 
+  /** @internal */
   constructor(
     readonly bitSize: BitSize,
     private readonly capacity: number,
@@ -74,11 +75,13 @@ export class Column {
     return this;
   }
 
+  /** @internal */
   copyAll(source: Column): void {
     if (source.isUniform) this.fill(source.bits(0));
     else this.overwrite().words.set(source.words);
   }
 
+  /** @internal */
   copyLanes(source: Column, { list, count }: Lanes): void {
     if (this.isUniform && source.isUniform && this.bits(0) === source.bits(0)) return;
     const { words } = this.vary();

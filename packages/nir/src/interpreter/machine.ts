@@ -18,6 +18,7 @@ export class Lanes {
   readonly list: Int32Array;
   count = 0;
 
+  /** @internal */
   constructor(capacity: number) {
     this.list = new Int32Array(capacity);
   }

@@ -1,5 +1,16 @@
 /** What derefs mean: every variable is bytes with an explicit layout, and a deref is an offset into them. */
-import { containsType, explicitSize, flatLength, layOut, memberOffset, memberStride, memberType } from '@tepui/core';
+import {
+  bindingCount,
+  containsType,
+  counterBytes,
+  explicitSize,
+  flatLength,
+  isDescriptor,
+  layOut,
+  memberOffset,
+  memberStride,
+  memberType,
+} from '@tepui/core';
 import { withoutArrays, type Type } from '@tepui/core';
 import type { Variable } from '../ir/variable.js';
 import { allUniform, type Column } from './column.js';
@@ -18,16 +29,6 @@ export interface Place extends Address {
 
 /** An offset that no memory reaches, even with a `base` added. */
 const outOfBounds = 0x80000000;
-const counterBytes = 4;
-
-const isDescriptor = (type: Type) => type.kind === 'image' || type.kind === 'sampler';
-
-/** A structure of samplers takes a binding for each. */
-function bindingCount(type: Type): number {
-  const element = withoutArrays(type);
-  if (element.kind !== 'struct') return isDescriptor(element) ? 1 : 0;
-  return element.fields.reduce((count, field) => count + bindingCount(field.type), 0);
-}
 
 export function bufferRegion({ host }: Machine, { set, binding, index }: Resource): Region {
   return hostRegion([index], (lane) => host.buffer?.(set, binding, index.uint(lane)));

@@ -18,13 +18,16 @@ export class Block {
   last: Instr | null = null;
   /** The position in source order. Valid while the `controlFlowGraph` analysis is. */
   index = -1;
+  /** @internal */
   mergedInto: Block | null = null;
 
+  /** @internal */
   constructor(
     readonly fn: NirFunction,
     public list: CfList,
   ) {}
 
+  /** The jump that ends it, if one does. */
   get jump(): JumpInstr | null {
     return this.last?.kind === 'jump' ? this.last : null;
   }
@@ -47,6 +50,7 @@ export class CfList {
   first: Block;
   last: Block;
 
+  /** @internal */
   constructor(
     fn: NirFunction,
     readonly owner: If | Loop | NirFunction,
@@ -65,6 +69,7 @@ export class If {
   thenList: CfList;
   elseList: CfList;
 
+  /** @internal */
   constructor(
     private tested: Value,
     public prev: Block,
@@ -98,6 +103,7 @@ export class Loop {
   /** What the source asks of the unroller. */
   unroll: 'always' | 'never' | undefined = undefined;
 
+  /** @internal */
   constructor(
     public prev: Block,
     public next: Block,
@@ -110,14 +116,18 @@ export class Loop {
 export class NirFunction {
   readonly kind = 'function';
   readonly body: CfList;
+  /** Its own variables, which `params` are not among. */
   locals: Variable[] = [];
   /** One more than the highest instruction id. */
   valueCount = 0;
-  /** Counts every edit, and `controlFlowVersion` those that change the graph. Cached analyses watch them. */
+  /** Counts every edit, so a pass can tell whether it made progress. Cached analyses watch it. */
   version = 0;
+  /** Counts the edits that change the graph. */
   controlFlowVersion = 0;
+  /** @internal */
   readonly analyses = new Map<object, { version: number; result: unknown }>();
 
+  /** @internal */
   constructor(
     readonly shader: Shader,
     public name: string,
@@ -126,6 +136,7 @@ export class NirFunction {
     this.body = new CfList(this, this);
   }
 
+  /** Records an edit that the IR cannot see, such as a new `data`, so that cached analyses are made again. */
   changed(controlFlow: boolean): void {
     this.version++;
     if (controlFlow) this.controlFlowVersion++;

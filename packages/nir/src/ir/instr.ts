@@ -25,6 +25,7 @@ export const FloatControls = {
   mediump: 32,
 } as const;
 
+/** What instructions of every kind have. */
 interface InstrBase {
   /** Unique in its function, and below `fn.valueCount`: an index for side tables. */
   readonly id: number;
@@ -44,12 +45,13 @@ interface InstrBase {
   sources(): Value[];
   /** An `index` of `srcCount` appends a source. Only ALU instructions have swizzles. */
   setSrc(index: number, value: Value, swizzle?: Swizzle): void;
-  /** Drops the sources from `count` on. */
+  /** Drops the sources from `count` on. @internal */
   truncateSources(count: number): void;
   /** Makes every use of this value, present or future, a use of `value`, and removes this instruction. */
   replaceWith(value: Value): void;
   /** The value that stands for this one now: itself, unless it has been replaced. */
   current(): Value;
+  /** Takes it out of its block. Nothing may still use it. */
   remove(): void;
   isRemoved(): boolean;
 }
@@ -93,9 +95,11 @@ export interface UndefInstr extends InstrBase {
 export interface PhiInstr extends InstrBase {
   readonly kind: 'phi';
   readonly op: null;
+  /** @internal */
   readonly data: Block[];
 }
 
+/** What a deref refers to. */
 export interface DerefInfo {
   readonly type: Type;
   readonly mode: VariableMode;
@@ -135,6 +139,7 @@ export type Instr =
 /** An instruction, seen as its result. */
 export type Value = Instr;
 
+/** The instructions of one kind. */
 export type InstrOf<Kind extends Instr['kind']> = Extract<Instr, { kind: Kind }>;
 type DataOf<I> = I extends { data: infer Data } ? Data : null;
 

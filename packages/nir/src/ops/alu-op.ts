@@ -19,6 +19,7 @@ export type Meaning = (...operands: number[]) => Scalar;
 /** The same where a 64-bit integer is involved: every integer source is then a `bigint`. */
 export type WideMeaning = (...operands: never[]) => Scalar;
 
+/** What optimisations may assume of an opcode, and its meaning on 64-bit integers. */
 export interface AluTraits {
   /** In its first two sources. */
   readonly commutative?: boolean;

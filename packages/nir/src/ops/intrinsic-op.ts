@@ -70,6 +70,7 @@ export interface Indices {
   readonly [other: string]: number | string | boolean;
 }
 
+/** What `defineIntrinsic` takes. */
 export interface IntrinsicSpec {
   /** The names of its sources. Those that end in `?` come last, and may be left out. */
   readonly sources?: readonly string[];
@@ -90,6 +91,7 @@ export interface IntrinsicSpec {
 
 /** What an instruction does besides computing its result, and so whether it may be moved or removed. */
 export type Effect = 'pure' | 'reads' | 'writes';
+/** Whether lanes get different results: never, perhaps, or only where a source differs. */
 export type Divergence = 'uniform' | 'divergent' | 'sources';
 
 /** An operation that is not plain arithmetic. Opcodes are compared by identity. */
@@ -97,6 +99,7 @@ export interface IntrinsicOp {
   readonly kind: 'intrinsic';
   readonly name: string;
   readonly sources: readonly string[];
+  /** @internal */
   readonly requiredSources: number;
   readonly result: IntrinsicSpec['result'];
   readonly indices: Partial<Indices>;

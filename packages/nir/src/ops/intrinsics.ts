@@ -83,8 +83,12 @@ const acrossLanes = (
 ): Spec => ({ sources, result, indices, effect: 'reads', divergence, convergent: true });
 const derivative = acrossLanes(['value'], any, 'sources');
 
+/** Keeps the names of a table, and nothing of its rows, in the published types. */
+const table = <Name extends string>(rows: Record<Name, Spec>) => rows;
+
+/** The built-in intrinsics other than system values. */
 // prettier-ignore
-const specs = {
+const specs = table({
   /** Loads and stores take a scalar, a vector or a pointer. A copy takes any type. */
   load_deref: { sources: ['deref'], result: any, indices: { access: 0 }, effect: derefLoadEffect, divergence: derefDivergence },
   store_deref: action(['deref', 'value'], { writeMask: 1, access: 0 }),
@@ -178,7 +182,7 @@ const specs = {
   reduce: acrossLanes(['value'], any, ({ data }) => (data.clusterSize ? 'divergent' : 'uniform'), { ...scan, clusterSize: 0 }),
   inclusive_scan: acrossLanes(['value'], any, 'divergent', scan),
   exclusive_scan: acrossLanes(['value'], any, 'divergent', scan),
-} satisfies Record<string, Spec>;
+});
 
 const systemValueSpecs = Object.entries(systemValueShapes).map(
   ([name, [components, bitSize, divergence]]): [string, Spec] => [

@@ -9,13 +9,13 @@ import { behaviourOf, type Behaviour, type BehaviourOptions } from './behaviour.
 type Steps = Step | readonly Step[];
 
 /** How the runs before and after a pass are made, and how close they must be. */
-export interface CompareOptions extends BehaviourOptions {
+interface CompareOptions extends BehaviourOptions {
   /** How far a float output may move, relative to its size or to 1, whichever is more. By default not a bit. */
   readonly tolerance?: number;
 }
 
 /** What `checkPass` takes. */
-export interface PassTest extends CompareOptions {
+interface PassTest extends CompareOptions {
   readonly steps: Steps;
   /** NIR text, or a shader, which is then changed in place. */
   readonly input: string | Shader;
@@ -33,7 +33,7 @@ export function runSteps(steps: Steps, ...shaders: [Shader, ...Shader[]]): Shade
 }
 
 /** Runs steps, and throws unless the shader still does what it did. */
-export function runAndCompare(steps: Steps, shader: Shader, options: CompareOptions = {}): Shader {
+function runAndCompare(steps: Steps, shader: Shader, options: CompareOptions): Shader {
   const before = behaviourOf(shader, options);
   const after = behaviourOf(runSteps(steps, shader), options);
   const difference = firstDifference(shader, before, after, options.tolerance ?? 0);

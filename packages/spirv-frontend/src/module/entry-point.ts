@@ -22,7 +22,7 @@ const stageOfModel: Readonly<Partial<Record<Enumerant<'ExecutionModel'>, Stage>>
   GLCompute: 'compute',
 };
 
-export function readEntryPoint(source: Source, instruction: Instruction): EntryPoint {
+function readEntryPoint(source: Source, instruction: Instruction): EntryPoint {
   source.current = instruction;
   const model = source.enumerant('ExecutionModel', 0);
   const stage = stageOfModel[model] ?? source.unsupported(`the execution model ${model}`);

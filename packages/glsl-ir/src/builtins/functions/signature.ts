@@ -33,24 +33,28 @@ export type Role =
   | 'data'
   | 'texel';
 
+/** A parameter of a built-in function. */
 export interface BuiltinParameter {
   readonly type: Type;
   readonly direction: 'in' | 'out';
   readonly demand?: Demand;
+  /** @internal */
   readonly role?: Role;
-  /** The `Access` bits that an image argument must not have. */
+  /** The `Access` bits that an image argument must not have. @internal */
   readonly access?: number;
 }
 
 /** `numeric` functions depend on their arguments alone; the others need a running shader. */
 export type Family = 'numeric' | 'invocation' | 'texture' | 'image';
 
+/** One overload of a built-in function. */
 export interface BuiltinSignature {
   readonly name: string;
+  /** @internal */
   readonly family: Family;
   readonly returnType: Type;
   readonly parameters: readonly BuiltinParameter[];
-  /** The overload exists where all of these are open. */
+  /** The overload exists where all of these are open. @internal */
   readonly gates: readonly Gate[];
   /** Whether a call with constant arguments is a constant expression. */
   readonly pure: boolean;

@@ -1,6 +1,7 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
 import { CompileError, layOut, type Reflection } from '@tepui/core';
-import { forEachInstr, refreshDerefs, type Shader, type Variable } from '@tepui/nir';
+import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
+import { refreshDerefs } from '../../shared/refresh-derefs.js';
 import { defaultResourceLimits, limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
 import { reflect } from './reflect.js';

@@ -1,5 +1,5 @@
 /** Spells a type out as the members that reflection lists. */
-import { isNumeric, memberOffset, scalarCount, typeName, withoutArrays } from '@tepui/core';
+import { counterBytes, isNumeric, memberOffset, scalarCount, typeName, withoutArrays } from '@tepui/core';
 import type { Bits, BlockMember, Type } from '@tepui/core';
 import { uniformLocationCount } from './uniforms.js';
 
@@ -17,8 +17,6 @@ export interface Leaf {
   readonly member: BlockMember;
   readonly element: Type;
 }
-
-const counterBytes = 4;
 
 /** With `firstElementOnly`, as in storage blocks, a field that is an array of aggregates shows just its element 0. */
 export function leavesOf(type: Type, place: Place, firstElementOnly = false): Leaf[] {

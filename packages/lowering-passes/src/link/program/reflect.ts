@@ -1,7 +1,7 @@
-import { alignUp, explicitSize, flatLength, typeName, withoutArrays } from '@tepui/core';
+import { alignUp, counterBytes, explicitSize, flatLength, isDescriptor, typeName, withoutArrays } from '@tepui/core';
 import type { BlockLayout, InterfaceVariable, Reflection, Resource, StageReflection } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
-import { descriptorArrays, isDescriptor, looseUniformBuffer } from '../../shared/descriptors.js';
+import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
 import { leavesOf } from './members.js';
 import { isCounter, isResource, resourceName } from './uniforms.js';
 
@@ -74,7 +74,10 @@ function resourcesOf(variable: Variable): Resource[] {
   const leaves = mode === 'uniform' ? leavesOf(type, { name, offset: offset ?? 0, location, initializer }) : [];
   const single = { count: 1, dimensions: [], stages: [] };
   if (isCounter(variable)) {
-    const block = { size: (offset ?? 0) + 4 * flatLength(type), members: leaves.map(({ member }) => member) };
+    const block = {
+      size: (offset ?? 0) + counterBytes * flatLength(type),
+      members: leaves.map(({ member }) => member),
+    };
     return [
       {
         name: '',

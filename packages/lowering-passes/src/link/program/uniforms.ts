@@ -1,6 +1,7 @@
 /** Brings an OpenGL program's uniforms into the one binding model: descriptors in set 0, and a buffer for the loose ones. */
 import {
   alignUp,
+  bindingCount,
   explicitSize,
   flatLength,
   layOut,
@@ -10,7 +11,7 @@ import {
   type Type,
 } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
-import { bindingCount, descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
+import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
 import type { LimitCheck } from './limits.js';
 import { Slots } from './slots.js';
 

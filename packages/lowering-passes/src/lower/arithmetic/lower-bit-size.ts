@@ -5,9 +5,10 @@ import { sourcesOf } from './expansion.js';
 import { movesBits } from './features.js';
 
 const narrowTypes = ['int8', 'int16', 'float16'] as const;
-type Options = Record<(typeof narrowTypes)[number], boolean>;
+/** For `lowerBitSize`. */
+type BitSizeOptions = Record<'int8' | 'int16' | 'float16', boolean>;
 
-function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<Options>): boolean {
+function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<BitSizeOptions>): boolean {
   if (bitSize === 8) return options.int8 ?? false;
   return bitSize === 16 && ((type === 'float' ? options.float16 : options.int16) ?? false);
 }
@@ -17,7 +18,7 @@ function isResize(instr: AluInstr): boolean {
   return /^([fiu])2\1/.test(instr.op.name) && (instr.bitSize === 32 || instr.src(0).bitSize === 32);
 }
 
-function needsWidening(instr: AluInstr, options: Partial<Options>): boolean {
+function needsWidening(instr: AluInstr, options: Partial<BitSizeOptions>): boolean {
   const { op } = instr;
   const narrow =
     isNarrow(op.result.type, instr.bitSize, options) ||
@@ -25,10 +26,10 @@ function needsWidening(instr: AluInstr, options: Partial<Options>): boolean {
   return narrow && !movesBits(op) && !isResize(instr);
 }
 
-const narrowArithmetic = (type: keyof Options) =>
+const narrowArithmetic = (type: keyof BitSizeOptions) =>
   instrFeature(`${type}-alu`, (instr) => instr.kind === 'alu' && needsWidening(instr, { [type]: true }));
 
-const defaults: Options = { int8: true, int16: true, float16: false };
+const defaults: BitSizeOptions = { int8: true, int16: true, float16: false };
 
 export const narrowArithmeticFeatures = narrowTypes.map(narrowArithmetic);
 
@@ -66,7 +67,7 @@ const sizeDependent = new Map<AluOp, Widened>([
   [alu.uadd_carry, above(alu.iadd)],
 ]);
 
-function widen(b: Builder, instr: AluInstr, options: Options): Value {
+function widen(b: Builder, instr: AluInstr, options: BitSizeOptions): Value {
   const { op, bitSize } = instr;
   const [x, y, z, w] = sourcesOf(b, instr).map((source, i) => {
     const { type } = op.sources[i];

@@ -39,6 +39,6 @@ describe('lower-doubles', () => {
   );
 
   it('names an opcode that it cannot lower', () => {
-    expect(() => lowerDoubles({ opcodes: ['fsin'] })).toThrow("cannot lower 'fsin'");
+    expect(() => lowerDoubles({ ops: ['fsin'] })).toThrow("cannot lower 'fsin'");
   });
 });

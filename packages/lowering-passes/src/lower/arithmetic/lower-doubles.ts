@@ -80,16 +80,16 @@ function checkedOpcode(name: string) {
 export const lowerDoubles = definePass({
   name: 'lower-doubles',
   summary: 'Builds division, roots and rounding of doubles from fused multiplication and single-precision estimates.',
-  defaults: { opcodes: Object.keys(expansions) },
-  removes: ({ opcodes }) => opcodes.map((name) => opcodeFeature(checkedOpcode(name), 64)),
+  defaults: { ops: Object.keys(expansions) },
+  removes: ({ ops }) => ops.map((name) => opcodeFeature(checkedOpcode(name), 64)),
   introduces: [
     opcodeFeature(alu.frcp, 32),
     opcodeFeature(alu.frsq, 32),
     ...opcodeFeatures('ffma', 'fsub', 'isub', 'ldexp'),
   ],
-  run: (shader, { opcodes }) =>
+  run: (shader, { ops }) =>
     expandAlu(shader, ({ op, bitSize }) => {
-      const expand = bitSize === 64 && opcodes.includes(op.name) ? expansions[op.name] : undefined;
+      const expand = bitSize === 64 && ops.includes(op.name) ? expansions[op.name] : undefined;
       return expand && ((b, ...sources) => exactly(b, () => expand(b, ...sources)));
     }),
 });

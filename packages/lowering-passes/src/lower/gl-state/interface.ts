@@ -9,13 +9,13 @@ import {
   features,
   forEachInstr,
   intrinsics,
-  refreshDerefs,
   someInstr,
   type Builtin,
   type Shader,
   type Variable,
   type VariableMode,
 } from '@tepui/nir';
+import { refreshDerefs } from '../../shared/refresh-derefs.js';
 
 /** The kinds of code that they add. */
 export const stateFeatures = [

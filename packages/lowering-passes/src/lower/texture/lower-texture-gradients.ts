@@ -8,15 +8,17 @@ const kinds = {
   shadow: (instr: TexInstr) => has(instr, 'comparator'),
   all: () => true,
 };
-type Options = Record<keyof typeof kinds, boolean>;
+/** For `lowerTextureGradients`. */
+type GradientOptions = Record<'cube' | 'shadow' | 'all', boolean>;
 
-const gradients = (kind: keyof Options) =>
+const gradients = (kind: keyof GradientOptions) =>
   texFeature(`${kind}-gradients`, (instr) => instr.op === 'txd' && kinds[kind](instr));
 export const gradientFeatures = { cube: gradients('cube'), shadow: gradients('shadow'), all: gradients('all') };
 
-const chosen = (options: Options) => (Object.keys(kinds) as (keyof Options)[]).filter((kind) => options[kind]);
+const chosen = (options: GradientOptions) =>
+  (Object.keys(kinds) as (keyof GradientOptions)[]).filter((kind) => options[kind]);
 
-const defaults: Options = { cube: true, shadow: false, all: false };
+const defaults: GradientOptions = { cube: true, shadow: false, all: false };
 
 /** Computes the level of detail from explicit gradients, where the sampler cannot. Anisotropic filtering is lost. */
 export const lowerTextureGradients = definePass({

@@ -1,7 +1,5 @@
 import { memberType, type Type } from '@tepui/core';
-import { asDeref } from '../ir/query.js';
-import type { Shader } from '../ir/shader.js';
-import { forEachInstr } from '../ir/walk.js';
+import { asDeref, forEachInstr, type Shader } from '@tepui/nir';
 
 /** Makes every deref agree with its variable again, after the types or modes of variables were changed. */
 export function refreshDerefs(shader: Shader, castType: (type: Type) => Type = (type) => type): void {

@@ -1,5 +1,4 @@
-import { CompileError } from '../diagnostics.js';
-import { nearestName } from '../suggest.js';
+import { CompileError, nearestName } from '@tepui/core';
 
 /**
  * What a piece of data must be like: a kind of value, a pattern for a string, a list of one shape, or an object. A key
