@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compileGlsl, compileGlslProgram, glslToNir, printGlslIr, stageOfFileName } from './index.js';
+import { compileGlsl, compileGlslProgram, glslToNir, stageOfFileName } from './index.js';
+import { printGlslIr } from './ir/print.js';
 import { errorsOf, linked, source } from './test-support/diagnose.js';
 
 const errorsIn = (text, options = {}) => errorsOf(() => compileGlsl({ name: 'a.frag', text }, options));

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { compileGlsl, compileGlslProgram, linkGlsl, printGlslIr } from '../index.js';
+import { compileGlsl, compileGlslProgram, linkGlsl } from '../index.js';
+import { printGlslIr } from '../ir/print.js';
 import { errorsOf, source } from '../test-support/diagnose.js';
 
 const main = (body = '') => `void main() { ${body} }`;

@@ -1,5 +1,6 @@
 import { CompileError, type Diagnostic } from '@tepui/core';
-import { compileGlsl, compileGlslProgram, printGlslIr } from '../index.js';
+import { compileGlsl, compileGlslProgram } from '../index.js';
+import { printGlslIr } from '../ir/print.js';
 
 /** The diagnostics that `run` throws, or none. */
 export function errorsOf(run: () => unknown): readonly Diagnostic[] {
