@@ -66,6 +66,8 @@ export interface Rdna3Options {
   readonly vertexAttributes?: readonly VertexAttribute[];
   /** By location; `null` for no target. By default every target has four 32-bit channels. */
   readonly colorFormats?: readonly (Format | null)[];
+  /** Whether the blender takes a second colour. By default, whether the shader writes one, with `index = 1`. */
+  readonly dualSource?: boolean;
   /** Whether each view is drawn on its own, with the vertex shader sending it to the layer of that number. */
   readonly multiview?: boolean;
   /** The high half of every 32-bit address. By default `0xffff8000`. */
@@ -190,6 +192,8 @@ export interface FragmentLaunch extends CommonLaunch {
   /** By attribute number. The driver finds each among the vertex shader's parameters, to write SPI_PS_INPUT_CNTL. */
   readonly inputs: readonly FragmentInput[];
   readonly perSample: boolean;
+  /** The blender must then take two sources for target 0. The registers describe the second as target 1. */
+  readonly dualSource: boolean;
   readonly registers: {
     readonly PGM_RSRC1: number;
     readonly PGM_RSRC2: number;

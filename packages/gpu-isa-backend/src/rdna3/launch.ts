@@ -64,9 +64,11 @@ export function describeLaunch(
       SPI_PS_INPUT_ENA: layout.pixelInputs,
       SPI_PS_INPUT_ADDR: layout.pixelInputs,
       SPI_PS_IN_CONTROL: packFields(pixelControl, { attributeCount: io.inputs.length, wave32: 1 })[0],
-      ...exports.fragment,
+      ...exports.fragment.registers,
     };
-    return { stage: 'fragment', ...common, inputs: io.inputs, perSample: shader.info.perSample ?? false, registers };
+    const perSample = shader.info.perSample ?? false;
+    const { dualSource } = exports.fragment;
+    return { stage: 'fragment', ...common, inputs: io.inputs, perSample, dualSource, registers };
   }
 
   const { workgroupSize = [1, 1, 1], sharedSize: ldsBytes = 0, file } = shader.info;

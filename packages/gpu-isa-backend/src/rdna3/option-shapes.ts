@@ -22,6 +22,7 @@ const optionShapes: Shape = {
     { location: 'count', binding: 'count', offset: 'count', format: new RegExp(`^${format}$`), 'divisor?': 'count' },
   ],
   'colorFormats?': [new RegExp(`^(null|${format})$`)],
+  'dualSource?': 'boolean',
   'multiview?': 'boolean',
   'addressHigh?': 'count',
   'maxSgprs?': 'count',

@@ -2,47 +2,7 @@ import { compile } from '@tepui/compiler';
 import { expect, test } from 'vitest';
 import { createImage, createView, defaultSampler } from '../resources.js';
 import { createRdna3Device } from './device.js';
-
-const bytesOf = (...values) => new Uint8Array(Float32Array.from(values).buffer);
-const vec4s = (location, data, perInstance = false) => ({
-  location,
-  format: 'rgba32float',
-  data,
-  offset: 0,
-  stride: 16,
-  perInstance,
-});
-const wholeScreen = vec4s(0, bytesOf(-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1));
-
-const passOn = `layout(location = 0) in vec4 position;
-  layout(location = 0) out vec4 carried;
-  void main() { gl_Position = position; carried = position / 2.0 + 0.5; }`;
-
-/** Draws to two pixels, and returns their colours. */
-function draw(fragment, { vertex = passOn, options = {}, api = 'vulkan', ...overrides } = {}) {
-  const target = createImage({ format: 'rgba32float', width: 2 });
-  const call = {
-    descriptors: [],
-    topology: 'triangles',
-    attributes: [wholeScreen],
-    framebuffer: { width: 2, height: 1, colors: [target] },
-    raster: { viewport: { x: 0, y: 0, width: 2, height: 1 }, nearZ: 0, cull: 'none', provokingVertex: 'first' },
-    first: 0,
-    count: 3,
-    baseVertex: 0,
-    firstInstance: 0,
-    instanceCount: 1,
-    ...overrides,
-  };
-  const interfaces = 'layout(location = 0) in vec4 carried; layout(location = 0) out vec4 colour;';
-  const sources = [
-    { name: 'a.vert', text: `#version 450\n${vertex}` },
-    { name: 'a.frag', text: `#version 450\n${interfaces}\n${fragment}` },
-  ];
-  const device = createRdna3Device(options);
-  device.load(compile({ sources, api, validate: true, ...device.compileOptions(call) })).draw(call);
-  return [...new Float32Array(target.levels[0].buffer)];
-}
+import { bytesOf, draw, passOn, vec4s, wholeScreen } from './test-support/calls.js';
 
 const textured = `layout(binding = 0) uniform sampler2D picture;
   layout(set = 1, binding = 3) uniform Light { vec4 tint; };

@@ -58,7 +58,8 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     const depthControl = (name: keyof typeof depthShaderControl): boolean =>
       readField([registers.DB_SHADER_CONTROL], depthShaderControl[name]) === 1;
     this.earlyFragmentTests = depthControl('depthBeforeShader');
-    for (let target = 0; target < maxColorTargets; target++) {
+    // Nothing is blended, so a second source is not used.
+    for (let target = 0; target < (loaded.launch.dualSource ? 1 : maxColorTargets); target++) {
       if ((registers.CB_SHADER_MASK >>> (4 * target)) & 15) this.colorTargets |= 1 << target;
     }
     const state = {

@@ -135,6 +135,7 @@ const graphics: AbiProgram = {
         { varying: 1, mode: 'flat' },
       ],
       perSample: false,
+      dualSource: false,
       registers: {
         PGM_RSRC1,
         PGM_RSRC2: 6,

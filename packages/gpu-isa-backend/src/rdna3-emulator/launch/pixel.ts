@@ -3,7 +3,7 @@ import { EXEC, ExportFormat, ExportTarget, pixelInputs, type PixelInput } from '
 import { signExtend } from '../alu/bits.js';
 import { bitsOfSingle, halfFromBits } from '../alu/floats.js';
 import { stop } from '../error.js';
-import { laneCount, poison, type Machine, type Row, type Stage, type Wave } from '../wave.js';
+import { laneCount, poison, Row, type Machine, type Stage, type Wave } from '../wave.js';
 import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
 
 /** The registers that a driver writes for a fragment shader. */
@@ -56,6 +56,8 @@ export class PixelShader implements Stage {
   private readonly wave: Wave;
   private readonly scalars: Int32Array;
   private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly row: Row }[] = [];
+  /** What went to the first dual-source target, until the second has come too. */
+  private evenPixels: (Int32Array | undefined)[] | undefined = undefined;
   private done = false;
   /** The lanes of the last export, and those that every export so far has had. */
   private surviving = 0;
@@ -89,6 +91,7 @@ export class PixelShader implements Stage {
     wave.scalars[EXEC] = coverage;
     for (const { name, component, row } of this.inputs) this.port.input(name, component, row);
     this.done = false;
+    this.evenPixels = undefined;
     this.surviving = this.complete = coverage;
     runAlone(state.program, wave);
     return this.finish(coverage);
@@ -105,11 +108,30 @@ export class PixelShader implements Stage {
   /** @internal */
   export(target: number, words: readonly (Row | undefined)[], lanes: number, done: boolean): void {
     if (this.done) stop('it follows the export that has `done`');
-    if (target > ExportTarget.mrtz) stop('a pixel wave exports only colours and depth');
     this.done = done;
     this.surviving = lanes;
     if (words.every((row) => !row)) return;
     this.complete &= lanes;
+    if (target === ExportTarget.dualSource0) this.evenPixels = words.map((row) => row?.ints.slice());
+    else if (target === ExportTarget.dualSource1) this.outputBothSources(words);
+    else this.output(target, words);
+  }
+
+  /** Each export has a pixel's two sources in a pair of lanes. The port gets them as targets 0 and 1. */
+  private outputBothSources(oddPixels: readonly (Row | undefined)[]): void {
+    const evenPixels = this.evenPixels ?? stop('dual_src_blend1 must follow dual_src_blend0');
+    for (const source of [0, 1]) {
+      const words = evenPixels.map((even, index) => {
+        const odd = oddPixels[index]?.ints;
+        if (!even || !odd) return undefined;
+        return new Row(Int32Array.from(even, (_, lane) => (lane & 1 ? odd : even)[(lane & ~1) + source]).buffer);
+      });
+      this.output(ExportTarget.mrt0 + source, words);
+    }
+  }
+
+  private output(target: number, words: readonly (Row | undefined)[]): void {
+    if (target > ExportTarget.mrtz) stop('a pixel wave exports only colours and depth');
     const { colorFormat, depthFormat } = this.state;
     const format = target === ExportTarget.mrtz ? depthFormat : (colorFormat >>> (4 * target)) & 15;
     const channels = wideChannels[format];

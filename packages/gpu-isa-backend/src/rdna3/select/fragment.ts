@@ -1,17 +1,15 @@
-/** Fragment shaders: interpolation, derivatives, helper lanes, and the exports of colour and depth. */
+/** Fragment shaders: interpolation, derivatives, and helper lanes. */
 import { constantUint, type IntrinsicInstr } from '@tepui/nir';
-import { ABSENT, type Operand } from '../../machine/index.js';
-import type { Format, FragmentInput, FragmentLaunch, Varying } from '../abi.js';
-import { depthShaderControl, ExportFormat, ExportTarget, op, packFields, quadPerm, type Opcode } from '../isa/index.js';
+import type { Operand } from '../../machine/index.js';
+import type { FragmentInput, Varying } from '../abi.js';
+import { op, quadPerm } from '../isa/index.js';
 import { exec, liveLanes, m0, Tag, VGPR } from '../ssa/program.js';
 import { resize } from './conversions.js';
 import { narrowTexels } from './images.js';
 import type { Selection, Selector } from './selection.js';
 import { constantOffset, distanceVarying } from './stage-interface.js';
-import { emitExport } from './vertex.js';
 
 const maxAttributes = 32;
-const maxColorTargets = 8;
 
 export function startFragmentShader(s: Selection): void {
   const { b, survey } = s;
@@ -128,79 +126,3 @@ export const fragmentSelectors = {
   ddx_fine: derivative(quadPerm(0, 0, 2, 2), quadPerm(1, 1, 3, 3)),
   ddy_fine: derivative(quadPerm(0, 1, 0, 1), quadPerm(2, 3, 2, 3)),
 } satisfies Record<string, Selector>;
-
-/** The narrowest export format that loses nothing of a target's. */
-function exportFormatFor(format: Format): keyof typeof ExportFormat {
-  const parts = format.split('_');
-  const kind = parts.pop();
-  const bits = Math.max(...parts.map(Number));
-  if (bits > 16) return parts.length === 1 ? 'r32' : parts.length === 2 ? 'gr32' : 'abgr32';
-  if (kind === 'UINT' || kind === 'SINT') return kind === 'UINT' ? 'uint16' : 'sint16';
-  if (bits < 16 || kind === 'FLOAT') return 'float16';
-  return kind === 'UNORM' ? 'unorm16' : kind === 'SNORM' ? 'snorm16' : 'abgr32';
-}
-
-/** What packs two channels into a word. */
-const packers: Partial<Record<keyof typeof ExportFormat, Opcode>> = {
-  float16: op.v_cvt_pk_rtz_f16_f32,
-  unorm16: op.v_cvt_pk_norm_u16_f32,
-  snorm16: op.v_cvt_pk_norm_i16_f32,
-  uint16: op.v_cvt_pk_u16_u32,
-  sint16: op.v_cvt_pk_i16_i32,
-};
-const channelCounts: Partial<Record<keyof typeof ExportFormat, number>> = { r32: 1, gr32: 2 };
-
-export type FragmentExports = Pick<
-  FragmentLaunch['registers'],
-  'SPI_SHADER_Z_FORMAT' | 'SPI_SHADER_COL_FORMAT' | 'CB_SHADER_MASK' | 'DB_SHADER_CONTROL'
->;
-
-export function finishFragmentShader(s: Selection): FragmentExports {
-  const { b, io, survey } = s;
-  const exports: [target: number, words: readonly Operand[]][] = [];
-  const [depth, stencil, mask] = (['frag_depth', 'frag_stencil_ref', 'sample_mask'] as const).map(
-    (name) => io.builtins.get(name)?.[0] ?? ABSENT,
-  );
-  let depthFormat: number = depth === ABSENT ? ExportFormat.none : ExportFormat.r32;
-  if (stencil !== ABSENT || mask !== ABSENT) depthFormat = mask === ABSENT ? ExportFormat.gr32 : ExportFormat.abgr32;
-  if (depthFormat !== ExportFormat.none) exports.push([ExportTarget.mrtz, [depth, stencil, mask]]);
-
-  let colorFormat = 0;
-  let colorMask = 0;
-  for (let target = 0; target < maxColorTargets; target++) {
-    const words = io.locations.get(target);
-    const declared = s.options.colorFormats ? s.options.colorFormats.at(target) : '32_32_32_32_FLOAT';
-    if (!words || !declared) continue;
-    const format = exportFormatFor(declared);
-    const packer = packers[format];
-    const channels = channelCounts[format] ?? 4;
-    const defined = words.map((word) => (word === ABSENT ? b.zero : word));
-    exports.push([
-      ExportTarget.mrt0 + target,
-      packer ? [0, 2].map((i) => b.alu(packer, defined[i], defined[i + 1])) : words.slice(0, channels),
-    ]);
-    colorFormat |= ExportFormat[format] << (4 * target);
-    colorMask |= ((1 << channels) - 1) << (4 * target);
-  }
-  // A wave must end with an export, which also tells what was discarded.
-  if (exports.length === 0) exports.push([ExportTarget.mrt0, []]);
-  exports.forEach(([target, words], i) => emitExport(b, target, words, i === exports.length - 1));
-
-  const early = s.shader.info.earlyFragmentTests ?? false;
-  const [DB_SHADER_CONTROL] = packFields(depthShaderControl, {
-    exportsDepth: +(depth !== ABSENT),
-    exportsStencil: +(stencil !== ABSENT),
-    exportsSampleMask: +(mask !== ABSENT),
-    kill: +survey.discards,
-    order: +(early || !survey.writesMemory),
-    runsOnHierarchyFail: +(survey.writesMemory && !early),
-    runsOnNoOp: +survey.writesMemory,
-    depthBeforeShader: +early,
-  });
-  return {
-    SPI_SHADER_Z_FORMAT: depthFormat,
-    SPI_SHADER_COL_FORMAT: colorFormat >>> 0,
-    CB_SHADER_MASK: colorMask >>> 0,
-    DB_SHADER_CONTROL,
-  };
-}

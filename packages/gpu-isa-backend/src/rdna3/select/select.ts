@@ -7,13 +7,8 @@ import { selectAlu } from './alu.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
-import {
-  finishFragmentShader,
-  fragmentSelectors,
-  loadFlatInput,
-  startFragmentShader,
-  type FragmentExports,
-} from './fragment.js';
+import { finishFragmentShader, type FragmentExports } from './fragment-exports.js';
+import { fragmentSelectors, loadFlatInput, startFragmentShader } from './fragment.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
 import { Selection, type Selector } from './selection.js';

@@ -10,6 +10,8 @@ export class StageInterface {
   readonly inputs: FragmentInput[] = [];
   /** The four words of each location that is written, with `ABSENT` in the gaps. */
   readonly locations = new Map<number, Operand[]>();
+  /** Likewise for the colours with `index = 1`. */
+  readonly secondSources = new Map<number, Operand[]>();
   /** The components or elements of each built-in that is written. */
   readonly builtins = new Map<Builtin, Operand[]>();
 }
@@ -31,13 +33,11 @@ export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
       'lower-outputs-to-temporaries must run first',
     );
   }
-  // Nothing is blended, so a second source for the blender has no use.
-  if (index !== 0) return undefined;
   const value = instr.src(0);
   const offset = constantOffset(s, instr);
   widened(s, value, type).forEach((word, i) => {
     if (!((writeMask >> i) & 1) || chaseChannel(value, i).value.kind === 'undef') return;
-    if (builtin === 'none') put(s.io.locations, location + offset, component + i, word);
+    if (builtin === 'none') put(index === 0 ? s.io.locations : s.io.secondSources, location + offset, component + i, word);
     else put(s.io.builtins, builtin, offset + i, word);
   });
   return undefined;

@@ -1,7 +1,7 @@
-import { compile } from '@tepui/compiler';
 import { createNirDevice } from '../../nir/device.js';
 import { createImage } from '../../resources.js';
 import { createRdna3Device } from '../device.js';
+import { compileAndRun, triangleCall } from './calls.js';
 import { invocations, width, wordsPerLane } from './random-program.js';
 
 const noise = (length) =>
@@ -26,24 +26,9 @@ function run(device, source, optimize) {
   };
   const draws = source.name.endsWith('.frag') || source.text.includes('shader fragment');
   const sources = draws ? [triangle, source] : [source];
-  const program = compile({ sources, api: 'vulkan', optimize, validate: true, ...device.compileOptions() });
-  const height = invocations / width;
-  const target = createImage({ format: 'rgba32uint', width, height });
-  if (!draws) device.load(program).dispatch({ ...bindings, workgroups: [1, 1, 1] });
-  else {
-    device.load(program).draw({
-      ...bindings,
-      topology: 'triangles',
-      attributes: [],
-      framebuffer: { width, height, colors: [target] },
-      raster: { viewport: { x: 0, y: 0, width, height }, nearZ: 0, cull: 'none', provokingVertex: 'first' },
-      first: 0,
-      count: 3,
-      baseVertex: 0,
-      firstInstance: 0,
-      instanceCount: 1,
-    });
-  }
+  const target = createImage({ format: 'rgba32uint', width, height: invocations / width });
+  const call = draws ? triangleCall([target], bindings) : { ...bindings, workgroups: [1, 1, 1] };
+  const program = compileAndRun(device, sources, call, { optimize });
   const words = [buffers[0], target.levels[0]].flatMap(({ buffer }) => [...new Uint32Array(buffer)]);
   return { words: words.join(), shader: program.shaders.at(-1) };
 }

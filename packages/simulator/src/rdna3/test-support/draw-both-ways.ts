@@ -1,7 +1,7 @@
-import { compile } from '@tepui/compiler';
 import { createNirDevice } from '../../nir/device.js';
 import { createImage, createView, defaultSampler } from '../../resources.js';
 import { createRdna3Device } from '../device.js';
+import { bytesOf, compileAndRun, triangleCall, vec4s } from './calls.js';
 import { size, vertexShader } from './random-fragment.js';
 
 function picture(binding, index) {
@@ -17,28 +17,19 @@ function drawOn(device, text, optimize) {
   const colors = ['rgba32float', 'rgba32sint'].map((format) => createImage({ format, width: size, height: size }));
   const given = Int32Array.from({ length: 16 }, (_, at) => ((at * 37) % 19) - 6);
   const log = new Int32Array(size * size + 4);
-  const data = new Uint8Array(Float32Array.of(-1, -1, 0, 1, 1, -1, 0, 1, -1, 1, 0, 1).buffer);
-  const call = {
+  const call = triangleCall(colors, {
     descriptors: [
       ...[given, log].map(({ buffer }, binding) => ({ set: 0, binding, index: 0, buffer: new Uint8Array(buffer) })),
       picture(2, 0),
       picture(2, 1),
     ],
-    topology: 'triangles',
-    attributes: [{ location: 0, format: 'rgba32float', data, offset: 0, stride: 16, perInstance: false }],
-    framebuffer: { width: size, height: size, colors },
-    raster: { viewport: { x: 0, y: 0, width: size, height: size }, nearZ: 0, cull: 'none', provokingVertex: 'first' },
-    first: 0,
-    count: 3,
-    baseVertex: 0,
-    firstInstance: 0,
-    instanceCount: 1,
-  };
+    attributes: [vec4s(0, bytesOf(-1, -1, 0, 1, 1, -1, 0, 1, -1, 1, 0, 1))],
+  });
   const sources = [
     { name: 'random.vert', text: vertexShader },
     { name: 'random.frag', text },
   ];
-  device.load(compile({ sources, api: 'vulkan', validate: true, optimize, ...device.compileOptions(call) })).draw(call);
+  compileAndRun(device, sources, call, { optimize });
   return [new Float32Array(colors[0].levels[0].buffer), new Int32Array(colors[1].levels[0].buffer), log].join('\n');
 }
 

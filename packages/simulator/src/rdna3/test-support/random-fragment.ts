@@ -2,6 +2,7 @@
  * Random fragment shaders that mix derivatives, sampling, discards and stores with divergent control flow. Their floats
  * are small multiples of a quarter, so that no order of evaluation rounds, and two devices must agree exactly.
  */
+import { randomChoices } from './random.js';
 
 export const size = 8;
 
@@ -22,14 +23,7 @@ const header = `#version 450
   layout(binding = 2) uniform sampler2D pictures[2];`;
 
 export function randomFragmentShader(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  const below = (count) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) % count;
-  };
-  const pick = (list) => list[below(list.length)];
+  const { below, pick } = randomChoices(seed);
   const any = (...makers) => pick(makers)();
 
   const uniform = () => `given[${below(4)}].${pick('xyzw')}`;

@@ -1,6 +1,7 @@
 /** Random compute and fragment shaders that mix uniform and divergent values, control flow, tuples and register pressure. */
 import { arrayType, layOut, numericType, structType } from '@tepui/core';
 import { alu, Builder, createVariable, intrinsics, printShader, Shader } from '@tepui/nir';
+import { randomChoices } from './random.js';
 
 /** A wave and a half, or pixels in rows of `width`. Each invocation owns `wordsPerLane` words of the buffer at binding 0. */
 export const invocations = 48;
@@ -13,14 +14,7 @@ const unary = 'inot ineg iabs bit_count ufind_msb ifind_msb find_lsb bitfield_re
 const comparisons = 'ieq ine ilt ige ult uge'.split(' ');
 
 export function randomProgram(seed, { variables = 6, statements = 24, stage = 'compute' } = {}) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  const below = (count) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) % count;
-  };
-  const pick = (list) => list[below(list.length)];
+  const { below, pick } = randomChoices(seed);
 
   const shader = new Shader(
     stage,
