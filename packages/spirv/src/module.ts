@@ -28,12 +28,18 @@ export const headerWords = 5;
 export const longestInstruction = 0xffff;
 
 const utf8 = new TextEncoder();
+/** Allocating a buffer costs ten times as much as encoding a name. */
+const scratch = new Uint8Array(1024);
 
-/** The words of a literal string: UTF-8, ended and padded by zeros. */
-export function encodeString(text: string): number[] {
-  const bytes = utf8.encode(text);
-  const words = new Array<number>((bytes.length >> 2) + 1).fill(0);
-  for (let i = 0; i < bytes.length; i++) words[i >> 2] = (words[i >> 2] | (bytes[i] << (8 * (i & 3)))) >>> 0;
+/** The words of a literal string: UTF-8, ended and padded by zeros. They are appended to `words`, which is returned. */
+export function encodeString(text: string, words: number[] = []): number[] {
+  const bytes = text.length * 3 <= scratch.length ? scratch : new Uint8Array(text.length * 3);
+  const { written } = utf8.encodeInto(text, bytes);
+  for (let start = 0; start <= written; start += 4) {
+    let word = 0;
+    for (let i = Math.min(start + 4, written) - 1; i >= start; i--) word = (word << 8) | bytes[i];
+    words.push(word >>> 0);
+  }
   return words;
 }
 

@@ -23,11 +23,11 @@ function numericName(base: BaseType, rows: number, columns: number): string {
   return rows > 1 ? `${prefix}vec${rows}` : spelling;
 }
 
-function makeNumeric(base: BaseType, rows: number, columns: number, stride = 0, rowMajor = false): NumericType {
+function makeNumeric(base: BaseType, rows: number, columns: number): NumericType {
   const kind = columns > 1 ? 'matrix' : rows > 1 ? 'vector' : 'scalar';
   const { class: numberClass, bitSize } = baseTypes[base];
   const name = numericName(base, rows, columns);
-  return { kind, name, base, class: numberClass, bitSize, rows, columns, stride, rowMajor };
+  return { kind, name, base, class: numberClass, bitSize, rows, columns, stride: 0, rowMajor: false };
 }
 
 const bases = Object.keys(baseTypes) as BaseType[];
@@ -51,16 +51,18 @@ export function allNumericTypes(): NumericType[] {
   return [...interned.values()].flat().filter((type) => type.columns === 1 || type.rows > 1);
 }
 
+const scalars = bases.map((base) => numericType(base));
+
 /** The scalar type of a class and a size. */
 export function baseTypeOf(numberClass: NumberClass, bitSize: BitSize): BaseType {
-  const base = bases.find((name) => baseTypes[name].class === numberClass && baseTypes[name].bitSize === bitSize);
-  if (!base) throw new RangeError(`there is no ${bitSize}-bit ${numberClass} type`);
-  return base;
+  for (const type of scalars) if (type.bitSize === bitSize && type.class === numberClass) return type.base;
+  throw new RangeError(`there is no ${bitSize}-bit ${numberClass} type`);
 }
 
 /** `type` with an explicit layout: see `NumericType.stride`. */
 export function stridedType(type: NumericType, stride: number, rowMajor = false): NumericType {
-  return makeNumeric(type.base, type.rows, type.columns, stride, rowMajor);
+  const { kind, name, base, bitSize, rows, columns } = type;
+  return { kind, name, base, class: type.class, bitSize, rows, columns, stride, rowMajor };
 }
 
 /** A `length` of 0 makes it unsized, and a `stride` of 0 leaves it with no explicit layout. */

@@ -33,7 +33,9 @@ export function texSource(instr: TexInstr, name: TexSource): Value | undefined {
 
 /** All of a texture instruction's sources, by name. */
 export function texSourcesOf(instr: TexInstr): Partial<Record<TexSource, Value>> {
-  return Object.fromEntries(instr.data.sources.map((name, index) => [name, instr.src(index)]));
+  const sources: Partial<Record<TexSource, Value>> = {};
+  instr.data.sources.forEach((name, index) => (sources[name] = instr.src(index)));
+  return sources;
 }
 
 /** How many components of source `index` an ALU instruction reads. */

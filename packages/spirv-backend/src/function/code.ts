@@ -37,11 +37,11 @@ export class Code {
 
   /** An instruction whose result depends only on its operands, so that an earlier one serves. */
   pure(op: Op, type: Node, operands: Operand[]): Node {
-    const precision = type.numeric?.class === 'float' && arithmetic.has(op) ? this.precision : undefined;
-    let node = this.shared.find(op, type, operands, precision ?? '');
+    const precision = this.precision && type.numeric?.class === 'float' && arithmetic.has(op) ? this.precision : '';
+    let node = this.shared.find(op, type, operands, precision);
     if (!node) {
       node = this.append(op, type, operands);
-      this.shared.add(node, precision ?? '');
+      this.shared.add(node, precision);
       if (precision) this.module.decorate(node, precision);
     }
     return node;
@@ -84,10 +84,10 @@ export class Code {
     const shape = numericType(base, kind === 'matrix' ? rows : 1);
     if (composite.bits) return this.types.constant(shape, [composite.bits[index]]);
     if (composite.op === 'Undef') return this.types.undefined(shape);
-    const [source, component] = origin([composite, index]);
-    return source === composite
+    const from = origin([composite, index]);
+    return from[0] === composite
       ? this.compute('CompositeExtract', shape, composite, index)
-      : this.extract(source, component);
+      : this.extract(from[0], from[1]);
   }
 
   components(node: Node): Component[] {
@@ -116,29 +116,39 @@ export class Code {
 
   /** A copy, a constant, or a shuffle of at most two vectors, of which one may be made of the constants. */
   private fromFewSources(components: readonly Component[]): Node | undefined {
-    const [[first]] = components;
+    const first = components[0][0];
     if (isWhole(first, components)) return first;
+    const sources: Node[] = [];
+    let hasConstants = false;
+    for (const component of components) {
+      const source = component[0];
+      if (source.bits) hasConstants = true;
+      if (isFixed(component) || sources.includes(source)) continue;
+      if (source.shape.rows === 1) return undefined;
+      sources.push(source);
+    }
     const shape = numericType(first.shape.base, components.length);
-    const isFixed = ([source]: Component): boolean => source.bits !== undefined || source.op === 'Undef';
-    const bits = components.map(([source, index]) => source.bits?.[index] ?? encodeInt(0, shape.bitSize));
-    const varying = components.filter((component) => !isFixed(component));
-    if (varying.length === 0) return this.types.constant(shape, bits);
-
-    const sources = [...new Set(varying.map(([source]) => source))];
-    if (sources.some((source) => source.shape.rows === 1)) return undefined;
-    if (components.some(([source]) => source.bits)) {
+    if (hasConstants || sources.length === 0) {
       // A whole vector and constants make a construction, which needs no constant vector.
-      if (isWhole(sources[0], varying)) return undefined;
+      const varying = components.filter((component) => !isFixed(component));
+      if (sources.length > 1 || (sources.length === 1 && isWhole(sources[0], varying))) return undefined;
+      const bits = components.map(([source, index]) => source.bits?.[index] ?? encodeInt(0, shape.bitSize));
+      if (sources.length === 0) return this.types.constant(shape, bits);
       sources.push(this.types.constant(shape, bits));
     }
     if (sources.length > 2) return undefined;
-    const [left, right = left] = sources;
-    const indices = components.map(([source, index], position) => {
-      if (source.op === 'Undef') return 0;
-      return source === left ? index : left.shape.rows + (source.bits ? position : index);
+    const left = sources[0];
+    const operands: Operand[] = [left, sources[sources.length - 1]];
+    components.forEach(([source, index], position) => {
+      if (source.op === 'Undef') operands.push(0);
+      else operands.push(source === left ? index : left.shape.rows + (source.bits ? position : index));
     });
-    return this.compute('VectorShuffle', shape, left, right, ...indices);
+    return this.pure('VectorShuffle', this.types.numeric(shape), operands);
   }
+}
+
+function isFixed(component: Component): boolean {
+  return component[0].bits !== undefined || component[0].op === 'Undef';
 }
 
 // prettier-ignore
@@ -147,28 +157,25 @@ const arithmetic: ReadonlySet<Op> = new Set([
 ]);
 
 function isWhole(source: Node, components: readonly Component[]): boolean {
-  return (
-    components.length === source.shape.rows && components.every(([other, index], i) => other === source && index === i)
-  );
+  if (components.length !== source.shape.rows) return false;
+  return components.every((component, i) => component[0] === source && component[1] === i);
 }
 
 /** Where a component comes from, looking through the instructions that only move components. */
 export function origin(start: Component): Component {
-  let [node, index] = start;
+  let node = start[0];
+  let index = start[1];
   while (node.shape.kind !== 'matrix') {
-    if (node.op === 'VectorShuffle') {
-      const chosen = node.operands[2 + index] as number;
-      const { rows } = node.input(0).shape;
-      [node, index] = chosen < rows ? [node.input(0), chosen] : [node.input(1), chosen - rows];
-    } else if (node.op === 'CompositeConstruct') {
-      let part = 0;
+    let part = 0;
+    if (node.op === 'VectorShuffle' || node.op === 'CompositeConstruct') {
+      if (node.op === 'VectorShuffle') index = node.operands[2 + index] as number;
       for (; index >= node.input(part).shape.rows; part++) index -= node.input(part).shape.rows;
-      node = node.input(part);
     } else if (node.op === 'CompositeExtract' && node.input(0).type?.numeric?.kind === 'vector') {
-      [node, index] = [node.input(0), node.operands[1] as number];
+      index = node.operands[1] as number;
     } else {
       break;
     }
+    node = node.input(part);
   }
-  return [node, index];
+  return node === start[0] ? start : [node, index];
 }

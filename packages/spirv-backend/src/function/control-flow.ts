@@ -208,6 +208,7 @@ export class ControlFlow {
   private start(label: Node): void {
     this.e.module.code.push(label);
     this.current = label;
+    this.e.lastMatrix = undefined;
   }
 
   private end(op: Op, operands: Operand[] = []): void {

@@ -1,6 +1,6 @@
 /** The SPIR-V value of each NIR value. */
 import type { NumberClass } from '@tepui/core';
-import type { SystemValue, Value, Variable } from '@tepui/nir';
+import type { DerefInstr, SystemValue, Value, Variable } from '@tepui/nir';
 import { Products } from '../idioms/products.js';
 import type { Context } from '../module/context.js';
 import { Interface } from '../module/interface.js';
@@ -17,6 +17,8 @@ export class Emitter extends Code {
   readonly residencyCodes = new Map<Node | undefined, Node>();
   readonly products = new Products(this);
   readonly systemValues = new Map<SystemValue, Variable>();
+  /** The matrix that was last loaded in this block, whose other columns are likely to follow. */
+  lastMatrix: { readonly deref: DerefInstr; readonly node: Node } | undefined = undefined;
   private readonly nodes: (Node | undefined)[];
   private readonly wanted: readonly (NumberClass | undefined)[];
 
@@ -25,7 +27,7 @@ export class Emitter extends Code {
     this.interface = new Interface(context);
     this.storage = new Storage(context);
     this.wanted = wantedClasses(context.shader.entry);
-    this.nodes = this.wanted.map(() => undefined);
+    this.nodes = new Array<Node | undefined>(this.wanted.length);
   }
 
   define(value: Value, node: Node): void {
@@ -45,7 +47,8 @@ export class Emitter extends Code {
 
   /** One component of `value`, in `numberClass` if that is given. */
   component(value: Value, index: number, numberClass?: NumberClass): Component {
-    const code = index === value.components - 1 && this.residencyCodes.get(this.nodes[value.id]);
+    const code =
+      value.kind === 'tex' && index === value.components - 1 && this.residencyCodes.get(this.nodes[value.id]);
     return code ? [this.cast(code, numberClass ?? 'int'), 0] : [this.value(value, numberClass), index];
   }
 

@@ -4,7 +4,7 @@ import { descriptorArrays } from '@tepui/lowering-passes';
 import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';
-import { dataFields, type StorageClass } from '../module/types.js';
+import { dataFieldIndex, type StorageClass } from '../module/types.js';
 import type { Emitter } from './emitter.js';
 
 export interface Place {
@@ -36,8 +36,15 @@ const nonUniformIndexing: Readonly<Record<ResourceKind, Capability>> = {
   'input-attachment': 'InputAttachmentArrayNonUniformIndexing',
 };
 
+const bufferClasses: ReadonlySet<StorageClass> = new Set([
+  'Uniform',
+  'StorageBuffer',
+  'PushConstant',
+  'PhysicalStorageBuffer',
+]);
+
 export function isBuffer(storage: StorageClass): boolean {
-  return ['Uniform', 'StorageBuffer', 'PushConstant', 'PhysicalStorageBuffer'].includes(storage);
+  return bufferClasses.has(storage);
 }
 
 /** `access` is the set of `Access` bits of the instruction that uses the place. */
@@ -82,8 +89,10 @@ export function pointerTo(e: Emitter, place: Place, component?: number): Node {
   if (indices.length === 0) return base;
   const target = component === undefined ? place.target : place.target.input(0);
   const type = e.types.pointer(storage, target);
-  if (!nonUniform) return e.pure('AccessChain', type, [base, ...indices]);
-  return markNonUniform(e, e.append('AccessChain', type, [base, ...indices]));
+  const operands = [base, ...indices];
+  return nonUniform
+    ? markNonUniform(e, e.append('AccessChain', type, operands))
+    : e.pure('AccessChain', type, operands);
 }
 
 export function markNonUniform(e: Emitter, node: Node): Node {
@@ -109,16 +118,17 @@ function endsInRuntimeArray(type: Type): boolean {
 function inDescriptor(e: Emitter, variable: Variable, path: readonly DerefInstr[], access: number): Place {
   const { type } = path[path.length - 1].data;
   const end = isOpaque(type) ? path.length : path.findIndex(({ data }) => data.type.kind !== 'array') + 1;
-  const selecting = path.slice(0, end);
-  const fields = selecting.map((step, i) => {
-    const parent = path[Math.max(i - 1, 0)].data.type;
-    return step.op === 'struct' && parent.kind === 'struct' ? `.${parent.fields[step.data.field].name}` : '';
-  });
-  const { variable: base, element, storage } = e.storage.descriptors(variable, fields.join(''));
-  const isArray = selecting.some(({ op }) => op === 'array');
+  let fields = '';
+  let isArray = false;
+  for (let i = 1; i < end; i++) {
+    const parent = path[i - 1].data.type;
+    if (parent.kind === 'struct') fields += `.${parent.fields[path[i].data.field].name}`;
+    else isArray = true;
+  }
+  const { variable: base, element, storage } = e.storage.descriptors(variable, fields);
   const nonUniform = isArray && (access & Access.nonUniform) !== 0;
   if (nonUniform) e.module.require(nonUniformIndexing[descriptorArrays(variable)[0].kind]);
-  const indices = [...(isArray ? [flatIndex(e, selecting)] : []), ...indicesOf(e, path, end)];
+  const indices = indicesOf(e, path, end, isArray ? [flatIndex(e, path.slice(0, end))] : []);
   return { base, indices, storage, target: end === path.length ? element : e.types.data(type, true), nonUniform };
 }
 
@@ -129,15 +139,15 @@ function constantIndex(step: DerefInstr, parent: Type): number | undefined {
   return index === undefined ? undefined : Math.min(index, (isOpen ? 2 ** 31 : memberCount(parent)) - 1);
 }
 
-function indicesOf(e: Emitter, path: readonly DerefInstr[], first: number): Node[] {
-  return path.slice(first).map((step, i) => {
-    const parent = path[first + i - 1].data.type;
-    if (parent.kind !== 'struct') {
-      const known = constantIndex(step, parent);
-      return known === undefined ? e.index(step.src(1)) : e.types.int(known);
-    }
-    return e.types.int(dataFields(parent).indexOf(parent.fields[step.data.field]));
-  });
+/** Appends to `indices` one for each step of `path` from `first` on. */
+function indicesOf(e: Emitter, path: readonly DerefInstr[], first: number, indices: Node[] = []): Node[] {
+  for (let i = first; i < path.length; i++) {
+    const step = path[i];
+    const parent = path[i - 1].data.type;
+    const known = parent.kind === 'struct' ? dataFieldIndex(parent, step.data.field) : constantIndex(step, parent);
+    indices.push(known === undefined ? e.index(step.src(1)) : e.types.int(known));
+  }
+  return indices;
 }
 
 /** The position of an element among all those of the arrays along `path`, plus `start`. */

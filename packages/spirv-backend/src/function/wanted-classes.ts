@@ -1,14 +1,14 @@
 /** NIR values have no type and SPIR-V values do. Where an instruction has a choice, its users' wishes save a bit cast. */
 import { isNumeric, type NumberClass } from '@tepui/core';
-import { alu, asDeref, forEachInstr, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
+import { alu, asDeref, blocksOf, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
 
 /** By instruction id. */
 export function wantedClasses(fn: NirFunction): (NumberClass | undefined)[] {
-  const wanted = new Array<NumberClass | undefined>(fn.valueCount).fill(undefined);
-  const instrs: Instr[] = [];
-  forEachInstr(fn, (instr) => instrs.push(instr));
-  for (const instr of instrs.reverse()) {
-    for (let i = 0; i < instr.srcCount; i++) wanted[instr.src(i).id] ??= wish(instr, i, wanted[instr.id]);
+  const wanted = new Array<NumberClass | undefined>(fn.valueCount);
+  for (const block of blocksOf(fn.body).reverse()) {
+    for (let instr = block.last; instr; instr = instr.prev) {
+      for (let i = 0; i < instr.srcCount; i++) wanted[instr.src(i).id] ??= wish(instr, i, wanted[instr.id]);
+    }
   }
   return wanted;
 }

@@ -10,6 +10,7 @@ import {
   swizzleChannel,
   type AluInstr,
   type AluName,
+  type AluOp,
 } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Component } from '../function/code.js';
@@ -21,7 +22,8 @@ import { coreOps, extendedOps, logicalOps, secondResults } from './opcodes.js';
 
 /** The components that source `index` reads, in `numberClass` or as they were made. */
 function read(e: Emitter, instr: AluInstr, index: number, numberClass?: NumberClass): Component[] {
-  const [value, swizzle] = [instr.src(index), instr.swizzle(index)];
+  const value = instr.src(index);
+  const swizzle = instr.swizzle(index);
   const components: Component[] = [];
   for (let i = 0; i < componentsRead(instr, index); i++) {
     components.push(e.component(value, swizzleChannel(swizzle, i), numberClass));
@@ -71,12 +73,25 @@ function perChannel(e: Emitter, sources: readonly Component[][], build: (...scal
 
 type Special = (e: Emitter, instr: AluInstr) => Node;
 
+/** Whether every channel of source `index` is the same. */
+function repeatsChannel(instr: AluInstr, index: number): boolean {
+  const value = instr.src(index);
+  const swizzle = instr.swizzle(index);
+  const first = swizzleChannel(swizzle, 0);
+  for (let i = 1; i < instr.components; i++) {
+    const channel = swizzleChannel(swizzle, i);
+    if (value.kind === 'const' ? value.data[channel] !== value.data[first] : channel !== first) return false;
+  }
+  return true;
+}
+
 const multiply: Special = (e, instr) => {
   const shape = resultShape(e, instr);
-  const factors = [0, 1].map((i) => read(e, instr, i, 'float'));
-  const scalar = instr.components > 1 ? factors.findLastIndex(isSplat) : -1;
-  if (scalar < 0) return e.compute('FMul', shape, ...factors.map((factor) => e.gather(factor)));
-  return e.compute('VectorTimesScalar', shape, e.gather(factors[1 - scalar]), e.extract(...factors[scalar][0]));
+  const scalar = instr.components === 1 ? -1 : repeatsChannel(instr, 1) ? 1 : repeatsChannel(instr, 0) ? 0 : -1;
+  if (scalar < 0) return e.compute('FMul', shape, source(e, instr, 0, 'float'), source(e, instr, 1, 'float'));
+  const vector = source(e, instr, 1 - scalar, 'float');
+  const factor = e.component(instr.src(scalar), swizzleChannel(instr.swizzle(scalar), 0), 'float');
+  return e.compute('VectorTimesScalar', shape, vector, e.extract(factor[0], factor[1]));
 };
 
 /** NIR's count wraps, where SPIR-V's is undefined if it is too large. */
@@ -220,6 +235,11 @@ function strictOperands(e: Emitter, instr: AluInstr, sign: 'int' | 'uint'): Node
   return instr.op.sources.map(({ type }, i) => source(e, instr, i, type === 'float' ? type : sign));
 }
 
+function direct(e: Emitter, instr: AluInstr, op: Op): Node {
+  const operands = instr.op.sources.map((_, i) => operand(e, instr, i));
+  return e.pure(op, e.types.numeric(resultShape(e, instr)), operands);
+}
+
 function tabled(e: Emitter, instr: AluInstr): Node {
   const name = instr.op.name as AluName;
   const [core, paired, logical] = [coreOps[name], secondResults[name], logicalOps[name]];
@@ -236,25 +256,32 @@ function tabled(e: Emitter, instr: AluInstr): Node {
     const operands = strictOperands(e, instr, 'uint');
     return e.compute(core, operands[0].shape, ...operands);
   }
-  if (core) return e.compute(core, resultShape(e, instr), ...instr.sources().map((_, i) => operand(e, instr, i)));
+  if (core) return direct(e, instr, core);
   let extended = extendedOps[name] ?? e.context.unsupported(`'${name}'`);
   if (keepsNan(instr) && (extended === 'FMin' || extended === 'FMax')) extended = extended === 'FMin' ? 'NMin' : 'NMax';
   return e.extended(extended, resultShape(e, instr), ...strictOperands(e, instr, integerClass(e, instr)));
 }
 
-function plainAlu(e: Emitter, instr: AluInstr): Node {
-  const { op } = instr;
-  if (isVec(op)) {
-    const numberClass = e.passedClass(instr, instr.sources());
-    return e.gather(instr.sources().flatMap((_, i) => read(e, instr, i, numberClass)));
+const vector: Special = (e, instr) => {
+  const sources = instr.sources();
+  const numberClass = e.passedClass(instr, sources);
+  return e.gather(sources.map((value, i) => e.component(value, swizzleChannel(instr.swizzle(i), 0), numberClass)));
+};
+
+function emitterOf(op: AluOp): Special {
+  const { reduction } = op;
+  const name = op.name as AluName;
+  if (isVec(op)) return vector;
+  if (reduction && op.result.type === 'bool') {
+    return (e, instr) => compareAll(e, instr, reduction.channel.name as AluName, reduction.merge === alu.iand);
   }
-  if (op.reduction && op.result.type === 'bool') {
-    return compareAll(e, instr, op.reduction.channel.name as AluName, op.reduction.merge === alu.iand);
-  }
-  if (/^[fiub]2[fiu]\d+$/.test(op.name)) return convert(e, instr);
-  return (specials[op.name as AluName] ?? tabled)(e, instr);
+  if (/^[fiub]2[fiu]\d+$/.test(name)) return convert;
+  const core = op.sources[0].type === 'float' ? coreOps[name] : undefined;
+  return specials[name] ?? (core ? (e, instr) => direct(e, instr, core) : tabled);
 }
 
+const emitters: ReadonlyMap<AluOp, Special> = new Map(Object.values(alu).map((op) => [op, emitterOf(op)]));
+
 export function emitAlu(e: Emitter, instr: AluInstr): Node {
-  return withIdioms(e, plainAlu(e, instr), keepsNan(instr));
+  return withIdioms(e, (emitters.get(instr.op) ?? tabled)(e, instr), keepsNan(instr));
 }

@@ -9,15 +9,16 @@ import {
   type AtomicOp,
   type DerefInstr,
   type IntrinsicInstr,
+  type VariableMode,
 } from '@tepui/nir';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { placeOf, pointerTo, type Place } from '../function/pointers.js';
 import type { Node } from '../module/node.js';
-import { shapeOf, type StorageClass } from '../module/types.js';
+import { shapeOf } from '../module/types.js';
 import { scopeOperand, type EmitIntrinsic, type Intrinsics } from './intrinsic.js';
 
-const readOnly: readonly StorageClass[] = ['Input', 'Uniform', 'PushConstant'];
+const readOnly: ReadonlySet<VariableMode> = new Set(['input', 'uniform', 'ubo', 'push-constant']);
 
 function memoryOperands({ storage, target }: Place, access: number): number[] {
   const volatile = access & Access.volatile ? enumValue('MemoryAccess', 'Volatile') : 0;
@@ -33,17 +34,21 @@ function isAtomic({ storage, target }: Place, { data: { variable } }: DerefInstr
 }
 
 function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
+  if (readOnly.has(deref.data.mode)) return loadConstant(e, deref, access);
   const place = placeOf(e, deref, access);
   if (isAtomic(place, deref, access)) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
-  if (!readOnly.includes(place.storage)) {
-    return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(place, access)]);
-  }
-  // Taking columns from the whole matrix lets its products be seen as such.
+  return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(place, access)]);
+}
+
+function loadConstant(e: Emitter, deref: DerefInstr, access: number): Node {
   const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
   const column = parent?.data.type.kind === 'matrix' ? constantUint(deref.src(1)) : undefined;
   if (parent && column !== undefined && isNumeric(parent.data.type) && column < parent.data.type.columns) {
-    return e.extract(loadStored(e, parent, access), column);
+    // Taking columns from the whole matrix lets its products be seen as such.
+    if (e.lastMatrix?.deref !== parent) e.lastMatrix = { deref: parent, node: loadConstant(e, parent, access) };
+    return e.extract(e.lastMatrix.node, column);
   }
+  const place = placeOf(e, deref, access);
   return e.pure('Load', place.target, [pointerTo(e, place)]);
 }
 

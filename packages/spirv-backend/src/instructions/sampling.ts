@@ -46,25 +46,26 @@ function offsets(e: Emitter, { data: { gatherOffsets } }: TexInstr, offset: Valu
 
 function sample(e: Emitter, instr: TexInstr): Node {
   const { op, data } = instr;
-  const { texture = instr, sampler, coord = instr, projector, comparator, ...rest } = texSourcesOf(instr);
+  const sources = texSourcesOf(instr);
+  const { texture = instr, sampler, coord = instr, projector, comparator } = sources;
   const float = (value: Value | undefined): Node | undefined => value && e.value(value, 'float');
-  const coordinate = e.gather(
-    [coord, projector].flatMap((value) => (value ? e.components(e.value(value, 'float')) : [])),
-  );
+  let coordinate = e.value(coord, 'float');
+  if (projector) coordinate = e.gather([...e.components(coordinate), [e.value(projector, 'float'), 0]]);
   const lacksDerivatives = e.context.shader.stage !== 'fragment' && (op === 'tex' || op === 'txb');
   const lod =
-    float(rest.lod) ?? (lacksDerivatives ? (float(rest.bias) ?? e.types.splat(numericType('float'), 0)) : undefined);
-  if (rest.min_lod) e.module.require('MinLod');
+    float(sources.lod) ??
+    (lacksDerivatives ? (float(sources.bias) ?? e.types.splat(numericType('float'), 0)) : undefined);
+  if (sources.min_lod) e.module.require('MinLod');
   const options = imageOperands([
-    ['Bias', lod ? undefined : float(rest.bias)],
+    ['Bias', lod ? undefined : float(sources.bias)],
     ['Lod', lod],
-    ['Grad', float(rest.ddx), float(rest.ddy)],
-    ...offsets(e, instr, rest.offset),
-    ['MinLod', float(rest.min_lod)],
+    ['Grad', float(sources.ddx), float(sources.ddy)],
+    ...offsets(e, instr, sources.offset),
+    ['MinLod', float(sources.min_lod)],
   ]);
   const extra = float(comparator) ?? (op === 'tg4' ? e.types.int(data.component) : undefined);
   const operands = [sampledImage(e, instr, texture, sampler), coordinate, ...(extra ? [extra] : []), ...options];
-  const [compares, level] = [comparator ? 'Dref' : '', (lod ?? rest.ddx) ? 'Explicit' : 'Implicit'];
+  const [compares, level] = [comparator ? 'Dref' : '', (lod ?? sources.ddx) ? 'Explicit' : 'Implicit'];
   const name = op === 'tg4' ? `Image${compares}Gather` : `ImageSample${projector ? 'Proj' : ''}${compares}${level}Lod`;
   const isSingle = comparator !== undefined && op !== 'tg4';
   const texel = texelInstruction(e, name as Op, data.sparse, shapeOf(data.type, 32, isSingle ? 1 : 4), operands);

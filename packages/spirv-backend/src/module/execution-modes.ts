@@ -39,6 +39,8 @@ const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<st
   tessPointMode: { true: 'PointMode' },
 };
 
+const modesByField = Object.entries(modes);
+
 const tessellationDefaults: Partial<ShaderInfo> = { tessSpacing: 'equal', tessWinding: 'ccw' };
 
 export function declareExecutionModes(context: Context, entry: Node): void {
@@ -47,10 +49,10 @@ export function declareExecutionModes(context: Context, entry: Node): void {
   // Either tessellation stage may give a mode, so only the one that names the primitive takes defaults.
   const defaults = shader.info.tessPrimitive ? tessellationDefaults : {};
   const { info } = shader;
-  for (const [field, byValue] of Object.entries(modes)) {
+  for (const [field, byValue] of modesByField) {
     const value = (info[field as keyof ShaderInfo] ?? defaults[field as keyof ShaderInfo]) as
       string | boolean | undefined;
-    const mode = byValue[String(value)];
+    const mode = value && byValue[String(value)];
     if (mode) module.executionMode(entry, mode);
   }
   if (stage === 'fragment') module.executionMode(entry, 'OriginUpperLeft');

@@ -10,11 +10,10 @@ import {
   type Type,
 } from '@tepui/core';
 import type { Variable } from '@tepui/nir';
-import { enumValue } from '@tepui/spirv';
+import { enumValue, type Enumerant } from '@tepui/spirv';
 import { builtinIn } from './builtins.js';
 import type { Context } from './context.js';
-import type { Node } from './node.js';
-import type { Decoration } from './types.js';
+import type { Node, Operand } from './node.js';
 
 /** Where a NIR variable is: a SPIR-V variable, or the field that follows the first `dimensions` indices into one. */
 export interface InterfacePlace {
@@ -22,14 +21,18 @@ export interface InterfacePlace {
   readonly field?: { readonly dimensions: number; readonly index: number };
 }
 
+type Decorate = (decoration: Enumerant<'Decoration'>, operand?: number) => void;
+
 export class Interface {
   private readonly places = new Map<Variable, InterfacePlace>();
 
   constructor(private readonly context: Context) {}
 
   place(variable: Variable): InterfacePlace {
-    if (!this.places.has(variable) && isInterleaved(variable)) this.declareBlock(variable);
-    const place = this.places.get(variable) ?? { variable: this.declare(variable) };
+    const known = this.places.get(variable);
+    if (known) return known;
+    if (isInterleaved(variable)) this.declareBlock(variable);
+    const place = this.places.get(variable) ?? { variable: this.declare(variable), field: undefined };
     this.places.set(variable, place);
     return place;
   }
@@ -47,7 +50,7 @@ export class Interface {
       module.name(node, variable.name);
       module.decorate(node, 'Location', location);
     }
-    for (const [name, ...operands] of this.qualifiers(variable)) module.decorate(node, name, ...operands);
+    this.qualify(variable, (decoration, operand) => module.decorate(node, decoration, operand));
     return node;
   }
 
@@ -89,8 +92,7 @@ export class Interface {
     fields.forEach(({ name: fieldName, variable }, index) => {
       if (!variable) return;
       module.name(block, fieldName, index);
-      for (const [decoration, ...operands] of this.qualifiers(variable))
-        module.decorateMember(block, index, decoration, ...operands);
+      this.qualify(variable, (decoration, operand) => module.decorateMember(block, index, decoration, operand));
       this.places.set(variable, { variable: node, field: { dimensions, index } });
     });
   }
@@ -100,11 +102,12 @@ export class Interface {
     if (containsType(declared, (part) => isNumeric(part) && part.bitSize === 16))
       module.require('StorageInputOutput16');
     const storage = mode === 'output' ? 'Output' : 'Input';
-    const operands = [enumValue('StorageClass', storage), ...(initializer ? [initializer] : [])];
+    const operands: Operand[] = [enumValue('StorageClass', storage)];
+    if (initializer) operands.push(initializer);
     return module.global('Variable', types.pointer(storage, type), operands);
   }
 
-  private qualifiers(variable: Variable): Decoration[] {
+  private qualify(variable: Variable, decorate: Decorate): void {
     const { module, shader } = this.context;
     const { mode, builtin, interpolation, sampling, component, index, stream, type } = variable;
     const isFragmentInput = shader.stage === 'fragment' && mode !== 'output';
@@ -118,20 +121,16 @@ export class Interface {
     if (isSmooth && sampling === 'sample') module.require('SampleRateShading');
     if (isFragmentInput && !interpolates) module.require('FragmentBarycentricKHR');
     if (stream > 0) module.require('GeometryStreams');
-    const candidates: [boolean, ...Decoration][] = [
-      [component > 0, 'Component', component],
-      [index > 0, 'Index', index],
-      [stream > 0, 'Stream', stream],
-      [variable.patch, 'Patch'],
-      [variable.invariant && mode === 'output', 'Invariant'],
-      [variable.mediump && !builtin, 'RelaxedPrecision'],
-      [isFragmentInput && !interpolates, 'PerVertexKHR'],
-      [isFlat, 'Flat'],
-      [isSmooth && interpolation === 'noperspective', 'NoPerspective'],
-      [isSmooth && sampling === 'centroid', 'Centroid'],
-      [isSmooth && sampling === 'sample', 'Sample'],
-    ];
-    return candidates.flatMap(([applies, ...decoration]) => (applies ? [decoration] : []));
+    if (component > 0) decorate('Component', component);
+    if (index > 0) decorate('Index', index);
+    if (stream > 0) decorate('Stream', stream);
+    if (variable.patch) decorate('Patch');
+    if (variable.invariant && mode === 'output') decorate('Invariant');
+    if (variable.mediump && !builtin) decorate('RelaxedPrecision');
+    if (isFragmentInput && !interpolates) decorate('PerVertexKHR');
+    if (isFlat) decorate('Flat');
+    if (isSmooth && interpolation === 'noperspective') decorate('NoPerspective');
+    if (isSmooth && sampling !== 'center') decorate(sampling === 'centroid' ? 'Centroid' : 'Sample');
   }
 }
 

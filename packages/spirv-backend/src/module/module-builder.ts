@@ -39,6 +39,16 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   UniformAndStorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
 };
 
+/** A name, a decoration or an execution mode, which is written if its target is. Its first operand is the target's id. */
+interface Annotation {
+  readonly target: Node;
+  readonly op: Op;
+  readonly operands: number[];
+}
+
+const glslSetName = encodeString('GLSL.std.450');
+const interfaceClasses: readonly Operand[] = [enumValue('StorageClass', 'Input'), enumValue('StorageClass', 'Output')];
+
 export class ModuleBuilder {
   /** Types, constants and variables, each after what it refers to. */
   readonly globals: Node[] = [];
@@ -48,10 +58,13 @@ export class ModuleBuilder {
   private readonly capabilities = new Set<Capability>(['Shader']);
   private readonly interned = new NodeTable();
   private readonly roots: Node[] = [];
+  private readonly modes: Annotation[] = [];
+  private readonly names: Annotation[] = [];
+  private readonly decorations: Annotation[] = [];
   private serial = 0;
 
   constructor() {
-    this.glsl = this.node('ExtInstImport', undefined, encodeString('GLSL.std.450'));
+    this.glsl = this.node('ExtInstImport', undefined, [...glslSetName]);
   }
 
   /** An instruction that is in no section yet. */
@@ -86,73 +99,103 @@ export class ModuleBuilder {
     if (capability) this.capabilities.add(capability);
   }
 
-  decorate(target: Node, decoration: Enumerant<'Decoration'>, ...operands: number[]): void {
-    this.annotate(target, 'Decorate', [enumValue('Decoration', decoration), ...operands]);
+  decorate(target: Node, decoration: Enumerant<'Decoration'>, operand?: number): void {
+    const value = enumValue('Decoration', decoration);
+    const operands = operand === undefined ? [0, value] : [0, value, operand];
+    this.decorations.push({ target, op: 'Decorate', operands });
   }
 
-  decorateMember(target: Node, member: number, decoration: Enumerant<'Decoration'>, ...operands: number[]): void {
-    this.annotate(target, 'MemberDecorate', [member, enumValue('Decoration', decoration), ...operands]);
+  decorateMember(target: Node, member: number, decoration: Enumerant<'Decoration'>, operand?: number): void {
+    const value = enumValue('Decoration', decoration);
+    const operands = operand === undefined ? [0, member, value] : [0, member, value, operand];
+    this.decorations.push({ target, op: 'MemberDecorate', operands });
   }
 
   name(target: Node, name: string, member?: number): void {
     if (name === '') return;
-    if (member === undefined) this.annotate(target, 'Name', encodeString(name));
-    else this.annotate(target, 'MemberName', [member, ...encodeString(name)]);
+    const operands = encodeString(name, member === undefined ? [0] : [0, member]);
+    this.names.push({ target, op: member === undefined ? 'Name' : 'MemberName', operands });
   }
 
   executionMode(entry: Node, mode: Enumerant<'ExecutionMode'>, ...operands: number[]): void {
-    this.annotate(entry, 'ExecutionMode', [enumValue('ExecutionMode', mode), ...operands]);
+    this.modes.push({
+      target: entry,
+      op: 'ExecutionMode',
+      operands: [0, enumValue('ExecutionMode', mode), ...operands],
+    });
   }
 
   /** The module of one function. `code` starts with its first label. */
   finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string): Module {
-    this.markNeeded([entry, ...this.roots]);
-    const body = this.globals
-      .concat(entry, this.code[0], this.locals, this.code.slice(1))
-      .filter(({ needed }) => needed);
-    const annotations: Node[] = [];
-    for (const node of body) for (const annotation of node.annotations ?? []) annotations.push(annotation);
-    const section = (...ops: Op[]): Node[] => annotations.filter(({ op }) => ops.includes(op));
-    const interfaceClasses: Operand[] = [enumValue('StorageClass', 'Input'), enumValue('StorageClass', 'Output')];
+    this.keep(entry);
+    markNeeded(this.roots);
+    const body: Node[] = [];
+    for (const node of this.globals) if (node.needed) body.push(node);
     const variables = body.filter(({ op, operands }) => op === 'Variable' && interfaceClasses.includes(operands[0]));
-    const capabilities = [...this.capabilities];
+    body.push(entry, this.code[0]);
+    for (const node of this.locals) if (node.needed) body.push(node);
+    for (let i = 1; i < this.code.length; i++) if (this.code[i].needed) body.push(this.code[i]);
+    let bound = 1;
+    if (this.glsl.needed) this.glsl.id = bound++;
+    for (const node of body) if (node.type || hasResult(node.op)) node.id = bound++;
+
+    const instructions = this.preamble();
+    const entryPoint = encodeString(name, [enumValue('ExecutionModel', model), entry.id]);
+    for (const { id } of variables) entryPoint.push(id);
+    instructions.push(plain('EntryPoint', entryPoint));
+    for (const section of [this.modes, this.names, this.decorations]) {
+      for (const { target, op, operands } of section) {
+        operands[0] = target.id;
+        if (target.needed) instructions.push(plain(op, operands));
+      }
+    }
+    for (const node of body) instructions.push(withIds(node));
+    instructions.push(plain('FunctionEnd', []));
+    return { version, generator: 0, bound, instructions };
+  }
+
+  /** All that comes before the entry point. */
+  private preamble(): Instruction[] {
+    const instructions: Instruction[] = [];
+    const needed: string[] = [];
+    for (const capability of this.capabilities) {
+      instructions.push(plain('Capability', [enumValue('Capability', capability)]));
+      const extension = extensions[capability];
+      if (extension && !needed.includes(extension)) needed.push(extension);
+    }
+    for (const extension of needed) instructions.push(plain('Extension', encodeString(extension)));
+    if (this.glsl.needed) instructions.push(withIds(this.glsl));
     const addressing = this.capabilities.has('PhysicalStorageBufferAddresses') ? 'PhysicalStorageBuffer64' : 'Logical';
-    const plain = (op: Op, ...operands: Operand[]): Node => this.node(op, undefined, operands);
-    const header = [
-      ...capabilities.map((capability) => plain('Capability', enumValue('Capability', capability))),
-      ...[...new Set(capabilities.flatMap((capability) => extensions[capability] ?? []))].map((extension) =>
-        plain('Extension', ...encodeString(extension)),
-      ),
-      ...(this.glsl.needed ? [this.glsl] : []),
-      plain('MemoryModel', enumValue('AddressingModel', addressing), enumValue('MemoryModel', 'GLSL450')),
-      plain('EntryPoint', enumValue('ExecutionModel', model), entry, ...encodeString(name), ...variables),
-    ];
-    const annotated = [section('ExecutionMode'), section('Name', 'MemberName'), section('Decorate', 'MemberDecorate')];
-    return number(header.concat(...annotated, body, plain('FunctionEnd')));
+    instructions.push(
+      plain('MemoryModel', [enumValue('AddressingModel', addressing), enumValue('MemoryModel', 'GLSL450')]),
+    );
+    return instructions;
   }
+}
 
-  private annotate(target: Node, op: Op, operands: number[]): void {
-    (target.annotations ??= []).push(this.node(op, undefined, [target, ...operands]));
-  }
-
-  private markNeeded(pending: Node[]): void {
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (node.needed) continue;
-      node.needed = true;
-      if (node.type) pending.push(node.type);
-      for (const operand of node.operands) if (typeof operand !== 'number') pending.push(operand);
+/** Marks the nodes of `pending`, which it empties, and all that they refer to. */
+function markNeeded(pending: Node[]): void {
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.needed) continue;
+    node.needed = true;
+    const { type, operands } = node;
+    if (type && !type.needed) pending.push(type);
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (typeof operand !== 'number' && !operand.needed) pending.push(operand);
     }
   }
 }
 
-function number(nodes: readonly Node[]): Module {
-  let bound = 1;
-  for (const node of nodes) if (hasResult(node.op)) node.id = bound++;
-  const instructions = nodes.map(({ op, type, id, operands }): Instruction => ({
-    op,
-    type: type?.id ?? 0,
-    id,
-    operands: operands.map((operand) => (typeof operand === 'number' ? operand : operand.id)),
-  }));
-  return { version, generator: 0, bound, instructions };
+function plain(op: Op, operands: number[]): Instruction {
+  return { op, type: 0, id: 0, operands };
+}
+
+function withIds({ op, type, id, operands }: Node): Instruction {
+  const words = new Array<number>(operands.length);
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i];
+    words[i] = typeof operand === 'number' ? operand : operand.id;
+  }
+  return { op, type: type?.id ?? 0, id, operands: words };
 }

@@ -5,14 +5,18 @@ export type Operand = Node | number;
 
 /** An instruction that refers to others directly. It gets an id, and is written, only if something needs it. */
 export class Node {
-  /** Names, decorations and execution modes, which are written if this node is. */
-  annotations: Node[] | undefined = undefined;
   /** Set on a scalar, vector or matrix type. */
   numeric: NumericType | undefined = undefined;
   /** Set on a scalar or vector constant. */
   bits: readonly Bits[] | undefined = undefined;
   id = 0;
   needed = false;
+  /** On a type: the pointer to it that was last asked for. */
+  pointer: Node | undefined = undefined;
+  /** These three belong to the `NodeTable` that holds the node. */
+  variant = '';
+  hash = 0;
+  sameBucket: Node | undefined = undefined;
 
   constructor(
     /** Unique in the module. */

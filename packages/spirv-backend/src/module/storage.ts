@@ -72,9 +72,10 @@ export class Storage {
 
   /** The descriptors that `path`, such as `.shadow.map`, names inside a variable. */
   descriptors(variable: Variable, path: string): Descriptors {
-    const byPath = this.bound.get(variable) ?? new Map<string, Descriptors>();
-    const descriptors = byPath.get(path) ?? this.declareDescriptors(variable, path);
-    this.bound.set(variable, byPath.set(path, descriptors));
+    let byPath = this.bound.get(variable);
+    if (!byPath) this.bound.set(variable, (byPath = new Map<string, Descriptors>()));
+    let descriptors = byPath.get(path);
+    if (!descriptors) byPath.set(path, (descriptors = this.declareDescriptors(variable, path)));
     return descriptors;
   }
 

@@ -32,8 +32,11 @@ export type StorageClass = Enumerant<'StorageClass'>;
 
 const sizeCapabilities: Readonly<Partial<Record<string, Capability>>> = {
   int8: 'Int8',
+  uint8: 'Int8',
   int16: 'Int16',
+  uint16: 'Int16',
   int64: 'Int64',
+  uint64: 'Int64',
   float16: 'Float16',
   double: 'Float64',
 };
@@ -52,17 +55,30 @@ export function shapeOf(numberClass: NumberClass, bitSize: BitSize, components =
 
 /** The fields that take room. A structure of loose uniforms may hold samplers too, which are descriptors. */
 export function dataFields({ fields }: StructType): StructField[] {
-  return fields.filter(({ type }) => containsType(type, (part) => isNumeric(part) || part.kind === 'pointer'));
+  return fields.filter(takesRoom);
 }
+
+/** Which of a structure's `dataFields` its field `index` is. */
+export function dataFieldIndex({ fields }: StructType, index: number): number {
+  let position = 0;
+  for (let i = 0; i < index; i++) if (takesRoom(fields[i])) position++;
+  return position;
+}
+
+const isData = (type: Type): boolean => isNumeric(type) || type.kind === 'pointer';
+const takesRoom = ({ type }: StructField): boolean => isData(type) || containsType(type, isData);
 
 /** How a scalar, a vector or an address is kept. A buffer holds no booleans. */
 export function storedShape(type: Type, inBuffer: boolean): NumericType {
   if (!isNumeric(type)) return numericType(type.kind === 'pointer' ? 'uint64' : 'uint');
-  return numericType(inBuffer && type.class === 'bool' ? 'uint' : type.base, type.rows, type.columns);
+  if (inBuffer && type.class === 'bool') return numericType('uint', type.rows);
+  return type.stride === 0 ? type : numericType(type.base, type.rows, type.columns);
 }
 
 export class Types {
   private readonly numerics = new Map<NumericType, Node>();
+  /** The small constants, of which access chains are made. */
+  private readonly indices = new Array<Node | undefined>(16);
   private readonly aggregates = [new Map<Type, Node>(), new Map<Type, Node>()];
 
   constructor(
@@ -107,14 +123,15 @@ export class Types {
     const { module } = this;
     const fields = dataFields(type);
     const members = fields.map((field) => this.data(field.type, inBuffer));
-    const decorations = fields.map((field) => (inBuffer ? layoutOf(field, block?.access ?? 0) : []));
-    const variant = JSON.stringify([type.name, fields.map(({ name }) => name), decorations, block]);
+    const blockAccess = block?.access ?? 0;
+    let variant = `${block?.access} ${type.name.length} ${type.name}`;
+    for (const field of fields) variant += ` ${field.name.length} ${field.name}${inBuffer ? layoutKey(field) : ''}`;
     return module.unique('TypeStruct', undefined, members, variant, (node) => {
       module.name(node, type.name);
       if (block) module.decorate(node, 'Block');
-      fields.forEach(({ name }, i) => {
-        module.name(node, name, i);
-        for (const [decoration, ...operands] of decorations[i]) module.decorateMember(node, i, decoration, ...operands);
+      fields.forEach((field, i) => {
+        module.name(node, field.name, i);
+        if (inBuffer) decorateLayout(module, node, i, field, blockAccess);
       });
     });
   }
@@ -125,7 +142,9 @@ export class Types {
   }
 
   pointer(storage: StorageClass, target: Node): Node {
-    return this.module.unique('TypePointer', undefined, [enumValue('StorageClass', storage), target]);
+    if (target.pointer?.variant === storage) return target.pointer;
+    const operands = [enumValue('StorageClass', storage), target];
+    return (target.pointer = this.module.unique('TypePointer', undefined, operands, storage));
   }
 
   /** The image alone, even if `type` has a sampler. */
@@ -135,7 +154,9 @@ export class Types {
     return this.module.unique('TypeImage', undefined, [
       this.numeric(shapeOf(baseTypes[texel].class, baseTypes[texel].bitSize === 64 ? 64 : 32)),
       enumValue('Dim', imageDim[dim]),
-      ...[shadow, arrayed, multisampled].map(Number),
+      Number(shadow),
+      Number(arrayed),
+      Number(multisampled),
       usage === 'storage' ? 2 : 1,
       imageFormat(format),
     ]);
@@ -171,7 +192,8 @@ export class Types {
   }
 
   int(value: number): Node {
-    return this.constant(numericType('int'), [value >>> 0]);
+    const declare = (): Node => this.constant(numericType('int'), [value >>> 0]);
+    return value >= 0 && value < this.indices.length ? (this.indices[value] ??= declare()) : declare();
   }
 
   undefined(shape: NumericType): Node {
@@ -200,7 +222,7 @@ export class Types {
     if (kind === 'matrix')
       return module.global('TypeMatrix', undefined, [this.numeric(numericType(base, rows)), columns]);
     if (kind === 'vector') return module.global('TypeVector', undefined, [this.numeric(numericType(base)), rows]);
-    module.require(sizeCapabilities[base.replace('uint', 'int')]);
+    module.require(sizeCapabilities[base]);
     if (numberClass === 'bool') return module.global('TypeBool', undefined);
     if (numberClass === 'float') return module.global('TypeFloat', undefined, [bitSize]);
     return module.global('TypeInt', undefined, [bitSize, Number(numberClass === 'int')]);
@@ -210,16 +232,31 @@ export class Types {
 /** A narrow signed literal is sign-extended. */
 export function literalWords(bits: Bits, { class: numberClass, bitSize }: NumericType): number[] {
   if (typeof bits === 'bigint') return [Number(bits & 0xffffffffn), Number(bits >> 32n)];
-  return [numberClass === 'int' ? Number(decodeInt(bits, bitSize)) >>> 0 : bits];
+  return [numberClass === 'int' && bitSize < 32 ? Number(decodeInt(bits, bitSize)) >>> 0 : bits];
 }
 
-export type Decoration = [name: Enumerant<'Decoration'>, ...operands: number[]];
-
-function layoutOf({ type, offset = 0, access = 0 }: StructField, blockAccess: number): Decoration[] {
-  const decorations: Decoration[] = [['Offset', offset]];
+/** All that `decorateLayout` goes by. */
+function layoutKey({ type, offset = 0, access = 0 }: StructField): string {
   const element = withoutArrays(type);
-  if (element.kind === 'matrix')
-    decorations.push([element.rowMajor ? 'RowMajor' : 'ColMajor'], ['MatrixStride', element.stride]);
-  for (const [bit, name] of accessDecorations) if ((access | blockAccess) & bit) decorations.push([name]);
-  return decorations;
+  return element.kind === 'matrix'
+    ? ` ${offset} ${access} ${element.stride} ${element.rowMajor}`
+    : ` ${offset} ${access}`;
+}
+
+function decorateLayout(
+  module: ModuleBuilder,
+  struct: Node,
+  index: number,
+  field: StructField,
+  blockAccess: number,
+): void {
+  module.decorateMember(struct, index, 'Offset', field.offset ?? 0);
+  const element = withoutArrays(field.type);
+  if (element.kind === 'matrix') {
+    module.decorateMember(struct, index, element.rowMajor ? 'RowMajor' : 'ColMajor');
+    module.decorateMember(struct, index, 'MatrixStride', element.stride);
+  }
+  const access = (field.access ?? 0) | blockAccess;
+  if (access === 0) return;
+  for (const [bit, name] of accessDecorations) if (access & bit) module.decorateMember(struct, index, name);
 }

@@ -38,11 +38,12 @@ export const defaultResourceLimits: ResourceLimits = {
 /** Refuses a program in which `subject` needs `amount` of a resource, if that is past the limit. */
 export type LimitCheck = (subject: string, amount: number, limit: keyof ResourceLimits) => void;
 
-export function limitCheck(limits: ResourceLimits, file: string | undefined): LimitCheck {
+export function limitCheck(limits: Partial<ResourceLimits> | undefined, file: string | undefined): LimitCheck {
   return (subject, amount, limit) => {
-    if (amount <= limits[limit]) return;
+    const most = limits?.[limit] ?? defaultResourceLimits[limit];
+    if (amount <= most) return;
     const resource = limit.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-    const message = `${subject} needs ${amount} ${resource}, but the limit is ${limits[limit]}`;
+    const message = `${subject} needs ${amount} ${resource}, but the limit is ${most}`;
     throw CompileError.of('invalid', message, file === undefined ? undefined : { file, line: 0, column: 0 });
   };
 }

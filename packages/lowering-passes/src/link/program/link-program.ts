@@ -2,7 +2,7 @@
 import { CompileError, layOut, type Reflection } from '@tepui/core';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
-import { defaultResourceLimits, limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
+import { limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
@@ -25,14 +25,16 @@ export function linkProgram(
 ): Reflection {
   checkStages(shaders);
   shaders.forEach(checkVariableSizes);
-  const check = limitCheck({ ...defaultResourceLimits, ...resourceLimits }, shaders[0].info.file);
+  const check = limitCheck(resourceLimits, shaders[0].info.file);
   const isActive = activeVariables(shaders);
   const isLinked = shaders.every(({ info }) => info.linked);
 
   if (shaders[0].info.api === 'vulkan') {
-    for (const variable of shaders.flatMap(({ variables }) => variables.filter(isResource))) {
-      variable.set ??= 0;
-      variable.binding ??= 0;
+    for (const { variables } of shaders) {
+      for (const variable of variables.filter(isResource)) {
+        variable.set ??= 0;
+        variable.binding ??= 0;
+      }
     }
   } else if (!isLinked) {
     for (const shader of shaders) checkUniformLimits(shader, isActive, check);
@@ -69,14 +71,22 @@ function checkStages(shaders: readonly Shader[]): void {
     throw refuse('OpenGL and Vulkan shaders cannot be linked together');
 }
 
+/** Whether the code names a variable. The code is searched when that is first asked. */
 function activeVariables(shaders: readonly Shader[]): (variable: Variable) => boolean {
+  let named: ReadonlySet<Variable | null> | undefined;
+  return (variable) => (named ??= namedVariables(shaders)).has(variable);
+}
+
+function namedVariables(shaders: readonly Shader[]): ReadonlySet<Variable | null> {
   const named = new Set<Variable | null>();
-  for (const fn of shaders.flatMap(({ functions }) => functions)) {
-    forEachInstr(fn, (instr) => {
-      if (instr.kind === 'deref' && instr.op === 'var') named.add(instr.data.variable);
-    });
+  for (const { functions } of shaders) {
+    for (const fn of functions) {
+      forEachInstr(fn, (instr) => {
+        if (instr.kind === 'deref' && instr.op === 'var') named.add(instr.data.variable);
+      });
+    }
   }
-  return (variable) => named.has(variable);
+  return named;
 }
 
 function assignInterfaces(shaders: readonly Shader[], separable: boolean, isLinked: boolean, check: LimitCheck): void {

@@ -40,8 +40,9 @@ function span(variable: Variable): number {
 /** Gives each group one location: that of a member which has one, or a free one. Returns how many are in use. */
 function place(groups: readonly (readonly Variable[])[]): number {
   const slots = new Slots();
-  for (const variable of groups.flat())
-    if (variable.location !== undefined) slots.reserve(variable.location, span(variable));
+  for (const group of groups) {
+    for (const variable of group) if (variable.location !== undefined) slots.reserve(variable.location, span(variable));
+  }
   for (const group of groups) {
     const placed = group.find(({ location }) => location !== undefined);
     const location = placed?.location ?? slots.allocate(Math.max(...group.map(span)));
@@ -90,13 +91,15 @@ export function assignVaryings(
   check: LimitCheck,
 ): void {
   const groups = new Map<string | Variable, Variable[]>();
-  for (const variable of [...locatable(consumer, 'input'), ...locatable(producer, 'output')]) {
+  for (const variable of locatable(consumer, 'input').concat(locatable(producer, 'output'))) {
     const key = matchName(variable) || variable;
-    groups.set(key, [...(groups.get(key) ?? []), variable]);
+    const group = groups.get(key);
+    if (group) group.push(variable);
+    else groups.set(key, [variable]);
   }
   let live = [...groups.values()];
   if (!producer || !consumer) {
-    live.sort(([a], [b]) => Number(matchName(a) > matchName(b)) - Number(matchName(a) < matchName(b)));
+    if (live.some((group) => group[0].location === undefined)) live.sort((a, b) => compareNames(a[0], b[0]));
   } else if (!separable && producer.stage !== 'tess-control') {
     const isUnread = ([first]: Variable[]) => first.mode === 'output' && first.location === undefined;
     for (const output of live.filter(isUnread).flat()) makePrivate(output);
@@ -107,6 +110,10 @@ export function assignVaryings(
   const inputs = locatable(consumer, 'input').filter(({ patch }) => !patch);
   const components = inputs.reduce((sum, input) => sum + scalarCount(oneVertex(input)), 0);
   if (consumer) check(`the ${consumer.stage} shader`, components, 'varyingComponents');
+}
+
+function compareNames(a: Variable, b: Variable): number {
+  return Number(matchName(a) > matchName(b)) - Number(matchName(a) < matchName(b));
 }
 
 function makePrivate(variable: Variable): void {

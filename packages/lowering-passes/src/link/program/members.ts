@@ -1,7 +1,10 @@
 /** Spells a type out as the members that reflection lists. */
-import { counterBytes, isNumeric, memberOffset, scalarCount, typeName, withoutArrays } from '@tepui/core';
+import { counterBytes, memberOffset, scalarCount, typeName, withoutArrays } from '@tepui/core';
 import type { Bits, BlockMember, Type } from '@tepui/core';
 import { uniformLocationCount } from './uniforms.js';
+
+/** Reflection leaves out the fields that do not apply, so it is built by assignment. */
+export type Draft<T> = { -readonly [Key in keyof T]: T[Key] };
 
 interface Place {
   readonly name: string;
@@ -19,39 +22,33 @@ export interface Leaf {
 }
 
 /** With `firstElementOnly`, as in storage blocks, a field that is an array of aggregates shows just its element 0. */
-export function leavesOf(type: Type, place: Place, firstElementOnly = false): Leaf[] {
-  const { name, offset, location, firstScalar = 0 } = place;
+export function leavesOf(type: Type, place: Place, firstElementOnly = false, leaves: Leaf[] = []): Leaf[] {
+  const { name, offset, initializer } = place;
+  let { location, firstScalar = 0, topLevelArray } = place;
+  const visit = (part: Type, partName: string, partOffset: number, isTopLevel: boolean): void => {
+    const inner = { name: partName, offset: offset + partOffset, location, initializer, firstScalar, topLevelArray };
+    leavesOf(part, inner, isTopLevel, leaves);
+    if (location !== undefined) location += uniformLocationCount(part);
+    if (initializer) firstScalar += scalarCount(part);
+  };
   if (type.kind === 'struct') {
-    let [locations, scalars] = [0, 0];
-    return type.fields.flatMap((field, index) => {
-      const inner = {
-        ...place,
-        name: name ? `${name}.${field.name}` : field.name,
-        offset: offset + memberOffset(type, index),
-        location: location === undefined ? undefined : location + locations,
-        firstScalar: firstScalar + scalars,
-      };
-      locations += uniformLocationCount(field.type);
-      scalars += scalarCount(field.type);
-      return leavesOf(field.type, inner, firstElementOnly && !name);
+    type.fields.forEach((field, index) => {
+      visit(
+        field.type,
+        name ? `${name}.${field.name}` : field.name,
+        memberOffset(type, index),
+        firstElementOnly && !name,
+      );
     });
+  } else if (type.kind === 'array' && (type.element.kind === 'array' || type.element.kind === 'struct')) {
+    const stride = strideOf(type);
+    if (firstElementOnly) topLevelArray = { length: type.length, stride };
+    const count = firstElementOnly ? 1 : type.length || 1;
+    for (let i = 0; i < count; i++) visit(type.element, `${name}[${i}]`, i * stride, false);
+  } else {
+    leaves.push({ member: describe(type, place), element: withoutArrays(type) });
   }
-  if (type.kind !== 'array' || (type.element.kind !== 'array' && type.element.kind !== 'struct')) {
-    return [{ member: describe(type, place), element: withoutArrays(type) }];
-  }
-  const stride = strideOf(type);
-  const [locations, scalars] = [uniformLocationCount(type.element), scalarCount(type.element)];
-  const topLevelArray = firstElementOnly ? { length: type.length, stride } : place.topLevelArray;
-  return Array.from({ length: firstElementOnly ? 1 : type.length || 1 }).flatMap((_, i) =>
-    leavesOf(type.element, {
-      ...place,
-      name: `${name}[${i}]`,
-      offset: offset + i * stride,
-      location: location === undefined ? undefined : location + i * locations,
-      firstScalar: firstScalar + i * scalars,
-      topLevelArray,
-    }),
-  );
+  return leaves;
 }
 
 function strideOf(type: Extract<Type, { kind: 'array' }>): number {
@@ -63,18 +60,20 @@ function describe(
   { name, offset, location, topLevelArray, initializer, firstScalar = 0 }: Place,
 ): BlockMember {
   const element = withoutArrays(type);
-  const initial = initializer?.slice(firstScalar, firstScalar + scalarCount(type));
-  return {
-    name,
-    type: typeName(element),
-    offset,
-    ...(type.kind === 'array' && { arrayLength: type.length, arrayStride: strideOf(type) }),
-    ...(isNumeric(element) &&
-      element.kind === 'matrix' && { matrixStride: element.stride, rowMajor: element.rowMajor }),
-    ...(topLevelArray && { topLevelArray }),
-    ...(location !== undefined && { location }),
-    ...(initial && { initialWords: initial.flatMap(toWords) }),
-  };
+  const member: Draft<BlockMember> = { name, type: typeName(element), offset };
+  if (type.kind === 'array') {
+    member.arrayLength = type.length;
+    member.arrayStride = strideOf(type);
+  }
+  if (element.kind === 'matrix') {
+    member.matrixStride = element.stride;
+    member.rowMajor = element.rowMajor;
+  }
+  if (topLevelArray) member.topLevelArray = topLevelArray;
+  if (location !== undefined) member.location = location;
+  if (initializer)
+    member.initialWords = initializer.slice(firstScalar, firstScalar + scalarCount(type)).flatMap(toWords);
+  return member;
 }
 
 function toWords(bits: Bits): number[] {

@@ -1,57 +1,73 @@
 import { alignUp, counterBytes, explicitSize, flatLength, isDescriptor, typeName, withoutArrays } from '@tepui/core';
-import type { BlockLayout, InterfaceVariable, Reflection, Resource, StageReflection } from '@tepui/core';
+import type {
+  BlockLayout,
+  InterfaceVariable,
+  Reflection,
+  Resource,
+  SpecConstantReflection,
+  StageReflection,
+} from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
-import { leavesOf } from './members.js';
+import { leavesOf, type Draft } from './members.js';
 import { isCounter, isResource, resourceName } from './uniforms.js';
 
 /** Describes a program whose locations and bindings are assigned. */
 export function reflect(shaders: readonly Shader[]): Reflection {
-  const resources = new Map<string, Resource>();
+  const resources = new Map<number, Draft<Resource>>();
+  const specConstants = new Map<number, SpecConstantReflection>();
   let pushConstants: BlockLayout | undefined;
-  for (const { variables, stage } of shaders) {
+  for (const { variables, stage, info } of shaders) {
+    for (const spec of info.specConstants ?? []) specConstants.set(spec.id, spec);
     for (const variable of variables) {
       if (variable.mode === 'push-constant') pushConstants = mergeBlocks(pushConstants, blockOf(variable));
-      for (const resource of isResource(variable) ? resourcesOf(variable) : []) {
-        const key = `${resource.set} ${resource.binding}`;
+      if (!isResource(variable)) continue;
+      for (const resource of resourcesOf(variable)) {
+        const key = resource.set * 2 ** 32 + resource.binding;
         const known = resources.get(key);
-        const block =
-          resource.holds && resource.block ? mergeBlocks(known?.block, resource.block) : (known ?? resource).block;
-        const stages = [...new Set([...(known?.stages ?? []), stage])];
-        // A texture and a sampler at one binding are the two halves of a combined sampler.
-        const isPair = known && known.kind !== resource.kind && [known.kind, resource.kind].includes('sampler');
-        const kind = isPair ? 'combined-sampler' : (known ?? resource).kind;
-        resources.set(key, { ...(known ?? resource), kind, stages, ...(block && { block }) });
+        if (known) mergeResource(known, resource);
+        else resources.set(key, resource);
+        const merged = known ?? resource;
+        if (!merged.stages.includes(stage)) merged.stages = [...merged.stages, stage];
       }
     }
   }
-  const specConstants = new Map(shaders.flatMap(({ info }) => info.specConstants ?? []).map((spec) => [spec.id, spec]));
-  return {
+  const reflection: Draft<Reflection> = {
     version: 1,
     api: shaders[0].info.api,
     stages: shaders.map(reflectStage),
     resources: [...resources.values()].sort((a, b) => a.set - b.set || a.binding - b.binding),
-    ...(pushConstants && { pushConstants }),
     specConstants: [...specConstants.values()],
   };
+  if (pushConstants) reflection.pushConstants = pushConstants;
+  return reflection;
+}
+
+function mergeResource(known: Draft<Resource>, added: Resource): void {
+  if (added.holds && added.block) known.block = mergeBlocks(known.block, added.block);
+  // A texture and a sampler at one binding are the two halves of a combined sampler.
+  if (known.kind !== added.kind && [known.kind, added.kind].includes('sampler')) known.kind = 'combined-sampler';
+}
+
+function describeVariable({ name, type, builtin, location, component, index }: Variable): InterfaceVariable {
+  const description: Draft<InterfaceVariable> = { name, type: typeName(type), component };
+  if (builtin) description.builtin = builtin;
+  if (location !== undefined) description.location = location;
+  if (index > 0) description.index = index;
+  return description;
 }
 
 function reflectStage({ stage, variables, info: { workgroupSize, subroutines } }: Shader): StageReflection {
-  const describe = ({ name, type, builtin, location, component, index }: Variable): InterfaceVariable => ({
-    name,
-    type: typeName(type),
-    ...(builtin && { builtin }),
-    ...(location !== undefined && { location }),
-    component,
-    ...(index > 0 && { index }),
-  });
-  return {
-    stage,
-    inputs: variables.filter(({ mode }) => mode === 'input' || mode === 'system-value').map(describe),
-    outputs: variables.filter(({ mode }) => mode === 'output').map(describe),
-    ...(workgroupSize && { workgroupSize }),
-    ...(subroutines && { subroutines }),
-  };
+  const inputs: InterfaceVariable[] = [];
+  const outputs: InterfaceVariable[] = [];
+  for (const variable of variables) {
+    if (variable.mode === 'input' || variable.mode === 'system-value') inputs.push(describeVariable(variable));
+    else if (variable.mode === 'output') outputs.push(describeVariable(variable));
+  }
+  const reflection: Draft<StageReflection> = { stage, inputs, outputs };
+  if (workgroupSize) reflection.workgroupSize = workgroupSize;
+  if (subroutines) reflection.subroutines = subroutines;
+  return reflection;
 }
 
 function mergeBlocks(known: BlockLayout | undefined, added: BlockLayout): BlockLayout {
@@ -68,7 +84,7 @@ function blockOf({ type, mode }: Variable): BlockLayout {
 }
 
 /** The resources that a variable is, or is a part of. Their stages are left to the caller. */
-function resourcesOf(variable: Variable): Resource[] {
+function resourcesOf(variable: Variable): Draft<Resource>[] {
   const { mode, type, set = 0, binding = 0, unit, location, offset, initializer } = variable;
   const name = resourceName(variable);
   const leaves = mode === 'uniform' ? leavesOf(type, { name, offset: offset ?? 0, location, initializer }) : [];
@@ -97,23 +113,22 @@ function resourcesOf(variable: Variable): Resource[] {
     leaves
       .filter(({ member, element }) => isDescriptor(element) && member.name.replace(/\[\d+\]/g, '') === path)
       .flatMap(({ member }) => Array.from({ length: member.arrayLength ?? 1 }, (_, i) => (member.location ?? 0) + i));
-  const resources = descriptorArrays(variable).map(({ path, element, kind, dimensions }, index): Resource => {
+  const resources = descriptorArrays(variable).map(({ path, element, kind, dimensions }, index) => {
     const count = dimensions.reduce((product, length) => product * length, 1);
-    return {
-      ...{
-        name: name + path,
-        kind,
-        set,
-        binding: binding + index,
-        count,
-        dimensions,
-        stages: [],
-        type: typeName(element),
-      },
-      ...(unit !== undefined && { unit }),
-      ...(location !== undefined && { locations: locationsOf(name ? name + path : path.slice(1)) }),
-      ...(mode !== 'uniform' && { block: blockOf(variable) }),
+    const resource: Draft<Resource> = {
+      name: name + path,
+      kind,
+      set,
+      binding: binding + index,
+      count,
+      dimensions,
+      stages: [],
+      type: typeName(element),
     };
+    if (unit !== undefined) resource.unit = unit;
+    if (location !== undefined) resource.locations = locationsOf(name ? name + path : path.slice(1));
+    if (mode !== 'uniform') resource.block = blockOf(variable);
+    return resource;
   });
   if (mode === 'uniform' && offset !== undefined) {
     const members = leaves.filter(({ element }) => !isDescriptor(element)).map(({ member }) => member);

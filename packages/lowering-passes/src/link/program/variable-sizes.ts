@@ -1,4 +1,4 @@
-import { CompileError, flatLength, isOpaque, scalarCount, withoutArrays } from '@tepui/core';
+import { CompileError, flatLength, isNumeric, isOpaque, scalarCount, withoutArrays } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 
 /** At eight bytes a scalar, and with padding, offsets into an invocation's own memory stay far inside 32 bits. */
@@ -21,15 +21,19 @@ const limits: Partial<Record<Variable['mode'], number>> = {
 
 /** Refuses variables that no device could hold, whatever the driver's limits are. */
 export function checkVariableSizes({ variables, functions, info: { file } }: Shader): void {
-  for (const { name, type, mode, set } of [...variables, ...functions.flatMap(({ locals }) => locals)]) {
-    const check = (amount: number, most: number, unit: string) => {
-      if (amount <= most) return;
-      const message = `the ${mode} variable '${name}' has ${amount} ${unit}, but the limit is ${most}`;
-      throw CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
-    };
-    const isBuffer = mode === 'ubo' || mode === 'ssbo';
-    check(scalarCount(isBuffer ? withoutArrays(type) : type), limits[mode] ?? Infinity, 'scalars');
-    check(set ?? 0, highestSet, 'as its set');
-    if (isBuffer || isOpaque(withoutArrays(type))) check(flatLength(type), mostDescriptors, 'descriptors');
-  }
+  for (const variable of variables) checkVariable(variable, file);
+  for (const { locals } of functions) for (const variable of locals) checkVariable(variable, file);
+}
+
+function checkVariable({ name, type, mode, set }: Variable, file: string | undefined): void {
+  const check = (amount: number, most: number, unit: string) => {
+    if (amount <= most) return;
+    const message = `the ${mode} variable '${name}' has ${amount} ${unit}, but the limit is ${most}`;
+    throw CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+  };
+  check(set ?? 0, highestSet, 'as its set');
+  if (isNumeric(type)) return;
+  const isBuffer = mode === 'ubo' || mode === 'ssbo';
+  check(scalarCount(isBuffer ? withoutArrays(type) : type), limits[mode] ?? Infinity, 'scalars');
+  if (isBuffer || isOpaque(withoutArrays(type))) check(flatLength(type), mostDescriptors, 'descriptors');
 }
