@@ -88,16 +88,24 @@ export function callBuiltin(cx: FunctionContext, call: BuiltinCall): Columns {
 
   const inputs: Columns[] = [];
   const outputs: Output[] = [];
+  let access = 0;
   const onResource = family === 'texture' || family === 'image';
   const sampled = onResource ? callOnResource(cx, call) : undefined;
   for (let i = 0; i < parameters.length; i++) {
     const { type, direction, demand } = parameters[i];
     if (direction === 'out')
       outputs.push({ place: placeOf(cx, operands[i]), type: operands[i].type, parameterType: type });
-    else if (demand === 'memory' || type.kind === 'counter') inputs.push([scalarDeref(cx.b, placeOf(cx, operands[i]))]);
-    else if (!onResource) inputs.push(evaluate(cx, operands[i]));
+    else if (demand === 'memory' || type.kind === 'counter') {
+      const place = placeOf(cx, operands[i]);
+      access = place.access;
+      inputs.push([scalarDeref(cx.b, place)]);
+    } else if (!onResource) inputs.push(evaluate(cx, operands[i]));
   }
   const results = sampled ?? meaningOf(call)(cx.b, inputs, signature);
+  if (access) {
+    const [atomic] = results;
+    if (atomic.kind === 'intrinsic' && 'access' in atomic.op.indices) atomic.data = { ...atomic.data, access };
+  }
   if (outputs.length === 0) return results;
   const resultCount = results.length - outputs.length;
   outputs.forEach((output, i) => writeBack(cx, output, [results[resultCount + i]]));

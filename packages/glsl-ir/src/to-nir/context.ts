@@ -1,4 +1,4 @@
-import { Access, type Type } from '@tepui/core';
+import { Access, containsType, isOpaque, type Type } from '@tepui/core';
 import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
 import type { ShaderFunction, Variable } from '../ir/index.js';
@@ -49,8 +49,16 @@ export class FunctionContext {
 
   /** The `Access` bit, if the source marks `expression` as non-uniform. */
   nonUniformAccess(expression: Expression): number {
-    const enabled = this.shader.source.language.extensions.has('EXT_nonuniform_qualifier');
-    return enabled && isNonUniform(expression) ? Access.nonUniform : 0;
+    return this.allowsNonUniform && isNonUniform(expression) ? Access.nonUniform : 0;
+  }
+
+  /** Likewise for a sampler or an image that is a parameter, since a caller may pass a non-uniform one. */
+  argumentAccess({ storage, type }: Variable): number {
+    return storage === 'parameter' && this.allowsNonUniform && containsType(type, isOpaque) ? Access.nonUniform : 0;
+  }
+
+  private get allowsNonUniform(): boolean {
+    return this.shader.source.language.extensions.has('EXT_nonuniform_qualifier');
   }
 
   private addLocal(variable: Variable): NirVariable {

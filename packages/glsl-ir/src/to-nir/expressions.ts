@@ -200,5 +200,6 @@ function arrayLength(cx: FunctionContext, { operand }: Length): Value {
   const { type } = operand;
   if (type.kind === 'array' && type.specLength) return emitSpecExpression(cx.b, type.specLength);
   if (memberCount(type) > 0) return cx.b.int(memberCount(type));
-  return cx.b.intrinsic(intrinsics.deref_array_length, [placeOf(cx, operand).deref]);
+  const { deref, access } = placeOf(cx, operand);
+  return cx.b.intrinsic(intrinsics.deref_array_length, [deref], { access });
 }

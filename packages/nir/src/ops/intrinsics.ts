@@ -95,7 +95,7 @@ const specs = table({
   copy_deref: action(['destination', 'source'], { access: 0 }),
   deref_atomic: atomic(['deref'], { access: 0 }),
   /** The length of a storage block's unsized array. */
-  deref_array_length: pure(['deref'], word),
+  deref_array_length: pure(['deref'], word, { access: 0 }),
   interp_deref_at_centroid: perLane(['deref'], any),
   interp_deref_at_sample: acrossLanes(['deref', 'sample'], any, 'divergent'),
   interp_deref_at_offset: acrossLanes(['deref', 'offset'], any, 'divergent'),

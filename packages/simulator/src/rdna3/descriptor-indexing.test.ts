@@ -1,4 +1,5 @@
 /** Descriptor indices that differ between the lanes of a wave. */
+import { compile } from '@tepui/compiler';
 import { describe, expect, test } from 'vitest';
 import { createNirDevice } from '../nir/device.js';
 import { createImage, createView, defaultSampler } from '../resources.js';
@@ -36,24 +37,31 @@ const header = `#version 450
   #extension GL_EXT_nonuniform_qualifier : require
   #define PICKED things[nonuniformEXT(pick)]`;
 
+const throughSpirv = (sources) =>
+  compile({ sources, api: 'vulkan', target: 'spirv' }).shaders.map(({ code }) => ({ name: 'a.spv', bytes: code }));
+
 const runs = [
-  { name: 'nir', device: createNirDevice(), optimize: true },
-  { name: 'rdna3', device: createRdna3Device(), optimize: true },
-  { name: 'rdna3 at -O0', device: createRdna3Device(), optimize: false },
+  { name: 'nir', device: createNirDevice() },
+  { name: 'rdna3', device: createRdna3Device() },
+  { name: 'rdna3 at -O0', device: createRdna3Device(), options: { optimize: false } },
+  { name: 'rdna3, lowered early', device: createRdna3Device(), options: { passes: 'early-lowering, default' } },
+  { name: 'rdna3, through SPIR-V', device: createRdna3Device(), prepare: throughSpirv },
 ];
 
-describe.each(runs)('on $name', ({ device, optimize }) => {
+describe.each(runs)('on $name', ({ device, options, prepare = (sources) => sources }) => {
   function dispatch(declaration, make, body) {
     const text = `${header}
       layout(local_size_x = ${lanes}) in;
       layout(binding = 0) buffer Results { int results[]; };
       layout(binding = 1) ${declaration};
       layout(set = 1, binding = 0) uniform sampler states[3];
+      int fetch(isampler2D given, int x) { return texelFetch(given, ivec2(x, 0), 0).x; }
+      void swap(inout int a, inout int b) { int old = a; a = b; b = old; }
       void main() { int lane = int(gl_LocalInvocationIndex), pick = lane * 7 % 3; ${body} }`;
     const results = new Uint8Array(4 * lanes);
     const things = range(3).map((index) => ({ set: 0, binding: 1, index, ...make(index) }));
     const descriptors = [{ set: 0, binding: 0, index: 0, buffer: results }, ...things, ...samplers];
-    compileAndRun(device, [{ name: 'a.comp', text }], { descriptors, workgroups: [1, 1, 1] }, { optimize });
+    compileAndRun(device, prepare([{ name: 'a.comp', text }]), { descriptors, workgroups: [1, 1, 1] }, options);
     return { results: wordsOf(results), things: things.map(memoryOf) };
   }
 
@@ -68,6 +76,8 @@ describe.each(runs)('on $name', ({ device, optimize }) => {
     ['uniform isampler2D things[]', picture, 'texelFetch(PICKED, ivec2(lane, 0), 0).x'],
     ['uniform isampler2D things[3]', picture, `textureLod(PICKED, vec2(lane + 0.5) / ${lanes}.0, 0.0).x`],
     ['uniform isampler2D things[3]', picture, 'texelFetch(nonuniformEXT(things[pick]), ivec2(lane, 0), 0).x'],
+    ['uniform isampler2D things[3]', picture, 'fetch(PICKED, lane)'],
+    ['buffer Thing { int words[40]; } things[3]', buffer, '(PICKED.words = PICKED.words)[lane]'],
     ['uniform isamplerBuffer things[3]', texels, 'texelFetch(PICKED, lane).x'],
     [image, picture, 'imageLoad(PICKED, ivec2(lane, 0)).x'],
     [imageBuffer, texels, 'imageLoad(PICKED, lane).x'],
@@ -78,8 +88,13 @@ describe.each(runs)('on $name', ({ device, optimize }) => {
   test.each([
     [storage, buffer, 'results[lane] = PICKED.words[lane]; PICKED.words[lane] = -1;'],
     [storage, buffer, 'results[lane] = atomicExchange(PICKED.words[lane], -1);'],
+    [storage, buffer, 'results[lane] = -1; swap(results[lane], PICKED.words[lane]);'],
     [image, picture, 'results[lane] = imageAtomicOr(PICKED, ivec2(lane, 0), -1);'],
-    [image, picture, 'ivec2 at = ivec2(lane, 0); results[lane] = imageLoad(PICKED, at).x; imageStore(PICKED, at, ivec4(-1));'],
+    [
+      image,
+      picture,
+      'ivec2 at = ivec2(lane, 0); results[lane] = imageLoad(PICKED, at).x; imageStore(PICKED, at, ivec4(-1));',
+    ],
     [imageBuffer, texels, 'results[lane] = imageAtomicExchange(PICKED, lane, -1);'],
   ])('each lane writes its own of `%s` in case %#', (declaration, make, body) => {
     expect(dispatch(declaration, make, body)).toEqual({
@@ -90,7 +105,11 @@ describe.each(runs)('on $name', ({ device, optimize }) => {
 
   test.each([
     [storage, (index) => ({ buffer: contents(index, index + 1) }), 'PICKED.words.length()'],
-    ['uniform isamplerBuffer things[3]', (index) => ({ ...texels(0), buffer: contents(0, index + 1) }), 'textureSize(PICKED)'],
+    [
+      'uniform isamplerBuffer things[3]',
+      (index) => ({ ...texels(0), buffer: contents(0, index + 1) }),
+      'textureSize(PICKED)',
+    ],
   ])('each lane gets the size of its own of `%s`', (declaration, make, size) => {
     const { results } = dispatch(declaration, make, `results[lane] = ${size};`);
     expect(results).toEqual(range(lanes).map((lane) => pickOf(lane) + 1));
@@ -129,7 +148,12 @@ describe.each(runs)('on $name', ({ device, optimize }) => {
       { name: 'a.frag', text },
     ];
     const target = createImage({ format: 'r32sint', width: 7 });
-    compileAndRun(device, sources, triangleCall([target], { descriptors, attributes: [wholeScreen] }), { optimize });
+    compileAndRun(
+      device,
+      prepare(sources),
+      triangleCall([target], { descriptors, attributes: [wholeScreen] }),
+      options,
+    );
     expect(wordsOf(target.levels[0])).toEqual(range(7).map((x) => 10 * expectedPick(x) + 2));
   });
 });

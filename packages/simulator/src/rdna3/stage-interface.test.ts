@@ -60,7 +60,10 @@ describe('a dual-source output', () => {
   function blenderInputs(body, options) {
     const device = createRdna3Device(options);
     const load = ({ shaders: [vertex, fragment], ...program }) =>
-      device.load({ ...program, shaders: [vertex, { ...fragment, launch: { ...fragment.launch, dualSource: false } }] });
+      device.load({
+        ...program,
+        shaders: [vertex, { ...fragment, launch: { ...fragment.launch, dualSource: false } }],
+      });
     const colors = [0, 1].map(() => createImage({ format: 'rgba32float', width: 4 }));
     compileAndRun({ ...device, load }, sources(body), triangleCall(colors));
     const [first, second] = colors.map(({ levels }) => [...new Float32Array(levels[0].buffer)]);

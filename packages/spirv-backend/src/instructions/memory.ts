@@ -169,7 +169,7 @@ export const memory: Intrinsics = {
   counter_atomic_deref: derefAtomic,
   deref_array_length: (e, instr) => {
     const array = asDeref(instr.src(0));
-    const block = pointerTo(e, placeOf(e, asDeref(array.src(0))));
+    const block = pointerTo(e, placeOf(e, asDeref(array.src(0)), instr.data.access));
     return e.compute('ArrayLength', numericType('uint'), block, array.data.field);
   },
   load_spec_constant: (e, instr) =>

@@ -1,5 +1,5 @@
 /** Signatures and calls. NIR passes everything by reference, so a value goes through a temporary. */
-import { sameType } from '@tepui/core';
+import { Access, sameType } from '@tepui/core';
 import { createVariable, type NirFunction, type Variable } from '@tepui/nir';
 import type { Instruction } from '@tepui/spirv';
 import type { Declarations, FunctionDeclaration } from '../module/declarations.js';
@@ -36,7 +36,9 @@ export function readSignature(module: Declarations, { header, body }: FunctionDe
     const type = module.storableType(id);
     const held = holdsCounters ? asCounters(module.source, type.plain) : type.plain;
     const variable = createVariable(name, held, 'param', { format: type.format });
-    return { ...pointerTo(variable, type), root: variable };
+    // A caller may pass an image or a sampler that it chose non-uniformly.
+    const access = type.hasOpaque && module.capabilities.has('ShaderNonUniform') ? Access.nonUniform : 0;
+    return { ...pointerTo(variable, type), root: variable, access };
   };
   const parameter = (instruction: Instruction): Parameter => {
     module.source.current = instruction;

@@ -73,10 +73,11 @@ function storeThrough(f: Frame, datum: Datum): undefined {
 }
 
 function arrayLength(f: Frame): Datum {
-  const array = deref(f, step(f, pointerOperand(f, 0), f.source.word(1)));
+  const block = pointerOperand(f, 0);
+  const array = deref(f, step(f, block, f.source.word(1)));
   const { type, mode } = array.data;
   f.source.check(type.kind === 'array' && type.length === 0 && mode === 'ssbo', 'the field must be a run-time array');
-  const length = f.b.intrinsic(intrinsics.deref_array_length, [array]);
+  const length = f.b.intrinsic(intrinsics.deref_array_length, [array], { access: block.access & Access.nonUniform });
   return f.b.convert(length, 'uint', 'uint', f.numericResult('integer').bitSize);
 }
 

@@ -37,7 +37,8 @@ export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
   const offset = constantOffset(s, instr);
   widened(s, value, type).forEach((word, i) => {
     if (!((writeMask >> i) & 1) || chaseChannel(value, i).value.kind === 'undef') return;
-    if (builtin === 'none') put(index === 0 ? s.io.locations : s.io.secondSources, location + offset, component + i, word);
+    if (builtin === 'none')
+      put(index === 0 ? s.io.locations : s.io.secondSources, location + offset, component + i, word);
     else put(s.io.builtins, builtin, offset + i, word);
   });
   return undefined;
