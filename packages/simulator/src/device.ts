@@ -106,7 +106,7 @@ export interface Framebuffer {
 }
 
 /** The state that a target may compile in. */
-export interface PipelineState {
+export interface PipelineState extends Bindings {
   readonly topology: Topology;
   /** One for each location that the vertex shader reads. */
   readonly attributes: readonly VertexAttribute[];
@@ -140,7 +140,7 @@ export interface RasterState {
 }
 
 /** One draw, with all of its state. */
-export interface DrawCall extends Bindings, PipelineState {
+export interface DrawCall extends PipelineState {
   readonly raster: RasterState;
   /** With `indices`, `first` and `count` select from those, and `baseVertex` is added to each. */
   readonly first: number;

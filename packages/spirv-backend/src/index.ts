@@ -6,3 +6,4 @@
  * flow, `instructions/` maps opcodes by topic, and `idioms/` finds again what SPIR-V has single instructions for.
  */
 export { spirvTarget, type SpirvLaunch, type SpirvTargetOptions } from './target.js';
+export type { DepthSwizzle } from './lower-depth-swizzles.js';

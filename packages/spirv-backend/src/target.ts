@@ -4,12 +4,16 @@ import { features, type Shader } from '@tepui/nir';
 import { disassemble, writeModule } from '@tepui/spirv';
 import { emitModule } from './emit.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
+import { lowerDepthSwizzles, type DepthSwizzle } from './lower-depth-swizzles.js';
+import { packVaryings } from './pack-varyings.js';
 import { passthroughControl, type Patch } from './passthrough-control.js';
 
 /** The `targetOptions` of the `spirv` target. */
 export interface SpirvTargetOptions {
   /** Given this, a program that has an evaluation shader but no control shader gets one. */
   readonly patch?: Patch;
+  /** OpenGL's depth texture modes, for the descriptors whose mode is not luminance. */
+  readonly depthSwizzles?: readonly DepthSwizzle[];
 }
 
 /** How a driver starts a module. Where its resources are is in the program's reflection. */
@@ -38,11 +42,13 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
 export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
-  passes: [lowerBitScans],
-  pipeline: (_, level) => [
+  passes: [lowerBitScans, lowerDepthSwizzles, packVaryings],
+  pipeline: ({ depthSwizzles }, level) => [
     ...prepare(),
     lowerSystemValues(),
     rectangles,
+    ...(depthSwizzles ? [lowerDepthSwizzles({ swizzles: depthSwizzles })] : []),
+    packVaryings(),
     ...(level.optimize ? withoutUnrolling(optimize()) : []),
     lowerBitScans(),
   ],

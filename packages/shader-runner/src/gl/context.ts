@@ -41,21 +41,21 @@ export class Context {
     const { mode, first, count, elements, baseVertex = 0, firstInstance = 0, instanceCount = 1 } = draw;
     const vertexData = draw.columns && this.vertexData && this.vertexData.count < count ? undefined : this.vertexData;
     const columns = [...(vertexData?.columns ?? []), ...(draw.columns ?? [])];
-    const attributes = bindAttributes(program.variant(mode).reflection, state, columns);
+    const { reflection } = program.variant(mode);
     const pipeline = {
       topology: mode.topology,
-      attributes,
+      attributes: bindAttributes(reflection, state, columns),
+      descriptors: bindDescriptors(reflection, state, program.uniforms()),
       framebuffer: state.drawFramebuffer,
       patchVertices: draw.patchVertices ?? state.patchVertices,
       defaultTessLevels: state.defaultTessLevels,
     };
-    const { reflection, executable } = program.variant(mode, pipeline);
+    const { executable } = program.variant(mode, pipeline);
 
     const reordered = mode.order?.(count).map((i) => elements?.[first + i] ?? first + i);
     const indices = reordered ?? elements;
     executable().draw({
       ...pipeline,
-      descriptors: bindDescriptors(reflection, state, program.uniforms()),
       raster: rasterState(state),
       first: reordered ? 0 : first,
       count: reordered?.length ?? count,

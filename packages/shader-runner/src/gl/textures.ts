@@ -123,7 +123,7 @@ export function sampledDescriptor(texture: Texture, depthSwizzle: Swizzles): Tex
 export function storageDescriptor({ image, target }: Texture, format: Format): TextureDescriptor {
   if (target === 'Buffer') return { buffer: image.levels[0], format };
   const { arrayed } = textureTargets[target];
-  return { view: createView({ ...image, format, levels: image.levels.slice(0, 1) }, { arrayed }) };
+  return { view: createView({ ...image, format }, { arrayed, levelCount: 1 }) };
 }
 
 /** One level of an image, or one slice of that, as an image that shares its memory. */

@@ -80,10 +80,13 @@ function contents(submission: Submission, resource: Resource, descriptor: Descri
     return { pTexelBufferView: [submission.create('vkCreateBufferView', 'vkDestroyBufferView', info)] };
   }
   const integer = view !== undefined && formatInfo(view.image.format).kind.endsWith('int');
+  const compares = resource.type.includes('Shadow');
+  // The swizzle of a comparison is compiled into the shader.
+  const bound = view && compares ? { ...view, swizzle: ['r', 'g', 'b', 'a'] as const } : view;
   return {
     pImageInfo: {
-      sampler: sampler && createSampler(submission, sampler, resource.type.includes('Shadow'), integer),
-      imageView: view && submission.view(view, resource.kind === 'image' ? 'storage' : 'sampled'),
+      sampler: sampler && createSampler(submission, sampler, compares, integer),
+      imageView: bound && submission.view(bound, resource.kind === 'image' ? 'storage' : 'sampled'),
       imageLayout: VK.IMAGE_LAYOUT_GENERAL,
     },
   };

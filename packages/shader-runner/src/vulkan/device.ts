@@ -3,9 +3,26 @@
  * is a self-contained job, sent through a worker thread (so that it can be waited for) to a child process.
  */
 import { stages } from '@tepui/core';
-import { UnsupportedByDevice, type Device } from '@tepui/simulator';
+import { UnsupportedByDevice, type Device, type PipelineState, type Swizzle } from '@tepui/simulator';
+import type { SpirvTargetOptions } from '@tepui/spirv-backend';
 import { createSyncFn } from 'synckit';
 import { writableMemory, type Job, type Outcome, type Program } from './job.js';
+
+/** What a view of a depth image has in each channel. */
+const depthChannels: Readonly<Record<Swizzle, string>> = { r: 'r', g: '0', b: '0', a: '1', zero: '0', one: '1' };
+
+/** The state that OpenGL has and Vulkan lacks, which is therefore compiled in. */
+function targetOptions(state: PipelineState): SpirvTargetOptions {
+  const { topology, patchVertices: vertices, defaultTessLevels: levels, descriptors } = state;
+  const depthSwizzles = descriptors.flatMap(({ set, binding, index, view }) => {
+    if (!view?.image.format.startsWith('depth')) return [];
+    return [{ set, binding, index, swizzle: view.swizzle.map((channel) => depthChannels[channel]).join('') }];
+  });
+  return {
+    ...(topology === 'patches' && { patch: { vertices, outerLevels: levels?.outer, innerLevels: levels?.inner } }),
+    ...(depthSwizzles.length > 0 && { depthSwizzles }),
+  };
+}
 
 /** Throws `UnsupportedByDevice`, saying what to install, if there is no usable driver. */
 export function createVulkanDevice(): Device {
@@ -20,12 +37,7 @@ export function createVulkanDevice(): Device {
   return {
     name: 'vulkan',
     stages,
-    compileOptions(state) {
-      if (state?.topology !== 'patches') return { target: 'spirv' };
-      const { patchVertices: vertices, defaultTessLevels: levels } = state;
-      const patch = { vertices, outerLevels: levels?.outer, innerLevels: levels?.inner };
-      return { target: 'spirv', targetOptions: { patch } };
-    },
+    compileOptions: (state) => ({ target: 'spirv', targetOptions: { ...(state && targetOptions(state)) } }),
     load(compiled) {
       const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code, launch }) => ({
         stage,

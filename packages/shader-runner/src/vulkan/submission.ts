@@ -71,7 +71,7 @@ export class Submission extends Arena {
     const [r, g, b, a] = swizzle.map((component) => swizzles[component]);
     const layerCount = arrayed ? image.layers : image.dim === 'cube' ? 6 : 1;
     return this.create('vkCreateImageView', 'vkDestroyImageView', {
-      image: this.images.get(image) ?? this.upload(image, features),
+      image: this.copyOf(image) ?? this.upload(image, features),
       viewType: imageTypes[image.dim][arrayed ? 'arrayView' : 'view'],
       format,
       components: { r, g, b, a },
@@ -110,6 +110,13 @@ export class Submission extends Arena {
     return wanted.map((bytes) => this.buffers.get(bytes)?.mapped.slice(0, bytes.length) ?? bytes);
   }
 
+  /** Descriptors may see the same texels in different formats, and must then see each other's writes. */
+  private copyOf({ dim, levels }: Image): Handle | undefined {
+    const isAlias = (other: Image): boolean =>
+      other.levels[0] === levels[0] && other.levels.length === levels.length && other.dim === dim;
+    return [...this.images].find(([other]) => isAlias(other))?.[1];
+  }
+
   private begin(): Handle {
     const { vk, device, queueFamily } = this.context;
     const commandPool = this.create('vkCreateCommandPool', 'vkDestroyCommandPool', { queueFamilyIndex: queueFamily });
@@ -133,7 +140,7 @@ export class Submission extends Arena {
     const { dim, width, height, depth, layers, levels, samples } = image;
     const transfers = VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
     const handle = this.create('vkCreateImage', 'vkDestroyImage', {
-      flags: dim === 'cube' ? VK.IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+      flags: VK.IMAGE_CREATE_MUTABLE_FORMAT_BIT | (dim === 'cube' ? VK.IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0),
       imageType: imageTypes[dim].image,
       format: formats[image.format],
       extent: { width, height, depth },
