@@ -1,14 +1,45 @@
-import { InvalidArgumentError } from 'commander';
+/** The flags that several commands have. */
+import { InvalidArgumentError, Option } from 'commander';
 
-export function parsePositive(text: string): number {
-  if (!(Number(text) > 0 && Number(text) < 1e6)) throw new InvalidArgumentError('Expected a positive number.');
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
+export const append = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+function parsePositive(text: string): number {
+  if (!(Number(text) > 0 && Number(text) < 1e5))
+    throw new InvalidArgumentError('Expected a number above 0 and below 100000.');
   return Number(text);
 }
 
-export const parseCount = (text: string): number => Math.ceil(parsePositive(text));
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1 to 9999.');
+  return Number(text);
+}
 
-export function parseShard(text: string): { index: number; count: number } {
+function parseShard(text: string): Shard {
   const [index, count] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [0, 0];
   if (index < 1 || index > count) throw new InvalidArgumentError('Expected I/N, with I from 1 to N.');
   return { index, count };
 }
+
+export const builtInTargets = ['rdna3', 'vc4', 'spirv', 'nir'];
+export const builtInDevices = ['nir', 'nir-vec4', 'rdna3', 'vc4', 'vulkan'];
+
+export const sharedOptions = {
+  target: () => new Option('--target <name>', `${builtInTargets.join(', ')}, or a plug-in's`).default('rdna3'),
+  passes: () => new Option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'"),
+  validate: () => new Option('--validate', "check the IR and every pass's claims as they run"),
+  plugin: () =>
+    new Option('--plugin <module>', 'a file or package that adds passes, targets or devices').argParser<string[]>(
+      append,
+    ),
+  shard: () => new Option('--shard <i/n>', 'take only every Nth file, from the Ith on').argParser(parseShard),
+  jobs: () =>
+    new Option('-j, --jobs <count>', 'worker threads (default: one for each processor)').argParser(parseCount),
+  timeout: (seconds: number) =>
+    new Option('--timeout <seconds>', 'fail a file that takes longer').argParser(parsePositive).default(seconds),
+};

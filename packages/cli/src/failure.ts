@@ -1,8 +1,9 @@
 import { CompileError, formatDiagnostic, type Diagnostic } from '@tepui/core';
-import { copyFileSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { getSystemErrorMap, styleText } from 'node:util';
+import { styleText } from 'node:util';
+import { asFileError, filesRead, toJson } from './files.js';
 
 /** A command that ends without throwing sets `process.exitCode` if it has anything but success to report. */
 export const ExitStatus = { success: 0, fault: 1, usage: 2, bug: 70 } as const;
@@ -17,14 +18,6 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   }
 }
 
-/** What the operating system refused, as a diagnostic about the file. */
-export function asFileError(error: unknown, file?: string): CompileError | undefined {
-  if (!(error instanceof Error) || !('errno' in error) || typeof error.errno !== 'number') return undefined;
-  const path = file ?? ('path' in error ? String(error.path) : undefined);
-  const reason = getSystemErrorMap().get(error.errno)?.[1] ?? error.message;
-  return CompileError.of('invalid', reason, path === undefined ? undefined : { file: path, line: 0, column: 0 });
-}
-
 /** Says why a command failed, and returns its exit status. */
 export function reportFailure(error: unknown, args: readonly string[], version: string): number {
   const fault = error instanceof CompileError ? error : asFileError(error);
@@ -33,18 +26,22 @@ export function reportFailure(error: unknown, args: readonly string[], version: 
     return ExitStatus.fault;
   }
   const message = `internal error: ${error instanceof Error ? error.message : String(error)}`;
-  const hint = `this is a bug in Tepui or a plug-in; please report it with the files in ${saveReproducer(error, args, version)}`;
+  const folder = saveReproducer(error, args, version);
+  const hint = `this is a bug in Tepui or a plug-in; please report it with the files in ${folder}`;
   printDiagnostics(CompileError.of('invalid', message, undefined, hint).diagnostics);
   return ExitStatus.bug;
 }
 
-function saveReproducer(error: unknown, args: readonly string[], version: string): string {
+function saveReproducer(error: unknown, given: readonly string[], version: string): string {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-bug-'));
   const stack = error instanceof Error ? error.stack?.split('\n') : undefined;
-  writeFileSync(join(folder, 'report.json'), JSON.stringify({ version, node: process.version, args, stack }, null, 2));
-  for (const [index, arg] of args.entries()) {
-    const isFile = arg.length < 256 && statSync(arg, { throwIfNoEntry: false })?.isFile();
-    if (isFile) copyFileSync(arg, join(folder, `${index}-${basename(arg)}`));
+  // A URL may hold a password, and the report is for others to read.
+  const args = given.map((arg) => arg.replace(/(?<=:\/\/).*@/, ''));
+  const copies: Record<string, string> = {};
+  for (const [index, [file, bytes]] of [...filesRead].entries()) {
+    copies[file] = `${index}-${file === '-' ? 'stdin' : basename(file)}`;
+    writeFileSync(join(folder, copies[file]), bytes);
   }
+  writeFileSync(join(folder, 'report.json'), toJson({ version, node: process.version, args, copies, stack }));
   return folder;
 }

@@ -27,7 +27,7 @@ export async function main(args: readonly string[]): Promise<number> {
   for (const add of commands) add(program);
   // A reader such as `head` may stop early, which is no fault of ours.
   process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? 0 : ExitStatus.fault),
+    process.exit(error.code === 'EPIPE' ? process.exitCode : ExitStatus.fault),
   );
   try {
     await program.parseAsync(args, { from: 'user' });

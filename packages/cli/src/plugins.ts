@@ -1,41 +1,55 @@
-import type { Plugin } from '@tepui/compiler';
-import { CompileError } from '@tepui/core';
-import { Option } from 'commander';
-import { createRequire } from 'node:module';
+import { nearestName } from '@tepui/core';
+import type { DevicePlugin } from '@tepui/shader-runner';
+import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { builtInDevices, builtInTargets } from './arguments.js';
+import { fileError } from './files.js';
 
-export function pluginOption(): Option {
-  return new Option(
-    '--plugin <module>',
-    'a file or package whose default export adds passes, targets or devices',
-  ).argParser((module: string, earlier: string[] | undefined) => [...(earlier ?? []), module]);
+export interface LoadedPlugins {
+  readonly plugins: readonly DevicePlugin[];
+  /** Workers load them again by these. */
+  readonly urls: readonly string[];
 }
 
-/** The URL of each module, found from the working directory. Workers load plug-ins by these. */
-export function pluginUrls(modules: readonly string[] = []): string[] {
-  return modules.map((module) => {
-    const isFile = /\.[cm]?js$/.test(module) && !module.startsWith('@');
-    try {
-      return pathToFileURL(isFile ? module : createRequire(pathToFileURL('./')).resolve(module)).href;
-    } catch (error) {
-      throw pluginError(module, error);
-    }
-  });
+/** Loads what a command's `--plugin` names, and checks that its `--target` or `--device` then exists. */
+export async function loadPlugins(command: Command): Promise<LoadedPlugins> {
+  const {
+    plugin: modules = [],
+    target,
+    device,
+  } = command.opts<{ plugin?: string[]; target?: string; device?: string }>();
+  const loaded = await Promise.all(modules.map(load));
+  const plugins = loaded.map(({ plugin }) => plugin);
+  const targets = plugins.flatMap((plugin) => plugin.targets ?? []).map(({ name }) => name);
+  const devices = plugins.flatMap((plugin) => Object.keys(plugin.devices ?? {}));
+  checkName(command, 'target', target, [...builtInTargets, ...targets]);
+  checkName(command, 'device', device, [...builtInDevices, ...devices]);
+  return { plugins, urls: loaded.map(({ url }) => url) };
 }
 
-export async function loadPlugins(modules: readonly string[] = []): Promise<Plugin[]> {
-  const load = async (url: string, index: number) => {
-    const { default: plugin } = (await import(url).catch((error: unknown) => {
-      throw pluginError(modules[index], error);
-    })) as { default?: Partial<Plugin> };
-    if (typeof plugin?.name !== 'string')
-      throw pluginError(modules[index], "its default export is not an object with a 'name'");
-    return plugin as Plugin;
-  };
-  return Promise.all(pluginUrls(modules).map(load));
+function checkName(command: Command, kind: string, name: string | undefined, known: readonly string[]): void {
+  if (name === undefined || known.includes(name)) return;
+  const near = nearestName(name, known);
+  const hint = near ? `did you mean '${near}'?` : `the ${kind}s are ${known.join(', ')}`;
+  command.error(`error: unknown ${kind} '${name}'\nnote: ${hint}`);
 }
 
-function pluginError(module: string, reason: unknown): CompileError {
-  const message = `cannot load the plug-in: ${reason instanceof Error ? reason.message.split('\n')[0] : String(reason)}`;
-  return CompileError.of('invalid', message, { file: module, line: 0, column: 0 });
+async function load(module: string): Promise<{ plugin: DevicePlugin; url: string }> {
+  try {
+    const url = await urlOf(module);
+    const { default: plugin } = (await import(url)) as { default?: Partial<DevicePlugin> };
+    if (typeof plugin?.name !== 'string') throw new Error("its default export is not an object with a 'name'");
+    return { plugin: plugin as DevicePlugin, url };
+  } catch (error) {
+    const [reason] = (error instanceof Error ? error.message : String(error)).split(/\n| imported from /);
+    throw fileError(module, `cannot load the plug-in: ${reason}`);
+  }
+}
+
+/** A file, or a package as a module in the working directory would find it. */
+async function urlOf(module: string): Promise<string> {
+  if (/\.[cm]?js$/.test(module) && existsSync(module)) return pathToFileURL(module).href;
+  const { resolve } = await import('import-meta-resolve');
+  return resolve(module, pathToFileURL('./').href);
 }

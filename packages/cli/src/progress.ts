@@ -1,15 +1,23 @@
 import { SingleBar } from 'cli-progress';
 
-/** Shows a task's progress on standard error: a bar on a terminal, and a line every ten seconds in a log. */
-export async function withProgress<T>(task: (report: (done: number, total: number) => void) => Promise<T>): Promise<T> {
+type Report = (done: number, total: number, remark?: string) => void;
+
+const quietMs = 10_000;
+
+/** Shows a task's progress on standard error: a bar on a terminal, and in a log a line every ten seconds. */
+export async function withProgress<T>(task: (report: Report) => Promise<T>): Promise<T> {
   const bar = new SingleBar({
-    format: '[{bar}] {value}/{total}, {eta_formatted} left',
+    format: '[{bar}] {value}/{total}{remark}, {eta_formatted} left',
     clearOnComplete: true,
     noTTYOutput: true,
-    notTTYSchedule: 10_000,
+    notTTYSchedule: quietMs,
   });
+  const showFrom = performance.now() + (process.stderr.isTTY ? 0 : quietMs);
   try {
-    return await task((done, total) => (bar.isActive ? bar.update(done) : bar.start(total, done)));
+    return await task((done, total, remark = '') => {
+      if (bar.isActive) bar.update(done, { remark });
+      else if (performance.now() >= showFrom) bar.start(total, done, { remark });
+    });
   } finally {
     bar.stop();
   }

@@ -22,6 +22,7 @@ export interface Source {
   /** What diagnostics call it. Its extension gives a GLSL source's stage, unless `stage` does. */
   readonly name: string;
   readonly text?: string;
+  /** A SPIR-V module, or text in UTF-8. Unless they are a module, `text` counts in their place if it is given. */
   readonly bytes?: Uint8Array;
   /** A shader that is in NIR already. It is copied, so one can be the source of many variants. */
   readonly nir?: Shader;

@@ -1,19 +1,19 @@
 import type { CompileOptions } from '@tepui/compiler';
-import { UnimplementedError } from '@tepui/nir/interpreter';
-import { createNirDevice, UnsupportedByDevice, type Device } from '@tepui/simulator';
+import { createNirDevice, type Device } from '@tepui/simulator';
 import { describeChange, nirShaders, stableText } from './change.js';
+import { cannotRun } from './verify/observe.js';
 
 /** The guilty pass and its change, or the reason why none can be named. */
 export type Bisection = { readonly pass: string; readonly change: string } | { readonly reason: string };
 
 /**
- * Finds the first pass of `device`'s pipeline after which a test fails. `passes` runs the test on the device that it is
- * given, which stops the pipeline ever later and interprets the NIR that it has by then.
+ * Finds the first pass of `device`'s pipeline after which a test fails. `passesOn` runs the test on the device that it
+ * is given, which stops the pipeline ever later and interprets the NIR that it has by then.
  */
-export function bisect(device: Device, passes: (standIn: Device) => boolean): Bisection {
+export function bisect(device: Device, passesOn: (standIn: Device) => boolean): Bisection {
   for (let changes = 0; ; changes++) {
     const trial = new Trial(device, changes);
-    const passed = passes(trial.device());
+    const passed = passesOn(trial.device());
     const { last, obstacle } = trial;
     if (obstacle !== undefined) {
       return { reason: `no pass is to blame before '${last?.pass ?? 'the first'}', from where ${obstacle}` };
@@ -70,7 +70,7 @@ class Trial {
     try {
       return work();
     } catch (error) {
-      if (error instanceof UnimplementedError || error instanceof UnsupportedByDevice) this.obstacle = error.message;
+      if (cannotRun(error)) this.obstacle = error.message;
       throw error;
     }
   }

@@ -4,4 +4,4 @@
  */
 export { bisect, type Bisection } from './bisect.js';
 export { reduce, type Reduction } from './reduce/reduce.js';
-export { verify, type Effort, type Fault, type Verification } from './verify/verify.js';
+export { verify, type Fault, type Verification } from './verify/verify.js';

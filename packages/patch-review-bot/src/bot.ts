@@ -1,6 +1,7 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
-import { formatJson, toReport, type ReviewReport } from './answer/json.js';
+import { formatJson, toReport } from './answer/json.js';
 import { formatReplies, sendReplies, type MailOptions } from './answer/mail.js';
 import { formatMbox, mboxWarnings } from './answer/mbox.js';
 import { formatSarif } from './answer/sarif.js';
@@ -8,10 +9,11 @@ import { formatTerminal } from './answer/terminal.js';
 import { inputError, reasonOf } from './errors.js';
 import { git, resolveCommit } from './git.js';
 import { chooseBase, configAt } from './measure/base.js';
-import { measureSeries, type Measurement, type MeasureOptions } from './measure/measure.js';
-import type { Series, Severity } from './model.js';
+import { measureSeries, type MeasureOptions } from './measure/measure.js';
+import type { Series } from './model.js';
 import type { ForgeTokens } from './read/forge/open.js';
 import { isRevisionRange, readSources } from './read/sources.js';
+import type { Measurement, ReviewReport, Severity } from './report.js';
 import { latestSeries, type Result } from './result.js';
 import { configName, parseConfig, presetConfig, type Config } from './review/config.js';
 import { seriesReviewer } from './review/review.js';
@@ -52,8 +54,7 @@ const unreadable = (path: string) => (error: unknown) =>
 
 async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config | undefined> {
   if (config !== undefined) {
-    const text = readFile(config).then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes));
-    return parseConfig(await text.catch(unreadable(config)), config);
+    return parseConfig(legacyHookDecode(await readFile(config).catch(unreadable(config))), config);
   }
   return preset === undefined ? undefined : presetConfig(preset);
 }

@@ -1,4 +1,5 @@
 /** What flows from `read/` through `series/` to `review/`, `measure/` and `answer/`. */
+import type { Severity } from './report.js';
 
 export interface Person {
   readonly name: string;
@@ -104,9 +105,6 @@ export interface Comment extends Remark {
   readonly code: readonly string[];
   readonly replies: Remark[];
 }
-
-/** How much a finding matters. */
-export type Severity = 'error' | 'warning' | 'note';
 
 export interface Place {
   readonly file: string;

@@ -1,4 +1,4 @@
-import type { Measurement } from './measure/measure.js';
+import type { Measurement } from './report.js';
 import type { Series } from './model.js';
 import type { ChangeRequest } from './read/forge/forge.js';
 import type { Config } from './review/config.js';

@@ -10,6 +10,7 @@ export interface Change {
   readonly percent: number | null;
 }
 
+/** A figure of one shader in two runs. */
 export interface ShaderChange extends Change {
   readonly shader: string;
 }

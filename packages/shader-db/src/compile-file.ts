@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { compile, parseShaderTest, type Plugin } from '@tepui/compiler';
 import { CompileError, formatDiagnostic } from '@tepui/core';
 import { readFileSync } from 'node:fs';
@@ -15,11 +16,12 @@ export function compileFile(file: ShaderFile, settings: Settings): ShaderRecord[
   let test;
   try {
     const bytes = readFileSync(file.path);
+    const text = legacyHookDecode(bytes);
     const start = performance.now();
-    test = /\.shader_test$/i.test(file.name) ? parseShaderTest(new TextDecoder().decode(bytes), file.name) : undefined;
+    test = /\.shader_test$/i.test(file.name) ? parseShaderTest(text, file.name) : undefined;
     const program = test
       ? { sources: test.sources, separable: test.separable, api: 'opengl' as const }
-      : { sources: [{ name: file.name, bytes }], separable: true };
+      : { sources: [{ name: file.name, bytes, text }], separable: true };
     const { shaders } = compile({ ...program, ...settings });
     const compileMs = Number(((performance.now() - start) / shaders.length).toFixed(2));
     const common = { version: formatVersion, shader: file.name, target: settings.target } as const;

@@ -1,3 +1,4 @@
+/** A confidence interval. */
 export interface Interval {
   readonly low: number;
   readonly high: number;

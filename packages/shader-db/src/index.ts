@@ -3,8 +3,9 @@
  * a comparison, which is plain data; a comparison is printed, or held against thresholds.
  */
 export { compareRuns } from './compare.js';
-export type { Change, Comparison, StatisticComparison } from './compare.js';
-export { formatRun, parseRun, readRun, type ShaderRecord } from './records.js';
+export type { Change, Comparison, ShaderChange, StatisticComparison } from './compare.js';
+export type { Interval } from './confidence.js';
+export { formatRun, parseRun, type CompiledRecord, type FailedRecord, type ShaderRecord } from './records.js';
 export { formatComparison } from './report.js';
 export { runShaders, type RunOptions } from './run.js';
 export { checkThresholds, type Threshold } from './thresholds.js';

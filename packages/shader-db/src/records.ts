@@ -1,28 +1,40 @@
 /** The stored form of a run: one JSON object a line, each with the format's version, so that runs concatenate. */
 import { CompileError } from '@tepui/core';
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 
 export const formatVersion = 1;
 
-const common = {
-  version: z.literal(formatVersion, `this release reads version ${formatVersion} of the format`),
+/** The statistics of one stage of a program. */
+export interface CompiledRecord {
+  readonly version: 1;
   /** The file, relative to the folder that was compiled. */
+  readonly shader: string;
+  readonly target: string;
+  readonly stage: string;
+  readonly statistics: Readonly<Record<string, number>>;
+  /** This stage's even share of the time that its program took. */
+  readonly compileMs: number;
+}
+
+/** A file that did not compile. */
+export interface FailedRecord extends Pick<CompiledRecord, 'version' | 'shader' | 'target'> {
+  readonly error: string;
+}
+
+/** One line of a run. */
+export type ShaderRecord = CompiledRecord | FailedRecord;
+
+const common = z.object({
+  version: z.literal(formatVersion, `this release reads version ${formatVersion} of the format`),
   shader: z.string(),
   target: z.string(),
-};
-const compiled = z.object({
-  ...common,
+});
+const compiled = common.extend({
   stage: z.string(),
   statistics: z.record(z.string(), z.number()),
-  /** This stage's even share of the time that its program took. */
   compileMs: z.number(),
 });
-const failed = z.object({ ...common, error: z.string() });
-
-export type CompiledRecord = z.infer<typeof compiled>;
-/** The statistics of one stage, or the error of a file that did not compile. */
-export type ShaderRecord = CompiledRecord | z.infer<typeof failed>;
+const failed = common.extend({ error: z.string() });
 
 export const failedRecord = (shader: string, target: string, error: string): ShaderRecord => ({
   version: formatVersion,
@@ -38,7 +50,7 @@ export const formatRun = (records: readonly ShaderRecord[]): string =>
 export const recordName = (record: ShaderRecord): string =>
   'stage' in record ? `${record.shader} (${record.stage})` : record.shader;
 
-/** Reads a stored run. `file` names it in errors. */
+/** Reads a stored run. A fault in it is a `CompileError` about `file`. */
 export function parseRun(text: string, file: string): ShaderRecord[] {
   const records = new Map<string, ShaderRecord>();
   for (const [index, line] of text.split('\n').entries()) {
@@ -57,18 +69,10 @@ function parseRecord(line: string, fault: (message: string) => Error): ShaderRec
   try {
     value = JSON.parse(line);
   } catch {
-    throw fault('this line is not JSON; a run is UTF-8 text with one object a line');
+    throw fault('this line is not JSON; a run has one object a line');
   }
   const result = (value instanceof Object && 'error' in value ? failed : compiled).safeParse(value);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
   throw fault(`${path.join('.') || 'record'}: ${message}`);
-}
-
-/** Reads a stored run. Throws a `CompileError` if it cannot. */
-export async function readRun(file: string): Promise<ShaderRecord[]> {
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    throw CompileError.of('invalid', `cannot read it: ${(error as Error).message}`, { file, line: 0, column: 0 });
-  });
-  return parseRun(text, file);
 }

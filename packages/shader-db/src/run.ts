@@ -13,11 +13,12 @@ export interface RunOptions {
   readonly passes?: string;
   /** The URLs of modules whose default exports are plug-ins. */
   readonly plugins?: readonly string[];
+  /** How many files are compiled at once. By default, one for each processor. */
   readonly jobs?: number;
   /** Compiles every `count`th file, starting at `index`, which counts from 1. */
   readonly shard?: { readonly index: number; readonly count: number };
-  /** The seconds that one file may take. */
-  readonly timeout?: number;
+  /** For each file. By default 120. */
+  readonly timeoutSeconds?: number;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -25,7 +26,7 @@ const heapLimitMb = 2048;
 
 /** Compiles the shaders in `paths` on worker threads. One that fails, hangs or exhausts its heap gives an error record. */
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
-  const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeout = 120, onProgress } = options;
+  const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeoutSeconds = 120, onProgress } = options;
   const settings: SentSettings = { target, passes, plugins: options.plugins ?? [] };
   const files = findShaders(paths).filter((_, at) => at % shard.count === shard.index - 1);
   const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
@@ -42,16 +43,12 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
   pool.on('error', () => undefined);
 
   const compile = async (file: ShaderFile) => {
-    const stop = new AbortController();
-    const timer = setTimeout(() => stop.abort(), timeout * 1000);
+    const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     try {
-      return (await pool.run({ file, settings }, { signal: stop.signal })) as ShaderRecord[];
+      return (await pool.run({ file, settings }, { signal })) as ShaderRecord[];
     } catch (error) {
-      return [
-        failedRecord(file.name, target, stop.signal.aborted ? `stopped after ${timeout} seconds` : String(error)),
-      ];
-    } finally {
-      clearTimeout(timer);
+      const reason = signal.aborted ? `stopped after ${timeoutSeconds} seconds` : String(error);
+      return [failedRecord(file.name, target, reason)];
     }
   };
 

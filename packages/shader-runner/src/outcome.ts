@@ -1,5 +1,4 @@
-/** How a test ends. */
-
+/** A test is skipped if it needs what the compiler or the device does not support. */
 export type TestStatus = 'pass' | 'fail' | 'skip';
 
 /** How a test ended. */

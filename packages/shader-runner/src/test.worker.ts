@@ -1,9 +1,10 @@
 /** Runs one test file at a time for `runTests`. */
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { TestOutcome } from './outcome.js';
 import { encodePng } from './png.js';
 import { runTest } from './run-test.js';
+import { readTest } from './suite/find-tests.js';
 import { openToolchain, type ToolchainOptions } from './suite/open-toolchain.js';
 import type { Toolchain } from './toolchain.js';
 
@@ -18,10 +19,19 @@ let toolchain: Toolchain | undefined;
 
 export default async function runTask({ path, png, ...options }: TestTask): Promise<TestOutcome> {
   toolchain ??= await openToolchain(options);
-  const { framebuffer, ...outcome } = runTest({ name: path, text: await readFile(path, 'utf8') }, toolchain);
+  const { framebuffer, ...outcome } = runTest(readTest(path), toolchain);
   if (png !== undefined && framebuffer) {
     await mkdir(dirname(png), { recursive: true });
     await writeFile(png, encodePng(framebuffer));
   }
   return outcome;
+}
+
+/** Says which pass makes a test fail. */
+export async function bisectTask({ path, ...options }: TestTask): Promise<string> {
+  const { bisect } = await import('@tepui/debug');
+  const { device, passes, plugins } = (toolchain ??= await openToolchain(options));
+  const test = readTest(path);
+  const found = bisect(device, (standIn) => runTest(test, { device: standIn, passes, plugins }).status === 'pass');
+  return 'pass' in found ? `it goes wrong after '${found.pass}':\n${found.change}` : found.reason;
 }

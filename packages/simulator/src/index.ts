@@ -2,12 +2,22 @@
  * A GPU in software. A `Device` runs compiled programs on plain typed arrays. The simulated devices share the
  * fixed-function stages (`raster/`) and the texture unit (`texture/`), and differ in how they execute a shader.
  */
-export { UnsupportedByDevice } from './device.js';
-export type * from './device.js';
-export { createImage, createView, defaultSampler, levelExtent } from './resources.js';
-export type * from './resources.js';
-export { formatInfo, isFormat, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
-export { Texel } from './texture/texel.js';
+export { UnsupportedByDevice, type CompiledProgram, type Device, type DeviceCompileOptions } from './device.js';
+export type { Bindings, Descriptor, DispatchCall, DrawCall, Executable, Framebuffer } from './device.js';
+export type { PipelineState, RasterState, Topology, VertexAttribute, Viewport } from './device.js';
+export { createNirDevice } from './nir/device.js';
 export { createRdna3Device } from './rdna3/device.js';
+export { createImage, createView, defaultSampler } from './resources.js';
+export type { CompareOp, Filter, Image, ImageShape, ImageView, Sampler, Swizzle, Wrap } from './resources.js';
+export { formatInfo, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
 export { createVc4Device } from './vc4/device.js';
-export { createNirDevice, interpretStage, type StageOptions } from './nir/device.js';
+
+// For `debug` and `shader-runner`.
+/** @internal */
+export { interpretStage } from './nir/device.js';
+/** @internal */
+export { levelExtent } from './resources.js';
+/** @internal */
+export { isFormat } from './texture/formats.js';
+/** @internal */
+export { Texel } from './texture/texel.js';

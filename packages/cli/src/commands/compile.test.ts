@@ -55,7 +55,6 @@ describe('tepui compile', () => {
       '{"setLayouts":[{"set":-1}]}',
       /targetOptions.setLayouts\[0\].set must be a whole number/,
     ],
-    ['an unknown target', [histogram, '--target', 'rnda3'], '', /did you mean 'rdna3'/],
   ])('explains %s, and writes nothing', (_, args, input, message) => {
     const { status, stdout, stderr } = tepui(['compile', ...args, '-o', 'never.bin'], input);
     expect([status, stdout, existsSync(join(folder, 'never.bin'))]).toEqual([1, '', false]);
@@ -70,6 +69,10 @@ describe('tepui compile', () => {
 
   it('tells wrong usage from a fault', () => {
     expect(tepui(['compile', histogram, '--emit', 'poem']).status).toBe(2);
+    expect(tepui(['compile', histogram, '--target', 'rnda3'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("did you mean 'rdna3'"),
+    });
   });
 });
 

@@ -1,9 +1,8 @@
 import { stages } from '@tepui/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { append, sharedOptions } from '../arguments.js';
 import type { CompileFlags } from '../compile/flags.js';
-import { loadPlugins, pluginOption } from '../plugins.js';
-
-const append = (value: string, earlier: readonly string[] = []) => [...earlier, value];
+import { loadPlugins } from '../plugins.js';
 
 function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
   const [name, ...value] = text.split('=');
@@ -21,7 +20,7 @@ function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): Co
 export function addInputOptions(command: Command): Command {
   const levels = ['0', '1', '2', '3'];
   return command
-    .option('--target <name>', "rdna3, vc4, spirv, nir, or a plug-in's", 'rdna3')
+    .addOption(sharedOptions.target())
     .addOption(new Option('--stage <stage>', "the sources' stage, where their names do not say").choices(stages))
     .addOption(new Option('--api <api>', 'whose rules apply').choices(['opengl', 'vulkan']))
     .option('-D, --define <name[=value]>', 'define a macro', addDefine)
@@ -30,8 +29,8 @@ export function addInputOptions(command: Command): Command {
     .option('--entry <name>', 'the entry point of a SPIR-V module')
     .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
     .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")
-    .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
-    .addOption(pluginOption());
+    .addOption(sharedOptions.passes())
+    .addOption(sharedOptions.plugin());
 }
 
 export function addCompileCommand(program: Command): void {
@@ -46,12 +45,13 @@ export function addCompileCommand(program: Command): void {
     .option('-E, --preprocess', 'only preprocess')
     .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
     .option('--time-passes', 'print the time that each pass took')
-    .option('--validate', "check the IR and every pass's claims as they run")
+    .addOption(sharedOptions.validate())
     .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')
     .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
     .action(async (files: string[], flags: CompileFlags, command: Command) => {
-      if (files.length > 0 === Boolean(flags.batch)) command.error('error: give either files to compile, or --batch');
-      const plugins = await loadPlugins(flags.plugin);
+      if (flags.batch && files.length > 0) command.error('error: --batch takes no files');
+      if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
+      const { plugins } = await loadPlugins(command);
       if (flags.batch) return (await import('../compile/batch.js')).runBatch(plugins);
       const { runCompile } = await import('../compile/run.js');
       await runCompile(files, flags, plugins);

@@ -37,7 +37,7 @@ test('a run goes on past a bad shader, and a threshold fails on worse code', () 
   const worse = tepui('db', 'report', 'before.jsonl', 'after.jsonl', '--threshold', 'instructions=1');
   expect(worse).toMatchObject({ status: 1, stdout: expect.stringContaining('HURT: 1') });
   expect(tepui('db', 'report', 'after.jsonl', 'before.jsonl', '--threshold', 'instructions=1').status).toBe(0);
-  expect(tepui('db', 'run', 'before', '--target', 'nowhere', '-o', '-')).toMatchObject({ status: 1, stdout: '' });
+  expect(tepui('db', 'run', 'before', '--target', 'nowhere', '-o', '-')).toMatchObject({ status: 2, stdout: '' });
 });
 
 test('findings change the exit status of a review only when asked to', () => {

@@ -1,14 +1,13 @@
 import { CompileError } from '@tepui/core';
 import type { RunOptions, Threshold } from '@tepui/shader-db';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { accessSync, constants, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { parseCount, parsePositive, parseShard } from '../arguments.js';
-import { loadPlugins, pluginOption, pluginUrls } from '../plugins.js';
+import { sharedOptions } from '../arguments.js';
+import { checkWritable, displayName, readText, write } from '../files.js';
+import { loadPlugins } from '../plugins.js';
 
-interface RunFlags extends RunOptions {
+interface RunFlags extends Pick<RunOptions, 'target' | 'passes' | 'shard' | 'jobs'> {
   readonly output: string;
-  readonly plugin?: readonly string[];
+  readonly timeout: number;
 }
 
 interface ReportFlags {
@@ -22,23 +21,22 @@ function addThreshold(text: string, earlier: readonly Threshold[] = []): Thresho
   return [...earlier, { statistic: found.at(1), percent: Number(found[2]) }];
 }
 
-async function run(paths: string[], { output, plugin, ...flags }: RunFlags): Promise<void> {
+async function run(paths: string[], { output, timeout, ...flags }: RunFlags, command: Command): Promise<void> {
   const { formatRun, runShaders } = await import('@tepui/shader-db');
   const { withProgress } = await import('../progress.js');
-  if (output !== '-') accessSync(dirname(output), constants.W_OK);
-  // A plug-in that cannot be loaded is reported here, and not by every thread.
-  await loadPlugins(plugin);
-  const options = { ...flags, plugins: pluginUrls(plugin) };
+  const { urls } = await loadPlugins(command);
+  checkWritable(output);
+  const options = { ...flags, timeoutSeconds: timeout, plugins: urls };
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
-  if (output === '-') process.stdout.write(formatRun(records));
-  else writeFileSync(output, formatRun(records));
+  write(output, formatRun(records));
   const failed = records.filter((record) => 'error' in record).length;
   process.stderr.write(`${records.length - failed} shaders compiled, ${failed} files failed\n`);
 }
 
 async function report(before: string, after: string, { format, threshold = [] }: ReportFlags): Promise<void> {
-  const { checkThresholds, compareRuns, formatComparison, readRun } = await import('@tepui/shader-db');
-  const comparison = compareRuns(await readRun(before), await readRun(after));
+  const { checkThresholds, compareRuns, formatComparison, parseRun } = await import('@tepui/shader-db');
+  const read = (file: string) => parseRun(readText(file), displayName(file));
+  const comparison = compareRuns(read(before), read(after));
   const breaches = checkThresholds(comparison, threshold);
   process.stdout.write(formatComparison(comparison, format));
   if (breaches.length > 0) {
@@ -52,12 +50,12 @@ export function addDbCommand(program: Command): void {
     .description('compile every shader, and write a line of JSON for each')
     .argument('<path...>', 'shader files, and folders of them')
     .requiredOption('-o, --output <file>', 'where to write the run; - is standard output')
-    .option('--target <name>', 'the target', 'rdna3')
-    .option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'")
-    .option('--shard <I/N>', 'compile only the Ith of N equal shares', parseShard)
-    .option('-j, --jobs <count>', 'worker threads (default: one a core)', parseCount)
-    .option('--timeout <seconds>', 'for each file (default: 120)', parsePositive)
-    .addOption(pluginOption())
+    .addOption(sharedOptions.target())
+    .addOption(sharedOptions.passes())
+    .addOption(sharedOptions.shard())
+    .addOption(sharedOptions.jobs())
+    .addOption(sharedOptions.timeout(120))
+    .addOption(sharedOptions.plugin())
     .action(run);
   db.command('report')
     .description('compare two runs')

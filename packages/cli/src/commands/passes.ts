@@ -1,27 +1,30 @@
 import type { Feature, PassDefinition, Step } from '@tepui/core';
 import type { Command } from 'commander';
-import { loadPlugins, pluginOption } from '../plugins.js';
+import { sharedOptions } from '../arguments.js';
+import { toJson } from '../files.js';
+import { loadPlugins } from '../plugins.js';
 
 export function addPassesCommand(program: Command): void {
   program
     .command('passes')
     .description('list the passes and presets that --passes can name')
     .option('--json', 'print the list as JSON')
-    .addOption(pluginOption())
-    .action(async ({ json, plugin }: { json?: boolean; plugin?: string[] }) => {
-      const { passCatalogue } = await import('@tepui/compiler');
-      const catalogue = passCatalogue(await loadPlugins(plugin));
-      const passes = catalogue.passes.map(describe).sort((a, b) => a.name.localeCompare(b.name, 'en'));
-      const presets = [...catalogue.presets].map(([name, steps]) => ({ name, steps: stepsText(steps()) }));
-      if (json) {
-        console.log(JSON.stringify({ passes, presets }, null, 2));
-        return;
-      }
-      const presetLines = presets.map(({ name, steps }) => `${name} (preset)\n    ${steps}`);
-      console.log(
-        [...passes.map(format), ...presetLines, "default (preset)\n    The target's own pipeline."].join('\n'),
-      );
-    });
+    .addOption(sharedOptions.plugin())
+    .action(listPasses);
+}
+
+async function listPasses({ json }: { json?: boolean }, command: Command): Promise<void> {
+  const { plugins } = await loadPlugins(command);
+  const { passCatalogue } = await import('@tepui/compiler');
+  const catalogue = passCatalogue(plugins);
+  const passes = catalogue.passes.map(describe).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const presets = [...catalogue.presets].map(([name, steps]) => ({ name, steps: stepsText(steps()) }));
+  const entries = [
+    ...passes.map(format),
+    ...presets.map(({ name, steps }) => `${name} (preset)\n    ${steps}`),
+    "default (preset)\n    The target's own pipeline.",
+  ];
+  process.stdout.write(json ? toJson({ passes, presets }) : `${entries.join('\n')}\n`);
 }
 
 function describe(definition: PassDefinition) {

@@ -4,7 +4,9 @@ import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { append } from '../arguments.js';
 import { ExitStatus, printDiagnostics } from '../failure.js';
+import { checkWritable } from '../files.js';
 
 interface ReviewFlags {
   readonly format: ReviewFormat;
@@ -24,8 +26,6 @@ interface ReviewFlags {
   readonly sentLog?: string;
 }
 
-const append = (value: string, earlier: readonly string[] = []) => [...earlier, value];
-
 /** Lets an interrupted measurement stop its command and remove its worktree. */
 function interruption(): AbortSignal {
   const stop = new AbortController();
@@ -40,6 +40,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   if (!flags.measure && (!sandbox || shaders !== undefined)) {
     command.error('error: --no-sandbox and --shaders need --measure');
   }
+  checkWritable(output);
   const { reviewPatches } = await import('@tepui/patch-review-bot');
   const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab, XDG_STATE_HOME: state } = process.env;
   const onProgress = (step: string) => process.stderr.write(`${step}\n`);
@@ -57,10 +58,10 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   const mail = { smtp, from, to, sentLog };
   const warnings = flags.format === 'mbox' ? result.mboxWarnings() : [];
   printDiagnostics(warnings.map((message) => ({ severity: 'warning', cause: 'invalid', message })));
+  if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
   const text = result.format(flags.format, mail);
   await (output === '-' ? pipeline(text, process.stdout, { end: false }) : writeFile(output, text));
   if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
-  if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
 }
 
 export function addReviewCommand(program: Command): void {

@@ -1,8 +1,8 @@
 import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
-import { CompileError, type Diagnostic } from '@tepui/core';
-import { readFileSync, statSync } from 'node:fs';
+import type { Diagnostic, Stage } from '@tepui/core';
+import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { asFileError } from '../failure.js';
+import { decodeText, displayName, fileError, readBytes, readText } from '../files.js';
 import type { CompileFlags } from './flags.js';
 
 export interface Inputs {
@@ -11,22 +11,18 @@ export interface Inputs {
   readonly locate: (diagnostic: Diagnostic) => Diagnostic;
 }
 
-function readBytes(file: string): Uint8Array {
-  try {
-    return readFileSync(file === '-' ? 0 : file);
-  } catch (error) {
-    throw asFileError(error, file) ?? error;
-  }
+/** The compiler takes the bytes if they are SPIR-V, and otherwise the text. */
+function readSource(file: string, stage: Stage | undefined): Source {
+  const bytes = readBytes(file);
+  return { name: displayName(file), bytes, text: decodeText(bytes), stage };
 }
-
-const readText = (file: string) => new TextDecoder().decode(readBytes(file));
 
 function readTargetOptions(file: string): object {
   const text = readText(file);
   try {
     return Object(JSON.parse(text)) as object;
   } catch (error) {
-    throw CompileError.of('invalid', (error as SyntaxError).message, { file, line: 0, column: 0 });
+    throw fileError(displayName(file), (error as SyntaxError).message);
   }
 }
 
@@ -51,9 +47,7 @@ export async function readInputs(
 ): Promise<Inputs> {
   const isTest = (file: string) => /\.shader_test$/i.test(file);
   const tests = await Promise.all(files.filter(isTest).map(readTest));
-  const plain = files
-    .filter((file) => !isTest(file))
-    .map((file): Source => ({ name: file === '-' ? '<stdin>' : file, bytes: readBytes(file), stage: flags.stage }));
+  const plain = files.filter((file) => !isTest(file)).map((file) => readSource(file, flags.stage));
   const options: CompileOptions = {
     sources: [...tests.flatMap(({ sources }) => sources), ...plain],
     plugins,

@@ -1,7 +1,7 @@
 import type { CompiledProgram } from '@tepui/compiler';
 import { CompileError, type CompiledShader, type Stage } from '@tepui/core';
-import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
+import { checkWritable, toJson, write } from '../files.js';
 import type { CompileFlags } from './flags.js';
 
 const stageSuffixes: Readonly<Record<Stage, string>> = {
@@ -12,13 +12,6 @@ const stageSuffixes: Readonly<Record<Stage, string>> = {
   fragment: 'frag',
   compute: 'comp',
 };
-
-export function write(file: string | undefined, data: string | Uint8Array): void {
-  if (file === undefined || file === '-') process.stdout.write(data);
-  else writeFileSync(file, data);
-}
-
-export const toJson = (data: unknown) => `${JSON.stringify(data, null, 2)}\n`;
 
 export function writeProgram(program: CompiledProgram, flags: CompileFlags): void {
   const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
@@ -67,7 +60,9 @@ function writeBinaries(
     throw CompileError.of('invalid', 'each stage needs a file of its own', undefined, 'name one with -o');
   const extension = extname(output);
   const stem = output.slice(0, output.length - extension.length);
-  shaders.forEach(({ stage }, index) => write(`${stem}.${stageSuffixes[stage]}${extension}`, binaries[index]));
+  const files = shaders.map(({ stage }) => `${stem}.${stageSuffixes[stage]}${extension}`);
+  files.forEach(checkWritable);
+  files.forEach((file, index) => write(file, binaries[index]));
 }
 
 function formatStatistics({ stage, statistics }: CompiledShader): string {

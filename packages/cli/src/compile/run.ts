@@ -2,9 +2,10 @@ import type { CompileOptions, Plugin } from '@tepui/compiler';
 import { compileOnDemand } from '@tepui/compiler/on-demand';
 import { CompileError, nearestName } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
+import { toJson, write } from '../files.js';
 import type { CompileFlags } from './flags.js';
 import { readInputs, type Inputs } from './inputs.js';
-import { toJson, write, writeProgram } from './outputs.js';
+import { writeProgram } from './outputs.js';
 import { Timings } from './timings.js';
 
 export async function runCompile(

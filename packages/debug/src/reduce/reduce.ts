@@ -1,8 +1,8 @@
 import { compile, passCatalogue, type CompiledNir, type CompileOptions } from '@tepui/compiler';
 import type { Pass } from '@tepui/core';
 import { optCse, optDce } from '@tepui/lowering-passes';
-import { cloneShader, printShader, validateShader, type Shader } from '@tepui/nir';
-import { defaultEffort, verify, type Effort, type Fault } from '../verify/verify.js';
+import { cloneShader, printShader, validateShader, type Shader, type Variable } from '@tepui/nir';
+import { defaultEffort, verify, verifyWith, type Effort, type Fault } from '../verify/verify.js';
 import { edits, instructionsOf, type Edit } from './edits.js';
 
 /** A small program on which a pass goes wrong. */
@@ -28,6 +28,8 @@ export function reduce(options: CompileOptions): Reduction | undefined {
   return { pass: fault.pass.name, problem, text, instructions: instructionCount(program) };
 }
 
+const identityOf = ({ mode, name, set, binding }: Variable) => `${mode} ${name} ${set} ${binding}`;
+
 /** Lowering drops the variables of resources, and with them what reflection, and so `verify`, makes inputs from. */
 function withResources(program: Program, options: CompileOptions): Program {
   const originals = compile({ ...options, passes: [], stopAt: 'nir' }).shaders as readonly CompiledNir[];
@@ -35,12 +37,8 @@ function withResources(program: Program, options: CompileOptions): Program {
     const resources = originals[index].nir.variables.filter(
       ({ set, mode }) => set !== undefined || mode === 'push-constant',
     );
-    const present = new Set(
-      shader.variables.map(({ mode, name, set, binding }) => `${mode} ${name} ${set} ${binding}`),
-    );
-    shader.variables.push(
-      ...resources.filter(({ mode, name, set, binding }) => !present.has(`${mode} ${name} ${set} ${binding}`)),
-    );
+    const present = new Set(shader.variables.map(identityOf));
+    shader.variables.push(...resources.filter((resource) => !present.has(identityOf(resource))));
     return shader;
   });
 }
@@ -123,7 +121,7 @@ class Reducer {
     const { plugins, resourceLimits } = this.options;
     const sources = program.map((nir) => ({ name: 'reduced.nir', nir }));
     try {
-      const { fault } = verify({ sources, passes: [this.fault.pass], plugins, resourceLimits }, effort);
+      const { fault } = verifyWith({ sources, passes: [this.fault.pass], plugins, resourceLimits }, effort);
       return fault?.kind === this.fault.kind ? fault : undefined;
     } catch {
       // An edit can make a program that does not link, or that the interpreter cannot take.

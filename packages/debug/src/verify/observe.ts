@@ -4,8 +4,8 @@
  */
 import type { Reflection } from '@tepui/core';
 import { intrinsics, systemValueShapes, type IntrinsicInstr, type Shader, type SystemValue } from '@tepui/nir';
-import type { Interpreter, Operation, Step } from '@tepui/nir/interpreter';
-import { interpretStage } from '@tepui/simulator';
+import { UnimplementedError, type Interpreter, type Operation, type Step } from '@tepui/nir/interpreter';
+import { interpretStage, UnsupportedByDevice } from '@tepui/simulator';
 import { seededBindings, writableMemory } from './resources.js';
 import { hash, nameKey, plausible } from './seeded.js';
 
@@ -21,6 +21,11 @@ export interface Conditions {
 }
 
 const lanes = 16;
+
+/** Whether a run failed for want of something in the interpreter, and not through a fault of the program. */
+export function cannotRun(error: unknown): error is Error {
+  return error instanceof UnimplementedError || error instanceof UnsupportedByDevice;
+}
 
 export function observe(shaders: readonly Shader[], conditions: Conditions): Observation {
   const { reflection, seed, maxSteps } = conditions;
@@ -116,7 +121,8 @@ class StageIo {
       );
     }
     if (op === intrinsics.emit_vertex) return eachLane((lane) => this.emitted[lane]++);
-    return op === intrinsics.end_primitive || op.name.startsWith('load_barycentric') ? () => undefined : undefined;
+    const isIgnored = op === intrinsics.end_primitive || op.name.startsWith('load_barycentric');
+    return isIgnored ? () => undefined : undefined;
   }
 }
 

@@ -7,12 +7,13 @@ import {
   type Reflection,
   type Resource,
 } from '@tepui/core';
-import { createImage, createView, defaultSampler, type Bindings, type Descriptor, type Format } from '@tepui/simulator';
+import { createImage, createView, defaultSampler, type Bindings, type Descriptor } from '@tepui/simulator';
 import { hash, plausible } from './seeded.js';
 
 const unsizedLength = 64;
 const maxDescriptors = 8;
 const imageExtent = 8;
+const formats = { int: 'rgba32sint', uint: 'rgba32uint', float: 'rgba32float' } as const;
 
 export function seededBindings({ resources, pushConstants }: Reflection, seed: number): Bindings {
   const descriptors = resources.flatMap((resource) =>
@@ -75,9 +76,7 @@ function opaque({ type, kind }: Resource, random: Random): Partial<Descriptor> {
   } as const;
   if (kind === 'sampler') return { sampler };
   const texel = /^i(?!mage)/.test(type) ? 'int' : type.startsWith('u') ? 'uint' : 'float';
-  const format = ({ int: 'rgba32sint', uint: 'rgba32uint', float: 'rgba32float' } satisfies Record<string, Format>)[
-    texel
-  ];
+  const format = formats[texel];
   const dim = (['cube', '3d', '2d'] as const).find((name) => type.toLowerCase().includes(name)) ?? '1d';
   const arrayed = type.includes('Array');
   const image = createImage({

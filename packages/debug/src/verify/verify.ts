@@ -1,11 +1,10 @@
 import { compile, type CompiledNir, type CompileOptions } from '@tepui/compiler';
 import { CompileError, type Pass, type Reflection } from '@tepui/core';
 import { cloneShader, validateShader, type Shader } from '@tepui/nir';
-import { InterpreterError, UnimplementedError } from '@tepui/nir/interpreter';
-import { UnsupportedByDevice } from '@tepui/simulator';
+import { InterpreterError } from '@tepui/nir/interpreter';
 import { describeChange, nirShaders, stableText } from '../change.js';
 import { firstDifference, isWellDefined } from './compare.js';
-import { observe, type Conditions, type Observation } from './observe.js';
+import { cannotRun, observe, type Conditions, type Observation } from './observe.js';
 
 /** A pass that goes wrong, and how. */
 export interface Fault {
@@ -15,7 +14,7 @@ export interface Fault {
   readonly problem: string;
   /** The pass's change, as a unified difference. */
   readonly change: string;
-  /** The program as the pass got it. */
+  /** @internal The program as the pass got it. */
   readonly input: readonly Shader[];
 }
 
@@ -45,7 +44,11 @@ const stepGrowth = 40;
  * Compiles as `options` say, and names the first NIR pass that crashes, breaks the IR, or changes what the program
  * computes from seeded inputs by more than its rounding permits. Throws a `CompileError` if the input is at fault.
  */
-export function verify(options: CompileOptions, effort = defaultEffort): Verification {
+export function verify(options: CompileOptions): Verification {
+  return verifyWith(options, defaultEffort);
+}
+
+export function verifyWith(options: CompileOptions, effort: Effort): Verification {
   const common = { ...options, stopAt: 'nir', validate: false } as const;
   const { reflection, shaders } = compile({ ...common, passes: [] });
   const verifier = new Verifier(
@@ -55,14 +58,15 @@ export function verify(options: CompileOptions, effort = defaultEffort): Verific
   );
   compile({
     ...common,
-    aroundPass: (pass, given, run) =>
-      nirShaders(given).length > 0 ? verifier.judge(pass, nirShaders(given), run) : run(),
+    aroundPass(pass, given, run) {
+      const nir = nirShaders(given);
+      return nir.length > 0 ? verifier.judge(pass, nir, run) : run();
+    },
   });
   return { fault: verifier.fault, checked: verifier.checked, stopped: verifier.stopped };
 }
 
 const messageOf = (error: unknown) => (error instanceof Error ? error.message.split('\n')[0] : String(error));
-const cannotRun = (error: unknown) => error instanceof UnimplementedError || error instanceof UnsupportedByDevice;
 
 class Verifier {
   fault: Fault | undefined;
@@ -95,14 +99,6 @@ class Verifier {
     const edits = () => shaders.flatMap(({ functions }) => functions.map(({ version }) => version)).join();
     const editsBefore = edits();
     const text = shaders.map((shader) => this.textOf(shader)).join('');
-    const withCopies = () =>
-      this.program.map(
-        (old) =>
-          shaders
-            .filter(({ stage }) => stage === old.stage)
-            .map(cloneShader)
-            .at(0) ?? old,
-      );
     const blame = (kind: Fault['kind'], problem: string) => {
       const change = kind === 'crash' ? '' : describeChange(text, stableText(shaders));
       this.fault = { pass, kind, problem, change, input: this.program };
@@ -122,7 +118,10 @@ class Verifier {
     } catch (error) {
       return blame('invalid-ir', `leaves invalid NIR: ${messageOf(error)}`);
     }
-    const program = withCopies();
+    const program = this.program.map((old) => {
+      const edited = shaders.find(({ stage }) => stage === old.stage);
+      return edited ? cloneShader(edited) : old;
+    });
     const problem = this.stopped === undefined ? this.compare(pass, program) : undefined;
     if (problem !== undefined) return blame('miscompile', problem);
     this.program = program;

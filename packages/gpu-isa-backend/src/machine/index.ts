@@ -5,15 +5,17 @@
  * and `allocateRegisters`, which `checkAllocation` proves right. `sequenceMoves` orders the moves that result.
  */
 export { allocateRegisters, type Allocation } from './allocate.js';
-export { Arena } from './arena.js';
 export { checkAllocation } from './check-allocation.js';
 export { definitions, removeDeadCode } from './dead-code.js';
 export { ABSENT, Cfg, Effect, Kind, MachineBlock, MachineFunction, MachineInstr } from './ir.js';
 export { isConstant, isPinned, isValue, pinned, pinnedRegister, type Operand, type RegisterFile } from './ir.js';
 export { isolateOperands } from './isolate-operands.js';
-export { computeLiveness, measureDemand, type Liveness } from './liveness.js';
+export { computeLiveness, measureDemand, type Demand, type Liveness } from './liveness.js';
 export { printMachineFunction } from './print.js';
 export { scheduleLoads } from './schedule.js';
 export { sequenceMoves, type MoveEmitter } from './sequence-moves.js';
 export { spill } from './spill.js';
 export { assignSlots, type Spills } from './spill-slots.js';
+
+/** @internal */
+export { Arena } from './arena.js';

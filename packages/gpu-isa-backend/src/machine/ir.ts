@@ -137,7 +137,7 @@ export class MachineBlock<Data> {
  * skips it, the value is undefined.
  */
 export class MachineFunction<Data> {
-  /** For the side tables of passes. */
+  /** @internal For the side tables of passes. */
   readonly arena = new Arena();
   readonly blocks: MachineBlock<Data>[] = [];
   /** For each value, its index in `files`. */
@@ -186,6 +186,7 @@ export class MachineFunction<Data> {
     return block;
   }
 
+  /** An instruction of any kind but `Kind.target`. */
   generic(kind: Kind, defs: Operand[], uses: Operand[]): MachineInstr<Data> {
     return new MachineInstr(kind, this.noData, defs, uses);
   }
@@ -208,6 +209,7 @@ export class MachineFunction<Data> {
     return instr;
   }
 
+  /** @internal */
   cfgOf(value: number): Cfg {
     return this.files[this.fileOf[value]].cfg;
   }

@@ -80,13 +80,18 @@ export function markLastUses<D>(block: MachineBlock<D>, liveness: Liveness, last
   for (const value of liveness.liveOut[block.index]) lastUse[value] = LIVE_OUT;
 }
 
-/** Counts the registers that each instruction needs, one block at a time. */
-export class DemandMeter<D> {
+/** For each register file, the most registers that are needed at once. */
+export interface Demand {
+  readonly peak: readonly number[];
+  /** If no result could take the register of an operand. */
+  readonly peakWithoutReuse: readonly number[];
+}
+
+/** Counts the registers that each instruction needs, one block at a time. Its peaks are of the blocks so far. */
+export class DemandMeter<D> implements Demand {
   /** As `markLastUses` leaves it, for the block last measured. */
   readonly lastUse: Int32Array;
-  /** For each file, the most that any block measured so far needs. */
   readonly peak: number[];
-  /** Likewise, if no result could take the register of an operand. */
   readonly peakWithoutReuse: number[];
   private readonly live: number[];
   /** For each file, how many values the current instruction kills, and how many it defines. */
@@ -147,7 +152,7 @@ export class DemandMeter<D> {
 }
 
 /** Measures how many registers of each file the function needs at once. */
-export function measureDemand<D>(fn: MachineFunction<D>, liveness: Liveness): DemandMeter<D> {
+export function measureDemand<D>(fn: MachineFunction<D>, liveness: Liveness): Demand {
   const meter = new DemandMeter(fn, liveness);
   for (const block of fn.blocks) meter.measure(block);
   return meter;

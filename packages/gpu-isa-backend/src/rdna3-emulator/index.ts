@@ -4,7 +4,7 @@
  * run with an `EmulationError`. See docs/emulator.md.
  */
 export { EmulationError } from './error.js';
-export { dispatch, type ComputeState } from './launch/compute.js';
+export { dispatch, type ComputeState, type Extent } from './launch/compute.js';
 export { PixelShader, type PixelPort, type PixelState } from './launch/pixel.js';
 export type { ShaderState } from './launch/shader.js';
 export { maxGroupVertices, VertexShader, type VertexGroup, type VertexState } from './launch/vertex.js';
@@ -13,8 +13,13 @@ export { Program } from './program.js';
 export type { ImageState, SamplerState, TextureUnit } from './texture-unit.js';
 export type { Machine, Row } from './wave.js';
 
-// What a driver needs to fill descriptors and read launch registers.
+export type { FormatName } from '../rdna3/isa/formats.js';
+export type { PixelInput } from '../rdna3/isa/registers.js';
+
+// The hardware's layouts and numbers, for the simulator. A driver has headers of its own for them.
+/** @internal */
 export { packFields, readField } from '../rdna3/isa/bit-fields.js';
+/** @internal */
 export {
   bufferDescriptor,
   Channel,
@@ -25,8 +30,11 @@ export {
   samplerDescriptor,
   Wrap,
 } from '../rdna3/isa/descriptors.js';
-export { formatNumber, type FormatName } from '../rdna3/isa/formats.js';
+/** @internal */
+export { formatNumber } from '../rdna3/isa/formats.js';
+/** @internal */
 export { Dim, ExportTarget } from '../rdna3/isa/instruction.js';
+/** @internal */
 export {
   computeRsrc1,
   computeRsrc2,
@@ -34,5 +42,4 @@ export {
   pixelControl,
   vertexExportConfig,
   vertexOutputControl,
-  type PixelInput,
 } from '../rdna3/isa/registers.js';

@@ -60,6 +60,7 @@ function decodeBytes(code: Uint8Array): DecodedCode {
 
 /** Machine code, decoded once and ready to run. */
 export class Program {
+  /** @internal */
   readonly vgprCount: number;
   private readonly steps: Step[];
   private readonly offsets: readonly number[];

@@ -5,7 +5,7 @@ import type { FormatName } from '../rdna3/isa/index.js';
 export interface ImageState {
   readonly address: number;
   readonly format: FormatName;
-  /** A value of `Dim`. */
+  /** 0 to 7: 1D, 2D, 3D, cube, 1D array, 2D array, multisample, multisample array. */
   readonly dim: number;
   readonly width: number;
   readonly height: number;
@@ -14,11 +14,11 @@ export interface ImageState {
   readonly baseLevel: number;
   readonly levelCount: number;
   readonly samples: number;
-  /** A value of `Channel` for each of x, y, z and w. */
+  /** The descriptor's `DST_SEL` for each of x, y, z and w. */
   readonly channels: readonly number[];
 }
 
-/** A decoded sampler descriptor: see `samplerDescriptor` for the numbers. */
+/** A decoded sampler descriptor. Modes and filters have the hardware's numbers. */
 export interface SamplerState {
   readonly wrap: readonly [number, number, number];
   readonly compare: number;

@@ -135,7 +135,8 @@ export type Varying =
   | 'primitive-id'
   | 'point-coord';
 
-interface CommonLaunch {
+/** What a driver needs to start a shader of any stage. */
+export interface CommonLaunch {
   /** In order, from s0; in a vertex shader, from s8. */
   readonly userSgprs: readonly UserSgpr[];
   readonly descriptors: readonly DescriptorPlace[];

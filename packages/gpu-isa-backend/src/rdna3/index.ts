@@ -3,9 +3,15 @@
  * `generate.ts` the steps from there: `select/` makes machine SSA, `ssa/` improves it, `allocate.ts` gives it
  * registers, and `finish/` turns it into the physical instructions of `isa/`. `abi.ts` is the contract with a driver.
  */
-export * from './abi.js';
+export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3Options, SetLayout } from './abi.js';
+export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';
+export type { UserSgpr, Varying, VertexAttribute, VertexLaunch } from './abi.js';
+export { attributeRingOffset, combinedSamplerOffset, descriptorBytes } from './abi.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors } from './lower/lower-descriptors.js';
 export { lowerNonUniform } from './lower/lower-non-uniform.js';
 export { rdna3 } from './target.js';
+
+/** @internal */
+export { defaultAddressHigh } from './abi.js';

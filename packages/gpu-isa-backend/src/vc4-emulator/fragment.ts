@@ -12,6 +12,7 @@ export interface Fragments {
   interpolate(varying: number, slope: Row, base: Row): void;
 }
 
+/** A fragment shader, on four quads at a time. */
 export class FragmentThread extends Qpu {
   /** What was sent to the tile buffer, and by which lanes. */
   readonly color = new Row();
@@ -35,6 +36,7 @@ export class FragmentThread extends Qpu {
     if (this.varyingsRead < fragments.varyings) throw new EmulationError('the thread leaves varyings unread');
   }
 
+  /** @internal */
   protected readPort(port: ReadPort): Row | undefined {
     const { fragments } = this;
     if (port === 'x_coord' || port === 'y_coord' || port === 'rev_flag') {
@@ -48,6 +50,7 @@ export class FragmentThread extends Qpu {
     return this.slope;
   }
 
+  /** @internal */
   protected writePort(port: WritePort, value: Row, lanes: number): boolean {
     if (port !== 'tlb_z' && port !== 'tlb_color') return false;
     if (this.clock < 2) throw new EmulationError('the first two instructions cannot wait for the scoreboard');

@@ -5,5 +5,6 @@
 export { FragmentThread, type Fragments } from './fragment.js';
 export { EmulationError, laneCount, type Row } from './lanes.js';
 export { Program } from './program.js';
+export type { Qpu } from './qpu.js';
 export type { Host, Lookup } from './tmu.js';
 export { VertexThread } from './vertex.js';

@@ -1,3 +1,4 @@
+/** A QPU works on this many vertices or pixels at once. */
 export const laneCount = 16;
 export const allLanes = 0xffff;
 
@@ -6,12 +7,14 @@ export class Row {
   readonly ints = new Int32Array(laneCount);
   readonly floats = new Float32Array(this.ints.buffer);
 
+  /** @internal */
   copy({ ints }: Row, lanes = allLanes): void {
     const own = this.ints;
     if (lanes === allLanes) for (let i = 0; i < laneCount; i++) own[i] = ints[i];
     else for (let i = 0; i < laneCount; i++) if ((lanes >> i) & 1) own[i] = ints[i];
   }
 
+  /** @internal */
   fill(word: number): this {
     for (let i = 0; i < laneCount; i++) this.ints[i] = word;
     return this;

@@ -108,7 +108,9 @@ function stepOf(instruction: Instruction): Step {
   return { instruction, readA, readB, immediate, add, mul, rotation: Math.max(rotation, 0), needsLiveThread };
 }
 
+/** Machine code, decoded once and ready to run. */
 export class Program {
+  /** @internal */
   readonly steps: readonly Step[];
 
   constructor(private readonly code: Uint8Array) {
@@ -121,7 +123,7 @@ export class Program {
     });
   }
 
-  /** `error`, with the instruction at fault added if it is the emulator's own. */
+  /** @internal `error`, with the instruction at fault added if it is the emulator's own. */
   located(error: unknown, index: number): unknown {
     if (!(error instanceof EmulationError)) return error;
     const text = disassemble(this.code).at(index)?.replace(/ +/g, ' ') ?? 'none';

@@ -12,7 +12,7 @@ const maxInstructions = 5_000_000;
 
 /** One thread of sixteen lanes. A stage adds the ports that it has. Any broken rule stops the run. */
 export abstract class Qpu {
-  /** How many instructions have run. */
+  /** @internal How many instructions have run. */
   protected clock = 0;
   private readonly registers = rows(r5 + 1);
   /** The clock at which each register can first be read. */
@@ -28,6 +28,7 @@ export abstract class Qpu {
   private fromA: Row | undefined;
   private fromB: Row | undefined;
 
+  /** @param uniforms The address of the uniform stream, for `host` to read. */
   constructor(
     private readonly program: Program,
     private readonly host: Host,
@@ -37,10 +38,12 @@ export abstract class Qpu {
     this.scratch.lanes.ints.set(Array.from({ length: laneCount }, (_, lane) => lane));
   }
 
+  /** @internal */
   protected abstract readPort(port: ReadPort): Row | undefined;
-  /** @returns Whether the stage has the port. */
+  /** @internal Returns whether the stage has the port. */
   protected abstract writePort(port: WritePort, value: Row, lanes: number): boolean;
 
+  /** @internal */
   protected reset(): void {
     this.readyAt.fill(unwritten);
     this.flags.fill(-1);
@@ -48,17 +51,18 @@ export abstract class Qpu {
     this.uniformAddress = this.uniforms;
   }
 
-  /** A register that holds something when the thread starts. */
+  /** @internal A register that holds something when the thread starts. */
   protected payload(register: number): Row {
     this.readyAt[register] = 0;
     return this.registers[register];
   }
 
-  /** r5 takes `value` when the current instruction ends. */
+  /** @internal r5 takes `value` when the current instruction ends. */
   protected loadR5(value: Row): void {
     this.pendingR5 = value;
   }
 
+  /** @internal */
   protected execute(): void {
     const { steps } = this.program;
     let [index, jumpAt, target, endsAt] = [0, -1, 0, unwritten];

@@ -31,6 +31,7 @@ export class VertexThread extends Qpu {
     if (this.unwritten.size > 0) throw new EmulationError('the thread leaves outputs unwritten');
   }
 
+  /** @internal */
   protected readPort(port: ReadPort): Row | undefined {
     if (port !== 'vpm') return undefined;
     const read = this.reads.at(0);
@@ -40,6 +41,7 @@ export class VertexThread extends Qpu {
     return this.vpm[read.row++];
   }
 
+  /** @internal */
   protected writePort(port: WritePort, value: Row): boolean {
     const [setup] = value.ints;
     if (port === 'vr_setup') {

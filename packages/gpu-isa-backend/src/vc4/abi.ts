@@ -1,5 +1,6 @@
 /** What a driver and the target tell each other. docs/vc4.md explains it. */
 
+/** The `targetOptions` of the `vc4` target. */
 export interface Vc4Options {
   /**
    * What is drawn. The hardware puts varyings of its own before those of a point or a line. By default it is
@@ -10,6 +11,7 @@ export interface Vc4Options {
   readonly borderColors?: boolean;
 }
 
+/** Element `index` of a binding. */
 export interface DescriptorPlace {
   readonly set: number;
   readonly binding: number;
@@ -39,16 +41,19 @@ export interface Entry {
   readonly uniforms: readonly Uniform[];
 }
 
+/** One scalar that goes from the vertex to the fragment shader. */
 export interface Varying {
   readonly location: number;
   readonly component: number;
 }
 
+/** A QPU program that reads vertex attributes. */
 export interface VertexEntry extends Entry {
   /** What the VPM holds at the start, a row for each 32-bit component. */
   readonly attributes: readonly { readonly location: number; readonly components: number }[];
 }
 
+/** How a driver starts the two programs of a vertex shader. */
 export interface VertexLaunch {
   readonly stage: 'vertex';
   /** For rendering. It writes the screen position, any point size, and then `varyings`. */
@@ -59,6 +64,7 @@ export interface VertexLaunch {
   readonly varyings: readonly Varying[];
 }
 
+/** How a driver starts a fragment shader. */
 export interface FragmentLaunch {
   readonly stage: 'fragment';
   readonly fragment: Entry;
@@ -69,6 +75,7 @@ export interface FragmentLaunch {
   readonly earlyZ: boolean;
 }
 
+/** How a driver starts a shader. Tell them apart by `stage`. */
 export type Launch = VertexLaunch | FragmentLaunch;
 
 /** How many varyings the hardware puts first: a point's sprite coordinate, or the place across a line. */

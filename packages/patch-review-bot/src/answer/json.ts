@@ -1,15 +1,17 @@
 /** What `--json` prints. Programs depend on these fields, so the model is copied into them one by one. */
 import type { Comment, Finding, Patch, Person, Remark, Series, Trailer } from '../model.js';
 import { countLines } from '../read/diff/diffstat.js';
+import type { CommentReport, DiscussionReport, FindingReport, PatchReport, PersonReport } from '../report.js';
+import type { RemarkReport, ReviewReport, SeriesReport, TrailerReport } from '../report.js';
 import type { Result } from '../result.js';
 import { missingIndices, titleOf, wholeSeries } from '../series/group.js';
 import { lackedTrailers } from '../series/trailers.js';
 
-const person = (who: Person | undefined) => ({ name: who?.name ?? null, email: who?.email ?? null });
+const person = (who: Person | undefined): PersonReport => ({ name: who?.name ?? null, email: who?.email ?? null });
 
-const remark = ({ author, text }: Remark) => ({ author: person(author), text });
+const remark = ({ author, text }: Remark): RemarkReport => ({ author: person(author), text });
 
-const comment = ({ file, line, approximate, replies, ...rest }: Comment) => ({
+const comment = ({ file, line, approximate, replies, ...rest }: Comment): CommentReport => ({
   file,
   line,
   approximate,
@@ -17,7 +19,7 @@ const comment = ({ file, line, approximate, replies, ...rest }: Comment) => ({
   replies: replies.map(remark),
 });
 
-const trailer = ({ key, value, person: who, source, via, condition }: Trailer) => ({
+const trailer = ({ key, value, person: who, source, via, condition }: Trailer): TrailerReport => ({
   key,
   value,
   ...person(who),
@@ -26,7 +28,7 @@ const trailer = ({ key, value, person: who, source, via, condition }: Trailer) =
   condition: condition ?? null,
 });
 
-const finding = ({ rule, severity, file, line, message, details }: Finding) => ({
+const finding = ({ rule, severity, file, line, message, details }: Finding): FindingReport => ({
   rule,
   severity,
   file,
@@ -35,7 +37,7 @@ const finding = ({ rule, severity, file, line, message, details }: Finding) => (
   details: details ?? null,
 });
 
-const discussion = (patch: Patch) => ({
+const discussion = (patch: Patch): DiscussionReport => ({
   title: patch.subject.title || null,
   messageId: patch.recovered ? null : (patch.message.id ?? null),
   author: person(patch.author),
@@ -46,7 +48,7 @@ const discussion = (patch: Patch) => ({
   findings: patch.findings.map(finding),
 });
 
-function patchReport(patch: Patch, series: Series, required: readonly string[]) {
+function patchReport(patch: Patch, series: Series, required: readonly string[]): PatchReport {
   const { version, part, index, total, list, isPatch } = patch.subject;
   return {
     ...discussion(patch),
@@ -85,15 +87,13 @@ function lists({ series: all, pullRequests, unplaced, configs, measurements }: R
   const seriesIndex = new Map<Series | undefined, number>(all.map((series, index) => [series, index]));
   return {
     patches: lazily(posted, ({ patch, series }) => patchReport(patch, series, configs.get(series)?.trailers ?? [])),
-    series: lazily(all, (series) => ({
+    series: lazily(all, (series): SeriesReport => ({
       title: titleOf(series) || null,
       version: series.version ?? 1,
       total: series.total,
       cover: series.cover ? discussion(series.cover) : null,
-      /** Indices into `patches`. */
       patches: wholeSeries(series).flatMap((patch) => patchIndex.get(patch) ?? []),
       missing: missingIndices(series),
-      /** An index into `series`. */
       previous: seriesIndex.get(series.previous) ?? null,
       measurement: measurements.get(series) ?? null,
     })),
@@ -109,13 +109,10 @@ function lists({ series: all, pullRequests, unplaced, configs, measurements }: R
 
 const version = 1;
 
-export function toReport(result: Result) {
+export function toReport(result: Result): ReviewReport {
   const { patches, series, ...rest } = lists(result);
   return { version, patches: [...patches], series: [...series], ...rest };
 }
-
-/** What `--json` prints. */
-export type ReviewReport = ReturnType<typeof toReport>;
 
 /** The report an item at a time, so that a large mailbox's is never whole in memory. */
 export function* formatJson(result: Result): Generator<string> {

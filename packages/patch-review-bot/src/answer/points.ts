@@ -1,7 +1,7 @@
 /** What the bot has to say, in the form that every kind of answer starts from. */
 import { formatComparison } from '@tepui/shader-db';
 import { createHash } from 'node:crypto';
-import type { Measurement } from '../measure/measure.js';
+import type { Measurement } from '../report.js';
 import type { DiffLine, Finding, Patch, Series } from '../model.js';
 import { wholeSeries } from '../series/group.js';
 import { oneLine, plural, squeeze } from '../text.js';

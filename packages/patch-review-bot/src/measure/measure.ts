@@ -1,11 +1,11 @@
 /** Applies a series, compares its end with its base, and goes through its patches to blame what got worse. */
-import type { Comparison } from '@tepui/shader-db';
 import { inputError } from '../errors.js';
 import type { Patch, Series } from '../model.js';
+import type { Measurement } from '../report.js';
 import type { MeasureConfig } from '../review/config.js';
 import { missingIndices, wholeSeries } from '../series/group.js';
 import { Bench, buildFailure } from './bench.js';
-import { blameFailures, blameStatistics, fault, type NewFailure } from './blame.js';
+import { blameFailures, blameStatistics, fault } from './blame.js';
 import { requireSandbox } from './sandbox.js';
 import { Worktree } from './worktree.js';
 
@@ -17,17 +17,6 @@ export interface MeasureOptions {
   readonly sandbox?: boolean;
   readonly signal?: AbortSignal;
   readonly onProgress?: (step: string) => void;
-}
-
-export interface Measurement {
-  readonly base: string;
-  readonly applied: boolean;
-  /** What fails after the series and did not before. */
-  readonly newFailures: readonly NewFailure[];
-  readonly failingBefore: readonly string[];
-  readonly statistics: Comparison | null;
-  /** What could not be measured, and why. */
-  readonly gaps: readonly string[];
 }
 
 /** Measures a series, and adds what it finds to the findings of its patches. */

@@ -1,18 +1,15 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { stageOfFileName } from '@tepui/glsl-ir';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isShaderTest } from '../run-test.js';
+import { isShaderTest, type TestFile } from '../run-test.js';
 
-/** One of `count` parts of a set of tests, numbered from 1. */
-export interface Shard {
-  readonly index: number;
-  readonly count: number;
-}
+export const readTest = (path: string): TestFile => ({ name: path, text: legacyHookDecode(readFileSync(path)) });
 
 function isTest(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
   if (isShaderTest(path)) return true;
-  return stageOfFileName(path) !== undefined && readFileSync(path, 'latin1').includes('[config]');
+  return stageOfFileName(path) !== undefined && readTest(path).text.includes('[config]');
 }
 
 function testsUnder(path: string): string[] {
@@ -21,7 +18,7 @@ function testsUnder(path: string): string[] {
   return entries.map((entry) => join(path, entry)).filter(isTest);
 }
 
-/** The files among `paths`, and the tests in the folders, in a fixed order. A shard takes every `count`th. */
-export function findTests(paths: readonly string[], { index, count }: Shard = { index: 1, count: 1 }): string[] {
-  return [...new Set(paths.flatMap(testsUnder))].filter((_, i) => i % count === index - 1);
+/** The files among `paths`, and the tests in the folders, in a fixed order. */
+export function findTests(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap(testsUnder))];
 }

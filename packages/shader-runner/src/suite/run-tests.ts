@@ -17,10 +17,15 @@ export interface RunTestsOptions extends ToolchainOptions {
   readonly jobs?: number;
   /** A test that takes longer fails. By default 60. */
   readonly timeoutSeconds?: number;
+  /** Adds to each failure's message the first pass after which the test fails on the interpreter. */
+  readonly bisect?: boolean;
   /** Where to save a test's framebuffer as a PNG file. */
   readonly pngPath?: (testPath: string) => string;
   readonly onResult?: (result: TestResult) => void;
 }
+
+/** A bisection runs its test many times, so it may take this many times as long. */
+const bisectionFactor = 10;
 
 /**
  * Runs test files on worker threads. One that hangs or crashes its worker fails alone. Results are in the given order.
@@ -38,14 +43,25 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
     maxThreads: jobs,
   });
 
+  const limit = (seconds: number) => AbortSignal.timeout(Math.ceil(seconds * 1000));
+
   async function run(path: string): Promise<TestOutcome> {
     const task: TestTask = { path, device, plugins, passes, validate, png: options.pngPath?.(path) };
-    const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+    const signal = limit(timeoutSeconds);
     try {
-      return (await pool.run(task, { signal })) as TestOutcome;
+      const outcome = (await pool.run(task, { signal })) as TestOutcome;
+      if (outcome.status !== 'fail' || !options.bisect) return outcome;
+      return { ...outcome, message: `${outcome.message ?? ''}\nbisect: ${await bisect(task)}` };
     } catch (error) {
       return { status: 'fail', message: signal.aborted ? `did not end within ${timeoutSeconds} s` : String(error) };
     }
+  }
+
+  async function bisect(task: TestTask): Promise<string> {
+    const signal = limit(bisectionFactor * timeoutSeconds);
+    return pool.run(task, { name: 'bisectTask', signal }).then(String, (error: unknown) => {
+      return signal.aborted ? 'it ran out of time' : String(error);
+    });
   }
 
   // Each job hands the pool one test at a time, so that no time limit runs while its test waits in a queue.

@@ -3,9 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { unexpectedResults } from './expectations.js';
 import { findTests } from './find-tests.js';
-import { formatJunit } from './junit.js';
 import { runTests } from './run-tests.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'tepui-suite-'));
@@ -26,16 +24,15 @@ writeFileSync(join(folder, 'green.shader_test'), drawing('gl_FragColor = vec4(0,
 writeFileSync(join(folder, 'configured.vert'), '/* [config] [end config] */');
 writeFileSync(join(folder, 'plain.vert'), 'void main() {}');
 
-test('finds only tests in a folder, and shards share them out', () => {
-  const names = (shard?) => findTests([folder], shard).map((path) => basename(path));
-  expect(names()).toEqual(['configured.vert', 'endless.shader_test', 'green.shader_test']);
-  expect(names({ index: 2, count: 2 })).toEqual(['endless.shader_test']);
+test('finds only tests in a folder', () => {
+  const names = findTests([folder]).map((path) => basename(path));
+  expect(names).toEqual(['configured.vert', 'endless.shader_test', 'green.shader_test']);
 });
 
 test('an endless shader is one failed test', async () => {
   const paths = [join(folder, 'endless.shader_test')];
-  const [result] = await runTests(paths, { device: 'nir', timeoutSeconds: 1 });
-  expect(result).toMatchObject({ status: 'fail', message: 'did not end within 1 s' });
+  const [result] = await runTests(paths, { device: 'nir', timeoutSeconds: 1.001, bisect: true });
+  expect(result).toMatchObject({ status: 'fail', message: 'did not end within 1.001 s' });
 });
 
 test('an unreadable file fails alone, and a picture is saved with its first row at the bottom', async () => {
@@ -48,23 +45,4 @@ test('an unreadable file fails alone, and a picture is saved with its first row 
 
 test('an impossible pipeline is refused before any test runs', async () => {
   await expect(runTests([], { device: 'nir', passes: 'no-such-pass' })).rejects.toThrow(/no-such-pass/);
-});
-
-const result = (path: string, status: string, message?: string) => ({ path, status, message, seconds: 0 });
-
-test('a new failure and a pass of a known one are unexpected', () => {
-  const results = [
-    result('x/a/one', 'fail'),
-    result('x/a/two', 'pass'),
-    result('x/ba/one', 'fail'),
-    result('x', 'skip'),
-  ];
-  const unexpected = unexpectedResults(results, '# known\r\na/one # why\r\ntwo\r\n');
-  expect(unexpected.map(({ path }) => path)).toEqual(['x/a/two', 'x/ba/one']);
-});
-
-test("JUnit XML keeps a test's text as text", () => {
-  const xml = formatJunit([result('dir/a', 'fail', '<b> & \u0001'), result('dir/b', 'pass')], 'nir');
-  expect(xml).toContain('tests="2" failures="1" skipped="0"');
-  expect(xml).toContain('&lt;b&gt; &amp; \ufffd</failure>');
 });

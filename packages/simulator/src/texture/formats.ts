@@ -1,5 +1,6 @@
 /** Texel and vertex formats, under WebGPU's names. A texel is read as, and written from, four 32-bit components. */
 
+/** How the bits of a channel are read. */
 export type ChannelKind = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
 type Channels = 'r' | 'rg' | 'rgb' | 'rgba';
 

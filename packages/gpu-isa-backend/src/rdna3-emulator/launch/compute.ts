@@ -8,7 +8,8 @@ import type { Program } from '../program.js';
 import { firstLanes, laneCount, poison, type Machine, type Wave, type Workgroup } from '../wave.js';
 import { createWave, userSgprs, type ShaderState } from './shader.js';
 
-type Extent = readonly [number, number, number];
+/** Along x, y and z. */
+export type Extent = readonly [number, number, number];
 
 /** The registers that a driver writes before a dispatch. */
 export interface ComputeState extends ShaderState {

@@ -24,7 +24,7 @@ export interface PixelState extends ShaderState {
 export interface PixelPort {
   /** Fills the lanes of one VGPR of an input. */
   input(name: PixelInput, component: number, row: Row): void;
-  /** Takes a channel of a colour target or of `ExportTarget.mrtz`, as 32-bit floats or integers. */
+  /** Takes a channel of a colour target (0 to 7) or of depth (8), as 32-bit floats or integers. */
   output(target: number, channel: number, row: Row): void;
 }
 

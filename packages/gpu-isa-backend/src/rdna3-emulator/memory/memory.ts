@@ -37,11 +37,13 @@ export class Memory {
     return address;
   }
 
+  /** @internal */
   regionAt(address: number, size: number): Region {
     if (!this.recent?.holds(address, size)) this.recent = this.regions.find((region) => region.holds(address, size));
     return this.recent ?? stop(`page fault: ${size} bytes at ${hex(address)} are not mapped`);
   }
 
+  /** @internal */
   word(address: number): number {
     const region = this.regionAt(address, 4);
     return region.view.getInt32(address - region.address, true);

@@ -4,6 +4,7 @@ import type { ChangeRequest } from './forge.js';
 import { readGitHub } from './github.js';
 import { readGitLab } from './gitlab.js';
 
+/** Each goes only to a server that a source names. */
 export interface ForgeTokens {
   readonly github?: string;
   readonly gitlab?: string;

@@ -1,6 +1,6 @@
+import type { TestResult } from '@tepui/shader-runner';
 import { basename, dirname } from 'node:path';
 import { create } from 'xmlbuilder2';
-import type { TestResult } from './run-tests.js';
 
 /** The results as JUnit XML, which CI services show. */
 export function formatJunit(results: readonly TestResult[], suiteName: string): string {

@@ -1,4 +1,4 @@
-import type { TestResult } from './run-tests.js';
+import type { TestResult } from '@tepui/shader-runner';
 
 /**
  * The results that a list of known failures does not foresee: failures that are not on it, and passes that are.

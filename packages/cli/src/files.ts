@@ -1,0 +1,59 @@
+/** Every file that a command reads or writes goes through here. The name `-` is standard input or output. */
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { CompileError } from '@tepui/core';
+import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+
+/** What has been read, by name, for a reproducer. */
+export const filesRead = new Map<string, Uint8Array>();
+
+export const displayName = (file: string): string => (file === '-' ? '<stdin>' : file);
+
+export function fileError(file: string, message: string): CompileError {
+  return CompileError.of('invalid', message, { file, line: 0, column: 0 });
+}
+
+/** What the operating system refused, as a diagnostic about the file. */
+export function asFileError(error: unknown, file?: string): CompileError | undefined {
+  if (!(error instanceof Error) || !('errno' in error) || typeof error.errno !== 'number') return undefined;
+  const path = file ?? ('path' in error ? String(error.path) : undefined);
+  const reason = 'code' in error && error.code === 'EISDIR' ? isFolder : getSystemErrorMap().get(error.errno)?.[1];
+  return path === undefined ? CompileError.of('invalid', error.message) : fileError(path, reason ?? error.message);
+}
+
+const isFolder = 'this is a folder, not a file';
+
+function naming<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw asFileError(error, file) ?? error;
+  }
+}
+
+export function readBytes(file: string): Uint8Array {
+  const bytes = naming(displayName(file), () => readFileSync(file === '-' ? 0 : file));
+  filesRead.set(file, bytes);
+  return bytes;
+}
+
+/** UTF-8, or UTF-16 with a byte-order mark. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+export const readText = (file: string): string => decodeText(readBytes(file));
+
+export function write(file: string | undefined, data: string | Uint8Array): void {
+  if (file === undefined || file === '-') process.stdout.write(data);
+  else naming(file, () => writeFileSync(file, data));
+}
+
+/** Fails now if `write` would fail later, so that no long run is lost and no set of files is left half written. */
+export function checkWritable(file: string): void {
+  if (file === '-') return;
+  const exists = existsSync(file);
+  if (exists && statSync(file).isDirectory()) throw fileError(file, isFolder);
+  naming(file, () => accessSync(exists ? file : dirname(file), constants.W_OK));
+}
+
+export const toJson = (data: unknown): string => `${JSON.stringify(data, null, 2)}\n`;
