@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
 import { formatJson, toReport } from './answer/json.js';
@@ -6,7 +6,7 @@ import { formatReplies, sendReplies, type MailOptions } from './answer/mail.js';
 import { formatMbox, mboxWarnings } from './answer/mbox.js';
 import { formatSarif } from './answer/sarif.js';
 import { formatTerminal } from './answer/terminal.js';
-import { inputError, reasonOf } from './errors.js';
+import { inputError, unreadable } from './errors.js';
 import { git, resolveCommit } from './git.js';
 import { chooseBase, configAt } from './measure/base.js';
 import { measureSeries, type MeasureOptions } from './measure/measure.js';
@@ -23,6 +23,7 @@ import { assemble } from './series/assemble.js';
 export interface ReviewOptions {
   /** The repository that the patches are for. A revision range, `base` and `measure` imply the current folder. */
   readonly repository?: string;
+  /** The revision that the series apply to. By default, what each names, or `HEAD`. */
   readonly base?: string;
   /** A configuration file, or the name of a preset, to use in place of the base revision's configuration. */
   readonly config?: string;
@@ -49,12 +50,12 @@ export interface Review {
   send(mail?: MailOptions): Promise<number>;
 }
 
-const unreadable = (path: string) => (error: unknown) =>
-  Promise.reject(inputError(path, `cannot read it: ${reasonOf(error)}`));
-
 async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config | undefined> {
   if (config !== undefined) {
-    return parseConfig(legacyHookDecode(await readFile(config).catch(unreadable(config))), config);
+    // Strictly, since a wrong guess would garble the messages that are sent to others.
+    const decode = (bytes: Uint8Array) =>
+      new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    return parseConfig(await readFile(config).then(decode).catch(unreadable(config)), config);
   }
   return preset === undefined ? undefined : presetConfig(preset);
 }

@@ -1,6 +1,6 @@
-import type { Measurement } from './report.js';
 import type { Series } from './model.js';
 import type { ChangeRequest } from './read/forge/forge.js';
+import type { Measurement } from './report.js';
 import type { Config } from './review/config.js';
 import type { Assembly } from './series/assemble.js';
 

@@ -7,14 +7,8 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 /** Joins lines, leaving out the blank ones at either end and, as git does, the white space that ends each. */
 export function joinTrimmed(lines: readonly string[]): string {
-  const first = lines.findIndex((line) => !isBlank(line));
-  return first < 0
-    ? ''
-    : lines
-        .slice(first)
-        .map((line) => line.trimEnd())
-        .join('\n')
-        .trimEnd();
+  const text = lines.map((line) => line.trimEnd()).join('\n');
+  return text.replace(/^\n+/, '').trimEnd();
 }
 
 /** Keeps others' text from acting as terminal codes, or from reordering what is shown. */

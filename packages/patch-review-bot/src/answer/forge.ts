@@ -45,10 +45,8 @@ export async function postComments(result: Result, request: ChangeRequest): Prom
   let room = 0;
   for (const point of points.filter(({ fingerprint }) => !said.has(fingerprint))) {
     const place = point.finding.finalPlace;
-    if (
-      place &&
-      (await request.commentOnLine(signed(markdown(point), [point]), { ...place, oldFile: firstName(place.file) }))
-    ) {
+    const position = place && { ...place, oldFile: firstName(place.file) };
+    if (position && (await request.commentOnLine(signed(markdown(point), [point]), position))) {
       posted++;
       continue;
     }

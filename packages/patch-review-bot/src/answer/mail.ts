@@ -25,14 +25,13 @@ export interface MailOptions {
 const isAddress = (text: string | undefined): text is string => /^[\w.+'=%-]+@[\w-]+(?:\.[\w-]+)*$/.test(text ?? '');
 
 /** The points to make on each patch, but for those that an earlier reply in its thread has made. */
-function unanswered(result: Result, origins: (origin: string) => boolean): Map<Patch, Point[]> {
+function unanswered(result: Result, isWanted: (origin: string) => boolean): Map<Patch, Point[]> {
   const byPatch = new Map<Patch, Point[]>();
   for (const series of latestSeries(result)) {
     for (const point of pointsOnSeries(series, result.measurements.get(series))) {
       const { patch, fingerprint } = point;
-      if (!origins(patch.message.origin) || patch.replies.some(({ answered }) => answered?.includes(fingerprint)))
-        continue;
-      byPatch.set(patch, [...(byPatch.get(patch) ?? []), point]);
+      const wasMade = patch.replies.some(({ answered }) => answered?.includes(fingerprint));
+      if (!wasMade && isWanted(patch.message.origin)) byPatch.set(patch, [...(byPatch.get(patch) ?? []), point]);
     }
   }
   return byPatch;
@@ -92,8 +91,8 @@ export async function sendReplies(result: Result, options: MailOptions): Promise
   const pending = unanswered(result, (origin) => !result.requests.some(({ url }) => url === origin));
   if (pending.size === 0) return 0;
   const { smtp, from, sentLog } = options;
-  if (!smtp || !from || !sentLog)
-    throw inputError('--send', 'a reply by mail needs a server (--smtp) and a sender (--from)');
+  if (!smtp || !from) throw inputError('--send', 'a reply by mail needs a server (--smtp) and a sender (--from)');
+  if (!sentLog) throw inputError('--send', 'a reply by mail needs a file in which to list it (--sent-log)');
   if (!/^smtps?:\/\/[^/]/.test(smtp)) throw inputError('--smtp', 'expected smtp://HOST:PORT or smtps://HOST:PORT');
 
   const sent = await openSentLog(sentLog);

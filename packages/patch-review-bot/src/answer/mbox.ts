@@ -5,7 +5,7 @@ import { formatDiff } from '../read/diff/format.js';
 import { parseTrailer } from '../read/trailers.js';
 import { latestSeries, type Result } from '../result.js';
 import { indexOf, missingIndices, titleOf, wholeSeries } from '../series/group.js';
-import { counts } from '../series/trailers.js';
+import { belongsInCommit } from '../series/trailers.js';
 import { oneLine } from '../text.js';
 import { formatSubject } from './points.js';
 
@@ -19,7 +19,7 @@ function address({ name, email = '' }: Person): string {
 }
 
 function commitMessage({ description, trailers }: Patch): string {
-  const collected = trailers.filter((trailer) => trailer.via !== 'commit' && counts(trailer));
+  const collected = trailers.filter((trailer) => trailer.via !== 'commit' && belongsInCommit(trailer));
   const added = collected.map(({ key, value }) => oneLine(`${key}: ${value}`)).join('\n');
   const lastParagraph = description.split('\n\n').at(-1) ?? '';
   const gap = lastParagraph.split('\n').some((line) => parseTrailer(line)) ? '\n' : '\n\n';

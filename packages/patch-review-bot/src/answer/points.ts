@@ -1,8 +1,8 @@
 /** What the bot has to say, in the form that every kind of answer starts from. */
 import { formatComparison } from '@tepui/shader-db';
 import { createHash } from 'node:crypto';
-import type { Measurement } from '../report.js';
 import type { DiffLine, Finding, Patch, Series } from '../model.js';
+import type { Measurement } from '../report.js';
 import { wholeSeries } from '../series/group.js';
 import { oneLine, plural, squeeze } from '../text.js';
 
@@ -21,7 +21,7 @@ export function addedLine({ files }: Patch, { file, line }: Finding): DiffLine |
   return lines?.find(({ marker, newLine }) => marker === '+' && newLine === line);
 }
 
-export function pointsOn(patch: Patch): Point[] {
+function pointsOn(patch: Patch): Point[] {
   const seen = new Map<string, number>();
   return patch.findings.map((finding) => {
     const about = addedLine(patch, finding)?.text ?? patch.subject.title;

@@ -1,23 +1,18 @@
 /** Finds the patch that first causes each thing that is worse at the end of a series. */
 import { compareRuns, type Comparison } from '@tepui/shader-db';
 import type { Finding, Patch } from '../model.js';
+import type { Measurement } from '../report.js';
 import { claimedText, describeChange } from '../review/claims.js';
 import { plural } from '../text.js';
 import { buildFailure, type Bench } from './bench.js';
 import { makesClaims, verifyClaims } from './verify-claims.js';
 
-export interface NewFailure {
-  readonly name: string;
-  /** The index of the patch with which it first fails. */
-  readonly patch: number;
-}
-
-export function fault({ findings }: Patch, rule: string, message: string, more: Partial<Finding> = {}): void {
+export function blame({ findings }: Patch, rule: string, message: string, more: Partial<Finding> = {}): void {
   findings.push({ rule, severity: 'error', message, file: null, line: null, ...more });
 }
 
 /** Goes through the patches in order: a bisection could miss the first of two that break the same test. */
-export async function blameFailures(bench: Bench, patches: readonly Patch[]): Promise<NewFailure[]> {
+export async function blameFailures(bench: Bench, patches: readonly Patch[]): Promise<Measurement['newFailures']> {
   const before = await bench.failuresAt(0);
   const unblamed = new Set([...(await bench.failuresAt(patches.length)).keys()].filter((name) => !before.has(name)));
   const blamed = [];
@@ -30,7 +25,7 @@ export async function blameFailures(bench: Bench, patches: readonly Patch[]): Pr
       .map(([name, log]) => `${name}\n${log}`.trimEnd())
       .slice(0, 50)
       .join('\n');
-    fault(patches[step - 1], 'new-failure', `This patch is the first to break ${what}.`, { details });
+    blame(patches[step - 1], 'new-failure', `This patch is the first to break ${what}.`, { details });
   }
   return blamed;
 }
@@ -54,7 +49,7 @@ export async function blameStatistics(
     const isNew =
       typeof (await bench.runAt(0)) !== 'string' && !(await bench.failuresAt(patches.length)).has(buildFailure);
     if (isNew && typeof last === 'string')
-      fault(patches[patches.length - 1], 'new-failure', 'After this series shader-db does not run.', { details: last });
+      blame(patches[patches.length - 1], 'new-failure', 'After this series shader-db does not run.', { details: last });
     return overall;
   }
   cover?.findings.push(...verifyClaims(claimedText(cover), overall));
@@ -66,20 +61,20 @@ export async function blameStatistics(
     if (lasting.length + lostForGood.size === 0 && !makesClaims(claimedText(patch))) continue;
     const own = await compareSteps(bench, index, index + 1);
     if (typeof own === 'string') {
-      fault(patch, 'not-measured', 'There are no statistics for this patch alone.', { severity: 'note', details: own });
+      blame(patch, 'not-measured', 'There are no statistics for this patch alone.', { severity: 'note', details: own });
       continue;
     }
     patch.findings.push(...verifyClaims(claimedText(patch), own));
     for (const { name, shared, helped, hurt } of worsened(own).filter((one) => lasting.includes(one.name))) {
       const message = `The total of ${name} gets worse: ${describeChange(shared)}, with ${helped} helped and ${hurt} hurt.`;
-      fault(patch, 'statistics-hurt', message, { severity: 'warning' });
+      blame(patch, 'statistics-hurt', message, { severity: 'warning' });
     }
     const lost = own.lost
       .filter(({ shader }) => lostForGood.has(shader))
       .map(({ shader, reason }) => `${shader}: ${reason}`);
     const details = lost.slice(0, 10).join('\n');
     if (lost.length > 0)
-      fault(patch, 'shaders-lost', `This patch stops ${plural(lost.length, 'shader')} from compiling.`, { details });
+      blame(patch, 'shaders-lost', `This patch stops ${plural(lost.length, 'shader')} from compiling.`, { details });
   }
   return overall;
 }

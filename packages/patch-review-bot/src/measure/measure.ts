@@ -5,7 +5,7 @@ import type { Measurement } from '../report.js';
 import type { MeasureConfig } from '../review/config.js';
 import { missingIndices, wholeSeries } from '../series/group.js';
 import { Bench, buildFailure } from './bench.js';
-import { blameFailures, blameStatistics, fault } from './blame.js';
+import { blameFailures, blameStatistics, blame } from './blame.js';
 import { requireSandbox } from './sandbox.js';
 import { Worktree } from './worktree.js';
 
@@ -85,7 +85,7 @@ function applyAll(worktree: Worktree, base: string, patches: readonly Patch[]): 
     const loss = patch.damage.find(({ lossy, kind }) => lossy && kind !== 'no-subject');
     const result = loss ? { reason: loss.message } : worktree.apply(trees[trees.length - 1], patch);
     if ('reason' in result) {
-      fault(patch, 'does-not-apply', `This does not apply to ${base.slice(0, 12)}: ${result.reason}`);
+      blame(patch, 'does-not-apply', `This does not apply to ${base.slice(0, 12)}: ${result.reason}`);
       break;
     }
     trees.push(result.tree);

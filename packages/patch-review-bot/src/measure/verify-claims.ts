@@ -1,5 +1,5 @@
 /** Holds the figures in a commit message against those that we measured. */
-import type { Comparison } from '@tepui/shader-db';
+import type { Comparison, StatisticComparison } from '@tepui/shader-db';
 import type { Finding } from '../model.js';
 import {
   claimFinding,
@@ -29,35 +29,30 @@ export function verifyClaims(text: string, { statistics, lost }: Comparison): Fi
 
   const claims = parseClaims(text);
   for (const claim of claims) {
-    const { statistic, scope } = claim;
+    const { statistic } = claim;
     const measured = statistics.find(({ name }) => normalise(name) === normalise(statistic));
-    if (!measured) {
-      findings.push({
-        ...claimFinding(rule, `The figures for ${statistic} were not checked: it is not measured here.`),
-        severity: 'note',
-      });
-      continue;
-    }
     const total = claims.find((other) => other.statistic === statistic && other.scope === 'shared') ?? claim;
-    const sameShaders = total.before === measured[total.scope].before;
-    const actual = measured[scope];
-    if (
-      sameShaders
-        ? claim.before !== actual.before || claim.after !== actual.after
-        : !isAlike(claim, percentChange(actual))
-    ) {
-      const said = `For ${statistic} in ${scope} programs the message says ${describeChange(claim)}`;
-      findings.push(claimFinding(rule, `${said}, but ${describeChange(actual)} was measured.`));
-    } else if (
-      sameShaders &&
-      claim.helped !== undefined &&
-      (claim.helped !== measured.helped || claim.hurt !== measured.hurt)
-    ) {
-      const said = `For ${statistic} the message says ${claim.helped} helped and ${claim.hurt ?? 0} hurt`;
-      findings.push(claimFinding(rule, `${said}, but ${measured.helped} and ${measured.hurt} were measured.`));
-    }
+    const fault = measured && faultOf(claim, measured, total.before === measured[total.scope].before);
+    if (fault) findings.push(claimFinding(rule, fault));
+    if (measured) continue;
+    const message = `The figures for ${statistic} were not checked: it is not measured here.`;
+    findings.push({ ...claimFinding(rule, message), severity: 'note' });
   }
   return findings;
+}
+
+function faultOf(claim: Claim, measured: StatisticComparison, onSameShaders: boolean): string | undefined {
+  const { statistic, scope, helped, hurt } = claim;
+  const actual = measured[scope];
+  const isExact = claim.before === actual.before && claim.after === actual.after;
+  if (onSameShaders ? !isExact : !isAlike(claim, percentChange(actual))) {
+    const said = `For ${statistic} in ${scope} programs the message says ${describeChange(claim)}`;
+    return `${said}, but ${describeChange(actual)} was measured.`;
+  }
+  if (!onSameShaders || helped === undefined) return undefined;
+  if (helped === measured.helped && hurt === measured.hurt) return undefined;
+  const said = `For ${statistic} the message says ${helped} helped and ${hurt ?? 0} hurt`;
+  return `${said}, but ${measured.helped} and ${measured.hurt} were measured.`;
 }
 
 /** On other shaders, a true claim still points the same way, and is of about the same size. */

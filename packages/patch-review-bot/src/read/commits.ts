@@ -1,6 +1,6 @@
 import { inputError } from '../errors.js';
 import { git, resolveCommit } from '../git.js';
-import type { Message, Person } from '../model.js';
+import type { Damage, Message, Person } from '../model.js';
 
 export interface Commit {
   readonly hash: string;
@@ -15,6 +15,14 @@ export interface Commit {
   readonly withheld?: readonly string[];
 }
 
+const undecodable: Damage = { kind: 'encoding', message: 'some bytes of the diff are not UTF-8', lossy: true };
+
+const withheldDiff = (path: string): Damage => ({
+  kind: 'withheld',
+  message: `${path}: its diff is too large for the forge`,
+  lossy: true,
+});
+
 /** Presents commits, oldest first, as the thread that they would be if they were mailed under `coverId`. */
 export function commitsAsMessages(commits: readonly Commit[], origin: string, coverId: string): Message[] {
   return commits.map(({ hash, parent, author, date, message, diff, withheld = [], isLocal = false }, index) => {
@@ -28,11 +36,7 @@ export function commitsAsMessages(commits: readonly Commit[], origin: string, co
       date: new Date(date),
       subject: `[PATCH ${index + 1}/${commits.length}] ${subject}`,
       body: paragraphs.join('\n\n'),
-      damage: withheld.map((path) => ({
-        kind: 'withheld',
-        message: `${path}: its diff is too large for the forge`,
-        lossy: true,
-      })),
+      damage: [...withheld.map(withheldDiff), ...(diff.includes('\ufffd') ? [undecodable] : [])],
       commit: { diff, parent, isLocal },
     };
   });

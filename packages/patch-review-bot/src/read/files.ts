@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import { inputError, reasonOf } from '../errors.js';
+import { inputError, reasonOf, unreadable } from '../errors.js';
 import type { Message } from '../model.js';
 import { readArchivePage } from './archive-page.js';
 import { looksLikeMail, readMailbox } from './mail.js';
@@ -15,7 +15,7 @@ const pageLimit = 16 * mebibyte;
 /** Reads a file, every file in a folder (a maildir, or what `git format-patch` wrote), or `-` for standard input. */
 export async function readPath(path: string): Promise<Message[]> {
   if (path === '-') return readBytes(await buffer(process.stdin), '<stdin>');
-  const fail = (error: unknown) => Promise.reject(inputError(path, `cannot read it: ${reasonOf(error)}`));
+  const fail = unreadable(path);
   const entry = await stat(path).catch(fail);
   if (entry.isDirectory()) {
     const names = (await readdir(path).catch(fail)).filter((name) => !name.startsWith('.')).sort();
@@ -33,8 +33,8 @@ function checkSize(size: number, limit: number, origin: string): void {
 
 export async function readBytes(bytes: Buffer, origin: string): Promise<Message[]> {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return readBytes(decompress(bytes, origin), origin);
-  if (!bytes.includes('\n') && bytes.includes('\r'))
-    return readBytes(Buffer.from(bytes.map((byte) => (byte === 13 ? 10 : byte))), origin);
+  const hasOnlyReturns = !bytes.includes('\n') && bytes.includes('\r');
+  if (hasOnlyReturns) return readBytes(Buffer.from(bytes.toString('latin1').replaceAll('\r', '\n'), 'latin1'), origin);
   // Each message of a mailbox declares its own character set, so mail stays bytes.
   if (looksLikeMail(bytes.toString('latin1', 0, 65536))) return readMailbox(bytes, origin);
 

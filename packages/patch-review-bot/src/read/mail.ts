@@ -47,16 +47,12 @@ function unflowed(bytes: Buffer): Buffer {
   return Buffer.from(bytes.toString('latin1').replace(declaration, '$1fixed'), 'latin1');
 }
 
+const messageIdsIn = (text: string): string[] => Array.from(text.matchAll(/<([^<>\s]+)>/g), ([, id]) => id);
+
 async function readMail(bytes: Buffer, origin: string, escaped: boolean): Promise<Message> {
   const mail = await PostalMime.parse(unflowed(bytes), { attachmentEncoding: 'utf8' });
   const header = (name: string) => mail.headers.filter(({ key }) => key === name).map(({ value }) => value);
-  const ids = (name: string) =>
-    Array.from(
-      header(name)
-        .join('')
-        .matchAll(/<([^<>\s]+)>/g),
-      (found) => found[1],
-    );
+  const ids = (name: string) => messageIdsIn(header(name).join(''));
 
   const text = mail.text ?? htmlToText(mail.html ?? '');
   const whole = [text, ...mail.attachments.flatMap(attachedPatch)].join('\n');

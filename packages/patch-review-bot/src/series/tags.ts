@@ -50,30 +50,16 @@ export function extractTags(passage: readonly string[]): { tags: Tag[]; prose: s
   return { tags, prose };
 }
 
+const lastPiece = (text: string, separator: RegExp): string => text.split(separator).at(-1) ?? '';
+
 function lastSentence(lines: readonly string[]): string {
-  const paragraph =
-    lines
-      .slice(-12)
-      .join('\n')
-      .trim()
-      .split(/\n\s*\n/)
-      .at(-1) ?? '';
-  return (
-    paragraph
-      .replace(/\s+/g, ' ')
-      .split(/(?<=[.!?]) /)
-      .at(-1) ?? ''
-  );
+  const paragraph = lastPiece(lines.slice(-12).join('\n').trim(), /\n\s*\n/);
+  return lastPiece(paragraph.replace(/\s+/g, ' '), /(?<=[.!?]) /);
 }
 
 /** Whether the clause that runs into a tag refuses it, or only talks of it. */
 function isWithheld(leadIn: string): boolean {
-  const clause =
-    leadIn
-      .replace(/:$/, '')
-      .split(/[,;.!?]| but | so /)
-      .at(-1) ?? '';
-  return withholds.test(clause);
+  return withholds.test(lastPiece(leadIn.replace(/:$/, ''), /[,;.!?]| but | so /));
 }
 
 const item = String.raw`#?\d+(?:/\d+)?`;
@@ -85,7 +71,7 @@ const listed = new RegExp(
 const exception = /\b(?:except|but not|all but|apart from|other than|besides)\b(?: for)?/i;
 const whole =
   /\b(?:series|patch ?set|all (?:of )?(?:the |these )?(?:\w+ )?(?:patches|commits)|all of them|both patches|the lot)\b/i;
-const counts = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const numberWords = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 
 export function parseScope(words: string): Scope | undefined {
   const [included, excluded] = [...words.trim().split(exception), undefined];
@@ -94,7 +80,7 @@ export function parseScope(words: string): Scope | undefined {
   const found = [...(included ?? '').matchAll(listed)].at(-1);
   if (found) return { only: numbersIn(found.at(1) ?? found[2]), except };
   const first = /\bfirst (\w+) (?:patches|commits|are)\b/i.exec(words)?.[1];
-  if (first) return { only: numbersIn(`1-${Number(first) || counts.indexOf(first) + 1}`), except };
+  if (first) return { only: numbersIn(`1-${Number(first) || numberWords.indexOf(first) + 1}`), except };
   if (except.length > 0) return { except };
   return whole.test(words) && !/\bthis (?:one|patch)\b(?! ?se)/i.test(words) ? { except } : undefined;
 }

@@ -5,8 +5,8 @@ import type { SpokenTag } from './discussion.js';
 import { indexOf } from './group.js';
 import { inScope } from './tags.js';
 
-/** Whether a trailer belongs in the commit. A reviewer's tag that we have only seen quoted is hearsay. */
-export const counts = ({ source, via }: Trailer): boolean => source === 'given' || via === 'commit';
+/** A reviewer's tag that we have only seen quoted is hearsay. */
+export const belongsInCommit = ({ source, via }: Trailer): boolean => source === 'given' || via === 'commit';
 
 function sameTrailer(a: Trailer, b: Trailer): boolean {
   if (a.key.toLowerCase() !== b.key.toLowerCase()) return false;
@@ -16,7 +16,7 @@ function sameTrailer(a: Trailer, b: Trailer): boolean {
 export function addTrailer({ trailers }: Patch, trailer: Trailer): void {
   const known = trailers.findIndex((other) => sameTrailer(other, trailer));
   if (known < 0) trailers.push(trailer);
-  else if (!counts(trailers[known]) && counts(trailer)) trailers[known] = trailer;
+  else if (!belongsInCommit(trailers[known]) && belongsInCommit(trailer)) trailers[known] = trailer;
 }
 
 /** Hands out a tag from a reply to `target`, which is the cover letter of the series or one of its patches. */
@@ -37,6 +37,8 @@ export function applyTag(series: Series, target: Patch, { scope, speaker, quoted
 export function lackedTrailers({ trailers, author }: Patch, required: readonly string[]): string[] {
   const isOwnReview = ({ key, person }: Trailer) =>
     /^(?:Reviewed|Acked)-by$/.test(key) && person !== undefined && author !== undefined && samePerson(person, author);
-  const present = trailers.filter((tag) => counts(tag) && !isOwnReview(tag)).map(({ key }) => key.toLowerCase());
+  const present = trailers
+    .filter((tag) => belongsInCommit(tag) && !isOwnReview(tag))
+    .map(({ key }) => key.toLowerCase());
   return required.filter((keys) => !keys.split('|').some((key) => present.includes(key.toLowerCase())));
 }

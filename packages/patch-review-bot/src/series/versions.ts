@@ -3,7 +3,7 @@ import type { Comment, Patch, Series } from '../model.js';
 import { formatDiffLine } from '../read/diff/format.js';
 import { squeeze } from '../text.js';
 import { indexOf, missingIndices, postedIn, wholeSeries } from './group.js';
-import { addTrailer, counts } from './trailers.js';
+import { addTrailer, belongsInCommit } from './trailers.js';
 
 export function linkVersions(all: readonly Series[]): void {
   const latest = new Map<string, Series>();
@@ -35,7 +35,7 @@ function succeed(series: Series, previous: Series): void {
     const unchanged = changes(old) === changes(patch);
     for (const trailer of old.trailers) {
       const stillHolds = unchanged ? trailer.via !== 'commit' : partial && trailer.via === 'cover';
-      if (stillHolds && counts(trailer)) addTrailer(patch, { ...trailer, via: 'earlier-version' });
+      if (stillHolds && belongsInCommit(trailer)) addTrailer(patch, { ...trailer, via: 'earlier-version' });
     }
     patch.untouched.push(...[...old.untouched, ...old.comments].filter((comment) => isUntouched(comment, patch)));
   }

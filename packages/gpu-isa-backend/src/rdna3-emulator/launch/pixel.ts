@@ -3,7 +3,7 @@ import { EXEC, ExportFormat, ExportTarget, pixelInputs, type PixelInput } from '
 import { signExtend } from '../alu/bits.js';
 import { bitsOfSingle, halfFromBits } from '../alu/floats.js';
 import { stop } from '../error.js';
-import { laneCount, poison, Row, type Machine, type Stage, type Wave } from '../wave.js';
+import { laneCount, poison, Row, type Machine, type Wave } from '../wave.js';
 import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
 
 /** The registers that a driver writes for a fragment shader. */
@@ -50,7 +50,7 @@ const widen: Partial<Record<number, (half: number) => number>> = {
 };
 
 /** Runs waves of a fragment shader for a rasterizer. */
-export class PixelShader implements Stage {
+export class PixelShader {
   /** P0, P10 and P20 of each channel of each attribute, which the caller sets for each primitive. */
   readonly parameters: Int32Array;
   private readonly wave: Wave;
