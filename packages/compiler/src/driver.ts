@@ -33,7 +33,7 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   if (early.length > 0) pipeline.run(frontEnd.ir, early, run);
   const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
-  const reflection = phase('link', () => link(shaders, options));
+  const reflection = phase('link', () => link(shaders, readings, options));
   const warnings = readings.flatMap((reading) => reading.warnings);
   if (stopAt === 'glsl-ir') {
     return {
@@ -87,12 +87,10 @@ function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOp
   return [...new Set(names)].map((name) => {
     const sources = options.sources.filter((_, index) => names[index] === name);
     const language = languages[name];
-    if (!language)
-      throw CompileError.of('unsupported', `no ${name} front end is loaded`, {
-        file: sources[0].name,
-        line: 0,
-        column: 0,
-      });
+    if (!language) {
+      const location = { file: sources[0].name, line: 0, column: 0 };
+      throw CompileError.of('unsupported', `no ${name} front end is loaded`, location);
+    }
     // The stages that another language supplies are not this one's to miss.
     return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options, target);
   });
@@ -124,13 +122,11 @@ function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunO
   return { validate, around };
 }
 
-function link(shaders: readonly Shader[], options: CompileOptions) {
+function link(shaders: readonly Shader[], readings: readonly Reading[], options: CompileOptions) {
   const context = { isLegal: () => true };
   for (const shader of shaders) {
-    const own = options.sources.find(
-      (source) => source.specialization && (source.stage ?? shader.stage) === shader.stage,
-    );
-    const values = own?.specialization ?? options.specialization;
+    const sources = readings.flatMap((reading) => reading.sourcesOf(shader.stage));
+    const values = sources.find(({ specialization }) => specialization)?.specialization ?? options.specialization;
     if (values) specialize({ values }).run([shader], context);
   }
   for (const pass of options.beforeLink ?? []) pass.run(shaders, context);

@@ -18,3 +18,17 @@ it.each(['a.comp', 'a.nir', 'a.spvasm'])('says that %s is not UTF-8', (name) => 
   const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
   expect(() => compile({ sources: [{ name, bytes }] })).toThrow(`${name}: error: this is not UTF-8 text`);
 });
+
+it("keeps a source's specialization to its own stage, which only its name tells", () => {
+  const sourceOf = (name, output) => ({
+    name,
+    text: `#version 450
+      layout(constant_id = 0) const float scale = 2.5;
+      layout(location = 0) out vec4 color;
+      void main() { ${output} = vec4(scale); }`,
+  });
+  const sources = [{ ...sourceOf('a.vert', 'gl_Position'), specialization: { 0: 7.5 } }, sourceOf('a.frag', 'color')];
+  const [vertex, fragment] = compile({ sources, target: 'nir' }).shaders.map((shader) => shader.assembly());
+  expect(vertex).toContain('const 7.5');
+  expect(fragment).toContain('const 2.5');
+});

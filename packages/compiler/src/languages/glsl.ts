@@ -1,5 +1,13 @@
 import type { Diagnostic, FrontEnd } from '@tepui/core';
-import { compileGlsl, compileGlslProgram, glslIr, glslToNir, preprocessGlsl, type GlslSource } from '@tepui/glsl-ir';
+import {
+  compileGlsl,
+  compileGlslProgram,
+  glslIr,
+  glslToNir,
+  preprocessGlsl,
+  stageOfFileName,
+  type GlslSource,
+} from '@tepui/glsl-ir';
 import {
   channelExpressions,
   earlyLowering,
@@ -21,7 +29,13 @@ export const glslLanguage: Language = {
   presets: new Map([['early-lowering', earlyLowering]]),
   read(sources, options) {
     const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), options);
-    return { frontEnd, shaders, warnings, toNir: () => shaders.map(glslToNir) };
+    return {
+      frontEnd,
+      shaders,
+      warnings,
+      sourcesOf: (stage) => sources.filter((source) => (source.stage ?? stageOfFileName(source.name)) === stage),
+      toNir: () => shaders.map(glslToNir),
+    };
   },
 };
 

@@ -1,4 +1,4 @@
-import type { AnyShader, Diagnostic, FrontEnd, PassDefinition, Step, Target } from '@tepui/core';
+import type { AnyShader, Diagnostic, FrontEnd, PassDefinition, Stage, Step, Target } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { ReadOptions, Source } from '../options.js';
 
@@ -18,6 +18,8 @@ export interface Reading {
   readonly warnings: readonly Diagnostic[];
   /** The pipeline that the source itself records, as text. */
   readonly pipeline?: string;
+  /** Those of the sources that went into the shader of a stage. */
+  sourcesOf(stage: Stage): readonly Source[];
   /** Called once the passes over that IR have run. */
   toNir(): Shader[];
 }

@@ -9,6 +9,12 @@ export const spirvLanguage: Language = {
       const module = source.bytes && isBinary(source) ? source.bytes : assemble(textOf(source), source.name);
       return spirvToNir(module, { file: source.name, entryPoint, stage: source.stage, api });
     });
-    return { frontEnd: spirvFrontEnd, shaders, warnings: [], toNir: () => shaders };
+    return {
+      frontEnd: spirvFrontEnd,
+      shaders,
+      warnings: [],
+      sourcesOf: (stage) => sources.filter((_, i) => shaders[i].stage === stage),
+      toNir: () => shaders,
+    };
   },
 };

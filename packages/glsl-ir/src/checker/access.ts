@@ -87,7 +87,7 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
   }
   if (memberCount(array.type) === 0 && isRuntimeArray(array)) recordIndex(c, array, Infinity, at);
   if (defaultValue(c, index)) return;
-  if (ofResources) checkResourceIndex(c, element, index);
+  if (ofResources) checkResourceIndex(c, element, variable, index);
   if (
     language.atLeast(Infinity, 300) &&
     language.stage === 'fragment' &&
@@ -98,11 +98,19 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
   }
 }
 
-function checkResourceIndex(c: Context, element: Type, index: Expression): void {
+function checkResourceIndex(c: Context, element: Type, variable: Variable | undefined, index: Expression): void {
+  const { es, api, name } = c.language;
   const isImage = element.kind === 'image' && element.usage === 'storage';
+  if (es && api === 'opengl' && (isImage || variable?.storage === 'buffer')) {
+    c.error(
+      index.location,
+      `an array of ${isImage ? 'images' : 'buffer blocks'} takes only constant indices in ${name}`,
+    );
+    return;
+  }
   // Before 1.30 and ES 3.00, the index may be that of a loop, which unrolling makes constant.
   const isOldSampler = element.kind === 'image' && !c.language.atLeast(130, 300);
-  if (!isOldSampler && (c.language.es || !isImage)) c.require(features.dynamicOpaqueIndex, index.location);
+  if (!isOldSampler && (es || !isImage)) c.require(features.dynamicOpaqueIndex, index.location);
 }
 
 export function selected(c: Context, name: Token, operand: Expression): Expression {

@@ -50,6 +50,7 @@ export function declareFunction(
     name: name.text,
     returnType,
     returnPrecision: precisionOf(c, q, returnType, name),
+    precise: q.get('precise') !== undefined,
     parameters,
     body: [],
     defined: false,
@@ -78,7 +79,7 @@ export function declareFunction(
   const problem = redeclarationProblem(c, earlier, declared, defines);
   if (problem) c.error(name, `'${name.text}' ${problem}`, noteAt(earlier.location, 'it was declared here'));
   if (problem || !defines) return declared;
-  return Object.assign(earlier, declared);
+  return Object.assign(earlier, declared, { precise: earlier.precise || declared.precise });
 }
 
 function checkHead(

@@ -29,6 +29,12 @@ it.each([
   ['vert 450', 'vert 450 +ARB_shader_viewport_layer_array', 'out gl_PerVertex { int gl_Layer; };', "no member 'gl_Layer'"],
   ['geom 150', 'frag 150', 'in vec4 v;', 'must be an array'],
   ['vert 310 es', 'vert 430', 'layout(rgba8) uniform highp image2D i;', "'readonly' or 'writeonly'"],
+  ['frag 420', 'frag 410', 'invariant in vec4 v;', "cannot be 'invariant'"],
+  ['vert 330', 'vert 400', main('gl_NumSamples;'), 'needs GLSL 4.00'],
+  ['vert 320 es', 'vert 430', `buffer B { int i; } b[2]; ${main('b[gl_VertexID].i;')}`, 'only constant indices'],
+  ['vert 320 es', 'vert 430', `layout(r32f) uniform highp image2D i[2]; ${main('imageSize(i[gl_VertexID]);')}`, 'only constant indices'],
+  ['frag 450 +ARB_post_depth_coverage', 'frag 450', '', 'is not supported'],
+  ['frag 300 es', 'frag 300 es +EXT_texture_query_lod', `uniform sampler2D s; ${main('textureQueryLOD(s, vec2(0));')}`, 'GL_EXT_texture_query_lod'],
 ])('tells %s from %s in %s', (refusing, accepting, body, message) => {
   expect(compileErrors(refusing, body)[0]).toContain(message);
   expect(compileErrors(accepting, body)).toEqual([]);

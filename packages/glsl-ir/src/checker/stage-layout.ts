@@ -60,7 +60,7 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   localSize: 'the workgroup size', localSizeIds: 'the workgroup size', inputPrimitive: 'the input primitive',
   outputPrimitive: 'the output primitive', maxVertices: "'max_vertices'", invocations: "'invocations'",
   vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
-  earlyFragmentTests: "'early_fragment_tests'", postDepthCoverage: "'post_depth_coverage'",
+  earlyFragmentTests: "'early_fragment_tests'",
   originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
   depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'",
 };
@@ -89,7 +89,6 @@ const choices: Readonly<Partial<Record<string, 'inputPrimitive' | 'outputPrimiti
 const switches = [
   ['point_mode', 'pointMode'],
   ['early_fragment_tests', 'earlyFragmentTests'],
-  ['post_depth_coverage', 'postDepthCoverage'],
 ] as const;
 
 const counts = [

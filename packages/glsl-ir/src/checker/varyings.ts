@@ -42,7 +42,7 @@ export function checkInvariant(c: Context, variable: Variable, at = variable.loc
   const valid =
     storage === 'out'
       ? language.stage !== 'fragment' || language.atLeast(130, 100)
-      : storage === 'in' && language.stage !== 'vertex' && !language.atLeast(Infinity, 300);
+      : storage === 'in' && language.stage !== 'vertex' && !language.atLeast(420, 300);
   const isFacing = name === 'gl_FrontFacing' && language.es;
   if (!valid || isFacing) c.error(at, `'${name}' cannot be 'invariant', which is for values that a stage hands on`);
 }

@@ -9,6 +9,8 @@ export interface ShaderFunction {
   readonly returnType: Type;
   /** @internal */
   readonly returnPrecision: Precision | undefined;
+  /** Its result is qualified `precise`. */
+  readonly precise: boolean;
   parameters: Variable[];
   /** Empty until `defined`. */
   body: Statement[];
@@ -41,7 +43,6 @@ export interface StageLayout {
   winding?: 'cw' | 'ccw';
   pointMode?: boolean;
   earlyFragmentTests?: boolean;
-  postDepthCoverage?: boolean;
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;
   depth?: 'depth_any' | 'depth_greater' | 'depth_less' | 'depth_unchanged';

@@ -2,10 +2,8 @@ import { extensionGate } from './extensions.js';
 import type { Gate } from './gate.js';
 import { versionName, type Language } from './language.js';
 
-export function listed(items: readonly string[], conjunction: 'and' | 'or'): string {
-  return items.length < 2
-    ? items.join('')
-    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
+function listed(items: readonly string[], type: 'conjunction' | 'disjunction'): string {
+  return new Intl.ListFormat('en-GB', { type }).format(items);
 }
 
 /** Why `language` does not allow `gate`, as the rest of a sentence about the feature. */
@@ -14,7 +12,7 @@ export function explainRefusal(gate: Gate, language: Language): string {
     return gate.api === 'vulkan' ? 'is only available in Vulkan GLSL' : 'is not available in Vulkan GLSL';
   }
   if (gate.stages.length > 0 && !gate.stages.includes(language.stage)) {
-    return `is only available in ${listed(gate.stages, 'and')} shaders`;
+    return `is only available in ${listed(gate.stages, 'conjunction')} shaders`;
   }
   if (language.hasRemoved(gate)) {
     if (language.es) return `was removed in ${versionName(gate.esEnd, true)}`;
@@ -29,5 +27,5 @@ export function explainRefusal(gate: Gate, language: Language): string {
     });
   const ways = first < Infinity ? [versionName(first, language.es), ...extensions] : extensions;
   if (ways.length === 0) return `is not available in ${language.es ? 'GLSL ES' : 'desktop GLSL'}`;
-  return `needs ${listed(ways, 'or')}, and this is ${language.name}`;
+  return `needs ${listed(ways, 'disjunction')}, and this is ${language.name}`;
 }

@@ -9,7 +9,7 @@ const offered: Readonly<Record<string, string>> = {
     AMD_vertex_shader_viewport_index ARB_ES3_1_compatibility ARB_arrays_of_arrays ARB_compute_shader
     ARB_conservative_depth ARB_cull_distance ARB_derivative_control ARB_draw_buffers ARB_draw_instanced
     ARB_enhanced_layouts ARB_explicit_attrib_location ARB_explicit_uniform_location ARB_fragment_coord_conventions
-    ARB_fragment_layer_viewport ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64 ARB_post_depth_coverage
+    ARB_fragment_layer_viewport ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_gpu_shader_int64
     ARB_sample_shading ARB_separate_shader_objects ARB_shader_atomic_counter_ops ARB_shader_atomic_counters
     ARB_shader_ballot ARB_shader_bit_encoding ARB_shader_draw_parameters ARB_shader_group_vote
     ARB_shader_image_load_store ARB_shader_image_size ARB_shader_precision ARB_shader_stencil_export
@@ -24,7 +24,8 @@ const offered: Readonly<Record<string, string>> = {
     EXT_shader_integer_mix GOOGLE_cpp_style_line_directive GOOGLE_include_directive KHR_blend_equation_advanced`,
   '130 es300': 'EXT_demote_to_helper_invocation EXT_terminate_invocation EXT_texture_shadow_lod',
   '140 es310': `
-    EXT_control_flow_attributes EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_shader_atomic_int64
+    EXT_control_flow_attributes EXT_shader_16bit_storage EXT_shader_8bit_storage EXT_shader_atomic_float
+    EXT_shader_atomic_float2 EXT_shader_atomic_int64
     EXT_shader_explicit_arithmetic_types EXT_shader_explicit_arithmetic_types_float16
     EXT_shader_explicit_arithmetic_types_float32 EXT_shader_explicit_arithmetic_types_float64
     EXT_shader_explicit_arithmetic_types_int16 EXT_shader_explicit_arithmetic_types_int32
@@ -32,7 +33,7 @@ const offered: Readonly<Record<string, string>> = {
     EXT_shader_subgroup_extended_types_float16 EXT_shader_subgroup_extended_types_int16
     EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_int8 KHR_shader_subgroup_arithmetic
     KHR_shader_subgroup_ballot KHR_shader_subgroup_basic KHR_shader_subgroup_clustered KHR_shader_subgroup_quad
-    KHR_shader_subgroup_shuffle KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_vote`,
+    KHR_shader_subgroup_rotate KHR_shader_subgroup_shuffle KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_vote`,
   '140 es310 vulkan': `
     EXT_buffer_reference EXT_buffer_reference_uvec2 EXT_debug_printf EXT_device_group EXT_fragment_shader_barycentric
     EXT_fragment_shading_rate EXT_multiview EXT_nonuniform_qualifier EXT_samplerless_texture_functions
@@ -41,14 +42,14 @@ const offered: Readonly<Record<string, string>> = {
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
     EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,
   'es300': `
-    EXT_clip_cull_distance EXT_conservative_depth NV_shader_noperspective_interpolation OES_sample_variables
-    OES_shader_multisample_interpolation`,
+    EXT_clip_cull_distance EXT_conservative_depth EXT_texture_query_lod NV_shader_noperspective_interpolation
+    OES_sample_variables OES_shader_multisample_interpolation`,
   'es310': `
     EXT_geometry_point_size EXT_geometry_shader EXT_gpu_shader5 EXT_shader_implicit_conversions EXT_shader_io_blocks
     EXT_tessellation_point_size EXT_tessellation_shader EXT_texture_buffer EXT_texture_cube_map_array NV_image_formats
     OES_geometry_point_size OES_geometry_shader OES_gpu_shader5 OES_shader_image_atomic OES_shader_io_blocks
     OES_tessellation_point_size OES_tessellation_shader OES_texture_buffer OES_texture_cube_map_array
-    OES_texture_storage_multisample_2d_array OES_viewport_array`,
+    OES_texture_storage_multisample_2d_array OES_viewport_array EXT_primitive_bounding_box OES_primitive_bounding_box`,
 };
 
 const gates: ReadonlyMap<string, Gate> = new Map(

@@ -70,7 +70,6 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   [depthNames.join(' '), '420 ARB_conservative_depth EXT_conservative_depth frag', 'out'],
   [blendNames.join(' '), 'es320 KHR_blend_equation_advanced frag', 'out-default'],
   ['early_fragment_tests', `${images} es310 frag`, 'in-default'],
-  ['post_depth_coverage', 'ARB_post_depth_coverage frag', 'in-default'],
   ['local_size_x= local_size_y= local_size_z=', 'comp', 'in-default'],
   ['local_size_x_id= local_size_y_id= local_size_z_id=', 'comp vulkan', 'in-default'],
 ];

@@ -45,12 +45,14 @@ export function variableMismatch(a: Variable, b: Variable, aspects: readonly Asp
     : typeMismatch(a.type, b.type);
   const keys = Object.keys(a.layout) as (keyof VariableLayout)[];
   const key = keys.find((name) => (b.layout[name] ?? a.layout[name]) !== (a.layout[name] ?? b.layout[name]));
+  const bothPlaced = a.layout.location !== undefined && b.layout.location !== undefined;
   const initialValues = a.value && b.value && a.value.some((bits, i) => bits !== b.value?.[i]);
   return (
     types ??
     differingAspect(a, b, storageAspects) ??
     (a.builtin ? undefined : differingAspect(a, b, aspects)) ??
     (key && `has another '${key}'`) ??
+    (bothPlaced ? differingAspect(a, b, [locationAspect]) : undefined) ??
     (initialValues ? 'has another initialiser' : undefined)
   );
 }

@@ -93,3 +93,10 @@ it('takes every source as Vulkan GLSL once one is', () => {
   const [error] = errorsOf(() => compileGlslProgram(sourcesOf(program), { api: 'opengl' }));
   expect(error.message).toContain('only available in Vulkan');
 });
+
+it("refuses a stage's sources if only one gives an output a component", () => {
+  const sources = ['component = 1', 'location = 0'].map((layout, i) =>
+    source('vert 440', `layout(location = 0, ${layout}) out float f; void ${['main', 'other'][i]}() {}`),
+  );
+  expect(() => compileGlslProgram(sources)).toThrow("'f' has another location");
+});

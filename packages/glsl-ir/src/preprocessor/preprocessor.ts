@@ -204,10 +204,8 @@ class Preprocessor implements ExpanderHost {
         return;
       case 'undef':
         this.macros.delete(this.macroName(line[0], 'undefined').text);
-        {
-          this.expectEnd(name, line[1]);
-          return;
-        }
+        this.expectEnd(name, line[1]);
+        return;
       case 'include':
         this.include(name, line);
         return;

@@ -115,6 +115,29 @@ describe('qualifiers', () => {
     expect(exact.map(({ op }) => op.name).filter((name) => name !== 'mov')).toEqual(['fsin', 'fexp2', 'fsqrt']);
   });
 
+  it("makes exact a function whose result is 'precise'", () => {
+    const text = `#version 450
+      in float a; precise float f() { return sqrt(a); }
+      void main() { gl_Position = vec4(cos(f())); }`;
+    const exact = instructionsOf(translate(text, 'test.vert')).filter(
+      (instr) => instr.kind === 'alu' && instr.controls & FloatControls.exact,
+    );
+    expect(exact.map(({ op }) => op.name)).toEqual(['fsqrt']);
+  });
+
+  it('takes the bounding box of a patch as an ordinary output', () => {
+    const text = '#version 320 es\nlayout(vertices = 1) out; void main() { gl_BoundingBox[1] = vec4(1); }';
+    expect(translate(text, 'test.tesc').variables).toMatchObject([{ mode: 'output', patch: true, builtin: undefined }]);
+  });
+
+  it('rotates within a subgroup, and adds floats atomically', () => {
+    const header =
+      '#extension GL_KHR_shader_subgroup_rotate : require\n#extension GL_EXT_shader_atomic_float : require';
+    const options = { header, lanes: 2 };
+    expect(run('put(subgroupClusteredRotate(gl_LocalInvocationIndex, 1u, 2u));', '', options)).toEqual([1, 0]);
+    expect(run('sum = 1.0; put(atomicAdd(sum, 0.5));', 'shared float sum;', options)).toEqual([1, 1.5]);
+  });
+
   it('computes with specialization constants, and with lengths that depend on them', () => {
     const globals = 'layout(constant_id = 3) const int n = 4; const int m = n * 2 + 1; shared int s[m];';
     expect(run('put(m); put(s.length());', globals)).toEqual([9, 9]);

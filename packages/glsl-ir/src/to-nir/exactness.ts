@@ -1,6 +1,7 @@
 /**
  * Finds the expressions that must be computed exactly as written: those that can reach a `precise` or `invariant`
- * variable, through other variables, calls or conditions. It follows whole variables, so it errs towards exactness.
+ * variable, through other variables, calls or conditions, and those of a function whose result is `precise`. It follows
+ * whole variables and functions, so it errs towards exactness.
  */
 import { accessRoot, rewriter, type Expression, type GlslShader, type ShaderFunction } from '../ir/index.js';
 import { Variable, type Statement } from '../ir/index.js';
@@ -44,7 +45,7 @@ class Dependencies {
 
   /** Everything that the precise and invariant variables depend on. */
   reached(): Set<Node> {
-    const reached = new Set([...this.edges.keys()].filter((node) => node instanceof Variable && isExact(node)));
+    const reached = new Set([...this.edges.keys()].filter(isExact));
     for (const node of reached) for (const source of this.edges.get(node) ?? []) reached.add(source);
     return reached;
   }
@@ -62,11 +63,7 @@ class Dependencies {
       if (node.kind === 'builtin-call') {
         node.signature.parameters.forEach(({ direction }, i) => direction === 'out' && writes(node.operands[i]));
       }
-      for (const callee of node.kind === 'call'
-        ? [node.callee]
-        : node.kind === 'subroutine-call'
-          ? node.candidates
-          : []) {
+      for (const callee of calleesOf(node)) {
         this.add(root, callee);
         callee.parameters.forEach((parameter, i) => {
           if (parameter.direction !== 'out') this.add(parameter, root);
@@ -79,8 +76,14 @@ class Dependencies {
   }
 }
 
-function isExact(variable: Variable): boolean {
-  return variable.precise || (variable.invariant && variable.storage === 'out');
+function calleesOf(node: Expression): readonly ShaderFunction[] {
+  if (node.kind === 'call') return [node.callee];
+  return node.kind === 'subroutine-call' ? node.candidates : [];
+}
+
+function isExact(node: Node): boolean {
+  if (node instanceof Variable && node.invariant && node.storage === 'out') return true;
+  return 'precise' in node && node.precise;
 }
 
 function declaresExact(body: readonly Statement[]): boolean {
@@ -95,7 +98,8 @@ function declaresExact(body: readonly Statement[]): boolean {
 
 export function exactExpressions({ variables, functions }: GlslShader): ReadonlySet<Node> {
   const needed =
-    variables.some(isExact) || functions.some((fn) => fn.parameters.some(isExact) || declaresExact(fn.body));
+    variables.some(isExact) ||
+    functions.some((fn) => fn.precise || fn.parameters.some(isExact) || declaresExact(fn.body));
   if (!needed) return new Set();
   const dependencies = new Dependencies();
   for (const fn of functions) dependencies.addBody(fn, fn.body, undefined);

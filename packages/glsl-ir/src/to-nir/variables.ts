@@ -129,9 +129,13 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.blockStride = block.members.reduce((sum, { type }) => sum + locationCount(elementAt(type, block.rank)), 0);
 }
 
-/** What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, and uniform state. */
+/**
+ * What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, uniform state, and
+ * `gl_BoundingBox`, a hint that no target takes.
+ */
 function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Stage): void {
   const name = variable.name.replace(/^gl_|(ARB|EXT|OES|NV|AMD)$/g, '');
+  if (name === 'BoundingBox') return;
   const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
   const systemValue = isVarying ? undefined : systemValues[name.toLowerCase()];
   if (systemValue) {
