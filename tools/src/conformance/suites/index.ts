@@ -12,6 +12,7 @@ export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';
 export { mutatedInputs } from './mutated-inputs.js';
+export { longLivedProcess } from './long-lived-process.js';
 export { vc4ShaderDb } from './vc4-shader-db.js';
 export { mesaFixtures } from './mesa-fixtures.js';
 export { browserBundle } from './browser-bundle.js';

@@ -1,56 +1,47 @@
 import type { Command } from 'commander';
-import { randomInt } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { checkSeed } from './compare.js';
-import { outsideRoutes } from './outside-routes.js';
+import { saveReproducer, seedsOf, Tally, withCampaignFlags, type CampaignFlags } from '../campaign.js';
+import { hang } from '../sandbox.js';
+import { compareSeeds, isOurFault, verdicts, withCompiler, type Comparison } from './compare.js';
+import { sourcesOf } from './program.js';
 import { reduceProgram } from './reduce.js';
-import { ownRoutes } from './routes.js';
+import { ownRoutes, routes } from './routes.js';
 
-interface Flags {
-  readonly seed?: number;
-  readonly count: number;
-  readonly seconds?: number;
+interface Flags extends CampaignFlags {
   readonly outside?: boolean;
   readonly validate?: boolean;
-  readonly reduce: boolean;
-  readonly out: string;
 }
 
-function generate({ seed: first = randomInt(2 ** 30), count, seconds = Infinity, ...flags }: Flags): void {
-  const scratch = mkdtempSync(join(tmpdir(), 'tepui-fuzz-'));
-  process.on('exit', () => rmSync(scratch, { recursive: true }));
-  const routes = [...ownRoutes(flags.validate === true), ...(flags.outside ? outsideRoutes(scratch) : [])];
-  const deadline = performance.now() + 1000 * seconds;
-  let [seed, failures] = [first, 0];
-  console.log(`starting from seed ${first}`);
-  for (; seed < first + count && performance.now() < deadline; seed++) {
-    const disagreements = checkSeed(seed, routes);
-    if (disagreements.length === 0) continue;
-    failures++;
-    for (const { route, message } of disagreements)
-      console.log(`seed ${seed}, ${route.name}: ${message.split('\n')[0]}`);
-    if (!flags.reduce) continue;
-    const file = join(flags.out, `seed-${seed}.comp`);
-    mkdirSync(flags.out, { recursive: true });
-    writeFileSync(file, reduceProgram(seed, disagreements[0]));
-    console.log(`  reduced to ${file}`);
+async function generate(comparison: Comparison, flags: Flags): Promise<void> {
+  const tally = new Tally(verdicts);
+  let [programs, faulty] = [0, 0];
+  for await (const { program, findings } of compareSeeds(comparison, seedsOf(flags))) {
+    programs++;
+    for (const finding of findings) {
+      const { route, verdict, message = '' } = finding;
+      tally.add(route.name, verdict);
+      if (isOurFault(finding) || verdict === 'outside')
+        console.log(`seed ${program.seed}, ${route.name}, ${verdict}: ${message.split('\n')[0]}`);
+    }
+    const fault = findings.find(isOurFault);
+    if (!fault) continue;
+    faulty++;
+    // Each step of reducing a hang would wait for the watchdog.
+    const saved = flags.reduce && fault.message !== hang ? await reduceProgram(comparison, program, fault) : program;
+    for (const { name, text } of sourcesOf(saved)) saveReproducer(flags, name, text);
   }
-  console.log(`${seed - first} programs on ${routes.length} routes, ${failures} with a disagreement`);
-  if (failures > 0) process.exitCode = 1;
+  console.table(tally.rows);
+  console.log(`${programs} programs, ${faulty} with a fault of ours`);
+  if (faulty > 0) process.exitCode = 1;
 }
 
 export function addGenerateCommand(program: Command): void {
-  program
-    .command('generate')
+  withCampaignFlags(program.command('generate'), 1000)
     .description('compile generated programs by several routes, and compare their results')
-    .option('--seed <n>', 'the first seed (default: a random one)', Number)
-    .option('--count <n>', 'how many programs', Number, 1000)
-    .option('--seconds <n>', 'stop earlier, after this long', Number)
     .option('--outside', 'add the routes through glslang, spirv-opt and the Vulkan driver')
-    .option('--validate', "check the IR and every pass's claims too")
-    .option('--no-reduce', 'only report disagreements')
-    .option('--out <folder>', 'where reduced programs go', '.cache/fuzz')
-    .action(generate);
+    .option('--validate', "check the IR, every pass's claims and the register allocation too")
+    .action((flags: Flags) =>
+      withCompiler({}, (compiler) =>
+        generate({ compiler, routes: flags.outside ? routes : ownRoutes, validate: flags.validate }, flags),
+      ),
+    );
 }

@@ -1,55 +1,111 @@
-import { generateProgram, printProgram, workgroupCount } from './program.js';
-import { Random } from './random.js';
-import { ownRoutes, referenceRoute, type Route } from './routes.js';
+/** Runs a program by several routes, and judges each against the reference. */
+import type { CompileOptions } from '@tepui/compiler';
+import type { Reflection } from '@tepui/core';
+import { join } from 'node:path';
+import type { Outcome } from '../outcome.js';
+import { Sandbox, type SandboxOptions } from '../sandbox.js';
+import { difference, type Results } from './execute.js';
+import { compileOutside, objectionTo, runOnDriver, type Modules } from './outside.js';
+import { generateProgram, sourcesOf, type Program } from './program.js';
+import { referenceRoute, type Route } from './routes.js';
+import type * as tasks from './tasks.js';
 
-export interface Disagreement {
+/** `crashed` is an exception, a refusal of a valid program, or a hang. An `outside` tool's failure is not ours. */
+export const verdicts = ['agreed', 'did not fit', 'outside', 'wrong', 'crashed'] as const;
+
+export interface Finding {
   readonly route: Route;
-  /** Whether the route threw, where the reference did not. */
-  readonly crashed: boolean;
-  readonly message: string;
+  readonly verdict: (typeof verdicts)[number];
+  readonly message?: string;
 }
 
-const negativeZero = 0x80000000;
-const reference = referenceRoute();
+type Judgement = Omit<Finding, 'route'>;
 
-/** The buffers after a run. The sign of a zero is not defined, so among the floats it is dropped. */
-function results(route: Route, text: string, seed: number): Uint32Array[] {
-  const program = route.compile(text);
-  const buffers = program.reflection.resources.map(({ set, binding, block }) => {
-    const random = new Random(seed + binding);
-    const words = Uint32Array.from({ length: (block?.size ?? 0) / 4 + 4 }, () =>
-      binding === 2 ? 0 : random.integer(),
-    );
-    return { set, binding, index: 0, buffer: new Uint8Array(words.buffer), words };
-  });
-  const executable = route.device.load(program);
-  executable.dispatch({ workgroups: [workgroupCount, 1, 1], descriptors: buffers });
-  executable.dispose?.();
-  const wordsAt = (binding: number) => buffers.find((buffer) => buffer.binding === binding)?.words ?? new Uint32Array();
-  return [wordsAt(2).map((word) => (word === negativeZero ? 0 : word)), wordsAt(3)];
+export const isOurFault = ({ verdict }: Finding): boolean => verdict === 'wrong' || verdict === 'crashed';
+
+export type Compiler = Sandbox<typeof tasks>;
+
+export function withCompiler<T>(options: SandboxOptions, work: (compiler: Compiler) => Promise<T>): Promise<T> {
+  return Sandbox.with(join(import.meta.dirname, 'tasks.ts'), options, work);
 }
 
-function difference(expected: readonly Uint32Array[], actual: readonly Uint32Array[]): string | undefined {
-  for (const [index, words] of expected.entries()) {
-    const at = words.findIndex((word, i) => word !== actual[index][i]);
-    if (at >= 0) return `word ${at} of binding ${index + 2} is ${actual[index][at]}, not ${words[at]}`;
+export interface Comparison {
+  readonly compiler: Compiler;
+  readonly routes: readonly Route[];
+  readonly validate?: boolean;
+}
+
+const asSources = (modules: readonly Uint8Array[]) => modules.map((bytes, i) => ({ name: `stage-${i}.spv`, bytes }));
+
+/** One program, whose results on the reference are known. */
+class Trial {
+  constructor(
+    private readonly comparison: Comparison,
+    private readonly program: Program,
+    private readonly layout: Reflection,
+    private readonly expected: Results,
+    private modules: Modules | undefined,
+  ) {}
+
+  async judge(route: Route): Promise<Judgement> {
+    const { compiler, validate } = this.comparison;
+    const modules = route.from && (this.modules ??= compileOutside([this.program])[0])[route.from];
+    if (route.from && !modules) return { verdict: 'outside', message: `${route.from} failed` };
+    const options = { sources: modules ? asSources(modules) : sourcesOf(this.program), validate, ...route.options };
+    if (route.device !== 'driver') return this.simulate(route.device, options);
+    if (modules) return this.drive(modules);
+    const ours = await compiler.call('toSpirv', options);
+    return ours.kind === 'done' ? this.drive(ours.value) : { verdict: 'crashed', message: ours.message };
   }
-  return undefined;
+
+  private async simulate(device: tasks.DeviceName, options: CompileOptions): Promise<Judgement> {
+    const { layout, program } = this;
+    const outcome = await this.comparison.compiler.call('simulate', { device, options, seed: program.seed, layout });
+    if (outcome.kind === 'done') return this.check(outcome.value.results);
+    const tooMuch = device === 'vc4' && outcome.kind === 'refused' && outcome.cause === 'unsupported';
+    return { verdict: tooMuch ? 'did not fit' : 'crashed', message: outcome.message };
+  }
+
+  private drive(modules: readonly Uint8Array[]): Judgement {
+    const results = runOnDriver(modules, this.program.seed, this.layout);
+    if (typeof results !== 'string') return this.check(results);
+    const objection = objectionTo(modules);
+    return objection ? { verdict: 'wrong', message: objection } : { verdict: 'outside', message: results };
+  }
+
+  private check(results: Results): Judgement {
+    const message = difference(this.expected, results);
+    return { verdict: message === undefined ? 'agreed' : 'wrong', message };
+  }
 }
 
-/** Runs `text` on each route, with inputs made from `seed`. Throws if the reference itself does. */
-export function compare(text: string, seed: number, routes: readonly Route[]): Disagreement[] {
-  const expected = results(reference, text, seed);
-  return routes.flatMap((route): Disagreement[] => {
-    try {
-      const message = difference(expected, results(route, text, seed));
-      return message === undefined ? [] : [{ route, crashed: false, message }];
-    } catch (error) {
-      return [{ route, crashed: true, message: error instanceof Error ? error.message : String(error) }];
-    }
-  });
+export function runReference({ compiler, validate }: Comparison, program: Program) {
+  const options = { sources: sourcesOf(program), validate, ...referenceRoute.options };
+  return compiler.call('simulate', { device: 'nir', options, seed: program.seed });
 }
 
-export function checkSeed(seed: number, routes = ownRoutes(false)): Disagreement[] {
-  return compare(printProgram(generateProgram(seed)), seed, routes);
+export async function compare(comparison: Comparison, program: Program, modules?: Modules): Promise<Finding[]> {
+  const reference: Outcome<{ reflection: Reflection; results: Results }> = await runReference(comparison, program);
+  if (reference.kind !== 'done') return [{ route: referenceRoute, verdict: 'crashed', message: reference.message }];
+  const trial = new Trial(comparison, program, reference.value.reflection, reference.value.results, modules);
+  const findings: Finding[] = [];
+  for (const route of comparison.routes) {
+    if (route !== referenceRoute && (route.takes?.(program) ?? true))
+      findings.push({ route, ...(await trial.judge(route)) });
+  }
+  return findings;
+}
+
+const batchSize = 100;
+
+export async function* compareSeeds(comparison: Comparison, seeds: Iterable<number>) {
+  const needsModules = comparison.routes.some(({ from }) => from !== undefined);
+  const batch: Program[] = [];
+  async function* flush() {
+    const modules = needsModules && batch.length > 0 ? compileOutside(batch) : [];
+    for (const [i, program] of batch.splice(0).entries())
+      yield { program, findings: await compare(comparison, program, modules.at(i)) };
+  }
+  for (const seed of seeds) if (batch.push(generateProgram(seed)) === batchSize || !needsModules) yield* flush();
+  yield* flush();
 }

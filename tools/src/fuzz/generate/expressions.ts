@@ -1,7 +1,8 @@
 import { containsType, isNumeric, memberCount, memberType, numericType, sameType, typeName } from '@tepui/core';
 import type { NumericType, Type } from '@tepui/core';
-import { times, type Random } from './random.js';
-import { anySize, scalarConditions, vectorConditions } from './templates.js';
+import { times, type Random } from '../random.js';
+import { anySize, beyondVc4, scalarConditions, vectorConditions } from './templates.js';
+import type { Traits } from './traits.js';
 import type { Base } from './types.js';
 
 /** Storage that an expression can name. */
@@ -21,10 +22,13 @@ export class Expressions {
   /** What is in scope. */
   places: Place[] = [];
 
-  constructor(private readonly random: Random) {}
+  constructor(
+    private readonly random: Random,
+    private readonly traits: Traits,
+  ) {}
 
   /** Now and then from uniform values alone, which a back end treats differently. */
-  of(type: Type, depth = 2): string {
+  of(type: Type, depth = this.random.between(1, this.traits.expressionDepth)): string {
     const { places } = this;
     if (this.random.chance(0.2)) this.places = places.filter(({ uniform }) => uniform);
     const text = this.build(type, depth);
@@ -41,7 +45,7 @@ export class Expressions {
     );
     if (wanted(type) && (members.length === 0 || random.chance(0.4))) return place;
     const index = random.pick(members);
-    const dynamic = depth > 0 && random.chance(0.5) && type.kind !== 'struct';
+    const dynamic = depth > 0 && type.kind !== 'struct' && random.chance(type.kind === 'vector' ? 0.1 : 0.5);
     const subscript = dynamic ? `uint(${this.build(int, depth - 1)}) % ${memberCount(type)}u` : index;
     const member = type.kind === 'struct' ? `.${type.fields[index].name}` : `[${subscript}]`;
     return this.partOf({ text: text + member, type: memberType(type, index) }, wanted, depth);
@@ -70,7 +74,9 @@ export class Expressions {
       const components = times(type.rows, () => this.swizzle(rows, 1)).join('');
       return `${this.build(numericType(base, rows), depth - 1)}.${components}`;
     }
-    if (base === 'float' && type.rows > 1 && random.chance(0.2)) return this.transformed(type, depth - 1);
+    if (base === 'float' && type.rows > 1 && random.chance(0.15)) return this.transformed(type, depth - 1);
+    if (base.endsWith('int') && !this.traits.forVc4 && random.chance(0.08))
+      return this.fill(random.pick(beyondVc4), type, depth - 1);
     const conditions = type.rows === 1 ? scalarConditions : vectorConditions;
     return this.fill(random.pick(base === 'bool' && random.chance(0.8) ? conditions : anySize[base]), type, depth - 1);
   }
@@ -86,7 +92,8 @@ export class Expressions {
 
   private transformed({ rows }: NumericType, depth: number): string {
     const inner = this.random.between(2, 4);
-    const vector = this.build(numericType('float', inner), depth);
+    const chained = this.random.chance(0.2) ? `${this.build(numericType('float', inner, inner), 0)} * ` : '';
+    const vector = chained + this.build(numericType('float', inner), depth);
     const product = this.random.chance(0.5)
       ? `${this.build(numericType('float', rows, inner), depth)} * ${vector}`
       : `${vector} * ${this.build(numericType('float', inner, rows), depth)}`;
@@ -103,9 +110,13 @@ export class Expressions {
     const { random } = this;
     const wanted = (part: Type): boolean => sameType(part, type);
     const holders = this.places.filter((place) => this.holds(place.type, wanted));
-    if (holders.length > 0 && random.chance(0.8)) {
+    if (holders.length > 0 && random.chance(0.85)) {
       return this.partOf(random.pick(random.chance(0.5) ? holders.slice(-3) : holders), wanted, depth + random.below(2))
         .text;
+    }
+    if (type.kind === 'matrix' && random.chance(0.7)) {
+      const factors = [type.rows, type.columns].map((rows) => this.leaf(numericType('float', rows), 0));
+      return `outerProduct(${factors[0]}, sign(${factors[1]}))`;
     }
     if (type.kind !== 'scalar') return this.constructed(type, 0);
     if (type.base === 'bool') return random.pick(['true', 'false']);

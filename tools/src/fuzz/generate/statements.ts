@@ -1,6 +1,7 @@
 import { isNumeric, numericType, typeName, type Type } from '@tepui/core';
 import type { Expressions, Place } from './expressions.js';
-import { times, type Random } from './random.js';
+import { times, type Random } from '../random.js';
+import type { Traits } from './traits.js';
 import { allBases, scalarsOf, type Types } from './types.js';
 
 /** Any statement can be deleted, and what still compiles then still has a defined result. */
@@ -11,7 +12,7 @@ export interface Statement {
   readonly end?: string;
 }
 
-export interface Signature {
+interface Signature {
   readonly name: string;
   readonly result: Type;
   readonly value: Type;
@@ -21,7 +22,7 @@ export interface Signature {
 /** Where a statement stands. */
 export interface Context {
   readonly depth: number;
-  readonly jumps: readonly ('break' | 'continue')[];
+  readonly jumps: readonly ('break' | 'continue' | 'discard')[];
   /** The type that a `return` takes. `main` has none, so that every invocation reaches its barriers. */
   readonly result?: Type;
 }
@@ -29,17 +30,37 @@ export interface Context {
 /** Each is the only operation on its cell of `totals`, so that the order of invocations does not matter. */
 export const commutativeAtomics = ['Add', 'Min', 'Max', 'And', 'Or', 'Xor'];
 
-const [int, uint, bool] = [numericType('int'), numericType('uint'), numericType('bool')];
+const [int, uint, float, bool] = allBases.map((base) => numericType(base));
 
 export class Statements {
-  readonly functions: Signature[] = [];
+  private readonly functions: Signature[] = [];
   private nameCount = 0;
 
   constructor(
     private readonly random: Random,
+    private readonly traits: Traits,
     private readonly types: Types,
     private readonly expressions: Expressions,
   ) {}
+
+  /** Defines a function, which later statements may call. */
+  define(): Statement {
+    const { random, expressions, traits } = this;
+    const name = `f${this.functions.length}`;
+    const [result, value, reference] = times(3, () => this.types.any(allBases, Math.min(traits.typeDepth, 1)));
+    expressions.places.push({ text: 'a', type: value, writable: true }, { text: 'b', type: reference, writable: true });
+    const context = { depth: traits.nesting - 1, jumps: [], result };
+    const body = this.scoped(() => times(random.between(1, traits.blockLength + 1), () => this.any(context)));
+    const end = `  return ${expressions.of(result)};\n}`;
+    expressions.places.splice(-2);
+    this.functions.push({ name, result, value, reference });
+    return { text: `${typeName(result)} ${name}(${typeName(value)} a, inout ${typeName(reference)} b) {`, body, end };
+  }
+
+  /** Values that are all live at once: each is needed for the next, and again at the end of the scope. */
+  pressure(): Statement[] {
+    return times(this.traits.liveValues, (i) => this.declare(int, `hash = (hash >> 3) + given[${i % 4}] * ${i + 2}`));
+  }
 
   /** Builds statements in a scope of their own, at whose end its variables are observed. */
   scoped(build: () => Statement[]): Statement[] {
@@ -56,15 +77,15 @@ export class Statements {
   }
 
   any(context: Context): Statement {
-    const { random } = this;
+    const { random, traits } = this;
     const simple = [
-      () => this.declare(this.types.any(allBases)),
-      () => this.declare(random.pick([int, uint])),
+      () => this.declare(this.types.any(allBases, traits.typeDepth)),
+      () => this.declare(random.pick([int, uint, float])),
       () => this.assign(),
       () => this.assign(),
-      () => this.assign(),
-      () => this.observe({ text: this.expressions.of(int, 3), type: int }),
-      () => (random.chance(0.5) ? this.atomic() : this.call(context)),
+      () => this.observe({ text: this.expressions.of(random.pick([int, uint, float])), type: int }),
+      () => (traits.atomics ? this.atomic() : random.chance(0.2) ? this.twoResults() : this.assign()),
+      () => this.call(context),
       () => this.conditionalJump(context),
     ];
     const compound = [
@@ -74,18 +95,18 @@ export class Statements {
       () => this.loop(context),
       () => this.switch(context),
     ];
-    return random.pick(context.depth > 0 && random.chance(0.35) ? compound : simple)();
+    return random.pick(context.depth > 0 && random.chance(traits.branchiness) ? compound : simple)();
   }
 
   private block(context: Context, ...jumps: Context['jumps']): Statement[] {
     const inner = { ...context, depth: context.depth - 1, jumps: [...context.jumps, ...jumps] };
-    return this.scoped(() => times(this.random.between(1, 4), () => this.any(inner)));
+    return this.scoped(() => times(this.random.between(1, this.traits.blockLength), () => this.any(inner)));
   }
 
-  private observe({ text, type }: Place): Statement {
+  observe({ text, type }: Place): Statement {
     const scalars = scalarsOf(text, type);
     const chosen = scalars.length > 4 ? times(4, () => this.random.pick(scalars)) : scalars;
-    return { text: chosen.map((scalar) => `hash = hash * 31 + int(${scalar});`).join(' ') };
+    return { text: `hash = ${chosen.reduce((hash, scalar) => `(${hash} * 31 + int(${scalar}))`, 'hash')};` };
   }
 
   private assign(): Statement {
@@ -104,12 +125,29 @@ export class Statements {
     const { random, expressions } = this;
     const cell = random.below(commutativeAtomics.length);
     if (random.chance(0.5)) {
-      const [memory, type] = random.pick([['totals', int] as const, ['sharedTotals', uint] as const]);
+      const [memory, type] = this.traits.shared && random.chance(0.7) ? ['sharedTotals', uint] : ['totals', int];
       return { text: `atomic${commutativeAtomics[cell]}(${memory}[${cell}], ${expressions.of(type)});` };
     }
     const operation = random.pick([...commutativeAtomics, 'Exchange', 'CompSwap']);
     const operands = times(operation === 'CompSwap' ? 2 : 1, () => expressions.of(uint, 1));
     return this.declare(uint, `atomic${operation}(ownCells[lane], ${operands.join(', ')})`);
+  }
+
+  private twoResults(): Statement {
+    const { random, expressions } = this;
+    const [name, type] = random.pick([
+      ['uaddCarry', uint],
+      ['usubBorrow', uint],
+      ['umulExtended', uint],
+      ['imulExtended', int],
+    ] as const);
+    const operands = times(2, () => expressions.of(type, 1)).join(', ');
+    const declarations = times(2, () => this.declare(type, `${typeName(type)}(0)`).text).join(' ');
+    const [first, second] = expressions.places.slice(-2).map(({ text }) => text);
+    const call = name.endsWith('Extended')
+      ? `${name}(${operands}, ${first}, ${second})`
+      : `${first} = ${name}(${operands}, ${second})`;
+    return { text: `${declarations} ${call};` };
   }
 
   /** A function calls others only outside its loops, which bounds the time that a program takes. */
@@ -160,7 +198,7 @@ export class Statements {
     const { random } = this;
     const unused = ['case 0', 'case 1', 'case 2', 'case 3: case 5', 'default'];
     const text = `switch (${this.expressions.of(int)} & 7) {`;
-    const body = times(random.between(1, 4), () => ({
+    const body = times(random.between(1, this.traits.blockLength + 1), () => ({
       text: `${unused.splice(random.below(unused.length), 1)[0]}: {`,
       body: this.block(context, 'break'),
       end: random.chance(0.7) ? '} break;' : '}',

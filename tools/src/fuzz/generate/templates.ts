@@ -15,17 +15,28 @@ const integer = [
   '(($T & #T(0x7fffffff)) % #T(@))', '(($T & #T(0x7fffffff)) % (($T & #T(255)) + #T(1)))',
   'min($T, $T)', 'max($T, $T)', 'clamp($T, #T(@), #T(40))', 'mix($T, $T, $B)', '($b ? $T : $T)', '#T($B)', '#T($I)', '#T($U)',
   'bitfieldExtract($T, $i & 15, $i & 15)', 'bitfieldExtract($T, @ & 15, @ & 15)', 'bitfieldInsert($T, $T, $i & 15, $i & 15)',
-  'bitfieldReverse($T)', '#T(bitCount($T))', '#T(findMSB($T))', '#T(findLSB($T))',
+  '#T(findMSB($T))', '#T(findLSB($T))',
+];
+
+/** Integer forms that VideoCore IV refuses. Doubles hold at most 53 bits here, so they too are exact. */
+// prettier-ignore
+export const beyondVc4 = [
+  'bitfieldReverse($T)', '#T(bitCount($T))', '#T(packHalf2x16(vec2($f, $f) + 100.0))',
+  '#T((int64_t($i) * int64_t($i)) >> @)', '#T((packInt2x32(ivec2($i, $i)) - int64_t($i)) >> ($i & 63))',
+  '#T(((packUint2x32(uvec2($u, $u)) << ($i & 63)) + uint64_t($u)) >> (@ + @))',
+  '#T(min(packInt2x32(ivec2($i, $i)), int64_t($i)) >> @)', '#T(packUint2x32(uvec2($u, $u)) < uint64_t($u) * @ul)',
+  '#T(int(floor((double($i) * double($f) + double($u)) * 0.00390625lf)))',
 ];
 
 const bounded = (form: string): string => `clamp(${form}, -64.0, 64.0)`;
 
 // prettier-ignore
 export const anySize: Readonly<Record<Base, readonly string[]>> = {
-  int: [...integer, 'abs($T)', 'sign($T)', '#T($F)', '#T($F * $F + $F)', '($T / #T(-@))'],
-  uint: [...integer, '($T % #T(@))', '#T(abs($F))', '#T(packHalf2x16(vec2($f, $f) + 100.0))'],
+  int: [...integer, 'abs($T)', 'sign($T)', '#T($F)', '#T($F * $F + $F)', '($T / #T(-1 - @))'],
+  uint: [...integer, '($T % #T(@))', '#T(abs($F))'],
   float: [
-    ...['$T + $T', '$T - $T', '$T * $T', '$T * $f', '$T * $T - $T', 'fma($T, $T, $T)', '2.0 * mix($T, $T, 0.5)', '#T(dot($T, $T))'].map(bounded),
+    ...['$T + $T', '$T - $T', '$T * $T', '$T * $f', '$T * $T - $T', 'fma($T, $T, $T)', '2.0 * mix($T, $T, 0.5)', '#T(dot($T, $T))',
+      '#T(determinant(mat2($f, $f, $f, $f)))', 'ldexp($T, $I & 3)'].map(bounded),
     '(-$T)', 'abs($T)', 'sign($T)', 'min($T, $T)', 'max($T, $T)', 'step($T, $T)', 'clamp($T, 0.0, 1.0)', 'mix($T, $T, $B)',
     '($b ? $T : $T)', 'floor($T * 0.25)', 'ceil($T * 0.5)', 'trunc($T * 0.125)', 'roundEven($T * 0.5)', '(fract($T * 0.125) * 8.0)',
     '#T($B)', '#T(($I & 127) - 64)', '#T($U & 63u)',

@@ -1,6 +1,6 @@
 import { arrayType, memberCount, memberType, numericType, structType, typeName } from '@tepui/core';
 import type { StructType, Type } from '@tepui/core';
-import { times, type Random } from './random.js';
+import { times, type Random } from '../random.js';
 
 export type Base = 'int' | 'uint' | 'float' | 'bool';
 export const allBases: readonly Base[] = ['int', 'uint', 'float', 'bool'];
@@ -11,11 +11,11 @@ export class Types {
 
   constructor(private readonly random: Random) {}
 
-  any(bases: readonly Base[], depth = 2): Type {
+  any(bases: readonly Base[], depth: number): Type {
     const { random } = this;
     const kind = random.below(depth > 0 ? 12 : 9);
     if (kind === 11) return this.struct(bases, depth - 1);
-    if (kind >= 9) return arrayType(this.any(bases, depth - 1), random.between(1, 5));
+    if (kind >= 9) return arrayType(this.any(bases, depth - 1), random.between(1, 4));
     if (kind === 8 && bases.includes('float')) return numericType('float', random.between(2, 4), random.between(2, 4));
     return numericType(random.pick(bases), kind < 4 ? 1 : random.between(2, 4));
   }

@@ -1,9 +1,6 @@
-/** Mail for the review bot: a patch with a reply, and the reply alone, from which the patch must be recovered. */
-import { reviewPatches } from '@tepui/patch-review-bot';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { Sample } from './samples.js';
+/** Mail for the review bot: one patch, as it was sent and in the forms from which it must be recovered. */
+import { gzipSync } from 'node:zlib';
+import type { Input } from './inputs.js';
 
 const patch = `A negation of a negation is its operand.
 
@@ -53,20 +50,45 @@ ${patch.replace(/^/gm, '> ').replace('(n))\n', '(n))\n\nIs this exact for NaN?\n
 Reviewed-by: Reviewer <reviewer@example.org>
 `;
 
-export function mailboxes(): Sample[] {
-  const savedAsText = reply.slice(reply.indexOf('On Mon'));
-  return [posting, reply, posting + reply, savedAsText].map((content) => ({ name: 'series.mbox', content }));
-}
+const attached = `From: =?utf-8?q?Auth=C3=B6r?= <author@example.org>
+Subject: ${subject}
+${date}
+Content-Type: multipart/mixed; boundary="cut"
 
-export async function reviewMail({ name, content }: Sample): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'tepui-fuzz-'));
-  try {
-    writeFileSync(join(folder, name), content);
-    const review = await reviewPatches([join(folder, name)]);
-    const pieces: string[] = [];
-    for (const format of ['text', 'json', 'sarif', 'mbox'] as const)
-      for await (const piece of review.format(format)) pieces.push(piece);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+--cut
+Content-Type: text/html; charset=iso-8859-1
+Content-Transfer-Encoding: quoted-printable
+
+<p>The patch is attach=E9d.</p><blockquote>Please send it.</blockquote>
+--cut
+Content-Type: text/x-patch; name="fold.patch"
+Content-Transfer-Encoding: base64
+
+${Buffer.from(patch).toString('base64').replace(/.{76}/g, '$&\n')}
+--cut--
+`;
+
+const page = `<html><head><title>${subject}</title></head><body><h1>${subject}</h1>
+<b>Author</b> <a href="mailto:x">author at example.org</a><br>
+<i>Mon Jan 6 10:00:00 UTC 2020</i>
+<ul><li>Next message: <a href="2.html">Re: ${subject}</a></li></ul>
+<pre>${patch.replaceAll('<', '&lt;').replaceAll('>', '&gt;')}</pre></body></html>
+`;
+
+export function mailboxes(): Input[] {
+  const savedAsText = reply.slice(reply.indexOf('On Mon'));
+  const wrapped = posting.replace(/^([ +-].{20,}?) /gm, '$1\n');
+  const flattened = savedAsText.replaceAll('\n', ' ');
+  const contents = [
+    posting,
+    reply,
+    posting + reply,
+    savedAsText,
+    wrapped,
+    flattened,
+    attached,
+    page,
+    gzipSync(posting),
+  ];
+  return contents.map((content) => ({ name: 'series.mbox', content }));
 }

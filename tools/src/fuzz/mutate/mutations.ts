@@ -1,5 +1,6 @@
 /** Small random changes to a sample. Most keep it nearly valid, so that it gets past the parser. */
-import { times, type Random } from '../generate/random.js';
+import { times, type Random } from '../random.js';
+import type { Input } from './inputs.js';
 
 const tokenPattern = /[A-Za-z_]\w*(?:-[a-z]+)*|\d[\w.]*|\s+|[^]/g;
 // prettier-ignore
@@ -7,7 +8,8 @@ const edgeNumbers = [
   '0', '1', '2', '3', '4', '5', '8', '16', '32', '33', '64', '255', '65536', '1000000000', '2147483647', '4294967295',
   '99999999999999999999', '-1', '0.5', '1e999',
 ];
-const oddWords = ['__proto__', 'constructor', 'toString', 'true', '""', '[]', '{}', '\\\n', '\0', '\ud800', '\n'];
+const oddNames = ['__proto__', 'constructor', 'toString', 'hasOwnProperty', 'length'];
+const oddWords = [...oddNames, 'true', '""', '[]', '{}', '\\\n', '\0', '\ud800', '\n'];
 
 /** Deletes, repeats, replaces or moves a few items, and returns the result. */
 function rearrange<T>(items: readonly T[], donor: readonly T[], random: Random): T[] {
@@ -47,9 +49,25 @@ function replaceToken(text: string, donor: string, random: Random): string {
   return tokens.join('');
 }
 
+/** Gives one name, wherever it stands, a spelling that means something to JavaScript. */
+function rename(text: string, random: Random): string {
+  const name = random.pick(text.match(/\b[A-Za-z_]\w*/g) ?? ['none']);
+  return text.replace(new RegExp(`\\b${name}\\b`, 'g'), random.pick(oddNames));
+}
+
+/** Repeats a few tokens some thousand times, which finds recursion and quadratic work. */
+function stretch(text: string, random: Random): string {
+  const tokens = text.match(tokenPattern) ?? [];
+  const at = random.below(tokens.length + 1);
+  const run = tokens.slice(at, at + random.between(1, 4)).join('');
+  return tokens.toSpliced(at, 0, run.repeat(Math.ceil(12_000 / (run.length + 1)))).join('');
+}
+
 /** `donor` is another sample of the same format, to take words and lines from. */
-export function mutateText(text: string, donor: string, random: Random): string {
+function mutateText(text: string, donor: string, random: Random): string {
+  if (random.chance(0.01)) return stretch(text, random);
   const choice = random.below(20);
+  if (choice === 19) return rename(text, random);
   if (choice === 0) return text.slice(0, random.below(text.length + 1));
   if (choice < 5) return rearrange(text.split('\n'), donor.split('\n'), random).join('\n');
   if (choice < 7) return rearrange(text.match(tokenPattern) ?? [], donor.match(tokenPattern) ?? [], random).join('');
@@ -57,7 +75,7 @@ export function mutateText(text: string, donor: string, random: Random): string 
 }
 
 /** Changes a SPIR-V module by its words. Bytes that fill no word are dropped. */
-export function mutateWords(bytes: Uint8Array, random: Random): Uint8Array {
+function mutateWords(bytes: Uint8Array, random: Random): Uint8Array {
   const words = Array.from(new Uint32Array(Uint8Array.from(bytes).buffer, 0, bytes.length >> 2));
   if (random.chance(0.03)) return bytes.subarray(0, random.below(bytes.length + 1));
   if (random.chance(0.05)) return new Uint8Array(Uint32Array.from(rearrange(words, words, random)).buffer);
@@ -66,4 +84,26 @@ export function mutateWords(bytes: Uint8Array, random: Random): Uint8Array {
   const nearby = times(2, () => words[at] + random.between(-3, 3));
   words[at] = random.pick([random.integer(), random.below(64), words[at] ^ (1 << random.below(32)), opcode, ...nearby]);
   return new Uint8Array(Uint32Array.from(words).buffer);
+}
+
+/** The damage of a bad disk or a wrong encoding, which knows nothing of the format. */
+function mutateBytes(bytes: Uint8Array, random: Random): Uint8Array {
+  const odd = [0, 0x0d, 0x1b, 0x7f, 0x80, 0xc3, 0xef, 0xfe, 0xff, random.below(256)];
+  if (random.chance(0.5) || bytes.length === 0) return Uint8Array.from(rearrange([...bytes], odd, random));
+  const at = random.below(bytes.length);
+  return bytes.with(at, bytes[at] ^ (1 << random.below(8)));
+}
+
+/** One of the samples, with one to three changes. */
+export function mutate(samples: readonly Input[], random: Random): Input {
+  const sample = random.pick(samples);
+  const changeable = ({ content, fixed }: Input) => content.slice(fixed);
+  let content = changeable(sample);
+  for (let left = random.pick([1, 1, 1, 2, 3]); left > 0; left--) {
+    const donor = changeable(random.pick(samples));
+    if (typeof content === 'string') content = mutateText(content, typeof donor === 'string' ? donor : '', random);
+    else content = mutateWords(content, random);
+  }
+  if (sample.fixed) content = String(sample.content).slice(0, sample.fixed) + String(content);
+  return { ...sample, content: random.chance(0.06) ? mutateBytes(Buffer.from(content), random) : content };
 }

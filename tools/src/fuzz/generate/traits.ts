@@ -1,0 +1,50 @@
+/**
+ * What one program is made of. Most programs are small and leave most features out, which is cheap, and lets the few
+ * that they have meet more often. A tail is large, or needs more registers than there are.
+ */
+import type { Random } from '../random.js';
+
+export interface Traits {
+  /** A vertex and a fragment shader, in place of a compute shader. */
+  readonly graphics: boolean;
+  /** Leaves out the operations that VideoCore IV refuses. */
+  readonly forVc4: boolean;
+  readonly statements: number;
+  readonly blockLength: number;
+  readonly nesting: number;
+  /** How often a statement is a branch, a loop or a switch. */
+  readonly branchiness: number;
+  readonly expressionDepth: number;
+  readonly typeDepth: number;
+  readonly functions: number;
+  readonly liveValues: number;
+  readonly records: boolean;
+  readonly atomics: boolean;
+  readonly shared: boolean;
+}
+
+const sizes = {
+  small: { statements: 3, blockLength: 2, nesting: 2, expressionDepth: 2, typeDepth: 1, functions: 1 },
+  medium: { statements: 5, blockLength: 3, nesting: 3, expressionDepth: 2, typeDepth: 2, functions: 2 },
+  large: { statements: 12, blockLength: 4, nesting: 3, expressionDepth: 3, typeDepth: 2, functions: 3 },
+};
+
+export function chooseTraits(random: Random): Traits {
+  const percentile = random.below(100);
+  const size = percentile < 86 ? sizes.small : percentile < 98 ? sizes.medium : sizes.large;
+  const graphics = random.chance(0.25);
+  const forVc4 = graphics && random.chance(0.85);
+  const inCompute = (probability: number) => !graphics && random.chance(size === sizes.large ? 0.7 : probability);
+  const crowded = random.chance(size === sizes.large ? 0.3 : 0.015);
+  return {
+    ...size,
+    graphics,
+    forVc4,
+    branchiness: random.pick([0.1, 0.4, 0.6]),
+    functions: random.chance(0.4) ? size.functions : 0,
+    liveValues: !crowded ? 0 : forVc4 ? random.between(20, 60) : random.between(60, 300),
+    records: inCompute(0.3),
+    atomics: inCompute(0.25),
+    shared: inCompute(0.2),
+  };
+}
