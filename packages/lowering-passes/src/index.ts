@@ -8,5 +8,14 @@ export * from './passes.js';
 export type { ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
-export { cleanUp, lowerAccess, optimize, optimizeLate, prepare, toRegisters } from './presets.js';
+export {
+  cleanUp,
+  lowerAccess,
+  optimize,
+  optimizeAt,
+  optimizeLate,
+  prepare,
+  prepareForHardware,
+  toRegisters,
+} from './presets.js';
 export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';

@@ -29,6 +29,17 @@ export function lowerAccess(): Step[] {
   ];
 }
 
+/** How a pipeline to machine code starts: specialized, prepared, each output written once at the end, access lowered. */
+export function prepareForHardware(): Step[] {
+  return [
+    passes.specialize(),
+    ...prepare(),
+    passes.lowerOutputsToTemporaries(),
+    passes.lowerVarCopies(),
+    ...lowerAccess(),
+  ];
+}
+
 /** Every general optimisation, to a fixed point. `extra` steps join the loop. */
 export function optimize(...extra: Step[]): Step[] {
   const simplify = repeat(
@@ -46,6 +57,11 @@ export function optimize(...extra: Step[]): Step[] {
   );
   // The unroller judges a loop by its cost, so it sees only simplified code.
   return [repeat(simplify, passes.optLoopUnroll(), passes.optMatrixChains(), passes.removeDeadVariables())];
+}
+
+/** `optimize`, at the level that a target's pipeline is asked for. With optimisation off, one round of sweeping up. */
+export function optimizeAt(level: { readonly optimize: boolean }, ...extra: Step[]): Step[] {
+  return level.optimize ? optimize(...extra) : [passes.lowerVarsToSsa(), ...cleanUp()];
 }
 
 /** For scalar code with lowered memory access, after the last `optimize`: what that would undo, and code motion. */

@@ -14,16 +14,10 @@ import { checkOptions } from './option-shapes.js';
 const maxSelectedWords = 64;
 
 function stepsFor(level: { readonly optimize: boolean }): Step[] {
-  const optimize = (...extra: Step[]): Step[] =>
-    level.optimize ? passes.optimize(...extra) : [...extra, passes.lowerVarsToSsa(), ...passes.cleanUp()];
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   return [
-    passes.specialize(),
-    ...passes.prepare(),
-    passes.lowerOutputsToTemporaries(),
-    passes.lowerVarCopies(),
-    ...passes.lowerAccess(),
+    ...passes.prepareForHardware(),
     passes.lowerSubgroups(),
     passes.lowerSubgroupMasks({ size: 32 }),
     passes.lowerTextureProjection(),
@@ -33,7 +27,7 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     passes.lowerPacking({ half: false }),
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
-    ...optimize(...ifOptimizing(passes.optForwardMemory())),
+    ...passes.optimizeAt(level, passes.optForwardMemory()),
     passes.lowerAlu({ ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'] }),
     passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
@@ -50,7 +44,7 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     ...scalarize,
     ...ifOptimizing(passes.lowerIoToScalar({ varyingsOnly: true }), passes.optCopyProp(), passes.optDce()),
     ...ifOptimizing(passes.linkVaryings()),
-    ...optimize(),
+    ...passes.optimizeAt(level),
     ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),
     passes.convertToLcssa(),
   ];

@@ -2,6 +2,7 @@ import { repeat, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Vc4Options } from './abi.js';
+import { checkOptions } from './check-options.js';
 import { generateFragment, generateVertex } from './generate.js';
 import { lowerAlu, missingOpcodes } from './lower/lower-alu.js';
 import { booleanLogic, lowerBooleans } from './lower/lower-booleans.js';
@@ -23,14 +24,10 @@ const expanded = [
 
 function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
-  const optimize = level.optimize ? passes.optimize() : [passes.lowerVarsToSsa(), ...passes.cleanUp()];
+  const optimize = passes.optimizeAt(level);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   return [
-    passes.specialize(),
-    ...passes.prepare(),
-    passes.lowerOutputsToTemporaries(),
-    passes.lowerVarCopies(),
-    ...passes.lowerAccess(),
+    ...passes.prepareForHardware(),
     passes.lowerTextureProjection(),
     passes.lowerRectangleTextures(),
     passes.lowerTextureGradients({ all: true }),
@@ -89,6 +86,7 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     lowerBooleans,
   ],
   opcodes,
+  checkOptions,
   pipeline,
   compile(shaders, options, context) {
     // The fragment shader goes first: varyings are written in the order in which it reads them.
