@@ -1,4 +1,4 @@
-import { nearestName } from '@tepui/core';
+import { didYouMean } from '@tepui/core';
 import type { DevicePlugin } from '@tepui/shader-runner';
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
@@ -30,8 +30,7 @@ export async function loadPlugins(command: Command): Promise<LoadedPlugins> {
 
 function checkName(command: Command, kind: string, name: string | undefined, known: readonly string[]): void {
   if (name === undefined || known.includes(name)) return;
-  const near = nearestName(name, known);
-  const hint = near ? `did you mean '${near}'?` : `the ${kind}s are ${known.join(', ')}`;
+  const hint = didYouMean(name, known) ?? `the ${kind}s are ${known.join(', ')}`;
   command.error(`error: unknown ${kind} '${name}'\nnote: ${hint}`);
 }
 

@@ -1,5 +1,5 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
-import { CompileError, nearestName, parsePipeline, Pipeline, stages } from '@tepui/core';
+import { CompileError, didYouMean, parsePipeline, Pipeline, stages } from '@tepui/core';
 import type { Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
@@ -76,8 +76,7 @@ function targetOf(toolkit: Toolkit, { target: wanted = 'rdna3', plugins = [] }: 
   if (typeof wanted !== 'string') return wanted;
   const names = targets.map(({ name }) => name);
   if (names.includes(wanted)) return targets[names.indexOf(wanted)];
-  const near = nearestName(wanted, names);
-  const hint = near ? `did you mean '${near}'?` : `the targets are ${names.join(', ')}`;
+  const hint = didYouMean(wanted, names) ?? `the targets are ${names.join(', ')}`;
   throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { CompileError, nearestName } from './index.js';
+import { CompileError, didYouMean } from './index.js';
 
 const messageAt = (location, ...hints) => CompileError.of('invalid', 'no', location, ...hints).message;
 
@@ -26,6 +26,6 @@ it('lets no terminal escape through', () => {
 });
 
 it('suggests near names only', () => {
-  expect(nearestName('nromalize', ['normal', 'normalize'])).toBe('normalize');
-  expect(nearestName('foo', ['bar'])).toBeUndefined();
+  expect(didYouMean('nromalize', ['normal', 'normalize'])).toBe("did you mean 'normalize'?");
+  expect(didYouMean('foo', ['bar'])).toBeUndefined();
 });

@@ -34,9 +34,9 @@ export class CompileError extends Error {
     super(diagnostics.map(formatDiagnostic).join('\n'));
   }
 
-  /** An error with one diagnostic. Each hint becomes a note. */
-  static of(cause: Cause, message: string, location?: SourceLocation, ...hints: string[]): CompileError {
-    const notes = hints.map((hint) => ({ message: hint }));
+  /** An error with one diagnostic. Each hint that is given becomes a note. */
+  static of(cause: Cause, message: string, location?: SourceLocation, ...hints: (string | undefined)[]): CompileError {
+    const notes = hints.filter((hint) => hint !== undefined).map((hint) => ({ message: hint }));
     return new CompileError([{ severity: 'error', cause, message, location, notes }]);
   }
 }

@@ -7,7 +7,7 @@ export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
 export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource } from './reflection.js';
 export type { ResourceKind, SpecConstantReflection, StageReflection } from './reflection.js';
 export { stages, type Api, type Stage } from './stages.js';
-export { nearestName } from './suggest.js';
+export { didYouMean } from './suggest.js';
 
 export { Access, baseTypes } from './types/type.js';
 export type { ArrayType, BaseType, Bits, BitSize, ImageDim, ImageType, NumberClass } from './types/type.js';

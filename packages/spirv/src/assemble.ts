@@ -1,5 +1,5 @@
 /** Reads the assembly syntax of SPIRV-Tools. Numeric ids keep their numbers, and named ones take those left free. */
-import { CompileError, nearestName } from '@tepui/core';
+import { CompileError, didYouMean } from '@tepui/core';
 import { hasResult } from './binary.js';
 import {
   enumerantsOf,
@@ -155,16 +155,15 @@ class Assembler {
 
   private unknown(token: Token, kind: Enumeration, name: string): CompileError {
     const [noun, prefix] = kind === 'Op' ? ['instruction', 'Op'] : [kind, ''];
-    const nearest = nearestName(name, enumerantsOf(kind));
-    const hints = nearest ? [`did you mean '${prefix}${nearest}'?`] : [];
-    return this.error(token, `unknown ${noun} '${prefix}${name}'`, ...hints);
+    const known = enumerantsOf(kind).map((other) => prefix + other);
+    return this.error(token, `unknown ${noun} '${prefix}${name}'`, didYouMean(prefix + name, known));
   }
 
-  private error({ offset }: Token, message: string, ...hints: string[]): CompileError {
+  private error({ offset }: Token, message: string, hint?: string): CompileError {
     const before = this.text.slice(0, offset).split('\n');
     const [line, column] = [before.length, before[before.length - 1].length + 1];
     const lineText = this.text.split(/\r?\n/)[line - 1];
-    return CompileError.of('invalid', message, { file: this.file, line, column, lineText }, ...hints);
+    return CompileError.of('invalid', message, { file: this.file, line, column, lineText }, hint);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { CompileOptions, Plugin } from '@tepui/compiler';
 import { compileOnDemand } from '@tepui/compiler/on-demand';
-import { CompileError, nearestName } from '@tepui/core';
+import { CompileError, didYouMean } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import { toJson, write } from '../files.js';
 import type { CompileFlags } from './flags.js';
@@ -49,8 +49,8 @@ async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): 
 
   const warnings = program.warnings.map(locate);
   for (const name of printAfter.filter((wanted) => wanted !== 'all' && !passesRun.has(wanted))) {
-    const near = nearestName(name, passesRun);
-    const notes = near ? [{ message: `did you mean '${near}'?` }] : [];
+    const hint = didYouMean(name, passesRun);
+    const notes = hint ? [{ message: hint }] : [];
     warnings.push({ severity: 'warning', cause: 'invalid', message: `--print-after: no pass '${name}' ran`, notes });
   }
   printDiagnostics(warnings);

@@ -1,6 +1,6 @@
 /** Pipelines as text: `inline-functions, lower-io{modes=input+output}, repeat(copy-prop, dce)`. */
 import { CompileError } from '../diagnostics.js';
-import { nearestName } from '../suggest.js';
+import { didYouMean } from '../suggest.js';
 import { repeat, type PassDefinition, type Step } from './pass.js';
 
 /** The names that pipeline text may use. A preset stands for its steps. */
@@ -92,10 +92,7 @@ class PipelineParser {
   private name(what: string, known: readonly string[]): string {
     const word = this.peek();
     if (!/^\w/.test(word)) this.fail(`expected the name of ${what.startsWith('o') ? 'an' : 'a'} ${what}`);
-    if (!known.includes(word)) {
-      const near = nearestName(word, known);
-      this.fail(`unknown ${what}: '${word}'`, ...(near ? [`did you mean '${near}'?`] : []));
-    }
+    if (!known.includes(word)) this.fail(`unknown ${what}: '${word}'`, didYouMean(word, known));
     this.position++;
     return word;
   }
@@ -110,11 +107,11 @@ class PipelineParser {
     return true;
   }
 
-  private fail(message: string, ...hints: string[]): never {
+  private fail(message: string, hint?: string): never {
     const lines = this.text.slice(0, this.tokens[this.position].index).split('\n');
     const line = lines.length;
     const column = lines[line - 1].length + 1;
     const location = { file: '<passes>', line, column, lineText: this.text.split('\n')[line - 1] };
-    throw CompileError.of('invalid', message, location, ...hints);
+    throw CompileError.of('invalid', message, location, hint);
   }
 }

@@ -3,7 +3,7 @@ import {
   isNumeric,
   memberCount,
   memberType,
-  nearestName,
+  didYouMean,
   numericType,
   withoutArrays,
   type SourceLocation,
@@ -12,7 +12,6 @@ import {
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { didYouMean } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constant, defaultValue, folded, integerOf, isConstant } from './constants.js';
 import type { Context } from './context.js';
@@ -121,7 +120,7 @@ export function selected(c: Context, name: Token, operand: Expression): Expressi
   const field = type.fields.findIndex((candidate) => candidate.name === name.text);
   if (field < 0) {
     const names = type.fields.map((candidate) => candidate.name);
-    c.fail(name, `${quoted(type)} has no field '${name.text}'`, didYouMean(nearestName(name.text, names)));
+    c.fail(name, `${quoted(type)} has no field '${name.text}'`, didYouMean(name.text, names));
   }
   return member(name, base, field);
 }

@@ -1,4 +1,4 @@
-import { Access, nearestName, sameType, typeName, withoutArrays, type Note } from '@tepui/core';
+import { Access, didYouMean, sameType, typeName, withoutArrays, type Note } from '@tepui/core';
 import {
   availableOverloads,
   builtinFunctionNames,
@@ -7,7 +7,7 @@ import {
   type BuiltinSignature,
 } from '../builtins/functions/index.js';
 import { Variable, type BuiltinCall, type Expression, type ShaderFunction } from '../ir/index.js';
-import { Abandon, didYouMean, noteAt } from '../source/reporter.js';
+import { Abandon, noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { checkBuiltinCall } from './builtin-calls.js';
 import { constant, folded, isConstant } from './constants.js';
@@ -123,7 +123,7 @@ function resolve<T extends Callee>(c: Context, name: Token, candidates: readonly
     c.fail(name, `no overload matches the call ${call}`, ...candidateNotes(candidates, operands));
   refuseKeyword(c, name);
   const known = [...c.unit.functions.keys(), ...builtinFunctionNames()];
-  return c.fail(name, `undeclared function '${name.text}'`, didYouMean(nearestName(name.text, known)));
+  return c.fail(name, `undeclared function '${name.text}'`, didYouMean(name.text, known));
 }
 
 const mostCandidatesShown = 8;

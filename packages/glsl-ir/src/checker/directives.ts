@@ -1,8 +1,7 @@
 /** The directives that change the language as the parser passes them. */
-import { nearestName } from '@tepui/core';
+import { didYouMean } from '@tepui/core';
 import { extensionGate, extensionNames, withImplied } from '../language/extensions.js';
 import type { Directive } from '../preprocessor/preprocessor.js';
-import { didYouMean } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 
@@ -47,7 +46,7 @@ function setBehaviour(c: Context, name: Token, behaviour: string): void {
   }
   const subject = `extension '${name.text}'`;
   const message = gate ? c.refusal(subject, gate) : `${subject} is not supported`;
-  const hint = gate ? undefined : didYouMean(nearestName(name.text, extensionNames()));
+  const hint = gate ? undefined : didYouMean(name.text, extensionNames());
   if (behaviour === 'require') c.reporter.stop('invalid', name, message, hint);
   c.reporter.warn(name, message, hint);
 }

@@ -1,9 +1,8 @@
 /** The items of `layout(...)`: their names and values, and where each may stand. */
-import { nearestName, type SourceLocation } from '@tepui/core';
+import { didYouMean, type SourceLocation } from '@tepui/core';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { layoutNames, type LayoutPlace } from '../language/layout-names.js';
-import { didYouMean } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constantInteger } from './constants.js';
 import type { Context } from './context.js';
@@ -23,8 +22,8 @@ export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument:
   const name = c.language.es ? token.text : token.text.toLowerCase();
   const row = layoutNames().get(name);
   if (!row) {
-    const near = nearestName(name, layoutNames().keys());
-    c.error(token, `unknown layout qualifier '${token.text}'`, didYouMean(near));
+    const hint = didYouMean(name, layoutNames().keys());
+    c.error(token, `unknown layout qualifier '${token.text}'`, hint);
     return;
   }
   if (!c.has(row.gate)) {

@@ -1,9 +1,9 @@
 /** Declaring names, and finding what they stand for. */
-import { arrayType, nearestName, numericType, type SourceLocation, type Type } from '@tepui/core';
+import { arrayType, didYouMean, numericType, type SourceLocation, type Type } from '@tepui/core';
 import { builtinStruct, builtinVariables, perVertexMembers } from '../builtins/variables.js';
 import { Variable, type Expression, type InterfaceBlock } from '../ir/index.js';
 import { keywords } from '../language/keywords.js';
-import { Abandon, didYouMean, noteAt } from '../source/reporter.js';
+import { Abandon, noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constant } from './constants.js';
 import type { Context } from './context.js';
@@ -68,8 +68,8 @@ export function refuseType(c: Context, name: Token): never {
   if (c.doubtfulNames.has(name.text)) throw new Abandon();
   refuseKeyword(c, name);
   const available = [...keywords()].filter(([, keyword]) => c.has(keyword.gate)).map(([word]) => word);
-  const near = nearestName(name.text, [...c.scopes.namesOf('type'), ...available]);
-  return c.fail(name, `unknown type '${name.text}'`, didYouMean(near));
+  const hint = didYouMean(name.text, [...c.scopes.namesOf('type'), ...available]);
+  return c.fail(name, `unknown type '${name.text}'`, hint);
 }
 
 export function meaningOf(c: Context, name: Token): Meaning {
@@ -88,10 +88,10 @@ function refuseUndeclared(c: Context, name: Token): never {
     c.fail(name, c.refusal(`'${text}'`, forStage?.gate ?? { ...rows[0].gate, stages }));
   }
   const known = text.startsWith('gl') ? builtinVariables().keys() : c.scopes.namesOf('variable', 'member', 'instance');
-  const near = nearestName(text, known);
+  const hint = didYouMean(text, known);
   const keyword = keywords().get(text);
-  if (!near && keyword?.gate.api !== 'vulkan') refuseKeyword(c, name);
-  return c.fail(name, `undeclared identifier '${text}'`, didYouMean(near));
+  if (!hint && keyword?.gate.api !== 'vulkan') refuseKeyword(c, name);
+  return c.fail(name, `undeclared identifier '${text}'`, hint);
 }
 
 /** A built-in variable, constant or block instance, which is made when it is first named. */
@@ -170,8 +170,8 @@ export function reference(variable: Variable, location: SourceLocation): Express
 export function blockMember(c: Context, block: InterfaceBlock, name: Token): Variable {
   const found = block.members.find((member) => memberName(member) === name.text);
   if (found) return found;
-  const near = nearestName(name.text, block.members.map(memberName));
-  return c.fail(name, `block '${block.name}' has no member '${name.text}'`, didYouMean(near));
+  const hint = didYouMean(name.text, block.members.map(memberName));
+  return c.fail(name, `block '${block.name}' has no member '${name.text}'`, hint);
 }
 
 /** A member's name without its block's. */

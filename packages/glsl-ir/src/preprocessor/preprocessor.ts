@@ -1,9 +1,9 @@
-import { nearestName, type Api, type Stage } from '@tepui/core';
+import { didYouMean, type Api, type Stage } from '@tepui/core';
 import { extensionGate } from '../language/extensions.js';
 import type { Language } from '../language/language.js';
 import { defaultSourceLimits, type GlslOptions, type GlslSource, type SourceLimits } from '../options.js';
 import { Lexer } from '../source/lexer.js';
-import { Abandon, didYouMean, noteAt, Reporter } from '../source/reporter.js';
+import { Abandon, noteAt, Reporter } from '../source/reporter.js';
 import { SourceFile } from '../source/source-file.js';
 import { withinStack } from '../source/stack.js';
 import { Token, TokenFlag } from '../source/token.js';
@@ -226,7 +226,7 @@ class Preprocessor implements ExpanderHost {
       case 'extension':
         break;
       default:
-        reporter.fail(name, `unknown directive '#${name.text}'`, didYouMean(nearestName(name.text, directiveNames)));
+        reporter.fail(name, `unknown directive '#${name.text}'`, didYouMean(name.text, directiveNames));
     }
     this.directives.push({ index: this.tokens.length, name, operands: line });
   }

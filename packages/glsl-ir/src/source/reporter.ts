@@ -68,10 +68,6 @@ export function noteAt(location: SourceLocation, message: string): Note {
   return { message, location };
 }
 
-export function didYouMean(name: string | undefined): string | undefined {
-  return name && `did you mean '${name}'?`;
-}
-
 function plainNote(message: string, at: SourceLocation | undefined): Note {
   const shortened = message.length > longestMessage ? `${message.slice(0, longestMessage)}...` : message;
   return { message: shortened, location: at instanceof Token ? at.toJSON() : at };

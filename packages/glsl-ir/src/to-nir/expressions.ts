@@ -3,7 +3,7 @@
  * live in variables, and are evaluated into one.
  */
 import { CompileError, isOpaque, memberCount, scalarCount } from '@tepui/core';
-import { intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
+import { buildSpecExpression, intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Increment, Length } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';
@@ -11,7 +11,6 @@ import type { FunctionContext } from './context.js';
 import { evaluateIntrinsic } from './intrinsics.js';
 import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } from './operators.js';
 import { copy, isInMemory, load, placeOf, store, storeConstant, whole, type Place } from './places.js';
-import { emitSpecExpression } from './spec-constants.js';
 import { canSpeculate } from './speculation.js';
 import { constantColumns, isAggregate, noValue, numeric, type Columns } from './values.js';
 
@@ -198,7 +197,7 @@ function evaluateConditional(cx: FunctionContext, { condition, whenTrue, whenFal
 
 function arrayLength(cx: FunctionContext, { operand }: Length): Value {
   const { type } = operand;
-  if (type.kind === 'array' && type.specLength) return emitSpecExpression(cx.b, type.specLength);
+  if (type.kind === 'array' && type.specLength) return buildSpecExpression(cx.b, type.specLength);
   if (memberCount(type) > 0) return cx.b.int(memberCount(type));
   const { deref, access } = placeOf(cx, operand);
   return cx.b.intrinsic(intrinsics.deref_array_length, [deref], { access });

@@ -1,4 +1,4 @@
-import { CompileError, nearestName } from '@tepui/core';
+import { CompileError, didYouMean } from '@tepui/core';
 
 /**
  * What a piece of data must be like: a kind of value, a pattern for a string, a list of one shape, or an object. A key
@@ -34,13 +34,8 @@ function checkFields(
   const names = Object.keys(shapes).map((key) => key.replace('?', ''));
   const stray = [...fields.keys()].find((name) => !names.includes(name));
   if (stray !== undefined) {
-    const near = nearestName(stray, names);
-    throw CompileError.of(
-      'invalid',
-      `${path} has no '${stray}'`,
-      undefined,
-      near ? `did you mean '${near}'?` : `it has ${names.join(', ')}`,
-    );
+    const hint = didYouMean(stray, names) ?? `it has ${names.join(', ')}`;
+    throw CompileError.of('invalid', `${path} has no '${stray}'`, undefined, hint);
   }
   Object.entries(shapes).forEach(([key, shape], index) => {
     const field = fields.get(names[index]);

@@ -1,6 +1,6 @@
 import { arrayType, CompileError, isSpecSized, scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
-import { aluOpNamed, definePass, encodeScalar, evaluateChannel, features, intrinsics } from '@tepui/nir';
+import { definePass, encodeScalar, evaluateSpecExpression, features, intrinsics } from '@tepui/nir';
 import { rewriteIntrinsics, type Shader } from '@tepui/nir';
 import { refreshDerefs } from '../shared/refresh-derefs.js';
 
@@ -85,21 +85,8 @@ class Specializer {
   }
 
   private positive(expression: SpecExpression, what: string): number {
-    const value = Number(this.evaluate(expression)) | 0;
+    const value = Number(evaluateSpecExpression(expression, (id, bitSize) => this.given(id, bitSize))) | 0;
     if (value > 0) return value;
     throw CompileError.of('invalid', `after specialization ${what} is ${value}, but must be positive`);
-  }
-
-  private evaluate(expression: SpecExpression): Bits {
-    if (expression.kind === 'literal') return expression.value;
-    if (expression.kind === 'constant') return this.given(expression.id, expression.bitSize) ?? expression.value;
-    const op = aluOpNamed(expression.op);
-    if (!op) throw CompileError.of('invalid', `unknown opcode '${expression.op}' in a specialization expression`);
-    const { bitSize } = op.sizingSource < 0 ? expression : expression.operands[op.sizingSource];
-    return evaluateChannel(
-      op,
-      bitSize,
-      expression.operands.map((operand) => this.evaluate(operand)),
-    );
   }
 }

@@ -29,3 +29,9 @@ export function fromStored(b: Builder, stored: Value, like: Value): Value {
 export function storedBitSize(value: Value): Value['bitSize'] {
   return value.bitSize === 1 ? 32 : value.bitSize;
 }
+
+/** The vector that `deref` is a component of, if it is one. */
+export function enclosingVector(deref: DerefInstr): DerefInstr | undefined {
+  const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
+  return parent?.data.type.kind === 'vector' ? parent : undefined;
+}

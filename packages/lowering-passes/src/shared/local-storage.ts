@@ -2,6 +2,7 @@
 import { memberCount, type BitSize } from '@tepui/core';
 import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, valueShape } from '@tepui/nir';
 import type { Block, DerefInstr, Dominance, Instr, IntrinsicInstr, NirFunction, Value, Variable } from '@tepui/nir';
+import { enclosingVector } from './deref-access.js';
 
 /** A variable, or a field, element or column at a constant position in one. Vectors are not split. */
 export class Slot {
@@ -115,10 +116,4 @@ export class LocalStorage {
     }
     slot.accessed = true;
   }
-}
-
-/** The vector that `deref` is a component of, if it is one. */
-export function enclosingVector(deref: DerefInstr): DerefInstr | undefined {
-  const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
-  return parent?.data.type.kind === 'vector' ? parent : undefined;
 }

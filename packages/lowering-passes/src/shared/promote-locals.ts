@@ -2,7 +2,8 @@
 import { addPhiSource, asDeref, Builder, controlFlowGraph, dominance, fullMask, intrinsics } from '@tepui/nir';
 import type { Block, CfList, ControlFlowGraph, Dominance, If, IntrinsicInstr, Loop } from '@tepui/nir';
 import type { NirFunction, PhiInstr, Value } from '@tepui/nir';
-import { enclosingVector, LocalStorage, type Slot } from './local-storage.js';
+import { enclosingVector } from './deref-access.js';
+import { LocalStorage, type Slot } from './local-storage.js';
 
 /** Replaces loads and stores of local variables by SSA values where it can. Returns whether anything changed. */
 export function promoteLocals(fn: NirFunction): boolean {

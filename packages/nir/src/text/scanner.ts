@@ -1,4 +1,4 @@
-import { CompileError, nearestName, type SourceLocation } from '@tepui/core';
+import { CompileError, didYouMean, type SourceLocation } from '@tepui/core';
 
 const tokenPattern = /\/\/.*|"(?:[^"\\]|\\.)*"|[\w-][\w.+-]*|\S/g;
 
@@ -95,12 +95,11 @@ export class Scanner {
   }
 
   /** Blames the token just read. */
-  failBehind(message: string, ...hints: string[]): never {
-    throw CompileError.of('invalid', message, this.location(1), ...hints);
+  failBehind(message: string, hint?: string): never {
+    throw CompileError.of('invalid', message, this.location(1), hint);
   }
 
   unknown(what: string, name: string, known: Iterable<string>): never {
-    const near = nearestName(name, known);
-    return this.failBehind(`unknown ${what} '${name}'`, ...(near ? [`did you mean '${near}'?`] : []));
+    return this.failBehind(`unknown ${what} '${name}'`, didYouMean(name, known));
   }
 }

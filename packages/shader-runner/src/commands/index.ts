@@ -1,5 +1,5 @@
 /** Every command of a `[test]` section. */
-import { nearestName } from '@tepui/core';
+import { didYouMean } from '@tepui/core';
 import type { Context } from '../gl/context.js';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { Words } from '../script/words.js';
@@ -53,8 +53,8 @@ export function runCommand(gl: Context, line: string): void {
   if (args.remaining === 0) return;
   const command = args.phrase(commands);
   if (!command) {
-    const nearest = nearestName(/[a-z ]*/.exec(line.trim())?.[0].trim() ?? '', commands.keys());
-    throw new TestFailure(`unknown command${nearest ? `; did you mean '${nearest}'?` : ''}`);
+    const hint = didYouMean(/[a-z ]*/.exec(line.trim())?.[0].trim() ?? '', commands.keys());
+    throw new TestFailure(`unknown command${hint ? `; ${hint}` : ''}`);
   }
   command(gl, args);
 }

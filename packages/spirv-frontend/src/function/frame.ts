@@ -1,12 +1,19 @@
 /** The state of one function's translation, and type-checked access to the current instruction's operands. */
 import { baseTypeOf, isNumeric, numericType, type NumericType } from '@tepui/core';
-import { Builder, valueShape, type CfList, type NirFunction, type Value, type Variable } from '@tepui/nir';
+import {
+  Builder,
+  buildSpecExpression,
+  valueShape,
+  type CfList,
+  type NirFunction,
+  type Value,
+  type Variable,
+} from '@tepui/nir';
 import type { Op } from '@tepui/spirv';
 import { kindOf, type Kind } from '../instructions/opcodes.js';
 import type { TypedConstant } from '../module/constants.js';
 import type { Declarations } from '../module/declarations.js';
 import type { Source } from '../module/source.js';
-import { buildExpression } from '../module/spec-expressions.js';
 import type { SpirvType } from '../module/types.js';
 import type { Translation } from '../translation.js';
 import { aggregate, isValue, pointerTo, type Datum } from './data.js';
@@ -135,7 +142,7 @@ export class Frame {
     const scalars = module.constants.scalars(constant);
     const bits = scalars.flatMap((scalar) => (scalar.kind === 'literal' ? [scalar.value] : []));
     if (bits.length === scalars.length) return b.constant(bits, shape.bitSize);
-    return b.vec(scalars.map((scalar) => buildExpression(b, scalar)));
+    return b.vec(scalars.map((scalar) => buildSpecExpression(b, scalar)));
   }
 
   mismatch(): never {

@@ -1,11 +1,10 @@
 /** Sampling, fetching and gathering. */
 import { Access, baseTypes, coordinateCount, type ImageType } from '@tepui/core';
-import { decodeInt, type TexInfo, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { decodeInt, evaluateSpecExpression, type TexInfo, type TexOp, type TexSource, type Value } from '@tepui/nir';
 import type { Op } from '@tepui/spirv';
 import type { Datum, Handle } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
 import { deref } from '../function/pointers.js';
-import { defaultValue } from '../module/spec-expressions.js';
 import {
   handleOperand,
   imageType,
@@ -53,7 +52,7 @@ function gatherOffsets(f: Frame, operands: ImageOperands): number[] {
   const scalars = constants.scalars(constants.get(f.source.word(index)));
   f.source.check(scalars.length === 8, 'a gather takes four offsets of two components');
   if (scalars.some(({ kind }) => kind !== 'literal')) f.source.unsupported('a specialization constant in this place');
-  return scalars.map((scalar) => Number(decodeInt(defaultValue(scalar), scalar.bitSize)));
+  return scalars.map((scalar) => Number(decodeInt(evaluateSpecExpression(scalar), scalar.bitSize)));
 }
 
 function sample(f: Frame, op: Op): Datum {

@@ -1,10 +1,10 @@
 /** Choosing an entry point, and what its execution modes say. */
 import type { Api, SpecExpression, Stage } from '@tepui/core';
-import { FloatControls, type ShaderInfo } from '@tepui/nir';
+import { evaluateSpecExpression, FloatControls, type ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant, type Instruction } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { Source } from './source.js';
-import { defaultValue, literal } from './spec-expressions.js';
+import { literal } from './spec-expressions.js';
 
 export interface EntryPoint {
   readonly name: string;
@@ -161,7 +161,7 @@ function workgroupInfo(source: Source, size: readonly SpecExpression[] | undefin
   if (size?.length !== 3 || size.some(({ bitSize }) => bitSize !== 32)) {
     return source.invalid('a compute shader needs a workgroup size of three 32-bit integers');
   }
-  const [x, y, z] = size.map((extent) => Number(defaultValue(extent)));
+  const [x, y, z] = size.map((extent) => Number(evaluateSpecExpression(extent)));
   source.check(x * y * z > 0, 'a workgroup cannot be empty');
   const isFixed = size.every(({ kind }) => kind === 'literal');
   return { workgroupSize: [x, y, z], ...(!isFixed && { specWorkgroupSize: [size[0], size[1], size[2]] }) };

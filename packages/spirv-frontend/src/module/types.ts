@@ -14,10 +14,10 @@ import {
   type StructField,
   type Type,
 } from '@tepui/core';
+import { evaluateSpecExpression } from '@tepui/nir';
 import type { Enumerant, Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';
-import { defaultValue } from './spec-expressions.js';
 
 export type StorageClass = Enumerant<'StorageClass'>;
 
@@ -80,7 +80,7 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeRuntimeArray': {
       const element = module.storableType(operands[0]);
       const size = op === 'TypeArray' ? module.constants.scalar(operands[1]) : undefined;
-      const length = size ? Number(defaultValue(size)) : 0;
+      const length = size ? Number(evaluateSpecExpression(size)) : 0;
       if (size) source.check(length > 0 && length < 2 ** 31, `an array cannot have ${length} elements`);
       const specLength = size?.kind === 'literal' ? undefined : size;
       const stride = module.annotations.of(id).get('ArrayStride');

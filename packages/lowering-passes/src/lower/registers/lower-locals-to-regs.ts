@@ -1,7 +1,7 @@
 import { memberCount } from '@tepui/core';
-import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
+import { definePass, derefPath, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
-import { accessedDeref } from '../../shared/deref-access.js';
+import { accessedDeref, enclosingVector } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';
 
@@ -22,9 +22,9 @@ export const lowerLocalsToRegs = definePass({
     return rewriteIntrinsics(shader, (b, access) => {
       const deref = accessedDeref(access);
       if (deref?.data.mode !== 'local') return undefined;
-      const parent = deref.op === 'array' ? asDeref(deref.src(0)) : undefined;
-      const channel = parent?.data.type.kind === 'vector' ? deref.src(1) : undefined;
-      const place = placeOf(b, derefPath(channel && parent ? parent : deref), registers);
+      const vector = enclosingVector(deref);
+      const channel = vector && deref.src(1);
+      const place = placeOf(b, derefPath(vector ?? deref), registers);
       if (access.op === intrinsics.load_deref) {
         return channel ? b.extract(loadRegister(b, place), channel) : loadRegister(b, place);
       }
