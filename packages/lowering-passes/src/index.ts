@@ -1,6 +1,6 @@
 /**
- * The library of NIR passes, one a file. `lower/` removes what a target cannot take, `opt/` makes code smaller or
- * faster, and `link/` works across stages. Presets are lists of steps that a target's pipeline starts from.
+ * The library of NIR passes, one a file. `lower/` removes what a target cannot take, by topic; `opt/` makes code
+ * smaller or faster; and `link/` works across stages. Presets are lists of steps that a target's pipeline starts from.
  * The passes over GLSL IR are the subpath `/glsl`, so that a SPIR-V driver never loads that front end.
  */
 export { catalogue } from './catalogue.js';

@@ -1,8 +1,8 @@
 import { Access, bindingCount, type ResourceKind } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
 import type { Builder, DerefInstr, Value } from '@tepui/nir';
-import { declaredAccess } from '../shared/deref-access.js';
-import { resourceKind } from '../shared/descriptors.js';
+import { declaredAccess } from '../../shared/deref-access.js';
+import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */
 interface Binding {

@@ -1,6 +1,6 @@
 import { definePass, features } from '@tepui/nir';
-import { closeLoops } from '../shared/close-loops.js';
-import { makingPhis } from '../shared/phis.js';
+import { closeLoops } from '../../shared/close-loops.js';
+import { makingPhis } from '../../shared/phis.js';
 
 /**
  * Loop-closed SSA. A SIMT back end wants it because a value that is uniform in a loop is not after lanes have left in

@@ -1,7 +1,7 @@
 import { CompileError } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import { systemValueShapes, type SystemValue } from '@tepui/nir';
-import { accessedDeref } from '../shared/deref-access.js';
+import { accessedDeref } from '../../shared/deref-access.js';
 
 const systemValueLoads = (Object.keys(systemValueShapes) as SystemValue[]).map((name) =>
   opcodeFeature(intrinsics[`load_${name}`]),

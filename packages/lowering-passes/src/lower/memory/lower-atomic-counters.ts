@@ -1,6 +1,6 @@
 import { counterBytes, flatLength } from '@tepui/core';
 import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
-import { Offset } from '../shared/offset.js';
+import { Offset } from '../../shared/offset.js';
 
 /** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
 export const lowerAtomicCounters = definePass({

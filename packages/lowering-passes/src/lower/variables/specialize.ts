@@ -2,7 +2,7 @@ import { arrayType, CompileError, isSpecSized, scalarCount, structType } from '@
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
 import { definePass, encodeScalar, evaluateSpecExpression, features, intrinsics } from '@tepui/nir';
 import { rewriteIntrinsics, type Shader } from '@tepui/nir';
-import { refreshDerefs } from '../shared/refresh-derefs.js';
+import { refreshDerefs } from '../../shared/refresh-derefs.js';
 
 /** For `specialize`. */
 interface SpecializeOptions {

@@ -1,5 +1,5 @@
 import { definePass, features } from '@tepui/nir';
-import { splitVectorPhis } from '../shared/phis.js';
+import { splitVectorPhis } from '../../shared/phis.js';
 
 /** On scalar hardware, this lets each channel live, die and be uniform by itself. */
 export const lowerPhisToScalar = definePass({

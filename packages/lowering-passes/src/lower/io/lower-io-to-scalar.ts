@@ -1,5 +1,5 @@
 import { definePass, features, rewriteIntrinsics, type IntrinsicOp } from '@tepui/nir';
-import { inputLoads, outputLoads, outputStores } from '../shared/io-ops.js';
+import { inputLoads, outputLoads, outputStores } from '../../shared/io-ops.js';
 
 const defaults = {
   modes: ['input', 'output'] as readonly ('input' | 'output')[],

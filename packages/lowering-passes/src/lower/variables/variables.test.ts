@@ -1,7 +1,7 @@
 import { features, parseShader } from '@tepui/nir';
 import { describe, expect, it } from 'vitest';
-import * as passes from '../index.js';
-import { expectAfter, outlineAfter, runSteps, shaderOf, transform } from '../test-support/run-pass.js';
+import * as passes from '../../index.js';
+import { expectAfter, outlineAfter, runSteps, shaderOf, transform } from '../../test-support/run-pass.js';
 
 const toSsa = [passes.lowerVarsToSsa(), passes.optCopyProp(), passes.optDce()];
 

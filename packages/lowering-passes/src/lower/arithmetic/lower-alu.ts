@@ -1,8 +1,8 @@
 import { CompileError, type BitSize, type Feature } from '@tepui/core';
 import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp, type Shader } from '@tepui/nir';
-import { applyRules } from '../opt/algebraic/apply-rules.js';
-import { RuleSet } from '../opt/algebraic/rule-set.js';
-import { expansionRules } from '../opt/algebraic/rules/expansion.js';
+import { applyRules } from '../../opt/algebraic/apply-rules.js';
+import { RuleSet } from '../../opt/algebraic/rule-set.js';
+import { expansionRules } from '../../opt/algebraic/rules/expansion.js';
 
 const expansions = new RuleSet(expansionRules);
 

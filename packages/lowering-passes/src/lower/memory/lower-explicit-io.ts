@@ -11,11 +11,11 @@ import {
 import { definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
-import { opcodeFeatures } from '../shared/claims.js';
-import { int64Arithmetic } from './arithmetic/features.js';
-import { accessedDeref, declaredAccess, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
-import { looseUniformBuffer } from '../shared/descriptors.js';
-import { Offset } from '../shared/offset.js';
+import { opcodeFeatures } from '../../shared/claims.js';
+import { int64Arithmetic } from '../arithmetic/features.js';
+import { accessedDeref, declaredAccess, fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
+import { looseUniformBuffer } from '../../shared/descriptors.js';
+import { Offset } from '../../shared/offset.js';
 
 interface Space {
   readonly load: IntrinsicOp;

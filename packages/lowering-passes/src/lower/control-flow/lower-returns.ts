@@ -1,7 +1,7 @@
 import { numericType } from '@tepui/core';
 import { Builder, controlFlowGraph, definePass, eachFunction, features, repairPhis, wrapInLoop } from '@tepui/nir';
 import type { Block, Loop, NirFunction } from '@tepui/nir';
-import { closeLoops } from '../shared/close-loops.js';
+import { closeLoops } from '../../shared/close-loops.js';
 
 /**
  * Gives each function one exit, as inlining and most hardware need. The body becomes a loop that runs once, and a

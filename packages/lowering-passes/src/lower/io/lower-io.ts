@@ -10,8 +10,8 @@ import {
 } from '@tepui/core';
 import { constantUint, definePass, derefPath, features, fullMask, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value, Variable } from '@tepui/nir';
-import { accessedDeref, fromStored, storedBitSize, toStored } from '../shared/deref-access.js';
-import { Offset } from '../shared/offset.js';
+import { accessedDeref, fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
+import { Offset } from '../../shared/offset.js';
 
 /** The modes that `lowerIo` can lower. */
 type IoMode = 'input' | 'output' | 'uniform' | 'shared';

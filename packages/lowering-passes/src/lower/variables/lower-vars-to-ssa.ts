@@ -1,6 +1,6 @@
 import { definePass, features } from '@tepui/nir';
-import { makingPhis } from '../shared/phis.js';
-import { promoteLocals } from '../shared/promote-locals.js';
+import { makingPhis } from '../../shared/phis.js';
+import { promoteLocals } from '../../shared/promote-locals.js';
 
 /**
  * Keeps local variables in SSA values. Each scalar or vector is promoted by itself, so one field of a structure can be
