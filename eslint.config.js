@@ -84,6 +84,6 @@ export default defineConfig(
       'no-restricted-imports': ['error', { patterns: [nodeModules] }],
     },
   },
-  { files: [...tests, '**/*.js', '**/entry/*.d.ts'], extends: [tseslint.configs.disableTypeChecked] },
+  { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
   publicExportsOnly('packages/gpu-isa-backend/src/vc4'),
 );

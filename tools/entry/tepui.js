@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The files in this folder are what an install of the whole repository, by git URL, exposes.
+// The command, in an install of the whole repository by git URL.
 import { main } from '@tepui/cli';
 import process from 'node:process';
 

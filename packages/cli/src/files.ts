@@ -1,11 +1,13 @@
 /** Every file that a command reads or writes goes through here. The name `-` is standard input or output. */
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CompileError } from '@tepui/core';
-import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 
-/** What has been read, by name, for a reproducer. */
+const isFolder = 'this is a folder, not a file';
+
+/** What has been read, by name. It goes into a reproducer, and is never overwritten. */
 export const filesRead = new Map<string, Uint8Array>();
 
 export const displayName = (file: string): string => (file === '-' ? '<stdin>' : file);
@@ -21,8 +23,6 @@ export function asFileError(error: unknown, file?: string): CompileError | undef
   const reason = 'code' in error && error.code === 'EISDIR' ? isFolder : getSystemErrorMap().get(error.errno)?.[1];
   return path === undefined ? CompileError.of('invalid', error.message) : fileError(path, reason ?? error.message);
 }
-
-const isFolder = 'this is a folder, not a file';
 
 function naming<T>(file: string, work: () => T): T {
   try {
@@ -44,16 +44,26 @@ export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes)
 export const readText = (file: string): string => decodeText(readBytes(file));
 
 export function write(file: string | undefined, data: string | Uint8Array): void {
-  if (file === undefined || file === '-') process.stdout.write(data);
-  else naming(file, () => writeFileSync(file, data));
+  if (file === undefined || file === '-') {
+    process.stdout.write(data);
+    return;
+  }
+  checkWritable(file);
+  naming(file, () => writeFileSync(file, data));
 }
 
 /** Fails now if `write` would fail later, so that no long run is lost and no set of files is left half written. */
 export function checkWritable(file: string): void {
   if (file === '-') return;
-  const exists = existsSync(file);
-  if (exists && statSync(file).isDirectory()) throw fileError(file, isFolder);
-  naming(file, () => accessSync(exists ? file : dirname(file), constants.W_OK));
+  const entry = naming(file, () => statSync(file, { throwIfNoEntry: false }));
+  if (entry?.isDirectory()) throw fileError(file, isFolder);
+  if (entry?.isFile() && wasRead(file)) throw fileError(file, 'this is an input, and would be overwritten');
+  naming(file, () => accessSync(entry ? file : dirname(file), constants.W_OK));
+}
+
+function wasRead(file: string): boolean {
+  const inputs = [...filesRead.keys()].filter((input) => existsSync(input));
+  return inputs.some((input) => realpathSync(input) === realpathSync(file));
 }
 
 export const toJson = (data: unknown): string => `${JSON.stringify(data, null, 2)}\n`;

@@ -8,6 +8,7 @@ import { addReduceCommand } from './commands/reduce.js';
 import { addReviewCommand } from './commands/review.js';
 import { addTestCommand } from './commands/test.js';
 import { ExitStatus, reportFailure } from './failure.js';
+import { asFileError } from './files.js';
 
 const commands = [
   addCompileCommand,
@@ -26,9 +27,12 @@ export async function main(args: readonly string[]): Promise<number> {
   const program = new Command('tepui').description('A GPU shader compiler').version(version).exitOverride();
   for (const add of commands) add(program);
   // A reader such as `head` may stop early, which is no fault of ours.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? process.exitCode : ExitStatus.fault),
-  );
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE')
+      process.exitCode = reportFailure(asFileError(error, '<stdout>') ?? error, args, version);
+    process.exit();
+  });
+  process.stderr.on('error', () => undefined);
   try {
     await program.parseAsync(args, { from: 'user' });
     return Number(process.exitCode ?? ExitStatus.success);

@@ -1,16 +1,14 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { Buffer } from 'node:buffer';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import process from 'node:process';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { bin, commandFolder } from '../test-support/command.js';
 
-const bin = join(import.meta.dirname, '../../bin/tepui.js');
 const histogram = join(import.meta.dirname, '../../../../examples/histogram.comp');
-const folder = mkdtempSync(join(tmpdir(), 'tepui-cli-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const tepui = (args, input) => spawnSync(process.execPath, [bin, ...args], { cwd: folder, input, encoding: 'utf8' });
+const { folder, tepui, save } = commandFolder();
 
 describe('tepui compile', () => {
   it('prints code and statistics', () => {
@@ -26,20 +24,28 @@ describe('tepui compile', () => {
   });
 
   it('writes a binary for each stage', () => {
-    writeFileSync(join(folder, 'a.vert'), 'void main() { gl_Position = vec4(SIZE); }');
-    writeFileSync(join(folder, 'a.FRAG.glsl'), '\ufeffvoid main() {\r\n gl_FragColor = vec4(1.0); }');
+    save('a.vert', 'void main() { gl_Position = vec4(SIZE); }');
+    save('a.FRAG.glsl', '\ufeffvoid main() {\r\n gl_FragColor = vec4(1.0); }');
     expect(tepui(['compile', 'a.vert', 'a.FRAG.glsl', '-DSIZE=2.0', '--emit', 'elf', '-o', 'out.o']).status).toBe(0);
     for (const name of ['out.vert.o', 'out.frag.o'])
       expect(readFileSync(join(folder, name), 'latin1')).toMatch(/^.ELF/);
   });
 
   const compute = (body) => `#version 450\nlayout(local_size_x = 1) in;\nvoid main() { ${body} }`;
-  const fromInput = ['-', '--stage', 'compute'];
+  const fromInput = ['-', '--stage', 'comp'];
   const truncated = new Uint8Array(new Uint32Array([0x07230203, 0x10000, 0, 9, 0, 0x0003000e, 0]).buffer);
 
   it.each([
     ['a syntax error', fromInput, compute('int x = ;'), /^<stdin>:3:23: error: .*\n.*int x = ;.*\n +\^/],
     ['a type error', fromInput, compute('int x = vec2(1);'), /^<stdin>:3:\d+: error: .*vec2/],
+    ['a module to preprocess', ['-', '-E'], truncated, /this is SPIR-V, not GLSL/],
+    ['options that are no object', [histogram, '--target-options', '-'], 'null', /must be a JSON object/],
+    [
+      'a bad option of vc4',
+      [histogram, '--target', 'vc4', '--target-options', '-'],
+      '{"primitive":"point"}',
+      /one of points, lines/,
+    ],
     ['a missing file', ['absent.comp'], '', /^absent.comp: error: no such file/],
     ['a truncated module', ['-'], truncated, /^<stdin>: word 5: error: /],
     [
@@ -62,6 +68,40 @@ describe('tepui compile', () => {
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 
+  it('reads UTF-16 as it does UTF-8', () => {
+    const wide = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+    save('body.h', wide(compute('').replace('#version 450', '')));
+    save('options.json', wide('{}'));
+    save('wide.comp', wide('#version 450\r\n#include "body.h"\r\n').swap16());
+    const { stdout } = tepui(['compile', 'wide.comp', '--target-options', 'options.json']);
+    expect(stdout).toBe('  s_endpgm\n');
+  });
+
+  it('does not write over a source', () => {
+    save('kept.comp', compute(''));
+    expect(tepui(['compile', 'kept.comp', '-o', './kept.comp']).stderr).toMatch(/would be overwritten/);
+    expect(readFileSync(join(folder, 'kept.comp'), 'utf8')).toBe(compute(''));
+  });
+
+  it('ends well when nobody reads what it prints', async () => {
+    const child = spawn(process.execPath, [bin, 'compile', histogram, '--time-passes']);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
+  it('finds a plug-in that is only an ES module, and saves standard input when it crashes', () => {
+    const target = `{ name: 'broken', rejects: [], pipeline: () => [], compile: () => null.code }`;
+    save('node_modules/broken/package.json', '{ "type": "module", "exports": { "import": "./index.js" } }');
+    save('node_modules/broken/index.js', `export default { name: 'broken', targets: [${target}] };`);
+    const { status, stderr } = tepui(
+      ['compile', ...fromInput, '--plugin', 'broken', '--target', 'broken'],
+      compute(''),
+    );
+    expect(status).toBe(70);
+    expect(readFileSync(join(/the files in (.*)/.exec(stderr)[1], '0-stdin'), 'utf8')).toBe(compute(''));
+  });
+
   it('gives diagnostics as data', () => {
     const { diagnostics } = JSON.parse(tepui(['compile', ...fromInput, '--json'], compute('y;')).stdout);
     expect(diagnostics).toMatchObject([{ severity: 'error', cause: 'invalid', location: { line: 3, column: 15 } }]);
@@ -69,6 +109,7 @@ describe('tepui compile', () => {
 
   it('tells wrong usage from a fault', () => {
     expect(tepui(['compile', histogram, '--emit', 'poem']).status).toBe(2);
+    expect(tepui(['compile', '--batch', '--target', 'vc4'], '').status).toBe(2);
     expect(tepui(['compile', histogram, '--target', 'rnda3'])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("did you mean 'rdna3'"),

@@ -1,7 +1,8 @@
-import { stages } from '@tepui/core';
+import { stages, type Stage } from '@tepui/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { append, sharedOptions } from '../arguments.js';
 import type { CompileFlags } from '../compile/flags.js';
+import { stageSuffixes } from '../compile/stage-suffixes.js';
 import { loadPlugins } from '../plugins.js';
 
 function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
@@ -16,12 +17,19 @@ function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): Co
   return { ...earlier, [id]: /^-?\d+$/.test(value) ? BigInt(value) : Number(value) };
 }
 
+/** By its name, or as a file's extension spells it. */
+function parseStage(text: string): Stage {
+  const stage = stages.find((name) => name === text || stageSuffixes[name] === text);
+  if (!stage) throw new InvalidArgumentError(`The stages are ${stages.join(', ')}.`);
+  return stage;
+}
+
 /** The flags that say what to compile and how, which `tepui reduce` takes too. */
 export function addInputOptions(command: Command): Command {
   const levels = ['0', '1', '2', '3'];
   return command
     .addOption(sharedOptions.target())
-    .addOption(new Option('--stage <stage>', "the sources' stage, where their names do not say").choices(stages))
+    .option('--stage <stage>', `where the sources' names do not say: ${stages.join(', ')}`, parseStage)
     .addOption(new Option('--api <api>', 'whose rules apply').choices(['opengl', 'vulkan']))
     .option('-D, --define <name[=value]>', 'define a macro', addDefine)
     .option('-I, --include <dir>', 'a folder to search for #include files', append)
@@ -42,18 +50,22 @@ export function addCompileCommand(program: Command): void {
     .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
     .option('--stats', 'print statistics of the code')
     .option('--json', 'print the result, or the diagnostics, as JSON')
-    .option('-E, --preprocess', 'only preprocess')
+    .addOption(new Option('-E, --preprocess', 'only preprocess').conflicts(['emit', 'json', 'stats']))
     .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
     .option('--time-passes', 'print the time that each pass took')
     .addOption(sharedOptions.validate())
     .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')
     .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
-    .action(async (files: string[], flags: CompileFlags, command: Command) => {
-      if (flags.batch && files.length > 0) command.error('error: --batch takes no files');
-      if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
-      const { plugins } = await loadPlugins(command);
-      if (flags.batch) return (await import('../compile/batch.js')).runBatch(plugins);
-      const { runCompile } = await import('../compile/run.js');
-      await runCompile(files, flags, plugins);
-    });
+    .action(compileFiles);
+}
+
+async function compileFiles(files: string[], flags: CompileFlags, command: Command): Promise<void> {
+  const given = Object.keys(flags).filter((name) => command.getOptionValueSource(name) === 'cli');
+  if (flags.batch && (files.length > 0 || given.some((name) => name !== 'batch' && name !== 'plugin'))) {
+    command.error('error: --batch takes no files, and no flag but --plugin: each request has its own options');
+  }
+  if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
+  const { plugins } = await loadPlugins(command);
+  if (flags.batch) await (await import('../compile/batch.js')).runBatch(plugins);
+  else await (await import('../compile/run.js')).runCompile(files, flags, plugins);
 }

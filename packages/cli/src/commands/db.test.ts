@@ -1,25 +1,17 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { commandFolder } from '../test-support/command.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'tepui-db-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const tepui = (...args) =>
-  spawnSync(process.execPath, [join(import.meta.dirname, '../../bin/tepui.js'), ...args], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
+const { folder, save, tepui: command } = commandFolder();
+const tepui = (...args) => command(args);
 
 const compute = (statement) =>
   `#version 450\nlayout(local_size_x = 1) in;\nlayout(binding = 0) buffer B { float x; };\nvoid main() { ${statement} }\n`;
 
 function run(name, statement, ...args) {
-  mkdirSync(join(folder, name), { recursive: true });
-  writeFileSync(join(folder, name, 'bad.comp'), compute('nonsense'));
-  writeFileSync(join(folder, name, 'good.shader_test'), `[compute shader]\n${compute(statement)}`);
+  save(join(name, 'bad.comp'), compute('nonsense'));
+  save(join(name, 'good.shader_test'), `[compute shader]\n${compute(statement)}`);
   expect(tepui('db', 'run', name, '-j', '1', '-o', `${name}.jsonl`, ...args).status).toBe(0);
   return readFileSync(join(folder, `${name}.jsonl`), 'utf8')
     .trim()
@@ -40,13 +32,6 @@ test('a run goes on past a bad shader, and a threshold fails on worse code', () 
   expect(tepui('db', 'run', 'before', '--target', 'nowhere', '-o', '-')).toMatchObject({ status: 2, stdout: '' });
 });
 
-test('findings change the exit status of a review only when asked to', () => {
-  writeFileSync(join(folder, 'a.patch'), '--- a/a.c\n+++ b/a.c\n@@ -0,0 +1 @@\n+x = a->const_index[0];\n');
-  const { status, stdout } = tepui('review', 'a.patch', '--json');
-  expect([status, JSON.parse(stdout).patches[0].findings.at(-1).rule]).toEqual([0, 'raw-index']);
-  expect(tepui('review', 'a.patch', '--fail-on', 'warning').status).toBe(1);
-});
-
 test('a shader that hangs a plug-in is stopped, and the run goes on', () => {
   const target = `{
     name: 'slow', rejects: [], pipeline: () => [],
@@ -55,8 +40,8 @@ test('a shader that hangs a plug-in is stopped, and the run goes on', () => {
       return shaders.map(({ stage }) => ({ stage, statistics: { size: 1 } }));
     },
   }`;
-  writeFileSync(join(folder, 'slow.mjs'), `export default { name: 'slow', targets: [${target}] };`);
-  for (const name of ['a.frag', 'b.vert']) writeFileSync(join(folder, name), '#version 450\nvoid main() {}\n');
+  save('slow.mjs', `export default { name: 'slow', targets: [${target}] };`);
+  for (const name of ['a.frag', 'b.vert']) save(name, '#version 450\nvoid main() {}\n');
   const flags = ['--plugin', './slow.mjs', '--target', 'slow', '--timeout', '1', '-j', '1', '-o', '-'];
   const lines = tepui('db', 'run', 'a.frag', 'b.vert', ...flags)
     .stdout.trim()

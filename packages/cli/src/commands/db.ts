@@ -30,7 +30,7 @@ async function run(paths: string[], { output, timeout, ...flags }: RunFlags, com
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
   write(output, formatRun(records));
   const failed = records.filter((record) => 'error' in record).length;
-  process.stderr.write(`${records.length - failed} shaders compiled, ${failed} files failed\n`);
+  process.stderr.write(`shaders compiled: ${records.length - failed}, files that failed: ${failed}\n`);
 }
 
 async function report(before: string, after: string, { format, threshold = [] }: ReportFlags): Promise<void> {

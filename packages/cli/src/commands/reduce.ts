@@ -17,8 +17,8 @@ export function addReduceCommand(program: Command): void {
 async function reduceFiles(files: string[], flags: CompileFlags, command: Command): Promise<void> {
   const { plugins } = await loadPlugins(command);
   const { reduce } = await import('@tepui/debug');
-  checkWritable(flags.output ?? '-');
   const { options } = await readInputs(files, flags, plugins);
+  checkWritable(flags.output ?? '-');
   const reduced = reduce(options);
   if (!reduced) throw CompileError.of('invalid', 'there is nothing to reduce: --verify blames no pass');
   write(flags.output, reduced.text);

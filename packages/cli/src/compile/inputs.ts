@@ -20,10 +20,12 @@ function readSource(file: string, stage: Stage | undefined): Source {
 function readTargetOptions(file: string): object {
   const text = readText(file);
   try {
-    return Object(JSON.parse(text)) as object;
+    const options: unknown = JSON.parse(text);
+    if (options instanceof Object && !Array.isArray(options)) return options;
   } catch (error) {
     throw fileError(displayName(file), (error as SyntaxError).message);
   }
+  throw fileError(displayName(file), 'the options must be a JSON object');
 }
 
 export function includeFrom(folders: readonly string[]): CompileOptions['include'] {

@@ -1,17 +1,9 @@
 import type { CompiledProgram } from '@tepui/compiler';
-import { CompileError, type CompiledShader, type Stage } from '@tepui/core';
+import { CompileError, type CompiledShader } from '@tepui/core';
 import { extname } from 'node:path';
 import { checkWritable, toJson, write } from '../files.js';
 import type { CompileFlags } from './flags.js';
-
-const stageSuffixes: Readonly<Record<Stage, string>> = {
-  vertex: 'vert',
-  'tess-control': 'tesc',
-  'tess-eval': 'tese',
-  geometry: 'geom',
-  fragment: 'frag',
-  compute: 'comp',
-};
+import { stageSuffixes } from './stage-suffixes.js';
 
 export function writeProgram(program: CompiledProgram, flags: CompileFlags): void {
   const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;

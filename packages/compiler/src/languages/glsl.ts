@@ -1,4 +1,4 @@
-import type { Diagnostic, FrontEnd } from '@tepui/core';
+import { CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
 import {
   compileGlsl,
   compileGlslProgram,
@@ -15,12 +15,15 @@ import {
   lowerUboReference,
 } from '@tepui/lowering-passes/glsl';
 import type { ReadOptions, Source } from '../options.js';
-import { textOf } from './detect.js';
+import { isBinary, textOf } from './detect.js';
 import type { Language } from './language.js';
 
 const frontEnd: FrontEnd = { name: 'GLSL', ir: glslIr, mayProduce: (feature) => !feature.fromPasses };
 
 function glslSource(source: Source): GlslSource {
+  if (isBinary(source)) {
+    throw CompileError.of('invalid', 'this is SPIR-V, not GLSL', { file: source.name, line: 0, column: 0 });
+  }
   return { name: source.name, text: textOf(source), stage: source.stage };
 }
 
