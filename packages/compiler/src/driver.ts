@@ -26,7 +26,7 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
   const passes = options.passes ?? readings[0].pipeline;
-  const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, { ...options, passes }));
+  const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, passes, options));
 
   const run = runOptions(options);
   const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
@@ -102,8 +102,14 @@ function joinFrontEnds(frontEnds: readonly FrontEnd[]): FrontEnd {
   return { name, ir: nirIr, mayProduce: (feature) => frontEnds.some((frontEnd) => frontEnd.mayProduce(feature)) };
 }
 
-function pipelineFor(toolkit: Toolkit, target: Target<Shader>, frontEnd: FrontEnd, options: CompileOptions): Pipeline {
-  const { passes, targetOptions = {}, optimize = true, stopAt } = options;
+function pipelineFor(
+  toolkit: Toolkit,
+  target: Target<Shader>,
+  frontEnd: FrontEnd,
+  passes: CompileOptions['passes'],
+  options: CompileOptions,
+): Pipeline {
+  const { targetOptions = {}, optimize = true, stopAt } = options;
   const standard = () => target.pipeline(targetOptions, { optimize });
   const known = () => catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
   const parse = (text: string, { passes, presets }: Catalogue) =>
@@ -129,5 +135,5 @@ function link(shaders: readonly Shader[], readings: readonly Reading[], options:
     if (values) specialize({ values }).run([shader], context);
   }
   for (const pass of options.beforeLink ?? []) pass.run(shaders, context);
-  return linkProgram(shaders, { ...options, separable: Boolean(options.separable) });
+  return linkProgram(shaders, { resourceLimits: options.resourceLimits, separable: Boolean(options.separable) });
 }

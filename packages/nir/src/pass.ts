@@ -26,5 +26,12 @@ export function defineFeature<Name extends string>(
   presentIn: (shader: Shader) => boolean,
   traits?: Pick<Feature<Shader>, 'fromPasses' | 'fragile' | 'within'>,
 ): Feature<Shader, Name> {
-  return { name, ir: nirIr, presentIn, ...traits };
+  return {
+    name,
+    ir: nirIr,
+    presentIn,
+    fromPasses: traits?.fromPasses,
+    fragile: traits?.fragile,
+    within: traits?.within,
+  };
 }

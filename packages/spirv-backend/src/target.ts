@@ -1,5 +1,12 @@
 import { repeat, type Step, type Target } from '@tepui/core';
-import { lowerRectangleTextures, lowerSystemValues, optimize, optLoopUnroll, prepare } from '@tepui/lowering-passes';
+import {
+  lowerRectangleTextures,
+  lowerSystemValues,
+  optimize,
+  optLoopUnroll,
+  optMatrixChains,
+  prepare,
+} from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import { disassemble, writeModule } from '@tepui/spirv';
 import { emitModule } from './emit.js';
@@ -23,11 +30,13 @@ export interface SpirvLaunch {
 
 const rectangles = lowerRectangleTextures();
 
-/** Unrolling only makes the module larger: the driver unrolls anyway, and knows what its hardware gains by it. */
-function withoutUnrolling(steps: readonly Step[]): Step[] {
+/** These only make the module larger. The driver does them anyway, and knows what its hardware gains by them. */
+const leftToDriver = [optLoopUnroll.passName, optMatrixChains.passName];
+
+function withoutGrowth(steps: readonly Step[]): Step[] {
   return steps.flatMap((step): Step[] => {
-    if ('repeat' in step) return [repeat(...withoutUnrolling(step.repeat))];
-    return step.name === optLoopUnroll.passName ? [] : [step];
+    if ('repeat' in step) return [repeat(...withoutGrowth(step.repeat))];
+    return leftToDriver.includes(step.name) ? [] : [step];
   });
 }
 
@@ -49,7 +58,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     rectangles,
     ...(depthSwizzles ? [lowerDepthSwizzles({ swizzles: depthSwizzles })] : []),
     packVaryings(),
-    ...(level.optimize ? withoutUnrolling(optimize()) : []),
+    ...(level.optimize ? withoutGrowth(optimize()) : []),
     lowerBitScans(),
   ],
   compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>

@@ -64,13 +64,17 @@ export function writeModule({ version, generator, bound, instructions }: Module)
   const words = new Uint32Array(length);
   words.set([magicNumber, version, generator, bound]);
   let offset = headerWords;
+  let lastOp: Op | undefined;
+  let opcode = 0;
   for (const instruction of instructions) {
     const { op, type, id, operands } = instruction;
     const count = wordCount(instruction);
     if (count > longestInstruction) {
       throw CompileError.of('limit', `Op${op} would take ${count} words, and SPIR-V allows ${longestInstruction}`);
     }
-    words[offset++] = (count << 16) | (opcodes.get(op) ?? 0);
+    // Names, decorations and loads come in runs.
+    if (op !== lastOp) opcode = opcodes.get((lastOp = op)) ?? 0;
+    words[offset++] = (count << 16) | opcode;
     if (type) words[offset++] = type;
     if (id) words[offset++] = id;
     for (let i = 0; i < operands.length; i++) words[offset++] = operands[i];

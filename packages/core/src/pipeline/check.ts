@@ -1,5 +1,5 @@
 import { CompileError } from '../diagnostics.js';
-import { FeatureState, type Feature, type FrontEnd } from './feature.js';
+import { covers, FeatureState, type Feature, type FrontEnd } from './feature.js';
 import { flatten, type Pass, type PassDefinition, type Step } from './pass.js';
 
 /** What a pipeline's steps are checked against: where its input comes from, and where its output goes. */
@@ -42,10 +42,6 @@ export function checkPipeline(steps: readonly Step[], { frontEnd, target, known 
     state.apply(pass);
   });
   if (target) demand(`the ${target.name} target`, target.rejects, passes.length);
-}
-
-function covers(features: readonly Feature[], feature: Feature): boolean {
-  return features.some(({ name }) => name === feature.name || name === feature.within?.name);
 }
 
 function remedy(feature: Feature, later: readonly Pass[], known: readonly PassDefinition[], place: string): string {

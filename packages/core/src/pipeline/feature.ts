@@ -39,48 +39,63 @@ export interface FrontEnd {
   mayProduce(feature: Feature): boolean;
 }
 
-/** What a shader may contain at one point of a pipeline. */
+interface Claims {
+  readonly removes: readonly Feature[];
+  readonly introduces: readonly Feature[];
+}
+
+/** Whether `features` has `feature`, or one that includes it. */
+export function covers(features: readonly Feature[], { name, within }: Feature): boolean {
+  for (const other of features) if (other.name.length === name.length && other.name === name) return true;
+  return within !== undefined && covers(features, within);
+}
+
+/** What a shader may contain at one point of a pipeline: the last claim about a feature decides. */
 export class FeatureState {
-  /** What passes have claimed so far. */
-  private readonly claims = new Map<string, { feature: Feature; present: boolean }>();
-  /** For a feature, the names of the narrower ones that have claims of their own. */
-  private readonly narrower = new Map<string, Set<string>>();
-  /** The fragile features that the last pass made claims about. */
-  private readonly fragile: Feature[] = [];
+  /** The passes so far that claim anything. Few features are ever asked about, so there is no index. */
+  private readonly history: Claims[] = [];
+  private lastPass: Claims | undefined = undefined;
 
   constructor(private readonly frontEnd: FrontEnd) {}
 
-  apply(pass: { readonly removes: readonly Feature[]; readonly introduces: readonly Feature[] }): void {
-    for (let feature; (feature = this.fragile.pop());) this.claims.set(feature.name, { feature, present: true });
-    for (const feature of pass.removes) this.claim(feature, false);
-    for (const feature of pass.introduces) this.claim(feature, true);
+  apply(pass: Claims): void {
+    this.lastPass = pass;
+    if (pass.removes.length + pass.introduces.length > 0) this.history.push(pass);
   }
 
   mayContain(feature: Feature): boolean {
-    for (const name of this.narrower.get(feature.name) ?? []) if (this.claims.get(name)?.present) return true;
-    return this.claimed(feature) ?? this.frontEnd.mayProduce(feature);
+    const decisive = this.lastClaim(feature);
+    for (let i = Math.max(decisive, 0); i < this.history.length; i++) {
+      for (const narrower of this.history[i].introduces) {
+        if (narrower.within?.name === feature.name && this.isLegal(narrower)) return true;
+      }
+    }
+    return decisive < 0 ? this.frontEnd.mayProduce(feature) : this.leaves(this.history[decisive], feature);
   }
 
   /** Whether no pass has removed it: an optimisation may then create it. */
   isLegal(feature: Feature): boolean {
-    return this.claimed(feature) ?? true;
+    const decisive = this.lastClaim(feature);
+    return decisive < 0 || this.leaves(this.history[decisive], feature);
   }
 
   /** The features that passes have removed, and none has brought back. */
   removed(): Feature[] {
-    return [...this.claims.values()].map(({ feature }) => feature).filter((feature) => !this.mayContain(feature));
+    const claimed = new Set<Feature>();
+    for (const { removes } of this.history) for (const feature of removes) claimed.add(feature);
+    return [...claimed].filter((feature) => !this.mayContain(feature));
   }
 
-  private claimed(feature: Feature): boolean | undefined {
-    return this.claims.get(feature.name)?.present ?? (feature.within && this.claimed(feature.within));
+  private lastClaim(feature: Feature): number {
+    let index = this.history.length - 1;
+    for (; index >= 0; index--) {
+      const { removes, introduces } = this.history[index];
+      if (covers(removes, feature) || covers(introduces, feature)) break;
+    }
+    return index;
   }
 
-  private claim(feature: Feature, present: boolean): void {
-    const { name, within, fragile } = feature;
-    if (fragile) this.fragile.push(feature);
-    else if (this.claims.get(name)?.present === present && !this.narrower.has(name)) return;
-    if (within) this.narrower.set(within.name, (this.narrower.get(within.name) ?? new Set<string>()).add(name));
-    this.narrower.get(name)?.forEach((narrow) => this.claims.delete(narrow));
-    this.claims.set(name, { feature, present });
+  private leaves(pass: Claims, feature: Feature): boolean {
+    return covers(pass.introduces, feature) || (feature.fragile === true && pass !== this.lastPass);
   }
 }

@@ -101,6 +101,7 @@ export function definePassOn<S extends AnyShader, Options extends object>(
   const create = (options?: Partial<Options>): Pass<S> => {
     if (!options) return (standard ??= instantiate(ir, spec, defaults));
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    if (given.length === 0) return create();
     for (const [name, value] of given) checkChoice(spec, name, value);
     return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) });
   };
@@ -130,6 +131,8 @@ function instantiate<S extends AnyShader, Options extends object>(
   options: Options,
 ): Pass<S> {
   const resolve = (claim: Claim<Options> = []) => (typeof claim === 'function' ? claim(options) : claim);
+  const run: Pass<S>['run'] =
+    'run' in spec ? onEach(spec.run, options) : (shaders, context) => spec.runOnProgram(shaders, options, context);
   return {
     name: spec.name,
     options,
@@ -138,12 +141,15 @@ function instantiate<S extends AnyShader, Options extends object>(
     rejects: resolve(spec.rejects),
     removes: resolve(spec.removes),
     introduces: resolve(spec.introduces),
-    run(shaders, context) {
-      if ('runOnProgram' in spec) return spec.runOnProgram(shaders, options, context);
-      let changed = false;
-      for (const shader of shaders) if (spec.run(shader, options, context)) changed = true;
-      return changed;
-    },
+    run,
+  };
+}
+
+function onEach<S, Options>(run: (shader: S, options: Options, context: PassContext) => boolean, options: Options) {
+  return (shaders: readonly S[], context: PassContext): boolean => {
+    let changed = false;
+    for (const shader of shaders) if (run(shader, options, context)) changed = true;
+    return changed;
   };
 }
 

@@ -36,9 +36,9 @@ export class Pipeline {
     const execution = new Execution(shaders, state, options, reflection);
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
     for (const step of this.steps) {
-      const passes = flatten([step]);
-      if (passes.at(0)?.ir.level === ir.level) execution.step(step);
-      else for (const pass of passes) if (pass.ir.level < ir.level) state.apply(pass);
+      const first = 'repeat' in step ? flatten([step]).at(0) : step;
+      if (first?.ir.level === ir.level) execution.step(step);
+      else if (first && first.ir.level < ir.level) for (const pass of flatten([step])) state.apply(pass);
     }
   }
 }
@@ -49,7 +49,7 @@ const maxRounds = 200;
 interface Group {
   readonly shaders: readonly AnyShader[];
   /** For each of them, the passes that have found nothing to do since it last changed. */
-  readonly idle: readonly Set<Pass>[];
+  readonly idle: Pass[][];
 }
 
 class Execution {
@@ -63,7 +63,7 @@ class Execution {
     reflection: Reflection | undefined,
   ) {
     this.context = { isLegal: (feature) => state.isLegal(feature), reflection };
-    const idle = shaders.map(() => new Set<Pass>());
+    const idle = shaders.map((): Pass[] => []);
     this.groups = {
       program: [{ shaders, idle }],
       shader: shaders.map((shader, index) => ({ shaders: [shader], idle: [idle[index]] })),
@@ -91,13 +91,13 @@ class Execution {
     const { around } = this.options;
     let progress = false;
     for (const { shaders, idle } of this.groups[pass.scope]) {
-      if (idle.every((passes) => passes.has(pass))) continue;
+      if (idle.every((passes) => passes.includes(pass))) continue;
       const changed = around
         ? around(pass, shaders, () => pass.run(shaders, this.context))
         : pass.run(shaders, this.context);
       for (const passes of idle) {
-        if (changed) passes.clear();
-        else passes.add(pass);
+        if (changed) passes.length = 0;
+        else passes.push(pass);
       }
       if (changed && this.options.validate) for (const shader of shaders) validate(pass.ir, shader, `'${pass.name}'`);
       progress ||= changed;

@@ -46,9 +46,11 @@ export function numericType(base: BaseType, rows = 1, columns = 1): NumericType 
   return type;
 }
 
+const numericTypes = [...interned.values()].flat().filter((type) => type.columns === 1 || type.rows > 1);
+
 /** Every scalar, vector and matrix type. */
-export function allNumericTypes(): NumericType[] {
-  return [...interned.values()].flat().filter((type) => type.columns === 1 || type.rows > 1);
+export function allNumericTypes(): readonly NumericType[] {
+  return numericTypes;
 }
 
 const scalars = bases.map((base) => numericType(base));

@@ -76,7 +76,7 @@ function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): La
     const offset = alignUp(field.offset ?? end, Math.max(member.align, field.align ?? 1));
     end = Math.max(end, offset + member.size);
     align = Math.max(align, member.align);
-    return { ...field, type: member.type, offset };
+    return Object.assign({}, field, { type: member.type, offset });
   });
   return { type: structType(type.name, fields, type), size: alignUp(end, align), align };
 }

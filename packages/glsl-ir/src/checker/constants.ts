@@ -1,5 +1,6 @@
 /** Constant expressions, which are folded as they are built, and those over specialization constants, which are not. */
 import type { Bits, NumericType, SourceLocation, Type } from '@tepui/core';
+import { decodeInt } from '@tepui/nir';
 import { evaluateConstant } from '../constant/index.js';
 import { mapOperands, type Constant, type Expression } from '../ir/index.js';
 import type { Context } from './context.js';
@@ -20,7 +21,7 @@ export function folded(node: Expression): Expression {
 }
 
 export function integerOf(type: NumericType, bits: Bits): number {
-  return Number(type.class === 'int' ? BigInt.asIntN(type.bitSize, BigInt(bits)) : bits);
+  return Number(type.class === 'int' ? decodeInt(bits, type.bitSize) : bits);
 }
 
 export function constantInteger(c: Context, node: Expression, subject: string): number {

@@ -15,12 +15,14 @@ const suffixes: Readonly<Record<string, BaseType>> = {
 };
 
 const smallDecimal = /^(?:0|[1-9]\d{0,8})$/;
+const plainFloat = /^\d+\.\d*$/;
 const floating = /^((?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d+)?)(f|F|lf|LF|hf|HF)?$/;
 const floatType = numericType('float');
 
 export function numberLiteral(c: Context, token: Token): Expression {
   const { text } = token;
   if (smallDecimal.test(text)) return constant(intType, [Number(text)], token);
+  if (plainFloat.test(text)) return constant(floatType, [encodeFloat(parseFloat(text), 32)], token);
   const float = floating.exec(text);
   if (float) {
     const type = float[2] ? suffixedType(c, token, float[2].toLowerCase()) : floatType;

@@ -71,6 +71,10 @@ export class Copier {
           target: this.expression(node.target),
           value: this.expression(node.value),
         };
+      case 'construct':
+        return { kind: 'construct', type, location, operands: this.all(node.operands) };
+      case 'builtin-call':
+        return { kind: 'builtin-call', type, location, signature: node.signature, operands: this.all(node.operands) };
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };
         mapOperands(copy, (operand) => this.expression(operand));
@@ -86,6 +90,10 @@ export class Copier {
           : copy;
       }
     }
+  }
+
+  private all(nodes: readonly Expression[]): Expression[] {
+    return nodes.map((node) => this.expression(node));
   }
 
   private chain(last: Binary): Expression {

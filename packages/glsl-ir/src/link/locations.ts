@@ -37,14 +37,14 @@ function footprint(variable: Variable, first: number): Map<number, number> {
 }
 
 export function checkLocations({ stage, variables }: MergedStage, language: Language, reporter: Reporter): void {
-  const occupants = new Map<string, { variable: Variable; mask: number }[]>();
+  const occupants = new Map<number, { variable: Variable; mask: number }[]>();
   for (const variable of variables) {
     const { storage, layout } = variable;
     if ((storage !== 'in' && storage !== 'out') || layout.location === undefined) continue;
     // Desktop OpenGL lets attributes alias, as long as no path through the shader reads two of them.
     if (stage === 'vertex' && storage === 'in' && !language.es && language.api === 'opengl') continue;
     for (const [location, mask] of footprint(variable, layout.location)) {
-      const key = `${storage} ${layout.index ?? 0} ${location}`;
+      const key = (location * 2 + (layout.index ? 1 : 0)) * 2 + Number(storage === 'out');
       const others = occupants.get(key) ?? [];
       occupants.set(key, [...others, { variable, mask }]);
       if (others.length === 0) continue;

@@ -30,7 +30,8 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
     reporter.error(distances[0].location, `there are more than ${most} clip and cull distances`);
   }
   const streams = units[0].contents.limits.get('gl_MaxVertexStreams');
-  for (const [stream, at] of units.flatMap(({ contents }) => [...contents.streamUses])) {
+  const streamUses = stage === 'geometry' ? units.flatMap(({ contents }) => [...contents.streamUses]) : [];
+  for (const [stream, at] of streamUses) {
     if (stream < 0 || stream >= streams) reporter.error(at, `a stream must be from 0 to ${streams - 1}`);
     else if (stream > 0 && layout.outputPrimitive !== 'points') {
       reporter.error(at, "a stream other than 0 needs the output primitive 'points'");

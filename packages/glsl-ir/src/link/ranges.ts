@@ -11,6 +11,7 @@ export interface Range {
 
 /** Calls `report` for each range that overlaps an earlier one, with one such. */
 export function forEachOverlap<T extends Range>(ranges: readonly T[], report: (earlier: T, later: T) => void): void {
+  if (ranges.length < 2) return;
   let furthest: T | undefined;
   for (const range of ranges.toSorted((a, b) => a.space - b.space || a.start - b.start)) {
     if (furthest?.space !== range.space) furthest = undefined;

@@ -45,11 +45,12 @@ export class Expander {
 
   /** The next token that is no macro. */
   next(): Token {
+    const { macros } = this.host;
     for (;;) {
       const token = this.nextUnexpanded();
       if (token.kind !== 'identifier' || token.flags & TokenFlag.neverExpand) return token;
       if (this.activeCount === 0 && this.argumentDepth === 0) this.site = token;
-      const macro = this.host.macros.get(token.text);
+      const macro = macros.size > 0 ? macros.get(token.text) : undefined;
       if (!macro) return this.predefined(token);
       if (macro.active) return withFlags(token, token.flags | TokenFlag.neverExpand);
       if (!this.enter(macro, token)) return token;

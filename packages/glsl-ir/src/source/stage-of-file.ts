@@ -1,4 +1,4 @@
-import type { Stage } from '@tepui/core';
+import { stages, type Stage } from '@tepui/core';
 
 const stageSuffixes: Readonly<Record<Stage, readonly string[]>> = {
   vertex: ['vert', 'vs', 'vsh', 'vertex'],
@@ -9,13 +9,14 @@ const stageSuffixes: Readonly<Record<Stage, readonly string[]>> = {
   compute: ['comp', 'cs', 'csh', 'compute'],
 };
 
+const stagesBySuffix = new Map(stages.flatMap((stage) => stageSuffixes[stage].map((suffix) => [suffix, stage])));
+
 /** The stage that a file's extension names, in any case, and also before a last one such as `.glsl` or `.txt`. */
 export function stageOfFileName(name: string): Stage | undefined {
-  const fileName = name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
-  const stages = Object.keys(stageSuffixes) as Stage[];
-  for (const suffix of fileName.toLowerCase().split('.').slice(1).reverse()) {
-    const stage = stages.find((candidate) => stageSuffixes[candidate].includes(suffix));
-    if (stage) return stage;
+  for (let end = name.length, dot; end > 0 && (dot = name.lastIndexOf('.', end - 1)) >= 0; end = dot) {
+    const suffix = name.slice(dot + 1, end);
+    const stage = stagesBySuffix.get(suffix.toLowerCase());
+    if (stage || /[/\\]/.test(suffix)) return stage;
   }
   return undefined;
 }

@@ -99,10 +99,14 @@ export function applyConstruct(
 /** `source` where it reaches, and elsewhere `diagonal` and zeros. */
 function resizeMatrix(b: Builder, type: NumericType, source: Columns, diagonal: Value): Columns {
   const zero = b.zero(1, type.bitSize);
-  return Array.from({ length: type.columns }, (_, column) => {
-    const given = column < source.length ? b.channels(source[column]) : [];
-    return b.vec(Array.from({ length: type.rows }, (_, row) => given.at(row) ?? (row === column ? diagonal : zero)));
-  });
+  const columns: Value[] = [];
+  for (let column = 0; column < type.columns; column++) {
+    const given = source.at(column);
+    const parts = given ? [b.slice(given, 0, Math.min(given.components, type.rows))] : [];
+    for (let row = given?.components ?? 0; row < type.rows; row++) parts.push(row === column ? diagonal : zero);
+    columns.push(b.vec(parts));
+  }
+  return columns;
 }
 
 /** Takes components in order until the type is full. */

@@ -152,7 +152,8 @@ export class RegisterState<D> {
   }
 
   private vacate(base: number, width: number): number[] {
-    const values = Array.from(this.owner.subarray(base, base + width)).filter((value) => value !== FREE);
+    const values: number[] = [];
+    for (let at = base; at < base + width; at++) if (this.owner[at] !== FREE) values.push(this.owner[at]);
     for (const value of values) this.lift(value);
     return values;
   }

@@ -20,15 +20,17 @@ function defaultLayouts(reflection: Reflection | undefined): SetLayout[] {
 export function descriptorPlaces(options: Rdna3Options, reflection: Reflection | undefined): DescriptorPlace[] {
   let dynamicEnd = alignUp(pushConstantBytes(options, reflection), 16);
   const layouts = options.setLayouts?.toSorted((a, b) => a.set - b.set) ?? defaultLayouts(reflection);
-  return layouts.flatMap(({ set, bindings }) => {
+  const places: DescriptorPlace[] = [];
+  for (const { set, bindings } of layouts) {
     let end = 0;
-    return bindings.map(({ binding, kind, count = 1, dynamic = false, offset: given, stride: step }) => {
+    for (const { binding, kind, count = 1, dynamic = false, offset: given, stride: step } of bindings) {
       const size = descriptorBytes[kind];
       const stride = step ?? size;
       const offset = given ?? (dynamic ? dynamicEnd : alignUp(end, size));
       if (dynamic) dynamicEnd = offset + stride * count;
       else end = offset + stride * (count || unsizedCapacity);
-      return { set, binding, kind, count, offset, stride, dynamic };
-    });
-  });
+      places.push({ set, binding, kind, count, offset, stride, dynamic });
+    }
+  }
+  return places;
 }

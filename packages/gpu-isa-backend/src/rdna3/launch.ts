@@ -46,7 +46,7 @@ export function describeLaunch(
   if (exports.vertex) {
     const registers = {
       PGM_RSRC1: packFields(geometryRsrc1, rsrc1)[0],
-      PGM_RSRC2: packFields(geometryRsrc2, { ...rsrc2, esVgprCount: layout.has('instance-id') ? 3 : 0 })[0],
+      PGM_RSRC2: packFields(geometryRsrc2, { esVgprCount: layout.has('instance-id') ? 3 : 0, ...rsrc2 })[0],
       ...exports.vertex.registers,
     };
     return {

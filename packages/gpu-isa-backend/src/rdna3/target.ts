@@ -1,4 +1,4 @@
-import type { CompiledShader, Step, Target } from '@tepui/core';
+import { repeat, type CompiledShader, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options } from './abi.js';
@@ -25,6 +25,8 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     passes.lowerGatherOffsets(),
     passes.lowerTextureGradients(),
     passes.lowerPacking({ half: false }),
+    // This leaves far less to scalarize.
+    ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory()),
@@ -42,7 +44,12 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     passes.lowerIntegerDivision(),
     passes.lowerInt64(),
     ...scalarize,
-    ...ifOptimizing(passes.lowerIoToScalar({ varyingsOnly: true }), passes.optCopyProp(), passes.optDce()),
+    ...ifOptimizing(
+      passes.lowerIoToScalar({ varyingsOnly: true }),
+      passes.optCopyProp(),
+      passes.optCse(),
+      passes.optDce(),
+    ),
     ...ifOptimizing(passes.linkVaryings()),
     ...passes.optimizeAt(level),
     ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),

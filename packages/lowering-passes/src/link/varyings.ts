@@ -75,7 +75,8 @@ function forEachIntrinsic(shader: Shader, visit: (instr: IntrinsicInstr) => void
 
 /** How the consumer reads a varying: flat, interpolated or by vertex. Hardware sets that for a whole location. */
 export function readingOf({ loads }: Varying): string {
-  return [...new Set(loads.map(({ op }) => op.name))].sort().join();
+  const mixed = loads.some(({ op }) => op !== loads[0].op);
+  return mixed ? [...new Set(loads.map(({ op }) => op.name))].sort().join() : (loads.at(0)?.op.name ?? '');
 }
 
 /** Points a load or store of one word at another. */

@@ -67,7 +67,7 @@ class ValueTable {
   private readonly hashes: number[] = [];
   private readonly epochs: number[] = [];
   /** An entry's position plus one, or 0. */
-  private buckets = new Int32Array(512);
+  private buckets = new Array<number>(256).fill(0);
   private readonly variables = new Map<Variable | null, number>();
 
   at(slot: number): Instr {
@@ -106,7 +106,7 @@ class ValueTable {
   }
 
   private grow(): void {
-    const buckets = (this.buckets = new Int32Array(this.buckets.length * 4));
+    const buckets = (this.buckets = new Array<number>(this.buckets.length * 4).fill(0));
     const mask = buckets.length - 1;
     this.hashes.forEach((hash, slot) => {
       if (this.epochs[slot] < 0) return;

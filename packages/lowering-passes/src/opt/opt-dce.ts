@@ -33,10 +33,11 @@ function removeDeadCode(fn: NirFunction): boolean {
 }
 
 class Liveness {
-  readonly instrs: Uint8Array;
+  /** Plain arrays, since a typed one is slow to allocate. */
+  readonly instrs: (true | undefined)[];
   /** Each `if` and loop has the index of the block after it. */
-  readonly nodes: Uint8Array;
-  private readonly blocks: Uint8Array;
+  readonly nodes: (true | undefined)[];
+  private readonly blocks: (true | undefined)[];
   private readonly pendingInstrs: Instr[] = [];
   private readonly pendingBlocks: Block[] = [];
 
@@ -44,9 +45,9 @@ class Liveness {
     fn: NirFunction,
     private readonly graph: ControlFlowGraph,
   ) {
-    this.instrs = new Uint8Array(fn.valueCount);
-    this.nodes = new Uint8Array(graph.blocks.length);
-    this.blocks = new Uint8Array(graph.blocks.length);
+    this.instrs = new Array<true | undefined>(fn.valueCount);
+    this.nodes = new Array<true | undefined>(graph.blocks.length);
+    this.blocks = new Array<true | undefined>(graph.blocks.length);
     for (const block of graph.blocks) {
       for (let instr = block.first; instr; instr = instr.next) {
         if (instr.kind === 'jump' ? instr.op === 'return' : effectOf(instr) === 'writes') this.keep(instr);
@@ -75,7 +76,7 @@ class Liveness {
 
   private keepOwner({ list: { owner } }: Block): void {
     if (owner.kind === 'function' || this.nodes[owner.next.index]) return;
-    this.nodes[owner.next.index] = 1;
+    this.nodes[owner.next.index] = true;
     this.keepBlock(owner.prev);
     if (owner.kind === 'if') {
       this.keep(owner.condition);
@@ -88,13 +89,13 @@ class Liveness {
 
   private keep(instr: Instr): void {
     if (this.instrs[instr.id]) return;
-    this.instrs[instr.id] = 1;
+    this.instrs[instr.id] = true;
     this.pendingInstrs.push(instr);
   }
 
   private keepBlock(block: Block): void {
     if (this.blocks[block.index]) return;
-    this.blocks[block.index] = 1;
+    this.blocks[block.index] = true;
     this.pendingBlocks.push(block);
   }
 }

@@ -27,7 +27,9 @@ interface Plan {
 
 function removeJumps(fn: NirFunction): boolean {
   const graph = controlFlowGraph(fn);
-  const plans = graph.blocks.flatMap(({ prev }) => (prev?.kind === 'loop' ? (plan(prev, graph) ?? []) : []));
+  const plans = graph.blocks
+    .map(({ prev }) => (prev?.kind === 'loop' ? plan(prev, graph) : undefined))
+    .filter((planned) => planned !== undefined);
   if (plans.length === 0) return false;
 
   const dissolving = new Set(plans.filter(({ op }) => op === 'break').map(({ loop }) => loop));

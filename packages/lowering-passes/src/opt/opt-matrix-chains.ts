@@ -1,13 +1,23 @@
-import { alu, Builder, definePass, eachFunction, forEachInstr } from '@tepui/nir';
-import type { AluInstr, Channel, NirFunction, Value } from '@tepui/nir';
-import { combine, ExpressionTrees, keyOf, mayReorder, operandsOf, type Tree } from '../shared/expression-trees.js';
+import { alu, Builder, definePass, eachFunction, forEachInstr, trimSwizzle } from '@tepui/nir';
+import type { AluInstr, NirFunction, Value } from '@tepui/nir';
+import {
+  combine,
+  ExpressionTrees,
+  isSame,
+  keyOf,
+  mayReorder,
+  operandsOf,
+  type Term,
+  type Tree,
+} from '../shared/expression-trees.js';
 
 const maxTerms = 12;
 
 /**
- * Turns `(A * B) * v` into `A * (B * v)`, which takes 32 multiplications instead of 80. It works on scalars, and so does
- * not care how the front end spelt the products, or whether the matrices were transposed: it looks for sums of the form
- * Σᵢ (Σⱼ aⱼ bᵢⱼ) vᵢ, and makes them Σⱼ aⱼ (Σᵢ bᵢⱼ vᵢ) where several have the new inner sums in common.
+ * Turns `(A * B) * v` into `A * (B * v)`, which takes 32 multiplications instead of 80. It looks for sums of the form
+ * Σᵢ (Σⱼ aⱼ bᵢⱼ) vᵢ, and makes them Σⱼ aⱼ (Σᵢ bᵢⱼ vᵢ) where several components have the new inner sums in common. On
+ * vectors that is quick, and finds products of columns. On scalars it does not matter how the front end spelt the
+ * products, or whether the matrices were transposed. A longer chain needs `opt-dce`, and then another run.
  */
 export const optMatrixChains = definePass({
   name: 'opt-matrix-chains',
@@ -15,14 +25,14 @@ export const optMatrixChains = definePass({
   run: (shader) => eachFunction(shader, regroupChains),
 });
 
-type Product = readonly Channel[];
+type Product = readonly Term[];
 
-/** One component of the result. */
+/** The result, or one component of it. */
 interface Row {
   readonly root: AluInstr;
   /** Each aⱼ, with the products that it multiplies. */
-  readonly groups: readonly { readonly factor: Channel; readonly products: Product[] }[];
-  readonly others: readonly Channel[];
+  readonly groups: readonly { readonly factor: Term; readonly products: Product[] }[];
+  readonly others: readonly Term[];
 }
 
 function regroupChains(fn: NirFunction): boolean {
@@ -30,27 +40,38 @@ function regroupChains(fn: NirFunction): boolean {
   forEachInstr(fn, (instr) => {
     if (mayReorder(instr, alu.fadd)) sums.push(instr);
   });
-  if (sums.filter((sum) => isWeightedSum(sum.src(0)) && isWeightedSum(sum.src(1))).length < 2) return false;
+  let candidates = 0;
+  for (const sum of sums) if (isWeightedSum(sum.src(0)) && isWeightedSum(sum.src(1))) candidates += sum.components;
+  if (candidates < 2) return false;
 
   const finder = new ExpressionTrees(fn);
-  const rows = finder.maximalTrees(sums, maxTerms).flatMap((tree) => recognize(finder, tree) ?? []);
-  const counts = new Map<string, number>();
-  for (const key of rows.map(innerSumsKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const chosen = rows.filter((row) => counts.get(innerSumsKey(row)) !== 1);
-
+  const rows = finder
+    .maximalTrees(sums, maxTerms)
+    .map((tree) => recognize(finder, tree))
+    .filter((row) => row !== undefined);
+  const chosen = withSharedInnerSums(rows);
   const b = new Builder(fn);
-  const sumOfProducts = (products: readonly Product[]) =>
+  const sumOfProducts = (products: readonly Product[], width: number) =>
     combine(
       b,
       alu.fadd,
-      products.map((factors) => combine(b, alu.fmul, factors)),
+      products.map((factors) => combine(b, alu.fmul, factors, width)),
+      width,
     );
   for (const { root, groups, others } of chosen) {
     b.before(root);
-    const outer = groups.map(({ factor, products }) => [factor, sumOfProducts(products)]);
-    root.replaceWith(sumOfProducts([...others.map((term) => [term]), ...outer]).value);
+    const outer = groups.map(({ factor, products }) => [factor, sumOfProducts(products, 1)]);
+    root.replaceWith(sumOfProducts([...others.map((term) => [term]), ...outer], root.components).value);
   }
   return chosen.length > 0;
+}
+
+/** The components of a vector share its inner sums, which `recognize` has found to be scalars. */
+function withSharedInnerSums(rows: readonly Row[]): Row[] {
+  const keys = rows.map((row) => (row.root.components > 1 ? '' : innerSumsKey(row)));
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return rows.filter((_, i) => keys[i] === '' || counts.get(keys[i]) !== 1);
 }
 
 /** A first look, which spares most shaders the rest. */
@@ -67,12 +88,15 @@ function innerSumsKey({ groups }: Row): string {
 }
 
 function recognize(finder: ExpressionTrees, { root, terms }: Tree): Row | undefined {
-  const factorsOf = ({ value }: Channel): Product => (finder.isPartOf(value, alu.fmul, root) ? operandsOf(value) : []);
-  const nested: { products: Product[]; weight: Channel }[] = [];
-  const plain: Channel[] = [];
+  const factorsOf = (term: Term): Product => {
+    const product = finder.partOf(term, alu.fmul, root);
+    return product ? operandsOf(product) : [];
+  };
+  const nested: { products: Product[]; weight: Term }[] = [];
+  const plain: Term[] = [];
   for (const term of terms) {
     const factors = factorsOf(term);
-    const side = factors.findIndex(({ value }) => finder.isPartOf(value, alu.fadd, root));
+    const side = factors.findIndex((factor) => finder.partOf(factor, alu.fadd, root));
     const sum = side < 0 ? undefined : factors[side].value;
     if (sum?.kind === 'alu')
       nested.push({ products: finder.treeAt(sum, 4).terms.map(factorsOf), weight: factors[1 - side] });
@@ -80,16 +104,18 @@ function recognize(finder: ExpressionTrees, { root, terms }: Tree): Row | undefi
   }
   if (nested.length < 2) return undefined;
 
-  const has = (product: Product, factor: Channel) => product.some((own) => keyOf(own) === keyOf(factor));
-  const isInAll = (factor: Channel) => nested.every(({ products }) => products.some((product) => has(product, factor)));
-  const groups = nested[0].products.flatMap((product) => {
-    const factor = product.find(isInAll);
-    return factor ? { factor, products: Array<Product>() } : [];
-  });
-  const file = (product: Product, ...weight: Channel[]) => {
+  const has = (product: Product, factor: Term) => product.some((own) => isSame(own, factor));
+  const isInAll = (factor: Term) => nested.every(({ products }) => products.some((product) => has(product, factor)));
+  const groups = nested[0].products
+    .map((product) => product.find(isInAll))
+    .filter((factor) => factor !== undefined)
+    .map((factor) => ({ factor, products: Array<Product>() }));
+  const isScalar = ({ swizzle }: Term) => swizzle === trimSwizzle((swizzle & 0xf) * 0x1111, root.components);
+  const file = (product: Product, ...weight: Term[]) => {
     const group = groups.find(({ factor }) => has(product, factor));
-    group?.products.push([product[keyOf(product[0]) === keyOf(group.factor) ? 1 : 0], ...weight]);
-    return group !== undefined;
+    if (!group) return false;
+    const inner = [product[isSame(product[0], group.factor) ? 1 : 0], ...weight];
+    return inner.every(isScalar) && group.products.push(inner) > 0;
   };
   // Where a component of the vector is 1, its products stand in the outer sum.
   const others = plain.filter((term) => !file(factorsOf(term)));

@@ -1,6 +1,14 @@
 import { alu, Builder, definePass, divergence, eachFunction, forEachInstr } from '@tepui/nir';
-import type { AluInstr, Channel, NirFunction, Value } from '@tepui/nir';
-import { combine, ExpressionTrees, keyOf, mayReorder, operandsOf, type Tree } from '../shared/expression-trees.js';
+import type { AluInstr, NirFunction } from '@tepui/nir';
+import {
+  combine,
+  ExpressionTrees,
+  keyOf,
+  mayReorder,
+  operandsOf,
+  type Term,
+  type Tree,
+} from '../shared/expression-trees.js';
 
 /** All the terms of a tree are live at once when it is rebuilt. */
 const maxTerms = 8;
@@ -19,7 +27,8 @@ export const optReassociate = definePass({
 function reassociate(fn: NirFunction): boolean {
   const roots: AluInstr[] = [];
   forEachInstr(fn, (instr) => {
-    if (instr.kind !== 'alu' || !instr.op.associative || instr.bitSize === 1 || !mayReorder(instr, instr.op)) return;
+    if (instr.kind !== 'alu' || !instr.op.associative || instr.bitSize === 1 || instr.components > 1) return;
+    if (!mayReorder(instr, instr.op)) return;
     if (instr.src(0).op === instr.op || instr.src(1).op === instr.op) roots.push(instr);
   });
   if (roots.length === 0) return false;
@@ -37,9 +46,11 @@ function reassociate(fn: NirFunction): boolean {
 }
 
 /** An addition fuses with one product at most, so the chain starts from the terms that are none. */
-function fusingOrder(finder: ExpressionTrees, { root, nodes, terms }: Tree): Channel[] | undefined {
-  const unnegated = (value: Value) => (finder.isPartOf(value, alu.fneg, root) ? value.src(0) : value);
-  const isProduct = ({ value }: Channel) => finder.isPartOf(unnegated(value), alu.fmul, root);
+function fusingOrder(finder: ExpressionTrees, { root, nodes, terms }: Tree): Term[] | undefined {
+  const isProduct = (term: Term): boolean => {
+    const negation = finder.partOf(term, alu.fneg, root);
+    return finder.partOf(negation ? { value: negation.src(0), swizzle: 0 } : term, alu.fmul, root) !== undefined;
+  };
   const products = terms.filter(isProduct);
   const fused = nodes.filter((node) => operandsOf(node).some(isProduct)).length;
   return fused < Math.min(products.length, nodes.length)
@@ -61,11 +72,11 @@ class Ranking {
   }
 
   /** A better order, if two terms gain from being combined first and are not. */
-  order({ root, nodes, terms }: Tree): Channel[] | undefined {
+  order({ root, nodes, terms }: Tree): Term[] | undefined {
     const isFloat = root.op.result.type === 'float';
-    const shares = (term: Channel) => this.occurrences.get(keyOf(term)) ?? 0;
+    const shares = (term: Term) => this.occurrences.get(keyOf(term)) ?? 0;
     // An integer constant stays outermost, where it can become the offset of an address.
-    const isFavoured = (term: Channel) =>
+    const isFavoured = (term: Term) =>
       isFloat ? shares(term) > 1 : term.value.kind !== 'const' && !divergence(this.fn).isDivergent(term.value);
     const [first, rest] = [terms.filter(isFavoured), terms.filter((term) => !isFavoured(term))];
     const together = nodes.filter((node) => operandsOf(node).every(isFavoured)).length;

@@ -139,7 +139,7 @@ describe('opt-matrix-chains', () => {
     `%${result}s2:32x4 = fadd %${result}s1, %${result}m2 ${controls}`,
     `%${result}:32x4 = fadd %${result}s2, %${result}m3 ${controls}`,
   ];
-  const multiplications = (last, controls) => {
+  const multiplications = (last, controls, first = []) => {
     const lines = [
       ...[0, 1, 2, 3].map((n) => `%k${n}:32 = const ${n}`),
       '%p = deref_var @p\n%q = deref_var @q\n%one:32 = const 1.0',
@@ -150,8 +150,11 @@ describe('opt-matrix-chains', () => {
       ...apply('r', 'pq', 'u', controls),
       '%zero:32 = const 0\n%sum:32x4 = fadd %r, %zero.xxxx {controls=[exact]}\nstore_deref %color, %sum',
     ];
-    return outlineAfter([passes.lowerAluToScalar(), ...passes.optimize()], lines.join('\n'), { globals }).match(/fmul/g)
-      .length;
+    return outlineAfter(
+      [...first, passes.lowerAluToScalar(), ...(first.length ? passes.cleanUp() : passes.optimize())],
+      lines.join('\n'),
+      { globals },
+    ).match(/fmul/g).length;
   };
 
   it('applies one matrix at a time', () => {
@@ -159,7 +162,12 @@ describe('opt-matrix-chains', () => {
     expect(multiplications('%one', '')).toBe(28);
   });
 
+  it('does the same on vectors', () => {
+    expect(multiplications('%v.w', '', [passes.optMatrixChains()])).toBe(32);
+  });
+
   it('leaves an exact product', () => {
+    expect(multiplications('%v.w', '{controls=[exact]}', [passes.optMatrixChains()])).toBe(80);
     expect(multiplications('%v.w', '{controls=[exact]}')).toBe(80);
   });
 });

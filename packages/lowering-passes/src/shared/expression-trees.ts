@@ -1,27 +1,38 @@
-/** Scalar sums and products, seen as lists of terms that may be combined in any order. */
-import { FloatControls, swizzleChannel, uses } from '@tepui/nir';
-import type { AluInstr, AluOp, Builder, Channel, NirFunction, Uses, Value } from '@tepui/nir';
+/** Sums and products, seen as lists of terms that may be combined in any order. */
+import { FloatControls, identitySwizzle, trimSwizzle, uses } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, NirFunction, Swizzle, Uses, Value } from '@tepui/nir';
 
 const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
 const forbidsReordering = exact | preserveNan | preserveInfinity | preserveSignedZero;
 
-export const keyOf = ({ value, channel }: Channel): number => value.id * 16 + channel;
+/** An operand. Its swizzle has as many channels as the tree, so in a scalar tree it is a channel's number. */
+export interface Term {
+  readonly value: Value;
+  readonly swizzle: Swizzle;
+}
 
-export function operandsOf(instr: AluInstr): Channel[] {
-  return instr.op.sources.map((_, i) => ({ value: instr.src(i), channel: swizzleChannel(instr.swizzle(i), 0) }));
+export const keyOf = ({ value, swizzle }: Term): number => value.id * 0x10000 + swizzle;
+export const isSame = (a: Term, b: Term): boolean => a.value === b.value && a.swizzle === b.swizzle;
+
+function operandOf(instr: AluInstr, index: number): Term {
+  return { value: instr.src(index), swizzle: trimSwizzle(instr.swizzle(index), instr.components) };
+}
+
+/** Of an instruction that has two. */
+export function operandsOf(instr: AluInstr): Term[] {
+  return [operandOf(instr, 0), operandOf(instr, 1)];
 }
 
 export function mayReorder(value: Value, op: AluOp): value is AluInstr {
-  if (value.op !== op || value.components !== 1) return false;
-  return op.result.type !== 'float' || (value.controls & forbidsReordering) === 0;
+  return value.op === op && ((value.controls & forbidsReordering) === 0 || op.result.type !== 'float');
 }
 
-export function combine(b: Builder, op: AluOp, terms: readonly Channel[]): Channel {
+export function combine(b: Builder, op: AluOp, terms: readonly Term[], width = 1): Term {
   return terms.reduce((total, term) => {
-    const instr = b.startAlu(op, 1);
-    instr.setSrc(0, total.value.current(), total.channel);
-    instr.setSrc(1, term.value.current(), term.channel);
-    return { value: b.finishAlu(instr), channel: 0 };
+    const instr = b.startAlu(op, width);
+    instr.setSrc(0, total.value.current(), total.swizzle);
+    instr.setSrc(1, term.value.current(), term.swizzle);
+    return { value: b.finishAlu(instr), swizzle: trimSwizzle(identitySwizzle, width) };
   });
 }
 
@@ -30,7 +41,7 @@ export interface Tree {
   /** The instructions that combine the terms, the root among them. */
   readonly nodes: readonly AluInstr[];
   /** From left to right. */
-  readonly terms: readonly Channel[];
+  readonly terms: readonly Term[];
 }
 
 export class ExpressionTrees {
@@ -40,20 +51,23 @@ export class ExpressionTrees {
     this.uses = uses(fn);
   }
 
-  /** Whether `value` is an `op` that only `user` needs, so that taking it apart duplicates nothing. */
-  isPartOf(value: Value, op: AluOp, user: Value): value is AluInstr {
-    return mayReorder(value, op) && value.block === user.block && this.uses.count(value) === 1;
+  /** The term's instruction, if that is an `op` which only `user` needs, so that taking it apart duplicates nothing. */
+  partOf({ value, swizzle }: Term, op: AluOp, user: Value): AluInstr | undefined {
+    if (!mayReorder(value, op) || value.block !== user.block || value.components !== user.components) return undefined;
+    return swizzle === trimSwizzle(identitySwizzle, value.components) && this.uses.count(value) === 1
+      ? value
+      : undefined;
   }
 
   treeAt(root: AluInstr, maxTerms: number): Tree {
     const nodes = [root];
-    const terms: Channel[] = [];
-    const pending = operandsOf(root).reverse();
+    const terms: Term[] = [];
+    const pending = [operandOf(root, 1), operandOf(root, 0)];
     for (let term = pending.pop(); term; term = pending.pop()) {
-      const { value } = term;
-      if (nodes.length + 1 < maxTerms && this.isPartOf(value, root.op, root)) {
-        nodes.push(value);
-        pending.push(...operandsOf(value).reverse());
+      const node = nodes.length + 1 < maxTerms ? this.partOf(term, root.op, root) : undefined;
+      if (node) {
+        nodes.push(node);
+        pending.push(operandOf(node, 1), operandOf(node, 0));
       } else {
         terms.push(term);
       }

@@ -78,8 +78,8 @@ export class LocalStorage {
   private slotOf(deref: DerefInstr): Slot | undefined {
     const { variable, field } = deref.data;
     if (deref.op === 'var') {
-      const root = this.roots.get(variable) ?? new Slot(null);
-      this.roots.set(variable, root);
+      let root = this.roots.get(variable);
+      if (!root) this.roots.set(variable, (root = new Slot(null)));
       if (variable?.initializer) this.inMemory.add(variable);
       root.pinned ||= variable?.initializer !== undefined;
       return root;
@@ -105,7 +105,11 @@ export class LocalStorage {
     const deref = asDeref(access.src(0));
     const vector = enclosingVector(deref);
     const { block } = access;
-    if (!slot.accessed) Object.assign(slot, valueShape((vector ?? deref).data.type));
+    const shape = slot.accessed ? undefined : valueShape((vector ?? deref).data.type);
+    if (shape) {
+      slot.components = shape.components;
+      slot.bitSize = shape.bitSize;
+    }
     const stores = access.op === intrinsics.store_deref;
     if (stores) this.stores.push({ slot, blockIndex: block.index });
     if (stores && !vector && access.data.writeMask === fullMask(slot.components)) {

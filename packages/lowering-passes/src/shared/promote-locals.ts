@@ -99,7 +99,8 @@ class Renamer {
       return { from: list.last, changes: this.undo(mark) };
     });
     const arriving = outcomes.filter(({ from }) => !from.jump);
-    const changed = new Set(arriving.flatMap(({ changes }) => [...changes.keys()]));
+    const changed = new Set<Slot>();
+    for (const { changes } of arriving) for (const slot of changes.keys()) changed.add(slot);
     const slots = [...changed].filter((slot) => this.mayBeRead(slot, node.next));
     const edges = arriving.map(({ from, changes }) => ({
       from,

@@ -8,16 +8,15 @@ export type User = Instr | If;
 
 /** Who uses each value. A user is listed once for each source that names it. Newer values have no users. */
 export class Uses {
-  private readonly counts: Int32Array;
+  private readonly counts: number[];
   /** Linked lists in flat arrays: a value's last use, and for each use the one before, both plus one. */
-  private readonly lastUse: Int32Array;
+  private readonly lastUse: number[];
   private readonly earlierUse: number[] = [];
   private readonly users: User[] = [];
 
-  /** @internal */
   constructor(fn: NirFunction) {
-    this.counts = new Int32Array(fn.valueCount);
-    this.lastUse = new Int32Array(fn.valueCount);
+    this.counts = new Array<number>(fn.valueCount).fill(0);
+    this.lastUse = this.counts.slice();
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
       for (let instr = block.first; instr; instr = instr.next) {
         for (let i = 0; i < instr.srcCount; i++) this.add(instr.src(i), instr);

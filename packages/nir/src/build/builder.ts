@@ -14,7 +14,7 @@ import { AluBuilder } from './alu-builder.js';
 export class Builder extends AluBuilder {
   /**
    * `components` and `bitSize` give the result's shape where the opcode leaves it open. A `writeMask` that is not
-   * given covers the whole `value` source.
+   * given covers the whole `value` source. Indices that the opcode does not have are left out.
    */
   intrinsic(
     op: IntrinsicOp,
@@ -23,22 +23,12 @@ export class Builder extends AluBuilder {
     components = 1,
     bitSize: BitSize = 32,
   ): IntrinsicInstr {
-    let data = op.indices;
-    if (data.writeMask !== undefined && indices?.writeMask === undefined) {
-      data = { ...data, writeMask: fullMask(sources[op.sources.indexOf('value')].components) };
-    }
-    if (indices) data = { ...data, ...indices };
-    const { result } = op;
-    const instr = createInstr(
-      'intrinsic',
-      op,
-      data as Indices,
-      result ? result[0] || components : 0,
-      result?.[1] || bitSize,
-    );
-    for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
-    instr.controls = this.controls;
-    return this.insert(instr);
+    const masksAll = indices?.writeMask === undefined && op.indices.writeMask !== undefined;
+    if (!indices && !masksAll) return this.intrinsicWith(op, sources, op.indices, components, bitSize);
+    const data: Record<string, Indices[string] | undefined> = {};
+    for (const name in op.indices) data[name] = indices?.[name] ?? op.indices[name];
+    if (masksAll) data.writeMask = fullMask(sources[op.sources.indexOf('value')].components);
+    return this.intrinsicWith(op, sources, data, components, bitSize);
   }
 
   systemValue(name: SystemValue): Value {
@@ -53,7 +43,8 @@ export class Builder extends AluBuilder {
     bitSize: BitSize = 32,
   ): TexInstr {
     const names: TexSource[] = [];
-    const instr = createInstr('tex', op, { ...texDefaults, ...info, sources: names }, components, bitSize);
+    const data = Object.assign({}, texDefaults, info, { sources: names });
+    const instr = createInstr('tex', op, data, components, bitSize);
     for (const name of texSources) {
       const value = sources[name];
       if (value) instr.setSrc(names.push(name) - 1, value);
@@ -115,7 +106,7 @@ export class Builder extends AluBuilder {
 
   /** `value` has all the components of the type, whatever the mask. */
   store(deref: DerefInstr, value: Value, writeMask = fullMask(value.components), access = 0): IntrinsicInstr {
-    return this.intrinsic(intrinsics.store_deref, [deref, value], { writeMask, access });
+    return this.intrinsicWith(intrinsics.store_deref, [deref, value], { writeMask, access }, 0, 32);
   }
 
   copy(destination: DerefInstr, source: DerefInstr): IntrinsicInstr {
@@ -128,6 +119,27 @@ export class Builder extends AluBuilder {
 
   storeVar(variable: Variable, value: Value, writeMask?: number): IntrinsicInstr {
     return this.store(this.derefVar(variable), value, writeMask);
+  }
+
+  /** `indices` are all that the opcode declares. */
+  private intrinsicWith(
+    op: IntrinsicOp,
+    sources: readonly Value[],
+    indices: Partial<Indices>,
+    components: number,
+    bitSize: BitSize,
+  ): IntrinsicInstr {
+    const { result } = op;
+    const instr = createInstr(
+      'intrinsic',
+      op,
+      indices as Indices,
+      result ? result[0] || components : 0,
+      result?.[1] || bitSize,
+    );
+    for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
+    instr.controls = this.controls;
+    return this.insert(instr);
   }
 
   private deref(op: DerefInstr['op'], info: DerefInfo, parent?: Value, index?: Value): DerefInstr {

@@ -39,7 +39,7 @@ const without = (positions: readonly number[], omitted: number) => positions.fil
 
 /** The determinants of square parts of a matrix, by Laplace's expansion. Each is built once. */
 function minorsOf(b: Builder, matrix: Matrix): Minor {
-  const built = new Map<string, Value>();
+  const built = new Map<number, Value>();
   const expand: Minor = (columns, rows) => {
     // Keeping columns 0 and 1, and 2 and 3, together lets the cofactors share most of their 2x2 minors.
     const pivot = columns.find((column) => !columns.includes(column ^ 1)) ?? columns[0];
@@ -49,9 +49,10 @@ function minorsOf(b: Builder, matrix: Matrix): Minor {
     });
     return terms.reduce((sum, term) => b.fadd(sum, term));
   };
+  const maskOf = (indices: readonly number[]) => indices.reduce((mask, index) => mask | (1 << index), 0);
   const minor: Minor = (columns, rows) => {
     if (columns.length === 1) return b.channel(matrix[columns[0]], rows[0]);
-    const key = columns.join('') + rows.join('');
+    const key = (maskOf(columns) << 4) | maskOf(rows);
     const value = built.get(key) ?? expand(columns, rows);
     built.set(key, value);
     return value;

@@ -121,7 +121,7 @@ export class ControlFlow {
     phis.forEach((phi, i) => e.define(header.phis[i], phi));
 
     const outer = this.loop;
-    const loop = { break: this.join(next), continue: { ...this.join(body.first), classes: header.classes } };
+    const loop = { break: this.join(next), continue: this.join(body.first, header.classes) };
     const control = enumValue(
       'LoopControl',
       unroll ? ({ always: 'Unroll', never: 'DontUnroll' } as const)[unroll] : 'None',
@@ -142,8 +142,8 @@ export class ControlFlow {
     this.enter(loop.break);
   }
 
-  private join(block: Block): Join {
-    return { label: this.label(), phis: block.phis(), edges: [] };
+  private join(block: Block, classes?: Join['classes']): Join {
+    return { label: this.label(), phis: block.phis(), edges: [], classes };
   }
 
   /** Notes that the current block goes to `join`, where `block` does in NIR. */
@@ -176,11 +176,9 @@ export class ControlFlow {
   private merged({ edges }: Join, index: number): Node | undefined {
     const value = edges.at(0)?.values[index];
     if (!value || edges.every(({ values }) => values[index] === value)) return value;
-    return this.e.append(
-      'Phi',
-      value.type,
-      edges.flatMap(({ from, values }) => [values[index], from]),
-    );
+    const operands: Node[] = [];
+    for (const { from, values } of edges) operands.push(values[index], from);
+    return this.e.append('Phi', value.type, operands);
   }
 
   private openSelection(merge: Node): void {

@@ -15,7 +15,8 @@ export const imageDim: Readonly<Record<ImageDim, Enumerant<'Dim'>>> = {
 };
 
 /** From GLSL's spelling: `rgb10_a2ui` is `Rgb10a2ui`. */
-export function imageFormat(format = 'unknown'): number {
+export function imageFormat(format: string | undefined): number {
+  if (format === undefined) return enumValue('ImageFormat', 'Unknown');
   const irregular: Partial<Record<string, string>> = { rgb10_a2ui: 'Rgb10a2ui' };
   const name = irregular[format] ?? format.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
   return enumValue('ImageFormat', name as Enumerant<'ImageFormat'>);
@@ -38,5 +39,5 @@ export function imageCapabilities(
     [format !== undefined && !basicFormats.test(format), 'StorageImageExtendedFormats'],
     [baseTypes[texel].bitSize === 64, 'Int64ImageEXT'],
   ];
-  return needs.flatMap(([needed, capability]) => (needed ? [capability] : []));
+  return needs.filter(([needed]) => needed).map(([, capability]) => capability);
 }

@@ -301,7 +301,8 @@ export class ControlFlow {
     else if (firstEdge) b.control(op.s_or_b32, exec, exec, survivors);
     this.converge();
 
-    if (secondEdge && second.isEmpty()) secondEdge = { ...secondEdge, early: { block: before, marker } };
+    if (secondEdge && second.isEmpty())
+      secondEdge = Object.assign({}, secondEdge, { early: { block: before, marker } });
     const edges = [firstEdge, secondEdge].filter((edge) => edge !== undefined);
     this.merge(node, [this.tail], edges, { byCondition: condition });
   }

@@ -27,7 +27,9 @@ export function withSign(b: Builder, words: Words, bitSize: number, change: 'neg
   if (bits !== undefined) result = b.constant(change === 'neg' ? bits ^ (1 << signBit) : bits & ~(1 << signBit));
   else {
     result = b.program.newValue(b.isScalar(last) ? SGPR : VGPR);
-    Object.assign(b.emit(pseudo.sign, [result], [last]).data, { imm: signBit, [change]: 1 });
+    const { data } = b.emit(pseudo.sign, [result], [last]);
+    data.imm = signBit;
+    data[change] = 1;
   }
   return words.with(-1, result);
 }

@@ -75,7 +75,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
     return jump ? bits | Flow.jump | (jump === 'continue' ? Flow.continue : 0) : bits;
   };
   flowOf(shader.entry.body);
-  return { ...found, flow, wholeQuadsUntil, terminatesInLoop };
+  return { flow, wholeQuadsUntil, terminatesInLoop, ...found };
 }
 
 function ownBlocks(list: CfList): Block[] {

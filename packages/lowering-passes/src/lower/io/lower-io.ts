@@ -196,13 +196,7 @@ class IoAccess {
     const op = barycentric ? intrinsics.load_interpolated_input : loadOps[this.variable.mode as IoMode][vertex ? 1 : 0];
     const leading = barycentric ?? vertex;
     const emit = (piece: Piece, size: Value['bitSize']) =>
-      b.intrinsic(
-        op,
-        [...(leading ? [leading] : []), this.offsetOf(piece)],
-        this.indices(op, piece),
-        piece.count,
-        size,
-      );
+      b.intrinsic(op, [...(leading ? [leading] : []), this.offsetOf(piece)], this.indices(piece), piece.count, size);
     if (bitSize < 64 || !this.isInterface) return emit(this.pieces(rows)[0], bitSize);
     const words = this.pieces(rows * 2).flatMap((piece) => b.channels(emit(piece, 32)));
     return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
@@ -234,10 +228,7 @@ class IoAccess {
     const op = variable.mode === 'shared' ? intrinsics.store_shared : output;
     const emit = (piece: Piece, part: Value, writeMask: number) => {
       if (writeMask === 0) return;
-      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], {
-        ...this.indices(op, piece),
-        writeMask,
-      });
+      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], this.indices(piece, writeMask));
     };
     if (value.bitSize < 64 || !this.isInterface) {
       emit(this.pieces(value.components)[0], value, mask);
@@ -255,12 +246,11 @@ class IoAccess {
     return this.offset.total(slot && this.sizeOf(numericType('uint', 4)));
   }
 
-  private indices(op: IntrinsicOp, { component }: Piece): Partial<Indices> {
+  private indices({ component }: Piece, writeMask?: number): Partial<Indices> {
     const { variable, type, base, range } = this;
     const { location = -1, builtin = 'none', index, patch } = variable;
     const numberClass = isNumeric(type) && type.bitSize > 1 && type.bitSize < 64 ? type.class : 'uint';
-    const known = { base, range, component, location, builtin, index, patch, type: numberClass };
-    return Object.fromEntries(Object.entries(known).filter(([name]) => name in op.indices));
+    return { base, range, component, location, builtin, index, patch, type: numberClass, writeMask };
   }
 }
 

@@ -147,18 +147,17 @@ class Address {
   emit(op: IntrinsicOp, extra: number, before: Value[], after: Value[], own: Partial<Indices>, shape: Shape): Value {
     const { b, offset, root } = this;
     const isGlobal = root.op === 'cast';
-    const known: Partial<Indices> = {
+    const indices: Partial<Indices> = {
       access: this.access,
       align: offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra),
       base: offset.constant + extra,
       range:
         op === intrinsics.load_push_constant ? Math.max(explicitSize(root.data.type) - offset.constant - extra, 0) : 0,
     };
-    const indices = Object.fromEntries(Object.entries(known).filter(([name]) => name in op.indices));
-    let where = 'base' in indices ? offset.variablePart() : offset.total(extra);
+    let where = 'base' in op.indices ? offset.variablePart() : offset.total(extra);
     if (isGlobal) where = b.iadd(root.src(0), b.i2i64(where));
     const sources = [...before, ...(this.buffer ? [this.buffer] : []), where, ...after];
-    return b.intrinsic(op, sources, { ...indices, ...own }, shape.components, shape.bitSize);
+    return b.intrinsic(op, sources, Object.assign(indices, own), shape.components, shape.bitSize);
   }
 }
 

@@ -59,7 +59,7 @@ class Specializer {
 
   retypeVariables(): boolean {
     const { shader } = this;
-    const variables = [shader.variables, ...shader.functions.flatMap((fn) => [fn.params, fn.locals])].flat();
+    const variables = shader.variables.concat(...shader.functions.map((fn) => fn.params.concat(fn.locals)));
     const sized = variables.filter(({ type }) => isSpecSized(type));
     for (const variable of sized) {
       variable.type = this.type(variable.type);

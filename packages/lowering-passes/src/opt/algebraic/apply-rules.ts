@@ -17,7 +17,12 @@ export function applyRules(shader: Shader, rulesFor: RuleSource, isLegal: Legali
 
 /** Which opcodes the pipeline still allows. */
 export function legalOpcodes(context: PassContext): Legality {
-  return (op, bitSize) => context.isLegal(opcodeFeature(op, bitSize));
+  const answers = new Map<AluOp, (boolean | undefined)[]>();
+  return (op, bitSize) => {
+    let bySize = answers.get(op);
+    if (!bySize) answers.set(op, (bySize = []));
+    return (bySize[bitSize >> 3] ??= context.isLegal(opcodeFeature(op, bitSize)));
+  };
 }
 
 class Rewriter {
