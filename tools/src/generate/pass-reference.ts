@@ -31,7 +31,7 @@ const introduction = `<!-- Written by \`npm run docs\`. To change an entry, chan
 Every pass and preset that \`--passes\` can name, as \`tepui passes\` lists them. A pass _rejects_ the features that must be
 absent from its input, _removes_ those that are absent from its output, and _introduces_ those that it may add. Options
 are shown with their defaults, and features are those that the defaults give. In TypeScript, \`lower-io{modes=input}\` is
-\`lowerIo({ modes: ['input'] })\`. [passes.md](passes.md) says how to order passes and how to write one.`;
+\`lowerIo({ modes: ['input'] })\`. [passes.md](passes.md) says how to order passes, and [writing-a-pass.md](writing-a-pass.md) how to write one.`;
 
 const code = (items: readonly string[]) => items.map((item) => `\`${item}\``).join(', ');
 

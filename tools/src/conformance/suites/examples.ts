@@ -1,11 +1,10 @@
-/** The examples that need more than Node. */
+/** The programs in `examples/`. `.ci/check-custom-driver` has the one that is a package. */
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { root } from '../../build/packages.js';
 import { attempt, type Suite } from '../suite.js';
-
-const root = join(import.meta.dirname, '../../../..');
 
 function batchClient(scratch: string): void {
   const [client, broken] = [join(scratch, 'batch-client'), join(scratch, 'broken.frag')];
@@ -25,10 +24,18 @@ function ownPipeline(): void {
   assert.match(npx('tsx', 'examples/own-pipeline.ts'), /fcos/);
 }
 
+function torus(scratch: string): void {
+  const picture = join(scratch, 'torus.png');
+  execFileSync(process.execPath, [join(root, 'examples/torus/render.js'), picture]);
+  // A blank picture of that size packs into a few kilobytes.
+  assert(statSync(picture).size > 50_000, 'it drew next to nothing');
+}
+
 export const exampleSuite: Suite = {
   name: 'examples',
   run: ({ scratch }) => [
     attempt('batch-client.c', () => batchClient(scratch)),
     attempt('own-pipeline.ts', ownPipeline),
+    attempt('torus', () => torus(scratch)),
   ],
 };

@@ -16,3 +16,4 @@ export { longLivedProcess } from './long-lived-process.js';
 export { vc4ShaderDb } from './vc4-shader-db.js';
 export { mesaFixtures } from './mesa-fixtures.js';
 export { browserBundle } from './browser-bundle.js';
+export { manual } from './manual.js';
