@@ -34,6 +34,7 @@ const mayImport = {
   'shader-runner': portable,
   'shader-db': [...portable, 'shader-runner'],
   'patch-review-bot': ['core', 'shader-db'],
+  explorer: portable,
   cli: ['*'],
   tools: ['*'],
 };

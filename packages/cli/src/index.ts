@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import { addCompileCommand } from './commands/compile.js';
 import { addDbCommand } from './commands/db.js';
+import { addExploreCommand } from './commands/explore.js';
 import { addPassesCommand } from './commands/passes.js';
 import { addReduceCommand } from './commands/reduce.js';
 import { addReviewCommand } from './commands/review.js';
@@ -14,6 +15,7 @@ const commands = [
   addCompileCommand,
   addPassesCommand,
   addReduceCommand,
+  addExploreCommand,
   addTestCommand,
   addDbCommand,
   addReviewCommand,

@@ -6,7 +6,7 @@ import { headerWords, longestInstruction, magicNumber, type Instruction, type Mo
 const newestVersion = 0x10600;
 
 /** Whether `bytes` start as a module does, in either byte order. */
-function isSpirv(bytes: Uint8Array): boolean {
+export function isSpirv(bytes: Uint8Array): boolean {
   if (bytes.length < 4) return false;
   const view = new DataView(bytes.buffer, bytes.byteOffset, 4);
   return view.getUint32(0, true) === magicNumber || view.getUint32(0, false) === magicNumber;

@@ -2,6 +2,7 @@
 import { build } from 'esbuild';
 import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
 
 function workersIn(folder: string): string[] {
@@ -47,3 +48,4 @@ async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
 }
 
 await Promise.all(readPackages().map(bundle));
+await buildExplorerPage();

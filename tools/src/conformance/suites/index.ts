@@ -17,3 +17,4 @@ export { vc4ShaderDb } from './vc4-shader-db.js';
 export { mesaFixtures } from './mesa-fixtures.js';
 export { browserBundle } from './browser-bundle.js';
 export { manual } from './manual.js';
+export { explorerPage } from './explorer.js';
