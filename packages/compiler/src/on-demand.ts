@@ -1,4 +1,6 @@
-/** `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses. */
+/**
+ * `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses.
+ */
 import type { Target } from '@tepui/core';
 import { catalogue } from '@tepui/lowering-passes';
 import type { Shader } from '@tepui/nir';

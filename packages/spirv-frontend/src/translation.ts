@@ -7,7 +7,8 @@ import { pointerTo } from './function/data.js';
 import { Frame } from './function/frame.js';
 import { initialize } from './instructions/memory.js';
 import type { Declarations, FunctionDeclaration } from './module/declarations.js';
-import { readExecutionModes, type EntryPoint } from './module/entry-point.js';
+import type { EntryPoint } from './module/entry-point.js';
+import { readExecutionModes } from './module/execution-modes.js';
 import { Globals } from './module/globals.js';
 
 export class Translation {

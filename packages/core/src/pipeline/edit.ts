@@ -1,4 +1,6 @@
-/** Ways to extend a preset or a target's pipeline. Each returns new steps, and throws if the named pass is not there. */
+/**
+ * Ways to extend a preset or a target's pipeline. Each returns new steps, and throws if the named pass is not there.
+ */
 import { CompileError } from '../diagnostics.js';
 import { didYouMean } from '../suggest.js';
 import { flatten, repeat, type Pass, type Step } from './pass.js';
@@ -11,8 +13,9 @@ function edit(
 ): Step[] {
   const names = flatten(steps).map((pass) => pass.name);
   const count = names.filter((other) => other === name).length;
-  if (count === 0)
+  if (count === 0) {
     throw CompileError.of('invalid', `the pipeline has no pass '${name}'`, undefined, didYouMean(name, names));
+  }
   let position = 0;
   const visit = (step: Step): Step[] => {
     if ('repeat' in step) return [repeat(...step.repeat.flatMap(visit))];

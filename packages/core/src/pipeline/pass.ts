@@ -114,15 +114,12 @@ function checkChoice(
   value: unknown,
 ): void {
   const choices = spec.choices?.[name];
-  const stray =
-    choices &&
-    [value]
-      .flat()
-      .map(String)
-      .find((item) => !choices.includes(item));
+  if (!choices) return;
+  const items = [value].flat().map(String);
+  const stray = items.find((item) => !choices.includes(item));
   if (stray === undefined) return;
   const message = `'${name}' of '${spec.name}' cannot be '${stray}'`;
-  throw CompileError.of('invalid', message, undefined, `it can be ${choices?.join(', ') ?? ''}`);
+  throw CompileError.of('invalid', message, undefined, `it can be ${choices.join(', ')}`);
 }
 
 function instantiate<S extends AnyShader, Options extends object>(

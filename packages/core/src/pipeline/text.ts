@@ -1,4 +1,4 @@
-/** Pipelines as text: `inline-functions, lower-io{modes=input+output}, repeat(copy-prop, dce)`. */
+/** Pipelines as text: `inline-functions, lower-io{modes=input+output}, repeat(opt-copy-prop, opt-dce)`. */
 import { CompileError } from '../diagnostics.js';
 import { didYouMean } from '../suggest.js';
 import { repeat, type PassDefinition, type Step } from './pass.js';

@@ -24,7 +24,8 @@ interface BaseTypeInfo {
 /** The name of a scalar type. */
 // prettier-ignore
 export type BaseType =
-  | 'bool' | 'int8' | 'uint8' | 'int16' | 'uint16' | 'int' | 'uint' | 'int64' | 'uint64' | 'float16' | 'float' | 'double';
+  | 'bool' | 'int8' | 'uint8' | 'int16' | 'uint16' | 'int' | 'uint' | 'int64' | 'uint64'
+  | 'float16' | 'float' | 'double';
 
 /** The class and the bit size of each scalar type. */
 export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = {

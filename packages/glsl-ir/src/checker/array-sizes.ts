@@ -35,7 +35,8 @@ function sizedArray(c: Context, element: Type, size: Expression): Type {
   if (length > longestArray) c.fail(size.location, `an array size cannot exceed ${longestArray}`);
   if (isConstant(size)) return arrayType(element, length);
   const specLength = toSpecExpression(size);
-  if (!specLength)
+  if (!specLength) {
     c.reporter.stop('unsupported', size.location, 'an array size cannot be specialized by this operation');
+  }
   return arrayType(element, length, 0, specLength);
 }

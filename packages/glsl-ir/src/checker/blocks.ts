@@ -96,8 +96,9 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
   const packing = q.choice(packingNames) ?? (pushed ? 'std430' : c.defaults.packing[storage]);
   if (packing === 'std430' && storage === 'uniform' && !pushed) c.require(features.std430Uniforms, name);
   const type = arrayOf(c, blockContents(c, declaration, storage, packing), dimensions);
-  if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type))
+  if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type)) {
     c.fail(name, 'this array of blocks needs a size');
+  }
 
   const variable = new Variable(name.text, type, pushed ? 'push-constant' : storage, name);
   const members = declaration.members.map((member) => {
@@ -133,8 +134,9 @@ function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDecl
   if (misplaced) refuseLayout(c, misplaced.token, 'push constants');
   if (dimensions.length > 0) c.error(at, 'push constants cannot be an array of blocks');
   const earlier = c.unit.variables.find(({ storage }) => storage === 'push-constant');
-  if (earlier)
+  if (earlier) {
     c.error(at, 'a stage has only one block of push constants', noteAt(earlier.location, 'the first is here'));
+  }
 }
 
 /** The structure of a block's members, laid out. */
@@ -167,8 +169,9 @@ function blockContents(
       if (c.language.api !== 'vulkan') c.require(features.memberOffsets, offset.token);
       const subject = `'offset = ${offset.value}'`;
       if (rules !== packing) c.error(offset.token, `${subject} needs 'std140' or 'std430'`);
-      if (offset.value % natural.align !== 0)
+      if (offset.value % natural.align !== 0) {
         c.error(offset.token, `${subject} must be a multiple of ${natural.align}`);
+      }
       if (offset.value < end) c.error(offset.token, `${subject} lies before the end of the previous member, at ${end}`);
     }
     end = alignUp(offset?.value ?? end, Math.max(natural.align, align ?? 1)) + natural.size;

@@ -50,8 +50,9 @@ function candidatesFor(c: Context, name: string): readonly Callee[] {
  */
 function earlyIntegerOverload(c: Context, name: Token, operands: readonly Expression[]): Callee | undefined {
   const { text } = name;
-  if (c.language.atLeast(130, 100) || !/^(min|max|clamp|abs|sign)$/.test(text) || c.unit.functions.has(text))
+  if (c.language.atLeast(130, 100) || !/^(min|max|clamp|abs|sign)$/.test(text) || c.unit.functions.has(text)) {
     return undefined;
+  }
   const exact = builtinOverloads(text).find((overload) => takesExactly(overload, operands));
   const closed = exact?.gates.find((gate) => !c.has(gate));
   if (!closed) return undefined;
@@ -86,12 +87,10 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
   };
   checkBuiltinCall(c, node);
   if (!operands.every(isConstant) || !c.language.atLeast(120, 100)) return node;
-  if (/^(dFd|fwidth)/.test(callee.name))
-    return constant(
-      node.type,
-      operands[0].value.map(() => 0),
-      name,
-    );
+  if (/^(dFd|fwidth)/.test(callee.name)) {
+    const zeros = operands[0].value.map(() => 0);
+    return constant(node.type, zeros, name);
+  }
   return callee.pure ? folded(node) : node;
 }
 
@@ -119,8 +118,9 @@ function resolve<T extends Callee>(c: Context, name: Token, candidates: readonly
     bestOverloads(c.language, everywhere, operands).at(0) ?? (candidates.length > 0 ? undefined : everywhere.at(0));
   const closed = elsewhere?.gates.find((gate) => !c.has(gate));
   if (closed) c.fail(name, c.refusal(call, closed));
-  if (candidates.length > 0)
+  if (candidates.length > 0) {
     c.fail(name, `no overload matches the call ${call}`, ...candidateNotes(candidates, operands));
+  }
   refuseKeyword(c, name);
   const known = [...c.unit.functions.keys(), ...builtinFunctionNames()];
   return c.fail(name, `undeclared function '${name.text}'`, didYouMean(name.text, known));
@@ -155,7 +155,8 @@ function passArguments(c: Context, { parameters }: Callee, operands: Expression[
     else checkWritable(c, operand, operand.location);
     if (!(parameter instanceof Variable) || withoutArrays(parameter.type).kind !== 'image') continue;
     const lost = qualifiersKept.find((name) => accessOf(operand) & ~parameter.access & Access[name]);
-    if (lost && (lost !== 'restrict' || !c.language.atLeast(420, 310)))
+    if (lost && (lost !== 'restrict' || !c.language.atLeast(420, 310))) {
       c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
+    }
   }
 }

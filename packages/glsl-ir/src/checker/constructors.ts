@@ -24,8 +24,9 @@ export function constructed(c: Context, at: Token, type: Type, operands: Express
   if (type.kind === 'array' || type.kind === 'struct') return aggregate(c, at, type, operands);
   const [first] = operands;
   const castsAddress = operands.length === 1 && (type.kind === 'pointer' || first.type.kind === 'pointer');
-  if (castsAddress && isAddress(type) && isAddress(first.type))
+  if (castsAddress && isAddress(type) && isAddress(first.type)) {
     return { kind: 'construct', type, location: at, operands };
+  }
   if (type.kind === 'image' && type.usage === 'combined') return combinedSampler(c, at, type, operands);
   if (!isNumeric(type)) c.fail(at, `cannot construct ${quoted(type)} from ${quoted(first.type)}`);
   checkComponents(c, at, type, operands);
@@ -86,7 +87,8 @@ export function aggregate(c: Context, at: Token, declared: Type, operands: Expre
   });
   // Constants made of constants could otherwise double at each step.
   const most = c.options.limits?.tokens ?? defaultSourceLimits.tokens;
-  if (scalarCount(type) > most)
+  if (scalarCount(type) > most) {
     c.reporter.stop('limit', at, `this value has more than the limit of ${most} components`);
+  }
   return construct(type, at, members);
 }

@@ -20,15 +20,16 @@ export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token
   allowOnly(c, q, ['const', 'storage', 'precision', 'precise', 'memory', 'nonuniform'], 'a parameter');
   applyKeywords(q, parameter);
   const storage = q.get('storage');
-  if (storage && !['in', 'out', 'inout'].includes(storage.text))
+  if (storage && !['in', 'out', 'inout'].includes(storage.text)) {
     c.error(storage, `'${storage.text}' is not allowed on a parameter`);
-  else if (storage) parameter.direction = storage.text as Direction;
+  } else if (storage) parameter.direction = storage.text as Direction;
   parameter.precision = precisionOf(c, q, type, location);
   if (type.kind === 'void') c.fail(location, "a parameter cannot have the type 'void'");
   if (isUnsized(type)) c.fail(location, 'an array that is a parameter needs a size');
   const memory = q.get('memory');
-  if (memory && !isStorageImage(withoutArrays(type)))
+  if (memory && !isStorageImage(withoutArrays(type))) {
     c.error(memory, `'${memory.text}' is only for images, not ${quoted(type)}`);
+  }
   if (parameter.direction !== 'in') {
     if (parameter.readOnly) c.error(location, `a parameter cannot be both 'const' and '${parameter.direction}'`);
     if (containsOpaque(type)) c.error(location, `a parameter of the opaque type ${quoted(type)} can only be 'in'`);
@@ -91,8 +92,9 @@ function checkHead(
   allowOnly(c, q, ['precision', 'precise', 'subroutine', 'nonuniform', 'layout'], 'the result of a function');
   checkLayoutPlace(c, q, 'function');
   checkName(c, name);
-  if (!c.atGlobalScope && (defines || c.language.version !== 110))
+  if (!c.atGlobalScope && (defines || c.language.version !== 110)) {
     c.fail(name, 'a function cannot be declared inside another');
+  }
   if (isUnsized(type)) c.fail(name, 'an array that a function returns needs a size');
   if (containsOpaque(type)) c.error(name, `a function cannot return the opaque type ${quoted(type)}`);
   if (c.language.es ? containsType(type, (part) => part.kind === 'array') : type.kind === 'array') {
@@ -138,8 +140,9 @@ function redeclarationProblem(
 ): string | undefined {
   const mismatch = prototypeMismatch(earlier, now);
   if (mismatch) return `was declared with ${mismatch}`;
-  if (c.language.es && earlier.returnPrecision !== now.returnPrecision)
+  if (c.language.es && earlier.returnPrecision !== now.returnPrecision) {
     return 'was declared with another return precision';
+  }
   if (defines && earlier.defined) return 'is already defined';
   return c.language.version === 100 && !defines && !earlier.defined
     ? 'can have only one prototype in GLSL ES 1.00'
@@ -153,8 +156,9 @@ function checkSubroutine(c: Context, q: Qualifiers, declared: ShaderFunction, de
     c.require(features.uniformLocations, index.token, "an 'index' on a subroutine");
     checkLimit(c, index.token, `'index = ${index.value}'`, index.value + 1, 'gl_MaxSubroutines');
   }
-  if (q.subroutineTypes.length > 0 && !defines)
+  if (q.subroutineTypes.length > 0 && !defines) {
     c.error(declared.location, "'subroutine(...)' needs the function's body");
+  }
   for (const typeName of q.subroutineTypes) {
     const meaning = c.scopes.find(typeName.text)?.meaning;
     if (meaning?.kind !== 'subroutine-type') c.fail(typeName, `'${typeName.text}' is not a subroutine type`);
@@ -162,11 +166,12 @@ function checkSubroutine(c: Context, q: Qualifiers, declared: ShaderFunction, de
     const mismatch = takesExactly(prototype, declared.parameters)
       ? prototypeMismatch(prototype, declared)
       : 'other parameters';
-    if (mismatch)
+    if (mismatch) {
       c.error(
         typeName,
         `the subroutine type '${typeName.text}' has ${mismatch}`,
         noteAt(prototype.location, 'it is declared here'),
       );
+    }
   }
 }

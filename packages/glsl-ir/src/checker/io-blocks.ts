@@ -27,8 +27,9 @@ export function declareIoBlock(c: Context, declaration: BlockDeclaration, storag
   const { qualifiers: q, name, instance, dimensions } = declaration;
   const { stage } = c.language;
   c.require(features.ioBlocks, name);
-  if (stage === (storage === 'in' ? 'vertex' : 'fragment'))
+  if (stage === (storage === 'in' ? 'vertex' : 'fragment')) {
     c.fail(name, `a ${stage} shader cannot have an ${storage}put block`);
+  }
   const builtin = name.text === 'gl_PerVertex' || name.text === 'gl_PerFragment';
   const shape = arrayOf(c, intType, dimensions);
   if (isUnsized(elementAt(shape, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
@@ -47,11 +48,13 @@ export function declareIoBlock(c: Context, declaration: BlockDeclaration, storag
     applyKeywords(member.qualifiers, variable);
     variable.precision = precisionOf(c, member.qualifiers, member.type, member.name);
     const needsVertices = isPerVertex(stage, storage) && !variable.patch;
-    if (needsVertices && rank === 0)
+    if (needsVertices && rank === 0) {
       c.fail(name, `block '${name.text}' must be an array, with an element for each vertex`);
+    }
     checkVarying(c, variable);
-    if (!builtin && isUnsized(variable.perVertex ? member.type : variable.type))
+    if (!builtin && isUnsized(variable.perVertex ? member.type : variable.type)) {
       c.require(features.implicitArraySize, member.name);
+    }
     if (!instance) bind(c, member.name, { kind: 'variable', variable }, builtin);
     else if (!builtin) checkName(c, member.name);
     members.push(variable);
@@ -131,8 +134,9 @@ function placeOutputs(c: Context, declaration: BlockDeclaration, members: readon
   const types = declaration.members.map(({ type }): Type => type);
   const checkInherited = (own: Qualifiers, key: string, value: number): void => {
     const item = own.item(key);
-    if (item && item.value !== value)
+    if (item && item.value !== value) {
       c.error(item.token, `the '${key}' of a member must be its block's, which is ${value}`);
+    }
   };
   setXfbStride(c, q, buffer);
   let next = q.value('xfb_offset');

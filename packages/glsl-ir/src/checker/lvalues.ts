@@ -26,8 +26,9 @@ export function accessOf(access: Expression): number {
   let bits = 0;
   let node = access;
   for (; node.kind === 'index' || node.kind === 'member' || node.kind === 'swizzle'; node = node.base) {
-    if (node.kind === 'member' && node.base.type.kind === 'struct')
+    if (node.kind === 'member' && node.base.type.kind === 'struct') {
       bits |= node.base.type.fields[node.field].access ?? 0;
+    }
   }
   return node.kind === 'variable' ? bits | node.variable.access : bits;
 }

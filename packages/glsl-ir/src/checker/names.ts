@@ -14,8 +14,9 @@ import { uintType, withoutLayout } from './types.js';
 const longestEsName = 1024;
 
 export function checkName(c: Context, name: Token): void {
-  if (name.text.startsWith('gl_'))
+  if (name.text.startsWith('gl_')) {
     c.error(name, `cannot declare '${name.text}': names that start with 'gl_' are reserved`);
+  }
   if (name.text.length > longestEsName && c.language.atLeast(Infinity, 300)) {
     c.error(name, `a name cannot be longer than ${longestEsName} characters in ${c.language.name}`);
   }

@@ -162,8 +162,9 @@ export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: Sourc
 export function setDefaultPrecision(c: Context, precision: Precision, type: Type, at: Token): void {
   const key = isOpaque(type) || (type.kind === 'scalar' && type.class !== 'uint') ? precisionKey(type) : undefined;
   if (!key) c.fail(at, `only 'float', 'int' and opaque types have a default precision, not ${quoted(type)}`);
-  if (type.kind === 'counter' && precision !== 'highp' && c.language.es)
+  if (type.kind === 'counter' && precision !== 'highp' && c.language.es) {
     c.error(at, "'atomic_uint' can only be 'highp'");
+  }
   c.hasDefaultPrecisions = true;
   c.scopes.add(key, { kind: 'precision', precision }, at);
 }

@@ -10,8 +10,9 @@ import { convertTo } from './conversions.js';
 import { isIntegerScalar, quoted } from './types.js';
 
 export function jump(c: Context, state: FunctionState, at: Token, kind: Jump['kind']): Statement {
-  if (kind === 'break' && state.loops + state.switches === 0)
+  if (kind === 'break' && state.loops + state.switches === 0) {
     c.error(at, "'break' must be inside a loop or a 'switch'");
+  }
   if (kind === 'continue' && state.loops === 0) c.error(at, "'continue' must be inside a loop");
   if ((kind === 'discard' || kind === 'demote') && c.language.stage !== 'fragment') {
     c.error(at, `'${at.text}' is only available in fragment shaders`);

@@ -53,8 +53,9 @@ export function placeOutput(
   if (stream > 0) output.layout.stream = stream;
   if (offset === undefined) return;
   checkXfbOffset(c, output.location, offset, xfbAlignment(output.type));
-  if (isUnsized(output.type) && !output.perVertex)
+  if (isUnsized(output.type) && !output.perVertex) {
     c.error(output.location, "an array with no size cannot have an 'xfb_offset'");
+  }
   output.layout.xfbBuffer = buffer;
   output.layout.xfbOffset = offset;
 }

@@ -93,8 +93,9 @@ export function nextCounterOffset(c: Context, q: Qualifiers, size: number): numb
   checkLimit(c, binding.token, `'binding = ${binding.value}'`, binding.value + 1, 'gl_MaxAtomicCounterBindings');
   const { counterOffsets } = c.defaults;
   const offset = q.value('offset') ?? counterOffsets.get(binding.value) ?? 0;
-  if (offset % counterBytes !== 0)
+  if (offset % counterBytes !== 0) {
     c.error(binding.token, `the offset of an atomic counter must be a multiple of ${counterBytes}`);
+  }
   checkLimit(c, binding.token, `the offset ${offset}`, offset + size, 'gl_MaxAtomicCounterBufferSize');
   counterOffsets.set(binding.value, offset + size);
   return offset;

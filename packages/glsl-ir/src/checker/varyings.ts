@@ -52,16 +52,18 @@ function typeProblem(c: Context, variable: Variable): string | undefined {
   const { location } = variable;
   const type = elementAt(variable.type, variable.block?.rank ?? Number(variable.perVertex));
   const element = withoutArrays(type);
-  if (containsOpaque(type) || containsNumber(type, (part) => part.class === 'bool'))
+  if (containsOpaque(type) || containsNumber(type, (part) => part.class === 'bool')) {
     return `have the type ${quoted(type)}`;
+  }
   if (containsNumber(type, (part) => part.class !== 'float')) c.require(features.integerInterface, location);
   if (isVertexInput(c, variable)) {
     if (element.kind === 'struct') return 'be a structure';
     if (type.kind === 'array') c.require(features.arrayAttributes, location);
     if (contains64Bits(type)) c.require(features.doubleAttributes, location);
   } else if (isFragmentOutput(c, variable)) {
-    if (element.kind === 'struct' || element.kind === 'matrix' || contains64Bits(type))
+    if (element.kind === 'struct' || element.kind === 'matrix' || contains64Bits(type)) {
       return `have the type ${quoted(type)}`;
+    }
   } else if (element.kind === 'struct') {
     c.require(features.structInterface, location);
   }
@@ -118,8 +120,9 @@ export function applyLocation(c: Context, q: Qualifiers, variable: Variable): vo
     else if (!location || index.value > 1) c.error(index.token, "'index' must be 0 or 1, and needs a 'location'");
   }
   if (layout.location === undefined) {
-    if (c.language.api === 'vulkan' && !variable.builtin)
+    if (c.language.api === 'vulkan' && !variable.builtin) {
       c.error(variable.location, `'${variable.name}' needs a 'location' in Vulkan`);
+    }
   } else if (c.language.es && isFragmentOutput(c, variable)) {
     checkLimit(
       c,

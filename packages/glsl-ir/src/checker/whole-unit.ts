@@ -20,8 +20,9 @@ const stageFeatures = {
 export function checkStage(c: Context, at: Token): void {
   const feature = stageFeatures[c.language.stage];
   if (!feature || c.has(feature)) return;
-  if (c.language.es || c.language.stage === 'compute')
+  if (c.language.es || c.language.stage === 'compute') {
     c.reporter.stop('invalid', at, c.refusal(feature.description, feature));
+  }
   c.tolerate(feature, at);
 }
 
@@ -49,6 +50,7 @@ export function checkColourOutputs(variables: readonly Variable[], reporter: Rep
     written.find(({ name }) => name === 'gl_FragData' || name === 'gl_SecondaryFragDataEXT'),
     written.find(({ builtin }) => !builtin),
   ].filter((variable) => variable !== undefined);
-  if (ways.length > 1)
+  if (ways.length > 1) {
     reporter.error(ways[1].location, `a shader cannot write both '${ways[0].name}' and '${ways[1].name}'`);
+  }
 }

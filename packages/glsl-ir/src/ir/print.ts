@@ -78,8 +78,9 @@ function printBody(body: readonly Statement[], indent: string, lines: string[]):
         add(`${declaration(node.variable)}${node.initializer ? ` = ${bare(node.initializer)}` : ''};`);
         break;
       case 'if':
-        for (const [i, branch] of node.branches.entries())
+        for (const [i, branch] of node.branches.entries()) {
           add(`${i > 0 ? '} else ' : ''}if (${bare(branch.condition)}) {`, branch.body);
+        }
         if (node.otherwise.length > 0) add('} else {', node.otherwise);
         add('}');
         break;
@@ -123,8 +124,10 @@ function bare(node: Expression): string {
       return node.variable.name;
     case 'index':
       return `${operand(node.base)}[${bare(node.index)}]`;
-    case 'member':
-      return `${operand(node.base)}.${node.base.type.kind === 'struct' ? node.base.type.fields[node.field].name : node.field}`;
+    case 'member': {
+      const { type } = node.base;
+      return `${operand(node.base)}.${type.kind === 'struct' ? type.fields[node.field].name : node.field}`;
+    }
     case 'swizzle':
       return `${operand(node.base)}.${node.components.map((component) => 'xyzw'[component]).join('')}`;
     case 'dereference':
@@ -140,8 +143,9 @@ function bare(node: Expression): string {
     case 'binary': {
       const chain = binaryChain(node);
       let text = operand(chain[0].left);
-      for (const link of chain)
+      for (const link of chain) {
         text = `${link === chain[0] ? text : `(${text})`} ${link.operator} ${operand(link.right)}`;
+      }
       return text;
     }
     case 'conditional':

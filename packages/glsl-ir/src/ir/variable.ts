@@ -51,7 +51,10 @@ export interface InterfaceBlock {
   readonly packing: Packing | 'shared' | 'packed' | undefined;
   /** How many array dimensions the instance has. @internal */
   readonly rank: number;
-  /** Inputs and outputs are the shader's own variables. Those of other blocks only record how each was declared. @internal */
+  /**
+   * Inputs and outputs are the shader's own variables. Those of other blocks only record how each was declared.
+   * @internal
+   */
   readonly members: readonly Variable[];
   readonly location: SourceLocation;
 }
@@ -82,7 +85,10 @@ export class Variable {
   precise = false;
   /** A set of `Access` bits. Those of a block's members are on the fields of its type. */
   access = 0;
-  /** The value of a constant, the constant initial value of a uniform or a global, or the default of a specialization constant. */
+  /**
+   * The value of a constant, the constant initial value of a uniform or a global, or the default of a specialization
+   * constant.
+   */
   value: readonly Bits[] | undefined = undefined;
   /** The pure expression that a constant over specialization constants stands for. @internal */
   definition: Expression | undefined = undefined;
@@ -92,7 +98,10 @@ export class Variable {
   used = false;
   /** @internal */
   written = false;
-  /** The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's. @internal */
+  /**
+   * The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's.
+   * @internal
+   */
   highestIndex = -1;
   /** @internal */
   highestInnerIndex = -1;

@@ -33,7 +33,8 @@ const offered: Readonly<Record<string, string>> = {
     EXT_shader_subgroup_extended_types_float16 EXT_shader_subgroup_extended_types_int16
     EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_int8 KHR_shader_subgroup_arithmetic
     KHR_shader_subgroup_ballot KHR_shader_subgroup_basic KHR_shader_subgroup_clustered KHR_shader_subgroup_quad
-    KHR_shader_subgroup_rotate KHR_shader_subgroup_shuffle KHR_shader_subgroup_shuffle_relative KHR_shader_subgroup_vote`,
+    KHR_shader_subgroup_rotate KHR_shader_subgroup_shuffle KHR_shader_subgroup_shuffle_relative
+    KHR_shader_subgroup_vote`,
   '140 es310 vulkan': `
     EXT_buffer_reference EXT_buffer_reference_uvec2 EXT_debug_printf EXT_device_group EXT_fragment_shader_barycentric
     EXT_fragment_shading_rate EXT_multiview EXT_nonuniform_qualifier EXT_samplerless_texture_functions

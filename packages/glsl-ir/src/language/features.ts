@@ -12,7 +12,9 @@ function feature(description: string, where: string): Feature {
 const pack420 = 'ARB_shading_language_420pack';
 const explicit = 'EXT_shader_explicit_arithmetic_types';
 
-/** The rules of the language that differ by version. Keywords, layout qualifiers and built-ins have their own tables. */
+/**
+ * The rules of the language that differ by version. Keywords, layout qualifiers and built-ins have their own tables.
+ */
 // prettier-ignore
 export const features = {
   computeStage: feature('a compute shader', '430 es310 ARB_compute_shader'),

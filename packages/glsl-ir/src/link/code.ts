@@ -6,7 +6,8 @@ import { noteAt, type Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
 import { calleesFirst } from './call-graph.js';
 import { Copier, type Bindings } from './copy.js';
-import { wholeFile, type MergedStage } from './merge.js';
+import type { MergedStage } from './merge.js';
+import { wholeFile } from './mismatch.js';
 import { sizeVariable } from './sizes.js';
 
 class CodeLinker implements Bindings {
@@ -87,8 +88,9 @@ class CodeLinker implements Bindings {
         const earlier = elsewhere.find(
           (other) => takesExactly(other, definition.parameters) || other.subroutineTypes.length > 0,
         );
-        if (earlier)
+        if (earlier) {
           this.reporter.error(definition.location, `'${name}' is already defined`, noteAt(earlier.location, 'here'));
+        }
         this.unitOf.set(definition, unit);
       }
       this.definitions.set(name, elsewhere.concat(own));
@@ -100,8 +102,9 @@ class CodeLinker implements Bindings {
     const best = bestOverloads(this.stage.units[0].language, this.definitions.get(name) ?? [], parameters);
     const definition = best.length === 1 ? best[0] : undefined;
     const mismatch = definition && prototypeMismatch(definition, prototype);
-    if (definition && mismatch)
+    if (definition && mismatch) {
       this.reporter.error(location, `'${name}' is defined with ${mismatch}`, noteAt(definition.location, 'here'));
+    }
     if (!definition && !this.copies.has(prototype)) {
       this.reporter.error(
         location,

@@ -74,8 +74,9 @@ export function absorb(merged: Variable, other: Variable): void {
   merged.precise ||= other.precise;
   merged.highestIndex = Math.max(merged.highestIndex, other.highestIndex);
   merged.highestInnerIndex = Math.max(merged.highestInnerIndex, other.highestInnerIndex);
-  if (merged.block?.packing)
+  if (merged.block?.packing) {
     merged.block.members.forEach((member, i) => other.block && absorb(member, other.block.members[i]));
+  }
 }
 
 /** A member's type without its block's dimensions. */
@@ -84,8 +85,9 @@ export function ownType(member: Variable): Type {
 }
 
 export function membersMismatch(a: InterfaceBlock, b: InterfaceBlock, aspects: readonly Aspect[]): string | undefined {
-  if (a.members.length !== b.members.length)
+  if (a.members.length !== b.members.length) {
     return `has ${b.members.length} members here, and ${a.members.length} there`;
+  }
   for (const [i, first] of a.members.entries()) {
     const second = b.members[i];
     const name = memberName(second);

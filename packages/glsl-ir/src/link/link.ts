@@ -10,7 +10,8 @@ import { withinStack } from '../source/stack.js';
 import type { GlslUnit } from '../unit.js';
 import { linkCode } from './code.js';
 import { checkLocations } from './locations.js';
-import { mergeStage, wholeFile } from './merge.js';
+import { mergeStage } from './merge.js';
+import { wholeFile } from './mismatch.js';
 import { checkOutputs } from './outputs.js';
 import { sizeArrays } from './sizes.js';
 import { checkUniformOverlaps, groupUniforms, unifyUniforms } from './uniforms.js';
@@ -41,13 +42,8 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   const language = programLanguage(units, reporter);
   const { separable = present.length === 1 } = options;
   checkStages(present, units, separable !== false, reporter);
-  const merged = present.map((stage) =>
-    mergeStage(
-      stage,
-      units.filter((unit) => unit.stage === stage),
-      reporter,
-    ),
-  );
+  const unitsOf = (stage: Stage) => units.filter((unit) => unit.stage === stage);
+  const merged = present.map((stage) => mergeStage(stage, unitsOf(stage), reporter));
   // Vulkan ties stages together by numbers alone: locations, sets and bindings.
   const byName = language.api === 'opengl';
   const uniforms = byName ? groupUniforms(merged) : [];
@@ -58,18 +54,14 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
     sizeArrays(stage, reporter);
     checkLocations(stage, language, reporter);
     checkOutputs(stage, language, reporter);
-    checkUniformOverlaps(
-      stage.variables.filter(({ subroutineType }) => subroutineType),
-      reporter,
-    );
+    const subroutineUniforms = stage.variables.filter(({ subroutineType }) => subroutineType);
+    checkUniformOverlaps(subroutineUniforms, reporter);
     if (!byName || i === 0 || separable === true) return;
     matchVaryings(merged[i - 1], stage, language, reporter);
     if (separable && language.atLeast(150)) requirePerVertex(merged[i - 1], stage, reporter);
   });
-  checkUniformOverlaps(
-    uniforms.map(([first]) => first),
-    reporter,
-  );
+  const oneOfEach = uniforms.map(([first]) => first);
+  checkUniformOverlaps(oneOfEach, reporter);
   const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
   return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
 }

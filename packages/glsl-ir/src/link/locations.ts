@@ -5,7 +5,8 @@ import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import type { Reporter } from '../source/reporter.js';
 import { differingAspect, ownType, varyingAspects, type Aspect } from './declarations.js';
-import { reportMismatch, type MergedStage } from './merge.js';
+import type { MergedStage } from './merge.js';
+import { reportMismatch } from './mismatch.js';
 
 /** No driver has this many. The limits of the driver at hand are checked when locations are assigned. */
 const mostLocations = 4096;

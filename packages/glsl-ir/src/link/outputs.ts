@@ -6,7 +6,8 @@ import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import type { Reporter } from '../source/reporter.js';
 import { ownType } from './declarations.js';
-import { reportMismatch, wholeFile, type MergedStage } from './merge.js';
+import type { MergedStage } from './merge.js';
+import { reportMismatch, wholeFile } from './mismatch.js';
 import { forEachOverlap, type Range } from './ranges.js';
 
 export function checkOutputs(merged: MergedStage, language: Language, reporter: Reporter): void {
@@ -63,8 +64,9 @@ function checkTransformFeedback(
   for (const { variable, space, end } of ranges) {
     const { name, location, type } = variable;
     const stride = layout.xfbStrides?.[space] ?? mostBytes;
-    if (end > stride)
+    if (end > stride) {
       reporter.error(location, `'${name}' ends at byte ${end} of buffer ${space}, past its stride of ${stride}`);
+    }
     if (stride % xfbAlignment(type) !== 0) reporter.error(location, `'${name}' needs a stride that is a multiple of 8`);
   }
 }

@@ -25,8 +25,9 @@ export function sizeVariable(variable: Variable, reporter: Reporter): void {
     [inner, highestInnerIndex],
   ] as const) {
     const size = memberCount(type);
-    if (size > 0 && index >= size && index < Infinity)
+    if (size > 0 && index >= size && index < Infinity) {
       reporter.error(location, `'${name}' has size ${size}, but is indexed by ${index} in another shader`);
+    }
   }
 }
 

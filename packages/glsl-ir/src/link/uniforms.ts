@@ -5,8 +5,10 @@ import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import type { Reporter } from '../source/reporter.js';
 import { absorb, memoryBlockMismatch, precisionAspect, variableMismatch } from './declarations.js';
-import { checkExposedNames, globalKey, reportMismatch, type MergedStage } from './merge.js';
+import { globalKey, type MergedStage } from './merge.js';
+import { reportMismatch } from './mismatch.js';
 import { forEachOverlap, type Range } from './ranges.js';
+import { checkExposedNames } from './stage-rules.js';
 
 /** The declarations of each uniform and buffer, one a stage. A subroutine uniform belongs to its stage alone. */
 export function groupUniforms(stages: readonly MergedStage[]): Variable[][] {
@@ -45,10 +47,12 @@ export function checkUniformOverlaps(uniforms: readonly Variable[], reporter: Re
   for (const variable of uniforms) {
     const { type, layout } = variable;
     const { location, binding = 0, offset = 0 } = layout;
-    if (location !== undefined)
+    if (location !== undefined) {
       locations.push({ variable, space: 0, start: location, end: location + uniformLocationCount(type) });
-    if (withoutArrays(type) === counterType)
+    }
+    if (withoutArrays(type) === counterType) {
       counters.push({ variable, space: binding, start: offset, end: offset + counterSize(type) });
+    }
   }
   forEachOverlap(locations, (a, b) =>
     reportMismatch(reporter, a.variable, b.variable, `overlaps '${a.variable.name}' at location ${b.start}`),

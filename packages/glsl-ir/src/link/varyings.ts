@@ -13,7 +13,9 @@ import {
   varyingAspects,
   type Aspect,
 } from './declarations.js';
-import { checkPerVertexUse, reportMismatch, undeclaredPerVertexUse, type MergedStage } from './merge.js';
+import type { MergedStage } from './merge.js';
+import { reportMismatch } from './mismatch.js';
+import { checkPerVertexUse, undeclaredPerVertexUse } from './stage-rules.js';
 
 /** Structures match across stages whatever they are called. */
 function sameInterfaceType(a: Type, b: Type): boolean {

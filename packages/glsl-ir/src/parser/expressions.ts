@@ -243,8 +243,9 @@ export function parseInitializer(p: Parser, type: Type): Expression {
   c.require(features.initializerLists, p.token);
   p.descend();
   const brace = p.advance();
-  if (type.kind !== 'array' && memberCount(type) === 0)
+  if (type.kind !== 'array' && memberCount(type) === 0) {
     c.fail(brace, `${quoted(type)} cannot be initialised by a list`);
+  }
   const operands: Expression[] = [];
   do {
     const index = type.kind === 'struct' ? Math.min(operands.length, type.fields.length - 1) : 0;

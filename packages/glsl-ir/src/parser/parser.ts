@@ -86,8 +86,9 @@ export class Parser {
     if (this.accept(';')) return;
     const { sites, tokens } = this.input;
     const previous = sites[this.position - 1];
-    if (!(sites[this.position].flags & TokenFlag.firstOnLine) && this.kind !== '}' && this.kind !== 'end')
+    if (!(sites[this.position].flags & TokenFlag.firstOnLine) && this.kind !== '}' && this.kind !== 'end') {
       this.refuse("';'");
+    }
     const end = new Token(';', '', previous.source, previous.offset + previous.text.length, 0);
     this.c.error(end, `expected ';' after '${tokens[this.position - 1].text}'`);
   }

@@ -16,11 +16,12 @@ import { parseQualifiers, parseType } from './types.js';
 export function parseBraces(p: Parser, state: FunctionState, body: Statement[]): void {
   const opening = p.expect('{');
   while (!p.at('}') && !p.at('end')) parseStatement(p, state, body);
-  if (!p.accept('}'))
+  if (!p.accept('}')) {
     p.c.reporter.stop('invalid', p.token, "expected '}', but found the end of the source", {
       message: "to match this '{'",
       location: opening,
     });
+  }
 }
 
 /** Adds a statement to `body`. One with an error is skipped. */
@@ -186,8 +187,9 @@ function parseLoopCondition(p: Parser, before: Statement[]): Expression {
   const declared: Statement[] = [];
   declareVariable(c, { qualifiers, name, type }, parseInitializer(p, type), declared);
   const declaration = declared.at(0);
-  if (declaration?.kind !== 'declare' || !declaration.initializer)
+  if (declaration?.kind !== 'declare' || !declaration.initializer) {
     p.c.fail(name, 'a condition cannot declare a constant');
+  }
   const { variable, initializer: value } = declaration;
   before.push({ ...declaration, initializer: undefined });
   const target = reference(variable, name);

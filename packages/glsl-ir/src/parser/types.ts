@@ -68,8 +68,9 @@ export function parseMembers(p: Parser, mayDefineStructs: boolean): Declarator[]
   p.expect('{');
   while (!p.accept('}')) {
     const qualifiers = parseQualifiers(p);
-    if (p.at('struct') && !mayDefineStructs)
+    if (p.at('struct') && !mayDefineStructs) {
       p.c.error(p.token, 'a structure cannot be defined inside a structure or a block');
+    }
     const element = parseType(p);
     do {
       const name = p.expectName('the name of a member');

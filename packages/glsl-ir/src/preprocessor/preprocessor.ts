@@ -177,8 +177,9 @@ class Preprocessor implements ExpanderHost {
     const line = [lexer.next()];
     while (line[line.length - 1].kind !== 'newline') {
       const { tokens } = this.limits;
-      if (line.length > tokens)
+      if (line.length > tokens) {
         this.reporter.stop('limit', line[0], `this has more than the limit of ${tokens} tokens`);
+      }
       line.push(lexer.next());
     }
     return line;
@@ -292,8 +293,9 @@ class Preprocessor implements ExpanderHost {
   }
 
   private expectEnd(directive: Token, token: Token): void {
-    if (token.kind !== 'newline')
+    if (token.kind !== 'newline') {
       this.reporter.tolerate(token, `unexpected '${token.text}' after '#${directive.text}'`);
+    }
   }
 
   private macroName(name: Token, verb: string): Token {

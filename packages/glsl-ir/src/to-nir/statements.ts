@@ -175,12 +175,9 @@ export class StatementTranslator {
         b.end(node);
       });
     };
-    if (!bodies.some((body) => hasJump(body, 'break'))) emitCases();
-    else
-      this.breakable(
-        emitCases,
-        bodies.some((body) => hasJump(body, 'continue')),
-      );
+    const anyHas = (kind: 'break' | 'continue') => bodies.some((body) => hasJump(body, kind));
+    if (anyHas('break')) this.breakable(emitCases, anyHas('continue'));
+    else emitCases();
     return true;
   }
 

@@ -17,7 +17,6 @@ const interfaceBuiltins: Partial<Record<string, Builtin>> = {
   CullDistance: 'cull_distance',
   Layer: 'layer',
   ViewportIndex: 'viewport_index',
-  ViewportMask: 'viewport_mask',
   PrimitiveID: 'primitive_id',
   PrimitiveShadingRate: 'primitive_shading_rate',
   TessLevelOuter: 'tess_level_outer',

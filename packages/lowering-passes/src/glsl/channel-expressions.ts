@@ -35,13 +35,18 @@ const comparisons = new Map<string, BinaryOperator>([
   ['notEqual', '!='],
 ]);
 
+const reductions = { dot: '+', any: '||', all: '&&' } as const;
+
 /** They take and give vectors of one size, but each channel depends on all. */
 const geometric = ['normalize', 'cross', 'faceforward', 'reflect', 'refract'];
 
 const isVector = ({ type }: Expression) => type.kind === 'vector';
 const isScalarOrVector = ({ type }: Expression) => type.kind === 'scalar' || type.kind === 'vector';
 
-/** Evaluates the operands once, in order, and applies `operation` to each channel of them. A scalar serves every channel. */
+/**
+ * Evaluates the operands once, in order, and applies `operation` to each channel of them. A scalar serves every
+ * channel.
+ */
 function mapChannels(
   b: TreeBuilder,
   operands: readonly Expression[],
@@ -66,12 +71,8 @@ function split(b: TreeBuilder, node: Expression, rewrite: Mapper): Expression | 
     case 'unary': {
       if (!isVector(node) || (node.kind === 'unary' && node.operator === 'nonuniform')) return undefined;
       const type = memberType(node.type);
-      return b.finish(
-        b.construct(
-          node.type,
-          mapChannels(b, [rewrite(node.operand)], (operand) => ({ ...node, type, operand })),
-        ),
-      );
+      const channels = mapChannels(b, [rewrite(node.operand)], (operand) => ({ ...node, type, operand }));
+      return b.finish(b.construct(node.type, channels));
     }
     case 'binary': {
       const chain = binaryChain(node);
@@ -133,18 +134,10 @@ function splitCall(b: TreeBuilder, call: ExpressionOf<'builtin-call'>, rewrite: 
   if (!pure || !call.operands.some(isVector) || geometric.includes(name)) return undefined;
   const each = (operation: (...channels: Expression[]) => Expression) =>
     mapChannels(b, call.operands.map(rewrite), operation);
-  if (name === 'dot')
-    return combine(
-      b,
-      '+',
-      each((x, y) => b.binary('*', x, y)),
-    );
-  if (name === 'any' || name === 'all')
-    return combine(
-      b,
-      name === 'any' ? '||' : '&&',
-      each((x) => x),
-    );
+  if (name === 'dot' || name === 'any' || name === 'all') {
+    const terms = each((x, y) => (name === 'dot' ? b.binary('*', x, y) : x));
+    return combine(b, reductions[name], terms);
+  }
   if (!isVector(call)) return undefined;
 
   const type = memberType(call.type);

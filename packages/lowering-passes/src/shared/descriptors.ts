@@ -22,7 +22,7 @@ export function resourceKind({ mode }: Variable, element: Type): ResourceKind {
   return ({ combined: 'combined-sampler', texture: 'texture', storage: 'image' } as const)[element.usage];
 }
 
-export function dimensionsOf(type: Type): number[] {
+function dimensionsOf(type: Type): number[] {
   return type.kind === 'array' ? [type.length, ...dimensionsOf(type.element)] : [];
 }
 

@@ -103,8 +103,9 @@ export function acrossLanesStep(operation: Operation): Step | undefined {
       const lanes = [list[next++]];
       while (next < count && sameCluster(list[next], lanes[0], subgroupSize)) lanes.push(list[next++]);
       const group = { ...operands, lanes };
-      for (const lane of lanes)
+      for (const lane of lanes) {
         result.forEach((column, component) => column.setBits(lane, meaning(group, lane, component)));
+      }
     }
   };
 }

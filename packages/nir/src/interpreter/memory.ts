@@ -40,8 +40,9 @@ export function hostRegion(selectors: readonly Column[], bytesOf: (lane: number)
     selectors,
     view(lane) {
       const current = bytesOf(lane);
-      if (current !== bytes)
+      if (current !== bytes) {
         view = current ? new DataView(current.buffer, current.byteOffset, current.length) : nothing;
+      }
       bytes = current;
       return view;
     },
@@ -64,8 +65,9 @@ export function ownRegion(machine: Machine, size: number, isPrivate: boolean, in
 
 /** The scalars of a type with an explicit layout, column by column. */
 export function leavesOf(type: Type, offset = 0, leaves: Leaf[] = []): Leaf[] {
-  if (type.kind === 'scalar' || type.kind === 'pointer')
+  if (type.kind === 'scalar' || type.kind === 'pointer') {
     leaves.push({ offset, bitSize: isNumeric(type) ? type.bitSize : 64 });
+  }
   for (let i = 0; i < memberCount(type); i++) leavesOf(memberType(type, i), offset + memberOffset(type, i), leaves);
   return leaves;
 }
@@ -105,8 +107,9 @@ export function loadStep(machine: Machine, address: Address, leaves: readonly Le
   const load = (lane: number) => {
     const view = region.view(lane);
     const start = startOf(address, lane);
-    for (let i = 0; i < leaves.length; i++)
+    for (let i = 0; i < leaves.length; i++) {
       result[i].setBits(lane, readBits(view, start + leaves[i].offset, leaves[i].bitSize));
+    }
   };
   return ({ list, count }) => {
     const isUniform = !region.isPrivate && count === machine.count && allUniform(selectors);

@@ -114,8 +114,9 @@ export class Places {
     const offset = machine.word();
     const resource = { set, binding, index: offset };
     const root = { offset, base: 0, type: variable.type, variable, resource, selectsDescriptor: false };
-    if (mode === 'ubo' || mode === 'ssbo')
+    if (mode === 'ubo' || mode === 'ssbo') {
       return { ...root, region: bufferRegion(machine, resource), selectsDescriptor: true };
+    }
     if (mode === 'push-constant') return { ...root, region: pushConstantRegion(machine) };
     if (withoutArrays(variable.type).kind === 'counter') {
       return { ...root, region: bufferRegion(machine, resource), base: variable.offset ?? 0 };

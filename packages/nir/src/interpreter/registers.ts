@@ -32,9 +32,11 @@ export function loadRegister(site: Site): Step {
     site.result.forEach((column, component) => {
       if (common && lanes.count === site.machine.count) column.copyAll(common[component]);
       else if (common) column.copyLanes(common[component], lanes);
-      else
-        for (const lane of lanes.list.subarray(0, lanes.count))
+      else {
+        for (const lane of lanes.list.subarray(0, lanes.count)) {
           column.vary().setBits(lane, elementOf(lane)?.[component].bits(lane) ?? 0);
+        }
+      }
     });
   };
 }
@@ -48,9 +50,11 @@ export function storeRegister(site: Site): Step {
       if (!(site.indices.writeMask & (1 << component))) return;
       if (common && lanes.count === site.machine.count) common[component].copyAll(column);
       else if (common) common[component].copyLanes(column, lanes);
-      else
-        for (const lane of lanes.list.subarray(0, lanes.count))
+      else {
+        for (const lane of lanes.list.subarray(0, lanes.count)) {
           elementOf(lane)?.[component].vary().setBits(lane, column.bits(lane));
+        }
+      }
     });
   };
 }

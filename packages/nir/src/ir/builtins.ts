@@ -3,7 +3,7 @@ import type { BitSize } from '@tepui/core';
 /** Built-ins that pass between stages, or to and from fixed function: variables of mode `input` or `output`. */
 // prettier-ignore
 export const interfaceBuiltins = [
-  'position', 'point_size', 'clip_distance', 'cull_distance', 'layer', 'viewport_index', 'viewport_mask',
+  'position', 'point_size', 'clip_distance', 'cull_distance', 'layer', 'viewport_index',
   'primitive_id', 'primitive_shading_rate', 'tess_level_outer', 'tess_level_inner',
   'frag_depth', 'frag_stencil_ref', 'sample_mask',
   // The compatibility profile. `frag_color` goes to every colour target; `gl_FragData` is a plain output array.

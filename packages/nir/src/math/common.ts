@@ -74,7 +74,8 @@ export function bitcast(b: Builder, value: Value, bitSize: BitSize): Value {
   if (value.bitSize === bitSize) return value;
   let parts = b.channels(value);
   while (parts[0].bitSize > bitSize) parts = parts.flatMap((part) => splitPair(b, part));
-  while (parts[0].bitSize < bitSize)
+  while (parts[0].bitSize < bitSize) {
     parts = parts.flatMap((part, i, all) => (i % 2 ? joinPair(b, all[i - 1], part) : []));
+  }
   return b.vec(parts);
 }

@@ -143,7 +143,9 @@ const specs = table({
   store_output: store(['offset'], { ...io, index: 0, patch: false }),
   store_per_vertex_output: store(['vertex', 'offset'], io),
 
-  /** `coord` has the image's own components, then the layer; a cube's third is layer * 6 + face. Unused sources are 0. */
+  /**
+   * `coord` has the image's own components, then the layer; a cube's third is layer * 6 + face. Unused sources are 0.
+   */
   image_load: load(['image', 'coord', 'sample', 'lod'], image),
   /** The texel, and as a fifth component its residency code. */
   image_sparse_load: load(['image', 'coord', 'sample', 'lod'], image),

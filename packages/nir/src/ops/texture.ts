@@ -6,7 +6,9 @@ import type { ImageDim, NumberClass } from '@tepui/core';
  * Outside fragment shaders, `tex` samples level 0.
  */
 // prettier-ignore
-export const texOps = ['tex', 'txb', 'txl', 'txd', 'txf', 'txf_ms', 'tg4', 'txs', 'lod', 'query_levels', 'texture_samples'] as const;
+export const texOps = [
+  'tex', 'txb', 'txl', 'txd', 'txf', 'txf_ms', 'tg4', 'txs', 'lod', 'query_levels', 'texture_samples',
+] as const;
 /** What a texture instruction does. */
 export type TexOp = (typeof texOps)[number];
 

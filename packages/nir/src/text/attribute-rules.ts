@@ -57,8 +57,9 @@ export const specExpression: Rule = {
   accepts(expression) {
     const { kind, bitSize: size, value, id, op, operands } = fieldsOf(expression);
     if (!bitSize.accepts(size)) return false;
-    if (kind === 'literal' || kind === 'constant')
+    if (kind === 'literal' || kind === 'constant') {
       return isBits(value, Number(size)) && (kind === 'literal' || word.accepts(id));
+    }
     const arity = typeof op === 'string' ? aluOpNamed(op)?.sources.length : undefined;
     return kind === 'op' && arity !== undefined && listOf(specExpression, arity).accepts(operands);
   },

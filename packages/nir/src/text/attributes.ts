@@ -38,8 +38,9 @@ export function parseAttributes(scanner: Scanner, known?: object, depth = 0): Re
     const key = samples ? scanner.oneOf([...samples.keys()], 'attribute') : scanner.word('an attribute');
     const value = scanner.accept('=') ? parseDatum(scanner, depth + 1) : true;
     const sample = samples?.get(key);
-    if (sample !== undefined && kindOf(value) !== kindOf(sample))
+    if (sample !== undefined && kindOf(value) !== kindOf(sample)) {
       scanner.failBehind(`'${key}' takes ${kindOf(sample)}`);
+    }
     const rule = samples && attributeRules.get(key);
     if (rule && !rule.accepts(value)) scanner.failBehind(`'${key}' takes ${rule.wanted}`);
     return [key, value];

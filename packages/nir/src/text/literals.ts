@@ -1,12 +1,15 @@
 import type { Bits, BitSize } from '@tepui/core';
 import { decodeFloat, decodeInt, encodeFloat, encodeInt } from '../ops/scalars.js';
 
-/** A constant has no type, so it is written as whatever it most likely is. Every spelling reads back to the same bits. */
+/**
+ * A constant has no type, so it is written as whatever it most likely is. Every spelling reads back to the same bits.
+ */
 export function printLiteral(bits: Bits, bitSize: BitSize): string {
   if (bitSize === 1) return bits ? 'true' : 'false';
   const integer = decodeInt(bits, bitSize);
-  if (integer > -65536 && integer < (bitSize > 16 ? 1 << 24 : 4096) && (integer >= 0 || bitSize !== 16))
+  if (integer > -65536 && integer < (bitSize > 16 ? 1 << 24 : 4096) && (integer >= 0 || bitSize !== 16)) {
     return String(integer);
+  }
   const float = bitSize >= 16 ? decodeFloat(bits, bitSize) : NaN;
   if (!(Math.abs(float) >= 1e-6 && Math.abs(float) <= 1e9)) return `0x${bits.toString(16)}`;
   let digits = 1;

@@ -67,8 +67,9 @@ export class BodyParser {
     }
     for (const { phi, label, value, place } of this.phiSources) {
       const [block, source] = [this.labels.get(label), this.values.get(value)];
-      if (!block || !source)
+      if (!block || !source) {
         throw CompileError.of('invalid', block ? `unknown value '%${value}'` : `unknown label '${label}'`, place);
+      }
       addPhiSource(phi, block, source);
     }
   }
@@ -85,8 +86,9 @@ export class BodyParser {
       this.enter(b.beginIf(this.value()));
     } else if (scanner.accept('loop')) {
       const loop = b.beginLoop();
-      if (scanner.accept('unroll') && scanner.accept('='))
+      if (scanner.accept('unroll') && scanner.accept('=')) {
         loop.unroll = scanner.oneOf(['always', 'never'] as const, 'request');
+      }
       this.enter(loop);
     } else {
       this.instruction();

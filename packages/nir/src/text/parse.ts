@@ -75,8 +75,9 @@ class ShaderParser implements Surroundings {
     this.start = scanner.location();
     if (!scanner.accept('nir')) scanner.fail(`NIR text starts with 'nir ${textVersion}'`);
     const version = scanner.count('a version');
-    if (version !== textVersion)
+    if (version !== textVersion) {
       scanner.failBehind(`this is NIR text version ${version}; only ${textVersion} is known`);
+    }
     scanner.nextLine();
     scanner.expect('shader');
     const stage = scanner.oneOf(stages, 'stage');
@@ -98,8 +99,9 @@ class ShaderParser implements Surroundings {
     if (missing) throw CompileError.of('invalid', `function '${missing.name}' is never defined`, this.start);
     shader.functions = [...this.defined];
     const fault = findFault(shader);
-    if (fault)
+    if (fault) {
       throw CompileError.of('invalid', fault.message, (fault.instr && this.places.get(fault.instr)) ?? this.start);
+    }
     return shader;
   }
 
@@ -124,8 +126,9 @@ class ShaderParser implements Surroundings {
     if (
       initializer?.length === scalarCount(type) &&
       !scalarSizes(type).every((size, i) => isBits(initializer[i], size))
-    )
+    ) {
       this.scanner.failBehind(`the initializer of '${name}' must hold the bits of each scalar, as an unsigned integer`);
+    }
     this.variables.set(key, variable);
     return variable;
   }

@@ -162,8 +162,7 @@ class Printer {
 
 function swizzleText(instr: AluInstr, index: number): string {
   const count = componentsRead(instr, index);
-  const letters = Array.from({ length: count }, (_, i) => channelLetters[swizzleChannel(instr.swizzle(index), i)]).join(
-    '',
-  );
+  const channels = Array.from({ length: count }, (_, i) => swizzleChannel(instr.swizzle(index), i));
+  const letters = channels.map((channel) => channelLetters[channel]).join('');
   return count === instr.src(index).components && channelLetters.startsWith(letters) ? '' : `.${letters}`;
 }

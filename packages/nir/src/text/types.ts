@@ -1,4 +1,6 @@
-/** Types as text: `vec4`, `mat3<16, row>`, `[4, 16]float` (length, stride), `sampler2D`, and `$Name` for declared ones. */
+/**
+ * Types as text: `vec4`, `mat3<16, row>`, `[4, 16]float` (length, stride), `sampler2D`, and `$Name` for declared ones.
+ */
 import {
   allNumericTypes,
   arrayType,

@@ -50,14 +50,16 @@ function checkAlu(instr: AluInstr): Complaint {
     return `${op.name} cannot have ${components} components`;
   }
   const own = ownBitSize(instr);
-  if (instr.bitSize !== (op.result.bitSize || own))
+  if (instr.bitSize !== (op.result.bitSize || own)) {
     return `the result of ${op.name} must have ${op.result.bitSize || own} bits`;
+  }
   for (const [index, operand] of op.sources.entries()) {
     const source = instr.src(index);
     const bitSize = operand.bitSize || own;
     if (source.kind === 'deref') return `source ${index} of ${op.name} is a deref`;
-    if (source.bitSize !== bitSize)
+    if (source.bitSize !== bitSize) {
       return `source ${index} of ${op.name} must have ${bitSize} bits, not ${source.bitSize}`;
+    }
     if (operand.type === 'float' && bitSize < 16) return `there are no ${bitSize}-bit floats`;
     if (operand.type !== 'float' && bitSize === 64 && !op.wide) return `${op.name} is not defined on 64 bits`;
     for (let channel = 0; channel < componentsRead(instr, index); channel++) {
@@ -78,7 +80,9 @@ const sourceShapes = new Map([
 ]);
 const derefSources = ['deref', 'destination', 'source'];
 
-/** What a resource source must lead to, while it is a deref. Afterwards it is a handle, in a form that the target chose. */
+/**
+ * What a resource source must lead to, while it is a deref. Afterwards it is a handle, in a form that the target chose.
+ */
 const resourceSources = new Map<string, readonly Type['kind'][]>([
   ['buffer', ['struct']],
   ['image', ['image']],
@@ -97,14 +101,16 @@ function checkSourceKind(op: string, name: string, source: Value): Complaint {
 
 function checkIntrinsic(instr: IntrinsicInstr): Complaint {
   const { op, data, srcCount } = instr;
-  if (srcCount < op.requiredSources || srcCount > op.sources.length)
+  if (srcCount < op.requiredSources || srcCount > op.sources.length) {
     return `${op.name} takes ${op.sources.join(', ') || 'no sources'}`;
+  }
   const [components, bitSize] = op.result ?? [0, 0];
   const fits = op.result
     ? instr.components > 0 && instr.components === (components || instr.components)
     : instr.components === 0;
-  if (!fits || instr.bitSize !== (bitSize || instr.bitSize))
+  if (!fits || instr.bitSize !== (bitSize || instr.bitSize)) {
     return `${op.name} cannot give a ${shapeText(instr)} result`;
+  }
   const stray = Object.keys(data).find((key) => !(key in op.indices));
   if (stray) return `${op.name} has no index '${stray}'`;
   const absent = Object.keys(op.indices).find((key) => typeof data[key] !== typeof op.indices[key]);
@@ -113,15 +119,13 @@ function checkIntrinsic(instr: IntrinsicInstr): Complaint {
   for (let index = 0; index < srcCount; index++) {
     const [name, source] = [op.sources[index], instr.src(index)];
     const shape = op.name.endsWith('at_offset') && name === 'offset' ? '32x2' : sourceShapes.get(name);
-    if (shape && shape !== shapeText(source))
+    if (shape && shape !== shapeText(source)) {
       return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
+    }
     const complaint = checkSourceKind(op.name, name, source);
     if (complaint) return complaint;
-    if (
-      name === 'value' &&
-      'writeMask' in data &&
-      (data.writeMask === 0 || data.writeMask > fullMask(source.components))
-    ) {
+    const isMasked = name === 'value' && 'writeMask' in data;
+    if (isMasked && (data.writeMask === 0 || data.writeMask > fullMask(source.components))) {
       return `the write mask of ${op.name} does not fit its value`;
     }
   }
@@ -139,25 +143,26 @@ function checkDerefAccess(instr: IntrinsicInstr): Complaint {
     const alike = type.kind === other.data.type.kind && memberCount(type) === memberCount(other.data.type);
     return alike ? undefined : `cannot copy a ${typeName(other.data.type)} to a ${typeName(type)}`;
   }
-  const value =
-    op === intrinsics.store_deref
-      ? other
-      : op === intrinsics.load_deref || op === intrinsics.deref_atomic
-        ? instr
-        : undefined;
+  const yieldsContents = op === intrinsics.load_deref || op === intrinsics.deref_atomic;
+  if (!yieldsContents && op !== intrinsics.store_deref) return undefined;
+  const value = yieldsContents ? instr : other;
   const shape = valueShape(type);
   if (!value || (shape && shapeText(shape) === shapeText(value))) return undefined;
   return `${op.name} of a ${typeName(type)} cannot have a ${shapeText(value)} value`;
 }
 
-const texNeeds = { txb: ['bias'], txl: ['lod'], txd: ['ddx', 'ddy'], txf_ms: ['sample'] };
+const texNeeds: Partial<Record<string, string[]>> = {
+  txb: ['bias'],
+  txl: ['lod'],
+  txd: ['ddx', 'ddy'],
+  txf_ms: ['sample'],
+};
 
 function checkTex(instr: TexInstr): Complaint {
   const { op, data } = instr;
   if (data.sources.length !== instr.srcCount || instr.components === 0) return `malformed ${op}`;
-  const needs: Partial<Record<string, string[]>> = texNeeds;
   const isQuery = ['txs', 'query_levels', 'texture_samples'].includes(op);
-  const missing = ['texture', ...(isQuery ? [] : ['coord']), ...(needs[op] ?? [])].find(
+  const missing = ['texture', ...(isQuery ? [] : ['coord']), ...(texNeeds[op] ?? [])].find(
     (name) => !data.sources.some((source) => source === name),
   );
   if (missing) return `${op} needs a ${missing} source`;
@@ -171,8 +176,9 @@ function checkTex(instr: TexInstr): Complaint {
 }
 
 function checkConst({ data, components, bitSize }: ConstInstr): Complaint {
-  if (data.length !== components || components === 0)
+  if (data.length !== components || components === 0) {
     return `a constant of ${components} components has ${data.length}`;
+  }
   const fits = data.every(
     (bits) => typeof bits === (bitSize === 64 ? 'bigint' : 'number') && bits >= 0 && bits < 2 ** bitSize,
   );

@@ -75,8 +75,9 @@ class FunctionChecker {
     let position = 0;
     for (const block of graph.blocks) {
       for (let instr = block.first; instr; instr = instr.next) {
-        if (instr.block !== block || this.present[instr.id])
+        if (instr.block !== block || this.present[instr.id]) {
           return { message: 'an instruction is linked wrongly', instr };
+        }
         this.present[instr.id] = instr;
         this.order[instr.id] = position++;
       }
@@ -98,8 +99,9 @@ class FunctionChecker {
     if (instr.kind === 'call' && !this.functions.has(instr.data)) return 'the callee is not in the shader';
     if (instr.kind === 'deref' && instr.data.variable) {
       const { variable } = instr.data;
-      if (!this.globals.has(variable) && !this.locals.has(variable))
+      if (!this.globals.has(variable) && !this.locals.has(variable)) {
         return `variable '${variable.name}' is not declared`;
+      }
     }
     if (instr.kind !== 'jump') return undefined;
     if (instr.next || block.next) return 'a jump must end its list';

@@ -1,4 +1,4 @@
-/** Builds a function's body from its structured tree. Phis go through variables, which `vars-to-ssa` removes. */
+/** Builds a function's body from its structured tree. Phis go through variables, which `lower-vars-to-ssa` removes. */
 import { isNumeric, numericType, type SourceLocation } from '@tepui/core';
 import { FloatControls, intrinsics, type CfList, type Value, type Variable } from '@tepui/nir';
 import { enumValue, type Instruction } from '@tepui/spirv';
@@ -7,7 +7,7 @@ import type { CaseCondition, Condition, Node, Scope } from '../control-flow/tree
 import { handlers } from '../instructions/index.js';
 import { accessOf } from '../module/annotations.js';
 import type { FunctionDeclaration } from '../module/declarations.js';
-import { fastMathControls } from '../module/entry-point.js';
+import { fastMathControls } from '../module/execution-modes.js';
 import { Blocks, type Block } from './blocks.js';
 import type { Datum, Pointer } from './data.js';
 import type { Frame } from './frame.js';

@@ -9,7 +9,7 @@ import type { Frame, Typed } from './frame.js';
 /** A load of more scalars than this is one copy, and not a load of each. */
 const mostScalarsLoaded = 128;
 
-export function asPointer(f: Frame, { type, datum }: Typed): Pointer {
+function asPointer(f: Frame, { type, datum }: Typed): Pointer {
   if (datum.kind === 'pointer') return datum;
   if (!type.pointer || !isValue(datum)) return f.source.invalid('an operand must be a pointer');
   const target = f.module.storableType(type.pointer.target);
@@ -36,7 +36,9 @@ export function step(f: Frame, pointer: Pointer, index: number | Value): Pointer
   };
 }
 
-/** The variable that a pointer leads into, and the steps from there. Undefined for a device address or a whole block. */
+/**
+ * The variable that a pointer leads into, and the steps from there. Undefined for a device address or a whole block.
+ */
 export function variableOf({ root, steps }: Pointer): { variable: Variable; steps: Pointer['steps'] } | undefined {
   if ('mode' in root) return { variable: root, steps };
   if ('address' in root) return undefined;
@@ -90,8 +92,9 @@ export function temporary(f: Frame, name: string, type: SpirvType): Pointer {
 
 export function load(f: Frame, pointer: Pointer): Datum {
   const { type, access } = pointer;
-  if (type.plain.kind === 'image' || type.plain.kind === 'sampler')
+  if (type.plain.kind === 'image' || type.plain.kind === 'sampler') {
     return { kind: 'handle', image: pointer, sampler: pointer };
+  }
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
   const whole = (type.scalars > mostScalarsLoaded || type.hasSpecLength) && !type.hasOpaque && tryDeref(f, pointer);
   if (!whole) return aggregate(memberPointers(f, pointer).map((member) => load(f, member)));

@@ -121,8 +121,9 @@ function atomicHandler(operation: Operation): Handler {
     const { type, datum } = f.operand(0);
     const place = datum.kind === 'texel' ? datum : pointerOperand(f, 0);
     const { plain } = place.kind === 'texel' ? f.module.type(type.pointer?.target ?? type.id) : place.type;
-    if (plain.kind !== 'scalar' || plain.bitSize < 32)
+    if (plain.kind !== 'scalar' || plain.bitSize < 32) {
       return f.source.invalid('an atomic needs a 32- or 64-bit scalar');
+    }
     const operands = operation.operands(f);
     const takesAny = ['load', 'store', 'xchg'].includes(operation.atomic);
     const fits = takesAny || operation.atomic.startsWith('f') === (kindOf(plain.class) === 'float');

@@ -81,8 +81,9 @@ function interpolate(name: IntrinsicName, position: (f: Frame) => Value[]): Exte
     // One component is taken from the whole vector, interpolated.
     const input = parent?.data.type.kind === 'vector' ? parent : target;
     const { type, mode } = input.data;
-    if (mode !== 'input' || (type.kind !== 'scalar' && type.kind !== 'vector'))
+    if (mode !== 'input' || (type.kind !== 'scalar' && type.kind !== 'vector')) {
       return f.source.invalid('the interpolant must be an input');
+    }
     const value = f.b.intrinsic(intrinsics[name], [input, ...position(f)], undefined, type.rows, type.bitSize);
     return input === target ? value : f.b.extract(value, target.src(1));
   };

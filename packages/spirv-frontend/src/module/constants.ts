@@ -99,8 +99,9 @@ export class Constants {
         return this.specializable(id, type, op.endsWith('True') ? 1 : 0);
       case 'Constant':
       case 'SpecConstant': {
-        if (type.plain.kind !== 'scalar' || type.plain.class === 'bool')
+        if (type.plain.kind !== 'scalar' || type.plain.class === 'bool') {
           return source.invalid('the type must be a number');
+        }
         const { bitSize } = type.plain;
         const bits = bitSize === 64 ? BigInt(operands[0]) | (BigInt(source.word(1)) << 32n) : operands[0];
         return this.specializable(id, type, encodeInt(bits, bitSize));

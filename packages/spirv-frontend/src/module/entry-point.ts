@@ -1,10 +1,8 @@
-/** Choosing an entry point, and what its execution modes say. */
-import type { Api, SpecExpression, Stage } from '@tepui/core';
-import { evaluateSpecExpression, FloatControls, type ShaderInfo } from '@tepui/nir';
+/** Choosing an entry point, and the API that it is for. */
+import type { Api, Stage } from '@tepui/core';
 import { enumValue, type Enumerant, type Instruction } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { Source } from './source.js';
-import { literal } from './spec-expressions.js';
 
 export interface EntryPoint {
   readonly name: string;
@@ -57,112 +55,4 @@ export function guessApi(module: Declarations): Api {
     module.executionModes.some(({ operands }) => openGlModes.includes(operands[1])) ||
     [...module.variables.values()].some(isOpenGl);
   return openGl ? 'opengl' : 'vulkan';
-}
-
-type Mode = Enumerant<'ExecutionMode'>;
-
-const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
-  OriginUpperLeft: { originUpperLeft: true },
-  OriginLowerLeft: {},
-  PixelCenterInteger: { pixelCenterInteger: true },
-  EarlyFragmentTests: { earlyFragmentTests: true },
-  DepthReplacing: {},
-  DepthGreater: { depthLayout: 'greater' },
-  DepthLess: { depthLayout: 'less' },
-  DepthUnchanged: { depthLayout: 'unchanged' },
-  StencilRefReplacingEXT: {},
-  InputPoints: { inputPrimitive: 'points' },
-  InputLines: { inputPrimitive: 'lines' },
-  InputLinesAdjacency: { inputPrimitive: 'lines_adjacency' },
-  InputTrianglesAdjacency: { inputPrimitive: 'triangles_adjacency' },
-  OutputPoints: { outputPrimitive: 'points' },
-  OutputLineStrip: { outputPrimitive: 'line_strip' },
-  OutputTriangleStrip: { outputPrimitive: 'triangle_strip' },
-  Quads: { tessPrimitive: 'quads' },
-  Isolines: { tessPrimitive: 'isolines' },
-  SpacingEqual: { tessSpacing: 'equal' },
-  SpacingFractionalEven: { tessSpacing: 'fractional_even' },
-  SpacingFractionalOdd: { tessSpacing: 'fractional_odd' },
-  VertexOrderCw: { tessWinding: 'cw' },
-  VertexOrderCcw: { tessWinding: 'ccw' },
-  PointMode: { tessPointMode: true },
-  // These hold anyway.
-  RoundingModeRTE: {},
-  SubgroupUniformControlFlowKHR: {},
-  MaximallyReconvergesKHR: {},
-};
-
-/** What an `FPFastMathMode` mask leaves an optimisation to respect. */
-export function fastMathControls(mask: number): number {
-  const unless = (allowed: Enumerant<'FPFastMathMode'>, control: number): number =>
-    mask & (enumValue('FPFastMathMode', allowed) | enumValue('FPFastMathMode', 'Fast')) ? 0 : control;
-  return (
-    unless('NotNaN', FloatControls.preserveNan) |
-    unless('NotInf', FloatControls.preserveInfinity) |
-    unless('NSZ', FloatControls.preserveSignedZero) |
-    unless('AllowTransform', FloatControls.exact)
-  );
-}
-
-export interface Modes {
-  readonly info: Partial<ShaderInfo>;
-  /** The `FloatControls` of the instructions on each bit size. */
-  readonly floatControls: ReadonlyMap<number, number>;
-}
-
-export function readExecutionModes(module: Declarations, entry: EntryPoint): Modes {
-  const { source, constants } = module;
-  const info: Partial<ShaderInfo> = {};
-  const floatControls = new Map<number, number>();
-  const control = (bitSize: number, bits: number) =>
-    floatControls.set(bitSize, (floatControls.get(bitSize) ?? 0) | bits);
-  let size: SpecExpression[] | undefined;
-  for (const instruction of module.executionModes) {
-    if (instruction.operands[0] !== entry.function) continue;
-    source.current = instruction;
-    const mode = source.enumerant('ExecutionMode', 1);
-    switch (mode) {
-      case 'LocalSize':
-        size = [2, 3, 4].map((i) => literal(source.word(i), 32));
-        break;
-      case 'LocalSizeId':
-        size = [2, 3, 4].map((i) => constants.scalar(source.word(i)));
-        break;
-      case 'Triangles':
-        info[entry.stage === 'geometry' ? 'inputPrimitive' : 'tessPrimitive'] = 'triangles';
-        break;
-      case 'Invocations':
-        info.invocations = source.word(2);
-        break;
-      case 'OutputVertices':
-        info.outputVertices = source.word(2);
-        break;
-      case 'DenormPreserve':
-        control(source.word(2), FloatControls.preserveDenormals);
-        break;
-      case 'SignedZeroInfNanPreserve':
-        control(source.word(2), fastMathControls(enumValue('FPFastMathMode', 'AllowTransform')));
-        break;
-      case 'FPFastMathDefault': {
-        const { plain } = module.type(source.word(2));
-        if (plain.kind === 'scalar') control(plain.bitSize, fastMathControls(constants.number(source.word(3))));
-        break;
-      }
-      default:
-        Object.assign(info, fixedModes[mode] ?? source.unsupported(`the execution mode ${mode}`));
-    }
-  }
-  if (module.workgroupSize !== undefined) size = constants.scalars(constants.get(module.workgroupSize));
-  if (entry.stage === 'compute') Object.assign(info, workgroupInfo(source, size));
-  return { info, floatControls };
-}
-
-function workgroupInfo(source: Source, size: readonly SpecExpression[] | undefined): Partial<ShaderInfo> {
-  if (size?.length !== 3 || size.some(({ bitSize }) => bitSize !== 32)) {
-    return source.invalid('a compute shader needs a workgroup size of three 32-bit integers');
-  }
-  const [x, y, z] = size.map((extent) => Number(evaluateSpecExpression(extent)));
-  source.check(x * y * z > 0, 'a workgroup cannot be empty');
-  const isFixed = size.every(({ kind }) => kind === 'literal');
-  return { workgroupSize: [x, y, z], ...(!isFixed && { specWorkgroupSize: [size[0], size[1], size[2]] }) };
 }

@@ -34,8 +34,9 @@ export function randomFlow(random, size) {
     function selection(from, after, exits, mayReturn) {
       const arms = [0, 1].map(() => (random(4) ? block() : after));
       end(from, arms, `OpSelectionMerge %b${after.id} None`);
-      for (const arm of arms)
+      for (const arm of arms) {
         if (arm !== after) region(arm, after, { ...exits, all: [...exits.all, after] }, mayReturn);
+      }
     },
     function cases(from, after, exits, mayReturn) {
       const targets = Array.from({ length: 1 + random(random(8) ? 4 : 20) }, block);

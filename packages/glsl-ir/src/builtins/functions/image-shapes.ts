@@ -3,7 +3,7 @@ import { coordinateCount, numericType, type BaseType, type ImageDim, type ImageT
 export type ImageShape = Pick<ImageType, 'dim' | 'arrayed' | 'multisampled' | 'shadow'>;
 
 /** The shape that a suffix of a type name such as `2DArrayShadow` spells. */
-export function parseShape(suffix: string): ImageShape {
+function parseShape(suffix: string): ImageShape {
   return {
     dim: (/Rect/.exec(suffix) ?? /\dD|Cube|Buffer/.exec(suffix))?.[0].toLowerCase() as ImageDim,
     arrayed: suffix.includes('Array'),

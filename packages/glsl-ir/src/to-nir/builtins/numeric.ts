@@ -27,7 +27,9 @@ const mulExtended =
   (b, [[x], [y]]) => [b.alu(high, x, y), b.imul(x, y)];
 const reinterpret: Meaning = (b, [[x]], { returnType }) => [math.bitcast(b, x, numeric(returnType).bitSize)];
 
-/** GLSL lets a result that underflows be flushed to zero. Constants are, as on Mesa, so that shaders see no difference. */
+/**
+ * GLSL lets a result that underflows be flushed to zero. Constants are, as on Mesa, so that shaders see no difference.
+ */
 function ldexp(b: Builder, x: Value, exponent: Value): Value {
   const result = b.ldexp(x, exponent);
   if (result.kind !== 'const' || result.bitSize !== 32) return result;

@@ -23,8 +23,9 @@ export function runLowered(source, contents, before = []) {
     new Interpreter(shader, { buffer }).dispatch([1, 1, 1]);
     return { shader, words: buffers.map((array) => array.map((words) => [...words])) };
   });
-  for (const mode of ['shared', 'ubo', 'ssbo'])
+  for (const mode of ['shared', 'ubo', 'ssbo']) {
     expect(features.derefs[mode].presentIn(lowered.shader), mode).toBe(false);
+  }
   expect(lowered.words).toEqual(plain.words);
   return lowered;
 }

@@ -19,7 +19,7 @@ export interface ResourceLimits {
 }
 
 /** What holds where `LinkOptions.resourceLimits` says nothing. */
-export const defaultResourceLimits: ResourceLimits = {
+const defaultResourceLimits: ResourceLimits = {
   vertexAttributes: 32,
   drawBuffers: 8,
   varyingComponents: 128,

@@ -25,8 +25,9 @@ export const lowerOutputsToTemporaries = definePass({
       return deref;
     });
     const b = new Builder(entry);
-    for (const [output, copy] of copies)
+    for (const [output, copy] of copies) {
       if (used.has(copy)) b.copy(b.derefVar(output), b.derefVar(entry.addLocal(copy)));
+    }
     return progress;
   },
 });

@@ -85,12 +85,8 @@ export const lowerExplicitIo = definePass({
       if (!deref || !mode) return undefined;
       const { variable } = deref.data;
       if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode]));
-      return lowerAccess(
-        b,
-        instr,
-        new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined),
-        spaces[mode],
-      );
+      const address = new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined);
+      return lowerAccess(b, instr, address, spaces[mode]);
     });
   },
 });

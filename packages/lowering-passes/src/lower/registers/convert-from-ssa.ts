@@ -62,7 +62,9 @@ function convertFunction(fn: NirFunction): boolean {
   return true;
 }
 
-/** Copies whose destination no other reads go first. What is left are cycles, which are all read before any is written. */
+/**
+ * Copies whose destination no other reads go first. What is left are cycles, which are all read before any is written.
+ */
 function emitParallelCopy(b: Builder, copies: readonly Copy[], read: (value: Value) => Value): void {
   const readers = new Map<RegisterPlace | undefined, number>();
   for (const { from } of copies) readers.set(from, (readers.get(from) ?? 0) + 1);

@@ -19,8 +19,14 @@ export function findPhiWebs(fn: NirFunction, phis: readonly PhiInstr[]): Map<Val
   for (const phi of phis.toReversed()) {
     for (const source of phi.sources()) {
       const [own, other] = [webs.get(phi) ?? [phi], webs.get(source) ?? [source]];
-      if (source.kind === 'const' || source.kind === 'undef' || own === other || own.length + other.length > maxWebSize)
+      if (
+        source.kind === 'const' ||
+        source.kind === 'undef' ||
+        own === other ||
+        own.length + other.length > maxWebSize
+      ) {
         continue;
+      }
       if (own.some((a) => other.some((b) => liveness.interfere(a, b)))) continue;
       const joined = [...own, ...other];
       for (const member of joined) webs.set(member, joined);
@@ -66,8 +72,9 @@ class Liveness {
       else for (let i = 0; i < user.srcCount; i++) if (user.src(i) === value) needAt(phiBlock(user, i), Infinity);
     }
     const { predecessors } = controlFlowGraph(this.fn);
-    for (const block of range.liveIn)
+    for (const block of range.liveIn) {
       for (const predecessor of predecessors[block.index]) needAt(predecessor, Infinity);
+    }
     this.ranges.set(value, range);
     return range;
   }

@@ -106,16 +106,12 @@ function scanAsLoop(b: Builder, instr: IntrinsicInstr, scalar: Value): Value {
   b.ifThen(b.uge(lane, b.systemValue('subgroup_size')), () => b.jump('break'));
 
   const isActive = b.intrinsic(intrinsics.vote_any, [b.ieq(own, lane)]);
-  const next = b.ifValue(
-    isActive,
-    () =>
-      b.bcsel(
-        counts(b, instr, lane, own),
-        b.alu(op, total, move(b, intrinsics.read_invocation, scalar, [lane])),
-        total,
-      ),
-    () => total,
-  );
+  const takeIn = () => {
+    const isCounted = counts(b, instr, lane, own);
+    const term = move(b, intrinsics.read_invocation, scalar, [lane]);
+    return b.bcsel(isCounted, b.alu(op, total, term), total);
+  };
+  const next = b.ifValue(isActive, takeIn, () => total);
   const nextLane = b.addConstant(lane, 1);
   for (const [phi, initial, following] of [
     [total, start, next],

@@ -34,7 +34,8 @@ function copy(b: Builder, destination: DerefInstr, source: DerefInstr, access: n
     addPhiSource(index, loop.body.last, following);
     b.end(loop);
   } else {
-    for (let i = 0; i < memberCount(type); i++)
+    for (let i = 0; i < memberCount(type); i++) {
       copy(b, b.derefMember(destination, i), b.derefMember(source, i), access);
+    }
   }
 }
