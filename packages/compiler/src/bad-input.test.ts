@@ -35,3 +35,11 @@ describe('a value that stands for a resource in NIR text', () => {
     expect(() => compile({ sources: [{ name: 'a.nir', text }], target })).toThrow(message);
   });
 });
+
+describe("an id bound past SPIR-V's universal limit", () => {
+  it('is refused', () => {
+    const bytes = new Uint8Array(Uint32Array.of(0x07230203, 0x10000, 0, 0x400000, 0).buffer);
+    const diagnostics = [expect.objectContaining({ cause: 'limit' })];
+    expect(() => compile({ sources: [{ name: 'a.spv', bytes }] })).toThrow(expect.objectContaining({ diagnostics }));
+  });
+});

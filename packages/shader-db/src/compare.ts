@@ -83,7 +83,7 @@ export function compareRuns(before: readonly ShaderRecord[], after: readonly Sha
   const names = new Set(pairs.flatMap(({ first }) => Object.keys(first.statistics)));
   const changesOf = (name: string) =>
     pairs
-      .filter(({ second, first }) => name in first.statistics && name in second.statistics)
+      .filter(({ second, first }) => Object.hasOwn(first.statistics, name) && Object.hasOwn(second.statistics, name))
       .map(({ shader, first, second }) => ({ shader, ...change(first.statistics[name], second.statistics[name]) }));
 
   return {

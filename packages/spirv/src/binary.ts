@@ -1,7 +1,7 @@
 /** The binary form. Reading checks the framing of each instruction; what the operands mean is the caller's to check. */
 import { CompileError, type Cause } from '@tepui/core';
 import { enumerantsOf, enumName, enumValue, signatureText, type Op } from './grammar.js';
-import { headerWords, longestInstruction, magicNumber, type Instruction, type Module } from './module.js';
+import { headerWords, highestBound, longestInstruction, magicNumber, type Instruction, type Module } from './module.js';
 
 const newestVersion = 0x10600;
 
@@ -28,6 +28,7 @@ export function readModule(bytes: Uint8Array, file = '<spirv>'): Module {
   if (version < 0x10000 || version > newestVersion) {
     throw error(1, `SPIR-V ${versionText(version)} is not supported: versions 1.0 to 1.6 are`, 'unsupported');
   }
+  if (bound > highestBound) throw error(3, `the id bound, ${bound}, is over the limit of ${highestBound}`, 'limit');
 
   const instructions: Instruction[] = [];
   for (let word = headerWords; word < length;) {

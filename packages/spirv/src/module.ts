@@ -26,6 +26,8 @@ export interface Module {
 export const magicNumber = 0x07230203;
 export const headerWords = 5;
 export const longestInstruction = 0xffff;
+/** One of the specification's universal limits. */
+export const highestBound = 0x3fffff;
 
 const utf8 = new TextEncoder();
 /** Allocating a buffer costs ten times as much as encoding a name. */

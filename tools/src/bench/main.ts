@@ -3,6 +3,7 @@ import { program } from 'commander';
 import { resolve } from 'node:path';
 import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
+import { limits } from './limits.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
 import { largeMailbox, largeRun, twoThreads } from './review.js';
@@ -10,7 +11,7 @@ import { scaling } from './scaling.js';
 import { spirvSize } from './spirv-size.js';
 import { startUp } from './start-up.js';
 
-const sections: Record<string, (context: BenchContext) => Row[]> = {
+const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>> = {
   code: codeQuality,
   'back-end': backEndTime,
   'front-end': frontEndTime,
@@ -18,6 +19,7 @@ const sections: Record<string, (context: BenchContext) => Row[]> = {
   'start-up': startUp,
   scaling,
   memory,
+  limits,
   mailbox: largeMailbox,
   'db-run': largeRun,
   'db-threads': twoThreads,
@@ -34,7 +36,7 @@ const context = { shared: resolve(String(program.processedArgs[0])), worst: flag
 console.log('| Measure | Tepui | Peer | Ratio |\n|---|--:|--:|--:|');
 for (const name of flags.only ?? Object.keys(sections)) {
   if (!Object.hasOwn(sections, name)) program.error(`there is no section '${name}'`);
-  for (const { measure, ours, peer = '', ratio } of sections[name](context)) {
+  for (const { measure, ours, peer = '', ratio } of await sections[name](context)) {
     console.log(`| ${measure} | ${ours} | ${peer} | ${ratio?.toFixed(3) ?? ''} |`);
   }
 }

@@ -7,8 +7,6 @@ import { root } from '../build/packages.js';
 import type { Outcome } from './outcome.js';
 
 export interface SandboxOptions {
-  /** A task that takes longer is a hang. */
-  readonly seconds?: number;
   /** How the entry is bundled. By default it imports the built packages. */
   readonly bundling?: BuildOptions;
 }
@@ -24,19 +22,16 @@ type Task = (argument: never) => Promise<Outcome<unknown>>;
 export class Sandbox<Tasks extends Record<keyof Tasks, Task>> {
   private pool: Tinypool | undefined;
 
-  private constructor(
-    private readonly folder: string,
-    private readonly seconds: number,
-  ) {}
+  private constructor(private readonly folder: string) {}
 
   /** Gives `work` a sandbox for the module `entry`, and closes it afterwards. */
   static async with<Tasks extends Record<keyof Tasks, Task>, Result>(
     entry: string,
-    { seconds = 60, bundling = { packages: 'external' } }: SandboxOptions,
+    { bundling = { packages: 'external' } }: SandboxOptions,
     work: (sandbox: Sandbox<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     mkdirSync(join(root, '.cache'), { recursive: true });
-    const sandbox = new Sandbox<Tasks>(mkdtempSync(join(root, '.cache', 'sandbox-')), seconds);
+    const sandbox = new Sandbox<Tasks>(mkdtempSync(join(root, '.cache', 'sandbox-')));
     try {
       const outfile = join(sandbox.folder, 'tasks.mjs');
       await build({ entryPoints: [entry], outfile, bundle: true, format: 'esm', platform: 'node', ...bundling });
@@ -47,9 +42,11 @@ export class Sandbox<Tasks extends Record<keyof Tasks, Task>> {
     }
   }
 
+  /** A task that takes longer than `seconds` is a hang. */
   async call<Name extends keyof Tasks & string>(
     name: Name,
     argument: Parameters<Tasks[Name]>[0],
+    seconds = 60,
   ): Promise<Awaited<ReturnType<Tasks[Name]>> | { kind: 'fault'; message: string }> {
     this.pool ??= new Tinypool({
       filename: join(this.folder, 'tasks.mjs'),
@@ -60,7 +57,7 @@ export class Sandbox<Tasks extends Record<keyof Tasks, Task>> {
       maxThreads: 1,
     });
     const watchdog = new AbortController();
-    const timer = setTimeout(() => watchdog.abort(), 1000 * this.seconds);
+    const timer = setTimeout(() => watchdog.abort(), 1000 * seconds);
     try {
       return (await this.pool.run(argument, { name, signal: watchdog.signal })) as Awaited<ReturnType<Tasks[Name]>>;
     } catch (error) {

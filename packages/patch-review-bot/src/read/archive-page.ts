@@ -28,7 +28,7 @@ const bannerLines = 30;
 export function readArchivePage(page: string, origin: string): Message {
   // Text copied from a browser has no-break spaces, and text copied from a terminal has colours.
   const plain = stripVTControlCharacters(page).replaceAll('\u00a0', ' ');
-  const text = looksLikeHtml(plain) ? htmlToText(plain) : plain;
+  const text = looksLikeHtml(plain) ? htmlToText(plain, origin) : plain;
   const isFlat = isFlatReply(text);
   const lines = (isFlat ? splitFlatReply(text) : text).split(/\r\n?|\n/).filter((line) => !navigation.test(line));
   const { fields, length } = readHeading(lines);

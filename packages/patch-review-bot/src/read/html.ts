@@ -1,4 +1,5 @@
-import { parse, type DefaultTreeAdapterTypes } from 'parse5';
+import { defaultTreeAdapter, parse, type DefaultTreeAdapterTypes } from 'parse5';
+import { checkElementDepth } from './limits.js';
 
 type Node = DefaultTreeAdapterTypes.Node;
 
@@ -18,8 +19,15 @@ function escapeDecodedText(html: string): string {
   return html.replace(/&(?!(?:amp|quot|nbsp|#\w+);)/g, '&amp;').replace(bareBracket, '&lt;');
 }
 
+/** The parser looks through all open elements at each tag, so it is stopped when there are too many. */
+function parseHtml(html: string, origin: string): Node {
+  let depth = 0;
+  const onItemPush = () => checkElementDepth(++depth, origin);
+  return parse(html, { treeAdapter: { ...defaultTreeAdapter, onItemPush, onItemPop: () => void depth-- } });
+}
+
 /** Renders HTML as plain-text mail, with `>` for each level of `blockquote`. */
-export function htmlToText(html: string): string {
+export function htmlToText(html: string, origin: string): string {
   // With no <br> left, the source's own line breaks are all that there is.
   const keepBreaks = !/<br\b/i.test(html);
   const lines: string[] = [];
@@ -50,7 +58,7 @@ export function htmlToText(html: string): string {
   };
 
   // A string on the stack is the end tag of an element whose children lie above it.
-  const stack: (Node | string)[] = [parse(escapeDecodedText(html))];
+  const stack: (Node | string)[] = [parseHtml(escapeDecodedText(html), origin)];
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
     if (typeof node === 'string') crossTag(node, -1);
     else if ('value' in node) write(node.value);

@@ -1,7 +1,9 @@
+import { CompileError } from '@tepui/core';
 import PostalMime, { decodeWords, type Address, type Attachment } from 'postal-mime';
 import { inputError, reasonOf } from '../errors.js';
 import type { Damage, Message } from '../model.js';
 import { htmlToText } from './html.js';
+import { checkSize, messageLimit } from './limits.js';
 import { parsePerson } from './person.js';
 
 /** Carries the fingerprints of the findings in one of the bot's replies. */
@@ -30,10 +32,12 @@ function* splitMailbox(bytes: Buffer): Generator<Buffer> {
 export async function readMailbox(bytes: Buffer, origin: string): Promise<Message[]> {
   const messages: Message[] = [];
   for (const entry of splitMailbox(bytes)) {
+    checkSize(entry.length, messageLimit, origin, `message ${messages.length + 1}`);
     const enveloped = entry.toString('latin1', 0, 5) === 'From ';
     try {
       messages.push(await readMail(enveloped ? entry.subarray(entry.indexOf('\n') + 1) : entry, origin, enveloped));
     } catch (error) {
+      if (error instanceof CompileError) throw error;
       throw inputError(origin, `cannot read message ${messages.length + 1}: ${reasonOf(error)}`);
     }
   }
@@ -54,7 +58,7 @@ async function readMail(bytes: Buffer, origin: string, escaped: boolean): Promis
   const header = (name: string) => mail.headers.filter(({ key }) => key === name).map(({ value }) => value);
   const ids = (name: string) => messageIdsIn(header(name).join(''));
 
-  const text = mail.text ?? htmlToText(mail.html ?? '');
+  const text = mail.text ?? htmlToText(mail.html ?? '', origin);
   const whole = [text, ...mail.attachments.flatMap(attachedPatch)].join('\n');
   const date = new Date(mail.date ?? NaN);
   return {

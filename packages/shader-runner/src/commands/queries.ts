@@ -104,7 +104,7 @@ function programProperties(reflection: Reflection): Properties {
 
 function verify(subject: string, properties: Properties | undefined, query: string, args: Words): void {
   if (!properties) throw new TestFailure(`the program has no '${subject}'`);
-  const observed = properties[query];
+  const observed = Object.hasOwn(properties, query) ? properties[query] : undefined;
   if (observed === undefined) throw new TestSkip(`needs the query ${query}`);
   const expected = args.word('the expected value').replace('GL_TRUE', '1').replace('GL_FALSE', '0');
   if (String(observed) !== expected) {
@@ -122,7 +122,7 @@ export const queryCommands: Commands = {
     verify('the program', programProperties(program.linked().reflection), args.word('a query'), args),
   'verify program_interface_query'({ program }, args) {
     const kind = args.word('an interface');
-    const lookUp = interfaces[kind];
+    const lookUp = Object.hasOwn(interfaces, kind) ? interfaces[kind] : undefined;
     if (!lookUp) throw new TestSkip(`needs program interface queries of the kind ${kind}`);
     const name = args.word('a name');
     verify(

@@ -37,13 +37,13 @@ function glLocation({ location }: Slot, slots: readonly Slot[]): number {
 }
 
 /** The inputs that take the position and the texture coordinate of `draw rect`, if no input has piglit's name. */
-const conventionalInputs: Readonly<Partial<Record<string, readonly string[]>>> = {
-  piglit_vertex: ['gl_Vertex', '0'],
-  piglit_texcoord: ['gl_MultiTexCoord0', '1'],
-};
+const conventionalInputs: ReadonlyMap<string, readonly string[]> = new Map([
+  ['piglit_vertex', ['gl_Vertex', '0']],
+  ['piglit_texcoord', ['gl_MultiTexCoord0', '1']],
+]);
 
 function findSlot(column: VertexColumn, slots: readonly Slot[]): Slot | undefined {
-  for (const name of [column.name, ...(conventionalInputs[column.name] ?? [])]) {
+  for (const name of [column.name, ...(conventionalInputs.get(column.name) ?? [])]) {
     const first = slots.find((slot) =>
       /^\d/.test(name) ? glLocation(slot, slots) === Number(name) : slot.input.name === name,
     );
@@ -93,7 +93,7 @@ export function bindAttributes(
     const slot = findSlot(column, slots);
     const length = wordsPerValue(column.type);
     if (slot) attributes.push(...attributesFor(slot, column.words, length, 4 * length));
-    else if (!conventionalInputs[column.name]) throw new TestFailure(`the program has no input '${column.name}'`);
+    else if (!conventionalInputs.has(column.name)) throw new TestFailure(`the program has no input '${column.name}'`);
   }
   const byLocation = new Map(attributes.map((attribute) => [attribute.location, attribute]));
   return [...byLocation.values()].filter(({ location }) => read.has(location));

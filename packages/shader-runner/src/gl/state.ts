@@ -1,7 +1,15 @@
-import { createImage, type CompareOp, type Format, type Framebuffer, type Image } from '@tepui/simulator';
+import type { CompareOp, Format, Framebuffer, Image } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
 import { identity, type Matrix } from './matrices.js';
-import { depthModes, fillImage, type Color, type Swizzles, type Texture, type TextureTarget } from './textures.js';
+import {
+  boundedImage,
+  depthModes,
+  fillImage,
+  type Color,
+  type Swizzles,
+  type Texture,
+  type TextureTarget,
+} from './textures.js';
 
 export interface Profile {
   readonly compatibility: boolean;
@@ -47,9 +55,9 @@ export class GlState {
     height: number,
     readonly profile: Profile,
   ) {
-    const depth = createImage({ format: 'depth32float', width, height });
+    const depth = boundedImage({ format: 'depth32float', width, height });
     fillImage(depth, [1]);
-    this.window = { width, height, colors: [createImage({ format: 'rgba8unorm', width, height })], depth };
+    this.window = { width, height, colors: [boundedImage({ format: 'rgba8unorm', width, height })], depth };
     this.drawFramebuffer = this.readFramebuffer = this.window;
   }
 

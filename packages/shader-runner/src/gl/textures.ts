@@ -48,6 +48,17 @@ export const depthModes: Readonly<Record<string, Swizzles>> = {
   alpha: ['zero', 'zero', 'zero', 'r'],
 };
 
+const mostTexels = 2 ** 24;
+
+/** An image of a size that a test has chosen. */
+export function boundedImage(...[shape, levelCount]: Parameters<typeof createImage>): Image {
+  const { width = 1, height = 1, depth = 1, layers = 1 } = shape;
+  if (Math.min(width, height, depth, layers) === 0) throw new TestFailure('an image cannot be empty');
+  if (width * height * depth * layers > mostTexels)
+    throw new TestFailure(`this image has more than the limit of ${mostTexels} texels`);
+  return createImage(shape, levelCount);
+}
+
 export class Texture {
   readonly image: Image;
   /** Unlike OpenGL's defaults, but like nearly all of piglit's textures: unfiltered, and clamped to the edge. */
@@ -63,7 +74,7 @@ export class Texture {
     levelCount = 1,
   ) {
     const { dim, samples = 1 }: TargetShape = textureTargets[target];
-    this.image = createImage({ dim, samples, ...shape }, levelCount);
+    this.image = boundedImage({ dim, samples, ...shape }, levelCount);
   }
 
   /** Sets every texel. `slice` is its z or its layer. */

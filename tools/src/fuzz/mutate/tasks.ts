@@ -3,7 +3,13 @@ import { compile, preprocess, type CompileOptions } from '@tepui/compiler';
 import { CompileError } from '@tepui/core';
 import { reviewPatches } from '@tepui/patch-review-bot';
 import { runTest } from '@tepui/shader-runner';
-import { createNirDevice, UnsupportedByDevice, type Device } from '@tepui/simulator';
+import {
+  createNirDevice,
+  createRdna3Device,
+  createVc4Device,
+  UnsupportedByDevice,
+  type Device,
+} from '@tepui/simulator';
 import { disassemble, readModule } from '@tepui/spirv';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -57,7 +63,7 @@ function impatient(device: Device): Device {
   };
 }
 
-const testDevice = impatient(createNirDevice());
+const [interpreter, ...emulators] = [createNirDevice(), createRdna3Device(), createVc4Device()].map(impatient);
 
 const readers = {
   shader: compileAlone,
@@ -70,8 +76,9 @@ const readers = {
     compileAlone(input, target);
   },
   pipeline: (input: Input, target: string) => compileAlone(pipelineSubject, target, { passes: textOf(input) }),
-  test(input: Input) {
-    const { status, message = '' } = runTest({ name: input.name, text: textOf(input) }, { device: testDevice });
+  test(input: Input, target: string) {
+    const device = emulators.find(({ name }) => name === target) ?? interpreter;
+    const { status, message = '' } = runTest({ name: input.name, text: textOf(input) }, { device });
     const [, stack] = message.split(/^internal error: /) as [string, string?];
     if (stack !== undefined) throw Object.assign(new Error(), { stack });
     if (status !== 'pass') throw CompileError.of('invalid', message);
@@ -106,4 +113,10 @@ export const read = guarded(async ({ reader, input, target }: Job) => {
   await Promise.resolve()
     .then(() => readers[reader](input, target))
     .finally(checkTime);
+});
+
+/** Of all of this process's threads, so far. */
+export const cpuSeconds = guarded(() => {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
 });

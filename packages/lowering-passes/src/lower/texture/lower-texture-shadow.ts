@@ -32,7 +32,7 @@ export const lowerTextureShadow = definePass({
       const { comparator, ...sources } = texSourcesOf(instr);
       if (!comparator) return undefined;
       const name = comparisonOf(instr) ?? comparison;
-      const compare = comparisons[name];
+      const compare = Object.hasOwn(comparisons, name) ? comparisons[name] : undefined;
       if (!compare) {
         const known = `the comparisons are ${Object.keys(comparisons).join(', ')}`;
         throw CompileError.of('invalid', `lower-texture-shadow knows no comparison '${name}'`, undefined, known);
