@@ -61,6 +61,7 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly sources: readonly Source[];
   /** `rdna3` by default. */
   readonly target?: string | Target<Shader>;
+  /** Each target documents its own. */
   readonly targetOptions?: object;
   /** In place of the target's own pipeline, which pipeline text calls `default`. */
   readonly passes?: string | readonly Step[];

@@ -8,6 +8,7 @@ import type { Api, Stage } from './stages.js';
 
 /** What a driver needs to know of a linked program, as plain JSON data. */
 export interface Reflection {
+  /** Of this format. */
   readonly version: 1;
   readonly api: Api;
   readonly stages: readonly StageReflection[];

@@ -36,6 +36,7 @@ export interface FrontEnd {
   readonly name: string;
   /** The IR that it delivers. */
   readonly ir: Ir;
+  /** Whether the feature may be there before any pass has run. */
   mayProduce(feature: Feature): boolean;
 }
 

@@ -39,7 +39,9 @@ export interface CompiledShader<Launch = unknown> {
   readonly statistics: Readonly<Record<string, number>>;
   /** How a driver binds and starts the code, as plain JSON data. Each target documents its own. */
   readonly launch: Launch;
+  /** The code as text, made on each call. */
   assembly(): string;
+  /** The code in an ELF container, where the target has one. */
   elf?(): Uint8Array;
   /** For each register file, how many of its registers are live after each instruction of `assembly()`. */
   liveRegisters?(): Readonly<Record<string, readonly number[]>>;

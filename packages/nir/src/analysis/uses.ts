@@ -25,6 +25,7 @@ export class Uses {
     }
   }
 
+  /** How many sources and conditions name the value. */
   count(value: Value): number {
     return value.id < this.counts.length ? this.counts[value.id] : 0;
   }

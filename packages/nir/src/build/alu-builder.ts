@@ -66,6 +66,7 @@ class Arithmetic extends Emitter {
     return this.finishAlu(instr);
   }
 
+  /** The listed channels of `value`, in that order. */
   swizzle(value: Value, channels: readonly number[]): Value {
     return this.select(value, swizzleOf(channels), channels.length);
   }
@@ -87,6 +88,7 @@ class Arithmetic extends Emitter {
     return this.select(value, trimSwizzle(identitySwizzle + first * 0x1111, count), count);
   }
 
+  /** A vector with `scalar` in each of `count` channels. */
   splat(scalar: Value, count: number): Value {
     return this.select(scalar, 0, count);
   }
@@ -118,6 +120,7 @@ class Arithmetic extends Emitter {
     return this.vec(this.channels(vector).map((channel, i) => this.choose(isAt(i), scalar, channel)));
   }
 
+  /** The dot product, at any number of components. */
   fdot(a: Value, b: Value): Value {
     return this.alu([alu.fmul, alu.fdot2, alu.fdot3, alu.fdot4][a.components - 1], a, b);
   }
@@ -153,6 +156,7 @@ class Arithmetic extends Emitter {
     return amount === 0 ? value : this.alu(alu.iadd, value, this.int(amount, value.bitSize));
   }
 
+  /** `value * factor`, which is `value` itself for 1. */
   mulConstant(value: Value, factor: number): Value {
     return factor === 1 ? value : this.alu(alu.imul, value, this.int(factor, value.bitSize));
   }

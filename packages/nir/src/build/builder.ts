@@ -31,10 +31,12 @@ export class Builder extends AluBuilder {
     return this.intrinsicWith(op, sources, data, components, bitSize);
   }
 
+  /** Reads a system value by its own intrinsic. */
   systemValue(name: SystemValue): Value {
     return this.intrinsic(intrinsics[`load_${name}`]);
   }
 
+  /** A texture instruction. What `info` leaves out is that of a plain 2D float texture. */
   tex(
     op: TexOp,
     sources: Partial<Record<TexSource, Value>>,
@@ -53,6 +55,7 @@ export class Builder extends AluBuilder {
     return this.insert(instr);
   }
 
+  /** Every argument is passed by reference. */
   call(callee: NirFunction, args: readonly DerefInstr[]): CallInstr {
     const instr = createInstr('call', null, callee, 0, 32);
     args.forEach((arg, i) => instr.setSrc(i, arg));
@@ -109,6 +112,7 @@ export class Builder extends AluBuilder {
     return this.intrinsicWith(intrinsics.store_deref, [deref, value], { writeMask, access }, 0, 32);
   }
 
+  /** Copies a value of any type. The two sides may differ in layout. */
   copy(destination: DerefInstr, source: DerefInstr): IntrinsicInstr {
     return this.intrinsic(intrinsics.copy_deref, [destination, source]);
   }

@@ -32,6 +32,7 @@ export class Cloner {
     private readonly fold = false,
   ) {}
 
+  /** The copy of a value, or the value itself if it has none. */
   value(original: Value): Value {
     return this.values.get(original)?.current() ?? original;
   }

@@ -8,6 +8,7 @@ import type { PhiInstr, UndefInstr, Value } from '../ir/instr.js';
 export class Emitter {
   /** Given to each new instruction. */
   location: SourceLocation | undefined = undefined;
+  /** The `FloatControls` given to each new instruction. */
   controls = 0;
   private cursorBlock: Block;
   private cursorNext: Instr | null = null;
@@ -47,12 +48,14 @@ export class Emitter {
     return this.moveTo(block, block.jump);
   }
 
+  /** Puts an instruction at the cursor. One that is in a block already moves. */
   insert<I extends Instr>(instr: I): I {
     instr.location = this.location;
     insertInstr(instr, this.block, this.cursorNext);
     return instr;
   }
 
+  /** A constant from the bits of each component. */
   constant(bits: readonly Bits[], bitSize: BitSize): ConstInstr {
     return this.insert(createInstr('const', null, bits, bits.length, bitSize));
   }
@@ -68,6 +71,7 @@ export class Emitter {
     return phi;
   }
 
+  /** Nothing may follow it in its list. */
   jump(op: JumpInstr['op']): JumpInstr {
     return this.insert(createInstr('jump', op, null, 0, 32));
   }
@@ -95,6 +99,7 @@ export class Emitter {
     this.atStart(node.next);
   }
 
+  /** A whole `if`. The cursor ends after it. */
   ifThen(condition: Value, buildThen: () => void, buildElse?: () => void): If {
     const node = this.beginIf(condition);
     buildThen();

@@ -23,6 +23,7 @@ export class Column {
     return this.laneMask === 0;
   }
 
+  /** A lane's value, zero-extended. Not for 64-bit values. */
   uint(lane: number): number {
     return this.words[lane & this.laneMask];
   }
@@ -36,6 +37,7 @@ export class Column {
     return this.floats[lane & this.laneMask];
   }
 
+  /** A lane's value, at any size. */
   bits(lane: number): Bits {
     return (this.wide ?? this.words)[lane & this.laneMask];
   }

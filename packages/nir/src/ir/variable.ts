@@ -37,12 +37,14 @@ export interface Variable {
   builtin: Builtin | undefined;
   /** Of an input, an output, or a loose or opaque OpenGL uniform. */
   location: number | undefined;
+  /** The first 32-bit component of its location that an input or output uses. */
   component: number;
   /** The dual-source index of a fragment output, or the attachment index of a subpass input. */
   index: number;
   /** Front ends give OpenGL resources no `set`; linking then moves `binding` to `unit`, and assigns both. */
   set: number | undefined;
   binding: number | undefined;
+  /** OpenGL's own binding point, once linking has assigned `set` and `binding`. */
   unit: number | undefined;
   /** In bytes: a counter's in its buffer, and after linking a loose uniform's in theirs. */
   offset: number | undefined;
@@ -61,6 +63,7 @@ export interface Variable {
   access: number;
   /** An image's format as GLSL spells it, such as `rgba8`. */
   format: string | undefined;
+  /** The vertex stream of a geometry shader's output. */
   stream: number;
   /** The value at the start of the invocation (of the call, for a local): its scalars in order, column by column. */
   initializer: readonly Bits[] | undefined;

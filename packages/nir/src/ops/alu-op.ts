@@ -27,6 +27,7 @@ export interface AluTraits {
   readonly associative?: boolean;
   /** It applies `channel` to each pair of components, and combines the results with `merge`. */
   readonly reduction?: { readonly channel: AluOp; readonly merge: AluOp };
+  /** Without it, the opcode is not defined on 64-bit integers. */
   readonly wide?: WideMeaning;
 }
 

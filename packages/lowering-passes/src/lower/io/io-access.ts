@@ -1,0 +1,192 @@
+/** One access through a deref, as the intrinsics that `lower-io` makes of it. */
+import { CompileError, flatLength, isNumeric, memberType, numericType, type Type } from '@tepui/core';
+import { constantUint, fullMask, intrinsics } from '@tepui/nir';
+import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Value, Variable } from '@tepui/nir';
+import { fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
+import { Offset } from '../../shared/offset.js';
+
+/** The modes that `lowerIo` can lower. */
+export type IoMode = 'input' | 'output' | 'uniform' | 'shared';
+
+/** A run of 32-bit (or narrower) components within one location. */
+interface Piece {
+  /** Locations past the first. */
+  readonly slot: number;
+  readonly component: number;
+  readonly first: number;
+  readonly count: number;
+}
+
+export class IoAccess {
+  private readonly offset: Offset;
+  private readonly isInterface: boolean;
+  private vertex: Value | undefined;
+  /** The index into a vector that is accessed whole. */
+  private lane: Value | undefined;
+  private type: Type;
+  private range = 0;
+
+  constructor(
+    private readonly b: Builder,
+    private readonly instr: IntrinsicInstr,
+    private readonly variable: Variable,
+    private readonly sizeOf: (type: Type) => number,
+    private readonly base: number,
+  ) {
+    this.offset = new Offset(b);
+    this.type = variable.type;
+    this.isInterface = variable.mode === 'input' || variable.mode === 'output';
+  }
+
+  lower(path: readonly DerefInstr[], interpolatedInputs: boolean): Value | null {
+    const { b, instr, variable } = this;
+    this.follow(path);
+    if (instr.op === intrinsics.store_deref) return this.store();
+    if (instr.op === intrinsics.deref_atomic) {
+      if (variable.mode !== 'shared')
+        throw CompileError.of('invalid', `an atomic on ${variable.mode} storage`, instr.location);
+      const sources = [this.offset.total(), ...instr.sources().slice(1)];
+      return b.intrinsic(
+        intrinsics.shared_atomic,
+        sources,
+        { base: this.base, atomic: instr.data.atomic },
+        1,
+        instr.bitSize,
+      );
+    }
+    const whole = fromStored(b, this.load(this.barycentric(interpolatedInputs)), instr);
+    return this.lane ? b.extract(whole, this.lane) : whole;
+  }
+
+  private follow(path: readonly DerefInstr[]): void {
+    const { variable, offset, sizeOf } = this;
+    const steps = path.slice(variable.perVertex ? 2 : 1);
+    if (variable.perVertex) [this.vertex, this.type] = [path[1].src(1), memberType(this.type)];
+    const blockStride = (depth: number, element: Type) => {
+      let member = element;
+      for (let i = depth + 1; i < variable.blockDimensions; i++) member = memberType(member);
+      return (variable.blockStride * flatLength(element)) / flatLength(member);
+    };
+    this.range = variable.blockStride ? blockStride(-1, this.type) : sizeOf(this.type);
+
+    for (const [depth, step] of steps.entries()) {
+      const { type } = this;
+      if (type.kind === 'vector' && variable.mode !== 'shared') {
+        this.lane = step.src(1);
+        return;
+      }
+      this.type = step.data.type;
+      if (type.kind === 'struct') {
+        for (const field of type.fields.slice(0, step.data.field)) offset.constant += sizeOf(field.type);
+      } else {
+        const inBlockArray = variable.blockStride > 0 && depth < variable.blockDimensions;
+        offset.add(step.src(1), inBlockArray ? blockStride(depth, this.type) : sizeOf(this.type));
+      }
+    }
+  }
+
+  private get rows(): number {
+    return isNumeric(this.type) ? this.type.rows : 1;
+  }
+
+  /** Inputs and outputs of 64 bits are accessed as pairs of words, and never across locations. */
+  private pieces(words: number): Piece[] {
+    const { component } = this.variable;
+    if (words <= 4) return [{ slot: 0, component, first: 0, count: words }];
+    return [
+      { slot: 0, component, first: 0, count: 4 },
+      { slot: 1, component: 0, first: 4, count: words - 4 },
+    ];
+  }
+
+  private barycentric(always: boolean): Value | undefined {
+    const { b, instr, variable, type } = this;
+    const interpolates =
+      isNumeric(type) && type.class === 'float' && type.bitSize < 64 && variable.interpolation !== 'flat';
+    if (b.fn.shader.stage !== 'fragment' || variable.mode !== 'input' || !interpolates || this.vertex) return undefined;
+    const interpolation = variable.interpolation === 'noperspective' ? 'noperspective' : 'smooth';
+    switch (instr.op) {
+      case intrinsics.interp_deref_at_sample:
+        return b.intrinsic(intrinsics.load_barycentric_at_sample, [instr.src(1)], { interpolation });
+      case intrinsics.interp_deref_at_offset:
+        return b.intrinsic(intrinsics.load_barycentric_at_offset, [instr.src(1)], { interpolation });
+      case intrinsics.interp_deref_at_centroid:
+        return b.intrinsic(intrinsics.load_barycentric, [], { interpolation, sampling: 'centroid' });
+      default:
+        return always
+          ? b.intrinsic(intrinsics.load_barycentric, [], { interpolation, sampling: variable.sampling })
+          : undefined;
+    }
+  }
+
+  private load(barycentric: Value | undefined): Value {
+    const { b, vertex, rows } = this;
+    const bitSize = storedBitSize(this.instr);
+    const op = barycentric ? intrinsics.load_interpolated_input : loadOps[this.variable.mode as IoMode][vertex ? 1 : 0];
+    const leading = barycentric ?? vertex;
+    const emit = (piece: Piece, size: Value['bitSize']) =>
+      b.intrinsic(op, [...(leading ? [leading] : []), this.offsetOf(piece)], this.indices(piece), piece.count, size);
+    if (bitSize < 64 || !this.isInterface) return emit(this.pieces(rows)[0], bitSize);
+    const words = this.pieces(rows * 2).flatMap((piece) => b.channels(emit(piece, 32)));
+    return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
+  }
+
+  private store(): null {
+    const { b, instr, lane, rows } = this;
+    const value = toStored(b, instr.src(1));
+    const known = lane && constantUint(lane);
+    if (!lane) this.storeMasked(value, instr.data.writeMask);
+    else if (known !== undefined) this.storeMasked(b.splat(value, rows), known < rows ? 1 << known : 0);
+    // Not a read and a write of the whole vector: another invocation may be writing its other components.
+    else
+      for (let i = 0; i < rows; i++)
+        b.ifThen(b.ieq(lane, b.int(i)), () => this.storeMasked(b.splat(value, rows), 1 << i));
+    return null;
+  }
+
+  private storeMasked(value: Value, mask: number): void {
+    const { b, vertex, variable } = this;
+    const output = vertex ? intrinsics.store_per_vertex_output : intrinsics.store_output;
+    if (variable.mode !== 'output' && variable.mode !== 'shared') {
+      throw CompileError.of(
+        'invalid',
+        `a store to the read-only ${variable.mode} '${variable.name}'`,
+        this.instr.location,
+      );
+    }
+    const op = variable.mode === 'shared' ? intrinsics.store_shared : output;
+    const emit = (piece: Piece, part: Value, writeMask: number) => {
+      if (writeMask === 0) return;
+      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], this.indices(piece, writeMask));
+    };
+    if (value.bitSize < 64 || !this.isInterface) {
+      emit(this.pieces(value.components)[0], value, mask);
+      return;
+    }
+    const words = b.channels(value).flatMap((wide) => [b.unpack_64_2x32_split_x(wide), b.unpack_64_2x32_split_y(wide)]);
+    const wordMask = words.reduce((bits, _, i) => bits | (((mask >> (i >> 1)) & 1) << i), 0);
+    for (const piece of this.pieces(words.length)) {
+      const { first, count } = piece;
+      emit(piece, b.vec(words.slice(first, first + count)), (wordMask >> first) & fullMask(count));
+    }
+  }
+
+  private offsetOf({ slot }: Piece): Value {
+    return this.offset.total(slot && this.sizeOf(numericType('uint', 4)));
+  }
+
+  private indices({ component }: Piece, writeMask?: number): Partial<Indices> {
+    const { variable, type, base, range } = this;
+    const { location = -1, builtin = 'none', index, patch } = variable;
+    const numberClass = isNumeric(type) && type.bitSize > 1 && type.bitSize < 64 ? type.class : 'uint';
+    return { base, range, component, location, builtin, index, patch, type: numberClass, writeMask };
+  }
+}
+
+/** By mode: the load, and the one with a vertex index. */
+const loadOps: Record<IoMode, readonly IntrinsicOp[]> = {
+  input: [intrinsics.load_input, intrinsics.load_per_vertex_input],
+  output: [intrinsics.load_output, intrinsics.load_per_vertex_output],
+  uniform: [intrinsics.load_uniform],
+  shared: [intrinsics.load_shared],
+};
