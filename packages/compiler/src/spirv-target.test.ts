@@ -108,6 +108,11 @@ describe('SPIR-V output', () => {
     expect(shaders[0].assembly()).toMatch(/OutputVertices 4[^]*OpDecorate %corner Location 0[^]*OpConstant %\d+ 7/);
   });
 
+  it('refuses the options of another target', () => {
+    const options = { targetOptions: { setLayouts: [] } };
+    expect(() => toSpirv('test.frag', 'void main() {}', options)).toThrow("targetOptions has no 'setLayouts'");
+  });
+
   it('takes a vector of constants and undefined components', () => {
     expect(run('', 'ivec2 x; x.y = 3; ivec2 y = x + v[0]; v[1] = y.y;', [4, 0])).toEqual([4, 7]);
   });

@@ -9,6 +9,7 @@ import {
 } from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import { disassemble, writeModule } from '@tepui/spirv';
+import { checkOptions } from './check-options.js';
 import { emitModule } from './emit.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
 import { lowerDepthSwizzles, type DepthSwizzle } from './lower-depth-swizzles.js';
@@ -52,6 +53,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
   passes: [lowerBitScans, lowerDepthSwizzles, packVaryings],
+  checkOptions,
   pipeline: ({ depthSwizzles }, level) => [
     ...prepare(),
     lowerSystemValues(),
