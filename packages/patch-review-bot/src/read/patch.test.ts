@@ -116,6 +116,12 @@ test.each([
   expect(await reportOf(bytes)).toEqual(await reportOf(posted));
 });
 
+test('a signature whose dashes are padded with spaces is no part of the last hunk', async () => {
+  const signed = (dashes) => mail({ subject, body: `${diff('src/shape.c', lines)}${dashes}\n2.43.0\n` });
+  const filesOf = async (dashes) => (await resultOf(signed(dashes))).series[0].patches[0].files;
+  expect(await filesOf('--   ')).toEqual(await filesOf('-- '));
+});
+
 test('a patch may come as an attachment, or after scissors with its own author', async () => {
   const parts = [
     '--b',

@@ -24,7 +24,12 @@ const fileSchema = z.strictObject({
   version: z.literal(formatVersion, `this release reads "version: ${formatVersion}"`),
   extends: z.array(presetName).default([]),
   trailers: z.array(z.string()).optional(),
-  rules: z.record(z.string().regex(/^[\w./-]+$/), z.union([z.literal('off'), z.looseObject({})])).default({}),
+  rules: z
+    .record(
+      z.string().regex(/^[\w./-]+$/),
+      z.union([z.literal('off'), z.looseObject({})], "must be 'off', or the fields of a rule"),
+    )
+    .default({}),
   measure: measureSchema.optional(),
 });
 

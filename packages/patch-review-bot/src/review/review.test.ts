@@ -113,6 +113,7 @@ test.each([
   ['version: 2', /team.yml: error: version: this release reads "version: 1"/],
   ['version: 1\nrule: {}', /Unrecognized key: "rule"/],
   ['version: 1\nrules: { typo: off }', /rules.typo: no preset/],
+  ['version: 1\nrules: { bare: }', /rules.bare: must be 'off', or/],
   ['version: 1\nrules: { a: { check: line, matches: "(", message: m } }', /rules.a.matches: this is not a regular/],
   [
     'version: 1\nrules: { a: { check: structure, match: { kind: nope }, message: m } }',

@@ -16,7 +16,7 @@ export const resourceIndices = opcodeFeature(intrinsics.resource_index);
 type Options = Pick<Rdna3Options, 'setLayouts' | 'pushConstantBytes' | 'locateDescriptor'>;
 const defaults: Options = { setLayouts: undefined, pushConstantBytes: undefined, locateDescriptor: undefined };
 
-/** Turns each set, binding and index into the address of a descriptor. A driver with another model gives `locate`. */
+/** Turns each set, binding and index into a descriptor's address, or asks the driver's `locateDescriptor` for it. */
 export const lowerDescriptors = definePass({
   name: 'rdna3-lower-descriptors',
   summary: "Finds each descriptor in the driver's sets. No optimisation may follow it.",

@@ -71,7 +71,8 @@ function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): 
     info.gatherOffsets.length > 0 ||
     (info.dim === 'cube' && gradients.length > 0)
   ) {
-    throw s.unsupported('this form of sampling', instr, 'lower-textures must run first');
+    const passes = 'lower-texture-projection, lower-gather-offsets and lower-texture-gradients';
+    throw s.unsupported('this form of sampling', instr, `${passes} must run first`);
   }
   const offsets = sourceWords(s, instr, 'offset', 'int');
   const offset = offsets.some((word) => word !== b.zero) ? [packOffsets(b, offsets)] : [];

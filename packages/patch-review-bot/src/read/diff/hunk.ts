@@ -59,7 +59,7 @@ function readIntact(text: DiffText, start: number, wanted: Counts): HunkReading 
 /** Whether the line starts a signature or a list's footer. */
 export function startsSignature(lines: readonly string[], at: number): boolean {
   if (/^(?:_{20,}\s*$|base-commit: )/.test(lines[at])) return true;
-  if (!/^-- ?$/.test(lines[at])) return false;
+  if (!/^-- *$/.test(lines[at])) return false;
   // It could also be the removal of a line that holds a dash.
   return !/^[+\-@ ]/.test(lines.at(at + 1) ?? '');
 }
