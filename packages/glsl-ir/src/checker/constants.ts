@@ -21,7 +21,8 @@ export function folded(node: Expression): Expression {
 }
 
 export function integerOf(type: NumericType, bits: Bits): number {
-  return Number(type.class === 'int' ? decodeInt(bits, type.bitSize) : bits);
+  if (type.class === 'int') return Number(decodeInt(bits, type.bitSize));
+  return typeof bits === 'number' ? bits >>> 0 : Number(bits);
 }
 
 export function constantInteger(c: Context, node: Expression, subject: string): number {

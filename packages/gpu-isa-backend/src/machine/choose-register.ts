@@ -93,7 +93,9 @@ export class RegisterChooser<D> {
       const register = affinities.webRegister[affinities.webOf(members[i])];
       if (register < 0 || !state.fits(file, register - i, members.length, end)) continue;
       const cost = this.movesToGather(tuple, register - i);
-      if (cost < bestCost) [tuple.base, bestCost] = [register - i, cost];
+      if (cost >= bestCost) continue;
+      tuple.base = register - i;
+      bestCost = cost;
     }
     const free = state.findFree(file, members.length, end, true);
     if (free >= 0 && this.movesToGather(tuple, free) < bestCost) tuple.base = free;
@@ -108,7 +110,9 @@ export class RegisterChooser<D> {
     for (let base = this.fn.files[file].first; base < state.softEnd[file]; base++) {
       if (!state.fits(file, base, tuple.members.length, state.softEnd[file])) continue;
       const cost = this.movesToGather(tuple, base);
-      if (cost < bestCost) [best, bestCost] = [base, cost];
+      if (cost >= bestCost) continue;
+      best = base;
+      bestCost = cost;
     }
     return best;
   }

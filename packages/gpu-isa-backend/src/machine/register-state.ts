@@ -172,7 +172,9 @@ export class RegisterState<D> {
         else if (occupant === FREE) cost += this.wantedUntil[base + i] > this.now ? 1.5 : 1;
         else if (i >= members.length || occupant !== members[i]) cost += members.includes(occupant) ? 1 : 2;
       }
-      if (cost < bestCost) [best, bestCost] = [base, cost];
+      if (cost >= bestCost) continue;
+      best = base;
+      bestCost = cost;
     }
     return best;
   }

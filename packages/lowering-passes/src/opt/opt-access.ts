@@ -26,7 +26,7 @@ export const optAccess = definePass({
     return rewriteIntrinsics(shader, (_, load) => {
       const { access } = load.data;
       if (!loads.has(load.op) || access & Access.coherent || (access & unchanging) === unchanging) return undefined;
-      load.data = { ...load.data, access: access | unchanging };
+      load.data = Object.assign({}, load.data, { access: access | unchanging });
       return load;
     });
   },

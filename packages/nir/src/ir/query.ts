@@ -69,7 +69,9 @@ export function chaseChannel(start: Value, startChannel: number): Channel {
 /** The bits of a component, if it is constant. */
 export function constantBits(value: Value, channel = 0): Bits | undefined {
   const origin = chaseChannel(value, channel);
-  return origin.value.kind === 'const' ? origin.value.data[origin.channel] : undefined;
+  const bits = origin.value.kind === 'const' ? origin.value.data[origin.channel] : undefined;
+  // The shift changes no value. It unboxes the number, which would make a double of each field that it reached.
+  return typeof bits === 'number' ? bits >>> 0 : bits;
 }
 
 /** A component as an unsigned number, if it is constant. */

@@ -21,7 +21,7 @@ export const lowerOutputsToTemporaries = definePass({
       const copy = deref.data.variable && copies.get(deref.data.variable);
       if (!copy) return undefined;
       used.add(copy);
-      deref.data = { ...deref.data, mode: 'local', variable: copy };
+      deref.data = { type: deref.data.type, mode: 'local', variable: copy, field: deref.data.field };
       return deref;
     });
     const b = new Builder(entry);

@@ -15,7 +15,7 @@ export const lowerGlobalVarsToLocal = definePass({
     for (const variable of moved) shader.entry.addLocal(variable).mode = 'local';
     rewriteInstrs(shader, 'deref', (_, deref) => {
       if (deref.data.mode !== 'private') return undefined;
-      deref.data = { ...deref.data, mode: 'local' };
+      deref.data = Object.assign({}, deref.data, { mode: 'local' });
       return deref;
     });
     return true;
