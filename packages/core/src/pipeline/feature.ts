@@ -47,15 +47,20 @@ interface Claims {
 
 /** Whether `features` has `feature`, or one that includes it. */
 export function covers(features: readonly Feature[], { name, within }: Feature): boolean {
-  for (const other of features) if (other.name.length === name.length && other.name === name) return true;
+  for (const other of features) if (other.name === name) return true;
   return within !== undefined && covers(features, within);
 }
 
 /** What a shader may contain at one point of a pipeline: the last claim about a feature decides. */
 export class FeatureState {
-  /** The passes so far that claim anything. Few features are ever asked about, so there is no index. */
+  /** The passes so far that claim anything. */
   private readonly history: Claims[] = [];
   private lastPass: Claims | undefined = undefined;
+  /** By name, the place in `history` of the last claim. It is brought up to date only when a question is asked. */
+  private readonly lastClaims = new Map<string, number>();
+  private indexed = 0;
+  /** By the name of a feature, the narrower ones that passes have introduced. */
+  private readonly narrower = new Map<string, Feature[]>();
 
   constructor(private readonly frontEnd: FrontEnd) {}
 
@@ -66,11 +71,7 @@ export class FeatureState {
 
   mayContain(feature: Feature): boolean {
     const decisive = this.lastClaim(feature);
-    for (let i = Math.max(decisive, 0); i < this.history.length; i++) {
-      for (const narrower of this.history[i].introduces) {
-        if (narrower.within?.name === feature.name && this.isLegal(narrower)) return true;
-      }
-    }
+    if (this.narrower.get(feature.name)?.some((narrower) => this.isLegal(narrower))) return true;
     return decisive < 0 ? this.frontEnd.mayProduce(feature) : this.leaves(this.history[decisive], feature);
   }
 
@@ -87,13 +88,18 @@ export class FeatureState {
     return [...claimed].filter((feature) => !this.mayContain(feature));
   }
 
-  private lastClaim(feature: Feature): number {
-    let index = this.history.length - 1;
-    for (; index >= 0; index--) {
-      const { removes, introduces } = this.history[index];
-      if (covers(removes, feature) || covers(introduces, feature)) break;
+  private lastClaim({ name, within }: Feature): number {
+    for (; this.indexed < this.history.length; this.indexed++) this.index(this.history[this.indexed]);
+    return Math.max(this.lastClaims.get(name) ?? -1, within ? this.lastClaim(within) : -1);
+  }
+
+  private index({ removes, introduces }: Claims): void {
+    for (const { name } of removes) this.lastClaims.set(name, this.indexed);
+    for (const feature of introduces) {
+      const { name, within } = feature;
+      this.lastClaims.set(name, this.indexed);
+      if (within) this.narrower.set(within.name, [...(this.narrower.get(within.name) ?? []), feature]);
     }
-    return index;
   }
 
   private leaves(pass: Claims, feature: Feature): boolean {

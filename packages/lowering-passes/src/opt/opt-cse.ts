@@ -25,7 +25,7 @@ function numberValues(fn: NirFunction): boolean {
   const { version } = fn;
   const { blocks, loops } = controlFlowGraph(fn);
   const tree = dominance(fn);
-  const table = new ValueTable();
+  const table = new ValueTable(fn.valueCount);
   let epoch = 0;
   for (const block of blocks) {
     epoch++;
@@ -61,14 +61,21 @@ function isMovableLeaf({ kind, op }: Instr): boolean {
   return kind === 'const' || kind === 'undef' || op === 'var';
 }
 
+const mostFirstBuckets = 4096;
+
 /** Open addressing over a dense list of entries. */
 class ValueTable {
   private readonly entries: Instr[] = [];
   private readonly hashes: number[] = [];
   private readonly epochs: number[] = [];
   /** An entry's position plus one, or 0. */
-  private buckets = new Array<number>(256).fill(0);
+  private buckets: number[];
   private readonly variables = new Map<Variable | null, number>();
+
+  /** Ids outnumber the instructions that are left, so `idCount` buckets are mostly enough. */
+  constructor(idCount: number) {
+    this.buckets = new Array<number>(1 << (32 - Math.clz32(Math.min(idCount, mostFirstBuckets - 1)))).fill(0);
+  }
 
   at(slot: number): Instr {
     return this.entries[slot];

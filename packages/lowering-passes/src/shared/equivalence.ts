@@ -26,7 +26,10 @@ export function hashInstr(instr: Instr): number {
     return hash;
   }
   if (instr.kind === 'const') {
-    for (const bits of instr.data) hash = mix(hash, typeof bits === 'bigint' ? Number(bits % 4294967291n) : bits);
+    for (let i = 0; i < instr.components; i++) {
+      const bits = instr.data[i];
+      hash = mix(hash, typeof bits === 'bigint' ? Number(bits % 4294967291n) : bits);
+    }
   } else if (instr.kind === 'intrinsic') {
     const { base, component, binding, location } = instr.data;
     hash = mix(mix(mix(mix(mix(hash, hashName(instr.op.name)), base), component), binding), location);

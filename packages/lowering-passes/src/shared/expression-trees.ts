@@ -1,6 +1,6 @@
 /** Sums and products, seen as lists of terms that may be combined in any order. */
-import { FloatControls, identitySwizzle, trimSwizzle, uses } from '@tepui/nir';
-import type { AluInstr, AluOp, Builder, NirFunction, Swizzle, Uses, Value } from '@tepui/nir';
+import { FloatControls, identitySwizzle, trimSwizzle, useCounts } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, NirFunction, Swizzle, Value } from '@tepui/nir';
 
 const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
 const forbidsReordering = exact | preserveNan | preserveInfinity | preserveSignedZero;
@@ -45,16 +45,16 @@ export interface Tree {
 }
 
 export class ExpressionTrees {
-  private readonly uses: Uses;
+  private readonly useCounts: readonly number[];
 
   constructor(fn: NirFunction) {
-    this.uses = uses(fn);
+    this.useCounts = useCounts(fn);
   }
 
   /** The term's instruction, if that is an `op` which only `user` needs, so that taking it apart duplicates nothing. */
   partOf({ value, swizzle }: Term, op: AluOp, user: Value): AluInstr | undefined {
     if (!mayReorder(value, op) || value.block !== user.block || value.components !== user.components) return undefined;
-    return swizzle === trimSwizzle(identitySwizzle, value.components) && this.uses.count(value) === 1
+    return swizzle === trimSwizzle(identitySwizzle, value.components) && this.useCounts.at(value.id) === 1
       ? value
       : undefined;
   }

@@ -45,5 +45,17 @@ export class Uses {
   }
 }
 
+/** By id, how many sources and conditions name each value. Far cheaper than `uses`, and cached likewise. */
+export const useCounts = defineAnalysis('instructions', (fn): readonly number[] => {
+  const counts = new Array<number>(fn.valueCount).fill(0);
+  for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
+    for (let instr = block.first; instr; instr = instr.next) {
+      for (let i = 0; i < instr.srcCount; i++) counts[instr.src(i).id]++;
+    }
+    if (block.next?.kind === 'if') counts[block.next.condition.id]++;
+  }
+  return counts;
+});
+
 /** The users of each of a function's values, cached until its instructions change. */
 export const uses = defineAnalysis('instructions', (fn) => new Uses(fn));

@@ -1,6 +1,15 @@
 import type { BitSize, PassContext } from '@tepui/core';
-import { Builder, bypassCopies, copiedValue, eachFunction, foldAlu, nextBlock, opcodeFeature, uses } from '@tepui/nir';
-import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Uses, Value } from '@tepui/nir';
+import {
+  Builder,
+  bypassCopies,
+  copiedValue,
+  eachFunction,
+  foldAlu,
+  nextBlock,
+  opcodeFeature,
+  useCounts,
+} from '@tepui/nir';
+import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Value } from '@tepui/nir';
 import { Matcher } from './matcher.js';
 import type { Rule } from './rule.js';
 
@@ -29,7 +38,7 @@ class Rewriter {
   private readonly b: Builder;
   private readonly matcher = new Matcher((value) => this.useCount(value) === 1);
   /** As of the first time that a rule asked. A stale count costs an instruction at worst. */
-  private uses: Uses | undefined;
+  private counts: readonly number[] | undefined;
   private readonly inheritedUses = new Map<Value, number>();
 
   constructor(
@@ -72,12 +81,12 @@ class Rewriter {
   }
 
   private replace(instr: Instr, replacement: Value): void {
-    if (this.uses) this.inheritedUses.set(replacement, this.useCount(replacement) - 1 + this.useCount(instr));
+    if (this.counts) this.inheritedUses.set(replacement, this.useCount(replacement) - 1 + this.useCount(instr));
     instr.replaceWith(replacement);
   }
 
   /** What a rule has just made has one user. */
   private useCount(value: Value): number {
-    return this.inheritedUses.get(value) ?? Math.max((this.uses ??= uses(this.fn)).count(value), 1);
+    return this.inheritedUses.get(value) ?? Math.max((this.counts ??= useCounts(this.fn)).at(value.id) ?? 0, 1);
   }
 }
