@@ -51,3 +51,13 @@ describe('an image of an absurd size', () => {
     expect(run(text)).toMatchObject({ status: 'fail', message: expect.stringContaining(message) });
   });
 });
+
+describe('an endless loop', () => {
+  it('fails the test, and is no internal error', () => {
+    const shader = '#version 430\nlayout(local_size_x = 1) in; uniform int n; void main() { while (n == 0) {} }';
+    expect(run(`[compute shader]\n${shader}\n[test]\ncompute 1 1 1`)).toMatchObject({
+      status: 'fail',
+      message: 'the shader ran past its step limit: is a loop endless?',
+    });
+  });
+});

@@ -11,6 +11,10 @@ import type { EntryPoint } from './module/entry-point.js';
 import { readExecutionModes } from './module/execution-modes.js';
 import { Globals } from './module/globals.js';
 
+/** One instruction may load a whole array, so the NIR is allowed to be only so much larger than the module. */
+const spareInstructions = 1 << 19;
+const instructionsForEach = 16;
+
 export class Translation {
   readonly shader: Shader;
   readonly globals: Globals;
@@ -18,6 +22,8 @@ export class Translation {
   readonly floatControls: ReadonlyMap<number, number>;
   private readonly callees = new Map<number, Callee>();
   private readonly calls = new Map<NirFunction, Set<NirFunction>>();
+  /** What is left for the functions that are not yet built. */
+  private instructionsLeft = spareInstructions;
 
   constructor(
     readonly module: Declarations,
@@ -47,6 +53,7 @@ export class Translation {
       module.source.current = this.declaration(id).header;
       defineParameters(f, callee);
       buildBody(f, this.declaration(id), callee.result);
+      this.instructionsLeft -= callee.fn.valueCount;
     }
     this.refuseRecursion();
     this.initializeGlobals();
@@ -67,6 +74,13 @@ export class Translation {
     }
     this.calls.set(caller, (this.calls.get(caller) ?? new Set<NirFunction>()).add(callee.fn));
     return callee;
+  }
+
+  /** Called after each instruction of the module, with the function that is being built. */
+  checkGrowth(fn: NirFunction): void {
+    this.instructionsLeft += instructionsForEach;
+    if (fn.valueCount > this.instructionsLeft)
+      throw this.module.source.error('limit', 'the module expands to more than the limit on NIR instructions');
   }
 
   requireStage(...stages: Stage[]): void {

@@ -54,13 +54,14 @@ const glsl: readonly Row[] = [
   ['a buffer', /limit is/, () => compute('buffer Big { vec4 a[1000000000]; };', 'x = a[i].x;')],
   ['descriptors', /limit is/, () => compute('layout(set = 0, binding = 1) uniform texture2D a[100000000];')],
   ['shared memory', /shared/, () => compute('shared vec4 a[100000000];', 'a[i].x = x; x = a[1].x;')],
-  ['inlining', /inlining makes/, () => compute(doubling('void f0() { i++; }', (n, m) => `void f${n}() { f${m}(); f${m}(); }`), 'f40();')],
+  ['inlining', /inlining adds/, () => compute(doubling('void f0() { i++; }', (n, m) => `void f${n}() { f${m}(); f${m}(); }`), 'f40();')],
 ];
 
 const module = (declarations: string, body = ''): string => `OpCapability Shader
 OpMemoryModel Logical GLSL450
 OpEntryPoint GLCompute %main "main"
 OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %s0 SpecId 0
 %void = OpTypeVoid
 %fn = OpTypeFunction %void
 %bool = OpTypeBool
@@ -84,10 +85,10 @@ const nestedSelections = (count: number) =>
 const assembly: readonly Row[] = [
   ['nested SPIR-V types', /nesting of a type/, () => module(doubling('', (n, m) => `%t${n} = OpTypeStruct %t${m}`, 10_000))],
   ['parts of a SPIR-V type', /parts of a type/, () => module(doubling('', (n, m) => `%t${n} = OpTypeStruct %t${m} %t${m}`))],
-  ['a SPIR-V constant', /number of scalars/, () => module(`${array(2e9)}\n%null = OpConstantNull %array`)],
-  ['a specialization expression', /over the limit/, () => module(doubling('', (n, m) => `%s${n} = OpSpecConstantOp %t0 IAdd %s${m} %s${m}`) + '\n%array = OpTypeArray %t0 %s40')],
+  ['a SPIR-V constant', /number of scalars/, () => module(`${array(2e9)}\n%null = OpConstantNull %array`, '%copy = OpCompositeInsert %array %n %null 0')],
+  ['a specialization expression', /over the limit/, () => module(doubling('', (n, m) => `%s${n} = OpSpecConstantOp %t0 IAdd %s${m} %s${m}`))],
   ['nested SPIR-V selections', /nested more than/, () => module('', nestedSelections(5000))],
-  ['NIR from a SPIR-V function', /size of a function/, () => module(`${array(100)}\n%p = OpTypePointer Private %array\n%v = OpVariable %p Private`, lines(30_000, (n) => `%l${n} = OpLoad %array %v`))],
+  ['NIR made from SPIR-V', /limit on NIR instructions/, () => module(`${array(100)}\n%p = OpTypePointer Private %array\n%v = OpVariable %p Private`, lines(30_000, (n) => `%l${n} = OpLoad %array %v`))],
 ];
 
 const header = (bound: number) => new Uint8Array(Uint32Array.of(0x07230203, 0x10000, 0, bound, 0).buffer);
@@ -103,6 +104,10 @@ const endlessLoops = (device: string, error: RegExp): Row[] => [
   [`${device} steps, 1,024 invocations`, error, endless(1024, 'y = y * 0.5 + 1.0;')],
   [`${device} steps, with memory access`, error, endless(64, 'x += sin(y);')],
 ];
+
+const endlessPixel = `[require]\nSIZE 1 1\n[vertex shader passthrough]\n[fragment shader]
+uniform float u; void main() { float y = 0.0; while (y >= u) y = y * 0.5 + 1.0; gl_FragColor = vec4(y); }
+[test]\ndraw rect -1 -1 2 2\n`;
 
 const mail = (body: string) => `From: a@example.org\nSubject: Re: [PATCH] a\n\n${body}\n`;
 const gzippedZeros = (mebibytes: number) =>
@@ -124,6 +129,7 @@ export const excesses: readonly Excess[] = [
     ['a test\'s texture', /limit/, () => '[test]\ntexture rgbw 2DArray 0 (16384, 16384, 16384)\n'],
   ]),
   ...group('test', 'excess.shader_test', 'rdna3', endlessLoops('RDNA3 emulator', /still running/)),
+  ...group('test', 'excess.shader_test', 'vc4', [['VideoCore IV emulator steps', /endless/, () => endlessPixel]]),
   ...group('mail', 'excess.mbox', 'review', [
     ['a compressed mailbox', /limit of 512 MiB/, () => gzippedZeros(2000)],
     ['one message', /limit of 16 MiB/, () => mail('text\n'.repeat(4 * mebibyte))],

@@ -69,7 +69,10 @@ export class Sandbox<Tasks extends Record<keyof Tasks, Task>> {
 
   /** The next task gets a new process. */
   async restart(): Promise<void> {
+    // The pool does not hold the event loop open while its process dies.
+    const keepAlive = setInterval(() => undefined, 1000);
     await this.pool?.destroy();
+    clearInterval(keepAlive);
     this.pool = undefined;
   }
 }

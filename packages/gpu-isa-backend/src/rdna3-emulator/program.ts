@@ -34,7 +34,7 @@ interface Step extends Issued {
   readonly waitsFirst: boolean;
 }
 
-const defaultStepLimit = 50_000_000;
+const defaultStepLimit = 3_000_000;
 
 function actionOf(instruction: Instruction, nextOffset: number): Action {
   const { name, unit, format } = instruction.op;
@@ -101,17 +101,17 @@ export class Program {
   }
 
   /** @internal Runs a wave until it ends, reaches a barrier, or has run `quantum` more instructions. */
-  run(wave: Wave, quantum = Infinity): void {
+  run(wave: Wave, quantum = Infinity, wavesInGroup = 1): void {
     const { steps } = this;
     const { scoreboard, hazards } = wave;
-    const limit = wave.surroundings.machine.stepLimit ?? defaultStepLimit;
+    const limit = wave.surroundings.machine.stepLimit ?? Math.floor(defaultStepLimit / wavesInGroup);
     const pause = wave.steps + quantum;
     let index = wave.next;
     try {
       while (wave.status === 'running' && wave.steps < pause) {
         if (wave.next >= steps.length) stop('the wave ran past the end of its code');
         index = wave.next++;
-        if (++wave.steps > limit) stop(`the wave is still running after ${limit} instructions`);
+        if (++wave.steps > limit) stop(`the wave is still running after ${limit} instructions: is a loop endless?`);
         const step = steps[index];
         if (step.waitsFirst) waitExp(wave, step.instruction.imm);
         scoreboard.issue(step);

@@ -37,7 +37,7 @@ export function firstLanes(count: number): number {
 export interface Machine {
   readonly memory: Memory;
   readonly textures: TextureUnit;
-  /** The most instructions that one wave may run. By default, 50 million. */
+  /** The most instructions that one wave may run. By default, 3 million, which the waves of a workgroup share. */
   readonly stepLimit?: number;
 }
 

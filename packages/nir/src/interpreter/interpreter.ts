@@ -18,6 +18,9 @@ export interface InterpreterOptions {
   readonly maxSteps?: number;
 }
 
+/** An operation costs about as much to start as to do for 32 lanes, so this takes a like time for a batch of any size. */
+const defaultMaxSteps = (lanes: number): number => Math.floor(400_000_000 / (lanes + 32));
+
 /** A shader made ready to run any number of times. Later edits of the shader do not reach it. */
 export class Interpreter {
   /**
@@ -43,7 +46,7 @@ export class Interpreter {
     this.main = translate({ machine, places, shared, scratch }, shader.entry);
     this.helpers = machine.helpers;
     this.lanes = new Lanes(machine.capacity);
-    this.maxSteps = options.maxSteps ?? 100_000_000;
+    this.maxSteps = options.maxSteps ?? defaultMaxSteps(machine.capacity);
   }
 
   /**

@@ -13,8 +13,6 @@ import type { Datum, Pointer } from './data.js';
 import type { Frame } from './frame.js';
 import { load, store, temporary } from './pointers.js';
 
-const mostInstructions = 1 << 22;
-
 /** `result` is where a returned value goes. */
 export function buildBody(f: Frame, declaration: FunctionDeclaration, result: Pointer | undefined): void {
   const blocks = new Blocks(f.module, declaration);
@@ -119,7 +117,7 @@ class BodyBuilder {
       f.b.controls = instruction.type ? this.floatControls(instruction) : 0;
       const datum = this.instruction(instruction);
       if (datum) f.define(instruction.id, f.resultType, this.withAccess(datum, instruction.id));
-      f.source.limit(f.b.fn.valueCount, mostInstructions, 'the size of a function');
+      f.translation.checkGrowth(f.b.fn);
     }
     this.line = undefined;
     if (f.b.hasJumped) return;

@@ -26,7 +26,7 @@ function runWorkgroup(program: Program, waves: readonly Wave[], { ldsOrder, memo
   ldsOrder?.reset();
   memoryOrder?.reset();
   while (waves.some((wave) => wave.status !== 'ended')) {
-    for (const wave of waves) program.run(wave, quantum);
+    for (const wave of waves) program.run(wave, quantum, waves.length);
     if (waves.some((wave) => wave.status === 'running')) continue;
     for (const wave of waves) {
       if (wave.status === 'at-barrier') wave.status = 'running';

@@ -3,7 +3,7 @@ import { Builder, Cloner, definePass, features, forEachInstr } from '@tepui/nir'
 import type { CallInstr, NirFunction, Value } from '@tepui/nir';
 
 /** Calls that each call the next twice would otherwise exhaust memory. */
-const maxInstructions = 4_000_000;
+const mostAdded = 500_000;
 
 /** Leaves only the entry point, for hardware without a call stack and for optimisation across calls. */
 export const inlineFunctions = definePass({
@@ -15,7 +15,8 @@ export const inlineFunctions = definePass({
     if (shader.functions.length === 1) return false;
     const outlines = new Map(shader.functions.map((fn) => [fn, outline(fn)]));
     const outlineOf = (fn: NirFunction) => outlines.get(fn) ?? outline(fn);
-    checkInlinedSize(shader.entry, outlineOf);
+    const written = [...outlines.values()].reduce((sum, { size }) => sum + size, 0);
+    checkInlinedSize(shader.entry, outlineOf, written + mostAdded);
 
     // In source order, so that splitting a block at a call moves each instruction once.
     const b = new Builder(shader.entry);
@@ -49,7 +50,7 @@ function outline(fn: NirFunction): Outline {
   return { size, calls, parameterUses };
 }
 
-function checkInlinedSize(entry: NirFunction, outlineOf: (fn: NirFunction) => Outline): void {
+function checkInlinedSize(entry: NirFunction, outlineOf: (fn: NirFunction) => Outline, maxInstructions: number): void {
   const sizes = new Map<NirFunction, number>();
   const entered = new Set([entry]);
   const path = [{ fn: entry, visited: 0, size: outlineOf(entry).size }];
@@ -70,7 +71,7 @@ function checkInlinedSize(entry: NirFunction, outlineOf: (fn: NirFunction) => Ou
     frame.visited++;
     frame.size += size;
     if (frame.size > maxInstructions) {
-      throw CompileError.of('limit', `inlining makes more than ${maxInstructions} instructions`, call.location);
+      throw CompileError.of('limit', `inlining adds more than ${mostAdded} instructions`, call.location);
     }
   }
 }
