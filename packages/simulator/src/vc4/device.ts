@@ -51,6 +51,7 @@ function load(program: CompiledProgram): Executable {
   };
 }
 
+/** Runs vertex and fragment shaders as VideoCore IV code, on the emulator. */
 export function createVc4Device(): Device {
   return {
     name: 'vc4',
