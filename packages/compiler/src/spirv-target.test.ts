@@ -43,11 +43,19 @@ describe.each([true, false])('SPIR-V output, with optimize %s,', (optimize) => {
     expect(run('', body, [1, 2, 3, 4, 5, 6], { optimize })).toEqual([23, 34, 17, 39, 8, 2]);
   });
 
+  it('keeps the contents of a table, and of one that is read while it is filled', () => {
+    const body = `int filled[3]; filled[0] = 4; filled[1] = 5; filled[2] = 6; v[2] = filled[v[0]];
+      filled[1] = 7; v[1] = table[v[0]][v[1]] + filled[v[0]];`;
+    const globals = 'const ivec2 table[2] = { ivec2(10, 20), ivec2(30, 40) };';
+    expect(run(globals, body, [1, 0, 0], { optimize })).toEqual([1, 37, 5]);
+  });
+
   it('leaves specialization constants to the driver', () => {
     const globals = 'layout(constant_id = 7) const int n = 2; shared int table[n + 1];';
     const body = 'table[n] = table.length(); v[0] = table[n] * n;';
     expect(run(globals, body, [0], { optimize })).toEqual([6]);
     expect(run(globals, body, [0], { optimize, specialization: { 7: 5 } })).toEqual([30]);
+    expect(() => run(globals, body, [0], { optimize, specialization: { 7: 2 ** 32 } })).toThrow('cannot be 4294967296');
   });
 });
 
@@ -111,6 +119,33 @@ describe('SPIR-V output', () => {
   it('refuses the options of another target', () => {
     const options = { targetOptions: { setLayouts: [] } };
     expect(() => toSpirv('test.frag', 'void main() {}', options)).toThrow("targetOptions has no 'setLayouts'");
+  });
+
+  it('writes a table as one constant', () => {
+    const text = '#version 450\nuniform int i; out float f; void main() { f = float[](3., 1., 4., 1., 5.)[i]; }';
+    expect(assemblyOf('test.frag', text).match(/OpStore/g)).toHaveLength(1);
+  });
+
+  it('packs OpenGL varyings that take too many locations', () => {
+    const sources = [
+      { name: 'a.vert', text: '#version 450\nout float a[99]; out vec2 b; void main() { a[gl_VertexID] = b.y = 1; }' },
+      {
+        name: 'a.frag',
+        text: '#version 450\nin float a[99]; in vec2 b; out float f; void main() { f = a[98] + b.y; }',
+      },
+    ];
+    for (const shader of compile({ sources, target: 'spirv', validate: true }).shaders) {
+      expect(shader.assembly()).toMatch(/%vertex0 Location 0[^]*OpConstant %\w+ 26\n.*OpTypeArray/);
+    }
+  });
+
+  it('spreads a comparison as the depth texture mode says', () => {
+    const text = 'uniform sampler2DShadow map; void main() { gl_FragDepth = shadow2D(map, vec3(0.5)).a; }';
+    const [{ set, binding }] = toSpirv('test.frag', text).reflection.resources;
+    const depthSwizzles = [{ set, binding, index: 0, swizzle: '000r' }];
+    expect(assemblyOf('test.frag', text, { targetOptions: { depthSwizzles } })).toMatch(
+      /(%\w+) = OpImageSampleDref.*\n *OpStore %\w+ \1\n/,
+    );
   });
 
   it('takes a vector of constants and undefined components', () => {

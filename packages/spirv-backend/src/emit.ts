@@ -1,5 +1,6 @@
 /** One NIR shader as one SPIR-V module. */
-import type { Shader } from '@tepui/nir';
+import { numericType } from '@tepui/core';
+import { createVariable, type Shader } from '@tepui/nir';
 import type { Module } from '@tepui/spirv';
 import { ControlFlow } from './function/control-flow.js';
 import { Emitter } from './function/emitter.js';
@@ -19,9 +20,25 @@ export function emitModule(shader: Shader, findsIdioms: boolean): Module {
     if (isInterface) module.keep(e.interface.place(variable).variable);
   }
   new ControlFlow(e).emitFunction(shader.entry.body);
+  if (shader.info.perSample) keepSampleRate(e);
 
   const nothing = module.global('TypeVoid', undefined);
   const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
   declareExecutionModes(context, entry);
   return module.finish(entry, model, shader.entry.name);
+}
+
+/** A module runs for each sample only if its interface mentions samples, and that mention may have been dead code. */
+function keepSampleRate(e: Emitter): void {
+  const { module, shader } = e.context;
+  if (
+    shader.variables.some(
+      ({ mode, sampling, interpolation }) => mode === 'input' && sampling === 'sample' && interpolation !== 'flat',
+    )
+  )
+    return;
+  const sample =
+    e.systemValues.get('sample_id') ??
+    createVariable('sample_id', numericType('int'), 'input', { builtin: 'sample_id' });
+  module.keep(e.interface.place(sample).variable);
 }

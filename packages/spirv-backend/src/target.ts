@@ -15,6 +15,7 @@ import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
 import { lowerDepthSwizzles, type DepthSwizzle } from './lower-depth-swizzles.js';
 import { packVaryings } from './pack-varyings.js';
 import { passthroughControl, type Patch } from './passthrough-control.js';
+import { restoreInitializers } from './restore-initializers.js';
 
 /** The `targetOptions` of the `spirv` target. */
 export interface SpirvTargetOptions {
@@ -52,7 +53,7 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
 export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
-  passes: [lowerBitScans, lowerDepthSwizzles, packVaryings],
+  passes: [lowerBitScans, lowerDepthSwizzles, packVaryings, restoreInitializers],
   checkOptions,
   pipeline: ({ depthSwizzles }, level) => [
     ...prepare(),
@@ -62,6 +63,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     packVaryings(),
     ...(level.optimize ? withoutGrowth(optimize()) : []),
     lowerBitScans(),
+    restoreInitializers(),
   ],
   compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {

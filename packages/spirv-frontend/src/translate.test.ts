@@ -103,6 +103,14 @@ describe('memory', () => {
 });
 
 describe('specialization constants', () => {
+  it('select between structures', () => {
+    const declarations = `%Pair = OpTypeStruct %uint %uvec2 %flag = OpSpecConstantFalse %bool
+      %low = OpConstantComposite %uvec2 %c1 %c2 %high = OpConstantComposite %uvec2 %c8 %c9
+      %x = OpConstantComposite %Pair %c3 %low %y = OpConstantComposite %Pair %c4 %high
+      %chosen = OpSpecConstantOp %Pair Select %flag %x %y %last = OpSpecConstantOp %uint CompositeExtract %chosen 1 1`;
+    expect(logOf(put('%last'), { annotations: 'OpDecorate %flag SpecId 0', declarations })).toEqual([9]);
+  });
+
   it('size arrays and workgroups by expressions', () => {
     const shader = translate(
       computeModule(`%p = OpAccessChain %pOne %array %c0 OpStore %p %c1 ${put('%twice')} OpReturn`, {
@@ -144,6 +152,43 @@ describe('entry points', () => {
   it('are listed when the choice is unclear or wrong', () => {
     expect(() => translate(text)).toThrow(/more than one entry point[^]*vertex entry point 'vs'/);
     expect(() => translate(text, { entryPoint: 'ps' })).toThrow(/no entry point 'ps'/);
+  });
+});
+
+describe('decorated built-ins', () => {
+  const module = (start, declarations, body) =>
+    printShader(
+      translate(`; Version: 1.6
+        OpCapability Shader ${start}
+        %void = OpTypeVoid %Main = OpTypeFunction %void %bool = OpTypeBool %float = OpTypeFloat 32
+        %pIn = OpTypePointer Input %float %pOut = OpTypePointer Output %float ${declarations}
+        %main = OpFunction %void None %Main %entry = OpLabel ${body} OpReturn OpFunctionEnd`),
+    );
+
+  it('make exact what reaches an invariant output, through a call, and nothing else', () => {
+    const text = module(
+      `OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main "main" %in %tight %loose
+       OpDecorate %in Location 0 OpDecorate %loose Location 0
+       OpDecorate %tight BuiltIn PointSize OpDecorate %tight Invariant`,
+      `%in = OpVariable %pIn Input %tight = OpVariable %pOut Output %loose = OpVariable %pOut Output
+       %Square = OpTypeFunction %float %float
+       %square = OpFunction %float None %Square %p = OpFunctionParameter %float %start = OpLabel
+       %product = OpFMul %float %p %p OpReturnValue %product OpFunctionEnd`,
+      `%x = OpLoad %float %in %sum = OpFAdd %float %x %x %y = OpFunctionCall %float %square %sum OpStore %tight %y
+       %z = OpFDiv %float %x %sum OpStore %loose %z`,
+    );
+    const exact = ['fadd', 'fmul', 'fdiv'].filter((op) => new RegExp(`${op}.*exact|exact.*${op}`).test(text));
+    expect(exact).toEqual(['fadd', 'fmul']);
+  });
+
+  it('ask anew for a helper invocation, which a demotion changes', () => {
+    const text = module(
+      `OpCapability DemoteToHelperInvocation OpMemoryModel Logical GLSL450 OpEntryPoint Fragment %main "main" %helper
+       OpExecutionMode %main OriginUpperLeft OpDecorate %helper BuiltIn HelperInvocation OpDecorate %helper Volatile`,
+      '%pBool = OpTypePointer Input %bool %helper = OpVariable %pBool Input',
+      '%before = OpLoad %bool %helper OpDemoteToHelperInvocation %after = OpLoad %bool %helper',
+    );
+    expect(text).toMatch(/is_helper_invocation[^]*demote[^]*is_helper_invocation/);
   });
 });
 

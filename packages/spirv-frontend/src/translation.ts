@@ -1,11 +1,13 @@
 /** The translation of one entry point: the functions that it calls, and the variables that they use. */
 import type { Api, Stage } from '@tepui/core';
 import { Shader, type NirFunction } from '@tepui/nir';
+import { enumValue } from '@tepui/spirv';
 import { buildBody } from './function/body.js';
 import { defineParameters, readSignature, type Callee } from './function/calls.js';
 import { pointerTo } from './function/data.js';
 import { Frame } from './function/frame.js';
 import { initialize } from './instructions/memory.js';
+import { markInvariantCode } from './invariance.js';
 import type { Declarations, FunctionDeclaration } from './module/declarations.js';
 import type { EntryPoint } from './module/entry-point.js';
 import { readExecutionModes } from './module/execution-modes.js';
@@ -14,6 +16,9 @@ import { Globals } from './module/globals.js';
 /** One instruction may load a whole array, so the NIR is allowed to be only so much larger than the module. */
 const spareInstructions = 1 << 19;
 const instructionsForEach = 16;
+
+/** To list one of these is to ask for an invocation for each sample. */
+const sampleBuiltins = [enumValue('BuiltIn', 'SampleId'), enumValue('BuiltIn', 'SamplePosition')];
 
 export class Translation {
   readonly shader: Shader;
@@ -57,6 +62,7 @@ export class Translation {
     }
     this.refuseRecursion();
     this.initializeGlobals();
+    markInvariantCode(shader);
     return shader;
   }
 
@@ -93,7 +99,7 @@ export class Translation {
     return functions.get(id) ?? source.invalid(`the module ends with no function %${id}: is it truncated?`);
   }
 
-  /** Linking and reflection see variables that the code never uses. Built-ins count only if it does. */
+  /** Linking and reflection see variables that the code never uses. Most built-ins count only if it does. */
   private declareInterface(): void {
     const { variables, entryPoints, annotations } = this.module;
     const listed = new Set(this.entry.interface);
@@ -101,7 +107,9 @@ export class Translation {
       const decorations = annotations.of(id);
       const isBound =
         decorations.has('Binding') || (this.shader.info.api === 'opengl' && !this.globals.isInterface(id));
-      if (listed.has(id) ? !decorations.has('BuiltIn') : isBound && entryPoints.length === 1) this.globals.find(id);
+      const builtin = decorations.get('BuiltIn');
+      const counts = builtin === undefined || sampleBuiltins.includes(builtin);
+      if (listed.has(id) ? counts : isBound && entryPoints.length === 1) this.globals.find(id);
     }
   }
 

@@ -1,7 +1,7 @@
 /** Commands that choose, clear and copy framebuffers. */
-import { formatInfo, Texel, type Framebuffer, type Image } from '@tepui/simulator';
+import type { Framebuffer, Image } from '@tepui/simulator';
+import { copyImage, fillImage, subImage } from '../gl/images.js';
 import type { GlState } from '../gl/state.js';
-import { fillImage, subImage } from '../gl/textures.js';
 import { TestSkip } from '../outcome.js';
 import type { Words } from '../script/words.js';
 import type { Commands } from './command.js';
@@ -10,10 +10,11 @@ import { textureTarget } from './textures.js';
 type Attach = (state: GlState, args: Words) => Image[];
 
 const attachments: Readonly<Record<string, Attach>> = {
-  '2d': (state, args) => [
-    subImage(state.texture(args.count()).image, 0, 0),
-    ...(args.remaining ? attachments['2d'](state, args) : []),
-  ],
+  '2d'(state, args) {
+    if (args.accept('-1')) throw new TestSkip('needs a draw buffer with nothing attached');
+    const first = subImage(state.texture(args.count()).image, 0, 0);
+    return [first, ...(args.remaining ? attachments['2d'](state, args) : [])];
+  },
   layered: (state, args) => [subImage(state.texture(args.count()).image, 0)],
   slice(state, args) {
     const target = textureTarget(args);
@@ -26,18 +27,6 @@ function chooseFramebuffer(state: GlState, args: Words): Framebuffer {
   const colors = args.oneOf(attachments, 'a kind of attachment')(state, args);
   const width = Math.min(...colors.map((image) => image.width));
   return { width, height: Math.min(...colors.map((image) => image.height)), colors };
-}
-
-function copyImage(source: Image, destination: Image): void {
-  if (source.width !== destination.width || source.height !== destination.height) {
-    throw new TestSkip('needs a blit that scales');
-  }
-  const [from, to] = [formatInfo(source.format), formatInfo(destination.format)];
-  const texel = new Texel();
-  for (let pixel = 0; pixel < source.width * source.height; pixel++) {
-    texel.read(from, source.levels[0], pixel * from.bytes);
-    texel.write(to, destination.levels[0], pixel * to.bytes);
-  }
 }
 
 export const framebufferCommands: Commands = {

@@ -19,6 +19,8 @@ const missingFeatures: Readonly<Record<string, readonly string[]>> = {
   'display lists': ['newlist', 'endlist', 'calllist', 'deletelist'],
   'bindless textures': ['resident', 'vertex attrib handle', 'uniform handle'],
   'assembly programs': ['parameter'],
+  'program binaries': ['program binary'],
+  'blits of depth and stencil': ['blit depth', 'blit stencil'],
   'polygon modes': ['polygon mode'],
   'viewport arrays': ['viewport indexed', 'viewport swizzle'],
   'variable workgroup sizes': ['compute group size'],

@@ -3,9 +3,10 @@ import type { Reflection, Resource } from '@tepui/core';
 import type { Descriptor } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
 import { bytesOf } from '../script/values.js';
+import { boundUnit } from './lookup.js';
 import type { GlState } from './state.js';
 import { missingTexture, sampledDescriptor, samplerShape, storageDescriptor } from './textures.js';
-import { boundUnit, type Uniforms } from './uniforms.js';
+import type { Uniforms } from './uniforms.js';
 
 export function bindDescriptors(reflection: Reflection, state: GlState, uniforms: Uniforms): Descriptor[] {
   return reflection.resources.flatMap((resource) =>

@@ -1,15 +1,8 @@
 import type { CompareOp, Format, Framebuffer, Image } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
+import { fillImage } from './images.js';
 import { identity, type Matrix } from './matrices.js';
-import {
-  boundedImage,
-  depthModes,
-  fillImage,
-  type Color,
-  type Swizzles,
-  type Texture,
-  type TextureTarget,
-} from './textures.js';
+import { boundedImage, depthModes, type Color, type Swizzles, type Texture, type TextureTarget } from './textures.js';
 
 export interface Profile {
   readonly compatibility: boolean;

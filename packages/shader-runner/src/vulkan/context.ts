@@ -124,21 +124,3 @@ export class Context {
     return chosen;
   }
 }
-
-/** Vulkan objects that are destroyed together. */
-export class Arena {
-  private readonly owned: [destroy: Command, handle: Handle][] = [];
-
-  constructor(readonly context: Context) {}
-
-  create(command: Command, destroy: Command, ...values: Argument[]): Handle {
-    const handle = this.context.vk.produce(command, this.context.device, ...values, undefined);
-    this.owned.push([destroy, handle]);
-    return handle;
-  }
-
-  dispose(): void {
-    const { vk, device } = this.context;
-    for (const [destroy, handle] of this.owned.splice(0).reverse()) vk.call(destroy, device, handle, undefined);
-  }
-}

@@ -1,8 +1,8 @@
 /** Descriptor sets, laid out from a program's reflection. */
 import type { Resource } from '@tepui/core';
 import { formatInfo, UnsupportedByDevice, type Descriptor, type Sampler } from '@tepui/simulator';
+import type { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
-import type { Arena } from './context.js';
 import { addressModes, compareOps, descriptorTypes, formats } from './enums.js';
 import type { Handle, Struct } from './ffi.js';
 import { boundDescriptors, type Job } from './job.js';

@@ -1,7 +1,8 @@
 /** Runs jobs on the Vulkan driver of this process. */
 import { createView, type DrawCall, type Image } from '@tepui/simulator';
+import { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
-import { Arena, type Context } from './context.js';
+import type { Context } from './context.js';
 import { bindDescriptors } from './descriptors.js';
 import type { Struct } from './ffi.js';
 import { writableMemory, type Job } from './job.js';

@@ -1,7 +1,7 @@
 /** Pipelines, from a program and the state of a call. */
 import type { DrawCall } from '@tepui/simulator';
+import type { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
-import type { Arena } from './context.js';
 import { createLayout, descriptorCount, type Layout } from './descriptors.js';
 import { compareOps, cullModes, formats, stageBits, topologies } from './enums.js';
 import type { Handle, Struct, StructName } from './ffi.js';

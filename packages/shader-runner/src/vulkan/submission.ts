@@ -1,7 +1,7 @@
 /** One command buffer, with the device's copies of the memory that it uses. */
 import { levelExtent, UnsupportedByDevice, type Image, type ImageView } from '@tepui/simulator';
+import { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
-import { Arena } from './context.js';
 import { formats, imageTypes, swizzles } from './enums.js';
 import type { Argument, Command, Handle, Struct } from './ffi.js';
 

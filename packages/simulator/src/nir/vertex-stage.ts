@@ -2,8 +2,7 @@ import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
 import type { DrawCall, VertexAttribute } from '../device.js';
 import type { Vertices } from '../raster/executor.js';
-import { vertexIndices } from '../raster/rasterizer.js';
-import { formatInfo } from '../texture/formats.js';
+import { baseVertexOf, fetchAttribute, vertexIndices } from '../raster/vertex-input.js';
 import { Texel } from '../texture/texel.js';
 import type { DescriptorTable } from './descriptors.js';
 import { PrimitiveStage } from './primitive-stage.js';
@@ -27,9 +26,7 @@ export class VertexStage extends PrimitiveStage {
     this.attributes = call.attributes;
     this.indices = vertexIndices(call);
     this.instanceIndex = call.firstInstance + instance;
-    // Without indices, Vulkan's base vertex is the first vertex, and OpenGL's is zero.
-    const baseVertex = call.indices ? call.baseVertex : this.shader.info.api === 'vulkan' ? call.first : 0;
-    setUniform(interpreter, 'base_vertex', baseVertex);
+    setUniform(interpreter, 'base_vertex', baseVertexOf(call, this.shader.info.api));
     setUniform(interpreter, 'base_instance', call.firstInstance);
     setUniform(interpreter, 'instance_id', instance);
     setUniform(interpreter, 'instance_index', this.instanceIndex);
@@ -54,11 +51,7 @@ export class VertexStage extends PrimitiveStage {
 
   private fetch(location: number, vertexIndex: number, texel: Texel): void {
     const attribute = this.attributes.find((candidate) => candidate.location === location);
-    if (!attribute) {
-      texel.words.fill(0);
-      return;
-    }
-    const { format, data, offset, stride, perInstance } = attribute;
-    texel.read(formatInfo(format), data, offset + stride * (perInstance ? this.instanceIndex : vertexIndex));
+    if (attribute) fetchAttribute(attribute, vertexIndex, this.instanceIndex, texel);
+    else texel.words.fill(0);
   }
 }

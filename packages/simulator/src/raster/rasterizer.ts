@@ -20,6 +20,7 @@ import {
   type Interpolation,
   type WindowVertex,
 } from './interpolation.js';
+import { vertexIndices } from './vertex-input.js';
 
 const maxPointSize = 2048;
 
@@ -31,11 +32,6 @@ export function drawPrimitives(call: DrawCall, vertex: VertexExecutor, fragment:
   for (let instance = 0; instance < call.instanceCount; instance++) {
     rasterizer.draw(vertex.shade(indices, call.firstInstance + instance), primitives);
   }
-}
-
-/** The index of each vertex of a draw. */
-export function vertexIndices({ first, count, indices, baseVertex }: DrawCall): Uint32Array {
-  return Uint32Array.from({ length: count }, (_, i) => (indices ? indices[first + i] + baseVertex : first + i));
 }
 
 const depthOnly: FragmentExecutor = {

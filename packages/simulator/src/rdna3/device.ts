@@ -4,6 +4,7 @@ import type { Launch, Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
+import { baseVertexOf } from '../raster/vertex-input.js';
 import { formatName } from './formats.js';
 import { PixelStage } from './pixel-stage.js';
 import { Submission, type LoadedShader } from './submission.js';
@@ -38,11 +39,9 @@ class Rdna3Executable implements Executable {
     const vertex = this.require('vertex');
     const fragment = this.find('fragment');
     const submission = new Submission(call, vertex.launch.addressHigh);
-    // Without indices, Vulkan's base vertex is the first vertex, and OpenGL's is zero.
-    const baseVertex = call.indices ? call.baseVertex : this.program.reflection.api === 'vulkan' ? call.first : 0;
     drawPrimitives(
       call,
-      new VertexStage(submission, vertex, call, baseVertex, this.options),
+      new VertexStage(submission, vertex, call, baseVertexOf(call, this.program.reflection.api), this.options),
       fragment && new PixelStage(submission, fragment, vertex.launch.parameters),
     );
   }

@@ -3,7 +3,7 @@ import type { VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, laneCount, VertexThread, type Program } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { DrawCall } from '../device.js';
 import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
-import { formatInfo } from '../texture/formats.js';
+import { fetchAttribute } from '../raster/vertex-input.js';
 import { Texel } from '../texture/texel.js';
 import { viewportTransform, type Job } from './job.js';
 
@@ -58,10 +58,7 @@ export class VertexStage implements VertexExecutor {
       const attribute = this.call.attributes.find((candidate) => candidate.location === location);
       for (let lane = 0; lane < laneCount; lane++) {
         texel.floats.set([0, 0, 0, 1]);
-        if (attribute) {
-          const index = attribute.perInstance ? instanceIndex : batch[Math.min(lane, batch.length - 1)];
-          texel.read(formatInfo(attribute.format), attribute.data, attribute.offset + index * attribute.stride);
-        }
+        if (attribute) fetchAttribute(attribute, batch[Math.min(lane, batch.length - 1)], instanceIndex, texel);
         for (let i = 0; i < components; i++) vpm[row + i].ints[lane] = texel.ints[i];
       }
       row += components;

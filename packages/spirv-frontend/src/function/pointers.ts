@@ -95,6 +95,11 @@ export function load(f: Frame, pointer: Pointer): Datum {
   if (type.plain.kind === 'image' || type.plain.kind === 'sampler') {
     return { kind: 'handle', image: pointer, sampler: pointer };
   }
+  // Once a shader can demote, this built-in changes as it runs.
+  const demotes = f.module.capabilities.has('DemoteToHelperInvocation');
+  if (demotes && variableOf(pointer)?.variable.builtin === 'helper_invocation') {
+    return f.b.intrinsic(intrinsics.is_helper_invocation);
+  }
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
   const whole = (type.scalars > mostScalarsLoaded || type.hasSpecLength) && !type.hasOpaque && tryDeref(f, pointer);
   if (!whole) return aggregate(memberPointers(f, pointer).map((member) => load(f, member)));

@@ -162,12 +162,27 @@ export class Constants {
             index === 0xffffffff ? 'undefined' : this.ofType(member(components, index), type.members[0]),
           );
       }
+      case 'Select':
+        return this.specSelect(type, operand(0), operand(1), operand(2));
       default:
         return this.specArithmetic(
           type,
           operands.map((id) => this.scalars(this.get(id))),
         );
     }
+  }
+
+  private specSelect(type: SpirvType, condition: TypedConstant, x: TypedConstant, y: TypedConstant): Constant {
+    const [xs, ys] = [x, y].map((choice) => ({ type, value: this.ofType(choice, type) }));
+    if (type.plain.kind === 'scalar' || type.plain.kind === 'vector') {
+      return this.specArithmetic(
+        type,
+        [condition, xs, ys].map((operand) => this.scalars(operand)),
+      );
+    }
+    if (type.pointer) return this.module.source.unsupported('selecting between pointers');
+    const others = this.members(ys);
+    return this.members(xs).map((member, i) => this.specSelect(member.type, condition, member, others[i]));
   }
 
   private specArithmetic({ plain }: SpirvType, operands: SpecExpression[][]): Constant {

@@ -42,6 +42,7 @@ export function linkProgram(
   }
 
   shaders.forEach((shader, index) => {
+    if (shader.stage === 'fragment' && runsPerSample(shader, isActive)) shader.info.perSample = true;
     const matched = index > 0 ? !separable : shader.stage === 'vertex';
     shader.variables = shader.variables.filter((variable) => {
       if (variable.mode === 'uniform') return variable.set !== undefined;
@@ -87,6 +88,15 @@ function namedVariables(shaders: readonly Shader[]): ReadonlySet<Variable | null
     }
   }
   return named;
+}
+
+/** Naming the sample is enough, so this must be noted before dead code goes. In Vulkan, so is declaring a `sample` input. */
+function runsPerSample({ variables, info }: Shader, isActive: (variable: Variable) => boolean): boolean {
+  return variables.some((variable) => {
+    const { mode, builtin, sampling } = variable;
+    if (builtin === 'sample_id' || builtin === 'sample_position') return true;
+    return mode === 'input' && sampling === 'sample' && (info.api === 'vulkan' || isActive(variable));
+  });
 }
 
 function assignInterfaces(shaders: readonly Shader[], separable: boolean, isLinked: boolean, check: LimitCheck): void {

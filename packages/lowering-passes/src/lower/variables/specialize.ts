@@ -42,8 +42,12 @@ class Specializer {
     if (value === undefined) return undefined;
     const { type = 'int', name = '' } = this.shader.info.specConstants?.find((constant) => constant.id === id) ?? {};
     if (/^(float|double)/.test(type)) return encodeScalar(value, 'float', bitSize);
-    if (typeof value === 'number' && !Number.isInteger(value)) {
-      throw CompileError.of('invalid', `specialization constant ${id} (${type} ${name}) cannot be ${value}`);
+    // Either reading of the bits is taken, since SPIR-V's signedness is only a hint.
+    const overflows =
+      bitSize > 1 && typeof value !== 'boolean' && (value < -(2 ** (bitSize - 1)) || value >= 2 ** bitSize);
+    if (overflows || (typeof value === 'number' && !Number.isInteger(value))) {
+      const described = `${type} ${name}`.trim();
+      throw CompileError.of('invalid', `specialization constant ${id} (${described}) cannot be ${String(value)}`);
     }
     return encodeScalar(bitSize === 1 ? Boolean(value) : value, 'int', bitSize);
   }
