@@ -131,6 +131,7 @@ export interface UserSgpr {
 export type Varying =
   | number
   | `${'clip' | 'cull'}-distances-${number}` // Four of them, from this index on.
+  | 'layer' // Only in OpenGL, where even a value out of range must arrive.
   | 'viewport-index'
   | 'primitive-id'
   | 'point-coord';

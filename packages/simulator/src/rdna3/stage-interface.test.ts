@@ -37,6 +37,12 @@ describe.each([createNirDevice(), createRdna3Device()])('on $name, a fragment sh
   ])('reads the layer and the viewport where the vertex shader writes %s', (_, statements, expected) => {
     expect(read('gl_Layer, gl_ViewportIndex', statements)).toEqual(expected);
   });
+
+  test('reads a layer that is out of range, as OpenGL demands', () => {
+    const vertex = trianglePerPixel('gl_Layer = 70000 * triangle - 1;').replaceAll('gl_VertexIndex', 'gl_VertexID');
+    const colours = draw('void main() { colour = vec4(gl_Layer); }', { device, vertex, count: 6, api: 'opengl' });
+    expect([colours[0], colours[4]]).toEqual([-1, 69999]);
+  });
 });
 
 describe('a dual-source output', () => {

@@ -66,6 +66,7 @@ function readInput(
     if (builtin === 'none') return read(location + offset, component + i);
     if (builtin === 'clip_distance' || builtin === 'cull_distance')
       return read(distanceVarying(builtin, offset), offset & 3);
+    if (builtin === 'layer' && s.shader.info.api === 'opengl') return read('layer', 0);
     if (builtin === 'layer') return s.b.field(s.args.get('ancillary'), 16, 13);
     if (builtin === 'viewport_index' || builtin === 'primitive_id')
       return read(builtin === 'primitive_id' ? 'primitive-id' : 'viewport-index', 0);

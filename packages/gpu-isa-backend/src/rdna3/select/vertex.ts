@@ -157,13 +157,15 @@ function inFours(words: readonly Operand[]): Operand[][] {
   );
 }
 
-function parametersOf({ io }: Selection): Map<Varying, Operand[]> {
+function parametersOf({ io, shader }: Selection): Map<Varying, Operand[]> {
   const parameters = new Map<Varying, Operand[]>([...io.locations].sort(([x], [y]) => x - y));
   for (const builtin of ['clip_distance', 'cull_distance'] as const) {
     inFours(trimmed(io.builtins.get(builtin))).forEach((words, i) =>
       parameters.set(distanceVarying(builtin, 4 * i), words),
     );
   }
+  const layer = io.builtins.get('layer');
+  if (layer && shader.info.api === 'opengl') parameters.set('layer', layer);
   const viewport = io.builtins.get('viewport_index');
   return viewport ? parameters.set('viewport-index', viewport) : parameters;
 }
