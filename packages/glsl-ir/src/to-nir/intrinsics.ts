@@ -38,7 +38,5 @@ export function evaluateIntrinsic(cx: FunctionContext, node: Intrinsic): Columns
   const atomic = atomicOperation(operation, type.class);
   const sources = [...buffer, offset, ...atomicSources(data)];
   const op = block ? intrinsics.ssbo_atomic : intrinsics.shared_atomic;
-  return [
-    b.intrinsic(op, sources, block ? { atomic, access } : block ? { atomic, access } : { atomic }, 1, type.bitSize),
-  ];
+  return [b.intrinsic(op, sources, block ? { atomic, access } : { atomic }, 1, type.bitSize)];
 }
