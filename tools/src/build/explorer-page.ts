@@ -1,5 +1,5 @@
 /** Builds the explorer's page to `dist/page`: plain files that hold the compiler, the editor and all else that it uses. */
-import { build, type Metafile } from 'esbuild';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './packages.js';
@@ -17,7 +17,7 @@ const common = {
   format: 'iife',
   target: 'es2023',
   logLevel: 'warning',
-} as const;
+} satisfies BuildOptions;
 
 /** The licence of each package whose code is in the bundles. */
 function licences(metafiles: readonly Metafile[]): string {

@@ -26,7 +26,10 @@ export class CompilerClient {
   ) {}
 
   submit(job: Job): void {
-    if (!this.busy) return this.ask({ compile: job });
+    if (!this.busy) {
+      this.ask({ compile: job });
+      return;
+    }
     if (!this.waiting) this.after(graceMs, () => this.stop('It was overtaken.'));
     this.waiting = job;
   }
@@ -49,7 +52,10 @@ export class CompilerClient {
     clearTimeout(this.timer);
     this.busy = false;
     this.waiting = undefined;
-    if (waiting) return this.ask({ compile: waiting });
+    if (waiting) {
+      this.ask({ compile: waiting });
+      return;
+    }
     if ('report' in outcome) this.after(outcome.report.code.length > 0 ? pauseMs : 0, () => this.ask('draw'));
     this.deliver(outcome);
   }

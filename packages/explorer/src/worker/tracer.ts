@@ -1,9 +1,9 @@
 import type { AnyShader, Ir, Pass, Stage } from '@tepui/core';
-import { nirIr, printShader, type Shader } from '@tepui/nir';
+import { printShader, Shader } from '@tepui/nir';
 import type { Run, Trace } from './report.js';
 
 function print(ir: Ir, shader: AnyShader): string {
-  return ir === nirIr ? printShader(shader as Shader, { stableNames: true }) : ir.print(shader);
+  return shader instanceof Shader ? printShader(shader, { stableNames: true }) : ir.print(shader);
 }
 
 /** Keeps the text of each stage before and after every pass. */
