@@ -1,6 +1,6 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { CompileError, didYouMean, parsePipeline, Pipeline, stages } from '@tepui/core';
-import type { Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
+import type { AnyShader, Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
 import { languageOf, type LanguageName } from './languages/detect.js';
@@ -18,43 +18,35 @@ export interface Toolkit {
 const justRun = <T>(_name: string, run: () => T): T => run();
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
-  const { targetOptions = {}, stopAt, validate = false } = options;
-  const phase = options.aroundPhase ?? justRun;
+  const { targetOptions = {}, stopAt, optimize = true, validate = false, aroundPhase: phase = justRun } = options;
   const target = targetOf(toolkit, options);
   if (options.targetOptions) target.checkOptions?.(targetOptions);
+  const { pipeline, shaders, reflection, warnings, trees } = readAndLink(toolkit, target, options);
+  if (trees) return { reflection, warnings, shaders: trees };
+
+  pipeline.run(nirIr, shaders, runOptions(options), reflection);
+  if (stopAt === 'nir') return { reflection, warnings, shaders: shaders.map(compiledNir) };
+  const compiled = target.compile(shaders, targetOptions, { reflection, optimize, validate, phase });
+  return { reflection, warnings, shaders: compiled };
+}
+
+/** Up to linked NIR. The front ends' trees are garbage when this returns, unless the caller stops at them. */
+function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileOptions) {
+  const { stopAt, aroundPhase: phase = justRun } = options;
   const readings = phase('front end', () => read(toolkit, target, options));
   const frontEnd = joinFrontEnds(readings.map((reading) => reading.frontEnd));
   if (stopAt === 'glsl-ir' && frontEnd.ir === nirIr) throw CompileError.of('invalid', 'only GLSL sources have GLSL IR');
   const passes = options.passes ?? readings[0].pipeline;
   const pipeline = phase('pipeline check', () => pipelineFor(toolkit, target, frontEnd, passes, options));
 
-  const run = runOptions(options);
   const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
-  if (early.length > 0) pipeline.run(frontEnd.ir, early, run);
+  if (early.length > 0) pipeline.run(frontEnd.ir, early, runOptions(options));
   const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
   const reflection = phase('link', () => link(shaders, readings, options));
   const warnings = readings.flatMap((reading) => reading.warnings);
-  if (stopAt === 'glsl-ir') {
-    return {
-      reflection,
-      warnings,
-      shaders: early.map((shader) => asText(shader.stage, () => frontEnd.ir.print(shader))),
-    };
-  }
-
-  pipeline.run(nirIr, shaders, run, reflection);
-  if (stopAt === 'nir') return { reflection, warnings, shaders: shaders.map(compiledNir) };
-  return {
-    reflection,
-    warnings,
-    shaders: target.compile(shaders, targetOptions, {
-      reflection,
-      optimize: options.optimize ?? true,
-      validate,
-      phase,
-    }),
-  };
+  const asTree = (shader: AnyShader) => asText(shader.stage, () => frontEnd.ir.print(shader));
+  return { pipeline, shaders, reflection, warnings, trees: stopAt === 'glsl-ir' ? early.map(asTree) : undefined };
 }
 
 /** Every pass and preset that pipeline text can name, but for `default`. */

@@ -107,6 +107,13 @@ export class MachineInstr<Data> {
   ) {}
 }
 
+/** Most blocks have one or two neighbours, and the first `push` would make room for seventeen. */
+function withBlock<Block>(list: Block[], block: Block): Block[] {
+  if (list.length < 2) return list.length === 0 ? [block] : [list[0], block];
+  list.push(block);
+  return list;
+}
+
 /** A basic block. `Data` is what the target keeps on each instruction. */
 export class MachineBlock<Data> {
   /** Its place in `blocks`, where every edge but a loop's back edge leads forward. */
@@ -119,8 +126,8 @@ export class MachineBlock<Data> {
   readonly successors: [MachineBlock<Data>[], MachineBlock<Data>[]] = [[], []];
 
   linkTo(successor: MachineBlock<Data>, cfg: Cfg): void {
-    this.successors[cfg].push(successor);
-    successor.predecessors[cfg].push(this);
+    this.successors[cfg] = withBlock(this.successors[cfg], successor);
+    successor.predecessors[cfg] = withBlock(successor.predecessors[cfg], this);
   }
 
   /** Adds an instruction at the end, but before the terminator. */

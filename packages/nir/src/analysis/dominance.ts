@@ -57,7 +57,11 @@ export class Dominance {
 
   /** The last block that dominates both, which must be reachable. */
   commonDominator(a: Block, b: Block): Block {
-    return this.blocks[this.meet(a.index, b.index)];
+    // From the earlier one, since the later may lie below a long run of branches that follow it.
+    let earlier = a.index < b.index ? a : b;
+    const later = earlier === a ? b : a;
+    while (!this.dominates(earlier, later)) earlier = this.blocks[this.parents[earlier.index]];
+    return earlier;
   }
 
   private meet(first: number, second: number): number {

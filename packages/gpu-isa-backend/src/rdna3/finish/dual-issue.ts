@@ -7,6 +7,8 @@ import { Flag, has, illegalPair, Instruction, isVgpr, op, Property, usesVop3, ZE
 import { registersRead, registersWritten, type Code } from './code.js';
 
 const windowSize = 24;
+/** A longer block is taken a stretch at a time, to bound memory. */
+const stretch = 2048;
 
 interface Node {
   readonly instruction: Instruction;
@@ -137,10 +139,14 @@ export function formDualIssuePairs(code: Code, arena = new Arena()): void {
   const pairer = new Pairer(arena);
   code.forEach((block, index) => {
     if (block.filter(({ op: { dualCode } }) => dualCode >= 0).length < 2) return;
-    const nodes: (Node | undefined)[] = block.map(nodeOf);
-    nodes.forEach((node, at) => {
-      if (node && node.forms.length > 0) pairer.pair(nodes, at, node);
-    });
-    code[index] = nodes.filter((node) => node !== undefined).map((node) => node.instruction);
+    const paired: Instruction[] = [];
+    for (let start = 0; start < block.length; start += stretch) {
+      const nodes: (Node | undefined)[] = block.slice(start, start + stretch).map(nodeOf);
+      nodes.forEach((node, at) => {
+        if (node && node.forms.length > 0) pairer.pair(nodes, at, node);
+      });
+      for (const node of nodes) if (node) paired.push(node.instruction);
+    }
+    code[index] = paired;
   });
 }

@@ -10,12 +10,15 @@ const latencies: Partial<Record<Unit, number>> = { vmem: 320, smem: 60, ds: 40, 
 
 const widthOf = (operands: Operands): number => (typeof operands === 'number' ? 1 : operands.length);
 
-/** Several times as fast as `flat`. */
+/** Several times as fast as `flat`, and the result has no spare room. */
 function flatten(list: readonly Operands[]): Operand[] {
-  const words: Operand[] = [];
+  let length = 0;
+  for (const operands of list) length += widthOf(operands);
+  const words = new Array<Operand>(length);
+  let at = 0;
   for (const operands of list) {
-    if (typeof operands === 'number') words.push(operands);
-    else for (let i = 0; i < operands.length; i++) words.push(operands[i]);
+    if (typeof operands === 'number') words[at++] = operands;
+    else for (let i = 0; i < operands.length; i++) words[at++] = operands[i];
   }
   return words;
 }
