@@ -98,7 +98,7 @@ function mutateBytes(bytes: Uint8Array, random: Random): Uint8Array {
 export function mutate(samples: readonly Input[], random: Random): Input {
   const sample = random.pick(samples);
   const changeable = ({ content, fixed }: Input) => content.slice(fixed);
-  let content = changeable(sample);
+  let content: Input['content'] = changeable(sample);
   for (let left = random.pick([1, 1, 1, 2, 3]); left > 0; left--) {
     const donor = changeable(random.pick(samples));
     if (typeof content === 'string') content = mutateText(content, typeof donor === 'string' ? donor : '', random);
