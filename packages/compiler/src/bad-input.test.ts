@@ -13,6 +13,17 @@ describe('input that no device could hold', () => {
     ['a.comp', `${buffer} float a[65536][65536]; void main() { x = a[i][i]; }`, "'a' has 4294967296 scalars"],
     ['a.comp', `${buffer} buffer Big { vec4 a[1000000000]; }; void main() { x = a[i].x; }`, '4000000000 scalars'],
     ['a.comp', `${buffer} float a[1000000], b[1000000]; void main() { i = int(a == b); }`, 'compares 1000000'],
+    [
+      'a.comp',
+      `${buffer} float a[4000], b[4000]; void main() { ${'i += int(a == b);'.repeat(17)} }`,
+      'compares more than the limit of 65536',
+    ],
+    [
+      'a.comp',
+      `${buffer} const int a[256] = int[](${Array(256).fill(1)}), b[257][256] = { ${Array(257).fill('a')} };
+       void main() { i = b[i][i]; }`,
+      'constant tables hold 65792 scalars',
+    ],
     ['a.frag', 'layout(set = 70000, binding = 0) uniform U { int i; }; void main() {}', '70000 as its set'],
     ['a.frag', 'layout(set = 0, binding = 0) uniform texture2D a[100000000]; void main() {}', '100000000 descriptors'],
     ['a.vert', 'out float a[1000000000]; void main() { a[gl_VertexID] = 1.0; }', "output variable 'a'"],
@@ -41,5 +52,26 @@ describe("an id bound past SPIR-V's universal limit", () => {
     const bytes = new Uint8Array(Uint32Array.of(0x07230203, 0x10000, 0, 0x400000, 0).buffer);
     const diagnostics = [expect.objectContaining({ cause: 'limit' })];
     expect(() => compile({ sources: [{ name: 'a.spv', bytes }] })).toThrow(expect.objectContaining({ diagnostics }));
+  });
+});
+
+describe('a store far past a built-in output', () => {
+  it('does nothing on RDNA3', () => {
+    const code = (extra) => {
+      const body = `%0:32 = const 0\n%far:32 = const 1000000000\n%v:32x4 = const 1, 2, 3, 4
+        store_output %v, %0 {writeMask=15, range=1, builtin=position}\n${extra}`;
+      const text = `nir 1\nshader vertex vulkan {linked}\nfunction @main() {\n${body}\n}`;
+      return compile({ sources: [{ name: 'a.nir', text }] }).shaders[0].assembly();
+    };
+    expect(code('store_output %v, %far {writeMask=15, range=1, builtin=position}')).toBe(code(''));
+  });
+});
+
+describe('a position of three components', () => {
+  it('is refused by vc4', () => {
+    const body =
+      '%0:32 = const 0\n%v:32x3 = const 1, 2, 3\nstore_output %v, %0 {writeMask=7, range=1, builtin=position}';
+    const text = `nir 1\nshader vertex vulkan {linked}\nfunction @main() {\n${body}\n}`;
+    expect(() => compile({ sources: [{ name: 'a.nir', text }], target: 'vc4' })).toThrow('all four components');
   });
 });

@@ -54,10 +54,19 @@ describe('an image of an absurd size', () => {
 
 describe('an endless loop', () => {
   it('fails the test, and is no internal error', () => {
-    const shader = '#version 430\nlayout(local_size_x = 1) in; uniform int n; void main() { while (n == 0) {} }';
-    expect(run(`[compute shader]\n${shader}\n[test]\ncompute 1 1 1`)).toMatchObject({
+    const shader =
+      '#version 430\nlayout(local_size_x = 1) in; buffer B { int n; }; void main() { do n += 2; while (n != 1); }';
+    expect(run(`[compute shader]\n${shader}\n[test]\nssbo 0 4\ncompute 1 1 1`)).toMatchObject({
       status: 'fail',
       message: 'the shader ran past its step limit: is a loop endless?',
     });
+  });
+});
+
+describe('a dispatch of a graphics program', () => {
+  it('fails at its line', () => {
+    expect(run('[fragment shader]\nvoid main() {}\n[test]\ncompute 1 1 1').message).toMatch(
+      /^a.shader_test:4: the program has no compute shader/,
+    );
   });
 });

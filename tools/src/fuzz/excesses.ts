@@ -32,6 +32,13 @@ void main() { ${body} }
 const doubling = (first: string, next: (name: number, previous: number) => string, count = 40): string =>
   `${first}\n${lines(count, (n) => next(n + 1, n))}`;
 
+const constants = (count: number) =>
+  doubling(
+    'const int c0[2] = int[](1, 2);',
+    (n, m) => `const int c${n}${'[2]'.repeat(n + 1)} = { c${m}, c${m} };`,
+    count,
+  );
+
 // prettier-ignore
 const glsl: readonly Row[] = [
   ['characters of GLSL', /longer than the limit/, () => compute(' '.repeat(17 * mebibyte))],
@@ -48,8 +55,11 @@ const glsl: readonly Row[] = [
   ['nested arrays', /nests/, () => compute(`float a${'[1]'.repeat(100_000)};`)],
   ['nested structures', /nests/, () => compute(doubling('struct S0 { int a; };', (n, m) => `struct S${n} { S${m} a; };`, 5000))],
   ['members of a structure', /limit of \d+ members/, () => compute(doubling('struct S0 { int a; };', (n, m) => `struct S${n} { S${m} a, b; };`))],
-  ['a constant', /limit of \d+ components/, () => compute(doubling('const int c0[2] = int[](1, 2);', (n, m) => `const int c${n}${'[2]'.repeat(n + 1)} = { c${m}, c${m} };`))],
+  ['a constant', /limit of \d+ components/, () => compute(constants(40))],
   ['a comparison', /compares/, () => compute('float a[1000000], b[1000000];', 'i = int(a == b);')],
+  ['many comparisons', /compares more/, () => compute(doubling('float a[4000], b[4000];\n#define M0 i += int(a == b);', (n, m) => `#define M${n} M${m} M${m}`, 10), 'M10')],
+  ['a constant table', /constant tables/, () => compute(constants(19), `i = c19${'[i]'.repeat(20)};`)],
+  ['instructions of a function', /grows to more/, () => compute(doubling('mat4 m;\n#define M0 m = inverse(m);', (n, m) => `#define M${n} M${m} M${m}`, 16), 'M16')],
   ['a local array', /limit is/, () => compute('', 'float a[1000000000]; a[i] = x; x = a[1];')],
   ['a buffer', /limit is/, () => compute('buffer Big { vec4 a[1000000000]; };', 'x = a[i].x;')],
   ['descriptors', /limit is/, () => compute('layout(set = 0, binding = 1) uniform texture2D a[100000000];')],

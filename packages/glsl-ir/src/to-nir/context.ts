@@ -13,6 +13,8 @@ export interface ShaderContext {
   readonly tables: Map<Constant['value'], NirVariable>;
   /** The outermost expressions that feed a `precise` or `invariant` variable. */
   readonly exact: { has(expression: Expression): boolean };
+  /** In all comparisons of aggregates so far, each of which is unrolled. */
+  scalarsCompared: number;
 }
 
 /** The function that is being translated. */

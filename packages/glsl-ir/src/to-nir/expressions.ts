@@ -18,6 +18,7 @@ import { constantColumns, isAggregate, noValue, numeric, type Columns } from './
 const inlineConstantLimit = 64;
 /** A comparison of aggregates becomes instructions for each element. */
 const mostScalarsCompared = 4096;
+const mostScalarsComparedInAll = 65_536;
 
 export function evaluateOne(cx: FunctionContext, node: Expression): Value {
   return evaluate(cx, node)[0];
@@ -165,6 +166,10 @@ function compareAggregates(cx: FunctionContext, { operator, left, right, locatio
       `this compares ${scalars} scalars, but the limit is ${mostScalarsCompared}`,
       location,
     );
+  if ((cx.shader.scalarsCompared += scalars) > mostScalarsComparedInAll) {
+    const message = `the shader compares more than the limit of ${mostScalarsComparedInAll} scalars of arrays and structures`;
+    throw CompileError.of('limit', message, location);
+  }
   // The right side might change what the left side names.
   const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
   if (snapshot) evaluateInto(cx, snapshot, left);

@@ -23,6 +23,7 @@ export function glslToNir(source: GlslShader): Shader {
     globals: new Map(),
     functions: new Map(),
     tables: new Map(),
+    scalarsCompared: 0,
     exact: exactExpressions(source),
   };
   for (const variable of source.variables) {

@@ -18,6 +18,9 @@ type Limits = typeof defaults;
 const indexingLimits = ({ maxTrips, maxCost }: Limits) => ({ maxTrips: maxTrips * 2, maxCost: maxCost * 4 });
 const requestedLimits: Limits = { maxTrips: 1024, maxCost: 32768 };
 
+/** Each loop may be within its limits, and a thousand of them still be too much. */
+const mostInstructions = 500_000;
+
 /** Unrolls completely, inner loops first. A loop that has other exits too becomes one that runs once. */
 export const optLoopUnroll = definePass({
   name: 'opt-loop-unroll',
@@ -36,11 +39,16 @@ interface Plan {
 function unrollLoops(fn: NirFunction, limits: Limits): boolean {
   const graph = controlFlowGraph(fn);
   const plans: Plan[] = [];
+  let size = fn.valueCount;
   for (const { prev: loop } of graph.blocks) {
     const last = plans.at(-1);
     if (loop?.kind !== 'loop' || (last && loopContains(loop, last.loop.next))) continue;
     const exit = chooseExit(loop, graph, limits);
-    if (exit) plans.push({ loop, exit, hasOtherExits: graph.predecessors[loop.next.index].length > 1 });
+    if (!exit) continue;
+    const growth = Math.max(exit.trips - 1, 0) * sizeOf(loop, graph);
+    if (growth > 0 && size + growth > mostInstructions) continue;
+    size += growth;
+    plans.push({ loop, exit, hasOtherExits: graph.predecessors[loop.next.index].length > 1 });
   }
   if (plans.length === 0) return false;
 
@@ -50,6 +58,14 @@ function unrollLoops(fn: NirFunction, limits: Limits): boolean {
   for (const plan of plans) unroll(new Builder(fn), plan);
   promoteLocals(fn);
   return true;
+}
+
+function sizeOf(loop: Loop, { blocks }: ControlFlowGraph): number {
+  let size = 0;
+  for (const block of blocks.slice(loop.body.first.index, loop.next.index)) {
+    for (let instr = block.first; instr; instr = instr.next) size++;
+  }
+  return size;
 }
 
 function chooseExit(loop: Loop, { blocks, predecessors }: ControlFlowGraph, limits: Limits): KnownExit | undefined {

@@ -5,7 +5,7 @@
  * of it, told apart by `kind`. There are no use lists. `replaceWith` leaves a forwarding pointer that `src` follows,
  * so replacing a value costs the same however often it is used. The `uses` analysis finds users when a pass needs them.
  */
-import type { Bits, BitSize, SourceLocation, Type } from '@tepui/core';
+import { CompileError, type Bits, type BitSize, type SourceLocation, type Type } from '@tepui/core';
 import type { AluOp } from '../ops/alu-op.js';
 import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
 import type { TexInfo, TexOp } from '../ops/texture.js';
@@ -267,6 +267,18 @@ export function createInstr<Kind extends Instr['kind']>(
   return new Node(kind, op, data, components, bitSize) as unknown as InstrOf<Kind>;
 }
 
+/** Whatever multiplies a shader, in a front end or in any pass, stops here and not when memory runs out. */
+const mostInstructions = 3_000_000;
+
+function tooLarge({ name, shader: { info } }: NirFunction): CompileError {
+  const location = info.file === undefined ? undefined : { file: info.file, line: 0, column: 0 };
+  return CompileError.of(
+    'limit',
+    `'${name}' grows to more than the limit of ${mostInstructions} instructions`,
+    location,
+  );
+}
+
 /** Puts `instr` before `before`, or at the end of `block` if that is null. If it is in a block already, it moves. */
 export function insertInstr(instr: Instr, block: Block, before: Instr | null): void {
   const node = instr as unknown as Node;
@@ -278,6 +290,7 @@ export function insertInstr(instr: Instr, block: Block, before: Instr | null): v
   node.next = next;
   node.removed = false;
   if (node.id < 0) node.id = block.fn.valueCount++;
+  if (node.id >= mostInstructions) throw tooLarge(block.fn);
   if (prev) prev.next = node;
   else block.first = instr;
   if (next) next.prev = node;

@@ -1,4 +1,5 @@
 import type { RasterState } from '@tepui/simulator';
+import { TestFailure } from '../outcome.js';
 import type { VertexColumn, VertexData } from '../script/vertex-data.js';
 import { bindAttributes } from './attributes.js';
 import { bindDescriptors } from './descriptors.js';
@@ -32,6 +33,7 @@ export class Context {
 
   dispatch(workgroups: readonly [number, number, number]): void {
     const { reflection, executable } = this.program.linked();
+    if (reflection.stages.at(0)?.stage !== 'compute') throw new TestFailure('the program has no compute shader');
     const descriptors = bindDescriptors(reflection, this.state, this.program.uniforms());
     executable().dispatch({ workgroups, descriptors });
   }

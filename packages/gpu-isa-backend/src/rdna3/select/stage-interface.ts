@@ -23,6 +23,9 @@ export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
   return offset;
 }
 
+/** The clip distances have this many. A store past them is out of bounds. */
+const mostBuiltinWords = 8;
+
 /** Outputs are only noted here. They are exported together at the end. */
 export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
   const { location, builtin, component, writeMask, index, type } = instr.data;
@@ -39,7 +42,7 @@ export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
     if (!((writeMask >> i) & 1) || chaseChannel(value, i).value.kind === 'undef') return;
     if (builtin === 'none')
       put(index === 0 ? s.io.locations : s.io.secondSources, location + offset, component + i, word);
-    else put(s.io.builtins, builtin, offset + i, word);
+    else if (offset + i < mostBuiltinWords) put(s.io.builtins, builtin, offset + i, word);
   });
   return undefined;
 }

@@ -50,6 +50,7 @@ const output: Lowering = (b, instr) => {
     return null;
   };
   if (builtin === 'position') {
+    if (values.length !== 4) throw unsupported('needs all four components of the position at once', shader, instr);
     store('clip', values);
     return store('screen', screenPosition(b, values));
   }

@@ -1,6 +1,6 @@
-import { memberCount, type Bits } from '@tepui/core';
+import { CompileError, memberCount, type Bits } from '@tepui/core';
 import { Builder, definePass, features, intrinsics, Memory, valueShape } from '@tepui/nir';
-import type { DerefInstr, NirFunction, Variable } from '@tepui/nir';
+import type { DerefInstr, NirFunction, Shader, Variable } from '@tepui/nir';
 
 /** A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. */
 export const lowerVariableInitializers = definePass({
@@ -9,10 +9,21 @@ export const lowerVariableInitializers = definePass({
   removes: [features.initializers],
   run(shader) {
     const globals = shader.variables.filter(({ mode }) => mode !== 'uniform');
+    checkSize(shader, [...globals, ...shader.functions.flatMap(({ locals }) => locals)]);
     const progress = shader.functions.map((fn) => initialize(fn, fn.locals));
     return initialize(shader.entry, globals) || progress.includes(true);
   },
 });
+
+/** Each scalar becomes a store. */
+const mostScalars = 65_536;
+
+function checkSize({ info: { file } }: Shader, variables: readonly Variable[]): void {
+  const scalars = variables.reduce((sum, { initializer }) => sum + (initializer?.length ?? 0), 0);
+  if (scalars <= mostScalars) return;
+  const message = `initializers and constant tables hold ${scalars} scalars, but the limit is ${mostScalars}`;
+  throw CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+}
 
 function initialize(fn: NirFunction, variables: readonly Variable[]): boolean {
   const initialized = variables.filter(({ initializer }) => initializer);
