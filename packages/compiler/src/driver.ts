@@ -75,6 +75,11 @@ function targetOf(toolkit: Toolkit, { target: wanted = 'rdna3', plugins = [] }: 
 function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOptions): Reading[] {
   if (options.sources.length === 0) throw CompileError.of('invalid', 'there are no sources to compile');
   const names = options.sources.map(languageOf);
+  const { entryPoint = 'main' } = options;
+  if (entryPoint !== 'main' && names.every((name) => name === 'glsl')) {
+    const hint = 'only a SPIR-V module has entry points to choose from';
+    throw CompileError.of('invalid', `a GLSL shader starts at 'main', and not at '${entryPoint}'`, undefined, hint);
+  }
   return [...new Set(names)].map((name) => {
     const sources = options.sources.filter((_, index) => names[index] === name);
     const language = languages[name];

@@ -19,6 +19,12 @@ it.each(['a.comp', 'a.nir', 'a.spvasm'])('says that %s is not UTF-8', (name) => 
   expect(() => compile({ sources: [{ name, bytes }] })).toThrow(`${name}: error: this is not UTF-8 text`);
 });
 
+it('refuses to choose an entry point in GLSL', () => {
+  const sources = [{ name: 'a.comp', text }];
+  expect(() => compile({ sources, entryPoint: 'start' })).toThrow("starts at 'main', and not at 'start'");
+  expect(compile({ sources, entryPoint: 'main' }).shaders).toHaveLength(1);
+});
+
 it("keeps a source's specialization to its own stage, which only its name tells", () => {
   const sourceOf = (name, output) => ({
     name,

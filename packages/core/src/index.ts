@@ -27,4 +27,5 @@ export { inOrder } from './pipeline/in-order.js';
 export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
+export { optionChecker, type OptionShape } from './pipeline/target-options.js';
 export { parsePipeline, type Catalogue } from './pipeline/text.js';

@@ -12,7 +12,7 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   readonly passes?: readonly PassDefinition[];
   /** The opcodes of its IR that those passes add, so that the IR's text can name them. */
   readonly opcodes?: readonly { readonly name: string }[];
-  /** Throws a `CompileError` for options that it cannot take. They may come from JSON, unchecked by any type. */
+  /** Throws a `CompileError` for options that it cannot take. They may come from JSON. See `optionChecker`. */
   checkOptions?(options: object): void;
   /** With `optimize` off, only what the target needs. */
   pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];

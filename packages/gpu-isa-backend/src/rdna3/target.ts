@@ -8,7 +8,7 @@ import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
 import { lowerNonUniform } from './lower/lower-non-uniform.js';
-import { checkOptions } from './option-shapes.js';
+import { checkOptions } from './check-options.js';
 
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;

@@ -68,6 +68,7 @@ const computeCases = {
   '16-bit floats': 'float16_t x = float16_t(a & 31), y = float16_t(b & 15); r = uint(abs(-x * y + float16_t(3)) + floor(x * float16_t(0.5))) + uint(x < y) + packFloat2x16(f16vec2(x, -y));',
   '64-bit integers': 'uint64_t x = pack64(uvec2(a, b)); x = x * x + (x >> (a & 63)) + x / (b | 1); r = uint(x) ^ uint(x >> 32);',
   'doubles': 'double x = a, y = b | 1; uvec2 q = unpackDouble2x32(x / y), s = unpackDouble2x32(sqrt(x)); r = q.x + q.y + s.x + s.y + uint(sign(x - y) * -0.1lf * abs(y - x) < -1e8);',
+  'a double just past halfway between two halves': 'r = packFloat2x16(f16vec2(float16_t(packDouble2x32(uvec2(a >> 4, 0x3ff00200))), float16_t(packDouble2x32(uvec2(b, 0x3ff00000 | a >> 12)))));',
   'moves between lanes': 'r = subgroupShuffle(a, b & 15) + subgroupQuadSwapDiagonal(a) + subgroupQuadBroadcast(b, 2) + subgroupBroadcast(a, 5) + uint(subgroupShuffleXor(a > b, 1));',
   'reductions in divergent code': 'if (a > b) r = subgroupMin(a) + subgroupClusteredAdd(b, 4) + subgroupExclusiveOr(a) + uint(subgroupElect()) + uint(subgroupAllEqual(a >> 31)) + subgroupBroadcastFirst(b);',
   'subgroup numbers': 'r = gl_SubgroupID * 1000 + gl_NumSubgroups * 100 + gl_SubgroupInvocationID + gl_SubgroupLtMask.x;',

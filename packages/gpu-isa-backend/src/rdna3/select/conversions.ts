@@ -16,7 +16,8 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
   const toSize = instr.bitSize;
   if (from === 'b') return fromBoolean(s, s.source(instr, 0), to === 'f' ? encodeFloat(1, toSize) : 1, toSize);
   if (from === 'f') {
-    const source = s.sourceWords(instr, 0);
+    const given = s.sourceWords(instr, 0);
+    const source = to === 'f' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
     if (instr.op === alu.f2f16_rtz) return [b.alu(op.v_cvt_pk_rtz_f16_f32, resize(b, source, fromSize, 32)[0], b.zero)];
     if (to === 'f') return resize(b, source, fromSize, toSize);
     if (toSize === 64) return undefined;
@@ -36,6 +37,16 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
 function fromBoolean({ b, booleans }: Selection, condition: Operand, one: number | bigint, bitSize: number): Words {
   const words = bitSize === 64 ? [BigInt(one) & 0xffffffffn, BigInt(one) >> 32n] : [one];
   return words.map((bits) => booleans.select(condition, b.constant(Number(bits)), b.zero));
+}
+
+/** The bits of a double's low word that a 32-bit float lacks. */
+const excessBits = 0x1fffffff;
+
+/** A double that a 32-bit float holds exactly, and that rounds to the same half: rounding twice could differ. */
+function roundedToOdd(b: Builder, [low, high]: Words): Words {
+  const excess = b.either(op.s_and_b32, op.v_and_b32, b.constant(excessBits), low);
+  const marked = b.either(op.s_or_b32, op.v_or_b32, b.add(excess, excessBits), low);
+  return [b.either(op.s_and_b32, op.v_and_b32, b.constant(~excessBits), marked), high];
 }
 
 /** From one float size to another, by way of 32 bits. */

@@ -1,11 +1,11 @@
+import { optionChecker, type OptionShape } from '@tepui/core';
 import { descriptorBytes } from './abi.js';
-import { checkShape, type Shape } from './shape.js';
 
-const format = '(\\d+_)+(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
+const format = '((1|2|4|5|6|8|9|10|11|16|32)_){1,4}(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
 
-const binding: Shape = {
+const binding: OptionShape = {
   binding: 'count',
-  kind: new RegExp(`^(${Object.keys(descriptorBytes).join('|')})$`),
+  kind: new Set(Object.keys(descriptorBytes)),
   'offset?': 'count',
   'stride?': 'count',
   'count?': 'count',
@@ -13,7 +13,7 @@ const binding: Shape = {
 };
 
 /** `Rdna3Options`, for when they come from JSON. */
-const optionShapes: Shape = {
+export const checkOptions = optionChecker({
   'setLayouts?': [{ set: 'count', bindings: [binding] }],
   'locateDescriptor?': 'function',
   'pushConstantBytes?': 'count',
@@ -27,8 +27,4 @@ const optionShapes: Shape = {
   'addressHigh?': 'count',
   'maxSgprs?': 'count',
   'maxVgprs?': 'count',
-};
-
-export function checkOptions(options: object): void {
-  checkShape(options, optionShapes, 'targetOptions');
-}
+});
