@@ -1,6 +1,7 @@
 // A pipeline of one's own. CI type-checks and runs this file.
 import { compile } from '@tepui/compiler';
 import { inOrder, repeat } from '@tepui/core';
+import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import * as passes from '@tepui/lowering-passes';
 import { alu, definePass, opcodeFeature, rewriteAlu } from '@tepui/nir';
 
@@ -20,10 +21,15 @@ const counters = inOrder(passes.lowerAtomicCounters(), passes.lowerAtomicsToSsbo
 // @ts-expect-error: move this pass after the one that removes 'counter-derefs'
 inOrder(passes.lowerAtomicsToSsbo(), passes.lowerAtomicCounters());
 
+const sources = [{ name: 'wave.frag', text: 'varying float x; void main() { gl_FragColor = vec4(sin(x)); }' }];
 const { shaders } = compile({
-  sources: [{ name: 'wave.frag', text: 'varying float x; void main() { gl_FragColor = vec4(sin(x)); }' }],
+  sources,
   passes: [...passes.prepare(), ...counters, lowerSine(), repeat(passes.optCse(), passes.optDce())],
   stopAt: 'nir',
   validate: true,
 });
 console.log(shaders[0].assembly());
+
+// Given the target itself, the result has its types.
+const [{ launch }] = compile({ sources, target: rdna3 }).shaders;
+console.log(`PGM_RSRC1 is 0x${launch.registers.PGM_RSRC1.toString(16)}`);

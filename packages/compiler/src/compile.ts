@@ -1,7 +1,8 @@
-import type { Catalogue } from '@tepui/core';
+import type { Catalogue, Target } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
 import { catalogue } from '@tepui/lowering-passes';
+import type { Shader } from '@tepui/nir';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
 import { glslLanguage } from './languages/glsl.js';
@@ -20,7 +21,12 @@ const everything: Toolkit = {
   catalogue,
 };
 
+/** With the target itself in place of its name, each shader's `launch` has that target's type. */
+export function compile<Options extends object, Launch>(
+  options: CompileOptions & { readonly target: Target<Shader, Options, Launch>; readonly stopAt?: undefined },
+): CompiledProgram<Launch>;
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */
+export function compile(options: CompileOptions): CompiledProgram;
 export function compile(options: CompileOptions): CompiledProgram {
   return compileWith(everything, options);
 }

@@ -82,9 +82,9 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
 }
 
 /** What `compile()` returns. */
-export interface CompiledProgram {
+export interface CompiledProgram<Launch = unknown> {
   readonly reflection: Reflection;
   /** In pipeline order. */
-  readonly shaders: readonly CompiledShader[];
+  readonly shaders: readonly CompiledShader<Launch>[];
   readonly warnings: readonly Diagnostic[];
 }

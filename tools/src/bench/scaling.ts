@@ -18,6 +18,13 @@ void main() {
 const statements = (count: number) =>
   lines(count, (index) => [`a = b * c + ${index}.5;`, `b = max(a, c) - b;`, `c = fract(c + a * b);`][index % 3]);
 
+const branches = (count: number) =>
+  lines(count / 2, (index) => `if (a > ${index}.5) { values[i + ${index}] = a; a = a * b + c; }`);
+
+const vectorStatements = (count: number) => `vec4 p = vec4(a, b, c, 1), q = p.yzwx, r = p.zwxy;
+  ${lines(count, (index) => [`p = q * r + ${index}.5;`, `q = max(p, r.yzwx) - q;`, `r = fract(r + p * q);`][index % 3])}
+  a = dot(p + q, r);`;
+
 const nestedIfs = (count: number) =>
   lines(count, (index) => `if (a > ${index}.5) { a = a * b + c; values[i + ${index}] = a;`) + '}'.repeat(count);
 
@@ -46,5 +53,10 @@ function tenfold(what: string, bodyOf: (count: number) => string, count: number)
 
 /** CPU time and peak resident size, as a shader grows longer or deeper. */
 export function scaling(): Row[] {
-  return [tenfold('statements', statements, 10_000), tenfold('nested ifs', nestedIfs, 100)];
+  return [
+    tenfold('statements', statements, 10_000),
+    tenfold('statements on vec4', vectorStatements, 10_000),
+    tenfold('statements, two to an if', branches, 10_000),
+    tenfold('nested ifs', nestedIfs, 100),
+  ];
 }
