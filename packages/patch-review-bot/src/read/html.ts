@@ -23,7 +23,7 @@ function escapeDecodedText(html: string): string {
 function parseHtml(html: string, origin: string): Node {
   let depth = 0;
   const onItemPush = () => checkElementDepth(++depth, origin);
-  return parse(html, { treeAdapter: { ...defaultTreeAdapter, onItemPush, onItemPop: () => void depth-- } });
+  return parse(html, { treeAdapter: { ...defaultTreeAdapter, onItemPush, onItemPop: () => depth-- } });
 }
 
 /** Renders HTML as plain-text mail, with `>` for each level of `blockquote`. */

@@ -2,7 +2,6 @@
 import type { CompileOptions } from '@tepui/compiler';
 import type { Reflection } from '@tepui/core';
 import { join } from 'node:path';
-import type { Outcome } from '../outcome.js';
 import { Sandbox, type SandboxOptions } from '../sandbox.js';
 import { difference, type Results } from './execute.js';
 import { compileOutside, objectionTo, runOnDriver, type Modules } from './outside.js';
@@ -49,13 +48,15 @@ class Trial {
 
   async judge(route: Route): Promise<Judgement> {
     const { compiler, validate } = this.comparison;
-    const modules = route.from && (this.modules ??= compileOutside([this.program])[0])[route.from];
+    // glslang may have died on an earlier program of the batch.
+    if (route.from && !this.modules?.glslang) [this.modules] = compileOutside([this.program]);
+    const modules = route.from && this.modules?.[route.from];
     if (route.from && !modules) return { verdict: 'outside', message: `${route.from} failed` };
     const options = { sources: modules ? asSources(modules) : sourcesOf(this.program), validate, ...route.options };
     if (route.device !== 'driver') return this.simulate(route.device, options);
-    if (modules) return this.drive(modules);
+    if (modules) return this.drive(modules, false);
     const ours = await compiler.call('toSpirv', options);
-    return ours.kind === 'done' ? this.drive(ours.value) : { verdict: 'crashed', message: ours.message };
+    return ours.kind === 'done' ? this.drive(ours.value, true) : { verdict: 'crashed', message: ours.message };
   }
 
   private async simulate(device: tasks.DeviceName, options: CompileOptions): Promise<Judgement> {
@@ -66,10 +67,10 @@ class Trial {
     return { verdict: tooMuch ? 'did not fit' : 'crashed', message: outcome.message };
   }
 
-  private drive(modules: readonly Uint8Array[]): Judgement {
+  private drive(modules: readonly Uint8Array[], areOurs: boolean): Judgement {
     const results = runOnDriver(modules, this.program.seed, this.layout);
     if (typeof results !== 'string') return this.check(results);
-    const objection = objectionTo(modules);
+    const objection = areOurs && objectionTo(modules);
     return objection ? { verdict: 'wrong', message: objection } : { verdict: 'outside', message: results };
   }
 
@@ -79,19 +80,14 @@ class Trial {
   }
 }
 
-export function runReference({ compiler, validate }: Comparison, program: Program) {
-  const options = { sources: sourcesOf(program), validate, ...referenceRoute.options };
-  return compiler.call('simulate', { device: 'nir', options, seed: program.seed });
-}
-
 export async function compare(comparison: Comparison, program: Program, modules?: Modules): Promise<Finding[]> {
-  const reference: Outcome<{ reflection: Reflection; results: Results }> = await runReference(comparison, program);
+  const options = { sources: sourcesOf(program), validate: comparison.validate, ...referenceRoute.options };
+  const reference = await comparison.compiler.call('simulate', { device: 'nir', options, seed: program.seed });
   if (reference.kind !== 'done') return [{ route: referenceRoute, verdict: 'crashed', message: reference.message }];
   const trial = new Trial(comparison, program, reference.value.reflection, reference.value.results, modules);
   const findings: Finding[] = [];
   for (const route of comparison.routes) {
-    if (route !== referenceRoute && (route.takes?.(program) ?? true))
-      findings.push({ route, ...(await trial.judge(route)) });
+    if (route.takes?.(program) ?? true) findings.push({ route, ...(await trial.judge(route)) });
   }
   return findings;
 }

@@ -1,8 +1,8 @@
 /** The programs that we did not write: glslang, SPIRV-Tools and the system's Vulkan driver. */
 import type { CompiledShader, Reflection } from '@tepui/core';
 import { createVulkanDevice } from '@tepui/shader-runner';
-import type { Device } from '@tepui/simulator';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { UnsupportedByDevice, type Device } from '@tepui/simulator';
+import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,13 +10,14 @@ import { spirvTool } from '../../conformance/suite.js';
 import { execute, type Results } from './execute.js';
 import { sourcesOf, type Program } from './program.js';
 
-/** A module for each stage. spirv-opt's are absent if it failed. */
-export interface Modules {
-  readonly glslang: readonly Uint8Array[];
-  readonly 'spirv-opt'?: readonly Uint8Array[];
-}
+/** From each tool, a module for each stage, unless the tool failed. */
+export type Modules = Readonly<Partial<Record<'glslang' | 'spirv-opt', readonly Uint8Array[]>>>;
 
-const scalarLayout = '--scalar-block-layout';
+/** Throws if the program is not installed. Its failure on an input shows as a missing file. */
+function run(program: string, args: readonly string[], options: SpawnSyncOptions = {}): void {
+  const { error } = spawnSync(program, args, options);
+  if (error) throw error;
+}
 
 /** glslang takes far longer to start than to compile a program, so it gets many at once, through `glslc`. */
 export function compileOutside(programs: readonly Program[]): Modules[] {
@@ -25,17 +26,17 @@ export function compileOutside(programs: readonly Program[]): Modules[] {
     const sources = programs.map(sourcesOf);
     const names = sources.flat().map(({ name }) => name);
     for (const { name, text } of sources.flat()) writeFileSync(join(cwd, name), text);
-    execFileSync('glslc', ['-c', '-w', ...names], { cwd });
-    const optimize = [spirvTool('spirv-opt'), '-O', '--skip-validation', '{}.spv', '-o', '{}.opt'];
-    spawnSync('xargs', ['-I{}', 'sh', '-c', '"$@" || true', 'sh', 'timeout', '20', ...optimize], {
-      cwd,
-      input: names.join('\n'),
-    });
-    const read = (path: string) => new Uint8Array(readFileSync(path));
+    run('glslc', ['-c', '-w', ...names], { cwd });
+    run(spirvTool('spirv-opt'), ['--version']);
+    // A shell starts a process much faster than Node does.
+    const each = 'for name; do timeout 60 "$0" -O --skip-validation "$name.spv" -o "$name.opt"; done';
+    run('sh', ['-c', each, spirvTool('spirv-opt'), ...names], { cwd });
     return sources.map((stages) => {
-      const paths = (suffix: string) => stages.map(({ name }) => join(cwd, name + suffix));
-      const optimized = paths('.opt').every((path) => existsSync(path)) ? paths('.opt').map(read) : undefined;
-      return { glslang: paths('.spv').map(read), 'spirv-opt': optimized };
+      const read = (suffix: string) => {
+        const paths = stages.map(({ name }) => join(cwd, name + suffix));
+        return paths.every(existsSync) ? paths.map((path) => new Uint8Array(readFileSync(path))) : undefined;
+      };
+      return { glslang: read('.spv'), 'spirv-opt': read('.opt') };
     });
   } finally {
     rmSync(cwd, { recursive: true });
@@ -45,7 +46,7 @@ export function compileOutside(programs: readonly Program[]): Modules[] {
 /** What spirv-val has against the modules, if anything. */
 export function objectionTo(modules: readonly Uint8Array[]): string | undefined {
   for (const input of modules) {
-    const flags = ['--target-env', 'vulkan1.3', scalarLayout, '-'];
+    const flags = ['--target-env', 'vulkan1.3', '--scalar-block-layout', '-'];
     const { status, stderr, error } = spawnSync(spirvTool('spirv-val'), flags, { input, encoding: 'utf8' });
     if (error) throw error;
     if (status !== 0) return stderr;
@@ -71,7 +72,7 @@ export function runOnDriver(modules: readonly Uint8Array[], seed: number, reflec
   try {
     return execute(driver, { reflection, shaders }, seed, reflection);
   } catch (error) {
-    if (error instanceof Error && error.message.startsWith('the Vulkan driver')) return error.message;
-    throw error;
+    if (error instanceof UnsupportedByDevice || !(error instanceof Error)) throw error;
+    return error.message;
   }
 }
