@@ -167,11 +167,13 @@ async function links(explorer: Explorer): Promise<void> {
   assert.equal(await explorer.source(), gradient.text);
 }
 
-async function endless(explorer: Explorer): Promise<void> {
+async function slowShader(explorer: Explorer): Promise<void> {
   const { page } = explorer;
   const [first] = page.workers();
   const stopped = new Promise((resolve) => first.once('close', resolve));
-  await explorer.replaceSource(gradient.text.replace('return x / 2.0;', 'while (x < 2.0) x = sin(x); return x;'));
+  // Each wave stays within the emulator's step limit, which would soon end a loop that never does.
+  const slow = 'for (int i = 0; i < 50000; i++) x = sin(x); return x;';
+  await explorer.replaceSource(gradient.text.replace('return x / 2.0;', slow));
   await page.getByText('s_cbranch').first().waitFor();
   // Long enough for drawing to start.
   await page.waitForTimeout(600);
@@ -203,6 +205,6 @@ export const cases: Readonly<Record<string, (explorer: Explorer) => Promise<void
   'moving passes with the mouse': dragging,
   keyboard,
   links,
-  'an endless shader': endless,
+  'a shader that takes minutes to draw': slowShader,
   'dark and narrow': appearance,
 };
