@@ -75,3 +75,12 @@ describe('a position of three components', () => {
     expect(() => compile({ sources: [{ name: 'a.nir', text }], target: 'vc4' })).toThrow('all four components');
   });
 });
+
+describe('an unknown image format in NIR text', () => {
+  it('is refused by spirv', () => {
+    const text = '#version 450\nlayout(rgba8) uniform image2D a; void main() { imageStore(a, ivec2(0), vec4(1)); }';
+    const nir = compile({ sources: [{ name: 'a.frag', text }], passes: [], stopAt: 'nir' }).shaders[0].assembly();
+    const sources = [{ name: 'a.nir', text: nir.replaceAll('rgba8', 'rgba9') }];
+    expect(() => compile({ sources, target: 'spirv' })).toThrow("there is no image format 'rgba9'");
+  });
+});

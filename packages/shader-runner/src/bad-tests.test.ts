@@ -58,7 +58,7 @@ describe('an endless loop', () => {
       '#version 430\nlayout(local_size_x = 1) in; buffer B { int n; }; void main() { do n += 2; while (n != 1); }';
     expect(run(`[compute shader]\n${shader}\n[test]\nssbo 0 4\ncompute 1 1 1`)).toMatchObject({
       status: 'fail',
-      message: 'the shader ran past its step limit: is a loop endless?',
+      message: 'error: the shader ran past its step limit: is a loop endless?',
     });
   });
 });

@@ -47,9 +47,6 @@ function outcomeOf(error: unknown, test: ShaderTest | undefined): TestOutcome {
   if (error instanceof TestSkip || error instanceof UnsupportedByDevice)
     return { status: 'skip', message: error.message };
   if (error instanceof TestFailure) return { status: 'fail', message: error.message };
-  // Each simulated device has a step limit, and to reach it is the shader's fault.
-  if (error instanceof Error && error.message.includes('is a loop endless?'))
-    return { status: 'fail', message: error.message };
   if (error instanceof CompileError) {
     const errors = error.diagnostics.filter(({ severity }) => severity === 'error');
     const message = errors.map((diagnostic) => formatDiagnostic(test?.locate(diagnostic) ?? diagnostic)).join('\n');

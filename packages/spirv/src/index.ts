@@ -6,5 +6,5 @@
 export { assemble } from './assemble.js';
 export { hasResult, isSpirv, readModule, writeModule } from './binary.js';
 export { disassemble, disassembleInstruction } from './disassemble.js';
-export { enumName, enumValue, type Enumerant, type Enumeration, type Op } from './grammar.js';
+export { enumName, enumValue, isEnumerant, type Enumerant, type Enumeration, type Op } from './grammar.js';
 export { decodeString, encodeString, type Instruction, type Module } from './module.js';

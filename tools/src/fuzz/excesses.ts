@@ -64,7 +64,7 @@ const glsl: readonly Row[] = [
   ['a buffer', /limit is/, () => compute('buffer Big { vec4 a[1000000000]; };', 'x = a[i].x;')],
   ['descriptors', /limit is/, () => compute('layout(set = 0, binding = 1) uniform texture2D a[100000000];')],
   ['shared memory', /shared/, () => compute('shared vec4 a[100000000];', 'a[i].x = x; x = a[1].x;')],
-  ['inlining', /inlining adds/, () => compute(doubling('void f0() { i++; }', (n, m) => `void f${n}() { f${m}(); f${m}(); }`), 'f40();')],
+  ['inlining', /inlining makes/, () => compute(doubling('void f0() { i++; }', (n, m) => `void f${n}() { f${m}(); f${m}(); }`), 'f40();')],
 ];
 
 const module = (declarations: string, body = ''): string => `OpCapability Shader

@@ -86,7 +86,7 @@ class Verifier {
       try {
         this.behaviour.set(conditions, observe(program, conditions));
       } catch (error) {
-        if (!cannotRun(error) && !(error instanceof InterpreterError)) throw error;
+        if (!cannotRun(error) && !(error instanceof InterpreterError || error instanceof CompileError)) throw error;
         this.stopped = messageOf(error);
       }
     }

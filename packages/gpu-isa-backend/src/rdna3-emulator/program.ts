@@ -1,4 +1,5 @@
 /** Machine code, decoded once, and the loop that runs it. */
+import { CompileError } from '@tepui/core';
 import {
   computeRsrc1,
   decode,
@@ -111,7 +112,8 @@ export class Program {
       while (wave.status === 'running' && wave.steps < pause) {
         if (wave.next >= steps.length) stop('the wave ran past the end of its code');
         index = wave.next++;
-        if (++wave.steps > limit) stop(`the wave is still running after ${limit} instructions: is a loop endless?`);
+        if (++wave.steps > limit)
+          throw CompileError.of('limit', `the wave is still running after ${limit} instructions: is a loop endless?`);
         const step = steps[index];
         if (step.waitsFirst) waitExp(wave, step.instruction.imm);
         scoreboard.issue(step);

@@ -1,3 +1,4 @@
+import { CompileError } from '@tepui/core';
 import { branchConditions, conditions, delaySlots, firstByteMode, instructionBytes } from '../vc4/isa/tables.js';
 import { signals, type ReadPort, type WritePort } from '../vc4/isa/tables.js';
 import { packColor, specialFunctions, unpackColor } from './alu.js';
@@ -73,7 +74,8 @@ export abstract class Qpu {
         const { signal } = step.instruction;
         if (signal === signals.branch || signal === signals.thrend) {
           if (this.clock < jumpAt || endsAt !== unwritten) throw new EmulationError('it stands in a delay slot');
-          if (this.clock > maxInstructions) throw new EmulationError('the thread does not end: is a loop endless?');
+          if (this.clock > maxInstructions)
+            throw CompileError.of('limit', 'the thread does not end: is a loop endless?');
           if (signal === signals.thrend) endsAt = this.clock + 3;
           else [jumpAt, target] = [this.clock + 1 + delaySlots, index + 1 + delaySlots + this.jump(step)];
         }

@@ -1,7 +1,8 @@
 /** Structured control flow on sets of lanes. A step takes the active lanes, and leaves in the set those that go on. */
+import { CompileError } from '@tepui/core';
 import type { Column } from './column.js';
 import type { Step } from './host.js';
-import { InterpreterError, Lanes, Status, type Machine } from './machine.js';
+import { Lanes, Status, type Machine } from './machine.js';
 
 export function sequence(machine: Machine, steps: readonly Step[]): Step {
   return (lanes) => {
@@ -35,7 +36,8 @@ export function loopStep(machine: Machine, body: Step): Step {
   return (lanes) => {
     machine.gather(inside, lanes);
     while (inside.count > 0) {
-      if (machine.stepsLeft < 0) throw new InterpreterError('the shader ran past its step limit: is a loop endless?');
+      if (machine.stepsLeft < 0)
+        throw CompileError.of('limit', 'the shader ran past its step limit: is a loop endless?');
       const { jumps } = machine;
       body(inside);
       if (machine.jumps !== jumps) machine.gather(inside, lanes, Status.continue);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Builder, defineIntrinsic, parseShader } from '../index.js';
-import { Interpreter, InterpreterError } from './index.js';
+import { Interpreter } from './index.js';
 
 /** Each lane stores `%r` at its own place in a buffer. */
 const shaderOf = (body, { lanes = 8, declarations = '' } = {}) =>
@@ -144,6 +144,6 @@ describe('the interpreter', () => {
   });
 
   it('stops an endless loop', () => {
-    expect(() => run('%r:32 = mov %lane\nloop {\n}', { maxSteps: 1000 })).toThrow(InterpreterError);
+    expect(() => run('%r:32 = mov %lane\nloop {\n}', { maxSteps: 1000 })).toThrow('step limit');
   });
 });

@@ -5,7 +5,7 @@ import type { Host } from './host.js';
 
 export const subgroupSize = 32;
 
-/** A shader ran too long, or cannot be run. */
+/** A shader cannot be run. One that runs too long gets a `CompileError` of the cause `limit`. */
 export class InterpreterError extends Error {
   override readonly name = 'InterpreterError';
 }

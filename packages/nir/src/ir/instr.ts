@@ -268,7 +268,7 @@ export function createInstr<Kind extends Instr['kind']>(
 }
 
 /** Whatever multiplies a shader, in a front end or in any pass, stops here and not when memory runs out. */
-const mostInstructions = 3_000_000;
+const mostInstructions = 5_000_000;
 
 function tooLarge({ name, shader: { info } }: NirFunction): CompileError {
   const location = info.file === undefined ? undefined : { file: info.file, line: 0, column: 0 };

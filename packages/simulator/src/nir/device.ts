@@ -29,18 +29,21 @@ export interface StageOptions {
 
 /** One linked stage on the interpreter, with its resources bound but no fixed function around it. */
 export function interpretStage(shader: Shader, bindings: Bindings, options: StageOptions): Interpreter {
-  const descriptors = new DescriptorTable();
+  const descriptors = new DescriptorTable(options.maxSteps);
   descriptors.bind(bindings);
-  return interpret(withLoweredInterface(shader), descriptors, options.capacity, options.intrinsics, options.maxSteps);
+  return interpret(withLoweredInterface(shader), descriptors, options.capacity, options.intrinsics);
 }
 
 class NirExecutable implements Executable {
-  private readonly descriptors = new DescriptorTable();
   private readonly shaders = new Map<Stage, Shader>();
   private compute: Interpreter | undefined = undefined;
   private graphics: GraphicsPipeline | undefined = undefined;
 
-  constructor({ shaders }: CompiledProgram, prepared: (shader: Shader) => Shader) {
+  constructor(
+    { shaders }: CompiledProgram,
+    prepared: (shader: Shader) => Shader,
+    private readonly descriptors: DescriptorTable,
+  ) {
     for (const shader of shaders) {
       if (!('nir' in shader)) throw new TypeError('the program was not compiled for the target nir');
       this.shaders.set(shader.stage, prepared(withLoweredInterface(shader.nir as Shader)));
@@ -60,12 +63,19 @@ class NirExecutable implements Executable {
   }
 }
 
-/** With `registerHardware`, registers are read where they are used and written where their values are computed. */
-export function createNirDevice({ registerHardware = false } = {}): Device {
+/**
+ * With `registerHardware`, registers are read where they are used and written where their values are computed.
+ * `maxSteps` is how many operations one batch of invocations may take.
+ */
+export function createNirDevice(
+  options: { readonly registerHardware?: boolean; readonly maxSteps?: number } = {},
+): Device {
+  const { registerHardware, maxSteps } = options;
+  const prepared = registerHardware ? asRegisterHardware : (shader: Shader) => shader;
   return {
     name: registerHardware ? 'nir-vec4' : 'nir',
     stages,
     compileOptions: () => ({ target: 'nir' }),
-    load: (program) => new NirExecutable(program, registerHardware ? asRegisterHardware : (shader) => shader),
+    load: (program) => new NirExecutable(program, prepared, new DescriptorTable(maxSteps)),
   };
 }

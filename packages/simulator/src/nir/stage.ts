@@ -14,7 +14,6 @@ export function interpret(
   descriptors: DescriptorTable,
   capacity?: number,
   stageIntrinsics?: StageIntrinsics,
-  maxSteps?: number,
 ): Interpreter {
   const isHelper = (lane: number): boolean => interpreter.helpers[lane] !== 0;
   const implement = (operation: Operation): Step | undefined => {
@@ -33,7 +32,7 @@ export function interpret(
       pushConstants: () => descriptors.pushConstants,
       implement,
     },
-    { capacity, maxSteps },
+    { capacity, maxSteps: descriptors.maxSteps },
   );
   return interpreter;
 }

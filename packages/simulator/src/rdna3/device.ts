@@ -21,6 +21,7 @@ class Rdna3Executable implements Executable {
   constructor(
     private readonly program: CompiledProgram,
     private readonly options: Rdna3Options,
+    private readonly stepLimit: number | undefined,
   ) {
     this.shaders = program.shaders.map((shader) => {
       if (!isMachineCode(shader)) throw new TypeError('the program was not compiled for the target rdna3');
@@ -30,7 +31,7 @@ class Rdna3Executable implements Executable {
 
   dispatch(call: DispatchCall): void {
     const shader = this.require('compute');
-    const submission = new Submission(call, shader.launch.addressHigh);
+    const submission = new Submission(call, shader.launch.addressHigh, this.stepLimit);
     const state = submission.shaderState(shader, { 'workgroup-count': (axis) => call.workgroups[axis] });
     dispatch(submission, { ...state, workgroupSize: shader.launch.workgroupSize }, call.workgroups);
   }
@@ -38,7 +39,7 @@ class Rdna3Executable implements Executable {
   draw(call: DrawCall): void {
     const vertex = this.require('vertex');
     const fragment = this.find('fragment');
-    const submission = new Submission(call, vertex.launch.addressHigh);
+    const submission = new Submission(call, vertex.launch.addressHigh, this.stepLimit);
     drawPrimitives(
       call,
       new VertexStage(submission, vertex, call, baseVertexOf(call, this.program.reflection.api), this.options),
@@ -71,12 +72,15 @@ function instancing(state: PipelineState | undefined): Rdna3Options {
   return vertexAttributes?.length ? { vertexAttributes } : {};
 }
 
-/** `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them. */
-export function createRdna3Device(options: Rdna3Options = {}): Device {
+/**
+ * `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them.
+ * `stepLimit` is how many instructions one wave may run.
+ */
+export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly stepLimit?: number } = {}): Device {
   return {
     name: 'rdna3',
     stages: ['vertex', 'fragment', 'compute'],
     compileOptions: (state) => ({ target: 'rdna3', targetOptions: { ...instancing(state), ...options } }),
-    load: (program) => new Rdna3Executable(program, options),
+    load: (program) => new Rdna3Executable(program, options, limits.stepLimit),
   };
 }

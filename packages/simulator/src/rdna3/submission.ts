@@ -26,6 +26,7 @@ export class Submission implements Machine {
   constructor(
     private readonly bindings: Bindings,
     readonly addressHigh: number,
+    readonly stepLimit?: number,
   ) {
     this.memory = new Memory((addressHigh & 0xffff) * 2 ** 32 + firstAddress);
   }

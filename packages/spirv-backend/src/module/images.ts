@@ -1,6 +1,6 @@
 /** What the type of an image says, in SPIR-V's terms. */
-import { baseTypes, type ImageDim, type ImageType } from '@tepui/core';
-import { enumValue, type Enumerant } from '@tepui/spirv';
+import { baseTypes, CompileError, type ImageDim, type ImageType } from '@tepui/core';
+import { enumValue, isEnumerant, type Enumerant } from '@tepui/spirv';
 import type { Capability } from './module-builder.js';
 
 /** Vulkan has no rectangle textures: their coordinates are normalized before they get here. */
@@ -17,9 +17,10 @@ export const imageDim: Readonly<Record<ImageDim, Enumerant<'Dim'>>> = {
 /** From GLSL's spelling: `rgb10_a2ui` is `Rgb10a2ui`. */
 export function imageFormat(format: string | undefined): number {
   if (format === undefined) return enumValue('ImageFormat', 'Unknown');
-  const irregular: Partial<Record<string, string>> = { rgb10_a2ui: 'Rgb10a2ui' };
-  const name = irregular[format] ?? format.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
-  return enumValue('ImageFormat', name as Enumerant<'ImageFormat'>);
+  const name =
+    format === 'rgb10_a2ui' ? 'Rgb10a2ui' : format.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
+  if (!isEnumerant('ImageFormat', name)) throw CompileError.of('invalid', `there is no image format '${format}'`);
+  return enumValue('ImageFormat', name);
 }
 
 const basicFormats = /^(rgba(32f|16f|8|8_snorm|(32|16|8)u?i)|r32(f|u?i)|r64u?i)$/;

@@ -3,7 +3,8 @@ import { Builder, Cloner, definePass, features, forEachInstr } from '@tepui/nir'
 import type { CallInstr, NirFunction, Value } from '@tepui/nir';
 
 /** Calls that each call the next twice would otherwise exhaust memory. */
-const mostAdded = 500_000;
+const spareInstructions = 500_000;
+const instructionsForEach = 16;
 
 /** Leaves only the entry point, for hardware without a call stack and for optimisation across calls. */
 export const inlineFunctions = definePass({
@@ -16,7 +17,7 @@ export const inlineFunctions = definePass({
     const outlines = new Map(shader.functions.map((fn) => [fn, outline(fn)]));
     const outlineOf = (fn: NirFunction) => outlines.get(fn) ?? outline(fn);
     const written = [...outlines.values()].reduce((sum, { size }) => sum + size, 0);
-    checkInlinedSize(shader.entry, outlineOf, written + mostAdded);
+    checkInlinedSize(shader.entry, outlineOf, instructionsForEach * written + spareInstructions);
 
     // In source order, so that splitting a block at a call moves each instruction once.
     const b = new Builder(shader.entry);
@@ -71,7 +72,7 @@ function checkInlinedSize(entry: NirFunction, outlineOf: (fn: NirFunction) => Ou
     frame.visited++;
     frame.size += size;
     if (frame.size > maxInstructions) {
-      throw CompileError.of('limit', `inlining adds more than ${mostAdded} instructions`, call.location);
+      throw CompileError.of('limit', `inlining makes more than ${maxInstructions} instructions`, call.location);
     }
   }
 }

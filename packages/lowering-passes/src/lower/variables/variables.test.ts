@@ -190,7 +190,7 @@ describe('functions', () => {
   it('may not multiply without bound', () => {
     const doubling = Array.from({ length: 40 }, (_, n) => `function @f${n}() {\ncall @f${n + 1}\ncall @f${n + 1}\n}`);
     expect(() => runSteps(passes.inlineFunctions(), calling([...doubling, 'function @f40() {\n}']))).toThrow(
-      'inlining adds more than',
+      'inlining makes more than',
     );
   });
 });
