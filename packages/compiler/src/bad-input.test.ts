@@ -84,3 +84,21 @@ describe('an unknown image format in NIR text', () => {
     expect(() => compile({ sources, target: 'spirv' })).toThrow("there is no image format 'rgba9'");
   });
 });
+
+describe('a number in a list of words, in pipeline text', () => {
+  it('is an unknown word', () => {
+    const sources = [{ name: 'a.frag', text: 'void main() {}' }];
+    expect(() => compile({ sources, passes: 'lower-alu{ops=0}, default' })).toThrow(
+      expect.objectContaining({ name: 'CompileError', message: expect.stringContaining("'0'") }),
+    );
+  });
+});
+
+describe('a negative base of a shared-memory access', () => {
+  it('is added to the address on RDNA3', () => {
+    const body = '%i:32 = load_local_invocation_index\nstore_shared %i, %i {base=-4}';
+    const text = `nir 1\nshader compute vulkan {workgroupSize=[8, 1, 1], sharedSize=64}\nfunction @main() {\n${body}\n}`;
+    const assembly = compile({ sources: [{ name: 'a.nir', text }] }).shaders[0].assembly();
+    expect(assembly).toMatch(/v_add_nc_u32\S* v\d+, -4, [^]*ds_store_b32 v\d+, v\d+$/m);
+  });
+});

@@ -47,6 +47,7 @@ describe('an image of an absurd size', () => {
     ['[require]\nSIZE 100000 100000\n[test]\nclear', 'more than the limit of 16777216 texels'],
     ['[test]\ntexture rgbw 2DArray 0 (16384, 16384, 16384)', 'more than the limit of 16777216 texels'],
     ['[test]\ntexture rgbw 0 (0, 4)', 'cannot be empty'],
+    ['[test]\ntexture storage 0 2D GL_RGBA8 (0 4 4)', 'cannot be empty'],
   ])('fails the test: %s', (text, message) => {
     expect(run(text)).toMatchObject({ status: 'fail', message: expect.stringContaining(message) });
   });

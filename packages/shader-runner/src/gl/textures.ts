@@ -53,7 +53,7 @@ const mostTexels = 2 ** 24;
 /** An image of a size that a test has chosen. */
 export function boundedImage(...[shape, levelCount]: Parameters<typeof createImage>): Image {
   const { width = 1, height = 1, depth = 1, layers = 1 } = shape;
-  if (Math.min(width, height, depth, layers) === 0) throw new TestFailure('an image cannot be empty');
+  if (Math.min(width, height, depth, layers, levelCount ?? 1) === 0) throw new TestFailure('an image cannot be empty');
   if (width * height * depth * layers > mostTexels)
     throw new TestFailure(`this image has more than the limit of ${mostTexels} texels`);
   return createImage(shape, levelCount);

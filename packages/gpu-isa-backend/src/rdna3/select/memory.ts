@@ -39,6 +39,7 @@ function opcodeOf({ prefix }: Space, action: string): Opcode {
 
 /** Moves as much of a constant into the register as the instruction has no room for. */
 function fitOffset(s: Selection, space: Space, variable: Operand, total: number): [Operand, number] {
+  if (total < 0) return [s.b.add(variable, total), 0];
   if (total + maxAccessBytes <= space.maxOffset) return [variable, total];
   const small = total % ((space.maxOffset + 1) / 2);
   return [s.b.add(variable, total - small), small];

@@ -43,8 +43,9 @@ function builtBy(ops: readonly string[]): Feature<Shader>[] {
   return [...built.values()];
 }
 
-function parseChoice(text: string): [AluOp, BitSize | undefined] {
-  const [name, size = ''] = text.split('@');
+/** Pipeline text makes a number of an item that is all digits. */
+function parseChoice(text: string | number): [AluOp, BitSize | undefined] {
+  const [name, size = ''] = String(text).split('@');
   const op = aluOpNamed(name);
   if (op && expansions.rootedAt(op).length > 0) return [op, size ? (Number(size) as BitSize) : undefined];
   const known = new Set(expansionRules.map((rule) => rule.slice(0, rule.indexOf('('))));
