@@ -9,6 +9,7 @@ import { ownRoutes, routes } from './routes.js';
 interface Flags extends CampaignFlags {
   readonly outside?: boolean;
   readonly validate?: boolean;
+  readonly secondDriver?: string;
 }
 
 async function generate(comparison: Comparison, flags: Flags): Promise<void> {
@@ -38,10 +39,11 @@ export function addGenerateCommand(program: Command): void {
   withCampaignFlags(program.command('generate'), 1000)
     .description('compile generated programs by several routes, and compare their results')
     .option('--outside', 'add the routes through glslang, spirv-opt and the Vulkan driver')
+    .option('--second-driver <manifest>', "a Vulkan driver's ICD file, to ask when the first gives a wrong result")
     .option('--validate', "check the IR, every pass's claims and the register allocation too")
     .action((flags: Flags) =>
       withCompiler({}, (compiler) =>
-        generate({ compiler, routes: flags.outside ? routes : ownRoutes, validate: flags.validate }, flags),
+        generate({ ...flags, compiler, routes: flags.outside ? routes : ownRoutes }, flags),
       ),
     );
 }

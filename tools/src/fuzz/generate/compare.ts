@@ -7,6 +7,7 @@ import { difference, type Results } from './execute.js';
 import { compileOutside, objectionTo, runOnDriver, type Modules } from './outside.js';
 import { generateProgram, sourcesOf, type Program } from './program.js';
 import { referenceRoute, type Route } from './routes.js';
+import type * as secondDriverTasks from './second-driver-tasks.js';
 import type * as tasks from './tasks.js';
 
 /** `crashed` is an exception, a refusal of a valid program, or a hang. An `outside` tool's failure is not ours. */
@@ -32,6 +33,8 @@ export interface Comparison {
   readonly compiler: Compiler;
   readonly routes: readonly Route[];
   readonly validate?: boolean;
+  /** The manifest of another Vulkan driver, which is asked when the first gives a wrong result. */
+  readonly secondDriver?: string;
 }
 
 const asSources = (modules: readonly Uint8Array[]) => modules.map((bytes, i) => ({ name: `stage-${i}.spv`, bytes }));
@@ -67,11 +70,27 @@ class Trial {
     return { verdict: tooMuch ? 'did not fit' : 'crashed', message: outcome.message };
   }
 
-  private drive(modules: readonly Uint8Array[], areOurs: boolean): Judgement {
+  /** A failure is the driver's if the modules are valid, and it crashed or another driver gets them right. */
+  private async drive(modules: readonly Uint8Array[], areOurs: boolean): Promise<Judgement> {
     const results = runOnDriver(modules, this.program.seed, this.layout);
-    if (typeof results !== 'string') return this.check(results);
+    const judgement: Judgement =
+      typeof results === 'string' ? { verdict: 'outside', message: results } : this.check(results);
+    if (judgement.verdict === 'agreed') return judgement;
     const objection = areOurs && objectionTo(modules);
-    return objection ? { verdict: 'wrong', message: objection } : { verdict: 'outside', message: results };
+    if (objection) return { verdict: 'wrong', message: objection };
+    if (judgement.verdict === 'wrong' && (await this.isRightOnSecondDriver(modules)))
+      return { verdict: 'outside', message: 'a wrong result, which the second driver gets right' };
+    return judgement;
+  }
+
+  private async isRightOnSecondDriver(modules: readonly Uint8Array[]): Promise<boolean> {
+    const icd = this.comparison.secondDriver;
+    if (icd === undefined) return false;
+    const job = { icd, modules, seed: this.program.seed, layout: this.layout };
+    const ask = (sandbox: Sandbox<typeof secondDriverTasks>) => sandbox.call('run', job);
+    const outcome = await Sandbox.with(join(import.meta.dirname, 'second-driver-tasks.ts'), {}, ask);
+    if (outcome.kind !== 'done') throw new Error(`the second driver cannot be used: ${outcome.message}`);
+    return typeof outcome.value !== 'string' && this.check(outcome.value).verdict === 'agreed';
   }
 
   private check(results: Results): Judgement {
