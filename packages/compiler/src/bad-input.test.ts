@@ -102,3 +102,11 @@ describe('a negative base of a shared-memory access', () => {
     expect(assembly).toMatch(/v_add_nc_u32\S* v\d+, -4, [^]*ds_store_b32 v\d+, v\d+$/m);
   });
 });
+
+describe("a fragment's position in a vertex shader", () => {
+  it('is refused by vc4', () => {
+    const body = '%0:32 = const 0\n%v:32x4 = load_frag_coord\nstore_output %v, %0 {writeMask=15, range=1, location=0}';
+    const text = `nir 1\nshader vertex vulkan {linked}\nfunction @main() {\n${body}\n}`;
+    expect(() => compile({ sources: [{ name: 'a.nir', text }], target: 'vc4' })).toThrow('no load_frag_coord');
+  });
+});

@@ -11,9 +11,12 @@ const missingFeatures: readonly [RegExp, string][] = [
   [/subgroup|vote|ballot|elect|shuffle|invocation$|reduce|_scan/, 'has no subgroup operations'],
 ];
 
-function objection(instr: Instr): string | undefined {
+const fragmentInputs = /^load_(frag_coord|point_coord|front_facing|interpolated_input)$/;
+
+function objection(instr: Instr, isVertex: boolean): string | undefined {
   if (instr.components > 0 && instr.bitSize !== 1 && instr.bitSize !== 32) return `has no ${instr.bitSize}-bit values`;
   if (instr.kind !== 'intrinsic') return undefined;
+  if (isVertex && fragmentInputs.test(instr.op.name)) return `has no ${instr.op.name} in a vertex shader`;
   return missingFeatures.find(([pattern]) => pattern.test(instr.op.name))?.[1];
 }
 
@@ -26,7 +29,7 @@ export const refuse = definePass({
       throw unsupported(`has no ${shader.stage} stage`, shader);
     }
     forEachInstr(shader.entry, (instr) => {
-      const reason = objection(instr);
+      const reason = objection(instr, shader.stage === 'vertex');
       if (reason) throw unsupported(reason, shader, instr);
     });
     return false;
