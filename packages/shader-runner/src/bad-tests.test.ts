@@ -71,3 +71,9 @@ describe('a dispatch of a graphics program', () => {
     );
   });
 });
+
+describe('a draw of patches with no tessellation', () => {
+  it('fails at its line', () => {
+    expect(run('[test]\ndraw rect patch -1 -1 2 2').message).toMatch(/^a.shader_test:2: patches, and only patches/);
+  });
+});

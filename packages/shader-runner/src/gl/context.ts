@@ -1,3 +1,4 @@
+import type { Stage } from '@tepui/core';
 import type { RasterState } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
 import type { VertexColumn, VertexData } from '../script/vertex-data.js';
@@ -44,6 +45,10 @@ export class Context {
     const vertexData = draw.columns && this.vertexData && this.vertexData.count < count ? undefined : this.vertexData;
     const columns = [...(vertexData?.columns ?? []), ...(draw.columns ?? [])];
     const { reflection } = program.variant(mode);
+    const has = (wanted: Stage) => reflection.stages.some(({ stage }) => stage === wanted);
+    if (!has('vertex')) throw new TestFailure('the program has no vertex shader');
+    if ((mode.topology === 'patches') !== has('tess-eval'))
+      throw new TestFailure('patches, and only patches, are drawn with a tessellation evaluation shader');
     const pipeline = {
       topology: mode.topology,
       attributes: bindAttributes(reflection, state, columns),
