@@ -25,18 +25,19 @@ export function cpuMilliseconds(work: () => void): number {
   return (user + system) / 1000;
 }
 
-/** V8 optimises a large program slowly, so warming up lasts until a stretch of this long brings no real gain. */
-const steadyMilliseconds = 6000;
+/** V8 optimises a large program slowly, so rounds go on until a stretch of this long brings no real gain. */
+const steadyMilliseconds = 12_000;
 const realGain = 0.97;
 
-/** The best of five, as the peers take theirs, but of whole rounds: that way garbage collection is never left out. */
+/** The best time, as the peers take theirs, but of whole rounds: that way garbage collection is never left out. */
 export function warmMilliseconds(work: () => void): number {
-  for (let best = Infinity, steady = 0; steady < steadyMilliseconds;) {
+  let best = Infinity;
+  for (let steady = 0; steady < steadyMilliseconds;) {
     const time = cpuMilliseconds(work);
-    if (time < realGain * best) [best, steady] = [time, 0];
-    else steady += time;
+    steady = time < realGain * best ? 0 : steady + time;
+    best = Math.min(best, time);
   }
-  return Math.min(...Array.from({ length: 5 }, () => cpuMilliseconds(work)));
+  return best;
 }
 
 export function timeRow(measure: string, ours: number, peer: number): Row {

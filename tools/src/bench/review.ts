@@ -39,6 +39,17 @@ export function largeMailbox({ shared }: BenchContext): Row[] {
   });
 }
 
+/** Makes a folder of `count` programs, by going round `programs` under new names. */
+function linkPrograms(parent: string, programs: readonly string[], count: number): string {
+  const folder = join(parent, 'shaders');
+  mkdirSync(folder);
+  for (let index = 0; index < count; index++) {
+    const program = programs[index % programs.length];
+    symlinkSync(program, join(folder, `${index}-${basename(program)}`));
+  }
+  return folder;
+}
+
 /** Compiles a hundred small programs of shader-db over and over, under new names. */
 export function largeRun({ shared }: BenchContext): Row[] {
   const corpus = resolve(shared, 'corpus');
@@ -46,12 +57,7 @@ export function largeRun({ shared }: BenchContext): Row[] {
   const small = programs.filter((file) => readFileSync(file).length < 2000).slice(0, 100);
   return [1000, 10_000].flatMap((count) =>
     inScratch((folder) => {
-      const shaders = join(folder, 'shaders');
-      mkdirSync(shaders);
-      for (let index = 0; index < count; index++) {
-        const program = small[index % small.length];
-        symlinkSync(program, join(shaders, `${index}-${basename(program)}`));
-      }
+      const shaders = linkPrograms(folder, small, count);
       return [
         commandRow(`tepui db run, ${count} programs`, ['db', 'run', shaders, '-j', '1', '-o', join(folder, 'run')]),
       ];
@@ -59,17 +65,25 @@ export function largeRun({ shared }: BenchContext): Row[] {
   );
 }
 
+/** Each thread has to warm up by itself, which takes most of one pass over shader-db. */
+const longRunCopies = 20;
+
 /** Wall time, and so it needs two idle cores. The ratio is the speed-up. */
 export function twoThreads({ shared }: BenchContext): Row[] {
-  const shaders = resolve(shared, 'corpus/shader-db');
-  return inScratch((folder) => {
-    const [one, two] = ['1', '2'].map((jobs) => {
-      const args = ['db', 'run', shaders, '-j', jobs, '-o', join(folder, 'run')];
-      return inNewProcess(`
-        import { main } from '@tepui/cli';
-        process.exitCode = await main(${JSON.stringify(args)});`).milliseconds;
-    });
-    const row = timeRow('tepui db run on shader-db, speed-up of two threads over one', two, one);
-    return [{ ...row, ratio: one / two }];
-  });
+  const corpus = resolve(shared, 'corpus');
+  const programs = corpusFiles(corpus, 'shader-db', /\.shader_test$/).map((file) => join(corpus, file));
+  return [1, longRunCopies].flatMap((copies) =>
+    inScratch((folder) => {
+      const count = copies * programs.length;
+      const shaders = linkPrograms(folder, programs, count);
+      const [one, two] = ['1', '2'].map((jobs) => {
+        const args = ['db', 'run', shaders, '-j', jobs, '-o', join(folder, 'run')];
+        return inNewProcess(`
+          import { main } from '@tepui/cli';
+          process.exitCode = await main(${JSON.stringify(args)});`).milliseconds;
+      });
+      const row = timeRow(`tepui db run, ${count} programs, speed-up of two threads over one`, two, one);
+      return [{ ...row, ratio: one / two }];
+    }),
+  );
 }

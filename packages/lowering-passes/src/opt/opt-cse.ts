@@ -25,7 +25,7 @@ function numberValues(fn: NirFunction): boolean {
   const { version } = fn;
   const { blocks, loops } = controlFlowGraph(fn);
   const tree = dominance(fn);
-  const table = new ValueTable(fn.valueCount);
+  const table = new ValueTable();
   let epoch = 0;
   for (const block of blocks) {
     epoch++;
@@ -61,21 +61,14 @@ function isMovableLeaf({ kind, op }: Instr): boolean {
   return kind === 'const' || kind === 'undef' || op === 'var';
 }
 
-const mostFirstBuckets = 4096;
-
 /** Open addressing over a dense list of entries. */
 class ValueTable {
   private readonly entries: Instr[] = [];
   private readonly hashes: number[] = [];
   private readonly epochs: number[] = [];
-  /** An entry's position plus one, or 0. */
-  private buckets: number[];
+  /** An entry's position. */
+  private buckets = new Array<number | undefined>(512);
   private readonly variables = new Map<Variable | null, number>();
-
-  /** Ids outnumber the instructions that are left, so `idCount` buckets are mostly enough. */
-  constructor(idCount: number) {
-    this.buckets = new Array<number>(1 << (32 - Math.clz32(Math.min(idCount, mostFirstBuckets - 1)))).fill(0);
-  }
 
   at(slot: number): Instr {
     return this.entries[slot];
@@ -95,13 +88,12 @@ class ValueTable {
     const hash = (hashInstr(instr) + Math.imul(epoch, 40503)) & 0x3fffffff;
     const mask = this.buckets.length - 1;
     let bucket = hash & mask;
-    for (; this.buckets[bucket] !== 0; bucket = (bucket + 1) & mask) {
-      const slot = this.buckets[bucket] - 1;
+    for (let slot; (slot = this.buckets[bucket]) !== undefined; bucket = (bucket + 1) & mask) {
       if (this.hashes[slot] === hash && this.epochs[slot] === epoch && areEquivalent(this.entries[slot], instr))
         return slot;
     }
     const slot = this.append(instr, hash, epoch);
-    this.buckets[bucket] = slot + 1;
+    this.buckets[bucket] = slot;
     if (this.entries.length * 2 > mask) this.grow();
     return slot;
   }
@@ -113,13 +105,13 @@ class ValueTable {
   }
 
   private grow(): void {
-    const buckets = (this.buckets = new Array<number>(this.buckets.length * 4).fill(0));
+    const buckets = (this.buckets = new Array<number | undefined>(this.buckets.length * 4));
     const mask = buckets.length - 1;
     this.hashes.forEach((hash, slot) => {
       if (this.epochs[slot] < 0) return;
       let bucket = hash & mask;
-      while (buckets[bucket] !== 0) bucket = (bucket + 1) & mask;
-      buckets[bucket] = slot + 1;
+      while (buckets[bucket] !== undefined) bucket = (bucket + 1) & mask;
+      buckets[bucket] = slot;
     });
   }
 }

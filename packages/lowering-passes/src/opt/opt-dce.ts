@@ -60,9 +60,10 @@ class Liveness {
   }
 
   private propagate(): void {
+    let lastBlock: Block | undefined;
     for (;;) {
       for (let instr = this.pendingInstrs.pop(); instr; instr = this.pendingInstrs.pop()) {
-        this.keepBlock(instr.block);
+        if (instr.block !== lastBlock) this.keepBlock((lastBlock = instr.block));
         for (let i = 0; i < instr.srcCount; i++) {
           this.keep(instr.src(i));
           if (instr.kind === 'phi') this.keepBlock(phiBlock(instr, i));

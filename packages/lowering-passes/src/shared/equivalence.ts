@@ -1,5 +1,13 @@
 /** When two instructions compute the same thing from the same sources. */
-import { componentsRead, FloatControls, phiBlock, trimSwizzle, type AluInstr, type Instr } from '@tepui/nir';
+import {
+  componentsRead,
+  FloatControls,
+  phiBlock,
+  swizzleChannel,
+  trimSwizzle,
+  type AluInstr,
+  type Instr,
+} from '@tepui/nir';
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
@@ -18,10 +26,11 @@ function readSwizzle(instr: AluInstr, index: number): number {
 export function hashInstr(instr: Instr): number {
   let hash = instr.components * 128 + instr.bitSize;
   if (instr.kind === 'alu') {
+    // A sum, so that the order of commutative operands does not count.
     hash = mix(hash, hashName(instr.op.name));
     for (let i = 0; i < instr.srcCount; i++) {
-      const position = i < 2 && instr.op.commutative ? 1 : i + 1;
-      hash = (hash + mix(mix(position << 24, instr.src(i).id), readSwizzle(instr, i))) | 0;
+      const position = i < 2 && instr.op.commutative ? 0 : i;
+      hash = (hash + mix(instr.src(i).id << 6, (position << 4) | swizzleChannel(instr.swizzle(i), 0))) | 0;
     }
     return hash;
   }

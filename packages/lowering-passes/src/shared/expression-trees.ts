@@ -77,12 +77,12 @@ export class ExpressionTrees {
 
   /** The trees over `roots`, which are in source order, leaving out those that are part of a later one. */
   maximalTrees(roots: readonly AluInstr[], maxTerms: number): Tree[] {
-    const taken = new Set<Value>();
+    const taken = new Array<true | undefined>(this.useCounts.length);
     const trees: Tree[] = [];
     for (const root of roots.toReversed()) {
-      if (taken.has(root)) continue;
+      if (taken[root.id]) continue;
       const tree = this.treeAt(root, maxTerms);
-      for (const node of tree.nodes) taken.add(node);
+      for (const node of tree.nodes) taken[node.id] = true;
       trees.push(tree);
     }
     return trees.reverse();

@@ -11,7 +11,8 @@ export const isBranch = (instruction: Instruction | undefined): instruction is I
 export function successors(code: Code, index: number): number[] {
   const last = code[index].at(-1);
   const fallsThrough = index + 1 < code.length && last?.op !== op.s_branch && last?.op !== op.s_endpgm;
-  return [...(fallsThrough ? [index + 1] : []), ...(isBranch(last) ? [last.target] : [])];
+  if (isBranch(last)) return fallsThrough ? [index + 1, last.target] : [last.target];
+  return fallsThrough ? [index + 1] : [];
 }
 
 export function withImmediate(opcode: Opcode, imm: number, src0 = NONE): Instruction {

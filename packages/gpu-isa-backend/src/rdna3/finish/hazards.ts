@@ -99,7 +99,7 @@ class Tracker {
     }
     if (!this.loadsParameters) return;
     for (const code of registersWritten(instruction, read)) if (isVgpr(code)) this.usedAt[code - VGPR0] = this.valus;
-    this.memorySources.clear();
+    if (this.memorySources.size > 0) this.memorySources.clear();
     this.anyMemorySource = false;
   }
 
