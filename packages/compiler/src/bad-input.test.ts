@@ -110,3 +110,14 @@ describe("a fragment's position in a vertex shader", () => {
     expect(() => compile({ sources: [{ name: 'a.nir', text }], target: 'vc4' })).toThrow('no load_frag_coord');
   });
 });
+
+describe('a pass that reshapes control flow after vc4 has lowered it', () => {
+  const text = `#version 130
+    uniform int count;
+    void main() { float x = 0.0; for (int i = 0; i < count; i++) x += float(i); gl_FragColor = vec4(x); }`;
+
+  it.each(['repeat(opt-dce, opt-if)', 'convert-to-lcssa'])('is refused: %s', (late) => {
+    const options = { sources: [{ name: 'a.frag', text }], target: 'vc4', passes: `default, ${late}` };
+    expect(() => compile(options)).toThrow('cannot run this control flow');
+  });
+});

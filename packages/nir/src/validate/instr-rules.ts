@@ -1,31 +1,17 @@
 /** What each kind of instruction must satisfy on its own. A rule returns what is wrong, if anything is. */
-import { coordinateCount, memberCount, sameType, typeName, type Type } from '@tepui/core';
-import type {
-  AluInstr,
-  CallInstr,
-  ConstInstr,
-  DerefInstr,
-  Instr,
-  IntrinsicInstr,
-  TexInstr,
-  Value,
-} from '../ir/instr.js';
-import { componentsRead, fullMask, ownBitSize, texSource, valueShape } from '../ir/query.js';
+import { coordinateCount, sameType, withoutArrays } from '@tepui/core';
+import type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr, TexInstr } from '../ir/instr.js';
+import { componentsRead, ownBitSize, texSource } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
-import { intrinsics } from '../ops/intrinsics.js';
-
-type Complaint = string | undefined;
-
-export function shapeText({ bitSize, components }: Pick<Value, 'bitSize' | 'components'>): string {
-  return `${bitSize}x${components}`;
-}
+import { shapeText, type Complaint } from './complaint.js';
+import { checkIntrinsic, checkSourceKind } from './intrinsic-rules.js';
 
 export function checkInstr(instr: Instr): Complaint {
   switch (instr.kind) {
     case 'alu':
       return checkAlu(instr);
     case 'intrinsic':
-      return checkIntrinsic(instr) ?? checkDerefAccess(instr);
+      return checkIntrinsic(instr);
     case 'tex':
       return checkTex(instr);
     case 'const':
@@ -70,87 +56,6 @@ function checkAlu(instr: AluInstr): Complaint {
   return undefined;
 }
 
-/** The shape that a source of this name has in every intrinsic. Interpolation's `offset` is the exception. */
-const sourceShapes = new Map([
-  ['offset', '32x1'],
-  ['address', '64x1'],
-  ['condition', '1x1'],
-  ['vertex', '32x1'],
-  ['lane', '32x1'],
-]);
-const derefSources = ['deref', 'destination', 'source'];
-
-/**
- * What a resource source must lead to, while it is a deref. Afterwards it is a handle, in a form that the target chose.
- */
-const resourceSources = new Map<string, readonly Type['kind'][]>([
-  ['buffer', ['struct']],
-  ['image', ['image']],
-  ['texture', ['image']],
-  ['sampler', ['image', 'sampler']],
-]);
-
-function checkSourceKind(op: string, name: string, source: Value): Complaint {
-  const wantsDeref = derefSources.includes(name);
-  if (source.kind !== 'deref') return wantsDeref ? `the ${name} of ${op} must be a deref` : undefined;
-  const kinds = resourceSources.get(name);
-  if (!kinds) return wantsDeref ? undefined : `the ${name} of ${op} must not be a deref`;
-  const { type } = source.data;
-  return kinds.includes(type.kind) ? undefined : `the ${name} of ${op} cannot be a ${typeName(type)}`;
-}
-
-function checkIntrinsic(instr: IntrinsicInstr): Complaint {
-  const { op, data, srcCount } = instr;
-  if (srcCount < op.requiredSources || srcCount > op.sources.length) {
-    return `${op.name} takes ${op.sources.join(', ') || 'no sources'}`;
-  }
-  const [components, bitSize] = op.result ?? [0, 0];
-  const fits = op.result
-    ? instr.components > 0 && instr.components === (components || instr.components)
-    : instr.components === 0;
-  if (!fits || instr.bitSize !== (bitSize || instr.bitSize)) {
-    return `${op.name} cannot give a ${shapeText(instr)} result`;
-  }
-  const stray = Object.keys(data).find((key) => !(key in op.indices));
-  if (stray) return `${op.name} has no index '${stray}'`;
-  const absent = Object.keys(op.indices).find((key) => typeof data[key] !== typeof op.indices[key]);
-  if (absent) return `index '${absent}' of ${op.name} must be a ${typeof op.indices[absent]}`;
-
-  for (let index = 0; index < srcCount; index++) {
-    const [name, source] = [op.sources[index], instr.src(index)];
-    const shape = op.name.endsWith('at_offset') && name === 'offset' ? '32x2' : sourceShapes.get(name);
-    if (shape && shape !== shapeText(source)) {
-      return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
-    }
-    const complaint = checkSourceKind(op.name, name, source);
-    if (complaint) return complaint;
-    const isMasked = name === 'value' && 'writeMask' in data;
-    if (isMasked && (data.writeMask === 0 || data.writeMask > fullMask(source.components))) {
-      return `the write mask of ${op.name} does not fit its value`;
-    }
-  }
-  if (!('atomic' in op.indices) || !op.sources.includes('compare')) return undefined;
-  const operands = data.atomic === 'cmpxchg' ? 2 : ['read', 'inc', 'pre-dec', 'post-dec'].includes(data.atomic) ? 0 : 1;
-  return srcCount === op.sources.length - 2 + operands ? undefined : `atomic ${data.atomic} takes ${operands} operands`;
-}
-
-function checkDerefAccess(instr: IntrinsicInstr): Complaint {
-  const { op } = instr;
-  const [deref, other] = instr.sources() as (Value | undefined)[];
-  if (deref?.kind !== 'deref') return undefined;
-  const { type } = deref.data;
-  if (op === intrinsics.copy_deref && other?.kind === 'deref') {
-    const alike = type.kind === other.data.type.kind && memberCount(type) === memberCount(other.data.type);
-    return alike ? undefined : `cannot copy a ${typeName(other.data.type)} to a ${typeName(type)}`;
-  }
-  const yieldsContents = op === intrinsics.load_deref || op === intrinsics.deref_atomic;
-  if (!yieldsContents && op !== intrinsics.store_deref) return undefined;
-  const value = yieldsContents ? instr : other;
-  const shape = valueShape(type);
-  if (!value || (shape && shapeText(shape) === shapeText(value))) return undefined;
-  return `${op.name} of a ${typeName(type)} cannot have a ${shapeText(value)} value`;
-}
-
 const texNeeds: Partial<Record<string, string[]>> = {
   txb: ['bias'],
   txl: ['lod'],
@@ -190,6 +95,8 @@ function checkConst({ data, components, bitSize }: ConstInstr): Complaint {
 function checkDeref(instr: DerefInstr): Complaint {
   const { op, data } = instr;
   if (op === 'var') {
+    const isBlock = data.mode === 'ubo' || data.mode === 'ssbo' || data.mode === 'push-constant';
+    if (isBlock && withoutArrays(data.type).kind !== 'struct') return `a ${data.mode} variable must be a structure`;
     const agrees = data.variable?.mode === data.mode && sameType(data.variable.type, data.type);
     return agrees ? undefined : 'a deref disagrees with its variable on mode or type';
   }

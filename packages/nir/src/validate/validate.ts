@@ -6,7 +6,8 @@ import type { Instr, PhiInstr, Value } from '../ir/instr.js';
 import type { Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';
 import { printShader } from '../text/print.js';
-import { checkInstr, shapeText } from './instr-rules.js';
+import { shapeText } from './complaint.js';
+import { checkInstr } from './instr-rules.js';
 
 export interface Fault {
   readonly message: string;

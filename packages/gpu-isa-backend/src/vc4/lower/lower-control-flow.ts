@@ -16,10 +16,12 @@ function closesLoop({ condition, thenList, elseList, next }: If): boolean {
   return endsBody && isShared && thenList.isEmpty() && elseList.first.first?.op === 'break';
 }
 
+/** Whether there are branches, or phis, that `vc4-lower-control-flow` does not leave. */
 export const laneControlFlow = defineFeature('lane-control-flow', ({ entry }) =>
-  blocksOf(entry.body).some(({ next, list }) =>
-    next ? next.kind === 'if' && !closesLoop(next) : list.owner.kind === 'loop' && list.last.prev?.kind !== 'if',
-  ),
+  blocksOf(entry.body).some(({ prev, next, list, first }) => {
+    if (prev && first?.kind === 'phi') return true;
+    return next ? next.kind === 'if' && !closesLoop(next) : list.owner.kind === 'loop' && list.last.prev?.kind !== 'if';
+  }),
 );
 
 /**

@@ -4,6 +4,7 @@ import { alu, chaseChannel, intrinsics, isVec, phiSourceFrom, swizzleChannel } f
 import type { AluInstr, AluOp, CfList, Channel, Instr, IntrinsicInstr, Loop, Shader, Value } from '@tepui/nir';
 import type { Uniform } from '../abi.js';
 import { conditions, firstByteMode, type AddOp, type MulOp, type WritePort } from '../isa/tables.js';
+import { laneControlFlow } from '../lower/lower-control-flow.js';
 import * as ops from '../lower/ops.js';
 import { operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
@@ -47,7 +48,12 @@ export abstract class Selection {
   private topBlock = this.b.block;
   private flags: { readonly comparison: Value; readonly token: Token } | undefined;
 
-  constructor(protected readonly shader: Shader) {}
+  constructor(protected readonly shader: Shader) {
+    // Any pass that reshapes control flow can undo the form, and none says so.
+    if (!laneControlFlow.presentIn(shader)) return;
+    const hint = "run 'vc4-lower-control-flow' after every pass that changes branches or phis";
+    throw unsupported('cannot run this control flow', shader, undefined, hint);
+  }
 
   protected get program(): Program {
     return { fn: this.b.fn, loops: this.loops };
@@ -134,6 +140,7 @@ export abstract class Selection {
       return this.input(value);
     }
     const sources = this.selected[value.id];
+    if (value.op === intrinsics.vote_any) throw unsupported('can vote only to end a loop', this.shader, value);
     if (!sources) throw new TypeError(`a ${value.bitSize}-bit ${value.kind} value is used, but is in no register`);
     return sources[channel];
   }

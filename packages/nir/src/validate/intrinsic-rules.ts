@@ -1,0 +1,158 @@
+/** What an intrinsic's sources, result and indices must be like. */
+import { isOpaque, memberCount, typeName, type Type } from '@tepui/core';
+import type { DerefInstr, IntrinsicInstr, Value } from '../ir/instr.js';
+import { fullMask, valueShape } from '../ir/query.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
+import { intrinsics } from '../ops/intrinsics.js';
+import { shapeText, type Complaint } from './complaint.js';
+
+export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
+  return checkSignature(instr) ?? checkPayload(instr) ?? checkDerefTarget(instr) ?? checkDerefAccess(instr);
+}
+
+/** The shape that a source of this name has in every intrinsic. Interpolation's `offset` is the exception. */
+const sourceShapes = new Map([
+  ['offset', '32x1'],
+  ['address', '64x1'],
+  ['condition', '1x1'],
+  ['vertex', '32x1'],
+  ['lane', '32x1'],
+  ['index', '32x1'],
+  ['element', '32x1'],
+  ['barycentric', '32x2'],
+  ['code', '32x1'],
+  ['sample', '32x1'],
+  ['lod', '32x1'],
+]);
+
+const takesBoolean: readonly IntrinsicOp[] = [intrinsics.vote_any, intrinsics.vote_all, intrinsics.ballot];
+
+/** The shape that a source must have, if there is a rule. */
+function wantedShape(instr: IntrinsicInstr, name: string): string | undefined {
+  const { op } = instr;
+  if (name === 'offset' && op.name.endsWith('at_offset')) return '32x2';
+  if (name === 'value' && takesBoolean.includes(op)) return '1x1';
+  // Atomics, derivatives, shuffles and reductions give the shape that they take.
+  const isPassedOn =
+    name === 'value' ? op.convergent && op.result?.[0] === 0 : ['data', 'compare', 'default'].includes(name);
+  return isPassedOn && op.result ? shapeText(instr) : sourceShapes.get(name);
+}
+
+const derefSources = ['deref', 'destination', 'source'];
+
+/**
+ * What a resource source must lead to, while it is a deref. Afterwards it is a handle, in a form that the target chose.
+ */
+const resourceSources = new Map<string, readonly Type['kind'][]>([
+  ['buffer', ['struct']],
+  ['image', ['image']],
+  ['texture', ['image']],
+  ['sampler', ['image', 'sampler']],
+]);
+
+export function checkSourceKind(op: string, name: string, source: Value): Complaint {
+  const wantsDeref = derefSources.includes(name);
+  if (source.kind !== 'deref') return wantsDeref ? `the ${name} of ${op} must be a deref` : undefined;
+  const { type, mode } = source.data;
+  if (isOpaque(type) && mode !== 'uniform' && mode !== 'param') return `a ${typeName(type)} must be a uniform`;
+  const kinds = resourceSources.get(name);
+  if (!kinds) return wantsDeref ? undefined : `the ${name} of ${op} must not be a deref`;
+  return kinds.includes(type.kind) ? undefined : `the ${name} of ${op} cannot be a ${typeName(type)}`;
+}
+
+function checkSignature(instr: IntrinsicInstr): Complaint {
+  const { op, data, srcCount } = instr;
+  if (srcCount < op.requiredSources || srcCount > op.sources.length) {
+    return `${op.name} takes ${op.sources.join(', ') || 'no sources'}`;
+  }
+  const [components, bitSize] = op.result ?? [0, 0];
+  const fits = op.result
+    ? instr.components > 0 && instr.components === (components || instr.components)
+    : instr.components === 0;
+  if (!fits || instr.bitSize !== (bitSize || instr.bitSize)) {
+    return `${op.name} cannot give a ${shapeText(instr)} result`;
+  }
+  const stray = Object.keys(data).find((key) => !(key in op.indices));
+  if (stray) return `${op.name} has no index '${stray}'`;
+  const absent = Object.keys(op.indices).find((key) => typeof data[key] !== typeof op.indices[key]);
+  if (absent) return `index '${absent}' of ${op.name} must be a ${typeof op.indices[absent]}`;
+
+  for (let index = 0; index < srcCount; index++) {
+    const [name, source] = [op.sources[index], instr.src(index)];
+    const shape = wantedShape(instr, name);
+    if (shape && shape !== shapeText(source)) {
+      return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
+    }
+    const complaint = checkSourceKind(op.name, name, source);
+    if (complaint) return complaint;
+    const isMasked = name === 'value' && 'writeMask' in data;
+    if (isMasked && (data.writeMask === 0 || data.writeMask > fullMask(source.components))) {
+      return `the write mask of ${op.name} does not fit its value`;
+    }
+  }
+  if (!('atomic' in op.indices) || !op.sources.includes('compare')) return undefined;
+  const operands = data.atomic === 'cmpxchg' ? 2 : ['read', 'inc', 'pre-dec', 'post-dec'].includes(data.atomic) ? 0 : 1;
+  return srcCount === op.sources.length - 2 + operands ? undefined : `atomic ${data.atomic} takes ${operands} operands`;
+}
+
+type PayloadRule = readonly [applies: (op: IntrinsicOp) => boolean, holds: (payload: Value) => boolean, what: string];
+
+const isAddressed = ({ sources }: IntrinsicOp) => sources.some((name) => ['offset', 'address', 'image'].includes(name));
+
+/** On the value that an intrinsic gives, or else stores or tests. */
+const payloadRules: readonly PayloadRule[] = [
+  [isAddressed, ({ bitSize }) => bitSize > 1, 'a number, and not a boolean'],
+  [(op) => op.convergent || 'location' in op.indices, ({ components }) => components <= 4, 'at most four components'],
+  [({ name }) => /^dd[xy]|^vote_feq$/.test(name), ({ bitSize }) => bitSize >= 16, 'a float'],
+];
+
+function checkPayload(instr: IntrinsicInstr): Complaint {
+  const { op } = instr;
+  if (op === intrinsics.ballot && (instr.bitSize < 32 || instr.components > 4))
+    return 'a ballot gives up to four words of 32 or 64 bits';
+  const given = op.sources.indexOf('value');
+  const payload = given >= 0 ? instr.src(given) : instr;
+  const broken = payloadRules.find(([applies, holds]) => payload.components > 0 && applies(op) && !holds(payload));
+  return broken && `${op.name} is for ${broken[2]}, but has a ${shapeText(payload)} value`;
+}
+
+type DerefRule = readonly [holds: (deref: DerefInstr) => boolean, what: string];
+
+const interpolant: DerefRule = [
+  ({ data }) => data.type.kind === 'scalar' || data.type.kind === 'vector',
+  'a scalar or a vector',
+];
+
+const derefRules = new Map<IntrinsicOp, DerefRule>([
+  [
+    intrinsics.deref_array_length,
+    [({ op, data: { type } }) => op === 'struct' && type.kind === 'array', 'an array in a block'],
+  ],
+  [intrinsics.counter_atomic_deref, [({ data }) => data.type.kind === 'counter', 'a counter']],
+  [intrinsics.interp_deref_at_centroid, interpolant],
+  [intrinsics.interp_deref_at_sample, interpolant],
+  [intrinsics.interp_deref_at_offset, interpolant],
+]);
+
+function checkDerefTarget(instr: IntrinsicInstr): Complaint {
+  const rule = derefRules.get(instr.op);
+  const deref = rule && instr.src(0);
+  return rule && deref?.kind === 'deref' && !rule[0](deref) ? `${instr.op.name} needs ${rule[1]}` : undefined;
+}
+
+function checkDerefAccess(instr: IntrinsicInstr): Complaint {
+  const { op } = instr;
+  const [deref, other] = instr.sources() as (Value | undefined)[];
+  if (deref?.kind !== 'deref') return undefined;
+  const { type } = deref.data;
+  if (op === intrinsics.copy_deref && other?.kind === 'deref') {
+    const alike = type.kind === other.data.type.kind && memberCount(type) === memberCount(other.data.type);
+    return alike ? undefined : `cannot copy a ${typeName(other.data.type)} to a ${typeName(type)}`;
+  }
+  const yieldsContents = op === intrinsics.load_deref || op === intrinsics.deref_atomic;
+  if (!yieldsContents && op !== intrinsics.store_deref) return undefined;
+  const value = yieldsContents ? instr : other;
+  const shape = valueShape(type);
+  if (!value || (shape && shapeText(shape) === shapeText(value))) return undefined;
+  return `${op.name} of a ${typeName(type)} cannot have a ${shapeText(value)} value`;
+}
