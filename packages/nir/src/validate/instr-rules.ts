@@ -1,10 +1,11 @@
 /** What each kind of instruction must satisfy on its own. A rule returns what is wrong, if anything is. */
-import { coordinateCount, sameType, withoutArrays } from '@tepui/core';
-import type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr, TexInstr } from '../ir/instr.js';
-import { componentsRead, ownBitSize, texSource } from '../ir/query.js';
+import { sameType, withoutArrays } from '@tepui/core';
+import type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr } from '../ir/instr.js';
+import { componentsRead, ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
 import { shapeText, type Complaint } from './complaint.js';
-import { checkIntrinsic, checkSourceKind } from './intrinsic-rules.js';
+import { checkIntrinsic } from './intrinsic-rules.js';
+import { checkTex } from './texture-rules.js';
 
 export function checkInstr(instr: Instr): Complaint {
   switch (instr.kind) {
@@ -54,30 +55,6 @@ function checkAlu(instr: AluInstr): Complaint {
     }
   }
   return undefined;
-}
-
-const texNeeds: Partial<Record<string, string[]>> = {
-  txb: ['bias'],
-  txl: ['lod'],
-  txd: ['ddx', 'ddy'],
-  txf_ms: ['sample'],
-};
-
-function checkTex(instr: TexInstr): Complaint {
-  const { op, data } = instr;
-  if (data.sources.length !== instr.srcCount || instr.components === 0) return `malformed ${op}`;
-  const isQuery = ['txs', 'query_levels', 'texture_samples'].includes(op);
-  const missing = ['texture', ...(isQuery ? [] : ['coord']), ...(texNeeds[op] ?? [])].find(
-    (name) => !data.sources.some((source) => source === name),
-  );
-  if (missing) return `${op} needs a ${missing} source`;
-  const misused = data.sources.map((name, index) => checkSourceKind(op, name, instr.src(index))).find(Boolean);
-  if (misused) return misused;
-  const coord = texSource(instr, 'coord');
-  // Lowering may have turned a cube's direction and layer into face coordinates.
-  if (!coord || data.dim === 'cube') return undefined;
-  const wanted = coordinateCount(data.dim) + (data.arrayed && op !== 'lod' ? 1 : 0);
-  return coord.components === wanted ? undefined : `the coord of this ${op} must have ${wanted} components`;
 }
 
 function checkConst({ data, components, bitSize }: ConstInstr): Complaint {

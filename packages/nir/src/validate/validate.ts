@@ -1,4 +1,4 @@
-import { scalarCount } from '@tepui/core';
+import { scalarCount, type Type } from '@tepui/core';
 import { dominance, type Dominance } from '../analysis/dominance.js';
 import { controlFlowGraph, type ControlFlowGraph } from '../analysis/graph.js';
 import { phiBlock, type Block, type NirFunction } from '../ir/control-flow.js';
@@ -41,10 +41,17 @@ export function findFault(shader: Shader): Fault | undefined {
   return undefined;
 }
 
-function checkVariable({ name, mode, type, initializer }: Variable, belongs: boolean): string | undefined {
+function checkVariable(variable: Variable, belongs: boolean): string | undefined {
+  const { name, mode, type, initializer } = variable;
   if (!belongs) return `variable '${name}' of mode ${mode} is declared in the wrong place`;
+  const outer = mode === 'input' || mode === 'output' ? Number(variable.perVertex) + variable.blockDimensions : 0;
+  if (outer > arrayDepth(type)) return `'${name}' lacks the array dimensions that its vertices and its blocks take`;
   if (!initializer || initializer.length === scalarCount(type)) return undefined;
   return `the initializer of '${name}' has ${initializer.length} scalars, not ${scalarCount(type)}`;
+}
+
+function arrayDepth(type: Type): number {
+  return type.kind === 'array' ? 1 + arrayDepth(type.element) : 0;
 }
 
 class FunctionChecker {

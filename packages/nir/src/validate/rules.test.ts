@@ -8,16 +8,18 @@ struct $Block {
 }
 var ssbo @block: $Block
 var ssbo @bare: float
+var uniform @t: sampler2D
 var private @image: image2D
 function @main() {
   %word:32 = undef
   %flag:1 = undef
   %byte:8 = undef
   %pair:32x2 = undef
+  %t = deref_var @t
   ${body}
 }`;
 
-describe('an intrinsic that no target could take', () => {
+describe('an instruction that no target could take', () => {
   it.each([
     ['%x:1 = vote_all %word', 'the value of vote_all must be 1x1'],
     ['%x:32 = shuffle %pair, %word', 'the value of shuffle must be 32x1'],
@@ -31,6 +33,12 @@ describe('an intrinsic that no target could take', () => {
     ['%d = deref_var @block\n%x:32 = deref_array_length %d', 'needs an array in a block'],
     ['%d = deref_var @block\n%x:32 = counter_atomic_deref %d', 'needs a counter'],
     ['%d = deref_var @image\n%x:32 = image_samples %d', 'must be a uniform'],
+    ['%x:32x4 = tex texture=%t, coord=%pair', 'tex needs a sampler source'],
+    ['%x:32x4 = tex texture=%t, texture=%t, sampler=%t, coord=%pair', 'two texture sources'],
+    ['%x:32x4 = txb texture=%t, sampler=%t, coord=%pair, bias=%flag', 'cannot be a boolean'],
+    ['%x:32x4 = txd texture=%t, sampler=%t, coord=%pair, ddx=%word, ddy=%pair', 'must have 2 components'],
+    ['%x:32x2 = txs texture=%t, projector=%word', 'txs takes no projector source'],
+    ['%x:32x5 = txs texture=%t', 'cannot give a 32x5'],
     ['%d = deref_var @bare', 'must be a structure'],
   ])('is refused: %j', (body, message) => {
     expect(() => parseShaders(shaderWith(body))).toThrow(message);
@@ -40,4 +48,9 @@ describe('an intrinsic that no target could take', () => {
     const body = '%d = deref_var @block\n%a = deref_struct %d, 0\n%x:32 = deref_array_length %a\n%y:1 = vote_all %flag';
     expect(parseShaders(shaderWith(body))).toHaveLength(1);
   });
+});
+
+it('refuses a per-vertex input that is no array', () => {
+  const text = 'nir 1\nshader geometry vulkan\nvar input @width: float {perVertex}\nfunction @main() {\n}';
+  expect(() => parseShaders(text)).toThrow("'width' lacks the array dimensions");
 });
