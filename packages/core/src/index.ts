@@ -15,10 +15,10 @@ export type { NumericType, PointerType, SpecExpression, StructField, StructType,
 export { allNumericTypes, arrayType, baseTypeOf, counterType, numericType } from './types/construct.js';
 export { stridedType, structType, voidType } from './types/construct.js';
 export { alignUp, componentBytes, counterBytes, explicitSize, layOut } from './types/layout.js';
-export { memberOffset, memberStride, type Packing } from './types/layout.js';
+export { memberOffset, memberStride, withoutLayout, type Packing } from './types/layout.js';
 export { bindingCount, containsType, coordinateCount, flatLength, isDescriptor, isNumeric } from './types/query.js';
 export { isOpaque, isSpecSized, locationCount, memberCount, memberType, sameType } from './types/query.js';
-export { scalarCount, typeName, withoutArrays } from './types/query.js';
+export { scalarCount, typeName, uniformLocationCount, withoutArrays } from './types/query.js';
 
 export type { AnyShader, Feature, FrontEnd, Ir } from './pipeline/feature.js';
 export { definePassOn, repeat } from './pipeline/pass.js';

@@ -59,6 +59,13 @@ export function layOut(type: Type, packing: Packing, rowMajor = false): Layout {
   }
 }
 
+/** The type that `layOut` made this one from. */
+export function withoutLayout(type: Type): Type {
+  if (isNumeric(type)) return type.stride === 0 ? type : numericType(type.base, type.rows, type.columns);
+  if (type.kind === 'array') return arrayType(withoutLayout(type.element), type.length, 0, type.specLength);
+  return type.kind === 'struct' ? (type.origin ?? type) : type;
+}
+
 function aggregateAlign(align: number, packing: Packing): number {
   return packing === 'std140' ? Math.max(align, 16) : align;
 }

@@ -99,6 +99,12 @@ export function bindingCount(type: Type): number {
   return element.fields.reduce((count, field) => count + bindingCount(field.type), 0);
 }
 
+/** How many of OpenGL's uniform locations a uniform of `type` takes. An array that has no size yet counts as one. */
+export function uniformLocationCount(type: Type): number {
+  if (type.kind === 'array') return Math.max(type.length, 1) * uniformLocationCount(type.element);
+  return type.kind === 'struct' ? type.fields.reduce((sum, field) => sum + uniformLocationCount(field.type), 0) : 1;
+}
+
 /** Structural equality, names of structures and fields included. Explicit layout is ignored. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;

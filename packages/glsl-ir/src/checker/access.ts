@@ -1,11 +1,12 @@
 /** Indexing, fields, swizzles and `.length()`. */
 import {
+  didYouMean,
   isNumeric,
   memberCount,
   memberType,
-  didYouMean,
   numericType,
   withoutArrays,
+  withoutLayout,
   type SourceLocation,
   type Type,
 } from '@tepui/core';
@@ -15,7 +16,7 @@ import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';
 import { constant, defaultValue, folded, integerOf, isConstant } from './constants.js';
 import type { Context } from './context.js';
-import { intType, isIntegerScalar, quoted, withoutLayout } from './types.js';
+import { intType, isIntegerScalar, quoted } from './types.js';
 
 /** The declaration that an array expression is a dimension of, and how many dimensions lie outside it. */
 function declaredDimension(array: Expression): { variable: Variable; depth: number } | undefined {

@@ -1,5 +1,5 @@
 /** Declaring names, and finding what they stand for. */
-import { arrayType, didYouMean, numericType, type SourceLocation, type Type } from '@tepui/core';
+import { arrayType, didYouMean, numericType, withoutLayout, type SourceLocation, type Type } from '@tepui/core';
 import { builtinStruct, builtinVariables, perVertexMembers } from '../builtins/variables.js';
 import { Variable, type Expression, type InterfaceBlock } from '../ir/index.js';
 import { keywords } from '../language/keywords.js';
@@ -9,7 +9,7 @@ import { constant } from './constants.js';
 import type { Context } from './context.js';
 import type { Meaning } from './scopes.js';
 import { isPerVertex, sizePerVertexArray } from './stage-layout.js';
-import { uintType, withoutLayout } from './types.js';
+import { uintType } from './types.js';
 
 const longestEsName = 1024;
 

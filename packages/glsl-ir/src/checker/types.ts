@@ -45,12 +45,6 @@ export function isUnsized(type: Type): boolean {
   return type.kind === 'array' && (type.length === 0 || isUnsized(type.element));
 }
 
-/** The type of a block variable as expressions see it. */
-export function withoutLayout(type: Type): Type {
-  if (type.kind === 'struct') return type.origin ?? type;
-  return type.kind === 'array' ? arrayType(withoutLayout(type.element), type.length, 0, type.specLength) : type;
-}
-
 /** `type` with its `count` outermost dimensions taken off. */
 export function elementAt(type: Type, count: number): Type {
   return count > 0 && type.kind === 'array' ? elementAt(type.element, count - 1) : type;

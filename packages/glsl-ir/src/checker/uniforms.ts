@@ -5,6 +5,7 @@ import {
   counterBytes,
   flatLength,
   isOpaque,
+  uniformLocationCount,
   withoutArrays,
   type ImageType,
   type Type,
@@ -19,12 +20,6 @@ import { containsOpaque, quoted } from './types.js';
 
 export function isStorageImage(type: Type): type is ImageType {
   return type.kind === 'image' && type.usage === 'storage' && type.dim !== 'subpass';
-}
-
-/** How many uniform locations a value takes: one for each scalar, vector, matrix or opaque value in it. */
-export function uniformLocationCount(type: Type): number {
-  if (type.kind === 'array') return Math.max(type.length, 1) * uniformLocationCount(type.element);
-  return type.kind === 'struct' ? type.fields.reduce((sum, field) => sum + uniformLocationCount(field.type), 0) : 1;
 }
 
 /** Whether a layout qualifier, which some uniforms may have, suits one of this type. */

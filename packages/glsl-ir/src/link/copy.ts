@@ -1,7 +1,6 @@
-import { isNumeric, memberType } from '@tepui/core';
+import { isNumeric, memberType, withoutLayout } from '@tepui/core';
 import { constant, isConstant } from '../checker/constants.js';
 import { convertBase } from '../checker/conversions.js';
-import { withoutLayout } from '../checker/types.js';
 import {
   binaryChain,
   mapOperands,

@@ -1,6 +1,6 @@
 /** Uniforms and buffers belong to the whole program, so the stages must agree on them. */
-import { counterType, withoutArrays } from '@tepui/core';
-import { counterSize, uniformLocationCount } from '../checker/uniforms.js';
+import { counterType, uniformLocationCount, withoutArrays } from '@tepui/core';
+import { counterSize } from '../checker/uniforms.js';
 import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import type { Reporter } from '../source/reporter.js';

@@ -8,10 +8,11 @@ import {
   memberType,
   numericType,
   voidType,
+  withoutLayout,
   type Type,
 } from '@tepui/core';
 import { isNonUniform, type Expression, type ExpressionOf, type Mapper, type Variable } from '@tepui/glsl-ir';
-import { uint, withoutLayout, type TreeBuilder } from './tree-builder.js';
+import { uint, type TreeBuilder } from './tree-builder.js';
 
 /** Where a variable lives. */
 export interface Memory {

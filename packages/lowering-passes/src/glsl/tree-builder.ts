@@ -1,15 +1,8 @@
-import { arrayType, isNumeric, memberType, numericType, type SourceLocation, type Type } from '@tepui/core';
+import { memberType, numericType, withoutLayout, type SourceLocation, type Type } from '@tepui/core';
 import { builtinOverloads, Variable, type BinaryOperator, type Expression, type Statement } from '@tepui/glsl-ir';
 
 export const uint = numericType('uint');
 export const int = numericType('int');
-
-/** The type that an expression has when memory holds it as `type`. */
-export function withoutLayout(type: Type): Type {
-  if (isNumeric(type)) return numericType(type.base, type.rows, type.columns);
-  if (type.kind === 'array') return arrayType(withoutLayout(type.element), type.length, 0, type.specLength);
-  return type.kind === 'struct' ? (type.origin ?? type) : type;
-}
 
 /**
  * Builds one expression from several steps. They are joined by the comma operator, and not hoisted into statements,

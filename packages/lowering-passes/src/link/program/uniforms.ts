@@ -7,8 +7,8 @@ import {
   layOut,
   sameType,
   scalarCount,
+  uniformLocationCount,
   withoutArrays,
-  type Type,
 } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
@@ -22,11 +22,6 @@ export const isCounter = ({ type }: Variable) => withoutArrays(type).kind === 'c
 export function resourceName({ mode, name, type }: Variable): string {
   const element = withoutArrays(type);
   return mode !== 'uniform' && element.kind === 'struct' ? element.name : name;
-}
-
-export function uniformLocationCount(type: Type): number {
-  if (type.kind === 'array') return type.length * uniformLocationCount(type.element);
-  return type.kind === 'struct' ? type.fields.reduce((sum, field) => sum + uniformLocationCount(field.type), 0) : 1;
 }
 
 /** Each uniform or block, as its declarations in the stages. SPIR-V's have no names to go by, only places. */
