@@ -22,6 +22,7 @@ export class FunctionContext {
   readonly b: Builder;
   /** Parameters and locals, and the specialization constants that the function has computed. */
   readonly locals = new Map<Variable, NirVariable>();
+  private readonly lastDerefs = new Map<Variable, DerefInstr>();
 
   constructor(
     readonly shader: ShaderContext,
@@ -32,6 +33,14 @@ export class FunctionContext {
 
   variable(variable: Variable): NirVariable {
     return this.locals.get(variable) ?? this.shader.globals.get(variable) ?? this.addLocal(variable);
+  }
+
+  /** One deref serves a variable throughout a block, which makes a function a fifth smaller. */
+  deref(variable: Variable): DerefInstr {
+    let deref = this.lastDerefs.get(variable);
+    if (deref?.block !== this.b.block)
+      this.lastDerefs.set(variable, (deref = this.b.derefVar(this.variable(variable))));
+    return deref;
   }
 
   temporary(name: string, type: Type): DerefInstr {

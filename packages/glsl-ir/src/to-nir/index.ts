@@ -62,7 +62,7 @@ function computeSpecConstants(cx: FunctionContext, source: ShaderFunction): void
     if (node.kind !== 'variable' || node.variable.storage !== 'spec-constant') return undefined;
     if (cx.locals.has(node.variable)) return node;
     const { definition, layout, value, type } = node.variable;
-    const local = b.derefVar(cx.variable(node.variable));
+    const local = cx.deref(node.variable);
     if (definition) evaluateInto(cx, local, visit(definition));
     else b.store(local, loadSpecConstant(b, layout.constantId ?? 0, value?.[0] ?? 0, numeric(type).bitSize));
     return node;

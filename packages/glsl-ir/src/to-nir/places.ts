@@ -45,7 +45,7 @@ export function placeOf(cx: FunctionContext, node: Expression): Place {
   const { b } = cx;
   switch (node.kind) {
     case 'variable':
-      return whole(b.derefVar(cx.variable(node.variable)), cx.argumentAccess(node.variable));
+      return whole(cx.deref(node.variable), cx.argumentAccess(node.variable));
     case 'member': {
       const base = placeOf(cx, node.base);
       return whole(b.derefStruct(base.deref, node.field), base.access);

@@ -43,7 +43,7 @@ export class StatementTranslator {
         evaluateEffects(cx, this.root(statement.expression));
         return true;
       case 'declare':
-        if (statement.initializer) this.initialize(cx.variable(statement.variable), statement.initializer);
+        if (statement.initializer) evaluateInto(cx, cx.deref(statement.variable), this.root(statement.initializer));
         return true;
       case 'if':
         return statement.branches.length > chainLimit ? this.longChain(statement) : this.shortChain(statement);
@@ -76,10 +76,6 @@ export class StatementTranslator {
     return evaluateOne(this.cx, this.root(condition));
   }
 
-  private initialize(variable: NirVariable, value: Expression): void {
-    evaluateInto(this.cx, this.b.derefVar(variable), this.root(value));
-  }
-
   private flag(name: string, value: boolean): NirVariable {
     const variable = this.b.local(name, numericType('bool'));
     this.b.storeVar(variable, this.b.bool(value));
@@ -88,7 +84,7 @@ export class StatementTranslator {
 
   private return({ value }: Return): boolean {
     const { b, result } = this;
-    if (value && result) this.initialize(result, value);
+    if (value && result) evaluateInto(this.cx, b.derefVar(result), this.root(value));
     else if (value) evaluateEffects(this.cx, value);
     if (b.block.list !== b.fn.body) b.jump('return');
     return false;

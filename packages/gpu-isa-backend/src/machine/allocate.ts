@@ -15,6 +15,7 @@ import {
   type MachineFunction,
   type MachineInstr,
 } from './ir.js';
+import { ifLonger } from './lists.js';
 import { markLastUses, NEVER_USED, type Liveness } from './liveness.js';
 import { FREE, RegisterState } from './register-state.js';
 
@@ -68,7 +69,7 @@ class Allocator<D> {
       this.entryRegisters.push(registersOf(liveness.liveIn[block.index]));
       const out: MachineInstr<D>[] = [];
       for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i, out);
-      block.instrs = out;
+      block.instrs = ifLonger(out, block.instrs);
       this.exitRegisters.push(registersOf(liveness.liveOut[block.index]));
     }
     for (const block of fn.blocks) {

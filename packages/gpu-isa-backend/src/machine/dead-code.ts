@@ -1,3 +1,4 @@
+import { retain } from './lists.js';
 import { Effect, isValue, type MachineFunction, type MachineInstr } from './ir.js';
 
 const essential = Effect.writes | Effect.barrier | Effect.terminator;
@@ -38,8 +39,8 @@ export function removeDeadCode<D>(fn: MachineFunction<D>, definition = definitio
     }
   }
   for (const block of fn.blocks) {
-    if (block.phis.length > 0) block.phis = block.phis.filter(isLive);
-    if (block.instrs.length > 0) block.instrs = block.instrs.filter(isLive);
+    retain(block.phis, isLive);
+    retain(block.instrs, isLive);
   }
   return useCounts;
 }

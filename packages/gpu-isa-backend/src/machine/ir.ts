@@ -107,7 +107,10 @@ export class MachineInstr<Data> {
   ) {}
 }
 
-/** Most blocks have one or two neighbours, and the first `push` would make room for seventeen. */
+/** For each `Cfg`. A list is replaced, and not changed, while it is short: the first `push` would make room for seventeen. */
+type Neighbours<Data> = [MachineBlock<Data>[], MachineBlock<Data>[]];
+const noBlocks: never[] = [];
+
 function withBlock<Block>(list: Block[], block: Block): Block[] {
   if (list.length < 2) return list.length === 0 ? [block] : [list[0], block];
   list.push(block);
@@ -122,8 +125,8 @@ export class MachineBlock<Data> {
   phis: MachineInstr<Data>[] = [];
   instrs: MachineInstr<Data>[] = [];
   /** Indexed by `Cfg`. A terminator branches to the first linear successor, or else goes on to the second. */
-  readonly predecessors: [MachineBlock<Data>[], MachineBlock<Data>[]] = [[], []];
-  readonly successors: [MachineBlock<Data>[], MachineBlock<Data>[]] = [[], []];
+  readonly predecessors: Neighbours<Data> = [noBlocks, noBlocks];
+  readonly successors: Neighbours<Data> = [noBlocks, noBlocks];
 
   linkTo(successor: MachineBlock<Data>, cfg: Cfg): void {
     this.successors[cfg] = withBlock(this.successors[cfg], successor);

@@ -8,7 +8,7 @@ import {
   intrinsics,
   loopContains,
 } from '@tepui/nir';
-import type { Instr, NirFunction, Variable } from '@tepui/nir';
+import type { Block, Instr, NirFunction, Variable } from '@tepui/nir';
 import { areEquivalent, hashInstr, mergeControls } from '../shared/equivalence.js';
 
 /**
@@ -25,7 +25,7 @@ function numberValues(fn: NirFunction): boolean {
   const { version } = fn;
   const { blocks, loops } = controlFlowGraph(fn);
   const tree = dominance(fn);
-  const table = new ValueTable();
+  const table = new ValueTable(blocks);
   let epoch = 0;
   for (const block of blocks) {
     epoch++;
@@ -40,7 +40,10 @@ function numberValues(fn: NirFunction): boolean {
       if (instr.op === intrinsics.decl_reg) continue;
       const slot = table.find(instr, effect === 'reads' ? epoch : 0);
       const earlier = table.at(slot);
-      if (earlier === instr) continue;
+      if (!earlier) {
+        table.set(slot, instr);
+        continue;
+      }
       const loop = loops[earlier.block.index];
       if (!tree.dominates(earlier.block, block) || (loop && !loopContains(loop, block))) {
         if (!isMovableLeaf(instr)) {
@@ -61,16 +64,21 @@ function isMovableLeaf({ kind, op }: Instr): boolean {
   return kind === 'const' || kind === 'undef' || op === 'var';
 }
 
-/** Open addressing over a dense list of entries. */
+/** Open addressing. It never grows, since it has room for every instruction. */
 class ValueTable {
-  private readonly entries: Instr[] = [];
-  private readonly hashes: number[] = [];
-  private readonly epochs: number[] = [];
-  /** An entry's position. */
-  private buckets = new Array<number | undefined>(512);
-  private readonly variables = new Map<Variable | null, number>();
+  private readonly entries: (Instr | undefined)[];
+  private readonly keys: number[];
+  private readonly variableNumbers = new Map<Variable | null, number>();
 
-  at(slot: number): Instr {
+  constructor(blocks: readonly Block[]) {
+    let count = 0;
+    for (const block of blocks) for (let instr = block.first; instr; instr = instr.next) count++;
+    const size = 1 << (32 - Math.clz32(count + (count >> 1)));
+    this.entries = new Array<Instr | undefined>(size);
+    this.keys = new Array<number>(size);
+  }
+
+  at(slot: number): Instr | undefined {
     return this.entries[slot];
   }
 
@@ -78,40 +86,24 @@ class ValueTable {
     this.entries[slot] = instr;
   }
 
-  /** The slot of an equivalent instruction. If there is none, `instr` gets a new one. */
+  /** The slot of an equivalent instruction of the same epoch, or else an empty one for `instr`. */
   find(instr: Instr, epoch: number): number {
-    if (instr.op === 'var') {
-      const slot = this.variables.get(instr.data.variable) ?? this.append(instr, 0, -1);
-      this.variables.set(instr.data.variable, slot);
-      return slot;
+    const { entries, keys } = this;
+    // Equivalent instructions hash alike and the factor is odd, so their keys agree only if their epochs do.
+    const salt = instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
+    const key = (hashInstr(instr) + Math.imul(salt, 40503)) & 0x3fffffff;
+    const mask = entries.length - 1;
+    let slot = key & mask;
+    for (let entry; (entry = entries[slot]); slot = (slot + 1) & mask) {
+      if (keys[slot] === key && areEquivalent(entry, instr)) return slot;
     }
-    const hash = (hashInstr(instr) + Math.imul(epoch, 40503)) & 0x3fffffff;
-    const mask = this.buckets.length - 1;
-    let bucket = hash & mask;
-    for (let slot; (slot = this.buckets[bucket]) !== undefined; bucket = (bucket + 1) & mask) {
-      if (this.hashes[slot] === hash && this.epochs[slot] === epoch && areEquivalent(this.entries[slot], instr))
-        return slot;
-    }
-    const slot = this.append(instr, hash, epoch);
-    this.buckets[bucket] = slot;
-    if (this.entries.length * 2 > mask) this.grow();
+    keys[slot] = key;
     return slot;
   }
 
-  private append(instr: Instr, hash: number, epoch: number): number {
-    this.hashes.push(hash);
-    this.epochs.push(epoch);
-    return this.entries.push(instr) - 1;
-  }
-
-  private grow(): void {
-    const buckets = (this.buckets = new Array<number | undefined>(this.buckets.length * 4));
-    const mask = buckets.length - 1;
-    this.hashes.forEach((hash, slot) => {
-      if (this.epochs[slot] < 0) return;
-      let bucket = hash & mask;
-      while (buckets[bucket] !== undefined) bucket = (bucket + 1) & mask;
-      buckets[bucket] = slot;
-    });
+  private numberOf(variable: Variable | null): number {
+    let number = this.variableNumbers.get(variable);
+    if (number === undefined) this.variableNumbers.set(variable, (number = this.variableNumbers.size));
+    return number;
   }
 }

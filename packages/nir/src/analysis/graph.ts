@@ -24,7 +24,12 @@ export const controlFlowGraph = defineAnalysis('control-flow', (fn): ControlFlow
   });
   const successors = blocks.map((block) => {
     const targets = successorsOf(block, loops[block.index]);
-    for (const target of targets) predecessors[target.index].push(block);
+    for (const target of targets) {
+      const earlier = predecessors[target.index];
+      // The first `push` would make room for seventeen.
+      if (earlier.length < 2) predecessors[target.index] = earlier.length === 0 ? [block] : [earlier[0], block];
+      else earlier.push(block);
+    }
     return targets;
   });
   return { blocks, predecessors, successors, loops };

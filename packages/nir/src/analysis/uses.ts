@@ -8,20 +8,25 @@ export type User = Instr | If;
 
 /** Who uses each value. A user is listed once for each source that names it. Newer values have no users. */
 export class Uses {
-  private readonly counts: number[];
-  /** Linked lists in flat arrays: a value's last use, and for each use the one before, both plus one. */
-  private readonly lastUse: number[];
-  private readonly earlierUse: number[] = [];
-  private readonly users: User[] = [];
+  private readonly counts: readonly number[];
+  /** Each value's users lie together in `users`, and end here. */
+  private readonly ends: number[];
+  private readonly users: User[];
 
   constructor(fn: NirFunction) {
-    this.counts = new Array<number>(fn.valueCount).fill(0);
-    this.lastUse = this.counts.slice();
+    this.counts = useCounts(fn);
+    const ends = (this.ends = this.counts.slice());
+    let total = 0;
+    for (let id = 0; id < ends.length; id++) {
+      ends[id] = total;
+      total += this.counts[id];
+    }
+    const users = (this.users = new Array<User>(total));
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
       for (let instr = block.first; instr; instr = instr.next) {
-        for (let i = 0; i < instr.srcCount; i++) this.add(instr.src(i), instr);
+        for (let i = 0; i < instr.srcCount; i++) users[ends[instr.src(i).id]++] = instr;
       }
-      if (block.next?.kind === 'if') this.add(block.next.condition, block.next);
+      if (block.next?.kind === 'if') users[ends[block.next.condition.id]++] = block.next;
     }
   }
 
@@ -32,16 +37,8 @@ export class Uses {
 
   /** In source order. */
   of(value: Value): User[] {
-    const users: User[] = [];
-    if (this.count(value) === 0) return users;
-    for (let use = this.lastUse[value.id]; use > 0; use = this.earlierUse[use - 1]) users.push(this.users[use - 1]);
-    return users.reverse();
-  }
-
-  private add({ id }: Value, user: User): void {
-    this.counts[id]++;
-    this.earlierUse.push(this.lastUse[id]);
-    this.lastUse[id] = this.users.push(user);
+    const count = this.count(value);
+    return count === 0 ? [] : this.users.slice(this.ends[value.id] - count, this.ends[value.id]);
   }
 }
 

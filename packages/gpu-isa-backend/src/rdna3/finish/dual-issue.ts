@@ -39,7 +39,8 @@ function formsOf(instruction: Instruction): Instruction[] {
 
 function nodeOf(instruction: Instruction): Node {
   const forms = formsOf(instruction);
-  return { instruction, reads: registersRead(instruction), writes: registersWritten(instruction), forms };
+  // These lists last a while. Were they made where all the others are, V8 would put all of those in old space too.
+  return { instruction, reads: registersRead(instruction, []), writes: registersWritten(instruction, []), forms };
 }
 
 function join(first: Node, second: Node): Node | undefined {

@@ -6,7 +6,7 @@ import type { Opcode } from '../isa/index.js';
 import { constantCode } from '../ssa/legalize.js';
 import { hasTag, SCRATCH_SGPR, SsaFlag, Tag, type Instr, type Program } from '../ssa/program.js';
 import { isReduction, pseudo, scalarTests } from '../ssa/pseudo.js';
-import { withConstant, type Code } from './code.js';
+import { isBranch, withConstant, type Code } from './code.js';
 import { expandReduction } from './reduction.js';
 
 /** What lies outside the allocator's reach. */
@@ -21,24 +21,33 @@ export interface Reserved {
 
 const maxScratchOffset = 4095;
 
-/** Each block gives two: its code with any conditional branch, and then its jump. */
+/** A block's code ends with its conditional branch, if it has one. A jump that cannot fall through is a block of its own. */
 export function emit(program: Program, reserved: Reserved): Code {
   const emitter = new Emitter(program, reserved);
   const code: Code = [];
+  const starts = program.arena.table(program.blocks.length);
   for (const block of program.blocks) {
-    const out: Instruction[] = (emitter.out = []);
+    const { out } = emitter;
+    starts[block.index] = code.length;
     for (const instr of block.instrs) emitter.emit(instr);
     const successors = block.successors[Cfg.linear];
-    if (successors.length > 1) out[out.length - 1].target = 2 * successors[0].index;
-    const jump = new Instruction(successors.length > 0 ? op.s_branch : op.s_endpgm);
-    if (successors.length > 0) jump.target = 2 * successors[successors.length - 1].index;
-    code.push(out, [jump]);
+    if (successors.length > 1) out[out.length - 1].target = successors[0].index;
+    if (out.length > 0) code.push(out.splice(0));
+    const next = successors.at(-1);
+    if (next?.index === block.index + 1) continue;
+    const jump = new Instruction(next ? op.s_branch : op.s_endpgm);
+    if (next) jump.target = next.index;
+    code.push([jump]);
+  }
+  for (const block of code) {
+    const last = block[block.length - 1];
+    if (isBranch(last)) last.target = starts[last.target];
   }
   return code;
 }
 
 class Emitter {
-  out: Instruction[] = [];
+  readonly out: Instruction[] = [];
 
   constructor(
     private readonly program: Program,

@@ -1,5 +1,6 @@
 /** Works around the dependencies that gfx1100 does not detect. docs/rdna3.md lists them. */
 import { Arena } from '../../machine/index.js';
+import { ifLonger } from '../../machine/lists.js';
 import { Depctr, has, isVgpr, op, Property, VGPR0, type Instruction } from '../isa/index.js';
 import { isBranch, registersRead, registersWritten, withImmediate, type Code } from './code.js';
 
@@ -17,7 +18,7 @@ export function insertHazardWaits(code: Code, arena = new Arena()): void {
     if (targeted.has(index)) tracker.assumeTheWorst();
     const out: Instruction[] = [];
     for (const instruction of block) tracker.step(instruction, out);
-    code[index] = out;
+    code[index] = ifLonger(out, block);
   });
 }
 

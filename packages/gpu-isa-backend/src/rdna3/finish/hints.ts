@@ -1,5 +1,6 @@
 /** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
 import { Arena } from '../../machine/index.js';
+import { ifLonger } from '../../machine/lists.js';
 import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
 import { registersRead, registersWritten, withImmediate, type Code } from './code.js';
 
@@ -23,7 +24,7 @@ export function insertClauses(code: Code): void {
       if (end - start > 1) out.push(withImmediate(op.s_clause, end - start - 1));
       for (let at = start; at < end; at++) out.push(block[at]);
     }
-    code[index] = out;
+    code[index] = ifLonger(out, block);
   });
 }
 
@@ -96,6 +97,6 @@ export function insertDelays(code: Code, arena = new Arena()): void {
       }
       out.push(instruction);
     }
-    code[index] = out;
+    code[index] = ifLonger(out, block);
   });
 }

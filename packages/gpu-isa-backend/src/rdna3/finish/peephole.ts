@@ -2,6 +2,7 @@
  * Tidies the handling of `exec` and SCC, which could not be settled before it was known where the allocator needs
  * moves. It walks each block backwards, knowing which scalar registers are live.
  */
+import { retain } from '../../machine/lists.js';
 import { EXEC, has, isScalarRegister, isVgpr, NULL, op, Property, SCC, VCC, ZERO } from '../isa/index.js';
 import type { Instruction, Opcode } from '../isa/index.js';
 import { execComparison, oppositeComparison } from '../ssa/comparisons.js';
@@ -35,8 +36,11 @@ class ScalarSet {
 
   /** Returns whether it grew. */
   addAll(other: ScalarSet): boolean {
-    const grew = other.words.some((word, i) => (word & ~this.words[i]) !== 0);
-    other.words.forEach((word, i) => (this.words[i] |= word));
+    let grew = false;
+    for (let i = 0; i < this.words.length; i++) {
+      grew ||= (other.words[i] & ~this.words[i]) !== 0;
+      this.words[i] |= other.words[i];
+    }
     return grew;
   }
 }
@@ -68,7 +72,8 @@ export function peephole(code: Code): boolean {
   for (let index = code.length - 1; index >= 0; index--) {
     const { length } = code[index];
     liveIn[index] = liveOut(index);
-    code[index] = dropRepeatedTests(tidy(code[index], liveIn[index]));
+    code[index] = tidy(code[index], liveIn[index]);
+    dropRepeatedTests(code[index]);
     removed ||= code[index].length < length;
   }
   return removed;
@@ -137,9 +142,9 @@ function branchOnVcc(
 const testsItsResult = /^s_(and|or|xor|not|lsh[lr]_|ashr|bfe|bcnt)/;
 
 /** Drops a test whose answer SCC holds already. */
-function dropRepeatedTests(block: Instruction[]): Instruction[] {
+function dropRepeatedTests(block: Instruction[]): void {
   let setter: Instruction | undefined;
-  return block.filter((instruction) => {
+  retain(block, (instruction) => {
     const { op: opcode, src0, src1, dst } = instruction;
     const isTest = opcode.format === 'SOPC' || (dst === NULL && opcode.unit === 'salu');
     if (isTest && setter) {

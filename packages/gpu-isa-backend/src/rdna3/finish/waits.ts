@@ -20,18 +20,18 @@ const EVENT = NULL;
 type Pending = Map<number, number>;
 
 export function insertWaits(code: Code, arena = new Arena()): void {
-  const entries = code.map((): Pending => new Map());
+  const entries = code.map((): Pending | undefined => undefined);
   const results: Code = [];
   const stale = arena.table(code.length, 1);
   const tracker = new Tracker(arena);
   for (let index = 0; index < code.length; index++) {
     if (!stale[index]) continue;
     stale[index] = 0;
-    results[index] = tracker.run(code[index], entries[index]);
+    results[index] = tracker.run(code[index], entries[index] ?? []);
     const exit = tracker.pending();
     let resume = index + 1;
     for (const next of successors(code, index)) {
-      if (!join(entries[next], exit)) continue;
+      if (exit.size === 0 || !join((entries[next] ??= new Map<number, number>()), exit)) continue;
       stale[next] = 1;
       resume = Math.min(resume, next);
     }
@@ -79,8 +79,8 @@ class Tracker {
     this.eventOf = arena.table(counterOf.length * registerCodes);
   }
 
-  run(block: readonly Instruction[], entry: Pending): Instruction[] {
-    this.touched.clear();
+  run(block: readonly Instruction[], entry: Iterable<[key: number, age: number]>): Instruction[] {
+    if (this.touched.size > 0) this.touched.clear();
     this.issued.forEach((count, queue) => (this.completed[queue] = count));
     for (const [key, age] of entry) {
       const queue = Math.floor(key / registerCodes);

@@ -82,7 +82,7 @@ export class Instruction {
   opsel = 0;
   /** VOP3P's op_sel_hi, a bit for each source. Plain packed arithmetic sets them all. */
   opselHi = 0;
-  /** 1: ×2, 2: ×4, 3: ÷2. */
+  /** 1 doubles the result, 2 quadruples it and 3 halves it. */
   omod = 0;
   /** MIMG: the channels to move. */
   dmask = 0;

@@ -4,16 +4,14 @@ import { scalarOpcodes } from './tables/scalar.js';
 import { vectorOpcodes } from './tables/vector.js';
 import type { Opcode } from './opcode.js';
 
-export type OpcodeName =
-  keyof typeof scalarOpcodes | keyof typeof vectorOpcodes | keyof typeof compareOpcodes | keyof typeof memoryOpcodes;
+const allOpcodes = [...scalarOpcodes, ...vectorOpcodes, ...compareOpcodes, ...memoryOpcodes];
+export type OpcodeName = (typeof allOpcodes)[number]['name'];
+
+const byName = Object.create(null) as Record<OpcodeName, Opcode>;
+for (const opcode of allOpcodes) byName[opcode.name] = opcode;
 
 /** Every instruction, by mnemonic. */
-export const op: Readonly<Record<OpcodeName, Opcode>> = {
-  ...scalarOpcodes,
-  ...vectorOpcodes,
-  ...compareOpcodes,
-  ...memoryOpcodes,
-};
+export const op: Readonly<Record<OpcodeName, Opcode>> = byName;
 
 /** For a mnemonic that is put together from parts, and may not exist. */
-export const opcodeNamed = (name: string): Opcode | undefined => (op as Readonly<Record<string, Opcode>>)[name];
+export const opcodeNamed = (name: string): Opcode | undefined => byName[name as OpcodeName];

@@ -100,7 +100,7 @@ export class ControlFlow {
     }
     this.waveArrives = linear.length > 0;
     this.lanesArrive = logical.length > 0;
-    this.s.scalarOffsets.clear();
+    if (this.s.scalarOffsets.size > 0) this.s.scalarOffsets.clear();
     return (b.block = block);
   }
 

@@ -1,5 +1,6 @@
 /** Copies the operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
 import { ABSENT, Effect, isConstant, isPinned, isValue, Kind, type Operand } from '../../machine/index.js';
+import { ifLonger } from '../../machine/lists.js';
 import { constant16, constant32, constant64, Flag, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
 import { inVgpr, operandStart, SGPR, VGPR, type Instr, type Program } from './program.js';
 import { isReduction, pseudo } from './pseudo.js';
@@ -9,7 +10,9 @@ const copyLifetime = 48;
 
 export function legalize(program: Program): void {
   const legalizer = new Legalizer(program);
-  for (const block of program.blocks) if (block.instrs.length > 0) block.instrs = legalizer.run(block.instrs);
+  for (const block of program.blocks) {
+    if (block.instrs.length > 0) block.instrs = ifLonger(legalizer.run(block.instrs), block.instrs);
+  }
 }
 
 /** The operand code of a constant. One for a double is its high word. */
@@ -26,7 +29,7 @@ class Legalizer {
 
   run(instrs: readonly Instr[]): Instr[] {
     this.out = [];
-    this.recentCopies.clear();
+    if (this.recentCopies.size > 0) this.recentCopies.clear();
     for (const instr of instrs) {
       const { op: opcode } = instr.data;
       if (opcode === pseudo.sign) this.expandSign(instr);
@@ -36,7 +39,7 @@ class Legalizer {
         else if (instr.data.op.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
         else this.memory(instr);
       }
-      if (instr.effects & Effect.barrier) this.recentCopies.clear();
+      if (instr.effects & Effect.barrier && this.recentCopies.size > 0) this.recentCopies.clear();
       this.out.push(instr);
     }
     return this.out;

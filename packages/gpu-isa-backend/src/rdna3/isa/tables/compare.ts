@@ -13,13 +13,13 @@ function comparisons<Stem extends string, Suffix extends string>(
   base: number,
 ) {
   const signature = `mask = ${sources}`;
-  return {
+  return [
     ...rows('VOPC', signature, 0, family('v_cmp_', stems, suffix, base)),
     ...rows('VOPC', signature, Property.writesExec, family('v_cmpx_', stems, suffix, base + 128)),
-  };
+  ];
 }
 
-export const compareOpcodes = {
+export const compareOpcodes = [
   ...comparisons(float, '_f16', 'f16 f16', 0),
   ...comparisons(float, '_f32', 'f32 f32', 16),
   ...comparisons(float, '_f64', 'f64 f64', 32),
@@ -32,4 +32,4 @@ export const compareOpcodes = {
   ...comparisons({ class: 125 }, '_f16', 'f16 b16', 0),
   ...comparisons({ class: 126 }, '_f32', 'f32 b32', 0),
   ...comparisons({ class: 127 }, '_f64', 'f64 b32', 0),
-};
+];

@@ -30,10 +30,11 @@ const types: readonly OperandType[] = [
   type('s32', 32, { scalar: true }),
 ];
 
-function parseTypes(text: string): (OperandType | undefined)[] {
-  const names = text.split(' ').filter((name) => name !== '');
-  return names.map((name) => types.find((candidate) => candidate.name === name));
-}
+const typesByName = new Map(types.map((each) => [each.name, each]));
+const parseTypes = (text: string) => text.match(/\S+/g)?.map((name) => typesByName.get(name)) ?? [];
+
+/** The tables are lists, since merging large objects would take a twentieth of the time that start-up does. */
+export type Row<Name extends string> = Opcode & { readonly name: Name };
 
 /**
  * Rows that differ only in name and number. A signature is `dst sdst = src0 src1 src2 src3`, with `-` for a gap.
@@ -43,13 +44,13 @@ export function rows<Name extends string>(
   signature: string,
   properties: number,
   codes: Record<Name, number>,
-): Record<Name, Opcode> {
+): Row<Name>[] {
   const [[dst, sdst], sources] = signature.split('=').map(parseTypes);
   const unit = units[format];
-  const result = {} as Record<Name, Opcode>;
+  const result: Row<Name>[] = [];
   for (const name in codes) {
     const dualCode = dualCodes[name] ?? -1;
-    result[name] = { name, format, unit, code: codes[name], dualCode, dst, sdst, sources, properties };
+    result.push({ name, format, unit, code: codes[name], dualCode, dst, sdst, sources, properties });
   }
   return result;
 }
@@ -61,7 +62,7 @@ export function family<Prefix extends string, Stem extends string, Suffix extend
   suffix: Suffix,
   base = 0,
 ): Record<`${Prefix}${Stem}${Suffix}`, number> {
-  const result: Record<string, number> = {};
+  const result = Object.create(null) as Record<string, number>;
   for (const stem in stems) result[prefix + stem + suffix] = base + stems[stem];
   return result;
 }

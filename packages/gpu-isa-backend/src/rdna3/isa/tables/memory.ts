@@ -20,7 +20,7 @@ function ldsAtomics<Infix extends string, Bits extends '32' | '64'>(infix: Infix
 }
 
 // prettier-ignore
-const ldsOpcodes = {
+const ldsOpcodes = [
   ...rows('DS', 'b32 = b32', load, { ds_load_b32: 54, ds_load_i8: 57, ds_load_u8: 58, ds_load_i16: 59, ds_load_u16: 60 }),
   ...rows('DS', 'b32 = b32', load | readsDst, { ds_load_u16_d16: 166, ds_load_u16_d16_hi: 167 }),
   ...rows('DS', 'b64 = b32', load, { ds_load_b64: 118 }),
@@ -47,7 +47,7 @@ const ldsOpcodes = {
   ...rows('DS', 'b64 = b32 b64 b64', atomic, { ds_cmpstore_rtn_b64: 112 }),
   ...rows('DS', 'b32 = b32', 0, { ds_swizzle_b32: 53 }),
   ...rows('DS', 'b32 = b32 b32', 0, { ds_permute_b32: 178, ds_bpermute_b32: 179 }),
-};
+];
 
 /** The loads and stores that buffer and flat instructions share. `rest` is the sources after the data. */
 // prettier-ignore
@@ -56,7 +56,7 @@ function untyped<Prefix extends string>(format: Format, prefix: Prefix, address:
     rows(format, `${type} = ${address} - ${rest}`, load | properties, family(prefix, stems, ''));
   const stores = <Stem extends string>(type: string, stems: Record<Stem, number>) =>
     rows(format, `= ${address} ${type} ${rest}`, store, family(prefix, stems, ''));
-  return {
+  return [
     ...loads('b32', { load_u8: 16, load_i8: 17, load_u16: 18, load_i16: 19, load_b32: 20 }),
     ...loads('b64', { load_b64: 21 }),
     ...loads('b96', { load_b96: 22 }),
@@ -66,7 +66,7 @@ function untyped<Prefix extends string>(format: Format, prefix: Prefix, address:
     ...stores('b64', { store_b64: 27 }),
     ...stores('b96', { store_b96: 28 }),
     ...stores('b128', { store_b128: 29 }),
-  };
+  ];
 }
 
 /** The data of a compare-and-swap is the new value, then the one to compare with. */
@@ -74,7 +74,7 @@ function untyped<Prefix extends string>(format: Format, prefix: Prefix, address:
 function atomics<Prefix extends string>(format: Format, prefix: Prefix, address: string, rest: string) {
   const group = <Stem extends string>(result: string, data: string, stems: Record<Stem, number>) =>
     rows(format, `${result} = ${address} ${data} ${rest}`, atomic, family(prefix, stems, ''));
-  return {
+  return [
     ...group('b32', 'b32', {
       swap_b32: 51, add_u32: 53, sub_u32: 54, min_i32: 56, min_u32: 57, max_i32: 58, max_u32: 59, and_b32: 60,
       or_b32: 61, xor_b32: 62, inc_u32: 63, dec_u32: 64, min_f32: 81, max_f32: 82, add_f32: 86,
@@ -85,18 +85,18 @@ function atomics<Prefix extends string>(format: Format, prefix: Prefix, address:
       or_b64: 74, xor_b64: 75, inc_u64: 76, dec_u64: 77,
     }),
     ...group('b64', 'b128', { cmpswap_b64: 66 }),
-  };
+  ];
 }
 
 function typed<Prefix extends string>(format: Format, prefix: Prefix) {
   const pair = <Channels extends string>(channels: Channels, type: string) => {
     const code = channels.length - 1;
-    return {
+    return [
       ...rows(format, `${type} = b32 - b128 b32`, load, family(prefix, { load_format_: code }, channels)),
       ...rows(format, `= b32 ${type} b128 b32`, store, family(prefix, { store_format_: code + 4 }, channels)),
-    };
+    ];
   };
-  return { ...pair('x', 'b32'), ...pair('xy', 'b64'), ...pair('xyz', 'b96'), ...pair('xyzw', 'b128') };
+  return [...pair('x', 'b32'), ...pair('xy', 'b64'), ...pair('xyz', 'b96'), ...pair('xyzw', 'b128')];
 }
 
 /** What each part of a sampling instruction's name puts in its address. */
@@ -111,19 +111,16 @@ const addressParts: Partial<Record<string, number>> = {
 };
 
 function sampling<Name extends string>(codes: Record<Name, number>) {
-  const result = rows('MIMG', 'b32 = - - b256 b128', 0, codes);
-  for (const name in result) {
-    const parts = name.split('_');
+  return rows('MIMG', 'b32 = - - b256 b128', 0, codes).map((row) => {
+    const parts = row.name.split('_');
     const explicit = parts.some((part) => part === 'd' || part === 'l' || part === 'lz');
     const base = load | sampler | (explicit ? 0 : derivatives);
-    const properties = parts.reduce((sum, part) => sum | (addressParts[part] ?? 0), base);
-    result[name] = { ...result[name], properties };
-  }
-  return result;
+    return Object.assign(row, { properties: parts.reduce((sum, part) => sum | (addressParts[part] ?? 0), base) });
+  });
 }
 
 // prettier-ignore
-const imageOpcodes = {
+const imageOpcodes = [
   ...rows('MIMG', 'b32 = - - b256', load, { image_load: 0 }),
   ...rows('MIMG', 'b32 = - - b256', load | lod, { image_load_mip: 1, image_get_resinfo: 23 }),
   ...rows('MIMG', '= - b32 b256', store, { image_store: 6 }),
@@ -142,9 +139,9 @@ const imageOpcodes = {
     gather4: 47, gather4_l: 48, gather4_b: 49, gather4_lz: 50, gather4_c: 51, gather4_c_lz: 52, gather4_o: 53,
     gather4_lz_o: 54, gather4_c_lz_o: 55, gather4_c_l: 99, get_lod: 56,
   }, '')),
-};
+];
 
-export const memoryOpcodes = {
+export const memoryOpcodes = [
   ...ldsOpcodes,
   ...untyped('MUBUF', 'buffer_', 'b32', 'b128 b32'),
   ...atomics('MUBUF', 'buffer_atomic_', 'b32', 'b128 b32'),
@@ -158,4 +155,4 @@ export const memoryOpcodes = {
   ...untyped('SCRATCH', 'scratch_', 'b32', 'b32'),
   ...imageOpcodes,
   ...rows('EXP', '= b32 b32 b32 b32', 0, { exp: 0 }),
-};
+];

@@ -11,7 +11,7 @@ const symmetricLogic = { and: 0, or: 2, xor: 4, nand: 6, nor: 8, xnor: 10 };
 const execLogic = { ...symmetricLogic, and_not0: 12, or_not0: 14, and_not1: 16, or_not1: 18 };
 
 // prettier-ignore
-export const scalarOpcodes = {
+export const scalarOpcodes = [
   ...rows('SOP2', 'b32 = b32 b32', commutative | writesScc, {
     s_add_u32: 0, s_add_i32: 2, s_absdiff_i32: 6, s_min_i32: 18, s_min_u32: 19, s_max_i32: 20, s_max_u32: 21,
     ...family('s_', symmetricLogic, '_b32', 22),
@@ -96,4 +96,4 @@ export const scalarOpcodes = {
   ...rows('SMEM', 'b256 = b128 b32', load, { s_buffer_load_b256: 11 }),
   ...rows('SMEM', 'b512 = b128 b32', load, { s_buffer_load_b512: 12 }),
   ...rows('SMEM', '=', 0, { s_gl1_inv: 32, s_dcache_inv: 33 }),
-};
+];

@@ -5,7 +5,7 @@ import { rows } from './define.js';
 const { commutative, transcendental, readsVcc, readsExec, readsM0, readsDst, shortOnly, fixedLiteral } = Property;
 
 // prettier-ignore
-export const vectorOpcodes = {
+export const vectorOpcodes = [
   ...rows('VOP1', '=', 0, { v_nop: 0 }),
   ...rows('VOP1', 'b32 = b32', 0, {
     v_mov_b32: 1, v_not_b32: 55, v_bfrev_b32: 56, v_clz_i32_u32: 57, v_ctz_i32_b32: 58, v_cls_i32: 59,
@@ -156,4 +156,4 @@ export const vectorOpcodes = {
 
   ...rows('VINTERP', 'f32 = f32 f32 f32', 0, { v_interp_p10_f32: 0, v_interp_p2_f32: 1 }),
   ...rows('LDSDIR', 'b32 =', readsM0, { lds_param_load: 0 }),
-};
+];
