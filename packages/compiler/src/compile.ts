@@ -2,6 +2,12 @@ import type { Catalogue, Target } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
 import { catalogue } from '@tepui/lowering-passes';
+import {
+  channelExpressions,
+  earlyLowering,
+  lowerSharedReference,
+  lowerUboReference,
+} from '@tepui/lowering-passes/glsl';
 import type { Shader } from '@tepui/nir';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
@@ -13,7 +19,11 @@ import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 
 const everything: Toolkit = {
   languages: {
-    glsl: glslLanguage,
+    glsl: {
+      ...glslLanguage,
+      passes: [channelExpressions, lowerSharedReference, lowerUboReference],
+      presets: new Map([['early-lowering', earlyLowering]]),
+    },
     spirv: spirvLanguage,
     nir: nirLanguage,
   },

@@ -26,8 +26,8 @@ export async function compileOnDemand(options: CompileOptions): Promise<Compiled
   const names = [...new Set(options.sources.map(languageOf))];
   const loadLanguage = names.length === 1 ? languageLoaders.get(names[0]) : undefined;
   const loadTarget = targetLoaders.get(options.target ?? 'rdna3');
-  // Pipeline text, which a NIR source holds too, may name the passes of any front end.
-  if (!loadLanguage || !loadTarget || typeof options.passes === 'string') {
+  // A pipeline of the caller's, or one that a NIR source holds, may name or need the passes of any front end.
+  if (!loadLanguage || !loadTarget || options.passes !== undefined) {
     return (await import('./compile.js')).compile(options);
   }
   const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);

@@ -26,6 +26,7 @@ async function run(paths: string[], { output, timeout, ...flags }: RunFlags, com
   const { withProgress } = await import('../progress.js');
   const { urls } = await loadPlugins(command);
   checkWritable(output);
+  (await import('../tune-jit.js')).tuneJitForWorkers();
   const options = { ...flags, timeoutSeconds: timeout, plugins: urls };
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
   write(output, formatRun(records));

@@ -8,12 +8,6 @@ import {
   stageOfFileName,
   type GlslSource,
 } from '@tepui/glsl-ir';
-import {
-  channelExpressions,
-  earlyLowering,
-  lowerSharedReference,
-  lowerUboReference,
-} from '@tepui/lowering-passes/glsl';
 import type { ReadOptions, Source } from '../options.js';
 import { isBinary, textOf } from './detect.js';
 import type { Language } from './language.js';
@@ -28,8 +22,6 @@ function glslSource(source: Source): GlslSource {
 }
 
 export const glslLanguage: Language = {
-  passes: [channelExpressions, lowerSharedReference, lowerUboReference],
-  presets: new Map([['early-lowering', earlyLowering]]),
   read(sources, options) {
     const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), options);
     return {

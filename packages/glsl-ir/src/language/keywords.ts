@@ -15,15 +15,31 @@ export type Word =
   | 'break' | 'case' | 'continue' | 'default' | 'demote' | 'discard' | 'do' | 'else' | 'false' | 'for' | 'if'
   | 'precision' | 'return' | 'struct' | 'switch' | 'terminateInvocation' | 'true' | 'unsigned' | 'while';
 
-export interface Keyword {
-  readonly kind: Word | 'type' | 'qualifier' | 'reserved';
-  readonly type: Type | undefined;
-  readonly gate: Gate;
+type Row = readonly [names: string, where: string, reserved?: string];
+
+/** Its gates are worked out when a shader first uses it, since few use a tenth of them. */
+export class Keyword {
+  private gates: { readonly gate: Gate; readonly reserved: Gate | undefined } | undefined = undefined;
+
+  constructor(
+    readonly kind: Word | 'type' | 'qualifier' | 'reserved',
+    readonly type: Type | undefined,
+    private readonly findRow: () => Row,
+  ) {}
+
+  get gate(): Gate {
+    return (this.gates ??= gatesOf(this.findRow())).gate;
+  }
+
   /** Where it is not a keyword yet is no identifier either. */
-  readonly reserved: Gate | undefined;
+  get reserved(): Gate | undefined {
+    return (this.gates ??= gatesOf(this.findRow())).reserved;
+  }
 }
 
-type Row = readonly [names: string, where: string, reserved?: string];
+function gatesOf([, where, reserved]: Row) {
+  return { gate: gate(where), reserved: reserved === undefined ? undefined : gate(reserved) };
+}
 
 // prettier-ignore
 const words: readonly Row[] = [
@@ -170,31 +186,27 @@ function spellings(type: Type): string[] {
     : names;
 }
 
+function rowOfType(name: string): Row {
+  const row = types.find(([pattern]) => new RegExp(`^(?:${pattern})$`).test(name));
+  if (!row) throw new Error(`no row says where '${name}' is a type`);
+  return row;
+}
+
 function buildKeywords(): Map<string, Keyword> {
   const table = new Map<string, Keyword>();
-  const gatesOf = ([, where, reserved]: Row): Pick<Keyword, 'gate' | 'reserved'> => ({
-    gate: gate(where),
-    reserved: reserved === undefined ? undefined : gate(reserved),
-  });
   const add = (rows: readonly Row[], kind?: Keyword['kind']): void => {
     for (const row of rows) {
-      const gates = gatesOf(row);
-      for (const name of row[0].split(' '))
-        table.set(name, { kind: kind ?? (name as Word), type: undefined, ...gates });
+      for (const name of row[0].split(' ')) table.set(name, new Keyword(kind ?? (name as Word), undefined, () => row));
     }
   };
   add(words);
   add(qualifiers, 'qualifier');
   add(reservedWords, 'reserved');
 
-  const patterns = types.map((row) => ({ pattern: new RegExp(`^(?:${row[0]})$`), gates: gatesOf(row) }));
   const samplers = [false, true].map((shadow): Type => ({ kind: 'sampler', shadow }));
   const allImages = (Object.keys(imageShapes) as ImageDim[]).flatMap(imageTypes);
   for (const type of [voidType, counterType, ...allNumericTypes(), ...samplers, ...allImages]) {
-    for (const name of spellings(type)) {
-      const row = patterns.find(({ pattern }) => pattern.test(name));
-      if (row) table.set(name, { kind: 'type', type, ...row.gates });
-    }
+    for (const name of spellings(type)) table.set(name, new Keyword('type', type, () => rowOfType(name)));
   }
   return table;
 }

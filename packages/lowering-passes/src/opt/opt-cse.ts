@@ -73,7 +73,7 @@ class ValueTable {
   constructor(blocks: readonly Block[]) {
     let count = 0;
     for (const block of blocks) for (let instr = block.first; instr; instr = instr.next) count++;
-    const size = 1 << (32 - Math.clz32(count + (count >> 1)));
+    const size = 1 << (32 - Math.clz32(count + (count >> 1) + 1));
     this.entries = new Array<Instr | undefined>(size);
     this.keys = new Array<number>(size);
   }
@@ -93,7 +93,8 @@ class ValueTable {
     const salt = instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
     const key = (hashInstr(instr) + Math.imul(salt, 40503)) & 0x3fffffff;
     const mask = entries.length - 1;
-    let slot = key & mask;
+    // From the top of a product, which all bits affect: floats that differ only in their high bits would bunch up.
+    let slot = Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
     for (let entry; (entry = entries[slot]); slot = (slot + 1) & mask) {
       if (keys[slot] === key && areEquivalent(entry, instr)) return slot;
     }
