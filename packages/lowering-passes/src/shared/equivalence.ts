@@ -1,4 +1,5 @@
 /** When two instructions compute the same thing from the same sources. */
+import type { Bits } from '@tepui/core';
 import {
   componentsRead,
   FloatControls,
@@ -13,6 +14,8 @@ function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
   return product ^ (product >>> 15);
 }
+
+const hashBits = (bits: Bits): number => (typeof bits === 'bigint' ? Number(bits % 4294967291n) : bits) | 0;
 
 function hashName(name: string): number {
   return name.length + name.charCodeAt(1) * 31 + name.charCodeAt(name.length - 1) * 961;
@@ -30,15 +33,15 @@ export function hashInstr(instr: Instr): number {
     hash = mix(hash, hashName(instr.op.name));
     for (let i = 0; i < instr.srcCount; i++) {
       const position = i < 2 && instr.op.commutative ? 0 : i;
-      hash = (hash + mix(instr.src(i).id << 6, (position << 4) | swizzleChannel(instr.swizzle(i), 0))) | 0;
+      const source = instr.src(i);
+      const channel = swizzleChannel(instr.swizzle(i), 0);
+      const operand = source.kind === 'const' ? hashBits(source.data[channel]) : (source.id << 4) | channel;
+      hash = (hash + mix(position << 28, operand)) | 0;
     }
     return hash;
   }
   if (instr.kind === 'const') {
-    for (let i = 0; i < instr.components; i++) {
-      const bits = instr.data[i];
-      hash = mix(hash, typeof bits === 'bigint' ? Number(bits % 4294967291n) : bits);
-    }
+    for (let i = 0; i < instr.components; i++) hash = mix(hash, hashBits(instr.data[i]));
   } else if (instr.kind === 'intrinsic') {
     const { base, component, binding, location } = instr.data;
     hash = mix(mix(mix(mix(mix(hash, hashName(instr.op.name)), base), component), binding), location);
@@ -69,9 +72,23 @@ export function areEquivalent(a: Instr, b: Instr): boolean {
 function sameOperands(a: AluInstr, b: AluInstr, swapped?: boolean): boolean {
   for (let i = 0; i < a.srcCount; i++) {
     const j = swapped && i < 2 ? 1 - i : i;
-    if (a.src(i) !== b.src(j) || readSwizzle(a, i) !== readSwizzle(b, j)) return false;
+    if (!sameOperand(a, i, b, j)) return false;
   }
   return true;
+}
+
+/** Constants go by the channels that are read, so that `vec2(0, 1).y` is `vec2(2, 1).y`. */
+function sameOperand(a: AluInstr, i: number, b: AluInstr, j: number): boolean {
+  const first = a.src(i);
+  const second = b.src(j);
+  if (first.kind !== 'const' || second.kind !== 'const') {
+    return first === second && readSwizzle(a, i) === readSwizzle(b, j);
+  }
+  for (let channel = componentsRead(a, i) - 1; channel >= 0; channel--) {
+    const bits = first.data[swizzleChannel(a.swizzle(i), channel)];
+    if (bits !== second.data[swizzleChannel(b.swizzle(j), channel)]) return false;
+  }
+  return first.bitSize === second.bitSize;
 }
 
 function sameData(a: unknown, b: unknown): boolean {
