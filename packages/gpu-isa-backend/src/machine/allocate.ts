@@ -115,17 +115,29 @@ class Allocator<D> {
       state.place(value, state.owner[last] === FREE ? last : chooser.choose([value], 0, 1));
     }
 
-    const unplaced: MachineInstr<D>[] = [];
-    for (const phi of block.phis) {
-      const register = this.exitRegister(phi.uses[primary[this.fn.cfgOf(phi.defs[0])]]);
-      if (register >= 0 && state.owner[register] === FREE) chooser.assign(phi.defs[0], register);
-      else unplaced.push(phi);
+    let unplaced = block.phis.filter((phi) => !this.joinSource(phi, primary[this.fn.cfgOf(phi.defs[0])]));
+    // Otherwise each level of a nest of merges would shuffle what the level inside it delivers.
+    for (const cfg of [Cfg.logical, Cfg.linear]) {
+      for (let edge = primary[cfg] - 1; edge >= 0 && unplaced.length > 0; edge--) {
+        if (block.predecessors[cfg][edge].index >= block.index) continue;
+        this.loads++;
+        this.loadExit(block.predecessors[cfg][edge], cfg);
+        unplaced = unplaced.filter((phi) => !this.joinSource(phi, edge));
+      }
     }
     for (const { defs } of unplaced) chooser.assign(defs[0], chooser.choose(defs, 0, 1));
     for (const phi of block.phis) {
       phi.defRegisters = [state.registerOf[phi.defs[0]]];
       if (this.lastUse[phi.defs[0]] === NEVER_USED) state.release(phi.defs[0]);
     }
+  }
+
+  /** Gives a phi the register that its source has at the loaded exit, if that is free. */
+  private joinSource({ defs, uses }: MachineInstr<D>, edge: number): boolean {
+    const register = edge < uses.length ? this.exitRegister(uses[edge]) : -1;
+    if (register < 0 || this.state.owner[register] !== FREE) return false;
+    this.chooser.assign(defs[0], register);
+    return true;
   }
 
   private allocate(instr: MachineInstr<D>, index: number, out: MachineInstr<D>[]): void {
