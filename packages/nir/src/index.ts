@@ -46,6 +46,7 @@ export { defineAnalysis } from './analysis/cache.js';
 export { dominance, type Dominance } from './analysis/dominance.js';
 export { divergence, type Divergence } from './analysis/divergence.js';
 export { controlFlowGraph, loopContains, type ControlFlowGraph } from './analysis/graph.js';
+export { integerRange, type IntegerRange } from './analysis/integer-range.js';
 export { useCounts, uses, type Uses } from './analysis/uses.js';
 
 export { features, instrFeature, opcodeFeature } from './features.js';

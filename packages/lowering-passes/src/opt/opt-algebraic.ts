@@ -6,12 +6,14 @@ import { comparisonRules } from './algebraic/rules/comparison.js';
 import { conversionRules } from './algebraic/rules/conversion.js';
 import { floatRules } from './algebraic/rules/float.js';
 import { integerRules } from './algebraic/rules/integer.js';
+import { rangeRules } from './algebraic/rules/range.js';
 
 export const algebraicRules = new RuleSet([
   ...floatRules,
   ...integerRules,
   ...bitRules,
   ...comparisonRules,
+  ...rangeRules,
   ...conversionRules,
 ]);
 

@@ -1,4 +1,4 @@
-/** Bounds on values, from a look at the few instructions before them. */
+/** Bounds on floats, from a look at the few instructions before them. */
 import { chaseChannel, decodeFloat, swizzleChannel, type AluInstr, type AluName, type Value } from '@tepui/nir';
 
 const maxDepth = 5;
@@ -60,45 +60,4 @@ export function floatRange(start: Value, startChannel: number, depth = 0): Float
   if (value.kind !== 'alu' || depth === maxDepth) return anyFloat;
   const source = (i: number) => floatRange(value.src(i), swizzleChannel(value.swizzle(i), channel), depth + 1);
   return floatRules[value.op.name]?.(source, value, channel) ?? anyFloat;
-}
-
-type BoundRule = (source: (index: number) => number, constant: (index: number) => number | undefined) => number;
-
-const allBitsOf = (bound: number) => 2 ** (32 - Math.clz32(bound)) - 1;
-const eitherBits: BoundRule = (source) => allBitsOf(Math.max(source(0), source(1)));
-const least: BoundRule = (source) => Math.min(source(0), source(1));
-
-// prettier-ignore
-const boundRules: Readonly<Partial<Record<string, BoundRule>>> = {
-  b2i32: () => 1, bit_count: () => 64,
-  iand: least, umin: least, ior: eitherBits, ixor: eitherBits,
-  umax: (source) => Math.max(source(0), source(1)),
-  bcsel: (source) => Math.max(source(1), source(2)),
-  iadd: (source) => source(0) + source(1),
-  imul: (source) => source(0) * source(1),
-  ishl: (source, constant) => source(0) * 2 ** ((constant(1) ?? 31) & 31),
-  ushr: (source, constant) => source(0) >>> (constant(1) ?? 0),
-  udiv: (source) => source(0), u2u32: (source) => source(0),
-  umod: (source) => Math.max(source(1) - 1, 0),
-  ubitfield_extract: (_, constant) => 2 ** (constant(2) ?? 32) - 1,
-} satisfies Partial<Record<AluName, BoundRule>>;
-
-/** The most that a value can be as an unsigned integer. It is only exact up to 32 bits. */
-export function upperBound(start: Value, startChannel: number, depth = 0): number {
-  const { value, channel } = chaseChannel(start, startChannel);
-  if (value.kind === 'const') return Number(value.data[channel]);
-  const limit = 2 ** value.bitSize - 1;
-  if (value.bitSize !== 32) return limit;
-  if (value.kind === 'intrinsic') return Math.min(systemValueBound(value, channel), limit);
-  if (value.kind !== 'alu' || depth === maxDepth) return limit;
-  const source = (i: number) => upperBound(value.src(i), swizzleChannel(value.swizzle(i), channel), depth + 1);
-  const constant = (i: number) => (value.src(i).kind === 'const' ? source(i) : undefined);
-  return Math.min(boundRules[value.op.name]?.(source, constant) ?? limit, limit);
-}
-
-function systemValueBound({ op, block }: Value & { kind: 'intrinsic' }, channel: number): number {
-  const { workgroupSize: size, specWorkgroupSize } = block.fn.shader.info;
-  if (!size || specWorkgroupSize) return Infinity;
-  if (op.name === 'load_local_invocation_id') return size[channel] - 1;
-  return op.name === 'load_local_invocation_index' ? size[0] * size[1] * size[2] - 1 : Infinity;
 }

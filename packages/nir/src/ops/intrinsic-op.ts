@@ -87,6 +87,8 @@ export interface IntrinsicSpec {
   readonly divergence?: Divergence | ((instr: IntrinsicInstr) => Divergence);
   /** It involves other invocations, so it must not move into or out of control flow. */
   readonly convergent?: boolean;
+  /** The most that a component of its result can be, as an unsigned integer. */
+  readonly upperBound?: (instr: IntrinsicInstr, channel: number) => number;
 }
 
 /** What an instruction does besides computing its result, and so whether it may be moved or removed. */
@@ -106,7 +108,10 @@ export interface IntrinsicOp {
   readonly effect: (instr: IntrinsicInstr) => Effect;
   readonly divergence: (instr: IntrinsicInstr) => Divergence;
   readonly convergent: boolean;
+  readonly upperBound: (instr: IntrinsicInstr, channel: number) => number;
 }
+
+const unbounded = () => Infinity;
 
 /** A new intrinsic, which needs no registering. For NIR text to name it, list it in a plug-in's `opcodes`. */
 export function defineIntrinsic(name: string, spec: IntrinsicSpec): IntrinsicOp {
@@ -121,5 +126,6 @@ export function defineIntrinsic(name: string, spec: IntrinsicSpec): IntrinsicOp 
     effect: typeof effect === 'function' ? effect : () => effect,
     divergence: typeof divergence === 'function' ? divergence : () => divergence,
     convergent: spec.convergent ?? false,
+    upperBound: spec.upperBound ?? unbounded,
   });
 }

@@ -186,10 +186,21 @@ const specs = table({
   exclusive_scan: acrossLanes(['value'], any, 'divergent', scan),
 });
 
+function workgroupSize({ block }: IntrinsicInstr): readonly number[] {
+  const { workgroupSize: size, specWorkgroupSize } = block.fn.shader.info;
+  return size && !specWorkgroupSize ? size : [Infinity, Infinity, Infinity];
+}
+
+const systemValueBounds: Partial<Record<string, Spec['upperBound']>> = {
+  local_invocation_id: (instr, channel) => workgroupSize(instr)[channel] - 1,
+  local_invocation_index: (instr) => workgroupSize(instr).reduce((product, size) => product * size) - 1,
+  subgroup_invocation: () => 127,
+} satisfies Partial<Record<SystemValue, Spec['upperBound']>>;
+
 const systemValueSpecs = Object.entries(systemValueShapes).map(
   ([name, [components, bitSize, divergence]]): [string, Spec] => [
     `load_${name}`,
-    { result: [components, bitSize], effect: 'pure', divergence },
+    { result: [components, bitSize], effect: 'pure', divergence, upperBound: systemValueBounds[name] },
   ],
 );
 

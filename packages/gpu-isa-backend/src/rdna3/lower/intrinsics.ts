@@ -8,6 +8,13 @@ export const loadArgument = defineIntrinsic('rdna3_load_argument', {
   indices: { name: 'descriptor-set', id: 0 },
   effect: 'pure',
   divergence: ({ data }) => (isPerLane(data.name as ArgumentName) ? 'divergent' : 'uniform'),
+  // The three local ids take ten bits each, the first lowest.
+  upperBound({ data, block }) {
+    const size = block.fn.shader.info.workgroupSize;
+    return data.name === 'local-ids' && size
+      ? size.reduce((most, n, axis) => most | ((n - 1) << (10 * axis)), 0)
+      : Infinity;
+  },
 });
 
 /** A handle like `resource_index`, for the descriptor at a 32-bit address plus an offset. Both must be uniform. */

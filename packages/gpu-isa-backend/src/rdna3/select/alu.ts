@@ -1,6 +1,7 @@
 /** Selects scalar arithmetic. An integer operation runs on the scalar unit if its sources are there. */
-import { alu, FloatControls, isVec, ownBitSize, type AluInstr } from '@tepui/nir';
+import { alu, FloatControls, integerRange, isVec, ownBitSize, swizzleChannel, type AluInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
+import { op as isa } from '../isa/index.js';
 import { Tag } from '../ssa/program.js';
 import { booleanOpcodes, floatOpcodes, integerOpcodes } from './alu-table.js';
 import { selectConversion } from './conversions.js';
@@ -26,6 +27,10 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
   return typeof result === 'number' ? [result] : result;
 }
+
+/** The low bits of a product depend only on those of its factors, so a narrow one always fits. */
+const fits24Bits = (instr: AluInstr, index: number): boolean =>
+  integerRange(instr.src(index), swizzleChannel(instr.swizzle(index), 0)).max < 2 ** 24;
 
 function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | undefined {
   const { b, booleans } = s;
@@ -62,7 +67,10 @@ function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | u
     const isNarrowShift = bitSize < instr.src(1).bitSize;
     const y = isNarrowShift ? b.field(s.source(instr, 1), 0, Math.log2(bitSize)) : operand(1);
     if (instr.bitSize === 1 && b.isScalar(x) && b.isScalar(y)) return booleans.fromTest(scalar, x, y);
-    return b.either(scalar, vector, x, y);
+    // The full multiplication runs at a quarter of the rate.
+    const isShort =
+      op === alu.imul && !(b.isScalar(x) && b.isScalar(y)) && fits24Bits(instr, 0) && fits24Bits(instr, 1);
+    return b.either(scalar, isShort ? isa.v_mul_u32_u24 : vector, x, y);
   }
   return (floatSequences.get(op) ?? integerSequences.get(op) ?? selectConversion)(s, instr);
 }

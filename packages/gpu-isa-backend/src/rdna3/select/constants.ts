@@ -1,6 +1,6 @@
 /** Loads that can go through the scalar cache: descriptors, push constants, and buffers that nothing writes. */
 import { Access, type ResourceKind } from '@tepui/core';
-import { namedSource, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { integerRange, namedSource, type IntrinsicInstr, type Value } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
 import { scalarBufferLoads, scalarLoads, scalarWidths } from '../ssa/resize-loads.js';
@@ -47,11 +47,13 @@ export function loadDescriptorWords(
 
 /**
  * A scalar load adds its two offsets without wrapping round, so a constant cannot be split off a sum whose other term
- * may be negative. But a sum that is in range can serve as the base of those after it.
+ * may be negative, as it is not if the sum is known to be small. And a sum that is in range can serve as the base of
+ * those after it.
  */
 function scalarOffset(s: Selection, value: Value): [Operand, number] {
   const [variable, added] = s.splitOffset(value);
   if (variable === s.b.zero) return [variable, added];
+  if (integerRange(value).max < 2 ** 31) return [s.b.toScalar(variable), added];
   const known = s.scalarOffsets.get(variable);
   if (known && known.added <= added && !s.options.robustBufferAccess) return [known.sum, added - known.added];
   const sum = s.b.toScalar(s.word(value));

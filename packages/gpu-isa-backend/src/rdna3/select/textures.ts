@@ -124,7 +124,7 @@ function packOffsets(b: Builder, offsets: Words): Operand {
 /** The hardware truncates a layer, and takes a cube's coordinates on a face, from 1 to 2, with 8 faces to a layer. */
 function coordinates(b: Builder, words: Words, { dim, arrayed }: TexInstr['data']): Words {
   const count = coordinateCount(dim);
-  const layer = arrayed ? [b.alu(op.v_rndne_f32, words[count])] : [];
+  const layer = arrayed ? [words[count] === b.zero ? b.zero : b.alu(op.v_rndne_f32, words[count])] : [];
   if (dim !== 'cube') return [...words.slice(0, count), ...layer];
   const [major, across, down, face] = [op.v_cubema_f32, op.v_cubesc_f32, op.v_cubetc_f32, op.v_cubeid_f32].map(
     (opcode) => b.alu(opcode, words[0], words[1], words[2]),

@@ -1,8 +1,16 @@
 import type { BitSize } from '@tepui/core';
-import { decodeFloat, decodeInt, identitySwizzle, ownBitSize, swizzleChannel, trimSwizzle } from '@tepui/nir';
+import {
+  constantUint,
+  decodeFloat,
+  decodeInt,
+  identitySwizzle,
+  ownBitSize,
+  swizzleChannel,
+  trimSwizzle,
+} from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
 import { mergeControls } from '../../shared/equivalence.js';
-import type { Rule, Term } from './rule.js';
+import type { Condition, Rule, Term } from './rule.js';
 
 /** Matches rules against instructions, and builds the replacement for the last match. */
 export class Matcher {
@@ -16,13 +24,14 @@ export class Matcher {
 
   constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
 
-  matches({ pattern, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
+  matches({ pattern, conditions, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
     if (!hasShape(pattern, instr)) return false;
     this.channels = instr.components;
     for (this.order = 0; this.order < orders; this.order++) {
       this.bound = 0;
       this.controls = instr.controls;
-      if (this.match(pattern, instr, identitySwizzle) && (this.controls & forbiddenBy) === 0) return true;
+      const fits = this.match(pattern, instr, identitySwizzle) && (this.controls & forbiddenBy) === 0;
+      if (fits && this.satisfies(conditions)) return true;
     }
     return false;
   }
@@ -92,14 +101,23 @@ export class Matcher {
     return swizzle;
   }
 
-  private bind({ value: slot, isConstant, bitSize, predicate }: Term, value: Value, swizzle: Swizzle): boolean {
+  private bind({ value: slot, isConstant, bitSize }: Term, value: Value, swizzle: Swizzle): boolean {
     if (this.bound & (1 << slot)) return this.values[slot] === value && this.swizzles[slot] === swizzle;
     if ((isConstant && value.kind !== 'const') || (bitSize !== 0 && value.bitSize !== bitSize)) return false;
-    for (let i = 0; predicate && i < this.channels; i++)
-      if (!predicate(value, swizzleChannel(swizzle, i))) return false;
     this.bound |= 1 << slot;
     this.values[slot] = value;
     this.swizzles[slot] = swizzle;
+    return true;
+  }
+
+  private satisfies(conditions: readonly Condition[]): boolean {
+    const { values, swizzles } = this;
+    for (const { predicate, variable, other } of conditions) {
+      for (let i = 0; i < this.channels; i++) {
+        const constant = other < 0 ? 0 : constantUint(values[other], swizzleChannel(swizzles[other], i));
+        if (!predicate(values[variable], swizzleChannel(swizzles[variable], i), constant ?? 0)) return false;
+      }
+    }
     return true;
   }
 

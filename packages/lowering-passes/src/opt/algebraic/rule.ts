@@ -2,6 +2,7 @@
  * A rule is one line: `pattern => replacement`, then after `|` what it may change in a float result.
  *
  * - `a` matches any value, `#a` a constant, `a:name` a value that passes a predicate, and `a@32` one of that size.
+ *   `a:name[b]` gives the predicate the constant `b` too.
  * - `1` is an integer, `1.0` a float and `true` a boolean, in every channel.
  * - `op@32(…)` has that own size, and `op!(…)` no other user. Commutative opcodes match both ways round.
  */
@@ -18,13 +19,20 @@ export interface Term {
   /** It is, or folds to, a constant. */
   readonly isConstant: boolean;
   readonly usedOnce: boolean;
-  readonly predicate: Predicate | null;
+}
+
+/** A predicate, with the numbers of the variables that it takes. `other` is -1 if it takes one. */
+export interface Condition {
+  readonly predicate: Predicate;
+  readonly variable: number;
+  readonly other: number;
 }
 
 export interface Rule {
   readonly text: string;
   readonly pattern: Term;
   readonly replacement: Term;
+  readonly conditions: readonly Condition[];
   /** The rule applies only if no matched instruction has any of these `FloatControls`. */
   readonly forbiddenBy: number;
   /** How many ways there are to order the pattern's commutative operands. */
@@ -45,30 +53,41 @@ export function parseRule(text: string): Rule {
   const pattern = parser.term();
   const orders = 1 << parser.commutations;
   const forbiddenBy = licence.split(' ').reduce((bits, word) => (word ? bits | changes[word] : bits), 0);
-  return { text, pattern, replacement: parser.term(), forbiddenBy, orders };
+  return { text, pattern, replacement: parser.term(), conditions: parser.conditions(), forbiddenBy, orders };
 }
 
 class TermParser {
   commutations = 0;
   private readonly tokens: string[];
   private readonly variables = new Map<string, Term>();
+  private readonly asked: { name: string; predicate: string; other: string }[] = [];
 
   constructor(private readonly text: string) {
-    this.tokens = (text.match(/[-\w.#@:!]+|[()]/g) ?? []).reverse();
+    this.tokens = (text.match(/[-\w.#@:![\]]+|[()]/g) ?? []).reverse();
   }
 
   term(): Term {
     const token = this.tokens.pop() ?? '';
     if (token === 'true' || token === 'false') return term('integer', { value: +(token === 'true'), bitSize: 1 });
-    const [, name = '', size = '0', predicate = ''] = /^#?([-\w.]+)(?:@(\d+))?(?::(\w+))?/.exec(token) ?? [];
+    const [, name = '', size = '0', predicate = '', other = ''] =
+      /^#?([-\w.]+)(?:@(\d+))?(?::(\w+))?(?:\[(\w+)])?/.exec(token) ?? [];
     const bitSize = Number(size);
     if (/^[-\d]/.test(name)) return term(name.includes('.') ? 'float' : 'integer', { value: Number(name), bitSize });
     if (this.tokens.at(-1) === '(') return this.operation(name, bitSize, token.endsWith('!'));
-    if (predicate && !Object.hasOwn(predicates, predicate)) this.fail(predicate);
-    const traits = { bitSize, isConstant: token.startsWith('#'), predicate: predicate ? predicates[predicate] : null };
+    if (predicate) this.asked.push({ name, predicate, other });
+    const traits = { bitSize, isConstant: token.startsWith('#') };
     const variable = this.variables.get(name) ?? term('variable', { ...traits, value: this.variables.size });
     this.variables.set(name, variable);
     return variable;
+  }
+
+  conditions(): Condition[] {
+    const numberOf = (name: string) => (this.variables.get(name) ?? this.fail(name)).value;
+    return this.asked.map(({ name, predicate, other }) => {
+      if (!Object.hasOwn(predicates, predicate)) this.fail(predicate);
+      if (other && !this.variables.get(other)?.isConstant) this.fail(other);
+      return { predicate: predicates[predicate], variable: numberOf(name), other: other ? numberOf(other) : -1 };
+    });
   }
 
   private operation(name: string, bitSize: number, usedOnce: boolean): Term {
@@ -93,14 +112,6 @@ class TermParser {
 }
 
 function term(kind: Term['kind'], traits: Partial<Term>): Term {
-  const {
-    op = null,
-    operands = [],
-    value = 0,
-    bitSize = 0,
-    isConstant = true,
-    usedOnce = false,
-    predicate = null,
-  } = traits;
-  return { kind, op, operands, value, bitSize, isConstant, usedOnce, predicate };
+  const { op = null, operands = [], value = 0, bitSize = 0, isConstant = true, usedOnce = false } = traits;
+  return { kind, op, operands, value, bitSize, isConstant, usedOnce };
 }

@@ -13,9 +13,17 @@ const tame = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, -0.5, -1, -2, -3];
 const floats = [...tame, 0, -0, 0.1, -0.3, 1e-5, 1e-40, 3e38, -3e38, Infinity, -Infinity, NaN];
 const integers = [0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 255, -1, -2, -8, 2 ** 31 - 1, -(2 ** 31), 123456789];
 
+const small = (b, x) => b.ushr(x, b.int(29));
+
 /** Expressions that pass each predicate on values that are not constant. */
 const shapes = {
   natural: (b, x) => b.ushr(x, b.int(1)),
+  zeroOrOne: (b, x) => b.ushr(x, b.int(31)),
+  below: small,
+  atMost: small,
+  within: small,
+  outside: small,
+  narrowerThan: small,
   notNegative: (b, x) => b.fmul(x, x),
   atMostOne: (b, x) => b.fmin(x, b.float(0.75, x.bitSize)),
   unit: (b, x) => b.fmul(b.fsat(x), b.ffract(x)),

@@ -1,0 +1,23 @@
+/** What the range of an integer, or its known bits, decide. */
+export const rangeRules = [
+  'iand(a:within[b], #b) => a',
+  'iand(a:outside[b], #b) => 0',
+  'ushr(a:narrowerThan[b], #b) => 0',
+  'ishr(a:natural, b) => ushr(a, b)',
+  'umod(a:below[b], #b) => a',
+  'udiv(a:below[b], #b) => 0',
+  'umin(a:atMost[b], #b) => a',
+  'imin(a:atMost[b], #b:natural) => a',
+
+  'ieq(a:below[b], #b) => false',
+  'ine(a:below[b], #b) => true',
+  'ult(a:below[b], #b) => true',
+  'uge(a:below[b], #b) => false',
+  'ult(#a, b:atMost[a]) => false',
+  'uge(#a, b:atMost[a]) => true',
+  'ilt(a:below[b], #b:natural) => true',
+  'ige(a:below[b], #b:natural) => false',
+  'ilt(#a:natural, b:atMost[a]) => false',
+  'ige(#a:natural, b:atMost[a]) => true',
+  'b2i32(ine(a:zeroOrOne, 0)) => a',
+];
