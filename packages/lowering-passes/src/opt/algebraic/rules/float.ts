@@ -14,7 +14,7 @@ export const floatRules = [
   'fadd(a, fadd(fneg(a), b)) => b | rounding',
   'fadd(fadd!(a, #b), #c) => fadd(a, fadd(b, c)) | rounding',
   'fadd(fneg(fadd!(a, #b)), #c) => fadd(fneg(a), fsub(c, b)) | rounding',
-  'fadd(fmul!(a, #b), fmul!(a, #c)) => fmul(a, fadd(b, c)) | rounding',
+  'fadd(fmul!(a, b), fmul!(a, c)) => fmul(a, fadd(b, c)) | rounding',
   'fadd(fmul!(a, #b), a) => fmul(a, fadd(b, 1.0)) | rounding',
 
   'fmul(a, 1.0) => a',
@@ -24,7 +24,7 @@ export const floatRules = [
   'fmul(fneg(a), fneg(b)) => fmul(a, b)',
   'fmul(fneg(a), #b) => fmul(a, fneg(b))',
   'fmul(fabs(a), fabs(a)) => fmul(a, a)',
-  'fmul(fmul!(a, #b), #c) => fmul(a, fmul(b, c)) | rounding',
+  'fmul(fmul(a, #b), #c) => fmul(a, fmul(b, c)) | rounding',
   'fmul(fadd!(fmul!(a, #b), #c), #d) => fadd(fmul(a, fmul(b, d)), fmul(c, d)) | rounding',
   'fmul(a, frcp(a)) => 1.0 | rounding',
   'fmul(fsqrt(a), fsqrt(a)) => a | rounding',
