@@ -18,7 +18,7 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
   if (from === 'f') {
     const given = s.sourceWords(instr, 0);
     const source = to === 'f' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
-    if (instr.op === alu.f2f16_rtz) return [b.alu(op.v_cvt_pk_rtz_f16_f32, resize(b, source, fromSize, 32)[0], b.zero)];
+    if (instr.op === alu.f2f16_rtz) return [halfTowardsZero(s, source, fromSize)];
     if (to === 'f') return resize(b, source, fromSize, toSize);
     if (toSize === 64) return undefined;
     if (fromSize === 64) return b.wide(to === 'i' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);
@@ -37,6 +37,21 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
 function fromBoolean({ b, booleans }: Selection, condition: Operand, one: number | bigint, bitSize: number): Words {
   const words = bitSize === 64 ? [BigInt(one) & 0xffffffffn, BigInt(one) >> 32n] : [one];
   return words.map((bits) => booleans.select(condition, b.constant(Number(bits)), b.zero));
+}
+
+const largestHalf = 65504;
+const infiniteHighWord = 0x7ff00000;
+
+function halfTowardsZero({ b, booleans }: Selection, words: Words, bitSize: number): Operand {
+  let [single] = resize(b, words, bitSize, 32);
+  if (bitSize === 64) {
+    // A finite double must stay finite, even if it is too large for the float on the way.
+    const [low, high] = [-largestHalf, largestHalf].map((limit) => b.constant(Number(encodeFloat(limit, 32))));
+    const clamped = b.alu(op.v_min_f32, high, b.alu(op.v_max_f32, low, single));
+    const isFinite = b.alu(op.v_cmp_lt_u32, b.field(words[1], 0, 31), b.constant(infiniteHighWord));
+    single = booleans.select(isFinite, clamped, single);
+  }
+  return b.alu(op.v_cvt_pk_rtz_f16_f32, single, b.zero);
 }
 
 /** The bits of a double's low word that a 32-bit float lacks. */
