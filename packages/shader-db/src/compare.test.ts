@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { meanInterval } from './confidence.js';
-import { checkThresholds, compareRuns, formatComparison, parseRun } from './index.js';
+import { checkThresholds, compareRuns, formatComparison, formatRun, parseRun } from './index.js';
 
 const run = (sizes, statistic = 'instructions') =>
   Object.entries(sizes).map(([shader, size]) => ({
@@ -81,6 +81,7 @@ const line =
 
 test('a stored run of version 1 opens, however it was saved', () => {
   expect(parseRun(`\ufeff${line}\r\n\r\n`, 'run')).toEqual(run({ a: 7 }));
+  expect(parseRun(formatRun(run({ a: 7, b: 8 })).replaceAll('\n', '\r'), 'run')).toEqual(run({ a: 7, b: 8 }));
 });
 
 test.each([

@@ -53,7 +53,7 @@ export const recordName = (record: ShaderRecord): string =>
 /** Reads a stored run. A fault in it is a `CompileError` about `file`. */
 export function parseRun(text: string, file: string): ShaderRecord[] {
   const records = new Map<string, ShaderRecord>();
-  for (const [index, line] of text.split('\n').entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.trim() === '') continue;
     const fault = (message: string) => CompileError.of('invalid', message, { file, line: index + 1, column: 1 });
     const record = parseRecord(line.trim(), fault);

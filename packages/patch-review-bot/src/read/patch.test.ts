@@ -110,6 +110,7 @@ test.each([
   ['CR', Buffer.from(posted.replaceAll('\n', '\r'))],
   ['a byte order mark', Buffer.from(`\ufeff${posted}`)],
   ['UTF-16', Buffer.from(`\ufeff${posted}`, 'utf16le')],
+  ['coloured changes', Buffer.from(mail({ subject, body: body.replace(/^[+-] .*/gm, '\x1b[32m$&\x1b[m'), id: 'p' }))],
   ['gzip', gzipSync(posted)],
   ['no envelope', Buffer.from(posted.replace(/.*\n/, ''))],
 ])('a mailbox with %s reads the same', async (_, bytes) => {

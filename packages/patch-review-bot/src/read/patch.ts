@@ -1,4 +1,5 @@
 /** Turns a message into a patch: the one that it carries, or the one that it quotes. */
+import { stripVTControlCharacters } from 'node:util';
 import type { Damage, Message, Patch, Person, Trailer } from '../model.js';
 import { isBlank, joinTrimmed } from '../text.js';
 import { assess } from './diff/condition.js';
@@ -22,9 +23,15 @@ function splitLines(text: string): string[] {
   return text.split(/^[^\n]*\r\n/.test(text) ? /\r?\n/ : '\n');
 }
 
+/** A diff that was pasted from a terminal. In any other, an escape code belongs to the file that is patched. */
+function withoutColour(text: string): string {
+  const isColoured = text.split('\n\x1b[').some((rest, index) => index > 0 && /^[\d;]*m[-+@]/.test(rest));
+  return isColoured ? stripVTControlCharacters(text) : text;
+}
+
 /** The patch or cover letter that a message carries. */
 export function readPatch(message: Message): Patch {
-  return build(message, { lines: splitLines(message.body), submitter: message.from, recovered: false });
+  return build(message, { lines: splitLines(withoutColour(message.body)), submitter: message.from, recovered: false });
 }
 
 const holdsDiff = (lines: readonly string[]): boolean => findDiff(lines) >= 0 || isFlattened(lines);

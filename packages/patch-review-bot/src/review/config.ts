@@ -51,7 +51,7 @@ export function presetConfig(name: string): Config {
 export function parseConfig(text: string, origin: string): Config {
   let value: unknown;
   try {
-    value = parse(text);
+    value = parse(text.replace(/\r\n?/g, '\n'));
   } catch (error) {
     throw inputError(origin, reasonOf(error));
   }

@@ -109,6 +109,15 @@ test('a configuration adds, changes and drops rules', async () => {
   ]);
 });
 
+test.each(['\r\n', '\r'])('a configuration whose lines end in %j reads the same', async (end) => {
+  const text = ['version: 1', 'extends: [mesa]', 'rules:', '  subject-length: { max: 5 }', ''].join(end);
+  const { patches } = await reportOf(
+    mail({ subject: '[PATCH] ir: Step', body: commit(added('a.c', 'a();')) }),
+    parseConfig(text, 'team.yml'),
+  );
+  expect(patches[0].findings.map(({ message }) => message)).toContain('The subject has 8 characters; keep it to 5.');
+});
+
 test.each([
   ['version: 2', /team.yml: error: version: this release reads "version: 1"/],
   ['version: 1\nrule: {}', /Unrecognized key: "rule"/],
