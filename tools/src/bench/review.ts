@@ -66,22 +66,25 @@ export function largeRun({ shared }: BenchContext): Row[] {
 }
 
 /** Each thread has to warm up by itself, which takes most of one pass over shader-db. */
-const longRunCopies = 20;
+const copyCounts = [1, 5];
+const rounds = 3;
 
-/** Wall time, and so it needs two idle cores. The ratio is the speed-up. */
+/** The best wall time of a few runs in turn, and so it needs two idle cores. The ratio is the speed-up. */
 export function twoThreads({ shared }: BenchContext): Row[] {
   const corpus = resolve(shared, 'corpus');
   const programs = corpusFiles(corpus, 'shader-db', /\.shader_test$/).map((file) => join(corpus, file));
-  return [1, longRunCopies].flatMap((copies) =>
+  return copyCounts.flatMap((copies) =>
     inScratch((folder) => {
       const count = copies * programs.length;
       const shaders = linkPrograms(folder, programs, count);
-      const [one, two] = ['1', '2'].map((jobs) => {
-        const args = ['db', 'run', shaders, '-j', jobs, '-o', join(folder, 'run')];
+      const timeOn = (jobs: number) => {
+        const args = ['db', 'run', shaders, '-j', `${jobs}`, '-o', join(folder, 'run')];
         return inNewProcess(`
           import { main } from '@tepui/cli';
           process.exitCode = await main(${JSON.stringify(args)});`).milliseconds;
-      });
+      };
+      const runs = Array.from({ length: rounds }, () => [timeOn(1), timeOn(2)]);
+      const [one, two] = [0, 1].map((i) => Math.min(...runs.map((run) => run[i])));
       const row = timeRow(`tepui db run, ${count} programs, speed-up of two threads over one`, two, one);
       return [{ ...row, ratio: one / two }];
     }),
