@@ -2,7 +2,7 @@
 // Usage: node examples/torus/render.js [OUTPUT.png]
 import { compile } from '@tepui/compiler';
 import { encodePng } from '@tepui/shader-runner';
-import { createImage, createRdna3Device, createView, defaultSampler } from '@tepui/simulator';
+import { createImage, createRdna3Device, createView, defaultSampler, drawCall } from '@tepui/simulator';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { argv } from 'node:process';
 import { URL } from 'node:url';
@@ -52,28 +52,15 @@ const corners = gridCorners(96, 48);
 const filters = { magFilter: 'linear', minFilter: 'linear', mipFilter: 'linear' };
 const sampler = { ...defaultSampler, ...filters, wrap: ['repeat', 'repeat', 'repeat'] };
 
-device.load(program).draw({
+const call = drawCall({
   descriptors: [{ set: 0, binding: 0, index: 0, view: createView(brickTexture()), sampler }],
   pushConstants: bytesOf([0.8, 0.3, width / height]),
-  topology: 'triangles',
   attributes: [
     { location: 0, format: 'rg32float', data: bytesOf(corners.flat()), offset: 0, stride: 8, perInstance: false },
   ],
-  first: 0,
   count: corners.length,
-  baseVertex: 0,
-  firstInstance: 0,
-  instanceCount: 1,
-  patchVertices: 0,
   framebuffer: { width, height, colors: [color], depth },
-  raster: {
-    viewport: { x: 0, y: 0, width, height },
-    nearZ: 0,
-    frontFace: 'counter-clockwise',
-    cull: 'none',
-    provokingVertex: 'first',
-    tessellationOrigin: 'upper-left',
-    depthTest: { compare: 'less', write: true },
-  },
+  raster: { depthTest: { compare: 'less', write: true } },
 });
+device.load(program).draw(call);
 writeFileSync(argv[2] ?? 'torus.png', encodePng(color));

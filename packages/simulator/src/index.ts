@@ -5,6 +5,7 @@
 export { UnsupportedByDevice, type CompiledProgram, type Device, type DeviceCompileOptions } from './device.js';
 export type { Bindings, Descriptor, DispatchCall, DrawCall, Executable, Framebuffer } from './device.js';
 export type { PipelineState, RasterState, Topology, VertexAttribute, Viewport } from './device.js';
+export { drawCall, type DrawOptions } from './draw-call.js';
 export { createNirDevice } from './nir/device.js';
 export { createRdna3Device } from './rdna3/device.js';
 export { createImage, createView, defaultSampler } from './resources.js';

@@ -61,6 +61,15 @@ describe('opt-algebraic', () => {
     expect(outlineAfter(simplify, body)).toBe('iand ushr');
   });
 
+  it.each([
+    ['255, 255', 'ushr'],
+    ['255, 127', 'ushr iand'],
+  ])('drops the mask %s only if it keeps every bit that may be set, in each channel', (mask, outline) => {
+    const shifted = '%n:32 = const 24\n%s:32x2 = ushr %i.xx, %n.xx';
+    const body = storing(`${shifted}\n%k:32x2 = const ${mask}\n%m:32x2 = iand %k, %s\n%r:32 = imul %m.x, %m.y`);
+    expect(outlineAfter(simplify, body)).toBe(`${outline} imul`);
+  });
+
   it('fuses late, unless the product is exact or needed anyway', () => {
     const body = (controls, addend) => storing(`%m:32 = fmul %a, %b ${controls}\n%r:32 = fadd ${addend}, %m`);
     const late = swept(passes.optAlgebraicLate());
@@ -74,6 +83,14 @@ describe('opt-cse', () => {
   it('matches commuted operands, and keeps the stricter controls', () => {
     const body = storing('%x:32 = fmul %a, %b\n%y:32 = fmul %b, %a {controls=[exact]}\n%r:32 = fadd %x, %y');
     expectAfter(passes.optCse(), body, storing('%x:32 = fmul %a, %b {controls=[exact]}\n%r:32 = fadd %x, %x'));
+  });
+
+  it('compares the channels of constants that are read', () => {
+    const constants = '%k:32x2 = const 3, 4\n%l:32x2 = const 4, 5';
+    const body = (other) =>
+      storing(`${constants}\n%x:32 = imul %i, %k.y\n%y:32 = imul ${other}, %i\n%r:32 = isub %x, %y`);
+    expect(outlineAfter(passes.optCse(), body('%l.x'))).toBe('imul isub');
+    expect(outlineAfter(passes.optCse(), body('%l.y'))).toBe('imul imul isub');
   });
 
   it('reuses only what dominates', () => {

@@ -17,9 +17,6 @@ export class DescriptorTable {
   pushConstants: Uint8Array | undefined = undefined;
   private sets: (Descriptor[] | undefined)[][] = [];
 
-  /** `maxSteps` is for every stage that runs with this table. */
-  constructor(readonly maxSteps?: number) {}
-
   bind({ descriptors, pushConstants }: Bindings): void {
     this.pushConstants = pushConstants;
     this.sets = [];

@@ -6,7 +6,7 @@ import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
 import type { Bindings, CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { DescriptorTable } from './descriptors.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
-import { interpret, type StageIntrinsics } from './stage.js';
+import { interpret, type Environment, type StageIntrinsics } from './stage.js';
 
 /** Whatever pipeline made it, the device reaches a shader's inputs, outputs and loose uniforms only by intrinsics. */
 function withLoweredInterface(shader: Shader): Shader {
@@ -29,9 +29,9 @@ export interface StageOptions {
 
 /** One linked stage on the interpreter, with its resources bound but no fixed function around it. */
 export function interpretStage(shader: Shader, bindings: Bindings, options: StageOptions): Interpreter {
-  const descriptors = new DescriptorTable(options.maxSteps);
-  descriptors.bind(bindings);
-  return interpret(withLoweredInterface(shader), descriptors, options.capacity, options.intrinsics);
+  const environment = { descriptors: new DescriptorTable(), maxSteps: options.maxSteps };
+  environment.descriptors.bind(bindings);
+  return interpret(withLoweredInterface(shader), environment, options.capacity, options.intrinsics);
 }
 
 class NirExecutable implements Executable {
@@ -42,7 +42,7 @@ class NirExecutable implements Executable {
   constructor(
     { shaders }: CompiledProgram,
     prepared: (shader: Shader) => Shader,
-    private readonly descriptors: DescriptorTable,
+    private readonly environment: Environment,
   ) {
     for (const shader of shaders) {
       if (!('nir' in shader)) throw new TypeError('the program was not compiled for the target nir');
@@ -53,13 +53,13 @@ class NirExecutable implements Executable {
   dispatch(call: DispatchCall): void {
     const shader = this.shaders.get('compute');
     if (!shader) throw new TypeError('the program has no compute shader');
-    this.descriptors.bind(call);
-    (this.compute ??= interpret(shader, this.descriptors)).dispatch(call.workgroups);
+    this.environment.descriptors.bind(call);
+    (this.compute ??= interpret(shader, this.environment)).dispatch(call.workgroups);
   }
 
   draw(call: DrawCall): void {
-    this.descriptors.bind(call);
-    (this.graphics ??= new GraphicsPipeline(this.shaders, this.descriptors)).draw(call);
+    this.environment.descriptors.bind(call);
+    (this.graphics ??= new GraphicsPipeline(this.shaders, this.environment)).draw(call);
   }
 }
 
@@ -76,6 +76,6 @@ export function createNirDevice(
     name: registerHardware ? 'nir-vec4' : 'nir',
     stages,
     compileOptions: () => ({ target: 'nir' }),
-    load: (program) => new NirExecutable(program, prepared, new DescriptorTable(maxSteps)),
+    load: (program) => new NirExecutable(program, prepared, { descriptors: new DescriptorTable(), maxSteps }),
   };
 }

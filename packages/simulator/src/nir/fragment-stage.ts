@@ -1,8 +1,7 @@
 import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Column, Interpreter, Operation, Step } from '@tepui/nir/interpreter';
 import { FragmentBatch, maxColorTargets, type FragmentExecutor } from '../raster/executor.js';
-import type { DescriptorTable } from './descriptors.js';
-import { interpret, setUniform } from './stage.js';
+import { interpret, setUniform, type Environment } from './stage.js';
 import { outputStores, varyingStep, wordFinder, type OutputLayout } from './varyings.js';
 
 const capacity = 256;
@@ -19,13 +18,13 @@ export class FragmentStage implements FragmentExecutor {
 
   constructor(
     shader: Shader,
-    descriptors: DescriptorTable,
+    environment: Environment,
     private readonly inputs: OutputLayout,
   ) {
     const colors = outputStores(shader).filter(({ builtin }) => builtin === 'none');
     this.colorTargets = colors.reduce((mask, { location, range }) => mask | (((1 << range) - 1) << location), 0);
     this.earlyFragmentTests = shader.info.earlyFragmentTests === true;
-    this.interpreter = interpret(shader, descriptors, capacity, (instr, operation) => this.implement(instr, operation));
+    this.interpreter = interpret(shader, environment, capacity, (instr, operation) => this.implement(instr, operation));
   }
 
   shade(batch: FragmentBatch): void {

@@ -3,8 +3,8 @@ import type { Operation, Step } from '@tepui/nir/interpreter';
 import type { DrawCall } from '../device.js';
 import { assemble, type PrimitiveList } from '../raster/assemble.js';
 import { Vertices } from '../raster/executor.js';
-import type { DescriptorTable } from './descriptors.js';
 import { PrimitiveStage, type Primitive } from './primitive-stage.js';
+import type { Environment } from './stage.js';
 import type { OutputLayout } from './varyings.js';
 
 export interface ShadedPrimitives {
@@ -25,10 +25,10 @@ export class GeometryStage extends PrimitiveStage {
 
   constructor(
     private readonly shader: Shader,
-    descriptors: DescriptorTable,
+    environment: Environment,
     inputs: OutputLayout,
   ) {
-    super(shader, descriptors, shader.info.invocations ?? 1, inputs);
+    super(shader, environment, shader.info.invocations ?? 1, inputs);
   }
 
   /** The strips of each invocation in turn. */

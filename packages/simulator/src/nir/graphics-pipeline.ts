@@ -3,10 +3,10 @@ import type { Shader } from '@tepui/nir';
 import type { DrawCall } from '../device.js';
 import { assemble, withoutAdjacency } from '../raster/assemble.js';
 import { Rasterizer } from '../raster/rasterizer.js';
-import type { DescriptorTable } from './descriptors.js';
 import { FragmentStage } from './fragment-stage.js';
 import { GeometryStage, type ShadedPrimitives } from './geometry-stage.js';
 import type { Primitive } from './primitive-stage.js';
+import type { Environment } from './stage.js';
 import { ControlStage, EvaluationStage, withDefaultLevels } from './tessellation-stages.js';
 import type { OutputLayout } from './varyings.js';
 import { VertexStage } from './vertex-stage.js';
@@ -19,19 +19,19 @@ export class GraphicsPipeline {
   private readonly fragment: FragmentStage | undefined;
   private readonly rasterized: OutputLayout;
 
-  constructor(shaders: ReadonlyMap<Stage, Shader>, descriptors: DescriptorTable) {
+  constructor(shaders: ReadonlyMap<Stage, Shader>, environment: Environment) {
     const [vertex, control, evaluation, geometry, fragment] = (
       ['vertex', 'tess-control', 'tess-eval', 'geometry', 'fragment'] as const
     ).map((stage) => shaders.get(stage));
     if (!vertex) throw new TypeError('the program has no vertex shader');
-    this.vertex = new VertexStage(vertex, descriptors);
-    this.control = control && new ControlStage(control, descriptors, this.vertex.outputs);
+    this.vertex = new VertexStage(vertex, environment);
+    this.control = control && new ControlStage(control, environment, this.vertex.outputs);
     const patches = (this.control ?? this.vertex).outputs;
-    this.evaluation = evaluation && new EvaluationStage(evaluation, control, descriptors, patches);
+    this.evaluation = evaluation && new EvaluationStage(evaluation, control, environment, patches);
     const primitives = (this.evaluation ?? this.vertex).outputs;
-    this.geometry = geometry && new GeometryStage(geometry, descriptors, primitives);
+    this.geometry = geometry && new GeometryStage(geometry, environment, primitives);
     this.rasterized = this.geometry?.outputs ?? primitives;
-    this.fragment = fragment && new FragmentStage(fragment, descriptors, this.rasterized);
+    this.fragment = fragment && new FragmentStage(fragment, environment, this.rasterized);
   }
 
   draw(call: DrawCall): void {

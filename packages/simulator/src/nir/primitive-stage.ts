@@ -1,8 +1,7 @@
 import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Interpreter, Operation, Step } from '@tepui/nir/interpreter';
 import { Vertices } from '../raster/executor.js';
-import type { DescriptorTable } from './descriptors.js';
-import { interpret, setUniform } from './stage.js';
+import { interpret, setUniform, type Environment } from './stage.js';
 import { isPerPatch, outputLayout, varyingStep, type OutputLayout, type VertexSource } from './varyings.js';
 
 /** A primitive or a patch, as a shader receives it. */
@@ -28,12 +27,12 @@ export abstract class PrimitiveStage {
 
   constructor(
     shader: Shader,
-    descriptors: DescriptorTable,
+    environment: Environment,
     protected readonly capacity: number,
     private readonly inputs: OutputLayout = outputLayout(shader),
   ) {
     this.outputs = outputLayout(shader);
-    this.interpreter = interpret(shader, descriptors, capacity, (instr, operation) => this.implement(instr, operation));
+    this.interpreter = interpret(shader, environment, capacity, (instr, operation) => this.implement(instr, operation));
   }
 
   protected implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {

@@ -8,10 +8,16 @@ import { texStep } from './textures.js';
 /** How a stage runs its own intrinsics: those of inputs, outputs and emits. */
 export type StageIntrinsics = (instr: IntrinsicInstr, operation: Operation) => Step | undefined;
 
+/** What the stages of a program share. */
+export interface Environment {
+  readonly descriptors: DescriptorTable;
+  readonly maxSteps: number | undefined;
+}
+
 /** An interpreter whose resources come from `descriptors`. */
 export function interpret(
   shader: Shader,
-  descriptors: DescriptorTable,
+  { descriptors, maxSteps }: Environment,
   capacity?: number,
   stageIntrinsics?: StageIntrinsics,
 ): Interpreter {
@@ -32,7 +38,7 @@ export function interpret(
       pushConstants: () => descriptors.pushConstants,
       implement,
     },
-    { capacity, maxSteps: descriptors.maxSteps },
+    { capacity, maxSteps },
   );
   return interpreter;
 }

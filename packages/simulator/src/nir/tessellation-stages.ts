@@ -2,14 +2,14 @@ import type { Shader } from '@tepui/nir';
 import type { DrawCall } from '../device.js';
 import { Vertices } from '../raster/executor.js';
 import { tessellate, type TessellationMode } from '../raster/tessellator.js';
-import type { DescriptorTable } from './descriptors.js';
 import type { ShadedPrimitives } from './geometry-stage.js';
 import { PrimitiveStage, type Primitive } from './primitive-stage.js';
+import type { Environment } from './stage.js';
 import { PatchWord, type OutputLayout } from './varyings.js';
 
 export class ControlStage extends PrimitiveStage {
-  constructor(shader: Shader, descriptors: DescriptorTable, inputs: OutputLayout) {
-    super(shader, descriptors, shader.info.outputVertices ?? 1, inputs);
+  constructor(shader: Shader, environment: Environment, inputs: OutputLayout) {
+    super(shader, environment, shader.info.outputVertices ?? 1, inputs);
   }
 
   shade(input: Primitive): Primitive {
@@ -32,8 +32,8 @@ export class EvaluationStage extends PrimitiveStage {
   private readonly mode: TessellationMode;
 
   /** In SPIR-V either of the two shaders may say how to tessellate. */
-  constructor(shader: Shader, control: Shader | undefined, descriptors: DescriptorTable, inputs: OutputLayout) {
-    super(shader, descriptors, 128, inputs);
+  constructor(shader: Shader, control: Shader | undefined, environment: Environment, inputs: OutputLayout) {
+    super(shader, environment, 128, inputs);
     const [own, other] = [shader.info, control?.info];
     this.mode = {
       domain: own.tessPrimitive ?? other?.tessPrimitive ?? 'triangles',

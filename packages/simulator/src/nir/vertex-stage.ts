@@ -4,9 +4,8 @@ import type { DrawCall, VertexAttribute } from '../device.js';
 import type { Vertices } from '../raster/executor.js';
 import { baseVertexOf, fetchAttribute, vertexIndices } from '../raster/vertex-input.js';
 import { Texel } from '../texture/texel.js';
-import type { DescriptorTable } from './descriptors.js';
 import { PrimitiveStage } from './primitive-stage.js';
-import { setUniform } from './stage.js';
+import { setUniform, type Environment } from './stage.js';
 
 export class VertexStage extends PrimitiveStage {
   private attributes: readonly VertexAttribute[] = [];
@@ -15,9 +14,9 @@ export class VertexStage extends PrimitiveStage {
 
   constructor(
     private readonly shader: Shader,
-    descriptors: DescriptorTable,
+    environment: Environment,
   ) {
-    super(shader, descriptors, 128);
+    super(shader, environment, 128);
   }
 
   /** Shades each vertex of one instance, which is counted from 0. */

@@ -78,6 +78,40 @@ test.each(Object.entries(computeCases))('compute: %s', (_, body) => {
   expect(expectAgreement(compute(body)).wrote).toBe(true);
 });
 
+test('a double too large for a float rounds towards zero to the largest half', () => {
+  const glsl = compute(
+    'r = packFloat2x16(f16vec2(float16_t(packDouble2x32(uvec2(a, b))), float16_t(1.0lf / double(a & 1))));',
+  );
+  const [nir] = compile({ sources: [glsl], target: 'nir', optimize: false }).shaders;
+  const text = nir.assembly().replaceAll('f2f16 ', 'f2f16_rtz ');
+  expect(text).toContain('f2f16_rtz');
+  expect(expectAgreement({ name: 'case.nir', text }).wrote).toBe(true);
+});
+
+test.each([
+  [
+    'a product of small factors takes the fast multiplier',
+    'r = (a >> 8) * (b & 0xffffff) + i * 12;',
+    'v_mul_lo_u32',
+    0,
+  ],
+  ['a product of larger ones does not', 'r = (a >> 7) * (b & 0xffffff);', 'v_mul_lo_u32', 1],
+  ['a small uniform index leaves its constant to the load', 'r = table[(pushed[0] & 7) + 3].x;', 's_add_u32', 0],
+])('%s', (_, body, mnemonic, count) => {
+  expect(expectAgreement(compute(body)).shader.assembly().split(mnemonic)).toHaveLength(count + 1);
+});
+
+test('a nest of merges keeps its results in the same registers', () => {
+  const orders = ['xyz', 'www', 'zyx', 'yyy', 'wzy', 'xxx'];
+  const nest = orders.reduce(
+    (inner, order, k) => `if (pushed[0] % 7 != ${k}) { ${inner} } else v = q.${order};`,
+    'v = uvec3(data[i + 100], data[i + 101], data[i + 102]);',
+  );
+  const body = `uvec4 q = uvec4(a, b, a * b, a - b); uvec3 v; ${nest}
+    r = v.x * v.y + v.z + (q.x ^ q.y ^ q.z ^ q.w);`;
+  expect(expectAgreement(compute(body)).shader.assembly()).not.toContain('v_swap');
+});
+
 test('two waves meet at a barrier', () => {
   const body =
     'tile[i] = uvec3(a, b, i); barrier(); r = tile[47 - i].x + tile[47 - i].y; barrier(); atomicMax(tile[0].z, a); barrier(); r += tile[0].z;';

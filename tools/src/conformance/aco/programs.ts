@@ -3,7 +3,7 @@
  * Those were read from its listings, and owe nothing to our compiler.
  */
 import type { BindingLayout, Launch } from '@tepui/gpu-isa-backend/rdna3';
-import { createImage, createView, defaultSampler, type Executable } from '@tepui/simulator';
+import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
 
 export interface AbiProgram {
   readonly name: string;
@@ -153,7 +153,7 @@ const graphics: AbiProgram = {
     const size = 32;
     const target = createImage({ format: 'rgba32float', width: size, height: size });
     const filters = { magFilter: 'linear', minFilter: 'linear', mipFilter: 'linear' } as const;
-    executable.draw({
+    const call = drawCall({
       descriptors: [
         {
           set: 0,
@@ -164,26 +164,17 @@ const graphics: AbiProgram = {
         { set: 0, binding: 1, index: 0, view: picture(32, 32, 1, 4) },
         { set: 0, binding: 2, index: 0, sampler: { ...defaultSampler, ...filters } },
       ],
-      topology: 'triangles',
       attributes: [
         { location: 0, format: 'rgba32float', data: bytesOf(fan), offset: 0, stride: 16, perInstance: false },
       ],
       framebuffer: { width: size, height: size, colors: [target] },
-      raster: {
-        viewport: { x: 0, y: 0, width: size, height: size },
-        nearZ: 0,
-        frontFace: 'clockwise',
-        cull: 'none',
-        provokingVertex: 'first',
-        tessellationOrigin: 'upper-left',
-      },
+      raster: { frontFace: 'clockwise' },
       first: 3,
       count: 57,
-      baseVertex: 0,
       firstInstance: 7,
       instanceCount: 2,
-      patchVertices: 0,
     });
+    executable.draw(call);
     return new Float32Array(target.levels[0].buffer);
   },
 };

@@ -1,6 +1,13 @@
 /** Runs a compiled program on inputs that its seed decides, and gives all that it wrote. */
 import type { Reflection } from '@tepui/core';
-import { createImage, type CompiledProgram, type Descriptor, type Device, type DrawCall } from '@tepui/simulator';
+import {
+  createImage,
+  drawCall,
+  type CompiledProgram,
+  type Descriptor,
+  type Device,
+  type DrawCall,
+} from '@tepui/simulator';
 import { Random, times } from '../random.js';
 import { Binding, workgroupCount } from './program.js';
 
@@ -26,29 +33,15 @@ function tiles(descriptors: readonly Descriptor[], seed: number): DrawCall {
   ).flat();
   const count = corners.length / 2;
   const common = { offset: 0, perInstance: false };
-  return {
+  return drawCall({
     descriptors,
-    topology: 'triangles',
     attributes: [
       { ...common, location: 0, format: 'rg32float', stride: 8, data: bytesOf(Float32Array.from(corners)) },
       { ...common, location: 1, format: 'rgba32sint', stride: 16, data: bytesOf(contents(-1, 16 * count, seed)) },
     ],
-    first: 0,
     count,
-    baseVertex: 0,
-    firstInstance: 0,
-    instanceCount: 1,
-    patchVertices: 0,
     framebuffer: { width, height, colors: [createImage({ format: 'rgba8unorm', width, height })] },
-    raster: {
-      viewport: { x: 0, y: 0, width, height },
-      nearZ: 0,
-      frontFace: 'counter-clockwise',
-      cull: 'none',
-      provokingVertex: 'first',
-      tessellationOrigin: 'upper-left',
-    },
-  };
+  });
 }
 
 /** `layout` is the reference's reflection, which has the buffers that an optimiser may have dropped. */

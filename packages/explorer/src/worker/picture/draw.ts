@@ -1,6 +1,6 @@
 /** Runs the machine code that the page lists, on its emulator. */
 import type { CompiledProgram } from '@tepui/compiler';
-import { createImage, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
+import { createImage, createRdna3Device, createVc4Device, drawCall, type Device } from '@tepui/simulator';
 import type { TargetName } from '../../state/state.js';
 import type { Picture } from '../report.js';
 import { bindingsFor } from './bindings.js';
@@ -27,27 +27,18 @@ function draw(device: Device, target: TargetName, program: CompiledProgram, size
   const color = createImage({ format: 'rgba8unorm', ...extent });
   const depth = createImage({ format: 'depth32float', ...extent });
   new Float32Array(depth.levels[0].buffer).fill(1);
-  device.load({ reflection, shaders }).draw({
+  const call = drawCall({
     ...bindingsFor(reflection, size),
-    topology: 'triangles',
     attributes,
-    first: 0,
     count,
-    baseVertex: 0,
-    firstInstance: 0,
-    instanceCount: 1,
-    patchVertices: 0,
     framebuffer: { ...extent, colors: [color], depth },
     raster: {
-      viewport: { x: 0, y: 0, ...extent },
       nearZ: reflection.api === 'opengl' ? -1 : 0,
       frontFace: 'clockwise',
-      cull: 'none',
-      provokingVertex: 'first',
-      tessellationOrigin: 'upper-left',
       depthTest: { compare: 'less-equal', write: true },
     },
   });
+  device.load({ reflection, shaders }).draw(call);
   return color.levels[0];
 }
 

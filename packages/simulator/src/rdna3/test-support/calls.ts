@@ -1,4 +1,5 @@
 import { compile } from '@tepui/compiler';
+import { drawCall } from '../../draw-call.js';
 import { createImage } from '../../resources.js';
 import { createRdna3Device } from '../device.js';
 
@@ -18,19 +19,7 @@ export const wholeScreen = vec4s(0, bytesOf(-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0,
 /** A draw of one triangle to `colors`. */
 export function triangleCall(colors, overrides) {
   const [{ width, height }] = colors;
-  return {
-    descriptors: [],
-    topology: 'triangles',
-    attributes: [],
-    framebuffer: { width, height, colors },
-    raster: { viewport: { x: 0, y: 0, width, height }, nearZ: 0, cull: 'none', provokingVertex: 'first' },
-    first: 0,
-    count: 3,
-    baseVertex: 0,
-    firstInstance: 0,
-    instanceCount: 1,
-    ...overrides,
-  };
+  return drawCall({ framebuffer: { width, height, colors }, count: 3, ...overrides });
 }
 
 /** Compiles for `device`, makes the draw or dispatch `call`, and returns the program. */
