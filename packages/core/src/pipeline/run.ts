@@ -91,7 +91,7 @@ class Execution {
     const { around } = this.options;
     let progress = false;
     for (const { shaders, idle } of this.groups[pass.scope]) {
-      if (idle.every((passes) => passes.includes(pass))) continue;
+      if (isIdle(idle, pass)) continue;
       const changed = around
         ? around(pass, shaders, () => pass.run(shaders, this.context))
         : pass.run(shaders, this.context);
@@ -115,6 +115,11 @@ class Execution {
       throw new PassError(`'${pass.name}' ${fault} '${feature.name}'`);
     }
   }
+}
+
+function isIdle(idle: Group['idle'], pass: Pass): boolean {
+  for (const passes of idle) if (!passes.includes(pass)) return false;
+  return true;
 }
 
 function validate(ir: Ir, shader: AnyShader, author: string): void {

@@ -1,5 +1,6 @@
 /** Register pressure in the finished code. A write ends the life of a register's old value, whatever lanes it reaches. */
-import { isBranch, registersRead, registersWritten } from './finish/code.js';
+import { isBranch } from './finish/code.js';
+import { registersRead, registersWritten } from './finish/register-list.js';
 import { isVgpr, op, SGPR_COUNT, type Instruction } from './isa/index.js';
 
 /** How many registers are live after each instruction of `list`, in which branches name instructions. */

@@ -1,6 +1,7 @@
 /** What `--stats` prints. docs/rdna3.md defines each figure. */
 import type { Allocated } from './allocate.js';
-import { isBranch, registersRead, registersWritten } from './finish/code.js';
+import { isBranch } from './finish/code.js';
+import { registersRead, registersWritten } from './finish/register-list.js';
 import { has, op, Property, SCC, SGPR_COUNT, type Instruction, type Opcode, type Unit } from './isa/index.js';
 
 // prettier-ignore

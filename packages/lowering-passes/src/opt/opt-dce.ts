@@ -13,6 +13,22 @@ export const optDce = definePass({
 
 function removeDeadCode(fn: NirFunction): boolean {
   const { version } = fn;
+  if (fn.body.first === fn.body.last) sweepBlock(fn.body.first);
+  else sweepGraph(fn);
+  return fn.version !== version;
+}
+
+/** With no control flow, every use has been seen by the time that a walk from the end reaches a value. */
+function sweepBlock({ fn, last }: Block): void {
+  const isUsed = new Array<true | undefined>(fn.valueCount);
+  for (let instr = last, prev; instr; instr = prev) {
+    prev = instr.prev;
+    if (!isUsed[instr.id] && effectOf(instr) !== 'writes') instr.remove();
+    else for (let i = 0; i < instr.srcCount; i++) isUsed[instr.src(i).id] = true;
+  }
+}
+
+function sweepGraph(fn: NirFunction): void {
   const graph = controlFlowGraph(fn);
   const liveness = new Liveness(fn, graph);
   const { blocks } = graph;
@@ -29,7 +45,6 @@ function removeDeadCode(fn: NirFunction): boolean {
     const isInLiveCode = owner.kind === 'function' || liveness.nodes[owner.next.index];
     if (block.prev && isInLiveCode && !liveness.nodes[block.index]) removeNode(block.prev);
   }
-  return fn.version !== version;
 }
 
 class Liveness {

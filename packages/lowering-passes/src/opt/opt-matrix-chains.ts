@@ -1,4 +1,4 @@
-import { alu, Builder, definePass, eachFunction, forEachInstr, trimSwizzle } from '@tepui/nir';
+import { alu, Builder, definePass, eachFunction, forEachInstr, trimSwizzle, useCounts } from '@tepui/nir';
 import type { AluInstr, NirFunction, Value } from '@tepui/nir';
 import {
   combine,
@@ -79,8 +79,10 @@ function isWeightedSum(value: Value): boolean {
   return value.op === alu.fmul && (isSumOfProducts(value.src(0)) || isSumOfProducts(value.src(1)));
 }
 
+/** And one that can be taken apart. Those of a chain that is already in order serve every row. */
 function isSumOfProducts(value: Value): boolean {
-  return value.op === alu.fadd && (value.src(1).op === alu.fmul || value.src(1).op === alu.fadd);
+  if (value.op !== alu.fadd || (value.src(1).op !== alu.fmul && value.src(1).op !== alu.fadd)) return false;
+  return useCounts(value.block.fn)[value.id] === 1;
 }
 
 function innerSumsKey({ groups }: Row): string {

@@ -2,7 +2,8 @@
 import { Arena } from '../../machine/index.js';
 import { ifLonger } from '../../machine/lists.js';
 import { Depctr, has, isVgpr, op, Property, VGPR0, type Instruction } from '../isa/index.js';
-import { isBranch, registersRead, registersWritten, withImmediate, type Code } from './code.js';
+import { isBranch, withImmediate, type Code } from './code.js';
+import { RegisterList, registersRead, registersWritten } from './register-list.js';
 
 /** A transcendental result is unsafe to read until more than this many VALU or transcendental instructions follow. */
 const valuShadow = 5;
@@ -38,6 +39,7 @@ class Tracker {
   /** The VGPRs that memory instructions may still be reading, unless it could be any. */
   private readonly memorySources = new Set<number>();
   private anyMemorySource = false;
+  private readonly registers = new RegisterList();
 
   constructor(
     private readonly loadsParameters: boolean,
@@ -76,6 +78,12 @@ class Tracker {
     return recent && valusThen > this.drainedAt;
   }
 
+  private readsUnsafely(instruction: Instruction): boolean {
+    const isUnsafe = (code: number): boolean =>
+      isVgpr(code) && this.isInShadow(this.writtenAtValu[code - VGPR0], this.writtenAtTranscendental[code - VGPR0]);
+    return this.registers.readBy(instruction).some(isUnsafe);
+  }
+
   private drain(out: Instruction[]): void {
     out.push(withImmediate(op.s_waitcnt_depctr, Depctr.vaVdst));
     this.drainedAt = this.valus;
@@ -84,10 +92,7 @@ class Tracker {
   private valu(instruction: Instruction, out: Instruction[]): void {
     const isTranscendental = has(instruction.op, Property.transcendental);
     const inShadow = this.isInShadow(this.lastTranscendental, this.transcendentals);
-    const read = inShadow || this.loadsParameters ? registersRead(instruction) : [];
-    const isUnsafe = (code: number): boolean =>
-      isVgpr(code) && this.isInShadow(this.writtenAtValu[code - VGPR0], this.writtenAtTranscendental[code - VGPR0]);
-    if (inShadow && read.some(isUnsafe)) this.drain(out);
+    if (inShadow && this.readsUnsafely(instruction)) this.drain(out);
 
     this.valus++;
     if (isTranscendental) {
@@ -99,7 +104,10 @@ class Tracker {
       }
     }
     if (!this.loadsParameters) return;
-    for (const code of registersWritten(instruction, read)) if (isVgpr(code)) this.usedAt[code - VGPR0] = this.valus;
+    const { registers } = this;
+    registers.readBy(instruction).addWritten(instruction);
+    const { codes, length } = registers;
+    for (let i = 0; i < length; i++) if (isVgpr(codes[i])) this.usedAt[codes[i] - VGPR0] = this.valus;
     if (this.memorySources.size > 0) this.memorySources.clear();
     this.anyMemorySource = false;
   }

@@ -2,7 +2,8 @@
 import { Arena } from '../../machine/index.js';
 import { ifLonger } from '../../machine/lists.js';
 import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
-import { registersRead, registersWritten, withImmediate, type Code } from './code.js';
+import { withImmediate, type Code } from './code.js';
+import { RegisterList } from './register-list.js';
 
 const longestClause = 63;
 
@@ -48,9 +49,9 @@ class Pipe {
     this.writtenAt = arena.table(512);
   }
 
-  issue(written: readonly number[]): void {
+  issue({ codes, length }: RegisterList): void {
     this.count++;
-    for (const code of written) this.writtenAt[code] = this.count;
+    for (let i = 0; i < length; i++) this.writtenAt[codes[i]] = this.count;
   }
 
   drain(): void {
@@ -58,9 +59,10 @@ class Pipe {
   }
 
   /** The code that waits for the newest of these registers, or 0. They then count as ready. */
-  delayFor(read: readonly number[]): number {
+  delayFor({ codes, length }: RegisterList): number {
+    if (this.finished === this.count) return 0;
     let newest = 0;
-    for (const code of read) newest = Math.max(newest, this.writtenAt[code]);
+    for (let i = 0; i < length; i++) newest = Math.max(newest, this.writtenAt[codes[i]]);
     if (newest <= Math.max(this.finished, this.count - this.depth)) return 0;
     this.finished = newest;
     return this.firstCode + this.count - newest;
@@ -73,6 +75,7 @@ export function insertDelays(code: Code, arena = new Arena()): void {
   const transcendental = new Pipe(transcendentalDepth, Delay.transcendental, arena);
   const scalar = new Pipe(1, Delay.scalar, arena);
   const pipes = [transcendental, vector, scalar];
+  const registers = new RegisterList();
   code.forEach((block, index) => {
     const out: Instruction[] = [];
     /** Where the last delay is, if it has room for a second. */
@@ -80,7 +83,7 @@ export function insertDelays(code: Code, arena = new Arena()): void {
     for (const instruction of block) {
       const { op: opcode } = instruction;
       if (opcode.unit === 'valu') {
-        const read = registersRead(instruction);
+        const read = registers.readBy(instruction);
         for (const pipe of pipes) {
           const delay = pipe.delayFor(read);
           if (delay === 0) continue;
@@ -88,11 +91,11 @@ export function insertDelays(code: Code, arena = new Arena()): void {
           if (open >= 0 && skip <= longestSkip) out[open].imm |= (skip << 4) | (delay << 7);
           open = open >= 0 && skip <= longestSkip ? -1 : out.push(withImmediate(op.s_delay_alu, delay)) - 1;
         }
-        (has(opcode, Property.transcendental) ? transcendental : vector).issue(registersWritten(instruction));
+        (has(opcode, Property.transcendental) ? transcendental : vector).issue(registers.writtenBy(instruction));
         scalar.drain();
       } else if (opcode.unit === 'salu') {
-        scalar.issue(registersWritten(instruction));
-      } else if (opcode === op.s_waitcnt_depctr || registersRead(instruction).some(isVgpr)) {
+        scalar.issue(registers.writtenBy(instruction));
+      } else if (opcode === op.s_waitcnt_depctr || registers.readBy(instruction).some(isVgpr)) {
         for (const pipe of pipes) pipe.drain();
       }
       out.push(instruction);

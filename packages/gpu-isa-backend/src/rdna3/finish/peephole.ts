@@ -6,11 +6,15 @@ import { retain } from '../../machine/lists.js';
 import { EXEC, has, isScalarRegister, isVgpr, NULL, op, Property, SCC, VCC, ZERO } from '../isa/index.js';
 import type { Instruction, Opcode } from '../isa/index.js';
 import { execComparison, oppositeComparison } from '../ssa/comparisons.js';
-import { registersRead, registersWritten, touchesOnlyVgprs, successors, type Code } from './code.js';
+import { successors, type Code } from './code.js';
+import { RegisterList, registersWritten, touchesOnlyVgprs } from './register-list.js';
 
 /** A set of scalar registers. SCC takes the place of the null register. */
 class ScalarSet {
   readonly words = [0, 0, 0, 0];
+
+  /** @param registers Room to work in. */
+  constructor(private readonly registers: RegisterList) {}
 
   has(code: number): boolean {
     const bit = code === SCC ? NULL : code;
@@ -24,14 +28,21 @@ class ScalarSet {
       words[EXEC >> 5] |= 1 << EXEC;
       return;
     }
-    for (const code of registersWritten(instruction)) {
-      const bit = code === SCC ? NULL : code;
-      if (!isVgpr(code)) words[bit >> 5] &= ~(1 << bit);
+    const { codes } = this.registers;
+    for (let i = this.registers.writtenBy(instruction).length - 1; i >= 0; i--) {
+      const bit = codes[i] === SCC ? NULL : codes[i];
+      if (!isVgpr(bit)) words[bit >> 5] &= ~(1 << bit);
     }
-    for (const code of registersRead(instruction)) {
-      const bit = code === SCC ? NULL : code;
-      if (!isVgpr(code)) words[bit >> 5] |= 1 << bit;
+    for (let i = this.registers.readBy(instruction).length - 1; i >= 0; i--) {
+      const bit = codes[i] === SCC ? NULL : codes[i];
+      if (!isVgpr(bit)) words[bit >> 5] |= 1 << bit;
     }
+  }
+
+  /** Whether the instruction writes registers, and none of them is in the set. */
+  lacksResultsOf(instruction: Instruction): boolean {
+    const written = this.registers.writtenBy(instruction);
+    return written.length > 0 && !written.some((register) => this.has(register));
   }
 
   /** Returns whether it grew. */
@@ -53,9 +64,10 @@ const withoutSaving = new Map<Opcode, Opcode>([
 
 /** Returns whether it removed anything. */
 export function peephole(code: Code): boolean {
-  const liveIn = code.map(() => new ScalarSet());
+  const registers = new RegisterList();
+  const liveIn = code.map(() => new ScalarSet(registers));
   const liveOut = (index: number): ScalarSet => {
-    const live = new ScalarSet();
+    const live = new ScalarSet(registers);
     for (const next of successors(code, index)) live.addAll(liveIn[next]);
     return live;
   };
@@ -73,7 +85,7 @@ export function peephole(code: Code): boolean {
     const { length } = code[index];
     liveIn[index] = liveOut(index);
     code[index] = tidy(code[index], liveIn[index]);
-    dropRepeatedTests(code[index]);
+    dropRepeatedTests(code[index], registers);
     removed ||= code[index].length < length;
   }
   return removed;
@@ -84,8 +96,7 @@ function tidy(block: Instruction[], live: ScalarSet): Instruction[] {
   const kept: Instruction[] = [];
   for (let instruction = block.pop(); instruction; instruction = block.pop()) {
     if (instruction.op.unit === 'salu') {
-      const written = registersWritten(instruction);
-      if (written.length > 0 && !written.some((register) => live.has(register))) continue;
+      if (live.lacksResultsOf(instruction)) continue;
       simplifySave(instruction, live);
       if (branchOnVcc(instruction, block, kept.at(-1), live)) continue;
       if (instruction.dst === EXEC && !live.has(SCC)) instruction = simplifyMasking(instruction, block, live);
@@ -142,7 +153,7 @@ function branchOnVcc(
 const testsItsResult = /^s_(and|or|xor|not|lsh[lr]_|ashr|bfe|bcnt)/;
 
 /** Drops a test whose answer SCC holds already. */
-function dropRepeatedTests(block: Instruction[]): void {
+function dropRepeatedTests(block: Instruction[], registers: RegisterList): void {
   let setter: Instruction | undefined;
   retain(block, (instruction) => {
     const { op: opcode, src0, src1, dst } = instruction;
@@ -156,7 +167,7 @@ function dropRepeatedTests(block: Instruction[]): void {
     if (has(opcode, Property.writesScc)) setter = instruction;
     else if (setter && (isScalarRegister(dst) || opcode.sdst)) {
       const inputs = [setter.src0, setter.src1, setter.dst];
-      if (registersWritten(instruction).some((register) => inputs.includes(register))) setter = undefined;
+      if (registers.writtenBy(instruction).some((register) => inputs.includes(register))) setter = undefined;
     }
     return true;
   });

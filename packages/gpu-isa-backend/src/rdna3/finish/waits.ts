@@ -6,12 +6,15 @@
 import { Arena } from '../../machine/index.js';
 import { Flag, has, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
-import { registersRead, registersWritten, successors, withImmediate, type Code } from './code.js';
+import { successors, withImmediate, type Code } from './code.js';
+import { RegisterList } from './register-list.js';
 
-type Counter = 'vm' | 'lgkm' | 'exp';
+const Counter = { vm: 0, lgkm: 1, exp: 2 } as const;
+/** For each counter, the value that waits for nothing. */
+const unlimited: readonly number[] = [noWait.vm, noWait.lgkm, noWait.exp];
 
 const Queue = { vmem: 0, lds: 1, smem: 2, export: 3, parameter: 4 } as const;
-const counterOf: readonly Counter[] = ['vm', 'lgkm', 'lgkm', 'exp', 'exp'];
+const counterOf: readonly number[] = [Counter.vm, Counter.lgkm, Counter.lgkm, Counter.exp, Counter.exp];
 const registerCodes = 512;
 /** Stands for the event itself, whatever registers it has. */
 const EVENT = NULL;
@@ -73,7 +76,10 @@ class Tracker {
   private readonly completed = counterOf.map(() => 0);
   private readonly eventOf: Int32Array;
   private readonly touched = new Set<number>();
-  private readonly need: Record<Counter, number> = { ...noWait };
+  /** For each counter, what it must fall to before the current instruction. */
+  private readonly need = [...unlimited];
+  private readonly read = new RegisterList();
+  private readonly written = new RegisterList();
 
   constructor(arena: Arena) {
     this.eventOf = arena.table(counterOf.length * registerCodes);
@@ -113,47 +119,63 @@ class Tracker {
     if (event <= this.completed[queue]) return;
     const counter = counterOf[queue];
     // Scalar loads return in any order.
-    const allowed = queue === Queue.smem ? 0 : Math.min(this.issued[queue] - event, noWait[counter] - 1);
+    const allowed = queue === Queue.smem ? 0 : Math.min(this.issued[queue] - event, unlimited[counter] - 1);
     this.need[counter] = Math.min(this.need[counter], allowed);
   }
 
+  private requireAll(queue: number, { codes, length }: RegisterList): void {
+    for (let i = 0; i < length; i++) this.require(queue, codes[i]);
+  }
+
+  private isIdle(): boolean {
+    for (let queue = 0; queue < counterOf.length; queue++) if (this.completed[queue] < this.issued[queue]) return false;
+    return true;
+  }
+
   private step(instruction: Instruction, out: Instruction[]): void {
-    const { need } = this;
+    const { read, written } = this;
     const own = queueOf(instruction);
-    const isIdle = this.issued.every((count, queue) => count === this.completed[queue]);
-    if (isIdle && own < 0 && instruction.op.format !== 'VINTERP' && instruction.op !== pseudo.waitForMemory) {
+    const isFence = instruction.op === pseudo.waitForMemory;
+    if (own < 0 && !isFence && instruction.op.format !== 'VINTERP' && this.isIdle()) {
       out.push(instruction);
       return;
     }
-    const read = registersRead(instruction);
-    const written = registersWritten(instruction);
-    if (instruction.op === pseudo.waitForMemory) {
-      this.require(Queue.lds, EVENT);
-      if (instruction.imm !== 0) this.require(Queue.vmem, EVENT);
-    }
-    if (instruction.flags & Flag.tfe) read.push(...written);
+    read.readBy(instruction);
+    written.writtenBy(instruction);
+    if (isFence) this.require(Queue.lds, EVENT);
+    if (isFence && instruction.imm !== 0) this.require(Queue.vmem, EVENT);
+    if (instruction.flags & Flag.tfe) read.addWritten(instruction);
     for (let queue = 0; queue < counterOf.length; queue++) {
       if (this.completed[queue] === this.issued[queue]) continue;
-      if (queue !== Queue.export) for (const register of read) this.require(queue, register);
-      for (const register of written) this.require(queue, register);
+      if (queue !== Queue.export) this.requireAll(queue, read);
+      this.requireAll(queue, written);
     }
-
-    for (let queue = 0; queue < counterOf.length; queue++) {
-      const count = need[counterOf[queue]];
-      if (count === noWait[counterOf[queue]] || (queue === Queue.smem && count > 0)) continue;
-      this.completed[queue] = Math.max(this.completed[queue], this.issued[queue] - count);
-    }
-    if (instruction.op.format === 'VINTERP') [instruction.imm, need.exp] = [need.exp, noWait.exp];
-    if (need.vm < noWait.vm || need.lgkm < noWait.lgkm || need.exp < noWait.exp) {
-      out.push(withImmediate(op.s_waitcnt, waitcnt(need)));
-      Object.assign(need, noWait);
-    }
-    if (instruction.op !== pseudo.waitForMemory) out.push(instruction);
+    this.waitBefore(instruction, out);
+    if (!isFence) out.push(instruction);
 
     if (own < 0) return;
     const event = ++this.issued[own];
     // An export reads `exec` late too.
-    for (const register of own === Queue.export ? read : written) this.record(own * registerCodes + register, event);
+    const { codes, length } = own === Queue.export ? read : written;
+    for (let i = 0; i < length; i++) this.record(own * registerCodes + codes[i], event);
     this.record(own * registerCodes + EVENT, event);
+  }
+
+  /** Meets `need`, and clears it. An interpolation can wait for the export counter by itself. */
+  private waitBefore(instruction: Instruction, out: Instruction[]): void {
+    const { need } = this;
+    for (let queue = 0; queue < counterOf.length; queue++) {
+      const count = need[counterOf[queue]];
+      if (count === unlimited[counterOf[queue]] || (queue === Queue.smem && count > 0)) continue;
+      this.completed[queue] = Math.max(this.completed[queue], this.issued[queue] - count);
+    }
+    if (instruction.op.format === 'VINTERP') {
+      instruction.imm = need[Counter.exp];
+      need[Counter.exp] = noWait.exp;
+    }
+    const counts = { vm: need[Counter.vm], lgkm: need[Counter.lgkm], exp: need[Counter.exp] };
+    if (counts.vm === noWait.vm && counts.lgkm === noWait.lgkm && counts.exp === noWait.exp) return;
+    out.push(withImmediate(op.s_waitcnt, waitcnt(counts)));
+    unlimited.forEach((count, counter) => (need[counter] = count));
   }
 }

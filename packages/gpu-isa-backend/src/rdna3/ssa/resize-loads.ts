@@ -80,8 +80,11 @@ interface Group {
   readonly copies: Instr[];
 }
 
+const isSameAddress = (a: readonly Operand[], b: readonly Operand[]): boolean =>
+  a.length === b.length && a.every((operand, i) => operand === b[i]);
+
 function mergeScalarLoads(defUse: DefUse, block: Block): void {
-  const open = new Map<string, Group>();
+  const open: Group[] = [];
   const placed: (Instr | Group)[] = [];
   block.instrs.forEach((instr, position) => {
     const { data, defs, uses } = instr;
@@ -89,15 +92,17 @@ function mergeScalarLoads(defUse: DefUse, block: Block): void {
       placed.push(instr);
       return;
     }
+    while (open.length > 0 && position - open[0].position > mergeDistance) open.shift();
     // A descriptor is loaded on its own, so that it is aligned and stays whole.
-    const key = data.imm === DESCRIPTOR_LOAD ? `${position}` : uses.join();
-    let group = open.get(key);
-    if (!group || position - group.position > mergeDistance || group.words.size + defs.length > mergeWords) {
+    const isAlone = data.imm === DESCRIPTOR_LOAD;
+    let group = isAlone ? undefined : open.findLast(({ first }) => isSameAddress(first.uses, uses));
+    if (!group || group.words.size + defs.length > mergeWords) {
       group = { first: instr, position, words: new Map(), copies: [] };
-      open.set(key, group);
+      if (!isAlone) open.push(group);
       placed.push(group);
     }
-    for (const [i, def] of defs.entries()) {
+    for (let i = 0; i < defs.length; i++) {
+      const def = defs[i];
       if (!isValue(def) || defUse.count(def) === 0) continue;
       const loaded = group.words.get(data.offset / 4 + i);
       if (loaded === undefined) group.words.set(data.offset / 4 + i, def);
@@ -119,8 +124,11 @@ function coveringLoads(defUse: DefUse, { first, words }: Group): Instr[] {
   const loads: Instr[] = [];
   for (let next = 0; next < offsets.length;) {
     const start = offsets[next];
-    const within = (width: number): number =>
-      offsets.slice(next, next + width).filter((at) => at < start + width).length;
+    const within = (width: number): number => {
+      let end = next;
+      while (end < offsets.length && offsets[end] < start + width) end++;
+      return end - next;
+    };
     const size = scalarWidths.findLastIndex(
       (width) =>
         width === 1 ||
@@ -130,7 +138,8 @@ function coveringLoads(defUse: DefUse, { first, words }: Group): Instr[] {
     next += within(width);
     const data = new Instruction((isBuffer ? scalarBufferLoads : scalarLoads)[size]);
     data.offset = 4 * start;
-    const defs = Array.from({ length: width }, (_, i) => words.get(start + i) ?? defUse.program.newValue(SGPR));
+    const defs: Operand[] = [];
+    for (let i = 0; i < width; i++) defs.push(words.get(start + i) ?? defUse.program.newValue(SGPR));
     const load = new MachineInstr(Kind.target, data, defs, [...first.uses]);
     load.defWidths = [width];
     load.useWidths = first.useWidths;

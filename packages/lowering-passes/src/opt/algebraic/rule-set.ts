@@ -1,4 +1,4 @@
-import type { AluInstr, AluOp, Value } from '@tepui/nir';
+import { swizzleChannel, type AluInstr, type AluOp, type Value } from '@tepui/nir';
 import { parseRule, type Rule, type Term } from './rule.js';
 
 /** What a rule can tell of a source at a glance: its opcode, or that it is a constant, or neither. */
@@ -13,22 +13,42 @@ function accepts(term: Term | undefined, head: Head): boolean {
   return !term?.isConstant || head === 'const';
 }
 
-/** Whether the value is arithmetic on a constant, as most rules that look two levels deep need it to be. */
-function takesConstant(value: Value): boolean {
-  if (value.kind !== 'alu') return false;
-  for (let i = 0; i < value.srcCount; i++) if (value.src(i).kind === 'const') return true;
-  return false;
+/** What an instruction's operands, and theirs, show. Most rules need one or the other, and most code has neither. */
+const Trait = { innerConstant: 1, repeatedOperand: 2 } as const;
+const allTraits = [0, 1, 2, 3];
+
+/** Equal for operands that one variable of a rule can stand for. */
+const operandKey = (value: Value, channel: number): number => value.id * 16 + channel;
+
+/** @param keys Room to work in. */
+function traitsOf(instr: AluInstr, keys: number[]): number {
+  let traits = 0;
+  let count = 0;
+  for (let i = 0; i < instr.srcCount; i++) {
+    const source = instr.src(i);
+    const channel = swizzleChannel(instr.swizzle(i), 0);
+    keys[count++] = operandKey(source, channel);
+    if (source.kind !== 'alu') continue;
+    for (let j = 0; j < source.srcCount; j++) {
+      const inner = source.src(j);
+      if (inner.kind === 'const') traits |= Trait.innerConstant;
+      keys[count++] = operandKey(inner, swizzleChannel(source.swizzle(j), channel));
+    }
+  }
+  for (let i = 1; i < count; i++)
+    for (let j = 0; j < i; j++) if (keys[i] === keys[j]) return traits | Trait.repeatedOperand;
+  return traits;
 }
 
-function needsConstant({ pattern }: Rule): boolean {
-  return pattern.operands.some(({ operands }) => operands.some(({ op, isConstant }) => !op && isConstant));
+function traitsNeededBy({ pattern: { operands } }: Rule): number {
+  const inner = operands.flatMap((operand) => operand.operands);
+  const variables = [...operands, ...inner].filter(({ kind }) => kind === 'variable');
+  const constant = inner.some(({ op, isConstant }) => !op && isConstant) ? Trait.innerConstant : 0;
+  return new Set(variables).size < variables.length ? constant | Trait.repeatedOperand : constant;
 }
 
-interface Candidates {
-  readonly all: readonly Rule[];
-  /** For when no source `takesConstant`. */
-  readonly withoutConstants: readonly Rule[];
-}
+/** By the traits that an instruction has. */
+type Candidates = readonly (readonly Rule[])[];
 
 interface Root {
   readonly rules: readonly Rule[];
@@ -39,6 +59,7 @@ interface Root {
 /** Rules by the opcode at their root. Each is parsed, and indexed, when that opcode is first met. */
 export class RuleSet {
   private readonly roots = new Map<AluOp, Root>();
+  private readonly keys: number[] = [];
 
   constructor(readonly lines: readonly string[]) {}
 
@@ -56,9 +77,8 @@ export class RuleSet {
     if (!bySecond) byHeads.set(first, (bySecond = new Map<Head, Candidates>()));
     let candidates = bySecond.get(second);
     if (!candidates) bySecond.set(second, (candidates = filterByHeads(rules, first, second)));
-    if (candidates.all.length === candidates.withoutConstants.length) return candidates.all;
-    for (let i = 0; i < instr.srcCount; i++) if (takesConstant(instr.src(i))) return candidates.all;
-    return candidates.withoutConstants;
+    const all = candidates[allTraits.length - 1];
+    return all.length === candidates[0].length ? all : candidates[traitsOf(instr, this.keys)];
   }
 
   private root(op: AluOp): Root {
@@ -77,5 +97,6 @@ function filterByHeads(rules: readonly Rule[], first: Head, second: Head): Candi
     const fits = (a: Head, b: Head) => accepts(operands.at(0), a) && accepts(operands.at(1), b);
     return fits(first, second) || (op?.commutative && fits(second, first));
   });
-  return { all, withoutConstants: all.filter((rule) => !needsConstant(rule)) };
+  const needs = all.map(traitsNeededBy);
+  return allTraits.map((traits) => all.filter((_, i) => (needs[i] & ~traits) === 0));
 }

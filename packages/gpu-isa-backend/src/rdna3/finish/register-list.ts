@@ -1,0 +1,78 @@
+/** Which registers a physical instruction reads and writes. */
+import { EXEC, has, isScalarRegister, isVgpr, M0, op, operandWidth, Property, resultWidth } from '../isa/index.js';
+import { SCC, VCC, type Instruction, type Opcode } from '../isa/index.js';
+
+const runsForEachLane = ({ unit }: Opcode): boolean => unit !== 'salu' && unit !== 'smem' && unit !== 'control';
+
+/** Register codes, in storage that is used again: making a list for each instruction costs more than filling it. */
+export class RegisterList {
+  /** Only the first `length` count. */
+  readonly codes: number[] = [];
+  length = 0;
+
+  /** Becomes the registers that an instruction reads, EXEC and SCC included. */
+  readBy(instruction: Instruction): this {
+    this.length = 0;
+    this.addRead(instruction);
+    return this;
+  }
+
+  writtenBy(instruction: Instruction): this {
+    this.length = 0;
+    this.addWritten(instruction);
+    return this;
+  }
+
+  addRead(instruction: Instruction): void {
+    const { op: opcode, addresses, dual } = instruction;
+    const { sources, unit } = opcode;
+    for (let i = 0; i < sources.length; i++) {
+      this.addRange(instruction.source(i), unit === 'vmem' ? operandWidth(instruction, i) : (sources[i]?.dwords ?? 0));
+    }
+    if (addresses) for (const code of addresses) this.add(code);
+    if (has(opcode, Property.readsDst)) this.addRange(instruction.dst, resultWidth(instruction));
+    if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC);
+    if (has(opcode, Property.readsScc)) this.add(SCC);
+    if (has(opcode, Property.readsVcc)) this.add(VCC);
+    if (has(opcode, Property.readsM0)) this.add(M0);
+    if (dual) this.addRead(dual);
+  }
+
+  addWritten(instruction: Instruction): void {
+    const { op: opcode, dual } = instruction;
+    this.addRange(instruction.dst, resultWidth(instruction));
+    if (opcode.sdst) this.addRange(instruction.sdst, 1);
+    if (opcode === op.v_swap_b32) this.add(instruction.src0);
+    if (has(opcode, Property.writesExec)) this.add(EXEC);
+    if (has(opcode, Property.writesScc)) this.add(SCC);
+    if (dual) this.addWritten(dual);
+  }
+
+  some(test: (code: number) => boolean): boolean {
+    for (let i = 0; i < this.length; i++) if (test(this.codes[i])) return true;
+    return false;
+  }
+
+  private add(code: number): void {
+    this.codes[this.length++] = code;
+  }
+
+  private addRange(code: number, width: number): void {
+    if (isVgpr(code) || isScalarRegister(code)) for (let i = 0; i < width; i++) this.add(code + i);
+  }
+}
+
+/** For code that is not hot. */
+export const registersRead = (instruction: Instruction): number[] => new RegisterList().readBy(instruction).codes;
+export const registersWritten = (instruction: Instruction): number[] => new RegisterList().writtenBy(instruction).codes;
+
+const scalarProperties =
+  Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
+
+/** Whether `exec` is the only scalar register that it reads, and it writes none. Most instructions are such. */
+export function touchesOnlyVgprs(instruction: Instruction): boolean {
+  const { op: opcode, dst, dual } = instruction;
+  if (opcode.unit !== 'valu' || opcode.sdst || dual || !isVgpr(dst) || has(opcode, scalarProperties)) return false;
+  for (let i = 0; i < opcode.sources.length; i++) if (isScalarRegister(instruction.source(i))) return false;
+  return true;
+}
