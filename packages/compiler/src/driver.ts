@@ -1,6 +1,6 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { CompileError, didYouMean, parsePipeline, Pipeline, stages } from '@tepui/core';
-import type { AnyShader, Catalogue, FrontEnd, RunOptions, Step, Target } from '@tepui/core';
+import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
 import { languageOf, type LanguageName } from './languages/detect.js';
@@ -112,7 +112,20 @@ function pipelineFor(
   const parse = (text: string, { passes, presets }: Catalogue) =>
     parsePipeline(text, { passes, presets: new Map([...presets, ['default', standard]]) });
   const steps: readonly Step[] = typeof passes === 'string' ? parse(passes, known()) : (passes ?? standard());
-  return new Pipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: () => known().passes });
+  return checkedPipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: () => known().passes });
+}
+
+/** A driver compiles one program after another with the same steps, which need checking only once. */
+let lastChecked: { pipeline: Pipeline; frontEnd: FrontEnd; target: PipelineEnds['target'] } | undefined;
+
+function checkedPipeline(steps: readonly Step[], ends: PipelineEnds): Pipeline {
+  const { frontEnd, target } = ends;
+  if (lastChecked?.frontEnd === frontEnd && lastChecked.target === target) {
+    const { pipeline } = lastChecked;
+    if (pipeline.steps.length === steps.length && pipeline.steps.every((step, i) => step === steps[i])) return pipeline;
+  }
+  lastChecked = { pipeline: new Pipeline([...steps], ends), frontEnd, target };
+  return lastChecked.pipeline;
 }
 
 function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunOptions {

@@ -25,6 +25,7 @@ export { definePassOn, repeat } from './pipeline/pass.js';
 export { dropPass, insertAfter, insertBefore, replacePass } from './pipeline/edit.js';
 export { inOrder } from './pipeline/in-order.js';
 export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
+export type { PipelineEnds } from './pipeline/check.js';
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
 export { optionChecker, type OptionShape } from './pipeline/target-options.js';

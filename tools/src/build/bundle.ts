@@ -1,7 +1,9 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
+import remapping from '@jridgewell/remapping';
 import { build } from 'esbuild';
-import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
 
@@ -29,6 +31,13 @@ async function writeModules(folder: string): Promise<void> {
   await build({ ...output, entryPoints, outbase: source, outdir: join(folder, 'dist/modules'), external: ['*.js'] });
 }
 
+function makeBindingsConstant(file: string): void {
+  const text = withConstantBindings(readFileSync(file, 'utf8'));
+  const maps = [text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
+  writeFileSync(`${file}.map`, remapping(maps, () => null).toString());
+  writeFileSync(file, text.toString());
+}
+
 async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
   // npm packs no file from outside a package, and follows no link.
   copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'));
@@ -36,14 +45,16 @@ async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
   for (const stale of existsSync(outdir) ? readdirSync(outdir) : []) {
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
-  await build({
+  const { metafile } = await build({
     ...output,
     entryPoints: [...entries, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
     splitting: true,
     sourcemap: true,
+    metafile: true,
   });
+  for (const file of Object.keys(metafile.outputs)) if (file.endsWith('.js')) makeBindingsConstant(file);
   if (hasModules) await writeModules(folder);
 }
 

@@ -1,5 +1,6 @@
 import { CompileError } from '../diagnostics.js';
-import { covers, FeatureState, type Feature, type FrontEnd } from './feature.js';
+import { FeatureState, type ClaimIndex } from './feature-state.js';
+import { covers, type Feature, type FrontEnd } from './feature.js';
 import { flatten, type Pass, type PassDefinition, type Step } from './pass.js';
 
 /** What a pipeline's steps are checked against: where its input comes from, and where its output goes. */
@@ -11,10 +12,14 @@ export interface PipelineEnds {
 }
 
 /** Throws a `CompileError` that names the pass to add or move, unless `steps` work on whatever the front end makes. */
-export function checkPipeline(steps: readonly Step[], { frontEnd, target, known }: PipelineEnds): void {
+export function checkPipeline(
+  steps: readonly Step[],
+  claims: ClaimIndex,
+  { frontEnd, target, known }: PipelineEnds,
+): void {
   // A second round shows what the end of a loop does to its beginning.
   const passes = flatten(steps, 2);
-  const state = new FeatureState(frontEnd);
+  const state = new FeatureState(frontEnd, claims);
 
   const demand = (user: string, rejects: readonly Feature[], position: number) => {
     const feature = rejects.find((rejected) => state.mayContain(rejected));

@@ -1,7 +1,8 @@
 import { CompileError } from '../diagnostics.js';
 import type { Reflection } from '../reflection.js';
 import { checkPipeline, type PipelineEnds } from './check.js';
-import { FeatureState, type AnyShader, type FrontEnd, type Ir } from './feature.js';
+import { ClaimIndex, FeatureState } from './feature-state.js';
+import type { AnyShader, FrontEnd, Ir } from './feature.js';
 import { flatten, type Pass, type PassContext, type Repeat, type Step } from './pass.js';
 
 /** For `Pipeline.run`. */
@@ -20,19 +21,21 @@ export class PassError extends Error {
 /** Steps that are known to work, in this order, between a front end and a target. */
 export class Pipeline {
   private readonly frontEnd: FrontEnd;
+  private readonly claims: ClaimIndex;
 
   /** Throws a `CompileError` if the steps cannot work. */
   constructor(
     readonly steps: readonly Step[],
     ends: PipelineEnds,
   ) {
-    checkPipeline(steps, ends);
+    this.claims = new ClaimIndex(flatten(steps));
+    checkPipeline(steps, this.claims, ends);
     this.frontEnd = ends.frontEnd;
   }
 
   /** Runs the steps that work on `ir`. Those of lower levels must have been run. */
   run<S extends AnyShader>(ir: Ir<S>, shaders: readonly S[], options: RunOptions = {}, reflection?: Reflection): void {
-    const state = new FeatureState(this.frontEnd);
+    const state = new FeatureState(this.frontEnd, this.claims);
     const execution = new Execution(shaders, state, options, reflection);
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
     for (const step of this.steps) {

@@ -30,7 +30,7 @@ export function hashInstr(instr: Instr): number {
   let hash = instr.components * 128 + instr.bitSize;
   if (instr.kind === 'alu') {
     // A sum, so that the order of commutative operands does not count.
-    hash = mix(hash, hashName(instr.op.name));
+    hash = mix(hash, instr.op.id);
     for (let i = 0; i < instr.srcCount; i++) {
       const position = i < 2 && instr.op.commutative ? 0 : i;
       const source = instr.src(i);

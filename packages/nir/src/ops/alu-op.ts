@@ -35,12 +35,16 @@ export interface AluTraits {
 export interface AluOp extends AluTraits {
   readonly kind: 'alu';
   readonly name: string;
+  /** A small number that no other ALU opcode has: an index for side tables. It may differ from process to process. */
+  readonly id: number;
   readonly sources: readonly AluOperand[];
   readonly result: AluOperand;
   readonly meaning: Meaning;
   /** The first source that has the instruction's own size, or -1. */
   readonly sizingSource: number;
 }
+
+let opcodeCount = 0;
 
 const classes: Readonly<Record<string, NumberClass>> = { f: 'float', i: 'int', u: 'uint', b: 'bool' };
 
@@ -60,6 +64,7 @@ export function defineAluOp(name: string, signature: string, meaning: Meaning, t
   return Object.freeze({
     kind: 'alu',
     name,
+    id: opcodeCount++,
     sources,
     result: parseOperand(output),
     meaning,

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
+  allOpcodes,
   constant32,
   dpp16,
   DppControl,
@@ -134,7 +135,7 @@ test('all but a few ALU instructions of the tables are modelled', () => {
       .map((sample) => [sample.op, sample]),
   );
   const isAlu = (row) => (row.unit === 'valu' || row.unit === 'salu') && !has(row, Property.readsM0);
-  const missing = Object.values(op).filter((row) => {
+  const missing = allOpcodes.filter((row) => {
     try {
       return isAlu(row) && runWave([byRow.get(row)], { mode: { vgprs: 7 } }).status !== 'ended';
     } catch {

@@ -2,7 +2,7 @@
 import { Flag, Instruction } from './instruction.js';
 import { DppMark, dualMark, layouts, shortSecond, vop3Bases, type Encoding } from './layouts.js';
 import { has, Property, type Opcode } from './opcode.js';
-import { op } from './opcodes.js';
+import { allOpcodes, op } from './opcodes.js';
 import { VGPR0 } from './operand.js';
 import { fitsShortForm, imageAddressCount, usesLiteral } from './shape.js';
 
@@ -25,7 +25,7 @@ function indexOpcodes(): OpcodeIndex {
     list[code] = opcode;
     index.set(encoding, list);
   };
-  for (const opcode of Object.values(op)) {
+  for (const opcode of allOpcodes) {
     add(opcode.format, opcode.code, opcode);
     const base = vop3Bases[opcode.format];
     if (base !== undefined && !has(opcode, Property.shortOnly)) add('VOP3', base + opcode.code, opcode);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import {
+  allOpcodes,
   constant16,
   constant32,
   constant64,
@@ -26,7 +27,7 @@ describe('encoding', () => {
   const samples = sampleInstructions();
 
   test('the samples cover every row', () => {
-    expect(new Set(samples.map((sample) => sample.op)).size).toBe(Object.keys(op).length);
+    expect(new Set(samples.map((sample) => sample.op)).size).toBe(allOpcodes.length);
   });
 
   test('decoding gives back the same text and the same words', () => {

@@ -1,16 +1,17 @@
 import { swizzleChannel, type AluInstr, type AluOp, type Value } from '@tepui/nir';
 import { parseRule, type Rule, type Term } from './rule.js';
 
-/** What a rule can tell of a source at a glance: its opcode, or that it is a constant, or neither. */
-type Head = AluOp | 'const' | null;
+/** What a rule can tell of a source at a glance: that it is a constant, or its opcode, or neither. */
+const Head = { other: 0, constant: 1, firstOpcode: 2 } as const;
 
-function headOf(value: Value): Head {
-  return value.kind === 'alu' ? value.op : value.kind === 'const' ? 'const' : null;
+function headOf(value: Value): number {
+  if (value.kind === 'alu') return Head.firstOpcode + value.op.id;
+  return value.kind === 'const' ? Head.constant : Head.other;
 }
 
-function accepts(term: Term | undefined, head: Head): boolean {
-  if (term?.op) return term.op === head;
-  return !term?.isConstant || head === 'const';
+function accepts(term: Term | undefined, head: number): boolean {
+  if (term?.op) return head === Head.firstOpcode + term.op.id;
+  return !term?.isConstant || head === Head.constant;
 }
 
 /** What an instruction's operands, and theirs, show. Most rules need one or the other, and most code has neither. */
@@ -53,12 +54,12 @@ type Candidates = readonly (readonly Rule[])[];
 interface Root {
   readonly rules: readonly Rule[];
   /** The rules that could fit, by the heads of the first two sources. */
-  readonly byHeads: Map<Head, Map<Head, Candidates>>;
+  readonly byHeads: ((Candidates | undefined)[] | undefined)[];
 }
 
 /** Rules by the opcode at their root. Each is parsed, and indexed, when that opcode is first met. */
 export class RuleSet {
-  private readonly roots = new Map<AluOp, Root>();
+  private readonly roots = new Array<Root | undefined>();
   private readonly keys: number[] = [];
 
   constructor(readonly lines: readonly string[]) {}
@@ -72,19 +73,14 @@ export class RuleSet {
     const { rules, byHeads } = this.root(instr.op);
     if (rules.length < 2) return rules;
     const first = headOf(instr.src(0));
-    const second = instr.srcCount > 1 ? headOf(instr.src(1)) : null;
-    let bySecond = byHeads.get(first);
-    if (!bySecond) byHeads.set(first, (bySecond = new Map<Head, Candidates>()));
-    let candidates = bySecond.get(second);
-    if (!candidates) bySecond.set(second, (candidates = filterByHeads(rules, first, second)));
+    const second = instr.srcCount > 1 ? headOf(instr.src(1)) : Head.other;
+    const candidates = ((byHeads[first] ??= [])[second] ??= filterByHeads(rules, first, second));
     const all = candidates[allTraits.length - 1];
     return all.length === candidates[0].length ? all : candidates[traitsOf(instr, this.keys)];
   }
 
   private root(op: AluOp): Root {
-    let root = this.roots.get(op);
-    if (!root) this.roots.set(op, (root = { rules: parseRootedAt(this.lines, op), byHeads: new Map() }));
-    return root;
+    return (this.roots[op.id] ??= { rules: parseRootedAt(this.lines, op), byHeads: [] });
   }
 }
 
@@ -92,9 +88,9 @@ function parseRootedAt(lines: readonly string[], { name }: AluOp): Rule[] {
   return lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length])).map(parseRule);
 }
 
-function filterByHeads(rules: readonly Rule[], first: Head, second: Head): Candidates {
+function filterByHeads(rules: readonly Rule[], first: number, second: number): Candidates {
   const all = rules.filter(({ pattern: { operands, op } }) => {
-    const fits = (a: Head, b: Head) => accepts(operands.at(0), a) && accepts(operands.at(1), b);
+    const fits = (a: number, b: number) => accepts(operands.at(0), a) && accepts(operands.at(1), b);
     return fits(first, second) || (op?.commutative && fits(second, first));
   });
   const needs = all.map(traitsNeededBy);

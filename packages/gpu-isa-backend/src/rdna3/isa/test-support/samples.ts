@@ -1,5 +1,6 @@
 /** Legal instructions that exercise every table row, in each form and with each kind of operand that it takes. */
 import {
+  allOpcodes,
   Dim,
   dpp16,
   DppControl,
@@ -131,7 +132,7 @@ function variants(opcode: Opcode): Variant[] {
 }
 
 function pairs(): Instruction[] {
-  const halves = Object.values(op).filter((opcode) => opcode.dualCode >= 0);
+  const halves = allOpcodes.filter((opcode) => opcode.dualCode >= 0);
   const half = (opcode: Opcode, shift: number) => {
     const instruction = plain(opcode);
     for (const key of ['dst', 'src0', 'src1', 'src2'] as const)
@@ -143,7 +144,7 @@ function pairs(): Instruction[] {
 }
 
 export function sampleInstructions(): Instruction[] {
-  const singles = Object.values(op).flatMap((opcode) =>
+  const singles = allOpcodes.flatMap((opcode) =>
     variants(opcode).map((variant) => {
       const instruction = Object.assign(plain(opcode), variant);
       if (resultWidth(instruction) === 0) instruction.dst = NONE;
