@@ -1,8 +1,8 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
 import remapping from '@jridgewell/remapping';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
@@ -31,11 +31,14 @@ async function writeModules(folder: string): Promise<void> {
   await build({ ...output, entryPoints, outbase: source, outdir: join(folder, 'dist/modules'), external: ['*.js'] });
 }
 
-function makeBindingsConstant(file: string): void {
+/** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */
+async function tuneForV8(file: string): Promise<void> {
   const text = withConstantBindings(readFileSync(file, 'utf8'));
-  const maps = [text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
+  const options = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160, sourcemap: 'external' } as const;
+  const { code, map } = await transform(text.toString(), { ...options, target: output.target });
+  const maps = [map, text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
   writeFileSync(`${file}.map`, remapping(maps, () => null).toString());
-  writeFileSync(file, text.toString());
+  writeFileSync(file, `${code}//# sourceMappingURL=${basename(file)}.map\n`);
 }
 
 async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
@@ -54,7 +57,7 @@ async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
     sourcemap: true,
     metafile: true,
   });
-  for (const file of Object.keys(metafile.outputs)) if (file.endsWith('.js')) makeBindingsConstant(file);
+  for (const file of Object.keys(metafile.outputs)) if (file.endsWith('.js')) await tuneForV8(file);
   if (hasModules) await writeModules(folder);
 }
 
