@@ -1,4 +1,5 @@
 import { FloatControls } from '@tepui/nir';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { instructionsOf, run, translate } from './test-support/run-glsl.js';
 
@@ -92,6 +93,24 @@ describe('statements', () => {
         put(i);
       }`;
     expect(run(body)).toEqual([1, 2, 8, 3]);
+  });
+
+  it('runs a switch of any shape from the case that matches to the first jump', () => {
+    const ends = ['', '', 'break;', 'continue;', 'if (one > 0) break;', 'if (one < 0) break;'];
+    const jumps = (end) => end !== '' && !end.includes('<');
+    const shapes = fc.array(fc.constantFrom(...ends), { minLength: 1, maxLength: 40, size: 'max' });
+    const check = (shape, defaultAt) => {
+      const cases = shape.map((end, i) => `${i === defaultAt ? 'default' : `case ${i}`}: put(${i}); ${end}`);
+      const expected = [];
+      for (let selector = 0; selector <= shape.length; selector++) {
+        let at = selector < shape.length ? selector : defaultAt;
+        for (; at < shape.length && expected.push(at) && !jumps(shape[at]); at++);
+        if (shape[at] !== 'continue;') expected.push(-1);
+      }
+      const body = `for (int i = zero; i <= ${shape.length}; i++) { switch (i) { ${cases.join(' ')} } put(-1); }`;
+      expect(run(body)).toEqual(expected);
+    };
+    fc.assert(fc.property(shapes, fc.nat(40), check), { seed: 1, numRuns: 100 });
   });
 
   it('takes one branch of 2,000, and tests no later one', () => {

@@ -1,7 +1,7 @@
 /** Statements. NIR has no `switch` and no continue construct, so both are spelled out here. */
 import { numericType } from '@tepui/core';
 import { FloatControls, intrinsics, type Builder, type Value, type Variable as NirVariable } from '@tepui/nir';
-import type { Branch, Expression, If, Loop, Return, Statement, Switch } from '../ir/index.js';
+import type { Expression, If, Loop, Return, Statement, Switch, SwitchCase } from '../ir/index.js';
 import type { FunctionContext } from './context.js';
 import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
 
@@ -15,6 +15,23 @@ function hasJump(body: readonly Statement[], kind: 'break' | 'continue'): boolea
     if (statement.kind !== 'if') return statement.kind === kind;
     return hasJump(statement.otherwise, kind) || statement.branches.some((branch) => hasJump(branch.body, kind));
   });
+}
+
+/** Lists of cases in which each may fall through to the next. The `break` that ends a list is left out. */
+function fallThroughRuns(cases: readonly SwitchCase[]): SwitchCase[][] {
+  const runs: SwitchCase[][] = [[]];
+  for (const entry of cases) {
+    const { body } = entry;
+    const end = body.findIndex(({ kind }) => kind === 'break' || kind === 'continue' || kind === 'return');
+    runs[runs.length - 1].push(end >= 0 && body[end].kind === 'break' ? { ...entry, body: body.slice(0, end) } : entry);
+    if (end >= 0) runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+interface Arm {
+  readonly test: () => Value;
+  readonly emit: () => boolean;
 }
 
 /** Each method that emits code returns whether control can reach its end. */
@@ -46,7 +63,7 @@ export class StatementTranslator {
         if (statement.initializer) evaluateInto(cx, cx.deref(statement.variable), this.root(statement.initializer));
         return true;
       case 'if':
-        return statement.branches.length > chainLimit ? this.longChain(statement) : this.shortChain(statement);
+        return this.if(statement);
       case 'loop':
         return this.loop(statement);
       case 'switch':
@@ -90,12 +107,25 @@ export class StatementTranslator {
     return false;
   }
 
-  private chain(branches: readonly Branch[], otherwise: () => boolean): boolean {
+  private if({ branches, otherwise }: If): boolean {
+    const arms = branches.map(({ condition, body }) => ({
+      test: () => this.test(condition),
+      emit: () => this.body(body),
+    }));
+    return this.choose(arms, () => this.body(otherwise));
+  }
+
+  /** Emits the first arm whose test holds. */
+  private choose(arms: readonly Arm[], otherwise: () => boolean): boolean {
+    return arms.length > chainLimit ? this.longChain(arms, otherwise) : this.chain(arms, otherwise);
+  }
+
+  private chain(arms: readonly Arm[], otherwise: () => boolean): boolean {
     const { b } = this;
     let reachesEnd = false;
-    const open = branches.map(({ condition, body }) => {
-      const node = b.beginIf(this.test(condition));
-      if (this.body(body)) reachesEnd = true;
+    const open = arms.map(({ test, emit }) => {
+      const node = b.beginIf(test());
+      if (emit()) reachesEnd = true;
       b.beginElse(node);
       return node;
     });
@@ -104,24 +134,20 @@ export class StatementTranslator {
     return reachesEnd;
   }
 
-  private shortChain({ branches, otherwise }: If): boolean {
-    return this.chain(branches, () => this.body(otherwise));
-  }
-
-  private longChain({ branches, otherwise }: If): boolean {
+  private longChain(arms: readonly Arm[], otherwise: () => boolean): boolean {
     const { b } = this;
     const undecided = this.flag('undecided', true);
     const passOn = () => {
       b.storeVar(undecided, b.bool(true));
       return true;
     };
-    for (let first = 0; first < branches.length; first += chainLimit) {
+    for (let first = 0; first < arms.length; first += chainLimit) {
       b.ifThen(b.loadVar(undecided), () => {
         b.storeVar(undecided, b.bool(false));
-        this.chain(branches.slice(first, first + chainLimit), passOn);
+        this.chain(arms.slice(first, first + chainLimit), passOn);
       });
     }
-    b.ifThen(b.loadVar(undecided), () => this.body(otherwise));
+    b.ifThen(b.loadVar(undecided), otherwise);
     return true;
   }
 
@@ -151,34 +177,47 @@ export class StatementTranslator {
     return true;
   }
 
-  /** One `if` a case, taken if the case matches or the one before fell through. */
+  /** Runs of cases exclude each other, so they make a chain of `else if`, with the default's run as its `else`. */
   private switch({ selector, cases }: Switch): boolean {
-    const { b } = this;
     const value = this.test(selector);
-    const either = (tests: Value[]) => (tests.length > 0 ? tests.reduce((x, y) => b.ior(x, y)) : b.bool(false));
-    const matches = cases.map(({ labels }) => labels.map((label) => b.ieq(value, b.constant([label], value.bitSize))));
-    const defaultCase = cases.findIndex(({ isDefault }) => isDefault);
-    if (defaultCase >= 0) matches[defaultCase] = [b.inot(either(matches.toSpliced(defaultCase, 1).flat()))];
-
-    const ends = cases.map(({ body }) => body.findIndex(({ kind }) => kind === 'break'));
-    const bodies = cases.map(({ body }, i) => (ends[i] < 0 ? body : body.slice(0, ends[i])));
-    const emitCases = () => {
-      let fallenThrough: Value[] = [];
-      bodies.forEach((body, i) => {
-        const taken = either([...fallenThrough, ...matches[i]]);
-        const node = b.beginIf(taken);
-        fallenThrough = this.body(body) && ends[i] < 0 ? [taken] : [];
-        b.end(node);
-      });
-    };
-    const anyHas = (kind: 'break' | 'continue') => bodies.some((body) => hasJump(body, kind));
-    if (anyHas('break')) this.breakable(emitCases, anyHas('continue'));
-    else emitCases();
+    const runs = fallThroughRuns(cases);
+    const defaultRun = runs.find((run) => run.some(({ isDefault }) => isDefault));
+    const arms = runs
+      .filter((run) => run !== defaultRun)
+      .map((run) => ({ test: () => this.matchesAny(value, run), emit: () => this.run(value, run) }));
+    const otherwise = () => this.run(value, defaultRun ?? []);
+    const emitCases = () => (arms.length > 0 ? this.choose(arms, otherwise) : otherwise());
+    const anyHas = (kind: 'break' | 'continue') => runs.some((run) => run.some(({ body }) => hasJump(body, kind)));
+    if (!anyHas('break')) return emitCases();
+    this.breakable(emitCases, anyHas('continue'));
     return true;
   }
 
+  private matchesAny(value: Value, cases: readonly SwitchCase[]): Value {
+    const { b } = this;
+    let any: Value | undefined;
+    for (const label of cases.flatMap(({ labels }) => labels)) {
+      const matches = b.ieq(value, b.constant([label], value.bitSize));
+      any = any ? b.ior(any, matches) : matches;
+    }
+    return any ?? b.bool(false);
+  }
+
+  /** One of these cases is known to be the start, so the last needs no test. */
+  private run(value: Value, cases: readonly SwitchCase[]): boolean {
+    const { b } = this;
+    let started = b.bool(false);
+    cases.slice(0, -1).forEach((entry, i) => {
+      started = entry.isDefault
+        ? b.inot(this.matchesAny(value, cases.slice(i + 1)))
+        : b.ior(started, this.matchesAny(value, [entry]));
+      b.ifThen(started, () => this.body(entry.body));
+    });
+    return this.body(cases.at(-1)?.body ?? []);
+  }
+
   /** A loop that runs once, for a `break` to leave. A `continue` leaves it too, and is repeated outside. */
-  private breakable(emitBody: () => void, continues: boolean): void {
+  private breakable(emitBody: () => boolean, continues: boolean): void {
     const { b, emitContinue } = this;
     const continuing = continues ? this.flag('continuing', false) : undefined;
     const continueHere = () => {
@@ -187,8 +226,7 @@ export class StatementTranslator {
     };
     this.emitContinue = continueHere;
     const node = b.beginLoop();
-    emitBody();
-    b.jump('break');
+    if (emitBody()) b.jump('break');
     b.end(node);
     this.emitContinue = emitContinue;
     if (continuing) b.ifThen(b.loadVar(continuing), () => emitContinue?.());
