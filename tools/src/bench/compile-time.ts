@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { corpusFiles } from '../conformance/suite.js';
 import { inNewProcess, sum, timeRow, warmMilliseconds, type BenchContext, type Row } from './measure.js';
 import { glslangTimes, radvTime } from './peers.js';
-import { readSource, samplePipelines } from './pipelines.js';
+import { readSource, samplePipelines, type SamplePipeline } from './pipelines.js';
 
 function timeOf(programs: readonly (readonly Source[])[], options: Partial<CompileOptions>): number {
   return warmMilliseconds(() => {
@@ -11,16 +11,19 @@ function timeOf(programs: readonly (readonly Source[])[], options: Partial<Compi
   });
 }
 
+/** What glslang and RADV take for each pipeline, or NaN if either fails. */
+function peerTimes(pipelines: readonly SamplePipeline[]): number[] {
+  const glslang = glslangTimes([...new Set(pipelines.flatMap(({ sources }) => sources.map(({ name }) => name)))]);
+  return pipelines.map(
+    ({ sources, modules }) => sum(sources.map(({ name }) => glslang.get(name) ?? NaN)) + (radvTime(modules) ?? NaN),
+  );
+}
+
 /** GLSL to RDNA3, on the pipelines that both peers can compile. */
 export function backEndTime({ shared }: BenchContext): Row[] {
   const glsl = samplePipelines(shared).filter(({ language }) => language === 'glsl');
-  const glslang = glslangTimes([...new Set(glsl.flatMap(({ sources }) => sources.map(({ name }) => name)))]);
-  const all = glsl
-    .map((pipeline) => {
-      const frontEnd = sum(pipeline.sources.map(({ name }) => glslang.get(name) ?? NaN));
-      return { ...pipeline, peer: frontEnd + (radvTime(pipeline.modules) ?? NaN) };
-    })
-    .filter(({ peer }) => !Number.isNaN(peer));
+  const before = peerTimes(glsl);
+  const all = glsl.map((pipeline, i) => ({ ...pipeline, peer: before[i] })).filter(({ peer }) => !Number.isNaN(peer));
   if (all.length === 0) throw new Error('the peers compiled nothing: is mesa-vulkan-drivers installed?');
 
   const rowOf = (what: string, chosen: typeof all) => {
@@ -28,10 +31,9 @@ export function backEndTime({ shared }: BenchContext): Row[] {
       chosen.map(({ sources }) => sources),
       {},
     );
-    return {
-      milliseconds: ours,
-      ...timeRow(`GLSL to RDNA3, ${chosen.length} ${what}, warm`, ours, sum(chosen.map(({ peer }) => peer))),
-    };
+    // Before and after ours, so that one busy spell of the machine cannot flatter us.
+    const peer = Math.min(sum(chosen.map(({ peer }) => peer)), sum(peerTimes(chosen)));
+    return { milliseconds: ours, ...timeRow(`GLSL to RDNA3, ${chosen.length} ${what}, warm`, ours, peer) };
   };
   const whole = rowOf('pipelines', all);
   const { output } = inNewProcess(`

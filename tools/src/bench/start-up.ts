@@ -9,7 +9,7 @@ void main() {
 }
 `);
 
-const rounds = 15;
+const rounds = 30;
 
 /** For each script, the best of its new processes, in milliseconds. They take turns, so a busy spell hits all alike. */
 function costsOf(scripts: readonly string[]): { cpu: number; wall: number }[] {
