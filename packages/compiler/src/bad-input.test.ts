@@ -121,3 +121,21 @@ describe('a pass that reshapes control flow after vc4 has lowered it', () => {
     expect(() => compile(options)).toThrow('cannot run this control flow');
   });
 });
+
+describe('deep control flow', () => {
+  const header = '#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer Data { int v[]; };\n';
+  const repeated = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
+
+  it('compiles where long chains of cases nest', () => {
+    const open = `switch (v[i]) { ${repeated(16, (k) => `case ${k}: i += ${k}; break;`)} default: i++;`;
+    const text = `${header}void main() { int i = 0; ${open.repeat(300)} v[0] = i; ${'}'.repeat(300)} }`;
+    const { shaders } = compile({ sources: [{ name: 'a.comp', text }], target: 'spirv', optimize: false });
+    expect(shaders[0].assembly().match(/OpIEqual/g)).toHaveLength(300 * 16);
+  });
+
+  it('is refused where inlining makes it too deep for the stack', () => {
+    const call = (i) => `void f${i + 1}() { ${'if (v[0] > 0) {'.repeat(100)} f${i}(); ${'}'.repeat(100)} }`;
+    const text = `${header}void f0() { v[0] = 1; }\n${repeated(200, call)}\nvoid main() { f200(); }`;
+    expect(() => compile({ sources: [{ name: 'a.comp', text }] })).toThrow(/a\.comp.*nests 20000 deep/);
+  });
+});

@@ -3,6 +3,7 @@ import { CompileError, didYouMean, parsePipeline, Pipeline, stages } from '@tepu
 import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
+import { refusingDeepNesting } from './deep-nesting.js';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import { asText, compiledNir } from './nir-target.js';
@@ -24,9 +25,11 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const { pipeline, shaders, reflection, warnings, trees } = readAndLink(toolkit, target, options);
   if (trees) return { reflection, warnings, shaders: trees };
 
-  pipeline.run(nirIr, shaders, runOptions(options), reflection);
-  if (stopAt === 'nir') return { reflection, warnings, shaders: shaders.map(compiledNir) };
-  const compiled = target.compile(shaders, targetOptions, { reflection, optimize, validate, phase });
+  const compiled = refusingDeepNesting(shaders, () => {
+    pipeline.run(nirIr, shaders, runOptions(options), reflection);
+    if (stopAt === 'nir') return shaders.map(compiledNir);
+    return target.compile(shaders, targetOptions, { reflection, optimize, validate, phase });
+  });
   return { reflection, warnings, shaders: compiled };
 }
 

@@ -7,6 +7,8 @@ import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
 
 /** A longer chain of `else if` is cut into pieces of this length, so that NIR does not nest as deeply as it is long. */
 const chainLimit = 16;
+/** Inside this many arms of other chains, a piece has one arm. */
+const mostOpenArms = 128;
 
 /** Whether `body` holds a jump of this kind that leaves it. */
 function hasJump(body: readonly Statement[], kind: 'break' | 'continue'): boolean {
@@ -39,6 +41,7 @@ export class StatementTranslator {
   private readonly b: Builder;
   /** Emits a `continue` at this point. */
   private emitContinue: (() => void) | undefined;
+  private openArms = 0;
 
   constructor(
     private readonly cx: FunctionContext,
@@ -117,7 +120,8 @@ export class StatementTranslator {
 
   /** Emits the first arm whose test holds. */
   private choose(arms: readonly Arm[], otherwise: () => boolean): boolean {
-    return arms.length > chainLimit ? this.longChain(arms, otherwise) : this.chain(arms, otherwise);
+    const limit = this.openArms < mostOpenArms ? chainLimit : 1;
+    return arms.length > limit ? this.longChain(arms, limit, otherwise) : this.chain(arms, otherwise);
   }
 
   private chain(arms: readonly Arm[], otherwise: () => boolean): boolean {
@@ -125,26 +129,28 @@ export class StatementTranslator {
     let reachesEnd = false;
     const open = arms.map(({ test, emit }) => {
       const node = b.beginIf(test());
+      this.openArms++;
       if (emit()) reachesEnd = true;
       b.beginElse(node);
       return node;
     });
     if (otherwise()) reachesEnd = true;
+    this.openArms -= arms.length;
     b.end(open[0]);
     return reachesEnd;
   }
 
-  private longChain(arms: readonly Arm[], otherwise: () => boolean): boolean {
+  private longChain(arms: readonly Arm[], limit: number, otherwise: () => boolean): boolean {
     const { b } = this;
     const undecided = this.flag('undecided', true);
     const passOn = () => {
       b.storeVar(undecided, b.bool(true));
       return true;
     };
-    for (let first = 0; first < arms.length; first += chainLimit) {
+    for (let first = 0; first < arms.length; first += limit) {
       b.ifThen(b.loadVar(undecided), () => {
         b.storeVar(undecided, b.bool(false));
-        this.chain(arms.slice(first, first + chainLimit), passOn);
+        this.chain(arms.slice(first, first + limit), passOn);
       });
     }
     b.ifThen(b.loadVar(undecided), otherwise);
