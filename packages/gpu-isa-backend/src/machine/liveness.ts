@@ -41,7 +41,8 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
     }
   }
 
-  const live = new ListsInTheMaking(fn.arena.table(2 * blocks.length));
+  const liveIn = blocks.map((): number[] => []);
+  const liveOut = blocks.map((): number[] => []);
   const visitedFor = fn.arena.table(2 * blocks.length, -1);
   const work: number[] = [];
   for (let value = 0; value < firstSeed.length; value++) {
@@ -52,37 +53,17 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
       const index = place >> 1;
       if (visitedFor[place] === value || index < defBlock[value]) continue;
       visitedFor[place] = value;
-      live.add(place, value);
       if (place & 1) {
+        liveOut[index].push(value);
         if (index !== defBlock[value]) work.push(place - 1);
       } else {
+        liveIn[index].push(value);
         for (const predecessor of blocks[index].predecessors[cfg]) work.push(2 * predecessor.index + 1);
       }
     }
   }
-  const lists = live.finish();
-  return { liveIn: blocks.map((_, i) => lists[2 * i]), liveOut: blocks.map((_, i) => lists[2 * i + 1]) };
-}
-
-/** Lists of values that end up with no room to spare. Most are short, and a first `push` makes room for seventeen. */
-class ListsInTheMaking {
-  /** Pairs of a list's index and a value. */
-  private readonly entries: number[] = [];
-
-  constructor(private readonly lengths: Int32Array) {}
-
-  add(list: number, value: number): void {
-    this.entries.push(list, value);
-    this.lengths[list]++;
-  }
-
-  finish(): number[][] {
-    const { entries, lengths } = this;
-    const lists: number[][] = [];
-    for (const length of lengths) lists.push(new Array<number>(length));
-    for (let i = entries.length - 2; i >= 0; i -= 2) lists[entries[i]][--lengths[entries[i]]] = entries[i + 1];
-    return lists;
-  }
+  // A copy has no room to spare. Most lists are short, and a first `push` makes room for seventeen.
+  return { liveIn: liveIn.map((list) => list.slice()), liveOut: liveOut.map((list) => list.slice()) };
 }
 
 export const NEVER_USED = -1;
