@@ -63,6 +63,14 @@ describe('opt-remove-phis', () => {
     expect(outlineAfter(steps, diamond('%x:32 = iadd %i, %j', '%y:32 = iadd %j, %i'))).toBe('iadd');
   });
 
+  it('does so where each branch has a constant of its own, and they agree in the channel that is read', () => {
+    const body = diamond(
+      '%k:32x2 = const 1, 7\n%x:32 = iadd %i, %k.y',
+      '%l:32x2 = const 2, 7\n%y:32 = iadd %i, %l.y',
+    );
+    expect(outlineAfter([passes.optRemovePhis(), passes.optDce()], body)).toBe('iadd');
+  });
+
   it('keeps a phi of an undefined value and one that does not dominate it', () => {
     expect(outlineAfter(passes.optRemovePhis(), diamond('%x:32 = ineg %i', '%y:32 = undef'))).toContain('phi');
   });

@@ -46,11 +46,16 @@ function soleValue(b: Builder, phi: PhiInstr): Value | undefined {
   }
   b.atStart(phi.block);
   if (!sole) return b.undef(phi.components, phi.bitSize);
-  if (sole.kind === 'const' || (hasTwins && !hasUndefined)) {
-    return Object.assign(new Cloner(b).instr(sole), { controls });
-  }
+  if (sole.kind === 'const' || (hasTwins && !hasUndefined)) return recompute(b, sole, controls);
   if (!hasUndefined) return sole;
   return !hasTwins && sole.block !== phi.block && dominance(b.fn).dominates(sole.block, phi.block) ? sole : undefined;
+}
+
+/** Twins share their sources, but for constants, which may each stand in a branch. */
+function recompute(b: Builder, value: Value, controls: number): Value {
+  const cloner = new Cloner(b);
+  for (const source of value.sources()) if (source.kind === 'const') cloner.values.set(source, cloner.instr(source));
+  return Object.assign(cloner.instr(value), { controls });
 }
 
 /** Arithmetic that ends both branches of an `if` can be done once, after it. */
