@@ -126,6 +126,12 @@ describe('deep control flow', () => {
   const header = '#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer Data { int v[]; };\n';
   const repeated = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
 
+  it.each(['if (v[0] > 0) {', 'switch (v[0]) { case 1: break; default:'])('reads 1,000 levels of %s', (open) => {
+    const text = `${header}void main() { ${open.repeat(1000)} v[0] = 7; ${'}'.repeat(1000)} }`;
+    const { shaders } = compile({ sources: [{ name: 'a.comp', text }], passes: [], stopAt: 'nir' });
+    expect(shaders[0].assembly().match(/^ *if /gm)).toHaveLength(1000);
+  });
+
   it('compiles where long chains of cases nest', () => {
     const open = `switch (v[i]) { ${repeated(16, (k) => `case ${k}: i += ${k}; break;`)} default: i++;`;
     const text = `${header}void main() { int i = 0; ${open.repeat(300)} v[0] = i; ${'}'.repeat(300)} }`;

@@ -2,7 +2,7 @@ import { CompileError } from '@tepui/core';
 import type { CfList, Shader } from '@tepui/nir';
 
 /** With less nesting than this, running out of stack is a bug in a pass, and is left to look like one. */
-const deep = 256;
+const deep = 1024;
 
 function nestingOf({ functions }: Shader): number {
   let depth = -1;
@@ -23,8 +23,9 @@ export function refusingDeepNesting<T>(shaders: readonly Shader[], work: () => T
   try {
     return work();
   } catch (error) {
-    const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-    const shader = isOverflow ? shaders.find((each) => nestingOf(each) >= deep) : undefined;
+    // V8 reports running out of stack as a TypeError if that happens while it destructures an array.
+    const mayBeOverflow = error instanceof RangeError || error instanceof TypeError;
+    const shader = mayBeOverflow ? shaders.find((each) => nestingOf(each) >= deep) : undefined;
     if (!shader) throw error;
     const { file } = shader.info;
     const message = `the control flow of the ${shader.stage} shader nests ${nestingOf(shader)} deep, too deep for the stack`;

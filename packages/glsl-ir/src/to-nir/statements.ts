@@ -1,6 +1,7 @@
 /** Statements. NIR has no `switch` and no continue construct, so both are spelled out here. */
 import { numericType } from '@tepui/core';
-import { FloatControls, intrinsics, type Builder, type Value, type Variable as NirVariable } from '@tepui/nir';
+import { FloatControls, intrinsics } from '@tepui/nir';
+import type { Builder, If as NirIf, Value, Variable as NirVariable } from '@tepui/nir';
 import type { Expression, If, Loop, Return, Statement, Switch, SwitchCase } from '../ir/index.js';
 import type { FunctionContext } from './context.js';
 import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
@@ -66,7 +67,7 @@ export class StatementTranslator {
         if (statement.initializer) evaluateInto(cx, cx.deref(statement.variable), this.root(statement.initializer));
         return true;
       case 'if':
-        return this.if(statement);
+        return this.chain(this.armsOf(statement), () => this.body(statement.otherwise));
       case 'loop':
         return this.loop(statement);
       case 'switch':
@@ -110,33 +111,27 @@ export class StatementTranslator {
     return false;
   }
 
-  private if({ branches, otherwise }: If): boolean {
-    const arms = branches.map(({ condition, body }) => ({
-      test: () => this.test(condition),
-      emit: () => this.body(body),
-    }));
-    return this.choose(arms, () => this.body(otherwise));
+  private armsOf({ branches }: If): Arm[] {
+    return branches.map(({ condition, body }) => ({ test: () => this.test(condition), emit: () => this.body(body) }));
   }
 
-  /** Emits the first arm whose test holds. */
-  private choose(arms: readonly Arm[], otherwise: () => boolean): boolean {
-    const limit = this.openArms < mostOpenArms ? chainLimit : 1;
-    return arms.length > limit ? this.longChain(arms, limit, otherwise) : this.chain(arms, otherwise);
-  }
-
+  /** Emits the first arm whose test holds. Nested statements recurse through here, so it spares stack frames. */
   private chain(arms: readonly Arm[], otherwise: () => boolean): boolean {
     const { b } = this;
+    const limit = this.openArms < mostOpenArms ? chainLimit : 1;
+    if (arms.length > limit) return this.longChain(arms, limit, otherwise);
     let reachesEnd = false;
-    const open = arms.map(({ test, emit }) => {
-      const node = b.beginIf(test());
+    let outermost: NirIf | undefined;
+    for (let i = 0; i < arms.length; i++) {
+      const node = b.beginIf(arms[i].test());
+      outermost ??= node;
       this.openArms++;
-      if (emit()) reachesEnd = true;
+      if (arms[i].emit()) reachesEnd = true;
       b.beginElse(node);
-      return node;
-    });
+    }
     if (otherwise()) reachesEnd = true;
     this.openArms -= arms.length;
-    b.end(open[0]);
+    if (outermost) b.end(outermost);
     return reachesEnd;
   }
 
@@ -192,10 +187,9 @@ export class StatementTranslator {
       .filter((run) => run !== defaultRun)
       .map((run) => ({ test: () => this.matchesAny(value, run), emit: () => this.run(value, run) }));
     const otherwise = () => this.run(value, defaultRun ?? []);
-    const emitCases = () => (arms.length > 0 ? this.choose(arms, otherwise) : otherwise());
     const anyHas = (kind: 'break' | 'continue') => runs.some((run) => run.some(({ body }) => hasJump(body, kind)));
-    if (!anyHas('break')) return emitCases();
-    this.breakable(emitCases, anyHas('continue'));
+    if (!anyHas('break')) return this.chain(arms, otherwise);
+    this.breakable(() => this.chain(arms, otherwise), anyHas('continue'));
     return true;
   }
 
