@@ -64,10 +64,7 @@ describe('opt-remove-phis', () => {
   });
 
   it('does so where each branch has a constant of its own, and they agree in the channel that is read', () => {
-    const body = diamond(
-      '%k:32x2 = const 1, 7\n%x:32 = iadd %i, %k.y',
-      '%l:32x2 = const 2, 7\n%y:32 = iadd %i, %l.y',
-    );
+    const body = diamond('%k:32x2 = const 1, 7\n%x:32 = iadd %i, %k.y', '%l:32x2 = const 2, 7\n%y:32 = iadd %i, %l.y');
     expect(outlineAfter([passes.optRemovePhis(), passes.optDce()], body)).toBe('iadd');
   });
 
