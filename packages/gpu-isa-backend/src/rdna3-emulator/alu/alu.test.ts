@@ -8,7 +8,6 @@ import {
   Flag,
   has,
   LITERAL,
-  op,
   Property,
   SCC,
   vgpr as v,
