@@ -11,6 +11,8 @@ export interface ShaderInfo {
   pipeline?: string;
   /** Set once locations and bindings are assigned. */
   linked?: boolean;
+  /** Passes may regroup float arithmetic, and assume that it meets no NaN or infinity, wherever it is not exact. */
+  fastMath?: boolean;
   specConstants?: readonly SpecConstantReflection[];
   subroutines?: readonly { readonly name: string; readonly index: number }[];
   /** Bytes of shared memory, and of scratch memory for each invocation, that lowering has handed out. */

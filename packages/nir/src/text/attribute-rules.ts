@@ -67,7 +67,7 @@ export const specExpression: Rule = {
 
 // prettier-ignore
 const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
-  file: text, pipeline: text, linked: flag,
+  file: text, pipeline: text, linked: flag, fastMath: flag,
   specConstants: listOf(record({ id: word, name: text, type: text, value: text })),
   subroutines: listOf(record({ name: text, index: word })),
   sharedSize: word, scratchSize: word,
