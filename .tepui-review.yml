@@ -1,4 +1,4 @@
-# See docs/review-bot.md.
+# See docs/review-rules.md.
 version: 1
 extends: [tepui]
 
