@@ -143,6 +143,7 @@ function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunO
 function link(shaders: readonly Shader[], readings: readonly Reading[], options: CompileOptions) {
   const context = { isLegal: () => true };
   for (const shader of shaders) {
+    if (options.fastMath !== undefined) shader.info.fastMath = options.fastMath || undefined;
     const sources = readings.flatMap((reading) => reading.sourcesOf(shader.stage));
     const values = sources.find(({ specialization }) => specialization)?.specialization ?? options.specialization;
     if (values) specialize({ values }).run([shader], context);

@@ -69,6 +69,11 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly beforeLink?: readonly Pass[];
   /** On by default. */
   readonly optimize?: boolean;
+  /**
+   * Lets passes regroup float arithmetic, and assume that it meets no NaN or infinity, wherever it is not `precise` or
+   * `invariant`. If it is not given, it is off, but a NIR source keeps its own setting.
+   */
+  readonly fastMath?: boolean;
   /** Given values, all specialization constants are fixed. Otherwise they are left to the pipeline. */
   readonly specialization?: Specialization;
   /** Stops before the target. Each shader's code and assembly are then that IR's text. */

@@ -3,16 +3,18 @@ import { compile, parseShaderTest, type Plugin } from '@tepui/compiler';
 import { CompileError, formatDiagnostic } from '@tepui/core';
 import { readFileSync } from 'node:fs';
 import type { ShaderFile } from './find-shaders.js';
-import { failedRecord, formatVersion, type ShaderRecord } from './records.js';
+import { recordHead, type ShaderRecord } from './records.js';
 
 export interface Settings {
   readonly target: string;
   readonly passes?: string;
+  readonly fastMath?: boolean;
   readonly plugins: readonly Plugin[];
 }
 
 /** A `.shader_test` file is a linked program, and gives a record for each stage. Any other file is one stage. */
 export function compileFile(file: ShaderFile, settings: Settings): ShaderRecord[] {
+  const head = recordHead(file.name, settings);
   let test;
   try {
     const bytes = readFileSync(file.path);
@@ -24,12 +26,11 @@ export function compileFile(file: ShaderFile, settings: Settings): ShaderRecord[
       : { sources: [{ name: file.name, bytes, text }], separable: true };
     const { shaders } = compile({ ...program, ...settings });
     const compileMs = Number(((performance.now() - start) / shaders.length).toFixed(2));
-    const common = { version: formatVersion, shader: file.name, target: settings.target } as const;
-    return shaders.map(({ stage, statistics }) => ({ ...common, stage, statistics, compileMs }));
+    return shaders.map(({ stage, statistics }) => ({ ...head, stage, statistics, compileMs }));
   } catch (error) {
-    if (!(error instanceof CompileError)) return [failedRecord(file.name, settings.target, String(error))];
+    if (!(error instanceof CompileError)) return [{ ...head, error: String(error) }];
     const [first] = error.diagnostics;
-    return [failedRecord(file.name, settings.target, formatDiagnostic(test?.locate(first) ?? first).split('\n')[0])];
+    return [{ ...head, error: formatDiagnostic(test?.locate(first) ?? first).split('\n')[0] }];
   }
 }
 

@@ -2,7 +2,7 @@
 import { CompileError } from '@tepui/core';
 import { z } from 'zod';
 
-export const formatVersion = 1;
+const formatVersion = 1;
 
 /** The statistics of one stage of a program. */
 export interface CompiledRecord {
@@ -10,6 +10,8 @@ export interface CompiledRecord {
   /** The file, relative to the folder that was compiled. */
   readonly shader: string;
   readonly target: string;
+  /** Present if the run was made with it. */
+  readonly fastMath?: boolean;
   readonly stage: string;
   readonly statistics: Readonly<Record<string, number>>;
   /** This stage's even share of the time that its program took. */
@@ -17,7 +19,7 @@ export interface CompiledRecord {
 }
 
 /** A file that did not compile. */
-export interface FailedRecord extends Pick<CompiledRecord, 'version' | 'shader' | 'target'> {
+export interface FailedRecord extends Pick<CompiledRecord, 'version' | 'shader' | 'target' | 'fastMath'> {
   readonly error: string;
 }
 
@@ -28,6 +30,7 @@ const common = z.object({
   version: z.literal(formatVersion, `this release reads version ${formatVersion} of the format`),
   shader: z.string(),
   target: z.string(),
+  fastMath: z.boolean().optional(),
 });
 const compiled = common.extend({
   stage: z.string(),
@@ -36,12 +39,9 @@ const compiled = common.extend({
 });
 const failed = common.extend({ error: z.string() });
 
-export const failedRecord = (shader: string, target: string, error: string): ShaderRecord => ({
-  version: formatVersion,
-  shader,
-  target,
-  error,
-});
+/** What every record starts with. */
+export const recordHead = (shader: string, { target, fastMath }: Pick<CompiledRecord, 'target' | 'fastMath'>) =>
+  ({ version: formatVersion, shader, target, ...(fastMath && { fastMath }) }) as const;
 
 /** A run as JSON lines, which `parseRun` reads. */
 export const formatRun = (records: readonly ShaderRecord[]): string =>

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { SentSettings } from './compile.worker.js';
 import { findShaders, type ShaderFile } from './find-shaders.js';
-import { failedRecord, type ShaderRecord } from './records.js';
+import { recordHead, type ShaderRecord } from './records.js';
 
 /** For `runShaders`. */
 export interface RunOptions {
@@ -11,6 +11,8 @@ export interface RunOptions {
   readonly target?: string;
   /** Pipeline text, in place of the target's own pipeline. */
   readonly passes?: string;
+  /** As in `compile()`. Each record then says so. */
+  readonly fastMath?: boolean;
   /** The URLs of modules whose default exports are plug-ins. */
   readonly plugins?: readonly string[];
   /** How many files are compiled at once. By default, one for each processor. */
@@ -27,7 +29,7 @@ const heapLimitMb = 2048;
 /** Compiles the shaders in `paths` on worker threads. One that fails, hangs or exhausts its heap gives an error record. */
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
   const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeoutSeconds = 120, onProgress } = options;
-  const settings: SentSettings = { target, passes, plugins: options.plugins ?? [] };
+  const settings: SentSettings = { target, passes, fastMath: options.fastMath, plugins: options.plugins ?? [] };
   const files = findShaders(paths).filter((_, at) => at % shard.count === shard.index - 1);
   const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
   const pool = new Tinypool({
@@ -48,7 +50,7 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
       return (await pool.run({ file, settings }, { signal })) as ShaderRecord[];
     } catch (error) {
       const reason = signal.aborted ? `stopped after ${timeoutSeconds} seconds` : String(error);
-      return [failedRecord(file.name, target, reason)];
+      return [{ ...recordHead(file.name, settings), error: reason }];
     }
   };
 

@@ -30,8 +30,11 @@ export default async function runTask({ path, png, ...options }: TestTask): Prom
 /** Says which pass makes a test fail. */
 export async function bisectTask({ path, ...options }: TestTask): Promise<string> {
   const { bisect } = await import('@tepui/debug');
-  const { device, passes, plugins } = (toolchain ??= await openToolchain(options));
+  const { device, ...settings } = (toolchain ??= await openToolchain(options));
   const test = readTest(path);
-  const found = bisect(device, (standIn) => runTest(test, { device: standIn, passes, plugins }).status === 'pass');
+  const found = bisect(
+    device,
+    (standIn) => runTest(test, { ...settings, validate: false, device: standIn }).status === 'pass',
+  );
   return 'pass' in found ? `it goes wrong after '${found.pass}':\n${found.change}` : found.reason;
 }

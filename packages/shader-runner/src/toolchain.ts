@@ -3,16 +3,24 @@ import { CompileError } from '@tepui/core';
 import type { Device, PipelineState } from '@tepui/simulator';
 
 /** How a test's shaders are compiled, and what runs them. */
-export interface Toolchain extends Pick<CompileOptions, 'passes' | 'plugins' | 'validate'> {
+export interface Toolchain extends Pick<CompileOptions, 'passes' | 'plugins' | 'fastMath' | 'validate'> {
   readonly device: Device;
 }
 
 export function compileFor(
-  { device, passes, plugins, validate }: Toolchain,
+  { device, passes, plugins, fastMath, validate }: Toolchain,
   options: CompileOptions,
   pipeline?: PipelineState,
 ): CompiledProgram {
-  return compile({ api: 'opengl', passes, plugins, validate, ...device.compileOptions(pipeline), ...options });
+  return compile({
+    api: 'opengl',
+    passes,
+    plugins,
+    fastMath,
+    validate,
+    ...device.compileOptions(pipeline),
+    ...options,
+  });
 }
 
 /** Whether `attempt` is refused as invalid. Any other refusal says nothing of the input, and is thrown on. */

@@ -34,6 +34,7 @@ export function addInputOptions(command: Command): Command {
     .option('-D, --define <name[=value]>', 'define a macro', addDefine)
     .option('-I, --include <dir>', 'a folder to search for #include files', append)
     .addOption(new Option('-O, --optimize <level>', '0 runs only the passes that the target needs').choices(levels))
+    .addOption(sharedOptions.fastMath())
     .option('--entry <name>', 'the entry point of a SPIR-V module')
     .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
     .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")

@@ -5,7 +5,7 @@ import { sharedOptions } from '../arguments.js';
 import { checkWritable, displayName, readText, write } from '../files.js';
 import { loadPlugins } from '../plugins.js';
 
-interface RunFlags extends Pick<RunOptions, 'target' | 'passes' | 'shard' | 'jobs'> {
+interface RunFlags extends Pick<RunOptions, 'target' | 'passes' | 'fastMath' | 'shard' | 'jobs'> {
   readonly output: string;
   readonly timeout: number;
 }
@@ -53,6 +53,7 @@ export function addDbCommand(program: Command): void {
     .requiredOption('-o, --output <file>', 'where to write the run; - is standard output')
     .addOption(sharedOptions.target())
     .addOption(sharedOptions.passes())
+    .addOption(sharedOptions.fastMath())
     .addOption(sharedOptions.shard())
     .addOption(sharedOptions.jobs())
     .addOption(sharedOptions.timeout(120))

@@ -10,6 +10,7 @@ export function addTestCommand(program: Command): void {
     .argument('<path...>', 'test files, and folders to search for them')
     .option('--device <name>', `${builtInDevices.join(', ')}, or a plug-in's`, 'rdna3')
     .addOption(sharedOptions.passes())
+    .addOption(sharedOptions.fastMath())
     .addOption(sharedOptions.validate())
     .option('--bisect', 'name the first pass after which each failing test goes wrong on the interpreter')
     .option('--expect <file>', 'a list of known failures; any other failure, or a pass of one, fails the run')

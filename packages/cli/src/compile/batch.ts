@@ -30,6 +30,7 @@ const requestShape = z
     targetOptions: z.record(z.string(), z.json()),
     passes: z.string(),
     optimize: z.boolean(),
+    fastMath: z.boolean(),
     validate: z.boolean(),
   })
   .partial()

@@ -13,6 +13,7 @@ export interface CompileFlags {
   readonly include?: readonly string[];
   readonly preprocess?: boolean;
   readonly optimize?: string;
+  readonly fastMath?: boolean;
   readonly entry?: string;
   readonly spec?: Specialization;
   readonly targetOptions?: string;

@@ -64,6 +64,7 @@ export async function readInputs(
     specialization: flags.spec,
     passes: flags.passes,
     optimize: flags.optimize !== '0',
+    fastMath: flags.fastMath,
     stopAt: flags.emit === 'nir' || flags.emit === 'glsl-ir' ? flags.emit : undefined,
     validate: flags.validate,
   };

@@ -14,6 +14,7 @@ export interface TestFlags {
   readonly device: string;
   readonly plugin?: readonly string[];
   readonly passes?: string;
+  readonly fastMath?: boolean;
   readonly validate?: boolean;
   readonly bisect?: boolean;
   readonly expect?: string;
@@ -44,6 +45,7 @@ export async function runTestCommand(
     device,
     plugins,
     passes,
+    fastMath: flags.fastMath,
     validate,
     bisect,
     jobs,

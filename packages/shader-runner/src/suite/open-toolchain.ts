@@ -10,6 +10,7 @@ export interface ToolchainOptions {
   readonly plugins?: readonly string[];
   /** Pipeline text, in place of the target's own pipeline. */
   readonly passes?: string;
+  readonly fastMath?: boolean;
   readonly validate?: boolean;
 }
 
@@ -17,11 +18,12 @@ export async function openToolchain({
   device,
   plugins: urls = [],
   passes,
+  fastMath,
   validate,
 }: ToolchainOptions): Promise<Toolchain> {
   const modules = await Promise.all(urls.map((url) => import(url) as Promise<{ default: DevicePlugin }>));
   const plugins = modules.map((module) => module.default);
   const create = availableDevices(plugins).get(device);
   if (!create) throw CompileError.of('invalid', `unknown device '${device}'`);
-  return { device: create(), plugins, passes, validate };
+  return { device: create(), plugins, passes, fastMath, validate };
 }

@@ -32,7 +32,7 @@ const bisectionFactor = 10;
  * Throws if the device cannot start, or if the pipeline is impossible.
  */
 export async function runTests(paths: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {
-  const { device, plugins, passes, validate, timeoutSeconds = 60 } = options;
+  const { device, plugins, passes, fastMath, validate, timeoutSeconds = 60 } = options;
   await checkToolchain(options);
   const jobs = Math.max(1, Math.min(options.jobs ?? availableParallelism(), paths.length));
   const pool = new Tinypool({
@@ -46,7 +46,7 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
   const limit = (seconds: number) => AbortSignal.timeout(Math.ceil(seconds * 1000));
 
   async function run(path: string): Promise<TestOutcome> {
-    const task: TestTask = { path, device, plugins, passes, validate, png: options.pngPath?.(path) };
+    const task: TestTask = { path, device, plugins, passes, fastMath, validate, png: options.pngPath?.(path) };
     const signal = limit(timeoutSeconds);
     try {
       const outcome = (await pool.run(task, { signal })) as TestOutcome;
