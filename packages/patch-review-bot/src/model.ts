@@ -23,17 +23,24 @@ export interface Message {
   /** Its ancestors in the thread, nearest first. */
   readonly references: readonly string[];
   readonly from?: Person;
+  /** Who gets an answer besides the sender: the list, if it is known. */
   readonly recipients: readonly string[];
   readonly date?: Date;
+  /** The date as it was written, with its time zone. */
+  readonly dateText?: string;
   readonly subject: string;
   readonly body: string;
   readonly damage: readonly Damage[];
   /** Set for a page of a list archive, whose subject does not tell a reply from a patch. */
   readonly isPage?: boolean;
+  /** Set for a file from `git format-patch`, whose sender and date are those of the commit. */
+  readonly isFormatted?: boolean;
   /** Set for a commit, whose diff is known apart from its message. */
   readonly commit?: { readonly diff: string; readonly parent?: string; readonly isLocal: boolean };
   /** Set for a comment that a forge has tied to a line already. */
   readonly place?: { readonly file: string; readonly line: number | null };
+  /** Set for a comment on a forge: the ids of the patches that its tags must not cover, each with the reason. */
+  readonly outOfReach?: ReadonlyMap<string, string>;
   /** Set for the bot's own messages: the fingerprints of what each said. */
   readonly answered?: readonly string[];
 }
@@ -73,8 +80,13 @@ export interface Subject {
   /** Its brackets mark it as a patch, or as a cover letter. */
   readonly isPatch: boolean;
   readonly resend: boolean;
+  readonly isRfc?: boolean;
   readonly list?: string;
+  /** The release that a backport is for, as in `[PATCH 25.0]`. */
+  readonly branch?: string;
   readonly version?: number;
+  /** The 1 of `v5.1`. */
+  readonly revision?: number;
   readonly part?: number;
   readonly index?: number;
   readonly total?: number;
@@ -129,6 +141,8 @@ export interface Patch {
   readonly recovered: boolean;
   readonly subject: Subject;
   readonly author?: Person;
+  /** When it was written, in the form of a mail header. */
+  readonly authorDate?: string;
   readonly submitter?: Person;
   /** The commit message after its subject. */
   readonly description: string;

@@ -89,7 +89,7 @@ export function addReviewCommand(program: Command): void {
     .option('--send', 'post the findings on the forge ($GITHUB_TOKEN, $GITLAB_TOKEN), or mail them')
     .addOption(new Option('--smtp <url>', 'the mail server').env('TEPUI_SMTP_URL'))
     .option('--from <address>', 'the sender of replies')
-    .option('--to <address>', "in place of the patch's sender and recipients", append)
+    .option('--to <address>', "in place of the patch's sender and its list", append)
     .option('--sent-log <file>', 'where sent replies are listed, so that none is repeated')
     .action(review);
 }

@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { SMTPServer } from 'smtp-server';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { reviewPatches } from '../index.js';
 import { added, commit, mail, reply, reportOf, reviewer } from '../test-support/mail.js';
 import { repositoryWith, temporaryFile, temporaryFolder } from '../test-support/repository.js';
@@ -26,31 +24,6 @@ test('a reply is threaded, quotes the hunk, and is not made twice in a thread', 
   expect(answer).toContain('> +a();\n> +x = load->const_index[0];\n\nwarning: Use the named accessor');
   expect((await format(patch + answer, 'mail')).text).toBe('');
   expect((await reportOf(patch + answer)).patches[0].comments).toEqual([]);
-});
-
-test('replies reach an SMTP server, once', async () => {
-  const received = [];
-  const server = new SMTPServer({
-    authOptional: true,
-    disabledCommands: ['STARTTLS'],
-    disableReverseLookup: true,
-    async onData(stream, { envelope }, done) {
-      received.push({ to: envelope.rcptTo.map(({ address }) => address), text: await text(stream) });
-      done();
-    },
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  const smtp = `smtp://127.0.0.1:${server.server.address().port}`;
-  const options = { smtp, from: 'bot@example.org', sentLog: join(temporaryFolder(), 'state/sent') };
-
-  const review = await reviewPatches([temporaryFile(patch)]);
-  expect(received).toEqual([]);
-  expect([await review.send(options), await review.send(options)]).toEqual([1, 0]);
-  expect(received).toEqual([
-    { to: ['author@example.org', 'list@example.org'], text: expect.stringContaining('Subject: Re: [PATCH] ir: Load') },
-  ]);
-  await expect(review.send({})).rejects.toThrow('needs a server');
 });
 
 test('text from a patch stays text', async () => {

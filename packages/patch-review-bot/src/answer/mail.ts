@@ -1,8 +1,7 @@
-import { mkdir, readFile, appendFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { createTransport, type SendMailOptions } from 'nodemailer';
+import type { SendMailOptions } from 'nodemailer';
+import addressparser from 'nodemailer/lib/addressparser';
 import MailComposer from 'nodemailer/lib/mail-composer';
-import { inputError, reasonOf } from '../errors.js';
+import { inputError } from '../errors.js';
 import type { Patch } from '../model.js';
 import { answeredHeader } from '../read/mail.js';
 import { latestSeries, type Result } from '../result.js';
@@ -10,11 +9,12 @@ import { oneLine } from '../text.js';
 import { envelope } from './mbox.js';
 import { formatSubject, pointsOnSeries, type Point } from './points.js';
 import { replyText } from './reply.js';
+import { connect, SentLog } from './smtp.js';
 
 /** Who the bot's replies are from and to, and how they are sent. */
 export interface MailOptions {
   readonly from?: string;
-  /** Replaces the patch's sender and recipients. */
+  /** Replaces the patch's sender and its list. */
   readonly to?: readonly string[];
   /** The server, as `smtp://user:password@host:port` or `smtps://...`. */
   readonly smtp?: string;
@@ -23,6 +23,9 @@ export interface MailOptions {
 }
 
 const isAddress = (text: string | undefined): text is string => /^[\w.+'=%-]+@[\w-]+(?:\.[\w-]+)*$/.test(text ?? '');
+
+/** A server's refusal names the address with its domain in lower case. */
+const normal = (address: string): string => address.replace(/@.*/, (domain) => domain.toLowerCase());
 
 /** The points to make on each patch, but for those that an earlier reply in its thread has made. */
 function unanswered(result: Result, isWanted: (origin: string) => boolean): Map<Patch, Point[]> {
@@ -38,7 +41,8 @@ function unanswered(result: Result, isWanted: (origin: string) => boolean): Map<
 }
 
 function compose(patch: Patch, points: readonly Point[], { from, to }: MailOptions) {
-  const { id, references, recipients } = patch.message;
+  const { id, references, recipients, subject, commit } = patch.message;
+  const isAsMailed = id !== undefined && !commit && !patch.recovered;
   const thread = [...references.toReversed(), id ?? '']
     .filter((one) => /^[!-~]+@[!-~]+$/.test(one))
     .map((one) => `<${one}>`);
@@ -46,7 +50,7 @@ function compose(patch: Patch, points: readonly Point[], { from, to }: MailOptio
     from,
     to: [...(to ?? [patch.submitter?.email ?? patch.author?.email].filter(isAddress))],
     cc: to ? [] : recipients.filter(isAddress),
-    subject: `Re: ${formatSubject(patch)}`,
+    subject: `Re: ${isAsMailed ? oneLine(subject) : formatSubject(patch)}`,
     inReplyTo: thread.at(-1),
     references: thread,
     headers: {
@@ -72,20 +76,6 @@ export async function* formatReplies(result: Result, options: MailOptions): Asyn
   }
 }
 
-const logHeading = 'tepui-review-sent 1';
-
-async function openSentLog(path: string): Promise<Set<string>> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    const text = await readFile(path, { encoding: 'utf8', flag: 'a+' });
-    if (text === '') await appendFile(path, `${logHeading}\n`);
-    else if (!text.startsWith(logHeading)) throw new Error(`it does not start with "${logHeading}"`);
-    return new Set(text.split(/\r?\n/));
-  } catch (error) {
-    throw inputError(path, `cannot keep the list of sent replies here: ${reasonOf(error)}`);
-  }
-}
-
 /** Sends a reply for each patch that is not on a forge and has something new to say. Returns how many. */
 export async function sendReplies(result: Result, options: MailOptions): Promise<number> {
   const pending = unanswered(result, (origin) => !result.requests.some(({ url }) => url === origin));
@@ -93,25 +83,34 @@ export async function sendReplies(result: Result, options: MailOptions): Promise
   const { smtp, from, sentLog } = options;
   if (!smtp || !from) throw inputError('--send', 'a reply by mail needs a server (--smtp) and a sender (--from)');
   if (!sentLog) throw inputError('--send', 'a reply by mail needs a file in which to list it (--sent-log)');
-  if (!/^smtps?:\/\/[^/]/.test(smtp)) throw inputError('--smtp', 'expected smtp://HOST:PORT or smtps://HOST:PORT');
+  const deliver = connect(smtp);
 
-  const sent = await openSentLog(sentLog);
+  const log = await SentLog.open(sentLog);
   const entry = ({ patch, fingerprint }: Point) =>
     `${fingerprint} ${oneLine(patch.message.id ?? formatSubject(patch))}`;
   const replies = [...pending].flatMap(([patch, all]) => {
-    const points = all.filter((point) => !sent.has(entry(point)));
+    const points = all.filter((point) => !log.has(entry(point)));
     const mail = compose(patch, points, options);
     if (mail.to.length === 0)
       throw inputError(patch.message.origin, "the patch's sender has no address; give one with --to");
-    return points.length > 0 ? [{ points, mail }] : [];
+    return points.length > 0 ? [{ entries: points.map(entry), mail }] : [];
   });
 
-  const transport = createTransport(smtp);
-  for (const { points, mail } of replies) {
-    await transport.sendMail(mail).catch((error: unknown) => {
-      throw inputError('--smtp', `cannot send "${mail.subject}": ${reasonOf(error)}`);
-    });
-    await appendFile(sentLog, points.map((point) => `${entry(point)}\n`).join(''));
+  // One refused address holds up no other reply, and a rerun tries only that address.
+  const refusals: string[] = [];
+  let sent = 0;
+  for (const { entries, mail } of replies) {
+    const all = new Set(
+      addressparser([...mail.to, ...mail.cc].join(), { flatten: true }).map(({ address }) => normal(address)),
+    );
+    const waiting = [...all].filter((recipient) => !entries.every((one) => log.has(one, recipient)));
+    if (waiting.length === 0) continue;
+    const refused = await deliver(mail, waiting);
+    const reached = waiting.filter((recipient) => !refused.has(recipient));
+    await log.add(entries, refused.size > 0 ? reached : undefined);
+    if (reached.length > 0) sent++;
+    for (const [recipient, words] of refused) refusals.push(`${recipient} for "${mail.subject}" (${words})`);
   }
-  return replies.length;
+  if (refusals.length > 0) throw inputError('--smtp', `the server refused ${refusals.join(', and ')}`);
+  return sent;
 }

@@ -24,21 +24,24 @@ function commitMessage({ description, trailers }: Patch): string {
   const lastParagraph = description.split('\n\n').at(-1) ?? '';
   const gap = lastParagraph.split('\n').some((line) => parseTrailer(line)) ? '\n' : '\n\n';
   // Git would take these lines for the start of the next message, or of the diff.
-  return (description + gap + added).trim().replace(/^(?=From \S.* \d\d:\d\d|---|diff -|Index: )/gm, ' ');
+  return (description + gap + added).trim().replace(/^(?=From \S.* \d\d:\d\d|---(?:\s*$| \S)|diff -|Index: )/gm, ' ');
 }
 
 function formatPatch(patch: Patch): string {
-  const { author, message, recovered, files } = patch;
+  const { author, authorDate, message, recovered, files } = patch;
+  const from = `From: ${address(author ?? { name: 'unknown' })}`;
   return [
     envelope,
-    `From: ${address(author ?? { name: 'unknown' })}`,
-    ...(message.date && !recovered ? [`Date: ${message.date.toUTCString().replace('GMT', '+0000')}`] : []),
+    from,
+    ...(authorDate === undefined ? [] : [`Date: ${authorDate}`]),
     `Subject: ${encode(formatSubject(patch))}`,
     ...(message.id?.includes('@') && !recovered ? [`Message-ID: <${oneLine(message.id)}>`] : []),
     'MIME-Version: 1.0',
     'Content-Type: text/plain; charset=UTF-8',
     'Content-Transfer-Encoding: 8bit',
     '',
+    // Git reads headers from the start of the body, up to a blank line.
+    ...(/^(?:(?:From|Subject|Date):|\[PATCH\])/i.test(patch.description) ? [from, ''] : []),
     commitMessage(patch),
     '---',
     `${formatDiff(files)}\n`,

@@ -1,10 +1,11 @@
 import { CompileError } from '@tepui/core';
-import PostalMime, { decodeWords, type Address, type Attachment } from 'postal-mime';
+import PostalMime, { type Attachment } from 'postal-mime';
 import { inputError, reasonOf } from '../errors.js';
 import type { Damage, Message } from '../model.js';
+import { parseDate } from './date.js';
 import { htmlToText } from './html.js';
 import { checkSize, messageLimit } from './limits.js';
-import { parsePerson } from './person.js';
+import { listOf, senderOf } from './sender.js';
 
 /** Carries the fingerprints of the findings in one of the bot's replies. */
 export const answeredHeader = 'X-Tepui-Findings';
@@ -31,14 +32,14 @@ function* splitMailbox(bytes: Buffer): Generator<Buffer> {
 
 export async function readMailbox(bytes: Buffer, origin: string): Promise<Message[]> {
   const messages: Message[] = [];
+  let count = 0;
   for (const entry of splitMailbox(bytes)) {
-    checkSize(entry.length, messageLimit, origin, `message ${messages.length + 1}`);
-    const enveloped = entry.toString('latin1', 0, 5) === 'From ';
+    checkSize(entry.length, messageLimit, origin, `message ${++count}`);
     try {
-      messages.push(await readMail(enveloped ? entry.subarray(entry.indexOf('\n') + 1) : entry, origin, enveloped));
+      for (const message of await readMail(entry, origin)) messages.push(message);
     } catch (error) {
       if (error instanceof CompileError) throw error;
-      throw inputError(origin, `cannot read message ${messages.length + 1}: ${reasonOf(error)}`);
+      throw inputError(origin, `cannot read message ${count}: ${reasonOf(error)}`);
     }
   }
   return messages;
@@ -53,26 +54,44 @@ function unflowed(bytes: Buffer): Buffer {
 
 const messageIdsIn = (text: string): string[] => Array.from(text.matchAll(/<([^<>\s]+)>/g), ([, id]) => id);
 
-async function readMail(bytes: Buffer, origin: string, escaped: boolean): Promise<Message> {
+/** How `git format-patch` starts a file. */
+const formatted = /^From [\da-f]{40,64} Mon Sep 17 00:00:00 2001\r?\n/;
+
+/** Gives the mail, and after it the files from `git format-patch` that are attached to it, if there are several. */
+async function readMail(entry: Buffer, origin: string): Promise<Message[]> {
+  const start = entry.toString('latin1', 0, 100);
+  const enveloped = start.startsWith('From ');
+  const bytes = enveloped ? entry.subarray(entry.indexOf('\n') + 1) : entry;
   const mail = await PostalMime.parse(unflowed(bytes), { attachmentEncoding: 'utf8' });
   const header = (name: string) => mail.headers.filter(({ key }) => key === name).map(({ value }) => value);
   const ids = (name: string) => messageIdsIn(header(name).join(''));
 
   const text = mail.text ?? htmlToText(mail.html ?? '', origin);
-  const whole = [text, ...mail.attachments.flatMap(attachedPatch)].join('\n');
-  const date = new Date(mail.date ?? NaN);
-  return {
+  const attached = mail.attachments.flatMap(attachedPatch);
+  const commits = attached.flatMap((file) => file.split(/^(?=From [\da-f]{40,64} Mon )/m));
+  const isSeries = commits.length > 1 && commits.every((commit) => formatted.test(commit));
+  const whole = [text, ...(isSeries ? [] : attached)].join('\n');
+  const message: Message = {
     origin,
     id: ids('message-id').at(0),
     references: [...new Set([...ids('in-reply-to'), ...ids('references').reverse()])],
-    from: parsePerson(decodeWords(header('from').at(0) ?? '')),
-    recipients: [...(mail.to ?? []), ...(mail.cc ?? [])].flatMap(addresses),
-    date: Number.isNaN(date.getTime()) ? undefined : date,
+    from: senderOf(header),
+    recipients: [listOf(header) ?? []].flat(),
+    date: parseDate(mail.date),
+    dateText: header('date').at(0),
     subject: mail.subject ?? '',
-    body: escaped ? whole.replace(/^>(>*From )/gm, '$1') : whole,
-    damage: whole.includes('\ufffd') ? [undecodable] : [],
+    body: enveloped ? whole.replace(/^>(>*From )/gm, '$1') : whole,
+    damage: damageTo(whole),
+    isFormatted: formatted.test(start),
     answered: header(answeredHeader.toLowerCase()).at(0)?.split(/\s+/),
   };
+  if (!isSeries) return [message];
+  const references = [message.id ?? [], message.references].flat();
+  const members = commits.map((body, at) => {
+    const subject = `[PATCH ${at + 1}/${commits.length}]`;
+    return { ...message, id: undefined, references, subject, body, damage: damageTo(body) };
+  });
+  return [message, ...members];
 }
 
 const undecodable: Damage = {
@@ -81,7 +100,7 @@ const undecodable: Damage = {
   lossy: true,
 };
 
-const addresses = (entry: Address): string[] => (entry.group ?? [entry]).map(({ address }) => address);
+const damageTo = (text: string): Damage[] => (text.includes('\ufffd') ? [undecodable] : []);
 
 function attachedPatch({ mimeType, filename, content }: Attachment): string[] {
   const isPatch = /patch|diff/.test(mimeType) || /\.(?:patch|diff|txt)$/.test(filename ?? '');

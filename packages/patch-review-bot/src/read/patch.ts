@@ -1,12 +1,14 @@
 /** Turns a message into a patch: the one that it carries, or the one that it quotes. */
 import { stripVTControlCharacters } from 'node:util';
-import type { Damage, Message, Patch, Person, Trailer } from '../model.js';
+import type { Damage, Message, Patch, Person, Subject, Trailer } from '../model.js';
 import { isBlank, joinTrimmed } from '../text.js';
+import { asMailDate } from './date.js';
 import { assess } from './diff/condition.js';
 import { parseDiffstat } from './diff/diffstat.js';
+import { startsFile } from './diff/file-header.js';
 import { findDiff, parseDiff } from './diff/parse.js';
 import { isFlattened, unflatten } from './diff/unflatten.js';
-import { parsePerson } from './person.js';
+import { splitPreamble, type Preamble } from './preamble.js';
 import type { Conversation } from './quotes.js';
 import { parseSubject } from './subject.js';
 import { parseTrailer, unwrapTrailers } from './trailers.js';
@@ -64,9 +66,15 @@ export function recoverPatch(message: Message, conversation: Conversation): Patc
 function build(message: Message, { submitter, recovered, beforeComment = new Set(), ...text }: PatchText): Patch {
   const flattened = !message.commit && isFlattened(text.lines);
   const lines = flattened ? unflatten(text.lines) : text.lines;
-  const candidates = message.commit ? [] : [findDiff(lines), recovered ? findChanges(lines) : -1];
+  // A commit message may cite a hunk, so in a patch as it was sent the diff starts with a file.
+  const firstFile = recovered ? -1 : lines.findIndex((_, at) => startsFile(lines, at));
+  const candidates = message.commit ? [] : [firstFile, findDiff(lines), recovered ? findChanges(lines) : -1];
   const diffStart = candidates.find((at) => at >= 0) ?? lines.length;
-  const { description, notes, author, subject } = splitPreamble(lines.slice(0, diffStart), message);
+  const preamble: Preamble = message.commit
+    ? { description: joinTrimmed(lines), notes: '' }
+    : splitPreamble(lines.slice(0, diffStart), !recovered && diffStart < lines.length);
+  const { description, notes } = preamble;
+  const subject = subjectOf(message, preamble.subject);
 
   const diffLines = message.commit ? message.commit.diff.replace(/^\n+/, '').split('\n') : lines.slice(diffStart);
   const interruptions = new Set([...beforeComment].map((at) => at - diffStart));
@@ -79,13 +87,14 @@ function build(message: Message, { submitter, recovered, beforeComment = new Set
     const trailer = /^\s{2}/.test(line) ? undefined : parseTrailer(line);
     return trailer ? [{ ...trailer, source, via: 'commit' }] : [];
   });
-  const signer = trailers.find(({ key }) => key === 'Signed-off-by')?.person;
-  const losses = recovered ? recoveryDamage(subject, hasDiff) : [];
+  const losses = recovered ? recoveryDamage(subject.title, hasDiff) : [];
   return {
     message,
     recovered,
-    subject: parseSubject(subject),
-    author: author ?? submitter ?? signer,
+    subject,
+    author: authorOf(preamble.author ?? submitter, trailers),
+    authorDate:
+      asMailDate(preamble.date) ?? (recovered ? undefined : asMailDate(message.dateText ?? message.date?.toJSON())),
     submitter,
     description,
     // Git puts the base commit after the diff.
@@ -102,38 +111,26 @@ function build(message: Message, { submitter, recovered, beforeComment = new Set
   };
 }
 
-function recoveryDamage(subject: string, hasDiff: boolean): Damage[] {
+function recoveryDamage(title: string, hasDiff: boolean): Damage[] {
   const damage = [{ kind: 'quoted', message: 'the patch was recovered from a reply that quotes it', lossy: false }];
-  if (subject === '') damage.push({ kind: 'no-subject', message: 'the subject was lost', lossy: true });
+  if (title === '') damage.push({ kind: 'no-subject', message: 'the subject was lost', lossy: true });
   if (!hasDiff) damage.push({ kind: 'no-diff', message: 'the reply does not quote the diff', lossy: true });
   return damage;
 }
 
-const scissors = /^[\s#]*-{2,} ?(?:>8|8<) ?-{2,}/;
-const inBodyHeader =
-  /^(From|Subject|Date): +(.*)|^From [\da-f]{40} |^# (?:HG changeset|(User) (.*)|Date|Branch|Node|Parent|\s)/;
+/** A subject in the body gives the title. The mail's own still says where in a series it stands. */
+function subjectOf({ subject }: Message, inBody: string | undefined): Subject {
+  const outer = parseSubject(subject);
+  if (inBody === undefined) return outer;
+  const inner = parseSubject(inBody);
+  return outer.index === undefined
+    ? { ...inner, version: inner.version ?? outer.version }
+    : { ...outer, title: inner.title };
+}
 
-/** Splits what precedes the diff into the headers that override the mail's, the commit message, and the notes. */
-function splitPreamble(preamble: readonly string[], message: Message) {
-  const overrides = new Map<string | undefined, string | undefined>();
-  if (message.commit) return { description: joinTrimmed(preamble), notes: '', subject: message.subject };
-
-  let start = preamble.findLastIndex((line) => scissors.test(line)) + 1;
-  for (; start < preamble.length; start++) {
-    const found = inBodyHeader.exec(preamble[start]);
-    if (found) overrides.set(found.at(1) ?? found.at(3), found.at(2) ?? found.at(4));
-    else if (!isBlank(preamble[start])) break;
-  }
-  // Mercurial repeats the subject.
-  if (overrides.has('User')) start++;
-
-  const rest = preamble.slice(start);
-  const cut = rest.findIndex((line) => /^(?:---\s*|-- | *\S+ +\| +\d+ [+-]+)$/.test(line));
-  const title = overrides.get('Subject');
-  return {
-    description: joinTrimmed(cut < 0 ? rest : rest.slice(0, cut)),
-    notes: cut < 0 ? '' : joinTrimmed(rest.slice(cut)).replace(/^---\s*\n/, ''),
-    author: parsePerson(overrides.get('From') ?? overrides.get('User') ?? ''),
-    subject: title === undefined || parseSubject(message.subject).index !== undefined ? message.subject : title,
-  };
+/** A list may hide the sender's address, which the sign-off still has. */
+function authorOf(named: Person | undefined, trailers: readonly Trailer[]): Person | undefined {
+  const signers = trailers.flatMap(({ key, person }) => (key === 'Signed-off-by' && person ? [person] : []));
+  if (!named) return signers.at(0);
+  return named.email === undefined ? (signers.find(({ name }) => name === named.name) ?? named) : named;
 }
