@@ -1,11 +1,10 @@
-/** Every file that a command reads or writes goes through here. The name `-` is standard input or output. */
+/** Reads a command's files, and words what goes wrong with any file. The name `-` is standard input. */
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CompileError } from '@tepui/core';
-import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 
-const isFolder = 'this is a folder, not a file';
+export const isFolder = 'this is a folder, not a file';
 
 /** What has been read, by name. It goes into a reproducer, and is never overwritten. */
 export const filesRead = new Map<string, Uint8Array>();
@@ -24,11 +23,21 @@ export function asFileError(error: unknown, file?: string): CompileError | undef
   return path === undefined ? CompileError.of('invalid', error.message) : fileError(path, reason ?? error.message);
 }
 
-function naming<T>(file: string, work: () => T): T {
+/** Runs `work`, and blames `file` for whatever the operating system refuses. */
+export function naming<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
     throw asFileError(error, file) ?? error;
+  }
+}
+
+/** For a look at a path that may lead nowhere, in any of the many ways. */
+export function unlessItFails<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
   }
 }
 
@@ -42,28 +51,5 @@ export function readBytes(file: string): Uint8Array {
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
 export const readText = (file: string): string => decodeText(readBytes(file));
-
-export function write(file: string | undefined, data: string | Uint8Array): void {
-  if (file === undefined || file === '-') {
-    process.stdout.write(data);
-    return;
-  }
-  checkWritable(file);
-  naming(file, () => writeFileSync(file, data));
-}
-
-/** Fails now if `write` would fail later, so that no long run is lost and no set of files is left half written. */
-export function checkWritable(file: string): void {
-  if (file === '-') return;
-  const entry = naming(file, () => statSync(file, { throwIfNoEntry: false }));
-  if (entry?.isDirectory()) throw fileError(file, isFolder);
-  if (entry?.isFile() && wasRead(file)) throw fileError(file, 'this is an input, and would be overwritten');
-  naming(file, () => accessSync(entry ? file : dirname(file), constants.W_OK));
-}
-
-function wasRead(file: string): boolean {
-  const inputs = [...filesRead.keys()].filter((input) => existsSync(input));
-  return inputs.some((input) => realpathSync(input) === realpathSync(file));
-}
 
 export const toJson = (data: unknown): string => `${JSON.stringify(data, null, 2)}\n`;

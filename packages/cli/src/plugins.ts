@@ -2,9 +2,10 @@ import { didYouMean } from '@tepui/core';
 import type { DevicePlugin } from '@tepui/shader-runner';
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { builtInDevices, builtInTargets } from './arguments.js';
 import { fileError } from './files.js';
+import { protectInputs } from './write/guard.js';
 
 export interface LoadedPlugins {
   readonly plugins: readonly DevicePlugin[];
@@ -20,12 +21,24 @@ export async function loadPlugins(command: Command): Promise<LoadedPlugins> {
     device,
   } = command.opts<{ plugin?: string[]; target?: string; device?: string }>();
   const loaded = await Promise.all(modules.map(load));
+  if (modules.length > 0) protectInputs(await loadedModules());
   const plugins = loaded.map(({ plugin }) => plugin);
   const targets = plugins.flatMap((plugin) => plugin.targets ?? []).map(({ name }) => name);
   const devices = plugins.flatMap((plugin) => Object.keys(plugin.devices ?? {}));
   checkName(command, 'target', target, [...builtInTargets, ...targets]);
   checkName(command, 'device', device, [...builtInDevices, ...devices]);
   return { plugins, urls: loaded.map(({ url }) => url) };
+}
+
+/** The file of every module so far, and so of the plug-ins with all that they import. Only the debugger lists them. */
+async function loadedModules(): Promise<string[]> {
+  const session = new (await import('node:inspector')).Session();
+  const urls: string[] = [];
+  session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url));
+  session.connect();
+  session.post('Debugger.enable');
+  session.disconnect();
+  return urls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
 }
 
 function checkName(command: Command, kind: string, name: string | undefined, known: readonly string[]): void {

@@ -9,8 +9,14 @@ export interface GlslSource {
   readonly stage?: Stage;
 }
 
+/** What an `IncludeResolver` finds. */
+export interface IncludedFile extends GlslSource {
+  /** What is the same for every path to this file, for `#pragma once`. By default the name, with `.` and `..` resolved. */
+  readonly id?: string;
+}
+
 /** Finds the file of an `#include`. `from` names the includer, and `angled` tells `<path>` from `"path"`. */
-export type IncludeResolver = (path: string, from: string, angled: boolean) => GlslSource | undefined;
+export type IncludeResolver = (path: string, from: string, angled: boolean) => IncludedFile | undefined;
 
 /** Bounds on the size of a source. Input past one is refused with the cause `limit`. */
 export interface SourceLimits {

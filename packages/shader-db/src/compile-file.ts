@@ -1,5 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { compile, parseShaderTest, type Plugin } from '@tepui/compiler';
+import { compile, parseShaderTest, type CompileOptions, type Plugin } from '@tepui/compiler';
 import { CompileError, formatDiagnostic } from '@tepui/core';
 import { readFileSync } from 'node:fs';
 import type { ShaderFile } from './find-shaders.js';
@@ -10,6 +10,7 @@ export interface Settings {
   readonly passes?: string;
   readonly fastMath?: boolean;
   readonly plugins: readonly Plugin[];
+  readonly include?: CompileOptions['include'];
 }
 
 /** A `.shader_test` file is a linked program, and gives a record for each stage. Any other file is one stage. */

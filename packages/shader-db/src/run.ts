@@ -1,7 +1,7 @@
 import { CompileError } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
-import type { SentSettings } from './compile.worker.js';
+import type { FileResult, SentSettings } from './compile.worker.js';
 import { findShaders, type ShaderFile } from './find-shaders.js';
 import { recordHead, type ShaderRecord } from './records.js';
 
@@ -21,6 +21,8 @@ export interface RunOptions {
   readonly shard?: { readonly index: number; readonly count: number };
   /** For each file. By default 120. */
   readonly timeoutSeconds?: number;
+  /** Told of the files that the run reads: first of all the shaders, those of other shards too, then of what they include. */
+  readonly onInputs?: (paths: readonly string[]) => void;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -30,7 +32,9 @@ const heapLimitMb = 2048;
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
   const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeoutSeconds = 120, onProgress } = options;
   const settings: SentSettings = { target, passes, fastMath: options.fastMath, plugins: options.plugins ?? [] };
-  const files = findShaders(paths).filter((_, at) => at % shard.count === shard.index - 1);
+  const found = findShaders(paths);
+  options.onInputs?.(found.map(({ path }) => path));
+  const files = found.filter((_, at) => at % shard.count === shard.index - 1);
   const threads = Math.max(1, Math.min(options.jobs ?? availableParallelism(), files.length));
   const pool = new Tinypool({
     filename: new URL('./compile.worker.js', import.meta.url).href,
@@ -44,13 +48,13 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
   // A thread that dies while idle is replaced, and one that dies at work rejects its task.
   pool.on('error', () => undefined);
 
-  const compile = async (file: ShaderFile) => {
+  const compile = async (file: ShaderFile): Promise<FileResult> => {
     const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     try {
-      return (await pool.run({ file, settings }, { signal })) as ShaderRecord[];
+      return (await pool.run({ file, settings }, { signal })) as FileResult;
     } catch (error) {
       const reason = signal.aborted ? `stopped after ${timeoutSeconds} seconds` : String(error);
-      return [{ ...recordHead(file.name, settings), error: reason }];
+      return { records: [{ ...recordHead(file.name, settings), error: reason }], included: [] };
     }
   };
 
@@ -60,7 +64,9 @@ export async function runShaders(paths: readonly string[], options: RunOptions =
   let done = 0;
   const work = async () => {
     for (const [at, file] of queue) {
-      results[at] = await compile(file);
+      const { records, included } = await compile(file);
+      results[at] = records;
+      options.onInputs?.(included);
       done++;
       onProgress?.(done, files.length);
     }

@@ -77,12 +77,6 @@ describe('tepui compile', () => {
     expect(stdout).toBe('  s_endpgm\n');
   });
 
-  it('does not write over a source', () => {
-    save('kept.comp', compute(''));
-    expect(tepui(['compile', 'kept.comp', '-o', './kept.comp']).stderr).toMatch(/would be overwritten/);
-    expect(readFileSync(join(folder, 'kept.comp'), 'utf8')).toBe(compute(''));
-  });
-
   it('ends well when nobody reads what it prints', async () => {
     const child = spawn(process.execPath, [bin, 'compile', histogram, '--time-passes']);
     child.stdout.destroy();

@@ -2,11 +2,14 @@ import { CompileError } from '@tepui/core';
 import type { RunOptions, Threshold } from '@tepui/shader-db';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { sharedOptions } from '../arguments.js';
-import { checkWritable, displayName, readText, write } from '../files.js';
+import { displayName, readText } from '../files.js';
 import { loadPlugins } from '../plugins.js';
+import { checkOutputs, protectInputs } from '../write/guard.js';
+import { write } from '../write/write.js';
 
 interface RunFlags extends Pick<RunOptions, 'target' | 'passes' | 'fastMath' | 'shard' | 'jobs'> {
   readonly output: string;
+  readonly plugin?: readonly string[];
   readonly timeout: number;
 }
 
@@ -21,15 +24,15 @@ function addThreshold(text: string, earlier: readonly Threshold[] = []): Thresho
   return [...earlier, { statistic: found.at(1), percent: Number(found[2]) }];
 }
 
-async function run(paths: string[], { output, timeout, ...flags }: RunFlags, command: Command): Promise<void> {
+async function run(paths: string[], { output, timeout, plugin, ...flags }: RunFlags, command: Command): Promise<void> {
   const { formatRun, runShaders } = await import('@tepui/shader-db');
   const { withProgress } = await import('../progress.js');
   const { urls } = await loadPlugins(command);
-  checkWritable(output);
+  checkOutputs([output]);
   (await import('../tune-jit.js')).tuneJitForWorkers();
-  const options = { ...flags, timeoutSeconds: timeout, plugins: urls };
+  const options = { ...flags, timeoutSeconds: timeout, plugins: urls, onInputs: protectInputs };
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
-  write(output, formatRun(records));
+  await write(output, formatRun(records));
   const failed = records.filter((record) => 'error' in record).length;
   process.stderr.write(`shaders compiled: ${records.length - failed}, files that failed: ${failed}\n`);
 }
@@ -39,7 +42,7 @@ async function report(before: string, after: string, { format, threshold = [] }:
   const read = (file: string) => parseRun(readText(file), displayName(file));
   const comparison = compareRuns(read(before), read(after));
   const breaches = checkThresholds(comparison, threshold);
-  process.stdout.write(formatComparison(comparison, format));
+  await write('-', formatComparison(comparison, format));
   if (breaches.length > 0) {
     throw new CompileError(breaches.map((message) => ({ severity: 'error', cause: 'limit', message })));
   }

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { sharedOptions } from '../arguments.js';
 import { toJson } from '../files.js';
 import { loadPlugins } from '../plugins.js';
+import { write } from '../write/write.js';
 
 export function addPassesCommand(program: Command): void {
   program
@@ -24,7 +25,7 @@ async function listPasses({ json }: { json?: boolean }, command: Command): Promi
     ...presets.map(({ name, steps }) => `${name} (preset)\n    ${steps}`),
     "default (preset)\n    The target's own pipeline.",
   ];
-  process.stdout.write(json ? toJson({ passes, presets }) : `${entries.join('\n')}\n`);
+  await write('-', json ? toJson({ passes, presets }) : `${entries.join('\n')}\n`);
 }
 
 function describe(definition: PassDefinition) {

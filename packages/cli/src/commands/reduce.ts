@@ -2,8 +2,9 @@ import { CompileError } from '@tepui/core';
 import type { Command } from 'commander';
 import type { CompileFlags } from '../compile/flags.js';
 import { readInputs } from '../compile/inputs.js';
-import { checkWritable, write } from '../files.js';
 import { loadPlugins } from '../plugins.js';
+import { checkOutputs } from '../write/guard.js';
+import { write } from '../write/write.js';
 import { addInputOptions } from './compile.js';
 
 export function addReduceCommand(program: Command): void {
@@ -18,9 +19,9 @@ async function reduceFiles(files: string[], flags: CompileFlags, command: Comman
   const { plugins } = await loadPlugins(command);
   const { reduce } = await import('@tepui/debug');
   const { options } = await readInputs(files, flags, plugins);
-  checkWritable(flags.output ?? '-');
+  checkOutputs([flags.output ?? '-']);
   const reduced = reduce(options);
   if (!reduced) throw CompileError.of('invalid', 'there is nothing to reduce: --verify blames no pass');
-  write(flags.output, reduced.text);
+  await write(flags.output, reduced.text);
   process.stderr.write(`'${reduced.pass}' ${reduced.problem}\nreduced to ${reduced.instructions} instructions\n`);
 }

@@ -1,12 +1,11 @@
 import type { ReviewFormat, Severity } from '@tepui/patch-review-bot';
 import { Option, type Command } from 'commander';
-import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { append } from '../arguments.js';
 import { ExitStatus, printDiagnostics } from '../failure.js';
-import { checkWritable } from '../files.js';
+import { checkOutputs, protectInputs } from '../write/guard.js';
+import { write } from '../write/write.js';
 
 interface ReviewFlags {
   readonly format: ReviewFormat;
@@ -40,9 +39,12 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   if (!flags.measure && (!sandbox || shaders !== undefined)) {
     command.error('error: --no-sandbox and --shaders need --measure');
   }
-  checkWritable(output);
+  const sentLog =
+    flags.sentLog ?? join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'tepui/review-sent');
+  protectInputs([...sources, config, shaders]);
+  checkOutputs(flags.send && flags.sentLog !== undefined ? [output, sentLog] : [output]);
   const { reviewPatches } = await import('@tepui/patch-review-bot');
-  const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab, XDG_STATE_HOME: state } = process.env;
+  const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab } = process.env;
   const onProgress = (step: string) => process.stderr.write(`${step}\n`);
   const measure = flags.measure ? { shaders, sandbox, onProgress, signal: interruption() } : undefined;
   const result = await reviewPatches(sources, {
@@ -54,13 +56,11 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
     tokens: { github, gitlab },
   });
 
-  const sentLog = flags.sentLog ?? join(state ?? join(homedir(), '.local/state'), 'tepui/review-sent');
   const mail = { smtp, from, to, sentLog };
   const warnings = flags.format === 'mbox' ? result.mboxWarnings() : [];
   printDiagnostics(warnings.map((message) => ({ severity: 'warning', cause: 'invalid', message })));
   if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
-  const text = result.format(flags.format, mail);
-  await (output === '-' ? pipeline(text, process.stdout, { end: false }) : writeFile(output, text));
+  await write(output, result.format(flags.format, mail));
   if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
 }
 

@@ -4,7 +4,7 @@ import { CompileError, stages } from '@tepui/core';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
-import { includeFrom } from './inputs.js';
+import { includeOnlyFrom } from './include.js';
 
 const source = z
   .strictObject({
@@ -63,7 +63,7 @@ function serve(request: z.infer<typeof requestShape>, plugins: readonly Plugin[]
   const options: CompileOptions = {
     ...rest,
     plugins,
-    include: includeFolders && includeFrom(includeFolders),
+    include: includeFolders && includeOnlyFrom(includeFolders),
     sources: sources.map(({ base64, ...own }) => ({
       ...own,
       bytes: base64 === undefined ? undefined : Buffer.from(base64, 'base64'),

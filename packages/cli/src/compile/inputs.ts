@@ -1,9 +1,8 @@
 import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
 import type { Diagnostic, Stage } from '@tepui/core';
-import { statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
 import { decodeText, displayName, fileError, readBytes, readText } from '../files.js';
 import type { CompileFlags } from './flags.js';
+import { includeFrom } from './include.js';
 
 export interface Inputs {
   readonly options: CompileOptions;
@@ -26,15 +25,6 @@ function readTargetOptions(file: string): object {
     throw fileError(displayName(file), (error as SyntaxError).message);
   }
   throw fileError(displayName(file), 'the options must be a JSON object');
-}
-
-export function includeFrom(folders: readonly string[]): CompileOptions['include'] {
-  return (path, from, angled) => {
-    const searched = angled ? folders : [dirname(from), ...folders];
-    const candidates = isAbsolute(path) ? [path] : searched.map((folder) => join(folder, path));
-    const name = candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
-    return name === undefined ? undefined : { name, text: readText(name) };
-  };
 }
 
 async function readTest(file: string) {

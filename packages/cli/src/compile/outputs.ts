@@ -1,11 +1,14 @@
 import type { CompiledProgram } from '@tepui/compiler';
 import { CompileError, type CompiledShader } from '@tepui/core';
+import { devNull } from 'node:os';
 import { extname } from 'node:path';
-import { checkWritable, toJson, write } from '../files.js';
+import { toJson } from '../files.js';
+import { isStandardOutput, isStream } from '../write/destination.js';
+import { write, writeAll } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
 import { stageSuffixes } from './stage-suffixes.js';
 
-export function writeProgram(program: CompiledProgram, flags: CompileFlags): void {
+export async function writeProgram(program: CompiledProgram, flags: CompileFlags): Promise<void> {
   const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
   const { shaders, warnings } = program;
   const stages = program.reflection.stages.map((stage, index) => ({
@@ -16,9 +19,9 @@ export function writeProgram(program: CompiledProgram, flags: CompileFlags): voi
   const isBinary = emit === 'bin' || emit === 'elf';
 
   if (output !== undefined || !json) {
-    if (isBinary) writeBinaries(shaders, emit, flags);
-    else if (emit === 'reflection') write(output, toJson(reflection));
-    else write(output, shaders.map((shader) => `${shader.assembly().trimEnd()}\n`).join('\n'));
+    if (isBinary) await writeBinaries(shaders, emit, flags);
+    else if (emit === 'reflection') await write(output, toJson(reflection));
+    else await write(output, shaders.map((shader) => `${shader.assembly().trimEnd()}\n`).join('\n'));
   }
   if (json) {
     const described = shaders.map((shader) => ({
@@ -26,35 +29,38 @@ export function writeProgram(program: CompiledProgram, flags: CompileFlags): voi
       statistics: shader.statistics,
       assembly: shader.assembly(),
     }));
-    process.stdout.write(toJson({ reflection, shaders: described, diagnostics: warnings }));
+    await write('-', toJson({ reflection, shaders: described, diagnostics: warnings }));
   } else if (flags.stats) {
     // As comments, so that assembly still assembles; and never into the midst of data.
-    const sharesStream = (output ?? '-') === '-' && emit !== 'asm';
-    process[sharesStream ? 'stderr' : 'stdout'].write(shaders.map(formatStatistics).join(''));
+    const sharesStream = isStandardOutput(output ?? '-') && emit !== 'asm';
+    const text = shaders.map(formatStatistics).join('');
+    if (sharesStream) process.stderr.write(text);
+    else await write('-', text);
   }
 }
 
-function writeBinaries(
+async function writeBinaries(
   shaders: readonly CompiledShader[],
   form: 'bin' | 'elf',
   { output = '-', target }: CompileFlags,
-): void {
+): Promise<void> {
   const binaries = shaders.map((shader) => {
     const bytes = form === 'bin' ? shader.code : shader.elf?.();
     if (!bytes) throw CompileError.of('unsupported', `the ${target} target has no ELF form`);
     return bytes;
   });
   if (binaries.length === 1) {
-    write(output, binaries[0]);
+    await write(output, binaries[0]);
     return;
   }
-  if (output === '-')
+  if (output === devNull) return;
+  if (isStream(output))
     throw CompileError.of('invalid', 'each stage needs a file of its own', undefined, 'name one with -o');
   const extension = extname(output);
   const stem = output.slice(0, output.length - extension.length);
-  const files = shaders.map(({ stage }) => `${stem}.${stageSuffixes[stage]}${extension}`);
-  files.forEach(checkWritable);
-  files.forEach((file, index) => write(file, binaries[index]));
+  await writeAll(
+    shaders.map(({ stage }, at) => ({ file: `${stem}.${stageSuffixes[stage]}${extension}`, data: binaries[at] })),
+  );
 }
 
 function formatStatistics({ stage, statistics }: CompiledShader): string {

@@ -2,7 +2,8 @@ import type { CompileOptions, Plugin } from '@tepui/compiler';
 import { compileOnDemand } from '@tepui/compiler/on-demand';
 import { CompileError, didYouMean } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
-import { toJson, write } from '../files.js';
+import { toJson } from '../files.js';
+import { write } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
 import { readInputs, type Inputs } from './inputs.js';
 import { writeProgram } from './outputs.js';
@@ -22,14 +23,14 @@ export async function runCompile(
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const diagnostics = inputs ? error.diagnostics.map(inputs.locate) : error.diagnostics;
-    if (flags.json) process.stdout.write(toJson({ diagnostics }));
+    if (flags.json) await write('-', toJson({ diagnostics }));
     throw new CompileError(diagnostics);
   }
 }
 
 async function preprocessInputs({ options }: Inputs, { output }: CompileFlags): Promise<void> {
   const { preprocess } = await import('@tepui/compiler');
-  write(output, options.sources.map((source) => preprocess(source, options)).join(''));
+  await write(output, options.sources.map((source) => preprocess(source, options)).join(''));
 }
 
 async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): Promise<void> {
@@ -54,6 +55,6 @@ async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): 
     warnings.push({ severity: 'warning', cause: 'invalid', message: `--print-after: no pass '${name}' ran`, notes });
   }
   printDiagnostics(warnings);
-  writeProgram({ ...program, warnings }, flags);
+  await writeProgram({ ...program, warnings }, flags);
   if (timings) process.stderr.write(timings.format());
 }

@@ -2,11 +2,13 @@ import type { Source } from '@tepui/compiler';
 import { CompileError, type Stage } from '@tepui/core';
 import { serveExplorer, writeExplorer, type ExplorerOptions } from '@tepui/explorer';
 import { disassemble, isSpirv, readModule } from '@tepui/spirv';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { readInputs } from '../compile/inputs.js';
 import { fileError } from '../files.js';
+import { contentsOf, withScratchFolder } from '../write/scratch.js';
+import { writeAll } from '../write/write.js';
 
 export interface ExploreFlags {
   readonly target: NonNullable<ExplorerOptions['target']>;
@@ -24,12 +26,18 @@ function asText({ name, text = '', bytes, stage }: Source) {
   return { name: basename(name), text, stage };
 }
 
-function writePage(folder: string, options: ExplorerOptions): void {
+async function writePage(folder: string, options: ExplorerOptions): Promise<void> {
   const index = join(folder, 'index.html');
   if (existsSync(index) && !existsSync(join(folder, 'explorer.js'))) {
     throw fileError(index, 'this is another page, and would be overwritten');
   }
-  writeExplorer(folder, options);
+  mkdirSync(folder, { recursive: true });
+  await withScratchFolder(async (scratch) => {
+    writeExplorer(scratch, options);
+    await writeAll(
+      readdirSync(scratch).map((name) => ({ file: join(folder, name), data: contentsOf(join(scratch, name)) })),
+    );
+  });
   console.log(index);
 }
 
@@ -49,5 +57,5 @@ export async function runExplore(files: readonly string[], { target, stage, port
   if (files.length > 0 && sources.length === 0) throw fileError(files[0], 'this holds no shader');
   const options = { target, sources: files.length > 0 ? sources.map(asText) : undefined };
   if (output === undefined) await servePage(port, options);
-  else writePage(output, options);
+  else await writePage(output, options);
 }

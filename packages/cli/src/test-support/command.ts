@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import process from 'node:process';
@@ -14,9 +14,15 @@ export function commandFolder() {
   const env = { ...process.env, TMPDIR: folder };
   const tepui = (args, input) =>
     spawnSync(process.execPath, [bin, ...args], { cwd: folder, env, input, encoding: 'utf8' });
+  /** In the script, `tepui` is the command. */
+  const shell = (script) => {
+    const args = ['-c', `tepui() { "$0" '${bin}' "$@"; }\n${script}`, process.execPath];
+    return spawnSync('sh', args, { cwd: folder, env, encoding: 'utf8' });
+  };
+  const read = (name) => readFileSync(join(folder, name), 'latin1');
   const save = (name, contents) => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), contents);
   };
-  return { folder, tepui, save };
+  return { folder, tepui, shell, read, save };
 }

@@ -2,11 +2,16 @@ import { CompileError } from '@tepui/core';
 import { findTests, runTests, type RunTestsOptions, type TestResult } from '@tepui/shader-runner';
 import { UnsupportedByDevice } from '@tepui/simulator';
 import type { Command } from 'commander';
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Shard } from '../arguments.js';
 import { ExitStatus } from '../failure.js';
-import { checkWritable, readText, write } from '../files.js';
+import { readText } from '../files.js';
 import { withProgress } from '../progress.js';
+import { checkOutputs, protectInputs } from '../write/guard.js';
+import { contentsOf, withScratchFolder } from '../write/scratch.js';
+import { write, writeAll, type Output } from '../write/write.js';
 import { unexpectedResults } from './expectations.js';
 import { formatJson, formatText } from './reports.js';
 
@@ -32,30 +37,41 @@ export async function runTestCommand(
   plugins: readonly string[],
   command: Command,
 ): Promise<void> {
-  const { device, passes, validate, bisect, jobs, timeout, png, junit, shard = { index: 1, count: 1 } } = flags;
+  const { device, passes, fastMath, validate, bisect, jobs, timeout, png, junit } = flags;
+  const { shard = { index: 1, count: 1 } } = flags;
   const knownFailures = flags.expect === undefined ? '' : readText(flags.expect);
   const found = findTests(paths);
   if (found.length === 0) throw CompileError.of('invalid', `there are no tests in ${paths.join(', ')}`);
   const tests = found.filter((_, at) => at % shard.count === shard.index - 1);
   if (png?.endsWith('.png') && tests.length > 1) command.error('error: --png takes a folder for several tests');
-  if (junit !== undefined) checkWritable(junit);
+  protectInputs(found);
+  const pictures = png === undefined ? [] : tests.map((test) => pngPathOf(png, test));
+  checkOutputs([...(junit === undefined ? [] : [junit]), ...pictures], { makesFolders: true });
 
-  const pngPath = png === undefined ? undefined : (test: string) => pngPathOf(png, test);
-  const results = await run(tests, {
-    device,
-    plugins,
-    passes,
-    fastMath: flags.fastMath,
-    validate,
-    bisect,
-    jobs,
-    timeoutSeconds: timeout,
-    pngPath,
-  });
+  const options = { device, plugins, passes, fastMath, validate, bisect, jobs, timeoutSeconds: timeout };
+  const runAndSave = async (scratch?: string) => {
+    const results = await run(tests, {
+      ...options,
+      pngPath: scratch === undefined ? undefined : (test) => draftOf(scratch, test),
+    });
+    const outputs: Output[] = scratch === undefined ? [] : picturesIn(scratch, tests, pictures);
+    if (junit !== undefined)
+      outputs.push({ file: junit, data: (await import('./junit.js')).formatJunit(results, device) });
+    await writeAll(outputs, { makesFolders: true });
+    return results;
+  };
+  const results = await (png === undefined ? runAndSave() : withScratchFolder(runAndSave));
   const unexpected = unexpectedResults(results, knownFailures);
   if (unexpected.length > 0) process.exitCode = ExitStatus.fault;
-  if (junit !== undefined) write(junit, (await import('./junit.js')).formatJunit(results, device));
-  process.stdout.write((flags.json ? formatJson : formatText)(results, unexpected));
+  await write('-', (flags.json ? formatJson : formatText)(results, unexpected));
+}
+
+const draftOf = (scratch: string, test: string) => join(scratch, hash('sha256', test));
+
+/** A test that ends before it has a framebuffer leaves none. */
+function picturesIn(scratch: string, tests: readonly string[], files: readonly string[]): Output[] {
+  const drafts = tests.map((test) => draftOf(scratch, test));
+  return drafts.flatMap((draft, at) => (existsSync(draft) ? [{ file: files[at], data: contentsOf(draft) }] : []));
 }
 
 async function run(tests: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {

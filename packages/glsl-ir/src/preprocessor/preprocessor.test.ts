@@ -51,6 +51,17 @@ describe('conditions', () => {
 });
 
 describe('includes', () => {
+  it('knows a file with #pragma once by its id, or else by its name without dots', () => {
+    const text = '#pragma once\nx';
+    const twice = (first, second, id) =>
+      words(`#include "${first}"\n#include "${second}"`, { include: (name) => ({ name, text, id: id?.(name) }) });
+    expect(twice('lib/a.h', './lib/sub/..//a.h')).toBe('x');
+    expect(twice('a.h', '../../a.h')).toBe('xx');
+    expect(twice('a.h', '/a.h')).toBe('xx');
+    expect(twice('a.h', 'link.h', () => 'one')).toBe('x');
+    expect(twice('a.h', 'link/../a.h', (name) => name)).toBe('xx');
+  });
+
   const files = { 'a.h': '#pragma once\na\n#include <dir//b.h>', 'dir//b.h': 'b' };
   const include = (name) => files[name] && { name, text: files[name] };
 

@@ -1,7 +1,13 @@
 import { didYouMean, type Api, type Stage } from '@tepui/core';
 import { extensionGate } from '../language/extensions.js';
 import type { Language } from '../language/language.js';
-import { defaultSourceLimits, type GlslOptions, type GlslSource, type SourceLimits } from '../options.js';
+import {
+  defaultSourceLimits,
+  type GlslOptions,
+  type GlslSource,
+  type IncludedFile,
+  type SourceLimits,
+} from '../options.js';
 import { Lexer } from '../source/lexer.js';
 import { Abandon, noteAt, Reporter } from '../source/reporter.js';
 import { SourceFile } from '../source/source-file.js';
@@ -9,6 +15,7 @@ import { withinStack } from '../source/stack.js';
 import { Token, TokenFlag } from '../source/token.js';
 import { ConditionReader } from './condition.js';
 import { Expander, type ExpanderHost } from './expander.js';
+import { FileSet } from './file-set.js';
 import { parseMacro, sameMacro, type Macro } from './macro.js';
 import { defaultLanguage, impliedVersion, parseVersion } from './version.js';
 
@@ -38,6 +45,7 @@ interface Group {
 }
 
 interface OpenFile {
+  readonly source: IncludedFile;
   readonly lexer: Lexer;
   readonly groups: Group[];
 }
@@ -70,7 +78,7 @@ class Preprocessor implements ExpanderHost {
   private language: Language;
   private file: OpenFile;
   private readonly includers: OpenFile[] = [];
-  private readonly includedOnce = new Set<string>();
+  private readonly includedOnce = new FileSet();
   private readonly expander: Expander;
   private readonly tokens: Token[] = [];
   private readonly directives: Directive[] = [];
@@ -153,14 +161,15 @@ class Preprocessor implements ExpanderHost {
     return groups.length > 0 && !groups[groups.length - 1].live;
   }
 
-  private open({ name, text }: GlslSource, at: Token | undefined): OpenFile {
+  private open(source: IncludedFile, at: Token | undefined): OpenFile {
+    const { name, text } = source;
     const { sourceLength } = this.limits;
     this.lengthRead += text.length + (at ? costOfInclusion : 0);
     if (this.lengthRead > sourceLength) {
       const place = at ?? { file: name, line: 0, column: 0 };
       this.reporter.stop('limit', place, `the source is longer than the limit of ${sourceLength} characters`);
     }
-    return { lexer: new Lexer(new SourceFile(name, text, at), this.reporter), groups: [] };
+    return { source, lexer: new Lexer(new SourceFile(name, text, at), this.reporter), groups: [] };
   }
 
   private predefine(name: string, value: string): void {
@@ -222,7 +231,7 @@ class Preprocessor implements ExpanderHost {
         break;
       case 'pragma':
         if (line[0].text !== 'once') break;
-        this.includedOnce.add(name.source.name);
+        this.includedOnce.add(this.file.source);
         return;
       case 'extension':
         break;
@@ -347,7 +356,7 @@ class Preprocessor implements ExpanderHost {
     const found = options.include?.(path, name.source.name, operands[0].text.startsWith('<'));
     const hint = options.include ? undefined : 'no include resolver was given';
     const source = found ?? reporter.stop('invalid', line[0], `cannot find the included file '${path}'`, hint);
-    if (this.includedOnce.has(source.name)) return;
+    if (this.includedOnce.has(source)) return;
     if (this.includers.length >= limits.includeDepth) {
       reporter.stop('limit', line[0], `includes nest deeper than the limit of ${limits.includeDepth}`);
     }
