@@ -14,7 +14,7 @@ function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): Co
   const [, id, value] = /^(\d+)=(.+)$/.exec(text) ?? ['', '', 'NaN'];
   if (value === 'true' || value === 'false') return { ...earlier, [id]: value === 'true' };
   if (Number.isNaN(Number(value))) throw new InvalidArgumentError('Expected ID=NUMBER, ID=true or ID=false.');
-  return { ...earlier, [id]: /^-?\d+$/.test(value) ? BigInt(value) : Number(value) };
+  return { ...earlier, [id]: /^(-?[1-9]\d*|0x[\da-f]+)$/i.test(value) ? BigInt(value) : Number(value) };
 }
 
 /** By its name, or as a file's extension spells it. */
@@ -66,7 +66,7 @@ async function compileFiles(files: string[], flags: CompileFlags, command: Comma
     command.error('error: --batch takes no files, and no flag but --plugin: each request has its own options');
   }
   if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
-  const { plugins } = await loadPlugins(command);
-  if (flags.batch) await (await import('../compile/batch.js')).runBatch(plugins);
+  const { plugins, urls } = await loadPlugins(command);
+  if (flags.batch) await (await import('../batch/run.js')).runBatch(urls);
   else await (await import('../compile/run.js')).runCompile(files, flags, plugins);
 }

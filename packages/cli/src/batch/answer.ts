@@ -1,0 +1,55 @@
+/** What the compiling process does with one request. */
+import { cacheKey, compile, type CompileOptions, type Plugin } from '@tepui/compiler';
+import { stringify } from 'lossless-json';
+import { z } from 'zod';
+import { includeOnlyFrom } from '../compile/include.js';
+import { describeFailure, type Reply } from './reply.js';
+import { parseExactly, requestShape, type Request } from './request.js';
+
+/** `tell` gets the id before any compiling starts, and then the answer. */
+export async function answer(
+  line: string,
+  plugins: readonly Plugin[],
+  tell: (reply: Reply) => Promise<void>,
+): Promise<void> {
+  const conclude = (fields: object) => tell({ fields: Buffer.from(JSON.stringify(fields)) });
+  let request: Request;
+  try {
+    const data = parseExactly(line);
+    if (data instanceof Object && 'id' in data) await tell({ id: stringify(data.id) });
+    request = requestShape.parse(data);
+  } catch (error) {
+    return conclude({
+      status: 'bad-request',
+      message: error instanceof z.ZodError ? z.prettifyError(error) : String(error),
+    });
+  }
+  try {
+    await conclude({ status: 'ok', ...serve(request, plugins) });
+  } catch (error) {
+    await conclude(describeFailure(error));
+  }
+}
+
+function serve(request: Request, plugins: readonly Plugin[]): object {
+  const { id, keyOnly, assembly, includeFolders, sources, ...rest } = request;
+  const options: CompileOptions = {
+    ...rest,
+    plugins,
+    include: includeFolders && includeOnlyFrom(includeFolders),
+    sources: sources.map(({ base64, ...own }) => ({
+      ...own,
+      bytes: base64 === undefined ? undefined : Buffer.from(base64, 'base64'),
+    })),
+  };
+  if (keyOnly) return { key: cacheKey(options) };
+  const { reflection, shaders, warnings } = compile(options);
+  const described = shaders.map((shader) => ({
+    stage: shader.stage,
+    code: Buffer.from(shader.code).toString('base64'),
+    statistics: shader.statistics,
+    launch: shader.launch,
+    assembly: assembly ? shader.assembly() : undefined,
+  }));
+  return { shaders: described, reflection, diagnostics: warnings };
+}
