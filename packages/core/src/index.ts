@@ -5,7 +5,7 @@
 export { CompileError, formatDiagnostic } from './diagnostics.js';
 export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
 export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource } from './reflection.js';
-export type { ResourceKind, SpecConstantReflection, StageReflection } from './reflection.js';
+export type { ResourceKind, SpecConstantReflection, Specializable, StageReflection } from './reflection.js';
 export { stages, type Api, type Stage } from './stages.js';
 export { didYouMean } from './suggest.js';
 

@@ -17,8 +17,14 @@ export interface Reflection {
   readonly specConstants: readonly SpecConstantReflection[];
 }
 
+/** Something whose size may depend on specialization constants: a workgroup, a variable, or a block's members. */
+export interface Specializable {
+  /** Their ids, if it does. The sizes given are then those under the defaults, until the constants are set. */
+  readonly sizedBy?: readonly number[];
+}
+
 /** The interface of one stage. */
-export interface StageReflection {
+export interface StageReflection extends Specializable {
   readonly stage: Stage;
   readonly inputs: readonly InterfaceVariable[];
   readonly outputs: readonly InterfaceVariable[];
@@ -28,7 +34,7 @@ export interface StageReflection {
 }
 
 /** An input or an output of a stage. */
-export interface InterfaceVariable {
+export interface InterfaceVariable extends Specializable {
   readonly name: string;
   /** As GLSL spells it. */
   readonly type: string;
@@ -53,7 +59,7 @@ export type ResourceKind =
   | 'input-attachment';
 
 /** A descriptor array, at a set and a binding. */
-export interface Resource {
+export interface Resource extends Specializable {
   /**
    * A block's name, or the path to an opaque uniform without its array indices: `lights.shadowMap` stands for every
    * `lights[i].shadowMap[j]`, and its descriptors are in that order.
@@ -78,7 +84,7 @@ export interface Resource {
 }
 
 /** Where the members of a buffer, or of the push constants, are. */
-export interface BlockLayout {
+export interface BlockLayout extends Specializable {
   /** In bytes. An unsized array counts as empty. */
   readonly size: number;
   readonly members: readonly BlockMember[];

@@ -82,7 +82,12 @@ export const features = Object.freeze({
     (shader) =>
       shader.info.specWorkgroupSize !== undefined ||
       someVariable(shader, ({ type }) => isSpecSized(type)) ||
-      someInstr(shader, (instr) => instr.op === intrinsics.load_spec_constant),
+      someInstr(
+        shader,
+        (instr) =>
+          instr.op === intrinsics.load_spec_constant ||
+          (instr.kind === 'deref' && instr.op === 'cast' && isSpecSized(instr.data.type)),
+      ),
   ),
   /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
   derefs: Object.freeze(Object.fromEntries(derefs) as { [Mode in VariableMode]: Feature<Shader, `${Mode}-derefs`> }),

@@ -40,7 +40,8 @@ export { Cloner, cloneShader } from './build/clone.js';
 export { bypassCopies, foldAlu } from './build/fold.js';
 export { repairPhis } from './build/repair-phis.js';
 export { eachFunction, rewriteAlu, rewriteInstrs, rewriteIntrinsics, rewriteTex } from './build/rewrite.js';
-export { buildSpecExpression, evaluateSpecExpression } from './build/spec-expression.js';
+export { buildArrayLength, buildElementLoop, buildWithImmediate } from './build/spec-expression.js';
+export { buildSpecExpression, evaluateSpecExpression, specExpressionOf } from './build/spec-expression.js';
 
 export { defineAnalysis } from './analysis/cache.js';
 export { dominance, type Dominance } from './analysis/dominance.js';

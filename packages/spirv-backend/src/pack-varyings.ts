@@ -1,6 +1,6 @@
 /** OpenGL limits the components between two stages, and Vulkan the locations: there a `float[100]` takes 100. */
 import { arrayType, containsType, isNumeric, locationCount, memberCount, memberType, numericType } from '@tepui/core';
-import type { Type } from '@tepui/core';
+import { isSpecSized, type Type } from '@tepui/core';
 import { optDce } from '@tepui/lowering-passes';
 import {
   constantUint,
@@ -61,6 +61,7 @@ function packInterface(producer: Shader, consumer: Shader): boolean {
   const largest = (sides: Variable[], size: (type: Type) => number) => Math.max(...sides.map(oneVertex).map(size));
   if (sum(varyings.map((sides) => largest(sides, locationCount))) <= mostLocations) return false;
   if (variables.some(({ type }) => containsType(type, (part) => isNumeric(part) && part.bitSize < 32))) return false;
+  if (variables.some(({ type }) => isSpecSized(type))) return false;
 
   const places = new Map<Variable, Place>();
   const nextLocation = { vertex: 0, patch: 0 };

@@ -1,5 +1,6 @@
 import { numericType, stridedType } from './construct.js';
-import { baseTypes, type ImageDim, type ImageType, type NumericType, type OpaqueType, type Type } from './type.js';
+import { baseTypes } from './type.js';
+import type { ImageDim, ImageType, NumericType, OpaqueType, SpecExpression, Type } from './type.js';
 
 /** Whether it is a scalar, a vector or a matrix. */
 export function isNumeric(type: Type): type is NumericType {
@@ -108,10 +109,22 @@ export function uniformLocationCount(type: Type): number {
 /** Structural equality, names of structures and fields included. Explicit layout is ignored. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
-  if (a.kind === 'array') return b.kind === 'array' && a.length === b.length && sameType(a.element, b.element);
+  if (a.kind === 'array') {
+    if (b.kind !== 'array' || a.length !== b.length) return false;
+    return sameExpression(a.specLength, b.specLength) && sameType(a.element, b.element);
+  }
   if (a.kind !== 'struct') return a.kind === b.kind && typeName(a) === typeName(b);
   if (b.kind !== 'struct' || a.name !== b.name || a.fields.length !== b.fields.length) return false;
   return a.fields.every((field, i) => field.name === b.fields[i].name && sameType(field.type, b.fields[i].type));
+}
+
+/** Two lengths that agree by default are still different if specialization can part them. */
+function sameExpression(a: SpecExpression | undefined, b: SpecExpression | undefined): boolean {
+  if (a === b) return true;
+  if (a?.kind === 'literal' && b?.kind === 'literal') return a.value === b.value;
+  if (a?.kind === 'constant' && b?.kind === 'constant') return a.id === b.id;
+  if (a?.kind !== 'op' || b?.kind !== 'op' || a.op !== b.op) return false;
+  return a.operands.every((operand, i) => sameExpression(operand, b.operands[i]));
 }
 
 /** The type as GLSL spells it. */

@@ -76,7 +76,7 @@ export type SpecExpression =
 export interface ArrayType {
   readonly kind: 'array';
   readonly element: Type;
-  /** 0 if unsized. With `specLength`, the length under the default specialization. */
+  /** 0 if unsized. With `specLength`, the length under the default specialization, or 1 if that is not positive. */
   readonly length: number;
   /** Explicit layout, or 0. */
   readonly stride: number;

@@ -31,12 +31,16 @@ export function arrayOf(c: Context, element: Type, dimensions: readonly Dimensio
 function sizedArray(c: Context, element: Type, size: Expression): Type {
   const value = defaultValue(c, size);
   const length = constantInteger(c, value ? constant(size.type, value, size.location) : size, 'an array size');
-  if (length <= 0) c.fail(size.location, `an array size must be greater than zero, not ${length}`);
-  if (length > longestArray) c.fail(size.location, `an array size cannot exceed ${longestArray}`);
+  // The defaults need not suit a size that is computed from them: the driver may never leave them as they are.
+  const isComputed = !isConstant(size) && !(size.kind === 'variable' && !size.variable.definition);
+  if (length <= 0 && !isComputed) c.fail(size.location, `an array size must be greater than zero, not ${length}`);
+  if (length > longestArray && !isComputed) c.fail(size.location, `an array size cannot exceed ${longestArray}`);
   if (isConstant(size)) return arrayType(element, length);
   const specLength = toSpecExpression(size);
   if (!specLength) {
     c.reporter.stop('unsupported', size.location, 'an array size cannot be specialized by this operation');
   }
-  return arrayType(element, length, 0, specLength);
+  if (specLength.kind === 'literal')
+    return sizedArray(c, element, constant(size.type, [specLength.value], size.location));
+  return arrayType(element, length > 0 && length <= longestArray ? length : 1, 0, specLength);
 }

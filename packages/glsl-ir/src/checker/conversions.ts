@@ -1,6 +1,7 @@
 /** Implicit conversions. */
 import {
   isNumeric,
+  isSpecSized,
   numericType,
   sameType,
   type BaseType,
@@ -63,6 +64,7 @@ export function convertTo(c: Context, value: Expression, type: Type, at: SourceL
 
 /** Says which version would make a conversion, or how to write it. */
 export function conversionHint(c: Context, from: Type, to: Type): string | undefined {
+  if (isSpecSized(from) || isSpecSized(to)) return 'a size that is a specialization constant matches only itself';
   if (!isNumeric(from) || !isNumeric(to) || from.rows !== to.rows || from.columns !== to.columns) return undefined;
   const feature = from.base === to.base ? undefined : conversionFeature(from, to);
   return feature ? c.refusal(feature.description, feature) : `a constructor converts explicitly: ${to.name}(...)`;

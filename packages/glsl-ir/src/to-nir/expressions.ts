@@ -2,8 +2,8 @@
  * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
  * live in variables, and are evaluated into one.
  */
-import { CompileError, isOpaque, memberCount, scalarCount } from '@tepui/core';
-import { buildSpecExpression, intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
+import { CompileError, isOpaque, memberCount, numericType, scalarCount } from '@tepui/core';
+import { buildArrayLength, buildElementLoop, intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Increment, Length } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';
@@ -180,6 +180,15 @@ function compareAggregates(cx: FunctionContext, { operator, left, right, locatio
 function allEqual(b: Builder, left: Place, right: Place): Value {
   const { type } = left.deref.data;
   if (!isAggregate(type)) return applyBinary(b, '==', type, load(b, left), load(b, right))[0];
+  if (type.kind === 'array' && type.specLength) {
+    const equal = b.local('equal', numericType('bool'));
+    b.storeVar(equal, b.bool(true));
+    buildElementLoop(b, type, (index) => {
+      const [x, y] = [left, right].map(({ deref, access }) => whole(b.derefArray(deref, index), access));
+      b.storeVar(equal, b.iand(b.loadVar(equal), allEqual(b, x, y)));
+    });
+    return b.loadVar(equal);
+  }
   const member = ({ deref, access }: Place, i: number) => whole(b.derefMember(deref, i), access);
   const parts = Array.from({ length: memberCount(type) }, (_, i) => allEqual(b, member(left, i), member(right, i)));
   return parts.reduce((all, next) => b.iand(all, next));
@@ -202,7 +211,7 @@ function evaluateConditional(cx: FunctionContext, { condition, whenTrue, whenFal
 
 function arrayLength(cx: FunctionContext, { operand }: Length): Value {
   const { type } = operand;
-  if (type.kind === 'array' && type.specLength) return buildSpecExpression(cx.b, type.specLength);
+  if (type.kind === 'array' && type.specLength) return buildArrayLength(cx.b, type);
   if (memberCount(type) > 0) return cx.b.int(memberCount(type));
   const { deref, access } = placeOf(cx, operand);
   return cx.b.intrinsic(intrinsics.deref_array_length, [deref], { access });

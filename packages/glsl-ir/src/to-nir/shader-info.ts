@@ -60,7 +60,7 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
 
 export function translateInfo(shader: GlslShader): ShaderInfo {
   const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
-  const specConstants = reflectSpecConstants(shader.variables);
+  const specConstants = reflectSpecConstants(shader);
   if (specConstants.length > 0) info.specConstants = specConstants;
   const subroutines = shader.functions.filter(({ subroutineIndex }) => subroutineIndex !== undefined);
   if (subroutines.length > 0) {

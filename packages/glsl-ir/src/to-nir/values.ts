@@ -1,5 +1,5 @@
-import { CompileError, numericType, typeName, type Bits, type NumericType, type Type } from '@tepui/core';
-import { constantUint, type Builder, type Value } from '@tepui/nir';
+import { numericType, typeName, type Bits, type NumericType, type Type } from '@tepui/core';
+import type { Builder, Value } from '@tepui/nir';
 
 /** A value that lives in SSA form: a matrix as its columns, and a scalar, vector or buffer reference as one column. */
 export type Columns = readonly Value[];
@@ -26,12 +26,4 @@ export function constantColumns(b: Builder, type: Type, bits: readonly Bits[]): 
 /** NIR's indices and shift counts have 32 bits. */
 export function toWord(b: Builder, value: Value): Value {
   return b.convert(value, 'uint', 'uint', 32);
-}
-
-/** An operand that NIR keeps in the instruction itself. GLSL would allow a specialization constant there. */
-export function literal(b: Builder, value: Value, what: string): number {
-  const bits = constantUint(value);
-  if (bits === undefined)
-    throw CompileError.of('unsupported', `${what} cannot be a specialization constant`, b.location);
-  return bits;
 }

@@ -1,5 +1,6 @@
-import { alignUp, CompileError, isSpecSized, layOut, type Packing } from '@tepui/core';
+import { alignUp, layOut, type Packing } from '@tepui/core';
 import { defineGlslPass, type Variable } from '@tepui/glsl-ir';
+import { refuseSpecSized } from '../shared/spec-sizes.js';
 import { isShared, sharedReferences } from './features.js';
 import { lowerReferences } from './lower-references.js';
 import type { Memory } from './memory-place.js';
@@ -17,7 +18,7 @@ export const lowerSharedReference = defineGlslPass({
   run(shader, { packing }) {
     const memories = new Map<Variable, Memory>();
     for (const variable of shader.variables.filter(isShared)) {
-      refuseUnknownSize(variable);
+      refuseSpecSized('lower-shared-reference', `'${variable.name}'`, variable.type, variable.location);
       const { type, size, align } = layOut(variable.type, packing);
       const offset = alignUp(shader.sharedSize ?? 0, align);
       memories.set(variable, { block: undefined, type, offset });
@@ -29,9 +30,3 @@ export const lowerSharedReference = defineGlslPass({
     return true;
   },
 });
-
-function refuseUnknownSize({ name, type, location }: Variable): void {
-  if (!isSpecSized(type)) return;
-  const message = `lower-shared-reference cannot lay out '${name}', whose size is a specialization constant`;
-  throw CompileError.of('unsupported', message, location, 'use lower-explicit-io, after specialize');
-}

@@ -12,6 +12,7 @@ import {
   type Type,
 } from '@tepui/core';
 import { isNonUniform, type Expression, type ExpressionOf, type Mapper, type Variable } from '@tepui/glsl-ir';
+import { refuseSpecSized } from '../shared/spec-sizes.js';
 import { uint, type TreeBuilder } from './tree-builder.js';
 
 /** Where a variable lives. */
@@ -128,7 +129,8 @@ export function intrinsic(
 }
 
 /** How many parts a place is moved in, or 0 if one access moves it. A row-major matrix's columns have gaps. */
-function partCount({ type, components }: Place): number {
+function partCount(b: TreeBuilder, { type, components }: Place): number {
+  refuseSpecSized('lower-ubo-reference', 'a copy of an array', type, b.location);
   return components?.length ?? (type.kind === 'vector' && type.stride === 0 ? 0 : memberCount(type));
 }
 
@@ -140,7 +142,7 @@ function storedType(type: Type): Type {
 }
 
 export function load(b: TreeBuilder, place: Place, type: Type): Expression {
-  const count = partCount(place);
+  const count = partCount(b, place);
   if (count === 0) return b.convert(type, intrinsic(b, 'load', storedType(type), place, offsetOf(b, place)));
   const parts = Array.from({ length: count }, (_, i) => memberPlace(place, i));
   return b.construct(
@@ -151,7 +153,7 @@ export function load(b: TreeBuilder, place: Place, type: Type): Expression {
 
 /** `value` makes a new expression for the value at each call. Components that a swizzle leaves out are not written. */
 export function store(b: TreeBuilder, place: Place, value: () => Expression): void {
-  const count = partCount(place);
+  const count = partCount(b, place);
   for (let i = 0; i < count; i++) store(b, memberPlace(place, i), () => b.member(value(), i));
   if (count > 0) return;
   const data = value();

@@ -1,5 +1,5 @@
 /** Finds the parts of local variables that can live in SSA values. */
-import { memberCount, type BitSize } from '@tepui/core';
+import { memberCount, type BitSize, type Type } from '@tepui/core';
 import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, valueShape } from '@tepui/nir';
 import type { Block, DerefInstr, Dominance, Instr, IntrinsicInstr, NirFunction, Value, Variable } from '@tepui/nir';
 import { enclosingVector } from './deref-access.js';
@@ -33,6 +33,11 @@ export class Slot {
   isPromotable(): boolean {
     return !this.pinned && (this.parent?.isPromotable() ?? true);
   }
+}
+
+/** No index is known to be out of bounds while specialization can still lengthen the array. */
+function mostMembers(type: Type): number {
+  return type.kind === 'array' && type.specLength ? Infinity : memberCount(type);
 }
 
 export class LocalStorage {
@@ -89,7 +94,7 @@ export class LocalStorage {
     if (this.indirect.has(parent)) this.indirect.add(deref);
     if (parent.data.type.kind === 'vector' || this.indirect.has(parent)) return whole;
     const index = deref.op === 'struct' ? field : constantUint(deref.src(1));
-    if (index !== undefined) return whole?.member(index, memberCount(parent.data.type));
+    if (index !== undefined) return whole?.member(index, mostMembers(parent.data.type));
     this.indirect.add(deref);
     return whole;
   }

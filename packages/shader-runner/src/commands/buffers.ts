@@ -13,8 +13,8 @@ const scalarTypes = Object.fromEntries(
   (['int', 'uint', 'int64', 'uint64', 'float', 'double'] as const).map((base) => [base, numericType(base)]),
 );
 
-/** As in piglit, the reference value is on the left: `< 5` holds if 5 is less than what is observed. */
-const comparisons: Readonly<Record<string, (reference: Value, observed: Value) => boolean>> = {
+/** What is observed stands on the left, as piglit computes it. Its failure messages say the opposite. */
+const comparisons: Readonly<Record<string, (observed: Value, reference: Value) => boolean>> = {
   '==': (a, b) => a === b,
   '!=': (a, b) => a !== b,
   '<': (a, b) => a < b,
@@ -40,8 +40,8 @@ function probe(buffers: Buffers, binding: number, offset: number, type: NumericT
   const operator = args.peek() ?? '';
   const holds = args.oneOf(comparisons, 'a comparison');
   const reference = componentValue(parseComponent(args.word('a value'), type), type);
-  if (holds(reference, observed)) return;
-  const wanted = operator === '==' ? String(reference) : `such that ${String(reference)} ${operator} it`;
+  if (holds(observed, reference)) return;
+  const wanted = operator === '==' ? String(reference) : `${operator} ${String(reference)}`;
   throw new TestFailure(
     `the ${type.name} at byte ${offset} of buffer ${binding} is ${String(observed)}, but should be ${wanted}`,
   );

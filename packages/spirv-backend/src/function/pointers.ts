@@ -4,6 +4,7 @@ import { descriptorArrays } from '@tepui/lowering-passes';
 import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';
+import { flatSpecLength } from '../module/spec-constants.js';
 import { dataFieldIndex, type StorageClass } from '../module/types.js';
 import type { Emitter } from './emitter.js';
 
@@ -159,10 +160,12 @@ function flatIndex(e: Emitter, path: readonly DerefInstr[], start = 0): Node {
   for (let i = path.length - 1; i > 0; i--) {
     const parent = path[i - 1].data.type;
     if (parent.kind !== 'array') continue;
-    const known = constantIndex(path[i], parent);
+    const specStride = flatSpecLength(parent.element);
+    const known = specStride ? undefined : constantIndex(path[i], parent);
     if (known === undefined) {
       const given = e.index(path[i].src(1));
-      const term = stride === 1 ? given : e.compute('IMul', int, given, e.types.int(stride));
+      const scale = specStride ? e.context.specConstants.expression(specStride) : stride > 1 && e.types.int(stride);
+      const term = scale ? e.compute('IMul', int, given, scale) : given;
       index = index ? e.compute('IAdd', int, index, term) : term;
     }
     constant += (known ?? 0) * stride;

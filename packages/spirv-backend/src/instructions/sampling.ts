@@ -1,6 +1,6 @@
 /** Texture instructions. */
 import { numericType } from '@tepui/core';
-import { texSourcesOf, type TexInstr, type Value } from '@tepui/nir';
+import { specExpressionOf, texSourcesOf, type TexInstr, type Value } from '@tepui/nir';
 import type { Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
@@ -24,7 +24,7 @@ function sampledImage(e: Emitter, instr: TexInstr, texture: Value, sampler = tex
   return derive(e, image.nonUniform || state.nonUniform, 'SampledImage', type, [alone, state.node]).node;
 }
 
-function offsets(e: Emitter, { data: { gatherOffsets } }: TexInstr, offset: Value | undefined): ImageOperands {
+function offsets(e: Emitter, { op, data: { gatherOffsets } }: TexInstr, offset: Value | undefined): ImageOperands {
   if (gatherOffsets.length > 0) {
     e.module.require('ImageGatherExtended');
     const type = { kind: 'array', element: numericType('int', 2), length: 4, stride: 0 } as const;
@@ -40,6 +40,11 @@ function offsets(e: Emitter, { data: { gatherOffsets } }: TexInstr, offset: Valu
   }
   if (!offset) return [];
   const node = e.value(offset, 'int');
+  if (!node.bits && op !== 'tg4') {
+    // Vulkan lets only a gather compute its offset, so one made of specialization constants must stay a constant.
+    const components = Array.from({ length: offset.components }, (_, i) => specExpressionOf(offset, i) ?? []).flat();
+    if (components.length === offset.components) return [['ConstOffset', e.context.specConstants.vector(components)]];
+  }
   if (!node.bits) e.module.require('ImageGatherExtended');
   return [[node.bits ? 'ConstOffset' : 'Offset', node]];
 }

@@ -70,8 +70,7 @@ export function declareExecutionModes(context: Context, entry: Node): void {
 export function workgroupSize({ module, types, specConstants, shader: { info } }: Context): Node {
   const shape = numericType('uint', 3);
   if (!info.specWorkgroupSize) return types.constant(shape, info.workgroupSize ?? [1, 1, 1]);
-  const extents = info.specWorkgroupSize.map((extent) => specConstants.unsigned(specConstants.expression(extent)));
-  return module.unique('SpecConstantComposite', types.numeric(shape), extents, 'workgroup', (node) => {
+  return specConstants.vector(info.specWorkgroupSize, (node) => {
     module.decorate(node, 'BuiltIn', enumValue('BuiltIn', 'WorkgroupSize'));
   });
 }

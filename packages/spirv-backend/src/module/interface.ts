@@ -4,11 +4,11 @@ import {
   containsType,
   isNumeric,
   locationCount,
-  memberType,
   numericType,
   type StructField,
   type Type,
 } from '@tepui/core';
+import { ioBlockName, ioMemberType, movingIoMembers } from '@tepui/lowering-passes';
 import type { Variable } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { builtinIn } from './builtins.js';
@@ -25,13 +25,15 @@ type Decorate = (decoration: Enumerant<'Decoration'>, operand?: number) => void;
 
 export class Interface {
   private readonly places = new Map<Variable, InterfacePlace>();
+  private moving: Variable[][] | undefined;
 
   constructor(private readonly context: Context) {}
 
   place(variable: Variable): InterfacePlace {
     const known = this.places.get(variable);
     if (known) return known;
-    if (isInterleaved(variable)) this.declareBlock(variable);
+    const members = this.inseparableFrom(variable);
+    if (members) this.declareBlock(members);
     const place = this.places.get(variable) ?? { variable: this.declare(variable), field: undefined };
     this.places.set(variable, place);
     return place;
@@ -54,14 +56,24 @@ export class Interface {
     return node;
   }
 
-  /** Puts the members of an array of blocks together again, since their locations alternate. */
-  private declareBlock(member: Variable): void {
-    const { module, types, shader } = this.context;
-    const name = blockName(member);
-    const members = shader.variables
-      .filter((other) => other.mode === member.mode && isInterleaved(other) && blockName(other) === name)
+  /** The members of its block, if their locations alternate in an array of blocks, or move with specialization. */
+  private inseparableFrom(member: Variable): Variable[] | undefined {
+    const { shader } = this.context;
+    const moving = (this.moving ??= movingIoMembers(shader)).find((members) => members.includes(member));
+    if (moving ?? !isInterleaved(member)) return moving;
+    return shader.variables
+      .filter(
+        (other) => other.mode === member.mode && isInterleaved(other) && ioBlockName(other) === ioBlockName(member),
+      )
       .sort((a, b) => (a.location ?? 0) - (b.location ?? 0));
-    const first = members[0].location ?? 0;
+  }
+
+  /** Puts members together again. */
+  private declareBlock(members: readonly Variable[]): void {
+    const { module, types } = this.context;
+    const [member] = members;
+    const name = ioBlockName(member);
+    const first = member.location ?? 0;
     const fields: (StructField & { variable?: Variable })[] = [];
     let next = first;
     const padTo = (location: number): void => {
@@ -71,8 +83,8 @@ export class Interface {
       const { location = 0 } = variable;
       if (location < next) this.context.unsupported('members that share a location in an array of blocks');
       padTo(location);
-      fields.push({ name: variable.name.slice(name.length + 1), type: fieldType(variable), variable });
-      next = location + locationCount(fieldType(variable));
+      fields.push({ name: variable.name.slice(name.length + 1), type: ioMemberType(variable), variable });
+      next = location + locationCount(ioMemberType(variable));
     }
     padTo(first + member.blockStride);
 
@@ -134,20 +146,10 @@ export class Interface {
   }
 }
 
-function blockName({ name }: Variable): string {
-  return name.slice(0, Math.max(name.indexOf('.'), 0));
-}
-
 function outerDimensions({ perVertex, blockDimensions }: Variable): number {
   return Number(perVertex) + blockDimensions;
 }
 
-function fieldType(variable: Variable): Type {
-  let { type } = variable;
-  for (let i = 0; i < outerDimensions(variable); i++) type = memberType(type);
-  return type;
-}
-
 function isInterleaved(variable: Variable): boolean {
-  return variable.blockStride > 0 && variable.blockStride !== locationCount(fieldType(variable));
+  return variable.blockStride > 0 && variable.blockStride !== locationCount(ioMemberType(variable));
 }

@@ -2,19 +2,57 @@
 import {
   allNumericTypes,
   CompileError,
+  flatLength,
   type NumericType,
   type SpecConstantReflection,
   type SpecExpression,
+  type Type,
 } from '@tepui/core';
-import { alu, encodeScalar, type AluName } from '@tepui/nir';
+import { alu, encodeInt, encodeScalar, type AluName } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';
 import { coreOps, logicalOps } from '../instructions/opcodes.js';
 import type { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
 import { literalWords, shapeOf, type Types } from './types.js';
 
+const keyOf = (id: number, { bitSize }: NumericType, bits: number | bigint) => `${id} ${bitSize} ${bits}`;
+
+/** The opcodes that choose an operand, and the comparison under which it is the first. */
+const choosingOps: Readonly<Partial<Record<AluName, AluName>>> = { imin: 'ilt', umin: 'ult', imax: 'ige', umax: 'uge' };
+
+/** An opcode that SPIR-V 1.3 lacks on specialization constants, in terms of those that it has. */
+function expanded({ op: name, bitSize, operands }: SpecExpression & { kind: 'op' }): SpecExpression | undefined {
+  const op = (op: string, ...operands: SpecExpression[]): SpecExpression => ({
+    kind: 'op',
+    op,
+    bitSize: alu[op as AluName].result.bitSize || bitSize,
+    operands,
+  });
+  const [x, y] = operands;
+  const comparison = choosingOps[name as AluName];
+  if (comparison) return op('bcsel', op(comparison, x, y), x, y);
+  if (name === 'iabs') return op('imax', x, op('ineg', x));
+  if (!name.startsWith('u2u')) return undefined;
+  const signed = op(name.replace('u2u', 'i2i'), x);
+  return x.bitSize > bitSize
+    ? signed
+    : op('iand', signed, { kind: 'literal', bitSize, value: encodeInt(2 ** x.bitSize - 1, bitSize) });
+}
+
+/** The product of the lengths of an array of arrays, if specialization decides any of them. */
+export function flatSpecLength(type: Type): SpecExpression | undefined {
+  if (type.kind !== 'array') return undefined;
+  const inner = flatSpecLength(type.element);
+  if (type.element.kind !== 'array' || !(inner ?? type.specLength)) return type.specLength;
+  const fixed = (value: number): SpecExpression => ({ kind: 'literal', bitSize: 32, value });
+  const operands = [type.specLength ?? fixed(type.length), inner ?? fixed(flatLength(type.element))];
+  return { kind: 'op', op: 'imul', bitSize: 32, operands };
+}
+
 export class SpecConstants {
-  private readonly byId = new Map<number, Node>();
+  /** By id and default: a constant may share its id with the workgroup size, and each keeps its own default. */
+  private readonly known = new Map<string, Node>();
+  private readonly translated = new Map<SpecExpression, Node>();
 
   constructor(
     private readonly module: ModuleBuilder,
@@ -23,29 +61,45 @@ export class SpecConstants {
   ) {
     for (const { id, name, type, value } of declared) {
       const shape = allNumericTypes().find((candidate) => candidate.name === type);
-      if (!shape || this.byId.has(id)) continue;
+      if (!shape) continue;
       const number =
         shape.class === 'bool' ? /true|1/.test(value) : shape.class === 'float' ? Number(value) : BigInt(value);
       const bits = encodeScalar(number, shape.class, shape.bitSize);
-      module.name(this.declare(id, shape, bits), name);
+      module.name(this.constant(id, shape, bits), name);
     }
   }
 
-  /** `shape` and `bits` serve if the shader's information does not list it. */
+  /** The class of `shape` serves if the shader's information does not list it. */
   constant(id: number, shape: NumericType, bits: number | bigint): Node {
-    return this.byId.get(id) ?? this.declare(id, shape, bits);
+    return this.known.get(keyOf(id, shape, bits)) ?? this.declare(id, shape, bits);
   }
 
   /** Its type is boolean, or an integer of either sign. */
   expression(expression: SpecExpression): Node {
+    const node = this.translated.get(expression) ?? this.translate(expression);
+    this.translated.set(expression, node);
+    return node;
+  }
+
+  /** A scalar or a vector of unsigned integers. */
+  vector(components: readonly SpecExpression[], annotate?: (node: Node) => void): Node {
+    const scalars = components.map((component) => this.unsigned(this.expression(component)));
+    if (scalars.length === 1) return scalars[0];
+    const type = this.types.numeric(shapeOf('uint', components[0].bitSize, scalars.length));
+    return this.module.unique('SpecConstantComposite', type, scalars, annotate ? 'annotated' : '', annotate);
+  }
+
+  private translate(expression: SpecExpression): Node {
     const shape = shapeOf('uint', expression.bitSize);
     if (expression.kind === 'literal') return this.types.constant(shape, [expression.value]);
     if (expression.kind === 'constant') return this.constant(expression.id, shape, expression.value);
+    const simpler = expanded(expression);
+    if (simpler) return this.expression(simpler);
     const name = expression.op as AluName;
     const operands = expression.operands.map((operand) => this.expression(operand));
     const [zero, one] = [this.types.splat(shape, 0), this.types.splat(shape, 1)];
     if (name.startsWith('b2i')) return this.operation('Select', shape, [operands[0], one, zero]);
-    if (/^[iu]2[iu]/.test(name)) return this.operation(name.startsWith('i') ? 'SConvert' : 'UConvert', shape, operands);
+    if (name.startsWith('i2i')) return this.operation('SConvert', shape, operands);
     const op = name === 'bcsel' ? 'Select' : (operands[0].shape.class === 'bool' ? logicalOps : coreOps)[name];
     if (!op || alu[name].sources[0].type === 'float') {
       throw CompileError.of('unsupported', `SPIR-V has no '${name}' on specialization constants`);
@@ -54,7 +108,7 @@ export class SpecConstants {
     return this.operation(op, shape, needsSameSign ? operands.map((operand) => this.unsigned(operand)) : operands);
   }
 
-  unsigned(node: Node): Node {
+  private unsigned(node: Node): Node {
     if (node.shape.class !== 'int') return node;
     const shape = shapeOf('uint', node.shape.bitSize);
     return this.operation('IAdd', shape, [node, this.types.splat(shape, 0)]);
@@ -71,7 +125,7 @@ export class SpecConstants {
         ? this.module.global(bits ? 'SpecConstantTrue' : 'SpecConstantFalse', type)
         : this.module.global('SpecConstant', type, literalWords(bits, shape));
     this.module.decorate(this.module.keep(node), 'SpecId', id);
-    this.byId.set(id, node);
+    this.known.set(keyOf(id, shape, bits), node);
     return node;
   }
 }

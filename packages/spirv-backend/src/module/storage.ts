@@ -4,6 +4,7 @@ import {
   arrayType,
   containsType,
   isNumeric,
+  isSpecSized,
   numericType,
   structType,
   withoutArrays,
@@ -16,6 +17,7 @@ import { enumValue } from '@tepui/spirv';
 import type { Context } from './context.js';
 import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
+import { flatSpecLength } from './spec-constants.js';
 import { accessDecorations, type StorageClass } from './types.js';
 
 /** A variable that holds one descriptor, or an array of them with a single dimension. */
@@ -85,6 +87,8 @@ export class Storage {
       const uniforms = this.context.shader.variables
         .filter(({ mode, offset, type }) => mode === 'uniform' && offset !== undefined && containsType(type, isNumeric))
         .sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
+      const resizable = uniforms.find(({ type }) => isSpecSized(type));
+      if (resizable) this.context.unsupported(`'${resizable.name}' until its specialization constants are set`);
       const fields = uniforms.map(({ name, type, offset }) => ({ name, type, offset }));
       const block = this.block(structType('LooseUniforms', fields), 'Uniform');
       const variable = this.bind('Uniform', block, looseUniformBuffer.set, looseUniformBuffer.binding);
@@ -123,7 +127,9 @@ export class Storage {
     const element = this.descriptorType(variable, elementType, storage);
     const length = dimensions.reduce((product, dimension) => product * dimension, 1);
     if (length === 0) module.require('RuntimeDescriptorArray');
-    const specLength = type.kind === 'array' && dimensions.length === 1 ? type.specLength : undefined;
+    const specLength = length > 0 ? flatSpecLength(type) : undefined;
+    if (path && isSpecSized(type))
+      this.context.unsupported(`'${variable.name}' until its specialization constants are set`);
     const whole = dimensions.length > 0 ? types.array(element, { length, specLength }) : element;
     const node = this.bind(storage, whole, set, binding + index);
     module.name(node, variable.name + path);

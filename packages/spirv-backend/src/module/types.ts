@@ -206,7 +206,9 @@ export class Types {
       return this.constant(storedShape(type, false), bits.slice(start, start + scalarCount(type)));
     }
     if (type.kind === 'array' && type.specLength) {
-      throw CompileError.of('unsupported', 'an initializer for an array of specializable size is not supported');
+      const isNull = bits.slice(start, start + scalarCount(type)).every((scalar) => !scalar);
+      if (isNull) return this.module.unique('ConstantNull', this.data(type, false), []);
+      throw CompileError.of('unsupported', 'an array of specializable size can only start as zeros');
     }
     let next = start;
     const members = Array.from({ length: memberCount(type) }, (_, i) => {

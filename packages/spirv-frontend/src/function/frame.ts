@@ -3,6 +3,7 @@ import { baseTypeOf, isNumeric, numericType, type NumericType } from '@tepui/cor
 import {
   Builder,
   buildSpecExpression,
+  buildWithImmediate,
   valueShape,
   type CfList,
   type NirFunction,
@@ -14,10 +15,10 @@ import { kindOf, type Kind } from '../instructions/opcodes.js';
 import type { TypedConstant } from '../module/constants.js';
 import type { Declarations } from '../module/declarations.js';
 import type { Source } from '../module/source.js';
-import type { SpirvType } from '../module/types.js';
+import { isSpecArray, type SpirvType } from '../module/types.js';
 import type { Translation } from '../translation.js';
-import { aggregate, isValue, pointerTo, type Datum } from './data.js';
-import { addressOf } from './pointers.js';
+import { isValue, pointerTo, type Datum } from './data.js';
+import { addressOf, compose } from './pointers.js';
 
 /** Translates the current instruction, and returns its result if it has one. */
 export type Handler = (f: Frame, op: Op) => Datum | undefined;
@@ -105,6 +106,16 @@ export class Frame {
     return this.module.constants.number(this.source.word(index));
   }
 
+  /** An instruction that holds the constant operand `index` as a number, though specialization may change it. */
+  withImmediate(
+    name: Parameters<typeof buildWithImmediate>[1],
+    index: number,
+    build: (immediate: number) => Value,
+  ): Value {
+    const operand = buildSpecExpression(this.b, this.module.constants.scalar(this.source.word(index)));
+    return buildWithImmediate(this.b, name, operand, build);
+  }
+
   /** `datum` as a NIR value that can be used at the cursor. */
   leaf(datum: Datum, type: SpirvType): Value {
     const value = datum.kind === 'pointer' ? addressOf(this, datum) : datum;
@@ -136,7 +147,12 @@ export class Frame {
     const shape = valueShape(type.plain);
     if (!shape) {
       if (type.members.length === 0 && type.plain.kind !== 'struct') this.source.unsupported('a constant of this type');
-      return aggregate(module.constants.members(constant).map((member) => this.build(member)));
+      if (isSpecArray(type) && typeof value === 'string') return this.blank(constant);
+      return compose(
+        this,
+        type,
+        module.constants.members(constant).map((member) => this.build(member)),
+      );
     }
     if (value === 'undefined') return b.undef(shape.components, shape.bitSize);
     const scalars = module.constants.scalars(constant);
@@ -147,6 +163,13 @@ export class Frame {
 
   mismatch(): never {
     return this.source.invalid('the types of the operands and the result do not agree');
+  }
+
+  /** A null or undefined array of any length. */
+  private blank(constant: TypedConstant): Datum {
+    const variable = this.b.local('blank', constant.type.plain);
+    if (constant.value === 'null') variable.initializer = this.module.constants.literals(constant);
+    return { kind: 'snapshot', pointer: pointerTo(variable, constant.type) };
   }
 
   private checkShape(value: Value, type: SpirvType): void {

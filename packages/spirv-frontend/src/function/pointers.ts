@@ -1,8 +1,9 @@
 /** Access chains, and loads and stores of any type through them. */
 import { memberCount, memberOffset, memberStride, memberType, sameType, type Type } from '@tepui/core';
-import { constantUint, intrinsics, valueShape, type DerefInstr, type Value, type Variable } from '@tepui/nir';
+import { buildElementLoop, constantUint, intrinsics, valueShape } from '@tepui/nir';
+import type { DerefInstr, Value, Variable } from '@tepui/nir';
 import { mostScalarsInValue } from '../module/constants.js';
-import { hasLayout, memberOf, type SpirvType } from '../module/types.js';
+import { hasLayout, isSpecArray, memberOf, type SpirvType } from '../module/types.js';
 import { aggregate, isValue, pointerTo, type Datum, type Pointer } from './data.js';
 import type { Frame, Typed } from './frame.js';
 
@@ -102,6 +103,11 @@ export function load(f: Frame, pointer: Pointer): Datum {
   }
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
   const whole = (type.scalars > mostScalarsLoaded || type.hasSpecLength) && !type.hasOpaque && tryDeref(f, pointer);
+  if (!whole && isSpecArray(type)) {
+    const copy = temporary(f, 'loaded', type);
+    forEachElement(f, type, (index) => store(f, step(f, copy, index), load(f, step(f, pointer, index))));
+    return { kind: 'snapshot', pointer: copy };
+  }
   if (!whole) return aggregate(memberPointers(f, pointer).map((member) => load(f, member)));
   const copy = temporary(f, 'loaded', type);
   copyWhole(f, deref(f, copy), whole, access);
@@ -119,10 +125,29 @@ export function store(f: Frame, pointer: Pointer, datum: Datum): void {
   const whole = datum.kind === 'snapshot' && sameType(datum.pointer.type.plain, type.plain) && tryDeref(f, pointer);
   if (whole) {
     copyWhole(f, writable(f, whole), deref(f, datum.pointer), access);
+  } else if (isSpecArray(type)) {
+    const source = datum.kind === 'snapshot' && isSpecArray(datum.pointer.type) ? datum.pointer : f.mismatch();
+    forEachElement(f, type, (index) => store(f, step(f, pointer, index), loadFromSnapshot(f, step(f, source, index))));
   } else {
     const members = membersOf(f, { type, datum });
     memberPointers(f, pointer).forEach((member, i) => store(f, member, members[i]));
   }
+}
+
+function forEachElement(f: Frame, { plain }: SpirvType, visit: (index: Value) => void): void {
+  buildElementLoop(f.b, plain.kind === 'array' ? plain : f.mismatch(), (index) => {
+    f.openLists.add(index.block.list);
+    visit(index);
+    f.openLists.delete(index.block.list);
+  });
+}
+
+/** An aggregate of `members`. An array of specializable size is always a snapshot, as no list could hold it. */
+export function compose(f: Frame, type: SpirvType, members: readonly Datum[]): Datum {
+  if (!isSpecArray(type)) return aggregate(members);
+  const pointer = temporary(f, 'composed', type);
+  members.forEach((member, i) => store(f, step(f, pointer, i), member));
+  return { kind: 'snapshot', pointer };
 }
 
 /** The fields, elements or columns of an aggregate. */
@@ -141,7 +166,7 @@ export function loadFromSnapshot(f: Frame, pointer: Pointer): Datum {
 function memberPointers(f: Frame, pointer: Pointer): Pointer[] {
   const { plain, scalars } = pointer.type;
   f.source.limit(scalars, mostScalarsInValue, 'the number of scalars in a value');
-  if (plain.kind === 'array' && plain.specLength) f.source.unsupported('taking apart an array of specializable size');
+  if (isSpecArray(pointer.type)) f.mismatch();
   f.source.check(plain.kind !== 'array' || plain.length > 0, 'a run-time array is not a value');
   return Array.from({ length: memberCount(plain) }, (_, i) => step(f, pointer, i));
 }

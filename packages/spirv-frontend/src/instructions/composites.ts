@@ -3,13 +3,13 @@ import { memberCount } from '@tepui/core';
 import { valueShape, type Value } from '@tepui/nir';
 import { aggregate, type Datum } from '../function/data.js';
 import type { Frame, Handlers, Typed } from '../function/frame.js';
-import { loadFromSnapshot, membersOf, step } from '../function/pointers.js';
+import { compose, loadFromSnapshot, membersOf, step, store, temporary } from '../function/pointers.js';
 import { mostScalarsInValue } from '../module/constants.js';
-import { memberOf, type SpirvType } from '../module/types.js';
+import { isSpecArray, memberOf, type SpirvType } from '../module/types.js';
 
 function member(f: Frame, whole: Typed, index: number): Typed {
   const { type, datum } = whole;
-  if (type.plain.kind === 'scalar' || index >= memberCount(type.plain)) f.source.invalid(`there is no member ${index}`);
+  if (!isSpecArray(type) && index >= memberCount(type.plain)) f.source.invalid(`there is no member ${index}`);
   const part = memberOf(type, index);
   if (type.plain.kind === 'vector') return { type: part, datum: f.b.channel(f.leaf(datum, type), index) };
   if (datum.kind === 'snapshot') return { type: part, datum: loadFromSnapshot(f, step(f, datum.pointer, index)) };
@@ -21,6 +21,12 @@ function insert(f: Frame, whole: Typed, path: readonly number[], part: Datum): D
   const [index] = path;
   const old = member(f, whole, index);
   const changed = insert(f, old, path.slice(1), part);
+  if (isSpecArray(whole.type)) {
+    const pointer = temporary(f, 'changed', whole.type);
+    store(f, pointer, whole.datum);
+    store(f, step(f, pointer, index), changed);
+    return { kind: 'snapshot', pointer };
+  }
   if (whole.type.plain.kind !== 'vector') return aggregate(membersOf(f, whole).with(index, changed));
   return f.b.vec(f.b.channels(f.leaf(whole.datum, whole.type)).with(index, f.leaf(changed, old.type)));
 }
@@ -29,8 +35,12 @@ function construct(f: Frame): Datum {
   const { plain } = f.resultType;
   const { operands } = f.source;
   if (plain.kind !== 'vector') {
-    if (operands.length !== memberCount(plain)) f.mismatch();
-    return aggregate(operands.map((id) => f.byId(id).datum));
+    if (operands.length !== memberCount(plain) && !isSpecArray(f.resultType)) f.mismatch();
+    return compose(
+      f,
+      f.resultType,
+      operands.map((id) => f.byId(id).datum),
+    );
   }
   const parts = operands.map((_, i) => f.value(i));
   const count = parts.reduce((sum, part) => sum + part.components, 0);
@@ -59,6 +69,15 @@ function select(f: Frame, condition: Value, type: SpirvType, x: Datum, y: Datum)
   if (condition.components !== 1 && condition.components !== shape?.components) f.mismatch();
   if (shape) return f.b.bcsel(condition, f.leaf(x, type), f.leaf(y, type));
   if (type.pointer ?? type.hasOpaque) f.source.unsupported('selecting between pointers, images or samplers');
+  if (isSpecArray(type)) {
+    const pointer = temporary(f, 'selected', type);
+    f.b.ifThen(
+      condition,
+      () => store(f, pointer, x),
+      () => store(f, pointer, y),
+    );
+    return { kind: 'snapshot', pointer };
+  }
   f.source.limit(type.scalars, mostScalarsInValue, 'the number of scalars in a value');
   const [xs, ys] = [x, y].map((datum) => membersOf(f, { type, datum }));
   return aggregate(xs.map((_, i) => select(f, condition, memberOf(type, i), xs[i], ys[i])));

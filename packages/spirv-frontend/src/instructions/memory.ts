@@ -14,10 +14,9 @@ export function initialize(f: Frame, pointer: Pointer): void {
   const { root, type } = pointer;
   if (constant && 'mode' in root) {
     if (!sameType(constant.type.plain, root.type)) f.mismatch();
-    const scalars = f.module.constants.scalars(constant);
-    const bits = scalars.flatMap((scalar) => (scalar.kind === 'literal' ? [scalar.value] : []));
+    const bits = f.module.constants.literals(constant);
     const mayHaveOne = ['local', 'private', 'output', 'shared', 'uniform'].includes(root.mode) && !type.hasOpaque;
-    if (mayHaveOne && bits.length === scalars.length) {
+    if (mayHaveOne && bits) {
       root.initializer = bits;
       return;
     }

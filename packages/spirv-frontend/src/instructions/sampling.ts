@@ -85,11 +85,14 @@ function sample(f: Frame, op: Op): Datum {
   );
   f.source.check(!image.multisampled && image.dim !== 'buffer', 'this image can only be fetched from');
   const texOp: TexOp = gathers ? 'tg4' : sources.ddx ? 'txd' : sources.lod ? 'txl' : sources.bias ? 'txb' : 'tex';
-  const component = gathers && !compares ? f.constant(2) : 0;
-  f.source.check(component < 4, `there is no component ${component}`);
-  const info = { ...infoOf(f, handle), sparse, component, gatherOffsets: gatherOffsets(f, operands) };
+  const info = { ...infoOf(f, handle), sparse, gatherOffsets: gatherOffsets(f, operands) };
   const components = (compares && !gathers ? 1 : 4) + (sparse ? 1 : 0);
-  return texelResult(f, f.b.tex(texOp, sources, info, components), texelType(f, image, sparse), sparse);
+  const build = (component = 0): Value => {
+    f.source.check(component < 4, `there is no component ${component}`);
+    return f.b.tex(texOp, sources, { ...info, component }, components);
+  };
+  const texel = gathers && !compares ? f.withImmediate('component', 2, build) : build();
+  return texelResult(f, texel, texelType(f, image, sparse), sparse);
 }
 
 function hasLevels({ dim, multisampled }: ImageType): boolean {

@@ -15,7 +15,9 @@ function width(x: IntrinsicName, y: IntrinsicName): Handler {
 function geometry(name: IntrinsicName): Handler {
   return (f) => {
     f.translation.requireStage('geometry');
-    f.b.intrinsic(intrinsics[name], [], { stream: f.source.operands.length > 0 ? f.constant(0) : 0 });
+    const build = (stream = 0) => f.b.intrinsic(intrinsics[name], [], { stream });
+    if (f.source.operands.length > 0) f.withImmediate('stream', 0, build);
+    else build();
     return undefined;
   };
 }

@@ -39,8 +39,7 @@ const moving =
   (f, first) =>
     move(f.b, f.value(first), f.word(first + 1));
 
-function clusterSize(f: Frame, index: number): number {
-  const size = f.constant(index);
+function clusterSize(f: Frame, size: number): number {
   f.source.check(Number.isInteger(Math.log2(size)), 'the size of a cluster must be a power of two');
   return size;
 }
@@ -52,7 +51,9 @@ function combining(reduction: AluName, kind: Kind): Operation {
       case 'Reduce':
         return sameShape(f.b, 'reduce', [value], { reduction });
       case 'ClusteredReduce':
-        return sameShape(f.b, 'reduce', [value], { reduction, clusterSize: clusterSize(f, 3) });
+        return f.withImmediate('clusterSize', 3, (size) =>
+          sameShape(f.b, 'reduce', [value], { reduction, clusterSize: clusterSize(f, size) }),
+        );
       case 'InclusiveScan':
         return sameShape(f.b, 'inclusive_scan', [value], { reduction });
       case 'ExclusiveScan':
@@ -88,7 +89,7 @@ const scoped: Readonly<Partial<Record<Op, Operation>>> = {
   GroupNonUniformQuadBroadcast: moving(math.quadBroadcast),
   GroupNonUniformQuadSwap: (f) => math.quadSwap(f.b, f.value(1), f.constant(2)),
   GroupNonUniformRotateKHR: (f) =>
-    math.rotate(f.b, f.value(1), f.word(2), f.source.operands.length > 3 ? f.b.int(clusterSize(f, 3)) : undefined),
+    math.rotate(f.b, f.value(1), f.word(2), f.source.operands.length > 3 ? f.word(3) : undefined),
   GroupNonUniformIAdd: combining('iadd', 'integer'),
   GroupNonUniformFAdd: combining('fadd', 'float'),
   GroupNonUniformIMul: combining('imul', 'integer'),

@@ -12,7 +12,7 @@ import type { Instruction } from '@tepui/spirv';
 import { conversionName, conversions, elementwise } from '../instructions/opcodes.js';
 import type { Declarations } from './declarations.js';
 import { expressionSize, literal, operation, zero } from './spec-expressions.js';
-import { memberOf, type SpirvType } from './types.js';
+import { isSpecArray, memberOf, type SpirvType } from './types.js';
 
 /** A vector is a list too. Undefined and null values of any size take no room. */
 export type Constant = SpecExpression | readonly Constant[] | 'null' | 'undefined';
@@ -74,11 +74,20 @@ export class Constants {
     return into;
   }
 
+  /** Its scalars as an initializer holds them. Undefined if specialization can change one, or leave too few. */
+  literals(constant: TypedConstant): Bits[] | undefined {
+    if (constant.type.hasSpecLength && typeof constant.value !== 'string') return undefined;
+    const scalars = this.scalars(constant);
+    const bits = scalars.flatMap((scalar) => (scalar.kind === 'literal' ? [scalar.value] : []));
+    return bits.length === scalars.length ? bits : undefined;
+  }
+
   members({ type, value }: TypedConstant): TypedConstant[] {
     const { source } = this.module;
     source.limit(type.scalars, mostScalarsInValue, 'the number of scalars in a constant');
-    if (type.hasSpecLength) source.unsupported('a constant whose size is a specialization constant');
-    return Array.from({ length: memberCount(type.plain) }, (_, i) => ({
+    const length =
+      isSpecArray(type) && typeof value !== 'string' ? (value as readonly Constant[]).length : memberCount(type.plain);
+    return Array.from({ length }, (_, i) => ({
       type: memberOf(type, i),
       value: typeof value === 'string' ? value : (value as readonly Constant[])[i],
     }));
@@ -108,7 +117,7 @@ export class Constants {
       }
       case 'ConstantComposite':
       case 'SpecConstantComposite': {
-        const count = memberCount(type.plain);
+        const count = isSpecArray(type) ? operands.length : memberCount(type.plain);
         source.check(type.plain.kind !== 'scalar' && operands.length === count, `the type has ${count} members`);
         return operands.map((member, i) => this.ofType(this.get(member), memberOf(type, i)));
       }
@@ -141,12 +150,16 @@ export class Constants {
       members.at(index) ?? source.invalid(`there is no member ${index}`);
     switch (source.enumerant('Op', 0)) {
       case 'CompositeExtract': {
-        const part = operands.slice(1).reduce((whole, index) => member(this.members(whole), index), operand(0));
+        // The elements of a null array are alike, and there may be more of them than there are by default.
+        const extract = (whole: TypedConstant, index: number) =>
+          member(this.members(whole), isSpecArray(whole.type) && typeof whole.value === 'string' ? 0 : index);
+        const part = operands.slice(1).reduce(extract, operand(0));
         return this.ofType(part, type);
       }
       case 'CompositeInsert': {
         const insert = (whole: TypedConstant, depth: number): Constant => {
           if (depth >= operands.length) return this.ofType(operand(0), whole.type);
+          if (isSpecArray(whole.type)) source.unsupported('inserting into a constant array of specializable size');
           const members = this.members(whole);
           const changed = insert(member(members, operands[depth]), depth + 1);
           return members.map(({ value }, i) => (i === operands[depth] ? changed : value));
@@ -181,6 +194,7 @@ export class Constants {
       );
     }
     if (type.pointer) return this.module.source.unsupported('selecting between pointers');
+    if (isSpecArray(type)) this.module.source.unsupported('selecting between constant arrays of specializable size');
     const others = this.members(ys);
     return this.members(xs).map((member, i) => this.specSelect(member.type, condition, member, others[i]));
   }

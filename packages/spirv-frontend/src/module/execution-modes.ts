@@ -1,11 +1,11 @@
 /** What an entry point's execution modes say. */
 import type { SpecExpression } from '@tepui/core';
-import { evaluateSpecExpression, FloatControls, type ShaderInfo } from '@tepui/nir';
+import { FloatControls, type ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { EntryPoint } from './entry-point.js';
 import type { Source } from './source.js';
-import { literal } from './spec-expressions.js';
+import { defaultExtent, literal } from './spec-expressions.js';
 
 type Mode = Enumerant<'ExecutionMode'>;
 
@@ -109,8 +109,7 @@ function workgroupInfo(source: Source, size: readonly SpecExpression[] | undefin
   if (size?.length !== 3 || size.some(({ bitSize }) => bitSize !== 32)) {
     return source.invalid('a compute shader needs a workgroup size of three 32-bit integers');
   }
-  const [x, y, z] = size.map((extent) => Number(evaluateSpecExpression(extent)));
-  source.check(x * y * z > 0, 'a workgroup cannot be empty');
+  const [x, y, z] = size.map((extent) => defaultExtent(source, extent, 'a workgroup', 'invocations'));
   const isFixed = size.every(({ kind }) => kind === 'literal');
   return { workgroupSize: [x, y, z], ...(!isFixed && { specWorkgroupSize: [size[0], size[1], size[2]] }) };
 }

@@ -14,10 +14,10 @@ import {
   type StructField,
   type Type,
 } from '@tepui/core';
-import { evaluateSpecExpression } from '@tepui/nir';
 import type { Enumerant, Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';
+import { defaultExtent } from './spec-expressions.js';
 
 export type StorageClass = Enumerant<'StorageClass'>;
 
@@ -80,8 +80,7 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeRuntimeArray': {
       const element = module.storableType(operands[0]);
       const size = op === 'TypeArray' ? module.constants.scalar(operands[1]) : undefined;
-      const length = size ? Number(evaluateSpecExpression(size)) : 0;
-      if (size) source.check(length > 0 && length < 2 ** 31, `an array cannot have ${length} elements`);
+      const length = size ? defaultExtent(source, size, 'an array', 'elements') : 0;
       const specLength = size?.kind === 'literal' ? undefined : size;
       const stride = module.annotations.of(id).get('ArrayStride');
       const laidOut = arrayType(element.laidOut, length, stride, specLength);
@@ -177,6 +176,11 @@ function imageType(module: Declarations): ImageType {
 
 function glslFormat(format: Enumerant<'ImageFormat'>): string | undefined {
   return format === 'Unknown' ? undefined : format.replace(/(?<=.)(Snorm|[GBA]\d)/g, '_$1').toLowerCase();
+}
+
+/** Whether it is itself an array whose length specialization decides. */
+export function isSpecArray({ plain }: SpirvType): boolean {
+  return plain.kind === 'array' && plain.specLength !== undefined;
 }
 
 /** The type of a field, element, column or component. */

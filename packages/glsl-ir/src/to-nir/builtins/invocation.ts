@@ -1,7 +1,8 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
-import { intrinsics, Memory, type CounterOp, type Indices, type IntrinsicOp, type Scope } from '@tepui/nir';
+import { buildWithImmediate, intrinsics, Memory } from '@tepui/nir';
+import type { CounterOp, Indices, IntrinsicOp, Scope } from '@tepui/nir';
 import * as math from '@tepui/nir/math';
-import { literal, noValue, numeric } from '../values.js';
+import { noValue, numeric } from '../values.js';
 import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';
 import { firstColumns, named, operandClass, plain, type Meaning } from './meaning.js';
 
@@ -21,7 +22,10 @@ function derivatives(suffix: string, x: IntrinsicOp, y: IntrinsicOp): Record<str
 }
 
 function onStream(op: IntrinsicOp): Meaning {
-  return (b, [[stream]], signature) => intrinsic(op, { stream: literal(b, stream, 'a stream') })(b, [], signature);
+  return (b, [[operand]]) => {
+    buildWithImmediate(b, 'stream', operand, (stream) => b.intrinsic(op, [], { stream }));
+    return noValue;
+  };
 }
 
 const allMemory = Memory.buffer | Memory.shared | Memory.image;
@@ -53,8 +57,8 @@ function reductions(prefix: string, op: IntrinsicOp): Record<string, Meaning> {
     prefix + suffix,
     (b, [value, ...rest], signature) => {
       const reduction = { float, int, uint, bool: uint }[operandClass(signature)];
-      const cluster = rest.length > 0 ? { clusterSize: literal(b, rest[0][0], 'a cluster size') } : {};
-      return intrinsic(op, { reduction, ...cluster })(b, [value], signature);
+      const reduce = (clusterSize?: number) => intrinsic(op, { reduction, clusterSize })(b, [value], signature)[0];
+      return [rest.length > 0 ? buildWithImmediate(b, 'clusterSize', rest[0][0], reduce) : reduce()];
     },
   ]);
   return Object.fromEntries(entries);

@@ -1,13 +1,13 @@
 /** The texture and image functions. Their signatures say what each argument is for. */
 import { baseTypes, CompileError, coordinateCount, type ImageType } from '@tepui/core';
-import { intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { buildWithImmediate, intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
 import type { BuiltinSignature, Role } from '../../builtins/functions/signature.js';
 import { textureForm, type TextureForm } from '../../builtins/functions/textures.js';
 import type { BuiltinCall, Expression } from '../../ir/index.js';
 import type { FunctionContext } from '../context.js';
 import { evaluateOne } from '../expressions.js';
 import { placeOf } from '../places.js';
-import { literal, noValue, numeric, type Columns } from '../values.js';
+import { noValue, numeric, type Columns } from '../values.js';
 import { atomicOperation, atomicSources } from './atomics.js';
 
 interface Resource {
@@ -97,7 +97,7 @@ function texture(
   if (operation === 'sample' && b.fn.shader.stage !== 'fragment' && !named.ddx) named.lod ??= b.float(0);
   if (operation === 'size' || (operation === 'fetch' && !type.multisampled)) named.lod ??= b.int(0);
 
-  const { coordinate, comparator, offset, bias, lod, minLod, sample, ddx, ddy, component } = named;
+  const { coordinate, comparator, offset, bias, lod, minLod, sample, ddx, ddy } = named;
   const sources = {
     texture: image,
     sampler: operation === 'sample' || operation === 'gather' || operation === 'query-lod' ? sampler : undefined,
@@ -110,12 +110,13 @@ function texture(
     arrayed: type.arrayed,
     multisampled: type.multisampled,
     type: texel.class,
-    component: component ? literal(b, component, 'the component of a gather') : 0,
     gatherOffsets,
     sparse,
     access,
   };
-  const result = b.tex(textureOpcode(form, type, named), sources, info, texel.rows + Number(sparse));
+  const build = (component = 0) =>
+    b.tex(textureOpcode(form, type, named), sources, { ...info, component }, texel.rows + Number(sparse));
+  const result = named.component ? buildWithImmediate(b, 'component', named.component, build) : build();
   return sparse ? splitSparse(b, result) : [result];
 }
 

@@ -1,4 +1,5 @@
-import { alignUp, counterBytes, explicitSize, flatLength, isDescriptor, typeName, withoutArrays } from '@tepui/core';
+import { alignUp, counterBytes, explicitSize, flatLength, isDescriptor, isSpecSized } from '@tepui/core';
+import { typeName, withoutArrays } from '@tepui/core';
 import type {
   BlockLayout,
   InterfaceVariable,
@@ -9,6 +10,7 @@ import type {
 } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
+import { sizedBy, specLengthsOf } from '../../shared/spec-sizes.js';
 import { leavesOf, type Draft } from './members.js';
 import { isCounter, isResource, resourceName } from './uniforms.js';
 
@@ -18,7 +20,7 @@ export function reflect(shaders: readonly Shader[]): Reflection {
   const specConstants = new Map<number, SpecConstantReflection>();
   let pushConstants: BlockLayout | undefined;
   for (const { variables, stage, info } of shaders) {
-    for (const spec of info.specConstants ?? []) specConstants.set(spec.id, spec);
+    for (const spec of info.specConstants ?? []) if (!specConstants.has(spec.id)) specConstants.set(spec.id, spec);
     for (const variable of variables) {
       if (variable.mode === 'push-constant') pushConstants = mergeBlocks(pushConstants, blockOf(variable));
       if (!isResource(variable)) continue;
@@ -54,17 +56,19 @@ function describeVariable({ name, type, builtin, location, component, index }: V
   if (builtin) description.builtin = builtin;
   if (location !== undefined) description.location = location;
   if (index > 0) description.index = index;
+  if (isSpecSized(type)) Object.assign(description, sizedBy(specLengthsOf(type)));
   return description;
 }
 
-function reflectStage({ stage, variables, info: { workgroupSize, subroutines } }: Shader): StageReflection {
+function reflectStage({ stage, variables, info }: Shader): StageReflection {
+  const { workgroupSize, specWorkgroupSize, subroutines } = info;
   const inputs: InterfaceVariable[] = [];
   const outputs: InterfaceVariable[] = [];
   for (const variable of variables) {
     if (variable.mode === 'input' || variable.mode === 'system-value') inputs.push(describeVariable(variable));
     else if (variable.mode === 'output') outputs.push(describeVariable(variable));
   }
-  const reflection: Draft<StageReflection> = { stage, inputs, outputs };
+  const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(specWorkgroupSize) };
   if (workgroupSize) reflection.workgroupSize = workgroupSize;
   if (subroutines) reflection.subroutines = subroutines;
   return reflection;
@@ -74,13 +78,14 @@ function mergeBlocks(known: BlockLayout | undefined, added: BlockLayout): BlockL
   if (!known) return added;
   const offsets = new Set(known.members.map(({ offset }) => offset));
   const members = [...known.members, ...added.members.filter(({ offset }) => !offsets.has(offset))];
-  return { size: Math.max(known.size, added.size), members };
+  const ids = new Set([...(known.sizedBy ?? []), ...(added.sizedBy ?? [])]);
+  return { size: Math.max(known.size, added.size), members, ...(ids.size > 0 && { sizedBy: [...ids] }) };
 }
 
 function blockOf({ type, mode }: Variable): BlockLayout {
   const block = withoutArrays(type);
   const members = leavesOf(block, { name: '', offset: 0 }, mode === 'ssbo').map(({ member }) => member);
-  return { size: alignUp(explicitSize(block), mode === 'ubo' ? 16 : 4), members };
+  return { size: alignUp(explicitSize(block), mode === 'ubo' ? 16 : 4), members, ...sizedBy(specLengthsOf(block)) };
 }
 
 /** The resources that a variable is, or is a part of. Their stages are left to the caller. */
@@ -125,6 +130,7 @@ function resourcesOf(variable: Variable): Draft<Resource>[] {
       stages: [],
       type: typeName(element),
     };
+    if (isSpecSized(type)) Object.assign(resource, sizedBy(specLengthsOf(type)));
     if (unit !== undefined) resource.unit = unit;
     if (location !== undefined) resource.locations = locationsOf(name ? name + path : path.slice(1));
     if (mode !== 'uniform') resource.block = blockOf(variable);

@@ -2,6 +2,7 @@ import { layOut, locationCount, type Type } from '@tepui/core';
 import { definePass, derefPath, features, rewriteIntrinsics } from '@tepui/nir';
 import type { Shader, Variable } from '@tepui/nir';
 import { accessedDeref } from '../../shared/deref-access.js';
+import { refuseSpecSized } from '../../shared/spec-sizes.js';
 import { IoAccess, type IoMode } from './io-access.js';
 
 /** For `lowerIo`. */
@@ -41,6 +42,7 @@ export const lowerIo = definePass({
       const variable = deref?.data.variable;
       const mode = options.modes.find((candidate) => candidate === variable?.mode);
       if (!deref || !variable || !mode) return undefined;
+      refuseSpecSized('lower-io', `'${variable.name}'`, variable.type, instr.location);
       const access = new IoAccess(b, instr, variable, (type) => options.typeSize(type, mode), bases.of(variable, mode));
       return access.lower(derefPath(deref), options.interpolatedInputs);
     });

@@ -1,4 +1,4 @@
-import { memberCount, scalarCount } from '@tepui/core';
+import { isSpecSized, memberCount, scalarCount } from '@tepui/core';
 import { asDeref, Cloner, constantBits, definePass, derefPath, features, forEachInstr } from '@tepui/nir';
 import { intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
@@ -20,7 +20,8 @@ const reads = [
 
 /**
  * Registers cannot be indexed, so an access at a variable index becomes an access to each element, and selects. An
- * index out of bounds reads some element and writes none. The vertex index of a per-vertex variable is left as it is.
+ * index out of bounds reads some element and writes none. The vertex index of a per-vertex variable is left as it is,
+ * and so is a variable whose size `specialize` has yet to fix.
  */
 export const lowerIndirectDerefs = definePass({
   name: 'lower-indirect-derefs',
@@ -32,6 +33,7 @@ export const lowerIndirectDerefs = definePass({
   run(shader, { modes, maxScalars, maxConstantScalars }) {
     let varying: Set<Variable | null> | undefined;
     const isChosen = (variable: Variable) => {
+      if (isSpecSized(variable.type)) return false;
       const size = scalarCount(variable.type);
       if (size <= maxScalars) return size > 0;
       if (size > maxConstantScalars || variable.mode !== 'local') return false;

@@ -1,5 +1,5 @@
 import { memberCount, scalarCount } from '@tepui/core';
-import { addPhiSource, asDeref, definePass, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
+import { asDeref, buildElementLoop, definePass, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
 import type { Builder, DerefInstr } from '@tepui/nir';
 
 /** An array with more scalars than this is copied by a loop. It would not fit in registers anyway. */
@@ -23,16 +23,10 @@ function copy(b: Builder, destination: DerefInstr, source: DerefInstr, access: n
   const { type } = destination.data;
   if (valueShape(type)) {
     b.store(destination, b.load(source, access), undefined, access);
-  } else if (type.kind === 'array' && scalarCount(type) > maxUnrolledScalars) {
-    const zero = b.int(0);
-    const loop = b.beginLoop();
-    const index = b.phi(1, 32);
-    copy(b, b.derefArray(destination, index), b.derefArray(source, index), access);
-    const following = b.addConstant(index, 1);
-    b.ifThen(b.uge(following, b.int(type.length)), () => b.jump('break'));
-    addPhiSource(index, loop.prev, zero);
-    addPhiSource(index, loop.body.last, following);
-    b.end(loop);
+  } else if (type.kind === 'array' && (type.specLength || scalarCount(type) > maxUnrolledScalars)) {
+    buildElementLoop(b, type, (index) =>
+      copy(b, b.derefArray(destination, index), b.derefArray(source, index), access),
+    );
   } else {
     for (let i = 0; i < memberCount(type); i++) {
       copy(b, b.derefMember(destination, i), b.derefMember(source, i), access);

@@ -1,5 +1,5 @@
-import { CompileError, memberCount, type Bits } from '@tepui/core';
-import { Builder, definePass, features, intrinsics, Memory, valueShape } from '@tepui/nir';
+import { CompileError, memberCount, scalarCount, type Bits } from '@tepui/core';
+import { Builder, buildElementLoop, definePass, features, intrinsics, Memory, valueShape } from '@tepui/nir';
 import type { DerefInstr, NirFunction, Shader, Variable } from '@tepui/nir';
 
 /** A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. */
@@ -7,6 +7,7 @@ export const lowerVariableInitializers = definePass({
   name: 'lower-variable-initializers',
   summary: 'Replaces the initializers of variables by stores at the start of the function.',
   removes: [features.initializers],
+  introduces: [features.phis],
   run(shader) {
     const globals = shader.variables.filter(({ mode }) => mode !== 'uniform');
     checkSize(shader, [...globals, ...shader.functions.flatMap(({ locals }) => locals)]);
@@ -45,6 +46,11 @@ function storeConstant(b: Builder, deref: DerefInstr, scalars: readonly Bits[], 
   if (shape) {
     b.store(deref, b.constant(scalars.slice(start, start + shape.components), shape.bitSize));
     return start + shape.components;
+  }
+  if (type.kind === 'array' && type.specLength) {
+    // Such an array can only start with all of its elements alike.
+    buildElementLoop(b, type, (index) => storeConstant(b, b.derefArray(deref, index), scalars, start));
+    return start + scalarCount(type);
   }
   let position = start;
   for (let i = 0; i < memberCount(type); i++) position = storeConstant(b, b.derefMember(deref, i), scalars, position);

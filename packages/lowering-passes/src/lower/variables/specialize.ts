@@ -1,7 +1,9 @@
-import { arrayType, CompileError, isSpecSized, scalarCount, structType } from '@tepui/core';
+import { arrayType, CompileError, isSpecSized, locationCount, memberCount, memberType } from '@tepui/core';
+import { scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
-import { definePass, encodeScalar, evaluateSpecExpression, features, intrinsics } from '@tepui/nir';
-import { rewriteIntrinsics, type Shader } from '@tepui/nir';
+import { decodeInt, definePass, encodeScalar, evaluateSpecExpression, features, intrinsics } from '@tepui/nir';
+import { rewriteIntrinsics, type Shader, type Variable } from '@tepui/nir';
+import { ioMemberType, movingIoMembers } from '../../shared/io-blocks.js';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
 
 /** For `specialize`. */
@@ -11,6 +13,7 @@ interface SpecializeOptions {
 }
 
 const defaults: SpecializeOptions = { values: {} };
+const mostInitialScalars = 2 ** 22;
 
 /** Fixes every specialization constant, and with them the array lengths and the workgroup size that depend on any. */
 export const specialize = definePass({
@@ -19,17 +22,29 @@ export const specialize = definePass({
   defaults,
   removes: [features.specConstants],
   run(shader, { values }) {
+    if (!features.specConstants.presentIn(shader)) return false;
     const specializer = new Specializer(shader, values);
-    const resized = specializer.resizeWorkgroup();
-    const retyped = specializer.retypeVariables();
-    const replaced = rewriteIntrinsics(shader, (b, instr) => {
+    specializer.resizeWorkgroup();
+    specializer.retypeVariables();
+    rewriteIntrinsics(shader, (b, instr) => {
       if (instr.op !== intrinsics.load_spec_constant) return undefined;
       const bits = specializer.given(instr.data.id, instr.bitSize);
       return bits === undefined ? instr.src(0) : b.constant([bits], instr.bitSize);
     });
-    return resized || retyped || replaced;
+    return true;
   },
 });
+
+/** Puts each member of a block straight after the one before it again, now that they have their sizes. */
+function closeRanks(members: readonly Variable[]): void {
+  const { location: start = 0 } = members[0];
+  let next = start;
+  for (const member of members) {
+    member.location = next;
+    next += locationCount(ioMemberType(member));
+  }
+  for (const member of members) member.blockStride &&= next - start;
+}
 
 class Specializer {
   constructor(
@@ -52,27 +67,44 @@ class Specializer {
     return encodeScalar(bitSize === 1 ? Boolean(value) : value, 'int', bitSize);
   }
 
-  resizeWorkgroup(): boolean {
+  resizeWorkgroup(): void {
     const { info } = this.shader;
-    if (!info.specWorkgroupSize) return false;
+    if (!info.specWorkgroupSize) return;
     const [x, y, z] = info.specWorkgroupSize.map((size) => this.positive(size, 'the workgroup size'));
     info.workgroupSize = [x, y, z];
     info.specWorkgroupSize = undefined;
-    return true;
   }
 
-  retypeVariables(): boolean {
+  retypeVariables(): void {
     const { shader } = this;
+    const moving = movingIoMembers(shader);
     const variables = shader.variables.concat(...shader.functions.map((fn) => fn.params.concat(fn.locals)));
-    const sized = variables.filter(({ type }) => isSpecSized(type));
-    for (const variable of sized) {
+    for (const variable of variables.filter(({ type }) => isSpecSized(type))) {
+      variable.initializer &&= this.initializer(variable.type, variable.initializer);
       variable.type = this.type(variable.type);
-      // The only initializer that such an array can have is all zeros.
-      const zero = variable.initializer?.[0];
-      if (zero !== undefined) variable.initializer = Array<Bits>(scalarCount(variable.type)).fill(zero);
     }
-    if (sized.length > 0) refreshDerefs(shader, (type) => this.type(type));
-    return sized.length > 0;
+    moving.forEach(closeRanks);
+    refreshDerefs(shader, (type) => this.type(type));
+  }
+
+  /** An array whose size is not fixed can only start with all of its elements alike. */
+  private initializer(type: Type, scalars: readonly Bits[]): readonly Bits[] {
+    if (!isSpecSized(type)) return scalars;
+    if (type.kind === 'array' && type.specLength) {
+      const element = this.initializer(type.element, scalars.slice(0, scalarCount(type.element)));
+      const length = element.length * this.positive(type.specLength, 'an array length');
+      if (length > mostInitialScalars) {
+        throw CompileError.of(
+          'limit',
+          `after specialization an initializer holds ${length} scalars, but the limit is ${mostInitialScalars}`,
+        );
+      }
+      return Array.from({ length }, (_, i) => element[i % element.length]);
+    }
+    let end = 0;
+    return Array.from({ length: memberCount(type) }, (_, i) => memberType(type, i)).flatMap((member) =>
+      this.initializer(member, scalars.slice(end, (end += scalarCount(member)))),
+    );
   }
 
   private type(type: Type): Type {
@@ -89,8 +121,12 @@ class Specializer {
   }
 
   private positive(expression: SpecExpression, what: string): number {
-    const value = Number(evaluateSpecExpression(expression, (id, bitSize) => this.given(id, bitSize))) | 0;
-    if (value > 0) return value;
-    throw CompileError.of('invalid', `after specialization ${what} is ${value}, but must be positive`);
+    const bits = evaluateSpecExpression(expression, (id, bitSize) => this.given(id, bitSize));
+    const value = Number(decodeInt(bits, expression.bitSize === 64 ? 64 : 32));
+    if (value > 0 && value < 2 ** 31) return value;
+    throw CompileError.of(
+      'invalid',
+      `after specialization ${what} is ${value}, but must be ${value > 0 ? 'less than 2^31' : 'positive'}`,
+    );
   }
 }
