@@ -30,4 +30,5 @@ export interface UnitContents {
   readonly redeclared: Set<Variable>;
   /** A call that names each vertex stream that is emitted to. */
   readonly streamUses: Map<number, SourceLocation>;
+  usesPrecise: boolean;
 }

@@ -5,9 +5,9 @@ import { samplePipelines, type SamplePipeline } from './pipelines.js';
 
 type Counts = SamplePipeline['aco'];
 
-function countsOf({ sources }: SamplePipeline): (Counts & { spills: number }) | undefined {
+function countsOf({ sources }: SamplePipeline, fastMath: boolean): (Counts & { spills: number }) | undefined {
   try {
-    const { shaders } = compile({ sources, api: 'vulkan' });
+    const { shaders } = compile({ sources, api: 'vulkan', fastMath });
     const each = (name: string) => shaders.map(({ statistics }) => statistics[name]);
     return {
       workInstructions: sum(each('workInstructions')),
@@ -22,10 +22,15 @@ function countsOf({ sources }: SamplePipeline): (Counts & { spills: number }) | 
 }
 
 /** Our RDNA3 code against ACO's recorded counts. Each ratio is a geometric mean over pipelines. */
-export function codeQuality({ shared, worst }: BenchContext): Row[] {
+export function codeQuality(context: BenchContext): Row[] {
+  const fast = rowsFor(context, true).map((row) => ({ ...row, measure: `${row.measure}, with fast math` }));
+  return [...rowsFor(context, false), ...fast];
+}
+
+function rowsFor({ shared, worst }: BenchContext, fastMath: boolean): Row[] {
   const pipelines = samplePipelines(shared);
   const results = pipelines.flatMap((pipeline) => {
-    const ours = countsOf(pipeline);
+    const ours = countsOf(pipeline, fastMath);
     return ours ? [{ ...pipeline, ours }] : [];
   });
   type Result = (typeof results)[number];

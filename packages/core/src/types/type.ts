@@ -84,7 +84,16 @@ export interface ArrayType {
 }
 
 /** What a memory qualifier promises or demands, as a bit set. */
-export const Access = { coherent: 1, volatile: 2, restrict: 4, readonly: 8, writeonly: 16, nonUniform: 32 } as const;
+export const Access = {
+  coherent: 1,
+  volatile: 2,
+  restrict: 4,
+  readonly: 8,
+  writeonly: 16,
+  nonUniform: 32,
+  /** A load or a store that is indivisible. It is `coherent` and `volatile` too. */
+  atomic: 64,
+} as const;
 
 /** A member of a structure or a block. */
 export interface StructField {
@@ -97,6 +106,8 @@ export interface StructField {
   readonly rowMajor?: boolean;
   /** A set of `Access` bits. */
   readonly access?: number;
+  /** GLSL's qualifier, on a member of a buffer. */
+  readonly precise?: boolean;
 }
 
 /** A structure, or the contents of a block. */

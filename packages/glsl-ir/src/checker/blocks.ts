@@ -177,7 +177,8 @@ function blockContents(
     end = alignUp(offset?.value ?? end, Math.max(natural.align, align ?? 1)) + natural.size;
     const access = q.access | block.access;
     if (access & Access.writeonly) c.hasWriteOnlyBuffers = true;
-    return { name: name.text, type, offset: offset?.value, align, rowMajor, access };
+    const precise = q.get('precise') !== undefined;
+    return { name: name.text, type, offset: offset?.value, align, rowMajor, access, precise };
   });
   return layOut(structType(blockName.text, fields), rules).type as StructType;
 }

@@ -87,6 +87,7 @@ export class Context {
       initialized: [],
       redeclared: new Set(),
       streamUses: new Map(),
+      usesPrecise: false,
     };
     this.defaults = {
       packing: vulkan ? { uniform: 'std140', buffer: 'std430' } : { uniform: 'shared', buffer: 'shared' },

@@ -73,6 +73,7 @@ export class Qualifiers {
 export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   const category = categories[word.text];
   const earlier = q.get(category);
+  if (category === 'precise') c.unit.usesPrecise = true;
   if (category === 'memory') {
     q.access |= Access[word.text as keyof typeof Access];
   } else if (category === 'nonuniform') {

@@ -63,6 +63,8 @@ export interface GlslShader {
   functions: ShaderFunction[];
   /** Its body starts with the initialisers of the global variables. */
   readonly main: ShaderFunction;
+  /** Whether anything in its sources is `precise`. @internal */
+  readonly usesPrecise: boolean;
   /** The bytes of shared memory that `lower-shared-reference` has handed out. */
   sharedSize?: number;
 }

@@ -46,7 +46,9 @@ class CodeLinker implements Bindings {
       (caller) => this.callees.get(caller) ?? [],
       reporter,
     );
-    return { stage, language: (this.unitOf.get(entry) ?? units[0]).language, layout, variables, functions, main };
+    const { language } = this.unitOf.get(entry) ?? units[0];
+    const usesPrecise = units.some(({ contents }) => contents.usesPrecise);
+    return { stage, language, layout, variables, functions, main, usesPrecise };
   }
 
   variable(original: Variable): Variable {

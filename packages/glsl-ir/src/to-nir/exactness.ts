@@ -1,70 +1,129 @@
 /**
- * Finds the expressions that must be computed exactly as written: those that can reach a `precise` or `invariant`
- * variable, through other variables, calls or conditions, and those of a function whose result is `precise`. It follows
- * whole variables and functions, so it errs towards exactness.
+ * Finds the expressions that must be computed exactly as written: those that can decide a `precise` or `invariant`
+ * value, through other variables, calls, conditions or jumps, and those of a function whose result is `precise`. It
+ * follows whole variables and functions, so it errs towards exactness.
  */
 import { accessRoot, rewriter, type Expression, type GlslShader, type ShaderFunction } from '../ir/index.js';
 import { Variable, type Statement } from '../ir/index.js';
 
+/** Stands for whether a piece of code runs, and how often. */
+class Guard {}
+
+/** Memory that no variable names: shared memory once it is lowered, and what buffer references point to. */
+const unnamedMemory = Symbol('unnamed memory');
+
 /** An outermost expression, a variable, or everything in a function. */
-type Node = Expression | Variable | ShaderFunction;
+type Node = Expression | Variable | ShaderFunction | Guard | typeof unnamedMemory;
+
+/** Where a statement stands. */
+interface Position {
+  readonly fn: ShaderFunction;
+  /** What decides whether the statement is reached. */
+  readonly guard: Node;
+  /** The guards of the code that a `break` and a `continue` cut short. */
+  readonly broken?: Guard;
+  readonly continued?: Guard;
+}
 
 class Dependencies {
   private readonly edges = new Map<Node, Node[]>();
+  private readonly entries = new Map<ShaderFunction, Guard>();
+  private readonly preciseWrites: Expression[] = [];
 
-  add(dependent: Node, source: Node): void {
+  constructor(functions: readonly ShaderFunction[]) {
+    for (const fn of functions) this.addBody(fn.body, { fn, guard: this.entryOf(fn) });
+  }
+
+  /** Everything that the precise and invariant values depend on. */
+  reached(): Set<Node> {
+    const reached = new Set([...[...this.edges.keys()].filter(isExact), ...this.preciseWrites]);
+    for (const node of reached) for (const source of this.edges.get(node) ?? []) reached.add(source);
+    return reached;
+  }
+
+  private add(dependent: Node, source: Node): void {
     const sources = this.edges.get(dependent);
     if (sources) sources.push(source);
     else this.edges.set(dependent, [source]);
   }
 
-  /** `guard` is the condition that decides whether `body` runs. */
-  addBody(fn: ShaderFunction, body: readonly Statement[], guard: Expression | undefined): void {
-    for (const statement of body) {
-      if (statement.kind === 'evaluate') this.addRoot(fn, statement.expression, guard);
-      else if (statement.kind === 'return' && statement.value) this.addRoot(fn, statement.value, guard);
-      else if (statement.kind === 'declare' && statement.initializer) {
-        this.add(statement.variable, this.addRoot(fn, statement.initializer, guard));
-      } else if (statement.kind === 'if') {
-        let previous = guard;
-        for (const branch of statement.branches) {
-          previous = this.addRoot(fn, branch.condition, previous);
-          this.addBody(fn, branch.body, previous);
+  /** The guard of a function's whole body. It depends on the function's calls, and on what guards its returns. */
+  private entryOf(fn: ShaderFunction): Guard {
+    let entry = this.entries.get(fn);
+    if (!entry) this.entries.set(fn, (entry = new Guard()));
+    return entry;
+  }
+
+  private addBody(body: readonly Statement[], at: Position): void {
+    for (const statement of body) this.addStatement(statement, at);
+  }
+
+  private addStatement(statement: Statement, at: Position): void {
+    switch (statement.kind) {
+      case 'evaluate':
+        this.addRoot(statement.expression, at);
+        break;
+      case 'declare':
+        if (statement.initializer) this.add(statement.variable, this.addRoot(statement.initializer, at));
+        break;
+      case 'if': {
+        let inside = at;
+        for (const { condition, body } of statement.branches) {
+          inside = { ...at, guard: this.addRoot(condition, inside) };
+          this.addBody(body, inside);
         }
-        this.addBody(fn, statement.otherwise, previous);
-      } else if (statement.kind === 'loop') {
-        const condition = statement.condition ? this.addRoot(fn, statement.condition, guard) : guard;
-        if (statement.step) this.addRoot(fn, statement.step, condition);
-        this.addBody(fn, statement.body, condition);
-      } else if (statement.kind === 'switch') {
-        this.addRoot(fn, statement.selector, guard);
-        for (const each of statement.cases) this.addBody(fn, each.body, statement.selector);
+        this.addBody(statement.otherwise, inside);
+        break;
+      }
+      case 'loop': {
+        const guard = new Guard();
+        const inside = { fn: at.fn, guard, broken: guard, continued: guard };
+        this.add(guard, at.guard);
+        if (statement.condition) this.add(guard, this.addRoot(statement.condition, inside));
+        if (statement.step) this.addRoot(statement.step, inside);
+        this.addBody(statement.body, inside);
+        break;
+      }
+      case 'switch': {
+        const guard = new Guard();
+        this.add(guard, this.addRoot(statement.selector, at));
+        for (const { body } of statement.cases) this.addBody(body, { ...at, guard, broken: guard });
+        break;
+      }
+      default: {
+        const { kind } = statement;
+        if (kind === 'return' && statement.value) this.addRoot(statement.value, at);
+        const cutShort = kind === 'break' ? at.broken : kind === 'continue' ? at.continued : undefined;
+        this.add(cutShort ?? this.entryOf(at.fn), at.guard);
       }
     }
   }
 
-  /** Everything that the precise and invariant variables depend on. */
-  reached(): Set<Node> {
-    const reached = new Set([...this.edges.keys()].filter(isExact));
-    for (const node of reached) for (const source of this.edges.get(node) ?? []) reached.add(source);
-    return reached;
-  }
-
-  private addRoot(fn: ShaderFunction, root: Expression, guard: Expression | undefined): Expression {
+  private addRoot(root: Expression, { fn, guard }: Position): Expression {
     this.add(fn, root);
-    if (guard) this.add(root, guard);
+    this.add(root, guard);
     const writes = (target: Expression) => {
-      const written = accessRoot(target);
-      if (written.kind === 'variable') this.add(written.variable, root);
+      const written = storageOf(accessRoot(target));
+      if (written) this.add(written, root);
+      if (isPreciseMember(target)) this.preciseWrites.push(root);
     };
+    // Where an operator chooses what to evaluate, the expression itself decides whether its calls are made.
+    const calls = new Guard();
+    this.add(calls, guard);
     rewriter((node) => {
-      if (node.kind === 'variable') this.add(root, node.variable);
+      if (isChoice(node)) this.add(calls, root);
+      const storage = storageOf(node);
+      if (storage) this.add(root, storage);
+      if (node.kind === 'intrinsic' && node.operation !== 'load') writes(node);
       if (node.kind === 'assign' || node.kind === 'increment') writes(node.target);
       if (node.kind === 'builtin-call') {
-        node.signature.parameters.forEach(({ direction }, i) => direction === 'out' && writes(node.operands[i]));
+        node.signature.parameters.forEach(({ direction, demand }, i) => {
+          if (direction === 'out' || demand === 'memory') writes(node.operands[i]);
+        });
       }
       for (const callee of calleesOf(node)) {
         this.add(root, callee);
+        this.add(this.entryOf(callee), calls);
         callee.parameters.forEach((parameter, i) => {
           if (parameter.direction !== 'out') this.add(parameter, root);
           if (parameter.direction !== 'in' && 'operands' in node) writes(node.operands[i]);
@@ -76,32 +135,40 @@ class Dependencies {
   }
 }
 
+function storageOf(node: Expression): Node | undefined {
+  if (node.kind === 'variable') return node.variable;
+  if (node.kind === 'intrinsic') return node.block ?? unnamedMemory;
+  return node.kind === 'dereference' ? unnamedMemory : undefined;
+}
+
 function calleesOf(node: Expression): readonly ShaderFunction[] {
   if (node.kind === 'call') return [node.callee];
   return node.kind === 'subroutine-call' ? node.candidates : [];
 }
 
+function isChoice(node: Expression): boolean {
+  if (node.kind === 'binary') return node.operator === '&&' || node.operator === '||';
+  return node.kind === 'conditional' || node.kind === 'subroutine-call';
+}
+
+function isPreciseMember(target: Expression): boolean {
+  for (
+    let node = target;
+    node.kind === 'index' || node.kind === 'member' || node.kind === 'swizzle';
+    node = node.base
+  ) {
+    if (node.kind === 'member' && node.base.type.kind === 'struct' && node.base.type.fields[node.field].precise) {
+      return true;
+    }
+  }
+  return false;
+}
+
 function isExact(node: Node): boolean {
   if (node instanceof Variable && node.invariant && node.storage === 'out') return true;
-  return 'precise' in node && node.precise;
+  return typeof node === 'object' && 'precise' in node && node.precise === true;
 }
 
-function declaresExact(body: readonly Statement[]): boolean {
-  return body.some((statement) => {
-    if (statement.kind === 'declare') return statement.variable.precise;
-    if (statement.kind === 'loop') return declaresExact(statement.body);
-    if (statement.kind === 'switch') return statement.cases.some((each) => declaresExact(each.body));
-    if (statement.kind !== 'if') return false;
-    return declaresExact(statement.otherwise) || statement.branches.some((branch) => declaresExact(branch.body));
-  });
-}
-
-export function exactExpressions({ variables, functions }: GlslShader): ReadonlySet<Node> {
-  const needed =
-    variables.some(isExact) ||
-    functions.some((fn) => fn.precise || fn.parameters.some(isExact) || declaresExact(fn.body));
-  if (!needed) return new Set();
-  const dependencies = new Dependencies();
-  for (const fn of functions) dependencies.addBody(fn, fn.body, undefined);
-  return dependencies.reached();
+export function exactExpressions({ variables, functions, usesPrecise }: GlslShader): ReadonlySet<Node> {
+  return usesPrecise || variables.some(isExact) ? new Dependencies(functions).reached() : new Set();
 }

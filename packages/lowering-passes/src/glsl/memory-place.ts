@@ -34,6 +34,7 @@ export interface Place extends Memory {
   /** A power of two that divides `dynamicOffset`. */
   readonly dynamicAlign: number;
   readonly access: number;
+  readonly precise: boolean;
   /** The components of `type` that a swizzle picks. */
   readonly components: readonly number[] | undefined;
 }
@@ -66,6 +67,7 @@ export function locate(b: TreeBuilder, access: Expression, memory: Memory, rewri
         dynamicOffset: undefined,
         dynamicAlign: baseAlign,
         access: access.kind === 'variable' ? access.variable.access : 0,
+        precise: access.kind === 'variable' && access.variable.precise,
         components: undefined,
       };
   }
@@ -75,11 +77,13 @@ function memberPlace(place: Place, position: number): Place {
   const { type } = place;
   if (type.kind === 'scalar') return { ...place, components: undefined };
   const index = place.components?.[position] ?? position;
+  const field = type.kind === 'struct' ? type.fields[index] : undefined;
   return {
     ...place,
     type: memberType(type, index),
     offset: place.offset + memberOffset(type, index),
-    access: place.access | (type.kind === 'struct' ? (type.fields[index].access ?? 0) : 0),
+    access: place.access | (field?.access ?? 0),
+    precise: place.precise || field?.precise === true,
     components: undefined,
   };
 }
@@ -124,7 +128,10 @@ export function intrinsic(
 ): Expression {
   const { block, access } = place;
   const align = alignOf(place.offset, place.dynamicAlign);
-  const operands = [...place.blockIndices.map((index) => b.read(index)), ...rest];
+  // The intrinsic names no member, so a temporary takes over the qualifier.
+  const passed = (operand: Expression) => b.read(Object.assign(b.keep(operand), { precise: true }));
+  const own = place.precise && operation !== 'load' ? rest.map(passed) : rest;
+  const operands = [...place.blockIndices.map((index) => b.read(index)), ...own];
   return { kind: 'intrinsic', type, location: b.location, operation, block, access, align, operands };
 }
 

@@ -22,12 +22,12 @@ describe('lower-alu-to-scalar', () => {
   const products = (controls) =>
     ['x, %v.w', 'y, %v.z', 'z, %v.y', 'w, %v.x'].map((pair, n) => `%p${n}:32 = fmul %v.${pair} ${controls}`).join('\n');
 
-  it('makes a balanced tree of a reduction, and keeps its saturation', () => {
-    const sums = '%l:32 = fadd %p0, %p1\n%h:32 = fadd %p2, %p3\n%d:32 = fadd %l, %h';
+  it('adds the terms of a reduction in order, and keeps its saturation', () => {
+    const sums = '%l:32 = fadd %p0, %p1\n%h:32 = fadd %l, %p2\n%d:32 = fadd %h, %p3';
     expectAfter(split, dot(''), `${products('')}\n${sums}\n%s:32 = fsat %d\nstore_deref %out, %s`);
   });
 
-  it('keeps the order and the controls of an exact one', () => {
+  it('keeps the controls of an exact one', () => {
     const exact = '{controls=[exact]}';
     const sums = `%l:32 = fadd %p0, %p1 ${exact}\n%h:32 = fadd %l, %p2 ${exact}\n%d:32 = fadd %h, %p3 ${exact}`;
     expectAfter(split, dot(exact), `${products(exact)}\n${sums}\n%s:32 = fsat %d\nstore_deref %out, %s`);

@@ -18,11 +18,14 @@ const maxTerms = 12;
  * Σᵢ (Σⱼ aⱼ bᵢⱼ) vᵢ, and makes them Σⱼ aⱼ (Σᵢ bᵢⱼ vᵢ) where several components have the new inner sums in common. On
  * vectors that is quick, and finds products of columns. On scalars it does not matter how the front end spelt the
  * products, or whether the matrices were transposed. A longer chain needs `opt-dce`, and then another run.
+ *
+ * The two orders round differently, and which one a shader gets depends on what else uses `A * B`. Two shaders could
+ * then disagree on a position, so the pass does nothing without fast math.
  */
 export const optMatrixChains = definePass({
   name: 'opt-matrix-chains',
-  summary: 'Applies a product of matrices to a vector one matrix at a time.',
-  run: (shader) => eachFunction(shader, regroupChains),
+  summary: 'Under fast math, applies a product of matrices to a vector one matrix at a time.',
+  run: (shader) => shader.info.fastMath === true && eachFunction(shader, regroupChains),
 });
 
 type Product = readonly Term[];

@@ -14,13 +14,13 @@ import {
 const maxTerms = 8;
 
 /**
- * Reorders scalar chains of one associative opcode. A float sum is arranged so that every product in it can be fused.
- * In other chains, terms that several of them share, or that are uniform, are combined first. Run it once, late, and
- * follow it with `opt-cse`: the algebraic rules have an order of their own.
+ * Reorders scalar chains of one associative opcode, so that terms which are uniform, or which several chains share, are
+ * combined first. Float sums and products are reordered only under fast math, a sum so that every product in it can be
+ * fused. Run it once, late, and follow it with `opt-cse`: the algebraic rules have an order of their own.
  */
 export const optReassociate = definePass({
   name: 'opt-reassociate',
-  summary: 'Reorders sums and products to expose fusion, sharing and uniform work.',
+  summary: 'Reorders integer chains, and under fast math float ones, to expose uniform work, sharing and fusion.',
   run: (shader) => eachFunction(shader, reassociate),
 });
 

@@ -3,6 +3,7 @@ import * as passes from '../index.js';
 import { expectAfter, outlineAfter } from '../test-support/run-pass.js';
 
 const storing = (lines) => `${lines}\nstore_deref %out, %r`;
+const fast = { fastMath: true };
 const swept = (...steps) => [...steps, passes.optDce()];
 
 describe('opt-copy-prop and opt-constant-folding', () => {
@@ -124,15 +125,17 @@ describe('opt-reassociate', () => {
     const body = storing(
       `${squares}\n%l:32 = fadd %x2, %y2\n%h:32 = fadd %z2, %w2\n%s:32 = fadd %l, %h\n%r:32 = fadd %s, %a`,
     );
-    expect(outlineAfter([...reassociate, ...swept(passes.optAlgebraicLate())], body)).toBe('ffma ffma ffma ffma');
+    expect(outlineAfter([...reassociate, ...swept(passes.optAlgebraicLate())], body, fast)).toBe('ffma ffma ffma ffma');
+    expectAfter(reassociate, body, body);
   });
 
   it('multiplies shared factors once', () => {
     const scaled = (c, controls) => `%${c}1:32 = fmul %v.${c}, %a\n%${c}2:32 = fmul %${c}1, %b ${controls}`;
     const body = (controls) =>
       `${['x', 'y', 'z'].map((c) => scaled(c, controls)).join('\n')}\n%r:32x4 = vec4 %x2, %y2, %z2, %x2\nstore_deref %color, %r`;
-    expect(outlineAfter(reassociate, body(''))).toBe('fmul fmul fmul fmul vec4');
-    expect(outlineAfter(reassociate, body('{controls=[exact]}')).match(/fmul/g)).toHaveLength(6);
+    expect(outlineAfter(reassociate, body(''), fast)).toBe('fmul fmul fmul fmul vec4');
+    expect(outlineAfter(reassociate, body('')).match(/fmul/g)).toHaveLength(6);
+    expect(outlineAfter(reassociate, body('{controls=[exact]}'), fast).match(/fmul/g)).toHaveLength(6);
   });
 
   it('adds uniform terms first', () => {
@@ -156,7 +159,7 @@ describe('opt-matrix-chains', () => {
     `%${result}s2:32x4 = fadd %${result}s1, %${result}m2 ${controls}`,
     `%${result}:32x4 = fadd %${result}s2, %${result}m3 ${controls}`,
   ];
-  const multiplications = (last, controls, first = []) => {
+  const multiplications = (last, controls, first = [], fastMath = true) => {
     const lines = [
       ...[0, 1, 2, 3].map((n) => `%k${n}:32 = const ${n}`),
       '%p = deref_var @p\n%q = deref_var @q\n%one:32 = const 1.0',
@@ -170,7 +173,7 @@ describe('opt-matrix-chains', () => {
     return outlineAfter(
       [...first, passes.lowerAluToScalar(), ...(first.length ? passes.cleanUp() : passes.optimize())],
       lines.join('\n'),
-      { globals },
+      { globals, fastMath },
     ).match(/fmul/g).length;
   };
 
@@ -181,6 +184,10 @@ describe('opt-matrix-chains', () => {
 
   it('does the same on vectors', () => {
     expect(multiplications('%v.w', '', [passes.optMatrixChains()])).toBe(32);
+  });
+
+  it('does nothing without fast math', () => {
+    expect(multiplications('%v.w', '', [passes.optMatrixChains()], false)).toBe(80);
   });
 
   it('leaves an exact product', () => {

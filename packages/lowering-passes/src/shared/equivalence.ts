@@ -105,5 +105,5 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** The float controls of one instruction that stands for two: the stricter of each. */
 export function mergeControls(a: number, b: number): number {
-  return ((a | b) & ~FloatControls.mediump) | (a & b);
+  return ((a | b) & ~(FloatControls.mediump | FloatControls.matrixSum)) | (a & b);
 }

@@ -1,5 +1,5 @@
 /** Sums and products, seen as lists of terms that may be combined in any order. */
-import { FloatControls, identitySwizzle, trimSwizzle, useCounts } from '@tepui/nir';
+import { alu, FloatControls, identitySwizzle, trimSwizzle, useCounts } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, NirFunction, Swizzle, Value } from '@tepui/nir';
 
 const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
@@ -23,8 +23,12 @@ export function operandsOf(instr: AluInstr): Term[] {
   return [operandOf(instr, 0), operandOf(instr, 1)];
 }
 
+/** A float sum or product may be reordered only under fast math: another order can lose a cancellation, or overflow. */
 export function mayReorder(value: Value, op: AluOp): value is AluInstr {
-  return value.op === op && ((value.controls & forbidsReordering) === 0 || op.result.type !== 'float');
+  if (value.op !== op) return false;
+  if (op.result.type !== 'float') return true;
+  const isRounded = op === alu.fadd || op === alu.fmul;
+  return (value.controls & forbidsReordering) === 0 && (!isRounded || value.block.fn.shader.info.fastMath === true);
 }
 
 export function combine(b: Builder, op: AluOp, terms: readonly Term[], width = 1): Term {

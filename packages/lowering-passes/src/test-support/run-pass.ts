@@ -10,7 +10,7 @@ export { behaviourOf, runSteps } from '@tepui/nir/testing';
  * bits) and `@color`. The body finds the inputs' values and the outputs' derefs under the same names, and a store to
  * `%color` writes all of it.
  */
-export function shaderOf(body, { globals = '', functions = '' } = {}) {
+export function shaderOf(body, { globals = '', functions = '', fastMath = false } = {}) {
   const inputs = { a: 'float', b: 'float', i: 'int', j: 'int', v: 'vec4' };
   const outputs = { out: 'uint', color: 'vec4' };
   const isUsed = ([name]) => new RegExp(`%${name}\\b`).test(body);
@@ -29,7 +29,7 @@ export function shaderOf(body, { globals = '', functions = '' } = {}) {
   const main = [...lines.filter(isLocal), ...loads, ...derefs, ...lines.filter((line) => !isLocal(line))];
   const header = [
     'nir 1',
-    'shader fragment vulkan',
+    `shader fragment vulkan ${fastMath ? '{fastMath}' : ''}`,
     ...declare('input', inputs),
     ...declare('output', outputs),
     globals,

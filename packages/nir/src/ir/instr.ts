@@ -23,6 +23,8 @@ export const FloatControls = {
   preserveDenormals: 16,
   /** Sixteen bits are enough. */
   mediump: 32,
+  /** An addition within a matrix product, for which the source gave no order of terms. */
+  matrixSum: 64,
 } as const;
 
 /** What instructions of every kind have. */

@@ -1,5 +1,5 @@
 import type { Builder } from '../build/builder.js';
-import type { Value } from '../ir/instr.js';
+import { FloatControls, type Value } from '../ir/instr.js';
 
 /** A matrix, as its columns. */
 export type Matrix = readonly Value[];
@@ -7,7 +7,10 @@ export type Matrix = readonly Value[];
 /** The product with a column vector. */
 export function matrixTimesVector(b: Builder, matrix: Matrix, vector: Value): Value {
   let sum = b.fmul(matrix[0], b.channel(vector, 0));
-  for (let i = 1; i < matrix.length; i++) sum = b.fadd(sum, b.fmul(matrix[i], b.channel(vector, i)));
+  for (let i = 1; i < matrix.length; i++) {
+    sum = b.fadd(sum, b.fmul(matrix[i], b.channel(vector, i)));
+    if (sum.kind === 'alu') sum.controls |= FloatControls.matrixSum;
+  }
   return sum;
 }
 

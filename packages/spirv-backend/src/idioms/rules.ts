@@ -10,7 +10,7 @@ type Pattern = string | number | readonly [op: Op | Extended | 'Multiply', ...op
 type Rule = readonly [pattern: Pattern & object, result: Extended, ...operands: (string | number)[]];
 
 const times = (x: Pattern, y: Pattern) => ['Multiply', x, y] as const;
-const ramp: Pattern = ['FClamp', 'x', 0, 1];
+const ramp: Pattern = ['NClamp', 'x', 0, 1];
 
 // prettier-ignore
 const rules: readonly Rule[] = [
@@ -18,7 +18,7 @@ const rules: readonly Rule[] = [
   [['Sqrt', ['Dot', ['FSub', 'x', 'y'], ['FSub', 'x', 'y']]], 'Distance', 'x', 'y'],
   [['Sqrt', ['Dot', 'x', 'x']], 'Length', 'x'],
   [['FSub', 'i', times('n', times(['Dot', 'n', 'i'], 2))], 'Reflect', 'i', 'n'],
-  [['FMin', ['FMax', 'x', 'low'], 'high'], 'FClamp', 'x', 'low', 'high'],
+  [['NMin', ['NMax', 'x', 'low'], 'high'], 'NClamp', 'x', 'low', 'high'],
   [times(times(ramp, ramp), ['FAdd', times(ramp, -2), 3]), 'SmoothStep', 0, 1, 'x'],
   [['Exp2', times('x', Math.LOG2E)], 'Exp', 'x'],
   [times(['Log2', 'x'], Math.LN2), 'Log', 'x'],
@@ -65,7 +65,7 @@ export function applyRules(code: Code, node: Node): Node | undefined {
     const { shape } = result === 'Length' || result === 'Distance' ? operands[0] : node;
     if (
       operands.every((operand) => operand.shape === shape) &&
-      (result !== 'FClamp' || areOrdered(operands[1], operands[2]))
+      (result !== 'NClamp' || areOrdered(operands[1], operands[2]))
     ) {
       return code.extended(result, node.shape, ...operands);
     }

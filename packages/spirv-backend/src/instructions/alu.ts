@@ -5,7 +5,6 @@ import {
   componentsRead,
   identitySwizzle,
   trimSwizzle,
-  FloatControls,
   isVec,
   swizzleChannel,
   type AluInstr,
@@ -179,8 +178,7 @@ const specials: Readonly<Partial<Record<AluName, Special>>> = {
   },
   fsat: (e, instr) => {
     const x = source(e, instr, 0, 'float');
-    const clamp = keepsNan(instr) ? 'NClamp' : 'FClamp';
-    return e.extended(clamp, x.shape, x, e.types.splat(x.shape, 0), e.types.splat(x.shape, 1));
+    return e.extended('NClamp', x.shape, x, e.types.splat(x.shape, 0), e.types.splat(x.shape, 1));
   },
   f2f16_rtz: truncateToHalf,
   frexp_sig: frexp(0),
@@ -198,10 +196,6 @@ const specials: Readonly<Partial<Record<AluName, Special>>> = {
   unpack_32_2x16_split_x: split(0),
   unpack_32_2x16_split_y: split(1),
 };
-
-function keepsNan({ controls }: AluInstr): boolean {
-  return (controls & (FloatControls.exact | FloatControls.preserveNan)) !== 0;
-}
 
 const conversions: Readonly<Partial<Record<string, Op>>> = {
   f2f: 'FConvert',
@@ -257,8 +251,7 @@ function tabled(e: Emitter, instr: AluInstr): Node {
     return e.compute(core, operands[0].shape, ...operands);
   }
   if (core) return direct(e, instr, core);
-  let extended = extendedOps[name] ?? e.context.unsupported(`'${name}'`);
-  if (keepsNan(instr) && (extended === 'FMin' || extended === 'FMax')) extended = extended === 'FMin' ? 'NMin' : 'NMax';
+  const extended = extendedOps[name] ?? e.context.unsupported(`'${name}'`);
   return e.extended(extended, resultShape(e, instr), ...strictOperands(e, instr, integerClass(e, instr)));
 }
 
@@ -283,5 +276,5 @@ function emitterOf(op: AluOp): Special {
 const emitters: ReadonlyMap<AluOp, Special> = new Map(Object.values(alu).map((op) => [op, emitterOf(op)]));
 
 export function emitAlu(e: Emitter, instr: AluInstr): Node {
-  return withIdioms(e, (emitters.get(instr.op) ?? tabled)(e, instr), keepsNan(instr));
+  return withIdioms(e, (emitters.get(instr.op) ?? tabled)(e, instr), instr.controls);
 }

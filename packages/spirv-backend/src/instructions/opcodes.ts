@@ -29,7 +29,7 @@ export const logicalOps: Readonly<Partial<Record<AluName, Op>>> = {
 
 // prettier-ignore
 export const extendedOps: Readonly<Partial<Record<AluName, Extended>>> = {
-  fabs: 'FAbs', fsign: 'FSign', ffma: 'Fma', flrp: 'FMix', fmin: 'FMin', fmax: 'FMax', frsq: 'InverseSqrt', fsqrt: 'Sqrt',
+  fabs: 'FAbs', fsign: 'FSign', ffma: 'Fma', flrp: 'FMix', fmin: 'NMin', fmax: 'NMax', frsq: 'InverseSqrt', fsqrt: 'Sqrt',
   fexp2: 'Exp2', flog2: 'Log2', fpow: 'Pow', fsin: 'Sin', fcos: 'Cos', ldexp: 'Ldexp',
   ffloor: 'Floor', fceil: 'Ceil', ftrunc: 'Trunc', fround_even: 'RoundEven', ffract: 'Fract',
   iabs: 'SAbs', isign: 'SSign', imin: 'SMin', imax: 'SMax', umin: 'UMin', umax: 'UMax',

@@ -1,4 +1,4 @@
-import { definePass, features, FloatControls, rewriteAlu, swizzleChannel } from '@tepui/nir';
+import { definePass, features, rewriteAlu, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
 
 /** For `lowerAluToScalar`. */
@@ -44,10 +44,8 @@ function channelOf(b: Builder, instr: AluInstr, op: AluOp, channel: number): Val
   return b.finishAlu(scalar);
 }
 
-/** A balanced tree has the shorter critical path, but rounds differently from the opcode's own order. */
+/** From the first channel to the last, as the opcode does: another order would round differently. */
 function reduce(b: Builder, instr: AluInstr, channel: AluOp, merge: AluOp): Value {
   const terms = Array.from({ length: instr.op.sources[0].components }, (_, i) => channelOf(b, instr, channel, i));
-  const chain = (values: readonly Value[]) => values.reduce((total, term) => b.alu(merge, total, term));
-  if (terms.length < 4 || instr.controls & FloatControls.exact) return chain(terms);
-  return chain([chain(terms.slice(0, 2)), chain(terms.slice(2))]);
+  return terms.reduce((total, term) => b.alu(merge, total, term));
 }

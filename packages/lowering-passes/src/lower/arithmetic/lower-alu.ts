@@ -25,11 +25,13 @@ export const lowerAlu = definePass({
   },
 });
 
+const rootOf = (rule: string): string => rule.slice(0, rule.search(/[@(]/));
+
 /** The opcodes that the chosen expansions leave behind. */
 function builtBy(ops: readonly string[]): Feature<Shader>[] {
   const built = new Map<string, Feature<Shader>>();
   const expand = (name: string, size: BitSize): void => {
-    const rules = expansionRules.filter((rule) => rule.startsWith(`${name}(`));
+    const rules = expansionRules.filter((rule) => rootOf(rule) === name);
     for (const part of rules.flatMap((rule) => rule.split('=>')[1].match(/\w+(?=\()/g) ?? [])) {
       const op = aluOpNamed(part);
       if (ops.includes(part) || ops.includes(`${part}@${size}`)) expand(part, size);
@@ -48,7 +50,7 @@ function parseChoice(text: string | number): [AluOp, BitSize | undefined] {
   const [name, size = ''] = String(text).split('@');
   const op = aluOpNamed(name);
   if (op && expansions.rootedAt(op).length > 0) return [op, size ? (Number(size) as BitSize) : undefined];
-  const known = new Set(expansionRules.map((rule) => rule.slice(0, rule.indexOf('('))));
+  const known = new Set(expansionRules.map(rootOf));
   throw CompileError.of(
     'invalid',
     `'lower-alu' cannot expand '${text}'`,

@@ -1,6 +1,6 @@
 import type { BitSize } from '@tepui/core';
 import {
-  constantUint,
+  constantBits,
   decodeFloat,
   decodeInt,
   identitySwizzle,
@@ -24,8 +24,8 @@ export class Matcher {
 
   constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
 
-  matches({ pattern, conditions, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
-    if (!hasShape(pattern, instr)) return false;
+  matches({ pattern, conditions, orders, forbiddenBy, needsFastMath }: Rule, instr: AluInstr): boolean {
+    if ((needsFastMath && !instr.block.fn.shader.info.fastMath) || !hasShape(pattern, instr)) return false;
     this.channels = instr.components;
     for (this.order = 0; this.order < orders; this.order++) {
       this.bound = 0;
@@ -114,7 +114,7 @@ export class Matcher {
     const { values, swizzles } = this;
     for (const { predicate, variable, other } of conditions) {
       for (let i = 0; i < this.channels; i++) {
-        const constant = other < 0 ? 0 : constantUint(values[other], swizzleChannel(swizzles[other], i));
+        const constant = other < 0 ? 0 : constantBits(values[other], swizzleChannel(swizzles[other], i));
         if (!predicate(values[variable], swizzleChannel(swizzles[variable], i), constant ?? 0)) return false;
       }
     }

@@ -1,9 +1,10 @@
 /** What a rule can ask of a variable, as `a:name`. It must hold in every channel that is read. */
-import { constantBits, decodeFloat, integerRange, type IntegerRange, type Value } from '@tepui/nir';
+import type { Bits, BitSize } from '@tepui/core';
+import { constantBits, decodeFloat, encodeFloat, integerRange, type IntegerRange, type Value } from '@tepui/nir';
 import { floatRange } from '../../shared/ranges.js';
 
 /** `other` is the constant that `a:name[b]` names, in the same channel. */
-export type Predicate = (value: Value, channel: number, other: number) => boolean;
+export type Predicate = (value: Value, channel: number, other: Bits) => boolean;
 
 function integer(test: (bits: bigint, bitSize: number) => boolean): Predicate {
   return (value, channel) => {
@@ -13,7 +14,23 @@ function integer(test: (bits: bigint, bitSize: number) => boolean): Predicate {
 }
 
 function ranged(test: (range: IntegerRange, other: number) => boolean): Predicate {
-  return (value, channel, other) => value.bitSize === 32 && test(integerRange(value, channel), other);
+  return (value, channel, other) => value.bitSize === 32 && test(integerRange(value, channel), Number(other));
+}
+
+function float(test: (x: number, bitSize: BitSize, other: number) => boolean): Predicate {
+  return (value, channel, other) => {
+    const { bitSize } = value;
+    const bits = constantBits(value, channel);
+    return bits !== undefined && test(decodeFloat(bits, bitSize), bitSize, decodeFloat(other, bitSize));
+  };
+}
+
+const rounded = (x: number, bitSize: BitSize): number => decodeFloat(encodeFloat(x, bitSize), bitSize);
+const leastNormal = (bitSize: BitSize): number => 2 ** (bitSize === 16 ? -14 : bitSize === 32 ? -126 : -1022);
+
+/** Whether `x` fits the format with all its precision: it neither overflows nor underflows. */
+function isNormal(x: number, bitSize: BitSize): boolean {
+  return Math.abs(x) >= leastNormal(bitSize) && Number.isFinite(rounded(x, bitSize));
 }
 
 function isPowerOfTwo(bits: bigint): boolean {
@@ -29,11 +46,19 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   /** Two of these add up to less than 32. */
   below16: integer((bits) => bits < 16n),
   /** Its reciprocal is exact. */
-  floatPowerOfTwo(value, channel) {
-    const bits = constantBits(value, channel);
-    const exponent = bits === undefined ? NaN : Math.log2(Math.abs(decodeFloat(bits, value.bitSize)));
+  floatPowerOfTwo: float((x) => {
+    const exponent = Math.log2(Math.abs(x));
     return Number.isInteger(exponent) && Math.abs(exponent) < 14;
-  },
+  }),
+  finite: float(Number.isFinite),
+  /** It and its reciprocal are normal. A `huge` number's reciprocal underflows, and a `denormal` one's may overflow. */
+  invertible: float((x, bitSize) => isNormal(x, bitSize) && isNormal(1 / x, bitSize)),
+  huge: float((x, bitSize) => isNormal(x, bitSize) && !isNormal(1 / x, bitSize)),
+  denormal: float((x, bitSize) => x !== 0 && Math.abs(x) < leastNormal(bitSize)),
+  /** Its product with the other constant is normal. */
+  mergesWith: float((x, bitSize, other) => isNormal(x * other, bitSize)),
+  /** A step from the other constant, by their rounded difference, lands on it. */
+  reachedFrom: float((x, bitSize, other) => rounded(rounded(x - other, bitSize) + other, bitSize) === x),
   /** As an integer, its top bit is clear. */
   natural: ranged(({ max }) => max < 2 ** 31),
   zeroOrOne: ranged(({ max }) => max <= 1),
@@ -44,7 +69,9 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   within: ranged(({ bits }, mask) => (bits & ~mask) === 0),
   outside: ranged(({ bits }, mask) => (bits & mask) === 0),
   narrowerThan: ranged(({ bits }, count) => bits >>> count === 0),
-  /** These two allow NaN and -0. */
+  /** It is no NaN. Fast math takes that for granted. */
+  number: (value, channel) => value.block.fn.shader.info.fastMath === true || !floatRange(value, channel).mayBeNan,
+  /** These three allow NaN and -0. */
   notNegative: (value, channel) => floatRange(value, channel).low >= 0,
   atMostOne: (value, channel) => floatRange(value, channel).high <= 1,
   unit(value, channel) {

@@ -1,8 +1,9 @@
 /**
  * A rule is one line: `pattern => replacement`, then after `|` what it may change in a float result.
+ * The word `fast` there keeps the rule to shaders that have opted in to fast math.
  *
  * - `a` matches any value, `#a` a constant, `a:name` a value that passes a predicate, and `a@32` one of that size.
- *   `a:name[b]` gives the predicate the constant `b` too.
+ *   `a:name[b]` gives the predicate the constant `b` too, and `a:name:other` asks for two predicates.
  * - `1` is an integer, `1.0` a float and `true` a boolean, in every channel.
  * - `op@32(…)` has that own size, and `op!(…)` no other user. Commutative opcodes match both ways round.
  */
@@ -35,12 +36,14 @@ export interface Rule {
   readonly conditions: readonly Condition[];
   /** The rule applies only if no matched instruction has any of these `FloatControls`. */
   readonly forbiddenBy: number;
+  readonly needsFastMath: boolean;
   /** How many ways there are to order the pattern's commutative operands. */
   readonly orders: number;
 }
 
 const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
 const changes: Readonly<Record<string, number>> = {
+  fast: exact | preserveNan | preserveInfinity | preserveSignedZero,
   rounding: exact | preserveNan | preserveInfinity | preserveSignedZero,
   nan: exact | preserveNan,
   inf: exact | preserveInfinity,
@@ -52,8 +55,10 @@ export function parseRule(text: string): Rule {
   const parser = new TermParser(rewrite);
   const pattern = parser.term();
   const orders = 1 << parser.commutations;
-  const forbiddenBy = licence.split(' ').reduce((bits, word) => (word ? bits | changes[word] : bits), 0);
-  return { text, pattern, replacement: parser.term(), conditions: parser.conditions(), forbiddenBy, orders };
+  const words = licence.split(' ');
+  const forbiddenBy = words.reduce((bits, word) => (word ? bits | changes[word] : bits), 0);
+  const [replacement, conditions] = [parser.term(), parser.conditions()];
+  return { text, pattern, replacement, conditions, forbiddenBy, needsFastMath: words.includes('fast'), orders };
 }
 
 class TermParser {
@@ -69,12 +74,15 @@ class TermParser {
   term(): Term {
     const token = this.tokens.pop() ?? '';
     if (token === 'true' || token === 'false') return term('integer', { value: +(token === 'true'), bitSize: 1 });
-    const [, name = '', size = '0', predicate = '', other = ''] =
-      /^#?([-\w.]+)(?:@(\d+))?(?::(\w+))?(?:\[(\w+)])?/.exec(token) ?? [];
+    const [head, ...wanted] = token.split(':');
+    const [, name = '', size = '0'] = /^#?([-\w.]+)(?:@(\d+))?/.exec(head) ?? [];
     const bitSize = Number(size);
     if (/^[-\d]/.test(name)) return term(name.includes('.') ? 'float' : 'integer', { value: Number(name), bitSize });
     if (this.tokens.at(-1) === '(') return this.operation(name, bitSize, token.endsWith('!'));
-    if (predicate) this.asked.push({ name, predicate, other });
+    for (const asked of wanted) {
+      const [predicate, other = ''] = asked.split(/[[\]]/);
+      this.asked.push({ name, predicate, other });
+    }
     const traits = { bitSize, isConstant: token.startsWith('#') };
     const variable = this.variables.get(name) ?? term('variable', { ...traits, value: this.variables.size });
     this.variables.set(name, variable);

@@ -11,6 +11,8 @@ import { lateRules } from './rules/late.js';
 const unknown = defineIntrinsic('unknown', { result: [1, 0], effect: 'pure' });
 const tame = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, -0.5, -1, -2, -3];
 const floats = [...tame, 0, -0, 0.1, -0.3, 1e-5, 1e-40, 3e38, -3e38, Infinity, -Infinity, NaN];
+/** For the rules that hold by default: what cancels, overflows or underflows, at each size. */
+const hostile = [...floats, 1e8, -1e8, 1e-30, 1e30, 60000, 1024, 1 / 4096, 1e200, 1e-200, 1e308];
 const integers = [0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 255, -1, -2, -8, 2 ** 31 - 1, -(2 ** 31), 123456789];
 
 const small = (b, x) => b.ushr(x, b.int(29));
@@ -27,11 +29,12 @@ const shapes = {
   notNegative: (b, x) => b.fmul(x, x),
   atMostOne: (b, x) => b.fmin(x, b.float(0.75, x.bitSize)),
   unit: (b, x) => b.fmul(b.fsat(x), b.ffract(x)),
+  number: (b, x) => b.fmax(x, b.float(-2, x.bitSize)),
 };
 
 /** One random instance of a rule's pattern, or nothing if it cannot have this size. */
-function instantiate(rule, bitSize, draws, floatPool) {
-  const b = new Builder(new Shader('compute', { api: 'vulkan' }).entry);
+function instantiate(rule, bitSize, draws, floatPool, fastMath) {
+  const b = new Builder(new Shader('compute', { api: 'vulkan', fastMath }).entry);
   const inputs = new Map();
   const variables = [];
   const classes = variableClasses(rule.pattern);
@@ -86,19 +89,25 @@ function evaluate(value, inputs, met) {
   return operands.includes(undefined) ? undefined : evaluateChannel(value.op, ownBitSize(value), operands);
 }
 
+const givesFloat = (text) =>
+  /^(f[^2elng]|fexp|flog|flrp|fneg|f2f|bcsel\(flt|[iub]2f)/.test(text) && !text.startsWith('find');
+
+/** The rules for a divisor at the edge of its format find none among tame numbers. */
+const poolFor = (text) => (/:(huge|denormal)/.test(text) ? [2, -3, 60000, 1e-5, 0.01] : tame);
+
 /** Returns how many instances were compared. */
 function check(text, isApproximate) {
   const rule = parseRule(text);
   const licence = text.split(' | ')[1] ?? '';
-  const mayRound = isApproximate || licence.includes('rounding');
-  const isFloat = /^(f[^2elng]|fexp|flog|flrp|fneg|f2f|bcsel\(flt|[iub]2f)/.test(text) && !text.startsWith('find');
+  const mayRound = isApproximate || /rounding|fast/.test(licence);
+  const isFloat = givesFloat(text);
   let compared = 0;
   const sizes = isFloat ? [16, 32, 32, 64] : [1, 8, 16, 32, 32, 64];
   const instances = fc.tuple(fc.constantFrom(...sizes), fc.array(fc.nat(1000), { minLength: 5, maxLength: 5 }));
   for (const [bitSize, draws] of fc.sample(fc.noBias(instances), { seed: 1, numRuns: 200 })) {
     if (bitSize === 1 && !/^(inot|iand|ior|ixor|bcsel|ieq|ine)\([^(]*(\((?!a, #)|$)/.test(text.split(' =>')[0]))
       continue;
-    const { b, inputs, root } = instantiate(rule, bitSize, draws, mayRound ? tame : floats);
+    const { b, inputs, root } = instantiate(rule, bitSize, draws, mayRound ? poolFor(text) : floats, true);
     const met = [];
     const before = evaluate(root, inputs, met);
     const matcher = new Matcher(() => true);
@@ -115,6 +124,46 @@ function check(text, isApproximate) {
   }
   return compared;
 }
+
+/** What a rule may do without fast math. It can spare a program a NaN or an overflow, but never bring one about. */
+function checkDefaults(text) {
+  const rule = parseRule(text);
+  if (text.includes('rounding') && text.includes('!')) expect.fail(`${text}: the result depends on other uses`);
+  const instances = fc.tuple(fc.constantFrom(16, 32, 32, 64), fc.array(fc.nat(1000), { minLength: 5, maxLength: 5 }));
+  for (const [bitSize, draws] of fc.sample(fc.noBias(instances), { seed: 1, numRuns: 600 })) {
+    const { b, inputs, root } = instantiate(rule, bitSize, draws, hostile, false);
+    const met = [];
+    const before = evaluate(root, inputs, met);
+    const matcher = new Matcher(() => true);
+    if (before === undefined || !matcher.matches(rule, root)) continue;
+    const after = evaluate(matcher.build(b, rule.replacement, root.bitSize), inputs, []);
+    const [x, y] = [before, after].map((bits) => (root.bitSize > 1 ? decodeFloat(bits, root.bitSize) : bits));
+    const picks = root.bitSize === 1 || /^(fmin|fmax|fsat|bcsel)/.test(text);
+    const least = { 16: 2 ** -14, 32: 2 ** -126, 64: 2 ** -1022 }[root.bitSize];
+    const isOrdinary = (z) => Number.isFinite(z) && Math.abs(z) >= least;
+    const operands = [...inputs.values()].map((bits) => decodeFloat(bits, bitSize));
+    const isInRange = [...met, x].every((z) => isOrdinary(z) || (z === 0 && operands.includes(0)));
+    const isClose = Math.abs(x - y) <= (root.bitSize === 16 ? 2e-2 : 1e-5) * Math.abs(x);
+    const agrees =
+      x === y || Object.is(x, y) || (!picks && (isInRange ? isClose : Number.isNaN(x) || !Number.isNaN(y)));
+    if (!agrees) expect.fail(`${text}: at ${bitSize} bits, ${x} became ${y} for ${operands} (${met})`);
+  }
+}
+
+describe('without fast math, a rule keeps what programs rely on', () => {
+  const licensed = algebraicRules.lines.filter((text) => text.includes(' | '));
+  it.each(licensed.filter((text) => !text.endsWith('fast')))('%s', checkDefaults);
+
+  it.each([
+    'inot(flt(a, b)) => fge(a, b) | nan',
+    'fmax(0.0, a:notNegative) => a | nan zero',
+    'fadd(fneg(a), fadd(a, b)) => b | rounding',
+    'fmul(fmul(a, #b), #c) => fmul(a, fmul(b, c)) | rounding',
+    'fmul(fexp2!(a), fexp2!(b)) => fexp2(fadd(a, b)) | rounding',
+  ])('unlike %s', (text) => {
+    expect(() => checkDefaults(text)).toThrow(/became|other uses/);
+  });
+});
 
 describe('each rule agrees with the opcode table', () => {
   // An undefined operand has no value to compare.

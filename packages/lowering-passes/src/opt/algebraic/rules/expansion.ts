@@ -1,10 +1,13 @@
 /** What `lower-alu` makes of an opcode: the first rule for it that fits. */
 export const expansionRules = [
   'fsub(a, b) => fadd(a, fneg(b))',
+  // A divisor whose reciprocal would not fit is first scaled by a power of two.
+  'fdiv(a, #b:huge) => fmul(fmul(a, 0.25), frcp(fmul(b, 0.25)))',
+  'fdiv@16(a, #b:denormal) => fmul(fmul(a, 1024.0), frcp(fmul(b, 1024.0)))',
   'fdiv(a, b) => fmul(a, frcp(b))',
   'ffma(a, b, c) => fadd(fmul(a, b), c)',
   // Exact code gets the form that is right at both ends.
-  'flrp(#a, #b, c) => fadd(fmul(fsub(b, a), c), a) | rounding',
+  'flrp(#a, #b:reachedFrom[a], c) => fadd(fmul(fsub(b, a), c), a) | rounding',
   'flrp(a, b, c) => fadd(fmul(b, c), fadd(fmul(fneg(a), c), a)) | rounding',
   'flrp(a, b, c) => fadd(fmul(a, fadd(1.0, fneg(c))), fmul(b, c))',
   'fmod(a, b) => fadd(a, fneg(fmul(b, ffloor(fdiv(a, b)))))',

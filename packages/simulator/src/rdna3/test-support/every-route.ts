@@ -1,0 +1,31 @@
+import { compile } from '@tepui/compiler';
+import { createNirDevice } from '../../nir/device.js';
+import { createRdna3Device } from '../device.js';
+import { compileAndRun } from './calls.js';
+
+const viaSpirv = (source) => ({
+  name: 'test.spv',
+  bytes: compile({ sources: [source], api: 'vulkan', target: 'spirv', validate: true }).shaders[0].code,
+});
+
+const direct = (source) => source;
+
+/** The ways from GLSL to a result. */
+export const routes = [
+  { name: 'nir', device: createNirDevice, prepare: direct },
+  { name: 'rdna3', device: createRdna3Device, prepare: direct },
+  { name: 'rdna3, lowered early', device: createRdna3Device, prepare: direct, passes: 'early-lowering, default' },
+  { name: 'rdna3, through SPIR-V', device: createRdna3Device, prepare: viaSpirv },
+];
+
+/** Runs one workgroup of a Vulkan compute shader. `arrays` are its buffers, by binding; one may stand twice. */
+export function dispatchOn({ device, prepare, passes }, text, arrays, options) {
+  const descriptors = arrays.map(({ buffer }, binding) => ({
+    set: 0,
+    binding,
+    index: 0,
+    buffer: new Uint8Array(buffer),
+  }));
+  const source = prepare({ name: 'test.comp', text: `#version 450\n${text}` });
+  compileAndRun(device(), [source], { descriptors, workgroups: [1, 1, 1] }, { passes, ...options });
+}
