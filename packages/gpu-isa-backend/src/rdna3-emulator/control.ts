@@ -91,7 +91,7 @@ export function exportAction({ imm, flags, src0, src1, src2, src3 }: Instruction
   return (wave) => {
     const stage = wave.surroundings.stage ?? stop('a compute wave cannot export');
     const channels = codes.map((code) => (code === NONE ? undefined : wave.vgprs[code - VGPR0]));
-    stage.export(imm, channels, wave.exec, (flags & Flag.done) !== 0);
+    stage.export(imm, channels, wave.exec, (flags & Flag.done) !== 0, wave);
   };
 }
 

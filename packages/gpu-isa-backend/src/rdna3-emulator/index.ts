@@ -39,7 +39,10 @@ export {
   computeRsrc1,
   computeRsrc2,
   depthShaderControl,
+  exportedShadingRate,
+  ExportFormat,
   pixelControl,
+  pixelRsrc1,
   vertexExportConfig,
   vertexOutputControl,
 } from '../rdna3/isa/registers.js';

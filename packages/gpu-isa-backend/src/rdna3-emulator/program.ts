@@ -18,6 +18,7 @@ import {
 import { crossLaneActions } from './alu/cross-lane.js';
 import { scalarAction } from './alu/scalar.js';
 import { vectorAction } from './alu/vector.js';
+import { illegalClause } from './checks/clauses.js';
 import { footprintOf } from './checks/footprint.js';
 import type { Issued } from './checks/hazards.js';
 import { queueOf } from './checks/scoreboard.js';
@@ -87,10 +88,21 @@ export class Program {
       const { reads, writes } = footprintOf(instruction);
       const sampled = has(instruction.op, Property.sampler);
       const waitsFirst = instruction.op.format === 'VINTERP';
-      return { instruction, reads, writes, queue: queueOf(instruction), sampled, waitsFirst, action: undefined };
+      const isAtomic = has(instruction.op, Property.atomic);
+      return {
+        instruction,
+        reads,
+        writes,
+        queue: queueOf(instruction),
+        sampled,
+        isAtomic,
+        waitsFirst,
+        action: undefined,
+      };
     });
     this.steps.forEach((step, index) => {
-      const problem = illegalOperand(step.instruction) ?? this.beyondAllocation(step);
+      const problem =
+        illegalOperand(step.instruction) ?? illegalClause(instructions, index) ?? this.beyondAllocation(step);
       if (problem) throw this.errorAt(index, problem);
     });
   }

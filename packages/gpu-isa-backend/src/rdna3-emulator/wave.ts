@@ -53,7 +53,7 @@ export interface Workgroup {
 /** The fixed-function hardware that a graphics wave talks to. */
 export interface Stage {
   /** `channels` holds the rows of x, y, z and w, or undefined for one that is off. */
-  export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean): void;
+  export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean, wave: Wave): void;
   /** Puts P0, P10 and P20 of one attribute channel in `values`. */
   parameter?(channel: number, m0: number, values: Int32Array): void;
   allocate?(m0: number): void;

@@ -66,6 +66,12 @@ export interface Rdna3Options {
   readonly vertexAttributes?: readonly VertexAttribute[];
   /** By location; `null` for no target. By default every target has four 32-bit channels. */
   readonly colorFormats?: readonly (Format | null)[];
+  /** The locations whose targets may be blended. By default all, which can take a wider export format. */
+  readonly blendedTargets?: readonly number[];
+  /** Whether alpha to coverage may be on, as it may by default. The first colour's alpha is then always exported. */
+  readonly alphaToCoverage?: boolean;
+  /** Whether the pipeline asks for sample shading, even of a shader that does not. It sets `launch.perSample`. */
+  readonly sampleShading?: boolean;
   /** Whether the blender takes a second colour. By default, whether the shader writes one, with `index = 1`. */
   readonly dualSource?: boolean;
   /** Whether each view is drawn on its own, with the vertex shader sending it to the layer of that number. */
@@ -123,9 +129,13 @@ export interface UserSgpr {
     | 'base-instance'
     | 'draw-index'
     | 'view-index'
-    | 'sample-count';
+    | 'sample-count'
+    | 'primitive-type'; // What is rasterized: see `primitiveTypes`.
   readonly index: number;
 }
+
+/** The values of the user SGPR `primitive-type`. */
+export const primitiveTypes = { triangles: 0, points: 1, lines: 2 } as const;
 
 /** What a parameter carries from a vertex to a fragment shader: a location, or a built-in. */
 export type Varying =
@@ -138,7 +148,7 @@ export type Varying =
 
 /** What a driver needs to start a shader of any stage. */
 export interface CommonLaunch {
-  /** In order, from s0; in a vertex shader, from s8. */
+  /** In order, from s0; in a vertex shader, from s8. `PGM_RSRC2` may count more, which the code does not read. */
   readonly userSgprs: readonly UserSgpr[];
   readonly descriptors: readonly DescriptorPlace[];
   readonly pushConstantBytes: number;
@@ -203,8 +213,9 @@ export interface FragmentLaunch extends CommonLaunch {
     readonly SPI_PS_INPUT_ADDR: number;
     readonly SPI_PS_IN_CONTROL: number;
     readonly SPI_SHADER_Z_FORMAT: number;
-    /** Four bits for each location. The colour at location N is exported to MRT N. */
+    /** Four bits for each colour export. They are numbered without gaps. */
     readonly SPI_SHADER_COL_FORMAT: number;
+    /** Four bits for each location. The Nth export goes to the Nth location that has any. */
     readonly CB_SHADER_MASK: number;
     readonly DB_SHADER_CONTROL: number;
   };

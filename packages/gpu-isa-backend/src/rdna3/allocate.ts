@@ -1,10 +1,11 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { alignUp, CompileError } from '@tepui/core';
+import type { Shader } from '@tepui/nir';
 import { allocateRegisters, assignSlots, checkAllocation, computeLiveness, isolateOperands } from '../machine/index.js';
 import { Kind, measureDemand, scheduleLoads, spill, type Liveness, type Spills } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Reserved } from './finish/emit.js';
-import { vgpr } from './isa/index.js';
+import { vgpr, workgroupVgprLimit } from './isa/index.js';
 import { allocatableSgprs, registerFiles, SGPR, VGPR, type Program } from './ssa/program.js';
 import { isReduction } from './ssa/pseudo.js';
 
@@ -25,11 +26,21 @@ export interface Allocated extends Reserved {
 const limit = (wanted: number | undefined, most: number): number =>
   Math.max(minRegisters, Math.min(wanted ?? most, most));
 
+export interface RegisterLimits {
+  readonly sgprs: number;
+  readonly vgprs: number;
+}
+
+export function registerLimits({ info }: Shader, options: Rdna3Options): RegisterLimits {
+  const [x, y, z] = info.workgroupSize ?? [1, 1, 1];
+  const resident = Math.min(allVgprs, workgroupVgprLimit(x * y * z, true));
+  return { sgprs: limit(options.maxSgprs, allocatableSgprs), vgprs: limit(options.maxVgprs, resident) };
+}
+
 /** Returns the liveness, which scheduling does not change. */
-export function schedule(program: Program, options: Rdna3Options): Liveness {
+export function schedule(program: Program, { sgprs, vgprs }: RegisterLimits): Liveness {
   isolateOperands(program);
   const liveness = computeLiveness(program);
-  const [sgprs, vgprs] = [limit(options.maxSgprs, allocatableSgprs), limit(options.maxVgprs, allVgprs)];
   program.files = registerFiles(sgprs, vgprs);
   scheduleLoads(program, liveness, [sgprs - spareSgprs, Math.min(freeVgprs, vgprs - spareVgprs)]);
   return liveness;
@@ -38,11 +49,11 @@ export function schedule(program: Program, options: Rdna3Options): Liveness {
 export function allocate(
   program: Program,
   known: Liveness,
-  options: Rdna3Options,
+  limits: RegisterLimits,
   scratchSize: number,
   validate: boolean,
 ): Allocated {
-  const sgprs = limit(options.maxSgprs, allocatableSgprs);
+  const { sgprs } = limits;
   let liveness = known;
   let demand = measureDemand(program, liveness);
   let [hasSpills, hasReductions] = [false, false];
@@ -66,7 +77,7 @@ export function allocate(
   const scalar = spillIfNeeded(SGPR, sgprs);
   const laneVgprs = Math.ceil(scalar.slots / 32);
   const reductionVgprs = hasReductions ? 2 : 0;
-  const vgprs = limit(options.maxVgprs, allVgprs) - laneVgprs - reductionVgprs;
+  const vgprs = limits.vgprs - laneVgprs - reductionVgprs;
   if (vgprs < minRegisters / 2)
     throw CompileError.of(
       'limit',

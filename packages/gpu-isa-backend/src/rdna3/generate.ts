@@ -2,7 +2,7 @@
 import type { CompiledShader, TargetContext } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options, Varying } from './abi.js';
-import { allocate, schedule } from './allocate.js';
+import { allocate, registerLimits, schedule } from './allocate.js';
 import { Rdna3Shader } from './compiled-shader.js';
 import { assemble } from './finish/assemble.js';
 import { simplifyBranches } from './finish/branches.js';
@@ -33,9 +33,10 @@ export function generate(
   const useCounts = phase('rdna3 optimize', () => optimize(program));
   const layout = selected.selection.args.layOut(useCounts);
   phase('rdna3 legalize', () => legalize(program));
-  const liveness = phase('rdna3 schedule', () => schedule(program, options));
+  const limits = registerLimits(shader, options);
+  const liveness = phase('rdna3 schedule', () => schedule(program, limits));
   const allocated = phase('rdna3 allocate', () =>
-    allocate(program, liveness, options, shader.info.scratchSize ?? 0, validate),
+    allocate(program, liveness, limits, shader.info.scratchSize ?? 0, validate),
   );
   const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
   phase('rdna3 dual issue', () => formDualIssuePairs(code, arena));

@@ -6,7 +6,7 @@
 export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3Options, SetLayout } from './abi.js';
 export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';
 export type { UserSgpr, Varying, VertexAttribute, VertexLaunch } from './abi.js';
-export { attributeRingOffset, combinedSamplerOffset, descriptorBytes } from './abi.js';
+export { attributeRingOffset, combinedSamplerOffset, descriptorBytes, primitiveTypes } from './abi.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors } from './lower/lower-descriptors.js';

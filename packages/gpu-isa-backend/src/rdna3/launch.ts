@@ -4,7 +4,7 @@ import { defaultAddressHigh, type Launch } from './abi.js';
 import type { Allocated } from './allocate.js';
 import { descriptorPlaces, pushConstantBytes } from './binding-model.js';
 import { computeRsrc1, computeRsrc2, geometryRsrc1, geometryRsrc2, ldsGranule, packFields } from './isa/index.js';
-import { pixelControl, pixelRsrc1, pixelRsrc2, vgprGranule } from './isa/index.js';
+import { pixelControl, pixelRsrc1, pixelRsrc2, vgprGranule, workgroupVgprLimit } from './isa/index.js';
 import type { ArgumentLayout } from './select/arguments.js';
 import type { Selected } from './select/select.js';
 
@@ -41,7 +41,7 @@ export function describeLaunch(
     dx10Clamp: 1,
     memOrdered: 1,
   };
-  const rsrc2 = { scratch: +(allocated.scratchBytes > 0), userSgprs: layout.userSgprs.length };
+  const rsrc2 = { scratch: +(allocated.scratchBytes > 0), userSgprs: layout.userSgprCount };
 
   if (exports.vertex) {
     const registers = {
@@ -59,7 +59,7 @@ export function describeLaunch(
   }
   if (exports.fragment) {
     const registers = {
-      PGM_RSRC1: packFields(pixelRsrc1, rsrc1)[0],
+      PGM_RSRC1: packFields(pixelRsrc1, { ...rsrc1, loadProvokingVertex: +layout.has('provoking-vertices') })[0],
       PGM_RSRC2: packFields(pixelRsrc2, rsrc2)[0],
       SPI_PS_INPUT_ENA: layout.pixelInputs,
       SPI_PS_INPUT_ADDR: layout.pixelInputs,
@@ -89,11 +89,12 @@ export function describeLaunch(
     ),
     ldsSize: Math.ceil(ldsBytes / ldsGranule),
   });
+  const wgpMode = +(vgprs > workgroupVgprLimit(invocations, false));
   return {
     stage: 'compute',
     ...common,
     workgroupSize,
     ldsBytes,
-    registers: { PGM_RSRC1: packFields(computeRsrc1, rsrc1)[0], PGM_RSRC2 },
+    registers: { PGM_RSRC1: packFields(computeRsrc1, { ...rsrc1, wgpMode })[0], PGM_RSRC2 },
   };
 }

@@ -13,7 +13,7 @@ import { checkOptions } from './check-options.js';
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
 
-function stepsFor(level: { readonly optimize: boolean }): Step[] {
+function stepsFor(level: { readonly optimize: boolean }, sampleShading = false): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   return [
@@ -37,7 +37,7 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     passes.optDce(),
     passes.lowerExplicitIo({ modes: ['local'] }),
     passes.lowerIo(),
-    lowerArguments(),
+    lowerArguments({ sampleShading }),
     lowerNonUniform(),
     lowerAddresses(),
     passes.lowerConstantDivision(),
@@ -57,12 +57,12 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
   ];
 }
 
-/** Only the last pass depends on the driver's options, so the others are put together once. */
+/** As a rule only the last pass depends on the driver's options, so the others are put together once. */
 let optimizing: Step[] | undefined;
 
 function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
-  const { setLayouts, pushConstantBytes, locateDescriptor } = options;
-  const steps = level.optimize ? (optimizing ??= stepsFor(level)) : stepsFor(level);
+  const { setLayouts, pushConstantBytes, locateDescriptor, sampleShading } = options;
+  const steps = level.optimize && !sampleShading ? (optimizing ??= stepsFor(level)) : stepsFor(level, sampleShading);
   return [...steps, lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor })];
 }
 

@@ -1,6 +1,6 @@
 import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Column, Interpreter, Operation, Step } from '@tepui/nir/interpreter';
-import { FragmentBatch, maxColorTargets, type FragmentExecutor } from '../raster/executor.js';
+import { FragmentBatch, maxColorTargets, VertexWord, type FragmentExecutor } from '../raster/executor.js';
 import { interpret, setUniform, type Environment } from './stage.js';
 import { outputStores, varyingStep, wordFinder, type OutputLayout } from './varyings.js';
 
@@ -42,11 +42,12 @@ export class FragmentStage implements FragmentExecutor {
   private setSystemValues(batch: FragmentBatch): void {
     const { interpreter } = this;
     setUniform(interpreter, 'front_facing', batch.frontFacing ? 1 : 0);
+    setUniform(interpreter, 'shading_rate', batch.vertices.words[batch.corners[0] + VertexWord.shadingRate]);
     interpreter.systemValue('sample_mask_in')?.[0].overwrite().words.set(batch.coverage);
     interpreter.systemValue('sample_position')?.forEach((column) => (column.fill(0).floats[0] = 0.5));
     copyFloats(interpreter.systemValue('point_coord'), [batch.linearI, batch.linearJ]);
-    setWeights(interpreter.systemValue('bary_coord'), batch.perspectiveI, batch.perspectiveJ);
-    setWeights(interpreter.systemValue('bary_coord_noperspective'), batch.linearI, batch.linearJ);
+    setWeights(interpreter.systemValue('bary_coord'), batch, batch.perspectiveI, batch.perspectiveJ);
+    setWeights(interpreter.systemValue('bary_coord_noperspective'), batch, batch.linearI, batch.linearJ);
     const fragCoord = interpreter.systemValue('frag_coord');
     copyFloats(fragCoord, [batch.x, batch.y, batch.z, batch.inverseW]);
     for (const { floats } of fragCoord?.slice(0, 2) ?? []) {
@@ -133,7 +134,9 @@ export class FragmentStage implements FragmentExecutor {
     const step = varyingStep(instr, operation, {
       layout: this.inputs,
       vertices: () => this.batch.vertices,
-      vertexOf: (lane) => this.batch.corners[(corner?.uint(lane) ?? 0) % 3] / this.batch.vertices.stride,
+      vertexOf: (lane) =>
+        this.batch.corners[corner ? (corner.uint(lane) + this.batch.firstCorner) % this.batch.size : 0] /
+        this.batch.vertices.stride,
     });
     return (lanes) => {
       step(lanes);
@@ -175,6 +178,19 @@ function copyFloats(columns: readonly Column[] | undefined, values: readonly Arr
   columns?.forEach((column, c) => column.overwrite().floats.set(values[c]));
 }
 
-function setWeights(columns: readonly Column[] | undefined, i: Float32Array, j: Float32Array): void {
-  if (columns) copyFloats(columns, [i.map((weight, lane) => 1 - weight - j[lane]), i, j]);
+/** The weights of the primitive's vertices, in the API's order. */
+function setWeights(
+  columns: readonly Column[] | undefined,
+  batch: FragmentBatch,
+  i: Float32Array,
+  j: Float32Array,
+): void {
+  if (!columns) return;
+  const { size, firstCorner } = batch;
+  const none = new Float32Array(i.length);
+  const corners = size === 1 ? [none.map(() => 1)] : [i.map((weight, lane) => 1 - weight - j[lane]), i, j];
+  copyFloats(
+    columns,
+    [0, 1, 2].map((vertex) => (vertex < size ? corners[(vertex + firstCorner) % size] : none)),
+  );
 }

@@ -14,6 +14,7 @@ const builtinWords: Readonly<Partial<Record<Builtin | 'none', number>>> = {
   point_size: VertexWord.pointSize,
   layer: VertexWord.layer,
   viewport_index: VertexWord.viewportIndex,
+  primitive_shading_rate: VertexWord.shadingRate,
   primitive_id: VertexWord.primitiveId,
   clip_distance: VertexWord.distances,
   cull_distance: VertexWord.distances,

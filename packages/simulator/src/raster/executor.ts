@@ -12,8 +12,10 @@ export const VertexWord = {
   primitiveId: 7,
   /** Eight words: the clip distances, then the cull distances. */
   distances: 8,
+  /** As the API has it. It is only passed on to the fragment shader: every pixel is shaded. */
+  shadingRate: 16,
   /** Four words for each attribute. Only the executor knows what they mean. */
-  attributes: 16,
+  attributes: 17,
 } as const;
 
 /** What the last stage before the rasterizer writes. */
@@ -60,6 +62,9 @@ export class FragmentBatch {
   vertices = new Vertices(0, 0);
   /** The first word of each of the primitive's vertices. */
   readonly corners = new Uint32Array(3);
+  /** How many vertices the primitive has, and which of `corners` the API counts first. The others follow in a ring. */
+  size = 3;
+  firstCorner = 0;
   frontFacing = true;
   /** Counted within the instance. A geometry shader's own value is in the provoking vertex. */
   primitiveId = 0;

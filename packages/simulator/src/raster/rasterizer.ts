@@ -69,6 +69,8 @@ export class Rasterizer {
   draw(vertices: Vertices, { size, indices }: PrimitiveList, primitiveId?: number): void {
     const { batch } = this.fragments;
     batch.vertices = vertices;
+    batch.size = size;
+    batch.firstCorner = this.state.provokingVertex === 'last' ? 1 % size : 0;
     for (let first = 0; first < indices.length; first += size) {
       const corners = indices.slice(first, first + size).map((index) => index * vertices.stride);
       // A rotation brings the provoking vertex to the front, and keeps the winding.

@@ -54,7 +54,12 @@ export function typedBuffer(address: number, bytes: number, format: Format, stri
 
 /** It interleaves the 16-byte parameters of 32 vertices. The shader supplies the stride. */
 export function attributeRing(address: number, bytes: number): Uint32Array {
-  return buffer(address, 'rgba32float', { records: bytes, swizzle: 3, indexStride: 2, rangeCheck: RangeCheck.index });
+  return buffer(address, 'rgba32float', {
+    records: bytes,
+    swizzle: 3,
+    indexStride: 2,
+    rangeCheck: RangeCheck.indexAndOffset,
+  });
 }
 
 function dimOf({ image: { dim, samples }, arrayed }: ImageView): number {

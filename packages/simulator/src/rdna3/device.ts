@@ -43,7 +43,7 @@ class Rdna3Executable implements Executable {
     drawPrimitives(
       call,
       new VertexStage(submission, vertex, call, baseVertexOf(call, this.program.reflection.api), this.options),
-      fragment && new PixelStage(submission, fragment, vertex.launch.parameters),
+      fragment && new PixelStage(submission, fragment, vertex.launch.parameters, call.topology, this.options),
     );
   }
 
@@ -74,13 +74,16 @@ function instancing(state: PipelineState | undefined): Rdna3Options {
 
 /**
  * `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them.
- * `stepLimit` is how many instructions one wave may run.
+ * Unless they say otherwise, this driver neither blends nor uses alpha to coverage. `stepLimit` is how many instructions one wave may run.
  */
 export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly stepLimit?: number } = {}): Device {
   return {
     name: 'rdna3',
     stages: ['vertex', 'fragment', 'compute'],
-    compileOptions: (state) => ({ target: 'rdna3', targetOptions: { ...instancing(state), ...options } }),
+    compileOptions: (state) => ({
+      target: 'rdna3',
+      targetOptions: { blendedTargets: [], alphaToCoverage: false, ...instancing(state), ...options },
+    }),
     load: (program) => new Rdna3Executable(program, options, limits.stepLimit),
   };
 }

@@ -1,16 +1,19 @@
 /** Packs the rasterizer's quads into pixel waves, with their parameters, and hands their exports back. */
-import type { FragmentLaunch, Varying } from '@tepui/gpu-isa-backend/rdna3';
+import { primitiveTypes, type FragmentLaunch, type Rdna3Options, type Varying } from '@tepui/gpu-isa-backend/rdna3';
 import {
   depthShaderControl,
   ExportTarget,
   pixelControl,
+  pixelRsrc1,
   PixelShader,
   readField,
   type PixelInput,
   type PixelPort,
   type Row,
 } from '@tepui/gpu-isa-backend/rdna3-emulator';
-import { FragmentBatch, maxColorTargets, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import type { Topology } from '../device.js';
+import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { exportTargets } from './color-exports.js';
 import type { LoadedShader, Submission } from './submission.js';
 
 const laneCount = 32;
@@ -32,10 +35,17 @@ const computedFloats: Partial<Record<PixelInput, LaneValue>> = {
 };
 const computedIntegers: Partial<Record<PixelInput, LaneValue>> = {
   lineStipple: () => 0,
-  ancillary: ({ layer }) => layer << 16,
+  ancillary: ({ layer, vertices, corners }) => {
+    // Here the width comes first.
+    const rate = vertices.words[corners[0] + VertexWord.shadingRate];
+    return (rate & 0xc) | ((rate & 3) << 4) | (layer << 16);
+  },
   sampleCoverage: ({ coverage }, lane) => coverage[lane],
   fixedPosition: ({ x, y }, lane) => x[lane] | (y[lane] << 16),
 };
+
+const primitiveType = (topology: Topology): number =>
+  primitiveTypes[topology === 'points' ? 'points' : topology.startsWith('line') ? 'lines' : 'triangles'];
 
 export class PixelStage implements FragmentExecutor, PixelPort {
   readonly capacity = 8 * laneCount;
@@ -43,27 +53,37 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   readonly earlyFragmentTests: boolean;
   private readonly shader: PixelShader;
   private readonly launch: FragmentLaunch;
+  private readonly targets: readonly number[];
+  /** The export whose alpha decides the coverage: depth, if there is any. Without alpha to coverage, none. */
+  private readonly alphaSource: number | undefined;
+  /** The hardware's P0 is this one of the batch's corners. */
+  private rotation = 0;
   private batch = new FragmentBatch(0);
   /** The batch's lane at which the running wave starts. */
   private first = 0;
-  /** The lanes that the exported sample mask keeps. */
+  /** The lanes that the exported sample mask keeps, and those that the alpha does. */
   private sampleMask = 0;
+  private alphaMask = 0;
 
   constructor(
     submission: Submission,
     loaded: LoadedShader<FragmentLaunch>,
     private readonly parameters: readonly Varying[],
+    topology: Topology,
+    { blendedTargets = [], alphaToCoverage = false }: Rdna3Options,
   ) {
     const { registers } = (this.launch = loaded.launch);
     const depthControl = (name: keyof typeof depthShaderControl): boolean =>
       readField([registers.DB_SHADER_CONTROL], depthShaderControl[name]) === 1;
     this.earlyFragmentTests = depthControl('depthBeforeShader');
+    this.targets = exportTargets(loaded.launch, blendedTargets);
     // Nothing is blended, so a second source is not used.
-    for (let target = 0; target < (loaded.launch.dualSource ? 1 : maxColorTargets); target++) {
-      if ((registers.CB_SHADER_MASK >>> (4 * target)) & 15) this.colorTargets |= 1 << target;
-    }
+    for (const target of this.targets.slice(0, loaded.launch.dualSource ? 1 : undefined))
+      this.colorTargets |= 1 << target;
+    const firstExport = registers.SPI_SHADER_Z_FORMAT === 0 ? ExportTarget.mrt0 : ExportTarget.mrtz;
+    this.alphaSource = alphaToCoverage ? firstExport : undefined;
     const state = {
-      ...submission.shaderState(loaded, {}),
+      ...submission.shaderState(loaded, { 'primitive-type': () => primitiveType(topology) }),
       inputEnable: registers.SPI_PS_INPUT_ENA,
       inputAddress: registers.SPI_PS_INPUT_ADDR,
       attributeCount: readField([registers.SPI_PS_IN_CONTROL], pixelControl.attributeCount),
@@ -76,6 +96,7 @@ export class PixelStage implements FragmentExecutor, PixelPort {
 
   shade(batch: FragmentBatch): void {
     const { coverage, count } = (this.batch = batch);
+    this.orderVertices(batch);
     this.setParameters(batch);
     for (let first = 0; first < count; first += laneCount) {
       const lanes = Math.min(count - first, laneCount);
@@ -84,7 +105,8 @@ export class PixelStage implements FragmentExecutor, PixelPort {
       if (covered === 0) continue;
       this.first = first;
       this.sampleMask = covered;
-      const surviving = this.shader.run(covered) & this.sampleMask;
+      this.alphaMask = this.alphaSource === undefined ? covered : 0;
+      const surviving = this.shader.run(covered) & this.sampleMask & this.alphaMask;
       for (let lane = 0; lane < lanes; lane++) coverage[first + lane] = (surviving >> lane) & 1;
     }
   }
@@ -99,24 +121,42 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     } else if (integer) {
       for (let lane = 0; lane < laneCount; lane++) ints[lane] = integer(batch, first + lane, component);
     } else {
-      const pair = name.startsWith('linear')
+      const [i, j] = name.startsWith('linear')
         ? [batch.linearI, batch.linearJ]
         : [batch.perspectiveI, batch.perspectiveJ];
-      const weights = pair[component];
-      for (let lane = 0; lane < laneCount; lane++) floats[lane] = weights[first + lane];
+      const corner = this.corner(1 + component);
+      // Of a line's two weights, only the sum is known.
+      const share = batch.size === 2 ? 0.5 : 1;
+      for (let lane = 0, at = first; lane < laneCount; lane++, at++)
+        floats[lane] = share * (corner === 0 ? 1 - i[at] - j[at] : corner === 1 ? i[at] : j[at]);
     }
   }
 
-  /** The depth target's channels are the depth, the stencil reference and the sample mask. */
+  /** The depth target's channels are the depth, the stencil reference, the sample mask and an alpha. */
   output(target: number, channel: number, { floats, ints }: Row): void {
     const { batch, first } = this;
+    if (target === this.alphaSource && channel === 3)
+      this.alphaMask = floats.reduce((lanes, alpha, lane) => lanes | (+(alpha >= 0.5) << lane), 0);
     if (target !== ExportTarget.mrtz) {
-      batch.colors.set(ints, (4 * target + channel) * batch.capacity + first);
+      if (target < this.targets.length)
+        batch.colors.set(ints, (4 * this.targets[target] + channel) * batch.capacity + first);
     } else if (channel === 0) {
       batch.z.set(floats, first);
     } else if (channel === 2) {
       this.sampleMask = ints.reduce((lanes, samples, lane) => lanes | ((samples & 1) << lane), 0);
     }
+  }
+
+  /** A line keeps the API's order. A triangle may start anywhere, so a shader that can tell gets each rotation in turn. */
+  private orderVertices({ size, firstCorner, primitiveId }: FragmentBatch): void {
+    const canTell = readField([this.launch.registers.PGM_RSRC1], pixelRsrc1.loadProvokingVertex) === 1;
+    this.rotation = size < 3 ? firstCorner : canTell ? primitiveId % 3 : 0;
+    this.shader.firstVertex = size < 3 ? primitiveId % 3 : (firstCorner - this.rotation + 3) % 3;
+  }
+
+  /** Which of the batch's corners the hardware's P0, P1 or P2 is. A line's second vertex is both P1 and P2. */
+  private corner(vertex: number): number {
+    return this.batch.size === 2 ? (Math.min(vertex, 1) + this.rotation) % 2 : (vertex + this.rotation) % 3;
   }
 
   /** Does what the SPI_PS_INPUT_CNTL registers would say. An input that no parameter feeds is zero. */
@@ -131,10 +171,11 @@ export class PixelStage implements FragmentExecutor, PixelPort {
       for (let channel = 0; channel < 4; channel++) {
         const from = VertexWord.attributes + 4 * parameter + channel;
         const to = 12 * attribute + 3 * channel;
-        words[to] = vertices.words[corners[0] + from];
+        words[to] = vertices.words[corners[mode === 'flat' ? 0 : this.corner(0)] + from];
         for (let corner = 1; corner < 3 && mode !== 'flat'; corner++) {
-          if (mode === 'per-vertex') words[to + corner] = vertices.words[corners[corner] + from];
-          else floats[to + corner] = vertices.floats[corners[corner] + from] - floats[to];
+          const at = corners[this.corner(corner)] + from;
+          if (mode === 'per-vertex') words[to + corner] = vertices.words[at];
+          else floats[to + corner] = vertices.floats[at] - floats[to];
         }
       }
     });

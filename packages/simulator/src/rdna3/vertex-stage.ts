@@ -1,6 +1,8 @@
 /** Feeds NGG waves, and collects their position exports and what they store in the attribute ring. */
 import { attributeRingOffset, type Rdna3Options, type VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
 import {
+  EmulationError,
+  exportedShadingRate,
   maxGroupVertices,
   readField,
   vertexExportConfig,
@@ -57,13 +59,20 @@ export class VertexStage implements VertexExecutor {
       writesPointSize: control('pointSize') === 1,
     };
     const four = (first: number): number[] => [first, first + 1, first + 2, first + 3];
-    const miscellaneous = [VertexWord.pointSize, -1, control('layer') ? VertexWord.layer : -1, -1];
+    const rate = control('shadingRate') ? VertexWord.shadingRate : -1;
+    const miscellaneous = [VertexWord.pointSize, rate, control('layer') ? VertexWord.layer : -1, -1];
+    // Points are not clipped, only culled. A distance that is left out stays 0, which is inside.
+    const enabled = control('cullDistances') | (call.topology === 'points' ? 0 : control('clipDistances'));
+    const distances = (first: number): number[] =>
+      four(first).map((index) => ((enabled >> index) & 1 ? VertexWord.distances + index : -1));
     this.positionWords = [
       ...four(VertexWord.position),
       ...(control('miscellaneousVector') ? miscellaneous : []),
-      ...(control('firstDistanceVector') ? four(VertexWord.distances) : []),
-      ...(control('secondDistanceVector') ? four(VertexWord.distances + 4) : []),
+      ...(control('firstDistanceVector') ? distances(0) : []),
+      ...(control('secondDistanceVector') ? distances(4) : []),
     ];
+    if (this.positionWords.length > 4 && !control('sideBus'))
+      throw new EmulationError('PA_CL_VS_OUT_CNTL has a second position export, but lacks VS_OUT_MISC_SIDE_BUS_ENA');
 
     const ringBytes = new Uint8Array(ringOffset + 16 * maxGroupVertices * this.outputs.attributeCount);
     this.ring = new Uint32Array(ringBytes.buffer, ringOffset);
@@ -106,6 +115,9 @@ export class VertexStage implements VertexExecutor {
     });
     // The viewport index is in the upper half.
     words[VertexWord.layer] &= 0xffff;
+    const rate = (side: keyof typeof exportedShadingRate): number =>
+      readField(words, exportedShadingRate[side], VertexWord.shadingRate);
+    words[VertexWord.shadingRate] = (rate('width') << 2) | rate('height');
     const lane = vertex % interleavedVertices;
     for (let parameter = 0; parameter < attributeCount; parameter++) {
       const at = 4 * ((vertex - lane) * attributeCount + parameter * interleavedVertices + lane);

@@ -1,5 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { constant32, Depctr, EXEC, Flag, LITERAL, NONE, NULL, vgpr as v, ZERO } from '../../rdna3/isa/index.js';
+import {
+  constant32,
+  Depctr,
+  EXEC,
+  Flag,
+  formatNumber,
+  LITERAL,
+  NONE,
+  NULL,
+  vgpr as v,
+  ZERO,
+} from '../../rdna3/isa/index.js';
 import { build } from '../../rdna3/isa/test-support/build.js';
 import { bufferLoad, runWave, runWorkgroup, wait } from '../test-support/run.js';
 
@@ -77,4 +88,19 @@ describe('waves that share LDS', () => {
   test('must have waited for them', () => {
     expect(() => runWorkgroup(exchange([]))).toThrow(/another wave stored without waiting for lgkmcnt/);
   });
+});
+
+describe('a clause', () => {
+  const clause = (members) => [build('s_clause', [], { imm: members.length - 1 }), ...members];
+  const loads = (count) => Array.from({ length: count }, () => bufferLoad(v(1)));
+
+  test('may have 32 instructions', () => expect(runWave(clause(loads(32))).status).toBe('ended'));
+  test('may not have more', () => expect(() => runWave(clause(loads(33)))).toThrow('at most 32 instructions, not 33'));
+  test('may not mix kinds', () => expect(() => runWave(clause([...loads(1), scalarLoad(8)]))).toThrow('one kind'));
+});
+
+test('a typed load must be aligned to its whole size', () => {
+  const load = (offset) =>
+    build('tbuffer_load_format_xy', [v(1), NONE, NONE, 0], { src3: NULL, imm: formatNumber('16_16_UINT'), offset });
+  expect(() => runWave([load(2)])).toThrow('not aligned to its size');
 });

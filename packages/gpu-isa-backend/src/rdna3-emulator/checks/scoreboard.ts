@@ -46,6 +46,7 @@ export interface Access extends Footprint {
   readonly queue: number;
   /** Sampled and unsampled loads are counted in order, but may write their registers out of order. */
   readonly sampled: boolean;
+  readonly isAtomic: boolean;
 }
 
 /** For each register, the queue of the last access that involves it, and its number in that queue. */
@@ -67,6 +68,8 @@ export class Scoreboard {
   private readonly results = new Claims();
   private readonly exported = new Claims();
   private readonly sampled = new Uint8Array(512);
+  /** The ticket of the last atomic that returns a value, and so counts as a load. */
+  private lastAtomic = 0;
 
   reset(): void {
     this.finished.set(this.issued);
@@ -74,6 +77,11 @@ export class Scoreboard {
 
   inFlight(queue: number, ticket: number): boolean {
     return ticket > this.finished[queue];
+  }
+
+  /** Whether a store or an atomic may not have reached memory yet. */
+  isWriting(): boolean {
+    return this.inFlight(Queue.store, this.issued[Queue.store]) || this.inFlight(Queue.load, this.lastAtomic);
   }
 
   /** Checks an instruction's registers, and then records what it starts. */
@@ -95,6 +103,7 @@ export class Scoreboard {
     const ticket = ++this.issued[queue];
     if (queue >= Queue.colour) exported.claim(reads, queue, ticket);
     else results.claim(writes, queue, ticket);
+    if (queue === Queue.load && access.isAtomic) this.lastAtomic = ticket;
     if (queue === Queue.load) for (const code of writes) this.sampled[code] = +access.sampled;
   }
 

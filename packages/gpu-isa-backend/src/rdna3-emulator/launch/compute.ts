@@ -1,5 +1,5 @@
 /** Runs compute workgroups, one after another. */
-import { computeRsrc1, computeRsrc2, EXEC, ldsGranule, readField } from '../../rdna3/isa/index.js';
+import { computeRsrc1, computeRsrc2, EXEC, ldsGranule, readField, workgroupVgprLimit } from '../../rdna3/isa/index.js';
 import { Queue } from '../checks/scoreboard.js';
 import { StoreOrder } from '../checks/store-order.js';
 import { stop } from '../error.js';
@@ -59,6 +59,10 @@ export function dispatch(machine: Machine, state: ComputeState, [countX, countY,
   const ldsWords = new Int32Array(ldsBytes / 4);
   // The waves of one compute unit share a cache, which keeps their stores in order.
   const spansUnits = readField([program.rsrc1], computeRsrc1.wgpMode) === 1;
+  const vgprLimit = workgroupVgprLimit(invocations, spansUnits);
+  if (program.vgprCount > vgprLimit) {
+    stop(`the workgroup never starts: its ${waveCount} waves fit with ${vgprLimit} VGPRs, not ${program.vgprCount}`);
+  }
   const workgroup: Workgroup = {
     lds: new Memory(),
     ldsBytes,

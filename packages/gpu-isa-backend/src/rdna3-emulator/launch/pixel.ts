@@ -1,5 +1,13 @@
 /** Runs pixel waves. Each holds up to eight quads of one primitive. */
-import { EXEC, ExportFormat, ExportTarget, pixelInputs, type PixelInput } from '../../rdna3/isa/index.js';
+import {
+  EXEC,
+  ExportFormat,
+  ExportTarget,
+  pixelInputs,
+  pixelRsrc1,
+  readField,
+  type PixelInput,
+} from '../../rdna3/isa/index.js';
 import { signExtend } from '../alu/bits.js';
 import { bitsOfSingle, halfFromBits } from '../alu/floats.js';
 import { stop } from '../error.js';
@@ -24,13 +32,24 @@ export interface PixelState extends ShaderState {
 export interface PixelPort {
   /** Fills the lanes of one VGPR of an input. */
   input(name: PixelInput, component: number, row: Row): void;
-  /** Takes a channel of a colour target (0 to 7) or of depth (8), as 32-bit floats or integers. */
+  /** Takes a channel of a colour export (0 to 7) or of depth (8), as 32-bit floats or integers. */
   output(target: number, channel: number, row: Row): void;
 }
 
 /** Arbitrary, but not zero, so that a shader must put it in M0. */
 const primitiveMask = 0x0180;
+/** In the primitive mask: every quad of the wave is fully covered. */
+const fullyCovered = 1 << 31;
 const barycentricInputs = 0x7f;
+
+/** In such a wave the hardware skips a centroid whose centre it gives too. */
+const centreOf: Partial<Record<PixelInput, PixelInput>> = {
+  perspectiveCentroid: 'perspectiveCentre',
+  linearCentroid: 'linearCentre',
+};
+
+/** The first lane of each quad that has a lane of `lanes`. */
+const quadsOf = (lanes: number): number => (lanes | (lanes >>> 1) | (lanes >>> 2) | (lanes >>> 3)) & 0x11111111;
 
 /** The channel that each word of a 32-bit export feeds, by format. */
 const wideChannels: Partial<Record<number, readonly number[]>> = {
@@ -53,12 +72,15 @@ const widen: Partial<Record<number, (half: number) => number>> = {
 export class PixelShader {
   /** P0, P10 and P20 of each channel of each attribute, which the caller sets for each primitive. */
   readonly parameters: Int32Array;
+  /** Which of P0, P1 and P2 is the API's first vertex, which the caller sets for each primitive. */
+  firstVertex = 0;
   private readonly wave: Wave;
   private readonly scalars: Int32Array;
   private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly row: Row }[] = [];
   /** What went to the first dual-source target, until the second has come too. */
   private evenPixels: (Int32Array | undefined)[] | undefined = undefined;
   private done = false;
+  private coverage = 0;
   /** The lanes of the last export, and those that every export so far has had. */
   private surviving = 0;
   private complete = 0;
@@ -68,12 +90,14 @@ export class PixelShader {
     private readonly state: PixelState,
     private readonly port: PixelPort,
   ) {
-    const { inputEnable, inputAddress, attributeCount } = state;
+    const { inputEnable, inputAddress, attributeCount, colorFormat } = state;
     if (inputEnable & ~inputAddress) stop('SPI_PS_INPUT_ENA enables an input that SPI_PS_INPUT_ADDR lacks');
     if (!(inputEnable & barycentricInputs)) stop('SPI_PS_INPUT_ENA must enable a barycentric input');
+    if (colorFormat !== 0 && (colorFormat >>> 0).toString(16).includes('0'))
+      stop('SPI_SHADER_COL_FORMAT has a gap, but colour exports are numbered without any');
     this.parameters = new Int32Array(12 * attributeCount);
     this.wave = createWave(machine, state, { stage: this });
-    this.scalars = Int32Array.of(...userSgprs(state, true), primitiveMask);
+    this.scalars = userSgprs(state, true);
     let register = 0;
     pixelInputs.forEach(([name, count], bit) => {
       for (let component = 0; (inputAddress >> bit) & 1 && component < count; component++) {
@@ -88,18 +112,25 @@ export class PixelShader {
     const { wave, state } = this;
     state.program.start(wave);
     wave.scalars.set(this.scalars);
+    const isFull = (quadsOf(coverage) & quadsOf(~coverage)) === 0;
+    wave.scalars[this.scalars.length] = primitiveMask | (isFull ? fullyCovered : 0);
+    if (readField([state.program.rsrc1], pixelRsrc1.loadProvokingVertex))
+      wave.scalars[this.scalars.length + 1] = this.firstVertex * 0x5555;
     wave.scalars[EXEC] = coverage;
-    for (const { name, component, row } of this.inputs) this.port.input(name, component, row);
+    for (const { name, component, row } of this.inputs) {
+      const centre = isFull ? centreOf[name] : undefined;
+      if (!centre || !this.inputs.some((input) => input.name === centre)) this.port.input(name, component, row);
+    }
     this.done = false;
     this.evenPixels = undefined;
-    this.surviving = this.complete = coverage;
+    this.coverage = this.surviving = this.complete = coverage;
     runAlone(state.program, wave);
     return this.finish(coverage);
   }
 
   /** @internal */
   parameter(channel: number, m0: number, values: Int32Array): void {
-    if (m0 !== primitiveMask) stop('m0 does not hold the primitive mask');
+    if ((m0 & ~fullyCovered) !== primitiveMask) stop('m0 does not hold the primitive mask');
     if (3 * channel >= this.parameters.length) stop('the attribute is beyond NUM_INTERP of SPI_PS_IN_CONTROL');
     for (let index = 0; index < 3; index++) values[index] = this.parameters[3 * channel + index];
     values[3] = poison;
@@ -109,7 +140,9 @@ export class PixelShader {
   export(target: number, words: readonly (Row | undefined)[], lanes: number, done: boolean): void {
     if (this.done) stop('it follows the export that has `done`');
     this.done = done;
-    this.surviving = lanes;
+    if (lanes & ~this.coverage) stop('it exports from helper lanes: exec must hold only covered pixels');
+    // With no format there is no room for an export, so the hardware skips it, and learns of no discard.
+    if (this.state.colorFormat !== 0 || this.state.depthFormat !== 0) this.surviving = lanes;
     if (words.every((row) => !row)) return;
     this.complete &= lanes;
     if (target === ExportTarget.dualSource0) this.evenPixels = words.map((row) => row?.ints.slice());

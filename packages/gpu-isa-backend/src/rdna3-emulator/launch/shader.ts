@@ -2,7 +2,7 @@
 import { computeRsrc2, pixelRsrc2, readField } from '../../rdna3/isa/index.js';
 import { stop } from '../error.js';
 import type { Program } from '../program.js';
-import { Wave, type Machine, type Stage, type Workgroup } from '../wave.js';
+import { poison, Wave, type Machine, type Stage, type Workgroup } from '../wave.js';
 
 /** What a driver writes to a stage's registers. */
 export interface ShaderState {
@@ -10,7 +10,7 @@ export interface ShaderState {
   /** Where the program's code is mapped, if it reads its own address. */
   readonly codeAddress?: number;
   readonly rsrc2: number;
-  /** The `USER_DATA` registers. `rsrc2` says how many of them reach SGPRs. */
+  /** The `USER_DATA` registers. `rsrc2` says how many of them reach SGPRs. Those not given hold anything. */
   readonly userData: readonly number[];
   readonly scratchBytesPerLane?: number;
 }
@@ -28,8 +28,7 @@ export function userSgprs({ rsrc2, userData }: ShaderState, isGraphics: boolean)
   const count = readField([rsrc2], computeRsrc2.userSgprs) + 32 * high;
   const limit = isGraphics ? 32 : 16;
   if (count > limit) stop(`PGM_RSRC2 asks for ${count} user SGPRs, but this stage has ${limit}`);
-  if (count > userData.length) stop(`PGM_RSRC2 asks for ${count} user SGPRs, but ${userData.length} were given`);
-  return Int32Array.from(userData.slice(0, count));
+  return Int32Array.from({ length: count }, (_, index) => userData.at(index) ?? poison);
 }
 
 /** Runs a wave that is alone in its group, so passes barriers at once. */

@@ -47,7 +47,7 @@ class VertexExports implements Stage {
     if (m0 !== expected) stop(`m0 asks for the allocation ${hex(m0)}, but the group needs ${hex(expected)}`);
   }
 
-  export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean): void {
+  export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean, wave: Wave): void {
     if (lanes === 0) return;
     if (target === ExportTarget.prim) {
       if (!done) stop('the primitive export must have `done`');
@@ -60,6 +60,8 @@ class VertexExports implements Stage {
     const slot = target - ExportTarget.pos0;
     if (slot < 0 || slot >= this.positionCount) stop('SPI_SHADER_POS_FORMAT does not enable this export');
     if (this.positionsDone) stop('it follows the position export that has `done`');
+    if (done && wave.scoreboard.isWriting())
+      stop('pixel shaders may start while a store or an atomic is in flight: wait for it before the last position');
     this.positionsDone = done;
     this.exported[slot] |= lanes;
     channels.forEach((row, channel) => {

@@ -11,6 +11,7 @@ import {
   VGPR0,
   type Instruction,
 } from '../../rdna3/isa/index.js';
+import { hex, stop } from '../error.js';
 import { laneCount, type Action } from '../wave.js';
 import { bufferAddressing, Places } from './addressing.js';
 
@@ -29,7 +30,6 @@ export function typedBufferAction(instruction: Instruction): Action {
   return (wave) => {
     const memory = addressing(wave, places);
     const { textures } = wave.surroundings.machine;
-    const { texel } = textures;
     const format = bufferFormatNames[ownFormat ? imm : readField(wave.scalars, bufferDescriptor.format, src2)];
     const channels = ownFormat ? identityChannels : readField(wave.scalars, bufferDescriptor.channels, src2);
     const size = formatBytes(format);
@@ -38,6 +38,9 @@ export function typedBufferAction(instruction: Instruction): Action {
       if (!((wave.exec >> lane) & 1)) continue;
       const address = places.addresses[lane];
       const region = size > 0 && size <= places.room[lane] ? memory.regionAt(address, size) : undefined;
+      if (region && ownFormat && size < 12 && address % size !== 0)
+        stop(`a typed access of ${size} bytes at ${hex(address)} is not aligned to its size, which can hang the GPU`);
+      const { texel } = textures;
       texel.fill(0);
       if (!loads) {
         for (let index = 0; index < count; index++) texel[index] = wave.vgprs[first + index].ints[lane];

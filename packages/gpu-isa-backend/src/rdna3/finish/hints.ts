@@ -1,11 +1,9 @@
 /** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
 import { Arena } from '../../machine/index.js';
 import { ifLonger } from '../../machine/lists.js';
-import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
+import { has, isVgpr, longestClause, op, Property, type Instruction } from '../isa/index.js';
 import { withImmediate, type Code } from './code.js';
 import { RegisterList } from './register-list.js';
-
-const longestClause = 63;
 
 /** Loads of one kind can form a clause. Others have the kind 0. */
 function clauseKind({ op: opcode }: Instruction): number {

@@ -68,7 +68,7 @@ export const samplerDescriptor = {
   minFilter: [86, 2],
   /** 0 for none, 1 for nearest, 2 for linear. */
   mipFilter: [90, 2],
-  borderIndex: [102, 12],
+  borderIndex: [114, 12],
   /** Transparent black, opaque black, opaque white, or the colour at `borderIndex` in the driver's table. */
   borderType: [126, 2],
 } as const;

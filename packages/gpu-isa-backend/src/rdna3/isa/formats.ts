@@ -36,6 +36,9 @@ export const imageFormatNames = [...bufferFormatNames, '8_SRGB' as const, '8_8_S
 /** The name of a format that a descriptor can hold. */
 export type FormatName = (typeof imageFormatNames)[number];
 
+/** The widths of a format's channels, in bits. */
+export const channelWidths = (name: string): number[] => name.split('_').slice(0, -1).map(Number);
+
 /** The number of a format such as `32_32_FLOAT`, or -1 if the hardware lacks it. */
 export function formatNumber(name: string): number {
   return (imageFormatNames as readonly string[]).indexOf(name);

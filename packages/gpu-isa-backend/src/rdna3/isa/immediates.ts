@@ -44,3 +44,6 @@ export function quadPerm(a: number, b: number, c: number, d: number): number {
 export function dpp16(control: number, rowMask = 0xf, bankMask = 0xf): number {
   return control | (bankMask << 16) | (rowMask << 20);
 }
+
+/** `s_clause` can encode 64 instructions, but gfx11 goes wrong beyond this many. */
+export const longestClause = 32;

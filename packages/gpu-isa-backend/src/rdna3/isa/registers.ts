@@ -14,9 +14,26 @@ const commonRsrc1 = {
 
 export const vgprGranule = 8;
 
+/** A SIMD has this many VGPRs, and hands them to waves in blocks. */
+const simdVgprs = { count: 1536, block: 24 };
+
+/**
+ * The most VGPRs that each wave of a workgroup can have, since all must be resident at once. They are spread over the
+ * two SIMDs of a compute unit, or in WGP mode over four.
+ */
+export function workgroupVgprLimit(invocations: number, wgpMode: boolean): number {
+  const wavesPerSimd = Math.ceil(invocations / 32 / (wgpMode ? 4 : 2));
+  return Math.floor(simdVgprs.count / wavesPerSimd / simdVgprs.block) * simdVgprs.block;
+}
+
 /** The fields of `COMPUTE_PGM_RSRC1`. */
 export const computeRsrc1 = { ...commonRsrc1, wgpMode: [29, 1], memOrdered: [30, 1] } as const;
-export const pixelRsrc1 = { ...commonRsrc1, memOrdered: [25, 1] } as const;
+export const pixelRsrc1 = {
+  ...commonRsrc1,
+  memOrdered: [25, 1],
+  /** An SGPR follows the primitive mask, with two bits for each quad: which of P0, P1 and P2 the API counts first. */
+  loadProvokingVertex: [27, 1],
+} as const;
 export const geometryRsrc1 = { ...commonRsrc1, memOrdered: [25, 1], gsVgprCount: [29, 2] } as const;
 
 const commonRsrc2 = { scratch: [0, 1], userSgprs: [1, 5] } as const;
@@ -75,7 +92,7 @@ export const vertexExportConfig = { lastParameter: [1, 5], noParameters: [7, 1] 
 
 /** `PA_CL_VS_OUT_CNTL`. */
 export const vertexOutputControl = {
-  /** A bit for each of the eight distances. */
+  /** A bit for each of the eight distances. Points are not clipped, so only those in the second mask remove them. */
   clipDistances: [0, 8],
   cullDistances: [8, 8],
   /** What the miscellaneous vector holds. */
@@ -86,9 +103,14 @@ export const vertexOutputControl = {
   miscellaneousVector: [21, 1],
   firstDistanceVector: [22, 1],
   secondDistanceVector: [23, 1],
+  /** Must be set if any does. */
+  sideBus: [24, 1],
   /** Also in the miscellaneous vector. */
   shadingRate: [28, 1],
 } as const;
+
+/** The second word of the miscellaneous vector. Each field is the logarithm of a size in pixels. */
+export const exportedShadingRate = { height: [2, 2], width: [4, 2] } as const;
 
 /** `DB_SHADER_CONTROL`. */
 export const depthShaderControl = {
@@ -101,6 +123,8 @@ export const depthShaderControl = {
   runsOnHierarchyFail: [9, 1],
   runsOnNoOp: [10, 1],
   depthBeforeShader: [12, 1],
+  /** 1 if the exported depth is never above the fragment's own, and 2 if it is never below. */
+  conservativeDepth: [13, 2],
 } as const;
 
 /** The four bits of each target in `SPI_SHADER_COL_FORMAT`, and of `SPI_SHADER_Z_FORMAT`. */

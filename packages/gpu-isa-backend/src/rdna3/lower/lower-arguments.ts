@@ -47,11 +47,6 @@ function sampleOffset(b: Builder, sample: Value): Value[] {
   });
 }
 
-function vertexWeights(b: Builder, interpolation: string): Value {
-  const [i, j] = b.channels(barycentrics(b, interpolation, 'center'));
-  return b.vec([b.fsub(b.fsub(b.float(1), i), j), i, j]);
-}
-
 const layer = (b: Builder): Value => field(b, 'ancillary', 16, 13);
 
 /** An input attachment is an array image, read at the fragment's own place. */
@@ -99,8 +94,6 @@ const systemValues: Partial<Record<IntrinsicName, Lowering>> = {
   },
   // The hardware has 1 for two pixels, in x and then in y. The API has 4 for x, and 1 for y.
   load_shading_rate: (b) => b.ior(b.ishl(field(b, 'ancillary', 2, 1), b.int(2)), field(b, 'ancillary', 4, 1)),
-  load_bary_coord: (b) => vertexWeights(b, 'smooth'),
-  load_bary_coord_noperspective: (b) => vertexWeights(b, 'noperspective'),
   load_barycentric: (b, { data }) => barycentrics(b, data.interpolation, data.sampling),
   load_barycentric_at_offset: (b, instr) => barycentricsAt(b, instr.data.interpolation, b.channels(instr.src(0))),
   load_barycentric_at_sample: (b, instr) => barycentricsAt(b, instr.data.interpolation, sampleOffset(b, instr.src(0))),
@@ -119,13 +112,14 @@ const asksForSample = ({ op, data }: IntrinsicInstr): boolean =>
 export const lowerArguments = definePass({
   name: 'rdna3-lower-arguments',
   summary: 'Computes system values, barycentrics and the place of input attachments from what a wave starts with.',
+  defaults: { sampleShading: false },
   rejects: [features.derefs['system-value'], features.derefs.input, features.specConstants],
   removes: [...lowerings.keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vectorAlu],
-  run(shader) {
+  run(shader, { sampleShading }) {
     if (
       shader.stage === 'fragment' &&
-      someInstr(shader, (instr) => instr.kind === 'intrinsic' && asksForSample(instr))
+      (sampleShading || someInstr(shader, (instr) => instr.kind === 'intrinsic' && asksForSample(instr)))
     ) {
       shader.info.perSample = true;
     }

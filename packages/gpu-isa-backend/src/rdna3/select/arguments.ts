@@ -22,9 +22,12 @@ const firstVertexUserSgpr = 8;
 const pointerKinds: readonly UserSgpr['kind'][] = ['descriptor-set', 'set-table', 'push-constants', 'vertex-buffers'];
 // prettier-ignore
 const plainKinds: readonly UserSgpr['kind'][] = [
-  'base-vertex', 'base-instance', 'draw-index', 'view-index', 'sample-count', 'workgroup-count', 'push-constant-word',
+  'base-vertex', 'base-instance', 'draw-index', 'view-index', 'sample-count', 'primitive-type', 'workgroup-count',
+  'push-constant-word',
 ];
-const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask'] as const;
+const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask', 'provoking-vertices'] as const;
+/** gfx1100 has an erratum when it starts a compute or pixel wave of 32 lanes with fewer SGPRs. */
+const leastUserSgprs = 16;
 
 export type ArgumentName =
   UserSgpr['kind'] | keyof typeof vertexRegisters | (typeof followingUserSgprs)[number] | 'local-ids' | PixelInput;
@@ -42,6 +45,8 @@ interface Argument {
 
 export interface ArgumentLayout {
   readonly userSgprs: readonly UserSgpr[];
+  /** Those, and the padding after them. */
+  readonly userSgprCount: number;
   /** The VGPRs that the hardware writes. */
   readonly vgprs: number;
   /** The bits of SPI_PS_INPUT_ENA. */
@@ -53,6 +58,7 @@ export class Arguments {
   private readonly start: Instr;
   private readonly all: Argument[] = [];
   private readonly highHalves = new Map<Operand, { readonly value: number; readonly scope: Scope }>();
+  private readonly corrections = new Map<Operand, number>();
   private inlineWordsLeft: number;
 
   /** @param setCount How many descriptor sets the stage may use. */
@@ -79,11 +85,17 @@ export class Arguments {
       this.all.push(argument);
       this.start.defs.push(argument.value);
     }
-    return argument.value;
+    return this.corrections.get(argument.value) ?? argument.value;
   }
 
+  /** Has `value`, which must be computed at the start of the shader, stand for an argument from now on. */
+  correct(argument: Operand, value: number): void {
+    this.corrections.set(argument, value);
+  }
+
+  /** Whether every lane has it, even one that is not active now. */
   isArgument(operand: Operand): boolean {
-    return this.start.defs.includes(operand);
+    return this.start.defs.includes(operand) || [...this.corrections.values()].includes(operand);
   }
 
   /** Words of the push constants in user SGPRs, if enough are left. */
@@ -121,7 +133,13 @@ export class Arguments {
     // A pointer needs an even register, and the next one for its high half: best not another pointer's.
     const user = interleave(inOrder(pointerKinds), inOrder(plainKinds));
     let next = this.stage === 'vertex' ? firstVertexUserSgpr : 0;
-    for (const argument of [...user, ...inOrder(followingUserSgprs)]) registers.set(argument, next++);
+    for (const argument of user) registers.set(argument, next++);
+    const userSgprCount = this.stage === 'vertex' ? user.length : Math.max(user.length, leastUserSgprs);
+    next = userSgprCount;
+    for (const argument of inOrder(followingUserSgprs)) {
+      // The primitive mask is there even if it is not used.
+      registers.set(argument, argument.name === 'provoking-vertices' ? userSgprCount + 1 : next++);
+    }
     const userSgprs = user.map(({ name, index }) => ({ kind: name as UserSgpr['kind'], index }));
 
     let enabled = 0;
@@ -137,7 +155,7 @@ export class Arguments {
     }
     this.start.defs = used.map(({ value }) => value);
     this.start.fixedDefs = used.map((argument) => registers.get(argument) ?? fixedRegisters[argument.name] ?? -1);
-    return { userSgprs, vgprs, pixelInputs: enabled, has };
+    return { userSgprs, userSgprCount, vgprs, pixelInputs: enabled, has };
   }
 
   private find(name: ArgumentName, index: number): Argument | undefined {

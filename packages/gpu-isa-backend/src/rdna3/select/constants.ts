@@ -75,7 +75,7 @@ function loadFromBuffer(s: Selection, instr: IntrinsicInstr, isConstant: boolean
 /** The scalar cache does not see what vector instructions store. */
 function staysUnchanged(s: Selection, instr: IntrinsicInstr): boolean {
   if (instr.data.access & (Access.coherent | Access.volatile)) return false;
-  return !s.survey.writesMemory || instr.op.effect(instr) === 'pure';
+  return !(s.survey.writesMemory || s.survey.acquiresMemory) || instr.op.effect(instr) === 'pure';
 }
 
 function loadGlobal(s: Selection, instr: IntrinsicInstr): Operand[] {

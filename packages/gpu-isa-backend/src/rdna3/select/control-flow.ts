@@ -179,7 +179,7 @@ export class ControlFlow {
 
   private leaveWholeQuadsAfter(place: NirInstr | If | Loop): void {
     const { s } = this;
-    if (place !== s.survey.wholeQuadsUntil || !s.tracksLiveLanes || !this.lanesArrive) return;
+    if (place !== s.survey.wholeQuadsUntil || !s.stopsHelpersEarly || !this.lanesArrive) return;
     s.b.control(op.s_and_b32, exec, exec, liveLanes);
     s.wholeQuads = false;
     if (s.survey.discards) this.skipIfNoLanes();

@@ -1,34 +1,16 @@
 /** The end of a fragment shader: the exports of colour and depth. */
+import type { Builtin } from '@tepui/nir';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import type { Format, FragmentLaunch } from '../abi.js';
-import { depthShaderControl, ExportFormat, ExportTarget, op, packFields, quadPerm, type Opcode } from '../isa/index.js';
-import { exec, SGPR } from '../ssa/program.js';
+import { depthShaderControl, ExportFormat, ExportTarget, op, packFields, quadPerm } from '../isa/index.js';
+import { exec, liveLanes, SGPR } from '../ssa/program.js';
 import type { Builder } from './builder.js';
+import { channelsOf, exportFormatFor, exportWords, isIntegerFormat, type ExportFormatName } from './export-formats.js';
 import type { Selection } from './selection.js';
 import { emitExport } from './vertex.js';
 
 const maxColorTargets = 8;
-
-/** The narrowest export format that loses nothing of a target's. */
-function exportFormatFor(format: Format): keyof typeof ExportFormat {
-  const parts = format.split('_');
-  const kind = parts.pop();
-  const bits = Math.max(...parts.map(Number));
-  if (bits > 16) return parts.length === 1 ? 'r32' : parts.length === 2 ? 'gr32' : 'abgr32';
-  if (kind === 'UINT' || kind === 'SINT') return kind === 'UINT' ? 'uint16' : 'sint16';
-  if (bits < 16 || kind === 'FLOAT') return 'float16';
-  return kind === 'UNORM' ? 'unorm16' : kind === 'SNORM' ? 'snorm16' : 'abgr32';
-}
-
-/** What packs two channels into a word. */
-const packers: Partial<Record<keyof typeof ExportFormat, Opcode>> = {
-  float16: op.v_cvt_pk_rtz_f16_f32,
-  unorm16: op.v_cvt_pk_norm_u16_f32,
-  snorm16: op.v_cvt_pk_norm_i16_f32,
-  uint16: op.v_cvt_pk_u16_u32,
-  sint16: op.v_cvt_pk_i16_i32,
-};
-const channelCounts: Partial<Record<keyof typeof ExportFormat, number>> = { r32: 1, gr32: 2 };
+const conservativeDepth = { any: 0, unchanged: 0, less: 1, greater: 2 };
 
 export interface FragmentExports {
   readonly dualSource: boolean;
@@ -38,35 +20,64 @@ export interface FragmentExports {
   >;
 }
 
-interface Color {
-  readonly target: number;
-  readonly format: keyof typeof ExportFormat;
+interface Export {
+  readonly format: ExportFormatName;
   readonly words: readonly Operand[];
 }
 
-/** The colours that have a target, as they are exported. A second source goes as target 1, in the first's format. */
-function colorsOf(s: Selection, dualSource: boolean): Color[] {
-  const { b, io, options } = s;
-  if (dualSource && [...io.locations.keys(), ...io.secondSources.keys()].some((location) => location > 0)) {
+interface Color extends Export {
+  readonly location: number;
+}
+
+function targetFormat({ options }: Selection, location: number): Format | undefined {
+  return options.colorFormats ? (options.colorFormats.at(location) ?? undefined) : '32_32_32_32_FLOAT';
+}
+
+/** The colours that have a target, as they are exported. */
+function colorsOf(s: Selection): Color[] {
+  const { blendedTargets, alphaToCoverage = true } = s.options;
+  return Array.from({ length: maxColorTargets }, (_, location) => location).flatMap((location) => {
+    const [given, declared] = [s.io.locations.get(location), targetFormat(s, location)];
+    if (!given || !declared) return [];
+    const blends = blendedTargets?.includes(location) ?? true;
+    const format = exportFormatFor(declared, { blends, needsAlpha: alphaToCoverage && location === 0 });
+    return [{ location, format, words: exportWords(s.b, format, given) }];
+  });
+}
+
+/** The two sources of the blender. The second counts as location 1, in the first's format. */
+function blendSources(s: Selection): Color[] {
+  const { b, io } = s;
+  if ([...io.locations.keys(), ...io.secondSources.keys()].some((location) => location > 0)) {
     throw s.unsupported('dual-source blending with more than one colour target');
   }
-  const black = [b.zero, b.zero, b.zero, b.zero];
-  const outputs = dualSource
-    ? [io.locations.get(0) ?? black, io.secondSources.get(0) ?? black]
-    : Array.from({ length: maxColorTargets }, (_, location) => io.locations.get(location));
-  return outputs.flatMap((given, target) => {
-    const declared = options.colorFormats ? options.colorFormats.at(dualSource ? 0 : target) : '32_32_32_32_FLOAT';
-    if (!given || !declared) return [];
-    // The blender may want the alpha of a source, even if the target has none.
-    const narrowest = exportFormatFor(declared);
-    const format = dualSource && narrowest in channelCounts ? 'abgr32' : narrowest;
-    const packer = packers[format];
-    const defined = given.map((word) => (word === ABSENT ? b.zero : word));
-    const words = packer
-      ? [0, 2].map((i) => b.alu(packer, defined[i], defined[i + 1]))
-      : (dualSource ? defined : given).slice(0, channelCounts[format] ?? 4);
-    return [{ target, format, words }];
+  const declared = targetFormat(s, 0);
+  if (!declared) return [];
+  const narrowest = exportFormatFor(declared, { blends: true, needsAlpha: true });
+  const format = channelsOf(narrowest).length < 4 ? 'abgr32' : narrowest;
+  return [io.locations, io.secondSources].map((outputs, location) => {
+    const channels = (outputs.get(0) ?? [ABSENT, ABSENT, ABSENT, ABSENT]).map((word) =>
+      word === ABSENT ? b.zero : word,
+    );
+    return { location, format, words: exportWords(b, format, channels) };
   });
+}
+
+/**
+ * The depth export, whose channels are the depth, the stencil reference, the sample mask and an alpha. If there is one,
+ * alpha to coverage reads that alpha and not the first colour's. So it also carries an alpha that has no target.
+ */
+function depthExport(s: Selection, [depth, stencil, mask]: readonly Operand[]): Export | undefined {
+  const first = targetFormat(s, 0);
+  const isNeeded = !first || depth !== ABSENT || stencil !== ABSENT || mask !== ABSENT;
+  const mayCover = (s.options.alphaToCoverage ?? true) && !(first && isIntegerFormat(first));
+  const alpha = isNeeded && mayCover ? (s.io.locations.get(0)?.[3] ?? ABSENT) : ABSENT;
+  const channels = [depth, stencil, mask, alpha];
+  if (channels.every((word) => word === ABSENT)) return undefined;
+  const holdsAll = (format: ExportFormatName): boolean =>
+    channels.every((word, channel) => word === ABSENT || channelsOf(format).includes(channel));
+  const format = (['r32', 'gr32', 'ar32'] as const).find(holdsAll) ?? 'abgr32';
+  return { format, words: exportWords(s.b, format, channels) };
 }
 
 /** One export takes both sources of each even pixel, in its lane and the next. The other does so for the odd pixels. */
@@ -87,33 +98,36 @@ function interleaveSources(b: Builder, [first, second]: readonly Color[]): [numb
 
 export function finishFragmentShader(s: Selection): FragmentExports {
   const { b, io, survey } = s;
-  const exports: [target: number, words: readonly Operand[]][] = [];
-  const [depth, stencil, mask] = (['frag_depth', 'frag_stencil_ref', 'sample_mask'] as const).map(
-    (name) => io.builtins.get(name)?.[0] ?? ABSENT,
-  );
-  let depthFormat: number = depth === ABSENT ? ExportFormat.none : ExportFormat.r32;
-  if (stencil !== ABSENT || mask !== ABSENT) depthFormat = mask === ABSENT ? ExportFormat.gr32 : ExportFormat.abgr32;
-  if (depthFormat !== ExportFormat.none) exports.push([ExportTarget.mrtz, [depth, stencil, mask]]);
-
+  const { earlyFragmentTests: early = false, depthLayout = 'any' } = s.shader.info;
+  const written = (name: Builtin): Operand => io.builtins.get(name)?.[0] ?? ABSENT;
+  // After early tests, a new depth or stencil reference has no effect.
+  const [depth, stencil] = early ? [ABSENT, ABSENT] : [written('frag_depth'), written('frag_stencil_ref')];
+  const mask = written('sample_mask');
+  const z = depthExport(s, [depth, stencil, mask]);
   const dualSource = s.options.dualSource ?? io.secondSources.size > 0;
-  const colors = colorsOf(s, dualSource);
+  const colors = dualSource ? blendSources(s) : colorsOf(s);
+
+  if (s.wholeQuads) b.control(op.s_and_b32, exec, exec, liveLanes);
+  const exports: [target: number, words: readonly Operand[]][] = z ? [[ExportTarget.mrtz, z.words]] : [];
   if (dualSource && colors.length > 0) exports.push(...interleaveSources(b, colors));
-  else for (const { target, words } of colors) exports.push([ExportTarget.mrt0 + target, words]);
+  else colors.forEach(({ words }, index) => exports.push([ExportTarget.mrt0 + index, words]));
   let colorFormat = 0;
   let colorMask = 0;
-  for (const { target, format } of colors) {
-    colorFormat |= ExportFormat[format] << (4 * target);
-    colorMask |= ((1 << (channelCounts[format] ?? 4)) - 1) << (4 * target);
-  }
-  // A wave must end with an export, which also tells what was discarded.
-  if (exports.length === 0) exports.push([ExportTarget.mrt0, []]);
+  colors.forEach(({ location, format }, index) => {
+    colorFormat |= ExportFormat[format] << (4 * index);
+    for (const channel of channelsOf(format)) colorMask |= 1 << (4 * location + channel);
+  });
+  // The last export tells what was discarded, but the hardware skips it unless it has a format.
+  const needsFormat = survey.discards && colors.length === 0 && [depth, stencil, mask].every((word) => word === ABSENT);
+  if (needsFormat) colorFormat = ExportFormat.r32;
+  if (needsFormat || exports.length === 0) exports.push([ExportTarget.mrt0, []]);
   exports.forEach(([target, words], i) => emitExport(b, target, words, i === exports.length - 1));
 
-  const early = s.shader.info.earlyFragmentTests ?? false;
   const [DB_SHADER_CONTROL] = packFields(depthShaderControl, {
     exportsDepth: +(depth !== ABSENT),
     exportsStencil: +(stencil !== ABSENT),
     exportsSampleMask: +(mask !== ABSENT),
+    conservativeDepth: depth === ABSENT ? 0 : conservativeDepth[depthLayout],
     kill: +survey.discards,
     order: +(early || !survey.writesMemory),
     runsOnHierarchyFail: +(survey.writesMemory && !early),
@@ -121,7 +135,7 @@ export function finishFragmentShader(s: Selection): FragmentExports {
     depthBeforeShader: +early,
   });
   const registers = {
-    SPI_SHADER_Z_FORMAT: depthFormat,
+    SPI_SHADER_Z_FORMAT: ExportFormat[z?.format ?? 'none'],
     SPI_SHADER_COL_FORMAT: colorFormat >>> 0,
     CB_SHADER_MASK: colorMask >>> 0,
     DB_SHADER_CONTROL,

@@ -4,6 +4,7 @@ import type { Operand } from '../../machine/index.js';
 import type { FragmentInput, Varying } from '../abi.js';
 import { op, quadPerm } from '../isa/index.js';
 import { exec, liveLanes, m0, Tag, VGPR } from '../ssa/program.js';
+import { choose, fillInCentroids, inApiOrder, vertexWeights } from './barycentrics.js';
 import { resize } from './conversions.js';
 import { narrowTexels } from './images.js';
 import type { Selection, Selector } from './selection.js';
@@ -15,10 +16,12 @@ export function startFragmentShader(s: Selection): void {
   const { b, survey } = s;
   // If no parameter is loaded, this is dead, and goes with the other dead scalar code.
   b.control(op.s_mov_b32, m0, s.args.get('primitive-mask'));
-  if (survey.wholeQuadsUntil === undefined) return;
-  if (s.tracksLiveLanes) b.control(op.s_mov_b32, liveLanes, exec);
-  b.control(op.s_wqm_b32, exec, exec);
-  s.wholeQuads = true;
+  if (survey.wholeQuadsUntil !== undefined) {
+    b.control(op.s_mov_b32, liveLanes, exec);
+    b.control(op.s_wqm_b32, exec, exec);
+    s.wholeQuads = true;
+  }
+  fillInCentroids(s);
 }
 
 /** The first three lanes of each quad get P0, P1 - P0 and P2 - P0, active or not. */
@@ -79,16 +82,14 @@ export const loadFlatInput: Selector = (s, instr) =>
   readInput(s, instr, (varying, channel) => loadFlat(s, varying, channel));
 
 function loadPerVertex(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
-  const { b, booleans } = s;
   const known = constantUint(instr.src(0));
   return readInput(s, instr, (varying, channel) => {
     const corners = s.withAllLanes(() => {
       const parameter = loadParameter(s, varying, channel, 'per-vertex');
-      return (known === undefined ? [0, 1, 2] : [known & 3]).map((lane) => fromQuadLane(s, parameter, lane));
+      return [0, 1, 2].map((lane) => fromQuadLane(s, parameter, lane));
     });
-    return corners.reduce((chosen, corner, i) =>
-      booleans.select(b.alu(op.v_cmp_eq_u32, b.constant(i), s.word(instr.src(0))), corner, chosen),
-    );
+    const vertices = inApiOrder(s, corners);
+    return known === undefined ? choose(s, s.word(instr.src(0)), vertices) : vertices[known % 3];
   });
 }
 
@@ -113,6 +114,8 @@ export const fragmentSelectors = {
   load_interpolated_input: (s, instr) =>
     readInput(s, instr, (varying, channel) => interpolate(s, varying, channel, s.words(instr.src(0)))),
   load_per_vertex_input: loadPerVertex,
+  load_bary_coord: vertexWeights('perspectiveCentre'),
+  load_bary_coord_noperspective: vertexWeights('linearCentre'),
   load_point_coord: (s) => {
     const weights = [0, 1].map((index) => s.args.get('perspectiveCentre', index));
     return [0, 1].map((channel) => interpolate(s, 'point-coord', channel, weights));

@@ -119,9 +119,9 @@ export function access(
 
 const isCoherent = ({ data }: IntrinsicInstr): boolean => (data.access & (Access.coherent | Access.volatile)) !== 0;
 
-/** Sets what a load must stay in order with, and makes a coherent one miss the caches that are not. */
+/** Sets what a load must stay in order with. A coherent one keeps its place as a store does, and misses the near caches. */
 export function markLoad(load: Instr, instr: IntrinsicInstr): void {
-  const effect = instr.op.effect(instr);
+  const effect = isCoherent(instr) ? 'writes' : instr.op.effect(instr);
   load.effects = effect === 'pure' ? 0 : effect === 'reads' ? Effect.reads : Effect.writes;
   if (isCoherent(instr) && load.data.op.unit === 'vmem') load.data.flags |= Flag.glc;
 }

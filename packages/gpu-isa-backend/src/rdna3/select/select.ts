@@ -15,7 +15,8 @@ import { Selection, type Selector } from './selection.js';
 import { storeOutput } from './stage-interface.js';
 import { subgroupSelectors } from './subgroups.js';
 import { selectTexture } from './textures.js';
-import { finishVertexShader, startVertexShader, VertexFetch, type VertexExports } from './vertex.js';
+import { VertexFetch } from './vertex-fetch.js';
+import { finishVertexShader, startVertexShader, type VertexExports } from './vertex.js';
 
 const selectors = new Map<string, Selector>(
   Object.entries({

@@ -46,8 +46,8 @@ export class Selection {
     this.wordsOf = new Array<undefined>(shader.entry.valueCount).fill(undefined);
   }
 
-  /** Whether helper lanes must be told from the others. If not, they can stay active to the end: exports ignore them. */
-  get tracksLiveLanes(): boolean {
+  /** Whether helper lanes stop once nothing needs them. If not they run until the exports, which lets loads move freely. */
+  get stopsHelpersEarly(): boolean {
     const { discards, asksForHelpers, writesMemory, hasLoops } = this.survey;
     return discards || asksForHelpers || writesMemory || hasLoops;
   }

@@ -1,6 +1,8 @@
 /** What selection must know about a shader before it starts. */
-import { FloatControls, intrinsics, isConvergent } from '@tepui/nir';
+import { FloatControls, intrinsics, isConvergent, Memory } from '@tepui/nir';
 import type { Block, CfList, divergence, If, Instr, Loop, Shader } from '@tepui/nir';
+import { loadArgument } from '../lower/intrinsics.js';
+import type { ArgumentName } from './arguments.js';
 
 /** What happens inside an `if` or a loop, as a bit set. The jumps are those of the innermost loop around. */
 export const Flow = { jump: 1, divergentJump: 2, continue: 4, termination: 8 } as const;
@@ -16,7 +18,11 @@ export interface Survey {
   readonly asksForHelpers: boolean;
   /** To buffers or images, which the scalar cache would not notice. */
   readonly writesMemory: boolean;
+  /** Whether a barrier makes what others wrote to buffers visible. */
+  readonly acquiresMemory: boolean;
   readonly keepsDenormals: boolean;
+  /** The registers that it reads of those that a wave starts with, at least among the barycentrics. */
+  readonly argumentNames: ReadonlySet<ArgumentName>;
 }
 
 const { demote, demote_if, terminate, terminate_if, is_helper_invocation, load_helper_invocation } = intrinsics;
@@ -28,21 +34,38 @@ const memoryWrites = new Set<unknown>(
   ),
 );
 
+const impliedArguments = new Map<unknown, ArgumentName>([
+  [intrinsics.load_point_coord, 'perspectiveCentre'],
+  [intrinsics.load_bary_coord, 'perspectiveCentre'],
+  [intrinsics.load_bary_coord_noperspective, 'linearCentre'],
+]);
+
 const needsHelpers = (instr: Instr): boolean => isConvergent(instr) && instr.op !== intrinsics.barrier;
 
 export function survey(shader: Shader, divergent: ReturnType<typeof divergence>): Survey {
-  const found = { hasLoops: false, discards: false, asksForHelpers: false, writesMemory: false, keepsDenormals: false };
+  const found = {
+    hasLoops: false,
+    discards: false,
+    asksForHelpers: false,
+    writesMemory: false,
+    acquiresMemory: false,
+    keepsDenormals: false,
+    argumentNames: new Set<ArgumentName>(),
+  };
   let wholeQuadsUntil: Survey['wholeQuadsUntil'];
   const look = (list: CfList, outermost: If | Loop | undefined): void => {
     for (const block of ownBlocks(list)) {
       for (let instr = block.first; instr; instr = instr.next) {
         if (instr.controls & FloatControls.preserveDenormals) found.keepsDenormals = true;
-        if (instr.kind === 'alu') continue;
+        if (shader.stage === 'fragment' && needsHelpers(instr)) wholeQuadsUntil = outermost ?? instr;
+        if (instr.kind !== 'intrinsic') continue;
         const { op } = instr;
         if (terminations.has(op) || demotions.has(op)) found.discards = true;
         if (op === is_helper_invocation || op === load_helper_invocation) found.asksForHelpers = true;
         if (memoryWrites.has(op)) found.writesMemory = true;
-        if (shader.stage === 'fragment' && needsHelpers(instr)) wholeQuadsUntil = outermost ?? instr;
+        if (op === intrinsics.barrier && instr.data.memory & Memory.buffer) found.acquiresMemory = true;
+        const argument = op === loadArgument ? (instr.data.name as ArgumentName) : impliedArguments.get(op);
+        if (argument) found.argumentNames.add(argument);
       }
       const node = block.next;
       if (!node) break;

@@ -1,30 +1,19 @@
-/** Vertex shaders, as NGG shaders in passthrough mode: attribute fetch, and the exports of primitives and vertices. */
-import { CompileError } from '@tepui/core';
-import type { IntrinsicInstr } from '@tepui/nir';
+/** Vertex shaders, as NGG shaders in passthrough mode: the exports of primitives and vertices. */
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { attributeRingOffset, type Varying, type VertexAttribute, type VertexLaunch } from '../abi.js';
-import { bufferDescriptor, bufferFormatNames, ExportTarget, Flag, op, packFields } from '../isa/index.js';
-import { vertexExportConfig, vertexOutputControl } from '../isa/index.js';
-import { exec, nothing, SGPR, VGPR, type Block, type Instr } from '../ssa/program.js';
+import { attributeRingOffset, type Varying, type VertexLaunch } from '../abi.js';
+import { bufferDescriptor, ExportTarget, Flag, op, packFields } from '../isa/index.js';
+import { exportedShadingRate, vertexExportConfig, vertexOutputControl } from '../isa/index.js';
+import { exec, nothing } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder } from './builder.js';
 import { loadDescriptorWords } from './constants.js';
 import type { ControlFlow } from './control-flow.js';
 import { float32 } from './float-sequences.js';
-import { loadFormatted, narrowTexels } from './images.js';
 import { access, indexedBuffer } from './memory.js';
 import type { Selection } from './selection.js';
-import { constantOffset, distanceVarying } from './stage-interface.js';
+import { distanceVarying } from './stage-interface.js';
 
-const typedLoads = [
-  op.tbuffer_load_format_x,
-  op.tbuffer_load_format_xy,
-  op.tbuffer_load_format_xyz,
-  op.tbuffer_load_format_xyzw,
-];
-const wordLoads = [op.buffer_load_b32, op.buffer_load_b64, op.buffer_load_b96, op.buffer_load_b128];
 const maxParameters = 32;
-const maxAttributeOffset = 4080;
 
 export function emitExport(b: Builder, target: number, words: readonly Operand[], done: boolean): void {
   const { data } = b.emit(
@@ -49,103 +38,6 @@ export function startVertexShader(s: Selection, flow: ControlFlow): void {
   activateLanes(b, b.alu(op.s_lshr_b32, waveInfo, b.constant(8)));
   flow.unlessNoLanes(() => emitExport(b, ExportTarget.prim, [args.get('primitive')], true));
   activateLanes(b, waveInfo);
-}
-
-/** Attribute loads are the same wherever they stand, so what they share is computed once, at the start. */
-export class VertexFetch {
-  private readonly descriptors: number[][] = [];
-  private readonly indices = new Map<number | undefined, Operand>();
-  private readonly table: Operand[];
-  private readonly start: { readonly block: Block; readonly marker: Instr };
-
-  constructor(private readonly s: Selection) {
-    this.table = s.args.pointer(s.args.get('vertex-buffers'));
-    this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], []) };
-  }
-
-  load(instr: IntrinsicInstr): readonly Operand[] {
-    const { s } = this;
-    const { b } = s;
-    const { component, type } = instr.data;
-    const location = instr.data.location + constantOffset(s, instr);
-    const attribute = s.options.vertexAttributes?.find((candidate) => candidate.location === location);
-    const descriptor = this.descriptor(attribute ? { binding: attribute.binding } : { location });
-    const index = this.index(attribute?.divisor);
-    const wanted = component + instr.components;
-    let words: readonly Operand[] = b.values(VGPR, wanted);
-    if (attribute) words = this.loadDeclared(attribute, descriptor, index, wanted, type === 'float');
-    else loadFormatted(s, words, wanted, descriptor, index);
-    return narrowTexels(s, words.slice(component), instr, type === 'float');
-  }
-
-  private loadDeclared(
-    attribute: VertexAttribute,
-    descriptor: number[],
-    index: Operand,
-    wanted: number,
-    isFloat: boolean,
-  ): Operand[] {
-    const { s } = this;
-    const { b } = s;
-    const { format, offset, location } = attribute;
-    const number = (bufferFormatNames as readonly string[]).indexOf(format);
-    if (number < 0)
-      throw CompileError.of(
-        'invalid',
-        `the vertex attribute at location ${location} has the unknown format '${format}'`,
-      );
-    const widths = format.split('_').slice(0, -1);
-    const loaded = b.values(VGPR, Math.min(wanted, widths.length));
-    const isPlain = widths.every((width) => width === '32');
-    const far = offset > maxAttributeOffset ? b.copy(b.constant(offset), SGPR) : b.zero;
-    const address = indexedBuffer(index, descriptor, far);
-    const load = access(
-      s,
-      (isPlain ? wordLoads : typedLoads)[loaded.length - 1],
-      address,
-      far === b.zero ? offset : 0,
-      [loaded],
-      [],
-    );
-    if (!isPlain) load.data.imm = number;
-    return [
-      ...loaded,
-      ...[b.zero, b.zero, b.zero, isFloat ? float32(b, 1) : b.constant(1)].slice(loaded.length, wanted),
-    ];
-  }
-
-  private descriptor(entry: VertexLaunch['vertexBuffers'][number]): number[] {
-    const { s } = this;
-    const { vertexBuffers } = s.io;
-    let slot = vertexBuffers.findIndex((known) => JSON.stringify(known) === JSON.stringify(entry));
-    if (slot < 0) slot = vertexBuffers.push(entry) - 1;
-    const load = (): number[] => loadDescriptorWords(s, this.table, s.b.zero, 16 * slot, 4);
-    return 'binding' in entry ? (this.descriptors[slot] ??= this.atStart(load)) : load();
-  }
-
-  private index(divisor: number | undefined): Operand {
-    const { b, args } = this.s;
-    const compute = (): Operand => {
-      if (divisor === undefined) return b.alu(op.v_add_nc_u32, args.get('base-vertex'), args.get('vertex-id'));
-      if (divisor === 0) return args.get('base-instance');
-      return b.alu(op.v_add_nc_u32, args.get('base-instance'), divide(b, args.get('instance-id'), divisor));
-    };
-    const index = this.indices.get(divisor) ?? this.atStart(compute);
-    this.indices.set(divisor, index);
-    return index;
-  }
-
-  private atStart<T>(build: () => T): T {
-    return this.s.b.within(this.start.block, this.start.marker, build);
-  }
-}
-
-/** Exact for an instance number below 2^31. */
-function divide(b: Builder, dividend: Operand, divisor: number): Operand {
-  if (divisor === 1) return dividend;
-  const shift = 32 - Math.clz32(divisor - 1);
-  const multiplier = Number((1n << BigInt(31 + shift)) / BigInt(divisor)) + 1;
-  return b.alu(op.v_lshrrev_b32, b.constant(shift - 1), b.alu(op.v_mul_hi_u32, b.constant(multiplier), dividend));
 }
 
 const trimmed = (words: readonly Operand[] = []): Operand[] =>
@@ -186,12 +78,13 @@ function storeParameters(s: Selection, parameters: readonly Operand[][]): void {
   });
 }
 
-/** The hardware wants 1 for two pixels, at bit 2 for x and bit 4 for y. The API has bits 2-3 for x, and 0-1 for y. */
+/** The API has the width's logarithm in bits 2-3, and the height's in 0-1. The hardware goes up to two pixels. */
 function shadingRate({ b, booleans }: Selection, rate: Operand): Operand {
-  const [x, y] = [2, 0].map((low, axis) =>
-    booleans.select(b.alu(op.v_cmp_ne_u32, b.zero, b.field(rate, low, 2)), b.constant(4 << (2 * axis)), b.zero),
-  );
-  return b.alu(op.v_or_b32, x, y);
+  const twoPixels = (low: number, side: keyof typeof exportedShadingRate): Operand => {
+    const [bit] = packFields(exportedShadingRate, { [side]: 1 });
+    return booleans.select(b.alu(op.v_cmp_ne_u32, b.zero, b.field(rate, low, 2)), b.constant(bit), b.zero);
+  };
+  return b.alu(op.v_or_b32, twoPixels(2, 'width'), twoPixels(0, 'height'));
 }
 
 export type VertexExports = Pick<VertexLaunch, 'parameters'> & {
@@ -222,13 +115,14 @@ export function finishVertexShader(s: Selection, wanted: readonly Varying[] | un
     return word === ABSENT ? float32(b, fallback) : word;
   });
   const vectors = [position, ...(miscellaneous.length > 0 ? [miscellaneous] : []), ...distances];
-  // The last position export lets pixel shaders start, so the parameters must have reached memory.
-  if (parameters.length > 0) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
+  // The last position export lets pixel shaders start, so parameters and all other writes must have reached memory.
+  if (s.survey.writesMemory) b.control(pseudo.waitForMemory, ABSENT).data.imm = 1;
+  if (parameters.length > 0 || s.survey.writesMemory) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
   vectors.forEach((words, i) => emitExport(b, ExportTarget.pos0 + i, words, i === vectors.length - 1));
 
   const [PA_CL_VS_OUT_CNTL] = packFields(vertexOutputControl, {
     clipDistances: (1 << clip.length) - 1,
-    cullDistances: ((1 << cull.length) - 1) << clip.length,
+    cullDistances: (1 << (clip.length + cull.length)) - 1,
     pointSize: +(size !== ABSENT),
     layer: +(layer !== ABSENT),
     viewportIndex: +(viewport !== ABSENT),
@@ -236,6 +130,7 @@ export function finishVertexShader(s: Selection, wanted: readonly Varying[] | un
     miscellaneousVector: +(miscellaneous.length > 0),
     firstDistanceVector: +(distances.length > 0),
     secondDistanceVector: +(distances.length > 1),
+    sideBus: +(vectors.length > 1),
   });
   const config = { lastParameter: Math.max(parameters.length - 1, 0), noParameters: +(parameters.length === 0) };
   const fourComponents = 4;

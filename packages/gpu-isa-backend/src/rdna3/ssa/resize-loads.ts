@@ -1,5 +1,5 @@
 /** Fits loads to what is used: scalar loads at constant offsets are merged, and unused channels are left out. */
-import { isValue, Kind, MachineInstr, type Operand } from '../../machine/index.js';
+import { Effect, isValue, Kind, MachineInstr, type Operand } from '../../machine/index.js';
 import { Flag, has, Instruction, op, Property, type Opcode } from '../isa/index.js';
 import type { DefUse } from './def-use.js';
 import { DESCRIPTOR_LOAD, SGPR, type Block, type Instr } from './program.js';
@@ -33,7 +33,8 @@ export function resizeLoads(defUse: DefUse): void {
   for (const block of defUse.program.blocks) {
     let hasScalarLoads = false;
     for (const instr of block.instrs) {
-      if (instr.latency === 0) continue;
+      // What writes or is coherent keeps its size.
+      if (instr.latency === 0 || instr.effects & Effect.writes) continue;
       if (instr.data.op.unit === 'smem') hasScalarLoads = true;
       else if (instr.data.op.format === 'MIMG') trimImageLoad(defUse, instr);
       else trimVectorLoad(defUse, instr);

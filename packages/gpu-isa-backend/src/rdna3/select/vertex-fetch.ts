@@ -1,0 +1,143 @@
+/** Loads a vertex shader's attributes. */
+import { CompileError } from '@tepui/core';
+import type { IntrinsicInstr } from '@tepui/nir';
+import type { Operand } from '../../machine/index.js';
+import type { VertexAttribute, VertexLaunch } from '../abi.js';
+import { bufferFormatNames, channelWidths, formatNumber, op } from '../isa/index.js';
+import { SGPR, VGPR, type Block, type Instr } from '../ssa/program.js';
+import { pseudo } from '../ssa/pseudo.js';
+import type { Builder } from './builder.js';
+import { loadDescriptorWords } from './constants.js';
+import { float32 } from './float-sequences.js';
+import { loadFormatted, narrowTexels } from './images.js';
+import { access, indexedBuffer } from './memory.js';
+import type { Selection } from './selection.js';
+import { constantOffset } from './stage-interface.js';
+
+const typedLoads = [
+  op.tbuffer_load_format_x,
+  op.tbuffer_load_format_xy,
+  op.tbuffer_load_format_xyz,
+  op.tbuffer_load_format_xyzw,
+];
+const wordLoads = [op.buffer_load_b32, op.buffer_load_b64, op.buffer_load_b96, op.buffer_load_b128];
+const maxAttributeOffset = 4080;
+
+/** The size of a channel, or of the whole element if its channels are packed. The API aligns an attribute to that. */
+function unitBytes({ format }: VertexAttribute): number {
+  const [first, ...others] = channelWidths(format);
+  return others.every((width) => width === first) ? first / 8 : 4;
+}
+
+/**
+ * How many channels one typed load may take. It can hang the GPU unless it is aligned to its whole size, and all that is
+ * known of a buffer's address and stride is what its attributes demand.
+ */
+function channelsPerLoad(attribute: VertexAttribute, all: readonly VertexAttribute[]): number {
+  const { format, binding, offset } = attribute;
+  const widths = channelWidths(format);
+  if (widths[0] === 32 || widths[0] !== 8 * unitBytes(attribute)) return widths.length;
+  const aligned = all.filter((other) => other.binding === binding && other.offset % unitBytes(other) === 0);
+  const alignment = Math.max(1, ...aligned.map(unitBytes));
+  const fits = (count: number): boolean => (offset | alignment) % (count * unitBytes(attribute)) === 0;
+  return [4, 2].find((count) => count <= widths.length && fits(count)) ?? 1;
+}
+
+/** Attribute loads are the same wherever they stand, so what they share is computed once, at the start. */
+export class VertexFetch {
+  private readonly descriptors: number[][] = [];
+  private readonly indices = new Map<number | undefined, Operand>();
+  private readonly table: Operand[];
+  private readonly start: { readonly block: Block; readonly marker: Instr };
+
+  constructor(private readonly s: Selection) {
+    this.table = s.args.pointer(s.args.get('vertex-buffers'));
+    this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], []) };
+  }
+
+  load(instr: IntrinsicInstr): readonly Operand[] {
+    const { s } = this;
+    const { b } = s;
+    const { component, type } = instr.data;
+    const location = instr.data.location + constantOffset(s, instr);
+    const attribute = s.options.vertexAttributes?.find((candidate) => candidate.location === location);
+    const descriptor = this.descriptor(attribute ? { binding: attribute.binding } : { location });
+    const index = this.index(attribute?.divisor);
+    const wanted = component + instr.components;
+    let words: readonly Operand[] = b.values(VGPR, wanted);
+    if (attribute) words = this.loadDeclared(attribute, descriptor, index, wanted, type === 'float');
+    else loadFormatted(s, words, wanted, descriptor, index);
+    return narrowTexels(s, words.slice(component), instr, type === 'float');
+  }
+
+  private loadDeclared(
+    attribute: VertexAttribute,
+    descriptor: number[],
+    index: Operand,
+    wanted: number,
+    isFloat: boolean,
+  ): Operand[] {
+    const { s } = this;
+    const { b } = s;
+    const { format, offset, location } = attribute;
+    if (!(bufferFormatNames as readonly string[]).includes(format))
+      throw CompileError.of(
+        'invalid',
+        `the vertex attribute at location ${location} has the unknown format '${format}'`,
+      );
+    const widths = channelWidths(format);
+    const loaded = b.values(VGPR, Math.min(wanted, widths.length));
+    const far = offset > maxAttributeOffset ? b.copy(b.constant(offset), SGPR) : b.zero;
+    const address = { ...indexedBuffer(index, descriptor, far), offset: far === b.zero ? offset : 0 };
+    const step = channelsPerLoad(attribute, s.options.vertexAttributes ?? []);
+    for (let first = 0; first < loaded.length; first += step) {
+      const part = loaded.slice(first, first + step);
+      const opcode = (widths[0] === 32 ? wordLoads : typedLoads)[part.length - 1];
+      const load = access(s, opcode, address, first * unitBytes(attribute), [part], []);
+      if (widths[0] !== 32)
+        load.data.imm = formatNumber(
+          format
+            .split('_')
+            .slice(-step - 1)
+            .join('_'),
+        );
+    }
+    return [
+      ...loaded,
+      ...[b.zero, b.zero, b.zero, isFloat ? float32(b, 1) : b.constant(1)].slice(loaded.length, wanted),
+    ];
+  }
+
+  private descriptor(entry: VertexLaunch['vertexBuffers'][number]): number[] {
+    const { s } = this;
+    const { vertexBuffers } = s.io;
+    let slot = vertexBuffers.findIndex((known) => JSON.stringify(known) === JSON.stringify(entry));
+    if (slot < 0) slot = vertexBuffers.push(entry) - 1;
+    const load = (): number[] => loadDescriptorWords(s, this.table, s.b.zero, 16 * slot, 4);
+    return 'binding' in entry ? (this.descriptors[slot] ??= this.atStart(load)) : load();
+  }
+
+  private index(divisor: number | undefined): Operand {
+    const { b, args } = this.s;
+    const compute = (): Operand => {
+      if (divisor === undefined) return b.alu(op.v_add_nc_u32, args.get('base-vertex'), args.get('vertex-id'));
+      if (divisor === 0) return args.get('base-instance');
+      return b.alu(op.v_add_nc_u32, args.get('base-instance'), divide(b, args.get('instance-id'), divisor));
+    };
+    const index = this.indices.get(divisor) ?? this.atStart(compute);
+    this.indices.set(divisor, index);
+    return index;
+  }
+
+  private atStart<T>(build: () => T): T {
+    return this.s.b.within(this.start.block, this.start.marker, build);
+  }
+}
+
+/** Exact for an instance number below 2^31. */
+function divide(b: Builder, dividend: Operand, divisor: number): Operand {
+  if (divisor === 1) return dividend;
+  const shift = 32 - Math.clz32(divisor - 1);
+  const multiplier = Number((1n << BigInt(31 + shift)) / BigInt(divisor)) + 1;
+  return b.alu(op.v_lshrrev_b32, b.constant(shift - 1), b.alu(op.v_mul_hi_u32, b.constant(multiplier), dividend));
+}
