@@ -4,6 +4,7 @@
  * `ir/` is the data, and `ops/` the tables that define every opcode. `build/` makes and rewrites code, `analysis/`
  * answers questions about it, `text/` prints and parses it, and `validate/` checks it.
  */
+export { accessOf, atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
 export { systemValueShapes, type Builtin, type SystemValue } from './ir/builtins.js';
 export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
 export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';

@@ -63,9 +63,13 @@ export class FunctionContext {
     return this.allowsNonUniform && isNonUniform(expression) ? Access.nonUniform : 0;
   }
 
-  /** Likewise for a sampler or an image that is a parameter, since a caller may pass a non-uniform one. */
-  argumentAccess({ storage, type }: Variable): number {
-    return storage === 'parameter' && this.allowsNonUniform && containsType(type, isOpaque) ? Access.nonUniform : 0;
+  /**
+   * What a parameter adds to the accesses of a sampler or an image: its qualifiers are gone once the call is inlined,
+   * and a caller may pass a non-uniform one.
+   */
+  argumentAccess({ storage, type, access }: Variable): number {
+    if (storage !== 'parameter' || !containsType(type, isOpaque)) return 0;
+    return (access & (Access.coherent | Access.volatile)) | (this.allowsNonUniform ? Access.nonUniform : 0);
   }
 
   private get allowsNonUniform(): boolean {

@@ -1,5 +1,6 @@
 /** L-values. Making a `Place` evaluates every index once; it can then be read and written any number of times. */
 import {
+  Access,
   CompileError,
   containsType,
   isOpaque,
@@ -10,6 +11,7 @@ import {
   type Type,
 } from '@tepui/core';
 import type { Builder, DerefInstr, Value, VariableMode } from '@tepui/nir';
+import { accessOf } from '../checker/lvalues.js';
 import { accessRoot, type Expression, type Index } from '../ir/index.js';
 import type { FunctionContext } from './context.js';
 import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
@@ -21,7 +23,7 @@ export interface Place {
   readonly components: readonly number[] | undefined;
   /** The component that an index picks, if that is not constant. */
   readonly component: Value | undefined;
-  /** The `nonUniform` bit, or 0. */
+  /** The `Access` bits that the deref's variable and fields do not declare themselves. */
   readonly access: number;
 }
 
@@ -31,6 +33,8 @@ const sharedModes: readonly VariableMode[] = ['ssbo', 'shared', 'global', 'outpu
 export function whole(deref: DerefInstr, access = 0): Place {
   return { deref, components: undefined, component: undefined, access };
 }
+
+const withAccess = (place: Place, access: number): Place => ({ ...place, access: place.access | access });
 
 /** Whether `expression` reads storage that exists already, or an aggregate, which needs storage anyway. */
 export function isInMemory(expression: Expression): boolean {
@@ -59,9 +63,9 @@ export function placeOf(cx: FunctionContext, node: Expression): Place {
     }
     case 'dereference': {
       const pointer = node.operand.type;
-      return whole(
-        b.derefCast(evaluateOne(cx, node.operand), pointer.kind === 'pointer' ? pointer.target() : node.type),
-      );
+      const target = pointer.kind === 'pointer' ? pointer.target() : node.type;
+      const access = accessOf(node.operand) & (Access.coherent | Access.volatile);
+      return whole(b.derefCast(evaluateOne(cx, node.operand), target), access);
     }
     case 'constant':
       return whole(cx.table(node));
@@ -70,7 +74,7 @@ export function placeOf(cx: FunctionContext, node: Expression): Place {
       return placeOf(cx, node.operands[node.operands.length - 1]);
     case 'unary':
       if (node.operator !== 'nonuniform') break;
-      return { ...placeOf(cx, node.operand), access: cx.nonUniformAccess(node) };
+      return withAccess(placeOf(cx, node.operand), cx.nonUniformAccess(node));
     default:
   }
   if (containsType(node.type, isOpaque)) {

@@ -1,4 +1,5 @@
 import {
+  accessOf,
   controlFlowGraph,
   definePass,
   dominance,
@@ -6,6 +7,7 @@ import {
   effectOf,
   insertInstr,
   intrinsics,
+  isCoherent,
   loopContains,
 } from '@tepui/nir';
 import type { Block, Instr, NirFunction, Variable } from '@tepui/nir';
@@ -13,7 +15,7 @@ import { areEquivalent, hashInstr, mergeControls } from '../shared/equivalence.j
 
 /**
  * Global value numbering over the dominator tree. An instruction that reads changeable state matches only within its
- * block, with no side effect between. A value is not reused after its loop, where it would become divergent.
+ * block, with no side effect between, and a coherent load never does. A value is not reused after its loop, where it would become divergent.
  */
 export const optCse = definePass({
   name: 'opt-cse',
@@ -38,6 +40,7 @@ function numberValues(fn: NirFunction): boolean {
       }
       // Two registers are never the same, however alike their declarations.
       if (instr.op === intrinsics.decl_reg) continue;
+      if (effect === 'reads' && instr.kind === 'intrinsic' && isCoherent(accessOf(instr))) continue;
       const slot = table.find(instr, effect === 'reads' ? epoch : 0);
       const earlier = table.at(slot);
       if (!earlier) {

@@ -1,9 +1,11 @@
 import { controlFlowGraph, definePass, eachFunction, effectOf, phiBlock, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
+import { readsCommonMemory } from '../shared/common-memory.js';
 
 /**
  * Keeps what a side effect depends on, through values or through control flow, and removes the rest: dead cycles of
- * phis, and whole branches and loops too. A loop with a way out is taken to end.
+ * phis, and whole branches and loops too. A loop with a way out is taken to end, unless it reads memory that another
+ * invocation may write: it may be waiting for that.
  */
 export const optDce = definePass({
   name: 'opt-dce',
@@ -64,8 +66,11 @@ class Liveness {
     this.nodes = new Array<true | undefined>(graph.blocks.length);
     this.blocks = new Array<true | undefined>(graph.blocks.length);
     for (const block of graph.blocks) {
+      const loop = graph.loops[block.index];
       for (let instr = block.first; instr; instr = instr.next) {
         if (instr.kind === 'jump' ? instr.op === 'return' : effectOf(instr) === 'writes') this.keep(instr);
+        // The load itself stays only if the way out depends on it. If not, the next run removes the loop.
+        else if (loop && instr.kind === 'intrinsic' && readsCommonMemory(instr)) this.keepBlock(loop.body.first);
       }
       if (block.prev?.kind === 'loop' && graph.predecessors[block.index].length === 0) {
         this.keepBlock(block.prev.body.first);

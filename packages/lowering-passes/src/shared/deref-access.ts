@@ -7,16 +7,6 @@ export function accessedDeref(instr: IntrinsicInstr): DerefInstr | undefined {
   return deref.data.type.kind === 'counter' ? undefined : deref;
 }
 
-/** The `Access` bits that the variable and the fields on a path declare. */
-export function declaredAccess(path: readonly DerefInstr[]): number {
-  let access = path[0].data.variable?.access ?? 0;
-  for (let i = 1; i < path.length; i++) {
-    const parent = path[i - 1].data.type;
-    if (parent.kind === 'struct') access |= parent.fields[path[i].data.field].access ?? 0;
-  }
-  return access;
-}
-
 /** In memory a boolean is a 32-bit word, and true unless zero. */
 export function toStored(b: Builder, value: Value): Value {
   return value.bitSize === 1 ? b.b2i32(value) : value;

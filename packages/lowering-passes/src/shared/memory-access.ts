@@ -1,6 +1,15 @@
 /** Where a lowered load or store goes, in a form that can be compared with another's. */
 import { Access } from '@tepui/core';
-import { alu, chaseChannel, decodeInt, intrinsics, namedSource, swizzleChannel } from '@tepui/nir';
+import {
+  alu,
+  chaseChannel,
+  decodeInt,
+  intrinsics,
+  isCoherent,
+  isUnchanging,
+  namedSource,
+  swizzleChannel,
+} from '@tepui/nir';
 import type { Channel, Instr, IntrinsicInstr, Value } from '@tepui/nir';
 
 type Space = 'ubo' | 'ssbo' | 'global' | 'shared' | 'scratch';
@@ -43,8 +52,7 @@ export function memoryAccessOf(instr: Instr): MemoryAccess | undefined {
   const data = action === 'store' ? instr.src(0) : instr;
   const end = start + (data.components * data.bitSize) / 8;
   const buffer = space === 'ubo' || space === 'ssbo' ? namedSource(instr, 'buffer') : null;
-  const isCoherent = (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
-  return { instr, action, space, buffer, variable, start, end, data, isCoherent };
+  return { instr, action, space, buffer, variable, start, end, data, isCoherent: isCoherent(instr.data.access) };
 }
 
 function splitAddress(address: Value): [Channel | null, number] {
@@ -67,6 +75,7 @@ export function shareBase(a: MemoryAccess, b: MemoryAccess): boolean {
 
 export function mayAlias(a: MemoryAccess, b: MemoryAccess): boolean {
   if (shareBase(a, b)) return a.start < b.end && b.start < a.end;
+  if (isUnchanging(a.instr.data.access) || isUnchanging(b.instr.data.access)) return false;
   const isDeviceMemory = ({ space }: MemoryAccess) => space === 'ssbo' || space === 'global';
   if (a.space !== b.space) return isDeviceMemory(a) && isDeviceMemory(b);
   const [first, second] = [a.buffer, b.buffer];

@@ -4,6 +4,7 @@
  * loaded or stored at an offset. Out of bounds, a load gives zero and a store does nothing.
  */
 import { Access } from '@tepui/core';
+import { accessOf, isUnchanging } from '../ir/access.js';
 import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { VariableMode } from '../ir/variable.js';
@@ -22,14 +23,18 @@ function derefMode(instr: IntrinsicInstr): VariableMode {
   return deref.kind === 'deref' ? deref.data.mode : 'param';
 }
 
-/** Another name for the same memory may write what is only `readonly`, unless it is `restrict` too. */
-function loadEffect({ data: { access } }: IntrinsicInstr): Effect {
+function loadEffect(instr: IntrinsicInstr): Effect {
+  const access = accessOf(instr);
   if (access & Access.volatile) return 'writes';
-  return access & Access.readonly && access & Access.restrict ? 'pure' : 'reads';
+  return isUnchanging(access) ? 'pure' : 'reads';
 }
 
-const derefLoadEffect = (instr: IntrinsicInstr) =>
-  constantModes.includes(derefMode(instr)) ? 'pure' : loadEffect(instr);
+function derefLoadEffect(instr: IntrinsicInstr): Effect {
+  const mode = derefMode(instr);
+  if (mode === 'local' || mode === 'private') return 'reads';
+  return constantModes.includes(mode) ? 'pure' : loadEffect(instr);
+}
+
 const derefDivergence = (instr: IntrinsicInstr): Divergence =>
   commonModes.includes(derefMode(instr)) ? 'sources' : 'divergent';
 

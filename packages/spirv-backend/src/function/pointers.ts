@@ -1,7 +1,8 @@
 /** Derefs as access chains. */
-import { Access, isOpaque, memberCount, numericType, type ResourceKind, type Type } from '@tepui/core';
+import { Access, isOpaque, memberCount, numericType, structType, type ResourceKind, type Type } from '@tepui/core';
 import { descriptorArrays } from '@tepui/lowering-passes';
-import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
+import { constantUint, declaredAccess, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
+import { undeclaredAccess } from '../module/demanded-access.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';
 import { flatSpecLength } from '../module/spec-constants.js';
@@ -59,6 +60,10 @@ export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
     target: e.types.data(type, isBuffer(storage)),
     nonUniform: false,
   });
+  if (!variable && undeclaredAccess(access, declaredAccess(deref))) {
+    const wrapper = path[0].data.type.kind === 'struct' ? [] : [e.types.int(0)];
+    return within(coherentlyAddressed(e, path[0]), 'PhysicalStorageBuffer', indicesOf(e, path, 1, wrapper));
+  }
   if (!variable) {
     const base = addressed(e, path[0]);
     const place = within(base, 'PhysicalStorageBuffer', indicesOf(e, path, 1));
@@ -104,11 +109,20 @@ export function markNonUniform(e: Emitter, node: Node): Node {
 
 function addressed(e: Emitter, cast: DerefInstr): Node {
   const { type } = cast.data;
-  const storage = 'PhysicalStorageBuffer';
+  const isBlock = endsInRuntimeArray(type) && type.kind === 'struct';
+  return toPointer(e, cast, isBlock ? e.storage.block(type, 'PhysicalStorageBuffer') : e.types.data(type, true));
+}
+
+/** A pointer has no variable to decorate, so it points to a block with coherent members. Any other type is put in one. */
+function coherentlyAddressed(e: Emitter, cast: DerefInstr): Node {
+  const { type } = cast.data;
+  const block = type.kind === 'struct' ? type : structType('Coherent', [{ name: 'value', type, offset: 0 }]);
+  return toPointer(e, cast, e.storage.block(block, 'PhysicalStorageBuffer', Access.coherent));
+}
+
+function toPointer(e: Emitter, cast: DerefInstr, target: Node): Node {
   e.module.require('PhysicalStorageBufferAddresses');
-  const target =
-    endsInRuntimeArray(type) && type.kind === 'struct' ? e.storage.block(type, storage) : e.types.data(type, true);
-  return e.pure('ConvertUToPtr', e.types.pointer(storage, target), [e.value(cast.src(0), 'uint')]);
+  return e.pure('ConvertUToPtr', e.types.pointer('PhysicalStorageBuffer', target), [e.value(cast.src(0), 'uint')]);
 }
 
 function endsInRuntimeArray(type: Type): boolean {

@@ -1,5 +1,5 @@
 /** Storage images and input attachments. */
-import { numericType, type NumericType } from '@tepui/core';
+import { Access, numericType, type NumericType } from '@tepui/core';
 import { constantUint, namedSource, type IntrinsicInstr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
@@ -7,7 +7,7 @@ import type { Capability } from '../module/module-builder.js';
 import type { Node, Operand } from '../module/node.js';
 import { imageOperands, loadHandle, resourceDeref, texelInstruction } from './image-operands.js';
 import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
-import { atomic } from './memory.js';
+import { atomic, atomicInstruction, type AtomicPlace } from './memory.js';
 
 function image(e: Emitter, instr: IntrinsicInstr): Node {
   return loadHandle(e, instr.src(0), instr.data.access).node;
@@ -39,6 +39,22 @@ const read =
     return texelInstruction(e, 'ImageRead', sparse, texelShape(handle), [handle, coordinate, ...options]);
   };
 
+function texelPointer(e: Emitter, instr: IntrinsicInstr): [Node, AtomicPlace] {
+  const place = placeOf(e, resourceDeref(e, instr.src(0)), instr.data.access);
+  const target = place.target.input(0);
+  const sample = instr.data.multisampled ? e.index(instr.src(2)) : e.types.int(0);
+  const operands = [pointerTo(e, place), e.index(instr.src(1)), sample];
+  const texel = e.append('ImageTexelPointer', e.types.pointer('Image', target), operands);
+  return [place.nonUniform ? markNonUniform(e, texel) : texel, { storage: 'Image', target }];
+}
+
+/** An image that takes atomics has one channel, and the others read as 0, 0 and 1. */
+const atomicRead: EmitIntrinsic = (e, instr) => {
+  const red = atomicInstruction(e, 'AtomicLoad', ...texelPointer(e, instr), []);
+  const others = [0, 0, 1].map((value) => e.types.splat(red.shape, value));
+  return e.gather([red, ...others].map((channel) => [channel, 0]));
+};
+
 const query =
   (op: 'ImageQuerySize' | 'ImageQuerySamples'): EmitIntrinsic =>
   (e, instr) => {
@@ -47,21 +63,14 @@ const query =
   };
 
 export const images: Intrinsics = {
-  image_load: read(false),
+  image_load: (e, instr) => (instr.data.access & Access.atomic ? atomicRead : read(false))(e, instr),
   image_sparse_load: read(true),
   image_store: (e, instr) => {
     const [handle, coordinate, options] = texelOperands(e, instr, 'StorageImageWriteWithoutFormat');
     const texel = e.value(namedSource(instr, 'value'), texelShape(handle).class);
     return e.effect('ImageWrite', [handle, coordinate, texel, ...options]);
   },
-  image_atomic: (e, instr) => {
-    const place = placeOf(e, resourceDeref(e, instr.src(0)), instr.data.access);
-    const target = place.target.input(0);
-    const sample = instr.data.multisampled ? e.index(instr.src(2)) : e.types.int(0);
-    const operands = [pointerTo(e, place), e.index(instr.src(1)), sample];
-    const texel = e.append('ImageTexelPointer', e.types.pointer('Image', target), operands);
-    return atomic(e, instr, place.nonUniform ? markNonUniform(e, texel) : texel, { storage: 'Image', target }, 3);
-  },
+  image_atomic: (e, instr) => atomic(e, instr, ...texelPointer(e, instr), 3),
   image_size: query('ImageQuerySize'),
   image_samples: query('ImageQuerySamples'),
   is_sparse_texels_resident: (e, instr) =>

@@ -1,5 +1,5 @@
 /** Emits one instruction that is no control flow. Constants and derefs are emitted where they are used. */
-import { FloatControls, type Instr } from '@tepui/nir';
+import { effectOf, FloatControls, type Instr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import { emitAlu } from './alu.js';
 import { images } from './images.js';
@@ -25,5 +25,7 @@ export function emitInstr(e: Emitter, instr: Instr): void {
     const emit = intrinsics[instr.op.name as keyof Intrinsics] ?? e.context.unsupported(`'${instr.op.name}'`);
     const node = emit(e, instr);
     if (instr.components > 0) e.define(instr, node);
+    // A volatile load is made even if nothing uses it.
+    if (instr.components > 0 && effectOf(instr) === 'writes') e.module.keep(node);
   }
 }

@@ -1,6 +1,7 @@
 /** Loads, stores, atomics and barriers. */
 import { Access, componentBytes, isNumeric, numericType } from '@tepui/core';
 import {
+  accessOf,
   asDeref,
   constantBits,
   constantUint,
@@ -26,17 +27,10 @@ function memoryOperands({ storage, target }: Place, access: number): number[] {
   return [volatile | enumValue('MemoryAccess', 'Aligned'), componentBytes(target.numeric)];
 }
 
-/** Whether an access is SPIR-V's atomic load or store: coherent, on a variable that does not say so itself. */
-function isAtomic({ storage, target }: Place, { data: { variable } }: DerefInstr, access: number): boolean {
-  const isShared = storage === 'StorageBuffer' || storage === 'Workgroup' || storage === 'PhysicalStorageBuffer';
-  const isWord = target.numeric?.kind === 'scalar' && target.numeric.bitSize === 32 && target.numeric.class !== 'float';
-  return isShared && isWord && (access & ~(variable?.access ?? 0) & Access.coherent) !== 0;
-}
-
 function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
   if (readOnly.has(deref.data.mode)) return loadConstant(e, deref, access);
   const place = placeOf(e, deref, access);
-  if (isAtomic(place, deref, access)) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
+  if (access & Access.atomic) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
   return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(place, access)]);
 }
 
@@ -53,13 +47,14 @@ function loadConstant(e: Emitter, deref: DerefInstr, access: number): Node {
 }
 
 const load: EmitIntrinsic = (e, instr) => {
-  const stored = loadStored(e, asDeref(instr.src(0)), instr.data.access);
+  const stored = loadStored(e, asDeref(instr.src(0)), accessOf(instr));
   if (instr.bitSize !== 1 || stored.shape.class === 'bool') return stored;
   return e.compute('INotEqual', numericType('bool', instr.components), stored, e.types.splat(stored.shape, 0));
 };
 
 const store: EmitIntrinsic = (e, instr) => {
-  const { access, writeMask } = instr.data;
+  const { writeMask } = instr.data;
+  const access = accessOf(instr);
   const deref = asDeref(instr.src(0));
   const place = placeOf(e, deref, access);
   const shape = place.target.numeric ?? e.context.unsupported('a store of an aggregate');
@@ -68,7 +63,7 @@ const store: EmitIntrinsic = (e, instr) => {
     value = e.compute('Select', shape, value, e.types.splat(shape, 1), e.types.splat(shape, 0));
   const write = (stored: Node, component?: number): Node =>
     e.effect('Store', [pointerTo(e, place, component), stored, ...memoryOperands(place, access)]);
-  if (isAtomic(place, deref, access)) return atomicInstruction(e, 'AtomicStore', pointerTo(e, place), place, [value]);
+  if (access & Access.atomic) return atomicInstruction(e, 'AtomicStore', pointerTo(e, place), place, [value]);
   if (writeMask === fullMask(shape.rows)) return write(value);
 
   const written = e.components(value).filter(([, i]) => writeMask & (1 << i));
@@ -98,15 +93,16 @@ const atomicOps: Readonly<Record<AtomicOp, Op>> = {
   fmax: 'AtomicFMaxEXT',
 };
 
-type AtomicPlace = Pick<Place, 'storage' | 'target'>;
+export type AtomicPlace = Pick<Place, 'storage' | 'target'>;
 
-function atomicInstruction(
+export function atomicInstruction(
   e: Emitter,
   op: Op,
   pointer: Node,
   { storage, target }: AtomicPlace,
   operands: Node[],
 ): Node {
+  if (target.numeric?.bitSize === 64 && target.numeric.class !== 'float') e.module.require('Int64Atomics');
   const relaxed = e.types.uint(0);
   const semantics = op === 'AtomicCompareExchange' ? [relaxed, relaxed] : [relaxed];
   const scope = scopeOperand(e, storage === 'Workgroup' ? 'workgroup' : 'device');
@@ -125,7 +121,6 @@ export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: 
   }
   const bits = shape.bitSize === 64 ? 64 : 32;
   if (name.startsWith('f')) e.module.require(`AtomicFloat${bits}${name === 'fadd' ? 'Add' : 'MinMax'}EXT`);
-  else if (bits === 64) e.module.require('Int64Atomics');
   const operands = instr.sources().slice(firstData);
   return atomicInstruction(
     e,
@@ -137,7 +132,7 @@ export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: 
 }
 
 const derefAtomic: EmitIntrinsic = (e, instr) => {
-  const place = placeOf(e, asDeref(instr.src(0)), 'access' in instr.op.indices ? instr.data.access : 0);
+  const place = placeOf(e, asDeref(instr.src(0)), accessOf(instr) & Access.nonUniform);
   return atomic(e, instr, pointerTo(e, place), place, 1);
 };
 

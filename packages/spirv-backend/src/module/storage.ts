@@ -15,6 +15,7 @@ import { descriptorArrays, looseUniformBuffer } from '@tepui/lowering-passes';
 import type { Variable } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';
 import type { Context } from './context.js';
+import { demandedAccess } from './demanded-access.js';
 import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
 import { flatSpecLength } from './spec-constants.js';
@@ -49,6 +50,7 @@ export class Storage {
   private readonly owned = new Map<Variable, Node>();
   private readonly bound = new Map<Variable, Map<string, Descriptors>>();
   private readonly counterBuffers = new Map<string, Node>();
+  private demanded: ReturnType<typeof demandedAccess> | undefined;
   private loose: { variable: Node; fields: ReadonlyMap<Variable, number> } | undefined;
 
   constructor(private readonly context: Context) {}
@@ -137,7 +139,7 @@ export class Storage {
     if (image.kind === 'image' && image.dim === 'subpass') {
       module.decorate(node, 'InputAttachmentIndex', variable.index);
     } else if (elementType.kind === 'image' && elementType.usage === 'storage') {
-      for (const [bit, name] of accessDecorations) if (variable.access & bit) module.decorate(node, name);
+      for (const [bit, name] of accessDecorations) if (this.accessOf(variable) & bit) module.decorate(node, name);
     }
     if (
       mayOverlap(variable) &&
@@ -148,11 +150,16 @@ export class Storage {
     return { variable: node, element, storage };
   }
 
-  private descriptorType({ format, access }: Variable, type: Type, storage: StorageClass): Node {
+  private accessOf(variable: Variable): number {
+    return variable.access | ((this.demanded ??= demandedAccess(this.context.shader)).get(variable) ?? 0);
+  }
+
+  private descriptorType(variable: Variable, type: Type, storage: StorageClass): Node {
     const { module, types } = this.context;
-    if (type.kind === 'struct') return this.block(type, storage, storage === 'StorageBuffer' ? access : 0);
+    if (type.kind === 'struct')
+      return this.block(type, storage, storage === 'StorageBuffer' ? this.accessOf(variable) : 0);
     if (type.kind !== 'image') return module.unique('TypeSampler', undefined, []);
-    const image = types.image(type, type.usage === 'storage' ? format : undefined);
+    const image = types.image(type, type.usage === 'storage' ? variable.format : undefined);
     return type.usage === 'combined' && type.dim !== 'buffer' ? types.sampledImage(image) : image;
   }
 

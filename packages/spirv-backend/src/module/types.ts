@@ -42,7 +42,7 @@ const sizeCapabilities: Readonly<Partial<Record<string, Capability>>> = {
 };
 
 export const accessDecorations: readonly [number, Enumerant<'Decoration'>][] = [
-  [Access.coherent, 'Coherent'],
+  [Access.coherent | Access.volatile, 'Coherent'],
   [Access.volatile, 'Volatile'],
   [Access.restrict, 'Restrict'],
   [Access.readonly, 'NonWritable'],

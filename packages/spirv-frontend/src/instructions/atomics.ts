@@ -1,10 +1,18 @@
 /** Atomics on memory, images and counters, and barriers. */
-import { Access } from '@tepui/core';
-import { intrinsics, Memory, type AtomicOp, type CounterOp, type DerefInstr, type Scope, type Value } from '@tepui/nir';
+import {
+  atomicAccess,
+  intrinsics,
+  Memory,
+  type AtomicOp,
+  type CounterOp,
+  type DerefInstr,
+  type Scope,
+  type Value,
+} from '@tepui/nir';
 import { enumName, enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { TexelPointer } from '../function/data.js';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
-import { deref, pointerOperand, writable } from '../function/pointers.js';
+import { deref, pointerOperand, variableOf, writable } from '../function/pointers.js';
 import { imageIndices } from './images.js';
 import { kindOf } from './opcodes.js';
 
@@ -36,12 +44,24 @@ function hasAny(semantics: number, ...names: Semantics[]): boolean {
   return names.some((name) => semantics & enumValue('MemorySemantics', name));
 }
 
-function barrier(f: Frame, execution: Scope, scopeIndex: number, implied = 0): undefined {
-  const semantics = f.constant(scopeIndex + 1);
+/** What the scope operand at `index`, and the semantics after it, ask to be ordered. It includes `implied`. */
+function ordering(f: Frame, index: number, implied = 0): { scope: Scope; memory: number } {
+  const semantics = f.constant(index + 1);
   const memory = memoryKinds.reduce((all, [name, bit]) => (hasAny(semantics, name) ? all | bit : all), implied);
-  const scope = implied ? execution : memory ? scopeOperand(f, scopeIndex) : 'none';
+  return { scope: memory ? scopeOperand(f, index) : 'none', memory };
+}
+
+function barrier(f: Frame, execution: Scope, { scope, memory }: ReturnType<typeof ordering>): undefined {
   if (execution === 'none' && scope === 'none') return;
   f.b.intrinsic(intrinsics.barrier, [], { execution, scope, memory: scope === 'none' ? 0 : memory });
+}
+
+/** In a tessellation control shader it also orders the writes to outputs, among the invocations that it holds up. */
+function controlBarrier(f: Frame): undefined {
+  const execution = scopeOperand(f, 0);
+  const isControlShader = f.translation.shader.stage === 'tess-control';
+  const { scope, memory } = ordering(f, 1, isControlShader ? Memory.output : 0);
+  barrier(f, execution, { scope: isControlShader && scope !== 'device' ? execution : scope, memory });
 }
 
 interface Operation {
@@ -81,8 +101,6 @@ const operations: Readonly<Partial<Record<Op, Operation>>> = {
   AtomicFMinEXT: withData('fmin'),
   AtomicFMaxEXT: withData('fmax'),
 };
-
-const atomicAccess = Access.coherent | Access.volatile;
 
 function onTexel(
   f: Frame,
@@ -130,20 +148,22 @@ function atomicHandler(operation: Operation): Handler {
     if (!fits || operands.some(({ bitSize }) => bitSize !== plain.bitSize)) f.mismatch();
 
     const semantics = f.constant(2);
-    if (hasAny(semantics, 'Release', 'AcquireRelease', 'SequentiallyConsistent')) barrier(f, 'none', 1);
+    // Its ordering covers the kind of memory that it works on, whether or not the semantics name that.
+    const isShared = place.kind !== 'texel' && variableOf(place)?.variable.mode === 'shared';
+    const own = place.kind === 'texel' ? Memory.image : isShared ? Memory.shared : Memory.buffer;
+    const fence = () => barrier(f, 'none', ordering(f, 1, own));
+    if (hasAny(semantics, 'Release', 'AcquireRelease', 'SequentiallyConsistent')) fence();
     const result =
       place.kind === 'texel'
         ? onTexel(f, place, operation, operands, plain.bitSize)
         : onMemory(f, deref(f, place), place.access, operation, operands);
-    if (hasAny(semantics, 'Acquire', 'AcquireRelease', 'SequentiallyConsistent')) barrier(f, 'none', 1);
+    if (hasAny(semantics, 'Acquire', 'AcquireRelease', 'SequentiallyConsistent')) fence();
     return operation.atomic === 'store' ? undefined : result;
   };
 }
 
 export const atomics: Handlers = {
   ...Object.fromEntries(Object.entries(operations).map(([op, operation]) => [op, atomicHandler(operation)])),
-  MemoryBarrier: (f) => barrier(f, 'none', 0),
-  // In a tessellation control shader it also orders the writes to outputs.
-  ControlBarrier: (f) =>
-    barrier(f, scopeOperand(f, 0), 1, f.translation.shader.stage === 'tess-control' ? Memory.output : 0),
+  MemoryBarrier: (f) => barrier(f, 'none', ordering(f, 0)),
+  ControlBarrier: controlBarrier,
 };

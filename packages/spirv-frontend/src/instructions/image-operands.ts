@@ -34,8 +34,9 @@ export function readImageOperands(f: Frame, maskIndex: number): ImageOperands {
 }
 
 /** As a set of `Access` bits. */
-export function texelAccess({ MakeTexelAvailable, MakeTexelVisible, VolatileTexel }: ImageOperands): number {
-  return ((MakeTexelAvailable ?? MakeTexelVisible) ? Access.coherent : 0) | (VolatileTexel ? Access.volatile : 0);
+export function texelAccess(operands: ImageOperands): number {
+  const isPublic = operands.MakeTexelAvailable ?? operands.MakeTexelVisible ?? operands.NonPrivateTexel;
+  return (isPublic ? Access.coherent : 0) | (operands.VolatileTexel ? Access.volatile : 0);
 }
 
 export function handleOperand(f: Frame, index: number): Handle {

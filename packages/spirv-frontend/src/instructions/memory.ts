@@ -1,10 +1,10 @@
 /** Variables, access chains, loads and stores. */
 import { Access, sameType } from '@tepui/core';
 import { intrinsics } from '@tepui/nir';
-import { enumValue } from '@tepui/spirv';
+import { enumValue, type Enumerant } from '@tepui/spirv';
 import { pointerTo, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
-import { addressOf, deref, load, pointerOperand, step, store, temporary } from '../function/pointers.js';
+import { addressOf, deref, load, pointerOperand, step, store, temporary, variableOf } from '../function/pointers.js';
 import { accessOf } from '../module/annotations.js';
 
 /** Gives a variable the initial value that the current `OpVariable` names, if it names one. */
@@ -56,19 +56,35 @@ function elementChain(f: Frame): Pointer {
   return accessChain(f, { ...pointerTo(root, base.type), access: base.access }, 2);
 }
 
+const flag = (name: Enumerant<'MemoryAccess'>): number => enumValue('MemoryAccess', name);
+
+/** Where the memory operands that start at `maskIndex` end. */
+function afterMemoryOperands(f: Frame, maskIndex: number): number {
+  const mask = f.source.operands.at(maskIndex) ?? 0;
+  const withValue = ['Aligned', 'MakePointerAvailable', 'MakePointerVisible'] as const;
+  return maskIndex + 1 + withValue.filter((name) => mask & flag(name)).length;
+}
+
 /** The pointer operand `index`, with the memory operands that start at `maskIndex`. */
 function accessed(f: Frame, index: number, maskIndex: number): Pointer {
   const pointer = pointerOperand(f, index);
   const mask = f.source.operands.at(maskIndex) ?? 0;
-  const coherent = enumValue('MemoryAccess', 'MakePointerAvailable') | enumValue('MemoryAccess', 'MakePointerVisible');
   let { access } = pointer;
-  if (mask & enumValue('MemoryAccess', 'Volatile')) access |= Access.volatile;
-  if (mask & coherent) access |= Access.coherent;
+  if (mask & flag('Volatile')) access |= Access.volatile;
+  // Another invocation's barrier can publish any access that is not private. Shared memory needs no qualifier for that.
+  const isPublic = mask & (flag('MakePointerAvailable') | flag('MakePointerVisible') | flag('NonPrivatePointer'));
+  if (isPublic && variableOf(pointer)?.variable.mode !== 'shared') access |= Access.coherent;
   return access === pointer.access ? pointer : { ...pointer, access };
 }
 
 function storeThrough(f: Frame, datum: Datum): undefined {
   store(f, accessed(f, 0, 2), datum);
+}
+
+/** A second set of memory operands is the source's. Without it, the first is for both. */
+function copyMemory(f: Frame): undefined {
+  const second = afterMemoryOperands(f, 2);
+  storeThrough(f, load(f, accessed(f, 1, second < f.source.operands.length ? second : 2)));
 }
 
 function arrayLength(f: Frame): Datum {
@@ -88,6 +104,6 @@ export const memory: Handlers = {
   InBoundsPtrAccessChain: elementChain,
   Load: (f) => load(f, accessed(f, 0, 1)),
   Store: (f) => storeThrough(f, f.operand(1).datum),
-  CopyMemory: (f) => storeThrough(f, load(f, accessed(f, 1, 2))),
+  CopyMemory: copyMemory,
   ArrayLength: arrayLength,
 };

@@ -1,5 +1,5 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
-import { Access, counterType, locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
+import { counterType, locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';
@@ -106,10 +106,6 @@ export class Globals {
     this.module.source.check(isResource, 'in Vulkan, a uniform outside a block must be an image or a sampler');
     variable.set = decorations.get('DescriptorSet') ?? 0;
     variable.binding ??= 0;
-    const isWritable =
-      variable.mode === 'ssbo' || (element.plain.kind === 'image' && element.plain.usage === 'storage');
-    // Unlike GLSL, SPIR-V takes it that variables do not overlap unless they say so.
-    if (isWritable && !decorations.has('Aliased')) variable.access |= Access.restrict;
   }
 
   /** Without a name, it is called after what identifies it across stages. */

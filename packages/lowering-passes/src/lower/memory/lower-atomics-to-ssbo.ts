@@ -1,5 +1,4 @@
-import { Access } from '@tepui/core';
-import { definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { atomicAccess, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 
 /** Turns atomic counters into storage-buffer atomics, for hardware that has no counters of its own. */
 export const lowerAtomicsToSsbo = definePass({
@@ -20,7 +19,7 @@ export const lowerAtomicsToSsbo = definePass({
         b.intrinsic(intrinsics.ssbo_atomic, [...address, b.int(amount)], { atomic: 'iadd' });
       switch (atomic) {
         case 'read':
-          return b.intrinsic(intrinsics.load_ssbo, address, { access: Access.coherent });
+          return b.intrinsic(intrinsics.load_ssbo, address, { access: atomicAccess });
         case 'inc':
           return add(1);
         case 'post-dec':

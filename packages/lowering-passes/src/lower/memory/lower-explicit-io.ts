@@ -8,12 +8,12 @@ import {
   memberType,
   type Type,
 } from '@tepui/core';
-import { definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { accessOf, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
-import { accessedDeref, declaredAccess, fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
+import { accessedDeref, fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
 import { looseUniformBuffer } from '../../shared/descriptors.js';
 import { Offset } from '../../shared/offset.js';
 
@@ -120,7 +120,7 @@ class Address {
     place: Place | undefined,
   ) {
     this.root = path[0];
-    this.access = declaredAccess(path) | ('access' in instr.op.indices ? instr.data.access : 0);
+    this.access = accessOf(instr);
     this.offset = new Offset(b);
     this.offset.constant = place?.start ?? 0;
     const { mode } = this.root.data;

@@ -1,7 +1,6 @@
 import { Access, bindingCount, type ResourceKind } from '@tepui/core';
-import { definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
+import { declaredAccess, definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
 import type { Builder, DerefInstr, Value } from '@tepui/nir';
-import { declaredAccess } from '../../shared/deref-access.js';
 import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */
@@ -49,7 +48,7 @@ export const lowerResources = definePass({
         if (instr.kind !== 'intrinsic' || !('format' in instr.op.indices)) return;
         // An image that reached its use as an argument shows its qualifiers only here, after inlining.
         const format = source.data.variable?.format ?? instr.data.format;
-        instr.data = { ...instr.data, format, access: instr.data.access | declaredAccess(path) };
+        instr.data = { ...instr.data, format, access: instr.data.access | declaredAccess(source) };
       });
       return handles.size > 0 ? instr : undefined;
     }),

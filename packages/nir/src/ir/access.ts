@@ -1,0 +1,37 @@
+/** The qualifiers under which an instruction reaches memory. The manual's page on memory says what they mean. */
+import { Access } from '@tepui/core';
+import type { IntrinsicInstr, Value } from './instr.js';
+
+/** The `Access` bits of an atomic load or store. */
+export const atomicAccess = Access.atomic | Access.coherent | Access.volatile;
+
+const watched = Access.coherent | Access.volatile;
+const unchanging = Access.readonly | Access.restrict;
+
+/** The `Access` bits that the variable and the fields on the way to `deref` declare. 0 for any other value. */
+export function declaredAccess(deref: Value): number {
+  let access = 0;
+  for (let link = deref; link.kind === 'deref' && link.op !== 'cast'; link = link.src(0)) {
+    if (link.op === 'var') return access | (link.data.variable?.access ?? 0);
+    const parent = link.src(0);
+    if (parent.kind === 'deref' && parent.data.type.kind === 'struct') {
+      access |= parent.data.type.fields[link.data.field].access ?? 0;
+    }
+  }
+  return access;
+}
+
+/** An instruction's own `Access` bits, with those that are declared for its first source. The same at any level of lowering. */
+export function accessOf(instr: IntrinsicInstr): number {
+  return 'access' in instr.op.indices ? instr.data.access | declaredAccess(instr.src(0)) : 0;
+}
+
+/** Whether other invocations may watch or change what an access with these bits reaches, at any time. */
+export function isCoherent(access: number): boolean {
+  return (access & watched) !== 0;
+}
+
+/** Whether nothing writes it while the shader runs. Another name may write what is `readonly` but not `restrict`. */
+export function isUnchanging(access: number): boolean {
+  return (access & (unchanging | watched)) === unchanging;
+}
