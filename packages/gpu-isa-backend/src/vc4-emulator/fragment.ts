@@ -54,6 +54,9 @@ export class FragmentThread extends Qpu {
   protected writePort(port: WritePort, value: Row, lanes: number): boolean {
     if (port !== 'tlb_z' && port !== 'tlb_color') return false;
     if (this.clock < 2) throw new EmulationError('the first two instructions cannot wait for the scoreboard');
+    if (this.isEnding && this.depthLanes === undefined && this.colorLanes === undefined) {
+      throw new EmulationError("the thread's end cannot wait for the scoreboard");
+    }
     if (this.colorLanes !== undefined) throw new EmulationError('the tile buffer is written after the colour');
     (port === 'tlb_z' ? this.depth : this.color).copy(value);
     this[port === 'tlb_z' ? 'depthLanes' : 'colorLanes'] = lanes;

@@ -36,8 +36,8 @@ export interface Step {
 
 // prettier-ignore
 const emulatedSignals: readonly number[] = [
-  signals.none, signals.thrend, signals.sbwait, signals.sbdone, signals.ldtmu0, signals.smallImmediate,
-  signals.loadImmediate, signals.branch,
+  signals.none, signals.thrend, signals.sbwait, signals.sbdone, signals.ldtmu0, signals.ldtmu1,
+  signals.smallImmediate, signals.loadImmediate, signals.branch,
 ];
 
 function demand(holds: boolean, message: string): asserts holds {
@@ -99,7 +99,10 @@ function stepOf(instruction: Instruction): Step {
   const exclusive = writers.length === 2 && (writers[0].condition ^ writers[1].condition) === 1;
   demand(writes.length < 2 || writes[0] !== writes[1] || exclusive, 'both ALUs write to one place');
   const named = (pattern: RegExp) => writes.filter((to) => typeof to === 'string' && pattern.test(to)).length;
-  demand(named(/^(tmu|tlb|sfu)/) + Number(signal === signals.ldtmu0) < 2, 'it accesses two of the TMU, TLB and SFU');
+  const loads = Number(signal === signals.ldtmu0 || signal === signals.ldtmu1);
+  demand(named(/^(tmu|tlb|sfu)/) + loads < 2, 'it accesses two of the TMU, TLB and SFU');
+  const movesRows = Number(readA === 'vpm' || readB === 'vpm' || writes.includes('vpm'));
+  demand(movesRows + named(/^v[rw]_/) + loads < 2, 'it accesses the VPM beside a setup or a load from a TMU');
   demand(readA !== readB || readA === 'nop' || typeof readA === 'number', 'both files read one queue');
   const writesFile = writes.some((to) => typeof to === 'number' && to < firstRegister.accumulator);
   demand(signal !== signals.thrend || !writesFile, 'the end of a thread writes to a register file');

@@ -15,12 +15,14 @@ const maxInstructions = 5_000_000;
 export abstract class Qpu {
   /** @internal How many instructions have run. */
   protected clock = 0;
+  /** @internal Whether the current instruction is one of the last three. */
+  protected isEnding = false;
   private readonly registers = rows(r5 + 1);
   /** The clock at which each register can first be read. */
   private readonly readyAt = new Int32Array(r5 + 1);
   /** The lanes in which Z, N and C are set, or -1 before any instruction sets them. */
   private readonly flags = new Int32Array(3);
-  private readonly tmu: Tmu;
+  private readonly tmus: readonly Tmu[];
   private readonly results = rows(2);
   private readonly scratch = { uniform: new Row(), unpacked: new Row(), lanes: new Row() };
   private uniformAddress = 0;
@@ -35,7 +37,7 @@ export abstract class Qpu {
     private readonly host: Host,
     private readonly uniforms: number,
   ) {
-    this.tmu = new Tmu(host);
+    this.tmus = [new Tmu(host), new Tmu(host)];
     this.scratch.lanes.ints.set(Array.from({ length: laneCount }, (_, lane) => lane));
   }
 
@@ -49,6 +51,7 @@ export abstract class Qpu {
     this.readyAt.fill(unwritten);
     this.flags.fill(-1);
     this.clock = this.uniformsReadyAt = 0;
+    this.isEnding = false;
     this.uniformAddress = this.uniforms;
   }
 
@@ -79,10 +82,12 @@ export abstract class Qpu {
           if (signal === signals.thrend) endsAt = this.clock + 3;
           else [jumpAt, target] = [this.clock + 1 + delaySlots, index + 1 + delaySlots + this.jump(step)];
         }
-        if (endsAt !== unwritten) this.checkEnding(step, this.clock === endsAt - 1);
+        this.isEnding = endsAt !== unwritten;
+        if (this.isEnding) this.checkEnding(step, this.clock === endsAt - 1);
         this.step(step);
       }
-      if (!this.tmu.isIdle) throw new EmulationError('the thread ends with a TMU lookup under way');
+      if (!this.tmus.every(({ isIdle }) => isIdle))
+        throw new EmulationError('the thread ends with a TMU lookup under way');
     } catch (error) {
       throw this.program.located(error, index);
     }
@@ -126,7 +131,8 @@ export abstract class Qpu {
     }
     if (add?.condition) this.write(step, add.destination, sum, addLanes);
     if (mul?.condition) this.write(step, mul.destination, product, mulLanes);
-    if (instruction.signal === signals.ldtmu0) this.claimR4(1).copy(this.tmu.load());
+    const unit = instruction.signal - signals.ldtmu0;
+    if (unit === 0 || unit === 1) this.claimR4(1).copy(this.tmus[unit].load());
     if (this.pendingR5) this.write(step, r5, this.pendingR5, allLanes);
     this.pendingR5 = undefined;
   }
@@ -208,8 +214,8 @@ export abstract class Qpu {
     } else if (to === 'unif_addr') {
       this.uniformAddress = value.ints[0];
       this.uniformsReadyAt = this.clock + 3;
-    } else if (to.startsWith('tmu0')) {
-      this.tmu.write(to.slice(-1), value, () => {
+    } else if (to.startsWith('tmu') && to !== 'tmu_noswap') {
+      this.tmus[Number(to[3])].write(to.slice(-1), value, () => {
         if (step.readA !== 'unif' && step.readB !== 'unif') return this.nextUniform();
         throw new EmulationError('a write to the TMU also reads a uniform');
       });

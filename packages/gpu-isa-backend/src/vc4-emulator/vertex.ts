@@ -15,28 +15,28 @@ function firstRow(setup: number): number {
 export class VertexThread extends Qpu {
   /** A row for each word of a vertex, and a lane for each vertex. */
   readonly vpm = rows(vpmRows);
-  private reads: { row: number; left: number; readyAt: number }[] = [];
+  private reading: { row: number; left: number; readyAt: number } | undefined;
   private writeRow = -1;
   private readonly unread = new Set<number>();
   private readonly unwritten = new Set<number>();
 
   run(inputRows: number, outputRows: number): void {
     this.reset();
-    this.reads = [];
+    this.reading = undefined;
     this.writeRow = -1;
     for (let row = 0; row < inputRows; row++) this.unread.add(row);
     for (let row = 0; row < outputRows; row++) this.unwritten.add(row);
     this.execute();
-    if (this.unread.size + this.reads.length > 0) throw new EmulationError('the thread leaves attributes unread');
+    if (this.unread.size > 0 || this.reading) throw new EmulationError('the thread leaves attributes unread');
     if (this.unwritten.size > 0) throw new EmulationError('the thread leaves outputs unwritten');
   }
 
   /** @internal */
   protected readPort(port: ReadPort): Row | undefined {
     if (port !== 'vpm') return undefined;
-    const read = this.reads.at(0);
+    const read = this.reading;
     if (!read || this.clock < read.readyAt) throw new EmulationError('the VPM is read before a setup takes effect');
-    if (--read.left === 0) this.reads.shift();
+    if (--read.left === 0) this.reading = undefined;
     if (!this.unread.delete(read.row)) throw new EmulationError(`row ${read.row} holds no unread attribute`);
     return this.vpm[read.row++];
   }
@@ -45,8 +45,8 @@ export class VertexThread extends Qpu {
   protected writePort(port: WritePort, value: Row): boolean {
     const [setup] = value.ints;
     if (port === 'vr_setup') {
-      const read = { row: firstRow(setup), left: (setup >> 20) & 15 || 16, readyAt: this.clock + readLatency };
-      if (this.reads.push(read) > 2) throw new EmulationError('a third VPM read is set up');
+      if (this.reading) throw new EmulationError('a VPM read is set up before the last one is done');
+      this.reading = { row: firstRow(setup), left: (setup >> 20) & 15 || 16, readyAt: this.clock + readLatency };
     } else if (port === 'vw_setup') {
       this.writeRow = firstRow(setup);
     } else if (port === 'vpm') {

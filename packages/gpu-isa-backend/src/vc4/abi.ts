@@ -21,7 +21,7 @@ export interface DescriptorPlace {
 /** One word of the uniform stream, for the driver to fill in. */
 export type Uniform =
   | { readonly kind: 'constant'; readonly bits: number }
-  /** The address of the stream's own word number `word`. */
+  /** The address of the stream's word number `word`, which is always the first. Linux fills it in. */
   | { readonly kind: 'stream-address'; readonly word: number }
   /** Floats. x and y are half the viewport's extent, in sixteenths of a pixel; window z is z / w * scale + offset. */
   | { readonly kind: 'viewport-x-scale' | 'viewport-y-scale' | 'viewport-z-scale' | 'viewport-z-offset' }
@@ -47,10 +47,18 @@ export interface Varying {
   readonly component: number;
 }
 
+/** One attribute array. The two programs share its record, so they read the same number of components. */
+export interface Attribute {
+  readonly location: number;
+  readonly components: number;
+  /** The shader has no attributes, but the hardware needs one. Any readable word will do, with a stride of 0. */
+  readonly placeholder?: true;
+}
+
 /** A QPU program that reads vertex attributes. */
 export interface VertexEntry extends Entry {
-  /** What the VPM holds at the start, a row for each 32-bit component. */
-  readonly attributes: readonly { readonly location: number; readonly components: number }[];
+  /** What the VPM holds at the start, a row for each 32-bit component. There is always at least one attribute. */
+  readonly attributes: readonly Attribute[];
 }
 
 /** How a driver starts the two programs of a vertex shader. */
@@ -71,7 +79,7 @@ export interface FragmentLaunch {
   readonly primitive: NonNullable<Vc4Options['primitive']>;
   readonly varyings: readonly (Varying & { readonly flat: boolean })[];
   readonly writesColor: boolean;
-  /** It neither discards nor writes depth, so depth may be tested before it runs. */
+  /** Depth may be tested before it runs: it neither discards nor writes depth, or it asks for early tests. */
   readonly earlyZ: boolean;
 }
 

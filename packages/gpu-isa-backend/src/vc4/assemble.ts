@@ -2,7 +2,7 @@
 import type { Uniform } from './abi.js';
 import { nop, type Instruction } from './isa/encoding.js';
 import { addOps, conditions, delaySlots, fileMux, fileSize, instructionBytes } from './isa/tables.js';
-import { readPorts, signals, writePorts, type WritePort } from './isa/tables.js';
+import { readPorts, signals, writePorts } from './isa/tables.js';
 import type { Program } from './operation.js';
 import type { Issued } from './schedule/bundle.js';
 import type { Occupancy } from './schedule/registers.js';
@@ -15,19 +15,22 @@ export interface Assembled {
 }
 
 const idle: Issued = { instruction: nop };
-/** Instructions between a write of the stream's address and the next read from it. */
-const rewindLatency = 2;
-
-function moveUniform(port: WritePort, word: number): Issued {
-  const move = { addOp: addOps.or, addCondition: conditions.always, addA: fileMux.a, addB: fileMux.a };
-  const instruction = { ...nop, ...move, readA: readPorts.unif.address, addWrite: writePorts[port].address };
-  return { instruction, uniform: { kind: 'stream-address', word } };
-}
+const streamAddress: Uniform = { kind: 'stream-address', word: 0 };
 
 /**
- * A loop that reads uniforms starts by setting the stream's address from the stream itself. That address stands both
- * before the loop's words and after them, where the way out of the loop skips it.
+ * A branch leaves the uniform stream at a word that depends on the path, so each later block that reads uniforms first
+ * sets the stream's address. Linux accepts just this form: the offset of the block's own words, as an immediate, plus
+ * the next uniform. That works from any predecessor, because the words of every such block start with the stream's
+ * address. No accumulator is live between blocks, so r0 is free.
  */
+function seekUniforms(word: number): Issued[] {
+  const always = { ...nop, addCondition: conditions.always };
+  const load = { ...always, signal: signals.loadImmediate, addWrite: writePorts.r0.address, immediate: 4 * word };
+  const operands = { addA: 0, addB: fileMux.a, readA: readPorts.unif.address };
+  const add = { ...always, ...operands, addOp: addOps.add, addWrite: writePorts.unif_addr.address };
+  return [{ instruction: load }, { instruction: add, uniform: streamAddress }];
+}
+
 export function assemble(blocks: readonly (readonly Issued[])[], { loops }: Program, isFragment: boolean): Assembled {
   const instructions: Instruction[] = [];
   const uniforms: Uniform[] = [];
@@ -37,36 +40,27 @@ export function assemble(blocks: readonly (readonly Issued[])[], { loops }: Prog
     instructions.push(instruction);
     if (uniform) uniforms.push(uniform);
   };
-  const open: { readonly start: number; readonly word: number | undefined }[] = [];
-  const starting = new Map(loops.map((loop) => [loop.first, loop]));
+  const starts: number[] = [];
   const ending = new Map(loops.map((loop) => [loop.last, loop]));
+  let wordsAtLastBranch: number | undefined;
 
   blocks.forEach((block, index) => {
-    const last = starting.get(index)?.last;
-    if (last !== undefined) {
-      const rewinds = blocks.slice(index, last + 1).some((body) => body.some(({ uniform }) => uniform));
-      const word = rewinds ? uniforms.length + 1 : undefined;
-      open.push({ start: instructions.length, word });
-      if (word !== undefined) {
-        emit(moveUniform('unif_addr', word));
-        const firstRead = [...block, moveUniform('nop', 0)].findIndex(({ uniform }) => uniform);
-        for (let i = firstRead; i < rewindLatency; i++) emit(idle);
-      }
-    }
-
-    const repeatIf = ending.get(index)?.repeatIf;
-    const loop = repeatIf === undefined ? undefined : open.pop();
-    if (!loop || repeatIf === undefined) {
+    starts.push(instructions.length);
+    if (index > 0 && block.some(({ uniform }) => uniform)) seekUniforms(uniforms.length + 1).forEach(emit);
+    const loop = ending.get(index);
+    if (!loop) {
       block.forEach(emit);
       return;
     }
     const flagsSet = 1 + block.findLastIndex(({ instruction }) => instruction.setFlags);
     const branchAt = Math.max(flagsSet, block.length - delaySlots);
     block.slice(0, branchAt).forEach(emit);
-    instructions.push(branchIfAny(repeatIf, loop.start - instructions.length));
+    instructions.push(branchIfAny(loop.repeatIf, starts[loop.first] - instructions.length));
     for (let slot = 0; slot < delaySlots; slot++) emit(block.at(branchAt + slot) ?? idle);
-    if (loop.word !== undefined) emit(moveUniform('nop', loop.word));
+    wordsAtLastBranch = uniforms.length;
   });
+  // A loop that repeats finds the address just past its own words, even if no later block has any.
+  if (wordsAtLastBranch === uniforms.length) uniforms.push(streamAddress);
 
   endThread(instructions, isFragment);
   return { instructions, uniforms, live };
@@ -79,12 +73,15 @@ function branchIfAny(condition: number, distance: number): Instruction {
   return { ...nop, signal: signals.branch, branchCondition, relative: 1, readA: 0, immediate };
 }
 
-/** The signal rides on a fragment shader's last write, unless that breaks a rule of the last three instructions. */
+/**
+ * The signal rides on a fragment shader's write of its colour, unless that breaks a rule of the last three
+ * instructions. It cannot ride on the write of depth, which comes first and so waits for the scoreboard.
+ */
 function endThread(instructions: Instruction[], isFragment: boolean): void {
   const last = instructions[instructions.length - 1];
   const forbiddenReads = [14, readPorts.unif.address, readPorts.vary.address];
   const canCarry =
-    isFragment &&
+    [last.addWrite, last.mulWrite].includes(writePorts.tlb_color.address) &&
     last.signal === signals.none &&
     Math.min(last.addWrite, last.mulWrite) >= fileSize &&
     !forbiddenReads.some((address) => address === last.readA || address === last.readB);

@@ -36,7 +36,9 @@ function entryOf({ instructions, uniforms }: Part, offset = 0): Entry {
 }
 
 export function generateFragment(shader: Shader, options: Vc4Options, context: TargetContext): CompiledShader<Launch> {
-  const { program, ...facts } = context.phase('vc4 select', () => new FragmentSelection(shader).run(options));
+  const { program, ...facts } = context.phase('vc4 select', () =>
+    new FragmentSelection(shader, context.reflection).run(options),
+  );
   const part = finish('fragment', program, shader, context);
   return compiled([part], { stage: 'fragment', fragment: entryOf(part), ...facts });
 }
@@ -47,10 +49,11 @@ export function generateVertex(
   wanted: readonly Varying[] | undefined,
   context: TargetContext,
 ): CompiledShader<Launch> {
-  const [vertex, coordinate] = (['vertex', 'coordinate'] as const).map((kind) => {
-    const selected = context.phase('vc4 select', () => new VertexSelection(shader).run(kind, wanted));
-    return { ...selected, ...finish(kind, selected.program, shader, context) };
-  });
+  const selection = () => new VertexSelection(shader, context.reflection);
+  const rendering = context.phase('vc4 select', () => selection().forRendering(wanted));
+  const vertex = { ...rendering, ...finish('vertex', rendering.program, shader, context) };
+  const binning = context.phase('vc4 select', () => selection().forBinning(vertex.attributes));
+  const coordinate = { ...binning, ...finish('coordinate', binning.program, shader, context) };
   const first = entryOf(vertex);
   return compiled([vertex, coordinate], {
     stage: 'vertex',

@@ -4,7 +4,7 @@
  * `lower/` holds its NIR passes, which leave scalar code with no branch but a loop's. `select/` turns that into
  * operations, `schedule/` pairs them and gives them registers, and `isa/` encodes, decodes and prints the result.
  */
-export type { DescriptorPlace, Entry, FragmentLaunch, Launch, Uniform, Varying } from './abi.js';
+export type { Attribute, DescriptorPlace, Entry, FragmentLaunch, Launch, Uniform, Varying } from './abi.js';
 export type { Vc4Options, VertexEntry, VertexLaunch } from './abi.js';
 export { disassemble } from './isa/disassemble.js';
 export { vc4 } from './target.js';

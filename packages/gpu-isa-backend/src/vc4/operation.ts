@@ -9,8 +9,8 @@ export type Source = number | Uniform | ReadPort | 'r3' | 'r4' | 'r5';
 export const noValue = -1;
 
 export interface Operation {
-  /** Either ALU can do a `mov`. `ldtmu` is a signal, and `payload` stands for what is in register 15 at the start. */
-  opcode: AddOp | MulOp | 'mov' | 'ldtmu' | 'payload-a' | 'payload-b';
+  /** Either ALU can do a `mov`. `ldtmu0` and `ldtmu1` are signals, and `payload` stands for what is in register 15 at the start. */
+  opcode: AddOp | MulOp | 'mov' | 'ldtmu0' | 'ldtmu1' | 'payload-a' | 'payload-b';
   sources: Source[];
   /** It writes a value, a port or neither. */
   result: number;
@@ -25,6 +25,8 @@ export interface Operation {
   rotation: number;
   /** The uniform that the TMU takes from the stream when this writes to it. */
   config: Uniform | undefined;
+  /** Where its last source, a uniform, must come from, if Linux demands one way. */
+  lastSourceFrom: 'small-immediate' | 'stream' | undefined;
 }
 
 export type Instr = MachineInstr<Operation>;
@@ -48,9 +50,12 @@ export function operation(opcode: Operation['opcode'], sources: Source[], rest?:
     unpack: 0,
     rotation: 0,
     config: undefined,
+    lastSourceFrom: undefined,
     ...rest,
   };
 }
+
+export const loadsTmu = ({ opcode }: Operation): boolean => opcode === 'ldtmu0' || opcode === 'ldtmu1';
 
 export function valuesRead({ sources, background }: Operation): number[] {
   return [...sources, background].filter((source) => typeof source === 'number');

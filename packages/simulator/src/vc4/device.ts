@@ -1,11 +1,11 @@
 /** A VideoCore IV in software: this folder plays the driver and the fixed-function hardware, and the emulator the QPU. */
 import type { CompiledShader } from '@tepui/core';
-import type { Entry, FragmentLaunch, Launch, Vc4Options, VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
-import { Program } from '@tepui/gpu-isa-backend/vc4-emulator';
+import type { FragmentLaunch, Launch, Vc4Options, VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
 import { UnsupportedByDevice, type CompiledProgram, type Device, type Executable, type Topology } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
 import { FragmentStage } from './fragment-stage.js';
 import { Job } from './job.js';
+import { loadProgram } from './kernel.js';
 import { VertexStage } from './vertex-stage.js';
 
 function primitiveOf(topology: Topology): Vc4Options['primitive'] {
@@ -22,13 +22,11 @@ function shaderOf<L extends Launch>({ shaders }: CompiledProgram, stage: L['stag
 function load(program: CompiledProgram): Executable {
   const vertex = shaderOf<VertexLaunch>(program, 'vertex');
   const fragment = shaderOf<FragmentLaunch>(program, 'fragment');
-  const decoded = ({ code }: CompiledShader, { offset, size }: Entry) =>
-    new Program(code.subarray(offset, offset + size));
   const vertexCode = vertex && {
-    vertex: decoded(vertex, vertex.launch.vertex),
-    coordinate: decoded(vertex, vertex.launch.coordinate),
+    vertex: loadProgram(vertex.code, vertex.launch.vertex),
+    coordinate: loadProgram(vertex.code, vertex.launch.coordinate),
   };
-  const fragmentCode = fragment && decoded(fragment, fragment.launch.fragment);
+  const fragmentCode = fragment && loadProgram(fragment.code, fragment.launch.fragment);
   return {
     dispatch() {
       throw new UnsupportedByDevice('VideoCore IV has no compute stage');

@@ -1,9 +1,10 @@
 /** Hands the rasterizer's quads to the QPU, four at a time, and takes back what it sends to the tile buffer. */
 import { implicitVaryings, type FragmentLaunch } from '@tepui/gpu-isa-backend/vc4';
-import { FragmentThread, laneCount, type Fragments, type Program, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { FragmentThread, laneCount, type Fragments, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
 import { clamp } from '../texture/texel.js';
 import type { Job } from './job.js';
+import type { LoadedProgram } from './kernel.js';
 
 const maxDepth = 0xffffff;
 const depthWord = (z: number) => Math.round(clamp(z, 0, 1) * maxDepth);
@@ -21,9 +22,9 @@ export class FragmentStage implements FragmentExecutor, Fragments {
   constructor(
     job: Job,
     private readonly launch: FragmentLaunch,
-    code: Program,
+    code: LoadedProgram,
   ) {
-    this.thread = new FragmentThread(code, job, job.uploadUniforms(launch.fragment.uniforms));
+    this.thread = new FragmentThread(code.program, job, job.uploadUniforms(code));
     this.colorTargets = Number(launch.writesColor);
     this.earlyFragmentTests = launch.earlyZ;
     this.varyings = implicitVaryings[launch.primitive] + launch.varyings.length;
@@ -60,10 +61,10 @@ export class FragmentStage implements FragmentExecutor, Fragments {
     const { lanes, launch } = this;
     const { vertices, corners, perspectiveI, perspectiveJ, inverseW } = this.batch;
     const index = varying - implicitVaryings[launch.primitive];
-    // The hardware's own varyings run from 0 to 1 with i and with j.
+    // The hardware's first varying runs from 0 to 1 with i, and its second from 1 to 0 with j.
     let alongI = Number(varying === 0);
-    let alongJ = 1 - alongI;
-    base.fill(0);
+    let alongJ = alongI - 1;
+    base.floats.fill(1 - alongI);
     if (index >= 0) {
       const word = VertexWord.attributes + index;
       const { flat } = launch.varyings[index];

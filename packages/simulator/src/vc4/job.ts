@@ -3,6 +3,7 @@ import type { DescriptorPlace, Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, type Host, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { Descriptor, DrawCall } from '../device.js';
 import { levelExtent } from '../resources.js';
+import { completeUniforms, type LoadedProgram } from './kernel.js';
 import { packColor, Textures } from './textures.js';
 
 /** Each allocation has this many address bits to itself, so that a stray read faults. */
@@ -39,10 +40,10 @@ export class Job implements Host {
   }
 
   /** @returns The stream's address. */
-  uploadUniforms(uniforms: readonly Uniform[]): number {
-    const words = new Int32Array(uniforms.length);
+  uploadUniforms({ uniforms, layout }: LoadedProgram): number {
+    const words = Int32Array.from(uniforms, (uniform) => this.valueOf(uniform));
     const address = this.map(words);
-    words.set(uniforms.map((uniform) => this.valueOf(uniform, address)));
+    completeUniforms(layout, words, address, (at) => this.regions.at(at >>> regionBits)?.byteLength ?? 0);
     return address;
   }
 
@@ -50,9 +51,9 @@ export class Job implements Host {
     return (this.regions.push(words) - 1) << regionBits;
   }
 
-  private valueOf(uniform: Uniform, stream: number): number {
+  private valueOf(uniform: Uniform): number {
     if (uniform.kind === 'constant') return uniform.bits;
-    if (uniform.kind === 'stream-address') return stream + 4 * uniform.word;
+    if (uniform.kind === 'stream-address') return 0;
     if (!('binding' in uniform)) return floatBits(viewportTransform(this.call)[uniform.kind]);
     const descriptor = this.descriptorAt(uniform);
     const { buffer = new Uint8Array(0), view } = descriptor;
@@ -87,6 +88,9 @@ export class Job implements Host {
   }
 }
 
+/** With the spare word that a driver leaves after a buffer. */
 function wordsOf(bytes: Uint8Array): Int32Array {
-  return new Int32Array(Uint8Array.from(bytes).buffer, 0, bytes.length >> 2);
+  const words = new Int32Array((bytes.length >> 2) + 1);
+  new Uint8Array(words.buffer).set(bytes);
+  return words;
 }

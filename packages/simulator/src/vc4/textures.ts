@@ -18,6 +18,13 @@ const cubeMode = 1 << 9;
 /** Parameter 2 as the cube-map stride, whose lowest bit turns the automatic level off. */
 const strideParameter = 1 << 30;
 
+const strideMask = 0x3ffff << pageBits;
+
+/** Whether a configuration gives the distance between its faces, if it has any. */
+export function hasCubeStride([first, , third = 0]: readonly number[]): boolean {
+  return !(first & cubeMode) || (third >>> 30 === 1 && (third & strideMask) !== 0);
+}
+
 export function packColor(color: ArrayLike<number>): number {
   let word = 0;
   for (let i = 0; i < 4; i++) word |= Math.round(clamp(color[i], 0, 1) * 255) << (8 * i);
@@ -44,7 +51,7 @@ export class Textures {
     return [
       (this.views.indexOf(view) << pageBits) | (view.image.dim === 'cube' ? cubeMode : 0) | (view.levelCount - 1),
       ((height % maxExtent) << 20) | ((width % maxExtent) << 8) | filters | (wrapT << 2) | wrapS,
-      strideParameter | Number(explicitLod),
+      strideParameter | (1 << pageBits) | Number(explicitLod),
     ];
   }
 

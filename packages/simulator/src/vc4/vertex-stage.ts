@@ -1,16 +1,31 @@
 /** Runs the coordinate shader, whose clip position goes to the rasterizer, and the vertex shader, for the varyings. */
 import type { VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
-import { EmulationError, laneCount, VertexThread, type Program } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { EmulationError, laneCount, VertexThread } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { DrawCall } from '../device.js';
 import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
 import { fetchAttribute } from '../raster/vertex-input.js';
 import { Texel } from '../texture/texel.js';
 import { viewportTransform, type Job } from './job.js';
+import type { LoadedProgram } from './kernel.js';
 
 type Kind = 'vertex' | 'coordinate';
 
 const clipRows = 4;
 const screenRows = 3;
+
+/** A shader record has one list of attribute arrays, each with one size, and each program selects at least one. */
+function checkShaderRecord({ vertex, coordinate }: VertexLaunch): void {
+  const sizes = new Map<number, number>();
+  for (const { attributes } of [vertex, coordinate]) {
+    if (attributes.length === 0) throw new EmulationError('a vertex or coordinate shader reads no attribute');
+    for (const { location, components } of attributes) {
+      if ((sizes.get(location) ?? components) !== components) {
+        throw new EmulationError(`the vertex and the coordinate shader give attribute ${location} different sizes`);
+      }
+      sizes.set(location, components);
+    }
+  }
+}
 
 export class VertexStage implements VertexExecutor {
   readonly outputs: VertexOutputs;
@@ -21,9 +36,10 @@ export class VertexStage implements VertexExecutor {
     job: Job,
     private readonly call: DrawCall,
     private readonly launch: VertexLaunch,
-    code: Record<Kind, Program>,
+    code: Record<Kind, LoadedProgram>,
   ) {
-    const thread = (kind: Kind) => new VertexThread(code[kind], job, job.uploadUniforms(launch[kind].uniforms));
+    checkShaderRecord(launch);
+    const thread = (kind: Kind) => new VertexThread(code[kind].program, job, job.uploadUniforms(code[kind]));
     this.threads = { vertex: thread('vertex'), coordinate: thread('coordinate') };
     const attributeCount = Math.ceil(launch.varyings.length / 4);
     this.outputs = { attributeCount, clipDistances: 0, cullDistances: 0, writesPointSize: launch.pointSize };
@@ -40,6 +56,9 @@ export class VertexStage implements VertexExecutor {
       vertex.run(this.fetch('vertex', batch, instanceIndex), sharedRows + varyings.length);
       for (let lane = 0; lane < batch.length; lane++) {
         this.checkPosition(lane, sharedRows);
+        if (pointSize && !(coordinate.vpm[clipRows + screenRows].floats[lane] > 0)) {
+          throw new EmulationError('the binner cannot handle a point with no size');
+        }
         const words = vertices.words.subarray((first + lane) * vertices.stride);
         for (let i = 0; i < clipRows; i++) words[VertexWord.position + i] = coordinate.vpm[i].ints[lane];
         if (pointSize) words[VertexWord.pointSize] = vertex.vpm[screenRows].ints[lane];
@@ -54,8 +73,8 @@ export class VertexStage implements VertexExecutor {
     const { texel } = this;
     const { vpm } = this.threads[kind];
     let row = 0;
-    for (const { location, components } of this.launch[kind].attributes) {
-      const attribute = this.call.attributes.find((candidate) => candidate.location === location);
+    for (const { location, components, placeholder } of this.launch[kind].attributes) {
+      const attribute = placeholder ? undefined : this.call.attributes.find((it) => it.location === location);
       for (let lane = 0; lane < laneCount; lane++) {
         texel.floats.set([0, 0, 0, 1]);
         if (attribute) fetchAttribute(attribute, batch[Math.min(lane, batch.length - 1)], instanceIndex, texel);

@@ -1,9 +1,12 @@
 /** The arithmetic that the QPU lacks. Nothing here depends on how it rounds. */
 import { alu, constantUint, definePass, features, FloatControls, opcodeFeature, rewriteAlu } from '@tepui/nir';
-import type { AluOp, Builder, Value } from '@tepui/nir';
-import { countLeadingZeros, estimateRcp, estimateRsq, mul24 } from './ops.js';
+import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
+import { lowestNan, NanGuards } from './nan-guards.js';
+import { countLeadingZeros, estimateRcp, estimateRsq, infinityBits, isNan, mul24 } from './ops.js';
 
-type Expansion = (b: Builder, x: Value, y: Value) => Value;
+/** Gives `value`, but a stand-in wherever the operand `index` is a NaN. */
+type Guard = (index: number, value: Value) => Value;
+type Expansion = (b: Builder, x: Value, y: Value, guard: Guard) => Value;
 
 const fits24Bits = (value: Value) => (constantUint(value) ?? Infinity) < 2 ** 24;
 
@@ -41,6 +44,12 @@ function reciprocalRoot(b: Builder, x: Value): Value {
   const estimate = b.alu(estimateRsq, x);
   const product = nearOne(b, b.fmul(b.fmul(x, estimate), estimate));
   return b.fmul(b.fmul(estimate, b.float(0.5)), b.fsub(b.float(3), product));
+}
+
+/** The limits keep zero and infinity from being multiplied by one another. */
+function squareRoot(b: Builder, x: Value): Value {
+  const finite = b.fn.shader.info.fastMath ? x : b.fmin(x, b.int(infinityBits - 1));
+  return b.fmul(x, reciprocalRoot(b, b.fmax(finite, b.float(2 ** -126))));
 }
 
 const throughInteger = (b: Builder, x: Value) => b.i2f32(b.f2i32(x));
@@ -92,10 +101,11 @@ function floatToUnsigned(b: Builder, x: Value): Value {
 }
 
 /** Compares bits, since a difference would miss equal infinities. Adding zero makes the two zeros one. */
-function floatsEqual(b: Builder, x: Value, y: Value): Value {
-  const isNonZero = (value: Value) => (constantUint(value) ?? 0) << 1 !== 0;
-  if (isNonZero(x) || isNonZero(y)) return b.ieq(x, y);
-  return b.ieq(b.fadd(x, b.float(0)), b.fadd(y, b.float(0)));
+function floatsEqual(b: Builder, x: Value, y: Value, guard: Guard): Value {
+  const magnitudes = [x, y].map((value) => (constantUint(value) ?? Infinity) % 2 ** 31);
+  if (magnitudes.some((magnitude) => magnitude > 0 && magnitude <= infinityBits)) return b.ieq(x, y);
+  const [first, second] = [x, y].map((value) => b.fadd(value, b.float(0)));
+  return magnitudes.includes(0) ? b.ieq(first, second) : b.ieq(guard(0, first), guard(1, second));
 }
 
 const expansions = new Map<AluOp, Expansion>([
@@ -107,12 +117,12 @@ const expansions = new Map<AluOp, Expansion>([
   [alu.umax, (b, x, y) => b.bcsel(b.ult(x, y), y, x)],
   [alu.ufind_msb, (b, x) => b.isub(b.int(31), b.alu(countLeadingZeros, x))],
   [alu.feq, floatsEqual],
-  [alu.fneu, (b, x, y) => b.inot(floatsEqual(b, x, y))],
+  [alu.fneu, (b, x, y, guard) => b.inot(floatsEqual(b, x, y, guard))],
   [alu.u2f32, unsignedToFloat],
   [alu.f2u32, floatToUnsigned],
   [alu.frcp, reciprocal],
   [alu.frsq, reciprocalRoot],
-  [alu.fsqrt, (b, x) => b.fmul(x, reciprocalRoot(b, b.fmax(x, b.float(2 ** -126))))],
+  [alu.fsqrt, squareRoot],
   [alu.ftrunc, (b, x) => unlessWhole(b, x, throughInteger(b, x))],
   [alu.ffloor, floor],
   [alu.fround_even, roundToEven],
@@ -124,15 +134,29 @@ export const missingOpcodes = [...expansions.keys()].map((op) => opcodeFeature(o
 
 export const lowerAlu = definePass({
   name: 'vc4-lower-alu',
-  summary: 'Builds products from 24-bit ones, refines reciprocals, and spells out rounding and trigonometry.',
+  summary:
+    'Builds products from 24-bit ones, refines reciprocals, spells out rounding and trigonometry, and sees to NaNs.',
   rejects: [features.vectorAlu],
   removes: missingOpcodes,
-  run: (shader) =>
-    rewriteAlu(shader, (b, instr) => {
-      const expand = expansions.get(instr.op);
-      if (!expand || instr.src(0).bitSize !== 32) return undefined;
-      b.controls = FloatControls.exact;
-      const [x, y] = instr.sources().map((_, i) => b.aluSource(instr, i));
-      return expand(b, x, y);
-    }),
+  run(shader) {
+    const guards = new NanGuards(shader);
+    return rewriteAlu(shader, (b, instr) => lower(b, instr, guards));
+  },
 });
+
+function lower(b: Builder, instr: AluInstr, guards: NanGuards): Value | undefined {
+  const expand = expansions.get(instr.op);
+  const standIns = guards.standIns.get(instr);
+  const isPartial = guards.partial.has(instr);
+  if (!(expand ?? standIns ?? isPartial) || instr.src(0).bitSize !== 32) return undefined;
+  b.controls = FloatControls.exact;
+  const operands = instr.sources().map((_, i) => b.aluSource(instr, i));
+  const [x, y] = operands;
+  const guard: Guard = (index, value) => {
+    const standIn = standIns?.[index];
+    return standIn === undefined ? value : b.bcsel(b.alu(isNan, operands[index]), b.int(standIn), value);
+  };
+  if (!isPartial) return expand ? expand(b, x, y, guard) : b.alu(instr.op, guard(0, x), guard(1, y));
+  const result = expand ? expand(b, x, y, guard) : b.alu(instr.op, b.fabs(x));
+  return b.bcsel(b.flt(x, b.float(0)), b.int(lowestNan), result);
+}

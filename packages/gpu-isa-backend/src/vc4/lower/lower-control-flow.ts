@@ -1,5 +1,5 @@
 import { addPhiSource, Builder, constantUint, defineFeature, definePass, features, intrinsics } from '@tepui/nir';
-import { blocksOf, phiSourceFrom, removeNode, someInstr } from '@tepui/nir';
+import { blocksOf, forEachInstr, isConvergent, phiSourceFrom, removeNode, someInstr } from '@tepui/nir';
 import type { Block, If, Instr, Loop, NirFunction, PhiInstr, Value } from '@tepui/nir';
 
 const discards: readonly unknown[] = [
@@ -8,6 +8,9 @@ const discards: readonly unknown[] = [
   intrinsics.demote,
   intrinsics.demote_if,
 ];
+
+/** How many trips a loop makes for the sake of discarded lanes alone, which may never leave it. */
+const helperTrips = 256;
 
 /** The only `if` that is left: `if vote_any(…) {} else { break }`, which ends a loop's body. */
 function closesLoop({ condition, thenList, elseList, next }: If): boolean {
@@ -55,12 +58,15 @@ class Predicator {
   private readonly seam: Instr;
   private active: Value;
   private discarded: Value;
+  /** How many derivatives and texture lookups are still to be moved. They read the lanes that are discarded too. */
+  private derivativesLeft = 0;
   private edges: Record<'break' | 'continue', Edge[]> = { break: [], continue: [] };
 
   constructor(
     fn: NirFunction,
     private readonly mayDiscard: boolean,
   ) {
+    forEachInstr(fn, (instr) => void (this.derivativesLeft += Number(isConvergent(instr))));
     this.b = new Builder(fn).atStart(fn.body.first);
     this.seam = this.b.undef(1, 32);
     this.active = this.b.before(this.seam).bool(true);
@@ -96,6 +102,7 @@ class Predicator {
         this.discarded = this.either(this.discarded, lanes);
         instr.remove();
       } else {
+        this.derivativesLeft -= Number(isConvergent(instr));
         b.location = instr.location;
         b.insert(instr);
       }
@@ -124,6 +131,8 @@ class Predicator {
     const exitPhis = node.next.phis();
     const starts = headerPhis.map((phi) => phiSourceFrom(phi, node.prev) ?? b.undef(phi.components, phi.bitSize));
     const blanks = exitPhis.map((phi) => b.undef(phi.components, phi.bitSize));
+    const helpers = this.derivativesLeft > 0 ? this.discarded : b.bool(false);
+    const zero = b.int(0);
 
     const loop = b.beginLoop();
     const carry = (start: Value) => {
@@ -131,8 +140,8 @@ class Predicator {
       addPhiSource(phi, loop.prev, start);
       return phi;
     };
-    const carried = [active, this.discarded, ...starts, ...blanks].map(carry);
-    const [running, discarded, ...values]: Value[] = carried;
+    const carried = [active, this.discarded, zero, ...starts, ...blanks].map(carry);
+    const [running, discarded, trips, ...values]: Value[] = carried;
     headerPhis.forEach((phi, i) => phi.replaceWith(values[i]));
     this.active = running;
     if (this.mayDiscard) this.discarded = discarded;
@@ -141,7 +150,10 @@ class Predicator {
     this.list(node.body.first);
     edges.continue.push({ from: node.body.last, lanes: this.active });
     const continuing = edges.continue.map(({ lanes }) => lanes).reduce((x, y) => this.either(x, y));
-    const goesOn = this.both(continuing, b.inot(this.discarded));
+    // A discarded lane goes along with the others. It keeps the loop going only if a derivative may need its results.
+    const nextTrips = b.addConstant(trips, 1);
+    const matters = this.either(b.inot(this.discarded), this.both(helpers, b.ilt(nextTrips, b.int(helperTrips))));
+    const goesOn = this.both(continuing, matters);
     // A lane that has left has no use for the loop's variables, so its results stay in those that they come from.
     const kept = new Map<Value, Value>();
     const homes = exitPhis.map((phi, i) => {
@@ -156,7 +168,7 @@ class Predicator {
     const exit = b.beginIf(b.intrinsic(intrinsics.vote_any, [goesOn]));
     b.beginElse(exit);
     b.jump('break');
-    [goesOn, this.discarded, ...nexts].forEach((next, i) => addPhiSource(carried[i], exit.next, next));
+    [continuing, this.discarded, nextTrips, ...nexts].forEach((next, i) => addPhiSource(carried[i], exit.next, next));
     b.end(loop);
 
     exitPhis.forEach((phi, i) => phi.replaceWith(nexts[homes[i]]));

@@ -54,7 +54,8 @@ const output: Lowering = (b, instr) => {
     store('clip', values);
     return store('screen', screenPosition(b, values));
   }
-  if (builtin === 'point_size') return store('point-size', values);
+  // The binner cannot handle a point of size zero, and 1 is the least that a driver offers.
+  if (builtin === 'point_size') return store('point-size', [b.fmax(values[0], b.float(1))]);
   if (builtin === 'frag_depth') return store('depth', [b.f2i32(b.fmul(b.fsat(values[0]), b.float(maxDepth)))]);
   if (builtin !== 'none') throw unsupported(`has no '${builtin}' output`, shader, instr);
   const location = locationOf(b, instr);
@@ -71,8 +72,11 @@ const fragCoord: Lowering = (b) => {
   return b.vec([centre('x_coord'), centre('y_coord'), z, b.frcp(register(b, 'w'))]);
 };
 
-const pointCoord: Lowering = (b) =>
-  b.vec([0, 1].map((component) => b.intrinsic(loadInput, [], { location: spriteLocation, component })));
+/** The hardware's t falls as y grows, and NIR's rises. */
+const pointCoord: Lowering = (b) => {
+  const [s, t] = [0, 1].map((component) => b.intrinsic(loadInput, [], { location: spriteLocation, component }));
+  return b.vec([s, b.fsub(b.float(1), t)]);
+};
 
 /** The difference between the lanes of a quad that are `distance` apart. */
 function derivative(distance: number): Lowering {

@@ -16,10 +16,7 @@ export const lowerUniforms = definePass({
       if (known !== undefined) {
         return b.vec(steps.map((step) => uniform(b, { kind: 'buffer-word', ...buffer, offset: known + step })));
       }
-      // There is no MMU, and lanes that are switched off fetch too.
-      const last = b.addConstant(uniform(b, { kind: 'buffer-size', ...buffer }), -4 * load.components);
-      const offset = b.imax(b.imin(load.src(1), last), b.int(0));
-      const address = b.iadd(offset, uniform(b, { kind: 'buffer-address', ...buffer }));
+      const address = b.iadd(load.src(1), uniform(b, { kind: 'buffer-address', ...buffer }));
       return b.vec(steps.map((step) => b.intrinsic(loadMemory, [b.addConstant(address, step)])));
     }),
 });

@@ -1,6 +1,6 @@
 /** The target's own opcodes and intrinsics, which its passes make and selection consumes. */
-import { constantUint, defineAluOp, defineIntrinsic, intrinsics } from '@tepui/nir';
-import type { Builder, Instr, Value } from '@tepui/nir';
+import { chaseChannel, constantUint, defineAluOp, defineIntrinsic, intrinsics, swizzleChannel } from '@tepui/nir';
+import type { AluInstr, Builder, Channel, Instr, Value } from '@tepui/nir';
 import type { DescriptorPlace, Uniform } from '../abi.js';
 import { unsupported } from '../unsupported.js';
 
@@ -11,6 +11,8 @@ export const countLeadingZeros = defineAluOp('vc4_clz', 'u32 -> u32', (a) => Mat
 /** The SFU gets only about half of the bits of these two right. */
 export const estimateRcp = defineAluOp('vc4_rcp', 'f32 -> f32', (a) => 1 / a);
 export const estimateRsq = defineAluOp('vc4_rsq', 'f32 -> f32', (a) => 1 / Math.sqrt(a));
+export const isNan = defineAluOp('vc4_is_nan', 'f32 -> b', (a) => Number.isNaN(a));
+export const infinityBits = 0x7f800000;
 
 const word = [1, 32] as const;
 const place = { set: 0, binding: 0, index: 0 };
@@ -47,7 +49,7 @@ export const storeOutput = defineIntrinsic('vc4_store_output', {
   effect: 'writes',
 });
 
-/** A word of memory, through the TMU. */
+/** A word of a uniform buffer, through the TMU. The pointer is its address plus an offset, which selection clamps. */
 export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointer'], result: word, effect: 'pure' });
 
 /** `r` is a cube's third coordinate or a border's colour, and counts only with `usesR`; `b` only if `level` is `bias` or `explicit`. */
@@ -68,6 +70,10 @@ export const rotate = defineIntrinsic('vc4_rotate', {
   convergent: true,
 });
 
+/** Where an operand of a scalar instruction comes from. */
+export const operandOf = (instr: AluInstr, index: number): Channel =>
+  chaseChannel(instr.src(index), swizzleChannel(instr.swizzle(index), 0));
+
 export const uniform = (b: Builder, entry: Uniform): Value => b.intrinsic(loadUniform, [], { ...entry });
 export const register = (b: Builder, name: SpecialRegister): Value => b.intrinsic(loadRegister, [], { name });
 
@@ -82,6 +88,6 @@ export function descriptorOf(handle: Value, user: Instr): DescriptorPlace {
 
 // prettier-ignore
 export const opcodes = [
-  mul24, countLeadingZeros, estimateRcp, estimateRsq, loadUniform, loadInput, loadRegister, storeOutput, loadMemory,
-  sample, rotate,
+  mul24, countLeadingZeros, estimateRcp, estimateRsq, isNan, loadUniform, loadInput, loadRegister, storeOutput,
+  loadMemory, sample, rotate,
 ];

@@ -3,7 +3,7 @@ import type { Uniform } from '../abi.js';
 import { nop, type Instruction } from '../isa/encoding.js';
 import { addOps, fileMux, firstRotation, mulOps, nopAddress, readPorts, signals } from '../isa/tables.js';
 import { smallImmediateCode, writePorts, type AddOp, type File, type MulOp, type Port } from '../isa/tables.js';
-import type { Operation, Source } from '../operation.js';
+import { loadsTmu, type Operation, type Source } from '../operation.js';
 import type { Occupancy, Register } from './registers.js';
 
 /** A source whose register is known. */
@@ -25,8 +25,10 @@ export interface Issued {
 
 const isUniform = (operand: Operand): operand is Uniform => typeof operand === 'object' && 'kind' in operand;
 const smallCode = (uniform: Uniform) => (uniform.kind === 'constant' ? smallImmediateCode(uniform.bits) : undefined);
-const usesPeripheral = ({ opcode, port }: Operation) => opcode === 'ldtmu' || /^(tmu|tlb|sfu)/.test(port ?? '');
-const usesVpm = ({ port, sources }: Operation) => /^v[prw]/.test(port ?? '') || sources.includes('vpm');
+const usesPeripheral = (operation: Operation) => loadsTmu(operation) || /^(tmu|tlb|sfu)/.test(operation.port ?? '');
+/** An access to the VPM is not reliable beside another, or beside a load from a TMU. */
+const disturbsVpm = (operation: Operation) =>
+  loadsTmu(operation) || /^v[prw]/.test(operation.port ?? '') || operation.sources.includes('vpm');
 
 function accumulatorOf(operand: Operand): number | undefined {
   if (typeof operand === 'string') return operand in readPorts ? undefined : Number(operand[1]);
@@ -83,7 +85,7 @@ function assignSlots(parts: readonly Placed[]): Partial<Record<'add' | 'mul', Pl
   const isMove = ({ operation }: Placed) => Number(operation.opcode === 'mov');
   for (const part of parts.toSorted((x, y) => isMove(x) - isMove(y))) {
     const { opcode } = part.operation;
-    if (opcode === 'ldtmu') continue;
+    if (loadsTmu(part.operation)) continue;
     const slot = (opcode === 'mov' ? !slots.add : opcode in addOps) ? 'add' : 'mul';
     if (slots[slot]) return undefined;
     slots[slot] = part;
@@ -91,27 +93,39 @@ function assignSlots(parts: readonly Placed[]): Partial<Record<'add' | 'mul', Pl
   return slots;
 }
 
+/** What the field for a small immediate could hold, best first. `undefined` leaves it to file B's read. */
+function smallChoices(parts: readonly Placed[], rotation: number): (number | undefined)[] {
+  const codesOf = (operands: readonly Operand[]) => operands.filter(isUniform).flatMap((it) => smallCode(it) ?? []);
+  let choices = rotation ? [firstRotation + rotation] : [...codesOf(parts.flatMap((it) => it.operands)), undefined];
+  for (const { operation, operands } of parts) {
+    if (!operation.lastSourceFrom && !loadsTmu(operation)) continue;
+    const needed = operation.lastSourceFrom === 'small-immediate' ? codesOf(operands).at(-1) : undefined;
+    choices = choices.filter((choice) => choice === needed);
+  }
+  return choices;
+}
+
 /** The instruction that does all of `parts` at once, if there is one. */
 export function bundle(parts: readonly Placed[]): Issued | undefined {
   const slots = assignSlots(parts);
   const operations = parts.map(({ operation }) => operation);
-  if (!slots || operations.filter(usesPeripheral).length > 1 || operations.filter(usesVpm).length > 1) return undefined;
+  if (!slots || operations.filter(usesPeripheral).length > 1 || operations.filter(disturbsVpm).length > 1)
+    return undefined;
   const unpacks = new Set(operations.filter(({ sources }) => sources.includes('r4')).map(({ unpack }) => unpack));
   const [addTo, mulTo] = [slots.add, slots.mul].map((part) => (part ? writePortOf(part) : writePorts.nop));
   if (unpacks.size > 1 || (addTo.file && addTo.file === mulTo.file)) return undefined;
 
   const operands = parts.flatMap((part) => part.operands);
-  const loads = operations.some(({ opcode }) => opcode === 'ldtmu');
+  const signal = (operations.find(loadsTmu)?.opcode ?? 'none') as keyof typeof signals;
   const config = operations.find((operation) => operation.config)?.config;
   const { rotation = 0, pack = 0 } = slots.mul?.operation ?? {};
   const [unpack = 0] = unpacks;
-  const smallCodes = operands.filter(isUniform).flatMap((uniform) => smallCode(uniform) ?? []);
-  for (const small of rotation ? [firstRotation + rotation] : [...smallCodes, undefined]) {
-    const reads = loads && small !== undefined ? undefined : assignReads(operands, small);
+  for (const small of smallChoices(parts, rotation)) {
+    const reads = assignReads(operands, small);
     if (!reads || (config && reads.uniform)) continue;
     const instruction: Instruction = {
       ...nop,
-      signal: small !== undefined ? signals.smallImmediate : loads ? signals.ldtmu0 : signals.none,
+      signal: small !== undefined ? signals.smallImmediate : signals[signal],
       pm: Number(pack > 0 || unpack > 0),
       pack,
       unpack,

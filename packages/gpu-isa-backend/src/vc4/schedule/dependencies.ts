@@ -1,6 +1,6 @@
 /** Which operations of a block must come before which, and by how many instructions. */
 import { conditions, type WritePort } from '../isa/tables.js';
-import { noValue, type Operation } from '../operation.js';
+import { loadsTmu, noValue, type Operation } from '../operation.js';
 
 export class Node {
   readonly successors: { readonly node: Node; readonly distance: number }[] = [];
@@ -31,21 +31,25 @@ type Resource = number | string;
 const portEffects: Partial<Record<WritePort, readonly [Resource, number]>> = {
   r3: ['r3', 2], vr_setup: ['vpm', 3], vw_setup: ['vpm', 1], vpm: ['vpm', 1], tlb_z: ['tlb', 1], tlb_color: ['tlb', 1],
   sfu_recip: ['r4', 3], sfu_rsqrt: ['r4', 3], sfu_exp: ['r4', 3], sfu_log: ['r4', 3],
-  tmu0_s: ['tmu', 1], tmu0_t: ['tmu', 1], tmu0_r: ['tmu', 1], tmu0_b: ['tmu', 1],
+  tmu0_s: ['tmu', 1], tmu0_t: ['tmu', 1], tmu0_r: ['tmu', 1], tmu0_b: ['tmu', 1], tmu1_s: ['tmu', 1],
 };
 
-/** The TMU's request queue has eight places, and a lookup takes up to four. */
-const lookupsInFlight = 2;
+/**
+ * For each TMU. A request queue has eight places, and sampling, on TMU 0, takes up to four. A read of memory, on TMU 1,
+ * takes one, but more than four of those are not reliable.
+ */
+const lookupsInFlight = [2, 4];
 /** The least time that a lookup takes. Loading its result earlier is legal, and stalls. */
 export const lookupLatency = 9;
 
-function changes({ opcode, sources, result, port, setsFlags }: Operation): (readonly [Resource, number])[] {
+function changes(operation: Operation): (readonly [Resource, number])[] {
+  const { sources, result, port, setsFlags } = operation;
   const changed: (readonly [Resource, number])[] = [];
   const effect = port && portEffects[port];
   if (effect) changed.push(effect);
   if (result !== noValue) changed.push([result, 1]);
   if (setsFlags) changed.push(['flags', 1]);
-  if (opcode === 'ldtmu') changed.push(['r4', 1]);
+  if (loadsTmu(operation)) changed.push(['r4', 1]);
   if (sources.includes('vary')) changed.push(['r5', 1]);
   if (sources.includes('vpm')) changed.push(['vpm', 1]);
   return changed;
@@ -55,7 +59,7 @@ export function dependencyGraph(operations: readonly Operation[]): Node[] {
   const nodes = operations.map((operation, position) => new Node(operation, position));
   const writers = new Map<Resource, { node: Node; latency: number }>();
   const readers = new Map<Resource, Node[]>();
-  const loads: Node[] = [];
+  const loads: Node[][] = [[], []];
   for (const node of nodes) {
     const { opcode, sources, condition, port } = node.operation;
     const follow = (resource: Resource) => {
@@ -67,10 +71,13 @@ export function dependencyGraph(operations: readonly Operation[]): Node[] {
       follow(source);
       readers.get(source)?.push(node);
     }
-    if (port?.startsWith('tmu')) loads.at(-lookupsInFlight)?.precede(node, 1);
-    if (opcode === 'ldtmu') {
+    if (port?.startsWith('tmu')) {
+      const unit = Number(port.startsWith('tmu1'));
+      loads[unit].at(-lookupsInFlight[unit])?.precede(node, 1);
+    }
+    if (loadsTmu(node.operation)) {
       follow('tmu');
-      loads.push(node);
+      loads[Number(opcode === 'ldtmu1')].push(node);
     }
     for (const [resource, latency] of changes(node.operation)) {
       follow(resource);
@@ -82,7 +89,7 @@ export function dependencyGraph(operations: readonly Operation[]): Node[] {
     for (const source of sources) if (typeof source === 'number' && !readers.has(source)) readers.set(source, [node]);
   }
   for (const node of nodes.toReversed()) {
-    const wait = node.operation.port === 'tmu0_s' ? lookupLatency : 0;
+    const wait = node.operation.port?.endsWith('_s') ? lookupLatency : 0;
     for (const { node: next, distance } of node.successors) {
       node.height = Math.max(node.height, next.height + distance + wait);
     }

@@ -6,7 +6,7 @@
 import { computeLiveness } from '@tepui/gpu-isa-backend/machine';
 import { nop } from '../isa/encoding.js';
 import { readPorts, type ReadPort } from '../isa/tables.js';
-import { noValue, operation, valuesRead, type Operation, type Program, type Source } from '../operation.js';
+import { loadsTmu, noValue, operation, valuesRead, type Operation, type Program, type Source } from '../operation.js';
 import { bundle, type Issued, type Operand, type Placed } from './bundle.js';
 import { dependencyGraph, lookupLatency, Node } from './dependencies.js';
 import { Registers, type Bank } from './registers.js';
@@ -19,6 +19,8 @@ export interface Schedule {
 const payloadRegister = 15;
 /** The tile buffer's scoreboard cannot be waited for before this instruction. */
 const firstTileAccess = 2;
+/** A block after the first sets the address of its uniforms, which cannot be read before this instruction. */
+const firstUniformAfterSeek = 2;
 /** No latency is longer, so after so many empty instructions nothing will ever issue. */
 const maxIdle = 4;
 /** A value is worth an accumulator if its last reader is no more operations away than this. */
@@ -57,6 +59,7 @@ class BlockScheduler {
   private readonly detours = new Map<Node, Bank | undefined>();
   /** When the values that come from other blocks were written, at the latest. */
   private writtenBefore = -1;
+  private firstUniform = firstUniformAfterSeek;
   private candidates: Node[] = [];
   private parts: Placed[] = [];
   private current: Issued = { instruction: nop };
@@ -69,7 +72,7 @@ class BlockScheduler {
 
   run(operations: readonly Operation[], window: number, isFirst: boolean): Issued[] | undefined {
     const nodes = dependencyGraph(operations);
-    if (isFirst) this.writtenBefore = -Infinity;
+    if (isFirst) [this.writtenBefore, this.firstUniform] = [-Infinity, 0];
     for (const node of nodes) {
       this.noteUser(node);
       if (node.operation.port?.startsWith('tlb')) node.earliest = firstTileAccess;
@@ -108,8 +111,8 @@ class BlockScheduler {
     return false;
   }
 
-  private wouldStall({ operation: { opcode }, earliest }: Node): boolean {
-    return opcode === 'ldtmu' && this.code.length < earliest + lookupLatency - 1;
+  private wouldStall({ operation, earliest }: Node): boolean {
+    return loadsTmu(operation) && this.code.length < earliest + lookupLatency - 1;
   }
 
   /** The critical path comes first, but emptying an accumulator lets another chain run without waits. */
@@ -143,14 +146,14 @@ class BlockScheduler {
 
   /** Its sources need the same port, so one of them is copied to somewhere else first. */
   private makeDetour(node: Node, operands: readonly Operand[]): true {
-    const { sources } = node.operation;
+    const { sources, lastSourceFrom } = node.operation;
     const uniform = sources.findIndex((source) => typeof source === 'object');
-    const index = uniform >= 0 ? uniform : 0;
+    const index = uniform >= 0 && !lastSourceFrom ? uniform : 0;
     const other = operands.at(1 - index);
     const result = this.newValue();
     const copy = new Node(operation('mov', [sources[index]], { result }), node.position);
     const otherBank = typeof other === 'object' && 'bank' in other ? other.bank : undefined;
-    this.detours.set(copy, otherBank ?? portBank(other));
+    this.detours.set(copy, lastSourceFrom === 'small-immediate' ? 'b' : (otherBank ?? portBank(other)));
     const moved = sources[index];
     node.operation.sources = sources.map((source) => (source === moved ? result : source));
     if (typeof moved === 'number' && moved !== node.operation.result) this.users.get(moved)?.delete(node);
@@ -167,7 +170,8 @@ class BlockScheduler {
     const { result } = node.operation;
     const home = registers.homeOf(result);
     const needsRegister = result !== noValue && !home;
-    if (!bundle([...this.parts, part])) return false;
+    const joined = bundle([...this.parts, part]);
+    if (!joined || (joined.uniform && this.code.length < this.firstUniform)) return false;
     const ending = valuesRead(node.operation).filter((value) => this.endsAt(value, node));
     for (const bank of needsRegister ? this.banksFor(node, ending) : [undefined]) {
       if (!bundle([...this.parts, { ...part, destination: bank ? { bank, index: 0 } : home }])) continue;

@@ -29,9 +29,11 @@ export class FragmentSelection extends Selection {
     const color = this.packColor();
     const depth = this.output('depth');
     const kept = this.survivors();
-    b.write('tlb_z', depth ?? this.z, kept);
+    const testsFirst = shader.info.earlyFragmentTests === true;
+    if (testsFirst) b.write('tlb_z', this.z);
+    else b.write('tlb_z', depth ?? this.z, kept);
     if (color !== undefined) b.write('tlb_color', color, kept);
-    const earlyZ = !kept && depth === undefined;
+    const earlyZ = testsFirst || (!kept && depth === undefined);
     return { program: this.program, primitive, varyings: this.varyings, writesColor: color !== undefined, earlyZ };
   }
 

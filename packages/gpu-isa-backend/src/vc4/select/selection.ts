@@ -1,14 +1,17 @@
 /** From lowered NIR to operations, for all that does not depend on the stage. */
+import type { Reflection } from '@tepui/core';
 import { Cfg, Kind } from '@tepui/gpu-isa-backend/machine';
-import { alu, chaseChannel, intrinsics, isVec, phiSourceFrom, swizzleChannel } from '@tepui/nir';
+import { alu, chaseChannel, intrinsics, isVec, phiSourceFrom } from '@tepui/nir';
 import type { AluInstr, AluOp, CfList, Channel, Instr, IntrinsicInstr, Loop, Shader, Value } from '@tepui/nir';
-import type { Uniform } from '../abi.js';
-import { conditions, firstByteMode, type AddOp, type MulOp, type WritePort } from '../isa/tables.js';
+import type { DescriptorPlace, Uniform } from '../abi.js';
+import { conditions, type AddOp, type MulOp, type WritePort } from '../isa/tables.js';
 import { laneControlFlow } from '../lower/lower-control-flow.js';
 import * as ops from '../lower/ops.js';
+import { operandOf } from '../lower/ops.js';
 import { operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
 import { Emitter, type Predicate, type Token } from './emitter.js';
+import { readBuffer, sampleTexture } from './tmu.js';
 
 // prettier-ignore
 const opcodes = new Map<AluOp, AddOp | MulOp>([
@@ -28,11 +31,8 @@ const specialFunctions = new Map<AluOp, WritePort>([
 const comparisons = new Map<unknown, readonly [AddOp, keyof typeof conditions, swapped?: true]>([
   [alu.flt, ['fmax', 'cs', true]], [alu.fge, ['fmax', 'cc', true]],
   [alu.ieq, ['xor', 'zs']], [alu.ine, ['xor', 'zc']], [alu.ult, ['sub', 'cs']], [alu.uge, ['sub', 'cc']],
-  [alu.ilt, ['max', 'cs', true]], [alu.ige, ['max', 'cc', true]],
+  [alu.ilt, ['max', 'cs', true]], [alu.ige, ['max', 'cc', true]], [ops.isNan, ['fmaxabs', 'cs']],
 ]);
-
-const operandOf = (instr: AluInstr, index: number): Channel =>
-  chaseChannel(instr.src(index), swizzleChannel(instr.swizzle(index), 0));
 
 export const outputKey = (output: ops.Output, location: number, component: number): string =>
   `${output} ${location} ${component}`;
@@ -44,11 +44,16 @@ export abstract class Selection {
   private readonly loops: Program['loops'][number][] = [];
   private readonly selected: (Source[] | undefined)[] = [];
   private readonly inputs = new Map<string, Source>();
+  /** The buffer that each pointer is into. What is selected for a pointer is only its offset. */
+  private readonly pointers = new Map<Value, DescriptorPlace>();
   /** The latest block that is in no loop. */
   private topBlock = this.b.block;
   private flags: { readonly comparison: Value; readonly token: Token } | undefined;
 
-  constructor(protected readonly shader: Shader) {
+  constructor(
+    protected readonly shader: Shader,
+    private readonly reflection: Reflection,
+  ) {
     // Any pass that reshapes control flow can undo the form, and none says so.
     if (!laneControlFlow.presentIn(shader)) return;
     const hint = "run 'vc4-lower-control-flow' after every pass that changes branches or phis";
@@ -94,6 +99,7 @@ export abstract class Selection {
     const [opcode, condition, swapped] = comparisons.get(value.op) ?? ['or', 'zc'];
     if (this.flags?.comparison !== value || value.components > 1) {
       const sources = value.kind === 'alu' ? this.operands(value) : [this.source({ value, channel })];
+      if (value.op === ops.isNan) sources.push(this.b.constant(ops.infinityBits));
       const token = this.b.start(operation(opcode, swapped ? sources.reverse() : sources, { setsFlags: true }));
       this.flags = { comparison: value, token };
     }
@@ -179,6 +185,12 @@ export abstract class Selection {
       if (value.kind !== 'alu' || value.op !== alu.fneg) continue;
       return b.compute('fsub', [this.source(operandOf(instr, 1 - i)), ...this.operands(value)]);
     }
+    for (const i of op === alu.iadd ? [0, 1] : []) {
+      const { value } = operandOf(instr, i);
+      const buffer = this.pointers.get(value);
+      if (buffer) this.pointers.set(instr, buffer);
+      if (buffer && value.op === ops.loadUniform) return this.source(operandOf(instr, 1 - i));
+    }
     const port = specialFunctions.get(op);
     if (port) return b.compute('mov', ['r4'], {}, b.start(operation('mov', this.operands(instr), { port })));
     const opcode = opcodes.get(op);
@@ -202,13 +214,16 @@ export abstract class Selection {
     const operand = (index: number) => this.sourceOf(instr.src(index));
     switch (instr.op) {
       case ops.loadUniform:
-        return [b.uniform(streamEntry(instr))];
+        if (data.kind !== 'buffer-address') return [b.uniform(streamEntry(instr))];
+        this.pointers.set(instr, { set: data.set, binding: data.binding, index: data.index });
+        return [b.constant(0)];
       case ops.loadMemory: {
-        const request = b.start(operation('mov', [operand(0)], { port: 'tmu0_s' }));
-        return [b.compute('mov', ['r4'], {}, b.start(operation('ldtmu', []), request))];
+        const buffer = this.pointers.get(chaseChannel(instr.src(0), 0).value);
+        if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", this.shader, instr);
+        return [readBuffer(b, buffer, operand(0), this.reflection)];
       }
       case ops.sample:
-        return this.selectSample(instr);
+        return sampleTexture(b, instr, [0, 1, 2, 3].map(operand));
       case ops.rotate: {
         const staged = b.start(operation('mov', [operand(0)], { port: 'r3' }));
         return [b.compute('v8min', ['r3'], { rotation: Number(data.lanes) }, staged)];
@@ -227,25 +242,6 @@ export abstract class Selection {
       default:
         throw unsupported(`has no instruction for '${instr.op.name}'`, this.shader, instr);
     }
-  }
-
-  /** Each write to the TMU takes one configuration word along, and that of `s` starts the lookup. */
-  private selectSample(instr: IntrinsicInstr): Source[] {
-    const { b } = this;
-    const { set, binding, index, usesR, level } = instr.data;
-    const [s, t, r, bias] = instr.sources().map((value) => this.sourceOf(value));
-    const writes: [WritePort, Source][] = [['tmu0_t', t]];
-    if (usesR) writes.push(['tmu0_r', r]);
-    if (level !== 'automatic') writes.push(['tmu0_b', bias]);
-    writes.push(['tmu0_s', s]);
-    const texture = { kind: 'texture-config', set, binding, index, explicitLod: level === 'explicit' } as const;
-    let token: Token | undefined;
-    for (const [parameter, [port, source]] of writes.entries()) {
-      const config = parameter < 3 ? { ...texture, parameter } : b.constant(0);
-      token = b.start(operation('mov', [source], { port, config }), token);
-    }
-    const texel = b.start(operation('ldtmu', []), token);
-    return [0, 1, 2, 3].map((byte) => b.compute('mov', ['r4'], { unpack: firstByteMode + byte }, texel));
   }
 }
 
