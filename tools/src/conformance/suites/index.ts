@@ -18,3 +18,4 @@ export { mesaFixtures } from './mesa-fixtures.js';
 export { browserBundle } from './browser-bundle.js';
 export { manual } from './manual.js';
 export { explorerPage } from './explorer.js';
+export { vc4Validator } from './vc4-validator.js';

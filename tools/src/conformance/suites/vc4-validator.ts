@@ -1,0 +1,162 @@
+/** Linux's own shader validator must accept our VideoCore IV programs, and find in them the uniforms that we list. */
+import { compile, parseShaderTest } from '@tepui/compiler';
+import { CompileError, type CompiledShader } from '@tepui/core';
+import { disassemble, type Launch, type Uniform } from '@tepui/gpu-isa-backend/vc4';
+import { runTest } from '@tepui/shader-runner';
+import { createVc4Device, type Device } from '@tepui/simulator';
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, corpusFiles, type CaseResult, type Suite } from '../suite.js';
+
+interface QpuProgram {
+  readonly name: string;
+  readonly code: Uint8Array;
+  readonly uniforms: readonly Uniform[];
+}
+
+/** A line of `tools/peers/vc4-validator`. */
+interface Verdict {
+  readonly refusal?: string;
+  readonly threaded: boolean;
+  readonly uniformWords: number;
+  readonly streamAddresses: readonly number[];
+  readonly lookups: readonly { readonly direct: boolean; readonly words: readonly number[] }[];
+}
+
+function validate(programs: readonly Pick<QpuProgram, 'code'>[]): Verdict[] {
+  const validator = process.env.VC4_VALIDATOR;
+  if (!validator) throw new Error('VC4_VALIDATOR is not set: source .ci/install-vc4-validator');
+  const input = Buffer.concat(programs.flatMap(({ code }) => [Buffer.from(Uint32Array.of(code.length).buffer), code]));
+  const lines = execFileSync(validator, { input, encoding: 'utf8', maxBuffer: Infinity }).split('\n').slice(0, -1);
+  assert.equal(lines.length, programs.length);
+  return lines.map((line) => JSON.parse(line) as Verdict);
+}
+
+function programsOf(name: string, shaders: readonly CompiledShader[]): QpuProgram[] {
+  return (shaders as readonly CompiledShader<Launch>[]).flatMap(({ code, launch }) => {
+    const entries =
+      launch.stage === 'vertex'
+        ? { vertex: launch.vertex, coordinate: launch.coordinate }
+        : { fragment: launch.fragment };
+    return Object.entries(entries).map(([kind, { offset, size, uniforms }]) => ({
+      name: `${name} ${kind}`,
+      code: code.subarray(offset, offset + size),
+      uniforms,
+    }));
+  });
+}
+
+function checkLookup({ direct, words }: Verdict['lookups'][number], uniforms: readonly Uniform[]): void {
+  const [first, ...rest] = words.map((word) => uniforms[word]);
+  if (direct) {
+    assert.equal(first.kind, 'buffer-address');
+    assert.match(rest.map(({ kind }) => kind).join(), /^(constant|buffer-size)$/);
+    return;
+  }
+  assert.equal(first.kind, 'texture-config');
+  const expected = [
+    { ...first, parameter: 1 },
+    { ...first, parameter: 2 },
+    { kind: 'constant', bits: 0 },
+  ];
+  assert.deepEqual(rest, expected.slice(0, Math.max(rest.length, 1)));
+}
+
+function checkAgreement({ uniforms }: QpuProgram, verdict: Verdict): void {
+  if (verdict.refusal !== undefined) throw new Error(`Linux refuses it: ${verdict.refusal}`);
+  const placesOf = (test: (uniform: Uniform) => boolean) => uniforms.flatMap((it, word) => (test(it) ? word : []));
+  assert.equal(verdict.threaded, false);
+  assert.equal(verdict.uniformWords, uniforms.length);
+  assert.deepEqual(
+    verdict.streamAddresses,
+    placesOf(({ kind }) => kind === 'stream-address'),
+  );
+  // A driver lists its buffer handles in the order of these words.
+  assert.deepEqual(
+    verdict.lookups.map(({ words }) => words[0]),
+    placesOf((it) => it.kind === 'buffer-address' || (it.kind === 'texture-config' && it.parameter === 0)),
+  );
+  for (const lookup of verdict.lookups) checkLookup(lookup, uniforms);
+}
+
+/** Each program that the test loads, with the state of its draws compiled in. */
+function fromPiglit(name: string, text: string): QpuProgram[] {
+  const vc4 = createVc4Device();
+  const loaded: (readonly CompiledShader[])[] = [];
+  const load: Device['load'] = (program) => {
+    loaded.push(program.shaders);
+    return vc4.load(program);
+  };
+  runTest({ name, text }, { device: { ...vc4, load } });
+  return loaded.flatMap((shaders, index) => programsOf(`${name} ${index}`, shaders));
+}
+
+/** The suite `vc4-shader-db` checks the programs that we refuse. */
+function fromShaderDb(name: string, text: string): QpuProgram[] {
+  try {
+    const { sources, separable } = parseShaderTest(text, name);
+    return programsOf(name, compile({ sources, separable, api: 'opengl', target: 'vc4' }).shaders);
+  } catch (error) {
+    if (error instanceof CompileError) return [];
+    throw error;
+  }
+}
+
+function suite(name: string, folder: string, every: number, collect: typeof fromPiglit): Suite {
+  return {
+    name,
+    run({ corpus, sample }) {
+      const files = sample(corpusFiles(corpus, folder, /\.shader_test$/), every);
+      const programs = files.flatMap((file) => collect(file, readFileSync(join(corpus, file), 'utf8')));
+      return validate(programs).map((verdict, i) =>
+        attempt(programs[i].name, () => checkAgreement(programs[i], verdict)),
+      );
+    },
+  };
+}
+
+const controlSource = `#version 330
+  uniform sampler2D image; uniform vec4 table[8]; uniform int n; in vec2 at; out vec4 color;
+  void main() { color = vec4(0); for (int i = 0; i < n; i++) color += texture(image, at * table[i].xy); }`;
+
+const nopWord = 0x100009e7009e7000n;
+/** The validator's complaint, and the instructions that are made `nop`s to cause it, by their text. */
+const sabotage: readonly [complaint: string, instruction: RegExp][] = [
+  ['undefined uniform address', /add unif_addr/],
+  ['Resetting uniforms with offset', /ldi r0/],
+  ["direct TMU load wasn't clamped", /\bmin r\w+, r\w+, unif/],
+  ['shader failed to terminate', /thrend/],
+];
+
+/** One program with every form that Linux prescribes, and copies of it that each lack one. */
+function controls(): CaseResult[] {
+  const { shaders } = compile({
+    sources: [{ name: 'control.frag', text: controlSource }],
+    separable: true,
+    target: 'vc4',
+  });
+  const [whole] = programsOf('control', shaders);
+  const lines = disassemble(whole.code);
+  const without = (pattern: RegExp) => {
+    const words = new BigUint64Array(whole.code.slice().buffer);
+    return { code: new Uint8Array(words.map((word, i) => (pattern.test(lines[i]) ? nopWord : word)).buffer) };
+  };
+  const [verdict, ...broken] = validate([whole, ...sabotage.map(([, pattern]) => without(pattern))]);
+  return [
+    attempt('the whole program', () => checkAgreement(whole, verdict)),
+    attempt('a stream in the wrong order', () =>
+      assert.throws(() => checkAgreement({ ...whole, uniforms: whole.uniforms.toReversed() }, verdict)),
+    ),
+    ...sabotage.map(([complaint], i) =>
+      attempt(complaint, () => assert.match(broken[i].refusal ?? '', new RegExp(complaint))),
+    ),
+  ];
+}
+
+export const vc4Validator: Suite[] = [
+  { name: 'vc4-validator-controls', run: controls },
+  suite('vc4-validator-piglit', 'piglit/render-gl2', 13, fromPiglit),
+  suite('vc4-validator-shader-db', 'shader-db', 5, fromShaderDb),
+];
