@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { encode, nop } from '../vc4/isa/encoding.js';
 import { addOps, branchConditions, conditions, mulOps, readPorts, signals, writePorts } from '../vc4/isa/tables.js';
-import { FragmentThread, Program, VertexThread } from './index.js';
+import { FragmentThread, layOutUniforms, Program, VertexThread } from './index.js';
 
 const address = (to) => writePorts[to]?.address ?? to;
 const add = (op, to, addA, addB, rest = {}) => ({
@@ -48,6 +48,29 @@ test('uniforms come in order, and the TMU reads memory', () => {
   expect(run([load('tmu0_s', 64), signal('ldtmu0'), move('r1', 4)])[0]).toBe(1064);
 });
 
+test('each TMU has its own queue', () => {
+  expect(run([load('tmu0_s', 64), load('tmu1_s', 8), signal('ldtmu1'), move('r1', 4), signal('ldtmu0')])[0]).toBe(1008);
+});
+
+const [nan, infinity, one, sign] = [0x7fc00000, 0x7f800000, 0x3f800000, 1 << 31];
+test.each([
+  ['fadd', 0, nan, infinity],
+  ['fadd', nan, sign | infinity, sign | infinity],
+  ['fsub', infinity, infinity, sign | infinity],
+  ['fadd', sign, sign, 0],
+  ['fmul', 0, infinity, 0],
+  ['fmul', nan, sign | infinity, sign | infinity],
+  ['fmul', 1, 0x7f000000, 0],
+  ['fmax', nan, infinity, nan],
+  ['fmax', one, sign | nan, one],
+  ['fmin', nan, one, one],
+  ['fmin', sign | nan, one, sign | nan],
+  ['ftoi', nan, nan, 0],
+])('%s of the bits %i and %i is %i', (op, a, b, result) => {
+  const product = { ...nop, mulOp: mulOps.fmul, mulCondition: 1, mulWrite: address('r1'), mulA: 0, mulB: 2 };
+  expect(run([load('r0', a), load('r2', b), op === 'fmul' ? product : add(op, 'r1', 0, 2)])[0]).toBe(result);
+});
+
 test('a rotation moves lanes up', () => {
   expect(run([read('r0', 'elem_num'), nop, rotate]).slice(0, 3)).toEqual([15, 0, 1]);
 });
@@ -67,6 +90,10 @@ test.each([
   ['both ALUs write to one place', [move('r1', 1, { mulOp: mulOps.fmul, mulCondition: 1, mulWrite: address('r1') })]],
   ['it stands in a delay slot', [branch('always', 0), branch('always', 0)]],
   ['before a setup takes effect', [load('vr_setup', 0x101a00), read('r1', 'vpm')]],
+  ['the VPM beside a setup or a load from a TMU', [read('r1', 'vpm', { signal: signals.ldtmu0 })]],
+  ['the VPM beside a setup or a load from a TMU', [move('vpm', 1, { signal: signals.ldtmu1 })]],
+  ['the VPM beside a setup or a load from a TMU', [read('vr_setup', 'vpm')]],
+  ['set up before the last one is done', [load('vr_setup', 0x201a00), load('vr_setup', 0x201a02)]],
   ["'vary' cannot be read in this stage", [read('r1', 'vary')]],
   ["the signal 'thrsw' is not emulated", [signal('thrsw')]],
 ])('it stops with "%s"', (message, body) => {
@@ -84,4 +111,48 @@ test('a fragment shader reads every varying, and does not start with the tile bu
     new FragmentThread(new Program(encode([...body, ...ending])), host, 0).run({ varyings, load: () => undefined });
   expect(() => shade([], 1)).toThrow('leaves varyings unread');
   expect(() => shade([nop, load('tlb_color', 0)], 0)).toThrow('cannot wait for the scoreboard');
+});
+
+test("the first access to the tile buffer does not stand on the thread's end", () => {
+  const shade = (body) =>
+    new FragmentThread(new Program(encode([load('r0', 0), nop, ...body, nop, nop])), host, 0).run({
+      varyings: 0,
+      load: () => undefined,
+    });
+  const end = { signal: signals.thrend };
+  expect(() => shade([move('tlb_z', 0, end)])).toThrow("the thread's end cannot wait for the scoreboard");
+  expect(() => shade([move('tlb_z', 0), move('tlb_color', 0, end)])).not.toThrow();
+});
+
+const layOut = (body) => layOutUniforms(new Program(encode([...body, ...ending])));
+const withUniform = (op, to) => add(op, to, 0, 6, { readA: readPorts.unif.address });
+const repeated = (body) => [...body, branch('anyzc', -body.length - 4), nop, nop, nop];
+const seek = (word) => [load('r0', 4 * word), withUniform('add', 'unif_addr')];
+const [notBelow, notAbove] = [add('max', 'r0', 0, 7, small(0)), withUniform('min', 'r0')];
+const fetch = (port) => [notBelow, notAbove, withUniform('add', port)];
+const lookup = [move('tmu0_t', 0), move('tmu0_s', 0)];
+
+test('Linux finds the addresses in the uniform stream', () => {
+  expect(layOut([read('r1', 'unif'), ...repeated([...seek(2), ...fetch('tmu1_s'), ...lookup])])).toEqual({
+    uniformWords: 7,
+    streamAddresses: [1, 6],
+    lookups: [
+      { direct: true, words: [3, 2] },
+      { direct: false, words: [4, 5] },
+    ],
+  });
+});
+
+test.each([
+  ["the stream's address is not", repeated([read('unif_addr', 'unif')])],
+  ["the stream's address is not", repeated(seek(2))],
+  ['a uniform is read after a branch', repeated([read('r1', 'unif')])],
+  ['a uniform is read after a branch', [...repeated([nop]), ...lookup]],
+  ['not a clamped offset', [move('tmu0_s', 0)]],
+  ['not a clamped offset', [notAbove, notBelow, withUniform('add', 'tmu0_s')]],
+  ['not a clamped offset', [notBelow, notAbove, ...repeated([withUniform('add', 'tmu0_s')])]],
+  ['samples a texture after it has read memory', [...fetch('tmu0_s'), ...lookup]],
+  ['a branch lands within a lookup', [lookup[0], ...repeated([nop])]],
+])('Linux refuses a program with "%s"', (message, body) => {
+  expect(() => layOut(body)).toThrow(message);
 });
