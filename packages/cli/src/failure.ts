@@ -2,7 +2,7 @@ import { CompileError, formatDiagnostic, type Diagnostic } from '@tepui/core';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { styleText } from 'node:util';
+import { inspect, styleText } from 'node:util';
 import { asFileError, filesRead, toJson } from './files.js';
 
 /** A command that ends without throwing sets `process.exitCode` if it has anything but success to report. */
@@ -34,7 +34,8 @@ export function reportFailure(error: unknown, args: readonly string[], version: 
 
 function saveReproducer(error: unknown, given: readonly string[], version: string): string {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-bug-'));
-  const stack = error instanceof Error ? error.stack?.split('\n') : undefined;
+  // Unlike `stack`, this has the causes too, such as where a pass crashed.
+  const stack = inspect(error).split('\n');
   // A URL may hold a password, and the report is for others to read.
   const args = given.map((arg) => arg.replace(/(?<=:\/\/).*@/, ''));
   const copies: Record<string, string> = {};

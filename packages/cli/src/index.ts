@@ -27,6 +27,8 @@ export async function main(args: readonly string[]): Promise<number> {
     version: string;
   };
   const program = new Command('tepui').description('A GPU shader compiler').version(version).exitOverride();
+  // Otherwise `compile -V`, which glslang's users type from habit, would print the version and succeed.
+  program.enablePositionalOptions();
   for (const add of commands) add(program);
   // A reader such as `head` may stop early, which is no fault of ours.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

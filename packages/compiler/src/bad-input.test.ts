@@ -1,3 +1,4 @@
+import { definePass } from '@tepui/nir';
 import { describe, expect, it } from 'vitest';
 import { compile } from './index.js';
 
@@ -144,4 +145,13 @@ describe('deep control flow', () => {
     const text = `${header}void f0() { v[0] = 1; }\n${repeated(200, call)}\nvoid main() { f200(); }`;
     expect(() => compile({ sources: [{ name: 'a.comp', text }] })).toThrow(/a\.comp.*nests 20000 deep/);
   });
+});
+
+it('names a pass that crashes, however deep the shader is', () => {
+  const crash = definePass({ name: 'crash', summary: '', run: () => null.field });
+  const ifs = (count, inner) => `${'if (gl_FragCoord.x > 0.0) {'.repeat(count)} ${inner} ${'}'.repeat(count)}`;
+  const text = `void f() { ${ifs(600, 'discard;')} } void main() { ${ifs(600, 'f();')} }`;
+  const plugins = [{ name: 'p', passes: [crash] }];
+  const options = { sources: [{ name: 'a.frag', text }], plugins, passes: 'prepare, crash', stopAt: 'nir' };
+  expect(() => compile(options)).toThrow("'crash' crashed on the fragment shader: Cannot read properties of null");
 });

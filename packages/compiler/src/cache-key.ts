@@ -1,21 +1,26 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import { CompileError, type Step } from '@tepui/core';
+import { buildId as coreBuildId, checkOptions, CompileError, type Step } from '@tepui/core';
 import { printShader } from '@tepui/nir';
-import manifest from '../package.json' with { type: 'json' };
-import { isBinary, languageOf, textOf } from './languages/detect.js';
-import { preprocess } from './languages/glsl.js';
+import { buildId } from './build-id.js';
+import { checkCompileOptions } from './check-options.js';
+import { everything, passCatalogue } from './compile.js';
+import { includedFiles } from './included-files.js';
+import { isBinary, textOf } from './languages/detect.js';
+import { checkGlslOptions } from './languages/glsl.js';
 import type { CompileOptions, Source } from './options.js';
-import { passCatalogue } from './compile.js';
 
 /**
  * A SHA-256, in hexadecimal, of all that decides what `compile(options)` returns: the sources with what they include,
- * the pipeline, the options, and the versions of the compiler and its plug-ins.
+ * the pipeline, the options, and the build of the compiler, and the versions of its plug-ins.
  *
  * What a callback or a pass or target of the caller's own does cannot be seen from outside. Options that hold one need
  * a `salt`, which the caller changes whenever that behaviour changes.
  */
 export function cacheKey(options: CompileOptions, salt?: string): string {
+  checkCompileOptions(options, everything.targets);
+  checkGlslOptions(options);
+  if (salt !== undefined) checkOptions(salt, 'string', 'the salt');
   const {
     sources,
     include,
@@ -44,7 +49,7 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     ];
   };
   const described = {
-    version: manifest.version,
+    builds: [buildId, coreBuildId].map((idOf) => idOf() ?? buildId()),
     salt,
     options: rest,
     sources: sources.map((source) => ({
@@ -52,8 +57,9 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
       text: undefined,
       bytes: undefined,
       nir: undefined,
-      content: contentOf(source, options),
+      content: contentOf(source),
     })),
+    included: includedFiles(options),
     plugins: plugins?.map(({ name, version }) => [name, version ?? opaque(`the version of '${name}'`)]),
     target: typeof target === 'string' ? target : opaque(`the target '${target.name}'`),
     passes: typeof passes === 'string' ? passes : passes?.map(describeStep),
@@ -63,15 +69,14 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     if (typeof value === 'function') return opaque(`the callback '${key}'`);
     if (typeof value === 'bigint' || typeof value === 'number') return [Object.is(value, -0) ? '-0' : String(value)];
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    if (value instanceof Map || value instanceof Set) return [...value];
+    if (value instanceof RegExp) return String(value);
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
   return bytesToHex(sha256(canonical));
 }
 
-function contentOf(source: Source, options: CompileOptions): string {
-  if (source.nir) return printShader(source.nir);
-  if (source.bytes && isBinary(source)) return bytesToHex(sha256(source.bytes));
-  const text = textOf(source);
-  const mayInclude = options.include !== undefined && languageOf(source) === 'glsl' && text.includes('include');
-  return mayInclude ? text + preprocess(source, options) : text;
+function contentOf(source: Source): object {
+  if (source.nir) return { nir: printShader(source.nir, { locations: true }) };
+  return source.bytes && isBinary(source) ? { binary: bytesToHex(sha256(source.bytes)) } : { text: textOf(source) };
 }

@@ -17,7 +17,7 @@ import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 
-const everything: Toolkit = {
+export const everything: Toolkit = {
   languages: {
     glsl: {
       ...glslLanguage,

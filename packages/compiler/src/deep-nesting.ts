@@ -1,4 +1,4 @@
-import { CompileError } from '@tepui/core';
+import { CompileError, withinStack } from '@tepui/core';
 import type { CfList, Shader } from '@tepui/nir';
 
 /** With less nesting than this, running out of stack is a bug in a pass, and is left to look like one. */
@@ -20,15 +20,11 @@ function listsIn(list: CfList): CfList[] {
 
 /** Passes recurse over control flow, and inlining can nest that more deeply than any front end would allow. */
 export function refusingDeepNesting<T>(shaders: readonly Shader[], work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    // V8 reports running out of stack as a TypeError if that happens while it destructures an array.
-    const mayBeOverflow = error instanceof RangeError || error instanceof TypeError;
-    const shader = mayBeOverflow ? shaders.find((each) => nestingOf(each) >= deep) : undefined;
-    if (!shader) throw error;
+  return withinStack(work, () => {
+    const shader = shaders.find((each) => nestingOf(each) >= deep);
+    if (!shader) return undefined;
     const { file } = shader.info;
     const message = `the control flow of the ${shader.stage} shader nests ${nestingOf(shader)} deep, too deep for the stack`;
-    throw CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
-  }
+    return CompileError.of('limit', message, file === undefined ? undefined : { file, line: 0, column: 0 });
+  });
 }

@@ -1,13 +1,15 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
-import { CompileError, didYouMean, parsePipeline, Pipeline, stages } from '@tepui/core';
+import { CompileError, parsePipeline, Pipeline, stages } from '@tepui/core';
 import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
 import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
+import { checkCompileOptions } from './check-options.js';
 import { refusingDeepNesting } from './deep-nesting.js';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import { asText, compiledNir } from './nir-target.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
+import { specializationOf, unusedIds } from './specialization.js';
 
 export interface Toolkit {
   readonly languages: Partial<Record<LanguageName, Language>>;
@@ -19,9 +21,8 @@ export interface Toolkit {
 const justRun = <T>(_name: string, run: () => T): T => run();
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
+  const target = checkCompileOptions(options, toolkit.targets);
   const { targetOptions = {}, stopAt, optimize = true, validate = false, aroundPhase: phase = justRun } = options;
-  const target = targetOf(toolkit, options);
-  if (options.targetOptions) target.checkOptions?.(targetOptions);
   const { pipeline, shaders, reflection, warnings, trees } = readAndLink(toolkit, target, options);
   if (trees) return { reflection, warnings, shaders: trees };
 
@@ -47,7 +48,7 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
   const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
   const reflection = phase('link', () => link(shaders, readings, options));
-  const warnings = readings.flatMap((reading) => reading.warnings);
+  const warnings = [...readings.flatMap((reading) => reading.warnings), ...unusedIds(shaders, readings, options)];
   const asTree = (shader: AnyShader) => asText(shader.stage, () => frontEnd.ir.print(shader));
   return { pipeline, shaders, reflection, warnings, trees: stopAt === 'glsl-ir' ? early.map(asTree) : undefined };
 }
@@ -64,15 +65,6 @@ export function catalogueOf({ languages, targets, catalogue }: Toolkit, plugins:
       ...plugins.flatMap(({ presets = {} }) => Object.entries(presets)),
     ]),
   };
-}
-
-function targetOf(toolkit: Toolkit, { target: wanted = 'rdna3', plugins = [] }: CompileOptions): Target<Shader> {
-  const targets = [...plugins.flatMap((plugin) => plugin.targets ?? []), ...toolkit.targets];
-  if (typeof wanted !== 'string') return wanted;
-  const names = targets.map(({ name }) => name);
-  if (names.includes(wanted)) return targets[names.indexOf(wanted)];
-  const hint = didYouMean(wanted, names) ?? `the targets are ${names.join(', ')}`;
-  throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
 }
 
 function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOptions): Reading[] {
@@ -118,17 +110,22 @@ function pipelineFor(
   return checkedPipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: () => known().passes });
 }
 
-/** A driver compiles one program after another with the same steps, which need checking only once. */
-let lastChecked: { pipeline: Pipeline; frontEnd: FrontEnd; target: PipelineEnds['target'] } | undefined;
+/**
+ * A driver compiles one program after another with the same steps, which need checking only once. The key is weak
+ * because the front end of a NIR source holds its shaders.
+ */
+const lastChecked = new WeakMap<FrontEnd, { pipeline: Pipeline; target: PipelineEnds['target'] }>();
 
 function checkedPipeline(steps: readonly Step[], ends: PipelineEnds): Pipeline {
   const { frontEnd, target } = ends;
-  if (lastChecked?.frontEnd === frontEnd && lastChecked.target === target) {
-    const { pipeline } = lastChecked;
+  const last = lastChecked.get(frontEnd);
+  if (last && last.target === target) {
+    const { pipeline } = last;
     if (pipeline.steps.length === steps.length && pipeline.steps.every((step, i) => step === steps[i])) return pipeline;
   }
-  lastChecked = { pipeline: new Pipeline([...steps], ends), frontEnd, target };
-  return lastChecked.pipeline;
+  const pipeline = new Pipeline([...steps], ends);
+  lastChecked.set(frontEnd, { pipeline, target });
+  return pipeline;
 }
 
 function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunOptions {
@@ -144,8 +141,7 @@ function link(shaders: readonly Shader[], readings: readonly Reading[], options:
   const context = { isLegal: () => true };
   for (const shader of shaders) {
     if (options.fastMath !== undefined) shader.info.fastMath = options.fastMath || undefined;
-    const sources = readings.flatMap((reading) => reading.sourcesOf(shader.stage));
-    const values = sources.find(({ specialization }) => specialization)?.specialization ?? options.specialization;
+    const values = specializationOf(shader, readings, options);
     if (values) specialize({ values }).run([shader], context);
   }
   for (const pass of options.beforeLink ?? []) pass.run(shaders, context);

@@ -95,3 +95,15 @@ it('refuses a local array that is too large for the scratch memory of RDNA3', ()
   const frag = 'flat in int i; void main() { float a[100000]; a[i] = 1; gl_FragColor = vec4(a[i + 1]); }';
   expect(() => link({ frag }, { target: 'rdna3' })).toThrow('needs 400000 bytes of scratch memory');
 });
+
+it('gives a loose uniform the binding of the buffer that holds it', () => {
+  const text =
+    'uniform vec4 a; uniform sampler2D s; uniform vec4 b; void main() { gl_FragColor = a * texture2D(s, b.xy); }';
+  const { shaders, reflection } = compile({ sources: [{ name: 'a.frag', text }], passes: 'prepare', stopAt: 'nir' });
+  const uniforms = shaders[0].nir.variables.filter(({ mode }) => mode === 'uniform');
+  expect(Object.fromEntries(uniforms.map(({ name, binding }) => [name, binding]))).toEqual({ a: 0, s: 1, b: 0 });
+  expect(reflection.resources).toMatchObject([
+    { holds: 'loose-uniforms', binding: 0 },
+    { name: 's', binding: 1 },
+  ]);
+});

@@ -1,4 +1,4 @@
-import type { CompiledShader, Stage, Target } from '@tepui/core';
+import { optionChecker, type CompiledShader, type Stage, type Target } from '@tepui/core';
 import { cleanUp, lowerAccess, lowerIo, optimize, prepare, specialize } from '@tepui/lowering-passes';
 import { features, forEachInstr, printShader, type Shader } from '@tepui/nir';
 
@@ -42,6 +42,7 @@ export function compiledNir(nir: Shader): CompiledNir {
 export const nirTarget: Target<Shader, object, null> = {
   name: 'nir',
   rejects: [features.specConstants],
+  checkOptions: optionChecker({}),
   pipeline: (_, level) => [
     specialize(),
     ...prepare(),

@@ -21,13 +21,22 @@ const targetLoaders = new Map<CompileOptions['target'], () => Promise<Target<Sha
   ['nir', () => Promise.resolve(nirTarget)],
 ]);
 
+/** None for sources that are malformed: `compile()` says what is wrong with those. */
+function languagesOf(options: CompileOptions): LanguageName[] {
+  try {
+    return [...new Set(options.sources.map(languageOf))];
+  } catch {
+    return [];
+  }
+}
+
 /** Gives what `compile(options)` does, and rejects with what it throws. */
 export async function compileOnDemand(options: CompileOptions): Promise<CompiledProgram> {
-  const names = [...new Set(options.sources.map(languageOf))];
+  const names = languagesOf(options);
   const loadLanguage = names.length === 1 ? languageLoaders.get(names[0]) : undefined;
-  const loadTarget = targetLoaders.get(options.target ?? 'rdna3');
+  const loadTarget = loadLanguage && targetLoaders.get(options.target ?? 'rdna3');
   // A pipeline of the caller's, or one that a NIR source holds, may name or need the passes of any front end.
-  if (!loadLanguage || !loadTarget || options.passes !== undefined) {
+  if (!loadTarget || options.passes !== undefined) {
     return (await import('./compile.js')).compile(options);
   }
   const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);

@@ -8,6 +8,11 @@ export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource 
 export type { ResourceKind, SpecConstantReflection, Specializable, StageReflection } from './reflection.js';
 export { stages, type Api, type Stage } from './stages.js';
 export { didYouMean } from './suggest.js';
+export { checkOptions, misfit, optionChecker } from './options/check.js';
+export type { OptionKind, OptionRule, OptionShape, OptionShapes, ShapeOf } from './options/shape.js';
+export { withinStack } from './stack.js';
+/** @internal */
+export { buildId } from './build-id.js';
 
 export { Access, baseTypes } from './types/type.js';
 export type { ArrayType, BaseType, Bits, BitSize, ImageDim, ImageType, NumberClass } from './types/type.js';
@@ -28,5 +33,4 @@ export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, S
 export type { PipelineEnds } from './pipeline/check.js';
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
-export { optionChecker, type OptionShape } from './pipeline/target-options.js';
 export { parsePipeline, type Catalogue } from './pipeline/text.js';

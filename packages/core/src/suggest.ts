@@ -1,5 +1,10 @@
 /** A hint that names the candidate of which `name` is most likely a misspelling, if any is close. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+  const nearest = nearestName(name, candidates);
+  return nearest && `did you mean '${nearest}'?`;
+}
+
+export function nearestName(name: string, candidates: Iterable<string>): string | undefined {
   let nearest: string | undefined;
   let bound = Math.min(Math.floor(name.length / 3), 4) + 1;
   for (const candidate of candidates) {
@@ -7,7 +12,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
     if (distance < bound) [nearest, bound] = [candidate, distance];
   }
-  return nearest && `did you mean '${nearest}'?`;
+  return nearest;
 }
 
 const longestCompared = 64;

@@ -1,4 +1,5 @@
-import { CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
+import { checkOptions, CompileError, stages, withinStack, type Api, type Diagnostic } from '@tepui/core';
+import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
 import { Context, NeedsVulkan } from './checker/context.js';
 import { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
 import type { GlslOptions, GlslSource } from './options.js';
@@ -7,12 +8,13 @@ import { Parser } from './parser/parser.js';
 import { preprocess } from './preprocessor/preprocessor.js';
 import { printTokens } from './preprocessor/print.js';
 import { Reporter } from './source/reporter.js';
-import { withinStack } from './source/stack.js';
 import { stageOfFileName } from './source/stage-of-file.js';
 import type { GlslUnit } from './unit.js';
 
 /** The source with its directives obeyed and its macros expanded. `#version`, `#extension` and `#pragma` stay. */
 export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): string {
+  checkOptions(source, sourceShapes, 'source');
+  checkOptions(options, optionShapes);
   const reporter = new Reporter(options.strict);
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? 'vertex';
   const preprocessed = preprocess(source, stage, options.api ?? 'opengl', options, reporter);
@@ -22,6 +24,8 @@ export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): s
 
 /** Compiles one source, or throws a `CompileError` with every error that was found in it. */
 export function compileGlsl(source: GlslSource, options: GlslOptions = {}): GlslUnit {
+  checkOptions(source, sourceShapes, 'source');
+  checkOptions(options, optionShapes);
   try {
     return compileFor(options.api ?? 'opengl', source, options);
   } catch (error) {
@@ -35,12 +39,14 @@ export function compileGlslProgram(
   sources: readonly GlslSource[],
   options: GlslOptions & GlslLinkOptions = {},
 ): GlslProgram {
-  const { api = 'opengl' } = options;
+  checkOptions(sources, [sourceShapes], 'sources');
+  checkOptions(options, programOptionShapes);
+  const { api = 'opengl', separable } = options;
   try {
-    return linkGlsl(compileAll(api, sources, options), options);
+    return linkGlsl(compileAll(api, sources, options), { separable });
   } catch (error) {
     if (!(error instanceof NeedsVulkan)) throw error;
-    return linkGlsl(compileAll('vulkan', sources, options), options);
+    return linkGlsl(compileAll('vulkan', sources, options), { separable });
   }
 }
 

@@ -9,7 +9,9 @@
 export { compileGlsl, compileGlslProgram, preprocessGlsl } from './compile.js';
 export { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
 export { glslToNir } from './to-nir/index.js';
-export type { GlslOptions, GlslSource } from './options.js';
+export type { GlslOptions, GlslSource, IncludedFile } from './options.js';
+/** @internal */
+export { optionShapes as glslOptionShapes } from './check-options.js';
 export type { GlslUnit } from './unit.js';
 export { extensionNames } from './language/extensions.js';
 export { stageOfFileName } from './source/stage-of-file.js';

@@ -7,6 +7,8 @@ export { catalogue } from './catalogue.js';
 export * from './passes.js';
 export type { ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
+/** @internal */
+export { resourceLimitShapes } from './link/program/limits.js';
 export { ioBlockName, ioMemberType, movingIoMembers } from './shared/io-blocks.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
 export {

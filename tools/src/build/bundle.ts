@@ -1,8 +1,9 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
 import remapping from '@jridgewell/remapping';
-import { build, transform } from 'esbuild';
+import { build, transform, type BuildOptions } from 'esbuild';
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { buildIdPlugin } from './build-id-plugin.js';
 import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
@@ -14,13 +15,14 @@ function workersIn(folder: string): string[] {
 }
 
 const output = {
+  plugins: [buildIdPlugin],
   bundle: true,
   packages: 'external',
   format: 'esm',
   platform: 'neutral',
   target: 'es2023',
   logLevel: 'warning',
-} as const;
+} satisfies BuildOptions;
 
 /** Node starts sooner from a few large files, but a user's bundler can drop a pass only if it has a file of its own. */
 async function writeModules(folder: string): Promise<void> {

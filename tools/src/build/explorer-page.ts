@@ -2,6 +2,7 @@
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildIdPlugin } from './build-id-plugin.js';
 import { root } from './packages.js';
 
 const source = join(root, 'packages/explorer/src');
@@ -14,6 +15,7 @@ const common = {
   minify: true,
   metafile: true,
   conditions: ['@tepui/source'],
+  plugins: [buildIdPlugin],
   format: 'iife',
   target: 'es2023',
   logLevel: 'warning',

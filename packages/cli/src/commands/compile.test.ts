@@ -101,6 +101,22 @@ describe('tepui compile', () => {
     expect(diagnostics).toMatchObject([{ severity: 'error', cause: 'invalid', location: { line: 3, column: 15 } }]);
   });
 
+  it('does not take -V for a request for the version', () => {
+    const refusal = { status: 2, stdout: '', stderr: expect.stringContaining('--target spirv') };
+    expect(tepui(['compile', '-V', histogram, '-o', 'x.spv'])).toMatchObject(refusal);
+    expect(tepui(['db', 'run', histogram, '-o', 'x.jsonl', '--version']).status).toBe(2);
+    expect(tepui(['-V'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\d+\.\d+/) });
+  });
+
+  it('warns of a specialization constant that no stage has', () => {
+    const text =
+      '#version 450\nlayout(local_size_x_id = 2) in;\nlayout(constant_id = 5) const int unused = 1;\nvoid main() {}';
+    expect(tepui(['compile', ...fromInput, '--spec', '1=7', '--spec', '02=8', '--spec', '5=0'], text)).toMatchObject({
+      status: 0,
+      stderr: 'warning: no specialization constant has the id 1\nnote: the ids are 2, 5\n',
+    });
+  });
+
   it('tells wrong usage from a fault', () => {
     expect(tepui(['compile', histogram, '--emit', 'poem']).status).toBe(2);
     expect(tepui(['compile', '--batch', '--target', 'vc4'], '').status).toBe(2);

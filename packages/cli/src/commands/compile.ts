@@ -12,9 +12,9 @@ function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileF
 
 function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): CompileFlags['spec'] {
   const [, id, value] = /^(\d+)=(.+)$/.exec(text) ?? ['', '', 'NaN'];
-  if (value === 'true' || value === 'false') return { ...earlier, [id]: value === 'true' };
+  if (value === 'true' || value === 'false') return { ...earlier, [Number(id)]: value === 'true' };
   if (Number.isNaN(Number(value))) throw new InvalidArgumentError('Expected ID=NUMBER, ID=true or ID=false.');
-  return { ...earlier, [id]: /^(-?[1-9]\d*|0x[\da-f]+)$/i.test(value) ? BigInt(value) : Number(value) };
+  return { ...earlier, [Number(id)]: /^(-?[1-9]\d*|0x[\da-f]+)$/i.test(value) ? BigInt(value) : Number(value) };
 }
 
 /** By its name, or as a file's extension spells it. */
@@ -42,6 +42,8 @@ export function addInputOptions(command: Command): Command {
     .addOption(sharedOptions.plugin());
 }
 
+const glslangHint = "error: unknown option '-V'\nnote: for Vulkan's SPIR-V, give --api vulkan --target spirv";
+
 export function addCompileCommand(program: Command): void {
   const forms = ['asm', 'bin', 'elf', 'nir', 'glsl-ir', 'reflection'];
   addInputOptions(program.command('compile'))
@@ -57,6 +59,8 @@ export function addCompileCommand(program: Command): void {
     .addOption(sharedOptions.validate())
     .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')
     .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
+    .addOption(new Option('-V').hideHelp())
+    .on('option:V', () => program.error(glslangHint))
     .action(compileFiles);
 }
 

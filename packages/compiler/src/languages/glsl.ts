@@ -1,13 +1,16 @@
-import { CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
+import { checkOptions, CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
 import {
   compileGlsl,
   compileGlslProgram,
   glslIr,
+  glslOptionShapes,
   glslToNir,
   preprocessGlsl,
   stageOfFileName,
+  type GlslOptions,
   type GlslSource,
 } from '@tepui/glsl-ir';
+import { checkReadOptions } from '../check-options.js';
 import type { ReadOptions, Source } from '../options.js';
 import { isBinary, textOf } from './detect.js';
 import type { Language } from './language.js';
@@ -21,9 +24,20 @@ function glslSource(source: Source): GlslSource {
   return { name: source.name, text: textOf(source), stage: source.stage };
 }
 
+/** The front end's share of the options. */
+function glslOptions(options: ReadOptions): GlslOptions {
+  const { api, defines, include, defaultVersion, compatibility, extensions, constants, limits, strict } = options;
+  const share = { api, defines, include, defaultVersion, compatibility, extensions, constants, limits, strict };
+  return share satisfies Record<Exclude<keyof GlslOptions, 'stage'>, unknown>;
+}
+
+/** The front end knows more of its options than `compile()` does, such as the names of the built-in constants. */
+export const checkGlslOptions = (options: ReadOptions): void => checkOptions(glslOptions(options), glslOptionShapes);
+
 export const glslLanguage: Language = {
   read(sources, options) {
-    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), options);
+    const programOptions = { ...glslOptions(options), separable: options.separable };
+    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), programOptions);
     return {
       frontEnd,
       shaders,
@@ -36,10 +50,12 @@ export const glslLanguage: Language = {
 
 /** Checks one GLSL source without linking it, as `glCompileShader` does. Gives its warnings, or throws its errors. */
 export function checkGlsl(source: Source, options: ReadOptions = {}): readonly Diagnostic[] {
-  return compileGlsl(glslSource(source), options).warnings;
+  checkReadOptions(source, options);
+  return compileGlsl(glslSource(source), glslOptions(options)).warnings;
 }
 
 /** A GLSL source with its directives obeyed and its macros expanded. */
 export function preprocess(source: Source, options: ReadOptions = {}): string {
-  return preprocessGlsl(glslSource(source), options);
+  checkReadOptions(source, options);
+  return preprocessGlsl(glslSource(source), glslOptions(options));
 }

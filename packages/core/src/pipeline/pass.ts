@@ -1,6 +1,6 @@
-import { CompileError } from '../diagnostics.js';
 import type { Reflection } from '../reflection.js';
 import type { AnyShader, Feature, Ir } from './feature.js';
+import { passOptionChecker } from './pass-options.js';
 
 /** What a pipeline tells each pass that it runs. */
 export interface PassContext {
@@ -98,28 +98,15 @@ export function definePassOn<S extends AnyShader, Options extends object>(
   const defaults = spec.defaults ?? ({} as Options);
   // One object for the default options, so that a pipeline can tell when it would run the same pass to no effect.
   let standard: Pass<S> | undefined;
+  let check: ((options: object) => void) | undefined;
   const create = (options?: Partial<Options>): Pass<S> => {
     if (!options) return (standard ??= instantiate(ir, spec, defaults));
+    (check ??= passOptionChecker(spec.name, defaults, spec.choices))(options);
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
     if (given.length === 0) return create();
-    for (const [name, value] of given) checkChoice(spec, name, value);
     return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) });
   };
   return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
-}
-
-function checkChoice(
-  spec: { name: string; choices?: Partial<Record<string, readonly string[]>> },
-  name: string,
-  value: unknown,
-): void {
-  const choices = spec.choices?.[name];
-  if (!choices) return;
-  const items = [value].flat().map(String);
-  const stray = items.find((item) => !choices.includes(item));
-  if (stray === undefined) return;
-  const message = `'${name}' of '${spec.name}' cannot be '${stray}'`;
-  throw CompileError.of('invalid', message, undefined, `it can be ${choices.join(', ')}`);
 }
 
 function instantiate<S extends AnyShader, Options extends object>(

@@ -13,7 +13,7 @@ export interface RunOptions {
   readonly around?: (pass: Pass, shaders: readonly AnyShader[], run: () => boolean) => boolean;
 }
 
-/** A pass broke the IR or one of its own claims. That is a bug in the pass, not in the shader. */
+/** A pass crashed, or broke the IR or one of its own claims. That is a bug in the pass, not in the shader. */
 export class PassError extends Error {
   override readonly name = 'PassError';
 }
@@ -95,9 +95,7 @@ class Execution {
     let progress = false;
     for (const { shaders, idle } of this.groups[pass.scope]) {
       if (isIdle(idle, pass)) continue;
-      const changed = around
-        ? around(pass, shaders, () => pass.run(shaders, this.context))
-        : pass.run(shaders, this.context);
+      const changed = around ? around(pass, shaders, () => this.run(pass, shaders)) : this.run(pass, shaders);
       for (const passes of idle) {
         if (changed) passes.length = 0;
         else passes.push(pass);
@@ -108,6 +106,16 @@ class Execution {
     this.state.apply(pass);
     if (this.options.validate && (progress || pass.removes.length > 0)) this.checkClaims(pass);
     return progress;
+  }
+
+  private run(pass: Pass, shaders: readonly AnyShader[]): boolean {
+    try {
+      return pass.run(shaders, this.context);
+    } catch (cause) {
+      if (cause instanceof CompileError) throw cause;
+      const subject = shaders.length === 1 ? `${shaders[0].stage} shader` : 'program';
+      throw new PassError(`'${pass.name}' crashed on the ${subject}: ${messageOf(cause)}`, { cause });
+    }
   }
 
   private checkClaims(pass: Pass): void {
@@ -125,11 +133,14 @@ function isIdle(idle: Group['idle'], pass: Pass): boolean {
   return true;
 }
 
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 function validate(ir: Ir, shader: AnyShader, author: string): void {
   try {
     ir.validate(shader);
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new PassError(`invalid ${ir.name} in the ${shader.stage} shader after ${author}: ${reason}`, { cause });
+    throw new PassError(`invalid ${ir.name} in the ${shader.stage} shader after ${author}: ${messageOf(cause)}`, {
+      cause,
+    });
   }
 }

@@ -94,6 +94,12 @@ export function builtinConstants(): ReadonlyMap<string, { gate: Gate; value: Val
   ));
 }
 
+let names: ReadonlySet<string> | undefined;
+
+/** All that a driver can give values for. */
+export const limitNames = (): ReadonlySet<string> =>
+  (names ??= new Set([...builtinConstants().keys(), ...Object.keys(unnamedLimits)]));
+
 /** The values of the built-in constants, with the driver's in place of ours. */
 export class BuiltinLimits {
   constructor(private readonly overrides: GlslOptions['constants']) {}

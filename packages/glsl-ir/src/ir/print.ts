@@ -1,4 +1,5 @@
 /** The tree as text for people to read. It looks like GLSL, with every conversion and grouping spelled out. */
+import { withinStack } from '@tepui/core';
 import {
   Access,
   memberCount,
@@ -10,7 +11,6 @@ import {
   type Type,
 } from '@tepui/core';
 import { decodeFloat } from '@tepui/nir';
-import { withinStack } from '../source/stack.js';
 import type { Expression } from './expression.js';
 import type { GlslShader, ShaderFunction } from './shader.js';
 import type { Statement } from './statement.js';

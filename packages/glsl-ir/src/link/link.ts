@@ -2,11 +2,11 @@
  * GLSL's own rules for making a program of sources. Locations and bindings are assigned later, on NIR, where SPIR-V
  * programs share that work.
  */
-import { stages, type Diagnostic, type Stage } from '@tepui/core';
+import { checkOptions, stages, withinStack, type Diagnostic, type Stage } from '@tepui/core';
+import { linkOptionShapes } from '../check-options.js';
 import type { GlslShader } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import { Reporter } from '../source/reporter.js';
-import { withinStack } from '../source/stack.js';
 import type { GlslUnit } from '../unit.js';
 import { linkCode } from './code.js';
 import { checkLocations } from './locations.js';
@@ -36,6 +36,7 @@ export interface GlslProgram {
 
 /** Links units into one shader a stage, or throws a `CompileError`. */
 export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = {}): GlslProgram {
+  checkOptions(options, linkOptionShapes);
   const reporter = new Reporter();
   if (units.length === 0) reporter.stop('invalid', undefined, 'a program needs at least one shader');
   const present = stages.filter((stage) => units.some((unit) => unit.stage === stage));

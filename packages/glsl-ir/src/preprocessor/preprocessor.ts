@@ -1,4 +1,4 @@
-import { didYouMean, type Api, type Stage } from '@tepui/core';
+import { didYouMean, withinStack, type Api, type Stage } from '@tepui/core';
 import { extensionGate } from '../language/extensions.js';
 import type { Language } from '../language/language.js';
 import {
@@ -11,7 +11,6 @@ import {
 import { Lexer } from '../source/lexer.js';
 import { Abandon, noteAt, Reporter } from '../source/reporter.js';
 import { SourceFile } from '../source/source-file.js';
-import { withinStack } from '../source/stack.js';
 import { Token, TokenFlag } from '../source/token.js';
 import { ConditionReader } from './condition.js';
 import { Expander, type ExpanderHost } from './expander.js';
@@ -93,7 +92,7 @@ class Preprocessor implements ExpanderHost {
     private readonly options: GlslOptions,
     readonly reporter: Reporter,
   ) {
-    this.limits = { ...defaultSourceLimits, ...options.limits };
+    this.limits = { ...defaultSourceLimits, ...Object.fromEntries(givenEntries(options.limits)) };
     this.language = defaultLanguage(impliedVersion(options.defaultVersion, api, stage), api, stage);
     this.file = this.open(source, undefined);
     this.expander = new Expander(this, new Token('newline', '', this.file.lexer.source, 0, 0));
@@ -102,7 +101,7 @@ class Preprocessor implements ExpanderHost {
   run(keepsTokens: boolean): Preprocessed {
     const { tokens, expander, limits } = this;
     const sites: Token[] = [];
-    for (const [name, value] of Object.entries(this.options.defines ?? {})) this.predefine(name, value);
+    for (const [name, value] of givenEntries(this.options.defines)) this.predefine(name, value);
     for (let count = 1; ; count++) {
       const token = expander.next();
       const site = token.flags & TokenFlag.fromMacro ? expander.site : token;
@@ -363,6 +362,11 @@ class Preprocessor implements ExpanderHost {
     this.includers.push(this.file);
     this.file = this.open(source, line[0]);
   }
+}
+
+/** A field that is `undefined` counts as left out. */
+function givenEntries<T>(fields: Readonly<Record<string, T | undefined>> = {}): [string, T][] {
+  return Object.entries(fields).filter((entry): entry is [string, T] => entry[1] !== undefined);
 }
 
 /** A faulty directive is reported and left out. */

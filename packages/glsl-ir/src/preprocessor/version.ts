@@ -5,6 +5,7 @@ import type { Token } from '../source/token.js';
 
 const desktopVersions = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const esVersions = [100, 300, 310, 320];
+export const versions = [...desktopVersions, ...esVersions];
 
 /** The version of a source with no `#version`. */
 export function impliedVersion(given: number | undefined, api: Api, stage: Stage): number {

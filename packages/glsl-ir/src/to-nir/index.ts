@@ -2,10 +2,9 @@
  * Translates a linked shader to NIR. Every GLSL variable becomes a NIR variable, and every function a function: making
  * SSA of them, and inlining, is left to passes.
  */
-import { CompileError, containsType, isOpaque } from '@tepui/core';
+import { CompileError, containsType, isOpaque, withinStack } from '@tepui/core';
 import { createVariable, Shader, type NirFunction } from '@tepui/nir';
 import { rewriter, mapRoots, type GlslShader, type ShaderFunction } from '../ir/index.js';
-import { withinStack } from '../source/stack.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
 import { evaluateInto } from './expressions.js';

@@ -1,4 +1,4 @@
-import { CompileError } from '@tepui/core';
+import { CompileError, type OptionShapes } from '@tepui/core';
 
 /** What the driver can provide. The counts of resources apply to each stage of an OpenGL program. */
 export interface ResourceLimits {
@@ -34,6 +34,10 @@ const defaultResourceLimits: ResourceLimits = {
   sharedBytes: 65536,
   workgroupInvocations: 1024,
 };
+
+export const resourceLimitShapes = Object.fromEntries(
+  Object.keys(defaultResourceLimits).map((name) => [`${name}?`, 'number']),
+) as OptionShapes<Partial<ResourceLimits>>;
 
 /** Refuses a program in which `subject` needs `amount` of a resource, if that is past the limit. */
 export type LimitCheck = (subject: string, amount: number, limit: keyof ResourceLimits) => void;

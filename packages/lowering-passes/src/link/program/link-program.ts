@@ -1,8 +1,8 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
-import { CompileError, layOut, type Reflection } from '@tepui/core';
+import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
-import { limitCheck, type LimitCheck, type ResourceLimits } from './limits.js';
+import { limitCheck, resourceLimitShapes, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
@@ -15,14 +15,15 @@ export interface LinkOptions {
   readonly resourceLimits?: Partial<ResourceLimits>;
 }
 
+const optionShapes: OptionShapes<LinkOptions> = { 'separable?': 'boolean', 'resourceLimits?': resourceLimitShapes };
+
 /**
  * Takes the stages in pipeline order, and changes them in place. What has a place keeps it, so linking twice changes
  * nothing. Throws a `CompileError` for a program that exceeds a limit.
  */
-export function linkProgram(
-  shaders: readonly Shader[],
-  { separable = false, resourceLimits }: LinkOptions = {},
-): Reflection {
+export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {}): Reflection {
+  checkOptions(options, optionShapes);
+  const { separable = false, resourceLimits } = options;
   checkStages(shaders);
   shaders.forEach(checkVariableSizes);
   const check = limitCheck(resourceLimits, shaders[0].info.file);

@@ -80,6 +80,8 @@ export function assignUniforms(
       assigned.binding = counterBuffers.get(assigned.unit) ?? nextBinding++;
       counterBuffers.set(assigned.unit, assigned.binding);
     } else {
+      // One that holds descriptors too has the first of their bindings, and its offset says where the rest is.
+      if (bindingCount(first.type) === 0) assigned.binding = looseUniformBuffer.binding;
       nextBinding += bindingCount(first.type);
       const explicit = group.find(({ location }) => location !== undefined)?.location;
       assigned.location = explicit ?? locations.allocate(uniformLocationCount(first.type));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { optionChecker } from './target-options.js';
+import { optionChecker } from './check.js';
 
 const check = optionChecker({
   'address?': 'count',

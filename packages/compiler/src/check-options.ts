@@ -1,0 +1,131 @@
+/** The options of `compile()` as data, so that one that is misspelt, misplaced or of the wrong kind is an error. */
+import { checkOptions, CompileError, didYouMean, misfit, stages } from '@tepui/core';
+import type { OptionRule, OptionShape, OptionShapes, PassDefinition, Target } from '@tepui/core';
+import { resourceLimitShapes } from '@tepui/lowering-passes';
+import type { Shader } from '@tepui/nir';
+import type { CompileOptions, Plugin, Source } from './options.js';
+
+const specialization: OptionRule = (values: unknown, path) => {
+  if (!Array.isArray(values)) checkOptions(values, 'object', path);
+  for (const [id, value] of Object.entries(values as object)) {
+    if (!/^(0|[1-9]\d*)$/.test(id)) throw misfit(`each key of ${path}`, `the id of a constant, which '${id}' is not`);
+    const fits = ['number', 'bigint', 'boolean', 'undefined'].includes(typeof value);
+    if (!fits) throw misfit(`${path}[${id}]`, 'a number, a bigint or a boolean');
+  }
+};
+
+const pass: OptionRule = (value: unknown, path) => {
+  if (typeof value === 'function') throw misfit(path, 'a pass', 'call a definition or a preset to get its steps');
+  if (Array.isArray(value)) throw misfit(path, 'a pass', "spread a preset's steps, with '...'");
+  if (typeof (value as { run?: unknown } | null)?.run !== 'function') throw misfit(path, 'a pass');
+};
+
+const step: OptionRule = (value: unknown, path) =>
+  (value as { repeat?: unknown[] } | null)?.repeat instanceof Array ? repeated : pass(value as never, path);
+const repeated: OptionShape = { repeat: [step] };
+
+const definition: OptionRule = (value: Partial<PassDefinition> | null, path) => {
+  if (typeof value?.passName !== 'string') throw misfit(path, "what 'definePass' returns, not yet called");
+};
+
+// A target and a plug-in are a team's own objects, and may hold more than we read.
+const target = {
+  name: 'string',
+  rejects: ['object'],
+  'passes?': [definition],
+  'opcodes?': ['object'],
+  'checkOptions?': 'function',
+  pipeline: 'function',
+  compile: 'function',
+  '*': 'any',
+} as const satisfies OptionShapes<Target<Shader>>;
+
+const plugin = {
+  name: 'string',
+  'version?': 'string',
+  'passes?': [definition],
+  'presets?': { '*': 'function' },
+  'targets?': [target],
+  'opcodes?': ['object'],
+  '*': 'any',
+} as const satisfies OptionShapes<Plugin>;
+
+const source = {
+  name: 'string',
+  'text?': 'string',
+  'bytes?': 'bytes',
+  'nir?': 'object',
+  'stage?': new Set(stages),
+  'specialization?': specialization,
+} as const satisfies OptionShapes<Source>;
+
+const whereTheTargetIs = {
+  'target?': (value: unknown) => (typeof value === 'object' ? target : 'string'),
+  'plugins?': [plugin],
+} as const;
+
+const everyOption = {
+  ...whereTheTargetIs,
+  sources: [source],
+  'api?': new Set(['opengl', 'vulkan']),
+  'entryPoint?': 'string',
+  'separable?': new Set([true, false, 'program']),
+  'defines?': { '*': 'string' },
+  'include?': 'function',
+  'defaultVersion?': 'count',
+  'compatibility?': 'boolean',
+  'extensions?': ['string'],
+  'constants?': 'object',
+  'limits?': { 'sourceLength?': 'number', 'tokens?': 'number', 'nesting?': 'number', 'includeDepth?': 'number' },
+  'strict?': 'boolean',
+  'resourceLimits?': resourceLimitShapes,
+  'targetOptions?': 'object',
+  'passes?': (value: unknown) => (typeof value === 'string' ? 'string' : [step]),
+  'beforeLink?': [pass],
+  'optimize?': 'boolean',
+  'fastMath?': 'boolean',
+  'specialization?': specialization,
+  'stopAt?': new Set(['glsl-ir', 'nir']),
+  'validate?': 'boolean',
+  'aroundPhase?': 'function',
+  'aroundPass?': 'function',
+} as const satisfies OptionShapes<CompileOptions>;
+
+/** Checks all that `compile()` is given, and returns the target: a plug-in's, or one of `builtIn`. */
+export function checkCompileOptions(options: CompileOptions, builtIn: readonly Target<Shader>[]): Target<Shader> {
+  checkOptions(options, 'object');
+  checkOptions({ target: options.target, plugins: options.plugins }, whereTheTargetIs);
+  const chosen = targetOf(options, builtIn);
+  const whole = () => ({ ...everyOption, 'targetOptions?': shapeOfOptions(chosen) });
+  checkOptions(options, everyOption, '', whole);
+  options.sources.forEach((each, index) => checkContent(each, `sources[${index}]`));
+  if (options.targetOptions) checkOptions(options.targetOptions, shapeOfOptions(chosen), 'targetOptions', whole);
+  return chosen;
+}
+
+/** A checker that `optionChecker` made has its shapes with it, which tell a misplaced option where it belongs. */
+function shapeOfOptions(chosen: Target<Shader>): OptionShape {
+  const { shapes } = (Reflect.get(chosen, 'checkOptions') ?? {}) as { shapes?: OptionShape };
+  return shapes ?? ((given: object) => void chosen.checkOptions?.(given));
+}
+
+/** For what reads one source alone. It takes the options of a whole program, so that one object serves both. */
+export function checkReadOptions(given: Source, options: object): void {
+  checkOptions(given, source, 'source');
+  checkContent(given, 'source');
+  checkOptions(options, 'object');
+  checkOptions({ sources: [], ...options }, everyOption);
+}
+
+function checkContent({ text, bytes, nir }: Source, path: string): void {
+  if ((text ?? bytes ?? nir) === undefined) throw CompileError.of('invalid', `${path} needs 'text', 'bytes' or 'nir'`);
+}
+
+function targetOf({ target: wanted = 'rdna3', plugins = [] }: CompileOptions, builtIn: readonly Target<Shader>[]) {
+  if (typeof wanted !== 'string') return wanted;
+  const targets = [...plugins.flatMap((each) => each.targets ?? []), ...builtIn];
+  const names = targets.map(({ name }) => name);
+  if (names.includes(wanted)) return targets[names.indexOf(wanted)];
+  const hint = didYouMean(wanted, names) ?? `the targets are ${names.join(', ')}`;
+  throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
+}
