@@ -1,4 +1,6 @@
 import { CompileError } from '../diagnostics.js';
+import { checkOptions } from '../options/check.js';
+import type { OptionShapes } from '../options/shape.js';
 import type { Reflection } from '../reflection.js';
 import { checkPipeline, type PipelineEnds } from './check.js';
 import { ClaimIndex, FeatureState } from './feature-state.js';
@@ -12,6 +14,8 @@ export interface RunOptions {
   /** Wraps each run of a pass, to time it or to look at its result. It must call `run`, and return its result. */
   readonly around?: (pass: Pass, shaders: readonly AnyShader[], run: () => boolean) => boolean;
 }
+
+const runOptionShapes: OptionShapes<RunOptions> = { 'validate?': 'boolean', 'around?': 'function' };
 
 /** A pass crashed, or broke the IR or one of its own claims. That is a bug in the pass, not in the shader. */
 export class PassError extends Error {
@@ -35,6 +39,7 @@ export class Pipeline {
 
   /** Runs the steps that work on `ir`. Those of lower levels must have been run. */
   run<S extends AnyShader>(ir: Ir<S>, shaders: readonly S[], options: RunOptions = {}, reflection?: Reflection): void {
+    checkOptions(options, runOptionShapes);
     const state = new FeatureState(this.frontEnd, this.claims);
     const execution = new Execution(shaders, state, options, reflection);
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
