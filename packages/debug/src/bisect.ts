@@ -1,7 +1,7 @@
 import type { CompileOptions } from '@tepui/compiler';
-import { createNirDevice, type Device } from '@tepui/simulator';
+import { UnimplementedError } from '@tepui/nir/interpreter';
+import { createNirDevice, UnsupportedByDevice, type Device } from '@tepui/simulator';
 import { describeChange, nirShaders, stableText } from './change.js';
-import { cannotRun } from './verify/observe.js';
 
 /** The guilty pass and its change, or the reason why none can be named. */
 export type Bisection = { readonly pass: string; readonly change: string } | { readonly reason: string };
@@ -70,7 +70,7 @@ class Trial {
     try {
       return work();
     } catch (error) {
-      if (cannotRun(error)) this.obstacle = error.message;
+      if (error instanceof UnimplementedError || error instanceof UnsupportedByDevice) this.obstacle = error.message;
       throw error;
     }
   }

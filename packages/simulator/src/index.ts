@@ -13,9 +13,7 @@ export type { CompareOp, Filter, Image, ImageShape, ImageView, Sampler, Swizzle,
 export { formatInfo, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
 export { createVc4Device } from './vc4/device.js';
 
-// For `debug` and `shader-runner`.
-/** @internal */
-export { interpretStage } from './nir/device.js';
+// For `shader-runner`.
 /** @internal */
 export { levelExtent } from './resources.js';
 /** @internal */

@@ -2,7 +2,7 @@ import { compile, passCatalogue, type CompiledNir, type CompileOptions } from '@
 import type { Pass } from '@tepui/core';
 import { optCse, optDce } from '@tepui/lowering-passes';
 import { cloneShader, printShader, validateShader, type Shader, type Variable } from '@tepui/nir';
-import { defaultEffort, verify, verifyWith, type Effort, type Fault } from '../verify/verify.js';
+import { defaultEffort, verify, verifyWith, type Effort, type Fault } from '../verify.js';
 import { edits, instructionsOf, type Edit } from './edits.js';
 
 /** A small program on which a pass goes wrong. */
@@ -30,7 +30,7 @@ export function reduce(options: CompileOptions): Reduction | undefined {
 
 const identityOf = ({ mode, name, set, binding }: Variable) => `${mode} ${name} ${set} ${binding}`;
 
-/** Lowering drops the variables of resources, and with them what reflection, and so `verify`, makes inputs from. */
+/** Lowering drops the variables of resources, and with them what `verify` makes inputs from. */
 function withResources(program: Program, options: CompileOptions): Program {
   const originals = compile({ ...options, passes: [], stopAt: 'nir' }).shaders as readonly CompiledNir[];
   return program.map(cloneShader).map((shader, index) => {
@@ -81,9 +81,7 @@ class Reducer {
     private readonly options: CompileOptions,
   ) {
     this.problem = fault.problem;
-    const efforts = [2000, 30_000].flatMap((maxSteps) =>
-      defaultEffort.seeds.map((seed) => ({ seeds: [seed], maxSteps })),
-    );
+    const efforts = [2000, 30_000, defaultEffort.maxSteps].map((maxSteps) => ({ seed: fault.seed ?? 0, maxSteps }));
     this.effort = efforts.find((effort) => this.reproduce(program, effort)) ?? defaultEffort;
   }
 

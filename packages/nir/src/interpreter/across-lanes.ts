@@ -1,5 +1,6 @@
 /** Subgroup operations and derivatives. */
 import type { Bits, BitSize } from '@tepui/core';
+import type { Instr } from '../ir/instr.js';
 import { evaluateChannel, type AluOp } from '../ops/alu-op.js';
 import { alu, aluOpNamed } from '../ops/alu.js';
 import type { Indices } from '../ops/intrinsic-op.js';
@@ -7,11 +8,12 @@ import type { IntrinsicName } from '../ops/intrinsics.js';
 import { encodeFloat, encodeInt } from '../ops/scalars.js';
 import type { Column } from './column.js';
 import type { Operation, Step } from './host.js';
-import { InterpreterError, subgroupSize } from './machine.js';
+import { InterpreterError, subgroupSize, type Machine } from './machine.js';
 
 /** What a subgroup operation sees: the active lanes of one subgroup, and its operands. */
 interface Subgroup {
   readonly lanes: readonly number[];
+  readonly machine: Machine;
   readonly value: readonly Column[];
   readonly laneIndex: readonly Column[];
   readonly indices: Indices;
@@ -32,8 +34,17 @@ const agree =
       ),
     );
 
-const fromLane: Meaning = ({ value, laneIndex }, lane, component) =>
-  value[component].bits(lane - (lane % subgroupSize) + (laneIndex[0].uint(lane) % subgroupSize));
+/** What the host gives for a result that needs `needed`, if one of those lanes is inactive. */
+function ifInactive({ lanes, machine: { host }, bitSize }: Subgroup, ...needed: number[]): Bits | undefined {
+  return host.undefinedBits && !needed.every((lane) => lanes.includes(lane))
+    ? host.undefinedBits(bitSize, false)
+    : undefined;
+}
+
+const fromLane: Meaning = (group, lane, component) => {
+  const [first, chosen] = [lane - (lane % subgroupSize), group.laneIndex[0].uint(lane)];
+  return ifInactive(group, first + chosen) ?? group.value[component].bits(first + (chosen % subgroupSize));
+};
 
 function identityOf(name: string, bitSize: BitSize): Bits {
   const floats: Readonly<Record<string, number>> = { fadd: 0, fmul: 1, fmin: Infinity, fmax: -Infinity };
@@ -63,9 +74,11 @@ const sameCluster = (a: number, b: number, size: number) => size === 0 || Math.f
 /** Along `axis`, a bit of the lane number. A coarse derivative gives all of a quad the result of its first lane. */
 const derivative =
   (axis: 1 | 2, isFine: boolean): Meaning =>
-  ({ value, bitSize }, lane, component) => {
+  (group, lane, component) => {
+    const column = group.value[component];
     const from = isFine ? lane & ~axis : lane & ~3;
-    return evaluateChannel(alu.fsub, bitSize, [value[component].bits(from | axis), value[component].bits(from)]);
+    const difference = evaluateChannel(alu.fsub, group.bitSize, [column.bits(from | axis), column.bits(from)]);
+    return ifInactive(group, from, from | axis) ?? difference;
   };
 
 // prettier-ignore
@@ -86,12 +99,20 @@ const meanings: Readonly<Partial<Record<string, Meaning>>> = {
   ddy: derivative(2, false), ddy_coarse: derivative(2, false), ddy_fine: derivative(2, true),
 } satisfies Partial<Record<IntrinsicName, Meaning>>;
 
-export function acrossLanesStep(operation: Operation): Step | undefined {
+/** Whether it looks at the other lanes of a fragment's quad. */
+export function takesDerivatives(instr: Instr): boolean {
+  if (instr.kind === 'tex') return instr.op === 'tex' || instr.op === 'txb' || instr.op === 'lod';
+  return instr.kind === 'intrinsic' && /^dd[xy]/.test(instr.op.name);
+}
+
+export function acrossLanesStep(machine: Machine, operation: Operation): Step | undefined {
   const { instr, result } = operation;
   if (instr.kind !== 'intrinsic') return undefined;
   const meaning = meanings[instr.op.name];
   if (!meaning) return undefined;
+  const countsTerminated = takesDerivatives(instr);
   const operands = {
+    machine,
     value: operation.source('value'),
     laneIndex: operation.source('lane'),
     indices: instr.data,
@@ -100,8 +121,9 @@ export function acrossLanesStep(operation: Operation): Step | undefined {
   return ({ list, count }) => {
     for (const column of result) column.vary();
     for (let next = 0; next < count;) {
-      const lanes = [list[next++]];
-      while (next < count && sameCluster(list[next], lanes[0], subgroupSize)) lanes.push(list[next++]);
+      const active = [list[next++]];
+      while (next < count && sameCluster(list[next], active[0], subgroupSize)) active.push(list[next++]);
+      const lanes = countsTerminated ? active : active.filter((lane) => !machine.terminated[lane]);
       const group = { ...operands, lanes };
       for (const lane of lanes) {
         result.forEach((column, component) => column.setBits(lane, meaning(group, lane, component)));

@@ -1,58 +1,61 @@
-/** Structured control flow on sets of lanes. A step takes the active lanes, and leaves in the set those that go on. */
-import { CompileError } from '@tepui/core';
+/** Structured control flow, laid out as a list of straight segments in the order of the source. */
 import type { Column } from './column.js';
 import type { Step } from './host.js';
-import { Lanes, Status, type Machine } from './machine.js';
+import type { Lanes, Machine } from './machine.js';
 
-export function sequence(machine: Machine, steps: readonly Step[]): Step {
-  return (lanes) => {
-    machine.stepsLeft -= steps.length + 1;
-    for (let i = 0; i < steps.length && lanes.count > 0; i++) steps[i](lanes);
-  };
+/** Steps with one way in. A step takes the active lanes, and leaves in the set those that go on. */
+export class Segment {
+  /** Its position in the list. */
+  index = -1;
+  readonly steps: Step[] = [];
+  /** Where lanes go afterwards: to `taken` if `condition` holds for them, and otherwise to `next`, or to the end. */
+  condition: Column | null = null;
+  taken: Segment | null = null;
+  next: Segment | null = null;
+  endsInBarrier = false;
+  /** The lanes that are to run it. */
+  waiting: Lanes | null = null;
 }
 
-export function branchStep(machine: Machine, condition: Column, thenStep: Step, elseStep: Step): Step {
-  let parts: readonly [Lanes, Lanes] | undefined;
-  return (lanes) => {
-    if (condition.isUniform) {
-      (condition.uint(0) ? thenStep : elseStep)(lanes);
-      return;
-    }
-    const [taken, skipped] = (parts ??= [new Lanes(machine.capacity), new Lanes(machine.capacity)]);
-    taken.count = skipped.count = 0;
-    for (let i = 0; i < lanes.count; i++) {
-      const part = condition.words[lanes.list[i]] ? taken : skipped;
-      part.list[part.count++] = lanes.list[i];
-    }
-    const { jumps } = machine;
-    thenStep(taken);
-    elseStep(skipped);
-    if (machine.jumps !== jumps) machine.gather(lanes, lanes);
-  };
-}
+export class Code {
+  readonly segments: Segment[] = [];
+  private current = new Segment();
+  private isReachable = false;
 
-export function loopStep(machine: Machine, body: Step): Step {
-  const inside = new Lanes(machine.capacity);
-  return (lanes) => {
-    machine.gather(inside, lanes);
-    while (inside.count > 0) {
-      if (machine.stepsLeft < 0)
-        throw CompileError.of('limit', 'the shader ran past its step limit: is a loop endless?');
-      const { jumps } = machine;
-      body(inside);
-      if (machine.jumps !== jumps) machine.gather(inside, lanes, Status.continue);
-    }
-    machine.gather(lanes, lanes, Status.break);
-  };
-}
+  constructor() {
+    this.begin(this.current);
+  }
 
-export function callStep(machine: Machine, body: Step): Step {
-  const inside = new Lanes(machine.capacity);
-  return (lanes) => {
-    machine.gather(inside, lanes);
-    body(inside);
-    machine.gather(lanes, lanes, Status.return);
-  };
+  /** Where the next step goes. */
+  get steps(): Step[] {
+    return this.current.steps;
+  }
+
+  /** Appends a segment. The one before it leads there, unless it has jumped. */
+  begin(segment: Segment): void {
+    this.jump(segment);
+    segment.index = this.segments.push(segment) - 1;
+    this.current = segment;
+    this.isReachable = true;
+  }
+
+  jump(target: Segment): void {
+    if (this.isReachable) this.current.next = target;
+    this.isReachable = false;
+  }
+
+  /** Goes on here for the lanes in which `condition` holds, and sends the others to `otherwise`. */
+  branch(condition: Column, otherwise: Segment): void {
+    this.current.condition = condition;
+    this.current.taken = new Segment();
+    this.jump(otherwise);
+    this.begin(this.current.taken);
+  }
+
+  barrier(): void {
+    this.current.endsInBarrier = true;
+    this.begin(new Segment());
+  }
 }
 
 /** Gives phis their values on one edge. They all read before any writes, since one may be another's source. */

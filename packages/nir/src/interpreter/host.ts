@@ -1,6 +1,8 @@
+import type { Bits, BitSize } from '@tepui/core';
 import type { IntrinsicInstr, TexInstr } from '../ir/instr.js';
 import type { Column } from './column.js';
 import type { Lanes } from './machine.js';
+import type { Place } from './places.js';
 
 /** Runs one instruction for the active lanes. */
 export type Step = (lanes: Lanes) => void;
@@ -18,6 +20,8 @@ export interface Operation {
   /** The components of a source, by the name that the opcode gives it. None if it is absent. */
   source(name: string): readonly Column[];
   resource(name: string): Resource;
+  /** What a deref source refers to. @internal */
+  place(name: string): Place;
   /** Ready for a step to write its active lanes, and no others. */
   readonly result: readonly Column[];
 }
@@ -29,6 +33,12 @@ export interface Host {
   pushConstants?(): Uint8Array | undefined;
   /** The bytes from a device address on. */
   memoryAt?(address: bigint): Uint8Array | undefined;
+  /**
+   * Called for each access out of bounds and each read of an inactive lane. It gives what is read. `isStray` says that
+   * an index left its array, so that on hardware the access could reach anything.
+   * @internal
+   */
+  undefinedBits?(bitSize: BitSize, isStray: boolean): Bits;
   /** Asked once for each intrinsic and texture instruction, before the interpreter tries it itself. */
   readonly implement?: (operation: Operation) => Step | undefined;
 }

@@ -1,7 +1,7 @@
 /**
  * The reference interpreter. It runs a batch of invocations in lockstep, one operation at a time across all lanes, and
  * computes what is the same in every lane once. Lanes form subgroups of 32 and quads of 4; a workgroup is one batch,
- * so a barrier has nothing to wait for.
+ * whose subgroups take turns when one of them loops for long.
  *
  * It knows control flow, calls, arithmetic, variables, buffers, counters, derivatives and subgroup operations. What
  * belongs to the hardware around a shader (textures, images, lowered inputs and outputs, geometry emits), and any

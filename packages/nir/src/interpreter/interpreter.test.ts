@@ -123,6 +123,24 @@ describe('the interpreter', () => {
     expect(run(`${squares}\n%d:32 = ${derivative} %f\n%r:32 = f2i32 %d`, { lanes: 4 })).toEqual([-1, ...expected]);
   });
 
+  it('takes derivatives across a terminated lane, and leaves that lane out of a subgroup', () => {
+    const body = `
+      %first:1 = ieq %lane, %zero
+      terminate_if %first
+      loop {
+        %isLater:1 = ine %lane, %zero
+        if %isLater {
+          break
+        }
+      }
+      %f:32 = u2f32 %lane
+      %d:32 = ddx_fine %f
+      %slope:32 = f2i32 %d
+      %count:32 = reduce %one
+      %r:32 = iadd %slope, %count`;
+    expect(run(body, { lanes: 4 })).toEqual([-1, 4, 4, 4]);
+  });
+
   it('computes at 64 bits', () => {
     const body =
       '%wide:64 = pack_64_2x32_split %lane, %one\n%square:64 = imul %wide, %wide\n%r:32 = unpack_64_2x32_split_y %square';
@@ -141,6 +159,25 @@ describe('the interpreter', () => {
     };
     expect(resultsOf(shader, { implement })).toEqual([0, 2, 4, 6]);
     expect(() => resultsOf(shader)).toThrow("does not implement 'twice'");
+  });
+
+  it('lets each subgroup wait for a later one, and then holds it at a barrier', () => {
+    const inTurn = `
+      %subgroup:32 = load_subgroup_id
+      %last:32 = const 3
+      %own:32 = isub %last, %subgroup
+      loop {
+        %turn:32 = load_shared %zero {access=[volatile]}
+        %isOwn:1 = ieq %turn, %own
+        if %isOwn {
+          break
+        }
+      }
+      %next:32 = iadd %own, %one
+      store_shared %next, %zero
+      barrier {execution=workgroup}
+      %r:32 = load_shared %zero`;
+    expect(run(inTurn, { lanes: 128 })).toEqual(Array(128).fill(4));
   });
 
   it('stops an endless loop', () => {

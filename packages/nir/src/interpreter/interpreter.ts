@@ -3,10 +3,11 @@ import type { SystemValue } from '../ir/builtins.js';
 import type { Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';
 import type { Column } from './column.js';
-import type { Host, Step } from './host.js';
-import { Lanes, Machine } from './machine.js';
+import type { Host } from './host.js';
+import { Machine } from './machine.js';
 import { leavesOf, ownRegion, readBits, writeBits } from './memory.js';
 import { Places } from './places.js';
+import { Scheduler } from './scheduler.js';
 import { setPositions, type Triple, type Workgroup } from './system-values.js';
 import { translate } from './translate.js';
 
@@ -16,6 +17,8 @@ export interface InterpreterOptions {
   readonly capacity?: number;
   /** How many operations one batch may take before it is taken to be endless. */
   readonly maxSteps?: number;
+  /** From each barrier to the next, lanes of a lower rank go as far as they can before others start. @internal */
+  readonly rank?: (lane: number) => number;
 }
 
 /** An operation costs about as much to start as to do for 32 lanes, so this takes a like time for a batch of any size. */
@@ -30,8 +33,7 @@ export class Interpreter {
   readonly helpers: Uint8Array;
   private readonly machine: Machine;
   private readonly places: Places;
-  private readonly main: Step;
-  private readonly lanes: Lanes;
+  private readonly scheduler: Scheduler;
   private readonly maxSteps: number;
   private readonly workgroupSize: Triple;
 
@@ -43,9 +45,9 @@ export class Interpreter {
     const zeros = new Uint8Array();
     const shared = ownRegion(machine, sharedSize, false, zeros);
     const scratch = ownRegion(machine, scratchSize, scratchSize > 0, zeros);
-    this.main = translate({ machine, places, shared, scratch }, shader.entry);
+    const segments = translate({ machine, places, shared, scratch }, shader.entry);
+    this.scheduler = new Scheduler(machine, segments, options.rank);
     this.helpers = machine.helpers;
-    this.lanes = new Lanes(machine.capacity);
     this.maxSteps = options.maxSteps ?? defaultMaxSteps(machine.capacity);
   }
 
@@ -84,15 +86,19 @@ export class Interpreter {
     }
   }
 
+  /** How many operations the last batch took. @internal */
+  get steps(): number {
+    return this.maxSteps - this.machine.stepsLeft;
+  }
+
   private runBatch(count: number, group: Workgroup): void {
-    const { machine, lanes } = this;
+    const { machine } = this;
     if (count > machine.capacity) throw new RangeError(`${count} lanes do not fit a batch of ${machine.capacity}`);
-    machine.count = lanes.count = count;
+    machine.count = count;
     machine.stepsLeft = this.maxSteps;
-    machine.status.fill(0);
-    for (let lane = 0; lane < count; lane++) lanes.list[lane] = lane;
+    machine.terminated.fill(0);
     for (const reset of machine.resets) reset();
     setPositions(machine, group);
-    this.main(lanes);
+    this.scheduler.run();
   }
 }

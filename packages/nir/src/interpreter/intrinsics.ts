@@ -5,7 +5,7 @@ import type { Indices } from '../ops/intrinsic-op.js';
 import type { IntrinsicName } from '../ops/intrinsics.js';
 import type { Column } from './column.js';
 import type { Operation, Step } from './host.js';
-import { Status, type Machine } from './machine.js';
+import type { Machine } from './machine.js';
 import {
   atomicStep,
   copyStep,
@@ -16,7 +16,7 @@ import {
   type Address,
   type Region,
 } from './memory.js';
-import { bufferRegion, deviceRegion, pushConstantRegion, type Place } from './places.js';
+import { bufferRegion, deviceRegion, pushConstantRegion } from './places.js';
 import { declareRegister, loadRegister, storeRegister } from './registers.js';
 
 export interface Site extends Operation {
@@ -24,7 +24,6 @@ export interface Site extends Operation {
   readonly indices: Indices;
   readonly shared: Region;
   readonly scratch: Region;
-  place(name: string): Place;
 }
 
 type Implementation = (site: Site) => Step;
@@ -116,17 +115,20 @@ const discard =
   (ends: boolean): Implementation =>
   (site) => {
     const { machine } = site;
+    const { helpers, terminated } = machine;
     const condition = site.source('condition').at(0);
+    const isNeeded = (lane: number) =>
+      machine.takesDerivatives && !(helpers[lane ^ 1] & helpers[lane ^ 2] & helpers[lane ^ 3]);
     return (lanes) => {
       if (condition?.isUniform && !condition.uint(0)) return;
-      for (let i = 0; i < lanes.count; i++) {
-        const lane = lanes.list[i];
+      const active = lanes.list.subarray(0, lanes.count);
+      for (const lane of active) {
         if (condition && !condition.uint(lane)) continue;
-        machine.helpers[lane] = 1;
-        if (ends) machine.status[lane] = Status.terminate;
+        helpers[lane] = 1;
+        if (ends) terminated[lane] = 1;
       }
-      machine.jumps++;
-      machine.gather(lanes, lanes);
+      lanes.count = 0;
+      for (const lane of active) if (!terminated[lane] || isNeeded(lane)) lanes.list[lanes.count++] = lane;
     };
   };
 

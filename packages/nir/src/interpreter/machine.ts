@@ -22,19 +22,32 @@ export class Lanes {
   constructor(capacity: number) {
     this.list = new Int32Array(capacity);
   }
-}
 
-/** Why a lane is not running. */
-export const Status = { running: 0, break: 1, continue: 2, return: 3, terminate: 4 } as const;
+  /** Adds lanes that it does not have yet. @internal */
+  add(other: Lanes): void {
+    const { list } = this;
+    let [own, added] = [this.count - 1, other.count - 1];
+    this.count += other.count;
+    for (let at = this.count - 1; added >= 0; at--) {
+      list[at] = own >= 0 && list[own] > other.list[added] ? list[own--] : other.list[added--];
+    }
+  }
+
+  /** Whether the flag of each lane is set. @internal */
+  every(flags: Uint8Array): boolean {
+    for (let i = 0; i < this.count; i++) if (!flags[this.list[i]]) return false;
+    return true;
+  }
+}
 
 /** The state of a batch that all steps share. */
 export class Machine {
   /** How many lanes this run has. */
   count = 0;
   stepsLeft = 0;
-  /** Counts changes of `status`, so that lane sets need no filtering while there are none. */
-  jumps = 0;
-  readonly status: Uint8Array;
+  /** Whether the shader takes derivatives. A terminated lane then goes on as a helper, while its quad needs one. */
+  takesDerivatives = false;
+  readonly terminated: Uint8Array;
   readonly helpers: Uint8Array;
   readonly systemValues = new Map<SystemValue, Column[]>();
   /** The components of each element of a register, by the result of its declaration. */
@@ -46,7 +59,7 @@ export class Machine {
     readonly capacity: number,
     readonly host: Host,
   ) {
-    this.status = new Uint8Array(capacity);
+    this.terminated = new Uint8Array(capacity);
     this.helpers = new Uint8Array(capacity);
   }
 
@@ -63,23 +76,5 @@ export class Machine {
     const columns = this.systemValues.get(name) ?? this.columns(components, bitSize);
     this.systemValues.set(name, columns);
     return columns;
-  }
-
-  /** Makes `target` the lanes of `source` that are running, once those stopped by `resumed` have started again. */
-  gather(target: Lanes, source: Lanes, resumed: number = Status.running): void {
-    const { status } = this;
-    let count = 0;
-    for (let i = 0; i < source.count; i++) {
-      const lane = source.list[i];
-      if (status[lane] === resumed) status[lane] = Status.running;
-      if (status[lane] === Status.running) target.list[count++] = lane;
-    }
-    target.count = count;
-  }
-
-  stop(lanes: Lanes, reason: number): void {
-    for (let i = 0; i < lanes.count; i++) this.status[lanes.list[i]] = reason;
-    lanes.count = 0;
-    this.jumps++;
   }
 }

@@ -29,6 +29,9 @@ export interface Leaf {
   readonly bitSize: BitSize;
 }
 
+/** The offset that an index outside its array gives. No memory reaches it, even with a `base` added. */
+export const outOfBounds = 0x80000000;
+
 const nothing = new DataView(new ArrayBuffer(0));
 
 /** Memory that the host owns, and may exchange between runs. */
@@ -101,15 +104,28 @@ function startOf({ offset, base }: Address, lane: number): number {
   return (offset.uint(lane) + base) >>> 0;
 }
 
+function readLeaf(machine: Machine, address: Address, view: DataView, lane: number, { offset, bitSize }: Leaf): Bits {
+  const at = startOf(address, lane) + offset;
+  const given = fits(view, at, bitSize) ? undefined : tellOutside(machine, address, lane, bitSize);
+  return given ?? readBits(view, at, bitSize);
+}
+
+function writeLeaf(machine: Machine, address: Address, view: DataView, lane: number, leaf: Leaf, bits: Bits): void {
+  const at = startOf(address, lane) + leaf.offset;
+  if (fits(view, at, leaf.bitSize)) writeBits(view, at, leaf.bitSize, bits);
+  else tellOutside(machine, address, lane, leaf.bitSize);
+}
+
+function tellOutside({ host }: Machine, { offset }: Address, lane: number, bitSize: BitSize): Bits | undefined {
+  return host.undefinedBits?.(bitSize, offset.uint(lane) === outOfBounds);
+}
+
 export function loadStep(machine: Machine, address: Address, leaves: readonly Leaf[], result: readonly Column[]): Step {
   const { region } = address;
   const selectors = [address.offset, ...region.selectors];
   const load = (lane: number) => {
     const view = region.view(lane);
-    const start = startOf(address, lane);
-    for (let i = 0; i < leaves.length; i++) {
-      result[i].setBits(lane, readBits(view, start + leaves[i].offset, leaves[i].bitSize));
-    }
+    for (let i = 0; i < leaves.length; i++) result[i].setBits(lane, readLeaf(machine, address, view, lane, leaves[i]));
   };
   return ({ list, count }) => {
     const isUniform = !region.isPrivate && count === machine.count && allUniform(selectors);
@@ -136,9 +152,8 @@ export function storeStep(
   writeMask: number,
 ): Step {
   return writingStep(machine, address, (view, lane) => {
-    const start = startOf(address, lane);
     for (let i = 0; i < leaves.length; i++) {
-      if ((writeMask >> i) & 1) writeBits(view, start + leaves[i].offset, leaves[i].bitSize, value[i].bits(lane));
+      if ((writeMask >> i) & 1) writeLeaf(machine, address, view, lane, leaves[i], value[i].bits(lane));
     }
   });
 }
@@ -152,8 +167,8 @@ export function copyStep(
 ): Step {
   return writingStep(machine, to, (view, lane) => {
     const source = from.region.view(lane);
-    const values = fromLeaves.map(({ offset, bitSize }) => readBits(source, startOf(from, lane) + offset, bitSize));
-    toLeaves.forEach(({ offset, bitSize }, i) => writeBits(view, startOf(to, lane) + offset, bitSize, values[i]));
+    const values = fromLeaves.map((leaf) => readLeaf(machine, from, source, lane, leaf));
+    toLeaves.forEach((leaf, i) => writeLeaf(machine, to, view, lane, leaf, values[i]));
   });
 }
 
@@ -191,10 +206,9 @@ export function atomicStep(
 ): Step {
   const { bitSize } = result;
   return writingStep(machine, address, (view, lane) => {
-    const start = startOf(address, lane);
-    const old = readBits(view, start, bitSize);
+    const old = readLeaf(machine, address, view, lane, { offset: 0, bitSize });
     const updated = applyAtomic(op, bitSize, old, operands.at(0)?.bits(lane), operands.at(1)?.bits(lane));
-    writeBits(view, start, bitSize, updated);
+    writeBits(view, startOf(address, lane), bitSize, updated);
     result.vary().setBits(lane, op === 'pre-dec' ? updated : old);
   });
 }

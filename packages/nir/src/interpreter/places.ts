@@ -16,7 +16,7 @@ import type { Variable } from '../ir/variable.js';
 import { allUniform, type Column } from './column.js';
 import type { Resource, Step } from './host.js';
 import type { Machine } from './machine.js';
-import { hostRegion, leavesOf, ownRegion, writeBits, type Address, type Region } from './memory.js';
+import { hostRegion, leavesOf, outOfBounds, ownRegion, writeBits, type Address, type Region } from './memory.js';
 
 export interface Place extends Address {
   /** With its layout. */
@@ -26,9 +26,6 @@ export interface Place extends Address {
   readonly resource: Resource;
   readonly selectsDescriptor: boolean;
 }
-
-/** An offset that no memory reaches, even with a `base` added. */
-const outOfBounds = 0x80000000;
 
 export function bufferRegion({ host }: Machine, { set, binding, index }: Resource): Region {
   return hostRegion([index], (lane) => host.buffer?.(set, binding, index.uint(lane)));

@@ -1,19 +1,19 @@
-/** Turns a function into steps, once. A callee is translated for each call, with its parameters bound. */
+/** Turns a function into segments of steps, once. A callee is translated for each call, with its parameters bound. */
 import { controlFlowGraph } from '../analysis/graph.js';
-import { phiSourceFrom, type Block, type CfList, type NirFunction } from '../ir/control-flow.js';
+import { phiSourceFrom, type Block, type CfList, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
 import { ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
 import type { Variable } from '../ir/variable.js';
 import { alu, isVec } from '../ops/alu.js';
 import { intrinsics } from '../ops/intrinsics.js';
-import { acrossLanesStep } from './across-lanes.js';
+import { acrossLanesStep, takesDerivatives } from './across-lanes.js';
 import { arithmeticStep } from './arithmetic.js';
 import type { Column } from './column.js';
-import { branchStep, callStep, edgeStep, loopStep, sequence } from './control-flow.js';
+import { Code, edgeStep, Segment } from './control-flow.js';
 import type { Operation, Resource, Step } from './host.js';
 import { intrinsicStep } from './intrinsics.js';
-import { InterpreterError, Status, UnimplementedError, type Machine } from './machine.js';
+import { InterpreterError, UnimplementedError, type Machine } from './machine.js';
 import { leavesOf, storeStep, type Region } from './memory.js';
 import type { Place, Places } from './places.js';
 
@@ -24,9 +24,14 @@ export interface Environment {
   readonly scratch: Region;
 }
 
-export function translate(environment: Environment, fn: NirFunction): Step {
-  return new Translator(environment, fn, new Map(), []).function();
+export function translate(environment: Environment, fn: NirFunction): readonly Segment[] {
+  const code = new Code();
+  new Translator(environment, code, fn, new Map(), []).function();
+  return code.segments;
 }
+
+/** Where each kind of jump leads. */
+type Targets = Readonly<Record<'break' | 'continue' | 'return', Segment>>;
 
 class Translator {
   private readonly machine: Machine;
@@ -35,6 +40,7 @@ class Translator {
 
   constructor(
     private readonly environment: Environment,
+    private readonly code: Code,
     private readonly fn: NirFunction,
     private readonly bound: ReadonlyMap<Variable, Place>,
     private readonly callers: readonly NirFunction[],
@@ -42,9 +48,12 @@ class Translator {
     this.machine = environment.machine;
   }
 
-  function(): Step {
-    const initialized = this.fn.locals.flatMap((local) => this.initialize(local));
-    return sequence(this.machine, [...initialized, this.list(this.fn.body)]);
+  function(): void {
+    const { code, fn } = this;
+    for (const step of fn.locals.flatMap((local) => this.initialize(local))) code.steps.push(step);
+    const end = new Segment();
+    this.list(fn.body, { break: end, continue: end, return: end });
+    code.begin(end);
   }
 
   private initialize(local: Variable): Step[] {
@@ -57,22 +66,38 @@ class Translator {
     });
   }
 
-  private list(list: CfList): Step {
-    const { machine } = this;
-    const steps: Step[] = [];
+  private list(list: CfList, targets: Targets): void {
+    const { code } = this;
     for (let block: Block | undefined = list.first; block; block = block.next?.next) {
-      for (let instr = block.first; instr; instr = instr.next) this.instr(instr, steps);
+      for (let instr = block.first; instr; instr = instr.next) this.instr(instr, code.steps);
       const { next: node, jump } = block;
-      if (node?.kind !== 'if') this.edge(block, steps);
-      if (jump) steps.push((lanes) => machine.stop(lanes, Status[jump.op]));
-      else if (node?.kind === 'loop') steps.push(loopStep(machine, this.list(node.body)));
-      else if (node) {
-        steps.push(
-          branchStep(machine, this.value(node.condition)[0], this.list(node.thenList), this.list(node.elseList)),
-        );
-      }
+      if (node?.kind !== 'if') this.edge(block, code.steps);
+      if (jump) code.jump(targets[jump.op]);
+      else if (node?.kind === 'loop') this.loop(node, targets);
+      else if (node) this.branch(node, targets);
     }
-    return sequence(machine, steps);
+  }
+
+  private branch({ condition, thenList, elseList }: If, targets: Targets): void {
+    const { code } = this;
+    const [otherwise, end] = [new Segment(), new Segment()];
+    code.branch(this.value(condition)[0], otherwise);
+    this.list(thenList, targets);
+    code.jump(end);
+    code.begin(otherwise);
+    this.list(elseList, targets);
+    code.begin(end);
+  }
+
+  /** Lanes that continue wait at the latch, so that all start the next iteration together. */
+  private loop({ body }: Loop, targets: Targets): void {
+    const { code } = this;
+    const [header, latch, end] = [new Segment(), new Segment(), new Segment()];
+    code.begin(header);
+    this.list(body, { ...targets, break: end, continue: latch });
+    code.begin(latch);
+    code.jump(header);
+    code.begin(end);
   }
 
   private edge(from: Block, steps: Step[]): void {
@@ -99,9 +124,11 @@ class Translator {
     if (instr.kind === 'alu') this.arithmetic(instr, steps);
     else if (instr.kind === 'const') this.value(instr).forEach((column, i) => column.fill(instr.data[i]));
     else if (instr.kind === 'deref') this.derefs.set(instr, this.deref(instr, steps));
-    else if (instr.kind === 'call') steps.push(this.call(instr));
+    else if (instr.kind === 'call') this.call(instr);
     else if (instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op !== intrinsics.resource_index)) {
       steps.push(this.operation(instr));
+      this.machine.takesDerivatives ||= takesDerivatives(instr);
+      if (instr.op === intrinsics.barrier && /workgroup|device/.test(instr.data.execution)) this.code.barrier();
     }
   }
 
@@ -133,12 +160,12 @@ class Translator {
       : places.element(parent, this.value(instr.src(1))[0], steps);
   }
 
-  private call(instr: CallInstr): Step {
+  private call(instr: CallInstr): void {
     const callee = instr.data;
     const callers = [...this.callers, this.fn];
     if (callers.includes(callee)) throw new InterpreterError(`'${callee.name}' is recursive`);
     const bound = new Map(callee.params.map((param, i) => [param, this.place(instr.src(i))]));
-    return callStep(this.machine, new Translator(this.environment, callee, bound, callers).function());
+    new Translator(this.environment, this.code, callee, bound, callers).function();
   }
 
   private resource(value: Value): Resource {
@@ -156,6 +183,7 @@ class Translator {
       result,
       source: (name) => (names.includes(name) ? this.value(named(name)) : []),
       resource: (name) => this.resource(named(name)),
+      place: (name) => this.place(named(name)),
     };
     const hosted = this.machine.host.implement?.(operation);
     if (hosted) {
@@ -165,13 +193,8 @@ class Translator {
       };
     }
     if (instr.kind === 'tex') throw new UnimplementedError(`the interpreter's host does not implement '${instr.op}'`);
-    const site = {
-      ...this.environment,
-      ...operation,
-      indices: instr.data,
-      place: (name: string) => this.place(named(name)),
-    };
-    const step = intrinsicStep(instr.op.name, site) ?? acrossLanesStep(operation);
+    const site = { ...this.environment, ...operation, indices: instr.data };
+    const step = intrinsicStep(instr.op.name, site) ?? acrossLanesStep(this.machine, operation);
     if (!step) throw new UnimplementedError(`the interpreter's host does not implement '${instr.op.name}'`);
     return step;
   }

@@ -123,7 +123,7 @@ const specs = table({
   get_ssbo_size: pure(['buffer'], word, { access: 0 }),
   load_push_constant: pure(['offset'], any, { base: 0, range: 0, align: 4 }),
   /** `base`, `range` and the offset are in the unit of the driver's type-size function. */
-  load_uniform: pure(['offset'], any, { base: 0, range: 0 }),
+  load_uniform: pure(['offset'], any, { base: 0, range: 0, location: -1 }),
   load_shared: load(['offset'], { base: 0, ...memory }),
   store_shared: store(['offset'], { base: 0, ...memory }),
   shared_atomic: atomic(['offset'], { base: 0 }),

@@ -4,7 +4,7 @@ import type { Shader } from '../ir/shader.js';
 import type { Variable, VariableMode } from '../ir/variable.js';
 import { encodeFloat, encodeInt } from '../ops/scalars.js';
 
-/** All that can be seen of a shader's run. */
+/** What one run on fixed data gives, for a test to assert values. */
 export interface Behaviour {
   /** For each lane, the scalars of each output variable. */
   readonly outputs: readonly (readonly (readonly Bits[])[] | 'discarded')[];

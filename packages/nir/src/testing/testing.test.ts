@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { alu, definePass, rewriteAlu } from '../index.js';
+import { alu, defineAluOp, definePass, intrinsics, rewriteAlu, rewriteIntrinsics } from '../index.js';
 import { checkPass } from './index.js';
 
 const computing = (lines) => `nir 1
@@ -38,7 +38,46 @@ describe('checkPass', () => {
   it('notices another result, however small unless told otherwise', () => {
     expect(() => checkPass({ steps, input })).toThrow('behaves differently');
     expect(() => checkPass({ steps: replacingSqrt((b, x) => b.frsq(x)), input, tolerance: 1e-6 })).toThrow(
-      "the bits of 'out'",
+      "'out' (fragment output",
+    );
+  });
+
+  it("reads a team's own opcodes: those that a pass brings in, and those that it is given", () => {
+    const root = defineAluOp('my_root', 'f -> f', Math.sqrt);
+    const expected = computing('%result:32 = my_root %a');
+    expect(checkPass({ steps: replacingSqrt((b, x) => b.alu(root, x)), input, expected })).toContain('my_root');
+    expect(checkPass({ steps: [], input: expected, expected, opcodes: [root] })).toContain('my_root');
+  });
+
+  it.each([
+    ['a lowered output', 'store_output %result, %zero {location=1}'],
+    [
+      'a buffer at any binding',
+      '%to:32 = resource_index %zero {set=1, binding=3, resource=storage-buffer}\nstore_ssbo %result, %to, %zero',
+    ],
+    ['a discard', '%isLess:1 = flt %result, %a\nterminate_if %isLess'],
+  ])('runs lowered inputs, and compares %s', (_, use) => {
+    const lowered = `nir 1
+      shader fragment vulkan
+      function @main() {
+        %zero:32 = const 0
+        %a:32 = load_input %zero {location=2}
+        %result:32 = fsqrt %a
+        ${use}
+      }`;
+    expect(checkPass({ steps, input: lowered, tolerance: 1e-6 })).toContain('frsq');
+    expect(() => checkPass({ steps: replacingSqrt((_, x) => x), input: lowered })).toThrow('behaves differently');
+  });
+
+  it('does not pass a shader that it cannot judge', () => {
+    const run = (shader) =>
+      rewriteIntrinsics(shader, (_, instr) => (instr.op === intrinsics.store_deref ? null : undefined));
+    const strays = computing(
+      '%all = deref_var @all\n%two:32 = const 2\n%one = deref_array %all, %two\n%result:32 = load_deref %one',
+    );
+    const declared = strays.replace('var output', 'var input @all: [2]float\nvar output');
+    expect(() => checkPass({ steps: definePass({ name: 'test', summary: '', run })(), input: declared })).toThrow(
+      'out of bounds',
     );
   });
 

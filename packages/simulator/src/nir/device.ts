@@ -3,10 +3,10 @@ import { stages, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
-import type { Bindings, CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
+import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { DescriptorTable } from './descriptors.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
-import { interpret, type Environment, type StageIntrinsics } from './stage.js';
+import { interpret, type Environment } from './stage.js';
 
 /** Whatever pipeline made it, the device reaches a shader's inputs, outputs and loose uniforms only by intrinsics. */
 function withLoweredInterface(shader: Shader): Shader {
@@ -17,21 +17,6 @@ function withLoweredInterface(shader: Shader): Shader {
     if ('run' in step) step.run([lowered], { isLegal: () => true });
   }
   return lowered;
-}
-
-/** For `interpretStage`. */
-export interface StageOptions {
-  /** Supplies the inputs, and takes the outputs. */
-  readonly intrinsics: StageIntrinsics;
-  readonly capacity?: number;
-  readonly maxSteps?: number;
-}
-
-/** One linked stage on the interpreter, with its resources bound but no fixed function around it. */
-export function interpretStage(shader: Shader, bindings: Bindings, options: StageOptions): Interpreter {
-  const environment = { descriptors: new DescriptorTable(), maxSteps: options.maxSteps };
-  environment.descriptors.bind(bindings);
-  return interpret(withLoweredInterface(shader), environment, options.capacity, options.intrinsics);
 }
 
 class NirExecutable implements Executable {

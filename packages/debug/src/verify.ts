@@ -1,10 +1,8 @@
 import { compile, type CompiledNir, type CompileOptions } from '@tepui/compiler';
-import { CompileError, type Pass, type Reflection } from '@tepui/core';
+import { CompileError, type Pass } from '@tepui/core';
 import { cloneShader, validateShader, type Shader } from '@tepui/nir';
-import { InterpreterError } from '@tepui/nir/interpreter';
-import { describeChange, nirShaders, stableText } from '../change.js';
-import { firstDifference, isWellDefined } from './compare.js';
-import { cannotRun, observe, type Conditions, type Observation } from './observe.js';
+import { Baseline, type BaselineOptions } from '@tepui/nir/testing';
+import { describeChange, nirShaders, stableText } from './change.js';
 
 /** A pass that goes wrong, and how. */
 export interface Fault {
@@ -16,6 +14,8 @@ export interface Fault {
   readonly change: string;
   /** @internal The program as the pass got it. */
   readonly input: readonly Shader[];
+  /** @internal The seed that shows a miscompilation. */
+  readonly seed?: number;
 }
 
 /** What `verify` found. With no `fault`, `checked` and `stopped` say how far it got. */
@@ -28,17 +28,9 @@ export interface Verification {
 }
 
 /** How hard `verify` looks. */
-export interface Effort {
-  /** The program is run on the inputs of each. */
-  readonly seeds: readonly number[];
-  /** Inputs on which it takes more interpreter steps than this are not used. */
-  readonly maxSteps: number;
-}
+export type Effort = Pick<BaselineOptions, 'seed' | 'maxSteps'>;
 
-export const defaultEffort: Effort = { seeds: [1, 2, 3], maxSteps: 500_000 };
-
-/** Lowering may take many more steps for the same work. */
-const stepGrowth = 40;
+export const defaultEffort: Effort = { maxSteps: 500_000 };
 
 /**
  * Compiles as `options` say, and names the first NIR pass that crashes, breaks the IR, or changes what the program
@@ -50,10 +42,9 @@ export function verify(options: CompileOptions): Verification {
 
 export function verifyWith(options: CompileOptions, effort: Effort): Verification {
   const common = { ...options, stopAt: 'nir', validate: false } as const;
-  const { reflection, shaders } = compile({ ...common, passes: [] });
+  const { shaders } = compile({ ...common, passes: [] });
   const verifier = new Verifier(
     (shaders as readonly CompiledNir[]).map(({ nir }) => nir),
-    reflection,
     effort,
   );
   compile({
@@ -72,25 +63,15 @@ class Verifier {
   fault: Fault | undefined;
   stopped: string | undefined;
   checked = 0;
-  /** What the program does now, under each set of conditions in which it ends. */
-  private behaviour = new Map<Conditions, Observation>();
+  private readonly baseline: Baseline;
   private readonly texts = new Map<Shader, string>();
 
   constructor(
     private program: readonly Shader[],
-    reflection: Reflection,
-    { seeds, maxSteps }: Effort,
+    effort: Effort,
   ) {
-    for (const seed of seeds) {
-      const conditions = { reflection, seed, undefinedSeed: 0, maxSteps };
-      try {
-        this.behaviour.set(conditions, observe(program, conditions));
-      } catch (error) {
-        if (!cannotRun(error) && !(error instanceof InterpreterError || error instanceof CompileError)) throw error;
-        this.stopped = messageOf(error);
-      }
-    }
-    if (this.behaviour.size > 0) this.stopped = undefined;
+    this.baseline = new Baseline(program, effort);
+    this.stopped = this.baseline.obstacle && messageOf(this.baseline.obstacle);
   }
 
   /** Runs a pass, unless one is at fault already. */
@@ -99,9 +80,9 @@ class Verifier {
     const edits = () => shaders.flatMap(({ functions }) => functions.map(({ version }) => version)).join();
     const editsBefore = edits();
     const text = shaders.map((shader) => this.textOf(shader)).join('');
-    const blame = (kind: Fault['kind'], problem: string) => {
+    const blame = (kind: Fault['kind'], problem: string, seed?: number) => {
       const change = kind === 'crash' ? '' : describeChange(text, stableText(shaders));
-      this.fault = { pass, kind, problem, change, input: this.program };
+      this.fault = { pass, kind, problem, change, input: this.program, seed };
       return false;
     };
     let changed;
@@ -122,8 +103,17 @@ class Verifier {
       const edited = shaders.find(({ stage }) => stage === old.stage);
       return edited ? cloneShader(edited) : old;
     });
-    const problem = this.stopped === undefined ? this.compare(pass, program) : undefined;
-    if (problem !== undefined) return blame('miscompile', problem);
+    const change = this.stopped === undefined ? this.baseline.advance(program) : undefined;
+    if (change && 'failure' in change) {
+      return blame('miscompile', `makes the program fail: ${messageOf(change.failure)}`, change.seed);
+    }
+    if (change) {
+      const { place, before, after } = change.difference;
+      return blame('miscompile', `changes ${place} from ${before} to ${after}`, change.seed);
+    }
+    const { obstacle } = this.baseline;
+    if (obstacle) this.stopped ??= `after '${pass.name}', ${messageOf(obstacle)}`;
+    else this.checked++;
     this.program = program;
     return changed;
   }
@@ -132,26 +122,5 @@ class Verifier {
     const text = this.texts.get(shader) ?? stableText([shader]);
     this.texts.set(shader, text);
     return text;
-  }
-
-  private compare(pass: Pass, program: readonly Shader[]): string | undefined {
-    for (const [conditions, before] of this.behaviour) {
-      const lenient = { ...conditions, maxSteps: conditions.maxSteps * stepGrowth };
-      let after;
-      try {
-        after = observe(program, lenient);
-      } catch (error) {
-        if (!cannotRun(error)) return `makes the program fail: ${messageOf(error)}`;
-        this.stopped = `after '${pass.name}', ${messageOf(error)}`;
-        return undefined;
-      }
-      const difference = firstDifference(this.program, lenient, before, after);
-      if (difference === undefined) this.behaviour.set(conditions, after);
-      else if (isWellDefined(this.program, lenient, before)) return difference;
-      else this.behaviour.delete(conditions);
-    }
-    if (this.behaviour.size > 0) this.checked++;
-    else this.stopped = 'on every seed the program races, or indexes out of bounds';
-    return undefined;
   }
 }

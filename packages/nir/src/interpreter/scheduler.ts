@@ -1,0 +1,142 @@
+/**
+ * Decides which lanes run next. It is always those at the earliest segment, so lanes that have parted wait for each
+ * other where their paths meet, and a batch stays in lockstep.
+ *
+ * That alone would let a loop that waits on memory starve the lanes that are to write it. So subgroups that have
+ * looped for a whole turn are set aside until the others have had theirs, and a barrier holds those that get ahead.
+ */
+import { CompileError } from '@tepui/core';
+import type { Segment } from './control-flow.js';
+import { Lanes, subgroupSize, type Machine } from './machine.js';
+
+const iterationsPerTurn = 256;
+
+type Parked = [Segment, Lanes][];
+
+export class Scheduler {
+  /** No lane waits at a segment before this one. */
+  private position = 0;
+  private iterations = 0;
+  /** How many iterations in a row only terminated lanes have made. */
+  private deadIterations = 0;
+  /** The lanes that have yet to start, by falling rank. */
+  private queue: Parked[] = [];
+  private setAside: Parked = [];
+  private atBarrier: Parked = [];
+  private readonly spare: Lanes[] = [];
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly segments: readonly Segment[],
+    private readonly rank: ((lane: number) => number) | undefined,
+  ) {}
+
+  run(): void {
+    // A run that threw has left its lanes behind.
+    for (const segment of this.segments) segment.waiting = null;
+    this.iterations = this.deadIterations = 0;
+    const all = this.emptySet();
+    while (all.count < this.machine.count) all.list[all.count] = all.count++;
+    [this.queue, this.setAside, this.atBarrier] = [[], [], [[this.segments[0], all]]];
+    for (let turn = this.nextTurn(); turn; turn = this.nextTurn()) {
+      for (const [segment, lanes] of turn) this.send(segment, lanes);
+      while (this.position < this.segments.length) this.runSegment(this.segments[this.position++]);
+    }
+  }
+
+  private nextTurn(): Parked | undefined {
+    if (this.queue.length > 0) return this.queue.pop();
+    if (this.setAside.length > 0) return this.setAside.splice(0);
+    this.queue = this.byRank(this.atBarrier.splice(0));
+    return this.queue.pop();
+  }
+
+  private byRank(parked: Parked): Parked[] {
+    const { rank } = this;
+    if (!rank) return parked.length > 0 ? [parked] : [];
+    const ranks = new Set(parked.flatMap(([, { list, count }]) => Array.from(list.subarray(0, count), rank)));
+    return [...ranks]
+      .sort((a, b) => b - a)
+      .map((own) => parked.map(([segment, lanes]) => [segment, this.take(lanes, (lane) => rank(lane) === own)]));
+  }
+
+  private runSegment(segment: Segment): void {
+    const { waiting: lanes, steps, condition, taken, next } = segment;
+    if (!lanes) return;
+    segment.waiting = null;
+    this.machine.stepsLeft -= steps.length + 1;
+    for (let i = 0; i < steps.length && lanes.count > 0; i++) steps[i](lanes);
+
+    if (condition?.isUniform) {
+      this.send(condition.uint(0) ? taken : next, lanes);
+    } else if (condition) {
+      const chosen = this.take(lanes, (lane) => condition.words[lane] !== 0);
+      this.send(taken, chosen);
+      this.send(next, lanes);
+    } else if (next && next.index <= segment.index) {
+      this.iterate(next, lanes);
+    } else if (next && segment.endsInBarrier && (this.rank || this.setAside.length + this.atBarrier.length > 0)) {
+      this.atBarrier.push([next, lanes]);
+    } else {
+      this.send(next, lanes);
+    }
+  }
+
+  private iterate(header: Segment, lanes: Lanes): void {
+    const { machine } = this;
+    if (machine.stepsLeft < 0) throw CompileError.of('limit', 'the shader ran past its step limit: is a loop endless?');
+    // A terminated lane that goes on for the sake of derivatives may be in a loop that only terminating was to end.
+    this.deadIterations = lanes.every(machine.terminated) ? this.deadIterations + 1 : 0;
+    if (this.deadIterations > iterationsPerTurn) lanes.count = 0;
+
+    const isTurnOver = ++this.iterations % iterationsPerTurn === 0;
+    const looping = isTurnOver ? new Set(lanes.list.subarray(0, lanes.count).map(subgroupOf)) : undefined;
+    this.send(header, lanes);
+    if (looping) this.suspend((lane) => looping.has(subgroupOf(lane)));
+  }
+
+  private suspend(isChosen: (lane: number) => boolean): void {
+    for (const segment of this.segments) {
+      const { waiting } = segment;
+      if (!waiting) continue;
+      this.setAside.push([segment, this.take(waiting, isChosen)]);
+      segment.waiting = null;
+      this.send(segment, waiting);
+    }
+  }
+
+  /** The set is no longer the caller's afterwards. */
+  private send(target: Segment | null, lanes: Lanes): void {
+    if (!target || lanes.count === 0) {
+      this.spare.push(lanes);
+      return;
+    }
+    if (target.waiting) {
+      target.waiting.add(lanes);
+      this.spare.push(lanes);
+    } else {
+      target.waiting = lanes;
+    }
+    this.position = Math.min(this.position, target.index);
+  }
+
+  /** Moves some lanes to a new set. */
+  private take(lanes: Lanes, isChosen: (lane: number) => boolean): Lanes {
+    const chosen = this.emptySet();
+    const { list, count } = lanes;
+    lanes.count = 0;
+    for (let i = 0; i < count; i++) {
+      const part = isChosen(list[i]) ? chosen : lanes;
+      part.list[part.count++] = list[i];
+    }
+    return chosen;
+  }
+
+  private emptySet(): Lanes {
+    const lanes = this.spare.pop() ?? new Lanes(this.machine.capacity);
+    lanes.count = 0;
+    return lanes;
+  }
+}
+
+const subgroupOf = (lane: number): number => Math.floor(lane / subgroupSize);
