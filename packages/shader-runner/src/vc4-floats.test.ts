@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { runTest } from './run-test.js';
 
 /** `body` sets `holds`, which must be true in every pixel that it does not discard. */
-function outcome(body, commands = '') {
+function outcome(body, commands = '', fastMath = false) {
   const text = `[require]
 GLSL >= 4.50
 SIZE 8 8
@@ -30,7 +30,7 @@ draw rect -1 -1 2 2
 probe all rgba 0 1 0 1`;
   const { status, message } = runTest(
     { name: 'case.shader_test', text },
-    { device: createVc4Device(), validate: true },
+    { device: createVc4Device(), validate: true, fastMath },
   );
   return message ?? status;
 }
@@ -55,6 +55,11 @@ test.each([
   'holds = clamp(zero / zero, 0.0, 1.0) == 0.0 && max(infinity - one / (zero * one), 0.0) == 0.0;',
 ])('%s', (body) => {
   expect(outcome(body)).toBe('pass');
+});
+
+test('a precise root of infinity is infinity under fast math too', () => {
+  const body = 'precise float root = sqrt(uintBitsToFloat(bits)); holds = floatBitsToUint(root) == bits;';
+  expect(outcome(body, `uniform uint bits ${0x7f800000}`, true)).toBe('pass');
 });
 
 const slopeIs = (slope) => `holds = dFdxFine(sum) == ${slope}.0;`;

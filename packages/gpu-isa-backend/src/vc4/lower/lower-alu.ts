@@ -48,7 +48,7 @@ function reciprocalRoot(b: Builder, x: Value): Value {
 
 /** The limits keep zero and infinity from being multiplied by one another. */
 function squareRoot(b: Builder, x: Value): Value {
-  const finite = b.fn.shader.info.fastMath ? x : b.fmin(x, b.int(infinityBits - 1));
+  const finite = b.fmin(x, b.int(infinityBits - 1));
   return b.fmul(x, reciprocalRoot(b, b.fmax(finite, b.float(2 ** -126))));
 }
 
