@@ -26,6 +26,7 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     include,
     aroundPhase,
     aroundPass,
+    runEveryPass,
     validate,
     plugins,
     passes,

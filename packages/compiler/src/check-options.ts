@@ -89,6 +89,7 @@ const everyOption = {
   'validate?': 'boolean',
   'aroundPhase?': 'function',
   'aroundPass?': 'function',
+  'runEveryPass?': 'boolean',
 } as const satisfies OptionShapes<CompileOptions>;
 
 /** Checks all that `compile()` is given, and returns the target: a plug-in's, or one of `builtIn`. */

@@ -128,13 +128,13 @@ function checkedPipeline(steps: readonly Step[], ends: PipelineEnds): Pipeline {
   return pipeline;
 }
 
-function runOptions({ validate, aroundPhase, aroundPass }: CompileOptions): RunOptions {
-  if (!aroundPhase) return { validate, around: aroundPass };
+function runOptions({ validate, aroundPhase, aroundPass, runEveryPass }: CompileOptions): RunOptions {
+  if (!aroundPhase) return { validate, runEveryPass, around: aroundPass };
   const around: RunOptions['around'] = (pass, shaders, run) => {
     const timed = () => aroundPhase(pass.name, run);
     return aroundPass ? aroundPass(pass, shaders, timed) : timed();
   };
-  return { validate, around };
+  return { validate, runEveryPass, around };
 }
 
 function link(shaders: readonly Shader[], readings: readonly Reading[], options: CompileOptions) {

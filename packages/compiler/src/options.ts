@@ -84,6 +84,8 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly aroundPhase?: <T>(name: string, run: () => T) => T;
   /** Wraps each run of a pass, to look at the shaders before and after it. It returns what `run` does. */
   readonly aroundPass?: RunOptions['around'];
+  /** Runs a pass even where it is known to have nothing to do, so that `aroundPass` sees every step. */
+  readonly runEveryPass?: boolean;
 }
 
 /** What `compile()` returns. */

@@ -39,7 +39,7 @@ describe('verify', () => {
   it.each(['rdna3', 'spirv'])('blames no pass of the %s pipeline', (target) => {
     const { fault, checked } = verify({ sources, target });
     expect(fault).toBeUndefined();
-    expect(checked).toBeGreaterThan(10);
+    expect(checked).toBeGreaterThan(5);
   });
 
   it.each([

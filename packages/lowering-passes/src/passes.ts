@@ -67,6 +67,7 @@ export { optMatrixChains } from './opt/opt-matrix-chains.js';
 export { optPeepholeSelect } from './opt/opt-peephole-select.js';
 export { optReassociate } from './opt/opt-reassociate.js';
 export { optRemovePhis } from './opt/opt-remove-phis.js';
+export { optSimplify } from './opt/opt-simplify.js';
 export { optSink } from './opt/opt-sink.js';
 export { optVectorizeMemory } from './opt/opt-vectorize-memory.js';
 export { removeDeadVariables } from './opt/remove-dead-variables.js';

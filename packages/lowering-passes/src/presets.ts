@@ -2,20 +2,22 @@
 import { repeat, type Step } from '@tepui/core';
 import * as passes from './passes.js';
 
+/** One object, so that a pipeline can tell when it has nothing new to look at. */
+const sweepUp = /* @__PURE__ */ passes.optSimplify({ rules: false });
+
 /** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */
 export function prepare(): Step[] {
-  return [
-    passes.lowerVariableInitializers(),
-    passes.lowerReturns(),
-    passes.inlineFunctions(),
-    passes.lowerGlobalVarsToLocal(),
-    passes.lowerVarCopies(),
-    passes.lowerVarsToSsa(),
-    passes.optCopyProp(),
-    passes.optDce(),
-    passes.removeDeadVariables(),
-  ];
+  return [...toOneFunction(), ...toSsa(), passes.optCopyProp(), ...withoutDeadCode()];
 }
+
+const toOneFunction = (): Step[] => [
+  passes.lowerVariableInitializers(),
+  passes.lowerReturns(),
+  passes.inlineFunctions(),
+  passes.lowerGlobalVarsToLocal(),
+];
+const toSsa = (): Step[] => [passes.lowerVarCopies(), passes.lowerVarsToSsa()];
+const withoutDeadCode = (): Step[] => [passes.optDce(), passes.removeDeadVariables()];
 
 /** From derefs of memory, resources, counters and system values to intrinsics. Inputs, outputs and locals keep theirs. */
 export function lowerAccess(): Step[] {
@@ -33,9 +35,10 @@ export function lowerAccess(): Step[] {
 export function prepareForHardware(): Step[] {
   return [
     passes.specialize(),
-    ...prepare(),
+    ...toOneFunction(),
     passes.lowerOutputsToTemporaries(),
-    passes.lowerVarCopies(),
+    ...toSsa(),
+    ...withoutDeadCode(),
     ...lowerAccess(),
   ];
 }
@@ -45,12 +48,9 @@ export function optimize(...extra: Step[]): Step[] {
   const simplify = repeat(
     passes.lowerVarsToSsa(),
     passes.optRemovePhis(),
-    passes.optAlgebraic(),
-    passes.optConstantFolding(),
+    passes.optSimplify(),
     ...extra,
     passes.optDeadCf(),
-    passes.optCse(),
-    passes.optDce(),
     passes.optIf(),
     passes.optPeepholeSelect(),
     passes.optLoopJumps(),
@@ -83,5 +83,5 @@ export function toRegisters(): Step[] {
 
 /** One cheap round that sweeps up after lowering. */
 export function cleanUp(): Step[] {
-  return [passes.optCopyProp(), passes.optConstantFolding(), passes.optCse(), passes.optDce()];
+  return [sweepUp];
 }

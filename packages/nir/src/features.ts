@@ -1,15 +1,17 @@
 /** The features that the built-in passes and targets speak of. */
 import { isSpecSized, type BitSize, type Feature } from '@tepui/core';
+import { computesVector } from './ir/census.js';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';
 import type { Shader } from './ir/shader.js';
 import { variableModes, type Variable, type VariableMode } from './ir/variable.js';
 import { someInstr } from './ir/walk.js';
 import type { AluOp } from './ops/alu-op.js';
-import { alu, isVec } from './ops/alu.js';
+import { isVec } from './ops/alu.js';
 import type { IntrinsicOp } from './ops/intrinsic-op.js';
 import { intrinsics } from './ops/intrinsics.js';
 import { defineFeature } from './pass.js';
+import { contains } from './sought.js';
 
 /** A feature that is present when any instruction passes `test`. */
 export function instrFeature<Name extends string>(
@@ -44,6 +46,11 @@ function usesResourceDeref(instr: Instr): boolean {
   return takesResource && instr.sources().some((source) => source.kind === 'deref');
 }
 
+const specializable = [intrinsics.load_spec_constant, 'cast'] as const;
+const isSpecializable = (instr: Instr) =>
+  instr.op === intrinsics.load_spec_constant ||
+  (instr.kind === 'deref' && instr.op === 'cast' && isSpecSized(instr.data.type));
+
 const isResourceSource = (name: string) => name === 'buffer' || name === 'image';
 const derefs = variableModes.map((mode) => [
   mode,
@@ -55,10 +62,7 @@ export const features = Object.freeze({
   calls: instrFeature('calls', (instr) => instr.kind === 'call'),
   returns: instrFeature('returns', (instr) => instr.op === 'return'),
   /** Arithmetic on several channels at once. `mov` and `vec`, which only gather channels, do not count. */
-  vectorAlu: instrFeature('vector-alu', (instr) => {
-    if (instr.kind !== 'alu' || instr.op === alu.mov || isVec(instr.op)) return false;
-    return instr.op.reduction !== undefined || (instr.op.result.components === 0 && instr.components > 1);
-  }),
+  vectorAlu: instrFeature('vector-alu', (instr) => instr.kind === 'alu' && computesVector(instr.op, instr.components)),
   phis: instrFeature('phis', (instr) => instr.kind === 'phi'),
   vecs: instrFeature('vecs', (instr) => instr.kind === 'alu' && isVec(instr.op)),
   registers: defineFeature('registers', (shader) => someInstr(shader, ({ op }) => op === intrinsics.decl_reg), {
@@ -82,12 +86,7 @@ export const features = Object.freeze({
     (shader) =>
       shader.info.specWorkgroupSize !== undefined ||
       someVariable(shader, ({ type }) => isSpecSized(type)) ||
-      someInstr(
-        shader,
-        (instr) =>
-          instr.op === intrinsics.load_spec_constant ||
-          (instr.kind === 'deref' && instr.op === 'cast' && isSpecSized(instr.data.type)),
-      ),
+      (contains(shader, specializable) && someInstr(shader, isSpecializable)),
   ),
   /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
   derefs: Object.freeze(Object.fromEntries(derefs) as { [Mode in VariableMode]: Feature<Shader, `${Mode}-derefs`> }),

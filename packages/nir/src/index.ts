@@ -6,6 +6,7 @@
  */
 export { accessOf, atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
 export { systemValueShapes, type Builtin, type SystemValue } from './ir/builtins.js';
+export { computesVector } from './ir/census.js';
 export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
 export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';
 export {
@@ -53,6 +54,7 @@ export { useCounts, uses, type Uses } from './analysis/uses.js';
 
 export { features, instrFeature, opcodeFeature } from './features.js';
 export { defineFeature, definePass, nirIr } from './pass.js';
+export { sought, type Sought } from './sought.js';
 export { parseShader, parseShaders } from './text/parse.js';
 export { printShader } from './text/print.js';
 export { validateShader } from './validate/validate.js';

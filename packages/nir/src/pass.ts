@@ -1,5 +1,6 @@
 import { definePassOn, type ClaimNames, type Feature, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
 import type { Shader } from './ir/shader.js';
+import { contains, type Sought } from './sought.js';
 import { printShader } from './text/print.js';
 import { validateShader } from './validate/validate.js';
 
@@ -12,8 +13,8 @@ export function definePass<
   Rejects extends string = never,
   Removes extends string = never,
   Introduces extends string = never,
->(spec: PassSpec<Shader, Options, Rejects, Removes, Introduces>) {
-  return definePassOn<Shader, Options>(nirIr, spec) as PassDefinition<
+>(spec: PassSpec<Shader, Options, Rejects, Removes, Introduces, Sought>) {
+  return definePassOn<Shader, Options, Sought>(nirIr, spec, contains) as PassDefinition<
     Shader,
     Options,
     ClaimNames<Rejects, Removes, Introduces>

@@ -46,7 +46,8 @@ async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): 
     }
     return changed;
   };
-  const program = await compileOnDemand({ ...options, aroundPhase: timings?.measure, aroundPass });
+  const runEveryPass = printAfter.some((name) => name !== 'all');
+  const program = await compileOnDemand({ ...options, aroundPhase: timings?.measure, aroundPass, runEveryPass });
 
   const warnings = program.warnings.map(locate);
   for (const name of printAfter.filter((wanted) => wanted !== 'all' && !passesRun.has(wanted))) {

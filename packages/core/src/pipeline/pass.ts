@@ -29,6 +29,10 @@ export interface Pass<S extends AnyShader = AnyShader, Names extends ClaimNames 
   readonly removes: readonly Feature<AnyShader, Names['removes']>[];
   /** What may be in its output without having been in its input. */
   readonly introduces: readonly Feature<AnyShader, Names['introduces']>[];
+  /** A quick test of whether a shader has anything that the pass looks for. If none has, the pass is skipped. */
+  readonly finds?: (shader: AnyShader) => boolean;
+  /** Whether one run does all that the pass can, so that it need not run again until another changes the shader. */
+  readonly settles?: boolean;
   /** Takes the stages in pipeline order, and returns whether it changed any. */
   run(shaders: readonly S[], context: PassContext): boolean;
 }
@@ -64,7 +68,7 @@ type Features<Name extends string = string> = readonly Feature<AnyShader, Name>[
 type Claim<Options, Name extends string = string> = Features<Name> | ((options: Options) => Features<Name>);
 
 /** What a pass says of itself. */
-interface PassHeader<Options, Rejects extends string, Removes extends string, Introduces extends string> {
+interface PassHeader<Options, Rejects extends string, Removes extends string, Introduces extends string, Sought> {
   readonly name: string;
   /** One sentence, for `tepui passes`. */
   readonly summary: string;
@@ -75,6 +79,10 @@ interface PassHeader<Options, Rejects extends string, Removes extends string, In
   readonly rejects?: Features<Rejects> | ((options: Options) => Features);
   readonly removes?: Claim<Options, Removes>;
   readonly introduces?: Claim<Options, Introduces>;
+  /** The pass changes nothing in a shader that has none of these, and is skipped there. */
+  readonly looksFor?: readonly Sought[] | ((options: Options) => readonly Sought[]);
+  /** A second run straight after the first would find nothing, and is skipped. */
+  readonly settles?: boolean;
 }
 
 /** A pass gives either `run`, for one shader at a time, or `runOnProgram`. Both return whether anything changed. */
@@ -84,36 +92,43 @@ export type PassSpec<
   Rejects extends string = string,
   Removes extends string = string,
   Introduces extends string = string,
-> = PassHeader<Options, Rejects, Removes, Introduces> &
+  Sought = never,
+> = PassHeader<Options, Rejects, Removes, Introduces, Sought> &
   (
     | { readonly run: (shader: S, options: Options, context: PassContext) => boolean }
     | { readonly runOnProgram: (shaders: readonly S[], options: Options, context: PassContext) => boolean }
   );
 
+/** Whether a shader has any of the things that a pass looks for. */
+type Search<S, Sought> = (shader: S, wanted: readonly Sought[]) => boolean;
+
 /** Each IR wraps this as its own `definePass`. */
-export function definePassOn<S extends AnyShader, Options extends object>(
+export function definePassOn<S extends AnyShader, Options extends object, Sought = never>(
   ir: Ir<S>,
-  spec: PassSpec<S, Options>,
+  spec: PassSpec<S, Options, string, string, string, Sought>,
+  search?: Search<S, Sought>,
 ): PassDefinition<S, Options> {
   const defaults = spec.defaults ?? ({} as Options);
   // One object for the default options, so that a pipeline can tell when it would run the same pass to no effect.
   let standard: Pass<S> | undefined;
   let check: ((options: object) => void) | undefined;
   const create = (options?: Partial<Options>): Pass<S> => {
-    if (!options) return (standard ??= instantiate(ir, spec, defaults));
+    if (!options) return (standard ??= instantiate(ir, spec, defaults, search));
     (check ??= passOptionChecker(spec.name, defaults, spec.choices))(options);
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
     if (given.length === 0) return create();
-    return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) });
+    return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) }, search);
   };
   return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
 }
 
-function instantiate<S extends AnyShader, Options extends object>(
+function instantiate<S extends AnyShader, Options extends object, Sought>(
   ir: Ir<S>,
-  spec: PassSpec<S, Options>,
+  spec: PassSpec<S, Options, string, string, string, Sought>,
   options: Options,
+  search: Search<S, Sought> | undefined,
 ): Pass<S> {
+  const wanted = typeof spec.looksFor === 'function' ? spec.looksFor(options) : spec.looksFor;
   const resolve = (claim: Claim<Options> = []) => (typeof claim === 'function' ? claim(options) : claim);
   const run: Pass<S>['run'] =
     'run' in spec ? onEach(spec.run, options) : (shaders, context) => spec.runOnProgram(shaders, options, context);
@@ -125,6 +140,8 @@ function instantiate<S extends AnyShader, Options extends object>(
     rejects: resolve(spec.rejects),
     removes: resolve(spec.removes),
     introduces: resolve(spec.introduces),
+    finds: wanted && search && ((shader) => search(shader as S, wanted)),
+    settles: spec.settles ?? false,
     run,
   };
 }

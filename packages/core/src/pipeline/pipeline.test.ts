@@ -78,6 +78,37 @@ describe('running', () => {
     expect(runs).toEqual([2, 0, 1, 0]);
   });
 
+  const seeking = (spec) =>
+    definePassOn(ssa, { name: 'seek', summary: '', ...spec }, ({ has }, wanted) =>
+      wanted.some((name) => has.has(name)),
+    );
+
+  it('skips a pass where nothing that it looks for is there, unless every pass is asked for', () => {
+    const seek = seeking({ defaults: { what: 'div' }, looksFor: ({ what }) => [what], run: () => false });
+    const seen = (options) => {
+      const runs = [];
+      const around = (_, [{ has }], go) => (runs.push([...has].join()), go());
+      run([seek(), seek({ what: 'calls' })], [shaderWith('calls'), shaderWith('div')], { ...options, around });
+      return runs;
+    };
+    expect(seen({})).toEqual(['div', 'calls']);
+    expect(seen({ runEveryPass: true })).toEqual(['calls', 'div', 'calls', 'div']);
+  });
+
+  it('blames a pass under validation for work that it does not look for', () => {
+    const seek = seeking({ looksFor: ['div'], run: ({ has }) => has.delete('calls') });
+    expect(() => run([seek()], [shaderWith('calls')])).toThrow('has nothing of what it looks for');
+  });
+
+  it('does not run a pass that settles again, until another has changed the shader', () => {
+    let runs = 0;
+    const once = define('once', { settles: true, run: ({ has }) => ++runs > 0 && has.delete('div') });
+    run([repeat(once())], [shaderWith('div')]);
+    expect(runs).toBe(1);
+    run([repeat(once(), inline())], [shaderWith('div', 'calls')]);
+    expect(runs).toBe(3);
+  });
+
   it('names the passes that oscillate', () => {
     const [up, down] = ['up', 'down'].map((name) => define(name, { run: () => true })());
     expect(() => run([repeat(up, inline(), down)], [shaderWith()])).toThrow("'up', 'down' still make changes");

@@ -13,9 +13,15 @@ export interface RunOptions {
   readonly validate?: boolean;
   /** Wraps each run of a pass, to time it or to look at its result. It must call `run`, and return its result. */
   readonly around?: (pass: Pass, shaders: readonly AnyShader[], run: () => boolean) => boolean;
+  /** Runs a pass even where it is known to have nothing to do, so that `around` sees every step. */
+  readonly runEveryPass?: boolean;
 }
 
-const runOptionShapes: OptionShapes<RunOptions> = { 'validate?': 'boolean', 'around?': 'function' };
+const runOptionShapes: OptionShapes<RunOptions> = {
+  'validate?': 'boolean',
+  'around?': 'function',
+  'runEveryPass?': 'boolean',
+};
 
 /** A pass crashed, or broke the IR or one of its own claims. That is a bug in the pass, not in the shader. */
 export class PassError extends Error {
@@ -56,7 +62,7 @@ const maxRounds = 200;
 /** The shaders that one run of a pass takes. */
 interface Group {
   readonly shaders: readonly AnyShader[];
-  /** For each of them, the passes that have found nothing to do since it last changed. */
+  /** For each of them, the passes that have nothing to do until it changes. */
   readonly idle: Pass[][];
 }
 
@@ -96,14 +102,18 @@ class Execution {
   }
 
   private pass(pass: Pass): boolean {
-    const { around } = this.options;
+    const { around, runEveryPass } = this.options;
     let progress = false;
     for (const { shaders, idle } of this.groups[pass.scope]) {
-      if (isIdle(idle, pass)) continue;
+      if (!runEveryPass && isIdle(idle, pass)) continue;
+      if (!runEveryPass && pass.finds && !shaders.some(pass.finds)) {
+        if (this.options.validate) this.checkSkip(pass, shaders);
+        continue;
+      }
       const changed = around ? around(pass, shaders, () => this.run(pass, shaders)) : this.run(pass, shaders);
       for (const passes of idle) {
         if (changed) passes.length = 0;
-        else passes.push(pass);
+        if (!changed || pass.settles) passes.push(pass);
       }
       if (changed && this.options.validate) for (const shader of shaders) validate(pass.ir, shader, `'${pass.name}'`);
       progress ||= changed;
@@ -121,6 +131,11 @@ class Execution {
       const subject = shaders.length === 1 ? `${shaders[0].stage} shader` : 'program';
       throw new PassError(`'${pass.name}' crashed on the ${subject}: ${messageOf(cause)}`, { cause });
     }
+  }
+
+  private checkSkip(pass: Pass, shaders: readonly AnyShader[]): void {
+    if (!this.run(pass, shaders)) return;
+    throw new PassError(`'${pass.name}' changed a ${shaders[0].stage} shader that has nothing of what it looks for`);
   }
 
   private checkClaims(pass: Pass): void {

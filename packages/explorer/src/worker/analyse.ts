@@ -36,6 +36,7 @@ export function analyse({ sources, target, pipeline }: Job): { report: Report; p
       separable: sources.length === 1,
       // Nobody has tested the order that the user made.
       validate: pipeline !== undefined,
+      runEveryPass: true,
       aroundPass: (pass, shaders, run) => tracer.around(entryIds.get(pass) ?? -1, pass, shaders, run),
       aroundPhase(name, run) {
         progress.phase = name;

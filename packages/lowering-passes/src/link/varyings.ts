@@ -81,6 +81,8 @@ export function readingOf({ loads }: Varying): string {
 
 /** Points a load or store of one word at another. */
 export function relocate(access: IntrinsicInstr, location: number, component: number): void {
-  access.setSrc(access.op.sources.indexOf('offset'), new Builder(access.block.fn).before(access).int(0));
+  const offset = access.op.sources.indexOf('offset');
+  if (constantUint(access.src(offset)) !== 0) access.setSrc(offset, new Builder(access.block.fn).before(access).int(0));
   access.data = Object.assign({}, access.data, { location, base: location, range: 1, component });
+  access.block.fn.changed(false);
 }

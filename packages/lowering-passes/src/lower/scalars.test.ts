@@ -12,31 +12,37 @@ describe('lower-alu-to-scalar', () => {
       '%r:32x2 = fadd %v.yx, %v.xw\n%w:32x4 = vec4 %r.x, %r.y, %r.y, %r.x\nstore_deref %color, %w',
       `%x:32 = fadd %v.y, %v.x
        %y:32 = fadd %v.x, %v.w
-       %r:32x2 = vec2 %x, %y
-       %w:32x4 = vec4 %r.x, %r.y, %r.y, %r.x
+       %w:32x4 = vec4 %x, %y, %y, %x
        store_deref %color, %w`,
     );
   });
 
   const dot = (controls) => `%d:32 = fdot4 %v, %v.wzyx ${controls}\n%s:32 = fsat %d\nstore_deref %out, %s`;
-  const products = (controls) =>
-    ['x, %v.w', 'y, %v.z', 'z, %v.y', 'w, %v.x'].map((pair, n) => `%p${n}:32 = fmul %v.${pair} ${controls}`).join('\n');
+  const terms = (controls) =>
+    ['%p0:32 = fmul %v.x, %v.w', '%p1:32 = fmul %v.y, %v.z', '%l:32 = fadd %p0, %p1', '%p2:32 = fmul %v.z, %v.y']
+      .concat('%h:32 = fadd %l, %p2', '%p3:32 = fmul %v.w, %v.x', '%d:32 = fadd %h, %p3')
+      .map((line) => `${line} ${controls}`)
+      .join('\n');
 
-  it('adds the terms of a reduction in order, and keeps its saturation', () => {
-    const sums = '%l:32 = fadd %p0, %p1\n%h:32 = fadd %l, %p2\n%d:32 = fadd %h, %p3';
-    expectAfter(split, dot(''), `${products('')}\n${sums}\n%s:32 = fsat %d\nstore_deref %out, %s`);
-  });
+  it.each(['', '{controls=[exact]}'])(
+    'adds the terms of a reduction in order, and keeps its controls %j',
+    (controls) => {
+      expectAfter(split, dot(controls), `${terms(controls)}\n%s:32 = fsat %d\nstore_deref %out, %s`);
+    },
+  );
 
-  it('keeps the controls of an exact one', () => {
-    const exact = '{controls=[exact]}';
-    const sums = `%l:32 = fadd %p0, %p1 ${exact}\n%h:32 = fadd %l, %p2 ${exact}\n%d:32 = fadd %h, %p3 ${exact}`;
-    expectAfter(split, dot(exact), `${products(exact)}\n${sums}\n%s:32 = fsat %d\nstore_deref %out, %s`);
+  it('computes only the channels that are used', () => {
+    expectAfter(
+      split,
+      '%p:32x4 = fmul %v, %v.wzyx\n%r:32x4 = fsqrt %p\n%z:32 = mov %r.z\nstore_deref %out, %z',
+      '%p:32 = fmul %v.z, %v.y\n%r:32 = fsqrt %p\nstore_deref %out, %r',
+    );
   });
 
   it('reduces into any channel of a vector', () => {
     const body =
       '%e:1 = bany_fnequal3 %v.xyz, %v.zyx\n%f:32 = b2f32 %e\n%w:32x4 = vec4 %a, %a, %f, %a\nstore_deref %color, %w';
-    expect(outlineAfter(split, body)).toBe('fneu fneu fneu ior ior b2f32 vec4');
+    expect(outlineAfter(split, body)).toBe('fneu fneu ior fneu ior b2f32 vec4');
   });
 
   it('selects with a condition for each channel', () => {

@@ -26,6 +26,7 @@ const harmless = new Set([
 export const optAccess = definePass({
   name: 'opt-access',
   summary: 'Marks the loads of memory that nothing writes as unchanging.',
+  looksFor: [...loads],
   run(shader) {
     const writers: IntrinsicInstr[] = [];
     for (const fn of shader.functions) {

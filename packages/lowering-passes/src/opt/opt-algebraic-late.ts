@@ -1,7 +1,8 @@
-import { definePass } from '@tepui/nir';
-import { applyRules, legalOpcodes } from './algebraic/apply-rules.js';
+import { alu, definePass } from '@tepui/nir';
+import { legalRules } from './algebraic/legal-rules.js';
 import { RuleSet } from './algebraic/rule-set.js';
 import { lateRules } from './algebraic/rules/late.js';
+import { simplify } from './simplify/simplifier.js';
 
 const rules = new RuleSet(lateRules);
 
@@ -12,11 +13,8 @@ export const optAlgebraicLate = definePass({
   /** Without `fuse`, multiplications and additions are left for the back end to pair. */
   defaults: { fuse: true },
   run(shader, { fuse }, context) {
-    const isLegal = legalOpcodes(context);
-    return applyRules(
-      shader,
-      (instr) => rules.candidatesFor(instr),
-      (op, size) => (fuse || op.name !== 'ffma') && isLegal(op, size),
-    );
+    const legal = legalRules(rules, shader, context);
+    const isLegal: typeof legal.isLegal = (op, size) => (fuse || op !== alu.ffma) && legal.isLegal(op, size);
+    return simplify(shader, { copies: true, folding: true, rules: { ...legal, isLegal } });
   },
 });

@@ -1,5 +1,5 @@
 import { definePass } from '@tepui/nir';
-import { applyRules, legalOpcodes } from './algebraic/apply-rules.js';
+import { legalRules } from './algebraic/legal-rules.js';
 import { RuleSet } from './algebraic/rule-set.js';
 import { bitRules } from './algebraic/rules/bits.js';
 import { comparisonRules } from './algebraic/rules/comparison.js';
@@ -7,6 +7,7 @@ import { conversionRules } from './algebraic/rules/conversion.js';
 import { floatRules } from './algebraic/rules/float.js';
 import { integerRules } from './algebraic/rules/integer.js';
 import { rangeRules } from './algebraic/rules/range.js';
+import { simplify } from './simplify/simplifier.js';
 
 export const algebraicRules = new RuleSet([
   ...floatRules,
@@ -22,5 +23,5 @@ export const optAlgebraic = definePass({
   name: 'opt-algebraic',
   summary: 'Simplifies arithmetic by algebraic rules, and folds constants.',
   run: (shader, _, context) =>
-    applyRules(shader, (instr) => algebraicRules.candidatesFor(instr), legalOpcodes(context)),
+    simplify(shader, { copies: true, folding: true, rules: legalRules(algebraicRules, shader, context) }),
 });

@@ -1,6 +1,5 @@
-import { controlFlowGraph, definePass, eachFunction, effectOf, phiBlock, removeNode } from '@tepui/nir';
-import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
-import { readsCommonMemory } from '../shared/common-memory.js';
+import { definePass, eachFunction } from '@tepui/nir';
+import { removeDeadCode } from '../shared/dead-code.js';
 
 /**
  * Keeps what a side effect depends on, through values or through control flow, and removes the rest: dead cycles of
@@ -10,113 +9,6 @@ import { readsCommonMemory } from '../shared/common-memory.js';
 export const optDce = definePass({
   name: 'opt-dce',
   summary: 'Removes instructions, branches and loops that have no effect.',
+  settles: true,
   run: (shader) => eachFunction(shader, removeDeadCode),
 });
-
-function removeDeadCode(fn: NirFunction): boolean {
-  const { version } = fn;
-  if (fn.body.first === fn.body.last) sweepBlock(fn.body.first);
-  else sweepGraph(fn);
-  return fn.version !== version;
-}
-
-/** With no control flow, every use has been seen by the time that a walk from the end reaches a value. */
-function sweepBlock({ fn, last }: Block): void {
-  const isUsed = new Array<true | undefined>(fn.valueCount);
-  for (let instr = last, prev; instr; instr = prev) {
-    prev = instr.prev;
-    if (!isUsed[instr.id] && effectOf(instr) !== 'writes') instr.remove();
-    else for (let i = 0; i < instr.srcCount; i++) isUsed[instr.src(i).id] = true;
-  }
-}
-
-function sweepGraph(fn: NirFunction): void {
-  const graph = controlFlowGraph(fn);
-  const liveness = new Liveness(fn, graph);
-  const { blocks } = graph;
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index];
-    for (let instr = block.first, next; instr; instr = next) {
-      next = instr.next;
-      if (!liveness.instrs[instr.id] && instr.kind !== 'jump') instr.remove();
-    }
-    if (block.next && !liveness.nodes[block.next.next.index]) index = block.next.next.index - 1;
-  }
-  for (const block of blocks) {
-    const { owner } = block.list;
-    const isInLiveCode = owner.kind === 'function' || liveness.nodes[owner.next.index];
-    if (block.prev && isInLiveCode && !liveness.nodes[block.index]) removeNode(block.prev);
-  }
-}
-
-class Liveness {
-  /** Plain arrays, since a typed one is slow to allocate. */
-  readonly instrs: (true | undefined)[];
-  /** Each `if` and loop has the index of the block after it. */
-  readonly nodes: (true | undefined)[];
-  private readonly blocks: (true | undefined)[];
-  private readonly pendingInstrs: Instr[] = [];
-  private readonly pendingBlocks: Block[] = [];
-
-  constructor(
-    fn: NirFunction,
-    private readonly graph: ControlFlowGraph,
-  ) {
-    this.instrs = new Array<true | undefined>(fn.valueCount);
-    this.nodes = new Array<true | undefined>(graph.blocks.length);
-    this.blocks = new Array<true | undefined>(graph.blocks.length);
-    for (const block of graph.blocks) {
-      const loop = graph.loops[block.index];
-      for (let instr = block.first; instr; instr = instr.next) {
-        if (instr.kind === 'jump' ? instr.op === 'return' : effectOf(instr) === 'writes') this.keep(instr);
-        // The load itself stays only if the way out depends on it. If not, the next run removes the loop.
-        else if (loop && instr.kind === 'intrinsic' && readsCommonMemory(instr)) this.keepBlock(loop.body.first);
-      }
-      if (block.prev?.kind === 'loop' && graph.predecessors[block.index].length === 0) {
-        this.keepBlock(block.prev.body.first);
-      }
-    }
-    this.propagate();
-  }
-
-  private propagate(): void {
-    let lastBlock: Block | undefined;
-    for (;;) {
-      for (let instr = this.pendingInstrs.pop(); instr; instr = this.pendingInstrs.pop()) {
-        if (instr.block !== lastBlock) this.keepBlock((lastBlock = instr.block));
-        for (let i = 0; i < instr.srcCount; i++) {
-          this.keep(instr.src(i));
-          if (instr.kind === 'phi') this.keepBlock(phiBlock(instr, i));
-        }
-      }
-      const block = this.pendingBlocks.pop();
-      if (!block) return;
-      this.keepOwner(block);
-    }
-  }
-
-  private keepOwner({ list: { owner } }: Block): void {
-    if (owner.kind === 'function' || this.nodes[owner.next.index]) return;
-    this.nodes[owner.next.index] = true;
-    this.keepBlock(owner.prev);
-    if (owner.kind === 'if') {
-      this.keep(owner.condition);
-      return;
-    }
-    for (const target of [owner.body.first, owner.next]) {
-      for (const from of this.graph.predecessors[target.index]) this.keepBlock(from);
-    }
-  }
-
-  private keep(instr: Instr): void {
-    if (this.instrs[instr.id]) return;
-    this.instrs[instr.id] = true;
-    this.pendingInstrs.push(instr);
-  }
-
-  private keepBlock(block: Block): void {
-    if (this.blocks[block.index]) return;
-    this.blocks[block.index] = true;
-    this.pendingBlocks.push(block);
-  }
-}

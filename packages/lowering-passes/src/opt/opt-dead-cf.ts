@@ -1,4 +1,13 @@
-import { Builder, constantBits, controlFlowGraph, definePass, dominance, eachFunction, nextBlock } from '@tepui/nir';
+import {
+  Builder,
+  constantBits,
+  controlFlowGraph,
+  definePass,
+  dominance,
+  eachFunction,
+  nextBlock,
+  sought,
+} from '@tepui/nir';
 import { foldAlu, phiBlock, repairPhis, replaceNodeWithList, truncateAfter } from '@tepui/nir';
 import type { Block, NirFunction } from '@tepui/nir';
 import { resolvePhis } from '../shared/phis.js';
@@ -7,6 +16,7 @@ import { resolvePhis } from '../shared/phis.js';
 export const optDeadCf = definePass({
   name: 'opt-dead-cf',
   summary: 'Removes branches on constants, and code that cannot be reached.',
+  looksFor: [sought.controlFlow],
   run: (shader) =>
     eachFunction(shader, (fn) => {
       if (fn.body.first === fn.body.last) return false;

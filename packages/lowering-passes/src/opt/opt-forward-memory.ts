@@ -1,4 +1,4 @@
-import { Builder, definePass, eachFunction, effectOf, features, fullMask } from '@tepui/nir';
+import { Builder, definePass, eachFunction, effectOf, features, fullMask, intrinsics } from '@tepui/nir';
 import type { Block, CfList, Instr } from '@tepui/nir';
 import { mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
 
@@ -12,6 +12,7 @@ const maxKnown = 48;
 export const optForwardMemory = definePass({
   name: 'opt-forward-memory',
   summary: 'Replaces loads by the values that memory is known to hold.',
+  looksFor: [intrinsics.load_ssbo, intrinsics.load_global, intrinsics.load_shared, intrinsics.load_scratch],
   introduces: [features.vecs],
   run: (shader) =>
     eachFunction(shader, (fn) => {

@@ -1,4 +1,4 @@
-import { alu, Builder, controlFlowGraph, definePass, eachFunction, hoistBranch, repairPhis } from '@tepui/nir';
+import { alu, Builder, controlFlowGraph, definePass, eachFunction, hoistBranch, repairPhis, sought } from '@tepui/nir';
 import type { Block, CfList, If, NirFunction, Value } from '@tepui/nir';
 import { resolvePhis } from '../shared/phis.js';
 
@@ -9,6 +9,7 @@ import { resolvePhis } from '../shared/phis.js';
 export const optIf = definePass({
   name: 'opt-if',
   summary: 'Simplifies branches by what is known inside them.',
+  looksFor: [sought.controlFlow],
   run: (shader) =>
     eachFunction(shader, (fn) => {
       if (fn.body.first === fn.body.last) return false;

@@ -1,4 +1,4 @@
-import { controlFlowGraph, definePass, eachFunction, insertInstr, loopContains } from '@tepui/nir';
+import { controlFlowGraph, definePass, eachFunction, insertInstr, loopContains, sought } from '@tepui/nir';
 import type { Block, Instr, Loop, NirFunction } from '@tepui/nir';
 import { isSpeculatable } from '../shared/speculation.js';
 
@@ -10,6 +10,7 @@ export const optLicm = definePass({
   name: 'opt-licm',
   summary: 'Moves loop-invariant instructions out of their loops.',
   defaults: { maxValues: 24 },
+  looksFor: [sought.loops],
   run: (shader, { maxValues }) => eachFunction(shader, (fn) => hoistInvariants(fn, maxValues)),
 });
 

@@ -1,4 +1,4 @@
-import { controlFlowGraph, definePass, features, replaceNodeWithList, sinkFollowingInto } from '@tepui/nir';
+import { controlFlowGraph, definePass, features, replaceNodeWithList, sinkFollowingInto, sought } from '@tepui/nir';
 import type { Block, CfList, ControlFlowGraph, If, Loop, NirFunction } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
 import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
@@ -14,6 +14,7 @@ const maxJumps = 64;
 export const optLoopJumps = definePass({
   name: 'opt-loop-jumps',
   summary: 'Turns continues, and loops that run once, into plain branches.',
+  looksFor: [sought.loops],
   introduces: [features.phis, features.vecs],
   run: (shader, _, context) => makingPhis(shader, context, removeJumps),
 });

@@ -1,4 +1,4 @@
-import { Builder, Cloner, constantBits, controlFlowGraph, definePass, features } from '@tepui/nir';
+import { Builder, Cloner, constantBits, controlFlowGraph, definePass, features, sought } from '@tepui/nir';
 import { loopContains, phiSourceFrom, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Loop, NirFunction, Value } from '@tepui/nir';
 import { closeLoops } from '../shared/close-loops.js';
@@ -26,6 +26,7 @@ export const optLoopUnroll = definePass({
   name: 'opt-loop-unroll',
   summary: 'Unrolls loops whose number of trips is known.',
   defaults,
+  looksFor: [sought.loops],
   introduces: [features.phis, features.vecs],
   run: (shader, limits, context) => makingPhis(shader, context, (fn) => unrollLoops(fn, limits)),
 });

@@ -25,6 +25,7 @@ const maxTerms = 12;
 export const optMatrixChains = definePass({
   name: 'opt-matrix-chains',
   summary: 'Under fast math, applies a product of matrices to a vector one matrix at a time.',
+  looksFor: [({ info }) => info.fastMath === true],
   run: (shader) => shader.info.fastMath === true && eachFunction(shader, regroupChains),
 });
 

@@ -1,4 +1,4 @@
-import { alu, Builder, controlFlowGraph, definePass, eachFunction } from '@tepui/nir';
+import { alu, Builder, controlFlowGraph, definePass, eachFunction, sought } from '@tepui/nir';
 import { features, insertInstr, intrinsics, opcodeFeature, phiSourceFrom, removeNode } from '@tepui/nir';
 import type { Block, CfList, If, Instr, IntrinsicOp, Value } from '@tepui/nir';
 import { costOf } from '../shared/cost.js';
@@ -17,6 +17,7 @@ export const optPeepholeSelect = definePass({
   summary: 'Replaces short branches by selects.',
   /** `limit` bounds the cost of the two branches together. */
   defaults: { limit: 8 },
+  looksFor: [sought.controlFlow],
   introduces: [features.vecs],
   run(shader, { limit }, context) {
     const keepsVectors = context.isLegal(features.vectorAlu);

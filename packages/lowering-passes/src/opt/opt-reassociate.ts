@@ -13,6 +13,9 @@ import {
 /** All the terms of a tree are live at once when it is rebuilt. */
 const maxTerms = 8;
 
+/** The opcodes whose chains give the same result in any order. */
+const exactChains = Object.values(alu).filter((op) => op.associative && op !== alu.fadd && op !== alu.fmul);
+
 /**
  * Reorders scalar chains of one associative opcode, so that terms which are uniform, or which several chains share, are
  * combined first. Float sums and products are reordered only under fast math, a sum so that every product in it can be
@@ -21,6 +24,7 @@ const maxTerms = 8;
 export const optReassociate = definePass({
   name: 'opt-reassociate',
   summary: 'Reorders integer chains, and under fast math float ones, to expose uniform work, sharing and fusion.',
+  looksFor: [({ info }) => info.fastMath === true, ...exactChains],
   run: (shader) => eachFunction(shader, reassociate),
 });
 

@@ -6,6 +6,7 @@ import { areEquivalent, mergeControls } from '../shared/equivalence.js';
 export const optRemovePhis = definePass({
   name: 'opt-remove-phis',
   summary: 'Removes phis that receive the same value on every edge.',
+  looksFor: ['phi'],
   run: (shader) => eachFunction(shader, removePhis),
 });
 

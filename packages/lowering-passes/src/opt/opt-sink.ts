@@ -1,4 +1,13 @@
-import { controlFlowGraph, definePass, dominance, eachFunction, insertInstr, isConvergent, phiBlock } from '@tepui/nir';
+import {
+  controlFlowGraph,
+  definePass,
+  dominance,
+  eachFunction,
+  insertInstr,
+  isConvergent,
+  phiBlock,
+  sought,
+} from '@tepui/nir';
 import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
 
 /**
@@ -8,6 +17,7 @@ import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
 export const optSink = definePass({
   name: 'opt-sink',
   summary: 'Moves arithmetic into the branch that uses it.',
+  looksFor: [sought.controlFlow],
   run: (shader) => eachFunction(shader, sink),
 });
 

@@ -1,6 +1,13 @@
 import { Builder, controlFlowGraph, definePass, eachFunction, effectOf, features, namedSource } from '@tepui/nir';
 import type { Block, IntrinsicInstr, Value } from '@tepui/nir';
-import { addressSourceOf, mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
+import {
+  addressSourceOf,
+  mayAlias,
+  memoryAccessOf,
+  memoryOps,
+  shareBase,
+  type MemoryAccess,
+} from '../shared/memory-access.js';
 
 const maxComponents = 4;
 /** How many accesses wait for a neighbour at once. */
@@ -13,6 +20,7 @@ const maxOpen = 16;
 export const optVectorizeMemory = definePass({
   name: 'opt-vectorize-memory',
   summary: 'Merges loads, and stores, of neighbouring words.',
+  looksFor: memoryOps,
   introduces: [features.vecs],
   run: (shader) =>
     eachFunction(shader, (fn) => {

@@ -1,4 +1,4 @@
-import { definePass, features, forEachInstr, intrinsics } from '@tepui/nir';
+import { definePass, features, forEachInstr, intrinsics, sought } from '@tepui/nir';
 import type { Instr, Value, Variable, VariableMode } from '@tepui/nir';
 
 /** Storage that nothing outside the shader can read, so that stores alone do not keep it alive. */
@@ -10,6 +10,7 @@ export const removeDeadVariables = definePass({
   summary: 'Removes unused variables, and internal ones that are only written.',
   defaults: { modes: internalModes },
   choices: { modes: Object.keys(features.derefs) },
+  looksFor: ({ modes }) => [sought.variables(...modes)],
   run(shader, { modes }) {
     const isCandidate = ({ mode }: Variable) => modes.includes(mode);
     const declared = [shader.variables, ...shader.functions.map(({ locals }) => locals)];

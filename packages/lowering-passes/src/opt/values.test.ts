@@ -27,6 +27,20 @@ describe('opt-copy-prop and opt-constant-folding', () => {
   });
 });
 
+describe('opt-simplify', () => {
+  const body = storing(
+    '%one:32 = const 1.0\n%m:32x2 = vec2 %a, %one\n%p:32 = fmul %m.x, %m.y\n%s:32 = fsqrt %p\n%t:32 = fsqrt %a\n%r:32 = fmax %s, %t',
+  );
+
+  it('sees through a copy, a rule and a twin in one run', () => {
+    expectAfter([passes.optSimplify()], body, storing('%r:32 = fsqrt %a'));
+  });
+
+  it('only sweeps up without its rules', () => {
+    expect(outlineAfter(passes.optSimplify({ rules: false }), body)).toBe('fmul fsqrt fsqrt fmax');
+  });
+});
+
 describe('opt-algebraic', () => {
   const simplify = swept(passes.optAlgebraic());
 

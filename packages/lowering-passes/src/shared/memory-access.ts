@@ -10,7 +10,7 @@ import {
   namedSource,
   swizzleChannel,
 } from '@tepui/nir';
-import type { Channel, Instr, IntrinsicInstr, Value } from '@tepui/nir';
+import type { Channel, Instr, IntrinsicInstr, IntrinsicOp, Value } from '@tepui/nir';
 
 type Space = 'ubo' | 'ssbo' | 'global' | 'shared' | 'scratch';
 
@@ -30,13 +30,16 @@ export interface MemoryAccess {
 }
 
 // prettier-ignore
-const kinds = new Map<unknown, readonly [MemoryAccess['action'], Space]>([
+const kinds = new Map<IntrinsicOp, readonly [MemoryAccess['action'], Space]>([
   [intrinsics.load_ubo, ['load', 'ubo']],
   [intrinsics.load_ssbo, ['load', 'ssbo']], [intrinsics.store_ssbo, ['store', 'ssbo']], [intrinsics.ssbo_atomic, ['atomic', 'ssbo']],
   [intrinsics.load_global, ['load', 'global']], [intrinsics.store_global, ['store', 'global']], [intrinsics.global_atomic, ['atomic', 'global']],
   [intrinsics.load_shared, ['load', 'shared']], [intrinsics.store_shared, ['store', 'shared']], [intrinsics.shared_atomic, ['atomic', 'shared']],
   [intrinsics.load_scratch, ['load', 'scratch']], [intrinsics.store_scratch, ['store', 'scratch']],
 ]);
+
+/** The intrinsics that `memoryAccessOf` knows. */
+export const memoryOps = [...kinds.keys()];
 
 export function addressSourceOf({ space }: Pick<MemoryAccess, 'space'>): string {
   return space === 'global' ? 'address' : 'offset';

@@ -4,7 +4,7 @@ import { createInstr, type AluInstr, type Value } from '../ir/instr.js';
 import { chaseChannel } from '../ir/query.js';
 import { identitySwizzle, swizzleChannel, swizzleOf, trimSwizzle, type Swizzle } from '../ir/swizzle.js';
 import type { AluOp } from '../ops/alu-op.js';
-import { alu, aluOpNamed, isVec, type AluName } from '../ops/alu.js';
+import { alu, aluOpNamed, type AluName } from '../ops/alu.js';
 import { encodeFloat, encodeInt } from '../ops/scalars.js';
 import { Emitter } from './emitter.js';
 import { bypassCopies, foldAlu } from './fold.js';
@@ -177,7 +177,7 @@ function addSource(instr: AluInstr, value: Value): void {
 
 /** The value that a `mov` or `vec` merely copies, whole and in order. */
 export function copiedValue(instr: AluInstr): Value | undefined {
-  if (instr.op !== alu.mov && !isVec(instr.op)) return undefined;
+  if (!instr.op.moves) return undefined;
   const source = instr.src(0);
   if (source.components !== instr.components) return undefined;
   for (let channel = 0; channel < instr.components; channel++) {

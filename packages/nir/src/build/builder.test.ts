@@ -43,6 +43,30 @@ it('keeps phis right when control flow is put into their predecessor', () => {
   );
 });
 
+it.each([
+  ['before it', (b, x) => b.fsat(x), '%1:32 = fabs %0\n%2:32 = fsat %1\n%3:32 = fneg %2'],
+  ['after it', (b, x) => b.after(x).fsat(x), '%1:32 = fabs %0\n%2:32 = fsat %1\n%3:32 = fneg %2'],
+  [
+    'with a new source',
+    (b, x) => (x.setSrc(0, b.fsqrt(x.src(0))), b.fmul(x, x)),
+    '%1:32 = fsqrt %0\n%2:32 = fabs %1\n%3:32 = fmul %2, %2\n%4:32 = fneg %3',
+  ],
+  [
+    'in a branch',
+    (b, x) =>
+      b.ifValue(
+        b.undef(1, 1),
+        () => b.fsat(x),
+        () => x,
+      ),
+    '%1:1 = undef\n%2:32 = fabs %0\nif %1 {\nb0:\n%3:32 = fsat %2\n} else {\nb1:\n}\n%4:32 = phi b0: %3, b1: %2\n%5:32 = fneg %4',
+  ],
+])('lets a replacement wrap the value that it replaces, built %s', (_, wrap, expected) => {
+  const shader = parseBody('%0:32 = undef\n%1:32 = fabs %0\n%2:32 = fneg %1');
+  rewriteAlu(shader, (b, instr) => (instr.op === alu.fabs ? wrap(b, instr) : undefined));
+  expect(bodyOf(shader)).toBe(`%0:32 = undef\n${expected}`);
+});
+
 it('drops the phi sources of edges that are gone', () => {
   const shader = parseBody(counting.replace('b1:\n', '%c:1 = undef\nif %c {\nbreak\n}\nb1:\n'));
   const branch = shader.entry.body.first.next.body.first.next;

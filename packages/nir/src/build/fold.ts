@@ -4,14 +4,13 @@ import type { AluInstr } from '../ir/instr.js';
 import { chaseChannel, componentsRead, ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
 import { evaluateChannel } from '../ops/alu-op.js';
-import { alu, isVec } from '../ops/alu.js';
 
 /** Points each source past `mov` and `vec`, where all its channels come from one value. Returns whether any moved. */
 export function bypassCopies(instr: AluInstr): boolean {
   let changed = false;
   for (let index = 0; index < instr.srcCount; index++) {
     const source = instr.src(index);
-    if (source.kind !== 'alu' || (source.op !== alu.mov && !isVec(source.op))) continue;
+    if (source.kind !== 'alu' || !source.op.moves) continue;
     const outer = instr.swizzle(index);
     const first = chaseChannel(source, swizzleChannel(outer, 0));
     const count = componentsRead(instr, index);

@@ -4,11 +4,12 @@ import type { AluInstr, Instr, InstrOf, IntrinsicInstr, TexInstr, Value } from '
 import type { Shader } from '../ir/shader.js';
 import { nextBlock } from '../ir/walk.js';
 import { Builder } from './builder.js';
+import { copyForWrappers } from './wrap.js';
 
 /**
  * Called with the builder just before `instr`. It returns `undefined` to leave the instruction alone, the instruction
- * itself if it changed it in place, `null` to remove it, or else what replaces it. A replacement cannot use `instr`,
- * and new instructions are not visited.
+ * itself if it changed it in place, `null` to remove it, or else what replaces it. A replacement may use `instr`,
+ * unless that is a phi: `b.fsat(instr)` clamps it for all its users. New instructions are not visited.
  */
 export type Rewriter<I extends Instr> = (b: Builder, instr: I) => Value | null | undefined;
 
@@ -26,15 +27,19 @@ export function rewriteInstrs<Kind extends Instr['kind']>(
   rewrite: Rewriter<InstrOf<Kind>>,
 ): boolean {
   let progress = false;
-  // Most passes find nothing, so this walk is much of their cost: it calls nothing for an instruction of another kind.
   for (const fn of shader.functions) {
     const b = new Builder(fn);
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
       for (let instr = block.first, next: Instr | null; instr; instr = next) {
         next = instr.next;
         if (instr.kind !== kind && kind !== 'all') continue;
+        const nodeBefore = block.prev;
+        const firstNewId = fn.valueCount;
         const replacement = rewrite(b.before(instr), instr as InstrOf<Kind>);
         if (replacement === undefined) continue;
+        if (replacement && replacement.id >= firstNewId && instr.components > 0 && !instr.isRemoved()) {
+          copyForWrappers(instr, { block, nodeBefore, next, firstNewId });
+        }
         if (replacement === null) instr.remove();
         else instr.replaceWith(replacement);
         fn.changed(false);

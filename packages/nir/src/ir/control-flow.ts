@@ -5,6 +5,7 @@
  * To a phi, a `Block` object stands for the edge that leaves it. So when a block is split, the object stays with the
  * second half, and when two merge, the second forwards to the first: no phi elsewhere ever needs an update.
  */
+import { Census } from './census.js';
 import type { Instr, JumpInstr, PhiInstr, Value } from './instr.js';
 import type { Shader } from './shader.js';
 import type { Variable } from './variable.js';
@@ -124,6 +125,7 @@ export class NirFunction {
   version = 0;
   /** Counts the edits that change the graph. */
   controlFlowVersion = 0;
+  readonly census = new Census();
   /** @internal */
   readonly analyses = new Map<object, { version: number; result: unknown }>();
 

@@ -155,7 +155,8 @@ class Node {
   location: SourceLocation | undefined = undefined;
   controls = 0;
   srcCount = 0;
-  removed = true;
+  /** From the function's census, or -1 while it is in no block. */
+  receipt = -1;
   private replacement: Node | null = null;
   private src0: Node | null = null;
   private src1: Node | null = null;
@@ -235,17 +236,18 @@ class Node {
 
   remove(): void {
     const { block, prev, next } = this;
-    if (this.removed || !block) return;
+    if (this.receipt < 0 || !block) return;
     if (prev) prev.next = next;
     else block.first = next as Instr | null;
     if (next) next.prev = prev;
     else block.last = prev as Instr | null;
-    this.removed = true;
+    block.fn.census.remove(this.receipt);
+    this.receipt = -1;
     block.fn.changed(this.kind === 'jump');
   }
 
   isRemoved(): boolean {
-    return this.removed;
+    return this.receipt < 0;
   }
 
   private store(index: number, value: Node): Node {
@@ -290,7 +292,7 @@ export function insertInstr(instr: Instr, block: Block, before: Instr | null): v
   node.block = block;
   node.prev = prev;
   node.next = next;
-  node.removed = false;
+  node.receipt = block.fn.census.add(instr);
   if (node.id < 0) node.id = block.fn.valueCount++;
   if (node.id >= mostInstructions) throw tooLarge(block.fn);
   if (prev) prev.next = node;

@@ -1,6 +1,6 @@
 /** Small questions about instructions that many passes ask. */
 import type { Bits, BitSize, Type } from '@tepui/core';
-import { alu, isVec } from '../ops/alu.js';
+import { alu } from '../ops/alu.js';
 import type { Effect } from '../ops/intrinsic-op.js';
 import type { TexSource } from '../ops/texture.js';
 import type { AluInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from './instr.js';
@@ -58,7 +58,7 @@ export interface Channel {
 export function chaseChannel(start: Value, startChannel: number): Channel {
   let value = start;
   let channel = startChannel;
-  while (value.kind === 'alu' && (value.op === alu.mov || isVec(value.op))) {
+  while (value.kind === 'alu' && value.op.moves) {
     const index = value.op === alu.mov ? 0 : channel;
     channel = swizzleChannel(value.swizzle(index), value.op === alu.mov ? channel : 0);
     value = value.src(index);

@@ -1,4 +1,5 @@
 import type { Bits, BitSize, NumberClass } from '@tepui/core';
+import { nextOpcodeId } from './opcode-id.js';
 import { decodeScalar, encodeScalar, type Scalar } from './scalars.js';
 
 /** The type and the shape of an ALU opcode's source or result. */
@@ -27,6 +28,8 @@ export interface AluTraits {
   readonly associative?: boolean;
   /** It applies `channel` to each pair of components, and combines the results with `merge`. */
   readonly reduction?: { readonly channel: AluOp; readonly merge: AluOp };
+  /** It computes nothing, and only picks or gathers channels: `mov` and `vec`. */
+  readonly moves?: boolean;
   /** Without it, the opcode is not defined on 64-bit integers. */
   readonly wide?: WideMeaning;
 }
@@ -35,7 +38,7 @@ export interface AluTraits {
 export interface AluOp extends AluTraits {
   readonly kind: 'alu';
   readonly name: string;
-  /** A small number that no other ALU opcode has: an index for side tables. It may differ from process to process. */
+  /** A small number that no other opcode has: an index for side tables. It may differ from process to process. */
   readonly id: number;
   readonly sources: readonly AluOperand[];
   readonly result: AluOperand;
@@ -43,8 +46,6 @@ export interface AluOp extends AluTraits {
   /** The first source that has the instruction's own size, or -1. */
   readonly sizingSource: number;
 }
-
-let opcodeCount = 0;
 
 const classes: Readonly<Record<string, NumberClass>> = { f: 'float', i: 'int', u: 'uint', b: 'bool' };
 
@@ -64,13 +65,14 @@ export function defineAluOp(name: string, signature: string, meaning: Meaning, t
   return Object.freeze({
     kind: 'alu',
     name,
-    id: opcodeCount++,
+    id: nextOpcodeId(),
     sources,
     result: parseOperand(output),
     meaning,
     sizingSource: sources.findIndex((source) => source.bitSize === 0),
     commutative: traits.commutative ?? false,
     associative: traits.associative ?? false,
+    moves: traits.moves ?? false,
     reduction: traits.reduction,
     wide: traits.wide,
   });

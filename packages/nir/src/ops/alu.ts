@@ -22,6 +22,7 @@ import { decodeFloat, encodeFloat, halfToNumber, numberToHalf, roundHalfEven } f
 type Row = readonly [signature: string, meaning: Meaning, traits?: AluTraits];
 type Wide = (...operands: bigint[]) => bigint | number | boolean;
 
+const moves = { moves: true };
 const commutative = { commutative: true };
 const associative = { commutative: true, associative: true };
 const wide = (meaning: Wide, traits?: AluTraits): AluTraits => ({ ...traits, wide: meaning });
@@ -64,10 +65,10 @@ function unpackNormalized(count: number, signed: boolean): Row {
 
 // prettier-ignore
 const elementary = {
-  mov: anySize('u -> u', (a) => a),
-  vec2: anySize('ux1 ux1 -> ux2', (...operands) => operands[operands[3]]),
-  vec3: anySize('ux1 ux1 ux1 -> ux3', (...operands) => operands[operands[4]]),
-  vec4: anySize('ux1 ux1 ux1 ux1 -> ux4', (...operands) => operands[operands[5]]),
+  mov: anySize('u -> u', (a) => a, moves),
+  vec2: anySize('ux1 ux1 -> ux2', (...operands) => operands[operands[3]], moves),
+  vec3: anySize('ux1 ux1 ux1 -> ux3', (...operands) => operands[operands[4]], moves),
+  vec4: anySize('ux1 ux1 ux1 ux1 -> ux4', (...operands) => operands[operands[5]], moves),
   bcsel: anySize('b u u -> u', (condition, a, b) => (condition ? a : b)),
 
   fneg: ['f -> f', (a) => -a],

@@ -2,6 +2,7 @@ import type { BitSize, ImageDim, NumberClass, ResourceKind } from '@tepui/core';
 import type { Builtin } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { Interpolation, Sampling } from '../ir/variable.js';
+import { nextOpcodeId } from './opcode-id.js';
 
 /** Each yields the old value. `cmpxchg` stores its `data` source if the old value equals its `compare` source. */
 // prettier-ignore
@@ -100,6 +101,8 @@ export type Divergence = 'uniform' | 'divergent' | 'sources';
 export interface IntrinsicOp {
   readonly kind: 'intrinsic';
   readonly name: string;
+  /** As for an ALU opcode: an index for side tables. */
+  readonly id: number;
   readonly sources: readonly string[];
   /** @internal */
   readonly requiredSources: number;
@@ -119,6 +122,7 @@ export function defineIntrinsic(name: string, spec: IntrinsicSpec): IntrinsicOp 
   return Object.freeze({
     kind: 'intrinsic',
     name,
+    id: nextOpcodeId(),
     sources: sources.map((source) => source.replace('?', '')),
     requiredSources: sources.filter((source) => !source.endsWith('?')).length,
     result: spec.result,

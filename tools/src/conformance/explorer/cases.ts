@@ -100,11 +100,11 @@ async function switching(explorer: Explorer): Promise<void> {
   await page.getByRole('button', { name: 'Reset' }).click();
   await page.getByRole('alert').waitFor({ state: 'detached' });
 
-  for (const pass of await page.getByRole('checkbox', { name: 'opt-algebraic' }).all()) await pass.uncheck();
+  for (const pass of await page.getByRole('checkbox', { name: 'opt-simplify' }).all()) await pass.uncheck();
   await explorer.settled();
   await page.getByRole('button', { name: 'Copy for --passes' }).click();
   const passes = await page.evaluate<string>('navigator.clipboard.readText()');
-  assert.doesNotMatch(passes, /opt-algebraic/);
+  assert.doesNotMatch(passes, /opt-simplify/);
   assert.equal(await explorer.assembly(), compiled('rdna3', passes).assembly());
   assert.notEqual(await explorer.assembly(), compiled('rdna3').assembly());
   await expectGradient(explorer);
@@ -150,12 +150,12 @@ async function links(explorer: Explorer): Promise<void> {
   const { page } = explorer;
   await page.getByRole('radio', { name: 'vc4' }).check();
   await explorer.replaceSource(`${gradient.text} // é`);
-  const link = await explorer.addressAfter(() => explorer.pass('opt-cse').uncheck());
+  const link = await explorer.addressAfter(() => explorer.pass('opt-if').uncheck());
   const view = async () => [await explorer.source(), await explorer.assembly(), await explorer.panel('IR').innerText()];
   const before = await view();
   await explorer.open(link);
   assert.deepEqual(await view(), before);
-  assert.equal(await explorer.pass('opt-cse').isChecked(), false);
+  assert.equal(await explorer.pass('opt-if').isChecked(), false);
 
   await page.getByLabel('Example').selectOption({ label: 'Parallel sum (compute)' });
   await page.waitForURL((url) => url.href !== link);

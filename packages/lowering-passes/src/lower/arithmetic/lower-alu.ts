@@ -1,8 +1,8 @@
 import { CompileError, type BitSize, type Feature } from '@tepui/core';
 import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp, type Shader } from '@tepui/nir';
-import { applyRules } from '../../opt/algebraic/apply-rules.js';
 import { RuleSet } from '../../opt/algebraic/rule-set.js';
 import { expansionRules } from '../../opt/algebraic/rules/expansion.js';
+import { simplify } from '../../opt/simplify/simplifier.js';
 
 const expansions = new RuleSet(expansionRules);
 
@@ -13,18 +13,20 @@ export const lowerAlu = definePass({
   defaults: { ops: ['flrp', 'fmod', 'frem', 'fpow'] as readonly string[] },
   removes: ({ ops }) => ops.map((name) => opcodeFeature(...parseChoice(name))),
   introduces: ({ ops }) => builtBy(ops),
+  looksFor: ({ ops }) => ops.map((name) => parseChoice(name)[0]),
   run(shader, { ops }) {
-    const chosen = new Set(ops);
-    const isChosen = (instr: AluInstr) =>
-      chosen.has(instr.op.name) || chosen.has(`${instr.op.name}@${ownBitSize(instr)}`);
-    const rulesFor = (instr: AluInstr) => {
-      const rules = expansions.rootedAt(instr.op);
-      return rules.length > 0 && isChosen(instr) ? rules : [];
+    const chosen = ops.map(parseChoice);
+    const candidatesFor = (instr: AluInstr) => {
+      for (const [op, size] of chosen) {
+        if (op === instr.op && (!size || size === ownBitSize(instr))) return expansions.rootedAt(op);
+      }
+      return none;
     };
-    return applyRules(shader, rulesFor, () => true);
+    return simplify(shader, { copies: true, folding: true, rules: { candidatesFor, isLegal: () => true } });
   },
 });
 
+const none = [] as const;
 const rootOf = (rule: string): string => rule.slice(0, rule.search(/[@(]/));
 
 /** The opcodes that the chosen expansions leave behind. */

@@ -1,5 +1,5 @@
 import type { BitSize, NumberClass } from '@tepui/core';
-import { alu, aluOpNamed, definePass, instrFeature, rewriteAlu } from '@tepui/nir';
+import { alu, aluOpNamed, definePass, instrFeature, rewriteAlu, sought } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
 import { sourcesOf } from './expansion.js';
 import { movesBits } from './features.js';
@@ -41,6 +41,7 @@ export const lowerBitSize = definePass({
   name: 'lower-bit-size',
   summary: 'Does 8- and 16-bit arithmetic in 32 bits.',
   defaults,
+  looksFor: [sought.bitSize(8), sought.bitSize(16)],
   removes: (options) => narrowTypes.filter((type) => options[type]).map(narrowArithmetic),
   run: (shader, options) =>
     rewriteAlu(shader, (b, instr) => (needsWidening(instr, options) ? widen(b, instr, options) : undefined)),

@@ -8,6 +8,7 @@ import { divisionOpcodes, int64Arithmetic } from './features.js';
 export const lowerConstantDivision = definePass({
   name: 'lower-constant-division',
   summary: 'Turns integer division and remainders by constants into multiplications and shifts.',
+  looksFor: divisionOpcodes,
   introduces: [features.vecs, int64Arithmetic, ...opcodeFeatures('umul_high', 'imul_high', 'isub')],
   run: (shader) =>
     rewriteAlu(shader, (b, instr) => {

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { alu, definePass, opcodeFeature, type AluName, type Builder, type Value } from '@tepui/nir';
+import { alu, definePass, opcodeFeature, sought, type AluName, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, type Expansion } from './expansion.js';
@@ -81,6 +81,7 @@ export const lowerDoubles = definePass({
   name: 'lower-doubles',
   summary: 'Builds division, roots and rounding of doubles from fused multiplication and single-precision estimates.',
   defaults: { ops: Object.keys(expansions) },
+  looksFor: [sought.bitSize(64)],
   removes: ({ ops }) => ops.map((name) => opcodeFeature(checkedOpcode(name), 64)),
   introduces: [
     opcodeFeature(alu.frcp, 32),

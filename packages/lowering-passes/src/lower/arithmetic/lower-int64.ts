@@ -1,5 +1,5 @@
 import type { BitSize } from '@tepui/core';
-import { alu, definePass, opcodeFeature, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
+import { alu, definePass, opcodeFeature, sought, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, resize, type Expansion } from './expansion.js';
@@ -14,6 +14,7 @@ import { join, split, type Pair } from './word-pairs.js';
 export const lowerInt64 = definePass({
   name: 'lower-int64',
   summary: 'Does arithmetic on 64-bit integers, and their conversions, in 32-bit halves.',
+  looksFor: [sought.bitSize(64)],
   rejects: divisionOpcodes.map((op) => opcodeFeature(op, 64)),
   removes: [int64Arithmetic],
   introduces: [

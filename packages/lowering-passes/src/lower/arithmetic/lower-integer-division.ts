@@ -11,6 +11,7 @@ import { divisionOpcodes, int64Arithmetic } from './features.js';
 export const lowerIntegerDivision = definePass({
   name: 'lower-integer-division',
   summary: 'Builds integer division and remainders, at any size, from a float reciprocal and multiplications.',
+  looksFor: divisionOpcodes,
   removes: divisionOpcodes.map((op) => opcodeFeature(op)),
   introduces: [int64Arithmetic, opcodeFeature(alu.frcp, 32), ...opcodeFeatures('umul_high', 'isub', 'iabs')],
   run: (shader) =>

@@ -53,6 +53,7 @@ export const lowerPacking = definePass({
   name: 'lower-packing',
   summary: 'Spells out the opcodes that pack floats into words, and unpack them.',
   defaults: { normalized: true, half: true },
+  looksFor: (options) => [...chosen(options).keys()],
   removes: (options) => [...chosen(options).keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vecs, ...opcodeFeatures('fsat', 'ibitfield_extract', 'ubitfield_extract')],
   run(shader, options) {

@@ -1,4 +1,4 @@
-import { definePass, features } from '@tepui/nir';
+import { definePass, features, sought } from '@tepui/nir';
 import { closeLoops } from '../../shared/close-loops.js';
 import { makingPhis } from '../../shared/phis.js';
 
@@ -9,6 +9,7 @@ import { makingPhis } from '../../shared/phis.js';
 export const convertToLcssa = definePass({
   name: 'convert-to-lcssa',
   summary: "Sends every value that leaves a loop through a phi at the loop's exit.",
+  looksFor: [sought.loops],
   introduces: [features.phis, features.vecs],
   run: (shader, _, context) => makingPhis(shader, context, (fn) => closeLoops(fn, () => true)),
 });

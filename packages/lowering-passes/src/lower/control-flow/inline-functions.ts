@@ -10,6 +10,7 @@ const instructionsForEach = 16;
 export const inlineFunctions = definePass({
   name: 'inline-functions',
   summary: 'Replaces every call by the body of its callee.',
+  looksFor: [({ functions }) => functions.length > 1],
   rejects: [features.returns, features.initializers],
   removes: [features.calls],
   run(shader) {

@@ -5,6 +5,7 @@ import { splitVectorPhis } from '../../shared/phis.js';
 export const lowerPhisToScalar = definePass({
   name: 'lower-phis-to-scalar',
   summary: 'Splits vector phis into one for each channel.',
+  looksFor: ['phi'],
   removes: [features.vectorPhis],
   introduces: [features.vecs],
   run: splitVectorPhis,

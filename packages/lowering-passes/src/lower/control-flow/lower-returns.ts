@@ -10,6 +10,7 @@ import { closeLoops } from '../../shared/close-loops.js';
 export const lowerReturns = definePass({
   name: 'lower-returns',
   summary: 'Replaces returns by structured control flow.',
+  looksFor: ['return'],
   removes: [features.returns],
   run: (shader) => eachFunction(shader, lowerFunction),
 });

@@ -16,6 +16,7 @@ export const lowerComputeSystemValues = definePass({
   name: 'lower-compute-system-values',
   summary: 'Computes the global id and the local index from the workgroup id and the local id.',
   defaults: { localIndex: true },
+  looksFor: [load_workgroup_size, load_global_invocation_id, load_local_invocation_index, load_local_invocation_id],
   rejects: [features.derefs['system-value'], features.specConstants],
   removes: ({ localIndex }) =>
     [load_workgroup_size, load_global_invocation_id, ...(localIndex ? [load_local_invocation_index] : [])].map((op) =>

@@ -13,6 +13,7 @@ export const lowerIoToScalar = definePass({
   summary: 'Splits lowered loads and stores of inputs and outputs into one for each component.',
   defaults,
   choices: { modes: defaults.modes },
+  looksFor: [...inputLoads, ...outputLoads, ...outputStores],
   introduces: [features.vecs],
   run(shader, { modes, varyingsOnly }) {
     const inputs = modes.includes('input') && !(varyingsOnly && shader.stage === 'vertex');

@@ -1,5 +1,5 @@
 import { layOut, locationCount, type Type } from '@tepui/core';
-import { definePass, derefPath, features, rewriteIntrinsics } from '@tepui/nir';
+import { definePass, derefPath, features, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Shader, Variable } from '@tepui/nir';
 import { accessedDeref } from '../../shared/deref-access.js';
 import { refuseSpecSized } from '../../shared/spec-sizes.js';
@@ -32,6 +32,7 @@ export const lowerIo = definePass({
   summary: "Turns input, output, uniform and shared accesses into intrinsics, in the driver's own units.",
   defaults,
   choices: { modes: ['input', 'output', 'uniform', 'shared'] },
+  looksFor: ({ modes }) => [sought.variables(...modes)],
   rejects: [features.calls, features.copies],
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
   introduces: [features.vectorAlu, features.vecs],

@@ -1,4 +1,4 @@
-import { Builder, createVariable, definePass, features, rewriteInstrs } from '@tepui/nir';
+import { Builder, createVariable, definePass, features, rewriteInstrs, sought } from '@tepui/nir';
 
 /**
  * For hardware that exports each output once, at the end. The shader works on local copies, which it may index and read
@@ -7,6 +7,7 @@ import { Builder, createVariable, definePass, features, rewriteInstrs } from '@t
 export const lowerOutputsToTemporaries = definePass({
   name: 'lower-outputs-to-temporaries',
   summary: 'Keeps outputs in local variables, and copies each out once, at the end of the shader.',
+  looksFor: [sought.variables('output')],
   rejects: [features.calls, features.returns, features.initializers],
   introduces: [features.copies, features.derefs.local],
   run(shader) {

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics, sought } from '@tepui/nir';
 import { systemValueShapes, type SystemValue } from '@tepui/nir';
 import { accessedDeref } from '../../shared/deref-access.js';
 
@@ -11,6 +11,7 @@ const systemValueLoads = (Object.keys(systemValueShapes) as SystemValue[]).map((
 export const lowerSystemValues = definePass({
   name: 'lower-system-values',
   summary: 'Turns reads of system-value variables into intrinsics.',
+  looksFor: [sought.variables('system-value')],
   rejects: [features.calls, features.copies],
   removes: [features.derefs['system-value']],
   introduces: [features.vecs, ...systemValueLoads],

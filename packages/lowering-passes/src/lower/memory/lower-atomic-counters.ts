@@ -6,6 +6,7 @@ import { Offset } from '../../shared/offset.js';
 export const lowerAtomicCounters = definePass({
   name: 'lower-atomic-counters',
   summary: 'Turns atomic counter derefs into a buffer binding and a byte offset.',
+  looksFor: [intrinsics.counter_atomic_deref],
   rejects: [features.calls],
   removes: [features.counterDerefs],
   run: (shader) =>

@@ -6,6 +6,7 @@ export const lowerAtomicsToSsbo = definePass({
   summary: 'Turns atomic counter operations into storage-buffer atomics.',
   /** `firstBinding` is added to each counter's binding. Linking has already given counters bindings of their own. */
   defaults: { firstBinding: 0 },
+  looksFor: [intrinsics.counter_atomic],
   rejects: [features.counterDerefs],
   removes: [features.atomicCounters],
   run: (shader, { firstBinding }) =>

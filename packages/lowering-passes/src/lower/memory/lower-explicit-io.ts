@@ -8,7 +8,7 @@ import {
   memberType,
   type Type,
 } from '@tepui/core';
-import { accessOf, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { accessOf, definePass, derefPath, features, intrinsics, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
@@ -65,6 +65,7 @@ export const lowerExplicitIo = definePass({
   summary: 'Turns accesses to memory through derefs into loads, stores and atomics at byte offsets.',
   defaults,
   choices: { modes: Object.keys(spaces) },
+  looksFor: ({ modes }) => [sought.variables(...modes)],
   rejects: ({ modes }) => {
     const allocates = modes.some((mode) => 'allocate' in spaces[mode]);
     return [features.calls, features.copies, ...(allocates ? [features.specConstants, features.initializers] : [])];

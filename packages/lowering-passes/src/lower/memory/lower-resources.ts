@@ -1,6 +1,6 @@
 import { Access, bindingCount, type ResourceKind } from '@tepui/core';
-import { declaredAccess, definePass, derefPath, features, intrinsics, rewriteInstrs } from '@tepui/nir';
-import type { Builder, DerefInstr, Value } from '@tepui/nir';
+import { declaredAccess, definePass, derefPath, features, intrinsics, rewriteInstrs, sought } from '@tepui/nir';
+import type { Builder, DerefInstr, IntrinsicOp, Value } from '@tepui/nir';
 import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */
@@ -18,6 +18,8 @@ interface ResourceOptions {
   readonly handle: (b: Builder, index: Value, binding: Binding) => Value;
 }
 
+const takesResource = ({ sources }: IntrinsicOp): boolean => sources.includes('buffer') || sources.includes('image');
+
 const defaults: ResourceOptions = {
   handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
 };
@@ -30,14 +32,13 @@ export const lowerResources = definePass({
   name: 'lower-resources',
   summary: 'Names buffers, images and samplers by set, binding and index instead of by variable.',
   defaults,
+  looksFor: [sought.textures, sought.intrinsics(takesResource)],
   rejects: [features.calls],
   removes: [features.resourceDerefs],
   run: (shader, { handle }) =>
     rewriteInstrs(shader, 'all', (b, instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;
-      if (instr.kind === 'intrinsic' && !instr.op.sources.some((name) => name === 'buffer' || name === 'image')) {
-        return undefined;
-      }
+      if (instr.kind === 'intrinsic' && !takesResource(instr.op)) return undefined;
       const handles = new Map<Value, Value>();
       instr.sources().forEach((source, i) => {
         if (source.kind !== 'deref') return;

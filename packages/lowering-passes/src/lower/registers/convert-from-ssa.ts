@@ -10,6 +10,7 @@ import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from
 export const convertFromSsa = definePass({
   name: 'convert-from-ssa',
   summary: 'Replaces phis by registers, coalescing where values do not interfere.',
+  looksFor: ['phi'],
   removes: [features.phis, features.vectorPhis],
   introduces: [features.registers],
   run: (shader) => eachFunction(shader, convertFunction),

@@ -1,5 +1,5 @@
 import { memberCount } from '@tepui/core';
-import { definePass, derefPath, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
+import { definePass, derefPath, features, intrinsics, rewriteIntrinsics, sought, valueShape } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
 import { accessedDeref, enclosingVector } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
@@ -14,6 +14,7 @@ type Registers = Map<Variable | null, Map<string, IntrinsicInstr>>;
 export const lowerLocalsToRegs = definePass({
   name: 'lower-locals-to-regs',
   summary: 'Turns local variables into registers, which can be indexed.',
+  looksFor: [sought.variables('local')],
   rejects: [features.calls, features.copies, features.initializers, features.specConstants],
   removes: [features.derefs.local],
   introduces: [features.registers, features.vecs],

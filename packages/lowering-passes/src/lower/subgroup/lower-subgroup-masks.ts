@@ -25,6 +25,7 @@ export const lowerSubgroupMasks = definePass({
   name: 'lower-subgroup-masks',
   summary: 'Fixes the subgroup size, computes the lane masks, and narrows ballots to that size.',
   defaults: { size: 32 },
+  looksFor: [intrinsics.load_subgroup_size, intrinsics.ballot, ...masks.keys()],
   removes: ({ size }) => [
     ...[intrinsics.load_subgroup_size, ...masks.keys()].map((op) => opcodeFeature(op)),
     instrFeature('wide-ballots', (instr) => isOtherBallot(instr, size)),

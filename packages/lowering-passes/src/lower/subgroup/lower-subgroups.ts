@@ -15,11 +15,16 @@ import { bitcast } from '@tepui/nir/math';
 import { int64Arithmetic } from '../arithmetic/features.js';
 import { narrowArithmeticFeatures } from '../arithmetic/lower-bit-size.js';
 
-const moves: readonly unknown[] = [intrinsics.read_first_invocation, intrinsics.read_invocation, intrinsics.shuffle];
-const scans: readonly unknown[] = [intrinsics.reduce, intrinsics.inclusive_scan, intrinsics.exclusive_scan];
+const moves: readonly IntrinsicOp[] = [
+  intrinsics.read_first_invocation,
+  intrinsics.read_invocation,
+  intrinsics.shuffle,
+];
+const scans: readonly IntrinsicOp[] = [intrinsics.reduce, intrinsics.inclusive_scan, intrinsics.exclusive_scan];
 const votes = [intrinsics.vote_ieq, intrinsics.vote_feq];
 
 function isOnOtherThanWord(instr: Instr): boolean {
+  if (instr.kind !== 'intrinsic') return false;
   return (moves.includes(instr.op) || scans.includes(instr.op)) && (instr.components > 1 || instr.bitSize !== 32);
 }
 
@@ -32,9 +37,10 @@ export const lowerSubgroups = definePass({
   name: 'lower-subgroups',
   summary: 'Leaves only subgroup operations on one 32-bit value, and no votes on equality.',
   defaults: { scansAsLoops: false },
+  looksFor: [...moves, ...scans, ...votes],
   removes: ({ scansAsLoops }) => [
     instrFeature('non-word-subgroup-operations', isOnOtherThanWord),
-    ...[...votes, ...(scansAsLoops ? (scans as IntrinsicOp[]) : [])].map((op) => opcodeFeature(op)),
+    ...[...votes, ...(scansAsLoops ? scans : [])].map((op) => opcodeFeature(op)),
   ],
   introduces: [
     features.vecs,

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { definePass, features, intrinsics, rewriteTex, texSourcesOf } from '@tepui/nir';
+import { definePass, features, intrinsics, rewriteTex, sought, texSourcesOf } from '@tepui/nir';
 import type { Builder, TexInstr, Value } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { cubeFace, cubesOf, faceGradient } from './cube.js';
@@ -16,6 +16,7 @@ const layered = { dim: '2d', arrayed: true } as const;
 export const lowerCubeMaps = definePass({
   name: 'lower-cube-maps',
   summary: 'Selects the face of a cube map in the shader, and samples it as a layer of a 2D array.',
+  looksFor: [sought.textures],
   removes: [texFeature('cube-maps', isCube)],
   introduces: [
     features.vectorAlu,

@@ -9,6 +9,7 @@ const hasFourOffsets = (instr: TexInstr) => instr.data.gatherOffsets.length > 0;
 export const lowerGatherOffsets = definePass({
   name: 'lower-gather-offsets',
   summary: 'Turns a gather with four offsets into four gathers with one each.',
+  looksFor: ['tg4'],
   removes: [texFeature('four-gather-offsets', hasFourOffsets)],
   introduces: [features.vecs, offsetFeatures.gather],
   run: (shader) =>

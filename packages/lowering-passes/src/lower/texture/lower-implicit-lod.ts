@@ -8,6 +8,7 @@ const lacksDerivatives = (instr: TexInstr) =>
 export const lowerImplicitLod = definePass({
   name: 'lower-implicit-lod',
   summary: 'Gives sampling outside fragment shaders its explicit level.',
+  looksFor: ['tex', 'txb'],
   removes: [texFeature('implicit-lod-without-derivatives', lacksDerivatives)],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {

@@ -1,4 +1,4 @@
-import { definePass, features, rewriteTex, texSourcesOf, type TexInstr } from '@tepui/nir';
+import { definePass, features, rewriteTex, sought, texSourcesOf, type TexInstr } from '@tepui/nir';
 import { levelSize, rebuild, texFeature } from './texture.js';
 
 const isRectangle = (instr: TexInstr) => instr.data.dim === 'rect';
@@ -7,6 +7,7 @@ const isRectangle = (instr: TexInstr) => instr.data.dim === 'rect';
 export const lowerRectangleTextures = definePass({
   name: 'lower-rectangle-textures',
   summary: 'Normalises the coordinates of rectangle textures, and makes 2D textures of them.',
+  looksFor: [sought.textures],
   removes: [texFeature('rectangle-textures', isRectangle)],
   introduces: [features.vectorAlu],
   run: (shader) =>

@@ -25,6 +25,7 @@ export const lowerTextureGradients = definePass({
   name: 'lower-texture-gradients',
   summary: 'Turns explicit gradients into an explicit level: on cube maps, in comparisons, or everywhere.',
   defaults,
+  looksFor: ['txd'],
   removes: (options) => chosen(options).map((kind) => gradientFeatures[kind]),
   introduces: [features.vectorAlu, features.vecs, ...opcodeFeatures('fsub')],
   run: (shader, options) =>

@@ -1,4 +1,13 @@
-import { definePass, features, rewriteTex, texSource, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import {
+  definePass,
+  features,
+  rewriteTex,
+  sought,
+  texSource,
+  type Builder,
+  type TexInstr,
+  type Value,
+} from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { levelSizeQueries } from './lower-texture-queries.js';
 import { has, levelSize, mapPosition, projection, rebuild, required, texFeature } from './texture.js';
@@ -22,6 +31,7 @@ export const lowerTextureOffsets = definePass({
   name: 'lower-texture-offsets',
   summary: 'Adds the texel offsets of fetches, gathers or sampling to the coordinate.',
   defaults: { fetch: true, gather: false, sample: false },
+  looksFor: [sought.textures],
   rejects: ({ sample }) => (sample ? [projection] : []),
   removes: (options) => kinds.filter((kind) => options[kind]).map((kind) => offsetFeatures[kind]),
   introduces: [features.vectorAlu, features.vecs, levelSizeQueries, ...opcodeFeatures('fdiv')],

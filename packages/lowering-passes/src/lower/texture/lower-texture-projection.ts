@@ -1,10 +1,11 @@
-import { definePass, features, rewriteTex, texSource } from '@tepui/nir';
+import { definePass, features, rewriteTex, sought, texSource } from '@tepui/nir';
 import { mapPosition, projection, rebuild } from './texture.js';
 
 /** Divides the coordinate and the comparator by the projector, as few samplers do that themselves. */
 export const lowerTextureProjection = definePass({
   name: 'lower-texture-projection',
   summary: 'Divides texture coordinates and comparators by their projector.',
+  looksFor: [sought.textures],
   removes: [projection],
   introduces: [features.vectorAlu, features.vecs],
   run: (shader) =>

@@ -17,6 +17,7 @@ export const lowerTextureQueries = definePass({
   name: 'lower-texture-queries',
   summary: "Computes a level's size from the base level's, and a cube array's length from its faces.",
   defaults: { levels: true, cubeLayers: false },
+  looksFor: ['txs'],
   removes: ({ levels }) => (levels ? [levelSizeQueries] : []),
   introduces: [features.vecs],
   run: (shader, { levels, cubeLayers }) =>

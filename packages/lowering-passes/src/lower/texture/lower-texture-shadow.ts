@@ -1,5 +1,14 @@
 import { CompileError } from '@tepui/core';
-import { definePass, features, rewriteTex, texSourcesOf, type Builder, type TexInstr, type Value } from '@tepui/nir';
+import {
+  definePass,
+  features,
+  rewriteTex,
+  sought,
+  texSourcesOf,
+  type Builder,
+  type TexInstr,
+  type Value,
+} from '@tepui/nir';
 import { has, projection, texFeature } from './texture.js';
 
 const comparisons: Partial<Record<string, (b: Builder, reference: Value, depth: Value) => Value>> = {
@@ -24,6 +33,7 @@ export const lowerTextureShadow = definePass({
     comparison: 'less-equal',
     comparisonOf: (_: TexInstr): string | undefined => undefined,
   },
+  looksFor: [sought.textures],
   rejects: [projection],
   removes: [texFeature('shadow-comparison', (instr) => has(instr, 'comparator'))],
   introduces: [features.vectorAlu, features.vecs],

@@ -28,6 +28,7 @@ export const lowerIndirectDerefs = definePass({
   summary: 'Replaces variable indices by selects between constant ones.',
   defaults,
   choices: { modes: Object.keys(features.derefs) },
+  looksFor: ['array'],
   rejects: [features.copies],
   introduces: [features.vectorAlu, features.vecs, features.phis],
   run(shader, { modes, maxScalars, maxConstantScalars }) {

@@ -9,6 +9,7 @@ const maxUnrolledScalars = 1024;
 export const lowerVarCopies = definePass({
   name: 'lower-var-copies',
   summary: 'Splits copies of whole variables into loads and stores.',
+  looksFor: [intrinsics.copy_deref],
   removes: [features.copies],
   introduces: [features.phis],
   run: (shader) =>

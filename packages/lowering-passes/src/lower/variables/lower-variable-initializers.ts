@@ -6,6 +6,7 @@ import type { DerefInstr, NirFunction, Shader, Variable } from '@tepui/nir';
 export const lowerVariableInitializers = definePass({
   name: 'lower-variable-initializers',
   summary: 'Replaces the initializers of variables by stores at the start of the function.',
+  looksFor: [features.initializers.presentIn],
   removes: [features.initializers],
   introduces: [features.phis],
   run(shader) {

@@ -1,4 +1,4 @@
-import { definePass, features } from '@tepui/nir';
+import { definePass, features, sought } from '@tepui/nir';
 import { makingPhis } from '../../shared/phis.js';
 import { promoteLocals } from '../../shared/promote-locals.js';
 
@@ -10,6 +10,7 @@ import { promoteLocals } from '../../shared/promote-locals.js';
 export const lowerVarsToSsa = definePass({
   name: 'lower-vars-to-ssa',
   summary: 'Turns local variables into SSA values.',
+  looksFor: [sought.variables('local')],
   introduces: [features.phis, features.vecs],
   run: (shader, _, context) => makingPhis(shader, context, promoteLocals),
 });

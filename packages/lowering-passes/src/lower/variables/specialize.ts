@@ -20,6 +20,7 @@ export const specialize = definePass({
   name: 'specialize',
   summary: 'Replaces specialization constants by their values.',
   defaults,
+  looksFor: [features.specConstants.presentIn],
   removes: [features.specConstants],
   run(shader, { values }) {
     if (!features.specConstants.presentIn(shader)) return false;

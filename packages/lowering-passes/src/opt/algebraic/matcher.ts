@@ -24,8 +24,8 @@ export class Matcher {
 
   constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
 
-  matches({ pattern, conditions, orders, forbiddenBy, needsFastMath }: Rule, instr: AluInstr): boolean {
-    if ((needsFastMath && !instr.block.fn.shader.info.fastMath) || !hasShape(pattern, instr)) return false;
+  matches({ pattern, conditions, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
+    if (!hasShape(pattern, instr)) return false;
     this.channels = instr.components;
     for (this.order = 0; this.order < orders; this.order++) {
       this.bound = 0;

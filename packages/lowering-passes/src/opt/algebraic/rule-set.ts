@@ -59,19 +59,20 @@ interface Root {
 
 /** Rules by the opcode at their root. Each is parsed, and indexed, when that opcode is first met. */
 export class RuleSet {
+  /** By the opcode's id, and then by whether fast math is on. */
   private readonly roots = new Array<Root | undefined>();
   private readonly keys: number[] = [];
 
   constructor(readonly lines: readonly string[]) {}
 
   rootedAt(op: AluOp): readonly Rule[] {
-    return this.root(op).rules;
+    return this.root(op, true).rules;
   }
 
   /** In order, and without most of those that cannot match. */
-  candidatesFor(instr: AluInstr): readonly Rule[] {
-    const { rules, byHeads } = this.root(instr.op);
-    if (rules.length < 2) return rules;
+  candidatesFor(instr: AluInstr, fastMath: boolean): readonly Rule[] {
+    const { rules, byHeads } = this.root(instr.op, fastMath);
+    if (rules.length === 0) return rules;
     const first = headOf(instr.src(0));
     const second = instr.srcCount > 1 ? headOf(instr.src(1)) : Head.other;
     const candidates = ((byHeads[first] ??= [])[second] ??= filterByHeads(rules, first, second));
@@ -79,13 +80,14 @@ export class RuleSet {
     return all.length === candidates[0].length ? all : candidates[traitsOf(instr, this.keys)];
   }
 
-  private root(op: AluOp): Root {
-    return (this.roots[op.id] ??= { rules: parseRootedAt(this.lines, op), byHeads: [] });
+  private root(op: AluOp, fastMath: boolean): Root {
+    return (this.roots[op.id * 2 + (fastMath ? 1 : 0)] ??= this.parseRoot(op, fastMath));
   }
-}
 
-function parseRootedAt(lines: readonly string[], { name }: AluOp): Rule[] {
-  return lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length])).map(parseRule);
+  private parseRoot({ name }: AluOp, fastMath: boolean): Root {
+    const lines = this.lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length]));
+    return { rules: lines.map(parseRule).filter(({ needsFastMath }) => fastMath || !needsFastMath), byHeads: [] };
+  }
 }
 
 function filterByHeads(rules: readonly Rule[], first: number, second: number): Candidates {

@@ -1,0 +1,132 @@
+/**
+ * The one walk behind copy propagation, folding, algebraic rules and value numbering.
+ *
+ * It goes in source order, so an instruction's sources are already as simple as they get, and it goes on with whatever
+ * a rule builds. Take `x * 1.0 + x`: the product becomes `x`, so the sum is seen as `x + x`, and is then replaced by an
+ * earlier `x + x` if there is one. Separate passes would need a sweep over the shader for each of those steps.
+ */
+import type { BitSize } from '@tepui/core';
+import { Builder, bypassCopies, copiedValue, eachFunction, nextBlock, useCounts } from '@tepui/nir';
+import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Value } from '@tepui/nir';
+import { Matcher } from '../algebraic/matcher.js';
+import type { Rule } from '../algebraic/rule.js';
+import { foldArithmetic, foldIntrinsic } from './fold.js';
+import { ValueNumbering } from './value-numbering.js';
+
+/** Rules that undid each other would otherwise never let a walk end, and so never be reported. */
+const rewritesPerValue = 32;
+
+/** The algebraic rules of a walk. */
+export interface Rules {
+  /** Those to try, in order. The first that fits is applied. */
+  candidatesFor(instr: AluInstr): readonly Rule[];
+  /** Whether a rule may make this opcode. */
+  isLegal: (op: AluOp, bitSize: BitSize) => boolean;
+}
+
+/** What a walk does. */
+export interface Simplifications {
+  readonly copies?: boolean;
+  readonly folding?: boolean;
+  readonly rules?: Rules;
+  readonly numbering?: boolean;
+}
+
+/** Walks each function once, and returns whether anything changed. */
+export function simplify(shader: Shader, simplifications: Simplifications): boolean {
+  return eachFunction(shader, (fn) => new Simplifier(fn, simplifications).walk());
+}
+
+export class Simplifier {
+  private readonly b: Builder;
+  private readonly copies: boolean;
+  private readonly folding: boolean;
+  private readonly rules: Rules | undefined;
+  private readonly numbering: ValueNumbering | undefined;
+  private readonly matcher = new Matcher((value) => this.isUsedOnce(value));
+  /** As of the first time that a rule asked, and then kept up as values are replaced. An error costs an instruction. */
+  private counts: number[] | undefined;
+  /** The values whose other users have stopped a rule. */
+  private readonly shared: Value[] = [];
+
+  constructor(
+    private readonly fn: NirFunction,
+    { copies = false, folding = false, rules, numbering }: Simplifications,
+  ) {
+    this.b = new Builder(fn);
+    this.copies = copies;
+    this.folding = folding;
+    this.rules = rules;
+    this.numbering = numbering ? new ValueNumbering(fn) : undefined;
+  }
+
+  /** Returns whether anything changed. */
+  walk(): boolean {
+    const { fn, numbering } = this;
+    const { version } = fn;
+    let budget = fn.valueCount * rewritesPerValue;
+    for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
+      numbering?.startBlock();
+      for (let instr = block.first; instr && budget > 0;) {
+        const { prev, next }: Instr = instr;
+        const simpler = this.simpler(instr);
+        if (simpler === undefined) {
+          const twin = numbering?.earlierTwin(instr);
+          if (twin) this.replace(instr, twin);
+          instr = next;
+          continue;
+        }
+        if (simpler) this.replace(instr, simpler);
+        else instr.remove();
+        budget--;
+        instr = prev ? prev.next : block.first;
+      }
+    }
+    return fn.version !== version;
+  }
+
+  /** Whether a value whose other users stopped a rule has lost them since, so that another walk would gain. */
+  hasFreedValues(): boolean {
+    return this.shared.some((value) => !value.isRemoved() && useCounts(this.fn)[value.id] === 1);
+  }
+
+  /** What replaces the instruction, or null if nothing need. */
+  private simpler(instr: Instr): Value | null | undefined {
+    if (instr.kind !== 'alu')
+      return instr.kind === 'intrinsic' && this.folding ? foldIntrinsic(this.b, instr) : undefined;
+    if (this.copies) bypassCopies(instr);
+    const folded = this.folding ? foldArithmetic(this.b, instr) : undefined;
+    if (folded) return folded;
+    if (instr.op.moves) return this.copies ? copiedValue(instr) : undefined;
+    return this.rules && this.applyRule(instr, this.rules);
+  }
+
+  private applyRule(instr: AluInstr, rules: Rules): Value | undefined {
+    const { matcher } = this;
+    const candidates = rules.candidatesFor(instr);
+    for (let i = 0; i < candidates.length; i++) {
+      const { replacement } = candidates[i];
+      if (matcher.matches(candidates[i], instr) && matcher.makesOnly(replacement, instr.bitSize, rules.isLegal)) {
+        return matcher.build(this.b.before(instr), replacement, instr.bitSize);
+      }
+    }
+    return undefined;
+  }
+
+  private replace(instr: Instr, replacement: Value): void {
+    const { counts } = this;
+    if (counts) {
+      while (counts.length < this.fn.valueCount) counts.push(0);
+      counts[replacement.id] += Math.max(counts[instr.id], 1);
+      for (let i = 0; i < instr.srcCount; i++) counts[instr.src(i).id]--;
+    }
+    instr.replaceWith(replacement);
+  }
+
+  private isUsedOnce(value: Value): boolean {
+    const counts = (this.counts ??= useCounts(this.fn).slice());
+    if (value.id >= counts.length || counts[value.id] <= 1) return true;
+    this.shared.push(value);
+    return false;
+  }
+}

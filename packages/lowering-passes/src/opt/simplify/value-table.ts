@@ -1,0 +1,65 @@
+import type { Instr, Variable } from '@tepui/nir';
+import { areEquivalent, hashInstr } from '../../shared/equivalence.js';
+
+/** The instructions seen so far, by what they compute. It is a hash table with open addressing. */
+export class ValueTable {
+  private entries: (Instr | undefined)[];
+  private keys: number[];
+  private count = 0;
+  private readonly variableNumbers = new Map<Variable | null, number>();
+  /** Where the last `find` ended, and with what key. */
+  private slot = 0;
+  private key = 0;
+
+  constructor(expected: number) {
+    const size = 1 << (32 - Math.clz32(expected + (expected >> 1) + 1));
+    this.entries = new Array<Instr | undefined>(size);
+    this.keys = new Array<number>(size);
+  }
+
+  /** An equivalent instruction that was entered in the same epoch. */
+  find(instr: Instr, epoch: number): Instr | undefined {
+    const { entries, keys } = this;
+    // Equivalent instructions hash alike and the factor is odd, so their keys agree only if their epochs do.
+    const salt = instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
+    const key = (this.key = (hashInstr(instr) + Math.imul(salt, 40503)) & 0x3fffffff);
+    const mask = entries.length - 1;
+    let slot = firstSlot(key, mask);
+    let entry = entries[slot];
+    while (entry && (keys[slot] !== key || !areEquivalent(entry, instr))) entry = entries[(slot = (slot + 1) & mask)];
+    this.slot = slot;
+    return entry;
+  }
+
+  /** Enters the instruction that `find` was last given, in place of any that it found. */
+  enter(instr: Instr): void {
+    if (!this.entries[this.slot]) this.count++;
+    this.entries[this.slot] = instr;
+    this.keys[this.slot] = this.key;
+    if (this.count * 4 > this.entries.length * 3) this.grow();
+  }
+
+  private grow(): void {
+    const { entries, keys } = this;
+    const mask = entries.length * 2 - 1;
+    this.entries = new Array<Instr | undefined>(mask + 1);
+    this.keys = new Array<number>(mask + 1);
+    entries.forEach((entry, from) => {
+      let slot = firstSlot(keys[from], mask);
+      while (this.entries[slot]) slot = (slot + 1) & mask;
+      this.entries[slot] = entry;
+      this.keys[slot] = keys[from];
+    });
+  }
+
+  private numberOf(variable: Variable | null): number {
+    let number = this.variableNumbers.get(variable);
+    if (number === undefined) this.variableNumbers.set(variable, (number = this.variableNumbers.size));
+    return number;
+  }
+}
+
+/** From the top of a product, which all bits affect: floats that differ only in their high bits would bunch up. */
+function firstSlot(key: number, mask: number): number {
+  return Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
+}
