@@ -27,6 +27,7 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     aroundPhase,
     aroundPass,
     runEveryPass,
+    afterPhase,
     validate,
     plugins,
     passes,

@@ -90,6 +90,7 @@ const everyOption = {
   'aroundPhase?': 'function',
   'aroundPass?': 'function',
   'runEveryPass?': 'boolean',
+  'afterPhase?': 'function',
 } as const satisfies OptionShapes<CompileOptions>;
 
 /** Checks all that `compile()` is given, and returns the target: a plug-in's, or one of `builtIn`. */

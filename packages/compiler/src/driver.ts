@@ -9,6 +9,7 @@ import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import { asText, compiledNir } from './nir-target.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
+import { justRun, phaseRunner } from './phases.js';
 import { specializationOf, unusedIds } from './specialization.js';
 
 export interface Toolkit {
@@ -18,18 +19,16 @@ export interface Toolkit {
   readonly catalogue: Catalogue;
 }
 
-const justRun = <T>(_name: string, run: () => T): T => run();
-
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
   const target = checkCompileOptions(options, toolkit.targets);
-  const { targetOptions = {}, stopAt, optimize = true, validate = false, aroundPhase: phase = justRun } = options;
+  const { targetOptions = {}, stopAt, optimize = true, validate = false } = options;
   const { pipeline, shaders, reflection, warnings, trees } = readAndLink(toolkit, target, options);
   if (trees) return { reflection, warnings, shaders: trees };
 
   const compiled = refusingDeepNesting(shaders, () => {
     pipeline.run(nirIr, shaders, runOptions(options), reflection);
     if (stopAt === 'nir') return shaders.map(compiledNir);
-    return target.compile(shaders, targetOptions, { reflection, optimize, validate, phase });
+    return target.compile(shaders, targetOptions, { reflection, optimize, validate, phase: phaseRunner(options) });
   });
   return { reflection, warnings, shaders: compiled };
 }

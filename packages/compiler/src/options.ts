@@ -86,6 +86,17 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly aroundPass?: RunOptions['around'];
   /** Runs a pass even where it is known to have nothing to do, so that `aroundPass` sees every step. */
   readonly runEveryPass?: boolean;
+  /** Is called after each phase of the back end that can print what it leaves. */
+  readonly afterPhase?: (phase: FinishedPhase) => void;
+}
+
+/** A phase of a back end that has just run on one stage. */
+export interface FinishedPhase {
+  /** Such as `rdna3-select`. */
+  readonly name: string;
+  readonly stage: Stage;
+  /** The machine IR. Later phases change it in place, so this works only until `afterPhase` returns. */
+  readonly print: () => string;
 }
 
 /** What `compile()` returns. */

@@ -32,5 +32,5 @@ export { inOrder } from './pipeline/in-order.js';
 export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
 export type { PipelineEnds } from './pipeline/check.js';
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
-export type { CompiledShader, Target, TargetContext } from './pipeline/target.js';
+export type { CompiledShader, PhaseOutput, Target, TargetContext } from './pipeline/target.js';
 export { parsePipeline, type Catalogue } from './pipeline/text.js';

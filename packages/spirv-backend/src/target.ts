@@ -67,8 +67,11 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   ],
   compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {
-      const module = phase('emit SPIR-V', () => emitModule(shader, findsIdioms));
-      const code = phase('encode', () => writeModule(module));
+      const module = phase('spirv-emit', () => emitModule(shader, findsIdioms), {
+        stage: shader.stage,
+        print: disassemble,
+      });
+      const code = phase('spirv-encode', () => writeModule(module));
       return {
         stage: shader.stage,
         code,

@@ -27,8 +27,18 @@ export interface TargetContext {
   readonly optimize: boolean;
   /** Whether to run the back end's own checkers. */
   readonly validate: boolean;
-  /** Runs one phase of the back end, under a name that pass timings show. */
-  readonly phase: <T>(name: string, run: () => T) => T;
+  /**
+   * Runs one phase of the back end, and returns what `run` does. Timings show it by its name, such as `rdna3-select`.
+   * Given an `output`, `--print-after` and the explorer also show what the phase leaves.
+   */
+  readonly phase: <T>(name: string, run: () => T, output?: PhaseOutput<T>) => T;
+}
+
+/** How to show a stage's code as it stands after a phase of a back end. */
+export interface PhaseOutput<T> {
+  readonly stage: Stage;
+  /** Is given the phase's result. It is called only if somebody asks, and then before the next phase starts. */
+  readonly print: (result: T) => string;
 }
 
 /** A target's output for one stage. */

@@ -27,24 +27,24 @@ export function generate(
   wanted?: readonly Varying[],
 ): CompiledShader<Launch> {
   const { phase, reflection, validate } = context;
-  const selected = phase('rdna3 select', () => select(shader, options, reflection, wanted));
+  const selected = phase('rdna3-select', () => select(shader, options, reflection, wanted));
   const { program } = selected.selection.b;
   const { arena } = program;
-  const useCounts = phase('rdna3 optimize', () => optimize(program));
+  const useCounts = phase('rdna3-optimize', () => optimize(program));
   const layout = selected.selection.args.layOut(useCounts);
-  phase('rdna3 legalize', () => legalize(program));
+  phase('rdna3-legalize', () => legalize(program));
   const limits = registerLimits(shader, options);
-  const liveness = phase('rdna3 schedule', () => schedule(program, limits));
-  const allocated = phase('rdna3 allocate', () =>
+  const liveness = phase('rdna3-schedule', () => schedule(program, limits));
+  const allocated = phase('rdna3-allocate', () =>
     allocate(program, liveness, limits, shader.info.scratchSize ?? 0, validate),
   );
-  const code = phase('rdna3 emit', () => tidy(emit(program, allocated)));
-  phase('rdna3 dual issue', () => formDualIssuePairs(code, arena));
-  phase('rdna3 waits', () => insertWaits(code, arena));
-  phase('rdna3 hazards', () => insertHazardWaits(code, arena));
-  phase('rdna3 clauses', () => insertClauses(code));
-  phase('rdna3 delays', () => insertDelays(code, arena));
-  const { list, words } = phase('rdna3 encode', () => assemble(code, validate));
+  const code = phase('rdna3-emit', () => tidy(emit(program, allocated)));
+  phase('rdna3-dual-issue', () => formDualIssuePairs(code, arena));
+  phase('rdna3-waits', () => insertWaits(code, arena));
+  phase('rdna3-hazards', () => insertHazardWaits(code, arena));
+  phase('rdna3-clauses', () => insertClauses(code));
+  phase('rdna3-delays', () => insertDelays(code, arena));
+  const { list, words } = phase('rdna3-encode', () => assemble(code, validate));
 
   const launch = describeLaunch(selected, layout, allocated, reflection);
   return new Rdna3Shader(launch, reflection, list, words, allocated);

@@ -22,9 +22,9 @@ interface Part extends Assembled {
 }
 
 function finish(name: string, program: Program, shader: Shader, { phase }: TargetContext): Part {
-  phase('vc4 leave SSA', () => leaveSsa(program));
+  phase('vc4-leave-ssa', () => leaveSsa(program));
   for (const window of windows) {
-    const scheduled = phase('vc4 schedule', () => schedule(program, window));
+    const scheduled = phase('vc4-schedule', () => schedule(program, window));
     if (!scheduled) continue;
     return { name, registers: scheduled.registers, ...assemble(scheduled.blocks, program, name === 'fragment') };
   }
@@ -36,7 +36,7 @@ function entryOf({ instructions, uniforms }: Part, offset = 0): Entry {
 }
 
 export function generateFragment(shader: Shader, options: Vc4Options, context: TargetContext): CompiledShader<Launch> {
-  const { program, ...facts } = context.phase('vc4 select', () =>
+  const { program, ...facts } = context.phase('vc4-select', () =>
     new FragmentSelection(shader, context.reflection).run(options),
   );
   const part = finish('fragment', program, shader, context);
@@ -50,9 +50,9 @@ export function generateVertex(
   context: TargetContext,
 ): CompiledShader<Launch> {
   const selection = () => new VertexSelection(shader, context.reflection);
-  const rendering = context.phase('vc4 select', () => selection().forRendering(wanted));
+  const rendering = context.phase('vc4-select', () => selection().forRendering(wanted));
   const vertex = { ...rendering, ...finish('vertex', rendering.program, shader, context) };
-  const binning = context.phase('vc4 select', () => selection().forBinning(vertex.attributes));
+  const binning = context.phase('vc4-select', () => selection().forBinning(vertex.attributes));
   const coordinate = { ...binning, ...finish('coordinate', binning.program, shader, context) };
   const first = entryOf(vertex);
   return compiled([vertex, coordinate], {
