@@ -7,7 +7,7 @@ import { formatMbox, mboxWarnings } from './answer/mbox.js';
 import { formatSarif } from './answer/sarif.js';
 import { formatTerminal } from './answer/terminal.js';
 import { inputError, unreadable } from './errors.js';
-import { git, resolveCommit } from './git.js';
+import { repositoryRoot, resolveCommit } from './git.js';
 import { chooseBase, configAt } from './measure/base.js';
 import { measureSeries, type MeasureOptions } from './measure/measure.js';
 import type { Series } from './model.js';
@@ -17,6 +17,9 @@ import type { Measurement, ReviewReport, Severity } from './report.js';
 import { latestSeries, type Result } from './result.js';
 import { configName, parseConfig, presetConfig, type Config } from './review/config.js';
 import { seriesReviewer } from './review/review.js';
+import { Revision } from './review/revision.js';
+import { isAtLeast } from './review/severity.js';
+import { applySilences } from './review/silence.js';
 import { assemble } from './series/assemble.js';
 
 /** For `reviewPatches`. */
@@ -28,6 +31,8 @@ export interface ReviewOptions {
   /** A configuration file, or the name of a preset, to use in place of the base revision's configuration. */
   readonly config?: string;
   readonly preset?: string;
+  /** The severity below which nothing is posted, in place of the configuration's. */
+  readonly post?: Severity;
   /** Runs the patches' code. */
   readonly measure?: MeasureOptions;
   readonly tokens?: ForgeTokens;
@@ -64,7 +69,7 @@ async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config |
 export async function reviewPatches(sources: readonly string[], options: ReviewOptions = {}): Promise<Review> {
   const implied = options.measure !== undefined || options.base !== undefined || sources.some(isRevisionRange);
   const folder = options.repository ?? (implied ? '.' : undefined);
-  const repository = folder && git(folder, ['rev-parse', '--show-toplevel']).trim();
+  const repository = folder && repositoryRoot(folder);
   const givenBase = repository && options.base && resolveCommit(repository, options.base);
   const chosen = await chosenConfig(options);
 
@@ -82,8 +87,10 @@ export async function reviewPatches(sources: readonly string[], options: ReviewO
     const base = repository && (givenBase ?? chooseBase(repository, series));
     let reviewer = reviewers.get(base);
     if (!reviewer) {
-      const config = chosen ?? (repository && base ? configAt(repository, base) : undefined) ?? presetConfig('mesa');
-      reviewers.set(base, (reviewer = { config, review: seriesReviewer(config) }));
+      const found = chosen ?? (repository && base ? configAt(repository, base) : undefined) ?? presetConfig('mesa');
+      const config = { ...found, post: options.post ?? found.post };
+      const revision = repository && base ? new Revision(repository, base) : undefined;
+      reviewers.set(base, (reviewer = { config, review: seriesReviewer(config, revision) }));
     }
     configs.set(series, reviewer.config);
     reviewer.review(series);
@@ -98,10 +105,9 @@ export async function reviewPatches(sources: readonly string[], options: ReviewO
       await measureSeries(series, { repository, base, config }, { ...options.measure, shaders: absolute }),
     );
   }
+  for (const [series, config] of configs) applySilences(series, config);
   return asReview({ ...assembly, requests, configs, measurements });
 }
-
-const severities: readonly Severity[] = ['note', 'warning', 'error'];
 
 function asReview(result: Result): Review {
   const formats = {
@@ -120,9 +126,7 @@ function asReview(result: Result): Review {
     hasFindings: (least) =>
       latestSeries(result)
         .flatMap(({ cover, patches, inherited }) => [cover ?? [], patches, inherited].flat())
-        .some(({ findings }) =>
-          findings.some(({ severity }) => severities.indexOf(severity) >= severities.indexOf(least)),
-        ),
+        .some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, least))),
     async send(mail = {}) {
       let sent = await sendReplies(result, mail);
       for (const request of result.requests) sent += await postComments(result, request);

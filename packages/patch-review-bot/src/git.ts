@@ -29,3 +29,14 @@ export function resolveCommit(repository: string, revision: string): string {
   if (!ok) throw inputError(repository, errors || `there is no commit '${revision}' in this repository`);
   return output.trim();
 }
+
+export const isAncestor = (repository: string, ancestor: string, commit: string): boolean =>
+  tryGit(repository, ['merge-base', '--is-ancestor', '--end-of-options', ancestor, commit]).ok;
+
+export const hasCheckout = (repository: string): boolean =>
+  git(repository, ['rev-parse', '--is-inside-work-tree']).trim() === 'true';
+
+/** The top of the checkout that holds `folder` or, for a bare repository, its git folder. */
+export function repositoryRoot(folder: string): string {
+  return git(folder, ['rev-parse', hasCheckout(folder) ? '--show-toplevel' : '--absolute-git-dir']).trim();
+}

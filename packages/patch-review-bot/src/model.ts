@@ -36,13 +36,29 @@ export interface Message {
   /** Set for a file from `git format-patch`, whose sender and date are those of the commit. */
   readonly isFormatted?: boolean;
   /** Set for a commit, whose diff is known apart from its message. */
-  readonly commit?: { readonly diff: string; readonly parent?: string; readonly isLocal: boolean };
+  readonly commit?: CommitFacts;
   /** Set for a comment that a forge has tied to a line already. */
   readonly place?: { readonly file: string; readonly line: number | null };
   /** Set for a comment on a forge: the ids of the patches that its tags must not cover, each with the reason. */
   readonly outOfReach?: ReadonlyMap<string, string>;
   /** Set for the bot's own messages: the fingerprints of what each said. */
   readonly answered?: readonly string[];
+}
+
+/** A part of a commit's diff that a forge would not give. With no file, it is not known which. */
+export interface Withheld {
+  readonly file?: string;
+  readonly reason: string;
+}
+
+export interface CommitFacts {
+  /** Its title is as the author wrote it, whatever brackets it starts with. */
+  readonly subject: Subject;
+  readonly diff: string;
+  readonly parent?: string;
+  /** The ends of the range that the user named. Unset for a commit from a forge. */
+  readonly range?: { readonly from: string; readonly to: string };
+  readonly withheld?: readonly Withheld[];
 }
 
 export interface DiffLine {

@@ -15,6 +15,7 @@ interface ReviewFlags {
   readonly config?: string;
   readonly preset?: string;
   readonly failOn?: Severity;
+  readonly post?: Severity;
   readonly measure?: boolean;
   readonly shaders?: string;
   readonly sandbox: boolean;
@@ -33,6 +34,7 @@ function interruption(): AbortSignal {
 }
 
 const formats = ['text', 'json', 'mail', 'sarif', 'mbox'];
+const severities = ['note', 'warning', 'error'];
 
 async function review(sources: string[], flags: ReviewFlags, command: Command): Promise<void> {
   const { repo: repository, base, config, preset, shaders, sandbox, smtp, from, to, output = '-' } = flags;
@@ -52,6 +54,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
     base,
     config,
     preset,
+    post: flags.post,
     measure,
     tokens: { github, gitlab },
   });
@@ -80,13 +83,12 @@ export function addReviewCommand(program: Command): void {
     .addOption(
       new Option('--preset <name>', 'the rules (default: mesa)').choices(['mesa', 'tepui']).conflicts('config'),
     )
-    .addOption(
-      new Option('--fail-on <severity>', 'exit with 1 on such a finding').choices(['note', 'warning', 'error']),
-    )
+    .addOption(new Option('--fail-on <severity>', 'exit with 1 on such a finding').choices(severities))
     .option('--measure', "run the patches' code in bubblewrap: the build, the tests and shader-db")
     .option('--shaders <dir>', 'the shaders to measure')
     .option('--no-sandbox', 'measure without bubblewrap, with all of your own rights')
     .option('--send', 'post the findings on the forge ($GITHUB_TOKEN, $GITLAB_TOKEN), or mail them')
+    .addOption(new Option('--post <severity>', 'post nothing below this (default: warning)').choices(severities))
     .addOption(new Option('--smtp <url>', 'the mail server').env('TEPUI_SMTP_URL'))
     .option('--from <address>', 'the sender of replies')
     .option('--to <address>', "in place of the patch's sender and its list", append)

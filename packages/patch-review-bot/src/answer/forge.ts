@@ -3,7 +3,7 @@ import { inputError } from '../errors.js';
 import { fingerprintMarker, markedFingerprints, type ChangeRequest } from '../read/forge/forge.js';
 import type { Result } from '../result.js';
 import { indent, oneLine, printable } from '../text.js';
-import { formatSubject, pointsOnSeries, withoutTags, type Point } from './points.js';
+import { formatSubject, pointsToPost, withoutTags, type Point } from './points.js';
 
 /** Below GitHub's limit of 65,536 characters. */
 const commentLimit = 60_000;
@@ -35,7 +35,7 @@ const signed = (text: string, points: readonly Point[]): string =>
 export async function postComments(result: Result, request: ChangeRequest): Promise<number> {
   const series = result.series.filter(({ cover }) => cover?.message.id === request.url);
   const said = new Set(request.comments.flatMap(({ body }) => markedFingerprints(body) ?? []));
-  const points = series.flatMap((one) => pointsOnSeries(one, result.measurements.get(one)));
+  const points = series.flatMap((one) => pointsToPost(result, one));
   const files = series.flatMap(({ patches }) => patches.flatMap((patch) => patch.files));
   const firstName = (path: string) =>
     files.reduceRight((name, file) => (file.path === name ? file.oldPath : name), path);

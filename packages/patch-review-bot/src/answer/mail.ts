@@ -7,7 +7,7 @@ import { answeredHeader } from '../read/mail.js';
 import { latestSeries, type Result } from '../result.js';
 import { oneLine } from '../text.js';
 import { envelope } from './mbox.js';
-import { formatSubject, pointsOnSeries, type Point } from './points.js';
+import { formatSubject, pointsToPost, type Point } from './points.js';
 import { replyText } from './reply.js';
 import { connect, SentLog } from './smtp.js';
 
@@ -31,7 +31,7 @@ const normal = (address: string): string => address.replace(/@.*/, (domain) => d
 function unanswered(result: Result, isWanted: (origin: string) => boolean): Map<Patch, Point[]> {
   const byPatch = new Map<Patch, Point[]>();
   for (const series of latestSeries(result)) {
-    for (const point of pointsOnSeries(series, result.measurements.get(series))) {
+    for (const point of pointsToPost(result, series)) {
       const { patch, fingerprint } = point;
       const wasMade = patch.replies.some(({ answered }) => answered?.includes(fingerprint));
       if (!wasMade && isWanted(patch.message.origin)) byPatch.set(patch, [...(byPatch.get(patch) ?? []), point]);

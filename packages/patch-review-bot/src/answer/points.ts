@@ -1,8 +1,11 @@
 /** What the bot has to say, in the form that every kind of answer starts from. */
 import { formatComparison } from '@tepui/shader-db';
 import { createHash } from 'node:crypto';
-import type { DiffLine, Finding, Patch, Series } from '../model.js';
+import type { Finding, Patch, Series } from '../model.js';
 import type { Measurement } from '../report.js';
+import type { Result } from '../result.js';
+import { addedLine } from '../review/added-line.js';
+import { isAtLeast } from '../review/severity.js';
 import { wholeSeries } from '../series/group.js';
 import { oneLine, plural, squeeze } from '../text.js';
 
@@ -15,11 +18,6 @@ export interface Point {
 
 const digest = (parts: readonly unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
-
-export function addedLine({ files }: Patch, { file, line }: Finding): DiffLine | undefined {
-  const lines = files.find(({ path }) => path === file)?.hunks.flatMap((hunk) => hunk.lines);
-  return lines?.find(({ marker, newLine }) => marker === '+' && newLine === line);
-}
 
 function pointsOn(patch: Patch): Point[] {
   const seen = new Map<string, number>();
@@ -46,6 +44,25 @@ export function pointsOnSeries(series: Series, measurement: Measurement | undefi
   // Compile time differs on every run, and is no news.
   const fingerprint = digest([statistics?.statistics, statistics?.lost, newFailures, gaps.length]);
   return [...points, { patch: series.cover ?? series.patches[series.patches.length - 1], finding, fingerprint }];
+}
+
+/** The points that are severe enough to be posted. The outcome of a measurement, which was asked for, is no mere note. */
+export function pointsToPost({ configs, measurements }: Result, series: Series): Point[] {
+  const least = configs.get(series)?.post ?? 'warning';
+  return pointsOnSeries(series, measurements.get(series)).filter(({ finding }) =>
+    isAtLeast(finding.rule === 'measurement' ? 'warning' : finding.severity, least),
+  );
+}
+
+/** The points in groups that share a key, each group where its first point was. */
+export function groupPoints(points: readonly Point[], keyOf: (point: Point) => string): Point[][] {
+  const groups = new Map<string, Point[]>();
+  for (const point of points) {
+    const group = groups.get(keyOf(point));
+    if (group) group.push(point);
+    else groups.set(keyOf(point), [point]);
+  }
+  return [...groups.values()];
 }
 
 export function describeMeasurement(measurement: Measurement): { message: string; details: string } {

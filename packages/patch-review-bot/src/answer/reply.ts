@@ -1,8 +1,9 @@
 /** Writes a review as people do on a list: the hunks quoted, and each remark under its line. */
 import type { DiffLine, Patch } from '../model.js';
 import { formatDiffLine } from '../read/diff/format.js';
+import { addedLine } from '../review/added-line.js';
 import { indent, oneLine, printable } from '../text.js';
-import { addedLine, describeFinding, withoutTags, type Point } from './points.js';
+import { describeFinding, withoutTags, type Point } from './points.js';
 
 const quotedLines = 6;
 

@@ -2,10 +2,11 @@ import type { Comment, Patch, Remark, Series, Trailer } from '../model.js';
 import { countLines } from '../read/diff/diffstat.js';
 import { formatPerson } from '../read/person.js';
 import type { Result } from '../result.js';
+import { addedLine } from '../review/added-line.js';
 import { indexOf, missingIndices, postedIn, titleOf } from '../series/group.js';
 import { lackedTrailers } from '../series/trailers.js';
 import { indent, oneLine, plural, printable } from '../text.js';
-import { addedLine, describeFinding, describeMeasurement, formatSubject } from './points.js';
+import { describeFinding, describeMeasurement, formatSubject } from './points.js';
 
 const place = (file: string | null, line: number | null): string =>
   file === null ? 'commit message' : oneLine(file) + (line === null ? '' : `:${line}`);

@@ -1,21 +1,23 @@
-import { resolveCommit, tryGit } from '../git.js';
+import { isAncestor, resolveCommit, tryGit } from '../git.js';
 import type { Series } from '../model.js';
 import { configName, parseConfig, type Config } from '../review/config.js';
 import { wholeSeries } from '../series/group.js';
 
 /**
- * The commit that a series applies to. The base supplies the commands that are run, so one that the series names for
- * itself counts only if it is in the history of HEAD: a sender could otherwise name a commit of their own.
+ * The commit that a series is to go on top of. The base supplies the rules and the commands that are run, so it is
+ * never a commit that the sender chose from outside the history of HEAD, nor one of the series itself.
  */
 export function chooseBase(repository: string, series: Series): string {
   const patches = wholeSeries(series);
-  const commit = patches.at(0)?.message.commit;
-  if (commit?.isLocal && commit.parent) return commit.parent;
-
+  const { commit, id = '' } = patches.at(0)?.message ?? {};
+  if (commit?.range) return commit.range.from;
+  if (commit) {
+    const isCheckedOut = isAncestor(repository, id, 'HEAD');
+    return resolveCommit(repository, isCheckedOut ? `${id}^` : 'HEAD');
+  }
   const texts = [series.cover ?? [], patches].flat().map(({ description, notes }) => `${description}\n${notes}`);
-  const named = commit?.parent ?? /^base-commit: ([\da-f]{7,64})\s*$/m.exec(texts.join('\n'))?.[1];
-  const trusted = named && tryGit(repository, ['merge-base', '--is-ancestor', '--end-of-options', named, 'HEAD']).ok;
-  return resolveCommit(repository, trusted ? named : 'HEAD');
+  const named = /^base-commit: ([\da-f]{7,64})\s*$/m.exec(texts.join('\n'))?.[1];
+  return resolveCommit(repository, named && isAncestor(repository, named, 'HEAD') ? named : 'HEAD');
 }
 
 export function configAt(repository: string, commit: string): Config | undefined {

@@ -5,32 +5,64 @@ import type { Measurement } from '../report.js';
 import { claimedText, describeChange } from '../review/claims.js';
 import { plural } from '../text.js';
 import { buildFailure, type Bench } from './bench.js';
+import type { Layout, Tree } from './steps.js';
 import { makesClaims, verifyClaims } from './verify-claims.js';
 
 export function blame({ findings }: Patch, rule: string, message: string, more: Partial<Finding> = {}): void {
   findings.push({ rule, severity: 'error', message, file: null, line: null, ...more });
 }
 
+type Blamed = Measurement['newFailures'][number];
+
 /** Goes through the patches in order: a bisection could miss the first of two that break the same test. */
-export async function blameFailures(bench: Bench, patches: readonly Patch[]): Promise<Measurement['newFailures']> {
-  const before = await bench.failuresAt(0);
-  const unblamed = new Set([...(await bench.failuresAt(patches.length)).keys()].filter((name) => !before.has(name)));
-  const blamed = [];
-  for (let step = 1; unblamed.size > 0; step++) {
-    const caused = [...(await bench.failuresAt(step))].filter(([name]) => unblamed.delete(name));
-    blamed.push(...caused.map(([name]) => ({ name, patch: step })));
-    if (caused.length === 0) continue;
+export async function blameTests(bench: Bench, { base, steps, end }: Layout): Promise<Blamed[]> {
+  const [known, final] = [await bench.failuresAt(base), await bench.failuresAt(end)];
+  const unblamed = new Map([...final].filter(([name]) => !known.has(name) && name !== buildFailure));
+  const blamed: Blamed[] = [];
+  const report = (index: number, caused: [string, string][], lead: string) => {
+    if (caused.length === 0) return;
+    blamed.push(...caused.map(([name]) => ({ name, patch: index + 1 })));
     const what = caused.length === 1 ? caused[0][0] : plural(caused.length, 'test');
-    const details = caused
-      .map(([name, log]) => `${name}\n${log}`.trimEnd())
-      .slice(0, 50)
-      .join('\n');
-    blame(patches[step - 1], 'new-failure', `This patch is the first to break ${what}.`, { details });
+    const details = caused.slice(0, 50).map(([name, log]) => `${name}\n${log}`.trimEnd());
+    blame(steps[index].patch, 'new-failure', `${lead} ${what}.`, { details: details.join('\n') });
+  };
+  for (const [index, { before, after }] of steps.entries()) {
+    if (unblamed.size === 0) break;
+    const [earlier, now] = [await bench.failuresAt(before), await bench.failuresAt(after)];
+    const caused = [...now].filter(([name]) => !earlier.has(name) && unblamed.delete(name));
+    report(index, caused, 'This patch is the first to break');
+  }
+  report(steps.length - 1, [...unblamed], 'No one patch does so, but together with the base the series breaks');
+  return blamed;
+}
+
+/** Builds every step, since a commit that does not build stops a bisection even if the next one mends it. */
+export async function blameBuilds(bench: Bench, { steps, end }: Layout): Promise<Blamed[]> {
+  const failures = [];
+  for (const { after } of steps) failures.push(await bench.buildFailureAt(after));
+  const atEnd = await bench.buildFailureAt(end);
+  const blamed: Blamed[] = [];
+  const report = (index: number, rule: string, message: string, log: string) => {
+    blamed.push({ name: buildFailure, patch: index + 1 });
+    blame(steps[index].patch, rule, message, { details: `${buildFailure}\n${log}` });
+  };
+  let lasts = false;
+  for (const [index, log] of failures.entries()) {
+    if (log === undefined || (await bench.buildFailureAt(steps[index].before)) !== undefined) continue;
+    const mended = failures.indexOf(undefined, index);
+    lasts = mended < 0 && atEnd !== undefined;
+    const mender = mended < 0 ? 'A merge' : `Patch ${mended + 1}`;
+    const bisection = `This patch breaks the build. ${mender} mends it, but the series cannot be bisected.`;
+    if (lasts) report(index, 'new-failure', 'This patch is the first to break the build.', log);
+    else report(index, 'breaks-bisection', bisection, log);
+  }
+  if (atEnd !== undefined && !lasts) {
+    report(steps.length - 1, 'new-failure', 'Together with the base, the series does not build.', atEnd);
   }
   return blamed;
 }
 
-async function compareSteps(bench: Bench, from: number, to: number): Promise<Comparison | string> {
+async function compareTrees(bench: Bench, from: Tree, to: Tree): Promise<Comparison | string> {
   const [before, after] = [await bench.runAt(from), await bench.runAt(to)];
   if (typeof before === 'string') return before;
   return typeof after === 'string' ? after : compareRuns(before, after);
@@ -40,16 +72,17 @@ const worsened = ({ statistics }: Comparison) => statistics.filter(({ isWorse })
 
 export async function blameStatistics(
   bench: Bench,
-  patches: readonly Patch[],
+  { base, steps, end }: Layout,
   cover?: Patch,
 ): Promise<Comparison | string> {
-  const overall = await compareSteps(bench, 0, patches.length);
+  const overall = await compareTrees(bench, base, end);
   if (typeof overall === 'string') {
-    const last = await bench.runAt(patches.length);
-    const isNew =
-      typeof (await bench.runAt(0)) !== 'string' && !(await bench.failuresAt(patches.length)).has(buildFailure);
+    const last = await bench.runAt(end);
+    const isNew = typeof (await bench.runAt(base)) !== 'string' && (await bench.buildFailureAt(end)) === undefined;
     if (isNew && typeof last === 'string')
-      blame(patches[patches.length - 1], 'new-failure', 'After this series shader-db does not run.', { details: last });
+      blame(steps[steps.length - 1].patch, 'new-failure', 'After this series shader-db does not run.', {
+        details: last,
+      });
     return overall;
   }
   cover?.findings.push(...verifyClaims(claimedText(cover), overall));
@@ -57,9 +90,9 @@ export async function blameStatistics(
   // What a later patch wins back is not held against an earlier one.
   const lasting = worsened(overall).map(({ name }) => name);
   const lostForGood = new Set(overall.lost.map(({ shader }) => shader));
-  for (const [index, patch] of patches.entries()) {
+  for (const { patch, before, after } of steps) {
     if (lasting.length + lostForGood.size === 0 && !makesClaims(claimedText(patch))) continue;
-    const own = await compareSteps(bench, index, index + 1);
+    const own = await compareTrees(bench, before, after);
     if (typeof own === 'string') {
       blame(patch, 'not-measured', 'There are no statistics for this patch alone.', { severity: 'note', details: own });
       continue;

@@ -60,7 +60,7 @@ test("a build sees none of the user's variables", async () => {
 test('a command is stopped at the time limit', async () => {
   const folder = temporaryFolder();
   const room = { files: folder, output: folder, sandboxed: false, seconds: 0.1 };
-  expect(await runCommand('sleep 500; true', room)).toMatchObject({ ok: false, timedOut: true });
+  expect(await runCommand('sleep 500; true', room)).toMatchObject({ status: null, timedOut: true });
 });
 
 test.each([

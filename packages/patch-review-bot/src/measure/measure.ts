@@ -1,12 +1,13 @@
 /** Applies a series, compares its end with its base, and goes through its patches to blame what got worse. */
 import { inputError } from '../errors.js';
-import type { Patch, Series } from '../model.js';
+import type { Series } from '../model.js';
 import type { Measurement } from '../report.js';
 import type { MeasureConfig } from '../review/config.js';
 import { missingIndices, wholeSeries } from '../series/group.js';
 import { Bench, buildFailure } from './bench.js';
-import { blameFailures, blameStatistics, blame } from './blame.js';
+import { blame, blameBuilds, blameStatistics, blameTests } from './blame.js';
 import { requireSandbox } from './sandbox.js';
+import { layOut } from './steps.js';
 import { Worktree } from './worktree.js';
 
 /** How the patches' code is run. */
@@ -41,8 +42,11 @@ export async function measureSeries(
   const worktree = new Worktree();
   try {
     worktree.prepare(repository, base, config.copy);
-    const trees = applyAll(worktree, base, patches);
-    if (trees.length <= patches.length) return unapplied(`patch ${trees.length} does not apply`);
+    const layout = layOut(worktree, base, patches);
+    if ('reason' in layout) {
+      blame(layout.patch, 'does-not-apply', `This does not apply to ${base.slice(0, 12)}: ${layout.reason}`);
+      return unapplied(`patch ${patches.indexOf(layout.patch) + 1} does not apply`);
+    }
 
     const room = {
       files: worktree.files,
@@ -52,19 +56,26 @@ export async function measureSeries(
       seconds: config.timeLimit,
       signal,
     };
-    const bench = new Bench(worktree, trees, config, room, onProgress);
-    const before = await bench.failuresAt(0);
+    const bench = new Bench(worktree, config, room, onProgress);
+    const before = await bench.failuresAt(layout.base);
     const broken = before.get(buildFailure);
     if (broken !== undefined) throw inputError(base, `the base does not build, so nothing can be measured:\n${broken}`);
     // Statistics are taken while each end is built.
-    await bench.runAt(0);
-    await bench.failuresAt(patches.length);
-    await bench.runAt(patches.length);
+    await bench.runAt(layout.base);
+    await bench.failuresAt(layout.end);
+    await bench.runAt(layout.end);
 
-    const newFailures = await blameFailures(bench, patches);
-    const statistics = await blameStatistics(bench, patches, series.cover);
+    const failedTests = await blameTests(bench, layout);
+    const statistics = await blameStatistics(bench, layout, series.cover);
+    // Last, as the steps that were tested or measured have been built already.
+    const newFailures = [...(await blameBuilds(bench, layout)), ...failedTests].sort((a, b) => a.patch - b.patch);
     const measured = typeof statistics === 'object';
-    const gaps = measured ? [] : [`there are no statistics: ${statistics}`];
+    const gaps = [
+      ...bench.blindSuites.map(
+        (name) => `on the base, "${name}" is cut off or names no test, which hides new failures`,
+      ),
+      ...(measured ? [] : [`there are no statistics: ${statistics}`]),
+    ];
     return {
       base,
       applied: true,
@@ -76,19 +87,4 @@ export async function measureSeries(
   } finally {
     worktree.remove();
   }
-}
-
-/** The base, then the tree after each patch up to the first that does not apply. */
-function applyAll(worktree: Worktree, base: string, patches: readonly Patch[]): string[] {
-  const trees = [base];
-  for (const patch of patches) {
-    const loss = patch.damage.find(({ lossy, kind }) => lossy && kind !== 'no-subject');
-    const result = loss ? { reason: loss.message } : worktree.apply(trees[trees.length - 1], patch);
-    if ('reason' in result) {
-      blame(patch, 'does-not-apply', `This does not apply to ${base.slice(0, 12)}: ${result.reason}`);
-      break;
-    }
-    trees.push(result.tree);
-  }
-  return trees;
 }

@@ -16,10 +16,13 @@ export interface Room {
 }
 
 export interface Outcome {
-  readonly ok: boolean;
+  /** Null if a signal ended it. */
+  readonly status: number | null;
   readonly timedOut: boolean;
   /** The end of what it printed. */
   readonly log: string;
+  /** Whether the start of the log was dropped. */
+  readonly truncated: boolean;
 }
 
 const logLimit = 16 * 2 ** 20;
@@ -48,10 +51,12 @@ export function requireSandbox(): void {
 }
 
 function commandLine(command: string, { files, output, shaders, sandboxed }: Room): string[] {
-  if (!sandboxed) return ['/bin/sh', '-c', command];
+  // Through one pipe, the log keeps the order in which it was written.
+  const shell = ['/bin/sh', '-c', `exec 2>&1\n${command}`];
+  if (!sandboxed) return shell;
   const mounts = [files, output].flatMap((path) => ['--bind', path, path]);
   if (shaders !== undefined) mounts.push('--ro-bind', shaders, shaders);
-  return ['bwrap', ...isolation, ...mounts, '--chdir', files, '/bin/sh', '-c', command];
+  return ['bwrap', ...isolation, ...mounts, '--chdir', files, ...shell];
 }
 
 export async function runCommand(command: string, room: Room): Promise<Outcome> {
@@ -68,8 +73,10 @@ export async function runCommand(command: string, room: Room): Promise<Outcome> 
   };
   const child = spawn(program, args, { cwd: room.files, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   let log = '';
+  let truncated = false;
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => {
+      truncated ||= log.length > logLimit;
       log = (log.length > logLimit ? log.slice(-logLimit / 2) : log) + text;
     });
   }
@@ -85,9 +92,9 @@ export async function runCommand(command: string, room: Room): Promise<Outcome> 
   // What it leaves running in the background would hold the pipes open.
   child.once('exit', stop);
   try {
-    const [status] = (await once(child, 'close')) as unknown[];
+    const [status] = (await once(child, 'close')) as [number | null];
     checkInterruption(room);
-    return { ok: status === 0, timedOut, log: stripVTControlCharacters(log) };
+    return { status, timedOut, truncated, log: stripVTControlCharacters(log) };
   } finally {
     clearTimeout(timer);
     room.signal?.removeEventListener('abort', stop);

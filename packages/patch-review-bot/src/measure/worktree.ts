@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
-import { git, tryGit } from '../git.js';
+import { git, hasCheckout, tryGit } from '../git.js';
 import type { Patch } from '../model.js';
 import { formatDiff } from '../read/diff/format.js';
 
@@ -22,18 +22,24 @@ export class Worktree {
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_DIR: join(this.root, 'git'),
     GIT_WORK_TREE: this.files,
+    GIT_AUTHOR_NAME: 'tepui',
+    GIT_AUTHOR_EMAIL: '',
+    GIT_COMMITTER_NAME: 'tepui',
+    GIT_COMMITTER_EMAIL: '',
   };
   private copied: string[] = [];
 
   /** Checks out the base, and copies in the ignored files that match `copy`, such as installed packages. */
   prepare(repository: string, base: string, copy: readonly string[]): void {
     mkdirSync(this.files);
-    const about = ['rev-parse', '--show-object-format', '--path-format=absolute', '--git-path', 'objects'];
-    const [hash, objects] = git(repository, about).split('\n');
+    const paths = ['objects', 'shallow'].flatMap((name) => ['--git-path', name]);
+    const about = ['rev-parse', '--show-object-format', '--path-format=absolute', ...paths];
+    const [hash, objects, shallow] = git(repository, about).split('\n');
     git(this.files, ['init', '--quiet', '--template=', `--object-format=${hash}`], { env: this.env });
     writeFileSync(join(this.env.GIT_DIR, 'objects/info/alternates'), `${objects}\n`);
+    if (existsSync(shallow)) cpSync(shallow, join(this.env.GIT_DIR, 'shallow'));
     this.checkOut(base);
-    if (copy.length === 0) return;
+    if (copy.length === 0 || !hasCheckout(repository)) return;
     const isWanted = picomatch([...copy], { dot: true });
     const ignored = git(repository, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
     this.copied = ignored
@@ -54,6 +60,33 @@ export class Worktree {
     const { ok, errors } = tryGit(this.files, args, { env, input: formatDiff(files) });
     if (!ok) return { reason: errors.replace(/^(?:error|fatal): /gm, '').replaceAll('\n', '; ') };
     return { tree: git(this.files, ['write-tree'], { env }).trim() };
+  }
+
+  private ask(...args: string[]): string | undefined {
+    const { ok, output } = tryGit(this.files, args, { env: this.env });
+    return ok ? output.trim() : undefined;
+  }
+
+  has(hash: string): boolean {
+    return this.ask('cat-file', '-e', '--end-of-options', `${hash}^{commit}`) !== undefined;
+  }
+
+  isAncestor(ancestor: string, commit: string): boolean {
+    return this.ask('merge-base', '--is-ancestor', ancestor, commit) !== undefined;
+  }
+
+  /** The tree that merging two commits gives, unless they conflict. */
+  merge(ours: string, theirs: string): string | undefined {
+    if (this.isAncestor(ours, theirs)) return this.treeOf(theirs);
+    return this.ask('merge-tree', '--write-tree', ours, theirs);
+  }
+
+  treeOf(commit: string): string {
+    return git(this.files, ['rev-parse', `${commit}^{tree}`], { env: this.env }).trim();
+  }
+
+  commit(tree: string, parent: string): string {
+    return git(this.files, ['commit-tree', '-p', parent, '-m', 'Step', tree], { env: this.env }).trim();
   }
 
   /** Makes the files those of `tree`, with nothing left of an earlier build. */

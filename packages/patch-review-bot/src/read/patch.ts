@@ -74,7 +74,7 @@ function build(message: Message, { submitter, recovered, beforeComment = new Set
     ? { description: joinTrimmed(lines), notes: '' }
     : splitPreamble(lines.slice(0, diffStart), !recovered && diffStart < lines.length);
   const { description, notes } = preamble;
-  const subject = subjectOf(message, preamble.subject);
+  const subject = message.commit?.subject ?? subjectOf(message, preamble.subject);
 
   const diffLines = message.commit ? message.commit.diff.replace(/^\n+/, '').split('\n') : lines.slice(diffStart);
   const interruptions = new Set([...beforeComment].map((at) => at - diffStart));

@@ -5,7 +5,10 @@ import type { FileDiff, Patch } from '../model.js';
 import { indentationLost } from '../read/diff/condition.js';
 import { fileFilter } from './file-filter.js';
 import { Fragment, languageOf, parseCode } from './fragment.js';
+import { indentationChecker } from './indentation.js';
+import type { Revision } from './revision.js';
 import { fillMessage, type Rule, type RuleOf } from './rule.js';
+import { isSilencedInCode } from './silence.js';
 
 export interface Hit {
   /** An index into the fragment's lines. */
@@ -13,7 +16,7 @@ export interface Hit {
   readonly message: string;
 }
 
-type Finder = (fragment: Fragment, file: FileDiff, patch: Patch) => Hit[];
+type Finder = (fragment: Fragment, file: FileDiff, patch: Patch, series: readonly Patch[]) => Hit[];
 
 export interface CodeRule {
   readonly rule: Rule;
@@ -21,20 +24,24 @@ export interface CodeRule {
   readonly find: Finder;
 }
 
-export function compileCodeRule(rule: Rule, origin: string): CodeRule | undefined {
-  const find = finderFor(rule, origin);
-  if (!find || !('ignore' in rule)) return undefined;
+export function compileCodeRule(rule: Rule, origin: string, revision?: Revision): CodeRule | undefined {
+  const findAll = finderFor(rule, origin, revision);
+  if (!findAll || !('ignore' in rule)) return undefined;
+  const find: Finder = (fragment, ...place) =>
+    findAll(fragment, ...place).filter(({ at }) => !isSilencedInCode(fragment.lines, at, rule.id));
   const matchesPath = fileFilter(rule);
   const speaks = (path: string) => !('languages' in rule) || rule.languages.some((name) => name === languageOf(path));
   return { rule, find, appliesTo: (path) => speaks(path) && matchesPath(path) };
 }
 
-function finderFor(rule: Rule, origin: string): Finder | undefined {
+function finderFor(rule: Rule, origin: string, revision?: Revision): Finder | undefined {
   switch (rule.check) {
     case 'line':
       return lineFinder(rule);
     case 'structure':
       return structureFinder(rule, origin);
+    case 'indentation':
+      return indentationFinder(rule, revision);
     case 'comment-alignment':
       return alignmentFinder(rule);
     case 'comment-terms':
@@ -69,6 +76,16 @@ function structureFinder(rule: RuleOf<'structure'>, origin: string): Finder {
       if (isCutOff) return [];
       return { at: start.line - 1, message: fillMessage(rule.message, (name) => node.getMatch(name)?.text()) };
     });
+  };
+}
+
+function indentationFinder(rule: RuleOf<'indentation'>, revision?: Revision): Finder {
+  const check = indentationChecker(rule, revision);
+  return ({ lines }, file, patch, series) => {
+    const fault = check(lines, file, patch, series);
+    if (!fault) return [];
+    const values: Partial<Record<string, string>> = { WANTED: fault.wanted, FOUND: fault.found };
+    return [{ at: fault.at, message: fillMessage(rule.message, (name) => values[name]) }];
   };
 }
 

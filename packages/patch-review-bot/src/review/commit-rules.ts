@@ -3,31 +3,41 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Finding, Patch } from '../model.js';
 import { samePerson } from '../read/person.js';
-import { parseTrailer } from '../read/trailers.js';
 import { fileFilter } from './file-filter.js';
+import { namedCommitFaults } from './named-commit.js';
+import { proseLines } from './prose.js';
+import type { Revision } from './revision.js';
 import { fillMessage, type Rule, type RuleOf } from './rule.js';
 
 type Values = Partial<Record<string, string | number>>;
 
 const lost = ({ damage }: Patch, ...kinds: string[]): boolean => damage.some(({ kind }) => kinds.includes(kind));
 
-/** Code, figures, links and trailers are not wrapped. */
-const isProse = (line: string): boolean => !/^\s|^>|:\/\/| -> |\S{60}/.test(line) && !parseTrailer(line);
+const matches = (pattern: string | undefined, text: string, flags = 'u'): boolean =>
+  pattern !== undefined && new RegExp(pattern, flags).test(text);
 
-export function checkCommit(rule: Rule, patch: Patch, series: readonly Patch[]): Finding[] {
+export function checkCommit(rule: Rule, patch: Patch, series: readonly Patch[], revision?: Revision): Finding[] {
   const title = patch.subject.title.normalize();
+  // A message that lost its line breaks has no lines to judge.
+  const message = lost(patch, 'flattened') ? '' : patch.description.normalize();
   const report = (broken: boolean, values: Values = {}) => (broken ? [finding(rule, values, null)] : []);
   switch (rule.check) {
     case 'subject':
-      return report(title !== '' && !new RegExp(rule.matches, 'u').test(title));
+      return report(title !== '' && !matches(rule.matches, title) && !matches(rule.unless, title));
     case 'subject-length':
-      return report(title.length > rule.max, { LENGTH: title.length, MAX: rule.max });
+      return report(title.length > rule.max && !matches(rule.unless, title), { LENGTH: title.length, MAX: rule.max });
     case 'body-width': {
-      const long = patch.description
-        .normalize()
-        .split('\n')
-        .find((line) => line.length > rule.max && isProse(line));
-      return report(long !== undefined && !lost(patch, 'flattened'), { LENGTH: long?.length, MAX: rule.max });
+      const long = proseLines(message).find((line) => line.length > rule.max);
+      return report(long !== undefined, { LENGTH: long?.length, MAX: rule.max });
+    }
+    case 'message': {
+      const found = Array.from(message.matchAll(new RegExp(rule.matches, 'gimu')), ([text]) => text);
+      const fault = found.find((text) => !matches(rule.unless, text, 'iu'));
+      return report(fault !== undefined, { TEXT: fault?.split('\n')[0].slice(0, 100) });
+    }
+    case 'named-commit': {
+      const faults = revision ? namedCommitFaults(rule.key, patch, series, revision) : [];
+      return faults.map((fault) => finding(rule, { FAULT: fault }, null));
     }
     case 'trailer':
       return report(lacksOwnTrailer(patch, rule.key));

@@ -1,9 +1,12 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { inputError, reasonOf } from '../errors.js';
+import type { Severity } from '../report.js';
+import { builtInRules } from './built-in.js';
 import { mesa } from './presets/mesa.js';
 import { tepui } from './presets/tepui.js';
 import { pattern, ruleSchema, type Rule } from './rule.js';
+import { severities } from './severity.js';
 
 export const configName = '.tepui-review.yml';
 const formatVersion = 1;
@@ -11,14 +14,32 @@ const formatVersion = 1;
 const presets = { mesa, tepui };
 const presetName = z.enum(['mesa', 'tepui']);
 
+const testSchema = z.strictObject({
+  name: z.string(),
+  run: z.string(),
+  failure: pattern.optional(),
+  finished: pattern.optional(),
+});
+export type TestConfig = z.output<typeof testSchema>;
+
 const measureSchema = z.strictObject({
   copy: z.array(z.string().min(1)).default([]),
   build: z.string().optional(),
-  tests: z.array(z.strictObject({ name: z.string(), run: z.string(), failure: pattern.optional() })).default([]),
+  tests: z.array(testSchema).default([]),
   shaderDb: z.string().optional(),
   timeLimit: z.number().positive().max(86_400).default(600),
 });
 export type MeasureConfig = z.output<typeof measureSchema>;
+
+const silenceSchema = z
+  .strictObject({
+    rule: z.string(),
+    file: z.string().min(1).optional(),
+    text: z.string().min(1).optional(),
+    subject: z.string().min(1).optional(),
+  })
+  .refine(({ file, text, subject }) => file ?? text ?? subject, 'needs a "file", a "text" or a "subject"');
+export type Silence = z.output<typeof silenceSchema>;
 
 const fileSchema = z.strictObject({
   version: z.literal(formatVersion, `this release reads "version: ${formatVersion}"`),
@@ -30,6 +51,8 @@ const fileSchema = z.strictObject({
       z.union([z.literal('off'), z.looseObject({})], "must be 'off', or the fields of a rule"),
     )
     .default({}),
+  silence: z.array(silenceSchema).default([]),
+  post: z.enum(severities).default('warning'),
   measure: measureSchema.optional(),
 });
 
@@ -39,6 +62,9 @@ export interface Config {
   /** The trailers that each patch needs before it is applied. */
   readonly trailers: readonly string[];
   readonly rules: readonly Rule[];
+  readonly silence: readonly Silence[];
+  /** Findings below this severity are reported, but not posted. */
+  readonly post: Severity;
   readonly measure?: MeasureConfig;
 }
 
@@ -75,10 +101,16 @@ function resolve(value: unknown, origin: string): Config {
     if (change !== 'off') specs.set(id, 'check' in change ? change : { ...specs.get(id), ...change });
     else if (!specs.delete(id)) throw inputError(origin, `rules.${id}: no preset in "extends" has this rule`);
   }
+  for (const [index, { rule }] of file.silence.entries()) {
+    const isKnown = specs.has(rule) || Object.hasOwn(file.rules, rule) || Object.hasOwn(builtInRules, rule);
+    if (!isKnown) throw inputError(origin, `silence.${index}.rule: there is no rule "${rule}"`);
+  }
   return {
     origin,
     trailers: file.trailers ?? extended.at(-1)?.trailers ?? [],
     rules: [...specs].map(([id, spec]) => ({ id, ...check(ruleSchema, spec, origin, ['rules', id]) })),
+    silence: file.silence,
+    post: file.post,
     measure: file.measure,
   };
 }

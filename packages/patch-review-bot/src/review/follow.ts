@@ -32,7 +32,7 @@ export function follow(sighting: Sighting, later: readonly Patch[]): Place | und
 function mends(rule: CodeRule, { patch, file, hunk }: { patch: Patch; file: FileDiff; hunk: Hunk }, line: DiffLine) {
   const fires = (side: 'old' | 'new') => {
     const fragment = new Fragment(hunk, side, languageOf(file.path));
-    return rule.find(fragment, file, patch).some(({ at }) => fragment.lines[at] === line);
+    return rule.find(fragment, file, patch, [patch]).some(({ at }) => fragment.lines[at] === line);
   };
   return line.marker === '-' || (fires('old') && !fires('new'));
 }

@@ -23,6 +23,14 @@ describe.each(['a.c', 'a.cpp'])('the Mesa preset on %s', (path) => {
     ['y = load->const_index[slot]; /* load->const_index[0] */', []],
     ['for (int n = 0; n < 3; ++n) {\n   visit(e->operands[n]);\n   more();', ['literal-operand-bound:10']],
     ['for (n = 0; n <= 2; n++)\n   visit(alu->src[n].swizzle);', ['literal-operand-bound:10']],
+    ['for (n = 0; n < 2; n++)\n   use(ir->operands[n]);', []],
+    [
+      'void f() {\nif (ir->operation != ir_triop_fma)\n   return;\nfor (n = 0; n < 3; n++)\n   use(ir->operands[n]);\n}',
+      [],
+    ],
+    ['switch (alu->op) {\ncase nir_op_ffma:\nfor (n = 0; n < 3; n++)\n   use(alu->src[n]);\n}', []],
+    ['assert(alu->op == nir_op_vec4);\nfor (n = 0; n < 4; n++)\n   use(alu->src[n]);', []],
+    ['if (other->op == nir_op_vec4)\nfor (n = 0; n < 4; n++)\n   use(alu->src[n]);', ['literal-operand-bound:11']],
     ['for (n = 0; n < 3; n++)\n   vec->src[n] = e->operands[0];', []],
     [
       'void f() {\nif (a)\n   nir_instr_insert_after(old, new_one);\nnir_instr_remove(old);\n}',
@@ -35,7 +43,7 @@ describe.each(['a.c', 'a.cpp'])('the Mesa preset on %s', (path) => {
     ['int f(nir_intrinsic_op op) {\nreturn nir_op_infos[op].num_inputs;\n}', ['wrong-opcode-table:11']],
     ['int f(nir_op op, nir_intrinsic_op other) {\nreturn nir_op_infos[op].num_inputs;\n}', []],
     ['   /* One,\n    * two,\n     * three,\n     * four.\n    */', ['comment-alignment:12']],
-    ['\t/* One,\n         * two.\n\t */\n*p = 1;', []],
+    ['\t/* One,\n         * two.\n\t */\n*p = 1;', ['indentation:10']],
     ['/* Make a triop. */\nop = ir_binop_add;', ['comment-arity:10']],
   ])('%j', async (code, expected) => {
     expect(await findings([added(path, code)])).toEqual([expected]);

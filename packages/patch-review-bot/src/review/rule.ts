@@ -1,5 +1,6 @@
 /** The kinds of rule, as a configuration file spells them. */
 import { z } from 'zod';
+import { severities } from './severity.js';
 
 function compiles(source: string): boolean {
   try {
@@ -15,16 +16,20 @@ const globs = z.array(z.string().min(1));
 const language = z.enum(['c', 'cpp', 'typescript']);
 export type Language = z.infer<typeof language>;
 
-const common = { message: z.string(), severity: z.enum(['error', 'warning', 'note']).default('warning') };
+const common = { message: z.string(), severity: z.enum(severities).default('warning') };
+/** `unless` is matched against the subject or, for `message`, against what was found. */
+const onMessage = { ...common, unless: pattern.optional() };
 const onFiles = { ...common, files: globs.optional(), ignore: globs.default([]) };
 const onCode = { ...onFiles, languages: z.array(language).default(language.options) };
 const syntax = z.record(z.string(), z.unknown());
 
 export const ruleSchema = z.discriminatedUnion('check', [
-  z.strictObject({ check: z.literal('subject'), ...common, matches: pattern }),
-  z.strictObject({ check: z.literal('subject-length'), ...common, max: z.int().positive() }),
+  z.strictObject({ check: z.literal('subject'), ...onMessage, matches: pattern }),
+  z.strictObject({ check: z.literal('subject-length'), ...onMessage, max: z.int().positive() }),
   z.strictObject({ check: z.literal('body-width'), ...common, max: z.int().positive() }),
   z.strictObject({ check: z.literal('trailer'), ...common, key: z.string() }),
+  z.strictObject({ check: z.literal('message'), ...onMessage, matches: pattern }),
+  z.strictObject({ check: z.literal('named-commit'), ...common, key: z.string() }),
   z.strictObject({
     check: z.literal('companion'),
     ...onFiles,
@@ -40,6 +45,13 @@ export const ruleSchema = z.discriminatedUnion('check', [
     constraints: z.record(z.string(), syntax).optional(),
     /** Hunks in which this does not occur are not parsed for the rule. */
     mentions: pattern.optional(),
+  }),
+  z.strictObject({
+    check: z.literal('indentation'),
+    ...onFiles,
+    /** These two hold where no `.editorconfig` can be read. */
+    size: z.int().positive(),
+    tabs: globs.default([]),
   }),
   z.strictObject({ check: z.literal('comment-alignment'), ...onCode }),
   z.strictObject({ check: z.literal('comment-terms'), ...onCode, terms: z.array(z.string().regex(/^[a-z\d]+$/)) }),

@@ -77,7 +77,9 @@ export async function readGitLab(api: RestClient, url: string, project: string, 
       date: one.authored_date,
       message: one.message,
       diff: files.map(withHeader).join(''),
-      withheld: files.filter((file) => file.too_large === true || file.collapsed).map((file) => file.new_path),
+      withheld: files
+        .filter((file) => file.too_large === true || file.collapsed)
+        .map((file) => ({ file: file.new_path, reason: 'its diff is too large for the forge' })),
     });
   }
   const discussions = await api.getAll(`${merge}/discussions`, z.object({ notes: z.array(note) }));

@@ -1,125 +1,111 @@
-/** What reviewers of Mesa's compilers ask for. */
-import type { Preset } from '../rule.js';
-import { needlessBraces, sharedRules, shortIf } from './shared.js';
+/**
+ * Mesa's written rules, from its `docs/submittingpatches.rst`, `docs/codingstyle.rst` and `.editorconfig` files.
+ * What they leave to taste is a note.
+ */
+import type { Preset, RuleSpec } from '../rule.js';
+import { mesaCompilerRules } from './mesa-compiler.js';
+import { madeByGit, needlessBraces, sharedRules, shortIf } from './shared.js';
 
-/** Standing alone, most C expressions parse as declarations. */
-const expression = (text: string, selector: string) => ({
-  pattern: { context: `void f() { x = ${text}; }`, selector },
-});
-const subscript = (text: string) => expression(text, 'subscript_expression');
-const call = (text: string) => expression(text, 'call_expression');
-const anywhere = (rule: object) => ({ stopBy: 'end', ...rule });
+const issue = String.raw`(?:<?https?://|[\w./-]*#\d)`;
+const release = String.raw`\d\d\.\d`;
 
-/** Matches what is followed, later in its function, by `rule`. */
-const followedBy = (rule: object) => ({
-  inside: {
-    stopBy: { kind: 'function_definition' },
-    not: { kind: 'function_definition' },
-    precedes: { stopBy: { kind: 'case_statement' }, kind: 'expression_statement', has: rule },
+const messageRules: Record<string, RuleSpec> = {
+  'subject-prefix': {
+    check: 'subject',
+    matches: String.raw`^[\w./{}()\[\]*+&,-]+(?:(?:, | [+&] )[\w./{}*+-]+)*(?: [\w./-]+)?: ?\S`,
+    unless: madeByGit,
+    message: 'Start the subject with the area that it changes, as in "nir: ".',
   },
-});
+  'fixup-commit': {
+    check: 'subject',
+    matches: '^(?!(?:fixup|squash|amend)!|(?:[Ff]ixup|[Ss]quash|FIXUP|SQUASH)(?::|$))',
+    severity: 'error',
+    message: 'Squash this into the commit that it mends: the history must hold no fixup commits.',
+  },
+  'sign-off': {
+    check: 'trailer',
+    key: 'Signed-off-by',
+    severity: 'note',
+    message: "The commit message lacks its author's Signed-off-by line.",
+  },
+};
 
-/** Matches an index `$OP` whose text, or whose declared type, shows which kind of opcode it is. */
-function indexedBy(table: string, text: string, type: string) {
-  const declaration = {
-    any: [{ kind: 'declaration' }, { kind: 'parameter_declaration' }],
-    all: [
-      { has: { field: 'type', regex: `^${type}$` } },
-      { any: [{ has: { pattern: '$OP' } }, { has: { has: { field: 'declarator', pattern: '$OP' } } }] },
-    ],
-  };
-  return {
-    all: [
-      subscript(`${table}[$OP]`),
-      { any: [{ regex: text }, { inside: anywhere({ kind: 'function_definition', has: anywhere(declaration) }) }] },
-    ],
-  };
-}
+const tagRules: Record<string, RuleSpec> = {
+  'fixes-form': {
+    check: 'message',
+    // The subject may be wrapped onto the next line.
+    matches: String.raw`^Fixes: *(?!${issue})\S.*(?:\n.*)?`,
+    unless: String.raw`^Fixes: +[\da-f]{7,64}\s+\(\s*"[^]+"\s*\)`,
+    message: 'A Fixes: tag names the commit that brought the fault, as in Fixes: 0123456789a ("its subject").',
+  },
+  'fixes-commit': {
+    check: 'named-commit',
+    key: 'Fixes',
+    severity: 'error',
+    message: 'The stable branches are picked by the Fixes: tag, but $FAULT.',
+  },
+  'fixes-issue': {
+    check: 'message',
+    matches: `^Fixes: *${issue}`,
+    message: 'Fixes: is for commits. Name an issue with Closes: and its full address.',
+  },
+  'closes-url': {
+    check: 'message',
+    matches: String.raw`^Closes: *\S.*`,
+    unless: '^Closes: *<?https?://',
+    message: 'Give Closes: the full address of the issue, so that it can be reached from the log.',
+  },
+  'backport-form': {
+    check: 'message',
+    matches: '^Back-?ports?[- ]to:.*',
+    unless: String.raw`^Backport-to: *(?:\*|${release}(?:,? *${release})?) *$`,
+    message: 'Write "Backport-to: YY.N" with the oldest stable branch, or "Backport-to: *" for all of them.',
+  },
+  'backport-once': {
+    check: 'message',
+    matches: '^Backport-to:(?=[^]*?^Backport-to:)',
+    message: 'One Backport-to: line is enough: it covers the later branches too.',
+  },
+  'stable-form': {
+    check: 'message',
+    matches: String.raw`^Cc:(?:.*\b(?:mesa.?stable|stable@lists)| *(?:stable *$|["']?${release})).*`,
+    unless: String.raw`^Cc: *(?:["']?${release}["']?,? *){0,2}["<]?mesa-stable`,
+    message: 'The stable branches will miss "$TEXT". Use Fixes:, or "Backport-to: YY.N".',
+  },
+  'stable-cc': {
+    check: 'message',
+    matches: '^Cc:.*mesa-stable',
+    severity: 'note',
+    message: 'Cc: mesa-stable is deprecated. Use Fixes:, or "Backport-to: YY.N".',
+  },
+};
 
-const assigned = { inside: anywhere({ kind: 'assignment_expression', field: 'left' }) };
-const operand = (name: string) => ({ any: [subscript(`$OWNER->${name}[$I]`), subscript(`$OWNER.${name}[$I]`)] });
+const styleRules: Record<string, RuleSpec> = {
+  indentation: {
+    check: 'indentation',
+    files: ['**/*.{c,h,cc,cpp,hh,hpp}'],
+    // Copies of other projects' files.
+    ignore: ['include/{drm-uapi,android_stub,CL,EGL,GLES*,KHR,vulkan}/**'],
+    size: 3,
+    tabs: [
+      'include/D3D9/**',
+      'src/{getopt,compiler/isaspec,egl/wayland,egl/drivers/haiku}/**',
+      'src/gallium/{drivers/vc4/kernel,frontends/hgl,winsys/freedreno/drm,winsys/sw/hgl}/**',
+      'src/gallium/drivers/r600/!(r600_sfn).{c,h}',
+    ],
+    message: 'This is indented with $FOUND, where the file takes $WANTED.',
+  },
+  'needless-braces': {
+    check: 'structure',
+    languages: ['c', 'cpp'],
+    mentions: shortIf,
+    match: needlessBraces('compound_statement'),
+    severity: 'note',
+    message: 'The braces around a single statement are not needed.',
+  },
+};
 
 export const mesa: Preset = {
   trailers: ['Reviewed-by|Acked-by'],
-  rules: {
-    ...sharedRules,
-    'subject-prefix': {
-      check: 'subject',
-      matches: String.raw`^(?:Revert "|[\w./{}*+-]+(?:, ?[\w./{}*+-]+)*: \S)`,
-      message: 'Start the subject with the area that it changes, as in "nir: ".',
-    },
-    'sign-off': {
-      check: 'trailer',
-      key: 'Signed-off-by',
-      severity: 'note',
-      message: "The commit message lacks its author's Signed-off-by line.",
-    },
-    'needless-braces': {
-      check: 'structure',
-      languages: ['c', 'cpp'],
-      mentions: shortIf,
-      match: needlessBraces('compound_statement'),
-      severity: 'note',
-      message: 'The braces around a single statement are not needed.',
-    },
-    'raw-index': {
-      check: 'structure',
-      languages: ['c', 'cpp'],
-      mentions: 'const_index',
-      match: { any: [subscript('$OWNER->const_index[$N]'), subscript('$OWNER.const_index[$N]')] },
-      constraints: { N: { kind: 'number_literal' } },
-      message: 'Use the named accessor, such as nir_intrinsic_base() or nir_intrinsic_set_base(), for const_index[$N].',
-    },
-    'literal-operand-bound': {
-      check: 'structure',
-      languages: ['c', 'cpp'],
-      mentions: String.raw`(?:operands|src)\[`,
-      match: {
-        any: ['<', '<=', '!='].map((comparison) => expression(`$I ${comparison} $N`, 'binary_expression')),
-        inside: {
-          kind: 'for_statement',
-          field: 'condition',
-          // Filling in the sources of a new instruction takes a count that the author knows.
-          has: anywhere({ any: [operand('operands'), { ...operand('src'), not: assigned }] }),
-        },
-      },
-      constraints: { N: { kind: 'number_literal' } },
-      message: 'This loop over the operands of $OWNER stops at $N. Ask $OWNER how many it has.',
-    },
-    'insert-after-removed': {
-      check: 'structure',
-      languages: ['c', 'cpp'],
-      mentions: 'insert_after',
-      match: {
-        any: [
-          { all: [call('nir_instr_insert_after($OLD, $NEW)'), followedBy(call('nir_instr_remove($OLD)'))] },
-          { all: [call('exec_node_insert_after($OLD, $NEW)'), followedBy(call('exec_node_remove($OLD)'))] },
-          { all: [call('$OLD->insert_after($NEW)'), followedBy(call('$OLD->remove()'))] },
-        ],
-      },
-      message:
-        'This inserts after $OLD, which is then removed. Inserting before it gives the same order, and is safe while the list is being walked.',
-    },
-    'wrong-opcode-table': {
-      check: 'structure',
-      languages: ['c', 'cpp'],
-      mentions: '_infos',
-      match: {
-        any: [
-          indexedBy('nir_op_infos', String.raw`(->|\.)intrinsic\s*\]$|\[\s*nir_intrinsic_`, 'nir_intrinsic_op'),
-          indexedBy('nir_intrinsic_infos', String.raw`(->|\.)op\s*\]$|\[\s*nir_op_`, 'nir_op'),
-        ],
-      },
-      severity: 'error',
-      message:
-        '$OP is the wrong kind of opcode for this table: nir_op_infos describes ALU opcodes, and nir_intrinsic_infos describes intrinsics.',
-    },
-    'comment-arity': {
-      check: 'comment-terms',
-      languages: ['c', 'cpp'],
-      terms: ['unop', 'binop', 'triop', 'quadop'],
-      severity: 'note',
-      message: 'The comment says "$TERM", but the code has only $USED.',
-    },
-  },
+  rules: { ...sharedRules, ...messageRules, ...tagRules, ...styleRules, ...mesaCompilerRules },
 };

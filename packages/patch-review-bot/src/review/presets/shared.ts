@@ -27,10 +27,14 @@ export function needlessBraces(blockKind: string): Record<string, unknown> {
   };
 }
 
+/** Subjects that git writes, around that of another commit. */
+export const madeByGit = '^(?:Revert "|Reapply "|(?:fixup|squash|amend)! )';
+
 export const sharedRules: Readonly<Record<string, RuleSpec>> = {
   'subject-length': {
     check: 'subject-length',
     max: 75,
+    unless: madeByGit,
     message: 'The subject has $LENGTH characters; keep it to $MAX.',
   },
   'body-width': {
@@ -38,6 +42,14 @@ export const sharedRules: Readonly<Record<string, RuleSpec>> = {
     max: 75,
     severity: 'note',
     message: 'The commit message has a line of $LENGTH characters; wrap it at $MAX.',
+  },
+  'conflict-marker': {
+    check: 'line',
+    // The line in the middle is left out: seven `=` also underline a heading.
+    matches: String.raw`^(?:<{7}|>{7})(?: |\r?$)`,
+    ignore: ['**/*.{patch,diff}'],
+    severity: 'error',
+    message: 'This is a marker from a merge conflict.',
   },
   'trailing-whitespace': {
     check: 'line',
