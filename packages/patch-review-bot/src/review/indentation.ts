@@ -40,7 +40,10 @@ function stepsOf(lines: readonly DiffLine[]): (Step | undefined)[] {
 function habitsOf({ hunks }: FileDiff): Set<Step | undefined> {
   const old = hunks.map(({ lines }) => lines.filter(({ marker }) => marker !== '+'));
   const habits = new Set(old.flatMap(stepsOf));
-  if (old.flat().some(({ text }) => /^ {2,}[^ *]/.test(text))) habits.add(0);
+  for (const { text } of old.flat()) {
+    const width = /^( {2,})[^\s*].*[;{}]$/.exec(text)?.[1].length;
+    if (width !== undefined) habits.add(0).add(width);
+  }
   return habits;
 }
 
@@ -54,13 +57,14 @@ const changesStyle = (series: readonly Patch[], path: string): boolean =>
 export function indentationChecker(rule: RuleOf<'indentation'>, revision?: Revision) {
   const usesTabs = picomatch(rule.tabs, { dot: true });
 
-  function wantedStep(path: string, habits: ReadonlySet<Step | undefined>): Step | undefined {
+  function wantedStep({ path, status }: FileDiff, habits: ReadonlySet<Step | undefined>): Step | undefined {
     const style = revision?.styleOf(path);
-    // Folders have sizes of their own, so with no EditorConfig the size holds only where the file is seen to use it.
-    if (!style) return usesTabs(path) ? 'tab' : habits.has(rule.size) ? rule.size : 0;
-    if (style.indent_style === 'tab') return 'tab';
-    if (style.indent_style !== 'space') return undefined;
-    return typeof style.indent_size === 'number' ? style.indent_size : 0;
+    const kind = style ? style.indent_style : usesTabs(path) ? 'tab' : 'space';
+    if (kind !== 'space') return kind === 'tab' ? kind : undefined;
+    const size = style ? style.indent_size : rule.size;
+    if (typeof size !== 'number') return 0;
+    // Whole folders have a size of their own, so it holds only where the file is seen to use it, or is new.
+    return habits.has(size) || (style && status === 'added') ? size : 0;
   }
 
   const known = new WeakMap<FileDiff, { habits: Set<Step | undefined>; wanted?: Step }>();
@@ -68,7 +72,7 @@ export function indentationChecker(rule: RuleOf<'indentation'>, revision?: Revis
     let style = known.get(file);
     if (!style) {
       const habits = habitsOf(file);
-      style = { habits, wanted: changesStyle(series, file.path) ? undefined : wantedStep(file.path, habits) };
+      style = { habits, wanted: changesStyle(series, file.path) ? undefined : wantedStep(file, habits) };
       known.set(file, style);
     }
     return style;

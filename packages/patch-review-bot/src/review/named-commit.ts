@@ -12,7 +12,7 @@ function isSameSubject(quoted: string, actual: string): boolean {
 
 /** What is wrong with each commit that the message names under `key`. */
 export function namedCommitFaults(key: string, patch: Patch, series: readonly Patch[], revision: Revision): string[] {
-  const tags = [...patch.description.matchAll(/^([\w-]+): *(?:commit )?([\da-f]{6,64})\b(?: *\(?"(.*))?/gim)];
+  const tags = [...patch.description.matchAll(/^([\w-]+): *(?:commit )?([\da-f]{6,64})\b(?: *[("']+(.*))?/gim)];
   // A backport keeps the tags that it had on the branch that it came from.
   const isBackport = /^\(cherry picked from commit /m.test(patch.description);
   const isKnown = ({ hash }: NamedCommit) => isBackport || revision.contains(hash);

@@ -18,7 +18,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 export class Revision {
-  private editorConfigs?: Map<string, ECFile>;
+  private readonly editorConfigs = new Map<string, ECFile | undefined>();
   private readonly parsed: Cache = new Map();
 
   constructor(
@@ -48,8 +48,7 @@ export class Revision {
 
   /** What EditorConfig says of a file, or nothing if no `.editorconfig` stands above it. */
   styleOf(path: string): Props | undefined {
-    const all = (this.editorConfigs ??= this.readEditorConfigs());
-    const files = foldersAbove(path).flatMap((folder) => all.get(folder) ?? []);
+    const files = foldersAbove(path).flatMap((folder) => this.editorConfigIn(folder) ?? []);
     if (files.length === 0) return undefined;
     try {
       return parseFromFilesSync(`/${path}`, files, { cache: this.parsed, unset: true });
@@ -58,14 +57,12 @@ export class Revision {
     }
   }
 
-  private readEditorConfigs(): Map<string, ECFile> {
-    const entries = git(this.repository, ['ls-tree', '-r', '-z', '--name-only', this.commit]).split('\0');
-    const paths = entries.filter((path) => posix.basename(path) === editorConfigName);
-    return new Map(
-      paths.map((path) => {
-        const text = git(this.repository, ['cat-file', 'blob', `${this.commit}:${path}`]);
-        return [posix.dirname(path), { name: `/${path}`, contents: Buffer.from(text) }];
-      }),
-    );
+  private editorConfigIn(folder: string): ECFile | undefined {
+    if (!this.editorConfigs.has(folder)) {
+      const path = posix.join(folder, editorConfigName);
+      const { ok, output } = tryGit(this.repository, ['cat-file', 'blob', `${this.commit}:${path}`]);
+      this.editorConfigs.set(folder, ok ? { name: `/${path}`, contents: Buffer.from(output) } : undefined);
+    }
+    return this.editorConfigs.get(folder);
   }
 }

@@ -34,9 +34,15 @@ const tagRules: Record<string, RuleSpec> = {
   'fixes-form': {
     check: 'message',
     // The subject may be wrapped onto the next line.
-    matches: String.raw`^Fixes: *(?!${issue})\S.*(?:\n.*)?`,
-    unless: String.raw`^Fixes: +[\da-f]{7,64}\s+\(\s*"[^]+"\s*\)`,
-    message: 'A Fixes: tag names the commit that brought the fault, as in Fixes: 0123456789a ("its subject").',
+    matches: String.raw`^Fixes: *(?!${issue})\S.*(?:\n *[("].*)?`,
+    unless: String.raw`^Fixes: +[\da-f]{7,64}\s+\S`,
+    message: 'A Fixes: tag gives the hash and the subject of a commit, as in Fixes: 0123456789a ("its subject").',
+  },
+  'fixes-quotes': {
+    check: 'message',
+    matches: String.raw`^Fixes: +[\da-f]{7,64} +(?!\(")\S`,
+    severity: 'note',
+    message: 'The subject in a Fixes: tag is written as ("its subject").',
   },
   'fixes-commit': {
     check: 'named-commit',
