@@ -9,5 +9,6 @@ measure:
     - name: unit tests
       run: npx vitest run
       failure: '^ FAIL +(.+)'
+      finished: '^ +Duration '
   shaderDb: node packages/cli/bin/tepui.js db run "${TEPUI_SHADERS:?name a folder with --shaders}" -o "$TEPUI_RUN"
   timeLimit: 900
