@@ -5,7 +5,7 @@ import { reviewPatches } from '../index.js';
 import { added, commit, mail, reply, reportOf, reviewer } from '../test-support/mail.js';
 import { repositoryWith, temporaryFile, temporaryFolder } from '../test-support/repository.js';
 
-const body = commit(added('src/a.c', 'a();\nx = load->const_index[0];\nb();'));
+const body = commit(added('src/a.c', 'a();\nx = nir_op_infos[load->intrinsic];\nb();'));
 const patch = mail({ subject: '[PATCH] ir: Load', id: 'p', body, headers: ['To: list@example.org'] });
 const output = async (review, name) => ({
   text: await text(review.format(name, { from: 'bot@example.org' })),
@@ -21,14 +21,19 @@ test('the JSON that is printed is the report', async () => {
 test('a reply is threaded, quotes the hunk, and is not made twice in a thread', async () => {
   const { text: answer } = await format(patch, 'mail');
   expect(answer).toContain('In-Reply-To: <p@example.org>');
-  expect(answer).toContain('> +a();\n> +x = load->const_index[0];\n\nwarning: Use the named accessor');
+  expect(answer).toContain(
+    '> +a();\n> +x = nir_op_infos[load->intrinsic];\n\nerror: load->intrinsic is the wrong kind',
+  );
   expect((await format(patch + answer, 'mail')).text).toBe('');
   expect((await reportOf(patch + answer)).patches[0].comments).toEqual([]);
 });
 
 test('text from a patch stays text', async () => {
   const subject = `=?utf-8?q?[PATCH]_Load=0D=0ABcc:_other@example.org_=1B[2J_Reviewed-by:_${reviewer.replaceAll(' ', '_')}?=`;
-  const hostile = mail({ subject, body: commit(added('../../a.c', 'x = a->const_index[0]; /* \x1b[2J */')) });
+  const hostile = mail({
+    subject,
+    body: commit(added('../../a.c', 'x = nir_op_infos[load->intrinsic]; /* \x1b[2J */')),
+  });
   for (const name of ['text', 'mail', 'mbox']) expect((await format(hostile, name)).text).not.toMatch(/^Bcc:/m);
   for (const name of ['text', 'mail']) expect((await format(hostile, name)).text).not.toContain('\x1b');
   expect((await format(hostile, 'mail')).text.split('\n\n').slice(1).join()).not.toContain('Reviewed-by:');
@@ -39,7 +44,7 @@ test('SARIF has each finding at its line', async () => {
   const log = JSON.parse((await format(patch, 'sarif')).text);
   const physicalLocation = { artifactLocation: { uri: 'src/a.c' }, region: { startLine: 11 } };
   expect(log.runs[0].results).toMatchObject([
-    { ruleId: 'raw-index', level: 'warning', locations: [{ physicalLocation }] },
+    { ruleId: 'wrong-opcode-table', level: 'error', locations: [{ physicalLocation }] },
   ]);
 });
 

@@ -7,7 +7,11 @@ import { paged, serve } from '../test-support/server.js';
 import { z } from 'zod';
 
 const commits = [
-  { sha: 'a1', message: `ir: Load\n\nSigned-off-by: ${author}`, diff: added('a.c', 'a();\nx = a->const_index[0];') },
+  {
+    sha: 'a1',
+    message: `ir: Load\n\nSigned-off-by: ${author}`,
+    diff: added('a.c', 'a();\nx = nir_op_infos[load->intrinsic];'),
+  },
   { sha: 'b2', message: `/merge @all\n\nSigned-off-by: ${author}`, diff: diff('a.c', [' top();', '+more();'], 1) },
 ];
 const tag = `Patch 2 is Acked-by: ${reviewer}`;

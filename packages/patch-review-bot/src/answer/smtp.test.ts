@@ -12,7 +12,7 @@ const patch = (id, more = {}) =>
   mail({
     subject: `[PATCH RFC 25.0] ir: Load ${id}`,
     id,
-    body: commit(added(`src/${id}.c`, 'a();\nx = load->const_index[0];\nb();')),
+    body: commit(added(`src/${id}.c`, 'a();\nx = nir_op_infos[load->intrinsic];\nb();')),
     headers: ['To: list@example.org', 'Cc: copied@example.org, stable@example.org'],
     ...more,
   });

@@ -60,7 +60,7 @@ export function indentationChecker(rule: RuleOf<'indentation'>, revision?: Revis
   function wantedStep({ path, status }: FileDiff, habits: ReadonlySet<Step | undefined>): Step | undefined {
     const style = revision?.styleOf(path);
     const kind = style ? style.indent_style : usesTabs(path) ? 'tab' : 'space';
-    if (kind !== 'space') return kind === 'tab' ? kind : undefined;
+    if (kind !== 'space') return kind === 'tab' ? 'tab' : undefined;
     const size = style ? style.indent_size : rule.size;
     if (typeof size !== 'number') return 0;
     // Whole folders have a size of their own, so it holds only where the file is seen to use it, or is new.

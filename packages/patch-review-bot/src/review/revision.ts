@@ -51,6 +51,7 @@ export class Revision {
     const files = foldersAbove(path).flatMap((folder) => this.editorConfigIn(folder) ?? []);
     if (files.length === 0) return undefined;
     try {
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successors read only from the disk
       return parseFromFilesSync(`/${path}`, files, { cache: this.parsed, unset: true });
     } catch (error) {
       throw inputError(`${this.commit.slice(0, 12)}:${files[0].name.slice(1)}`, reasonOf(error));

@@ -1,4 +1,4 @@
-/** What reviewers of Mesa's compilers ask for. A hunk shows too little to prove most of it, so most are notes. */
+/** What reviewers of Mesa's compilers ask for. No guide lays it down, so all but a sure bug is a note. */
 import type { RuleSpec } from '../rule.js';
 
 /** Standing alone, most C expressions parse as declarations. */
@@ -62,6 +62,7 @@ export const mesaCompilerRules: Readonly<Record<string, RuleSpec>> = {
     mentions: 'const_index',
     match: { any: [subscript('$OWNER->const_index[$N]'), subscript('$OWNER.const_index[$N]')] },
     constraints: { N: { kind: 'number_literal' } },
+    severity: 'note',
     message: 'Use the named accessor, such as nir_intrinsic_base() or nir_intrinsic_set_base(), for const_index[$N].',
   },
   'literal-operand-bound': {
