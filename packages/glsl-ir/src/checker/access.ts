@@ -13,6 +13,7 @@ import {
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
+import { Abandon } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constant, defaultValue, folded, integerOf, isConstant } from './constants.js';
 import type { Context } from './context.js';
@@ -82,7 +83,7 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
       c.require(features.runtimeDescriptorArrays, at);
       variable.highestIndex = Infinity;
     } else if (!(array === root && variable?.perVertex && language.stage !== 'geometry')) {
-      c.error(at, 'an array with no size takes only constant indices');
+      c.reportMissing('layout', at, 'an array with no size takes only constant indices');
     }
   }
   if (memberCount(array.type) === 0 && isRuntimeArray(array)) recordIndex(c, array, Infinity, at);
@@ -171,7 +172,10 @@ export function lengthOf(c: Context, at: Token, operand: Expression): Expression
   const count = memberCount(type);
   if (count === 0 && !isRuntimeArray(operand)) {
     const { variable, depth } = declaredDimension(operand) ?? {};
-    if (variable?.perVertex && depth === 0) c.fail(at, "this array has no 'length()' until a layout gives its size");
+    if (variable?.perVertex && depth === 0) {
+      c.reportMissing('layout', at, "this array has no 'length()' until a layout gives its size");
+      throw new Abandon();
+    }
     c.require(features.linkTimeLength, at);
   }
   if (type.kind === 'array' && (count === 0 || type.specLength)) {

@@ -168,7 +168,7 @@ function blockContents(
     if (offset?.value !== undefined) {
       if (c.language.api !== 'vulkan') c.require(features.memberOffsets, offset.token);
       const subject = `'offset = ${offset.value}'`;
-      if (rules !== packing) c.error(offset.token, `${subject} needs 'std140' or 'std430'`);
+      if (rules !== packing) c.reportMissing('layout', offset.token, `${subject} needs 'std140' or 'std430'`);
       if (offset.value % natural.align !== 0) {
         c.error(offset.token, `${subject} must be a multiple of ${natural.align}`);
       }
@@ -186,7 +186,7 @@ function blockContents(
 function alignmentOf(c: Context, q: Qualifiers, hasStandardLayout: boolean): number | undefined {
   const align = q.item('align');
   if (align?.value === undefined) return undefined;
-  if (!hasStandardLayout) c.error(align.token, "'align' needs 'std140' or 'std430'");
+  if (!hasStandardLayout) c.reportMissing('layout', align.token, "'align' needs 'std140' or 'std430'");
   if (Number.isInteger(Math.log2(align.value))) return align.value;
   return c.fail(align.token, `'align = ${align.value}' must be a power of two`);
 }

@@ -47,8 +47,10 @@ export class Context {
   readonly builtinOverloads = new Map<string, readonly BuiltinSignature[]>();
   /** Extensions whose behaviour is `warn`. */
   readonly warnedExtensions = new Set<string>();
-  /** Names that a faulty declaration may have declared. Their uses are not reported. */
+  /** Names that a faulty declaration may have declared, and `layout` or `precision` if one of those was faulty. */
   readonly doubtfulNames = new Set<string>();
+  /** What the names of variables stand for whose declarations were faulty. Their uses are not checked. */
+  readonly faultyMeanings = new Set<Meaning>();
   /** How deep each structure nests, and how many fields it has at all depths. */
   readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
   /** The blocks that buffer references point to, by the name of their type. */
@@ -109,6 +111,11 @@ export class Context {
   /** Reports an error, and gives up the statement or declaration. */
   fail(at: SourceLocation, message: string, ...remarks: Remark[]): never {
     return this.reporter.fail(at, message, ...remarks);
+  }
+
+  /** Reports that something has not been said, unless a faulty `layout` or `precision` may have tried to say it. */
+  reportMissing(source: 'layout' | 'precision', at: SourceLocation, message: string, ...remarks: Remark[]): void {
+    if (!this.doubtfulNames.has(source)) this.error(at, message, ...remarks);
   }
 
   has(gate: Gate): boolean {

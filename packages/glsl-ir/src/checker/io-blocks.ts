@@ -113,7 +113,7 @@ function assignLocations(c: Context, declaration: BlockDeclaration, members: rea
   const located = own.find(Boolean);
   if (ofBlock && c.language.api !== 'vulkan') c.require(features.varyingLocations, ofBlock.token);
   if (located && !ofBlock && !own.every(Boolean)) {
-    c.error(name, 'in a block with no location, either every member has one or none has');
+    c.reportMissing('layout', name, 'in a block with no location, either every member has one or none has');
   }
   if (located && declaration.dimensions.length > Number(members[0].perVertex)) {
     c.error(located.token, 'a member of an array of blocks cannot have a location');

@@ -18,25 +18,23 @@ export interface LayoutItem {
 /** Those that could be repeated before any other could. */
 const alwaysRepeatable = ['shared', 'packed', 'std140', 'std430', 'row_major', 'column_major', 'binding', 'offset'];
 
+/** Says why a name cannot stand in `layout(...)`, if it cannot, and may add a hint. */
+function objection(c: Context, token: Token, name: string, hasValue: boolean): [string, string?] | undefined {
+  const row = layoutNames().get(name);
+  if (!row) return [`unknown layout qualifier '${token.text}'`, didYouMean(name, layoutNames().keys())];
+  if (!c.has(row.gate)) return [c.refusal(`the layout qualifier '${name}'`, row.gate)];
+  if (row.takesValue === hasValue) return undefined;
+  return [`the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`];
+}
+
 export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument: Expression | undefined): void {
   const name = c.language.es ? token.text : token.text.toLowerCase();
-  const row = layoutNames().get(name);
-  if (!row) {
-    const hint = didYouMean(name, layoutNames().keys());
-    c.error(token, `unknown layout qualifier '${token.text}'`, hint);
-    return;
-  }
-  if (!c.has(row.gate)) {
-    c.error(token, c.refusal(`the layout qualifier '${name}'`, row.gate));
-    return;
-  }
-  if (row.takesValue !== (argument !== undefined)) {
-    c.error(token, `the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`);
-    return;
-  }
-  const value = argument && constantInteger(c, argument, `the value of '${name}'`);
-  if (value !== undefined && value < 0) {
-    c.error(token, `'${name}' cannot be negative`);
+  let problem = objection(c, token, name, argument !== undefined);
+  const value = argument && !problem ? constantInteger(c, argument, `the value of '${name}'`) : undefined;
+  if (value !== undefined && value < 0) problem = [`'${name}' cannot be negative`];
+  if (problem) {
+    c.error(token, ...problem);
+    c.doubtfulNames.add('layout');
     return;
   }
   if (q.item(name) && !alwaysRepeatable.includes(name)) c.require(features.repeatedLayoutNames, token);

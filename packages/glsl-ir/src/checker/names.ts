@@ -49,6 +49,13 @@ export function declareName(c: Context, name: Token, meaning: Meaning): void {
   c.scopes.add(name.text, meaning, name);
 }
 
+/** Hides whatever else has this name, and any half-made variable, so that no use is checked against the wrong thing. */
+export function declareFaulty(c: Context, name: Token): void {
+  const meaning: Meaning = { kind: 'variable', variable: new Variable(name.text, uintType, 'local', name) };
+  c.faultyMeanings.add(meaning);
+  c.scopes.add(name.text, meaning, name);
+}
+
 /** The structure or buffer reference type that `name` stands for, if any. */
 export function typeNamed(c: Context, name: string): Type | undefined {
   const meaning = c.scopes.find(name)?.meaning;
@@ -74,7 +81,9 @@ export function refuseType(c: Context, name: Token): never {
 }
 
 export function meaningOf(c: Context, name: Token): Meaning {
-  return c.scopes.find(name.text)?.meaning ?? builtinMeaning(c, name) ?? refuseUndeclared(c, name);
+  const meaning = c.scopes.find(name.text)?.meaning ?? builtinMeaning(c, name) ?? refuseUndeclared(c, name);
+  if (c.faultyMeanings.size > 0 && c.faultyMeanings.has(meaning)) throw new Abandon();
+  return meaning;
 }
 
 function refuseUndeclared(c: Context, name: Token): never {
@@ -139,7 +148,10 @@ function perVertexInstance(c: Context, name: Token): Meaning | undefined {
 
 function workgroupSize(c: Context, name: Token): Meaning {
   const { localSize, localSizeIds } = c.unit.layout;
-  if (!localSize) c.fail(name, "'gl_WorkGroupSize' cannot be used before 'layout(local_size_x = ...) in;'");
+  if (!localSize) {
+    c.reportMissing('layout', name, "'gl_WorkGroupSize' cannot be used before 'layout(local_size_x = ...) in;'");
+    throw new Abandon();
+  }
   const type = numericType('uint', 3);
   const variable = new Variable(name.text, type, localSizeIds ? 'spec-constant' : 'const', name);
   variable.builtin = true;

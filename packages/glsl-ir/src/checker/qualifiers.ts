@@ -154,9 +154,9 @@ export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: Sourc
   const result = found ?? predeclaredPrecision(c, key);
   if (!result) {
     const hint = `give it one, or set a default: ${key.replace(' ', ' mediump ')};`;
-    c.error(at, `${quoted(type)} has no default precision here`, hint);
+    c.reportMissing('precision', at, `${quoted(type)} has no default precision here`, hint);
   }
-  if (type.kind === 'counter' && result !== 'highp') c.error(at, "'atomic_uint' can only be 'highp'");
+  if (type.kind === 'counter' && result && result !== 'highp') c.error(at, "'atomic_uint' can only be 'highp'");
   return result;
 }
 

@@ -4,10 +4,10 @@ import type { Expression, Jump, Statement, Switch } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
-import { constantInteger, isConstant } from './constants.js';
+import { constant, constantInteger, isConstant } from './constants.js';
 import type { Context, FunctionState } from './context.js';
 import { convertTo } from './conversions.js';
-import { isIntegerScalar, quoted } from './types.js';
+import { intType, isIntegerScalar, quoted } from './types.js';
 
 export function jump(c: Context, state: FunctionState, at: Token, kind: Jump['kind']): Statement {
   if (kind === 'break' && state.loops + state.switches === 0) {
@@ -43,8 +43,10 @@ export class SwitchBuilder {
   constructor(
     private readonly c: Context,
     location: Token,
-    selector: Expression,
+    /** Absent if it was faulty. */
+    private readonly given: Expression | undefined,
   ) {
+    const selector = given ?? constant(intType, [0], location);
     const { type } = selector;
     if (!isIntegerScalar(type)) c.error(selector.location, `'switch' needs an integer, not ${quoted(type)}`);
     this.node = { kind: 'switch', location, selector, cases: [] };
@@ -75,7 +77,7 @@ export class SwitchBuilder {
 
   private labelBits(value: Expression): Bits | undefined {
     const { c } = this;
-    const { type } = this.node.selector;
+    const { type } = this.given ?? value;
     constantInteger(c, value, 'a case label');
     // A label of the other signedness has the same bits once either side is converted.
     const sameWidth = isIntegerScalar(type) && isIntegerScalar(value.type) && type.bitSize === value.type.bitSize;

@@ -51,7 +51,8 @@ export function checkUniform(c: Context, q: Qualifiers, variable: Variable): voi
   if (isStorageImage(element)) applyFormat(c, q, variable, element);
   if (element.kind === 'image' && element.dim === 'subpass') {
     layout.inputAttachmentIndex = q.value('input_attachment_index');
-    if (layout.inputAttachmentIndex === undefined) c.error(at, "a subpass input needs an 'input_attachment_index'");
+    if (layout.inputAttachmentIndex === undefined)
+      c.reportMissing('layout', at, "a subpass input needs an 'input_attachment_index'");
   }
 }
 
@@ -69,8 +70,9 @@ function applyFormat(c: Context, q: Qualifiers, variable: Variable, image: Image
   const { access, location } = variable;
   const format = q.choice(formatNames);
   if (!format) {
-    if (c.language.es) c.error(location, `an image needs a format in ${c.language.name}`);
-    else if (!(access & Access.writeonly)) c.require(features.formatlessLoads, location);
+    if (c.language.es) c.reportMissing('layout', location, `an image needs a format in ${c.language.name}`);
+    else if (!(access & Access.writeonly) && !c.doubtfulNames.has('layout'))
+      c.require(features.formatlessLoads, location);
     return;
   }
   variable.layout.format = format;
@@ -104,5 +106,5 @@ function placeCounter(c: Context, q: Qualifiers, { layout, type, location }: Var
   if (counterSize(type) === 0) c.error(location, 'an array of atomic counters needs a size');
   layout.binding = q.value('binding');
   layout.offset = nextCounterOffset(c, q, counterSize(type));
-  if (layout.binding === undefined) c.error(location, "an atomic counter needs a 'binding'");
+  if (layout.binding === undefined) c.reportMissing('layout', location, "an atomic counter needs a 'binding'");
 }

@@ -105,7 +105,7 @@ export function declareVariable(
   declareName(c, name, { kind: 'variable', variable });
   if (storage !== 'local') checkGlobal(c, q, variable);
   if (initializer) initialize(c, q, variable, initializer, body, true);
-  else if (variable.readOnly) c.error(name, `the constant '${name.text}' needs an initialiser`);
+  else if (variable.readOnly) c.fail(name, `the constant '${name.text}' needs an initialiser`);
   else if (storage === 'local') body.push({ kind: 'declare', location: name, variable, initializer });
   if (storage !== 'local' && variable.storage !== 'const') c.unit.variables.push(variable);
 }

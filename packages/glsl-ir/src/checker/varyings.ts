@@ -110,18 +110,20 @@ export function applyLocation(c: Context, q: Qualifiers, variable: Variable): vo
   }
   if (component?.value !== undefined) {
     layout.component = component.value;
-    const problem =
-      layout.location === undefined ? "needs a 'location'" : componentProblem(variable.type, component.value);
-    if (problem) c.error(component.token, `'component = ${component.value}' ${problem}`);
+    const subject = `'component = ${component.value}'`;
+    const problem = componentProblem(variable.type, component.value);
+    if (layout.location === undefined) c.reportMissing('layout', component.token, `${subject} needs a 'location'`);
+    else if (problem) c.error(component.token, `${subject} ${problem}`);
   }
   if (index?.value !== undefined) {
     layout.index = index.value;
     if (!isFragmentOutput(c, variable)) refuseLayout(c, index.token, 'an output between stages');
-    else if (!location || index.value > 1) c.error(index.token, "'index' must be 0 or 1, and needs a 'location'");
+    else if (index.value > 1) c.error(index.token, "'index' must be 0 or 1");
+    else if (!location) c.reportMissing('layout', index.token, "'index' needs a 'location'");
   }
   if (layout.location === undefined) {
     if (c.language.api === 'vulkan' && !variable.builtin) {
-      c.error(variable.location, `'${variable.name}' needs a 'location' in Vulkan`);
+      c.reportMissing('layout', variable.location, `'${variable.name}' needs a 'location' in Vulkan`);
     }
   } else if (c.language.es && isFragmentOutput(c, variable)) {
     checkLimit(

@@ -38,7 +38,11 @@ export function checkWholeUnit(c: Context): void {
   const outputs = unit.variables.filter(({ storage, builtin }) => storage === 'out' && !builtin);
   const unplaced = outputs.find(({ layout }) => layout.location === undefined);
   if (language.es && outputs.length > 1 && unplaced && !language.extensions.has('EXT_blend_func_extended')) {
-    c.error(unplaced.location, `'${unplaced.name}' needs a location, since there are several outputs`);
+    c.reportMissing(
+      'layout',
+      unplaced.location,
+      `'${unplaced.name}' needs a location, since there are several outputs`,
+    );
   }
 }
 

@@ -3,7 +3,7 @@ import { arrayOf } from '../checker/array-sizes.js';
 import { declareBlock, declareReference } from '../checker/blocks.js';
 import { FunctionState } from '../checker/context.js';
 import { declareFunction, makeParameter } from '../checker/functions.js';
-import { declareName, typeNamed } from '../checker/names.js';
+import { declareFaulty, declareName, typeNamed } from '../checker/names.js';
 import { setDefaultPrecision, type Qualifiers } from '../checker/qualifiers.js';
 import { requalify } from '../checker/redeclarations.js';
 import { declareDefaults } from '../checker/stage-layout.js';
@@ -70,7 +70,7 @@ export function parseDeclaration(p: Parser, body: Statement[]): void {
   const first = p.token;
   const isSubroutine = qualifiers.get('subroutine') && c.scopes.find(first.text)?.meaning.kind === 'subroutine-type';
   const subroutineType = isSubroutine ? p.advance().text : undefined;
-  const element = subroutineType ? parseArrayType(p, uintType) : parseType(p);
+  const element = subroutineType ? parseArrayType(p, uintType) : parseDeclaredType(p);
   if (p.accept(';')) {
     declareNothing(c, qualifiers, element, first);
     return;
@@ -82,15 +82,28 @@ export function parseDeclaration(p: Parser, body: Statement[]): void {
     return;
   }
   for (;;) {
-    const type = arrayOf(c, element, parseDimensions(p));
-    const initializer = p.accept('=') ? parseInitializer(p, type) : undefined;
-    declareVariable(c, { qualifiers, name, type, subroutineType }, initializer, body);
+    try {
+      const type = arrayOf(c, element, parseDimensions(p));
+      const initializer = p.accept('=') ? parseInitializer(p, type) : undefined;
+      declareVariable(c, { qualifiers, name, type, subroutineType }, initializer, body);
+    } catch (error) {
+      declareFaulty(c, name);
+      throw error;
+    }
     if (!p.accept(',')) {
       p.expectSemicolon();
       return;
     }
     name = p.expectName('a name');
   }
+}
+
+function parseDeclaredType(p: Parser): Type {
+  const name = p.peek();
+  if (p.at('identifier') && name.kind === 'identifier' && !typeNamed(p.c, p.token.text) && p.peek(2).kind !== '(') {
+    declareFaulty(p.c, name);
+  }
+  return parseType(p);
 }
 
 function parseDefaultPrecision(p: Parser): void {
@@ -159,7 +172,8 @@ function parseFunction(p: Parser, head: Declarator): void {
   const unnamed = parameters.find(({ name }) => name === '');
   if (unnamed && c.language.api === 'opengl') c.error(unnamed.location, 'a parameter of a definition needs a name');
   const state = new FunctionState(definition);
-  const errorsBefore = c.reporter.errorCount;
+  const faults = () => c.reporter.errorCount + p.recoveries;
+  const faultsBefore = faults();
   definition.defined = true;
   c.function = state;
   c.scopes.open();
@@ -167,7 +181,7 @@ function parseFunction(p: Parser, head: Declarator): void {
   parseBraces(p, state, definition.body);
   c.scopes.close();
   c.function = undefined;
-  if (head.type.kind !== 'void' && !state.hasReturned && c.reporter.errorCount === errorsBefore) {
+  if (head.type.kind !== 'void' && !state.hasReturned && faults() === faultsBefore) {
     c.error(head.name, `'${definition.name}' must return ${quoted(head.type)}, but has no 'return'`);
   }
 }

@@ -19,6 +19,8 @@ export class Parser {
   /** What a keyword of kind `type` names. */
   keywordType: Type | undefined = undefined;
   position = -1;
+  /** How many constructs have been given up, whether with an error or in silence. */
+  recoveries = 0;
   private depth = 0;
   private nextDirective = 0;
   private readonly keywords = keywords();
@@ -155,9 +157,14 @@ export class Parser {
     this.skipTo(end);
   }
 
-  /** Keeps quiet about later uses of the names between `start` and here that stand where a declared one would. */
+  /**
+   * Keeps quiet about later uses of the names between `start` and here that stand where a declared one would, and
+   * about the lack of what a `layout` or a `precision` there might have set.
+   */
   doubtNamesSince(start: Checkpoint): void {
     const { tokens } = this.input;
+    const { text: first } = tokens[start.position];
+    if (first === 'layout' || first === 'precision') this.c.doubtfulNames.add(first);
     for (let i = start.position + 1; i < this.position; i++) {
       const followsType = ['identifier', ']', '}', ','].includes(tokens[i - 1].kind);
       if (followsType && tokens[i].kind === 'identifier') this.c.doubtfulNames.add(tokens[i].text);
@@ -166,6 +173,7 @@ export class Parser {
 
   private unwind(error: unknown, start: Checkpoint): void {
     if (!(error instanceof Abandon)) throw error;
+    this.recoveries++;
     this.depth = start.depth;
     while (this.c.scopes.depth > start.scopes) this.c.scopes.close();
   }

@@ -3,7 +3,7 @@ import type { FunctionState } from '../checker/context.js';
 import { reference } from '../checker/names.js';
 import { checkCondition } from '../checker/operators.js';
 import { jump, returned, SwitchBuilder } from '../checker/statements.js';
-import { boolType, intType } from '../checker/types.js';
+import { boolType } from '../checker/types.js';
 import { declareVariable } from '../checker/variables.js';
 import type { Expression, If, Loop, Statement } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -202,7 +202,7 @@ function parseSwitch(p: Parser, state: FunctionState, body: Statement[]): void {
   const builder = new SwitchBuilder(
     c,
     location,
-    parseHead(p, () => parseExpression(p)) ?? constant(intType, [0], location),
+    parseHead(p, () => parseExpression(p)),
   );
   body.push(builder.node);
   p.descend();
