@@ -23,8 +23,36 @@ export interface Specializable {
   readonly sizedBy?: readonly number[];
 }
 
+/** What a stage asks of the fixed-function hardware around it. The driver must see to each that is present. */
+export interface StageModes {
+  /** Run the depth and stencil tests, and write their results, before the shader. */
+  readonly earlyFragmentTests?: boolean;
+  /** Run the shader once for each sample. */
+  readonly perSample?: boolean;
+  /** OpenGL: the code takes the fragment's y as it comes, so that must count from the top row. */
+  readonly originUpperLeft?: boolean;
+  /** OpenGL: the code takes the fragment's position as it comes, so pixel centres must be at whole numbers. */
+  readonly pixelCenterInteger?: boolean;
+  /** A promise on how the depth that is written compares with the fragment's own. */
+  readonly depthLayout?: 'any' | 'greater' | 'less' | 'unchanged';
+  /** The advanced blend equations that a draw may use, such as `multiply`. The code does no blending. */
+  readonly blendEquations?: readonly string[];
+  /** Bytes for each vertex, by transform feedback buffer, or 0. Each output that is captured has `xfb`. */
+  readonly xfbStrides?: readonly number[];
+
+  readonly inputPrimitive?: 'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency';
+  readonly outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
+  /** A geometry shader's `max_vertices`, or a tessellation control shader's `vertices`. */
+  readonly outputVertices?: number;
+  readonly invocations?: number;
+  readonly tessPrimitive?: 'triangles' | 'quads' | 'isolines';
+  readonly tessSpacing?: 'equal' | 'fractional_even' | 'fractional_odd';
+  readonly tessWinding?: 'cw' | 'ccw';
+  readonly tessPointMode?: boolean;
+}
+
 /** The interface of one stage. */
-export interface StageReflection extends Specializable {
+export interface StageReflection extends Specializable, StageModes {
   readonly stage: Stage;
   readonly inputs: readonly InterfaceVariable[];
   readonly outputs: readonly InterfaceVariable[];
@@ -44,6 +72,10 @@ export interface InterfaceVariable extends Specializable {
   readonly component: number;
   /** The dual-source blending index of a fragment output. */
   readonly index?: number;
+  /** The vertex stream of a geometry shader's output, unless it is 0. */
+  readonly stream?: number;
+  /** Where transform feedback captures an output. In an array of blocks, each block takes the next buffer. */
+  readonly xfb?: { readonly buffer: number; readonly offset: number };
 }
 
 /** What a descriptor describes. */
@@ -80,6 +112,10 @@ export interface Resource extends Specializable {
   readonly unit?: number;
   /** OpenGL: the uniform location of each descriptor of an opaque uniform. */
   readonly locations?: readonly number[];
+  /** The format that a storage image must have, as GLSL spells it. */
+  readonly format?: string;
+  /** Which of the subpass's input attachments it is. */
+  readonly inputAttachmentIndex?: number;
   readonly block?: BlockLayout;
 }
 

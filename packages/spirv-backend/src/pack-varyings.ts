@@ -61,7 +61,7 @@ function packInterface(producer: Shader, consumer: Shader): boolean {
   const largest = (sides: Variable[], size: (type: Type) => number) => Math.max(...sides.map(oneVertex).map(size));
   if (sum(varyings.map((sides) => largest(sides, locationCount))) <= mostLocations) return false;
   if (variables.some(({ type }) => containsType(type, (part) => isNumeric(part) && part.bitSize < 32))) return false;
-  if (variables.some(({ type }) => isSpecSized(type))) return false;
+  if (variables.some(({ type, xfbOffset }) => isSpecSized(type) || xfbOffset !== undefined)) return false;
 
   const places = new Map<Variable, Place>();
   const nextLocation = { vertex: 0, patch: 0 };

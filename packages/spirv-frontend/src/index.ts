@@ -7,3 +7,5 @@
  * diagnostic and not in invalid NIR.
  */
 export { spirvFrontEnd, spirvToNir, type SpirvOptions } from './translate.js';
+export { appliedDecorations, hintDecorations } from './module/decorations.js';
+export { executionModeNames } from './module/execution-modes.js';

@@ -1,4 +1,4 @@
-import type { Api, FrontEnd, Stage } from '@tepui/core';
+import type { Api, Diagnostic, FrontEnd, Stage } from '@tepui/core';
 import { nirIr, type Shader } from '@tepui/nir';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
@@ -15,12 +15,15 @@ export interface SpirvOptions {
   readonly stage?: Stage;
   /** By default Vulkan, unless the module uses something that only OpenGL has. */
   readonly api?: Api;
+  /** Is told of what the module asks for, and the translation leaves out. */
+  readonly onWarning?: (warning: Diagnostic) => void;
 }
 
 /** Translates one entry point. Throws a `CompileError` if the module is malformed, or needs what is not supported. */
 export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {}): Shader {
   const { file = '<spirv>' } = options;
-  const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, new Source(file));
+  const source = new Source(file, options.onWarning);
+  const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, source);
   const entry = chooseEntryPoint(module, options.entryPoint, options.stage);
   return new Translation(module, entry, options.api ?? guessApi(module)).run();
 }

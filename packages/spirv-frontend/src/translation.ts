@@ -35,7 +35,7 @@ export class Translation {
     private readonly entry: EntryPoint,
     api: Api,
   ) {
-    const { info, floatControls } = readExecutionModes(module, entry);
+    const { info, floatControls } = readExecutionModes(module, entry, api);
     const { specConstants } = module.constants;
     this.floatControls = floatControls;
     this.shader = new Shader(entry.stage, { api, file: module.source.file, ...info }, entry.name);
@@ -108,7 +108,8 @@ export class Translation {
       const isBound =
         decorations.has('Binding') || (this.shader.info.api === 'opengl' && !this.globals.isInterface(id));
       const builtin = decorations.get('BuiltIn');
-      const counts = builtin === undefined || sampleBuiltins.includes(builtin);
+      const matters = decorations.has('Offset') || decorations.has('Sample');
+      const counts = builtin === undefined || sampleBuiltins.includes(builtin) || matters;
       if (listed.has(id) ? counts : isBound && entryPoints.length === 1) this.globals.find(id);
     }
   }

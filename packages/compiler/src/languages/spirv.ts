@@ -1,3 +1,4 @@
+import type { Diagnostic } from '@tepui/core';
 import { assemble } from '@tepui/spirv';
 import { spirvFrontEnd, spirvToNir } from '@tepui/spirv-frontend';
 import { isBinary, textOf } from './detect.js';
@@ -5,14 +6,16 @@ import type { Language } from './language.js';
 
 export const spirvLanguage: Language = {
   read(sources, { api, entryPoint }) {
+    const warnings: Diagnostic[] = [];
+    const onWarning = (warning: Diagnostic) => warnings.push(warning);
     const shaders = sources.map((source) => {
       const module = source.bytes && isBinary(source) ? source.bytes : assemble(textOf(source), source.name);
-      return spirvToNir(module, { file: source.name, entryPoint, stage: source.stage, api });
+      return spirvToNir(module, { file: source.name, entryPoint, stage: source.stage, api, onWarning });
     });
     return {
       frontEnd: spirvFrontEnd,
       shaders,
-      warnings: [],
+      warnings,
       sourcesOf: (stage) => sources.filter((_, i) => shaders[i].stage === stage),
       toNir: () => shaders,
     };

@@ -61,15 +61,30 @@ function switchExtension(c: Context, fullName: string, behaviour: string): void 
   }
 }
 
+/** GLSL has a compiler ignore the pragmas that it does not know. Those here would change the result elsewhere. */
 function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boolean): void {
   const { language } = c;
-  const text = operands.map((token) => token.text).join(' ');
+  const text = operands
+    .map((token) => token.text)
+    .join(' ')
+    .trimEnd();
   if (inFunction && /^(debug|optimize) \( o(n|ff) \)/.test(text)) {
     c.error(name, `'#pragma ${operands[0].text}' is not allowed inside a function`);
   }
-  if (text !== 'STDGL invariant ( all ) ' || !language.atLeast(120, 100)) return;
+  const stage = /^shader_stage \( (\w+) \)$/.exec(text)?.[1];
+  if (stage && stage !== language.stage.replace('-', '')) {
+    c.reporter.ignore(name, `this pragma has no effect: the source is read as a ${language.stage} shader`);
+  } else if (text === 'STDGL invariant ( all )' && language.atLeast(120, 100)) {
+    makeAllInvariant(c, name);
+  } else if (/^(STDGL|invariant)\b/.test(text)) {
+    c.reporter.ignore(name, 'this pragma has no effect', "from GLSL 1.20 on there is '#pragma STDGL invariant(all)'");
+  }
+}
+
+function makeAllInvariant(c: Context, at: Token): void {
+  const { language } = c;
   if (language.stage === 'fragment' && (language.version === 120 || language.atLeast(Infinity, 300))) {
-    c.error(name, `a fragment shader cannot use 'invariant(all)' in ${language.name}`);
+    c.error(at, `a fragment shader cannot use 'invariant(all)' in ${language.name}`);
   }
   c.invariantAll = true;
 }

@@ -2,7 +2,7 @@
 import { arrayType, type SourceLocation, type Stage } from '@tepui/core';
 import type { InputPrimitive, StageLayout, Storage, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { packingNames } from '../language/layout-names.js';
+import { blendEquations, packingNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { checkLayoutPlace, checkLimit, type LayoutItem } from './layout-qualifiers.js';
@@ -62,7 +62,7 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
   earlyFragmentTests: "'early_fragment_tests'",
   originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
-  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'",
+  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'", blendEquations: "'blend_support'",
 };
 
 /** Sets a field of the stage's layout, which every declaration must agree on. */
@@ -112,10 +112,18 @@ export function declareDefaults(c: Context, q: Qualifiers, at: Token): void {
   }
   setStageLayout(c, q, storage);
   if (storage === 'out') {
+    addBlendEquations(c.unit.layout, q);
     c.defaults.stream = streamOf(c, q) ?? c.defaults.stream;
     c.defaults.xfbBuffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
     setXfbStride(c, q, c.defaults.xfbBuffer);
   }
+}
+
+function addBlendEquations(layout: StageLayout, q: Qualifiers): void {
+  const named = blendEquations.filter(
+    (name) => q.item(`blend_support_${name}`) ?? q.item('blend_support_all_equations'),
+  );
+  if (named.length > 0) layout.blendEquations = [...new Set([...(layout.blendEquations ?? []), ...named])];
 }
 
 function setBlockDefaults(c: Context, q: Qualifiers, storage: 'uniform' | 'buffer'): void {

@@ -46,6 +46,8 @@ export interface StageLayout {
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;
   depth?: 'depth_any' | 'depth_greater' | 'depth_less' | 'depth_unchanged';
+  /** Without `blend_support_`. */
+  blendEquations?: readonly string[];
   /** By transform feedback buffer. */
   xfbStrides?: (number | undefined)[];
 }
@@ -65,6 +67,8 @@ export interface GlslShader {
   readonly main: ShaderFunction;
   /** Whether anything in its sources is `precise`. @internal */
   readonly usesPrecise: boolean;
+  /** See `ShaderInfo.portable`. @internal */
+  portable?: boolean;
   /** The bytes of shared memory that `lower-shared-reference` has handed out. */
   sharedSize?: number;
 }

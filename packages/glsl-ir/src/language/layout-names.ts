@@ -25,13 +25,11 @@ const otherFormats =
 
 export const formatNames = `${esFormats} ${otherFormats}`.split(' ');
 
-/** Blending is the device's work, so these change nothing in the shader. */
-const blendNames = (
+export const blendEquations = (
   'multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion hsl_hue ' +
-  'hsl_saturation hsl_color hsl_luminosity all_equations'
-)
-  .split(' ')
-  .map((equation) => `blend_support_${equation}`);
+  'hsl_saturation hsl_color hsl_luminosity'
+).split(' ');
+const blendNames = [...blendEquations, 'all_equations'].map((equation) => `blend_support_${equation}`);
 
 /** A name that ends in `=` takes a value. */
 // prettier-ignore

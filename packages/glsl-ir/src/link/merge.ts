@@ -78,13 +78,14 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
   const layout: StageLayout = {};
   const [{ stage, language }] = units;
   for (const unit of units) {
-    const { xfbStrides, ...settings } = unit.contents.layout;
+    const { xfbStrides, blendEquations, ...settings } = unit.contents.layout;
     const check = (key: keyof StageLayout, earlier: unknown, now: unknown): void => {
       if (earlier === undefined || JSON.stringify(earlier) === JSON.stringify(now)) return;
       reporter.error(wholeFile(unit), `the ${stage} shaders disagree on ${layoutWords[key]}`);
     };
     for (const key of Object.keys(settings) as (keyof typeof settings)[]) check(key, layout[key], settings[key]);
     Object.assign(layout, settings);
+    if (blendEquations) layout.blendEquations = [...new Set([...(layout.blendEquations ?? []), ...blendEquations])];
     xfbStrides?.forEach((stride, buffer) => {
       const strides = (layout.xfbStrides ??= []);
       check('xfbStrides', strides[buffer], stride);

@@ -1,5 +1,5 @@
 /** The rules on what a whole stage writes. */
-import { memberCount } from '@tepui/core';
+import { flatLength, memberCount } from '@tepui/core';
 import { xfbAlignment, xfbSize } from '../checker/transform-feedback.js';
 import { checkColourOutputs } from '../checker/whole-unit.js';
 import type { Variable } from '../ir/index.js';
@@ -66,6 +66,10 @@ function checkTransformFeedback(
     const stride = layout.xfbStrides?.[space] ?? mostBytes;
     if (end > stride) {
       reporter.error(location, `'${name}' ends at byte ${end} of buffer ${space}, past its stride of ${stride}`);
+    }
+    const blocks = variable.perVertex ? 1 : flatLength(type) / flatLength(ownType(variable));
+    if (space + blocks > units[0].contents.limits.get('gl_MaxTransformFeedbackBuffers')) {
+      reporter.error(location, `'${name}' is in ${blocks} blocks, and there are too few buffers to capture each`);
     }
     if (stride % xfbAlignment(type) !== 0) reporter.error(location, `'${name}' needs a stride that is a multiple of 8`);
   }

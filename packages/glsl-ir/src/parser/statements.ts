@@ -1,3 +1,4 @@
+import { didYouMean } from '@tepui/core';
 import { constant } from '../checker/constants.js';
 import type { FunctionState } from '../checker/context.js';
 import { reference } from '../checker/names.js';
@@ -7,6 +8,7 @@ import { boolType } from '../checker/types.js';
 import { declareVariable } from '../checker/variables.js';
 import type { Expression, If, Loop, Statement } from '../ir/index.js';
 import { features } from '../language/features.js';
+import { hintAttributes } from '../language/hints.js';
 import { atDeclaration, parseDeclaration, parseDeclarationOrRecover } from './declarations.js';
 import { parseExpression, parseInitializer } from './expressions.js';
 import type { Parser } from './parser.js';
@@ -66,11 +68,27 @@ function parseSubstatement(p: Parser, state: FunctionState, body: Statement[], s
   p.ascend();
 }
 
-/** `[[unroll]]` and its kin are hints, which we do not take. */
+/** `[[unroll]]` and its kin are hints, which we do not take. Any other attribute might mean more. */
 function skipAttributes(p: Parser): void {
   if (p.peek().kind !== '[') return;
-  p.c.require(features.attributes, p.token);
-  while (!p.at(']') && !p.at('end')) p.advance();
+  p.c.require(features.attributes, p.advance());
+  do {
+    p.advance();
+    const name = p.token;
+    if (name.kind !== 'identifier') p.refuse('an attribute');
+    if (!hintAttributes.includes(name.text)) {
+      p.c.reporter.ignore(
+        name,
+        `the attribute '${name.text}' is unknown, and has no effect`,
+        didYouMean(name.text, hintAttributes),
+      );
+    }
+    p.advance();
+    if (p.accept('(')) {
+      parseExpression(p);
+      p.expect(')');
+    }
+  } while (p.at(','));
   p.expect(']');
   p.expect(']');
 }
@@ -93,9 +111,10 @@ function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]
   p.expectSemicolon();
 }
 
-/** Nothing is printed, as in a driver with no validation layer, but the arguments are evaluated. */
+/** Nothing is printed, but the arguments are evaluated. */
 function parseDebugPrintf(p: Parser, body: Statement[]): void {
   const location = p.advance();
+  p.c.reporter.ignore(location, "'debugPrintfEXT' is not supported, and prints nothing");
   p.expect('(');
   if (!p.accept('string')) p.refuse('a format string');
   if (p.accept(',')) body.push({ kind: 'evaluate', location, expression: parseExpression(p) });

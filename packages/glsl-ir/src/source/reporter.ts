@@ -32,6 +32,12 @@ export class Reporter {
     if (this.diagnostics.length - this.errorCount < mostWarnings) this.add('warning', 'invalid', at, message, remarks);
   }
 
+  /** Warns that something valid is read, and then has no effect. */
+  ignore(at: SourceLocation | undefined, message: string, ...remarks: Remark[]): void {
+    if (this.diagnostics.length - this.errorCount < mostWarnings)
+      this.add('warning', 'unsupported', at, message, remarks);
+  }
+
   /** Reports a breach of the specification that real applications rely on. */
   tolerate(at: SourceLocation | undefined, message: string, ...remarks: Remark[]): void {
     if (this.strict) this.error(at, message, ...remarks);

@@ -1,6 +1,8 @@
-import type { SpecExpression } from '@tepui/core';
+import { alignUp, flatLength, type SpecExpression } from '@tepui/core';
 import type { ShaderInfo } from '@tepui/nir';
+import { xfbAlignment, xfbSize } from '../checker/transform-feedback.js';
 import type { GlslShader, StageLayout } from '../ir/index.js';
+import { ownType } from '../link/declarations.js';
 import { reflectSpecConstants } from './spec-constants.js';
 
 const spacings = {
@@ -23,6 +25,26 @@ function specWorkgroupSize({ localSize = [1, 1, 1], localSizeIds = [] }: StageLa
     return id === undefined ? { kind: 'literal', bitSize: 32, value } : { kind: 'constant', bitSize: 32, value, id };
   });
   return [x, y, z];
+}
+
+/** A buffer with no `xfb_stride` is as long as what it captures, and aligned as that is. */
+function xfbStrides({ variables, layout: { xfbStrides: declared = [] } }: GlslShader): number[] {
+  const needs: ({ end: number; align: number } | undefined)[] = [];
+  for (const output of variables) {
+    const { xfbBuffer: first = 0, xfbOffset } = output.layout;
+    if (xfbOffset === undefined) continue;
+    const type = ownType(output);
+    const blocks = output.perVertex ? 1 : flatLength(output.type) / flatLength(type);
+    for (let buffer = first; buffer < first + blocks; buffer++) {
+      const { end = 0, align = 4 } = needs[buffer] ?? {};
+      const least = Math.max(end, xfbOffset + xfbSize(type), declared[first] ?? 0);
+      needs[buffer] = { end: least, align: Math.max(align, xfbAlignment(type)) };
+    }
+  }
+  return Array.from(
+    { length: Math.max(needs.length, declared.length) },
+    (_, buffer) => declared[buffer] ?? alignUp(needs[buffer]?.end ?? 0, needs[buffer]?.align ?? 4),
+  );
 }
 
 function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial<ShaderInfo> {
@@ -52,6 +74,7 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
         originUpperLeft: language.api === 'vulkan' || layout.originUpperLeft,
         pixelCenterInteger: layout.pixelCenterInteger,
         depthLayout: depth && depthLayouts[depth],
+        blendEquations: layout.blendEquations,
       };
     case 'compute':
       return { sharedSize, workgroupSize: layout.localSize, specWorkgroupSize: specWorkgroupSize(layout) };
@@ -60,6 +83,9 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
 
 export function translateInfo(shader: GlslShader): ShaderInfo {
   const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
+  if (shader.portable) info.portable = true;
+  const strides = xfbStrides(shader);
+  if (strides.length > 0) info.xfbStrides = strides;
   const specConstants = reflectSpecConstants(shader);
   if (specConstants.length > 0) info.specConstants = specConstants;
   const subroutines = shader.functions.filter(({ subroutineIndex }) => subroutineIndex !== undefined);

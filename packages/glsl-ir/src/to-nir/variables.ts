@@ -123,6 +123,8 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.perVertex = variable.perVertex;
   translated.invariant = variable.invariant;
   translated.stream = layout.stream ?? 0;
+  translated.xfbBuffer = layout.xfbBuffer ?? 0;
+  translated.xfbOffset = layout.xfbOffset;
   translated.blockDimensions = block ? Math.max(block.rank - Number(variable.perVertex), 0) : 0;
   if (!block || translated.blockDimensions === 0 || layout.location === undefined) return;
   translated.blockStride = block.members.reduce((sum, { type }) => sum + locationCount(elementAt(type, block.rank)), 0);

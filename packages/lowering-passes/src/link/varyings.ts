@@ -1,4 +1,5 @@
 /** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
+import { locationCount } from '@tepui/core';
 import {
   Builder,
   constantUint,
@@ -53,6 +54,11 @@ function survey(producer: Shader, consumer: Shader): Interface {
     words.set(location * 4 + component, varying);
     varying[role].push(instr);
   };
+  // Transform feedback reads an output where the source put it, whatever the next stage does.
+  for (const { xfbOffset, location, type } of producer.variables) {
+    if (xfbOffset === undefined || location === undefined) continue;
+    for (let i = 0; i < locationCount(type); i++) fixedLocations.add(location + i);
+  }
   forEachIntrinsic(producer, (instr) => {
     if (outputStores.includes(instr.op)) add(instr, 'stores');
     else if (outputLoads.includes(instr.op)) add(instr, 'fixed');

@@ -13,11 +13,20 @@ export interface ShaderInfo {
   linked?: boolean;
   /** Passes may regroup float arithmetic, and assume that it meets no NaN or infinity, wherever it is not exact. */
   fastMath?: boolean;
+  /** An OpenGL shader that is valid for Vulkan too, for which no API was named. Linking keeps its numbers. */
+  portable?: boolean;
   specConstants?: readonly SpecConstantReflection[];
   subroutines?: readonly { readonly name: string; readonly index: number }[];
   /** Bytes of shared memory, and of scratch memory for each invocation, that lowering has handed out. */
   sharedSize?: number;
   scratchSize?: number;
+
+  /** The sizes of float whose results must be rounded to nearest, where a device might round towards zero. */
+  roundsToNearest?: readonly number[];
+  /** How strictly invocations must come together again, where a device might keep them apart. */
+  reconvergence?: 'subgroup-uniform' | 'maximal';
+  /** Bytes for each vertex, by transform feedback buffer. 0 for a buffer that is not used. */
+  xfbStrides?: readonly number[];
 
   /** With `specWorkgroupSize`, the size under the default specialization. */
   workgroupSize?: readonly [number, number, number];
@@ -26,10 +35,12 @@ export interface ShaderInfo {
   earlyFragmentTests?: boolean;
   /** It runs once for each sample, even if whatever asked for that has been lowered. */
   perSample?: boolean;
-  /** The conventions of `frag_coord`. Vulkan's origin is always the upper left. */
+  /** The conventions of `frag_coord`, until linking compiles them in. Vulkan's origin is always the upper left. */
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;
   depthLayout?: 'any' | 'greater' | 'less' | 'unchanged';
+  /** The advanced blend equations that the colour is meant for, such as `multiply`. */
+  blendEquations?: readonly string[];
 
   inputPrimitive?: 'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency';
   outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';

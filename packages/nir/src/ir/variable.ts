@@ -65,6 +65,9 @@ export interface Variable {
   format: string | undefined;
   /** The vertex stream of a geometry shader's output. */
   stream: number;
+  /** Where transform feedback captures an output, if it has an offset. Each block of an array takes the next buffer. */
+  xfbBuffer: number;
+  xfbOffset: number | undefined;
   /** The value at the start of the invocation (of the call, for a local): its scalars in order, column by column. */
   initializer: readonly Bits[] | undefined;
 }
@@ -94,6 +97,8 @@ export function createVariable(name: string, type: Type, mode: VariableMode, pro
     access: 0,
     format: undefined,
     stream: 0,
+    xfbBuffer: 0,
+    xfbOffset: undefined,
     initializer: undefined,
   };
   return properties ? Object.assign(variable, properties) : variable;

@@ -67,10 +67,12 @@ export const specExpression: Rule = {
 
 // prettier-ignore
 const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
-  file: text, pipeline: text, linked: flag, fastMath: flag,
+  file: text, pipeline: text, linked: flag, portable: flag, fastMath: flag,
   specConstants: listOf(record({ id: word, name: text, type: text, value: text })),
   subroutines: listOf(record({ name: text, index: word })),
   sharedSize: word, scratchSize: word,
+  roundsToNearest: listOf(oneOf(16, 32, 64)), reconvergence: oneOf('subgroup-uniform', 'maximal'),
+  xfbStrides: listOf(word), blendEquations: listOf(text),
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),
   specWorkgroupSize: listOf(specExpression, 3),
   earlyFragmentTests: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
@@ -98,7 +100,7 @@ const otherRules: Record<string, Rule> = {
   range: word, offset: small, id: word, set: word, binding: word, unit: word,
   location: integer(-1, 2 ** 31 - 1),
   index: small, blockDimensions: small, blockStride: small,
-  component: integer(0, 3), stream: integer(0, 3),
+  component: integer(0, 3), stream: integer(0, 3), xfbBuffer: small, xfbOffset: word,
   writeMask: integer(1, 65535),
   align: { ...oneOf(...powersOfTwo), wanted: 'a power of two' },
   clusterSize: oneOf(0, ...powersOfTwo.slice(0, 8)),

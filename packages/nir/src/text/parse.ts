@@ -45,7 +45,7 @@ export function parseShader(text: string, options?: ParseOptions): Shader {
 /** Every attribute of a variable, with a sample of its kind. */
 function variableAttributes(): object {
   const { name, type, mode, ...properties } = createVariable('', voidType, 'local');
-  const numbers = { location: 0, set: 0, binding: 0, unit: 0, offset: 0 };
+  const numbers = { location: 0, set: 0, binding: 0, unit: 0, offset: 0, xfbOffset: 0 };
   return { ...properties, ...numbers, builtin: '', format: '', initializer: [] };
 }
 

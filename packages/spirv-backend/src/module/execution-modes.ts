@@ -3,6 +3,7 @@ import { numericType, type Stage } from '@tepui/core';
 import { FloatControls, forEachInstr, ownBitSize, type ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Context } from './context.js';
+import { isCaptured } from './interface.js';
 import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
 
@@ -37,6 +38,12 @@ const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<st
   },
   tessWinding: { cw: 'VertexOrderCw', ccw: 'VertexOrderCcw' },
   tessPointMode: { true: 'PointMode' },
+  reconvergence: { 'subgroup-uniform': 'SubgroupUniformControlFlowKHR', maximal: 'MaximallyReconvergesKHR' },
+};
+
+const reconvergenceExtensions = {
+  'subgroup-uniform': 'SPV_KHR_subgroup_uniform_control_flow',
+  maximal: 'SPV_KHR_maximal_reconvergence',
 };
 
 const modesByField = Object.entries(modes);
@@ -54,6 +61,15 @@ export function declareExecutionModes(context: Context, entry: Node): void {
       string | boolean | undefined;
     const mode = value && byValue[String(value)];
     if (mode) module.executionMode(entry, mode);
+  }
+  if (info.reconvergence) module.requireExtension(reconvergenceExtensions[info.reconvergence]);
+  for (const bitSize of info.roundsToNearest ?? []) {
+    module.require('RoundingModeRTE');
+    module.executionMode(entry, 'RoundingModeRTE', bitSize);
+  }
+  if (variables.some((variable) => isCaptured(variable, stage))) {
+    module.require('TransformFeedback');
+    module.executionMode(entry, 'Xfb');
   }
   if (stage === 'fragment') module.executionMode(entry, 'OriginUpperLeft');
   if (variables.some(({ builtin }) => builtin === 'frag_depth')) module.executionMode(entry, 'DepthReplacing');

@@ -5,6 +5,7 @@ import {
   isNumeric,
   locationCount,
   numericType,
+  type Stage,
   type StructField,
   type Type,
 } from '@tepui/core';
@@ -53,6 +54,7 @@ export class Interface {
       module.decorate(node, 'Location', location);
     }
     this.qualify(variable, (decoration, operand) => module.decorate(node, decoration, operand));
+    this.nameBuffer(node, [variable]);
     return node;
   }
 
@@ -101,12 +103,21 @@ export class Interface {
     const node = this.variable(member, wrap(member.type, dimensions));
     module.decorate(node, 'Location', first);
     if (member.patch) module.decorate(node, 'Patch');
+    this.nameBuffer(node, members);
     fields.forEach(({ name: fieldName, variable }, index) => {
       if (!variable) return;
       module.name(block, fieldName, index);
       this.qualify(variable, (decoration, operand) => module.decorateMember(block, index, decoration, operand));
       this.places.set(variable, { variable: node, field: { dimensions, index } });
     });
+  }
+
+  private nameBuffer(node: Node, members: readonly Variable[]): void {
+    const { module, shader } = this.context;
+    const captured = members.find((member) => isCaptured(member, shader.stage));
+    if (!captured) return;
+    module.decorate(node, 'XfbBuffer', captured.xfbBuffer);
+    module.decorate(node, 'XfbStride', shader.info.xfbStrides?.[captured.xfbBuffer] ?? 0);
   }
 
   private variable({ mode, type: declared }: Variable, type: Node, initializer?: Node): Node {
@@ -136,6 +147,7 @@ export class Interface {
     if (component > 0) decorate('Component', component);
     if (index > 0) decorate('Index', index);
     if (stream > 0) decorate('Stream', stream);
+    if (isCaptured(variable, shader.stage)) decorate('Offset', variable.xfbOffset);
     if (variable.patch) decorate('Patch');
     if (variable.invariant && mode === 'output') decorate('Invariant');
     if (variable.mediump && !builtin) decorate('RelaxedPrecision');
@@ -144,6 +156,11 @@ export class Interface {
     if (isSmooth && interpolation === 'noperspective') decorate('NoPerspective');
     if (isSmooth && sampling !== 'center') decorate(sampling === 'centroid' ? 'Centroid' : 'Sample');
   }
+}
+
+/** No control shader is the last before the rasterizer. Each block of an array would need a buffer of its own. */
+export function isCaptured({ xfbOffset, blockDimensions }: Variable, stage: Stage): boolean {
+  return xfbOffset !== undefined && stage !== 'tess-control' && blockDimensions === 0;
 }
 
 function outerDimensions({ perVertex, blockDimensions }: Variable): number {

@@ -29,6 +29,7 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   ImageReadWriteLodAMD: 'SPV_AMD_shader_image_load_store_lod',
   Int64ImageEXT: 'SPV_EXT_shader_image_int64',
   PhysicalStorageBufferAddresses: 'SPV_KHR_physical_storage_buffer',
+  RoundingModeRTE: 'SPV_KHR_float_controls',
   RuntimeDescriptorArray: 'SPV_EXT_descriptor_indexing',
   ShaderNonUniform: 'SPV_EXT_descriptor_indexing',
   ShaderViewportIndexLayerEXT: 'SPV_EXT_shader_viewport_index_layer',
@@ -56,6 +57,7 @@ export class ModuleBuilder {
   readonly code: Node[] = [];
   readonly glsl: Node;
   private readonly capabilities = new Set<Capability>(['Shader']);
+  private readonly extensions = new Set<string>();
   private readonly interned = new NodeTable();
   private readonly roots: Node[] = [];
   private readonly modes: Annotation[] = [];
@@ -97,6 +99,11 @@ export class ModuleBuilder {
 
   require(capability: Capability | undefined): void {
     if (capability) this.capabilities.add(capability);
+  }
+
+  /** For an extension that has no capability. */
+  requireExtension(name: string): void {
+    this.extensions.add(name);
   }
 
   decorate(target: Node, decoration: Enumerant<'Decoration'>, operand?: number): void {
@@ -157,7 +164,7 @@ export class ModuleBuilder {
   /** All that comes before the entry point. */
   private preamble(): Instruction[] {
     const instructions: Instruction[] = [];
-    const needed: string[] = [];
+    const needed = [...this.extensions];
     for (const capability of this.capabilities) {
       instructions.push(plain('Capability', [enumValue('Capability', capability)]));
       const extension = extensions[capability];

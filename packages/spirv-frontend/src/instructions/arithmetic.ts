@@ -4,6 +4,7 @@ import * as math from '@tepui/nir/math';
 import { enumName } from '@tepui/spirv';
 import { aggregate } from '../function/data.js';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
+import { roundToNearest } from '../module/execution-modes.js';
 import { conversions, elementwise, kindOf, type Kind } from './opcodes.js';
 
 /** Builds an opcode on operands that have as many components as each other, checking their widths. */
@@ -39,6 +40,7 @@ const converting = Object.entries(conversions).map(([op, [from, to]]): [string, 
     const mode = rounding === undefined ? 'RTE' : enumName('FPRoundingMode', rounding);
     if (mode === 'RTZ' && op === 'FConvert' && bitSize === 16) return f.b.f2f16_rtz(value);
     if (mode !== 'RTE') f.source.unsupported('this rounding mode');
+    if (rounding !== undefined && to === 'float') roundToNearest(f.b.fn.shader.info, bitSize);
     return f.b.convert(value, from, to, bitSize);
   },
 ]);

@@ -145,8 +145,9 @@ const instructions: Readonly<Partial<Record<Enumerant<'GlslStd450'>, Extended>>>
 
 export function extendedInstruction(f: Frame): Datum | undefined {
   const { source, module } = f;
-  if (source.current && module.isNonSemantic(source.current)) return undefined;
   const set = module.strings.get(source.word(0)) ?? source.invalid('the first operand is not an instruction set');
+  if (/^NonSemantic\.Debug(Printf|Break)$/.test(set)) source.ignore(`${set} is not supported, and does nothing`);
+  if (source.current && module.isNonSemantic(source.current)) return undefined;
   if (set !== 'GLSL.std.450') source.unsupported(`the instruction set ${set}`);
   const name = source.enumerant('GlslStd450', 1);
   return (instructions[name] ?? source.invalid(`${name} is reserved`))(f);

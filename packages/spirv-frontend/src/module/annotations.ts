@@ -1,9 +1,8 @@
 /** Names and decorations, which come before what they describe. */
 import { Access } from '@tepui/core';
-import type { Enumerant, Instruction } from '@tepui/spirv';
+import type { Instruction } from '@tepui/spirv';
+import { knownDecorations, type Decoration } from './decorations.js';
 import type { Source } from './source.js';
-
-type Decoration = Enumerant<'Decoration'>;
 
 /** Each decoration's first operand, or 0 if it has none. */
 export type Decorations = ReadonlyMap<Decoration, number>;
@@ -34,11 +33,11 @@ export class Annotations {
       case 'Decorate':
       case 'DecorateId':
       case 'DecorateString':
-        this.target(operands[0]).decorations.set(source.enumerant('Decoration', 1), operands.at(2) ?? 0);
+        this.target(operands[0]).decorations.set(this.decoration(1), operands.at(2) ?? 0);
         return true;
       case 'MemberDecorate':
       case 'MemberDecorateString':
-        this.target(operands[0], operands[1]).decorations.set(source.enumerant('Decoration', 2), operands.at(3) ?? 0);
+        this.target(operands[0], operands[1]).decorations.set(this.decoration(2), operands.at(3) ?? 0);
         return true;
       case 'GroupDecorate':
         for (const id of operands.slice(1)) this.applyGroup(operands[0], this.target(id));
@@ -60,6 +59,11 @@ export class Annotations {
 
   of(id: number, member?: number): Decorations {
     return this.find(id, member)?.decorations ?? none;
+  }
+
+  private decoration(index: number): Decoration {
+    const decoration = this.source.enumerant('Decoration', index);
+    return knownDecorations.has(decoration) ? decoration : this.source.unsupported(`the decoration ${decoration}`);
   }
 
   private find(id: number, member?: number): Annotated | undefined {

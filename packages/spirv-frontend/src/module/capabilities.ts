@@ -8,6 +8,7 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'ClipDistance', 'CullDistance', 'SampleRateShading', 'InterpolationFunction', 'DerivativeControl', 'DrawParameters',
   'MultiViewport', 'MultiView', 'DeviceGroup', 'ShaderLayer', 'ShaderViewportIndex', 'ShaderViewportIndexLayerEXT',
   'StencilExportEXT', 'FragmentBarycentricKHR', 'FragmentShadingRateKHR', 'DemoteToHelperInvocation',
+  'TransformFeedback',
   // Numbers.
   'Float16', 'Float64', 'Int8', 'Int16', 'Int64', 'StorageBuffer16BitAccess', 'UniformAndStorageBuffer16BitAccess',
   'StoragePushConstant16', 'StorageInputOutput16', 'StorageBuffer8BitAccess', 'UniformAndStorageBuffer8BitAccess',

@@ -12,6 +12,7 @@ export interface FunctionDeclaration {
   readonly body: Instruction[];
 }
 
+/** An extension only makes words available. Each is refused where it stands, if we do not know it. */
 const ignored: ReadonlySet<Op> = new Set([
   'Nop',
   'Source',

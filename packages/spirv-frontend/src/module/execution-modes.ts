@@ -1,5 +1,5 @@
 /** What an entry point's execution modes say. */
-import type { SpecExpression } from '@tepui/core';
+import type { Api, SpecExpression } from '@tepui/core';
 import { FloatControls, type ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
@@ -34,11 +34,26 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
   VertexOrderCw: { tessWinding: 'cw' },
   VertexOrderCcw: { tessWinding: 'ccw' },
   PointMode: { tessPointMode: true },
-  // These hold anyway.
-  RoundingModeRTE: {},
-  SubgroupUniformControlFlowKHR: {},
-  MaximallyReconvergesKHR: {},
+  MaximallyReconvergesKHR: { reconvergence: 'maximal' },
+  // Outputs fill this in.
+  Xfb: { xfbStrides: [] },
 };
+
+/** The modes that take operands, or depend on other things. */
+// prettier-ignore
+const otherModes = [
+  'LocalSize', 'LocalSizeId', 'Triangles', 'Invocations', 'OutputVertices', 'DenormPreserve', 'SignedZeroInfNanPreserve',
+  'FPFastMathDefault', 'RoundingModeRTE', 'SubgroupUniformControlFlowKHR',
+] as const satisfies Mode[];
+
+/** Any other mode is refused by name. @internal */
+export function executionModeNames(): string[] {
+  return [...Object.keys(fixedModes), ...otherModes];
+}
+
+export function roundToNearest(info: Partial<ShaderInfo>, bitSize: number): void {
+  info.roundsToNearest = [16, 32, 64].filter((size) => size === bitSize || info.roundsToNearest?.includes(size));
+}
 
 /** What an `FPFastMathMode` mask leaves an optimisation to respect. */
 export function fastMathControls(mask: number): number {
@@ -58,7 +73,7 @@ export interface Modes {
   readonly floatControls: ReadonlyMap<number, number>;
 }
 
-export function readExecutionModes(module: Declarations, entry: EntryPoint): Modes {
+export function readExecutionModes(module: Declarations, entry: EntryPoint, api: Api): Modes {
   const { source, constants } = module;
   const info: Partial<ShaderInfo> = {};
   const floatControls = new Map<number, number>();
@@ -69,7 +84,18 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint): Mod
     if (instruction.operands[0] !== entry.function) continue;
     source.current = instruction;
     const mode = source.enumerant('ExecutionMode', 1);
-    switch (mode) {
+    if (mode === 'OriginLowerLeft' && api === 'vulkan') source.ignore('in Vulkan the origin is always the upper left');
+    const other = otherModes.find((name) => name === mode);
+    switch (other) {
+      case undefined:
+        Object.assign(info, fixedModes[mode] ?? source.unsupported(`the execution mode ${mode}`));
+        break;
+      case 'RoundingModeRTE':
+        roundToNearest(info, source.word(2));
+        break;
+      case 'SubgroupUniformControlFlowKHR':
+        info.reconvergence ??= 'subgroup-uniform';
+        break;
       case 'LocalSize':
         size = [2, 3, 4].map((i) => literal(source.word(i), 32));
         break;
@@ -96,8 +122,6 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint): Mod
         if (plain.kind === 'scalar') control(plain.bitSize, fastMathControls(constants.number(source.word(3))));
         break;
       }
-      default:
-        Object.assign(info, fixedModes[mode] ?? source.unsupported(`the execution mode ${mode}`));
     }
   }
   if (module.workgroupSize !== undefined) size = constants.scalars(constants.get(module.workgroupSize));

@@ -32,6 +32,7 @@ const modes: Readonly<Partial<Record<StorageClass, VariableMode>>> = {
 };
 
 const mostLocations = 4096;
+const highestXfbBuffer = 255;
 
 export class Globals {
   readonly used = new Map<number, Global>();
@@ -147,7 +148,7 @@ export class Globals {
         return member;
       };
       // Producers declare every built-in of `gl_PerVertex`, and merely having clip distances would turn clipping on.
-      if (!own.has('BuiltIn')) variable = create();
+      if (!own.has('BuiltIn') || own.has('Offset')) variable = create();
       return () => (variable ??= this.at(declaration, create));
     });
     return { dimensions, member: (index) => creators[index]() };
@@ -175,13 +176,31 @@ export class Globals {
     if (has('PerVertexKHR')) variable.interpolation = 'explicit';
     if (has('Centroid')) variable.sampling = 'centroid';
     if (has('Sample')) variable.sampling = 'sample';
+    if (mode === 'output') this.capture(variable, decorations);
     const builtin = decorations.get('BuiltIn');
     if (builtin !== undefined) makeBuiltin(source, variable, stage, builtin);
     else source.check(variable.location !== undefined, `'${name}' has neither a Location nor a BuiltIn decoration`);
+    if (variable.builtin?.startsWith('bary_coord') && variable.sampling !== 'center') {
+      source.ignore('Centroid and Sample on barycentric coordinates are not supported, and do not move them');
+    }
     source.limit(variable.location ?? 0, mostLocations, 'a location');
     source.check(variable.component < 4 && variable.index < 2, 'a Component or an Index decoration is out of range');
     source.check(!variable.perVertex || type.kind === 'array', `'${name}' must have an element for each vertex`);
     return this.shader.addVariable(variable);
+  }
+
+  /** The decorations of transform feedback count only under the mode `Xfb`. */
+  private capture(output: Variable, decorations: Decorations): void {
+    const { info } = this.shader;
+    const [buffer, offset, stride] = (['XfbBuffer', 'Offset', 'XfbStride'] as const).map((key) => decorations.get(key));
+    if (!info.xfbStrides || buffer === undefined) return;
+    this.module.source.limit(buffer, highestXfbBuffer, 'a transform feedback buffer');
+    if (offset !== undefined) Object.assign(output, { xfbBuffer: buffer, xfbOffset: offset });
+    const strides = info.xfbStrides;
+    info.xfbStrides = Array.from(
+      { length: Math.max(strides.length, buffer + 1) },
+      (_, i) => (i === buffer ? stride : undefined) ?? strides.at(i) ?? 0,
+    );
   }
 }
 

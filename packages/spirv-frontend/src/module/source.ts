@@ -1,5 +1,5 @@
 /** The instruction being translated: checked access to its operands, and diagnostics that point at it. */
-import { CompileError, type Cause, type SourceLocation } from '@tepui/core';
+import { CompileError, type Cause, type Diagnostic, type SourceLocation } from '@tepui/core';
 import {
   decodeString,
   disassembleInstruction,
@@ -11,8 +11,12 @@ import {
 
 export class Source {
   current: Instruction | undefined = undefined;
+  private readonly warned = new Set<string>();
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    private readonly onWarning?: (warning: Diagnostic) => void,
+  ) {}
 
   get operands(): readonly number[] {
     return this.current?.operands ?? [];
@@ -46,6 +50,13 @@ export class Source {
   /** `what` is the subject of "is not supported". */
   unsupported(what: string): never {
     throw this.error('unsupported', `${what} is not supported`);
+  }
+
+  /** Warns, once for each message, that something valid is read and then has no effect. */
+  ignore(message: string): void {
+    if (this.warned.has(message)) return;
+    this.warned.add(message);
+    this.onWarning?.({ ...this.error('unsupported', message).diagnostics[0], severity: 'warning' });
   }
 
   check(condition: unknown, message: string): void {

@@ -81,8 +81,9 @@ export function assignFragmentOutputs(shader: Shader, check: LimitCheck): void {
 }
 
 /**
- * With both sides present, an output that no input names becomes a private variable, unless `separable`. With one side
- * missing the order is that of the names, so that stages which declare the same varyings agree when compiled apart.
+ * With both sides present, an output that no input names becomes a private variable, unless it is captured or the
+ * stages are `separable`. With one side missing the order is that of the names, so that stages which declare the same
+ * varyings agree when compiled apart.
  */
 export function assignVaryings(
   producer: Shader | undefined,
@@ -101,7 +102,8 @@ export function assignVaryings(
   if (!producer || !consumer) {
     if (live.some((group) => group[0].location === undefined)) live.sort((a, b) => compareNames(a[0], b[0]));
   } else if (!separable && producer.stage !== 'tess-control') {
-    const isUnread = ([first]: Variable[]) => first.mode === 'output' && first.location === undefined;
+    const isUnread = ([first]: Variable[]) =>
+      first.mode === 'output' && first.location === undefined && first.xfbOffset === undefined;
     for (const output of live.filter(isUnread).flat()) makePrivate(output);
     live = live.filter(([first]) => first.mode !== 'private');
   }

@@ -8,7 +8,7 @@ import type {
   SpecConstantReflection,
   StageReflection,
 } from '@tepui/core';
-import type { Shader, Variable } from '@tepui/nir';
+import type { Shader, ShaderInfo, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
 import { sizedBy, specLengthsOf } from '../../shared/spec-sizes.js';
 import { leavesOf, type Draft } from './members.js';
@@ -51,26 +51,39 @@ function mergeResource(known: Draft<Resource>, added: Resource): void {
   if (known.kind !== added.kind && [known.kind, added.kind].includes('sampler')) known.kind = 'combined-sampler';
 }
 
-function describeVariable({ name, type, builtin, location, component, index }: Variable): InterfaceVariable {
+function describeVariable(variable: Variable): InterfaceVariable {
+  const { name, type, builtin, location, component, index, stream, xfbBuffer, xfbOffset } = variable;
   const description: Draft<InterfaceVariable> = { name, type: typeName(type), component };
   if (builtin) description.builtin = builtin;
   if (location !== undefined) description.location = location;
   if (index > 0) description.index = index;
+  if (stream > 0) description.stream = stream;
+  if (xfbOffset !== undefined) description.xfb = { buffer: xfbBuffer, offset: xfbOffset };
   if (isSpecSized(type)) Object.assign(description, sizedBy(specLengthsOf(type)));
   return description;
 }
 
+/** What is for the driver to act on, among all that holds for a stage as a whole. */
+// prettier-ignore
+const reflectedFields: readonly (keyof ShaderInfo & keyof StageReflection)[] = [
+  'workgroupSize', 'subroutines', 'earlyFragmentTests', 'perSample', 'originUpperLeft', 'pixelCenterInteger',
+  'depthLayout', 'blendEquations', 'xfbStrides', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
+  'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode',
+];
+
 function reflectStage({ stage, variables, info }: Shader): StageReflection {
-  const { workgroupSize, specWorkgroupSize, subroutines } = info;
   const inputs: InterfaceVariable[] = [];
   const outputs: InterfaceVariable[] = [];
   for (const variable of variables) {
     if (variable.mode === 'input' || variable.mode === 'system-value') inputs.push(describeVariable(variable));
     else if (variable.mode === 'output') outputs.push(describeVariable(variable));
   }
-  const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(specWorkgroupSize) };
-  if (workgroupSize) reflection.workgroupSize = workgroupSize;
-  if (subroutines) reflection.subroutines = subroutines;
+  const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(info.specWorkgroupSize) };
+  for (const field of reflectedFields) {
+    const goesWithoutSaying = field === 'originUpperLeft' && info.api === 'vulkan';
+    if (info[field] !== undefined && info[field] !== false && !goesWithoutSaying)
+      Object.assign(reflection, { [field]: info[field] });
+  }
   return reflection;
 }
 
@@ -131,6 +144,8 @@ function resourcesOf(variable: Variable): Draft<Resource>[] {
       type: typeName(element),
     };
     if (isSpecSized(type)) Object.assign(resource, sizedBy(specLengthsOf(type)));
+    if (variable.format) resource.format = variable.format;
+    if (kind === 'input-attachment') resource.inputAttachmentIndex = variable.index;
     if (unit !== undefined) resource.unit = unit;
     if (location !== undefined) resource.locations = locationsOf(name ? name + path : path.slice(1));
     if (mode !== 'uniform') resource.block = blockOf(variable);

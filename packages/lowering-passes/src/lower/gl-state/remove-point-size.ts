@@ -1,7 +1,7 @@
 import { definePass } from '@tepui/nir';
 import { lastVertexStage, makePrivate, stateFeatures, usedBuiltin } from './interface.js';
 
-/** For hardware that always uses a size that the shader writes. */
+/** For hardware that always uses a size that the shader writes. One that transform feedback captures stays. */
 export const removePointSize = definePass({
   name: 'remove-point-size',
   summary: "Keeps gl_PointSize from the rasterizer, for when OpenGL's program point size is disabled.",
@@ -9,7 +9,8 @@ export const removePointSize = definePass({
   runOnProgram(shaders) {
     const shader = lastVertexStage(shaders);
     const size = shader && usedBuiltin(shader, 'output', 'point_size');
-    if (size) makePrivate(shader, size);
-    return size !== undefined;
+    if (!size || size.xfbOffset !== undefined) return false;
+    makePrivate(shader, size);
+    return true;
   },
 });
