@@ -37,4 +37,4 @@ export const optionShapes: OptionShapes<GlslOptions> = {
 
 export const linkOptionShapes: OptionShapes<GlslLinkOptions> = { 'separable?': new Set([true, false, 'program']) };
 
-export const programOptionShapes = { ...optionShapes, ...linkOptionShapes };
+export const programOptionShapes = { ...optionShapes, ...linkOptionShapes, 'likelyApi?': optionShapes['api?'] };

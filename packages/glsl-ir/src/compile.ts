@@ -1,8 +1,9 @@
 import { checkOptions, CompileError, stages, withinStack, type Api, type Diagnostic } from '@tepui/core';
 import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
-import { Context, NeedsVulkan } from './checker/context.js';
+import { Context } from './checker/context.js';
+import { readForEither, readProgramForEither, type GlslGuessOptions } from './guess-api.js';
 import { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
-import type { GlslOptions, GlslSource } from './options.js';
+import type { GlslOptions, GlslSource, ReadSettings } from './options.js';
 import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
 import { preprocess } from './preprocessor/preprocessor.js';
@@ -26,32 +27,26 @@ export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): s
 export function compileGlsl(source: GlslSource, options: GlslOptions = {}): GlslUnit {
   checkOptions(source, sourceShapes, 'source');
   checkOptions(options, optionShapes);
-  try {
-    return compileFor(options.api ?? 'opengl', source, options);
-  } catch (error) {
-    if (!(error instanceof NeedsVulkan)) throw error;
-    return compileFor('vulkan', source, options);
-  }
+  const read = (api: Api, settings: ReadSettings) => compileFor(api, source, settings);
+  return options.api
+    ? read(options.api, options)
+    : readForEither([source], options, read, ({ contents }) => contents.variables);
 }
 
 /** Compiles and links sources. If no API is given and one of them is Vulkan's, all are. */
 export function compileGlslProgram(
   sources: readonly GlslSource[],
-  options: GlslOptions & GlslLinkOptions = {},
+  options: GlslOptions & GlslLinkOptions & GlslGuessOptions = {},
 ): GlslProgram {
   checkOptions(sources, [sourceShapes], 'sources');
   checkOptions(options, programOptionShapes);
-  const { api = 'opengl', separable } = options;
-  try {
-    return linkGlsl(compileAll(api, sources, options), { separable });
-  } catch (error) {
-    if (!(error instanceof NeedsVulkan)) throw error;
-    return linkGlsl(compileAll('vulkan', sources, options), { separable });
-  }
+  const { api, separable } = options;
+  const read = (api: Api, settings: ReadSettings) => linkGlsl(compileAll(api, sources, settings), { separable });
+  return api ? read(api, options) : readProgramForEither(sources, options, read);
 }
 
 /** Goes on after a source with errors, so as to report those of all. */
-function compileAll(api: Api, sources: readonly GlslSource[], options: GlslOptions): GlslUnit[] {
+function compileAll(api: Api, sources: readonly GlslSource[], options: ReadSettings): GlslUnit[] {
   const units: GlslUnit[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const source of sources) {
@@ -66,7 +61,7 @@ function compileAll(api: Api, sources: readonly GlslSource[], options: GlslOptio
   return units;
 }
 
-function compileFor(api: Api, source: GlslSource, options: GlslOptions, lenient = false): GlslUnit {
+function compileFor(api: Api, source: GlslSource, options: ReadSettings, lenient = false): GlslUnit {
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   const reporter = new Reporter(options.strict);
   const preprocessed = preprocess(source, stage, api, options, reporter);

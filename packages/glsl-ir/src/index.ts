@@ -24,3 +24,4 @@ export { Variable } from './ir/variable.js';
 export { accessRoot, binaryChain, mapRoots, rewriter, visitExpressions, type Mapper } from './ir/visit.js';
 export { defineGlslPass, glslIr } from './pass.js';
 export { builtinOverloads } from './builtins/functions/index.js';
+export type { GlslGuessOptions } from './guess-api.js';

@@ -41,7 +41,7 @@ export const defaultSourceLimits: SourceLimits = {
 export interface GlslOptions {
   /** For the sources that do not give their own. */
   readonly stage?: Stage;
-  /** By default OpenGL, unless the source uses something that only Vulkan has. */
+  /** By default OpenGL, unless only Vulkan allows the source. One that both allow keeps its bindings. */
   readonly api?: Api;
   /** Macros by name, which may have a parameter list: `{ N: '4', 'TWICE(x)': '(2 * (x))' }`. */
   readonly defines?: Readonly<Record<string, string>>;
@@ -57,4 +57,10 @@ export interface GlslOptions {
   readonly limits?: Partial<SourceLimits>;
   /** Makes errors of the breaches of the specification that are by default let through with a warning. */
   readonly strict?: boolean;
+}
+
+/** The options of one reading of a source, which may be a trial. @internal */
+export interface ReadSettings extends GlslOptions {
+  /** That of an OpenGL buffer block which names none, in place of `shared`. */
+  readonly bufferPacking?: 'std430';
 }

@@ -35,9 +35,12 @@ function glslOptions(options: ReadOptions): GlslOptions {
 export const checkGlslOptions = (options: ReadOptions): void => checkOptions(glslOptions(options), glslOptionShapes);
 
 export const glslLanguage: Language = {
-  read(sources, options) {
-    const programOptions = { ...glslOptions(options), separable: options.separable };
-    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), programOptions);
+  read(sources, options, target) {
+    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), {
+      ...glslOptions(options),
+      separable: options.separable,
+      likelyApi: target?.name === 'spirv' ? 'vulkan' : 'opengl',
+    });
     return {
       frontEnd,
       shaders,

@@ -6,7 +6,7 @@ import { explainRefusal } from '../language/explain.js';
 import type { Feature } from '../language/features.js';
 import type { Gate } from '../language/gate.js';
 import type { Language } from '../language/language.js';
-import { defaultSourceLimits, type GlslOptions } from '../options.js';
+import { defaultSourceLimits, type ReadSettings } from '../options.js';
 import type { Remark, Reporter } from '../source/reporter.js';
 import type { UnitContents } from '../unit.js';
 import { Scopes, type Meaning } from './scopes.js';
@@ -68,7 +68,7 @@ export class Context {
 
   constructor(
     readonly language: Language,
-    readonly options: GlslOptions,
+    readonly options: ReadSettings,
     readonly reporter: Reporter,
     readonly takesEarlyIntegerOverloads: boolean,
   ) {
@@ -92,7 +92,9 @@ export class Context {
       usesPrecise: false,
     };
     this.defaults = {
-      packing: vulkan ? { uniform: 'std140', buffer: 'std430' } : { uniform: 'shared', buffer: 'shared' },
+      packing: vulkan
+        ? { uniform: 'std140', buffer: 'std430' }
+        : { uniform: 'shared', buffer: options.bufferPacking ?? 'shared' },
       rowMajor: { uniform: false, buffer: false },
       counterOffsets: new Map(),
       stream: 0,

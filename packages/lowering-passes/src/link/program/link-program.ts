@@ -3,7 +3,7 @@ import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection 
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
 import { limitCheck, resourceLimitShapes, type LimitCheck, type ResourceLimits } from './limits.js';
-import { assignFragmentOutputs, assignVaryings, assignVertexInputs } from './locations.js';
+import { assignFragmentOutputs, assignVaryings, assignVertexInputs, widenDoubleAttributes } from './locations.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
 import { checkVariableSizes } from './variable-sizes.js';
@@ -27,8 +27,12 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
   checkStages(shaders);
   shaders.forEach(checkVariableSizes);
   const check = limitCheck(resourceLimits, shaders[0].info.file);
-  const isActive = activeVariables(shaders);
   const isLinked = shaders.every(({ info }) => info.linked);
+  const keepsNumbers = isPortable(shaders);
+  for (const shader of shaders) {
+    shader.info.portable = undefined;
+  }
+  const isActive = activeVariables(shaders);
 
   if (shaders[0].info.api === 'vulkan') {
     for (const { variables } of shaders) {
@@ -38,8 +42,10 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
       }
     }
   } else if (!isLinked) {
-    for (const shader of shaders) checkUniformLimits(shader, isActive, check);
-    assignUniforms(shaders, isActive, check);
+    // Our default limits are OpenGL's, which a program that may be Vulkan's need not meet.
+    if (resourceLimits ?? !keepsNumbers) for (const shader of shaders) checkUniformLimits(shader, isActive, check);
+    assignUniforms(shaders, isActive, check, keepsNumbers);
+    if (shaders[0].stage === 'vertex') widenDoubleAttributes(shaders[0], keepsNumbers);
   }
 
   shaders.forEach((shader, index) => {
@@ -52,7 +58,7 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
     shader.info.linked = true;
   });
   if (shaders[0].stage === 'compute') checkWorkgroup(shaders[0], isActive, check);
-  else assignInterfaces(shaders, separable, isLinked, check);
+  else assignInterfaces(shaders, separable, check);
 
   for (const shader of shaders) refreshDerefs(shader);
   return reflect(shaders);
@@ -71,6 +77,14 @@ function checkStages(shaders: readonly Shader[]): void {
     throw refuse('a compute shader cannot be linked with other stages');
   if (shaders.some(({ info }) => info.api !== shaders[0].info.api))
     throw refuse('OpenGL and Vulkan shaders cannot be linked together');
+}
+
+/** A pass that has added a loose uniform shows that the driver is OpenGL's. */
+function isPortable(shaders: readonly Shader[]): boolean {
+  return shaders.every(
+    ({ info, variables }) =>
+      info.portable && variables.every((variable) => !isResource(variable) || variable.binding !== undefined),
+  );
 }
 
 /** Whether the code names a variable. The code is searched when that is first asked. */
@@ -96,13 +110,13 @@ function runsPerSample({ variables, info }: Shader, isActive: (variable: Variabl
   return variables.some((variable) => {
     const { mode, builtin, sampling } = variable;
     if (builtin === 'sample_id' || builtin === 'sample_position') return true;
-    return mode === 'input' && sampling === 'sample' && (info.api === 'vulkan' || isActive(variable));
+    return mode !== 'output' && sampling === 'sample' && (info.api === 'vulkan' || isActive(variable));
   });
 }
 
-function assignInterfaces(shaders: readonly Shader[], separable: boolean, isLinked: boolean, check: LimitCheck): void {
+function assignInterfaces(shaders: readonly Shader[], separable: boolean, check: LimitCheck): void {
   const [first, last] = [shaders[0], shaders[shaders.length - 1]];
-  if (first.stage === 'vertex') assignVertexInputs(first, check, isLinked);
+  if (first.stage === 'vertex') assignVertexInputs(first, check);
   else assignVaryings(undefined, first, separable, check);
   for (let i = 1; i < shaders.length; i++) assignVaryings(shaders[i - 1], shaders[i], separable, check);
   if (last.stage === 'fragment') assignFragmentOutputs(last, check);

@@ -56,18 +56,24 @@ function place(groups: readonly (readonly Variable[])[]): number {
   return slots.end;
 }
 
-export function assignVertexInputs(shader: Shader, check: LimitCheck, isLinked: boolean): void {
+export function assignVertexInputs(shader: Shader, check: LimitCheck): void {
   const inputs = locatable(shader, 'input');
-  if (shader.info.api === 'opengl' && !isLinked) widenDoubleAttributes(inputs);
   check('the vertex shader', place(inputs.map((input) => [input])), 'vertexAttributes');
 }
 
-/** OpenGL counts a dvec3 or dvec4 attribute as one location. It takes two here, so those after it move up. */
-function widenDoubleAttributes(inputs: readonly Variable[]): void {
+/**
+ * OpenGL counts a dvec3 or dvec4 attribute as one location. It takes two here, so those after it move up, unless
+ * the shader may be Vulkan's and has left room.
+ */
+export function widenDoubleAttributes(shader: Shader, mayHaveRoom: boolean): void {
+  const inputs = locatable(shader, 'input');
   const isWide = (type: Type) => containsType(type, (part) => 'rows' in part && part.bitSize === 64 && part.rows > 2);
   const wide = inputs
     .filter(({ type }) => isWide(type))
     .map(({ location = Infinity, type }) => ({ location, extra: locationCount(type) / 2 }));
+  const isCovered = ({ location: other = -1 }: Variable) =>
+    wide.some(({ location, extra }) => other > location && other < location + 2 * extra);
+  if (mayHaveRoom && !inputs.some(isCovered)) return;
   for (const input of inputs) {
     const { location } = input;
     if (location === undefined) continue;

@@ -54,11 +54,15 @@ function groupDeclarations(shaders: readonly Shader[]): Variable[][] {
   return groups;
 }
 
-/** `isActive` tells which variables the code names. Loose uniforms that it does not still reserve their locations. */
+/**
+ * `isActive` tells which variables the code names. Loose uniforms that it does not still reserve their locations. With
+ * `keepsBindings` there are only descriptors, and each stays at the binding that it declares, used or not.
+ */
 export function assignUniforms(
   shaders: readonly Shader[],
   isActive: (variable: Variable) => boolean,
   check: LimitCheck,
+  keepsBindings: boolean,
 ): void {
   const groups = groupDeclarations(shaders);
   const locations = new Slots();
@@ -70,9 +74,14 @@ export function assignUniforms(
   let looseBytes = 0;
   for (const group of groups) {
     const [first] = group;
-    if (first.mode === 'uniform' && !group.some((variable) => isActive(variable) || variable.initializer)) continue;
+    const stays = keepsBindings || first.mode !== 'uniform';
+    if (!stays && !group.some((variable) => isActive(variable) || variable.initializer)) continue;
     const unit = group.find(({ binding }) => binding !== undefined)?.binding;
-    const assigned: Partial<Variable> = { set: looseUniformBuffer.set, unit, binding: nextBinding };
+    const assigned: Partial<Variable> = {
+      set: looseUniformBuffer.set,
+      unit,
+      binding: keepsBindings ? unit : nextBinding,
+    };
     if (first.mode !== 'uniform') {
       nextBinding++;
     } else if (isCounter(first)) {
