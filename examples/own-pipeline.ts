@@ -33,3 +33,8 @@ console.log(shaders[0].assembly());
 // Given the target itself, the result has its types.
 const [{ launch }] = compile({ sources, target: rdna3 }).shaders;
 console.log(`PGM_RSRC1 is 0x${launch.registers.PGM_RSRC1.toString(16)}`);
+
+// Its name is enough to type its options.
+export const forPoints = () => compile({ sources, target: 'vc4', targetOptions: { primitive: 'points' } });
+// @ts-expect-error: the default target, rdna3, has no such option
+export const forNone = () => compile({ sources, targetOptions: { primitive: 'points' } });

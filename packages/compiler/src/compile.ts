@@ -16,6 +16,7 @@ import { nirLanguage } from './languages/nir.js';
 import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
+import type { CompileOptionsFor } from './target-options.js';
 
 export const everything: Toolkit = {
   languages: {
@@ -33,10 +34,16 @@ export const everything: Toolkit = {
 
 /** With the target itself in place of its name, each shader's `launch` has that target's type. */
 export function compile<Options extends object, Launch>(
-  options: CompileOptions & { readonly target: Target<Shader, Options, Launch>; readonly stopAt?: undefined },
+  options: Omit<CompileOptions, 'targetOptions'> & {
+    readonly target: Target<Shader, Options, Launch>;
+    readonly targetOptions?: Partial<NoInfer<Options>>;
+    readonly stopAt?: undefined;
+  },
 ): CompiledProgram<Launch>;
 /** Compiles and links `sources` for a target. Throws a `CompileError` for any fault in them, or in the pipeline. */
-export function compile(options: CompileOptions): CompiledProgram;
+export function compile<Chosen extends CompileOptions['target'] = 'rdna3'>(
+  options: CompileOptionsFor<Chosen>,
+): CompiledProgram;
 export function compile(options: CompileOptions): CompiledProgram {
   return compileWith(everything, options);
 }

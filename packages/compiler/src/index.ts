@@ -8,3 +8,4 @@ export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './nir-target.js';
 export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin, Source, Specialization } from './options.js';
 export { parseShaderTest, type ShaderTest } from './shader-test.js';
+export type { CompileOptionsFor, OptionsOf, TargetOptionsByName } from './target-options.js';

@@ -9,6 +9,7 @@ import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language } from './languages/language.js';
 import { nirTarget } from './nir-target.js';
 import type { CompiledProgram, CompileOptions } from './options.js';
+import type { CompileOptionsFor } from './target-options.js';
 
 const languageLoaders = new Map<LanguageName, () => Promise<Language>>([
   ['glsl', async () => (await import('./languages/glsl.js')).glslLanguage],
@@ -31,7 +32,9 @@ function languagesOf(options: CompileOptions): LanguageName[] {
 }
 
 /** Gives what `compile(options)` does, and rejects with what it throws. */
-export async function compileOnDemand(options: CompileOptions): Promise<CompiledProgram> {
+export async function compileOnDemand<Chosen extends CompileOptions['target'] = 'rdna3'>(
+  options: CompileOptionsFor<Chosen>,
+): Promise<CompiledProgram> {
   const names = languagesOf(options);
   const loadLanguage = names.length === 1 ? languageLoaders.get(names[0]) : undefined;
   const loadTarget = loadLanguage && targetLoaders.get(options.target ?? 'rdna3');

@@ -16,6 +16,7 @@ it('refuses an overflow, also where another error wraps it', () => {
 
 it('lets bugs through', () => {
   expect(() => withinStack(() => null.field)).toThrow(TypeError);
+  expect(() => withinStack(() => [1].map(undefined))).toThrow(TypeError);
   expect(() => withinStack(() => Array(-1))).toThrow(RangeError);
   expect(() => withinStack(endless, () => undefined)).toThrow(RangeError);
 });

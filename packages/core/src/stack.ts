@@ -19,12 +19,18 @@ const overflowMessages = [
   /^Maximum call stack size exceeded/,
   // SpiderMonkey's.
   /^too much recursion/,
-  // V8's, if it runs out while it compiles a pattern, or while it destructures an array.
+  // V8's, if it runs out while it compiles a pattern.
   /^Invalid regular expression: .*Stack overflow$/,
-  /^undefined is not a function$/,
 ];
+
+/**
+ * V8 throws this `TypeError` if it runs out while it destructures an array. A bug such as `list.map(undefined)` gets
+ * the same message, but from inside a built-in function, whose frame has no place in a file.
+ */
+const overflowInDestructuring = /^TypeError: undefined is not a function\n(?!.*\(<anonymous>\))/;
 
 function isStackOverflow(error: unknown): boolean {
   if (!(error instanceof Error) || error instanceof CompileError) return false;
+  if (overflowInDestructuring.test(error.stack ?? '')) return true;
   return overflowMessages.some((message) => message.test(error.message)) || isStackOverflow(error.cause);
 }

@@ -1,8 +1,9 @@
+import { checkOptions } from '@tepui/core';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { indexHtml, pageFolder, type ExplorerOptions } from './site.js';
+import { indexHtml, optionShapes, pageFolder, type ExplorerOptions } from './site.js';
 
 /** A running server. */
 export interface ExplorerServer {
@@ -17,6 +18,7 @@ const loopback = '127.0.0.1';
 export async function serveExplorer(
   options: ExplorerOptions & { readonly port?: number } = {},
 ): Promise<ExplorerServer> {
+  checkOptions(options, { ...optionShapes, 'port?': 'count' });
   const html = indexHtml(options);
   const serveFile = sirv(pageFolder(), { etag: true });
   const server = createServer((request, response) => {

@@ -1,5 +1,5 @@
 /** The built files of the page. */
-import type { Stage } from '@tepui/core';
+import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -11,6 +11,11 @@ export interface ExplorerOptions {
   readonly target?: 'rdna3' | 'vc4' | 'spirv';
 }
 
+export const optionShapes: OptionShapes<ExplorerOptions> = {
+  'sources?': [{ name: 'string', text: 'string', 'stage?': new Set(stages) }],
+  'target?': new Set(['rdna3', 'vc4', 'spirv']),
+};
+
 export const pageFolder = (): string => join(import.meta.dirname, '../dist/page');
 
 export function indexHtml({ sources, target }: ExplorerOptions): string {
@@ -21,6 +26,7 @@ export function indexHtml({ sources, target }: ExplorerOptions): string {
 
 /** Writes the page to a folder, as plain files that work from any web server, or straight from the disk. */
 export function writeExplorer(folder: string, options: ExplorerOptions = {}): void {
+  checkOptions(options, optionShapes);
   mkdirSync(folder, { recursive: true });
   cpSync(pageFolder(), folder, { recursive: true });
   writeFileSync(join(folder, 'index.html'), indexHtml(options));

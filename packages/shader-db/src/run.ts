@@ -1,4 +1,4 @@
-import { CompileError } from '@tepui/core';
+import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { FileResult, SentSettings } from './compile.worker.js';
@@ -26,10 +26,23 @@ export interface RunOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+const optionShapes: OptionShapes<RunOptions> = {
+  'target?': 'string',
+  'passes?': 'string',
+  'fastMath?': 'boolean',
+  'plugins?': ['string'],
+  'jobs?': 'count',
+  'shard?': { index: 'count', count: 'count' },
+  'timeoutSeconds?': 'number',
+  'onInputs?': 'function',
+  'onProgress?': 'function',
+};
+
 const heapLimitMb = 2048;
 
 /** Compiles the shaders in `paths` on worker threads. One that fails, hangs or exhausts its heap gives an error record. */
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
+  checkOptions(options, optionShapes);
   const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeoutSeconds = 120, onProgress } = options;
   const settings: SentSettings = { target, passes, fastMath: options.fastMath, plugins: options.plugins ?? [] };
   const found = findShaders(paths);

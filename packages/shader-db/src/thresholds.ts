@@ -1,4 +1,4 @@
-import { CompileError } from '@tepui/core';
+import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
 import { harm, type Comparison } from './compare.js';
 import { formatChange } from './report.js';
 
@@ -8,8 +8,11 @@ export interface Threshold {
   readonly percent: number;
 }
 
+const thresholdShapes: OptionShapes<Threshold> = { 'statistic?': 'string', percent: 'number' };
+
 /** Says how a comparison breaks its thresholds. A lost shader breaks any. */
 export function checkThresholds({ statistics, lost, shaders }: Comparison, thresholds: readonly Threshold[]): string[] {
+  checkOptions(thresholds, [thresholdShapes], 'thresholds');
   if (thresholds.length === 0) return [];
   const breaches = lost.length > 0 ? [`shaders were lost: ${lost.length}`] : [];
   if (shaders === 0) return [...breaches, 'the runs have no shader in common'];

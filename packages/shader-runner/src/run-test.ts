@@ -1,5 +1,5 @@
 import { parseShaderTest, type ShaderTest } from '@tepui/compiler';
-import { CompileError, formatDiagnostic } from '@tepui/core';
+import { checkOptions, CompileError, formatDiagnostic, type OptionShapes } from '@tepui/core';
 import { UnsupportedByDevice, type Image } from '@tepui/simulator';
 import { runCompileTest } from './compile-test.js';
 import type { Context } from './gl/context.js';
@@ -22,8 +22,17 @@ export interface TestRun extends TestOutcome {
 
 export const isShaderTest = (name: string): boolean => /\.shader_test$/i.test(name);
 
-/** Runs one test on this thread, with no time limit. Whatever goes wrong is in the result, not thrown. */
+const toolchainShapes: OptionShapes<Toolchain> = {
+  device: 'object',
+  'passes?': 'any',
+  'plugins?': ['object'],
+  'fastMath?': 'boolean',
+  'validate?': 'boolean',
+};
+
+/** Runs one test on this thread, with no time limit. Whatever goes wrong with the test is in the result, not thrown. */
 export function runTest({ name, text }: TestFile, toolchain: Toolchain): TestRun {
+  checkOptions(toolchain, toolchainShapes);
   let test: ShaderTest | undefined;
   let gl: Context | undefined;
   let outcome: TestOutcome = { status: 'pass' };

@@ -1,3 +1,4 @@
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import type { DrawCall, RasterState } from './device.js';
 
 /** For `drawCall`. */
@@ -7,8 +8,34 @@ export interface DrawOptions extends Partial<Omit<DrawCall, 'raster'>> {
   readonly raster?: Partial<RasterState>;
 }
 
+const optionShapes: OptionShapes<DrawOptions> = {
+  framebuffer: { width: 'count', height: 'count', colors: 'any', 'depth?': 'object' },
+  count: 'count',
+  'descriptors?': ['object'],
+  'pushConstants?': 'bytes',
+  'topology?': /^(points|patches|triangle-fan|(lines|line-strip|triangles|triangle-strip)(-adjacency)?)$/,
+  'attributes?': ['object'],
+  'patchVertices?': 'count',
+  'defaultTessLevels?': { outer: ['number'], inner: ['number'] },
+  'first?': 'count',
+  'indices?': 'any',
+  'baseVertex?': 'number',
+  'firstInstance?': 'count',
+  'instanceCount?': 'count',
+  'raster?': {
+    'viewport?': { x: 'number', y: 'number', width: 'number', height: 'number' },
+    'nearZ?': new Set([0, -1]),
+    'frontFace?': new Set(['clockwise', 'counter-clockwise']),
+    'cull?': new Set(['none', 'front', 'back']),
+    'provokingVertex?': new Set(['first', 'last']),
+    'tessellationOrigin?': new Set(['upper-left', 'lower-left']),
+    'depthTest?': { compare: /^(never|always|less|greater|(less-|greater-|not-)?equal)$/, write: 'boolean' },
+  },
+};
+
 /** By default: one instance of a list of triangles, over the whole framebuffer, unculled, by Vulkan's conventions. */
 export function drawCall(options: DrawOptions): DrawCall {
+  checkOptions(options, optionShapes);
   const { width, height } = options.framebuffer;
   return {
     descriptors: [],

@@ -1,4 +1,5 @@
 /** The memory that shaders work on. It is all plain data, which a device reads and writes in place. */
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { formatInfo, type Format } from './texture/formats.js';
 
 /** All there is to an image but its texels. */
@@ -72,8 +73,21 @@ export function levelExtent(extent: number, level: number): number {
   return Math.max(1, extent >> level);
 }
 
+/** Another image will do as a shape. */
+const imageShapes: OptionShapes<Partial<Image> & Pick<Image, 'format'>> = {
+  format: 'string',
+  'dim?': new Set(['1d', '2d', '3d', 'cube']),
+  'width?': 'count',
+  'height?': 'count',
+  'depth?': 'count',
+  'layers?': 'count',
+  'samples?': 'count',
+  'levels?': ['bytes'],
+};
+
 /** An image of zeros. It is two-dimensional, and each extent is 1, unless `shape` says otherwise. */
 export function createImage(shape: Partial<ImageShape> & Pick<ImageShape, 'format'>, levelCount = 1): Image {
+  checkOptions(shape, imageShapes);
   const { format, dim = '2d', width = 1, height = 1, depth = 1, layers = dim === 'cube' ? 6 : 1, samples = 1 } = shape;
   const levels = Array.from({ length: levelCount }, (_, level) => {
     const pixels = levelExtent(width, level) * levelExtent(height, level) * levelExtent(depth, level);
@@ -82,8 +96,16 @@ export function createImage(shape: Partial<ImageShape> & Pick<ImageShape, 'forma
   return { dim, format, width, height, depth, layers, samples, levels };
 }
 
+const viewShapes: OptionShapes<Partial<Omit<ImageView, 'image'>>> = {
+  'arrayed?': 'boolean',
+  'baseLevel?': 'count',
+  'levelCount?': 'count',
+  'swizzle?': [new Set(['r', 'g', 'b', 'a', 'zero', 'one'])],
+};
+
 /** A view of the whole of `image`, but for what `options` says. */
 export function createView(image: Image, options: Partial<Omit<ImageView, 'image'>> = {}): ImageView {
+  checkOptions(options, viewShapes);
   const arrayed = image.layers > (image.dim === 'cube' ? 6 : 1);
   return { image, arrayed, baseLevel: 0, levelCount: image.levels.length, swizzle: ['r', 'g', 'b', 'a'], ...options };
 }

@@ -1,4 +1,5 @@
 /** Prints modules in the assembly syntax of SPIRV-Tools. Words that the grammar does not explain print as `!N`. */
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { versionText } from './binary.js';
 import { enumName, isMask, nameOfValue, OperandCursor, type Enumeration, type OperandKind } from './grammar.js';
 import { decodeString, type Instruction, type Module } from './module.js';
@@ -7,8 +8,9 @@ import { float32, formatNumber, NumberFormats, wordsOf } from './numbers.js';
 const opcodeColumn = 15;
 
 /** Ids take the names that `OpName` gives them, unless `rawIds` is set. */
-export function disassemble(module: Module, { rawIds = false } = {}): string {
-  const printer = new Printer(rawIds ? new Map() : friendlyNames(module));
+export function disassemble(module: Module, options: { readonly rawIds?: boolean } = {}): string {
+  checkOptions(options, { 'rawIds?': 'boolean' } satisfies OptionShapes<typeof options>);
+  const printer = new Printer(options.rawIds ? new Map() : friendlyNames(module));
   const lines = module.instructions.map((instruction) => {
     const [result, rest] = printer.print(instruction);
     return result.padStart(opcodeColumn) + rest;

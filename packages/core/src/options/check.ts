@@ -19,9 +19,9 @@ export function optionChecker<Options = unknown>(
  * among all of a call's, which `whole` describes: an option that is misplaced is looked for there.
  */
 export function checkOptions(options: unknown, shape: OptionShape, path = '', whole?: () => OptionShape): void {
-  check(options, shape, path, (stray) =>
-    whole ? intendedPlace(stray, whole(), '') : intendedPlace(stray, shape, path),
-  );
+  // `shaders.map(printShader)` passes an index where the options go.
+  const given = path === '' && typeof options === 'number' ? {} : options;
+  check(given, shape, path, (stray) => (whole ? intendedPlace(stray, whole(), '') : intendedPlace(stray, shape, path)));
 }
 
 /** What an `OptionRule` throws: the option at `path` must be `what`. */

@@ -1,9 +1,9 @@
-import { optionChecker, type OptionShape } from '@tepui/core';
-import { descriptorBytes } from './abi.js';
+import { optionChecker, type OptionShapes } from '@tepui/core';
+import { descriptorBytes, type BindingLayout, type Rdna3Options } from './abi.js';
 
 const format = '((1|2|4|5|6|8|9|10|11|16|32)_){1,4}(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
 
-const binding: OptionShape = {
+const binding: OptionShapes<BindingLayout> = {
   binding: 'count',
   kind: new Set(Object.keys(descriptorBytes)),
   'offset?': 'count',
@@ -13,7 +13,7 @@ const binding: OptionShape = {
 };
 
 /** `Rdna3Options`, for when they come from JSON. */
-export const checkOptions = optionChecker({
+export const checkOptions = optionChecker<Rdna3Options>({
   'setLayouts?': [{ set: 'count', bindings: [binding] }],
   'locateDescriptor?': 'function',
   'pushConstantBytes?': 'count',

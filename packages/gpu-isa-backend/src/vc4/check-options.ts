@@ -1,7 +1,7 @@
 import { optionChecker } from '@tepui/core';
-import { implicitVaryings } from './abi.js';
+import { implicitVaryings, type Vc4Options } from './abi.js';
 
-export const checkOptions = optionChecker({
+export const checkOptions = optionChecker<Vc4Options>({
   'primitive?': new Set(Object.keys(implicitVaryings)),
   'borderColors?': 'boolean',
 });

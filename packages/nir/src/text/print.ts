@@ -1,4 +1,4 @@
-import { voidType } from '@tepui/core';
+import { checkOptions, voidType, type OptionShapes } from '@tepui/core';
 import { phiBlock, type Block, type NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, DerefInstr, Instr, Value } from '../ir/instr.js';
 import { componentsRead } from '../ir/query.js';
@@ -23,8 +23,15 @@ export interface PrintOptions {
   readonly annotate?: (instr: Instr) => string | undefined;
 }
 
+const optionShapes: OptionShapes<PrintOptions> = {
+  'locations?': 'boolean',
+  'stableNames?': 'boolean',
+  'annotate?': 'function',
+};
+
 /** The text form, which `parseShader` reads. Values are numbered in order, so equal shaders give equal text. */
 export function printShader(shader: Shader, options: PrintOptions = {}): string {
+  checkOptions(options, optionShapes);
   return new Printer(options).shader(shader);
 }
 

@@ -1,3 +1,4 @@
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { TestOutcome } from '../outcome.js';
@@ -24,6 +25,19 @@ export interface RunTestsOptions extends ToolchainOptions {
   readonly onResult?: (result: TestResult) => void;
 }
 
+const optionShapes: OptionShapes<RunTestsOptions> = {
+  device: 'string',
+  'plugins?': ['string'],
+  'passes?': 'string',
+  'fastMath?': 'boolean',
+  'validate?': 'boolean',
+  'jobs?': 'count',
+  'timeoutSeconds?': 'number',
+  'bisect?': 'boolean',
+  'pngPath?': 'function',
+  'onResult?': 'function',
+};
+
 /** A bisection runs its test many times, so it may take this many times as long. */
 const bisectionFactor = 10;
 
@@ -32,6 +46,7 @@ const bisectionFactor = 10;
  * Throws if the device cannot start, or if the pipeline is impossible.
  */
 export async function runTests(paths: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {
+  checkOptions(options, optionShapes);
   const { device, plugins, passes, fastMath, validate, timeoutSeconds = 60 } = options;
   await checkToolchain(options);
   const jobs = Math.max(1, Math.min(options.jobs ?? availableParallelism(), paths.length));

@@ -1,5 +1,5 @@
 /** The device that runs NIR on the reference interpreter, and so tests the front ends and passes with no back end. */
-import { stages, type Stage } from '@tepui/core';
+import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
@@ -55,6 +55,9 @@ class NirExecutable implements Executable {
 export function createNirDevice(
   options: { readonly registerHardware?: boolean; readonly maxSteps?: number } = {},
 ): Device {
+  checkOptions(options, { 'registerHardware?': 'boolean', 'maxSteps?': 'number' } satisfies OptionShapes<
+    typeof options
+  >);
   const { registerHardware, maxSteps } = options;
   const prepared = registerHardware ? asRegisterHardware : (shader: Shader) => shader;
   return {

@@ -1,6 +1,6 @@
 /** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
-import type { CompiledShader, Stage } from '@tepui/core';
-import type { Launch, Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
+import { checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
+import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
@@ -77,6 +77,8 @@ function instancing(state: PipelineState | undefined): Rdna3Options {
  * Unless they say otherwise, this driver neither blends nor uses alpha to coverage. `stepLimit` is how many instructions one wave may run.
  */
 export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly stepLimit?: number } = {}): Device {
+  rdna3.checkOptions?.(options);
+  checkOptions(limits, { 'stepLimit?': 'number' } satisfies OptionShapes<typeof limits>);
   return {
     name: 'rdna3',
     stages: ['vertex', 'fragment', 'compute'],

@@ -1,0 +1,34 @@
+/** Beside the command, since only this package may import all the others. */
+import { serveExplorer, writeExplorer } from '@tepui/explorer';
+import { printShader } from '@tepui/nir';
+import { checkThresholds, runShaders } from '@tepui/shader-db';
+import { runTest, runTests } from '@tepui/shader-runner';
+import { createImage, createNirDevice, createRdna3Device, createView, drawCall } from '@tepui/simulator';
+import { disassemble } from '@tepui/spirv';
+import { expect, it } from 'vitest';
+
+const image = createImage({ format: 'rgba8unorm' });
+const framebuffer = { width: 1, height: 1, colors: [image] };
+
+it.each([
+  ['timeoutSeconds', () => runShaders([], { timeout: 1 })],
+  ['statistic', () => checkThresholds({}, [{ statistics: 'spills', percent: 0 }])],
+  ['maxSteps', () => createNirDevice({ maxStep: 1 })],
+  ['plugins', () => runTests([], { device: 'nir', plugin: [] })],
+  ['validate', () => runTest({ name: 'a.shader_test', text: '' }, { device: {}, validat: true })],
+  ['robustBufferAccess', () => createRdna3Device({ robust: true })],
+  ['stepLimit', () => createRdna3Device({}, { steplimit: 1 })],
+  ['raster.cull', () => drawCall({ framebuffer, count: 3, cull: 'back' })],
+  ['height', () => createImage({ ...image, heigth: 2 })],
+  ['baseLevel', () => createView(image, { base: 1 })],
+  ['locations', () => printShader(undefined, { location: true })],
+  ['rawIds', () => disassemble(undefined, { raw: true })],
+  ['sources', () => writeExplorer('', { source: [] })],
+  ['target', () => serveExplorer({ traget: 'vc4' })],
+])('suggests %s', async (name, call) => {
+  await expect(async () => call()).rejects.toThrow(`did you mean '${name}'?`);
+});
+
+it('does not take the index that map passes for options', () => {
+  expect([image].map(createView)).toEqual([createView(image)]);
+});
