@@ -59,6 +59,22 @@ function publicExportsOnly(folder) {
   }));
 }
 
+/** An emulator judges the compiler, so of its target's folder it may import only the facts about the instruction set. */
+function onlyTheInstructionSet(folder) {
+  const message = 'An emulator shares only isa/ with the compiler.';
+  const packages = { regex: '^@tepui/(?!core$)', message };
+  return [0, 1].map((depth) => ({
+    files: [`${folder}/${'*/'.repeat(depth)}*.ts`],
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [nodeModules, packages, { regex: `^(\\.\\./){${depth + 1}}(?!isa/)`, message }] },
+      ],
+    },
+  }));
+}
+
 export default defineConfig(
   { ignores: ['**/dist/', '**/fixtures/'] },
   js.configs.recommended,
@@ -87,4 +103,5 @@ export default defineConfig(
   },
   { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
   publicExportsOnly('packages/gpu-isa-backend/src/vc4'),
+  onlyTheInstructionSet('packages/gpu-isa-backend/src/*/emulator'),
 );

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runWave } from '../../rdna3-emulator/test-support/run.js';
+import { runWave } from '../emulator/test-support/run.js';
 import { constant32, NONE, print, VCC, vgpr as v } from '../isa/index.js';
 import { build } from '../isa/test-support/build.js';
 import { formDualIssuePairs } from './dual-issue.js';

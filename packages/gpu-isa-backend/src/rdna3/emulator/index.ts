@@ -1,0 +1,48 @@
+/**
+ * A strict emulator of RDNA3 (gfx1100, wave32). It runs encoded bytes from the register values that a driver would
+ * write, and shares no arithmetic with the compiler. A missing wait, an unmet hazard or an illegal operand stops the
+ * run with an `EmulationError`. See docs/emulator.md.
+ */
+export { EmulationError } from './error.js';
+export { dispatch, type ComputeState, type Extent } from './launch/compute.js';
+export { PixelShader, type PixelPort, type PixelState } from './launch/pixel.js';
+export type { ShaderState } from './launch/shader.js';
+export { maxGroupVertices, VertexShader, type VertexGroup, type VertexState } from './launch/vertex.js';
+export { Memory } from './memory/memory.js';
+export { Program } from './program.js';
+export type { ImageState, SamplerState, TextureUnit } from './texture-unit.js';
+export type { Machine, Row } from './wave.js';
+
+export type { FormatName } from '../isa/formats.js';
+export type { PixelInput } from '../isa/registers.js';
+
+// The hardware's layouts and numbers, for the simulator. A driver has headers of its own for them.
+/** @internal */
+export { packFields, readField } from '../isa/bit-fields.js';
+/** @internal */
+export {
+  bufferDescriptor,
+  Channel,
+  channelSelect,
+  firstImageType,
+  imageDescriptor,
+  RangeCheck,
+  samplerDescriptor,
+  Wrap,
+} from '../isa/descriptors.js';
+/** @internal */
+export { formatNumber } from '../isa/formats.js';
+/** @internal */
+export { Dim, ExportTarget } from '../isa/instruction.js';
+/** @internal */
+export {
+  computeRsrc1,
+  computeRsrc2,
+  depthShaderControl,
+  exportedShadingRate,
+  ExportFormat,
+  pixelControl,
+  pixelRsrc1,
+  vertexExportConfig,
+  vertexOutputControl,
+} from '../isa/registers.js';

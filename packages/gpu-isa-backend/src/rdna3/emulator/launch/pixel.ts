@@ -1,0 +1,197 @@
+/** Runs pixel waves. Each holds up to eight quads of one primitive. */
+import {
+  EXEC,
+  ExportFormat,
+  ExportTarget,
+  pixelInputs,
+  pixelRsrc1,
+  readField,
+  type PixelInput,
+} from '../../isa/index.js';
+import { signExtend } from '../alu/bits.js';
+import { bitsOfSingle, halfFromBits } from '../alu/floats.js';
+import { stop } from '../error.js';
+import { laneCount, poison, Row, type Machine, type Wave } from '../wave.js';
+import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
+
+/** The registers that a driver writes for a fragment shader. */
+export interface PixelState extends ShaderState {
+  /** `SPI_PS_INPUT_ENA` says which inputs are written, and `SPI_PS_INPUT_ADDR` which take up VGPRs. */
+  readonly inputEnable: number;
+  readonly inputAddress: number;
+  /** `NUM_INTERP` of `SPI_PS_IN_CONTROL`. */
+  readonly attributeCount: number;
+  /** `SPI_SHADER_COL_FORMAT` and `SPI_SHADER_Z_FORMAT`. */
+  readonly colorFormat: number;
+  readonly depthFormat: number;
+  /** `KILL_ENABLE` of `DB_SHADER_CONTROL`. */
+  readonly mayKill: boolean;
+}
+
+/** The rasterizer's side of a pixel wave. */
+export interface PixelPort {
+  /** Fills the lanes of one VGPR of an input. */
+  input(name: PixelInput, component: number, row: Row): void;
+  /** Takes a channel of a colour export (0 to 7) or of depth (8), as 32-bit floats or integers. */
+  output(target: number, channel: number, row: Row): void;
+}
+
+/** Arbitrary, but not zero, so that a shader must put it in M0. */
+const primitiveMask = 0x0180;
+/** In the primitive mask: every quad of the wave is fully covered. */
+const fullyCovered = 1 << 31;
+const barycentricInputs = 0x7f;
+
+/** In such a wave the hardware skips a centroid whose centre it gives too. */
+const centreOf: Partial<Record<PixelInput, PixelInput>> = {
+  perspectiveCentroid: 'perspectiveCentre',
+  linearCentroid: 'linearCentre',
+};
+
+/** The first lane of each quad that has a lane of `lanes`. */
+const quadsOf = (lanes: number): number => (lanes | (lanes >>> 1) | (lanes >>> 2) | (lanes >>> 3)) & 0x11111111;
+
+/** The channel that each word of a 32-bit export feeds, by format. */
+const wideChannels: Partial<Record<number, readonly number[]>> = {
+  [ExportFormat.r32]: [0],
+  [ExportFormat.gr32]: [0, 1],
+  [ExportFormat.ar32]: [0, 3],
+  [ExportFormat.abgr32]: [0, 1, 2, 3],
+};
+
+/** The other formats pack four channels into two words. */
+const widen: Partial<Record<number, (half: number) => number>> = {
+  [ExportFormat.float16]: (half) => bitsOfSingle(halfFromBits(half)),
+  [ExportFormat.unorm16]: (half) => bitsOfSingle(half / 0xffff),
+  [ExportFormat.snorm16]: (half) => bitsOfSingle(Math.max(signExtend(half, 16) / 0x7fff, -1)),
+  [ExportFormat.uint16]: (half) => half,
+  [ExportFormat.sint16]: (half) => signExtend(half, 16),
+};
+
+/** Runs waves of a fragment shader for a rasterizer. */
+export class PixelShader {
+  /** P0, P10 and P20 of each channel of each attribute, which the caller sets for each primitive. */
+  readonly parameters: Int32Array;
+  /** Which of P0, P1 and P2 is the API's first vertex, which the caller sets for each primitive. */
+  firstVertex = 0;
+  private readonly wave: Wave;
+  private readonly scalars: Int32Array;
+  private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly row: Row }[] = [];
+  /** What went to the first dual-source target, until the second has come too. */
+  private evenPixels: (Int32Array | undefined)[] | undefined = undefined;
+  private done = false;
+  private coverage = 0;
+  /** The lanes of the last export, and those that every export so far has had. */
+  private surviving = 0;
+  private complete = 0;
+
+  constructor(
+    machine: Machine,
+    private readonly state: PixelState,
+    private readonly port: PixelPort,
+  ) {
+    const { inputEnable, inputAddress, attributeCount, colorFormat } = state;
+    if (inputEnable & ~inputAddress) stop('SPI_PS_INPUT_ENA enables an input that SPI_PS_INPUT_ADDR lacks');
+    if (!(inputEnable & barycentricInputs)) stop('SPI_PS_INPUT_ENA must enable a barycentric input');
+    if (colorFormat !== 0 && (colorFormat >>> 0).toString(16).includes('0'))
+      stop('SPI_SHADER_COL_FORMAT has a gap, but colour exports are numbered without any');
+    this.parameters = new Int32Array(12 * attributeCount);
+    this.wave = createWave(machine, state, { stage: this });
+    this.scalars = userSgprs(state, true);
+    let register = 0;
+    pixelInputs.forEach(([name, count], bit) => {
+      for (let component = 0; (inputAddress >> bit) & 1 && component < count; component++) {
+        const row = this.wave.vgprs.at(register++) ?? stop('PGM_RSRC1 allocates too few VGPRs for the inputs');
+        if ((inputEnable >> bit) & 1) this.inputs.push({ name, component, row });
+      }
+    });
+  }
+
+  /** Shades the lanes of `coverage`, and returns those that were not killed. */
+  run(coverage: number): number {
+    const { wave, state } = this;
+    state.program.start(wave);
+    wave.scalars.set(this.scalars);
+    const isFull = (quadsOf(coverage) & quadsOf(~coverage)) === 0;
+    wave.scalars[this.scalars.length] = primitiveMask | (isFull ? fullyCovered : 0);
+    if (readField([state.program.rsrc1], pixelRsrc1.loadProvokingVertex))
+      wave.scalars[this.scalars.length + 1] = this.firstVertex * 0x5555;
+    wave.scalars[EXEC] = coverage;
+    for (const { name, component, row } of this.inputs) {
+      const centre = isFull ? centreOf[name] : undefined;
+      if (!centre || !this.inputs.some((input) => input.name === centre)) this.port.input(name, component, row);
+    }
+    this.done = false;
+    this.evenPixels = undefined;
+    this.coverage = this.surviving = this.complete = coverage;
+    runAlone(state.program, wave);
+    return this.finish(coverage);
+  }
+
+  /** @internal */
+  parameter(channel: number, m0: number, values: Int32Array): void {
+    if ((m0 & ~fullyCovered) !== primitiveMask) stop('m0 does not hold the primitive mask');
+    if (3 * channel >= this.parameters.length) stop('the attribute is beyond NUM_INTERP of SPI_PS_IN_CONTROL');
+    for (let index = 0; index < 3; index++) values[index] = this.parameters[3 * channel + index];
+    values[3] = poison;
+  }
+
+  /** @internal */
+  export(target: number, words: readonly (Row | undefined)[], lanes: number, done: boolean): void {
+    if (this.done) stop('it follows the export that has `done`');
+    this.done = done;
+    if (lanes & ~this.coverage) stop('it exports from helper lanes: exec must hold only covered pixels');
+    // With no format there is no room for an export, so the hardware skips it, and learns of no discard.
+    if (this.state.colorFormat !== 0 || this.state.depthFormat !== 0) this.surviving = lanes;
+    if (words.every((row) => !row)) return;
+    this.complete &= lanes;
+    if (target === ExportTarget.dualSource0) this.evenPixels = words.map((row) => row?.ints.slice());
+    else if (target === ExportTarget.dualSource1) this.outputBothSources(words);
+    else this.output(target, words);
+  }
+
+  /** Each export has a pixel's two sources in a pair of lanes. The port gets them as targets 0 and 1. */
+  private outputBothSources(oddPixels: readonly (Row | undefined)[]): void {
+    const evenPixels = this.evenPixels ?? stop('dual_src_blend1 must follow dual_src_blend0');
+    for (const source of [0, 1]) {
+      const words = evenPixels.map((even, index) => {
+        const odd = oddPixels[index]?.ints;
+        if (!even || !odd) return undefined;
+        return new Row(Int32Array.from(even, (_, lane) => (lane & 1 ? odd : even)[(lane & ~1) + source]).buffer);
+      });
+      this.output(ExportTarget.mrt0 + source, words);
+    }
+  }
+
+  private output(target: number, words: readonly (Row | undefined)[]): void {
+    if (target > ExportTarget.mrtz) stop('a pixel wave exports only colours and depth');
+    const { colorFormat, depthFormat } = this.state;
+    const format = target === ExportTarget.mrtz ? depthFormat : (colorFormat >>> (4 * target)) & 15;
+    const channels = wideChannels[format];
+    const unpack = widen[format];
+    if (!channels && !unpack) stop('the export format registers do not enable this target');
+    for (let index = 0; index < 4; index++) {
+      const row = words[unpack ? index >> 1 : index];
+      if (row && unpack) this.port.output(target, index, this.unpacked(row, 16 * (index & 1), unpack));
+      else if (row && channels && index < channels.length) this.port.output(target, channels[index], row);
+    }
+  }
+
+  private unpacked({ ints }: Row, shift: number, unpack: (half: number) => number): Row {
+    const [row] = this.wave.temporaries;
+    for (let lane = 0; lane < laneCount; lane++) row.ints[lane] = unpack((ints[lane] >> shift) & 0xffff);
+    return row;
+  }
+
+  private finish(coverage: number): number {
+    const { colorFormat, depthFormat, mayKill } = this.state;
+    if (!this.done && (colorFormat !== 0 || depthFormat !== 0 || mayKill)) {
+      stop('the pixel wave ended without an export that has `done`');
+    }
+    const surviving = this.surviving & coverage;
+    if (surviving !== coverage && !mayKill)
+      stop('the pixel wave killed lanes, but DB_SHADER_CONTROL lacks KILL_ENABLE');
+    if (surviving & ~this.complete) stop('a pixel survived that one of the exports left out');
+    return surviving;
+  }
+}
