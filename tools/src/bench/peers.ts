@@ -1,11 +1,12 @@
-/** glslang and RADV, through the two programs in `tools/peers`, which are built on first use. */
+/** glslang and RADV, through programs in `tools/peers`, which are built on first use. */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 
 const root = join(import.meta.dirname, '../../..');
 
-function built(source: string, compiler: string, flags: () => string[]): string {
+/** The path of a program of `tools/peers`, which is built if it is not there yet. */
+export function built(source: string, compiler: string, flags: () => string[]): string {
   const program = join(root, '.cache/peers', parse(source).name);
   if (!existsSync(program)) {
     mkdirSync(join(root, '.cache/peers'), { recursive: true });

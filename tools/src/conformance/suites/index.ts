@@ -7,6 +7,7 @@ export { glslToNirSuites } from './glsl-to-nir.js';
 export { spirvSuites } from './spirv.js';
 export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
+export { llvmHazards } from './llvm-hazards.js';
 export { piglit } from './piglit.js';
 export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';

@@ -1,0 +1,21 @@
+/** LLVM's hazard recogniser, through `tools/peers/llvm-hazards.cpp`. */
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { built } from '../../bench/peers.js';
+
+/** For each shader, what LLVM would do to it before it could run safely: a line for each instruction. */
+export function hazardsOf(shaders: readonly Uint8Array[], scratch: string): string[][] {
+  const program = built('llvm-hazards.cpp', 'c++', () =>
+    execFileSync('llvm-config-19', ['--cxxflags', '--ldflags', '--libs'], { encoding: 'utf8' }).trim().split(/\s+/),
+  );
+  shaders.forEach((code, index) => writeFileSync(join(scratch, String(index)), code));
+  const files = shaders.map((_, index) => String(index));
+  const output = execFileSync(program, files, { cwd: scratch, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const findings = shaders.map((): string[] => []);
+  for (const line of output.split('\n').slice(0, -1)) {
+    const [file, offset, verb, opcode] = line.split('\t');
+    findings[Number(file)].push(`${verb} ${opcode.toLowerCase()} at byte ${offset}`);
+  }
+  return findings;
+}
