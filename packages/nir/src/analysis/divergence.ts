@@ -32,8 +32,20 @@ export class Divergence {
     }
   }
 
+  /** Where it is computed. */
   isDivergent(value: Value): boolean {
     return this.values[value.id] !== 0;
+  }
+
+  /** Whether it can differ between the lanes that use it in `block`, which may lie after the loop that computes it. */
+  isDivergentIn(value: Value, block: Block): boolean {
+    if (this.isDivergent(value)) return true;
+    if (value.kind === 'const' || value.kind === 'undef') return false;
+    const { loops } = this.graph;
+    for (let loop = loops[value.block.index]; loop && !loopContains(loop, block); loop = loops[loop.prev.index]) {
+      if (this.hasDivergentBreak(loop)) return true;
+    }
+    return false;
   }
 
   isDivergentIf(node: If): boolean {

@@ -69,6 +69,23 @@ describe.each(runs)('on $name', ({ device, options, prepare = (sources) => sourc
   const image = 'layout(r32i) uniform iimage2D things[3]';
   const imageBuffer = 'layout(r32i) uniform iimageBuffer things[3]';
 
+  // In each iteration the active lanes agree on `j`, but they leave with different values of it.
+  // prettier-ignore
+  test.each([
+    'int j = 0; while (j != pick) j++; results[lane] = AT(j);',
+    'int j = 0; while (j != pick + 3) j++; results[lane] = AT(j - 3);',
+    'int j = 0, last; do last = AT(j); while (j++ != pick); results[lane] = 2 * AT(j - 1) - last;',
+    'int j = 0; for (;; j++) { results[lane] = AT(j); if (j == pick) break; } results[lane] = AT(j);',
+    'int j = 0; for (;; j++) { if (j < pick) continue; break; } results[lane] = AT(j);',
+    'int j = 0; while (j != pick) j++; for (int i = 0; i < things[0].words[0] - 98; i++) results[lane] = AT(j);',
+    'for (int i = 0; i < things[0].words[0] - 98; i++) { int j = 0; while (j != pick) j++; results[lane] = AT(j); }',
+    'int j = 0; while (j != pick) j++; results[lane] = AT(j == 1 ? 1 : j & 2);',
+    'int j = 0; while (j != pick) j++; results[lane] = things[0].words[j] - 100 == pick ? AT(pick) : -1;',
+  ])('an index that leaves a loop differs between lanes: %s', (body) => {
+    const { results } = dispatch(storage, buffer, `\n#define AT(j) things[nonuniformEXT(j)].words[lane]\n${body}`);
+    expect(results).toEqual(range(lanes).map(valueAt));
+  });
+
   test.each([
     ['uniform Thing { ivec4 words[10]; } things[3]', buffer, 'PICKED.words[lane / 4][lane % 4]'],
     [storage, buffer, 'PICKED.words[lane]'],

@@ -1,4 +1,5 @@
 import { CompileError, type ResourceKind } from '@tepui/core';
+import { convertToLcssa } from '@tepui/lowering-passes';
 import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, IntrinsicInstr } from '@tepui/nir';
 import {
@@ -19,15 +20,18 @@ const defaults: Options = { setLayouts: undefined, pushConstantBytes: undefined,
 /** Turns each set, binding and index into a descriptor's address, or asks the driver's `locateDescriptor` for it. */
 export const lowerDescriptors = definePass({
   name: 'rdna3-lower-descriptors',
-  summary: "Finds each descriptor in the driver's sets. No optimisation may follow it.",
+  summary: "Closes loops, and finds each descriptor in the driver's sets. No optimisation may follow it.",
   defaults,
   rejects: [features.resourceDerefs],
   removes: [resourceIndices],
-  run(shader, options, { reflection }) {
-    const places = descriptorPlaces(options, reflection);
+  introduces: [features.phis, features.vecs],
+  run(shader, options, context) {
+    // Selection needs closed loops, and a descriptor can be rebuilt after a loop only while it is still an index.
+    const closed = convertToLcssa().run([shader], context);
+    const places = descriptorPlaces(options, context.reflection);
     // OpenGL programs index past their arrays of samplers and survive. In Vulkan that may lose the device.
     const clamps = shader.info.api === 'opengl';
-    return rewriteIntrinsics(shader, (b, handle) => {
+    const lowered = rewriteIntrinsics(shader, (b, handle) => {
       if (handle.op !== intrinsics.resource_index) return undefined;
       const { set, binding, resource } = handle.data;
       const request = {
@@ -40,6 +44,7 @@ export const lowerDescriptors = definePass({
       const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places, clamps);
       return b.intrinsic(loadDescriptor, [address, offset], { resource });
     });
+    return lowered || closed;
   },
 });
 

@@ -27,7 +27,10 @@ export const lowerNonUniform = definePass({
     const divergent = divergence(entry);
     const b = new Builder(entry);
     const looped = marked
-      .map(([instr, handles]) => ({ instr, handles: handles.filter((handle) => divergent.isDivergent(handle.src(0))) }))
+      .map(([instr, handles]) => ({
+        instr,
+        handles: handles.filter((handle) => divergent.isDivergentIn(handle.src(0), instr.block)),
+      }))
       .filter(({ handles }) => handles.length > 0);
     for (const { instr, handles } of looped) serveInTurn(b, instr, handles);
     return looped.length > 0;
