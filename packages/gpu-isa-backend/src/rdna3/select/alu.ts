@@ -8,6 +8,7 @@ import { selectConversion } from './conversions.js';
 import { floatSequences } from './float-sequences.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import type { Selection } from './selection.js';
+import { needsStableFusion, selectFused } from './stable-fusion.js';
 
 export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   const { op } = instr;
@@ -19,11 +20,12 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   }
   const { program } = s.b;
   const firstValue = program.valueCount;
-  const result = select(s, instr);
+  const isStable = needsStableFusion(s.shader);
+  const result = (isStable ? selectFused(s, instr) : undefined) ?? select(s, instr);
   if (result === undefined) {
     throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');
   }
-  if (instr.controls & FloatControls.exact)
+  if (isStable || instr.controls & FloatControls.exact)
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
   return typeof result === 'number' ? [result] : result;
 }
