@@ -11,6 +11,7 @@ export { lowerIntegerDivision } from './lower/arithmetic/lower-integer-division.
 export { lowerPacking } from './lower/arithmetic/lower-packing.js';
 export { convertToLcssa } from './lower/control-flow/convert-to-lcssa.js';
 export { inlineFunctions } from './lower/control-flow/inline-functions.js';
+export { lowerDiscards } from './lower/control-flow/lower-discards.js';
 export { lowerPhisToScalar } from './lower/control-flow/lower-phis-to-scalar.js';
 export { lowerReturns } from './lower/control-flow/lower-returns.js';
 export { lowerClipPlanes } from './lower/gl-state/lower-clip-planes.js';

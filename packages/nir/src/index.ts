@@ -17,6 +17,7 @@ export {
   truncateAfter,
   wrapInLoop,
 } from './ir/edit.js';
+export { discardedIterationLimit, discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
 export { FloatControls, insertInstr } from './ir/instr.js';
 export type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
 export type { PhiInstr, TexInstr, Value } from './ir/instr.js';

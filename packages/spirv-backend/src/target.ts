@@ -1,5 +1,6 @@
 import { repeat, type Step, type Target } from '@tepui/core';
 import {
+  lowerDiscards,
   lowerRectangleTextures,
   lowerSystemValues,
   optimize,
@@ -62,6 +63,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     ...(depthSwizzles ? [lowerDepthSwizzles({ swizzles: depthSwizzles })] : []),
     packVaryings(),
     ...(level.optimize ? withoutGrowth(optimize()) : []),
+    lowerDiscards(),
     lowerBitScans(),
     restoreInitializers(),
   ],

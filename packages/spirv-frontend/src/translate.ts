@@ -1,5 +1,5 @@
 import type { Api, Diagnostic, FrontEnd, Stage } from '@tepui/core';
-import { nirIr, type Shader } from '@tepui/nir';
+import { nirIr, rejoinDiscardedLanes, type Shader } from '@tepui/nir';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
 import { chooseEntryPoint, guessApi } from './module/entry-point.js';
@@ -25,7 +25,9 @@ export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {
   const source = new Source(file, options.onWarning);
   const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, source);
   const entry = chooseEntryPoint(module, options.entryPoint, options.stage);
-  return new Translation(module, entry, options.api ?? guessApi(module)).run();
+  const shader = new Translation(module, entry, options.api ?? guessApi(module)).run();
+  rejoinDiscardedLanes(shader);
+  return shader;
 }
 
 /** What a pipeline that starts from SPIR-V must expect. */

@@ -3,7 +3,7 @@
  * SSA of them, and inlining, is left to passes.
  */
 import { CompileError, containsType, isOpaque, withinStack } from '@tepui/core';
-import { createVariable, Shader, type NirFunction } from '@tepui/nir';
+import { createVariable, rejoinDiscardedLanes, Shader, type NirFunction } from '@tepui/nir';
 import { rewriter, mapRoots, type GlslShader, type ShaderFunction } from '../ir/index.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
@@ -34,6 +34,7 @@ export function glslToNir(source: GlslShader): Shader {
     context.functions.set(fn, translated);
     withinStack(() => translateFunction(context, fn, translated));
   }
+  rejoinDiscardedLanes(shader);
   return shader;
 }
 

@@ -38,6 +38,7 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     passes.lowerExplicitIo({ modes: ['local'] }),
     passes.lowerIo(),
     lowerArguments({ sampleShading }),
+    passes.lowerDiscards({ waves: true }),
     lowerNonUniform(),
     lowerAddresses(),
     passes.lowerConstantDivision(),
@@ -53,7 +54,6 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     ...ifOptimizing(passes.linkVaryings()),
     ...passes.optimizeAt(level),
     ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),
-    passes.convertToLcssa(),
   ];
 }
 

@@ -6,6 +6,7 @@
  * looped for a whole turn are set aside until the others have had theirs, and a barrier holds those that get ahead.
  */
 import { CompileError } from '@tepui/core';
+import { discardedIterationLimit } from '../ir/discards.js';
 import type { Segment } from './control-flow.js';
 import { Lanes, subgroupSize, type Machine } from './machine.js';
 
@@ -87,7 +88,7 @@ export class Scheduler {
     if (machine.stepsLeft < 0) throw CompileError.of('limit', 'the shader ran past its step limit: is a loop endless?');
     // A terminated lane that goes on for the sake of derivatives may be in a loop that only terminating was to end.
     this.deadIterations = lanes.every(machine.terminated) ? this.deadIterations + 1 : 0;
-    if (this.deadIterations > iterationsPerTurn) lanes.count = 0;
+    if (this.deadIterations > discardedIterationLimit) lanes.count = 0;
 
     const isTurnOver = ++this.iterations % iterationsPerTurn === 0;
     const looping = isTurnOver ? new Set(lanes.list.subarray(0, lanes.count).map(subgroupOf)) : undefined;

@@ -80,8 +80,8 @@ export function sinkFollowingInto(node: If, branch: CfList): void {
 }
 
 /**
- * Moves the contents of one branch to just after its `if`, whose other branch must end in a jump. If this one does too,
- * what followed the `if` in its list is dropped.
+ * Moves the contents of one branch to just after its `if`, whose other branch must end in a jump or discard. If this
+ * one ends in a jump, what followed the `if` in its list is dropped.
  */
 export function hoistBranch(node: If, branch: CfList): void {
   const { first, last } = branch;

@@ -199,7 +199,7 @@ export class ControlFlow {
     const { s } = this;
     const { b } = s;
     const condition = instr.srcCount > 0 ? s.word(instr.src(0)) : exec;
-    const stops = stopsLanes(instr, s.wholeQuads, s.survey.hasLoops);
+    const stops = stopsLanes(instr, s.wholeQuads, s.survey.keepsTerminated);
     if (!stops || this.loop) {
       const lanes = condition === exec ? exec : b.alu(op.s_and_b32, exec, condition);
       if (stops) b.control(op.s_or_b32, terminatedLanes, terminatedLanes, lanes);

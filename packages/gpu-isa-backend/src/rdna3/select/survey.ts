@@ -1,5 +1,5 @@
 /** What selection must know about a shader before it starts. */
-import { FloatControls, intrinsics, isConvergent, Memory } from '@tepui/nir';
+import { discardsBeforeQuadReads, FloatControls, intrinsics, isConvergent, Memory } from '@tepui/nir';
 import type { Block, CfList, divergence, If, Instr, Loop, Shader } from '@tepui/nir';
 import { loadArgument } from '../lower/intrinsics.js';
 import type { ArgumentName } from './arguments.js';
@@ -11,8 +11,9 @@ export interface Survey {
   readonly flow: ReadonlyMap<If | Loop, number>;
   /** The last thing in the function's own list that needs helper lanes. */
   readonly wholeQuadsUntil: Instr | If | Loop | undefined;
-  /** Whether a terminated lane must stop at once, since as a helper it might loop for ever. */
   readonly hasLoops: boolean;
+  /** Whether a terminated lane runs on for derivatives, which is safe with no loop. With any, that takes `lower-discards`. */
+  readonly keepsTerminated: boolean;
   readonly terminatesInLoop: boolean;
   readonly discards: boolean;
   readonly asksForHelpers: boolean;
@@ -75,6 +76,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
   };
   look(shader.entry.body, undefined);
 
+  const keepsTerminated = found.discards && !found.hasLoops && discardsBeforeQuadReads(shader).size > 0;
   const flow = new Map<If | Loop, number>();
   let wholeQuads = wholeQuadsUntil !== undefined;
   let terminatesInLoop = false;
@@ -82,7 +84,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
     let bits = 0;
     for (const block of ownBlocks(list)) {
       for (let instr = found.discards ? block.first : null; instr; instr = instr.next) {
-        if (stopsLanes(instr, wholeQuads, found.hasLoops)) bits |= Flow.termination;
+        if (stopsLanes(instr, wholeQuads, keepsTerminated)) bits |= Flow.termination;
         if (instr === wholeQuadsUntil) wholeQuads = false;
       }
       const node = block.next;
@@ -98,7 +100,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
     return jump ? bits | Flow.jump | (jump === 'continue' ? Flow.continue : 0) : bits;
   };
   flowOf(shader.entry.body);
-  return { flow, wholeQuadsUntil, terminatesInLoop, ...found };
+  return { flow, wholeQuadsUntil, terminatesInLoop, keepsTerminated, ...found };
 }
 
 function ownBlocks(list: CfList): Block[] {
@@ -112,6 +114,6 @@ const listsOf = (node: If | Loop): CfList[] => (node.kind === 'if' ? [node.thenL
 export const isDiscard = ({ op }: Instr): boolean => terminations.has(op) || demotions.has(op);
 
 /** Whether a discard takes its lanes out of `exec`. Otherwise they go on as helpers. */
-export function stopsLanes(instr: Instr, wholeQuads: boolean, hasLoops: boolean): boolean {
-  return wholeQuads ? hasLoops && terminations.has(instr.op) : isDiscard(instr);
+export function stopsLanes(instr: Instr, wholeQuads: boolean, keepsTerminated: boolean): boolean {
+  return wholeQuads ? !keepsTerminated && terminations.has(instr.op) : isDiscard(instr);
 }

@@ -1,5 +1,13 @@
 import { addPhiSource, Builder, constantUint, defineFeature, definePass, features, intrinsics } from '@tepui/nir';
-import { blocksOf, forEachInstr, isConvergent, phiSourceFrom, removeNode, someInstr } from '@tepui/nir';
+import {
+  blocksOf,
+  discardedIterationLimit,
+  forEachInstr,
+  isConvergent,
+  phiSourceFrom,
+  removeNode,
+  someInstr,
+} from '@tepui/nir';
 import type { Block, If, Instr, Loop, NirFunction, PhiInstr, Value } from '@tepui/nir';
 
 const discards: readonly unknown[] = [
@@ -8,9 +16,6 @@ const discards: readonly unknown[] = [
   intrinsics.demote,
   intrinsics.demote_if,
 ];
-
-/** How many trips a loop makes for the sake of discarded lanes alone, which may never leave it. */
-const helperTrips = 256;
 
 /** The only `if` that is left: `if vote_any(…) {} else { break }`, which ends a loop's body. */
 function closesLoop({ condition, thenList, elseList, next }: If): boolean {
@@ -152,7 +157,10 @@ class Predicator {
     const continuing = edges.continue.map(({ lanes }) => lanes).reduce((x, y) => this.either(x, y));
     // A discarded lane goes along with the others. It keeps the loop going only if a derivative may need its results.
     const nextTrips = b.addConstant(trips, 1);
-    const matters = this.either(b.inot(this.discarded), this.both(helpers, b.ilt(nextTrips, b.int(helperTrips))));
+    const matters = this.either(
+      b.inot(this.discarded),
+      this.both(helpers, b.ilt(nextTrips, b.int(discardedIterationLimit))),
+    );
     const goesOn = this.both(continuing, matters);
     // A lane that has left has no use for the loop's variables, so its results stay in those that they come from.
     const kept = new Map<Value, Value>();
