@@ -1,10 +1,8 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
-import remapping from '@jridgewell/remapping';
-import { build, transform, type BuildOptions } from 'esbuild';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { build, type BuildOptions } from 'esbuild';
+import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { buildIdPlugin } from './build-id-plugin.js';
-import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
 
@@ -34,14 +32,7 @@ async function writeModules(folder: string): Promise<void> {
 }
 
 /** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */
-async function tuneForV8(file: string): Promise<void> {
-  const text = withConstantBindings(readFileSync(file, 'utf8'));
-  const options = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160, sourcemap: 'external' } as const;
-  const { code, map } = await transform(text.toString(), { ...options, target: output.target });
-  const maps = [map, text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
-  writeFileSync(`${file}.map`, remapping(maps, () => null).toString());
-  writeFileSync(file, `${code}//# sourceMappingURL=${basename(file)}.map\n`);
-}
+const minified = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160 } satisfies BuildOptions;
 
 async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
   // npm packs no file from outside a package, and follows no link.
@@ -50,16 +41,15 @@ async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
   for (const stale of existsSync(outdir) ? readdirSync(outdir) : []) {
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
-  const { metafile } = await build({
+  await build({
     ...output,
+    ...minified,
     entryPoints: [...entries, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
     splitting: true,
     sourcemap: true,
-    metafile: true,
   });
-  for (const file of Object.keys(metafile.outputs)) if (file.endsWith('.js')) await tuneForV8(file);
   if (hasModules) await writeModules(folder);
 }
 
