@@ -1,6 +1,7 @@
 /** Beside the command, since only this package may import all the others. */
 import { serveExplorer, writeExplorer } from '@tepui/explorer';
-import { printShader } from '@tepui/nir';
+import { parseShader, printShader } from '@tepui/nir';
+import { Interpreter } from '@tepui/nir/interpreter';
 import { checkThresholds, runShaders } from '@tepui/shader-db';
 import { runTest, runTests } from '@tepui/shader-runner';
 import { createImage, createNirDevice, createRdna3Device, createView, drawCall } from '@tepui/simulator';
@@ -22,6 +23,8 @@ it.each([
   ['height', () => createImage({ ...image, heigth: 2 })],
   ['baseLevel', () => createView(image, { base: 1 })],
   ['locations', () => printShader(undefined, { location: true })],
+  ['opcodes', () => parseShader('', { opcode: [] })],
+  ['capacity', () => new Interpreter(undefined, {}, { capacty: 4 })],
   ['rawIds', () => disassemble(undefined, { raw: true })],
   ['sources', () => writeExplorer('', { source: [] })],
   ['target', () => serveExplorer({ traget: 'vc4' })],

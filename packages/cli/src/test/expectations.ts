@@ -5,7 +5,7 @@ import type { TestResult } from '@tepui/shader-runner';
  * Each line of the list is the end of a test's path, in whole names. `#` starts a comment.
  */
 export function unexpectedResults(results: readonly TestResult[], knownFailures: string): TestResult[] {
-  const known = new Set(knownFailures.split('\n').map((line) => line.replace(/(^|\s)#.*/s, '').trim()));
+  const known = new Set(knownFailures.split(/[\r\n]/).map((line) => line.replace(/(^|\s)#.*/s, '').trim()));
   const isKnown = (path: string): boolean =>
     path.split(/[\\/]/).some((_, first, names) => known.has(names.slice(first).join('/')));
   return results.filter(({ path, status }) => status === (isKnown(path) ? 'pass' : 'fail'));

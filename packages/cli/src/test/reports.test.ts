@@ -11,7 +11,7 @@ test('a new failure and a pass of a known one are unexpected', () => {
     result('x/ba/one', 'fail'),
     result('x', 'skip'),
   ];
-  const unexpected = unexpectedResults(results, '# known\r\na/one # why\r\ntwo\r\n');
+  const unexpected = unexpectedResults(results, '# known\r\na/one # why\rtwo\r\n');
   expect(unexpected.map(({ path }) => path)).toEqual(['x/a/two', 'x/ba/one']);
 });
 

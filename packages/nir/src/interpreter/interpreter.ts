@@ -1,4 +1,4 @@
-import type { Bits } from '@tepui/core';
+import { checkOptions, type Bits, type OptionShapes } from '@tepui/core';
 import type { SystemValue } from '../ir/builtins.js';
 import type { Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';
@@ -21,6 +21,12 @@ export interface InterpreterOptions {
   readonly rank?: (lane: number) => number;
 }
 
+const optionShapes: OptionShapes<InterpreterOptions> = {
+  'capacity?': 'count',
+  'maxSteps?': 'number',
+  'rank?': 'function',
+};
+
 /** An operation costs about as much to start as to do for 32 lanes, so this takes a like time for a batch of any size. */
 const defaultMaxSteps = (lanes: number): number => Math.floor(400_000_000 / (lanes + 32));
 
@@ -38,6 +44,7 @@ export class Interpreter {
   private readonly workgroupSize: Triple;
 
   constructor(shader: Shader, host: Host = {}, options: InterpreterOptions = {}) {
+    checkOptions(options, optionShapes);
     const { workgroupSize, sharedSize = 0, scratchSize = 0 } = shader.info;
     const [x, y, z] = (this.workgroupSize = workgroupSize ?? [options.capacity ?? 32, 1, 1]);
     const machine = (this.machine = new Machine(Math.ceil((options.capacity ?? x * y * z) / 4) * 4, host));

@@ -1,4 +1,14 @@
-import { CompileError, isNumeric, scalarCount, stages, voidType, type SourceLocation, type Type } from '@tepui/core';
+import {
+  checkOptions,
+  CompileError,
+  isNumeric,
+  scalarCount,
+  stages,
+  voidType,
+  type SourceLocation,
+  type Type,
+} from '@tepui/core';
+import type { OptionShapes } from '@tepui/core';
 import type { NirFunction } from '../ir/control-flow.js';
 import type { Instr } from '../ir/instr.js';
 import { Shader } from '../ir/shader.js';
@@ -24,8 +34,12 @@ export interface ParseOptions {
   readonly opcodes?: readonly (AluOp | IntrinsicOp)[];
 }
 
+const optionShapes: OptionShapes<ParseOptions> = { 'file?': 'string', 'opcodes?': ['object'] };
+
 /** Reads the shaders of a text, one after another, and validates them. Throws a `CompileError` at the first fault. */
-export function parseShaders(text: string, { file = '<nir>', opcodes = [] }: ParseOptions = {}): Shader[] {
+export function parseShaders(text: string, options: ParseOptions = {}): Shader[] {
+  checkOptions(options, optionShapes);
+  const { file = '<nir>', opcodes = [] } = options;
   const scanner = new Scanner(text, file);
   const known = new Map([...Object.values(alu), ...Object.values(intrinsics), ...opcodes].map((op) => [op.name, op]));
   const shaders: Shader[] = [];
