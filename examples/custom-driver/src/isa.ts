@@ -53,7 +53,7 @@ export const atomics: Readonly<Record<string, Operation>> = {
 };
 
 /** What `id` reads: its immediate is three times the position here, plus the axis. */
-export const ids = ['load_local_invocation_id', 'load_workgroup_id', 'load_num_workgroups'];
+export const ids = ['local_invocation_id', 'workgroup_id', 'num_workgroups'];
 
 /** `load`, `store` and the atomics take a segment and a byte offset. `spill` and `reload` name a private word. */
 const others = ['constant', 'id', 'load', 'store', 'spill', 'reload', 'jump', 'branch', 'barrier', 'end'];

@@ -8,6 +8,7 @@ import {
   controlFlowGraph,
   enclosingLoop,
   intrinsics,
+  is,
   isVec,
   phiSourceFrom,
   swizzleChannel,
@@ -108,13 +109,13 @@ class Selector {
     const { op } = instr;
     const defs = Array.from({ length: instr.components }, (_, i) => this.valueOf(instr, i));
     const uses = instr.sources().map((source) => this.valueOf(source));
-    const atomic = `atomic.${op === pebbleAtomic ? instr.data.atomic : ''}`;
+    const atomic = `atomic.${is(instr, pebbleAtomic) ? instr.data.atomic : ''}`;
+    const id = ids.indexOf(op.systemValue ?? '');
     if (op === pebbleLoad) this.add({ opcode: 'load' }, defs, uses, Effect.reads);
     else if (op === pebbleStore) this.add({ opcode: 'store' }, defs, uses, Effect.writes);
     else if (opcodes.includes(atomic)) this.add({ opcode: atomic }, defs, uses, Effect.writes);
-    else if (ids.includes(op.name))
-      defs.forEach((def, axis) => this.add({ opcode: 'id', immediate: 3 * ids.indexOf(op.name) + axis }, [def], []));
-    else if (op !== intrinsics.barrier) unsupported(instr, op.name);
+    else if (id >= 0) defs.forEach((def, axis) => this.add({ opcode: 'id', immediate: 3 * id + axis }, [def], []));
+    else if (!is(instr, intrinsics.barrier)) unsupported(instr, op.name);
     // Memory is always coherent, so only a barrier that waits needs an instruction.
     else if (instr.data.execution === 'workgroup') this.add({ opcode: 'barrier' }, [], [], Effect.barrier);
   }

@@ -21,8 +21,9 @@ export { discardedIterationLimit, discardsBeforeQuadReads, readsQuad, rejoinDisc
 export { FloatControls, insertInstr } from './ir/instr.js';
 export type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
 export type { PhiInstr, TexInstr, Value } from './ir/instr.js';
+export { hasIndex, indicesOf, is, isOneOf, namedSource, type WithIndices } from './ir/narrow.js';
 export { asDeref, chaseChannel, componentsRead, constantBits, constantUint, derefPath, effectOf } from './ir/query.js';
-export { fullMask, isConvergent, namedSource, ownBitSize, texSource, texSourcesOf, valueShape } from './ir/query.js';
+export { fullMask, isConvergent, ownBitSize, texSource, texSourcesOf, valueShape } from './ir/query.js';
 export type { Channel } from './ir/query.js';
 export { Shader, type ShaderInfo } from './ir/shader.js';
 export { identitySwizzle, swizzleChannel, trimSwizzle, type Swizzle } from './ir/swizzle.js';
@@ -30,10 +31,22 @@ export { createVariable, type Sampling, type Variable, type VariableMode } from 
 export { blocksOf, enclosingLoop, forEachInstr, nextBlock, someInstr } from './ir/walk.js';
 
 export { defineAluOp, evaluateChannel, type AluOp, type AluOperand } from './ops/alu-op.js';
-export { alu, aluOpNamed, isVec, type AluName } from './ops/alu.js';
-export { defineIntrinsic, Memory } from './ops/intrinsic-op.js';
-export type { AtomicOp, CounterOp, Indices, IntrinsicOp, Scope } from './ops/intrinsic-op.js';
-export { intrinsics, type IntrinsicName } from './ops/intrinsics.js';
+export { alu, aluOpNamed, conversionOp, isVec, type AluName } from './ops/alu.js';
+export {
+  imageOps,
+  inputLoads,
+  ioOps,
+  outputLoads,
+  outputStores,
+  type ImageInstr,
+  type IoInstr,
+} from './ops/families.js';
+export { identityOf } from './ops/identity.js';
+export { Memory, type AtomicOp, type CounterOp, type IndexTypes, type Scope } from './ops/indices.js';
+export { defineIntrinsic, type IntrinsicOp } from './ops/intrinsic-op.js';
+export { intrinsics, type Intrinsic, type IntrinsicName } from './ops/intrinsics.js';
+export { memorySpaceOf, type MemorySpace } from './ops/memory-use.js';
+export { byAluOp, byIntrinsic, type IntrinsicHandlers } from './ops/tables.js';
 export { decodeFloat, decodeInt, decodeScalar, encodeFloat, encodeInt, encodeScalar } from './ops/scalars.js';
 export type { TexInfo, TexOp, TexSource } from './ops/texture.js';
 

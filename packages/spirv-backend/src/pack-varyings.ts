@@ -9,6 +9,7 @@ import {
   derefPath,
   features,
   intrinsics,
+  is,
   rewriteIntrinsics,
 } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Shader, Value, Variable } from '@tepui/nir';
@@ -140,7 +141,7 @@ function wordsOf(b: Builder, deref: DerefInstr, { packed, start }: Place): Words
 
 /** A store, a load or an interpolation, a word at a time. */
 function accessWords(b: Builder, instr: IntrinsicInstr, words: Words): Value | null {
-  if (instr.op === intrinsics.store_deref) {
+  if (is(instr, intrinsics.store_deref)) {
     b.channels(instr.src(1)).forEach((value, i) => {
       if (!(instr.data.writeMask & (1 << i))) return;
       const parts = value.bitSize === 64 ? [b.unpack_64_2x32_split_x(value), b.unpack_64_2x32_split_y(value)] : [value];

@@ -1,6 +1,6 @@
 /** A table is one constant in SPIR-V, where the stores that it was lowered to take two instructions an element. */
 import { isNumeric, memberType, scalarCount, type Bits } from '@tepui/core';
-import { asDeref, constantUint, definePass, derefPath, features, intrinsics } from '@tepui/nir';
+import { asDeref, constantUint, definePass, derefPath, features, intrinsics, is } from '@tepui/nir';
 import type { DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
 
 interface Filling {
@@ -39,7 +39,7 @@ export const restoreInitializers = definePass({
 
 /** Adds `instr`, if it stores constants to a known place. */
 function fill({ stores, scalars }: Filling, instr: IntrinsicInstr): boolean {
-  if (instr.op !== intrinsics.store_deref) return false;
+  if (!is(instr, intrinsics.store_deref)) return false;
   const [start, value] = [positionOf(asDeref(instr.src(0))), instr.src(1)];
   if (start === undefined || value.kind !== 'const') return false;
   value.data.forEach((bits, i) => instr.data.writeMask & (1 << i) && scalars.set(start + i, bits));

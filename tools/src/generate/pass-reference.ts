@@ -1,10 +1,5 @@
-/**
- * Writes docs/pass-reference.md from what `tepui passes --json` says, so `npm run build:js` comes first.
- *
- *     npm run docs
- */
+/** The reference of passes and presets, from what `tepui passes --json` says. */
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../build/packages.js';
 
@@ -44,8 +39,6 @@ function entry({ name, summary, scope, options, rejects, removes, introduces }: 
   return [`### \`${name}\``, purpose, facts.join('\n')].filter(Boolean);
 }
 
-export const referencePath = join(root, 'docs/pass-reference.md');
-
 export function passReference(): string {
   const args = [join(root, 'packages/cli/bin/tepui.js'), 'passes', '--json'];
   const { passes, presets } = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Listing;
@@ -56,5 +49,3 @@ export function passReference(): string {
   const presetEntries = presets.flatMap(({ name, steps }) => [`### \`${name}\``, code([steps])]);
   return `${[introduction, ...sections, '## Presets', ...presetEntries].join('\n\n')}\n`;
 }
-
-if (process.argv[1] === import.meta.filename) writeFileSync(referencePath, passReference());

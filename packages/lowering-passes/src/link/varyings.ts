@@ -5,19 +5,24 @@ import {
   constantUint,
   features,
   forEachInstr,
+  hasIndex,
+  inputLoads,
+  isOneOf,
   namedSource,
+  outputLoads,
+  outputStores,
   type IntrinsicInstr,
+  type IoInstr,
   type Shader,
 } from '@tepui/nir';
-import { inputLoads, outputLoads, outputStores } from '../shared/io-ops.js';
 
 export const unloweredInterface = [features.derefs.input, features.derefs.output];
 
 export interface Varying {
   readonly location: number;
   readonly component: number;
-  readonly stores: IntrinsicInstr[];
-  readonly loads: IntrinsicInstr[];
+  readonly stores: IoInstr[];
+  readonly loads: IoInstr[];
 }
 
 export interface Interface {
@@ -40,8 +45,9 @@ export function eachInterface(shaders: readonly Shader[], link: (found: Interfac
 function survey(producer: Shader, consumer: Shader): Interface {
   const words = new Map<number, Varying>();
   const fixedLocations = new Set<number>();
-  const add = (instr: IntrinsicInstr, role: 'stores' | 'loads' | 'fixed') => {
-    const { builtin, component, range, patch } = instr.data;
+  const add = (instr: IoInstr, role: 'stores' | 'loads' | 'fixed') => {
+    const { builtin, component, range } = instr.data;
+    const patch = hasIndex(instr, 'patch') && instr.data.patch;
     if (builtin !== 'none') return;
     const offset = constantUint(namedSource(instr, 'offset'));
     const location = instr.data.location + (offset ?? 0);
@@ -60,11 +66,11 @@ function survey(producer: Shader, consumer: Shader): Interface {
     for (let i = 0; i < locationCount(type); i++) fixedLocations.add(location + i);
   }
   forEachIntrinsic(producer, (instr) => {
-    if (outputStores.includes(instr.op)) add(instr, 'stores');
-    else if (outputLoads.includes(instr.op)) add(instr, 'fixed');
+    if (isOneOf(instr, outputStores)) add(instr, 'stores');
+    else if (isOneOf(instr, outputLoads)) add(instr, 'fixed');
   });
   forEachIntrinsic(consumer, (instr) => {
-    if (inputLoads.includes(instr.op)) add(instr, 'loads');
+    if (isOneOf(instr, inputLoads)) add(instr, 'loads');
   });
   const varyings = [...words.values()].filter(({ location }) => !fixedLocations.has(location));
   varyings.sort((a, b) => a.location - b.location || a.component - b.component);
@@ -86,7 +92,7 @@ export function readingOf({ loads }: Varying): string {
 }
 
 /** Points a load or store of one word at another. */
-export function relocate(access: IntrinsicInstr, location: number, component: number): void {
+export function relocate(access: IoInstr, location: number, component: number): void {
   const offset = access.op.sources.indexOf('offset');
   if (constantUint(access.src(offset)) !== 0) access.setSrc(offset, new Builder(access.block.fn).before(access).int(0));
   access.data = Object.assign({}, access.data, { location, base: location, range: 1, component });

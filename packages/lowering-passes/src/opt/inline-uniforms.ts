@@ -1,6 +1,6 @@
 import { allNumericTypes, CompileError, componentBytes, type BitSize, type Bits } from '@tepui/core';
 import type { BlockLayout, BlockMember, Reflection } from '@tepui/core';
-import { constantUint, definePass, encodeScalar, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { constantUint, definePass, encodeScalar, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { IntrinsicInstr, SystemValue } from '@tepui/nir';
 
 /** A uniform's value, column by column. */
@@ -29,9 +29,8 @@ export const inlineUniforms = definePass({
     const known = new Map(
       Object.entries(uniforms).flatMap(([name, scalars]) => placeUniform(reflection, name, scalars)),
     );
-    const state = new Map(Object.entries(systemValues).map(([name, value]) => [`load_${name}`, value]));
     return rewriteIntrinsics(shader, (b, load) => {
-      const fixed = state.get(load.op.name);
+      const fixed = load.op.systemValue && systemValues[load.op.systemValue];
       if (fixed !== undefined && load.components === 1) return b.int(fixed, load.bitSize);
       const source = sourceOf(load);
       if (!source) return undefined;
@@ -49,13 +48,13 @@ const scalarKey = (buffer: string, offset: number, bitSize: number) => `${buffer
 
 /** Where a load reads, if that is constant. */
 function sourceOf(load: IntrinsicInstr): { buffer: string; offset: number } | undefined {
-  if (load.op === intrinsics.load_push_constant) {
+  if (is(load, intrinsics.load_push_constant)) {
     const offset = constantUint(load.src(0));
     return offset === undefined ? undefined : { buffer: pushConstants, offset: load.data.base + offset };
   }
   if (load.op !== intrinsics.load_ubo) return undefined;
   const [handle, offset] = [load.src(0), constantUint(load.src(1))];
-  if (handle.kind !== 'intrinsic' || handle.op !== intrinsics.resource_index || offset === undefined) return undefined;
+  if (!is(handle, intrinsics.resource_index) || offset === undefined) return undefined;
   return { buffer: bufferKey(handle.data), offset };
 }
 

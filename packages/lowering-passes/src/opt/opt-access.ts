@@ -4,20 +4,24 @@ import {
   effectOf,
   forEachInstr,
   intrinsics,
+  is,
   isCoherent,
+  isOneOf,
   isUnchanging,
+  memorySpaceOf,
   rewriteIntrinsics,
 } from '@tepui/nir';
-import type { IntrinsicInstr, Value } from '@tepui/nir';
+import type { IntrinsicInstr, MemorySpace, Value } from '@tepui/nir';
 
-const loads = new Set([intrinsics.load_ssbo, intrinsics.load_global, intrinsics.image_load]);
+const loads = [intrinsics.load_ssbo, intrinsics.load_global, intrinsics.image_load];
 
+/** Side effects that reach no memory. Any other that names none, such as a plug-in's, may write anything. */
 // prettier-ignore
-const harmless = new Set([
-  intrinsics.store_output, intrinsics.store_per_vertex_output, intrinsics.store_scratch, intrinsics.store_shared,
-  intrinsics.shared_atomic, intrinsics.terminate, intrinsics.terminate_if, intrinsics.demote, intrinsics.demote_if,
+const harmless = [
+  intrinsics.terminate, intrinsics.terminate_if, intrinsics.demote, intrinsics.demote_if,
   intrinsics.emit_vertex, intrinsics.end_primitive, intrinsics.barrier,
-]);
+];
+const deviceMemory: readonly MemorySpace[] = ['ssbo', 'global', 'image', 'counter', 'param'];
 
 /**
  * Such loads can then be merged, moved, and served by a cache that is not kept coherent. They are all the loads of a
@@ -26,7 +30,7 @@ const harmless = new Set([
 export const optAccess = definePass({
   name: 'opt-access',
   summary: 'Marks the loads of memory that nothing writes as unchanging.',
-  looksFor: [...loads],
+  looksFor: loads,
   run(shader) {
     const writers: IntrinsicInstr[] = [];
     for (const fn of shader.functions) {
@@ -36,13 +40,14 @@ export const optAccess = definePass({
     }
     const written = new Set(writers.flatMap((writer) => writer.sources().map(bindingOf)));
     const isTakenAsUnchanging = (load: IntrinsicInstr) => {
-      if (shader.info.api !== 'vulkan' || load.op !== intrinsics.load_ssbo) return false;
+      if (shader.info.api !== 'vulkan' || !is(load, intrinsics.load_ssbo)) return false;
       const binding = bindingOf(load.src(0));
       return (load.data.access & Access.readonly) !== 0 && binding !== undefined && !written.has(binding);
     };
     return rewriteIntrinsics(shader, (_, load) => {
+      if (!isOneOf(load, loads)) return undefined;
       const { access } = load.data;
-      if (!loads.has(load.op) || isCoherent(access) || isUnchanging(access)) return undefined;
+      if (isCoherent(access) || isUnchanging(access)) return undefined;
       if (writers.length > 0 && !isTakenAsUnchanging(load)) return undefined;
       load.data = Object.assign({}, load.data, { access: access | Access.readonly | Access.restrict });
       return load;
@@ -51,14 +56,14 @@ export const optAccess = definePass({
 });
 
 function mayWriteDeviceMemory(instr: IntrinsicInstr): boolean {
-  if (harmless.has(instr.op) || effectOf(instr) !== 'writes') return false;
-  const target = instr.op === intrinsics.store_deref ? instr.src(0) : undefined;
-  return target?.kind !== 'deref' || ['ssbo', 'global', 'param'].includes(target.data.mode);
+  if (effectOf(instr) !== 'writes') return false;
+  const space = memorySpaceOf(instr);
+  return space ? deviceMemory.includes(space) : !isOneOf(instr, harmless);
 }
 
 /** The set and binding that a deref or a handle names. */
 function bindingOf(resource: Value): string | undefined {
-  const isHandle = resource.kind === 'intrinsic' && resource.op === intrinsics.resource_index;
-  const place = resource.kind === 'deref' ? resource.data.variable : isHandle ? resource.data : null;
+  const handle = is(resource, intrinsics.resource_index) ? resource.data : null;
+  const place = resource.kind === 'deref' ? resource.data.variable : handle;
   return place?.binding === undefined ? undefined : `${place.set} ${place.binding}`;
 }

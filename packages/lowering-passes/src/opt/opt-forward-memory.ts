@@ -52,12 +52,12 @@ function forward(b: Builder, instr: Instr, known: Known): Known {
   if (effect === 'pure') return known;
   const access = memoryAccessOf(instr);
   if (!access) return effect === 'writes' ? [] : known;
-  if (access.action === 'load') {
+  if (access.action === 'read') {
     if (access.isCoherent) return known;
     return replaceLoad(b, access, known) ? known : [...known.slice(-maxKnown), access];
   }
   const untouched = known.filter((earlier) => !mayAlias(earlier, access));
-  const isWhole = access.action === 'store' && access.instr.data.writeMask === fullMask(access.data.components);
+  const isWhole = access.action === 'write' && access.mask === fullMask(access.data.components);
   // A helper invocation's stores are dropped, but what it loads afterwards may be anything.
   return isWhole && !access.isCoherent ? [...untouched.slice(-maxKnown), access] : untouched;
 }

@@ -1,5 +1,15 @@
-import { Builder, controlFlowGraph, definePass, eachFunction, effectOf, features, namedSource } from '@tepui/nir';
-import type { Block, IntrinsicInstr, Value } from '@tepui/nir';
+import {
+  Builder,
+  controlFlowGraph,
+  definePass,
+  eachFunction,
+  effectOf,
+  features,
+  fullMask,
+  hasIndex,
+  namedSource,
+} from '@tepui/nir';
+import type { Block, Value } from '@tepui/nir';
 import {
   addressSourceOf,
   mayAlias,
@@ -46,7 +56,7 @@ function vectorizeBlock(b: Builder, block: Block): void {
       (earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)),
     );
     if (position < 0) open.push(access);
-    else if (access.action === 'load') open[position] = mergeLoads(b, open[position], access);
+    else if (access.action === 'read') open[position] = mergeLoads(b, open[position], access);
     else open.push(mergeStores(b, open.splice(position, 1)[0], access));
     if (open.length > maxOpen) open.shift();
   }
@@ -60,15 +70,13 @@ function canMerge(a: MemoryAccess, b: MemoryAccess): boolean {
   if (a.action === 'atomic' || a.instr.op !== b.instr.op || !shareBase(a, b)) return false;
   if (a.data.bitSize !== 32 || b.data.bitSize !== 32 || (a.start - b.start) % 4 !== 0) return false;
   const span = Math.max(a.end, b.end) - Math.min(a.start, b.start);
-  return (
-    a.start <= b.end && b.start <= a.end && span <= maxComponents * 4 && a.instr.data.access === b.instr.data.access
-  );
+  return a.start <= b.end && b.start <= a.end && span <= maxComponents * 4 && a.qualifiers === b.qualifiers;
 }
 
 /** Whether the access that moves may pass those in between. */
 function isClear(earlier: MemoryAccess, later: MemoryAccess, between: readonly MemoryAccess[]): boolean {
-  if (earlier.action === 'store') return !between.some((other) => mayAlias(other, earlier));
-  return !between.some((other) => other.action !== 'load' && mayAlias(other, later));
+  if (earlier.action === 'write') return !between.some((other) => mayAlias(other, earlier));
+  return !between.some((other) => other.action !== 'read' && mayAlias(other, later));
 }
 
 function mergeLoads(b: Builder, earlier: MemoryAccess, later: MemoryAccess): MemoryAccess {
@@ -85,9 +93,9 @@ function mergeStores(b: Builder, earlier: MemoryAccess, later: MemoryAccess): Me
   b.before(later.instr);
   const start = Math.min(earlier.start, later.start);
   const words = Array<Value | null>((Math.max(earlier.end, later.end) - start) / 4).fill(null);
-  for (const { instr, start: from } of [earlier, later]) {
+  for (const { instr, mask, start: from } of [earlier, later]) {
     b.channels(instr.src(0)).forEach((word, i) => {
-      if ((instr.data.writeMask >> i) & 1) words[(from - start) / 4 + i] = word;
+      if ((mask >> i) & 1) words[(from - start) / 4 + i] = word;
     });
   }
   const writeMask = words.reduce((mask, word, i) => (word ? mask | (1 << i) : mask), 0);
@@ -111,11 +119,18 @@ function widen(
   const name = addressSourceOf(kept);
   const sources = kept.instr.sources();
   // A step back comes out of `base` first: hardware may check the offset alone.
-  const moved = (data.base || 0) + start - kept.start;
+  const moved = (hasIndex(kept.instr, 'base') ? kept.instr.data.base : 0) + start - kept.start;
   sources[op.sources.indexOf(name)] = b.addConstant(namedSource(kept.instr, name), Math.min(moved, 0));
-  const base = 'base' in op.indices && { base: Math.max(moved, 0) };
   if (store) sources[0] = store.value;
-  const indices = { ...data, ...base, align: lower.instr.data.align, ...(store && { writeMask: store.writeMask }) };
-  const instr: IntrinsicInstr = b.intrinsic(op, sources, indices, (end - start) / 4, 32);
-  return { ...kept, instr, start, end, data: store?.value ?? instr };
+  const align = hasIndex(lower.instr, 'align') ? lower.instr.data.align : undefined;
+  const indices = { ...data, base: Math.max(moved, 0), align, writeMask: store?.writeMask };
+  const instr = b.intrinsic(op, sources, indices, (end - start) / 4, 32);
+  return {
+    ...kept,
+    instr,
+    start,
+    end,
+    data: store?.value ?? instr,
+    mask: store?.writeMask ?? fullMask(instr.components),
+  };
 }

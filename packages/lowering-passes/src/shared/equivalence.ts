@@ -7,6 +7,7 @@ import {
   swizzleChannel,
   trimSwizzle,
   type AluInstr,
+  type IndexTypes,
   type Instr,
 } from '@tepui/nir';
 
@@ -16,10 +17,6 @@ function mix(hash: number, value: number): number {
 }
 
 const hashBits = (bits: Bits): number => (typeof bits === 'bigint' ? Number(bits % 4294967291n) : bits) | 0;
-
-function hashName(name: string): number {
-  return name.length + name.charCodeAt(1) * 31 + name.charCodeAt(name.length - 1) * 961;
-}
 
 function readSwizzle(instr: AluInstr, index: number): number {
   return trimSwizzle(instr.swizzle(index), componentsRead(instr, index));
@@ -43,8 +40,9 @@ export function hashInstr(instr: Instr): number {
   if (instr.kind === 'const') {
     for (let i = 0; i < instr.components; i++) hash = mix(hash, hashBits(instr.data[i]));
   } else if (instr.kind === 'intrinsic') {
-    const { base, component, binding, location } = instr.data;
-    hash = mix(mix(mix(mix(mix(hash, hashName(instr.op.name)), base), component), binding), location);
+    // Only the indices that most often tell two accesses apart. Which of them an opcode has does not matter here.
+    const { base = 0, component = 0, binding = 0, location = 0 }: Partial<IndexTypes> = instr.data;
+    hash = mix(mix(mix(mix(mix(hash, instr.op.id), base), component), binding), location);
   } else if (instr.kind === 'deref') {
     hash = mix(hash, instr.data.field);
   }

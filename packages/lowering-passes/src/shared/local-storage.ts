@@ -1,6 +1,6 @@
 /** Finds the parts of local variables that can live in SSA values. */
 import { memberCount, type BitSize, type Type } from '@tepui/core';
-import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, valueShape } from '@tepui/nir';
+import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, is, valueShape } from '@tepui/nir';
 import type { Block, DerefInstr, Dominance, Instr, IntrinsicInstr, NirFunction, Value, Variable } from '@tepui/nir';
 import { enclosingVector } from './deref-access.js';
 
@@ -115,7 +115,7 @@ export class LocalStorage {
       slot.components = shape.components;
       slot.bitSize = shape.bitSize;
     }
-    const stores = access.op === intrinsics.store_deref;
+    const stores = is(access, intrinsics.store_deref);
     if (stores) this.stores.push({ slot, blockIndex: block.index });
     if (stores && !vector && access.data.writeMask === fullMask(slot.components)) {
       if (!slot.accessed) slot.home = block;

@@ -4,20 +4,21 @@ import {
   alu,
   chaseChannel,
   decodeInt,
+  fullMask,
+  hasIndex,
   intrinsics,
+  is,
   isCoherent,
   isUnchanging,
   namedSource,
   swizzleChannel,
 } from '@tepui/nir';
-import type { Channel, Instr, IntrinsicInstr, IntrinsicOp, Value } from '@tepui/nir';
-
-type Space = 'ubo' | 'ssbo' | 'global' | 'shared' | 'scratch';
+import type { Channel, Instr, IntrinsicInstr, IntrinsicOp, MemorySpace, Value } from '@tepui/nir';
 
 export interface MemoryAccess {
   readonly instr: IntrinsicInstr;
-  readonly action: 'load' | 'store' | 'atomic';
-  readonly space: Space;
+  readonly action: 'read' | 'write' | 'atomic';
+  readonly space: MemorySpace | 'deref';
   readonly buffer: Value | null;
   /** The address is `variable`, if any, plus `start`. */
   readonly variable: Channel | null;
@@ -25,37 +26,51 @@ export interface MemoryAccess {
   readonly end: number;
   /** What is loaded or stored. */
   readonly data: Value;
+  /** Which of its components are. */
+  readonly mask: number;
+  /** A set of `Access` bits. */
+  readonly qualifiers: number;
   /** Other invocations may watch or change it at any time. */
   readonly isCoherent: boolean;
 }
 
-// prettier-ignore
-const kinds = new Map<IntrinsicOp, readonly [MemoryAccess['action'], Space]>([
-  [intrinsics.load_ubo, ['load', 'ubo']],
-  [intrinsics.load_ssbo, ['load', 'ssbo']], [intrinsics.store_ssbo, ['store', 'ssbo']], [intrinsics.ssbo_atomic, ['atomic', 'ssbo']],
-  [intrinsics.load_global, ['load', 'global']], [intrinsics.store_global, ['store', 'global']], [intrinsics.global_atomic, ['atomic', 'global']],
-  [intrinsics.load_shared, ['load', 'shared']], [intrinsics.store_shared, ['store', 'shared']], [intrinsics.shared_atomic, ['atomic', 'shared']],
-  [intrinsics.load_scratch, ['load', 'scratch']], [intrinsics.store_scratch, ['store', 'scratch']],
-]);
-
 /** The intrinsics that `memoryAccessOf` knows. */
-export const memoryOps = [...kinds.keys()];
+// prettier-ignore
+export const memoryOps: readonly IntrinsicOp[] = [
+  intrinsics.load_ubo,
+  intrinsics.load_ssbo, intrinsics.store_ssbo, intrinsics.ssbo_atomic,
+  intrinsics.load_global, intrinsics.store_global, intrinsics.global_atomic,
+  intrinsics.load_shared, intrinsics.store_shared, intrinsics.shared_atomic,
+  intrinsics.load_scratch, intrinsics.store_scratch,
+];
 
 export function addressSourceOf({ space }: Pick<MemoryAccess, 'space'>): string {
   return space === 'global' ? 'address' : 'offset';
 }
 
 export function memoryAccessOf(instr: Instr): MemoryAccess | undefined {
-  if (instr.kind !== 'intrinsic') return undefined;
-  const kind = kinds.get(instr.op);
-  if (!kind) return undefined;
-  const [action, space] = kind;
+  if (instr.kind !== 'intrinsic' || !instr.op.memory || !memoryOps.includes(instr.op)) return undefined;
+  const { action, space } = instr.op.memory;
   const [variable, constant] = splitAddress(namedSource(instr, addressSourceOf({ space })));
-  const start = constant + (instr.data.base || 0);
-  const data = action === 'store' ? instr.src(0) : instr;
+  const start = constant + (hasIndex(instr, 'base') ? instr.data.base : 0);
+  const data = action === 'write' ? instr.src(0) : instr;
   const end = start + (data.components * data.bitSize) / 8;
   const buffer = space === 'ubo' || space === 'ssbo' ? namedSource(instr, 'buffer') : null;
-  return { instr, action, space, buffer, variable, start, end, data, isCoherent: isCoherent(instr.data.access) };
+  const mask = hasIndex(instr, 'writeMask') ? instr.data.writeMask : fullMask(data.components);
+  const qualifiers = hasIndex(instr, 'access') ? instr.data.access : 0;
+  return {
+    instr,
+    action,
+    space,
+    buffer,
+    variable,
+    start,
+    end,
+    data,
+    mask,
+    qualifiers,
+    isCoherent: isCoherent(qualifiers),
+  };
 }
 
 function splitAddress(address: Value): [Channel | null, number] {
@@ -78,12 +93,11 @@ export function shareBase(a: MemoryAccess, b: MemoryAccess): boolean {
 
 export function mayAlias(a: MemoryAccess, b: MemoryAccess): boolean {
   if (shareBase(a, b)) return a.start < b.end && b.start < a.end;
-  if (isUnchanging(a.instr.data.access) || isUnchanging(b.instr.data.access)) return false;
+  if (isUnchanging(a.qualifiers) || isUnchanging(b.qualifiers)) return false;
   const isDeviceMemory = ({ space }: MemoryAccess) => space === 'ssbo' || space === 'global';
   if (a.space !== b.space) return isDeviceMemory(a) && isDeviceMemory(b);
   const [first, second] = [a.buffer, b.buffer];
-  if (first?.kind !== 'intrinsic' || second?.kind !== 'intrinsic' || first.op !== intrinsics.resource_index)
-    return true;
+  if (!first || !second || !is(first, intrinsics.resource_index) || !is(second, intrinsics.resource_index)) return true;
   const sameBinding = first.data.set === second.data.set && first.data.binding === second.data.binding;
-  return sameBinding || (a.instr.data.access & b.instr.data.access & Access.restrict) === 0;
+  return sameBinding || (a.qualifiers & b.qualifiers & Access.restrict) === 0;
 }

@@ -1,6 +1,6 @@
 /** SSA construction for structured control flow: one walk that tracks what each slot holds, and undoes it by branch. */
-import { addPhiSource, asDeref, Builder, controlFlowGraph, dominance, fullMask, intrinsics } from '@tepui/nir';
-import type { Block, CfList, ControlFlowGraph, Dominance, If, IntrinsicInstr, Loop } from '@tepui/nir';
+import { addPhiSource, asDeref, Builder, controlFlowGraph, dominance, fullMask, intrinsics, is } from '@tepui/nir';
+import type { Block, CfList, ControlFlowGraph, Dominance, If, Intrinsic, IntrinsicInstr, Loop } from '@tepui/nir';
 import type { NirFunction, PhiInstr, Value } from '@tepui/nir';
 import { enclosingVector } from './deref-access.js';
 import { LocalStorage, type Slot } from './local-storage.js';
@@ -64,7 +64,7 @@ class Renamer {
       const slot = this.storage.promotedSlot(instr);
       if (!slot) continue;
       this.b.before(instr);
-      if (instr.op === intrinsics.load_deref) instr.replaceWith(this.load(slot, instr));
+      if (!is(instr, intrinsics.store_deref)) instr.replaceWith(this.load(slot, instr));
       else if (!slot.outOfBounds) this.assign(slot, this.stored(slot, instr));
       instr.remove();
     }
@@ -76,7 +76,7 @@ class Renamer {
     return enclosingVector(deref) ? this.b.extract(this.read(slot), deref.src(1)) : this.read(slot);
   }
 
-  private stored(slot: Slot, store: IntrinsicInstr): Value {
+  private stored(slot: Slot, store: Intrinsic<'store_deref'>): Value {
     const { b } = this;
     const deref = asDeref(store.src(0));
     const value = store.src(1);

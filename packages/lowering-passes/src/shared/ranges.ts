@@ -1,5 +1,5 @@
 /** Bounds on floats, from a look at the few instructions before them. */
-import { chaseChannel, decodeFloat, swizzleChannel, type AluInstr, type AluName, type Value } from '@tepui/nir';
+import { byAluOp, chaseChannel, decodeFloat, swizzleChannel, type AluInstr, type Value } from '@tepui/nir';
 
 const maxDepth = 5;
 
@@ -61,7 +61,7 @@ function extreme(pick: (a: number, b: number) => number): FloatRule {
 }
 
 // prettier-ignore
-const floatRules: Readonly<Partial<Record<string, FloatRule>>> = {
+const floatRules = byAluOp<FloatRule>({
   fsat: () => unit, b2f32: () => unit, ffract: () => range(0, 1, true),
   u2f32: () => notNegative(false), i2f32: () => range(-Infinity, Infinity, false),
   fabs: neverNegative, fexp2: neverNegative, fsqrt: root,
@@ -70,7 +70,7 @@ const floatRules: Readonly<Partial<Record<string, FloatRule>>> = {
   fmul: product, fadd: sum,
   fmin: extreme(Math.min), fmax: extreme(Math.max),
   bcsel: (source) => hull(source(1), source(2)),
-} satisfies Partial<Record<AluName, FloatRule>>;
+});
 
 export function floatRange(start: Value, startChannel: number, depth = 0): FloatRange {
   const { value, channel } = chaseChannel(start, startChannel);
@@ -80,5 +80,5 @@ export function floatRange(start: Value, startChannel: number, depth = 0): Float
   }
   if (value.kind !== 'alu' || depth === maxDepth) return anyFloat;
   const source = (i: number) => floatRange(value.src(i), swizzleChannel(value.swizzle(i), channel), depth + 1);
-  return floatRules[value.op.name]?.(source, value, channel) ?? anyFloat;
+  return floatRules.get(value.op)?.(source, value, channel) ?? anyFloat;
 }

@@ -2,7 +2,7 @@
 import type { AluInstr, Value } from '../ir/instr.js';
 import { chaseChannel } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
-import type { AluName } from '../ops/alu.js';
+import { byAluOp } from '../ops/tables.js';
 
 /** What is known of an integer of up to 32 bits, taken as unsigned. */
 export interface IntegerRange {
@@ -40,7 +40,7 @@ const shiftedRight = (a: IntegerRange, count: number | undefined) =>
   count === undefined ? range(a.max) : range(a.max >>> count, a.bits >>> count);
 
 // prettier-ignore
-const rules: Readonly<Partial<Record<string, Rule>>> = {
+const rules = byAluOp<Rule>({
   b2i32: () => range(1),
   bit_count: () => range(64),
   u2u32: (source) => source(0),
@@ -69,7 +69,7 @@ const rules: Readonly<Partial<Record<string, Rule>>> = {
     return a.max <= maxSigned ? shiftedRight(a, constant(1)) : anyInteger;
   },
   ubitfield_extract: (_, constant) => range(2 ** (constant(2) ?? 32) - 1),
-} satisfies Partial<Record<AluName, Rule>>;
+});
 
 /** Bounds one component of a value of up to 32 bits. */
 export function integerRange(value: Value, channel = 0): IntegerRange {
@@ -90,7 +90,7 @@ function rangeAt(start: Value, startChannel: number, depth: number): IntegerRang
 }
 
 function rangeOfAlu(instr: AluInstr, channel: number, depth: number): IntegerRange {
-  const rule = rules[instr.op.name];
+  const rule = rules.get(instr.op);
   if (!rule) return anyInteger;
   const source: Source = (i) => rangeAt(instr.src(i), swizzleChannel(instr.swizzle(i), channel), depth + 1);
   return rule(source, (i) => (instr.src(i).kind === 'const' ? source(i).max : undefined));

@@ -4,16 +4,28 @@ import { createInstr, type AluInstr, type Value } from '../ir/instr.js';
 import { chaseChannel } from '../ir/query.js';
 import { identitySwizzle, swizzleChannel, swizzleOf, trimSwizzle, type Swizzle } from '../ir/swizzle.js';
 import type { AluOp } from '../ops/alu-op.js';
-import { alu, aluOpNamed, type AluName } from '../ops/alu.js';
+import { alu, conversionOp, type AluName } from '../ops/alu.js';
 import { encodeFloat, encodeInt } from '../ops/scalars.js';
 import { Emitter } from './emitter.js';
 import { bypassCopies, foldAlu } from './fold.js';
 
 const vecOps = [alu.mov, alu.mov, alu.vec2, alu.vec3, alu.vec4];
 
+/** The sources of an opcode with this arity. */
+export type Operands<Arity extends number> = number extends Arity
+  ? [a: Value, b?: Value, c?: Value, d?: Value]
+  : [
+      never,
+      [a: Value],
+      [a: Value, b: Value],
+      [a: Value, b: Value, c: Value],
+      [a: Value, b: Value, c: Value, d: Value],
+    ][Arity];
+
 /** Arithmetic. Constants are folded and copies bypassed as instructions are built. */
 class Arithmetic extends Emitter {
   /** A scalar source of a per-channel operand serves every channel. */
+  alu<Arity extends number>(op: AluOp<Arity>, ...sources: Operands<NoInfer<Arity>>): Value;
   alu(op: AluOp, a: Value, b?: Value, c?: Value, d?: Value): Value {
     const instr = createInstr('alu', op, null, op.result.components || 1, 32);
     addSource(instr, a);
@@ -31,7 +43,7 @@ class Arithmetic extends Emitter {
   /** Inserts `instr`, unless a constant or an existing value does as well. */
   finishAlu(instr: AluInstr): Value {
     const { op } = instr;
-    if (instr.srcCount !== op.sources.length) throw new RangeError(`${op.name} takes ${op.sources.length} sources`);
+    if (instr.srcCount !== op.arity) throw wrongArity(op);
     instr.bitSize = op.result.bitSize || instr.src(op.sizingSource).bitSize;
     bypassCopies(instr);
     const copied = copiedValue(instr);
@@ -146,7 +158,7 @@ class Arithmetic extends Emitter {
     }
     if (value.bitSize === bitSize && (from === 'float') === (to === 'float')) return value;
     const result = to === 'float' || from === 'float' ? to : from === 'bool' ? 'int' : from;
-    const op = aluOpNamed(`${from[0]}2${result[0]}${bitSize}`);
+    const op = conversionOp(from, result, bitSize);
     if (!op) throw new RangeError(`there is no conversion from ${from} to ${bitSize}-bit ${to}`);
     return this.alu(op, value);
   }
@@ -167,8 +179,11 @@ class Arithmetic extends Emitter {
   }
 }
 
+const wrongArity = ({ name, arity }: AluOp) => new RangeError(`${name} takes ${arity} sources`);
+
 function addSource(instr: AluInstr, value: Value): void {
   const { op, srcCount } = instr;
+  if (srcCount === op.arity) throw wrongArity(op);
   if (op.result.components === 0 && op.sources[srcCount].components === 0 && value.components > instr.components) {
     instr.components = value.components;
   }
@@ -189,11 +204,11 @@ export function copiedValue(instr: AluInstr): Value | undefined {
 }
 
 /** A method for each built-in ALU opcode. */
-type OpcodeMethods = Record<AluName, (a: Value, b?: Value, c?: Value, d?: Value) => Value>;
+type OpcodeMethods = { [Name in AluName]: (...sources: Operands<(typeof alu)[Name]['arity']>) => Value };
 
 function withOpcodeMethods(): new (fn: NirFunction) => Arithmetic & OpcodeMethods {
   class WithOpcodes extends Arithmetic {}
-  for (const op of Object.values(alu)) {
+  for (const op of Object.values<AluOp>(alu)) {
     Object.defineProperty(WithOpcodes.prototype, op.name, {
       value(this: Arithmetic, a: Value, b?: Value, c?: Value, d?: Value) {
         return this.alu(op, a, b, c, d);

@@ -5,28 +5,57 @@ import { createInstr, type CallInstr, type DerefInfo, type DerefInstr } from '..
 import type { IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
 import { fullMask, valueShape } from '../ir/query.js';
 import { createVariable, type Variable } from '../ir/variable.js';
-import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
-import { intrinsics } from '../ops/intrinsics.js';
+import type { IndexValue } from '../ops/indices.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
+import { intrinsics, type Intrinsic } from '../ops/intrinsics.js';
 import { texDefaults, texSources, type TexInfo, type TexOp, type TexSource } from '../ops/texture.js';
 import { AluBuilder } from './alu-builder.js';
+
+type SomeIndices = Partial<Record<string, IndexValue>>;
+
+/** A value for each of these sources. */
+export type ValuesFor<Sources> = Sources extends readonly [infer First, ...infer Rest]
+  ? First extends `${string}?`
+    ? readonly [] | readonly [Value, ...ValuesFor<Rest>]
+    : readonly [Value, ...ValuesFor<Rest>]
+  : Sources extends readonly []
+    ? readonly []
+    : readonly Value[];
+
+/** Holds a list of known length to an opcode's sources. Any other list is checked when it is used. */
+export type Fitting<Given extends readonly Value[], Op extends IntrinsicOp> = number extends Given['length']
+  ? Given
+  : Given & ValuesFor<Op['signature']>;
 
 /** Builds instructions and control flow at a cursor. */
 export class Builder extends AluBuilder {
   /**
-   * `components` and `bitSize` give the result's shape where the opcode leaves it open. A `writeMask` that is not
-   * given covers the whole `value` source. Indices that the opcode does not have are left out.
+   * `components` and `bitSize` give the result's shape where the opcode leaves it open. An index that is not given has
+   * its default, but a `writeMask` covers the whole `value` source. Indices that the opcode lacks are left out, so
+   * that those of a related instruction can be passed on.
    */
-  intrinsic(
-    op: IntrinsicOp,
-    sources: readonly Value[] = [],
-    indices?: Partial<Indices>,
-    components = 1,
-    bitSize: BitSize = 32,
-  ): IntrinsicInstr {
-    const masksAll = indices?.writeMask === undefined && op.indices.writeMask !== undefined;
-    if (!indices && !masksAll) return this.intrinsicWith(op, sources, op.indices, components, bitSize);
-    const data: Record<string, Indices[string] | undefined> = {};
-    for (const name in op.indices) data[name] = indices?.[name] ?? op.indices[name];
+  intrinsic<Op extends IntrinsicOp>(
+    op: readonly [] extends ValuesFor<Op['signature']> ? Op : never,
+  ): IntrinsicInstr<Op>;
+  intrinsic<Op extends IntrinsicOp, const Given extends readonly Value[]>(
+    op: Op,
+    sources: Fitting<Given, Op>,
+    indices?: Partial<Op['indices']>,
+    components?: number,
+    bitSize?: BitSize,
+  ): IntrinsicInstr<Op>;
+  intrinsic(op: IntrinsicOp, sources: readonly Value[] = [], given?: object, components = 1, bitSize: BitSize = 32) {
+    if (sources.length < op.requiredSources || sources.length > op.sources.length) {
+      throw new RangeError(
+        `${op.name} takes ${op.signature.join(', ') || 'no sources'}, but is given ${sources.length}`,
+      );
+    }
+    const defaults = op.indices as SomeIndices;
+    const indices = given as SomeIndices | undefined;
+    const masksAll = indices?.writeMask === undefined && defaults.writeMask !== undefined;
+    if (!indices && !masksAll) return this.intrinsicWith(op, sources, defaults, components, bitSize);
+    const data: SomeIndices = {};
+    for (const name in defaults) data[name] = indices?.[name] ?? defaults[name];
     if (masksAll) data.writeMask = fullMask(sources[op.sources.indexOf('value')].components);
     return this.intrinsicWith(op, sources, data, components, bitSize);
   }
@@ -100,7 +129,7 @@ export class Builder extends AluBuilder {
   }
 
   /** `access` adds to what the variable and the fields on the way declare. */
-  load(deref: DerefInstr, access = 0): IntrinsicInstr {
+  load(deref: DerefInstr, access = 0): Intrinsic<'load_deref'> {
     const shape = valueShape(deref.data.type);
     if (!shape) throw new TypeError(`a ${typeName(deref.data.type)} cannot be loaded whole`);
     const indices = access === 0 ? undefined : { access };
@@ -108,42 +137,36 @@ export class Builder extends AluBuilder {
   }
 
   /** `value` has all the components of the type, whatever the mask. */
-  store(deref: DerefInstr, value: Value, writeMask = fullMask(value.components), access = 0): IntrinsicInstr {
+  store(deref: DerefInstr, value: Value, writeMask = fullMask(value.components), access = 0): Intrinsic<'store_deref'> {
     return this.intrinsicWith(intrinsics.store_deref, [deref, value], { writeMask, access }, 0, 32);
   }
 
   /** Copies a value of any type. The two sides may differ in layout. */
-  copy(destination: DerefInstr, source: DerefInstr): IntrinsicInstr {
+  copy(destination: DerefInstr, source: DerefInstr): Intrinsic<'copy_deref'> {
     return this.intrinsic(intrinsics.copy_deref, [destination, source]);
   }
 
-  loadVar(variable: Variable): IntrinsicInstr {
+  loadVar(variable: Variable): Intrinsic<'load_deref'> {
     return this.load(this.derefVar(variable));
   }
 
-  storeVar(variable: Variable, value: Value, writeMask?: number): IntrinsicInstr {
+  storeVar(variable: Variable, value: Value, writeMask?: number): Intrinsic<'store_deref'> {
     return this.store(this.derefVar(variable), value, writeMask);
   }
 
   /** `indices` are all that the opcode declares. */
-  private intrinsicWith(
-    op: IntrinsicOp,
+  private intrinsicWith<Op extends IntrinsicOp>(
+    op: Op,
     sources: readonly Value[],
-    indices: Partial<Indices>,
+    indices: Op['indices'],
     components: number,
     bitSize: BitSize,
-  ): IntrinsicInstr {
+  ): IntrinsicInstr<Op> {
     const { result } = op;
-    const instr = createInstr(
-      'intrinsic',
-      op,
-      indices as Indices,
-      result ? result[0] || components : 0,
-      result?.[1] || bitSize,
-    );
+    const instr = createInstr('intrinsic', op, indices, result ? result[0] || components : 0, result?.[1] || bitSize);
     for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
     instr.controls = this.controls;
-    return this.insert(instr);
+    return this.insert(instr) as IntrinsicInstr<Op>;
   }
 
   private deref(op: DerefInstr['op'], info: DerefInfo, parent?: Value, index?: Value): DerefInstr {

@@ -2,6 +2,7 @@
 import type { ArrayType, Bits, BitSize, SpecExpression } from '@tepui/core';
 import { addPhiSource } from '../ir/control-flow.js';
 import type { Value } from '../ir/instr.js';
+import { is } from '../ir/narrow.js';
 import { chaseChannel, constantUint } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
 import { evaluateChannel, type AluOp } from '../ops/alu-op.js';
@@ -49,7 +50,7 @@ export function specExpressionOf(
   const { value, channel } = chaseChannel(start, startChannel);
   const { bitSize } = value;
   if (value.kind === 'const') return { kind: 'literal', bitSize, value: value.data[channel] };
-  if (value.kind === 'intrinsic' && value.op === intrinsics.load_spec_constant) {
+  if (is(value, intrinsics.load_spec_constant)) {
     const fallback = value.src(0);
     return fallback.kind === 'const'
       ? { kind: 'constant', bitSize, value: fallback.data[0], id: value.data.id }

@@ -1,11 +1,12 @@
 /** Subgroup operations and derivatives. */
 import type { Bits, BitSize } from '@tepui/core';
-import type { Instr } from '../ir/instr.js';
+import type { Instr, IntrinsicInstr } from '../ir/instr.js';
+import type { WithIndices } from '../ir/narrow.js';
 import { evaluateChannel, type AluOp } from '../ops/alu-op.js';
 import { alu, aluOpNamed } from '../ops/alu.js';
-import type { Indices } from '../ops/intrinsic-op.js';
-import type { IntrinsicName } from '../ops/intrinsics.js';
-import { encodeFloat, encodeInt } from '../ops/scalars.js';
+import { identityOf } from '../ops/identity.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
+import { byIntrinsic } from '../ops/tables.js';
 import type { Column } from './column.js';
 import type { Operation, Step } from './host.js';
 import { InterpreterError, subgroupSize, type Machine } from './machine.js';
@@ -16,7 +17,6 @@ interface Subgroup {
   readonly machine: Machine;
   readonly value: readonly Column[];
   readonly laneIndex: readonly Column[];
-  readonly indices: Indices;
   readonly bitSize: BitSize;
 }
 
@@ -46,76 +46,65 @@ const fromLane: Meaning = (group, lane, component) => {
   return ifInactive(group, first + chosen) ?? group.value[component].bits(first + (chosen % subgroupSize));
 };
 
-function identityOf(name: string, bitSize: BitSize): Bits {
-  const floats: Readonly<Record<string, number>> = { fadd: 0, fmul: 1, fmin: Infinity, fmax: -Infinity };
-  const top = 1n << BigInt(bitSize - 1);
-  const integers: Readonly<Partial<Record<string, bigint>>> = {
-    imul: 1n,
-    iand: -1n,
-    umin: -1n,
-    imin: top - 1n,
-    imax: top,
-  };
-  return name in floats ? encodeFloat(floats[name], bitSize) : encodeInt(integers[name] ?? 0n, bitSize);
-}
-
-const combining =
-  (includes: (other: number, lane: number, indices: Indices) => boolean): Meaning =>
-  ({ lanes, value, indices, bitSize }, lane, component) => {
-    const op = aluOpNamed(indices.reduction);
-    if (!op) throw new InterpreterError(`there is no reduction '${indices.reduction}'`);
-    const terms = lanes.filter((other) => includes(other, lane, indices)).map((other) => value[component].bits(other));
-    if (terms.length === 0) return identityOf(op.name, bitSize);
+function combining({ data }: WithIndices<'reduction'>, includes: (other: number, lane: number) => boolean): Meaning {
+  const op = aluOpNamed(data.reduction);
+  if (!op) throw new InterpreterError(`there is no reduction '${data.reduction}'`);
+  return ({ lanes, value, bitSize }, lane, component) => {
+    const terms = lanes.filter((other) => includes(other, lane)).map((other) => value[component].bits(other));
+    if (terms.length === 0) return identityOf(op, bitSize);
     return terms.reduce((total, term) => evaluateChannel(op, bitSize, [total, term]));
   };
+}
 
 const sameCluster = (a: number, b: number, size: number) => size === 0 || Math.floor(a / size) === Math.floor(b / size);
 
-/** Along `axis`, a bit of the lane number. A coarse derivative gives all of a quad the result of its first lane. */
-const derivative =
-  (axis: 1 | 2, isFine: boolean): Meaning =>
-  (group, lane, component) => {
+/** A coarse derivative gives all of a quad the result of its first lane. */
+function derivative({ axis, grain }: NonNullable<IntrinsicOp['derivative']>): Meaning {
+  const laneBit = axis === 'x' ? 1 : 2;
+  return (group, lane, component) => {
     const column = group.value[component];
-    const from = isFine ? lane & ~axis : lane & ~3;
-    const difference = evaluateChannel(alu.fsub, group.bitSize, [column.bits(from | axis), column.bits(from)]);
-    return ifInactive(group, from, from | axis) ?? difference;
+    const from = grain === 'fine' ? lane & ~laneBit : lane & ~3;
+    const difference = evaluateChannel(alu.fsub, group.bitSize, [column.bits(from | laneBit), column.bits(from)]);
+    return ifInactive(group, from, from | laneBit) ?? difference;
   };
+}
 
 // prettier-ignore
-const meanings: Readonly<Partial<Record<string, Meaning>>> = {
-  vote_any: ({ lanes, value }) => flag(lanes.some((lane) => value[0].uint(lane))),
-  vote_all: ({ lanes, value }) => flag(lanes.every((lane) => value[0].uint(lane))),
-  vote_ieq: agree(alu.ieq),
-  vote_feq: agree(alu.feq),
-  elect: ({ lanes }, lane) => flag(lane === lanes[0]),
-  ballot: ({ lanes, value }, _, component) => component > 0 ? 0 : lanes.reduce((mask, lane) => mask | (value[0].uint(lane) << lane), 0) >>> 0,
-  read_first_invocation: ({ lanes, value }, _, component) => value[component].bits(lanes[0]),
-  read_invocation: fromLane,
-  shuffle: fromLane,
-  reduce: combining((other, lane, { clusterSize }) => sameCluster(other, lane, clusterSize)),
-  inclusive_scan: combining((other, lane) => other <= lane),
-  exclusive_scan: combining((other, lane) => other < lane),
-  ddx: derivative(1, false), ddx_coarse: derivative(1, false), ddx_fine: derivative(1, true),
-  ddy: derivative(2, false), ddy_coarse: derivative(2, false), ddy_fine: derivative(2, true),
-} satisfies Partial<Record<IntrinsicName, Meaning>>;
+const meanings = byIntrinsic<null, Meaning>({
+  vote_any: () => ({ lanes, value }) => flag(lanes.some((lane) => value[0].uint(lane))),
+  vote_all: () => ({ lanes, value }) => flag(lanes.every((lane) => value[0].uint(lane))),
+  vote_ieq: () => agree(alu.ieq),
+  vote_feq: () => agree(alu.feq),
+  elect: () => ({ lanes }, lane) => flag(lane === lanes[0]),
+  ballot: () => ({ lanes, value }, _, component) => component > 0 ? 0 : lanes.reduce((mask, lane) => mask | (value[0].uint(lane) << lane), 0) >>> 0,
+  read_first_invocation: () => ({ lanes, value }, _, component) => value[component].bits(lanes[0]),
+  read_invocation: () => fromLane,
+  shuffle: () => fromLane,
+  reduce: (_, instr) => combining(instr, (other, lane) => sameCluster(other, lane, instr.data.clusterSize)),
+  inclusive_scan: (_, instr) => combining(instr, (other, lane) => other <= lane),
+  exclusive_scan: (_, instr) => combining(instr, (other, lane) => other < lane),
+});
+
+function meaningOf(instr: IntrinsicInstr): Meaning | undefined {
+  return instr.op.derivative ? derivative(instr.op.derivative) : meanings.get(instr.op)?.(null, instr);
+}
 
 /** Whether it looks at the other lanes of a fragment's quad. */
 export function takesDerivatives(instr: Instr): boolean {
   if (instr.kind === 'tex') return instr.op === 'tex' || instr.op === 'txb' || instr.op === 'lod';
-  return instr.kind === 'intrinsic' && /^dd[xy]/.test(instr.op.name);
+  return instr.kind === 'intrinsic' && instr.op.derivative !== undefined;
 }
 
 export function acrossLanesStep(machine: Machine, operation: Operation): Step | undefined {
   const { instr, result } = operation;
   if (instr.kind !== 'intrinsic') return undefined;
-  const meaning = meanings[instr.op.name];
+  const meaning = meaningOf(instr);
   if (!meaning) return undefined;
   const countsTerminated = takesDerivatives(instr);
   const operands = {
     machine,
     value: operation.source('value'),
     laneIndex: operation.source('lane'),
-    indices: instr.data,
     bitSize: instr.bitSize,
   };
   return ({ list, count }) => {

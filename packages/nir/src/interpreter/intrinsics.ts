@@ -1,8 +1,10 @@
 /** The intrinsics that the interpreter implements itself. */
 import { memberStride } from '@tepui/core';
-import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
-import type { Indices } from '../ops/intrinsic-op.js';
-import type { IntrinsicName } from '../ops/intrinsics.js';
+import type { SystemValue } from '../ir/builtins.js';
+import type { IntrinsicInstr } from '../ir/instr.js';
+import { hasIndex, type WithIndices } from '../ir/narrow.js';
+import type { Intrinsic } from '../ops/intrinsics.js';
+import { byIntrinsic } from '../ops/tables.js';
 import type { Column } from './column.js';
 import type { Operation, Step } from './host.js';
 import type { Machine } from './machine.js';
@@ -21,12 +23,11 @@ import { declareRegister, loadRegister, storeRegister } from './registers.js';
 
 export interface Site extends Operation {
   readonly machine: Machine;
-  readonly indices: Indices;
   readonly shared: Region;
   readonly scratch: Region;
 }
 
-type Implementation = (site: Site) => Step;
+type Implementation<I = IntrinsicInstr> = (site: Site, instr: I) => Step;
 type Addressing = (site: Site) => Address;
 
 const at =
@@ -34,15 +35,14 @@ const at =
   (site) => ({
     region: regionOf(site),
     offset: site.source('offset').at(0) ?? site.machine.word(),
-    base: site.indices.base || 0,
+    base: hasIndex(site.instr, 'base') ? site.instr.data.base : 0,
   });
 const inBuffer = at((site) => bufferRegion(site.machine, site.resource('buffer')));
 const inShared = at((site) => site.shared);
 const inScratch = at((site) => site.scratch);
 const inDevice = at((site) => deviceRegion(site.machine, site.source('address')[0]));
-const inCounters = at(({ machine, indices: { set, binding } }) =>
-  bufferRegion(machine, { set, binding, index: machine.word() }),
-);
+const inCounters = ({ data: { set, binding } }: Intrinsic<'counter_atomic'>) =>
+  at(({ machine }) => bufferRegion(machine, { set, binding, index: machine.word() }));
 const byDeref = (site: Site) => site.place('deref');
 
 const load =
@@ -51,19 +51,19 @@ const load =
     loadStep(site.machine, addressOf(site), packedLeaves(site.result), site.result);
 
 const store =
-  (addressOf: Addressing): Implementation =>
-  (site) => {
+  (addressOf: Addressing): Implementation<WithIndices<'writeMask'>> =>
+  (site, { data }) => {
     const value = site.source('value');
-    return storeStep(site.machine, addressOf(site), packedLeaves(value), value, site.indices.writeMask);
+    return storeStep(site.machine, addressOf(site), packedLeaves(value), value, data.writeMask);
   };
 
 const atomic =
-  (addressOf: Addressing): Implementation =>
-  (site) =>
+  (addressOf: Addressing): Implementation<WithIndices<'atomic'>> =>
+  (site, { data }) =>
     atomicStep(
       site.machine,
       addressOf(site),
-      site.indices.atomic,
+      data.atomic,
       [...site.source('data'), ...site.source('compare')],
       site.result[0],
     );
@@ -89,9 +89,9 @@ function loadDeref(site: Site): Step {
   return perLane(result, (lane, component) => value.at(place.offset.uint(lane) / 4 + component)?.bits(lane) ?? 0);
 }
 
-function storeDeref(site: Site): Step {
+function storeDeref(site: Site, { data }: Intrinsic<'store_deref'>): Step {
   const place = byDeref(site);
-  return storeStep(site.machine, place, leavesOf(place.type), site.source('value'), site.indices.writeMask);
+  return storeStep(site.machine, place, leavesOf(place.type), site.source('value'), data.writeMask);
 }
 
 function copyDeref(site: Site): Step {
@@ -133,7 +133,7 @@ const discard =
   };
 
 // prettier-ignore
-const implementations: Readonly<Partial<Record<string, Implementation>>> = {
+const implementations = byIntrinsic<Site, Step>({
   load_deref: loadDeref, store_deref: storeDeref, copy_deref: copyDeref, deref_atomic: atomic(byDeref),
   interp_deref_at_centroid: loadDeref, interp_deref_at_sample: loadDeref, interp_deref_at_offset: loadDeref,
   deref_array_length: arrayLength, get_ssbo_size: bufferSize,
@@ -142,16 +142,16 @@ const implementations: Readonly<Partial<Record<string, Implementation>>> = {
   load_shared: load(inShared), store_shared: store(inShared), shared_atomic: atomic(inShared),
   load_global: load(inDevice), store_global: store(inDevice), global_atomic: atomic(inDevice),
   load_scratch: load(inScratch), store_scratch: store(inScratch),
-  counter_atomic_deref: atomic(byDeref), counter_atomic: atomic(inCounters),
+  counter_atomic_deref: atomic(byDeref), counter_atomic: (site, instr) => atomic(inCounters(instr))(site, instr),
   decl_reg: declareRegister, load_reg: loadRegister, store_reg: storeRegister,
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),
   barrier: () => () => undefined,
   terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),
   is_helper_invocation: ({ machine, result }) => perLane(result, (lane) => machine.helpers[lane]),
-} satisfies Partial<Record<IntrinsicName, Implementation>>;
+});
 
-export function intrinsicStep(name: string, site: Site): Step | undefined {
-  const systemValue = name.replace(/^load_/, '');
-  if (!Object.hasOwn(systemValueShapes, systemValue)) return implementations[name]?.(site);
-  return copyOf(site.machine.systemValue(systemValue as SystemValue), site.result);
+export function intrinsicStep(site: Site, instr: IntrinsicInstr): Step | undefined {
+  const { systemValue } = instr.op;
+  if (systemValue) return copyOf(site.machine.systemValue(systemValue), site.result);
+  return implementations.get(instr.op)?.(site, instr);
 }

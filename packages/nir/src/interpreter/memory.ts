@@ -2,7 +2,7 @@
 import { isNumeric, memberCount, memberOffset, memberType, type Bits, type BitSize, type Type } from '@tepui/core';
 import { evaluateChannel } from '../ops/alu-op.js';
 import { alu } from '../ops/alu.js';
-import type { AtomicOp, CounterOp } from '../ops/intrinsic-op.js';
+import type { AtomicOp, CounterOp } from '../ops/indices.js';
 import { encodeInt } from '../ops/scalars.js';
 import { allUniform, type Column } from './column.js';
 import type { Step } from './host.js';

@@ -1,13 +1,14 @@
 /** The register intrinsics. An element out of bounds reads zero, and is not written. */
 import type { BitSize } from '@tepui/core';
+import type { Intrinsic } from '../ops/intrinsics.js';
 import type { Column } from './column.js';
 import type { Step } from './host.js';
 import type { Site } from './intrinsics.js';
 import { InterpreterError } from './machine.js';
 
-export function declareRegister({ machine, indices, result }: Site): Step {
-  const elements = Array.from({ length: indices.elements }, () =>
-    machine.columns(indices.components, indices.bitSize as BitSize),
+export function declareRegister({ machine, result }: Site, { data }: Intrinsic<'decl_reg'>): Step {
+  const elements = Array.from({ length: data.elements }, () =>
+    machine.columns(data.components, data.bitSize as BitSize),
   );
   machine.registers.set(result[0], elements);
   machine.resets.push(() => elements.flat().forEach((column) => column.fill(0)));
@@ -15,18 +16,21 @@ export function declareRegister({ machine, indices, result }: Site): Step {
 }
 
 /** The element that each lane accesses, and whether it is known to be the same for all. */
-function addressed(site: Site): { elementOf: (lane: number) => Column[] | undefined; isUniform: () => boolean } {
+function addressed(
+  site: Site,
+  base: number,
+): { elementOf: (lane: number) => Column[] | undefined; isUniform: () => boolean } {
   const elements = site.machine.registers.get(site.source('register')[0]);
   if (!elements) throw new InterpreterError('a register access must name a decl_reg');
   const index = site.source('element').at(0) ?? site.machine.word();
   return {
-    elementOf: (lane) => elements[(site.indices.base + index.uint(lane)) >>> 0],
+    elementOf: (lane) => elements[(base + index.uint(lane)) >>> 0],
     isUniform: () => index.isUniform,
   };
 }
 
-export function loadRegister(site: Site): Step {
-  const { elementOf, isUniform } = addressed(site);
+export function loadRegister(site: Site, { data }: Intrinsic<'load_reg'>): Step {
+  const { elementOf, isUniform } = addressed(site, data.base);
   return (lanes) => {
     const common = isUniform() ? elementOf(0) : undefined;
     site.result.forEach((column, component) => {
@@ -41,13 +45,13 @@ export function loadRegister(site: Site): Step {
   };
 }
 
-export function storeRegister(site: Site): Step {
-  const { elementOf, isUniform } = addressed(site);
+export function storeRegister(site: Site, { data }: Intrinsic<'store_reg'>): Step {
+  const { elementOf, isUniform } = addressed(site, data.base);
   const value = site.source('value');
   return (lanes) => {
     const common = isUniform() ? elementOf(0) : undefined;
     value.forEach((column, component) => {
-      if (!(site.indices.writeMask & (1 << component))) return;
+      if (!(data.writeMask & (1 << component))) return;
       if (common && lanes.count === site.machine.count) common[component].copyAll(column);
       else if (common) common[component].copyLanes(column, lanes);
       else {

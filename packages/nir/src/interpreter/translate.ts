@@ -2,6 +2,7 @@
 import { controlFlowGraph } from '../analysis/graph.js';
 import { phiSourceFrom, type Block, type CfList, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from '../ir/instr.js';
+import { is } from '../ir/narrow.js';
 import { ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
 import type { Variable } from '../ir/variable.js';
@@ -128,7 +129,7 @@ class Translator {
     else if (instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op !== intrinsics.resource_index)) {
       steps.push(this.operation(instr));
       this.machine.takesDerivatives ||= takesDerivatives(instr);
-      if (instr.op === intrinsics.barrier && /workgroup|device/.test(instr.data.execution)) this.code.barrier();
+      if (is(instr, intrinsics.barrier) && /workgroup|device/.test(instr.data.execution)) this.code.barrier();
     }
   }
 
@@ -169,7 +170,7 @@ class Translator {
   }
 
   private resource(value: Value): Resource {
-    if (value.kind !== 'intrinsic') return this.place(value).resource;
+    if (!is(value, intrinsics.resource_index)) return this.place(value).resource;
     return { set: value.data.set, binding: value.data.binding, index: this.value(value.src(0))[0] };
   }
 
@@ -193,8 +194,8 @@ class Translator {
       };
     }
     if (instr.kind === 'tex') throw new UnimplementedError(`the interpreter's host does not implement '${instr.op}'`);
-    const site = { ...this.environment, ...operation, indices: instr.data };
-    const step = intrinsicStep(instr.op.name, site) ?? acrossLanesStep(this.machine, operation);
+    const site = { ...this.environment, ...operation };
+    const step = intrinsicStep(site, instr) ?? acrossLanesStep(this.machine, operation);
     if (!step) throw new UnimplementedError(`the interpreter's host does not implement '${instr.op.name}'`);
     return step;
   }

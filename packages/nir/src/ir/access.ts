@@ -1,6 +1,7 @@
 /** The qualifiers under which an instruction reaches memory. The manual's page on memory says what they mean. */
 import { Access } from '@tepui/core';
 import type { IntrinsicInstr, Value } from './instr.js';
+import { hasIndex } from './narrow.js';
 
 /** The `Access` bits of an atomic load or store. */
 export const atomicAccess = Access.atomic | Access.coherent | Access.volatile;
@@ -23,7 +24,7 @@ export function declaredAccess(deref: Value): number {
 
 /** An instruction's own `Access` bits, with those that are declared for its first source. The same at any level of lowering. */
 export function accessOf(instr: IntrinsicInstr): number {
-  return 'access' in instr.op.indices ? instr.data.access | declaredAccess(instr.src(0)) : 0;
+  return hasIndex(instr, 'access') ? instr.data.access | declaredAccess(instr.src(0)) : 0;
 }
 
 /** Whether other invocations may watch or change what an access with these bits reaches, at any time. */

@@ -1,4 +1,4 @@
-import type { BitSize } from '@tepui/core';
+import type { BitSize, NumberClass } from '@tepui/core';
 
 /** Built-ins that pass between stages, or to and from fixed function: variables of mode `input` or `output`. */
 // prettier-ignore
@@ -13,52 +13,52 @@ export const interfaceBuiltins = [
   'color', 'secondary_color',
 ] as const;
 
-type Shape = readonly [components: number, bitSize: BitSize, divergence: 'uniform' | 'divergent'];
+type Shape = readonly [components: number, bitSize: BitSize, divergence: 'uniform' | 'divergent', type: NumberClass];
 
 /** Built-ins that the system supplies: variables of mode `system-value`, and then the intrinsics `load_NAME`. */
 export const systemValueShapes = {
   /** Includes the first vertex, as `gl_VertexID` and `gl_VertexIndex` both do. */
-  vertex_id: [1, 32, 'divergent'],
+  vertex_id: [1, 32, 'divergent', 'int'],
   /** OpenGL's, counted from 0; `instance_index` is Vulkan's, counted from `base_instance`. */
-  instance_id: [1, 32, 'divergent'],
-  instance_index: [1, 32, 'divergent'],
-  base_vertex: [1, 32, 'uniform'],
-  base_instance: [1, 32, 'uniform'],
-  draw_id: [1, 32, 'uniform'],
-  view_index: [1, 32, 'uniform'],
-  device_index: [1, 32, 'uniform'],
+  instance_id: [1, 32, 'divergent', 'int'],
+  instance_index: [1, 32, 'divergent', 'int'],
+  base_vertex: [1, 32, 'uniform', 'int'],
+  base_instance: [1, 32, 'uniform', 'int'],
+  draw_id: [1, 32, 'uniform', 'int'],
+  view_index: [1, 32, 'uniform', 'int'],
+  device_index: [1, 32, 'uniform', 'int'],
   /** In tessellation and geometry shaders. In a fragment shader it is an input. */
-  primitive_id: [1, 32, 'divergent'],
-  invocation_id: [1, 32, 'divergent'],
-  patch_vertices_in: [1, 32, 'uniform'],
-  tess_coord: [3, 32, 'divergent'],
-  frag_coord: [4, 32, 'divergent'],
-  point_coord: [2, 32, 'divergent'],
-  front_facing: [1, 1, 'divergent'],
-  helper_invocation: [1, 1, 'divergent'],
-  sample_id: [1, 32, 'divergent'],
-  sample_position: [2, 32, 'divergent'],
+  primitive_id: [1, 32, 'divergent', 'int'],
+  invocation_id: [1, 32, 'divergent', 'int'],
+  patch_vertices_in: [1, 32, 'uniform', 'int'],
+  tess_coord: [3, 32, 'divergent', 'float'],
+  frag_coord: [4, 32, 'divergent', 'float'],
+  point_coord: [2, 32, 'divergent', 'float'],
+  front_facing: [1, 1, 'divergent', 'bool'],
+  helper_invocation: [1, 1, 'divergent', 'bool'],
+  sample_id: [1, 32, 'divergent', 'int'],
+  sample_position: [2, 32, 'divergent', 'float'],
   /** The variable is an array of one. */
-  sample_mask_in: [1, 32, 'divergent'],
-  bary_coord: [3, 32, 'divergent'],
-  bary_coord_noperspective: [3, 32, 'divergent'],
-  shading_rate: [1, 32, 'divergent'],
-  num_workgroups: [3, 32, 'uniform'],
-  workgroup_size: [3, 32, 'uniform'],
-  workgroup_id: [3, 32, 'uniform'],
-  local_invocation_id: [3, 32, 'divergent'],
-  local_invocation_index: [1, 32, 'divergent'],
-  global_invocation_id: [3, 32, 'divergent'],
-  num_subgroups: [1, 32, 'uniform'],
-  subgroup_id: [1, 32, 'uniform'],
-  subgroup_size: [1, 32, 'uniform'],
-  subgroup_invocation: [1, 32, 'divergent'],
+  sample_mask_in: [1, 32, 'divergent', 'int'],
+  bary_coord: [3, 32, 'divergent', 'float'],
+  bary_coord_noperspective: [3, 32, 'divergent', 'float'],
+  shading_rate: [1, 32, 'divergent', 'int'],
+  num_workgroups: [3, 32, 'uniform', 'uint'],
+  workgroup_size: [3, 32, 'uniform', 'uint'],
+  workgroup_id: [3, 32, 'uniform', 'uint'],
+  local_invocation_id: [3, 32, 'divergent', 'uint'],
+  local_invocation_index: [1, 32, 'divergent', 'uint'],
+  global_invocation_id: [3, 32, 'divergent', 'uint'],
+  num_subgroups: [1, 32, 'uniform', 'uint'],
+  subgroup_id: [1, 32, 'uniform', 'uint'],
+  subgroup_size: [1, 32, 'uniform', 'uint'],
+  subgroup_invocation: [1, 32, 'divergent', 'uint'],
   /** The variables of `GL_ARB_shader_ballot` are 64-bit scalars, taken from the first two components. */
-  subgroup_eq_mask: [4, 32, 'divergent'],
-  subgroup_ge_mask: [4, 32, 'divergent'],
-  subgroup_gt_mask: [4, 32, 'divergent'],
-  subgroup_le_mask: [4, 32, 'divergent'],
-  subgroup_lt_mask: [4, 32, 'divergent'],
+  subgroup_eq_mask: [4, 32, 'divergent', 'uint'],
+  subgroup_ge_mask: [4, 32, 'divergent', 'uint'],
+  subgroup_gt_mask: [4, 32, 'divergent', 'uint'],
+  subgroup_le_mask: [4, 32, 'divergent', 'uint'],
+  subgroup_lt_mask: [4, 32, 'divergent', 'uint'],
 } as const satisfies Record<string, Shape>;
 
 /** A built-in that the hardware supplies, and no earlier stage. */

@@ -7,7 +7,7 @@
  */
 import { CompileError, type Bits, type BitSize, type SourceLocation, type Type } from '@tepui/core';
 import type { AluOp } from '../ops/alu-op.js';
-import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import type { TexInfo, TexOp } from '../ops/texture.js';
 import type { Block, NirFunction } from './control-flow.js';
 import { identitySwizzle, type Swizzle } from './swizzle.js';
@@ -65,12 +65,12 @@ export interface AluInstr extends InstrBase {
   swizzle(index: number): Swizzle;
 }
 
-/** An operation that is no pure arithmetic, with named indices. */
-export interface IntrinsicInstr extends InstrBase {
+/** An operation that is no pure arithmetic, with named indices. To read those, narrow it with `is` or its kin. */
+export interface IntrinsicInstr<Op extends IntrinsicOp = IntrinsicOp> extends InstrBase {
   readonly kind: 'intrinsic';
-  readonly op: IntrinsicOp;
-  /** Only the indices that the opcode declares are there. Change them by assigning a new object. */
-  data: Indices;
+  readonly op: Op;
+  /** The indices that the opcode declares. Change them by assigning a new object. */
+  data: Op['indices'];
 }
 
 /** Sampling, a fetch or a query, with named sources. */

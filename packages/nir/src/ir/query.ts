@@ -3,7 +3,7 @@ import type { Bits, BitSize, Type } from '@tepui/core';
 import { alu } from '../ops/alu.js';
 import type { Effect } from '../ops/intrinsic-op.js';
 import type { TexSource } from '../ops/texture.js';
-import type { AluInstr, DerefInstr, Instr, IntrinsicInstr, TexInstr, Value } from './instr.js';
+import type { AluInstr, DerefInstr, Instr, TexInstr, Value } from './instr.js';
 import { swizzleChannel } from './swizzle.js';
 
 /** Whether an instruction of any kind is pure, reads or writes. */
@@ -16,13 +16,6 @@ export function effectOf(instr: Instr): Effect {
 export function isConvergent(instr: Instr): boolean {
   if (instr.kind === 'tex') return instr.op === 'tex' || instr.op === 'txb' || instr.op === 'lod';
   return instr.kind === 'intrinsic' && instr.op.convergent;
-}
-
-/** The source that the opcode's row calls `name`. */
-export function namedSource(instr: IntrinsicInstr, name: string): Value {
-  const index = instr.op.sources.indexOf(name);
-  if (index < 0 || index >= instr.srcCount) throw new RangeError(`this ${instr.op.name} has no source '${name}'`);
-  return instr.src(index);
 }
 
 /** The named source, if the instruction has it. */

@@ -30,16 +30,22 @@ export interface AluTraits {
   readonly reduction?: { readonly channel: AluOp; readonly merge: AluOp };
   /** It computes nothing, and only picks or gathers channels: `mov` and `vec`. */
   readonly moves?: boolean;
+  /** It changes the class or the size of a number, and keeps its value as far as it can. */
+  readonly converts?: boolean;
+  /** It only joins two halves, or takes one out. */
+  readonly regroupsBits?: boolean;
   /** Without it, the opcode is not defined on 64-bit integers. */
   readonly wide?: WideMeaning;
 }
 
 /** An arithmetic opcode: a pure function of its sources. Opcodes are compared by identity. */
-export interface AluOp extends AluTraits {
+export interface AluOp<Arity extends number = number> extends AluTraits {
   readonly kind: 'alu';
   readonly name: string;
   /** A small number that no other opcode has: an index for side tables. It may differ from process to process. */
   readonly id: number;
+  /** How many sources it has. */
+  readonly arity: Arity;
   readonly sources: readonly AluOperand[];
   readonly result: AluOperand;
   readonly meaning: Meaning;
@@ -55,17 +61,34 @@ function parseOperand(text: string): AluOperand {
   return { type, bitSize: type === 'bool' ? 1 : (size as BitSize | 0), components };
 }
 
+/** The number of sources in a signature. */
+export type ArityOf<Signature extends string> = Signature extends `${infer Inputs} -> ${string}`
+  ? Inputs extends `${string} ${string} ${string} ${string}`
+    ? 4
+    : Inputs extends `${string} ${string} ${string}`
+      ? 3
+      : Inputs extends `${string} ${string}`
+        ? 2
+        : 1
+  : number;
+
 /**
  * `signature` is such as `f i32 -> f` or `f32x2 -> u32x1`. Each operand is a class (`f`, `i`, `u`, `b`), then a bit
  * size if that is fixed, then `x` and a component count if that is.
  */
-export function defineAluOp(name: string, signature: string, meaning: Meaning, traits: AluTraits = {}): AluOp {
+export function defineAluOp<Signature extends string>(
+  name: string,
+  signature: Signature,
+  meaning: Meaning,
+  traits: AluTraits = {},
+): AluOp<ArityOf<Signature>> {
   const [inputs, output] = signature.split(' -> ');
   const sources = inputs.split(' ').map(parseOperand);
   return Object.freeze({
     kind: 'alu',
     name,
     id: nextOpcodeId(),
+    arity: sources.length as ArityOf<Signature>,
     sources,
     result: parseOperand(output),
     meaning,
@@ -73,6 +96,8 @@ export function defineAluOp(name: string, signature: string, meaning: Meaning, t
     commutative: traits.commutative ?? false,
     associative: traits.associative ?? false,
     moves: traits.moves ?? false,
+    converts: traits.converts ?? false,
+    regroupsBits: traits.regroupsBits ?? false,
     reduction: traits.reduction,
     wide: traits.wide,
   });

@@ -3,8 +3,8 @@
  * leave a result undefined (a division by zero, a float out of an integer's range), the row is what the constant
  * folder and the interpreter do, and a target may differ.
  */
-import type { BitSize } from '@tepui/core';
-import { defineAluOp, type AluOp, type AluTraits, type Meaning, type WideMeaning } from './alu-op.js';
+import type { BitSize, NumberClass } from '@tepui/core';
+import { defineAluOp, type AluOp, type AluTraits, type ArityOf, type Meaning, type WideMeaning } from './alu-op.js';
 import {
   countBits,
   frexpExponent,
@@ -19,34 +19,39 @@ import {
 } from './arithmetic.js';
 import { decodeFloat, encodeFloat, halfToNumber, numberToHalf, roundHalfEven } from './scalars.js';
 
-type Row = readonly [signature: string, meaning: Meaning, traits?: AluTraits];
+type Row<Signature extends string = string> = readonly [signature: Signature, meaning: Meaning, traits?: AluTraits];
 type Wide = (...operands: bigint[]) => bigint | number | boolean;
 
 const moves = { moves: true };
+const converts = { converts: true };
+const regroupsBits = { regroupsBits: true };
 const commutative = { commutative: true };
 const associative = { commutative: true, associative: true };
 const wide = (meaning: Wide, traits?: AluTraits): AluTraits => ({ ...traits, wide: meaning });
 
 /** A meaning that only picks or compares, and so serves both kinds of integer. */
-const anySize = (signature: string, meaning: Meaning, traits?: AluTraits): Row => [
-  signature,
-  meaning,
-  { ...traits, wide: meaning satisfies WideMeaning },
-];
+const anySize = <Signature extends string>(
+  signature: Signature,
+  meaning: Meaning,
+  traits?: AluTraits,
+): Row<Signature> => [signature, meaning, { ...traits, wide: meaning satisfies WideMeaning }];
 
 const clamp = (x: number, low: number, high: number) => (x > high ? high : x > low ? x : low);
-const toFloat = (signature: string, bitSize: number): Row => [
+const convert = <Signature extends string>(signature: Signature): Row<Signature> => [signature, (a) => a, converts];
+const resize = <Signature extends string>(signature: Signature) => anySize(signature, (a) => a, converts);
+const toFloat = <Signature extends string>(signature: Signature, bitSize: number): Row<Signature> => [
   signature,
   (a) => a,
-  wide((a) => (bitSize === 64 ? a : roundToOdd(a, 53))),
+  wide((a) => (bitSize === 64 ? a : roundToOdd(a, 53)), converts),
 ];
-const toInt = (bitSize: number, signed: boolean): Row => [
+const toInt = (bitSize: number, signed: boolean): Row<`f -> ${string}`> => [
   `f -> ${signed ? 'i' : 'u'}${bitSize}`,
   (a) => saturatingTruncate(a, bitSize, signed),
+  converts,
 ];
 
 /** Packs `count` floats into 32 bits, the first lowest. */
-function packNormalized(count: number, signed: boolean): Row {
+function packNormalized(count: 2 | 4, signed: boolean): Row<`f32x${2 | 4} -> u32x1`> {
   const width = 32 / count;
   const field = (x: number) => roundHalfEven(Math.fround(clamp(x, signed ? -1 : 0, 1) * lowBits(width - +signed)));
   const pack: Meaning = (...values) =>
@@ -54,7 +59,7 @@ function packNormalized(count: number, signed: boolean): Row {
   return [`f32x${count} -> u32x1`, pack];
 }
 
-function unpackNormalized(count: number, signed: boolean): Row {
+function unpackNormalized(count: 2 | 4, signed: boolean): Row<`u32x1 -> f32x${2 | 4}`> {
   const width = 32 / count;
   const unpack: Meaning = (word, _, channel) => {
     const top = word << (32 - width * (channel + 1));
@@ -63,9 +68,15 @@ function unpackNormalized(count: number, signed: boolean): Row {
   return [`u32x1 -> f32x${count}`, unpack];
 }
 
+function defineAll<const Rows extends Record<string, Row>>(rows: Rows) {
+  const entries = Object.entries<Row>(rows).map(([name, row]) => [name, defineAluOp(name, ...row)]);
+  return Object.fromEntries(entries) as { readonly [Name in keyof Rows]: AluOp<ArityOf<Rows[Name][0]>> };
+}
+
 // prettier-ignore
-const elementary = {
+const scalar = defineAll({
   mov: anySize('u -> u', (a) => a, moves),
+  /** Like `vec3` and `vec4`, it gives each channel its own source. */
   vec2: anySize('ux1 ux1 -> ux2', (...operands) => operands[operands[3]], moves),
   vec3: anySize('ux1 ux1 ux1 -> ux3', (...operands) => operands[operands[4]], moves),
   vec4: anySize('ux1 ux1 ux1 ux1 -> ux4', (...operands) => operands[operands[5]], moves),
@@ -108,7 +119,7 @@ const elementary = {
   /** To half precision and back, with denormals flushed. */
   fquantize2f16: ['f32 -> f32', (a) => (Math.abs(a) < 2 ** -14 ? a * 0 : halfToNumber(numberToHalf(a)))],
 
-  /** All false on NaN, except `fneu`. */
+  /** Every float comparison but `fneu` is false on NaN. */
   flt: ['f f -> b', (a, b) => a < b],
   fge: ['f f -> b', (a, b) => a >= b],
   feq: ['f f -> b', (a, b) => a === b, commutative],
@@ -130,7 +141,7 @@ const elementary = {
   umul_high: ['u u -> u', (a, b, bitSize) => multiplyHigh(a, b, bitSize), wide((a, b) => (a * b) >> 64n, commutative)],
   uadd_carry: ['u u -> u', (a, b, bitSize) => a + b >= 2 ** bitSize, wide((a, b) => (a + b) >> 64n, commutative)],
   usub_borrow: anySize('u u -> u', (a, b) => a < b),
-  /** A division by zero, and its remainder, give 0. */
+  /** Every integer division by zero, and its remainder, gives 0. */
   idiv: ['i i -> i', (a, b) => b && Math.trunc(a / b), wide((a, b) => b && a / b)],
   udiv: ['u u -> u', (a, b) => b && Math.trunc(a / b), wide((a, b) => b && a / b)],
   umod: ['u u -> u', (a, b) => b && a % b, wide((a, b) => b && a % b)],
@@ -142,17 +153,17 @@ const elementary = {
   umin: anySize('u u -> u', (a, b) => (a < b ? a : b), associative),
   umax: anySize('u u -> u', (a, b) => (a > b ? a : b), associative),
 
-  /** At one bit, these four are the logical operators. */
+  /** At one bit, it and `iand`, `ior` and `ixor` are the logical operators. */
   inot: anySize('u -> u', (a) => ~a),
   iand: anySize('u u -> u', (a, b) => a & b, associative),
   ior: anySize('u u -> u', (a, b) => a | b, associative),
   ixor: anySize('u u -> u', (a, b) => a ^ b, associative),
-  /** A shift count wraps at the bit size. */
+  /** The count of every shift wraps at the bit size. */
   ishl: ['u u32 -> u', (a, count, bitSize) => a << (count & (bitSize - 1)), wide((a, count) => a << (count & 63n))],
   ishr: ['i u32 -> i', (a, count, bitSize) => a >> (count & (bitSize - 1)), wide((a, count) => a >> (count & 63n))],
   ushr: ['u u32 -> u', (a, count, bitSize) => a >>> (count & (bitSize - 1)), wide((a, count) => a >> (count & 63n))],
   bit_count: anySize('u -> u32', (a) => countBits(a)),
-  /** These three give -1 if there is no such bit. */
+  /** It, `ufind_msb` and `ifind_msb` give -1 if there is no such bit. */
   find_lsb: ['u -> i32', (a) => 31 - Math.clz32(a & -a), wide((a) => highestBit(a & -a))],
   ufind_msb: ['u -> i32', (a) => 31 - Math.clz32(a), wide((a) => highestBit(a))],
   ifind_msb: ['i -> i32', (a) => 31 - Math.clz32(a < 0 ? ~a : a), wide((a) => highestBit(a < 0n ? ~a : a))],
@@ -162,42 +173,35 @@ const elementary = {
   ibitfield_extract: ['i32 u32 u32 -> i32', (a, offset, count) => count && ((a >> offset) << (32 - count)) >> (32 - count)],
   bitfield_insert: ['u32 u32 u32 u32 -> u32', (base, insert, offset, count) => base ^ ((base ^ (insert << offset)) & (lowBits(count) << offset))],
 
-  f2f16: ['f -> f16', (a) => a],
-  f2f32: ['f -> f32', (a) => a],
-  f2f64: ['f -> f64', (a) => a],
-  f2f16_rtz: ['f -> f16', (a) => halfToNumber(numberToHalf(a, Math.trunc))],
+  f2f16: convert('f -> f16'),
+  f2f32: convert('f -> f32'),
+  f2f64: convert('f -> f64'),
+  f2f16_rtz: ['f -> f16', (a) => halfToNumber(numberToHalf(a, Math.trunc)), converts],
   f2i8: toInt(8, true), f2i16: toInt(16, true), f2i32: toInt(32, true), f2i64: toInt(64, true),
   f2u8: toInt(8, false), f2u16: toInt(16, false), f2u32: toInt(32, false), f2u64: toInt(64, false),
   i2f16: toFloat('i -> f16', 16), i2f32: toFloat('i -> f32', 32), i2f64: toFloat('i -> f64', 64),
   u2f16: toFloat('u -> f16', 16), u2f32: toFloat('u -> f32', 32), u2f64: toFloat('u -> f64', 64),
-  i2i8: anySize('i -> i8', (a) => a), i2i16: anySize('i -> i16', (a) => a),
-  i2i32: anySize('i -> i32', (a) => a), i2i64: anySize('i -> i64', (a) => a),
-  u2u8: anySize('u -> u8', (a) => a), u2u16: anySize('u -> u16', (a) => a),
-  u2u32: anySize('u -> u32', (a) => a), u2u64: anySize('u -> u64', (a) => a),
-  b2f16: ['b -> f16', (a) => a], b2f32: ['b -> f32', (a) => a], b2f64: ['b -> f64', (a) => a],
-  b2i8: ['b -> i8', (a) => a], b2i16: ['b -> i16', (a) => a], b2i32: ['b -> i32', (a) => a], b2i64: ['b -> i64', (a) => a],
+  i2i8: resize('i -> i8'), i2i16: resize('i -> i16'),
+  i2i32: resize('i -> i32'), i2i64: resize('i -> i64'),
+  u2u8: resize('u -> u8'), u2u16: resize('u -> u16'),
+  u2u32: resize('u -> u32'), u2u64: resize('u -> u64'),
+  b2f16: convert('b -> f16'), b2f32: convert('b -> f32'), b2f64: convert('b -> f64'),
+  b2i8: convert('b -> i8'), b2i16: convert('b -> i16'), b2i32: convert('b -> i32'), b2i64: convert('b -> i64'),
 
   /** In all packing, the first component or source is the lowest. */
-  pack_64_2x32_split: ['u32 u32 -> u64', (low, high) => BigInt(low) | (BigInt(high) << 32n)],
-  unpack_64_2x32_split_x: anySize('u64 -> u32', (a) => a),
-  unpack_64_2x32_split_y: ['u64 -> u32', (a) => Math.floor(a / 2 ** 32), wide((a) => a >> 32n)],
-  pack_32_2x16_split: ['u16 u16 -> u32', (low, high) => low | (high << 16)],
-  unpack_32_2x16_split_x: ['u32 -> u16', (a) => a],
-  unpack_32_2x16_split_y: ['u32 -> u16', (a) => a >>> 16],
+  pack_64_2x32_split: ['u32 u32 -> u64', (low, high) => BigInt(low) | (BigInt(high) << 32n), regroupsBits],
+  unpack_64_2x32_split_x: anySize('u64 -> u32', (a) => a, regroupsBits),
+  unpack_64_2x32_split_y: ['u64 -> u32', (a) => Math.floor(a / 2 ** 32), wide((a) => a >> 32n, regroupsBits)],
+  pack_32_2x16_split: ['u16 u16 -> u32', (low, high) => low | (high << 16), regroupsBits],
+  unpack_32_2x16_split_x: ['u32 -> u16', (a) => a, regroupsBits],
+  unpack_32_2x16_split_y: ['u32 -> u16', (a) => a >>> 16, regroupsBits],
   pack_half_2x16: ['f32x2 -> u32x1', (x, y) => numberToHalf(x) | (numberToHalf(y) << 16)],
   unpack_half_2x16: ['u32x1 -> f32x2', (word, _, channel) => halfToNumber((word >>> (16 * channel)) & 0xffff)],
   pack_unorm_2x16: packNormalized(2, false), unpack_unorm_2x16: unpackNormalized(2, false),
   pack_snorm_2x16: packNormalized(2, true), unpack_snorm_2x16: unpackNormalized(2, true),
   pack_unorm_4x8: packNormalized(4, false), unpack_unorm_4x8: unpackNormalized(4, false),
   pack_snorm_4x8: packNormalized(4, true), unpack_snorm_4x8: unpackNormalized(4, true),
-} satisfies Record<string, Row>;
-
-function defineAll<Name extends string>(rows: Record<Name, Row>): Record<Name, AluOp> {
-  const entries = Object.entries<Row>(rows).map(([name, row]) => [name, defineAluOp(name, ...row)]);
-  return Object.fromEntries(entries) as Record<Name, AluOp>;
-}
-
-const scalar = defineAll(elementary);
+});
 
 /** Combines the channels from first to last, rounding at each step. */
 function reduction(count: number, channel: AluOp, merge: AluOp): Row {
@@ -214,7 +218,7 @@ function reduction(count: number, channel: AluOp, merge: AluOp): Row {
 
 function reductions<Stem extends string>(stem: Stem, channel: AluOp, merge: AluOp) {
   const entries = [2, 3, 4].map((count) => [`${stem}${count}`, reduction(count, channel, merge)]);
-  return defineAll(Object.fromEntries(entries) as Record<`${Stem}${2 | 3 | 4}`, Row>);
+  return defineAll(Object.fromEntries(entries) as Record<string, Row>) as Record<`${Stem}${2 | 3 | 4}`, AluOp<2>>;
 }
 
 /** The built-in ALU opcodes, by name. Compare them by identity: `instr.op === alu.fadd`. */
@@ -238,4 +242,9 @@ export function aluOpNamed(name: string): AluOp | undefined {
 /** Whether it is `vec2`, `vec3` or `vec4`. */
 export function isVec(op: AluOp): boolean {
   return op === scalar.vec2 || op === scalar.vec3 || op === scalar.vec4;
+}
+
+/** The conversion between these classes that gives this size, rounding as it does by default. */
+export function conversionOp(from: NumberClass, to: NumberClass, bitSize: BitSize): AluOp | undefined {
+  return aluOpNamed(`${from[0]}2${to[0]}${bitSize}`);
 }

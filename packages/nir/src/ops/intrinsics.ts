@@ -2,219 +2,212 @@
  * The intrinsics. A `buffer` or `image` source is a deref of the variable, with its array indices, until
  * `lower-resources` makes it a `resource_index`. Offsets into memory are 32-bit byte counts, and a boolean is never
  * loaded or stored at an offset. Out of bounds, a load gives zero and a store does nothing.
+ *
+ * The manual's reference is generated from these rows and their comments.
  */
-import { Access } from '@tepui/core';
-import { accessOf, isUnchanging } from '../ir/access.js';
 import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
-import type { VariableMode } from '../ir/variable.js';
-import { defineIntrinsic, type Divergence, type Effect, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
+import type { IndexTypes } from './indices.js';
+import { defineIntrinsic, type Divergence, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
+import type { IntrinsicTraits } from './intrinsic-op.js';
+import { memorySpaceOf, type MemorySpace, type MemoryUse } from './memory-use.js';
 
 const any = [0, 0] as const;
 const scalar = [1, 0] as const;
 const word = [1, 32] as const;
+const pair = [2, 32] as const;
 const flag = [1, 1] as const;
 
-const constantModes: readonly VariableMode[] = ['input', 'system-value', 'uniform', 'ubo', 'push-constant'];
-const commonModes: readonly VariableMode[] = ['uniform', 'ubo', 'push-constant', 'ssbo', 'shared', 'global'];
-
-function derefMode(instr: IntrinsicInstr): VariableMode {
-  const deref = instr.src(0);
-  return deref.kind === 'deref' ? deref.data.mode : 'param';
-}
-
-function loadEffect(instr: IntrinsicInstr): Effect {
-  const access = accessOf(instr);
-  if (access & Access.volatile) return 'writes';
-  return isUnchanging(access) ? 'pure' : 'reads';
-}
-
-function derefLoadEffect(instr: IntrinsicInstr): Effect {
-  const mode = derefMode(instr);
-  if (mode === 'local' || mode === 'private') return 'reads';
-  return constantModes.includes(mode) ? 'pure' : loadEffect(instr);
-}
+/** Where every lane finds the same value at the same address. */
+const commonSpaces: readonly unknown[] = [
+  'uniform',
+  'ubo',
+  'push-constant',
+  'ssbo',
+  'shared',
+  'global',
+  'image',
+] satisfies MemorySpace[];
 
 const derefDivergence = (instr: IntrinsicInstr): Divergence =>
-  commonModes.includes(derefMode(instr)) ? 'sources' : 'divergent';
+  commonSpaces.includes(memorySpaceOf(instr)) ? 'sources' : 'divergent';
 
-const memory = { access: 0, align: 4 };
+const reading = (space: MemoryUse['space']) =>
+  ({
+    memory: { space, action: 'read' },
+    divergence: space === 'deref' ? derefDivergence : commonSpaces.includes(space) ? 'sources' : 'divergent',
+  }) as const;
+const writing = (space: MemoryUse['space']) => ({ memory: { space, action: 'write' } }) as const;
+const updating = (space: MemoryUse['space']) => ({ memory: { space, action: 'atomic' } }) as const;
+
+const pure = { effect: 'pure', divergence: 'sources' } as const;
+const acts = { effect: 'writes' } as const;
+const acrossLanes = { effect: 'reads', convergent: true } as const;
+const agreed = { ...acrossLanes, divergence: 'uniform' } as const;
+const vote = { sources: ['value'], shapes: { value: flag }, result: flag, ...agreed } as const;
+const scan = { sources: ['value'], result: any, indices: { reduction: 'iadd' }, ...acrossLanes } as const;
+const derivative = (axis: 'x' | 'y', grain: NonNullable<IntrinsicTraits['derivative']>['grain']) =>
+  ({ sources: ['value'], result: any, derivative: { axis, grain }, ...acrossLanes, divergence: 'sources' }) as const;
+
+const aligned = { access: 0, align: 4 } as const;
+const masked = { writeMask: 1 } as const;
+const atomic = { atomic: 'iadd' } as const;
 const io = { base: 0, range: 0, component: 0, location: -1, builtin: 'none', type: 'float' } as const;
 const image = { dim: '2d', arrayed: false, multisampled: false, format: 'none', type: 'float', access: 0 } as const;
-const barycentric = { interpolation: 'smooth' } as const;
-const scan = { reduction: 'iadd' };
+const smooth = { interpolation: 'smooth' } as const;
 
-type Spec = IntrinsicSpec;
-const pure = (sources: string[], result: Spec['result'], indices?: Spec['indices']): Spec => ({
-  sources,
-  result,
-  indices,
-  effect: 'pure',
-  divergence: 'sources',
-});
-const perLane = (sources: string[], result: Spec['result'], indices?: Spec['indices']): Spec => ({
-  sources,
-  result,
-  indices,
-  effect: 'pure',
-});
-const load = (sources: string[], indices: Spec['indices']): Spec => ({
-  sources,
-  result: any,
-  indices,
-  effect: loadEffect,
-  divergence: 'sources',
-});
-const action = (sources: string[], indices?: Spec['indices']): Spec => ({ sources, indices, effect: 'writes' });
-const store = (sources: string[], indices: Spec['indices']) =>
-  action(['value', ...sources], { writeMask: 1, ...indices });
-const atomic = (sources: string[], indices: Spec['indices']): Spec => ({
-  sources: [...sources, 'data', 'compare?'],
-  result: scalar,
-  indices: { atomic: 'iadd', ...indices },
-  effect: 'writes',
-});
-const counter = (source: string, indices?: Spec['indices']): Spec => ({
-  sources: [source, 'data?', 'compare?'],
-  result: word,
-  indices: { atomic: 'read', ...indices },
-  effect: 'writes',
-});
-const acrossLanes = (
-  sources: string[],
-  result: Spec['result'],
-  divergence: Spec['divergence'],
-  indices?: Spec['indices'],
-): Spec => ({ sources, result, indices, effect: 'reads', divergence, convergent: true });
-const derivative = acrossLanes(['value'], any, 'sources');
+/** A row of the table. Its indices have the usual names. */
+type Row = Omit<IntrinsicSpec, 'indices'> & { readonly indices?: Partial<IndexTypes> };
 
-/** Keeps the names of a table, and nothing of its rows, in the published types. */
-const table = <Name extends string>(rows: Record<Name, Spec>) => rows;
+function defineAll<const Rows extends Record<string, Row>>(rows: Rows) {
+  const entries = Object.entries<Row>(rows).map(([name, row]) => [name, defineIntrinsic(name, row)]);
+  return Object.fromEntries(entries) as {
+    readonly [Name in keyof Rows & string]: IntrinsicOp<
+      Name,
+      Rows[Name] extends { sources: infer Sources extends readonly string[] } ? Sources : readonly [],
+      Pick<IndexTypes, Rows[Name] extends { indices: infer Defaults } ? keyof Defaults & keyof IndexTypes : never>
+    >;
+  };
+}
 
-/** The built-in intrinsics other than system values. */
 // prettier-ignore
-const specs = table({
-  /** Loads and stores take a scalar, a vector or a pointer. A copy takes any type. */
-  load_deref: { sources: ['deref'], result: any, indices: { access: 0 }, effect: derefLoadEffect, divergence: derefDivergence },
-  store_deref: action(['deref', 'value'], { writeMask: 1, access: 0 }),
-  copy_deref: action(['destination', 'source'], { access: 0 }),
-  deref_atomic: atomic(['deref'], { access: 0 }),
+const general = defineAll({
+  /** Takes a scalar, a vector or a pointer. */
+  load_deref: { sources: ['deref'], indices: { access: 0 }, ...reading('deref') },
+  /** `value` has all the components of the type, whatever the mask. */
+  store_deref: { sources: ['deref', 'value'], indices: { ...masked, access: 0 }, ...writing('deref') },
+  /** Takes any type. The two sides may differ in layout. */
+  copy_deref: { sources: ['destination', 'source'], indices: { access: 0 }, ...writing('deref') },
+  deref_atomic: { sources: ['deref', 'data', 'compare?'], indices: { ...atomic, access: 0 }, ...updating('deref') },
   /** The length of a storage block's unsized array. */
-  deref_array_length: pure(['deref'], word, { access: 0 }),
-  interp_deref_at_centroid: perLane(['deref'], any),
-  interp_deref_at_sample: acrossLanes(['deref', 'sample'], any, 'divergent'),
-  interp_deref_at_offset: acrossLanes(['deref', 'offset'], any, 'divergent'),
+  deref_array_length: { sources: ['deref'], result: word, indices: { access: 0 }, ...pure },
+  interp_deref_at_centroid: { sources: ['deref'], result: any, effect: 'pure', interpolatesAt: 'centroid' },
+  interp_deref_at_sample: { sources: ['deref', 'sample'], result: any, ...acrossLanes, interpolatesAt: 'sample' },
+  interp_deref_at_offset: { sources: ['deref', 'offset'], shapes: { offset: pair }, result: any, ...acrossLanes, interpolatesAt: 'offset' },
 
-  /** A register holds what SSA cannot. An access is to element `base`, plus `element` if that source is there. */
+  /** A register holds what SSA cannot. */
   decl_reg: { result: word, indices: { components: 1, bitSize: 32, elements: 1 }, effect: 'reads' },
-  load_reg: { sources: ['register', 'element?'], result: any, indices: { base: 0 }, effect: 'reads' },
-  store_reg: store(['register', 'element?'], { base: 0 }),
+  /** An access is to element `base`, plus `element` if that source is there. */
+  load_reg: { sources: ['register', 'element?'], indices: { base: 0 }, ...reading('register') },
+  store_reg: { sources: ['value', 'register', 'element?'], indices: { ...masked, base: 0 }, ...writing('register') },
 
   /** `default` is a constant. */
-  load_spec_constant: pure(['default'], scalar, { id: 0 }),
+  load_spec_constant: { sources: ['default'], result: scalar, indices: { id: 0 }, ...pure },
   /** One descriptor of an array: a handle that only a `buffer`, `image`, `texture` or `sampler` source may use. */
-  resource_index: pure(['index'], word, { set: 0, binding: 0, resource: 'uniform-buffer', access: 0 }),
+  resource_index: { sources: ['index'], result: word, indices: { set: 0, binding: 0, resource: 'uniform-buffer', access: 0 }, ...pure },
 
-  load_ubo: pure(['buffer', 'offset'], any, memory),
-  load_ssbo: load(['buffer', 'offset'], memory),
-  store_ssbo: store(['buffer', 'offset'], memory),
-  ssbo_atomic: atomic(['buffer', 'offset'], { access: 0 }),
+  load_ubo: { sources: ['buffer', 'offset'], indices: aligned, ...reading('ubo') },
+  load_ssbo: { sources: ['buffer', 'offset'], indices: aligned, ...reading('ssbo') },
+  store_ssbo: { sources: ['value', 'buffer', 'offset'], indices: { ...masked, ...aligned }, ...writing('ssbo') },
+  ssbo_atomic: { sources: ['buffer', 'offset', 'data', 'compare?'], indices: { ...atomic, access: 0 }, ...updating('ssbo') },
   /** In bytes. */
-  get_ssbo_size: pure(['buffer'], word, { access: 0 }),
-  load_push_constant: pure(['offset'], any, { base: 0, range: 0, align: 4 }),
+  get_ssbo_size: { sources: ['buffer'], result: word, indices: { access: 0 }, ...pure },
+  load_push_constant: { sources: ['offset'], indices: { base: 0, range: 0, align: 4 }, ...reading('push-constant') },
   /** `base`, `range` and the offset are in the unit of the driver's type-size function. */
-  load_uniform: pure(['offset'], any, { base: 0, range: 0, location: -1 }),
-  load_shared: load(['offset'], { base: 0, ...memory }),
-  store_shared: store(['offset'], { base: 0, ...memory }),
-  shared_atomic: atomic(['offset'], { base: 0 }),
-  load_scratch: { sources: ['offset'], result: any, indices: { base: 0, align: 4 }, effect: 'reads' },
-  store_scratch: store(['offset'], { base: 0, align: 4 }),
-  load_global: load(['address'], memory),
-  store_global: store(['address'], memory),
-  global_atomic: atomic(['address'], { access: 0 }),
-  counter_atomic_deref: counter('deref'),
+  load_uniform: { sources: ['offset'], indices: { base: 0, range: 0 }, ...reading('uniform') },
+  load_shared: { sources: ['offset'], indices: { base: 0, ...aligned }, ...reading('shared') },
+  store_shared: { sources: ['value', 'offset'], indices: { ...masked, base: 0, ...aligned }, ...writing('shared') },
+  shared_atomic: { sources: ['offset', 'data', 'compare?'], indices: { ...atomic, base: 0 }, ...updating('shared') },
+  load_scratch: { sources: ['offset'], indices: { base: 0, align: 4 }, ...reading('scratch') },
+  store_scratch: { sources: ['value', 'offset'], indices: { ...masked, base: 0, align: 4 }, ...writing('scratch') },
+  load_global: { sources: ['address'], indices: aligned, ...reading('global') },
+  store_global: { sources: ['value', 'address'], indices: { ...masked, ...aligned }, ...writing('global') },
+  global_atomic: { sources: ['address', 'data', 'compare?'], indices: { ...atomic, access: 0 }, ...updating('global') },
+  counter_atomic_deref: { sources: ['deref', 'data?', 'compare?'], result: word, indices: { atomic: 'read' }, ...updating('counter') },
   /** `binding` is the counter buffer's, as linking assigned it. */
-  counter_atomic: counter('offset', { set: 0, binding: 0 }),
+  counter_atomic: { sources: ['offset', 'data?', 'compare?'], result: word, indices: { atomic: 'read', set: 0, binding: 0 }, ...updating('counter') },
 
-  /** `base`, `range` and the offset are in the unit of the driver's type-size function. */
-  load_input: perLane(['offset'], any, { ...io, patch: false }),
-  load_per_vertex_input: perLane(['vertex', 'offset'], any, io),
-  load_interpolated_input: perLane(['barycentric', 'offset'], any, io),
-  load_barycentric: perLane([], [2, 32], { ...barycentric, sampling: 'center' }),
-  load_barycentric_at_sample: acrossLanes(['sample'], [2, 32], 'divergent', barycentric),
-  load_barycentric_at_offset: acrossLanes(['offset'], [2, 32], 'divergent', barycentric),
-  load_output: { sources: ['offset'], result: any, indices: { ...io, index: 0, patch: false }, effect: 'reads' },
-  load_per_vertex_output: { sources: ['vertex', 'offset'], result: any, indices: io, effect: 'reads' },
-  store_output: store(['offset'], { ...io, index: 0, patch: false }),
-  store_per_vertex_output: store(['vertex', 'offset'], io),
+  /** In this and all lowered inputs and outputs, `base`, `range` and the offset are in the driver's unit. */
+  load_input: { sources: ['offset'], indices: { ...io, patch: false }, ...reading('input') },
+  load_per_vertex_input: { sources: ['vertex', 'offset'], indices: io, ...reading('input') },
+  load_interpolated_input: { sources: ['barycentric', 'offset'], indices: io, ...reading('input') },
+  load_barycentric: { result: pair, indices: { ...smooth, sampling: 'center' }, effect: 'pure' },
+  load_barycentric_at_sample: { sources: ['sample'], result: pair, indices: smooth, ...acrossLanes, interpolatesAt: 'sample' },
+  /** The offset is from the pixel's centre, in pixels. */
+  load_barycentric_at_offset: { sources: ['offset'], shapes: { offset: pair }, result: pair, indices: smooth, ...acrossLanes, interpolatesAt: 'offset' },
+  load_output: { sources: ['offset'], indices: { ...io, index: 0, patch: false }, ...reading('output') },
+  load_per_vertex_output: { sources: ['vertex', 'offset'], indices: io, ...reading('output') },
+  store_output: { sources: ['value', 'offset'], indices: { ...masked, ...io, index: 0, patch: false }, ...writing('output') },
+  store_per_vertex_output: { sources: ['value', 'vertex', 'offset'], indices: { ...masked, ...io }, ...writing('output') },
 
-  /**
-   * `coord` has the image's own components, then the layer; a cube's third is layer * 6 + face. Unused sources are 0.
-   */
-  image_load: load(['image', 'coord', 'sample', 'lod'], image),
+  /** `coord` has the image's own components, then the layer; a cube's third is layer * 6 + face. Unused sources are 0. */
+  image_load: { sources: ['image', 'coord', 'sample', 'lod'], indices: image, ...reading('image') },
   /** The texel, and as a fifth component its residency code. */
-  image_sparse_load: load(['image', 'coord', 'sample', 'lod'], image),
-  image_store: action(['image', 'coord', 'sample', 'lod', 'value'], image),
-  image_atomic: atomic(['image', 'coord', 'sample'], image),
-  image_size: pure(['image', 'lod'], [0, 32], image),
-  image_samples: pure(['image'], word, image),
-  is_sparse_texels_resident: pure(['code'], flag),
+  image_sparse_load: { sources: ['image', 'coord', 'sample', 'lod'], indices: image, ...reading('image') },
+  image_store: { sources: ['image', 'coord', 'sample', 'lod', 'value'], indices: image, ...writing('image') },
+  image_atomic: { sources: ['image', 'coord', 'sample', 'data', 'compare?'], indices: { ...atomic, ...image }, ...updating('image') },
+  image_size: { sources: ['image', 'lod'], result: [0, 32], indices: image, ...pure },
+  image_samples: { sources: ['image'], result: word, indices: image, ...pure },
+  is_sparse_texels_resident: { sources: ['code'], result: flag, ...pure },
 
   /** Waits for the `execution` scope, and makes `memory` coherent over `scope`. */
-  barrier: { indices: { execution: 'none', scope: 'none', memory: 0 }, effect: 'writes', convergent: true },
+  barrier: { indices: { execution: 'none', scope: 'none', memory: 0 }, ...acts, convergent: true },
   /** Ends the invocation: GLSL's `discard`. It is no jump, so code may follow it. */
-  terminate: action([]),
-  terminate_if: action(['condition']),
+  terminate: acts,
+  terminate_if: { sources: ['condition'], ...acts },
   /** Turns the invocation into a helper, which still takes part in derivatives. */
-  demote: action([]),
-  demote_if: action(['condition']),
+  demote: acts,
+  demote_if: { sources: ['condition'], ...acts },
+  /** Unlike `load_helper_invocation`, it sees a `demote`. */
   is_helper_invocation: { result: flag, effect: 'reads' },
-  emit_vertex: action([], { stream: 0 }),
-  end_primitive: action([], { stream: 0 }),
+  emit_vertex: { indices: { stream: 0 }, ...acts },
+  end_primitive: { indices: { stream: 0 }, ...acts },
 
-  ddx: derivative, ddx_fine: derivative, ddx_coarse: derivative,
-  ddy: derivative, ddy_fine: derivative, ddy_coarse: derivative,
+  ddx: derivative('x', 'either'), ddx_fine: derivative('x', 'fine'), ddx_coarse: derivative('x', 'coarse'),
+  ddy: derivative('y', 'either'), ddy_fine: derivative('y', 'fine'), ddy_coarse: derivative('y', 'coarse'),
 
-  vote_any: acrossLanes(['value'], flag, 'uniform'),
-  vote_all: acrossLanes(['value'], flag, 'uniform'),
-  vote_ieq: acrossLanes(['value'], flag, 'uniform'),
-  vote_feq: acrossLanes(['value'], flag, 'uniform'),
-  elect: acrossLanes([], flag, 'divergent'),
+  vote_any: vote,
+  vote_all: vote,
+  /** Whether all active lanes have the same bits. */
+  vote_ieq: { sources: ['value'], result: flag, ...agreed },
+  /** Whether all active lanes have equal floats. */
+  vote_feq: { sources: ['value'], result: flag, ...agreed },
+  /** True in the first active lane. */
+  elect: { result: flag, ...acrossLanes },
   /** Lane 0 is the lowest bit of the first component. */
-  ballot: acrossLanes(['value'], any, 'uniform'),
-  read_first_invocation: acrossLanes(['value'], any, 'uniform'),
-  /** `lane` is the same in all lanes; for `shuffle` it need not be. */
-  read_invocation: acrossLanes(['value', 'lane'], any, 'uniform'),
-  shuffle: acrossLanes(['value', 'lane'], any, 'sources'),
-  reduce: acrossLanes(['value'], any, ({ data }) => (data.clusterSize ? 'divergent' : 'uniform'), { ...scan, clusterSize: 0 }),
-  inclusive_scan: acrossLanes(['value'], any, 'divergent', scan),
-  exclusive_scan: acrossLanes(['value'], any, 'divergent', scan),
+  ballot: { ...vote, result: any },
+  read_first_invocation: { sources: ['value'], result: any, ...agreed },
+  /** `lane` is the same in all lanes. */
+  read_invocation: { sources: ['value', 'lane'], result: any, ...agreed },
+  /** `lane` may differ from lane to lane. */
+  shuffle: { sources: ['value', 'lane'], result: any, ...acrossLanes, divergence: 'sources' },
+  reduce: { ...scan, indices: { ...scan.indices, clusterSize: 0 }, divergence: reductionDivergence },
+  inclusive_scan: scan,
+  exclusive_scan: scan,
 });
+
+function reductionDivergence({ data }: IntrinsicInstr): Divergence {
+  return 'clusterSize' in data && data.clusterSize ? 'divergent' : 'uniform';
+}
 
 function workgroupSize({ block }: IntrinsicInstr): readonly number[] {
   const { workgroupSize: size, specWorkgroupSize } = block.fn.shader.info;
   return size && !specWorkgroupSize ? size : [Infinity, Infinity, Infinity];
 }
 
-const systemValueBounds: Partial<Record<string, Spec['upperBound']>> = {
+const systemValueBounds: Partial<Record<SystemValue, Row['upperBound']>> = {
   local_invocation_id: (instr, channel) => workgroupSize(instr)[channel] - 1,
   local_invocation_index: (instr) => workgroupSize(instr).reduce((product, size) => product * size) - 1,
   subgroup_invocation: () => 127,
-} satisfies Partial<Record<SystemValue, Spec['upperBound']>>;
+};
 
-const systemValueSpecs = Object.entries(systemValueShapes).map(
-  ([name, [components, bitSize, divergence]]): [string, Spec] => [
-    `load_${name}`,
-    { result: [components, bitSize], effect: 'pure', divergence, upperBound: systemValueBounds[name] },
-  ],
-);
+const systemValueRows = (Object.keys(systemValueShapes) as SystemValue[]).map((systemValue): [string, Row] => {
+  const [components, bitSize, divergence] = systemValueShapes[systemValue];
+  const upperBound = systemValueBounds[systemValue];
+  return [
+    `load_${systemValue}`,
+    { result: [components, bitSize], effect: 'pure', divergence, systemValue, upperBound },
+  ];
+});
+
+/** The built-in intrinsics, by name. Compare them by identity, with `is(instr, intrinsics.load_ubo)`. */
+export const intrinsics = Object.freeze({
+  ...general,
+  ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, Record<never, never>>),
+});
 
 /** The name of a built-in intrinsic. */
-export type IntrinsicName = keyof typeof specs | `load_${SystemValue}`;
+export type IntrinsicName = keyof typeof intrinsics;
 
-/** The built-in intrinsics, by name. Compare them by identity: `instr.op === intrinsics.load_ubo`. */
-export const intrinsics = Object.freeze(
-  Object.fromEntries(
-    [...Object.entries<Spec>(specs), ...systemValueSpecs].map(([name, spec]) => [name, defineIntrinsic(name, spec)]),
-  ) as Record<IntrinsicName, IntrinsicOp>,
-);
+/** An instruction of one of the built-in intrinsics with these names. */
+export type Intrinsic<Name extends IntrinsicName> = IntrinsicInstr<(typeof intrinsics)[Name]>;

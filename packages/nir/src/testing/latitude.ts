@@ -7,6 +7,7 @@ import type { Builder } from '../build/builder.js';
 import { cloneShader } from '../build/clone.js';
 import { rewriteInstrs } from '../build/rewrite.js';
 import { FloatControls, type AluInstr, type Instr, type Value } from '../ir/instr.js';
+import { hasIndex } from '../ir/narrow.js';
 import { ownBitSize } from '../ir/query.js';
 import type { Shader } from '../ir/shader.js';
 import type { AluOp } from '../ops/alu-op.js';
@@ -63,10 +64,10 @@ const smallestFloat = (bitSize: BitSize) => (bitSize === 16 ? 2 ** -24 : bitSize
 function roundedOtherwise(b: Builder, instr: Instr, variant: Variant): Value | undefined {
   const off = (key: number) => deviation(variant, keyOf(instr.id, key));
   if (instr.kind === 'intrinsic') {
-    const { op, data } = instr;
+    const { op } = instr;
     const fine = op === intrinsics.ddx ? intrinsics.ddx_fine : op === intrinsics.ddy ? intrinsics.ddy_fine : undefined;
     if (fine && variant.id % 2) return b.intrinsic(fine, instr.sources(), {}, instr.components, instr.bitSize);
-    if (data.reduction !== 'fadd' && data.reduction !== 'fmul') return undefined;
+    if (!hasIndex(instr, 'reduction') || !['fadd', 'fmul'].includes(instr.data.reduction)) return undefined;
     // The lanes may be combined in any order. Terms that cancel must be off by different amounts for that to show.
     const error = variant.error * (instr.bitSize === 16 ? 2 ** 10 : 1);
     const jitter: AluOp = { ...alu.fneg, meaning: (x) => x * (1 + error * off(Number(encodeFloat(x, 32)))) };

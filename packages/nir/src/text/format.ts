@@ -1,7 +1,7 @@
 /** What the printer and the parser agree on. */
 import { Access } from '@tepui/core';
 import { FloatControls } from '../ir/instr.js';
-import { Memory } from '../ops/intrinsic-op.js';
+import { Memory } from '../ops/indices.js';
 import { parseAttributes } from './attributes.js';
 import type { Scanner } from './scanner.js';
 

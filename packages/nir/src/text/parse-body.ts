@@ -5,7 +5,7 @@ import { createInstr, type DerefInstr, type Instr, type PhiInstr, type Value } f
 import { identitySwizzle, swizzleOf } from '../ir/swizzle.js';
 import type { Variable } from '../ir/variable.js';
 import type { AluOp } from '../ops/alu-op.js';
-import type { Indices, IntrinsicOp } from '../ops/intrinsic-op.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { texDefaults, texOps, texSources, type TexOp } from '../ops/texture.js';
 import { channelLetters, parseKnownAttributes } from './format.js';
 import { parseLiteral } from './literals.js';
@@ -151,7 +151,7 @@ export class BodyParser {
     const { components, bitSize } = shape;
     const op = around.opcodes.get(name);
     if (op?.kind === 'alu') return this.alu(op, shape);
-    if (op) return this.withSources(createInstr('intrinsic', op, op.indices as Indices, components, bitSize));
+    if (op) return this.withSources(createInstr('intrinsic', op, op.indices, components, bitSize));
     if (name.startsWith('deref_')) return this.deref(name);
     if ((texOps as readonly string[]).includes(name)) return this.tex(name as TexOp, shape);
     switch (name) {

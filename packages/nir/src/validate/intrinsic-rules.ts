@@ -1,6 +1,7 @@
 /** What an intrinsic's sources, result and indices must be like. */
 import { isOpaque, memberCount, typeName, type Type } from '@tepui/core';
 import type { DerefInstr, IntrinsicInstr, Value } from '../ir/instr.js';
+import { hasIndex, indicesOf } from '../ir/narrow.js';
 import { fullMask, valueShape } from '../ir/query.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
@@ -10,7 +11,7 @@ export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
   return checkSignature(instr) ?? checkPayload(instr) ?? checkDerefTarget(instr) ?? checkDerefAccess(instr);
 }
 
-/** The shape that a source of this name has in every intrinsic. Interpolation's `offset` is the exception. */
+/** The shape that a source of this name has, unless its opcode's row gives another. */
 const sourceShapes = new Map([
   ['offset', '32x1'],
   ['address', '64x1'],
@@ -25,13 +26,11 @@ const sourceShapes = new Map([
   ['lod', '32x1'],
 ]);
 
-const takesBoolean: readonly IntrinsicOp[] = [intrinsics.vote_any, intrinsics.vote_all, intrinsics.ballot];
-
 /** The shape that a source must have, if there is a rule. */
-function wantedShape(instr: IntrinsicInstr, name: string): string | undefined {
+function wantedShape(instr: IntrinsicInstr, name: string, source: Value): string | undefined {
   const { op } = instr;
-  if (name === 'offset' && op.name.endsWith('at_offset')) return '32x2';
-  if (name === 'value' && takesBoolean.includes(op)) return '1x1';
+  const own = op.shapes[name];
+  if (own) return shapeText({ components: own[0] || source.components, bitSize: own[1] || source.bitSize });
   // Atomics, derivatives, shuffles and reductions give the shape that they take.
   const isPassedOn =
     name === 'value' ? op.convergent && op.result?.[0] === 0 : ['data', 'compare', 'default'].includes(name);
@@ -61,7 +60,7 @@ export function checkSourceKind(op: string, name: string, source: Value): Compla
 }
 
 function checkSignature(instr: IntrinsicInstr): Complaint {
-  const { op, data, srcCount } = instr;
+  const { op, srcCount } = instr;
   if (srcCount < op.requiredSources || srcCount > op.sources.length) {
     return `${op.name} takes ${op.sources.join(', ') || 'no sources'}`;
   }
@@ -72,27 +71,29 @@ function checkSignature(instr: IntrinsicInstr): Complaint {
   if (!fits || instr.bitSize !== (bitSize || instr.bitSize)) {
     return `${op.name} cannot give a ${shapeText(instr)} result`;
   }
+  const data = indicesOf(instr);
   const stray = Object.keys(data).find((key) => !(key in op.indices));
   if (stray) return `${op.name} has no index '${stray}'`;
-  const absent = Object.keys(op.indices).find((key) => typeof data[key] !== typeof op.indices[key]);
-  if (absent) return `index '${absent}' of ${op.name} must be a ${typeof op.indices[absent]}`;
+  const absent = Object.entries<unknown>({ ...op.indices }).find(([key, usual]) => typeof data[key] !== typeof usual);
+  if (absent) return `index '${absent[0]}' of ${op.name} must be a ${typeof absent[1]}`;
 
   for (let index = 0; index < srcCount; index++) {
     const [name, source] = [op.sources[index], instr.src(index)];
-    const shape = wantedShape(instr, name);
+    const shape = wantedShape(instr, name, source);
     if (shape && shape !== shapeText(source)) {
       return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
     }
     const complaint = checkSourceKind(op.name, name, source);
     if (complaint) return complaint;
-    const isMasked = name === 'value' && 'writeMask' in data;
-    if (isMasked && (data.writeMask === 0 || data.writeMask > fullMask(source.components))) {
+    const mask = name === 'value' && hasIndex(instr, 'writeMask') ? instr.data.writeMask : 1;
+    if (mask === 0 || mask > fullMask(source.components)) {
       return `the write mask of ${op.name} does not fit its value`;
     }
   }
-  if (!('atomic' in op.indices) || !op.sources.includes('compare')) return undefined;
-  const operands = data.atomic === 'cmpxchg' ? 2 : ['read', 'inc', 'pre-dec', 'post-dec'].includes(data.atomic) ? 0 : 1;
-  return srcCount === op.sources.length - 2 + operands ? undefined : `atomic ${data.atomic} takes ${operands} operands`;
+  if (!hasIndex(instr, 'atomic') || !op.sources.includes('compare')) return undefined;
+  const { atomic } = instr.data;
+  const operands = atomic === 'cmpxchg' ? 2 : ['read', 'inc', 'pre-dec', 'post-dec'].includes(atomic) ? 0 : 1;
+  return srcCount === op.sources.length - 2 + operands ? undefined : `atomic ${atomic} takes ${operands} operands`;
 }
 
 type PayloadRule = readonly [applies: (op: IntrinsicOp) => boolean, holds: (payload: Value) => boolean, what: string];
@@ -103,7 +104,7 @@ const isAddressed = ({ sources }: IntrinsicOp) => sources.some((name) => ['offse
 const payloadRules: readonly PayloadRule[] = [
   [isAddressed, ({ bitSize }) => bitSize > 1, 'a number, and not a boolean'],
   [(op) => op.convergent || 'location' in op.indices, ({ components }) => components <= 4, 'at most four components'],
-  [({ name }) => /^dd[xy]|^vote_feq$/.test(name), ({ bitSize }) => bitSize >= 16, 'a float'],
+  [(op) => op.derivative !== undefined || op === intrinsics.vote_feq, ({ bitSize }) => bitSize >= 16, 'a float'],
 ];
 
 function checkPayload(instr: IntrinsicInstr): Complaint {

@@ -1,4 +1,12 @@
-import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import {
+  byIntrinsic,
+  hasIndex,
+  type Intrinsic,
+  type IntrinsicInstr,
+  type IoInstr,
+  type Shader,
+  type WithIndices,
+} from '@tepui/nir';
 import type { Column, Interpreter, Operation, Step } from '@tepui/nir/interpreter';
 import { FragmentBatch, maxColorTargets, VertexWord, type FragmentExecutor } from '../raster/executor.js';
 import { interpret, setUniform, type Environment } from './stage.js';
@@ -56,32 +64,33 @@ export class FragmentStage implements FragmentExecutor {
   }
 
   private implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
-    switch (instr.op) {
-      case intrinsics.load_barycentric:
-      case intrinsics.load_barycentric_at_sample:
-        return () => copyFloats(operation.result, this.weights(instr));
-      case intrinsics.load_barycentric_at_offset:
-        return this.weightsAtOffset(instr, operation);
-      case intrinsics.load_interpolated_input:
-        return this.interpolated(instr, operation);
-      case intrinsics.load_input:
-      case intrinsics.load_per_vertex_input:
-        return this.uninterpolated(instr, operation);
-      case intrinsics.load_output:
-      case intrinsics.store_output:
-        return this.output(instr, operation);
-      default:
-        return undefined;
-    }
+    return this.steps.get(instr.op)?.(operation, instr);
   }
 
-  private weights({ data }: IntrinsicInstr): Float32Array[] {
+  private readonly steps = byIntrinsic<Operation, Step>({
+    load_barycentric:
+      ({ result }, instr) =>
+      () =>
+        copyFloats(result, this.weights(instr)),
+    load_barycentric_at_sample:
+      ({ result }, instr) =>
+      () =>
+        copyFloats(result, this.weights(instr)),
+    load_barycentric_at_offset: (operation, instr) => this.weightsAtOffset(instr, operation),
+    load_interpolated_input: (operation, instr) => this.interpolated(instr, operation),
+    load_input: (operation, instr) => this.uninterpolated(instr, operation),
+    load_per_vertex_input: (operation, instr) => this.uninterpolated(instr, operation),
+    load_output: (operation, instr) => this.output(instr, operation),
+    store_output: (operation, instr) => this.output(instr, operation),
+  });
+
+  private weights({ data }: WithIndices<'interpolation'>): Float32Array[] {
     const { linearI, linearJ, perspectiveI, perspectiveJ } = this.batch;
     return data.interpolation === 'noperspective' ? [linearI, linearJ] : [perspectiveI, perspectiveJ];
   }
 
   /** A weight over w is linear in the window, as is 1 / w, so both can be extended from the quad. */
-  private weightsAtOffset(instr: IntrinsicInstr, operation: Operation): Step {
+  private weightsAtOffset(instr: WithIndices<'interpolation'>, operation: Operation): Step {
     const [dx, dy] = operation.source('offset');
     const isLinear = instr.data.interpolation === 'noperspective';
     const inverseW = (lane: number): number => (isLinear ? 1 : this.batch.inverseW[lane]);
@@ -96,7 +105,7 @@ export class FragmentStage implements FragmentExecutor {
     };
   }
 
-  private interpolated(instr: IntrinsicInstr, operation: Operation): Step {
+  private interpolated(instr: IoInstr, operation: Operation): Step {
     const wordOf = wordFinder(instr, operation, this.inputs);
     const [weightI, weightJ] = operation.source('barycentric');
     const [offset] = operation.source('offset');
@@ -124,7 +133,7 @@ export class FragmentStage implements FragmentExecutor {
     };
   }
 
-  private uninterpolated(instr: IntrinsicInstr, operation: Operation): Step {
+  private uninterpolated(instr: IoInstr, operation: Operation): Step {
     const { result } = operation;
     if (instr.data.builtin === 'primitive_id' && !this.inputs.writesPrimitiveId) {
       return () => result[0].fill(this.batch.primitiveId);
@@ -145,12 +154,13 @@ export class FragmentStage implements FragmentExecutor {
     };
   }
 
-  private output({ data }: IntrinsicInstr, operation: Operation): Step {
-    const { builtin, location, component, range, writeMask } = data;
+  private output(instr: Intrinsic<'load_output' | 'store_output'>, operation: Operation): Step {
+    const { builtin, location, component, range, index } = instr.data;
+    const writeMask = hasIndex(instr, 'writeMask') ? instr.data.writeMask : 0;
     const [offset] = operation.source('offset');
     const value = operation.source('value');
     const { result } = operation;
-    const isColor = builtin === 'none' && data.index === 0;
+    const isColor = builtin === 'none' && index === 0;
     const first = isColor ? 4 * location + component : 0;
     const length = isColor ? Math.min(range, maxColorTargets - location) : 1;
     return ({ list, count }) => {

@@ -1,4 +1,4 @@
-import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import { intrinsics, isOneOf, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
 import type { DrawCall } from '../device.js';
 import { assemble, type PrimitiveList } from '../raster/assemble.js';
@@ -48,7 +48,7 @@ export class GeometryStage extends PrimitiveStage {
 
   protected override implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
     const isEmit = instr.op === intrinsics.emit_vertex;
-    if (!isEmit && instr.op !== intrinsics.end_primitive) return super.implement(instr, operation);
+    if (!isOneOf(instr, [intrinsics.emit_vertex, intrinsics.end_primitive])) return super.implement(instr, operation);
     return ({ list, count }) => {
       // Only stream 0 is rasterized.
       if (instr.data.stream !== 0) return;

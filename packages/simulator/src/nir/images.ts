@@ -1,5 +1,5 @@
 /** Image intrinsics, on the texture unit. */
-import { intrinsics, type IntrinsicInstr } from '@tepui/nir';
+import { imageOps, intrinsics, is, isOneOf, type IntrinsicInstr } from '@tepui/nir';
 import { applyAtomic, type Operation, type Step } from '@tepui/nir/interpreter';
 import { TextureUnit } from '../texture/unit.js';
 import type { DescriptorTable } from './descriptors.js';
@@ -13,7 +13,7 @@ export function imageStep(
   isHelper: (lane: number) => boolean,
 ): Step | undefined {
   if (instr.op === intrinsics.is_sparse_texels_resident) return () => operation.result[0].fill(1);
-  if (instr.op.sources[0] !== 'image') return undefined;
+  if (!isOneOf(instr, imageOps)) return undefined;
   const unit = new TextureUnit();
   const image = operation.resource('image');
   const action = imageAction(instr, operation, unit, isHelper);
@@ -34,6 +34,15 @@ function imageAction(
     unit[direction](lod?.int(lane) ?? 0, sample?.int(lane) ?? 0);
   };
 
+  if (is(instr, intrinsics.image_atomic)) {
+    return (lane) => {
+      access(lane, 'load');
+      const old = words[0];
+      words[0] = Number(applyAtomic(instr.data.atomic, 32, old, data?.uint(lane), compare?.uint(lane)));
+      if (!isHelper(lane)) access(lane, 'store');
+      words[0] = old;
+    };
+  }
   switch (instr.op) {
     case intrinsics.image_load:
     case intrinsics.image_sparse_load:
@@ -42,14 +51,6 @@ function imageAction(
       return (lane) => {
         for (let c = 0; c < value.length; c++) words[c] = value[c].uint(lane);
         if (!isHelper(lane)) access(lane, 'store');
-      };
-    case intrinsics.image_atomic:
-      return (lane) => {
-        access(lane, 'load');
-        const old = words[0];
-        words[0] = Number(applyAtomic(instr.data.atomic, 32, old, data?.uint(lane), compare?.uint(lane)));
-        if (!isHelper(lane)) access(lane, 'store');
-        words[0] = old;
       };
     case intrinsics.image_size:
       return (lane) => unit.size(lod?.int(lane) ?? 0);

@@ -1,4 +1,4 @@
-import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import { intrinsics, ioOps, isOneOf, type IntrinsicInstr, type IoInstr, type Shader } from '@tepui/nir';
 import type { Interpreter, Operation, Step } from '@tepui/nir/interpreter';
 import { Vertices } from '../raster/executor.js';
 import { interpret, setUniform, type Environment } from './stage.js';
@@ -36,6 +36,7 @@ export abstract class PrimitiveStage {
   }
 
   protected implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
+    if (!isOneOf(instr, ioOps)) return undefined;
     const source = this.sourceOf(instr, operation);
     return source && varyingStep(instr, operation, source);
   }
@@ -63,7 +64,7 @@ export abstract class PrimitiveStage {
     return this.shadeVertices(this.capacity, () => ids?.forEach((_, lane) => (ids[lane] = lane)));
   }
 
-  private sourceOf(instr: IntrinsicInstr, operation: Operation): VertexSource | undefined {
+  private sourceOf(instr: IoInstr, operation: Operation): VertexSource | undefined {
     const [vertex] = operation.source('vertex');
     const { inputs, outputs } = this;
     switch (instr.op) {

@@ -47,7 +47,8 @@ function checkSupported({ instr }: Operation): void {
   const values = [...instr.sources(), ...(instr.components > 0 ? [instr] : [])];
   const odd = values.find(({ bitSize }) => bitSize !== 32 && bitSize !== 1);
   if (odd) throw new UnsupportedByDevice(`the nir device has no ${odd.bitSize}-bit inputs, outputs or texels`);
-  if (instr.data.dim === 'subpass') throw new UnsupportedByDevice('the nir device has no input attachments');
+  if ('dim' in instr.data && instr.data.dim === 'subpass')
+    throw new UnsupportedByDevice('the nir device has no input attachments');
 }
 
 /** Gives every lane the same scalar system value, if the shader reads it. */

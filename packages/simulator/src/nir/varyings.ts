@@ -2,7 +2,16 @@
  * Where inputs and outputs lie in a vertex. Every stage has the rasterizer's layout, with an attribute for each
  * location. The outputs of a patch are one more such vertex.
  */
-import { forEachInstr, intrinsics, type Builtin, type Indices, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import {
+  forEachInstr,
+  hasIndex,
+  isOneOf,
+  outputStores as storeOps,
+  type Builtin,
+  type Intrinsic,
+  type IoInstr,
+  type Shader,
+} from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
 import { UnsupportedByDevice } from '../device.js';
 import { VertexWord, type VertexOutputs, type Vertices } from '../raster/executor.js';
@@ -22,24 +31,22 @@ const builtinWords: Readonly<Partial<Record<Builtin | 'none', number>>> = {
   tess_level_inner: PatchWord.innerLevels,
 };
 
+type StoreIndices = Intrinsic<'store_output' | 'store_per_vertex_output'>['data'];
+
 export interface OutputLayout extends VertexOutputs {
   readonly writesPrimitiveId: boolean;
 }
 
 /** What each store to an output says of its place. */
-export function outputStores(shader: Shader): Indices[] {
-  const stores: Indices[] = [];
-  forEachInstr(shader.entry, (instr) => {
-    if (instr.kind !== 'intrinsic') return;
-    if (instr.op === intrinsics.store_output || instr.op === intrinsics.store_per_vertex_output)
-      stores.push(instr.data);
-  });
+export function outputStores(shader: Shader): StoreIndices[] {
+  const stores: StoreIndices[] = [];
+  forEachInstr(shader.entry, (instr) => isOneOf(instr, storeOps) && stores.push(instr.data));
   return stores;
 }
 
 export function outputLayout(shader: Shader): OutputLayout {
   const stores = outputStores(shader);
-  const extent = (name: Indices['builtin']): number =>
+  const extent = (name: Builtin | 'none'): number =>
     stores.reduce(
       (end, { builtin, location, range }) => Math.max(end, builtin === name ? Math.max(location, 0) + range : 0),
       0,
@@ -53,16 +60,13 @@ export function outputLayout(shader: Shader): OutputLayout {
   };
 }
 
-export function isPerPatch({ patch, builtin }: Indices): boolean {
-  return patch || builtin === 'tess_level_outer' || builtin === 'tess_level_inner';
+export function isPerPatch(data: IoInstr['data']): boolean {
+  const { builtin } = data;
+  return ('patch' in data && data.patch) || builtin === 'tess_level_outer' || builtin === 'tess_level_inner';
 }
 
 /** The word of a vertex at which a lane's access starts, or -1 if the writer of the vertex has nothing there. */
-export function wordFinder(
-  { data }: IntrinsicInstr,
-  operation: Operation,
-  layout: OutputLayout,
-): (lane: number) => number {
+export function wordFinder({ data }: IoInstr, operation: Operation, layout: OutputLayout): (lane: number) => number {
   const { builtin, location, component, range } = data;
   const [offset] = operation.source('offset');
   if (builtin === 'none') {
@@ -84,11 +88,11 @@ export interface VertexSource {
 }
 
 /** Loads from a vertex, or stores to it, as the intrinsic says. Out of range a load gives 0, and a store is dropped. */
-export function varyingStep(instr: IntrinsicInstr, operation: Operation, source: VertexSource): Step {
+export function varyingStep(instr: IoInstr, operation: Operation, source: VertexSource): Step {
   const wordOf = wordFinder(instr, operation, source.layout);
   const { result } = operation;
   const value = operation.source('value');
-  const { writeMask } = instr.data;
+  const writeMask = hasIndex(instr, 'writeMask') ? instr.data.writeMask : 0;
   return ({ list, count }) => {
     const { words, stride } = source.vertices();
     for (let i = 0; i < count; i++) {

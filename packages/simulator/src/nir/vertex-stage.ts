@@ -1,4 +1,4 @@
-import { intrinsics, type IntrinsicInstr, type Shader } from '@tepui/nir';
+import { intrinsics, is, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
 import type { DrawCall, VertexAttribute } from '../device.js';
 import type { Vertices } from '../raster/executor.js';
@@ -34,7 +34,7 @@ export class VertexStage extends PrimitiveStage {
   }
 
   protected override implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
-    if (instr.op !== intrinsics.load_input) return super.implement(instr, operation);
+    if (!is(instr, intrinsics.load_input)) return super.implement(instr, operation);
     const { location, component } = instr.data;
     const [offset] = operation.source('offset');
     const { result } = operation;

@@ -1,6 +1,6 @@
 /** NIR values have no type and SPIR-V values do. Where an instruction has a choice, its users' wishes save a bit cast. */
 import { isNumeric, type NumberClass } from '@tepui/core';
-import { alu, asDeref, blocksOf, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
+import { alu, asDeref, blocksOf, hasIndex, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
 
 /** By instruction id. */
 export function wantedClasses(fn: NirFunction): (NumberClass | undefined)[] {
@@ -26,7 +26,8 @@ function wish(instr: Instr, index: number, own: NumberClass | undefined): Number
   }
   if (instr.kind !== 'intrinsic' || index === 0) return undefined;
   if (instr.op !== intrinsics.store_deref && instr.op !== intrinsics.deref_atomic) {
-    return instr.op.sources[index] === 'value' || instr.op.sources[index] === 'data' ? instr.data.type : undefined;
+    const isPayload = instr.op.sources[index] === 'value' || instr.op.sources[index] === 'data';
+    return isPayload && hasIndex(instr, 'type') ? instr.data.type : undefined;
   }
   const { type } = asDeref(instr.src(0)).data;
   return isNumeric(type) ? type.class : undefined;

@@ -2,13 +2,13 @@
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
 import {
   alu,
+  byAluOp,
   componentsRead,
   identitySwizzle,
-  trimSwizzle,
   isVec,
   swizzleChannel,
+  trimSwizzle,
   type AluInstr,
-  type AluName,
   type AluOp,
 } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
@@ -105,12 +105,12 @@ const shift: Special = (e, instr) => {
       )
     : given;
   if (!given.bits && !isMasked) count = e.compute('BitwiseAnd', given.shape, given, e.types.splat(given.shape, mask));
-  return e.compute(coreOps[instr.op.name as AluName] ?? 'Nop', resultShape(e, instr), operand(e, instr, 0), count);
+  return e.compute(coreOps.get(instr.op) ?? 'Nop', resultShape(e, instr), operand(e, instr, 0), count);
 };
 
 /** Its offset and count are scalars, and its values have the result's type. */
 const bitField: Special = (e, instr) => {
-  const op = coreOps[instr.op.name as AluName] ?? 'Nop';
+  const op = coreOps.get(instr.op) ?? 'Nop';
   const sign = integerClass(e, instr);
   const sources = instr.sources().map((_, i) => read(e, instr, i, sign));
   const [values, bounds] = [sources.slice(0, -2), sources.slice(-2)];
@@ -164,7 +164,7 @@ const truncateToHalf: Special = (e, instr) => {
   );
 };
 
-const specials: Readonly<Partial<Record<AluName, Special>>> = {
+const specials = byAluOp<Special>({
   mov: (e, instr) => source(e, instr, 0),
   bcsel: (e, instr) => {
     const numberClass = e.passedClass(instr, [instr.src(1), instr.src(2)]);
@@ -195,30 +195,27 @@ const specials: Readonly<Partial<Record<AluName, Special>>> = {
   unpack_64_2x32_split_y: split(1),
   unpack_32_2x16_split_x: split(0),
   unpack_32_2x16_split_y: split(1),
-};
+});
 
-const conversions: Readonly<Partial<Record<string, Op>>> = {
-  f2f: 'FConvert',
-  f2i: 'ConvertFToS',
-  f2u: 'ConvertFToU',
-  i2f: 'ConvertSToF',
-  u2f: 'ConvertUToF',
-  i2i: 'SConvert',
-  u2u: 'UConvert',
+const conversions: Readonly<Record<NumberClass, Partial<Record<NumberClass, Op>>>> = {
+  float: { float: 'FConvert', int: 'ConvertFToS', uint: 'ConvertFToU' },
+  int: { float: 'ConvertSToF', int: 'SConvert' },
+  uint: { float: 'ConvertUToF', uint: 'UConvert' },
+  bool: {},
 };
 
 function convert(e: Emitter, instr: AluInstr): Node {
-  const { name, result, sources } = instr.op;
+  const { result, sources } = instr.op;
   const x = operand(e, instr, 0);
   const shape = result.type === 'uint' ? shapeOf('uint', instr.bitSize, instr.components) : resultShape(e, instr);
-  const op = conversions[name.slice(0, 3)];
+  const op = conversions[sources[0].type][result.type];
   if (!op) return e.compute('Select', shape, x, e.types.splat(shape, 1), e.types.splat(shape, 0));
   return sources[0].type === result.type && x.shape.bitSize === instr.bitSize ? x : e.compute(op, shape, x);
 }
 
-function compareAll(e: Emitter, instr: AluInstr, channel: AluName, all: boolean): Node {
+function compareAll(e: Emitter, instr: AluInstr, channel: AluOp, all: boolean): Node {
   const [x, y] = [0, 1].map((i) => operand(e, instr, i));
-  const op = (x.shape.class === 'bool' ? logicalOps : coreOps)[channel] ?? 'Nop';
+  const op = (x.shape.class === 'bool' ? logicalOps : coreOps).get(channel) ?? 'Nop';
   const isIdentity = x.shape.class === 'bool' && y.bits?.every((bit) => Boolean(bit) === all);
   const channels = isIdentity ? x : e.compute(op, numericType('bool', x.shape.rows), x, y);
   return e.compute(all ? 'All' : 'Any', numericType('bool'), channels);
@@ -235,14 +232,14 @@ function direct(e: Emitter, instr: AluInstr, op: Op): Node {
 }
 
 function tabled(e: Emitter, instr: AluInstr): Node {
-  const name = instr.op.name as AluName;
-  const [core, paired, logical] = [coreOps[name], secondResults[name], logicalOps[name]];
+  const { op } = instr;
+  const [core, paired, logical] = [coreOps.get(op), secondResults.get(op), logicalOps.get(op)];
   if (instr.src(0).bitSize === 1) {
     const operands = instr.sources().map((_, i) => source(e, instr, i));
-    return e.compute(logical ?? e.context.unsupported(`'${name}' on booleans`), operands[0].shape, ...operands);
+    return e.compute(logical ?? e.context.unsupported(`'${op.name}' on booleans`), operands[0].shape, ...operands);
   }
   if (paired) {
-    const [x, y] = strictOperands(e, instr, name === 'imul_high' ? 'int' : 'uint');
+    const [x, y] = strictOperands(e, instr, op === alu.imul_high ? 'int' : 'uint');
     const type = e.types.numeric(x.shape);
     return e.pure('CompositeExtract', type, [e.pure(paired, e.types.pair(type, type), [x, y]), 1]);
   }
@@ -251,7 +248,7 @@ function tabled(e: Emitter, instr: AluInstr): Node {
     return e.compute(core, operands[0].shape, ...operands);
   }
   if (core) return direct(e, instr, core);
-  const extended = extendedOps[name] ?? e.context.unsupported(`'${name}'`);
+  const extended = extendedOps.get(op) ?? e.context.unsupported(`'${op.name}'`);
   return e.extended(extended, resultShape(e, instr), ...strictOperands(e, instr, integerClass(e, instr)));
 }
 
@@ -263,14 +260,12 @@ const vector: Special = (e, instr) => {
 
 function emitterOf(op: AluOp): Special {
   const { reduction } = op;
-  const name = op.name as AluName;
   if (isVec(op)) return vector;
   if (reduction && op.result.type === 'bool') {
-    return (e, instr) => compareAll(e, instr, reduction.channel.name as AluName, reduction.merge === alu.iand);
+    return (e, instr) => compareAll(e, instr, reduction.channel, reduction.merge === alu.iand);
   }
-  if (/^[fiub]2[fiu]\d+$/.test(name)) return convert;
-  const core = op.sources[0].type === 'float' ? coreOps[name] : undefined;
-  return specials[name] ?? (core ? (e, instr) => direct(e, instr, core) : tabled);
+  const core = op.sources[0].type === 'float' ? coreOps.get(op) : undefined;
+  return specials.get(op) ?? (op.converts ? convert : core ? (e, instr) => direct(e, instr, core) : tabled);
 }
 
 const emitters: ReadonlyMap<AluOp, Special> = new Map(Object.values(alu).map((op) => [op, emitterOf(op)]));

@@ -1,6 +1,6 @@
 /** Storage images and input attachments. */
 import { Access, numericType, type NumericType } from '@tepui/core';
-import { constantUint, namedSource, type IntrinsicInstr } from '@tepui/nir';
+import { constantUint, namedSource, type ImageInstr, type Intrinsic } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
 import type { Capability } from '../module/module-builder.js';
@@ -9,7 +9,9 @@ import { imageOperands, loadHandle, resourceDeref, texelInstruction } from './im
 import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
 import { atomic, atomicInstruction, type AtomicPlace } from './memory.js';
 
-function image(e: Emitter, instr: IntrinsicInstr): Node {
+type TexelAccess = Intrinsic<'image_load' | 'image_sparse_load' | 'image_store'>;
+
+function image(e: Emitter, instr: ImageInstr): Node {
   return loadHandle(e, instr.src(0), instr.data.access).node;
 }
 
@@ -19,7 +21,7 @@ function texelShape(image: Node): NumericType {
 }
 
 /** The image, the coordinate and then the optional operands. `formatless` is what an image with no format needs. */
-function texelOperands(e: Emitter, instr: IntrinsicInstr, formatless: Capability): [Node, Node, Operand[]] {
+function texelOperands(e: Emitter, instr: TexelAccess, formatless: Capability): [Node, Node, Operand[]] {
   const { dim, multisampled } = instr.data;
   if (dim !== 'subpass' && !resourceDeref(e, instr.src(0)).data.variable?.format) e.module.require(formatless);
   const lod = namedSource(instr, 'lod');
@@ -33,13 +35,13 @@ function texelOperands(e: Emitter, instr: IntrinsicInstr, formatless: Capability
 }
 
 const read =
-  (sparse: boolean): EmitIntrinsic =>
+  (sparse: boolean): EmitIntrinsic<TexelAccess> =>
   (e, instr) => {
     const [handle, coordinate, options] = texelOperands(e, instr, 'StorageImageReadWithoutFormat');
     return texelInstruction(e, 'ImageRead', sparse, texelShape(handle), [handle, coordinate, ...options]);
   };
 
-function texelPointer(e: Emitter, instr: IntrinsicInstr): [Node, AtomicPlace] {
+function texelPointer(e: Emitter, instr: ImageInstr): [Node, AtomicPlace] {
   const place = placeOf(e, resourceDeref(e, instr.src(0)), instr.data.access);
   const target = place.target.input(0);
   const sample = instr.data.multisampled ? e.index(instr.src(2)) : e.types.int(0);
@@ -49,14 +51,14 @@ function texelPointer(e: Emitter, instr: IntrinsicInstr): [Node, AtomicPlace] {
 }
 
 /** An image that takes atomics has one channel, and the others read as 0, 0 and 1. */
-const atomicRead: EmitIntrinsic = (e, instr) => {
+const atomicRead: EmitIntrinsic<ImageInstr> = (e, instr) => {
   const red = atomicInstruction(e, 'AtomicLoad', ...texelPointer(e, instr), []);
   const others = [0, 0, 1].map((value) => e.types.splat(red.shape, value));
   return e.gather([red, ...others].map((channel) => [channel, 0]));
 };
 
 const query =
-  (op: 'ImageQuerySize' | 'ImageQuerySamples'): EmitIntrinsic =>
+  (op: 'ImageQuerySize' | 'ImageQuerySamples'): EmitIntrinsic<ImageInstr> =>
   (e, instr) => {
     e.module.require('ImageQuery');
     return e.append(op, e.types.numeric(numericType('int', instr.components)), [image(e, instr)]);

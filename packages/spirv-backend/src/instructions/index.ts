@@ -1,15 +1,15 @@
 /** Emits one instruction that is no control flow. Constants and derefs are emitted where they are used. */
-import { effectOf, FloatControls, type Instr } from '@tepui/nir';
+import { byIntrinsic, effectOf, FloatControls, type Instr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
+import type { Node } from '../module/node.js';
 import { emitAlu } from './alu.js';
 import { images } from './images.js';
-import type { Intrinsics } from './intrinsic.js';
 import { memory } from './memory.js';
 import { emitTex } from './sampling.js';
-import { stageIntrinsics } from './stages.js';
+import { stageIntrinsics, systemValue } from './stages.js';
 import { subgroups } from './subgroups.js';
 
-const intrinsics: Intrinsics = { ...memory, ...images, ...stageIntrinsics, ...subgroups };
+const emitters = byIntrinsic<Emitter, Node>({ ...memory, ...images, ...stageIntrinsics, ...subgroups });
 
 export function emitInstr(e: Emitter, instr: Instr): void {
   e.context.location = instr.location;
@@ -22,8 +22,10 @@ export function emitInstr(e: Emitter, instr: Instr): void {
   } else if (instr.kind === 'tex') {
     e.define(instr, emitTex(e, instr));
   } else if (instr.kind === 'intrinsic') {
-    const emit = intrinsics[instr.op.name as keyof Intrinsics] ?? e.context.unsupported(`'${instr.op.name}'`);
-    const node = emit(e, instr);
+    const { op } = instr;
+    const node = op.systemValue
+      ? systemValue(e, op.systemValue)
+      : (emitters.get(op)?.(e, instr) ?? e.context.unsupported(`'${op.name}'`));
     if (instr.components > 0) e.define(instr, node);
     // A volatile load is made even if nothing uses it.
     if (instr.components > 0 && effectOf(instr) === 'writes') e.module.keep(node);

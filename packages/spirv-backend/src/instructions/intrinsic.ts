@@ -1,11 +1,11 @@
-import type { IntrinsicInstr, IntrinsicName, Scope } from '@tepui/nir';
+import type { IntrinsicHandlers, IntrinsicInstr, Scope } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
 
 /** Emits an intrinsic, and returns its result, or any instruction if it has none. */
-export type EmitIntrinsic = (e: Emitter, instr: IntrinsicInstr) => Node;
-export type Intrinsics = Readonly<Partial<Record<IntrinsicName, EmitIntrinsic>>>;
+export type EmitIntrinsic<I = IntrinsicInstr> = (e: Emitter, instr: I) => Node;
+export type Intrinsics = IntrinsicHandlers<Emitter, Node>;
 
 const scopes = { none: 'Invocation', subgroup: 'Subgroup', workgroup: 'Workgroup', device: 'Device' } as const;
 

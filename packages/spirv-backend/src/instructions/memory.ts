@@ -9,8 +9,9 @@ import {
   Memory,
   type AtomicOp,
   type DerefInstr,
-  type IntrinsicInstr,
+  type Intrinsic,
   type VariableMode,
+  type WithIndices,
 } from '@tepui/nir';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
@@ -52,7 +53,7 @@ const load: EmitIntrinsic = (e, instr) => {
   return e.compute('INotEqual', numericType('bool', instr.components), stored, e.types.splat(stored.shape, 0));
 };
 
-const store: EmitIntrinsic = (e, instr) => {
+const store: EmitIntrinsic<Intrinsic<'store_deref'>> = (e, instr) => {
   const { writeMask } = instr.data;
   const access = accessOf(instr);
   const deref = asDeref(instr.src(0));
@@ -110,7 +111,13 @@ export function atomicInstruction(
 }
 
 /** The sources of `instr` from `firstData` on are the data, and what it is compared with. */
-export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: AtomicPlace, firstData: number): Node {
+export function atomic(
+  e: Emitter,
+  instr: WithIndices<'atomic'>,
+  pointer: Node,
+  place: AtomicPlace,
+  firstData: number,
+): Node {
   const name = instr.data.atomic;
   const shape = place.target.numeric ?? numericType('uint');
   if (name === 'read') return atomicInstruction(e, 'AtomicLoad', pointer, place, []);
@@ -120,7 +127,8 @@ export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: 
     return name === 'post-dec' ? old : e.compute('ISub', shape, old, e.types.uint(1));
   }
   const bits = shape.bitSize === 64 ? 64 : 32;
-  if (name.startsWith('f')) e.module.require(`AtomicFloat${bits}${name === 'fadd' ? 'Add' : 'MinMax'}EXT`);
+  if (name === 'fadd' || name === 'fmin' || name === 'fmax')
+    e.module.require(`AtomicFloat${bits}${name === 'fadd' ? 'Add' : 'MinMax'}EXT`);
   const operands = instr.sources().slice(firstData);
   return atomicInstruction(
     e,
@@ -131,7 +139,7 @@ export function atomic(e: Emitter, instr: IntrinsicInstr, pointer: Node, place: 
   );
 }
 
-const derefAtomic: EmitIntrinsic = (e, instr) => {
+const derefAtomic: EmitIntrinsic<WithIndices<'atomic'>> = (e, instr) => {
   const place = placeOf(e, asDeref(instr.src(0)), accessOf(instr) & Access.nonUniform);
   return atomic(e, instr, pointerTo(e, place), place, 1);
 };
@@ -142,7 +150,7 @@ const memoryKinds: readonly [number, Enumerant<'MemorySemantics'>][] = [
   [Memory.image, 'ImageMemory'],
 ];
 
-const barrier: EmitIntrinsic = (e, { data: { execution, scope, memory } }) => {
+const barrier: EmitIntrinsic<Intrinsic<'barrier'>> = (e, { data: { execution, scope, memory } }) => {
   const { stage } = e.context.shader;
   const kinds = memoryKinds.filter(([bit]) => memory & bit && (bit !== Memory.shared || stage === 'compute'));
   const semantics = kinds.reduce((all, [, name]) => all | enumValue('MemorySemantics', name), 0);

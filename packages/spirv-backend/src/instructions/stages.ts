@@ -1,6 +1,6 @@
 /** System values, and the instructions that belong to one stage. */
 import { arrayType, numericType, type NumberClass } from '@tepui/core';
-import { asDeref, createVariable, systemValueShapes, type SystemValue } from '@tepui/nir';
+import { asDeref, createVariable, systemValueShapes, type SystemValue, type WithIndices } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { placeOf, pointerTo } from '../function/pointers.js';
@@ -10,14 +10,12 @@ import { shapeOf } from '../module/types.js';
 import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
 import type { Extended } from './opcodes.js';
 
-function systemValue(e: Emitter, name: SystemValue): Node {
+export function systemValue(e: Emitter, name: SystemValue): Node {
   if (name === 'workgroup_size') return workgroupSize(e.context);
   if (name === 'instance_id') {
     return e.compute('ISub', numericType('int'), systemValue(e, 'instance_index'), systemValue(e, 'base_instance'));
   }
-  const [components, bitSize] = systemValueShapes[name];
-  const isUnsigned = /workgroup|subgroup|local_|global_/.test(name);
-  const numberClass: NumberClass = /coord|position/.test(name) ? 'float' : isUnsigned ? 'uint' : 'int';
+  const [components, bitSize, , numberClass] = systemValueShapes[name];
   const shape = shapeOf(numberClass, bitSize, components);
   const isArray = name === 'sample_mask_in';
   const variable =
@@ -48,20 +46,14 @@ const interpolate =
   };
 
 const geometry =
-  (op: Op, streamOp: Op): EmitIntrinsic =>
+  (op: Op, streamOp: Op): EmitIntrinsic<WithIndices<'stream'>> =>
   (e, { data: { stream } }) => {
     if (stream === 0) return e.effect(op);
     e.module.require('GeometryStreams');
     return e.effect(streamOp, [e.types.int(stream)]);
   };
 
-const systemValues = (Object.keys(systemValueShapes) as SystemValue[]).map((name): [string, EmitIntrinsic] => [
-  `load_${name}`,
-  (e) => systemValue(e, name),
-]);
-
 export const stageIntrinsics: Intrinsics = {
-  ...Object.fromEntries(systemValues),
   ddx: derivative('DPdx'),
   ddy: derivative('DPdy'),
   ddx_fine: derivative('DPdxFine'),

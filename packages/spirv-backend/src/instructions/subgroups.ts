@@ -1,5 +1,6 @@
 /** Subgroup operations. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { alu, aluOpNamed, hasIndex, type WithIndices } from '@tepui/nir';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Capability } from '../module/module-builder.js';
@@ -32,13 +33,20 @@ const reductions: Readonly<Partial<Record<string, string>>> = {
   fadd: 'FAdd', fmul: 'FMul', fmin: 'FMin', fmax: 'FMax', iand: 'BitwiseAnd', ior: 'BitwiseOr', ixor: 'BitwiseXor',
 };
 
+/** Only a signed minimum or maximum needs signed operands. */
+function operandClass(reduction: string): NumberClass {
+  const op = aluOpNamed(reduction);
+  return op?.result.type === 'float' ? 'float' : op === alu.imin || op === alu.imax ? 'int' : 'uint';
+}
+
 const combine =
-  (operation: Enumerant<'GroupOperation'>): EmitIntrinsic =>
+  (operation: Enumerant<'GroupOperation'>): EmitIntrinsic<WithIndices<'reduction'>> =>
   (e, instr) => {
-    const { reduction, clusterSize } = instr.data;
+    const { reduction } = instr.data;
+    const clusterSize = hasIndex(instr, 'clusterSize') ? instr.data.clusterSize : 0;
     const name = reductions[reduction] ?? e.context.unsupported(`a reduction by '${reduction}'`);
     const op = `GroupNonUniform${instr.bitSize === 1 ? name.replace('Bitwise', 'Logical') : name}` as Op;
-    const value = e.value(instr.src(0), name.startsWith('F') ? 'float' : name.startsWith('S') ? 'int' : 'uint');
+    const value = e.value(instr.src(0), operandClass(reduction));
     if (!clusterSize)
       return group(e, op, 'GroupNonUniformArithmetic', value.shape, enumValue('GroupOperation', operation), value);
     const operands = [enumValue('GroupOperation', 'ClusteredReduce'), value, e.types.uint(clusterSize)];

@@ -1,5 +1,5 @@
 import { Access } from '@tepui/core';
-import { declaredAccess, forEachInstr, isCoherent, type Shader, type Variable } from '@tepui/nir';
+import { declaredAccess, forEachInstr, hasIndex, isCoherent, type Shader, type Variable } from '@tepui/nir';
 
 /** The `Access` bits that a load or a store adds to those that its deref declares, and that need a decoration. */
 export function undeclaredAccess(access: number, declared: number): number {
@@ -13,7 +13,7 @@ export function undeclaredAccess(access: number, declared: number): number {
 export function demandedAccess({ entry }: Shader): ReadonlyMap<Variable | null, number> {
   const demanded = new Map<Variable | null, number>();
   forEachInstr(entry, (instr) => {
-    if (instr.kind !== 'intrinsic' || !isCoherent(instr.data.access)) return;
+    if (!hasIndex(instr, 'access') || !isCoherent(instr.data.access)) return;
     const deref = instr.src(0);
     if (deref.kind !== 'deref') return;
     const { variable } = deref.data;

@@ -8,7 +8,7 @@ import {
   type SpecExpression,
   type Type,
 } from '@tepui/core';
-import { alu, encodeInt, encodeScalar, type AluName } from '@tepui/nir';
+import { alu, byAluOp, encodeInt, encodeScalar, type AluName, type AluOp } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';
 import { coreOps, logicalOps } from '../instructions/opcodes.js';
 import type { ModuleBuilder } from './module-builder.js';
@@ -18,25 +18,28 @@ import { literalWords, shapeOf, type Types } from './types.js';
 const keyOf = (id: number, { bitSize }: NumericType, bits: number | bigint) => `${id} ${bitSize} ${bits}`;
 
 /** The opcodes that choose an operand, and the comparison under which it is the first. */
-const choosingOps: Readonly<Partial<Record<AluName, AluName>>> = { imin: 'ilt', umin: 'ult', imax: 'ige', umax: 'uge' };
+const choosingOps = byAluOp<AluOp>({ imin: alu.ilt, umin: alu.ult, imax: alu.ige, umax: alu.uge });
+/** For each unsigned change of size, the signed one. */
+const signedResizes = byAluOp<AluOp>({ u2u8: alu.i2i8, u2u16: alu.i2i16, u2u32: alu.i2i32, u2u64: alu.i2i64 });
 
 /** An opcode that SPIR-V 1.3 lacks on specialization constants, in terms of those that it has. */
-function expanded({ op: name, bitSize, operands }: SpecExpression & { kind: 'op' }): SpecExpression | undefined {
-  const op = (op: string, ...operands: SpecExpression[]): SpecExpression => ({
+function expanded(given: AluOp, { bitSize, operands }: SpecExpression & { kind: 'op' }): SpecExpression | undefined {
+  const apply = ({ name, result }: AluOp, ...operands: SpecExpression[]): SpecExpression => ({
     kind: 'op',
-    op,
-    bitSize: alu[op as AluName].result.bitSize || bitSize,
+    op: name,
+    bitSize: result.bitSize || bitSize,
     operands,
   });
   const [x, y] = operands;
-  const comparison = choosingOps[name as AluName];
-  if (comparison) return op('bcsel', op(comparison, x, y), x, y);
-  if (name === 'iabs') return op('imax', x, op('ineg', x));
-  if (!name.startsWith('u2u')) return undefined;
-  const signed = op(name.replace('u2u', 'i2i'), x);
+  const comparison = choosingOps.get(given);
+  if (comparison) return apply(alu.bcsel, apply(comparison, x, y), x, y);
+  if (given === alu.iabs) return apply(alu.imax, x, apply(alu.ineg, x));
+  const resize = signedResizes.get(given);
+  if (!resize) return undefined;
+  const signed = apply(resize, x);
   return x.bitSize > bitSize
     ? signed
-    : op('iand', signed, { kind: 'literal', bitSize, value: encodeInt(2 ** x.bitSize - 1, bitSize) });
+    : apply(alu.iand, signed, { kind: 'literal', bitSize, value: encodeInt(2 ** x.bitSize - 1, bitSize) });
 }
 
 /** The product of the lengths of an array of arrays, if specialization decides any of them. */
@@ -93,17 +96,20 @@ export class SpecConstants {
     const shape = shapeOf('uint', expression.bitSize);
     if (expression.kind === 'literal') return this.types.constant(shape, [expression.value]);
     if (expression.kind === 'constant') return this.constant(expression.id, shape, expression.value);
-    const simpler = expanded(expression);
+    const given: AluOp = alu[expression.op as AluName];
+    const simpler = expanded(given, expression);
     if (simpler) return this.expression(simpler);
-    const name = expression.op as AluName;
     const operands = expression.operands.map((operand) => this.expression(operand));
     const [zero, one] = [this.types.splat(shape, 0), this.types.splat(shape, 1)];
-    if (name.startsWith('b2i')) return this.operation('Select', shape, [operands[0], one, zero]);
-    if (name.startsWith('i2i')) return this.operation('SConvert', shape, operands);
-    const op = name === 'bcsel' ? 'Select' : (operands[0].shape.class === 'bool' ? logicalOps : coreOps)[name];
-    if (!op || alu[name].sources[0].type === 'float') {
-      throw CompileError.of('unsupported', `SPIR-V has no '${name}' on specialization constants`);
+    const isInteger = given.result.type !== 'float' && given.sources[0].type !== 'float';
+    if (isInteger && given.converts) {
+      return given.sources[0].type === 'bool'
+        ? this.operation('Select', shape, [operands[0], one, zero])
+        : this.operation('SConvert', shape, operands);
     }
+    const op = given === alu.bcsel ? 'Select' : (operands[0].shape.class === 'bool' ? logicalOps : coreOps).get(given);
+    if (!op || !isInteger)
+      throw CompileError.of('unsupported', `SPIR-V has no '${given.name}' on specialization constants`);
     const needsSameSign = ['Select', 'UDiv', 'UMod'].includes(op);
     return this.operation(op, shape, needsSameSign ? operands.map((operand) => this.unsigned(operand)) : operands);
   }

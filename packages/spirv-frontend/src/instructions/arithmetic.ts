@@ -1,5 +1,5 @@
 /** Arithmetic, comparisons and conversions on scalars and vectors. */
-import { alu, FloatControls, valueShape, type AluName, type Builder, type Value } from '@tepui/nir';
+import { alu, FloatControls, valueShape, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
 import * as math from '@tepui/nir/math';
 import { enumName } from '@tepui/spirv';
 import { aggregate } from '../function/data.js';
@@ -9,14 +9,14 @@ import { conversions, elementwise, kindOf, type Kind } from './opcodes.js';
 
 /** Builds an opcode on operands that have as many components as each other, checking their widths. */
 export function checkedAlu(f: Frame, name: AluName, operands: readonly Value[]): Value {
-  const { sources } = alu[name];
-  const fits = sources.every(
+  const op: AluOp = alu[name];
+  const fits = op.sources.every(
     ({ bitSize, components }, i) =>
       (bitSize || operands[i].bitSize) === operands[i].bitSize &&
       (components || operands[i].components) === operands[i].components,
   );
   if (!fits) f.source.invalid('an operand has the wrong width or number of components');
-  return f.b.alu(alu[name], operands[0], operands.at(1), operands.at(2), operands.at(3));
+  return f.b.alu(op, operands[0], operands.at(1), operands.at(2), operands.at(3));
 }
 
 const tabled = Object.entries(elementwise).map(([op, row]): [string, Handler] => [

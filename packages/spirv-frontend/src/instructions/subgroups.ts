@@ -1,5 +1,5 @@
 /** Subgroup operations. The core ones start with a scope, which the older `KHR` ones lack. */
-import { intrinsics, type AluName, type Builder, type Indices, type IntrinsicName, type Value } from '@tepui/nir';
+import { intrinsics, type AluName, type Builder, type IndexTypes, type IntrinsicName, type Value } from '@tepui/nir';
 import * as math from '@tepui/nir/math';
 import type { Op } from '@tepui/spirv';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
@@ -9,7 +9,7 @@ import type { Kind } from './opcodes.js';
 /** `first` is the index of the first operand after any scope. */
 type Operation = (f: Frame, first: number) => Value;
 
-function sameShape(b: Builder, name: IntrinsicName, sources: Value[], indices?: Partial<Indices>): Value {
+function sameShape(b: Builder, name: IntrinsicName, sources: Value[], indices?: Partial<IndexTypes>): Value {
   return b.intrinsic(intrinsics[name], sources, indices, sources[0].components, sources[0].bitSize);
 }
 

@@ -5,7 +5,7 @@ import { alu, Builder, createVariable, Shader, type AluOp, type AluOperand } fro
 const sizesOf = (op: AluOp): BitSize[] => {
   if (op.sizingSource < 0) return [32];
   if (op.sources[op.sizingSource].type !== 'float') return [8, 16, 32, 64];
-  return [alu.fsin, alu.fcos, alu.fexp2, alu.flog2, alu.fpow].includes(op) ? [16, 32] : [16, 32, 64];
+  return [alu.fsin, alu.fcos, alu.fexp2, alu.flog2, alu.fpow].some((narrow) => narrow === op) ? [16, 32] : [16, 32, 64];
 };
 
 function shaderOf(op: AluOp, size: BitSize): Shader {

@@ -1,13 +1,13 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
 import { buildWithImmediate, intrinsics, Memory } from '@tepui/nir';
-import type { CounterOp, Indices, IntrinsicOp, Scope } from '@tepui/nir';
+import type { CounterOp, IntrinsicOp, Scope } from '@tepui/nir';
 import * as math from '@tepui/nir/math';
 import { noValue, numeric } from '../values.js';
 import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';
 import { firstColumns, named, operandClass, plain, type Meaning } from './meaning.js';
 
 /** An intrinsic that takes the arguments as they are, and gives the function's result. */
-function intrinsic(op: IntrinsicOp, indices?: Partial<Indices>): Meaning {
+function intrinsic<Op extends IntrinsicOp>(op: Op, indices?: Partial<Op['indices']>): Meaning {
   return (b, operands, { returnType }) => {
     const shape = returnType.kind === 'void' ? undefined : numeric(returnType);
     const instr = b.intrinsic(op, firstColumns(operands), indices, shape?.rows, shape?.bitSize);

@@ -1,13 +1,12 @@
-import type { ResourceKind } from '@tepui/core';
 import { defineIntrinsic, type Builder, type Value } from '@tepui/nir';
 import { isPerLane, type ArgumentName } from '../select/arguments.js';
 
 /** A register that the wave starts with. */
 export const loadArgument = defineIntrinsic('rdna3_load_argument', {
   result: [1, 32],
-  indices: { name: 'descriptor-set', id: 0 },
+  indices: { name: 'descriptor-set' as ArgumentName, id: 0 },
   effect: 'pure',
-  divergence: ({ data }) => (isPerLane(data.name as ArgumentName) ? 'divergent' : 'uniform'),
+  divergence: ({ data }) => (isPerLane(data.name) ? 'divergent' : 'uniform'),
   // The three local ids take ten bits each, the first lowest.
   upperBound({ data, block }) {
     const size = block.fn.shader.info.workgroupSize;
@@ -21,7 +20,7 @@ export const loadArgument = defineIntrinsic('rdna3_load_argument', {
 export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
   sources: ['table', 'offset'],
   result: [1, 32],
-  indices: { resource: 'uniform-buffer' satisfies ResourceKind },
+  indices: { resource: 'uniform-buffer' },
   effect: 'pure',
   divergence: 'uniform',
 });
@@ -38,3 +37,5 @@ export const offsetAddress = defineIntrinsic('rdna3_offset_address', {
   effect: 'pure',
   divergence: 'sources',
 });
+
+export const ownIntrinsics = { loadArgument, loadDescriptor, offsetAddress };

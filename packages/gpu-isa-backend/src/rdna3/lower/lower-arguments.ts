@@ -1,17 +1,17 @@
 import {
+  byIntrinsic,
   constantUint,
   definePass,
   features,
   intrinsics,
+  is,
   opcodeFeature,
   rewriteIntrinsics,
   someInstr,
 } from '@tepui/nir';
-import type { Builder, IntrinsicInstr, IntrinsicName, IntrinsicOp, Sampling, Value } from '@tepui/nir';
+import type { Builder, Instr, Intrinsic, Sampling, Value } from '@tepui/nir';
 import type { ArgumentName } from '../select/arguments.js';
 import { argument } from './intrinsics.js';
-
-type Lowering = (b: Builder, instr: IntrinsicInstr) => Value | undefined;
 
 const axes = [0, 1, 2];
 const field = (b: Builder, name: ArgumentName, low: number, width: number): Value =>
@@ -50,7 +50,7 @@ function sampleOffset(b: Builder, sample: Value): Value[] {
 const layer = (b: Builder): Value => field(b, 'ancillary', 16, 13);
 
 /** An input attachment is an array image, read at the fragment's own place. */
-function readAttachment(b: Builder, load: IntrinsicInstr): Value | undefined {
+function readAttachment(b: Builder, load: Intrinsic<'image_load'>): Value | undefined {
   if (load.data.dim !== 'subpass') return undefined;
   const coordinates = [0, 1].map((axis) => {
     const own = field(b, 'fixedPosition', 16 * axis, 16);
@@ -64,7 +64,7 @@ function readAttachment(b: Builder, load: IntrinsicInstr): Value | undefined {
 const workgroupSize = (b: Builder): readonly number[] => b.fn.shader.info.workgroupSize ?? [1, 1, 1];
 const waveCount = (b: Builder): number => Math.ceil(workgroupSize(b).reduce((product, size) => product * size) / 32);
 
-const systemValues: Partial<Record<IntrinsicName, Lowering>> = {
+const lowerings = byIntrinsic<Builder, Value>({
   load_workgroup_id: (b) => b.vec(axes.map((axis) => argument(b, 'workgroup-id', axis))),
   load_num_workgroups: (b) => b.vec(axes.map((axis) => argument(b, 'workgroup-count', axis))),
   load_local_invocation_id: (b) => {
@@ -97,16 +97,12 @@ const systemValues: Partial<Record<IntrinsicName, Lowering>> = {
   load_barycentric: (b, { data }) => barycentrics(b, data.interpolation, data.sampling),
   load_barycentric_at_offset: (b, instr) => barycentricsAt(b, instr.data.interpolation, b.channels(instr.src(0))),
   load_barycentric_at_sample: (b, instr) => barycentricsAt(b, instr.data.interpolation, sampleOffset(b, instr.src(0))),
-};
+});
 
-const lowerings = new Map<IntrinsicOp, Lowering>(
-  Object.entries(systemValues).map(([name, lowering]) => [intrinsics[name as IntrinsicName], lowering]),
-);
-
-const asksForSample = ({ op, data }: IntrinsicInstr): boolean =>
-  op === intrinsics.load_sample_id ||
-  op === intrinsics.load_sample_position ||
-  (op === intrinsics.load_barycentric && data.sampling === 'sample');
+const asksForSample = (instr: Instr): boolean =>
+  instr.op === intrinsics.load_sample_id ||
+  instr.op === intrinsics.load_sample_position ||
+  (is(instr, intrinsics.load_barycentric) && instr.data.sampling === 'sample');
 
 /** Computes system values from the registers that a wave starts with. */
 export const lowerArguments = definePass({
@@ -117,14 +113,11 @@ export const lowerArguments = definePass({
   removes: [...lowerings.keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vectorAlu],
   run(shader, { sampleShading }) {
-    if (
-      shader.stage === 'fragment' &&
-      (sampleShading || someInstr(shader, (instr) => instr.kind === 'intrinsic' && asksForSample(instr)))
-    ) {
+    if (shader.stage === 'fragment' && (sampleShading || someInstr(shader, asksForSample))) {
       shader.info.perSample = true;
     }
     return rewriteIntrinsics(shader, (b, instr) =>
-      instr.op === intrinsics.image_load ? readAttachment(b, instr) : lowerings.get(instr.op)?.(b, instr),
+      is(instr, intrinsics.image_load) ? readAttachment(b, instr) : lowerings.get(instr.op)?.(b, instr),
     );
   },
 });

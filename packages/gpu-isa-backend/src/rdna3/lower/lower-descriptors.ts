@@ -1,7 +1,7 @@
 import { CompileError, type ResourceKind } from '@tepui/core';
 import { convertToLcssa } from '@tepui/lowering-passes';
-import { definePass, features, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
-import type { Builder, IntrinsicInstr } from '@tepui/nir';
+import { definePass, features, intrinsics, is, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import type { Builder, Intrinsic } from '@tepui/nir';
 import {
   combinedSamplerOffset,
   descriptorBytes,
@@ -32,7 +32,7 @@ export const lowerDescriptors = definePass({
     // OpenGL programs index past their arrays of samplers and survive. In Vulkan that may lose the device.
     const clamps = shader.info.api === 'opengl';
     const lowered = rewriteIntrinsics(shader, (b, handle) => {
-      if (handle.op !== intrinsics.resource_index) return undefined;
+      if (!is(handle, intrinsics.resource_index)) return undefined;
       const { set, binding, resource } = handle.data;
       const request = {
         set,
@@ -50,7 +50,7 @@ export const lowerDescriptors = definePass({
 
 function locateInSets(
   b: Builder,
-  handle: IntrinsicInstr,
+  handle: Intrinsic<'resource_index'>,
   places: readonly DescriptorPlace[],
   clamps: boolean,
 ): DescriptorAddress {

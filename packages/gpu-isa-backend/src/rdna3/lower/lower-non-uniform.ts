@@ -1,8 +1,20 @@
 import { Access } from '@tepui/core';
-import { Builder, definePass, divergence, features, forEachInstr, insertInstr, intrinsics } from '@tepui/nir';
-import type { IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
+import {
+  Builder,
+  definePass,
+  divergence,
+  features,
+  forEachInstr,
+  hasIndex,
+  insertInstr,
+  intrinsics,
+  is,
+} from '@tepui/nir';
+import type { Intrinsic, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
 
-const isHandle = (value: Value): value is IntrinsicInstr => value.op === intrinsics.resource_index;
+type Handle = Intrinsic<'resource_index'>;
+
+const isHandle = (value: Value) => is(value, intrinsics.resource_index);
 
 /**
  * A descriptor is in SGPRs, so all lanes must use the same one. An access whose index may differ between lanes goes in
@@ -13,13 +25,14 @@ export const lowerNonUniform = definePass({
   summary: 'Loops over the different descriptors that the lanes of a wave index.',
   rejects: [features.resourceDerefs, features.calls],
   run({ entry }) {
-    const marked: [IntrinsicInstr | TexInstr, IntrinsicInstr[]][] = [];
+    const marked: [IntrinsicInstr | TexInstr, Handle[]][] = [];
     forEachInstr(entry, (instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return;
+      const access = instr.kind === 'tex' || hasIndex(instr, 'access') ? instr.data.access : 0;
       const handles = instr
         .sources()
         .filter(isHandle)
-        .filter(({ data }) => (data.access | instr.data.access) & Access.nonUniform);
+        .filter(({ data }) => (data.access | access) & Access.nonUniform);
       if (handles.length > 0) marked.push([instr, [...new Set(handles)]]);
     });
     if (marked.length === 0) return false;
@@ -37,7 +50,7 @@ export const lowerNonUniform = definePass({
   },
 });
 
-function serveInTurn(b: Builder, access: IntrinsicInstr | TexInstr, handles: readonly IntrinsicInstr[]): void {
+function serveInTurn(b: Builder, access: IntrinsicInstr | TexInstr, handles: readonly Handle[]): void {
   b.before(access).beginLoop();
   const firsts = handles.map((handle) => b.intrinsic(intrinsics.read_first_invocation, [handle.src(0)]));
   b.beginIf(handles.map((handle, i) => b.ieq(handle.src(0), firsts[i])).reduce((x, y) => b.iand(x, y)));

@@ -1,13 +1,15 @@
 /** Loads that can go through the scalar cache: descriptors, push constants, and buffers that nothing writes. */
-import { Access, type ResourceKind } from '@tepui/core';
-import { integerRange, namedSource, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { Access } from '@tepui/core';
+import { integerRange, namedSource, type Intrinsic, type IntrinsicInstr, type Value } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
+import type { ownIntrinsics } from '../lower/intrinsics.js';
 import { scalarBufferLoads, scalarLoads, scalarWidths } from '../ssa/resize-loads.js';
 import { DESCRIPTOR_LOAD, nothing, SGPR } from '../ssa/program.js';
-import type { ArgumentName } from './arguments.js';
 import { addressTerms, bufferAddress, globalAddress, load } from './memory.js';
-import { wordCount, type Selection, type Selector } from './selection.js';
+import { wordCount, type Selection, type Selectors } from './selection.js';
+
+type BufferLoad = Intrinsic<'load_ubo' | 'load_ssbo' | 'load_global'>;
 
 const maxScalarOffset = (1 << 20) - 256;
 
@@ -66,19 +68,19 @@ function isScalarLoad(s: Selection, instr: IntrinsicInstr): boolean {
   return instr.bitSize >= 32 && (!s.divergence.isDivergent(offset) || s.b.isScalar(s.word(offset)));
 }
 
-function loadFromBuffer(s: Selection, instr: IntrinsicInstr, isConstant: boolean): Operand[] {
+function loadFromBuffer(s: Selection, instr: BufferLoad, isConstant: boolean): Operand[] {
   if (!isConstant || !isScalarLoad(s, instr)) return load(s, instr, bufferAddress(s, instr));
   const [variable, offset] = scalarOffset(s, instr.src(1));
   return scalarLoad(s, s.words(instr.src(0)), variable, offset, wordCount(instr));
 }
 
 /** The scalar cache does not see what vector instructions store. */
-function staysUnchanged(s: Selection, instr: IntrinsicInstr): boolean {
+function staysUnchanged(s: Selection, instr: BufferLoad): boolean {
   if (instr.data.access & (Access.coherent | Access.volatile)) return false;
   return !(s.survey.writesMemory || s.survey.acquiresMemory) || instr.op.effect(instr) === 'pure';
 }
 
-function loadGlobal(s: Selection, instr: IntrinsicInstr): Operand[] {
+function loadGlobal(s: Selection, instr: BufferLoad): Operand[] {
   const [base, variable, offset] = addressTerms(s, instr);
   const isScalar = instr.bitSize >= 32 && [...base, variable].every((word) => s.b.isScalar(word));
   return isScalar && staysUnchanged(s, instr)
@@ -86,7 +88,7 @@ function loadGlobal(s: Selection, instr: IntrinsicInstr): Operand[] {
     : load(s, instr, globalAddress(s, base, variable, offset));
 }
 
-function loadPushConstant(s: Selection, instr: IntrinsicInstr): Operand[] {
+function loadPushConstant(s: Selection, instr: Intrinsic<'load_push_constant'>): Operand[] {
   const { b, args } = s;
   const { base } = instr.data;
   const pointer = (): Operand[] => args.pointer(args.get('push-constants'));
@@ -97,8 +99,8 @@ function loadPushConstant(s: Selection, instr: IntrinsicInstr): Operand[] {
 }
 
 /** A combined sampler's words are its image's and then its sampler's. Whichever part goes unused is removed. */
-function loadDescriptor(s: Selection, instr: IntrinsicInstr): Operand[] {
-  const kind: ResourceKind = instr.data.resource;
+function loadDescriptor(s: Selection, instr: IntrinsicInstr<typeof ownIntrinsics.loadDescriptor>): Operand[] {
+  const kind = instr.data.resource;
   const pointer = s.args.pointer(s.word(instr.src(0)));
   const [variable, offset] = scalarOffset(s, instr.src(1));
   const part = (at: number, bytes: number): number[] =>
@@ -107,11 +109,11 @@ function loadDescriptor(s: Selection, instr: IntrinsicInstr): Operand[] {
   return [...part(0, descriptorBytes.texture), ...part(combinedSamplerOffset, descriptorBytes.sampler)];
 }
 
-export const constantSelectors = {
+export const constantSelectors: Selectors = {
   load_ubo: (s, instr) => loadFromBuffer(s, instr, true),
   load_ssbo: (s, instr) => loadFromBuffer(s, instr, staysUnchanged(s, instr)),
   load_global: loadGlobal,
   load_push_constant: loadPushConstant,
-  rdna3_load_descriptor: loadDescriptor,
-  rdna3_load_argument: (s, { data }) => [s.args.get(data.name as ArgumentName, data.id)],
-} satisfies Record<string, Selector>;
+  loadDescriptor,
+  loadArgument: (s, { data }) => [s.args.get(data.name, data.id)],
+};

@@ -10,26 +10,26 @@ type Words = readonly Operand[];
 
 export function selectConversion(s: Selection, instr: AluInstr): Words | undefined {
   const { b } = s;
-  const [from, two, to] = instr.op.name;
-  if (two !== '2' || instr.op !== alu[instr.op.name as keyof typeof alu]) return undefined;
+  if (!instr.op.converts) return undefined;
+  const [from, to] = [instr.op.sources[0].type, instr.op.result.type];
   const fromSize = instr.src(0).bitSize;
   const toSize = instr.bitSize;
-  if (from === 'b') return fromBoolean(s, s.source(instr, 0), to === 'f' ? encodeFloat(1, toSize) : 1, toSize);
-  if (from === 'f') {
+  if (from === 'bool') return fromBoolean(s, s.source(instr, 0), to === 'float' ? encodeFloat(1, toSize) : 1, toSize);
+  if (from === 'float') {
     const given = s.sourceWords(instr, 0);
-    const source = to === 'f' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
+    const source = to === 'float' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
     if (instr.op === alu.f2f16_rtz) return [halfTowardsZero(s, source, fromSize)];
-    if (to === 'f') return resize(b, source, fromSize, toSize);
+    if (to === 'float') return resize(b, source, fromSize, toSize);
     if (toSize === 64) return undefined;
-    if (fromSize === 64) return b.wide(to === 'i' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);
-    return [b.alu(to === 'i' ? op.v_cvt_i32_f32 : op.v_cvt_u32_f32, resize(b, source, fromSize, 32)[0])];
+    if (fromSize === 64) return b.wide(to === 'int' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);
+    return [b.alu(to === 'int' ? op.v_cvt_i32_f32 : op.v_cvt_u32_f32, resize(b, source, fromSize, 32)[0])];
   }
 
-  const signed = from === 'i';
-  if (to !== 'f' && toSize <= fromSize) return s.sourceWords(instr, 0).slice(0, toSize === 64 ? 2 : 1);
+  const signed = from === 'int';
+  if (to !== 'float' && toSize <= fromSize) return s.sourceWords(instr, 0).slice(0, toSize === 64 ? 2 : 1);
   if (fromSize === 64) return undefined;
   const word = extended(s, instr, 0, signed);
-  if (to !== 'f') return toSize < 64 ? [word] : [word, signed ? b.field(word, 31, 1, true) : b.zero];
+  if (to !== 'float') return toSize < 64 ? [word] : [word, signed ? b.field(word, 31, 1, true) : b.zero];
   if (toSize === 64) return b.wide(signed ? op.v_cvt_f64_i32 : op.v_cvt_f64_u32, word);
   return resize(b, [b.alu(signed ? op.v_cvt_f32_i32 : op.v_cvt_f32_u32, word)], 32, toSize);
 }

@@ -5,7 +5,7 @@ import type { Selection } from './selection.js';
 
 /** The words that a source of this name must have at least, or 0 if it is no descriptor. */
 function descriptorWords(name: string, { data }: IntrinsicInstr | TexInstr): number {
-  if (name === 'image' || name === 'texture') return data.dim === 'buffer' ? 4 : 8;
+  if (name === 'image' || name === 'texture') return 'dim' in data && data.dim === 'buffer' ? 4 : 8;
   return name === 'buffer' || name === 'sampler' ? 4 : 0;
 }
 

@@ -1,5 +1,5 @@
 /** Fragment shaders: interpolation, derivatives, and helper lanes. */
-import { constantUint, type IntrinsicInstr } from '@tepui/nir';
+import { constantUint, type IoInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import type { FragmentInput, Varying } from '../abi.js';
 import { op, quadPerm } from '../isa/index.js';
@@ -7,7 +7,7 @@ import { exec, liveLanes, m0, Tag, VGPR } from '../ssa/program.js';
 import { choose, fillInCentroids, inApiOrder, vertexWeights } from './barycentrics.js';
 import { resize } from './conversions.js';
 import { narrowTexels } from './images.js';
-import type { Selection, Selector } from './selection.js';
+import type { Selection, Selector, Selectors } from './selection.js';
 import { constantOffset, distanceVarying } from './stage-interface.js';
 
 const maxAttributes = 32;
@@ -60,7 +60,7 @@ const loadFlat = (s: Selection, varying: Varying, channel: number): Operand =>
 /** Reads each component of an input. */
 function readInput(
   s: Selection,
-  instr: IntrinsicInstr,
+  instr: IoInstr,
   read: (varying: Varying, channel: number) => Operand,
 ): readonly Operand[] {
   const { builtin, location, component, type } = instr.data;
@@ -78,10 +78,10 @@ function readInput(
   return narrowTexels(s, words, instr, type === 'float');
 }
 
-export const loadFlatInput: Selector = (s, instr) =>
+export const loadFlatInput: Selector<IoInstr> = (s, instr) =>
   readInput(s, instr, (varying, channel) => loadFlat(s, varying, channel));
 
-function loadPerVertex(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
+function loadPerVertex(s: Selection, instr: IoInstr): readonly Operand[] {
   const known = constantUint(instr.src(0));
   return readInput(s, instr, (varying, channel) => {
     const corners = s.withAllLanes(() => {
@@ -110,7 +110,7 @@ const coarseX = derivative(quadPerm(0, 0, 0, 0), quadPerm(1, 1, 1, 1));
 const coarseY = derivative(quadPerm(0, 0, 0, 0), quadPerm(2, 2, 2, 2));
 const isHelper: Selector = (s) => [s.wholeQuads ? s.b.alu(op.s_xor_b32, liveLanes, s.b.constant(-1)) : s.b.zero];
 
-export const fragmentSelectors = {
+export const fragmentSelectors: Selectors = {
   load_interpolated_input: (s, instr) =>
     readInput(s, instr, (varying, channel) => interpolate(s, varying, channel, s.words(instr.src(0)))),
   load_per_vertex_input: loadPerVertex,
@@ -129,4 +129,4 @@ export const fragmentSelectors = {
   ddy_coarse: coarseY,
   ddx_fine: derivative(quadPerm(0, 0, 2, 2), quadPerm(1, 1, 3, 3)),
   ddy_fine: derivative(quadPerm(0, 1, 0, 1), quadPerm(2, 3, 2, 3)),
-} satisfies Record<string, Selector>;
+};

@@ -1,13 +1,20 @@
 /** Image loads, stores, atomics and queries, and the parts of them that sampling shares. */
 import { coordinateCount, type ImageDim } from '@tepui/core';
-import { namedSource, type AtomicOp, type Instr as NirInstr, type IntrinsicInstr, type Value } from '@tepui/nir';
+import {
+  namedSource,
+  type AtomicOp,
+  type ImageInstr,
+  type Instr as NirInstr,
+  type Intrinsic,
+  type Value,
+} from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { Dim, Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
 import { VGPR, type Instr } from '../ssa/program.js';
 import type { Operands } from './builder.js';
 import { resize } from './conversions.js';
 import { atomic, atomicData, indexedBuffer, isResultUsed, markLoad } from './memory.js';
-import { wordCount, type Selection, type Selector } from './selection.js';
+import { wordCount, type Selection, type Selectors } from './selection.js';
 
 export interface ImageShape {
   readonly dim: ImageDim;
@@ -128,7 +135,7 @@ interface Texel extends ImageOperands {
   readonly hasLod: boolean;
 }
 
-function texelOf(s: Selection, instr: IntrinsicInstr): Texel {
+function texelOf(s: Selection, instr: ImageInstr): Texel {
   const { dim, arrayed, multisampled } = instr.data;
   const count = coordinateCount(dim) + (arrayed && dim !== 'cube' ? 1 : 0);
   const addresses = widened(s, instr.src(1), 'int').slice(0, count);
@@ -140,7 +147,7 @@ function texelOf(s: Selection, instr: IntrinsicInstr): Texel {
   return { shape, image: s.words(instr.src(0)), addresses, hasLod: lod !== s.b.zero };
 }
 
-function loadTexel(s: Selection, instr: IntrinsicInstr, sparse: boolean): readonly Operand[] {
+function loadTexel(s: Selection, instr: ImageInstr, sparse: boolean): readonly Operand[] {
   const texel = texelOf(s, instr);
   const result = s.b.values(VGPR, instr.components);
   const channels = instr.components - Number(sparse);
@@ -153,7 +160,7 @@ function loadTexel(s: Selection, instr: IntrinsicInstr, sparse: boolean): readon
   return narrowTexels(s, result, instr, instr.data.type === 'float');
 }
 
-function storeTexel(s: Selection, instr: IntrinsicInstr): undefined {
+function storeTexel(s: Selection, instr: Intrinsic<'image_store'>): undefined {
   const { b } = s;
   const texel = texelOf(s, instr);
   const value = namedSource(instr, 'value');
@@ -176,7 +183,7 @@ const atomicNames: Partial<Record<AtomicOp, string>> = {
   xchg: 'swap', cmpxchg: 'cmpswap',
 };
 
-function updateTexel(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
+function updateTexel(s: Selection, instr: Intrinsic<'image_atomic'>): readonly Operand[] {
   const texel = texelOf(s, instr);
   if (instr.data.dim === 'buffer') return atomic(s, instr, indexedBuffer(texel.addresses[0], texel.image, s.b.zero));
   const opcode = opcodeNamed(`image_atomic_${atomicNames[instr.data.atomic as AtomicOp] ?? ''}`);
@@ -193,7 +200,7 @@ function updateTexel(s: Selection, instr: IntrinsicInstr): readonly Operand[] {
   return result;
 }
 
-export const imageSelectors = {
+export const imageSelectors: Selectors = {
   image_load: (s, instr) => loadTexel(s, instr, false),
   image_sparse_load: (s, instr) => loadTexel(s, instr, true),
   image_store: storeTexel,
@@ -201,4 +208,4 @@ export const imageSelectors = {
   image_size: (s, instr) => querySize(s, instr.data, s.words(instr.src(0)), s.word(instr.src(1))),
   image_samples: (s, instr) => querySamples(s, s.words(instr.src(0))),
   is_sparse_texels_resident: (s, instr) => [s.b.alu(op.v_cmp_eq_u32, s.b.zero, s.word(instr.src(0)))],
-} satisfies Record<string, Selector>;
+};

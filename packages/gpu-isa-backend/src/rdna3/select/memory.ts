@@ -1,12 +1,21 @@
 /** Loads, stores and atomics on buffers, shared memory, scratch memory and device addresses. */
 import { Access } from '@tepui/core';
-import { namedSource, uses, type AtomicOp, type IntrinsicInstr, type Value } from '@tepui/nir';
+import {
+  hasIndex,
+  is,
+  namedSource,
+  uses,
+  type AtomicOp,
+  type IntrinsicInstr,
+  type Value,
+  type WithIndices,
+} from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
 import { offsetAddress } from '../lower/intrinsics.js';
 import { VGPR, type Instr } from '../ssa/program.js';
 import type { Operands } from './builder.js';
-import { wordCount, type Selection, type Selector } from './selection.js';
+import { wordCount, type Selection, type Selectors } from './selection.js';
 
 /** The instructions of one address space. */
 export interface Space {
@@ -57,14 +66,14 @@ export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
   return { space: buffer, vector: variable, scalars: [descriptor, b.zero], offset, flags: Flag.offen };
 }
 
-function sharedAddress(s: Selection, instr: IntrinsicInstr): Address {
+function sharedAddress(s: Selection, instr: WithIndices<'base'>): Address {
   const [variable, added] = s.splitOffset(namedSource(instr, 'offset'));
   const [vector, offset] = fitOffset(s, shared, variable, instr.data.base + added);
   return { space: shared, vector, scalars: [], offset, flags: 0 };
 }
 
 /** Nothing checks a scratch address, and past the variables lie the spilled registers. So the offset is clamped. */
-function scratchAddress(s: Selection, instr: IntrinsicInstr, value: Value): Address {
+function scratchAddress(s: Selection, instr: WithIndices<'base' | 'align'>, value: Value): Address {
   const { b } = s;
   const last = Math.max(0, (s.shader.info.scratchSize ?? 0) - (value.components * value.bitSize) / 8);
   // A constant index may be out of range too.
@@ -95,7 +104,7 @@ export function globalAddress(s: Selection, base: readonly Operand[], variable: 
 /** The three terms of an access's device address. */
 export function addressTerms(s: Selection, instr: IntrinsicInstr): [readonly Operand[], Operand, number] {
   const address = namedSource(instr, 'address');
-  return address.kind === 'intrinsic' && address.op === offsetAddress
+  return is(address, offsetAddress)
     ? [s.words(address.src(0)), s.word(address.src(1)), address.data.base]
     : [s.words(address), s.b.zero, 0];
 }
@@ -117,7 +126,8 @@ export function access(
   return instr;
 }
 
-const isCoherent = ({ data }: IntrinsicInstr): boolean => (data.access & (Access.coherent | Access.volatile)) !== 0;
+const isCoherent = (instr: IntrinsicInstr): boolean =>
+  hasIndex(instr, 'access') && (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
 
 /** Sets what a load must stay in order with. A coherent one keeps its place as a store does, and misses the near caches. */
 export function markLoad(load: Instr, instr: IntrinsicInstr): void {
@@ -134,7 +144,7 @@ function chunkWords({ space }: Address, left: number, align: number): number {
 
 const alignmentAt = (align: number, bytes: number): number => (bytes === 0 ? align : Math.min(align, bytes & -bytes));
 
-export function load(s: Selection, instr: IntrinsicInstr, address: Address): Operand[] {
+export function load(s: Selection, instr: WithIndices<'align'>, address: Address): Operand[] {
   const { bitSize } = instr;
   const result = s.b.values(VGPR, wordCount(instr));
   const size = Math.min(bitSize, 32) / 8;
@@ -146,7 +156,7 @@ export function load(s: Selection, instr: IntrinsicInstr, address: Address): Ope
   return result;
 }
 
-function store(s: Selection, instr: IntrinsicInstr, address: Address): undefined {
+function store(s: Selection, instr: WithIndices<'align' | 'writeMask'>, address: Address): undefined {
   const value = namedSource(instr, 'value');
   const words = s.words(value);
   const size = Math.min(value.bitSize, 32) / 8;
@@ -176,12 +186,12 @@ const atomicNames: Readonly<Record<AtomicOp, readonly [string, string]>> = {
 export const isResultUsed = (s: Selection, instr: IntrinsicInstr): boolean => uses(s.shader.entry).count(instr) > 0;
 
 /** The new value, then for a compare-and-swap the one to compare with. */
-export function atomicData(s: Selection, instr: IntrinsicInstr): (readonly Operand[])[] {
+export function atomicData(s: Selection, instr: WithIndices<'atomic'>): (readonly Operand[])[] {
   const names = instr.data.atomic === 'cmpxchg' ? ['data', 'compare'] : ['data'];
   return names.map((name) => s.words(namedSource(instr, name)));
 }
 
-export function atomic(s: Selection, instr: IntrinsicInstr, address: Address): Operand[] {
+export function atomic(s: Selection, instr: WithIndices<'atomic'>, address: Address): Operand[] {
   const [stem, letter] = atomicNames[instr.data.atomic as AtomicOp];
   const inShared = address.space === shared;
   const returns = isResultUsed(s, instr) || (inShared && stem === 'swap');
@@ -209,7 +219,7 @@ export const indexedBuffer = (index: Operand, descriptor: Operands, offset: Oper
   flags: Flag.idxen,
 });
 
-export const memorySelectors = {
+export const memorySelectors: Selectors = {
   store_ssbo: (s, instr) => store(s, instr, bufferAddress(s, instr)),
   ssbo_atomic: (s, instr) => atomic(s, instr, bufferAddress(s, instr)),
   get_ssbo_size: (s, instr) => [s.words(instr.src(0))[2]],
@@ -218,8 +228,8 @@ export const memorySelectors = {
   shared_atomic: (s, instr) => atomic(s, instr, sharedAddress(s, instr)),
   load_scratch: (s, instr) => load(s, instr, scratchAddress(s, instr, instr)),
   store_scratch: (s, instr) => store(s, instr, scratchAddress(s, instr, instr.src(0))),
-  rdna3_offset_address: (s, instr) =>
+  offsetAddress: (s, instr) =>
     add64(s, add64(s, s.words(instr.src(0)), s.word(instr.src(1))), s.b.constant(instr.data.base)),
   store_global: (s, instr) => store(s, instr, deviceAddress(s, instr)),
   global_atomic: (s, instr) => atomic(s, instr, deviceAddress(s, instr)),
-} satisfies Record<string, Selector>;
+};

@@ -1,8 +1,10 @@
 /** Instruction selection: from lowered NIR to machine SSA. */
 import type { Reflection } from '@tepui/core';
+import { byIntrinsic, intrinsics, is } from '@tepui/nir';
 import type { Instr, Shader } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import type { Rdna3Options, Varying } from '../abi.js';
+import { ownIntrinsics } from '../lower/intrinsics.js';
 import { selectAlu } from './alu.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
@@ -18,8 +20,8 @@ import { selectTexture } from './textures.js';
 import { VertexFetch } from './vertex-fetch.js';
 import { finishVertexShader, startVertexShader, type VertexExports } from './vertex.js';
 
-const selectors = new Map<string, Selector>(
-  Object.entries({
+const selectors = byIntrinsic<Selection, ReturnType<Selector>, typeof ownIntrinsics>(
+  {
     ...memorySelectors,
     ...constantSelectors,
     ...imageSelectors,
@@ -27,7 +29,8 @@ const selectors = new Map<string, Selector>(
     ...fragmentSelectors,
     load_input: loadFlatInput,
     store_output: storeOutput,
-  }),
+  },
+  ownIntrinsics,
 );
 
 export interface Selected {
@@ -52,8 +55,8 @@ export function select(
       case 'tex':
         return selectTexture(s, instr);
       case 'intrinsic': {
-        if (fetch && instr.op.name === 'load_input') return fetch.load(instr);
-        const selector = selectors.get(instr.op.name);
+        if (fetch && is(instr, intrinsics.load_input)) return fetch.load(instr);
+        const selector = selectors.get(instr.op);
         if (!selector) throw s.unsupported(`the intrinsic '${instr.op.name}'`, instr, 'a pass must lower it first');
         return selector(s, instr);
       }

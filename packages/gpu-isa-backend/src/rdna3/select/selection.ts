@@ -1,8 +1,17 @@
 import { CompileError, type Reflection } from '@tepui/core';
 import { alu, constantUint, divergence, swizzleChannel } from '@tepui/nir';
-import type { AluInstr, Instr as NirInstr, IntrinsicInstr, Shader, Value } from '@tepui/nir';
+import type {
+  AluInstr,
+  Instr as NirInstr,
+  IntrinsicHandlers,
+  IntrinsicInstr,
+  intrinsics,
+  Shader,
+  Value,
+} from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { defaultAddressHigh, type Rdna3Options } from '../abi.js';
+import type { ownIntrinsics } from '../lower/intrinsics.js';
 import { createProgram, SsaFlag, type Block, type Instr } from '../ssa/program.js';
 import { Arguments } from './arguments.js';
 import { Booleans } from './booleans.js';
@@ -13,7 +22,8 @@ import { survey, type Survey } from './survey.js';
 const maxOffsetTerms = 4;
 
 /** Selects one intrinsic, and returns the words of its result. */
-export type Selector = (s: Selection, instr: IntrinsicInstr) => readonly Operand[] | undefined;
+export type Selector<I = IntrinsicInstr> = (s: Selection, instr: I) => readonly Operand[] | undefined;
+export type Selectors = IntrinsicHandlers<Selection, ReturnType<Selector>, typeof intrinsics & typeof ownIntrinsics>;
 
 /**
  * The state of instruction selection for one shader. A NIR value becomes a list of 32-bit words: two for each 64-bit

@@ -1,4 +1,4 @@
-import { chaseChannel, constantUint, namedSource, type Builtin, type IntrinsicInstr } from '@tepui/nir';
+import { chaseChannel, constantUint, namedSource, type Builtin, type Intrinsic, type IoInstr } from '@tepui/nir';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import type { FragmentInput, Varying, VertexLaunch } from '../abi.js';
 import { widened } from './images.js';
@@ -16,7 +16,7 @@ export class StageInterface {
   readonly builtins = new Map<Builtin, Operand[]>();
 }
 
-export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
+export function constantOffset(s: Selection, instr: IoInstr): number {
   const offset = constantUint(namedSource(instr, 'offset'));
   if (offset === undefined)
     throw s.unsupported('a variable index into an input or output', instr, 'lower-indirect-derefs must run first');
@@ -27,7 +27,7 @@ export function constantOffset(s: Selection, instr: IntrinsicInstr): number {
 const mostBuiltinWords = 8;
 
 /** Outputs are only noted here. They are exported together at the end. */
-export function storeOutput(s: Selection, instr: IntrinsicInstr): undefined {
+export function storeOutput(s: Selection, instr: Intrinsic<'store_output'>): undefined {
   const { location, builtin, component, writeMask, index, type } = instr.data;
   if (instr.block.list.owner.kind !== 'function') {
     throw s.unsupported(

@@ -1,11 +1,21 @@
 /** Operations across the lanes of a wave, and barriers. */
-import { intrinsics, Memory, type IntrinsicInstr, type Value } from '@tepui/nir';
+import {
+  alu,
+  aluOpNamed,
+  hasIndex,
+  intrinsics,
+  Memory,
+  type Intrinsic,
+  type IntrinsicInstr,
+  type Value,
+  type WithIndices,
+} from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { op, quadPerm, type Opcode } from '../isa/index.js';
 import { exec, nothing, VGPR } from '../ssa/program.js';
 import { pseudo, reductions } from '../ssa/pseudo.js';
 import { resize } from './conversions.js';
-import { wordCount, type Selection, type Selector } from './selection.js';
+import { wordCount, type Selection, type Selector, type Selectors } from './selection.js';
 
 const waveSize = 32;
 
@@ -25,13 +35,13 @@ function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) =>
 /** The lane that a constant pattern within a quad reads, for each of four lanes; undefined for anything else. */
 function laneWithinQuad(s: Selection, lane: Value, own: number): number | undefined {
   if (lane.kind === 'intrinsic') return lane.op === intrinsics.load_subgroup_invocation ? own : undefined;
-  if (lane.kind !== 'alu' || !['ixor', 'iand', 'ior'].includes(lane.op.name)) return undefined;
+  if (lane.kind !== 'alu' || (lane.op !== alu.ixor && lane.op !== alu.iand && lane.op !== alu.ior)) return undefined;
   const side = s.b.bitsOf(s.source(lane, 0)) === undefined ? 1 : 0;
   const bits = s.b.bitsOf(s.source(lane, side));
   const inner = bits === undefined ? undefined : laneWithinQuad(s, lane.src(1 - side), own);
   if (bits === undefined || inner === undefined) return undefined;
-  if (lane.op.name === 'iand') return (bits | 3) === -1 ? inner & bits : undefined;
-  return bits >>> 2 === 0 ? (lane.op.name === 'ior' ? inner | bits : inner ^ bits) : undefined;
+  if (lane.op === alu.iand) return (bits | 3) === -1 ? inner & bits : undefined;
+  return bits >>> 2 === 0 ? (lane.op === alu.ior ? inner | bits : inner ^ bits) : undefined;
 }
 
 function readLane(s: Selection, instr: IntrinsicInstr): Operand[] {
@@ -53,22 +63,24 @@ function shuffle(s: Selection, instr: IntrinsicInstr): Operand[] {
 
 /** Narrow values are widened, which changes no integer result. */
 const combineLanes =
-  (opcode: Opcode): Selector =>
+  (opcode: Opcode): Selector<WithIndices<'reduction'>> =>
   (s, instr) => {
     const { b, booleans } = s;
     const { bitSize, data } = instr;
+    const combine = aluOpNamed(data.reduction);
+    const isSignedOrder = combine === alu.imin || combine === alu.imax;
     const index = reductions.findIndex(({ name }) => name === data.reduction);
-    const narrowsIdentity = bitSize < 32 && opcode === pseudo.exclusiveScan && /^im(in|ax)/.test(data.reduction);
+    const narrowsIdentity = bitSize < 32 && opcode === pseudo.exclusiveScan && isSignedOrder;
     if (index < 0 || bitSize === 64 || narrowsIdentity) {
       throw s.unsupported(`a subgroup '${data.reduction}' at ${bitSize} bits`, instr, 'lower-subgroups must run first');
     }
-    const isHalf = bitSize === 16 && data.reduction.startsWith('f');
-    const cluster = opcode === pseudo.reduce ? Math.min(data.clusterSize || waveSize, waveSize) : 0;
+    const isHalf = bitSize === 16 && combine?.result.type === 'float';
+    const cluster = hasIndex(instr, 'clusterSize') ? Math.min(instr.data.clusterSize || waveSize, waveSize) : 0;
     return s.words(instr.src(0)).map((word) => {
       let wide = word;
       if (bitSize === 1) wide = booleans.select(word, b.constant(-1), b.zero);
       else if (isHalf) [wide] = resize(b, [word], 16, 32);
-      else if (bitSize < 32) wide = b.field(word, 0, bitSize, data.reduction.startsWith('i'));
+      else if (bitSize < 32) wide = b.field(word, 0, bitSize, combine !== alu.umin && combine !== alu.umax);
       const [result] = b.values(VGPR, 1);
       Object.assign(b.emit(opcode, [result], [wide]).data, { imm: index, offset: cluster });
       if (bitSize === 1) return b.alu(op.v_cmp_ne_u32, b.zero, result);
@@ -105,7 +117,7 @@ function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operan
   ];
 }
 
-function barrier(s: Selection, { data }: IntrinsicInstr): undefined {
+function barrier(s: Selection, { data }: Intrinsic<'barrier'>): undefined {
   const { b } = s;
   const [x, y, z] = s.shader.info.workgroupSize ?? [1, 1, 1];
   const hasOtherWaves = s.shader.stage === 'compute' && x * y * z > waveSize;
@@ -121,7 +133,7 @@ function barrier(s: Selection, { data }: IntrinsicInstr): undefined {
   return undefined;
 }
 
-export const subgroupSelectors = {
+export const subgroupSelectors: Selectors = {
   barrier,
   load_subgroup_invocation: ({ b }) => [b.alu(op.v_mbcnt_lo_u32_b32, b.constant(-1), b.zero)],
   vote_any: (s, instr) => [s.booleans.any(s.word(instr.src(0)), true)],
@@ -139,4 +151,4 @@ export const subgroupSelectors = {
   reduce: combineLanes(pseudo.reduce),
   inclusive_scan: combineLanes(pseudo.inclusiveScan),
   exclusive_scan: combineLanes(pseudo.exclusiveScan),
-} satisfies Record<string, Selector>;
+};

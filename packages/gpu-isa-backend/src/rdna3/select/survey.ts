@@ -1,5 +1,5 @@
 /** What selection must know about a shader before it starts. */
-import { discardsBeforeQuadReads, FloatControls, intrinsics, isConvergent, Memory } from '@tepui/nir';
+import { discardsBeforeQuadReads, FloatControls, intrinsics, is, isConvergent, Memory } from '@tepui/nir';
 import type { Block, CfList, divergence, If, Instr, Loop, Shader } from '@tepui/nir';
 import { loadArgument } from '../lower/intrinsics.js';
 import type { ArgumentName } from './arguments.js';
@@ -64,8 +64,8 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
         if (terminations.has(op) || demotions.has(op)) found.discards = true;
         if (op === is_helper_invocation || op === load_helper_invocation) found.asksForHelpers = true;
         if (memoryWrites.has(op)) found.writesMemory = true;
-        if (op === intrinsics.barrier && instr.data.memory & Memory.buffer) found.acquiresMemory = true;
-        const argument = op === loadArgument ? (instr.data.name as ArgumentName) : impliedArguments.get(op);
+        if (is(instr, intrinsics.barrier) && instr.data.memory & Memory.buffer) found.acquiresMemory = true;
+        const argument = is(instr, loadArgument) ? instr.data.name : impliedArguments.get(op);
         if (argument) found.argumentNames.add(argument);
       }
       const node = block.next;

@@ -1,6 +1,6 @@
 /** Loads a vertex shader's attributes. */
 import { CompileError } from '@tepui/core';
-import type { IntrinsicInstr } from '@tepui/nir';
+import type { IoInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import type { VertexAttribute, VertexLaunch } from '../abi.js';
 import { bufferFormatNames, channelWidths, formatNumber, op } from '../isa/index.js';
@@ -55,7 +55,7 @@ export class VertexFetch {
     this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], []) };
   }
 
-  load(instr: IntrinsicInstr): readonly Operand[] {
+  load(instr: IoInstr): readonly Operand[] {
     const { s } = this;
     const { b } = s;
     const { component, type } = instr.data;

@@ -1,25 +1,37 @@
-import { chaseChannel, constantUint, definePass, features, intrinsics, namedSource, opcodeFeature } from '@tepui/nir';
-import { rewriteIntrinsics, type Builder, type IntrinsicInstr, type IntrinsicOp, type Value } from '@tepui/nir';
+import {
+  byIntrinsic,
+  chaseChannel,
+  constantUint,
+  definePass,
+  features,
+  hasIndex,
+  intrinsics,
+  namedSource,
+  opcodeFeature,
+  type Intrinsic,
+  type IoInstr,
+} from '@tepui/nir';
+import { rewriteIntrinsics, type Builder, type IntrinsicInstr, type Value } from '@tepui/nir';
 import { unsupported } from '../unsupported.js';
 import { loadInput, register, rotate, spriteLocation, storeOutput, uniform, type Output } from './ops.js';
 
-type Lowering = (b: Builder, instr: IntrinsicInstr) => Value | null;
+type Lowering<I = IntrinsicInstr> = (b: Builder, instr: I) => Value | null;
 
 const maxDepth = 0xffffff;
 
-function locationOf(b: Builder, instr: IntrinsicInstr): number {
+function locationOf(b: Builder, instr: IoInstr): number {
   const offset = constantUint(namedSource(instr, 'offset'));
   if (offset !== undefined) return instr.data.location + offset;
   throw unsupported('cannot index an input or an output by a variable', b.fn.shader, instr);
 }
 
-const input: Lowering = (b, instr) => {
+const input: Lowering<IoInstr> = (b, instr) => {
   const { shader } = b.fn;
   const { builtin, component } = instr.data;
   if (builtin !== 'none') throw unsupported(`has no '${builtin}' input`, shader, instr);
   const flat = instr.op === intrinsics.load_input;
   const barycentric = instr.src(0);
-  if (!flat && barycentric.kind === 'intrinsic' && barycentric.data.interpolation === 'noperspective') {
+  if (!flat && hasIndex(barycentric, 'interpolation') && barycentric.data.interpolation === 'noperspective') {
     throw unsupported('interpolates only with perspective', shader, instr, 'compile it with its vertex shader');
   }
   const location = locationOf(b, instr);
@@ -36,7 +48,7 @@ function screenPosition(b: Builder, [x, y, z, w]: readonly Value[]): Value[] {
   return [xy, b.fadd(scaled(z, 'z'), uniform(b, { kind: 'viewport-z-offset' })), inverseW];
 }
 
-const output: Lowering = (b, instr) => {
+const output: Lowering<Intrinsic<'store_output'>> = (b, instr) => {
   const { shader } = b.fn;
   const { builtin, component, writeMask, type, index } = instr.data;
   if (instr.block.list.owner.kind !== 'function') {
@@ -90,16 +102,17 @@ function derivative(distance: number): Lowering {
   };
 }
 
-const lowerings = new Map<IntrinsicOp, Lowering>([
-  [intrinsics.load_input, input],
-  [intrinsics.load_interpolated_input, input],
-  [intrinsics.store_output, output],
-  [intrinsics.load_frag_coord, fragCoord],
-  [intrinsics.load_point_coord, pointCoord],
-  [intrinsics.load_front_facing, (b) => b.ieq(register(b, 'rev_flag'), b.int(0))],
-  ...(['ddx', 'ddx_fine', 'ddx_coarse'] as const).map((name) => [intrinsics[name], derivative(1)] as const),
-  ...(['ddy', 'ddy_fine', 'ddy_coarse'] as const).map((name) => [intrinsics[name], derivative(2)] as const),
-]);
+// prettier-ignore
+const lowerings = byIntrinsic<Builder, Value | null>({
+  load_input: input,
+  load_interpolated_input: input,
+  store_output: output,
+  load_frag_coord: fragCoord,
+  load_point_coord: pointCoord,
+  load_front_facing: (b) => b.ieq(register(b, 'rev_flag'), b.int(0)),
+  ddx: derivative(1), ddx_fine: derivative(1), ddx_coarse: derivative(1),
+  ddy: derivative(2), ddy_fine: derivative(2), ddy_coarse: derivative(2),
+});
 
 export const lowerIo = definePass({
   name: 'vc4-lower-io',

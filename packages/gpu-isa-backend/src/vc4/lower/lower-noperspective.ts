@@ -1,14 +1,14 @@
-import { Builder, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
-import type { IntrinsicInstr, Shader } from '@tepui/nir';
+import { Builder, definePass, features, hasIndex, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
+import type { Intrinsic, IoInstr, Shader } from '@tepui/nir';
 import { register } from './ops.js';
 
 /** One varying may be read in both ways, so its linear copy takes a location beyond any that a shader can name. */
-const linearCopy = ({ data }: IntrinsicInstr) => ({ ...data, location: data.location + 1024 });
+const linearCopy = ({ data }: IoInstr) => ({ ...data, location: data.location + 1024 });
 
-function finalStores({ entry }: Shader): IntrinsicInstr[] {
-  const stores: IntrinsicInstr[] = [];
+function finalStores({ entry }: Shader): Intrinsic<'store_output'>[] {
+  const stores: Intrinsic<'store_output'>[] = [];
   for (let instr = entry.body.last.first; instr; instr = instr.next) {
-    if (instr.kind === 'intrinsic' && instr.op === intrinsics.store_output) stores.push(instr);
+    if (is(instr, intrinsics.store_output)) stores.push(instr);
   }
   return stores;
 }
@@ -26,8 +26,10 @@ export const lowerNoperspective = definePass({
     if (!vertex || !fragment || !position) return false;
 
     const progress = rewriteIntrinsics(fragment, (b, load) => {
-      const barycentric = load.op === intrinsics.load_interpolated_input ? load.src(0) : undefined;
-      if (barycentric?.kind !== 'intrinsic' || barycentric.data.interpolation !== 'noperspective') return undefined;
+      if (!is(load, intrinsics.load_interpolated_input)) return undefined;
+      const barycentric = load.src(0);
+      if (!hasIndex(barycentric, 'interpolation') || barycentric.data.interpolation !== 'noperspective')
+        return undefined;
       const sources = [b.intrinsic(intrinsics.load_barycentric), load.src(1)];
       return b.fmul(b.intrinsic(load.op, sources, linearCopy(load), load.components), b.frcp(register(b, 'w')));
     });

@@ -6,7 +6,7 @@
  * Few operands need that. The QPU's arithmetic gives an infinity where IEEE's gives a NaN, so a NaN is either an input
  * or the root or logarithm of a negative number, which `vc4-lower-alu` makes one.
  */
-import { alu, constantUint, FloatControls, forEachInstr, isVec, uses } from '@tepui/nir';
+import { alu, constantUint, FloatControls, forEachInstr, is, isVec, uses } from '@tepui/nir';
 import type { AluInstr, AluOp, Channel, Instr, NirFunction, Shader, Uses, Value } from '@tepui/nir';
 import { infinityBits, isNan, loadInput, operandOf, sample } from './ops.js';
 
@@ -70,7 +70,7 @@ export class NanGuards {
   private isOrigin(instr: Instr): boolean {
     if (instr.bitSize !== 32 || instr.kind === 'undef') return false;
     if (instr.kind === 'const') return instr.data.some((bits) => (Number(bits) & highestNan) > infinityBits);
-    if (instr.kind === 'intrinsic' && instr.op === loadInput) return instr.data.flat === true;
+    if (is(instr, loadInput)) return instr.data.flat;
     if (needsPositive.includes(instr.op)) return this.partial.has(instr);
     return !neverNan.includes(instr.op) && !passesNanOn(instr) && !choosesNumber(instr);
   }

@@ -1,6 +1,6 @@
 /** The target's own opcodes and intrinsics, which its passes make and selection consumes. */
-import { chaseChannel, constantUint, defineAluOp, defineIntrinsic, intrinsics, swizzleChannel } from '@tepui/nir';
-import type { AluInstr, Builder, Channel, Instr, Value } from '@tepui/nir';
+import { chaseChannel, constantUint, defineAluOp, defineIntrinsic, intrinsics, is, swizzleChannel } from '@tepui/nir';
+import type { AluInstr, Builder, Channel, Instr, IntrinsicInstr, Value } from '@tepui/nir';
 import type { DescriptorPlace, Uniform } from '../abi.js';
 import { unsupported } from '../unsupported.js';
 
@@ -20,7 +20,7 @@ const place = { set: 0, binding: 0, index: 0 };
 /** The next word of the uniform stream. The indices are the fields of a `Uniform`. */
 export const loadUniform = defineIntrinsic('vc4_load_uniform', {
   result: word,
-  indices: { kind: 'buffer-word', ...place, offset: 0 },
+  indices: { kind: 'buffer-word' as Uniform['kind'], ...place, offset: 0 },
   effect: 'pure',
   divergence: 'uniform',
 });
@@ -37,7 +37,7 @@ export const spriteLocation = -1;
 export type SpecialRegister = 'x_coord' | 'y_coord' | 'rev_flag' | 'elem_num' | 'z' | 'w';
 export const loadRegister = defineIntrinsic('vc4_load_register', {
   result: word,
-  indices: { name: 'elem_num' },
+  indices: { name: 'elem_num' as SpecialRegister },
   effect: 'pure',
 });
 
@@ -45,7 +45,7 @@ export const loadRegister = defineIntrinsic('vc4_load_register', {
 export type Output = 'clip' | 'screen' | 'point-size' | 'varying' | 'color' | 'depth';
 export const storeOutput = defineIntrinsic('vc4_store_output', {
   sources: ['value'],
-  indices: { output: 'varying', location: 0, component: 0 },
+  indices: { output: 'varying' as Output, location: 0, component: 0 },
   effect: 'writes',
 });
 
@@ -56,7 +56,7 @@ export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointe
 export const sample = defineIntrinsic('vc4_sample', {
   sources: ['s', 't', 'r', 'b'],
   result: [4, 32],
-  indices: { ...place, usesR: false, level: 'automatic' },
+  indices: { ...place, usesR: false, level: 'automatic' as 'automatic' | 'bias' | 'explicit' },
   effect: 'pure',
   convergent: true,
 });
@@ -70,6 +70,8 @@ export const rotate = defineIntrinsic('vc4_rotate', {
   convergent: true,
 });
 
+export type InputLoad = IntrinsicInstr<typeof loadInput> | IntrinsicInstr<typeof loadRegister>;
+
 /** Where an operand of a scalar instruction comes from. */
 export const operandOf = (instr: AluInstr, index: number): Channel =>
   chaseChannel(instr.src(index), swizzleChannel(instr.swizzle(index), 0));
@@ -79,15 +81,12 @@ export const register = (b: Builder, name: SpecialRegister): Value => b.intrinsi
 
 /** The descriptor that `user` names by `handle`. The uniform stream is laid out before the shader runs. */
 export function descriptorOf(handle: Value, user: Instr): DescriptorPlace {
-  const index = handle.op === intrinsics.resource_index ? constantUint(handle.src(0)) : undefined;
-  if (index === undefined || handle.kind !== 'intrinsic') {
+  const index = is(handle, intrinsics.resource_index) ? constantUint(handle.src(0)) : undefined;
+  if (index === undefined || !is(handle, intrinsics.resource_index)) {
     throw unsupported('cannot choose a texture or a uniform block by a variable index', user.block.fn.shader, user);
   }
   return { set: handle.data.set, binding: handle.data.binding, index };
 }
 
-// prettier-ignore
-export const opcodes = [
-  mul24, countLeadingZeros, estimateRcp, estimateRsq, isNan, loadUniform, loadInput, loadRegister, storeOutput,
-  loadMemory, sample, rotate,
-];
+export const ownIntrinsics = { loadUniform, loadInput, loadRegister, storeOutput, loadMemory, sample, rotate };
+export const opcodes = [mul24, countLeadingZeros, estimateRcp, estimateRsq, isNan, ...Object.values(ownIntrinsics)];

@@ -1,7 +1,7 @@
-import { someInstr, type IntrinsicInstr } from '@tepui/nir';
+import { is, someInstr } from '@tepui/nir';
 import { implicitVaryings, maxVaryings, type FragmentLaunch, type Vc4Options } from '../abi.js';
 import { firstByteMode } from '../isa/tables.js';
-import { loadInput, loadRegister, spriteLocation, type SpecialRegister } from '../lower/ops.js';
+import { loadInput, loadRegister, spriteLocation, type InputLoad } from '../lower/ops.js';
 import { operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
 import { Selection } from './selection.js';
@@ -18,10 +18,7 @@ export class FragmentSelection extends Selection {
 
   run(options: Vc4Options): SelectedFragment {
     const { b, shader } = this;
-    const readsSprite = someInstr(
-      shader,
-      (instr) => instr.kind === 'intrinsic' && instr.op === loadInput && instr.data.location === spriteLocation,
-    );
+    const readsSprite = someInstr(shader, (instr) => is(instr, loadInput) && instr.data.location === spriteLocation);
     const { primitive = readsSprite ? 'points' : 'triangles' } = options;
     this.sprite = Array.from({ length: implicitVaryings[primitive] }, () => this.nextVarying(false));
     this.selectList(shader.entry.body);
@@ -37,15 +34,14 @@ export class FragmentSelection extends Selection {
     return { program: this.program, primitive, varyings: this.varyings, writesColor: color !== undefined, earlyZ };
   }
 
-  protected readInput(instr: IntrinsicInstr): Source {
+  protected readInput(instr: InputLoad): Source {
     const { b } = this;
-    if (instr.op === loadRegister) {
-      const name = instr.data.name as SpecialRegister;
+    if (is(instr, loadRegister)) {
+      const { name } = instr.data;
       return name === 'w' || name === 'z' ? this[name] : name;
     }
-    const { location, component } = instr.data;
+    const { location, component, flat } = instr.data;
     if (location === spriteLocation) return this.sprite.at(component) ?? b.constant(0);
-    const flat = instr.data.flat === true;
     if (this.varyings.push({ location, component, flat }) > maxVaryings) {
       throw unsupported(`has only ${maxVaryings} varying components`, this.shader, instr);
     }

@@ -1,7 +1,7 @@
 /** From lowered NIR to operations, for all that does not depend on the stage. */
 import type { Reflection } from '@tepui/core';
 import { Cfg, Kind } from '@tepui/gpu-isa-backend/machine';
-import { alu, chaseChannel, intrinsics, isVec, phiSourceFrom } from '@tepui/nir';
+import { alu, byIntrinsic, chaseChannel, intrinsics, is, isVec, phiSourceFrom } from '@tepui/nir';
 import type { AluInstr, AluOp, CfList, Channel, Instr, IntrinsicInstr, Loop, Shader, Value } from '@tepui/nir';
 import type { DescriptorPlace, Uniform } from '../abi.js';
 import { conditions, type AddOp, type MulOp, type WritePort } from '../isa/tables.js';
@@ -39,7 +39,7 @@ export const outputKey = (output: ops.Output, location: number, component: numbe
 
 export abstract class Selection {
   protected readonly b = new Emitter();
-  protected readonly outputs = new Map<string, IntrinsicInstr>();
+  protected readonly outputs = new Map<string, IntrinsicInstr<typeof ops.storeOutput>>();
   private discard: IntrinsicInstr | undefined;
   private readonly loops: Program['loops'][number][] = [];
   private readonly selected: (Source[] | undefined)[] = [];
@@ -65,7 +65,7 @@ export abstract class Selection {
   }
 
   /** Reads a `vc4_load_input` or a `vc4_load_register`. It is called once for each, at the first use. */
-  protected abstract readInput(instr: IntrinsicInstr): Source;
+  protected abstract readInput(instr: ops.InputLoad): Source;
 
   protected selectList(list: CfList): void {
     for (let block = list.first; ; block = block.next.next) {
@@ -142,7 +142,7 @@ export abstract class Selection {
   private source({ value, channel }: Channel): Source {
     if (value.kind === 'const') return this.b.constant(Number(value.data[channel]));
     if (value.kind === 'undef') return this.b.constant(0);
-    if (value.kind === 'intrinsic' && (value.op === ops.loadInput || value.op === ops.loadRegister)) {
+    if (is(value, ops.loadInput) || is(value, ops.loadRegister)) {
       return this.input(value);
     }
     const sources = this.selected[value.id];
@@ -152,7 +152,7 @@ export abstract class Selection {
   }
 
   /** An input can be read only once, so never in a loop. */
-  private input(instr: IntrinsicInstr): Source {
+  private input(instr: ops.InputLoad): Source {
     const { b } = this;
     const key = Object.values(instr.data).join();
     let source = this.inputs.get(key);
@@ -209,44 +209,56 @@ export abstract class Selection {
   }
 
   private selectIntrinsic(instr: IntrinsicInstr): Source[] | undefined {
-    const { b } = this;
-    const { data } = instr;
-    const operand = (index: number) => this.sourceOf(instr.src(index));
-    switch (instr.op) {
-      case ops.loadUniform:
-        if (data.kind !== 'buffer-address') return [b.uniform(streamEntry(instr))];
-        this.pointers.set(instr, { set: data.set, binding: data.binding, index: data.index });
-        return [b.constant(0)];
-      case ops.loadMemory: {
-        const buffer = this.pointers.get(chaseChannel(instr.src(0), 0).value);
-        if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", this.shader, instr);
-        return [readBuffer(b, buffer, operand(0), this.reflection)];
-      }
-      case ops.sample:
-        return sampleTexture(b, instr, [0, 1, 2, 3].map(operand));
-      case ops.rotate: {
-        const staged = b.start(operation('mov', [operand(0)], { port: 'r3' }));
-        return [b.compute('v8min', ['r3'], { rotation: Number(data.lanes) }, staged)];
-      }
-      case ops.storeOutput:
-        this.outputs.set(outputKey(data.output as ops.Output, data.location, data.component), instr);
-        return undefined;
-      case intrinsics.terminate:
-      case intrinsics.terminate_if:
-        this.discard = instr;
-        return undefined;
-      case ops.loadInput:
-      case ops.loadRegister:
-      case intrinsics.vote_any:
-        return undefined;
-      default:
-        throw unsupported(`has no instruction for '${instr.op.name}'`, this.shader, instr);
-    }
+    const selector = Selection.intrinsics.get(instr.op);
+    if (!selector) throw unsupported(`has no instruction for '${instr.op.name}'`, this.shader, instr);
+    return selector(this, instr);
   }
+
+  private static readonly intrinsics = byIntrinsic<Selection, Source[] | undefined, typeof ops.ownIntrinsics>(
+    {
+      loadUniform(s, instr) {
+        const { kind, set, binding, index } = instr.data;
+        if (kind !== 'buffer-address') return [s.b.uniform(streamEntry(instr.data))];
+        s.pointers.set(instr, { set, binding, index });
+        return [s.b.constant(0)];
+      },
+      loadMemory(s, instr) {
+        const buffer = s.pointers.get(chaseChannel(instr.src(0), 0).value);
+        if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", s.shader, instr);
+        return [readBuffer(s.b, buffer, s.sourceOf(instr.src(0)), s.reflection)];
+      },
+      sample: (s, instr) =>
+        sampleTexture(
+          s.b,
+          instr,
+          instr.sources().map((source) => s.sourceOf(source)),
+        ),
+      rotate(s, instr) {
+        const staged = s.b.start(operation('mov', [s.sourceOf(instr.src(0))], { port: 'r3' }));
+        return [s.b.compute('v8min', ['r3'], { rotation: instr.data.lanes }, staged)];
+      },
+      storeOutput(s, instr) {
+        const { output, location, component } = instr.data;
+        s.outputs.set(outputKey(output, location, component), instr);
+        return undefined;
+      },
+      terminate: (s, instr) => void (s.discard = instr),
+      terminate_if: (s, instr) => void (s.discard = instr),
+      loadInput: whereUsed,
+      loadRegister: whereUsed,
+      vote_any: whereUsed,
+    },
+    ops.ownIntrinsics,
+  );
+}
+
+/** For a value that is selected by each of its users. */
+function whereUsed(): undefined {
+  return undefined;
 }
 
 /** Drops the indices that do not apply to the uniform's kind. */
-function streamEntry({ data: { kind, set, binding, index, offset } }: IntrinsicInstr): Uniform {
-  const place = String(kind).startsWith('viewport') ? {} : { set, binding, index };
+function streamEntry({ kind, set, binding, index, offset }: typeof ops.loadUniform.indices): Uniform {
+  const place = kind.startsWith('viewport') ? {} : { set, binding, index };
   return { kind, ...place, ...(kind === 'buffer-word' ? { offset } : {}) } as Uniform;
 }

@@ -6,11 +6,16 @@ import type { Reflection } from '@tepui/core';
 import type { IntrinsicInstr } from '@tepui/nir';
 import type { DescriptorPlace, Uniform } from '../abi.js';
 import { firstByteMode, type WritePort } from '../isa/tables.js';
+import type { sample } from '../lower/ops.js';
 import { operation, type Source } from '../operation.js';
 import type { Emitter, Token } from './emitter.js';
 
 /** Each write to the TMU takes one configuration word along, and that of `s` starts the lookup. */
-export function sampleTexture(b: Emitter, { data }: IntrinsicInstr, [s, t, r, bias]: readonly Source[]): Source[] {
+export function sampleTexture(
+  b: Emitter,
+  { data }: IntrinsicInstr<typeof sample>,
+  [s, t, r, bias]: readonly Source[],
+): Source[] {
   const { set, binding, index, usesR, level } = data;
   const writes: [WritePort, Source][] = [['tmu0_t', t]];
   if (usesR) writes.push(['tmu0_r', r]);

@@ -1,5 +1,5 @@
 import { removeDeadCode } from '@tepui/gpu-isa-backend/machine';
-import type { IntrinsicInstr } from '@tepui/nir';
+import { is } from '@tepui/nir';
 import {
   maxAttributes,
   maxVaryings,
@@ -8,7 +8,8 @@ import {
   type VertexEntry,
   type VertexLaunch,
 } from '../abi.js';
-import type { Output } from '../lower/ops.js';
+import { loadInput } from '../lower/ops.js';
+import type { InputLoad, Output } from '../lower/ops.js';
 import { noValue, operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
 import { Selection } from './selection.js';
@@ -66,7 +67,9 @@ export class VertexSelection extends Selection {
   }
 
   /** A stand-in, until it is known which attributes are needed. */
-  protected readInput({ data: { location, component } }: IntrinsicInstr): Source {
+  protected readInput(instr: InputLoad): Source {
+    if (!is(instr, loadInput)) throw unsupported(`has no '${instr.data.name}' in a vertex shader`, this.shader, instr);
+    const { location, component } = instr.data;
     const value = this.b.compute('nop', []);
     this.reads.push({ location, component, value });
     return value;

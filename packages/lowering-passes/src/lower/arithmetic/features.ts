@@ -1,10 +1,10 @@
-import { alu, instrFeature, isVec, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
+import { alu, instrFeature, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
 
 export const divisionOpcodes: readonly AluOp[] = [alu.udiv, alu.umod, alu.idiv, alu.irem, alu.imod];
 
 /** Whether an opcode only moves bits about, and so costs the same at any size. */
 export function movesBits(op: AluOp): boolean {
-  return op === alu.mov || op === alu.bcsel || isVec(op) || /^(un)?pack_.*_split/.test(op.name);
+  return op.moves === true || op.regroupsBits === true || op === alu.bcsel;
 }
 
 /** Whether an instruction computes with, or converts to or from, integers of this size. */

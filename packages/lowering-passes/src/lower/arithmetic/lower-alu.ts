@@ -22,7 +22,7 @@ export const lowerAlu = definePass({
       }
       return none;
     };
-    return simplify(shader, { copies: true, folding: true, rules: { candidatesFor, isLegal: () => true } });
+    return simplify(shader, { rules: { candidatesFor, isLegal: () => true } });
   },
 });
 

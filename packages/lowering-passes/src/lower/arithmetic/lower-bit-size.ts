@@ -1,5 +1,5 @@
 import type { BitSize, NumberClass } from '@tepui/core';
-import { alu, aluOpNamed, definePass, instrFeature, rewriteAlu, sought } from '@tepui/nir';
+import { alu, conversionOp, definePass, instrFeature, rewriteAlu, sought } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
 import { sourcesOf } from './expansion.js';
 import { movesBits } from './features.js';
@@ -15,7 +15,8 @@ function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<BitSizeO
 
 /** The conversions to and from 32 bits are what the rest is lowered to. */
 function isResize(instr: AluInstr): boolean {
-  return /^([fiu])2\1/.test(instr.op.name) && (instr.bitSize === 32 || instr.src(0).bitSize === 32);
+  const { converts, sources, result } = instr.op;
+  return converts === true && sources[0].type === result.type && (instr.bitSize === 32 || instr.src(0).bitSize === 32);
 }
 
 function needsWidening(instr: AluInstr, options: Partial<BitSizeOptions>): boolean {
@@ -75,7 +76,7 @@ function widen(b: Builder, instr: AluInstr, options: BitSizeOptions): Value {
     return isNarrow(type, source.bitSize, options) ? b.convert(source, type, type, 32) : source;
   });
   if (!isNarrow(op.result.type, bitSize, options)) return b.alu(op, x, y, z, w);
-  const wideOp = op.result.bitSize ? (aluOpNamed(op.name.replace(/(8|16)(_rtz)?$/, '32')) ?? op) : op;
+  const wideOp = (op.converts && conversionOp(op.sources[0].type, op.result.type, 32)) || op;
   const result = sizeDependent.get(op)?.(b, bitSize, x, y) ?? b.alu(wideOp, x, y, z, w);
   return op === alu.f2f16_rtz ? b.alu(op, result) : b.convert(result, op.result.type, op.result.type, bitSize);
 }

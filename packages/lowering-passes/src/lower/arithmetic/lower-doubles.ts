@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { alu, definePass, opcodeFeature, sought, type AluName, type Builder, type Value } from '@tepui/nir';
+import { alu, byAluOp, definePass, opcodeFeature, sought, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, type Expansion } from './expansion.js';
@@ -53,7 +53,7 @@ function root(b: Builder, x: Value, inverse: boolean): Value {
   return b.bcsel(b.ior(b.feq(x, k(b, 0)), b.feq(x, k(b, Infinity))), x, b.ldexp(refined, halfExponent));
 }
 
-const expansions: Partial<Record<string, Expansion>> = {
+const expansions = byAluOp<Expansion>({
   fdiv: divide,
   frcp: (b, x) => divide(b, k(b, 1), x),
   fsqrt: (b, x) => root(b, x, false),
@@ -65,11 +65,13 @@ const expansions: Partial<Record<string, Expansion>> = {
   fceil: (b, x) => b.fneg(floor(b, b.fneg(x))),
   ftrunc: truncate,
   ffract: (b, x) => b.fsub(x, floor(b, x)),
-};
+});
+const lowerable = [...expansions.keys()];
 
 function checkedOpcode(name: string) {
-  if (Object.hasOwn(expansions, name)) return alu[name as AluName];
-  const known = `it lowers ${Object.keys(expansions).join(', ')}`;
+  const op = lowerable.find((each) => each.name === name);
+  if (op) return op;
+  const known = `it lowers ${lowerable.map((each) => each.name).join(', ')}`;
   throw CompileError.of('invalid', `lower-doubles cannot lower '${name}'`, undefined, known);
 }
 
@@ -80,7 +82,7 @@ function checkedOpcode(name: string) {
 export const lowerDoubles = definePass({
   name: 'lower-doubles',
   summary: 'Builds division, roots and rounding of doubles from fused multiplication and single-precision estimates.',
-  defaults: { ops: Object.keys(expansions) },
+  defaults: { ops: lowerable.map((each) => each.name) },
   looksFor: [sought.bitSize(64)],
   removes: ({ ops }) => ops.map((name) => opcodeFeature(checkedOpcode(name), 64)),
   introduces: [
@@ -88,9 +90,11 @@ export const lowerDoubles = definePass({
     opcodeFeature(alu.frsq, 32),
     ...opcodeFeatures('ffma', 'fsub', 'isub', 'ldexp'),
   ],
-  run: (shader, { ops }) =>
-    expandAlu(shader, ({ op, bitSize }) => {
-      const expand = bitSize === 64 && ops.includes(op.name) ? expansions[op.name] : undefined;
+  run(shader, { ops }) {
+    const chosen = ops.map(checkedOpcode);
+    return expandAlu(shader, ({ op, bitSize }) => {
+      const expand = bitSize === 64 && chosen.includes(op) ? expansions.get(op) : undefined;
       return expand && ((b, ...sources) => exactly(b, () => expand(b, ...sources)));
-    }),
+    });
+  },
 });

@@ -1,5 +1,5 @@
 import type { BitSize } from '@tepui/core';
-import { alu, definePass, opcodeFeature, sought, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
+import { alu, byAluOp, definePass, opcodeFeature, sought, type AluOp, type Builder, type Value } from '@tepui/nir';
 import { exactly } from '@tepui/nir/math';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { expandAlu, resize, type Expansion } from './expansion.js';
@@ -25,14 +25,14 @@ export const lowerInt64 = definePass({
 
 function expansionOf(op: AluOp): Expansion | undefined {
   const { reduction, result, sources } = op;
-  if (/^[a-z]2[a-z]\d+$/.test(op.name)) {
+  if (op.converts) {
     const bitSize = result.bitSize as BitSize;
     const signed = (sources[0].type === 'float' ? result : sources[0]).type === 'int';
     if (result.type === 'float') return (b, x) => toFloat(b, split(b, x), signed, bitSize);
     if (sources[0].type === 'float') return (b, x) => join(b, fromFloat(b, x, signed));
     return (b, x) => convertInteger(b, x, signed, bitSize);
   }
-  if (!reduction) return expansions[op.name as AluName];
+  if (!reduction) return expansions.get(op);
   const channel = expansionOf(reduction.channel);
   return (
     channel && ((b, x, y) => b.channels(channel(b, x, y)).reduce((all, next) => b.alu(reduction.merge, all, next)))
@@ -78,7 +78,7 @@ const bitwise = (op: AluOp) => onPairs((b, x, y) => [b.alu(op, x[0], y[0]), b.al
 const asInteger = (b: Builder, condition: Value): Pair => [b.b2i32(condition), b.int(0)];
 
 // prettier-ignore
-const expansions: Partial<Record<AluName, Expansion>> = {
+const expansions = byAluOp<Expansion>({
   iadd: onPairs(pairs.add),
   isub: onPairs(pairs.subtract),
   ineg: onPairs((b, x) => pairs.subtract(b, [b.int(0), b.int(0)], x)),
@@ -112,4 +112,4 @@ const expansions: Partial<Record<AluName, Expansion>> = {
   find_lsb: onPairs(pairs.lowestBit),
   ufind_msb: onPairs(pairs.highestBit),
   ifind_msb: onPairs((b, [low, high]) => pairs.highestBit(b, [b.ixor(low, pairs.signOf(b, high)), b.ixor(high, pairs.signOf(b, high))])),
-};
+});

@@ -1,7 +1,16 @@
 /** One access through a deref, as the intrinsics that `lower-io` makes of it. */
 import { CompileError, flatLength, isNumeric, memberType, numericType, type Type } from '@tepui/core';
-import { constantUint, fullMask, intrinsics } from '@tepui/nir';
-import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Value, Variable } from '@tepui/nir';
+import { constantUint, fullMask, intrinsics, is } from '@tepui/nir';
+import type {
+  Builder,
+  DerefInstr,
+  IndexTypes,
+  Intrinsic,
+  IntrinsicInstr,
+  IntrinsicOp,
+  Value,
+  Variable,
+} from '@tepui/nir';
 import { fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
 
@@ -41,8 +50,8 @@ export class IoAccess {
   lower(path: readonly DerefInstr[], interpolatedInputs: boolean): Value | null {
     const { b, instr, variable } = this;
     this.follow(path);
-    if (instr.op === intrinsics.store_deref) return this.store();
-    if (instr.op === intrinsics.deref_atomic) {
+    if (is(instr, intrinsics.store_deref)) return this.store(instr);
+    if (is(instr, intrinsics.deref_atomic)) {
       if (variable.mode !== 'shared')
         throw CompileError.of('invalid', `an atomic on ${variable.mode} storage`, instr.location);
       const sources = [this.offset.total(), ...instr.sources().slice(1)];
@@ -131,8 +140,8 @@ export class IoAccess {
     return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
   }
 
-  private store(): null {
-    const { b, instr, lane, rows } = this;
+  private store(instr: Intrinsic<'store_deref'>): null {
+    const { b, lane, rows } = this;
     const value = toStored(b, instr.src(1));
     const known = lane && constantUint(lane);
     if (!lane) this.storeMasked(value, instr.data.writeMask);
@@ -175,7 +184,7 @@ export class IoAccess {
     return this.offset.total(slot && this.sizeOf(numericType('uint', 4)));
   }
 
-  private indices({ component }: Piece, writeMask?: number): Partial<Indices> {
+  private indices({ component }: Piece, writeMask?: number): Partial<IndexTypes> {
     const { variable, type, base, range } = this;
     const { location = -1, builtin = 'none', index, patch } = variable;
     const numberClass = isNumeric(type) && type.bitSize > 1 && type.bitSize < 64 ? type.class : 'uint';

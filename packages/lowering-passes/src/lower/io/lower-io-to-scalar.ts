@@ -1,5 +1,13 @@
-import { definePass, features, rewriteIntrinsics, type IntrinsicOp } from '@tepui/nir';
-import { inputLoads, outputLoads, outputStores } from '../../shared/io-ops.js';
+import {
+  definePass,
+  features,
+  inputLoads,
+  ioOps,
+  isOneOf,
+  outputLoads,
+  outputStores,
+  rewriteIntrinsics,
+} from '@tepui/nir';
 
 const defaults = {
   modes: ['input', 'output'] as readonly ('input' | 'output')[],
@@ -13,25 +21,25 @@ export const lowerIoToScalar = definePass({
   summary: 'Splits lowered loads and stores of inputs and outputs into one for each component.',
   defaults,
   choices: { modes: defaults.modes },
-  looksFor: [...inputLoads, ...outputLoads, ...outputStores],
+  looksFor: ioOps,
   introduces: [features.vecs],
   run(shader, { modes, varyingsOnly }) {
     const inputs = modes.includes('input') && !(varyingsOnly && shader.stage === 'vertex');
     const outputs = modes.includes('output') && !(varyingsOnly && shader.stage === 'fragment');
-    const isChosenLoad = (op: IntrinsicOp) => (inputLoads.includes(op) ? inputs : outputs && outputLoads.includes(op));
+    const chosenLoads = [...(inputs ? inputLoads : []), ...(outputs ? outputLoads : [])];
     return rewriteIntrinsics(shader, (b, instr) => {
+      if (!isOneOf(instr, ioOps) || instr.data.builtin !== 'none') return undefined;
       const { op, data, bitSize } = instr;
-      if (data.builtin !== 'none') return undefined;
       const at = (channel: number) => ({ ...data, component: data.component + channel });
-      if (instr.components > 1 && isChosenLoad(op)) {
+      if (instr.components > 1 && isOneOf(instr, chosenLoads)) {
         return b.vec(
           Array.from({ length: instr.components }, (_, i) => b.intrinsic(op, instr.sources(), at(i), 1, bitSize)),
         );
       }
-      if (!outputs || !outputStores.includes(op) || instr.src(0).components === 1) return undefined;
+      if (!outputs || !isOneOf(instr, outputStores) || instr.src(0).components === 1) return undefined;
       const [value, ...place] = instr.sources();
       b.channels(value).forEach((channel, i) => {
-        if ((data.writeMask >> i) & 1) b.intrinsic(op, [channel, ...place], { ...at(i), writeMask: 1 });
+        if ((instr.data.writeMask >> i) & 1) b.intrinsic(instr.op, [channel, ...place], { ...at(i), writeMask: 1 });
       });
       return null;
     });

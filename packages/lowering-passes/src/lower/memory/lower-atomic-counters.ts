@@ -1,5 +1,5 @@
 import { counterBytes, flatLength } from '@tepui/core';
-import { asDeref, definePass, derefPath, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { asDeref, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import { Offset } from '../../shared/offset.js';
 
 /** Names each atomic counter by its buffer and byte offset, as hardware with counters of its own wants it. */
@@ -11,7 +11,7 @@ export const lowerAtomicCounters = definePass({
   removes: [features.counterDerefs],
   run: (shader) =>
     rewriteIntrinsics(shader, (b, instr) => {
-      if (instr.op !== intrinsics.counter_atomic_deref) return undefined;
+      if (!is(instr, intrinsics.counter_atomic_deref)) return undefined;
       const [counter, ...operands] = instr.sources();
       const [root, ...steps] = derefPath(asDeref(counter));
       const { set = 0, binding = 0, offset: start = 0 } = root.data.variable ?? {};

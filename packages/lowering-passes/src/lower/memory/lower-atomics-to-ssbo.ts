@@ -1,4 +1,4 @@
-import { atomicAccess, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { atomicAccess, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 
 /** Turns atomic counters into storage-buffer atomics, for hardware that has no counters of its own. */
 export const lowerAtomicsToSsbo = definePass({
@@ -11,7 +11,7 @@ export const lowerAtomicsToSsbo = definePass({
   removes: [features.atomicCounters],
   run: (shader, { firstBinding }) =>
     rewriteIntrinsics(shader, (b, instr) => {
-      if (instr.op !== intrinsics.counter_atomic) return undefined;
+      if (!is(instr, intrinsics.counter_atomic)) return undefined;
       const { set, binding, atomic } = instr.data;
       const [offset, ...operands] = instr.sources();
       const place = { set, binding: firstBinding + binding, resource: 'storage-buffer' } as const;

@@ -8,8 +8,8 @@ import {
   memberType,
   type Type,
 } from '@tepui/core';
-import { accessOf, definePass, derefPath, features, intrinsics, rewriteIntrinsics, sought } from '@tepui/nir';
-import type { Builder, DerefInstr, Indices, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
+import { accessOf, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics, sought } from '@tepui/nir';
+import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
@@ -141,10 +141,10 @@ class Address {
   }
 
   /** Emits `op` at `extra` bytes past the address, with `before` and `after` around its address sources. */
-  emit(op: IntrinsicOp, extra: number, before: Value[], after: Value[], own: Partial<Indices>, shape: Shape): Value {
+  emit(op: IntrinsicOp, extra: number, before: Value[], after: Value[], own: Partial<IndexTypes>, shape: Shape): Value {
     const { b, offset, root } = this;
     const isGlobal = root.op === 'cast';
-    const indices: Partial<Indices> = {
+    const indices: Partial<IndexTypes> = {
       access: this.access,
       align: offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra),
       base: offset.constant + extra,
@@ -174,7 +174,7 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
       : [load(0, instr.components)];
     return fromStored(b, b.vec(parts), instr);
   }
-  if (op === intrinsics.store_deref && space.store) {
+  if (is(instr, intrinsics.store_deref) && space.store) {
     const value = toStored(b, instr.src(1));
     const { writeMask } = instr.data;
     if (!stride) address.emit(space.store, 0, [value], [], { writeMask }, value);
@@ -183,7 +183,7 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
     }
     return null;
   }
-  if (op === intrinsics.deref_atomic && space.atomic) {
+  if (is(instr, intrinsics.deref_atomic) && space.atomic) {
     return address.emit(space.atomic, 0, [], instr.sources().slice(1), { atomic: instr.data.atomic }, instr);
   }
   if (op === intrinsics.deref_array_length && buffer) {

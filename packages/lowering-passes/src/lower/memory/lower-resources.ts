@@ -1,5 +1,14 @@
 import { Access, bindingCount, type ResourceKind } from '@tepui/core';
-import { declaredAccess, definePass, derefPath, features, intrinsics, rewriteInstrs, sought } from '@tepui/nir';
+import {
+  declaredAccess,
+  definePass,
+  derefPath,
+  features,
+  hasIndex,
+  intrinsics,
+  rewriteInstrs,
+  sought,
+} from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicOp, Value } from '@tepui/nir';
 import { resourceKind } from '../../shared/descriptors.js';
 
@@ -39,17 +48,18 @@ export const lowerResources = definePass({
     rewriteInstrs(shader, 'all', (b, instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;
       if (instr.kind === 'intrinsic' && !takesResource(instr.op)) return undefined;
+      const access = instr.kind === 'tex' || hasIndex(instr, 'access') ? instr.data.access : 0;
       const handles = new Map<Value, Value>();
       instr.sources().forEach((source, i) => {
         if (source.kind !== 'deref') return;
         const path = derefPath(source);
-        const lowered = handles.get(source) ?? handleOf(b, path, instr.data.access & Access.nonUniform, handle);
+        const lowered = handles.get(source) ?? handleOf(b, path, access & Access.nonUniform, handle);
         handles.set(source, lowered);
         instr.setSrc(i, lowered);
-        if (instr.kind !== 'intrinsic' || !('format' in instr.op.indices)) return;
+        if (!hasIndex(instr, 'format')) return;
         // An image that reached its use as an argument shows its qualifiers only here, after inlining.
         const format = source.data.variable?.format ?? instr.data.format;
-        instr.data = { ...instr.data, format, access: instr.data.access | declaredAccess(source) };
+        instr.data = Object.assign({}, instr.data, { format, access: access | declaredAccess(source) });
       });
       return handles.size > 0 ? instr : undefined;
     }),

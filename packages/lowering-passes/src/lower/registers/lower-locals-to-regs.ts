@@ -1,11 +1,20 @@
 import { memberCount } from '@tepui/core';
-import { definePass, derefPath, features, intrinsics, rewriteIntrinsics, sought, valueShape } from '@tepui/nir';
-import type { Builder, DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
+import {
+  definePass,
+  derefPath,
+  features,
+  hasIndex,
+  intrinsics,
+  rewriteIntrinsics,
+  sought,
+  valueShape,
+} from '@tepui/nir';
+import type { Builder, DerefInstr, Intrinsic, Variable } from '@tepui/nir';
 import { accessedDeref, enclosingVector } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';
 
-type Registers = Map<Variable | null, Map<string, IntrinsicInstr>>;
+type Registers = Map<Variable | null, Map<string, Intrinsic<'decl_reg'>>>;
 
 /**
  * Puts the local variables that SSA could not take into registers, for hardware that can index its register file. Each
@@ -30,7 +39,7 @@ export const lowerLocalsToRegs = definePass({
         return channel ? b.extract(loadRegister(b, place), channel) : loadRegister(b, place);
       }
       if (channel) storeRegister(b, place, b.insertAt(loadRegister(b, place), channel, access.src(1)));
-      else storeRegister(b, place, access.src(1), access.data.writeMask);
+      else storeRegister(b, place, access.src(1), hasIndex(access, 'writeMask') ? access.data.writeMask : undefined);
       return null;
     });
   },
@@ -48,7 +57,7 @@ function placeOf(b: Builder, path: readonly DerefInstr[], registers: Registers):
   const shape = valueShape(type);
   if (!shape) throw new TypeError('only scalars and vectors are loaded and stored');
   const fields = path.map(({ data }) => data.field).join();
-  const ofVariable = registers.get(variable) ?? new Map<string, IntrinsicInstr>();
+  const ofVariable = registers.get(variable) ?? new Map<string, Intrinsic<'decl_reg'>>();
   const register = ofVariable.get(fields) ?? declareRegister(b.fn, shape, elements);
   registers.set(variable, ofVariable.set(fields, register));
   const element = index.variablePart();

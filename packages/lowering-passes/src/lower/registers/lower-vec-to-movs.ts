@@ -1,4 +1,4 @@
-import { definePass, eachFunction, features, forEachInstr, fullMask, intrinsics, isVec, uses } from '@tepui/nir';
+import { definePass, eachFunction, features, forEachInstr, fullMask, intrinsics, is, isVec, uses } from '@tepui/nir';
 import { Builder, swizzleChannel, type AluInstr, type NirFunction } from '@tepui/nir';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';
 
@@ -21,8 +21,9 @@ function lowerFunction(fn: NirFunction): boolean {
   forEachInstr(fn, (instr) => instr.kind === 'alu' && isVec(instr.op) && vecs.push(instr));
   for (const vec of vecs) {
     const [store] = users.count(vec) === 1 ? users.of(vec) : [undefined];
-    const register = store?.kind === 'intrinsic' && store.op === intrinsics.store_reg && store.src(1);
-    if (register && register.kind === 'intrinsic') {
+    if (store && store.kind !== 'if' && is(store, intrinsics.store_reg)) {
+      const register = store.src(1);
+      if (!is(register, intrinsics.decl_reg)) throw new TypeError('a register store must name a decl_reg');
       const place = { register, base: store.data.base, element: store.sources().at(2) };
       writeChannels(b.before(store), place, vec, store.data.writeMask);
       store.remove();

@@ -1,19 +1,19 @@
 import type { BitSize } from '@tepui/core';
-import { Builder, intrinsics, type IntrinsicInstr, type NirFunction, type Value } from '@tepui/nir';
+import { Builder, intrinsics, type Intrinsic, type NirFunction, type Value } from '@tepui/nir';
 
 /** Declared at the top of the function, where it dominates every access. */
 export function declareRegister(
   fn: NirFunction,
   shape: Pick<Value, 'components' | 'bitSize'>,
   elements = 1,
-): IntrinsicInstr {
+): Intrinsic<'decl_reg'> {
   const { components, bitSize } = shape;
   return new Builder(fn).atStart(fn.body.first).intrinsic(intrinsics.decl_reg, [], { components, bitSize, elements });
 }
 
 /** An element of a register: `base`, plus `element` if there is one. */
 export interface RegisterPlace {
-  readonly register: IntrinsicInstr;
+  readonly register: Intrinsic<'decl_reg'>;
   readonly base?: number;
   readonly element?: Value;
 }

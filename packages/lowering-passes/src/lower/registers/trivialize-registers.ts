@@ -7,9 +7,10 @@ import {
   defineFeature,
   definePass,
   eachFunction,
+  is,
 } from '@tepui/nir';
 import { Cloner, fullMask, insertInstr, intrinsics, swizzleChannel, uses } from '@tepui/nir';
-import type { Block, Instr, IntrinsicInstr, NirFunction, Shader, Uses, Value } from '@tepui/nir';
+import type { Block, Instr, Intrinsic, NirFunction, Shader, Uses, Value } from '@tepui/nir';
 
 const { load_reg, store_reg } = intrinsics;
 
@@ -59,7 +60,7 @@ function attachStores(block: Block, users: Uses): void {
     const position = positions.size;
     positions.set(instr, position);
     if (instr.op === load_reg) lastAccess.set(instr.src(0), position);
-    if (instr.op !== store_reg) continue;
+    if (!is(instr, store_reg)) continue;
 
     const [value, ...place] = instr.sources();
     const computes =
@@ -98,14 +99,14 @@ function unstableLoads(fn: NirFunction): Set<Value> {
         else use(source, block, channelsRead(instr, i));
       }
       if (instr.op === load_reg) loadedAt.set(instr, time);
-      if (instr.kind === 'intrinsic' && instr.op === store_reg) recordStore(writtenAt, instr, time);
+      if (is(instr, store_reg)) recordStore(writtenAt, instr, time);
     }
     if (block.next?.kind === 'if' && block.next.condition.op === load_reg) use(block.next.condition, block, 1);
   }
   return unstable;
 }
 
-function recordStore(writtenAt: Map<Value, number[]>, store: IntrinsicInstr, time: number): void {
+function recordStore(writtenAt: Map<Value, number[]>, store: Intrinsic<'store_reg'>, time: number): void {
   const times = writtenAt.get(store.src(1)) ?? Array<number>(store.src(0).components).fill(-1);
   writtenAt.set(
     store.src(1),

@@ -5,8 +5,12 @@ import {
   aluOpNamed,
   definePass,
   features,
+  hasIndex,
+  identityOf,
   instrFeature,
   intrinsics,
+  is,
+  isOneOf,
   opcodeFeature,
   rewriteIntrinsics,
 } from '@tepui/nir';
@@ -51,7 +55,7 @@ export const lowerSubgroups = definePass({
   ],
   run: (shader, { scansAsLoops }) =>
     rewriteIntrinsics(shader, (b, instr) => {
-      if (votes.includes(instr.op)) return voteEqual(b, instr);
+      if (isOneOf(instr, votes)) return voteEqual(b, instr);
       if (!isOnOtherThanWord(instr) && !(scansAsLoops && scans.includes(instr.op))) return undefined;
       const [value, ...rest] = instr.sources();
       const lower = (scalar: Value) => {
@@ -76,18 +80,12 @@ function voteEqual(b: Builder, instr: IntrinsicInstr): Value {
 }
 
 function reductionOf(instr: IntrinsicInstr): AluOp {
-  const op = aluOpNamed(instr.data.reduction);
-  if (!op) throw new RangeError(`there is no reduction ${instr.data.reduction}`);
+  const op = hasIndex(instr, 'reduction') && aluOpNamed(instr.data.reduction);
+  if (!op) throw new RangeError(`this ${instr.op.name} names no reduction`);
   return op;
 }
 
-function identity(b: Builder, op: AluOp, bitSize: BitSize): Value {
-  const floats: Partial<Record<string, number>> = { fadd: 0, fmul: 1, fmin: Infinity, fmax: -Infinity };
-  const half = 1n << BigInt(bitSize - 1);
-  const integers: Partial<Record<string, bigint>> = { imul: 1n, imin: half - 1n, imax: -half, umin: -1n, iand: -1n };
-  const float = floats[op.name];
-  return float === undefined ? b.int(integers[op.name] ?? 0n, bitSize) : b.float(float, bitSize);
-}
+const identity = (b: Builder, op: AluOp, bitSize: BitSize): Value => b.constant([identityOf(op, bitSize)], bitSize);
 
 function scanWidened(b: Builder, instr: IntrinsicInstr, scalar: Value): Value {
   const op = reductionOf(instr);
@@ -130,8 +128,9 @@ function scanAsLoop(b: Builder, instr: IntrinsicInstr, scalar: Value): Value {
   return total;
 }
 
-function counts(b: Builder, { op, data }: IntrinsicInstr, lane: Value, own: Value): Value {
-  if (op === intrinsics.inclusive_scan) return b.uge(own, lane);
-  if (op === intrinsics.exclusive_scan) return b.ult(lane, own);
-  return data.clusterSize ? b.ult(b.ixor(lane, own), b.int(data.clusterSize)) : b.bool(true);
+function counts(b: Builder, instr: IntrinsicInstr, lane: Value, own: Value): Value {
+  if (!is(instr, intrinsics.reduce))
+    return instr.op === intrinsics.inclusive_scan ? b.uge(own, lane) : b.ult(lane, own);
+  const { clusterSize } = instr.data;
+  return clusterSize ? b.ult(b.ixor(lane, own), b.int(clusterSize)) : b.bool(true);
 }

@@ -1,7 +1,7 @@
 import { isSpecSized, memberCount, scalarCount } from '@tepui/core';
-import { asDeref, Cloner, constantBits, definePass, derefPath, features, forEachInstr } from '@tepui/nir';
+import { asDeref, Cloner, constantBits, definePass, derefPath, features, forEachInstr, is, isOneOf } from '@tepui/nir';
 import { intrinsics, rewriteIntrinsics } from '@tepui/nir';
-import type { Builder, DerefInstr, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
+import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
 
 const defaults = {
   modes: ['local'] as readonly VariableMode[],
@@ -41,8 +41,8 @@ export const lowerIndirectDerefs = definePass({
       return !(varying ??= variablesWithVaryingStores(shader)).has(variable);
     };
     return rewriteIntrinsics(shader, (b, access) => {
-      const stores = access.op === intrinsics.store_deref;
-      if (!stores && !reads.includes(access.op)) return undefined;
+      const stores = is(access, intrinsics.store_deref);
+      if (!stores && !isOneOf(access, reads)) return undefined;
       const deref = asDeref(access.src(0));
       const { variable, mode } = deref.data;
       if (!variable || !modes.includes(mode)) return undefined;
@@ -104,7 +104,7 @@ function select(b: Builder, index: Value, elements: readonly Value[]): Value {
 
 function write(
   b: Builder,
-  store: IntrinsicInstr,
+  store: Intrinsic<'store_deref'>,
   parent: DerefInstr,
   steps: readonly DerefInstr[],
   when?: Value,

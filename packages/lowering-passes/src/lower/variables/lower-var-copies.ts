@@ -1,5 +1,14 @@
 import { memberCount, scalarCount } from '@tepui/core';
-import { asDeref, buildElementLoop, definePass, features, intrinsics, rewriteIntrinsics, valueShape } from '@tepui/nir';
+import {
+  asDeref,
+  buildElementLoop,
+  definePass,
+  features,
+  intrinsics,
+  is,
+  rewriteIntrinsics,
+  valueShape,
+} from '@tepui/nir';
 import type { Builder, DerefInstr } from '@tepui/nir';
 
 /** An array with more scalars than this is copied by a loop. It would not fit in registers anyway. */
@@ -14,7 +23,7 @@ export const lowerVarCopies = definePass({
   introduces: [features.phis],
   run: (shader) =>
     rewriteIntrinsics(shader, (b, instr) => {
-      if (instr.op !== intrinsics.copy_deref) return undefined;
+      if (!is(instr, intrinsics.copy_deref)) return undefined;
       copy(b, asDeref(instr.src(0)), asDeref(instr.src(1)), instr.data.access);
       return null;
     }),

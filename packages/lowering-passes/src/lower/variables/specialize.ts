@@ -1,7 +1,7 @@
 import { arrayType, CompileError, isSpecSized, locationCount, memberCount, memberType } from '@tepui/core';
 import { scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
-import { decodeInt, definePass, encodeScalar, evaluateSpecExpression, features, intrinsics } from '@tepui/nir';
+import { decodeInt, definePass, encodeScalar, evaluateSpecExpression, features, intrinsics, is } from '@tepui/nir';
 import { rewriteIntrinsics, type Shader, type Variable } from '@tepui/nir';
 import { ioMemberType, movingIoMembers } from '../../shared/io-blocks.js';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
@@ -28,7 +28,7 @@ export const specialize = definePass({
     specializer.resizeWorkgroup();
     specializer.retypeVariables();
     rewriteIntrinsics(shader, (b, instr) => {
-      if (instr.op !== intrinsics.load_spec_constant) return undefined;
+      if (!is(instr, intrinsics.load_spec_constant)) return undefined;
       const bits = specializer.given(instr.data.id, instr.bitSize);
       return bits === undefined ? instr.src(0) : b.constant([bits], instr.bitSize);
     });

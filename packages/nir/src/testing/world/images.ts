@@ -5,6 +5,8 @@
 import { coordinateCount, type Bits, type ImageDim } from '@tepui/core';
 import { applyAtomic, type Column, type Operation, type Resource, type Step } from '../../interpreter/index.js';
 import type { IntrinsicInstr } from '../../ir/instr.js';
+import { is, isOneOf } from '../../ir/narrow.js';
+import { imageOps } from '../../ops/families.js';
 import { intrinsics } from '../../ops/intrinsics.js';
 import { decodeInt, decodeScalar, encodeScalar } from '../../ops/scalars.js';
 import { eachLane, type Run } from './run.js';
@@ -95,16 +97,17 @@ export function seededTexel({ seed }: Run, key: number, at: Position, type: Scal
 export const residency = ({ seed }: Run, { key }: Image): number => keyOf(seed.id, key) & 1;
 
 export function imageStep(
-  { op, data }: IntrinsicInstr,
+  instr: IntrinsicInstr,
   operation: Operation,
   { run, images, isHelper }: { run: Run; images: Images; isHelper: (lane: number) => boolean },
 ): Step | undefined {
   const { result } = operation;
   const scalar = (name: string, lane: number) => integersIn(operation.source(name), lane).at(0) ?? 0;
-  if (op === intrinsics.is_sparse_texels_resident)
+  if (instr.op === intrinsics.is_sparse_texels_resident)
     return eachLane((lane) => result[0].setBits(lane, Number(scalar('code', lane) === 0)));
-  if (intrinsics[op.name as keyof typeof intrinsics] !== op || op.sources[0] !== 'image') return undefined;
+  if (!isOneOf(instr, imageOps)) return undefined;
 
+  const { op, data } = instr;
   const resource = operation.resource('image');
   const value = operation.source('value');
   const { bitSize } = value.at(0) ?? result[0];
@@ -130,8 +133,8 @@ export function imageStep(
     };
     give((channel) => (channel === 4 ? residency(run, image) : load(channel)));
     value.forEach((column, channel) => store(channel, column.bits(lane)));
-    if (op !== intrinsics.image_atomic) return;
+    if (!is(instr, intrinsics.image_atomic)) return;
     const operands = [...operation.source('data'), ...operation.source('compare')].map((column) => column.bits(lane));
-    store(0, applyAtomic(data.atomic, bitSize, load(0), operands.at(0), operands.at(1)));
+    store(0, applyAtomic(instr.data.atomic, bitSize, load(0), operands.at(0), operands.at(1)));
   });
 }

@@ -18,11 +18,11 @@ export function barycentrics(
   seed: Seed,
 ): (lane: number) => Point {
   const { op } = operation.instr;
-  const name = typeof op === 'string' ? op : op.name;
+  const at = typeof op === 'string' ? undefined : op.interpolatesAt;
   const offsetOf = (lane: number): readonly number[] => {
-    if (name.endsWith('at_offset')) return operation.source('offset').map((c) => decodeFloat(c.bits(lane), c.bitSize));
-    if (name.endsWith('at_sample')) return sampleOffsets[operation.source('sample')[0].uint(lane) & 3];
-    if (name.endsWith('at_centroid') || sampling === 'centroid') return [0.25, -0.25];
+    if (at === 'offset') return operation.source('offset').map((c) => decodeFloat(c.bits(lane), c.bitSize));
+    if (at === 'sample') return sampleOffsets[operation.source('sample')[0].uint(lane) & 3];
+    if (at === 'centroid' || sampling === 'centroid') return [0.25, -0.25];
     return sampling === 'sample' ? sampleOffsets[sampleId(seed)] : [0, 0];
   };
   const skew = interpolation === 'noperspective' ? 0.125 : 0;

@@ -7,8 +7,10 @@ import type { IntrinsicInstr } from '../../ir/instr.js';
 import type { Shader } from '../../ir/shader.js';
 import type { Variable } from '../../ir/variable.js';
 import { someInstr } from '../../ir/walk.js';
-import { intrinsics } from '../../ops/intrinsics.js';
+import type { IoInstr } from '../../ops/families.js';
+import { intrinsics, type Intrinsic } from '../../ops/intrinsics.js';
 import { encodeFloat, encodeInt } from '../../ops/scalars.js';
+import { byIntrinsic } from '../../ops/tables.js';
 import type { Buffers } from './buffers.js';
 import { barycentrics, interpolate } from './interpolation.js';
 import { eachLane, type Run } from './run.js';
@@ -23,6 +25,8 @@ interface Scalars {
   read(lane: number, index: number): Bits;
   write(lane: number, index: number, bits: Bits): void;
 }
+
+type IoIndices = IoInstr['data'];
 
 const isInterface = ({ variable }: Place) => variable?.mode === 'input' || variable?.mode === 'output';
 const asWord = (type: ScalarType): ScalarType => (type.bitSize === 64 ? { class: 'uint', bitSize: 32 } : type);
@@ -39,20 +43,35 @@ export class StageIo {
     private readonly isHelper: (lane: number) => boolean,
   ) {}
 
-  step({ op, data }: IntrinsicInstr, operation: Operation): Step | undefined {
-    const { name } = op;
-    if (/^(load|store|interp)_deref/.test(name)) return this.derefAccess(operation, data.writeMask);
-    if (/^load_(per_vertex_|interpolated_)?input$/.test(name)) return this.loweredInput(operation, data);
-    if (/^(load|store)_(per_vertex_)?output$/.test(name)) return this.loweredOutput(operation, data);
-    if (name.startsWith('load_barycentric')) {
-      const at = barycentrics(operation, data, this.run.seed);
-      return this.reading(operation, (lane, i) => encodeFloat(at(lane)[i], 32));
-    }
-    if (op === intrinsics.copy_deref) return this.copy(operation);
-    if (op === intrinsics.load_uniform) return this.loweredUniform(operation, data);
-    if (op === intrinsics.emit_vertex) return eachLane((lane) => this.varyings.emit(lane, data.stream));
-    if (op === intrinsics.end_primitive) return eachLane((lane) => this.varyings.endPrimitive(lane, data.stream));
-    return undefined;
+  step(instr: IntrinsicInstr, operation: Operation): Step | undefined {
+    return this.steps.get(instr.op)?.(operation, instr);
+  }
+
+  private readonly steps = byIntrinsic<Operation, Step | undefined>({
+    load_deref: (operation) => this.derefAccess(operation, 0),
+    store_deref: (operation, { data }) => this.derefAccess(operation, data.writeMask),
+    interp_deref_at_centroid: (operation) => this.derefAccess(operation, 0),
+    interp_deref_at_sample: (operation) => this.derefAccess(operation, 0),
+    interp_deref_at_offset: (operation) => this.derefAccess(operation, 0),
+    copy_deref: (operation) => this.copy(operation),
+    load_input: (operation, { data }) => this.loweredInput(operation, data),
+    load_per_vertex_input: (operation, { data }) => this.loweredInput(operation, data),
+    load_interpolated_input: (operation, { data }) => this.loweredInput(operation, data),
+    load_output: (operation, { data }) => this.loweredOutput(operation, data, 0),
+    load_per_vertex_output: (operation, { data }) => this.loweredOutput(operation, data, 0),
+    store_output: (operation, { data }) => this.loweredOutput(operation, data, data.writeMask),
+    store_per_vertex_output: (operation, { data }) => this.loweredOutput(operation, data, data.writeMask),
+    load_barycentric: (operation, { data }) => this.weights(operation, data),
+    load_barycentric_at_sample: (operation, { data }) => this.weights(operation, { ...data, sampling: 'center' }),
+    load_barycentric_at_offset: (operation, { data }) => this.weights(operation, { ...data, sampling: 'center' }),
+    load_uniform: (operation, { data }) => this.loweredUniform(operation, data),
+    emit_vertex: (_, { data }) => eachLane((lane) => this.varyings.emit(lane, data.stream)),
+    end_primitive: (_, { data }) => eachLane((lane) => this.varyings.endPrimitive(lane, data.stream)),
+  });
+
+  private weights(operation: Operation, qualifiers: Intrinsic<'load_barycentric'>['data']): Step {
+    const at = barycentrics(operation, qualifiers, this.run.seed);
+    return this.reading(operation, (lane, i) => encodeFloat(at(lane)[i], 32));
   }
 
   private reading({ result }: Operation, read: (lane: number, component: number) => Bits): Step {
@@ -151,7 +170,7 @@ export class StageIo {
   }
 
   /** The variables that a lowered access may have been made from. */
-  private origins(mode: Variable['mode'], data: IntrinsicInstr['data']): Variable[] {
+  private origins(mode: Variable['mode'], data: Partial<IoIndices>): Variable[] {
     const variables = this.varyings.declared.shader.variables.filter(
       (each) => each.mode === mode && scalarCount(each.type) > 0,
     );
@@ -164,7 +183,7 @@ export class StageIo {
   }
 
   /** Gives the slot of each component of a lowered access, or nothing if its offset is out of range. */
-  private loweredSlots(operation: Operation, data: IntrinsicInstr['data'], mode: 'input' | 'output') {
+  private loweredSlots(operation: Operation, data: IoIndices, mode: 'input' | 'output') {
     const [offset] = operation.source('offset');
     const conversions = this.origins(mode, data).map((origin) =>
       convertOffsets(ownType(origin), data.range, locationCount),
@@ -181,7 +200,7 @@ export class StageIo {
     };
   }
 
-  private loweredInput(operation: Operation, data: IntrinsicInstr['data']): Step {
+  private loweredInput(operation: Operation, data: IoIndices): Step {
     const slotOf = this.loweredSlots(operation, data, 'input');
     const type = { class: data.type, bitSize: operation.instr.bitSize };
     const [vertex, weights] = [operation.source('vertex').at(0), operation.source('barycentric')];
@@ -195,7 +214,7 @@ export class StageIo {
   }
 
   /** Where a fragment shader leaves interpolation to the hardware, its variables say how that is done. */
-  private impliedBarycentrics(operation: Operation, data: IntrinsicInstr['data']) {
+  private impliedBarycentrics(operation: Operation, data: IoIndices) {
     const { shader } = this;
     if (shader.stage !== 'fragment') return undefined;
     this.namesBarycentrics ??= someInstr(shader, ({ op }) => op === intrinsics.load_barycentric);
@@ -204,7 +223,7 @@ export class StageIo {
     return barycentrics(operation, variable, this.run.seed);
   }
 
-  private loweredOutput(operation: Operation, data: IntrinsicInstr['data']): Step {
+  private loweredOutput(operation: Operation, data: IoIndices, writeMask: number): Step {
     const slotOf = this.loweredSlots(operation, data, 'output');
     const type = { class: data.type, bitSize: (operation.source('value').at(0) ?? operation.instr).bitSize };
     const vertex = operation.source('vertex').at(0);
@@ -214,13 +233,13 @@ export class StageIo {
         return slot ? this.varyings.readBack(slot, type, vertex?.uint(lane) ?? lane) : 0;
       });
     }
-    return this.writing(operation, data.writeMask, (lane, i, bits) => {
+    return this.writing(operation, writeMask, (lane, i, bits) => {
       const slot = slotOf(lane, i);
       if (slot) this.varyings.write(slot, type, vertex?.uint(lane) ?? lane, Number(bits));
     });
   }
 
-  private loweredUniform(operation: Operation, data: IntrinsicInstr['data']): Step {
+  private loweredUniform(operation: Operation, data: Intrinsic<'load_uniform'>['data']): Step {
     const { run } = this;
     const [offset] = operation.source('offset');
     const { bitSize } = operation.instr;

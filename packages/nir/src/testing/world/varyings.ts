@@ -3,6 +3,7 @@
  * wrote in the stage before. So every stage runs whatever its positions are, and passes may move varyings about.
  */
 import type { Bits } from '@tepui/core';
+import { is } from '../../ir/narrow.js';
 import type { Shader } from '../../ir/shader.js';
 import { forEachInstr } from '../../ir/walk.js';
 import { intrinsics } from '../../ops/intrinsics.js';
@@ -28,8 +29,7 @@ export class Declarations {
       forEachInstr(fn, (instr) => {
         if (instr.kind === 'deref' && instr.data.mode === 'output')
           this.writtenBuiltins.add(instr.data.variable?.builtin);
-        if (instr.kind === 'intrinsic' && instr.op === intrinsics.store_output)
-          this.writtenBuiltins.add(instr.data.builtin);
+        if (is(instr, intrinsics.store_output)) this.writtenBuiltins.add(instr.data.builtin);
       });
     }
   }

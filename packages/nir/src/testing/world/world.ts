@@ -7,6 +7,7 @@ import { takesDerivatives } from '../../interpreter/across-lanes.js';
 import { Interpreter, type Host } from '../../interpreter/index.js';
 import { subgroupSize } from '../../interpreter/machine.js';
 import type { Instr } from '../../ir/instr.js';
+import { is } from '../../ir/narrow.js';
 import type { Shader, ShaderInfo } from '../../ir/shader.js';
 import { someInstr } from '../../ir/walk.js';
 import { intrinsics } from '../../ops/intrinsics.js';
@@ -46,10 +47,9 @@ export function lockstepWidth(program: Program): number {
   const has = (test: (instr: Instr, stage: Stage) => boolean) =>
     program.some((shader) => someInstr(shader, (instr) => test(instr, shader.stage)));
   const needsSubgroup = (instr: Instr) =>
-    instr.kind === 'intrinsic' &&
-    (instr.op === intrinsics.barrier
+    is(instr, intrinsics.barrier)
       ? instr.data.execution === 'subgroup'
-      : instr.op.convergent && !/^(dd|interp|load_bary)/.test(instr.op.name));
+      : instr.kind === 'intrinsic' && instr.op.convergent && !instr.op.derivative && !instr.op.interpolatesAt;
   if (has(needsSubgroup)) return subgroupSize;
   return has((instr, stage) => (stage === 'fragment' || instr.kind !== 'tex') && takesDerivatives(instr)) ? 4 : 1;
 }

@@ -1,0 +1,56 @@
+/** The memory that an intrinsic reaches, and what follows from that. */
+import { Access } from '@tepui/core';
+import { accessOf, isUnchanging } from '../ir/access.js';
+import type { IntrinsicInstr } from '../ir/instr.js';
+import type { VariableMode } from '../ir/variable.js';
+import type { Effect, Shape } from './intrinsic-op.js';
+
+/** Where data lives: the mode of a variable, or one of the places that have none. */
+export type MemorySpace = VariableMode | 'image' | 'counter' | 'scratch' | 'register';
+
+/** What an opcode does to memory. */
+export interface MemoryUse {
+  /** `deref` stands for the mode of the deref that is its first source. */
+  readonly space: MemorySpace | 'deref';
+  /** An atomic reads and writes in one step, and gives the old value. */
+  readonly action: 'read' | 'write' | 'atomic';
+}
+
+/**
+ * Who can change each space while a shader runs: nobody, only the invocation itself, or others too. A parameter may
+ * refer to anything, and a tessellation control shader shares its outputs.
+ */
+// prettier-ignore
+const writers = {
+  input: 'nobody', 'system-value': 'nobody', uniform: 'nobody', ubo: 'nobody', 'push-constant': 'nobody',
+  local: 'itself', private: 'itself', scratch: 'itself', register: 'itself',
+  ssbo: 'others', global: 'others', shared: 'others', image: 'others', counter: 'others', param: 'others', output: 'others',
+} as const satisfies Record<MemorySpace, string>;
+
+export const resultOfAccess: Record<MemoryUse['action'], Shape | undefined> = {
+  read: [0, 0],
+  write: undefined,
+  atomic: [1, 0],
+};
+
+/** The space that an instruction reads or writes, if it does. */
+export function memorySpaceOf(instr: IntrinsicInstr): MemorySpace | undefined {
+  const space = instr.op.memory?.space;
+  if (space !== 'deref') return space;
+  const deref = instr.src(0);
+  return deref.kind === 'deref' ? deref.data.mode : 'param';
+}
+
+export function effectOfAccess({ space, action }: MemoryUse): Effect | ((instr: IntrinsicInstr) => Effect) {
+  if (action !== 'read') return 'writes';
+  if (space === 'deref' || writers[space] === 'others') return effectOfRead;
+  return writers[space] === 'nobody' ? 'pure' : 'reads';
+}
+
+function effectOfRead(instr: IntrinsicInstr): Effect {
+  const writer = writers[memorySpaceOf(instr) ?? 'param'];
+  if (writer !== 'others') return writer === 'nobody' ? 'pure' : 'reads';
+  const access = accessOf(instr);
+  if (access & Access.volatile) return 'writes';
+  return isUnchanging(access) ? 'pure' : 'reads';
+}
