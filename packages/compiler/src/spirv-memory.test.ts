@@ -96,3 +96,24 @@ describe('floats in SPIR-V output', () => {
     expect(assemblyOf(spelt, true)).toContain('OpMatrixTimesVector');
   });
 });
+
+describe('a readonly buffer', () => {
+  const isNonWritable = (api, declaration, written = 'layout(binding = 1) buffer Out { int y; };') => {
+    const text = `#version 450
+      layout(binding = 0) ${declaration}; ${written}
+      layout(location = 0) out int color;
+      void main() { y = x; color = x + y; }`;
+    const sources = [{ name: 'test.frag', text }];
+    return compile({ sources, api, target: 'spirv', separable: true }).shaders[0].assembly().includes('NonWritable');
+  };
+
+  it.each(['readonly buffer In { int x; }', 'buffer In { readonly int x; }'])(
+    'of OpenGL is not NonWritable beside a written one: %s',
+    (declaration) => {
+      expect(isNonWritable('opengl', declaration)).toBe(false);
+      expect(isNonWritable('opengl', declaration, 'int y;')).toBe(true);
+      expect(isNonWritable('opengl', `restrict ${declaration}`)).toBe(true);
+      expect(isNonWritable('vulkan', declaration)).toBe(true);
+    },
+  );
+});

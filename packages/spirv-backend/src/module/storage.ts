@@ -39,12 +39,13 @@ const counterBlock = structType('Counters', [
   { name: 'counters', type: arrayType(numericType('uint'), 0, 4), offset: 0 },
 ]);
 
-/** SPIR-V takes it that variables do not overlap unless they say so, where NIR needs `restrict` for that. */
-function mayOverlap({ mode, type, access }: Variable): boolean {
+function isWritableKind({ mode, type }: Variable): boolean {
   const element = withoutArrays(type);
-  const isImage = element.kind === 'image' && element.usage === 'storage' && element.dim !== 'subpass';
-  return (mode === 'ssbo' || isImage) && !(access & Access.restrict);
+  return mode === 'ssbo' || (element.kind === 'image' && element.usage === 'storage' && element.dim !== 'subpass');
 }
+
+/** SPIR-V takes it that variables do not overlap unless they say so, where NIR needs `restrict` for that. */
+const mayOverlap = (variable: Variable): boolean => isWritableKind(variable) && !(variable.access & Access.restrict);
 
 export class Storage {
   private readonly owned = new Map<Variable, Node>();
@@ -154,10 +155,22 @@ export class Storage {
     return variable.access | ((this.demanded ??= demandedAccess(this.context.shader)).get(variable) ?? 0);
   }
 
+  /** A Vulkan driver may take a `NonWritable` buffer as unchanging, but in OpenGL another variable may write to it. */
+  private storageBlock(variable: Variable, type: StructType): Node {
+    const { info, variables } = this.context.shader;
+    const access = this.accessOf(variable);
+    const mayWrite = (other: Variable) =>
+      other !== variable && isWritableKind(other) && !(other.access & Access.readonly);
+    if (info.api === 'vulkan' || !mayOverlap(variable) || !variables.some(mayWrite))
+      return this.block(type, 'StorageBuffer', access);
+    const fields = type.fields.map((field) => ({ ...field, access: (field.access ?? 0) & ~Access.readonly }));
+    return this.block(structType(type.name, fields), 'StorageBuffer', access & ~Access.readonly);
+  }
+
   private descriptorType(variable: Variable, type: Type, storage: StorageClass): Node {
     const { module, types } = this.context;
     if (type.kind === 'struct')
-      return this.block(type, storage, storage === 'StorageBuffer' ? this.accessOf(variable) : 0);
+      return storage === 'StorageBuffer' ? this.storageBlock(variable, type) : this.block(type, storage);
     if (type.kind !== 'image') return module.unique('TypeSampler', undefined, []);
     const image = types.image(type, type.usage === 'storage' ? variable.format : undefined);
     return type.usage === 'combined' && type.dim !== 'buffer' ? types.sampledImage(image) : image;
