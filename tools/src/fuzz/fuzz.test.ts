@@ -1,3 +1,4 @@
+import { compile } from '@tepui/compiler';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +8,8 @@ import { bugs, buildWith, editedSource } from './generate/planted-bugs.js';
 import { generateProgram, sourcesOf } from './generate/program.js';
 import { reduceProgram } from './generate/reduce.js';
 import { ownRoutes } from './generate/routes.js';
+import { withConstants } from './generate/set-constants.js';
+import { featureNames } from './generate/traits.js';
 import { reduceInput } from './mutate/reduce.js';
 import { times } from './random.js';
 import { hang, Sandbox } from './sandbox.js';
@@ -42,6 +45,28 @@ describe('the generator', () => {
     const [first, again, next] = [7, 7, 8].map((seed) => sourcesOf(generateProgram(seed))[0].text);
     expect(again).toBe(first);
     expect(next).not.toBe(first);
+  });
+
+  it('uses every feature and both APIs in a hundred programs', () => {
+    const traits = times(100, (seed) => generateProgram(seed).traits);
+    const used = new Set(traits.flatMap(({ api, features }) => [api, ...features]));
+    expect(used).toEqual(new Set(['opengl', 'vulkan', ...featureNames]));
+  });
+
+  it("sets a module's specialization constants, and leaves the others", () => {
+    const text = `#version 450
+      layout(local_size_x = 1) in; layout(binding = 0) buffer B { vec4 v; };
+      layout(constant_id = 1) const int a = 1; layout(constant_id = 2) const float b = 2.0;
+      layout(constant_id = 3) const bool c = true; layout(constant_id = 4) const uint d = 4u;
+      void main() { v = vec4(a, b, c, d); }`;
+    const [{ code }] = compile({ sources: [{ name: 'a.comp', text }], target: 'spirv' }).shaders;
+    const bytes = withConstants(code, [
+      { id: 1, base: 'int', value: -5 },
+      { id: 2, base: 'float', value: 0.5 },
+      { id: 3, base: 'bool', value: 0 },
+    ]);
+    const { specConstants } = compile({ sources: [{ name: 'a.spv', bytes }], target: 'spirv' }).reflection;
+    expect(specConstants.map(({ value }) => value)).toEqual(['-5', '0.5', '0', '4']);
   });
 });
 

@@ -1,7 +1,9 @@
 /** Runs the compiler in a child process, so that a hang or a lack of memory is a finding and not the end of the run. */
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type PluginBuild } from 'esbuild';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { root } from '../build/packages.js';
 import type { Outcome } from './outcome.js';
@@ -9,6 +11,17 @@ import type { Outcome } from './outcome.js';
 export interface SandboxOptions {
   /** How the entry is bundled. By default it imports the built packages. */
   readonly bundling?: BuildOptions;
+}
+
+/** Imports the built packages of the checkout in `folder`. */
+export function builtIn(folder: string): BuildOptions {
+  const theirs = createRequire(resolve(folder, 'package.json'));
+  const setup = (bundler: PluginBuild) =>
+    bundler.onResolve({ filter: /^@tepui\// }, ({ path }) => ({
+      path: pathToFileURL(theirs.resolve(path)).href,
+      external: true,
+    }));
+  return { packages: 'external', plugins: [{ name: 'built-in', setup }] };
 }
 
 export const hang = 'no answer in time';
@@ -27,7 +40,7 @@ export class Sandbox<Tasks extends Record<keyof Tasks, Task>> {
   /** Gives `work` a sandbox for the module `entry`, and closes it afterwards. */
   static async with<Tasks extends Record<keyof Tasks, Task>, Result>(
     entry: string,
-    { bundling = { packages: 'external' } }: SandboxOptions,
+    { bundling = builtIn(root) }: SandboxOptions,
     work: (sandbox: Sandbox<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     mkdirSync(join(root, '.cache'), { recursive: true });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { saveReproducer, seedsOf, Tally, withCampaignFlags, type CampaignFlags } from '../campaign.js';
-import { hang } from '../sandbox.js';
+import { builtIn, hang } from '../sandbox.js';
 import { compareSeeds, isOurFault, verdicts, withCompiler, type Comparison } from './compare.js';
 import { sourcesOf } from './program.js';
 import { reduceProgram } from './reduce.js';
@@ -10,6 +10,7 @@ interface Flags extends CampaignFlags {
   readonly outside?: boolean;
   readonly validate?: boolean;
   readonly secondDriver?: string;
+  readonly build?: string;
 }
 
 async function generate(comparison: Comparison, flags: Flags): Promise<void> {
@@ -17,11 +18,12 @@ async function generate(comparison: Comparison, flags: Flags): Promise<void> {
   let [programs, faulty] = [0, 0];
   for await (const { program, findings } of compareSeeds(comparison, seedsOf(flags))) {
     programs++;
+    const about = [program.traits.api, ...program.traits.features].join(', ');
     for (const finding of findings) {
       const { route, verdict, message = '' } = finding;
       tally.add(route.name, verdict);
       if (isOurFault(finding) || verdict === 'outside')
-        console.log(`seed ${program.seed}, ${route.name}, ${verdict}: ${message.split('\n')[0]}`);
+        console.log(`seed ${program.seed} (${about}), ${route.name}, ${verdict}: ${message.split('\n')[0]}`);
     }
     const fault = findings.find(isOurFault);
     if (!fault) continue;
@@ -40,9 +42,10 @@ export function addGenerateCommand(program: Command): void {
     .description('compile generated programs by several routes, and compare their results')
     .option('--outside', 'add the routes through glslang, spirv-opt and the Vulkan driver')
     .option('--second-driver <manifest>', "a Vulkan driver's ICD file, to ask when the first gives a wrong result")
+    .option('--build <folder>', 'test the built packages of another checkout, such as an old release')
     .option('--validate', "check the IR, every pass's claims and the register allocation too")
     .action((flags: Flags) =>
-      withCompiler({}, (compiler) =>
+      withCompiler({ bundling: flags.build === undefined ? undefined : builtIn(flags.build) }, (compiler) =>
         generate({ ...flags, compiler, routes: flags.outside ? routes : ownRoutes }, flags),
       ),
     );

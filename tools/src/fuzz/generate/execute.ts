@@ -1,5 +1,5 @@
 /** Runs a compiled program on inputs that its seed decides, and gives all that it wrote. */
-import type { Reflection } from '@tepui/core';
+import type { Reflection, Resource } from '@tepui/core';
 import {
   createImage,
   drawCall,
@@ -9,7 +9,8 @@ import {
   type DrawCall,
 } from '@tepui/simulator';
 import { Random, times } from '../random.js';
-import { Binding, workgroupCount } from './program.js';
+import { Binding, workgroupCount } from './bindings.js';
+import { floatContents } from './features/float-inputs.js';
 
 /** By the name of the buffer. */
 export type Results = ReadonlyMap<string, Uint32Array>;
@@ -21,6 +22,7 @@ const bytesOf = (words: ArrayBufferView) => new Uint8Array(words.buffer);
 /** Records may hold floats anywhere, so each of their words is a float that a program could have made. */
 function contents(binding: number, size: number, seed: number): Uint32Array {
   const random = new Random(seed + binding);
+  if (binding === Binding.floats) return new Uint32Array(floatContents(random).buffer);
   const words = new Uint32Array(size / 4 + 4);
   if (binding !== Binding.records) return words.map(() => random.integer());
   return new Uint32Array(new Float32Array(words.length).map(() => random.between(-64, 64)).buffer);
@@ -44,12 +46,39 @@ function tiles(descriptors: readonly Descriptor[], seed: number): DrawCall {
   });
 }
 
+/** The binding that the source gave, which under OpenGL is not the descriptor's. */
+export const sourceBinding = ({ unit, binding }: Resource): number => unit ?? binding;
+
+/** The buffers of one run, each filled when it is first bound. */
+class Buffers {
+  readonly byName = new Map<string, { binding: number; words: Uint32Array; bytes: Uint8Array }>();
+
+  constructor(private readonly seed: number) {}
+
+  bind({ resources }: Reflection): Descriptor[] {
+    return resources.flatMap((resource) => {
+      const { set, binding, count } = resource;
+      return times(count, (index) => ({ set, binding, index, buffer: this.bufferOf(resource, index) }));
+    });
+  }
+
+  private bufferOf(resource: Resource, index: number): Uint8Array {
+    const binding = sourceBinding(resource) === Binding.cellsAgain ? Binding.cells : sourceBinding(resource);
+    const name = `binding ${binding}${resource.count > 1 ? `[${index}]` : ''}`;
+    const known = this.byName.get(name);
+    if (known) return known.bytes;
+    const words = contents(binding, resource.block?.size ?? 0, this.seed + index);
+    const bytes = bytesOf(words);
+    this.byName.set(name, { binding, words, bytes });
+    return bytes;
+  }
+}
+
 /** `layout` is the reference's reflection, which has the buffers that an optimiser may have dropped. */
 export function execute(device: Device, program: CompiledProgram, seed: number, layout: Reflection): Results {
-  const descriptors = layout.resources.map(({ name, set, binding, block }) => {
-    const words = contents(binding, block?.size ?? 0, seed);
-    return { name, set, binding, index: 0, buffer: bytesOf(words), words };
-  });
+  const buffers = new Buffers(seed);
+  buffers.bind(layout);
+  const descriptors = buffers.bind(program.reflection);
   const executable = device.load(program);
   if (layout.stages[0].stage !== 'compute') {
     const call = tiles(descriptors, seed);
@@ -60,7 +89,10 @@ export function execute(device: Device, program: CompiledProgram, seed: number, 
   // The sign of a zero is not defined.
   const unsignedZeros = (words: Uint32Array) => words.map((word) => (word === negativeZero ? 0 : word));
   return new Map(
-    descriptors.map(({ name, binding, words }) => [name, binding === Binding.records ? unsignedZeros(words) : words]),
+    [...buffers.byName].map(([name, { binding, words }]) => [
+      name,
+      binding === Binding.records ? unsignedZeros(words) : words,
+    ]),
   );
 }
 

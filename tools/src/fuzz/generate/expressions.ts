@@ -14,6 +14,9 @@ export interface Place {
   readonly uniform?: boolean;
 }
 
+/** More ways to make a scalar, each from operands of the given depth. */
+export type Forms = Readonly<Partial<Record<Base, (depth: number) => string>>>;
+
 const basesByLetter: Readonly<Record<string, Base>> = { i: 'int', u: 'uint', f: 'float', b: 'bool' };
 const int = numericType('int');
 
@@ -21,6 +24,7 @@ const int = numericType('int');
 export class Expressions {
   /** What is in scope. */
   places: Place[] = [];
+  readonly extraForms: Forms[] = [];
 
   constructor(
     private readonly random: Random,
@@ -69,6 +73,8 @@ export class Expressions {
     if (depth <= 0 || !isNumeric(type) || random.chance(0.15)) return this.leaf(type, depth);
     if (type.kind === 'matrix') return this.matrix(type, depth - 1);
     const base = type.base as Base;
+    const extras = type.rows === 1 ? this.extraForms.flatMap((forms) => forms[base] ?? []) : [];
+    if (extras.length > 0 && random.chance(0.15)) return random.pick(extras)(depth - 1);
     if (random.chance(0.1)) {
       const rows = random.between(2, 4);
       const components = times(type.rows, () => this.swizzle(rows, 1)).join('');

@@ -54,10 +54,16 @@ export function objectionTo(modules: readonly Uint8Array[]): string | undefined 
   return undefined;
 }
 
+/** A program's modules, and where they have its resources. */
+export interface Spirv {
+  readonly modules: readonly Uint8Array[];
+  readonly reflection: Reflection;
+}
+
 let driver: Device | undefined;
 
 /** The results, or how the driver failed. */
-export function runOnDriver(modules: readonly Uint8Array[], seed: number, reflection: Reflection): Results | string {
+export function runOnDriver({ modules, reflection }: Spirv, seed: number, layout: Reflection): Results | string {
   // lavapipe's time goes into compiling, and these programs run for microseconds.
   const quickLavapipe = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0', MESA_SHADER_CACHE_DISABLE: 'true' };
   for (const [name, value] of Object.entries(quickLavapipe)) process.env[name] ??= value;
@@ -70,7 +76,7 @@ export function runOnDriver(modules: readonly Uint8Array[], seed: number, reflec
     assembly: () => '',
   }));
   try {
-    return execute(driver, { reflection, shaders }, seed, reflection);
+    return execute(driver, { reflection, shaders }, seed, layout);
   } catch (error) {
     if (error instanceof UnsupportedByDevice || !(error instanceof Error)) throw error;
     return error.message;

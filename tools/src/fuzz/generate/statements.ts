@@ -33,6 +33,8 @@ export const commutativeAtomics = ['Add', 'Min', 'Max', 'And', 'Or', 'Xor'];
 const [int, uint, float, bool] = allBases.map((base) => numericType(base));
 
 export class Statements {
+  readonly extraSimple: (() => Statement)[] = [];
+  readonly extraCompound: ((context: Context) => Statement)[] = [];
   private readonly functions: Signature[] = [];
   private nameCount = 0;
 
@@ -87,6 +89,7 @@ export class Statements {
       () => (traits.atomics ? this.atomic() : random.chance(0.2) ? this.twoResults() : this.assign()),
       () => this.call(context),
       () => this.conditionalJump(context),
+      ...this.extraSimple,
     ];
     const compound = [
       () => this.branch(context),
@@ -94,11 +97,12 @@ export class Statements {
       () => this.loop(context),
       () => this.loop(context),
       () => this.switch(context),
+      ...this.extraCompound.map((make) => () => make(context)),
     ];
     return random.pick(context.depth > 0 && random.chance(traits.branchiness) ? compound : simple)();
   }
 
-  private block(context: Context, ...jumps: Context['jumps']): Statement[] {
+  block(context: Context, ...jumps: Context['jumps']): Statement[] {
     const inner = { ...context, depth: context.depth - 1, jumps: [...context.jumps, ...jumps] };
     return this.scoped(() => times(this.random.between(1, this.traits.blockLength), () => this.any(inner)));
   }
@@ -109,9 +113,8 @@ export class Statements {
     return { text: `hash = ${chosen.reduce((hash, scalar) => `(${hash} * 31 + int(${scalar}))`, 'hash')};` };
   }
 
-  private assign(): Statement {
+  assign(root = this.random.pick(this.expressions.places.filter(({ writable }) => writable))): Statement {
     const { random, expressions } = this;
-    const root = random.pick(expressions.places.filter(({ writable }) => writable));
     let { text, type } = expressions.partOf(root, () => true, 1);
     if (type.kind === 'vector' && random.chance(0.5)) {
       const count = random.between(1, type.rows);
@@ -177,17 +180,22 @@ export class Statements {
     return { text, body: [...arm(), ...(random.chance(0.5) ? [{ text: '} else {', body: arm() }] : [])], end: '}' };
   }
 
-  private loop(context: Context): Statement {
+  /** `useCounter` makes a statement that follows the loop, and sees how far its counter got. */
+  loop(context: Context, useCounter?: (counter: string) => string): Statement {
     const { random, expressions } = this;
     const i = `i${this.nameCount++}`;
     const bound = random.chance(0.5) ? random.between(1, 4) : `(${expressions.of(int, 1)} & 3) + ${random.below(2)}`;
-    const [text, end] = random.pick([
+    const afterwards = useCounter?.(i) ?? `hash += ${i};`;
+    const lasting = [
+      [`{ int ${i} = 0; do {`, `} while (++${i} < ${bound}); ${afterwards} }`],
+      [`{ int ${i} = 0; while (true) { if (${i}++ >= ${bound}) break;`, `} ${afterwards} }`],
+    ];
+    const scoped = [
       [`for (int ${i} = 0; ${i} < ${bound}; ${i}++) {`, '}'],
       [`for (int ${i} = 1; ${i} <= ${bound}; ${i} += 2) {`, '}'],
       [`for (int ${i} = ${bound}; ${i} > 0; ${i}--) {`, '}'],
-      [`{ int ${i} = 0; do {`, `} while (++${i} < ${bound}); hash += ${i}; }`],
-      [`{ int ${i} = 0; while (true) { if (${i}++ >= ${bound}) break;`, `} hash += ${i}; }`],
-    ]);
+    ];
+    const [text, end] = random.pick(useCounter ? lasting : [...scoped, ...lasting]);
     expressions.places.push({ text: i, type: int, uniform: typeof bound === 'number' });
     const body = this.block(context, 'break', 'continue');
     expressions.places.pop();

@@ -13,14 +13,17 @@ interface Simulation {
   readonly options: CompileOptions;
   readonly seed: number;
   readonly layout?: Reflection;
+  /** Where the resources are, if the sources are modules that no longer have the GLSL's bindings. */
+  readonly bindings?: Reflection;
 }
 
-export const simulate = guarded(({ device, options, seed, layout }: Simulation) => {
-  const program = compile({ api: 'vulkan', ...devices[device].compileOptions(), ...options });
-  const { reflection } = program;
+export const simulate = guarded(({ device, options, seed, layout, bindings }: Simulation) => {
+  const { shaders, reflection } = compile({ ...devices[device].compileOptions(), ...options });
+  const program = { shaders, reflection: bindings ?? reflection };
   return { reflection, results: execute(devices[device], program, seed, layout ?? reflection) };
 });
 
-export const toSpirv = guarded((options: CompileOptions) =>
-  compile({ api: 'vulkan', target: 'spirv', ...options }).shaders.map(({ code }) => code),
-);
+export const toSpirv = guarded((options: CompileOptions) => {
+  const { shaders, reflection } = compile({ target: 'spirv', ...options });
+  return { modules: shaders.map(({ code }) => code), reflection };
+});

@@ -1,0 +1,101 @@
+/**
+ * NaN, infinities and sums that round or cancel, in forms to which the default rules of docs/floats.md give one result.
+ * Every product is exact, far from the ends of the range and has no constant zero, so fusing and merging cannot show.
+ */
+import { numericType } from '@tepui/core';
+import { times, type Random } from '../../random.js';
+import { fill, hashed, type Feature, type Site } from './feature.js';
+import { anyElement, anyRow } from './float-inputs.js';
+
+/**
+ * `$w` and `$z` are any such values, `$e` is an element's subscript, `$r` a finite row's, `$m` a matrix, `$p` a vector
+ * of powers of two, `$k` a large constant, `$b` a bound, `$c` a condition, and `$s` a value scaled far and back.
+ */
+// prettier-ignore
+const values = [
+  '($w + $w)', '($w - $w)', '(-$w)', 'abs($w)', '($w + $k)', '$s',
+  '(($w + $Z) - $Z)', '(($w + $K) - $K)', '($W - $W)', '($w + (wild$E - wildTwin$E))', '((wild$E + $w) - wildTwin$E)',
+  '(wild$e * wild$e)', '(wild$e * wild$e + $w)', '(wild$E * wild$E)', '(wild$E * wild$e + wild$E * wild$e)',
+  'sqrt(wild$E * abs(wild$E))', 'dot(wild$r, wild$r)', '($m * wild$r.xyz).y', '($m * $m * $p).x', '($p * ($m * $m)).z',
+  'min($w, $w)', 'max($w, $w)', 'min($w, $b)', 'max($w, $b)', 'max($b, $w)', 'clamp($w, 0.0, 1.0)', 'clamp($w, -1.0, 4.0)',
+  '($c ? $w : $w)', '($W < $Z ? $W : $Z)', '($W >= $B ? $W : $B)', 'mix($w, $w, $c)',
+];
+const relations = ['<', '<=', '>', '>=', '==', '!='];
+const conditions = [
+  '($w $o $w)',
+  '(!($w $o $w))',
+  '($w $o $b)',
+  '(!($w $o $b))',
+  '($W $o $W)',
+  'isnan($w)',
+  'isinf($w)',
+];
+const variables = ['w0', 'w1'];
+
+interface Scaling {
+  readonly input: () => string;
+  readonly suffix: string;
+  /** The exponents by which a sum of a few inputs can be scaled and stay normal. */
+  readonly range: readonly [number, number];
+  /** The greatest exponent of a constant whose reciprocal is normal too. */
+  readonly step: number;
+}
+
+/** A value of the size of an input times 2 to the `exponent`, by way of other sizes. No step leaves the range. */
+function scaled(random: Random, scaling: Scaling, exponent: number, depth: number): string {
+  const { input, suffix, range, step } = scaling;
+  const part = (size: number): string => scaled(random, scaling, size, depth - 1);
+  if (depth > 0 && random.chance(0.3))
+    return fill(random.pick(['($x + $x)', 'max($x, $x)']), { x: () => part(exponent) });
+  const wanted = random.pick([...range, random.between(...range)]);
+  const from = depth > 0 ? Math.min(Math.max(wanted, exponent - step), exponent + step) : 0;
+  const [operator, power] = random.chance(0.5) ? ['*', exponent - from] : ['/', from - exponent];
+  return `(${depth > 0 ? part(from) : input()} ${operator} ${(2 ** power).toExponential()}${suffix})`;
+}
+
+export function wildFloats({ random, traits, expressions, statements }: Site): Feature {
+  const input = (): string => `wild${anyElement(random)}`;
+  const singles: Scaling = { input, suffix: '', range: [-90, 90], step: 126 };
+  const wholeHalf = (): string => `float16_t((given[${random.below(4)}] & 63) - 32)`;
+  const halves: Scaling = { input: wholeHalf, suffix: 'hf', range: [-14, 6], step: 14 };
+  const hasHalves = traits.api === 'vulkan' && random.chance(0.3);
+
+  const expand = (forms: readonly string[], depth: number): string =>
+    fill(random.pick(forms), {
+      w: () => value(depth - 1),
+      z: () => value(depth - 1),
+      e: () => anyElement(random),
+      r: () => anyRow(random, { finite: true }),
+      m: () => `mat3(${times(3, () => expand(['wild$r.xyz'], 0)).join(', ')})`,
+      p: () => 'vec3(ivec3(1) << (given.xyz & 3))',
+      k: () => random.pick(['12582912.0', '1e8', '65536.0']),
+      b: () => random.pick(['0.0', '0.0', '1.0', '(-1.0)']),
+      o: () => random.pick(relations),
+      c: () => (random.chance(0.5) ? expand(conditions, depth - 1) : expressions.of(numericType('bool'), 0)),
+      s: () => scaled(random, singles, 0, 3),
+    });
+  const value = (depth: number): string =>
+    depth > 0 ? expand(values, depth) : random.chance(0.25) ? random.pick(variables) : input();
+  const observed = (): string =>
+    hasHalves && random.chance(0.4) ? `float(${scaled(random, halves, 0, 3)})` : value(random.between(1, 2));
+
+  return {
+    extensions: hasHalves ? ['GL_EXT_shader_explicit_arithmetic_types_float16'] : [],
+    globals: [{ text: `float ${variables.join(', ')};` }],
+    start: variables.map((name) => `${name} = ${input()};`).join(' '),
+    end: variables.map((name) => hashed(`bitsOf(${name})`)).join(' '),
+    forms: { bool: (depth) => expand(conditions, depth + 1), int: (depth) => `bitsOf(${value(depth + 1)})` },
+    statement: () => ({
+      text: '{',
+      body: times(3, () => ({
+        text: random.chance(0.3) ? `${random.pick(variables)} = ${value(2)};` : hashed(`bitsOf(${observed()})`),
+      })),
+      end: '}',
+    }),
+    compound: (context) => ({
+      text: expand(['{ int trips = 0; for (float t = $w; t $o $w; t += $w) { if (trips++ == 2) break;'], 1),
+      body: statements.block(context, 'break', 'continue'),
+      end: `} ${hashed('trips')} }`,
+    }),
+  };
+}
