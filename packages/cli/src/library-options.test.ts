@@ -2,10 +2,12 @@
 import { serveExplorer, writeExplorer } from '@tepui/explorer';
 import { parseShader, printShader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';
+import { checkPass } from '@tepui/nir/testing';
 import { checkThresholds, runShaders } from '@tepui/shader-db';
 import { runTest, runTests } from '@tepui/shader-runner';
 import { createImage, createNirDevice, createRdna3Device, createView, drawCall } from '@tepui/simulator';
 import { disassemble } from '@tepui/spirv';
+import { spirvToNir } from '@tepui/spirv-frontend';
 import { expect, it } from 'vitest';
 
 const image = createImage({ format: 'rgba8unorm' });
@@ -25,6 +27,8 @@ it.each([
   ['locations', () => printShader(undefined, { location: true })],
   ['opcodes', () => parseShader('', { opcode: [] })],
   ['capacity', () => new Interpreter(undefined, {}, { capacty: 4 })],
+  ['expected', () => checkPass({ steps: [], input: '', expect: '' })],
+  ['entryPoint', () => spirvToNir(undefined, { entry: 'main' })],
   ['rawIds', () => disassemble(undefined, { raw: true })],
   ['sources', () => writeExplorer('', { source: [] })],
   ['target', () => serveExplorer({ traget: 'vc4' })],

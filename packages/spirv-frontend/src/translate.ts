@@ -1,4 +1,5 @@
-import type { Api, Diagnostic, FrontEnd, Stage } from '@tepui/core';
+import { checkOptions, stages } from '@tepui/core';
+import type { Api, Diagnostic, FrontEnd, OptionShapes, Stage } from '@tepui/core';
 import { nirIr, rejoinDiscardedLanes, type Shader } from '@tepui/nir';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
@@ -19,8 +20,17 @@ export interface SpirvOptions {
   readonly onWarning?: (warning: Diagnostic) => void;
 }
 
+const optionShapes: OptionShapes<SpirvOptions> = {
+  'file?': 'string',
+  'entryPoint?': 'string',
+  'stage?': new Set(stages),
+  'api?': new Set(['opengl', 'vulkan']),
+  'onWarning?': 'function',
+};
+
 /** Translates one entry point. Throws a `CompileError` if the module is malformed, or needs what is not supported. */
 export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {}): Shader {
+  checkOptions(options, optionShapes);
   const { file = '<spirv>' } = options;
   const source = new Source(file, options.onWarning);
   const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, source);

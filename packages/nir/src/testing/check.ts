@@ -1,4 +1,4 @@
-import { Pipeline, type FrontEnd, type Step } from '@tepui/core';
+import { checkOptions, Pipeline, type FrontEnd, type OptionShapes, type Step } from '@tepui/core';
 import { cloneShader } from '../build/clone.js';
 import type { Shader } from '../ir/shader.js';
 import { forEachInstr } from '../ir/walk.js';
@@ -28,6 +28,15 @@ interface PassTest extends CompareOptions {
   /** A team's own opcodes that `input` names. Those that the steps bring in need no listing. */
   readonly opcodes?: readonly (AluOp | IntrinsicOp)[];
 }
+
+const testShapes: OptionShapes<PassTest> = {
+  steps: 'any',
+  input: 'any',
+  'expected?': 'string',
+  'opcodes?': ['object'],
+  'tolerance?': 'number',
+  'implement?': 'function',
+};
 
 /** A test's input holds only what the test put there, so no pass is refused for what a front end might make. */
 const frontEnd: FrontEnd = { name: 'test', ir: nirIr, mayProduce: () => false };
@@ -66,7 +75,9 @@ function opcodesIn(shader: Shader): (AluOp | IntrinsicOp)[] {
 }
 
 /** Throws unless the steps keep the shader valid, keep what it does, and give the expected text. Returns the text. */
-export function checkPass({ steps, input, expected, opcodes = [], ...options }: PassTest): string {
+export function checkPass(test: PassTest): string {
+  checkOptions(test, testShapes);
+  const { steps, input, expected, opcodes = [], ...options } = test;
   const shader = typeof input === 'string' ? parseShader(input, { opcodes }) : input;
   const known = [...opcodes, ...opcodesIn(shader)];
   runAndCompare(steps, shader, options);
