@@ -3,7 +3,9 @@ import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
 import { formatJson, toReport } from './answer/json.js';
 import { formatReplies, sendReplies, type MailOptions } from './answer/mail.js';
+import { toListing } from './answer/listing.js';
 import { formatMbox, mboxWarnings } from './answer/mbox.js';
+import { toRangeDiff, type VersionRange } from './answer/range-diff.js';
 import { formatSarif } from './answer/sarif.js';
 import { formatTerminal } from './answer/terminal.js';
 import { inputError, unreadable } from './errors.js';
@@ -12,8 +14,9 @@ import { chooseBase, configAt } from './measure/base.js';
 import { measureSeries, type MeasureOptions } from './measure/measure.js';
 import type { Series } from './model.js';
 import type { ForgeTokens } from './read/forge/open.js';
+import { parseMailmap } from './read/mailmap.js';
 import { isRevisionRange, readSources } from './read/sources.js';
-import type { Measurement, ReviewReport, Severity } from './report.js';
+import type { Measurement, RangeDiff, ReviewReport, SeriesListing, Severity } from './report.js';
 import { latestSeries, type Result } from './result.js';
 import { configName, parseConfig, presetConfig, type Config } from './review/config.js';
 import { seriesReviewer } from './review/review.js';
@@ -21,6 +24,8 @@ import { Revision } from './review/revision.js';
 import { isAtLeast } from './review/severity.js';
 import { applySilences } from './review/silence.js';
 import { assemble } from './series/assemble.js';
+import { postedIn } from './series/group.js';
+import { selectSeries } from './series/select.js';
 
 /** For `reviewPatches`. */
 export interface ReviewOptions {
@@ -33,6 +38,10 @@ export interface ReviewOptions {
   readonly preset?: string;
   /** The severity below which nothing is posted, in place of the configuration's. */
   readonly post?: Severity;
+  /** Picks one series: by its number in the listing, by a Message-ID in its thread, or by words of a title. */
+  readonly series?: string | number;
+  /** A file in the form of git's `.mailmap`, for those who send from one address and sign with another. */
+  readonly mailmap?: string;
   /** Runs the patches' code. */
   readonly measure?: MeasureOptions;
   readonly tokens?: ForgeTokens;
@@ -47,7 +56,11 @@ export interface Review {
   report(): ReviewReport;
   /** The text, in pieces. */
   format(format: ReviewFormat, mail?: MailOptions): AsyncIterable<string>;
-  /** Why the `mbox` format may not hold the series as it was sent. */
+  /** The latest version of each series, with what it lacks and who it waits for. */
+  list(): SeriesListing;
+  /** How two versions of each series differ, with the comments that each change answers. Throws if none has both. */
+  rangeDiff(versions?: VersionRange): RangeDiff;
+  /** Why the `mbox` format may not hold the series as it was sent, and each patch and tag that it leaves out. */
   mboxWarnings(): string[];
   /** Whether the latest version of any series has a finding at least this severe. */
   hasFindings(severity: Severity): boolean;
@@ -55,13 +68,15 @@ export interface Review {
   send(mail?: MailOptions): Promise<number>;
 }
 
+/** Decodes strictly, since a wrong guess would garble the messages that are sent to others. */
+function readSettings(path: string): Promise<string> {
+  const decode = (bytes: Uint8Array) =>
+    new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  return readFile(path).then(decode).catch(unreadable(path));
+}
+
 async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config | undefined> {
-  if (config !== undefined) {
-    // Strictly, since a wrong guess would garble the messages that are sent to others.
-    const decode = (bytes: Uint8Array) =>
-      new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
-    return parseConfig(await readFile(config).then(decode).catch(unreadable(config)), config);
-  }
+  if (config !== undefined) return parseConfig(await readSettings(config), config);
   return preset === undefined ? undefined : presetConfig(preset);
 }
 
@@ -72,12 +87,15 @@ export async function reviewPatches(sources: readonly string[], options: ReviewO
   const repository = folder && repositoryRoot(folder);
   const givenBase = repository && options.base && resolveCommit(repository, options.base);
   const chosen = await chosenConfig(options);
+  const withAliases = options.mailmap && parseMailmap(await readSettings(options.mailmap), options.mailmap);
 
-  const { messages, requests } = await readSources(sources, repository ?? '.', options.tokens ?? {});
-  const assembly = assemble(messages);
-  if (messages.every(({ isPage }) => isPage) && assembly.series.length + assembly.pullRequests.length === 0) {
+  const { messages, requests: opened } = await readSources(sources, repository ?? '.', options.tokens ?? {});
+  const all = assemble(withAliases ? messages.map(withAliases) : messages);
+  if (messages.every(({ isPage }) => isPage) && all.series.length + all.pullRequests.length === 0) {
     throw inputError(sources.join(', '), 'found no mail, and no patch');
   }
+  const assembly = options.series === undefined ? all : selectSeries(all, `${options.series}`);
+  const requests = opened.filter(({ url }) => assembly.series.some((one) => postedIn(one)[0].message.origin === url));
 
   const latest = new Set(latestSeries(assembly));
   const reviewers = new Map<string | undefined, { config: Config; review: (series: Series) => void }>();
@@ -122,6 +140,8 @@ function asReview(result: Result): Review {
     async *format(format, mail = {}) {
       yield* formats[format](result, mail);
     },
+    list: () => toListing(result),
+    rangeDiff: (versions = {}) => toRangeDiff(result, versions),
     mboxWarnings: () => mboxWarnings(result),
     hasFindings: (least) =>
       latestSeries(result)

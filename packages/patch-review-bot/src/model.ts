@@ -4,6 +4,8 @@ import type { Severity } from './report.js';
 export interface Person {
   readonly name: string;
   readonly email?: string;
+  /** All of a sender's addresses, if a mailmap lists them. */
+  readonly aliases?: readonly string[];
 }
 
 /** Something that happened to a text on its way here, and what was done about it. */
@@ -117,6 +119,8 @@ export interface Trailer {
   readonly via: 'commit' | 'reply' | 'cover' | 'series' | 'earlier-version';
   /** The words that it was given with, where they ask for something first. */
   readonly condition?: string;
+  /** The reply that gave it. */
+  readonly messageId?: string;
 }
 
 export interface Remark {
@@ -155,7 +159,8 @@ export interface Patch {
   /** The message that carries it, or the reply that it was recovered from. */
   readonly message: Message;
   readonly recovered: boolean;
-  readonly subject: Subject;
+  /** A patch that is sent again with no number takes that of the one it replaces. */
+  subject: Subject;
   readonly author?: Person;
   /** When it was written, in the form of a mail header. */
   readonly authorDate?: string;
@@ -170,16 +175,24 @@ export interface Patch {
   readonly ignoredTrailers: { readonly trailer: Trailer; readonly reason: string }[];
   readonly comments: Comment[];
   readonly remarks: Remark[];
+  /** Each NAK that still stands. */
+  readonly objections: Remark[];
   /** Comments on the version before, whose lines are still the same. */
   readonly untouched: Comment[];
   readonly replies: Message[];
   readonly findings: Finding[];
+  /** Its versions before and after. */
+  earlier?: Patch;
+  later?: Patch;
+  /** It was sent into the thread of its series, to replace one patch there. */
+  replacesInThread?: boolean;
 }
 
 export interface Series {
   readonly version?: number;
+  readonly revision?: number;
   readonly part?: number;
-  readonly total: number;
+  total: number;
   /** A cover letter is a patch with no files. */
   cover?: Patch;
   /** The patches posted as this version, in order. */

@@ -18,6 +18,7 @@ export interface ReviewReport {
     readonly url: string;
     readonly ref: string | null;
   }[];
+  readonly setAside: readonly SetAsideReport[];
   /** The messages that belong to no series. */
   readonly unplaced: readonly { readonly source: string; readonly subject: string; readonly author: PersonReport }[];
 }
@@ -32,6 +33,8 @@ export interface SeriesReport {
   readonly patches: readonly number[];
   /** The numbers, from 1, of the patches that were not found. */
   readonly missing: readonly number[];
+  /** The patches that only the version before has, as indices into the report's `patches`. */
+  readonly dropped: readonly number[];
   /** The version before, as an index into the report's `series`. */
   readonly previous: number | null;
   readonly measurement: Measurement | null;
@@ -46,6 +49,8 @@ export interface DiscussionReport {
   readonly replies: readonly { readonly author: PersonReport; readonly messageId: string | null }[];
   readonly comments: readonly CommentReport[];
   readonly remarks: readonly RemarkReport[];
+  /** Each NAK that still stands. */
+  readonly objections: readonly RemarkReport[];
   readonly findings: readonly FindingReport[];
 }
 
@@ -74,6 +79,7 @@ export interface PatchReport extends DiscussionReport {
   /** What happened to its text on the way. After a `lossy` change, the patch as it was sent cannot be rebuilt. */
   readonly damage: readonly { readonly kind: string; readonly message: string; readonly lossy: boolean }[];
   readonly trailers: readonly TrailerReport[];
+  /** The tags that are left out of the commit. */
   readonly ignoredTrailers: readonly (TrailerReport & { readonly reason: string })[];
   /** The trailers that the configuration requires, and that it does not have. */
   readonly lacks: readonly string[];
@@ -96,6 +102,8 @@ export interface TrailerReport extends PersonReport {
   readonly via: 'commit' | 'reply' | 'cover' | 'series' | 'earlier-version';
   /** The words that it was given with, where they ask for something first. */
   readonly condition: string | null;
+  /** Of the reply that gave it. */
+  readonly messageId: string | null;
 }
 
 /** What someone said, about no line in particular. */
@@ -135,4 +143,91 @@ export interface Measurement {
   readonly statistics: Comparison | null;
   /** What could not be measured, and why. */
   readonly gaps: readonly string[];
+}
+
+/** A message that has a diff, or is marked as a patch, and is in no series. */
+export interface SetAsideReport {
+  readonly source: string;
+  readonly messageId: string | null;
+  readonly subject: string;
+  readonly author: PersonReport;
+  readonly reason: string;
+}
+
+/** What `tepui review --list --json` prints. */
+export interface SeriesListing {
+  /** Of this format. */
+  readonly version: 1;
+  readonly series: readonly ListedSeries[];
+  readonly setAside: readonly SetAsideReport[];
+}
+
+/** Where a series stands. `applied` means that a reply says so. */
+export type SeriesStatus = 'incomplete' | 'changes-requested' | 'needs-review' | 'ready' | 'applied';
+
+/** The latest version of a series. */
+export interface ListedSeries {
+  /** From 1. The option `series` takes it. */
+  readonly number: number;
+  readonly title: string | null;
+  readonly messageId: string | null;
+  readonly sender: PersonReport;
+  /** In ISO 8601. */
+  readonly date: string | null;
+  /** The names of its versions, such as `5.1`, oldest first. */
+  readonly versions: readonly string[];
+  readonly total: number;
+  readonly status: SeriesStatus;
+  /** Who has to act next. `people` is empty where the thread names nobody. */
+  readonly waitsFor: {
+    readonly role: 'author' | 'reviewer' | 'maintainer';
+    readonly people: readonly PersonReport[];
+  } | null;
+  /** The numbers, from 1, of the patches that were not found. */
+  readonly missing: readonly number[];
+  /** The titles of the patches that only the version before has. */
+  readonly dropped: readonly string[];
+  /** The cover letter has the index 0. */
+  readonly patches: readonly {
+    readonly index: number;
+    readonly title: string | null;
+    /** It is at hand as it was sent. */
+    readonly isWhole: boolean;
+    /** The trailers that the configuration requires, and that it does not have. */
+    readonly lacks: readonly string[];
+    /** What its author has yet to deal with, in words. */
+    readonly open: readonly string[];
+  }[];
+}
+
+/** What `tepui review --range-diff --json` prints. */
+export interface RangeDiff {
+  /** Of this format. */
+  readonly version: 1;
+  readonly series: readonly {
+    /** As in the listing. */
+    readonly number: number;
+    readonly title: string | null;
+    readonly from: { readonly version: string; readonly missing: readonly number[] };
+    readonly to: { readonly version: string; readonly missing: readonly number[] };
+    /** In the order of the new version, and then those that it has dropped. */
+    readonly patches: readonly PatchDiff[];
+  }[];
+}
+
+/** How one patch differs between two versions. */
+export interface PatchDiff {
+  readonly status: 'same' | 'changed' | 'added' | 'dropped';
+  readonly before: { readonly index: number; readonly title: string | null } | null;
+  readonly after: { readonly index: number; readonly title: string | null } | null;
+  readonly changes: readonly {
+    /** Null for the commit message. */
+    readonly file: string | null;
+    /** Each starts with `-`, `+` or a space for how the versions differ, and goes on with a line of the patch. */
+    readonly lines: readonly string[];
+    /** The comments whose lines it touches. */
+    readonly answers: readonly CommentReport[];
+  }[];
+  /** The comments on the old patch that no change is near. */
+  readonly unanswered: readonly CommentReport[];
 }

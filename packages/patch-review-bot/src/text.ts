@@ -22,3 +22,10 @@ export const indent = (text: string, prefix: string): string =>
     .split('\n')
     .map((line) => (prefix + line).trimEnd())
     .join('\n');
+
+/** Writes 1, 2, 3, 5 as `1-3, 5`. */
+export function ranges(indices: readonly number[]): string {
+  const starts = indices.filter((index, at) => indices[at - 1] !== index - 1);
+  const ends = indices.filter((index, at) => indices[at + 1] !== index + 1);
+  return starts.map((start, at) => (start === ends[at] ? start : `${start}-${ends[at]}`)).join(', ');
+}

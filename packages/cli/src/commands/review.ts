@@ -1,5 +1,5 @@
-import type { ReviewFormat, Severity } from '@tepui/patch-review-bot';
-import { Option, type Command } from 'commander';
+import type { ReviewFormat, Severity, VersionRange } from '@tepui/patch-review-bot';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { append } from '../arguments.js';
@@ -10,6 +10,11 @@ import { write } from '../write/write.js';
 interface ReviewFlags {
   readonly format: ReviewFormat;
   readonly output?: string;
+  readonly series?: string;
+  readonly mailmap?: string;
+  readonly list?: boolean;
+  readonly rangeDiff?: boolean;
+  readonly versions?: VersionRange;
   readonly repo?: string;
   readonly base?: string;
   readonly config?: string;
@@ -36,16 +41,25 @@ function interruption(): AbortSignal {
 const formats = ['text', 'json', 'mail', 'sarif', 'mbox'];
 const severities = ['note', 'warning', 'error'];
 
+function versionRange(text: string): VersionRange {
+  const found = /^(v?\d+(?:\.\d+)?)?(?:\.\.(v?\d+(?:\.\d+)?)?)?$/i.exec(text);
+  if (!found) throw new InvalidArgumentError('Expected FROM..TO, such as 1..3.');
+  return { from: found.at(1), to: found.at(2) };
+}
+
 async function review(sources: string[], flags: ReviewFlags, command: Command): Promise<void> {
   const { repo: repository, base, config, preset, shaders, sandbox, smtp, from, to, output = '-' } = flags;
   if (!flags.measure && (!sandbox || shaders !== undefined)) {
     command.error('error: --no-sandbox and --shaders need --measure');
   }
+  if ((flags.list ?? flags.rangeDiff) && !['text', 'json'].includes(flags.format)) {
+    command.error('error: --list and --range-diff are written as text or json');
+  }
   const sentLog =
     flags.sentLog ?? join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'tepui/review-sent');
-  protectInputs([...sources, config, shaders]);
+  protectInputs([...sources, config, flags.mailmap, shaders]);
   checkOutputs(flags.send && flags.sentLog !== undefined ? [output, sentLog] : [output]);
-  const { reviewPatches } = await import('@tepui/patch-review-bot');
+  const { formatListing, formatRangeDiff, reviewPatches } = await import('@tepui/patch-review-bot');
   const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab } = process.env;
   const onProgress = (step: string) => process.stderr.write(`${step}\n`);
   const measure = flags.measure ? { shaders, sandbox, onProgress, signal: interruption() } : undefined;
@@ -55,6 +69,8 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
     config,
     preset,
     post: flags.post,
+    series: flags.series,
+    mailmap: flags.mailmap,
     measure,
     tokens: { github, gitlab },
   });
@@ -63,7 +79,11 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   const warnings = flags.format === 'mbox' ? result.mboxWarnings() : [];
   printDiagnostics(warnings.map((message) => ({ severity: 'warning', cause: 'invalid', message })));
   if (flags.failOn && result.hasFindings(flags.failOn)) process.exitCode = ExitStatus.fault;
-  await write(output, result.format(flags.format, mail));
+  const show = <T>(data: T, asText: (data: T) => string) =>
+    flags.format === 'json' ? `${JSON.stringify(data, null, 2)}\n` : asText(data);
+  if (flags.list) await write(output, show(result.list(), formatListing));
+  else if (flags.rangeDiff) await write(output, show(result.rangeDiff(flags.versions), formatRangeDiff));
+  else await write(output, result.format(flags.format, mail));
   if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
 }
 
@@ -77,6 +97,17 @@ export function addReviewCommand(program: Command): void {
     )
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .option('-o, --output <file>', 'where to write, in place of standard output')
+    .option('--series <which>', 'only one series: its number in --list, a Message-ID, or words of a title')
+    .addOption(
+      new Option('--list', "list each series' state: what it lacks, and who it waits for").conflicts('rangeDiff'),
+    )
+    .option('--range-diff', 'compare the last two versions, with the comments that each change answers')
+    .addOption(
+      new Option('--versions <from..to>', 'the versions for --range-diff')
+        .argParser(versionRange)
+        .implies({ rangeDiff: true }),
+    )
+    .option('--mailmap <file>', "git's list of addresses that belong to one person")
     .option('--repo <dir>', 'the repository; its .tepui-review.yml is read from the base revision')
     .option('--base <revision>', 'what the series applies to (default: what it names, or HEAD)')
     .option('--config <file>', "a configuration to use in place of the repository's")

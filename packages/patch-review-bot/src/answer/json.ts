@@ -2,16 +2,21 @@
 import type { Comment, Finding, Patch, Person, Remark, Series, Trailer } from '../model.js';
 import { countLines } from '../read/diff/diffstat.js';
 import type { CommentReport, DiscussionReport, FindingReport, PatchReport, PersonReport } from '../report.js';
-import type { RemarkReport, ReviewReport, SeriesReport, TrailerReport } from '../report.js';
+import type { RemarkReport, ReviewReport, SeriesReport, SetAsideReport, TrailerReport } from '../report.js';
 import type { Result } from '../result.js';
+import type { SetAside } from '../series/assemble.js';
 import { missingIndices, titleOf, wholeSeries } from '../series/group.js';
 import { lackedTrailers } from '../series/trailers.js';
+import { droppedBy } from '../series/versions.js';
 
-const person = (who: Person | undefined): PersonReport => ({ name: who?.name ?? null, email: who?.email ?? null });
+export const person = (who: Person | undefined): PersonReport => ({
+  name: who?.name ?? null,
+  email: who?.email ?? null,
+});
 
 const remark = ({ author, text }: Remark): RemarkReport => ({ author: person(author), text });
 
-const comment = ({ file, line, approximate, replies, ...rest }: Comment): CommentReport => ({
+export const comment = ({ file, line, approximate, replies, ...rest }: Comment): CommentReport => ({
   file,
   line,
   approximate,
@@ -19,13 +24,14 @@ const comment = ({ file, line, approximate, replies, ...rest }: Comment): Commen
   replies: replies.map(remark),
 });
 
-const trailer = ({ key, value, person: who, source, via, condition }: Trailer): TrailerReport => ({
+const trailer = ({ key, value, person: who, source, via, condition, messageId }: Trailer): TrailerReport => ({
   key,
   value,
   ...person(who),
   source,
   via,
   condition: condition ?? null,
+  messageId: messageId ?? null,
 });
 
 const finding = ({ rule, severity, file, line, message, details }: Finding): FindingReport => ({
@@ -45,6 +51,7 @@ const discussion = (patch: Patch): DiscussionReport => ({
   replies: patch.replies.map(({ from, id }) => ({ author: person(from), messageId: id ?? null })),
   comments: patch.comments.map(comment),
   remarks: patch.remarks.map(remark),
+  objections: patch.objections.map(remark),
   findings: patch.findings.map(finding),
 });
 
@@ -77,11 +84,19 @@ function patchReport(patch: Patch, series: Series, required: readonly string[]):
   };
 }
 
+export const setAsideReport = ({ message, reason }: SetAside): SetAsideReport => ({
+  source: message.origin,
+  messageId: message.id ?? null,
+  subject: message.subject,
+  author: person(message.from),
+  reason,
+});
+
 function* lazily<T, U>(items: readonly T[], convert: (item: T) => U): Generator<U> {
   for (const item of items) yield convert(item);
 }
 
-function lists({ series: all, pullRequests, unplaced, configs, measurements }: Result) {
+function lists({ series: all, pullRequests, setAside, unplaced, configs, measurements }: Result) {
   const posted = all.flatMap((series) => series.patches.map((patch) => ({ patch, series })));
   const patchIndex = new Map(posted.map(({ patch }, index) => [patch, index]));
   const seriesIndex = new Map<Series | undefined, number>(all.map((series, index) => [series, index]));
@@ -94,6 +109,7 @@ function lists({ series: all, pullRequests, unplaced, configs, measurements }: R
       cover: series.cover ? discussion(series.cover) : null,
       patches: wholeSeries(series).flatMap((patch) => patchIndex.get(patch) ?? []),
       missing: missingIndices(series),
+      dropped: droppedBy(series).flatMap((patch) => patchIndex.get(patch) ?? []),
       previous: seriesIndex.get(series.previous) ?? null,
       measurement: measurements.get(series) ?? null,
     })),
@@ -103,6 +119,7 @@ function lists({ series: all, pullRequests, unplaced, configs, measurements }: R
       url,
       ref: ref ?? null,
     })),
+    setAside: setAside.map(setAsideReport),
     unplaced: unplaced.map(({ origin, subject, from }) => ({ source: origin, subject, author: person(from) })),
   };
 }

@@ -3,9 +3,10 @@ import { countLines } from '../read/diff/diffstat.js';
 import { formatPerson } from '../read/person.js';
 import type { Result } from '../result.js';
 import { addedLine } from '../review/added-line.js';
-import { indexOf, missingIndices, postedIn, titleOf } from '../series/group.js';
+import { indexOf, missingIndices, postedIn, titleOf, versionName } from '../series/group.js';
 import { lackedTrailers } from '../series/trailers.js';
-import { indent, oneLine, plural, printable } from '../text.js';
+import { droppedBy } from '../series/versions.js';
+import { indent, oneLine, plural, printable, ranges } from '../text.js';
 import { describeFinding, describeMeasurement, formatSubject } from './points.js';
 
 const place = (file: string | null, line: number | null): string =>
@@ -53,12 +54,15 @@ function patchText(patch: Patch, required: readonly string[]): string {
     ...section('Trailers', patch.trailers.map(trailerText)),
     ...section(
       'Ignored',
-      patch.ignoredTrailers.map(({ trailer, reason }) => `${trailerText(trailer)}: ${reason}`),
+      patch.ignoredTrailers.map(
+        ({ trailer, reason }) => `${trailerText({ ...trailer, condition: undefined })}: ${reason}`,
+      ),
     ),
     ...section(
       'Still lacks',
       lackedTrailers(patch, required).map((keys) => keys.replaceAll('|', ' or ')),
     ),
+    ...section('Objections', patch.objections.map(said)),
     ...section('Remarks', patch.remarks.map(said)),
     ...section('Comments', patch.comments.map(commentText)),
     ...section('Untouched since the version before', patch.untouched.map(commentText)),
@@ -66,18 +70,11 @@ function patchText(patch: Patch, required: readonly string[]): string {
   ].join('\n');
 }
 
-/** Writes 1, 2, 3, 5 as `1-3, 5`. */
-function ranges(indices: readonly number[]): string {
-  const starts = indices.filter((index, at) => indices[at - 1] !== index - 1);
-  const ends = indices.filter((index, at) => indices[at + 1] !== index + 1);
-  return starts.map((start, at) => (start === ends[at] ? start : `${start}-${ends[at]}`)).join(', ');
-}
-
 function seriesText(series: Series, { configs, measurements }: Result): string[] {
   const [config, measurement] = [configs.get(series), measurements.get(series)];
   const missing = missingIndices(series);
   const facts = [
-    `version ${series.version ?? 1}`,
+    `version ${versionName(series)}`,
     `${series.patches.length} of ${series.total}`,
     series.inherited.length > 0 && `${ranges(series.inherited.map(indexOf))} from the version before`,
     missing.length > 0 && `missing ${ranges(missing)}`,
@@ -86,6 +83,7 @@ function seriesText(series: Series, { configs, measurements }: Result): string[]
   const measured = measurement && describeMeasurement(measurement);
   return [
     `Series: ${oneLine(titleOf(series)) || '(no subject)'} (${facts.filter(Boolean).join('; ')})`,
+    ...droppedBy(series).map((patch) => `Dropped from the version before: ${formatSubject(patch)}`),
     ...(series.cover ? [patchText(series.cover, [])] : []),
     ...series.patches.map((patch) => patchText(patch, config?.trailers ?? [])),
     ...(measured ? [`${measured.message}\n${indent(measured.details, '  ')}`] : []),
@@ -101,7 +99,10 @@ export function* formatTerminal(result: Result): Generator<string> {
   }
   for (const { title, url, ref } of result.pullRequests)
     yield `${oneLine(`Pull request: ${title}: ${url} ${ref ?? ''}`)}\n`;
-  for (const { origin, subject } of result.unplaced)
+  for (const { message, reason } of result.setAside)
+    yield `${oneLine(`In no series: ${message.origin}: ${message.subject}: ${reason}`)}\n`;
+  const explained = new Set(result.setAside.map(({ message }) => message));
+  for (const { origin, subject } of result.unplaced.filter((message) => !explained.has(message)))
     yield `${oneLine(`Not a patch, nor a reply to one: ${origin}: ${subject}`)}\n`;
   yield `${patches} ${patches === 1 ? 'patch' : 'patches'}, ${plural(findings, 'finding')}\n`;
 }

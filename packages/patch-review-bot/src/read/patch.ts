@@ -36,6 +36,11 @@ export function readPatch(message: Message): Patch {
   return build(message, { lines: splitLines(withoutColour(message.body)), submitter: message.from, recovered: false });
 }
 
+/** Whether a reply has a diff of its own, and not in a quotation. */
+export function carriesDiff({ body }: Message): boolean {
+  return /^(?:diff |\+\+\+ |@@ )/m.test(body) && findDiff(splitLines(body)) >= 0;
+}
+
 const holdsDiff = (lines: readonly string[]): boolean => findDiff(lines) >= 0 || isFlattened(lines);
 
 /** The depth at which a reply quotes a diff, if it does. */
@@ -105,6 +110,7 @@ function build(message: Message, { submitter, recovered, beforeComment = new Set
     ignoredTrailers: [],
     comments: [],
     remarks: [],
+    objections: [],
     untouched: [],
     replies: [],
     findings: [],

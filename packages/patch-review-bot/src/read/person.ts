@@ -43,3 +43,20 @@ export function samePerson(a: Person, b: Person): boolean {
   const enough = a.email !== undefined && b.email !== undefined ? Math.min(2, longer.length) : 1;
   return shorter.length >= Math.max(enough, 1) && shorter.every((word) => longer.includes(word));
 }
+
+/** `name+list@example.org` is delivered to `name@example.org`. */
+const mailbox = (email: string): string => email.toLowerCase().replace(/\+[^@]*/, '');
+
+/** Whether one may act for the other. Names count only where there is no whole address, as on a forge or in an archive. */
+export function sameAddress(a: Person, b: Person): boolean {
+  const [ours, theirs] = [a, b].map(({ email, aliases }) =>
+    email === undefined || email.endsWith('...') ? undefined : (aliases ?? [email]).map(mailbox),
+  );
+  return ours && theirs ? ours.some((one) => theirs.includes(one)) : sameName(a, b);
+}
+
+/** A middle name may be left out, but a first name alone is not enough. */
+export function sameName(a: Person, b: Person): boolean {
+  const [shorter, longer] = [nameWords(a), nameWords(b)].sort((x, y) => x.length - y.length);
+  return shorter.length >= Math.max(1, Math.min(2, longer.length)) && shorter.every((word) => longer.includes(word));
+}

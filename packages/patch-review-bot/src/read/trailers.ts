@@ -28,12 +28,16 @@ export function parseTrailer(line: string): TrailerText | undefined {
   return person && plausible ? { key, value: formatPerson(person), person } : undefined;
 }
 
-/** Joins each trailer with the part of its address that was wrapped onto the next line. */
+/** Joins each trailer with the part of its address, or of a commit's title, that was wrapped onto the next line. */
 export function unwrapTrailers(lines: readonly string[]): string[] {
   const joined: string[] = [];
   for (const line of lines) {
     const last = joined.at(-1) ?? '';
-    const continues = /-by:[^>]*$/i.test(last) && /^[^:]{0,60}>\s*$/.test(line);
+    const continues =
+      (/(?:-by|\b[rat]-?b):[^>]*$/i.test(last) && /^(?:[^:>]{0,60}>\W{0,3}|\s*<[^<>]*>.*)$/.test(line)) ||
+      (/^\s*Fixes: \w+ \(.{0,200}$/.test(last) &&
+        last.split('(').length > last.split(')').length &&
+        /\)\s*$/.test(line));
     if (continues) joined[joined.length - 1] = `${last.trimEnd()} ${line.trim()}`;
     else joined.push(line);
   }

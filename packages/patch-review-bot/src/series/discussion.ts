@@ -5,22 +5,24 @@ import { quotedDiffDepth } from '../read/patch.js';
 import { parseConversation, type Passage } from '../read/quotes.js';
 import { isBlank, joinTrimmed, squeeze } from '../text.js';
 import { anchorAt, QuoteLocator, type Anchor } from './locate.js';
-import { extractTags, type Tag } from './tags.js';
+import { proseOf, readStatements, type Statement } from './words/tags.js';
 
-export interface SpokenTag extends Tag {
+export interface Spoken {
+  readonly statement: Statement;
   readonly speaker: Person | undefined;
   readonly quoted: boolean;
 }
 
-/** Adds the reply's comments and remarks to the patch, and returns its tags, which may be for other patches too. */
-export function discuss(patch: Patch, reply: Message): SpokenTag[] {
+/** Adds the reply's comments and remarks to the patch, and returns what it says of tags, which may be for others too. */
+export function discuss(patch: Patch, reply: Message): Spoken[] {
   const conversation = parseConversation(reply.body, reply.from);
   const { passages, speakers } = conversation;
   const anchors = locateQuotations(patch, passages);
   const depths = new Set([...anchors.keys()].map(({ depth }) => depth));
   const diffDepth = quotedDiffDepth(conversation) ?? 0;
   const patchDepth = depths.has(diffDepth) ? diffDepth : Math.max(0, ...depths) || Infinity;
-  const tags: SpokenTag[] = [];
+  const spoken: Spoken[] = [];
+  const own: (readonly string[])[] = [];
   let anchor = reply.place && anchorOnForge(patch, reply.place);
   let thread: Comment | undefined;
 
@@ -30,10 +32,11 @@ export function discuss(patch: Patch, reply: Message): SpokenTag[] {
       continue;
     }
     const author = speakers.get(passage.depth);
-    const words = extractTags(beforeSignature(passage.lines));
-    tags.push(...words.tags.map((tag) => ({ ...tag, speaker: author, quoted: passage.depth > 0 })));
-    const remark = { author, text: withoutFarewell(words.prose, author) };
-    if (!/[\p{L}\d?]/u.test(remark.text) || isOnlyLeadIn(remark.text, words.tags)) continue;
+    const lines = beforeSignature(passage.lines);
+    if (passage.depth === 0) own.push(withoutFarewell(lines, author).split('\n'));
+    else for (const statement of readStatements([lines])) spoken.push({ statement, speaker: author, quoted: true });
+    const remark = { author, text: withoutFarewell(proseOf(lines), author) };
+    if (!/[\p{L}\d?]/u.test(remark.text)) continue;
 
     const known = passage.depth > 0 && patch.comments.find((comment) => mentions(comment, remark.text));
     if (known) thread = known;
@@ -41,7 +44,7 @@ export function discuss(patch: Patch, reply: Message): SpokenTag[] {
     else if (anchor) patch.comments.push((thread = { ...remark, ...anchor, replies: [] }));
     else addOnce(patch.remarks, remark);
   }
-  return tags;
+  return [...spoken, ...readStatements(own).map((statement) => ({ statement, speaker: reply.from, quoted: false }))];
 }
 
 function locateQuotations(patch: Patch, passages: readonly Passage[]): Map<Passage, Anchor | undefined> {
@@ -79,11 +82,6 @@ function withoutFarewell(prose: readonly string[], author: Person | undefined): 
   const names = [author?.name, author?.name.split(' ')[0]];
   const isFarewell = (line: string) => isBlank(line) || farewell.test(line.trim()) || names.includes(line.trim());
   return joinTrimmed(prose.slice(0, prose.findLastIndex((line) => !isFarewell(line)) + 1));
-}
-
-/** "For the series:" only introduces a tag. */
-function isOnlyLeadIn(text: string, tags: readonly Tag[]): boolean {
-  return tags.length > 0 && !text.includes('\n') && /(?:[:,]|\b(?:is|are))$/.test(text) && !/[.?!] /.test(text);
 }
 
 const says = (remark: Remark, text: string): boolean => squeeze(remark.text).includes(squeeze(text));

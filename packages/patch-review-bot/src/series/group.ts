@@ -1,5 +1,6 @@
 /** Sorts patches and cover letters into series: by their threads where they have them, or else by their subjects. */
 import type { Patch, Series } from '../model.js';
+import { sameAddress } from '../read/person.js';
 
 export const indexOf = ({ subject }: Patch): number => subject.index ?? 1;
 const totalOf = ({ subject }: Patch): number => subject.total ?? 1;
@@ -19,52 +20,115 @@ export function missingIndices(series: Series): number[] {
   return Array.from({ length: series.total }, (_, at) => at + 1).filter((index) => !present.has(index));
 }
 
-export const titleOf = (series: Series): string => postedIn(series)[0].subject.title;
-
-function hasRoom(series: Series, patch: Patch): boolean {
-  if (series.total !== totalOf(patch) || series.part !== patch.subject.part) return false;
-  return !postedIn(series).some((member) => indexOf(member) === indexOf(patch));
+/** Patches that are sent again by themselves leave the series its title. */
+export function titleOf(series: Series): string {
+  let whole = series;
+  while (whole.previous && whole.inherited.length > 0) whole = whole.previous;
+  return postedIn(whole)[0].subject.title;
 }
 
+type Versioned = Pick<Series, 'version' | 'revision'>;
+
+export const compareVersions = (a: Versioned, b: Versioned): number =>
+  (a.version ?? 1) - (b.version ?? 1) || (a.revision ?? 0) - (b.revision ?? 0);
+
+export const versionName = ({ version = 1, revision }: Versioned): string =>
+  revision === undefined ? `${version}` : `${version}.${revision}`;
+
 /** Only mail has a date of sending and a sender; `git format-patch` and a quotation have neither. */
-const wasMailed = ({ message, recovered }: Patch): boolean => message.id !== undefined && !recovered && !message.commit;
+const wasMailed = ({ message, recovered }: Patch): boolean =>
+  message.id !== undefined && !recovered && !message.commit && !message.isFormatted;
 
-const sentAt = (patch: Patch): number => (wasMailed(patch) ? (patch.message.date?.getTime() ?? 0) : 0);
+export const sentAt = (patch: Patch): number | undefined =>
+  wasMailed(patch) ? patch.message.date?.getTime() : undefined;
 
-function postingKey(patch: Patch): string {
-  const { version = 1, total, part } = patch.subject;
-  return [wasMailed(patch) ? patch.submitter?.email : '', version, total, part].join();
+export const isSoonAfter = (patch: Patch, other: Patch): boolean =>
+  Math.abs((sentAt(patch) ?? sentAt(other) ?? 0) - (sentAt(other) ?? sentAt(patch) ?? 0)) <= postingWindow;
+
+/** Whether a patch can be one of a series: it fills a gap, and is from the same sender. */
+function hasRoom(series: Series, patch: Patch): boolean {
+  const members = postedIn(series);
+  const [{ submitter, subject }] = members;
+  if (series.total !== totalOf(patch) || series.part !== patch.subject.part) return false;
+  const isStranger =
+    wasMailed(patch) &&
+    wasMailed(members[0]) &&
+    submitter &&
+    patch.submitter &&
+    !sameAddress(submitter, patch.submitter);
+  const isOtherTree =
+    subject.branch !== undefined && patch.subject.branch !== undefined && subject.branch !== patch.subject.branch;
+  return !isStranger && !isOtherTree && !members.some((member) => indexOf(member) === indexOf(patch));
+}
+
+function add(series: Series, patch: Patch): void {
+  if (indexOf(patch) === 0) series.cover = patch;
+  else series.patches.push(patch);
+}
+
+/** How many series under one message are tried for a patch. */
+const candidates = 8;
+
+function remember(lists: Map<string, Series[]>, key: string | undefined, series: Series): void {
+  const known = lists.get(key ?? '') ?? [];
+  if (key !== undefined && !known.includes(series)) lists.set(key, [series, ...known.slice(0, candidates)]);
+}
+
+/** A patch joins the series of a message above it or, since that may be missing, of another answer to its parent. */
+function groupByThread(patches: readonly Patch[]): Series[] {
+  const all: Series[] = [];
+  const byMember = new Map<string, Series[]>();
+  const byParent = new Map<string, Series[]>();
+  for (const patch of patches) {
+    const { subject, message } = patch;
+    const parent = message.references.at(0);
+    const siblings = [message.id, parent].flatMap((id) => byParent.get(id ?? '') ?? []);
+    const above = message.references.map((id) => byMember.get(id) ?? []);
+    const related = [
+      above.slice(0, 1),
+      siblings.filter((one) => isSoonAfter(patch, postedIn(one)[0])),
+      above.slice(1),
+    ].flat(2);
+    // A version is often marked on the cover letter alone.
+    const isSameVersion = (series: Series) => subject.version === undefined || compareVersions(subject, series) === 0;
+    let series = related.find((one) => isSameVersion(one) && hasRoom(one, patch));
+    if (!series) {
+      const { version, revision, part } = subject;
+      all.push((series = { version, revision, part, total: totalOf(patch), patches: [], inherited: [] }));
+    }
+    add(series, patch);
+    if (!patch.recovered) remember(byMember, message.id, series);
+    remember(byParent, parent, series);
+  }
+  return all;
 }
 
 export function groupIntoSeries(patches: readonly Patch[]): Series[] {
-  const all: Series[] = [];
-  const byThread = new Map<string, Series>();
+  const ids = new Set(patches.flatMap(({ message, recovered }) => (recovered ? [] : (message.id ?? []))));
   const byPosting = new Map<string, Series>();
-
-  for (const patch of patches.toSorted((a, b) => sentAt(a) - sentAt(b))) {
-    const { subject, message } = patch;
-    const thread = [message.id ?? [], message.references].flat();
-    const threaded = thread.map((id) => byThread.get(id)).find((series) => series !== undefined);
-    // A version is often marked on the cover letter alone.
-    const sameVersion = subject.version === undefined || subject.version === (threaded?.version ?? 1);
-    const recent = byPosting.get(postingKey(patch));
-    const isRecent = recent && !message.commit && sentAt(patch) - sentAt(postedIn(recent)[0]) <= postingWindow;
-
-    let series = [sameVersion ? threaded : undefined, isRecent ? recent : undefined].find(
-      (candidate) => candidate && hasRoom(candidate, patch),
-    );
-    if (!series) {
-      series = { version: subject.version, part: subject.part, total: totalOf(patch), patches: [], inherited: [] };
-      all.push(series);
-    }
-    if (indexOf(patch) === 0) series.cover = patch;
-    else series.patches.push(patch);
-
-    byPosting.set(postingKey(patch), series);
-    if (message.id !== undefined) byThread.set(message.id, series);
-    // Siblings find each other through their parent, even when it is missing.
-    const parent = message.references.at(0);
-    if (parent !== undefined && !byThread.has(parent)) byThread.set(parent, series);
+  const all: Series[] = [];
+  // Quotations come last, so that they fill only the gaps that the patches themselves leave.
+  const inOrder = patches.toSorted(
+    (a, b) => Number(a.recovered) - Number(b.recovered) || (sentAt(a) ?? 0) - (sentAt(b) ?? 0),
+  );
+  for (const piece of groupByThread(inOrder)) {
+    const members = postedIn(piece);
+    const [first] = members;
+    const key = [
+      wasMailed(first) ? first.submitter?.email : first.recovered && first.submitter?.name,
+      versionName(piece),
+      piece.total,
+    ].join();
+    // A piece that answers some other patch is not a stray of this posting.
+    const isLoose =
+      !first.message.commit && !members.every(({ message }) => message.references.some((id) => ids.has(id)));
+    const fits = (series: Series) =>
+      isSoonAfter(first, postedIn(series)[0]) && members.every((patch) => hasRoom(series, patch));
+    const recent = byPosting.get(key);
+    const series = isLoose && recent && fits(recent) ? recent : undefined;
+    if (series) for (const patch of members) add(series, patch);
+    else all.push(piece);
+    if (!first.message.commit) byPosting.set(key, series ?? piece);
   }
   for (const series of all) series.patches.sort((a, b) => indexOf(a) - indexOf(b));
   return all;
