@@ -5,13 +5,10 @@ import { addOps, conditions, delaySlots, fileMux, fileSize, instructionBytes } f
 import { readPorts, signals, writePorts } from './isa/tables.js';
 import type { Program } from './operation.js';
 import type { Issued } from './schedule/bundle.js';
-import type { Occupancy } from './schedule/registers.js';
 
 export interface Assembled {
-  readonly instructions: readonly Instruction[];
+  readonly code: readonly Issued[];
   readonly uniforms: readonly Uniform[];
-  /** By the instruction's index. One that has no entry changes nothing. */
-  readonly live: ReadonlyMap<number, Occupancy>;
 }
 
 const idle: Issued = { instruction: nop };
@@ -32,40 +29,41 @@ function seekUniforms(word: number): Issued[] {
 }
 
 export function assemble(blocks: readonly (readonly Issued[])[], { loops }: Program, isFragment: boolean): Assembled {
-  const instructions: Instruction[] = [];
+  const code: Issued[] = [];
   const uniforms: Uniform[] = [];
-  const live = new Map<number, Occupancy>();
-  const emit = ({ instruction, uniform, live: after }: Issued) => {
-    if (after) live.set(instructions.length, after);
-    instructions.push(instruction);
-    if (uniform) uniforms.push(uniform);
+  const emit = (issued: Issued) => {
+    code.push(issued);
+    if (issued.uniform) uniforms.push(issued.uniform);
   };
   const starts: number[] = [];
   const ending = new Map(loops.map((loop) => [loop.last, loop]));
   let wordsAtLastBranch: number | undefined;
 
   blocks.forEach((block, index) => {
-    starts.push(instructions.length);
+    starts.push(code.length);
     if (index > 0 && block.some(({ uniform }) => uniform)) seekUniforms(uniforms.length + 1).forEach(emit);
     const loop = ending.get(index);
     if (!loop) {
       block.forEach(emit);
       return;
     }
+    // The block's last instructions fill the branch's delay slots, as far as they come after the flags that it tests.
     const flagsSet = 1 + block.findLastIndex(({ instruction }) => instruction.setFlags);
     const branchAt = Math.max(flagsSet, block.length - delaySlots);
     block.slice(0, branchAt).forEach(emit);
-    instructions.push(branchIfAny(loop.repeatIf, starts[loop.first] - instructions.length));
+    emit({ instruction: branchIfAny(loop.repeatIf, starts[loop.first] - code.length) });
     for (let slot = 0; slot < delaySlots; slot++) emit(block.at(branchAt + slot) ?? idle);
     wordsAtLastBranch = uniforms.length;
   });
-  // A loop that repeats finds the address just past its own words, even if no later block has any.
+  // When the last loop repeats, its first block takes the stream's address from the word after the loop's own. So that
+  // word must be there, even if no later block reads a uniform.
   if (wordsAtLastBranch === uniforms.length) uniforms.push(streamAddress);
 
-  endThread(instructions, isFragment);
-  return { instructions, uniforms, live };
+  endThread(code, isFragment);
+  return { code, uniforms };
 }
 
+/** For each flag, `branchConditions` has four in a row: all lanes set, all clear, any set, and any clear. */
 function branchIfAny(condition: number, distance: number): Instruction {
   const flag = (condition - conditions.zs) >> 1;
   const immediate = (distance - 1 - delaySlots) * instructionBytes;
@@ -74,18 +72,21 @@ function branchIfAny(condition: number, distance: number): Instruction {
 }
 
 /**
- * The signal rides on a fragment shader's write of its colour, unless that breaks a rule of the last three
- * instructions. It cannot ride on the write of depth, which comes first and so waits for the scoreboard.
+ * A thread ends two instructions after the signal `thrend`. A fragment shader's write of its colour carries that signal
+ * itself, unless it does what the last three instructions may not: write to a file, or read a uniform, a varying or
+ * register 14. The write of depth never does, since as the first access to the tile buffer it waits for the scoreboard.
  */
-function endThread(instructions: Instruction[], isFragment: boolean): void {
-  const last = instructions[instructions.length - 1];
+function endThread(code: Issued[], isFragment: boolean): void {
+  const last = code[code.length - 1].instruction;
   const forbiddenReads = [14, readPorts.unif.address, readPorts.vary.address];
   const canCarry =
     [last.addWrite, last.mulWrite].includes(writePorts.tlb_color.address) &&
     last.signal === signals.none &&
     Math.min(last.addWrite, last.mulWrite) >= fileSize &&
     !forbiddenReads.some((address) => address === last.readA || address === last.readB);
-  if (canCarry) instructions.pop();
+  const carrier = (canCarry ? code.pop() : undefined) ?? idle;
   const unlock = isFragment ? { ...nop, signal: signals.sbdone } : nop;
-  instructions.push({ ...(canCarry ? last : nop), signal: signals.thrend }, nop, unlock);
+  code.push({ ...carrier, instruction: { ...carrier.instruction, signal: signals.thrend } }, idle, {
+    instruction: unlock,
+  });
 }

@@ -2,13 +2,13 @@
 import type { CompiledShader, TargetContext } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { Entry, Launch, Varying, Vc4Options } from './abi.js';
-import { assemble, type Assembled } from './assemble.js';
-import { disassemble } from './isa/disassemble.js';
-import { encode } from './isa/encoding.js';
-import { instructionBytes, signals } from './isa/tables.js';
+import { assemble } from './assemble.js';
+import { compiledShader, type Part } from './compiled-shader.js';
+import { instructionBytes } from './isa/tables.js';
 import { leaveSsa } from './leave-ssa.js';
 import type { Program } from './operation.js';
-import { schedule } from './schedule/schedule.js';
+import { printBlocks, printCode, printProgram } from './print.js';
+import { schedule, type Schedule } from './schedule/schedule.js';
 import { FragmentSelection } from './select/fragment.js';
 import { VertexSelection } from './select/vertex.js';
 import { unsupported } from './unsupported.js';
@@ -16,31 +16,65 @@ import { unsupported } from './unsupported.js';
 /** The scheduler's windows, tried in turn until the registers suffice. */
 const windows = [32, 8, 1];
 
-interface Part extends Assembled {
-  readonly name: string;
-  readonly registers: number;
+/** One of a stage's QPU programs: a fragment shader has one, and a vertex shader two. */
+interface Selected {
+  readonly name: 'fragment' | 'vertex' | 'coordinate';
+  readonly program: Program;
 }
 
-function finish(name: string, program: Program, shader: Shader, { phase }: TargetContext): Part {
-  phase('vc4-leave-ssa', () => leaveSsa(program));
+/** Each phase does all of a stage's programs, so that its text can be compared with that of the phase before. */
+function generate<Parts extends readonly Selected[]>(shader: Shader, context: TargetContext, select: () => Parts) {
+  const phase = <Results extends readonly Selected[]>(
+    name: string,
+    run: () => Results,
+    print: (part: Results[number]) => string,
+  ) =>
+    context.phase(name, run, {
+      stage: shader.stage,
+      print: (results) => results.map((part) => `${part.name}:\n${print(part)}`).join('\n'),
+    });
+
+  const selected = phase('vc4-select', select, ({ program }) => printProgram(program));
+  phase(
+    'vc4-leave-ssa',
+    () => {
+      for (const { program } of selected) leaveSsa(program);
+      return selected;
+    },
+    ({ program }) => printProgram(program),
+  );
+  const scheduled = phase(
+    'vc4-schedule',
+    () => selected.map((part) => ({ ...part, ...scheduleToFit(part, shader) })),
+    ({ blocks }) => printBlocks(blocks),
+  );
+  const parts: readonly Part[] = phase(
+    'vc4-assemble',
+    () => scheduled.map((part) => ({ ...part, ...assemble(part.blocks, part.program, part.name === 'fragment') })),
+    ({ code }) => printCode(code),
+  );
+  return { selected, parts };
+}
+
+function scheduleToFit({ name, program }: Selected, shader: Shader): Schedule {
   for (const window of windows) {
-    const scheduled = phase('vc4-schedule', () => schedule(program, window));
-    if (!scheduled) continue;
-    return { name, registers: scheduled.registers, ...assemble(scheduled.blocks, program, name === 'fragment') };
+    const scheduled = schedule(program, window);
+    if (scheduled) return scheduled;
   }
   throw unsupported(`has too few registers for this ${name} shader, and cannot spill`, shader);
 }
 
-function entryOf({ instructions, uniforms }: Part, offset = 0): Entry {
-  return { offset, size: instructions.length * instructionBytes, uniforms };
+function entryOf({ code, uniforms }: Part, offset = 0): Entry {
+  return { offset, size: code.length * instructionBytes, uniforms };
 }
 
 export function generateFragment(shader: Shader, options: Vc4Options, context: TargetContext): CompiledShader<Launch> {
-  const { program, ...facts } = context.phase('vc4-select', () =>
-    new FragmentSelection(shader, context.reflection).run(options),
-  );
-  const part = finish('fragment', program, shader, context);
-  return compiled([part], { stage: 'fragment', fragment: entryOf(part), ...facts });
+  const select = () =>
+    [{ name: 'fragment', ...new FragmentSelection(shader, context.reflection).run(options) }] as const;
+  const { selected, parts } = generate(shader, context, select);
+  const [{ primitive, varyings, writesColor, earlyZ }] = selected;
+  const fragment = entryOf(parts[0]);
+  return compiledShader(parts, { stage: 'fragment', fragment, primitive, varyings, writesColor, earlyZ });
 }
 
 /** @param wanted What the fragment shader reads, if that is known. */
@@ -49,49 +83,21 @@ export function generateVertex(
   wanted: readonly Varying[] | undefined,
   context: TargetContext,
 ): CompiledShader<Launch> {
-  const selection = () => new VertexSelection(shader, context.reflection);
-  const rendering = context.phase('vc4-select', () => selection().forRendering(wanted));
-  const vertex = { ...rendering, ...finish('vertex', rendering.program, shader, context) };
-  const binning = context.phase('vc4-select', () => selection().forBinning(vertex.attributes));
-  const coordinate = { ...binning, ...finish('coordinate', binning.program, shader, context) };
-  const first = entryOf(vertex);
-  return compiled([vertex, coordinate], {
+  const { selected, parts } = generate(shader, context, () => {
+    const rendering = new VertexSelection(shader, context.reflection).forRendering(wanted);
+    const binning = new VertexSelection(shader, context.reflection).forBinning(rendering.attributes);
+    return [
+      { name: 'vertex', ...rendering },
+      { name: 'coordinate', ...binning },
+    ] as const;
+  });
+  const [vertex, coordinate] = selected;
+  const first = entryOf(parts[0]);
+  return compiledShader(parts, {
     stage: 'vertex',
     vertex: { ...first, attributes: vertex.attributes },
-    coordinate: { ...entryOf(coordinate, first.size), attributes: coordinate.attributes },
+    coordinate: { ...entryOf(parts[1], first.size), attributes: coordinate.attributes },
     pointSize: vertex.pointSize,
     varyings: vertex.varyings.map(({ location, component }) => ({ location, component })),
   });
-}
-
-function compiled(parts: readonly Part[], launch: Launch): CompiledShader<Launch> {
-  const instructions = parts.flatMap((part) => part.instructions);
-  const code = encode(instructions);
-  const working = instructions.filter(({ signal, addOp, mulOp }) => signal < signals.loadImmediate && addOp + mulOp);
-  const statistics = {
-    instructions: instructions.length,
-    aluInstructions: working.length,
-    unpairedInstructions: working.filter(({ addOp, mulOp }) => addOp === 0 || mulOp === 0).length,
-    uniforms: parts.reduce((sum, { uniforms }) => sum + uniforms.length, 0),
-    registers: Math.max(...parts.map(({ registers }) => registers)),
-    codeSize: code.length,
-  };
-  const assembly = () => parts.map(listing).join('\n');
-  return { stage: launch.stage, code, launch, statistics, assembly, liveRegisters: () => liveRegistersOf(parts) };
-}
-
-function liveRegistersOf(parts: readonly Part[]): Record<string, number[]> {
-  const after = parts.flatMap(({ instructions, live }) => {
-    let current = { registers: 0, accumulators: 0 };
-    return instructions.map((_, index) => (current = live.get(index) ?? current));
-  });
-  return {
-    registers: after.map(({ registers }) => registers),
-    accumulators: after.map(({ accumulators }) => accumulators),
-  };
-}
-
-function listing({ name, instructions }: Part): string {
-  const lines = disassemble(encode(instructions)).map((line, index) => `${String(index).padStart(5)}  ${line}\n`);
-  return `${name}:\n${lines.join('')}`;
 }

@@ -1,4 +1,7 @@
-/** From SSA to variables that are written more than once, which conditional writes and loops need. */
+/**
+ * From SSA to variables that are written more than once, which conditional writes and loops need. `%3 = mov.zs %1 else
+ * %2` becomes `%2 = mov.zs %1` if nothing else reads `%2`, and otherwise `%3 = mov %2` and then `%3 = mov.zs %1`.
+ */
 import { definitions, removeDeadCode, type MachineBlock } from '@tepui/gpu-isa-backend/machine';
 import { instrOf, noValue, operation, valuesRead, type Operation, type Program, type Source } from './operation.js';
 
@@ -32,7 +35,10 @@ export function leaveSsa(program: Program): void {
   replacePhis(program);
 }
 
-/** Lets the operation that computes a value write it to its port or its colour byte, in place of the move that did. */
+/**
+ * Saves the move that takes a result to a port or to a byte of the colour: `%1 = fadd %0, %0` and then `vpm = mov %1`
+ * become `vpm = fadd %0, %0`. Only the multiplier can pack a byte, and a write to a TMU has no room for a uniform.
+ */
 function computeInPlace(move: Operation, producer: Operation | undefined): void {
   const isFinalMove = move.pack ? producer?.opcode === 'fmul' : move.opcode === 'mov' && move.port !== undefined;
   if (!producer || !isFinalMove) return;
@@ -43,7 +49,11 @@ function computeInPlace(move: Operation, producer: Operation | undefined): void 
   Object.assign(producer, { opcode: 'nop', sources: [], result: noValue });
 }
 
-/** A phi is a variable, set before its loop and at the loop's end. If its old value outlives that, it is copied out. */
+/**
+ * Each phi becomes a variable that is set before its loop and again at the loop's end. Where it can, the operation that
+ * computes the new value writes the variable itself, and otherwise a copy does. If the phi is read after the loop or by
+ * another phi, setting the variable would spoil that, so the loop starts by copying the variable to the phi's own value.
+ */
 function replacePhis({ fn, loops }: Program): void {
   const lastReadIn = new Int32Array(fn.valueCount);
   for (const { index, instrs } of fn.blocks) {

@@ -1,31 +1,59 @@
 /** The machine code before scheduling: operations that each fill one slot of an instruction. */
 import { Kind, MachineInstr, type MachineFunction } from '@tepui/gpu-isa-backend/machine';
 import type { Uniform } from './abi.js';
-import { conditions, type AddOp, type MulOp, type ReadPort, type WritePort } from './isa/tables.js';
+import { aluOps, conditions, move, readPorts, signals, writePorts } from './isa/tables.js';
+import type { AluRow, File, Port, ReadPort, WritePort } from './isa/tables.js';
+
+export interface OpcodeRow extends AluRow {
+  /** It takes no ALU, but the instruction's one signal. */
+  readonly signal?: number;
+  /** It moves the oldest result of this TMU into r4. */
+  readonly loadsTmu?: 0 | 1;
+  /** It is no instruction, and names what the hardware has put in this file before a fragment shader starts. */
+  readonly payloadIn?: File;
+}
+
+const opcodes = {
+  ...aluOps,
+  mov: move,
+  ldtmu0: { signal: signals.ldtmu0, loadsTmu: 0 },
+  ldtmu1: { signal: signals.ldtmu1, loadsTmu: 1 },
+  'payload-a': { payloadIn: 'a' },
+  'payload-b': { payloadIn: 'b' },
+} as const satisfies Record<string, OpcodeRow>;
+export type Opcode = keyof typeof opcodes;
+
+/** Rotations read r3, the SFU and the TMUs answer in r4, and a read of a varying leaves its constant part in r5. */
+export const fixedAccumulators = { r3: 3, r4: 4, r5: 5 } as const;
 
 /** A value, a word of the uniform stream, a port, or an accumulator with a fixed job. Equal uniforms are one object. */
-export type Source = number | Uniform | ReadPort | 'r3' | 'r4' | 'r5';
+export type Source = number | Uniform | ReadPort | keyof typeof fixedAccumulators;
 
 export const noValue = -1;
 
 export interface Operation {
-  /** Either ALU can do a `mov`. `ldtmu0` and `ldtmu1` are signals, and `payload` stands for what is in register 15 at the start. */
-  opcode: AddOp | MulOp | 'mov' | 'ldtmu0' | 'ldtmu1' | 'payload-a' | 'payload-b';
+  opcode: Opcode;
   sources: Source[];
-  /** It writes a value, a port or neither. */
+  /** The value that it writes, or `noValue`. */
   result: number;
+  /** The port that it writes in place of a value. */
   port: WritePort | undefined;
   condition: number;
   setsFlags: boolean;
-  /** In SSA form, what a conditional or one-byte write leaves of its result. */
+  /**
+   * A conditional write leaves some lanes as they were, and a packed one some bytes. In SSA form its result is a new
+   * value, which takes those lanes or bytes from this source.
+   */
   background: Source | undefined;
-  /** The byte that takes the result as a colour, and the byte of r4 that is read as one, as their modes. */
+  /** The pack mode that turns the result, a float from 0 to 1, into one byte of a colour. */
   pack: number;
+  /** The unpack mode that turns one byte of the texel in r4 into such a float. */
   unpack: number;
+  /** By how many lanes the result is rotated. */
   rotation: number;
   /** The uniform that the TMU takes from the stream when this writes to it. */
   config: Uniform | undefined;
-  /** Where its last source, a uniform, must come from, if Linux demands one way. */
+  /** Its last source is a uniform, and Linux's validator accepts the operation only if it is encoded in this way. */
   lastSourceFrom: 'small-immediate' | 'stream' | undefined;
 }
 
@@ -37,7 +65,7 @@ export interface Program {
   readonly loops: readonly { readonly first: number; readonly last: number; readonly repeatIf: number }[];
 }
 
-export function operation(opcode: Operation['opcode'], sources: Source[], rest?: Partial<Operation>): Operation {
+export function operation(opcode: Opcode, sources: Source[], rest?: Partial<Operation>): Operation {
   return {
     opcode,
     sources,
@@ -55,7 +83,10 @@ export function operation(opcode: Operation['opcode'], sources: Source[], rest?:
   };
 }
 
-export const loadsTmu = ({ opcode }: Operation): boolean => opcode === 'ldtmu0' || opcode === 'ldtmu1';
+export const rowOf = ({ opcode }: Operation): OpcodeRow => opcodes[opcode];
+export const loadsTmu = (data: Operation): boolean => rowOf(data).loadsTmu !== undefined;
+export const portWritten = ({ port }: Operation): Port => writePorts[port ?? 'nop'];
+export const isReadPort = (source: unknown): source is ReadPort => typeof source === 'string' && source in readPorts;
 
 export function valuesRead({ sources, background }: Operation): number[] {
   return [...sources, background].filter((source) => typeof source === 'number');

@@ -1,11 +1,8 @@
 import { decode, type Instruction } from './encoding.js';
-import { addOps, branchConditions, conditions, delaySlots, fileMux, fileSize, firstRotation } from './tables.js';
-import { instructionBytes, mulOps, nameOf, nopAddress, portAt, readPorts, signals } from './tables.js';
-import { smallImmediateBits, writePorts, type File, type Port } from './tables.js';
-
-const unpackModes = ['', '.16a', '.16b', '.8dr', '.8a', '.8b', '.8c', '.8d'];
-const packModes = ['', '.16a', '.16b', '.8888', '.8a', '.8b', '.8c', '.8d'];
-const unaryOps: readonly string[] = ['ftoi', 'itof', 'not', 'clz'];
+import { addOps, aluOps, branchConditions, conditions, delaySlots, fileMux, fileSize } from './tables.js';
+import { firstRotation, instructionBytes, move, nameOf, nopAddress, packModes, portAt, readPorts } from './tables.js';
+import { signals, smallImmediateBits, unpackModes, writePorts } from './tables.js';
+import type { Alu, AluRow, File, Port } from './tables.js';
 
 /** One line for each instruction: the add slot, the multiply slot, and any signal. */
 export function disassemble(code: Uint8Array): string[] {
@@ -29,7 +26,7 @@ function addressName(ports: Record<string, Port>, address: number, file: File): 
   return (address < fileSize ? undefined : portAt(ports, address, file)) ?? `r${file}${address}`;
 }
 
-function slot(instruction: Instruction, unit: 'add' | 'mul'): string {
+function slot(instruction: Instruction, unit: Alu): string {
   const { signal, setFlags, writeSwap, pack, pm, readB } = instruction;
   const isAdd = unit === 'add';
   const isLoad = signal === signals.loadImmediate;
@@ -37,10 +34,10 @@ function slot(instruction: Instruction, unit: 'add' | 'mul'): string {
   const code = instruction[`${unit}Op`];
   if (isLoad ? condition === conditions.never : code === 0) return 'nop';
 
-  const name = nameOf<string>(isAdd ? addOps : mulOps, code) ?? `op${code}`;
+  const [name = `op${code}`, row] = Object.entries<AluRow>(aluOps).find(([, each]) => each[unit] === code) ?? [];
   const muxes = [instruction[`${unit}A`], instruction[`${unit}B`]];
-  const isMove = name === (isAdd ? 'or' : 'v8min') && muxes[0] === muxes[1];
-  const sources = muxes.slice(0, isMove || unaryOps.includes(name) ? 1 : 2).map((mux) => source(instruction, mux));
+  const isMove = code === move[unit] && muxes[0] === muxes[1];
+  const sources = muxes.slice(0, isMove || row?.unary ? 1 : 2).map((mux) => source(instruction, mux));
   const file = isAdd === (writeSwap === 0) ? 'a' : 'b';
   const packing = (pm ? !isAdd : file === 'a') ? packModes[pack & 7] + (pack & 8 ? '.sat' : '') : '';
   const mnemonic = [

@@ -1,9 +1,10 @@
 /** What fits in one instruction: an operation for each ALU, one read from each file, and one write to each. */
 import type { Uniform } from '../abi.js';
 import { nop, type Instruction } from '../isa/encoding.js';
-import { addOps, fileMux, firstRotation, mulOps, nopAddress, readPorts, signals } from '../isa/tables.js';
-import { smallImmediateCode, writePorts, type AddOp, type File, type MulOp, type Port } from '../isa/tables.js';
-import { loadsTmu, type Operation, type Source } from '../operation.js';
+import { fileMux, firstRotation, nopAddress, readPorts, signals, smallImmediateCode } from '../isa/tables.js';
+import { writePorts, type Alu, type File, type Port, type Unit } from '../isa/tables.js';
+import { fixedAccumulators, isReadPort, loadsTmu, portWritten, rowOf } from '../operation.js';
+import type { Operation, Source } from '../operation.js';
 import type { Occupancy, Register } from './registers.js';
 
 /** A source whose register is known. */
@@ -25,13 +26,19 @@ export interface Issued {
 
 const isUniform = (operand: Operand): operand is Uniform => typeof operand === 'object' && 'kind' in operand;
 const smallCode = (uniform: Uniform) => (uniform.kind === 'constant' ? smallImmediateCode(uniform.bits) : undefined);
-const usesPeripheral = (operation: Operation) => loadsTmu(operation) || /^(tmu|tlb|sfu)/.test(operation.port ?? '');
+const alus = ['add', 'mul'] as const;
+const alusFor = ({ operation }: Placed) => alus.filter((alu) => rowOf(operation)[alu] !== undefined);
+
+/** An instruction may access only one of these units, once. */
+const peripherals: readonly (Unit | undefined)[] = ['tmu', 'tlb', 'sfu'];
+const usesPeripheral = (operation: Operation) =>
+  loadsTmu(operation) || peripherals.includes(portWritten(operation).unit);
 /** An access to the VPM is not reliable beside another, or beside a load from a TMU. */
 const disturbsVpm = (operation: Operation) =>
-  loadsTmu(operation) || /^v[prw]/.test(operation.port ?? '') || operation.sources.includes('vpm');
+  loadsTmu(operation) || portWritten(operation).unit === 'vpm' || operation.sources.includes('vpm');
 
 function accumulatorOf(operand: Operand): number | undefined {
-  if (typeof operand === 'string') return operand in readPorts ? undefined : Number(operand[1]);
+  if (typeof operand === 'string') return isReadPort(operand) ? undefined : fixedAccumulators[operand];
   return !isUniform(operand) && operand.bank === 'accumulator' ? operand.index : undefined;
 }
 
@@ -40,8 +47,8 @@ function readPortOf(operand: Operand): Port {
   return isUniform(operand) ? readPorts.unif : { address: operand.index, file: operand.bank as File };
 }
 
-function writePortOf({ operation: { port }, destination }: Placed): Port {
-  if (!destination) return writePorts[port ?? 'nop'];
+function writePortOf({ operation, destination }: Placed): Port {
+  if (!destination) return portWritten(operation);
   const { bank, index } = destination;
   return bank === 'accumulator' ? { address: writePorts.r0.address + index } : { address: index, file: bank };
 }
@@ -52,7 +59,11 @@ interface Reads {
   readonly uniform: Uniform | undefined;
 }
 
-/** @param small The code that takes the place of the read from file B, if any. */
+/**
+ * Fits the operands into an instruction's two reads, one from each file. Accumulators need none.
+ *
+ * @param small A small immediate or a rotation, either of which takes the place of the read from file B.
+ */
 function assignReads(operands: readonly Operand[], small: number | undefined): Reads | undefined {
   const addresses: Reads['addresses'] = { b: small === undefined ? undefined : -1 };
   const muxes = new Map<Operand, number>();
@@ -67,7 +78,7 @@ function assignReads(operands: readonly Operand[], small: number | undefined): R
     }
     if (isUniform(operand) && (uniform ??= operand) !== operand) return undefined;
     const port = readPortOf(operand);
-    // Those that can use either file go last.
+    // A port that both files reach goes last, and takes the read that is left.
     if (port.file) queue.unshift([operand, port]);
     else queue.push([operand, port]);
   }
@@ -80,20 +91,22 @@ function assignReads(operands: readonly Operand[], small: number | undefined): R
   return { addresses, muxes, uniform };
 }
 
-function assignSlots(parts: readonly Placed[]): Partial<Record<'add' | 'mul', Placed>> | undefined {
-  const slots: Partial<Record<'add' | 'mul', Placed>> = {};
-  const isMove = ({ operation }: Placed) => Number(operation.opcode === 'mov');
-  for (const part of parts.toSorted((x, y) => isMove(x) - isMove(y))) {
-    const { opcode } = part.operation;
-    if (loadsTmu(part.operation)) continue;
-    const slot = (opcode === 'mov' ? !slots.add : opcode in addOps) ? 'add' : 'mul';
-    if (slots[slot]) return undefined;
+function assignSlots(parts: readonly Placed[]): Partial<Record<Alu, Placed>> | undefined {
+  const slots: Partial<Record<Alu, Placed>> = {};
+  // An operation that either ALU can do goes last, and takes the slot that is left.
+  for (const part of parts.toSorted((x, y) => alusFor(x).length - alusFor(y).length)) {
+    if (rowOf(part.operation).signal !== undefined) continue;
+    const slot = alusFor(part).find((alu) => !slots[alu]);
+    if (!slot) return undefined;
     slots[slot] = part;
   }
   return slots;
 }
 
-/** What the field for a small immediate could hold, best first. `undefined` leaves it to file B's read. */
+/**
+ * What the field of file B's read could hold instead, best first: a rotation, or a constant that would otherwise take a
+ * word of the uniform stream. `undefined` leaves it a read, as it must stay beside a signal.
+ */
 function smallChoices(parts: readonly Placed[], rotation: number): (number | undefined)[] {
   const codesOf = (operands: readonly Operand[]) => operands.filter(isUniform).flatMap((it) => smallCode(it) ?? []);
   let choices = rotation ? [firstRotation + rotation] : [...codesOf(parts.flatMap((it) => it.operands)), undefined];
@@ -116,7 +129,7 @@ export function bundle(parts: readonly Placed[]): Issued | undefined {
   if (unpacks.size > 1 || (addTo.file && addTo.file === mulTo.file)) return undefined;
 
   const operands = parts.flatMap((part) => part.operands);
-  const signal = (operations.find(loadsTmu)?.opcode ?? 'none') as keyof typeof signals;
+  const signal = operations.map(rowOf).find((row) => row.signal !== undefined)?.signal ?? signals.none;
   const config = operations.find((operation) => operation.config)?.config;
   const { rotation = 0, pack = 0 } = slots.mul?.operation ?? {};
   const [unpack = 0] = unpacks;
@@ -125,7 +138,7 @@ export function bundle(parts: readonly Placed[]): Issued | undefined {
     if (!reads || (config && reads.uniform)) continue;
     const instruction: Instruction = {
       ...nop,
-      signal: small !== undefined ? signals.smallImmediate : signals[signal],
+      signal: small !== undefined ? signals.smallImmediate : signal,
       pm: Number(pack > 0 || unpack > 0),
       pack,
       unpack,
@@ -136,19 +149,17 @@ export function bundle(parts: readonly Placed[]): Issued | undefined {
       readA: reads.addresses.a ?? nopAddress,
       readB: small ?? reads.addresses.b ?? nopAddress,
     };
-    for (const unit of ['add', 'mul'] as const) fillSlot(instruction, unit, slots[unit], reads);
+    for (const alu of alus) fillSlot(instruction, alu, slots[alu], reads);
     return { instruction, uniform: config ?? reads.uniform };
   }
   return undefined;
 }
 
-function fillSlot(instruction: Instruction, unit: 'add' | 'mul', part: Placed | undefined, { muxes }: Reads): void {
+function fillSlot(instruction: Instruction, alu: Alu, part: Placed | undefined, { muxes }: Reads): void {
   if (!part) return;
-  const { opcode, condition } = part.operation;
   const [first = 0, second = first] = part.operands.map((operand) => muxes.get(operand));
-  if (unit === 'add') instruction.addOp = addOps[opcode === 'mov' ? 'or' : (opcode as AddOp)];
-  else instruction.mulOp = mulOps[opcode === 'mov' ? 'v8min' : (opcode as MulOp)];
-  instruction[`${unit}Condition`] = condition;
-  instruction[`${unit}A`] = first;
-  instruction[`${unit}B`] = second;
+  instruction[`${alu}Op`] = rowOf(part.operation)[alu] ?? nop[`${alu}Op`];
+  instruction[`${alu}Condition`] = part.operation.condition;
+  instruction[`${alu}A`] = first;
+  instruction[`${alu}B`] = second;
 }

@@ -5,8 +5,9 @@
  */
 import { computeLiveness } from '@tepui/gpu-isa-backend/machine';
 import { nop } from '../isa/encoding.js';
-import { readPorts, type ReadPort } from '../isa/tables.js';
-import { loadsTmu, noValue, operation, valuesRead, type Operation, type Program, type Source } from '../operation.js';
+import { readPorts } from '../isa/tables.js';
+import { isReadPort, loadsTmu, noValue, operation, portWritten, rowOf, valuesRead } from '../operation.js';
+import type { Operation, Program, Source } from '../operation.js';
 import { bundle, type Issued, type Operand, type Placed } from './bundle.js';
 import { dependencyGraph, lookupLatency, Node } from './dependencies.js';
 import { Registers, type Bank } from './registers.js';
@@ -16,12 +17,13 @@ export interface Schedule {
   readonly registers: number;
 }
 
+/** A fragment shader starts with w in this register of file A, and z in that of file B. */
 const payloadRegister = 15;
 /** The tile buffer's scoreboard cannot be waited for before this instruction. */
 const firstTileAccess = 2;
 /** A block after the first sets the address of its uniforms, which cannot be read before this instruction. */
 const firstUniformAfterSeek = 2;
-/** No latency is longer, so after so many empty instructions nothing will ever issue. */
+/** No latency is longer. If nothing has issued for more instructions than this, it is for want of a register. */
 const maxIdle = 4;
 /** A value is worth an accumulator if its last reader is no more operations away than this. */
 const shortLife = 12;
@@ -33,13 +35,16 @@ const shortLife = 12;
 export function schedule({ fn }: Program, window: number): Schedule | undefined {
   const liveness = computeLiveness(fn);
   const rotates = fn.blocks.some(({ instrs }) => instrs.some(({ data }) => data.rotation > 0));
+  // Of the four general accumulators, r3 is kept for rotations if there are any.
   const registers = new Registers(rotates ? 3 : 4);
   const blocks: Issued[][] = [];
   for (const { index, instrs } of fn.blocks) {
     registers.keepOnly(new Set(liveness.liveIn[index]));
     const operations = instrs.flatMap(({ data }) => {
-      if (!data.opcode.startsWith('payload')) return { ...data };
-      registers.claim(data.result, data.opcode === 'payload-a' ? 'a' : 'b', payloadRegister);
+      const { payloadIn } = rowOf(data);
+      // Scheduling edits its operations, and may be tried again, so it gets copies.
+      if (!payloadIn) return { ...data };
+      registers.claim(data.result, payloadIn, payloadRegister);
       return [];
     });
     const scheduler = new BlockScheduler(registers, new Set(liveness.liveOut[index]), () => fn.newValue(0));
@@ -57,7 +62,7 @@ class BlockScheduler {
   private readonly writtenAt = new Map<number, number>();
   /** The copies that were made to free a read port, with the file that each must keep out of. */
   private readonly detours = new Map<Node, Bank | undefined>();
-  /** When the values that come from other blocks were written, at the latest. */
+  /** A value from another block counts as written in this instruction: the one just before the block, if any. */
   private writtenBefore = -1;
   private firstUniform = firstUniformAfterSeek;
   private candidates: Node[] = [];
@@ -75,7 +80,7 @@ class BlockScheduler {
     if (isFirst) [this.writtenBefore, this.firstUniform] = [-Infinity, 0];
     for (const node of nodes) {
       this.noteUser(node);
-      if (node.operation.port?.startsWith('tlb')) node.earliest = firstTileAccess;
+      if (portWritten(node.operation).unit === 'tlb') node.earliest = firstTileAccess;
     }
     for (let admitted = 0, idle = 0; admitted < nodes.length || this.candidates.length > 0;) {
       const oldest = this.candidates.at(0)?.position ?? admitted;
@@ -144,7 +149,10 @@ class BlockScheduler {
     );
   }
 
-  /** Its sources need the same port, so one of them is copied to somewhere else first. */
+  /**
+   * The operation fits in no instruction, because its two sources need the same read: two registers of one file, say, or
+   * two uniforms. So one of them is first copied to a register that does not clash with the other.
+   */
   private makeDetour(node: Node, operands: readonly Operand[]): true {
     const { sources, lastSourceFrom } = node.operation;
     const uniform = sources.findIndex((source) => typeof source === 'object');
@@ -190,6 +198,8 @@ class BlockScheduler {
     const { result } = node.operation;
     const room = (bank: Bank) =>
       registers.freeIn(bank) + ending.filter((value) => registers.homeOf(value)?.bank === bank).length;
+    // Best is an accumulator, for a short life. Next is the file that its readers' other sources are not in, and a tie
+    // goes to the emptier file.
     const cost = { a: -room('a') / 64, b: -room('b') / 64, accumulator: -1 };
     for (const { operation: user, position } of this.users.get(result) ?? []) {
       if (position > node.position + shortLife) cost.accumulator = Infinity;
@@ -218,5 +228,5 @@ class BlockScheduler {
 }
 
 function portBank(source: Operand | Source | undefined): Bank | undefined {
-  return typeof source === 'string' && source in readPorts ? readPorts[source as ReadPort].file : undefined;
+  return isReadPort(source) ? readPorts[source].file : undefined;
 }

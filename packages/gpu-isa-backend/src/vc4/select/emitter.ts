@@ -1,12 +1,16 @@
 import { Cfg, Effect, MachineFunction, type MachineBlock } from '@tepui/gpu-isa-backend/machine';
 import type { Uniform } from '../abi.js';
 import type { WritePort } from '../isa/tables.js';
-import { instrOf, operation, type Instr, type Operation, type Source } from '../operation.js';
+import { instrOf, operation, type Instr, type Opcode, type Operation, type Source } from '../operation.js';
 
 /** Until scheduling chooses among the files and the accumulators, all values are of one kind. */
 const anyRegister = { name: 'v', first: 0, count: 68, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 0 };
 
-/** The flags, or a lookup under way, as a value that takes no register. Dead-code removal follows it. */
+/**
+ * Stands for an effect that later operations rely on, such as setting the flags or asking a TMU. It is a value that
+ * takes no register: the operation with the effect defines it and the others use it, so dead-code removal keeps the
+ * first exactly as long as one of the others stays.
+ */
 export type Token = number;
 
 /** A condition on the flags. */
@@ -43,13 +47,13 @@ export class Emitter {
     return instr;
   }
 
-  compute(opcode: Operation['opcode'], sources: Source[], rest?: Partial<Operation>, after?: Token): number {
+  compute(opcode: Opcode, sources: Source[], rest?: Partial<Operation>, after?: Token): number {
     const result = this.fn.newValue(0);
     this.emit(operation(opcode, sources, { ...rest, result }), after);
     return result;
   }
 
-  /** An operation that matters only if its token is used. */
+  /** An operation with an effect, which is removed unless another names the returned token as its `after`. */
   start(data: Operation, after?: Token): Token {
     const token = this.fn.newValue(0);
     this.emit(data, after).defs.push(token);
