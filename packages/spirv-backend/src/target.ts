@@ -9,7 +9,7 @@ import {
   prepare,
 } from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
-import { disassemble, writeModule } from '@tepui/spirv';
+import { disassemble, readModule, writeModule } from '@tepui/spirv';
 import { checkOptions } from './check-options.js';
 import { emitModule } from './emit.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
@@ -50,6 +50,8 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
   );
 }
 
+const disassembleBinary = (code: Uint8Array) => disassemble(readModule(code));
+
 /** SPIR-V 1.3 for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
 export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
@@ -69,13 +71,11 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   ],
   compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {
-      const module = phase('spirv-emit', () => emitModule(shader, findsIdioms), {
-        stage: shader.stage,
-        print: disassemble,
-      });
-      const code = phase('spirv-encode', () => writeModule(module));
+      const { stage } = shader;
+      const module = phase('spirv-emit', () => emitModule(shader, findsIdioms), { stage, print: disassemble });
+      const code = phase('spirv-encode', () => writeModule(module), { stage, print: disassembleBinary });
       return {
-        stage: shader.stage,
+        stage,
         code,
         statistics: { instructions: module.instructions.length, codeSize: code.length },
         launch: { entryPoint: shader.entry.name },
