@@ -54,7 +54,7 @@ export function addCompileCommand(program: Command): void {
     .option('--stats', 'print statistics of the code')
     .option('--json', 'print the result, or the diagnostics, as JSON')
     .addOption(new Option('-E, --preprocess', 'only preprocess').conflicts(['emit', 'json', 'stats']))
-    .option('--print-after <pass>', 'print the IR after each run of a pass, or after all that change it', append)
+    .option('--print-after <name>', 'print the IR after a pass or a back-end phase, or all that change it', append)
     .option('--time-passes', 'print the time that each pass took')
     .addOption(sharedOptions.validate())
     .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')

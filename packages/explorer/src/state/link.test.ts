@@ -1,4 +1,5 @@
-import { deflateSync } from 'node:zlib';
+import { Buffer } from 'node:buffer';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { decodeLink, encodeLink } from './link.js';
 
@@ -15,6 +16,12 @@ it('reads what it wrote', async () => {
   const link = await encodeLink(state);
   expect(link).toMatch(/^#v1\.[\w-]+$/);
   expect(await decodeLink(link)).toEqual(state);
+});
+
+it('keeps a chosen phase, under a key that earlier pages pass over', async () => {
+  const link = await encodeLink({ ...state, selected: 'vc4-select' });
+  expect(await decodeLink(link)).toEqual({ ...state, selected: 'vc4-select' });
+  expect(JSON.parse(inflateSync(Buffer.from(link.slice(4), 'base64url')))).not.toHaveProperty('selected');
 });
 
 it('reads a stored link of version 1', async () => {

@@ -28,6 +28,8 @@ const stateShape = z.object({
   target: z.enum(targetNames),
   pipeline: z.optional(entriesShape(0).check(z.refine(hasDistinctIds))),
   selected: z.optional(z.int()),
+  /** A chosen phase has a key of its own, so that a page from before there were phases still opens the link. */
+  phase: z.optional(z.string()),
   stage,
 });
 
@@ -38,8 +40,9 @@ export class LinkError extends Error {
 
 /** Throws a `LinkError` for a state that is too large to be read back. */
 export async function encodeLink(state: State): Promise<string> {
+  const stored = typeof state.selected === 'string' ? { ...state, selected: undefined, phase: state.selected } : state;
   // Parsing puts the keys in one order, so that equal states give equal links.
-  const json = new Blob([JSON.stringify(stateShape.parse(state))]);
+  const json = new Blob([JSON.stringify(stateShape.parse(stored))]);
   if (json.size > maxBytes) throw new LinkError(tooLarge);
   const compressed = new Response(json.stream().pipeThrough(new CompressionStream('deflate')));
   return `#v${version}.${fromUint8Array(new Uint8Array(await compressed.arrayBuffer()), true)}`;
@@ -53,8 +56,9 @@ export async function decodeLink(fragment: string): Promise<State> {
     throw new LinkError(`This link is of version ${written}, and this explorer reads version ${version}.`);
   }
   const { data, error } = stateShape.safeParse(await inflate(payload));
-  if (data) return data;
-  throw new LinkError(`This link is damaged: '${error.issues[0].path.join('.') || 'state'}' is not valid.`);
+  if (!data) throw new LinkError(`This link is damaged: '${error.issues[0].path.join('.') || 'state'}' is not valid.`);
+  const { phase, ...state } = data;
+  return phase === undefined ? state : { ...state, selected: phase };
 }
 
 async function inflate(payload: string): Promise<unknown> {

@@ -14,6 +14,8 @@ export interface RepeatEntry {
 }
 
 export type Entry = PassEntry | RepeatEntry;
+/** What can be chosen to see its work: an entry by its id, or a phase of the back end by its name. */
+export type StepId = number | string;
 export type Direction = -1 | 1;
 
 /** Each entry, from the top of the list down. */

@@ -1,5 +1,5 @@
 import type { Stage } from '@tepui/core';
-import type { Entry } from './pipeline.js';
+import type { Entry, StepId } from './pipeline.js';
 
 export const targetNames = ['rdna3', 'vc4', 'spirv'] as const;
 export type TargetName = (typeof targetNames)[number];
@@ -20,8 +20,8 @@ export interface Job {
 
 /** Everything that a link holds. */
 export interface State extends Job {
-  /** The entry of the pipeline whose work is shown. With none, the front end's is. */
-  readonly selected?: number;
+  /** The step whose work is shown. With none, the front end's is. */
+  readonly selected?: StepId;
   /** The stage that is shown, by default the last. */
   readonly stage?: Stage;
 }

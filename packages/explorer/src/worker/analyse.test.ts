@@ -1,6 +1,6 @@
 import { compile } from '@tepui/compiler';
 import { describe, expect, it } from 'vitest';
-import { changeLines, growthByEntry, runsOf } from '../page/output/changes.js';
+import { changeLines, growthByStep, phasesOf, runsOf } from '../page/output/changes.js';
 import { annotate, peakOf } from '../page/output/pressure.js';
 import { examples } from '../state/examples.js';
 import { allEntries, pipelineText, toggle } from '../state/pipeline.js';
@@ -46,8 +46,8 @@ describe('for the first example', () => {
     ).toBe(trace.texts[0]);
   });
 
-  it('accounts for every line that the passes add or remove', () => {
-    const total = [...growthByEntry(trace).values()].reduce((sum, lines) => sum + lines);
+  it('accounts for every line that the passes and phases add or remove', () => {
+    const total = [...growthByStep(trace).values()].reduce((sum, lines) => sum + lines);
     expect(total).toBe(trace.texts.at(-1).split('\n').length - trace.texts[0].split('\n').length);
   });
 
@@ -59,5 +59,31 @@ describe('for the first example', () => {
     );
     const broken = analyse({ ...job, sources: [{ name: 'a.frag', text: 'void main() { x; }' }] }).report;
     expect([broken.refusal, broken.diagnostics[0].location.column]).toEqual([undefined, 15]);
+  });
+});
+
+describe("the back end's phases", () => {
+  const traceFor = (target, more) => analyse({ sources: examples[0].sources, target, ...more }).report.traces.at(-1);
+  const shown = (trace, phase) => changeLines(trace, runsOf(trace, phase), false);
+
+  it('follow the passes', () => {
+    const trace = traceFor('vc4');
+    const phases = ['vc4-select', 'vc4-leave-ssa', 'vc4-schedule', 'vc4-assemble'];
+    expect([phasesOf(trace), trace.runs.slice(-4).map(({ step }) => step)]).toEqual([phases, phases]);
+  });
+
+  it('show a new form of the code whole, and a change to it as a difference', () => {
+    const trace = traceFor('vc4');
+    const [heading, ...selected] = shown(trace, 'vc4-select');
+    expect([heading.text, selected.filter(({ kind }) => kind)]).toEqual(['Written anew', []]);
+    expect(selected.map(({ text }) => text)).toContain('  %0 = payload-a');
+    const added = shown(trace, 'vc4-assemble').filter(({ kind }) => kind === 'added');
+    expect(added.map(({ text }) => text).join()).toMatch(/thrend/);
+    expect(shown(traceFor('spirv'), 'spirv-encode')).toEqual([]);
+  });
+
+  it('are shown even if no pass runs', () => {
+    const sources = [{ name: 'a.nir', text: 'nir 1\nshader fragment vulkan\nfunction @main() {\n}' }];
+    expect(shown(traceFor('spirv', { sources, pipeline: [] }), 'spirv-emit').at(-1).text).toMatch(/OpFunctionEnd/);
   });
 });

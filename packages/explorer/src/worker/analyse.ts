@@ -37,7 +37,8 @@ export function analyse({ sources, target, pipeline }: Job): { report: Report; p
       // Nobody has tested the order that the user made.
       validate: pipeline !== undefined,
       runEveryPass: true,
-      aroundPass: (pass, shaders, run) => tracer.around(entryIds.get(pass) ?? -1, pass, shaders, run),
+      aroundPass: (pass, shaders, run) => tracer.aroundPass(entryIds.get(pass) ?? -1, pass, shaders, run),
+      afterPhase: (phase) => tracer.afterPhase(phase),
       aroundPhase(name, run) {
         progress.phase = name;
         return run();

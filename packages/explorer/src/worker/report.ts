@@ -1,19 +1,22 @@
 /** What passes between the page and the worker: plain data, one answer to each question. */
 import type { Diagnostic, Stage } from '@tepui/core';
-import type { Entry } from '../state/pipeline.js';
+import type { Entry, StepId } from '../state/pipeline.js';
 import type { Job } from '../state/state.js';
 
-/** One run of a pass on one stage. `before` and `after` are indices in `Trace.texts`, and equal if it changed nothing. */
+/**
+ * One run of a pass or a phase on one stage. `before` and `after` are indices in `Trace.texts`, and are equal if it
+ * changed nothing.
+ */
 export interface Run {
-  readonly entry: number;
+  readonly step: StepId;
   readonly before: number;
   readonly after: number;
 }
 
-/** One stage's way through the pipeline. */
+/** One stage's way through the pipeline and the back end. */
 export interface Trace {
   readonly stage: Stage;
-  /** Each state of the IR, from the one that the first pass found. */
+  /** Each state of the IR, from the one that the first pass found, which is empty if no pass ran. */
   readonly texts: readonly string[];
   readonly runs: readonly Run[];
 }

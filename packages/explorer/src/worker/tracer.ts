@@ -1,36 +1,54 @@
+import type { FinishedPhase } from '@tepui/compiler';
 import type { AnyShader, Ir, Pass, Stage } from '@tepui/core';
 import { printShader, Shader } from '@tepui/nir';
+import type { StepId } from '../state/pipeline.js';
 import type { Run, Trace } from './report.js';
 
 function print(ir: Ir, shader: AnyShader): string {
   return shader instanceof Shader ? printShader(shader, { stableNames: true }) : ir.print(shader);
 }
 
-/** Keeps the text of each stage before and after every pass. */
-export class Tracer {
-  private readonly stages = new Map<Stage, { ir?: Ir; readonly texts: string[]; readonly runs: Run[] }>();
+interface History {
+  ir?: Ir;
+  readonly texts: string[];
+  readonly runs: Run[];
+}
 
-  around(entry: number, { ir }: Pass, shaders: readonly AnyShader[], run: () => boolean): boolean {
-    const records = shaders.map((shader) => this.recordOf(ir, shader));
+/** @param text What the step left, unless it is known to have changed nothing. */
+function addRun({ texts, runs }: History, step: StepId, text: string | undefined): void {
+  const before = texts.length - 1;
+  if (text !== undefined && text !== texts[before]) texts.push(text);
+  runs.push({ step, before, after: texts.length - 1 });
+}
+
+/** Keeps the text of each stage before and after every pass and every phase of the back end. */
+export class Tracer {
+  private readonly stages = new Map<Stage, History>();
+
+  aroundPass(entry: number, { ir }: Pass, shaders: readonly AnyShader[], run: () => boolean): boolean {
+    for (const shader of shaders) {
+      const history = this.historyOf(shader.stage);
+      if (history.ir !== ir) history.texts.push(print(ir, shader));
+      history.ir = ir;
+    }
     const changed = run();
-    records.forEach(({ texts, runs }, index) => {
-      const before = texts.length - 1;
-      const text = changed ? print(ir, shaders[index]) : texts[before];
-      if (text !== texts[before]) texts.push(text);
-      runs.push({ entry, before, after: texts.length - 1 });
-    });
+    for (const shader of shaders) addRun(this.historyOf(shader.stage), entry, changed ? print(ir, shader) : undefined);
     return changed;
+  }
+
+  afterPhase(phase: FinishedPhase): void {
+    const history = this.historyOf(phase.stage);
+    if (history.texts.length === 0) history.texts.push('');
+    addRun(history, phase.name, phase.print());
   }
 
   traces(): Trace[] {
     return [...this.stages].map(([stage, { texts, runs }]) => ({ stage, texts, runs }));
   }
 
-  private recordOf(ir: Ir, shader: AnyShader) {
-    const record = this.stages.get(shader.stage) ?? { texts: [], runs: [] };
-    this.stages.set(shader.stage, record);
-    if (record.ir !== ir) record.texts.push(print(ir, shader));
-    record.ir = ir;
-    return record;
+  private historyOf(stage: Stage): History {
+    const history = this.stages.get(stage) ?? { texts: [], runs: [] };
+    this.stages.set(stage, history);
+    return history;
   }
 }

@@ -66,6 +66,37 @@ async function difference(explorer: Explorer): Promise<void> {
   assert.equal(await ir.locator('code').textContent(), 'lower-vars-to-ssa');
 }
 
+async function phases(explorer: Explorer): Promise<void> {
+  const { page } = explorer;
+  const [ir, pipeline] = [explorer.panel('IR'), explorer.panel('Pipeline')];
+  for (const target of ['rdna3', 'spirv', 'vc4']) {
+    await page.getByRole('radio', { name: target }).check();
+    await explorer.settled();
+    const texts = new Map<string, string>();
+    compile({
+      sources: [gradient],
+      target,
+      separable: true,
+      afterPhase: ({ name, print }) => texts.set(name, print()),
+    });
+    assert.deepEqual(await pipeline.locator('.phase .name').allTextContents(), [...texts.keys()]);
+    const [[first, text]] = texts;
+    await pipeline.getByRole('button', { name: first }).click();
+    const lines = await ir.locator('.listing > div > div').allTextContents();
+    assert.deepEqual(lines, ['Written anew', ...text.trimEnd().split('\n')]);
+  }
+
+  const order = await explorer.passNames();
+  const link = await explorer.addressAfter(() => explorer.press('ArrowDown', 'Space', 'Alt+ArrowUp'));
+  assert.deepEqual(await explorer.passNames(), order);
+  for (const name of ['Move up', 'Move down', 'Reset']) assert(await page.getByRole('button', { name }).isDisabled());
+  await explorer.open(link);
+  assert.equal(await ir.locator('code').textContent(), 'vc4-leave-ssa');
+  assert.match((await ir.locator('.removed').allTextContents()).join('\n'), / else %/);
+  await ir.getByRole('button', { name: 'Next change' }).click();
+  assert.equal(await ir.locator('code').textContent(), 'vc4-schedule');
+}
+
 async function diagnostics(explorer: Explorer): Promise<void> {
   const { page } = explorer;
   await explorer.replaceSource('#version 450\nvoid main() { float x = missing; }');
@@ -199,6 +230,7 @@ export const cases: Readonly<Record<string, (explorer: Explorer) => Promise<void
   'code and picture for each target': targets,
   'register-pressure plot': plot,
   'difference after a pass': difference,
+  "the back end's phases": phases,
   diagnostics,
   'markup stays text': markup,
   'switching passes off': switching,

@@ -1,6 +1,6 @@
-/** What an entry of the pipeline did to the IR, as lines to show. */
+/** What an entry of the pipeline, or a phase of the back end, did to the IR, as lines to show. */
 import { structuredPatch } from 'diff';
-import { allEntries, type Entry } from '../../state/pipeline.js';
+import { allEntries, type Entry, type StepId } from '../../state/pipeline.js';
 import type { Run, Trace } from '../../worker/report.js';
 
 export interface Line {
@@ -20,30 +20,50 @@ export function linesOf(text: string, kind?: Line['kind']): Line[] {
     .map((line) => ({ kind, text: line }));
 }
 
-export function growthByEntry(trace: Trace | undefined): Map<number, number> {
-  const growth = new Map<number, number>();
+/** The names of the back end's phases, in the order in which they ran. */
+export function phasesOf(trace: Trace | undefined): string[] {
+  return [...new Set(trace?.runs.map(({ step }) => step))].filter((step) => typeof step === 'string');
+}
+
+/** Every step that can be chosen, from the top of the list down. */
+export function allSteps(entries: readonly Entry[], trace: Trace | undefined): StepId[] {
+  return [...allEntries(entries).map(({ id }) => id), ...phasesOf(trace)];
+}
+
+export function growthByStep(trace: Trace | undefined): Map<StepId, number> {
+  const growth = new Map<StepId, number>();
   const lengths = trace?.texts.map((text) => text.split('\n').length) ?? [];
-  for (const { entry, before, after } of trace?.runs ?? []) {
-    if (before !== after) growth.set(entry, (growth.get(entry) ?? 0) + lengths[after] - lengths[before]);
+  for (const { step, before, after } of trace?.runs ?? []) {
+    if (before !== after) growth.set(step, (growth.get(step) ?? 0) + lengths[after] - lengths[before]);
   }
   return growth;
 }
 
-/** The runs of a pass. A `repeat` counts as one, from before its first pass to after its last. */
-export function runsOf({ runs }: Trace, entry: Entry): Run[] {
-  const ids = allEntries([entry]).map(({ id }) => id);
-  const own = runs.filter((run) => ids.includes(run.entry));
-  return 'repeat' in entry && own.length > 0 ? [{ ...own[0], after: own[own.length - 1].after }] : own;
+/** The runs of an entry, or of the phase of that name. A `repeat` counts as one, from its first pass to its last. */
+export function runsOf({ runs }: Trace, chosen: Entry | string): Run[] {
+  if (typeof chosen === 'string') return runs.filter(({ step }) => step === chosen);
+  const ids: StepId[] = allEntries([chosen]).map(({ id }) => id);
+  const own = runs.filter(({ step }) => ids.includes(step));
+  return 'repeat' in chosen && own.length > 0 ? [{ ...own[0], after: own[own.length - 1].after }] : own;
 }
 
 /** With `whole`, the lines that stayed the same are all there too. */
 export function changeLines({ texts }: Trace, runs: readonly Run[], whole: boolean): Line[] {
   const changes = runs.filter(({ before, after }) => before !== after);
   if (changes.length === 0) return whole && runs.length > 0 ? linesOf(texts[runs[0].after]) : [];
-  return changes.flatMap(({ before, after }, index) => [
+  return changes.flatMap(({ step, before, after }, index) => [
     ...(changes.length > 1 ? linesOf(`Change ${index + 1} of ${changes.length}`, 'heading') : []),
-    ...difference(texts[before], texts[after], whole),
+    ...(typeof step === 'string' && isRewritten(texts[before], texts[after])
+      ? [...linesOf('Written anew', 'heading'), ...linesOf(texts[after])]
+      : difference(texts[before], texts[after], whole)),
   ]);
+}
+
+/** Selection and allocation leave hardly a line as it was, so a difference would only put the old text in the way. */
+function isRewritten(before: string, after: string): boolean {
+  const earlier = new Set(before.split('\n'));
+  const instructions = after.split('\n').filter((line) => line !== '' && !line.endsWith(':'));
+  return instructions.filter((line) => earlier.has(line)).length < instructions.length / 4;
 }
 
 function difference(before: string, after: string, whole: boolean): Line[] {

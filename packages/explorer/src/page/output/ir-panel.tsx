@@ -1,53 +1,59 @@
 import { useMemo, useState } from 'preact/hooks';
-import { allEntries, nameOf, type Entry } from '../../state/pipeline.js';
+import { allEntries, nameOf, type Entry, type StepId } from '../../state/pipeline.js';
 import type { Trace } from '../../worker/report.js';
 import { Panel } from '../controls.js';
-import { changeLines, growthByEntry, linesOf, runsOf } from './changes.js';
+import { allSteps, changeLines, growthByStep, linesOf, runsOf } from './changes.js';
 import { Listing } from './listing.js';
 
 interface Props {
   readonly entries: readonly Entry[];
-  readonly selected: number | undefined;
+  readonly selected: StepId | undefined;
   readonly trace: Trace | undefined;
   readonly summaries: ReadonlyMap<string, string> | undefined;
   readonly outdated: boolean;
-  readonly onSelect: (id: number | undefined) => void;
+  readonly onSelect: (id: StepId | undefined) => void;
 }
 
-function describe(entry: Entry | undefined, summaries: Props['summaries']): [title: string, summary?: string] {
-  if (!entry) return ['front end', 'The linked shader, as the first pass finds it.'];
-  if ('repeat' in entry) return ['repeat', 'Runs its passes until none makes a change.'];
-  return [entry.pass, summaries?.get(nameOf(entry))];
+function describe(
+  chosen: Entry | string | undefined,
+  summaries: Props['summaries'],
+): [title: string, summary?: string] {
+  if (!chosen) return ['front end', 'The linked shader, as the first pass finds it.'];
+  if (typeof chosen === 'string') return [chosen, 'A phase of the back end. It cannot be switched off or moved.'];
+  if ('repeat' in chosen) return ['repeat', 'Runs its passes until none makes a change.'];
+  return [chosen.pass, summaries?.get(nameOf(chosen))];
 }
 
 export function IrPanel({ entries, selected, trace, summaries, outdated, onSelect }: Props) {
   const [whole, setWhole] = useState(false);
-  const all = allEntries(entries);
-  const position = all.findIndex(({ id }) => id === selected);
-  const entry = position < 0 ? undefined : all[position];
-  const [title, summary] = describe(entry, summaries);
+  const all = allSteps(entries, trace);
+  const position = all.findIndex((id) => id === selected);
+  const entry = allEntries(entries).find(({ id }) => id === selected);
+  const chosen = typeof selected === 'string' ? selected : entry;
+  const [title, summary] = describe(chosen, summaries);
 
   const { lines, whyEmpty } = useMemo(() => {
-    if (!trace || !entry) return { lines: trace ? linesOf(trace.texts[0]) : [], whyEmpty: 'No pass has run.' };
-    const runs = runsOf(trace, entry);
+    const first = trace?.texts[0];
+    if (!trace || !chosen) return { lines: first ? linesOf(first) : [], whyEmpty: 'No pass has run.' };
+    const runs = runsOf(trace, chosen);
     return {
       lines: changeLines(trace, runs, whole),
       whyEmpty: runs.length > 0 ? 'It changed nothing.' : 'It did not run.',
     };
-  }, [trace, entry, whole]);
+  }, [trace, chosen, whole]);
 
-  const growth = useMemo(() => growthByEntry(trace), [trace]);
-  const previous = all.findLast(({ id }, index) => index < position && growth.has(id));
-  const next = all.find(({ id }, index) => index > position && growth.has(id));
+  const growth = useMemo(() => growthByStep(trace), [trace]);
+  const previous = all.findLast((id, index) => index < position && growth.has(id));
+  const next = all.find((id, index) => index > position && growth.has(id));
   const tools = (
     <>
       <label>
         <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} /> Whole shader
       </label>
-      <button aria-disabled={!entry} onClick={() => onSelect(previous?.id)}>
+      <button aria-disabled={!chosen} onClick={() => onSelect(previous)}>
         Previous change
       </button>
-      <button aria-disabled={!next} onClick={() => next && onSelect(next.id)}>
+      <button aria-disabled={next === undefined} onClick={() => next !== undefined && onSelect(next)}>
         Next change
       </button>
     </>

@@ -1,11 +1,11 @@
 import type { Diagnostic } from '@tepui/core';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { allEntries, dropOn, move, pipelineText, toggle, type Direction, type Entry } from '../../state/pipeline.js';
+import { dropOn, move, pipelineText, toggle, type Direction, type Entry } from '../../state/pipeline.js';
 import type { State } from '../../state/state.js';
 import type { Trace } from '../../worker/report.js';
 import { CopyButton, Panel } from '../controls.js';
-import { growthByEntry } from '../output/changes.js';
-import { Rows, type RowContext } from './rows.js';
+import { allSteps, growthByStep, phasesOf } from '../output/changes.js';
+import { FixedRow, Rows, type RowContext } from './rows.js';
 
 interface Props {
   readonly state: State;
@@ -27,10 +27,11 @@ const rowSteps: Partial<Record<string, number>> = {
 export function PipelinePanel({ state: { selected, pipeline }, entries, trace, refusal, update }: Props) {
   const list = useRef<HTMLUListElement>(null);
   const keepsFocus = useRef(false);
-  const ids = [undefined, ...allEntries(entries).map(({ id }) => id)];
+  const ids = [undefined, ...allSteps(entries, trace)];
+  const canMove = typeof selected === 'number';
 
   const moveSelected = (direction: Direction) => {
-    if (selected !== undefined) update({ pipeline: move(entries, selected, direction) });
+    if (canMove) update({ pipeline: move(entries, selected, direction) });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = rowSteps[event.key];
@@ -48,26 +49,21 @@ export function PipelinePanel({ state: { selected, pipeline }, entries, trace, r
     if (keepsFocus.current) control.focus({ preventScroll: true });
     keepsFocus.current = false;
     scrollWithin(list.current, control);
-  }, [selected, pipeline, entries.length, refusal]);
+  }, [selected, pipeline, ids.length, refusal]);
 
   const context: RowContext = {
     selected: ids.includes(selected) ? selected : undefined,
-    growth: useMemo(() => growthByEntry(trace), [trace]),
+    growth: useMemo(() => growthByStep(trace), [trace]),
     select: (id) => update({ selected: id }),
     toggle: (id) => update({ selected: id, pipeline: toggle(entries, id) }),
     drop: (id, onto) => update({ selected: id, pipeline: dropOn(entries, id, onto) }),
   };
   const tools = (
     <>
-      <button aria-label="Move up" title="Move up" disabled={selected === undefined} onClick={() => moveSelected(-1)}>
+      <button aria-label="Move up" title="Move up" disabled={!canMove} onClick={() => moveSelected(-1)}>
         ↑
       </button>
-      <button
-        aria-label="Move down"
-        title="Move down"
-        disabled={selected === undefined}
-        onClick={() => moveSelected(1)}
-      >
+      <button aria-label="Move down" title="Move down" disabled={!canMove} onClick={() => moveSelected(1)}>
         ↓
       </button>
       <button disabled={!pipeline} onClick={() => update({ pipeline: undefined })}>
@@ -78,18 +74,11 @@ export function PipelinePanel({ state: { selected, pipeline }, entries, trace, r
   return (
     <Panel name="pipeline" title="Pipeline" tools={tools}>
       <ul class="passes" ref={list} aria-describedby="pipeline-keys" onKeyDown={onKeyDown}>
-        <li>
-          <div class="row" aria-current={context.selected === undefined}>
-            <button
-              class="name"
-              tabIndex={context.selected === undefined ? 0 : -1}
-              onClick={() => context.select(undefined)}
-            >
-              front end
-            </button>
-          </div>
-        </li>
+        <FixedRow context={context} />
         <Rows entries={entries} context={context} />
+        {phasesOf(trace).map((phase) => (
+          <FixedRow key={phase} phase={phase} context={context} />
+        ))}
       </ul>
       {refusal && (
         <div class="notice" role="alert">

@@ -1,11 +1,11 @@
-/** The rows of the pipeline. The list is one stop for Tab: the selected row's checkbox. */
-import { nameOf, type Entry } from '../../state/pipeline.js';
+/** The rows of the pipeline. The list is one stop for Tab: the selected row's checkbox or button. */
+import { nameOf, type Entry, type StepId } from '../../state/pipeline.js';
 
 export interface RowContext {
-  readonly selected: number | undefined;
-  /** For each entry that changed the IR, by how many lines. */
-  readonly growth: ReadonlyMap<number, number>;
-  readonly select: (id: number | undefined) => void;
+  readonly selected: StepId | undefined;
+  /** For each step that changed the IR, by how many lines. */
+  readonly growth: ReadonlyMap<StepId, number>;
+  readonly select: (id: StepId | undefined) => void;
   readonly toggle: (id: number) => void;
   readonly drop: (id: number, onto: number) => void;
 }
@@ -57,11 +57,36 @@ function Row({ entry, context }: { entry: Entry; context: RowContext }) {
         onClick={() => context.toggle(id)}
       />
       <span class="name">{nameOf(entry)}</span>
-      {growth !== undefined && (
-        <span class={growth > 0 ? 'growth more' : 'growth'} title="It changed the IR, by this many lines">
-          {growth === 0 ? '±0' : `${growth > 0 ? '+' : '−'}${Math.abs(growth)}`}
-        </span>
-      )}
+      <Growth lines={growth} />
     </div>
+  );
+}
+
+/** A step that always runs in its place: a phase of the back end, or else the front end. */
+export function FixedRow({ phase, context }: { phase?: string; context: RowContext }) {
+  const isSelected = phase === context.selected;
+  const growth = phase === undefined ? undefined : context.growth.get(phase);
+  return (
+    <li class={phase && 'phase'}>
+      <div
+        class={phase && growth === undefined ? 'row idle' : 'row'}
+        aria-current={isSelected}
+        onClick={() => context.select(phase)}
+      >
+        <button class="name" tabIndex={isSelected ? 0 : -1}>
+          {phase ?? 'front end'}
+        </button>
+        <Growth lines={growth} />
+      </div>
+    </li>
+  );
+}
+
+function Growth({ lines }: { lines: number | undefined }) {
+  if (lines === undefined) return null;
+  return (
+    <span class={lines > 0 ? 'growth more' : 'growth'} title="It changed the IR, by this many lines">
+      {lines === 0 ? '±0' : `${lines > 0 ? '+' : '−'}${Math.abs(lines)}`}
+    </span>
   );
 }
