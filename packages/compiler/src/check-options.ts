@@ -35,6 +35,7 @@ const target = {
   'passes?': [definition],
   'opcodes?': ['object'],
   'checkOptions?': 'function',
+  'ignores?': 'function',
   pipeline: 'function',
   compile: 'function',
   '*': 'any',

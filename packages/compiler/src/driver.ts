@@ -5,6 +5,7 @@ import { linkProgram, specialize } from '@tepui/lowering-passes';
 import { nirIr, type Shader } from '@tepui/nir';
 import { checkCompileOptions } from './check-options.js';
 import { refusingDeepNesting } from './deep-nesting.js';
+import { ignoredBy } from './ignored.js';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import { asText, compiledNir } from './nir-target.js';
@@ -48,6 +49,7 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
   const reflection = phase('link', () => link(shaders, readings, options));
   const warnings = [...readings.flatMap((reading) => reading.warnings), ...unusedIds(shaders, readings, options)];
+  if (!stopAt) warnings.push(...ignoredBy(target, shaders));
   const asTree = (shader: AnyShader) => asText(shader.stage, () => frontEnd.ir.print(shader));
   return { pipeline, shaders, reflection, warnings, trees: stopAt === 'glsl-ir' ? early.map(asTree) : undefined };
 }

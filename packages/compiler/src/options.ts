@@ -46,7 +46,7 @@ export interface Plugin {
 
 /** What the front ends need to know. */
 export interface ReadOptions extends Omit<GlslOptions, 'stage' | 'api'> {
-  /** By default OpenGL for GLSL and Vulkan for SPIR-V, unless a source uses what only the other has. */
+  /** By default OpenGL for GLSL and Vulkan for SPIR-V, unless only the other allows a source. */
   readonly api?: Api;
   /** Chooses among a SPIR-V module's entry points. */
   readonly entryPoint?: string;

@@ -25,3 +25,4 @@ export { accessRoot, binaryChain, mapRoots, rewriter, visitExpressions, type Map
 export { defineGlslPass, glslIr } from './pass.js';
 export { builtinOverloads } from './builtins/functions/index.js';
 export type { GlslGuessOptions } from './guess-api.js';
+export { qualifierNames } from './language/qualifier-names.js';

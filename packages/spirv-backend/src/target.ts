@@ -58,6 +58,10 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
   passes: [lowerBitScans, lowerDepthSwizzles, packVaryings, restoreInitializers],
   checkOptions,
+  ignores: ({ variables }) =>
+    variables.some(({ xfbOffset, blockDimensions }) => xfbOffset !== undefined && blockDimensions > 0)
+      ? ['transform feedback from an array of blocks']
+      : [],
   pipeline: ({ depthSwizzles }, level) => [
     ...prepare(),
     lowerSystemValues(),

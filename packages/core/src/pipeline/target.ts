@@ -14,6 +14,11 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   readonly opcodes?: readonly { readonly name: string }[];
   /** Throws a `CompileError` for options that it cannot take. They may come from JSON. See `optionChecker`. */
   checkOptions?(options: object): void;
+  /**
+   * What a linked shader asks for that the code will not do, and that reflection cannot make up for. Each becomes a
+   * warning that the target "does not support" it. What leaves no draw right is better refused by `compile`.
+   */
+  ignores?(shader: S): readonly string[];
   /** With `optimize` off, only what the target needs. */
   pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];
   /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */

@@ -3,6 +3,7 @@ import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options } from './abi.js';
 import { generate } from './generate.js';
+import { ignores } from './ignored.js';
 import { loadArgument, loadDescriptor, offsetAddress } from './lower/intrinsics.js';
 import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
@@ -84,6 +85,7 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   passes: [lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
   opcodes: [loadArgument, loadDescriptor, offsetAddress],
   checkOptions,
+  ignores,
   pipeline,
   // From the last stage back, so that a vertex shader stores only the parameters that are read.
   compile: (shaders, options, context) =>

@@ -4,6 +4,7 @@ import { features, type Shader } from '@tepui/nir';
 import type { Launch, Vc4Options } from './abi.js';
 import { checkOptions } from './check-options.js';
 import { generateFragment, generateVertex } from './generate.js';
+import { ignores } from './ignored.js';
 import { lowerAlu, missingOpcodes } from './lower/lower-alu.js';
 import { booleanLogic, lowerBooleans } from './lower/lower-booleans.js';
 import { laneControlFlow, lowerControlFlow } from './lower/lower-control-flow.js';
@@ -87,6 +88,7 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
   ],
   opcodes,
   checkOptions,
+  ignores,
   pipeline,
   compile(shaders, options, context) {
     // The fragment shader goes first: varyings are written in the order in which it reads them.

@@ -1,0 +1,131 @@
+import { qualifierNames } from '@tepui/glsl-ir';
+import { describe, expect, it } from 'vitest';
+import { expectFate } from '../test-support/audit.js';
+
+const shader = (suffix, declarations, body, version = '450') => ({
+  name: `a.${suffix}`,
+  text: `#version ${version}\n${declarations}\nvoid main() { ${body} }`,
+});
+const frag = (declarations, colour, before = '') =>
+  shader('frag', `${declarations} layout(location = 0) out vec4 o;`, `${before} o = ${colour};`);
+const vert = (declarations, body) =>
+  shader('vert', `${declarations} layout(location = 0) in vec4 p;`, `${body} gl_Position = p;`);
+const comp = (declarations, body) =>
+  shader(
+    'comp',
+    `${declarations} layout(local_size_y = 1) in; layout(binding = 7, std430) buffer R { int r[]; };`,
+    body,
+  );
+const geom = (input, output, declarations = '', body = '') =>
+  shader('geom', `layout(${input}) in; layout(${output}) out; ${declarations}`, `${body} EmitVertex();`);
+const tese = (layout) => shader('tese', `layout(${layout}) in;`, 'gl_Position = vec4(gl_TessCoord, 1);');
+const vulkan = (source) => ({ ...source, api: 'vulkan' });
+const enable = (name) => `#extension GL_${name} : require\n`;
+
+const varying = (qualifier) => frag(`layout(location = 0) ${qualifier} in vec4 v;`, 'v');
+const block = (layout, members = 'float a[2]; mat2 m;', prefix = '') =>
+  frag(`${prefix}layout(${layout}) uniform U { ${members} };`, 'vec4(a[1], m[0], 1)');
+const buffer = (qualifier, body) => comp(`layout(binding = 0, std430) ${qualifier} buffer B { int x; };`, body);
+const captured = (layout) => vert(`layout(location = 0, ${layout}) out vec4 v;`, 'v = p;');
+const xfb = 'code rdna3:warning vc4:warning';
+
+/** A row has the names that it covers, their fate as `expectFate` takes it, and a shader for each name. */
+// prettier-ignore
+const layouts = [
+  ['location', 'driver', () => vert('layout(location = «1|2») in vec4 q; layout(location = 0) out vec4 v;', 'v = q;')],
+  ['component', 'driver', () => frag('layout(location = 0 «, component = 2») in float v;', 'vec4(v)')],
+  ['index', 'code', () => frag('layout(location = «0, index = 1|1») out vec4 second;', 'vec4(1)', 'second = vec4(0.5);')],
+  ['binding', 'driver', () => frag('layout(binding = «1|2») uniform sampler2D s;', 'texture(s, vec2(0))')],
+  ['set', 'driver', () => vulkan(frag('layout(binding = 0 «, set = 1») uniform sampler2D s;', 'texture(s, vec2(0))'))],
+  ['offset align', 'code', (name) => block('std140', `mat2 m; «layout(${name} = 64)» float a[2];`)],
+  ['std140', 'code', () => comp('layout(«std140|std430») buffer B { int a[2]; };', 'r[0] = a[1];')],
+  ['std430', 'code', () => comp('layout(binding = 0 «, std430») buffer B { int a[2]; };', 'r[0] = a[1];')],
+  ['shared packed', 'driver', (name) => comp(`layout(std430) buffer; «layout(${name})» buffer B { int a[2]; };`, 'r[0] = a[1];')],
+  ['scalar', 'code', () => vulkan(block('binding = 0 «, scalar»', undefined, enable('EXT_scalar_block_layout')))],
+  ['row_major', 'code', () => block('std140 «, row_major»')],
+  ['column_major', 'code', () => block('std140 «, column_major»', undefined, 'layout(row_major) uniform;')],
+  [/^r(g|\d)/, 'driver', (name) => {
+    const prefix = /u?i$/.exec(name)?.[0][0] ?? '';
+    return comp(`layout(binding = 0 «, ${name}») writeonly uniform ${prefix}image2D i;`, `imageStore(i, ivec2(0), ${prefix}vec4(1));`);
+  }],
+  ['push_constant', 'code', () => vulkan(block('«push_constant|binding = 0», std140'))],
+  ['input_attachment_index', 'driver', () => vulkan(frag('layout(binding = 0, input_attachment_index = «1|2») uniform subpassInput i;', 'subpassLoad(i)'))],
+  ['constant_id', 'driver', () => vulkan(frag('«layout(constant_id = 3)» const float K = 1.0;', 'vec4(K)'))],
+  ['buffer_reference', 'code', () => vulkan(comp(
+    `${enable('EXT_buffer_reference_uvec2')}layout(«buffer_reference|binding = 0») buffer B { int x; };`, 'r[0] = «B(uvec2(r[1])).»x;'))],
+  ['xfb_offset', xfb, () => captured('xfb_buffer = 0 «, xfb_offset = 16»')],
+  ['xfb_buffer', 'driver spirv:code', () => captured('xfb_offset = 0 «, xfb_buffer = 1»')],
+  ['xfb_stride', 'driver spirv:code', () => captured('xfb_offset = 0 «, xfb_stride = 32»')],
+  ['stream', 'code', () => geom('points', 'points, max_vertices = 1', 'layout(location = 0 «, stream = 1») out vec4 v;', 'v = vec4(1);')],
+  ['vertices', 'code', () => shader('tesc', 'layout(vertices = «3|4») out;', '')],
+  ['triangles quads', 'code', (name) => tese(`«${name}|isolines»`)],
+  ['isolines', 'code', () => tese('«isolines|quads»')],
+  ['fractional_even_spacing fractional_odd_spacing cw point_mode', 'code', (name) => tese(`quads «, ${name}»`)],
+  ['equal_spacing', 'code', () => tese('quads, «equal_spacing|fractional_odd_spacing»')],
+  ['ccw', 'code', () => tese('quads, «ccw|cw»')],
+  ['points lines lines_adjacency triangles_adjacency', 'code', (name) => geom(`«${name}|triangles»`, 'points, max_vertices = 1')],
+  ['invocations', 'code', () => geom('points «, invocations = 2»', 'points, max_vertices = 1')],
+  ['line_strip triangle_strip', 'code', (name) => geom('points', `«${name}|points», max_vertices = 3`)],
+  ['max_vertices', 'code', () => geom('points', 'points, max_vertices = «1|2»')],
+  ['origin_upper_left pixel_center_integer', 'code', (name) => frag(`«layout(${name})» in vec4 gl_FragCoord;`, 'gl_FragCoord')],
+  [/^depth_/, 'driver', (name) => frag(`«layout(${name}) out float gl_FragDepth;»`, 'vec4(1)', 'gl_FragDepth = 0.5;')],
+  [/^blend_support_/, 'driver rdna3:warning vc4:warning', (name) => frag(`${enable('KHR_blend_equation_advanced')}«layout(${name}) out;»`, 'vec4(1)')],
+  ['early_fragment_tests', 'code', () => frag('«layout(early_fragment_tests) in;»', 'vec4(1)', 'if (gl_FragCoord.x > 1.0) discard;')],
+  [/^local_size_.$/, 'code', (name) => shader('comp', `layout(${name} = «2|1») in;`, '')],
+  [/^local_size_._id$/, 'driver spirv:code', (name) => vulkan(comp(`«layout(${name} = 2) in;»`, ''))],
+];
+
+// prettier-ignore
+const keywords = [
+  ['in uniform', 'driver', () => frag('«in|uniform» vec4 v;', 'v')],
+  ['out', 'driver', () => vert('«out» vec4 v;', 'v = p;')],
+  ['attribute varying', 'driver', (name) => shader('vert', `«${name}» vec4 v;`, 'gl_Position = v;', '120')],
+  ['inout', 'code', () => frag('void f(«inout» vec4 v) { v += 1.0; }', 'v', 'vec4 v = gl_FragCoord; f(v);')],
+  ['buffer', 'code', () => comp('layout(binding = 0) «buffer|uniform» B { int x; };', 'r[0] = x;')],
+  ['shared', 'code', () => comp('«shared» int x;', 'x = r[1]; barrier(); r[0] = x;')],
+  ['subroutine', 'driver', () => frag('«subroutine vec4 T(); subroutine uniform T g; subroutine(T)» vec4 f() { return vec4(1); }', '«g|f»()')],
+  ['flat noperspective', 'code', (name) => varying(`«${name}»`)],
+  ['smooth', 'code', () => varying('«smooth|flat»')],
+  ['centroid', 'code vc4:warning', () => varying('«centroid»')],
+  ['sample', 'code vc4:warning', () => varying('«sample»')],
+  ['pervertexEXT', 'code', () => vulkan(frag(`${enable('EXT_fragment_shader_barycentric')}layout(location = 0) «pervertexEXT» in vec4 v[3];`, 'v[1]'))],
+  ['patch', 'code', () => shader('tesc', 'layout(vertices = 1) out; «patch» out vec4 v[1];', 'v[gl_InvocationID] = vec4(1);')],
+  ['precise', 'code', () => vert('layout(location = 0) «precise» out vec4 v;', 'v = p * p + p * 0.0;')],
+  ['invariant', 'code', () => vert('layout(location = 0) «invariant» out vec4 v;', 'v = p * p + p * 0.0;')],
+  ['coherent volatile', 'code', (name) => buffer(`«${name}»`, 'r[0] = x; r[1] = x;')],
+  ['nonuniformEXT', 'code', () => vulkan(frag(
+    `${enable('EXT_nonuniform_qualifier')}layout(binding = 0) uniform sampler2D s[4];`, 'texture(s[i], vec2(0))', '«nonuniformEXT» int i = int(gl_FragCoord.x);'))],
+];
+
+/** These allow or promise something, and no result depends on them. `const` and `layout` only lead to other things. */
+const hints = {
+  layouts: 'buffer_reference_align',
+  keywords: 'lowp mediump highp restrict readonly writeonly const layout',
+};
+
+describe.each([
+  ['layouts', layouts],
+  ['keywords', keywords],
+])('among the %s of GLSL,', (kind, rows) => {
+  const covers = (names, name) => (names instanceof RegExp ? names.test(name) : names.split(' ').includes(name));
+  it.each(qualifierNames()[kind].filter((name) => !covers(hints[kind], name)))('%s is not lost', (name) => {
+    const row = rows.find(([names]) => covers(names, name));
+    expect(row, 'it has a row that shows what it does, or is a hint').toBeDefined();
+    const [, fates, make] = row;
+    const { name: file, text, api = 'opengl' } = make(name);
+    expectFate(file, text, fates, { api });
+  });
+});
+
+// prettier-ignore
+it.each([
+  ['debugPrintfEXT', vulkan(comp(enable('EXT_debug_printf'), '«debugPrintfEXT("x=%d", 1);»'))],
+  ['an unknown attribute', comp(enable('EXT_control_flow_attributes'), '[[dependency_length(4), «unrol|unroll»]] while (r[0] > 0) r[0]--;')],
+  ['an unknown extension', frag('«#extension GL_EXT_shader_framebuffer_fetch : enable»\n', 'vec4(1)')],
+  ['another stage in a pragma', frag('#pragma shader_stage(«vertex|fragment»)\n', 'vec4(1)')],
+  ['invariance without STDGL', vert('#pragma «|STDGL» invariant(all)\n', '')],
+  ['invariance before GLSL 1.20', shader('vert', '#pragma STDGL invariant(all)\n', 'gl_Position = gl_Vertex;', '«110|120»')],
+  ['capturing an array of blocks', { ...vert('layout(location = 0 «, xfb_offset = 0») out B { vec4 v; } b[2];', 'b[1].v = p;'), fates: 'warning nir:driver' }],
+])('warns of %s', (_, { name, text, api = 'opengl', fates = 'warning' }) => {
+  expectFate(name, text, fates, { api });
+});
