@@ -28,6 +28,13 @@ describe('with no API given,', () => {
       fragment('layout(binding = 2) buffer A { vec4 a; }; layout(binding = 2) buffer B { vec4 b; };', 'a + b'),
     ],
     [
+      'two types of sampler at one binding',
+      fragment(
+        'layout(binding = 0) uniform sampler2D a[4]; layout(binding = 0) uniform samplerCube b[4];',
+        'texture(a[0], vec2(0)) + texture(b[1], vec3(1))',
+      ),
+    ],
+    [
       'arrays that OpenGL would overlap',
       fragment(
         'layout(binding = 0) uniform sampler2D a[40]; layout(binding = 1) uniform sampler2D b;',

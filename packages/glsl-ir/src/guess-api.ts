@@ -5,7 +5,7 @@
  * Such a *portable* program stays OpenGL's, so an OpenGL driver finds all that it expects, but it keeps the bindings,
  * locations and buffer layouts that a Vulkan driver expects.
  */
-import { CompileError, isDescriptor, typeName, withoutArrays, type Api, type Diagnostic } from '@tepui/core';
+import { CompileError, isDescriptor, withoutArrays, type Api, type Diagnostic } from '@tepui/core';
 import { NeedsVulkan } from './checker/context.js';
 import type { GlslShader, Variable } from './ir/index.js';
 import type { GlslProgram } from './link/link.js';
@@ -110,9 +110,15 @@ function suitsVulkan({ language, variables }: GlslShader): boolean {
   });
 }
 
+/** Resources of one kind can be the same descriptor, as a `sampler2D` and a `samplerCube` can. */
+function kindOf({ block, storage, type }: Variable): string {
+  const element = withoutArrays(type);
+  if (block || element.kind !== 'image') return storage;
+  return element.dim === 'buffer' ? `${element.usage} texels` : element.usage;
+}
+
 /** OpenGL numbers each kind of resource apart. Two kinds at one binding are its custom, and cannot both stay there. */
 function sharesBinding(program: GlslProgram, reporter: Reporter): boolean {
-  const kindOf = ({ block, storage, type }: Variable) => (block ? storage : typeName(withoutArrays(type)));
   const byBinding = new Map<number | undefined, Variable>();
   for (const resource of variablesOf(program).filter(isResource)) {
     const { binding } = resource.layout;
