@@ -1,141 +1,161 @@
 import { describe, expect, test } from 'vitest';
-import { reviewPatches } from '../index.js';
-import { RestClient } from '../read/forge/client.js';
-import { openRequest } from '../read/forge/open.js';
-import { added, author, diff, reviewer } from '../test-support/mail.js';
-import { paged, serve } from '../test-support/server.js';
-import { z } from 'zod';
+import { serveRequest } from '../test-support/forges.js';
+import { added, diff } from '../test-support/mail.js';
+import { skipPauses } from '../test-support/no-waiting.js';
+import { temporaryFile } from '../test-support/repository.js';
 
-const commits = [
-  {
-    sha: 'a1',
-    message: `ir: Load\n\nSigned-off-by: ${author}`,
-    diff: added('a.c', 'a();\nx = nir_op_infos[load->intrinsic];'),
-  },
-  { sha: 'b2', message: `/merge @all\n\nSigned-off-by: ${author}`, diff: diff('a.c', [' top();', '+more();'], 1) },
-];
-const tag = `Patch 2 is Acked-by: ${reviewer}`;
-const identity = { name: 'Example Author', email: 'author@example.org', date: '2026-01-01T00:00:00Z' };
+skipPauses();
 
-function github({ method, url, body }, posted) {
-  const path = url.pathname.replace('/api/v3/repos/team/project', '');
-  if (method === 'POST') return posted.push({ ...body, user: { login: 'bot' } }) && { status: 201 };
-  const question = { user: { login: 'reviewer' }, body: 'Why?', path: 'a.c', line: 10, commit_id: 'a1' };
-  const lists = {
-    '/pulls/7/commits': commits.map(({ sha, message }) => ({
-      sha,
-      parents: [],
-      commit: { message, author: identity },
-    })),
-    '/pulls/7/comments': [question, ...posted.filter((one) => one.path)],
-    '/pulls/7/reviews': [{ user: { login: 'reviewer' }, body: tag }],
-    '/issues/7/comments': posted.filter((one) => !one.path),
-  };
-  if (path === '/api/v3/users/reviewer') return { body: { name: 'Example Reviewer' } };
-  if (path === '/pulls/7')
-    return { body: { title: 'Loads', body: null, user: { login: 'author' }, head: { sha: 'b2' } } };
-  return lists[path] ? paged(lists[path], url) : { body: commits.find(({ sha }) => path === `/commits/${sha}`).diff };
-}
+const load = ['ir: Load', added('a.c', 'a();\n\tb();')];
+const mended = ['ir: Load', added('a.c', 'a();\n   b();')];
+const isPost = ({ method, url }) => method === 'POST' && !url.pathname.endsWith('graphql');
 
-function gitlab({ method, url, body }, posted) {
-  const path = url.pathname.replace('/api/v4/projects/team%2Fproject', '');
-  if (method === 'POST') return posted.push({ ...body, author: { name: 'bot' } }) && { status: 201 };
-  const question = {
-    author: { name: 'reviewer' },
-    body: 'Why?',
-    position: { new_path: 'a.c', new_line: 10, head_sha: 'a1' },
-  };
-  const file = { old_path: 'a.c', new_path: 'a.c', new_file: false, renamed_file: false, deleted_file: false };
-  const lists = {
-    '/merge_requests/7/commits': commits
-      .map(({ sha, message }) => ({ id: sha, message, author_name: identity.name, author_email: identity.email }))
-      .reverse(),
-    '/merge_requests/7/discussions': [question, { author: { name: 'Example Reviewer' }, body: tag }, ...posted].map(
-      (note) => ({ notes: [note] }),
-    ),
-  };
-  for (const { sha, diff } of commits)
-    lists[`/repository/commits/${sha}/diff`] = [{ ...file, diff: diff.slice(diff.indexOf('@@')) }];
-  const refs = { base_sha: '00', start_sha: '00', head_sha: 'b2' };
-  return lists[path] ? paged(lists[path], url) : { body: { title: 'Loads', author: identity, diff_refs: refs } };
-}
-
-describe.each([
-  ['/team/project/pull/7', github, { path: 'a.c', line: 12, commit_id: 'b2', side: 'RIGHT' }],
-  [
-    '/team/project/-/merge_requests/7',
-    gitlab,
-    { position: { new_path: 'a.c', old_path: 'a.c', new_line: 12, head_sha: 'b2' } },
-  ],
-])('%s', (page, forge, inline) => {
-  const tokens = { github: 'placeholder', gitlab: 'placeholder' };
-
-  test('is read through its pages, and answered once', async () => {
-    const posted = [];
-    const { origin, requests } = await serve((request) => forge(request, posted));
-    const review = await reviewPatches([origin + page], { tokens });
-    expect(review.report().patches).toMatchObject([
-      {
-        title: 'ir: Load',
-        index: 1,
-        total: 2,
-        files: [{ added: 2 }],
-        comments: [{ file: 'a.c', line: 10, text: 'Why?' }],
-      },
-      { title: '/merge @all', comments: [], lacks: [] },
-    ]);
-    expect(posted).toEqual([]);
-
-    expect(await review.send()).toBe(2);
-    expect(posted).toMatchObject([inline, { body: expect.stringContaining('subject-prefix') }]);
-    expect(posted[1].body).not.toMatch(/^\/|@all/m);
-    expect(await (await reviewPatches([origin + page], { tokens })).send()).toBe(0);
-    expect(new Set(requests.map(({ headers }) => headers.authorization))).toEqual(new Set(['Bearer placeholder']));
-  });
-
-  test('gets a refused inline comment in the summary', async () => {
-    const posted = [];
-    const { origin } = await serve((request) =>
-      request.body.path || request.body.position ? { status: 422 } : forge(request, posted),
-    );
-    await (await reviewPatches([origin + page], { tokens })).send();
-    expect(posted).toMatchObject([{ body: expect.stringContaining('a.c line 11') }]);
-  });
-});
-
-describe('the client', () => {
-  async function waitsFor(...answers) {
-    const waits = [];
-    const { origin } = await serve(() => answers.shift() ?? { body: [] });
-    await new RestClient(origin, undefined, async (time) => waits.push(time / 1000)).getAll('/list', z.unknown());
-    return waits;
+describe.each(['GitHub', 'GitLab'])('on %s', (forge) => {
+  async function requestOf(...commits) {
+    const request = await serveRequest(forge);
+    request.push(...commits);
+    return request;
   }
-  const inSeconds = (seconds) => Math.round(Date.now() / 1000) + seconds;
 
-  test('waits as long as it is told to', async () => {
-    expect(await waitsFor({ status: 429, headers: { 'retry-after': '7' } })).toEqual([7]);
-    const exhausted = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': inSeconds(500) };
-    expect(await waitsFor({ status: 403, headers: exhausted })).toEqual([expect.closeTo(500, -2)]);
-    expect(await waitsFor(...Array(2).fill({ status: 403, body: 'secondary rate limit' }))).toEqual([60, 120]);
-  });
-
-  test('gives up on a long limit, and on a plain refusal', async () => {
-    await expect(waitsFor({ status: 429, headers: { 'retry-after': '3600' } })).rejects.toThrow('60 more minutes');
-    await expect(waitsFor({ status: 403 })).rejects.toThrow('403 (no token is set)');
-  });
-
-  test('follows no page to another server', async () => {
-    const other = await serve(() => ({ body: [] }));
-    await expect(waitsFor({ body: [], headers: { link: `<${other.origin}/x>; rel="next"` } })).rejects.toThrow(
-      'another server',
+  test('a finding is posted on its line after the whole series, once, and the rest in a summary', async () => {
+    const request = await requestOf(load, ['/merge @all', diff('a.c', [' top();', '+more();'], 1)]);
+    const review = await request.review();
+    expect(request.comments).toEqual([]);
+    expect(await review.send()).toBe(2);
+    expect(request.threads).toMatchObject([{ file: 'a.c', line: 12, body: expect.stringContaining('indentation') }]);
+    expect(request.summaries).toMatchObject([{ body: expect.stringMatching(/2 findings[^]*subject-prefix/) }]);
+    expect(request.summaries[0].body).not.toMatch(/^\/|@all/m);
+    expect([await review.send(), await request.answer()]).toEqual([0, 0]);
+    expect(new Set(request.requests.map(({ headers }) => headers.authorization))).toEqual(
+      new Set(['Bearer placeholder']),
     );
-    expect(other.requests).toEqual([]);
   });
 
-  test('says when an address is no request', async () => {
-    const { origin } = await serve(() => undefined);
-    await expect(openRequest(`${origin}/team/project`, {})).rejects.toThrow(
-      'neither a merge request nor a pull request',
-    );
+  test('notes are posted only when asked for, and then twelve alike make one thread', async () => {
+    const lines = Array.from({ length: 6 }, (_, at) => `f(${at}); `).join('\n');
+    const request = await requestOf(['ir: Call', added('a.c', lines) + added('b.c', lines)]);
+    expect(await request.answer()).toBe(0);
+    await request.answer({ config: temporaryFile('version: 1\nextends: [mesa]\npost: note') });
+    expect(request.threads.map(({ body }) => body.match(/^- At/gm).length)).toEqual([12]);
+
+    // They still stand, though they are no longer posted.
+    await request.answer();
+    expect(request.threads).toMatchObject([{ resolved: false }]);
+  });
+
+  test('nothing below the chosen severity is posted', async () => {
+    const request = await requestOf(load);
+    expect([await request.answer({ post: 'error' }), request.comments]).toEqual([0, []]);
+  });
+
+  test('a reworded commit changes the one summary, and repeats nothing', async () => {
+    const request = await requestOf(['Load it', load[1]]);
+    await request.answer();
+    request.push(['Load the thing', load[1]]);
+    expect(await request.answer()).toBe(1);
+    expect(request.summaries).toMatchObject([{ body: expect.stringContaining('Load the thing') }]);
+    request.push(mended);
+    await request.answer();
+    expect(request.summaries).toMatchObject([{ body: expect.stringContaining('no findings') }]);
+    expect(request.comments).toHaveLength(2);
+  });
+
+  test('a thread is resolved once all of it is mended, and reopened if the fault returns', async () => {
+    const both = ['ir: Load', load[1] + added('b.c', '\tc();')];
+    const request = await requestOf(both);
+    const question = request.say('reviewer', 'Why?', { file: 'a.c', line: 10 });
+    await request.answer();
+    request.push(load);
+    await request.answer();
+    expect(request.threads).toMatchObject([{ resolved: false, body: expect.not.stringContaining('b.c') }]);
+    request.push(mended);
+    await request.answer();
+    expect([request.threads[0].resolved, question.resolved]).toEqual([true, false]);
+    request.push(both);
+    await request.answer();
+    expect(request.threads).toMatchObject([{ resolved: false, body: expect.not.stringContaining('Mended') }]);
+  });
+
+  test('what a person has resolved or reopened stays so', async () => {
+    const request = await requestOf(load);
+    await request.answer();
+    request.threads[0].resolved = true;
+    expect([await request.answer(), request.threads[0].resolved]).toEqual([0, true]);
+    request.push(mended);
+    await request.answer();
+    request.threads[0].resolved = false;
+    expect([await request.answer(), request.threads[0].resolved]).toEqual([0, false]);
+  });
+
+  test('a thread is not taken for mended when its diff is withheld', async () => {
+    const request = await requestOf(load);
+    await request.answer();
+    request.tooLarge.push('a.c');
+    await request.answer();
+    expect(request.threads).toMatchObject([{ resolved: false }]);
+    expect(request.summaries[0].body).toContain('not-reviewed');
+  });
+
+  test("another person's copy of the bot's comments silences nothing, and is not edited", async () => {
+    const first = await requestOf(load);
+    await first.answer();
+    const request = await requestOf(load);
+    for (const { body, file, line } of first.comments) request.say('author', body, { file, line });
+    expect(await request.answer()).toBe(2);
+    expect([request.threads.length, request.summaries.length]).toEqual([1, 1]);
+  });
+
+  test('a refused line goes into the summary', async () => {
+    const request = await requestOf(load);
+    request.intercept = ({ body }) => (body.path || body.position ? { status: 422 } : undefined);
+    await request.answer();
+    expect(request.comments).toMatchObject([{ body: expect.stringContaining('a.c line 11') }]);
+  });
+
+  test('thousands of findings stay within the size of a comment', async () => {
+    const lines = Array.from({ length: 4000 }, (_, at) => `f(${at}); `).join('\n');
+    const request = await requestOf(['ir: Call', added('a.c', lines)]);
+    await request.answer({ post: 'note' });
+    expect([request.threads.length, request.summaries.length, await request.answer({ post: 'note' })]).toEqual([
+      4, 1, 0,
+    ]);
+  });
+
+  test.each([
+    ['before it is stored', false, { status: 502 }],
+    ['after it is stored', true, { status: 502 }],
+    ['by a time-out, after it is stored', true, { status: 504 }],
+    ['by a lost connection', true, 'hang up'],
+    ['by a rate limit', false, { status: 429 }],
+  ])('a comment that fails %s is there once', async (_, isStored, fault) => {
+    const request = await requestOf(load);
+    const failed = new Set();
+    request.intercept = (incoming, usual) => {
+      if (!isPost(incoming) || failed.has(incoming.url.pathname)) return undefined;
+      failed.add(incoming.url.pathname);
+      if (isStored) usual();
+      return fault;
+    };
+    expect(await request.answer()).toBe(2);
+    expect([request.threads.length, request.summaries.length]).toEqual([1, 1]);
+  });
+
+  test('a comment that the server may still be storing is not sent again', async () => {
+    const request = await requestOf(load);
+    request.intercept = (incoming) => (isPost(incoming) ? { status: 504 } : undefined);
+    await expect(request.answer()).rejects.toThrow('answered 504');
+    expect(request.requests.filter(isPost)).toHaveLength(1);
+  });
+
+  test('a token that may not resolve says so in the thread', async () => {
+    const request = await requestOf(load);
+    await request.answer();
+    request.push(mended);
+    request.intercept = ({ body }) => {
+      if (body.resolved) return { status: 403 };
+      return body.query?.startsWith('mutation') ? { body: { errors: [{ message: 'Not accessible' }] } } : undefined;
+    };
+    await request.answer();
+    expect(request.threads[0].body).toMatch(/Mended.* cannot resolve this thread.*(403|Not accessible)/);
   });
 });

@@ -1,66 +1,98 @@
-/** Posts findings on a merge or pull request: inline where they have a line, and the rest in one comment. */
+/**
+ * Keeps a merge or pull request in step with the findings. Those on lines get a thread for each rule, which is resolved
+ * once they are mended, and one summary comment holds the rest. The comments themselves are the only state.
+ */
 import { inputError } from '../errors.js';
-import { fingerprintMarker, markedFingerprints, type ChangeRequest } from '../read/forge/forge.js';
+import type { Series } from '../model.js';
+import { whenRefused } from '../read/forge/client.js';
+import { markedFingerprints, type ChangeRequest, type OwnComment, type ThreadPlace } from '../read/forge/forge.js';
 import type { Result } from '../result.js';
-import { indent, oneLine, printable } from '../text.js';
-import { formatSubject, pointsToPost, withoutTags, type Point } from './points.js';
+import { isMended, mendedText, summaryText, threadText } from './forge-text.js';
+import { groupPoints, pointsOnSeries, pointsToPost, type Point } from './points.js';
 
-/** Below GitHub's limit of 65,536 characters. */
-const commentLimit = 60_000;
-const detailsLimit = 20_000;
+/** The fingerprints of more findings would not fit in a comment. */
+const threadCapacity = 1000;
 
-/** A zero-width space keeps `@name` from notifying anyone, and `#1` from linking. */
-const silence = (text: string): string => withoutTags(text).replace(/@(?=\S)|[#!](?=\d)/g, '$&\u200b');
+const fingerprintsOf = (points: readonly Point[]): string[] => points.map(({ fingerprint }) => fingerprint);
 
-const plain = (text: string): string => silence(oneLine(text).slice(0, 2000)).replace(/[\\`*_[\]<>&|~$:]/g, '\\$&');
+/** Forges drop the white space around a text, and may change its line ends. */
+const saysSame = ({ body }: OwnComment, text: string): boolean => body.replaceAll('\r\n', '\n').trim() === text;
 
-/** No line starts with others' text, where GitLab would obey `/merge`, and no line can close the fence. */
-const block = (text: string): string =>
-  `\`\`\`text\n${indent(silence(printable(text.slice(0, detailsLimit))), '| ')}\n\`\`\``;
-
-function markdown({ finding: { severity, message, rule, details } }: Point): string {
-  return `**${severity}** (\`${rule}\`): ${plain(message)}${details ? `\n\n${block(details)}` : ''}`;
+function placeOf({ patch, finding }: Point, series: Series, request: ChangeRequest): ThreadPlace | undefined {
+  const place = finding.finalPlace;
+  if (!place || request.beforeMerge.has(patch.message.id ?? '')) return undefined;
+  const files = series.patches.flatMap((one) => one.files);
+  return {
+    ...place,
+    oldFile: files.reduceRight((name, file) => (file.path === name ? file.oldPath : name), place.file),
+  };
 }
 
-function summaryEntry(point: Point): string {
-  const { file, line } = point.finding;
-  const place = file === null ? '' : `, ${plain(file)}${line === null ? '' : ` line ${line}`}`;
-  return `On ${plain(formatSubject(point.patch))}${place}\n\n${markdown(point)}`;
+/** Starts a thread for each rule that has new findings. Returns the points of each. */
+async function startThreads(points: readonly Point[], series: Series, request: ChangeRequest): Promise<Point[][]> {
+  const started = [];
+  const onLines = points.filter(({ finding }) => finding.finalPlace);
+  for (const like of groupPoints(onLines, ({ finding }) => finding.rule)) {
+    for (let at = 0; at < like.length; at += threadCapacity) {
+      const group = like.slice(at, at + threadCapacity);
+      const place = placeOf(group[0], series, request);
+      if (place && (await request.board.post(threadText(group, fingerprintsOf(group)), place))) started.push(group);
+    }
+  }
+  return started;
 }
 
-const signed = (text: string, points: readonly Point[]): string =>
-  `${text}\n\n${fingerprintMarker(points.map(({ fingerprint }) => fingerprint))}`;
+/**
+ * Returns whether the thread changed. It is resolved or reopened only at the moment when its findings go or return, so
+ * that what a person does with it afterwards stands.
+ */
+async function updateThread(thread: OwnComment, found: readonly Point[], sawEverything: boolean): Promise<boolean> {
+  const fingerprints = markedFingerprints(thread.body) ?? [];
+  const marked = new Set(fingerprints);
+  const standing = found.filter(({ fingerprint }) => marked.has(fingerprint));
+  const wasMended = isMended(thread.body);
+  if (standing.length === 0) {
+    if (wasMended || !sawEverything) return false;
+    // A token may be allowed to comment and not to resolve.
+    const refusal = await thread.setResolved(true).then(() => undefined, whenRefused);
+    await thread.edit(mendedText(thread.body, refusal));
+    return true;
+  }
+  const text = threadText(standing, fingerprints);
+  if (saysSame(thread, text)) return false;
+  if (wasMended) await thread.setResolved(false).catch(whenRefused);
+  await thread.edit(text);
+  return true;
+}
 
-/** Returns how many comments were posted. */
+/** Returns how many comments were posted or changed. */
 export async function postComments(result: Result, request: ChangeRequest): Promise<number> {
-  const series = result.series.filter(({ cover }) => cover?.message.id === request.url);
-  const said = new Set(request.comments.flatMap(({ body }) => markedFingerprints(body) ?? []));
-  const points = series.flatMap((one) => pointsToPost(result, one));
-  const files = series.flatMap(({ patches }) => patches.flatMap((patch) => patch.files));
-  const firstName = (path: string) =>
-    files.reduceRight((name, file) => (file.path === name ? file.oldPath : name), path);
+  const series = result.series.find(({ cover }) => cover?.message.id === request.url);
+  if (!series) return 0;
+  const own = await request.board.ownComments();
+  const threads = own.filter(({ isThread }) => isThread);
+  const said = new Set(threads.flatMap(({ body }) => markedFingerprints(body) ?? []));
+  const points = pointsToPost(result, series);
 
-  let posted = 0;
-  const batches: Point[][] = [];
-  let room = 0;
-  for (const point of points.filter(({ fingerprint }) => !said.has(fingerprint))) {
-    const place = point.finding.finalPlace;
-    const position = place && { ...place, oldFile: firstName(place.file) };
-    if (position && (await request.commentOnLine(signed(markdown(point), [point]), position))) {
-      posted++;
-      continue;
-    }
-    const size = signed(summaryEntry(point), [point]).length;
-    if (size > room) {
-      batches.push([]);
-      room = commentLimit;
-    }
-    batches[batches.length - 1].push(point);
-    room -= size;
+  const unsaid = points.filter(({ fingerprint }) => !said.has(fingerprint));
+  const started = await startThreads(unsaid, series, request);
+  const threaded = new Set([...points.filter(({ fingerprint }) => said.has(fingerprint)), ...started.flat()]);
+  let changes = started.length;
+
+  const summary = own.find(({ isThread }) => !isThread);
+  const text = summaryText(
+    [...threaded],
+    points.filter((point) => !threaded.has(point)),
+  );
+  if (summary ? !saysSame(summary, text) : points.length > 0) {
+    if (summary) await summary.edit(text);
+    else if (!(await request.board.post(text))) throw inputError(request.url, 'the forge refused the comment');
+    changes++;
   }
-  for (const batch of batches) {
-    const accepted = await request.comment(signed(batch.map(summaryEntry).join('\n\n'), batch));
-    if (!accepted) throw inputError(request.url, 'the forge refused the comment');
-  }
-  return posted + batches.length;
+
+  // A finding that is merely below the severity that is posted, or in a diff that was withheld, is not mended.
+  const found = pointsOnSeries(series, undefined);
+  const sawEverything = request.commits.every(({ withheld = [] }) => withheld.length === 0);
+  for (const thread of threads) if (await updateThread(thread, found, sawEverything)) changes++;
+  return changes;
 }

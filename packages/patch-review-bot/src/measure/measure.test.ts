@@ -1,8 +1,12 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { reviewPatches } from '../index.js';
+import { serveRequest } from '../test-support/forges.js';
 import { added, commit as mailed, diff, mail } from '../test-support/mail.js';
+import { skipPauses } from '../test-support/no-waiting.js';
 import { repositoryWith, temporaryFile, temporaryFolder } from '../test-support/repository.js';
 import { runCommand } from './sandbox.js';
+
+skipPauses();
 
 /** A project whose tests fail as `broken` lists, and whose one shader has as many instructions as `size` says. */
 const project = {
@@ -18,8 +22,8 @@ const project = {
   size: '100\n',
 };
 
-async function measure({ folder }, source = 'base..HEAD') {
-  const review = await reviewPatches([source], { repository: folder, measure: { sandbox: false } });
+async function measure({ folder }, source = 'base..HEAD', onProgress = undefined) {
+  const review = await reviewPatches([source], { repository: folder, measure: { sandbox: false, onProgress } });
   const { patches, series } = review.report();
   const findings = patches.map((patch) => patch.findings.map(({ rule, message }) => `${rule}: ${message}`));
   return { findings, patches, ...series[0].measurement };
@@ -98,5 +102,137 @@ test('a base that the sender names outside the history of HEAD is not used', asy
   expect(await measure(repository, source)).toMatchObject({
     applied: true,
     base: repository.git('rev-parse', 'base').trim(),
+  });
+});
+
+test('every commit is built, once, and one that the next mends is a failure', async () => {
+  const repository = repositoryWith(project);
+  repository.commit('Shrink', { size: '99\n' });
+  repository.commit('Break', { 'build.sh': 'echo no such name; false' });
+  repository.commit('Stay broken', { size: '98\n' });
+  repository.commit('Mend', { 'build.sh': 'true' });
+  const progress = [];
+  const { findings, newFailures } = await measure(repository, 'base..HEAD', (step) => progress.push(step));
+  const bisection =
+    'breaks-bisection: This patch breaks the build. Patch 4 mends it, but the series cannot be bisected.';
+  expect([findings, newFailures]).toEqual([[[], [bisection], [], []], [{ name: 'the build', patch: 2 }]]);
+  expect(progress.filter((step) => step.endsWith('build'))).toHaveLength(5);
+});
+
+describe('with a test that fails on the base', () => {
+  const whole = 'echo FAIL old; echo ok other; echo Ran 2 tests; exit 1';
+  async function measureRun(script, { onBase = whole, suite = '' } = {}) {
+    const tests = `[{ name: unit, run: sh test.sh, failure: '^FAIL (.*)', ${suite} }]`;
+    const repository = repositoryWith({
+      '.tepui-review.yml': `version: 1\nmeasure: { tests: ${tests} }`,
+      'test.sh': onBase,
+    });
+    repository.commit('Change', { 'test.sh': `${script}\n` });
+    return measure(repository);
+  }
+
+  test.each([
+    ['a signal', 'echo FAIL old; kill -KILL $$'],
+    ['another status', 'echo FAIL old; echo Ran 1 test; exit 3'],
+    ['an exception', 'echo FAIL old; node -e "throw 1"'],
+    ['an early exit', 'echo FAIL old; exit 1'],
+    ['an early success', 'echo FAIL old'],
+  ])('a run that ends by %s is a new failure', async (_, script) => {
+    expect((await measureRun(script)).newFailures).toEqual([{ name: 'unit (cut off)', patch: 1 }]);
+  });
+
+  test.each([
+    ['has more tests', 'echo ok new; echo FAIL old >&2; echo Ran 3 tests; exit 1'],
+    ['passes', 'echo All is well'],
+  ])('a whole run that %s is none', async (_, script) => {
+    expect((await measureRun(script)).newFailures).toEqual([]);
+  });
+
+  test('"finished" says what a whole run prints', async () => {
+    const suite = "finished: '^Ran '";
+    expect((await measureRun('echo ok other', { suite })).newFailures).toMatchObject([{ name: 'unit (cut off)' }]);
+    expect((await measureRun('echo FAIL old; echo Ran 2; echo Bye; exit 2', { suite })).newFailures).toEqual([]);
+  });
+
+  test('a suite that crashes on the base too is reported as a gap', async () => {
+    const { gaps, failingBefore } = await measureRun('kill -KILL $$', { onBase: 'kill -KILL $$' });
+    expect([gaps[0], failingBefore]).toEqual([expect.stringContaining('hides new failures'), ['unit (cut off)']]);
+  });
+});
+
+describe('when main has moved', () => {
+  const list = (...items) => `${items.join('\n')}\n`;
+  function forked() {
+    const repository = repositoryWith({ ...project, list: list(1, 2, 3, 4, 5) });
+    const { git, commit } = repository;
+    git('branch', '-M', 'main');
+    git('checkout', '-b', 'topic');
+    commit('Change five', { list: list(1, 2, 3, 4, 'five') });
+    git('checkout', 'main');
+    const rule = '\n    rules: { short: { check: subject-length, max: 12, message: Too long. } }';
+    commit('Move on', {
+      list: list(1, 2, 'three', 4, 5),
+      size: '200\n',
+      '.tepui-review.yml': project['.tepui-review.yml'] + rule,
+    });
+    git('checkout', 'topic');
+    return repository;
+  }
+  const clean = (repository) => ({ applied: true, newFailures: [], base: repository.git('rev-parse', 'main').trim() });
+
+  test('the series is measured on main, by its rules', async () => {
+    const repository = forked();
+    repository.commit('Add a long subject', { other: '' });
+    const measured = await measure(repository, 'main..topic');
+    expect(measured).toMatchObject({ ...clean(repository), findings: [[], ['short: Too long.']] });
+    expect(measured.statistics.statistics[0].shared).toMatchObject({ before: 200, after: 200 });
+  });
+
+  test('and was merged in, with a conflict that the merge settled', async () => {
+    const repository = forked();
+    repository.commit('Shrink', { size: '90\n' });
+    repository.git('merge', '-X', 'theirs', 'main');
+    repository.commit('Change three', { list: list(1, 2, 'drei', 4, 'five'), broken: 'FAIL old\nFAIL new\n' });
+    const measured = await measure(repository, 'main..topic');
+    expect(measured).toMatchObject({ ...clean(repository), newFailures: [{ name: 'unit: new', patch: 3 }] });
+    expect(measured.findings.map(({ length }) => length)).toEqual([0, 0, 1]);
+  });
+
+  test('what a merge itself breaks is a failure', async () => {
+    const repository = forked();
+    repository.git('merge', '--no-commit', 'main');
+    repository.commit('Merge', { 'build.sh': 'false' });
+    expect((await measure(repository, 'main..topic')).newFailures).toEqual([{ name: 'the build', patch: 1 }]);
+  });
+
+  test('a real conflict does not apply', async () => {
+    const repository = repositoryWith(project);
+    repository.commit('Grow', { size: '200\n' });
+    repository.git('tag', 'moved');
+    repository.git('checkout', 'base');
+    repository.commit('Shrink', { size: '90\n' });
+    expect(await measure(repository, 'moved..HEAD')).toMatchObject({
+      applied: false,
+      findings: [[expect.stringMatching(/^does-not/)]],
+    });
+  });
+
+  test('a bare repository gives the same', async () => {
+    const repository = forked();
+    const folder = temporaryFolder();
+    repository.git('clone', '--bare', '.', folder);
+    expect(await measure({ folder }, 'main..topic')).toMatchObject(clean(repository));
+  });
+
+  test('a request whose commits are only on the forge is measured on HEAD', async () => {
+    const repository = forked();
+    repository.git('checkout', 'main');
+    const request = await serveRequest('GitHub');
+    request.push(['Change five', repository.git('diff', 'base', 'topic')]);
+    request.commits[0].parent = repository.git('rev-parse', 'base').trim();
+    const review = await request.review({ repository: repository.folder, measure: { sandbox: false } });
+    expect(review.report().series[0].measurement).toMatchObject(clean(repository));
+    await review.send();
+    expect(request.summaries).toMatchObject([{ body: expect.stringContaining('0 new failures') }]);
   });
 });

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import type { Message } from '../model.js';
 import { readRevisionRange } from './commits.js';
 import { readPath } from './files.js';
-import { requestAsMessages, type ChangeRequest } from './forge/forge.js';
+import type { ChangeRequest } from './forge/forge.js';
 import { openRequest, type ForgeTokens } from './forge/open.js';
+import { requestAsMessages } from './forge/thread.js';
 
 export const isRevisionRange = (source: string): boolean =>
   /^(?!\.{0,2}\/)(?:[^.]|\.(?!\.))*\.{2,3}(?![./])/.test(source) && !existsSync(source);

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-/** Serves on loopback. `answer` takes a request and gives `{ status, headers, body }`, or nothing for a 404. */
+/** Serves on loopback. `answer` gives `{ status, headers, body }` for a request, 'hang up', or nothing for a 404. */
 export async function serve(answer) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
@@ -11,7 +11,9 @@ export async function serve(answer) {
     const url = new URL(incoming.url, origin);
     const request = { method: incoming.method, url, headers: incoming.headers, body: sent && JSON.parse(sent) };
     requests.push(request);
-    const { status = 200, headers = {}, body = {} } = answer(request) ?? { status: 404 };
+    const given = answer(request) ?? { status: 404 };
+    if (given === 'hang up') return incoming.socket.destroy();
+    const { status = 200, headers = {}, body = {} } = given;
     response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -26,6 +28,8 @@ export async function serve(answer) {
 /** One item a page, so that every list needs paging. */
 export function paged(items, url) {
   const page = Number(url.searchParams.get('page') ?? 1);
-  const headers = page < items.length ? { link: `<${url.origin}${url.pathname}?page=${page + 1}>; rel="next"` } : {};
+  const next = new URL(url);
+  next.searchParams.set('page', page + 1);
+  const headers = page < items.length ? { link: `<${next}>; rel="next"` } : {};
   return { headers, body: items.slice(page - 1, page) };
 }

@@ -1,14 +1,19 @@
+import pRetry, { AbortError } from 'p-retry';
 import { z } from 'zod';
 import type { Commit } from '../commits.js';
-import type { RestClient } from './client.js';
+import { orNothing, whenRefused, type RestClient } from './client.js';
+import { asGitDiff, tooLarge, tooManyFiles, unreadableDiff } from './file-changes.js';
 import type { ChangeRequest, ForgeComment } from './forge.js';
+import { diffRefs, gitLabBoard } from './gitlab-board.js';
+import { pace } from './pace.js';
+import { beforeMerge, withSeen } from './pushes.js';
 
 const user = z.object({ name: z.string() });
 const mergeRequest = z.object({
   title: z.string(),
   description: z.string().nullish(),
   author: user,
-  diff_refs: z.object({ base_sha: z.string(), start_sha: z.string(), head_sha: z.string() }),
+  diff_refs: diffRefs.optional().catch(undefined),
 });
 const commit = z.object({
   id: z.string().regex(/^[\da-f]+$/),
@@ -18,6 +23,7 @@ const commit = z.object({
   author_email: z.string(),
   authored_date: z.string().default(''),
 });
+const commitSize = z.object({ stats: z.object({ additions: z.number(), deletions: z.number().default(0) }) });
 const fileDiff = z.object({
   diff: z.string(),
   old_path: z.string(),
@@ -25,7 +31,6 @@ const fileDiff = z.object({
   a_mode: z.string().nullish(),
   b_mode: z.string().nullish(),
   new_file: z.boolean(),
-  renamed_file: z.boolean(),
   deleted_file: z.boolean(),
   too_large: z.boolean().nullish(),
   collapsed: z.boolean().nullish(),
@@ -40,66 +45,101 @@ const note = z.object({
     .object({ new_path: z.string().nullish(), new_line: z.number().nullish(), head_sha: z.string().nullish() })
     .nullish(),
 });
+const version = z.object({ id: z.number(), head_commit_sha: z.string().nullable(), created_at: z.string() });
+const versionCommits = z.object({ commits: z.array(z.object({ id: z.string() })) });
 
-/** GitLab gives the hunks of each file, and what git's header would say as fields. */
-function withHeader(file: z.infer<typeof fileDiff>): string {
-  const [before, after] = [`a/${file.old_path}`, `b/${file.new_path}`];
-  const [oldMode, newMode] = [file.a_mode ?? '100644', file.b_mode ?? '100644'];
-  const lines = [`diff --git ${before} ${after}`];
-  if (file.new_file) lines.push(`new file mode ${newMode}`);
-  else if (file.deleted_file) lines.push(`deleted file mode ${oldMode}`);
-  else if (oldMode !== newMode) lines.push(`old mode ${oldMode}`, `new mode ${newMode}`);
-  if (file.renamed_file) lines.push(`rename from ${file.old_path}`, `rename to ${file.new_path}`);
-  if (file.diff.startsWith('@@')) {
-    lines.push(`--- ${file.new_file ? '/dev/null' : before}`, `+++ ${file.deleted_file ? '/dev/null' : after}`);
-  }
-  return `${lines.join('\n')}\n${file.diff.replace(/[^\n]$/, '$&\n')}`;
+/** A smaller commit is under any limit that an administrator is likely to set. */
+const [manyFiles, manyLines] = [50, 2000];
+
+export const projectPath = (project: string): string => `/projects/${encodeURIComponent(project)}`;
+
+function asDiff(file: z.infer<typeof fileDiff>): string {
+  const status = file.new_file ? 'added' : file.deleted_file ? 'deleted' : 'changed';
+  const { old_path: oldPath, new_path: path, a_mode: oldMode, b_mode: mode, diff: hunks } = file;
+  return asGitDiff({ oldPath, path, status, oldMode, mode, hunks });
+}
+
+/** Past a limit GitLab stops listing files, and older releases leave a diff empty, without saying so. */
+async function readDiff(api: RestClient, path: string): Promise<Pick<Commit, 'diff' | 'withheld'>> {
+  const files = await api.getAll(`${path}/diff`, fileDiff);
+  const diff = files.map(asDiff).join('');
+  const asWithheld = ({ new_path: file }: z.infer<typeof fileDiff>) => ({ file, reason: tooLarge });
+  const flagged = files.filter((file) => file.too_large === true || file.collapsed);
+  const empty = files.filter((file) => file.diff === '');
+  const shown = files.reduce((sum, file) => sum + file.diff.split(/\n[+-]/).length - 1, 0);
+  const isSmall = files.length < manyFiles && shown < manyLines;
+  if (flagged.length > 0 || (empty.length === 0 && isSmall)) return { diff, withheld: flagged.map(asWithheld) };
+
+  const { stats } = (await api.get(path, commitSize).catch(orNothing)) ?? {};
+  if (stats && stats.additions + stats.deletions <= shown) return { diff };
+  return { diff, withheld: empty.length > 0 ? empty.map(asWithheld) : [{ reason: tooManyFiles }] };
 }
 
 function toComment({ author, body, created_at: date, position, commit_id: hash }: z.infer<typeof note>): ForgeComment {
   const place = position?.new_path ? { file: position.new_path, line: position.new_line ?? null } : undefined;
-  return { author, body, date, place, commit: hash ?? position?.head_sha ?? undefined };
+  return { author, body, date, place, commit: hash ?? undefined, head: hash ?? position?.head_sha ?? undefined };
+}
+
+/** GitLab works out the diff some time after a request is opened or pushed to. One that stays without is still read. */
+function readWhenPrepared(api: RestClient, merge: string) {
+  const read = async () => {
+    const request = await api.get(merge, mergeRequest);
+    const listed = (await api.getAll(`${merge}/commits`, commit)).reverse();
+    const refs = listed.some(({ id }) => id === request.diff_refs?.head_sha) ? request.diff_refs : undefined;
+    return { request, listed, refs };
+  };
+  const tryOnce = async (number: number) => {
+    const state = await read().catch((error: unknown) => Promise.reject(new AbortError(error as Error)));
+    if (!state.refs && number <= pace.retries) throw new Error('the diff is not ready');
+    return state;
+  };
+  return pRetry(tryOnce, { retries: pace.retries, minTimeout: pace.firstPause });
 }
 
 export async function readGitLab(api: RestClient, url: string, project: string, id: string): Promise<ChangeRequest> {
-  const repository = `/projects/${encodeURIComponent(project)}`;
-  const merge = `${repository}/merge_requests/${id}`;
-  const request = await api.get(merge, mergeRequest);
+  const merge = `${projectPath(project)}/merge_requests/${id}`;
+  const { request, listed, refs } = await readWhenPrepared(api, merge);
+  // Older releases list no parents here.
+  const parentsOf = ({ parent_ids: given }: z.infer<typeof commit>, at: number) =>
+    given.length > 0 ? given : [(at > 0 ? listed[at - 1].id : refs?.base_sha) ?? []].flat();
+  const parents = new Map(listed.map((one, at) => [one.id, parentsOf(one, at)]));
 
   const commits: Commit[] = [];
-  const oldestFirst = (await api.getAll(`${merge}/commits`, commit)).reverse();
-  for (const one of oldestFirst.filter(({ parent_ids: parents }) => parents.length <= 1)) {
-    const files = await api.getAll(`${repository}/repository/commits/${one.id}/diff`, fileDiff);
+  for (const one of listed.filter(({ parent_ids: given }) => given.length <= 1)) {
+    const changes = readDiff(api, `${projectPath(project)}/repository/commits/${one.id}`);
     commits.push({
       hash: one.id,
-      parent: one.parent_ids.at(0) ?? request.diff_refs.base_sha,
+      parent: parents.get(one.id)?.at(0),
       author: { name: one.author_name, email: one.author_email },
       date: one.authored_date,
       message: one.message,
-      diff: files.map(withHeader).join(''),
-      withheld: files
-        .filter((file) => file.too_large === true || file.collapsed)
-        .map((file) => ({ file: file.new_path, reason: 'its diff is too large for the forge' })),
+      ...(await changes.catch((error: unknown) => unreadableDiff(whenRefused(error)))),
     });
   }
+
   const discussions = await api.getAll(`${merge}/discussions`, z.object({ notes: z.array(note) }));
+  const written = discussions.flatMap(({ notes }) => notes.filter(({ system }) => !system).map(toComment));
+  let versions: z.infer<typeof version>[] | undefined;
+  const comments = await withSeen(written, {
+    parents,
+    async pushes() {
+      versions = await api.getAll(`${merge}/versions`, version).catch(orNothing);
+      return versions?.map((one) => ({ date: one.created_at, head: one.head_commit_sha ?? '' }));
+    },
+    async commitsOf(head) {
+      const old = versions?.find((one) => one.head_commit_sha === head);
+      const found = old && (await api.get(`${merge}/versions/${old.id}`, versionCommits).catch(orNothing));
+      return found?.commits.map((one) => one.id);
+    },
+  });
   return {
     url,
     title: request.title,
     description: request.description ?? '',
     author: request.author,
     commits,
-    comments: discussions.flatMap(({ notes }) => notes.filter(({ system }) => !system).map(toComment)),
-    commentOnLine: (body, { file, oldFile, line }) => {
-      const position = {
-        ...request.diff_refs,
-        position_type: 'text',
-        old_path: oldFile,
-        new_path: file,
-        new_line: line,
-      };
-      return api.post(`${merge}/discussions`, { body, position });
-    },
-    comment: (body) => api.post(`${merge}/notes`, { body }),
+    beforeMerge: beforeMerge(parents),
+    comments,
+    board: gitLabBoard(api, merge, refs),
   };
 }
