@@ -5,7 +5,7 @@ import { author } from './mail.js';
 import { paged, serve } from './server.js';
 
 const base = '0'.repeat(40);
-const people = { bot: 'Bot', reviewer: 'Example Reviewer', author: 'Example Author' };
+const people = { bot: 'Bot', reviewer: 'Example Reviewer', author: 'Example Author', namesake: 'Example Reviewer' };
 const identity = { name: 'Example Author', email: 'author@example.org' };
 
 const filesOf = ({ diff }) =>
@@ -19,6 +19,8 @@ class Request {
   comments = [];
   /** The files whose diffs are over the forge's limit. */
   tooLarge = [];
+  /** The public address of each account that has one. */
+  addresses = {};
   minute = 0;
 
   get commits() {
@@ -173,7 +175,7 @@ function gitHub(state, request) {
   };
   const general = {
     'GET /v3/user': () => ({ status: 403, body: { message: 'Resource not accessible by integration' } }),
-    'GET /v3/users/(\\w+)': (login) => ({ body: { name: people[login], email: null } }),
+    'GET /v3/users/(\\w+)': (login) => ({ body: { name: people[login], email: state.addresses[login] ?? null } }),
     'GET /v3/repos/author/fork/activity': () => {
       const pushes = url.searchParams.get('ref') === 'refs/heads/topic' ? state.pushes : [];
       return paged(pushes.map(({ date, commits }) => ({ timestamp: date, after: commits.at(-1).sha })).reverse(), url);
@@ -224,6 +226,10 @@ function gitLab(state, request, root) {
   };
   const general = {
     'GET /user': () => ({ body: user('bot') }),
+    'GET /users/(\\d+)': (id) => {
+      const login = Object.keys(people)[id - 1];
+      return { body: { ...user(login), public_email: state.addresses[login] ?? '' } };
+    },
     'GET /projects/team%2Fproject/repository/commits/(\\w+)/diff': (sha) =>
       paged(filesOf(state.find(sha)).map(asFile), url),
   };

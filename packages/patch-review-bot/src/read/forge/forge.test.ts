@@ -83,6 +83,17 @@ describe.each(['GitHub', 'GitLab'])('on %s', (forge) => {
     expect(await reasons(request)).toEqual(Array(2).fill(expect.stringContaining('withdrawn')));
   });
 
+  test.each([
+    [{}, 'namesake', []],
+    [{ namesake: 'other@example.org' }, 'namesake', []],
+    [{ reviewer: 'reviewer@example.org' }, 'reviewer', [1]],
+  ])('of two accounts with one name and the addresses %j, a tag from %s covers %j', async (addresses, by, expected) => {
+    const request = Object.assign(await serveRequest(forge), { addresses });
+    request.push(one);
+    for (const login of ['reviewer', 'namesake']) request.say(login, login === by ? tag : 'No Acked-by from me yet.');
+    expect(await tagged(request)).toEqual(expected);
+  });
+
   test('a tag on a line covers the one commit that changed its file', async () => {
     const request = await serveRequest(forge);
     request.push(one, two, ['ir: Add more', added('two.c', 'more();')]);

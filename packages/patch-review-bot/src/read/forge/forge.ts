@@ -3,6 +3,8 @@ import type { Person, Place } from '../../model.js';
 import type { Commit } from '../commits.js';
 
 export interface ForgeComment {
+  /** What the forge knows its writer by. */
+  readonly account: string;
   readonly author: Person;
   readonly body: string;
   readonly date: string;

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { inputError } from '../../errors.js';
 import type { Person } from '../../model.js';
 import type { Commit } from '../commits.js';
+import { withProfiles } from './accounts.js';
 import { orNothing, whenRefused, type RestClient } from './client.js';
 import { asGitDiff, tooLarge, tooManyFiles, unreadableDiff } from './file-changes.js';
 import type { ChangeRequest, ForgeComment } from './forge.js';
 import { gitHubBoard, type PullRequestAddress } from './github-board.js';
-import { beforeMerge, mayHoldTag, withSeen } from './pushes.js';
+import { beforeMerge, withSeen } from './pushes.js';
 
 const hash = z.string().regex(/^[\da-f]+$/);
 /** Null for an account that was deleted. */
@@ -61,6 +62,7 @@ const personOf = (account: z.infer<typeof user>): Person => ({ name: account?.lo
 
 function toComment(one: z.infer<typeof comment>): ForgeComment {
   return {
+    account: personOf(one.user).name,
     author: personOf(one.user),
     body: one.body ?? '',
     date: one.created_at ?? one.submitted_at ?? '',
@@ -71,14 +73,9 @@ function toComment(one: z.infer<typeof comment>): ForgeComment {
   };
 }
 
-/** A tag counts only if its sender is the person whom it names, and a comment gives no more than a login. */
-async function withProfiles(api: RestClient, comments: readonly ForgeComment[]): Promise<ForgeComment[]> {
-  const people = new Map<string, Person>();
-  for (const login of new Set(comments.filter(mayHoldTag).map(({ author }) => author.name))) {
-    const found = await api.get(`/users/${encodeURIComponent(login)}`, profile).catch(orNothing);
-    people.set(login, { name: found?.name ?? login, email: found?.email ?? undefined });
-  }
-  return comments.map((one) => ({ ...one, author: people.get(one.author.name) ?? one.author }));
+async function readProfile(api: RestClient, login: string): Promise<Person | undefined> {
+  const found = await api.get(`/users/${encodeURIComponent(login)}`, profile).catch(orNothing);
+  return found && { name: found.name ?? login, email: found.email ?? undefined };
 }
 
 /** A diff that is too large as a whole still comes file by file, but for the files that are too large themselves. */
@@ -140,7 +137,8 @@ export async function readGitHub(api: RestClient, address: PullRequestAddress): 
   const parents = new Map(listed.map((one) => [one.sha, one.parents.map(({ sha }) => sha)]));
   const activity =
     head.repo && `/repos/${head.repo.full_name}/activity?ref=${encodeURIComponent(`refs/heads/${head.ref ?? ''}`)}`;
-  const comments = await withSeen(await withProfiles(api, published.map(toComment)), {
+  const signed = await withProfiles(published.map(toComment), (login) => readProfile(api, login));
+  const comments = await withSeen(signed, {
     parents,
     pushes: async () => (activity ? api.getAll(activity, push).catch(orNothing) : undefined),
     commitsOf: async (old) =>

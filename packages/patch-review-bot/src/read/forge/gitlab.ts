@@ -1,6 +1,8 @@
 import pRetry, { AbortError } from 'p-retry';
 import { z } from 'zod';
+import type { Person } from '../../model.js';
 import type { Commit } from '../commits.js';
+import { withProfiles } from './accounts.js';
 import { orNothing, whenRefused, type RestClient } from './client.js';
 import { asGitDiff, tooLarge, tooManyFiles, unreadableDiff } from './file-changes.js';
 import type { ChangeRequest, ForgeComment } from './forge.js';
@@ -8,7 +10,8 @@ import { diffRefs, gitLabBoard } from './gitlab-board.js';
 import { pace } from './pace.js';
 import { beforeMerge, withSeen } from './pushes.js';
 
-const user = z.object({ name: z.string() });
+const user = z.object({ id: z.number().optional(), name: z.string() });
+const profile = z.object({ name: z.string(), public_email: z.string().nullish() });
 const mergeRequest = z.object({
   title: z.string(),
   description: z.string().nullish(),
@@ -77,7 +80,13 @@ async function readDiff(api: RestClient, path: string): Promise<Pick<Commit, 'di
 
 function toComment({ author, body, created_at: date, position, commit_id: hash }: z.infer<typeof note>): ForgeComment {
   const place = position?.new_path ? { file: position.new_path, line: position.new_line ?? null } : undefined;
-  return { author, body, date, place, commit: hash ?? undefined, head: hash ?? position?.head_sha ?? undefined };
+  const writer = { account: String(author.id ?? author.name), author: { name: author.name } };
+  return { ...writer, body, date, place, commit: hash ?? undefined, head: hash ?? position?.head_sha ?? undefined };
+}
+
+async function readProfile(api: RestClient, id: string): Promise<Person | undefined> {
+  const found = await api.get(`/users/${encodeURIComponent(id)}`, profile).catch(orNothing);
+  return found && { name: found.name, email: found.public_email?.includes('@') ? found.public_email : undefined };
 }
 
 /** GitLab works out the diff some time after a request is opened or pushed to. One that stays without is still read. */
@@ -120,7 +129,8 @@ export async function readGitLab(api: RestClient, url: string, project: string, 
   const discussions = await api.getAll(`${merge}/discussions`, z.object({ notes: z.array(note) }));
   const written = discussions.flatMap(({ notes }) => notes.filter(({ system }) => !system).map(toComment));
   let versions: z.infer<typeof version>[] | undefined;
-  const comments = await withSeen(written, {
+  const signed = await withProfiles(written, (account) => readProfile(api, account));
+  const comments = await withSeen(signed, {
     parents,
     async pushes() {
       versions = await api.getAll(`${merge}/versions`, version).catch(orNothing);
@@ -136,7 +146,7 @@ export async function readGitLab(api: RestClient, url: string, project: string, 
     url,
     title: request.title,
     description: request.description ?? '',
-    author: request.author,
+    author: { name: request.author.name },
     commits,
     beforeMerge: beforeMerge(parents),
     comments,

@@ -29,6 +29,7 @@ test.each([
   ['Fixes: 0123456789a\n       ("ir: Add a step")', []],
   ['Fixes: 0123456789a "ir: Add a step"', ['fixes-quotes']],
   ['Fixes: 0123456789a\nTested-by: Example Reviewer <reviewer@example.org>', ['fixes-form']],
+  ['Fixes: 0123456789a: ir: Add a step', ['fixes-quotes']],
   ['Fixes: the crash on start', ['fixes-form']],
   ['This also\nfixes:\n  one.test\n  two.test', []],
   ['Fixes: #12', ['fixes-issue']],

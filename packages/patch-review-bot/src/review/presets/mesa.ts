@@ -35,12 +35,12 @@ const tagRules: Record<string, RuleSpec> = {
     check: 'message',
     // The subject may be wrapped onto the next line.
     matches: String.raw`^Fixes: *(?!${issue})\S.*(?:\n *[("].*)?`,
-    unless: String.raw`^Fixes: +[\da-f]{7,64}\s+\S`,
+    unless: String.raw`^Fixes: +[\da-f]{7,64}\b\W+\w`,
     message: 'A Fixes: tag gives the hash and the subject of a commit, as in Fixes: 0123456789a ("its subject").',
   },
   'fixes-quotes': {
     check: 'message',
-    matches: String.raw`^Fixes: +[\da-f]{7,64} +(?!\(")\S`,
+    matches: String.raw`^Fixes: +[\da-f]{7,64}[:,]? +(?!\(")\S`,
     severity: 'note',
     message: 'The subject in a Fixes: tag is written as ("its subject").',
   },
