@@ -5,7 +5,7 @@ import { parseTrailer } from '../read/trailers.js';
 const verbatimSigns = [
   /^(?:[$#%] |\w+@[\w.-]+[: ].*[$#] |\(gdb\)|\.{1,2}\/|\/\w+\/|[A-Z_]{3,}=\S)/, // a prompt or a command
   /^(?:#\d+ |==\d+==|\[ *\d[^\]]*\]|(?:In file included )?from \S+:\d)/, // a backtrace, or a log with times
-  /^\S+:\d+[:(]|^\S+: (?:In |undefined |line \d)|^make(?:\[\d+\])?: /, // a compiler or a linker
+  /^\S+:\d+[:(]|^\S+\(\d[\d,]*\) ?: |^\S+: (?:In |undefined |line \d)|^make(?:\[\d+\])?: /, // a compiler or a linker
   /^(?:\S+ )?(?:fatal error|error|warning)\b[^ :]*:|Assertion [`'"].* failed/i,
   /[;{}]$|\S {3,}\S|\S\t| \| | -> .*\d/, // code, columns and figures
 ];

@@ -54,6 +54,7 @@ const words = 'and then some more words that take the line well past its limit o
 test.each([
   [`It is prose ${words}`, ['body-width']],
   [`a.c:12:3: error: it is a log ${words}`, []],
+  [`a.c(12) : warning C4090: it is a log ${words}`, []],
   [`error: it is a log\nwhich goes on ${words}`, []],
   [`error: it is a log\n\nIt is prose ${words}`, ['body-width']],
   [`$ run a command ${words}`, []],
