@@ -1,4 +1,5 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { checkOptions } from '@tepui/core';
 import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
 import { formatJson, toReport } from './answer/json.js';
@@ -13,6 +14,7 @@ import { repositoryRoot, resolveCommit } from './git.js';
 import { chooseBase, configAt } from './measure/base.js';
 import { measureSeries, type MeasureOptions } from './measure/measure.js';
 import type { Series } from './model.js';
+import { mailShapes, reviewShapes, severityShape, versionShapes } from './option-shapes.js';
 import type { ForgeTokens } from './read/forge/open.js';
 import { parseMailmap } from './read/mailmap.js';
 import { isRevisionRange, readSources } from './read/sources.js';
@@ -82,6 +84,7 @@ async function chosenConfig({ config, preset }: ReviewOptions): Promise<Config |
 
 /** Reads, reviews and, if asked, measures the series in `sources`. Nothing is sent. */
 export async function reviewPatches(sources: readonly string[], options: ReviewOptions = {}): Promise<Review> {
+  checkOptions(options, reviewShapes);
   const implied = options.measure !== undefined || options.base !== undefined || sources.some(isRevisionRange);
   const folder = options.repository ?? (implied ? '.' : undefined);
   const repository = folder && repositoryRoot(folder);
@@ -138,16 +141,24 @@ function asReview(result: Result): Review {
   return {
     report: () => toReport(result),
     async *format(format, mail = {}) {
+      checkOptions(format, new Set(Object.keys(formats)), 'the format');
+      checkOptions(mail, mailShapes);
       yield* formats[format](result, mail);
     },
     list: () => toListing(result),
-    rangeDiff: (versions = {}) => toRangeDiff(result, versions),
+    rangeDiff(versions = {}) {
+      checkOptions(versions, versionShapes);
+      return toRangeDiff(result, versions);
+    },
     mboxWarnings: () => mboxWarnings(result),
-    hasFindings: (least) =>
-      latestSeries(result)
+    hasFindings(least) {
+      checkOptions(least, severityShape, 'the severity');
+      return latestSeries(result)
         .flatMap(({ cover, patches, inherited }) => [cover ?? [], patches, inherited].flat())
-        .some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, least))),
+        .some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, least)));
+    },
     async send(mail = {}) {
+      checkOptions(mail, mailShapes);
       let sent = await sendReplies(result, mail);
       for (const request of result.requests) sent += await postComments(result, request);
       return sent;

@@ -11,7 +11,7 @@ import { intendedName, intendedPlace } from './suggest-option.js';
 export function optionChecker<Options = unknown>(
   shapes: unknown extends Options ? Readonly<Record<string, OptionShape>> : OptionShapes<Options>,
 ): (options: object) => void {
-  return Object.assign((options: object) => checkOptions(options, shapes as OptionShape, 'targetOptions'), { shapes });
+  return Object.assign((options: object) => checkOptions(options, shapes, 'targetOptions'), { shapes });
 }
 
 /**
