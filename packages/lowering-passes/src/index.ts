@@ -5,6 +5,9 @@
  */
 export { catalogue } from './catalogue.js';
 export * from './passes.js';
+export { defineAlgebraicPass, type AlgebraicPass, type AlgebraicPassSpec } from './opt/algebraic/define-pass.js';
+export type { Predicate } from './opt/algebraic/predicates.js';
+export type { RuleList } from './opt/algebraic/rule.js';
 export type { ResourceLimits } from './link/program/limits.js';
 export { linkProgram, type LinkOptions } from './link/program/link-program.js';
 /** @internal */

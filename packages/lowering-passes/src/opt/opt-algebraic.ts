@@ -9,14 +9,15 @@ import { integerRules } from './algebraic/rules/integer.js';
 import { rangeRules } from './algebraic/rules/range.js';
 import { simplify } from './simplify/simplifier.js';
 
-export const algebraicRules = new RuleSet([
+export const generalRules = [
   ...floatRules,
   ...integerRules,
   ...bitRules,
   ...comparisonRules,
   ...rangeRules,
   ...conversionRules,
-]);
+];
+export const algebraicRules = RuleSet.onDemand({ name: 'opt-algebraic', rules: generalRules });
 
 /** A rule is skipped where an instruction's float controls forbid it, or where it would bring back a lowered opcode. */
 export const optAlgebraic = definePass({

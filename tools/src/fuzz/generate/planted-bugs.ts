@@ -12,7 +12,7 @@ const backEnd = 'gpu-isa-backend/src';
 // prettier-ignore
 export const bugs: readonly Bug[] = [
   [`${passes}/algebraic/rules/integer.ts`, 'iand(a, isub(b, 1))', 'iand(a, b)'],
-  [`${passes}/algebraic/rules/integer.ts`, "'idiv(a:natural, b:natural)", "'idiv(a, b:natural)"],
+  [`${passes}/algebraic/rules/integer.ts`, "'idiv(a:fits31, b:fits31)", "'idiv(a, b:fits31)"],
   [`${passes}/algebraic/rules/comparison.ts`, 'inot(ilt!(a, b)) => ige(a, b)', 'inot(ilt!(a, b)) => ilt(b, a)'],
   [`${passes}/algebraic/rules/comparison.ts`, 'inot(flt!(a, b)) => fge(a, b) | fast', 'inot(flt!(a, b)) => fge(a, b)'],
   [`${passes}/algebraic/rules/float.ts`, 'fmax(0.0, a:notNegative:number)', 'fmax(0.0, a:notNegative)'],

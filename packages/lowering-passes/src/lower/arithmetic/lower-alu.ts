@@ -4,7 +4,7 @@ import { RuleSet } from '../../opt/algebraic/rule-set.js';
 import { expansionRules } from '../../opt/algebraic/rules/expansion.js';
 import { simplify } from '../../opt/simplify/simplifier.js';
 
-const expansions = new RuleSet(expansionRules);
+const expansions = RuleSet.onDemand({ name: 'lower-alu', rules: expansionRules });
 
 /** For hardware that lacks an opcode. `ops` names them, each at all sizes (`fdiv`) or at one (`fdiv@32`). */
 export const lowerAlu = definePass({

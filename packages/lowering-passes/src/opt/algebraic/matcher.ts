@@ -8,7 +8,7 @@ import {
   swizzleChannel,
   trimSwizzle,
 } from '@tepui/nir';
-import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, Shader, Swizzle, Value } from '@tepui/nir';
 import { mergeControls } from '../../shared/equivalence.js';
 import type { Condition, Rule, Term } from './rule.js';
 
@@ -21,12 +21,14 @@ export class Matcher {
   private order = 0;
   private channels = 1;
   private controls = 0;
+  private mayRound = false;
 
   constructor(private readonly isUsedOnce: (value: Value) => boolean) {}
 
-  matches({ pattern, conditions, orders, forbiddenBy }: Rule, instr: AluInstr): boolean {
+  matches({ pattern, conditions, orders, forbiddenBy, mayRound }: Rule, instr: AluInstr): boolean {
     if (!hasShape(pattern, instr)) return false;
     this.channels = instr.components;
+    this.mayRound = mayRound;
     for (this.order = 0; this.order < orders; this.order++) {
       this.bound = 0;
       this.controls = instr.controls;
@@ -92,7 +94,7 @@ export class Matcher {
       if (!this.match(term.operands[i], value.src(source), this.through(value.swizzle(source), swizzle))) return false;
     }
     this.controls = mergeControls(this.controls, value.controls);
-    return !term.usedOnce || this.isUsedOnce(value);
+    return !term.usedOnce || (this.mayRound && needsStableRounding(value.block.fn.shader)) || this.isUsedOnce(value);
   }
 
   private through(inner: Swizzle, outer: Swizzle): Swizzle {
@@ -133,6 +135,11 @@ export class Matcher {
     }
     return true;
   }
+}
+
+/** Two shaders with one formula for a position must agree on it, so how it rounds cannot depend on a value's other uses. */
+function needsStableRounding({ stage, info }: Shader): boolean {
+  return stage !== 'fragment' && stage !== 'compute' && !info.fastMath;
 }
 
 /** A first look, at opcodes and constants alone. It turns most rules away without trying each order. */

@@ -3,7 +3,7 @@ import type { Bits, BitSize } from '@tepui/core';
 import { constantBits, decodeFloat, encodeFloat, integerRange, type IntegerRange, type Value } from '@tepui/nir';
 import { floatRange } from '../../shared/ranges.js';
 
-/** `other` is the constant that `a:name[b]` names, in the same channel. */
+/** One that declares `other` is written `a:name[b]`, and is given the bits of the constant `b` in the same channel. */
 export type Predicate = (value: Value, channel: number, other: Bits) => boolean;
 
 function integer(test: (bits: bigint, bitSize: number) => boolean): Predicate {
@@ -13,11 +13,20 @@ function integer(test: (bits: bigint, bitSize: number) => boolean): Predicate {
   };
 }
 
-function ranged(test: (range: IntegerRange, other: number) => boolean): Predicate {
+function ranged(test: (range: IntegerRange) => boolean): Predicate {
+  return (value, channel) => value.bitSize === 32 && test(integerRange(value, channel));
+}
+
+function rangedAgainst(test: (range: IntegerRange, other: number) => boolean): Predicate {
   return (value, channel, other) => value.bitSize === 32 && test(integerRange(value, channel), Number(other));
 }
 
-function float(test: (x: number, bitSize: BitSize, other: number) => boolean): Predicate {
+function float(test: (x: number, bitSize: BitSize) => boolean): Predicate {
+  const against = floatAgainst(test);
+  return (value, channel) => against(value, channel, 0);
+}
+
+function floatAgainst(test: (x: number, bitSize: BitSize, other: number) => boolean): Predicate {
   return (value, channel, other) => {
     const { bitSize } = value;
     const bits = constantBits(value, channel);
@@ -56,19 +65,19 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   huge: float((x, bitSize) => isNormal(x, bitSize) && !isNormal(1 / x, bitSize)),
   denormal: float((x, bitSize) => x !== 0 && Math.abs(x) < leastNormal(bitSize)),
   /** Its product with the other constant is normal. */
-  mergesWith: float((x, bitSize, other) => isNormal(x * other, bitSize)),
+  mergesWith: floatAgainst((x, bitSize, other) => isNormal(x * other, bitSize)),
   /** A step from the other constant, by their rounded difference, lands on it. */
-  reachedFrom: float((x, bitSize, other) => rounded(rounded(x - other, bitSize) + other, bitSize) === x),
+  reachedFrom: floatAgainst((x, bitSize, other) => rounded(rounded(x - other, bitSize) + other, bitSize) === x),
   /** As an integer, its top bit is clear. */
-  natural: ranged(({ max }) => max < 2 ** 31),
+  fits31: ranged(({ max }) => max < 2 ** 31),
   zeroOrOne: ranged(({ max }) => max <= 1),
   /** These compare as unsigned integers. */
-  below: ranged(({ max }, limit) => max < limit),
-  atMost: ranged(({ max }, limit) => max <= limit),
+  below: rangedAgainst(({ max }, limit) => max < limit),
+  atMost: rangedAgainst(({ max }, limit) => max <= limit),
   /** It has no bit that the mask lacks; none that the mask has; none that outlasts a shift to the right. */
-  within: ranged(({ bits }, mask) => (bits & ~mask) === 0),
-  outside: ranged(({ bits }, mask) => (bits & mask) === 0),
-  narrowerThan: ranged(({ bits }, count) => bits >>> count === 0),
+  within: rangedAgainst(({ bits }, mask) => (bits & ~mask) === 0),
+  outside: rangedAgainst(({ bits }, mask) => (bits & mask) === 0),
+  narrowerThan: rangedAgainst(({ bits }, count) => bits >>> count === 0),
   /** It is no NaN. Fast math takes that for granted. */
   number: (value, channel) => value.block.fn.shader.info.fastMath === true || !floatRange(value, channel).mayBeNan,
   /** These three allow NaN and -0. */

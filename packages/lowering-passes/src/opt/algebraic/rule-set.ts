@@ -1,5 +1,6 @@
 import { swizzleChannel, type AluInstr, type AluOp, type Value } from '@tepui/nir';
-import { parseRule, type Rule, type Term } from './rule.js';
+import { parseRule } from './parse-rule.js';
+import type { Rule, RuleList, Term } from './rule.js';
 
 /** What a rule can tell of a source at a glance: that it is a constant, or its opcode, or neither. */
 const Head = { other: 0, constant: 1, firstOpcode: 2 } as const;
@@ -57,13 +58,26 @@ interface Root {
   readonly byHeads: ((Candidates | undefined)[] | undefined)[];
 }
 
-/** Rules by the opcode at their root. Each is parsed, and indexed, when that opcode is first met. */
+/** Rules by the opcode at their root. They are indexed when that opcode is first met. */
 export class RuleSet {
   /** By the opcode's id, and then by whether fast math is on. */
   private readonly roots = new Array<Root | undefined>();
   private readonly keys: number[] = [];
 
-  constructor(readonly lines: readonly string[]) {}
+  private constructor(private readonly rulesAt: (op: AluOp) => readonly Rule[]) {}
+
+  static of(rules: readonly Rule[]): RuleSet {
+    return new RuleSet((op) => rules.filter(({ pattern }) => pattern.op === op));
+  }
+
+  /** Parses a rule only when its opcode is first met. It is for long lists that tests have checked. */
+  static onDemand(list: RuleList): RuleSet {
+    return new RuleSet(({ name }) =>
+      list.rules.flatMap((text, i) =>
+        text.startsWith(name) && '(@'.includes(text[name.length]) ? parseRule(list, i) : [],
+      ),
+    );
+  }
 
   rootedAt(op: AluOp): readonly Rule[] {
     return this.root(op, true).rules;
@@ -81,12 +95,11 @@ export class RuleSet {
   }
 
   private root(op: AluOp, fastMath: boolean): Root {
-    return (this.roots[op.id * 2 + (fastMath ? 1 : 0)] ??= this.parseRoot(op, fastMath));
+    return (this.roots[op.id * 2 + (fastMath ? 1 : 0)] ??= this.makeRoot(op, fastMath));
   }
 
-  private parseRoot({ name }: AluOp, fastMath: boolean): Root {
-    const lines = this.lines.filter((line) => line.startsWith(name) && '(@'.includes(line[name.length]));
-    return { rules: lines.map(parseRule).filter(({ needsFastMath }) => fastMath || !needsFastMath), byHeads: [] };
+  private makeRoot(op: AluOp, fastMath: boolean): Root {
+    return { rules: this.rulesAt(op).filter(({ needsFastMath }) => fastMath || !needsFastMath), byHeads: [] };
   }
 }
 

@@ -22,6 +22,8 @@ export interface Rules {
   candidatesFor(instr: AluInstr): readonly Rule[];
   /** Whether a rule may make this opcode. */
   isLegal: (op: AluOp, bitSize: BitSize) => boolean;
+  /** Called with the last instruction that was rewritten, when a walk gives up. */
+  neverEnds?: (instr: AluInstr) => void;
 }
 
 /** What a walk does. */
@@ -78,7 +80,7 @@ export class Simplifier {
         }
         if (simpler) this.replace(instr, simpler);
         else instr.remove();
-        budget--;
+        if (--budget === 0 && instr.kind === 'alu') this.rules?.neverEnds?.(instr);
         instr = prev ? prev.next : block.first;
       }
     }
