@@ -1,7 +1,8 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { CompileError, parsePipeline, Pipeline, stages } from '@tepui/core';
 import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
-import { linkProgram, specialize } from '@tepui/lowering-passes';
+import { specialize } from '@tepui/lowering-passes';
+import { linkProgram } from '@tepui/lowering-passes/linker';
 import { nirIr, type Shader } from '@tepui/nir';
 import { checkCompileOptions } from './check-options.js';
 import { refusingDeepNesting } from './deep-nesting.js';

@@ -7,5 +7,4 @@ export { compile, passCatalogue } from './compile.js';
 export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './nir-target.js';
 export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin, Source, Specialization } from './options.js';
-export { parseShaderTest, type ShaderTest } from './shader-test.js';
 export type { CompileOptionsFor, OptionsOf, TargetOptionsByName } from './target-options.js';

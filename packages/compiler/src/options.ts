@@ -11,7 +11,7 @@ import type {
   Target,
 } from '@tepui/core';
 import type { GlslLinkOptions, GlslOptions } from '@tepui/glsl-ir';
-import type { LinkOptions } from '@tepui/lowering-passes';
+import type { LinkOptions } from '@tepui/lowering-passes/linker';
 import type { AluOp, IntrinsicOp, Shader } from '@tepui/nir';
 
 /** By constant id. */

@@ -1,17 +1,14 @@
 /**
  * The library of NIR passes, one a file. `lower/` removes what a target cannot take, by topic; `opt/` makes code
  * smaller or faster; and `link/` works across stages. Presets are lists of steps that a target's pipeline starts from.
- * The passes over GLSL IR are the subpath `/glsl`, so that a SPIR-V driver never loads that front end.
+ * The passes over GLSL IR are the subpath `/glsl`, so that a SPIR-V driver never loads that front end, and the
+ * program linker is `/linker`.
  */
 export { catalogue } from './catalogue.js';
 export * from './passes.js';
 export { defineAlgebraicPass, type AlgebraicPass, type AlgebraicPassSpec } from './opt/algebraic/define-pass.js';
 export type { Predicate } from './opt/algebraic/predicates.js';
 export type { RuleList } from './opt/algebraic/rule.js';
-export type { ResourceLimits } from './link/program/limits.js';
-export { linkProgram, type LinkOptions } from './link/program/link-program.js';
-/** @internal */
-export { resourceLimitShapes } from './link/program/limits.js';
 export { ioBlockName, ioMemberType, movingIoMembers } from './shared/io-blocks.js';
 export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
 export {

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { compile, parseShaderTest, type CompileOptions, type Plugin } from '@tepui/compiler';
+import { compile, type CompileOptions, type Plugin } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { CompileError, formatDiagnostic } from '@tepui/core';
 import { readFileSync } from 'node:fs';
 import type { ShaderFile } from './find-shaders.js';

@@ -1,4 +1,4 @@
-import { parseShaderTest, type ShaderTest } from '@tepui/compiler';
+import { parseShaderTest, type ShaderTest } from '@tepui/compiler/piglit';
 import { checkOptions, CompileError, formatDiagnostic, type OptionShapes } from '@tepui/core';
 import { UnsupportedByDevice, type Image } from '@tepui/simulator';
 import { runCompileTest } from './compile-test.js';

@@ -1,5 +1,5 @@
 /** Runs a `.shader_test` file. */
-import type { ShaderTest } from '@tepui/compiler';
+import type { ShaderTest } from '@tepui/compiler/piglit';
 import { runCommand } from './commands/index.js';
 import { Context } from './gl/context.js';
 import { Program } from './gl/program.js';

@@ -10,7 +10,8 @@ export function memory({ shared }: BenchContext): Row[] {
   const [largest] = corpusFiles(corpus, 'shader-db', /\.shader_test$/).sort((a, b) => size(b) - size(a));
   return Object.entries({ NIR: { passes: [], stopAt: 'nir' }, RDNA3: {} }).map(([what, options]) => {
     const { output } = inNewProcess(`
-      import { compile, parseShaderTest } from '@tepui/compiler';
+      import { compile } from '@tepui/compiler';
+      import { parseShaderTest } from '@tepui/compiler/piglit';
       const { sources, separable } = parseShaderTest(${JSON.stringify(readFileSync(join(corpus, largest), 'utf8'))}, 'test');
       compile({ sources, separable, ...${JSON.stringify(options)} });
       console.log(process.resourceUsage().maxRSS / 1024);`);

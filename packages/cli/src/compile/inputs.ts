@@ -28,7 +28,7 @@ function readTargetOptions(file: string): object {
 }
 
 async function readTest(file: string) {
-  const { parseShaderTest } = await import('@tepui/compiler');
+  const { parseShaderTest } = await import('@tepui/compiler/piglit');
   return parseShaderTest(readText(file), file);
 }
 

@@ -1,4 +1,5 @@
-import { checkGlsl, type ShaderTest, type Source } from '@tepui/compiler';
+import { checkGlsl, type Source } from '@tepui/compiler';
+import type { ShaderTest } from '@tepui/compiler/piglit';
 import type { Reflection } from '@tepui/core';
 import {
   lowerClipPlanes,

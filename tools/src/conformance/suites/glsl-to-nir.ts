@@ -1,5 +1,5 @@
 /** Real programs reach NIR that validates, and that prints and parses back unchanged, by both lowering routes. */
-import { parseShaderTest } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { Pipeline } from '@tepui/core';
 import {
   compileGlslProgram,

@@ -1,5 +1,6 @@
 /** Real programs compile to RDNA3, LLVM assembles our assembly to our bytes, and it reads our ELF. */
-import { compile, parseShaderTest, type CompileOptions } from '@tepui/compiler';
+import { compile, type CompileOptions } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import type { CompiledShader } from '@tepui/core';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

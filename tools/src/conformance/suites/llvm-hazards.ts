@@ -1,5 +1,6 @@
 /** LLVM's hazard recogniser finds nothing to mend in our RDNA3 code, and does find what is wrong in other code. */
-import { compile, parseShaderTest, type CompileOptions } from '@tepui/compiler';
+import { compile, type CompileOptions } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePipelines } from '../../bench/pipelines.js';

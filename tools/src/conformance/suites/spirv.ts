@@ -1,5 +1,6 @@
 /** SPIR-V in and out, against SPIRV-Tools. */
-import { compile, parseShaderTest, type CompileOptions } from '@tepui/compiler';
+import { compile, type CompileOptions } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { specialize } from '@tepui/lowering-passes';
 import { printShader, validateShader, type Shader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';

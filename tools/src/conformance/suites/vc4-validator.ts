@@ -1,5 +1,6 @@
 /** Linux's own shader validator must accept our VideoCore IV programs, and find in them the uniforms that we list. */
-import { compile, parseShaderTest } from '@tepui/compiler';
+import { compile } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { CompileError, type CompiledShader } from '@tepui/core';
 import { disassemble, type Launch, type Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { runTest } from '@tepui/shader-runner';

@@ -1,5 +1,6 @@
 /** The valid inputs that mutation starts from: the project's own shaders, and what it compiles them to. */
-import { compile, parseShaderTest, passCatalogue, type CompileOptions } from '@tepui/compiler';
+import { compile, passCatalogue, type CompileOptions } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { CompileError } from '@tepui/core';
 import { disassemble, readModule } from '@tepui/spirv';
 import { readFileSync } from 'node:fs';

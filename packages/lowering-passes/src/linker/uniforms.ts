@@ -11,7 +11,7 @@ import {
   withoutArrays,
 } from '@tepui/core';
 import type { Shader, Variable } from '@tepui/nir';
-import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
+import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
 import type { LimitCheck } from './limits.js';
 import { Slots } from './slots.js';
 

@@ -9,8 +9,8 @@ import type {
   StageReflection,
 } from '@tepui/core';
 import type { Shader, ShaderInfo, Variable } from '@tepui/nir';
-import { descriptorArrays, looseUniformBuffer } from '../../shared/descriptors.js';
-import { sizedBy, specLengthsOf } from '../../shared/spec-sizes.js';
+import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
+import { sizedBy, specLengthsOf } from '../shared/spec-sizes.js';
 import { leavesOf, type Draft } from './members.js';
 import { isCounter, isResource, resourceName } from './uniforms.js';
 

@@ -1,7 +1,7 @@
 /** Splits piglit's `.shader_test` files, which shader-db also uses, into sections and compilable sources. */
 import { CompileError, type Diagnostic, type Note, type SourceLocation, type Stage } from '@tepui/core';
 import { assemble, writeModule } from '@tepui/spirv';
-import { textOf } from './languages/detect.js';
+import { textOf } from '../languages/detect.js';
 
 /** One bracketed section of the file. */
 export interface ShaderTestSection {

@@ -1,8 +1,8 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
 import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
-import { adjustFragCoord } from '../../lower/gl-state/lower-window-coordinates.js';
-import { refreshDerefs } from '../../shared/refresh-derefs.js';
+import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
+import { refreshDerefs } from '../shared/refresh-derefs.js';
 import { limitCheck, resourceLimitShapes, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs, widenDoubleAttributes } from './locations.js';
 import { reflect } from './reflect.js';
