@@ -15,8 +15,8 @@ const residue = '(fine$E * fine$F - fineTwin$E * fineTwin$F)';
 // prettier-ignore
 const values = [
   '($v + $v)', '($v - $v)', '(($v + $V) - $V)', '(fine$e * fine$e + $v)', '($v - fine$e * (fine$e + fine$e))',
-  '(fine$e * 3.0 * 0.1)', '(fine$E * fine$e + fine$E * fine$e)', '($V - floor($V))', 'abs($v)', 'max($v, $v)',
-  '($c ? $v : $v)',
+  '(fine$e * 3.0 * 0.1)', '(fine$E * fine$e + fine$E * fine$e)', '($V - floor($V))',
+  '(fine$E * fine$F - floor(fine$E * fine$F))', 'abs($v)', 'max($v, $v)', '($c ? $v : $v)',
 ];
 const conditions = [`(${residue} > 0.0)`, `(${residue} == 0.0)`, '($v < $v)', '((given.y & 1) == 0)'];
 const temporaries = ['t0', 't1'];
@@ -28,6 +28,8 @@ export const invariantOutput = 'steady';
 export function exactFloats({ random, stage }: Site, lanes = 0): Feature {
   const subscript = (): string => anyElement(random);
   const input = (): string => `fine${subscript()}`;
+  // From zero, a sum keeps the last bit of its first term.
+  const initial = (): string => (random.chance(0.6) ? '0.0' : input());
   const expand = (forms: readonly string[], depth: number): string =>
     fill(random.pick(forms), {
       v: () => value(depth - 1),
@@ -82,10 +84,10 @@ export function exactFloats({ random, stage }: Site, lanes = 0): Feature {
     return { text: use(name) };
   }
   const returning = (type: string) => (name: string) =>
-    region(`${type} ${name}() { float p = ${input()};`, 'p', 'return p; }', 'return p');
+    region(`${type} ${name}() { float p = ${initial()};`, 'p', 'return p; }', 'return p');
   const observed = hashed('bitsOf(p)');
   const ways = [
-    () => region(`{ precise float p = ${input()};`, 'p', `${observed} }`),
+    () => region(`{ precise float p = ${initial()};`, 'p', `${observed} }`),
     () => region('{', lasting, '}'),
     () => called(returning('precise float'), (name) => `{ float p = ${name}(); ${observed} }`),
     () => called(returning('float'), (name) => `{ precise float p = ${name}(); ${observed} }`),
@@ -97,7 +99,7 @@ export function exactFloats({ random, stage }: Site, lanes = 0): Feature {
     () =>
       called(
         (name) => region(`void ${name}(precise inout float p) {`, 'p', '}', 'return'),
-        (name) => `{ float p = ${input()}; ${name}(p); ${observed} }`,
+        (name) => `{ float p = ${initial()}; ${name}(p); ${observed} }`,
       ),
   ];
   return {
