@@ -26,19 +26,19 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     passes.lowerGatherOffsets(),
     passes.lowerTextureGradients(),
     passes.lowerPacking({ half: false }),
-    // This leaves far less to scalarize.
     ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
+    // The interface is lowered before the arithmetic is split, so that one round of optimising sees all of both.
+    passes.lowerIndirectDerefs({ modes: ['input'] }),
+    passes.lowerIo({ scalarVaryings: level.optimize }),
+    lowerArguments({ sampleShading }),
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory()),
     passes.lowerAlu({ ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'] }),
-    passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
     passes.optDce(),
     passes.lowerExplicitIo({ modes: ['local'] }),
-    passes.lowerIo(),
-    lowerArguments({ sampleShading }),
     passes.lowerDiscards({ waves: true }),
     lowerNonUniform(),
     lowerAddresses(),
@@ -46,15 +46,9 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     passes.lowerIntegerDivision(),
     passes.lowerInt64(),
     ...scalarize,
-    ...ifOptimizing(
-      passes.lowerIoToScalar({ varyingsOnly: true }),
-      passes.optCopyProp(),
-      passes.optCse(),
-      passes.optDce(),
-    ),
     ...ifOptimizing(passes.linkVaryings()),
     ...passes.optimizeAt(level),
-    ...ifOptimizing(passes.linkVaryings(), passes.linkPackVaryings(), ...passes.optimizeLate()),
+    ...ifOptimizing(passes.linkVaryings(), ...passes.optimizeLate(), passes.linkPackVaryings()),
   ];
 }
 

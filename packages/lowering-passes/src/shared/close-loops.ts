@@ -8,6 +8,7 @@ import type { Block, ControlFlowGraph, Instr, Loop, NirFunction, Value } from '@
 export function closeLoops(fn: NirFunction, isChosen: (loop: Loop) => boolean): boolean {
   const { version } = fn;
   const graph = controlFlowGraph(fn);
+  if (graph.loops.every((loop) => loop === null)) return false;
   const closer = new LoopCloser(new Builder(fn), graph, isChosen);
   for (const block of graph.blocks) {
     for (let instr = block.first; instr; instr = instr.next) {

@@ -1,13 +1,18 @@
 /** Finds what a side effect depends on, through values or through control flow, and removes the rest. */
-import { controlFlowGraph, effectOf, phiBlock, removeNode } from '@tepui/nir';
+import { controlFlowGraph, defineAnalysis, effectOf, phiBlock, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
 import { readsCommonMemory } from './common-memory.js';
 
+/** Whether the function is unchanged since its dead code was removed. */
+const state = defineAnalysis('instructions', () => ({ isAllLive: false }));
+
 /** Returns whether anything changed. */
 export function removeDeadCode(fn: NirFunction): boolean {
+  if (state(fn).isAllLive) return false;
   const { version } = fn;
   if (fn.body.first === fn.body.last) sweepBlock(fn.body.first);
   else while (sweepGraph(fn));
+  state(fn).isAllLive = true;
   return fn.version !== version;
 }
 

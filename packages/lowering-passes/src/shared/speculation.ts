@@ -3,11 +3,12 @@ import { constantBits, effectOf, intrinsics, type Instr, type Value } from '@tep
 /** Whether it may run where it would not have. A load must have a fixed address: a branch may guard its index. */
 export function isSpeculatable(instr: Instr): boolean {
   if (instr.kind !== 'intrinsic') return instr.kind !== 'tex' && instr.kind !== 'phi' && effectOf(instr) === 'pure';
-  return effectOf(instr) === 'pure' && !instr.op.convergent && instr.sources().every(isFixed);
+  if (effectOf(instr) !== 'pure' || instr.op.convergent) return false;
+  return instr.sources().every((source, i) => instr.op.sources[i] === 'barycentric' || isFixed(source));
 }
 
 function isFixed(value: Value): boolean {
   if (value.kind === 'deref') return value.op !== 'cast' && value.sources().every(isFixed);
   if (value.op === intrinsics.resource_index) return isFixed(value.src(0));
-  return value.op === intrinsics.load_barycentric || (value.bitSize < 64 && constantBits(value) !== undefined);
+  return value.bitSize < 64 && constantBits(value) !== undefined;
 }

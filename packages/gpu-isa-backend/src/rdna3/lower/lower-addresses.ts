@@ -1,4 +1,4 @@
-import { alu, constantBits, definePass, rewriteIntrinsics, type Value } from '@tepui/nir';
+import { alu, constantBits, definePass, intrinsics, rewriteIntrinsics, type Value } from '@tepui/nir';
 import { offsetAddress } from './intrinsics.js';
 
 const maxBase = 2048n;
@@ -7,6 +7,7 @@ const maxBase = 2048n;
 export const lowerAddresses = definePass({
   name: 'rdna3-lower-addresses',
   summary: 'Splits a device address into a base, a 32-bit offset and a constant, which the hardware adds.',
+  looksFor: [intrinsics.load_global, intrinsics.store_global, intrinsics.global_atomic],
   run: (shader) =>
     rewriteIntrinsics(shader, (b, access) => {
       const index = access.op.sources.indexOf('address');

@@ -23,6 +23,7 @@ const isHandle = (value: Value) => is(value, intrinsics.resource_index);
 export const lowerNonUniform = definePass({
   name: 'rdna3-lower-non-uniform',
   summary: 'Loops over the different descriptors that the lanes of a wave index.',
+  looksFor: [intrinsics.resource_index],
   rejects: [features.resourceDerefs, features.calls],
   run({ entry }) {
     const marked: [IntrinsicInstr | TexInstr, Handle[]][] = [];

@@ -18,6 +18,7 @@ export const lowerDiscards = definePass({
    * iterations that no live lane takes part in then count against a discarded one.
    */
   defaults: { waves: false },
+  looksFor: [intrinsics.terminate, intrinsics.terminate_if],
   rejects: [features.calls, features.returns],
   introduces: [features.phis, features.vecs],
   run(shader, { waves }, context) {

@@ -34,6 +34,8 @@ export class IoAccess {
   private lane: Value | undefined;
   private type: Type;
   private range = 0;
+  /** The offset of each location that a store or a load reaches, which its pieces share. */
+  private slotOffsets: (Value | undefined)[] = [];
 
   constructor(
     private readonly b: Builder,
@@ -41,6 +43,8 @@ export class IoAccess {
     private readonly variable: Variable,
     private readonly sizeOf: (type: Type) => number,
     private readonly base: number,
+    /** Whether each component is accessed by itself. */
+    private readonly isSplit: boolean,
   ) {
     this.offset = new Offset(b);
     this.type = variable.type;
@@ -101,6 +105,13 @@ export class IoAccess {
   /** Inputs and outputs of 64 bits are accessed as pairs of words, and never across locations. */
   private pieces(words: number): Piece[] {
     const { component } = this.variable;
+    if (this.isSplit) {
+      const pieces: Piece[] = [];
+      for (let first = 0, at = component; first < words; first++, at++) {
+        pieces.push({ slot: at >> 2, component: at & 3, first, count: 1 });
+      }
+      return pieces;
+    }
     if (words <= 4) return [{ slot: 0, component, first: 0, count: words }];
     return [
       { slot: 0, component, first: 0, count: 4 },
@@ -134,8 +145,14 @@ export class IoAccess {
     const op = barycentric ? intrinsics.load_interpolated_input : loadOps[this.variable.mode as IoMode][vertex ? 1 : 0];
     const leading = barycentric ?? vertex;
     const emit = (piece: Piece, size: Value['bitSize']) =>
-      b.intrinsic(op, [...(leading ? [leading] : []), this.offsetOf(piece)], this.indices(piece), piece.count, size);
-    if (bitSize < 64 || !this.isInterface) return emit(this.pieces(rows)[0], bitSize);
+      b.intrinsic(
+        op,
+        leading ? [leading, this.offsetOf(piece)] : [this.offsetOf(piece)],
+        this.indices(piece),
+        piece.count,
+        size,
+      );
+    if (bitSize < 64 || !this.isInterface) return b.vec(this.pieces(rows).map((piece) => emit(piece, bitSize)));
     const words = this.pieces(rows * 2).flatMap((piece) => b.channels(emit(piece, 32)));
     return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
   }
@@ -163,25 +180,25 @@ export class IoAccess {
         this.instr.location,
       );
     }
-    const op = variable.mode === 'shared' ? intrinsics.store_shared : output;
-    const emit = (piece: Piece, part: Value, writeMask: number) => {
-      if (writeMask === 0) return;
-      b.intrinsic(op, [part, ...(vertex ? [vertex] : []), this.offsetOf(piece)], this.indices(piece, writeMask));
-    };
-    if (value.bitSize < 64 || !this.isInterface) {
-      emit(this.pieces(value.components)[0], value, mask);
-      return;
-    }
-    const words = b.channels(value).flatMap((wide) => [b.unpack_64_2x32_split_x(wide), b.unpack_64_2x32_split_y(wide)]);
-    const wordMask = words.reduce((bits, _, i) => bits | (((mask >> (i >> 1)) & 1) << i), 0);
-    for (const piece of this.pieces(words.length)) {
+    const op: IntrinsicOp = variable.mode === 'shared' ? intrinsics.store_shared : output;
+    // An earlier store may have stood in another branch.
+    this.slotOffsets = [];
+    const isWide = value.bitSize === 64 && this.isInterface;
+    const halves = (wide: Value) => [b.unpack_64_2x32_split_x(wide), b.unpack_64_2x32_split_y(wide)];
+    const words = isWide ? b.channels(value).flatMap(halves) : this.isSplit ? b.channels(value) : undefined;
+    const wordMask = isWide && words ? words.reduce((bits, _, i) => bits | (((mask >> (i >> 1)) & 1) << i), 0) : mask;
+    for (const piece of this.pieces(words?.length ?? value.components)) {
       const { first, count } = piece;
-      emit(piece, b.vec(words.slice(first, first + count)), (wordMask >> first) & fullMask(count));
+      const writeMask = (wordMask >> first) & fullMask(count);
+      if (writeMask === 0) continue;
+      const part = words ? b.vec(words.slice(first, first + count)) : value;
+      const offset = this.offsetOf(piece);
+      b.intrinsic(op, vertex ? [part, vertex, offset] : [part, offset], this.indices(piece, writeMask));
     }
   }
 
   private offsetOf({ slot }: Piece): Value {
-    return this.offset.total(slot && this.sizeOf(numericType('uint', 4)));
+    return (this.slotOffsets[slot] ??= this.offset.total(slot && this.sizeOf(numericType('uint', 4))));
   }
 
   private indices({ component }: Piece, writeMask?: number): Partial<IndexTypes> {

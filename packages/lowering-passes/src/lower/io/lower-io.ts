@@ -14,6 +14,8 @@ interface IoOptions {
   readonly driverLocation: (variable: Variable) => number | undefined;
   /** Whether fragment inputs name their barycentrics, in `load_interpolated_input`. */
   readonly interpolatedInputs: boolean;
+  /** Accesses what passes between stages a component at a time, as `lower-io-to-scalar{varyingsOnly}` would leave it. */
+  readonly scalarVaryings: boolean;
 }
 
 const defaults: IoOptions = {
@@ -21,6 +23,7 @@ const defaults: IoOptions = {
   typeSize: (type, mode) => (mode === 'shared' ? layOut(type, 'scalar').size : locationCount(type)),
   driverLocation: ({ mode, location }) => (mode === 'input' || mode === 'output' ? (location ?? 0) : undefined),
   interpolatedInputs: true,
+  scalarVaryings: false,
 };
 
 /**
@@ -44,11 +47,18 @@ export const lowerIo = definePass({
       const mode = options.modes.find((candidate) => candidate === variable?.mode);
       if (!deref || !variable || !mode) return undefined;
       refuseSpecSized('lower-io', `'${variable.name}'`, variable.type, instr.location);
-      const access = new IoAccess(b, instr, variable, (type) => options.typeSize(type, mode), bases.of(variable, mode));
+      const sizeOf = (type: Type) => options.typeSize(type, mode);
+      const isSplit = options.scalarVaryings && isVarying(shader, variable);
+      const access = new IoAccess(b, instr, variable, sizeOf, bases.of(variable, mode), isSplit);
       return access.lower(derefPath(deref), options.interpolatedInputs);
     });
   },
 });
+
+function isVarying({ stage }: Shader, { mode, builtin }: Variable): boolean {
+  if (builtin !== undefined) return false;
+  return mode === 'input' ? stage !== 'vertex' : mode === 'output' && stage !== 'fragment';
+}
 
 class Bases {
   private readonly assigned = new Map<Variable, number>();

@@ -6,10 +6,11 @@ import {
   features,
   hasIndex,
   intrinsics,
+  is,
   rewriteInstrs,
   sought,
 } from '@tepui/nir';
-import type { Builder, DerefInstr, IntrinsicOp, Value } from '@tepui/nir';
+import type { Builder, DerefInstr, Intrinsic, IntrinsicOp, Value, Variable } from '@tepui/nir';
 import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */
@@ -44,25 +45,34 @@ export const lowerResources = definePass({
   looksFor: [sought.textures, sought.intrinsics(takesResource)],
   rejects: [features.calls],
   removes: [features.resourceDerefs],
-  run: (shader, { handle }) =>
-    rewriteInstrs(shader, 'all', (b, instr) => {
-      if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;
-      if (instr.kind === 'intrinsic' && !takesResource(instr.op)) return undefined;
+  run(shader, { handle }) {
+    /** The last handle of each resource that is in no array. The next access in its block can use it too. */
+    const latest = new Map<Variable | null, Intrinsic<'resource_index'>>();
+    const handleFor = (b: Builder, deref: DerefInstr, access: number): Value => {
+      const earlier = deref.op === 'var' ? latest.get(deref.data.variable) : undefined;
+      if (earlier?.block === b.block && earlier.data.access === access) return earlier;
+      const made = handleOf(b, derefPath(deref), access, handle);
+      if (deref.op === 'var' && is(made, intrinsics.resource_index)) latest.set(deref.data.variable, made);
+      return made;
+    };
+    return rewriteInstrs(shader, 'all', (b, instr) => {
+      if (instr.kind !== 'tex' && (instr.kind !== 'intrinsic' || !takesResource(instr.op))) return undefined;
       const access = instr.kind === 'tex' || hasIndex(instr, 'access') ? instr.data.access : 0;
-      const handles = new Map<Value, Value>();
-      instr.sources().forEach((source, i) => {
-        if (source.kind !== 'deref') return;
-        const path = derefPath(source);
-        const lowered = handles.get(source) ?? handleOf(b, path, access & Access.nonUniform, handle);
-        handles.set(source, lowered);
-        instr.setSrc(i, lowered);
-        if (!hasIndex(instr, 'format')) return;
+      let last: { deref: DerefInstr; lowered: Value } | undefined;
+      for (let i = 0; i < instr.srcCount; i++) {
+        const deref = instr.src(i);
+        if (deref.kind !== 'deref') continue;
+        // A combined sampler is both the texture and the sampler, and has one handle for the two.
+        if (last?.deref !== deref) last = { deref, lowered: handleFor(b, deref, access & Access.nonUniform) };
+        instr.setSrc(i, last.lowered);
+        if (!hasIndex(instr, 'format')) continue;
         // An image that reached its use as an argument shows its qualifiers only here, after inlining.
-        const format = source.data.variable?.format ?? instr.data.format;
-        instr.data = Object.assign({}, instr.data, { format, access: access | declaredAccess(source) });
-      });
-      return handles.size > 0 ? instr : undefined;
-    }),
+        const format = deref.data.variable?.format ?? instr.data.format;
+        instr.data = Object.assign({}, instr.data, { format, access: access | declaredAccess(deref) });
+      }
+      return last && instr;
+    });
+  },
 });
 
 function handleOf(b: Builder, path: readonly DerefInstr[], access: number, handle: ResourceOptions['handle']): Value {
