@@ -109,7 +109,12 @@ export function checkCompileOptions(options: CompileOptions, builtIn: readonly T
 /** A checker that `optionChecker` made has its shapes with it, which tell a misplaced option where it belongs. */
 function shapeOfOptions(chosen: Target<Shader>): OptionShape {
   const { shapes } = (Reflect.get(chosen, 'checkOptions') ?? {}) as { shapes?: OptionShape };
-  return shapes ?? ((given: object) => void chosen.checkOptions?.(given));
+  return (
+    shapes ??
+    ((given: object): undefined => {
+      chosen.checkOptions?.(given);
+    })
+  );
 }
 
 /** For what reads one source alone. It takes the options of a whole program, so that one object serves both. */

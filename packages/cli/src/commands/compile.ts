@@ -11,7 +11,7 @@ function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileF
 }
 
 function addSpecialization(text: string, earlier: CompileFlags['spec'] = {}): CompileFlags['spec'] {
-  const [, id, value] = /^(\d+)=(.+)$/.exec(text) ?? ['', '', 'NaN'];
+  const [, id, value] = /^(\d+)=(\S+)$/.exec(text) ?? ['', '', 'NaN'];
   if (value === 'true' || value === 'false') return { ...earlier, [Number(id)]: value === 'true' };
   if (Number.isNaN(Number(value))) throw new InvalidArgumentError('Expected ID=NUMBER, ID=true or ID=false.');
   return { ...earlier, [Number(id)]: /^(-?[1-9]\d*|0x[\da-f]+)$/i.test(value) ? BigInt(value) : Number(value) };

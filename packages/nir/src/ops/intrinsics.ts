@@ -104,7 +104,7 @@ const general = defineAll({
   get_ssbo_size: { sources: ['buffer'], result: word, indices: { access: 0 }, ...pure },
   load_push_constant: { sources: ['offset'], indices: { base: 0, range: 0, align: 4 }, ...reading('push-constant') },
   /** `base`, `range` and the offset are in the unit of the driver's type-size function. */
-  load_uniform: { sources: ['offset'], indices: { base: 0, range: 0 }, ...reading('uniform') },
+  load_uniform: { sources: ['offset'], indices: { base: 0, range: 0, location: -1 }, ...reading('uniform') },
   load_shared: { sources: ['offset'], indices: { base: 0, ...aligned }, ...reading('shared') },
   store_shared: { sources: ['value', 'offset'], indices: { ...masked, base: 0, ...aligned }, ...writing('shared') },
   shared_atomic: { sources: ['offset', 'data', 'compare?'], indices: { ...atomic, base: 0 }, ...updating('shared') },

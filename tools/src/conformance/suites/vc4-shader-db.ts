@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { corpusFiles, type Suite } from '../suite.js';
 
 const every = 8;
-/** 150 programs of the whole set's 824. */
-const leastCompiled = 150 / 824;
-const leastPaired = 0.15;
+/** Somewhat below what the manual states for the whole set, since a shard differs from it by chance. */
+const leastCompiled = 0.7;
+const leastPaired = 0.3;
 
 function atLeast(name: string, share: number, goal: number) {
   return { name, failure: share >= goal ? undefined : `the share is ${share.toFixed(3)}, below ${goal.toFixed(3)}` };
