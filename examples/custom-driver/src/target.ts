@@ -3,7 +3,7 @@ import * as machine from '@tepui/gpu-isa-backend/machine';
 import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import { emit } from './emit.js';
-import { encode, print, registerCount, type Launch } from './isa.js';
+import { encode, print, type Instruction, type Launch } from './isa.js';
 import { buffersOf, lowerMemory, unsegmentedAccess } from './lower-memory.js';
 import { lowerVotes } from './lower-votes.js';
 import { select } from './select.js';
@@ -32,27 +32,27 @@ export const pebble: Target<Shader, object, Launch> = {
   compile: (shaders, _, context) => shaders.map((shader) => generate(shader, context)),
 };
 
-function generate({ stage, entry, info }: Shader, { reflection, validate }: TargetContext): CompiledShader<Launch> {
-  if (stage !== 'compute') throw CompileError.of('unsupported', 'Pebble runs only compute shaders');
-  const fn = select(entry);
-  machine.removeDeadCode(fn);
+const printMachineCode = (fn: machine.MachineFunction<Instruction>): string =>
+  machine.printMachineFunction(fn, {
+    instruction: ({ data }, operands) => `${data.opcode} ${[...operands, data.immediate ?? []].flat().join(', ')}`,
+  });
 
-  let liveness = machine.computeLiveness(fn);
-  if (machine.measureDemand(fn, liveness).peak[0] > registerCount) {
-    machine.spill(fn, liveness, 0);
-    liveness = machine.computeLiveness(fn);
-  }
-  const spills = machine.assignSlots(fn, 0);
-  const allocation = machine.allocateRegisters(fn, liveness, machine.measureDemand(fn, liveness).peak);
-  if (validate) machine.checkAllocation(fn, allocation);
+function generate(
+  { stage, entry, info }: Shader,
+  { reflection, validate, phase }: TargetContext,
+): CompiledShader<Launch> {
+  if (stage !== 'compute') throw CompileError.of('unsupported', 'Pebble runs only compute shaders');
+  const fn = phase('pebble-select', () => select(entry), { stage, print: printMachineCode });
+  machine.removeDeadCode(fn);
+  const { used, spills } = machine.assignRegisters(fn, { validate });
 
   const instructions = emit(fn);
   const { workgroupSize = [1, 1, 1], sharedSize = 0 } = info;
   return {
     stage,
     code: encode(instructions),
-    statistics: { instructions: instructions.length, registers: allocation.used[0], spills: spills.values },
-    launch: { workgroupSize, sharedSize, spillWords: spills.slots, buffers: buffersOf(reflection) },
+    statistics: { instructions: instructions.length, registers: used[0], spills: spills[0].values },
+    launch: { workgroupSize, sharedSize, spillWords: spills[0].slots, buffers: buffersOf(reflection) },
     assembly: () => instructions.map((instruction, i) => `${i}:\t${print(instruction)}\n`).join(''),
   };
 }

@@ -23,20 +23,20 @@ export class Affinities<D> {
   /** For each web, its first member that is in a tuple, or -1. */
   readonly tupleMember: Int32Array;
 
-  constructor(fn: MachineFunction<D>, liveness: Liveness) {
+  /** @param lastUse A table with an entry for each value, to work in. */
+  constructor(fn: MachineFunction<D>, liveness: Liveness, lastUse: Int32Array) {
     const count = fn.valueCount;
     this.parent = fn.arena.table(count);
     for (let value = 0; value < count; value++) this.parent[value] = value;
     this.webRegister = fn.arena.table(count, -1);
-    this.ownTuple = new Array<Tuple | undefined>(count).fill(undefined);
+    this.ownTuple = new Array<Tuple | undefined>(count);
     this.tupleMember = fn.arena.table(count, -1);
 
-    const lastUse = fn.arena.table(count);
     const tuples: Tuple[] = [];
     let position = 0;
     for (const block of fn.blocks) {
       for (const { defs, uses } of block.phis) for (const use of uses) if (isValue(use)) this.join(defs[0], use);
-      markLastUses(block, liveness, lastUse);
+      let knowsLastUses = false;
       for (let i = 0; i < block.instrs.length; i++, position++) {
         const instr = block.instrs[i];
         if (instr.useWidths) collectTuples(instr, instr.useWidths, position, tuples);
@@ -44,7 +44,10 @@ export class Affinities<D> {
         if (reused < 0) continue;
         const use = instr.uses[reused];
         const def = instr.defs[0];
-        if (isValue(use) && lastUse[use] === i && fn.fileOf[use] === fn.fileOf[def]) this.join(def, use);
+        if (!isValue(use) || fn.fileOf[use] !== fn.fileOf[def]) continue;
+        if (!knowsLastUses) markLastUses(block, liveness, lastUse);
+        knowsLastUses = true;
+        if (lastUse[use] === i) this.join(def, use);
       }
     }
     for (const tuple of tuples) {

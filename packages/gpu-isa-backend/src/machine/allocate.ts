@@ -37,12 +37,15 @@ export function allocateRegisters<D>(
   return new Allocator(fn, liveness, peakDemand).run();
 }
 
+const noRegisters: readonly number[] = [];
+const graphs = [Cfg.logical, Cfg.linear];
+
 class Allocator<D> {
   private readonly state: RegisterState<D>;
   private readonly chooser: RegisterChooser<D>;
   private readonly lastUse: Int32Array;
-  private readonly entryRegisters: number[][] = [];
-  private readonly exitRegisters: number[][] = [];
+  private readonly entryRegisters: (readonly number[])[] = [];
+  private readonly exitRegisters: (readonly number[])[] = [];
   /** What `loadExit` last found for each value, valid if `loadedAt` holds the current `loads`. */
   private readonly atExit: Int32Array;
   private readonly loadedAt: Int32Array;
@@ -54,26 +57,25 @@ class Allocator<D> {
     peakDemand: readonly number[],
   ) {
     this.state = new RegisterState(fn, peakDemand);
-    this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, liveness));
     this.lastUse = fn.arena.table(fn.valueCount);
+    this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, liveness, this.lastUse));
     this.atExit = fn.arena.table(fn.valueCount);
     this.loadedAt = fn.arena.table(fn.valueCount);
   }
 
   run(): Allocation {
     const { fn, state, liveness } = this;
-    const registersOf = (values: readonly number[]): number[] => values.map((value) => state.registerOf[value]);
     for (const block of fn.blocks) {
       markLastUses(block, liveness, this.lastUse);
       this.enter(block);
-      this.entryRegisters.push(registersOf(liveness.liveIn[block.index]));
+      this.entryRegisters.push(this.registersOf(liveness.liveIn[block.index]));
       const out: MachineInstr<D>[] = [];
       for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i, out);
       block.instrs = ifLonger(out, block.instrs);
-      this.exitRegisters.push(registersOf(liveness.liveOut[block.index]));
+      this.exitRegisters.push(this.registersOf(liveness.liveOut[block.index]));
     }
     for (const block of fn.blocks) {
-      for (const cfg of [Cfg.logical, Cfg.linear]) {
+      for (const cfg of graphs) {
         const { length } = block.predecessors[cfg];
         if (length > 1 || block.phis.length > 0) for (let i = 0; i < length; i++) this.repairEdge(block, cfg, i);
       }
@@ -101,11 +103,7 @@ class Allocator<D> {
     const { state, chooser } = this;
     state.clear();
     this.loads++;
-    const primary = [Cfg.logical, Cfg.linear].map((cfg) => {
-      const index = block.predecessors[cfg].findLastIndex((predecessor) => predecessor.index < block.index);
-      if (index >= 0) this.loadExit(block.predecessors[cfg][index], cfg);
-      return index;
-    });
+    const primary = [this.loadLastExit(block, Cfg.logical), this.loadLastExit(block, Cfg.linear)];
 
     const liveIn = this.liveness.liveIn[block.index];
     for (const value of liveIn) if (this.exitRegister(value) >= 0) state.place(value, this.atExit[value]);
@@ -114,10 +112,24 @@ class Allocator<D> {
       const last = state.registerOf[value];
       state.place(value, state.owner[last] === FREE ? last : chooser.choose([value], 0, 1));
     }
+    if (block.phis.length > 0) this.placePhis(block, primary);
+  }
 
+  /** Loads the exit of the last predecessor that comes before the block. Returns the number of its edge, or -1. */
+  private loadLastExit(block: MachineBlock<D>, cfg: Cfg): number {
+    const predecessors = block.predecessors[cfg];
+    let edge = predecessors.length - 1;
+    while (edge >= 0 && predecessors[edge].index >= block.index) edge--;
+    if (edge >= 0) this.loadExit(predecessors[edge], cfg);
+    return edge;
+  }
+
+  /** @param primary For each graph, the edge whose exit is loaded. */
+  private placePhis(block: MachineBlock<D>, primary: readonly number[]): void {
+    const { state, chooser } = this;
     let unplaced = block.phis.filter((phi) => !this.joinSource(phi, primary[this.fn.cfgOf(phi.defs[0])]));
-    // Otherwise each level of a nest of merges would shuffle what the level inside it delivers.
-    for (const cfg of [Cfg.logical, Cfg.linear]) {
+    // The others follow their source on another edge. In nested `if`s, each merge would otherwise move every phi again.
+    for (const cfg of graphs) {
       for (let edge = primary[cfg] - 1; edge >= 0 && unplaced.length > 0; edge--) {
         if (block.predecessors[cfg][edge].index >= block.index) continue;
         this.loads++;
@@ -155,20 +167,30 @@ class Allocator<D> {
     instr.useRegisters = this.registersOf(uses);
     instr.defRegisters = this.registersOf(defs);
     if (early) this.releaseDying(uses, index);
-    for (const def of defs) if (isValue(def) && lastUse[def] === NEVER_USED) state.release(def);
+    for (let i = 0; i < defs.length; i++)
+      if (isValue(defs[i]) && lastUse[defs[i]] === NEVER_USED) state.release(defs[i]);
   }
 
-  private registersOf(operands: readonly number[]): number[] {
+  private registerOf(operand: number): number {
+    return isValue(operand) ? this.state.registerOf[operand] : -1;
+  }
+
+  /** Most lists are short, and an array literal is the quickest to make. */
+  private registersOf(operands: readonly number[]): readonly number[] {
+    const { length } = operands;
+    if (length === 0) return noRegisters;
+    if (length === 1) return [this.registerOf(operands[0])];
+    if (length === 2) return [this.registerOf(operands[0]), this.registerOf(operands[1])];
+    if (length === 3) return [this.registerOf(operands[0]), this.registerOf(operands[1]), this.registerOf(operands[2])];
     const registers = operands.slice();
-    for (let i = 0; i < operands.length; i++) {
-      registers[i] = isValue(operands[i]) ? this.state.registerOf[operands[i]] : -1;
-    }
+    for (let i = 0; i < length; i++) registers[i] = this.registerOf(operands[i]);
     return registers;
   }
 
   private releaseDying(uses: readonly number[], index: number): void {
     const { state } = this;
-    for (const use of uses) {
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
       if (!isValue(use) || this.lastUse[use] !== index) continue;
       state.release(use);
       state.freedAt[state.registerOf[use]] = state.now;
@@ -177,25 +199,28 @@ class Allocator<D> {
 
   private gatherOperands({ uses, useWidths, fixedUses }: MachineInstr<D>): void {
     const { state } = this;
-    const scattered: number[][] = [];
-    for (let start = 0, operand = 0; start < uses.length; operand++) {
+    for (let start = 0, operand = 0; fixedUses && start < uses.length; operand++) {
       const width = useWidths?.[operand] ?? 1;
-      const fixed = fixedUses?.[operand] ?? -1;
-      if (fixed >= 0) state.gather(uses.slice(start, start + width), fixed);
-      else if (width > 1) scattered.push(uses.slice(start, start + width));
+      if (fixedUses[operand] >= 0) state.gather(uses.slice(start, start + width), fixedUses[operand]);
       start += width;
     }
-    // Those already in place are locked first, so that no other pushes them out.
-    for (const members of scattered.filter((tuple) => !this.lockIfInPlace(tuple))) state.gather(members, -1);
+    // The tuples that are already in place are locked first, so that no other pushes them out.
+    const scattered: number[][] = [];
+    for (let start = 0, operand = 0; useWidths && start < uses.length; start += useWidths[operand++]) {
+      const width = useWidths[operand];
+      if (width === 1 || (fixedUses?.[operand] ?? -1) >= 0 || this.lockIfInPlace(uses, start, width)) continue;
+      scattered.push(uses.slice(start, start + width));
+    }
+    for (const members of scattered) state.gather(members, -1);
   }
 
-  private lockIfInPlace(members: readonly number[]): boolean {
+  private lockIfInPlace(uses: readonly number[], start: number, width: number): boolean {
     const { state } = this;
-    const file = this.fn.fileOf[members[0]];
-    const base = state.registerOf[members[0]];
-    if (!state.fits(file, base, members.length, state.hardEnd[file])) return false;
-    for (let i = 1; i < members.length; i++) if (state.registerOf[members[i]] !== base + i) return false;
-    state.lockedAt.fill(state.now, base, base + members.length);
+    const file = this.fn.fileOf[uses[start]];
+    const base = state.registerOf[uses[start]];
+    if (!state.fits(file, base, width, state.hardEnd[file])) return false;
+    for (let i = 1; i < width; i++) if (state.registerOf[uses[start + i]] !== base + i) return false;
+    for (let i = 0; i < width; i++) state.lockedAt[base + i] = state.now;
     return true;
   }
 
@@ -220,6 +245,7 @@ class Allocator<D> {
   /** Ends a predecessor with the moves that put live values and phi sources where `block` expects them. */
   private repairEdge(block: MachineBlock<D>, cfg: Cfg, edge: number): void {
     const predecessor = block.predecessors[cfg][edge];
+    const liveIn = this.liveness.liveIn[block.index];
     this.loads++;
     this.loadExit(predecessor, cfg);
     const uses: number[] = [];
@@ -232,7 +258,7 @@ class Allocator<D> {
       from.push(source);
       to.push(register);
     };
-    this.liveness.liveIn[block.index].forEach((value, i) => move(value, this.entryRegisters[block.index][i]));
+    for (let i = 0; i < liveIn.length; i++) move(liveIn[i], this.entryRegisters[block.index][i]);
     for (const phi of block.phis) if (this.fn.cfgOf(phi.defs[0]) === cfg) move(phi.uses[edge], phi.defRegisters[0]);
     if (uses.length === 0) return;
     if (predecessor.successors[cfg].length > 1) throw new Error(`the edge into block ${block.index} is critical`);

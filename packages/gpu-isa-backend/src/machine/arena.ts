@@ -1,6 +1,9 @@
 const chunkLength = 8192;
 
-/** Hands out tables from larger ones. Making a typed array costs as much as compiling an instruction; a view does not. */
+/**
+ * Hands out the tables that passes keep beside a function, as views of a few larger arrays. A typed array with memory
+ * of its own takes several times as long to make as a view does.
+ */
 export class Arena {
   private chunk = new Int32Array(0);
   private used = 0;

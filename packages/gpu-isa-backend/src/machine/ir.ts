@@ -79,7 +79,10 @@ export const Effect = {
 
 const unassigned: readonly number[] = [];
 
-/** An instruction, as far as scheduling and allocation need to know it. The rest is the target's `Data`. */
+/**
+ * An instruction, as far as scheduling and allocation need to know it. The rest is the target's: its `data`, and any
+ * fields that it adds in a subclass.
+ */
 export class MachineInstr<Data> {
   effects = 0;
   /** The width of each operand that `defs` and `uses` list flat. Undefined if none is a tuple. */
@@ -107,10 +110,11 @@ export class MachineInstr<Data> {
   ) {}
 }
 
-/** For each `Cfg`. A list is replaced, and not changed, while it is short: the first `push` would make room for seventeen. */
-type Neighbours<Data> = [MachineBlock<Data>[], MachineBlock<Data>[]];
+/** A list of blocks for each `Cfg`. */
+type Neighbours<Block> = [Block[], Block[]];
 const noBlocks: never[] = [];
 
+/** Most lists stay short, and V8 gives an array many spare slots when it grows. So a short list is replaced instead. */
 function withBlock<Block>(list: Block[], block: Block): Block[] {
   if (list.length < 2) return list.length === 0 ? [block] : [list[0], block];
   list.push(block);
@@ -118,23 +122,23 @@ function withBlock<Block>(list: Block[], block: Block): Block[] {
 }
 
 /** A basic block. `Data` is what the target keeps on each instruction. */
-export class MachineBlock<Data> {
+export class MachineBlock<Data, Instr extends MachineInstr<Data> = MachineInstr<Data>> {
   /** Its place in `blocks`, where every edge but a loop's back edge leads forward. */
   index = -1;
   loopDepth = 0;
-  phis: MachineInstr<Data>[] = [];
-  instrs: MachineInstr<Data>[] = [];
+  phis: Instr[] = [];
+  instrs: Instr[] = [];
   /** Indexed by `Cfg`. A terminator branches to the first linear successor, or else goes on to the second. */
-  readonly predecessors: Neighbours<Data> = [noBlocks, noBlocks];
-  readonly successors: Neighbours<Data> = [noBlocks, noBlocks];
+  readonly predecessors: Neighbours<MachineBlock<Data, Instr>> = [noBlocks, noBlocks];
+  readonly successors: Neighbours<MachineBlock<Data, Instr>> = [noBlocks, noBlocks];
 
-  linkTo(successor: MachineBlock<Data>, cfg: Cfg): void {
+  linkTo(successor: MachineBlock<Data, Instr>, cfg: Cfg): void {
     this.successors[cfg] = withBlock(this.successors[cfg], successor);
     successor.predecessors[cfg] = withBlock(successor.predecessors[cfg], this);
   }
 
   /** Adds an instruction at the end, but before the terminator. */
-  append(instr: MachineInstr<Data>): void {
+  append(instr: Instr): void {
     const { instrs } = this;
     const last = instrs.length - 1;
     if (last >= 0 && instrs[last].effects & Effect.terminator) instrs.splice(last, 0, instr);
@@ -145,17 +149,21 @@ export class MachineBlock<Data> {
 /**
  * A definition comes before its uses in block order, but need not dominate them in the linear graph: along a path that
  * skips it, the value is undefined.
+ *
+ * A target whose instructions are of a subclass names it as `Instr`, and overrides `generic` to make them.
  */
-export class MachineFunction<Data> {
+export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineInstr<Data>> {
   /** @internal For the side tables of passes. */
   readonly arena = new Arena();
-  readonly blocks: MachineBlock<Data>[] = [];
+  readonly blocks: MachineBlock<Data, Instr>[] = [];
   /** For each value, its index in `files`. */
   readonly fileOf: number[] = [];
   /** For each value, a register that it had best be in, or -1. */
   readonly preferred: number[] = [];
   /** For each value, bits that the target gives a meaning. They carry over to a reloaded value. */
   readonly tags: number[] = [];
+  /** Whether `spill` has made an instruction, so that there are slots to assign. */
+  hasSpills = false;
   private readonly constants: number[] = [];
   private readonly constantOperands = new Map<number, Operand>();
 
@@ -191,29 +199,30 @@ export class MachineFunction<Data> {
     return this.constants[firstConstant - constant];
   }
 
-  addBlock(block = new MachineBlock<Data>()): MachineBlock<Data> {
+  addBlock(block = new MachineBlock<Data, Instr>()): MachineBlock<Data, Instr> {
     block.index = this.blocks.push(block) - 1;
     return block;
   }
 
   /** An instruction of any kind but `Kind.target`. */
-  generic(kind: Kind, defs: Operand[], uses: Operand[]): MachineInstr<Data> {
-    return new MachineInstr(kind, this.noData, defs, uses);
+  generic(kind: Kind, defs: Operand[], uses: Operand[]): Instr {
+    return new MachineInstr(kind, this.noData, defs, uses) as Instr;
   }
 
-  copy(to: number, from: Operand): MachineInstr<Data> {
+  copy(to: number, from: Operand): Instr {
     return this.generic(Kind.copy, [to], [from]);
   }
 
   /** Until `assignSlots` runs, a slot is named by a value. */
-  spill(value: number, slot: number): MachineInstr<Data> {
+  spill(value: number, slot: number): Instr {
     const instr = this.generic(Kind.spill, [], [value]);
+    this.hasSpills = true;
     instr.effects = Effect.writes;
     instr.slot = slot;
     return instr;
   }
 
-  reload(value: number, slot: number): MachineInstr<Data> {
+  reload(value: number, slot: number): Instr {
     const instr = this.generic(Kind.reload, [value], []);
     instr.slot = slot;
     return instr;
@@ -226,9 +235,9 @@ export class MachineFunction<Data> {
 }
 
 export function tupleAlignment(file: RegisterFile, width: number): number {
-  return Math.min(file.maxAlignment, 1 << (32 - Math.clz32(width - 1)));
+  return width === 1 ? 1 : Math.min(file.maxAlignment, 1 << (32 - Math.clz32(width - 1)));
 }
 
 export function registerCount(files: readonly RegisterFile[]): number {
-  return Math.max(...files.map((file) => file.first + file.count));
+  return files.reduce((most, file) => Math.max(most, file.first + file.count), 0);
 }

@@ -5,14 +5,17 @@ import { isValue, type MachineFunction, type MachineInstr } from './ir.js';
  * value, no value stands in two constrained places of one instruction, and a tied operand dies at its instruction.
  */
 export function isolateOperands<D>(fn: MachineFunction<D>): void {
+  const copies: MachineInstr<D>[] = [];
   for (const block of fn.blocks) {
-    if (!block.instrs.some(isConstrained)) continue;
-    const instrs: MachineInstr<D>[] = [];
-    for (const instr of block.instrs) {
-      if (isConstrained(instr)) isolate(fn, instr, instrs);
-      instrs.push(instr);
+    const { instrs } = block;
+    // A new list is started only at the first copy.
+    let out: MachineInstr<D>[] | undefined;
+    for (let i = 0; i < instrs.length; i++) {
+      if (isConstrained(instrs[i])) isolate(fn, instrs[i], copies);
+      if (copies.length > 0) (out ??= instrs.slice(0, i)).push(...copies.splice(0));
+      out?.push(instrs[i]);
     }
-    block.instrs = instrs;
+    block.instrs = out ?? instrs;
   }
 }
 
@@ -27,11 +30,9 @@ function isolate<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, out: Machine
     const end = start + (useWidths?.[operand] ?? 1);
     const tied = start === instr.tied;
     if (end - start > 1 || tied || (fixedUses?.[operand] ?? -1) >= 0) {
-      const member = uses.slice(start, end).find(isValue) ?? (tied ? instr.defs[0] : undefined);
-      if (member === undefined) throw new Error('a constrained operand needs a value, to tell its register file');
       for (let i = start; i < end; i++) {
         if (tied || !isValue(uses[i]) || seen.includes(uses[i])) {
-          const fresh = fn.newValue(fn.fileOf[member]);
+          const fresh = fn.newValue(fileOfOperand(fn, instr, start, end));
           out.push(fn.copy(fresh, uses[i]));
           uses[i] = fresh;
         }
@@ -40,4 +41,10 @@ function isolate<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, out: Machine
     }
     start = end;
   }
+}
+
+function fileOfOperand<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, start: number, end: number): number {
+  const member = instr.uses.slice(start, end).find(isValue) ?? (start === instr.tied ? instr.defs[0] : undefined);
+  if (member === undefined) throw new Error('a constrained operand needs a value, to tell its register file');
+  return fn.fileOf[member];
 }

@@ -7,6 +7,9 @@ export function retain<Item>(list: Item[], test: (item: Item) => boolean): void 
   if (kept < list.length) list.length = kept;
 }
 
-/** For a pass that only adds instructions: `rewritten`, unless it added none. The other list then dies young. */
+/**
+ * For a pass that only adds instructions: `rewritten`, unless it added none. Keeping the old list then lets the garbage
+ * collector drop the new one while that is still cheap.
+ */
 export const ifLonger = <Item>(rewritten: Item[], original: Item[]): Item[] =>
   rewritten.length > original.length ? rewritten : original;

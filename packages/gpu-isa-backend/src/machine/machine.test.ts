@@ -16,12 +16,39 @@ function toyFunction() {
   };
   const allocate = () => {
     machine.isolateOperands(fn);
-    const liveness = machine.computeLiveness(fn);
-    return machine.allocateRegisters(fn, liveness, machine.measureDemand(fn, liveness).peak);
+    return machine.assignRegisters(fn);
   };
   const named = (name) => block.instrs.find(({ data }) => data === name);
   return { fn, block, add, allocate, named };
 }
+
+function printed(fn) {
+  const instruction = ({ data }, operands) => `${data} ${operands.join(', ')}`;
+  const lines = machine.printMachineFunction(fn, { instruction }).split('\n');
+  return lines.filter((line) => line.startsWith(' ')).map((line) => line.trim());
+}
+
+test('a value that only a back edge uses is live, and a cycle that nothing else uses is dead', () => {
+  const { fn, block: entry } = toyFunction();
+  const loop = fn.addBlock();
+  entry.linkTo(loop, Cfg.linear);
+  loop.linkTo(loop, Cfg.linear);
+  const [used, usedNext, idle, idleNext, step] = Array.from({ length: 5 }, () => fn.newValue(0));
+  const make = (name, defs, uses, effects = 0) =>
+    Object.assign(new MachineInstr(Kind.target, name, defs, uses), { effects });
+  loop.phis = [
+    fn.generic(Kind.phi, [used], [fn.constant(0), usedNext]),
+    fn.generic(Kind.phi, [idle], [fn.constant(0), idleNext]),
+  ];
+  loop.instrs = [
+    make('store', [], [used], Effect.writes),
+    make('step', [step], []),
+    make('add', [usedNext], [used, step]),
+    make('add', [idleNext], [idle, step]),
+  ];
+  expect([...machine.removeDeadCode(fn)]).toEqual([2, 1, 0, 0, 1]);
+  expect(printed(fn)).toEqual(['%0:r = phi 0, %1', 'store %0', '%4:r = step', '%1:r = add %0, %4', '-> 1']);
+});
 
 describe('allocation', () => {
   test('defines the members of a tuple in place', () => {
@@ -29,12 +56,7 @@ describe('allocation', () => {
     const [[a], [b], [c]] = [add('a', 1), add('b', 1), add('c', 1)];
     add('store', 0, [c, a, b], { useWidths: [3] });
     allocate();
-    expect(
-      machine
-        .printMachineFunction(fn, (name) => name)
-        .split('\n')
-        .slice(1, -1),
-    ).toEqual(['  %0:r1 = a', '  %1:r2 = b', '  %2:r0 = c', '  store [%2:r0 %0:r1 %1:r2]']);
+    expect(printed(fn)).toEqual(['%0:r1 = a', '%1:r2 = b', '%2:r0 = c', 'store [%2:r0 %0:r1 %1:r2]']);
   });
 
   test('meets fixed and tied constraints, and keeps the values that they displace', () => {
@@ -63,9 +85,8 @@ describe('allocation', () => {
     block.instrs.push(fn.copy(constant, fn.constant(42)));
     const values = Array.from({ length: 20 }, () => add('make', 1)[0]);
     for (const value of [...values, constant]) add('use', 0, [value]);
-    machine.spill(fn, machine.computeLiveness(fn), 0);
-    expect(machine.assignSlots(fn, 0)).toEqual({ values: 13, slots: 13 });
     const allocation = allocate();
+    expect(allocation.spills).toEqual([{ values: 13, slots: 13 }]);
     machine.checkAllocation(fn, allocation);
     expect(allocation.used[0]).toBeLessThanOrEqual(8);
   });

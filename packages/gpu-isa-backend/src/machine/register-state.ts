@@ -2,6 +2,8 @@ import { Kind, registerCount, tupleAlignment, type MachineFunction, type Machine
 
 export const FREE = -1;
 const BLOCKED = -2;
+/** A position after every instruction. */
+const LATEST = 0x7fffffff;
 
 /** Which value is in which register at one point of the program, and the moves that the next instruction needs. */
 export class RegisterState<D> {
@@ -105,9 +107,10 @@ export class RegisterState<D> {
     const base = fixed >= 0 ? fixed : this.cheapestWindow(file, width, end, []);
     if (base < 0) return -1;
     let shortfall = 0;
-    for (let register = this.fn.files[file].first; register < end; register++) {
-      if (register >= base && register < base + width) shortfall += Number(this.owner[register] !== FREE);
-      else if (this.isSpare(register)) shortfall--;
+    for (let register = base; register < Math.min(end, base + width); register++)
+      shortfall += Number(this.owner[register] !== FREE);
+    for (let register = this.fn.files[file].first; register < end && shortfall > 0; register++) {
+      if ((register < base || register >= base + width) && this.isSpare(register)) shortfall--;
     }
     if (shortfall > 0) return -1;
     this.lockedAt.fill(this.now, base, base + width);
@@ -179,5 +182,3 @@ export class RegisterState<D> {
     return best;
   }
 }
-
-const LATEST = 0x7fffffff;

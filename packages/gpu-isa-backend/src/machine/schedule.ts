@@ -3,8 +3,9 @@
  * a window ahead issues early, with whatever computes its address, if its inputs have arrived and the registers that it
  * then holds stay within a goal. Loads that issue together end up side by side, where they can form a clause.
  */
+import { DemandMeter } from './demand.js';
 import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
-import { DemandMeter, LIVE_OUT, type Liveness } from './liveness.js';
+import type { Liveness } from './liveness.js';
 
 const windowSize = 160;
 const maxCandidates = 24;
@@ -14,73 +15,88 @@ const maxCompanions = 32;
 const widestResult = 16;
 /** How often to look ahead, when no stall calls for it. */
 const lookaheadInterval = 16;
+/** When the results arrive of a load that has been chosen, but has no place yet. */
+const notYet = 0x7fffffff;
 
 /**
  * Moves loads up within their blocks.
  * @param goal For each file, how high early loads may raise the demand, unless other code needs more anyway.
  */
 export function scheduleLoads<D>(fn: MachineFunction<D>, liveness: Liveness, goal: readonly number[]): void {
-  const scheduler = new Scheduler(fn, liveness, goal);
+  let scheduler: Scheduler<D> | undefined;
   for (const block of fn.blocks) {
-    if (block.instrs.some((instr) => instr.latency > 0)) scheduler.schedule(block);
+    let lastLoad = block.instrs.length - 1;
+    while (lastLoad >= 0 && block.instrs[lastLoad].latency === 0) lastLoad--;
+    if (lastLoad >= 0) (scheduler ??= new Scheduler(fn, liveness, goal)).schedule(block, lastLoad);
   }
 }
 
 class Scheduler<D> {
   private readonly meter: DemandMeter<D>;
-  /** For each value: the index of its definition until that issues, then -1; when it arrives; its unissued uses. */
+  /** For each value, the index of its definition until that issues, and then -1. */
   private readonly pendingDef: Int32Array;
+  /** For each value, the cycle in which it is ready. */
   private readonly arrival: Int32Array;
+  /** For each value, its uses that have not issued. Being live out of the block counts as one. */
   private readonly usesLeft: Int32Array;
+  /** For each file, how many more registers are in use if the group at hand issues now. */
+  private readonly growth: number[];
   private clock = 0;
 
   private instrs: MachineInstr<D>[] = [];
   private out: MachineInstr<D>[] = [];
-  private issued: Int32Array = new Int32Array(0);
-  private demand: Int32Array = new Int32Array(0);
+  private issued!: Int32Array;
+  private demand!: Int32Array;
   private cursor = 0;
 
   constructor(
     private readonly fn: MachineFunction<D>,
-    liveness: Liveness,
+    private readonly liveness: Liveness,
     private readonly goal: readonly number[],
   ) {
     this.meter = new DemandMeter(fn, liveness);
     this.pendingDef = fn.arena.table(fn.valueCount, -1);
     this.arrival = fn.arena.table(fn.valueCount);
     this.usesLeft = fn.arena.table(fn.valueCount);
+    this.growth = goal.slice();
   }
 
-  schedule(block: MachineBlock<D>): void {
+  schedule(block: MachineBlock<D>, lastLoad: number): void {
+    const { pendingDef, usesLeft } = this;
+    const liveOut = this.liveness.liveOut[block.index];
     const instrs = (this.instrs = block.instrs);
     this.out = [];
     this.issued = this.fn.arena.table(instrs.length);
     this.demand = this.fn.arena.table(instrs.length * this.goal.length);
     this.meter.measure(block, this.demand);
     for (let i = 0; i < instrs.length; i++) {
-      for (const def of instrs[i].defs) if (isValue(def)) this.pendingDef[def] = i;
-      for (const use of instrs[i].uses) if (isValue(use)) this.usesLeft[use]++;
+      const { defs, uses } = instrs[i];
+      for (let d = 0; d < defs.length; d++) if (isValue(defs[d])) pendingDef[defs[d]] = i;
+      for (let u = 0; u < uses.length; u++) if (isValue(uses[u])) usesLeft[uses[u]]++;
     }
+    for (const value of liveOut) usesLeft[value]++;
 
-    const lastLoad = instrs.findLastIndex(({ latency }) => latency > 0);
     let nextLookahead = 0;
     for (let i = 0; i < instrs.length; i++) {
       if (this.issued[i]) continue;
       this.cursor = i;
       const instr = instrs[i];
       if (i <= lastLoad && (i >= nextLookahead || instr.latency > 0 || this.inputsArrive(instr) > this.clock)) {
-        while (!this.issued[i] && this.issueLoads(Math.max(this.clock, this.inputsArrive(instr))));
+        while (!this.issued[i] && this.issueLoads(Math.max(this.clock, this.inputsArrive(instr)), lastLoad));
         nextLookahead = i + lookaheadInterval;
       }
       if (!this.issued[i]) this.issue(i);
       if (instr.effects & (Effect.barrier | Effect.writes)) nextLookahead = 0;
+      while (lastLoad > i && (this.issued[lastLoad] || instrs[lastLoad].latency === 0)) lastLoad--;
     }
+    for (const value of liveOut) usesLeft[value]--;
     block.instrs = this.out;
   }
 
-  private inputsArrive(instr: MachineInstr<D>): number {
+  private inputsArrive({ uses }: MachineInstr<D>): number {
+    const { arrival } = this;
     let time = 0;
-    for (const use of instr.uses) if (isValue(use) && this.arrival[use] > time) time = this.arrival[use];
+    for (let i = 0; i < uses.length; i++) if (isValue(uses[i]) && arrival[uses[i]] > time) time = arrival[uses[i]];
     return time;
   }
 
@@ -92,21 +108,25 @@ class Scheduler<D> {
   private take(index: number): void {
     const { defs, uses } = this.instrs[index];
     this.issued[index] = 1;
-    for (const def of defs) if (isValue(def)) this.pendingDef[def] = -1;
-    for (const use of uses) if (isValue(use)) this.usesLeft[use]--;
+    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) this.pendingDef[defs[i]] = -1;
+    for (let i = 0; i < uses.length; i++) if (isValue(uses[i])) this.usesLeft[uses[i]]--;
   }
 
   private emit(instr: MachineInstr<D>): void {
     this.clock = Math.max(this.clock, this.inputsArrive(instr)) + 1;
-    for (const def of instr.defs) if (isValue(def)) this.arrival[def] = this.clock + instr.latency;
+    this.setArrival(instr, this.clock + instr.latency);
     this.out.push(instr);
   }
 
+  private setArrival({ defs }: MachineInstr<D>, time: number): void {
+    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) this.arrival[defs[i]] = time;
+  }
+
   /** Issues the loads ahead whose inputs arrive by `deadline`. Returns whether there were any. */
-  private issueLoads(deadline: number): boolean {
+  private issueLoads(deadline: number, lastLoad: number): boolean {
     const { instrs } = this;
     const loads: MachineInstr<D>[] = [];
-    const end = Math.min(instrs.length, this.cursor + windowSize);
+    const end = Math.min(lastLoad + 1, this.cursor + windowSize);
     let pastStore = false;
     for (let i = this.cursor, candidates = 0; i < end && candidates < maxCandidates; i++) {
       if (this.issued[i]) continue;
@@ -119,12 +139,14 @@ class Scheduler<D> {
         if (!group || !this.claimRegisters(group)) continue;
         for (const index of group) if (index !== i) this.issue(index);
         this.take(i);
-        for (const def of instr.defs) if (isValue(def)) this.arrival[def] = LIVE_OUT;
-        loads.push(instr);
+        this.setArrival(instr, notYet);
+        // The slowest go first, and like stays with like.
+        let place = loads.length;
+        for (; place > 0 && loads[place - 1].latency < instr.latency; place--) loads[place] = loads[place - 1];
+        loads[place] = instr;
       }
     }
-    // The slowest go first, and like stays with like.
-    for (const load of loads.sort((a, b) => b.latency - a.latency)) this.emit(load);
+    for (const load of loads) this.emit(load);
     return loads.length > 0;
   }
 
@@ -144,38 +166,35 @@ class Scheduler<D> {
         }
       }
     }
-    return group.sort((a, b) => a - b);
+    return group.length > 1 ? group.sort((a, b) => a - b) : group;
   }
 
   /** Adds what the group holds to the demand of the instructions that it passes, unless that breaks the goal. */
   private claimRegisters(group: readonly number[]): boolean {
-    const { demand, goal, usesLeft } = this;
+    const { demand, goal, usesLeft, growth } = this;
     const { fileOf } = this.fn;
-    const growth = goal.map(() => 0);
-    const isDead = (value: number): boolean => usesLeft[value] === 0 && this.meter.lastUse[value] !== LIVE_OUT;
+    const load = group[group.length - 1];
+    if (load === this.cursor) return true;
+    for (let file = 0; file < growth.length; file++) growth[file] = 0;
     for (const index of group) {
       const { defs, uses } = this.instrs[index];
       for (const def of defs) if (isValue(def)) growth[fileOf[def]]++;
-      for (const use of uses) {
-        if (!isValue(use)) continue;
-        usesLeft[use]--;
-        if (isDead(use)) growth[fileOf[use]]--;
-      }
+      for (const use of uses) if (isValue(use) && --usesLeft[use] === 0) growth[fileOf[use]]--;
     }
     for (const index of group) for (const use of this.instrs[index].uses) if (isValue(use)) usesLeft[use]++;
 
-    const load = group[group.length - 1];
     for (let file = 0; file < goal.length; file++) {
       if (growth[file] <= 0) continue;
       const { count, reserved } = this.fn.files[file];
       const peak = this.meter.peak[file];
       const limit = peak + widestResult < count - reserved.length ? Math.max(goal[file], peak) : goal[file];
       for (let i = this.cursor; i < load; i++) {
-        const passed = !this.issued[i] && !group.includes(i);
-        if (passed && demand[i * goal.length + file] + growth[file] > limit) return false;
+        if (demand[i * goal.length + file] + growth[file] > limit && !this.issued[i] && !group.includes(i))
+          return false;
       }
     }
     for (let file = 0; file < goal.length; file++) {
+      if (growth[file] === 0) continue;
       for (let i = this.cursor; i < load; i++) demand[i * goal.length + file] += growth[file];
     }
     return true;

@@ -1,11 +1,15 @@
 import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { Launch } from './abi.js';
 import type { Allocated } from './allocate.js';
+import type { Chip } from './chip.js';
 import { print, writeElf, type Instruction } from './isa/index.js';
 import { countLiveRegisters } from './live-registers.js';
 import { statisticsOf } from './statistics.js';
 
-/** A class, because V8 puts the getter of an object literal in old space, where it would keep the whole IR alive. */
+/**
+ * The statistics are computed on demand, by a getter. That is why this is a class: V8 puts the getter of an object
+ * literal among long-lived objects, and its closure would then keep all of the compiler's IR from being collected.
+ */
 export class Rdna3Shader implements CompiledShader<Launch> {
   readonly stage: Stage;
   readonly code: Uint8Array;
@@ -17,13 +21,14 @@ export class Rdna3Shader implements CompiledShader<Launch> {
     private readonly list: readonly Instruction[],
     private readonly words: Uint32Array,
     private readonly allocated: Allocated,
+    private readonly chip: Chip,
   ) {
     this.stage = launch.stage;
     this.code = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
   }
 
   get statistics(): Record<string, number> {
-    return (this.counted ??= statisticsOf(this.list, this.code.length, this.allocated));
+    return (this.counted ??= statisticsOf(this.list, this.code.length, this.allocated, this.chip));
   }
 
   assembly(): string {

@@ -1,62 +1,112 @@
-/** The code generator: every step from lowered NIR to machine code. */
-import type { CompiledShader, TargetContext } from '@tepui/core';
+/** The code generator: every phase from lowered NIR to machine code. */
+import type { CompiledShader, Stage, TargetContext } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
-import type { Launch, Rdna3Options, Varying } from './abi.js';
-import { allocate, registerLimits, schedule } from './allocate.js';
+import { defaultAddressHigh, type Launch, type Rdna3Options } from './abi.js';
+import { allocate, registerLimits, schedule, type Allocated } from './allocate.js';
+import { descriptorPlaces, pushConstantBytes } from './binding-model.js';
+import type { Chip } from './chip.js';
 import { Rdna3Shader } from './compiled-shader.js';
-import { assemble } from './finish/assemble.js';
-import { simplifyBranches } from './finish/branches.js';
-import type { Code } from './finish/code.js';
+import { assemble, type Assembled } from './finish/assemble.js';
+import { printCode } from './finish/code.js';
 import { formDualIssuePairs } from './finish/dual-issue.js';
 import { emit } from './finish/emit.js';
 import { insertHazardWaits } from './finish/hazards.js';
 import { insertClauses, insertDelays } from './finish/hints.js';
-import { peephole } from './finish/peephole.js';
-import { shorten } from './finish/shorten.js';
+import { tidy } from './finish/tidy.js';
 import { insertWaits } from './finish/waits.js';
-import { describeLaunch } from './launch.js';
+import { print } from './isa/index.js';
+import { checkScratch, describeLaunch, type Bindings } from './launch.js';
+import { optimize } from './optimize/optimize.js';
 import { select } from './select/select.js';
+import { unsupported } from './select/selection.js';
+import { checkLaneMasks } from './ssa/check-masks.js';
 import { legalize } from './ssa/legalize.js';
-import { optimize } from './ssa/optimize.js';
+import { printProgram } from './ssa/print.js';
+import { Program } from './ssa/program.js';
+import { ComputeStage } from './stages/compute.js';
+import { FragmentStage } from './stages/fragment.js';
+import type { HardwareStage } from './stages/stage.js';
+import { VertexStage } from './stages/vertex.js';
 
-/** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
-export function generate(
-  shader: Shader,
-  options: Rdna3Options,
-  context: TargetContext,
-  wanted?: readonly Varying[],
-): CompiledShader<Launch> {
-  const { phase, reflection, validate } = context;
-  const selected = phase('rdna3-select', () => select(shader, options, reflection, wanted));
-  const { program } = selected.selection.b;
-  const { arena } = program;
-  const useCounts = phase('rdna3-optimize', () => optimize(program));
-  const layout = selected.selection.args.layOut(useCounts);
-  phase('rdna3-legalize', () => legalize(program));
-  const limits = registerLimits(shader, options);
-  const liveness = phase('rdna3-schedule', () => schedule(program, limits));
-  const allocated = phase('rdna3-allocate', () =>
-    allocate(program, liveness, limits, shader.info.scratchSize ?? 0, validate),
-  );
-  const code = phase('rdna3-emit', () => tidy(emit(program, allocated)));
-  phase('rdna3-dual-issue', () => formDualIssuePairs(code, arena));
-  phase('rdna3-waits', () => insertWaits(code, arena));
-  phase('rdna3-hazards', () => insertHazardWaits(code, arena));
-  phase('rdna3-clauses', () => insertClauses(code));
-  phase('rdna3-delays', () => insertDelays(code, arena));
-  const { list, words } = phase('rdna3-encode', () => assemble(code, validate));
-
-  const launch = describeLaunch(selected, layout, allocated, reflection);
-  return new Rdna3Shader(launch, reflection, list, words, allocated);
+/** What the shaders of one program share. */
+interface Job {
+  readonly chip: Chip;
+  readonly options: Rdna3Options;
+  readonly context: TargetContext;
+  readonly bindings: Bindings;
+  readonly setCount: number;
 }
 
-/** Removing a branch leaves changes of `exec` dead, and removing those may leave another branch with nothing to skip. */
-function tidy(emitted: Code): Code {
-  let code = emitted;
-  for (let round = 0; round < 3; round++) {
-    code = simplifyBranches(code);
-    if (!peephole(code) || code.length === 1) break;
+/** Compiles from the last stage back, so that each stores only the outputs that the next one reads. */
+export function generate(
+  shaders: readonly Shader[],
+  chip: Chip,
+  options: Rdna3Options,
+  context: TargetContext,
+): CompiledShader<Launch>[] {
+  const { reflection } = context;
+  const bindings = {
+    descriptors: descriptorPlaces(options, reflection),
+    pushConstantBytes: pushConstantBytes(options, reflection),
+    addressHigh: options.addressHigh ?? defaultAddressHigh,
+  };
+  const job = { chip, options, context, bindings, setCount: new Set(reflection.resources.map(({ set }) => set)).size };
+  const compiled: CompiledShader<Launch>[] = [];
+  for (const shader of shaders.toReversed()) {
+    compiled.unshift(generateStage(job, hardwareStage(shader, chip, compiled.at(0)?.launch), shader.stage));
   }
-  shorten(code);
-  return code;
+  return compiled;
+}
+
+function hardwareStage(shader: Shader, chip: Chip, next: Launch | undefined): HardwareStage {
+  switch (shader.stage) {
+    case 'compute':
+      return new ComputeStage(shader, chip);
+    case 'fragment':
+      return new FragmentStage(shader, chip);
+    case 'vertex':
+      return new VertexStage(
+        shader,
+        next?.stage === 'fragment' ? next.inputs.map(({ varying }) => varying) : undefined,
+      );
+    default:
+      throw unsupported(shader, `a ${shader.stage} shader`);
+  }
+}
+
+function generateStage(
+  { chip, options, context, bindings, setCount }: Job,
+  hardware: HardwareStage,
+  stage: Stage,
+): CompiledShader<Launch> {
+  const { phase, validate } = context;
+  const program = new Program(chip, registerLimits(chip, hardware.waves, options));
+  const output = { stage, print: () => printProgram(program) };
+
+  const selected = phase('rdna3-select', () => select(program, hardware, options, setCount), output);
+  if (validate) checkLaneMasks(program);
+  const layout = selected.args.layOut(phase('rdna3-optimize', () => optimize(program), output));
+  const givenVgprs = hardware.placeArguments(layout);
+  phase('rdna3-legalize', () => legalize(program), output);
+  const liveness = phase('rdna3-schedule', () => schedule(program), output);
+  const allocated = phase('rdna3-allocate', () => allocate(program, liveness, selected.scratchSize, validate), output);
+  checkScratch(stage, allocated.scratchBytes, chip);
+  const { list, words } = finish(program, allocated, context, stage);
+
+  const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
+  const launch = describeLaunch(selected, bindings, needs, chip);
+  return new Rdna3Shader(launch, context.reflection, list, words, allocated, chip);
+}
+
+/** The phases that work on physical instructions. */
+function finish(program: Program, allocated: Allocated, { phase, validate }: TargetContext, stage: Stage): Assembled {
+  const { chip, arena } = program;
+  const code = phase('rdna3-emit', () => tidy(emit(program, allocated), chip, arena), { stage, print: printCode });
+  const output = { stage, print: () => printCode(code) };
+  if (chip.dualIssue) phase('rdna3-dual-issue', () => formDualIssuePairs(code, arena), output);
+  phase('rdna3-waits', () => insertWaits(code, arena), output);
+  phase('rdna3-hazards', () => insertHazardWaits(code, chip, arena), output);
+  phase('rdna3-clauses', () => insertClauses(code, chip), output);
+  phase('rdna3-delays', () => insertDelays(code, arena), output);
+  return phase('rdna3-encode', () => assemble(code, validate), { stage, print: ({ list }) => print(list) });
 }

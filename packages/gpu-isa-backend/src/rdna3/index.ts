@@ -1,7 +1,8 @@
 /**
  * The target for RDNA3 (gfx1100, wave32). `target.ts` has its NIR pipeline, with its own passes in `lower/`, and
- * `generate.ts` the steps from there: `select/` makes machine SSA, `ssa/` improves it, `allocate.ts` gives it
- * registers, and `finish/` turns it into the physical instructions of `isa/`. `abi.ts` is the contract with a driver.
+ * `generate.ts` the phases from there: `select/` and `stages/` make the machine SSA of `ssa/`, `optimize/` improves it,
+ * `allocate.ts` gives it registers, and `finish/` turns it into the physical instructions of `isa/`. `chip.ts` describes
+ * the chip, and `abi.ts` is the contract with a driver.
  */
 export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3Options, SetLayout } from './abi.js';
 export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';

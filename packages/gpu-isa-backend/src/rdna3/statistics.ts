@@ -1,8 +1,9 @@
 /** What `--stats` prints. docs/rdna3.md defines each figure. */
 import type { Allocated } from './allocate.js';
+import type { Chip } from './chip.js';
 import { isBranch } from './finish/code.js';
 import { registersRead, registersWritten } from './finish/register-list.js';
-import { has, op, Property, SCC, SGPR_COUNT, type Instruction, type Opcode, type Unit } from './isa/index.js';
+import { has, op, Property, SCC, SGPR_COUNT, type Instruction, type Opcode } from './isa/index.js';
 
 // prettier-ignore
 const waitsAndHints = new Set<Opcode>([
@@ -10,17 +11,6 @@ const waitsAndHints = new Set<Opcode>([
   op.s_set_inst_prefetch_distance, op.s_code_end, op.s_sendmsg,
 ]);
 
-/** Cycles from issue to result. */
-const latencies: Readonly<Record<Unit, number>> = {
-  salu: 2,
-  control: 1,
-  smem: 60,
-  valu: 5,
-  ldsdir: 20,
-  ds: 40,
-  vmem: 320,
-  export: 16,
-};
 const loopWeight = 8;
 const maxWeightedDepth = 4;
 
@@ -28,6 +18,7 @@ export function statisticsOf(
   list: readonly Instruction[],
   codeSize: number,
   allocated: Allocated,
+  { latencies }: Chip,
 ): Record<string, number> {
   const depthChange = new Int32Array(list.length + 1);
   list.forEach((instruction, index) => {
@@ -43,7 +34,7 @@ export function statisticsOf(
     const { op: opcode } = instruction;
     if (waitsAndHints.has(opcode)) return;
     workInstructions++;
-    const slowness = opcode.dst?.name === 'f64' ? 16 : has(opcode, Property.transcendental) ? 2 : 1;
+    const slowness = opcode.dst?.float && opcode.dst.bits === 64 ? 16 : has(opcode, Property.transcendental) ? 2 : 1;
     let start = clock;
     for (const register of registersRead(instruction)) {
       start = Math.max(start, readyAt[register]);

@@ -1,7 +1,8 @@
-import { repeat, type CompiledShader, type Step, type Target } from '@tepui/core';
+import { repeat, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options } from './abi.js';
+import { gfx1100 } from './chip.js';
 import { generate } from './generate.js';
 import { ignores } from './ignored.js';
 import { loadArgument, loadDescriptor, offsetAddress } from './lower/intrinsics.js';
@@ -20,7 +21,7 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
   return [
     ...passes.prepareForHardware(),
     passes.lowerSubgroups(),
-    passes.lowerSubgroupMasks({ size: 32 }),
+    passes.lowerSubgroupMasks({ size: gfx1100.waveSize }),
     passes.lowerTextureProjection(),
     passes.lowerRectangleTextures(),
     passes.lowerGatherOffsets(),
@@ -30,7 +31,7 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     // The interface is lowered before the arithmetic is split, so that one round of optimising sees all of both.
     passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIo({ scalarVaryings: level.optimize }),
-    lowerArguments({ sampleShading }),
+    lowerArguments({ sampleShading, waveSize: gfx1100.waveSize }),
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory()),
@@ -81,11 +82,5 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   checkOptions,
   ignores,
   pipeline,
-  // From the last stage back, so that a vertex shader stores only the parameters that are read.
-  compile: (shaders, options, context) =>
-    shaders.reduceRight<CompiledShader<Launch>[]>((later, shader) => {
-      const next = later.at(0)?.launch;
-      const wanted = next?.stage === 'fragment' ? next.inputs.map(({ varying }) => varying) : undefined;
-      return [generate(shader, options, context, wanted), ...later];
-    }, []),
+  compile: (shaders, options, context) => generate(shaders, gfx1100, options, context),
 };

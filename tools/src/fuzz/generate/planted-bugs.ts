@@ -22,7 +22,7 @@ export const bugs: readonly Bug[] = [
   [`${passes}/opt-forward-memory.ts`, '(earlier) => !mayAlias(earlier, access)', '() => true'],
   [`${passes}/opt-peephole-select.ts`, '[thenList, elseList].map', '[elseList, thenList].map'],
   [`${backEnd}/machine/sequence-moves.ts`, 'emitter.swap(to[i], from[i]);', ''],
-  [`${backEnd}/rdna3/ssa/comparisons.ts`, "pairs(['lt', 'gt'], ['le', 'ge'],", "pairs(['lt', 'ge'], ['le', 'gt'],"],
+  [`${backEnd}/rdna3/isa/relatives.ts`, 'undefined : withRelation(row, mirrored)', 'undefined : withRelation(row, mirrored ^ equal)'],
   [`${backEnd}/rdna3/select/alu-table.ts`, 'ishr: [op.s_ashr_i32', 'ishr: [op.s_lshr_b32'],
   [`${backEnd}/rdna3/select/alu-table.ts`, 'op.v_min_u32', 'op.v_min_i32'],
   [`${backEnd}/rdna3/select/alu-table.ts`, 'op.v_rndne_f32', 'op.v_floor_f32'],

@@ -1,12 +1,11 @@
 /** Branches, waits, messages, and the instructions that talk to fixed-function hardware. */
 import {
+  byOpcode,
   Flag,
-  has,
   M0,
   Message,
   NONE,
   noWait,
-  Property,
   SCC,
   VCC,
   VGPR0,
@@ -16,7 +15,7 @@ import {
 import { stop } from './error.js';
 import { laneCount, type Action, type Wave } from './wave.js';
 
-const branchConditions: Partial<Record<string, (wave: Wave) => boolean>> = {
+const branchConditions = byOpcode<(wave: Wave) => boolean>({
   s_branch: () => true,
   s_cbranch_scc0: (wave) => wave.scalars[SCC] === 0,
   s_cbranch_scc1: (wave) => wave.scalars[SCC] !== 0,
@@ -24,7 +23,7 @@ const branchConditions: Partial<Record<string, (wave: Wave) => boolean>> = {
   s_cbranch_vccnz: (wave) => wave.scalars[VCC] !== 0,
   s_cbranch_execz: (wave) => wave.exec === 0,
   s_cbranch_execnz: (wave) => wave.exec !== 0,
-};
+});
 
 /** The largest count waits for nothing, however many accesses are in flight. */
 export function waitExp(wave: Wave, count: number): void {
@@ -40,7 +39,7 @@ function sendMessage(wave: Wave, message: number): void {
 
 const nothing = (): void => undefined;
 
-const controls: Partial<Record<string, (wave: Wave, imm: number) => void>> = {
+const controls = byOpcode<(wave: Wave, imm: number) => void>({
   s_waitcnt: (wave, imm) => {
     const { vm, exp, lgkm } = waitCounts(imm);
     wave.scoreboard.waitVm(vm);
@@ -73,12 +72,12 @@ const controls: Partial<Record<string, (wave: Wave, imm: number) => void>> = {
   s_dcache_inv: nothing,
   buffer_gl0_inv: nothing,
   buffer_gl1_inv: nothing,
-};
+});
 
 export function controlAction({ op, imm, target }: Instruction): Action | undefined {
-  const control = controls[op.name];
+  const control = controls.get(op);
   if (control) return (wave) => control(wave, imm);
-  const isTaken = has(op, Property.branch) ? branchConditions[op.name] : undefined;
+  const isTaken = branchConditions.get(op);
   if (!isTaken) return undefined;
   if (target < 0) stop('it does not branch to the start of an instruction');
   return (wave) => {
@@ -86,12 +85,12 @@ export function controlAction({ op, imm, target }: Instruction): Action | undefi
   };
 }
 
-export function exportAction({ imm, flags, src0, src1, src2, src3 }: Instruction): Action {
+export function exportAction({ exportTarget, flags, src0, src1, src2, src3 }: Instruction): Action {
   const codes = [src0, src1, src2, src3];
   return (wave) => {
     const stage = wave.surroundings.stage ?? stop('a compute wave cannot export');
     const channels = codes.map((code) => (code === NONE ? undefined : wave.vgprs[code - VGPR0]));
-    stage.export(imm, channels, wave.exec, (flags & Flag.done) !== 0, wave);
+    stage.export(exportTarget, channels, wave.exec, (flags & Flag.done) !== 0, wave);
   };
 }
 

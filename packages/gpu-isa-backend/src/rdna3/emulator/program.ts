@@ -39,8 +39,8 @@ interface Step extends Issued {
 const defaultStepLimit = 3_000_000;
 
 function actionOf(instruction: Instruction, nextOffset: number): Action {
-  const { name, unit, format } = instruction.op;
-  const special = controlAction(instruction) ?? crossLaneActions[name]?.(instruction);
+  const { unit, format } = instruction.op;
+  const special = controlAction(instruction) ?? crossLaneActions.get(instruction.op)?.(instruction);
   if (special) return special;
   if (unit === 'valu') return vectorAction(instruction);
   if (unit === 'salu') return scalarAction(instruction, nextOffset);
@@ -48,7 +48,7 @@ function actionOf(instruction: Instruction, nextOffset: number): Action {
   if (unit === 'export') return exportAction(instruction);
   if (unit === 'ldsdir') return parameterLoadAction(instruction);
   if (format === 'MIMG') return imageAction(instruction);
-  return name.includes('_format_') ? typedBufferAction(instruction) : untypedAction(instruction);
+  return has(instruction.op, Property.formatted) ? typedBufferAction(instruction) : untypedAction(instruction);
 }
 
 function decodeBytes(code: Uint8Array): DecodedCode {
@@ -127,7 +127,7 @@ export class Program {
         if (++wave.steps > limit)
           throw CompileError.of('limit', `the wave is still running after ${limit} instructions: is a loop endless?`);
         const step = steps[index];
-        if (step.waitsFirst) waitExp(wave, step.instruction.imm);
+        if (step.waitsFirst) waitExp(wave, step.instruction.wait);
         scoreboard.issue(step);
         hazards.issue(step);
         (step.action ??= actionOf(step.instruction, 4 * this.offsets[index + 1]))(wave);

@@ -1,6 +1,6 @@
 /** Removes the jumps and blocks that allocation left with nothing to do. */
 import { op, type Instruction, type Opcode } from '../isa/index.js';
-import { isBranch, successors, type Code } from './code.js';
+import { branchTargets, isBranch, lastOf, successors, type Code } from './code.js';
 
 const opposites = new Map<Opcode, Opcode>(
   [
@@ -14,34 +14,40 @@ const opposites = new Map<Opcode, Opcode>(
 const maxUnskipped = 12;
 
 export function simplifyBranches(input: Code): Code {
+  if (input.length === 1) return input;
   threadJumps(input);
-  const code = compact(input);
+  let code = compact(input);
   // Backwards, so that what follows a branch is final when it is looked at.
-  const firstNonEmpty = new Int32Array(code.length + 1).fill(code.length);
+  const firstNonEmpty = [...code.map(() => 0), code.length];
+  let removed = false;
   for (let index = code.length - 1; index >= 0; index--) {
-    const last = code[index].at(-1);
-    if (isBranch(last) && last.target > index && isNeedless(code, index, last, firstNonEmpty)) code[index].pop();
+    const last = lastOf(code[index]);
+    if (isBranch(last) && last.target > index && isNeedless(code, index, last, firstNonEmpty)) {
+      code[index].pop();
+      removed = true;
+    }
     firstNonEmpty[index] = code[index].length > 0 ? index : firstNonEmpty[index + 1];
   }
-  return invertBranches(compact(code));
+  if (removed) code = compact(code);
+  return invertBranches(code);
 }
 
 /** Points each branch past the blocks that only lead elsewhere. */
 function threadJumps(code: Code): void {
-  const destination = new Int32Array(code.length);
+  const destination = code.map(() => 0);
   for (let index = code.length - 1; index >= 0; index--) {
     const first = code[index].at(0);
-    if (!first) destination[index] = destination[index + 1];
+    if (!first) destination[index] = destination.at(index + 1) ?? 0;
     else if (first.op !== op.s_branch) destination[index] = index;
     else destination[index] = first.target > index ? destination[first.target] : index;
   }
   for (const block of code) {
-    const last = block.at(-1);
+    const last = lastOf(block);
     if (isBranch(last)) last.target = destination[last.target];
   }
 }
 
-function isNeedless(code: Code, index: number, branch: Instruction, firstNonEmpty: Int32Array): boolean {
+function isNeedless(code: Code, index: number, branch: Instruction, firstNonEmpty: readonly number[]): boolean {
   const limit = branch.op === op.s_cbranch_execz ? maxUnskipped : 0;
   let count = 0;
   for (let next = firstNonEmpty[index + 1]; next < branch.target; next = firstNonEmpty[next + 1]) {
@@ -51,28 +57,29 @@ function isNeedless(code: Code, index: number, branch: Instruction, firstNonEmpt
   return true;
 }
 
-/** Drops what cannot be reached, and joins each block that only the one before leads to. */
+/** Drops what cannot be reached, and joins each block that only the one before leads to. It consumes `code`. */
 function compact(code: Code): Code {
-  const reached = new Uint8Array(code.length);
-  const targeted = new Uint8Array(code.length);
+  const reached = code.map(() => 0);
+  const targeted = code.map(() => 0);
   reached[0] = 1;
   code.forEach((block, index) => {
     if (!reached[index]) return;
     for (const next of successors(code, index)) reached[next] = 1;
-    const last = block.at(-1);
+    const last = lastOf(block);
     if (isBranch(last)) targeted[last.target] = 1;
   });
 
   const result: Code = [[]];
   const newIndex = code.map((block, index) => {
     if (!reached[index]) return -1;
-    const last = result[result.length - 1].at(-1);
-    if (last && (targeted[index] || isBranch(last))) result.push([]);
-    for (const instruction of block) result[result.length - 1].push(instruction);
+    const last = lastOf(result[result.length - 1]);
+    if (!last) result[result.length - 1] = block;
+    else if (targeted[index] || isBranch(last)) result.push(block);
+    else for (const instruction of block) result[result.length - 1].push(instruction);
     return result.length - 1;
   });
   for (const block of result) {
-    const last = block.at(-1);
+    const last = lastOf(block);
     if (isBranch(last)) last.target = newIndex[last.target];
   }
   return result;
@@ -80,12 +87,12 @@ function compact(code: Code): Code {
 
 /** A conditional branch over a jump becomes the opposite branch. */
 function invertBranches(code: Code): Code {
-  const targeted = new Set(code.map((block) => block.at(-1)?.target));
+  const targeted = branchTargets(code);
   for (let index = 0; index + 2 < code.length; index++) {
-    const last = code[index].at(-1);
+    const last = lastOf(code[index]);
     const jump = code[index + 1].at(0);
     const opposite = last && opposites.get(last.op);
-    if (!opposite || last.target !== index + 2 || jump?.op !== op.s_branch || targeted.has(index + 1)) continue;
+    if (!opposite || last.target !== index + 2 || jump?.op !== op.s_branch || targeted[index + 1]) continue;
     last.op = opposite;
     last.target = jump.target;
     code[index + 1] = [];

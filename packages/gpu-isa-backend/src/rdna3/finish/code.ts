@@ -1,5 +1,5 @@
 /** Physical code: what the passes after register allocation work on. */
-import { constant32, has, Instruction, NONE, op, Property, type Opcode } from '../isa/index.js';
+import { constant32, has, Instruction, NONE, op, printInstruction, Property, type Opcode } from '../isa/index.js';
 
 /** A list of blocks, each of which falls into the next. Only a block's last instruction may branch, to a block. */
 export type Code = Instruction[][];
@@ -7,8 +7,11 @@ export type Code = Instruction[][];
 export const isBranch = (instruction: Instruction | undefined): instruction is Instruction =>
   instruction !== undefined && has(instruction.op, Property.branch);
 
+export const lastOf = (block: readonly Instruction[]): Instruction | undefined =>
+  block.length > 0 ? block[block.length - 1] : undefined;
+
 export function successors(code: Code, index: number): number[] {
-  const last = code[index].at(-1);
+  const last = lastOf(code[index]);
   const fallsThrough = index + 1 < code.length && last?.op !== op.s_branch && last?.op !== op.s_endpgm;
   if (isBranch(last)) return fallsThrough ? [index + 1, last.target] : [last.target];
   return fallsThrough ? [index + 1] : [];
@@ -25,4 +28,24 @@ export function withConstant(instruction: Instruction, index: number, bits: numb
   instruction.setSource(index, constant32(bits));
   instruction.literal = bits;
   return instruction;
+}
+
+/** For each block, whether a branch goes there. */
+export function branchTargets(code: Code): boolean[] {
+  const isTarget = code.map(() => false);
+  for (const block of code) {
+    const last = lastOf(block);
+    if (isBranch(last)) isTarget[last.target] = true;
+  }
+  return isTarget;
+}
+
+/** Assembly in which a label numbers a block. */
+export function printCode(code: Code): string {
+  const isTarget = branchTargets(code);
+  const lines = code.flatMap((block, index) => [
+    ...(isTarget[index] ? [`.L${index}:`] : []),
+    ...block.map((instruction) => `  ${printInstruction(instruction)}`),
+  ]);
+  return lines.map((line) => `${line}\n`).join('');
 }

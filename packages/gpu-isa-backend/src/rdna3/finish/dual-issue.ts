@@ -2,12 +2,14 @@
  * Joins independent vector instructions into dual-issue pairs. For each that has a VOPD opcode it looks a short way
  * ahead for a partner, and moves it, with what depends on it, down to that partner. Run it before waits are inserted.
  */
-import { Arena } from '../../machine/index.js';
-import { Flag, has, illegalPair, Instruction, isVgpr, op, Property, usesVop3, ZERO } from '../isa/index.js';
+import { Arena } from '../../machine/arena.js';
+import { Flag, illegalPair, Instruction, isVgpr, op, usesVop3, withSourcesExchanged, ZERO } from '../isa/index.js';
 import type { Code } from './code.js';
 import { RegisterList } from './register-list.js';
 
 const windowSize = 24;
+/** An opcode with this VOPD number or a higher one can only be the second half. */
+const firstSecondHalfCode = 16;
 /** A longer block is taken a stretch at a time, to bound memory. */
 const stretch = 2048;
 
@@ -24,11 +26,6 @@ interface Node {
   follows: boolean;
 }
 
-const reversed = new Map([
-  [op.v_sub_f32, op.v_subrev_f32],
-  [op.v_subrev_f32, op.v_sub_f32],
-]);
-
 function canPair(instruction: Instruction): boolean {
   const { op: opcode, dual, flags } = instruction;
   return opcode.dualCode >= 0 && !dual && !(flags & (Flag.dpp16 | Flag.dpp8)) && !usesVop3(instruction);
@@ -39,81 +36,86 @@ function formsOf(instruction: Instruction): Instruction[] {
   const { op: opcode, dst, src0, src1, src2, literal } = instruction;
   if (!isVgpr(src0)) return [instruction];
   if (opcode === op.v_mov_b32) return [instruction, new Instruction(op.v_add_nc_u32, dst, ZERO, src0)];
-  const twin = has(opcode, Property.commutative) || opcode === op.v_fmaak_f32 ? opcode : reversed.get(opcode);
+  const twin = opcode === op.v_fmaak_f32 ? opcode : withSourcesExchanged(opcode);
   if (!twin) return [instruction];
   const exchanged = new Instruction(twin, dst, src1, src0, src2);
   exchanged.literal = literal;
   return [instruction, exchanged];
 }
 
+function pair(a: Instruction, b: Instruction): Instruction | undefined {
+  const x = a.op.dualCode < firstSecondHalfCode ? a : b;
+  const y = x === a ? b : a;
+  if (illegalPair(x, y)) return undefined;
+  x.dual = y;
+  return x;
+}
+
 /** The first half of a pair that does the work of both, if the hardware allows one. */
 function join(first: Node, second: Node): Instruction | undefined {
+  const asWritten = pair(first.instruction, second.instruction);
+  if (asWritten) return asWritten;
   for (const a of (first.forms ??= formsOf(first.instruction))) {
     for (const b of (second.forms ??= formsOf(second.instruction))) {
-      const x = a.op.dualCode < 16 ? a : b;
-      const y = x === a ? b : a;
-      if (illegalPair(x, y)) continue;
-      x.dual = y;
-      return x;
+      const joined = a === first.instruction && b === second.instruction ? undefined : pair(a, b);
+      if (joined) return joined;
     }
   }
   return undefined;
 }
 
-/** The registers that a set of instructions reads and writes. Emptying it takes no time. */
-class Uses {
-  private readonly read: Int32Array;
-  private readonly written: Int32Array;
-  private stamp = 0;
-
-  constructor(
-    private readonly codes: readonly number[],
-    arena: Arena,
-  ) {
-    this.read = arena.table(512);
-    this.written = arena.table(512);
-  }
-
-  clear(): void {
-    this.stamp++;
-  }
-
-  add({ reads, writes, end }: Node): void {
-    const { codes, stamp } = this;
-    for (let i = reads; i < writes; i++) this.read[codes[i]] = stamp;
-    for (let i = writes; i < end; i++) this.written[codes[i]] = stamp;
-  }
-
-  conflictsWith({ reads, writes, end }: Node): boolean {
-    const { codes, read, written, stamp } = this;
-    for (let i = reads; i < end; i++) if (written[codes[i]] === stamp) return true;
-    for (let i = writes; i < end; i++) if (read[codes[i]] === stamp) return true;
-    return false;
-  }
-}
+/**
+ * A search for a partner keeps three sets of instructions: the one that seeks, those that must stay after it, and all
+ * that have been passed. A register has a bit for each set that reads it, and the next bit for each that writes it.
+ */
+const Group = { seeker: 1, dependents: 4, passed: 16 } as const;
+/** Above those bits is the number of the search that set them, so that nothing has to be cleared. */
+const searchStep = 64;
 
 class Pairer {
   private readonly registers = new RegisterList();
-  /** Of the instruction that seeks a partner; of those that must follow it; and of all that have been passed. */
-  private readonly own: Uses;
-  private readonly dependents: Uses;
-  private readonly passed: Uses;
+  private readonly marks: Int32Array;
+  private search = 0;
   /** A pair leaves a gap. */
   private nodes: (Node | undefined)[] = [];
 
   constructor(arena: Arena) {
-    this.own = new Uses(this.registers.codes, arena);
-    this.dependents = new Uses(this.registers.codes, arena);
-    this.passed = new Uses(this.registers.codes, arena);
+    this.marks = arena.table(512);
   }
 
-  run(instructions: readonly Instruction[], out: Instruction[]): void {
+  run(block: readonly Instruction[], start: number, end: number, out: Instruction[]): void {
     this.registers.length = 0;
-    this.nodes = instructions.map((instruction) => this.nodeOf(instruction));
-    this.nodes.forEach((node, at) => {
-      if (node?.canPair) this.seekPartner(node, at);
-    });
-    for (const node of this.nodes) if (node) out.push(node.instruction);
+    const nodes: (Node | undefined)[] = (this.nodes = []);
+    let lastCandidate = -1;
+    for (let i = start; i < end; i++) {
+      const node = this.nodeOf(block[i]);
+      if (node.canPair) lastCandidate = nodes.length;
+      nodes.push(node);
+    }
+    for (let at = 0; at < lastCandidate; at++) {
+      const node = nodes[at];
+      if (node?.canPair) this.seekPartner(node, at, Math.min(lastCandidate + 1, at + windowSize));
+    }
+    for (const node of nodes) if (node) out.push(node.instruction);
+  }
+
+  private addTo(groups: number, { reads, writes, end }: Node): void {
+    const { marks, search } = this;
+    const { codes } = this.registers;
+    for (let i = reads; i < end; i++)
+      marks[codes[i]] = Math.max(marks[codes[i]], search) | (i < writes ? groups : groups << 1);
+  }
+
+  /** The groups with which a node cannot change places. */
+  private conflicts({ reads, writes, end }: Node): number {
+    const { marks, search } = this;
+    const { codes } = this.registers;
+    let groups = 0;
+    for (let i = reads; i < end; i++) {
+      const mark = marks[codes[i]];
+      if (mark >= search) groups |= i < writes ? mark >> 1 : mark | (mark >> 1);
+    }
+    return groups;
   }
 
   private nodeOf(instruction: Instruction): Node {
@@ -126,32 +128,28 @@ class Pairer {
     return { instruction, reads, writes, end, canPair: canPair(instruction), forms: undefined, follows: false };
   }
 
-  private seekPartner(first: Node, at: number): void {
-    const { nodes, own, dependents, passed } = this;
-    own.clear();
-    dependents.clear();
-    passed.clear();
-    own.add(first);
+  private seekPartner(first: Node, at: number, end: number): void {
+    const { nodes } = this;
+    this.search += searchStep;
+    this.addTo(Group.seeker, first);
     // Memory instructions keep their order and are not delayed. Past one that depends, only the partner can move.
     let canSink = true;
-    for (let index = at + 1; index < Math.min(nodes.length, at + windowSize); index++) {
+    for (let index = at + 1; index < end; index++) {
       const node = nodes[index];
       if (!node) continue;
       const { unit } = node.instruction.op;
       if (unit === 'control') break;
-      const isFree = !(canSink ? dependents : passed).conflictsWith(node);
-      const pair = isFree && node.canPair && this.mayJoin(first, node) ? join(first, node) : undefined;
-      if (pair) {
+      const conflicts = this.conflicts(node);
+      const isFree = !(conflicts & (canSink ? Group.dependents : Group.passed));
+      const joined = isFree && node.canPair && this.mayJoin(first, node) ? join(first, node) : undefined;
+      if (joined) {
         nodes[at] = nodes[index] = undefined;
-        nodes[canSink ? this.makeWay(at, index) : at] = this.nodeOf(pair);
+        nodes[canSink ? this.makeWay(at, index) : at] = this.nodeOf(joined);
         return;
       }
-      passed.add(node);
-      node.follows = !isFree || own.conflictsWith(node);
-      if (node.follows) {
-        dependents.add(node);
-        canSink &&= unit === 'valu' || unit === 'salu';
-      }
+      node.follows = !isFree || (conflicts & Group.seeker) !== 0;
+      this.addTo(node.follows ? Group.passed | Group.dependents : Group.passed, node);
+      if (node.follows) canSink &&= unit === 'valu' || unit === 'salu';
     }
   }
 
@@ -165,6 +163,7 @@ class Pairer {
   /** Moves the nodes between two gaps towards the second, those that follow last. Returns the place before those. */
   private makeWay(first: number, second: number): number {
     const { nodes } = this;
+    if (second === first + 1) return second;
     const between = nodes.slice(first + 1, second);
     let place = second;
     for (let i = between.length - 1; i >= 0; i--) if (between[i]?.follows) nodes[place--] = between[i];
@@ -178,9 +177,9 @@ class Pairer {
 export function formDualIssuePairs(code: Code, arena = new Arena()): void {
   const pairer = new Pairer(arena);
   code.forEach((block, index) => {
-    if (block.reduce((count, { op: { dualCode } }) => count + Number(dualCode >= 0), 0) < 2) return;
+    if (block.length < 2) return;
     code[index] = [];
     for (let start = 0; start < block.length; start += stretch)
-      pairer.run(block.slice(start, start + stretch), code[index]);
+      pairer.run(block, start, Math.min(block.length, start + stretch), code[index]);
   });
 }

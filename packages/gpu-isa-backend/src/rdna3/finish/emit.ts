@@ -1,11 +1,14 @@
 /** Turns allocated machine SSA into physical instructions: registers are filled in, and the rest expanded. */
-import { ABSENT, Cfg, Effect, isConstant, isPinned, Kind, pinnedRegister, sequenceMoves } from '../../machine/index.js';
+import { ABSENT, Cfg, isConstant, isPinned, Kind, pinnedRegister, sequenceMoves } from '../../machine/index.js';
 import type { Operand } from '../../machine/index.js';
-import { constant32, EXEC, Instruction, isVgpr, LITERAL, NONE, NULL, op, VCC_HI, ZERO } from '../isa/index.js';
+import type { LaneMask } from '../chip.js';
+import { constant32, dpp16, EXEC, Flag, Instruction, isVgpr, LITERAL, NONE, NULL, op, ZERO } from '../isa/index.js';
 import type { Opcode } from '../isa/index.js';
+import { hasFormat, is, isMemoryAccess, isVectorAlu, unmodified } from '../ssa/instr.js';
+import type { Instr, LaneAccess, Modifiers } from '../ssa/instr.js';
 import { constantCode } from '../ssa/legalize.js';
-import { hasTag, SCRATCH_SGPR, SsaFlag, Tag, type Instr, type Program } from '../ssa/program.js';
-import { isReduction, pseudo, scalarTests } from '../ssa/pseudo.js';
+import { Tag, type Program } from '../ssa/program.js';
+import { pseudo, type ScalarTest } from '../ssa/pseudo.js';
 import { isBranch, withConstant, type Code } from './code.js';
 import { expandReduction } from './reduction.js';
 
@@ -21,23 +24,23 @@ export interface Reserved {
 
 const maxScratchOffset = 4095;
 
-/** A block's code ends with its conditional branch, if it has one. A jump that cannot fall through is a block of its own. */
+/** A block's code ends with its branch, if it has one. A jump that follows a conditional one is a block of its own. */
 export function emit(program: Program, reserved: Reserved): Code {
   const emitter = new Emitter(program, reserved);
   const code: Code = [];
-  const starts = program.arena.table(program.blocks.length);
+  const starts: number[] = [];
   for (const block of program.blocks) {
-    const { out } = emitter;
-    starts[block.index] = code.length;
+    starts.push(code.length);
+    const out: Instruction[] = (emitter.out = []);
     for (const instr of block.instrs) emitter.emit(instr);
     const successors = block.successors[Cfg.linear];
-    if (successors.length > 1) out[out.length - 1].target = successors[0].index;
-    if (out.length > 0) code.push(out.splice(0));
     const next = successors.at(-1);
-    if (next?.index === block.index + 1) continue;
-    const jump = new Instruction(next ? op.s_branch : op.s_endpgm);
-    if (next) jump.target = next.index;
-    code.push([jump]);
+    const jump = next?.index === block.index + 1 ? undefined : new Instruction(next ? op.s_branch : op.s_endpgm);
+    if (successors.length > 1) out[out.length - 1].target = successors[0].index;
+    if (jump && next) jump.target = next.index;
+    if (jump && !next) out.push(jump);
+    if (out.length > 0) code.push(out);
+    if (jump && next) code.push([jump]);
   }
   for (const block of code) {
     const last = block[block.length - 1];
@@ -46,26 +49,46 @@ export function emit(program: Program, reserved: Reserved): Code {
   return code;
 }
 
+function setModifiers(instruction: Instruction, { neg, abs, clamp, lanePattern }: Modifiers): void {
+  instruction.neg = neg;
+  instruction.abs = abs;
+  if (clamp) instruction.flags |= Flag.clamp;
+  if (lanePattern === undefined) return;
+  instruction.flags |= Flag.dpp16 | Flag.boundControl | Flag.fetchInactive;
+  instruction.dpp = dpp16(lanePattern);
+}
+
+const resultRegister = ({ defs, defRegisters }: Instr, at: number): number =>
+  isPinned(defs[at]) ? pinnedRegister(defs[at]) : defRegisters[at];
+
 class Emitter {
-  readonly out: Instruction[] = [];
+  out: Instruction[] = [];
+  private readonly masks: LaneMask;
 
   constructor(
     private readonly program: Program,
     private readonly reserved: Reserved,
-  ) {}
+  ) {
+    this.masks = program.chip.laneMask;
+  }
 
   emit(instr: Instr): void {
-    if (instr.kind === Kind.target) {
-      this.target(instr);
-      return;
-    }
+    if (instr.kind !== Kind.target) this.inAllLanesIfNeeded(instr);
+    else if (instr.op.code >= 0) this.hardware(instr);
+    else this.expand(instr);
+  }
+
+  private inAllLanesIfNeeded(instr: Instr): void {
     this.generic(instr, false);
-    const needsAll = (value: Operand): boolean => hasTag(this.program, value, Tag.allLanes);
-    if (instr.uses.some(needsAll) || instr.defs.some(needsAll)) {
-      this.push(op.s_not_b32, EXEC, EXEC);
-      this.generic(instr, true);
-      this.push(op.s_not_b32, EXEC, EXEC);
-    }
+    if (!this.needsAllLanes(instr.uses) && !this.needsAllLanes(instr.defs)) return;
+    this.push(this.masks.not, EXEC, EXEC);
+    this.generic(instr, true);
+    this.push(this.masks.not, EXEC, EXEC);
+  }
+
+  private needsAllLanes(operands: readonly Operand[]): boolean {
+    for (let i = 0; i < operands.length; i++) if (this.program.hasTag(operands[i], Tag.allLanes)) return true;
+    return false;
   }
 
   private push(opcode: Opcode, dst: number, src0 = NONE, src1 = NONE): Instruction {
@@ -102,18 +125,20 @@ class Emitter {
 
   private accessSlot(slot: number, register: number, isStore: boolean): void {
     if (!isVgpr(register)) {
-      const holder = this.reserved.spillLanes + (slot >> 5);
-      if (isStore) this.push(op.v_writelane_b32, holder, register, ZERO + (slot & 31));
-      else this.push(op.v_readlane_b32, register, holder, ZERO + (slot & 31));
+      const { waveSize } = this.program.chip;
+      const holder = this.reserved.spillLanes + Math.floor(slot / waveSize);
+      if (isStore) this.push(op.v_writelane_b32, holder, register, ZERO + (slot % waveSize));
+      else this.push(op.v_readlane_b32, register, holder, ZERO + (slot % waveSize));
       return;
     }
+    const { scratch } = this.masks.registers;
     const offset = this.reserved.spillOffset + 4 * slot;
     const base = offset & ~maxScratchOffset;
-    if (base > 0) withConstant(this.push(op.s_mov_b32, SCRATCH_SGPR), 0, base);
+    if (base > 0) withConstant(this.push(op.s_mov_b32, scratch), 0, base);
     const access = isStore
       ? this.push(op.scratch_store_b32, NONE, NONE, register)
       : this.push(op.scratch_load_b32, register);
-    access.src2 = base > 0 ? SCRATCH_SGPR : NONE;
+    access.src2 = base > 0 ? scratch : NONE;
     access.offset = offset - base;
   }
 
@@ -128,43 +153,76 @@ class Emitter {
     instruction.setSource(index, code);
   }
 
-  private target(instr: Instr): void {
-    const { data, uses, useRegisters, defRegisters } = instr;
-    if (data.op === pseudo.start || data.op === pseudo.fence) return;
-    if (data.op === pseudo.select || data.op === pseudo.branchUnless) {
-      const test = scalarTests[data.imm];
-      const setsScc = this.push(test, test.dst ? NULL : NONE);
-      for (const i of [0, 1]) this.setSource(setsScc, i, uses[i], useRegisters[i]);
-      if (instr.effects & Effect.terminator) this.push(op.s_cbranch_scc0, NONE);
-      else {
-        const select = this.push(op.s_cselect_b32, defRegisters[0]);
-        for (const i of [0, 1]) this.setSource(select, i, uses[2 + i], useRegisters[2 + i]);
-      }
-      return;
+  private expand(instr: Instr): void {
+    const { uses, useRegisters, defRegisters } = instr;
+    if (is(instr, pseudo.branchUnless)) {
+      this.test(instr);
+      this.push(op.s_cbranch_scc0, NONE);
+    } else if (is(instr, pseudo.select)) {
+      this.test(instr);
+      const isMask = this.program.hasTag(instr.defs[0], Tag.laneMask);
+      const select = this.push(isMask ? this.masks.select : op.s_cselect_b32, defRegisters[0]);
+      for (let i = 0; i < 2; i++) this.setSource(select, i, uses[2 + i], useRegisters[2 + i]);
+    } else if (is(instr, pseudo.reduce)) {
+      const registers = { result: defRegisters[0], source: useRegisters[0], work: this.reserved.reductionVgprs };
+      this.out.push(...expandReduction(instr.data, registers, this.masks));
+    } else if (instr.op === pseudo.waitForShared || instr.op === pseudo.waitForLoads) {
+      // It is for `insertWaits` to find what is in flight.
+      this.push(instr.op, NONE);
     }
-
-    this.fillRegisters(instr);
-    if (isReduction(data.op)) this.out.push(...expandReduction(data, this.reserved.reductionVgprs));
-    else if (data.flags & SsaFlag.withoutHelpers) {
-      data.flags &= ~SsaFlag.withoutHelpers;
-      this.push(op.s_and_saveexec_b32, SCRATCH_SGPR, VCC_HI);
-      this.out.push(data);
-      this.push(op.s_mov_b32, EXEC, SCRATCH_SGPR);
-    } else this.out.push(data);
   }
 
-  private fillRegisters({ data, defs, uses, defRegisters, useRegisters, defWidths, useWidths, tied }: Instr): void {
-    const result = (at: number): number => (isPinned(defs[at]) ? pinnedRegister(defs[at]) : defRegisters[at]);
-    if (defs.length > 0) data.dst = result(0);
-    if (data.op.sdst) data.sdst = result(defWidths?.[0] ?? 1);
-    const isImage = data.op.format === 'MIMG';
-    const count = isImage ? 4 : Math.min(data.op.sources.length || 1, (useWidths ?? uses).length);
+  private test({ data: test, uses, useRegisters }: Instr<ScalarTest>): void {
+    const setsScc = this.push(test, test.dst ? NULL : NONE);
+    for (let i = 0; i < 2; i++) this.setSource(setsScc, i, uses[i], useRegisters[i]);
+  }
+
+  private hardware(instr: Instr): void {
+    const instruction = this.withRegisters(instr);
+    if (isVectorAlu(instr)) {
+      if (instr.data !== unmodified) setModifiers(instruction, instr.data);
+    } else if (hasFormat(instr, 'SMEM')) {
+      instruction.offset = instr.data.offset;
+    } else if (hasFormat(instr, 'LDSDIR')) {
+      instruction.offset = 4 * instr.data.attribute + instr.data.channel;
+    } else if (hasFormat(instr, 'EXP')) {
+      instruction.exportTarget = instr.data.target;
+      if (instr.data.done) instruction.flags = Flag.done;
+    } else if (hasFormat(instr, 'MIMG')) {
+      instruction.dim = instr.data.dim;
+      instruction.dmask = instr.data.dmask;
+      this.access(instruction, instr.data);
+      return;
+    } else if (isMemoryAccess(instr)) {
+      instruction.offset = instr.data.offset;
+      instruction.bufferFormat = instr.data.bufferFormat;
+      this.access(instruction, instr.data);
+      return;
+    }
+    this.out.push(instruction);
+  }
+
+  private access(instruction: Instruction, { flags, withoutHelpers }: LaneAccess): void {
+    const { saveAndNarrow, move, registers } = this.masks;
+    instruction.flags = flags;
+    if (withoutHelpers) this.push(saveAndNarrow, registers.scratch, registers.live);
+    this.out.push(instruction);
+    if (withoutHelpers) this.push(move, EXEC, registers.scratch);
+  }
+
+  private withRegisters(instr: Instr): Instruction {
+    const { op: opcode, defs, uses, useRegisters, useWidths, tied } = instr;
+    const instruction = new Instruction(opcode, defs.length > 0 ? resultRegister(instr, 0) : NONE);
+    if (opcode.sdst) instruction.sdst = resultRegister(instr, instr.defWidths?.[0] ?? 1);
+    const isImage = opcode.format === 'MIMG';
+    const count = isImage ? 4 : Math.min(opcode.sources.length, (useWidths ?? uses).length);
     let start = 0;
     for (let index = 0; index < count; start += useWidths?.[index] ?? 1, index++) {
-      this.setSource(data, index, uses[start], useRegisters[start]);
+      if (useRegisters[start] >= 0) instruction.setSource(index, useRegisters[start]);
+      else this.setSource(instruction, index, uses[start], NONE);
     }
     // A sparse load's last operand is only the initial value of its result.
-    if (isImage) data.addresses = useRegisters.slice(start, tied > start ? tied : undefined);
-    if (data.op.unit === 'salu' || data.op.unit === 'smem') data.imm = data.op.format === 'SOPK' ? data.imm : 0;
+    if (isImage) instruction.addresses = useRegisters.slice(start, tied > start ? tied : undefined);
+    return instruction;
   }
 }

@@ -1,22 +1,28 @@
 /** Works around the dependencies that gfx1100 does not detect. docs/rdna3.md lists them. */
-import { Arena } from '../../machine/index.js';
+import type { Arena } from '../../machine/arena.js';
 import { ifLonger } from '../../machine/lists.js';
-import { Depctr, has, isVgpr, op, Property, VGPR0, type Instruction } from '../isa/index.js';
-import { isBranch, withImmediate, type Code } from './code.js';
-import { RegisterList, registersRead, registersWritten } from './register-list.js';
+import type { Chip } from '../chip.js';
+import { Depctr, has, isVgpr, op, Property, resultWidth, VGPR0, type Instruction } from '../isa/index.js';
+import { branchTargets, isBranch, withImmediate, type Code } from './code.js';
+import { RegisterList, registersRead } from './register-list.js';
 
-/** A transcendental result is unsafe to read until more than this many VALU or transcendental instructions follow. */
-const valuShadow = 5;
-const transcendentalShadow = 1;
 const maxWaitVdst = 15;
 const longAgo = -1000;
 
-export function insertHazardWaits(code: Code, arena = new Arena()): void {
-  const targeted = new Set(code.map((block) => block.at(-1)?.target));
-  const loadsParameters = code.some((block) => block.some(({ op: { unit } }) => unit === 'ldsdir'));
-  const tracker = new Tracker(loadsParameters, arena);
+export function insertHazardWaits(code: Code, chip: Chip, arena: Arena): void {
+  let parameterLoads = 0;
+  let hasTranscendentals = false;
+  for (const block of code) {
+    for (const { op: opcode } of block) {
+      if (opcode.unit === 'ldsdir') parameterLoads++;
+      else if (has(opcode, Property.transcendental)) hasTranscendentals = true;
+    }
+  }
+  if (parameterLoads === 0 && !hasTranscendentals) return;
+  const targeted = branchTargets(code);
+  const tracker = new Tracker(chip.errata.transcendentalShadow, parameterLoads, arena);
   code.forEach((block, index) => {
-    if (targeted.has(index)) tracker.assumeTheWorst();
+    if (targeted[index]) tracker.assumeTheWorst();
     const out: Instruction[] = [];
     for (const instruction of block) tracker.step(instruction, out);
     code[index] = ifLonger(out, block);
@@ -42,7 +48,8 @@ class Tracker {
   private readonly registers = new RegisterList();
 
   constructor(
-    private readonly loadsParameters: boolean,
+    private readonly shadow: Chip['errata']['transcendentalShadow'],
+    private parameterLoadsLeft: number,
     arena: Arena,
   ) {
     this.writtenAtValu = arena.table(256, longAgo);
@@ -52,7 +59,7 @@ class Tracker {
 
   /** No transcendental is pending at a branch, so only the hazards of `lds_param_load` can arrive by one. */
   assumeTheWorst(): void {
-    // With nothing in flight on this path, one instruction stands for whatever the other has.
+    // Even if nothing is in flight on this path, something may be on the other. Counting one more instruction says so.
     if (this.drainedAt === this.valus) this.valus++;
     this.unknownAt = this.valus;
     this.anyMemorySource = true;
@@ -65,7 +72,7 @@ class Tracker {
     else if (unit === 'vmem' || unit === 'ds' || unit === 'export') {
       // These wait for earlier VALU results by themselves.
       this.drainedAt = this.valus;
-      if (this.loadsParameters && unit !== 'export') {
+      if (this.parameterLoadsLeft > 0 && unit !== 'export') {
         for (const register of registersRead(instruction)) this.memorySources.add(register);
       }
     } else if (isBranch(instruction) && this.isInShadow(this.lastTranscendental, this.transcendentals)) this.drain(out);
@@ -74,14 +81,18 @@ class Tracker {
 
   private isInShadow(valusThen: number, transcendentalsThen: number): boolean {
     const recent =
-      this.valus - valusThen <= valuShadow && this.transcendentals - transcendentalsThen <= transcendentalShadow;
+      this.valus - valusThen <= this.shadow.valus &&
+      this.transcendentals - transcendentalsThen <= this.shadow.transcendentals;
     return recent && valusThen > this.drainedAt;
   }
 
   private readsUnsafely(instruction: Instruction): boolean {
-    const isUnsafe = (code: number): boolean =>
-      isVgpr(code) && this.isInShadow(this.writtenAtValu[code - VGPR0], this.writtenAtTranscendental[code - VGPR0]);
-    return this.registers.readBy(instruction).some(isUnsafe);
+    const { codes, length } = this.registers.readBy(instruction);
+    for (let i = 0; i < length; i++) {
+      const index = codes[i] - VGPR0;
+      if (index >= 0 && this.isInShadow(this.writtenAtValu[index], this.writtenAtTranscendental[index])) return true;
+    }
+    return false;
   }
 
   private drain(out: Instruction[]): void {
@@ -98,12 +109,12 @@ class Tracker {
     if (isTranscendental) {
       this.transcendentals++;
       this.lastTranscendental = this.valus;
-      for (const code of registersWritten(instruction)) {
+      for (let code = instruction.dst; code < instruction.dst + resultWidth(instruction); code++) {
         this.writtenAtValu[code - VGPR0] = this.valus;
         this.writtenAtTranscendental[code - VGPR0] = this.transcendentals;
       }
     }
-    if (!this.loadsParameters) return;
+    if (this.parameterLoadsLeft === 0) return;
     const { registers } = this;
     registers.readBy(instruction).addWritten(instruction);
     const { codes, length } = registers;
@@ -113,6 +124,7 @@ class Tracker {
   }
 
   private parameterLoad(load: Instruction, out: Instruction[]): void {
+    this.parameterLoadsLeft--;
     if (this.anyMemorySource || this.memorySources.has(load.dst)) {
       out.push(withImmediate(op.s_waitcnt_depctr, Depctr.vmVsrc));
       this.memorySources.clear();
@@ -120,9 +132,9 @@ class Tracker {
     }
     const usedAt = Math.max(this.usedAt[load.dst - VGPR0], this.unknownAt);
     const since = this.valus - usedAt;
-    if (usedAt <= this.drainedAt || since >= maxWaitVdst) load.imm = maxWaitVdst;
+    if (usedAt <= this.drainedAt || since >= maxWaitVdst) load.wait = maxWaitVdst;
     // Transcendentals finish out of order, so with one among them the count says nothing.
-    else load.imm = this.lastTranscendental >= usedAt || usedAt === this.unknownAt ? 0 : since;
-    if (load.imm === 0) this.drainedAt = this.valus;
+    else load.wait = this.lastTranscendental >= usedAt || usedAt === this.unknownAt ? 0 : since;
+    if (load.wait === 0) this.drainedAt = this.valus;
   }
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { gfx1100 } from '../chip.js';
 import { print, vgpr as v } from '../isa/index.js';
 import { build } from '../isa/test-support/build.js';
 import { insertClauses, insertDelays } from './hints.js';
@@ -11,7 +12,7 @@ function listing(pass, block) {
 
 test('only a run of loads of one kind is a clause', () => {
   const block = [build('s_load_b32', [4, 0]), build('s_load_b32', [5, 0]), build('scratch_load_b32', [v(0)])];
-  expect(listing(insertClauses, block).map((line) => line.replace(/_b32.*/, ''))).toEqual([
+  expect(listing((code) => insertClauses(code, gfx1100), block).map((line) => line.replace(/_b32.*/, ''))).toEqual([
     's_clause 1',
     's_load',
     's_load',

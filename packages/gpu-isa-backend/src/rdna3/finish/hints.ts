@@ -1,7 +1,8 @@
 /** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
-import { Arena } from '../../machine/index.js';
+import { Arena } from '../../machine/arena.js';
 import { ifLonger } from '../../machine/lists.js';
-import { has, isVgpr, longestClause, op, Property, type Instruction } from '../isa/index.js';
+import type { Chip } from '../chip.js';
+import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
 import { withImmediate, type Code } from './code.js';
 import { RegisterList } from './register-list.js';
 
@@ -14,16 +15,17 @@ function clauseKind({ op: opcode }: Instruction): number {
 }
 
 /** Marks runs of loads, so that no other wave's come between them and evict their cache lines. */
-export function insertClauses(code: Code): void {
+export function insertClauses(code: Code, { errata: { longestClause } }: Chip): void {
   code.forEach((block, index) => {
-    const out: Instruction[] = [];
+    // A new list is started only at the first clause.
+    let out: Instruction[] | undefined;
     for (let start = 0, end = 1; start < block.length; start = end++) {
       const kind = clauseKind(block[start]);
       while (kind > 0 && end < block.length && end - start < longestClause && clauseKind(block[end]) === kind) end++;
-      if (end - start > 1) out.push(withImmediate(op.s_clause, end - start - 1));
-      for (let at = start; at < end; at++) out.push(block[at]);
+      if (end - start > 1) (out ??= block.slice(0, start)).push(withImmediate(op.s_clause, end - start - 1));
+      for (let at = start; out && at < end; at++) out.push(block[at]);
     }
-    code[index] = ifLonger(out, block);
+    code[index] = out ?? block;
   });
 }
 
@@ -82,8 +84,8 @@ export function insertDelays(code: Code, arena = new Arena()): void {
       const { op: opcode } = instruction;
       if (opcode.unit === 'valu') {
         const read = registers.readBy(instruction);
-        for (const pipe of pipes) {
-          const delay = pipe.delayFor(read);
+        for (let i = 0; i < pipes.length; i++) {
+          const delay = pipes[i].delayFor(read);
           if (delay === 0) continue;
           const skip = out.length - 1 - open;
           if (open >= 0 && skip <= longestSkip) out[open].imm |= (skip << 4) | (delay << 7);

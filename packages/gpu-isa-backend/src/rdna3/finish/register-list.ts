@@ -2,6 +2,7 @@
 import { EXEC, has, isScalarRegister, isVgpr, M0, op, operandWidth, Property, resultWidth } from '../isa/index.js';
 import { SCC, VCC, type Instruction, type Opcode } from '../isa/index.js';
 
+const implicitReads = Property.readsDst | Property.readsScc | Property.readsVcc | Property.readsM0;
 const runsForEachLane = ({ unit }: Opcode): boolean => unit !== 'salu' && unit !== 'smem' && unit !== 'control';
 
 /** Register codes, in storage that is used again: making a list for each instruction costs more than filling it. */
@@ -24,24 +25,19 @@ export class RegisterList {
   }
 
   addRead(instruction: Instruction): void {
-    const { op: opcode, addresses, dual } = instruction;
-    const { sources, unit } = opcode;
-    for (let i = 0; i < sources.length; i++) {
-      this.addRange(instruction.source(i), unit === 'vmem' ? operandWidth(instruction, i) : (sources[i]?.dwords ?? 0));
-    }
-    if (addresses) for (const code of addresses) this.add(code);
-    if (has(opcode, Property.readsDst)) this.addRange(instruction.dst, resultWidth(instruction));
+    const { op: opcode, dual } = instruction;
+    const { sources } = opcode;
+    if (opcode.unit === 'vmem') this.addMemoryOperands(instruction);
+    else for (let i = 0; i < sources.length; i++) this.addRange(instruction.source(i), sources[i]?.dwords ?? 0);
     if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC);
-    if (has(opcode, Property.readsScc)) this.add(SCC);
-    if (has(opcode, Property.readsVcc)) this.add(VCC);
-    if (has(opcode, Property.readsM0)) this.add(M0);
+    if (has(opcode, implicitReads)) this.addImplicitlyRead(instruction);
     if (dual) this.addRead(dual);
   }
 
   addWritten(instruction: Instruction): void {
     const { op: opcode, dual } = instruction;
     this.addRange(instruction.dst, resultWidth(instruction));
-    if (opcode.sdst) this.addRange(instruction.sdst, 1);
+    if (opcode.sdst) this.addRange(instruction.sdst, opcode.sdst.dwords);
     if (opcode === op.v_swap_b32) this.add(instruction.src0);
     if (has(opcode, Property.writesExec)) this.add(EXEC);
     if (has(opcode, Property.writesScc)) this.add(SCC);
@@ -51,6 +47,20 @@ export class RegisterList {
   some(test: (code: number) => boolean): boolean {
     for (let i = 0; i < this.length; i++) if (test(this.codes[i])) return true;
     return false;
+  }
+
+  private addMemoryOperands(instruction: Instruction): void {
+    const { op: opcode, addresses } = instruction;
+    for (let i = 0; i < opcode.sources.length; i++) this.addRange(instruction.source(i), operandWidth(instruction, i));
+    if (addresses) for (const code of addresses) this.add(code);
+  }
+
+  private addImplicitlyRead(instruction: Instruction): void {
+    const { op: opcode } = instruction;
+    if (has(opcode, Property.readsDst)) this.addRange(instruction.dst, resultWidth(instruction));
+    if (has(opcode, Property.readsScc)) this.add(SCC);
+    if (has(opcode, Property.readsVcc)) this.add(VCC);
+    if (has(opcode, Property.readsM0)) this.add(M0);
   }
 
   private add(code: number): void {
@@ -69,10 +79,7 @@ export const registersWritten = (instruction: Instruction): number[] => new Regi
 const scalarProperties =
   Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
 
-/** Whether `exec` is the only scalar register that it reads, and it writes none. Most instructions are such. */
-export function touchesOnlyVgprs(instruction: Instruction): boolean {
-  const { op: opcode, dst, dual } = instruction;
-  if (opcode.unit !== 'valu' || opcode.sdst || dual || !isVgpr(dst) || has(opcode, scalarProperties)) return false;
-  for (let i = 0; i < opcode.sources.length; i++) if (isScalarRegister(instruction.source(i))) return false;
-  return true;
+/** Whether it is a vector instruction that writes no scalar register, and reads only `exec` and its sources. Most are. */
+export function isPlainVector({ op: opcode, dst, dual }: Instruction): boolean {
+  return opcode.unit === 'valu' && !opcode.sdst && !dual && isVgpr(dst) && !has(opcode, scalarProperties);
 }

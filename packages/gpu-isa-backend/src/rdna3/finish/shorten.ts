@@ -1,12 +1,6 @@
 /** Picks the forms of instructions that have a 32-bit encoding, which are also those that can issue in pairs. */
-import { constant32, Flag, has, isVgpr, LITERAL, NONE, op, Property, type Instruction } from '../isa/index.js';
-import { mirroredComparison } from '../ssa/comparisons.js';
+import { constant32, Flag, isVgpr, LITERAL, NONE, op, withSourcesExchanged, type Instruction } from '../isa/index.js';
 import type { Code } from './code.js';
-
-const reversed = new Map([
-  [op.v_sub_f32, op.v_subrev_f32],
-  [op.v_sub_nc_u32, op.v_subrev_nc_u32],
-]);
 
 export function shorten(code: Code): void {
   for (const block of code) {
@@ -20,15 +14,20 @@ export function shorten(code: Code): void {
 function shortenScalarMove(move: Instruction): void {
   const { literal } = move;
   if (move.src0 === LITERAL && (literal << 16) >> 16 === (literal | 0)) {
-    Object.assign(move, { op: op.s_movk_i32, src0: NONE, imm: literal & 0xffff });
+    move.op = op.s_movk_i32;
+    move.src0 = NONE;
+    move.imm = literal & 0xffff;
   }
 }
 
+const exchangeLowBits = (bits: number): number => (bits & ~3) | ((bits & 1) << 1) | ((bits >> 1) & 1);
+
 function exchangeSources(instruction: Instruction): void {
-  const exchange = (bits: number): number => (bits & ~3) | ((bits & 1) << 1) | ((bits >> 1) & 1);
-  [instruction.src0, instruction.src1] = [instruction.src1, instruction.src0];
-  instruction.neg = exchange(instruction.neg);
-  instruction.abs = exchange(instruction.abs);
+  const { src0, src1 } = instruction;
+  instruction.src0 = src1;
+  instruction.src1 = src0;
+  instruction.neg = exchangeLowBits(instruction.neg);
+  instruction.abs = exchangeLowBits(instruction.abs);
 }
 
 /** Moves a negation into a constant factor or term, or cancels two. */
@@ -55,10 +54,10 @@ function shortenVector(instruction: Instruction): void {
   if (instruction.neg !== 0) absorbNegation(instruction);
   const { op: opcode, src0, src1 } = instruction;
   if (isVgpr(src0) && src1 !== NONE && !isVgpr(src1) && !opcode.sources[1]?.scalar) {
-    const twin = opcode.format === 'VOPC' ? mirroredComparison(opcode) : reversed.get(opcode);
-    if (twin ?? has(opcode, Property.commutative)) {
+    const twin = withSourcesExchanged(opcode);
+    if (twin) {
       exchangeSources(instruction);
-      instruction.op = twin ?? opcode;
+      instruction.op = twin;
     }
   }
   if (opcode === op.v_fma_f32) shortenFma(instruction);
@@ -67,7 +66,12 @@ function shortenVector(instruction: Instruction): void {
 function shortenFma(fma: Instruction): void {
   const { dst, src0, src1, src2 } = fma;
   if (fma.neg | fma.abs | fma.omod | (fma.flags & Flag.clamp) || !isVgpr(src1)) return;
-  if (src2 === dst) Object.assign(fma, { op: op.v_fmac_f32, src2: NONE });
-  else if (src2 === LITERAL) fma.op = op.v_fmaak_f32;
-  else if (src0 === LITERAL && isVgpr(src2)) Object.assign(fma, { op: op.v_fmamk_f32, src0: src1, src1: LITERAL });
+  if (src2 === dst) {
+    fma.op = op.v_fmac_f32;
+    fma.src2 = NONE;
+  } else if (src2 === LITERAL) fma.op = op.v_fmaak_f32;
+  else if (src0 === LITERAL && isVgpr(src2)) {
+    fma.op = op.v_fmamk_f32;
+    exchangeSources(fma);
+  }
 }

@@ -27,45 +27,58 @@ export function instructionOffsets(instructions: readonly Instruction[]): Uint32
 
 /** Also sets the `imm` of each branch that has a `target`. */
 export function encode(instructions: readonly Instruction[]): Uint32Array {
-  const offsets = instructionOffsets(instructions);
-  const words = new Uint32Array(offsets[instructions.length]);
-  instructions.forEach((instruction, index) => {
-    if (instruction.target >= 0) {
-      instruction.imm = offsets[instruction.target] - offsets[index + 1];
-      if (instruction.imm !== (instruction.imm << 16) >> 16) throw unencodable(instruction, 'its target is too far');
-    }
-    if (instruction.dual) encodePair(instruction, instruction.dual, words, offsets[index]);
-    else encodeSingle(instruction, words, offsets[index]);
-  });
-  return words;
+  const words: number[] = [];
+  const offsets: number[] = [];
+  const branches: number[] = [];
+  for (let index = 0; index < instructions.length; index++) {
+    const instruction = instructions[index];
+    offsets.push(words.length);
+    if (instruction.target >= 0) branches.push(index);
+    if (instruction.dual) encodePair(instruction, instruction.dual, words);
+    else encodeSingle(instruction, words);
+  }
+  offsets.push(words.length);
+  for (const index of branches) {
+    const branch = instructions[index];
+    branch.imm = offsets[branch.target] - offsets[index + 1];
+    if (branch.imm !== (branch.imm << 16) >> 16) throw unencodable(branch, 'its target is too far');
+    words[offsets[index]] = (words[offsets[index]] & ~0xffff) | (branch.imm & 0xffff);
+  }
+  return new Uint32Array(words);
 }
 
 function unencodable(instruction: Instruction, reason: string): Error {
   return new RangeError(`cannot encode \`${printInstruction(instruction)}\`: ${reason}`);
 }
 
-function encodeSingle(instruction: Instruction, words: Uint32Array, at: number): void {
+function encodeSingle(instruction: Instruction, words: number[]): void {
   const { op, addresses } = instruction;
   const layout = layoutOf(instruction);
   const isVop3 = layout === layouts.VOP3 || layout === layouts.VOP3SD;
-  words[at] = layout.mark | ((op.code + (isVop3 ? (vop3Bases[op.format] ?? 0) : 0)) << layout.opcode[0]);
+  let first = layout.mark | ((op.code + (isVop3 ? (vop3Bases[op.format] ?? 0) : 0)) << layout.opcode[0]);
+  let second = 0;
   for (const field of layout.fields) {
-    const lowBit = field[0];
     const value = field[2].get(instruction);
+    if (value === 0) continue;
+    const lowBit = field[0];
     if ((value & ((1 << field[1]) - 1)) !== value)
       throw unencodable(instruction, `the field at bit ${lowBit} overflows`);
-    words[at + (lowBit >> 5)] |= value << lowBit;
+    if (lowBit < 32) first |= value << lowBit;
+    else second |= value << lowBit;
   }
-  if (addresses) encodeAddresses(addresses, words, at);
-  else if (usesDpp(instruction)) words[at + layout.words] = dppWord(instruction, layout.words === 1);
-  else if (usesLiteral(instruction)) words[at + layout.words] = instruction.literal;
+  words.push(first);
+  if (layout.words === 2) words.push(second);
+  if (addresses) encodeAddresses(addresses, words);
+  else if (usesDpp(instruction)) words.push(dppWord(instruction, layout.words === 1));
+  else if (usesLiteral(instruction)) words.push(instruction.literal | 0);
 }
 
-function encodeAddresses(addresses: readonly number[], words: Uint32Array, at: number): void {
-  words[at + 1] |= addresses[0] - VGPR0;
+/** Completes the image instruction in the last two words. Addresses that are scattered take a third. */
+function encodeAddresses(addresses: readonly number[], words: number[]): void {
+  words[words.length - 1] |= addresses[0] - VGPR0;
   if (isConsecutive(addresses)) return;
-  words[at] |= 1;
-  addresses.slice(1, 5).forEach((code, index) => (words[at + 2] |= (code - VGPR0) << (8 * index)));
+  words[words.length - 2] |= 1;
+  words.push(addresses.slice(1, 5).reduce((word, code, index) => word | ((code - VGPR0) << (8 * index)), 0));
 }
 
 function dppWord({ src0, dpp, flags, neg, abs }: Instruction, holdsSigns: boolean): number {
@@ -75,11 +88,11 @@ function dppWord({ src0, dpp, flags, neg, abs }: Instruction, holdsSigns: boolea
   return word | (flags & Flag.fetchInactive ? 1 << 18 : 0) | (flags & Flag.boundControl ? 1 << 19 : 0) | (signs << 20);
 }
 
-function encodePair(x: Instruction, y: Instruction, words: Uint32Array, at: number): void {
+function encodePair(x: Instruction, y: Instruction, words: number[]): void {
   const expressible = x.op.dualCode >= 0 && x.op.dualCode < 16 && y.op.dualCode >= 0 && (x.dst ^ y.dst) & 1;
   if (!expressible || usesVop3(x) || usesVop3(y)) throw unencodable(x, 'these cannot be paired');
-  words[at] = dualMark | (x.op.dualCode << 22) | (y.op.dualCode << 17) | (shortSecond.get(x) << 9) | x.src0;
-  words[at + 1] = ((x.dst - VGPR0) << 24) | (((y.dst - VGPR0) >> 1) << 17) | (shortSecond.get(y) << 9) | y.src0;
-  if (usesLiteral(x)) words[at + 2] = x.literal;
-  else if (usesLiteral(y)) words[at + 2] = y.literal;
+  words.push(dualMark | (x.op.dualCode << 22) | (y.op.dualCode << 17) | (shortSecond.get(x) << 9) | x.src0);
+  words.push(((x.dst - VGPR0) << 24) | (((y.dst - VGPR0) >> 1) << 17) | (shortSecond.get(y) << 9) | y.src0);
+  if (usesLiteral(x)) words.push(x.literal | 0);
+  else if (usesLiteral(y)) words.push(y.literal | 0);
 }

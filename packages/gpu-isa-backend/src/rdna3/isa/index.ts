@@ -1,5 +1,5 @@
 /**
- * The RDNA3 instruction set (gfx1100, wave32), as facts about the hardware: no compiler and no emulator is here. One
+ * The RDNA3 instruction set (gfx1100), as facts about the hardware: no compiler and no emulator is here. One
  * table row describes an instruction, and one layout an encoding, for the encoder, decoder and printer alike.
  */
 export * from './bit-fields.js';
@@ -15,5 +15,7 @@ export * from './opcode.js';
 export * from './opcodes.js';
 export * from './operand.js';
 export * from './print.js';
+export { printLanePattern } from './print-modifiers.js';
 export * from './registers.js';
+export * from './relatives.js';
 export * from './shape.js';

@@ -27,7 +27,7 @@ export const Flag = {
   fetchInactive: 1 << 17,
 } as const;
 
-/** `Instruction.imm` of an image instruction. */
+/** The values of `Instruction.dim`. */
 export const Dim = {
   '1d': 0,
   '2d': 1,
@@ -39,24 +39,24 @@ export const Dim = {
   '2d_msaa_array': 7,
 } as const;
 
-/** `Instruction.imm` of an export. Add the index to `mrt0` and `pos0`. */
+/** The values of `Instruction.exportTarget`. Add the index to `mrt0` and `pos0`. */
 export const ExportTarget = { mrt0: 0, mrtz: 8, pos0: 12, prim: 20, dualSource0: 21, dualSource1: 22 } as const;
 
 /**
- * One physical instruction. Operands are codes (see `operand.ts`), and name the first of several registers.
+ * An instruction as it is encoded and decoded. Operands are codes (see `operand.ts`), and name the first of several
+ * registers. A field that the instruction's format lacks keeps its first value.
  *
- * | Format       | dst   | src0          | src1    | src2     | src3    | offset | imm                  |
- * | ------------ | ----- | ------------- | ------- | -------- | ------- | ------ | -------------------- |
- * | ALU          | dst   | src0          | src1    | src2     |         |        |                      |
- * | SOPK, SOPP   | dst   | compared, set |         |          |         |        | simm16               |
- * | SMEM         | sdata | sbase         | soffset |          |         | bytes  |                      |
- * | DS           | vdst  | addr          | data0   | data1    |         | bytes  |                      |
- * | MUBUF, MTBUF | vdata | vaddr         | vdata   | resource | soffset | bytes  | buffer format        |
- * | MIMG         | vdata | (`addresses`) | vdata   | resource | sampler |        | `Dim`                |
- * | FLAT, GLOBAL, SCRATCH | vdst | vaddr  | vdata   | saddr    |         | bytes  |                      |
- * | VINTERP      | dst   | src0          | src1    | src2     |         |        | wait_exp             |
- * | LDSDIR       | vdst  |               |         |          |         | 4 × attribute + channel | wait_va_vdst |
- * | EXP          |       | x             | y       | z        | w       |        | `ExportTarget`       |
+ * | Format                | dst   | src0          | src1    | src2     | src3    |
+ * | --------------------- | ----- | ------------- | ------- | -------- | ------- |
+ * | ALU, VINTERP          | dst   | src0          | src1    | src2     |         |
+ * | SOPK                  | dst   | compared, set |         |          |         |
+ * | SMEM                  | sdata | sbase         | soffset |          |         |
+ * | DS                    | vdst  | addr          | data0   | data1    |         |
+ * | MUBUF, MTBUF          | vdata | vaddr         | vdata   | resource | soffset |
+ * | MIMG                  | vdata | (`addresses`) | vdata   | resource | sampler |
+ * | FLAT, GLOBAL, SCRATCH | vdst  | vaddr         | vdata   | saddr    |         |
+ * | LDSDIR                | vdst  |               |         |          |         |
+ * | EXP                   |       | x             | y       | z        | w       |
  *
  * Nothing is implicit that the VOP3 form could name: a comparison has `dst` (`EXEC` for `v_cmpx`), `v_cndmask_b32` has
  * its mask in `src2`, and a carry is `sdst` and `src2`. The short form is used when those are `VCC`. An accumulator
@@ -72,8 +72,15 @@ export class Instruction {
   src3 = NONE;
   /** The value of every source that is `LITERAL`, signed or not. */
   literal = 0;
+  /** SOPK and SOPP: the 16-bit constant that is their operand. */
   imm = 0;
+  /** In bytes. LDSDIR counts channels instead, four to an attribute. */
   offset = 0;
+  /** How many exports and parameter loads (VINTERP), or vector instructions (LDSDIR), may still be in flight. */
+  wait = 0;
+  /** MTBUF: a number from `formatNumber`. */
+  bufferFormat = 0;
+  exportTarget = 0;
   flags = 0;
   /** A bit for each source. In VOP3P they are neg_lo and neg_hi (`abs` for `v_fma_mix`). */
   neg = 0;
@@ -84,6 +91,8 @@ export class Instruction {
   opselHi = 0;
   /** 1 doubles the result, 2 quadruples it and 3 halves it. */
   omod = 0;
+  /** MIMG: the image's shape. */
+  dim = 0;
   /** MIMG: the channels to move. */
   dmask = 0;
   /** With `Flag.dpp16`, the value of `dpp16()`. With `Flag.dpp8`, three bits for each of eight lanes. */

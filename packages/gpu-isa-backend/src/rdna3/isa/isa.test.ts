@@ -86,7 +86,7 @@ test.each([
   [build('v_mov_b32', [v(0), 1], { flags: Flag.dpp16 }), /DPP needs VGPR/],
   [build('v_mov_b32', [v(0), v(1)], { dual: build('v_mov_b32', [v(1), v(5)]) }), /one VGPR bank/],
   [build('v_mov_b32', [v(0), v(1)], { dual: build('v_mov_b32', [v(2), v(2)]) }), /one even and one odd/],
-  [build('image_load', [v(0), NONE, NONE, 8], { dmask: 1, imm: 1, addresses: [v(0)] }), /2 address words/],
+  [build('image_load', [v(0), NONE, NONE, 8], { dmask: 1, dim: 1, addresses: [v(0)] }), /2 address words/],
 ])('illegal operands are named (%#)', (instruction, message) => {
   expect(illegalOperand(instruction)).toMatch(message);
 });

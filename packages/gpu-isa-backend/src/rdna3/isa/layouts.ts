@@ -32,10 +32,6 @@ export const vop3Bases: Partial<Record<Format, number>> = { VOPC: 0, VOP2: 256, 
 
 export const dualMark = 0xc8000000;
 
-function number(key: 'imm' | 'offset' | 'neg' | 'abs' | 'opsel' | 'omod' | 'dmask'): Codec {
-  return { get: (i) => i[key], set: (i, value) => (i[key] = value) };
-}
-
 function flag(bit: number): Codec {
   return { get: (i) => (i.flags & bit ? 1 : 0), set: (i, value) => (i.flags |= value * bit) };
 }
@@ -51,7 +47,11 @@ function signedOffset(width: number): Codec {
 /** A source whose field holds `(code - base) / step`, or `absent` if it is `NONE`. */
 function source(index: number, base = 0, step = 1, absent = 0): Codec {
   return {
-    get: (i) => (!i.op.sources[index] ? 0 : i.source(index) === NONE ? absent : (i.source(index) - base) / step),
+    get: (i) => {
+      if (index >= i.op.sources.length || !i.op.sources[index]) return 0;
+      const code = i.source(index);
+      return code === NONE ? absent : (code - base) / step;
+    },
     set: (i, value) => {
       if (i.op.sources[index]) i.setSource(index, value * step + base);
     },
@@ -67,10 +67,12 @@ const constant = (value: number): Codec => ({ get: () => value, set: () => undef
 const when = (test: (instruction: Instruction) => boolean, codec: Codec): Codec => either(test, codec, constant(0));
 
 const resultBase = ({ unit, dst }: Opcode): number => (unit === 'salu' || unit === 'smem' || dst?.scalar ? 0 : VGPR0);
-const dst = when((i) => resultWidth(i) > 0, {
-  get: (i) => i.dst - resultBase(i.op),
-  set: (i, value) => (i.dst = value + resultBase(i.op)),
-});
+const dst: Codec = {
+  get: (i) => (resultWidth(i) > 0 ? i.dst - resultBase(i.op) : 0),
+  set: (i, value) => {
+    if (resultWidth(i) > 0) i.dst = value + resultBase(i.op);
+  },
+};
 const sdst: Codec = { get: (i) => (i.sdst === NONE ? NULL : i.sdst), set: (i, value) => (i.sdst = value) };
 const simm16: Codec = {
   get: ({ imm }) => (imm >= -0x8000 && imm < 0 ? imm & 0xffff : imm),
@@ -127,14 +129,28 @@ const scalarAddress: Codec = {
 /** A bit for each of the first `count` sources that is present. It is decoded after them. */
 function enabled(count: number): Codec {
   return {
-    get: (i) => [0, 1, 2, 3].reduce((bits, n) => (n < count && i.source(n) !== NONE ? bits | (1 << n) : bits), 0),
+    get: (i) => {
+      let bits = 0;
+      for (let n = 0; n < count; n++) if (i.source(n) !== NONE) bits |= 1 << n;
+      return bits;
+    },
     set: (i, bits) => {
       for (let n = 0; n < count; n++) if (!(bits & (1 << n))) i.setSource(n, NONE);
     },
   };
 }
 
-const [imm, offset, neg, abs, opsel, omod] = (['imm', 'offset', 'neg', 'abs', 'opsel', 'omod'] as const).map(number);
+// Each has functions of its own, since V8 is slow to read a field whose name varies.
+const offset: Codec = { get: (i) => i.offset, set: (i, value) => (i.offset = value) };
+const neg: Codec = { get: (i) => i.neg, set: (i, value) => (i.neg = value) };
+const abs: Codec = { get: (i) => i.abs, set: (i, value) => (i.abs = value) };
+const opsel: Codec = { get: (i) => i.opsel, set: (i, value) => (i.opsel = value) };
+const omod: Codec = { get: (i) => i.omod, set: (i, value) => (i.omod = value) };
+const wait: Codec = { get: (i) => i.wait, set: (i, value) => (i.wait = value) };
+const dim: Codec = { get: (i) => i.dim, set: (i, value) => (i.dim = value) };
+const dmask: Codec = { get: (i) => i.dmask, set: (i, value) => (i.dmask = value) };
+const bufferFormat: Codec = { get: (i) => i.bufferFormat, set: (i, value) => (i.bufferFormat = value) };
+const exportTarget: Codec = { get: (i) => i.exportTarget, set: (i, value) => (i.exportTarget = value) };
 const [clamp, glc, slc, dlc, tfe] = [Flag.clamp, Flag.glc, Flag.slc, Flag.dlc, Flag.tfe].map(flag);
 
 function layout(words: 1 | 2, mark: string, opcode: Layout['opcode'], fields: readonly Field[]): Layout {
@@ -176,13 +192,13 @@ export const layouts: Readonly<Record<Encoding, Layout>> = {
   VOP3: layout(2, '110101', [16, 10], [...threeSources, [8, 3, abs], [11, 4, opsel], [59, 2, omod]]),
   VOP3SD: layout(2, '110101', [16, 10], [...threeSources, [8, 7, sdst], [59, 2, omod]]),
   VOP3P: layout(2, '11001100', [16, 7], [...threeSources, [8, 3, abs], [11, 3, opsel], [14, 1, opselHi(2, 1)], [59, 2, opselHi(0, 3)]]),
-  VINTERP: layout(2, '11001101', [16, 7], [...threeSources, [8, 3, imm], [11, 4, opsel]]),
-  LDSDIR: layout(1, '11001110', [20, 2], [[0, 8, dst], [8, 8, offset], [16, 4, imm]]),
+  VINTERP: layout(2, '11001101', [16, 7], [...threeSources, [8, 3, wait], [11, 4, opsel]]),
+  LDSDIR: layout(1, '11001110', [20, 2], [[0, 8, dst], [8, 8, offset], [16, 4, wait]]),
   DS: layout(2, '110110', [18, 8], [[0, 16, offset], [32, 8, vsrc0], [40, 8, vsrc1], [48, 8, vsrc2], [56, 8, dst]]),
   MUBUF: layout(2, '111000', [18, 8], bufferFields),
-  MTBUF: layout(2, '111010', [15, 4], [...bufferFields, [19, 7, imm]]),
+  MTBUF: layout(2, '111010', [15, 4], [...bufferFields, [19, 7, bufferFormat]]),
   MIMG: layout(2, '111100', [18, 8], [
-    [2, 3, imm], [7, 1, flag(Flag.unorm)], [8, 4, number('dmask')], [12, 1, slc], [13, 1, dlc], [14, 1, glc],
+    [2, 3, dim], [7, 1, flag(Flag.unorm)], [8, 4, dmask], [12, 1, slc], [13, 1, dlc], [14, 1, glc],
     [16, 1, flag(Flag.a16)], [17, 1, flag(Flag.d16)], [53, 1, tfe], [54, 1, flag(Flag.lwe)],
     [40, 8, vdata], [48, 5, source(2, 0, 4)], [58, 5, source(3, 0, 4)],
   ]),
@@ -190,7 +206,7 @@ export const layouts: Readonly<Record<Encoding, Layout>> = {
   SCRATCH: flatLayout(1, [[55, 1, enabled(1)]]),
   GLOBAL: flatLayout(2, []),
   EXP: layout(2, '111110', [0, 0], [
-    [4, 6, imm], [11, 1, flag(Flag.done)], [13, 1, flag(Flag.rowEnable)],
+    [4, 6, exportTarget], [11, 1, flag(Flag.done)], [13, 1, flag(Flag.rowEnable)],
     [32, 8, vsrc0], [40, 8, vsrc1], [48, 8, vsrc2], [56, 8, vsrc3], [0, 4, enabled(4)],
   ]),
 };

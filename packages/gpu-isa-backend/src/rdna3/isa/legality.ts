@@ -88,7 +88,10 @@ function illegalVector(instruction: Instruction): string | undefined {
   if (has(opcode, Property.fixedLiteral) && instruction.source(3 - secondFieldSource(opcode)) !== LITERAL) {
     return 'its constant must be the literal';
   }
-  const readsLanes = opcode.dst?.name === 's32' || opcode === op.v_permlane16_b32 || opcode === op.v_permlanex16_b32;
+  const readsLanes =
+    (opcode.dst?.scalar === true && !opcode.dst.laneMask) ||
+    opcode === op.v_permlane16_b32 ||
+    opcode === op.v_permlanex16_b32;
   if ((readsLanes || opcode === op.v_swap_b32) && !isVgpr(src0)) return 'source 0 must be a VGPR';
   if (usesDpp(instruction)) {
     if (!isVgpr(src0) || (sources.length > 1 && !isVgpr(instruction.src1))) return 'DPP needs VGPR sources';

@@ -30,7 +30,7 @@ export type Unit = 'salu' | 'control' | 'smem' | 'valu' | 'ldsdir' | 'ds' | 'vme
 export interface OperandType {
   /** As the tables spell it: `f32`, `b64`, `mask`. */
   readonly name: string;
-  /** Of the whole operand. A lane mask has 32. */
+  /** Of the whole operand. A lane mask is listed with the 32 that it has in wave32. */
   readonly bits: number;
   /** How many registers. For an operand whose width depends on modifiers, see `operandWidth`. */
   readonly dwords: number;
@@ -40,6 +40,10 @@ export interface OperandType {
   readonly packed: boolean;
   /** In a vector ALU instruction: it must be a scalar register (a lane mask, or a lane's index or value). */
   readonly scalar: boolean;
+  /** It has a bit for each lane. */
+  readonly laneMask: boolean;
+  /** A 64-bit integer, to which a literal is extended by its sign. */
+  readonly signExtends: boolean;
 }
 
 /** Bits of `Opcode.properties`. */
@@ -81,12 +85,38 @@ export const Property = {
   lodClamp: 1 << 23,
   /** One source is the literal, which the encoding fixes: `src1` of `fmamk`, `src2` of `fmaak`. */
   fixedLiteral: 1 << 24,
+  /** Its integers are signed. */
+  signed: 1 << 25,
+  /** It takes its first two sources in the opposite order to the scalar unit's: a shift has its count first. */
+  reversed: 1 << 26,
+  /** It leaves in SCC whether its result is not zero. */
+  testsResult: 1 << 27,
+  /** A comparison that asks which class of floats `src0` is in. It sees denormals as they are. */
+  testsClass: 1 << 28,
+  /** A buffer access that converts from or to a format. */
+  formatted: 1 << 29,
+  /** DS: each of its two offsets counts in 64 elements. */
+  stride64: 1 << 30,
 } as const;
 
-export interface Opcode {
+/** Bits of `Opcode.relation`: the cases in which a comparison holds. */
+export const Relation = { less: 1, equal: 2, greater: 4, unordered: 8 } as const;
+
+/** What a load, store or atomic moves for each lane and address. */
+export interface Element {
+  readonly bytes: number;
+  readonly type: 'bits' | 'unsigned' | 'signed' | 'float';
+  /** For an access to half a register, which half. */
+  readonly half?: 'low' | 'high';
+}
+
+export type Atomic = 'add' | 'sub' | 'rsub' | 'inc' | 'dec' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'swap' | 'cmpswap';
+
+/** Whatever is to be known of an instruction is in its row. The mnemonic is only for printing. */
+export interface Opcode<OwnFormat extends Format = Format> {
   /** The assembler's mnemonic, without `_e32` or `_e64`. */
   readonly name: string;
-  readonly format: Format;
+  readonly format: OwnFormat;
   readonly unit: Unit;
   /** The opcode number in `format`. */
   readonly code: number;
@@ -98,6 +128,11 @@ export interface Opcode {
   /** The types of `src0` to `src3`; one that the instruction lacks is undefined. */
   readonly sources: readonly (OperandType | undefined)[];
   readonly properties: number;
+  /** Of a comparison, its `Relation` bits; otherwise 0. */
+  readonly relation: number;
+  /** Of an access to memory that converts no format. */
+  readonly element: Element | undefined;
+  readonly atomic: Atomic | undefined;
 }
 
 export function has(opcode: Opcode, properties: number): boolean {

@@ -23,7 +23,7 @@ const dppAmounts: Partial<Record<number, string>> = {
   [DppControl.rowShare]: 'row_share', [DppControl.rowXmask]: 'row_xmask',
 };
 
-function dppPattern(control: number): string {
+export function printLanePattern(control: number): string {
   if (control < 0x100) return list('quad_perm', control, 4, 2);
   const name = dppAmounts[control & ~15];
   if (name) return `${name}:${control & 15}`;
@@ -35,7 +35,7 @@ function dppModifiers({ flags: set, dpp }: Instruction): string[] {
   if (set & Flag.dpp8) return [list('dpp8', dpp, 8, 3), ...fetch];
   if (!(set & Flag.dpp16)) return [];
   const masks = [`row_mask:${hex(dpp >> 20)}`, `bank_mask:${hex((dpp >> 16) & 15)}`];
-  return [dppPattern(dpp & 0x1ff), ...masks, ...(set & Flag.boundControl ? ['bound_ctrl:1'] : []), ...fetch];
+  return [printLanePattern(dpp & 0x1ff), ...masks, ...(set & Flag.boundControl ? ['bound_ctrl:1'] : []), ...fetch];
 }
 
 function halfSelectors({ op: opcode, opsel, opselHi, neg, abs }: Instruction): string[] {
@@ -53,28 +53,28 @@ function halfSelectors({ op: opcode, opsel, opselHi, neg, abs }: Instruction): s
 }
 
 function vectorModifiers(instruction: Instruction): string[] {
-  const { op: opcode, omod, imm } = instruction;
+  const { op: opcode, omod, wait } = instruction;
   const clamp = flags(instruction, 'clamp');
-  if (opcode.format === 'VINTERP') return [...clamp, ...halfSelectors(instruction), `wait_exp:${imm}`];
+  if (opcode.format === 'VINTERP') return [...clamp, ...halfSelectors(instruction), `wait_exp:${wait}`];
   const scale = omod === 0 ? [] : [['mul:2', 'mul:4', 'div:2'][omod - 1]];
   return [...halfSelectors(instruction), ...clamp, ...scale, ...dppModifiers(instruction)];
 }
 
 function memoryModifiers(instruction: Instruction): string[] {
-  const { op: opcode, imm, offset, dmask } = instruction;
+  const { op: opcode, offset, dmask } = instruction;
   const cache = flags(instruction, 'glc', 'slc', 'dlc');
   if (opcode.format === 'MIMG') {
-    const dim = `dim:SQ_RSRC_IMG_${Object.keys(Dim)[imm].toUpperCase()}`;
+    const dim = `dim:SQ_RSRC_IMG_${Object.keys(Dim)[instruction.dim].toUpperCase()}`;
     const sizes = flags(instruction, 'a16', 'tfe', 'lwe', 'd16');
     return [`dmask:${hex(dmask)}`, dim, ...flags(instruction, 'unorm'), ...cache, ...sizes];
   }
-  const format = opcode.format === 'MTBUF' ? [`format:[BUF_FMT_${bufferFormatNames[imm]}]`] : [];
+  const format = opcode.format === 'MTBUF' ? [`format:[BUF_FMT_${bufferFormatNames[instruction.bufferFormat]}]`] : [];
   const addressing = flags(instruction, 'idxen', 'offen');
   return [...format, ...addressing, ...nonZero('offset', offset), ...cache, ...flags(instruction, 'tfe')];
 }
 
 export function modifiers(instruction: Instruction): string[] {
-  const { op: opcode, imm, offset } = instruction;
+  const { op: opcode, wait, offset } = instruction;
   switch (opcode.unit) {
     case 'valu':
       return vectorModifiers(instruction);
@@ -86,7 +86,7 @@ export function modifiers(instruction: Instruction): string[] {
       if (!has(opcode, Property.twoOffsets)) return nonZero('offset', offset);
       return [...nonZero('offset0', offset & 0xff), ...nonZero('offset1', offset >> 8)];
     case 'ldsdir':
-      return [`wait_vdst:${imm}`];
+      return [`wait_vdst:${wait}`];
     case 'export':
       return [...flags(instruction, 'done'), ...(instruction.flags & Flag.rowEnable ? ['row_en'] : [])];
     default:

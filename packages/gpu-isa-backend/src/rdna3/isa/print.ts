@@ -27,6 +27,8 @@ const specialNames: Partial<Record<number, string>> = {
 };
 const floatNames = ['0.5', '-0.5', '1.0', '-1.0', '2.0', '-2.0', '4.0', '-4.0', '0.15915494309189532'];
 
+export const printInlineFloat = (code: number): string => floatNames[code & 15];
+
 export function printRegister(code: number, width = 1): string {
   const special = specialNames[code];
   if (special) return width === 2 ? special.replace('_lo', '') : special;
@@ -36,7 +38,7 @@ export function printRegister(code: number, width = 1): string {
 
 function printConstant(code: number, literal: number, type: OperandType): string {
   if (code === LITERAL) return hex(literal >>> 0);
-  return isInlineFloat(code) ? floatNames[code & 15] : String(inlineConstantWord(code, type) | 0);
+  return isInlineFloat(code) ? printInlineFloat(code) : String(inlineConstantWord(code, type) | 0);
 }
 
 function printSource(instruction: Instruction, index: number): string {
@@ -59,7 +61,7 @@ function printAddresses({ addresses = [] }: Instruction): string {
   return `[${listed.join(', ')}]`;
 }
 
-function printExportTarget(target: number): string {
+export function printExportTarget(target: number): string {
   if (target < ExportTarget.mrtz) return `mrt${target}`;
   if (target === ExportTarget.mrtz) return 'mrtz';
   if (target < ExportTarget.prim) return `pos${target - ExportTarget.pos0}`;
@@ -101,7 +103,7 @@ function operands(instruction: Instruction): string[] {
 
 function mnemonic(instruction: Instruction): string {
   const { op } = instruction;
-  if (op.format === 'EXP') return `exp ${printExportTarget(instruction.imm)}`;
+  if (op.format === 'EXP') return `exp ${printExportTarget(instruction.exportTarget)}`;
   if (usesDpp(instruction)) return op.name + (usesVop3(instruction) || op.format === 'VOP3P' ? '_e64_dpp' : '_dpp');
   return op.format !== 'VOP3' && usesVop3(instruction) ? `${op.name}_e64` : op.name;
 }

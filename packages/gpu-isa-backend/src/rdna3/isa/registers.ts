@@ -21,8 +21,8 @@ const simdVgprs = { count: 1536, block: 24 };
  * The most VGPRs that each wave of a workgroup can have, since all must be resident at once. They are spread over the
  * two SIMDs of a compute unit, or in WGP mode over four.
  */
-export function workgroupVgprLimit(invocations: number, wgpMode: boolean): number {
-  const wavesPerSimd = Math.ceil(invocations / 32 / (wgpMode ? 4 : 2));
+export function workgroupVgprLimit(waves: number, wgpMode: boolean): number {
+  const wavesPerSimd = Math.ceil(waves / (wgpMode ? 4 : 2));
   return Math.floor(simdVgprs.count / wavesPerSimd / simdVgprs.block) * simdVgprs.block;
 }
 

@@ -22,7 +22,7 @@ export const usesDpp = (instruction: Instruction): boolean => (instruction.flags
 export const hasScalarAddress = ({ src2 }: Instruction): boolean => src2 !== NONE && src2 !== NULL;
 
 /** How many address words an image instruction takes. */
-export function imageAddressCount({ op: opcode, imm: dim, flags }: Instruction): number {
+export function imageAddressCount({ op: opcode, dim, flags }: Instruction): number {
   const leading = countBits(opcode.properties & (Property.texelOffset | Property.bias | Property.compare));
   const gradients = has(opcode, Property.gradients) ? 2 * gradientCounts[dim] : 0;
   const coordinates = opcode === op.image_get_resinfo ? 0 : coordinateCounts[dim];

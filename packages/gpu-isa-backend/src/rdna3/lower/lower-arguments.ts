@@ -10,6 +10,7 @@ import {
   someInstr,
 } from '@tepui/nir';
 import type { Builder, Instr, Intrinsic, Sampling, Value } from '@tepui/nir';
+import { gfx1100 } from '../chip.js';
 import type { ArgumentName } from '../select/arguments.js';
 import { argument } from './intrinsics.js';
 
@@ -62,7 +63,13 @@ function readAttachment(b: Builder, load: Intrinsic<'image_load'>): Value | unde
 }
 
 const workgroupSize = (b: Builder): readonly number[] => b.fn.shader.info.workgroupSize ?? [1, 1, 1];
-const waveCount = (b: Builder): number => Math.ceil(workgroupSize(b).reduce((product, size) => product * size) / 32);
+const waveCount = (b: Builder, waveSize: number): number =>
+  Math.ceil(workgroupSize(b).reduce((product, size) => product * size) / waveSize);
+
+const byWaveCount = byIntrinsic<{ b: Builder; waves: number }, Value>({
+  load_num_subgroups: ({ b, waves }) => b.int(waves),
+  load_subgroup_id: ({ b, waves }) => (waves > 1 ? field(b, 'workgroup-info', 20, 5) : b.int(0)),
+});
 
 const lowerings = byIntrinsic<Builder, Value>({
   load_workgroup_id: (b) => b.vec(axes.map((axis) => argument(b, 'workgroup-id', axis))),
@@ -72,8 +79,6 @@ const lowerings = byIntrinsic<Builder, Value>({
     if (size[1] * size[2] === 1) return b.vec([argument(b, 'local-ids'), b.int(0), b.int(0)]);
     return b.vec(axes.map((axis) => field(b, 'local-ids', 10 * axis, 10)));
   },
-  load_num_subgroups: (b) => b.int(waveCount(b)),
-  load_subgroup_id: (b) => (waveCount(b) > 1 ? field(b, 'workgroup-info', 20, 5) : b.int(0)),
   load_device_index: (b) => b.int(0),
   load_view_index: (b) => (b.fn.shader.stage === 'compute' ? b.int(0) : argument(b, 'view-index')),
 
@@ -108,16 +113,19 @@ const asksForSample = (instr: Instr): boolean =>
 export const lowerArguments = definePass({
   name: 'rdna3-lower-arguments',
   summary: 'Computes system values, barycentrics and the place of input attachments from what a wave starts with.',
-  defaults: { sampleShading: false },
+  defaults: { sampleShading: false, waveSize: gfx1100.waveSize },
   rejects: [features.derefs['system-value'], features.derefs.input, features.specConstants],
-  removes: [...lowerings.keys()].map((op) => opcodeFeature(op)),
+  removes: [...lowerings.keys(), ...byWaveCount.keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vectorAlu],
-  run(shader, { sampleShading }) {
+  run(shader, { sampleShading, waveSize }) {
     if (shader.stage === 'fragment' && (sampleShading || someInstr(shader, asksForSample))) {
       shader.info.perSample = true;
     }
-    return rewriteIntrinsics(shader, (b, instr) =>
-      is(instr, intrinsics.image_load) ? readAttachment(b, instr) : lowerings.get(instr.op)?.(b, instr),
-    );
+    return rewriteIntrinsics(shader, (b, instr) => {
+      if (is(instr, intrinsics.image_load)) return readAttachment(b, instr);
+      return (
+        lowerings.get(instr.op)?.(b, instr) ?? byWaveCount.get(instr.op)?.({ b, waves: waveCount(b, waveSize) }, instr)
+      );
+    });
   },
 });

@@ -1,9 +1,10 @@
 /** The NIR opcodes that are one machine instruction. */
 import { alu, type AluName, type AluOp } from '@tepui/nir';
 import { op, type Opcode } from '../isa/index.js';
+import type { VectorOpcode } from './builder.js';
 
 /** By the size of the first source: 16, 32 and 64 bits. */
-type FloatRow = readonly [Opcode, Opcode, Opcode?];
+type FloatRow = readonly [VectorOpcode, VectorOpcode, VectorOpcode?];
 
 // prettier-ignore
 const floatRows: Partial<Record<AluName, FloatRow>> = {
@@ -30,7 +31,7 @@ const floatRows: Partial<Record<AluName, FloatRow>> = {
 };
 
 /** The 32-bit instructions serve narrower integers too, whose sources are extended first if the row says how. */
-type IntegerRow = readonly [scalar: Opcode, vector: Opcode, extension?: 'signed' | 'unsigned'];
+type IntegerRow = readonly [scalar: Opcode<'SOP2' | 'SOPC'>, vector: VectorOpcode, extension?: 'signed' | 'unsigned'];
 
 // prettier-ignore
 const integerRows: Partial<Record<AluName, IntegerRow>> = {
@@ -55,10 +56,8 @@ const integerRows: Partial<Record<AluName, IntegerRow>> = {
   uge: [op.s_cmp_ge_u32, op.v_cmp_ge_u32, 'unsigned'],
 };
 
-// prettier-ignore
-const booleanRows: Partial<Record<AluName, Opcode>> = {
-  iand: op.s_and_b32, ior: op.s_or_b32, ixor: op.s_xor_b32, ine: op.s_xor_b32, ieq: op.s_xnor_b32,
-};
+/** Which of the chip's instructions for lane masks. */
+const booleanRows = { iand: 'and', ior: 'or', ixor: 'xor', ine: 'xor', ieq: 'xnor' } as const;
 
 export function byOpcode<Row>(rows: Partial<Record<AluName, Row>>): ReadonlyMap<AluOp, Row> {
   return new Map(Object.entries(rows).map(([name, row]) => [alu[name as AluName], row]));

@@ -14,8 +14,11 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   const { op } = instr;
   if (op === alu.mov || isVec(op)) {
     const words: Operand[] = [];
-    for (let i = 0; i < instr.components; i++)
-      words.push(...(op === alu.mov ? s.sourceWords(instr, 0, i) : s.sourceWords(instr, i)));
+    for (let i = 0; i < instr.components; i++) {
+      const index = op === alu.mov ? 0 : i;
+      if (instr.bitSize === 64) words.push(...s.sourceWords(instr, index, i - index));
+      else words.push(s.source(instr, index, i - index));
+    }
     return words;
   }
   const { program } = s.b;
@@ -57,7 +60,7 @@ function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | u
     return s.sourceWords(instr, 1).map((word, i) => booleans.select(condition, word, ifFalse[i]));
   }
   const logic = bitSize === 1 && booleanOpcodes.get(op);
-  if (logic) return booleans.logic(logic, s.source(instr, 0), s.source(instr, 1));
+  if (logic) return booleans.logic(b.masks[logic], s.source(instr, 0), s.source(instr, 1));
   if (bitSize === 1 && op === alu.inot) return booleans.not(s.source(instr, 0));
 
   const integer = integerOpcodes.get(op);

@@ -1,23 +1,11 @@
 /** The registers that a wave starts with. They are handed out on demand, and laid out once it is known which are used. */
-import type { Stage } from '@tepui/core';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import type { UserSgpr } from '../abi.js';
-import { op, pixelInputs, vgpr, type PixelInput } from '../isa/index.js';
-import { nothing, SGPR, VGPR, type Instr } from '../ssa/program.js';
+import { op, pixelInputs, type PixelInput } from '../isa/index.js';
+import type { Instr } from '../ssa/instr.js';
+import { nothing, SGPR, VGPR } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder, Scope } from './builder.js';
-
-/** Where the hardware puts a vertex shader's own arguments. */
-const vertexRegisters = {
-  'ring-table-low': 0,
-  'ring-table-high': 1,
-  'wave-info': 3,
-  'attribute-offset': 5,
-  primitive: vgpr(0),
-  'vertex-id': vgpr(5),
-  'instance-id': vgpr(8),
-} as const;
-const firstVertexUserSgpr = 8;
 
 const pointerKinds: readonly UserSgpr['kind'][] = ['descriptor-set', 'set-table', 'push-constants', 'vertex-buffers'];
 // prettier-ignore
@@ -25,14 +13,28 @@ const plainKinds: readonly UserSgpr['kind'][] = [
   'base-vertex', 'base-instance', 'draw-index', 'view-index', 'sample-count', 'primitive-type', 'workgroup-count',
   'push-constant-word',
 ];
-const followingUserSgprs = ['workgroup-id', 'workgroup-info', 'primitive-mask', 'provoking-vertices'] as const;
-/** gfx1100 has an erratum when it starts a compute or pixel wave of 32 lanes with fewer SGPRs. */
-const leastUserSgprs = 16;
 
-export type ArgumentName =
-  UserSgpr['kind'] | keyof typeof vertexRegisters | (typeof followingUserSgprs)[number] | 'local-ids' | PixelInput;
+/** What the hardware provides by itself, for the whole wave and for each lane. A stage says in which registers. */
+type PerWave =
+  | 'ring-table-low'
+  | 'ring-table-high'
+  | 'wave-info'
+  | 'attribute-offset'
+  | 'workgroup-id'
+  | 'workgroup-info'
+  | 'primitive-mask'
+  | 'provoking-vertices';
+type PerLane = 'primitive' | 'vertex-id' | 'instance-id' | 'local-ids' | PixelInput;
+export type ArgumentName = UserSgpr['kind'] | PerWave | PerLane;
 
-const fixedRegisters: Partial<Record<ArgumentName, number>> = { ...vertexRegisters, 'local-ids': vgpr(0) };
+const perLane = new Set<ArgumentName>([
+  'primitive',
+  'vertex-id',
+  'instance-id',
+  'local-ids',
+  ...pixelInputs.map(([name]) => name),
+]);
+export const isPerLane = (name: ArgumentName): boolean => perLane.has(name);
 
 /** Sets from this one on are reached through the table. */
 const directSets = 8;
@@ -43,15 +45,64 @@ interface Argument {
   readonly value: number;
 }
 
-export interface ArgumentLayout {
-  readonly userSgprs: readonly UserSgpr[];
+/** A stage's user SGPRs. */
+export interface UserSgprs {
+  readonly first: number;
+  /** How many there must be, used or not. */
+  readonly least: number;
+  /** How many may hold the addresses of descriptor sets and words of the push constants. */
+  readonly forResources: number;
+}
+
+/** The arguments that are used, and their registers. The user SGPRs have theirs, and the stage places the others. */
+export class ArgumentLayout {
+  readonly userSgprs: UserSgpr[] = [];
   /** Those, and the padding after them. */
   readonly userSgprCount: number;
-  /** The VGPRs that the hardware writes. */
-  readonly vgprs: number;
-  /** The bits of SPI_PS_INPUT_ENA. */
-  readonly pixelInputs: number;
-  has(name: ArgumentName, index?: number): boolean;
+  readonly registers: number[];
+
+  constructor(
+    private readonly used: readonly Argument[],
+    { first, least }: UserSgprs,
+  ) {
+    this.registers = used.map(() => -1);
+    const [pointers, plain] = [this.inOrder(pointerKinds), this.inOrder(plainKinds)];
+    // A pointer needs an even register, and the next one for its high half: best not another pointer's.
+    for (let i = 0; i < Math.max(pointers.length, plain.length); i++) {
+      if (i < pointers.length) this.userSgprs.push(pointers[i]);
+      if (i < plain.length) this.userSgprs.push(plain[i]);
+    }
+    this.userSgprs.forEach(({ kind, index }, i) => this.place(kind, first + i, index));
+    this.userSgprCount = Math.max(this.userSgprs.length, least);
+  }
+
+  has(name: ArgumentName, index?: number): boolean {
+    for (const argument of this.used)
+      if (argument.name === name && (index ?? argument.index) === argument.index) return true;
+    return false;
+  }
+
+  /** Says where an argument arrives, whether or not it is used. */
+  place(name: ArgumentName, register: number, index = 0): void {
+    const at = indexOf(this.used, name, index);
+    if (at >= 0) this.registers[at] = register;
+  }
+
+  private inOrder(kinds: readonly UserSgpr['kind'][]): UserSgpr[] {
+    const found: UserSgpr[] = [];
+    for (const { name, index } of this.used) {
+      const rank = (kinds as readonly ArgumentName[]).indexOf(name);
+      if (rank >= 0) found.push({ kind: kinds[rank], index });
+    }
+    return found.length < 2
+      ? found
+      : found.sort((x, y) => kinds.indexOf(x.kind) - kinds.indexOf(y.kind) || x.index - y.index);
+  }
+}
+
+function indexOf(list: readonly Argument[], name: ArgumentName, index: number): number {
+  for (let i = 0; i < list.length; i++) if (list[i].name === name && list[i].index === index) return i;
+  return -1;
 }
 
 export class Arguments {
@@ -64,19 +115,19 @@ export class Arguments {
   /** @param setCount How many descriptor sets the stage may use. */
   constructor(
     private readonly b: Builder,
-    private readonly stage: Stage,
+    private readonly userSgprs: UserSgprs,
     setCount: number,
     private readonly addressHigh: number,
   ) {
     this.start = b.control(pseudo.start, ABSENT);
-    // Of 16 user SGPRs, compute may need one for the push constants and three for the counts. Graphics has 32.
-    this.inlineWordsLeft = (stage === 'compute' ? 12 : 22) - Math.min(setCount, directSets + 1);
+    this.inlineWordsLeft = userSgprs.forResources - Math.min(setCount, directSets + 1);
   }
 
   get(name: ArgumentName, index = 0): number {
     if (name === 'descriptor-set' && index >= directSets) {
       const [address] = this.b.values(SGPR, 1);
-      this.b.emit(op.s_load_b32, [address], [this.pointer(this.get('set-table')), nothing]).data.offset = 4 * index;
+      const table = this.pointer(this.get('set-table'));
+      this.b.emit(op.s_load_b32, [address], [table, nothing], { offset: 4 * index, isDescriptor: false });
       return address;
     }
     let argument = this.find(name, index);
@@ -100,11 +151,13 @@ export class Arguments {
 
   /** Words of the push constants in user SGPRs, if enough are left. */
   inlinePushConstants(firstWord: number, count: number): number[] | undefined {
-    const words = Array.from({ length: count }, (_, i) => firstWord + i);
-    const fresh = words.filter((word) => !this.find('push-constant-word', word)).length;
+    let fresh = 0;
+    for (let i = 0; i < count; i++) if (!this.find('push-constant-word', firstWord + i)) fresh++;
     if (fresh > this.inlineWordsLeft) return undefined;
     this.inlineWordsLeft -= fresh;
-    return words.map((word) => this.get('push-constant-word', word));
+    const words: number[] = [];
+    for (let i = 0; i < count; i++) words.push(this.get('push-constant-word', firstWord + i));
+    return words;
   }
 
   /** A 32-bit address as a pair of SGPRs. */
@@ -119,56 +172,17 @@ export class Arguments {
     return [low, high.value];
   }
 
-  /** Drops the arguments that optimisation left unused, and fixes the registers of the others. */
+  /** Drops the arguments that optimisation left unused. The others start in the registers of the layout. */
   layOut(useCounts: Int32Array): ArgumentLayout {
     const used = this.all.filter(({ value }) => useCounts[value] > 0);
-    const has = (name: ArgumentName, index?: number): boolean =>
-      used.some((argument) => argument.name === name && (index ?? argument.index) === argument.index);
-
-    const registers = new Map<Argument, number>();
-    const inOrder = (names: readonly ArgumentName[]): Argument[] =>
-      used
-        .filter(({ name }) => names.includes(name))
-        .sort((x, y) => names.indexOf(x.name) - names.indexOf(y.name) || x.index - y.index);
-    // A pointer needs an even register, and the next one for its high half: best not another pointer's.
-    const user = interleave(inOrder(pointerKinds), inOrder(plainKinds));
-    let next = this.stage === 'vertex' ? firstVertexUserSgpr : 0;
-    for (const argument of user) registers.set(argument, next++);
-    const userSgprCount = this.stage === 'vertex' ? user.length : Math.max(user.length, leastUserSgprs);
-    next = userSgprCount;
-    for (const argument of inOrder(followingUserSgprs)) {
-      // The primitive mask is there even if it is not used.
-      registers.set(argument, argument.name === 'provoking-vertices' ? userSgprCount + 1 : next++);
-    }
-    const userSgprs = user.map(({ name, index }) => ({ kind: name as UserSgpr['kind'], index }));
-
-    let enabled = 0;
-    let vgprs = this.stage === 'compute' ? 1 : this.stage === 'vertex' ? (has('instance-id') ? 9 : 6) : 0;
-    if (this.stage === 'fragment') {
-      enabled = pixelInputs.reduce((mask, [name], bit) => mask | (Number(has(name)) << bit), 0);
-      // The hardware needs some barycentrics, and perspective ones to give w.
-      if (!(enabled & (has('w') ? 0xf : 0x7f))) enabled |= 2;
-      pixelInputs.forEach(([name, count], bit) => {
-        for (const argument of used) if (argument.name === name) registers.set(argument, vgpr(vgprs + argument.index));
-        if ((enabled >> bit) & 1) vgprs += count;
-      });
-    }
+    const layout = new ArgumentLayout(used, this.userSgprs);
     this.start.defs = used.map(({ value }) => value);
-    this.start.fixedDefs = used.map((argument) => registers.get(argument) ?? fixedRegisters[argument.name] ?? -1);
-    return { userSgprs, userSgprCount, vgprs, pixelInputs: enabled, has };
+    this.start.fixedDefs = layout.registers;
+    return layout;
   }
 
   private find(name: ArgumentName, index: number): Argument | undefined {
-    return this.all.find((argument) => argument.name === name && argument.index === index);
+    const at = indexOf(this.all, name, index);
+    return at < 0 ? undefined : this.all[at];
   }
-}
-
-function interleave<T>(even: readonly T[], odd: readonly T[]): T[] {
-  const merged = [...odd];
-  even.forEach((item, i) => merged.splice(2 * i, 0, item));
-  return merged;
-}
-
-export function isPerLane(name: ArgumentName): boolean {
-  return (fixedRegisters[name] ?? 0) >= vgpr(0) || pixelInputs.some(([input]) => input === name);
 }

@@ -1,13 +1,13 @@
-/** Booleans are 32-bit scalars: lane masks, of which those tagged `uniformBoolean` are 0 or -1 as a whole. */
+/** Booleans are lane masks. Those tagged `uniform` have all their bits set or all clear, and can be tested as numbers. */
 import { Effect, isConstant, type Operand } from '../../machine/index.js';
-import { op, type Opcode } from '../isa/index.js';
-import { BOOLEAN_NOT, exec, hasTag, SGPR, Tag } from '../ssa/program.js';
-import { pseudo, scalarTests } from '../ssa/pseudo.js';
-import type { Builder } from './builder.js';
+import { op, oppositeScalarComparison } from '../isa/index.js';
+import { exec, SGPR, Tag } from '../ssa/program.js';
+import { pseudo, type ScalarTest } from '../ssa/pseudo.js';
+import type { Builder, ScalarOpcode } from './builder.js';
 
-/** One of `scalarTests`, with its operands. */
+/** A scalar comparison, or a search among the lanes of mask `a` for one in which `b` is set, or is clear. */
 interface Test {
-  readonly index: number;
+  readonly opcode: ScalarTest;
   readonly a: Operand;
   readonly b: Operand;
 }
@@ -20,14 +20,12 @@ export class Booleans {
   constructor(private readonly b: Builder) {}
 
   isUniform(condition: Operand): boolean {
-    return isConstant(condition) || hasTag(this.b.program, condition, Tag.uniformBoolean);
+    return isConstant(condition) || this.b.program.hasTag(condition, Tag.uniform);
   }
 
-  /** The outcome of one of `scalarTests`. */
-  fromTest(opcode: Opcode, a: Operand, b: Operand): Operand {
-    const test = { index: scalarTests.indexOf(opcode), a, b };
-    const result = this.pick(test, this.b.constant(-1), this.b.zero);
-    this.b.program.tags[result] |= Tag.uniformBoolean;
+  fromTest(opcode: ScalarTest, a: Operand, b: Operand): Operand {
+    const test = { opcode, a, b };
+    const result = this.pick(test, this.b.constant(-1), this.b.zero, this.b.program.newMask(Tag.uniform));
     // What tests `exec` cannot be repeated later.
     if (a !== exec) this.tests.set(result, test);
     return result;
@@ -35,7 +33,7 @@ export class Booleans {
 
   /** Whether any active lane has `condition` set; or, if not `value`, clear. */
   any(condition: Operand, value: boolean): Operand {
-    return this.fromTest(value ? op.s_and_b32 : op.s_and_not1_b32, exec, condition);
+    return this.fromTest(value ? this.b.masks.and : this.b.masks.andNot, exec, condition);
   }
 
   not(condition: Operand): Operand {
@@ -45,10 +43,9 @@ export class Booleans {
     const bits = b.bitsOf(condition);
     if (bits !== undefined) return b.constant(~bits);
     const test = this.tests.get(condition);
-    if (test) return this.fromTest(scalarTests[test.index ^ 1], test.a, test.b);
-    const result = b.alu(op.s_not_b32, condition);
-    b.last.data.imm = BOOLEAN_NOT;
-    if (this.isUniform(condition)) b.program.tags[result] |= Tag.uniformBoolean;
+    if (test) return this.fromTest(this.opposite(test.opcode), test.a, test.b);
+    const result = b.mask(b.masks.not, condition);
+    if (this.isUniform(condition)) b.program.tags[result] |= Tag.uniform;
     this.negations.set(result, condition);
     return result;
   }
@@ -58,9 +55,9 @@ export class Booleans {
     return this.negations.get(condition);
   }
 
-  logic(opcode: Opcode, x: Operand, y: Operand): Operand {
-    const result = this.b.alu(opcode, x, y);
-    if (this.isUniform(x) && this.isUniform(y)) this.b.program.tags[result] |= Tag.uniformBoolean;
+  logic(opcode: ScalarOpcode, x: Operand, y: Operand): Operand {
+    const result = this.b.mask(opcode, x, y);
+    if (this.isUniform(x) && this.isUniform(y)) this.b.program.tags[result] |= Tag.uniform;
     return result;
   }
 
@@ -68,7 +65,7 @@ export class Booleans {
     const { b } = this;
     if (ifTrue === ifFalse) return ifTrue;
     if (this.isUniform(condition) && b.isScalar(ifTrue) && b.isScalar(ifFalse)) {
-      return this.pick(this.testOf(condition), ifTrue, ifFalse);
+      return this.pick(this.testOf(condition), ifTrue, ifFalse, b.program.newValue(SGPR));
     }
     const opposite = this.negated(condition);
     return opposite === undefined
@@ -77,23 +74,23 @@ export class Booleans {
   }
 
   selectBoolean(condition: Operand, ifTrue: Operand, ifFalse: Operand): Operand {
-    const { zero } = this.b;
+    const { zero, masks } = this.b;
     const all = this.b.constant(-1);
-    if (ifFalse === zero) return ifTrue === all ? condition : this.logic(op.s_and_b32, condition, ifTrue);
-    if (ifTrue === all) return this.logic(op.s_or_b32, condition, ifFalse);
-    if (ifTrue === zero) return this.logic(op.s_and_not1_b32, ifFalse, condition);
-    if (ifFalse === all) return this.logic(op.s_or_not1_b32, ifTrue, condition);
+    if (ifFalse === zero) return ifTrue === all ? condition : this.logic(masks.and, condition, ifTrue);
+    if (ifTrue === all) return this.logic(masks.or, condition, ifFalse);
+    if (ifTrue === zero) return this.logic(masks.andNot, ifFalse, condition);
+    if (ifFalse === all) return this.logic(masks.orNot, ifTrue, condition);
     const [whenTrue, whenFalse] = [
-      this.logic(op.s_and_b32, condition, ifTrue),
-      this.logic(op.s_and_not1_b32, ifFalse, condition),
+      this.logic(masks.and, condition, ifTrue),
+      this.logic(masks.andNot, ifFalse, condition),
     ];
-    return this.logic(op.s_or_b32, whenTrue, whenFalse);
+    return this.logic(masks.or, whenTrue, whenFalse);
   }
 
   /** Ends the block with a branch to its first successor unless `condition`, on which the active lanes agree. */
   branchUnless(condition: Operand): void {
-    const { index, a, b } = this.testOf(condition);
-    this.b.emit(pseudo.branchUnless, [], [a, b], Effect.barrier | Effect.terminator).data.imm = index;
+    const { opcode, a, b } = this.testOf(condition);
+    this.b.emit(pseudo.branchUnless, [], [a, b], opcode, Effect.barrier | Effect.terminator);
   }
 
   private testOf(condition: Operand): Test {
@@ -102,16 +99,21 @@ export class Booleans {
     const opposite = this.negated(condition);
     if (opposite !== undefined) {
       const test = this.testOf(opposite);
-      return { ...test, index: test.index ^ 1 };
+      return { opcode: this.opposite(test.opcode), a: test.a, b: test.b };
     }
     return this.isUniform(condition)
-      ? { index: scalarTests.indexOf(op.s_cmp_lg_u32), a: condition, b: this.b.zero }
-      : { index: scalarTests.indexOf(op.s_and_b32), a: exec, b: condition };
+      ? { opcode: this.b.masks.notEqual, a: condition, b: this.b.zero }
+      : { opcode: this.b.masks.and, a: exec, b: condition };
   }
 
-  private pick({ index, a, b }: Test, ifTrue: Operand, ifFalse: Operand): number {
-    const result = this.b.program.newValue(SGPR);
-    this.b.emit(pseudo.select, [result], [a, b, ifTrue, ifFalse]).data.imm = index;
+  /** The two searches are opposites only if the lanes agree, as they do wherever this is asked. */
+  private opposite(test: ScalarTest): ScalarTest {
+    const { and, andNot } = this.b.masks;
+    return oppositeScalarComparison(test) ?? (test === and ? andNot : and);
+  }
+
+  private pick({ opcode, a, b }: Test, ifTrue: Operand, ifFalse: Operand, result: number): number {
+    this.b.emit(pseudo.select, [result], [a, b, ifTrue, ifFalse], opcode);
     return result;
   }
 }

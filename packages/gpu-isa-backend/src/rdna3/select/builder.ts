@@ -1,29 +1,37 @@
-import { ABSENT, Effect, isConstant, isValue, Kind, MachineInstr, type Operand } from '../../machine/index.js';
-import { dpp16, Flag, has, Instruction, op, Property, type Opcode, type Unit } from '../isa/index.js';
-import { inVgpr, SGPR, VGPR, type Block, type Instr, type Program } from '../ssa/program.js';
+import { ABSENT, Effect, isConstant, isValue, Kind, pinned, type Operand } from '../../machine/index.js';
+import type { LaneMask } from '../chip.js';
+import { has, op, Property, type Opcode, type OperandType } from '../isa/index.js';
+import { Instr, modifiers, unmodified, type PayloadOf, type ScalarFormat, type VectorFormat } from '../ssa/instr.js';
+import { SGPR, VGPR, type Block, type Program } from '../ssa/program.js';
+
+export type VectorOpcode = Opcode<VectorFormat>;
+export type ScalarOpcode = Opcode<ScalarFormat>;
 
 /** An operand, or a tuple of them. */
 export type Operands = Operand | readonly Operand[];
 
-/** Rough cycles until a result arrives. They only steer the scheduler. */
-const latencies: Partial<Record<Unit, number>> = { vmem: 320, smem: 60, ds: 40, ldsdir: 20 };
-
 const widthOf = (operands: Operands): number => (typeof operands === 'number' ? 1 : operands.length);
 
-/** Several times as fast as `flat`, and the result has no spare room. */
+/** Several times as fast as `flat`. The copy at the end drops the spare slots of an array that has grown. */
 function flatten(list: readonly Operands[]): Operand[] {
-  let length = 0;
-  for (const operands of list) length += widthOf(operands);
-  const words = new Array<Operand>(length);
-  let at = 0;
+  if (list.length === 0) return [];
+  const first = list[0];
+  if (list.length === 1) return typeof first === 'number' ? [first] : first.slice();
+  const words: Operand[] = [];
   for (const operands of list) {
-    if (typeof operands === 'number') words[at++] = operands;
-    else for (let i = 0; i < operands.length; i++) words[at++] = operands[i];
+    if (typeof operands === 'number') words.push(operands);
+    else for (let i = 0; i < operands.length; i++) words.push(operands[i]);
   }
-  return words;
+  return words.slice();
 }
 
-/** A list of the source. What is built in it can be used again for as long as it is open. */
+function widthsOf(list: readonly Operands[]): number[] {
+  const widths: number[] = [];
+  for (const operands of list) widths.push(widthOf(operands));
+  return widths;
+}
+
+/** One of the source's lists of statements. What is built in it can be used again for as long as it is open. */
 export interface Scope {
   open: boolean;
 }
@@ -33,10 +41,18 @@ export class Builder {
   block: Block;
   scope: Scope = { open: true };
   readonly zero: Operand;
+  /** The instructions for lane masks. */
+  readonly masks: LaneMask;
+  /** The registers of `masks`, as operands. */
+  readonly liveLanes: Operand;
+  readonly terminatedLanes: Operand;
 
   constructor(readonly program: Program) {
     this.block = program.addBlock();
     this.zero = program.constant(0);
+    this.masks = program.chip.laneMask;
+    this.liveLanes = pinned(this.masks.registers.live);
+    this.terminatedLanes = pinned(this.masks.registers.terminated);
   }
 
   constant(bits: number): Operand {
@@ -49,7 +65,7 @@ export class Builder {
   }
 
   isScalar(operand: Operand): boolean {
-    return !inVgpr(this.program, operand);
+    return !this.program.inVgpr(operand);
   }
 
   values(file: number, count: number): number[] {
@@ -58,34 +74,59 @@ export class Builder {
     return values;
   }
 
-  emit(opcode: Opcode, defs: readonly Operands[], uses: readonly Operands[], effects = 0): Instr {
-    const instr = new MachineInstr(Kind.target, new Instruction(opcode), flatten(defs), flatten(uses));
-    if (instr.defs.length !== defs.length) instr.defWidths = defs.map(widthOf);
-    if (instr.uses.length !== uses.length) instr.useWidths = uses.map(widthOf);
+  emit<Row extends Opcode>(
+    opcode: Row,
+    defs: readonly Operands[],
+    uses: readonly Operands[],
+    data: PayloadOf<Row>,
+    effects = 0,
+  ): Instr<PayloadOf<Row>> {
+    const instr = new Instr(Kind.target, opcode, data, flatten(defs), flatten(uses));
+    if (instr.defs.length !== defs.length) instr.defWidths = widthsOf(defs);
+    if (instr.uses.length !== uses.length) instr.useWidths = widthsOf(uses);
     instr.effects = effects;
-    if (defs.length > 0) instr.latency = latencies[opcode.unit] ?? 0;
+    const { unit } = opcode;
+    const isLoad = defs.length > 0 && unit !== 'valu' && unit !== 'salu' && unit !== 'control';
+    if (isLoad) instr.latency = this.program.chip.latencies[unit];
     this.block.instrs.push(instr);
     return instr;
   }
 
   /** An ALU instruction with one result and no tuples. */
-  alu(opcode: Opcode, a: Operand, b = ABSENT, c = ABSENT): number {
-    const result = this.program.newValue(opcode.unit === 'valu' && !opcode.dst?.scalar ? VGPR : SGPR);
+  alu(opcode: VectorOpcode | ScalarOpcode, a: Operand, b = ABSENT, c = ABSENT): number {
+    const isVector = opcode.unit === 'valu';
+    const result = isVector ? this.vectorResult(opcode.dst) : this.program.newValue(SGPR);
     const uses = b === ABSENT ? [a] : c === ABSENT ? [a, b] : [a, b, c];
-    this.block.instrs.push(new MachineInstr(Kind.target, new Instruction(opcode), [result], uses));
+    this.block.instrs.push(new Instr(Kind.target, opcode, isVector ? unmodified : undefined, [result], uses));
     return result;
   }
 
-  /** Likewise with 64-bit operands or results. Returns the words of the first result. */
-  wide(opcode: Opcode, ...uses: Operands[]): number[] {
-    const result = this.values(opcode.dst?.scalar ? SGPR : VGPR, opcode.dst?.dwords ?? 1);
+  /** One of the instructions of `masks`, whose result is a lane mask. */
+  mask(opcode: ScalarOpcode, a: Operand, b = ABSENT): number {
+    const result = this.program.newMask();
+    this.block.instrs.push(new Instr(Kind.target, opcode, undefined, [result], b === ABSENT ? [a] : [a, b]));
+    return result;
+  }
+
+  /** The number of each lane in its wave, plus `first`. */
+  laneIndex(first = this.zero): Operand {
+    return this.masks.countBelow.reduce((count, opcode) => this.alu(opcode, this.constant(-1), count), first);
+  }
+
+  /** A vector instruction that may have 64-bit operands or results. Returns the words of the first result. */
+  wide(opcode: VectorOpcode, ...uses: Operands[]): number[] {
+    const result = opcode.dst?.dwords === 2 ? this.values(VGPR, 2) : [this.vectorResult(opcode.dst)];
     const sources = uses.map((use, i) => {
       // A double whose low word is zero can be a constant operand, given by its high word.
       const isShort = typeof use !== 'number' && use[0] === this.zero && isConstant(use[1]);
       return isShort && opcode.sources[i]?.float ? use[1] : use;
     });
-    this.emit(opcode, opcode.sdst ? [result, this.program.newValue(SGPR)] : [result], sources);
+    this.emit(opcode, opcode.sdst ? [result, this.program.newMask()] : [result], sources, unmodified);
     return result;
+  }
+
+  private vectorResult(type: OperandType | undefined): number {
+    return type?.laneMask ? this.program.newMask() : this.program.newValue(type?.scalar ? SGPR : VGPR);
   }
 
   /** The instruction just made. */
@@ -94,9 +135,9 @@ export class Builder {
   }
 
   /** Uses the scalar unit if both operands are there. */
-  either(scalar: Opcode, vector: Opcode, a: Operand, b: Operand): number {
+  either(scalar: ScalarOpcode, vector: VectorOpcode, a: Operand, b: Operand): number {
     if (this.isScalar(a) && this.isScalar(b)) return this.alu(scalar, a, b);
-    return vector.name.includes('rev_') ? this.alu(vector, b, a) : this.alu(vector, a, b);
+    return has(vector, Property.reversed) ? this.alu(vector, b, a) : this.alu(vector, a, b);
   }
 
   add(operand: Operand, amount: number): Operand {
@@ -117,8 +158,8 @@ export class Builder {
     return this.alu(signed ? op.v_bfe_i32 : op.v_bfe_u32, operand, this.constant(low), this.constant(width));
   }
 
-  copy(operand: Operand, file: number): number {
-    const value = this.program.newValue(file);
+  copy(operand: Operand, file: number, tags = 0): number {
+    const value = this.program.newValue(file, tags);
     this.block.instrs.push(this.program.copy(value, operand));
     return value;
   }
@@ -135,17 +176,17 @@ export class Builder {
   }
 
   /** An instruction whose first source comes from another lane, active or not. */
-  dpp(opcode: Opcode, control: number, a: Operand, b = ABSENT): number {
+  dpp(opcode: VectorOpcode, control: number, a: Operand, b = ABSENT): number {
     const result = this.alu(opcode, a, b);
-    this.last.data.flags = Flag.dpp16 | Flag.boundControl | Flag.fetchInactive;
-    this.last.data.dpp = dpp16(control);
+    this.last.data = modifiers(0, 0, false, control);
     return result;
   }
 
   /** An instruction that nothing may move across, since it changes `exec` or another pinned register. */
-  control(opcode: Opcode, result: Operand, ...uses: Operand[]): Instr {
-    const instr = this.emit(opcode, result === ABSENT ? [] : [result], uses, Effect.barrier);
-    if (has(opcode, Property.branch)) instr.effects |= Effect.terminator;
+  control(opcode: ScalarOpcode, result: Operand, ...uses: Operand[]): Instr {
+    const instr = new Instr(Kind.target, opcode, undefined, result === ABSENT ? [] : [result], uses);
+    instr.effects = has(opcode, Property.branch) ? Effect.barrier | Effect.terminator : Effect.barrier;
+    this.block.instrs.push(instr);
     return instr;
   }
 

@@ -4,14 +4,15 @@ import { integerRange, namedSource, type Intrinsic, type IntrinsicInstr, type Va
 import type { Operand } from '../../machine/index.js';
 import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
 import type { ownIntrinsics } from '../lower/intrinsics.js';
-import { scalarBufferLoads, scalarLoads, scalarWidths } from '../ssa/resize-loads.js';
-import { DESCRIPTOR_LOAD, nothing, SGPR } from '../ssa/program.js';
+import { nothing, SGPR } from '../ssa/program.js';
+import { scalarLoadOpcode } from '../ssa/scalar-loads.js';
 import { addressTerms, bufferAddress, globalAddress, load } from './memory.js';
 import { wordCount, type Selection, type Selectors } from './selection.js';
 
 type BufferLoad = Intrinsic<'load_ubo' | 'load_ssbo' | 'load_global'>;
 
 const maxScalarOffset = (1 << 20) - 256;
+const widestLoad = 16;
 
 /** Loads words from a buffer descriptor or a pointer, in pieces that `resizeLoads` will merge. */
 export function scalarLoad(
@@ -20,37 +21,36 @@ export function scalarLoad(
   variable: Operand,
   offset: number,
   count: number,
+  isDescriptor = false,
 ): number[] {
   const { b } = s;
   const result = b.values(SGPR, count);
   const [register, constant] = offset < maxScalarOffset ? [variable, offset] : [b.add(variable, offset), 0];
   const inRegister =
     register === b.zero ? nothing : b.bitsOf(register) === undefined ? register : b.copy(register, SGPR);
-  for (let i = 0; i < count;) {
-    const size = scalarWidths.findLastIndex((width) => i + width <= count);
-    const opcode = (base.length === 4 ? scalarBufferLoads : scalarLoads)[size];
-    b.emit(opcode, [result.slice(i, i + scalarWidths[size])], [base, inRegister]).data.offset = constant + 4 * i;
-    i += scalarWidths[size];
+  for (let i = 0, width: number; i < count; i += width) {
+    width = Math.min(widestLoad, 1 << (31 - Math.clz32(count - i)));
+    const words = width === count ? result : result.slice(i, i + width);
+    b.emit(scalarLoadOpcode(base.length, width), [words], [base, inRegister], {
+      offset: constant + 4 * i,
+      isDescriptor,
+    });
   }
   return result;
 }
 
-export function loadDescriptorWords(
+export const loadDescriptorWords = (
   s: Selection,
   pointer: readonly Operand[],
   variable: Operand,
   offset: number,
   count: number,
-): number[] {
-  const words = scalarLoad(s, pointer, variable, offset, count);
-  s.b.last.data.imm = DESCRIPTOR_LOAD;
-  return words;
-}
+): number[] => scalarLoad(s, pointer, variable, offset, count, true);
 
 /**
- * A scalar load adds its two offsets without wrapping round, so a constant cannot be split off a sum whose other term
- * may be negative, as it is not if the sum is known to be small. And a sum that is in range can serve as the base of
- * those after it.
+ * Splits an offset into a register and a constant. A scalar load adds the two without wrapping round, so the register
+ * must not be negative. That is certain if the whole sum is known to be small. Otherwise the sum is computed, and
+ * later loads at larger constants from the same variable start from it.
  */
 function scalarOffset(s: Selection, value: Value): [Operand, number] {
   const [variable, added] = s.splitOffset(value);
@@ -65,7 +65,7 @@ function scalarOffset(s: Selection, value: Value): [Operand, number] {
 
 function isScalarLoad(s: Selection, instr: IntrinsicInstr): boolean {
   const offset = namedSource(instr, 'offset');
-  return instr.bitSize >= 32 && (!s.divergence.isDivergent(offset) || s.b.isScalar(s.word(offset)));
+  return instr.bitSize >= 32 && (s.b.isScalar(s.word(offset)) || !s.divergence.isDivergent(offset));
 }
 
 function loadFromBuffer(s: Selection, instr: BufferLoad, isConstant: boolean): Operand[] {

@@ -7,9 +7,11 @@
  * that the moves on a logical edge run under that edge's lanes.
  */
 import type { Block as NirBlock, CfList, If, Instr as NirInstr, Loop } from '@tepui/nir';
-import { ABSENT, Cfg, Kind, MachineBlock, type Operand } from '../../machine/index.js';
+import { ABSENT, Cfg, Kind, type Operand } from '../../machine/index.js';
+import type { LaneMask } from '../chip.js';
 import { op } from '../isa/index.js';
-import { exec, liveLanes, SGPR, terminatedLanes, type Block, type Instr } from '../ssa/program.js';
+import type { Instr } from '../ssa/instr.js';
+import { exec, type Block } from '../ssa/program.js';
 import { selectHeaderPhis, selectMergePhis, type Edge } from './phis.js';
 import type { Selection } from './selection.js';
 import { Flow, isDiscard, stopsLanes } from './survey.js';
@@ -27,7 +29,7 @@ interface LoopState {
   readonly continues: Edge[];
 }
 
-/** A step that yields each list whose contents are to be selected before it goes on. So nesting takes no stack. */
+/** A step that yields each inner list, and goes on once that has been selected. So deep nesting takes no stack. */
 type Nested<Result = void> = Generator<CfList, Result, void>;
 
 /** Deeper than this, saved masks go straight to spill slots: keeping them all live would take quadratic time. */
@@ -43,26 +45,29 @@ export class ControlFlow {
   private divergentDepth = 0;
   /** The edges that skip the rest of the current list. */
   private skips: Tail[] = [];
+  private readonly masks: LaneMask;
 
   constructor(
     private readonly s: Selection,
     private readonly selectInstr: (instr: NirInstr) => void,
   ) {
     this.continued = s.b.zero;
+    this.masks = s.b.masks;
   }
 
   /** Builds code that is skipped if `exec` is empty. */
-  unlessNoLanes(build: () => void): void {
+  unlessNoLanes<Result>(build: () => Result): Result {
     const outer = this.skips;
     this.skips = [];
     this.skipIfNoLanes();
-    build();
+    const result = build();
     this.joinSkips(outer);
+    return result;
   }
 
   selectBody(): void {
     const { s } = this;
-    if (s.survey.terminatesInLoop) s.b.control(op.s_mov_b32, terminatedLanes, s.b.zero);
+    if (s.survey.terminatesInLoop) s.b.control(this.masks.move, s.b.terminatedLanes, s.b.zero);
     const steps: Nested<unknown>[] = [this.list(s.shader.entry.body)];
     while (steps.length > 0) {
       const next = steps[steps.length - 1].next();
@@ -71,8 +76,7 @@ export class ControlFlow {
     }
     if (this.lanesArrive) return;
     // Every lane is discarded, or loops for ever. The epilogue then has nothing to export.
-    s.io.locations.clear();
-    s.io.builtins.clear();
+    s.outputs.clear();
     if (!this.waveArrives) this.begin([], []);
   }
 
@@ -83,13 +87,13 @@ export class ControlFlow {
   /** Starts a block with these predecessors. */
   private begin(linear: readonly Tail[], logical: readonly Block[]): Block {
     const { b } = this.s;
-    const block = b.program.addBlock(new MachineBlock());
+    const block = b.program.addBlock();
     block.loopDepth = this.loopDepth;
     for (const tail of linear) tail.block.linkTo(block, Cfg.linear);
     for (const predecessor of logical) predecessor.linkTo(block, Cfg.logical);
     this.continued = linear.at(0)?.continued ?? b.zero;
     if (linear.some(({ continued }) => continued !== this.continued)) {
-      this.continued = b.program.newValue(SGPR);
+      this.continued = b.program.newMask();
       block.phis.push(
         b.program.generic(
           Kind.phi,
@@ -172,7 +176,7 @@ export class ControlFlow {
     for (let instr = block.firstAfterPhis(); instr; instr = instr.next) {
       if (instr.kind === 'jump') this.jump(block, instr.op);
       else if (instr.kind === 'intrinsic' && isDiscard(instr)) this.discard(instr);
-      else this.selectInstr(instr);
+      else if (instr.kind !== 'const') this.selectInstr(instr);
       this.leaveWholeQuadsAfter(instr);
     }
   }
@@ -180,7 +184,7 @@ export class ControlFlow {
   private leaveWholeQuadsAfter(place: NirInstr | If | Loop): void {
     const { s } = this;
     if (place !== s.survey.wholeQuadsUntil || !s.stopsHelpersEarly || !this.lanesArrive) return;
-    s.b.control(op.s_and_b32, exec, exec, liveLanes);
+    s.b.control(this.masks.and, exec, exec, s.b.liveLanes);
     s.wholeQuads = false;
     if (s.survey.discards) this.skipIfNoLanes();
   }
@@ -190,7 +194,7 @@ export class ControlFlow {
     const { loop } = this;
     if (!loop || kind === 'return') throw new Error('a return must be lowered before selection');
     (kind === 'break' ? loop.breaks : loop.continues).push({ from, block: b.block });
-    if (loop.masked && kind === 'continue') this.continued = b.alu(op.s_or_b32, exec, this.continued);
+    if (loop.masked && kind === 'continue') this.continued = b.mask(this.masks.or, exec, this.continued);
     this.lanesArrive = false;
     this.waveArrives = loop.masked;
   }
@@ -201,14 +205,14 @@ export class ControlFlow {
     const condition = instr.srcCount > 0 ? s.word(instr.src(0)) : exec;
     const stops = stopsLanes(instr, s.wholeQuads, s.survey.keepsTerminated);
     if (!stops || this.loop) {
-      const lanes = condition === exec ? exec : b.alu(op.s_and_b32, exec, condition);
-      if (stops) b.control(op.s_or_b32, terminatedLanes, terminatedLanes, lanes);
-      else b.control(op.s_and_not1_b32, liveLanes, liveLanes, lanes);
+      const lanes = condition === exec ? exec : b.mask(this.masks.and, exec, condition);
+      if (stops) b.control(this.masks.or, b.terminatedLanes, b.terminatedLanes, lanes);
+      else b.control(this.masks.andNot, b.liveLanes, b.liveLanes, lanes);
     }
-    if (stops) b.control(op.s_and_not1_b32, exec, exec, condition);
+    if (stops) b.control(this.masks.andNot, exec, exec, condition);
     else if (instr.block.list.owner.kind !== 'function') return;
     // Outside control flow, the quads that have only helpers left can stop.
-    else b.control(op.s_and_b32, exec, exec, b.alu(op.s_wqm_b32, liveLanes));
+    else b.control(this.masks.and, exec, exec, b.mask(this.masks.wholeQuads, b.liveLanes));
     this.skipIfNoLanes();
   }
 
@@ -216,7 +220,7 @@ export class ControlFlow {
   private clearExecIfJumped(): void {
     if (this.lanesArrive || !this.waveArrives) return;
     this.begin([this.tail], []);
-    this.s.b.control(op.s_mov_b32, exec, this.s.b.zero);
+    this.s.b.control(this.masks.move, exec, this.s.b.zero);
   }
 
   private *uniformIf(node: If, losesLanes: boolean): Nested {
@@ -257,7 +261,7 @@ export class ControlFlow {
     if (++this.divergentDepth <= maxHeldMasks) return () => saved;
     b.block.instrs.push(b.program.spill(saved, saved));
     return () => {
-      const reloaded = b.program.newValue(SGPR);
+      const reloaded = b.program.newMask();
       b.block.instrs.push(b.program.reload(reloaded, saved));
       return reloaded;
     };
@@ -287,18 +291,18 @@ export class ControlFlow {
     const condition = exchanged ? s.booleans.not(s.word(node.condition)) : s.word(node.condition);
     const opposite = s.booleans.negated(condition);
     const before = b.block;
-    const narrow = opposite === undefined ? op.s_and_saveexec_b32 : op.s_and_not0_saveexec_b32;
-    const marker = b.control(narrow, b.program.newValue(SGPR), opposite ?? condition);
+    const narrow = opposite === undefined ? this.masks.saveAndNarrow : this.masks.saveAndExclude;
+    const marker = b.control(narrow, b.program.newMask(), opposite ?? condition);
     const saved = this.diverge(marker);
 
     const firstEdge = yield* this.side(first, before);
-    const survivors = losesLanes && firstEdge ? b.alu(op.s_mov_b32, exec) : b.zero;
-    if (!losesLanes) b.control(op.s_and_not1_b32, exec, saved(), exec);
-    else b.control(opposite === undefined ? op.s_and_not1_b32 : op.s_and_b32, exec, saved(), opposite ?? condition);
+    const survivors = losesLanes && firstEdge ? b.mask(this.masks.move, exec) : b.zero;
+    if (!losesLanes) b.control(this.masks.andNot, exec, saved(), exec);
+    else b.control(opposite === undefined ? this.masks.andNot : this.masks.and, exec, saved(), opposite ?? condition);
     let secondEdge = yield* this.side(second, before);
-    if (!losesLanes) b.control(op.s_mov_b32, exec, saved());
-    else if (!secondEdge) b.control(op.s_mov_b32, exec, survivors);
-    else if (firstEdge) b.control(op.s_or_b32, exec, exec, survivors);
+    if (!losesLanes) b.control(this.masks.move, exec, saved());
+    else if (!secondEdge) b.control(this.masks.move, exec, survivors);
+    else if (firstEdge) b.control(this.masks.or, exec, exec, survivors);
     this.converge();
 
     if (secondEdge && second.isEmpty())
@@ -325,15 +329,15 @@ export class ControlFlow {
       );
       return;
     }
-    const saved = this.diverge(b.control(op.s_mov_b32, b.program.newValue(SGPR), exec));
+    const saved = this.diverge(b.control(this.masks.move, b.program.newMask(), exec));
     const exits = yield* this.loopBody(node, state, (flow & Flow.continue) !== 0);
     if (exits.length > 0) {
       this.begin(
         exits.map(({ block }) => ({ block, continued })),
         [],
       );
-      if (flow & Flow.termination) b.control(op.s_and_not1_b32, exec, saved(), terminatedLanes);
-      else b.control(op.s_mov_b32, exec, saved());
+      if (flow & Flow.termination) b.control(this.masks.andNot, exec, saved(), b.terminatedLanes);
+      else b.control(this.masks.move, exec, saved());
     }
     this.converge();
     this.merge(node, this.waveArrives ? [this.tail] : [], state.breaks, 'apart');
@@ -359,7 +363,7 @@ export class ControlFlow {
     if (gathersLanes) {
       this.clearExecIfJumped();
       this.begin(this.takeExits(outerSkips), []);
-      b.control(op.s_or_b32, exec, exec, this.continued);
+      b.control(this.masks.or, exec, exec, this.continued);
       const branch = this.branchIfNoLanes();
       this.begin([branch], []).linkTo(header, Cfg.linear);
       exits = [this.takenEdge(branch)];

@@ -1,11 +1,12 @@
 /** The floating-point operations that take more than a table row. */
 import { encodeFloat, type AluInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { Flag, op, VCC, type Opcode } from '../isa/index.js';
+import { op, VCC } from '../isa/index.js';
+import { modifiers } from '../ssa/instr.js';
 import { SGPR, VGPR } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { byOpcode } from './alu-table.js';
-import type { Builder } from './builder.js';
+import type { Builder, VectorOpcode } from './builder.js';
 import { packHalves, type Sequence } from './integer-sequences.js';
 import type { Selection } from './selection.js';
 
@@ -27,11 +28,9 @@ export function withSign(b: Builder, words: Words, bitSize: number, change: 'neg
   if (bits !== undefined) result = b.constant(change === 'neg' ? bits ^ (1 << signBit) : bits & ~(1 << signBit));
   else {
     result = b.program.newValue(b.isScalar(last) ? SGPR : VGPR);
-    const { data } = b.emit(pseudo.sign, [result], [last]);
-    data.imm = signBit;
-    data[change] = 1;
+    b.emit(pseudo.sign, [result], [last], { bit: signBit, neg: change === 'neg', abs: change === 'abs' });
   }
-  return words.with(-1, result);
+  return words.length === 1 ? [result] : [words[0], result];
 }
 
 const negate = (b: Builder, words: Words): Words => withSign(b, words, 64, 'neg');
@@ -87,10 +86,10 @@ const onSingles =
   };
 
 /** The hardware takes the angle in turns. */
-const trigonometric = (opcode: Opcode): Sequence =>
+const trigonometric = (opcode: VectorOpcode): Sequence =>
   onSingles(({ b }, [x]) => b.alu(opcode, b.alu(op.v_mul_f32, float32(b, 0.5 / Math.PI), x)));
 
-function bySize(s: Selection, instr: AluInstr, opcodes: readonly Opcode[], ...sources: Words[]): Words {
+function bySize(s: Selection, instr: AluInstr, opcodes: readonly VectorOpcode[], ...sources: Words[]): Words {
   return s.b.wide(opcodes[instr.bitSize >> 5], ...sources.map((words) => (words.length === 1 ? words[0] : words)));
 }
 
@@ -114,7 +113,7 @@ export const floatSequences = byOpcode<Sequence>({
   fsat: (s, instr) => {
     const x = s.sourceWords(instr, 0);
     const result = bySize(s, instr, [op.v_max_f16, op.v_max_f32, op.v_max_f64], x, x);
-    s.b.last.data.flags |= Flag.clamp;
+    s.b.last.data = modifiers(0, 0, true);
     return result;
   },
   // Adding zero makes -0 positive. As an integer the sum then has the float's sign.

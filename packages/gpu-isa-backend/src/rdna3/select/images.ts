@@ -1,19 +1,13 @@
 /** Image loads, stores, atomics and queries, and the parts of them that sampling shares. */
 import { coordinateCount, type ImageDim } from '@tepui/core';
-import {
-  namedSource,
-  type AtomicOp,
-  type ImageInstr,
-  type Instr as NirInstr,
-  type Intrinsic,
-  type Value,
-} from '@tepui/nir';
+import { namedSource, type ImageInstr, type Instr as NirInstr, type Intrinsic, type Value } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { Dim, Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
-import { VGPR, type Instr } from '../ssa/program.js';
+import { Dim, Flag, op, type Opcode } from '../isa/index.js';
+import { memoryAccess, type ImageAccess, type Instr, type LaneAccess } from '../ssa/instr.js';
+import { VGPR } from '../ssa/program.js';
 import type { Operands } from './builder.js';
 import { resize } from './conversions.js';
-import { atomic, atomicData, indexedBuffer, isResultUsed, markLoad } from './memory.js';
+import { atomic, atomicData, atomicOpcode, indexedBuffer, isResultUsed, markLoad } from './memory.js';
 import { wordCount, type Selection, type Selectors } from './selection.js';
 
 export interface ImageShape {
@@ -42,25 +36,22 @@ const looseAddresses = 4;
 
 export function emitImage(
   s: Selection,
-  opcode: Opcode,
+  opcode: Opcode<'MIMG'>,
   result: readonly number[],
   dmask: number,
   operands: ImageOperands,
-): Instr {
+): Instr<ImageAccess> {
   const { addresses, data = ABSENT, sampler = ABSENT } = operands;
   const rest = addresses.slice(looseAddresses);
   const uses: Operands[] = [ABSENT, data, operands.image.slice(0, 8), sampler, ...addresses.slice(0, looseAddresses)];
   if (rest.length > 0) uses.push(rest);
-  const instr = s.b.emit(opcode, result.length > 0 ? [result] : [], uses);
-  instr.data.imm = hardwareDim(operands.shape);
-  instr.data.dmask = dmask;
-  if (operands.sampler === undefined && opcode !== op.image_get_resinfo) instr.data.flags = Flag.unorm;
-  return instr;
+  const flags = operands.sampler === undefined && opcode !== op.image_get_resinfo ? Flag.unorm : 0;
+  const access = { flags, withoutHelpers: false, dim: hardwareDim(operands.shape), dmask };
+  return s.b.emit(opcode, result.length > 0 ? [result] : [], uses, access);
 }
 
 /** Makes the load just emitted also return a residency code. Where a texel is missing, its results keep their zeros. */
-export function makeSparse({ b }: Selection): void {
-  const load = b.last;
+export function makeSparse({ b }: Selection, load: Instr<LaneAccess>): void {
   b.block.instrs.pop();
   const zeros = load.defs.map(() => b.copy(b.zero, VGPR));
   load.useWidths = [...(load.useWidths ?? load.uses.map(() => 1)), zeros.length];
@@ -83,10 +74,9 @@ export function loadFormatted(
   channels: number,
   descriptor: readonly Operand[],
   index: Operand,
-): Instr {
-  const load = s.b.emit(formatLoads[channels - 1], [result], [index, ABSENT, descriptor.slice(0, 4), s.b.zero]);
-  load.data.flags = Flag.idxen;
-  return load;
+): Instr<LaneAccess> {
+  const uses = [index, ABSENT, descriptor.slice(0, 4), s.b.zero];
+  return s.b.emit(formatLoads[channels - 1], [result], uses, memoryAccess(0, Flag.idxen));
 }
 
 /** Narrows 32-bit texels to the size of the value that takes them. */
@@ -156,7 +146,7 @@ function loadTexel(s: Selection, instr: ImageInstr, sparse: boolean): readonly O
       ? loadFormatted(s, result, channels, texel.image, texel.addresses[0])
       : emitImage(s, texel.hasLod ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, texel);
   markLoad(load, instr);
-  if (sparse) makeSparse(s);
+  if (sparse) makeSparse(s, load);
   return narrowTexels(s, result, instr, instr.data.type === 'float');
 }
 
@@ -167,26 +157,25 @@ function storeTexel(s: Selection, instr: Intrinsic<'image_store'>): undefined {
   if (value.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
   const words = widened(s, value, instr.data.type);
   const data = [0, 1, 2, 3].map((i) => words.at(i) ?? b.zero);
-  let store: Instr;
+  let store: Instr<LaneAccess>;
   if (instr.data.dim === 'buffer') {
-    store = b.emit(op.buffer_store_format_xyzw, [], [texel.addresses[0], data, texel.image, b.zero]);
-    store.data.flags = Flag.idxen;
+    store = b.emit(
+      op.buffer_store_format_xyzw,
+      [],
+      [texel.addresses[0], data, texel.image, b.zero],
+      memoryAccess(0, Flag.idxen),
+    );
   } else store = emitImage(s, texel.hasLod ? op.image_store_mip : op.image_store, [], 15, { ...texel, data });
   store.effects = Effect.writes;
   s.withoutHelpers(store);
   return undefined;
 }
 
-// prettier-ignore
-const atomicNames: Partial<Record<AtomicOp, string>> = {
-  iadd: 'add', imin: 'smin', umin: 'umin', imax: 'smax', umax: 'umax', iand: 'and', ior: 'or', ixor: 'xor',
-  xchg: 'swap', cmpxchg: 'cmpswap',
-};
-
 function updateTexel(s: Selection, instr: Intrinsic<'image_atomic'>): readonly Operand[] {
   const texel = texelOf(s, instr);
   if (instr.data.dim === 'buffer') return atomic(s, instr, indexedBuffer(texel.addresses[0], texel.image, s.b.zero));
-  const opcode = opcodeNamed(`image_atomic_${atomicNames[instr.data.atomic as AtomicOp] ?? ''}`);
+  // Its row is for one channel, and `dmask` says how many there are.
+  const opcode = atomicOpcode('MIMG', instr.data.atomic, 4, true);
   if (!opcode) throw s.unsupported(`the image atomic '${instr.data.atomic}'`, instr);
   const data = atomicData(s, instr).flat();
   const result = isResultUsed(s, instr) ? s.b.values(VGPR, wordCount(instr)) : [];

@@ -1,9 +1,9 @@
 /** The integer operations that take more than a table row. */
 import type { AluInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { op, type Opcode } from '../isa/index.js';
+import { op } from '../isa/index.js';
 import { byOpcode } from './alu-table.js';
-import type { Builder } from './builder.js';
+import type { Builder, ScalarOpcode, VectorOpcode } from './builder.js';
 import type { Selection } from './selection.js';
 
 /** Returns undefined for a size that it does not handle. */
@@ -29,7 +29,7 @@ const onWords =
     );
   };
 
-const unary = (b: Builder, scalar: Opcode, vector: Opcode, x: Operand): Operand =>
+const unary = (b: Builder, scalar: ScalarOpcode, vector: VectorOpcode, x: Operand): Operand =>
   b.alu(b.isScalar(x) ? scalar : vector, x);
 const subtract = (b: Builder, x: Operand, y: Operand): Operand => b.either(op.s_sub_u32, op.v_sub_nc_u32, x, y);
 

@@ -1,25 +1,29 @@
 /** Loads, stores and atomics on buffers, shared memory, scratch memory and device addresses. */
 import { Access } from '@tepui/core';
-import {
-  hasIndex,
-  is,
-  namedSource,
-  uses,
-  type AtomicOp,
-  type IntrinsicInstr,
-  type Value,
-  type WithIndices,
-} from '@tepui/nir';
+import { hasIndex, is, namedSource, uses, type IntrinsicInstr, type Value, type WithIndices } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { Flag, op, opcodeNamed, type Opcode } from '../isa/index.js';
+import {
+  accessesBySize,
+  findAtomic,
+  Flag,
+  op,
+  type Atomic,
+  type Element,
+  type Format,
+  type Opcode,
+} from '../isa/index.js';
 import { offsetAddress } from '../lower/intrinsics.js';
-import { VGPR, type Instr } from '../ssa/program.js';
+import { memoryAccess, type Instr, type LaneAccess, type MemoryAccess, type MemoryFormat } from '../ssa/instr.js';
+import { VGPR } from '../ssa/program.js';
 import type { Operands } from './builder.js';
 import { wordCount, type Selection, type Selectors } from './selection.js';
 
 /** The instructions of one address space. */
 export interface Space {
-  readonly prefix: 'buffer' | 'global' | 'scratch' | 'ds';
+  readonly format: MemoryFormat;
+  /** By how many bytes they move. */
+  readonly loads: readonly Opcode<MemoryFormat>[];
+  readonly stores: readonly Opcode<MemoryFormat>[];
   readonly maxOffset: number;
 }
 
@@ -32,17 +36,21 @@ export interface Address {
   readonly flags: number;
 }
 
-const buffer: Space = { prefix: 'buffer', maxOffset: 4095 };
-const global: Space = { prefix: 'global', maxOffset: 4095 };
-const scratch: Space = { prefix: 'scratch', maxOffset: 4095 };
-const shared: Space = { prefix: 'ds', maxOffset: 65535 };
+function addressSpace(format: MemoryFormat, maxOffset: number): Space {
+  return { format, loads: accessesBySize(format, 'load'), stores: accessesBySize(format, 'store'), maxOffset };
+}
+
+const buffer = addressSpace('MUBUF', 4095);
+const global = addressSpace('GLOBAL', 4095);
+const scratch = addressSpace('SCRATCH', 4095);
+const shared = addressSpace('DS', 65535);
 
 /** No access spans more: sixteen 64-bit components. */
 const maxAccessBytes = 128;
 
-function opcodeOf({ prefix }: Space, action: string): Opcode {
-  const opcode = opcodeNamed(`${prefix}_${action}`);
-  if (!opcode) throw new Error(`there is no ${prefix}_${action}`);
+function opcodeFor(bySize: Space['loads'], bytes: number): Opcode<MemoryFormat> {
+  const opcode = bySize.at(bytes);
+  if (!opcode) throw new Error(`no instruction moves ${bytes} bytes`);
   return opcode;
 }
 
@@ -113,27 +121,25 @@ const deviceAddress = (s: Selection, instr: IntrinsicInstr): Address => globalAd
 
 export function access(
   s: Selection,
-  opcode: Opcode,
+  opcode: Opcode<MemoryFormat>,
   address: Address,
   at: number,
   result: Operands[],
   data: Operands[],
-): Instr {
+): Instr<MemoryAccess> {
   const middle = address.space === shared || data.length > 0 ? data : [ABSENT];
-  const instr = s.b.emit(opcode, result, [address.vector, ...middle, ...address.scalars]);
-  instr.data.offset = address.offset + at;
-  instr.data.flags = address.flags;
-  return instr;
+  const uses = [address.vector, ...middle, ...address.scalars];
+  return s.b.emit(opcode, result, uses, memoryAccess(address.offset + at, address.flags));
 }
 
 const isCoherent = (instr: IntrinsicInstr): boolean =>
   hasIndex(instr, 'access') && (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
 
 /** Sets what a load must stay in order with. A coherent one keeps its place as a store does, and misses the near caches. */
-export function markLoad(load: Instr, instr: IntrinsicInstr): void {
+export function markLoad(load: Instr<LaneAccess>, instr: IntrinsicInstr): void {
   const effect = isCoherent(instr) ? 'writes' : instr.op.effect(instr);
   load.effects = effect === 'pure' ? 0 : effect === 'reads' ? Effect.reads : Effect.writes;
-  if (isCoherent(instr) && load.data.op.unit === 'vmem') load.data.flags |= Flag.glc;
+  if (isCoherent(instr) && load.op.unit === 'vmem') load.data.flags |= Flag.glc;
 }
 
 /** How many words one instruction moves. Wide accesses of shared memory must be aligned. */
@@ -150,7 +156,7 @@ export function load(s: Selection, instr: WithIndices<'align'>, address: Address
   const size = Math.min(bitSize, 32) / 8;
   for (let i = 0, count: number; i < result.length; i += count) {
     count = size < 4 ? 1 : chunkWords(address, result.length - i, alignmentAt(instr.data.align, 4 * i));
-    const opcode = opcodeOf(address.space, size < 4 ? `load_u${bitSize}` : `load_b${32 * count}`);
+    const opcode = opcodeFor(address.space.loads, size * count);
     markLoad(access(s, opcode, address, size * i, [result.slice(i, i + count)], []), instr);
   }
   return result;
@@ -167,7 +173,7 @@ function store(s: Selection, instr: WithIndices<'align' | 'writeMask'>, address:
     if (!isWritten(i)) continue;
     while (size === 4 && isWritten(i + count)) count++;
     count = chunkWords(address, count, alignmentAt(instr.data.align, 4 * i));
-    const opcode = opcodeOf(address.space, `store_b${8 * size * count}`);
+    const opcode = opcodeFor(address.space.stores, size * count);
     const stored = access(s, opcode, address, size * i, [], [words.slice(i, i + count)]);
     stored.effects = Effect.writes;
     if (address.space !== scratch) s.withoutHelpers(stored);
@@ -175,13 +181,25 @@ function store(s: Selection, instr: WithIndices<'align' | 'writeMask'>, address:
   return undefined;
 }
 
-/** The stem and the type letter of each atomic's mnemonic. */
+type AnyAtomic = WithIndices<'atomic'>['data']['atomic'];
+
 // prettier-ignore
-const atomicNames: Readonly<Record<AtomicOp, readonly [string, string]>> = {
-  iadd: ['add', 'u'], imin: ['min', 'i'], umin: ['min', 'u'], imax: ['max', 'i'], umax: ['max', 'u'],
-  iand: ['and', 'b'], ior: ['or', 'b'], ixor: ['xor', 'b'], xchg: ['swap', 'b'], cmpxchg: ['cmpswap', 'b'],
-  fadd: ['add', 'f'], fmin: ['min', 'f'], fmax: ['max', 'f'],
+const atomics: Partial<Record<AnyAtomic, readonly [Atomic, Element['type']]>> = {
+  iadd: ['add', 'unsigned'], imin: ['min', 'signed'], umin: ['min', 'unsigned'], imax: ['max', 'signed'],
+  umax: ['max', 'unsigned'], iand: ['and', 'bits'], ior: ['or', 'bits'], ixor: ['xor', 'bits'],
+  xchg: ['swap', 'bits'], cmpxchg: ['cmpswap', 'bits'],
+  fadd: ['add', 'float'], fmin: ['min', 'float'], fmax: ['max', 'float'],
 };
+
+export function atomicOpcode<Own extends Format>(
+  format: Own,
+  atomic: AnyAtomic,
+  bytes: number,
+  needsResult: boolean,
+): Opcode<Own> | undefined {
+  const wanted = atomics[atomic];
+  return wanted && findAtomic(format, wanted[0], { bytes, type: wanted[1] }, needsResult);
+}
 
 export const isResultUsed = (s: Selection, instr: IntrinsicInstr): boolean => uses(s.shader.entry).count(instr) > 0;
 
@@ -192,15 +210,12 @@ export function atomicData(s: Selection, instr: WithIndices<'atomic'>): (readonl
 }
 
 export function atomic(s: Selection, instr: WithIndices<'atomic'>, address: Address): Operand[] {
-  const [stem, letter] = atomicNames[instr.data.atomic as AtomicOp];
   const inShared = address.space === shared;
-  const returns = isResultUsed(s, instr) || (inShared && stem === 'swap');
-  const type = `${letter}${instr.bitSize}`;
-  const sharedStem = stem === 'swap' ? 'storexchg' : stem === 'cmpswap' ? 'cmpstore' : stem;
-  const name = inShared ? `${sharedStem}${returns ? '_rtn' : ''}_${type}` : `atomic_${stem}_${type}`;
-  const opcode = opcodeNamed(`${address.space.prefix}_${name}`);
+  const isUsed = isResultUsed(s, instr);
+  const opcode = atomicOpcode(address.space.format, instr.data.atomic, instr.bitSize / 8, isUsed);
   if (!opcode) throw s.unsupported(`the atomic '${instr.data.atomic}' at ${instr.bitSize} bits`, instr);
 
+  const returns = inShared ? opcode.dst !== undefined : isUsed;
   const data = atomicData(s, instr);
   const result = s.b.values(VGPR, wordCount(instr));
   const update = access(s, opcode, address, 0, returns ? [result] : [], inShared ? data : [data.flat()]);

@@ -2,7 +2,8 @@
 import { alu, phiSourceFrom, type Block as NirBlock, type PhiInstr, type Value } from '@tepui/nir';
 import { ABSENT, Cfg, isValue, Kind, type Operand } from '../../machine/index.js';
 import { op } from '../isa/index.js';
-import { SGPR, Tag, VGPR, type Block, type Instr } from '../ssa/program.js';
+import type { Instr } from '../ssa/instr.js';
+import { SGPR, Tag, VGPR, type Block } from '../ssa/program.js';
 import { wordCount, type Selection } from './selection.js';
 
 /** A way that lanes reach a merge. */
@@ -21,9 +22,9 @@ function sourceWords(s: Selection, phi: PhiInstr, edge: Edge): readonly Operand[
   return !source || source.kind === 'undef' ? Array<Operand>(wordCount(phi)).fill(ABSENT) : s.words(source);
 }
 
-function addPhi(s: Selection, block: Block, file: number): Instr {
+function addPhi(s: Selection, block: Block, file: number, isBoolean: boolean): Instr {
   const { program } = s.b;
-  const phi = program.generic(Kind.phi, [program.newValue(file)], []);
+  const phi = program.generic(Kind.phi, [isBoolean && file === SGPR ? program.newMask() : program.newValue(file)], []);
   block.phis.push(phi);
   return phi;
 }
@@ -54,14 +55,13 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
       return defined.length === 1 ? defined[0] : booleans.selectBoolean(arrival.byCondition, words[0], words[1]);
     }
     if (arrival === 'together' && defined.every((word) => b.isScalar(word))) {
-      const phi = addPhi(s, b.block, SGPR);
+      const phi = addPhi(s, b.block, SGPR, isBoolean);
       const byBlock = new Map(edges.map(({ block }, i) => [block, words[i]]));
       phi.uses = b.block.predecessors[Cfg.linear].map((block) => byBlock.get(block) ?? ABSENT);
-      if (isBoolean && words.every((word) => booleans.isUniform(word)))
-        b.program.tags[phi.defs[0]] = Tag.uniformBoolean;
+      if (isBoolean && words.every((word) => booleans.isUniform(word))) b.program.tags[phi.defs[0]] |= Tag.uniform;
       return phi.defs[0];
     }
-    const phi = addPhi(s, b.block, VGPR);
+    const phi = addPhi(s, b.block, VGPR, isBoolean);
     phi.uses = words.map((word, i) => vectorSource(s, word, isBoolean, edges[i]));
     return fromVector(s, phi.defs[0], isBoolean);
   };
@@ -83,7 +83,7 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
 function isLikelyVector(value: Value, depth: number): boolean {
   if (value.kind === 'tex') return true;
   if (value.kind !== 'alu' && value.kind !== 'phi') return false;
-  if (value.kind === 'alu' && value.op !== alu.mov && value.op.result.type.startsWith('f')) return true;
+  if (value.kind === 'alu' && value.op !== alu.mov && value.op.result.type === 'float') return true;
   return depth > 0 && value.sources().some((source) => source.bitSize > 1 && isLikelyVector(source, depth - 1));
 }
 
@@ -105,7 +105,7 @@ export function selectHeaderPhis(
     const isBoolean = phi.bitSize === 1;
     const isScalar = (word: Operand): boolean =>
       !apart && (isBoolean || (!s.divergence.isDivergent(phi) && b.isScalar(word) && !isLikelyVector(phi, 3)));
-    const instrs = sourceWords(s, phi, entry).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR));
+    const instrs = sourceWords(s, phi, entry).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR, isBoolean));
     s.define(
       phi,
       instrs.map(({ defs }) => fromVector(s, defs[0], isBoolean && apart)),

@@ -1,88 +1,86 @@
 /** Instruction selection: from lowered NIR to machine SSA. */
-import type { Reflection } from '@tepui/core';
-import { byIntrinsic, intrinsics, is } from '@tepui/nir';
-import type { Instr, Shader } from '@tepui/nir';
+import { byIntrinsic, type Instr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import type { Rdna3Options, Varying } from '../abi.js';
+import { defaultAddressHigh, type Launch, type Rdna3Options } from '../abi.js';
 import { ownIntrinsics } from '../lower/intrinsics.js';
+import type { Program } from '../ssa/program.js';
+import type { Entry, HardwareStage, LaunchBasis } from '../stages/stage.js';
 import { selectAlu } from './alu.js';
+import { Arguments } from './arguments.js';
+import { Booleans } from './booleans.js';
+import { Builder } from './builder.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
-import { finishFragmentShader, type FragmentExports } from './fragment-exports.js';
-import { fragmentSelectors, loadFlatInput, startFragmentShader } from './fragment.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
+import { storeOutput } from './outputs.js';
+import { quadSelectors } from './quads.js';
 import { Selection, type Selector } from './selection.js';
-import { storeOutput } from './stage-interface.js';
 import { subgroupSelectors } from './subgroups.js';
 import { selectTexture } from './textures.js';
-import { VertexFetch } from './vertex-fetch.js';
-import { finishVertexShader, startVertexShader, type VertexExports } from './vertex.js';
 
+/** The intrinsics that are alike in every stage. */
 const selectors = byIntrinsic<Selection, ReturnType<Selector>, typeof ownIntrinsics>(
   {
     ...memorySelectors,
     ...constantSelectors,
     ...imageSelectors,
     ...subgroupSelectors,
-    ...fragmentSelectors,
-    load_input: loadFlatInput,
+    ...quadSelectors,
     store_output: storeOutput,
   },
   ownIntrinsics,
 );
 
+/** What selection leaves besides the code. */
 export interface Selected {
-  readonly selection: Selection;
-  readonly exports: { readonly vertex?: VertexExports; readonly fragment?: FragmentExports };
+  readonly args: Arguments;
+  /** The most scratch memory that the variables of any of the shaders take, for each lane. */
+  readonly scratchSize: number;
+  readonly keepsDenormals: boolean;
+  readonly describe: (basis: LaunchBasis) => Launch;
 }
 
-/** @param wanted For a vertex shader, what the fragment shader reads, if that is known. */
-export function select(
-  shader: Shader,
-  options: Rdna3Options,
-  reflection: Reflection,
-  wanted: readonly Varying[] | undefined,
-): Selected {
-  const s = new Selection(shader, options, reflection);
-  let fetch: VertexFetch | undefined;
-  const wordsOf = (instr: Instr): readonly Operand[] | undefined => {
-    if (instr.kind === 'tex' || instr.kind === 'intrinsic') checkDescriptorUses(s, instr);
-    switch (instr.kind) {
-      case 'alu':
-        return selectAlu(s, instr);
-      case 'tex':
-        return selectTexture(s, instr);
-      case 'intrinsic': {
-        if (fetch && is(instr, intrinsics.load_input)) return fetch.load(instr);
-        const selector = selectors.get(instr.op);
-        if (!selector) throw s.unsupported(`the intrinsic '${instr.op.name}'`, instr, 'a pass must lower it first');
-        return selector(s, instr);
-      }
-      default:
-        // Constants are operands. A deref is left over from lowering, and has no use.
-        return undefined;
-    }
-  };
-  const flow = new ControlFlow(s, (instr) => {
-    const words = wordsOf(instr);
-    if (words) s.define(instr, words);
-  });
-
-  const exports: { vertex?: VertexExports; fragment?: FragmentExports } = {};
-  if (shader.stage === 'compute') flow.selectBody();
-  else if (shader.stage === 'fragment') {
-    startFragmentShader(s);
-    flow.selectBody();
-    exports.fragment = finishFragmentShader(s);
-  } else if (shader.stage === 'vertex') {
-    startVertexShader(s, flow);
-    flow.unlessNoLanes(() => {
-      fetch = new VertexFetch(s);
-      flow.selectBody();
-      exports.vertex = finishVertexShader(s, wanted);
+/**
+ * Fills `program` with the code of a stage's shaders.
+ * @param setCount How many descriptor sets they may use.
+ */
+export function select(program: Program, stage: HardwareStage, options: Rdna3Options, setCount: number): Selected {
+  const b = new Builder(program);
+  const args = new Arguments(b, stage.userSgprs, setCount, options.addressHigh ?? defaultAddressHigh);
+  const wave = { b, booleans: new Booleans(b), args };
+  let scratchSize = 0;
+  let keepsDenormals = false;
+  const describe = stage.select((shader, entry, exit) => {
+    const s = new Selection(shader, options, wave);
+    scratchSize = Math.max(scratchSize, shader.info.scratchSize ?? 0);
+    keepsDenormals ||= s.survey.keepsDenormals;
+    const flow = new ControlFlow(s, (instr) => {
+      const words = selectInstr(s, entry, instr);
+      if (words) s.define(instr, words);
     });
-  } else throw s.unsupported(`a ${shader.stage} shader`);
-  return { selection: s, exports };
+    const selectWhole = () => {
+      entry.begin?.(s);
+      flow.selectBody();
+      return exit.end(s);
+    };
+    entry.activate?.(s, flow);
+    return entry.mayHaveNoLanes ? flow.unlessNoLanes(selectWhole) : selectWhole();
+  });
+  return { args, scratchSize, keepsDenormals, describe };
+}
+
+/** Returns the words of the result, if there is one. */
+function selectInstr(s: Selection, entry: Entry, instr: Instr): readonly Operand[] | undefined {
+  if (instr.kind === 'alu') return selectAlu(s, instr);
+  // Constants are operands. A deref is left over from lowering, and has no use.
+  if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;
+  checkDescriptorUses(s, instr);
+  if (instr.kind === 'tex') return selectTexture(s, instr);
+  const selector = selectors.get(instr.op);
+  if (selector) return selector(s, instr);
+  const input = entry.read?.(s, instr);
+  if (!input) throw s.unsupported(`the intrinsic '${instr.op.name}'`, instr, 'a pass must lower it first');
+  return input;
 }

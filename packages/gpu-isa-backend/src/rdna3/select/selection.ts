@@ -1,4 +1,4 @@
-import { CompileError, type Reflection } from '@tepui/core';
+import { CompileError } from '@tepui/core';
 import { alu, constantUint, divergence, swizzleChannel } from '@tepui/nir';
 import type {
   AluInstr,
@@ -10,13 +10,14 @@ import type {
   Value,
 } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { defaultAddressHigh, type Rdna3Options } from '../abi.js';
+import type { Rdna3Options } from '../abi.js';
 import type { ownIntrinsics } from '../lower/intrinsics.js';
-import { createProgram, SsaFlag, type Block, type Instr } from '../ssa/program.js';
-import { Arguments } from './arguments.js';
-import { Booleans } from './booleans.js';
-import { Builder } from './builder.js';
-import { StageInterface } from './stage-interface.js';
+import type { Instr, LaneAccess } from '../ssa/instr.js';
+import type { Block } from '../ssa/program.js';
+import type { Arguments } from './arguments.js';
+import type { Booleans } from './booleans.js';
+import type { Builder } from './builder.js';
+import { Outputs } from './outputs.js';
 import { survey, type Survey } from './survey.js';
 
 const maxOffsetTerms = 4;
@@ -25,16 +26,22 @@ const maxOffsetTerms = 4;
 export type Selector<I = IntrinsicInstr> = (s: Selection, instr: I) => readonly Operand[] | undefined;
 export type Selectors = IntrinsicHandlers<Selection, ReturnType<Selector>, typeof intrinsics & typeof ownIntrinsics>;
 
+/** What all the shaders that one wave runs are built with. */
+export interface Wave {
+  readonly b: Builder;
+  readonly booleans: Booleans;
+  readonly args: Arguments;
+}
+
 /**
  * The state of instruction selection for one shader. A NIR value becomes a list of 32-bit words: two for each 64-bit
  * component, and one for any other. Above the bits of a narrower component, its word holds anything.
  */
-export class Selection {
-  readonly b = new Builder(createProgram());
-  readonly booleans = new Booleans(this.b);
+export class Selection implements Wave {
+  readonly b: Builder;
+  readonly booleans: Booleans;
   readonly args: Arguments;
-  readonly io = new StageInterface();
-  readonly divergence: ReturnType<typeof divergence>;
+  readonly outputs = new Outputs();
   readonly survey: Survey;
   /** Whether helper lanes are active. */
   wholeQuads = false;
@@ -47,13 +54,18 @@ export class Selection {
   constructor(
     readonly shader: Shader,
     readonly options: Rdna3Options,
-    reflection: Reflection,
+    { b, booleans, args }: Wave,
   ) {
-    const sets = new Set(reflection.resources.map(({ set }) => set));
-    this.args = new Arguments(this.b, shader.stage, sets.size, options.addressHigh ?? defaultAddressHigh);
-    this.divergence = divergence(shader.entry);
-    this.survey = survey(shader, this.divergence);
-    this.wordsOf = new Array<undefined>(shader.entry.valueCount).fill(undefined);
+    this.b = b;
+    this.booleans = booleans;
+    this.args = args;
+    this.survey = survey(shader);
+    this.wordsOf = new Array<undefined>(shader.entry.valueCount);
+  }
+
+  /** It is found on first use, since most shaders with no branch never ask. */
+  get divergence(): ReturnType<typeof divergence> {
+    return divergence(this.shader.entry);
   }
 
   /** Whether helper lanes stop once nothing needs them. If not they run until the exports, which lets loads move freely. */
@@ -84,7 +96,8 @@ export class Selection {
     const source = instr.src(index);
     const size = source.bitSize === 64 ? 2 : 1;
     const first = size * swizzleChannel(instr.swizzle(index), channel);
-    return this.words(source).slice(first, first + size);
+    const words = this.words(source);
+    return words.length === size ? words : words.slice(first, first + size);
   }
 
   /** A 32-bit value as an operand plus a constant that is not negative. */
@@ -111,14 +124,12 @@ export class Selection {
   }
 
   /** Keeps helper lanes from performing a store or an atomic. */
-  withoutHelpers(instr: Instr): void {
-    if (this.wholeQuads) instr.data.flags |= SsaFlag.withoutHelpers;
+  withoutHelpers(instr: Instr<LaneAccess>): void {
+    instr.data.withoutHelpers = this.wholeQuads;
   }
 
   unsupported(what: string, instr?: NirInstr, ...hints: string[]): CompileError {
-    const { file } = this.shader.info;
-    const location = instr?.location ?? (file === undefined ? undefined : { file, line: 0, column: 0 });
-    return CompileError.of('unsupported', `${what} is not supported by the rdna3 target`, location, ...hints);
+    return unsupported(this.shader, what, instr, ...hints);
   }
 
   private constantWords(value: Value): readonly Operand[] {
@@ -132,6 +143,16 @@ export class Selection {
     }
     return (this.wordsOf[value.id] = words);
   }
+}
+
+export function unsupported(
+  { info: { file } }: Shader,
+  what: string,
+  instr?: NirInstr,
+  ...hints: string[]
+): CompileError {
+  const location = instr?.location ?? (file === undefined ? undefined : { file, line: 0, column: 0 });
+  return CompileError.of('unsupported', `${what} is not supported by the rdna3 target`, location, ...hints);
 }
 
 export const wordCount = (value: Value): number => value.components * (value.bitSize === 64 ? 2 : 1);

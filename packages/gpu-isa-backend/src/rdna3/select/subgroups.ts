@@ -11,13 +11,12 @@ import {
   type WithIndices,
 } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
-import { op, quadPerm, type Opcode } from '../isa/index.js';
+import { op, quadPerm } from '../isa/index.js';
+import { memoryAccess } from '../ssa/instr.js';
 import { exec, nothing, VGPR } from '../ssa/program.js';
-import { pseudo, reductions } from '../ssa/pseudo.js';
+import { pseudo, reductions, type Reduction } from '../ssa/pseudo.js';
 import { resize } from './conversions.js';
 import { wordCount, type Selection, type Selector, type Selectors } from './selection.js';
-
-const waveSize = 32;
 
 /** Applies a move between lanes to each word of the first source. A boolean travels as 0 or 1. */
 function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) => Operand): Operand[] {
@@ -47,7 +46,7 @@ function laneWithinQuad(s: Selection, lane: Value, own: number): number | undefi
 function readLane(s: Selection, instr: IntrinsicInstr): Operand[] {
   const { b } = s;
   const word = s.word(instr.src(1));
-  const lane = b.bitsOf(word) === undefined ? b.toScalar(word) : b.field(word, 0, 5);
+  const lane = b.bitsOf(word) === undefined ? b.toScalar(word) : b.field(word, 0, Math.log2(b.program.chip.waveSize));
   return moveWords(s, instr, (source) => b.alu(op.v_readlane_b32, source, lane));
 }
 
@@ -58,34 +57,39 @@ function shuffle(s: Selection, instr: IntrinsicInstr): Operand[] {
   const [p, q, r, t] = [0, 1, 2, 3].map((own) => laneWithinQuad(s, instr.src(1), own) ?? -1);
   if (p >= 0) return moveWords(s, instr, (word) => b.dpp(op.v_mov_b32, quadPerm(p, q, r, t), word));
   const address = b.alu(op.v_lshlrev_b32, b.constant(2), lane);
-  return moveWords(s, instr, (word) => b.emit(op.ds_bpermute_b32, b.values(VGPR, 1), [address, word]).defs[0]);
+  return moveWords(
+    s,
+    instr,
+    (word) => b.emit(op.ds_bpermute_b32, b.values(VGPR, 1), [address, word], memoryAccess()).defs[0],
+  );
 }
 
 /** Narrow values are widened, which changes no integer result. */
 const combineLanes =
-  (opcode: Opcode): Selector<WithIndices<'reduction'>> =>
+  (kind: Reduction['kind']): Selector<WithIndices<'reduction'>> =>
   (s, instr) => {
     const { b, booleans } = s;
     const { bitSize, data } = instr;
     const combine = aluOpNamed(data.reduction);
     const isSignedOrder = combine === alu.imin || combine === alu.imax;
-    const index = reductions.findIndex(({ name }) => name === data.reduction);
-    const narrowsIdentity = bitSize < 32 && opcode === pseudo.exclusiveScan && isSignedOrder;
-    if (index < 0 || bitSize === 64 || narrowsIdentity) {
+    const { waveSize } = b.program.chip;
+    const reduction = combine && reductions.get(combine);
+    const narrowsIdentity = bitSize < 32 && kind === 'exclusive' && isSignedOrder;
+    if (!reduction || bitSize === 64 || narrowsIdentity) {
       throw s.unsupported(`a subgroup '${data.reduction}' at ${bitSize} bits`, instr, 'lower-subgroups must run first');
     }
-    const isHalf = bitSize === 16 && combine?.result.type === 'float';
-    const cluster = hasIndex(instr, 'clusterSize') ? Math.min(instr.data.clusterSize || waveSize, waveSize) : 0;
+    const isHalf = bitSize === 16 && combine.result.type === 'float';
+    const clusterSize = Math.min((hasIndex(instr, 'clusterSize') && instr.data.clusterSize) || waveSize, waveSize);
     return s.words(instr.src(0)).map((word) => {
       let wide = word;
       if (bitSize === 1) wide = booleans.select(word, b.constant(-1), b.zero);
       else if (isHalf) [wide] = resize(b, [word], 16, 32);
       else if (bitSize < 32) wide = b.field(word, 0, bitSize, combine !== alu.umin && combine !== alu.umax);
       const [result] = b.values(VGPR, 1);
-      Object.assign(b.emit(opcode, [result], [wide]).data, { imm: index, offset: cluster });
+      b.emit(pseudo.reduce, [result], [wide], { ...reduction, kind, clusterSize });
       if (bitSize === 1) return b.alu(op.v_cmp_ne_u32, b.zero, result);
       if (isHalf) return resize(b, [result], 32, 16)[0];
-      return cluster === waveSize ? b.toScalar(result) : result;
+      return kind === 'total' && clusterSize === waveSize ? b.toScalar(result) : result;
     });
   };
 
@@ -110,7 +114,7 @@ function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operan
   return [
     booleans.not(
       booleans.any(
-        differences.reduce((x, y) => booleans.logic(op.s_or_b32, x, y)),
+        differences.reduce((x, y) => booleans.logic(b.masks.or, x, y)),
         true,
       ),
     ),
@@ -120,35 +124,38 @@ function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operan
 function barrier(s: Selection, { data }: Intrinsic<'barrier'>): undefined {
   const { b } = s;
   const [x, y, z] = s.shader.info.workgroupSize ?? [1, 1, 1];
-  const hasOtherWaves = s.shader.stage === 'compute' && x * y * z > waveSize;
+  const hasOtherWaves = s.shader.stage === 'compute' && x * y * z > b.program.chip.waveSize;
   const reachesOtherWaves = data.scope === 'device' || (data.scope === 'workgroup' && hasOtherWaves);
   const ordersDevice = reachesOtherWaves && (data.memory & (Memory.buffer | Memory.image)) !== 0;
   const meets = hasOtherWaves && data.execution === 'workgroup';
   // Within a wave, accesses of one kind stay in order; so with nothing to wait for, this only holds back the scheduler.
-  b.control(reachesOtherWaves || meets ? pseudo.waitForMemory : pseudo.fence, ABSENT).data.imm = +ordersDevice;
+  b.control(
+    ordersDevice ? pseudo.waitForLoads : reachesOtherWaves || meets ? pseudo.waitForShared : pseudo.fence,
+    ABSENT,
+  );
   if (ordersDevice) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
   if (meets) b.control(op.s_barrier, ABSENT);
-  if (ordersDevice && data.scope === 'device') b.emit(op.buffer_gl1_inv, [], [], Effect.barrier);
-  if (ordersDevice) b.emit(op.buffer_gl0_inv, [], [], Effect.barrier);
+  if (ordersDevice && data.scope === 'device') b.emit(op.buffer_gl1_inv, [], [], memoryAccess(), Effect.barrier);
+  if (ordersDevice) b.emit(op.buffer_gl0_inv, [], [], memoryAccess(), Effect.barrier);
   return undefined;
 }
 
 export const subgroupSelectors: Selectors = {
   barrier,
-  load_subgroup_invocation: ({ b }) => [b.alu(op.v_mbcnt_lo_u32_b32, b.constant(-1), b.zero)],
+  load_subgroup_invocation: ({ b }) => [b.laneIndex()],
   vote_any: (s, instr) => [s.booleans.any(s.word(instr.src(0)), true)],
   vote_all: (s, instr) => [s.booleans.not(s.booleans.any(s.word(instr.src(0)), false))],
   vote_ieq: (s, instr) => allEqual(s, instr, false),
   vote_feq: (s, instr) => allEqual(s, instr, true),
-  elect: ({ b }) => [b.alu(op.s_lshl_b32, b.constant(1), b.alu(op.s_ctz_i32_b32, exec))],
+  elect: ({ b }) => [b.mask(b.masks.shiftLeft, b.constant(1), b.alu(b.masks.firstLane, exec))],
   ballot: (s, instr) =>
     Array<Operand>(wordCount(instr))
       .fill(s.b.zero)
-      .with(0, s.b.alu(op.s_and_b32, exec, s.word(instr.src(0)))),
+      .with(0, s.b.alu(s.b.masks.and, exec, s.word(instr.src(0)))),
   read_first_invocation: (s, instr) => moveWords(s, instr, (word) => s.b.toScalar(word)),
   read_invocation: readLane,
   shuffle,
-  reduce: combineLanes(pseudo.reduce),
-  inclusive_scan: combineLanes(pseudo.inclusiveScan),
-  exclusive_scan: combineLanes(pseudo.exclusiveScan),
+  reduce: combineLanes('total'),
+  inclusive_scan: combineLanes('inclusive'),
+  exclusive_scan: combineLanes('exclusive'),
 };

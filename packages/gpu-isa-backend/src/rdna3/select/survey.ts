@@ -1,6 +1,6 @@
 /** What selection must know about a shader before it starts. */
-import { discardsBeforeQuadReads, FloatControls, intrinsics, is, isConvergent, Memory } from '@tepui/nir';
-import type { Block, CfList, divergence, If, Instr, Loop, Shader } from '@tepui/nir';
+import { discardsBeforeQuadReads, divergence, FloatControls, intrinsics, is, isConvergent, Memory } from '@tepui/nir';
+import type { Block, CfList, If, Instr, Loop, Shader } from '@tepui/nir';
 import { loadArgument } from '../lower/intrinsics.js';
 import type { ArgumentName } from './arguments.js';
 
@@ -27,8 +27,6 @@ export interface Survey {
 }
 
 const { demote, demote_if, terminate, terminate_if, is_helper_invocation, load_helper_invocation } = intrinsics;
-const terminations = new Set<unknown>([terminate, terminate_if]);
-const demotions = new Set<unknown>([demote, demote_if]);
 const memoryWrites = new Set<unknown>(
   (['store_ssbo', 'ssbo_atomic', 'store_global', 'global_atomic', 'image_store', 'image_atomic'] as const).map(
     (name) => intrinsics[name],
@@ -43,7 +41,7 @@ const impliedArguments = new Map<unknown, ArgumentName>([
 
 const needsHelpers = (instr: Instr): boolean => isConvergent(instr) && instr.op !== intrinsics.barrier;
 
-export function survey(shader: Shader, divergent: ReturnType<typeof divergence>): Survey {
+export function survey(shader: Shader): Survey {
   const found = {
     hasLoops: false,
     discards: false,
@@ -61,7 +59,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
         if (shader.stage === 'fragment' && needsHelpers(instr)) wholeQuadsUntil = outermost ?? instr;
         if (instr.kind !== 'intrinsic') continue;
         const { op } = instr;
-        if (terminations.has(op) || demotions.has(op)) found.discards = true;
+        if (isDiscard(instr)) found.discards = true;
         if (op === is_helper_invocation || op === load_helper_invocation) found.asksForHelpers = true;
         if (memoryWrites.has(op)) found.writesMemory = true;
         if (is(instr, intrinsics.barrier) && instr.data.memory & Memory.buffer) found.acquiresMemory = true;
@@ -90,7 +88,8 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
       const node = block.next;
       if (!node) break;
       let inner = node.kind === 'if' ? flowOf(node.thenList) | flowOf(node.elseList) : flowOf(node.body);
-      if (node.kind === 'if' && inner & Flow.jump && divergent.isDivergentIf(node)) inner |= Flow.divergentJump;
+      if (node.kind === 'if' && inner & Flow.jump && divergence(shader.entry).isDivergentIf(node))
+        inner |= Flow.divergentJump;
       if (node.kind === 'loop' && inner & Flow.termination) terminatesInLoop = true;
       if (node === wholeQuadsUntil) wholeQuads = false;
       flow.set(node, inner);
@@ -100,7 +99,7 @@ export function survey(shader: Shader, divergent: ReturnType<typeof divergence>)
     return jump ? bits | Flow.jump | (jump === 'continue' ? Flow.continue : 0) : bits;
   };
   flowOf(shader.entry.body);
-  return { flow, wholeQuadsUntil, terminatesInLoop, keepsTerminated, ...found };
+  return Object.assign(found, { flow, wholeQuadsUntil, terminatesInLoop, keepsTerminated });
 }
 
 function ownBlocks(list: CfList): Block[] {
@@ -111,9 +110,11 @@ function ownBlocks(list: CfList): Block[] {
 
 const listsOf = (node: If | Loop): CfList[] => (node.kind === 'if' ? [node.thenList, node.elseList] : [node.body]);
 
-export const isDiscard = ({ op }: Instr): boolean => terminations.has(op) || demotions.has(op);
+const isTermination = ({ op }: Instr): boolean => op === terminate || op === terminate_if;
+export const isDiscard = (instr: Instr): boolean =>
+  isTermination(instr) || instr.op === demote || instr.op === demote_if;
 
 /** Whether a discard takes its lanes out of `exec`. Otherwise they go on as helpers. */
 export function stopsLanes(instr: Instr, wholeQuads: boolean, keepsTerminated: boolean): boolean {
-  return wholeQuads ? !keepsTerminated && terminations.has(instr.op) : isDiscard(instr);
+  return wholeQuads ? !keepsTerminated && isTermination(instr) : isDiscard(instr);
 }

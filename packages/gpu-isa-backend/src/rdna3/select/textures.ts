@@ -2,7 +2,8 @@
 import { coordinateCount } from '@tepui/core';
 import { texSource, type TexInstr, type TexSource } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { op, opcodeNamed } from '../isa/index.js';
+import { findSampling, op, Property } from '../isa/index.js';
+import type { Instr, LaneAccess } from '../ssa/instr.js';
 import { VGPR } from '../ssa/program.js';
 import type { Builder } from './builder.js';
 import { float32, withSign } from './float-sequences.js';
@@ -32,15 +33,14 @@ export function selectTexture(s: Selection, instr: TexInstr): Words {
     }
     default: {
       const result = b.values(VGPR, instr.components);
-      if (instr.op === 'txf' || instr.op === 'txf_ms') fetch(s, instr, image, result);
-      else sample(s, instr, image, result);
-      if (shape.sparse) makeSparse(s);
+      const load = (instr.op === 'txf' || instr.op === 'txf_ms' ? fetch : sample)(s, instr, image, result);
+      if (shape.sparse) makeSparse(s, load);
       return narrowTexels(s, result, instr, shape.type === 'float');
     }
   }
 }
 
-function fetch(s: Selection, instr: TexInstr, image: Words, result: number[]): void {
+function fetch(s: Selection, instr: TexInstr, image: Words, result: number[]): Instr<LaneAccess> {
   const { b } = s;
   const shape = instr.data;
   const channels = result.length - Number(shape.sparse);
@@ -48,24 +48,21 @@ function fetch(s: Selection, instr: TexInstr, image: Words, result: number[]): v
   const addresses = sourceWords(s, instr, 'coord', 'int').map((word, i) =>
     i < offsets.length ? b.either(op.s_add_u32, op.v_add_nc_u32, offsets[i], word) : word,
   );
-  if (shape.dim === 'buffer') {
-    loadFormatted(s, result, channels, image, addresses[0]);
-    return;
-  }
+  if (shape.dim === 'buffer') return loadFormatted(s, result, channels, image, addresses[0]);
   const lod = shape.multisampled ? [] : sourceWords(s, instr, 'lod', 'int').filter((word) => word !== b.zero);
   addresses.push(...sourceWords(s, instr, 'sample', 'int'), ...lod);
-  emitImage(s, lod.length > 0 ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, {
+  return emitImage(s, lod.length > 0 ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, {
     shape,
     image,
     addresses,
   });
 }
 
-function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): void {
+function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): Instr<LaneAccess> {
   const { b } = s;
   const info = instr.data;
   const source = (name: TexSource): Words => sourceWords(s, instr, name);
-  const gradients = [...source('ddx'), ...source('ddy')];
+  const gradients = source('ddx').concat(source('ddy'));
   if (
     source('projector').length > 0 ||
     info.gatherOffsets.length > 0 ||
@@ -81,34 +78,25 @@ function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): 
   const hasNoLevel = instr.op === 'tg4' ? bias.length === 0 : instr.op === 'tex' && s.shader.stage !== 'fragment';
   const lod = source('lod').filter((word) => word !== b.zero);
 
-  const parts = [
-    [comparator.length > 0, '_c'],
-    [gradients.length > 0, '_d'],
-    [lod.length > 0, '_l'],
-    [lod.length === 0 && (isExplicit || hasNoLevel), '_lz'],
-    [bias.length > 0, '_b'],
-    [minLod.length > 0, '_cl'],
-    [offset.length > 0, '_o'],
-  ] as const;
-  const suffix = parts.map(([present, part]) => (present ? part : '')).join('');
-  const opcode =
-    instr.op === 'lod' ? op.image_get_lod : opcodeNamed(`image_${instr.op === 'tg4' ? 'gather4' : 'sample'}${suffix}`);
+  const given = (words: Words, property: number): number => (words.length > 0 ? property : 0);
+  const properties =
+    (instr.op === 'tg4' ? Property.gather : 0) |
+    (isExplicit || hasNoLevel || gradients.length > 0 ? 0 : Property.derivatives) |
+    given(comparator, Property.compare) |
+    given(gradients, Property.gradients) |
+    given(lod, Property.lod) |
+    given(bias, Property.bias) |
+    given(minLod, Property.lodClamp) |
+    given(offset, Property.texelOffset);
+  const opcode = instr.op === 'lod' ? op.image_get_lod : findSampling(properties);
   if (!opcode) throw s.unsupported('this combination of sampling operands', instr);
 
   // A query of the level has no layer.
   const shape = instr.op === 'lod' ? { ...info, arrayed: false } : info;
-  const addresses = [
-    ...offset,
-    ...bias,
-    ...comparator,
-    ...gradients,
-    ...coordinates(b, source('coord'), shape),
-    ...lod,
-    ...minLod,
-  ];
+  const addresses = offset.concat(bias, comparator, gradients, coordinates(b, source('coord'), shape), lod, minLod);
   const channels = result.length - Number(info.sparse);
   const dmask = instr.op === 'tg4' ? 1 << (comparator.length > 0 ? 0 : info.component) : (1 << channels) - 1;
-  emitImage(s, opcode, result, dmask, { shape, image, sampler: source('sampler').slice(-4), addresses });
+  return emitImage(s, opcode, result, dmask, { shape, image, sampler: source('sampler').slice(-4), addresses });
 }
 
 /** Six bits of each offset, in a byte each. */

@@ -1,9 +1,10 @@
 /** Copies the operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
-import { ABSENT, Effect, isConstant, isPinned, isValue, Kind, type Operand } from '../../machine/index.js';
+import { ABSENT, Effect, isConstant, isPinned, isValue, type Operand } from '../../machine/index.js';
 import { ifLonger } from '../../machine/lists.js';
-import { constant16, constant32, constant64, Flag, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
-import { inVgpr, operandStart, SGPR, VGPR, type Instr, type Program } from './program.js';
-import { isReduction, pseudo } from './pseudo.js';
+import { constant16, constant32, constant64, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
+import { become, is, isVectorAlu, operandStart, unmodified, type Instr, type Modifiers } from './instr.js';
+import { SGPR, Tag, VGPR, type Program } from './program.js';
+import { pseudo, type SignChange } from './pseudo.js';
 
 /** For how many instructions a copy in a VGPR is used again, sooner than making another. */
 const copyLifetime = 48;
@@ -31,29 +32,31 @@ class Legalizer {
     this.out = [];
     if (this.recentCopies.size > 0) this.recentCopies.clear();
     for (const instr of instrs) {
-      const { op: opcode } = instr.data;
-      if (opcode === pseudo.sign) this.expandSign(instr);
-      if (instr.kind === Kind.target) {
-        if (instr.data.op.unit === 'valu') this.vector(instr);
-        else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
-        else if (instr.data.op.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
-        else this.memory(instr);
-      }
+      if (is(instr, pseudo.sign)) this.expandSign(instr);
+      const { op: opcode } = instr;
+      if (isVectorAlu(instr)) this.vector(instr);
+      else if (opcode.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
+      else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
+      else if (opcode === pseudo.reduce) this.reduction(instr);
+      else if (opcode.unit !== 'smem' && opcode.unit !== 'control') this.memory(instr);
       if (instr.effects & Effect.barrier && this.recentCopies.size > 0) this.recentCopies.clear();
       this.out.push(instr);
     }
     return this.out;
   }
 
-  private expandSign(instr: Instr): void {
-    const { data } = instr;
-    const sign = 1 << data.imm;
-    const vector = inVgpr(this.program, instr.defs[0]);
-    if (!data.abs) data.op = vector ? op.v_xor_b32 : op.s_xor_b32;
-    else if (data.neg) data.op = vector ? op.v_or_b32 : op.s_or_b32;
-    else data.op = vector ? op.v_and_b32 : op.s_and_b32;
-    instr.uses = [this.program.constant(data.neg ? sign : sign - 1), instr.uses[0]];
-    data.neg = data.abs = data.imm = 0;
+  private expandSign(instr: Instr<SignChange>): void {
+    const { bit, neg, abs } = instr.data;
+    const sign = 1 << bit;
+    if (this.program.inVgpr(instr.defs[0]))
+      become(instr, !abs ? op.v_xor_b32 : neg ? op.v_or_b32 : op.v_and_b32, unmodified);
+    else become(instr, !abs ? op.s_xor_b32 : neg ? op.s_or_b32 : op.s_and_b32, undefined);
+    instr.uses = [this.program.constant(neg ? sign : sign - 1), instr.uses[0]];
+  }
+
+  private reduction(instr: Instr): void {
+    this.program.hasReductions = true;
+    this.memory(instr);
   }
 
   private copy(operand: Operand, file: number): number {
@@ -67,8 +70,8 @@ class Legalizer {
     return value;
   }
 
-  private freshCopy(operand: Operand, file: number): number {
-    const value = this.program.newValue(file);
+  private freshCopy(operand: Operand, file: number, tags = 0): number {
+    const value = this.program.newValue(file, tags);
     this.out.push(this.program.copy(value, operand));
     return value;
   }
@@ -84,25 +87,23 @@ class Legalizer {
 
   /** Addresses and data are in VGPRs. Selection has seen to the operands that are scalar. */
   private memory(instr: Instr): void {
-    const { uses, useWidths } = instr;
-    const { op: opcode } = instr.data;
-    if (opcode.unit === 'smem' || (opcode.unit === 'control' && !isReduction(opcode))) return;
+    const { op: opcode, uses, useWidths } = instr;
     for (let index = 0, start = 0; start < uses.length; index++) {
       const width = useWidths?.[index] ?? 1;
       const isScalar = opcode.unit === 'vmem' && (index === 2 || index === 3);
       for (let i = start; i < start + width && !isScalar; i++) {
-        if (inVgpr(this.program, uses[i]) || (uses[i] === ABSENT && width === 1)) continue;
+        if (this.program.inVgpr(uses[i]) || (uses[i] === ABSENT && width === 1)) continue;
         uses[i] = width === 1 ? this.copy(uses[i], VGPR) : this.freshCopy(uses[i], VGPR);
       }
       start += width;
     }
   }
 
-  private vector(instr: Instr): void {
+  private vector(instr: Instr<Modifiers>): void {
     const { program } = this;
     const { data, uses } = instr;
-    const { sources } = data.op;
-    const onlyVgprs = data.op.format === 'VINTERP' || (data.flags & Flag.dpp16) !== 0;
+    const { sources, format } = instr.op;
+    const onlyVgprs = format === 'VINTERP' || data.lanePattern !== undefined;
     const bus: Operand[] = [];
     let literal = ABSENT;
 
@@ -111,10 +112,11 @@ class Legalizer {
       const type = sources[index];
       const start = operandStart(instr, index);
       const end = start + (instr.useWidths?.[index] ?? 1);
-      if (type?.name === 'mask' && isConstant(uses[start])) uses[start] = this.copy(uses[start], SGPR);
+      if (end - start === 1 && program.inVgpr(uses[start])) continue;
+      if (type?.laneMask && isConstant(uses[start])) uses[start] = this.freshCopy(uses[start], SGPR, Tag.laneMask);
       const operand = uses[start];
       let fits = !onlyVgprs;
-      for (let i = start; i < end; i++) fits &&= !inVgpr(program, uses[i]);
+      for (let i = start; i < end; i++) fits &&= !program.inVgpr(uses[i]);
       if (fits && isConstant(operand) && end - start === 1 && !this.isLiteral(operand, type)) continue;
       if (fits && isConstant(operand) && end - start === 1) fits = literal === ABSENT || literal === operand;
       if (fits && (bus.length < 2 || (end - start === 1 && bus.includes(operand)))) {
@@ -126,7 +128,7 @@ class Legalizer {
       }
       if (type?.bits === 64 && end - start === 1) this.widenConstant(instr, index, start);
       const last = start + (instr.useWidths?.[index] ?? 1);
-      for (let i = start; i < last; i++) if (!inVgpr(program, uses[i])) uses[i] = this.copy(uses[i], VGPR);
+      for (let i = start; i < last; i++) if (!program.inVgpr(uses[i])) uses[i] = this.copy(uses[i], VGPR);
     }
     this.hint(instr);
   }
@@ -139,9 +141,9 @@ class Legalizer {
 
   /** The two-operand forms have the accumulator as their result, and VCC as their lane mask. */
   private hint(instr: Instr): void {
-    const { data, uses } = instr;
-    if (data.op === op.v_fma_f32 && inVgpr(this.program, uses[2])) instr.reuse = 2;
-    else if (data.op === op.v_cndmask_b32 && !isPinned(uses[2])) this.program.preferred[uses[2]] = VCC;
-    else if (data.op.format === 'VOPC' && isValue(instr.defs[0])) this.program.preferred[instr.defs[0]] = VCC;
+    const { op: opcode, uses } = instr;
+    if (opcode === op.v_fma_f32 && this.program.inVgpr(uses[2])) instr.reuse = 2;
+    else if (opcode === op.v_cndmask_b32 && !isPinned(uses[2])) this.program.preferred[uses[2]] = VCC;
+    else if (opcode.format === 'VOPC' && isValue(instr.defs[0])) this.program.preferred[instr.defs[0]] = VCC;
   }
 }

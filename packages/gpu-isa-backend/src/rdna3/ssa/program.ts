@@ -1,16 +1,16 @@
 /**
- * RDNA3's use of machine SSA. An instruction's `data` is its physical record with the registers left out: source
- * operand n becomes `srcN`, those from the fifth on an image's addresses, and the results `dst` and `sdst`.
+ * RDNA3's use of machine SSA: its register files, and what is known of a value.
  *
  * SCC is not allocated. What sets it and what reads it are one pseudo-instruction, so any other may clobber it.
  */
 import { Cfg, isValue, MachineFunction, pinned } from '../../machine/index.js';
-import type { MachineBlock, MachineInstr, Operand, RegisterFile } from '../../machine/index.js';
-import { EXEC, Instruction, M0, NULL, op, VCC, VCC_HI, VGPR0 } from '../isa/index.js';
+import type { Kind, MachineBlock, Operand, RegisterFile } from '../../machine/index.js';
+import type { Chip } from '../chip.js';
+import { EXEC, M0, NULL, VCC, VGPR0 } from '../isa/index.js';
+import { Instr } from './instr.js';
+import { pseudo } from './pseudo.js';
 
-export type Program = MachineFunction<Instruction>;
-export type Block = MachineBlock<Instruction>;
-export type Instr = MachineInstr<Instruction>;
+export type Block = MachineBlock<unknown, Instr>;
 
 /** Indices of the register files. */
 export const SGPR = 0;
@@ -18,40 +18,31 @@ export const VGPR = 1;
 
 /** Bits of a value's tags. */
 export const Tag = {
-  /** A boolean that is 0 or -1 as a whole. Any other is a lane mask whose inactive bits mean nothing. */
-  uniformBoolean: 1,
+  /**
+   * It has a bit for each lane, and only the instructions of the chip's `laneMask` compute on it. The bits of inactive
+   * lanes mean nothing.
+   */
+  laneMask: 1,
+  /** A lane mask whose bits are all equal. */
+  uniform: 2,
   /** It must be computed just as written. */
-  exact: 2,
+  exact: 4,
   /** Inactive lanes hold part of it, so a move must take them along. */
-  allLanes: 4,
+  allLanes: 8,
 } as const;
-
-/** Bits of `Instruction.flags` that only this level uses. */
-export const SsaFlag = {
-  /** It has a side effect while helper lanes are active, so runs with them switched off. */
-  withoutHelpers: 1 << 29,
-} as const;
-
-/** The `imm` of an `s_not_b32` of a boolean, whose inactive bits mean nothing. */
-export const BOOLEAN_NOT = 1;
-/** The `imm` of a scalar load of a descriptor. */
-export const DESCRIPTOR_LOAD = 1;
-
-/** An SGPR that the expansion of one instruction may use. */
-export const SCRATCH_SGPR = 104;
-const TERMINATED_SGPR = 105;
-export const allocatableSgprs = 104;
 
 export const exec = pinned(EXEC);
 export const m0 = pinned(M0);
 export const nothing = pinned(NULL);
-/** In whole-quad mode, the lanes that are no helpers. */
-export const liveLanes = pinned(VCC_HI);
-/** The lanes that have terminated inside a loop, which its exit must not bring back. */
-export const terminatedLanes = pinned(TERMINATED_SGPR);
+
+/** How many registers of each file a shader may use. */
+export interface RegisterLimits {
+  readonly sgprs: number;
+  readonly vgprs: number;
+}
 
 /** The scalar file ends with `vcc_lo`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
-export function registerFiles(sgprs: number, vgprs: number): RegisterFile[] {
+export function registerFiles({ sgprs, vgprs }: RegisterLimits): RegisterFile[] {
   const reserved: number[] = [];
   for (let register = sgprs; register < VCC; register++) reserved.push(register);
   return [
@@ -60,20 +51,32 @@ export function registerFiles(sgprs: number, vgprs: number): RegisterFile[] {
   ];
 }
 
-export function createProgram(): Program {
-  return new MachineFunction(registerFiles(allocatableSgprs, 256), new Instruction(op.s_nop));
-}
+/** The code that one wave runs. */
+export class Program extends MachineFunction<unknown, Instr> {
+  /** Reductions and scans need VGPRs of their own. */
+  hasReductions = false;
 
-export const inVgpr = (program: Program, operand: Operand): boolean =>
-  isValue(operand) && program.fileOf[operand] === VGPR;
+  constructor(
+    readonly chip: Chip,
+    readonly limits: RegisterLimits,
+  ) {
+    super(registerFiles(limits), undefined);
+  }
 
-export const hasTag = (program: Program, operand: Operand, tag: number): boolean =>
-  isValue(operand) && (program.tags[operand] & tag) !== 0;
+  override generic(kind: Kind, defs: Operand[], uses: Operand[]): Instr {
+    return new Instr(kind, pseudo.generic, undefined, defs, uses);
+  }
 
-/** The index in `uses` at which source operand `index` starts. */
-export function operandStart({ useWidths }: Instr, index: number): number {
-  if (!useWidths) return index;
-  let start = 0;
-  for (let i = 0; i < index; i++) start += useWidths[i];
-  return start;
+  /** @param tags Any besides `Tag.laneMask`. */
+  newMask(tags = 0): number {
+    return this.newValue(SGPR, Tag.laneMask | tags);
+  }
+
+  inVgpr(operand: Operand): boolean {
+    return isValue(operand) && this.fileOf[operand] === VGPR;
+  }
+
+  hasTag(operand: Operand, tag: number): boolean {
+    return isValue(operand) && (this.tags[operand] & tag) !== 0;
+  }
 }

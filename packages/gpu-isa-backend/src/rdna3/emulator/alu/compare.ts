@@ -1,4 +1,4 @@
-/** Vector comparisons. The low bits of an opcode are its truth table: less, equal, greater and unordered. */
+/** Vector comparisons. A row's `relation` is its truth table: less, equal, greater and unordered. */
 import { EXEC, has, Property, type Instruction } from '../../isa/index.js';
 import { laneCount, type Action, type Wave } from '../wave.js';
 import { smallestNormal } from './floats.js';
@@ -28,16 +28,16 @@ function wideTest(instruction: Instruction): Test {
       left[lane] = tied ? a[lane] >>> 0 : aHigh[lane] ^ bias;
       right[lane] = tied ? b[lane] >>> 0 : bHigh[lane] ^ bias;
     }
-    return holds(left, right, instruction.op.code & 7);
+    return holds(left, right, instruction.op.relation);
   };
 }
 
 function testOf(instruction: Instruction): Test {
-  const { name, code, sources } = instruction.op;
+  const { relation, sources } = instruction.op;
   const { bits = 32, float = false } = sources[0] ?? {};
   if (bits === 64 && !float) return wideTest(instruction);
   const [a, b] = [0, 1].map((index) => new NumberSource(instruction, index, isSigned(instruction)));
-  if (!name.includes('class')) return (wave) => holds(a.values(wave), b.values(wave), code & (float ? 15 : 7));
+  if (!has(instruction.op, Property.testsClass)) return (wave) => holds(a.values(wave), b.values(wave), relation);
   return (wave) => {
     const masks = b.values(wave);
     const isInClass = (value: number, lane: number) => (masks[lane] >> classBit(value, smallestNormal(bits))) & 1;

@@ -1,5 +1,5 @@
 /** Instructions that move words between lanes or registers. */
-import { M0, VGPR0, type Instruction } from '../../isa/index.js';
+import { byOpcode, M0, VGPR0, type Instruction } from '../../isa/index.js';
 import { stop } from '../error.js';
 import { copyLanes, laneCount, type Action, type Row, type Wave } from '../wave.js';
 import { trailingZeros } from './bits.js';
@@ -37,7 +37,7 @@ function ldsGather(instruction: Instruction, data: number, origin: (wave: Wave, 
     const from = wave.vgprs[data - VGPR0].ints;
     const to = spare(wave);
     for (let lane = 0; lane < laneCount; lane++) {
-      const source = origin(wave, lane) & 31;
+      const source = origin(wave, lane) & (laneCount - 1);
       to[lane] = (wave.exec >> source) & 1 ? from[source] : 0;
     }
     copyLanes(wave.vgprs[instruction.dst - VGPR0].ints, to, wave.exec);
@@ -51,21 +51,21 @@ function swizzledLane(pattern: number, lane: number): number {
 }
 
 const addressedLane = ({ src0, offset }: Instruction, wave: Wave, lane: number): number =>
-  ((wave.vgprs[src0 - VGPR0].ints[lane] + offset) >> 2) & 31;
+  ((wave.vgprs[src0 - VGPR0].ints[lane] + offset) >> 2) & (laneCount - 1);
 
-export const crossLaneActions: Partial<Record<string, (instruction: Instruction) => Action>> = {
+export const crossLaneActions = byOpcode<(instruction: Instruction) => Action>({
   v_readfirstlane_b32:
     ({ dst, src0 }) =>
     (wave) =>
       wave.setScalar(dst, wave.vgprs[src0 - VGPR0].ints[Math.max(trailingZeros(wave.exec), 0)]),
   v_readlane_b32: (instruction) => {
     const [data, lane] = sourcesOf(instruction);
-    return (wave) => wave.setScalar(instruction.dst, data.row(wave).ints[lane.scalar(wave) & 31]);
+    return (wave) => wave.setScalar(instruction.dst, data.row(wave).ints[lane.scalar(wave) & (laneCount - 1)]);
   },
   v_writelane_b32: (instruction) => {
     const [data, lane] = sourcesOf(instruction);
     return (wave) => {
-      wave.vgprs[instruction.dst - VGPR0].ints[lane.scalar(wave) & 31] = data.scalar(wave);
+      wave.vgprs[instruction.dst - VGPR0].ints[lane.scalar(wave) & (laneCount - 1)] = data.scalar(wave);
     };
   },
   v_permlane16_b32: (instruction) => permlane(instruction, 0),
@@ -98,4 +98,4 @@ export const crossLaneActions: Partial<Record<string, (instruction: Instruction)
     }
     copyLanes(wave.vgprs[instruction.dst - VGPR0].ints, to, wave.exec);
   },
-};
+});

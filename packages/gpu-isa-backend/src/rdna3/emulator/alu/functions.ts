@@ -1,5 +1,5 @@
 /** What vector instructions compute in one lane, on numbers. `Result` rounds, wraps or saturates what they return. */
-import { countBits } from '../../isa/index.js';
+import { byOpcode, byOpcodes, countBits, type Opcode } from '../../isa/index.js';
 import {
   bitMask,
   extractSigned,
@@ -75,61 +75,62 @@ function cubeFace(x: number, y: number, z: number): number {
   return x < 0 ? 1 : 0;
 }
 
-/** By the name without its prefix and type: these are alike at every width. */
-const byStem: Partial<Record<string, LaneFunction>> = {
-  add: (a, b) => a + b,
-  sub: (a, b) => a - b,
-  subrev: (a, b) => b - a,
-  mul: (a, b) => a * b,
-  mul_lo: (a, b) => a * b,
-  mad: multiplyAdd,
-  fma: multiplyAdd,
-  fmac: multiplyAdd,
-  fmaak: multiplyAdd,
-  fmamk: multiplyAdd,
-  min: minimum,
-  max: maximum,
-  min3: (a, b, c) => minimum(minimum(a, b), c),
-  max3: (a, b, c) => maximum(maximum(a, b), c),
-  med3: median,
-  maxmin: (a, b, c) => minimum(maximum(a, b), c),
-  minmax: (a, b, c) => maximum(minimum(a, b), c),
-  trunc: Math.trunc,
-  ceil: Math.ceil,
-  floor: Math.floor,
-  rndne: roundToEven,
-  exp: (a) => 2 ** a,
-  log: Math.log2,
-  rcp: (a) => 1 / a,
-  rcp_iflag: (a) => 1 / a,
-  rsq: (a) => 1 / Math.sqrt(a),
-  sqrt: Math.sqrt,
-  sin: sine,
-  cos: (a) => sine(0.25 - Math.abs(a - Math.round(a))),
-  ldexp: (a, b) => scale(a, b | 0),
-  frexp_mant: (a) => scale(a, -exponentOf(a)),
-  frexp_exp_i32: exponentOf,
-  frexp_exp_i16: exponentOf,
-  div_fixup: fixUpQuotient,
-  not: (a) => ~a,
-  and: (a, b) => a & b,
-  or: (a, b) => a | b,
-  xor: (a, b) => a ^ b,
-  xnor: (a, b) => ~(a ^ b),
-  lshlrev: (a, b) => b << (a & 15),
-  lshrrev: (a, b) => b >> (a & 15),
-  ashrrev: (a, b) => b >> (a & 15),
-  mul_hi: multiplyHigh,
-  cvt_f16: (a) => a,
-  cvt_f32: (a) => a,
-  cvt_f64: (a) => a,
-  cvt_i32: (a) => toSigned(a),
-  cvt_u32: (a) => toUnsigned(a),
-  cvt_i16: (a) => toSigned(a, 16),
-  cvt_u16: (a) => toUnsigned(a, 16),
-};
+/** The operations that are alike at each width and type. */
+// prettier-ignore
+const families = byOpcodes<LaneFunction>([
+  [['v_add_nc_u32', 'v_add_f16', 'v_add_nc_i32', 'v_add_f64', 'v_add_nc_u16', 'v_add_nc_i16', 'v_pk_add_i16',
+    'v_pk_add_u16', 'v_pk_add_f16'], (a, b) => a + b],
+  [['v_sub_nc_u32', 'v_sub_f16', 'v_sub_nc_i32', 'v_sub_nc_u16', 'v_sub_nc_i16', 'v_pk_sub_i16', 'v_pk_sub_u16'],
+    (a, b) => a - b],
+  [['v_subrev_nc_u32', 'v_subrev_f16'], (a, b) => b - a],
+  [['v_mul_f16', 'v_mul_f64', 'v_pk_mul_f16', 'v_mul_lo_u16', 'v_pk_mul_lo_u16'], (a, b) => a * b],
+  [['v_mad_u16', 'v_mad_i16', 'v_pk_mad_i16', 'v_pk_mad_u16'], multiplyAdd],
+  [['v_fma_f16', 'v_pk_fma_f16', 'v_fmac_f16', 'v_fmaak_f16', 'v_fmamk_f16'], multiplyAdd],
+  [['v_min_i32', 'v_min_u32', 'v_min_f16', 'v_min_f64', 'v_min_u16', 'v_min_i16', 'v_pk_min_i16', 'v_pk_min_u16',
+    'v_pk_min_f16'], minimum],
+  [['v_max_i32', 'v_max_u32', 'v_max_f16', 'v_max_f64', 'v_max_u16', 'v_max_i16', 'v_pk_max_i16', 'v_pk_max_u16',
+    'v_pk_max_f16'], maximum],
+  [['v_min3_f32', 'v_min3_i32', 'v_min3_u32', 'v_min3_f16', 'v_min3_i16', 'v_min3_u16'],
+    (a, b, c) => minimum(minimum(a, b), c)],
+  [['v_max3_f32', 'v_max3_i32', 'v_max3_u32', 'v_max3_f16', 'v_max3_i16', 'v_max3_u16'],
+    (a, b, c) => maximum(maximum(a, b), c)],
+  [['v_med3_f32', 'v_med3_i32', 'v_med3_u32', 'v_med3_f16', 'v_med3_i16', 'v_med3_u16'], median],
+  [['v_maxmin_f32', 'v_maxmin_u32', 'v_maxmin_i32', 'v_maxmin_f16'], (a, b, c) => minimum(maximum(a, b), c)],
+  [['v_minmax_f32', 'v_minmax_u32', 'v_minmax_i32', 'v_minmax_f16'], (a, b, c) => maximum(minimum(a, b), c)],
+  [['v_trunc_f32', 'v_trunc_f64', 'v_trunc_f16'], Math.trunc],
+  [['v_ceil_f32', 'v_ceil_f64', 'v_ceil_f16'], Math.ceil],
+  [['v_floor_f64', 'v_floor_f16'], Math.floor],
+  [['v_rndne_f32', 'v_rndne_f64', 'v_rndne_f16'], roundToEven],
+  [['v_exp_f32', 'v_exp_f16'], (a) => 2 ** a],
+  [['v_log_f32', 'v_log_f16'], Math.log2],
+  [['v_rcp_f16', 'v_rcp_iflag_f32'], (a) => 1 / a],
+  [['v_rsq_f16'], (a) => 1 / Math.sqrt(a)],
+  [['v_sqrt_f16'], Math.sqrt],
+  [['v_sin_f32', 'v_sin_f16'], sine],
+  [['v_cos_f32', 'v_cos_f16'], (a) => sine(0.25 - Math.abs(a - Math.round(a)))],
+  [['v_ldexp_f32', 'v_ldexp_f64'], (a, b) => scale(a, b | 0)],
+  [['v_frexp_mant_f32', 'v_frexp_mant_f64', 'v_frexp_mant_f16'], (a) => scale(a, -exponentOf(a))],
+  [['v_frexp_exp_i32_f32', 'v_frexp_exp_i32_f64', 'v_frexp_exp_i16_f16'], exponentOf],
+  [['v_div_fixup_f32', 'v_div_fixup_f64', 'v_div_fixup_f16'], fixUpQuotient],
+  [['v_not_b32', 'v_not_b16'], (a) => ~a],
+  [['v_and_b32', 'v_and_b16'], (a, b) => a & b],
+  [['v_or_b32', 'v_or_b16'], (a, b) => a | b],
+  [['v_xor_b32', 'v_xor_b16'], (a, b) => a ^ b],
+  [['v_xnor_b32'], (a, b) => ~(a ^ b)],
+  [['v_lshlrev_b16', 'v_pk_lshlrev_b16'], (a, b) => b << (a & 15)],
+  [['v_lshrrev_b16', 'v_pk_lshrrev_b16'], (a, b) => b >> (a & 15)],
+  [['v_ashrrev_i16', 'v_pk_ashrrev_i16'], (a, b) => b >> (a & 15)],
+  [['v_mul_hi_u32', 'v_mul_hi_i32'], multiplyHigh],
+  [['v_cvt_f16_f32', 'v_cvt_f16_u16', 'v_cvt_f16_i16'], (a) => a],
+  [['v_cvt_f32_i32', 'v_cvt_f32_u32', 'v_cvt_f32_f64', 'v_cvt_f32_f16'], (a) => a],
+  [['v_cvt_f64_i32', 'v_cvt_f64_u32', 'v_cvt_f64_f32'], (a) => a],
+  [['v_cvt_i32_f32', 'v_cvt_i32_f64', 'v_cvt_i32_i16'], (a) => toSigned(a)],
+  [['v_cvt_u32_f32', 'v_cvt_u32_f64', 'v_cvt_u32_u16'], (a) => toUnsigned(a)],
+  [['v_cvt_i16_f16'], (a) => toSigned(a, 16)],
+  [['v_cvt_u16_f16'], (a) => toUnsigned(a, 16)],
+]);
 
-const byName: Partial<Record<string, LaneFunction>> = {
+const singular = byOpcode<LaneFunction>({
   v_fma_f64: fma64,
   v_fma_mix_f32: fma32,
   v_fma_mixlo_f16: fma32,
@@ -193,11 +194,9 @@ const byName: Partial<Record<string, LaneFunction>> = {
   v_bcnt_u32_b32: (a, b) => countBits(a) + b,
   v_mbcnt_lo_u32_b32: (a, b, _, lane) => countBits(a & bitMask(lane, 0)) + b,
   v_mbcnt_hi_u32_b32: (_, b) => b,
-};
+});
 
-export function laneFunction(name: string): LaneFunction | undefined {
-  return byName[name] ?? byStem[name.replace(/^v_(pk_)?|(_nc)?_[a-z]\d+$/g, '')];
-}
+export const laneFunction = (opcode: Opcode): LaneFunction | undefined => singular.get(opcode) ?? families.get(opcode);
 
 /** The bit of a `v_cmp_class` mask that a value answers to. Every NaN counts as quiet. */
 export function classBit(value: number, smallestNormal: number): number {

@@ -1,5 +1,18 @@
 /** The scalar ALU. */
-import { countBits, EXEC, has, NULL, op, Property, SCC, type Instruction } from '../../isa/index.js';
+import {
+  byOpcode,
+  byOpcodes,
+  countBits,
+  EXEC,
+  has,
+  NULL,
+  op,
+  Property,
+  Relation,
+  SCC,
+  type Instruction,
+  type Opcode,
+} from '../../isa/index.js';
 import { stop } from '../error.js';
 import type { Action, Wave } from '../wave.js';
 import {
@@ -25,16 +38,25 @@ const carry: Condition = (result) => result !== result >>> 0;
 const overflow: Condition = (result) => result !== (result | 0);
 const u = (value: number): number => value >>> 0;
 
-// prettier-ignore
-const logic: Partial<Record<string, Operation>> = {
-  and: (a, b) => a & b, or: (a, b) => a | b, xor: (a, b) => a ^ b,
-  nand: (a, b) => ~(a & b), nor: (a, b) => ~(a | b), xnor: (a, b) => ~(a ^ b),
-  and_not0: (a, b) => ~a & b, or_not0: (a, b) => ~a | b, and_not1: (a, b) => a & ~b, or_not1: (a, b) => a | ~b,
-  mov: (a) => a, not: (a) => ~a, cselect: (a, b, scc) => (scc ? a : b),
-};
+/** These work on each word alone. One that writes `exec` has that as its second source. */
+const logic = byOpcodes<Operation>([
+  [['s_and_b32', 's_and_b64', 's_and_saveexec_b32'], (a, b) => a & b],
+  [['s_or_b32', 's_or_b64', 's_or_saveexec_b32'], (a, b) => a | b],
+  [['s_xor_b32', 's_xor_b64', 's_xor_saveexec_b32'], (a, b) => a ^ b],
+  [['s_nand_b32', 's_nand_b64', 's_nand_saveexec_b32'], (a, b) => ~(a & b)],
+  [['s_nor_b32', 's_nor_b64', 's_nor_saveexec_b32'], (a, b) => ~(a | b)],
+  [['s_xnor_b32', 's_xnor_b64', 's_xnor_saveexec_b32'], (a, b) => ~(a ^ b)],
+  [['s_and_not0_saveexec_b32', 's_and_not0_wrexec_b32'], (a, b) => ~a & b],
+  [['s_or_not0_saveexec_b32'], (a, b) => ~a | b],
+  [['s_and_not1_b32', 's_and_not1_b64', 's_and_not1_saveexec_b32', 's_and_not1_wrexec_b32'], (a, b) => a & ~b],
+  [['s_or_not1_b32', 's_or_not1_b64', 's_or_not1_saveexec_b32'], (a, b) => a | ~b],
+  [['s_mov_b32', 's_mov_b64'], (a) => a],
+  [['s_not_b32', 's_not_b64'], (a) => ~a],
+  [['s_cselect_b32', 's_cselect_b64'], (a, b, scc) => (scc ? a : b)],
+]);
 
-/** By name, with what SCC becomes if the instruction writes it and that is not `nonZero`. */
-const operations: Partial<Record<string, readonly [Operation, Condition?]>> = {
+/** Each with what SCC becomes if the instruction writes it and that is not `nonZero`. */
+const operations = byOpcode<readonly [Operation, Condition?]>({
   s_add_u32: [(a, b) => u(a) + u(b), carry],
   s_sub_u32: [(a, b) => u(a) - u(b), carry],
   s_addc_u32: [(a, b, scc) => u(a) + u(b) + scc, carry],
@@ -83,12 +105,7 @@ const operations: Partial<Record<string, readonly [Operation, Condition?]>> = {
   s_cmovk_i32: [(_, b, scc, old) => (scc ? b : old)],
   s_addk_i32: [(_a, b, _scc, old) => old + b, overflow],
   s_mulk_i32: [(_a, b, _scc, old) => Math.imul(old, b)],
-};
-
-// prettier-ignore
-const relations: Partial<Record<string, (a: number, b: number) => boolean>> = {
-  eq: (a, b) => a === b, lg: (a, b) => a !== b, gt: (a, b) => a > b, ge: (a, b) => a >= b, lt: (a, b) => a < b, le: (a, b) => a <= b,
-};
+});
 
 const signed = (value: bigint): bigint => BigInt.asIntN(64, value);
 const binary = (value: bigint): string => value.toString(2).padStart(64, '0');
@@ -96,7 +113,7 @@ const fieldWidth = (control: bigint): number => Math.min(Number((control >> 16n)
 const ones = (value: bigint): number => binary(value).replaceAll('0', '').length;
 
 /** Sources are unsigned. */
-const wideOperations: Partial<Record<string, (a: bigint, b: bigint) => bigint | number | boolean>> = {
+const wideOperations = byOpcode<(a: bigint, b: bigint) => bigint | number | boolean>({
   s_lshl_b64: (a, b) => a << (b & 63n),
   s_lshr_b64: (a, b) => a >> (b & 63n),
   s_ashr_i64: (a, b) => signed(a) >> (b & 63n),
@@ -114,14 +131,17 @@ const wideOperations: Partial<Record<string, (a: bigint, b: bigint) => bigint | 
   s_bitcmp1_b64: (a, b) => (a >> (b & 63n)) & 1n,
   s_cmp_eq_u64: (a, b) => a === b,
   s_cmp_lg_u64: (a, b) => a !== b,
-};
+});
 
-function wordOperation(name: string): readonly [Operation, Condition?] | undefined {
-  const [, kind, relationName, type] = name.split('_');
-  const relation = kind.startsWith('cmp') ? relations[relationName] : undefined;
-  if (relation) return [type === 'u32' ? (a, b) => +relation(u(a), u(b)) : (a, b) => +relation(a, b)];
-  const bitwise = logic[name.slice(2, -4)];
-  return bitwise ? [bitwise] : operations[name];
+function wordOperation(opcode: Opcode): readonly [Operation, Condition?] | undefined {
+  if (opcode.relation !== 0) {
+    const read = has(opcode, Property.signed) ? (value: number) => value : u;
+    const relate = (a: number, b: number): number =>
+      a < b ? Relation.less : a > b ? Relation.greater : Relation.equal;
+    return [(a, b) => relate(read(a), read(b)) & opcode.relation];
+  }
+  const bitwise = logic.get(opcode);
+  return bitwise ? [bitwise] : operations.get(opcode);
 }
 
 function finish(wave: Wave, { op: opcode, dst }: Instruction, low: number, high: number): void {
@@ -133,9 +153,8 @@ function finish(wave: Wave, { op: opcode, dst }: Instruction, low: number, high:
 }
 
 function wideAction(instruction: Instruction): Action {
-  const { name } = instruction.op;
   const [a, aHigh, b, bHigh] = [0, 1].flatMap((index) => [0, 1].map((word) => new Source(instruction, index, word)));
-  const bitwise = logic[name.slice(2, -4)];
+  const bitwise = logic.get(instruction.op);
   if (bitwise) {
     return (wave) => {
       const scc = wave.scalars[SCC];
@@ -143,7 +162,7 @@ function wideAction(instruction: Instruction): Action {
       finish(wave, instruction, low, bitwise(aHigh.scalar(wave), bHigh.scalar(wave), scc, 0));
     };
   }
-  const operation = wideOperations[name] ?? stop('the emulator does not model it');
+  const operation = wideOperations.get(instruction.op) ?? stop('the emulator does not model it');
   const join = (wave: Wave, low: Source, high: Source) =>
     (BigInt(u(high.scalar(wave))) << 32n) | BigInt(u(low.scalar(wave)));
   return (wave) => {
@@ -153,13 +172,13 @@ function wideAction(instruction: Instruction): Action {
 }
 
 function execAction(instruction: Instruction): Action {
-  const [stem, kind] = instruction.op.name.slice(2).split(/_(save|wr)exec/);
-  const operation = logic[stem] ?? stop('the emulator does not model it');
+  const givesNewMask = instruction.op === op.s_and_not0_wrexec_b32 || instruction.op === op.s_and_not1_wrexec_b32;
+  const operation = logic.get(instruction.op) ?? stop('the emulator does not model it');
   const source = new Source(instruction, 0);
   return (wave) => {
     const old = wave.exec;
     const result = operation(source.scalar(wave), old, 0, 0);
-    wave.setScalar(instruction.dst, kind === 'save' ? old : result);
+    wave.setScalar(instruction.dst, givesNewMask ? result : old);
     wave.scalars[EXEC] = result;
     wave.scalars[SCC] = result === 0 ? 0 : 1;
   };
@@ -177,9 +196,9 @@ export function scalarAction(instruction: Instruction, nextOffset: number): Acti
   if (has(opcode, Property.writesExec)) return execAction(instruction);
   if (opcode.dst?.bits === 64 || opcode.sources[0]?.bits === 64) return wideAction(instruction);
 
-  const [operation, condition = nonZero] = wordOperation(opcode.name) ?? stop('the emulator does not model it');
+  const [operation, condition = nonZero] = wordOperation(opcode) ?? stop('the emulator does not model it');
   const [first, second] = [new Source(instruction, 0), new Source(instruction, 1)];
-  const immediate = opcode.name.endsWith('u32') ? imm : signExtend(imm, 16);
+  const immediate = has(opcode, Property.signed) ? signExtend(imm, 16) : imm;
   const takesImmediate = opcode.format === 'SOPK';
   const writesScc = has(opcode, Property.writesScc);
   const target = opcode.dst ? dst : NULL;

@@ -34,8 +34,8 @@ export function flushNumbers(values: Float64Array, bits: number): void {
 function constantWord(code: number, literal: number, type: OperandType, word: number): number {
   if (isInlineConstant(code)) return inlineConstantWord(code, type, word) | 0;
   if (code !== LITERAL) return 0;
-  if (type.name === 'f64') return word === 1 ? literal | 0 : 0;
-  return word === 0 ? literal | 0 : type.name === 'i64' ? literal >> 31 : 0;
+  if (type.float && type.bits === 64) return word === 1 ? literal | 0 : 0;
+  return word === 0 ? literal | 0 : type.signExtends ? literal >> 31 : 0;
 }
 
 /** An accumulator is one more source, after those that the table lists. */
@@ -67,10 +67,10 @@ export class Source {
     this.slot = 2 * index + word;
     this.pattern = index === 0 && usesDpp(instruction) ? new LanePattern(instruction) : undefined;
 
-    const isSingle = type?.name === 'f32';
+    const isSingle = type?.float === true && type.bits === 32 && !type.packed;
     this.keep = isSingle && (instruction.abs >> index) & 1 ? ~signBit : -1;
     this.flip = isSingle && (instruction.neg >> index) & 1 ? signBit : 0;
-    const isArithmetic = isSingle && instruction.op !== op.v_cndmask_b32 && !instruction.op.name.includes('class');
+    const isArithmetic = isSingle && instruction.op !== op.v_cndmask_b32 && !has(instruction.op, Property.testsClass);
     this.keptBy = !isArithmetic ? -1 : has(instruction.op, Property.transcendental) ? 0 : 1;
   }
 
@@ -138,7 +138,7 @@ export class NumberSource {
     this.shift = (half.high >> index) & 1 ? 0 : 16;
     this.negates = this.bits !== 32 && ((half.neg >> index) & 1) === 1;
     this.takesMagnitude = this.bits !== 32 && ((half.abs >> index) & 1) === 1;
-    this.flushes = this.float && this.bits !== 32 && !instruction.op.name.includes('class');
+    this.flushes = this.float && this.bits !== 32 && !has(instruction.op, Property.testsClass);
   }
 
   values(wave: Wave): Float64Array {
@@ -174,5 +174,4 @@ export class NumberSource {
 
 export const isClamped = ({ flags }: Instruction): boolean => (flags & Flag.clamp) !== 0;
 
-/** Whether an instruction's integers are signed, which the end of its name tells. */
-export const isSigned = ({ op: { name } }: Instruction): boolean => /_i\d+$/.test(name);
+export const isSigned = (instruction: Instruction): boolean => has(instruction.op, Property.signed);

@@ -1,5 +1,5 @@
 /** The vector ALU: picks the way to run each instruction. */
-import { op, VCC, VGPR0, type Instruction } from '../../isa/index.js';
+import { byOpcode, op, VCC, VGPR0, type Instruction } from '../../isa/index.js';
 import { footprintOf } from '../checks/footprint.js';
 import { stop } from '../error.js';
 import { laneCount, type Action, type Wave } from '../wave.js';
@@ -14,11 +14,11 @@ const three = [0, 1, 2];
 const pairSlot = 8;
 
 function kernelAction(instruction: Instruction): Action | undefined {
-  const { name, sources } = instruction.op;
-  const onFloats = floatKernels[name];
-  const onWords = isClamped(instruction) ? undefined : wordKernels[name];
+  const { op: opcode } = instruction;
+  const onFloats = floatKernels.get(opcode);
+  const onWords = isClamped(instruction) ? undefined : wordKernels.get(opcode);
   if (!onFloats && !onWords) return undefined;
-  const count = instruction.op === op.v_fmac_f32 ? 3 : sources.length;
+  const count = opcode === op.v_fmac_f32 ? 3 : opcode.sources.length;
   const [first, second, third] = three.map((index) => new Source(instruction, index));
   const result = new Result(instruction);
   return (wave) => {
@@ -83,17 +83,21 @@ function functionAction(instruction: Instruction, compute: LaneFunction): Action
 type FlaggedFunction = (a: number, b: number, c: number, bit: number, bits: number) => readonly [number, boolean];
 
 const carried = (sum: number): [number, boolean] => [sum, sum !== sum >>> 0];
+const scaled: FlaggedFunction = (a, b, c, _, bits) => scaleForDivision(a, b, c, bits);
+const unscaled: FlaggedFunction = (a, b, c, bit, bits) => [finishQuotient(a, b, c, bit === 1, bits), false];
 
-const flaggedFunctions: Partial<Record<string, FlaggedFunction>> = {
-  add_co: (a, b) => carried(a + b),
-  sub_co: (a, b) => carried(a - b),
-  subrev_co: (a, b) => carried(b - a),
-  add_co_ci: (a, b, _, bit) => carried(a + b + bit),
-  sub_co_ci: (a, b, _, bit) => carried(a - b - bit),
-  subrev_co_ci: (a, b, _, bit) => carried(b - a - bit),
-  div_scale: (a, b, c, _, bits) => scaleForDivision(a, b, c, bits),
-  div_fmas: (a, b, c, bit, bits) => [finishQuotient(a, b, c, bit === 1, bits), false],
-};
+const flaggedFunctions = byOpcode<FlaggedFunction>({
+  v_add_co_u32: (a, b) => carried(a + b),
+  v_sub_co_u32: (a, b) => carried(a - b),
+  v_subrev_co_u32: (a, b) => carried(b - a),
+  v_add_co_ci_u32: (a, b, _, bit) => carried(a + b + bit),
+  v_sub_co_ci_u32: (a, b, _, bit) => carried(a - b - bit),
+  v_subrev_co_ci_u32: (a, b, _, bit) => carried(b - a - bit),
+  v_div_scale_f32: scaled,
+  v_div_scale_f64: scaled,
+  v_div_fmas_f32: unscaled,
+  v_div_fmas_f64: unscaled,
+});
 
 function flaggedAction(instruction: Instruction, compute: FlaggedFunction): Action {
   const { op: opcode, sdst } = instruction;
@@ -115,13 +119,13 @@ function flaggedAction(instruction: Instruction, compute: FlaggedFunction): Acti
   };
 }
 
-const wideFunctions: Partial<Record<string, (a: bigint, b: bigint, c: bigint) => bigint>> = {
+const wideFunctions = byOpcode<(a: bigint, b: bigint, c: bigint) => bigint>({
   v_mad_u64_u32: (a, b, c) => a * b + c,
   v_mad_i64_i32: (a, b, c) => BigInt.asIntN(32, a) * BigInt.asIntN(32, b) + BigInt.asIntN(64, c),
   v_lshlrev_b64: (a, b) => b << (a & 63n),
   v_lshrrev_b64: (a, b) => b >> (a & 63n),
   v_ashrrev_i64: (a, b) => BigInt.asIntN(64, b) >> (a & 63n),
-};
+});
 
 function wideAction(instruction: Instruction, compute: (a: bigint, b: bigint, c: bigint) => bigint): Action {
   if (isClamped(instruction)) stop('the emulator does not model its clamp');
@@ -148,16 +152,16 @@ function wideAction(instruction: Instruction, compute: (a: bigint, b: bigint, c:
 }
 
 function singleAction(instruction: Instruction): Action {
-  const { name, format } = instruction.op;
-  if (instruction.op === op.v_nop) return () => undefined;
-  if (format === 'VOPC') return compareAction(instruction);
-  const flagged = flaggedFunctions[name.slice(2, -4)];
+  const { op: opcode } = instruction;
+  if (opcode === op.v_nop) return () => undefined;
+  if (opcode.format === 'VOPC') return compareAction(instruction);
+  const flagged = flaggedFunctions.get(opcode);
   if (flagged) return flaggedAction(instruction, flagged);
-  const wide = wideFunctions[name];
+  const wide = wideFunctions.get(opcode);
   if (wide) return wideAction(instruction, wide);
   return (
     kernelAction(instruction) ??
-    functionAction(instruction, laneFunction(name) ?? stop('the emulator does not model it'))
+    functionAction(instruction, laneFunction(opcode) ?? stop('the emulator does not model it'))
   );
 }
 

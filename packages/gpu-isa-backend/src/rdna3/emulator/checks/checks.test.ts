@@ -7,8 +7,8 @@ const move = (dst, src) => build('v_mov_b32', [dst, src]);
 const depctr = (imm) => build('s_waitcnt_depctr', [], { imm });
 const scalarLoad = (dst) => build('s_buffer_load_b32', [dst, 0]);
 const swizzle = (dst) => build('ds_swizzle_b32', [dst, v(0)]);
-const parameterLoad = (dst, imm = 15) => build('lds_param_load', [dst], { imm });
-const interpolate = (imm) => build('v_interp_p10_f32', [v(3), v(1), v(0), v(1)], { imm });
+const parameterLoad = (dst, wait = 15) => build('lds_param_load', [dst], { wait });
+const interpolate = (wait) => build('v_interp_p10_f32', [v(3), v(1), v(0), v(1)], { wait });
 const colourExport = build('exp', [NONE, v(1)]);
 const reciprocal = (dst) => build('v_rcp_f32', [dst, v(0)]);
 const filler = (count) => Array.from({ length: count }, () => move(v(9), ZERO));
@@ -90,6 +90,10 @@ describe('a clause', () => {
 
 test('a typed load must be aligned to its whole size', () => {
   const load = (offset) =>
-    build('tbuffer_load_format_xy', [v(1), NONE, NONE, 0], { src3: NULL, imm: formatNumber('16_16_UINT'), offset });
+    build('tbuffer_load_format_xy', [v(1), NONE, NONE, 0], {
+      src3: NULL,
+      bufferFormat: formatNumber('16_16_UINT'),
+      offset,
+    });
   expect(() => runWave([load(2)])).toThrow('not aligned to its size');
 });

@@ -95,15 +95,15 @@ export class HazardTracker {
     }
   }
 
-  private issueParameterLoad({ instruction: { dst, imm } }: Issued): void {
-    if (imm === 0) this.drained = this.count;
+  private issueParameterLoad({ instruction: { dst, wait } }: Issued): void {
+    if (wait === 0) this.drained = this.count;
     let outOfOrder = false;
     for (let since = 0; since < Math.min(noVectorWait, this.count - this.drained); since++) {
       const earlier = this.history[(this.count - 1 - since) % historyLength];
       outOfOrder ||= isTranscendental(earlier);
       if (!touches(earlier, dst)) continue;
       const needed = outOfOrder ? 0 : since;
-      if (imm <= needed) break;
+      if (wait <= needed) break;
       stop(`hazard: ${earlier.instruction.op.name} may still use ${printRegister(dst)}: it needs wait_vdst:${needed}`);
     }
     for (const { access, ticket } of this.unread) {

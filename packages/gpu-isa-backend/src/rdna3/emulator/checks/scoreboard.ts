@@ -22,7 +22,7 @@ export const Queue = {
 const counterNames = ['', 'vmcnt', 'vscnt', 'lgkmcnt', 'lgkmcnt', 'expcnt', 'expcnt', 'expcnt', 'expcnt'];
 
 export function queueOf(instruction: Instruction): number {
-  const { op, imm } = instruction;
+  const { op, exportTarget: target } = instruction;
   switch (op.unit) {
     case 'vmem':
       if (resultWidth(instruction) > 0) return Queue.load;
@@ -34,8 +34,8 @@ export function queueOf(instruction: Instruction): number {
     case 'ldsdir':
       return Queue.parameter;
     case 'export':
-      if (imm === ExportTarget.prim) return Queue.primitive;
-      return imm >= ExportTarget.pos0 && imm < ExportTarget.prim ? Queue.position : Queue.colour;
+      if (target === ExportTarget.prim) return Queue.primitive;
+      return target >= ExportTarget.pos0 && target < ExportTarget.prim ? Queue.position : Queue.colour;
     default:
       return Queue.none;
   }

@@ -59,7 +59,7 @@ export function dispatch(machine: Machine, state: ComputeState, [countX, countY,
   const ldsWords = new Int32Array(ldsBytes / 4);
   // The waves of one compute unit share a cache, which keeps their stores in order.
   const spansUnits = readField([program.rsrc1], computeRsrc1.wgpMode) === 1;
-  const vgprLimit = workgroupVgprLimit(invocations, spansUnits);
+  const vgprLimit = workgroupVgprLimit(waveCount, spansUnits);
   if (program.vgprCount > vgprLimit) {
     stop(`the workgroup never starts: its ${waveCount} waves fit with ${vgprLimit} VGPRs, not ${program.vgprCount}`);
   }

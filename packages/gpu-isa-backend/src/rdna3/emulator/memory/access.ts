@@ -7,6 +7,7 @@ import {
   readField,
   resultWidth,
   VGPR0,
+  type Element,
   type Instruction,
 } from '../../isa/index.js';
 import { Source } from '../alu/source.js';
@@ -24,19 +25,7 @@ import {
 import { atomicOf } from './atomics.js';
 import type { Memory } from './memory.js';
 
-/** What one lane moves, from the type in the instruction's name. */
-interface Element {
-  readonly bytes: number;
-  readonly signed: boolean;
-  /** For an access to half a register, which half. */
-  readonly shift: number | undefined;
-}
-
-function elementOf(name: string): Element {
-  const [, kind, bits] = /_([biuf])(\d+)/.exec(name) ?? stop('the emulator does not model it');
-  const shift = name.includes('d16_hi') ? 16 : name.includes('d16') ? 0 : undefined;
-  return { bytes: Number(bits) / 8, signed: kind === 'i', shift };
-}
+const halfShifts = { low: 0, high: 16 };
 
 function read(memory: Memory, address: number, size: number, signed: boolean): number {
   const { view, address: start } = memory.regionAt(address, size);
@@ -54,7 +43,9 @@ function write(memory: Memory, address: number, size: number, value: number): vo
 }
 
 /** Works out every address before it writes a register. `parts` fill consecutive registers. */
-function loadAction({ dst }: Instruction, parts: readonly Addressing[], { bytes, signed, shift }: Element): Action {
+function loadAction({ dst }: Instruction, parts: readonly Addressing[], { bytes, type, half }: Element): Action {
+  const signed = type === 'signed';
+  const shift = half && halfShifts[half];
   const size = Math.min(bytes, 4);
   const allPlaces = parts.map(() => new Places());
   return (wave) => {
@@ -76,7 +67,8 @@ function loadAction({ dst }: Instruction, parts: readonly Addressing[], { bytes,
   };
 }
 
-function storeAction(data: number, addressing: Addressing, { bytes, shift = 0 }: Element): Action {
+function storeAction(data: number, addressing: Addressing, { bytes, half = 'low' }: Element): Action {
+  const shift = halfShifts[half];
   const size = Math.min(bytes, 4);
   const places = new Places();
   return (wave) => {
@@ -100,8 +92,8 @@ function laneValue(wave: Wave, code: number, lane: number, bytes: number): bigin
 
 function atomicAction(instruction: Instruction, addressing: Addressing, { bytes }: Element): Action {
   const { op, dst, src1, src2 } = instruction;
-  const atomic = atomicOf(op.name, 8 * bytes);
-  const comparand = !op.name.includes('_cmp') ? src1 : op.unit === 'ds' ? src2 : src1 + bytes / 4;
+  const atomic = atomicOf(op);
+  const comparand = op.atomic !== 'cmpswap' ? src1 : op.unit === 'ds' ? src2 : src1 + bytes / 4;
   const returned = resultWidth(instruction);
   const places = new Places();
   return (wave) => {
@@ -132,14 +124,14 @@ function addressingOf(instruction: Instruction, { bytes }: Element): Addressing[
   if (op.format === 'SCRATCH') return [scratchAddressing(instruction, bytes)];
   if (op.format !== 'DS') return [globalAddressing(instruction)];
   if (!has(op, Property.twoOffsets)) return [ldsAddressing(instruction, offset)];
-  const step = op.name.includes('stride64') ? 64 * bytes : bytes;
+  const step = has(op, Property.stride64) ? 64 * bytes : bytes;
   return [offset & 0xff, offset >> 8].map((units) => ldsAddressing(instruction, units * step));
 }
 
 export function untypedAction(instruction: Instruction): Action {
   const { op, flags } = instruction;
   if (flags & Flag.tfe) stop('the emulator does not model tfe on untyped accesses');
-  const element = elementOf(op.name);
+  const element = op.element ?? stop('the emulator does not model it');
   const parts = addressingOf(instruction, element);
   if (has(op, Property.load)) return loadAction(instruction, parts, element);
   if (has(op, Property.atomic)) return atomicAction(instruction, parts[0], element);

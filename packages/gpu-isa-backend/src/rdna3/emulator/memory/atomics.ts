@@ -1,4 +1,5 @@
 /** What each atomic stores. */
+import type { Atomic as Operation, Opcode } from '../../isa/index.js';
 import { bitsOfSingle, doubleFromWords, singleFromBits, wordOfDouble } from '../alu/floats.js';
 import { maximum, minimum } from '../alu/functions.js';
 import { stop } from '../error.js';
@@ -6,7 +7,7 @@ import { stop } from '../error.js';
 /** All are unsigned, and the result may be out of range. */
 export type Atomic = (old: bigint, data: bigint, comparand: bigint) => bigint;
 
-const integerAtomics: Partial<Record<string, Atomic>> = {
+const integerAtomics: Record<Operation, Atomic> = {
   add: (old, data) => old + data,
   sub: (old, data) => old - data,
   rsub: (old, data) => data - old,
@@ -21,15 +22,10 @@ const integerAtomics: Partial<Record<string, Atomic>> = {
   cmpswap: (old, data, comparand) => (old === comparand ? data : old),
 };
 
-const floatAtomics: Partial<Record<string, (old: number, data: number) => number>> = {
+const floatAtomics: Partial<Record<Operation, (old: number, data: number) => number>> = {
   add: (old, data) => old + data,
   min: minimum,
   max: maximum,
-};
-
-// prettier-ignore
-const synonyms: Partial<Record<string, string>> = {
-  storexchg: 'swap', cmpstore: 'cmpswap', smin: 'min', smax: 'max', umin: 'min', umax: 'max',
 };
 
 function onFloats(compute: (old: number, data: number) => number, bits: number): Atomic {
@@ -43,12 +39,12 @@ function onFloats(compute: (old: number, data: number) => number, bits: number):
   };
 }
 
-/** From a name such as `ds_min_rtn_i32`, `buffer_atomic_add_f32` or `image_atomic_smax`. */
-export function atomicOf(name: string, bits: number): Atomic {
-  const [written, type = ''] = name.replace(/^[a-z]+_(atomic_)?|_rtn/g, '').split('_');
-  const stem = synonyms[written] ?? written;
-  if (type.startsWith('f')) return onFloats(floatAtomics[stem] ?? stop('the emulator does not model it'), bits);
-  const atomic = integerAtomics[stem] ?? stop('the emulator does not model it');
-  if (!type.startsWith('i') && !written.startsWith('sm')) return atomic;
+export function atomicOf({ atomic: operation, element }: Opcode): Atomic {
+  if (!operation || !element) stop('the emulator does not model it');
+  const bits = 8 * element.bytes;
+  if (element.type === 'float')
+    return onFloats(floatAtomics[operation] ?? stop('the emulator does not model it'), bits);
+  const atomic = integerAtomics[operation];
+  if (element.type !== 'signed') return atomic;
   return (old, data) => atomic(BigInt.asIntN(bits, old), BigInt.asIntN(bits, data), 0n);
 }

@@ -43,11 +43,11 @@ function queryWork(): LaneWork {
 }
 
 /** Loads, stores and atomics, which take whole coordinates. */
-function texelWork({ op: opcode, imm: dim, dmask, src1 }: Instruction): LaneWork {
+function texelWork({ op: opcode, dim, dmask, src1 }: Instruction): LaneWork {
   const multisampled = dim >= Dim['2d_msaa'];
   const count = coordinateCounts[dim] - (multisampled ? 1 : 0);
   const channels = channelsOf(dmask);
-  const atomic = has(opcode, Property.atomic) ? atomicOf(opcode.name, 32) : undefined;
+  const atomic = has(opcode, Property.atomic) ? atomicOf(opcode) : undefined;
   if (atomic && dmask !== (opcode === op.image_atomic_cmpswap ? 3 : 1))
     stop('the emulator has only 32-bit image atomics');
   return (unit, address, lane, _, wave) => {
@@ -114,7 +114,7 @@ function setCoordinate({ coordinate }: TextureUnit, rows: readonly Row[], dim: n
   }
 }
 
-function sampleWork({ op: opcode, imm: dim, dmask }: Instruction): LaneWork {
+function sampleWork({ op: opcode, dim, dmask }: Instruction): LaneWork {
   let next = 0;
   const take = (property: number, count = 1): number => (has(opcode, property) ? (next += count) - count : -1);
   const [offsetAt, biasAt, compareAt] = [take(Property.texelOffset), take(Property.bias), take(Property.compare)];

@@ -20,7 +20,7 @@ const floatOne = 0x3f800000;
 const formatBytes = (name: string): number => name.split('_').reduce((sum, part) => sum + (Number(part) || 0), 0) / 8;
 
 export function typedBufferAction(instruction: Instruction): Action {
-  const { op, dst, src1, src2, imm, flags } = instruction;
+  const { op, dst, src1, src2, bufferFormat, flags } = instruction;
   const loads = has(op, Property.load);
   const first = (loads ? dst : src1) - VGPR0;
   const count = (op.dst ?? op.sources[1])?.dwords ?? 0;
@@ -30,7 +30,7 @@ export function typedBufferAction(instruction: Instruction): Action {
   return (wave) => {
     const memory = addressing(wave, places);
     const { textures } = wave.surroundings.machine;
-    const format = bufferFormatNames[ownFormat ? imm : readField(wave.scalars, bufferDescriptor.format, src2)];
+    const format = bufferFormatNames[ownFormat ? bufferFormat : readField(wave.scalars, bufferDescriptor.format, src2)];
     const channels = ownFormat ? identityChannels : readField(wave.scalars, bufferDescriptor.channels, src2);
     const size = formatBytes(format);
     const one = format.endsWith('INT') ? 1 : floatOne;

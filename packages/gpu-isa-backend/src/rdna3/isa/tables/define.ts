@@ -1,5 +1,5 @@
 /** Turns the tables' notation into `Opcode` rows. */
-import type { Format, Opcode, OperandType, Unit } from '../opcode.js';
+import type { Atomic, Element, Format, Opcode, OperandType, Unit } from '../opcode.js';
 
 // prettier-ignore
 const units: Record<Format, Unit> = {
@@ -15,18 +15,18 @@ const dualCodes: Partial<Record<string, number>> = {
   v_add_nc_u32: 16, v_lshlrev_b32: 17, v_and_b32: 18,
 };
 
-function type(name: string, bits: number, { float = false, packed = false, scalar = false } = {}): OperandType {
-  return { name, bits, dwords: Math.ceil(bits / 32), float, packed, scalar };
+function type(name: string, bits: number, facts: Partial<OperandType> = {}): OperandType {
+  const { float = false, packed = false, scalar = false, laneMask = false, signExtends = false } = facts;
+  return { name, bits, dwords: Math.ceil(bits / 32), float, packed, scalar, laneMask, signExtends };
 }
 
-/** `i64` differs from `b64` in that a literal is sign-extended. */
 const types: readonly OperandType[] = [
   ...[16, 32, 64, 96, 128, 256, 512].map((bits) => type(`b${bits}`, bits)),
   ...[16, 32, 64].map((bits) => type(`f${bits}`, bits, { float: true })),
-  type('i64', 64),
+  type('i64', 64, { signExtends: true }),
   type('2b16', 32, { packed: true }),
   type('2f16', 32, { packed: true, float: true }),
-  type('mask', 32, { scalar: true }),
+  type('mask', 32, { scalar: true, laneMask: true }),
   type('s32', 32, { scalar: true }),
 ];
 
@@ -34,35 +34,58 @@ const typesByName = new Map(types.map((each) => [each.name, each]));
 const parseTypes = (text: string) => text.match(/\S+/g)?.map((name) => typesByName.get(name)) ?? [];
 
 /** The tables are lists, since merging large objects would take a twentieth of the time that start-up does. */
-export type Row<Name extends string> = Opcode & { readonly name: Name };
+export type Row<Name extends string, OwnFormat extends Format> = Opcode<OwnFormat> & { readonly name: Name };
 
-/**
- * Rows that differ only in name and number. A signature is `dst sdst = src0 src1 src2 src3`, with `-` for a gap.
- */
-export function rows<Name extends string>(
-  format: Format,
+/** What sets a row apart from the others of its group, if that is more than its number. */
+export interface Facts {
+  /** Besides the group's. */
+  readonly properties?: number;
+  readonly relation?: number;
+  readonly element?: Element;
+  readonly atomic?: Atomic;
+}
+
+/** An opcode's number, alone or with further properties or facts. */
+export type Entry = number | readonly [code: number, own: number | Facts];
+
+const noFacts: Facts = {};
+
+/** A group of like rows. A signature is `dst sdst = src0 src1 src2 src3`, with `-` for a gap. */
+export function rows<Name extends string, OwnFormat extends Format>(
+  format: OwnFormat,
   signature: string,
-  properties: number,
-  codes: Record<Name, number>,
-): Row<Name>[] {
+  shared: number,
+  entries: Record<Name, Entry>,
+): Row<Name, OwnFormat>[] {
   const [[dst, sdst], sources] = signature.split('=').map(parseTypes);
   const unit = units[format];
-  const result: Row<Name>[] = [];
-  for (const name in codes) {
+  const result: Row<Name, OwnFormat>[] = [];
+  for (const name in entries) {
+    const entry: Entry = entries[name];
+    const code = typeof entry === 'number' ? entry : entry[0];
+    const own = typeof entry === 'number' ? noFacts : entry[1];
+    const {
+      properties: added = 0,
+      relation = 0,
+      element,
+      atomic,
+    } = typeof own === 'number' ? { properties: own } : own;
     const dualCode = dualCodes[name] ?? -1;
-    result.push({ name, format, unit, code: codes[name], dualCode, dst, sdst, sources, properties });
+    const properties = shared | added;
+    result.push({ name, format, unit, code, dualCode, dst, sdst, sources, properties, relation, element, atomic });
   }
   return result;
 }
 
-/** Names the members of a family, and moves their numbers up by `base`. */
+/** Names the members of a family, moves their numbers up by `base`, and gives each the facts of its stem. */
 export function family<Prefix extends string, Stem extends string, Suffix extends string>(
   prefix: Prefix,
   stems: Record<Stem, number>,
   suffix: Suffix,
   base = 0,
-): Record<`${Prefix}${Stem}${Suffix}`, number> {
-  const result = Object.create(null) as Record<string, number>;
-  for (const stem in stems) result[prefix + stem + suffix] = base + stems[stem];
+  factsOf: (stem: NoInfer<Stem>) => number | Facts = () => noFacts,
+): Record<`${Prefix}${Stem}${Suffix}`, Entry> {
+  const result = Object.create(null) as Record<string, Entry>;
+  for (const stem in stems) result[prefix + stem + suffix] = [base + stems[stem], factsOf(stem)];
   return result;
 }

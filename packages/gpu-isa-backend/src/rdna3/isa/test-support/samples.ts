@@ -49,7 +49,7 @@ function plain(opcode: Opcode): Instruction {
 function vectorVariants(opcode: Opcode): Variant[] {
   const { sources, format, dst, name } = opcode;
   if (sources.length === 0 || has(opcode, Property.shortOnly) || name.startsWith('v_movrel')) return [{}];
-  if (format === 'VINTERP') return [{ imm: 7 }, { neg: 5, flags: Flag.clamp, imm: 2 }];
+  if (format === 'VINTERP') return [{ wait: 7 }, { neg: 5, flags: Flag.clamp, wait: 2 }];
   if (name.includes('lane')) return [{}, { src1: ZERO + 3 }, ...(name.includes('perm') ? [{ opsel: 1 }] : [])];
   const variants: Variant[] = [{}, { src0: 10 }, { src0: ZERO + 70 }, { src0: LITERAL, literal: 0x1234 }];
   if (sources[0]?.float) variants.push({ src0: inlineOne }, { neg: 1 }, { src0: inlineOne, neg: 1 }, { abs: 1 });
@@ -79,12 +79,12 @@ function imageVariants(opcode: Opcode): Variant[] {
   const dmask = opcode === op.image_atomic_cmpswap ? 3 : has(opcode, Property.atomic | Property.gather) ? 1 : 0xb;
   const dims = Object.values(Dim).slice(0, has(opcode, Property.sampler | Property.lod) ? 6 : 8);
   const status = has(opcode, Property.load) ? Flag.tfe : Flag.glc;
-  return dims.flatMap((imm) => {
-    const length = imageAddressCount(Object.assign(plain(opcode), { imm }));
+  return dims.flatMap((dim) => {
+    const length = imageAddressCount(Object.assign(plain(opcode), { dim }));
     const spaced = (step: number) => Array.from({ length }, (_, n) => vgpr(60 + n + step * Math.min(n, 4)));
     return [
-      { imm, dmask, addresses: spaced(0), flags: Flag.unorm },
-      { imm, dmask, addresses: spaced(2), flags: status | Flag.slc },
+      { dim, dmask, addresses: spaced(0), flags: Flag.unorm },
+      { dim, dmask, addresses: spaced(2), flags: status | Flag.slc },
     ];
   });
 }
@@ -102,7 +102,7 @@ function variants(opcode: Opcode): Variant[] {
   if (opcode.unit === 'valu') return vectorVariants(opcode);
   if (format === 'SOPP') return (controlImmediates.get(opcode) ?? [2]).map((imm) => ({ imm }));
   if (format === 'SOPK') return [opcode.name.includes('waitcnt') ? { src0: NULL, imm: 1 } : { imm: 0x9876 }];
-  if (format === 'LDSDIR') return [{ offset: 14, imm: 15 }];
+  if (format === 'LDSDIR') return [{ offset: 14, wait: 15 }];
   if (sources.length === 0 || opcode === op.s_setpc_b64) return [{}];
   switch (format) {
     case 'SMEM':
@@ -115,7 +115,7 @@ function variants(opcode: Opcode): Variant[] {
         { src0: NONE, src3: ZERO, offset: 4095 },
         { flags: Flag.offen | cache },
         { flags: Flag.offen | Flag.idxen },
-      ].map((variant, index) => ({ ...variant, imm: format === 'MTBUF' ? 21 * index + 1 : 0 }));
+      ].map((variant, index) => ({ ...variant, bufferFormat: format === 'MTBUF' ? 21 * index + 1 : 0 }));
     case 'MIMG':
       return imageVariants(opcode);
     case 'FLAT':
@@ -125,7 +125,10 @@ function variants(opcode: Opcode): Variant[] {
     case 'SCRATCH':
       return [{}, { src2: NONE, offset: 100 }, { src0: NONE }, { src0: NONE, src2: NONE }];
     case 'EXP':
-      return [0, 7, 8, 12, 13, 20, 21].flatMap((imm) => [{ imm }, { imm, src1: NONE, flags: Flag.done }]);
+      return [0, 7, 8, 12, 13, 20, 21].flatMap((exportTarget) => [
+        { exportTarget },
+        { exportTarget, src1: NONE, flags: Flag.done },
+      ]);
     default:
       return [{}, { src0: ZERO + 5 }, { src0: LITERAL, literal: 0x12345678 }, { src0: VCC }];
   }

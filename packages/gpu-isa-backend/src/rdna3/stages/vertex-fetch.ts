@@ -4,15 +4,16 @@ import type { IoInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import type { VertexAttribute, VertexLaunch } from '../abi.js';
 import { bufferFormatNames, channelWidths, formatNumber, op } from '../isa/index.js';
-import { SGPR, VGPR, type Block, type Instr } from '../ssa/program.js';
+import type { Instr } from '../ssa/instr.js';
+import { SGPR, VGPR, type Block } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
-import type { Builder } from './builder.js';
-import { loadDescriptorWords } from './constants.js';
-import { float32 } from './float-sequences.js';
-import { loadFormatted, narrowTexels } from './images.js';
-import { access, indexedBuffer } from './memory.js';
-import type { Selection } from './selection.js';
-import { constantOffset } from './stage-interface.js';
+import type { Builder } from '../select/builder.js';
+import { loadDescriptorWords } from '../select/constants.js';
+import { float32 } from '../select/float-sequences.js';
+import { loadFormatted, narrowTexels } from '../select/images.js';
+import { access, indexedBuffer } from '../select/memory.js';
+import type { Selection } from '../select/selection.js';
+import { constantOffset } from '../select/outputs.js';
 
 const typedLoads = [
   op.tbuffer_load_format_x,
@@ -43,6 +44,18 @@ function channelsPerLoad(attribute: VertexAttribute, all: readonly VertexAttribu
   return [4, 2].find((count) => count <= widths.length && fits(count)) ?? 1;
 }
 
+/** The format that has only the first `count` channels of this one. A name lists those last. */
+const withChannels = (format: string, count: number): string =>
+  format
+    .split('_')
+    .slice(-count - 1)
+    .join('_');
+
+export type VertexBuffer = VertexLaunch['vertexBuffers'][number];
+
+const isSameBuffer = (a: VertexBuffer, b: VertexBuffer): boolean =>
+  'binding' in a ? 'binding' in b && a.binding === b.binding : 'location' in b && a.location === b.location;
+
 /** Attribute loads are the same wherever they stand, so what they share is computed once, at the start. */
 export class VertexFetch {
   private readonly descriptors: number[][] = [];
@@ -50,9 +63,13 @@ export class VertexFetch {
   private readonly table: Operand[];
   private readonly start: { readonly block: Block; readonly marker: Instr };
 
-  constructor(private readonly s: Selection) {
+  /** @param vertexBuffers Receives the descriptors that the driver must provide. */
+  constructor(
+    private readonly s: Selection,
+    private readonly vertexBuffers: VertexBuffer[],
+  ) {
     this.table = s.args.pointer(s.args.get('vertex-buffers'));
-    this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], []) };
+    this.start = { block: s.b.block, marker: s.b.emit(pseudo.fence, [], [], undefined) };
   }
 
   load(instr: IoInstr): readonly Operand[] {
@@ -94,13 +111,7 @@ export class VertexFetch {
       const part = loaded.slice(first, first + step);
       const opcode = (widths[0] === 32 ? wordLoads : typedLoads)[part.length - 1];
       const load = access(s, opcode, address, first * unitBytes(attribute), [part], []);
-      if (widths[0] !== 32)
-        load.data.imm = formatNumber(
-          format
-            .split('_')
-            .slice(-step - 1)
-            .join('_'),
-        );
+      if (widths[0] !== 32) load.data.bufferFormat = formatNumber(withChannels(format, step));
     }
     return [
       ...loaded,
@@ -108,10 +119,9 @@ export class VertexFetch {
     ];
   }
 
-  private descriptor(entry: VertexLaunch['vertexBuffers'][number]): number[] {
-    const { s } = this;
-    const { vertexBuffers } = s.io;
-    let slot = vertexBuffers.findIndex((known) => JSON.stringify(known) === JSON.stringify(entry));
+  private descriptor(entry: VertexBuffer): number[] {
+    const { s, vertexBuffers } = this;
+    let slot = vertexBuffers.findIndex((known) => isSameBuffer(known, entry));
     if (slot < 0) slot = vertexBuffers.push(entry) - 1;
     const load = (): number[] => loadDescriptorWords(s, this.table, s.b.zero, 16 * slot, 4);
     return 'binding' in entry ? (this.descriptors[slot] ??= this.atStart(load)) : load();

@@ -1,8 +1,14 @@
-/** How a colour travels from a fragment shader to its target. */
-import { ABSENT, type Operand } from '../../machine/index.js';
+/** Exports, and how a colour travels in one from a fragment shader to its target. */
+import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import type { Format } from '../abi.js';
-import { channelWidths, op, type ExportFormat, type Opcode } from '../isa/index.js';
-import type { Builder } from './builder.js';
+import { channelWidths, op, type ExportFormat } from '../isa/index.js';
+import type { Builder, VectorOpcode } from '../select/builder.js';
+
+export function emitExport(b: Builder, target: number, words: readonly Operand[], done: boolean): void {
+  const channels = [ABSENT, ABSENT, ABSENT, ABSENT];
+  for (let i = 0; i < words.length; i++) channels[i] = words[i];
+  b.emit(op.exp, [], channels, { target, done }, Effect.writes);
+}
 
 export type ExportFormatName = Exclude<keyof typeof ExportFormat, 'none'>;
 
@@ -27,7 +33,7 @@ export function exportFormatFor(format: Format, { blends, needsAlpha }: ColorUse
 }
 
 /** What packs two channels into a word. */
-const packers: Partial<Record<ExportFormatName, Opcode>> = {
+const packers: Partial<Record<ExportFormatName, VectorOpcode>> = {
   float16: op.v_cvt_pk_rtz_f16_f32,
   unorm16: op.v_cvt_pk_norm_u16_f32,
   snorm16: op.v_cvt_pk_norm_i16_f32,

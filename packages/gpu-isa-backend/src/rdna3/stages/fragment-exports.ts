@@ -2,14 +2,22 @@
 import type { Builtin } from '@tepui/nir';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import type { Format, FragmentLaunch } from '../abi.js';
-import { depthShaderControl, ExportFormat, ExportTarget, op, packFields, quadPerm } from '../isa/index.js';
-import { exec, liveLanes, SGPR } from '../ssa/program.js';
-import type { Builder } from './builder.js';
-import { channelsOf, exportFormatFor, exportWords, isIntegerFormat, type ExportFormatName } from './export-formats.js';
-import type { Selection } from './selection.js';
-import { emitExport } from './vertex.js';
+import { depthShaderControl, ExportFormat, ExportTarget, op, packWord, quadPerm } from '../isa/index.js';
+import { exec, SGPR, Tag } from '../ssa/program.js';
+import type { Builder } from '../select/builder.js';
+import {
+  channelsOf,
+  emitExport,
+  exportFormatFor,
+  exportWords,
+  isIntegerFormat,
+  type ExportFormatName,
+} from './export-formats.js';
+import type { Selection } from '../select/selection.js';
+import type { Exit } from './stage.js';
 
 const maxColorTargets = 8;
+const widestFormat = '32_32_32_32_FLOAT';
 const conservativeDepth = { any: 0, unchanged: 0, less: 1, greater: 2 };
 
 export interface FragmentExports {
@@ -30,33 +38,36 @@ interface Color extends Export {
 }
 
 function targetFormat({ options }: Selection, location: number): Format | undefined {
-  return options.colorFormats ? (options.colorFormats.at(location) ?? undefined) : '32_32_32_32_FLOAT';
+  return options.colorFormats ? (options.colorFormats.at(location) ?? undefined) : widestFormat;
 }
 
 /** The colours that have a target, as they are exported. */
 function colorsOf(s: Selection): Color[] {
   const { blendedTargets, alphaToCoverage = true } = s.options;
-  return Array.from({ length: maxColorTargets }, (_, location) => location).flatMap((location) => {
-    const [given, declared] = [s.io.locations.get(location), targetFormat(s, location)];
-    if (!given || !declared) return [];
-    const blends = blendedTargets?.includes(location) ?? true;
-    const format = exportFormatFor(declared, { blends, needsAlpha: alphaToCoverage && location === 0 });
-    return [{ location, format, words: exportWords(s.b, format, given) }];
-  });
+  const colors: Color[] = [];
+  for (let location = 0; location < maxColorTargets; location++) {
+    const given = s.outputs.locations.get(location);
+    const declared = given && targetFormat(s, location);
+    if (!declared) continue;
+    const use = { blends: blendedTargets?.includes(location) ?? true, needsAlpha: alphaToCoverage && location === 0 };
+    const format = declared === widestFormat ? 'abgr32' : exportFormatFor(declared, use);
+    colors.push({ location, format, words: exportWords(s.b, format, given) });
+  }
+  return colors;
 }
 
 /** The two sources of the blender. The second counts as location 1, in the first's format. */
 function blendSources(s: Selection): Color[] {
-  const { b, io } = s;
-  if ([...io.locations.keys(), ...io.secondSources.keys()].some((location) => location > 0)) {
+  const { b, outputs } = s;
+  if ([...outputs.locations.keys(), ...outputs.secondSources.keys()].some((location) => location > 0)) {
     throw s.unsupported('dual-source blending with more than one colour target');
   }
   const declared = targetFormat(s, 0);
   if (!declared) return [];
   const narrowest = exportFormatFor(declared, { blends: true, needsAlpha: true });
   const format = channelsOf(narrowest).length < 4 ? 'abgr32' : narrowest;
-  return [io.locations, io.secondSources].map((outputs, location) => {
-    const channels = (outputs.get(0) ?? [ABSENT, ABSENT, ABSENT, ABSENT]).map((word) =>
+  return [outputs.locations, outputs.secondSources].map((colors, location) => {
+    const channels = (colors.get(0) ?? [ABSENT, ABSENT, ABSENT, ABSENT]).map((word) =>
       word === ABSENT ? b.zero : word,
     );
     return { location, format, words: exportWords(b, format, channels) };
@@ -71,7 +82,7 @@ function depthExport(s: Selection, [depth, stencil, mask]: readonly Operand[]): 
   const first = targetFormat(s, 0);
   const isNeeded = !first || depth !== ABSENT || stencil !== ABSENT || mask !== ABSENT;
   const mayCover = (s.options.alphaToCoverage ?? true) && !(first && isIntegerFormat(first));
-  const alpha = isNeeded && mayCover ? (s.io.locations.get(0)?.[3] ?? ABSENT) : ABSENT;
+  const alpha = isNeeded && mayCover ? (s.outputs.locations.get(0)?.[3] ?? ABSENT) : ABSENT;
   const channels = [depth, stencil, mask, alpha];
   if (channels.every((word) => word === ABSENT)) return undefined;
   const holdsAll = (format: ExportFormatName): boolean =>
@@ -82,32 +93,34 @@ function depthExport(s: Selection, [depth, stencil, mask]: readonly Operand[]): 
 
 /** One export takes both sources of each even pixel, in its lane and the next. The other does so for the odd pixels. */
 function interleaveSources(b: Builder, [first, second]: readonly Color[]): [number, Operand[]][] {
-  const covered = b.program.newValue(SGPR);
-  b.control(op.s_mov_b32, covered, exec);
-  b.control(op.s_wqm_b32, exec, exec);
-  const evenLanes = b.copy(b.constant(0x55555555), SGPR);
+  const covered = b.program.newMask();
+  b.control(b.masks.move, covered, exec);
+  b.control(b.masks.wholeQuads, exec, exec);
+  const evenLanes = b.copy(b.constant(0x55555555), SGPR, Tag.laneMask);
   const neighbour = (word: Operand): Operand => b.dpp(op.v_mov_b32, quadPerm(1, 0, 3, 2), word);
   const even = first.words.map((word, i) => b.alu(op.v_cndmask_b32, neighbour(second.words[i]), word, evenLanes));
   const odd = second.words.map((word, i) => b.alu(op.v_cndmask_b32, word, neighbour(first.words[i]), evenLanes));
-  b.control(op.s_mov_b32, exec, covered);
+  b.control(b.masks.move, exec, covered);
   return [
     [ExportTarget.dualSource0, even],
     [ExportTarget.dualSource1, odd],
   ];
 }
 
-export function finishFragmentShader(s: Selection): FragmentExports {
-  const { b, io, survey } = s;
+export const fragmentExit: Exit<FragmentExports> = { end: exportFragment };
+
+function exportFragment(s: Selection): FragmentExports {
+  const { b, outputs, survey } = s;
   const { earlyFragmentTests: early = false, depthLayout = 'any' } = s.shader.info;
-  const written = (name: Builtin): Operand => io.builtins.get(name)?.[0] ?? ABSENT;
+  const written = (name: Builtin): Operand => outputs.builtins.get(name)?.[0] ?? ABSENT;
   // After early tests, a new depth or stencil reference has no effect.
   const [depth, stencil] = early ? [ABSENT, ABSENT] : [written('frag_depth'), written('frag_stencil_ref')];
   const mask = written('sample_mask');
   const z = depthExport(s, [depth, stencil, mask]);
-  const dualSource = s.options.dualSource ?? io.secondSources.size > 0;
+  const dualSource = s.options.dualSource ?? outputs.secondSources.size > 0;
   const colors = dualSource ? blendSources(s) : colorsOf(s);
 
-  if (s.wholeQuads) b.control(op.s_and_b32, exec, exec, liveLanes);
+  if (s.wholeQuads) b.control(b.masks.and, exec, exec, b.liveLanes);
   const exports: [target: number, words: readonly Operand[]][] = z ? [[ExportTarget.mrtz, z.words]] : [];
   if (dualSource && colors.length > 0) exports.push(...interleaveSources(b, colors));
   else colors.forEach(({ words }, index) => exports.push([ExportTarget.mrt0 + index, words]));
@@ -123,7 +136,7 @@ export function finishFragmentShader(s: Selection): FragmentExports {
   if (needsFormat || exports.length === 0) exports.push([ExportTarget.mrt0, []]);
   exports.forEach(([target, words], i) => emitExport(b, target, words, i === exports.length - 1));
 
-  const [DB_SHADER_CONTROL] = packFields(depthShaderControl, {
+  const DB_SHADER_CONTROL = packWord(depthShaderControl, {
     exportsDepth: +(depth !== ABSENT),
     exportsStencil: +(stencil !== ABSENT),
     exportsSampleMask: +(mask !== ABSENT),

@@ -1,19 +1,22 @@
 import { chaseChannel, constantUint, namedSource, type Builtin, type Intrinsic, type IoInstr } from '@tepui/nir';
 import { ABSENT, type Operand } from '../../machine/index.js';
-import type { FragmentInput, Varying, VertexLaunch } from '../abi.js';
+import type { Varying } from '../abi.js';
 import { widened } from './images.js';
 import type { Selection } from './selection.js';
 
-/** What selection learns of a shader's inputs and outputs. */
-export class StageInterface {
-  readonly vertexBuffers: VertexLaunch['vertexBuffers'][number][] = [];
-  readonly inputs: FragmentInput[] = [];
+/** The outputs that a shader has stored. Its stage's exit sends them on. */
+export class Outputs {
   /** The four words of each location that is written, with `ABSENT` in the gaps. */
   readonly locations = new Map<number, Operand[]>();
   /** Likewise for the colours with `index = 1`. */
   readonly secondSources = new Map<number, Operand[]>();
   /** The components or elements of each built-in that is written. */
   readonly builtins = new Map<Builtin, Operand[]>();
+
+  clear(): void {
+    this.locations.clear();
+    this.builtins.clear();
+  }
 }
 
 export function constantOffset(s: Selection, instr: IoInstr): number {
@@ -26,7 +29,6 @@ export function constantOffset(s: Selection, instr: IoInstr): number {
 /** The clip distances have this many. A store past them is out of bounds. */
 const mostBuiltinWords = 8;
 
-/** Outputs are only noted here. They are exported together at the end. */
 export function storeOutput(s: Selection, instr: Intrinsic<'store_output'>): undefined {
   const { location, builtin, component, writeMask, index, type } = instr.data;
   if (instr.block.list.owner.kind !== 'function') {
@@ -41,8 +43,8 @@ export function storeOutput(s: Selection, instr: Intrinsic<'store_output'>): und
   widened(s, value, type).forEach((word, i) => {
     if (!((writeMask >> i) & 1) || chaseChannel(value, i).value.kind === 'undef') return;
     if (builtin === 'none')
-      put(index === 0 ? s.io.locations : s.io.secondSources, location + offset, component + i, word);
-    else if (offset + i < mostBuiltinWords) put(s.io.builtins, builtin, offset + i, word);
+      put(index === 0 ? s.outputs.locations : s.outputs.secondSources, location + offset, component + i, word);
+    else if (offset + i < mostBuiltinWords) put(s.outputs.builtins, builtin, offset + i, word);
   });
   return undefined;
 }

@@ -1,8 +1,9 @@
 /** Merges two ALU instructions into one: fused multiply-adds, and the other three-operand forms. */
-import { isConstant, isValue, Kind, type Operand } from '../../machine/index.js';
-import { constant32, Flag, has, LITERAL, op, Property, type Opcode } from '../isa/index.js';
+import { isConstant, isValue, type Operand } from '../../machine/index.js';
+import { constant32, has, LITERAL, op, Property, type Opcode } from '../isa/index.js';
+import { isVectorAlu, modifiers, unmodified, type Instr, type Modifiers } from '../ssa/instr.js';
+import { Tag, type Program } from '../ssa/program.js';
 import type { DefUse } from './def-use.js';
-import { hasTag, inVgpr, Tag, type Instr, type Program } from './program.js';
 
 /**
  * `order` spells the result's sources: `a` and `b` are the inner instruction's, and `c` is the outer one's other
@@ -34,10 +35,10 @@ const rules: readonly Rule[] = [
 ];
 const rulesByOuter = new Map(rules.map(([outer]) => [outer, rules.filter((rule) => rule[0] === outer)]));
 
-const fusedForms = new Map([
-  [op.v_add_f32, { multiply: op.v_mul_f32, fused: op.v_fma_f32 }],
-  [op.v_add_f16, { multiply: op.v_mul_f16, fused: op.v_fma_f16 }],
-]);
+const singles = { add: op.v_add_f32, multiply: op.v_mul_f32, fused: op.v_fma_f32 };
+const halves = { add: op.v_add_f16, multiply: op.v_mul_f16, fused: op.v_fma_f16 };
+const formsOf = (addition: Instr) => (addition.op === singles.add ? singles : halves);
+const isAddition = (instr: Instr): instr is Instr<Modifiers> => instr.op === singles.add || instr.op === halves.add;
 
 export function combine(defUse: DefUse): void {
   const { program } = defUse;
@@ -45,68 +46,79 @@ export function combine(defUse: DefUse): void {
   const absorbing = program.arena.table(program.valueCount);
   const fusible = program.arena.table(program.valueCount);
   for (const block of program.blocks) {
-    const additions = block.instrs.filter((instr) => fusedForms.has(instr.data.op));
-    for (const instr of additions) {
-      for (let side = 0; side < 2; side++) if (productAt(defUse, instr, side)) absorbing[instr.uses[side]]++;
-    }
-    for (const { uses } of additions) {
-      for (const use of uses) if (isValue(use) && absorbing[use] === defUse.count(use)) fusible[use] = 1;
+    const additions: Instr<Modifiers>[] = [];
+    for (const instr of block.instrs) {
+      if (!isAddition(instr)) continue;
+      additions.push(instr);
+      for (let side = 0; side < 2; side++) {
+        const use = instr.uses[side];
+        if (productAt(defUse, instr, side) && ++absorbing[use] === defUse.count(use)) fusible[use] = 1;
+      }
     }
     for (const instr of additions) fuse(defUse, instr, fusible);
     for (const instr of block.instrs) {
-      const candidates = instr.kind === Kind.target && instr.effects === 0 && rulesByOuter.get(instr.data.op);
-      if (candidates) candidates.some((rule) => apply(defUse, instr, rule));
+      const candidates = instr.effects === 0 && instr.uses.length === 2 ? rulesByOuter.get(instr.op) : undefined;
+      if (candidates) for (const rule of candidates) if (apply(defUse, instr, rule)) break;
     }
   }
 }
 
-function productAt(defUse: DefUse, addition: Instr, side: number): Instr | undefined {
+function productAt(defUse: DefUse, addition: Instr, side: number): Instr<Modifiers> | undefined {
   const { program } = defUse;
+  if (program.hasTag(addition.defs[0], Tag.exact) || addition.uses[0] === addition.uses[1]) return undefined;
   const product = defUse.localProducer(addition.uses[side], addition);
-  if (!product || product.data.op !== fusedForms.get(addition.data.op)?.multiply) return undefined;
-  if (product.data.flags & Flag.clamp || addition.uses[0] === addition.uses[1]) return undefined;
-  return hasTag(program, addition.defs[0], Tag.exact) || hasTag(program, product.defs[0], Tag.exact)
-    ? undefined
-    : product;
+  if (product?.op !== formsOf(addition).multiply || !isVectorAlu(product)) return undefined;
+  return product.data.clamp || program.hasTag(product.defs[0], Tag.exact) ? undefined : product;
 }
 
-function fuse(defUse: DefUse, addition: Instr, fusible: Int32Array): void {
+/** Bit `from` of `bits`, moved to `to`. */
+const movedBit = (bits: number, from: number, to: number): number => ((bits >> from) & 1) << to;
+
+function fuse(defUse: DefUse, addition: Instr<Modifiers>, fusible: Int32Array): void {
   const { data, uses } = addition;
   let side = -1;
-  let product: Instr | undefined;
+  let product: Instr<Modifiers> | undefined;
+  let fusedUses = uses;
   for (let at = 0; at < 2; at++) {
     const candidate = isValue(uses[at]) && fusible[uses[at]] ? productAt(defUse, addition, at) : undefined;
-    if (!candidate || !fitsConstantBus(defUse.program, [candidate.uses[0], candidate.uses[1], uses[1 - at]])) continue;
+    if (!candidate) continue;
     // Of two products, the one with fewer uses is likelier to go; else the later one, which keeps a chain in order.
     if (product && (defUse.count(uses[0]) - defUse.count(uses[1]) || uses[1] - uses[0]) < 0) continue;
+    const sources = [candidate.uses[0], candidate.uses[1], uses[1 - at]];
+    if (!fitsConstantBus(defUse.program, sources)) continue;
     side = at;
     product = candidate;
+    fusedUses = sources;
   }
-  const form = fusedForms.get(data.op);
-  if (!product || !form) return;
-  const absolute = (data.abs >> side) & 1;
-  const neg = (absolute ? 0 : product.data.neg) ^ ((data.neg >> side) & 1);
-  data.neg = neg | (((data.neg >> (1 - side)) & 1) << 2);
-  data.abs = (absolute ? 3 : product.data.abs) | (((data.abs >> (1 - side)) & 1) << 2);
-  data.op = form.fused;
-  defUse.setUses(addition, [product.uses[0], product.uses[1], uses[1 - side]]);
+  if (!product) return;
+  if (data !== unmodified || product.data !== unmodified) {
+    const absolute = movedBit(data.abs, side, 0);
+    const neg = (absolute ? 0 : product.data.neg) ^ movedBit(data.neg, side, 0);
+    const abs = absolute ? 3 : product.data.abs;
+    addition.data = modifiers(neg | movedBit(data.neg, 1 - side, 2), abs | movedBit(data.abs, 1 - side, 2), data.clamp);
+  }
+  addition.op = formsOf(addition).fused;
+  defUse.setUses(addition, fusedUses);
 }
 
-function apply(defUse: DefUse, outer: Instr, [, innerOp, result, order]: Rule): boolean {
-  const { data } = outer;
-  for (let side = has(data.op, Property.commutative) ? 0 : 1; side < 2; side++) {
+const modifiersOf = (instr: Instr): Modifiers => (isVectorAlu(instr) ? instr.data : unmodified);
+
+function apply(defUse: DefUse, outer: Instr, rule: Rule): boolean {
+  for (let side = has(outer.op, Property.commutative) ? 0 : 1; side < 2; side++) {
     const inner = defUse.localProducer(outer.uses[side], outer);
-    if (inner?.data.op !== innerOp || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
-    if (inner.data.flags !== 0 || ((data.neg | data.abs) >> side) & 1) continue;
+    if (inner?.op !== rule[1] || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
+    const [, , result, order] = rule;
+    const [own, { clamp, lanePattern }] = [modifiersOf(outer), modifiersOf(inner)];
+    if (clamp || lanePattern !== undefined || movedBit(own.neg | own.abs, side, 0)) continue;
     const origins = Array.from(order, (name) =>
       name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') },
     );
     const uses = origins.map(({ instr, at }) => instr.uses[at]);
     if (result.unit === 'valu' && !fitsConstantBus(defUse.program, uses)) continue;
-    const modifier = (field: 'neg' | 'abs'): number =>
-      origins.reduce((bits, { instr, at }, i) => bits | (((instr.data[field] >> at) & 1) << i), 0);
-    [data.neg, data.abs] = [modifier('neg'), modifier('abs')];
-    data.op = result;
+    const gathered = (field: 'neg' | 'abs'): number =>
+      origins.reduce((bits, { instr, at }, i) => bits | movedBit(modifiersOf(instr)[field], at, i), 0);
+    if (isVectorAlu(outer)) outer.data = modifiers(gathered('neg'), gathered('abs'), own.clamp);
+    outer.op = result;
     defUse.setUses(outer, uses);
     return true;
   }
@@ -119,7 +131,7 @@ function fitsConstantBus(program: Program, uses: readonly Operand[]): boolean {
   let literals = 0;
   for (let i = 0; i < uses.length; i++) {
     const use = uses[i];
-    if (inVgpr(program, use) || uses.indexOf(use) !== i) continue;
+    if (program.inVgpr(use) || (i > 0 && use === uses[0]) || (i > 1 && use === uses[1])) continue;
     if (!isConstant(use)) scalars++;
     else if (constant32(program.bitsOf(use)) === LITERAL) literals++;
   }

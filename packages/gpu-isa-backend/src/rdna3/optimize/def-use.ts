@@ -1,20 +1,28 @@
-import { definitions, isValue, Kind, removeDeadCode, type Operand } from '../../machine/index.js';
-import type { Instr, Program } from './program.js';
+import { isValue, Kind, removeDeadCode, type Operand } from '../../machine/index.js';
+import type { Instr } from '../ssa/instr.js';
+import type { Program } from '../ssa/program.js';
 
 /** Definitions and use counts, kept up to date while instructions are combined. What falls out of use stays behind. */
 export class DefUse {
   private readonly counts: Int32Array;
+  /** For each value that one of the target's instructions defines, that instruction. */
   private readonly definition: (Instr | undefined)[];
   /** For each value, the index of its block, plus one. */
   private readonly blockOf: Int32Array;
 
   constructor(readonly program: Program) {
-    this.definition = definitions(program);
-    this.counts = removeDeadCode(program, this.definition);
+    this.counts = removeDeadCode(program);
+    this.definition = new Array<Instr | undefined>(program.valueCount);
     this.blockOf = program.arena.table(program.valueCount);
-    for (const block of program.blocks) {
-      for (const instr of block.instrs)
-        for (const def of instr.defs) if (isValue(def)) this.blockOf[def] = block.index + 1;
+    for (const { index, instrs } of program.blocks) {
+      for (const instr of instrs) {
+        const { defs } = instr;
+        for (let i = 0; i < defs.length && instr.kind === Kind.target; i++) {
+          if (!isValue(defs[i])) continue;
+          this.definition[defs[i]] = instr;
+          this.blockOf[defs[i]] = index + 1;
+        }
+      }
     }
   }
 
@@ -22,9 +30,13 @@ export class DefUse {
     return isValue(operand) ? this.counts[operand] : 0;
   }
 
+  areAllUsed(operands: readonly Operand[]): boolean {
+    for (let i = 0; i < operands.length; i++) if (this.count(operands[i]) === 0) return false;
+    return true;
+  }
+
   producer(operand: Operand): Instr | undefined {
-    const instr = isValue(operand) ? this.definition[operand] : undefined;
-    return instr?.kind === Kind.target ? instr : undefined;
+    return isValue(operand) ? this.definition[operand] : undefined;
   }
 
   /** The producer, if it is in the same block as `user`: merging the two then moves no work into a loop. */

@@ -1,0 +1,92 @@
+/** How many registers a function needs at once. */
+import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
+import type { Liveness } from './liveness.js';
+
+/** For each register file, the most registers that are needed at once. */
+export interface Demand {
+  readonly peak: readonly number[];
+  /** If no result could take the register of an operand. */
+  readonly peakWithoutReuse: readonly number[];
+}
+
+/** Counts the registers that each instruction needs, from a block's end to its start. Its peaks are of the blocks so far. */
+export class DemandMeter<D> implements Demand {
+  readonly peak: number[];
+  readonly peakWithoutReuse: number[];
+  /** For each value, the index of the last block in which it was found live. */
+  private readonly liveInBlock: Int32Array;
+  private readonly live: number[];
+  /** For each file, how many values the current instruction uses for the last time, and how many it defines. */
+  private readonly killed: number[];
+  private readonly defined: number[];
+
+  constructor(
+    private readonly fn: MachineFunction<D>,
+    private readonly liveness: Liveness,
+  ) {
+    this.liveInBlock = fn.arena.table(fn.valueCount, -1);
+    this.peak = fn.files.map(() => 0);
+    this.peakWithoutReuse = this.peak.slice();
+    this.live = this.peak.slice();
+    this.killed = this.peak.slice();
+    this.defined = this.peak.slice();
+  }
+
+  /**
+   * Measures a block that has not been measured before.
+   * @param demand Receives the need of instruction `i` in file `f`, at `i * files.length + f`.
+   */
+  measure({ index, instrs, phis }: MachineBlock<D>, demand?: Int32Array): void {
+    const { live, liveInBlock, peak, peakWithoutReuse } = this;
+    const { fileOf } = this.fn;
+    for (let file = 0; file < live.length; file++) live[file] = 0;
+    for (const value of this.liveness.liveOut[index]) {
+      liveInBlock[value] = index;
+      live[fileOf[value]]++;
+    }
+    for (let i = instrs.length - 1; i >= 0; i--) this.stepBack(instrs[i], index, i, demand);
+    for (const { defs } of phis) if (liveInBlock[defs[0]] !== index) live[fileOf[defs[0]]]++;
+    for (let file = 0; file < live.length; file++) {
+      peak[file] = Math.max(peak[file], live[file]);
+      peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], live[file]);
+    }
+  }
+
+  private stepBack(
+    { defs, uses, effects }: MachineInstr<D>,
+    block: number,
+    index: number,
+    demand: Int32Array | undefined,
+  ): void {
+    const { liveInBlock, live, killed, defined, peak, peakWithoutReuse } = this;
+    const { fileOf } = this.fn;
+    for (let i = 0; i < defs.length; i++) {
+      const def = defs[i];
+      if (!isValue(def)) continue;
+      defined[fileOf[def]]++;
+      if (liveInBlock[def] === block) live[fileOf[def]]--;
+    }
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
+      if (!isValue(use) || liveInBlock[use] === block) continue;
+      liveInBlock[use] = block;
+      killed[fileOf[use]]++;
+    }
+    for (let file = 0; file < live.length; file++) {
+      live[file] += killed[file];
+      const withoutReuse = live[file] + defined[file];
+      const need = withoutReuse - (effects & Effect.earlyClobber ? 0 : Math.min(defined[file], killed[file]));
+      if (withoutReuse > peakWithoutReuse[file]) peakWithoutReuse[file] = withoutReuse;
+      if (need > peak[file]) peak[file] = need;
+      if (demand) demand[index * live.length + file] = need;
+      killed[file] = defined[file] = 0;
+    }
+  }
+}
+
+/** Measures how many registers of each file the function needs at once. */
+export function measureDemand<D>(fn: MachineFunction<D>, liveness: Liveness): Demand {
+  const meter = new DemandMeter(fn, liveness);
+  for (const block of fn.blocks) meter.measure(block);
+  return meter;
+}
