@@ -68,8 +68,9 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     rectangles,
     ...(depthSwizzles ? [lowerDepthSwizzles({ swizzles: depthSwizzles })] : []),
     packVaryings(),
+    // Demotion would need a device feature that the source did not ask for.
+    lowerDiscards({ demote: false }),
     ...(level.optimize ? withoutGrowth(optimize()) : []),
-    lowerDiscards(),
     lowerBitScans(),
     restoreInitializers(),
   ],

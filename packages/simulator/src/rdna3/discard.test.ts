@@ -66,6 +66,7 @@ describe.each([
     ['in a function', 'r = slopeOrDiscard();', 5],
     ['after a return that follows it', 'if (odd == 1) { discard; return; } r = dFdxFine(5.0 * x);', 5],
     ['after a break that follows it', 'for (int i = 0; i < three; i++) { if (odd == 1) { discard; break; } r += dFdxFine(x * i); }', 3],
+    ['after a write, which the discarded skip', 'test(); written[pixel] = 9; r = float(atomicAdd(written[pixel], 1)); r += dFdxFine(x);', 10],
     ['of a sample', 'test(); for (int i = 0; i < three; i++) r += texture(pictures[0], vec2(x / 2.0 + i, 0)).x;', 60],
     ['of a sample with its own descriptor', 'test(); r = texture(pictures[nonuniformEXT(pixel / 2 & 1)], vec2(x / 2.0, 0)).x;', 20],
   ])('a derivative works %s', (_, body, r) => {
@@ -102,11 +103,17 @@ describe.each([
 });
 
 test.each([
-  ['test(); colour = vec4(dFdx(x));', ['OpDemoteToHelperInvocation']],
-  ['colour = vec4(dFdx(x)); test();', ['OpKill']],
-  ['test(); colour = vec4(dFdx(x)); while (colour.x < three) colour *= x;', ['OpDemoteToHelperInvocation', 'OpKill']],
-])('SPIR-V output demotes only for a derivative: %s', (body, expected) => {
+  ['test(); colour = vec4(dFdx(x));', 'OpDPdx OpKill'],
+  ['colour = vec4(dFdx(x)); test();', 'OpDPdx OpKill'],
+  ['test(); colour = vec4(x);', 'OpKill'],
+  ['test(); colour = vec4(dFdx(x)); while (colour.x < three) colour *= x;', 'OpDPdx OpKill OpLoopMerge'],
+])('SPIR-V output kills after the last derivative, and needs no demotion: %s', (body, expected) => {
   const sources = [{ name: 'a.frag', text: `${header}\nvoid main() { ${body} }` }];
   const [shader] = compile({ sources, api: 'vulkan', target: 'spirv', validate: true }).shaders;
-  expect(shader.assembly().match(/OpKill|OpDemoteToHelperInvocation/g)).toEqual(expected);
+  expect(
+    shader
+      .assembly()
+      .match(/OpDPdx|OpKill|OpLoopMerge|Demote/g)
+      .join(' '),
+  ).toBe(expected);
 });

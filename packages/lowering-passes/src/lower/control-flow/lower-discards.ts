@@ -1,7 +1,7 @@
 import { numericType } from '@tepui/core';
-import { blocksOf, Builder, definePass, divergence, features, intrinsics } from '@tepui/nir';
+import { blocksOf, Builder, Cloner, definePass, divergence, features, intrinsics, memorySpaceOf } from '@tepui/nir';
 import { discardedIterationLimit, discardsBeforeQuadReads, readsQuad } from '@tepui/nir';
-import type { Block, CfList, If, Instr, Loop, NirFunction } from '@tepui/nir';
+import type { Block, CfList, If, Instr, Loop, MemorySpace, NirFunction, Variable } from '@tepui/nir';
 import { optDce } from '../../opt/opt-dce.js';
 import { lowerVarsToSsa } from '../variables/lower-vars-to-ssa.js';
 
@@ -13,27 +13,35 @@ import { lowerVarsToSsa } from '../variables/lower-vars-to-ssa.js';
 export const lowerDiscards = definePass({
   name: 'lower-discards',
   summary: 'Keeps discarded lanes for the derivatives that follow, and stops them from holding a loop for ever.',
-  /**
-   * With `waves`, the target has `vote_all`, and stops the quads that a `demote` outside control flow empties. Only the
-   * iterations that no live lane takes part in then count against a discarded one.
-   */
-  defaults: { waves: false },
+  defaults: {
+    /**
+     * The target has `vote_all`, and stops the quads that a `demote` outside control flow empties. Only the iterations
+     * that no live lane takes part in then count against a discarded one.
+     */
+    waves: false,
+    /** Without `demote`, a discarded lane skips its writes to memory, and is terminated after the last derivative. */
+    demote: true,
+  },
   looksFor: [intrinsics.terminate, intrinsics.terminate_if],
   rejects: [features.calls, features.returns],
   introduces: [features.phis, features.vecs],
-  run(shader, { waves }, context) {
+  run(shader, { waves, demote }, context) {
     const discards = discardsBeforeQuadReads(shader);
     if (discards.size === 0) return false;
     const b = new Builder(shader.entry);
     const dangers = findDangers(shader.entry, discards, waves);
-    if (dangers.loops.length > 0 || dangers.end) {
-      guard(b, discards, dangers, waves);
-      for (const pass of [lowerVarsToSsa, optDce]) pass().run([shader], context);
+    const needsFlag = !demote || dangers.loops.length > 0 || dangers.end;
+    if (needsFlag) {
+      const discarded = guard(b, discards, dangers.loops, waves);
+      if (!demote) postponeTermination(b, discards, discarded);
+      else if (dangers.end) b.atEnd(dangers.end).intrinsic(intrinsics.terminate_if, [b.loadVar(discarded)]);
     }
     for (const discard of discards) {
-      b.before(discard).intrinsic(discard.srcCount > 0 ? intrinsics.demote_if : intrinsics.demote, discard.sources());
+      const demotion = discard.srcCount > 0 ? intrinsics.demote_if : intrinsics.demote;
+      if (demote) b.before(discard).intrinsic(demotion, discard.sources());
       discard.remove();
     }
+    if (needsFlag) for (const pass of [lowerVarsToSsa, optDce]) pass().run([shader], context);
     return true;
   },
 });
@@ -94,7 +102,8 @@ function splitsLanes(fn: NirFunction, node: If | Loop): boolean {
   return lanes.hasDivergentBreak(node) || lanes.hasDivergentContinue(node);
 }
 
-function guard(b: Builder, discards: ReadonlySet<Instr>, { loops, end }: Dangers, waves: boolean): void {
+/** Bounds the loops for discarded lanes. Returns the variable that says whether a lane is one. */
+function guard(b: Builder, discards: ReadonlySet<Instr>, loops: readonly Loop[], waves: boolean): Variable {
   const discarded = b.local('discarded', numericType('bool'));
   const iterations = b.local('iterations', numericType('uint'));
   b.atStart(b.fn.body.first).storeVar(discarded, b.bool(false));
@@ -110,5 +119,33 @@ function guard(b: Builder, discards: ReadonlySet<Instr>, { loops, end }: Dangers
     b.storeVar(iterations, count);
     b.intrinsic(intrinsics.terminate_if, [b.ult(b.int(discardedIterationLimit), count)]);
   }
-  if (end) b.atEnd(end).intrinsic(intrinsics.terminate_if, [b.loadVar(discarded)]);
+  return discarded;
+}
+
+const visibleMemory: readonly (MemorySpace | undefined)[] = ['ssbo', 'global', 'image', 'counter'];
+const isVisibleWrite = (instr: Instr) =>
+  instr.kind === 'intrinsic' && instr.op.memory?.action !== 'read' && visibleMemory.includes(memorySpaceOf(instr));
+
+/** Does what `demote` would by plain control flow. Outputs need no care, since termination drops them. */
+function postponeTermination(b: Builder, discards: ReadonlySet<Instr>, discarded: Variable): void {
+  // The function's own instructions and nodes, each with all that it holds. A loop may write before it discards.
+  const parts: { readonly part: Instr | If | Loop; readonly instrs: readonly Instr[] }[] = [];
+  for (let block: Block | undefined = b.fn.body.first; block; block = block.next?.next) {
+    for (const part of instrsOf(block)) parts.push({ part, instrs: [part] });
+    if (block.next) parts.push({ part: block.next, instrs: listsOf(block.next).flatMap(blocksOf).flatMap(instrsOf) });
+  }
+  const first = parts.findIndex(({ instrs }) => instrs.some((instr) => discards.has(instr)));
+  const last = parts.findLastIndex(({ instrs }) => instrs.some(readsQuad));
+  const { part } = parts[last];
+  if (part.kind === 'if' || part.kind === 'loop') b.end(part);
+  else b.after(part);
+  b.intrinsic(intrinsics.terminate_if, [b.loadVar(discarded)]);
+
+  for (const write of parts.slice(first, last + 1).flatMap(({ instrs }) => instrs.filter(isVisibleWrite))) {
+    const skipped = write.components > 0 && b.before(write).undef(write.components, write.bitSize);
+    const node = b.before(write).beginIf(b.inot(b.loadVar(discarded)));
+    const guarded = new Cloner(b).instr(write);
+    if (skipped) write.replaceWith(b.ifPhi(node, guarded, skipped));
+    else write.remove();
+  }
 }
