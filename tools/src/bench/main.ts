@@ -1,6 +1,7 @@
 /** `npm run bench`: measures Tepui beside its peers in one run, and prints a Markdown table. */
 import { program } from 'commander';
 import { resolve } from 'node:path';
+import { againstBaseline } from './baseline.js';
 import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
 import { limits } from './limits.js';
@@ -14,6 +15,7 @@ import { startUp } from './start-up.js';
 const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>> = {
   code: codeQuality,
   'back-end': backEndTime,
+  baseline: againstBaseline,
   'front-end': frontEndTime,
   'spirv-size': spirvSize,
   'start-up': startUp,
@@ -29,9 +31,10 @@ const flags = program
   .argument('[shared]', 'the folder that holds corpus/ and peers/', '../shared')
   .option('--only <sections...>', Object.keys(sections).join(', '))
   .option('--worst <count>', 'how many of the worst pipelines to list', Number, 1)
+  .option('--baseline <folder>', 'another checkout, built, for the section of that name', (path) => resolve(path))
   .parse()
-  .opts<{ only?: string[]; worst: number }>();
-const context = { shared: resolve(String(program.processedArgs[0])), worst: flags.worst };
+  .opts<{ only?: string[]; worst: number; baseline?: string }>();
+const context = { shared: resolve(String(program.processedArgs[0])), worst: flags.worst, baseline: flags.baseline };
 
 console.log('| Measure | Tepui | Peer | Ratio |\n|---|--:|--:|--:|');
 for (const name of flags.only ?? Object.keys(sections)) {

@@ -5,6 +5,8 @@ export interface BenchContext {
   readonly shared: string;
   /** Lists this many of the worst cases too. */
   readonly worst: number;
+  /** Another checkout of Tepui, built, to compare with. */
+  readonly baseline?: string;
 }
 
 export interface Row {
