@@ -28,6 +28,10 @@ describe.each(['a.c', 'a.cpp'])('the Mesa preset on %s', (path) => {
       'void f() {\nif (ir->operation != ir_triop_fma)\n   return;\nfor (n = 0; n < 3; n++)\n   use(ir->operands[n]);\n}',
       [],
     ],
+    [
+      'void f() {\nif (ir->operation == ir_unop_neg)\n   return;\nfor (n = 0; n < 4; n++)\n   use(ir->operands[n]);\n}',
+      ['literal-operand-bound:13'],
+    ],
     ['switch (alu->op) {\ncase nir_op_ffma:\nfor (n = 0; n < 3; n++)\n   use(alu->src[n]);\n}', []],
     ['assert(alu->op == nir_op_vec4);\nfor (n = 0; n < 4; n++)\n   use(alu->src[n]);', []],
     ['if (other->op == nir_op_vec4)\nfor (n = 0; n < 4; n++)\n   use(alu->src[n]);', ['literal-operand-bound:11']],

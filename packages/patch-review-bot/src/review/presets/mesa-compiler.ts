@@ -43,12 +43,14 @@ const asksOperation = {
   any: ['$OWNER->$FIELD', '$OWNER.$FIELD'].map((text) => expression(text, 'field_expression')),
   regex: String.raw`\b(?:operation|op|opcode|intrinsic)$`,
 };
+/** An earlier `if` that deals with one operation leaves all the others to the code after it. */
+const keepsOperation = { ...asksOperation, not: { inside: { kind: 'binary_expression', regex: '==' } } };
 const knowsOperation = {
   any: [
     { inside: anywhere({ has: { field: 'condition', has: anywhere(asksOperation) } }) },
     {
       inside: anywhere({
-        follows: anywhere({ kind: 'if_statement', has: { field: 'condition', has: anywhere(asksOperation) } }),
+        follows: anywhere({ kind: 'if_statement', has: { field: 'condition', has: anywhere(keepsOperation) } }),
       }),
     },
     { inside: anywhere({ follows: anywhere({ regex: '^assert', has: anywhere(asksOperation) }) }) },
