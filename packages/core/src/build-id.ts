@@ -1,5 +1,5 @@
 /**
- * Which build of the compiler this package is from, for cache keys: a peer may be from another than its user.
- * The build replaces this file.
+ * Which build of the compiler this package is from, for cache keys. Each package has its own, since an installation may
+ * mix packages of different builds. The build replaces this file.
  */
 export const buildId = (): string | undefined => undefined;

@@ -29,7 +29,7 @@ export function misfit(path: string, what: string, hint?: string): CompileError 
   return CompileError.of('invalid', `${path || 'the options'} must be ${what}`, undefined, hint);
 }
 
-/** Not a list or a `Map`, whose items would be passed over. */
+/** Lists and `Map`s do not count: their items are not fields, so they would be silently ignored. */
 const isObject = (value: unknown) => typeof value === 'object' && value !== null && !(Symbol.iterator in value);
 
 const kinds: Record<OptionKind, readonly [what: string, fits: (value: unknown) => boolean]> = {
@@ -75,7 +75,7 @@ function checkFields(values: Record<string, unknown>, fields: Fields, path: stri
   const { named, names, others } = fields;
   for (const name of Object.keys(values)) {
     if (names.has(name) || values[name] === undefined) continue;
-    // An object that may have further fields is still not let off a near miss.
+    // Even where any name is allowed, one that is close to a known name is taken for a misspelling.
     if (!others || intendedName(name, [...names])) throw unknownOption(name, path, [...names], locate(name));
     check(values[name], others, pathTo(path, name), locate);
   }
@@ -85,7 +85,7 @@ function checkFields(values: Record<string, unknown>, fields: Fields, path: stri
   }
 }
 
-/** `place` is where in the whole an option of that name, or nearly, belongs. */
+/** `place` is the path of an option with that name, or a similar one, elsewhere among the call's options. */
 function unknownOption(stray: string, path: string, siblings: readonly string[], place?: string): CompileError {
   const message = path ? `${path} has no '${stray}'` : `there is no option '${stray}'`;
   const refusal = (hint: string) => CompileError.of('invalid', message, undefined, hint);

@@ -17,7 +17,7 @@ export function checkPipeline(
   claims: ClaimIndex,
   { frontEnd, target, known }: PipelineEnds,
 ): void {
-  // A second round shows what the end of a loop does to its beginning.
+  // Each `repeat` is listed twice, so that its first passes are also checked against what its last ones introduce.
   const passes = flatten(steps, 2);
   const state = new FeatureState(frontEnd, claims);
 
@@ -40,7 +40,7 @@ export function checkPipeline(
   };
 
   passes.forEach((pass, position) => {
-    // Levels have not fallen so far, so the pass before has the highest.
+    // The earlier passes have been checked, so the previous one has the highest IR level so far.
     const floor = position > 0 ? passes[position - 1].ir : frontEnd.ir;
     if (pass.ir.level < floor.level) checkLevel(pass, passes.slice(0, position), frontEnd);
     if (pass.rejects.length > 0) demand(`'${pass.name}'`, pass.rejects, position);

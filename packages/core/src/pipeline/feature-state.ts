@@ -3,7 +3,7 @@ import type { Pass } from './pass.js';
 
 /** Which of a pipeline's passes make claims about each feature. */
 export class ClaimIndex {
-  /** Those that claim anything. The others here are places in this list. */
+  /** The passes that remove or introduce a feature. A "place" is an index into this list. */
   readonly passes: readonly Pass[];
   readonly placeOf = new Map<Pass, number>();
   readonly byName = new Map<string, number[]>();
@@ -69,7 +69,7 @@ export class FeatureState {
     return [...new Set(claimed)].filter((feature) => !this.mayContain(feature));
   }
 
-  /** The place of the pass that made it, or -1. */
+  /** The place of the last pass so far that removed or introduced the feature, or one that includes it; else -1. */
   private lastClaim({ name, within }: Feature): number {
     let last = within ? this.lastClaim(within) : -1;
     for (const place of this.index.byName.get(name) ?? []) {

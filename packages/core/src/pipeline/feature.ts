@@ -24,7 +24,7 @@ export interface Feature<S extends AnyShader = AnyShader, Name extends string = 
   readonly ir: Ir<S>;
   /** Only passes make it: no front end does. */
   readonly fromPasses?: boolean;
-  /** Any pass may bring it back without saying so, and so the pass that removes it must come last. */
+  /** Any pass may bring the feature back without saying so, and so the pass that removes it must come last. */
   readonly fragile?: boolean;
   /** A feature that includes this one, as `fdiv` includes `fdiv@64`. */
   readonly within?: Feature<S>;

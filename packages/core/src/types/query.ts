@@ -118,7 +118,7 @@ export function sameType(a: Type, b: Type): boolean {
   return a.fields.every((field, i) => field.name === b.fields[i].name && sameType(field.type, b.fields[i].type));
 }
 
-/** Two lengths that agree by default are still different if specialization can part them. */
+/** Compares the expressions and not their values: lengths that are equal by default may differ once specialized. */
 function sameExpression(a: SpecExpression | undefined, b: SpecExpression | undefined): boolean {
   if (a === b) return true;
   if (a?.kind === 'literal' && b?.kind === 'literal') return a.value === b.value;
