@@ -1,4 +1,12 @@
-/** Which values can differ between the active lanes of a subgroup, and where lanes can part ways. */
+/**
+ * Which values can differ between the active lanes of a subgroup, and where lanes can part ways.
+ *
+ * Every value starts as uniform, except the intrinsics whose rows say that they diverge. A worklist then spreads
+ * divergence from each value to its users. It also spreads through control flow: after
+ * `if (lane < 4) x = 1; else x = 2;` the phi for `x` is divergent, although both its sources are constants. A `break`
+ * under such an `if` makes the phis at the loop's exit divergent, and a `continue` those in its header that get
+ * different values on different back edges.
+ */
 import { phiBlock, type Block, type CfList, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import type { Instr, PhiInstr, Value } from '../ir/instr.js';
 import { defineAnalysis } from './cache.js';
@@ -32,7 +40,7 @@ export class Divergence {
     }
   }
 
-  /** Where it is computed. */
+  /** Whether the value can differ between lanes where it is computed. For a use after a loop, ask `isDivergentIn`. */
   isDivergent(value: Value): boolean {
     return this.values[value.id] !== 0;
   }
@@ -118,7 +126,7 @@ export class Divergence {
   }
 
   private splitIteration(loop: Loop, from: Block): void {
-    // The lanes that continued do not take a later break, however uniform its condition.
+    // Lanes that continue skip any later `break`, so that break diverges even if its condition is uniform.
     const lastBreak = this.graph.predecessors[loop.next.index].at(-1);
     if (lastBreak && lastBreak.index > from.index) this.splitExit(loop);
     if (!this.set(loop, Flow.divergentContinue)) return;

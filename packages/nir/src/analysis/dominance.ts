@@ -7,7 +7,10 @@ export class Dominance {
   private readonly blocks: readonly Block[];
   /** Each block's immediate dominator: itself for the entry, and -1 if unreachable. */
   private readonly parents: Int32Array;
-  /** A preorder number in the dominator tree, and the size of the subtree there. */
+  /**
+   * Each block's preorder number in the dominator tree, and the size of its subtree. A block dominates exactly those
+   * whose numbers lie in that range, so `dominates` takes constant time.
+   */
   private readonly starts: Int32Array;
   private readonly sizes: Int32Array;
 
@@ -57,7 +60,7 @@ export class Dominance {
 
   /** The last block that dominates both, which must be reachable. */
   commonDominator(a: Block, b: Block): Block {
-    // From the earlier one, since the later may lie below a long run of branches that follow it.
+    // Climb from the earlier block: in a long run of `if`s, the later one lies a level deeper for each `if` between.
     let earlier = a.index < b.index ? a : b;
     const later = earlier === a ? b : a;
     while (!this.dominates(earlier, later)) earlier = this.blocks[this.parents[earlier.index]];

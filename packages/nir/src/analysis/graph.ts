@@ -26,7 +26,8 @@ export const controlFlowGraph = defineAnalysis('control-flow', (fn): ControlFlow
     const targets = successorsOf(block, loops[block.index]);
     for (const target of targets) {
       const earlier = predecessors[target.index];
-      // The first `push` would make room for seventeen.
+      // Most blocks have one or two predecessors, and V8 grows an empty array to 17 slots at its first `push`. Literals
+      // are allocated at their exact size.
       if (earlier.length < 2) predecessors[target.index] = earlier.length === 0 ? [block] : [earlier[0], block];
       else earlier.push(block);
     }
@@ -42,7 +43,7 @@ function successorsOf({ jump, next, list: { owner } }: Block, loop: Loop | null)
   return [owner.kind === 'if' ? owner.next : owner.body.first];
 }
 
-/** Valid while the graph is. */
+/** Compares block indices, so control flow must not have changed since `controlFlowGraph` last numbered them. */
 export function loopContains(loop: Loop, block: Block): boolean {
   return block.index > loop.prev.index && block.index < loop.next.index;
 }

@@ -16,7 +16,7 @@ const allBits = 0xffffffff;
 const maxSigned = 0x7fffffff;
 const anyInteger: IntegerRange = { max: allBits, bits: allBits };
 
-/** Each of the two bounds tightens the other. A `max` that has overflowed says nothing. */
+/** Tightens `max` by `bits`, and `bits` by `max`. A `max` past 32 bits, as an overflow gives, bounds nothing. */
 function range(max: number, bits = allBits): IntegerRange {
   const most = Math.min(max, bits >>> 0);
   return { max: most, bits: most === 0 ? 0 : (bits & (allBits >>> Math.clz32(most))) >>> 0 };

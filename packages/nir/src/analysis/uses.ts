@@ -6,7 +6,10 @@ import { defineAnalysis } from './cache.js';
 /** What can use a value. An `If` uses its condition. */
 export type User = Instr | If;
 
-/** Who uses each value. A user is listed once for each source that names it. Newer values have no users. */
+/**
+ * Who uses each value. A user is listed once for each source that names it. A value that is built after the analysis
+ * has no users here.
+ */
 export class Uses {
   private readonly counts: readonly number[];
   /** Each value's users lie together in `users`, and end here. */

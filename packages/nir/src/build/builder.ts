@@ -22,7 +22,7 @@ export type ValuesFor<Sources> = Sources extends readonly [infer First, ...infer
     ? readonly []
     : readonly Value[];
 
-/** Holds a list of known length to an opcode's sources. Any other list is checked when it is used. */
+/** Makes the type checker compare a tuple's length with the opcode's sources. A plain array is checked at run time. */
 export type Fitting<Given extends readonly Value[], Op extends IntrinsicOp> = number extends Given['length']
   ? Given
   : Given & ValuesFor<Op['signature']>;

@@ -3,7 +3,10 @@ import type { Lanes } from './machine.js';
 
 /** One component of a value, across the lanes of a batch. While all lanes agree it holds just one copy. */
 export class Column {
-  /** Lane `n` is at `n & laneMask`, zero-extended. At 64 bits these two hold a pair of words for each lane. */
+  /**
+   * Lane `n` is at `n & laneMask`, zero-extended. `floats` and `ints` are views of the same bytes. A 64-bit value takes
+   * a pair of words for each lane.
+   */
   words: Uint32Array = new Uint32Array(2);
   floats: Float32Array = new Float32Array(this.words.buffer);
   ints: Int32Array = new Int32Array(this.words.buffer);

@@ -27,7 +27,10 @@ const optionShapes: OptionShapes<InterpreterOptions> = {
   'rank?': 'function',
 };
 
-/** An operation costs about as much to start as to do for 32 lanes, so this takes a like time for a batch of any size. */
+/**
+ * Starting an operation costs about as much as doing it for 32 lanes, so an endless loop reaches this limit in about
+ * the same time whatever the size of the batch.
+ */
 const defaultMaxSteps = (lanes: number): number => Math.floor(400_000_000 / (lanes + 32));
 
 /** A shader made ready to run any number of times. Later edits of the shader do not reach it. */

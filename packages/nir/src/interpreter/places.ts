@@ -19,7 +19,7 @@ import type { Machine } from './machine.js';
 import { hostRegion, leavesOf, outOfBounds, ownRegion, writeBits, type Address, type Region } from './memory.js';
 
 export interface Place extends Address {
-  /** With its layout. */
+  /** The type of what is referred to, with explicit offsets and strides. */
   readonly type: Type;
   readonly variable: Variable | null;
   /** The descriptor that the steps so far select, while they still select one. */

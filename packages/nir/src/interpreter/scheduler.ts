@@ -86,7 +86,7 @@ export class Scheduler {
   private iterate(header: Segment, lanes: Lanes): void {
     const { machine } = this;
     if (machine.stepsLeft < 0) throw CompileError.of('limit', 'the shader ran past its step limit: is a loop endless?');
-    // A terminated lane that goes on for the sake of derivatives may be in a loop that only terminating was to end.
+    // A discarded lane runs on for the sake of derivatives, and may never leave a loop whose only exit was the discard.
     this.deadIterations = lanes.every(machine.terminated) ? this.deadIterations + 1 : 0;
     if (this.deadIterations > discardedIterationLimit) lanes.count = 0;
 
@@ -106,7 +106,10 @@ export class Scheduler {
     }
   }
 
-  /** The set is no longer the caller's afterwards. */
+  /**
+   * Makes the lanes wait at `target`, or finish if it is null. It recycles `lanes`, which the caller must not use
+   * again.
+   */
   private send(target: Segment | null, lanes: Lanes): void {
     if (!target || lanes.count === 0) {
       this.spare.push(lanes);

@@ -32,7 +32,10 @@ export function isCoherent(access: number): boolean {
   return (access & watched) !== 0;
 }
 
-/** Whether nothing writes it while the shader runs. Another name may write what is `readonly` but not `restrict`. */
+/**
+ * Whether the memory stays the same while the shader runs. `readonly` alone is not enough: without `restrict`, the
+ * memory may be written through another variable.
+ */
 export function isUnchanging(access: number): boolean {
   return (access & (unchanging | watched)) === unchanging;
 }

@@ -19,7 +19,7 @@ const namedSlots: ReadonlyMap<unknown, number> = new Map(namedSorts.map((name, s
 const otherSlot = namedSorts.length;
 const firstOpcodeSlot = otherSlot + 1;
 
-/** The count of an opcode that has never been seen, where one that has come and gone has 0. */
+/** Marks an opcode that is not yet in `opcodes`. A count of 0 means that it is listed, but no longer occurs. */
 const unseen = -1;
 
 export class Census {
@@ -44,7 +44,10 @@ export class Census {
     return (this.bitSizes & bitSize) !== 0;
   }
 
-  /** Returns a receipt for `remove`, since the instruction may be changed before it goes. */
+  /**
+   * Returns a receipt, which records how the instruction was counted. `remove` takes that, since a pass may change the
+   * instruction in between.
+   */
   add(instr: Instr): number {
     const { counts } = this;
     const op = instr.kind === 'alu' || instr.kind === 'intrinsic' ? instr.op : null;
@@ -70,7 +73,7 @@ export class Census {
 }
 
 function namedSlotOf({ kind, op }: Instr): number {
-  // Most instructions that have no opcode are these, and need no lookup.
+  // Constants and `var` and `struct` derefs are common and have no slot of their own, so they skip the lookup.
   if (kind === 'const' || op === 'var' || op === 'struct') return otherSlot;
   return namedSlots.get(op ?? kind) ?? otherSlot;
 }

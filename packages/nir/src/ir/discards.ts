@@ -11,8 +11,8 @@ import type { Shader } from './shader.js';
 import { blocksOf, someInstr } from './walk.js';
 
 /**
- * A discarded lane may be in a loop that only the discard was to get it out of. So it is given up once loops have gone
- * round this many times for discarded lanes alone.
+ * A discarded lane that runs on may never leave a loop such as `while (true) { if (done) discard; }`. So it is stopped
+ * once loops have gone round this many times for discarded lanes alone.
  */
 export const discardedIterationLimit = 256;
 

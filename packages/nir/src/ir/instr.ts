@@ -271,7 +271,7 @@ export function createInstr<Kind extends Instr['kind']>(
   return new Node(kind, op, data, components, bitSize) as unknown as InstrOf<Kind>;
 }
 
-/** Whatever multiplies a shader, in a front end or in any pass, stops here and not when memory runs out. */
+/** Inlining, unrolling and the like can multiply a function's size. This limit stops them before memory runs out. */
 const mostInstructions = 5_000_000;
 
 function tooLarge({ name, shader: { info } }: NirFunction): CompileError {

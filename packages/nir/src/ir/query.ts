@@ -63,7 +63,8 @@ export function chaseChannel(start: Value, startChannel: number): Channel {
 export function constantBits(value: Value, channel = 0): Bits | undefined {
   const origin = chaseChannel(value, channel);
   const bits = origin.value.kind === 'const' ? origin.value.data[origin.channel] : undefined;
-  // The shift changes no value. It unboxes the number, which would make a double of each field that it reached.
+  // The shift changes no value. V8 may hold the array's elements as doubles, and would then switch every field that the
+  // result is stored in to doubles too. The shift gives it a small integer again.
   return typeof bits === 'number' ? bits >>> 0 : bits;
 }
 

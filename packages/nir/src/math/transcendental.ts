@@ -111,7 +111,7 @@ export const cosh = approximated(Math.cosh, (b, k, x: Value) => b.fmul(b.fadd(ex
 
 /** The hyperbolic tangent, which does not overflow. */
 export const tanh = approximated(Math.tanh, (b, k, x: Value) => {
-  // The result is 1 well before the power would overflow.
+  // Clamping `x` keeps the power finite. At the clamp, the result has already rounded to 1.
   const power = b.fexp2(b.fmul(b.fmin(x, k(x.bitSize === 16 ? 5 : 20)), k(2 * Math.LOG2E)));
   return b.fdiv(b.fsub(power, k(1)), b.fadd(power, k(1)));
 });

@@ -31,7 +31,9 @@ export function fusedMultiplyAdd(a: number, b: number, c: number, bitSize: numbe
   const product = a * b;
   const sum = product + c;
   if (bitSize === 64) return [a, b, c].every(Number.isFinite) && a !== 0 && b !== 0 ? exactFma(a, b, c) : sum;
-  // The product of two narrow floats is exact, and only a sum on a tie of the narrow format can round wrongly twice.
+  // The product of two 16- or 32-bit floats is exact in a double. The sum is rounded twice, here and by the caller,
+  // which goes wrong only if it lands exactly halfway between two narrow floats. So compute the sum's rounding error,
+  // and move such a sum one step towards the true value.
   const fromProduct = sum - c;
   const error = product - fromProduct + (c - (sum - fromProduct));
   if (error === 0 || !Number.isFinite(sum) || (sum * 2 ** (25 - binaryExponent(sum))) % 1 !== 0) return sum;

@@ -100,7 +100,7 @@ type PayloadRule = readonly [applies: (op: IntrinsicOp) => boolean, holds: (payl
 
 const isAddressed = ({ sources }: IntrinsicOp) => sources.some((name) => ['offset', 'address', 'image'].includes(name));
 
-/** On the value that an intrinsic gives, or else stores or tests. */
+/** Rules for an intrinsic's payload: its result, or else the value that it stores or tests. */
 const payloadRules: readonly PayloadRule[] = [
   [isAddressed, ({ bitSize }) => bitSize > 1, 'a number, and not a boolean'],
   [(op) => op.convergent || 'location' in op.indices, ({ components }) => components <= 4, 'at most four components'],
