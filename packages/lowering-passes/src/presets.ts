@@ -2,7 +2,7 @@
 import { repeat, type Step } from '@tepui/core';
 import * as passes from './passes.js';
 
-/** One object, so that a pipeline can tell when it has nothing new to look at. */
+/** Shared by the presets: a pipeline skips a settled pass on an unchanged shader only if it is the same object. */
 const sweepUp = /* @__PURE__ */ passes.optSimplify({ rules: false });
 
 /** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */

@@ -108,7 +108,7 @@ function splitBinary(b: TreeBuilder, node: ExpressionOf<'binary'>): Expression {
   return isVector(node) ? b.construct(node.type, channels) : combine(b, operator === '==' ? '&&' : '||', channels);
 }
 
-/** A second node for an l-value that has nothing to evaluate. */
+/** A copy of an l-value, if it can be named twice without evaluating anything twice: all its indices are constant. */
 function copyOfFixed(target: Expression): Expression | undefined {
   if (target.kind === 'variable') return { ...target };
   const isStep =

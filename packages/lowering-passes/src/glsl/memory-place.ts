@@ -128,7 +128,7 @@ export function intrinsic(
 ): Expression {
   const { block, access } = place;
   const align = alignOf(place.offset, place.dynamicAlign);
-  // The intrinsic names no member, so a temporary takes over the qualifier.
+  // The intrinsic no longer names the `precise` member, so its operands go through `precise` temporaries instead.
   const passed = (operand: Expression) => b.read(Object.assign(b.keep(operand), { precise: true }));
   const own = place.precise && operation !== 'load' ? rest.map(passed) : rest;
   const operands = [...place.blockIndices.map((index) => b.read(index)), ...own];

@@ -2,8 +2,8 @@ import { Builder, chaseChannel, constantBits, definePass } from '@tepui/nir';
 import { eachInterface, readingOf, relocate, unloweredInterface, type Interface, type Varying } from './varyings.js';
 
 /**
- * Works on scalar accesses, so run `lower-io-to-scalar` first, and dead-code removal both before and after. The stages
- * are then only good together.
+ * Works on scalar accesses, so run `lower-io-to-scalar` first, and dead-code removal both before and after. It changes
+ * the interface between the stages, so afterwards none can be paired with a stage that was compiled apart.
  */
 export const linkVaryings = definePass({
   name: 'link-varyings',
@@ -28,7 +28,7 @@ function removeVaryings({ producer, varyings }: Interface): boolean {
   return needless.length > 0;
 }
 
-/** What is never written is undefined, and is read as zero. */
+/** Replaces the loads of a varying that is always given one constant. One that is never written is read as zero. */
 function propagateConstant({ stores, loads }: Varying): boolean {
   const values = stores.map((store) => store.src(0)).filter((value) => chaseChannel(value, 0).value.kind !== 'undef');
   const [bits = 0, ...others] = new Set(values.map((value) => constantBits(value) ?? null));
@@ -37,7 +37,7 @@ function propagateConstant({ stores, loads }: Varying): boolean {
   return true;
 }
 
-/** The same for two varyings that always hold the same value, and are read in the same way. */
+/** A key that is equal for two varyings which always hold the same value, and are read in the same way. */
 function contentOf(varying: Varying): string | undefined {
   if (varying.stores.length !== 1) return undefined;
   const [store] = varying.stores;

@@ -28,7 +28,7 @@ export interface Varying {
 export interface Interface {
   readonly producer: Shader;
   readonly consumer: Shader;
-  /** Those that only single words at a constant offset reach, in order. Only these can be changed. */
+  /** The varyings that every access reaches as one word at a constant offset, in order. Only these can be changed. */
   readonly varyings: readonly Varying[];
   /** The locations of all others. */
   readonly fixedLocations: ReadonlySet<number>;

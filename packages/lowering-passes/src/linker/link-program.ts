@@ -81,7 +81,10 @@ function checkStages(shaders: readonly Shader[]): void {
     throw refuse('OpenGL and Vulkan shaders cannot be linked together');
 }
 
-/** A pass that has added a loose uniform shows that the driver is OpenGL's. */
+/**
+ * Whether the program may be meant for Vulkan too. A resource with no binding, such as a loose uniform that a pass has
+ * added, shows that the driver is OpenGL's.
+ */
 function isPortable(shaders: readonly Shader[]): boolean {
   return shaders.every(
     ({ info, variables }) =>
@@ -107,7 +110,10 @@ function namedVariables(shaders: readonly Shader[]): ReadonlySet<Variable | null
   return named;
 }
 
-/** Naming the sample is enough, so this must be noted before dead code goes. In Vulkan, so is declaring a `sample` input. */
+/**
+ * A shader runs per sample if it so much as mentions `gl_SampleID`, `gl_SamplePosition` or a `sample` input, so this
+ * must be decided before dead code is removed. In Vulkan, declaring a `sample` input is enough.
+ */
 function runsPerSample({ variables, info }: Shader, isActive: (variable: Variable) => boolean): boolean {
   return variables.some((variable) => {
     const { mode, builtin, sampling } = variable;

@@ -55,7 +55,7 @@ function groupDeclarations(shaders: readonly Shader[]): Variable[][] {
 }
 
 /**
- * `isActive` tells which variables the code names. Loose uniforms that it does not still reserve their locations. With
+ * `isActive` tells which variables the code names. An inactive loose uniform still reserves its explicit location. With
  * `keepsBindings` there are only descriptors, and each stays at the binding that it declares, used or not.
  */
 export function assignUniforms(
@@ -89,7 +89,8 @@ export function assignUniforms(
       assigned.binding = counterBuffers.get(assigned.unit) ?? nextBinding++;
       counterBuffers.set(assigned.unit, assigned.binding);
     } else {
-      // One that holds descriptors too has the first of their bindings, and its offset says where the rest is.
+      // A structure with both samplers and plain data gets the first sampler's binding. Its `offset` then says where
+      // the plain data lies in the buffer of loose uniforms.
       if (bindingCount(first.type) === 0) assigned.binding = looseUniformBuffer.binding;
       nextBinding += bindingCount(first.type);
       const explicit = group.find(({ location }) => location !== undefined)?.location;

@@ -24,8 +24,9 @@ const harmless = [
 const deviceMemory: readonly MemorySpace[] = ['ssbo', 'global', 'image', 'counter', 'param'];
 
 /**
- * Such loads can then be merged, moved, and served by a cache that is not kept coherent. They are all the loads of a
- * shader that writes no buffer or image, and in Vulkan those of a `readonly` buffer whose binding is not written.
+ * Marks the loads of memory that nothing writes, so that they can be merged, moved, and served by a cache that is not
+ * kept coherent. Those are all the loads of a shader that writes no buffer or image, and in Vulkan the loads of a
+ * `readonly` buffer whose binding is not written.
  */
 export const optAccess = definePass({
   name: 'opt-access',

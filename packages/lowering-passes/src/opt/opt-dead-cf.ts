@@ -54,7 +54,10 @@ function foldBlock(b: Builder, block: Block): void {
   }
 }
 
-/** A list must end in a block, so an empty one stays after an `if` or loop that never ends. Returns those. */
+/**
+ * Removes the code after each `if` or loop that control never gets past. A list must end in a block, so an empty one
+ * stays there. Returns those blocks.
+ */
 function emptyUnreachableCode(fn: NirFunction): Block[] {
   const tree = dominance(fn);
   const starts = controlFlowGraph(fn).blocks.filter(
@@ -64,7 +67,7 @@ function emptyUnreachableCode(fn: NirFunction): Block[] {
   return starts;
 }
 
-/** A phi still has a source for the edge from such a block, and its value may be gone. */
+/** Phis keep a source for the edge from an emptied block, and its value may have been removed. Makes it undefined. */
 function forgetValuesFrom(block: Block): void {
   const { fn } = block;
   for (const phi of controlFlowGraph(fn).successors[block.index].flatMap((successor) => successor.phis())) {

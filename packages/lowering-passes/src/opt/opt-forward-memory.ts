@@ -2,7 +2,7 @@ import { Builder, definePass, eachFunction, effectOf, features, fullMask, intrin
 import type { Block, CfList, Instr } from '@tepui/nir';
 import { mayAlias, memoryAccessOf, shareBase, type MemoryAccess } from '../shared/memory-access.js';
 
-/** How many accesses are remembered. */
+/** Each access is compared with all that are remembered, so this bound keeps the pass linear. */
 const maxKnown = 48;
 
 /**

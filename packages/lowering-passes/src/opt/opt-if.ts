@@ -57,7 +57,7 @@ function branchToHoist({ thenList, elseList, next }: If): CfList | undefined {
   const [thenJump, elseJump] = [thenList.last.jump, elseList.last.jump];
   if (!thenJump || !elseJump) return thenJump ? elseList : elseJump ? thenList : undefined;
   if (next.first ?? next.next) return undefined;
-  // A `continue` that ends a loop's body then falls away.
+  // Both branches jump. Prefer to hoist a `continue`: if it then ends the loop's body, it is needless.
   return thenJump.op === 'continue' ? thenList : elseList;
 }
 

@@ -3,8 +3,8 @@ import type { Block, Instr, Loop, NirFunction } from '@tepui/nir';
 import { isSpeculatable } from '../shared/speculation.js';
 
 /**
- * Takes what stands at the top level of a loop's body, and so runs in nearly every iteration. Each value that moves out
- * holds a register throughout the loop, so `maxValues` bounds the channels for one loop.
+ * Hoists only from the top level of a loop's body, since that code runs in nearly every iteration. Each value that
+ * moves out holds a register throughout the loop, so `maxValues` bounds the channels that leave one loop.
  */
 export const optLicm = definePass({
   name: 'opt-licm',

@@ -4,12 +4,16 @@ import { closeLoops } from '../shared/close-loops.js';
 import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';
 
-/** Each jump that goes adds a level of nesting. */
+/** Each jump that is removed nests the code after it one level deeper, so a loop with more than this is left alone. */
 const maxJumps = 64;
 
 /**
- * Moves what follows `if (c) continue;` into the `else`, after which the jump is needless. The same goes for `break` in
- * a loop that runs once, as a `switch` and an early return make; there the loop goes too.
+ * Moves what follows a conditional jump into the other branch, after which the jump is needless:
+ *
+ *     loop { a; if (c) { b; continue; } d; }    becomes    loop { a; if (c) { b; } else { d; } }
+ *
+ * The same goes for `break` in a loop that runs once, which is what a `switch` and an early return are lowered to;
+ * there the loop goes too. The phis that the jumps feed are turned into variables meanwhile, and rebuilt afterwards.
  */
 export const optLoopJumps = definePass({
   name: 'opt-loop-jumps',
@@ -55,7 +59,7 @@ function plan(loop: Loop, { predecessors }: ControlFlowGraph): Plan | undefined 
   const holders = new Set<If | Loop>();
   for (const block of jumps) {
     for (let { owner } = block.list; owner.kind === 'if' && !holders.has(owner); owner = owner.prev.list.owner) {
-      // What follows needs exactly one branch to move into.
+      // The code after the `if` moves into the branch that does not jump, so exactly one branch must jump.
       if (!owner.thenList.last.jump === !owner.elseList.last.jump) return undefined;
       holders.add(owner);
     }

@@ -18,10 +18,18 @@ type Limits = typeof defaults;
 const indexingLimits = ({ maxTrips, maxCost }: Limits) => ({ maxTrips: maxTrips * 2, maxCost: maxCost * 4 });
 const requestedLimits: Limits = { maxTrips: 1024, maxCost: 32768 };
 
-/** Each loop may be within its limits, and a thousand of them still be too much. */
+/** Bounds the whole function: many loops that are each within their limits could still make it huge. */
 const mostInstructions = 500_000;
 
-/** Unrolls completely, inner loops first. A loop that has other exits too becomes one that runs once. */
+/**
+ * Unrolls completely, inner loops first. `findKnownExit` gives an `if` that leaves the loop after a known number of
+ * trips. The body is copied once for each trip, with the header's phis bound to the values of the copy before, and with
+ * that `if` replaced by the branch that stays. A last copy runs up to the `if` and takes the branch that leaves. So
+ * `for (i = 0; i < 2; i++) f(i);` becomes `f(0); f(1);`.
+ *
+ * If the loop has other exits too, the copies are put in a loop that runs once, so that their breaks still have a
+ * target.
+ */
 export const optLoopUnroll = definePass({
   name: 'opt-loop-unroll',
   summary: 'Unrolls loops whose number of trips is known.',

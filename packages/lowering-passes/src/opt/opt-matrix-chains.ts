@@ -78,12 +78,12 @@ function withSharedInnerSums(rows: readonly Row[]): Row[] {
   return rows.filter((_, i) => keys[i] === '' || counts.get(keys[i]) !== 1);
 }
 
-/** A first look, which spares most shaders the rest. */
+/** Whether the value is a sum of products times a factor. This cheap test spares most shaders the full search. */
 function isWeightedSum(value: Value): boolean {
   return value.op === alu.fmul && (isSumOfProducts(value.src(0)) || isSumOfProducts(value.src(1)));
 }
 
-/** And one that can be taken apart. Those of a chain that is already in order serve every row. */
+/** Only a sum with one user counts. In a chain that is already `A * (B * v)`, each inner sum serves several rows. */
 function isSumOfProducts(value: Value): boolean {
   if (value.op !== alu.fadd || (value.src(1).op !== alu.fmul && value.src(1).op !== alu.fadd)) return false;
   return useCounts(value.block.fn)[value.id] === 1;
@@ -123,7 +123,7 @@ function recognize(finder: ExpressionTrees, { root, terms }: Tree): Row | undefi
     const inner = [product[isSame(product[0], group.factor) ? 1 : 0], ...weight];
     return inner.every(isScalar) && group.products.push(inner) > 0;
   };
-  // Where a component of the vector is 1, its products stand in the outer sum.
+  // If a component of `v` is 1, as in `vec4(p, 1.0)`, its products have no weight, and are terms of the outer sum.
   const others = plain.filter((term) => !file(factorsOf(term)));
   const isWhole = nested.every(({ products, weight }) => products.every((product) => file(product, weight)));
   return isWhole && groups.every(({ products }) => products.length > 1) ? { root, groups, others } : undefined;

@@ -10,7 +10,7 @@ import {
   type Tree,
 } from '../shared/expression-trees.js';
 
-/** All the terms of a tree are live at once when it is rebuilt. */
+/** Bounds register pressure: all the terms of a tree are live at once when it is rebuilt. */
 const maxTerms = 8;
 
 /** The opcodes whose chains give the same result in any order. */
@@ -49,7 +49,10 @@ function reassociate(fn: NirFunction): boolean {
   return orders.some((order) => order);
 }
 
-/** An addition fuses with one product at most, so the chain starts from the terms that are none. */
+/**
+ * An order in which more products fuse into `ffma`, if there is one. An addition can absorb only one product, so the
+ * other terms go first: `a * b + c * d + e` becomes `(e + a * b) + c * d`.
+ */
 function fusingOrder(finder: ExpressionTrees, { root, nodes, terms }: Tree): Term[] | undefined {
   const isProduct = (term: Term): boolean => {
     const negation = finder.partOf(term, alu.fneg, root);

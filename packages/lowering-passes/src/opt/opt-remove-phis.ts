@@ -20,7 +20,7 @@ function removePhis(fn: NirFunction): boolean {
       if (!simplify(b, phi) && !block.prev) inHeaders.push(phi);
     }
   }
-  // What comes round a loop may have been simplified since.
+  // A header's phi was visited before its sources on the back edges, which may have been replaced since.
   if (fn.version !== version) for (const phi of inHeaders.reverse()) simplify(b, phi);
   return fn.version !== version;
 }
@@ -52,7 +52,10 @@ function soleValue(b: Builder, phi: PhiInstr): Value | undefined {
   return !hasTwins && sole.block !== phi.block && dominance(b.fn).dominates(sole.block, phi.block) ? sole : undefined;
 }
 
-/** Twins share their sources, but for constants, which may each stand in a branch. */
+/**
+ * Builds a copy of `value` after the phis, to stand for the equivalent instructions of all the edges. Their common
+ * sources dominate that place, but equal constants may each stand in a branch, so those are copied too.
+ */
 function recompute(b: Builder, value: Value, controls: number): Value {
   const cloner = new Cloner(b);
   for (const source of value.sources()) if (source.kind === 'const') cloner.values.set(source, cloner.instr(source));

@@ -4,10 +4,13 @@ import { legalRules } from './algebraic/legal-rules.js';
 import { algebraicRules } from './opt-algebraic.js';
 import { Simplifier, type Simplifications } from './simplify/simplifier.js';
 
-/** Rules that ask for a value's only user can set each other free. A longer chain of those waits for the next run. */
+/**
+ * Some rules apply only to a value with one user, and a rewrite later in the walk may remove its other users. Another
+ * walk then finds more. After this many, the rest is left to the next run of the pass.
+ */
 const mostWalks = 4;
 
-/** Whether the function has been swept since it last changed. */
+/** Whether this pass has run on the function since it last changed. A run without rules then has nothing to do. */
 const tidiness = defineAnalysis('instructions', () => ({ isSwept: false }));
 
 /**

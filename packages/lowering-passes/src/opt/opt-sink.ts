@@ -11,8 +11,9 @@ import {
 import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
 
 /**
- * Work that only one branch needs is then skipped with that branch. It takes arithmetic with a single source that is
- * not constant, and comparisons, which do not hold more registers for it. Nothing moves into or out of a loop.
+ * Moves arithmetic that only one branch needs into that branch, so that it is skipped with it. Sinking keeps an
+ * instruction's sources live for longer, so only comparisons and instructions with at most one source that is not
+ * constant are moved. Nothing moves into or out of a loop.
  */
 export const optSink = definePass({
   name: 'opt-sink',
@@ -26,7 +27,7 @@ function sink(fn: NirFunction): boolean {
   const { blocks, loops } = controlFlowGraph(fn);
   if (blocks.length === 1) return false;
   const tree = dominance(fn);
-  /** For each value, the last block that dominates its uses. Going backwards, they have all been seen. */
+  /** For each value, the last block that dominates its uses. The walk goes backwards, and so meets the uses first. */
   const needed = new Array<Block | undefined>(fn.valueCount);
   const note = ({ id }: Value, block: Block) => {
     const known = needed[id];
@@ -45,7 +46,7 @@ function sink(fn: NirFunction): boolean {
       }
       for (let i = 0; i < instr.srcCount; i++) {
         const source = instr.src(i);
-        // A derivative also reads the lanes that did not take its branch.
+        // A derivative reads its source in lanes that did not take the branch too, so that source must stay put.
         if (source.kind !== 'const') note(source, isConvergent(instr) ? source.block : instr.block);
       }
     }

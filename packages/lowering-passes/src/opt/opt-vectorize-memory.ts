@@ -118,7 +118,8 @@ function widen(
   const { op, data } = kept.instr;
   const name = addressSourceOf(kept);
   const sources = kept.instr.sources();
-  // A step back comes out of `base` first: hardware may check the offset alone.
+  // To start earlier, lower `base` as far as 0 before lowering the offset. Hardware may check the bounds of the offset
+  // alone, which must then not go negative.
   const moved = (hasIndex(kept.instr, 'base') ? kept.instr.data.base : 0) + start - kept.start;
   sources[op.sources.indexOf(name)] = b.addConstant(namedSource(kept.instr, name), Math.min(moved, 0));
   if (store) sources[0] = store.value;

@@ -18,7 +18,7 @@ function operandOf(instr: AluInstr, index: number): Term {
   return { value: instr.src(index), swizzle: trimSwizzle(instr.swizzle(index), instr.components) };
 }
 
-/** Of an instruction that has two. */
+/** The two operands of a binary instruction. */
 export function operandsOf(instr: AluInstr): Term[] {
   return [operandOf(instr, 0), operandOf(instr, 1)];
 }

@@ -6,12 +6,15 @@ import { enclosingVector } from './deref-access.js';
 
 /** A variable, or a field, element or column at a constant position in one. Vectors are not split. */
 export class Slot {
-  /** It is indexed by a variable amount, or its address is taken: it stays in memory, with all that it holds. */
+  /** The slot is indexed by a variable amount, or its address is taken, so it stays in memory with all its members. */
   pinned = false;
   outOfBounds = false;
   components = 0;
   bitSize: BitSize = 32;
-  /** A block that overwrites it before every read, if there is one. */
+  /**
+   * A block that overwrites the whole slot and dominates every read, if there is one. No value of the slot is live on
+   * entry to that block, nor outside the blocks that it dominates.
+   */
   home: Block | null = null;
   accessed = false;
   /** The index of the last block that reads it. */

@@ -1,4 +1,12 @@
-/** SSA construction for structured control flow: one walk that tracks what each slot holds, and undoes it by branch. */
+/**
+ * SSA construction for structured control flow. It takes one walk in source order, and needs no dominance frontiers.
+ *
+ * Each promotable part of a variable is a `Slot`, which holds the value last stored to it: a store sets that value, and
+ * a load is replaced by it. Assignments are logged, so that the walk can undo one branch of an `if` before it enters
+ * the other. In `x = 1; if (c) x = 2; use(x);` the branches end with 2 and 1, so `x` gets `phi(2, 1)` after the `if`. A
+ * loop gets a phi in its header for each slot that it stores to, and the sources are filled in once the body has been
+ * walked. Its breaks are merged at its exit, as the branches of an `if` are.
+ */
 import { addPhiSource, asDeref, Builder, controlFlowGraph, dominance, fullMask, intrinsics, is } from '@tepui/nir';
 import type { Block, CfList, ControlFlowGraph, Dominance, If, Intrinsic, IntrinsicInstr, Loop } from '@tepui/nir';
 import type { NirFunction, PhiInstr, Value } from '@tepui/nir';
@@ -169,7 +177,7 @@ class Renamer {
     slot.value = value;
   }
 
-  /** Takes back the assignments since `mark`, and returns their outcome. */
+  /** Takes back the assignments since `mark`, and returns the last value that each of their slots was given. */
   private undo(mark: number): Map<Slot, Held> {
     const changes = new Map<Slot, Held>();
     for (let i = this.assigned.length - 1; i >= mark; i--) {

@@ -23,7 +23,7 @@ const product: FloatRule = (source, instr, channel) => {
   if (instr.src(0) === instr.src(1) && first === second) return notNegative(a.mayBeNan);
   const b = a.low >= 0 ? source(1) : anyFloat;
   if (b.low < 0) return anyFloat;
-  // Without upper bounds, it may be zero times infinity.
+  // Unless both factors are bounded, the product may be zero times infinity, which is NaN.
   return a.high <= 1 && b.high <= 1 ? range(0, 1, a.mayBeNan || b.mayBeNan) : notNegative(true);
 };
 

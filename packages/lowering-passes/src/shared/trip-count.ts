@@ -1,4 +1,9 @@
-/** Induction analysis by running the loop's own arithmetic, so that any recurrence on constants is understood. */
+/**
+ * Finds a loop's trip count by evaluating its exit conditions for iteration 0, 1, 2 and so on. A phi in the header has
+ * its initial value in iteration 0, and afterwards what the iteration before left. No pattern is matched, so
+ * `for (i = 1; i < 100; i *= 3)` is understood as well as `i++` is. A condition that depends on anything but constants
+ * gives no count.
+ */
 import type { Bits } from '@tepui/core';
 import { evaluateChannel, ownBitSize, phiSourceFrom, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, CfList, If, Loop, PhiInstr, Value } from '@tepui/nir';

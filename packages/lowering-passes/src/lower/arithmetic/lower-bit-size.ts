@@ -13,7 +13,7 @@ function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<BitSizeO
   return bitSize === 16 && ((type === 'float' ? options.float16 : options.int16) ?? false);
 }
 
-/** The conversions to and from 32 bits are what the rest is lowered to. */
+/** Whether it only widens to 32 bits, or narrows from them. Everything else is lowered to these, so they stay. */
 function isResize(instr: AluInstr): boolean {
   const { converts, sources, result } = instr.op;
   return converts === true && sources[0].type === result.type && (instr.bitSize === 32 || instr.src(0).bitSize === 32);

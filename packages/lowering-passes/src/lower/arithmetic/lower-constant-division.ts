@@ -59,7 +59,8 @@ function divideUnsigned(b: Builder, x: Value, divisor: bigint): Value {
   const { multiplier, shift } = magic(divisor, bitSize, range - 1n);
   const high = b.umul_high(x, b.int(multiplier, bitSize));
   if (multiplier < range) return shiftRight(high, shift);
-  // The multiplier's top bit did not fit. It stands for adding x, which this does without overflow.
+  // The multiplier has one bit more than a word, and `high` lacks that bit's share, which is `x`. The sum `x + high`
+  // could overflow, so half of it is computed as `(x - high) / 2 + high`, and the shift is one less.
   return shiftRight(b.iadd(shiftRight(b.isub(x, high), 1), high), shift - 1);
 }
 

@@ -26,8 +26,8 @@ function floor(b: Builder, x: Value): Value {
 const truncate = (b: Builder, x: Value) => withSignOf(b, floor(b, b.fabs(x)), x);
 const isZeroOrInfinite = (b: Builder, x: Value) => b.ior(b.feq(x, k(b, 0)), b.feq(b.fabs(x), k(b, Infinity)));
 
-// The next three work on significands, where single precision has the range for a first guess, and where a zero or an
-// infinity stays as it is. Each of Newton's steps doubles the number of good bits.
+// Division and the roots take a first guess in single precision, and refine it by Newton's steps, each of which doubles
+// the number of good bits. They work on significands, so that the guess cannot overflow or underflow.
 
 function divide(b: Builder, x: Value, y: Value): Value {
   const [n, d] = [b.frexp_sig(x), b.frexp_sig(y)];

@@ -24,10 +24,11 @@ export const lowerIntegerDivision = definePass({
     }),
 });
 
-/** `2 ** bitSize / y`, too low by little more than 1 at most. */
+/** An estimate of `2 ** bitSize / y` that is never too high, and at most a little over 1 too low. */
 function scaledReciprocal(b: Builder, y: Value): Value {
   const { bitSize } = y;
-  // The margin outweighs the three roundings, so the estimate is never too high; Newton's steps keep that.
+  // The factor `1 - 2 ** -21` outweighs the rounding of the conversion, the reciprocal and the product, so the estimate
+  // is never too high. Newton's steps then approach the true value from below.
   const estimate = b.fmul(b.frcp(b.u2f32(y)), b.float(2 ** bitSize * (1 - 2 ** -21)));
   const negated = b.ineg(y);
   let reciprocal = b.convert(estimate, 'float', 'uint', bitSize);

@@ -8,7 +8,9 @@
 import { alu, blocksOf, Builder, componentsRead, computesVector, fullMask, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, NirFunction, Value } from '@tepui/nir';
 
-/** In a value's demand, above the mask of the channels that are read: something needs it as one value. */
+/**
+ * A value's demand is a mask of the channels that are read. This further bit says that a user needs it as one vector.
+ */
 const whole = 1 << 16;
 const vecOps = [alu.mov, alu.mov, alu.vec2, alu.vec3, alu.vec4];
 
@@ -45,7 +47,7 @@ class Scalarizer {
   /** Returns whether there is any arithmetic to split. */
   findDemand(blocks: readonly Block[]): boolean {
     let found = false;
-    // A phi at the top of a loop comes before its source.
+    // Phis go first: the backward walk would reach a value on a loop's back edge before the phi that uses it.
     for (const block of blocks) {
       for (let phi = block.first; phi?.kind === 'phi'; phi = phi.next) this.demandSources(phi);
       if (block.next?.kind === 'if') this.demand[block.next.condition.id] = whole | 1;
@@ -102,7 +104,10 @@ class Scalarizer {
     }
   }
 
-  /** A scalar instruction stays, and reads its sources where they now are. One that nothing uses has lost them. */
+  /**
+   * Points a scalar instruction at the new holders of its sources. An unused one is removed, since the channels that it
+   * reads may not have been computed.
+   */
   private redirect(instr: AluInstr): void {
     if (this.demand[instr.id] === 0) instr.remove();
     else for (let i = 0; i < instr.srcCount; i++) this.pass(instr, instr, i, 0);

@@ -2,7 +2,10 @@ import { CompileError } from '@tepui/core';
 import { Builder, Cloner, definePass, features, forEachInstr } from '@tepui/nir';
 import type { CallInstr, NirFunction, Value } from '@tepui/nir';
 
-/** Calls that each call the next twice would otherwise exhaust memory. */
+/**
+ * The inlined shader may have `instructionsForEach` times the instructions of the original, plus this many. A chain of
+ * functions that each call the next twice grows exponentially, and would otherwise exhaust memory.
+ */
 const spareInstructions = 500_000;
 const instructionsForEach = 16;
 

@@ -38,7 +38,7 @@ function leaveLoopsByFlag(b: Builder, returning: readonly Block[]): void {
   }
   const flag = left.size > 0 ? b.local('returned', numericType('bool')) : undefined;
   if (flag) {
-    // A new break bypasses values that the code after the loop uses.
+    // The new breaks may bypass the definitions of values that are used after the loop, so those need exit phis.
     closeLoops(b.fn, (loop) => left.has(loop));
     b.atStart(b.fn.body.first).storeVar(flag, b.bool(false));
   }

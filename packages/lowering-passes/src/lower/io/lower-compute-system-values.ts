@@ -44,7 +44,7 @@ function localId(b: Builder, size: readonly number[]): Value[] {
   return b.channels(b.systemValue('local_invocation_id')).map((id, axis) => (size[axis] === 1 ? b.int(0) : id));
 }
 
-/** Either term may be the constant 0 of such an axis. */
+/** `value + index * stride`. A constant term can only be the 0 that `localId` gives for an axis of size 1. */
 function addScaled(b: Builder, value: Value, index: Value, stride: number): Value {
   if (index.kind === 'const') return value;
   return value.kind === 'const' ? b.mulConstant(index, stride) : b.iadd(value, b.mulConstant(index, stride));

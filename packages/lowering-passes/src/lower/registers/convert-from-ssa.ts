@@ -6,6 +6,10 @@ import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from
 /**
  * Replaces phis by registers, for a back end that has no phis of its own. A phi shares its register with each source
  * that it can, and the other sources are copied in at the ends of their edges, all as if at once.
+ *
+ * Take `i = phi(0, next)` in a loop that computes `next = i + 1`. If `i` is not needed after that addition, the two
+ * share a register, and the only copy is that of 0 before the loop. If it is, `next` stays apart, and is copied to the
+ * register at the end of the body.
  */
 export const convertFromSsa = definePass({
   name: 'convert-from-ssa',
@@ -64,7 +68,9 @@ function convertFunction(fn: NirFunction): boolean {
 }
 
 /**
- * Copies whose destination no other reads go first. What is left are cycles, which are all read before any is written.
+ * Emits copies that must act as if all ran at once. A copy is safe as soon as no other still has to read its
+ * destination. Those that never become safe form cycles, as in a swap: their sources are all loaded before any is
+ * stored.
  */
 function emitParallelCopy(b: Builder, copies: readonly Copy[], read: (value: Value) => Value): void {
   const readers = new Map<RegisterPlace | undefined, number>();

@@ -1,4 +1,7 @@
-/** Which values can share a register: a phi and its sources, as far as no two of them are ever live at once. */
+/**
+ * Which values can share a register. A web is such a set of values: each phi starts as a web of its own, and is joined
+ * with the web of each source, unless a value of one is ever live at the same time as a value of the other.
+ */
 import { controlFlowGraph, forEachInstr, phiBlock, uses } from '@tepui/nir';
 import type { Block, NirFunction, PhiInstr, Value } from '@tepui/nir';
 

@@ -20,8 +20,11 @@ export const nontrivialRegisters = defineFeature('nontrivial-registers', (shader
 });
 
 /**
- * Lets a back end ignore `load_reg` and `store_reg`: afterwards each instruction can read a register where it would
- * use a load, and write one in place of its own result. Moves are added only where that would change the meaning.
+ * Lets a back end ignore `load_reg` and `store_reg`: afterwards each instruction can read a register where it would use
+ * a load, and write one in place of its own result. Moves are added only where that would change the meaning.
+ *
+ * For example, in `a = load_reg r; store_reg b, r; use(a)` the use would read the new contents of `r`, so `a` is first
+ * moved to a value of its own.
  */
 export const trivializeRegisters = definePass({
   name: 'trivialize-registers',
@@ -75,7 +78,10 @@ function attachStores(block: Block, users: Uses): void {
   }
 }
 
-/** The loads that some use could not repeat: it is in another block, or after a store to the channels that it reads. */
+/**
+ * The loads whose register cannot be read at some use instead: that use is in another block, or follows a store to the
+ * channels that it reads.
+ */
 function unstableLoads(fn: NirFunction): Set<Value> {
   const unstable = new Set<Value>();
   const loadedAt = new Map<Value, number>();
@@ -94,7 +100,7 @@ function unstableLoads(fn: NirFunction): Set<Value> {
       for (let i = 0; i < instr.srcCount; i++) {
         const source = instr.src(i);
         if (source.op !== load_reg) continue;
-        // These are carried out later than they stand, by their own users.
+        // A phi, or a load that this one indexes, reads its source at some other place than where it stands.
         if (instr.kind === 'phi' || instr.op === load_reg) unstable.add(source);
         else use(source, block, channelsRead(instr, i));
       }

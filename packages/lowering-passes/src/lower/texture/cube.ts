@@ -36,7 +36,7 @@ export function faceGradient(b: Builder, direction: Value, gradient: Value): Val
   return b.fmul(change, b.fmul(scale, b.float(0.5, scale.bitSize)));
 }
 
-/** Divides a multiple of 6 by 6, without a divider. */
+/** Divides a multiple of 6 by 6, without a divider: 0xaaaaaaab is the inverse of 3 modulo 2³². */
 export function cubesOf(b: Builder, layers: Value): Value {
   return b.imul(b.ushr(layers, b.int(1)), b.int(0xaaaaaaab));
 }

@@ -17,7 +17,7 @@ export const lowerVariableInitializers = definePass({
   },
 });
 
-/** Each scalar becomes a store. */
+/** Initializers become stores in the code, so their total size is limited. */
 const mostScalars = 65_536;
 
 function checkSize({ info: { file } }: Shader, variables: readonly Variable[]): void {
@@ -49,7 +49,7 @@ function storeConstant(b: Builder, deref: DerefInstr, scalars: readonly Bits[], 
     return start + shape.components;
   }
   if (type.kind === 'array' && type.specLength) {
-    // Such an array can only start with all of its elements alike.
+    // A specialization constant sets the length, so the initializer can only repeat one element.
     buildElementLoop(b, type, (index) => storeConstant(b, b.derefArray(deref, index), scalars, start));
     return start + scalarCount(type);
   }

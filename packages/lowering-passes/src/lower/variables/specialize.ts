@@ -36,7 +36,7 @@ export const specialize = definePass({
   },
 });
 
-/** Puts each member of a block straight after the one before it again, now that they have their sizes. */
+/** Gives the members of a block consecutive locations again, now that specialization has fixed their sizes. */
 function closeRanks(members: readonly Variable[]): void {
   const { location: start = 0 } = members[0];
   let next = start;
@@ -58,7 +58,7 @@ class Specializer {
     if (value === undefined) return undefined;
     const { type = 'int', name = '' } = this.shader.info.specConstants?.find((constant) => constant.id === id) ?? {};
     if (/^(float|double)/.test(type)) return encodeScalar(value, 'float', bitSize);
-    // Either reading of the bits is taken, since SPIR-V's signedness is only a hint.
+    // A value may fit as either signed or unsigned, since SPIR-V's signedness is only a hint.
     const overflows =
       bitSize > 1 && typeof value !== 'boolean' && (value < -(2 ** (bitSize - 1)) || value >= 2 ** bitSize);
     if (overflows || (typeof value === 'number' && !Number.isInteger(value))) {

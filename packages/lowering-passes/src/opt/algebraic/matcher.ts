@@ -137,7 +137,10 @@ export class Matcher {
   }
 }
 
-/** Two shaders with one formula for a position must agree on it, so how it rounds cannot depend on a value's other uses. */
+/**
+ * Two shaders that compute a position by the same formula must get the same result. So in the stages that may compute
+ * one, a rule that changes rounding applies whether or not its operands have other users.
+ */
 function needsStableRounding({ stage, info }: Shader): boolean {
   return stage !== 'fragment' && stage !== 'compute' && !info.fastMath;
 }

@@ -3,7 +3,7 @@ import type { Bits, BitSize } from '@tepui/core';
 import { constantBits, decodeFloat, encodeFloat, integerRange, type IntegerRange, type Value } from '@tepui/nir';
 import { floatRange } from '../../shared/ranges.js';
 
-/** One that declares `other` is written `a:name[b]`, and is given the bits of the constant `b` in the same channel. */
+/** A predicate that takes `other` is written `a:name[b]`, and gets the bits of the constant `b` in the same channel. */
 export type Predicate = (value: Value, channel: number, other: Bits) => boolean;
 
 function integer(test: (bits: bigint, bitSize: number) => boolean): Predicate {
@@ -54,7 +54,7 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   lowMask: integer((bits, bitSize) => bits !== 0n && isPowerOfTwo(bits + 1n) && bits >> BigInt(bitSize - 1) === 0n),
   /** Two of these add up to less than 32. */
   below16: integer((bits) => bits < 16n),
-  /** Its reciprocal is exact. */
+  /** A power of two whose reciprocal is exact at every float size: the bound on the exponent is that of 16 bits. */
   floatPowerOfTwo: float((x) => {
     const exponent = Math.log2(Math.abs(x));
     return Number.isInteger(exponent) && Math.abs(exponent) < 14;
@@ -66,7 +66,7 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   denormal: float((x, bitSize) => x !== 0 && Math.abs(x) < leastNormal(bitSize)),
   /** Its product with the other constant is normal. */
   mergesWith: floatAgainst((x, bitSize, other) => isNormal(x * other, bitSize)),
-  /** A step from the other constant, by their rounded difference, lands on it. */
+  /** `other + (x - other)` is exactly `x`, although both steps round. */
   reachedFrom: floatAgainst((x, bitSize, other) => rounded(rounded(x - other, bitSize) + other, bitSize) === x),
   /** As an integer, its top bit is clear. */
   fits31: ranged(({ max }) => max < 2 ** 31),
@@ -74,7 +74,7 @@ export const predicates: Readonly<Record<string, Predicate>> = {
   /** These compare as unsigned integers. */
   below: rangedAgainst(({ max }, limit) => max < limit),
   atMost: rangedAgainst(({ max }, limit) => max <= limit),
-  /** It has no bit that the mask lacks; none that the mask has; none that outlasts a shift to the right. */
+  /** `within`: no bit outside the mask can be set. `outside`: none inside it can. `narrowerThan`: fits `count` bits. */
   within: rangedAgainst(({ bits }, mask) => (bits & ~mask) === 0),
   outside: rangedAgainst(({ bits }, mask) => (bits & mask) === 0),
   narrowerThan: rangedAgainst(({ bits }, count) => bits >>> count === 0),

@@ -1,8 +1,14 @@
+/**
+ * An index of rules, so that an instruction is tried against only the few that could match it. Rules are grouped by
+ * their root opcode, then by the "heads" of the first two sources, and then by the "traits" that they need. For
+ * `fadd(fmul(x, y), z)` the heads rule out `fadd(a, 0.0)`, and the traits `fadd(fmul(a, b), a)`, which needs an operand
+ * to occur twice. Each group is made when it is first asked for.
+ */
 import { swizzleChannel, type AluInstr, type AluOp, type Value } from '@tepui/nir';
 import { parseRule } from './parse-rule.js';
 import type { Rule, RuleList, Term } from './rule.js';
 
-/** What a rule can tell of a source at a glance: that it is a constant, or its opcode, or neither. */
+/** A source's head says that it is a constant, which ALU opcode computes it, or neither. */
 const Head = { other: 0, constant: 1, firstOpcode: 2 } as const;
 
 function headOf(value: Value): number {
@@ -15,14 +21,17 @@ function accepts(term: Term | undefined, head: number): boolean {
   return !term?.isConstant || head === Head.constant;
 }
 
-/** What an instruction's operands, and theirs, show. Most rules need one or the other, and most code has neither. */
+/**
+ * Cheap facts about the two levels below an instruction: that an operand has a constant operand, and that some operand
+ * occurs twice. Most rules need one of the two, and most code has neither.
+ */
 const Trait = { innerConstant: 1, repeatedOperand: 2 } as const;
 const allTraits = [0, 1, 2, 3];
 
 /** Equal for operands that one variable of a rule can stand for. */
 const operandKey = (value: Value, channel: number): number => value.id * 16 + channel;
 
-/** @param keys Room to work in. */
+/** The instruction's `Trait` bits. `keys` is scratch space, which saves an allocation for each call. */
 function traitsOf(instr: AluInstr, keys: number[]): number {
   let traits = 0;
   let count = 0;
@@ -49,7 +58,7 @@ function traitsNeededBy({ pattern: { operands } }: Rule): number {
   return new Set(variables).size < variables.length ? constant | Trait.repeatedOperand : constant;
 }
 
-/** By the traits that an instruction has. */
+/** Lists of rules, indexed by an instruction's `Trait` bits. */
 type Candidates = readonly (readonly Rule[])[];
 
 interface Root {
@@ -83,7 +92,7 @@ export class RuleSet {
     return this.root(op, true).rules;
   }
 
-  /** In order, and without most of those that cannot match. */
+  /** The rules to try on an instruction, in order. Most of those that cannot match are left out. */
   candidatesFor(instr: AluInstr, fastMath: boolean): readonly Rule[] {
     const { rules, byHeads } = this.root(instr.op, fastMath);
     if (rules.length === 0) return rules;

@@ -6,7 +6,10 @@ export interface Term {
   readonly kind: 'op' | 'variable' | 'integer' | 'float';
   readonly op: AluOp | null;
   readonly operands: readonly Term[];
-  /** A literal's value, a variable's number, or for a commutative opcode its bit in a choice of orders. */
+  /**
+   * A literal's value, or a variable's number. For a commutative opcode it is a one-bit mask: the matcher counts
+   * through the rule's `orders`, and swaps this term's operands where the count has that bit.
+   */
   readonly value: number;
   /** The size that it must have (an operation's own size), or 0 for any. */
   bitSize: number;

@@ -50,7 +50,7 @@ export function inferSizes(pattern: Term, replacement: Term, fail: Fail): void {
   }
 }
 
-/** Without this, everything in a rule has one size, which may be any. */
+/** Whether anything in the term fixes a bit size. If nothing does, the rule holds at every size. */
 function namesSize({ op, bitSize, operands }: Term): boolean {
   if (bitSize !== 0 || !op) return bitSize !== 0;
   return op.result.bitSize !== 0 || op.sources.some((source) => source.bitSize !== 0) || operands.some(namesSize);

@@ -7,7 +7,7 @@ const unconditional = new Map<IntrinsicOp, IntrinsicOp>([
   [intrinsics.demote_if, intrinsics.demote],
 ]);
 
-/** These give back a value that all lanes agree on. */
+/** Given a source that is the same in all lanes, such as a constant, these return that source. */
 const agreeing = new Set<IntrinsicOp>([
   intrinsics.vote_any,
   intrinsics.vote_all,

@@ -13,7 +13,7 @@ import type { Rule } from '../algebraic/rule.js';
 import { foldArithmetic, foldIntrinsic } from './fold.js';
 import { ValueNumbering } from './value-numbering.js';
 
-/** Rules that undid each other would otherwise never let a walk end, and so never be reported. */
+/** A walk's budget. Without one, two rules that undo each other would hang the compiler instead of being reported. */
 const rewritesPerValue = 32;
 
 /** The algebraic rules of a walk. */
@@ -46,7 +46,10 @@ export class Simplifier {
   private readonly rules: Rules | undefined;
   private readonly numbering: ValueNumbering | undefined;
   private readonly matcher = new Matcher((value) => this.isUsedOnce(value));
-  /** As of the first time that a rule asked, and then kept up as values are replaced. An error costs an instruction. */
+  /**
+   * Use counts, taken when a rule first asks and adjusted as values are replaced. They are approximate: a wrong count
+   * can cost an instruction, but never changes what a rule may do.
+   */
   private counts: number[] | undefined;
   /** The values whose other users have stopped a rule. */
   private readonly shared: Value[] = [];
@@ -92,7 +95,7 @@ export class Simplifier {
     return this.shared.some((value) => !value.isRemoved() && useCounts(this.fn)[value.id] === 1);
   }
 
-  /** What replaces the instruction, or null if nothing need. */
+  /** The value that replaces the instruction, null if it is simply to be removed, or undefined if it stays. */
   private simpler(instr: Instr): Value | null | undefined {
     if (instr.kind !== 'alu')
       return instr.kind === 'intrinsic' && this.folding ? foldIntrinsic(this.b, instr) : undefined;

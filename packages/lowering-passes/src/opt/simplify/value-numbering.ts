@@ -10,7 +10,7 @@ import { ValueTable } from './value-table.js';
  */
 export class ValueNumbering {
   private readonly table: ValueTable;
-  /** Goes up wherever state may have changed. */
+  /** Goes up at each block and each side effect. Two reads of changeable state match only within one epoch. */
   private epoch = 0;
 
   constructor(private readonly fn: NirFunction) {

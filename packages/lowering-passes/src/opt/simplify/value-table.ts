@@ -20,7 +20,8 @@ export class ValueTable {
   /** An equivalent instruction that was entered in the same epoch. */
   find(instr: Instr, epoch: number): Instr | undefined {
     const { entries, keys } = this;
-    // Equivalent instructions hash alike and the factor is odd, so their keys agree only if their epochs do.
+    // The epoch is not stored, but mixed into the key. Equivalent instructions hash alike, and multiplying by an odd
+    // number maps different epochs to different keys. A `var` deref has no epoch, and mixes in its variable.
     const salt = instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
     const key = (this.key = (hashInstr(instr) + Math.imul(salt, 40503)) & 0x3fffffff);
     const mask = entries.length - 1;
@@ -59,7 +60,10 @@ export class ValueTable {
   }
 }
 
-/** From the top of a product, which all bits affect: floats that differ only in their high bits would bunch up. */
+/**
+ * Fibonacci hashing: the top bits of the product depend on all bits of the key. Masking the key itself would put float
+ * constants, which often differ only in their high bits, in the same slot.
+ */
 function firstSlot(key: number, mask: number): number {
   return Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
 }

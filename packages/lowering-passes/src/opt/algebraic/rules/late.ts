@@ -1,6 +1,9 @@
-/** Where a position may depend on a sum, `!` has no say, so that the expression alone decides what is fused. */
+/**
+ * Rules that make `ffma`. `!` asks for a product with no other user. In a stage that may compute a position the matcher
+ * ignores it, so that two shaders with the same formula fuse alike.
+ */
 export const fusingRules = [
-  // A product less itself must be zero, and not its own rounding error.
+  // This comes first, since fusing `x * y - x * y` would give the product's rounding error and not zero.
   'fadd(a, fneg(a)) => fsub(a, a)',
   'fadd(c, fneg!(fmul!(a, b))) => ffma(fneg(a), b, c) | rounding',
   'fadd(c, fmul!(a, b)) => ffma(a, b, c) | rounding',
