@@ -2,8 +2,8 @@ import { addPhiSource, Builder, Cloner, controlFlowGraph, intrinsics, loopContai
 import type { Block, ControlFlowGraph, Instr, Loop, NirFunction, Value } from '@tepui/nir';
 
 /**
- * Makes every value that leaves a chosen loop pass through a phi of the loop's exit. What cannot go through a phi, or
- * need not, is built again after the loop. Returns whether anything changed.
+ * Makes every value that leaves a chosen loop pass through a phi of the loop's exit. Derefs and resource handles cannot
+ * go through a phi, and constants need not, so those are built again after the loop. Returns whether anything changed.
  */
 export function closeLoops(fn: NirFunction, isChosen: (loop: Loop) => boolean): boolean {
   const { version } = fn;

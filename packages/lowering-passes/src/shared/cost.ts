@@ -19,6 +19,6 @@ export function costOf(instr: Instr): number {
 function isFree(instr: IntrinsicInstr): boolean {
   // An input or output counts once, whether or not it has been split into components.
   if (isOneOf(instr, ioOps)) return instr.data.component > 0;
-  // This is a register that the invocation starts with.
+  // A pure intrinsic with no sources is a system value, which is usually in a register when the invocation starts.
   return instr.srcCount === 0 && effectOf(instr) === 'pure';
 }

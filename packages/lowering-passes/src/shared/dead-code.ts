@@ -1,4 +1,11 @@
-/** Finds what a side effect depends on, through values or through control flow, and removes the rest. */
+/**
+ * Finds what a side effect depends on, through values or through control flow, and removes the rest.
+ *
+ * Everything starts as dead but side effects, returns, loops with no exit, and loops that may be waiting on memory. A
+ * live instruction makes its sources and its block live. A live block makes the `if` or loop around it live, and with
+ * that the `if`'s condition, or the loop's jumps. So a counter that feeds only itself is never marked, and neither is a
+ * loop whose results nobody uses.
+ */
 import { controlFlowGraph, defineAnalysis, effectOf, phiBlock, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
 import { readsCommonMemory } from './common-memory.js';
@@ -48,9 +55,9 @@ function sweepGraph(fn: NirFunction): boolean {
 }
 
 class Liveness {
-  /** Plain arrays, since a typed one is slow to allocate. */
+  /** Which instructions are live, by id. These are plain arrays, since a typed one is slow to allocate. */
   readonly instrs: (true | undefined)[];
-  /** Each `if` and loop has the index of the block after it. */
+  /** Which `if`s and loops are live, each at the index of the block after it. */
   readonly nodes: (true | undefined)[];
   /** The loads that a loop may be waiting on. */
   readonly watchedLoads: Instr[] = [];

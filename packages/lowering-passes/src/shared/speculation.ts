@@ -1,6 +1,9 @@
 import { constantBits, effectOf, intrinsics, type Instr, type Value } from '@tepui/nir';
 
-/** Whether it may run where it would not have. A load must have a fixed address: a branch may guard its index. */
+/**
+ * Whether the instruction may be moved out of the branch or loop that guards it. A load needs a constant address, since
+ * the branch may be the bounds check of its index.
+ */
 export function isSpeculatable(instr: Instr): boolean {
   if (instr.kind !== 'intrinsic') return instr.kind !== 'tex' && instr.kind !== 'phi' && effectOf(instr) === 'pure';
   if (effectOf(instr) !== 'pure' || instr.op.convergent) return false;

@@ -6,9 +6,10 @@ import { optDce } from '../../opt/opt-dce.js';
 import { lowerVarsToSsa } from '../variables/lower-vars-to-ssa.js';
 
 /**
- * A discarded lane must run on as a helper if a derivative follows, so its `terminate` becomes a `demote`. It might then
- * never leave a loop. So it is terminated before the loops that follow the last derivative, and the others give up on
- * it in the end.
+ * A discarded lane must run on as a helper if a derivative follows, so its `terminate` becomes a `demote`. The lane
+ * might then never leave a loop, such as `while (true) { if (done) discard; }`. So discarded lanes are terminated
+ * before the loops that follow the last derivative. Any earlier loop counts its iterations, and terminates them at
+ * `discardedIterationLimit`.
  */
 export const lowerDiscards = definePass({
   name: 'lower-discards',
@@ -50,7 +51,7 @@ export const lowerDiscards = definePass({
 interface Dangers {
   /** The loops that they must enter, since a derivative may still follow. */
   readonly loops: readonly Loop[];
-  /** The block of the function's own list that is the last before any later loop. */
+  /** Where to terminate them: the top-level block before the first loop that follows the last derivative. */
   readonly end: Block | undefined;
 }
 

@@ -181,7 +181,7 @@ export class IoAccess {
       );
     }
     const op: IntrinsicOp = variable.mode === 'shared' ? intrinsics.store_shared : output;
-    // An earlier store may have stood in another branch.
+    // The cached offsets may have been built in another branch, where they would not dominate this store.
     this.slotOffsets = [];
     const isWide = value.bitSize === 64 && this.isInterface;
     const halves = (wide: Value) => [b.unpack_64_2x32_split_x(wide), b.unpack_64_2x32_split_y(wide)];
