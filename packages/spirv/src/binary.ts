@@ -73,7 +73,7 @@ export function writeModule({ version, generator, bound, instructions }: Module)
     if (count > longestInstruction) {
       throw CompileError.of('limit', `Op${op} would take ${count} words, and SPIR-V allows ${longestInstruction}`);
     }
-    // Names, decorations and loads come in runs.
+    // Opcodes come in long runs, as names and decorations do, so the last look-up is reused.
     if (op !== lastOp) opcode = opcodes.get((lastOp = op)) ?? 0;
     words[offset++] = (count << 16) | opcode;
     if (type) words[offset++] = type;

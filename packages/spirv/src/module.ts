@@ -30,7 +30,7 @@ export const longestInstruction = 0xffff;
 export const highestBound = 0x3fffff;
 
 const utf8 = new TextEncoder();
-/** Allocating a buffer costs ten times as much as encoding a name. */
+/** Reused by `encodeString`, since allocating a buffer costs ten times as much as encoding a name. */
 const scratch = new Uint8Array(1024);
 
 /** The words of a literal string: UTF-8, ended and padded by zeros. They are appended to `words`, which is returned. */
