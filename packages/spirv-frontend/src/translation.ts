@@ -13,11 +13,14 @@ import type { EntryPoint } from './module/entry-point.js';
 import { readExecutionModes } from './module/execution-modes.js';
 import { Globals } from './module/globals.js';
 
-/** One instruction may load a whole array, so the NIR is allowed to be only so much larger than the module. */
+/**
+ * One SPIR-V instruction can become thousands, as when it loads an array. So the NIR is limited to
+ * `instructionsForEach` for each instruction of the module, plus this many.
+ */
 const spareInstructions = 1 << 19;
 const instructionsForEach = 16;
 
-/** To list one of these is to ask for an invocation for each sample. */
+/** Listing one of these in the entry point's interface makes the shader run per sample, even if it is never read. */
 const sampleBuiltins = [enumValue('BuiltIn', 'SampleId'), enumValue('BuiltIn', 'SamplePosition')];
 
 export class Translation {

@@ -1,4 +1,15 @@
-/** Turns the blocks of a function into a tree, following its merge instructions. Unreachable blocks are left out. */
+/**
+ * Turns the blocks of a function into a tree, following its merge instructions. Unreachable blocks are left out.
+ *
+ * The walk follows branches from the entry. At the header of a construct, the blocks that end it are registered as
+ * destinations, and a branch to a destination stops the walk and becomes a jump. A loop's merge block gives a `break`.
+ * Any other destination gives an `exit`, which `closeScope` turns into plain branches. With a loop whose header H has
+ * the continue target C and the merge block M:
+ *
+ *     H: branch c ? B : M    B: branch C    C: branch H    becomes    loop { H; if (!c) break; B; C; } M
+ *
+ * A switch becomes a chain of `if`s, with one for each run of cases that fall through to each other.
+ */
 import type { Cause } from '@tepui/core';
 import { closeScope, ifNode, type CaseCondition, type Condition, type Node, type Scope } from './tree.js';
 
@@ -132,7 +143,7 @@ class Structurer {
         condition = { kind: 'case', block: header, target, or: condition };
         return ifNode(condition, body);
       });
-      // Whichever case starts a chain, its last one is tested too; so that test chooses the chain.
+      // The last case's condition includes those of all the cases before it, so it also selects the chain as a whole.
       const last = steps[steps.length - 1];
       return { condition: last.condition, body: closeScope(end, [...steps.slice(0, -1), ...last.then]) };
     });

@@ -4,6 +4,9 @@
  * SPIR-V may jump to the end of a selection, to the next case or to a continue construct from any depth; NIR can only
  * leave a loop. Such an `exit` becomes nothing where it is the last thing that its scope does, an `else` where the code
  * after it can move there, and otherwise a flag that guards the rest of the scope. No loop is ever added.
+ *
+ *     if (c) { a; exit; } b;             becomes  if (c) { a; } else { b; }
+ *     if (c) { if (d) exit; a; } b;      becomes  run = true; if (c) { if (d) run = false; else a; } if (run) b;
  */
 
 /** A place that can be jumped forward to. Scopes nest, and a deeper one ends sooner. */

@@ -177,7 +177,7 @@ class BodyBuilder {
     const { module, translation } = this.f;
     const decorations = module.annotations.of(id);
     const { plain } = module.type(type);
-    // A comparison is governed by the size of its operands, so it takes the controls of every size.
+    // A comparison's result has no float size, so it takes the controls of every size to cover that of its operands.
     const sizes =
       isNumeric(plain) && plain.class === 'float' ? [plain.bitSize] : op.startsWith('F') ? [16, 32, 64] : [];
     let controls = sizes.reduce((all, size) => all | (translation.floatControls.get(size) ?? 0), 0);

@@ -56,7 +56,7 @@ function barrier(f: Frame, execution: Scope, { scope, memory }: ReturnType<typeo
   f.b.intrinsic(intrinsics.barrier, [], { execution, scope, memory: scope === 'none' ? 0 : memory });
 }
 
-/** In a tessellation control shader it also orders the writes to outputs, among the invocations that it holds up. */
+/** In a tessellation control shader, the barrier also orders the output writes of the invocations that wait at it. */
 function controlBarrier(f: Frame): undefined {
   const execution = scopeOperand(f, 0);
   const isControlShader = f.translation.shader.stage === 'tess-control';

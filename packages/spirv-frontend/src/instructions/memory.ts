@@ -45,7 +45,7 @@ function accessChain(f: Frame, base: Pointer, firstIndex: number): Pointer {
   return pointer;
 }
 
-/** The base points into an array that the types do not show. */
+/** `OpPtrAccessChain`: the base points to an element of an implied array, and the first index steps along that. */
 function elementChain(f: Frame): Pointer {
   const { b } = f;
   const base = pointerOperand(f, 0);
@@ -71,7 +71,7 @@ function accessed(f: Frame, index: number, maskIndex: number): Pointer {
   const mask = f.source.operands.at(maskIndex) ?? 0;
   let { access } = pointer;
   if (mask & flag('Volatile')) access |= Access.volatile;
-  // Another invocation's barrier can publish any access that is not private. Shared memory needs no qualifier for that.
+  // A barrier may make a non-private access visible to other invocations, so it is coherent. Shared memory always is.
   const isPublic = mask & (flag('MakePointerAvailable') | flag('MakePointerVisible') | flag('NonPrivatePointer'));
   if (isPublic && variableOf(pointer)?.variable.mode !== 'shared') access |= Access.coherent;
   return access === pointer.access ? pointer : { ...pointer, access };

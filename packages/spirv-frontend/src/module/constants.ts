@@ -150,7 +150,8 @@ export class Constants {
       members.at(index) ?? source.invalid(`there is no member ${index}`);
     switch (source.enumerant('Op', 0)) {
       case 'CompositeExtract': {
-        // The elements of a null array are alike, and there may be more of them than there are by default.
+        // Specialization may lengthen a null or undefined array past the index, and its elements are alike: take the
+        // first.
         const extract = (whole: TypedConstant, index: number) =>
           member(this.members(whole), isSpecArray(whole.type) && typeof whole.value === 'string' ? 0 : index);
         const part = operands.slice(1).reduce(extract, operand(0));

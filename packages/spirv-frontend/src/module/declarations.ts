@@ -12,7 +12,10 @@ export interface FunctionDeclaration {
   readonly body: Instruction[];
 }
 
-/** An extension only makes words available. Each is refused where it stands, if we do not know it. */
+/**
+ * `OpExtension` is among these: it only makes opcodes and enumerants available, and an unknown one is refused where it
+ * is used.
+ */
 const ignored: ReadonlySet<Op> = new Set([
   'Nop',
   'Source',
