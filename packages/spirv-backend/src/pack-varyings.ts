@@ -1,4 +1,7 @@
-/** OpenGL limits the components between two stages, and Vulkan the locations: there a `float[100]` takes 100. */
+/**
+ * OpenGL limits the components that pass between two stages, and Vulkan the locations. A `float[100]` is legal in
+ * OpenGL but would take 100 locations, so it is packed into 25 vectors.
+ */
 import { arrayType, containsType, isNumeric, locationCount, memberCount, memberType, numericType } from '@tepui/core';
 import { isSpecSized, type Type } from '@tepui/core';
 import { optDce } from '@tepui/lowering-passes';
@@ -14,7 +17,7 @@ import {
 } from '@tepui/nir';
 import type { Builder, DerefInstr, IntrinsicInstr, Shader, Value, Variable } from '@tepui/nir';
 
-/** What desktop drivers have. Once packed, a patch's own varyings count from 0 again. */
+/** The locations that desktop drivers offer. Once packed, a patch's own varyings count from 0 again. */
 const mostLocations = 32;
 
 /** Where a varying starts in an array of vectors, in 32-bit words. */

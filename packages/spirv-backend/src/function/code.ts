@@ -129,7 +129,7 @@ export class Code {
     }
     const shape = numericType(first.shape.base, components.length);
     if (hasConstants || sources.length === 0) {
-      // A whole vector and constants make a construction, which needs no constant vector.
+      // Leave `vec4(v, 1.0)` to `OpCompositeConstruct`: unlike a shuffle, that needs no constant vector.
       const varying = components.filter((component) => !isFixed(component));
       if (sources.length > 1 || (sources.length === 1 && isWhole(sources[0], varying))) return undefined;
       const bits = components.map(([source, index]) => source.bits?.[index] ?? encodeInt(0, shape.bitSize));

@@ -191,7 +191,7 @@ export class ControlFlow {
     this.end(op);
   }
 
-  /** A loop's header must end in a branch, and can head nothing else. */
+  /** Starts a new block if this one is a loop's header, which must end in a branch and cannot also head a selection. */
   private leaveLoopHeader(): void {
     if (!this.loopMerge) return;
     const label = this.label();

@@ -13,7 +13,7 @@ import { wantedClasses } from './wanted-classes.js';
 export class Emitter extends Code {
   readonly interface: Interface;
   readonly storage: Storage;
-  /** By texel. NIR has the code as one more component, which no vector has room for. */
+  /** Each sparse texel's residency code. NIR has it as a fifth component, which no SPIR-V vector has room for. */
   readonly residencyCodes = new Map<Node | undefined, Node>();
   readonly products = new Products(this);
   readonly systemValues = new Map<SystemValue, Variable>();

@@ -113,7 +113,10 @@ function addressed(e: Emitter, cast: DerefInstr): Node {
   return toPointer(e, cast, isBlock ? e.storage.block(type, 'PhysicalStorageBuffer') : e.types.data(type, true));
 }
 
-/** A pointer has no variable to decorate, so it points to a block with coherent members. Any other type is put in one. */
+/**
+ * A device address has no variable to decorate as `Coherent`, so it is cast to a pointer to a block whose members are.
+ * A type that is not a structure is wrapped in one.
+ */
 function coherentlyAddressed(e: Emitter, cast: DerefInstr): Node {
   const { type } = cast.data;
   const block = type.kind === 'struct' ? type : structType('Coherent', [{ name: 'value', type, offset: 0 }]);

@@ -1,4 +1,7 @@
-/** NIR values have no type and SPIR-V values do. Where an instruction has a choice, its users' wishes save a bit cast. */
+/**
+ * NIR values have no type and SPIR-V values do. A phi, a select or a constant could be a float or an integer, so a
+ * backward walk notes which class each value's users want. Making the value in that class saves an `OpBitcast`.
+ */
 import { isNumeric, type NumberClass } from '@tepui/core';
 import { alu, asDeref, blocksOf, hasIndex, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
 

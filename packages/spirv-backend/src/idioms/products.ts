@@ -1,4 +1,10 @@
-/** Matrix products, which NIR has as sums of scaled columns and as vectors of dot products. */
+/**
+ * Matrix products, which NIR has as sums of scaled columns and as vectors of dot products.
+ *
+ * Each vector addition is seen as a list of terms as it is emitted. Once `m[0] * v.x + m[1] * v.y + m[2] * v.z` covers
+ * every column of `m`, it is replaced by `OpMatrixTimesVector m v`. The partial sums are then unused, and are never
+ * written.
+ */
 import { numericType } from '@tepui/core';
 import { origin, type Code } from '../function/code.js';
 import type { Node } from '../module/node.js';
@@ -13,7 +19,7 @@ interface Term {
 type Column = readonly [matrix: Node, index: number];
 
 export class Products {
-  /** The terms of each sum, which a longer sum may take over whatever the shorter one became. */
+  /** The terms of each sum so far. A longer sum takes them over, even if the shorter one has become a product. */
   private readonly sums = new Map<Node, readonly Term[]>();
 
   constructor(private readonly code: Code) {}

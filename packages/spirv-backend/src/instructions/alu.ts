@@ -146,7 +146,10 @@ const frexp =
     return e.pure('CompositeExtract', types[member], [pair, member]);
   };
 
-/** SPIR-V takes a rounding mode only on a store. A result that rounded away from zero is one step too far. */
+/**
+ * Converts to half precision towards zero. SPIR-V allows a rounding mode only on a conversion that is stored, so this
+ * converts as usual, and steps back by one unit if the magnitude grew.
+ */
 const truncateToHalf: Special = (e, instr) => {
   const x = source(e, instr, 0, 'float');
   if (x.shape.bitSize === 16) return x;

@@ -70,7 +70,7 @@ export class Interface {
       .sort((a, b) => (a.location ?? 0) - (b.location ?? 0));
   }
 
-  /** Puts members together again. */
+  /** Declares as one block the members that NIR has as separate variables. */
   private declareBlock(members: readonly Variable[]): void {
     const { module, types } = this.context;
     const [member] = members;
@@ -158,7 +158,10 @@ export class Interface {
   }
 }
 
-/** No control shader is the last before the rasterizer. Each block of an array would need a buffer of its own. */
+/**
+ * Whether transform feedback captures an output. It never does in a control shader, which cannot be the last stage
+ * before the rasterizer. An array of blocks is left out, since each block would need a buffer of its own.
+ */
 export function isCaptured({ xfbOffset, blockDimensions }: Variable, stage: Stage): boolean {
   return xfbOffset !== undefined && stage !== 'tess-control' && blockDimensions === 0;
 }

@@ -45,7 +45,7 @@ export class NodeTable {
   }
 }
 
-/** It has 30 bits, which the engine keeps as a small integer. */
+/** The hash has 30 bits, so that V8 keeps it as a small integer. */
 function hashOf(type: Node | undefined, operands: readonly Operand[]): number {
   let hash = type?.serial ?? 0;
   for (let i = 0; i < operands.length; i++) {
