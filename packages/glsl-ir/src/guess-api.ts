@@ -14,7 +14,7 @@ import { noteAt, Reporter } from './source/reporter.js';
 
 /** For `compileGlslProgram`. */
 export interface GlslGuessOptions {
-  /** With no `api`, that of a program which is written for both, by testing the macro `VULKAN`. By default OpenGL. */
+  /** The API to assume, with no `api`, for a program that serves both by testing `VULKAN`. By default OpenGL. */
   readonly likelyApi?: Api;
 }
 
@@ -42,7 +42,10 @@ export function readForEither<T>(
   }
 }
 
-/** Our Vulkan front end takes more than others do, so it counts only with a `#version`, and with bindings to keep. */
+/**
+ * Reads the sources for Vulkan. Our Vulkan rules are lenient, and would accept many a faulty OpenGL shader. So the
+ * result counts only if every source has a `#version`, and there are resources, each with a binding.
+ */
 function tryVulkan<T>(...[sources, options, read, declared]: Parameters<typeof readForEither<T>>): T | undefined {
   if (!sources.every(({ text }) => /#\s*version\b/.test(text))) return undefined;
   try {
@@ -117,7 +120,10 @@ function kindOf({ block, storage, type }: Variable): string {
   return element.dim === 'buffer' ? `${element.usage} texels` : element.usage;
 }
 
-/** OpenGL numbers each kind of resource apart. Two kinds at one binding are its custom, and cannot both stay there. */
+/**
+ * Warns if two kinds of resource share a binding. That is usual in OpenGL, which numbers each kind apart, but they
+ * cannot both keep the binding, so the program is not portable.
+ */
 function sharesBinding(program: GlslProgram, reporter: Reporter): boolean {
   const byBinding = new Map<number | undefined, Variable>();
   for (const resource of variablesOf(program).filter(isResource)) {

@@ -31,7 +31,7 @@ export function arrayOf(c: Context, element: Type, dimensions: readonly Dimensio
 function sizedArray(c: Context, element: Type, size: Expression): Type {
   const value = defaultValue(c, size);
   const length = constantInteger(c, value ? constant(size.type, value, size.location) : size, 'an array size');
-  // The defaults need not suit a size that is computed from them: the driver may never leave them as they are.
+  // A size computed from specialization constants may be invalid under their defaults, which the driver can override.
   const isComputed = !isConstant(size) && !(size.kind === 'variable' && !size.variable.definition);
   if (length <= 0 && !isComputed) c.fail(size.location, `an array size must be greater than zero, not ${length}`);
   if (length > longestArray && !isComputed) c.fail(size.location, `an array size cannot exceed ${longestArray}`);

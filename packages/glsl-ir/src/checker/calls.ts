@@ -25,7 +25,7 @@ export function visibleBuiltins(c: Context, name: string): readonly BuiltinSigna
   return overloads;
 }
 
-/** Most calls are such, and need no list of candidates. */
+/** The built-in overload that takes exactly these types. Most calls have one, and so skip overload resolution. */
 function exactBuiltin(c: Context, name: string, operands: readonly Expression[]): Callee | undefined {
   if (c.unit.functions.has(name)) return undefined;
   for (const overload of builtinOverloads(name)) {

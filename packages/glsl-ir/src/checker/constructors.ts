@@ -85,7 +85,7 @@ export function aggregate(c: Context, at: Token, declared: Type, operands: Expre
     const purpose = type.kind === 'struct' ? `for the field '${type.fields[i].name}'` : 'for an element';
     return convertTo(c, operand, memberType(type, i), operand.location, purpose);
   });
-  // Constants made of constants could otherwise double at each step.
+  // A constant that holds the one before it twice doubles in size, so a short source could exhaust memory.
   const most = c.options.limits?.tokens ?? defaultSourceLimits.tokens;
   if (scalarCount(type) > most) {
     c.reporter.stop('limit', at, `this value has more than the limit of ${most} components`);

@@ -61,7 +61,7 @@ function switchExtension(c: Context, fullName: string, behaviour: string): void 
   }
 }
 
-/** GLSL has a compiler ignore the pragmas that it does not know. Those here would change the result elsewhere. */
+/** GLSL says to ignore unknown pragmas. These are the ones that we obey, or that other compilers give a meaning to. */
 function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boolean): void {
   const { language } = c;
   const text = operands

@@ -62,7 +62,7 @@ function defineConstant(c: Context, q: Qualifiers, variable: Variable, value: Ex
   return true;
 }
 
-/** A definition in terms of other definitions nests, as if each were written out. */
+/** Sets a constant's definition. Walks follow definitions into each other, so a chain of them counts as nesting. */
 function defineBy(c: Context, variable: Variable, definition: Expression): void {
   let depth = 0;
   rewriter((node) => {

@@ -15,7 +15,7 @@ export interface LayoutItem {
   readonly value: number | undefined;
 }
 
-/** Those that could be repeated before any other could. */
+/** The layout qualifiers that may be repeated even in the versions that forbid repeating the others. */
 const alwaysRepeatable = ['shared', 'packed', 'std140', 'std430', 'row_major', 'column_major', 'binding', 'offset'];
 
 /** Says why a name cannot stand in `layout(...)`, if it cannot, and may add a hint. */

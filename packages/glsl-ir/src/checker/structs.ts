@@ -8,7 +8,7 @@ import { isUnsized, rankOf } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
 
-/** Counted at all depths. A structure that holds another twice could otherwise double at each step. */
+/** Fields are counted at all depths, since nested structures that each hold the last twice grow exponentially. */
 const mostFields = 65536;
 
 /** Checks what the members of structures and of blocks have in common. */

@@ -99,7 +99,8 @@ export class Variable {
   /** @internal */
   written = false;
   /**
-   * The highest constant index, or -1: into the outermost dimension, and into a member's own one under its block's.
+   * The highest constant index into the outermost dimension, or -1. `highestInnerIndex` is the same for a block
+   * member's own dimension, below those of its block. Linking sizes unsized arrays from them.
    * @internal
    */
   highestIndex = -1;

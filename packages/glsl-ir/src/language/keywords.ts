@@ -17,7 +17,7 @@ export type Word =
 
 type Row = readonly [names: string, where: string, reserved?: string];
 
-/** Its gates are worked out when a shader first uses it, since few use a tenth of them. */
+/** A keyword's gates are parsed when a shader first uses it, since few shaders use even a tenth of the keywords. */
 export class Keyword {
   private gates: { readonly gate: Gate; readonly reserved: Gate | undefined } | undefined = undefined;
 
@@ -31,7 +31,7 @@ export class Keyword {
     return (this.gates ??= gatesOf(this.findRow())).gate;
   }
 
-  /** Where it is not a keyword yet is no identifier either. */
+  /** Where the word is reserved: not a keyword yet, but not allowed as an identifier either. */
   get reserved(): Gate | undefined {
     return (this.gates ??= gatesOf(this.findRow())).reserved;
   }

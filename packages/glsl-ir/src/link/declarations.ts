@@ -31,7 +31,7 @@ export function differingAspect(a: Variable, b: Variable, aspects: readonly Aspe
   return aspect && `has another ${aspect[0]}`;
 }
 
-/** An array with no size agrees with one of any. */
+/** How two types differ, if they do. An array with no size agrees with an array of any size. */
 function typeMismatch(a: Type, b: Type): string | undefined {
   return sameType(sizedLike(a, b), sizedLike(b, a))
     ? undefined

@@ -15,18 +15,29 @@ export interface ExpanderHost {
   predefined(name: string, site: Token): number | undefined;
 }
 
-/** Tokens that are read before the text is: an expansion, or a list that ends in a `newline`. */
+/** Tokens to read before going back to the source: a macro's expansion, or a list that ends in a `newline`. */
 interface Frame {
   readonly tokens: readonly Token[];
   position: number;
   readonly macro: Macro | undefined;
 }
 
-/** Expansion may handle this many times the token limit on its way, so that macros that yield nothing end too. */
+/**
+ * Bounds the tokens that expansion handles, as a multiple of the token limit. The limit on its output is not enough,
+ * since macros can do exponential work and yield nothing.
+ */
 const workPerToken = 3;
 const longestPaste = 1024;
 
-/** Expands macros as C++ does, with a stack of frames in place of recursion. */
+/**
+ * Expands macros as C++ does, with a stack of frames in place of recursion.
+ *
+ * Expanding a macro pushes its body, with the arguments substituted, as a frame. Tokens are read from the top frame, so
+ * the result is scanned again for macros, and a call can take its arguments from the text that follows. A macro is
+ * `active` until its frame is used up. If its name turns up meanwhile, that token is marked never to expand: with
+ * `#define f(x) x + f(x)`, `f(1)` gives `1 + f(1)` and stops. An argument is expanded by itself before it is
+ * substituted, unless it stands next to `##`.
+ */
 export class Expander {
   /** The last token that was read from the text: the name of the outermost macro, during an expansion. */
   site: Token;

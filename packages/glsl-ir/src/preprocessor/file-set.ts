@@ -3,7 +3,7 @@ import type { IncludedFile } from '../options.js';
 /** Files that are recognised by whichever path they are reached. */
 export class FileSet {
   private readonly ids = new Set<string>();
-  /** Of those that have no id, as the main source has not. */
+  /** The normalised names of the files that have no id, such as the main source. */
   private readonly names = new Set<string>();
 
   add({ id, name }: IncludedFile): void {

@@ -82,7 +82,7 @@ export class SourceFile {
   }
 }
 
-/** The last index whose key is at most `bound`, among ascending keys of which the first is. */
+/** The last index whose key is at most `bound`. The keys must ascend, and the first must be within the bound. */
 function lastAtMost(count: number, keyAt: (index: number) => number, bound: number): number {
   let low = 0;
   for (let high = count - 1; low < high;) {

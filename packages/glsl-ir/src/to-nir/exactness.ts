@@ -107,7 +107,7 @@ class Dependencies {
       if (written) this.add(written, root);
       if (isPreciseMember(target)) this.preciseWrites.push(root);
     };
-    // Where an operator chooses what to evaluate, the expression itself decides whether its calls are made.
+    // After `&&`, `||` or `?:`, whether a call is made depends on the expression's own operands too.
     const calls = new Guard();
     this.add(calls, guard);
     rewriter((node) => {

@@ -1,4 +1,13 @@
-/** Statements. NIR has no `switch` and no continue construct, so both are spelled out here. */
+/**
+ * Statements. NIR has no `switch` and no continue construct, so both are spelled out here.
+ *
+ * A loop's step is emitted again before each `continue`. A `switch` is cut into runs of cases that fall through to each
+ * other, and the runs become a chain of `else if`:
+ *
+ *     case 1: a; case 2: b; break; default: c;    becomes    if (x == 1 || x == 2) { if (x == 1) a; b; } else c;
+ *
+ * Only a `break` from inside a case's own `if` needs a loop, which runs once, around the chain.
+ */
 import { numericType } from '@tepui/core';
 import { FloatControls, intrinsics } from '@tepui/nir';
 import type { Builder, If as NirIf, Value, Variable as NirVariable } from '@tepui/nir';
@@ -8,7 +17,7 @@ import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
 
 /** A longer chain of `else if` is cut into pieces of this length, so that NIR does not nest as deeply as it is long. */
 const chainLimit = 16;
-/** Inside this many arms of other chains, a piece has one arm. */
+/** Nested chains add up their depths. Past this depth, each arm becomes a piece of its own, which adds little more. */
 const mostOpenArms = 128;
 
 /** Whether `body` holds a jump of this kind that leaves it. */
@@ -115,7 +124,7 @@ export class StatementTranslator {
     return branches.map(({ condition, body }) => ({ test: () => this.test(condition), emit: () => this.body(body) }));
   }
 
-  /** Emits the first arm whose test holds. Nested statements recurse through here, so it spares stack frames. */
+  /** Emits a chain of `else if`. It is a plain loop, to use little stack: nested statements recurse through here. */
   private chain(arms: readonly Arm[], otherwise: () => boolean): boolean {
     const { b } = this;
     const limit = this.openArms < mostOpenArms ? chainLimit : 1;
@@ -203,7 +212,7 @@ export class StatementTranslator {
     return any ?? b.bool(false);
   }
 
-  /** One of these cases is known to be the start, so the last needs no test. */
+  /** Emits cases that fall through to each other. One of them is known to match, so the last needs no test. */
   private run(value: Value, cases: readonly SwitchCase[]): boolean {
     const { b } = this;
     let started = b.bool(false);

@@ -28,7 +28,8 @@ const mulExtended =
 const reinterpret: Meaning = (b, [[x]], { returnType }) => [math.bitcast(b, x, numeric(returnType).bitSize)];
 
 /**
- * GLSL lets a result that underflows be flushed to zero. Constants are, as on Mesa, so that shaders see no difference.
+ * GLSL lets a result that underflows be flushed to zero. A constant result is flushed here, as Mesa does, so that a
+ * shader gets the same constant from both compilers.
  */
 function ldexp(b: Builder, x: Value, exponent: Value): Value {
   const result = b.ldexp(x, exponent);
