@@ -35,7 +35,9 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   return { reflection, warnings, shaders: compiled };
 }
 
-/** Up to linked NIR. The front ends' trees are garbage when this returns, unless the caller stops at them. */
+/**
+ * Compiles as far as linked NIR. The front ends' trees can be collected once this returns, unless `stopAt` wants them.
+ */
 function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileOptions) {
   const { stopAt, aroundPhase: phase = justRun } = options;
   const readings = phase('front end', () => read(toolkit, target, options));
@@ -84,7 +86,7 @@ function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOp
       const location = { file: sources[0].name, line: 0, column: 0 };
       throw CompileError.of('unsupported', `no ${name} front end is loaded`, location);
     }
-    // The stages that another language supplies are not this one's to miss.
+    // If another language supplies some stages, link these as separable, so that those are not reported as missing.
     return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options, target);
   });
 }

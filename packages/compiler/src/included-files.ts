@@ -27,7 +27,7 @@ function record({ include }: CompileOptions, run: (recording: CompileOptions['in
   const ids: (string | undefined)[] = [undefined];
   run((path, from, angled) => {
     const file = include?.(path, from, angled);
-    // An id may be an inode's number. All that counts is which files share one.
+    // An id may be an inode's number, which differs between machines. So record only which files share one.
     if (!ids.includes(file?.id)) ids.push(file?.id);
     files.push(file && [file.name, file.text, ids.indexOf(file.id)]);
     return file;
