@@ -89,7 +89,10 @@ export class FragmentStage implements FragmentExecutor {
     return data.interpolation === 'noperspective' ? [linearI, linearJ] : [perspectiveI, perspectiveJ];
   }
 
-  /** A weight over w is linear in the window, as is 1 / w, so both can be extended from the quad. */
+  /**
+   * The weights at an offset from the pixel's centre. A weight divided by w is linear in the window, as is 1 / w, so
+   * each is extrapolated by its differences across the quad, and then they are divided.
+   */
   private weightsAtOffset(instr: WithIndices<'interpolation'>, operation: Operation): Step {
     const [dx, dy] = operation.source('offset');
     const isLinear = instr.data.interpolation === 'noperspective';

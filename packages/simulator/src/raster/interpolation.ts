@@ -1,4 +1,10 @@
-/** The quantities that are linear in window space over a primitive, from which a fragment's inputs follow. */
+/**
+ * The quantities that are linear in window space over a primitive, from which a fragment's inputs follow.
+ *
+ * Under perspective a vertex's weight is not linear in the window, but the weight divided by w is, and so is 1 / w.
+ * Each is kept as a plane, and a pixel's weight is the quotient of the two. No vertex is divided by its own w, so this
+ * also holds for a triangle that reaches behind the eye.
+ */
 import type { FragmentBatch } from './executor.js';
 
 /** `dx * x + dy * y + origin`, at window coordinates. */

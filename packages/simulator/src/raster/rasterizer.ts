@@ -1,4 +1,11 @@
-/** From shaded vertices to pixels. */
+/**
+ * From shaded vertices to pixels.
+ *
+ * Every primitive is drawn as a convex outline: a triangle as what clipping leaves of it, a line as a parallelogram,
+ * and a point as a square. `coverage.ts` scans the outline two rows at a time, and gives 2x2 quads. `interpolation.ts`
+ * gives depth and vertex weights as planes over the window. Those come from the unclipped vertices, so clipping decides
+ * only which pixels are drawn. `fragments.ts` gathers the quads into batches, shades them and writes them.
+ */
 import { UnsupportedByDevice, type DrawCall, type RasterState } from '../device.js';
 import { clamp } from '../texture/texel.js';
 import { assemble, withoutAdjacency, type PrimitiveList } from './assemble.js';

@@ -1,4 +1,10 @@
-/** The tessellation primitive generator. Winding is OpenGL's: as seen with u to the right and v up. */
+/**
+ * The tessellation primitive generator. Winding is OpenGL's: as seen with u to the right and v up.
+ *
+ * Each level divides an edge into a row of points, and `stitch` fills the strip between two rows with triangles. A
+ * triangular patch is a series of rings, each with two segments a side fewer than the inner ring around it. A quad is a
+ * grid, with a strip from each of its sides to the patch's edge.
+ */
 import { clamp } from '../texture/texel.js';
 import type { PrimitiveList } from './assemble.js';
 

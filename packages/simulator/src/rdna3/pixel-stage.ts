@@ -36,7 +36,7 @@ const computedFloats: Partial<Record<PixelInput, LaneValue>> = {
 const computedIntegers: Partial<Record<PixelInput, LaneValue>> = {
   lineStipple: () => 0,
   ancillary: ({ layer, vertices, corners }) => {
-    // Here the width comes first.
+    // The API's shading rate has the height in its low bits. This register has the width below the height.
     const rate = vertices.words[corners[0] + VertexWord.shadingRate];
     return (rate & 0xc) | ((rate & 3) << 4) | (layer << 16);
   },
@@ -125,7 +125,7 @@ export class PixelStage implements FragmentExecutor, PixelPort {
         ? [batch.linearI, batch.linearJ]
         : [batch.perspectiveI, batch.perspectiveJ];
       const corner = this.corner(1 + component);
-      // Of a line's two weights, only the sum is known.
+      // A line's second vertex is both P1 and P2, so only the sum of their weights matters. Each gets half.
       const share = batch.size === 2 ? 0.5 : 1;
       for (let lane = 0, at = first; lane < laneCount; lane++, at++)
         floats[lane] = share * (corner === 0 ? 1 - i[at] - j[at] : corner === 1 ? i[at] : j[at]);
@@ -147,7 +147,10 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     }
   }
 
-  /** A line keeps the API's order. A triangle may start anywhere, so a shader that can tell gets each rotation in turn. */
+  /**
+   * Chooses which corner is P0. A line keeps the API's order, but the hardware may start a triangle at any corner. A
+   * shader that asks where the provoking vertex is gets each rotation in turn, so that it is tested with all three.
+   */
   private orderVertices({ size, firstCorner, primitiveId }: FragmentBatch): void {
     const canTell = readField([this.launch.registers.PGM_RSRC1], pixelRsrc1.loadProvokingVertex) === 1;
     this.rotation = size < 3 ? firstCorner : canTell ? primitiveId % 3 : 0;

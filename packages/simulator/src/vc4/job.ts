@@ -88,7 +88,7 @@ export class Job implements Host {
   }
 }
 
-/** With the spare word that a driver leaves after a buffer. */
+/** A buffer as words, with the spare one that a driver leaves after it. */
 function wordsOf(bytes: Uint8Array): Int32Array {
   const words = new Int32Array((bytes.length >> 2) + 1);
   new Uint8Array(words.buffer).set(bytes);
