@@ -72,7 +72,9 @@ const dropVariables: Edit = (shader, first, count) => {
 
 class Reducer {
   problem: string;
-  /** The least that shows the fault. Many edits make a loop endless, and each such trial runs to the step limit. */
+  /**
+   * The lowest step limit that shows the fault. Many edits make a loop endless, and each such trial runs to the limit.
+   */
   private readonly effort: Effort;
 
   constructor(
