@@ -13,7 +13,7 @@ const scalarTypes = Object.fromEntries(
   (['int', 'uint', 'int64', 'uint64', 'float', 'double'] as const).map((base) => [base, numericType(base)]),
 );
 
-/** What is observed stands on the left, as piglit computes it. Its failure messages say the opposite. */
+/** The observed value is the left operand, as in piglit's code, although piglit's messages print it on the right. */
 const comparisons: Readonly<Record<string, (observed: Value, reference: Value) => boolean>> = {
   '==': (a, b) => a === b,
   '!=': (a, b) => a !== b,

@@ -97,7 +97,7 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
   return results;
 }
 
-/** Otherwise a mistake in the options would fail every test, and pass those that expect an error. */
+/** Tries the options once, up front. A mistake in them would fail every test, and pass those that expect an error. */
 async function checkToolchain(options: ToolchainOptions): Promise<void> {
   const toolchain = await openToolchain(options);
   const text = '#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}';

@@ -42,7 +42,7 @@ export class Context {
   readonly queue: Handle;
   readonly queueFamily: number;
   private readonly extensions: readonly Extension[];
-  /** A chain of structures, held here because only the driver's pointers link them. */
+  /** The chain of feature structures. Only native pointers link them, so this keeps them from being collected. */
   private readonly features: Uint8Array[] = [];
   private readonly memoryFlags: readonly number[];
 
@@ -56,7 +56,7 @@ export class Context {
       ({ queueFlags }) => (Number(queueFlags) & general) === general,
     );
 
-    // The chain that the driver fills in with what it has is the same that asks for it.
+    // The driver fills the chain in with the features that it has. Passing it on to `vkCreateDevice` enables them all.
     const chain = this.features;
     const structs = [...coreFeatures, ...this.extensions.map((name) => extensionFeatures[name])];
     for (const name of [...structs, 'VkPhysicalDeviceFeatures2' as const]) {

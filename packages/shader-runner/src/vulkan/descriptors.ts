@@ -95,7 +95,7 @@ function contents(submission: Submission, resource: Resource, descriptor: Descri
 function createSampler(arena: Arena, sampler: Sampler, compareEnable: boolean, integer: boolean): Handle {
   const filter = (name: string): number => (name === 'linear' ? VK.FILTER_LINEAR : VK.FILTER_NEAREST);
   const [addressModeU, addressModeV, addressModeW] = sampler.wrap.map((wrap) => addressModes[wrap]);
-  // With no mipmaps, a level of detail under one half still picks between the two filters.
+  // Vulkan cannot turn mipmapping off. A `maxLod` of 0.25 keeps to level 0, and unlike 0 still allows minification.
   const [minLod, maxLod] = sampler.mipFilter === 'none' ? [0, 0.25] : [sampler.minLod, sampler.maxLod];
   return arena.create('vkCreateSampler', 'vkDestroySampler', {
     magFilter: filter(sampler.magFilter),
