@@ -60,7 +60,7 @@ async function writeFile({ file, data }: Output, path: string, flags: string, mo
 
 async function writeStandard(descriptor: 1 | 2, data: Output['data']): Promise<void> {
   const name = descriptor === 1 ? 'stdout' : 'stderr';
-  // When it leads to a file, Node's stream takes a short write, as on a full disk, for a whole one.
+  // If the descriptor is a file, Node's stream would not notice a short write, as on a full disk.
   const isFile = fstatSync(descriptor).isFile();
   for await (const chunk of chunksOf(data)) {
     if (isFile) naming(`<${name}>`, () => writeFileSync(descriptor, chunk));
