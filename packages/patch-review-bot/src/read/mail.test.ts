@@ -1,8 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { reviewPatches } from '../index.js';
-import { added, author, commit, mail, reportOf, resultOf, reviewer } from '../test-support/mail.js';
+import { added, author, commit, diff, mail, reportOf, resultOf, reviewer } from '../test-support/mail.js';
 import { repositoryWith, temporaryFile } from '../test-support/repository.js';
+import { reviewOf } from '../test-support/series.js';
 
 const change = 'diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -1 +1,2 @@\n int base;\n+int a;\n';
 const patch = (message, more = {}) =>
@@ -74,4 +75,12 @@ test('each attached commit is a patch of its own', async () => {
   };
   expect(await described('a.c')).toEqual(['ir: Add a.c: For a.c.']);
   expect(await described('a.c', 'b.c')).toEqual(['ir: Add a.c: For a.c.', 'ir: Add b.c: For b.c.']);
+});
+
+test('prose after a whole diff is no part of it', async () => {
+  const changes = diff('a.h', [' int a;', '-int b;', '+int c;']);
+  const body = `Why.\n---\n${changes}\n\nOther patches in the queue are\n\nqueue/one.patch\nqueue/two.patch`;
+  const { mbox, review } = await reviewOf(mail({ subject: '[PATCH] ir: Rename', body }));
+  expect(mbox.slice(mbox.indexOf('diff --git')).trimEnd()).toBe(changes.trimEnd());
+  expect(review.report().patches[0].damage).toEqual([]);
 });

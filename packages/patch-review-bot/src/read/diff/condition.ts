@@ -2,18 +2,19 @@
 import type { Damage } from '../../model.js';
 import { isBlank } from '../../text.js';
 import { hunkHeader, startsFile } from './file-header.js';
-import { startsSignature, type DiffText } from './hunk.js';
+import { readIntact, startsSignature, type DiffText } from './hunk.js';
 import { markerOf } from './line-readings.js';
 
 export const indentationLost = 'indentation-lost';
 
-function hunkLines(lines: readonly string[]): string[] {
-  let inHunk = !startsFile(lines, 0);
+/** The lines of the hunks. Prose that follows a whole one would pass for context that has lost its marks. */
+function hunkLines(lines: readonly string[], beforeComment: ReadonlySet<number>): string[] {
+  let end = startsFile(lines, 0) ? 0 : Infinity;
   return lines.filter((line, at) => {
-    if (startsFile(lines, at) || startsSignature(lines, at)) inHunk = false;
-    if (!hunkHeader.test(line)) return inHunk;
-    inHunk = true;
-    return false;
+    if (startsFile(lines, at) || startsSignature(lines, at)) end = 0;
+    const header = hunkHeader.exec(line);
+    if (header) end = readIntact({ lines, beforeComment }, at, header)?.end ?? Infinity;
+    return !header && at < end;
   });
 }
 
@@ -22,7 +23,7 @@ export function assess(
   beforeComment: ReadonlySet<number>,
   { flattened, notes }: { flattened: boolean; notes: string },
 ): { text: DiffText; damage: Damage[] } {
-  const body = hunkLines(lines);
+  const body = hunkLines(lines, beforeComment);
   const context = body.filter((line) => !markerOf(line) && !line.startsWith('\\'));
   const filled = context.filter((line) => !isBlank(line));
   const marked = filled.filter((line) => line.startsWith(' '));

@@ -28,15 +28,24 @@ const usualContext = 3;
 export function readHunk(text: DiffText, start: number): HunkReading {
   const found = hunkHeader.exec(text.lines[start]);
   if (!found) return recover(text, start, '', undefined);
-  const wanted = { before: Number(found.at(2) ?? 1), after: Number(found.at(4) ?? 1) };
-  return readIntact(text, start, wanted) ?? recover(text, start + 1, text.lines[start], wanted);
+  const intact = text.flattened || text.unmarkedContext ? undefined : readIntact(text, start, found);
+  return intact ?? recover(text, start + 1, text.lines[start], countsIn(found));
 }
 
-function readIntact(text: DiffText, start: number, wanted: Counts): HunkReading | undefined {
+const countsIn = (header: RegExpExecArray): Counts => ({
+  before: Number(header.at(2) ?? 1),
+  after: Number(header.at(4) ?? 1),
+});
+
+/** Reads a hunk that is just as its header promises. */
+export function readIntact(
+  text: Pick<DiffText, 'lines' | 'beforeComment'>,
+  start: number,
+  header: RegExpExecArray,
+): HunkReading | undefined {
   const { lines } = text;
-  if (text.flattened || text.unmarkedContext) return undefined;
   const body: Body = [];
-  let { before, after } = wanted;
+  let { before, after } = countsIn(header);
   let at = start + 1;
   for (; at < lines.length && (before > 0 || after > 0 || lines[at].startsWith('\\ ')); at++) {
     const line = lines[at];
