@@ -27,6 +27,8 @@ export interface Message {
   readonly from?: Person;
   /** Who gets an answer besides the sender: the list, if it is known. */
   readonly recipients: readonly string[];
+  /** Everybody in `To` and `Cc`. */
+  readonly addressees?: readonly Person[];
   readonly date?: Date;
   /** The date as it was written, with its time zone. */
   readonly dateText?: string;

@@ -5,7 +5,7 @@ import type { Damage, Message } from '../model.js';
 import { parseDate } from './date.js';
 import { htmlToText } from './html.js';
 import { checkSize, messageLimit } from './limits.js';
-import { listOf, senderOf } from './sender.js';
+import { listOf, peopleIn, senderOf } from './sender.js';
 
 /** Carries the fingerprints of the findings in one of the bot's replies. */
 export const answeredHeader = 'X-Tepui-Findings';
@@ -77,6 +77,7 @@ async function readMail(entry: Buffer, origin: string): Promise<Message[]> {
     references: [...new Set([...ids('in-reply-to'), ...ids('references').reverse()])],
     from: senderOf(header),
     recipients: [listOf(header) ?? []].flat(),
+    addressees: peopleIn(header, 'to', 'cc'),
     date: parseDate(mail.date),
     dateText: header('date').at(0),
     subject: mail.subject ?? '',

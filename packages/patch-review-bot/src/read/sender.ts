@@ -6,7 +6,7 @@ import { parsePerson } from './person.js';
 /** Gives the values of a header, by its name in lower case. */
 export type Headers = (name: string) => string[];
 
-function peopleIn(headers: Headers, ...names: string[]): { name: string; email: string }[] {
+export function peopleIn(headers: Headers, ...names: string[]): { name: string; email: string }[] {
   const entries = names.flatMap(headers).flatMap((value) => addressParser(value, { flatten: true }));
   return entries.flatMap(({ name, address }) => (address ? [{ name: decodeWords(name), email: address }] : []));
 }

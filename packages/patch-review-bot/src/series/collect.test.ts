@@ -4,6 +4,7 @@ import { temporaryFile } from '../test-support/repository.js';
 import { day, post, posting, reviewOf, says } from '../test-support/series.js';
 
 const series = posting();
+const long = 'the lexer and the preprocessor, as well as for the changes to the table of keywords';
 const all = [1, 2, 3, 4, 5];
 
 describe('in an answer to patch 2', () => {
@@ -33,6 +34,10 @@ describe('in an answer to patch 2', () => {
     'The patch is\nTAG',
     "I'm no expert, but\nTAG",
     'It cannot hurt\n\nTAG',
+    'It is odd, but does not matter much:\nTAG',
+    'I checked the lanes, all\nTAG',
+    'Works fine with my test case.\nTAG',
+    'I tested v6.18 with it.\n\nTAG',
     'With or without that change, TAG',
     'If you like, rename it. Either way:\nTAG',
     'TAG\n\nFor patch 3:\nthe loop is wrong.',
@@ -55,6 +60,11 @@ describe('in an answer to patch 2', () => {
     ['This one and patch 4 are\nTAG', [2, 4]],
     ['TAG # patches 2-3', [2, 3]],
     ['The first two patches are\nTAG', [1, 2]],
+    ['Up to here, the series is\nTAG', [1, 2]],
+    ['Patches up to and including this one are\nTAG', [1, 2]],
+    ['Patch 4 is wrong, but the series is\nTAG', [1, 2, 3, 5]],
+    ['I doubt 4. Series is\nTAG', [1, 2, 3, 5]],
+    ['Add to patch #2, #4 Acked-by: WHO\n\nAnd TAG to the rest.', [1, 3, 5]],
     ['Patch 1: TAG\nPatch 3: Acked-by: WHO', [1]],
     ['For the series:\nTAG', all],
     ['Series is R-b: WHO', all],
@@ -67,6 +77,8 @@ describe('in an answer to patch 2', () => {
     ['All but patch 3 are\nTAG', [1, 2, 4, 5]],
     ['For the series:\nTAG\nexcept patch 4.', [1, 2, 3, 5]],
     ['Patch 4 is broken.\n\nThe series is\nTAG', [1, 2, 3, 5]],
+    ['Patches 1-2 are\nAcked-by: WHO\n\nThe rest of the series is\nTAG', [3, 4, 5]],
+    ['Patch 4 is wrong.\n\nPatch 1 is\nAcked-by: WHO\n\nThe others are\nTAG', [2, 3, 5]],
     ['Patch 1 is\nTAG\n\nWith that fixed, patch 2 is\nTAG', [1]],
   ])('%j is for %j', async (words, tagged) => {
     expect((await answer(words)).tagged).toEqual(tagged);
@@ -80,6 +92,16 @@ describe('in an answer to patch 2', () => {
     ['Looks good if you rename it.\n\nTAG', 'conditional'],
     ['With these changes it looks fine. Thanks!\n\nTAG', 'conditional'],
     ['Fix that and you can add\nTAG', 'conditional'],
+    ['Rename it, and this gets my\nTAG', 'conditional'],
+    ['Should you add a test, this is\nTAG', 'conditional'],
+    ['You can put this on the next version:\nTAG', 'conditional'],
+    ['Conditional r-b, as the header must go upstream.\n\nTAG', 'conditional'],
+    ['TAG\n\n(After sharing the table, as was suggested)', 'conditional'],
+    ['Or is this one better\nTAG', 'talked about'],
+    ['Tentatively\nTAG', 'conditional'],
+    ['TAG\n\nBut please fix the leak first.', 'conditional'],
+    ['This is not\nTAG', 'refused'],
+    ['Where is this from?\n\n  TAG\n\nI never gave it.', 'withdrawn'],
     ['If CI passes:\nTAG', 'conditional'],
     ['With the comments below addressed:\n> +int v2;\nTAG', 'conditional'],
     ['TAG (with that fixed)', 'conditional'],
@@ -97,7 +119,10 @@ describe('in an answer to patch 2', () => {
     ['Looks fine, r-b', 'no name and address'],
     ['The remaining patches are\nTAG', 'not clear which'],
     ['The rest of the series is\nTAG', 'not clear which'],
+    ['Patches 1-2 are\nAcked-by: WHO\nand TAG to the parser patches', 'not clear which'],
     ['Patches 4-9 are\nTAG', 'do not fit'],
+    ['I tested the v3 series on two boards.\n\nTAG', 'speaks of v3'],
+    ['For v2:\nTAG', 'speaks of v2'],
     ['Both patches are\nTAG', 'do not fit'],
     ['Patch 1 looks good.\n\nTAG', 'about other patches'],
     [`The log reads\n\n  TAG\n  Signed-off-by: ${author}`, 'copy of a commit message'],
@@ -124,6 +149,9 @@ describe('in an answer to patch 2', () => {
     ['Acked-by: WHO # for the parser', '# for the parser'],
     ['Acked-by: WHO for the build changes.', '# for the build changes'],
     ['For the docs:\nAcked-by: WHO', '# for the docs'],
+    ['For the parts that I know:\nAcked-by: WHO', '# for the parts that I know'],
+    [`For ${long}:\nAcked-by: WHO`, `# for ${long}`],
+    ['The maths itself is:\nAcked-by: WHO', '# for the maths itself'],
     ['The build parts are\nAcked-by: WHO', '# for the build parts'],
   ])('%j keeps its scope', async (words, note) => {
     expect((await answer(words)).mbox.match(/^Acked-by.*/gm)).toEqual([`Acked-by: ${reviewer} ${note}`]);
@@ -140,6 +168,8 @@ test.each([
   ['I only looked at the first patch.\n\nTAG', []],
   ['I have not read the rest.\n\nTAG', []],
   ['Patch 3 is wrong.\n\nTAG', []],
+  ["I can't judge the parser, but\nTAG", []],
+  ['TAG\n\nThat excludes the fourth.', []],
   ['For the parser parts:\nTAG', []],
   ['The ir patches are\nTAG', []],
   ['For this patch:\nTAG', []],
@@ -154,6 +184,25 @@ test('a reference goes on one patch only, with its wrapped title', async () => {
   const fixes = 'Fixes: 0123456789ab ("ir: Add the\nsteps")';
   expect((await reviewOf(series + says('a2', fixes))).mbox).toContain(fixes.replace('\n', ' '));
   expect((await reviewOf(series + says('a0', fixes))).mbox).not.toContain('Fixes');
+});
+
+test.each([
+  ['That is the wrong commit. It should be:', ['bbbbbbbbbbbb']],
+  ['And also:', ['aaaaaaaaaaaa', 'bbbbbbbbbbbb']],
+])('a second reference after %j leaves %j', async (words, expected) => {
+  const first = says('a2', 'Fixes: aaaaaaaaaaaa ("ir: One")', { id: 'r' });
+  const second = says('r', `${words}\nFixes: bbbbbbbbbbbb ("ir: Two")`, { id: 's', minute: 2 * day });
+  expect((await reviewOf(series + first + second)).mbox.match(/(?<=^Fixes: )\w+/gm)).toEqual(expected);
+});
+
+test.each([
+  ['Example Reviewer <home+ir@example.org>', [2]],
+  ['Another Person <home@example.org>', []],
+  [reviewer, []],
+])('a patch that is copied to %s lets a reviewer write from home, for %j', async (copied, expected) => {
+  const input =
+    posting({ headers: [`Cc: ${copied}`] }) + says('a2', 'TAG', { from: 'Example Reviewer <home@example.org>' });
+  expect((await reviewOf(input)).tagged).toEqual(expected);
 });
 
 describe('a tag is withdrawn', () => {
@@ -173,10 +222,15 @@ describe('a tag is withdrawn', () => {
     'Nacked-by: WHO',
     'Actually this breaks the build.',
     'Sorry, wrong patch.',
+    'Please ignore my previous mail.',
+    'I no longer think that this is right.',
+    'That R-b was meant for patch 3.',
+    'Make that an Acked-by.',
+    'Sorry, I meant\nTested-by: WHO',
   ])('by %j', async (words) => {
     const { tagged, warnings } = await reviewOf(given + later('a2', words));
     expect(tagged).toEqual([1, 3, 4, 5]);
-    expect(warnings).toMatch(/patch 2: left out Reviewed-by.*(withdrawn|second thoughts)/);
+    expect(warnings).toMatch(/patch 2: left out Reviewed-by.*(withdrawn|second thoughts|corrected)/);
   });
 
   test.each([
@@ -184,6 +238,7 @@ describe('a tag is withdrawn', () => {
     ['r', 'Please drop my R-b from patch 3.', {}, [1, 2, 4, 5]],
     ['a2', 'I withdraw my tag for the series.', {}, []],
     ['a2', 'I withdraw my Tested-by.', {}, all],
+    ['r', 'Sorry, I meant R-b.', {}, all],
     ['a2', 'Why did you drop my tag?', {}, all],
     ['a2', 'NAK. I withdraw my tag.', { from: 'Another Person <another@example.org>' }, all],
     ['a2', '> I withdraw my tag.\n\nNever said that.', {}, all],
@@ -191,10 +246,13 @@ describe('a tag is withdrawn', () => {
     expect((await reviewOf(given + later(parent, words, more))).tagged).toEqual(expected);
   });
 
-  test('from every patch that it had reached', async () => {
-    const thread = says('a2', 'For the series:\nTAG', { id: 'r' }) + later('r', 'I withdraw my tag.');
-    expect((await reviewOf(series + thread)).tagged).toEqual([]);
-  });
+  test.each(['I withdraw my tag.', 'Sorry, wrong thread.'])(
+    'by %j from every patch that it had reached',
+    async (words) => {
+      const thread = says('a2', 'For the series:\nTAG', { id: 'r' }) + later('r', words);
+      expect((await reviewOf(series + thread)).tagged).toEqual([]);
+    },
+  );
 
   test('from the commit message of a later version, until it is given again', async () => {
     const next = posting({

@@ -3,7 +3,7 @@
  * reason. Replies are taken in the order of their sending, and what each says is passed on to the later versions.
  */
 import type { Message, Patch, Person, Series, Trailer } from '../model.js';
-import { formatPerson, sameAddress, samePerson } from '../read/person.js';
+import { formatPerson, sameAddress, sameName, samePerson } from '../read/person.js';
 import { sameCode } from './compare.js';
 import type { Spoken } from './discussion.js';
 import { indexOf, isSoonAfter, sentAt, wholeSeries } from './group.js';
@@ -68,7 +68,16 @@ function give(patch: Patch, trailer: Trailer, doubt: string | undefined): void {
   }
 }
 
-/** A name is not enough where there are addresses to compare: anybody can take it. */
+/**
+ * Anybody can take a name, so it is not enough where there are addresses to compare. But many write from one address
+ * and sign with another, and a patch that was sent to that name at the first address vouches for it.
+ */
+function isSentBy(person: Person, speaker: Person, { message, recovered }: Patch): boolean {
+  const isAsked = (one: Person) => sameName(one, person) && sameAddress(one, speaker);
+  const isVouchedFor = !recovered && sameName(person, speaker) && message.addressees?.some(isAsked) === true;
+  return isVouchedFor || sameAddress(person, speaker);
+}
+
 function doubtAboutSender(
   { key, person }: Tag['trailer'],
   speaker: Person | undefined,
@@ -76,9 +85,26 @@ function doubtAboutSender(
 ): string | undefined {
   if (!person) return undefined;
   if (!speaker) return 'its sender is not known';
-  if (!sameAddress(person, speaker)) return `it was sent by ${formatPerson(speaker)}`;
+  if (!isSentBy(person, speaker, patch)) return `it was sent by ${formatPerson(speaker)}`;
   const isTheirs = [patch.author, patch.submitter].some((one) => one && samePerson(one, speaker));
   return key === 'Signed-off-by' && !isTheirs ? 'its sender neither wrote nor sent the patch' : undefined;
+}
+
+function doubtAboutVersion({ versions }: Tag, { version = 1 }: Series): string | undefined {
+  const isOther = versions !== undefined && versions.length > 0 && !versions.includes(version);
+  return isOther ? `its giver speaks of v${versions[0]}, and this is v${version}` : undefined;
+}
+
+/** A reference that corrects another takes the place of those from earlier replies. The author's own stay. */
+function correct(patch: Patch, trailer: Trailer): void {
+  const isCorrected = (old: Trailer) =>
+    old.key === trailer.key &&
+    old.via !== 'commit' &&
+    old.messageId !== trailer.messageId &&
+    !sameTrailer(old, trailer);
+  for (const one of [patch, ...laterVersions(patch)]) {
+    for (const old of remove(one.trailers, isCorrected)) ignore(one, old, 'a later reply corrects it');
+  }
 }
 
 const wasSentAfter = (patch: Patch, { date }: Message): boolean =>
@@ -104,6 +130,7 @@ const reasons = {
   withdrawal: 'it was withdrawn',
   objection: 'it was withdrawn',
   condition: 'it is conditional',
+  correction: 'its giver has corrected it',
   'second-thoughts': 'its giver has had second thoughts',
 };
 
@@ -136,6 +163,7 @@ export class TagCollector {
         doubtAboutSender(tag.trailer, speaker, patch) ??
         (tag.condition && `it is conditional: "${tag.condition}"`) ??
         doubt ??
+        doubtAboutVersion(tag, series) ??
         unclear ??
         reply.outOfReach?.get(patch.message.id ?? '') ??
         (cameLater(patch, answer) ? 'the patch was sent after it' : undefined);
@@ -143,6 +171,7 @@ export class TagCollector {
         trailer.value === '' && speaker ? { ...trailer, value: formatPerson(speaker), person: speaker } : trailer;
       give(patch, named, reason);
       tagged.add(patch);
+      if (reason === undefined && tag.isCorrection) correct(patch, named);
       if (reason !== undefined || !speaker || !tag.trailer.person) continue;
       for (const one of [patch, ...laterVersions(patch)])
         remove(one.objections, ({ author }) => author !== undefined && samePerson(author, speaker));
@@ -154,12 +183,10 @@ export class TagCollector {
     const indices = scope?.only && resolve(scope.only, indexOf(answer.patch), series.total);
     const answered = answer.patch === series.cover || (scope && !scope.only) ? all : [answer.patch];
     const ownEarlier = answer.between.filter(({ from }) => from && samePerson(from, speaker));
+    const revisited = kind === 'withdrawal' || ownEarlier.at(0) === answer.between.at(0) ? ownEarlier : [];
     const patches = indices
       ? all.filter((patch) => indices.has(indexOf(patch)))
-      : [
-          ...answered,
-          ...(kind === 'withdrawal' ? ownEarlier : []).flatMap((message) => [...(this.tagged.get(message) ?? [])]),
-        ];
+      : [...answered, ...revisited.flatMap((message) => [...(this.tagged.get(message) ?? [])])];
 
     const isTheirs = ({ key, person }: Trailer) =>
       person !== undefined &&

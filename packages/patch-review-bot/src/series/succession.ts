@@ -31,6 +31,10 @@ function mayReplace(patch: Patch, old: Patch): boolean {
   return isOwner && !isHearsay && !isRequest && isSameTree;
 }
 
+/** The b4 tool gives all versions of a series one id, and writes it only in the first mail of a whole posting. */
+export const changeIdOf = (series: Series): string | undefined =>
+  /^change-id: (\d{8}-\S+)/m.exec(postedIn(series)[0].message.body)?.[1];
+
 function wholeLink(previous: Series, series: Series, isInThread: boolean): Link | undefined {
   const earlier = wholeSeries(previous);
   const [first, oldFirst] = [series.patches.at(0), earlier.at(0) ?? previous.cover];
@@ -60,6 +64,7 @@ function wholeLink(previous: Series, series: Series, isInThread: boolean): Link 
 
   const signs = isNewer
     ? [
+        changeIdOf(series) !== undefined && changeIdOf(series) === changeIdOf(previous) && overlaps,
         covers === 'same' && overlaps,
         isInThread && overlaps && series.total >= previous.total,
         share > 0.5 && (covers !== 'other' || isNext || share === 1),
@@ -99,7 +104,8 @@ function partialLink(previous: Series, series: Series, answered: Answered | unde
     series.total > 1 ? series.total === previous.total && missingIndices(series).length > 0 : previous.total > 1;
   // Numbered patches in a thread of their own are a whole version, of which the rest has not arrived.
   const hasOwnThread = !answered && series.total > 1 && postedIn(series)[0].message.references.length > 0;
-  if (series.cover || !isShort || hasOwnThread || series.patches[0].message.commit) return undefined;
+  const isWhole = series.cover !== undefined || (!answered && changeIdOf(series) !== undefined);
+  if (isWhole || !isShort || hasOwnThread || series.patches[0].message.commit) return undefined;
 
   const pairs = new Map<Patch, Patch>();
   for (const patch of series.patches) {

@@ -69,6 +69,17 @@ test.each([
   expect((await reviewOf(input)).code).toBe(expected);
 });
 
+test('one patch with the change-id of a series is all that is left of it', async () => {
+  const id = 'change-id: 20260101-steps-0123456789ab\n';
+  const first = posting({ total: 3, changed: { 0: { body: `The cover letter.\n\n${id}` } } });
+  const body = commit(`${added('f2.c', 'int squashed;')}\n---\nbase-commit: 0123456789ab\n${id}`);
+  const { code, warnings } = await reviewOf(
+    first + mail({ subject: '[PATCH v2] ir: Step 2', id: 'b', minute: day, body }),
+  );
+  expect(code).toBe('squashed');
+  expect(warnings).toMatch(/before has "ir: Step 1"[^]*before has "ir: Step 3"/);
+});
+
 test('the order of the mailbox does not matter', async () => {
   const next = posting({ name: 'b', total: 3, marks: 'v2', at: 2 * day, changed: { 1: { code: 'int fixed1;' } } });
   const mails = (series + says('a0', 'TAG') + next).split(/^(?=From sender)/m);

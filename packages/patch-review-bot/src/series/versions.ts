@@ -3,7 +3,7 @@ import type { Comment, Patch, Series } from '../model.js';
 import { squeeze } from '../text.js';
 import { titleKey } from './compare.js';
 import { compareVersions, indexOf, postedIn, sentAt, wholeSeries } from './group.js';
-import { linkTo, type Answered, type Link } from './succession.js';
+import { changeIdOf, linkTo, type Answered, type Link } from './succession.js';
 
 /** How many of the latest series with some title or file are tried, so that a common one costs no quadratic time. */
 const candidatesPerKey = 8;
@@ -45,6 +45,7 @@ export function linkVersions(all: readonly Series[], answered: Answered): void {
     const sender = posted[0].submitter?.name ?? '';
     const keys = new Set([
       ...titlesOf(posted),
+      ...[changeIdOf(series) ?? []].flat(),
       ...series.patches.map(({ files }) => `${sender}\n${files.at(0)?.path ?? ''}`),
     ]);
     const threads = new Set(posted.flatMap((patch) => owners.get(answered(patch)) ?? []).map(latest));

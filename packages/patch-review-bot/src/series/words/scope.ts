@@ -42,14 +42,16 @@ const item = anyOf(
 );
 const list = `${item}(?:${and}(?:${item}|this))*`;
 
-const series = '(?:(?:patch[ -]?)?series|patch[ -]?set)';
+const series = '(?:(?:patch[ -]?)?series?|patch[ -]?set)';
 const whole = anyOf(
   `(?:(?:the|this) )?(?:(?:whole|entire|full|complete) )?${series}`,
   '(?:(?:the|this) )?(?:whole|entire) (?:set|lot|stack|MR|PR|branch)',
   `(?:all(?: of)?|both(?: of)?|each|every)(?: the| these)?(?: ${count})? ${noun}(?: (?:in|of) (?:the|this) ${series})?`,
   `the (?:above )?${count} patches`,
-  `all(?: of them| ${count})?`,
-  'both',
+  `all (?:of them|${count})`,
+  // After a comma, these may be about anything that the sentence has named.
+  '(?<!, )(?:all|both)',
+  '(?:all|both)(?= (?:are|look|get))',
   'the lot',
 );
 
@@ -109,8 +111,44 @@ function scopeOf(groups: Partial<Record<string, string>> | undefined): Scope | u
   return { total: /^both/i.test(words) ? 2 : stated === undefined ? undefined : countOf(stated) };
 }
 
+const toHere = '(?:up )?(?:to|until|through) (?:and including )?(?:here|this(?: (?:point|patch|commit|one))?)';
+const stretch = `(?:(?:the|this|all) )?(?:${series}|patches|commits|everything)`;
+const upToHere = new RegExp(
+  `${clauseStart}(?:for )?${anyOf(`${stretch} ${toHere}`, `${toHere},? ${stretch}`)}${predicate}?$`,
+  'i',
+);
+
 /** The scope that a sentence ends with: "Patch 4 needs work, but patches 1-3 are". */
-export const scopeAtEnd = (sentence: string): Scope | undefined => scopeOf(leading.exec(withoutStop(sentence))?.groups);
+export function scopeAtEnd(sentence: string): Scope | undefined {
+  const words = withoutStop(sentence);
+  return upToHere.test(words) ? { only: [{ first: 1, last: 'this' }] } : scopeOf(leading.exec(words)?.groups);
+}
+
+const rest = new RegExp(
+  `${clauseStart}(?:(?:for|on|to) )?(?:all )?(?:the (?:rest(?: of (?:the|this) (?:${series}|${noun}))?|others|(?:remaining|other) (?:patches|commits|ones))|everything else)${predicate}?$`,
+  'i',
+);
+
+/** Whether a sentence ends with words such as "the others are". */
+export const namesTheRest = (sentence: string): boolean => rest.test(withoutStop(sentence));
+
+const version = String.raw`(?:v|version )(\d{1,2})(?!\.?\d|\w)`;
+const versionSeen = new RegExp(
+  anyOf(
+    String.raw`\b(?:tested|tried|ran|reviewed|read|looked at) (?:only )?(?:the |your )?${version}`,
+    String.raw`^[#( ]*(?:for|on) (?:the )?${version}(?: only)?\W*$`,
+    String.raw`^${version} (?:is|was)\W*$`,
+  ),
+  'i',
+);
+
+/** Every version in the sentences, if one of them says which version was read or run. */
+export function versionsIn(sentences: readonly string[]): number[] {
+  const text = sentences.join(' ');
+  const isCurrent = /\b(?:this (?:version|revision|one)|again|too|as well|still|re-?tested)\b/i.test(text);
+  if (isCurrent || !sentences.some((sentence) => versionSeen.test(sentence))) return [];
+  return Array.from(text.matchAll(new RegExp(String.raw`\b${version}`, 'gi')), ([, digits]) => Number(digits));
+}
 
 /** The scope that some words after a tag consist of: "(for the series)". */
 export const scopeIn = (words: string): Scope | undefined =>
@@ -128,7 +166,13 @@ export function takeException(sentence: string): { rest: string; except: Span[] 
 }
 
 const mention = new RegExp(
-  String.raw`\b${noun} ?${numbers}|\b${place} (?:${count} )?(?:${noun}|one)\b|(?<![\w./-])\d{1,3}/\d{1,3}(?![\w/])`,
+  anyOf(
+    String.raw`\b${noun} ?${numbers}`,
+    String.raw`\b${place} (?:${count} )?(?:${noun}|one)\b|\bthe ${place}(?=[.,]|$| is\b)`,
+    String.raw`(?<![\w./-])\d{1,3}/\d{1,3}(?![\w/])`,
+    // A number that counts nothing: "I doubt 4." and "4 needs work".
+    String.raw`(?<=^|[a-z] )(?=#?\d{1,2}\b)${numbers}(?=[.,]$|[.,] | (?:is|are|needs?|looks?|seems?|breaks?|ha(?:s|ve))\b)`,
+  ),
   'gi',
 );
 

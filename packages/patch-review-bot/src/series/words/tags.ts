@@ -4,8 +4,17 @@
  */
 import { unwrapTrailers, type TrailerText } from '../../read/trailers.js';
 import { isBlank } from '../../text.js';
-import { isDemand, isPartial, isProviso, partIn, refuses, waives } from './conditions.js';
-import { mentionedIn, scopeAtEnd, scopeIn, takeException, type Scope, type Span } from './scope.js';
+import { asks, isDemand, isPartial, isProviso, partIn, refuses, waives } from './conditions.js';
+import {
+  mentionedIn,
+  namesTheRest,
+  scopeAtEnd,
+  scopeIn,
+  takeException,
+  versionsIn,
+  type Scope,
+  type Span,
+} from './scope.js';
 import { hasEnded, lastClause, sentencesOf, withoutStop } from './sentences.js';
 import { fullKey, readTagLine, type TagLine } from './tag-line.js';
 import { readWithdrawal, type Withdrawal } from './withdrawals.js';
@@ -27,6 +36,10 @@ export interface Tag {
   readonly discussed: readonly Span[];
   /** A sentence that suggests that not all of the series was read. */
   readonly reservation?: string;
+  /** The versions that its giver claims to have read or run. */
+  readonly versions?: readonly number[];
+  /** A reference, such as `Fixes`, that is offered in place of another. */
+  readonly isCorrection?: boolean;
 }
 
 export type Statement = Tag | Withdrawal;
@@ -75,7 +88,8 @@ function splitIntoRows(lines: readonly string[]): { rows: Row[]; rest: string[] 
 
 const introducesTag =
   /(?:^|\b(?:is|are|gets?|has|have|my|add|and|also|so|hence|thus|lgtm|fwiw|anyways?|way)|[:,.!)-])$/i;
-const runsOn = /(?:[:,]|\b(?:is|are|an?|my|the|your|add|give|gets?|for|with|of|be))$/i;
+const runsOn =
+  /(?:[:,]|\b(?:is|are|an?|my|the|your|add|give|gets?|for|with|of|be|not|say|write|offer|keep|drop|remove|meant))$/i;
 const knownKey =
   /^(?:(?:build-|compile-|boot-)?(?:reviewed|acked|tested|reported|suggested|bisected|signed-off|co-developed|co-authored|nacked)-(?:and-)?)+by$/i;
 const otherPatches = /\b(?:patch(?:es)?|commits?|series|ones?|others|rest|two|three|\d+)\b/i;
@@ -101,6 +115,7 @@ function doubtAbout({ before, trailer, after }: TagLine, row: Row, leadIn: strin
   if (!introducesTag.test(before) && !scopeAtEnd(before)) return `it is only talked about: ${quoted(before)}`;
   if (after.endsWith('?') || /^(?:is|was|would|should|will|from|not)\b/i.test(after))
     return `it is only talked about: ${quoted(after)}`;
+  if (asks(leadIn)) return `it is only talked about: ${quoted(leadIn)}`;
   const runsIn = row.tags[0].before !== '' || runsOn.test(leadIn);
   // "It should be:" offers a reference to a commit, but holds back a review.
   const isRefused = trailer.person
@@ -115,39 +130,50 @@ function withNote(trailer: TrailerText, note: string | undefined): TrailerText {
   return { ...trailer, value: `${trailer.value} ${/^[#([]/.test(note) ? note : `# ${withoutStop(note)}`}` };
 }
 
-function readRow(row: Row, elsewhere: Pick<Tag, 'discussed' | 'reservation'>): Tag[] {
+const corrects = /\b(?:should (?:rather )?be|instead|wrong|incorrect|drop|replace|rather|I meant?)\b/i;
+
+/** `named` are the patches that the rows above have tags for. */
+function readRow(row: Row, named: readonly Span[], elsewhere: Pick<Tag, 'discussed' | 'reservation'>): Tag[] {
   const { rest: nearest, except } = takeException(row.nearest);
   const leadIn = hasEnded(nearest) && !/^for\b/i.test(nearest) ? '' : nearest;
   const next = takeException(row.after.at(0) ?? '');
   // "For patch 3:" starts a remark, and "for patch 3" ends a tag. A name may follow on the next line.
   const sequel =
     /^[(]?(?:for|on|but|if|once|with|when|after|only|unless|pending)\b|^#/.test(next.rest) ||
-    /^\(?For\b.*[^:,]$/.test(next.rest)
+    /^(?:\(?For\b.*[^:,]|\((?:If|Once|With|When|After|Only|Unless|Pending)\b.*\))$/.test(next.rest)
       ? next.rest
       : '';
   const sequelScope = /[:,]$/.test(sequel) ? undefined : scopeIn(sequel);
 
-  const leadScope = scopeAtEnd(leadIn);
+  const isRest = named.length > 0 && namesTheRest(leadIn);
+  const leadScope = isRest ? {} : scopeAtEnd(leadIn);
   const isLeading =
     row.tags[0].before !== '' || runsOn.test(leadIn) || !/\b(?:looks?|lgtm|good|fine|ok)\b/i.test(lastClause(leadIn));
   const earlier = waives(nearest) ? [] : row.before.slice(-3).filter((sentence) => sentence !== row.nearest);
   const condition =
     (isProviso(leadIn) || isDemand(nearest) ? row.nearest : undefined) ??
-    (/^\(?[a-z]/.test(sequel) && !sequelScope && (isProviso(sequel) || /\bonly\b/.test(sequel)) ? sequel : undefined) ??
+    (/^[(a-z]/.test(sequel) && !sequelScope && (isProviso(sequel) || /\bonly\b/.test(sequel)) ? sequel : undefined) ??
     [...earlier, ...row.after.slice(0, 2)].find((sentence) => isDemand(takeException(sentence).rest));
 
   return row.tags.map((line) => {
     const after = takeException(line.after);
-    const afterScope = scopeIn(after.rest);
+    const others = [...named, ...(leadScope?.only ?? [])];
+    const goesToRest = others.length > 0 && namesTheRest(after.rest);
+    const afterScope = goesToRest ? {} : scopeIn(after.rest);
     const scopes = [afterScope, sequelScope, isLeading ? leadScope : undefined];
-    const scope = scopes.find((one) => one?.only) ?? scopes.find(Boolean);
+    const scope = goesToRest ? afterScope : (scopes.find((one) => one?.only) ?? scopes.find(Boolean));
     const isNote = !afterScope && /^(?:[#([]|(?:for|on|only)\b)/i.test(after.rest) && /\w/.test(after.rest);
     const leadPart = leadScope ? undefined : partIn(leadIn);
     const note = isNote ? after.rest : leadPart?.replace(/^(?:for )?/i, 'for ').replace('for The', 'for the');
-    const isUnclear = !scope && (namesOthers(leadIn) || (isNote && mentionedIn(after.rest).length > 0));
-    const unclear = isUnclear
-      ? `it is not clear which patches are meant: ${quoted(isNote ? after.rest : leadIn)}`
-      : undefined;
+    // Words of its own about other patches outweigh a scope that the tag shares with its row.
+    const pointsAway =
+      !afterScope &&
+      (isNote || /^to\b/i.test(after.rest)) &&
+      (mentionedIn(after.rest).length > 0 || /\b(?:rest|others?|remain\w+|patches)\b/i.test(after.rest));
+    const unclear =
+      pointsAway || (!scope && namesOthers(leadIn))
+        ? `it is not clear which patches are meant: ${quoted(pointsAway ? after.rest : leadIn)}`
+        : undefined;
     // The note on a test names the machine that it ran on.
     const limit = line.trailer.key === 'Tested-by' && isNote ? undefined : note;
     const asked =
@@ -161,7 +187,14 @@ function readRow(row: Row, elsewhere: Pick<Tag, 'discussed' | 'reservation'>): T
       doubt: doubtAbout(line, row, leadIn) ?? (asked ? undefined : unclear),
       scope,
       hint: scopeAtEnd(nearest)?.only && scopeAtEnd(nearest),
-      except: [...except, ...after.except, ...(next.rest.length < 30 || sequel ? next.except : [])],
+      versions: versionsIn([...row.before.slice(-2), line.after]),
+      isCorrection: !line.trailer.person && row.before.slice(-2).some((sentence) => corrects.test(sentence)),
+      except: [
+        ...(isRest || goesToRest ? others : []),
+        ...except,
+        ...after.except,
+        ...(next.rest.length < 30 || sequel ? next.except : []),
+      ],
       part: limit ?? (/^\(?for\b/i.test(sequel) && !sequelScope ? sequel : undefined),
       ...elsewhere,
     };
@@ -187,21 +220,29 @@ function readNameless(sentence: string): Tag | undefined {
 const copiedText =
   /^(?:diff -|--- \S|@@ -|-+ ?(?:Original|Forwarded) [Mm]essage|[\s#]*-{2,} ?(?:>8|8<)|(?:From|Von|Subject): .*[@[]|commit [\da-f]{40})/;
 
+/** What a lead-in says besides its scope. With a list of patches, that is nothing that matters. */
+function besideScope(leadIn: string): string[] {
+  const { rest } = takeException(leadIn);
+  const scope = scopeAtEnd(rest);
+  if (scope?.only) return [];
+  if (!scope && !namesTheRest(rest)) return [leadIn];
+  return [rest.slice(0, Math.max(0, rest.lastIndexOf(lastClause(rest))))];
+}
+
 /** `passages` are the runs of the writer's own lines, between which stand quotations. The order is the writer's. */
 export function readStatements(passages: readonly (readonly string[])[]): Statement[] {
   const lines = passages.flatMap((passage) => [...unwrapTrailers(passage), quotation]);
   const copy = lines.findIndex((line) => copiedText.test(line));
   const { rows, rest } = splitIntoRows(copy < 0 ? lines : lines.slice(0, copy));
   const asides = [
-    ...rows.flatMap(({ before, nearest }) =>
-      before.filter((one) => one !== nearest || !scopeAtEnd(takeException(one).rest)),
-    ),
+    ...rows.flatMap(({ before, nearest }) => before.flatMap((one) => (one === nearest ? besideScope(one) : [one]))),
     ...rest,
   ];
   const unexcepted = asides.map((sentence) => takeException(sentence).rest);
   const elsewhere = { discussed: asides.flatMap(mentionedIn), reservation: unexcepted.find(isPartial) };
   const inProse = (sentence: string) => readWithdrawal(sentence) ?? readNameless(sentence) ?? [];
 
+  const named: Span[] = [];
   const statements = rows.flatMap((row): Statement[] => {
     // "Please drop my Reviewed-by: Name <address>" needs its last words to be understood.
     const completed = (sentence: string) =>
@@ -209,7 +250,9 @@ export function readStatements(passages: readonly (readonly string[])[]): Statem
         ? `${withoutStop(sentence).replace(/ this$/, ' my')} ${row.tags[0].trailer.key}`
         : sentence;
     const withdrawals = row.before.flatMap((sentence) => readWithdrawal(completed(sentence)) ?? []);
-    const tags = readRow(row, elsewhere).map((tag): Statement => {
+    const read = readRow(row, named, elsewhere);
+    named.push(...(read[0].scope?.only ?? []));
+    const tags = read.map((tag): Statement => {
       if (tag.trailer.key !== 'Nacked-by' || tag.doubt) return tag;
       return { kind: 'objection', words: `Nacked-by: ${tag.trailer.value}`, keys: [], scope: tag.scope };
     });

@@ -5,7 +5,7 @@ import { anyOf } from './sentences.js';
 
 export interface Withdrawal {
   /** Only the first two take a tag out of a commit message. Second thoughts are about earlier messages alone. */
-  readonly kind: 'withdrawal' | 'objection' | 'condition' | 'second-thoughts';
+  readonly kind: 'withdrawal' | 'objection' | 'condition' | 'correction' | 'second-thoughts';
   readonly words: string;
   /** The keys that it names. With none, it is about all of its writer's tags. */
   readonly keys: readonly string[];
@@ -52,9 +52,23 @@ const withdrawal = new RegExp(
     String.raw`${negated}\b${discards} (?:\w+ ){0,2}(?=my |that |the )(?!the (?!${tag}[^.]*\bI\b))${myTag}`,
     String.raw`\b(?:take|taking) (?:${myTag}|that|it|this) back\b`,
     String.raw`(?:n't|\bnot) (?:add|apply|use|keep|carry|take|pick up|include|count) (?:\w+ )?(?=my )${myTag}`,
-    String.raw`${tag}.{0,60}\b(?:withdrawn|retracted|revoked|void|premature|a mistake|by mistake|in error|(?:meant|intended) for|no longer|(?:does not|doesn't) (?:stand|hold|apply|count))`,
-    String.raw`\bun-?(?:ack|review)(?:ed)?-by\b`,
+    String.raw`${tag}.{0,60}\b(?:withdrawn|retracted|revoked|void|premature|a mistake|by mistake|in error|no longer|(?:does not|doesn't) (?:stand|hold|apply|count))`,
+    String.raw`\bun-?(?:ack|review)(?:ed)?-by\b|^un-?(?:ack|review)ed[,.:]`,
+    String.raw`\bI (?:never gave|did(?: not|n't) give) (?:${myTag}|(?:it|that|this)\W*$)`,
   ),
+  'i',
+);
+
+const tagName = anyOf(...Object.values(names));
+
+/** The tag was to be of another kind, which is named last. */
+const retyping = new RegExp(
+  String.raw`(?:\bs/${tagName}/|\b(?:I meant(?: to \w+)?(?: my)?|make (?:that|it)|(?:that|it) should (?:be|have been)):? (?:an? )?)(${tagName})\b`,
+  'i',
+);
+
+const misplacing = new RegExp(
+  String.raw`${myTag} (?:was|is) (?:only )?(?:(?:meant|intended) )?for (?!(?:the |this )?(?:whole|entire|series)|all\b|this\b)`,
   'i',
 );
 
@@ -68,7 +82,9 @@ const objection = new RegExp(
 
 const secondThoughts = new RegExp(
   anyOf(
-    String.raw`\b(?:on second thoughts?|spoke too soon|too (?:hasty|quick)|scratch that|changed my mind|wrong (?:patch|thread|version|series))\b`,
+    String.raw`\b(?:on second thoughts?|spoke too soon|too (?:hasty|quick)|scratch that|changed my mind|wrong (?:patch|thread|version|series|e?-?mail|message))\b`,
+    String.raw`\b(?:I no longer (?:think|believe|agree)|I (?:\w+ )?(?:found|noticed|spotted|missed) an? (?:bug|problem|regression|leak)|please hold off)\b`,
+    String.raw`(?:^|, |\bplease )(?:ignore|disregard)(?: (?:that|this|me|my (?:\w+ )?(?:e?-?mail|message|reply)))?(?:, \w+)?\W*$`,
     String.raw`^\W*(?:\w+, )?(?:wait|hold on|hold off|never ?mind|actually,? no)\b`,
     String.raw`\b(?:this|it)(?: patch| series| commit| change| one)? (?:actually |now |also )?(?:breaks|broke|hangs|crashes|regresses|is (?:wrong|broken|incorrect)|(?:causes|introduces) an? (?:regression|hang|crash|deadlock|leak))\b`,
   ),
@@ -85,15 +101,24 @@ function scopeOf(sentence: string): Scope | undefined {
 
 const setsCondition = (words: string): boolean => isDemand(words) || (/\bonly\b/i.test(words) && isProviso(words));
 
+const keysIn = (words: string): string[] =>
+  Object.entries(names).flatMap(([key, name]) =>
+    new RegExp(String.raw`\b(?:${name})s?\b`, 'i').test(words) ? key : [],
+  );
+
 export function readWithdrawal(words: string): Withdrawal | undefined {
+  const meant = retyping.exec(words)?.[1];
   const kinds = [
     ['objection', objection.test(words) && !words.endsWith('?')],
     ['withdrawal', withdrawal.test(words)],
+    ['correction', meant !== undefined || misplacing.test(words)],
     ['condition', ownTag.test(words) && setsCondition(words)],
     ['second-thoughts', secondThoughts.test(words)],
   ] as const;
   const kind = kinds.find(([, holds]) => holds)?.[0];
   if (!kind) return undefined;
-  const named = Object.entries(names).filter(([, name]) => new RegExp(String.raw`\b(?:${name})s?\b`, 'i').test(words));
-  return { kind, words, keys: kind === 'withdrawal' ? named.map(([key]) => key) : [], scope: scopeOf(words) };
+  // What a correction names is what was meant, and not what it takes back.
+  if (kind === 'correction')
+    return { kind, words, keys: Object.keys(names).filter((key) => !keysIn(meant ?? '').includes(key)) };
+  return { kind, words, keys: kind === 'withdrawal' ? keysIn(words) : [], scope: scopeOf(words) };
 }
