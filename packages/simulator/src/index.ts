@@ -5,6 +5,9 @@
 export { UnsupportedByDevice, type CompiledProgram, type Device, type DeviceCompileOptions } from './device.js';
 export type { Bindings, Descriptor, DispatchCall, DrawCall, Executable, Framebuffer } from './device.js';
 export type { PipelineState, RasterState, Topology, VertexAttribute, Viewport } from './device.js';
+export type { BoundResources, DescriptorName, SampleOptions } from './custom/bound-resources.js';
+export { createDevice, type DeviceSpec, type StageCallback } from './custom/device.js';
+export type { Derivatives, InputInterpolation, Invocation, InvocationRunner, Slot } from './custom/invocation.js';
 export { drawCall, type DrawOptions } from './draw-call.js';
 export { createNirDevice } from './nir/device.js';
 export { createRdna3Device } from './rdna3/device.js';

@@ -4,7 +4,7 @@ import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
-import { DescriptorTable } from './descriptors.js';
+import { DescriptorTable } from '../descriptor-table.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
 import { interpret, type Environment } from './stage.js';
 

@@ -2,7 +2,7 @@
 import { imageOps, intrinsics, is, isOneOf, type IntrinsicInstr } from '@tepui/nir';
 import { applyAtomic, type Operation, type Step } from '@tepui/nir/interpreter';
 import { TextureUnit } from '../texture/unit.js';
-import type { DescriptorTable } from './descriptors.js';
+import type { DescriptorTable } from '../descriptor-table.js';
 import { textureStep, type LaneAction } from './textures.js';
 
 /** Helper lanes leave images as they are. */

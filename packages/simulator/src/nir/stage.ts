@@ -1,7 +1,7 @@
 import type { IntrinsicInstr, Shader, SystemValue } from '@tepui/nir';
 import { Interpreter, type Operation, type Step } from '@tepui/nir/interpreter';
 import { UnsupportedByDevice } from '../device.js';
-import type { DescriptorTable } from './descriptors.js';
+import type { DescriptorTable } from '../descriptor-table.js';
 import { imageStep } from './images.js';
 import { texStep } from './textures.js';
 

@@ -4,7 +4,7 @@ import type { TexInstr, TexOp } from '@tepui/nir';
 import type { Column, Operation, Resource, Step } from '@tepui/nir/interpreter';
 import { defaultSampler, type ImageView, type Sampler } from '../resources.js';
 import { TextureUnit } from '../texture/unit.js';
-import type { DescriptorTable } from './descriptors.js';
+import type { DescriptorTable } from '../descriptor-table.js';
 
 /** Leaves a lane's result in the unit's texel. The view is bound. */
 export type LaneAction = (lane: number, view: ImageView) => void;

@@ -1,7 +1,7 @@
 import type { Resource } from '@tepui/nir/interpreter';
-import type { Bindings, Descriptor } from '../device.js';
-import { createView, type ImageView, type Sampler } from '../resources.js';
-import { formatInfo } from '../texture/formats.js';
+import type { Bindings, Descriptor } from './device.js';
+import { createView, type ImageView, type Sampler } from './resources.js';
+import { formatInfo } from './texture/formats.js';
 
 /** A texel buffer is also a one-dimensional image. */
 function withView(descriptor: Descriptor): Descriptor {
