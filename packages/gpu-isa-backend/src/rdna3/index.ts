@@ -8,6 +8,10 @@ export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3
 export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';
 export type { UserSgpr, Varying, VertexAttribute, VertexLaunch } from './abi.js';
 export { attributeRingOffset, combinedSamplerOffset, descriptorBytes, primitiveTypes } from './abi.js';
+export { buildAttributeRingDescriptor, buildBufferDescriptor } from './descriptor-builders.js';
+export { buildImageDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
+export type { BufferDescription, ImageDescription, SamplerDescription } from './descriptor-builders.js';
+export type { FormatName } from './isa/formats.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors } from './lower/lower-descriptors.js';

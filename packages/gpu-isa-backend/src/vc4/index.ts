@@ -8,6 +8,7 @@ export type { Attribute, DescriptorPlace, Entry, FragmentLaunch, Launch, Uniform
 export type { Vc4Options, VertexEntry, VertexLaunch } from './abi.js';
 export { disassemble } from './isa/disassemble.js';
 export { vc4 } from './target.js';
+export { buildTextureConfig, type TextureDescription } from './texture-config.js';
 
 /** @internal */
 export { implicitVaryings } from './abi.js';

@@ -1,5 +1,5 @@
 import { layOut, scalarCount } from '@tepui/core';
-import { parseShader } from '@tepui/nir';
+import { cloneShader, parseShader, printShader } from '@tepui/nir';
 import { describe, expect, it } from 'vitest';
 import { cleanUp, lowerAtomicCounters, lowerAtomicsToSsbo, lowerExplicitIo, lowerIo } from '../index.js';
 import { lowerResources, lowerSystemValues, lowerComputeSystemValues, specialize } from '../index.js';
@@ -95,6 +95,17 @@ describe('lower-io', () => {
     const body = '%0:64x3 = undef\n%1 = deref_var @d\nstore_deref %1, %0 {writeMask=6}';
     const shader = inStage('vertex vulkan', 'var output @d: dvec3 {location=0}', body);
     expect(lowered(lowerIo(), shader).match(/writeMask=\d+/g)).toEqual(['writeMask=12', 'writeMask=3']);
+  });
+
+  it('leaves each variable its place, through copies and text', () => {
+    const shader = inStage(
+      'vertex opengl',
+      'var uniform @unused: vec4\nvar uniform @b: vec2\nvar uniform @a: vec3',
+      '%0 = deref_var @a\n%1:32x3 = load_deref %0\n%2 = deref_var @b\n%3:32x2 = load_deref %2',
+    );
+    runSteps(lowerIo({ modes: ['uniform'], typeSize: scalarCount }), shader);
+    const { variables } = parseShader(printShader(cloneShader(shader)));
+    expect(variables.map(({ driverLocation }) => driverLocation)).toEqual([undefined, 3, 0]);
   });
 
   it("measures uniforms with the driver's function", () => {

@@ -37,6 +37,8 @@ export interface Variable {
   builtin: Builtin | undefined;
   /** Of an input, an output, or a loose or opaque OpenGL uniform. */
   location: number | undefined;
+  /** The `base` that `lower-io` gave it, in the driver's own units. It has none if that pass met no access to it. */
+  driverLocation: number | undefined;
   /** The first 32-bit component of its location that an input or output uses. */
   component: number;
   /** The dual-source index of a fragment output, or the attachment index of a subpass input. */
@@ -80,6 +82,7 @@ export function createVariable(name: string, type: Type, mode: VariableMode, pro
     mode,
     builtin: undefined,
     location: undefined,
+    driverLocation: undefined,
     component: 0,
     index: 0,
     set: undefined,

@@ -41,6 +41,7 @@ const record = (fields: Readonly<Record<string, Rule>>): Rule => ({
 });
 
 const word = integer(0, 2 ** 32 - 1);
+const base = integer(-(2 ** 31), 2 ** 32 - 1);
 const small = integer(0, 65535);
 const bitSize = oneOf(1, 8, 16, 32, 64);
 const scope = oneOf('none', 'subgroup', 'workgroup', 'device');
@@ -96,7 +97,7 @@ const resourceKinds: ResourceKind[] = [
 // prettier-ignore
 const otherRules: Record<string, Rule> = {
   at: record({ file: text, line: word, column: word }),
-  base: integer(-(2 ** 31), 2 ** 32 - 1),
+  base, driverLocation: base,
   range: word, offset: small, id: word, set: word, binding: word, unit: word,
   location: integer(-1, 2 ** 31 - 1),
   index: small, blockDimensions: small, blockStride: small,

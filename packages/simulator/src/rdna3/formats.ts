@@ -1,5 +1,5 @@
 /** The simulator's names for things, and the hardware's numbers for them. */
-import { Channel, formatNumber, Wrap as HardwareWrap } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { Channel, formatNumber, Wrap as HardwareWrap, type FormatName } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import { UnsupportedByDevice } from '../device.js';
 import type { CompareOp, Swizzle, Wrap } from '../resources.js';
 import { formatInfo, type ChannelKind, type Format, type FormatInfo } from '../texture/formats.js';
@@ -11,10 +11,10 @@ export function formatName(format: Format): `${string}_${(typeof kindNames)[Chan
   return `${bits.toReversed().join('_')}_${kindNames[kind]}`;
 }
 
-export function hardwareFormat(format: Format): number {
-  const number = formatNumber(formatName(format));
-  if (number < 0) throw new UnsupportedByDevice(`RDNA3 has no format ${format}`);
-  return number;
+export function hardwareFormat(format: Format): FormatName {
+  const name = formatName(format);
+  if (formatNumber(name) < 0) throw new UnsupportedByDevice(`RDNA3 has no format ${format}`);
+  return name as FormatName;
 }
 
 /** The layout of a hardware format, such as `2_10_10_10_UNORM`. */

@@ -1,9 +1,14 @@
 /** The driver's work for one draw or dispatch: it maps memory, writes descriptor sets and fills user SGPRs. */
-import { combinedSamplerOffset, type DescriptorPlace, type Launch, type UserSgpr } from '@tepui/gpu-isa-backend/rdna3';
+import {
+  buildBufferDescriptor,
+  combinedSamplerOffset,
+  type DescriptorPlace,
+  type Launch,
+  type UserSgpr,
+} from '@tepui/gpu-isa-backend/rdna3';
 import { Memory, type Machine, type Program, type ShaderState } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { Bindings, Descriptor } from '../device.js';
-import { formatInfo } from '../texture/formats.js';
-import { imageView, rawBuffer, sampler, typedBuffer } from './descriptors.js';
+import { imageView, sampler, typedBuffer } from './descriptors.js';
 import { Textures } from './textures.js';
 
 export interface LoadedShader<StageLaunch extends Launch = Launch> {
@@ -83,10 +88,10 @@ export class Submission implements Machine {
   private encode({ buffer, format, view, sampler: state }: Descriptor, { kind }: DescriptorPlace): ArrayLike<number> {
     if (buffer) {
       const address = this.memory.map(buffer);
-      if (!format) return rawBuffer(address, buffer.length);
-      return typedBuffer(address, buffer.length, format, formatInfo(format).bytes);
+      if (!format) return buildBufferDescriptor({ address, bytes: buffer.length });
+      return typedBuffer(address, buffer.length, format);
     }
-    const samplerWords = state ? sampler(state, this.textures.borderColors.push(state.borderColor) - 1) : [];
+    const samplerWords = state ? sampler(state, this.textures.borderColors) : [];
     if (!view || kind === 'sampler') return samplerWords;
     const address = this.memory.map(view.image.levels[0]);
     this.textures.images.set(address, view.image);

@@ -1,5 +1,10 @@
 /** Feeds NGG waves, and collects their position exports and what they store in the attribute ring. */
-import { attributeRingOffset, type Rdna3Options, type VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
+import {
+  attributeRingOffset,
+  buildAttributeRingDescriptor,
+  type Rdna3Options,
+  type VertexLaunch,
+} from '@tepui/gpu-isa-backend/rdna3';
 import {
   EmulationError,
   exportedShadingRate,
@@ -11,7 +16,7 @@ import {
 } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { DrawCall } from '../device.js';
 import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
-import { attributeRing, typedBuffer } from './descriptors.js';
+import { typedBuffer } from './descriptors.js';
 import type { LoadedShader, Submission } from './submission.js';
 
 /** Not zero, so that a shader must add it. */
@@ -77,7 +82,8 @@ export class VertexStage implements VertexExecutor {
     const ringBytes = new Uint8Array(ringOffset + 16 * maxGroupVertices * this.outputs.attributeCount);
     this.ring = new Uint32Array(ringBytes.buffer, ringOffset);
     const ringTable = new Uint32Array(attributeRingOffset / 4 + 4);
-    ringTable.set(attributeRing(submission.memory.map(ringBytes), ringBytes.length), attributeRingOffset / 4);
+    const ringPlace = { address: submission.memory.map(ringBytes), bytes: ringBytes.length };
+    ringTable.set(buildAttributeRingDescriptor(ringPlace), attributeRingOffset / 4);
     this.shader = new VertexShader(submission, {
       ...submission.shaderState(loaded, {
         'vertex-buffers': () => submission.upload(vertexBuffers(submission, launch, call, options)),

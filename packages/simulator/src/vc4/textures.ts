@@ -1,7 +1,8 @@
 /** The simulator's texture unit as the TMU. Filters and wrap modes reach it only through the configuration words. */
+import { buildTextureConfig } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, laneCount, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import { UnsupportedByDevice, type Descriptor } from '../device.js';
-import { defaultSampler, levelExtent, type ImageView, type Sampler } from '../resources.js';
+import { defaultSampler, levelExtent, type ImageView } from '../resources.js';
 import { clamp } from '../texture/texel.js';
 import { TextureUnit } from '../texture/unit.js';
 
@@ -11,13 +12,10 @@ const minFilters = [
   ['linear', 'linear'],
 ] as const;
 const magFilters = ['linear', 'nearest'] as const;
-const wraps: readonly Sampler['wrap'][number][] = ['repeat', 'clamp-to-edge', 'mirrored-repeat', 'clamp-to-border'];
+const wraps = ['repeat', 'clamp-to-edge', 'mirrored-repeat', 'clamp-to-border'] as const;
 const maxExtent = 2048;
 const pageBits = 12;
 const cubeMode = 1 << 9;
-/** Parameter 2 as the cube-map stride, whose lowest bit turns the automatic level off. */
-const strideParameter = 1 << 30;
-
 const strideMask = 0x3ffff << pageBits;
 
 /** Whether a configuration gives the distance between its faces, if it has any. */
@@ -36,23 +34,29 @@ export class Textures {
   private readonly views: ImageView[] = [];
   private readonly unit = new TextureUnit();
 
-  configOf({ view, sampler }: Descriptor, explicitLod: boolean): number[] {
+  configOf({ view, sampler }: Descriptor, explicitLod: boolean): Uint32Array {
     if (!view || !sampler) throw new TypeError('a texture is bound with no view or no sampler');
     const [width, height] = [view.image.width, view.image.height].map((extent) => levelExtent(extent, view.baseLevel));
-    const [wrapS, wrapT] = sampler.wrap.map((wrap) => wraps.indexOf(wrap));
+    const [wrapS, wrapT] = sampler.wrap.map((wrap) => wraps.findIndex((known) => known === wrap));
     const clampsLevel = sampler.lodBias !== 0 || sampler.minLod > 0 || sampler.maxLod < view.levelCount - 1;
     if (Math.max(width, height) > maxExtent) throw new UnsupportedByDevice(`a texture is over ${maxExtent} texels`);
     if (wrapS < 0 || wrapT < 0 || clampsLevel) {
       throw new UnsupportedByDevice('the vc4 device has no mirror-clamp mode, and no bias or clamp in a sampler');
     }
     if (!this.views.includes(view)) this.views.push(view);
-    const minFilter = minFilters.findIndex(([min, mip]) => min === sampler.minFilter && mip === sampler.mipFilter);
-    const filters = (magFilters.indexOf(sampler.magFilter) << 7) | (minFilter << 4);
-    return [
-      (this.views.indexOf(view) << pageBits) | (view.image.dim === 'cube' ? cubeMode : 0) | (view.levelCount - 1),
-      ((height % maxExtent) << 20) | ((width % maxExtent) << 8) | filters | (wrapT << 2) | wrapS,
-      strideParameter | (1 << pageBits) | Number(explicitLod),
-    ];
+    const { magFilter, minFilter, mipFilter } = sampler;
+    return buildTextureConfig({
+      address: this.views.indexOf(view) << pageBits,
+      width,
+      height,
+      levels: view.levelCount,
+      cubeStride: view.image.dim === 'cube' ? 1 << pageBits : undefined,
+      magFilter,
+      minFilter,
+      mipFilter,
+      wrap: [wraps[wrapS], wraps[wrapT]],
+      explicitLod,
+    });
   }
 
   sample({ config: [first, second, third = 0], s, t, r, b }: Lookup, texels: Row): void {

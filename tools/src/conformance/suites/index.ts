@@ -9,6 +9,7 @@ export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
 export { llvmHazards } from './llvm-hazards.js';
 export { piglit } from './piglit.js';
+export { customDriver } from './custom-driver.js';
 export { exampleSuite } from './examples.js';
 export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';

@@ -1,7 +1,7 @@
 /** The corpus's piglit sets, on each device that can run them, and with memory access lowered by either route. */
-import { findTests, runTests } from '@tepui/shader-runner';
+import { findTests, runTests, type ToolchainOptions } from '@tepui/shader-runner';
 import { join, relative } from 'node:path';
-import type { Suite } from '../suite.js';
+import type { CaseResult, Suite, SuiteContext } from '../suite.js';
 
 /** For each set: the devices that run it, and the share of it that CI runs on each, as one test in so many. */
 // prettier-ignore
@@ -27,25 +27,27 @@ const registerShards: typeof shards = {
   render: { 'nir-vec4': 7 },
 };
 
-function suite(name: string, set: string, device: string, every: number, passes?: string): Suite {
-  return {
-    name,
-    async run({ corpus, sample }) {
-      const tests = sample(findTests([join(corpus, 'piglit', set)]), every);
-      const results = await runTests(tests, { device, passes, validate: true, timeoutSeconds: 120 });
-      return results.map(({ path, status, message }) => ({
-        name: relative(corpus, path),
-        failure: status === 'pass' ? undefined : message?.replaceAll(`${corpus}/`, ''),
-      }));
-    },
-  };
+/** Runs a set, or one test in `every` of it, with validation on. */
+export async function runPiglit(
+  { corpus, sample }: SuiteContext,
+  set: string,
+  every: number,
+  toolchain: ToolchainOptions,
+): Promise<CaseResult[]> {
+  const tests = sample(findTests([join(corpus, 'piglit', set)]), every);
+  const results = await runTests(tests, { ...toolchain, validate: true, timeoutSeconds: 120 });
+  return results.map(({ path, status, message }) => ({
+    name: relative(corpus, path),
+    failure: status === 'pass' ? undefined : message?.replaceAll(`${corpus}/`, ''),
+  }));
 }
 
 function suitesOf(table: typeof shards, suffix: string, passes?: string): Suite[] {
   return Object.entries(table).flatMap(([set, devices]) =>
-    Object.entries(devices).map(([device, every]) =>
-      suite(`piglit-${set}-${device}${suffix}`, set, device, every, passes),
-    ),
+    Object.entries(devices).map(([device, every]) => ({
+      name: `piglit-${set}-${device}${suffix}`,
+      run: (context: SuiteContext) => runPiglit(context, set, every, { device, passes }),
+    })),
   );
 }
 

@@ -20,16 +20,7 @@ export type { PixelInput } from '../isa/registers.js';
 /** @internal */
 export { packFields, readField } from '../isa/bit-fields.js';
 /** @internal */
-export {
-  bufferDescriptor,
-  Channel,
-  channelSelect,
-  firstImageType,
-  imageDescriptor,
-  RangeCheck,
-  samplerDescriptor,
-  Wrap,
-} from '../isa/descriptors.js';
+export { bufferDescriptor, Channel, firstImageType, imageDescriptor, RangeCheck, Wrap } from '../isa/descriptors.js';
 /** @internal */
 export { formatNumber } from '../isa/formats.js';
 /** @internal */

@@ -32,6 +32,7 @@ export const imageDescriptor = {
   baseLevel: [108, 4],
   /** Of a multisample image, the logarithm of the sample count. */
   lastLevel: [112, 4],
+  tiling: [116, 5],
   type: [124, 4],
   /** Or the last layer, in which each cube face counts. */
   depth: [128, 13],

@@ -74,6 +74,7 @@ class Bases {
   of(variable: Variable, mode: IoMode): number {
     const base = this.assigned.get(variable) ?? this.options.driverLocation(variable) ?? this.ends[mode];
     this.assigned.set(variable, base);
+    variable.driverLocation = base;
     this.ends[mode] = Math.max(this.ends[mode], base + this.options.typeSize(variable.type, mode));
     if (mode === 'shared') this.shader.info.sharedSize = this.ends.shared;
     return base;
