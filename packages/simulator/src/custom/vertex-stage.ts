@@ -12,6 +12,7 @@ const builtinWords: Partial<Record<Slot, number>> = {
   position: VertexWord.position,
   point_size: VertexWord.pointSize,
   layer: VertexWord.layer,
+  viewport_index: VertexWord.viewportIndex,
   clip_distance: VertexWord.distances,
 };
 
