@@ -36,7 +36,7 @@ describe.each([
   ['c * position.w + a * b', 2 ** -24],
   ['a * b + c * position.w', 0],
   ['a * b - a * b', 0],
-])('a vertex shader rounds %s', (expression, expected) => {
+])('on the way to a position, a vertex shader rounds %s', (expression, expected) => {
   // The product's last bit is lost unless it is fused.
   const pushConstants = bytesOf(1 + 2 ** -12, 1 + 2 ** -12, -1 - 2 ** -11);
 
@@ -52,9 +52,20 @@ describe.each([
   ])('the same way %s', (_, before, other) => {
     const vertex = `layout(location = 0) in vec4 position; layout(location = 0) out vec4 carried;
       layout(push_constant) uniform Terms { float a, b, c; };
-      void main() { gl_Position = position; ${before} carried = vec4(${other}, ${expression}, 0, 0); }`;
+      void main() {
+        ${before} float shift = ${expression};
+        gl_Position = position + vec4(shift, 0, 0, 0); carried = vec4(${other}, shift, 0, 0);
+      }`;
     expect(draw('void main() { colour = carried; }', { vertex, pushConstants })[1]).toBe(expected);
   });
+});
+
+test('a product that is kept anyway is not fused into a sum that no position depends on', () => {
+  const vertex = `layout(location = 0) in vec4 position; layout(location = 0) out vec4 carried;
+    layout(push_constant) uniform Terms { float huge, infinite; };
+    void main() { gl_Position = position; float square = huge * huge; carried = vec4(isinf(square), isnan(square - infinite), 0, 0); }`;
+  const pushConstants = bytesOf(3e38, Infinity);
+  expect([...draw('void main() { colour = carried; }', { vertex, pushConstants })].slice(0, 2)).toEqual([1, 1]);
 });
 
 describe('in the code for', () => {

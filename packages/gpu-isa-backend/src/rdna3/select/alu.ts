@@ -8,7 +8,7 @@ import { selectConversion } from './conversions.js';
 import { floatSequences } from './float-sequences.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import type { Selection } from './selection.js';
-import { needsStableFusion, selectFused } from './stable-fusion.js';
+import { selectFused } from './stable-fusion.js';
 
 export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   const { op } = instr;
@@ -23,7 +23,7 @@ export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
   }
   const { program } = s.b;
   const firstValue = program.valueCount;
-  const isStable = needsStableFusion(s.shader);
+  const isStable = s.stable?.[instr.id];
   const result = (isStable ? selectFused(s, instr) : undefined) ?? select(s, instr);
   if (result === undefined) {
     throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');

@@ -18,6 +18,8 @@ import type { Arguments } from './arguments.js';
 import type { Booleans } from './booleans.js';
 import type { Builder } from './builder.js';
 import { Outputs } from './outputs.js';
+import { positionSlice } from './position-slice.js';
+import { needsStableFusion } from './stable-fusion.js';
 import { survey, type Survey } from './survey.js';
 
 const maxOffsetTerms = 4;
@@ -43,6 +45,8 @@ export class Selection implements Wave {
   readonly args: Arguments;
   readonly outputs = new Outputs();
   readonly survey: Survey;
+  /** By id, the arithmetic that must be fused in the same way in every shader that has it. */
+  readonly stable: readonly (true | undefined)[] | undefined;
   /** Whether helper lanes are active. */
   wholeQuads = false;
   /** Inside divergent control flow: the last place before it. */
@@ -60,6 +64,7 @@ export class Selection implements Wave {
     this.booleans = booleans;
     this.args = args;
     this.survey = survey(shader);
+    this.stable = needsStableFusion(shader) ? positionSlice(shader) : undefined;
     this.wordsOf = new Array<undefined>(shader.entry.valueCount);
   }
 

@@ -1,0 +1,28 @@
+import { controlFlowGraph, effectOf, forEachInstr, intrinsics, is, type Instr, type Shader } from '@tepui/nir';
+
+/**
+ * By id, the instructions that a vertex's position may depend on. Past a phi that takes in every branch's condition, and
+ * past a load of memory that can change, all that is written.
+ */
+export function positionSlice({ entry }: Shader): readonly (true | undefined)[] {
+  const pending: Instr[] = [];
+  const conditions: Instr[] = [];
+  const writes: Instr[] = [];
+  forEachInstr(entry, (instr) => {
+    if (instr.kind !== 'intrinsic' || effectOf(instr) !== 'writes') return;
+    if (!is(instr, intrinsics.store_output)) writes.push(instr);
+    else if (instr.data.builtin === 'position') pending.push(instr.src(0));
+  });
+  for (const { next } of controlFlowGraph(entry).blocks) if (next?.kind === 'if') conditions.push(next.condition);
+
+  const slice = new Array<true | undefined>(entry.valueCount);
+  for (let instr = pending.pop(); instr; instr = pending.pop()) {
+    if (slice[instr.id]) continue;
+    slice[instr.id] = true;
+    for (let i = 0; i < instr.srcCount; i++) pending.push(instr.src(i));
+    const readsChanging = instr.kind === 'intrinsic' && effectOf(instr) !== 'pure';
+    if (readsChanging) for (const write of writes.splice(0)) pending.push(write);
+    if (readsChanging || instr.kind === 'phi') for (const condition of conditions.splice(0)) pending.push(condition);
+  }
+  return slice;
+}
