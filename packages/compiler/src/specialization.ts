@@ -9,6 +9,7 @@ export function specializationOf(
   readings: readonly Reading[],
   options: CompileOptions,
 ): Specialization | undefined {
+  if (!options.sources.some(({ specialization }) => specialization)) return options.specialization;
   const sources = readings.flatMap((reading) => reading.sourcesOf(stage));
   return sources.find(({ specialization }) => specialization)?.specialization ?? options.specialization;
 }
@@ -22,8 +23,9 @@ export function unusedIds(
   const declared = new Map<Specialization, number[]>();
   for (const shader of shaders) {
     const values = specializationOf(shader, readings, options);
+    if (!values) continue;
     const ids = (shader.info.specConstants ?? []).map(({ id }) => id);
-    if (values) declared.set(values, [...(declared.get(values) ?? []), ...ids]);
+    declared.set(values, [...(declared.get(values) ?? []), ...ids]);
   }
   return [...declared].flatMap(([values, ids]) => {
     const known = [...new Set(ids)].sort((a, b) => a - b);

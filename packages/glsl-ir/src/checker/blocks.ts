@@ -68,14 +68,18 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   }
   if (earlier) refuseRedeclaration(c, name, earlier.location);
   const isIo = storage === 'in' || storage === 'out';
-  c.unit.blocks.set(key, isIo ? declareIoBlock(c, declaration, storage) : declareMemoryBlock(c, declaration, storage));
+  const block = isIo ? declareIoBlock(c, declaration, storage) : declareMemoryBlock(c, declaration, storage);
+  c.unit.blocks.set(key, block);
+  if (!c.blocksByName.has(name.text)) c.blocksByName.set(name.text, block);
 }
 
 function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, storage: BlockStorage): void {
-  allowOnly(c, q, [...allowed[storage], 'precision', 'precise'], `a member of a block that is '${storage}'`);
-  checkLayoutPlace(c, q, `${storage}-member`);
-  const own = q.get('storage');
-  if (own && own.text !== storage) c.error(own, `'${own.text}' is not allowed in a block that is '${storage}'`);
+  if (q.words.length > 0) {
+    allowOnly(c, q, [...allowed[storage], 'precision', 'precise'], `a member of a block that is '${storage}'`);
+    checkLayoutPlace(c, q, `${storage}-member`);
+    const own = q.get('storage');
+    if (own && own.text !== storage) c.error(own, `'${own.text}' is not allowed in a block that is '${storage}'`);
+  }
   if (containsOpaque(type)) c.fail(name, `a block cannot hold the opaque type ${quoted(type)}`);
   if (isUnsized(elementAt(type, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
 }
@@ -148,6 +152,7 @@ function blockContents(
 ): StructType {
   const rules = layoutRules(packing);
   const blockAlign = alignmentOf(c, block, rules === packing);
+  const blockIsRowMajor = isRowMajor(block) ?? c.defaults.rowMajor[storage];
   let end = 0;
   const fields = members.map(({ qualifiers: q, name, type }, index): StructField => {
     if (instance) checkName(c, name);
@@ -161,7 +166,7 @@ function blockContents(
     ) {
       c.error(name, misplacedRuntimeArray);
     }
-    const rowMajor = isRowMajor(q) ?? isRowMajor(block) ?? c.defaults.rowMajor[storage];
+    const rowMajor = isRowMajor(q) ?? blockIsRowMajor;
     const align = alignmentOf(c, q, rules === packing) ?? blockAlign;
     const offset = q.item('offset');
     const natural = layOut(type, rules, rowMajor);

@@ -55,6 +55,8 @@ export class Context {
   readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
   /** The blocks that buffer references point to, by the name of their type. */
   readonly referencedBlocks = new Map<string, StructType>();
+  /** The first block of each name. Blocks of different storage may share one. */
+  readonly blocksByName = new Map<string, InterfaceBlock>();
   readonly definitionDepths = new Map<Variable, number>();
   readonly specConstantIds = new Map<number | undefined, SourceLocation>();
   readonly subroutineTypes = new Map<string | undefined, ShaderFunction>();

@@ -3,7 +3,7 @@ import { encodeFloat } from '@tepui/nir';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { keywords } from '../language/keywords.js';
-import { parseInteger } from '../source/number.js';
+import { parseInteger, plainDecimal } from '../source/number.js';
 import type { Token } from '../source/token.js';
 import { constant } from './constants.js';
 import type { Context } from './context.js';
@@ -14,15 +14,16 @@ const suffixes: Readonly<Record<string, BaseType>> = {
   u: 'uint', l: 'int64', ul: 'uint64', s: 'int16', us: 'uint16', f: 'float', lf: 'double', hf: 'float16',
 };
 
-const smallDecimal = /^(?:0|[1-9]\d{0,8})$/;
-const plainFloat = /^\d+\.\d*$/;
 const floating = /^((?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d+)?)(f|F|lf|LF|hf|HF)?$/;
 const floatType = numericType('float');
 
 export function numberLiteral(c: Context, token: Token): Expression {
   const { text } = token;
-  if (smallDecimal.test(text)) return constant(intType, [Number(text)], token);
-  if (plainFloat.test(text)) return constant(floatType, [encodeFloat(parseFloat(text), 32)], token);
+  const plain = plainDecimal(text);
+  if (plain !== undefined) {
+    if (text.includes('.')) return constant(floatType, [encodeFloat(plain, 32)], token);
+    return constant(intType, [plain | 0], token);
+  }
   const float = floating.exec(text);
   if (float) {
     const type = float[2] ? suffixedType(c, token, float[2].toLowerCase()) : floatType;

@@ -23,14 +23,7 @@ export function checkName(c: Context, name: Token): void {
 }
 
 export function blockNamed(c: Context, name: string): InterfaceBlock | undefined {
-  const { blocks } = c.unit;
-  if (blocks.size === 0) return undefined;
-  return (
-    blocks.get(`in ${name}`) ??
-    blocks.get(`out ${name}`) ??
-    blocks.get(`uniform ${name}`) ??
-    blocks.get(`buffer ${name}`)
-  );
+  return c.blocksByName.get(name);
 }
 
 export function refuseRedeclaration(c: Context, name: Token, earlier: SourceLocation): void {

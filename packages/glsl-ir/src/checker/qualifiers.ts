@@ -13,7 +13,7 @@ export type Category =
   | 'subroutine' | 'nonuniform';
 
 // prettier-ignore
-const categories: Readonly<Record<string, Category>> = {
+const categories = new Map(Object.entries<Category>({
   precise: 'precise', invariant: 'invariant', layout: 'layout', const: 'const', subroutine: 'subroutine',
   smooth: 'interpolation', flat: 'interpolation', noperspective: 'interpolation', pervertexEXT: 'interpolation',
   centroid: 'auxiliary', sample: 'auxiliary', patch: 'auxiliary',
@@ -22,7 +22,13 @@ const categories: Readonly<Record<string, Category>> = {
   lowp: 'precision', mediump: 'precision', highp: 'precision',
   coherent: 'memory', volatile: 'memory', restrict: 'memory', readonly: 'memory', writeonly: 'memory',
   nonuniformEXT: 'nonuniform',
-};
+}));
+
+function categoryOf({ text }: Token): Category {
+  const category = categories.get(text);
+  if (!category) throw new TypeError(`'${text}' is no qualifier`);
+  return category;
+}
 
 /** The order that versions before 4.20 and ES 3.10 insist on. The categories not here may stand anywhere. */
 const fixedOrder: readonly Category[] = [
@@ -71,7 +77,7 @@ export class Qualifiers {
 }
 
 export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
-  const category = categories[word.text];
+  const category = categoryOf(word);
   const earlier = q.get(category);
   if (category === 'precise') c.unit.usesPrecise = true;
   if (category === 'memory') {
@@ -96,9 +102,9 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
 }
 
 function checkOrder(c: Context, q: Qualifiers, word: Token): void {
-  const category = categories[word.text];
+  const category = categoryOf(word);
   const rank = fixedOrder.indexOf(category === 'layout' ? 'interpolation' : category);
-  const later = rank < 0 ? undefined : q.words.find((other) => fixedOrder.indexOf(categories[other.text]) > rank);
+  const later = rank < 0 ? undefined : q.words.find((other) => fixedOrder.indexOf(categoryOf(other)) > rank);
   if (later) c.require(features.freeQualifierOrder, word, `'${word.text}' after '${later.text}'`);
 }
 

@@ -154,7 +154,8 @@ function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   for (const { name, token } of q.layout) {
     if (builtinLayouts.includes(name)) refuseLayout(c, token, `'${variable.name}'`);
   }
-  const [layout, keyword] = [q.get('layout'), q.get('storage')?.text];
+  const layout = q.get('layout');
+  const keyword = q.get('storage')?.text;
   if (layout && (keyword === 'attribute' || keyword === 'varying')) {
     const message = `'layout' needs 'in' or 'out', not '${keyword}'`;
     // That extension's own examples write it so.

@@ -51,6 +51,8 @@ function typeProblem(c: Context, variable: Variable): string | undefined {
   const { language } = c;
   const { location } = variable;
   const type = elementAt(variable.type, variable.block?.rank ?? Number(variable.perVertex));
+  // Every version allows these everywhere, and few varyings are anything else.
+  if ((type.kind === 'scalar' || type.kind === 'vector') && type.base === 'float') return undefined;
   const element = withoutArrays(type);
   if (containsOpaque(type) || containsNumber(type, (part) => part.class === 'bool')) {
     return `have the type ${quoted(type)}`;
@@ -97,7 +99,9 @@ function slotCount(variable: Variable): number {
 /** Applies `location`, `component` and `index`. */
 export function applyLocation(c: Context, q: Qualifiers, variable: Variable): void {
   const { layout } = variable;
-  const [location, component, index] = [q.item('location'), q.item('component'), q.item('index')];
+  const location = q.item('location');
+  const component = q.item('component');
+  const index = q.item('index');
   const atEdge = isVertexInput(c, variable) || isFragmentOutput(c, variable);
   if (location) {
     layout.location = location.value;

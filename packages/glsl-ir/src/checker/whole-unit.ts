@@ -28,16 +28,19 @@ export function checkStage(c: Context, at: Token): void {
 
 export function checkWholeUnit(c: Context): void {
   const { language, unit, reporter } = c;
-  const callers = [...unit.callees.keys()].filter((caller) => caller !== undefined);
-  calleesFirst(callers, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
+  if (unit.callees.size > 0) {
+    const callers = [...unit.callees.keys()].filter((caller) => caller !== undefined);
+    calleesFirst(callers, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
+  }
   if (c.hasWriteOnlyBuffers) for (const { body } of [...unit.functions.values()].flat()) checkReads(c, body);
   if (c.invariantAll) for (const variable of unit.variables) variable.invariant ||= variable.storage === 'out';
   if (language.stage !== 'fragment') return;
   if (language.api === 'vulkan') unit.layout.originUpperLeft = true;
   checkColourOutputs(unit.variables, reporter);
+  if (!language.es) return;
   const outputs = unit.variables.filter(({ storage, builtin }) => storage === 'out' && !builtin);
   const unplaced = outputs.find(({ layout }) => layout.location === undefined);
-  if (language.es && outputs.length > 1 && unplaced && !language.extensions.has('EXT_blend_func_extended')) {
+  if (outputs.length > 1 && unplaced && !language.extensions.has('EXT_blend_func_extended')) {
     c.reportMissing(
       'layout',
       unplaced.location,
@@ -49,6 +52,7 @@ export function checkWholeUnit(c: Context): void {
 /** A fragment shader writes its colours in one way: `gl_FragColor`, `gl_FragData` or outputs of its own. */
 export function checkColourOutputs(variables: readonly Variable[], reporter: Reporter): void {
   const written = variables.filter(({ storage, written }) => storage === 'out' && written);
+  if (written.length < 2) return;
   const ways = [
     written.find(({ name }) => name === 'gl_FragColor' || name === 'gl_SecondaryFragColorEXT'),
     written.find(({ name }) => name === 'gl_FragData' || name === 'gl_SecondaryFragDataEXT'),

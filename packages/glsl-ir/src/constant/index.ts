@@ -3,10 +3,10 @@
  * by translating it: the result at compile time is the one that the interpreter would get.
  */
 import { memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
-import { Builder, Shader } from '@tepui/nir';
+import { Builder, evaluateChannel, Shader } from '@tepui/nir';
 import type { Expression } from '../ir/index.js';
 import { numericMeanings } from '../to-nir/builtins/numeric.js';
-import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } from '../to-nir/operators.js';
+import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary, unaryOpcode } from '../to-nir/operators.js';
 import { constantColumns, isAggregate, numeric, type Columns } from '../to-nir/values.js';
 
 export function scratchBuilder(): Builder {
@@ -81,6 +81,12 @@ function isConcatenation(type: Type, operands: readonly Expression[]): boolean {
   );
 }
 
+/** Whether a constructor only repeats one scalar through a vector. */
+function isSplat(type: Type, operands: readonly Expression[]): boolean {
+  const given = operands[0].type;
+  return operands.length === 1 && type.kind === 'vector' && given.kind === 'scalar' && given.base === type.base;
+}
+
 /** The value of an operation whose operands are all constants: flat, column by column. */
 export function evaluateConstant(node: Expression): Bits[] | undefined {
   if (node.kind === 'member') return memberBits(node.base, node.field);
@@ -89,6 +95,14 @@ export function evaluateConstant(node: Expression): Bits[] | undefined {
     const bits: Bits[] = [];
     for (const operand of node.operands) for (const scalar of bitsOf(operand)) bits.push(scalar);
     return bits;
+  }
+
+  if (node.kind === 'construct' && isSplat(node.type, node.operands)) {
+    return Array<Bits>(memberCount(node.type)).fill(bitsOf(node.operands[0])[0]);
+  }
+  // A negative literal is a negation. Its opcode gives the result, with no need of a shader to build it in.
+  if (node.kind === 'unary' && node.operator !== 'nonuniform' && node.type.kind === 'scalar') {
+    return [evaluateChannel(unaryOpcode(node.operator, node.type), node.type.bitSize, bitsOf(node.operand), 0)];
   }
 
   const b = scratchBuilder();

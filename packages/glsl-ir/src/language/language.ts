@@ -36,7 +36,7 @@ export class Language {
   allows(gate: Gate): boolean {
     if (gate.stages.length > 0 && !gate.stages.includes(this.stage)) return false;
     if (gate.api && gate.api !== this.api) return false;
-    if (this.atLeast(gate.desktop, gate.es) && !this.hasRemoved(gate)) return true;
+    if (this.version >= (this.es ? gate.es : gate.desktop) && !this.hasRemoved(gate)) return true;
     for (const name of gate.extensions) if (this.extensions.has(name)) return true;
     return false;
   }

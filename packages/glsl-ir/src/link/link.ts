@@ -56,13 +56,13 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
     checkLocations(stage, language, reporter);
     checkOutputs(stage, language, reporter);
     const subroutineUniforms = stage.variables.filter(({ subroutineType }) => subroutineType);
-    checkUniformOverlaps(subroutineUniforms, reporter);
+    if (subroutineUniforms.length > 0) checkUniformOverlaps(subroutineUniforms, reporter);
     if (!byName || i === 0 || separable === true) return;
     matchVaryings(merged[i - 1], stage, language, reporter);
     if (separable && language.atLeast(150)) requirePerVertex(merged[i - 1], stage, reporter);
   });
   const oneOfEach = uniforms.map(([first]) => first);
-  checkUniformOverlaps(oneOfEach, reporter);
+  if (oneOfEach.length > 0) checkUniformOverlaps(oneOfEach, reporter);
   const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
   return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
 }

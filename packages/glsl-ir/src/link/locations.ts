@@ -21,7 +21,7 @@ const numberAspect: Aspect = [
 ];
 
 /** The components that a variable takes at each of its locations, as bit masks. */
-function footprint(variable: Variable, first: number): Map<number, number> {
+function footprint(variable: Variable, first: number): { location: number; mask: number }[] {
   const { block, perVertex, layout } = variable;
   const type = block ? ownType(variable) : elementAt(variable.type, Number(perVertex));
   const element = withoutArrays(type);
@@ -30,9 +30,9 @@ function footprint(variable: Variable, first: number): Map<number, number> {
   const copies = block ? flatLength(elementAt(withElement(variable.type, element, block.rank), Number(perVertex))) : 1;
   const stride = block?.members.reduce((sum, member) => sum + locationCount(ownType(member)), 0) ?? 0;
   const count = locationCount(type);
-  const taken = new Map<number, number>();
+  const taken: { location: number; mask: number }[] = [];
   for (let i = 0; i < Math.min(copies * count, mostLocations); i++) {
-    taken.set(first + Math.floor(i / count) * stride + (i % count), masks[i % masks.length]);
+    taken.push({ location: first + Math.floor(i / count) * stride + (i % count), mask: masks[i % masks.length] });
   }
   return taken;
 }
@@ -44,11 +44,11 @@ export function checkLocations({ stage, variables }: MergedStage, language: Lang
     if ((storage !== 'in' && storage !== 'out') || layout.location === undefined) continue;
     // Desktop OpenGL lets attributes alias, as long as no path through the shader reads two of them.
     if (stage === 'vertex' && storage === 'in' && !language.es && language.api === 'opengl') continue;
-    for (const [location, mask] of footprint(variable, layout.location)) {
+    for (const { location, mask } of footprint(variable, layout.location)) {
       const key = (location * 2 + (layout.index ? 1 : 0)) * 2 + Number(storage === 'out');
-      const others = occupants.get(key) ?? [];
-      occupants.set(key, [...others, { variable, mask }]);
-      if (others.length === 0) continue;
+      const others = occupants.get(key);
+      occupants.set(key, others ? [...others, { variable, mask }] : [{ variable, mask }]);
+      if (!others) continue;
       const overlapped = others.find((other) => other.mask & mask);
       const other = (overlapped ?? others[0]).variable;
       const difference = differingAspect(other, variable, [numberAspect, ...varyingAspects]);

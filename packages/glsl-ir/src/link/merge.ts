@@ -75,9 +75,9 @@ const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof 
 };
 
 function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayout {
-  const layout: StageLayout = {};
-  const [{ stage, language }] = units;
-  for (const unit of units) {
+  const { stage, language, contents } = units[0];
+  const layout = { ...contents.layout };
+  for (const unit of units.slice(1)) {
     const { xfbStrides, blendEquations, ...settings } = unit.contents.layout;
     const check = (key: keyof StageLayout, earlier: unknown, now: unknown): void => {
       if (earlier === undefined || JSON.stringify(earlier) === JSON.stringify(now)) return;
@@ -87,7 +87,7 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
     Object.assign(layout, settings);
     if (blendEquations) layout.blendEquations = [...new Set([...(layout.blendEquations ?? []), ...blendEquations])];
     xfbStrides?.forEach((stride, buffer) => {
-      const strides = (layout.xfbStrides ??= []);
+      const strides = (layout.xfbStrides = layout.xfbStrides?.slice() ?? []);
       check('xfbStrides', strides[buffer], stride);
       strides[buffer] = stride;
     });

@@ -23,22 +23,28 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
     reporter.error(wholeFile(units[0]), `a vertex shader must write 'gl_Position' in ${language.name}`);
   }
   const distances = [written('gl_ClipDistance'), written('gl_CullDistance')].filter((output) => output !== undefined);
-  const most = units[0].contents.limits.get('gl_MaxCombinedClipAndCullDistances');
-  if (distances.length > 0 && written('gl_ClipVertex')) {
-    reporter.error(distances[0].location, `a shader cannot write both 'gl_ClipVertex' and '${distances[0].name}'`);
+  if (distances.length > 0) {
+    const most = units[0].contents.limits.get('gl_MaxCombinedClipAndCullDistances');
+    if (written('gl_ClipVertex')) {
+      reporter.error(distances[0].location, `a shader cannot write both 'gl_ClipVertex' and '${distances[0].name}'`);
+    }
+    if (distances.reduce((sum, output) => sum + memberCount(ownType(output)), 0) > most) {
+      reporter.error(distances[0].location, `there are more than ${most} clip and cull distances`);
+    }
   }
-  if (distances.reduce((sum, output) => sum + memberCount(ownType(output)), 0) > most) {
-    reporter.error(distances[0].location, `there are more than ${most} clip and cull distances`);
-  }
+  if (stage === 'geometry') checkStreams(merged, reporter);
+  const captures = layout.xfbStrides ?? outputs.some((output) => output.layout.xfbOffset !== undefined);
+  if (captures) checkTransformFeedback(merged, outputs, reporter);
+}
+
+function checkStreams({ units, layout }: MergedStage, reporter: Reporter): void {
   const streams = units[0].contents.limits.get('gl_MaxVertexStreams');
-  const streamUses = stage === 'geometry' ? units.flatMap(({ contents }) => [...contents.streamUses]) : [];
-  for (const [stream, at] of streamUses) {
+  for (const [stream, at] of units.flatMap(({ contents }) => [...contents.streamUses])) {
     if (stream < 0 || stream >= streams) reporter.error(at, `a stream must be from 0 to ${streams - 1}`);
     else if (stream > 0 && layout.outputPrimitive !== 'points') {
       reporter.error(at, "a stream other than 0 needs the output primitive 'points'");
     }
   }
-  checkTransformFeedback(merged, outputs, reporter);
 }
 
 function checkTransformFeedback(

@@ -44,17 +44,21 @@ export function parseAssignment(p: Parser, isAssigned = false): Expression {
   return left;
 }
 
+interface WaitingOperator {
+  readonly left: Expression;
+  readonly operator: Token;
+  readonly precedence: number;
+  readonly below: WaitingOperator | undefined;
+}
+
 /** Operators wait on a stack of their own, so that only brackets make this recurse. */
 function parseBinary(p: Parser, first: Expression): Expression {
-  const waiting: { left: Expression; operator: Token; precedence: number }[] = [];
+  let top: WaitingOperator | undefined;
   for (let operand = first; ; operand = parseUnary(p)) {
     const precedence = precedences.get(p.kind) ?? 0;
-    for (let top = waiting.at(-1); top && top.precedence >= precedence; top = waiting.at(-1)) {
-      waiting.pop();
-      operand = binary(p.c, top.operator, top.left, operand);
-    }
+    for (; top && top.precedence >= precedence; top = top.below) operand = binary(p.c, top.operator, top.left, operand);
     if (precedence === 0) return operand;
-    waiting.push({ left: operand, operator: p.advance(), precedence });
+    top = { left: operand, operator: p.advance(), precedence, below: top };
   }
 }
 

@@ -11,7 +11,11 @@ import { features } from '../language/features.js';
 import { parseArrayType, parseAssignment, parseDimensions, parseTypeKeyword } from './expressions.js';
 import type { Parser } from './parser.js';
 
+/** Most declarations inside a function or a block have none, and share this. */
+const noQualifiers = new Qualifiers();
+
 export function parseQualifiers(p: Parser): Qualifiers {
+  if (!p.at('qualifier')) return noQualifiers;
   const q = new Qualifiers();
   while (p.at('qualifier')) {
     const word = p.advance();

@@ -92,7 +92,9 @@ class Preprocessor implements ExpanderHost {
     private readonly options: GlslOptions,
     readonly reporter: Reporter,
   ) {
-    this.limits = { ...defaultSourceLimits, ...Object.fromEntries(givenEntries(options.limits)) };
+    this.limits = options.limits
+      ? { ...defaultSourceLimits, ...Object.fromEntries(givenEntries(options.limits)) }
+      : defaultSourceLimits;
     this.language = defaultLanguage(impliedVersion(options.defaultVersion, api, stage), api, stage);
     this.file = this.open(source, undefined);
     this.expander = new Expander(this, new Token('newline', '', this.file.lexer.source, 0, 0));
@@ -100,14 +102,16 @@ class Preprocessor implements ExpanderHost {
 
   run(keepsTokens: boolean): Preprocessed {
     const { tokens, expander, limits } = this;
-    const sites: Token[] = [];
+    // Until a macro gives a token, each stands at itself, and one list serves for both.
+    let sites = tokens;
     for (const [name, value] of givenEntries(this.options.defines)) this.predefine(name, value);
     for (let count = 1; ; count++) {
       const token = expander.next();
       const site = token.flags & TokenFlag.fromMacro ? expander.site : token;
       if (keepsTokens) {
+        if (site !== token && sites === tokens) sites = tokens.slice();
+        if (sites !== tokens) sites.push(site);
         tokens.push(token);
-        sites.push(site);
       }
       if (token.kind === 'end') return { language: this.language, tokens, sites, directives: this.directives };
       if (count > limits.tokens) {
@@ -365,7 +369,8 @@ class Preprocessor implements ExpanderHost {
 }
 
 /** A field that is `undefined` counts as left out. */
-function givenEntries<T>(fields: Readonly<Record<string, T | undefined>> = {}): [string, T][] {
+function givenEntries<T>(fields: Readonly<Record<string, T | undefined>> | undefined): [string, T][] {
+  if (!fields) return [];
   return Object.entries(fields).filter((entry): entry is [string, T] => entry[1] !== undefined);
 }
 

@@ -7,7 +7,7 @@ const [tab, newline, carriageReturn, space, quote, star, plus, minus, dot, slash
   (character) => character.charCodeAt(0),
 );
 
-/** By first character, the longest first. */
+/** By first character, the longest first. The last is that character alone. */
 const punctuatorsByStart = Array.from({ length: 128 }, (_, code) =>
   punctuators.filter((text) => text.charCodeAt(0) === code).sort((a, b) => b.length - a.length),
 );
@@ -19,6 +19,9 @@ function isDigit(code: number): boolean {
 function isLetter(code: number): boolean {
   return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95;
 }
+
+/** 1 for each character that can go on a name. */
+const inWord = Uint8Array.from({ length: 128 }, (_, code) => Number(isLetter(code) || isDigit(code)));
 
 /** Splits a source into preprocessing tokens, dropping comments. */
 export class Lexer {
@@ -84,7 +87,9 @@ export class Lexer {
 
   private punctuatorAt(start: number, code: number): Punctuator | undefined {
     const { text } = this;
-    for (const candidate of punctuatorsByStart[code]) {
+    const candidates = punctuatorsByStart[code];
+    if (candidates.length === 1) return candidates[0];
+    for (const candidate of candidates) {
       if (candidate.length === 1) return candidate;
       if (candidate.charCodeAt(1) === text.charCodeAt(start + 1) && text.startsWith(candidate, start)) return candidate;
     }
@@ -126,7 +131,7 @@ export class Lexer {
     let end = start;
     for (; end < text.length; end++) {
       const code = text.charCodeAt(end);
-      if (!isLetter(code) && !isDigit(code)) break;
+      if (code >= inWord.length || inWord[code] === 0) break;
     }
     return end;
   }

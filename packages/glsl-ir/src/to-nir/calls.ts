@@ -20,7 +20,7 @@ interface Output {
 }
 
 function writeBack(cx: FunctionContext, { place, type, parameterType }: Output, value: Columns): void {
-  store(cx.b, place, applyConvert(cx.b, parameterType, type, value));
+  store(cx, place, applyConvert(cx.b, parameterType, type, value));
 }
 
 export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, result: DerefInstr | undefined): void {
@@ -50,7 +50,7 @@ function copyIn(cx: FunctionContext, operand: Expression, argument: DerefInstr, 
   const { type } = argument.data;
   const place = placeOf(cx, operand);
   if (direction === 'inout' && isAggregate(type)) copy(b, whole(argument), place);
-  else if (direction === 'inout') store(b, whole(argument), applyConvert(b, operand.type, type, load(b, place)));
+  else if (direction === 'inout') store(cx, whole(argument), applyConvert(b, operand.type, type, load(cx, place)));
   return { place, type: operand.type, parameterType: type };
 }
 
@@ -76,7 +76,7 @@ function copyOut(cx: FunctionContext, outputs: readonly [Output, DerefInstr][]):
   const { b } = cx;
   for (const [output, argument] of outputs) {
     if (isAggregate(output.type)) copy(b, output.place, whole(argument));
-    else writeBack(cx, output, load(b, whole(argument)));
+    else writeBack(cx, output, load(cx, whole(argument)));
   }
 }
 
@@ -127,12 +127,13 @@ function interpolate(cx: FunctionContext, call: BuiltinCall): Columns {
 }
 
 /** `ftransform()` reads two built-in variables that the source need not name. */
-function fixedFunctionTransform({ b }: FunctionContext): Columns {
+function fixedFunctionTransform(cx: FunctionContext): Columns {
+  const { b } = cx;
   const read = (name: string, type: Type, mode: VariableMode) => {
     const { shader } = b.fn;
     const variable =
       shader.variables.find((v) => v.name === name) ?? shader.addVariable(createVariable(name, type, mode));
-    return load(b, whole(b.derefVar(variable)));
+    return load(cx, whole(b.derefVar(variable)));
   };
   const matrix = read('gl_ModelViewProjectionMatrix', numericType('float', 4, 4), 'uniform');
   return [matrixTimesVector(b, matrix, read('gl_Vertex', numericType('float', 4), 'input')[0])];

@@ -1,5 +1,6 @@
 import { Access, containsType, isOpaque, type Type } from '@tepui/core';
 import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
+import type { Value } from '@tepui/nir';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
 import type { ShaderFunction, Variable } from '../ir/index.js';
 import { translateVariable } from './variables.js';
@@ -23,6 +24,7 @@ export class FunctionContext {
   /** Parameters and locals, and the specialization constants that the function has computed. */
   readonly locals = new Map<Variable, NirVariable>();
   private readonly lastDerefs = new Map<Variable, DerefInstr>();
+  private readonly columnNumbers: (Value | undefined)[] = [];
 
   constructor(
     readonly shader: ShaderContext,
@@ -41,6 +43,14 @@ export class FunctionContext {
     if (deref?.block !== this.b.block)
       this.lastDerefs.set(variable, (deref = this.b.derefVar(this.variable(variable))));
     return deref;
+  }
+
+  /** A column of a matrix. The constants that number the columns serve a whole block, too. */
+  column(matrix: DerefInstr, index: number): DerefInstr {
+    const { b, columnNumbers } = this;
+    let number = columnNumbers[index];
+    if (number?.block !== b.block) number = columnNumbers[index] = b.int(index);
+    return b.derefArray(matrix, number);
   }
 
   temporary(name: string, type: Type): DerefInstr {

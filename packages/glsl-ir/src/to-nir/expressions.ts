@@ -3,9 +3,9 @@
  * live in variables, and are evaluated into one.
  */
 import { CompileError, isOpaque, memberCount, numericType, scalarCount } from '@tepui/core';
-import { buildArrayLength, buildElementLoop, intrinsics, type Builder, type DerefInstr, type Value } from '@tepui/nir';
+import { buildArrayLength, buildElementLoop, intrinsics, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
-import type { Increment, Length } from '../ir/index.js';
+import type { Construct, Increment, Length } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';
 import type { FunctionContext } from './context.js';
 import { evaluateIntrinsic } from './intrinsics.js';
@@ -42,9 +42,9 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
     case 'variable':
     case 'member':
     case 'dereference':
-      return load(b, placeOf(cx, node));
+      return load(cx, placeOf(cx, node));
     case 'index':
-      if (isInMemory(node)) return load(b, placeOf(cx, node));
+      if (isInMemory(node)) return load(cx, placeOf(cx, node));
       return applyIndex(b, evaluate(cx, node.base), evaluateOne(cx, node.index));
     case 'swizzle':
       return [b.swizzle(evaluateOne(cx, node.base), node.components)];
@@ -66,20 +66,13 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
       for (const operand of node.operands.slice(0, -1)) evaluateEffects(cx, operand);
       return evaluate(cx, node.operands[node.operands.length - 1]);
     }
-    case 'construct': {
-      const types = node.operands.map(({ type }) => type);
-      return applyConstruct(
-        b,
-        node.type,
-        types,
-        node.operands.map((operand) => evaluate(cx, operand)),
-      );
-    }
+    case 'construct':
+      return evaluateConstruct(cx, node);
     case 'call':
     case 'subroutine-call': {
       const result = node.type.kind === 'void' ? undefined : cx.temporary('result', node.type);
       callFunction(cx, node, result);
-      return result ? load(b, whole(result)) : noValue;
+      return result ? load(cx, whole(result)) : noValue;
     }
     case 'builtin-call':
       return callBuiltin(cx, node);
@@ -91,7 +84,7 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
 /** Evaluates an expression of any type into `destination`, which the expression cannot refer to. */
 export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node: Expression): void {
   const { b } = cx;
-  if (!isAggregate(node.type)) store(b, whole(destination), evaluate(cx, node));
+  if (!isAggregate(node.type)) store(cx, whole(destination), evaluate(cx, node));
   else if (node.kind === 'call' || node.kind === 'subroutine-call') callFunction(cx, node, destination);
   else if (node.kind === 'assign') copy(b, whole(destination), assignAggregate(cx, node));
   else if (node.kind === 'construct') {
@@ -108,7 +101,7 @@ export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node:
 function copyValue(cx: FunctionContext, destination: Place, node: Expression): void {
   if (node.kind !== 'constant' || scalarCount(node.type) > inlineConstantLimit)
     copy(cx.b, destination, placeOf(cx, node));
-  else storeConstant(cx.b, destination, node.type, node.value);
+  else storeConstant(cx, destination, node.type, node.value);
 }
 
 function assignAggregate(cx: FunctionContext, node: Assign): Place {
@@ -117,12 +110,18 @@ function assignAggregate(cx: FunctionContext, node: Assign): Place {
   return target;
 }
 
+function evaluateConstruct(cx: FunctionContext, { type, operands }: Construct): Columns {
+  const values = operands.map((operand) => evaluate(cx, operand));
+  const types = operands.map((operand) => operand.type);
+  return applyConstruct(cx.b, type, types, values);
+}
+
 function evaluateAssign(cx: FunctionContext, { operator, target, value }: Assign): Columns {
   const { b } = cx;
   const place = placeOf(cx, target);
   const operand = evaluate(cx, value);
-  const result = operator ? applyBinary(b, operator, target.type, load(b, place), operand) : operand;
-  store(b, place, result);
+  const result = operator ? applyBinary(b, operator, target.type, load(cx, place), operand) : operand;
+  store(cx, place, result);
   return result;
 }
 
@@ -130,10 +129,10 @@ function evaluateIncrement(cx: FunctionContext, { operator, postfix, target }: I
   const { b } = cx;
   const type = numeric(target.type);
   const place = placeOf(cx, target);
-  const before = load(b, place);
+  const before = load(cx, place);
   const one = type.class === 'float' ? b.float(1, type.bitSize) : b.int(1, type.bitSize);
   const after = applyBinary(b, operator, type, before, [one]);
-  store(b, place, after);
+  store(cx, place, after);
   return postfix ? before : after;
 }
 
@@ -152,9 +151,14 @@ function evaluateBinary(cx: FunctionContext, node: Binary, evaluated: Columns | 
   if ((operator !== '&&' && operator !== '||') || canSpeculate(right)) {
     return applyBinary(b, operator, node.left.type, left, evaluate(cx, right));
   }
+  return [shortCircuit(cx, operator, left[0], right)];
+}
+
+function shortCircuit(cx: FunctionContext, operator: '&&' | '||', left: Value, right: Expression): Value {
+  const { b } = cx;
   const evaluateRight = () => evaluateOne(cx, right);
   const decided = () => b.bool(operator === '||');
-  return [operator === '&&' ? b.ifValue(left[0], evaluateRight, decided) : b.ifValue(left[0], decided, evaluateRight)];
+  return operator === '&&' ? b.ifValue(left, evaluateRight, decided) : b.ifValue(left, decided, evaluateRight);
 }
 
 function compareAggregates(cx: FunctionContext, { operator, left, right, location }: Binary): Value {
@@ -173,24 +177,25 @@ function compareAggregates(cx: FunctionContext, { operator, left, right, locatio
   // The right side might change what the left side names.
   const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
   if (snapshot) evaluateInto(cx, snapshot, left);
-  const equal = allEqual(b, snapshot ? whole(snapshot) : placeOf(cx, left), placeOf(cx, right));
+  const equal = allEqual(cx, snapshot ? whole(snapshot) : placeOf(cx, left), placeOf(cx, right));
   return operator === '==' ? equal : b.inot(equal);
 }
 
-function allEqual(b: Builder, left: Place, right: Place): Value {
+function allEqual(cx: FunctionContext, left: Place, right: Place): Value {
+  const { b } = cx;
   const { type } = left.deref.data;
-  if (!isAggregate(type)) return applyBinary(b, '==', type, load(b, left), load(b, right))[0];
+  if (!isAggregate(type)) return applyBinary(b, '==', type, load(cx, left), load(cx, right))[0];
   if (type.kind === 'array' && type.specLength) {
     const equal = b.local('equal', numericType('bool'));
     b.storeVar(equal, b.bool(true));
     buildElementLoop(b, type, (index) => {
       const [x, y] = [left, right].map(({ deref, access }) => whole(b.derefArray(deref, index), access));
-      b.storeVar(equal, b.iand(b.loadVar(equal), allEqual(b, x, y)));
+      b.storeVar(equal, b.iand(b.loadVar(equal), allEqual(cx, x, y)));
     });
     return b.loadVar(equal);
   }
   const member = ({ deref, access }: Place, i: number) => whole(b.derefMember(deref, i), access);
-  const parts = Array.from({ length: memberCount(type) }, (_, i) => allEqual(b, member(left, i), member(right, i)));
+  const parts = Array.from({ length: memberCount(type) }, (_, i) => allEqual(cx, member(left, i), member(right, i)));
   return parts.reduce((all, next) => b.iand(all, next));
 }
 

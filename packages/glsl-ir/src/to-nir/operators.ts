@@ -62,14 +62,19 @@ export function applyBinary(
   return widest.map((_, i) => componentwise(b, operator, type, left.at(i) ?? left[0], right.at(i) ?? right[0]));
 }
 
+export function unaryOpcode(operator: Exclude<UnaryOperator, 'nonuniform'>, type: Type): AluOp {
+  return operator !== '-' ? alu.inot : numeric(type).class === 'float' ? alu.fneg : alu.ineg;
+}
+
 export function applyUnary(b: Builder, operator: UnaryOperator, type: Type, operand: Columns): Columns {
   if (operator === 'nonuniform') return operand;
-  const op = operator !== '-' ? alu.inot : numeric(type).class === 'float' ? alu.fneg : alu.ineg;
+  const op = unaryOpcode(operator, type);
   return operand.map((column) => b.alu(op, column));
 }
 
 export function applyConvert(b: Builder, from: Type, to: Type, operand: Columns): Columns {
-  const [source, target] = [numeric(from), numeric(to)];
+  const source = numeric(from);
+  const target = numeric(to);
   if (source.base === target.base) return operand;
   return operand.map((column) => b.convert(column, source.class, target.class, target.bitSize));
 }

@@ -116,26 +116,32 @@ export function scalarDeref(b: Builder, { deref, component, components }: Place)
   return deref.data.type.kind === 'vector' ? b.derefArray(deref, component ?? b.int(components?.[0] ?? 0)) : deref;
 }
 
-export function load(b: Builder, place: Place): Columns {
+export function load(cx: FunctionContext, place: Place): Columns {
+  const { b } = cx;
   const { deref, access } = place;
   const { type } = deref.data;
   if (type.kind !== 'matrix') return [pick(b, b.load(deref, access), place)];
   const columns: Value[] = [];
-  for (let i = 0; i < type.columns; i++) columns.push(b.load(b.derefMember(deref, i), access));
+  for (let i = 0; i < type.columns; i++) columns.push(b.load(cx.column(deref, i), access));
   return columns;
 }
 
-export function store(b: Builder, place: Place, value: Columns): void {
+export function store(cx: FunctionContext, place: Place, value: Columns): void {
+  const { b } = cx;
   const { deref, component, components, access } = place;
   if (value.length > 1) {
-    value.forEach((column, i) => b.store(b.derefMember(deref, i), column, undefined, access));
+    for (let i = 0; i < value.length; i++) b.store(cx.column(deref, i), value[i], undefined, access);
   } else if (component && sharedModes.includes(deref.data.mode)) {
     b.store(scalarDeref(b, place), value[0], undefined, access);
   } else if (component) {
     b.store(deref, b.insertAt(b.load(deref), component, value[0]));
   } else if (components) {
-    const spread = Array.from({ length: numeric(deref.data.type).rows }, (_, i) => Math.max(components.indexOf(i), 0));
-    const writeMask = components.reduce((mask, i) => mask | (1 << i), 0);
+    const spread = Array<number>(numeric(deref.data.type).rows).fill(0);
+    let writeMask = 0;
+    for (let i = 0; i < components.length; i++) {
+      spread[components[i]] = i;
+      writeMask |= 1 << components[i];
+    }
     b.store(deref, b.swizzle(value[0], spread), writeMask, access);
   } else {
     b.store(deref, value[0], undefined, access);
@@ -149,14 +155,15 @@ export function copy(b: Builder, destination: Place, source: Place): void {
   if (access) instr.data = { ...instr.data, access };
 }
 
-export function storeConstant(b: Builder, destination: Place, type: Type, bits: readonly Bits[]): void {
+export function storeConstant(cx: FunctionContext, destination: Place, type: Type, bits: readonly Bits[]): void {
+  const { b } = cx;
   if (!isAggregate(type)) {
-    store(b, destination, constantColumns(b, type, bits));
+    store(cx, destination, constantColumns(b, type, bits));
     return;
   }
   for (let i = 0, first = 0; i < memberCount(type); i++) {
     const member = memberType(type, i);
     const part = bits.slice(first, (first += scalarCount(member)));
-    storeConstant(b, whole(b.derefMember(destination.deref, i), destination.access), member, part);
+    storeConstant(cx, whole(b.derefMember(destination.deref, i), destination.access), member, part);
   }
 }

@@ -41,6 +41,7 @@ function xfbStrides({ variables, layout: { xfbStrides: declared = [] } }: GlslSh
       needs[buffer] = { end: least, align: Math.max(align, xfbAlignment(type)) };
     }
   }
+  if (needs.length + declared.length === 0) return [];
   return Array.from(
     { length: Math.max(needs.length, declared.length) },
     (_, buffer) => declared[buffer] ?? alignUp(needs[buffer]?.end ?? 0, needs[buffer]?.align ?? 4),

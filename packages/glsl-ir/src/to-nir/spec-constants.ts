@@ -9,6 +9,7 @@ export function loadSpecConstant(b: Builder, id: number, value: Bits, bitSize: B
 
 export function reflectSpecConstants({ variables, layout }: GlslShader): SpecConstantReflection[] {
   const specConstants = variables.filter(({ storage }) => storage === 'spec-constant');
+  if (specConstants.length === 0 && !layout.localSizeIds) return [];
   const declared = specConstants.flatMap(({ name, type, layout: { constantId: id }, value }) => {
     if (id === undefined || !value) return [];
     const scalar = numeric(type);

@@ -130,17 +130,22 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.blockStride = block.members.reduce((sum, { type }) => sum + locationCount(elementAt(type, block.rank)), 0);
 }
 
+const vendorSuffix = /(?:ARB|EXT|OES|NV|AMD)$/;
+
 /**
  * What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, uniform state, and
  * `gl_BoundingBox`, a hint that no target takes.
  */
 function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Stage): void {
-  const name = variable.name.replace(/^gl_|(ARB|EXT|OES|NV|AMD)$/g, '');
+  const name = variable.name.slice('gl_'.length, vendorSuffix.exec(variable.name)?.index);
   if (name === 'BoundingBox') return;
   const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
   const systemValue = isVarying ? undefined : systemValues[name.toLowerCase()];
   if (systemValue) {
-    Object.assign(translated, { mode: 'system-value', builtin: systemValue, interpolation: 'default', patch: false });
+    translated.mode = 'system-value';
+    translated.builtin = systemValue;
+    translated.interpolation = 'default';
+    translated.patch = false;
   } else if (name === 'FragData' || name === 'SecondaryFragData' || name === 'SecondaryFragColor') {
     Object.assign(translated, { location: 0, index: Number(name !== 'FragData') });
   } else if (variable.storage === 'out' || (variable.storage === 'in' && stage !== 'vertex')) {

@@ -47,6 +47,7 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
     // Our default limits are OpenGL's, which a program that may be Vulkan's need not meet.
     if (resourceLimits ?? !keepsNumbers) for (const shader of shaders) checkUniformLimits(shader, isActive, check);
     assignUniforms(shaders, isActive, check, keepsNumbers);
+    for (const shader of shaders) refreshDerefs(shader);
     if (shaders[0].stage === 'vertex') widenDoubleAttributes(shaders[0], keepsNumbers);
   }
 
@@ -61,8 +62,6 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
   });
   if (shaders[0].stage === 'compute') checkWorkgroup(shaders[0], isActive, check);
   else assignInterfaces(shaders, separable, check);
-
-  for (const shader of shaders) refreshDerefs(shader);
   return reflect(shaders);
 }
 

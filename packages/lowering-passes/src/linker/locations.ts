@@ -1,6 +1,7 @@
 /** Gives a location to every input and output that is not a built-in, so that the two sides of each interface agree. */
 import { containsType, flatLength, locationCount, memberType, scalarCount, type Type } from '@tepui/core';
 import type { Builtin, Shader, Variable } from '@tepui/nir';
+import { refreshDerefs } from '../shared/refresh-derefs.js';
 import type { LimitCheck } from './limits.js';
 import { Slots } from './slots.js';
 
@@ -108,10 +109,14 @@ export function assignVaryings(
   if (!producer || !consumer) {
     if (live.some((group) => group[0].location === undefined)) live.sort((a, b) => compareNames(a[0], b[0]));
   } else if (!separable && producer.stage !== 'tess-control') {
-    const isUnread = ([first]: Variable[]) =>
-      first.mode === 'output' && first.location === undefined && first.xfbOffset === undefined;
-    for (const output of live.filter(isUnread).flat()) makePrivate(output);
-    live = live.filter(([first]) => first.mode !== 'private');
+    const isUnread = ({ mode, location, xfbOffset }: Variable) =>
+      mode === 'output' && location === undefined && xfbOffset === undefined;
+    const unread = live.filter((group) => isUnread(group[0]));
+    if (unread.length > 0) {
+      for (const output of unread.flat()) makePrivate(output);
+      refreshDerefs(producer);
+      live = live.filter(([first]) => first.mode !== 'private');
+    }
   }
   place(live);
 

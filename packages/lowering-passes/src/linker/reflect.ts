@@ -79,7 +79,10 @@ function reflectStage({ stage, variables, info }: Shader): StageReflection {
     else if (variable.mode === 'output') outputs.push(describeVariable(variable));
   }
   const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(info.specWorkgroupSize) };
+  // A stage has few of the fields, and asking an object for one that it lacks is slow.
+  const given = Object.keys(info);
   for (const field of reflectedFields) {
+    if (!given.includes(field)) continue;
     const goesWithoutSaying = field === 'originUpperLeft' && info.api === 'vulkan';
     if (info[field] !== undefined && info[field] !== false && !goesWithoutSaying)
       Object.assign(reflection, { [field]: info[field] });
@@ -98,7 +101,8 @@ function mergeBlocks(known: BlockLayout | undefined, added: BlockLayout): BlockL
 function blockOf({ type, mode }: Variable): BlockLayout {
   const block = withoutArrays(type);
   const members = leavesOf(block, { name: '', offset: 0 }, mode === 'ssbo').map(({ member }) => member);
-  return { size: alignUp(explicitSize(block), mode === 'ubo' ? 16 : 4), members, ...sizedBy(specLengthsOf(block)) };
+  const size = alignUp(explicitSize(block), mode === 'ubo' ? 16 : 4);
+  return isSpecSized(block) ? { size, members, ...sizedBy(specLengthsOf(block)) } : { size, members };
 }
 
 /** The resources that a variable is, or is a part of. Their stages are left to the caller. */

@@ -18,6 +18,7 @@ export function specLengthsOf(type: Type): SpecExpression[] {
 
 /** What reflection says of something with these sizes. */
 export function sizedBy(sizes: readonly SpecExpression[] = []): Specializable {
+  if (sizes.length === 0) return {};
   const parts = new Set(sizes);
   for (const part of parts) if (part.kind === 'op') for (const operand of part.operands) parts.add(operand);
   const ids = new Set([...parts].flatMap((part) => (part.kind === 'constant' ? part.id : [])));

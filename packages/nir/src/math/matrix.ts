@@ -1,14 +1,23 @@
 import type { Builder } from '../build/builder.js';
 import { FloatControls, type Value } from '../ir/instr.js';
+import { alu } from '../ops/alu.js';
 
 /** A matrix, as its columns. */
 export type Matrix = readonly Value[];
 
+/** `column` times one channel of `vector`. A swizzle picks the channel, so that no `mov` is built to be bypassed. */
+function scaledColumn(b: Builder, column: Value, vector: Value, channel: number): Value {
+  const product = b.startAlu(alu.fmul, column.components);
+  product.setSrc(0, column);
+  product.setSrc(1, vector, channel * 0x1111);
+  return b.finishAlu(product);
+}
+
 /** The product with a column vector. */
 export function matrixTimesVector(b: Builder, matrix: Matrix, vector: Value): Value {
-  let sum = b.fmul(matrix[0], b.channel(vector, 0));
+  let sum = scaledColumn(b, matrix[0], vector, 0);
   for (let i = 1; i < matrix.length; i++) {
-    sum = b.fadd(sum, b.fmul(matrix[i], b.channel(vector, i)));
+    sum = b.fadd(sum, scaledColumn(b, matrix[i], vector, i));
     if (sum.kind === 'alu') sum.controls |= FloatControls.matrixSum;
   }
   return sum;
@@ -42,19 +51,20 @@ const without = (positions: readonly number[], omitted: number) => positions.fil
 
 /** The determinants of square parts of a matrix, by Laplace's expansion. Each is built once. */
 function minorsOf(b: Builder, matrix: Matrix): Minor {
+  const entries = matrix.map((column) => b.channels(column));
   const built = new Map<number, Value>();
   const expand: Minor = (columns, rows) => {
     // Keeping columns 0 and 1, and 2 and 3, together lets the cofactors share most of their 2x2 minors.
     const pivot = columns.find((column) => !columns.includes(column ^ 1)) ?? columns[0];
     const terms = rows.map((row, i) => {
-      const term = b.fmul(b.channel(matrix[pivot], row), minor(without(columns, pivot), without(rows, row)));
+      const term = b.fmul(entries[pivot][row], minor(without(columns, pivot), without(rows, row)));
       return (i + columns.indexOf(pivot)) % 2 ? b.fneg(term) : term;
     });
     return terms.reduce((sum, term) => b.fadd(sum, term));
   };
   const maskOf = (indices: readonly number[]) => indices.reduce((mask, index) => mask | (1 << index), 0);
   const minor: Minor = (columns, rows) => {
-    if (columns.length === 1) return b.channel(matrix[columns[0]], rows[0]);
+    if (columns.length === 1) return entries[columns[0]][rows[0]];
     const key = (maskOf(columns) << 4) | maskOf(rows);
     const value = built.get(key) ?? expand(columns, rows);
     built.set(key, value);

@@ -18,6 +18,7 @@ interface Resource {
   readonly format: string | undefined;
 }
 
+type Sources = Partial<Record<TexSource, Value>>;
 type Arguments = Partial<Record<Role, Value>>;
 
 function resourceOf(cx: FunctionContext, operand: Expression): Resource {
@@ -27,9 +28,8 @@ function resourceOf(cx: FunctionContext, operand: Expression): Resource {
     const resource = resourceOf(cx, operand.operand);
     return { ...resource, access: resource.access | cx.nonUniformAccess(operand) };
   }
-  const [image, sampler = image] = (operand.kind === 'construct' ? operand.operands : [operand]).map((part) =>
-    placeOf(cx, part),
-  );
+  const image = placeOf(cx, operand.kind === 'construct' ? operand.operands[0] : operand);
+  const sampler = operand.kind === 'construct' ? placeOf(cx, operand.operands[1]) : image;
   const format = image.deref.data.variable?.format;
   return { type, image: image.deref, sampler: sampler.deref, access: image.access | sampler.access, format };
 }
@@ -76,13 +76,11 @@ function textureOpcode(form: TextureForm, type: ImageType, named: Arguments): Te
 }
 
 /** GLSL packs the comparator and the projector into the coordinate where they fit. */
-function unpackCoordinate(b: Builder, form: TextureForm, type: ImageType, packed: Value) {
-  if (form.operation !== 'sample') return { coord: packed };
+function unpackCoordinate(b: Builder, form: TextureForm, type: ImageType, packed: Value, sources: Sources): void {
   const count = coordinateCount(type.dim) + Number(type.arrayed);
-  const sources: Partial<Record<TexSource, Value>> = { coord: b.slice(packed, 0, count) };
+  sources.coord = b.slice(packed, 0, count);
   if (form.projected) sources.projector = b.channel(packed, packed.components - 1);
   if (type.shadow && count < 4) sources.comparator = b.channel(packed, Math.max(count, 2));
-  return sources;
 }
 
 function texture(
@@ -98,24 +96,27 @@ function texture(
   if (operation === 'size' || (operation === 'fetch' && !type.multisampled)) named.lod ??= b.int(0);
 
   const { coordinate, comparator, offset, bias, lod, minLod, sample, ddx, ddy } = named;
-  const sources = {
+  const sources: Sources = {
     texture: image,
     sampler: operation === 'sample' || operation === 'gather' || operation === 'query-lod' ? sampler : undefined,
-    ...{ comparator, offset, bias, lod, min_lod: minLod, sample, ddx, ddy },
-    ...(coordinate && unpackCoordinate(b, form, type, coordinate)),
+    coord: coordinate,
+    projector: undefined,
+    comparator,
+    offset,
+    bias,
+    lod,
+    min_lod: minLod,
+    sample,
+    ddx,
+    ddy,
   };
+  if (coordinate && operation === 'sample') unpackCoordinate(b, form, type, coordinate, sources);
   const texel = numeric(signature.parameters.find(({ role }) => role === 'texel')?.type ?? signature.returnType);
-  const info = {
-    dim: type.dim,
-    arrayed: type.arrayed,
-    multisampled: type.multisampled,
-    type: texel.class,
-    gatherOffsets,
-    sparse,
-    access,
+  const { dim, arrayed, multisampled } = type;
+  const build = (component = 0) => {
+    const info = { dim, arrayed, multisampled, type: texel.class, gatherOffsets, sparse, access, component };
+    return b.tex(textureOpcode(form, type, named), sources, info, texel.rows + Number(sparse));
   };
-  const build = (component = 0) =>
-    b.tex(textureOpcode(form, type, named), sources, { ...info, component }, texel.rows + Number(sparse));
   const result = named.component ? buildWithImmediate(b, 'component', named.component, build) : build();
   return sparse ? splitSparse(b, result) : [result];
 }
