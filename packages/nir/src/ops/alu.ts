@@ -153,7 +153,7 @@ const scalar = defineAll({
   umin: anySize('u u -> u', (a, b) => (a < b ? a : b), associative),
   umax: anySize('u u -> u', (a, b) => (a > b ? a : b), associative),
 
-  /** At one bit, it and `iand`, `ior` and `ixor` are the logical operators. */
+  /** At one bit, `inot`, `iand`, `ior` and `ixor` are the logical operators. */
   inot: anySize('u -> u', (a) => ~a),
   iand: anySize('u u -> u', (a, b) => a & b, associative),
   ior: anySize('u u -> u', (a, b) => a | b, associative),
@@ -163,7 +163,7 @@ const scalar = defineAll({
   ishr: ['i u32 -> i', (a, count, bitSize) => a >> (count & (bitSize - 1)), wide((a, count) => a >> (count & 63n))],
   ushr: ['u u32 -> u', (a, count, bitSize) => a >>> (count & (bitSize - 1)), wide((a, count) => a >> (count & 63n))],
   bit_count: anySize('u -> u32', (a) => countBits(a)),
-  /** It, `ufind_msb` and `ifind_msb` give -1 if there is no such bit. */
+  /** `find_lsb`, `ufind_msb` and `ifind_msb` give -1 if there is no such bit. */
   find_lsb: ['u -> i32', (a) => 31 - Math.clz32(a & -a), wide((a) => highestBit(a & -a))],
   ufind_msb: ['u -> i32', (a) => 31 - Math.clz32(a), wide((a) => highestBit(a))],
   ifind_msb: ['i -> i32', (a) => 31 - Math.clz32(a < 0 ? ~a : a), wide((a) => highestBit(a < 0n ? ~a : a))],

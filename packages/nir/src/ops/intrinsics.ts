@@ -18,7 +18,10 @@ const word = [1, 32] as const;
 const pair = [2, 32] as const;
 const flag = [1, 1] as const;
 
-/** Where every lane finds the same value at the same address. */
+/**
+ * The spaces in which every lane reads the same value at the same address, so that a uniform address gives a uniform
+ * load.
+ */
 const commonSpaces: readonly unknown[] = [
   'uniform',
   'ubo',
@@ -85,7 +88,7 @@ const general = defineAll({
   interp_deref_at_sample: { sources: ['deref', 'sample'], result: any, ...acrossLanes, interpolatesAt: 'sample' },
   interp_deref_at_offset: { sources: ['deref', 'offset'], shapes: { offset: pair }, result: any, ...acrossLanes, interpolatesAt: 'offset' },
 
-  /** A register holds what SSA cannot. */
+  /** Declares a register: storage that, unlike an SSA value, can be written many times, and in part. */
   decl_reg: { result: word, indices: { components: 1, bitSize: 32, elements: 1 }, effect: 'reads' },
   /** An access is to element `base`, plus `element` if that source is there. */
   load_reg: { sources: ['register', 'element?'], indices: { base: 0 }, ...reading('register') },
