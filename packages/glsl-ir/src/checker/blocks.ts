@@ -157,7 +157,7 @@ function blockContents(
   const fields = members.map(({ qualifiers: q, name, type }, index): StructField => {
     if (instance) checkName(c, name);
     if (isUnsized(type) && storage === 'uniform') c.require(features.implicitArraySize, name);
-    // Desktop OpenGL leaves this to linking.
+    // In desktop OpenGL an unsized array need not be last, since linking may size it from its indices.
     if (
       isUnsized(type) &&
       storage === 'buffer' &&

@@ -43,13 +43,13 @@ export class Context {
   readonly nestingLimit: number;
   /** The built-in variables and block instances that have been named so far. */
   readonly builtins = new Map<string, Meaning>();
-  /** Those that the enabled extensions give, by name. */
+  /** By name, the built-in overloads that are visible under the extensions that are enabled now. */
   readonly builtinOverloads = new Map<string, readonly BuiltinSignature[]>();
   /** Extensions whose behaviour is `warn`. */
   readonly warnedExtensions = new Set<string>();
   /** Names that a faulty declaration may have declared, and `layout` or `precision` if one of those was faulty. */
   readonly doubtfulNames = new Set<string>();
-  /** What the names of variables stand for whose declarations were faulty. Their uses are not checked. */
+  /** The variables whose declarations had errors. Their uses are not checked, to avoid follow-on errors. */
   readonly faultyMeanings = new Set<Meaning>();
   /** How deep each structure nests, and how many fields it has at all depths. */
   readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
@@ -61,7 +61,7 @@ export class Context {
   readonly specConstantIds = new Map<number | undefined, SourceLocation>();
   readonly subroutineTypes = new Map<string | undefined, ShaderFunction>();
   function: FunctionState | undefined = undefined;
-  /** The size of the first array of vertices that had one before the layout did. */
+  /** The size of the first per-vertex array that was declared with one before a layout gave the vertex count. */
   declaredVertexCount: number | undefined = undefined;
   invariantAll = false;
   hasDefaultPrecisions = false;

@@ -43,7 +43,7 @@ const fixedOrder: readonly Category[] = [
 
 export class Qualifiers {
   readonly words: Token[] = [];
-  /** That of each word. */
+  /** The category of each of `words`. */
   readonly categories: Category[] = [];
   readonly layout: LayoutItem[] = [];
   /** The types in `subroutine(...)`. */

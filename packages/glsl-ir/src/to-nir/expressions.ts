@@ -174,7 +174,7 @@ function compareAggregates(cx: FunctionContext, { operator, left, right, locatio
     const message = `the shader compares more than the limit of ${mostScalarsComparedInAll} scalars of arrays and structures`;
     throw CompileError.of('limit', message, location);
   }
-  // The right side might change what the left side names.
+  // Copy the left side first if evaluating the right side might write to it.
   const snapshot = canSpeculate(right) ? undefined : cx.temporary('value', left.type);
   if (snapshot) evaluateInto(cx, snapshot, left);
   const equal = allEqual(cx, snapshot ? whole(snapshot) : placeOf(cx, left), placeOf(cx, right));

@@ -36,7 +36,7 @@ const interfaceBuiltins: Partial<Record<string, Builtin>> = {
   SecondaryColor: 'secondary_color',
 };
 
-/** In lower case too, as `GL_ARB_shader_ballot` and `GL_KHR_shader_subgroup` differ only in that. */
+/** Likewise, but in lower case, since the two subgroup extensions spell `SubGroup` and `Subgroup` differently. */
 const systemValues: Partial<Record<string, SystemValue>> = {
   vertexid: 'vertex_id',
   vertexindex: 'vertex_id',

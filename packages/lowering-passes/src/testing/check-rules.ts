@@ -16,7 +16,7 @@ const optionShapes: OptionShapes<RuleCheckOptions> = { 'approximate?': 'boolean'
 
 const tame = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, -0.5, -1, -2, -3];
 const special = [...tame, 0, -0, 0.1, -0.3, 1e-5, 1e-40, 3e38, -3e38, Infinity, -Infinity, NaN];
-/** What cancels, overflows or underflows, at each size. */
+/** Adds the values that cancel, overflow or underflow, at each float size. */
 const hostile = [...special, 1e8, -1e8, 1e-30, 1e30, 60000, 1024, 1 / 4096, 1e200, 1e-200, 1e308];
 
 /** The two sides' results. A float is decoded, and anything else is its bits. */

@@ -1,10 +1,16 @@
-/** Tells whether the results of two runs differ by more than the program permits. */
+/**
+ * Tells whether the results of two runs differ by more than the program permits.
+ *
+ * What is permitted is found by running variants of the original program: see `latitude.ts`. If other roundings move a
+ * result by 1e-6, a pass may move it by `margin` times that. If other choices for undefined values move it at all, the
+ * result is itself undefined, and a pass may give anything.
+ */
 import type { Bits } from '@tepui/core';
 import { decodeFloat, decodeScalar } from '../ops/scalars.js';
 import type { Result, Run } from './world/run.js';
 import type { ScalarType } from './world/seeds.js';
 
-/** How many times further than in the variants a result may move. */
+/** A pass may move a result this many times as far as any variant has moved it. */
 export const margin = 16;
 
 type Value = Result['value'] | undefined;
@@ -46,7 +52,7 @@ class Suspect {
 
   learnFrom(variant: Run, writesElsewhere: boolean): void {
     const value = variant.results.get(this.place)?.value ?? this.initial;
-    // An address that is undefined could have been this one.
+    // The variant's stores went elsewhere, so an address is undefined, and a pass may make it hit this untouched place.
     if (writesElsewhere && this.expected === this.initial) this.isFree = this.mayBeNan = true;
     if (this.isSame(value)) return;
     const move = Math.abs(this.number(value) - this.number(this.expected));
@@ -61,7 +67,7 @@ class Suspect {
     const [before, after] = [this.number(this.expected), this.number(found)];
     const isNewNan = this.type?.class === 'float' && found !== undefined && Number.isNaN(after);
     if (isNewNan && strictness.keepsNanOut) return this.mayBeNan;
-    // Near a branch's edge or a pole, no bound can be had from a few runs.
+    // If the latitude exceeds the result itself, as near a pole or a branch's edge, a few runs give no bound at all.
     const latitude = margin * furthestMove;
     return this.isFree || (latitude > 0 && (latitude >= Math.abs(before) || Math.abs(after - before) <= latitude));
   }

@@ -81,7 +81,7 @@ function roundedOtherwise(b: Builder, instr: Instr, variant: Variant): Value | u
   const hasFloatSources = instr.op.sources.every(({ type }) => type === 'float');
   const shift = off(-1) * Math.max(variant.error * rounding.absolute, smallestFloat(instr.bitSize));
   return reinterpreted(b, instr, (operands, own) => {
-    // Shaking the sources shows cancellation inside an instruction, as in a dot product.
+    // Perturbing the sources too exposes cancellation inside one instruction, such as a dot product.
     const result = own(hasFloatSources ? operands.map((x, i) => Number(x) * factors[i % 8]) : operands);
     if (instr.op.result.type !== 'float' || (result === 0 && rounding.absolute === 0)) return result;
     return Number(result) * factors[8] + shift;

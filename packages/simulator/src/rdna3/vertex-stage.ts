@@ -19,7 +19,7 @@ import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '.
 import { typedBuffer } from './descriptors.js';
 import type { LoadedShader, Submission } from './submission.js';
 
-/** Not zero, so that a shader must add it. */
+/** Where in the attribute ring the draw starts. It is not zero, so that a shader which forgets to add it fails. */
 const ringOffset = 0x600;
 const interleavedVertices = 32;
 
@@ -100,7 +100,8 @@ export class VertexStage implements VertexExecutor {
     const instanceId = instanceIndex - this.call.firstInstance;
     for (let first = 0; first < vertexIndices.length; first += maxGroupVertices) {
       const vertexIds = vertexIndices.slice(first, first + maxGroupVertices).map((index) => index - this.baseVertex);
-      // The rasterizer assembles the real primitives. These only show that the shader passes its own through.
+      // These primitives are dummies, to check that the shader exports what it is given. The rasterizer makes the real
+      // ones.
       const corner = (index: number): number => Math.min(index, vertexIds.length - 1);
       const primitives = Array.from(
         { length: Math.ceil(vertexIds.length / 3) },

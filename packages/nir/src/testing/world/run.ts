@@ -20,7 +20,7 @@ export interface Variant {
   readonly error: number;
 }
 
-/** Bits for something undefined. The first two variants choose the extremes everywhere: all ones, a NaN, and zero. */
+/** Bits for something undefined. Variant 0 always gives all ones, which as a float is a NaN, and variant 1 zero. */
 export function arbitraryBits({ id }: Variant, bitSize: BitSize, key: number): Bits {
   if (id < 2) return encodeInt(id - 1, bitSize);
   const [a, b] = [hash(id, key, 0), hash(id, key, 1)];

@@ -106,7 +106,10 @@ export class Varyings {
     this.emitted[lane].strips.at(stream)?.push(0);
   }
 
-  /** What a later stage follows is judged by what that does with it, but built-ins go to fixed function too. */
+  /**
+   * Adds the outputs to the run's results. If another stage follows, generic varyings are judged by what that stage
+   * does with them, and only built-ins are added, since fixed function reads those too.
+   */
   report(isLast: boolean, helpers: Uint8Array): void {
     const { stage } = this.declared.shader;
     const { results } = this.run;
