@@ -10,7 +10,7 @@ import { checkLayoutPlace, checkLimit, refuseLayout } from './layout-qualifiers.
 import { builtinMeaning, meaningOf } from './names.js';
 import { allowOnly, applyKeywords, type Qualifiers } from './qualifiers.js';
 import { setLayout } from './stage-layout.js';
-import { placeOutput, setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
+import { applyCapture } from './transform-feedback.js';
 import { quoted, sizedLike } from './types.js';
 import { checkInvariant, checkVarying } from './varyings.js';
 
@@ -78,9 +78,7 @@ function applyBuiltinLayout(c: Context, q: Qualifiers, variable: Variable, at: T
     allowed = /^depth_/;
     setLayout(c, 'depth', q.choice(depthNames) ?? 'depth_any', at);
   } else if (variable.storage === 'out') {
-    const buffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
-    setXfbStride(c, q, buffer);
-    placeOutput(c, variable, streamOf(c, q) ?? c.defaults.stream, buffer, q.value('xfb_offset'));
+    applyCapture(c, q, variable);
   }
   for (const { name, token } of q.layout) if (!allowed.test(name)) refuseLayout(c, token, `'${variable.name}'`);
 }

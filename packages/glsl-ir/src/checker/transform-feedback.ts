@@ -60,6 +60,13 @@ export function placeOutput(
   output.layout.xfbOffset = offset;
 }
 
+/** Applies the stream and transform feedback qualifiers of an output that is in no block. */
+export function applyCapture(c: Context, q: Qualifiers, output: Variable): void {
+  const buffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
+  setXfbStride(c, q, buffer);
+  placeOutput(c, output, streamOf(c, q) ?? c.defaults.stream, buffer, q.value('xfb_offset'));
+}
+
 export function checkXfbOffset(c: Context, at: SourceLocation, offset: number, alignment: number): void {
   if (offset % alignment !== 0) c.error(at, `'xfb_offset = ${offset}' must be a multiple of ${alignment}`);
 }

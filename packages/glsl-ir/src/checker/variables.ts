@@ -10,7 +10,7 @@ import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { declareName } from './names.js';
 import { allowOnly, applyKeywords, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resizeArray } from './redeclarations.js';
-import { placeOutput, setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
+import { applyCapture } from './transform-feedback.js';
 import { containsOpaque, elementAt, isUnsized, quoted, sizedLike } from './types.js';
 import { checkUniform, isStorageImage, nextCounterOffset } from './uniforms.js';
 import { applyLocation, checkVarying } from './varyings.js';
@@ -158,17 +158,14 @@ function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   const keyword = q.get('storage')?.text;
   if (layout && (keyword === 'attribute' || keyword === 'varying')) {
     const message = `'layout' needs 'in' or 'out', not '${keyword}'`;
-    // That extension's own examples write it so.
+    // The examples in the specification of `ARB_fragment_coord_conventions` use `layout(...) varying`.
     if (c.language.extensions.has('ARB_fragment_coord_conventions')) c.reporter.tolerate(layout, message);
     else c.error(layout, message);
   }
   checkVarying(c, variable);
   if (isUnsized(variable.type) && !variable.perVertex) c.require(features.implicitArraySize, variable.location);
   applyLocation(c, q, variable);
-  if (variable.storage === 'in') return;
-  const buffer = xfbBufferOf(c, q) ?? c.defaults.xfbBuffer;
-  setXfbStride(c, q, buffer);
-  placeOutput(c, variable, streamOf(c, q) ?? c.defaults.stream, buffer, q.value('xfb_offset'));
+  if (variable.storage !== 'in') applyCapture(c, q, variable);
 }
 
 /** A declaration with a type and no name. */
