@@ -43,6 +43,8 @@ describe.each([
   test.each([
     ['alone', '', '0.0'],
     ['when the product has another use', '', 'a * b'],
+    ['when exact code has the same product', 'precise float e = a * b;', 'e'],
+    ['after a sum with the terms swapped', 'float e = a * b + c * position.w, f = c * position.w + a * b;', 'e + f'],
     ['when the other product has', '', 'c * position.w'],
     [
       'when it is computed before a branch',

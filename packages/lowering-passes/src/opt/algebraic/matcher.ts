@@ -8,8 +8,9 @@ import {
   swizzleChannel,
   trimSwizzle,
 } from '@tepui/nir';
-import type { AluInstr, AluOp, Builder, Shader, Swizzle, Value } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
 import { mergeControls } from '../../shared/equivalence.js';
+import { needsStableRounding } from '../../shared/stable-rounding.js';
 import type { Condition, Rule, Term } from './rule.js';
 
 /** Matches rules against instructions, and builds the replacement for the last match. */
@@ -135,14 +136,6 @@ export class Matcher {
     }
     return true;
   }
-}
-
-/**
- * Two shaders that compute a position by the same formula must get the same result. So in the stages that may compute
- * one, a rule that changes rounding applies whether or not its operands have other users.
- */
-function needsStableRounding({ stage, info }: Shader): boolean {
-  return stage !== 'fragment' && stage !== 'compute' && !info.fastMath;
 }
 
 /** A first look, at opcodes and constants alone. It turns most rules away without trying each order. */

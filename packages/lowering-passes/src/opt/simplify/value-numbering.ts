@@ -1,6 +1,7 @@
 import { accessOf, controlFlowGraph, dominance, effectOf, insertInstr, intrinsics } from '@tepui/nir';
 import { isCoherent, loopContains, type Block, type Instr, type NirFunction } from '@tepui/nir';
 import { mergeControls } from '../../shared/equivalence.js';
+import { mayFuseDifferently, needsStableRounding } from '../../shared/stable-rounding.js';
 import { ValueTable } from './value-table.js';
 
 /**
@@ -26,12 +27,16 @@ export class ValueNumbering {
     const epoch = instr.kind === 'alu' ? 0 : this.epochOf(instr);
     if (epoch === undefined) return undefined;
     const earlier = this.table.find(instr, epoch);
-    if (!earlier || !this.makeAvailable(earlier, instr.block)) {
+    if (!earlier || this.mustStayApart(earlier, instr) || !this.makeAvailable(earlier, instr.block)) {
       this.table.enter(instr);
       return undefined;
     }
     earlier.controls = mergeControls(earlier.controls, instr.controls);
     return earlier;
+  }
+
+  private mustStayApart(a: Instr, b: Instr): boolean {
+    return a.kind === 'alu' && b.kind === 'alu' && needsStableRounding(this.fn.shader) && mayFuseDifferently(a, b);
   }
 
   /** 0 for what no state affects, and undefined for what must not be merged at all. */
