@@ -36,11 +36,9 @@ export const checkGlslOptions = (options: ReadOptions): void => checkOptions(gls
 
 export const glslLanguage: Language = {
   read(sources, options, target) {
-    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), {
-      ...glslOptions(options),
-      separable: options.separable,
-      likelyApi: target?.name === 'spirv' ? 'vulkan' : 'opengl',
-    });
+    const likelyApi = target?.name === 'spirv' ? 'vulkan' : 'opengl';
+    const settings = Object.assign(glslOptions(options), { separable: options.separable, likelyApi } as const);
+    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), settings);
     return {
       frontEnd,
       shaders,

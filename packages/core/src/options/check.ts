@@ -73,13 +73,17 @@ function check(value: unknown, shape: OptionShape, path: string, locate: Locate)
 
 function checkFields(values: Record<string, unknown>, fields: Fields, path: string, locate: Locate): void {
   const { named, names, others } = fields;
-  for (const name of Object.keys(values)) {
+  const given = Object.keys(values);
+  for (const name of given) {
     if (names.has(name) || values[name] === undefined) continue;
     // Even where any name is allowed, one that is close to a known name is taken for a misspelling.
     if (!others || intendedName(name, [...names])) throw unknownOption(name, path, [...names], locate(name));
     check(values[name], others, pathTo(path, name), locate);
   }
+  // Most options are left out, and asking an object for what it lacks is slow. A literal has nothing but its own keys.
+  const isLiteral = Object.getPrototypeOf(values) === Object.prototype;
   for (const { name, shape, isOptional } of named) {
+    if (isOptional && isLiteral && !given.includes(name)) continue;
     const value = values[name];
     if (value !== undefined || !isOptional) check(value, shape, pathTo(path, name), locate);
   }

@@ -153,10 +153,15 @@ function passArguments(c: Context, { parameters }: Callee, operands: Expression[
     const operand = operands[i];
     if (parameter.direction === 'in') operands[i] = tryConvert(c, operand, parameter.type) ?? operand;
     else checkWritable(c, operand, operand.location);
-    if (!(parameter instanceof Variable) || withoutArrays(parameter.type).kind !== 'image') continue;
-    const lost = qualifiersKept.find((name) => accessOf(operand) & ~parameter.access & Access[name]);
-    if (lost && (lost !== 'restrict' || !c.language.atLeast(420, 310))) {
-      c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
+    if (parameter instanceof Variable && withoutArrays(parameter.type).kind === 'image') {
+      checkImageArgument(c, parameter, operand);
     }
+  }
+}
+
+function checkImageArgument(c: Context, parameter: Variable, operand: Expression): void {
+  const lost = qualifiersKept.find((name) => accessOf(operand) & ~parameter.access & Access[name]);
+  if (lost && (lost !== 'restrict' || !c.language.atLeast(420, 310))) {
+    c.error(operand.location, `this image is '${lost}', so its parameter must be too`);
   }
 }

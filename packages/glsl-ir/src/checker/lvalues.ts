@@ -33,12 +33,14 @@ export function accessOf(access: Expression): number {
   return node.kind === 'variable' ? bits | node.variable.access : bits;
 }
 
+const repeatsEarlier = (component: number, i: number, all: readonly number[]) => all.indexOf(component) < i;
+
 /** Checks the target of a write, and marks its variable as written. */
 export function checkWritable(c: Context, target: Expression, at: SourceLocation): void {
   let outermostIndex: Expression | undefined;
   let root = target;
   for (; root.kind === 'index' || root.kind === 'member' || root.kind === 'swizzle'; root = root.base) {
-    if (root.kind === 'swizzle' && new Set(root.components).size < root.components.length) {
+    if (root.kind === 'swizzle' && root.components.some(repeatsEarlier)) {
       c.fail(root.location, 'a swizzle that repeats a component cannot be written');
     }
     outermostIndex = root.kind === 'index' ? root.index : undefined;

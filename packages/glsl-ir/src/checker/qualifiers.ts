@@ -72,6 +72,7 @@ export class Qualifiers {
 
   /** The last of some layout qualifiers that exclude each other. */
   choice<Name extends string>(names: readonly Name[]): Name | undefined {
+    if (this.layout.length === 0) return undefined;
     return this.layout.findLast((item) => names.includes(item.name as Name))?.name as Name | undefined;
   }
 }

@@ -38,8 +38,10 @@ export class Scopes {
   close(): void {
     const { bindings, declared } = this;
     const start = this.starts.pop() ?? 0;
-    for (let i = declared.length - 1; i >= start; i--) bindings.set(declared[i], bindings.get(declared[i])?.shadowed);
-    declared.length = start;
+    while (declared.length > start) {
+      const name = declared.pop() ?? '';
+      bindings.set(name, bindings.get(name)?.shadowed);
+    }
   }
 
   find(name: string): Binding | undefined {

@@ -221,7 +221,10 @@ export function parseTypeKeyword(p: Parser): Type {
   return unsigned ? uintType : type;
 }
 
-export function parseDimensions(p: Parser): Dimension[] {
+const noDimensions: readonly Dimension[] = [];
+
+export function parseDimensions(p: Parser): readonly Dimension[] {
+  if (!p.at('[')) return noDimensions;
   const dimensions: Dimension[] = [];
   while (p.at('[')) {
     p.descend();

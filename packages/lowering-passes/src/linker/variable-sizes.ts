@@ -26,6 +26,7 @@ export function checkVariableSizes({ variables, functions, info: { file } }: Sha
 }
 
 function checkVariable({ name, type, mode, set }: Variable, file: string | undefined): void {
+  if (set === undefined && isNumeric(type)) return;
   const check = (amount: number, most: number, unit: string) => {
     if (amount <= most) return;
     const message = `the ${mode} variable '${name}' has ${amount} ${unit}, but the limit is ${most}`;

@@ -132,8 +132,8 @@ export class Builder extends AluBuilder {
   load(deref: DerefInstr, access = 0): Intrinsic<'load_deref'> {
     const shape = valueShape(deref.data.type);
     if (!shape) throw new TypeError(`a ${typeName(deref.data.type)} cannot be loaded whole`);
-    const indices = access === 0 ? undefined : { access };
-    return this.intrinsic(intrinsics.load_deref, [deref], indices, shape.components, shape.bitSize);
+    const indices = access === 0 ? intrinsics.load_deref.indices : { access };
+    return this.intrinsicWith(intrinsics.load_deref, [deref], indices, shape.components, shape.bitSize);
   }
 
   /** `value` has all the components of the type, whatever the mask. */

@@ -74,7 +74,8 @@ function alwaysDiscards(list: CfList): boolean {
  * phi depends on such a branch.
  */
 export function rejoinDiscardedLanes(shader: Shader): void {
-  if (shader.stage !== 'fragment' || !someInstr(shader, readsQuad)) return;
+  const discards = shader.functions.some(({ census }) => census.has(intrinsics.terminate));
+  if (shader.stage !== 'fragment' || !discards || !someInstr(shader, readsQuad)) return;
   for (const fn of shader.functions) {
     // From the last, so that an `if` comes after those that it holds.
     for (const { next: node } of blocksOf(fn.body).toReversed()) {
