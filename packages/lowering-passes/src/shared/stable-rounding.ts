@@ -1,12 +1,12 @@
 /**
- * Two shaders that compute a position by the same formula must get the same result. So in the stages that may compute
- * one, how an expression rounds must not depend on what else the shader has: not on its operands' other users, and not
+ * Two shaders that compute a position by the same formula must get the same result. So in every stage before the
+ * rasteriser, and in compute shaders, how an expression rounds must not depend on what else the shader has: not on its operands' other users, and not
  * on an expression elsewhere that is almost the same.
  */
 import { alu, FloatControls, type AluInstr, type Shader, type Value } from '@tepui/nir';
 
 export function needsStableRounding({ stage, info }: Shader): boolean {
-  return stage !== 'fragment' && stage !== 'compute' && !info.fastMath;
+  return stage !== 'fragment' && !info.fastMath;
 }
 
 const mayBeProduct = ({ op }: Value) => op === alu.fmul || op === alu.fneg;

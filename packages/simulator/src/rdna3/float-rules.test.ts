@@ -53,6 +53,17 @@ describe.each(routes)('on $name', (route) => {
     expect(run(route, body, inputs)[0]).toBe(expected);
   });
 
+  it('gives one position for one formula, though only one copy shares its terms', () => {
+    const globals = `vec4 column(int i) { return vec4(v[i], v[i + 1], v[i + 2], v[i + 3]); }
+      mat4 matrix(int i) { return mat4(column(i), column(i + 4), column(i + 8), column(i + 12)); }
+      vec4 position(int i) { return matrix(i) * (matrix(i + 16) * matrix(i + 32) * column(i + 48)); }`;
+    const body = `int i = int(gl_LocalInvocationIndex) * 4;
+      r = float(position(i) != position(i + 52));
+      other = length(mat3(matrix(i + 68) * matrix(i + 84)) * column(i).zyx) + v[i + 68] * v[i + 84];`;
+    const half = Array.from({ length: 52 }, (_, i) => 3 * Math.sin(7 * i + 1));
+    expect(run(route, body, [...half, ...half], { globals })[0]).toBe(0);
+  });
+
   it.each([
     ['a break', `for (int i = 0; i < 2; i++) { if (${isUnfused}) break; p += 4.0; }`, ''],
     ['a continue', `for (int i = 0; i < 2; i++) { if (${isUnfused}) continue; p += 4.0; }`, ''],

@@ -18,8 +18,7 @@ import type { Arguments } from './arguments.js';
 import type { Booleans } from './booleans.js';
 import type { Builder } from './builder.js';
 import { Outputs } from './outputs.js';
-import { positionSlice } from './position-slice.js';
-import { needsStableFusion } from './stable-fusion.js';
+import { stableInstrs } from './stable-fusion.js';
 import { survey, type Survey } from './survey.js';
 
 const maxOffsetTerms = 4;
@@ -64,7 +63,7 @@ export class Selection implements Wave {
     this.booleans = booleans;
     this.args = args;
     this.survey = survey(shader);
-    this.stable = needsStableFusion(shader) ? positionSlice(shader) : undefined;
+    this.stable = stableInstrs(shader);
     this.wordsOf = new Array<undefined>(shader.entry.valueCount);
   }
 

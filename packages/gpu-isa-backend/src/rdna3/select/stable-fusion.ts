@@ -1,15 +1,20 @@
 /**
- * Two vertex shaders that compute a position by the same code must agree on it to the last bit, or a second pass over
- * the same geometry fails its depth test. Elsewhere a product is fused only if it then disappears, which depends on its
- * other uses. Here the expression alone decides: a sum takes in its second term if that is a product, or else its first.
+ * Two shaders that compute a position by the same code must agree on it to the last bit, or a second pass over the same
+ * geometry fails its depth test. Elsewhere a product is fused only if it then disappears, which depends on its other
+ * uses. Here the expression alone decides: a sum takes in its second term if that is a product, or else its first.
  */
 import { alu, chaseChannel, FloatControls, swizzleChannel, type AluInstr, type Shader } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { op } from '../isa/index.js';
 import { withSign } from './float-sequences.js';
+import { positionSlice } from './position-slice.js';
 import type { Selection } from './selection.js';
 
-export const needsStableFusion = ({ stage, info }: Shader): boolean => stage === 'vertex' && !info.fastMath;
+/** By id, the instructions that may lead to a position. A compute shader may store one anywhere, to skin or to cull. */
+export function stableInstrs(shader: Shader): readonly (true | undefined)[] | undefined {
+  if (shader.stage === 'fragment' || shader.info.fastMath) return undefined;
+  return shader.stage === 'compute' ? new Array<true>(shader.entry.valueCount).fill(true) : positionSlice(shader);
+}
 
 const isExact = ({ controls }: AluInstr): boolean => (controls & FloatControls.exact) !== 0;
 
