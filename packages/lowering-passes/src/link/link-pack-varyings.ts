@@ -12,7 +12,8 @@ export const linkPackVaryings = definePass({
   runOnProgram: (shaders) => eachInterface(shaders, pack),
 });
 
-function pack({ varyings, fixedLocations }: Interface): boolean {
+function pack({ varyings, fixedLocations, mayMove }: Interface): boolean {
+  if (!mayMove) return false;
   let progress = false;
   let location = -1;
   for (const reading of new Set(varyings.map(readingOf))) {

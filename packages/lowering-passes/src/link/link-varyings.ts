@@ -12,11 +12,12 @@ export const linkVaryings = definePass({
   runOnProgram: (shaders) => eachInterface(shaders, removeVaryings),
 });
 
-function removeVaryings({ producer, varyings }: Interface): boolean {
+function removeVaryings({ producer, varyings, mayMove }: Interface): boolean {
   const carriers = new Map<string, Varying>();
   const isNeedless = (varying: Varying) => {
     if (varying.loads.length === 0 || propagateConstant(varying)) return true;
-    const key = producer.stage === 'vertex' || producer.stage === 'tess-eval' ? contentOf(varying) : undefined;
+    const key =
+      mayMove && (producer.stage === 'vertex' || producer.stage === 'tess-eval') ? contentOf(varying) : undefined;
     if (key === undefined) return false;
     const carrier = carriers.get(key);
     if (!carrier) carriers.set(key, varying);

@@ -63,6 +63,32 @@ function storesAfter(steps, index = 'const 1') {
 }
 
 describe('varyings', () => {
+  it('stay where they are if only the variables say how they are interpolated', () => {
+    const shaders = [
+      `shader vertex vulkan
+       function @main() {
+         %zero:32 = const 0
+         %x:32 = load_input %zero {location=0}
+         store_output %x, %zero {writeMask=1, location=1, range=1}
+         store_output %x, %zero {writeMask=1, location=2, range=1}
+       }`,
+      `shader fragment vulkan
+       var input @smooth: float {location=1}
+       var input @flat: float {location=2, interpolation=flat}
+       function @main() {
+         %zero:32 = const 0
+         %smooth:32 = load_input %zero {location=1, range=1}
+         %flat:32 = load_input %zero {location=2, range=1}
+         %both:32x2 = vec2 %smooth, %flat
+         store_output %both, %zero {writeMask=3, location=0}
+       }`,
+    ].map((text) => parseShader(`nir 1\n${text}`));
+    runSteps([passes.linkVaryings(), passes.linkPackVaryings()], ...shaders);
+    const read = [];
+    forEachInstr(shaders[1].entry, ({ op, data }) => op?.name === 'load_input' && read.push(data.location));
+    expect(read).toEqual([1, 2]);
+  });
+
   it('are removed if unread, constant or repeated, but not if read in another way', () => {
     expect(storesAfter([passes.linkVaryings()])).toBe('position 1.0 1.2 3.1 4.0 4.1');
   });

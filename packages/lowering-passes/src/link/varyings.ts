@@ -7,6 +7,7 @@ import {
   forEachInstr,
   hasIndex,
   inputLoads,
+  intrinsics,
   isOneOf,
   namedSource,
   outputLoads,
@@ -32,6 +33,8 @@ export interface Interface {
   readonly varyings: readonly Varying[];
   /** The locations of all others. */
   readonly fixedLocations: ReadonlySet<number>;
+  /** False where the variables, and not the loads, say how each location is interpolated. */
+  readonly mayMove: boolean;
 }
 
 /** Runs `link` on each pair of adjacent stages, and returns whether any made progress. */
@@ -74,7 +77,17 @@ function survey(producer: Shader, consumer: Shader): Interface {
   });
   const varyings = [...words.values()].filter(({ location }) => !fixedLocations.has(location));
   varyings.sort((a, b) => a.location - b.location || a.component - b.component);
-  return { producer, consumer, varyings, fixedLocations };
+  const mayMove = ![...words.values()].some(({ loads }) => loads.some(impliesInterpolation));
+  return { producer, consumer, varyings, fixedLocations, mayMove };
+}
+
+/** Without `interpolatedInputs`, `lower-io` reads an interpolated input as it does a flat one. */
+function impliesInterpolation({ op, data, block }: IoInstr): boolean {
+  const { stage, variables } = block.fn.shader;
+  if (stage !== 'fragment' || op !== intrinsics.load_input || data.type !== 'float') return false;
+  return variables.some(
+    ({ mode, location, interpolation }) => mode === 'input' && location === data.location && interpolation !== 'flat',
+  );
 }
 
 function forEachIntrinsic(shader: Shader, visit: (instr: IntrinsicInstr) => void): void {

@@ -30,6 +30,8 @@ export function roundToOdd(x: bigint, width: number): bigint {
 export function fusedMultiplyAdd(a: number, b: number, c: number, bitSize: number): number {
   const product = a * b;
   const sum = product + c;
+  // The true product is finite, even where a double cannot hold it.
+  if (Number.isFinite(a) && Number.isFinite(b) && !Number.isFinite(c)) return c;
   if (bitSize === 64) return [a, b, c].every(Number.isFinite) && a !== 0 && b !== 0 ? exactFma(a, b, c) : sum;
   // The product of two 16- or 32-bit floats is exact in a double. The sum is rounded twice, here and by the caller,
   // which goes wrong only if it lands exactly halfway between two narrow floats. So compute the sum's rounding error,
