@@ -1,10 +1,10 @@
 import { isValue, Kind, type MachineFunction, type MachineInstr } from './ir.js';
-import { markLastUses, type Liveness } from './liveness.js';
+import type { LastUses } from './liveness.js';
 
 /** A source operand of several registers, whose members had best be defined where it will need them. */
 export interface Tuple {
   readonly members: readonly number[];
-  /** How many instructions of the function come before its own. */
+  /** Of its instruction in the function, from 1. */
   readonly position: number;
   /** The register chosen for its first member, or -1. */
   base: number;
@@ -23,8 +23,7 @@ export class Affinities<D> {
   /** For each web, its first member that is in a tuple, or -1. */
   readonly tupleMember: Int32Array;
 
-  /** @param lastUse A table with an entry for each value, to work in. */
-  constructor(fn: MachineFunction<D>, liveness: Liveness, lastUse: Int32Array) {
+  constructor(fn: MachineFunction<D>, lastUses: LastUses) {
     const count = fn.valueCount;
     this.parent = fn.arena.table(count);
     for (let value = 0; value < count; value++) this.parent[value] = value;
@@ -33,10 +32,9 @@ export class Affinities<D> {
     this.tupleMember = fn.arena.table(count, -1);
 
     const tuples: Tuple[] = [];
-    let position = 0;
+    let position = 1;
     for (const block of fn.blocks) {
       for (const { defs, uses } of block.phis) for (const use of uses) if (isValue(use)) this.join(defs[0], use);
-      let knowsLastUses = false;
       for (let i = 0; i < block.instrs.length; i++, position++) {
         const instr = block.instrs[i];
         if (instr.useWidths) collectTuples(instr, instr.useWidths, position, tuples);
@@ -45,9 +43,7 @@ export class Affinities<D> {
         const use = instr.uses[reused];
         const def = instr.defs[0];
         if (!isValue(use) || fn.fileOf[use] !== fn.fileOf[def]) continue;
-        if (!knowsLastUses) markLastUses(block, liveness, lastUse);
-        knowsLastUses = true;
-        if (lastUse[use] === i) this.join(def, use);
+        if (lastUses.mark(block)[use] === i) this.join(def, use);
       }
     }
     for (const tuple of tuples) {

@@ -15,8 +15,8 @@ import {
   type MachineFunction,
   type MachineInstr,
 } from './ir.js';
-import { ifLonger } from './lists.js';
-import { markLastUses, NEVER_USED, type Liveness } from './liveness.js';
+import { Insertions } from './lists.js';
+import { LastUses, NEVER_USED, type Liveness } from './liveness.js';
 import { FREE, RegisterState } from './register-state.js';
 
 /** What `allocateRegisters` found. */
@@ -43,6 +43,7 @@ const graphs = [Cfg.logical, Cfg.linear];
 class Allocator<D> {
   private readonly state: RegisterState<D>;
   private readonly chooser: RegisterChooser<D>;
+  private readonly lastUses: LastUses;
   private readonly lastUse: Int32Array;
   private readonly entryRegisters: (readonly number[])[] = [];
   private readonly exitRegisters: (readonly number[])[] = [];
@@ -50,6 +51,7 @@ class Allocator<D> {
   private readonly atExit: Int32Array;
   private readonly loadedAt: Int32Array;
   private loads = 0;
+  private readonly moves = new Insertions<MachineInstr<D>>();
 
   constructor(
     private readonly fn: MachineFunction<D>,
@@ -57,8 +59,9 @@ class Allocator<D> {
     peakDemand: readonly number[],
   ) {
     this.state = new RegisterState(fn, peakDemand);
-    this.lastUse = fn.arena.table(fn.valueCount);
-    this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, liveness, this.lastUse));
+    this.lastUses = new LastUses(fn, liveness);
+    this.lastUse = this.lastUses.table;
+    this.chooser = new RegisterChooser(fn, this.state, new Affinities(fn, this.lastUses));
     this.atExit = fn.arena.table(fn.valueCount);
     this.loadedAt = fn.arena.table(fn.valueCount);
   }
@@ -66,12 +69,11 @@ class Allocator<D> {
   run(): Allocation {
     const { fn, state, liveness } = this;
     for (const block of fn.blocks) {
-      markLastUses(block, liveness, this.lastUse);
+      this.lastUses.mark(block);
       this.enter(block);
       this.entryRegisters.push(this.registersOf(liveness.liveIn[block.index]));
-      const out: MachineInstr<D>[] = [];
-      for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i, out);
-      block.instrs = ifLonger(out, block.instrs);
+      for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i);
+      block.instrs = this.moves.applyTo(block.instrs);
       this.exitRegisters.push(this.registersOf(liveness.liveOut[block.index]));
     }
     for (const block of fn.blocks) {
@@ -152,7 +154,7 @@ class Allocator<D> {
     return true;
   }
 
-  private allocate(instr: MachineInstr<D>, index: number, out: MachineInstr<D>[]): void {
+  private allocate(instr: MachineInstr<D>, index: number): void {
     const { state, lastUse } = this;
     const { defs, uses } = instr;
     if (instr.useWidths ?? instr.fixedUses) this.gatherOperands(instr);
@@ -161,8 +163,7 @@ class Allocator<D> {
     if (instr.kind === Kind.copy && !isValue(uses[0])) this.chooser.makeRoomForCopy(defs[0]);
     this.placeResults(instr);
     const moves = state.takeMoves();
-    if (moves) out.push(moves);
-    out.push(instr);
+    if (moves) this.moves.addBefore(index, moves);
 
     instr.useRegisters = this.registersOf(uses);
     instr.defRegisters = this.registersOf(defs);

@@ -1,11 +1,13 @@
-const chunkLength = 8192;
+/** Enough for all the tables of a small shader. */
+const chunkLength = 12288;
+const noChunk = new Int32Array(0);
 
 /**
  * Hands out the tables that passes keep beside a function, as views of a few larger arrays. A typed array with memory
  * of its own takes several times as long to make as a view does.
  */
 export class Arena {
-  private chunk = new Int32Array(0);
+  private chunk = noChunk;
   private used = 0;
 
   table(length: number, initial = 0): Int32Array {

@@ -37,15 +37,21 @@ export class DemandMeter<D> implements Demand {
    * @param demand Receives the need of instruction `i` in file `f`, at `i * files.length + f`.
    */
   measure({ index, instrs, phis }: MachineBlock<D>, demand?: Int32Array): void {
-    const { live, liveInBlock, peak, peakWithoutReuse } = this;
+    const { live, liveInBlock } = this;
     const { fileOf } = this.fn;
     for (let file = 0; file < live.length; file++) live[file] = 0;
     for (const value of this.liveness.liveOut[index]) {
       liveInBlock[value] = index;
       live[fileOf[value]]++;
     }
+    this.notePeaks();
     for (let i = instrs.length - 1; i >= 0; i--) this.stepBack(instrs[i], index, i, demand);
     for (const { defs } of phis) if (liveInBlock[defs[0]] !== index) live[fileOf[defs[0]]]++;
+    this.notePeaks();
+  }
+
+  private notePeaks(): void {
+    const { live, peak, peakWithoutReuse } = this;
     for (let file = 0; file < live.length; file++) {
       peak[file] = Math.max(peak[file], live[file]);
       peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], live[file]);
@@ -73,6 +79,8 @@ export class DemandMeter<D> implements Demand {
       killed[fileOf[use]]++;
     }
     for (let file = 0; file < live.length; file++) {
+      if (demand) demand[index * live.length + file] = live[file];
+      if (killed[file] === 0 && defined[file] === 0) continue;
       live[file] += killed[file];
       const withoutReuse = live[file] + defined[file];
       const need = withoutReuse - (effects & Effect.earlyClobber ? 0 : Math.min(defined[file], killed[file]));

@@ -1,46 +1,44 @@
 import { isValue, type MachineFunction, type MachineInstr } from './ir.js';
+import { Insertions } from './lists.js';
 
 /**
  * Gives the allocator constraints that it can always meet by moving values. Afterwards each member of a tuple is a
  * value, no value stands in two constrained places of one instruction, and a tied operand dies at its instruction.
  */
 export function isolateOperands<D>(fn: MachineFunction<D>): void {
-  const copies: MachineInstr<D>[] = [];
+  // For each value, the number of the last instruction that had it in a constrained place.
+  const seenAt = fn.arena.table(fn.valueCount);
+  let stamp = 0;
+  const copies = new Insertions<MachineInstr<D>>();
   for (const block of fn.blocks) {
     const { instrs } = block;
-    // A new list is started only at the first copy.
-    let out: MachineInstr<D>[] | undefined;
-    for (let i = 0; i < instrs.length; i++) {
-      if (isConstrained(instrs[i])) isolate(fn, instrs[i], copies);
-      if (copies.length > 0) (out ??= instrs.slice(0, i)).push(...copies.splice(0));
-      out?.push(instrs[i]);
+    for (let i = 0; i < instrs.length; i++) if (isConstrained(instrs[i])) isolate(instrs[i], i);
+    block.instrs = copies.applyTo(instrs);
+  }
+
+  function isolate(instr: MachineInstr<D>, index: number): void {
+    stamp++;
+    const { uses, useWidths, fixedUses } = instr;
+    for (let start = 0, operand = 0; start < uses.length; operand++) {
+      const end = start + (useWidths?.[operand] ?? 1);
+      const tied = start === instr.tied;
+      if (end - start > 1 || tied || (fixedUses?.[operand] ?? -1) >= 0) {
+        for (let i = start; i < end; i++) {
+          if (tied || !isValue(uses[i]) || seenAt[uses[i]] === stamp) {
+            const fresh = fn.newValue(fileOfOperand(fn, instr, start, end));
+            copies.addBefore(index, fn.copy(fresh, uses[i]));
+            uses[i] = fresh;
+          }
+          if (uses[i] < seenAt.length) seenAt[uses[i]] = stamp;
+        }
+      }
+      start = end;
     }
-    block.instrs = out ?? instrs;
   }
 }
 
 function isConstrained<D>(instr: MachineInstr<D>): boolean {
   return instr.useWidths !== undefined || instr.fixedUses !== undefined || instr.tied >= 0;
-}
-
-function isolate<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, out: MachineInstr<D>[]): void {
-  const { uses, useWidths, fixedUses } = instr;
-  const seen: number[] = [];
-  for (let start = 0, operand = 0; start < uses.length; operand++) {
-    const end = start + (useWidths?.[operand] ?? 1);
-    const tied = start === instr.tied;
-    if (end - start > 1 || tied || (fixedUses?.[operand] ?? -1) >= 0) {
-      for (let i = start; i < end; i++) {
-        if (tied || !isValue(uses[i]) || seen.includes(uses[i])) {
-          const fresh = fn.newValue(fileOfOperand(fn, instr, start, end));
-          out.push(fn.copy(fresh, uses[i]));
-          uses[i] = fresh;
-        }
-        seen.push(uses[i]);
-      }
-    }
-    start = end;
-  }
 }
 
 function fileOfOperand<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, start: number, end: number): number {

@@ -8,8 +8,33 @@ export function retain<Item>(list: Item[], test: (item: Item) => boolean): void 
 }
 
 /**
- * For a pass that only adds instructions: `rewritten`, unless it added none. Keeping the old list then lets the garbage
- * collector drop the new one while that is still cheap.
+ * For a pass that only adds instructions. It notes what goes before which, and the block's list is rebuilt once, at its
+ * final size, and only if there was anything.
  */
-export const ifLonger = <Item>(rewritten: Item[], original: Item[]): Item[] =>
-  rewritten.length > original.length ? rewritten : original;
+export class Insertions<Item> {
+  private readonly items: Item[] = [];
+  private readonly places: number[] = [];
+
+  get length(): number {
+    return this.items.length;
+  }
+
+  /** `index` is in the original list, and is no lower than the last one. */
+  addBefore(index: number, item: Item): void {
+    this.items.push(item);
+    this.places.push(index);
+  }
+
+  /** Returns the list with all that has been added, which is then forgotten. */
+  applyTo(list: Item[]): Item[] {
+    const { items, places } = this;
+    if (items.length === 0) return list;
+    const merged = list.concat(items);
+    for (let from = list.length - 1, added = items.length; added > 0;) {
+      const to = from + added;
+      merged[to] = places[added - 1] > from ? items[--added] : list[from--];
+    }
+    items.length = places.length = 0;
+    return merged;
+  }
+}

@@ -73,16 +73,33 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
 }
 
 export const NEVER_USED = -1;
-export const LIVE_OUT = 0x7fffffff;
+const LIVE_OUT = 0x7fffffff;
 
-/** Sets `lastUse`, for each value that the block touches, to an index in its instructions to `NEVER_USED` or to `LIVE_OUT`. */
-export function markLastUses<D>(block: MachineBlock<D>, liveness: Liveness, lastUse: Int32Array): void {
-  for (const phi of block.phis) lastUse[phi.defs[0]] = NEVER_USED;
-  const { instrs } = block;
-  for (let i = 0; i < instrs.length; i++) {
-    const { defs, uses } = instrs[i];
-    for (let u = 0; u < uses.length; u++) if (isValue(uses[u])) lastUse[uses[u]] = i;
-    for (let d = 0; d < defs.length; d++) if (isValue(defs[d])) lastUse[defs[d]] = NEVER_USED;
+/** Where each value of one block is last used. */
+export class LastUses {
+  /** For each value that the block touches: an index in its instructions, `NEVER_USED` or `LIVE_OUT`. */
+  readonly table: Int32Array;
+  private markedBlock = -1;
+
+  constructor(
+    fn: MachineFunction<unknown>,
+    private readonly liveness: Liveness,
+  ) {
+    this.table = fn.arena.table(fn.valueCount);
   }
-  for (const value of liveness.liveOut[block.index]) lastUse[value] = LIVE_OUT;
+
+  /** Makes the table that of `block`, unless it is already. */
+  mark({ index, phis, instrs }: MachineBlock<unknown>): Int32Array {
+    const { table } = this;
+    if (index === this.markedBlock) return table;
+    this.markedBlock = index;
+    for (const phi of phis) table[phi.defs[0]] = NEVER_USED;
+    for (let i = 0; i < instrs.length; i++) {
+      const { defs, uses } = instrs[i];
+      for (let u = 0; u < uses.length; u++) if (isValue(uses[u])) table[uses[u]] = i;
+      for (let d = 0; d < defs.length; d++) if (isValue(defs[d])) table[defs[d]] = NEVER_USED;
+    }
+    for (const value of this.liveness.liveOut[index]) table[value] = LIVE_OUT;
+    return table;
+  }
 }

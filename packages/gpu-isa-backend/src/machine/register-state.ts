@@ -8,7 +8,6 @@ const LATEST = 0x7fffffff;
 /** Which value is in which register at one point of the program, and the moves that the next instruction needs. */
 export class RegisterState<D> {
   readonly owner: Int32Array;
-  private readonly emptyOwners: Int32Array;
   /** Where each value is, or last was; -1 before its definition. */
   readonly registerOf: Int32Array;
   /** For each file, the end of the registers that can be used at no cost. */
@@ -16,8 +15,8 @@ export class RegisterState<D> {
   readonly hardEnd: number[];
   /** For each file, the end of the registers used so far. */
   readonly usedEnd: number[];
-  /** The position of the current instruction. The arrays below hold positions too. */
-  now = 0;
+  /** The position of the current instruction. The arrays below hold positions too, or 0 for none. */
+  now = 1;
   /** A tuple operand or a result of this instruction is here, and must stay. */
   readonly lockedAt: Int32Array;
   /** An operand of this instruction dies here, so the register is free only once it has run. */
@@ -32,20 +31,22 @@ export class RegisterState<D> {
     peakDemand: readonly number[],
   ) {
     const count = registerCount(fn.files);
-    this.owner = fn.arena.table(count);
-    this.emptyOwners = fn.arena.table(count, FREE);
-    for (const file of fn.files) for (const register of file.reserved) this.emptyOwners[register] = BLOCKED;
+    this.owner = fn.arena.table(count, FREE);
+    for (const file of fn.files) for (const register of file.reserved) this.owner[register] = BLOCKED;
     this.registerOf = fn.arena.table(fn.valueCount, -1);
     this.hardEnd = fn.files.map((file) => file.first + file.count);
     this.softEnd = fn.files.map((file, i) => file.first + Math.min(file.count, peakDemand[i] + file.slack));
     this.usedEnd = fn.files.map((file) => file.first);
-    this.lockedAt = fn.arena.table(count, -1);
-    this.freedAt = fn.arena.table(count, -1);
-    this.wantedUntil = fn.arena.table(count, -1);
+    this.lockedAt = fn.arena.table(count);
+    this.freedAt = fn.arena.table(count);
+    this.wantedUntil = fn.arena.table(count);
   }
 
   clear(): void {
-    this.owner.set(this.emptyOwners);
+    const { owner, usedEnd } = this;
+    for (let file = 0; file < usedEnd.length; file++) {
+      for (let at = this.fn.files[file].first; at < usedEnd[file]; at++) if (owner[at] !== BLOCKED) owner[at] = FREE;
+    }
   }
 
   place(value: number, register: number): void {

@@ -48,6 +48,7 @@ class Scheduler<D> {
   private issued!: Int32Array;
   private demand!: Int32Array;
   private cursor = 0;
+  private emitted = 0;
 
   constructor(
     private readonly fn: MachineFunction<D>,
@@ -65,7 +66,8 @@ class Scheduler<D> {
     const { pendingDef, usesLeft } = this;
     const liveOut = this.liveness.liveOut[block.index];
     const instrs = (this.instrs = block.instrs);
-    this.out = [];
+    this.out = instrs.slice();
+    this.emitted = 0;
     this.issued = this.fn.arena.table(instrs.length);
     this.demand = this.fn.arena.table(instrs.length * this.goal.length);
     this.meter.measure(block, this.demand);
@@ -115,7 +117,7 @@ class Scheduler<D> {
   private emit(instr: MachineInstr<D>): void {
     this.clock = Math.max(this.clock, this.inputsArrive(instr)) + 1;
     this.setArrival(instr, this.clock + instr.latency);
-    this.out.push(instr);
+    this.out[this.emitted++] = instr;
   }
 
   private setArrival({ defs }: MachineInstr<D>, time: number): void {

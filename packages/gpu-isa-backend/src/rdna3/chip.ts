@@ -4,7 +4,10 @@
  */
 import { longestClause, op, VCC_HI, type Opcode, type Unit } from './isa/index.js';
 
-/** How a wave holds and combines lane masks: booleans with a bit for each lane, of which `exec` is one. */
+/**
+ * How a wave holds and combines lane masks: booleans with a bit for each lane, of which `exec` is one. In machine SSA a
+ * mask is one value, with `Tag.laneMask`, and the allocator gives it one register.
+ */
 export interface LaneMask {
   readonly move: Opcode<'SOP1'>;
   readonly not: Opcode<'SOP1'>;

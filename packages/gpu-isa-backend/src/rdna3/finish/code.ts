@@ -26,7 +26,7 @@ export function withImmediate(opcode: Opcode, imm: number, src0 = NONE): Instruc
 /** Makes a source the given 32 bits. */
 export function withConstant(instruction: Instruction, index: number, bits: number): Instruction {
   instruction.setSource(index, constant32(bits));
-  instruction.literal = bits;
+  instruction.literal = bits | 0;
   return instruction;
 }
 

@@ -3,7 +3,17 @@
  * ahead for a partner, and moves it, with what depends on it, down to that partner. Run it before waits are inserted.
  */
 import { Arena } from '../../machine/arena.js';
-import { Flag, illegalPair, Instruction, isVgpr, op, usesVop3, withSourcesExchanged, ZERO } from '../isa/index.js';
+import {
+  Flag,
+  illegalPair,
+  Instruction,
+  isVgpr,
+  op,
+  sharedBank,
+  usesVop3,
+  withSourcesExchanged,
+  ZERO,
+} from '../isa/index.js';
 import type { Code } from './code.js';
 import { RegisterList } from './register-list.js';
 
@@ -46,7 +56,7 @@ function formsOf(instruction: Instruction): Instruction[] {
 function pair(a: Instruction, b: Instruction): Instruction | undefined {
   const x = a.op.dualCode < firstSecondHalfCode ? a : b;
   const y = x === a ? b : a;
-  if (illegalPair(x, y)) return undefined;
+  if (sharedBank(x, y) >= 0 || illegalPair(x, y)) return undefined;
   x.dual = y;
   return x;
 }
@@ -83,20 +93,15 @@ class Pairer {
     this.marks = arena.table(512);
   }
 
-  run(block: readonly Instruction[], start: number, end: number, out: Instruction[]): void {
+  run(block: readonly Instruction[], start: number, end: number): readonly (Node | undefined)[] {
     this.registers.length = 0;
-    const nodes: (Node | undefined)[] = (this.nodes = []);
-    let lastCandidate = -1;
-    for (let i = start; i < end; i++) {
-      const node = this.nodeOf(block[i]);
-      if (node.canPair) lastCandidate = nodes.length;
-      nodes.push(node);
-    }
-    for (let at = 0; at < lastCandidate; at++) {
+    const nodes = (this.nodes = new Array<Node | undefined>(end - start));
+    for (let i = start; i < end; i++) nodes[i - start] = this.nodeOf(block[i]);
+    for (let at = 0; at < nodes.length - 1; at++) {
       const node = nodes[at];
-      if (node?.canPair) this.seekPartner(node, at, Math.min(lastCandidate + 1, at + windowSize));
+      if (node?.canPair) this.seekPartner(node, at, Math.min(nodes.length, at + windowSize));
     }
-    for (const node of nodes) if (node) out.push(node.instruction);
+    return nodes;
   }
 
   private addTo(groups: number, { reads, writes, end }: Node): void {
@@ -175,11 +180,18 @@ class Pairer {
 }
 
 export function formDualIssuePairs(code: Code, arena = new Arena()): void {
-  const pairer = new Pairer(arena);
-  code.forEach((block, index) => {
-    if (block.length < 2) return;
-    code[index] = [];
-    for (let start = 0; start < block.length; start += stretch)
-      pairer.run(block, start, Math.min(block.length, start + stretch), code[index]);
+  let pairer: Pairer | undefined;
+  code.forEach((block) => {
+    // Nothing moves before the first instruction that can pair, or after the last.
+    const first = block.findIndex(canPair);
+    const end = block.findLastIndex(canPair) + 1;
+    if (end - first < 2) return;
+    pairer ??= new Pairer(arena);
+    let length = first;
+    for (let start = first; start < end; start += stretch) {
+      for (const node of pairer.run(block, start, Math.min(end, start + stretch)))
+        if (node) block[length++] = node.instruction;
+    }
+    block.splice(length, end - length);
   });
 }

@@ -5,11 +5,11 @@ import type { LaneMask } from '../chip.js';
 import { constant32, dpp16, EXEC, Flag, Instruction, isVgpr, LITERAL, NONE, NULL, op, ZERO } from '../isa/index.js';
 import type { Opcode } from '../isa/index.js';
 import { hasFormat, is, isMemoryAccess, isVectorAlu, unmodified } from '../ssa/instr.js';
-import type { Instr, LaneAccess, Modifiers } from '../ssa/instr.js';
+import type { Export, Instr, LaneAccess, Modifiers } from '../ssa/instr.js';
 import { constantCode } from '../ssa/legalize.js';
-import { Tag, type Program } from '../ssa/program.js';
+import { Tag, type Block, type Program } from '../ssa/program.js';
 import { pseudo, type ScalarTest } from '../ssa/pseudo.js';
-import { isBranch, withConstant, type Code } from './code.js';
+import { withConstant, type Code } from './code.js';
 import { expandReduction } from './reduction.js';
 
 /** What lies outside the allocator's reach. */
@@ -24,29 +24,8 @@ export interface Reserved {
 
 const maxScratchOffset = 4095;
 
-/** A block's code ends with its branch, if it has one. A jump that follows a conditional one is a block of its own. */
 export function emit(program: Program, reserved: Reserved): Code {
-  const emitter = new Emitter(program, reserved);
-  const code: Code = [];
-  const starts: number[] = [];
-  for (const block of program.blocks) {
-    starts.push(code.length);
-    const out: Instruction[] = (emitter.out = []);
-    for (const instr of block.instrs) emitter.emit(instr);
-    const successors = block.successors[Cfg.linear];
-    const next = successors.at(-1);
-    const jump = next?.index === block.index + 1 ? undefined : new Instruction(next ? op.s_branch : op.s_endpgm);
-    if (successors.length > 1) out[out.length - 1].target = successors[0].index;
-    if (jump && next) jump.target = next.index;
-    if (jump && !next) out.push(jump);
-    if (out.length > 0) code.push(out);
-    if (jump && next) code.push([jump]);
-  }
-  for (const block of code) {
-    const last = block[block.length - 1];
-    if (isBranch(last)) last.target = starts[last.target];
-  }
-  return code;
+  return new Emitter(program, reserved).run();
 }
 
 function setModifiers(instruction: Instruction, { neg, abs, clamp, lanePattern }: Modifiers): void {
@@ -62,7 +41,10 @@ const resultRegister = ({ defs, defRegisters }: Instr, at: number): number =>
   isPinned(defs[at]) ? pinnedRegister(defs[at]) : defRegisters[at];
 
 class Emitter {
-  out: Instruction[] = [];
+  private readonly code: Code = [];
+  /** The block of `code` that is being filled. */
+  private out: Instruction[] = [];
+  private readonly branchesToEnd: Instruction[] = [];
   private readonly masks: LaneMask;
 
   constructor(
@@ -72,7 +54,49 @@ class Emitter {
     this.masks = program.chip.laneMask;
   }
 
-  emit(instr: Instr): void {
+  run(): Code {
+    const { code } = this;
+    const starts: number[] = [];
+    // Until every block has its place, these name their targets by their index in the program.
+    const branches: Instruction[] = [];
+    const endWith = (branch: Instruction, target: Block): void => {
+      branch.target = target.index;
+      branches.push(branch);
+      this.endBlock();
+    };
+    for (const block of this.program.blocks) {
+      starts.push(code.length);
+      for (const instr of block.instrs) this.emit(instr);
+      const successors = block.successors[Cfg.linear];
+      const next = successors.at(-1);
+      if (successors.length > 1) endWith(this.out[this.out.length - 1], successors[0]);
+      if (!next) this.endWave();
+      else if (next.index !== block.index + 1) endWith(this.push(op.s_branch, NONE), next);
+      this.endBlock();
+    }
+    for (const branch of branches) branch.target = starts[branch.target];
+    return code;
+  }
+
+  private endBlock(): void {
+    if (this.out.length === 0) return;
+    this.code.push(this.out);
+    this.out = [];
+  }
+
+  private endWave(): void {
+    if (this.branchesToEnd.length > 0) this.endBlock();
+    for (const branch of this.branchesToEnd) branch.target = this.code.length;
+    this.push(op.s_endpgm, NONE);
+  }
+
+  private branchIfNoLanes(): Instruction {
+    const branch = this.push(op.s_cbranch_execz, NONE);
+    this.endBlock();
+    return branch;
+  }
+
+  private emit(instr: Instr): void {
     if (instr.kind !== Kind.target) this.inAllLanesIfNeeded(instr);
     else if (instr.op.code >= 0) this.hardware(instr);
     else this.expand(instr);
@@ -166,6 +190,8 @@ class Emitter {
     } else if (is(instr, pseudo.reduce)) {
       const registers = { result: defRegisters[0], source: useRegisters[0], work: this.reserved.reductionVgprs };
       this.out.push(...expandReduction(instr.data, registers, this.masks));
+    } else if (instr.op === pseudo.endIfNoLanes) {
+      this.branchesToEnd.push(this.branchIfNoLanes());
     } else if (instr.op === pseudo.waitForShared || instr.op === pseudo.waitForLoads) {
       // It is for `insertWaits` to find what is in flight.
       this.push(instr.op, NONE);
@@ -186,8 +212,8 @@ class Emitter {
     } else if (hasFormat(instr, 'LDSDIR')) {
       instruction.offset = 4 * instr.data.attribute + instr.data.channel;
     } else if (hasFormat(instr, 'EXP')) {
-      instruction.exportTarget = instr.data.target;
-      if (instr.data.done) instruction.flags = Flag.done;
+      this.export(instruction, instr.data);
+      return;
     } else if (hasFormat(instr, 'MIMG')) {
       instruction.dim = instr.data.dim;
       instruction.dmask = instr.data.dmask;
@@ -200,6 +226,16 @@ class Emitter {
       return;
     }
     this.out.push(instruction);
+  }
+
+  private export(instruction: Instruction, { target, done, needsLanes }: Export): void {
+    instruction.exportTarget = target;
+    if (done) instruction.flags = Flag.done;
+    const skip = needsLanes ? this.branchIfNoLanes() : undefined;
+    this.out.push(instruction);
+    if (!skip) return;
+    this.endBlock();
+    skip.target = this.code.length;
   }
 
   private access(instruction: Instruction, { flags, withoutHelpers }: LaneAccess): void {

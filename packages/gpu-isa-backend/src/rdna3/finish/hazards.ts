@@ -1,13 +1,15 @@
 /** Works around the dependencies that gfx1100 does not detect. docs/rdna3.md lists them. */
 import type { Arena } from '../../machine/arena.js';
-import { ifLonger } from '../../machine/lists.js';
+import { Insertions } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
 import { Depctr, has, isVgpr, op, Property, resultWidth, VGPR0, type Instruction } from '../isa/index.js';
 import { branchTargets, isBranch, withImmediate, type Code } from './code.js';
 import { RegisterList, registersRead } from './register-list.js';
 
 const maxWaitVdst = 15;
-const longAgo = -1000;
+/** The counts start here, so that 0, with which the tables are filled, is long ago. */
+const start = 1000;
+const longAgo = 0;
 
 export function insertHazardWaits(code: Code, chip: Chip, arena: Arena): void {
   let parameterLoads = 0;
@@ -23,16 +25,14 @@ export function insertHazardWaits(code: Code, chip: Chip, arena: Arena): void {
   const tracker = new Tracker(chip.errata.transcendentalShadow, parameterLoads, arena);
   code.forEach((block, index) => {
     if (targeted[index]) tracker.assumeTheWorst();
-    const out: Instruction[] = [];
-    for (const instruction of block) tracker.step(instruction, out);
-    code[index] = ifLonger(out, block);
+    code[index] = tracker.run(block);
   });
 }
 
 class Tracker {
   /** How many VALU instructions there have been, and how many of them transcendental. */
-  private valus = 0;
-  private transcendentals = 0;
+  private valus = start;
+  private transcendentals = start;
   /** For each VGPR, those two counts just after a transcendental last wrote it. */
   private readonly writtenAtValu: Int32Array;
   private readonly writtenAtTranscendental: Int32Array;
@@ -40,11 +40,14 @@ class Tracker {
   private readonly usedAt: Int32Array;
   private lastTranscendental = longAgo;
   /** `valus` at the last point where all had finished, and at the last branch target. */
-  private drainedAt = 0;
+  private drainedAt = start;
   private unknownAt = longAgo;
   /** The VGPRs that memory instructions may still be reading, unless it could be any. */
   private readonly memorySources = new Set<number>();
   private anyMemorySource = false;
+  private readonly waits = new Insertions<Instruction>();
+  /** Of the current instruction, in its block. */
+  private index = 0;
   private readonly registers = new RegisterList();
 
   constructor(
@@ -52,9 +55,9 @@ class Tracker {
     private parameterLoadsLeft: number,
     arena: Arena,
   ) {
-    this.writtenAtValu = arena.table(256, longAgo);
-    this.writtenAtTranscendental = arena.table(256, longAgo);
-    this.usedAt = arena.table(256, longAgo);
+    this.writtenAtValu = arena.table(256);
+    this.writtenAtTranscendental = arena.table(256);
+    this.usedAt = arena.table(256);
   }
 
   /** No transcendental is pending at a branch, so only the hazards of `lds_param_load` can arrive by one. */
@@ -65,18 +68,22 @@ class Tracker {
     this.anyMemorySource = true;
   }
 
-  step(instruction: Instruction, out: Instruction[]): void {
+  run(block: Instruction[]): Instruction[] {
+    for (this.index = 0; this.index < block.length; this.index++) this.step(block[this.index]);
+    return this.waits.applyTo(block);
+  }
+
+  private step(instruction: Instruction): void {
     const { unit } = instruction.op;
-    if (unit === 'valu') this.valu(instruction, out);
-    else if (unit === 'ldsdir') this.parameterLoad(instruction, out);
+    if (unit === 'valu') this.valu(instruction);
+    else if (unit === 'ldsdir') this.parameterLoad(instruction);
     else if (unit === 'vmem' || unit === 'ds' || unit === 'export') {
       // These wait for earlier VALU results by themselves.
       this.drainedAt = this.valus;
       if (this.parameterLoadsLeft > 0 && unit !== 'export') {
         for (const register of registersRead(instruction)) this.memorySources.add(register);
       }
-    } else if (isBranch(instruction) && this.isInShadow(this.lastTranscendental, this.transcendentals)) this.drain(out);
-    out.push(instruction);
+    } else if (isBranch(instruction) && this.isInShadow(this.lastTranscendental, this.transcendentals)) this.drain();
   }
 
   private isInShadow(valusThen: number, transcendentalsThen: number): boolean {
@@ -95,15 +102,15 @@ class Tracker {
     return false;
   }
 
-  private drain(out: Instruction[]): void {
-    out.push(withImmediate(op.s_waitcnt_depctr, Depctr.vaVdst));
+  private drain(): void {
+    this.waits.addBefore(this.index, withImmediate(op.s_waitcnt_depctr, Depctr.vaVdst));
     this.drainedAt = this.valus;
   }
 
-  private valu(instruction: Instruction, out: Instruction[]): void {
+  private valu(instruction: Instruction): void {
     const isTranscendental = has(instruction.op, Property.transcendental);
     const inShadow = this.isInShadow(this.lastTranscendental, this.transcendentals);
-    if (inShadow && this.readsUnsafely(instruction)) this.drain(out);
+    if (inShadow && this.readsUnsafely(instruction)) this.drain();
 
     this.valus++;
     if (isTranscendental) {
@@ -123,10 +130,10 @@ class Tracker {
     this.anyMemorySource = false;
   }
 
-  private parameterLoad(load: Instruction, out: Instruction[]): void {
+  private parameterLoad(load: Instruction): void {
     this.parameterLoadsLeft--;
     if (this.anyMemorySource || this.memorySources.has(load.dst)) {
-      out.push(withImmediate(op.s_waitcnt_depctr, Depctr.vmVsrc));
+      this.waits.addBefore(this.index, withImmediate(op.s_waitcnt_depctr, Depctr.vmVsrc));
       this.memorySources.clear();
       this.anyMemorySource = false;
     }

@@ -1,8 +1,8 @@
 /** Instructions that change no result, but let the hardware use its time better. Run these after all else. */
 import { Arena } from '../../machine/arena.js';
-import { ifLonger } from '../../machine/lists.js';
+import { Insertions } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
-import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
+import { has, isVgpr, op, Property, type Instruction, type Opcode } from '../isa/index.js';
 import { withImmediate, type Code } from './code.js';
 import { RegisterList } from './register-list.js';
 
@@ -16,90 +16,107 @@ function clauseKind({ op: opcode }: Instruction): number {
 
 /** Marks runs of loads, so that no other wave's come between them and evict their cache lines. */
 export function insertClauses(code: Code, { errata: { longestClause } }: Chip): void {
+  const clauses = new Insertions<Instruction>();
   code.forEach((block, index) => {
-    // A new list is started only at the first clause.
-    let out: Instruction[] | undefined;
     for (let start = 0, end = 1; start < block.length; start = end++) {
       const kind = clauseKind(block[start]);
       while (kind > 0 && end < block.length && end - start < longestClause && clauseKind(block[end]) === kind) end++;
-      if (end - start > 1) (out ??= block.slice(0, start)).push(withImmediate(op.s_clause, end - start - 1));
-      for (let at = start; out && at < end; at++) out.push(block[at]);
+      if (end - start > 1) clauses.addBefore(start, withImmediate(op.s_clause, end - start - 1));
     }
-    code[index] = out ?? block;
+    code[index] = clauses.applyTo(block);
   });
 }
 
-/** The codes of `s_delay_alu` for the last vector instruction, the last transcendental, and one scalar cycle. */
-const Delay = { vector: 1, transcendental: 5, scalar: 9 };
-const vectorDepth = 4;
-const transcendentalDepth = 3;
+/**
+ * The pipelines whose results `s_delay_alu` can wait for, in the order in which it names them. Each has the code for its
+ * last instruction, and a code for each of `depth` instructions back.
+ */
+const pipes = [
+  { firstCode: 5, depth: 3 },
+  { firstCode: 1, depth: 4 },
+  { firstCode: 9, depth: 1 },
+];
+const Pipe = { transcendental: 0, vector: 1, scalar: 2 } as const;
 const longestSkip = 5;
 
-/** Counts the instructions of one pipeline, and knows which of them last wrote each register. */
-class Pipe {
-  private readonly writtenAt: Int32Array;
-  private count = 0;
-  private finished = 0;
+/** Counts the instructions of each pipeline, and knows which of them last wrote each register. */
+class Delays {
+  /** For each register, four times the number of its writer in that writer's pipeline, plus the pipeline. */
+  private readonly writer: Int32Array;
+  private readonly issued = [0, 0, 0];
+  /** The instructions up to these have finished, or will have by the time that the delays so far are over. */
+  private readonly finished = [0, 0, 0];
+  /** The newest of each pipeline whose result has been read. */
+  private readonly needed = [0, 0, 0];
+  private readonly registers = new RegisterList();
+  private readonly delays = new Insertions<Instruction>();
+  /** The last delay, if it has room for a second, and the index of the instruction that follows it. */
+  private open: Instruction | undefined = undefined;
+  private openAt = 0;
 
-  constructor(
-    private readonly depth: number,
-    private readonly firstCode: number,
-    arena: Arena,
-  ) {
-    this.writtenAt = arena.table(512);
+  constructor(arena: Arena) {
+    this.writer = arena.table(512);
   }
 
-  issue({ codes, length }: RegisterList): void {
-    this.count++;
-    for (let i = 0; i < length; i++) this.writtenAt[codes[i]] = this.count;
+  run(block: Instruction[]): Instruction[] {
+    const { issued, finished, registers } = this;
+    this.open = undefined;
+    for (let index = 0; index < block.length; index++) {
+      const instruction = block[index];
+      const { op: opcode } = instruction;
+      if (opcode.unit === 'valu') {
+        this.delayFor(registers.readBy(instruction), index);
+        this.issue(has(opcode, Property.transcendental) ? Pipe.transcendental : Pipe.vector, instruction);
+        finished[Pipe.scalar] = issued[Pipe.scalar];
+      } else if (opcode.unit === 'salu') {
+        this.issue(Pipe.scalar, instruction);
+      } else if (
+        opcode === op.s_waitcnt_depctr ||
+        (mayReadVgprs(opcode) && registers.readBy(instruction).some(isVgpr))
+      ) {
+        for (let pipe = 0; pipe < pipes.length; pipe++) finished[pipe] = issued[pipe];
+      }
+    }
+    return this.delays.applyTo(block);
   }
 
-  drain(): void {
-    this.finished = this.count;
+  private issue(pipe: number, instruction: Instruction): void {
+    const { codes, length } = this.registers.writtenBy(instruction);
+    const writer = 4 * ++this.issued[pipe] + pipe;
+    for (let i = 0; i < length; i++) this.writer[codes[i]] = writer;
   }
 
-  /** The code that waits for the newest of these registers, or 0. They then count as ready. */
-  delayFor({ codes, length }: RegisterList): number {
-    if (this.finished === this.count) return 0;
-    let newest = 0;
-    for (let i = 0; i < length; i++) newest = Math.max(newest, this.writtenAt[codes[i]]);
-    if (newest <= Math.max(this.finished, this.count - this.depth)) return 0;
-    this.finished = newest;
-    return this.firstCode + this.count - newest;
+  private delayFor({ codes, length }: RegisterList, index: number): void {
+    const { writer, issued, finished, needed } = this;
+    for (let i = 0; i < length; i++) {
+      const pipe = writer[codes[i]] & 3;
+      needed[pipe] = Math.max(needed[pipe], writer[codes[i]] >> 2);
+    }
+    for (let pipe = 0; pipe < pipes.length; pipe++) {
+      const distance = issued[pipe] - needed[pipe];
+      if (needed[pipe] <= finished[pipe] || distance >= pipes[pipe].depth) continue;
+      finished[pipe] = needed[pipe];
+      this.addDelay(pipes[pipe].firstCode + distance, index);
+    }
+  }
+
+  private addDelay(delay: number, index: number): void {
+    const skip = index - this.openAt;
+    if (this.open && skip <= longestSkip) {
+      this.open.imm |= (skip << 4) | (delay << 7);
+      this.open = undefined;
+      return;
+    }
+    this.open = withImmediate(op.s_delay_alu, delay);
+    this.openAt = index;
+    this.delays.addBefore(index, this.open);
   }
 }
+
+const mayReadVgprs = ({ unit }: Opcode): boolean => unit !== 'smem' && unit !== 'control' && unit !== 'ldsdir';
 
 /** Tells the hardware where a vector instruction would stall on a recent result, so that it runs another wave. */
 export function insertDelays(code: Code, arena = new Arena()): void {
-  const vector = new Pipe(vectorDepth, Delay.vector, arena);
-  const transcendental = new Pipe(transcendentalDepth, Delay.transcendental, arena);
-  const scalar = new Pipe(1, Delay.scalar, arena);
-  const pipes = [transcendental, vector, scalar];
-  const registers = new RegisterList();
-  code.forEach((block, index) => {
-    const out: Instruction[] = [];
-    /** Where the last delay is, if it has room for a second. */
-    let open = -1;
-    for (const instruction of block) {
-      const { op: opcode } = instruction;
-      if (opcode.unit === 'valu') {
-        const read = registers.readBy(instruction);
-        for (let i = 0; i < pipes.length; i++) {
-          const delay = pipes[i].delayFor(read);
-          if (delay === 0) continue;
-          const skip = out.length - 1 - open;
-          if (open >= 0 && skip <= longestSkip) out[open].imm |= (skip << 4) | (delay << 7);
-          open = open >= 0 && skip <= longestSkip ? -1 : out.push(withImmediate(op.s_delay_alu, delay)) - 1;
-        }
-        (has(opcode, Property.transcendental) ? transcendental : vector).issue(registers.writtenBy(instruction));
-        scalar.drain();
-      } else if (opcode.unit === 'salu') {
-        scalar.issue(registers.writtenBy(instruction));
-      } else if (opcode === op.s_waitcnt_depctr || registers.readBy(instruction).some(isVgpr)) {
-        for (const pipe of pipes) pipe.drain();
-      }
-      out.push(instruction);
-    }
-    code[index] = ifLonger(out, block);
-  });
+  const delays = new Delays(arena);
+  code.forEach((block, index) => (code[index] = delays.run(block)));
 }

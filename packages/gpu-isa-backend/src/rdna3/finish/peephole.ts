@@ -105,29 +105,30 @@ export function peephole(code: Code, masks: LaneMask, arena: Arena): boolean {
   for (let index = code.length - 1; index >= 0; index--) {
     const { length } = code[index];
     goToEndOf(index);
-    code[index] = tidy(code[index], live, masks);
+    tidy(code[index], live, masks);
     liveIn[index].clear();
     liveIn[index].addAll(live);
-    dropRepeatedTests(code[index], registers);
+    if (code[index].some(isTest)) dropRepeatedTests(code[index], registers);
     removed ||= code[index].length < length;
   }
   return removed;
 }
 
-/** Consumes `block` from its end, and leaves `live` as it is at the start. */
-function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): Instruction[] {
-  const kept: Instruction[] = [];
-  for (let instruction = block.pop(); instruction; instruction = block.pop()) {
-    if (instruction.op.unit === 'salu') {
-      if (live.lacksResultsOf(instruction)) continue;
-      simplifySave(instruction, live, masks);
-      if (branchOnVcc(instruction, block, lastOf(kept), live, masks)) continue;
-      if (instruction.dst === EXEC && !live.has(SCC)) instruction = simplifyMasking(instruction, block, live, masks);
+/** Leaves `live` as it is at the block's start. */
+function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): void {
+  // What is kept gathers at the end, from this index on.
+  let kept = block.length;
+  for (let at = block.length - 1; at >= 0; at--) {
+    if (block[at].op.unit === 'salu') {
+      if (live.lacksResultsOf(block[at])) continue;
+      simplifySave(block[at], live, masks);
+      if (branchOnVcc(block, at, block.at(kept), live, masks)) continue;
+      if (block[at].dst === EXEC && !live.has(SCC)) at = simplifyMasking(block, at, live, masks);
     }
-    live.update(instruction);
-    kept.push(instruction);
+    live.update(block[at]);
+    block[--kept] = block[at];
   }
-  return kept.reverse();
+  if (kept > 0) block.splice(0, kept);
 }
 
 function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask): void {
@@ -136,36 +137,45 @@ function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask
   Object.assign(instruction, { op: plain, dst: EXEC, src0: EXEC, src1: instruction.src0 });
 }
 
-/** `exec = saved & mask` right after saving it; and `exec &= comparison`, which `v_cmpx` does. */
-function simplifyMasking(masking: Instruction, before: Instruction[], live: ScalarSet, masks: LaneMask): Instruction {
-  if (masking.op !== masks.and && masking.op !== masks.andNot) return masking;
-  const save = before.at(-1);
+/**
+ * Simplifies `exec = saved & mask` right after saving it; and `exec &= comparison`, which `v_cmpx` does. Returns the
+ * index of the one instruction that now does the work of all from there to `index`.
+ */
+function simplifyMasking(block: Instruction[], index: number, live: ScalarSet, masks: LaneMask): number {
+  const masking = block[index];
+  if (masking.op !== masks.and && masking.op !== masks.andNot) return index;
+  let at = index;
+  const save = at > 0 ? block[at - 1] : undefined;
   if (save && withoutSaving(save.op, masks) && save.dst === masking.src0 && !live.has(save.dst)) {
-    if (masking.src1 === EXEC || masking.src1 === save.dst) return masking;
+    if (masking.src1 === EXEC || masking.src1 === save.dst) return at;
     masking.src0 = EXEC;
-    before.pop();
+    block[--at] = masking;
   }
-  const comparison = before.at(-1);
-  if (masking.src0 !== EXEC || comparison?.op.format !== 'VOPC') return masking;
-  if (comparison.dst !== masking.src1 || comparison.dst === EXEC || live.has(comparison.dst)) return masking;
+  const comparison = at > 0 ? block[at - 1] : undefined;
+  if (masking.src0 !== EXEC || comparison?.op.format !== 'VOPC') return at;
+  if (comparison.dst !== masking.src1 || comparison.dst === EXEC || live.has(comparison.dst)) return at;
   const wanted = masking.op === masks.and ? comparison.op : oppositeComparison(comparison.op);
   const writingExec = wanted && execComparison(wanted);
-  if (!writingExec) return masking;
-  before.pop();
-  return Object.assign(comparison, { op: writingExec, dst: EXEC });
+  if (!writingExec) return at;
+  comparison.op = writingExec;
+  comparison.dst = EXEC;
+  return at - 1;
 }
 
 /** A comparison clears the bits of inactive lanes, so a uniform branch on it needs no test of its own. */
 function branchOnVcc(
-  test: Instruction,
-  before: Instruction[],
+  block: readonly Instruction[],
+  index: number,
   branch: Instruction | undefined,
   live: ScalarSet,
   masks: LaneMask,
 ): boolean {
+  const test = block[index];
   if (test.dst !== NULL || test.src0 !== EXEC || test.src1 !== VCC) return false;
   if (branch?.op !== op.s_cbranch_scc0 && branch?.op !== op.s_cbranch_scc1) return false;
-  const writer = before.findLast((earlier) => registersWritten(earlier).some((code) => code === VCC || code === EXEC));
+  const writer = block
+    .slice(0, index)
+    .findLast((earlier) => registersWritten(earlier).some((code) => code === VCC || code === EXEC));
   if (writer?.op.format !== 'VOPC' || writer.dst !== VCC) return false;
   const whenSet = (branch.op === op.s_cbranch_scc1) === (test.op === masks.and);
   branch.op = whenSet ? op.s_cbranch_vccnz : op.s_cbranch_vccz;
@@ -173,14 +183,16 @@ function branchOnVcc(
   return true;
 }
 
+const isTest = ({ op: { format, unit }, dst }: Instruction): boolean =>
+  format === 'SOPC' || (dst === NULL && unit === 'salu');
+
 /** Drops a test whose answer SCC holds already. */
 function dropRepeatedTests(block: Instruction[], registers: RegisterList): void {
   let setter: Instruction | undefined;
   retain(block, (instruction) => {
     const { op: opcode, src0, src1, dst } = instruction;
     if (isVgpr(dst) && !opcode.sdst) return true;
-    const isTest = opcode.format === 'SOPC' || (dst === NULL && opcode.unit === 'salu');
-    if (isTest && setter) {
+    if (setter && isTest(instruction)) {
       const same = setter.op === opcode && setter.src0 === src0 && setter.src1 === src1 && setter.dst === dst;
       if (same && setter.literal === instruction.literal) return false;
       const ofResult = opcode === op.s_cmp_lg_u32 && src0 === setter.dst && src1 === ZERO;

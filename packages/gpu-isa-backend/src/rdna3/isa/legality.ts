@@ -110,19 +110,24 @@ function port(half: Instruction, index: number): number {
   return (accumulates ? half.dst : half.source(index)) - VGPR0;
 }
 
+/** The source that both halves of a pair would read from one bank of VGPRs, or -1. Most pairs that fail do so by this. */
+export function sharedBank(x: Instruction, y: Instruction): number {
+  for (let index = 0; index < 3; index++) {
+    const first = port(x, index);
+    const second = port(y, index);
+    const bankMask = index === 2 ? 1 : 3;
+    if (first >= 0 && second >= 0 && ((first ^ second) & bankMask) === 0) return index;
+  }
+  return -1;
+}
+
 /** Says why `x` and `y` cannot be the first and second halves of a dual-issue pair, if they cannot. */
 export function illegalPair(x: Instruction, y: Instruction): string | undefined {
   if (x.op.dualCode < 0 || x.op.dualCode >= 16 || y.op.dualCode < 0) return 'these opcodes cannot be paired';
   if (usesVop3(x) || usesVop3(y) || (x.flags | y.flags) & (Flag.dpp16 | Flag.dpp8)) return 'a pair takes no modifiers';
   if (((x.dst ^ y.dst) & 1) === 0) return 'the results of a pair must be one even and one odd register';
-  for (let index = 0; index < 3; index++) {
-    const first = port(x, index);
-    const second = port(y, index);
-    const bankMask = index === 2 ? 1 : 3;
-    if (first >= 0 && second >= 0 && ((first ^ second) & bankMask) === 0) {
-      return `both halves read source ${index} from one VGPR bank`;
-    }
-  }
+  const source = sharedBank(x, y);
+  if (source >= 0) return `both halves read source ${source} from one VGPR bank`;
   if (usesLiteral(x) && usesLiteral(y) && (x.literal ^ y.literal) !== 0) return 'a pair has one literal';
   return scalarInputs(y, scalarInputs(x, [])).length > 2 ? 'a pair reads at most two scalar values' : undefined;
 }

@@ -70,7 +70,7 @@ export class DefUse {
     user.uses = [];
   }
 
-  /** A single result that loses its last use releases its own operands, but no further. */
+  /** An instruction that loses its last use stops counting as a use of its operands. Those are not followed further. */
   private drop(operand: Operand): void {
     if (!isValue(operand) || --this.counts[operand] > 0) return;
     const producer = this.producer(operand);

@@ -26,6 +26,8 @@ function flatten(list: readonly Operands[]): Operand[] {
 }
 
 function widthsOf(list: readonly Operands[]): number[] {
+  if (list.length === 1) return [widthOf(list[0])];
+  if (list.length === 2) return [widthOf(list[0]), widthOf(list[1])];
   const widths: number[] = [];
   for (const operands of list) widths.push(widthOf(operands));
   return widths;
@@ -69,6 +71,7 @@ export class Builder {
   }
 
   values(file: number, count: number): number[] {
+    if (count === 1) return [this.program.newValue(file)];
     const values: number[] = [];
     while (values.length < count) values.push(this.program.newValue(file));
     return values;

@@ -25,7 +25,8 @@ export function scalarLoad(
 ): number[] {
   const { b } = s;
   const result = b.values(SGPR, count);
-  const [register, constant] = offset < maxScalarOffset ? [variable, offset] : [b.add(variable, offset), 0];
+  const constant = offset < maxScalarOffset ? offset : 0;
+  const register = constant === offset ? variable : b.add(variable, offset);
   const inRegister =
     register === b.zero ? nothing : b.bitsOf(register) === undefined ? register : b.copy(register, SGPR);
   for (let i = 0, width: number; i < count; i += width) {

@@ -174,9 +174,10 @@ export class ControlFlow {
 
   private block(block: NirBlock): void {
     for (let instr = block.firstAfterPhis(); instr; instr = instr.next) {
+      if (instr.kind === 'const') continue;
       if (instr.kind === 'jump') this.jump(block, instr.op);
       else if (instr.kind === 'intrinsic' && isDiscard(instr)) this.discard(instr);
-      else if (instr.kind !== 'const') this.selectInstr(instr);
+      else this.selectInstr(instr);
       this.leaveWholeQuadsAfter(instr);
     }
   }

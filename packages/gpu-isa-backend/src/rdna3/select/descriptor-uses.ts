@@ -12,9 +12,10 @@ function descriptorWords(name: string, { data }: IntrinsicInstr | TexInstr): num
 export function checkDescriptorUses(s: Selection, instr: IntrinsicInstr | TexInstr): void {
   const names = instr.kind === 'tex' ? instr.data.sources : instr.op.sources;
   for (let index = 0; index < instr.srcCount; index++) {
-    const [name, source] = [names[index], instr.src(index)];
+    const name = names[index];
     const wanted = descriptorWords(name, instr);
     if (wanted === 0) continue;
+    const source = instr.src(index);
     const words = s.words(source);
     // A handle is one component in NIR, so any other value has too few words.
     if (source.components > 1 || words.length < wanted || (name === 'buffer' && words.length > wanted))

@@ -1,9 +1,10 @@
 /** Instruction selection: from lowered NIR to machine SSA. */
 import { byIntrinsic, type Instr } from '@tepui/nir';
-import type { Operand } from '../../machine/index.js';
+import { ABSENT, type Operand } from '../../machine/index.js';
 import { defaultAddressHigh, type Launch, type Rdna3Options } from '../abi.js';
 import { ownIntrinsics } from '../lower/intrinsics.js';
 import type { Program } from '../ssa/program.js';
+import { pseudo } from '../ssa/pseudo.js';
 import type { Entry, HardwareStage, LaunchBasis } from '../stages/stage.js';
 import { selectAlu } from './alu.js';
 import { Arguments } from './arguments.js';
@@ -65,8 +66,10 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
       flow.selectBody();
       return exit.end(s);
     };
-    entry.activate?.(s, flow);
-    return entry.mayHaveNoLanes ? flow.unlessNoLanes(selectWhole) : selectWhole();
+    entry.activate?.(s);
+    if (entry.mayHaveNoLanes && !exit.endsWave) return flow.unlessNoLanes(selectWhole);
+    if (entry.mayHaveNoLanes) b.control(pseudo.endIfNoLanes, ABSENT);
+    return selectWhole();
   });
   return { args, scratchSize, keepsDenormals, describe };
 }

@@ -72,7 +72,7 @@ export class Selection implements Wave {
     return divergence(this.shader.entry);
   }
 
-  /** Whether helper lanes stop once nothing needs them. If not they run until the exports, which lets loads move freely. */
+  /** Whether helper lanes stop once nothing needs them. If not, they run until the exports, and no change of `exec` holds loads back. */
   get stopsHelpersEarly(): boolean {
     const { discards, asksForHelpers, writesMemory, hasLoops } = this.survey;
     return discards || asksForHelpers || writesMemory || hasLoops;

@@ -21,12 +21,13 @@ const isExact = ({ controls }: AluInstr): boolean => (controls & FloatControls.e
 /** The multiplication that a source is, but for its sign. */
 function productAt(user: AluInstr, index: number): { product: AluInstr; isNegated: boolean } | undefined {
   let isNegated = false;
-  for (let [instr, at] = [user, index]; ; at = 0) {
+  for (let instr = user, at = index; ; at = 0) {
     const { value } = chaseChannel(instr.src(at), swizzleChannel(instr.swizzle(at), 0));
     if (value.kind !== 'alu') return undefined;
     if (value.op === alu.fmul) return isExact(value) ? undefined : { product: value, isNegated };
     if (value.op !== alu.fneg) return undefined;
-    [instr, isNegated] = [value, !isNegated];
+    instr = value;
+    isNegated = !isNegated;
   }
 }
 
@@ -34,7 +35,8 @@ function productAt(user: AluInstr, index: number): { product: AluInstr; isNegate
 export function selectFused(s: Selection, sum: AluInstr): Operand | undefined {
   const { op: opcode, bitSize } = sum;
   if ((opcode !== alu.fadd && opcode !== alu.fsub) || bitSize === 64 || isExact(sum)) return undefined;
-  const [first, second] = [productAt(sum, 0), productAt(sum, 1)];
+  const first = productAt(sum, 0);
+  const second = productAt(sum, 1);
   const term = second ?? first;
   // A product less itself must be zero, and not its own rounding error.
   if (!term || first?.product === second?.product) return undefined;

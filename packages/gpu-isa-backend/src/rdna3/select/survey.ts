@@ -55,7 +55,10 @@ export function survey(shader: Shader): Survey {
   const look = (list: CfList, outermost: If | Loop | undefined): void => {
     for (const block of ownBlocks(list)) {
       for (let instr = block.first; instr; instr = instr.next) {
+        const { kind } = instr;
+        if (kind === 'const') continue;
         if (instr.controls & FloatControls.preserveDenormals) found.keepsDenormals = true;
+        if (kind === 'alu') continue;
         if (shader.stage === 'fragment' && needsHelpers(instr)) wholeQuadsUntil = outermost ?? instr;
         if (instr.kind !== 'intrinsic') continue;
         const { op } = instr;

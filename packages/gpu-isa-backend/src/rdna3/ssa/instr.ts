@@ -69,6 +69,8 @@ export interface Export {
   /** One of `ExportTarget`. */
   readonly target: number;
   readonly done: boolean;
+  /** The wave must branch around it if no lane is active. */
+  readonly needsLanes: boolean;
 }
 
 export type VectorFormat = 'VOP1' | 'VOP2' | 'VOPC' | 'VOP3' | 'VOP3P' | 'VINTERP';

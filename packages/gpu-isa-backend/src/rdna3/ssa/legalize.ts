@@ -1,6 +1,6 @@
 /** Copies the operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
 import { ABSENT, Effect, isConstant, isPinned, isValue, type Operand } from '../../machine/index.js';
-import { ifLonger } from '../../machine/lists.js';
+import { Insertions } from '../../machine/lists.js';
 import { constant16, constant32, constant64, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
 import { become, is, isVectorAlu, operandStart, unmodified, type Instr, type Modifiers } from './instr.js';
 import { SGPR, Tag, VGPR, type Program } from './program.js';
@@ -12,7 +12,7 @@ const copyLifetime = 48;
 export function legalize(program: Program): void {
   const legalizer = new Legalizer(program);
   for (const block of program.blocks) {
-    if (block.instrs.length > 0) block.instrs = ifLonger(legalizer.run(block.instrs), block.instrs);
+    if (block.instrs.length > 0) block.instrs = legalizer.run(block.instrs);
   }
 }
 
@@ -23,15 +23,17 @@ export function constantCode(bits: number, type: OperandType | undefined): numbe
 }
 
 class Legalizer {
-  private out: Instr[] = [];
+  private readonly copies = new Insertions<Instr>();
+  /** Of the current instruction, in its block. */
+  private index = 0;
   private readonly recentCopies = new Map<Operand, { value: number; position: number }>();
 
   constructor(private readonly program: Program) {}
 
-  run(instrs: readonly Instr[]): Instr[] {
-    this.out = [];
+  run(instrs: Instr[]): Instr[] {
     if (this.recentCopies.size > 0) this.recentCopies.clear();
-    for (const instr of instrs) {
+    for (this.index = 0; this.index < instrs.length; this.index++) {
+      const instr = instrs[this.index];
       if (is(instr, pseudo.sign)) this.expandSign(instr);
       const { op: opcode } = instr;
       if (isVectorAlu(instr)) this.vector(instr);
@@ -40,9 +42,13 @@ class Legalizer {
       else if (opcode === pseudo.reduce) this.reduction(instr);
       else if (opcode.unit !== 'smem' && opcode.unit !== 'control') this.memory(instr);
       if (instr.effects & Effect.barrier && this.recentCopies.size > 0) this.recentCopies.clear();
-      this.out.push(instr);
     }
-    return this.out;
+    return this.copies.applyTo(instrs);
+  }
+
+  /** Where the next copy would stand. */
+  private get position(): number {
+    return this.index + this.copies.length;
   }
 
   private expandSign(instr: Instr<SignChange>): void {
@@ -61,18 +67,18 @@ class Legalizer {
 
   private copy(operand: Operand, file: number): number {
     const recent = file === VGPR ? this.recentCopies.get(operand) : undefined;
-    if (recent && this.out.length - recent.position < copyLifetime) {
-      recent.position = this.out.length;
+    if (recent && this.position - recent.position < copyLifetime) {
+      recent.position = this.position;
       return recent.value;
     }
     const value = this.freshCopy(operand, file);
-    if (file === VGPR) this.recentCopies.set(operand, { value, position: this.out.length });
+    if (file === VGPR) this.recentCopies.set(operand, { value, position: this.position });
     return value;
   }
 
   private freshCopy(operand: Operand, file: number, tags = 0): number {
     const value = this.program.newValue(file, tags);
-    this.out.push(this.program.copy(value, operand));
+    this.copies.addBefore(this.index, this.program.copy(value, operand));
     return value;
   }
 
@@ -104,6 +110,10 @@ class Legalizer {
     const { data, uses } = instr;
     const { sources, format } = instr.op;
     const onlyVgprs = format === 'VINTERP' || data.lanePattern !== undefined;
+    if (this.readsOnlyVgprs(instr)) {
+      this.hint(instr);
+      return;
+    }
     const bus: Operand[] = [];
     let literal = ABSENT;
 
@@ -131,6 +141,11 @@ class Legalizer {
       for (let i = start; i < last; i++) if (!program.inVgpr(uses[i])) uses[i] = this.copy(uses[i], VGPR);
     }
     this.hint(instr);
+  }
+
+  private readsOnlyVgprs({ uses }: Instr): boolean {
+    for (let i = 0; i < uses.length; i++) if (!this.program.inVgpr(uses[i])) return false;
+    return true;
   }
 
   /** Turns a double that was given by its high word alone back into two words. */

@@ -38,7 +38,10 @@ function payloadWords(instr: Instr): string[] {
     ];
   }
   if (hasFormat(instr, 'LDSDIR')) return [`attr${instr.data.attribute}.${'xyzw'[instr.data.channel]}`];
-  if (hasFormat(instr, 'EXP')) return [printExportTarget(instr.data.target), ...wordIf(instr.data.done, 'done')];
+  if (hasFormat(instr, 'EXP')) {
+    const { target, done, needsLanes } = instr.data;
+    return [printExportTarget(target), ...wordIf(done, 'done'), ...wordIf(needsLanes, 'needs_lanes')];
+  }
   return isPseudo(instr) ? [instr.op.describe(instr.data)] : [];
 }
 

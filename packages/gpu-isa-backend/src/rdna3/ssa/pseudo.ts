@@ -42,6 +42,8 @@ export const pseudo = {
     'reduce',
     ({ opcode, kind, clusterSize }) => `${opcode.name} ${kind} cluster:${clusterSize}`,
   ),
+  /** Ends the wave if no lane is active. Unlike a branch, it leaves the rest of the shader in one block. */
+  endIfNoLanes: define('end_if_no_lanes'),
   /** Does nothing, but as a barrier keeps accesses in order. */
   fence: define('fence'),
   /** Waits for the accesses of shared memory that are in flight. */

@@ -1,13 +1,13 @@
 /** Exports, and how a colour travels in one from a fragment shader to its target. */
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import type { Format } from '../abi.js';
-import { channelWidths, op, type ExportFormat } from '../isa/index.js';
+import { channelWidths, ExportTarget, op, type ExportFormat } from '../isa/index.js';
 import type { Builder, VectorOpcode } from '../select/builder.js';
 
 export function emitExport(b: Builder, target: number, words: readonly Operand[], done: boolean): void {
   const channels = [ABSENT, ABSENT, ABSENT, ABSENT];
   for (let i = 0; i < words.length; i++) channels[i] = words[i];
-  b.emit(op.exp, [], channels, { target, done }, Effect.writes);
+  b.emit(op.exp, [], channels, { target, done, needsLanes: target === ExportTarget.prim }, Effect.writes);
 }
 
 export type ExportFormatName = Exclude<keyof typeof ExportFormat, 'none'>;

@@ -7,13 +7,12 @@ import type { IntrinsicInstr, Shader } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import type { CommonLaunch, Launch } from '../abi.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
-import type { ControlFlow } from '../select/control-flow.js';
 import type { Selection } from '../select/selection.js';
 
 /** How a shader starts, and gets its inputs. */
 export interface Entry {
   /** Sets `exec` to the lanes that run the shader. */
-  activate?(s: Selection, flow: ControlFlow): void;
+  activate?(s: Selection): void;
   /** Whether that may be none. The wave then skips the shader. */
   readonly mayHaveNoLanes: boolean;
   /** Builds what comes before the shader's own code. */
@@ -24,6 +23,8 @@ export interface Entry {
 
 /** How a shader sends on the outputs that it has stored. `Result` tells its stage what was sent. */
 export interface Exit<Result> {
+  /** Whether no other shader follows in the same wave. */
+  readonly endsWave: boolean;
   end(s: Selection): Result;
 }
 

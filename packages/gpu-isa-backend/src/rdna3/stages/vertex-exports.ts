@@ -86,6 +86,7 @@ export type VertexExports = Pick<VertexLaunch, 'parameters'> & {
 
 /** @param wanted What the fragment shader reads, if it is known. */
 export const vertexExit = (wanted: readonly Varying[] | undefined): Exit<VertexExports> => ({
+  endsWave: true,
   end: (s) => exportVertex(s, wanted),
 });
 

@@ -5,7 +5,6 @@ import type { Varying, VertexLaunch } from '../abi.js';
 import { ExportTarget, geometryRsrc1, geometryRsrc2, op, packWord, sgpr, vgpr } from '../isa/index.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
 import type { Builder } from '../select/builder.js';
-import type { ControlFlow } from '../select/control-flow.js';
 import type { Selection } from '../select/selection.js';
 import { exec } from '../ssa/program.js';
 import { emitExport } from './export-formats.js';
@@ -24,10 +23,10 @@ class VertexEntry implements Entry {
   private fetch: VertexFetch | undefined = undefined;
 
   /** First the lanes that have a primitive export it. Then those that have a vertex run. */
-  activate({ b, args }: Selection, flow: ControlFlow): void {
+  activate({ b, args }: Selection): void {
     const waveInfo = args.get('wave-info');
     activateLanes(b, b.alu(op.s_lshr_b32, waveInfo, b.constant(8)));
-    flow.unlessNoLanes(() => emitExport(b, ExportTarget.prim, [args.get('primitive')], true));
+    emitExport(b, ExportTarget.prim, [args.get('primitive')], true);
     activateLanes(b, waveInfo);
   }
 
