@@ -1,8 +1,9 @@
-import { Access, containsType, isOpaque, type Type } from '@tepui/core';
+import { Access, containsType, isOpaque, type SourceLocation, type Type } from '@tepui/core';
 import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
-import type { Value } from '@tepui/nir';
+import type { Block, CfList, Value } from '@tepui/nir';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
 import type { ShaderFunction, Variable } from '../ir/index.js';
+import type { Columns } from './values.js';
 import { translateVariable } from './variables.js';
 
 /** What the functions of one shader share while they are translated. */
@@ -18,11 +19,28 @@ export interface ShaderContext {
   scalarsCompared: number;
 }
 
-/** The function that is being translated. */
+/** What a local that is not yet in memory was last set to, and where. */
+interface Held {
+  readonly value: Columns;
+  /** The block goes by its place, since the first half of one that is split becomes a new object. */
+  readonly list: CfList;
+  readonly after: Block['prev'];
+  readonly location: SourceLocation | undefined;
+}
+
+const blockOf = ({ list, after }: Held): Block => after?.next ?? list.first;
+
+/**
+ * The function that is being translated.
+ *
+ * Most locals are set and read whole, within one block. Those need no NIR variable: their value is held here, and a read
+ * is that value. A local moves to memory, for good, when another block names it or a part of it is accessed.
+ */
 export class FunctionContext {
   readonly b: Builder;
   /** Parameters and locals, and the specialization constants that the function has computed. */
   readonly locals = new Map<Variable, NirVariable>();
+  private readonly held = new Map<Variable, Held>();
   private readonly lastDerefs = new Map<Variable, DerefInstr>();
   private readonly columnNumbers: (Value | undefined)[] = [];
 
@@ -35,6 +53,22 @@ export class FunctionContext {
 
   variable(variable: Variable): NirVariable {
     return this.locals.get(variable) ?? this.shader.globals.get(variable) ?? this.addLocal(variable);
+  }
+
+  /** The value of a local, if it is held and this block set it. */
+  heldValue(variable: Variable): Columns | undefined {
+    const held = this.held.get(variable);
+    return held && blockOf(held) === this.b.block ? held.value : undefined;
+  }
+
+  /** Takes a variable's new value, and gives false if that must be stored instead. */
+  hold(variable: Variable, value: Columns): boolean {
+    if (variable.storage !== 'local' || this.locals.has(variable)) return false;
+    const { block, location } = this.b;
+    const earlier = this.held.get(variable);
+    if (earlier && blockOf(earlier) !== block) return false;
+    this.held.set(variable, { value, list: block.list, after: block.prev, location });
+    return true;
   }
 
   /** One deref serves a variable throughout a block, which makes a function a fifth smaller. */
@@ -89,6 +123,19 @@ export class FunctionContext {
   private addLocal(variable: Variable): NirVariable {
     const local = this.b.fn.addLocal(translateVariable(variable, 'local'));
     this.locals.set(variable, local);
+    const held = this.held.get(variable);
+    if (held) storeAtEndOfBlock(local, held);
+    this.held.delete(variable);
     return local;
   }
+}
+
+/** Nothing has read the variable from memory yet, so the end of the block that set it is early enough. */
+function storeAtEndOfBlock(local: NirVariable, held: Held): void {
+  const { value, location } = held;
+  const block = blockOf(held);
+  const b = new Builder(block.fn).atEnd(block);
+  b.location = location;
+  const deref = b.derefVar(local);
+  value.forEach((column, i) => b.store(value.length > 1 ? b.derefMember(deref, i) : deref, column));
 }

@@ -5,7 +5,7 @@
 import { CompileError, isOpaque, memberCount, numericType, scalarCount } from '@tepui/core';
 import { buildArrayLength, buildElementLoop, intrinsics, type DerefInstr, type Value } from '@tepui/nir';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
-import type { Construct, Increment, Length } from '../ir/index.js';
+import type { Construct, Increment, Length, Variable } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';
 import type { FunctionContext } from './context.js';
 import { evaluateIntrinsic } from './intrinsics.js';
@@ -40,6 +40,7 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
     case 'constant':
       return constantColumns(b, node.type, node.value);
     case 'variable':
+      return cx.heldValue(node.variable) ?? load(cx, placeOf(cx, node));
     case 'member':
     case 'dereference':
       return load(cx, placeOf(cx, node));
@@ -98,6 +99,16 @@ export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node:
   } else copyValue(cx, whole(destination), node);
 }
 
+/** Gives a variable the value of its initialiser. */
+export function initialize(cx: FunctionContext, variable: Variable, initializer: Expression): void {
+  if (isAggregate(variable.type)) evaluateInto(cx, cx.deref(variable), initializer);
+  else setLocal(cx, variable, evaluate(cx, initializer));
+}
+
+function setLocal(cx: FunctionContext, variable: Variable, value: Columns): void {
+  if (!cx.hold(variable, value)) store(cx, whole(cx.deref(variable)), value);
+}
+
 function copyValue(cx: FunctionContext, destination: Place, node: Expression): void {
   if (node.kind !== 'constant' || scalarCount(node.type) > inlineConstantLimit)
     copy(cx.b, destination, placeOf(cx, node));
@@ -118,6 +129,12 @@ function evaluateConstruct(cx: FunctionContext, { type, operands }: Construct): 
 
 function evaluateAssign(cx: FunctionContext, { operator, target, value }: Assign): Columns {
   const { b } = cx;
+  if (target.kind === 'variable' && target.variable.storage === 'local') {
+    const operand = evaluate(cx, value);
+    const result = operator ? applyBinary(b, operator, target.type, evaluate(cx, target), operand) : operand;
+    setLocal(cx, target.variable, result);
+    return result;
+  }
   const place = placeOf(cx, target);
   const operand = evaluate(cx, value);
   const result = operator ? applyBinary(b, operator, target.type, load(cx, place), operand) : operand;

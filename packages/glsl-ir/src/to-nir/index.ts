@@ -1,6 +1,6 @@
 /**
- * Translates a linked shader to NIR. Every GLSL variable becomes a NIR variable, and every function a function: making
- * SSA of them, and inlining, is left to passes.
+ * Translates a linked shader to NIR. Every function becomes a function, and every variable a NIR variable, but for the
+ * locals that one block keeps to itself. Making SSA of the rest, and inlining, is left to passes.
  */
 import { CompileError, containsType, isOpaque, withinStack } from '@tepui/core';
 import { createVariable, rejoinDiscardedLanes, Shader, type NirFunction } from '@tepui/nir';

@@ -138,8 +138,9 @@ function fillColumns(b: Builder, type: NumericType, operands: readonly Columns[]
 
 /** A column of a matrix, or a component of a vector. */
 export function applyIndex(b: Builder, base: Columns, index: Value): Columns {
-  if (base.length === 1)
-    return [index.kind === 'const' ? b.channel(base[0], Number(index.data[0])) : b.extract(base[0], index)];
-  if (index.kind === 'const') return [base[Number(index.data[0])]];
+  // The checker refuses only a constant expression that is out of bounds, and not a local that holds such a number.
+  const known = index.kind === 'const' ? Number(index.data[0]) >>> 0 : Infinity;
+  if (base.length === 1) return [known < base[0].components ? b.channel(base[0], known) : b.extract(base[0], index)];
+  if (known < base.length) return [base[known]];
   return [base.reduce((chosen, column, i) => b.bcsel(b.ieq(index, b.int(i, index.bitSize)), column, chosen))];
 }

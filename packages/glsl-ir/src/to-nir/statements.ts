@@ -13,7 +13,7 @@ import { FloatControls, intrinsics } from '@tepui/nir';
 import type { Builder, If as NirIf, Value, Variable as NirVariable } from '@tepui/nir';
 import type { Expression, If, Loop, Return, Statement, Switch, SwitchCase } from '../ir/index.js';
 import type { FunctionContext } from './context.js';
-import { evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
+import { evaluateEffects, evaluateInto, evaluateOne, initialize } from './expressions.js';
 
 /** A longer chain of `else if` is cut into pieces of this length, so that NIR does not nest as deeply as it is long. */
 const chainLimit = 16;
@@ -73,7 +73,7 @@ export class StatementTranslator {
         evaluateEffects(cx, this.root(statement.expression));
         return true;
       case 'declare':
-        if (statement.initializer) evaluateInto(cx, cx.deref(statement.variable), this.root(statement.initializer));
+        if (statement.initializer) initialize(cx, statement.variable, this.root(statement.initializer));
         return true;
       case 'if':
         return this.chain(this.armsOf(statement), () => this.body(statement.otherwise));
