@@ -167,7 +167,11 @@ class Emitter {
   }
 
   private setSource(instruction: Instruction, index: number, operand: Operand, register: number): void {
-    let code = isPinned(operand) ? pinnedRegister(operand) : register;
+    if (register >= 0) {
+      instruction.setSource(index, register);
+      return;
+    }
+    let code = isPinned(operand) ? pinnedRegister(operand) : NONE;
     if (isConstant(operand)) {
       const bits = this.program.bitsOf(operand);
       const type = instruction.op.sources[index];
@@ -254,8 +258,7 @@ class Emitter {
     const count = isImage ? 4 : Math.min(opcode.sources.length, (useWidths ?? uses).length);
     let start = 0;
     for (let index = 0; index < count; start += useWidths?.[index] ?? 1, index++) {
-      if (useRegisters[start] >= 0) instruction.setSource(index, useRegisters[start]);
-      else this.setSource(instruction, index, uses[start], NONE);
+      this.setSource(instruction, index, uses[start], useRegisters[start]);
     }
     // A sparse load's last operand is only the initial value of its result.
     if (isImage) instruction.addresses = useRegisters.slice(start, tied > start ? tied : undefined);

@@ -29,13 +29,11 @@ class ScalarSet {
   /** Steps back over an instruction. */
   update(instruction: Instruction): void {
     if (isPlainVector(instruction)) {
-      const { sources } = instruction.op;
+      const { src0, src1, src2 } = instruction;
       this.add(EXEC);
-      for (let i = 0; i < sources.length; i++) {
-        const code = instruction.source(i);
-        if (isScalarRegister(code))
-          for (let word = sources[i]?.dwords ?? 0; word > 0; word--) this.add(code + word - 1);
-      }
+      if (isScalarRegister(src0)) this.add(src0);
+      if (isScalarRegister(src1)) this.add(src1);
+      if (isScalarRegister(src2)) this.add(src2);
       return;
     }
     const { codes } = this.registers;

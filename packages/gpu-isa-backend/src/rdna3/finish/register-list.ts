@@ -3,6 +3,7 @@ import { EXEC, has, isScalarRegister, isVgpr, M0, op, operandWidth, Property, re
 import { SCC, VCC, type Instruction, type Opcode } from '../isa/index.js';
 
 const implicitReads = Property.readsDst | Property.readsScc | Property.readsVcc | Property.readsM0;
+const isRegister = (code: number): boolean => isVgpr(code) || isScalarRegister(code);
 const runsForEachLane = ({ unit }: Opcode): boolean => unit !== 'salu' && unit !== 'smem' && unit !== 'control';
 
 /** Register codes, in storage that is used again: making a list for each instruction costs more than filling it. */
@@ -27,7 +28,8 @@ export class RegisterList {
   addRead(instruction: Instruction): void {
     const { op: opcode, dual } = instruction;
     const { sources } = opcode;
-    if (opcode.unit === 'vmem') this.addMemoryOperands(instruction);
+    if (opcode.isNarrowAlu) this.addNarrowSources(instruction);
+    else if (opcode.unit === 'vmem') this.addMemoryOperands(instruction);
     else for (let i = 0; i < sources.length; i++) this.addRange(instruction.source(i), sources[i]?.dwords ?? 0);
     if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC);
     if (has(opcode, implicitReads)) this.addImplicitlyRead(instruction);
@@ -36,7 +38,8 @@ export class RegisterList {
 
   addWritten(instruction: Instruction): void {
     const { op: opcode, dual } = instruction;
-    this.addRange(instruction.dst, resultWidth(instruction));
+    if (opcode.isNarrowAlu && isVgpr(instruction.dst)) this.add(instruction.dst);
+    else this.addRange(instruction.dst, resultWidth(instruction));
     if (opcode.sdst) this.addRange(instruction.sdst, opcode.sdst.dwords);
     if (opcode === op.v_swap_b32) this.add(instruction.src0);
     if (has(opcode, Property.writesExec)) this.add(EXEC);
@@ -47,6 +50,15 @@ export class RegisterList {
   some(test: (code: number) => boolean): boolean {
     for (let i = 0; i < this.length; i++) if (test(this.codes[i])) return true;
     return false;
+  }
+
+  private addNarrowSources({ src0, src1, src2 }: Instruction): void {
+    const { codes } = this;
+    let { length } = this;
+    if (isRegister(src0)) codes[length++] = src0;
+    if (isRegister(src1)) codes[length++] = src1;
+    if (isRegister(src2)) codes[length++] = src2;
+    this.length = length;
   }
 
   private addMemoryOperands(instruction: Instruction): void {
@@ -68,7 +80,7 @@ export class RegisterList {
   }
 
   private addRange(code: number, width: number): void {
-    if (isVgpr(code) || isScalarRegister(code)) for (let i = 0; i < width; i++) this.add(code + i);
+    if (isRegister(code)) for (let i = 0; i < width; i++) this.add(code + i);
   }
 }
 
@@ -79,7 +91,7 @@ export const registersWritten = (instruction: Instruction): number[] => new Regi
 const scalarProperties =
   Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
 
-/** Whether it is a vector instruction that writes no scalar register, and reads only `exec` and its sources. Most are. */
+/** Whether it is a narrow vector instruction that writes no scalar register, and reads only `exec` and its sources. Most are. */
 export function isPlainVector({ op: opcode, dst, dual }: Instruction): boolean {
-  return opcode.unit === 'valu' && !opcode.sdst && !dual && isVgpr(dst) && !has(opcode, scalarProperties);
+  return opcode.isNarrowAlu && !opcode.sdst && !dual && isVgpr(dst) && !has(opcode, scalarProperties);
 }

@@ -128,6 +128,8 @@ export interface Opcode<OwnFormat extends Format = Format> {
   /** The types of `src0` to `src3`; one that the instruction lacks is undefined. */
   readonly sources: readonly (OperandType | undefined)[];
   readonly properties: number;
+  /** It is an ALU instruction whose operands are each one register wide, as most are. */
+  readonly isNarrowAlu: boolean;
   /** Of a comparison, its `Relation` bits; otherwise 0. */
   readonly relation: number;
   /** Of an access to memory that converts no format. */

@@ -59,6 +59,8 @@ export function rows<Name extends string, OwnFormat extends Format>(
 ): Row<Name, OwnFormat>[] {
   const [[dst, sdst], sources] = signature.split('=').map(parseTypes);
   const unit = units[format];
+  const isNarrowAlu =
+    (unit === 'valu' || unit === 'salu') && [dst, ...sources].every((type) => !type || type.dwords === 1);
   const result: Row<Name, OwnFormat>[] = [];
   for (const name in entries) {
     const entry: Entry = entries[name];
@@ -72,7 +74,21 @@ export function rows<Name extends string, OwnFormat extends Format>(
     } = typeof own === 'number' ? { properties: own } : own;
     const dualCode = dualCodes[name] ?? -1;
     const properties = shared | added;
-    result.push({ name, format, unit, code, dualCode, dst, sdst, sources, properties, relation, element, atomic });
+    result.push({
+      name,
+      format,
+      unit,
+      code,
+      dualCode,
+      dst,
+      sdst,
+      sources,
+      properties,
+      isNarrowAlu,
+      relation,
+      element,
+      atomic,
+    });
   }
   return result;
 }
