@@ -2,7 +2,8 @@
  * What Linux asks of a program before it lets it run. The GPU has no MMU, so the kernel must know, from one walk over
  * the code, which words of the uniform stream are addresses. It checks and relocates those for each draw.
  */
-import { addOps, conditions, delaySlots, fileMux, instructionBytes, signals } from '../isa/tables.js';
+import { addOps, conditions, delaySlots, fileMux, instructionBytes, signals, writePorts } from '../isa/tables.js';
+import type { Port } from '../isa/tables.js';
 import { EmulationError } from './lanes.js';
 import { firstRegister, type Program, type Step } from './program.js';
 
@@ -54,7 +55,7 @@ class Walk {
     destinations.forEach((to, unit) => {
       const base = unit === 0 ? this.addedToUniform(step) : undefined;
       if (to === 'unif_addr') this.seek(step, base);
-      else if (typeof to === 'string' && /^tmu\d/.test(to)) this.request(step, to, base);
+      else if (typeof to === 'string' && writePorts[to].unit === 'tmu') this.request(step, writePorts[to], base);
     });
     if (step.readA === 'unif' || step.readB === 'unif') this.nextWord();
     destinations.forEach((to, unit) => typeof to === 'number' && this.known.set(to, unit === 0 ? learnt : {}));
@@ -95,9 +96,9 @@ class Walk {
     this.owesAddress = false;
   }
 
-  private request({ readA, readB }: Step, port: string, base: Knowledge | undefined): void {
-    const tmu = this.tmus[Number(port[3])];
-    const starts = port.endsWith('s');
+  private request({ readA, readB }: Step, port: Port, base: Knowledge | undefined): void {
+    const tmu = this.tmus[port.tmu ?? 0];
+    const starts = port.coordinate === 's';
     if (starts && tmu.words.length === 0) {
       demand(base?.limit !== undefined, 'memory is read at an address that is not a clamped offset plus a uniform');
       tmu.words.push(this.layout.uniformWords, base.limit);

@@ -1,7 +1,7 @@
 /** Decodes machine code once, and checks the rules that hold for an instruction alone. */
 import { disassemble } from '../isa/disassemble.js';
 import { decode, type Instruction } from '../isa/encoding.js';
-import { addOps, conditions, fileSize, firstByteMode, firstRotation, mulOps, nameOf } from '../isa/tables.js';
+import { addOps, aluOps, conditions, fileSize, firstByteMode, firstRotation, mulOps, nameOf } from '../isa/tables.js';
 import { portAt, readPorts, signals, smallImmediateBits, writePorts } from '../isa/tables.js';
 import type { AddOp, File, MulOp, Port, ReadPort, WritePort } from '../isa/tables.js';
 import { carryRules, kernels, move, type CarryRule, type Kernel } from './alu.js';
@@ -70,7 +70,7 @@ function slotOf(instruction: Instruction, unit: 'add' | 'mul'): Slot | undefined
     condition: instruction[`${unit}Condition`],
     destination: accumulator >>> 2 === 0 ? firstRegister.accumulator + accumulator : place(writePorts, address, file),
     carry: setsFlags ? carryRules[opcode] : undefined,
-    isFloat: opcode.startsWith('f') && opcode !== 'ftoi',
+    isFloat: 'float' in aluOps[opcode],
   };
 }
 
@@ -98,11 +98,13 @@ function stepOf(instruction: Instruction): Step {
   const writes = writers.map(({ destination }) => destination).filter((destination) => destination !== 'nop');
   const exclusive = writers.length === 2 && (writers[0].condition ^ writers[1].condition) === 1;
   demand(writes.length < 2 || writes[0] !== writes[1] || exclusive, 'both ALUs write to one place');
-  const named = (pattern: RegExp) => writes.filter((to) => typeof to === 'string' && pattern.test(to)).length;
+  const ports = writes.filter((to) => typeof to === 'string');
+  const writesTo = (...units: Port['unit'][]) => ports.filter((to) => units.includes(writePorts[to].unit)).length;
   const loads = Number(signal === signals.ldtmu0 || signal === signals.ldtmu1);
-  demand(named(/^(tmu|tlb|sfu)/) + loads < 2, 'it accesses two of the TMU, TLB and SFU');
+  demand(writesTo('tmu', 'tlb', 'sfu') + loads < 2, 'it accesses two of the TMU, TLB and SFU');
   const movesRows = Number(readA === 'vpm' || readB === 'vpm' || writes.includes('vpm'));
-  demand(movesRows + named(/^v[rw]_/) + loads < 2, 'it accesses the VPM beside a setup or a load from a TMU');
+  const setups = ports.filter((to) => to !== 'vpm' && writePorts[to].unit === 'vpm').length;
+  demand(movesRows + setups + loads < 2, 'it accesses the VPM beside a setup or a load from a TMU');
   demand(readA !== readB || readA === 'nop' || typeof readA === 'number', 'both files read one queue');
   const writesFile = writes.some((to) => typeof to === 'number' && to < firstRegister.accumulator);
   demand(signal !== signals.thrend || !writesFile, 'the end of a thread writes to a register file');

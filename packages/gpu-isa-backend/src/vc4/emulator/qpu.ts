@@ -1,6 +1,6 @@
 import { CompileError } from '@tepui/core';
 import { branchConditions, conditions, delaySlots, firstByteMode, instructionBytes } from '../isa/tables.js';
-import { signals, type ReadPort, type WritePort } from '../isa/tables.js';
+import { signals, writePorts, type ReadPort, type WritePort } from '../isa/tables.js';
 import { packColor, specialFunctions, unpackColor } from './alu.js';
 import { allLanes, EmulationError, laneCount, Row, rows } from './lanes.js';
 import { firstRegister, type Program, type Slot, type Step } from './program.js';
@@ -207,15 +207,16 @@ export abstract class Qpu {
       return;
     }
     if (to === 'nop') return;
-    if (lanes !== allLanes && !to.startsWith('tlb')) throw new EmulationError(`a write to '${to}' is conditional`);
+    const { unit, tmu, coordinate } = writePorts[to];
+    if (lanes !== allLanes && unit !== 'tlb') throw new EmulationError(`a write to '${to}' is conditional`);
     const special = specialFunctions[to];
     if (special) {
       special(this.claimR4(3), value, value);
     } else if (to === 'unif_addr') {
       this.uniformAddress = value.ints[0];
       this.uniformsReadyAt = this.clock + 3;
-    } else if (to.startsWith('tmu') && to !== 'tmu_noswap') {
-      this.tmus[Number(to[3])].write(to.slice(-1), value, () => {
+    } else if (tmu !== undefined && coordinate) {
+      this.tmus[tmu].write(coordinate, value, () => {
         if (step.readA !== 'unif' && step.readB !== 'unif') return this.nextUniform();
         throw new EmulationError('a write to the TMU also reads a uniform');
       });

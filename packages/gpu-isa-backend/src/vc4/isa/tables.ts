@@ -7,17 +7,20 @@ export type Alu = 'add' | 'mul';
 export interface AluRow extends Partial<Record<Alu, number>> {
   /** It ignores its second operand. */
   readonly unary?: true;
+  /** Its operands and its result are floats. */
+  readonly float?: true;
 }
 
 // prettier-ignore
 export const aluOps = {
   nop: { add: 0, mul: 0 },
-  fadd: { add: 1 }, fsub: { add: 2 }, fmin: { add: 3 }, fmax: { add: 4 }, fminabs: { add: 5 }, fmaxabs: { add: 6 },
+  fadd: { add: 1, float: true }, fsub: { add: 2, float: true }, fmin: { add: 3, float: true },
+  fmax: { add: 4, float: true }, fminabs: { add: 5, float: true }, fmaxabs: { add: 6, float: true },
   ftoi: { add: 7, unary: true }, itof: { add: 8, unary: true },
   add: { add: 12 }, sub: { add: 13 }, shr: { add: 14 }, asr: { add: 15 }, ror: { add: 16 }, shl: { add: 17 },
   min: { add: 18 }, max: { add: 19 }, and: { add: 20 }, or: { add: 21 }, xor: { add: 22 },
   not: { add: 23, unary: true }, clz: { add: 24, unary: true },
-  fmul: { mul: 1 }, mul24: { mul: 2 }, v8muld: { mul: 3 }, v8min: { mul: 4 }, v8max: { mul: 5 },
+  fmul: { mul: 1, float: true }, mul24: { mul: 2 }, v8muld: { mul: 3 }, v8min: { mul: 4 }, v8max: { mul: 5 },
   v8adds: { add: 30, mul: 6 }, v8subs: { add: 31, mul: 7 },
 } as const satisfies Record<string, AluRow>;
 
@@ -69,16 +72,20 @@ export interface Port {
   readonly latency?: number;
   /** Which of the two TMUs it belongs to. */
   readonly tmu?: 0 | 1;
-  /** A write completes a request to that TMU, which then starts on it. */
-  readonly startsLookup?: boolean;
+  /** Which part of a request to that TMU it takes. `s` comes last, and starts the lookup. */
+  readonly coordinate?: 's' | 't' | 'r' | 'b';
 }
 
 const port = (address: number, file?: File): Port => ({ address, file });
 const tlb = (address: number): Port => ({ address, unit: 'tlb' });
 const vpm = (address: number, file?: File, latency?: number): Port => ({ address, file, unit: 'vpm', latency });
 const sfu = (address: number): Port => ({ address, unit: 'sfu', latency: 3 });
-const tmu = (address: number, which: 0 | 1): Port => ({ address, unit: 'tmu', tmu: which });
-const tmuStart = (address: number, which: 0 | 1): Port => ({ ...tmu(address, which), startsLookup: true });
+const tmu = (address: number, which: 0 | 1, coordinate: Port['coordinate']): Port => ({
+  address,
+  unit: 'tmu',
+  tmu: which,
+  coordinate,
+});
 
 // prettier-ignore
 export const readPorts = {
@@ -95,8 +102,8 @@ export const writePorts = {
   tlb_stencil: tlb(43), tlb_z: tlb(44), tlb_color_ms: tlb(45), tlb_color: tlb(46), tlb_alpha_mask: tlb(47),
   vpm: vpm(48), vr_setup: vpm(49, 'a', 3), vw_setup: vpm(49, 'b'), vr_addr: vpm(50, 'a'), vw_addr: vpm(50, 'b'),
   mutex: port(51), sfu_recip: sfu(52), sfu_rsqrt: sfu(53), sfu_exp: sfu(54), sfu_log: sfu(55),
-  tmu0_s: tmuStart(56, 0), tmu0_t: tmu(57, 0), tmu0_r: tmu(58, 0), tmu0_b: tmu(59, 0),
-  tmu1_s: tmuStart(60, 1), tmu1_t: tmu(61, 1), tmu1_r: tmu(62, 1), tmu1_b: tmu(63, 1),
+  tmu0_s: tmu(56, 0, 's'), tmu0_t: tmu(57, 0, 't'), tmu0_r: tmu(58, 0, 'r'), tmu0_b: tmu(59, 0, 'b'),
+  tmu1_s: tmu(60, 1, 's'), tmu1_t: tmu(61, 1, 't'), tmu1_r: tmu(62, 1, 'r'), tmu1_b: tmu(63, 1, 'b'),
 };
 export type ReadPort = keyof typeof readPorts;
 export type WritePort = keyof typeof writePorts;

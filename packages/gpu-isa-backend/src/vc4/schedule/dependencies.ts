@@ -87,7 +87,7 @@ export function dependencyGraph(operations: readonly Operation[]): Node[] {
     for (const source of sources) if (typeof source === 'number' && !readers.has(source)) readers.set(source, [node]);
   }
   for (const node of nodes.toReversed()) {
-    const wait = portWritten(node.operation).startsLookup ? lookupLatency : 0;
+    const wait = portWritten(node.operation).coordinate === 's' ? lookupLatency : 0;
     for (const { node: next, distance } of node.successors) {
       node.height = Math.max(node.height, next.height + distance + wait);
     }
