@@ -47,6 +47,8 @@ const tests = ['**/*.test.ts', '**/test-support/**'];
 
 const nodeModules = { group: ['node:*'], message: 'This package runs in browsers.' };
 
+const unstable = { regex: '^@tepui/.*/unstable(/|$)', message: 'Use only what an outside team should.' };
+
 /** No relative import may leave the folder. */
 function publicExportsOnly(folder) {
   const message = 'Import by package name: this folder may use only what an outside team could.';
@@ -54,7 +56,10 @@ function publicExportsOnly(folder) {
     files: [`${folder}/${'*/'.repeat(depth)}*.ts`],
     ignores: tests,
     rules: {
-      'no-restricted-imports': ['error', { patterns: [nodeModules, { regex: `^(\\.\\./){${depth + 1}}`, message }] }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: [nodeModules, unstable, { regex: `^(\\.\\./){${depth + 1}}`, message }] },
+      ],
     },
   }));
 }
@@ -102,6 +107,17 @@ export default defineConfig(
     },
   },
   { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
+  {
+    files: ['examples/**'],
+    rules: {
+      // The examples are no project of the workspace, so they have no layer.
+      '@nx/enforce-module-boundaries': 'off',
+      'no-restricted-imports': [
+        'error',
+        { patterns: [unstable, { regex: '/(packages|tools)/', message: 'Import by package name.' }] },
+      ],
+    },
+  },
   publicExportsOnly('packages/gpu-isa-backend/src/vc4'),
   onlyTheInstructionSet('packages/gpu-isa-backend/src/*/emulator'),
 );

@@ -1,13 +1,13 @@
 import type { Catalogue, Target } from '@tepui/core';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
-import { catalogue } from '@tepui/lowering-passes';
 import {
   channelExpressions,
   earlyLowering,
   lowerSharedReference,
   lowerUboReference,
 } from '@tepui/lowering-passes/glsl';
+import { catalogue } from '@tepui/lowering-passes/unstable';
 import type { Shader } from '@tepui/nir';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';

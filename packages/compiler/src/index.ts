@@ -6,5 +6,6 @@ export { cacheKey } from './cache-key.js';
 export { compile, passCatalogue } from './compile.js';
 export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './compiled-text.js';
-export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin, Source, Specialization } from './options.js';
+export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin } from './options.js';
+export type { ReadOptions, Source, Specialization } from './options.js';
 export type { CompileOptionsFor, OptionsOf, TargetOptionsByName } from './target-options.js';

@@ -2,7 +2,7 @@
  * `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses.
  */
 import type { Target } from '@tepui/core';
-import { catalogue } from '@tepui/lowering-passes';
+import { catalogue } from '@tepui/lowering-passes/unstable';
 import type { Shader } from '@tepui/nir';
 import { compileWith } from './driver.js';
 import { languageOf, type LanguageName } from './languages/detect.js';

@@ -2,35 +2,54 @@
  * What every other package shares: shader types and their memory layout, stages, diagnostics, reflection, and the
  * interfaces through which passes, pipelines and targets are composed. Nothing here knows a particular IR.
  */
+// Diagnostics
 export { CompileError, formatDiagnostic } from './diagnostics.js';
 export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
-export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource } from './reflection.js';
-export type { ResourceKind, SpecConstantReflection, Specializable, StageReflection } from './reflection.js';
+
+// Stages and reflection
 export { stages, type Api, type Stage } from './stages.js';
-export { didYouMean } from './suggest.js';
-export { checkOptions, misfit, optionChecker } from './options/check.js';
-export type { OptionKind, OptionRule, OptionShape, OptionShapes, ShapeOf } from './options/shape.js';
-export { withinStack } from './stack.js';
-/** @internal */
-export { buildId } from './build-id.js';
+export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource, ResourceKind } from './reflection.js';
+export type { SpecConstantReflection, Specializable, StageModes, StageReflection } from './reflection.js';
 
-export { Access, baseTypes } from './types/type.js';
-export type { ArrayType, BaseType, Bits, BitSize, ImageDim, ImageType, NumberClass } from './types/type.js';
-export type { NumericType, PointerType, SpecExpression, StructField, StructType, Type } from './types/type.js';
-export { allNumericTypes, arrayType, baseTypeOf, counterType, numericType } from './types/construct.js';
-export { stridedType, structType, voidType } from './types/construct.js';
-export { alignUp, componentBytes, counterBytes, explicitSize, layOut } from './types/layout.js';
-export { memberOffset, memberStride, withoutLayout, type Packing } from './types/layout.js';
-export { bindingCount, containsType, coordinateCount, flatLength, isDescriptor, isNumeric } from './types/query.js';
-export { isOpaque, isSpecSized, locationCount, memberCount, memberType, sameType } from './types/query.js';
-export { scalarCount, typeName, uniformLocationCount, withoutArrays } from './types/query.js';
+// Shader types
+export { Access } from './types/type.js';
+export type { ArrayType, CounterType, ImageType, NumericType, OpaqueType, PointerType } from './types/type.js';
+export type { SamplerType, StructField, StructType, Type, VoidType } from './types/type.js';
+export type { BaseType, Bits, BitSize, ImageDim, NumberClass, SpecExpression } from './types/type.js';
+export { arrayType, numericType, structType } from './types/construct.js';
+export { explicitSize, layOut, memberOffset, memberStride, type Layout, type Packing } from './types/layout.js';
+export { coordinateCount, isNumeric, locationCount, memberCount, memberType } from './types/query.js';
+export { scalarCount, typeName, withoutArrays } from './types/query.js';
 
+// Passes and pipelines
 export type { AnyShader, Feature, FrontEnd, Ir } from './pipeline/feature.js';
-export { definePassOn, repeat } from './pipeline/pass.js';
+export { repeat } from './pipeline/pass.js';
+export type { Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
 export { dropPass, insertAfter, insertBefore, replacePass } from './pipeline/edit.js';
 export { inOrder } from './pipeline/in-order.js';
-export type { ClaimNames, Pass, PassContext, PassDefinition, PassSpec, Repeat, Step } from './pipeline/pass.js';
 export type { PipelineEnds } from './pipeline/check.js';
+export type { Catalogue } from './pipeline/text.js';
 export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
+
+// Targets
 export type { CompiledShader, PhaseOutput, Target, TargetContext } from './pipeline/target.js';
-export { parsePipeline, type Catalogue } from './pipeline/text.js';
+export { optionChecker } from './options/check.js';
+export type { OptionKind, OptionRule, OptionShape, OptionShapes, ShapeOf } from './options/shape.js';
+
+// What the type checker works out the claims of passes with
+export type { Claim, ClaimNames, Features, PassHeader } from './pipeline/pass.js';
+export type { ClaimedNames, KnownNames, MisplacedNames, OrderedSteps } from './pipeline/in-order.js';
+
+export { buildId } from './build-id.js';
+export { checkOptions, misfit } from './options/check.js';
+export { withinStack } from './stack.js';
+export { didYouMean } from './suggest.js';
+
+export { baseTypes } from './types/type.js';
+export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from './types/construct.js';
+export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
+export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';
+export { sameType, uniformLocationCount } from './types/query.js';
+
+export { definePassOn } from './pipeline/pass.js';
+export { parsePipeline } from './pipeline/text.js';

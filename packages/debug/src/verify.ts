@@ -1,7 +1,7 @@
 import { compile, type CompiledNir, type CompileOptions } from '@tepui/compiler';
 import { CompileError, type Pass } from '@tepui/core';
 import { cloneShader, validateShader, type Shader } from '@tepui/nir';
-import { Baseline, type BaselineOptions } from '@tepui/nir/testing';
+import { Baseline, type BaselineOptions } from '@tepui/nir/unstable/testing';
 import { describeChange, nirShaders, stableText } from './change.js';
 
 /** A pass that goes wrong, and how. */

@@ -8,6 +8,7 @@
 import { CompileError, isDescriptor, withoutArrays, type Api, type Diagnostic } from '@tepui/core';
 import { NeedsVulkan } from './checker/context.js';
 import type { GlslShader, Variable } from './ir/index.js';
+import { treeOf } from './ir/shader.js';
 import type { GlslProgram } from './link/link.js';
 import type { GlslOptions, GlslSource, ReadSettings } from './options.js';
 import { noteAt, Reporter } from './source/reporter.js';
@@ -21,7 +22,7 @@ export interface GlslGuessOptions {
 type Reader<T> = (api: Api, settings: ReadSettings) => T;
 
 const isResource = ({ storage }: Variable) => storage === 'uniform' || storage === 'buffer';
-const variablesOf = ({ shaders }: GlslProgram) => shaders.flatMap(({ variables }) => variables);
+const variablesOf = ({ shaders }: GlslProgram) => shaders.flatMap((shader) => treeOf(shader).variables);
 const askForApi = "say which API it is for, with --api (the option 'api')";
 
 /** Reads for OpenGL, unless only Vulkan's rules allow it. `declared` lists the variables of a result. */
@@ -71,14 +72,14 @@ export function readProgramForEither(
     return file;
   };
   let program = readForEither(sources, options.include ? { ...options, include } : options, read, variablesOf);
-  if (program.shaders[0].language.api === 'vulkan') return program;
+  if (treeOf(program.shaders[0]).language.api === 'vulkan') return program;
 
   const reporter = new Reporter();
-  const isPortable = program.shaders.every(suitsVulkan) && !sharesBinding(program, reporter);
+  const isPortable = program.shaders.map(treeOf).every(suitsVulkan) && !sharesBinding(program, reporter);
   if (isPortable && variablesOf(program).some(dependsOnDefaultPacking)) {
     program = read('opengl', { ...options, bufferPacking: 'std430' });
   }
-  for (const shader of program.shaders) shader.portable = isPortable;
+  for (const shader of program.shaders) treeOf(shader).portable = isPortable;
 
   const testsMacro = texts.some((text) => text.includes('VULKAN'));
   const other = testsMacro ? tryVulkan(sources, options, read, variablesOf) : undefined;

@@ -1,5 +1,5 @@
 import { definePassOn, sameType, typeName, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
-import { visitExpressions, type Expression, type GlslShader } from './ir/index.js';
+import { visitExpressions, type Expression, type GlslShader, type LinkedShader } from './ir/index.js';
 import { printGlslIr } from './ir/print.js';
 
 /** GLSL IR, as pipelines and features refer to it. */
@@ -8,7 +8,7 @@ export const glslIr: Ir<GlslShader> = { name: 'GLSL IR', level: 1, print: printG
 /** Defines a pass over GLSL IR. */
 export function defineGlslPass<Options extends object = object>(
   spec: PassSpec<GlslShader, Options>,
-): PassDefinition<GlslShader, Options> {
+): PassDefinition<LinkedShader, Options> {
   return definePassOn(glslIr, spec);
 }
 

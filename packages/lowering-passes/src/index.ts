@@ -4,21 +4,24 @@
  * The passes over GLSL IR are the subpath `/glsl`, so that a SPIR-V driver never loads that front end, and the
  * program linker is `/linker`.
  */
-export { catalogue } from './catalogue.js';
+// Passes and presets
 export * from './passes.js';
+export { cleanUp, lowerAccess, prepare, prepareForHardware, toRegisters } from './presets.js';
+export { optimize, optimizeAt, optimizeLate } from './presets.js';
+export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';
+
+// The options of passes
+export type { AluToScalarOptions } from './lower/arithmetic/lower-alu-to-scalar.js';
+export type { BitSizeOptions } from './lower/arithmetic/lower-bit-size.js';
+export type { IoMode } from './lower/io/io-access.js';
+export type { IoOptions } from './lower/io/lower-io.js';
+export type { ExplicitIoOptions, MemoryMode } from './lower/memory/lower-explicit-io.js';
+export type { Binding, ResourceOptions } from './lower/memory/lower-resources.js';
+export type { GradientOptions } from './lower/texture/lower-texture-gradients.js';
+export type { SpecializeOptions } from './lower/variables/specialize.js';
+export type { InlineUniformsOptions, Scalars } from './opt/inline-uniforms.js';
+
+// A team's own rules
 export { defineAlgebraicPass, type AlgebraicPass, type AlgebraicPassSpec } from './opt/algebraic/define-pass.js';
 export type { Predicate } from './opt/algebraic/predicates.js';
 export type { RuleList } from './opt/algebraic/rule.js';
-export { ioBlockName, ioMemberType, movingIoMembers } from './shared/io-blocks.js';
-export { descriptorArrays, looseUniformBuffer } from './shared/descriptors.js';
-export {
-  cleanUp,
-  lowerAccess,
-  optimize,
-  optimizeAt,
-  optimizeLate,
-  prepare,
-  prepareForHardware,
-  toRegisters,
-} from './presets.js';
-export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';

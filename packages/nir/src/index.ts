@@ -4,71 +4,95 @@
  * `ir/` is the data, and `ops/` the tables that define every opcode. `build/` makes and rewrites code, `analysis/`
  * answers questions about it, `text/` prints and parses it, and `validate/` checks it.
  */
-export { accessOf, atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
-export { systemValueShapes, type Builtin, type SystemValue } from './ir/builtins.js';
-export { computesVector } from './ir/census.js';
-export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
-export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';
-export {
-  hoistBranch,
-  removeNode,
-  replaceNodeWithList,
-  sinkFollowingInto,
-  truncateAfter,
-  wrapInLoop,
-} from './ir/edit.js';
-export { discardedIterationLimit, discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
-export { FloatControls, insertInstr } from './ir/instr.js';
-export type { AluInstr, CallInstr, DerefInstr, Instr, IntrinsicInstr } from './ir/instr.js';
-export type { PhiInstr, TexInstr, Value } from './ir/instr.js';
-export { hasIndex, indicesOf, is, isOneOf, namedSource, type WithIndices } from './ir/narrow.js';
-export { asDeref, chaseChannel, componentsRead, constantBits, constantUint, derefPath, effectOf } from './ir/query.js';
-export { fullMask, isConvergent, ownBitSize, texSource, texSourcesOf, valueShape } from './ir/query.js';
-export type { Channel } from './ir/query.js';
+// Shaders, variables and control flow
 export { Shader, type ShaderInfo } from './ir/shader.js';
-export { identitySwizzle, swizzleChannel, trimSwizzle, type Swizzle } from './ir/swizzle.js';
-export { createVariable, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
-export { blocksOf, enclosingLoop, forEachInstr, nextBlock, someInstr } from './ir/walk.js';
+export { createVariable, type Interpolation, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
+export type { Builtin, SystemValue } from './ir/builtins.js';
+export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';
+export { blocksOf, enclosingLoop, forEachInstr, someInstr } from './ir/walk.js';
+export { discardedIterationLimit } from './ir/discards.js';
 
-export { defineAluOp, evaluateChannel, type AluOp, type AluOperand } from './ops/alu-op.js';
-export { alu, aluOpNamed, conversionOp, isVec, type AluName } from './ops/alu.js';
-export {
-  imageOps,
-  inputLoads,
-  ioOps,
-  outputLoads,
-  outputStores,
-  type ImageInstr,
-  type IoInstr,
-} from './ops/families.js';
-export { identityOf } from './ops/identity.js';
-export { Memory, type AtomicOp, type CounterOp, type IndexTypes, type Scope } from './ops/indices.js';
-export { defineIntrinsic, type IntrinsicOp } from './ops/intrinsic-op.js';
+// Instructions, and questions about one
+export { FloatControls } from './ir/instr.js';
+export type { AluInstr, CallInstr, ConstInstr, DerefInfo, DerefInstr, Instr, InstrBase, InstrOf } from './ir/instr.js';
+export type { IntrinsicInstr, JumpInstr, PhiInstr, TexInstr, UndefInstr, Value } from './ir/instr.js';
+export { hasIndex, is, isOneOf, namedSource, type WithIndices } from './ir/narrow.js';
+export { asDeref, chaseChannel, componentsRead, constantBits, constantUint, derefPath, effectOf } from './ir/query.js';
+export { fullMask, isConvergent, texSource, texSourcesOf, type Channel } from './ir/query.js';
+export { addPhiSource, phiBlock, phiSourceFrom } from './ir/control-flow.js';
+export { swizzleChannel, type Swizzle } from './ir/swizzle.js';
+export { accessOf } from './ir/access.js';
+
+// Opcodes
+export { alu, isVec, type AluName } from './ops/alu.js';
+export { defineAluOp } from './ops/alu-op.js';
+export type { AluOp, AluOperand, AluTraits, Meaning, WideMeaning } from './ops/alu-op.js';
 export { intrinsics, type Intrinsic, type IntrinsicName } from './ops/intrinsics.js';
-export { memorySpaceOf, type MemorySpace } from './ops/memory-use.js';
-export { byAluOp, byIntrinsic, type IntrinsicHandlers } from './ops/tables.js';
-export { decodeFloat, decodeInt, decodeScalar, encodeFloat, encodeInt, encodeScalar } from './ops/scalars.js';
+export { defineIntrinsic, type IntrinsicOp, type IntrinsicSpec, type IntrinsicTraits } from './ops/intrinsic-op.js';
+export type { Effect, ResultDivergence, ValueShape } from './ops/intrinsic-op.js';
+export { imageOps, ioOps, type ImageInstr, type IoInstr } from './ops/families.js';
+export { Memory, type AtomicOp, type CounterOp, type IndexTypes, type Scope } from './ops/indices.js';
+export { memorySpaceOf, type MemorySpace, type MemoryUse } from './ops/memory-use.js';
 export type { TexInfo, TexOp, TexSource } from './ops/texture.js';
+export { byAluOp, byIntrinsic, type IntrinsicHandlers } from './ops/tables.js';
+export { decodeFloat, decodeInt, encodeFloat, encodeInt, type Scalar } from './ops/scalars.js';
+
+// Making and changing code
+export { Builder } from './build/builder.js';
+export { cloneShader } from './build/clone.js';
+export { eachFunction, rewriteAlu, rewriteInstrs, rewriteIntrinsics, rewriteTex } from './build/rewrite.js';
+export type { Rewriter } from './build/rewrite.js';
+export { removeNode, replaceNodeWithList } from './ir/edit.js';
+
+// Analyses
+export { divergence, type Divergence } from './analysis/divergence.js';
+export { dominance, type Dominance } from './analysis/dominance.js';
+export { controlFlowGraph, type ControlFlowGraph } from './analysis/graph.js';
+export { integerRange, type IntegerRange } from './analysis/integer-range.js';
+export { useCounts, uses, type User, type Uses } from './analysis/uses.js';
+
+// Passes
+export { defineFeature, definePass, nirIr } from './pass.js';
+export { features, instrFeature, opcodeFeature } from './features.js';
+export { sought, type ShaderPredicate, type Sought } from './sought.js';
+export type { Census, Sort } from './ir/census.js';
+
+// Text and validation
+export { parseShader, parseShaders, type ParseOptions } from './text/parse.js';
+export { printShader, type PrintOptions } from './text/print.js';
+export { validateShader } from './validate/validate.js';
+
+// The layers of `Builder`, and what the type checker works out an opcode's operands with
+export type { Emitter } from './build/emitter.js';
+export type { AluBuilder, Arithmetic, OpcodeMethods, Operands } from './build/alu-builder.js';
+export type { Fitting, ValuesFor } from './build/builder.js';
+export type { SourceName } from './ir/narrow.js';
+export type { ArityOf } from './ops/alu-op.js';
+export type { IndicesFrom } from './ops/indices.js';
+export type { Asking, SourceNameIn } from './ops/intrinsic-op.js';
+
+export { atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
+export { systemValueShapes } from './ir/builtins.js';
+export { computesVector } from './ir/census.js';
+export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
+export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
+export { insertInstr } from './ir/instr.js';
+export { ownBitSize, valueShape } from './ir/query.js';
+export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
+export { nextBlock } from './ir/walk.js';
+
+export { evaluateChannel } from './ops/alu-op.js';
+export { aluOpNamed, conversionOp } from './ops/alu.js';
+export { inputLoads, outputLoads, outputStores } from './ops/families.js';
+export { identityOf } from './ops/identity.js';
+export { decodeScalar, encodeScalar } from './ops/scalars.js';
 
 export { copiedValue } from './build/alu-builder.js';
-export { Builder } from './build/builder.js';
-export { Cloner, cloneShader } from './build/clone.js';
+export { Cloner } from './build/clone.js';
 export { bypassCopies, foldAlu } from './build/fold.js';
 export { repairPhis } from './build/repair-phis.js';
-export { eachFunction, rewriteAlu, rewriteInstrs, rewriteIntrinsics, rewriteTex } from './build/rewrite.js';
 export { buildArrayLength, buildElementLoop, buildWithImmediate } from './build/spec-expression.js';
 export { buildSpecExpression, evaluateSpecExpression, specExpressionOf } from './build/spec-expression.js';
 
 export { defineAnalysis } from './analysis/cache.js';
-export { dominance, type Dominance } from './analysis/dominance.js';
-export { divergence, type Divergence } from './analysis/divergence.js';
-export { controlFlowGraph, loopContains, type ControlFlowGraph } from './analysis/graph.js';
-export { integerRange, type IntegerRange } from './analysis/integer-range.js';
-export { useCounts, uses, type Uses } from './analysis/uses.js';
-
-export { features, instrFeature, opcodeFeature } from './features.js';
-export { defineFeature, definePass, nirIr } from './pass.js';
-export { sought, type Sought } from './sought.js';
-export { parseShader, parseShaders } from './text/parse.js';
-export { printShader } from './text/print.js';
-export { validateShader } from './validate/validate.js';
+export { loopContains } from './analysis/graph.js';

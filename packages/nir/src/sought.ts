@@ -8,10 +8,10 @@ import type { VariableMode } from './ir/variable.js';
 import type { IntrinsicOp } from './ops/intrinsic-op.js';
 import { texOps } from './ops/texture.js';
 
-type Test = (shader: Shader) => boolean;
+export type ShaderPredicate = (shader: Shader) => boolean;
 
 /** An opcode, a texture operation, `call`, `return`, `phi`, `undef`, an `array` or `cast` deref, or a quick test such as `sought` has. */
-export type Sought = Sort | Test;
+export type Sought = Sort | ShaderPredicate;
 
 export function contains(shader: Shader, wanted: readonly Sought[]): boolean {
   for (const item of wanted) {
@@ -25,7 +25,7 @@ export function contains(shader: Shader, wanted: readonly Sought[]): boolean {
 }
 
 const inSomeFunction =
-  (test: (fn: NirFunction) => boolean): Test =>
+  (test: (fn: NirFunction) => boolean): ShaderPredicate =>
   (shader) =>
     shader.functions.some(test);
 
@@ -38,13 +38,13 @@ export const sought = Object.freeze({
   loops: inSomeFunction((fn) => hasControlFlow(fn) && controlFlowGraph(fn).loops.some((loop) => loop !== null)),
   textures: inSomeFunction(({ census }) => texOps.some((op) => census.has(op))),
   vectorAlu: inSomeFunction(({ census }) => census.vectors > 0),
-  bitSize: (bitSize: BitSize): Test => inSomeFunction(({ census }) => census.hasBitSize(bitSize)),
+  bitSize: (bitSize: BitSize): ShaderPredicate => inSomeFunction(({ census }) => census.hasBitSize(bitSize)),
   /** An intrinsic, perhaps a plug-in's, whose row passes the test. */
-  intrinsics: (test: (op: IntrinsicOp) => boolean): Test =>
+  intrinsics: (test: (op: IntrinsicOp) => boolean): ShaderPredicate =>
     inSomeFunction(({ census }) => census.hasOpcode((op) => op.kind === 'intrinsic' && test(op))),
   /** Storage in any of these modes, whether or not it is used. */
   variables:
-    (...modes: VariableMode[]): Test =>
+    (...modes: VariableMode[]): ShaderPredicate =>
     ({ variables, functions }) =>
       variables.some(({ mode }) => modes.includes(mode)) ||
       functions.some(

@@ -1,4 +1,5 @@
-import { formatInfo, Texel, type Image } from '@tepui/simulator';
+import { formatInfo, type Image } from '@tepui/simulator';
+import { Texel } from '@tepui/simulator/unstable';
 import { encode } from 'fast-png';
 
 /** The first layer of an image as a PNG file, with its first row at the bottom, where OpenGL has it. */

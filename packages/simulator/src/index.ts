@@ -13,13 +13,5 @@ export { createNirDevice } from './nir/device.js';
 export { createRdna3Device } from './rdna3/device.js';
 export { createImage, createView, defaultSampler } from './resources.js';
 export type { CompareOp, Filter, Image, ImageShape, ImageView, Sampler, Swizzle, Wrap } from './resources.js';
-export { formatInfo, type ChannelKind, type Format, type FormatInfo } from './texture/formats.js';
+export { formatInfo, type ChannelKind, type Channels, type Format, type FormatInfo } from './texture/formats.js';
 export { createVc4Device } from './vc4/device.js';
-
-// For `shader-runner`.
-/** @internal */
-export { levelExtent } from './resources.js';
-/** @internal */
-export { isFormat } from './texture/formats.js';
-/** @internal */
-export { Texel } from './texture/texel.js';

@@ -7,3 +7,4 @@
  */
 export { spirvTarget, type SpirvLaunch, type SpirvTargetOptions } from './target.js';
 export type { DepthSwizzle } from './lower-depth-swizzles.js';
+export type { Patch } from './passthrough-control.js';

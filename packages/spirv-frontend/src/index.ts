@@ -6,6 +6,4 @@
  * a handler for each opcode, by topic. Every operand is checked as it is used, so a malformed module ends in a
  * diagnostic and not in invalid NIR.
  */
-export { spirvFrontEnd, spirvToNir, type SpirvOptions } from './translate.js';
-export { appliedDecorations, hintDecorations } from './module/decorations.js';
-export { executionModeNames } from './module/execution-modes.js';
+export { spirvToNir, type SpirvOptions } from './translate.js';

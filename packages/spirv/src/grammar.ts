@@ -3,7 +3,7 @@ import { bitEnumRows, glslStd450Rows, instructionRows, valueEnumRows } from './g
 import type { Row } from './rows.js';
 
 /** The tables of the grammar, by name. */
-type Enumerations = typeof valueEnumRows &
+export type Enumerations = typeof valueEnumRows &
   typeof bitEnumRows & { Op: typeof instructionRows; GlslStd450: typeof glslStd450Rows };
 
 /** An operand kind of the specification, `Op` for opcodes, or `GlslStd450` for that set's instructions. */

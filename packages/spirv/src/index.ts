@@ -4,7 +4,7 @@
  * go by their names in Khronos' grammar, which the type checker knows.
  */
 export { assemble } from './assemble.js';
-export { hasResult, isSpirv, readModule, writeModule } from './binary.js';
-export { disassemble, disassembleInstruction } from './disassemble.js';
-export { enumName, enumValue, isEnumerant, type Enumerant, type Enumeration, type Op } from './grammar.js';
+export { isSpirv, readModule, writeModule } from './binary.js';
+export { disassemble } from './disassemble.js';
+export { enumName, enumValue, type Enumerant, type Enumeration, type Enumerations, type Op } from './grammar.js';
 export { decodeString, encodeString, type Instruction, type Module } from './module.js';

@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { buildIdPlugin } from './build-id-plugin.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
+import { preferUnstable, writeStableEntry } from './stable-entries.js';
+
+const packages = readPackages();
 
 function workersIn(folder: string): string[] {
   return readdirSync(folder)
@@ -34,24 +37,27 @@ async function writeModules(folder: string): Promise<void> {
 /** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */
 const minified = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160 } satisfies BuildOptions;
 
-async function bundle({ folder, entries, hasModules }: Package): Promise<void> {
+async function bundle({ folder, entries, pairs, hasModules }: Package): Promise<void> {
   // npm packs no file from outside a package, and follows no link.
   copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'));
   const outdir = join(folder, 'dist');
   for (const stale of existsSync(outdir) ? readdirSync(outdir) : []) {
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
+  const bundled = entries.filter((entry) => !pairs.some(({ stable }) => stable.source === entry));
   await build({
     ...output,
     ...minified,
-    entryPoints: [...entries, ...workersIn(join(folder, 'src'))],
+    plugins: [...output.plugins, preferUnstable(packages)],
+    entryPoints: [...bundled, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
     splitting: true,
     sourcemap: true,
   });
+  for (const { stable, unstable } of pairs) await writeStableEntry(stable, unstable);
   if (hasModules) await writeModules(folder);
 }
 
-await Promise.all(readPackages().map(bundle));
+await Promise.all(packages.map(bundle));
 await buildExplorerPage();

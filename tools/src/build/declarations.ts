@@ -6,19 +6,8 @@
 import { rmSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import ts from 'typescript';
-import { readPackages, root, type Package } from './packages.js';
-
-function createProgram(entries: readonly string[]): ts.Program {
-  const config: unknown = ts.readConfigFile(join(root, 'tsconfig.base.json'), (path) => ts.sys.readFile(path)).config;
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
-  const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, stripInternal: true };
-  return ts.createProgram(entries, {
-    ...options,
-    ...emit,
-    types: ['node'],
-    typeRoots: [join(root, 'node_modules/@types')],
-  });
-}
+import { readPackages, type Package } from './packages.js';
+import { sourceProgram } from './source-program.js';
 
 function declarationOf(program: ts.Program, file: string): string {
   const source = program.getSourceFile(file);
@@ -48,5 +37,8 @@ function writeDeclarations(program: ts.Program, { folder, entries }: Package): v
 }
 
 const packages = readPackages();
-const program = createProgram(packages.flatMap(({ entries }) => entries));
+const program = sourceProgram(
+  packages.flatMap(({ entries }) => entries),
+  { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, stripInternal: true },
+);
 for (const each of packages) writeDeclarations(program, each);

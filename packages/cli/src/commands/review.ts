@@ -59,7 +59,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
     flags.sentLog ?? join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'tepui/review-sent');
   protectInputs([...sources, config, flags.mailmap, shaders]);
   checkOutputs(flags.send && flags.sentLog !== undefined ? [output, sentLog] : [output]);
-  const { formatListing, formatRangeDiff, reviewPatches } = await import('@tepui/patch-review-bot');
+  const { formatListing, formatRangeDiff, reviewPatches } = await import('@tepui/patch-review-bot/unstable');
   const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab } = process.env;
   const onProgress = (step: string) => process.stderr.write(`${step}\n`);
   const measure = flags.measure ? { shaders, sandbox, onProgress, signal: interruption() } : undefined;

@@ -1,4 +1,4 @@
-import { appliedDecorations, executionModeNames, hintDecorations } from '@tepui/spirv-frontend';
+import { appliedDecorations, executionModeNames, hintDecorations } from '@tepui/spirv-frontend/unstable';
 import { describe, expect, it } from 'vitest';
 import { compile } from '../index.js';
 import { expectFate, targets } from '../test-support/audit.js';

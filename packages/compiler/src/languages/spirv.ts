@@ -1,6 +1,7 @@
 import type { Diagnostic } from '@tepui/core';
 import { assemble } from '@tepui/spirv';
-import { spirvFrontEnd, spirvToNir } from '@tepui/spirv-frontend';
+import { spirvToNir } from '@tepui/spirv-frontend';
+import { spirvFrontEnd } from '@tepui/spirv-frontend/unstable';
 import { isBinary, textOf } from './detect.js';
 import type { Language } from './language.js';
 

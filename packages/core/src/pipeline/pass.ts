@@ -63,12 +63,18 @@ export interface PassDefinition<
 }
 
 /** Features, with their names kept for the type checker. */
-type Features<Name extends string = string> = readonly Feature<AnyShader, Name>[];
+export type Features<Name extends string = string> = readonly Feature<AnyShader, Name>[];
 /** Features, or a function that finds them from the pass's options. */
-type Claim<Options, Name extends string = string> = Features<Name> | ((options: Options) => Features<Name>);
+export type Claim<Options, Name extends string = string> = Features<Name> | ((options: Options) => Features<Name>);
 
 /** What a pass says of itself. */
-interface PassHeader<Options, Rejects extends string, Removes extends string, Introduces extends string, Sought> {
+export interface PassHeader<
+  Options,
+  Rejects extends string,
+  Removes extends string,
+  Introduces extends string,
+  Sought,
+> {
   readonly name: string;
   /** One sentence, for `tepui passes`. */
   readonly summary: string;

@@ -7,7 +7,7 @@ import type { NumericType, StructType, Type } from './type.js';
 export type Packing = 'std140' | 'std430' | 'scalar';
 
 /** What `layOut` returns. */
-interface Layout {
+export interface Layout {
   /** The type with every offset and stride made explicit. */
   readonly type: Type;
   /** With padding at the end. An unsized array counts as empty. */

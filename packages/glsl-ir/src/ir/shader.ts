@@ -53,8 +53,14 @@ export interface StageLayout {
 }
 
 /** One stage after linking: every array has its size, every call has a body, and nothing recurses. */
-export interface GlslShader {
+export interface LinkedShader {
   readonly stage: Stage;
+  /** Keeps the type checker from taking a unit, or a shader in NIR, for one of these. */
+  readonly linked: true;
+}
+
+/** What a `LinkedShader` holds. The stable entry leaves it out, so that the tree is free to change. */
+export interface GlslShader extends LinkedShader {
   /** That of the source with `main`. @internal */
   readonly language: Language;
   /** @internal */
@@ -72,3 +78,6 @@ export interface GlslShader {
   /** The bytes of shared memory that `lower-shared-reference` has handed out. */
   sharedSize?: number;
 }
+
+/** Only the linker makes a `LinkedShader`, and it always makes a whole one. */
+export const treeOf = (shader: LinkedShader) => shader as GlslShader;

@@ -48,7 +48,7 @@ class CodeLinker implements Bindings {
     );
     const { language } = this.unitOf.get(entry) ?? units[0];
     const usesPrecise = units.some(({ contents }) => contents.usesPrecise);
-    return { stage, language, layout, variables, functions, main, usesPrecise };
+    return { stage, linked: true, language, layout, variables, functions, main, usesPrecise };
   }
 
   variable(original: Variable): Variable {

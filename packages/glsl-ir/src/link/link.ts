@@ -4,7 +4,7 @@
  */
 import { checkOptions, stages, withinStack, type Diagnostic, type Stage } from '@tepui/core';
 import { linkOptionShapes } from '../check-options.js';
-import type { GlslShader } from '../ir/index.js';
+import type { LinkedShader } from '../ir/index.js';
 import type { Language } from '../language/language.js';
 import { Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
@@ -29,7 +29,7 @@ export interface GlslLinkOptions {
 /** Linked shaders, one a stage. */
 export interface GlslProgram {
   /** In pipeline order. */
-  readonly shaders: readonly GlslShader[];
+  readonly shaders: readonly LinkedShader[];
   /** Those of the units, and then the linker's own. */
   readonly warnings: readonly Diagnostic[];
 }

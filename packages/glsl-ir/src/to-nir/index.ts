@@ -4,7 +4,8 @@
  */
 import { CompileError, containsType, isOpaque, withinStack } from '@tepui/core';
 import { createVariable, rejoinDiscardedLanes, Shader, type NirFunction } from '@tepui/nir';
-import { rewriter, mapRoots, type GlslShader, type ShaderFunction } from '../ir/index.js';
+import { rewriter, mapRoots, type ShaderFunction } from '../ir/index.js';
+import { treeOf, type LinkedShader } from '../ir/shader.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
 import { evaluateInto } from './expressions.js';
@@ -15,7 +16,8 @@ import { numeric } from './values.js';
 import { translateGlobal, translateVariable } from './variables.js';
 
 /** Translates one stage of a linked program. */
-export function glslToNir(source: GlslShader): Shader {
+export function glslToNir(linked: LinkedShader): Shader {
+  const source = treeOf(linked);
   const shader = new Shader(source.stage, translateInfo(source));
   const context: ShaderContext = {
     source,

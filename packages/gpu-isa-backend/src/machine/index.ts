@@ -11,6 +11,7 @@ export { definitions, removeDeadCode } from './dead-code.js';
 export { measureDemand, type Demand } from './demand.js';
 export { ABSENT, Cfg, Effect, Kind, MachineBlock, MachineFunction, MachineInstr } from './ir.js';
 export { isConstant, isPinned, isValue, pinned, pinnedRegister, type Operand, type RegisterFile } from './ir.js';
+export type { Neighbours } from './ir.js';
 export { isolateOperands } from './isolate-operands.js';
 export { computeLiveness, type Liveness } from './liveness.js';
 export { printMachineFunction, type MachineSyntax } from './print.js';

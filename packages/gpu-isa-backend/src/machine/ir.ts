@@ -111,7 +111,7 @@ export class MachineInstr<Data> {
 }
 
 /** A list of blocks for each `Cfg`. */
-type Neighbours<Block> = [Block[], Block[]];
+export type Neighbours<Block> = [Block[], Block[]];
 const noBlocks: never[] = [];
 
 /** Most lists stay short, and V8 gives an array many spare slots when it grows. So a short list is replaced instead. */

@@ -7,16 +7,19 @@
 export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3Options, SetLayout } from './abi.js';
 export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';
 export type { UserSgpr, Varying, VertexAttribute, VertexLaunch } from './abi.js';
-export { attributeRingOffset, combinedSamplerOffset, descriptorBytes, primitiveTypes } from './abi.js';
+export {
+  attributeRingOffset,
+  combinedSamplerOffset,
+  defaultAddressHigh,
+  descriptorBytes,
+  primitiveTypes,
+} from './abi.js';
 export { buildAttributeRingDescriptor, buildBufferDescriptor } from './descriptor-builders.js';
 export { buildImageDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
 export type { BufferDescription, ImageDescription, SamplerDescription } from './descriptor-builders.js';
 export type { FormatName } from './isa/formats.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
-export { lowerDescriptors } from './lower/lower-descriptors.js';
+export { lowerDescriptors, type DescriptorOptions } from './lower/lower-descriptors.js';
 export { lowerNonUniform } from './lower/lower-non-uniform.js';
 export { rdna3 } from './target.js';
-
-/** @internal */
-export { defaultAddressHigh } from './abi.js';

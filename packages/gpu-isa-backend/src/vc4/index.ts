@@ -6,9 +6,7 @@
  */
 export type { Attribute, DescriptorPlace, Entry, FragmentLaunch, Launch, Uniform, Varying } from './abi.js';
 export type { Vc4Options, VertexEntry, VertexLaunch } from './abi.js';
+export { implicitVaryings } from './abi.js';
 export { disassemble } from './isa/disassemble.js';
 export { vc4 } from './target.js';
 export { buildTextureConfig, type TextureDescription } from './texture-config.js';
-
-/** @internal */
-export { implicitVaryings } from './abi.js';

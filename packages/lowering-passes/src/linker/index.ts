@@ -5,5 +5,3 @@
  */
 export type { ResourceLimits } from './limits.js';
 export { linkProgram, type LinkOptions } from './link-program.js';
-/** @internal */
-export { resourceLimitShapes } from './limits.js';

@@ -4,10 +4,10 @@ import { constantUint, definePass, encodeScalar, features, intrinsics, is, rewri
 import type { IntrinsicInstr, SystemValue } from '@tepui/nir';
 
 /** A uniform's value, column by column. */
-type Scalars = readonly (number | bigint | boolean)[];
+export type Scalars = readonly (number | bigint | boolean)[];
 
 /** For `inlineUniforms`. */
-interface InlineUniformsOptions {
+export interface InlineUniformsOptions {
   /** By the member's name in reflection, or `Block.member`: its scalars in order, column by column. */
   readonly uniforms: Readonly<Record<string, Scalars>>;
   /** Integer and boolean ones of one component, such as `view_index` or `base_vertex`. */

@@ -59,7 +59,7 @@ export function areEquivalent(a: Instr, b: Instr): boolean {
     if (a.src(i) !== b.src(i)) return false;
     if (a.kind === 'phi' && b.kind === 'phi' && phiBlock(a, i) !== phiBlock(b, i)) return false;
   }
-  if (a.kind === 'phi') return a.block === b.block;
+  if (a.kind === 'phi' || b.kind === 'phi') return a.block === b.block;
   if (a.kind === 'deref' && b.kind === 'deref') {
     const sameTarget = a.data.variable === b.data.variable && a.data.field === b.data.field;
     return sameTarget && (a.op !== 'cast' || a.data.type === b.data.type);

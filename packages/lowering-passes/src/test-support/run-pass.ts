@@ -3,7 +3,7 @@ import { parseShader, printShader } from '@tepui/nir';
 import { checkPass } from '@tepui/nir/testing';
 import { expect } from 'vitest';
 
-export { behaviourOf, runSteps } from '@tepui/nir/testing';
+export { behaviourOf, runSteps } from '@tepui/nir/unstable/testing';
 
 /**
  * A fragment shader with inputs `@a`, `@b` (floats), `@i`, `@j` (integers), `@v` (a vec4), and outputs `@out` (any 32

@@ -204,7 +204,7 @@ export function copiedValue(instr: AluInstr): Value | undefined {
 }
 
 /** A method for each built-in ALU opcode. */
-type OpcodeMethods = { [Name in AluName]: (...sources: Operands<(typeof alu)[Name]['arity']>) => Value };
+export type OpcodeMethods = { [Name in AluName]: (...sources: Operands<(typeof alu)[Name]['arity']>) => Value };
 
 function withOpcodeMethods(): new (fn: NirFunction) => Arithmetic & OpcodeMethods {
   class WithOpcodes extends Arithmetic {}

@@ -9,7 +9,8 @@
  */
 export type { Column } from './column.js';
 export type { Host, Operation, Resource, Step } from './host.js';
-export { Interpreter } from './interpreter.js';
+export { Interpreter, type InterpreterOptions } from './interpreter.js';
 export { InterpreterError, UnimplementedError, type Lanes } from './machine.js';
 export { applyAtomic } from './memory.js';
 export { asRegisterHardware } from './register-hardware.js';
+export type { Triple } from './system-values.js';

@@ -28,7 +28,7 @@ export const FloatControls = {
 } as const;
 
 /** What instructions of every kind have. */
-interface InstrBase {
+export interface InstrBase {
   /** Unique in its function, and below `fn.valueCount`: an index for side tables. */
   readonly id: number;
   bitSize: BitSize;

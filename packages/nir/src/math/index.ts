@@ -5,7 +5,7 @@
 export { bitcast, clamp, exactly, isInfinite, isNan, max, min, modf, smoothstep, step } from './common.js';
 export { cross, distance, faceForward, length, normalize, reflect, refract } from './geometry.js';
 export { determinant, inverse, matrixTimesMatrix, matrixTimesVector, outerProduct } from './matrix.js';
-export { transpose, vectorTimesMatrix } from './matrix.js';
+export { transpose, vectorTimesMatrix, type Matrix } from './matrix.js';
 export { ballotBitCount, ballotBitExtract, ballotFindLsb, ballotFindMsb, inverseBallot } from './subgroup.js';
 export { quadBroadcast, quadSwap, rotate, shuffle, shuffleDown, shuffleUp, shuffleXor } from './subgroup.js';
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cosh, degrees, exp, log } from './transcendental.js';

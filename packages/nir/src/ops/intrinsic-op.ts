@@ -14,9 +14,9 @@ import { nextOpcodeId } from './opcode-id.js';
 /** What an instruction does besides computing its result, and so whether it may be moved or removed. */
 export type Effect = 'pure' | 'reads' | 'writes';
 /** Whether lanes get different results: never, perhaps, or only where a source differs. */
-export type Divergence = 'uniform' | 'divergent' | 'sources';
+export type ResultDivergence = 'uniform' | 'divergent' | 'sources';
 /** Of a value. 0 leaves the choice to each instruction. */
-export type Shape = readonly [components: number, bitSize: BitSize | 0];
+export type ValueShape = readonly [components: number, bitSize: BitSize | 0];
 
 /** Facts that a family of opcodes shares, so that nobody needs to read them from a name. */
 export interface IntrinsicTraits {
@@ -40,9 +40,9 @@ export interface IntrinsicSpec<
   /** The names of its sources. Those that end in `?` come last, and may be left out. */
   readonly sources?: Sources;
   /** The shapes of those sources that do not have the usual one for their name. */
-  readonly shapes?: Readonly<Partial<Record<SourceNameIn<NoInfer<Sources>>, Shape>>>;
+  readonly shapes?: Readonly<Partial<Record<SourceNameIn<NoInfer<Sources>>, ValueShape>>>;
   /** Absent if it has no result. A read of memory gives any shape by default, and an atomic a scalar. */
-  readonly result?: Shape;
+  readonly result?: ValueShape;
   /** Its indices, with their defaults. */
   readonly indices?: Defaults & Partial<IndexTypes>;
   /**
@@ -51,7 +51,7 @@ export interface IntrinsicSpec<
    */
   readonly effect?: Effect | Asking<Sources, Defaults, Effect>;
   /** `divergent` by default. */
-  readonly divergence?: Divergence | Asking<Sources, Defaults, Divergence>;
+  readonly divergence?: ResultDivergence | Asking<Sources, Defaults, ResultDivergence>;
   /** The most that a component of its result can be, as an unsigned integer. */
   readonly upperBound?: Asking<Sources, Defaults, number, [channel: number]>;
 }
@@ -77,12 +77,12 @@ export interface IntrinsicOp<
   /** Their names. */
   readonly sources: readonly string[];
   readonly requiredSources: number;
-  readonly shapes: Readonly<Partial<Record<string, Shape>>>;
-  readonly result: Shape | undefined;
+  readonly shapes: Readonly<Partial<Record<string, ValueShape>>>;
+  readonly result: ValueShape | undefined;
   /** The defaults. */
   readonly indices: Indices;
   readonly effect: (instr: IntrinsicInstr) => Effect;
-  readonly divergence: (instr: IntrinsicInstr) => Divergence;
+  readonly divergence: (instr: IntrinsicInstr) => ResultDivergence;
   readonly convergent: boolean;
   readonly upperBound: (instr: IntrinsicInstr, channel: number) => number;
 }

@@ -8,7 +8,7 @@
 import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { IndexTypes } from './indices.js';
-import { defineIntrinsic, type Divergence, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
+import { defineIntrinsic, type ResultDivergence, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
 import type { IntrinsicTraits } from './intrinsic-op.js';
 import { memorySpaceOf, type MemorySpace, type MemoryUse } from './memory-use.js';
 
@@ -32,7 +32,7 @@ const commonSpaces: readonly unknown[] = [
   'image',
 ] satisfies MemorySpace[];
 
-const derefDivergence = (instr: IntrinsicInstr): Divergence =>
+const derefDivergence = (instr: IntrinsicInstr): ResultDivergence =>
   commonSpaces.includes(memorySpaceOf(instr)) ? 'sources' : 'divergent';
 
 const reading = (space: MemoryUse['space']) =>
@@ -179,7 +179,7 @@ const general = defineAll({
   exclusive_scan: scan,
 });
 
-function reductionDivergence({ data }: IntrinsicInstr): Divergence {
+function reductionDivergence({ data }: IntrinsicInstr): ResultDivergence {
   return 'clusterSize' in data && data.clusterSize ? 'divergent' : 'uniform';
 }
 

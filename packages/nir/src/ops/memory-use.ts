@@ -3,7 +3,7 @@ import { Access } from '@tepui/core';
 import { accessOf, isUnchanging } from '../ir/access.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { VariableMode } from '../ir/variable.js';
-import type { Effect, Shape } from './intrinsic-op.js';
+import type { Effect, ValueShape } from './intrinsic-op.js';
 
 /** Where data lives: the mode of a variable, or one of the places that have none. */
 export type MemorySpace = VariableMode | 'image' | 'counter' | 'scratch' | 'register';
@@ -27,7 +27,7 @@ const writers = {
   ssbo: 'others', global: 'others', shared: 'others', image: 'others', counter: 'others', param: 'others', output: 'others',
 } as const satisfies Record<MemorySpace, string>;
 
-export const resultOfAccess: Record<MemoryUse['action'], Shape | undefined> = {
+export const resultOfAccess: Record<MemoryUse['action'], ValueShape | undefined> = {
   read: [0, 0],
   write: undefined,
   atomic: [1, 0],

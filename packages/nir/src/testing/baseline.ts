@@ -9,7 +9,6 @@ import type { Run, Variant } from './world/run.js';
 import { seeds, type Seed } from './world/seeds.js';
 import { lockstepWidth, World, type Conditions, type Program } from './world/world.js';
 
-/** @internal */
 export interface BaselineOptions {
   /** Inputs on which the program takes more interpreter steps than this are not used. */
   readonly maxSteps: number;
@@ -20,7 +19,7 @@ export interface BaselineOptions {
   readonly implement?: Host['implement'];
 }
 
-/** How a pass has changed the program's behaviour, and under which seed. @internal */
+/** How a pass has changed the program's behaviour, and under which seed. */
 export type Change = { readonly seed: number } & ({ readonly difference: Difference } | { readonly failure: Error });
 
 /** Several units in the last place, since a pass may spell one operation as several. */
@@ -39,7 +38,6 @@ const mayChangeZeros = (instr: Instr) =>
   [instr.op.result, ...instr.op.sources].some(({ type }) => type === 'float') &&
   !(instr.controls & (FloatControls.exact | FloatControls.preserveSignedZero));
 
-/** @internal */
 export class Baseline {
   /** Why the program cannot be judged any further. */
   obstacle: Error | undefined;

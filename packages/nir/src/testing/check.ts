@@ -10,16 +10,16 @@ import { printShader } from '../text/print.js';
 import { Baseline } from './baseline.js';
 import type { BehaviourOptions } from './behaviour.js';
 
-type Steps = Step | readonly Step[];
+export type Steps = Step | readonly Step[];
 
 /** How the runs before and after a pass are made, and how close they must be. */
-interface CompareOptions extends BehaviourOptions {
+export interface CompareOptions extends BehaviourOptions {
   /** How far a float result may move, relative to its size or to 1, whichever is more. By default not a bit. */
   readonly tolerance?: number;
 }
 
 /** What `checkPass` takes. */
-interface PassTest extends CompareOptions {
+export interface PassTest extends CompareOptions {
   readonly steps: Steps;
   /** NIR text, or a shader, which is then changed in place. */
   readonly input: string | Shader;

@@ -1,5 +1,6 @@
 /** Commands that check pixels. */
-import { formatInfo, Texel, type Image } from '@tepui/simulator';
+import { formatInfo, type Image } from '@tepui/simulator';
+import { Texel } from '@tepui/simulator/unstable';
 import type { GlState } from '../gl/state.js';
 import { TestFailure } from '../outcome.js';
 import type { Words } from '../script/words.js';

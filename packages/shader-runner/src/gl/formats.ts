@@ -1,4 +1,5 @@
-import { isFormat, type Format } from '@tepui/simulator';
+import type { Format } from '@tepui/simulator';
+import { isFormat } from '@tepui/simulator/unstable';
 import { TestSkip } from '../outcome.js';
 
 const irregular: Readonly<Partial<Record<string, Format>>> = {

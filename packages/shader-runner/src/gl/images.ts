@@ -1,5 +1,6 @@
 /** Whole-image operations, for attachments. */
-import { formatInfo, levelExtent, Texel, type Image } from '@tepui/simulator';
+import { formatInfo, type Image } from '@tepui/simulator';
+import { levelExtent, Texel } from '@tepui/simulator/unstable';
 import { TestFailure, TestSkip } from '../outcome.js';
 import type { Color } from './textures.js';
 

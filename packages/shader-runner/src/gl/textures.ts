@@ -1,18 +1,7 @@
 /** OpenGL's texture objects, and the descriptors that they become. */
-import {
-  createImage,
-  createView,
-  defaultSampler,
-  formatInfo,
-  levelExtent,
-  Texel,
-  type Descriptor,
-  type Format,
-  type Image,
-  type ImageShape,
-  type Sampler,
-  type Swizzle,
-} from '@tepui/simulator';
+import { createImage, createView, defaultSampler, formatInfo } from '@tepui/simulator';
+import type { Descriptor, Format, Image, ImageShape, Sampler, Swizzle } from '@tepui/simulator';
+import { levelExtent, Texel } from '@tepui/simulator/unstable';
 import { TestFailure } from '../outcome.js';
 
 interface TargetShape {

@@ -1,5 +1,6 @@
 /** One command buffer, with the device's copies of the memory that it uses. */
-import { levelExtent, UnsupportedByDevice, type Image, type ImageView } from '@tepui/simulator';
+import { UnsupportedByDevice, type Image, type ImageView } from '@tepui/simulator';
+import { levelExtent } from '@tepui/simulator/unstable';
 import { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
 import { formats, imageTypes, swizzles } from './enums.js';

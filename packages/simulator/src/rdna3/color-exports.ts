@@ -1,6 +1,7 @@
 /** Where a fragment shader's colour exports go. */
 import type { FragmentLaunch } from '@tepui/gpu-isa-backend/rdna3';
-import { EmulationError, ExportFormat } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { EmulationError } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { ExportFormat } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { maxColorTargets } from '../raster/executor.js';
 
 const nibble = (word: number, index: number): number => (word >>> (4 * index)) & 15;

@@ -1,5 +1,6 @@
 /** The simulator's names for things, and the hardware's numbers for them. */
-import { Channel, formatNumber, Wrap as HardwareWrap, type FormatName } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import type { FormatName } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { Channel, formatNumber, Wrap as HardwareWrap } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { UnsupportedByDevice } from '../device.js';
 import type { CompareOp, Swizzle, Wrap } from '../resources.js';
 import { formatInfo, type ChannelKind, type Format, type FormatInfo } from '../texture/formats.js';

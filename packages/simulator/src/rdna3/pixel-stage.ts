@@ -1,16 +1,13 @@
 /** Packs the rasterizer's quads into pixel waves, with their parameters, and hands their exports back. */
 import { primitiveTypes, type FragmentLaunch, type Rdna3Options, type Varying } from '@tepui/gpu-isa-backend/rdna3';
+import { PixelShader, type PixelInput, type PixelPort, type Row } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import {
   depthShaderControl,
   ExportTarget,
   pixelControl,
   pixelRsrc1,
-  PixelShader,
   readField,
-  type PixelInput,
-  type PixelPort,
-  type Row,
-} from '@tepui/gpu-isa-backend/rdna3-emulator';
+} from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import type { Topology } from '../device.js';
 import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
 import { exportTargets } from './color-exports.js';

@@ -1,12 +1,12 @@
 /** The simulator's texture unit, as the emulator's. All that it knows of a view or a sampler comes from descriptors. */
-import {
-  Dim,
-  EmulationError,
-  type FormatName,
-  type ImageState,
-  type SamplerState,
-  type TextureUnit as EmulatorTextureUnit,
+import { EmulationError } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import type {
+  FormatName,
+  ImageState,
+  SamplerState,
+  TextureUnit as EmulatorTextureUnit,
 } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { Dim } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { defaultSampler, type Image, type ImageView, type Sampler } from '../resources.js';
 import type { FormatInfo } from '../texture/formats.js';
 import { TextureUnit } from '../texture/unit.js';

@@ -1,19 +1,13 @@
 /** Feeds NGG waves, and collects their position exports and what they store in the attribute ring. */
+import { attributeRingOffset, buildAttributeRingDescriptor } from '@tepui/gpu-isa-backend/rdna3';
+import type { Rdna3Options, VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
+import { EmulationError, maxGroupVertices, VertexShader } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import {
-  attributeRingOffset,
-  buildAttributeRingDescriptor,
-  type Rdna3Options,
-  type VertexLaunch,
-} from '@tepui/gpu-isa-backend/rdna3';
-import {
-  EmulationError,
   exportedShadingRate,
-  maxGroupVertices,
   readField,
   vertexExportConfig,
   vertexOutputControl,
-  VertexShader,
-} from '@tepui/gpu-isa-backend/rdna3-emulator';
+} from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import type { DrawCall } from '../device.js';
 import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
 import { typedBuffer } from './descriptors.js';

@@ -2,7 +2,7 @@
 
 /** How the bits of a channel are read. */
 export type ChannelKind = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
-type Channels = 'r' | 'rg' | 'rgb' | 'rgba';
+export type Channels = 'r' | 'rg' | 'rgb' | 'rgba';
 
 /** The format of a texel or a vertex attribute. */
 export type Format =

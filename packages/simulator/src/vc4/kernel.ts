@@ -1,6 +1,7 @@
 /** The part that Linux plays: it admits each program once, and checks and completes its uniforms for each draw. */
+import { layOutUniforms, type StreamLayout } from '@tepui/gpu-isa-backend/unstable/vc4-emulator';
 import type { Entry } from '@tepui/gpu-isa-backend/vc4';
-import { EmulationError, layOutUniforms, Program, type StreamLayout } from '@tepui/gpu-isa-backend/vc4-emulator';
+import { EmulationError, Program } from '@tepui/gpu-isa-backend/vc4-emulator';
 import { hasCubeStride } from './textures.js';
 
 export interface LoadedProgram extends Pick<Entry, 'uniforms'> {

@@ -1,6 +1,6 @@
 /** Derefs as access chains. */
 import { Access, isOpaque, memberCount, numericType, structType, type ResourceKind, type Type } from '@tepui/core';
-import { descriptorArrays } from '@tepui/lowering-passes';
+import { descriptorArrays } from '@tepui/lowering-passes/unstable';
 import { constantUint, declaredAccess, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
 import { undeclaredAccess } from '../module/demanded-access.js';
 import type { Capability } from '../module/module-builder.js';

@@ -1,6 +1,7 @@
 /** What the type of an image says, in SPIR-V's terms. */
 import { baseTypes, CompileError, type ImageDim, type ImageType } from '@tepui/core';
-import { enumValue, isEnumerant, type Enumerant } from '@tepui/spirv';
+import { enumValue, type Enumerant } from '@tepui/spirv';
+import { isEnumerant } from '@tepui/spirv/unstable';
 import type { Capability } from './module-builder.js';
 
 /** Vulkan has no rectangle textures: their coordinates are normalized before they get here. */

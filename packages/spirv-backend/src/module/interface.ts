@@ -9,7 +9,7 @@ import {
   type StructField,
   type Type,
 } from '@tepui/core';
-import { ioBlockName, ioMemberType, movingIoMembers } from '@tepui/lowering-passes';
+import { ioBlockName, ioMemberType, movingIoMembers } from '@tepui/lowering-passes/unstable';
 import type { Variable } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { builtinIn } from './builtins.js';

@@ -1,13 +1,6 @@
 /** The sections of a module while it is built, and their flattening into instructions. */
-import {
-  encodeString,
-  enumValue,
-  hasResult,
-  type Enumerant,
-  type Instruction,
-  type Module,
-  type Op,
-} from '@tepui/spirv';
+import { encodeString, enumValue, type Enumerant, type Instruction, type Module, type Op } from '@tepui/spirv';
+import { hasResult } from '@tepui/spirv/unstable';
 import { NodeTable } from './node-table.js';
 import { Node, type Operand } from './node.js';
 

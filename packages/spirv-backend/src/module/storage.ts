@@ -11,7 +11,7 @@ import {
   type StructType,
   type Type,
 } from '@tepui/core';
-import { descriptorArrays, looseUniformBuffer } from '@tepui/lowering-passes';
+import { descriptorArrays, looseUniformBuffer } from '@tepui/lowering-passes/unstable';
 import type { Variable } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';
 import type { Context } from './context.js';

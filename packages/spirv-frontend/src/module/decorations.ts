@@ -3,7 +3,7 @@ import type { Enumerant } from '@tepui/spirv';
 
 export type Decoration = Enumerant<'Decoration'>;
 
-/** Each of these changes the code or the reflection. @internal */
+/** Each of these changes the code or the reflection. */
 // prettier-ignore
 export const appliedDecorations: readonly Decoration[] = [
   // Layout.
@@ -17,7 +17,7 @@ export const appliedDecorations: readonly Decoration[] = [
   'Invariant', 'NoContraction', 'FPRoundingMode', 'FPFastMathMode',
 ];
 
-/** Each of these allows something, promises something, or says what holds anyway. No result depends on it. @internal */
+/** Each of these allows something, promises something, or says what holds anyway. No result depends on it. */
 // prettier-ignore
 export const hintDecorations: readonly Decoration[] = [
   'RelaxedPrecision', 'NoSignedWrap', 'NoUnsignedWrap', 'Uniform', 'UniformId', 'Alignment', 'AlignmentId',

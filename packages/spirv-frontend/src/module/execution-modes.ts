@@ -46,7 +46,7 @@ const otherModes = [
   'FPFastMathDefault', 'RoundingModeRTE', 'SubgroupUniformControlFlowKHR',
 ] as const satisfies Mode[];
 
-/** Any other mode is refused by name. @internal */
+/** Any other mode is refused by name. */
 export function executionModeNames(): string[] {
   return [...Object.keys(fixedModes), ...otherModes];
 }

@@ -1,13 +1,7 @@
 /** The instruction being translated: checked access to its operands, and diagnostics that point at it. */
 import { CompileError, type Cause, type Diagnostic, type SourceLocation } from '@tepui/core';
-import {
-  decodeString,
-  disassembleInstruction,
-  enumName,
-  type Enumerant,
-  type Enumeration,
-  type Instruction,
-} from '@tepui/spirv';
+import { decodeString, enumName, type Enumerant, type Enumeration, type Instruction } from '@tepui/spirv';
+import { disassembleInstruction } from '@tepui/spirv/unstable';
 
 export class Source {
   current: Instruction | undefined = undefined;

@@ -2,16 +2,8 @@
  * Pixel shaders in LLVM IR, and the wave that runs them. A body has the interpolated `%s` and `%t`, an `%image` and a
  * `%sampler`, and exports to the first colour target.
  */
-import {
-  Dim,
-  firstImageType,
-  imageDescriptor,
-  Memory,
-  packFields,
-  PixelShader,
-  Program,
-  type PixelPort,
-} from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { Memory, PixelShader, Program, type PixelPort } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { Dim, firstImageType, imageDescriptor, packFields } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { RecordingTextures } from './recording-textures.js';
 import { assemble, compileIr, configRegister, reservedSgprs } from './toolchain.js';
 

@@ -1,15 +1,13 @@
 /** Compiles a kernel with `llc`, and runs the bytes on the emulator. */
+import { dispatch, Memory, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import {
   bufferDescriptor,
   computeRsrc1,
   computeRsrc2,
-  dispatch,
   formatNumber,
-  Memory,
   packFields,
-  Program,
   RangeCheck,
-} from '@tepui/gpu-isa-backend/rdna3-emulator';
+} from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { workgroupSize, type Inputs, type Kernel } from './kernels.js';
 import { RecordingTextures } from './recording-textures.js';
 import { assemble, compileIr, configRegister, reservedSgprs } from './toolchain.js';

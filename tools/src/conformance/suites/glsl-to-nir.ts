@@ -6,6 +6,7 @@ import {
   glslIr,
   glslToNir,
   type GlslOptions,
+  treeOf,
   type GlslShader,
   type GlslSource,
 } from '@tepui/glsl-ir';
@@ -36,9 +37,10 @@ function checkProgram([sources, options]: Program): void {
     }
   };
   check();
-  if (!shaders.some(usesMemory) || shaders.some(hasSpecSizedShared)) return;
+  const trees = shaders.map(treeOf);
+  if (!trees.some(usesMemory) || trees.some(hasSpecSizedShared)) return;
   const frontEnd = { name: 'GLSL', ir: glslIr, mayProduce: () => true };
-  new Pipeline(earlyLowering(), { frontEnd }).run(glslIr, shaders, { validate: true });
+  new Pipeline(earlyLowering(), { frontEnd }).run(glslIr, trees, { validate: true });
   check();
 }
 

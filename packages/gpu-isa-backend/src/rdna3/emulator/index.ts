@@ -15,25 +15,3 @@ export type { Machine, Row } from './wave.js';
 
 export type { FormatName } from '../isa/formats.js';
 export type { PixelInput } from '../isa/registers.js';
-
-// The hardware's layouts and numbers, for the simulator. A driver has headers of its own for them.
-/** @internal */
-export { packFields, readField } from '../isa/bit-fields.js';
-/** @internal */
-export { bufferDescriptor, Channel, firstImageType, imageDescriptor, RangeCheck, Wrap } from '../isa/descriptors.js';
-/** @internal */
-export { formatNumber } from '../isa/formats.js';
-/** @internal */
-export { Dim, ExportTarget } from '../isa/instruction.js';
-/** @internal */
-export {
-  computeRsrc1,
-  computeRsrc2,
-  depthShaderControl,
-  exportedShadingRate,
-  ExportFormat,
-  pixelControl,
-  pixelRsrc1,
-  vertexExportConfig,
-  vertexOutputControl,
-} from '../isa/registers.js';

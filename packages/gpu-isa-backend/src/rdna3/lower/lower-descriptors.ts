@@ -14,8 +14,12 @@ import { argument, loadDescriptor } from './intrinsics.js';
 
 export const resourceIndices = opcodeFeature(intrinsics.resource_index);
 
-type Options = Pick<Rdna3Options, 'setLayouts' | 'pushConstantBytes' | 'locateDescriptor'>;
-const defaults: Options = { setLayouts: undefined, pushConstantBytes: undefined, locateDescriptor: undefined };
+export type DescriptorOptions = Pick<Rdna3Options, 'setLayouts' | 'pushConstantBytes' | 'locateDescriptor'>;
+const defaults: DescriptorOptions = {
+  setLayouts: undefined,
+  pushConstantBytes: undefined,
+  locateDescriptor: undefined,
+};
 
 /** Turns each set, binding and index into a descriptor's address, or asks the driver's `locateDescriptor` for it. */
 export const lowerDescriptors = definePass({

@@ -8,6 +8,3 @@ export { Program } from './program.js';
 export type { Qpu } from './qpu.js';
 export type { Host, Lookup } from './tmu.js';
 export { VertexThread } from './vertex.js';
-
-/** @internal */
-export { layOutUniforms, type StreamLayout } from './linux.js';

@@ -14,7 +14,7 @@ export class Row {
     else for (let i = 0; i < laneCount; i++) if ((lanes >> i) & 1) own[i] = ints[i];
   }
 
-  /** @internal */
+  /** Gives every lane these bits. */
   fill(word: number): this {
     for (let i = 0; i < laneCount; i++) this.ints[i] = word;
     return this;

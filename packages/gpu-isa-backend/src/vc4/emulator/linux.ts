@@ -7,7 +7,7 @@ import type { Port } from '../isa/tables.js';
 import { EmulationError } from './lanes.js';
 import { firstRegister, type Program, type Step } from './program.js';
 
-/** Places count words from the start of the stream. @internal */
+/** Places count words from the start of the stream. */
 export interface StreamLayout {
   uniformWords: number;
   /** Where the kernel writes the address of the stream. */
@@ -112,7 +112,7 @@ class Walk {
   }
 }
 
-/** Throws if Linux would refuse the program. @internal */
+/** Throws if Linux would refuse the program. */
 export function layOutUniforms(program: Program): StreamLayout {
   const { steps } = program;
   const blockStarts = new Set<number>();

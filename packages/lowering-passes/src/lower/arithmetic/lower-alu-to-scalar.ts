@@ -2,7 +2,7 @@ import { definePass, eachFunction, features, sought, type AluInstr } from '@tepu
 import { scalarize } from './scalarize.js';
 
 /** For `lowerAluToScalar`. */
-interface AluToScalarOptions {
+export interface AluToScalarOptions {
   /** Returns whether to split an instruction. Without it, all are. */
   readonly filter: ((instr: AluInstr) => boolean) | undefined;
 }

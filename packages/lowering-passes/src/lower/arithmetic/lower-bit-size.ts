@@ -6,7 +6,7 @@ import { movesBits } from './features.js';
 
 const narrowTypes = ['int8', 'int16', 'float16'] as const;
 /** For `lowerBitSize`. */
-type BitSizeOptions = Record<'int8' | 'int16' | 'float16', boolean>;
+export type BitSizeOptions = Record<'int8' | 'int16' | 'float16', boolean>;
 
 function isNarrow(type: NumberClass, bitSize: BitSize, options: Partial<BitSizeOptions>): boolean {
   if (bitSize === 8) return options.int8 ?? false;

@@ -6,7 +6,7 @@ import { refuseSpecSized } from '../../shared/spec-sizes.js';
 import { IoAccess, type IoMode } from './io-access.js';
 
 /** For `lowerIo`. */
-interface IoOptions {
+export interface IoOptions {
   readonly modes: readonly IoMode[];
   /** For shared variables it must give a scalar a size of its own, since atomics address single components. */
   readonly typeSize: (type: Type, mode: IoMode) => number;

@@ -33,7 +33,7 @@ const scratch: Space = {
 };
 
 /** The modes whose variables can be given byte offsets. */
-type MemoryMode = Exclude<VariableMode, 'input' | 'output' | 'system-value' | 'param'>;
+export type MemoryMode = Exclude<VariableMode, 'input' | 'output' | 'system-value' | 'param'>;
 
 // prettier-ignore
 const spaces: Record<MemoryMode, Space> = {
@@ -48,7 +48,7 @@ const spaces: Record<MemoryMode, Space> = {
 };
 
 /** For `lowerExplicitIo`. */
-interface ExplicitIoOptions {
+export interface ExplicitIoOptions {
   readonly modes: readonly MemoryMode[];
 }
 

@@ -14,7 +14,7 @@ import type { Builder, DerefInstr, Intrinsic, IntrinsicOp, Value, Variable } fro
 import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */
-interface Binding {
+export interface Binding {
   readonly set: number;
   readonly binding: number;
   readonly resource: ResourceKind;
@@ -23,7 +23,7 @@ interface Binding {
 }
 
 /** For `lowerResources`. */
-interface ResourceOptions {
+export interface ResourceOptions {
   /** `index` counts through all dimensions of an array. */
   readonly handle: (b: Builder, index: Value, binding: Binding) => Value;
 }

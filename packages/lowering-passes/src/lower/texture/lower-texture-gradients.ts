@@ -9,7 +9,7 @@ const kinds = {
   all: () => true,
 };
 /** For `lowerTextureGradients`. */
-type GradientOptions = Record<'cube' | 'shadow' | 'all', boolean>;
+export type GradientOptions = Record<'cube' | 'shadow' | 'all', boolean>;
 
 const gradients = (kind: keyof GradientOptions) =>
   texFeature(`${kind}-gradients`, (instr) => instr.op === 'txd' && kinds[kind](instr));

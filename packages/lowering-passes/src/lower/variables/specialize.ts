@@ -7,7 +7,7 @@ import { ioMemberType, movingIoMembers } from '../../shared/io-blocks.js';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
 
 /** For `specialize`. */
-interface SpecializeOptions {
+export interface SpecializeOptions {
   /** By constant id. Those that are not given keep their defaults. */
   readonly values: Readonly<Partial<Record<number, number | bigint | boolean>>>;
 }

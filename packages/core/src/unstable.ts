@@ -1,0 +1,16 @@
+/** What only Tepui's own packages use: mostly what a front end needs to check its input and to make types. */
+export * from './index.js';
+
+export { buildId } from './build-id.js';
+export { checkOptions, misfit } from './options/check.js';
+export { withinStack } from './stack.js';
+export { didYouMean } from './suggest.js';
+
+export { baseTypes } from './types/type.js';
+export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from './types/construct.js';
+export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
+export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';
+export { sameType, uniformLocationCount } from './types/query.js';
+
+export { definePassOn } from './pipeline/pass.js';
+export { parsePipeline } from './pipeline/text.js';

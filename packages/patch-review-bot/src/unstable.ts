@@ -1,0 +1,5 @@
+/** What only the `tepui` command uses. */
+export * from './index.js';
+
+export { formatListing } from './answer/listing.js';
+export { formatRangeDiff } from './answer/range-diff.js';

@@ -1,0 +1,6 @@
+/** What only Tepui's own front end and back end use. */
+export * from './index.js';
+
+export { hasResult } from './binary.js';
+export { disassembleInstruction } from './disassemble.js';
+export { isEnumerant } from './grammar.js';
