@@ -1,4 +1,4 @@
-import { didYouMean } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import type { DevicePlugin } from '@tepui/shader-runner';
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';

@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import { buildId as coreBuildId, checkOptions, CompileError, type Step } from '@tepui/core';
+import { CompileError, type Step } from '@tepui/core';
+import { buildId as coreBuildId, checkOptions } from '@tepui/core/unstable';
 import { printShader } from '@tepui/nir';
 import { buildId } from './build-id.js';
 import { checkCompileOptions } from './check-options.js';

@@ -1,4 +1,5 @@
-import { CompileError, withinStack } from '@tepui/core';
+import { CompileError } from '@tepui/core';
+import { withinStack } from '@tepui/core/unstable';
 import type { CfList, Shader } from '@tepui/nir';
 
 /** With less nesting than this, running out of stack is a bug in a pass, and is left to look like one. */

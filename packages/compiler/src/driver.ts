@@ -1,6 +1,7 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
-import { CompileError, parsePipeline, Pipeline, stages } from '@tepui/core';
+import { CompileError, Pipeline, stages } from '@tepui/core';
 import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
+import { parsePipeline } from '@tepui/core/unstable';
 import { specialize } from '@tepui/lowering-passes';
 import { linkProgram } from '@tepui/lowering-passes/linker';
 import { nirIr, type Shader } from '@tepui/nir';

@@ -39,17 +39,3 @@ export type { OptionKind, OptionRule, OptionShape, OptionShapes, ShapeOf } from 
 // What the type checker works out the claims of passes with
 export type { Claim, ClaimNames, Features, PassHeader } from './pipeline/pass.js';
 export type { ClaimedNames, KnownNames, MisplacedNames, OrderedSteps } from './pipeline/in-order.js';
-
-export { buildId } from './build-id.js';
-export { checkOptions, misfit } from './options/check.js';
-export { withinStack } from './stack.js';
-export { didYouMean } from './suggest.js';
-
-export { baseTypes } from './types/type.js';
-export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from './types/construct.js';
-export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
-export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';
-export { sameType, uniformLocationCount } from './types/query.js';
-
-export { definePassOn } from './pipeline/pass.js';
-export { parsePipeline } from './pipeline/text.js';

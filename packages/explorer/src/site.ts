@@ -1,5 +1,6 @@
 /** The built files of the page. */
-import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
+import { stages, type OptionShapes, type Stage } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 

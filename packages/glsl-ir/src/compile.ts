@@ -1,4 +1,5 @@
-import { checkOptions, CompileError, stages, withinStack, type Api, type Diagnostic } from '@tepui/core';
+import { CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
+import { checkOptions, withinStack } from '@tepui/core/unstable';
 import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
 import { Context } from './checker/context.js';
 import { readForEither, readProgramForEither, type GlslGuessOptions } from './guess-api.js';

@@ -5,7 +5,8 @@
  * Such a *portable* program stays OpenGL's, so an OpenGL driver finds all that it expects, but it keeps the bindings,
  * locations and buffer layouts that a Vulkan driver expects.
  */
-import { CompileError, isDescriptor, withoutArrays, type Api, type Diagnostic } from '@tepui/core';
+import { CompileError, withoutArrays, type Api, type Diagnostic } from '@tepui/core';
+import { isDescriptor } from '@tepui/core/unstable';
 import { NeedsVulkan } from './checker/context.js';
 import type { GlslShader, Variable } from './ir/index.js';
 import { treeOf } from './ir/shader.js';

@@ -1,4 +1,5 @@
-import { definePassOn, sameType, typeName, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
+import { typeName, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
+import { definePassOn, sameType } from '@tepui/core/unstable';
 import { visitExpressions, type Expression, type GlslShader, type LinkedShader } from './ir/index.js';
 import { printGlslIr } from './ir/print.js';
 

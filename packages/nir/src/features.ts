@@ -1,5 +1,6 @@
 /** The features that the built-in passes and targets speak of. */
-import { isSpecSized, type BitSize, type Feature } from '@tepui/core';
+import type { BitSize, Feature } from '@tepui/core';
+import { isSpecSized } from '@tepui/core/unstable';
 import { computesVector } from './ir/census.js';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';

@@ -70,29 +70,3 @@ export type { SourceName } from './ir/narrow.js';
 export type { ArityOf } from './ops/alu-op.js';
 export type { IndicesFrom } from './ops/indices.js';
 export type { Asking, SourceNameIn } from './ops/intrinsic-op.js';
-
-export { atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
-export { systemValueShapes } from './ir/builtins.js';
-export { computesVector } from './ir/census.js';
-export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
-export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
-export { insertInstr } from './ir/instr.js';
-export { ownBitSize, valueShape } from './ir/query.js';
-export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
-export { nextBlock } from './ir/walk.js';
-
-export { evaluateChannel } from './ops/alu-op.js';
-export { aluOpNamed, conversionOp } from './ops/alu.js';
-export { inputLoads, outputLoads, outputStores } from './ops/families.js';
-export { identityOf } from './ops/identity.js';
-export { decodeScalar, encodeScalar } from './ops/scalars.js';
-
-export { copiedValue } from './build/alu-builder.js';
-export { Cloner } from './build/clone.js';
-export { bypassCopies, foldAlu } from './build/fold.js';
-export { repairPhis } from './build/repair-phis.js';
-export { buildArrayLength, buildElementLoop, buildWithImmediate } from './build/spec-expression.js';
-export { buildSpecExpression, evaluateSpecExpression, specExpressionOf } from './build/spec-expression.js';
-
-export { defineAnalysis } from './analysis/cache.js';
-export { loopContains } from './analysis/graph.js';

@@ -1,4 +1,5 @@
-import { definePassOn, type ClaimNames, type Feature, type Ir, type PassDefinition, type PassSpec } from '@tepui/core';
+import type { ClaimNames, Feature, Ir, PassDefinition, PassSpec } from '@tepui/core';
+import { definePassOn } from '@tepui/core/unstable';
 import type { Shader } from './ir/shader.js';
 import { contains, type Sought } from './sought.js';
 import { printShader } from './text/print.js';

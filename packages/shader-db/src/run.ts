@@ -1,4 +1,5 @@
-import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
+import { CompileError, type OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { FileResult, SentSettings } from './compile.worker.js';

@@ -1,4 +1,5 @@
-import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
+import { CompileError, type OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { harm, type Comparison } from './compare.js';
 import { formatChange } from './report.js';
 

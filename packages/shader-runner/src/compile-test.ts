@@ -1,6 +1,6 @@
 /** Runs a shader whose `[config]` block, in a comment, says whether it must compile. */
 import { checkGlsl } from '@tepui/compiler';
-import { stageOfFileName } from '@tepui/glsl-ir';
+import { stageOfFileName } from '@tepui/glsl-ir/unstable';
 import { TestFailure } from './outcome.js';
 import { checkRequirements } from './requirements.js';
 import { compileFor, isRejected, type Toolchain } from './toolchain.js';

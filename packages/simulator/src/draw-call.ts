@@ -1,4 +1,5 @@
-import { checkOptions, type OptionShapes } from '@tepui/core';
+import type { OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import type { DrawCall, RasterState } from './device.js';
 
 /** For `drawCall`. */

@@ -1,5 +1,6 @@
 /** The memory that shaders work on. It is all plain data, which a device reads and writes in place. */
-import { checkOptions, type OptionShapes } from '@tepui/core';
+import type { OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { formatInfo, type Format } from './texture/formats.js';
 
 /** All there is to an image but its texels. */

@@ -1,5 +1,5 @@
 /** GLSL 1.10's `shadow2D` and its kin spread a comparison over four components, and in Vulkan it has only one. */
-import { bindingCount } from '@tepui/core';
+import { bindingCount } from '@tepui/core/unstable';
 import { definePass, derefPath, features, rewriteTex, texSourcesOf } from '@tepui/nir';
 import type { Builder, DerefInstr, Value } from '@tepui/nir';
 

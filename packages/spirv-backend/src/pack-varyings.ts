@@ -2,8 +2,8 @@
  * OpenGL limits the components that pass between two stages, and Vulkan the locations. A `float[100]` is legal in
  * OpenGL but would take 100 locations, so it is packed into 25 vectors.
  */
-import { arrayType, containsType, isNumeric, locationCount, memberCount, memberType, numericType } from '@tepui/core';
-import { isSpecSized, type Type } from '@tepui/core';
+import { arrayType, isNumeric, locationCount, memberCount, memberType, numericType, type Type } from '@tepui/core';
+import { containsType, isSpecSized } from '@tepui/core/unstable';
 import { optDce } from '@tepui/lowering-passes';
 import {
   constantUint,

@@ -1,6 +1,7 @@
 /** An `Invariant` output must get the same value in any shader that computes it alike, so no optimisation may change it. */
-import { FloatControls, forEachInstr, intrinsics, nextBlock } from '@tepui/nir';
+import { FloatControls, forEachInstr, intrinsics } from '@tepui/nir';
 import type { Block, Instr, Shader, Variable } from '@tepui/nir';
+import { nextBlock } from '@tepui/nir/unstable';
 
 type Dependency = Instr | Variable;
 

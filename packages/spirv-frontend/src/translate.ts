@@ -1,6 +1,7 @@
-import { checkOptions, stages } from '@tepui/core';
-import type { Api, Diagnostic, FrontEnd, OptionShapes, Stage } from '@tepui/core';
-import { nirIr, rejoinDiscardedLanes, type Shader } from '@tepui/nir';
+import { stages, type Api, type Diagnostic, type FrontEnd, type OptionShapes, type Stage } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
+import { nirIr, type Shader } from '@tepui/nir';
+import { rejoinDiscardedLanes } from '@tepui/nir/unstable';
 import { readModule, type Module } from '@tepui/spirv';
 import { Declarations } from './module/declarations.js';
 import { chooseEntryPoint, guessApi } from './module/entry-point.js';

@@ -1,5 +1,6 @@
 /** Reads the assembly syntax of SPIRV-Tools. Numeric ids keep their numbers, and named ones take those left free. */
-import { CompileError, didYouMean } from '@tepui/core';
+import { CompileError } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import { hasResult } from './binary.js';
 import {
   enumerantsOf,

@@ -1,6 +1,7 @@
 /** `--print-after`: writes the IR after the passes and the back-end phases that are asked for. */
 import type { CompileOptions } from '@tepui/compiler';
-import { didYouMean, type Diagnostic, type Stage } from '@tepui/core';
+import type { Diagnostic, Stage } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 
 type Hooks = Pick<CompileOptions, 'aroundPass' | 'afterPhase' | 'runEveryPass'>;
 

@@ -1,4 +1,4 @@
-import { qualifierNames } from '@tepui/glsl-ir';
+import { qualifierNames } from '@tepui/glsl-ir/unstable';
 import { describe, expect, it } from 'vitest';
 import { expectFate } from '../test-support/audit.js';
 

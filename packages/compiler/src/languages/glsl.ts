@@ -1,15 +1,8 @@
-import { checkOptions, CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
-import {
-  compileGlsl,
-  compileGlslProgram,
-  glslIr,
-  glslOptionShapes,
-  glslToNir,
-  preprocessGlsl,
-  stageOfFileName,
-  type GlslOptions,
-  type GlslSource,
-} from '@tepui/glsl-ir';
+import { CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
+import { compileGlsl, compileGlslProgram, glslToNir, preprocessGlsl } from '@tepui/glsl-ir';
+import type { GlslOptions, GlslSource } from '@tepui/glsl-ir';
+import { glslIr, glslOptionShapes, stageOfFileName } from '@tepui/glsl-ir/unstable';
 import { checkReadOptions } from '../check-options.js';
 import type { ReadOptions, Source } from '../options.js';
 import { isBinary, textOf } from './detect.js';

@@ -5,11 +5,12 @@ import {
   encodeFloat,
   encodeInt,
   forEachInstr,
+  phiSourceFrom,
   removeNode,
-  repairPhis,
   replaceNodeWithList,
 } from '@tepui/nir';
-import { phiSourceFrom, type If, type Instr, type Loop, type Shader, type Value } from '@tepui/nir';
+import type { If, Instr, Loop, Shader, Value } from '@tepui/nir';
+import { repairPhis } from '@tepui/nir/unstable';
 
 /** Applies to the candidates from `first` on, `count` of them, and returns how many candidates there were in all. */
 export type Edit = (shader: Shader, first: number, count: number) => number;

@@ -1,5 +1,6 @@
 /** From the compiler's steps to the entries that the user edits, and back. */
-import { parsePipeline, repeat, type Catalogue, type Pass, type Step } from '@tepui/core';
+import { repeat, type Catalogue, type Pass, type Step } from '@tepui/core';
+import { parsePipeline } from '@tepui/core/unstable';
 import { enabled, type Entry } from '../state/pipeline.js';
 
 export function entriesOf(steps: readonly Step[], catalogue: Catalogue): Entry[] {

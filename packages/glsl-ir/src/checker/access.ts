@@ -1,15 +1,7 @@
 /** Indexing, fields, swizzles and `.length()`. */
-import {
-  didYouMean,
-  isNumeric,
-  memberCount,
-  memberType,
-  numericType,
-  withoutArrays,
-  withoutLayout,
-  type SourceLocation,
-  type Type,
-} from '@tepui/core';
+import { isNumeric, memberCount, memberType, numericType, withoutArrays } from '@tepui/core';
+import type { SourceLocation, Type } from '@tepui/core';
+import { didYouMean, withoutLayout } from '@tepui/core/unstable';
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';

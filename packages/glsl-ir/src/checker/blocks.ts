@@ -1,16 +1,7 @@
 /** Interface blocks: what all kinds share, and those that live in memory. */
-import {
-  Access,
-  alignUp,
-  layOut,
-  structType,
-  voidType,
-  type Packing,
-  type PointerType,
-  type StructField,
-  type StructType,
-  type Type,
-} from '@tepui/core';
+import { Access, layOut, structType } from '@tepui/core';
+import type { Packing, PointerType, StructField, StructType, Type } from '@tepui/core';
+import { alignUp, voidType } from '@tepui/core/unstable';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { packingNames } from '../language/layout-names.js';

@@ -1,4 +1,5 @@
-import { Access, didYouMean, sameType, typeName, withoutArrays, type Note } from '@tepui/core';
+import { Access, typeName, withoutArrays, type Note } from '@tepui/core';
+import { didYouMean, sameType } from '@tepui/core/unstable';
 import {
   availableOverloads,
   builtinFunctionNames,

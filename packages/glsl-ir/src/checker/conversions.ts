@@ -1,14 +1,6 @@
 /** Implicit conversions. */
-import {
-  isNumeric,
-  isSpecSized,
-  numericType,
-  sameType,
-  type BaseType,
-  type NumericType,
-  type SourceLocation,
-  type Type,
-} from '@tepui/core';
+import { isNumeric, numericType, type BaseType, type NumericType, type SourceLocation, type Type } from '@tepui/core';
+import { isSpecSized, sameType } from '@tepui/core/unstable';
 import type { Convert, Expression } from '../ir/index.js';
 import { features, type Feature } from '../language/features.js';
 import type { Language } from '../language/language.js';

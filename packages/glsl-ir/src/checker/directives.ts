@@ -1,5 +1,5 @@
 /** The directives that change the language as the parser passes them. */
-import { didYouMean } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import { extensionGate, extensionNames, withImplied } from '../language/extensions.js';
 import type { Directive } from '../preprocessor/preprocessor.js';
 import type { Token } from '../source/token.js';

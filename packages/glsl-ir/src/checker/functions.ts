@@ -1,5 +1,6 @@
 /** Declarations of functions and of subroutine types. */
-import { containsType, sameType, withoutArrays, type Type } from '@tepui/core';
+import { withoutArrays, type Type } from '@tepui/core';
+import { containsType, sameType } from '@tepui/core/unstable';
 import { Variable, type Direction, type ShaderFunction } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { noteAt } from '../source/reporter.js';

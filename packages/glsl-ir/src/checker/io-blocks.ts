@@ -1,5 +1,6 @@
 /** Input and output blocks, which become one variable a member. */
-import { alignUp, locationCount, type Type } from '@tepui/core';
+import { locationCount, type Type } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
 import { builtinVariables, perVertexMembers, type BuiltinVariable } from '../builtins/variables.js';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';

@@ -1,5 +1,6 @@
 /** The items of `layout(...)`: their names and values, and where each may stand. */
-import { didYouMean, type SourceLocation } from '@tepui/core';
+import type { SourceLocation } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { layoutNames, type LayoutPlace } from '../language/layout-names.js';

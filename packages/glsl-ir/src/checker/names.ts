@@ -1,5 +1,6 @@
 /** Declaring names, and finding what they stand for. */
-import { arrayType, didYouMean, numericType, withoutLayout, type SourceLocation, type Type } from '@tepui/core';
+import { arrayType, numericType, type SourceLocation, type Type } from '@tepui/core';
+import { didYouMean, withoutLayout } from '@tepui/core/unstable';
 import { builtinStruct, builtinVariables, perVertexMembers } from '../builtins/variables.js';
 import { Variable, type Expression, type InterfaceBlock } from '../ir/index.js';
 import { keywords } from '../language/keywords.js';

@@ -1,12 +1,5 @@
-import {
-  containsType,
-  isNumeric,
-  numericType,
-  sameType,
-  type NumericType,
-  type SourceLocation,
-  type Type,
-} from '@tepui/core';
+import { isNumeric, numericType, type NumericType, type SourceLocation, type Type } from '@tepui/core';
+import { containsType, sameType } from '@tepui/core/unstable';
 import type { ArithmeticOperator, Binary, BinaryOperator, Expression, Unary } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';

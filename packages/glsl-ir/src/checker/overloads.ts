@@ -1,5 +1,6 @@
 /** Overload resolution, alike for built-in functions and a shader's own. */
-import { isNumeric, sameType, typeName, type Type } from '@tepui/core';
+import { isNumeric, typeName, type Type } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import type { Demand } from '../builtins/functions/index.js';
 import type { Direction } from '../ir/index.js';
 import { features } from '../language/features.js';

@@ -1,5 +1,6 @@
 /** The qualifiers of one declaration, and the rules on them that do not depend on what is declared. */
-import { Access, isNumeric, isOpaque, typeName, withoutArrays, type SourceLocation, type Type } from '@tepui/core';
+import { Access, isNumeric, typeName, withoutArrays, type SourceLocation, type Type } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
 import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';

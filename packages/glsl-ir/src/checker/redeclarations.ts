@@ -1,5 +1,6 @@
 /** Declarations that amend a variable that already exists. */
-import { memberCount, sameType, type Type } from '@tepui/core';
+import { memberCount, type Type } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import { arrayBounds } from '../builtins/variable-rows.js';
 import type { Variable } from '../ir/index.js';
 import { gate, type Gate } from '../language/gate.js';

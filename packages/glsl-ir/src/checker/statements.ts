@@ -1,5 +1,6 @@
 /** The rules on jumps and on `switch`. */
-import { sameType, type Bits, type SourceLocation } from '@tepui/core';
+import type { Bits, SourceLocation } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import type { Expression, Jump, Statement, Switch } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { noteAt } from '../source/reporter.js';

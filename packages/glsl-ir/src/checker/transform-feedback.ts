@@ -1,5 +1,6 @@
 /** The layout qualifiers of outputs that say where they are streamed and captured. */
-import { alignUp, componentBytes, isNumeric, type SourceLocation, type Type } from '@tepui/core';
+import { isNumeric, type SourceLocation, type Type } from '@tepui/core';
+import { alignUp, componentBytes } from '@tepui/core/unstable';
 import type { Variable } from '../ir/index.js';
 import type { Context } from './context.js';
 import { checkLimit } from './layout-qualifiers.js';

@@ -1,13 +1,5 @@
-import {
-  arrayType,
-  containsType,
-  isNumeric,
-  isOpaque,
-  numericType,
-  typeName,
-  type NumericType,
-  type Type,
-} from '@tepui/core';
+import { arrayType, isNumeric, numericType, typeName, type NumericType, type Type } from '@tepui/core';
+import { containsType, isOpaque } from '@tepui/core/unstable';
 
 export const boolType = numericType('bool');
 export const intType = numericType('int');

@@ -1,15 +1,6 @@
 /** The rules on uniforms outside blocks: values, samplers, images and atomic counters. */
-import {
-  Access,
-  containsType,
-  counterBytes,
-  flatLength,
-  isOpaque,
-  uniformLocationCount,
-  withoutArrays,
-  type ImageType,
-  type Type,
-} from '@tepui/core';
+import { Access, withoutArrays, type ImageType, type Type } from '@tepui/core';
+import { containsType, counterBytes, flatLength, isOpaque, uniformLocationCount } from '@tepui/core/unstable';
 import type { Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { formatNames } from '../language/layout-names.js';

@@ -1,5 +1,6 @@
 /** Declarations of variables outside blocks. */
-import { isNumeric, sameType, withoutArrays, type Type } from '@tepui/core';
+import { isNumeric, withoutArrays, type Type } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { depthNames } from '../language/layout-names.js';

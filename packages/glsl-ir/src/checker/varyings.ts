@@ -1,5 +1,6 @@
 /** The rules on a stage's inputs and outputs, in blocks or not. */
-import { containsType, isNumeric, locationCount, withoutArrays, type Type } from '@tepui/core';
+import { isNumeric, locationCount, withoutArrays, type Type } from '@tepui/core';
+import { containsType } from '@tepui/core/unstable';
 import type { Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Context } from './context.js';

@@ -3,7 +3,8 @@
  * by translating it: the result at compile time is the one that the interpreter would get.
  */
 import { memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
-import { Builder, evaluateChannel, Shader } from '@tepui/nir';
+import { Builder, Shader } from '@tepui/nir';
+import { evaluateChannel } from '@tepui/nir/unstable';
 import type { Expression } from '../ir/index.js';
 import { numericMeanings } from '../to-nir/builtins/numeric.js';
 import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary, unaryOpcode } from '../to-nir/operators.js';

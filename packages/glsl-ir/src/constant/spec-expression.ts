@@ -1,5 +1,5 @@
 import type { SpecExpression, Type } from '@tepui/core';
-import { buildArrayLength, specExpressionOf } from '@tepui/nir';
+import { buildArrayLength, specExpressionOf } from '@tepui/nir/unstable';
 import { binaryChain, type Expression, type Variable } from '../ir/index.js';
 import { loadSpecConstant } from '../to-nir/spec-constants.js';
 import { isAggregate, numeric, type Columns } from '../to-nir/values.js';

@@ -1,15 +1,7 @@
 /** The tree as text for people to read. It looks like GLSL, with every conversion and grouping spelled out. */
-import { withinStack } from '@tepui/core';
-import {
-  Access,
-  memberCount,
-  memberType,
-  typeName,
-  withoutArrays,
-  type Bits,
-  type NumericType,
-  type Type,
-} from '@tepui/core';
+import { Access, memberCount, memberType, typeName, withoutArrays } from '@tepui/core';
+import type { Bits, NumericType, Type } from '@tepui/core';
+import { withinStack } from '@tepui/core/unstable';
 import { decodeFloat } from '@tepui/nir';
 import type { Expression } from './expression.js';
 import type { GlslShader, ShaderFunction } from './shader.js';

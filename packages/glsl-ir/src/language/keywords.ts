@@ -1,12 +1,5 @@
-import {
-  allNumericTypes,
-  counterType,
-  typeName,
-  voidType,
-  type ImageDim,
-  type ImageType,
-  type Type,
-} from '@tepui/core';
+import { typeName, type ImageDim, type ImageType, type Type } from '@tepui/core';
+import { allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
 import { gate, type Gate } from './gate.js';
 
 /** Keywords that the grammar treats each in its own way. */

@@ -1,4 +1,5 @@
-import { isNumeric, memberType, withoutLayout } from '@tepui/core';
+import { isNumeric, memberType } from '@tepui/core';
+import { withoutLayout } from '@tepui/core/unstable';
 import { constant, isConstant } from '../checker/constants.js';
 import { convertBase } from '../checker/conversions.js';
 import {

@@ -1,5 +1,6 @@
 /** When two declarations of one global agree, within a stage or across stages, and what they make together. */
-import { containsType, memberCount, sameType, withoutArrays, type Type } from '@tepui/core';
+import { memberCount, withoutArrays, type Type } from '@tepui/core';
+import { containsType, sameType } from '@tepui/core/unstable';
 import { memberName } from '../checker/names.js';
 import { elementAt, quoted, sizedLike } from '../checker/types.js';
 import type { InterfaceBlock, Variable, VariableLayout } from '../ir/index.js';

@@ -1,5 +1,6 @@
 /** The rules on inputs and outputs that were given the same location. */
-import { flatLength, isNumeric, locationCount, withoutArrays, type NumericType } from '@tepui/core';
+import { isNumeric, locationCount, withoutArrays, type NumericType } from '@tepui/core';
+import { flatLength } from '@tepui/core/unstable';
 import { elementAt, withElement } from '../checker/types.js';
 import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';

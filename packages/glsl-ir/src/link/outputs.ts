@@ -1,5 +1,6 @@
 /** The rules on what a whole stage writes. */
-import { flatLength, memberCount } from '@tepui/core';
+import { memberCount } from '@tepui/core';
+import { flatLength } from '@tepui/core/unstable';
 import { xfbAlignment, xfbSize } from '../checker/transform-feedback.js';
 import { checkColourOutputs } from '../checker/whole-unit.js';
 import type { Variable } from '../ir/index.js';

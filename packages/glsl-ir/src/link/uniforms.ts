@@ -1,5 +1,6 @@
 /** Uniforms and buffers belong to the whole program, so the stages must agree on them. */
-import { counterType, uniformLocationCount, withoutArrays } from '@tepui/core';
+import { withoutArrays } from '@tepui/core';
+import { counterType, uniformLocationCount } from '@tepui/core/unstable';
 import { counterSize } from '../checker/uniforms.js';
 import type { Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';

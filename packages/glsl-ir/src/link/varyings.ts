@@ -1,5 +1,6 @@
 /** Matches the inputs of one OpenGL stage with the outputs of the stage before it. */
-import { sameType, type Type } from '@tepui/core';
+import type { Type } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import { elementAt, quoted } from '../checker/types.js';
 import type { InterfaceBlock, Variable } from '../ir/index.js';
 import type { Language } from '../language/language.js';

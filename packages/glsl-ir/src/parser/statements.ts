@@ -1,4 +1,4 @@
-import { didYouMean } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import { constant } from '../checker/constants.js';
 import type { FunctionState } from '../checker/context.js';
 import { reference } from '../checker/names.js';

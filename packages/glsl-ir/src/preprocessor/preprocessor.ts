@@ -1,4 +1,5 @@
-import { didYouMean, withinStack, type Api, type Stage } from '@tepui/core';
+import type { Api, Stage } from '@tepui/core';
+import { didYouMean, withinStack } from '@tepui/core/unstable';
 import { extensionGate } from '../language/extensions.js';
 import type { Language } from '../language/language.js';
 import {

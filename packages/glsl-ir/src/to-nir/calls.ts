@@ -1,5 +1,6 @@
 /** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
-import { containsType, isOpaque, numericType, type Type } from '@tepui/core';
+import { numericType, type Type } from '@tepui/core';
+import { containsType, isOpaque } from '@tepui/core/unstable';
 import { createVariable, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
 import { matrixTimesVector } from '@tepui/nir/math';
 import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';

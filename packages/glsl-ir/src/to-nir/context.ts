@@ -1,4 +1,5 @@
-import { Access, containsType, isOpaque, type SourceLocation, type Type } from '@tepui/core';
+import { Access, type SourceLocation, type Type } from '@tepui/core';
+import { containsType, isOpaque } from '@tepui/core/unstable';
 import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
 import type { Block, CfList, Value } from '@tepui/nir';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';

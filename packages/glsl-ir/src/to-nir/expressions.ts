@@ -2,8 +2,10 @@
  * Expressions, evaluated from left to right. Scalars, vectors and matrices are SSA values; arrays and structures
  * live in variables, and are evaluated into one.
  */
-import { CompileError, isOpaque, memberCount, numericType, scalarCount } from '@tepui/core';
-import { buildArrayLength, buildElementLoop, intrinsics, type DerefInstr, type Value } from '@tepui/nir';
+import { CompileError, memberCount, numericType, scalarCount } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
+import { intrinsics, type DerefInstr, type Value } from '@tepui/nir';
+import { buildArrayLength, buildElementLoop } from '@tepui/nir/unstable';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Construct, Increment, Length, Variable } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';

@@ -2,8 +2,10 @@
  * Translates a linked shader to NIR. Every function becomes a function, and every variable a NIR variable, but for the
  * locals that one block keeps to itself. Making SSA of the rest, and inlining, is left to passes.
  */
-import { CompileError, containsType, isOpaque, withinStack } from '@tepui/core';
-import { createVariable, rejoinDiscardedLanes, Shader, type NirFunction } from '@tepui/nir';
+import { CompileError } from '@tepui/core';
+import { containsType, isOpaque, withinStack } from '@tepui/core/unstable';
+import { createVariable, Shader, type NirFunction } from '@tepui/nir';
+import { rejoinDiscardedLanes } from '@tepui/nir/unstable';
 import { rewriter, mapRoots, type ShaderFunction } from '../ir/index.js';
 import { treeOf, type LinkedShader } from '../ir/shader.js';
 import { FunctionContext, type ShaderContext } from './context.js';

@@ -1,15 +1,6 @@
 /** L-values. Making a `Place` evaluates every index once; it can then be read and written any number of times. */
-import {
-  Access,
-  CompileError,
-  containsType,
-  isOpaque,
-  memberCount,
-  memberType,
-  scalarCount,
-  type Bits,
-  type Type,
-} from '@tepui/core';
+import { Access, CompileError, memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
+import { containsType, isOpaque } from '@tepui/core/unstable';
 import type { Builder, DerefInstr, Value, VariableMode } from '@tepui/nir';
 import { accessOf } from '../checker/lvalues.js';
 import { accessRoot, type Expression, type Index } from '../ir/index.js';

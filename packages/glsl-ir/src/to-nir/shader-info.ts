@@ -1,4 +1,5 @@
-import { alignUp, flatLength, type SpecExpression } from '@tepui/core';
+import type { SpecExpression } from '@tepui/core';
+import { alignUp, flatLength } from '@tepui/core/unstable';
 import type { ShaderInfo } from '@tepui/nir';
 import { xfbAlignment, xfbSize } from '../checker/transform-feedback.js';
 import type { GlslShader, StageLayout } from '../ir/index.js';

@@ -1,5 +1,6 @@
 import type { Bits, BitSize, SpecConstantReflection } from '@tepui/core';
-import { buildSpecExpression, decodeScalar, type Builder, type Value } from '@tepui/nir';
+import type { Builder, Value } from '@tepui/nir';
+import { buildSpecExpression, decodeScalar } from '@tepui/nir/unstable';
 import type { GlslShader } from '../ir/index.js';
 import { numeric } from './values.js';
 

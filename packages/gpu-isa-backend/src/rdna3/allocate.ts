@@ -1,5 +1,6 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
-import { alignUp, CompileError } from '@tepui/core';
+import { CompileError } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
 import { assignRegisters, computeLiveness, isolateOperands, scheduleLoads, type Liveness } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Chip } from './chip.js';

@@ -1,5 +1,6 @@
 /** Where descriptors and push constants are, given the driver's layouts or the defaults. */
-import { alignUp, type Reflection } from '@tepui/core';
+import type { Reflection } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
 import { descriptorBytes, type DescriptorPlace, type Rdna3Options, type SetLayout } from './abi.js';
 
 /** How many descriptors are left room for, when another binding follows an array of unknown size. */

@@ -1,5 +1,6 @@
 /** The words that tell the TMU where a texture is, and how to sample it. */
-import { checkOptions, misfit, type OptionShapes } from '@tepui/core';
+import type { OptionShapes } from '@tepui/core';
+import { checkOptions, misfit } from '@tepui/core/unstable';
 
 // The hardware's number for each of these is its place in the list.
 // prettier-ignore

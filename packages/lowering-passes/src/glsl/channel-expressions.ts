@@ -1,6 +1,6 @@
 import { isNumeric, memberCount, memberType, numericType } from '@tepui/core';
-import { binaryChain, defineGlslPass, mapRoots, rewriter } from '@tepui/glsl-ir';
-import type { BinaryOperator, Expression, ExpressionOf, Mapper, Statement } from '@tepui/glsl-ir';
+import { binaryChain, defineGlslPass, mapRoots, rewriter } from '@tepui/glsl-ir/unstable';
+import type { BinaryOperator, Expression, ExpressionOf, Mapper, Statement } from '@tepui/glsl-ir/unstable';
 import { TreeBuilder } from './tree-builder.js';
 
 /**

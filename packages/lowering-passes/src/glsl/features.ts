@@ -1,6 +1,6 @@
 /** Features of GLSL IR. Each has the name of the NIR feature that translation would make of it. */
 import type { Feature } from '@tepui/core';
-import { glslIr, visitExpressions, type GlslShader, type Variable } from '@tepui/glsl-ir';
+import { glslIr, visitExpressions, type GlslShader, type Variable } from '@tepui/glsl-ir/unstable';
 
 export const isShared = (variable: Variable) => variable.storage === 'shared';
 export const isUniformBlock = (variable: Variable) => variable.storage === 'uniform' && variable.block !== undefined;

@@ -1,16 +1,7 @@
 /** What `lower-shared-reference` and `lower-ubo-reference` share: every way to use a variable, as intrinsics. */
 import { memberStride } from '@tepui/core';
-import {
-  accessRoot,
-  mapRoots,
-  rewriter,
-  type Expression,
-  type ExpressionOf,
-  type GlslShader,
-  type Mapper,
-  type Statement,
-  type Variable,
-} from '@tepui/glsl-ir';
+import { accessRoot, mapRoots, rewriter } from '@tepui/glsl-ir/unstable';
+import type { Expression, ExpressionOf, GlslShader, Mapper, Statement, Variable } from '@tepui/glsl-ir/unstable';
 import { intrinsic, load, locate, offsetOf, store, type Memory, type Place } from './memory-place.js';
 import { int, TreeBuilder, uint } from './tree-builder.js';
 

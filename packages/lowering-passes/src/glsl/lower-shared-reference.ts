@@ -1,5 +1,6 @@
-import { alignUp, layOut, type Packing } from '@tepui/core';
-import { defineGlslPass, type Variable } from '@tepui/glsl-ir';
+import { layOut, type Packing } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
+import { defineGlslPass, type Variable } from '@tepui/glsl-ir/unstable';
 import { refuseSpecSized } from '../shared/spec-sizes.js';
 import { isShared, sharedReferences } from './features.js';
 import { lowerReferences } from './lower-references.js';

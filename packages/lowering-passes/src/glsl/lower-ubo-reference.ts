@@ -1,4 +1,4 @@
-import { defineGlslPass } from '@tepui/glsl-ir';
+import { defineGlslPass } from '@tepui/glsl-ir/unstable';
 import { isStorageBlock, isUniformBlock, storageBlockReferences, uniformBlockReferences } from './features.js';
 import { lowerReferences } from './lower-references.js';
 

@@ -1,17 +1,8 @@
 /** Turns a chain of indices, members and swizzles into a byte offset, and moves values to and from it. */
-import {
-  Access,
-  arrayType,
-  memberCount,
-  memberOffset,
-  memberStride,
-  memberType,
-  numericType,
-  voidType,
-  withoutLayout,
-  type Type,
-} from '@tepui/core';
-import { isNonUniform, type Expression, type ExpressionOf, type Mapper, type Variable } from '@tepui/glsl-ir';
+import { Access, arrayType, memberCount, memberOffset, memberStride, memberType, numericType } from '@tepui/core';
+import type { Type } from '@tepui/core';
+import { voidType, withoutLayout } from '@tepui/core/unstable';
+import { isNonUniform, type Expression, type ExpressionOf, type Mapper, type Variable } from '@tepui/glsl-ir/unstable';
 import { refuseSpecSized } from '../shared/spec-sizes.js';
 import { uint, type TreeBuilder } from './tree-builder.js';
 

@@ -1,5 +1,7 @@
-import { memberType, numericType, withoutLayout, type SourceLocation, type Type } from '@tepui/core';
-import { builtinOverloads, Variable, type BinaryOperator, type Expression, type Statement } from '@tepui/glsl-ir';
+import { memberType, numericType, type SourceLocation, type Type } from '@tepui/core';
+import { withoutLayout } from '@tepui/core/unstable';
+import { builtinOverloads, Variable } from '@tepui/glsl-ir/unstable';
+import type { BinaryOperator, Expression, Statement } from '@tepui/glsl-ir/unstable';
 
 export const uint = numericType('uint');
 export const int = numericType('int');

@@ -1,21 +1,8 @@
 /** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
 import { locationCount } from '@tepui/core';
-import {
-  Builder,
-  constantUint,
-  features,
-  forEachInstr,
-  hasIndex,
-  inputLoads,
-  intrinsics,
-  isOneOf,
-  namedSource,
-  outputLoads,
-  outputStores,
-  type IntrinsicInstr,
-  type IoInstr,
-  type Shader,
-} from '@tepui/nir';
+import { Builder, constantUint, features, forEachInstr, hasIndex, intrinsics, isOneOf, namedSource } from '@tepui/nir';
+import type { IntrinsicInstr, IoInstr, Shader } from '@tepui/nir';
+import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
 
 export const unloweredInterface = [features.derefs.input, features.derefs.output];
 

@@ -1,5 +1,6 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
-import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
+import { CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
 import { refreshDerefs } from '../shared/refresh-derefs.js';

@@ -1,5 +1,6 @@
 /** Gives a location to every input and output that is not a built-in, so that the two sides of each interface agree. */
-import { containsType, flatLength, locationCount, memberType, scalarCount, type Type } from '@tepui/core';
+import { locationCount, memberType, scalarCount, type Type } from '@tepui/core';
+import { containsType, flatLength } from '@tepui/core/unstable';
 import type { Builtin, Shader, Variable } from '@tepui/nir';
 import { refreshDerefs } from '../shared/refresh-derefs.js';
 import type { LimitCheck } from './limits.js';

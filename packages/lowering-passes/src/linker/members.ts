@@ -1,6 +1,7 @@
 /** Spells a type out as the members that reflection lists. */
-import { counterBytes, memberOffset, scalarCount, typeName, uniformLocationCount, withoutArrays } from '@tepui/core';
+import { memberOffset, scalarCount, typeName, withoutArrays } from '@tepui/core';
 import type { Bits, BlockMember, Type } from '@tepui/core';
+import { counterBytes, uniformLocationCount } from '@tepui/core/unstable';
 
 /** Reflection leaves out the fields that do not apply, so it is built by assignment. */
 export type Draft<T> = { -readonly [Key in keyof T]: T[Key] };

@@ -1,5 +1,4 @@
-import { alignUp, counterBytes, explicitSize, flatLength, isDescriptor, isSpecSized } from '@tepui/core';
-import { typeName, withoutArrays } from '@tepui/core';
+import { explicitSize, typeName, withoutArrays } from '@tepui/core';
 import type {
   BlockLayout,
   InterfaceVariable,
@@ -8,6 +7,7 @@ import type {
   SpecConstantReflection,
   StageReflection,
 } from '@tepui/core';
+import { alignUp, counterBytes, flatLength, isDescriptor, isSpecSized } from '@tepui/core/unstable';
 import type { Shader, ShaderInfo, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
 import { sizedBy, specLengthsOf } from '../shared/spec-sizes.js';

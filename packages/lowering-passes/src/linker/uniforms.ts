@@ -1,15 +1,6 @@
 /** Brings an OpenGL program's uniforms into the one binding model: descriptors in set 0, and a buffer for the loose ones. */
-import {
-  alignUp,
-  bindingCount,
-  explicitSize,
-  flatLength,
-  layOut,
-  sameType,
-  scalarCount,
-  uniformLocationCount,
-  withoutArrays,
-} from '@tepui/core';
+import { explicitSize, layOut, scalarCount, withoutArrays } from '@tepui/core';
+import { alignUp, bindingCount, flatLength, sameType, uniformLocationCount } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
 import type { LimitCheck } from './limits.js';

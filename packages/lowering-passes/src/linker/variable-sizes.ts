@@ -1,4 +1,5 @@
-import { CompileError, flatLength, isNumeric, isOpaque, scalarCount, withoutArrays } from '@tepui/core';
+import { CompileError, isNumeric, scalarCount, withoutArrays } from '@tepui/core';
+import { flatLength, isOpaque } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
 
 /** At eight bytes a scalar, and with padding, offsets into an invocation's own memory stay far inside 32 bits. */

@@ -1,7 +1,9 @@
-import { allNumericTypes, CompileError, componentBytes, type BitSize, type Bits } from '@tepui/core';
-import type { BlockLayout, BlockMember, Reflection } from '@tepui/core';
-import { constantUint, definePass, encodeScalar, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
+import { CompileError } from '@tepui/core';
+import type { Bits, BitSize, BlockLayout, BlockMember, Reflection } from '@tepui/core';
+import { allNumericTypes, componentBytes } from '@tepui/core/unstable';
+import { constantUint, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { IntrinsicInstr, SystemValue } from '@tepui/nir';
+import { encodeScalar } from '@tepui/nir/unstable';
 
 /** A uniform's value, column by column. */
 export type Scalars = readonly (number | bigint | boolean)[];

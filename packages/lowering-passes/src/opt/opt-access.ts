@@ -5,13 +5,12 @@ import {
   forEachInstr,
   intrinsics,
   is,
-  isCoherent,
   isOneOf,
-  isUnchanging,
   memorySpaceOf,
   rewriteIntrinsics,
 } from '@tepui/nir';
 import type { IntrinsicInstr, MemorySpace, Value } from '@tepui/nir';
+import { isCoherent, isUnchanging } from '@tepui/nir/unstable';
 
 const loads = [intrinsics.load_ssbo, intrinsics.load_global, intrinsics.image_load];
 

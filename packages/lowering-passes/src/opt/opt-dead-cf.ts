@@ -5,11 +5,12 @@ import {
   definePass,
   dominance,
   eachFunction,
-  nextBlock,
+  phiBlock,
+  replaceNodeWithList,
   sought,
 } from '@tepui/nir';
-import { foldAlu, phiBlock, repairPhis, replaceNodeWithList, truncateAfter } from '@tepui/nir';
 import type { Block, NirFunction } from '@tepui/nir';
+import { foldAlu, nextBlock, repairPhis, truncateAfter } from '@tepui/nir/unstable';
 import { resolvePhis } from '../shared/phis.js';
 
 /** Removes branches on constants, and code that cannot be reached. */

@@ -1,5 +1,6 @@
-import { alu, Builder, controlFlowGraph, definePass, eachFunction, hoistBranch, repairPhis, sought } from '@tepui/nir';
+import { alu, Builder, controlFlowGraph, definePass, eachFunction, sought } from '@tepui/nir';
 import type { Block, CfList, If, NirFunction, Value } from '@tepui/nir';
+import { hoistBranch, repairPhis } from '@tepui/nir/unstable';
 import { resolvePhis } from '../shared/phis.js';
 
 /**

@@ -1,5 +1,6 @@
-import { controlFlowGraph, definePass, eachFunction, insertInstr, loopContains, sought } from '@tepui/nir';
+import { controlFlowGraph, definePass, eachFunction, sought } from '@tepui/nir';
 import type { Block, Instr, Loop, NirFunction } from '@tepui/nir';
+import { insertInstr, loopContains } from '@tepui/nir/unstable';
 import { isSpeculatable } from '../shared/speculation.js';
 
 /**

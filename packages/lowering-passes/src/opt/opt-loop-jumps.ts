@@ -1,5 +1,6 @@
-import { controlFlowGraph, definePass, features, replaceNodeWithList, sinkFollowingInto, sought } from '@tepui/nir';
+import { controlFlowGraph, definePass, features, replaceNodeWithList, sought } from '@tepui/nir';
 import type { Block, CfList, ControlFlowGraph, If, Loop, NirFunction } from '@tepui/nir';
+import { sinkFollowingInto } from '@tepui/nir/unstable';
 import { closeLoops } from '../shared/close-loops.js';
 import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';

@@ -1,6 +1,15 @@
-import { Builder, Cloner, constantBits, controlFlowGraph, definePass, features, sought } from '@tepui/nir';
-import { loopContains, phiSourceFrom, removeNode } from '@tepui/nir';
+import {
+  Builder,
+  constantBits,
+  controlFlowGraph,
+  definePass,
+  features,
+  phiSourceFrom,
+  removeNode,
+  sought,
+} from '@tepui/nir';
 import type { Block, ControlFlowGraph, Loop, NirFunction, Value } from '@tepui/nir';
+import { Cloner, loopContains } from '@tepui/nir/unstable';
 import { closeLoops } from '../shared/close-loops.js';
 import { costOf } from '../shared/cost.js';
 import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';

@@ -1,5 +1,6 @@
-import { alu, Builder, definePass, eachFunction, forEachInstr, trimSwizzle, useCounts } from '@tepui/nir';
+import { alu, Builder, definePass, eachFunction, forEachInstr, useCounts } from '@tepui/nir';
 import type { AluInstr, NirFunction, Value } from '@tepui/nir';
+import { trimSwizzle } from '@tepui/nir/unstable';
 import {
   combine,
   ExpressionTrees,

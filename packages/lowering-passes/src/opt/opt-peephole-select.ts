@@ -1,6 +1,18 @@
-import { alu, Builder, controlFlowGraph, definePass, eachFunction, sought } from '@tepui/nir';
-import { features, insertInstr, intrinsics, opcodeFeature, phiSourceFrom, removeNode } from '@tepui/nir';
+import {
+  alu,
+  Builder,
+  controlFlowGraph,
+  definePass,
+  eachFunction,
+  features,
+  intrinsics,
+  opcodeFeature,
+  phiSourceFrom,
+  removeNode,
+  sought,
+} from '@tepui/nir';
 import type { Block, CfList, If, Instr, IntrinsicOp, Value } from '@tepui/nir';
+import { insertInstr } from '@tepui/nir/unstable';
 import { costOf } from '../shared/cost.js';
 import { isSpeculatable } from '../shared/speculation.js';
 

@@ -1,5 +1,6 @@
-import { Builder, Cloner, controlFlowGraph, definePass, dominance, eachFunction } from '@tepui/nir';
+import { Builder, controlFlowGraph, definePass, dominance, eachFunction } from '@tepui/nir';
 import type { NirFunction, PhiInstr, Value } from '@tepui/nir';
+import { Cloner } from '@tepui/nir/unstable';
 import { areEquivalent, mergeControls } from '../shared/equivalence.js';
 
 /** Removes phis that receive the same value on every edge. */

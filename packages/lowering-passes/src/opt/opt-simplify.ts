@@ -1,4 +1,5 @@
-import { defineAnalysis, definePass, eachFunction, type NirFunction } from '@tepui/nir';
+import { definePass, eachFunction, type NirFunction } from '@tepui/nir';
+import { defineAnalysis } from '@tepui/nir/unstable';
 import { removeDeadCode } from '../shared/dead-code.js';
 import { legalRules } from './algebraic/legal-rules.js';
 import { algebraicRules } from './opt-algebraic.js';

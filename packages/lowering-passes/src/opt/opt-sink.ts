@@ -1,14 +1,6 @@
-import {
-  controlFlowGraph,
-  definePass,
-  dominance,
-  eachFunction,
-  insertInstr,
-  isConvergent,
-  phiBlock,
-  sought,
-} from '@tepui/nir';
+import { controlFlowGraph, definePass, dominance, eachFunction, isConvergent, phiBlock, sought } from '@tepui/nir';
 import type { Block, Instr, NirFunction, Value } from '@tepui/nir';
+import { insertInstr } from '@tepui/nir/unstable';
 
 /**
  * Moves arithmetic that only one branch needs into that branch, so that it is skipped with it. Sinking keeps an

@@ -1,5 +1,6 @@
-import { addPhiSource, Builder, Cloner, controlFlowGraph, intrinsics, loopContains, phiBlock } from '@tepui/nir';
+import { addPhiSource, Builder, controlFlowGraph, intrinsics, phiBlock } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, Loop, NirFunction, Value } from '@tepui/nir';
+import { Cloner, loopContains } from '@tepui/nir/unstable';
 
 /**
  * Makes every value that leaves a chosen loop pass through a phi of the loop's exit. Derefs and resource handles cannot

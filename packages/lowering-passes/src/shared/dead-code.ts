@@ -6,8 +6,9 @@
  * that the `if`'s condition, or the loop's jumps. So a counter that feeds only itself is never marked, and neither is a
  * loop whose results nobody uses.
  */
-import { controlFlowGraph, defineAnalysis, effectOf, phiBlock, removeNode } from '@tepui/nir';
+import { controlFlowGraph, effectOf, phiBlock, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
+import { defineAnalysis } from '@tepui/nir/unstable';
 import { readsCommonMemory } from './common-memory.js';
 
 /** Whether the function is unchanged since its dead code was removed. */

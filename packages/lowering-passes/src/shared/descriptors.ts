@@ -1,5 +1,6 @@
 /** How variables map to descriptors. Linking and lowering both go by this file, and so agree. */
-import { containsType, isDescriptor, withoutArrays, type ResourceKind, type Type } from '@tepui/core';
+import { withoutArrays, type ResourceKind, type Type } from '@tepui/core';
+import { containsType, isDescriptor } from '@tepui/core/unstable';
 import type { Variable } from '@tepui/nir';
 
 /** Where linking puts the buffer that holds an OpenGL program's loose uniforms. */

@@ -1,15 +1,8 @@
 /** When two instructions compute the same thing from the same sources. */
 import type { Bits } from '@tepui/core';
-import {
-  componentsRead,
-  FloatControls,
-  phiBlock,
-  swizzleChannel,
-  trimSwizzle,
-  type AluInstr,
-  type IndexTypes,
-  type Instr,
-} from '@tepui/nir';
+import { componentsRead, FloatControls, phiBlock, swizzleChannel } from '@tepui/nir';
+import type { AluInstr, IndexTypes, Instr } from '@tepui/nir';
+import { trimSwizzle } from '@tepui/nir/unstable';
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);

@@ -1,6 +1,7 @@
 /** Sums and products, seen as lists of terms that may be combined in any order. */
-import { alu, FloatControls, identitySwizzle, trimSwizzle, useCounts } from '@tepui/nir';
+import { alu, FloatControls, useCounts } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, NirFunction, Swizzle, Value } from '@tepui/nir';
+import { identitySwizzle, trimSwizzle } from '@tepui/nir/unstable';
 
 const { exact, preserveNan, preserveInfinity, preserveSignedZero } = FloatControls;
 const forbidsReordering = exact | preserveNan | preserveInfinity | preserveSignedZero;

@@ -1,5 +1,6 @@
 /** Input and output blocks, whose members are variables of their own, named `Block.member`. */
-import { isSpecSized, locationCount, memberType, type Type } from '@tepui/core';
+import { locationCount, memberType, type Type } from '@tepui/core';
+import { isSpecSized } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
 
 /** The name of the block that an input or an output belongs to, or `''`. */

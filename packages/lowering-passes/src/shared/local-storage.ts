@@ -1,7 +1,8 @@
 /** Finds the parts of local variables that can live in SSA values. */
 import { memberCount, type BitSize, type Type } from '@tepui/core';
-import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, is, valueShape } from '@tepui/nir';
+import { asDeref, constantUint, controlFlowGraph, dominance, fullMask, intrinsics, is } from '@tepui/nir';
 import type { Block, DerefInstr, Dominance, Instr, IntrinsicInstr, NirFunction, Value, Variable } from '@tepui/nir';
+import { valueShape } from '@tepui/nir/unstable';
 import { enclosingVector } from './deref-access.js';
 
 /** A variable, or a field, element or column at a constant position in one. Vectors are not split. */

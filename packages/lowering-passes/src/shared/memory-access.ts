@@ -8,12 +8,11 @@ import {
   hasIndex,
   intrinsics,
   is,
-  isCoherent,
-  isUnchanging,
   namedSource,
   swizzleChannel,
 } from '@tepui/nir';
 import type { Channel, Instr, IntrinsicInstr, IntrinsicOp, MemorySpace, Value } from '@tepui/nir';
+import { isCoherent, isUnchanging } from '@tepui/nir/unstable';
 
 export interface MemoryAccess {
   readonly instr: IntrinsicInstr;

@@ -1,4 +1,5 @@
-import { baseTypeOf, numericType, type PassContext } from '@tepui/core';
+import { numericType, type PassContext } from '@tepui/core';
+import { baseTypeOf } from '@tepui/core/unstable';
 import { addPhiSource, Builder, eachFunction, features, phiBlock, phiSourceFrom, rewriteInstrs } from '@tepui/nir';
 import type { Block, NirFunction, Shader } from '@tepui/nir';
 

@@ -1,6 +1,6 @@
 /** Sizes that depend on specialization constants. */
-import { CompileError, isSpecSized } from '@tepui/core';
-import type { SourceLocation, SpecExpression, Specializable, Type } from '@tepui/core';
+import { CompileError, type SourceLocation, type SpecExpression, type Specializable, type Type } from '@tepui/core';
+import { isSpecSized } from '@tepui/core/unstable';
 
 /** For a pass that would otherwise fix the size of `subject` at its default, before specialization has decided it. */
 export function refuseSpecSized(pass: string, subject: string, type: Type, location?: SourceLocation): void {

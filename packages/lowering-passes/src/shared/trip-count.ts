@@ -5,8 +5,9 @@
  * gives no count.
  */
 import type { Bits } from '@tepui/core';
-import { evaluateChannel, ownBitSize, phiSourceFrom, swizzleChannel } from '@tepui/nir';
+import { phiSourceFrom, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, CfList, If, Loop, PhiInstr, Value } from '@tepui/nir';
+import { evaluateChannel, ownBitSize } from '@tepui/nir/unstable';
 
 const maxExpressionDepth = 12;
 

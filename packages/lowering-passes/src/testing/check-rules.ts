@@ -1,4 +1,5 @@
-import { checkOptions, type BitSize, type OptionShapes } from '@tepui/core';
+import type { BitSize, OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { alu, decodeFloat, type Value } from '@tepui/nir';
 import { parseRules, ruleError } from '../opt/algebraic/parse-rule.js';
 import type { Rule, RuleList } from '../opt/algebraic/rule.js';

@@ -1,7 +1,8 @@
 /** Random code that a rule's pattern matches, and the values of both sides on the opcode table. */
 import type { Bits, BitSize, NumberClass } from '@tepui/core';
-import { alu, Builder, decodeFloat, defineIntrinsic, encodeFloat, encodeInt, evaluateChannel } from '@tepui/nir';
-import { ownBitSize, Shader, type AluInstr, type AluOp, type Value } from '@tepui/nir';
+import { alu, Builder, decodeFloat, defineIntrinsic, encodeFloat, encodeInt, Shader } from '@tepui/nir';
+import type { AluInstr, AluOp, Value } from '@tepui/nir';
+import { evaluateChannel, ownBitSize } from '@tepui/nir/unstable';
 import { Matcher } from '../opt/algebraic/matcher.js';
 import type { Rule, Term } from '../opt/algebraic/rule.js';
 

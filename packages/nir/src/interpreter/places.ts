@@ -1,17 +1,6 @@
 /** What derefs mean: every variable is bytes with an explicit layout, and a deref is an offset into them. */
-import {
-  bindingCount,
-  containsType,
-  counterBytes,
-  explicitSize,
-  flatLength,
-  isDescriptor,
-  layOut,
-  memberOffset,
-  memberStride,
-  memberType,
-} from '@tepui/core';
-import { withoutArrays, type Type } from '@tepui/core';
+import { explicitSize, layOut, memberOffset, memberStride, memberType, withoutArrays, type Type } from '@tepui/core';
+import { bindingCount, containsType, counterBytes, flatLength, isDescriptor } from '@tepui/core/unstable';
 import type { Variable } from '../ir/variable.js';
 import { allUniform, type Column } from './column.js';
 import type { Resource, Step } from './host.js';

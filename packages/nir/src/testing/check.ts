@@ -1,4 +1,5 @@
-import { checkOptions, Pipeline, type FrontEnd, type OptionShapes, type Step } from '@tepui/core';
+import { Pipeline, type FrontEnd, type OptionShapes, type Step } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { cloneShader } from '../build/clone.js';
 import type { Shader } from '../ir/shader.js';
 import { forEachInstr } from '../ir/walk.js';

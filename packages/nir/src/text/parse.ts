@@ -1,14 +1,6 @@
-import {
-  checkOptions,
-  CompileError,
-  isNumeric,
-  scalarCount,
-  stages,
-  voidType,
-  type SourceLocation,
-  type Type,
-} from '@tepui/core';
-import type { OptionShapes } from '@tepui/core';
+import { CompileError, isNumeric, scalarCount, stages } from '@tepui/core';
+import type { OptionShapes, SourceLocation, Type } from '@tepui/core';
+import { checkOptions, voidType } from '@tepui/core/unstable';
 import type { NirFunction } from '../ir/control-flow.js';
 import type { Instr } from '../ir/instr.js';
 import { Shader } from '../ir/shader.js';

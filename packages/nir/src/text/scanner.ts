@@ -1,4 +1,5 @@
-import { CompileError, didYouMean, type SourceLocation } from '@tepui/core';
+import { CompileError, type SourceLocation } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 
 const tokenPattern = /\/\/.*|"(?:[^"\\]|\\.)*"|[\w-][\w.+-]*|\S/g;
 

@@ -1,17 +1,9 @@
 /**
  * Types as text: `vec4`, `mat3<16, row>`, `[4, 16]float` (length, stride), `sampler2D`, and `$Name` for declared ones.
  */
-import {
-  allNumericTypes,
-  arrayType,
-  baseTypes,
-  counterType,
-  isNumeric,
-  stridedType,
-  structType,
-  typeName,
-} from '@tepui/core';
+import { arrayType, isNumeric, structType, typeName } from '@tepui/core';
 import type { BaseType, ImageDim, PointerType, SpecExpression, StructField, StructType, Type } from '@tepui/core';
+import { allNumericTypes, baseTypes, counterType, stridedType } from '@tepui/core/unstable';
 import { specExpression } from './attribute-rules.js';
 import { parseAttributes, printAttributes, printName } from './attributes.js';
 import { parseKnownAttributes, spellBitSets } from './format.js';

@@ -1,5 +1,6 @@
 /** What each kind of instruction must satisfy on its own. A rule returns what is wrong, if anything is. */
-import { sameType, withoutArrays } from '@tepui/core';
+import { withoutArrays } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import type { AluInstr, CallInstr, ConstInstr, DerefInstr, Instr } from '../ir/instr.js';
 import { componentsRead, ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';

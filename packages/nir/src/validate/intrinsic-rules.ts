@@ -1,5 +1,6 @@
 /** What an intrinsic's sources, result and indices must be like. */
-import { isOpaque, memberCount, typeName, type Type } from '@tepui/core';
+import { memberCount, typeName, type Type } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
 import type { DerefInstr, IntrinsicInstr, Value } from '../ir/instr.js';
 import { hasIndex, indicesOf } from '../ir/narrow.js';
 import { fullMask, valueShape } from '../ir/query.js';

@@ -1,5 +1,5 @@
 /** Every command of a `[test]` section. */
-import { didYouMean } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import type { Context } from '../gl/context.js';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { Words } from '../script/words.js';

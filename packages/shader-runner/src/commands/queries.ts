@@ -1,6 +1,6 @@
 /** Commands that check a program's reflection, in the terms of OpenGL's queries. */
-import { alignUp } from '@tepui/core';
 import type { BaseType, BlockLayout, InterfaceVariable, Reflection, Resource, ResourceKind } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
 import { boundUnit, findBinding, findMember } from '../gl/lookup.js';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { findNumericType } from '../script/values.js';

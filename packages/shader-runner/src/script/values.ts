@@ -1,5 +1,6 @@
 /** GLSL's numeric types by name, and their values as 32-bit words, the low word of 64 bits first. */
-import { allNumericTypes, type NumericType } from '@tepui/core';
+import type { NumericType } from '@tepui/core';
+import { allNumericTypes } from '@tepui/core/unstable';
 import { TestFailure } from '../outcome.js';
 import { isBitPattern, parseInteger, parseReal, type Words } from './words.js';
 

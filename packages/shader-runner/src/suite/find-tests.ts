@@ -1,5 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { stageOfFileName } from '@tepui/glsl-ir';
+import { stageOfFileName } from '@tepui/glsl-ir/unstable';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isShaderTest, type TestFile } from '../run-test.js';

@@ -1,4 +1,5 @@
-import { checkOptions, type OptionShapes } from '@tepui/core';
+import type { OptionShapes } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { TestOutcome } from '../outcome.js';

@@ -2,17 +2,9 @@
  * Where inputs and outputs lie in a vertex. Every stage has the rasterizer's layout, with an attribute for each
  * location. The outputs of a patch are one more such vertex.
  */
-import {
-  forEachInstr,
-  hasIndex,
-  isOneOf,
-  outputStores as storeOps,
-  type Builtin,
-  type Intrinsic,
-  type IoInstr,
-  type Shader,
-} from '@tepui/nir';
+import { forEachInstr, hasIndex, isOneOf, type Builtin, type Intrinsic, type IoInstr, type Shader } from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
+import { outputStores as storeOps } from '@tepui/nir/unstable';
 import { UnsupportedByDevice } from '../device.js';
 import { VertexWord, type VertexOutputs, type Vertices } from '../raster/executor.js';
 

@@ -1,7 +1,9 @@
 /** Derefs as access chains. */
-import { Access, isOpaque, memberCount, numericType, structType, type ResourceKind, type Type } from '@tepui/core';
+import { Access, memberCount, numericType, structType, type ResourceKind, type Type } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
 import { descriptorArrays } from '@tepui/lowering-passes/unstable';
-import { constantUint, declaredAccess, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
+import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
+import { declaredAccess } from '@tepui/nir/unstable';
 import { undeclaredAccess } from '../module/demanded-access.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';

@@ -1,16 +1,7 @@
 /** Arithmetic. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
-import {
-  alu,
-  byAluOp,
-  componentsRead,
-  identitySwizzle,
-  isVec,
-  swizzleChannel,
-  trimSwizzle,
-  type AluInstr,
-  type AluOp,
-} from '@tepui/nir';
+import { alu, byAluOp, componentsRead, isVec, swizzleChannel, type AluInstr, type AluOp } from '@tepui/nir';
+import { identitySwizzle, trimSwizzle } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Component } from '../function/code.js';
 import type { Emitter } from '../function/emitter.js';

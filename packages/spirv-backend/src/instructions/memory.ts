@@ -1,5 +1,6 @@
 /** Loads, stores, atomics and barriers. */
-import { Access, componentBytes, isNumeric, numericType } from '@tepui/core';
+import { Access, isNumeric, numericType } from '@tepui/core';
+import { componentBytes } from '@tepui/core/unstable';
 import {
   accessOf,
   asDeref,

@@ -1,6 +1,7 @@
 /** Texture instructions. */
 import { numericType } from '@tepui/core';
-import { specExpressionOf, texSourcesOf, type TexInstr, type Value } from '@tepui/nir';
+import { texSourcesOf, type TexInstr, type Value } from '@tepui/nir';
+import { specExpressionOf } from '@tepui/nir/unstable';
 import type { Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';

@@ -1,6 +1,7 @@
 /** System values, and the instructions that belong to one stage. */
 import { arrayType, numericType, type NumberClass } from '@tepui/core';
-import { asDeref, createVariable, systemValueShapes, type SystemValue, type WithIndices } from '@tepui/nir';
+import { asDeref, createVariable, type SystemValue, type WithIndices } from '@tepui/nir';
+import { systemValueShapes } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { placeOf, pointerTo } from '../function/pointers.js';

@@ -1,6 +1,7 @@
 /** Subgroup operations. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
-import { alu, aluOpNamed, hasIndex, type WithIndices } from '@tepui/nir';
+import { alu, hasIndex, type WithIndices } from '@tepui/nir';
+import { aluOpNamed } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Capability } from '../module/module-builder.js';

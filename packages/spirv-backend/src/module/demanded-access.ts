@@ -1,5 +1,6 @@
 import { Access } from '@tepui/core';
-import { declaredAccess, forEachInstr, hasIndex, isCoherent, type Shader, type Variable } from '@tepui/nir';
+import { forEachInstr, hasIndex, type Shader, type Variable } from '@tepui/nir';
+import { declaredAccess, isCoherent } from '@tepui/nir/unstable';
 
 /** The `Access` bits that a load or a store adds to those that its deref declares, and that need a decoration. */
 export function undeclaredAccess(access: number, declared: number): number {

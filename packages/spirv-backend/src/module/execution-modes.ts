@@ -1,6 +1,7 @@
 /** The entry point's execution model and modes. */
 import { numericType, type Stage } from '@tepui/core';
-import { FloatControls, forEachInstr, ownBitSize, type ShaderInfo } from '@tepui/nir';
+import { FloatControls, forEachInstr, type ShaderInfo } from '@tepui/nir';
+import { ownBitSize } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Context } from './context.js';
 import { isCaptured } from './interface.js';

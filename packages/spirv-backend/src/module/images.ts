@@ -1,5 +1,6 @@
 /** What the type of an image says, in SPIR-V's terms. */
-import { baseTypes, CompileError, type ImageDim, type ImageType } from '@tepui/core';
+import { CompileError, type ImageDim, type ImageType } from '@tepui/core';
+import { baseTypes } from '@tepui/core/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { isEnumerant } from '@tepui/spirv/unstable';
 import type { Capability } from './module-builder.js';

@@ -1,14 +1,6 @@
 /** Inputs and outputs. */
-import {
-  arrayType,
-  containsType,
-  isNumeric,
-  locationCount,
-  numericType,
-  type Stage,
-  type StructField,
-  type Type,
-} from '@tepui/core';
+import { arrayType, isNumeric, locationCount, numericType, type Stage, type StructField, type Type } from '@tepui/core';
+import { containsType } from '@tepui/core/unstable';
 import { ioBlockName, ioMemberType, movingIoMembers } from '@tepui/lowering-passes/unstable';
 import type { Variable } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';

@@ -1,14 +1,9 @@
 /** Specialization constants, and the expressions over them that size arrays and workgroups. */
-import {
-  allNumericTypes,
-  CompileError,
-  flatLength,
-  type NumericType,
-  type SpecConstantReflection,
-  type SpecExpression,
-  type Type,
-} from '@tepui/core';
-import { alu, byAluOp, encodeInt, encodeScalar, type AluName, type AluOp } from '@tepui/nir';
+import { CompileError } from '@tepui/core';
+import type { NumericType, SpecConstantReflection, SpecExpression, Type } from '@tepui/core';
+import { allNumericTypes, flatLength } from '@tepui/core/unstable';
+import { alu, byAluOp, encodeInt, type AluName, type AluOp } from '@tepui/nir';
+import { encodeScalar } from '@tepui/nir/unstable';
 import { enumValue } from '@tepui/spirv';
 import { coreOps, logicalOps } from '../instructions/opcodes.js';
 import type { ModuleBuilder } from './module-builder.js';

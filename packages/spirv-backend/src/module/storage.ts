@@ -1,16 +1,7 @@
 /** The variables that are neither inputs nor outputs: descriptors, push constants, and the shader's own memory. */
-import {
-  Access,
-  arrayType,
-  containsType,
-  isNumeric,
-  isSpecSized,
-  numericType,
-  structType,
-  withoutArrays,
-  type StructType,
-  type Type,
-} from '@tepui/core';
+import { Access, arrayType, isNumeric, numericType, structType, withoutArrays } from '@tepui/core';
+import type { StructType, Type } from '@tepui/core';
+import { containsType, isSpecSized } from '@tepui/core/unstable';
 import { descriptorArrays, looseUniformBuffer } from '@tepui/lowering-passes/unstable';
 import type { Variable } from '@tepui/nir';
 import { enumValue } from '@tepui/spirv';

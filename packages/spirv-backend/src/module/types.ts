@@ -1,27 +1,27 @@
 /** Types and constants, each declared once. */
 import {
   Access,
-  baseTypeOf,
-  baseTypes,
   CompileError,
-  containsType,
   isNumeric,
   memberCount,
   memberType,
   numericType,
   scalarCount,
   withoutArrays,
-  type ArrayType,
-  type Bits,
-  type BitSize,
-  type ImageType,
-  type NumberClass,
-  type NumericType,
-  type SpecExpression,
-  type StructField,
-  type StructType,
-  type Type,
 } from '@tepui/core';
+import type {
+  ArrayType,
+  Bits,
+  BitSize,
+  ImageType,
+  NumberClass,
+  NumericType,
+  SpecExpression,
+  StructField,
+  StructType,
+  Type,
+} from '@tepui/core';
+import { baseTypeOf, baseTypes, containsType } from '@tepui/core/unstable';
 import { decodeInt, encodeFloat, encodeInt } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { imageCapabilities, imageDim, imageFormat } from './images.js';

@@ -1,5 +1,6 @@
 /** Signatures and calls. NIR passes everything by reference, so a value goes through a temporary. */
-import { Access, sameType } from '@tepui/core';
+import { Access } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import { createVariable, type NirFunction, type Variable } from '@tepui/nir';
 import type { Instruction } from '@tepui/spirv';
 import type { Declarations, FunctionDeclaration } from '../module/declarations.js';

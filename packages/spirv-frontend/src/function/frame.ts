@@ -1,15 +1,8 @@
 /** The state of one function's translation, and type-checked access to the current instruction's operands. */
-import { baseTypeOf, isNumeric, numericType, type NumericType } from '@tepui/core';
-import {
-  Builder,
-  buildSpecExpression,
-  buildWithImmediate,
-  valueShape,
-  type CfList,
-  type NirFunction,
-  type Value,
-  type Variable,
-} from '@tepui/nir';
+import { isNumeric, numericType, type NumericType } from '@tepui/core';
+import { baseTypeOf } from '@tepui/core/unstable';
+import { Builder, type CfList, type NirFunction, type Value, type Variable } from '@tepui/nir';
+import { buildSpecExpression, buildWithImmediate, valueShape } from '@tepui/nir/unstable';
 import type { Op } from '@tepui/spirv';
 import { kindOf, type Kind } from '../instructions/opcodes.js';
 import type { TypedConstant } from '../module/constants.js';

@@ -1,7 +1,8 @@
 /** Access chains, and loads and stores of any type through them. */
-import { memberCount, memberOffset, memberStride, memberType, sameType, type Type } from '@tepui/core';
-import { buildElementLoop, constantUint, intrinsics, valueShape } from '@tepui/nir';
-import type { DerefInstr, Value, Variable } from '@tepui/nir';
+import { memberCount, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
+import { constantUint, intrinsics, type DerefInstr, type Value, type Variable } from '@tepui/nir';
+import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
 import { mostScalarsInValue } from '../module/constants.js';
 import { hasLayout, isSpecArray, memberOf, type SpirvType } from '../module/types.js';
 import { aggregate, isValue, pointerTo, type Datum, type Pointer } from './data.js';

@@ -1,5 +1,6 @@
 /** Arithmetic, comparisons and conversions on scalars and vectors. */
-import { alu, FloatControls, valueShape, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
+import { alu, FloatControls, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
+import { valueShape } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
 import { enumName } from '@tepui/spirv';
 import { aggregate } from '../function/data.js';

@@ -1,14 +1,6 @@
 /** Atomics on memory, images and counters, and barriers. */
-import {
-  atomicAccess,
-  intrinsics,
-  Memory,
-  type AtomicOp,
-  type CounterOp,
-  type DerefInstr,
-  type Scope,
-  type Value,
-} from '@tepui/nir';
+import { intrinsics, Memory, type AtomicOp, type CounterOp, type DerefInstr, type Scope, type Value } from '@tepui/nir';
+import { atomicAccess } from '@tepui/nir/unstable';
 import { enumName, enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { TexelPointer } from '../function/data.js';
 import type { Frame, Handler, Handlers } from '../function/frame.js';

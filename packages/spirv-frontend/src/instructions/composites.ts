@@ -1,6 +1,7 @@
 /** Building and taking apart vectors and aggregates. */
 import { memberCount } from '@tepui/core';
-import { valueShape, type Value } from '@tepui/nir';
+import type { Value } from '@tepui/nir';
+import { valueShape } from '@tepui/nir/unstable';
 import { aggregate, type Datum } from '../function/data.js';
 import type { Frame, Handlers, Typed } from '../function/frame.js';
 import { compose, loadFromSnapshot, membersOf, step, store, temporary } from '../function/pointers.js';

@@ -1,5 +1,6 @@
 /** What sampling and storage-image instructions have in common. */
-import { Access, baseTypes, coordinateCount, type ImageType, type NumericType } from '@tepui/core';
+import { Access, coordinateCount, type ImageType, type NumericType } from '@tepui/core';
+import { baseTypes } from '@tepui/core/unstable';
 import type { Value } from '@tepui/nir';
 import { enumName, type Enumerant } from '@tepui/spirv';
 import { aggregate, imageTypeOf, type Datum, type Handle, type Pointer } from '../function/data.js';

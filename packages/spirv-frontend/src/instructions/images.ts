@@ -1,5 +1,6 @@
 /** Storage images, and the queries of any image. */
-import { baseTypes, coordinateCount, type BitSize, type ImageType } from '@tepui/core';
+import { coordinateCount, type BitSize, type ImageType } from '@tepui/core';
+import { baseTypes } from '@tepui/core/unstable';
 import { intrinsics, type Value } from '@tepui/nir';
 import { imageTypeOf, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';

@@ -1,5 +1,6 @@
 /** Variables, access chains, loads and stores. */
-import { Access, sameType } from '@tepui/core';
+import { Access } from '@tepui/core';
+import { sameType } from '@tepui/core/unstable';
 import { intrinsics } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { pointerTo, type Datum, type Pointer } from '../function/data.js';

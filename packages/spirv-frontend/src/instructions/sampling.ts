@@ -1,6 +1,8 @@
 /** Sampling, fetching and gathering. */
-import { Access, baseTypes, coordinateCount, type ImageType } from '@tepui/core';
-import { decodeInt, evaluateSpecExpression, type TexInfo, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { Access, coordinateCount, type ImageType } from '@tepui/core';
+import { baseTypes } from '@tepui/core/unstable';
+import { decodeInt, type TexInfo, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { evaluateSpecExpression } from '@tepui/nir/unstable';
 import type { Op } from '@tepui/spirv';
 import type { Datum, Handle } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';

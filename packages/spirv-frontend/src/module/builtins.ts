@@ -1,6 +1,7 @@
 /** Built-in variables. */
 import { isNumeric, withoutArrays, type Stage, type Type } from '@tepui/core';
-import { systemValueShapes, type Builtin, type SystemValue, type Variable } from '@tepui/nir';
+import type { Builtin, SystemValue, Variable } from '@tepui/nir';
+import { systemValueShapes } from '@tepui/nir/unstable';
 import { enumName, type Enumerant } from '@tepui/spirv';
 import type { Source } from './source.js';
 

@@ -7,7 +7,8 @@ import {
   type SpecConstantReflection,
   type SpecExpression,
 } from '@tepui/core';
-import { alu, aluOpNamed, decodeScalar, encodeInt, type AluName } from '@tepui/nir';
+import { alu, encodeInt, type AluName } from '@tepui/nir';
+import { aluOpNamed, decodeScalar } from '@tepui/nir/unstable';
 import type { Instruction } from '@tepui/spirv';
 import { conversionName, conversions, elementwise } from '../instructions/opcodes.js';
 import type { Declarations } from './declarations.js';

@@ -1,5 +1,6 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
-import { counterType, locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
+import { locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
+import { counterType } from '@tepui/core/unstable';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';

@@ -1,6 +1,7 @@
 /** Scalar constants are expressions, which are literals unless a specialization constant enters into them. */
 import type { Bits, BitSize, SpecExpression } from '@tepui/core';
-import { alu, encodeInt, evaluateSpecExpression, type AluName } from '@tepui/nir';
+import { alu, encodeInt, type AluName } from '@tepui/nir';
+import { evaluateSpecExpression } from '@tepui/nir/unstable';
 import type { Source } from './source.js';
 
 export function literal(value: Bits, bitSize: BitSize): SpecExpression {

@@ -1,19 +1,7 @@
 /** Type declarations. */
-import {
-  arrayType,
-  baseTypeOf,
-  isNumeric,
-  numericType,
-  stridedType,
-  structType,
-  voidType,
-  type BitSize,
-  type ImageDim,
-  type ImageType,
-  type NumberClass,
-  type StructField,
-  type Type,
-} from '@tepui/core';
+import { arrayType, isNumeric, numericType, structType } from '@tepui/core';
+import type { BitSize, ImageDim, ImageType, NumberClass, StructField, Type } from '@tepui/core';
+import { baseTypeOf, stridedType, voidType } from '@tepui/core/unstable';
 import type { Enumerant, Instruction } from '@tepui/spirv';
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';

@@ -1,5 +1,6 @@
 /** A small compute shader for each arithmetic opcode and size, which applies it to vectors from a buffer. */
-import { baseTypeOf, layOut, numericType, structType, type BitSize } from '@tepui/core';
+import { layOut, numericType, structType, type BitSize } from '@tepui/core';
+import { baseTypeOf } from '@tepui/core/unstable';
 import { alu, Builder, createVariable, Shader, type AluOp, type AluOperand } from '@tepui/nir';
 
 const sizesOf = (op: AluOp): BitSize[] => {

@@ -1,16 +1,8 @@
 /** Real programs reach NIR that validates, and that prints and parses back unchanged, by both lowering routes. */
 import { parseShaderTest } from '@tepui/compiler/piglit';
 import { Pipeline } from '@tepui/core';
-import {
-  compileGlslProgram,
-  glslIr,
-  glslToNir,
-  type GlslOptions,
-  treeOf,
-  type GlslShader,
-  type GlslSource,
-} from '@tepui/glsl-ir';
-import type { GlslLinkOptions } from '@tepui/glsl-ir';
+import { compileGlslProgram, glslToNir, type GlslLinkOptions, type GlslOptions, type GlslSource } from '@tepui/glsl-ir';
+import { glslIr, treeOf, type GlslShader } from '@tepui/glsl-ir/unstable';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
 import { parseShader, printShader, validateShader } from '@tepui/nir';
 import { readFileSync } from 'node:fs';

@@ -1,5 +1,5 @@
-import { containsType, isNumeric, memberCount, memberType, numericType, sameType, typeName } from '@tepui/core';
-import type { NumericType, Type } from '@tepui/core';
+import { isNumeric, memberCount, memberType, numericType, typeName, type NumericType, type Type } from '@tepui/core';
+import { containsType, sameType } from '@tepui/core/unstable';
 import { times, type Random } from '../random.js';
 import { anySize, beyondVc4, scalarConditions, vectorConditions } from './templates.js';
 import type { Traits } from './traits.js';

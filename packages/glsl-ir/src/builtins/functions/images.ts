@@ -1,5 +1,6 @@
 /** The functions on storage images and subpass inputs. */
-import { Access, coordinateCount, numericType, voidType, type ImageType, type Type } from '@tepui/core';
+import { Access, coordinateCount, numericType, type ImageType, type Type } from '@tepui/core';
+import { voidType } from '@tepui/core/unstable';
 import { imageTypes, plainShapes, sizeType } from './image-shapes.js';
 import { gatesOf, input, type BuiltinParameter, type BuiltinSignature, type Entry } from './signature.js';
 

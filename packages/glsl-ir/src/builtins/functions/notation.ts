@@ -8,7 +8,8 @@
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
  */
-import { allNumericTypes, counterType, isNumeric, numericType, voidType, type BaseType, type Type } from '@tepui/core';
+import { isNumeric, numericType, type BaseType, type Type } from '@tepui/core';
+import { allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
 import {
   gatesOf,
   type BuiltinParameter,

@@ -1,4 +1,5 @@
-import { isOpaque, typeName } from '@tepui/core';
+import { typeName } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
 import { constantUint, texSource } from '@tepui/nir';
 import { describe, expect, it } from 'vitest';
 import { availableOverloads, builtinFunctionNames } from '../../builtins/functions/index.js';

@@ -1,6 +1,6 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
-import { buildWithImmediate, intrinsics, Memory } from '@tepui/nir';
-import type { CounterOp, IntrinsicOp, Scope } from '@tepui/nir';
+import { intrinsics, Memory, type CounterOp, type IntrinsicOp, type Scope } from '@tepui/nir';
+import { buildWithImmediate } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
 import { noValue, numeric } from '../values.js';
 import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';

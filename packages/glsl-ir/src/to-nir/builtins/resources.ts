@@ -1,6 +1,8 @@
 /** The texture and image functions. Their signatures say what each argument is for. */
-import { baseTypes, CompileError, coordinateCount, type ImageType } from '@tepui/core';
-import { buildWithImmediate, intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { CompileError, coordinateCount, type ImageType } from '@tepui/core';
+import { baseTypes } from '@tepui/core/unstable';
+import { intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
+import { buildWithImmediate } from '@tepui/nir/unstable';
 import type { BuiltinSignature, Role } from '../../builtins/functions/signature.js';
 import { textureForm, type TextureForm } from '../../builtins/functions/textures.js';
 import type { BuiltinCall, Expression } from '../../ir/index.js';

@@ -1,16 +1,7 @@
 import { Access } from '@tepui/core';
-import {
-  Builder,
-  definePass,
-  divergence,
-  features,
-  forEachInstr,
-  hasIndex,
-  insertInstr,
-  intrinsics,
-  is,
-} from '@tepui/nir';
+import { Builder, definePass, divergence, features, forEachInstr, hasIndex, intrinsics, is } from '@tepui/nir';
 import type { Intrinsic, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
+import { insertInstr } from '@tepui/nir/unstable';
 
 type Handle = Intrinsic<'resource_index'>;
 

@@ -1,5 +1,6 @@
 /** Selects scalar arithmetic. An integer operation runs on the scalar unit if its sources are there. */
-import { alu, FloatControls, integerRange, isVec, ownBitSize, swizzleChannel, type AluInstr } from '@tepui/nir';
+import { alu, FloatControls, integerRange, isVec, swizzleChannel, type AluInstr } from '@tepui/nir';
+import { ownBitSize } from '@tepui/nir/unstable';
 import type { Operand } from '../../machine/index.js';
 import { op as isa } from '../isa/index.js';
 import { Tag } from '../ssa/program.js';

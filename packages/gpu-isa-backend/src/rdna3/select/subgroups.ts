@@ -1,15 +1,7 @@
 /** Operations across the lanes of a wave, and barriers. */
-import {
-  alu,
-  aluOpNamed,
-  hasIndex,
-  intrinsics,
-  Memory,
-  type Intrinsic,
-  type IntrinsicInstr,
-  type Value,
-  type WithIndices,
-} from '@tepui/nir';
+import { alu, hasIndex, intrinsics, Memory } from '@tepui/nir';
+import type { Intrinsic, IntrinsicInstr, Value, WithIndices } from '@tepui/nir';
+import { aluOpNamed } from '@tepui/nir/unstable';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { op, quadPerm } from '../isa/index.js';
 import { memoryAccess } from '../ssa/instr.js';

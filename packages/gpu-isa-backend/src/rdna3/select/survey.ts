@@ -1,6 +1,7 @@
 /** What selection must know about a shader before it starts. */
-import { discardsBeforeQuadReads, divergence, FloatControls, intrinsics, is, isConvergent, Memory } from '@tepui/nir';
+import { divergence, FloatControls, intrinsics, is, isConvergent, Memory } from '@tepui/nir';
 import type { Block, CfList, If, Instr, Loop, Shader } from '@tepui/nir';
+import { discardsBeforeQuadReads } from '@tepui/nir/unstable';
 import { loadArgument } from '../lower/intrinsics.js';
 import type { ArgumentName } from './arguments.js';
 

@@ -1,5 +1,6 @@
 import { Pipeline } from '@tepui/core';
-import { compileGlslProgram, glslIr, glslToNir } from '@tepui/glsl-ir';
+import { compileGlslProgram, glslToNir } from '@tepui/glsl-ir';
+import { glslIr } from '@tepui/glsl-ir/unstable';
 import { features, validateShader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';
 import { expect } from 'vitest';

@@ -1,4 +1,5 @@
-import { alu, instrFeature, ownBitSize, type AluInstr, type AluOp } from '@tepui/nir';
+import { alu, instrFeature, type AluInstr, type AluOp } from '@tepui/nir';
+import { ownBitSize } from '@tepui/nir/unstable';
 
 export const divisionOpcodes: readonly AluOp[] = [alu.udiv, alu.umod, alu.idiv, alu.irem, alu.imod];
 

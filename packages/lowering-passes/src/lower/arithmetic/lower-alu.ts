@@ -1,5 +1,6 @@
 import { CompileError, type BitSize, type Feature } from '@tepui/core';
-import { aluOpNamed, definePass, opcodeFeature, ownBitSize, type AluInstr, type AluOp, type Shader } from '@tepui/nir';
+import { definePass, opcodeFeature, type AluInstr, type AluOp, type Shader } from '@tepui/nir';
+import { aluOpNamed, ownBitSize } from '@tepui/nir/unstable';
 import { RuleSet } from '../../opt/algebraic/rule-set.js';
 import { expansionRules } from '../../opt/algebraic/rules/expansion.js';
 import { simplify } from '../../opt/simplify/simplifier.js';

@@ -1,6 +1,7 @@
 import type { BitSize, NumberClass } from '@tepui/core';
-import { alu, conversionOp, definePass, instrFeature, rewriteAlu, sought } from '@tepui/nir';
+import { alu, definePass, instrFeature, rewriteAlu, sought } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Value } from '@tepui/nir';
+import { conversionOp } from '@tepui/nir/unstable';
 import { sourcesOf } from './expansion.js';
 import { movesBits } from './features.js';
 

@@ -5,8 +5,9 @@
  * in a table where each one is, so that the next instruction can read it there. A `vec` is made only for a user that
  * takes its operand whole, such as a store or a phi.
  */
-import { alu, blocksOf, Builder, componentsRead, computesVector, fullMask, swizzleChannel } from '@tepui/nir';
+import { alu, blocksOf, Builder, componentsRead, fullMask, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, NirFunction, Value } from '@tepui/nir';
+import { computesVector } from '@tepui/nir/unstable';
 
 /**
  * A value's demand is a mask of the channels that are read. This further bit says that a user needs it as one vector.

@@ -1,6 +1,6 @@
 import { CompileError } from '@tepui/core';
-import { Builder, Cloner, definePass, features, forEachInstr } from '@tepui/nir';
-import type { CallInstr, NirFunction, Value } from '@tepui/nir';
+import { Builder, definePass, features, forEachInstr, type CallInstr, type NirFunction, type Value } from '@tepui/nir';
+import { Cloner } from '@tepui/nir/unstable';
 
 /**
  * The inlined shader may have `instructionsForEach` times the instructions of the original, plus this many. A chain of

@@ -1,7 +1,16 @@
 import { numericType } from '@tepui/core';
-import { blocksOf, Builder, Cloner, definePass, divergence, features, intrinsics, memorySpaceOf } from '@tepui/nir';
-import { discardedIterationLimit, discardsBeforeQuadReads, readsQuad } from '@tepui/nir';
+import {
+  blocksOf,
+  Builder,
+  definePass,
+  discardedIterationLimit,
+  divergence,
+  features,
+  intrinsics,
+  memorySpaceOf,
+} from '@tepui/nir';
 import type { Block, CfList, If, Instr, Loop, MemorySpace, NirFunction, Variable } from '@tepui/nir';
+import { Cloner, discardsBeforeQuadReads, readsQuad } from '@tepui/nir/unstable';
 import { optDce } from '../../opt/opt-dce.js';
 import { lowerVarsToSsa } from '../variables/lower-vars-to-ssa.js';
 

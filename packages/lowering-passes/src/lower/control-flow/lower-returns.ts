@@ -1,6 +1,7 @@
 import { numericType } from '@tepui/core';
-import { Builder, controlFlowGraph, definePass, eachFunction, features, repairPhis, wrapInLoop } from '@tepui/nir';
+import { Builder, controlFlowGraph, definePass, eachFunction, features } from '@tepui/nir';
 import type { Block, Loop, NirFunction } from '@tepui/nir';
+import { repairPhis, wrapInLoop } from '@tepui/nir/unstable';
 import { closeLoops } from '../../shared/close-loops.js';
 
 /**

@@ -1,5 +1,6 @@
 /** One access through a deref, as the intrinsics that `lower-io` makes of it. */
-import { CompileError, flatLength, isNumeric, memberType, numericType, type Type } from '@tepui/core';
+import { CompileError, isNumeric, memberType, numericType, type Type } from '@tepui/core';
+import { flatLength } from '@tepui/core/unstable';
 import { constantUint, fullMask, intrinsics, is } from '@tepui/nir';
 import type {
   Builder,

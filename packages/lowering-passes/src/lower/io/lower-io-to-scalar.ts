@@ -1,13 +1,5 @@
-import {
-  definePass,
-  features,
-  inputLoads,
-  ioOps,
-  isOneOf,
-  outputLoads,
-  outputStores,
-  rewriteIntrinsics,
-} from '@tepui/nir';
+import { definePass, features, ioOps, isOneOf, rewriteIntrinsics } from '@tepui/nir';
+import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
 
 const defaults = {
   modes: ['input', 'output'] as readonly ('input' | 'output')[],

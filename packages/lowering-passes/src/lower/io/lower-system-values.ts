@@ -1,6 +1,7 @@
 import { CompileError } from '@tepui/core';
 import { definePass, derefPath, features, intrinsics, opcodeFeature, rewriteIntrinsics, sought } from '@tepui/nir';
-import { systemValueShapes, type SystemValue } from '@tepui/nir';
+import type { SystemValue } from '@tepui/nir';
+import { systemValueShapes } from '@tepui/nir/unstable';
 import { accessedDeref } from '../../shared/deref-access.js';
 
 const systemValueLoads = (Object.keys(systemValueShapes) as SystemValue[]).map((name) =>

@@ -1,4 +1,4 @@
-import { counterBytes, flatLength } from '@tepui/core';
+import { counterBytes, flatLength } from '@tepui/core/unstable';
 import { asDeref, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import { Offset } from '../../shared/offset.js';
 

@@ -1,4 +1,5 @@
-import { atomicAccess, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
+import { definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
+import { atomicAccess } from '@tepui/nir/unstable';
 
 /** Turns atomic counters into storage-buffer atomics, for hardware that has no counters of its own. */
 export const lowerAtomicsToSsbo = definePass({

@@ -1,13 +1,5 @@
-import {
-  alignUp,
-  CompileError,
-  explicitSize,
-  layOut,
-  memberOffset,
-  memberStride,
-  memberType,
-  type Type,
-} from '@tepui/core';
+import { CompileError, explicitSize, layOut, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
+import { alignUp } from '@tepui/core/unstable';
 import { accessOf, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';

@@ -1,16 +1,8 @@
-import { Access, bindingCount, type ResourceKind } from '@tepui/core';
-import {
-  declaredAccess,
-  definePass,
-  derefPath,
-  features,
-  hasIndex,
-  intrinsics,
-  is,
-  rewriteInstrs,
-  sought,
-} from '@tepui/nir';
+import { Access, type ResourceKind } from '@tepui/core';
+import { bindingCount } from '@tepui/core/unstable';
+import { definePass, derefPath, features, hasIndex, intrinsics, is, rewriteInstrs, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, Intrinsic, IntrinsicOp, Value, Variable } from '@tepui/nir';
+import { declaredAccess } from '@tepui/nir/unstable';
 import { resourceKind } from '../../shared/descriptors.js';
 
 /** The descriptor array that a resource is in. */

@@ -1,15 +1,7 @@
 import { memberCount } from '@tepui/core';
-import {
-  definePass,
-  derefPath,
-  features,
-  hasIndex,
-  intrinsics,
-  rewriteIntrinsics,
-  sought,
-  valueShape,
-} from '@tepui/nir';
+import { definePass, derefPath, features, hasIndex, intrinsics, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, Intrinsic, Variable } from '@tepui/nir';
+import { valueShape } from '@tepui/nir/unstable';
 import { accessedDeref, enclosingVector } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
 import { declareRegister, loadRegister, storeRegister, type RegisterPlace } from './register-access.js';

@@ -7,10 +7,14 @@ import {
   defineFeature,
   definePass,
   eachFunction,
+  fullMask,
+  intrinsics,
   is,
+  swizzleChannel,
+  uses,
 } from '@tepui/nir';
-import { Cloner, fullMask, insertInstr, intrinsics, swizzleChannel, uses } from '@tepui/nir';
 import type { Block, Instr, Intrinsic, NirFunction, Shader, Uses, Value } from '@tepui/nir';
+import { Cloner, insertInstr } from '@tepui/nir/unstable';
 
 const { load_reg, store_reg } = intrinsics;
 

@@ -2,11 +2,9 @@ import type { BitSize } from '@tepui/core';
 import {
   addPhiSource,
   alu,
-  aluOpNamed,
   definePass,
   features,
   hasIndex,
-  identityOf,
   instrFeature,
   intrinsics,
   is,
@@ -16,6 +14,7 @@ import {
 } from '@tepui/nir';
 import type { AluOp, Builder, Instr, IntrinsicInstr, IntrinsicOp, Value } from '@tepui/nir';
 import { bitcast } from '@tepui/nir/math';
+import { aluOpNamed, identityOf } from '@tepui/nir/unstable';
 import { int64Arithmetic } from '../arithmetic/features.js';
 import { narrowArithmeticFeatures } from '../arithmetic/lower-bit-size.js';
 

@@ -1,7 +1,19 @@
-import { isSpecSized, memberCount, scalarCount } from '@tepui/core';
-import { asDeref, Cloner, constantBits, definePass, derefPath, features, forEachInstr, is, isOneOf } from '@tepui/nir';
-import { intrinsics, rewriteIntrinsics } from '@tepui/nir';
+import { memberCount, scalarCount } from '@tepui/core';
+import { isSpecSized } from '@tepui/core/unstable';
+import {
+  asDeref,
+  constantBits,
+  definePass,
+  derefPath,
+  features,
+  forEachInstr,
+  intrinsics,
+  is,
+  isOneOf,
+  rewriteIntrinsics,
+} from '@tepui/nir';
 import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
+import { Cloner } from '@tepui/nir/unstable';
 
 const defaults = {
   modes: ['local'] as readonly VariableMode[],

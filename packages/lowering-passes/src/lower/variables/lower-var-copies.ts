@@ -1,15 +1,7 @@
 import { memberCount, scalarCount } from '@tepui/core';
-import {
-  asDeref,
-  buildElementLoop,
-  definePass,
-  features,
-  intrinsics,
-  is,
-  rewriteIntrinsics,
-  valueShape,
-} from '@tepui/nir';
+import { asDeref, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, DerefInstr } from '@tepui/nir';
+import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
 
 /** An array with more scalars than this is copied by a loop. It would not fit in registers anyway. */
 const maxUnrolledScalars = 1024;

@@ -1,6 +1,7 @@
 import { CompileError, memberCount, scalarCount, type Bits } from '@tepui/core';
-import { Builder, buildElementLoop, definePass, features, intrinsics, Memory, valueShape } from '@tepui/nir';
+import { Builder, definePass, features, intrinsics, Memory } from '@tepui/nir';
 import type { DerefInstr, NirFunction, Shader, Variable } from '@tepui/nir';
+import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
 
 /** A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. */
 export const lowerVariableInitializers = definePass({

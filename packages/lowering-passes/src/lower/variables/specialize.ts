@@ -1,8 +1,9 @@
-import { arrayType, CompileError, isSpecSized, locationCount, memberCount, memberType } from '@tepui/core';
-import { scalarCount, structType } from '@tepui/core';
+import { arrayType, CompileError, locationCount, memberCount, memberType, scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
-import { decodeInt, definePass, encodeScalar, evaluateSpecExpression, features, intrinsics, is } from '@tepui/nir';
-import { rewriteIntrinsics, type Shader, type Variable } from '@tepui/nir';
+import { isSpecSized } from '@tepui/core/unstable';
+import { decodeInt, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
+import type { Shader, Variable } from '@tepui/nir';
+import { encodeScalar, evaluateSpecExpression } from '@tepui/nir/unstable';
 import { ioMemberType, movingIoMembers } from '../../shared/io-blocks.js';
 import { refreshDerefs } from '../../shared/refresh-derefs.js';
 

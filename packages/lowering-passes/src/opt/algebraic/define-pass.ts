@@ -1,4 +1,5 @@
-import { checkOptions, CompileError, type PassDefinition, type PassSpec } from '@tepui/core';
+import { CompileError, type PassDefinition, type PassSpec } from '@tepui/core';
+import { checkOptions } from '@tepui/core/unstable';
 import { definePass, type AluInstr, type Shader } from '@tepui/nir';
 import { simplify } from '../simplify/simplifier.js';
 import { legalRules } from './legal-rules.js';

@@ -1,14 +1,7 @@
 import type { BitSize } from '@tepui/core';
-import {
-  constantBits,
-  decodeFloat,
-  decodeInt,
-  identitySwizzle,
-  ownBitSize,
-  swizzleChannel,
-  trimSwizzle,
-} from '@tepui/nir';
+import { constantBits, decodeFloat, decodeInt, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
+import { identitySwizzle, ownBitSize, trimSwizzle } from '@tepui/nir/unstable';
 import { mergeControls } from '../../shared/equivalence.js';
 import { needsStableRounding } from '../../shared/stable-rounding.js';
 import type { Condition, Rule, Term } from './rule.js';

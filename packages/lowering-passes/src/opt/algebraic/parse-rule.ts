@@ -1,6 +1,8 @@
 /** Reads `pattern => replacement | licences`. Whatever could not take effect as it is written is an error. */
-import { CompileError, didYouMean } from '@tepui/core';
-import { alu, aluOpNamed, FloatControls, type AluOp } from '@tepui/nir';
+import { CompileError } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
+import { alu, FloatControls, type AluOp } from '@tepui/nir';
+import { aluOpNamed } from '@tepui/nir/unstable';
 import { predicates } from './predicates.js';
 import type { Condition, Licence, Rule, RuleList, Term } from './rule.js';
 import { inferSizes } from './sizes.js';

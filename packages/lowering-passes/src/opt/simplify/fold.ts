@@ -1,6 +1,7 @@
 /** For constants that appear after an instruction was built: the builder folds only as it builds. */
-import { constantBits, foldAlu, intrinsics } from '@tepui/nir';
+import { constantBits, intrinsics } from '@tepui/nir';
 import type { AluInstr, Builder, IntrinsicInstr, IntrinsicOp, Value } from '@tepui/nir';
+import { foldAlu } from '@tepui/nir/unstable';
 
 const unconditional = new Map<IntrinsicOp, IntrinsicOp>([
   [intrinsics.terminate_if, intrinsics.terminate],

@@ -6,8 +6,9 @@
  * earlier `x + x` if there is one. Separate passes would need a sweep over the shader for each of those steps.
  */
 import type { BitSize } from '@tepui/core';
-import { Builder, bypassCopies, copiedValue, eachFunction, nextBlock, useCounts } from '@tepui/nir';
+import { Builder, eachFunction, useCounts } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Value } from '@tepui/nir';
+import { bypassCopies, copiedValue, nextBlock } from '@tepui/nir/unstable';
 import { Matcher } from '../algebraic/matcher.js';
 import type { Rule } from '../algebraic/rule.js';
 import { foldArithmetic, foldIntrinsic } from './fold.js';

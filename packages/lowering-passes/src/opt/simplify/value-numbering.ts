@@ -1,5 +1,6 @@
-import { accessOf, controlFlowGraph, dominance, effectOf, insertInstr, intrinsics } from '@tepui/nir';
-import { isCoherent, loopContains, type Block, type Instr, type NirFunction } from '@tepui/nir';
+import { accessOf, controlFlowGraph, dominance, effectOf, intrinsics } from '@tepui/nir';
+import type { Block, Instr, NirFunction } from '@tepui/nir';
+import { insertInstr, isCoherent, loopContains } from '@tepui/nir/unstable';
 import { mergeControls } from '../../shared/equivalence.js';
 import { mayFuseDifferently, needsStableRounding } from '../../shared/stable-rounding.js';
 import { ValueTable } from './value-table.js';

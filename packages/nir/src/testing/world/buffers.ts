@@ -1,6 +1,7 @@
 /** Seeded contents for every buffer, by the types that the program declared there before any pass. */
-import { Access, counterBytes, flatLength, memberCount, memberOffset, memberType } from '@tepui/core';
-import { scalarCount, withoutArrays, type Api, type Bits, type PointerType, type Type } from '@tepui/core';
+import { Access, memberCount, memberOffset, memberType, scalarCount, withoutArrays } from '@tepui/core';
+import type { Api, Bits, PointerType, Type } from '@tepui/core';
+import { counterBytes, flatLength } from '@tepui/core/unstable';
 import type { Host } from '../../interpreter/index.js';
 import { readBits, writeBits } from '../../interpreter/memory.js';
 import type { Shader } from '../../ir/shader.js';

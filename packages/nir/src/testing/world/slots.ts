@@ -1,6 +1,6 @@
 /** Where the scalars of an input or an output lie, so that a deref and the intrinsic that it is lowered to agree. */
-import { flatLength, isNumeric, layOut, locationCount, memberCount, memberType, scalarCount } from '@tepui/core';
-import type { Type } from '@tepui/core';
+import { isNumeric, layOut, locationCount, memberCount, memberType, scalarCount, type Type } from '@tepui/core';
+import { flatLength } from '@tepui/core/unstable';
 import type { Variable } from '../../ir/variable.js';
 import type { ScalarType } from './seeds.js';
 

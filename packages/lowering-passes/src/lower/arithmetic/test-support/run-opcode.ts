@@ -1,4 +1,5 @@
-import { baseTypeOf, numericType } from '@tepui/core';
+import { numericType } from '@tepui/core';
+import { baseTypeOf } from '@tepui/core/unstable';
 import { Builder, createVariable, encodeFloat, Shader, validateShader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';
 import fc from 'fast-check';
