@@ -59,7 +59,7 @@ export interface GlslOptions {
   readonly strict?: boolean;
 }
 
-/** The options of one reading of a source, which may be a trial. @internal */
+/** The options of one reading of a source, which may be a trial. */
 export interface ReadSettings extends GlslOptions {
   /** That of an OpenGL buffer block which names none, in place of `shared`. */
   readonly bufferPacking?: 'std430';
