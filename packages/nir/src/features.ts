@@ -12,7 +12,7 @@ import { isVec } from './ops/alu.js';
 import type { IntrinsicOp } from './ops/intrinsic-op.js';
 import { intrinsics } from './ops/intrinsics.js';
 import { defineFeature } from './pass.js';
-import { contains } from './sought.js';
+import { finderOf } from './sought.js';
 
 /** A feature that is present when any instruction passes `test`. */
 export function instrFeature<Name extends string>(
@@ -47,7 +47,7 @@ function usesResourceDeref(instr: Instr): boolean {
   return takesResource && instr.sources().some((source) => source.kind === 'deref');
 }
 
-const specializable = [intrinsics.load_spec_constant, 'cast'] as const;
+const maySpecialize = finderOf([intrinsics.load_spec_constant, 'cast']);
 const isSpecializable = (instr: Instr) =>
   instr.op === intrinsics.load_spec_constant ||
   (instr.kind === 'deref' && instr.op === 'cast' && isSpecSized(instr.data.type));
@@ -87,7 +87,7 @@ export const features = Object.freeze({
     (shader) =>
       shader.info.specWorkgroupSize !== undefined ||
       someVariable(shader, ({ type }) => isSpecSized(type)) ||
-      (contains(shader, specializable) && someInstr(shader, isSpecializable)),
+      (maySpecialize(shader) && someInstr(shader, isSpecializable)),
   ),
   /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
   derefs: Object.freeze(Object.fromEntries(derefs) as { [Mode in VariableMode]: Feature<Shader, `${Mode}-derefs`> }),

@@ -1,7 +1,7 @@
 import type { ClaimNames, Feature, Ir, PassDefinition, PassSpec } from '@tepui/core';
 import { definePassOn } from '@tepui/core/unstable';
 import type { Shader } from './ir/shader.js';
-import { contains, type Sought } from './sought.js';
+import { finderOf, type Sought } from './sought.js';
 import { printShader } from './text/print.js';
 import { validateShader } from './validate/validate.js';
 
@@ -15,7 +15,7 @@ export function definePass<
   Removes extends string = never,
   Introduces extends string = never,
 >(spec: PassSpec<Shader, Options, Rejects, Removes, Introduces, Sought>) {
-  return definePassOn<Shader, Options, Sought>(nirIr, spec, contains) as PassDefinition<
+  return definePassOn<Shader, Options, Sought>(nirIr, spec, finderOf) as PassDefinition<
     Shader,
     Options,
     ClaimNames<Rejects, Removes, Introduces>

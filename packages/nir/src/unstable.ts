@@ -6,7 +6,7 @@ export { systemValueShapes } from './ir/builtins.js';
 export { computesVector } from './ir/census.js';
 export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
 export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
-export { insertInstr } from './ir/instr.js';
+export { insertInstr, noteNewSources, takeNewSources } from './ir/instr.js';
 export { ownBitSize, valueShape } from './ir/query.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
 export { nextBlock } from './ir/walk.js';

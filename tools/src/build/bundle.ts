@@ -1,8 +1,10 @@
 /** Bundles each package's entry points to `dist/`: its exports, and the workers (`*.worker.ts`) that it starts. */
-import { build, type BuildOptions } from 'esbuild';
-import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import remapping from '@jridgewell/remapping';
+import { build, transform, type BuildOptions } from 'esbuild';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { buildIdPlugin } from './build-id-plugin.js';
+import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
 import { preferUnstable, writeStableEntry } from './stable-entries.js';
@@ -35,7 +37,14 @@ async function writeModules(folder: string): Promise<void> {
 }
 
 /** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */
-const minified = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160 } satisfies BuildOptions;
+async function tuneForV8(file: string): Promise<void> {
+  const text = withConstantBindings(readFileSync(file, 'utf8'));
+  const options = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160, sourcemap: 'external' } as const;
+  const { code, map } = await transform(text.toString(), { ...options, target: output.target });
+  const maps = [map, text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
+  writeFileSync(`${file}.map`, remapping(maps, () => null).toString());
+  writeFileSync(file, `${code}//# sourceMappingURL=${basename(file)}.map\n`);
+}
 
 async function bundle({ folder, entries, pairs, hasModules }: Package): Promise<void> {
   // npm packs no file from outside a package, and follows no link.
@@ -45,16 +54,17 @@ async function bundle({ folder, entries, pairs, hasModules }: Package): Promise<
     if (stale !== 'types') rmSync(join(outdir, stale), { recursive: true });
   }
   const bundled = entries.filter((entry) => !pairs.some(({ stable }) => stable.source === entry));
-  await build({
+  const { metafile } = await build({
     ...output,
-    ...minified,
     plugins: [...output.plugins, preferUnstable(packages)],
     entryPoints: [...bundled, ...workersIn(join(folder, 'src'))],
     outbase: join(folder, 'src'),
     outdir,
     splitting: true,
     sourcemap: true,
+    metafile: true,
   });
+  for (const file of Object.keys(metafile.outputs)) if (file.endsWith('.js')) await tuneForV8(file);
   for (const { stable, unstable } of pairs) await writeStableEntry(stable, unstable);
   if (hasModules) await writeModules(folder);
 }

@@ -105,8 +105,8 @@ export type PassSpec<
     | { readonly runOnProgram: (shaders: readonly S[], options: Options, context: PassContext) => boolean }
   );
 
-/** Whether a shader has any of the things that a pass looks for. */
-type Search<S, Sought> = (shader: S, wanted: readonly Sought[]) => boolean;
+/** Makes the test of whether a shader has any of the things that a pass looks for. */
+type Search<S, Sought> = (wanted: readonly Sought[]) => (shader: S) => boolean;
 
 /** Each IR wraps this as its own `definePass`. */
 export function definePassOn<S extends AnyShader, Options extends object, Sought = never>(
@@ -146,7 +146,7 @@ function instantiate<S extends AnyShader, Options extends object, Sought>(
     rejects: resolve(spec.rejects),
     removes: resolve(spec.removes),
     introduces: resolve(spec.introduces),
-    finds: wanted && search && ((shader) => search(shader as S, wanted)),
+    finds: wanted && (search?.(wanted) as Pass['finds']),
     settles: spec.settles ?? false,
     run,
   };

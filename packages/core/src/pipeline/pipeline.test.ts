@@ -79,8 +79,12 @@ describe('running', () => {
   });
 
   const seeking = (spec) =>
-    definePassOn(ssa, { name: 'seek', summary: '', ...spec }, ({ has }, wanted) =>
-      wanted.some((name) => has.has(name)),
+    definePassOn(
+      ssa,
+      { name: 'seek', summary: '', ...spec },
+      (wanted) =>
+        ({ has }) =>
+          wanted.some((name) => has.has(name)),
     );
 
   it('skips a pass where nothing that it looks for is there, unless every pass is asked for', () => {

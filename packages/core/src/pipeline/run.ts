@@ -50,11 +50,20 @@ export class Pipeline {
     const execution = new Execution(shaders, state, options, reflection);
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
     for (const step of this.steps) {
-      const first = 'repeat' in step ? flatten([step]).at(0) : step;
+      const first = firstPassOf(step);
       if (first?.ir.level === ir.level) execution.step(step);
       else if (first && first.ir.level < ir.level) for (const pass of flatten([step])) state.apply(pass);
     }
   }
+}
+
+function firstPassOf(step: Step): Pass | undefined {
+  if (!('repeat' in step)) return step;
+  for (const inner of step.repeat) {
+    const first = firstPassOf(inner);
+    if (first) return first;
+  }
+  return undefined;
 }
 
 const maxRounds = 200;
@@ -103,13 +112,14 @@ class Execution {
 
   private pass(pass: Pass): boolean {
     const { around, runEveryPass } = this.options;
+    const { finds } = pass;
     let progress = false;
     for (const { shaders, idle } of this.groups[pass.scope]) {
-      if (!runEveryPass && isIdle(idle, pass)) continue;
-      if (!runEveryPass && pass.finds && !shaders.some(pass.finds)) {
+      if (!runEveryPass && finds && !(shaders.length === 1 ? finds(shaders[0]) : shaders.some(finds))) {
         if (this.options.validate) this.checkSkip(pass, shaders);
         continue;
       }
+      if (!runEveryPass && isIdle(idle, pass)) continue;
       const changed = around ? around(pass, shaders, () => this.run(pass, shaders)) : this.run(pass, shaders);
       for (const passes of idle) {
         if (changed) passes.length = 0;

@@ -1,6 +1,9 @@
-/** Enough for all the tables of a small shader. */
-const chunkLength = 12288;
+/** Enough for all the tables of most shaders. */
+const chunkLength = 65536;
 const noChunk = new Int32Array(0);
+
+/** A chunk of zeros that an arena has given back. Making one for every shader would keep the garbage collector busy. */
+let spare: Int32Array<ArrayBuffer> | undefined;
 
 /**
  * Hands out the tables that passes keep beside a function, as views of a few larger arrays. A typed array with memory
@@ -12,10 +15,18 @@ export class Arena {
 
   table(length: number, initial = 0): Int32Array {
     if (this.used + length > this.chunk.length) {
-      this.chunk = new Int32Array(Math.max(length, chunkLength));
+      this.chunk = (length <= chunkLength && spare) || new Int32Array(Math.max(length, chunkLength));
+      if (this.chunk === spare) spare = undefined;
       this.used = 0;
     }
     const table = this.chunk.subarray(this.used, (this.used += length));
     return initial === 0 ? table : table.fill(initial);
+  }
+
+  /** Says that none of its tables will be used again. */
+  release(): void {
+    if (this.chunk.length === chunkLength) spare = this.chunk.fill(0, 0, this.used);
+    this.chunk = noChunk;
+    this.used = 0;
   }
 }

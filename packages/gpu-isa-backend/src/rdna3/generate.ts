@@ -95,6 +95,7 @@ function generateStage(
 
   const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
   const launch = describeLaunch(selected, bindings, needs, chip);
+  program.arena.release();
   return new Rdna3Shader(launch, context.reflection, list, words, allocated, chip);
 }
 

@@ -1,3 +1,4 @@
+import type { Bits } from '@tepui/core';
 import { Builder, chaseChannel, constantBits, definePass } from '@tepui/nir';
 import { eachInterface, readingOf, relocate, unloweredInterface, type Interface, type Varying } from './varyings.js';
 
@@ -31,9 +32,14 @@ function removeVaryings({ producer, varyings, mayMove }: Interface): boolean {
 
 /** Replaces the loads of a varying that is always given one constant. One that is never written is read as zero. */
 function propagateConstant({ stores, loads }: Varying): boolean {
-  const values = stores.map((store) => store.src(0)).filter((value) => chaseChannel(value, 0).value.kind !== 'undef');
-  const [bits = 0, ...others] = new Set(values.map((value) => constantBits(value) ?? null));
-  if (bits === null || others.length > 0) return false;
+  let given: Bits | undefined;
+  for (const store of stores) {
+    const { value, channel } = chaseChannel(store.src(0), 0);
+    if (value.kind === 'undef') continue;
+    const stored = constantBits(value, channel);
+    if (stored === undefined || stored !== (given ??= stored)) return false;
+  }
+  const bits = given ?? 0;
   for (const load of loads) load.replaceWith(new Builder(load.block.fn).before(load).constant([bits], 32));
   return true;
 }

@@ -1,6 +1,6 @@
 /** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
 import { locationCount } from '@tepui/core';
-import { Builder, constantUint, features, forEachInstr, hasIndex, intrinsics, isOneOf, namedSource } from '@tepui/nir';
+import { blocksOf, Builder, constantUint, features, hasIndex, intrinsics, isOneOf, namedSource } from '@tepui/nir';
 import type { IntrinsicInstr, IoInstr, Shader } from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
 
@@ -35,6 +35,7 @@ export function eachInterface(shaders: readonly Shader[], link: (found: Interfac
 function survey(producer: Shader, consumer: Shader): Interface {
   const words = new Map<number, Varying>();
   const fixedLocations = new Set<number>();
+  const implied: IoInstr[] = [];
   const add = (instr: IoInstr, role: 'stores' | 'loads' | 'fixed') => {
     const { builtin, component, range } = instr.data;
     const patch = hasIndex(instr, 'patch') && instr.data.patch;
@@ -60,18 +61,20 @@ function survey(producer: Shader, consumer: Shader): Interface {
     else if (isOneOf(instr, outputLoads)) add(instr, 'fixed');
   });
   forEachIntrinsic(consumer, (instr) => {
-    if (isOneOf(instr, inputLoads)) add(instr, 'loads');
+    if (!isOneOf(instr, inputLoads)) return;
+    add(instr, 'loads');
+    if (impliesInterpolation(instr)) implied.push(instr);
   });
   const varyings = [...words.values()].filter(({ location }) => !fixedLocations.has(location));
   varyings.sort((a, b) => a.location - b.location || a.component - b.component);
-  const mayMove = ![...words.values()].some(({ loads }) => loads.some(impliesInterpolation));
-  return { producer, consumer, varyings, fixedLocations, mayMove };
+  return { producer, consumer, varyings, fixedLocations, mayMove: implied.length === 0 };
 }
 
 /** Without `interpolatedInputs`, `lower-io` reads an interpolated input as it does a flat one. */
 function impliesInterpolation({ op, data, block }: IoInstr): boolean {
   const { stage, variables } = block.fn.shader;
-  if (stage !== 'fragment' || op !== intrinsics.load_input || data.type !== 'float') return false;
+  if (op !== intrinsics.load_input || stage !== 'fragment' || data.type !== 'float' || data.builtin !== 'none')
+    return false;
   return variables.some(
     ({ mode, location, interpolation }) => mode === 'input' && location === data.location && interpolation !== 'flat',
   );
@@ -79,9 +82,9 @@ function impliesInterpolation({ op, data, block }: IoInstr): boolean {
 
 function forEachIntrinsic(shader: Shader, visit: (instr: IntrinsicInstr) => void): void {
   for (const fn of shader.functions) {
-    forEachInstr(fn, (instr) => {
-      if (instr.kind === 'intrinsic') visit(instr);
-    });
+    for (const block of blocksOf(fn.body)) {
+      for (let instr = block.first; instr; instr = instr.next) if (instr.kind === 'intrinsic') visit(instr);
+    }
   }
 }
 

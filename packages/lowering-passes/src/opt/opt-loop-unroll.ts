@@ -134,7 +134,7 @@ function copyIteration(cloner: Cloner, loop: Loop, { test, leaving, staying }: K
       continue;
     }
     for (let instr = block.first; instr; instr = instr.next) {
-      if (!cloner.values.has(instr)) cloner.values.set(instr, cloner.instr(instr));
+      if (instr.kind !== 'phi' || !cloner.values.has(instr)) cloner.values.set(instr, cloner.instr(instr));
     }
     cloner.list(isLast ? leaving : staying);
     if (isLast) break;

@@ -11,8 +11,8 @@ import { Simplifier, type Simplifications } from './simplify/simplifier.js';
  */
 const mostWalks = 4;
 
-/** Whether this pass has run on the function since it last changed. A run without rules then has nothing to do. */
-const tidiness = defineAnalysis('instructions', () => ({ isSwept: false }));
+/** What this pass has done to the function since it last changed, and so need not do again. */
+const done = defineAnalysis('instructions', () => ({ sweeping: false, rules: false }));
 
 /**
  * What `opt-copy-prop`, `opt-constant-folding`, `opt-algebraic` and `opt-cse` would reach if they were repeated, in one
@@ -26,12 +26,13 @@ export const optSimplify = definePass({
   settles: true,
   run(shader, options, context) {
     const rules = options.rules ? legalRules(algebraicRules, shader, context) : undefined;
-    return eachFunction(shader, (fn) => simplifyFully(fn, { copies: true, folding: true, rules, numbering: true }));
+    const simplifications = { copies: true, folding: true, rules, numbering: true, onlyChanges: options.rules };
+    return eachFunction(shader, (fn) => simplifyFully(fn, simplifications));
   },
 });
 
 function simplifyFully(fn: NirFunction, simplifications: Simplifications): boolean {
-  if (!simplifications.rules && tidiness(fn).isSwept) return false;
+  if (simplifications.rules ? done(fn).rules : done(fn).sweeping) return false;
   const { version } = fn;
   for (let walks = 0; walks < mostWalks; walks++) {
     const simplifier = new Simplifier(fn, simplifications);
@@ -39,6 +40,8 @@ function simplifyFully(fn: NirFunction, simplifications: Simplifications): boole
     removeDeadCode(fn);
     if (!simplifier.hasFreedValues()) break;
   }
-  tidiness(fn).isSwept = true;
+  const now = done(fn);
+  now.sweeping = true;
+  now.rules ||= simplifications.rules !== undefined;
   return fn.version !== version;
 }

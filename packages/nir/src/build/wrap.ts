@@ -22,6 +22,7 @@ export interface Surroundings {
 
 /** Makes the code that has been built around `wrapped` use a copy of it. */
 export function copyForWrappers(wrapped: Instr, { block: last, nodeBefore, next, firstNewId }: Surroundings): void {
+  if (last.prev === nodeBefore && !isUsedInBlock(wrapped, next ? next.prev : last.last, firstNewId)) return;
   const users: (Instr | If)[] = [];
   let place = wrapped.block;
   let before: Instr | null = wrapped;
@@ -48,6 +49,14 @@ export function copyForWrappers(wrapped: Instr, { block: last, nodeBefore, next,
   const copy = new Cloner(new Builder(place.fn).before(wrapped)).instr(wrapped);
   insertInstr(copy, place, before);
   for (const user of users) redirect(user, wrapped, copy);
+}
+
+/** A quick answer for the usual replacement, which has no control flow and does not wrap. */
+function isUsedInBlock(wrapped: Instr, last: Instr | null, firstNewId: number): boolean {
+  for (let instr = last; instr && (instr.id >= firstNewId || instr === wrapped); instr = instr.prev) {
+    if (uses(instr, wrapped)) return true;
+  }
+  return false;
 }
 
 function contentsOf(node: If | Loop): (Instr | If)[] {

@@ -31,7 +31,11 @@ export class Census {
   private readonly opcodes: (AluOp | IntrinsicOp)[] = [];
 
   has(sort: Sort): boolean {
-    const slot = typeof sort === 'string' ? (namedSlots.get(sort) ?? otherSlot) : firstOpcodeSlot + sort.id;
+    return this.hasSlot(slotOf(sort));
+  }
+
+  /** The same, for a sort whose `slotOf` is known. @internal */
+  hasSlot(slot: number): boolean {
     return slot < this.counts.length && this.counts[slot] > 0;
   }
 
@@ -70,6 +74,11 @@ export class Census {
     this.vectors -= receipt & 1;
     this.total--;
   }
+}
+
+/** Where a census counts a sort. */
+export function slotOf(sort: Sort): number {
+  return typeof sort === 'string' ? (namedSlots.get(sort) ?? otherSlot) : firstOpcodeSlot + sort.id;
 }
 
 function namedSlotOf({ kind, op }: Instr): number {

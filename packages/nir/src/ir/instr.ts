@@ -157,6 +157,8 @@ class Node {
   srcCount = 0;
   /** From the function's census, or -1 while it is in no block. */
   receipt = -1;
+  /** Whether a source has been set or replaced since `takeNewSources` last asked. */
+  hasNewSources = false;
   private replacement: Node | null = null;
   private src0: Node | null = null;
   private src1: Node | null = null;
@@ -251,6 +253,7 @@ class Node {
   }
 
   private store(index: number, value: Node): Node {
+    this.hasNewSources = true;
     if (index === 0) this.src0 = value;
     else if (index === 1) this.src1 = value;
     else if (index === 2) this.src2 = value;
@@ -258,6 +261,22 @@ class Node {
     else (this.moreSources ??= [])[index - inlineSources] = value;
     return value;
   }
+}
+
+/**
+ * Whether the instruction is new, or has another source than when this was last asked of it. A replaced source counts
+ * once `src` has been called for it. Only one pass can use this: `opt-simplify` does.
+ */
+export function takeNewSources(instr: Instr): boolean {
+  const node = instr as unknown as Node;
+  const { hasNewSources } = node;
+  node.hasNewSources = false;
+  return hasNewSources;
+}
+
+/** Makes `takeNewSources` say yes. */
+export function noteNewSources(instr: Instr): void {
+  (instr as unknown as Node).hasNewSources = true;
 }
 
 /** An instruction with no sources, in no block. */

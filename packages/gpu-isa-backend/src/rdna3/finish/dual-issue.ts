@@ -82,6 +82,10 @@ const Group = { seeker: 1, dependents: 4, passed: 16 } as const;
 /** Above those bits is the number of the search that set them, so that nothing has to be cleared. */
 const searchStep = 64;
 
+/** The halves of a pair write one even and one odd register. */
+const mayBePartners = (a: Node, b: Node | undefined): boolean =>
+  b !== undefined && b.canPair && ((a.instruction.dst ^ b.instruction.dst) & 1) !== 0;
+
 class Pairer {
   private readonly registers = new RegisterList();
   private readonly marks: Int32Array;
@@ -99,7 +103,11 @@ class Pairer {
     for (let i = start; i < end; i++) nodes[i - start] = this.nodeOf(block[i]);
     for (let at = 0; at < nodes.length - 1; at++) {
       const node = nodes[at];
-      if (node?.canPair) this.seekPartner(node, at, Math.min(nodes.length, at + windowSize));
+      if (!node?.canPair) continue;
+      // The search need go no further than the last instruction that could be a partner.
+      let end = Math.min(nodes.length, at + windowSize);
+      while (end > at + 1 && !mayBePartners(node, nodes[end - 1])) end--;
+      if (end > at + 1) this.seekPartner(node, at, end);
     }
     return nodes;
   }
@@ -146,7 +154,7 @@ class Pairer {
       if (unit === 'control') break;
       const conflicts = this.conflicts(node);
       const isFree = !(conflicts & (canSink ? Group.dependents : Group.passed));
-      const joined = isFree && node.canPair && this.mayJoin(first, node) ? join(first, node) : undefined;
+      const joined = isFree && mayBePartners(first, node) && this.mayJoin(first, node) ? join(first, node) : undefined;
       if (joined) {
         nodes[at] = nodes[index] = undefined;
         nodes[canSink ? this.makeWay(at, index) : at] = this.nodeOf(joined);
@@ -159,8 +167,7 @@ class Pairer {
   }
 
   /** Both halves read before either writes, so the second may overwrite a source of the first. */
-  private mayJoin({ instruction: { dst } }: Node, { instruction, reads, writes }: Node): boolean {
-    if (((dst ^ instruction.dst) & 1) === 0) return false;
+  private mayJoin({ instruction: { dst } }: Node, { reads, writes }: Node): boolean {
     for (let i = reads; i < writes; i++) if (this.registers.codes[i] === dst) return false;
     return true;
   }

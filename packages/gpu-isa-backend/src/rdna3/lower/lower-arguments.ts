@@ -114,6 +114,7 @@ export const lowerArguments = definePass({
   name: 'rdna3-lower-arguments',
   summary: 'Computes system values, barycentrics and the place of input attachments from what a wave starts with.',
   defaults: { sampleShading: false, waveSize: gfx1100.waveSize },
+  looksFor: [({ stage }) => stage === 'fragment', intrinsics.image_load, ...lowerings.keys(), ...byWaveCount.keys()],
   rejects: [features.derefs['system-value'], features.derefs.input, features.specConstants],
   removes: [...lowerings.keys(), ...byWaveCount.keys()].map((op) => opcodeFeature(op)),
   introduces: [features.vectorAlu],

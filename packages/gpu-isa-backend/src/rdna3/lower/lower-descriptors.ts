@@ -1,6 +1,6 @@
 import { CompileError, type ResourceKind } from '@tepui/core';
 import { convertToLcssa } from '@tepui/lowering-passes';
-import { definePass, features, intrinsics, is, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import { definePass, features, intrinsics, is, opcodeFeature, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Builder, Intrinsic } from '@tepui/nir';
 import {
   combinedSamplerOffset,
@@ -26,26 +26,27 @@ export const lowerDescriptors = definePass({
   name: 'rdna3-lower-descriptors',
   summary: "Closes loops, and finds each descriptor in the driver's sets. No optimisation may follow it.",
   defaults,
+  looksFor: [intrinsics.resource_index, sought.loops],
   rejects: [features.resourceDerefs],
   removes: [resourceIndices],
   introduces: [features.phis, features.vecs],
   run(shader, options, context) {
     // Selection needs closed loops, and a descriptor can be rebuilt after a loop only while it is still an index.
-    const closed = convertToLcssa().run([shader], context);
+    const closed = sought.loops(shader) && convertToLcssa().run([shader], context);
     const places = descriptorPlaces(options, context.reflection);
     // OpenGL programs index past their arrays of samplers and survive. In Vulkan that may lose the device.
     const clamps = shader.info.api === 'opengl';
     const lowered = rewriteIntrinsics(shader, (b, handle) => {
       if (!is(handle, intrinsics.resource_index)) return undefined;
       const { set, binding, resource } = handle.data;
-      const request = {
+      const located = options.locateDescriptor?.(b, {
         set,
         binding,
         kind: resource,
         index: handle.src(0),
-        setAddress: (index: number) => argument(b, 'descriptor-set', index),
-      };
-      const { address, offset } = options.locateDescriptor?.(b, request) ?? locateInSets(b, handle, places, clamps);
+        setAddress: (index) => argument(b, 'descriptor-set', index),
+      });
+      const { address, offset } = located ?? locateInSets(b, handle, places, clamps);
       return b.intrinsic(loadDescriptor, [address, offset], { resource });
     });
     return lowered || closed;
@@ -60,12 +61,12 @@ function locateInSets(
 ): DescriptorAddress {
   const { set, binding, resource } = handle.data;
   const place = places.find((candidate) => candidate.set === set && candidate.binding === binding);
-  const where = `set ${set}, binding ${binding}`;
-  if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where}`, handle.location);
+  const where = () => `set ${set}, binding ${binding}`;
+  if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where()}`, handle.location);
   if (!serves(place.kind, resource)) {
     throw CompileError.of(
       'invalid',
-      `the shader uses ${where} as a ${resource}, but its layout has a ${place.kind}`,
+      `the shader uses ${where()} as a ${resource}, but its layout has a ${place.kind}`,
       handle.location,
     );
   }

@@ -1,5 +1,15 @@
 import { Access } from '@tepui/core';
-import { Builder, definePass, divergence, features, forEachInstr, hasIndex, intrinsics, is } from '@tepui/nir';
+import {
+  Builder,
+  definePass,
+  divergence,
+  features,
+  forEachInstr,
+  hasIndex,
+  intrinsics,
+  is,
+  someInstr,
+} from '@tepui/nir';
 import type { Intrinsic, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
 import { insertInstr } from '@tepui/nir/unstable';
 
@@ -16,7 +26,9 @@ export const lowerNonUniform = definePass({
   summary: 'Loops over the different descriptors that the lanes of a wave index.',
   looksFor: [intrinsics.resource_index],
   rejects: [features.resourceDerefs, features.calls],
-  run({ entry }) {
+  run(shader) {
+    if (!someInstr(shader, (instr) => isHandle(instr) && instr.src(0).kind !== 'const')) return false;
+    const { entry } = shader;
     const marked: [IntrinsicInstr | TexInstr, Handle[]][] = [];
     forEachInstr(entry, (instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return;

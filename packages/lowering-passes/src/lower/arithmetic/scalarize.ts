@@ -28,11 +28,12 @@ export function scalarize(fn: NirFunction, filter: ((instr: AluInstr) => boolean
 class Scalarizer {
   private readonly b: Builder;
   private readonly demand: number[];
-  /** By id, whether the instruction is taken apart. */
-  private readonly isSplit: (true | undefined)[];
-  /** For each channel of such an instruction, at four times its id: the value and the channel that now hold it. */
-  private readonly holders: Value[];
-  private readonly channels: number[];
+  /** By id, for an instruction that is taken apart: where its channels start in the next two lists. */
+  private readonly places: (number | undefined)[];
+  private placed = 0;
+  /** For each such channel, the value and the channel of that value that now hold it. */
+  private holders: Value[] = [];
+  private channels: number[] = [];
 
   constructor(
     fn: NirFunction,
@@ -40,9 +41,7 @@ class Scalarizer {
   ) {
     this.b = new Builder(fn);
     this.demand = new Array<number>(fn.valueCount).fill(0);
-    this.isSplit = new Array<true | undefined>(fn.valueCount);
-    this.holders = new Array<Value>(fn.valueCount * 4);
-    this.channels = new Array<number>(fn.valueCount * 4);
+    this.places = new Array<number | undefined>(fn.valueCount);
   }
 
   /** Returns whether there is any arithmetic to split. */
@@ -61,11 +60,14 @@ class Scalarizer {
         }
         const isChosen = computesVector(instr.op, instr.components) && this.filter?.(instr) !== false;
         found ||= isChosen;
-        if (isChosen || instr.op.moves) this.isSplit[instr.id] = true;
-        if (this.isSplit[instr.id] || isScalar(instr)) this.demandChannels(instr);
+        const isSplit = isChosen || instr.op.moves;
+        if (isSplit) this.places[instr.id] = (this.placed += instr.components) - instr.components;
+        if (isSplit || isScalar(instr)) this.demandChannels(instr);
         else this.demandSources(instr);
       }
     }
+    this.holders = new Array<Value>(this.placed);
+    this.channels = new Array<number>(this.placed);
     return found;
   }
 
@@ -73,7 +75,8 @@ class Scalarizer {
     for (let instr = block.first, next; instr; instr = next) {
       next = instr.next;
       if (instr.kind !== 'alu') continue;
-      if (this.isSplit[instr.id]) this.splitInstr(instr);
+      const place = this.places[instr.id];
+      if (place !== undefined) this.splitInstr(instr, place);
       else if (isScalar(instr)) this.redirect(instr);
     }
   }
@@ -114,31 +117,31 @@ class Scalarizer {
     else for (let i = 0; i < instr.srcCount; i++) this.pass(instr, instr, i, 0);
   }
 
-  private splitInstr(instr: AluInstr): void {
+  private splitInstr(instr: AluInstr, place: number): void {
     const { op, id } = instr;
     const wanted = this.demand[id];
     this.b.before(instr);
     for (let channel = 0; channel < instr.components; channel++) {
       if (((wanted >> channel) & 1) === 0) continue;
-      if (op.moves) this.noteMove(instr, channel);
+      if (op.moves) this.noteMove(instr, channel, place + channel);
       else {
-        this.holders[id * 4 + channel] = op.reduction
+        this.holders[place + channel] = op.reduction
           ? this.reduce(instr, op.reduction)
           : this.compute(instr, op, channel);
-        this.channels[id * 4 + channel] = 0;
+        this.channels[place + channel] = 0;
       }
     }
-    if (wanted & whole) instr.replaceWith(this.gather(instr));
+    if (wanted & whole) instr.replaceWith(this.gather(instr, place));
     else instr.remove();
   }
 
-  private noteMove(instr: AluInstr, channel: number): void {
+  private noteMove(instr: AluInstr, channel: number, at: number): void {
     const index = instr.op === alu.mov ? 0 : channel;
     const source = instr.src(index);
     const read = swizzleChannel(instr.swizzle(index), channel - index);
-    const isSplit = this.isSplit[source.id];
-    this.holders[instr.id * 4 + channel] = isSplit ? this.holders[source.id * 4 + read] : source;
-    this.channels[instr.id * 4 + channel] = isSplit ? this.channels[source.id * 4 + read] : read;
+    const from = this.places[source.id];
+    this.holders[at] = from === undefined ? source : this.holders[from + read];
+    this.channels[at] = from === undefined ? read : this.channels[from + read];
   }
 
   private compute(instr: AluInstr, op: AluOp, channel: number): Value {
@@ -159,9 +162,9 @@ class Scalarizer {
     return total;
   }
 
-  private gather({ id, components }: AluInstr): Value {
+  private gather({ components }: AluInstr, place: number): Value {
     const vec = this.b.startAlu(vecOps[components], components);
-    for (let i = 0; i < components; i++) vec.setSrc(i, this.holders[id * 4 + i], this.channels[id * 4 + i]);
+    for (let i = 0; i < components; i++) vec.setSrc(i, this.holders[place + i], this.channels[place + i]);
     return this.b.finishAlu(vec);
   }
 
@@ -169,8 +172,8 @@ class Scalarizer {
   private pass(to: AluInstr, from: AluInstr, index: number, channel: number): void {
     const source = from.src(index);
     const read = swizzleChannel(from.swizzle(index), channel);
-    const at = source.id * 4 + read;
-    if (this.isSplit[source.id]) to.setSrc(index, this.holders[at], this.channels[at]);
+    const place = this.places[source.id];
+    if (place !== undefined) to.setSrc(index, this.holders[place + read], this.channels[place + read]);
     else if (to !== from) to.setSrc(index, source, read);
   }
 }

@@ -1,4 +1,19 @@
-import { Builder, createVariable, definePass, features, rewriteInstrs, sought } from '@tepui/nir';
+import {
+  Builder,
+  createVariable,
+  definePass,
+  features,
+  forEachInstr,
+  fullMask,
+  intrinsics,
+  is,
+  rewriteInstrs,
+  sought,
+  type Instr,
+  type NirFunction,
+  type Variable,
+} from '@tepui/nir';
+import { insertInstr } from '@tepui/nir/unstable';
 
 /**
  * For hardware that exports each output once, at the end. The shader works on local copies, which it may index and read
@@ -12,23 +27,46 @@ export const lowerOutputsToTemporaries = definePass({
   introduces: [features.copies, features.derefs.local],
   run(shader) {
     if (shader.stage === 'tess-control' || shader.stage === 'geometry') return false;
-    // After `lower-io`, the derefs that are left are dead, and a copy would overwrite what has been stored.
-    if (!features.derefs.output.presentIn(shader)) return false;
     const { entry } = shader;
-    const outputs = shader.variables.filter(({ mode }) => mode === 'output');
-    const copies = new Map(outputs.map((output) => [output, createVariable(output.name, output.type, 'local')]));
-    const used = new Set<unknown>();
-    const progress = rewriteInstrs(shader, 'deref', (_, deref) => {
-      const copy = deref.data.variable && copies.get(deref.data.variable);
-      if (!copy) return undefined;
-      used.add(copy);
-      deref.data = { type: deref.data.type, mode: 'local', variable: copy, field: deref.data.field };
-      return deref;
-    });
+    const uses = outputUses(entry);
+    const copies = new Map<Variable | null, Variable>();
     const b = new Builder(entry);
-    for (const [output, copy] of copies) {
-      if (used.has(copy)) b.copy(b.derefVar(output), b.derefVar(entry.addLocal(copy)));
+    const { version } = entry;
+    for (const output of shader.variables) {
+      const use = uses.get(output);
+      if (use === 'other') copies.set(output, entry.addLocal(createVariable(output.name, output.type, 'local')));
     }
-    return progress;
+    if (copies.size > 0) {
+      rewriteInstrs(shader, 'deref', (_, deref) => {
+        const copy = copies.get(deref.data.variable);
+        if (copy) deref.data = { type: deref.data.type, mode: 'local', variable: copy, field: deref.data.field };
+        return copy && deref;
+      });
+    }
+    for (const output of shader.variables) {
+      const [use, copy] = [uses.get(output), copies.get(output)];
+      if (copy) b.copy(b.derefVar(output), b.derefVar(copy));
+      else if (use && use !== 'other') insertInstr(use, entry.body.last, null);
+    }
+    return entry.version !== version;
   },
 });
+
+/** For each output that is accessed: its only access, if that always runs and stores all of it. It then needs no copy. */
+function outputUses(entry: NirFunction): Map<Variable | null, Instr | 'other'> {
+  const uses = new Map<Variable | null, Instr | 'other'>();
+  forEachInstr(entry, (instr) => {
+    if (instr.kind !== 'intrinsic') return;
+    for (let i = 0; i < instr.srcCount; i++) {
+      const deref = instr.src(i);
+      if (deref.kind !== 'deref' || deref.data.mode !== 'output') continue;
+      const isWhole =
+        is(instr, intrinsics.store_deref) &&
+        deref.op === 'var' &&
+        instr.data.writeMask === fullMask(instr.src(1).components);
+      const isOnly = isWhole && instr.block.list === entry.body && !uses.has(deref.data.variable);
+      uses.set(deref.data.variable, isOnly ? instr : 'other');
+    }
+  });
+  return uses;
+}

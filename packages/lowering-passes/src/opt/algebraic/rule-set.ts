@@ -58,7 +58,7 @@ function traitsNeededBy({ pattern: { operands } }: Rule): number {
   return new Set(variables).size < variables.length ? constant | Trait.repeatedOperand : constant;
 }
 
-/** Lists of rules, indexed by an instruction's `Trait` bits. */
+/** Lists of rules, indexed by an instruction's `Trait` bits, or one list if those do not matter. */
 type Candidates = readonly (readonly Rule[])[];
 
 interface Root {
@@ -99,8 +99,7 @@ export class RuleSet {
     const first = headOf(instr.src(0));
     const second = instr.srcCount > 1 ? headOf(instr.src(1)) : Head.other;
     const candidates = ((byHeads[first] ??= [])[second] ??= filterByHeads(rules, first, second));
-    const all = candidates[allTraits.length - 1];
-    return all.length === candidates[0].length ? all : candidates[traitsOf(instr, this.keys)];
+    return candidates[candidates.length === 1 ? 0 : traitsOf(instr, this.keys)];
   }
 
   private root(op: AluOp, fastMath: boolean): Root {
@@ -118,5 +117,6 @@ function filterByHeads(rules: readonly Rule[], first: number, second: number): C
     return fits(first, second) || (op?.commutative && fits(second, first));
   });
   const needs = all.map(traitsNeededBy);
+  if (needs.every((traits) => traits === 0)) return [all];
   return allTraits.map((traits) => all.filter((_, i) => (needs[i] & ~traits) === 0));
 }

@@ -8,7 +8,7 @@
 import type { BitSize } from '@tepui/core';
 import { Builder, eachFunction, useCounts } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Value } from '@tepui/nir';
-import { bypassCopies, copiedValue, nextBlock } from '@tepui/nir/unstable';
+import { bypassCopies, copiedValue, nextBlock, noteNewSources, takeNewSources } from '@tepui/nir/unstable';
 import { Matcher } from '../algebraic/matcher.js';
 import type { Rule } from '../algebraic/rule.js';
 import { foldArithmetic, foldIntrinsic } from './fold.js';
@@ -16,6 +16,9 @@ import { ValueNumbering } from './value-numbering.js';
 
 /** A walk's budget. Without one, two rules that undo each other would hang the compiler instead of being reported. */
 const rewritesPerValue = 32;
+
+/** How many instructions back a rule, with its predicates, can see. */
+const sight = 8;
 
 /** The algebraic rules of a walk. */
 export interface Rules {
@@ -33,6 +36,8 @@ export interface Simplifications {
   readonly folding?: boolean;
   readonly rules?: Rules;
   readonly numbering?: boolean;
+  /** Passes over the arithmetic that an earlier such walk, with the same rules, has left, and that is unchanged since. */
+  readonly onlyChanges?: boolean;
 }
 
 /** Walks each function once, and returns whether anything changed. */
@@ -52,17 +57,21 @@ export class Simplifier {
    * can cost an instruction, but never changes what a rule may do.
    */
   private counts: number[] | undefined;
+  private countedAt = -1;
   /** The values whose other users have stopped a rule. */
   private readonly shared: Value[] = [];
+  /** With `onlyChanges`: by id, through how many more users a change can show. */
+  private readonly reach: number[] | undefined;
 
   constructor(
     private readonly fn: NirFunction,
-    { copies = false, folding = false, rules, numbering }: Simplifications,
+    { copies = false, folding = false, rules, numbering, onlyChanges }: Simplifications,
   ) {
     this.b = new Builder(fn);
     this.copies = copies;
     this.folding = folding;
     this.rules = rules;
+    this.reach = onlyChanges ? new Array<number>(fn.valueCount).fill(0) : undefined;
     this.numbering = numbering ? new ValueNumbering(fn) : undefined;
   }
 
@@ -93,22 +102,37 @@ export class Simplifier {
 
   /** Whether a value whose other users stopped a rule has lost them since, so that another walk would gain. */
   hasFreedValues(): boolean {
-    return this.shared.some((value) => !value.isRemoved() && useCounts(this.fn)[value.id] === 1);
+    if (this.shared.length === 0 || this.fn.version === this.countedAt) return false;
+    const counts = useCounts(this.fn);
+    return this.shared.some((value) => !value.isRemoved() && counts[value.id] === 1);
   }
 
   /** The value that replaces the instruction, null if it is simply to be removed, or undefined if it stays. */
   private simpler(instr: Instr): Value | null | undefined {
     if (instr.kind !== 'alu')
       return instr.kind === 'intrinsic' && this.folding ? foldIntrinsic(this.b, instr) : undefined;
+    if (this.reach && !this.seesChange(instr, this.reach)) return undefined;
     if (this.copies) bypassCopies(instr);
+    if (this.reach) takeNewSources(instr);
     const folded = this.folding ? foldArithmetic(this.b, instr) : undefined;
     if (folded) return folded;
     if (instr.op.moves) return this.copies ? copiedValue(instr) : undefined;
     return this.rules && this.applyRule(instr, this.rules);
   }
 
+  private seesChange(instr: AluInstr, reach: number[]): boolean {
+    if (instr.id >= reach.length) return true;
+    let left = 0;
+    for (let i = 0; i < instr.srcCount; i++) {
+      const { id } = instr.src(i);
+      left = Math.max(left, (id < reach.length ? reach[id] : sight) - 1);
+    }
+    return (reach[instr.id] = takeNewSources(instr) ? sight : left) > 0;
+  }
+
   private applyRule(instr: AluInstr, rules: Rules): Value | undefined {
     const { matcher } = this;
+    const stopped = this.shared.length;
     const candidates = rules.candidatesFor(instr);
     for (let i = 0; i < candidates.length; i++) {
       const { replacement } = candidates[i];
@@ -116,6 +140,8 @@ export class Simplifier {
         return matcher.build(this.b.before(instr), replacement, instr.bitSize);
       }
     }
+    // The users that stopped a rule may go, which changes no source.
+    if (this.shared.length > stopped) noteNewSources(instr);
     return undefined;
   }
 
@@ -130,6 +156,7 @@ export class Simplifier {
   }
 
   private isUsedOnce(value: Value): boolean {
+    if (!this.counts) this.countedAt = this.fn.version;
     const counts = (this.counts ??= useCounts(this.fn).slice());
     if (value.id >= counts.length || counts[value.id] <= 1) return true;
     this.shared.push(value);

@@ -12,7 +12,7 @@ export class ValueTable {
   private key = 0;
 
   constructor(expected: number) {
-    const size = 1 << (32 - Math.clz32(expected + (expected >> 1) + 1));
+    const size = 1 << (32 - Math.clz32(expected + (expected >> 3) + 1));
     this.entries = new Array<Instr | undefined>(size);
     this.keys = new Array<number>(size);
   }
