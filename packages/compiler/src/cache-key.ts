@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import { CompileError, type Step } from '@tepui/core';
-import { buildId as coreBuildId, checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, type Step } from '@tepui/core';
+import { buildId as coreBuildId } from '@tepui/core/unstable';
 import { printShader } from '@tepui/nir';
 import { buildId } from './build-id.js';
 import { checkCompileOptions } from './check-options.js';
@@ -72,7 +72,7 @@ export function cacheKey(options: CompileOptions, salt?: string): string {
     if (typeof value === 'function') return opaque(`the callback '${key}'`);
     if (typeof value === 'bigint' || typeof value === 'number') return [Object.is(value, -0) ? '-0' : String(value)];
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    if (value instanceof Map || value instanceof Set) return [...value];
+    if (value instanceof Map || value instanceof Set) return Array.from<unknown>(value);
     if (value instanceof RegExp) return String(value);
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });

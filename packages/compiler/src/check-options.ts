@@ -1,7 +1,7 @@
 /** The options of `compile()` as data, so that one that is misspelt, misplaced or of the wrong kind is an error. */
-import { CompileError, stages } from '@tepui/core';
+import { checkOptions, CompileError, misfit, stages } from '@tepui/core';
 import type { OptionRule, OptionShape, OptionShapes, PassDefinition, Target } from '@tepui/core';
-import { checkOptions, didYouMean, misfit } from '@tepui/core/unstable';
+import { didYouMean } from '@tepui/core/unstable';
 import { resourceLimitShapes } from '@tepui/lowering-passes/unstable/linker';
 import type { Shader } from '@tepui/nir';
 import type { CompileOptions, Plugin, Source } from './options.js';

@@ -1,6 +1,5 @@
 /** The smallest way from GLSL to SPIR-V, for a web page: a bundle of it holds no other front end, target or pass. */
-import type { Step } from '@tepui/core';
-import { checkOptions, misfit } from '@tepui/core/unstable';
+import { checkOptions, misfit, type Step } from '@tepui/core';
 import { spirvTarget, type SpirvTargetOptions } from '@tepui/spirv-backend';
 import { compileWith, type Toolkit } from './driver.js';
 import { glslLanguage } from './languages/glsl.js';

@@ -33,7 +33,7 @@ export { PassError, Pipeline, type RunOptions } from './pipeline/run.js';
 
 // Targets
 export type { CompiledShader, PhaseOutput, Target, TargetContext } from './pipeline/target.js';
-export { optionChecker } from './options/check.js';
+export { checkOptions, misfit, optionChecker } from './options/check.js';
 export type { OptionKind, OptionRule, OptionShape, OptionShapes, ShapeOf } from './options/shape.js';
 
 // What the type checker works out the claims of passes with

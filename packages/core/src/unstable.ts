@@ -2,7 +2,6 @@
 export * from './index.js';
 
 export { buildId } from './build-id.js';
-export { checkOptions, misfit } from './options/check.js';
 export { withinStack } from './stack.js';
 export { didYouMean } from './suggest.js';
 

@@ -1,4 +1,4 @@
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions } from '@tepui/core';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';

@@ -1,6 +1,5 @@
 /** The built files of the page. */
-import { stages, type OptionShapes, type Stage } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 

@@ -1,5 +1,5 @@
-import { CompileError, stages, type OptionRule, type OptionShapes } from '@tepui/core';
-import { checkOptions, didYouMean, misfit } from '@tepui/core/unstable';
+import { checkOptions, CompileError, misfit, stages, type OptionRule, type OptionShapes } from '@tepui/core';
+import { didYouMean } from '@tepui/core/unstable';
 import { limitNames } from './builtins/constants.js';
 import { extensionNames } from './language/extensions.js';
 import type { GlslLinkOptions } from './link/link.js';

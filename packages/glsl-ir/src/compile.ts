@@ -1,5 +1,5 @@
-import { CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
-import { checkOptions, withinStack } from '@tepui/core/unstable';
+import { checkOptions, CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
+import { withinStack } from '@tepui/core/unstable';
 import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
 import { Context } from './checker/context.js';
 import { readForEither, readProgramForEither, type GlslGuessOptions } from './guess-api.js';

@@ -1,5 +1,5 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions } from '@tepui/core';
 import { readFile, realpath } from 'node:fs/promises';
 import { postComments } from './answer/forge.js';
 import { formatJson, toReport } from './answer/json.js';

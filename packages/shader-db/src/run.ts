@@ -1,5 +1,4 @@
-import { CompileError, type OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { FileResult, SentSettings } from './compile.worker.js';

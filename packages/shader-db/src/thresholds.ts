@@ -1,5 +1,4 @@
-import { CompileError, type OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
 import { harm, type Comparison } from './compare.js';
 import { formatChange } from './report.js';
 

@@ -1,6 +1,5 @@
 import { parseShaderTest, type ShaderTest } from '@tepui/compiler/piglit';
-import { CompileError, formatDiagnostic, type OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, formatDiagnostic, type OptionShapes } from '@tepui/core';
 import { UnsupportedByDevice, type Image } from '@tepui/simulator';
 import { runCompileTest } from './compile-test.js';
 import type { Context } from './gl/context.js';

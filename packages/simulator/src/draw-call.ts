@@ -1,5 +1,4 @@
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import type { DrawCall, RasterState } from './device.js';
 
 /** For `drawCall`. */

@@ -1,6 +1,5 @@
 /** The memory that shaders work on. It is all plain data, which a device reads and writes in place. */
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { formatInfo, type Format } from './texture/formats.js';
 
 /** All there is to an image but its texels. */

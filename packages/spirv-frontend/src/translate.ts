@@ -1,5 +1,5 @@
-import { stages, type Api, type Diagnostic, type FrontEnd, type OptionShapes, type Stage } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, stages } from '@tepui/core';
+import type { Api, Diagnostic, FrontEnd, OptionShapes, Stage } from '@tepui/core';
 import { nirIr, type Shader } from '@tepui/nir';
 import { rejoinDiscardedLanes } from '@tepui/nir/unstable';
 import { readModule, type Module } from '@tepui/spirv';

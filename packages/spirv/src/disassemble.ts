@@ -1,6 +1,5 @@
 /** Prints modules in the assembly syntax of SPIRV-Tools. Words that the grammar does not explain print as `!N`. */
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { versionText } from './binary.js';
 import { enumName, isMask, nameOfValue, OperandCursor, type Enumeration, type OperandKind } from './grammar.js';
 import { decodeString, type Instruction, type Module } from './module.js';

@@ -26,13 +26,13 @@ export function build(b: Builder, x: Value): void {
   b.intrinsic(loadTile, [x, x], { swapped: true });
   // @ts-expect-error Too few sources.
   b.ffma(x);
-  // @ts-expect-error Too many.
+  // @ts-expect-error Too many sources.
   b.alu(alu.fneg, x, x);
-  // @ts-expect-error Too few.
+  // @ts-expect-error Too few sources.
   b.intrinsic(intrinsics.load_ubo, [x]);
   // @ts-expect-error None at all.
   b.intrinsic(intrinsics.load_ubo);
-  // @ts-expect-error Too many.
+  // @ts-expect-error Too many sources.
   b.intrinsic(loadTile, [x, x, x]);
   // @ts-expect-error The opcode has no such index.
   b.intrinsic(intrinsics.load_ubo, [x, x], { base: 4 });
@@ -43,4 +43,4 @@ export function build(b: Builder, x: Value): void {
 // @ts-expect-error There is no such opcode.
 export const costs = byAluOp({ fad: 1 });
 // @ts-expect-error The handler's instruction has no such index.
-export const handlers = byIntrinsic<null, unknown>({ barrier: (_, { data }) => data.base });
+export const handlers = byIntrinsic<null, unknown>({ barrier: (_, { data }) => String(data.base) });

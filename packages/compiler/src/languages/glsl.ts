@@ -1,5 +1,4 @@
-import { CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
 import { compileGlsl, compileGlslProgram, glslToNir, preprocessGlsl } from '@tepui/glsl-ir';
 import type { GlslOptions, GlslSource } from '@tepui/glsl-ir';
 import { glslIr, glslOptionShapes, stageOfFileName } from '@tepui/glsl-ir/unstable';

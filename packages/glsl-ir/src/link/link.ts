@@ -2,8 +2,8 @@
  * GLSL's own rules for making a program of sources. Locations and bindings are assigned later, on NIR, where SPIR-V
  * programs share that work.
  */
-import { stages, type Diagnostic, type Stage } from '@tepui/core';
-import { checkOptions, withinStack } from '@tepui/core/unstable';
+import { checkOptions, stages, type Diagnostic, type Stage } from '@tepui/core';
+import { withinStack } from '@tepui/core/unstable';
 import { linkOptionShapes } from '../check-options.js';
 import type { LinkedShader } from '../ir/index.js';
 import type { Language } from '../language/language.js';

@@ -7,13 +7,14 @@ import { accessRoot, rewriter, type Expression, type GlslShader, type ShaderFunc
 import { Variable, type Statement } from '../ir/index.js';
 
 /** Stands for whether a piece of code runs, and how often. */
-class Guard {}
+type Guard = symbol;
+const newGuard = (): Guard => Symbol('guard');
 
 /** Memory that no variable names: shared memory once it is lowered, and what buffer references point to. */
 const unnamedMemory = Symbol('unnamed memory');
 
-/** An outermost expression, a variable, or everything in a function. */
-type Node = Expression | Variable | ShaderFunction | Guard | typeof unnamedMemory;
+/** An outermost expression, a variable, everything in a function, a guard, or the unnamed memory. */
+type Node = Expression | Variable | ShaderFunction | symbol;
 
 /** Where a statement stands. */
 interface Position {
@@ -50,7 +51,7 @@ class Dependencies {
   /** The guard of a function's whole body. It depends on the function's calls, and on what guards its returns. */
   private entryOf(fn: ShaderFunction): Guard {
     let entry = this.entries.get(fn);
-    if (!entry) this.entries.set(fn, (entry = new Guard()));
+    if (!entry) this.entries.set(fn, (entry = newGuard()));
     return entry;
   }
 
@@ -76,7 +77,7 @@ class Dependencies {
         break;
       }
       case 'loop': {
-        const guard = new Guard();
+        const guard = newGuard();
         const inside = { fn: at.fn, guard, broken: guard, continued: guard };
         this.add(guard, at.guard);
         if (statement.condition) this.add(guard, this.addRoot(statement.condition, inside));
@@ -85,7 +86,7 @@ class Dependencies {
         break;
       }
       case 'switch': {
-        const guard = new Guard();
+        const guard = newGuard();
         this.add(guard, this.addRoot(statement.selector, at));
         for (const { body } of statement.cases) this.addBody(body, { ...at, guard, broken: guard });
         break;
@@ -108,7 +109,7 @@ class Dependencies {
       if (isPreciseMember(target)) this.preciseWrites.push(root);
     };
     // After `&&`, `||` or `?:`, whether a call is made depends on the expression's own operands too.
-    const calls = new Guard();
+    const calls = newGuard();
     this.add(calls, guard);
     rewriter((node) => {
       if (isChoice(node)) this.add(calls, root);
@@ -166,7 +167,7 @@ function isPreciseMember(target: Expression): boolean {
 
 function isExact(node: Node): boolean {
   if (node instanceof Variable && node.invariant && node.storage === 'out') return true;
-  return typeof node === 'object' && 'precise' in node && node.precise === true;
+  return typeof node === 'object' && 'precise' in node && node.precise;
 }
 
 export function exactExpressions({ variables, functions, usesPrecise }: GlslShader): ReadonlySet<Node> {

@@ -1,6 +1,5 @@
 /** The descriptors that a driver writes into its sets and tables, from plain descriptions. */
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions, misfit } from '@tepui/core/unstable';
+import { checkOptions, misfit, type OptionShapes } from '@tepui/core';
 import { packFields } from './isa/bit-fields.js';
 import { bufferDescriptor, Channel, channelSelect, firstImageType, imageDescriptor } from './isa/descriptors.js';
 import { RangeCheck, samplerDescriptor, Wrap } from './isa/descriptors.js';

@@ -1,6 +1,5 @@
 /** The words that tell the TMU where a texture is, and how to sample it. */
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions, misfit } from '@tepui/core/unstable';
+import { checkOptions, misfit, type OptionShapes } from '@tepui/core';
 
 // The hardware's number for each of these is its place in the list.
 // prettier-ignore

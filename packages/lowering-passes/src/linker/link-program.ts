@@ -1,6 +1,5 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
-import { CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
 import { refreshDerefs } from '../shared/refresh-derefs.js';

@@ -1,5 +1,4 @@
-import type { BitSize, OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type BitSize, type OptionShapes } from '@tepui/core';
 import { alu, decodeFloat, type Value } from '@tepui/nir';
 import { parseRules, ruleError } from '../opt/algebraic/parse-rule.js';
 import type { Rule, RuleList } from '../opt/algebraic/rule.js';

@@ -1,5 +1,4 @@
-import type { Bits, OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type Bits, type OptionShapes } from '@tepui/core';
 import type { SystemValue } from '../ir/builtins.js';
 import type { Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';

@@ -102,7 +102,7 @@ const always = <Answer>(answer: Answer | ((instr: IntrinsicInstr) => Answer)) =>
 export function defineIntrinsic<
   Name extends string,
   const Sources extends readonly string[] = [],
-  Defaults extends object = Record<never, never>,
+  Defaults extends object = object,
 >(name: Name, typedSpec: IntrinsicSpec<Sources, Defaults>): IntrinsicOp<Name, Sources, IndicesFrom<Defaults>> {
   const spec = typedSpec as IntrinsicSpec;
   const { sources = [], memory, effect = memory && effectOfAccess(memory) } = spec;

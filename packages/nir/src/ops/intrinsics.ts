@@ -206,7 +206,7 @@ const systemValueRows = (Object.keys(systemValueShapes) as SystemValue[]).map((s
 /** The built-in intrinsics, by name. Compare them by identity, with `is(instr, intrinsics.load_ubo)`. */
 export const intrinsics = Object.freeze({
   ...general,
-  ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, Record<never, never>>),
+  ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, object>),
 });
 
 /** The name of a built-in intrinsic. */

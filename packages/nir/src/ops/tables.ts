@@ -29,7 +29,7 @@ export type IntrinsicHandlers<Context, Result, Ops extends Record<keyof Ops, Int
 };
 
 /** A table of handlers for built-in intrinsics, and for those of `own`, which go by their keys there. */
-export function byIntrinsic<Context, Result = void, Own extends Record<keyof Own, IntrinsicOp> = Record<never, never>>(
+export function byIntrinsic<Context, Result = void, Own extends Record<keyof Own, IntrinsicOp> = object>(
   handlers: IntrinsicHandlers<Context, Result, typeof intrinsics & Own>,
   own?: Own,
 ): ReadonlyMap<IntrinsicOp, (context: Context, instr: IntrinsicInstr) => Result> {

@@ -1,5 +1,4 @@
-import { Pipeline, type FrontEnd, type OptionShapes, type Step } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, Pipeline, type FrontEnd, type OptionShapes, type Step } from '@tepui/core';
 import { cloneShader } from '../build/clone.js';
 import type { Shader } from '../ir/shader.js';
 import { forEachInstr } from '../ir/walk.js';

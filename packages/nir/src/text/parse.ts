@@ -1,6 +1,6 @@
-import { CompileError, isNumeric, scalarCount, stages } from '@tepui/core';
+import { checkOptions, CompileError, isNumeric, scalarCount, stages } from '@tepui/core';
 import type { OptionShapes, SourceLocation, Type } from '@tepui/core';
-import { checkOptions, voidType } from '@tepui/core/unstable';
+import { voidType } from '@tepui/core/unstable';
 import type { NirFunction } from '../ir/control-flow.js';
 import type { Instr } from '../ir/instr.js';
 import { Shader } from '../ir/shader.js';

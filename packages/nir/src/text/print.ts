@@ -1,5 +1,5 @@
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions, voidType } from '@tepui/core/unstable';
+import { checkOptions, type OptionShapes } from '@tepui/core';
+import { voidType } from '@tepui/core/unstable';
 import { phiBlock, type Block, type NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, DerefInstr, Instr, Value } from '../ir/instr.js';
 import { componentsRead } from '../ir/query.js';

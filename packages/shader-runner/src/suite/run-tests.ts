@@ -1,5 +1,4 @@
-import type { OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type OptionShapes } from '@tepui/core';
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import type { TestOutcome } from '../outcome.js';

@@ -1,6 +1,5 @@
 /** A device of which a team writes only the shader core. The fixed-function stages and the texture unit are ours. */
-import type { CompiledShader, OptionShapes } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type CompiledShader, type OptionShapes } from '@tepui/core';
 import { UnsupportedByDevice, type CompiledProgram, type Device, type Executable } from '../device.js';
 import type { Bindings, PipelineState } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';

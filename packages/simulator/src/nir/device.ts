@@ -1,6 +1,5 @@
 /** The device that runs NIR on the reference interpreter, and so tests the front ends and passes with no back end. */
-import { stages, type OptionShapes, type Stage } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';

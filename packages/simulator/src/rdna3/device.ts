@@ -1,6 +1,5 @@
 /** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
-import type { CompiledShader, OptionShapes, Stage } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
 import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';

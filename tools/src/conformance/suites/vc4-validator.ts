@@ -2,7 +2,7 @@
 import { compile } from '@tepui/compiler';
 import { parseShaderTest } from '@tepui/compiler/piglit';
 import { CompileError, type CompiledShader } from '@tepui/core';
-import { disassemble, type Launch, type Uniform } from '@tepui/gpu-isa-backend/vc4';
+import { disassemble, type Entry, type Launch, type Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { runTest } from '@tepui/shader-runner';
 import { createVc4Device, type Device } from '@tepui/simulator';
 import assert from 'node:assert/strict';
@@ -37,7 +37,7 @@ function validate(programs: readonly Pick<QpuProgram, 'code'>[]): Verdict[] {
 
 function programsOf(name: string, shaders: readonly CompiledShader[]): QpuProgram[] {
   return (shaders as readonly CompiledShader<Launch>[]).flatMap(({ code, launch }) => {
-    const entries =
+    const entries: Record<string, Entry> =
       launch.stage === 'vertex'
         ? { vertex: launch.vertex, coordinate: launch.coordinate }
         : { fragment: launch.fragment };

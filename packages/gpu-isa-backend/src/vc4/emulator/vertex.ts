@@ -27,6 +27,10 @@ export class VertexThread extends Qpu {
     for (let row = 0; row < inputRows; row++) this.unread.add(row);
     for (let row = 0; row < outputRows; row++) this.unwritten.add(row);
     this.execute();
+    this.checkFinished();
+  }
+
+  private checkFinished(): void {
     if (this.unread.size > 0 || this.reading) throw new EmulationError('the thread leaves attributes unread');
     if (this.unwritten.size > 0) throw new EmulationError('the thread leaves outputs unwritten');
   }

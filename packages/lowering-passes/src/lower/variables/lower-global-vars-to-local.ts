@@ -4,7 +4,7 @@ import { definePass, features, rewriteInstrs } from '@tepui/nir';
 export const lowerGlobalVarsToLocal = definePass({
   name: 'lower-global-vars-to-local',
   summary: 'Makes private variables local to the entry point.',
-  looksFor: [features.privateVariables.presentIn],
+  looksFor: [(shader) => features.privateVariables.presentIn(shader)],
   rejects: [features.calls],
   removes: [features.privateVariables],
   introduces: [features.derefs.local],

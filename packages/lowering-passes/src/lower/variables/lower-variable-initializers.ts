@@ -7,7 +7,7 @@ import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
 export const lowerVariableInitializers = definePass({
   name: 'lower-variable-initializers',
   summary: 'Replaces the initializers of variables by stores at the start of the function.',
-  looksFor: [features.initializers.presentIn],
+  looksFor: [(shader) => features.initializers.presentIn(shader)],
   removes: [features.initializers],
   introduces: [features.phis],
   run(shader) {

@@ -21,7 +21,7 @@ export const specialize = definePass({
   name: 'specialize',
   summary: 'Replaces specialization constants by their values.',
   defaults,
-  looksFor: [features.specConstants.presentIn],
+  looksFor: [(shader) => features.specConstants.presentIn(shader)],
   removes: [features.specConstants],
   run(shader, { values }) {
     if (!features.specConstants.presentIn(shader)) return false;

@@ -1,5 +1,4 @@
-import { CompileError, type PassDefinition, type PassSpec } from '@tepui/core';
-import { checkOptions } from '@tepui/core/unstable';
+import { checkOptions, CompileError, type PassDefinition, type PassSpec } from '@tepui/core';
 import { definePass, type AluInstr, type Shader } from '@tepui/nir';
 import { simplify } from '../simplify/simplifier.js';
 import { legalRules } from './legal-rules.js';

@@ -116,13 +116,22 @@ export function imageStep(
     const image = images.at(resource, lane, data.dim);
     const give = (bitsOf: (channel: number) => Bits | undefined) =>
       result.forEach((column, i) => column.setBits(lane, bitsOf(i) ?? run.undefinedBits(bitSize)));
-    if (op === intrinsics.image_samples) return give(() => sampleCount);
-    if (op === intrinsics.image_size) return give((axis) => image.size(scalar('lod', lane), data.dim)?.[axis]);
+    if (op === intrinsics.image_samples) {
+      give(() => sampleCount);
+      return;
+    }
+    if (op === intrinsics.image_size) {
+      give((axis) => image.size(scalar('lod', lane), data.dim)?.[axis]);
+      return;
+    }
 
     // An input attachment is read at the fragment's own place.
     const coord = data.dim === 'subpass' ? [lane, 0] : integersIn(operation.source('coord'), lane);
     const at = image.locate(coord, data.arrayed || data.dim === 'cube', scalar('lod', lane), scalar('sample', lane));
-    if (!at) return give(() => undefined);
+    if (!at) {
+      give(() => undefined);
+      return;
+    }
     const texel = `${image.name} at (${[...at.coordinates, at.layer].join(', ')}), level ${at.level}, sample ${at.sample}`;
     const placeOf = (channel: number) => `${'rgba'[channel]} of ${texel}`;
     const seeded = seededTexel(run, image.key, at, type);
