@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { CompileError, didYouMean } from './index.js';
+import { CompileError } from './index.js';
+import { didYouMean } from './suggest.js';
 
 const messageAt = (location, ...hints) => CompileError.of('invalid', 'no', location, ...hints).message;
 

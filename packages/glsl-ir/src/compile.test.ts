@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compileGlsl, compileGlslProgram, glslToNir, stageOfFileName } from './index.js';
+import { compileGlsl, compileGlslProgram, glslToNir } from './index.js';
+import { stageOfFileName } from './source/stage-of-file.js';
 import { printGlslIr } from './ir/print.js';
 import { errorsOf, linked, source } from './test-support/diagnose.js';
 

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { dropPass, insertAfter, insertBefore, replacePass } from '../index.js';
-import { definePassOn, parsePipeline, PassError, Pipeline, repeat } from '../index.js';
+import { PassError, Pipeline, repeat } from '../index.js';
+import { definePassOn } from './pass.js';
+import { parsePipeline } from './text.js';
 
 // A toy IR: a shader is the set of the features that it has.
 const makeIr = (name, level) => ({

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { arrayType, explicitSize, layOut, memberOffset, memberStride, memberType } from '../index.js';
-import { numericType, sameType, structType, typeName } from '../index.js';
+import { numericType, structType, typeName } from '../index.js';
+import { sameType } from './query.js';
 
 const float = numericType('float');
 const vec = (rows) => numericType('float', rows);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { alu, Builder, defineIntrinsic, evaluateChannel, integerRange, Shader } from '../index.js';
+import { alu, Builder, defineIntrinsic, integerRange, Shader } from '../index.js';
+import { evaluateChannel } from '../ops/alu-op.js';
 
 const unknown = defineIntrinsic('unknown', { result: [1, 32], effect: 'pure' });
 const builder = (info = {}) => new Builder(new Shader('compute', { api: 'vulkan', ...info }).entry);

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { Builder, dominance, controlFlowGraph, forEachInstr, parseShader, printShader } from '../index.js';
-import { repairPhis, replaceNodeWithList, rewriteAlu, Shader, uses, validateShader, alu } from '../index.js';
+import { replaceNodeWithList, rewriteAlu, Shader, uses, validateShader, alu } from '../index.js';
+import { repairPhis } from './repair-phis.js';
 
 const header = 'nir 1\nshader compute vulkan\nfunction @main() {\n';
 const parseBody = (body) => parseShader(`${header}${body}\n}`);

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { alu, decodeFloat, decodeScalar, encodeFloat, encodeScalar, evaluateChannel } from '../index.js';
+import { alu, decodeFloat, encodeFloat } from '../index.js';
+import { decodeScalar, encodeScalar } from './scalars.js';
+import { evaluateChannel } from './alu-op.js';
 
 function evaluate(name, bitSize, ...values) {
   const op = alu[name];

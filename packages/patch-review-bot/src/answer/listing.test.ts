@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatListing, formatRangeDiff } from '../index.js';
+import { formatListing } from './listing.js';
+import { formatRangeDiff } from './range-diff.js';
 import { author } from '../test-support/mail.js';
 import { day, post, posting, reviewOf, says } from '../test-support/series.js';
 

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { encode, nop } from '../isa/encoding.js';
 import { addOps, branchConditions, conditions, mulOps, readPorts, signals, writePorts } from '../isa/tables.js';
-import { FragmentThread, layOutUniforms, Program, VertexThread } from './index.js';
+import { FragmentThread, Program, VertexThread } from './index.js';
+import { layOutUniforms } from './linux.js';
 
 const address = (to) => writePorts[to]?.address ?? to;
 const add = (op, to, addA, addB, rest = {}) => ({
