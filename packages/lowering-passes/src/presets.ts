@@ -43,9 +43,8 @@ export function prepareForHardware(): Step[] {
   ];
 }
 
-/** Every general optimisation, to a fixed point. `extra` steps join the loop. */
-export function optimize(...extra: Step[]): Step[] {
-  const simplify = repeat(
+const simplify = (extra: readonly Step[]): Step =>
+  repeat(
     passes.lowerVarsToSsa(),
     passes.optRemovePhis(),
     passes.optSimplify(),
@@ -55,8 +54,16 @@ export function optimize(...extra: Step[]): Step[] {
     passes.optPeepholeSelect(),
     passes.optLoopJumps(),
   );
+
+/** Every general optimisation, to a fixed point. `extra` steps join the loop. */
+export function optimize(...extra: Step[]): Step[] {
   // The unroller judges a loop by its cost, so it sees only simplified code.
-  return [repeat(simplify, passes.optLoopUnroll(), passes.optMatrixChains(), passes.removeDeadVariables())];
+  return [repeat(simplify(extra), passes.optLoopUnroll(), passes.optMatrixChains(), passes.removeDeadVariables())];
+}
+
+/** `optimize` without what makes code larger, for output that a driver will optimise for its own hardware. */
+export function optimizeForSize(): Step[] {
+  return [repeat(simplify([]), passes.removeDeadVariables())];
 }
 
 /** `optimize`, at the level that a target's pipeline is asked for. With optimisation off, one round of sweeping up. */

@@ -1,13 +1,11 @@
-import { repeat, type Step, type Target } from '@tepui/core';
+import type { Target } from '@tepui/core';
 import {
   lowerDiscards,
   lowerRectangleTextures,
   lowerSystemValues,
-  optimize,
-  optLoopUnroll,
-  optMatrixChains,
+  optimizeForSize,
   prepare,
-} from '@tepui/lowering-passes';
+} from '@tepui/lowering-passes/unstable';
 import { features, type Shader } from '@tepui/nir';
 import { disassemble, readModule, writeModule } from '@tepui/spirv';
 import { checkOptions } from './check-options.js';
@@ -32,16 +30,6 @@ export interface SpirvLaunch {
 }
 
 const rectangles = lowerRectangleTextures();
-
-/** These only make the module larger. The driver does them anyway, and knows what its hardware gains by them. */
-const leftToDriver = [optLoopUnroll.passName, optMatrixChains.passName];
-
-function withoutGrowth(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step): Step[] => {
-    if ('repeat' in step) return [repeat(...withoutGrowth(step.repeat))];
-    return leftToDriver.includes(step.name) ? [] : [step];
-  });
-}
 
 function withControlShader(shaders: readonly Shader[], patch: Patch | undefined): readonly Shader[] {
   if (!patch || shaders.some(({ stage }) => stage === 'tess-control')) return shaders;
@@ -70,7 +58,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     packVaryings(),
     // Demotion would need a device feature that the source did not ask for.
     lowerDiscards({ demote: false }),
-    ...(level.optimize ? withoutGrowth(optimize()) : []),
+    ...(level.optimize ? optimizeForSize() : []),
     lowerBitScans(),
     restoreInitializers(),
   ],
