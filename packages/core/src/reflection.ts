@@ -98,6 +98,8 @@ export interface Resource extends Specializable {
    */
   readonly name: string;
   readonly kind: ResourceKind;
+  /** What else the shaders use this binding as. Its descriptors must then be mutable ones, which can hold any of these. */
+  readonly otherKinds?: readonly ResourceKind[];
   /** Set on the buffers that linking makes for OpenGL: one for the loose uniforms, one for each counter binding. */
   readonly holds?: 'loose-uniforms' | 'atomic-counters';
   readonly set: number;

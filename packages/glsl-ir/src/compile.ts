@@ -9,6 +9,7 @@ import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
 import { preprocess } from './preprocessor/preprocessor.js';
 import { printTokens } from './preprocessor/print.js';
+import { blameLacking, lackingStageOf } from './language/lacking.js';
 import { Reporter } from './source/reporter.js';
 import { stageOfFileName } from './source/stage-of-file.js';
 import type { GlslUnit } from './unit.js';
@@ -66,21 +67,25 @@ function compileFor(api: Api, source: GlslSource, options: ReadSettings, lenient
   const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
   const reporter = new Reporter(options.strict);
   const preprocessed = preprocess(source, stage, api, options, reporter);
-  // After a faulty directive the tokens are not what the author meant, and further errors would mislead.
-  reporter.conclude();
   const { language } = preprocessed;
   const context = new Context(language, options, reporter, lenient);
   try {
+    // After a faulty directive the tokens are not what the author meant, and further errors would mislead.
+    reporter.conclude();
     withinStack(() => parseUnit(new Parser(context, preprocessed)));
     return { name: source.name, stage, language, warnings: reporter.conclude(), contents: context.unit };
   } catch (error) {
-    const isInvalid = error instanceof CompileError && error.diagnostics.every(({ cause }) => cause === 'invalid');
-    if (!isInvalid || lenient || !context.callsEarlyIntegerOverloads) throw error;
-    return compileFor(api, source, options, true);
+    if (!(error instanceof CompileError)) throw error;
+    const isInvalid = error.diagnostics.every(({ cause }) => cause === 'invalid');
+    if (isInvalid && !lenient && context.callsEarlyIntegerOverloads) return compileFor(api, source, options, true);
+    throw api === 'vulkan' ? blameLacking(error, preprocessed.directives) : error;
   }
 }
 
 function refuseStage(file: string): never {
+  const lacking = lackingStageOf(file);
+  if (lacking)
+    throw CompileError.of('unsupported', `${lacking} shaders are not supported`, { file, line: 0, column: 0 });
   throw CompileError.of(
     'invalid',
     'cannot tell which stage this shader is for',

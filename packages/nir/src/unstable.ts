@@ -8,6 +8,7 @@ export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/d
 export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
 export { insertInstr, noteNewSources, takeNewSources } from './ir/instr.js';
 export { ownBitSize, valueShape } from './ir/query.js';
+export { hasDerivatives } from './ir/shader.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
 export { nextBlock } from './ir/walk.js';
 

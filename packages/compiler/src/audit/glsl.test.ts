@@ -71,6 +71,15 @@ const layouts = [
   [/^depth_/, 'driver', (name) => frag(`«layout(${name}) out float gl_FragDepth;»`, 'vec4(1)', 'gl_FragDepth = 0.5;')],
   [/^blend_support_/, 'driver rdna3:warning vc4:warning', (name) => frag(`${enable('KHR_blend_equation_advanced')}«layout(${name}) out;»`, 'vec4(1)')],
   ['early_fragment_tests', 'code', () => frag('«layout(early_fragment_tests) in;»', 'vec4(1)', 'if (gl_FragCoord.x > 1.0) discard;')],
+  [/_interlock_/, 'code', (name) => vulkan(frag(
+    `${enable('ARB_fragment_shader_interlock')}layout(«${name}|${name.endsWith('_ordered') ? 'pixel_interlock_unordered' : 'pixel_interlock_ordered'}») in;`,
+    'vec4(1)', 'beginInvocationInterlockARB(); endInvocationInterlockARB();'))],
+  [/^derivative_group_/, 'code', (name) => vulkan(shader('comp',
+    `${enable(`${/[A-Z]+/.exec(name)}_compute_shader_derivatives`)}layout(local_size_x = 2, local_size_y = 2 «, ${name}») in;`, ''))],
+  // A promise, until references are added to.
+  ['buffer_reference_align', 'code', () => vulkan(comp(
+    `${enable('EXT_buffer_reference2')}${enable('EXT_buffer_reference_uvec2')}layout(buffer_reference, buffer_reference_align = «8|4») buffer B { int x; };`,
+    'r[0] = B(uvec2(r[1]))[1].x;'))],
   [/^local_size_.$/, 'code', (name) => shader('comp', `layout(${name} = «2|1») in;`, '')],
   [/^local_size_._id$/, 'driver spirv:code', (name) => vulkan(comp(`«layout(${name} = 2) in;»`, ''))],
 ];
@@ -93,13 +102,15 @@ const keywords = [
   ['precise', 'code', () => vert('layout(location = 0) «precise» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['invariant', 'code', () => vert('layout(location = 0) «invariant» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['coherent volatile', 'code', (name) => buffer(`«${name}»`, 'r[0] = x; r[1] = x;')],
+  [/.coherent$|^nonprivate$/, 'code', (name) => vulkan(comp(
+    `${enable('KHR_memory_scope_semantics')}layout(binding = 0) «${name}» buffer B { int x; };`, 'r[0] = x; r[1] = x;'))],
   ['nonuniformEXT', 'code', () => vulkan(frag(
     `${enable('EXT_nonuniform_qualifier')}layout(binding = 0) uniform sampler2D s[4];`, 'texture(s[i], vec2(0))', '«nonuniformEXT» int i = int(gl_FragCoord.x);'))],
 ];
 
 /** These allow or promise something, and no result depends on them. `const` and `layout` only lead to other things. */
 const hints = {
-  layouts: 'buffer_reference_align',
+  layouts: '',
   keywords: 'lowp mediump highp restrict readonly writeonly const layout',
 };
 

@@ -5,6 +5,7 @@ import { gate, type Gate } from '../language/gate.js';
 import { keywords } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
 import { builtinConstants, type BuiltinLimits } from './constants.js';
+import { ordering } from './ordering.js';
 import { perVertexRows, shadingRateFlags, structRows, variableRows, type VariableRow } from './variable-rows.js';
 
 export interface BuiltinVariable {
@@ -76,6 +77,7 @@ interface Catalogue {
 function buildCatalogue(): Catalogue {
   const perVertex = fromRows(perVertexRows, true);
   const ownOutputs = gate('vert tese geom').stages;
+  const scoped = gate('KHR_memory_scope_semantics');
   const shadingRate = gate('EXT_fragment_shading_rate');
   const all = [
     ...perVertex.flatMap((row) => {
@@ -86,6 +88,7 @@ function buildCatalogue(): Catalogue {
     ...Array.from(builtinConstants(), ([name, row]) =>
       constant(name, row.gate, (limits) => limits.vector(name as `gl_${string}`)),
     ),
+    ...Object.entries(ordering).map(([name, value]) => constant(`gl_${name}`, scoped, () => [value])),
     ...Object.entries(shadingRateFlags).map(([name, value = 0]) => constant(name, shadingRate, () => [value])),
   ];
   const byName = new Map<string, BuiltinVariable[]>();

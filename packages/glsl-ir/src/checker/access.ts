@@ -9,6 +9,7 @@ import { Abandon } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constant, defaultValue, folded, integerOf, isConstant } from './constants.js';
 import type { Context } from './context.js';
+import { referenceSum } from './references.js';
 import { intType, isIntegerScalar, quoted } from './types.js';
 
 /** The declaration that an array expression is a dimension of, and how many dimensions lie outside it. */
@@ -31,6 +32,7 @@ function isRuntimeArray(array: Expression): boolean {
 
 export function indexed(c: Context, at: Token, base: Expression, index: Expression): Expression {
   const { type } = base;
+  if (type.kind === 'pointer') return referenceSum(c, at, '+', base, index) ?? base;
   if (type.kind !== 'array' && type.kind !== 'matrix' && type.kind !== 'vector') {
     c.fail(at, `cannot index ${quoted(type)}, which is not an array, a matrix or a vector`);
   }

@@ -12,7 +12,7 @@ import type { Context } from './context.js';
 import { declareIoBlock } from './io-blocks.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { checkName, declareName, refuseRedeclaration, typeNamed } from './names.js';
-import { allowOnly, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
+import { allowOnly, dropQualifier, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
 import { isRowMajor } from './stage-layout.js';
 import { checkMembers } from './structs.js';
 import { containsOpaque, elementAt, isUnsized, quoted } from './types.js';
@@ -44,6 +44,7 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
     c.fail(name, "a block must be 'in', 'out', 'uniform' or 'buffer'");
   }
   if (!c.atGlobalScope) c.fail(name, 'a block cannot be declared inside a function');
+  if (storage === 'uniform') dropQualifier(q, 'nonprivate');
   allowOnly(c, q, allowed[storage], `a block that is '${storage}'`);
   checkLayoutPlace(c, q, `${storage}-block`);
   if (c.language.es && declaration.dimensions.length > 1 && storage !== 'in' && storage !== 'out') {
@@ -66,6 +67,7 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
 
 function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, storage: BlockStorage): void {
   if (q.words.length > 0) {
+    if (storage === 'uniform') dropQualifier(q, 'nonprivate');
     allowOnly(c, q, [...allowed[storage], 'precision', 'precise'], `a member of a block that is '${storage}'`);
     checkLayoutPlace(c, q, `${storage}-member`);
     const own = q.get('storage');
@@ -90,7 +92,7 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
   if (instance) c.require(features.instanceNames, instance);
   const packing = q.choice(packingNames) ?? (pushed ? 'std430' : c.defaults.packing[storage]);
   if (packing === 'std430' && storage === 'uniform' && !pushed) c.require(features.std430Uniforms, name);
-  const type = arrayOf(c, blockContents(c, declaration, storage, packing), dimensions);
+  const type = arrayOf(c, blockContents(c, declaration, storage, packing).type, dimensions);
   if (isUnsized(c.language.api === 'vulkan' ? elementAt(type, 1) : type)) {
     c.fail(name, 'this array of blocks needs a size');
   }
@@ -134,13 +136,13 @@ function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDecl
   }
 }
 
-/** The structure of a block's members, laid out. */
+/** The structure of a block's members, laid out, and the offset at which the last one ends. */
 function blockContents(
   c: Context,
   { qualifiers: block, name: blockName, members, instance }: BlockDeclaration,
   storage: 'uniform' | 'buffer',
   packing: NonNullable<InterfaceBlock['packing']>,
-): StructType {
+): { type: StructType; end: number } {
   const rules = layoutRules(packing);
   const blockAlign = alignmentOf(c, block, rules === packing);
   const blockIsRowMajor = isRowMajor(block) ?? c.defaults.rowMajor[storage];
@@ -176,7 +178,7 @@ function blockContents(
     const precise = q.get('precise') !== undefined;
     return { name: name.text, type, offset: offset?.value, align, rowMajor, access, precise };
   });
-  return layOut(structType(blockName.text, fields), rules).type as StructType;
+  return { type: layOut(structType(blockName.text, fields), rules).type as StructType, end };
 }
 
 function alignmentOf(c: Context, q: Qualifiers, hasStandardLayout: boolean): number | undefined {
@@ -201,5 +203,8 @@ function defineReference(c: Context, declaration: BlockDeclaration): void {
   if (instance) c.error(instance, 'a buffer reference declares a type, and has no instance');
   if (c.referencedBlocks.has(name.text)) c.error(name, `the members of '${name.text}' are already declared`);
   const packing = q.choice(packingNames) ?? c.defaults.packing.buffer;
-  c.referencedBlocks.set(name.text, blockContents(c, declaration, 'buffer', packing));
+  const { type, end } = blockContents(c, declaration, 'buffer', packing);
+  c.referencedBlocks.set(name.text, type);
+  if (declaration.members.some((member) => isUnsized(member.type))) return;
+  c.referenceStrides.set(name.text, alignUp(end, Math.max(q.value('buffer_reference_align') ?? 16, 1)));
 }

@@ -6,13 +6,17 @@ import { features } from '../language/features.js';
 import { defaultValue } from './constants.js';
 import type { Context } from './context.js';
 import { accessOf, checkWritable } from './lvalues.js';
+import { checkOrdering } from './ordering.js';
 
-export function checkBuiltinCall(c: Context, { signature, operands, location }: BuiltinCall): void {
+const interlockCalls = ['beginInvocationInterlockARB', 'endInvocationInterlockARB'];
+
+export function checkBuiltinCall(c: Context, call: BuiltinCall): void {
+  const { signature, operands, location } = call;
   const { name, parameters } = signature;
   if (c.warnedExtensions.size > 0) for (const gate of signature.gates) c.noteUse(gate, location);
   for (let i = 0; i < parameters.length; i++) {
     const { demand, access } = parameters[i];
-    if (demand) demands[demand](c, operands[i], `argument ${i + 1} of '${name}'`);
+    if (demand) demands[demand](c, operands[i], `argument ${i + 1} of '${name}'`, name);
     const refused = access ? access & accessOf(operands[i]) : 0;
     if (refused) {
       const qualifier = refused & Access.readonly ? 'readonly' : 'writeonly';
@@ -22,15 +26,21 @@ export function checkBuiltinCall(c: Context, { signature, operands, location }: 
   if (name === 'EmitStreamVertex' || name === 'EndStreamPrimitive') {
     c.unit.streamUses.set(Number(defaultValue(c, operands[0])?.[0] ?? 0) | 0, location);
   }
-  if (name === 'barrier' && c.language.stage === 'tess-control') {
+  if (signature.family !== 'invocation' && signature.family !== 'image') return;
+  if (parameters.at(-1)?.demand === 'ordering') checkOrdering(c, call);
+  const interlockCall = interlockCalls.indexOf(name);
+  if (interlockCall >= 0 && interlockCall !== c.interlockCalls++) {
+    c.error(location, `a shader calls '${interlockCalls.join("' once, and then '")}' once`);
+  }
+  if (interlockCall >= 0 || (name === 'barrier' && c.language.stage === 'tess-control')) {
     const state = c.function;
     if (state?.definition.name !== 'main' || state.hasReturned || state.loops + state.switches + state.branches > 0) {
-      c.error(location, "here 'barrier' must be called in 'main', outside control flow and before any 'return'");
+      c.error(location, `here '${name}' must be called in 'main', outside control flow and before any 'return'`);
     }
   }
 }
 
-type Check = (c: Context, argument: Expression, subject: string) => void;
+type Check = (c: Context, argument: Expression, subject: string, callee: string) => void;
 
 function constantWithin(c: Context, argument: Expression, subject: string, least: number, most: number): void {
   const value = defaultValue(c, argument);
@@ -54,16 +64,19 @@ const demands: Readonly<Record<Demand, Check>> = {
     );
   },
   'gather-offset': (c, argument, subject) => {
-    if (!c.has(features.dynamicGatherOffset)) demands.constant(c, argument, subject);
+    if (!c.has(features.dynamicGatherOffset)) constantWithin(c, argument, subject, -Infinity, Infinity);
   },
-  memory: (c, argument, subject) => {
+  ordering: (c, argument, subject) => {
+    if (argument.kind !== 'constant') c.fail(argument.location, `${subject} must be a plain constant expression`);
+  },
+  memory: (c, argument, subject, callee) => {
     const root = accessRoot(argument);
     const storage =
       root.kind === 'dereference' ? 'buffer' : root.kind === 'variable' ? root.variable.storage : undefined;
     if (storage !== 'buffer' && storage !== 'shared') {
       c.fail(argument.location, `${subject} must be in a buffer or in shared memory`);
     }
-    checkWritable(c, argument, argument.location);
+    if (callee !== 'atomicLoad') checkWritable(c, argument, argument.location);
   },
   interpolant: (c, argument, subject) => {
     const root = accessRoot(argument);

@@ -85,10 +85,14 @@ export function aggregate(c: Context, at: Token, declared: Type, operands: Expre
     const purpose = type.kind === 'struct' ? `for the field '${type.fields[i].name}'` : 'for an element';
     return convertTo(c, operand, memberType(type, i), operand.location, purpose);
   });
-  // A constant that holds the one before it twice doubles in size, so a short source could exhaust memory.
+  checkComponentCount(c, at, type);
+  return construct(type, at, members);
+}
+
+/** A constant that holds the one before it twice doubles in size, so a short source could exhaust memory. */
+export function checkComponentCount(c: Context, at: Token, type: Type): void {
   const most = c.options.limits?.tokens ?? defaultSourceLimits.tokens;
   if (scalarCount(type) > most) {
     c.reporter.stop('limit', at, `this value has more than the limit of ${most} components`);
   }
-  return construct(type, at, members);
 }

@@ -55,6 +55,8 @@ export class Context {
   readonly structSizes = new Map<StructType, { depth: number; fields: number }>();
   /** The blocks that buffer references point to, by the name of their type. */
   readonly referencedBlocks = new Map<string, StructType>();
+  /** How far apart in an array those blocks are, by the same name. One that ends in an array with no size is absent. */
+  readonly referenceStrides = new Map<string, number>();
   /** The first block of each name. Blocks of different storage may share one. */
   readonly blocksByName = new Map<string, InterfaceBlock>();
   readonly definitionDepths = new Map<Variable, number>();
@@ -64,6 +66,8 @@ export class Context {
   /** The size of the first per-vertex array that was declared with one before a layout gave the vertex count. */
   declaredVertexCount: number | undefined = undefined;
   invariantAll = false;
+  /** How many of the two calls that bound a fragment shader's critical section have been seen. */
+  interlockCalls = 0;
   hasDefaultPrecisions = false;
   hasWriteOnlyBuffers = false;
   callsEarlyIntegerOverloads = false;
@@ -135,6 +139,11 @@ export class Context {
   /** The same, for a feature that real applications use where it is not available. */
   tolerate(feature: Feature, at: SourceLocation): void {
     if (!this.has(feature)) this.reporter.tolerate(at, this.refusal(feature.description, feature));
+  }
+
+  /** Whether to pass in silence a breach that glslc does. Some Vulkan builds fail on any output. */
+  get followsGlslc(): boolean {
+    return this.language.api === 'vulkan' && !this.options.strict;
   }
 
   /** Warns if only extensions whose behaviour is `warn` open `gate`. */

@@ -1,6 +1,7 @@
 /** The directives that change the language as the parser passes them. */
 import { didYouMean } from '@tepui/core/unstable';
 import { extensionGate, extensionNames, withImplied } from '../language/extensions.js';
+import { isLacking } from '../language/lacking.js';
 import type { Directive } from '../preprocessor/preprocessor.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
@@ -22,7 +23,7 @@ function obeyExtension(c: Context, { name: directive, operands, index }: Directi
     c.error(behaviour, `unknown behaviour '${behaviour.text}'`, `the behaviours are ${behaviours.join(', ')}`);
     return;
   }
-  if (index > 0) c.reporter.tolerate(directive, "'#extension' should come before all declarations");
+  if (index > 0 && !c.followsGlslc) c.reporter.tolerate(directive, "'#extension' should come before all declarations");
   c.builtinOverloads.clear();
   if (name.text !== 'all') {
     setBehaviour(c, name, behaviour.text);
@@ -47,7 +48,7 @@ function setBehaviour(c: Context, name: Token, behaviour: string): void {
   const subject = `extension '${name.text}'`;
   const message = gate ? c.refusal(subject, gate) : `${subject} is not supported`;
   const hint = gate ? undefined : didYouMean(name.text, extensionNames());
-  if (behaviour === 'require') c.reporter.stop('invalid', name, message, hint);
+  if (behaviour === 'require') c.reporter.stop(isLacking(name.text) ? 'unsupported' : 'invalid', name, message, hint);
   c.reporter.warn(name, message, hint);
 }
 

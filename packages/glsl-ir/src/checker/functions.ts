@@ -10,7 +10,7 @@ import type { Context } from './context.js';
 import { checkLayoutPlace, checkLimit } from './layout-qualifiers.js';
 import { blockNamed, checkName, declareName, refuseRedeclaration } from './names.js';
 import { takesExactly } from './overloads.js';
-import { allowOnly, applyKeywords, precisionOf, type Qualifiers } from './qualifiers.js';
+import { allowOnly, applyKeywords, dropIdleQualifiers, precisionOf, type Qualifiers } from './qualifiers.js';
 import { containsOpaque, isUnsized, quoted } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
@@ -18,6 +18,7 @@ import type { Declarator } from './variables.js';
 export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token | undefined, at: Token): Variable {
   const parameter = new Variable(name?.text ?? '', type, 'parameter', name ?? at);
   const { location } = parameter;
+  dropIdleQualifiers(q, type);
   allowOnly(c, q, ['const', 'storage', 'precision', 'precise', 'memory', 'nonuniform'], 'a parameter');
   applyKeywords(q, parameter);
   const storage = q.get('storage');

@@ -29,7 +29,7 @@ function objection(c: Context, token: Token, name: string, hasValue: boolean): [
 }
 
 export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument: Expression | undefined): void {
-  const name = c.language.es ? token.text : token.text.toLowerCase();
+  const name = c.language.es || layoutNames().has(token.text) ? token.text : token.text.toLowerCase();
   let problem = objection(c, token, name, argument !== undefined);
   const value = argument && !problem ? constantInteger(c, argument, `the value of '${name}'`) : undefined;
   if (value !== undefined && value < 0) problem = [`'${name}' cannot be negative`];

@@ -82,8 +82,9 @@ export function checkReads(c: Context, body: readonly Statement[]): void {
       visit(node.value);
     } else if (node.kind === 'call' || node.kind === 'builtin-call') {
       const { parameters } = node.kind === 'call' ? node.callee : node.signature;
+      const stores = node.kind === 'builtin-call' && node.signature.name === 'atomicStore';
       node.operands.forEach((operand, i) =>
-        parameters.at(i)?.direction === 'out' ? visitIndices(operand, visit) : visit(operand),
+        parameters.at(i)?.direction === 'out' || (stores && i === 0) ? visitIndices(operand, visit) : visit(operand),
       );
     } else if (node !== accessRoot(node) && !containsOpaque(node.type) && accessOf(node) & Access.writeonly) {
       c.error(node.location, "cannot read memory that is 'writeonly'");

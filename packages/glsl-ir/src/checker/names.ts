@@ -1,7 +1,7 @@
 /** Declaring names, and finding what they stand for. */
 import { arrayType, numericType, type SourceLocation, type Type } from '@tepui/core';
 import { didYouMean, withoutLayout } from '@tepui/core/unstable';
-import { builtinStruct, builtinVariables, perVertexMembers } from '../builtins/variables.js';
+import { builtinStruct, builtinVariables, perVertexMembers, type BuiltinVariable } from '../builtins/variables.js';
 import { Variable, type Expression, type InterfaceBlock } from '../ir/index.js';
 import { keywords } from '../language/keywords.js';
 import { Abandon, noteAt } from '../source/reporter.js';
@@ -110,7 +110,10 @@ function makeBuiltin(c: Context, name: Token): Meaning | undefined {
   if (name.text === 'gl_WorkGroupSize' && c.language.stage === 'compute') return workgroupSize(c, name);
   const rows = builtinVariables().get(name.text);
   const row = rows?.find(({ gate }) => c.has(gate));
-  if (!row) return undefined;
+  if (!row)
+    return c.followsGlslc && rows && /^gl_Frag(Color|Data)$/.test(name.text)
+      ? oldColorOutput(c, name, rows[0])
+      : undefined;
   const redeclared = row.inPerVertex ? c.unit.blocks.get('out gl_PerVertex') : undefined;
   if (redeclared) {
     c.fail(
@@ -122,6 +125,16 @@ function makeBuiltin(c: Context, name: Token): Meaning | undefined {
   if (c.warnedExtensions.size > 0) c.noteUse(row.gate, name);
   const variable = row.make(c.limits, name);
   if (variable.storage !== 'const') c.unit.variables.push(variable);
+  return { kind: 'variable', variable };
+}
+
+/** Vulkan GLSL has neither `gl_FragColor` nor `gl_FragData`, but glslc takes them for an output at location 0. */
+function oldColorOutput(c: Context, name: Token, row: BuiltinVariable): Meaning | undefined {
+  if (!c.has({ ...row.gate, api: undefined })) return undefined;
+  const variable = row.make(c.limits, name);
+  variable.builtin = false;
+  variable.layout.location = 0;
+  c.unit.variables.push(variable);
   return { kind: 'variable', variable };
 }
 

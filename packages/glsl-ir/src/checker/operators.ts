@@ -7,6 +7,7 @@ import { folded, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { baseConverts, conversionHint, convertBase, convertTo, tryConvert } from './conversions.js';
 import { checkWritable } from './lvalues.js';
+import { bytesOf, referenceSum } from './references.js';
 import { boolType, containsOpaque, isArithmetic, isInteger, isUnsized, quoted } from './types.js';
 
 type Family = 'arithmetic' | 'integer' | 'shift' | 'relational' | 'equality' | 'logical';
@@ -29,6 +30,10 @@ const expectations: Readonly<Record<Family, string>> = {
 };
 
 export function binary(c: Context, at: Token, left: Expression, right: Expression): Expression {
+  if ((left.type.kind === 'pointer' || right.type.kind === 'pointer') && (at.kind === '+' || at.kind === '-')) {
+    const sum = referenceSum(c, at, at.kind, left, right);
+    if (sum) return sum;
+  }
   const node = typedBinary(c, at.kind as BinaryOperator, at, left, right);
   return isConstant(left) && isConstant(right) ? folded(node) : node;
 }
@@ -117,6 +122,9 @@ export function assignment(c: Context, at: Token, target: Expression, source: Ex
     return { kind: 'assign', type, location: at, operator: undefined, target, value };
   }
   const operator = at.kind.slice(0, -1) as ArithmeticOperator;
+  if (type.kind === 'pointer' && (operator === '+' || operator === '-')) {
+    return { kind: 'assign', type, location: at, operator, target, value: bytesOf(c, at, type, source) };
+  }
   const operation = typedBinary(c, operator, at, target, source);
   if (operation.type !== type) {
     const message = `the result of '${at.text}' is ${quoted(operation.type)}, which cannot be stored in ${quoted(type)}`;

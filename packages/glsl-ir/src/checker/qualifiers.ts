@@ -3,6 +3,7 @@ import { Access, isNumeric, typeName, withoutArrays, type SourceLocation, type T
 import { isOpaque } from '@tepui/core/unstable';
 import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
+import { scopedCoherence } from '../language/keywords.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import type { LayoutItem } from './layout-qualifiers.js';
@@ -22,6 +23,7 @@ const categories = new Map(Object.entries<Category>({
   attribute: 'storage', varying: 'storage',
   lowp: 'precision', mediump: 'precision', highp: 'precision',
   coherent: 'memory', volatile: 'memory', restrict: 'memory', readonly: 'memory', writeonly: 'memory',
+  ...Object.fromEntries(scopedCoherence.split(' ').map((name) => [name, 'memory'])),
   nonuniformEXT: 'nonuniform',
 }));
 
@@ -78,12 +80,33 @@ export class Qualifiers {
   }
 }
 
+/** Coherence at any scope is had by coherence at the widest. */
+function accessBit({ text }: Token): number {
+  return text in Access ? Access[text as keyof typeof Access] : Access.coherent;
+}
+
+/** Takes away a memory qualifier that is allowed on a declaration, but changes nothing there. */
+export function dropQualifier(q: Qualifiers, text: 'restrict' | 'nonprivate'): void {
+  const index = q.words.findIndex((word) => word.text === text);
+  if (index < 0) return;
+  q.access &= ~accessBit(q.words.splice(index, 1)[0]);
+  q.categories.splice(index, 1);
+}
+
+/** `restrict` on a buffer reference is only a promise, and a texture never changes, so it needs no ordering. */
+export function dropIdleQualifiers(q: Qualifiers, declared: Type): void {
+  if (q.access === 0) return;
+  const type = withoutArrays(declared);
+  if (type.kind === 'pointer') dropQualifier(q, 'restrict');
+  if (type.kind === 'image' && type.usage !== 'storage') dropQualifier(q, 'nonprivate');
+}
+
 export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   const category = categoryOf(word);
   const earlier = q.get(category);
   if (category === 'precise') c.unit.usesPrecise = true;
   if (category === 'memory') {
-    q.access |= Access[word.text as keyof typeof Access];
+    q.access |= accessBit(word);
   } else if (category === 'nonuniform') {
     q.access |= Access.nonUniform;
   } else if (earlier && category === 'layout') {
@@ -156,10 +179,12 @@ export function precisionOf(c: Context, q: Qualifiers, declared: Type, at: Sourc
     if (precision && !isSizedNumber) c.error(at, `'${precision}' is not allowed on ${quoted(type)}`);
     return undefined;
   }
-  const meaning = c.scopes.find(key)?.meaning;
+  // A separate texture with no default of its own has that of the sampler of its shape.
+  const samplerKey = type.kind === 'image' ? key.replace('texture', 'sampler') : key;
+  const meaning = (c.scopes.find(key) ?? c.scopes.find(samplerKey))?.meaning;
   const found = precision ?? (meaning?.kind === 'precision' ? meaning.precision : undefined);
   if (!es) return api === 'vulkan' ? found : undefined;
-  const result = found ?? predeclaredPrecision(c, key);
+  const result = found ?? predeclaredPrecision(c, samplerKey);
   if (!result) {
     const hint = `give it one, or set a default: ${key.replace(' ', ' mediump ')};`;
     c.reportMissing('precision', at, `${quoted(type)} has no default precision here`, hint);

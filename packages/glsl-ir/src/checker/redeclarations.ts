@@ -40,6 +40,7 @@ const redeclarable: readonly (readonly [RegExp, Gate])[] = [
   [/^gl_(Front|Back|)(Secondary)?Color$/, gate('130 EXT_gpu_shader4')],
   [/^gl_FragCoord$/, gate('150 ARB_fragment_coord_conventions')],
   [/^gl_FragDepth$/, gate('420 ARB_conservative_depth EXT_conservative_depth')],
+  [/^gl_FragStencilRef(ARB|AMD)$/, gate('')],
   [/^gl_(Position|PointSize)$/, gate('410 es310 ARB_separate_shader_objects EXT_separate_shader_objects')],
   [/^gl_(Layer|ViewportIndex|PrimitiveID|TessLevelOuter|TessLevelInner)$/, gate('440 ARB_enhanced_layouts')],
 ];

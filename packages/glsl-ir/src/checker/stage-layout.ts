@@ -2,7 +2,7 @@
 import { arrayType, type SourceLocation, type Stage } from '@tepui/core';
 import type { InputPrimitive, StageLayout, Storage, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { blendEquations, packingNames } from '../language/layout-names.js';
+import { blendEquations, interlockNames, packingNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { checkLayoutPlace, checkLimit, type LayoutItem } from './layout-qualifiers.js';
@@ -61,6 +61,7 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   outputPrimitive: 'the output primitive', maxVertices: "'max_vertices'", invocations: "'invocations'",
   vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
   earlyFragmentTests: "'early_fragment_tests'",
+  interlock: 'the interlock', derivativeGroup: 'the derivative group', reconvergence: 'reconvergence',
   originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
   depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'", blendEquations: "'blend_support'",
 };
@@ -142,6 +143,10 @@ function setStageLayout(c: Context, q: Qualifiers, storage: 'in' | 'out'): void 
   for (const { name, token } of q.layout) {
     const key = name === 'points' && storage === 'out' ? 'outputPrimitive' : choices[name];
     if (key) setLayout(c, key, name as StageLayout[typeof key], token);
+    if (interlockNames.includes(name))
+      setLayout(c, 'interlock', name.replace('_interlock', '') as StageLayout['interlock'], token);
+    if (name.startsWith('derivative_group_'))
+      setLayout(c, 'derivativeGroup', name.includes('quads') ? 'quads' : 'linear', token);
   }
   for (const [name, key] of switches) if (q.item(name)) c.unit.layout[key] = true;
   for (const [name, key, least, limit] of counts) {

@@ -9,7 +9,15 @@ import type { Context } from './context.js';
 import { initialize } from './initializers.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { declareName } from './names.js';
-import { allowOnly, applyKeywords, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
+import { isNull } from './null-initializers.js';
+import {
+  allowOnly,
+  applyKeywords,
+  dropIdleQualifiers,
+  precisionOf,
+  type Category,
+  type Qualifiers,
+} from './qualifiers.js';
 import { redeclareBuiltin, resizeArray } from './redeclarations.js';
 import { applyCapture } from './transform-feedback.js';
 import { containsOpaque, elementAt, isUnsized, quoted, sizedLike } from './types.js';
@@ -87,6 +95,7 @@ export function declareVariable(
   const variable = new Variable(name.text, type, storage, name);
   if (type.kind === 'void') c.fail(name, `'${name.text}' cannot have the type 'void'`);
   if (q.words.length > 0) {
+    dropIdleQualifiers(q, type);
     allowOnly(c, q, rules[storage][1], rules[storage][0]);
     applyKeywords(q, variable);
   }
@@ -94,7 +103,7 @@ export function declareVariable(
   variable.precision = precisionOf(c, q, type, name);
   variable.subroutineType = declarator.subroutineType;
   if (!isNumeric(type)) checkType(c, variable);
-  if (initializer && (storage === 'in' || storage === 'out' || storage === 'shared')) {
+  if (initializer && (storage === 'in' || storage === 'out' || (storage === 'shared' && !isNull(initializer)))) {
     c.fail(name, `${rules[storage][0]} cannot have an initialiser`);
   }
   const earlier = c.scopes.findInInnermost(name.text)?.meaning;

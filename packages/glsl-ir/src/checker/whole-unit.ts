@@ -32,7 +32,8 @@ export function checkWholeUnit(c: Context): void {
     const callers = [...unit.callees.keys()].filter((caller) => caller !== undefined);
     calleesFirst(callers, (caller): Iterable<ShaderFunction> => unit.callees.get(caller) ?? [], reporter);
   }
-  if (c.hasWriteOnlyBuffers) for (const { body } of [...unit.functions.values()].flat()) checkReads(c, body);
+  if (c.hasWriteOnlyBuffers && !c.followsGlslc)
+    for (const { body } of [...unit.functions.values()].flat()) checkReads(c, body);
   if (c.invariantAll) for (const variable of unit.variables) variable.invariant ||= variable.storage === 'out';
   if (language.stage !== 'fragment') return;
   if (language.api === 'vulkan') unit.layout.originUpperLeft = true;

@@ -1,4 +1,5 @@
 import type { SourceLocation, Stage, Type } from '@tepui/core';
+import type { ShaderInfo } from '@tepui/nir';
 import type { Language } from '../language/language.js';
 import type { Statement } from './statement.js';
 import type { Precision, Variable } from './variable.js';
@@ -43,6 +44,10 @@ export interface StageLayout {
   winding?: 'cw' | 'ccw';
   pointMode?: boolean;
   earlyFragmentTests?: boolean;
+  interlock?: ShaderInfo['interlock'];
+  derivativeGroup?: ShaderInfo['derivativeGroup'];
+  /** From the attributes of `main`. */
+  reconvergence?: ShaderInfo['reconvergence'];
   originUpperLeft?: boolean;
   pixelCenterInteger?: boolean;
   depth?: 'depth_any' | 'depth_greater' | 'depth_less' | 'depth_unchanged';

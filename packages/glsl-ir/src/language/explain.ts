@@ -11,7 +11,7 @@ export function explainRefusal(gate: Gate, language: Language): string {
   if (gate.api && gate.api !== language.api) {
     return gate.api === 'vulkan' ? 'is only available in Vulkan GLSL' : 'is not available in Vulkan GLSL';
   }
-  if (gate.stages.length > 0 && !gate.stages.includes(language.stage)) {
+  if (gate.stages.length > 0 && !language.isStageOf(gate)) {
     return `is only available in ${listed(gate.stages, 'conjunction')} shaders`;
   }
   if (language.hasRemoved(gate)) {

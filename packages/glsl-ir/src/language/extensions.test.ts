@@ -11,8 +11,7 @@ const withoutRows = {
   'the checker asks for it by name': 'ARB_compatibility EXT_debug_printf',
   'it allows what we always allow': `
     ARB_draw_buffers EXT_draw_buffers ARB_shading_language_include GOOGLE_include_directive
-    GOOGLE_cpp_style_line_directive EXT_shader_subgroup_extended_types_float16 EXT_shader_subgroup_extended_types_int16
-    EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_int8`,
+    GOOGLE_cpp_style_line_directive`,
   'it only restates what holds': 'ARB_shader_precision KHR_vulkan_glsl',
 };
 

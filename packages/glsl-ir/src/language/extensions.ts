@@ -38,7 +38,10 @@ const offered: Readonly<Record<string, string>> = {
   '140 es310 vulkan': `
     EXT_buffer_reference EXT_buffer_reference_uvec2 EXT_debug_printf EXT_device_group EXT_fragment_shader_barycentric
     EXT_fragment_shading_rate EXT_multiview EXT_nonuniform_qualifier EXT_samplerless_texture_functions
-    EXT_scalar_block_layout KHR_vulkan_glsl`,
+    EXT_scalar_block_layout KHR_vulkan_glsl EXT_buffer_reference2 EXT_integer_dot_product EXT_null_initializer
+    KHR_memory_scope_semantics ARB_fragment_shader_interlock ARB_shader_clock EXT_shader_realtime_clock
+    KHR_compute_shader_derivatives NV_compute_shader_derivatives EXT_maximal_reconvergence
+    EXT_subgroup_uniform_control_flow`,
   'es100': `
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
     EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,
@@ -80,7 +83,9 @@ const implications: readonly (readonly [RegExp, readonly string[]])[] = [
     explicitTypes.map((type) => `EXT_shader_explicit_arithmetic_types_${type}`),
   ],
   [/^(EXT|OES)_(geometry|tessellation)_shader$/, ['OES_shader_io_blocks']],
-  [/^EXT_buffer_reference_uvec2$/, ['EXT_buffer_reference']],
+  [/^EXT_buffer_reference(2|_uvec2)$/, ['EXT_buffer_reference']],
+  [/^EXT_shader_subgroup_extended_types(_\w+)/, ['EXT_shader_explicit_arithmetic_types$1']],
+  [/^NV_compute_shader_derivatives$/, ['KHR_compute_shader_derivatives']],
   [/^AMD_conservative_depth$/, ['ARB_conservative_depth']],
   [/^AMD_gpu_shader_int64$/, ['ARB_gpu_shader_int64']],
   [/^EXT_draw_instanced$/, ['ARB_draw_instanced']],
@@ -89,6 +94,9 @@ const implications: readonly (readonly [RegExp, readonly string[]])[] = [
 /** An extension with its twin and all that it implies. Names have no `GL_`. */
 export function withImplied(name: string): string[] {
   const twin = name.replace(/^EXT_/, 'OES_');
-  const implied = implications.flatMap(([pattern, names]) => (pattern.test(name) ? names : []));
+  const implied = implications.flatMap(([pattern, names]) => {
+    const match = pattern.exec(name);
+    return match ? names.map((other) => other.replace('$1', match[1])) : [];
+  });
   return [name, ...(gates.has(`GL_${twin}`) ? [twin] : []), ...implied];
 }

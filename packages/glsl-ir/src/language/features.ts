@@ -27,8 +27,12 @@ export const features = {
   vectorLength: feature("'length()' of a vector or matrix", `420 es310 ${pack420}`),
   matrixFromMatrix: feature('constructing a matrix from a matrix', '120 es100'),
   initializerLists: feature('an initialiser list', `420 ${pack420}`),
+  nullInitializers: feature('an empty initialiser list', 'EXT_null_initializer'),
+  referenceArithmetic: feature('arithmetic on a buffer reference', 'EXT_buffer_reference2'),
   nonConstantSequence: feature('a sequence that is never constant', '120 es300'),
   attributes: feature('an attribute', 'EXT_control_flow_attributes'),
+  maximalReconvergence: feature("'maximally_reconverges'", 'EXT_maximal_reconvergence'),
+  subgroupUniformFlow: feature("'subgroup_uniform_control_flow'", 'EXT_subgroup_uniform_control_flow'),
 
   implicitConversions: feature('an implicit conversion', '120 EXT_shader_implicit_conversions'),
   intToUint: feature("converting 'int' to 'uint' implicitly", '400 ARB_gpu_shader5 EXT_shader_implicit_conversions'),

@@ -13,6 +13,8 @@ export interface Gate {
   readonly extensions: readonly string[];
   /** These hold whatever gives it. No stage means all. */
   readonly stages: readonly Stage[];
+  /** It needs derivatives, which an extension gives to compute shaders too. */
+  readonly needsQuads: boolean;
   readonly api: Api | undefined;
 }
 
@@ -22,6 +24,7 @@ const stageWords: Readonly<Partial<Record<string, Stage>>> = {
   tese: 'tess-eval',
   geom: 'geometry',
   frag: 'fragment',
+  quad: 'fragment',
   comp: 'compute',
 };
 
@@ -30,16 +33,19 @@ const stageWords: Readonly<Partial<Record<string, Stage>>> = {
  * - `400`, `es320`: the first version. `110-140` ends in the core profile at 1.40, and `es100-300` ends at ES 3.00.
  * - `ARB_gpu_shader5`: an extension that also gives it.
  * - `vert`, `tesc`, `tese`, `geom`, `frag`, `comp`, `vulkan`, `opengl`: only there.
+ * - `quad`: as `frag`, and in compute shaders that have derivatives.
  *
  * With no version and no extension, every version has it.
  */
 export function gate(text: string): Gate {
   let [desktop, es, esEnd, coreEnd] = [Infinity, Infinity, Infinity, Infinity];
   let api: Api | undefined;
+  let needsQuads = false;
   const extensions: string[] = [];
   const stages: Stage[] = [];
   for (const word of text.split(' ')) {
     const stage = stageWords[word];
+    needsQuads ||= word === 'quad';
     const range = /^(es)?(\d+)(?:-(\d+))?$/.exec(word);
     const end = Number(range?.at(3) ?? Infinity);
     if (range?.[1]) [es, esEnd] = [Number(range[2]), end];
@@ -49,5 +55,5 @@ export function gate(text: string): Gate {
     else if (word) extensions.push(word);
   }
   if (desktop === Infinity && es === Infinity && extensions.length === 0) desktop = es = 0;
-  return { desktop, es, esEnd, coreEnd, extensions, stages, api };
+  return { desktop, es, esEnd, coreEnd, extensions, stages, needsQuads, api };
 }

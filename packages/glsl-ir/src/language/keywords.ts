@@ -51,6 +51,8 @@ const layoutExtensions =
   'ARB_separate_shader_objects EXT_separate_shader_objects ARB_shading_language_420pack ARB_compute_shader ' +
   'ARB_tessellation_shader ARB_shader_image_load_store ARB_shader_atomic_counters ARB_shader_storage_buffer_object';
 
+export const scopedCoherence = 'devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent nonprivate';
+
 // prettier-ignore
 const qualifiers: readonly Row[] = [
   ['const in out inout uniform', ''],
@@ -68,6 +70,7 @@ const qualifiers: readonly Row[] = [
   ['subroutine', '400 ARB_shader_subroutine opengl', '400 es300'],
   ['coherent restrict readonly writeonly', `${images} ARB_shader_storage_buffer_object`, 'es300'],
   ['volatile', `${images} ARB_shader_storage_buffer_object`, ''],
+  [scopedCoherence, 'KHR_memory_scope_semantics'],
   ['buffer', '430 es310 ARB_shader_storage_buffer_object'],
   ['shared', '430 es310 ARB_compute_shader'],
   ['nonuniformEXT', 'EXT_nonuniform_qualifier'],

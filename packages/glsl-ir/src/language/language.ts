@@ -34,11 +34,16 @@ export class Language {
   }
 
   allows(gate: Gate): boolean {
-    if (gate.stages.length > 0 && !gate.stages.includes(this.stage)) return false;
+    if (gate.stages.length > 0 && !this.isStageOf(gate)) return false;
     if (gate.api && gate.api !== this.api) return false;
     if (this.version >= (this.es ? gate.es : gate.desktop) && !this.hasRemoved(gate)) return true;
     for (const name of gate.extensions) if (this.extensions.has(name)) return true;
     return false;
+  }
+
+  isStageOf({ stages, needsQuads }: Gate): boolean {
+    if (stages.includes(this.stage)) return true;
+    return needsQuads && this.stage === 'compute' && this.extensions.has('KHR_compute_shader_derivatives');
   }
 
   hasRemoved(gate: Gate): boolean {

@@ -17,6 +17,10 @@ const packings = 'uniform-block buffer-block uniform-default buffer-default';
 
 export const packingNames = ['shared', 'packed', 'std140', 'std430', 'scalar'] as const;
 export const depthNames = ['depth_any', 'depth_greater', 'depth_less', 'depth_unchanged'] as const;
+export const interlockNames = ['pixel', 'sample'].flatMap((unit) => [
+  `${unit}_interlock_ordered`,
+  `${unit}_interlock_unordered`,
+]);
 
 const esFormats = 'rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui';
 const otherFormats =
@@ -68,6 +72,9 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   [depthNames.join(' '), '420 ARB_conservative_depth EXT_conservative_depth frag', 'out'],
   [blendNames.join(' '), 'es320 KHR_blend_equation_advanced frag', 'out-default'],
   ['early_fragment_tests', `${images} es310 frag`, 'in-default'],
+  [interlockNames.join(' '), 'ARB_fragment_shader_interlock frag', 'in-default'],
+  ['derivative_group_quadsKHR derivative_group_linearKHR', 'KHR_compute_shader_derivatives comp', 'in-default'],
+  ['derivative_group_quadsNV derivative_group_linearNV', 'NV_compute_shader_derivatives comp', 'in-default'],
   ['local_size_x= local_size_y= local_size_z=', 'comp', 'in-default'],
   ['local_size_x_id= local_size_y_id= local_size_z_id=', 'comp vulkan', 'in-default'],
 ];

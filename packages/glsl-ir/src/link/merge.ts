@@ -74,6 +74,10 @@ const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof 
   compute: [['localSize', 'layout(local_size_x = 64) in;']],
 };
 
+function fitsQuads(group: 'quads' | 'linear', [x, y, z]: readonly number[] = [1, 1, 1]): boolean {
+  return group === 'quads' ? x % 2 === 0 && y % 2 === 0 : (x * y * z) % 4 === 0;
+}
+
 function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayout {
   const { stage, language, contents } = units[0];
   const layout = { ...contents.layout };
@@ -93,6 +97,9 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
     });
   }
   if (stage === 'compute' && language.api === 'vulkan') layout.localSize ??= [1, 1, 1];
+  if (layout.derivativeGroup && !layout.localSizeIds && !fitsQuads(layout.derivativeGroup, layout.localSize)) {
+    reporter.error(wholeFile(units[0]), 'the workgroup does not divide into the groups of four that derivatives need');
+  }
   for (const [key, example] of requiredLayouts[stage] ?? []) {
     if (layout[key] !== undefined) continue;
     reporter.error(wholeFile(units[0]), `no ${stage} shader declares ${layoutWords[key]}`, `for example: ${example}`);

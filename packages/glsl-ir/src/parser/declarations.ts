@@ -14,6 +14,7 @@ import type { Precision, Statement, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';
 import { parseArrayType, parseDimensions, parseInitializer } from './expressions.js';
+import { applyFunctionAttributes, parseFunctionAttributes } from './function-attributes.js';
 import type { Parser } from './parser.js';
 import { parseBraces } from './statements.js';
 import { parseMembers, parseQualifiers, parseType } from './types.js';
@@ -65,6 +66,7 @@ export function parseDeclaration(p: Parser, body: Statement[]): void {
     parseDefaultPrecision(p);
     return;
   }
+  const attributes = p.at('[') ? parseFunctionAttributes(p) : undefined;
   const qualifiers = parseQualifiers(p);
   if (qualifiers.words.length > 0 && parseUntyped(p, qualifiers)) return;
   const first = p.token;
@@ -78,9 +80,11 @@ export function parseDeclaration(p: Parser, body: Statement[]): void {
   let name = p.expectName('a name');
   if (p.at('(')) {
     if (first.text === 'struct' && c.language.es) c.error(first, 'a structure cannot be defined as a return type');
+    if (attributes) applyFunctionAttributes(p, name, attributes);
     parseFunction(p, { qualifiers, name, type: element });
     return;
   }
+  if (attributes) c.error(name, 'only a function or a statement takes attributes');
   for (;;) {
     try {
       const type = arrayOf(c, element, parseDimensions(p));
@@ -163,6 +167,7 @@ function parseFunction(p: Parser, head: Declarator): void {
     } while (p.accept(','));
   }
   p.expect(')');
+  if (p.at('[')) applyFunctionAttributes(p, head.name, parseFunctionAttributes(p));
   const definition = declareFunction(c, head, parameters, p.at('{'));
   if (!p.at('{')) {
     p.expectSemicolon();

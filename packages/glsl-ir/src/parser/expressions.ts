@@ -6,6 +6,7 @@ import { constant } from '../checker/constants.js';
 import { aggregate, constructed } from '../checker/constructors.js';
 import { numberLiteral } from '../checker/literals.js';
 import { blockMember, meaningOf, reference, typeNamed } from '../checker/names.js';
+import { nullValue } from '../checker/null-initializers.js';
 import { assignment, binary, conditional, increment, sequence, unary } from '../checker/operators.js';
 import { boolType, quoted, uintType } from '../checker/types.js';
 import type { Expression, InterfaceBlock, Variable } from '../ir/index.js';
@@ -247,6 +248,11 @@ export function parseArrayType(p: Parser, element: Type): Type {
 export function parseInitializer(p: Parser, type: Type): Expression {
   if (!p.at('{')) return parseAssignment(p);
   const { c } = p;
+  if (p.peek().kind === '}') {
+    const opening = p.advance();
+    p.advance();
+    return nullValue(c, opening, type);
+  }
   c.require(features.initializerLists, p.token);
   p.descend();
   const brace = p.advance();

@@ -1,11 +1,12 @@
 /** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
 import { numericType, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
-import { createVariable, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
+import { createVariable, hasIndex, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
 import { matrixTimesVector } from '@tepui/nir/math';
 import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';
 import { invocationMeanings } from './builtins/invocation.js';
 import { numericMeanings } from './builtins/numeric.js';
+import { callOrdered } from './builtins/ordering.js';
 import { callOnResource } from './builtins/resources.js';
 import type { FunctionContext } from './context.js';
 import { evaluate, evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
@@ -81,17 +82,18 @@ function copyOut(cx: FunctionContext, outputs: readonly [Output, DerefInstr][]):
   }
 }
 
-export function callBuiltin(cx: FunctionContext, call: BuiltinCall): Columns {
+export function callBuiltin(cx: FunctionContext, call: BuiltinCall, release?: () => void): Columns {
   const { signature, operands } = call;
   const { name, family, parameters } = signature;
   if (name === 'ftransform') return fixedFunctionTransform(cx);
   if (parameters.at(0)?.demand === 'interpolant') return interpolate(cx, call);
+  if (parameters.at(-1)?.demand === 'ordering') return callOrdered(cx.b, call, (...plain) => callBuiltin(cx, ...plain));
 
   const inputs: Columns[] = [];
   const outputs: Output[] = [];
   let access = 0;
   const onResource = family === 'texture' || family === 'image';
-  const sampled = onResource ? callOnResource(cx, call) : undefined;
+  const sampled = onResource ? callOnResource(cx, call, release) : undefined;
   for (let i = 0; i < parameters.length; i++) {
     const { type, direction, demand } = parameters[i];
     if (direction === 'out')
@@ -102,10 +104,11 @@ export function callBuiltin(cx: FunctionContext, call: BuiltinCall): Columns {
       inputs.push([scalarDeref(cx.b, place)]);
     } else if (!onResource) inputs.push(evaluate(cx, operands[i]));
   }
+  if (!onResource) release?.();
   const results = sampled ?? meaningOf(call)(cx.b, inputs, signature);
   if (access) {
     const [atomic] = results;
-    if (atomic.kind === 'intrinsic' && 'access' in atomic.op.indices) atomic.data = { ...atomic.data, access };
+    if (hasIndex(atomic, 'access')) atomic.data = { ...atomic.data, access: atomic.data.access | access };
   }
   if (outputs.length === 0) return results;
   const resultCount = results.length - outputs.length;

@@ -3,7 +3,7 @@
  * live in variables, and are evaluated into one.
  */
 import { CompileError, memberCount, numericType, scalarCount } from '@tepui/core';
-import { isOpaque } from '@tepui/core/unstable';
+import { isOpaque, isSpecSized } from '@tepui/core/unstable';
 import { intrinsics, type DerefInstr, type Value } from '@tepui/nir';
 import { buildArrayLength, buildElementLoop } from '@tepui/nir/unstable';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
@@ -112,7 +112,7 @@ function setLocal(cx: FunctionContext, variable: Variable, value: Columns): void
 }
 
 function copyValue(cx: FunctionContext, destination: Place, node: Expression): void {
-  if (node.kind !== 'constant' || scalarCount(node.type) > inlineConstantLimit)
+  if (node.kind !== 'constant' || (scalarCount(node.type) > inlineConstantLimit && !isSpecSized(node.type)))
     copy(cx.b, destination, placeOf(cx, node));
   else storeConstant(cx, destination, node.type, node.value);
 }

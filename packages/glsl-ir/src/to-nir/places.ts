@@ -2,6 +2,7 @@
 import { Access, CompileError, memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
 import type { Builder, DerefInstr, Value, VariableMode } from '@tepui/nir';
+import { buildElementLoop } from '@tepui/nir/unstable';
 import { accessOf } from '../checker/lvalues.js';
 import { accessRoot, type Expression, type Index } from '../ir/index.js';
 import type { FunctionContext } from './context.js';
@@ -150,6 +151,13 @@ export function storeConstant(cx: FunctionContext, destination: Place, type: Typ
   const { b } = cx;
   if (!isAggregate(type)) {
     store(cx, destination, constantColumns(b, type, bits));
+    return;
+  }
+  if (type.kind === 'array' && type.specLength) {
+    // Only a null initialiser gives such an array a constant value, so its elements are alike.
+    const element = (index: Value) => whole(b.derefArray(destination.deref, index), destination.access);
+    const first = bits.slice(0, scalarCount(type.element));
+    buildElementLoop(b, type, (index) => storeConstant(cx, element(index), type.element, first));
     return;
   }
   for (let i = 0, first = 0; i < memberCount(type); i++) {

@@ -86,6 +86,10 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
 export function translateInfo(shader: GlslShader): ShaderInfo {
   const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
   if (shader.portable) info.portable = true;
+  const { interlock, derivativeGroup, reconvergence } = shader.layout;
+  if (interlock) info.interlock = interlock;
+  if (derivativeGroup) info.derivativeGroup = derivativeGroup;
+  if (reconvergence) info.reconvergence = reconvergence;
   const strides = xfbStrides(shader);
   if (strides.length > 0) info.xfbStrides = strides;
   const specConstants = reflectSpecConstants(shader);

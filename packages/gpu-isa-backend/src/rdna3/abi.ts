@@ -17,6 +17,8 @@ export interface BindingLayout {
   readonly count?: number;
   /** A buffer with a dynamic offset. Its descriptors follow the push constants, and take no room in the set. */
   readonly dynamic?: boolean;
+  /** Each element may hold any kind of descriptor that is no larger than one of `kind`. */
+  readonly mutable?: boolean;
 }
 
 /** The driver's layout of one descriptor set. */
@@ -114,6 +116,8 @@ export interface DescriptorPlace {
   readonly offset: number;
   readonly stride: number;
   readonly dynamic: boolean;
+  /** As in `BindingLayout`. */
+  readonly mutable?: boolean;
 }
 
 /** What the driver puts in one user SGPR. Addresses are the low 32 bits. */

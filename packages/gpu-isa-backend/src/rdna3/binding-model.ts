@@ -1,7 +1,7 @@
 /** Where descriptors and push constants are, given the driver's layouts or the defaults. */
-import type { Reflection } from '@tepui/core';
+import type { Reflection, Resource } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
-import { descriptorBytes, type DescriptorPlace, type Rdna3Options, type SetLayout } from './abi.js';
+import { descriptorBytes, type BindingLayout, type DescriptorPlace, type Rdna3Options, type SetLayout } from './abi.js';
 
 /** How many descriptors are left room for, when another binding follows an array of unknown size. */
 const unsizedCapacity = 1024;
@@ -10,11 +10,17 @@ export function pushConstantBytes(options: Rdna3Options, reflection: Reflection 
   return options.pushConstantBytes ?? reflection?.pushConstants?.size ?? 0;
 }
 
+/** A binding that is used as several kinds has room for the largest. */
+function defaultLayout({ binding, kind, count, otherKinds = [] }: Resource): BindingLayout {
+  const widest = otherKinds.reduce((a, b) => (descriptorBytes[b] > descriptorBytes[a] ? b : a), kind);
+  return { binding, kind: widest, count, mutable: otherKinds.length > 0 };
+}
+
 function defaultLayouts(reflection: Reflection | undefined): SetLayout[] {
   const resources = reflection?.resources ?? [];
   return [...new Set(resources.map(({ set }) => set))].map((set) => ({
     set,
-    bindings: resources.filter((resource) => resource.set === set),
+    bindings: resources.filter((resource) => resource.set === set).map(defaultLayout),
   }));
 }
 
@@ -24,13 +30,13 @@ export function descriptorPlaces(options: Rdna3Options, reflection: Reflection |
   const places: DescriptorPlace[] = [];
   for (const { set, bindings } of layouts) {
     let end = 0;
-    for (const { binding, kind, count = 1, dynamic = false, offset: given, stride: step } of bindings) {
+    for (const { binding, kind, count = 1, dynamic = false, mutable, offset: given, stride: step } of bindings) {
       const size = descriptorBytes[kind];
       const stride = step ?? size;
       const offset = given ?? (dynamic ? dynamicEnd : alignUp(end, size));
       if (dynamic) dynamicEnd = offset + stride * count;
       else end = offset + stride * (count || unsizedCapacity);
-      places.push({ set, binding, kind, count, offset, stride, dynamic });
+      places.push({ set, binding, kind, count, offset, stride, dynamic, ...(mutable && { mutable }) });
     }
   }
   return places;

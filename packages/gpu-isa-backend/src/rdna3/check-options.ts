@@ -10,6 +10,7 @@ const binding: OptionShapes<BindingLayout> = {
   'stride?': 'count',
   'count?': 'count',
   'dynamic?': 'boolean',
+  'mutable?': 'boolean',
 };
 
 /** `Rdna3Options`, for when they come from JSON. */

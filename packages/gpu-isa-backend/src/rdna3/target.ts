@@ -35,7 +35,9 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory()),
-    passes.lowerAlu({ ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'] }),
+    passes.lowerAlu({
+      ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32', 'sdot_4x8', 'udot_4x8', 'sudot_4x8'],
+    }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
     passes.optDce(),

@@ -20,7 +20,8 @@ import { unsupported } from './unsupported.js';
 // prettier-ignore
 const expanded = [
   'flrp', 'fmod', 'frem', 'fpow', 'fdiv', 'ffma', 'fsat', 'fsign', 'ffract', 'fceil', 'iabs', 'isign', 'uadd_carry',
-  'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert',
+  'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert', 'sdot_4x8',
+  'udot_4x8', 'sudot_4x8',
 ];
 
 function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: boolean }): Step[] {

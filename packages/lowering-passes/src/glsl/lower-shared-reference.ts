@@ -1,4 +1,4 @@
-import { layOut, type Packing } from '@tepui/core';
+import { CompileError, layOut, type Packing } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
 import { defineGlslPass, type Variable } from '@tepui/glsl-ir/unstable';
 import { refuseSpecSized } from '../shared/spec-sizes.js';
@@ -20,6 +20,10 @@ export const lowerSharedReference = defineGlslPass({
     const memories = new Map<Variable, Memory>();
     for (const variable of shader.variables.filter(isShared)) {
       refuseSpecSized('lower-shared-reference', `'${variable.name}'`, variable.type, variable.location);
+      if (variable.value) {
+        const message = `'lower-shared-reference' cannot keep the initialiser of '${variable.name}'`;
+        throw CompileError.of('unsupported', message, variable.location);
+      }
       const { type, size, align } = layOut(variable.type, packing);
       const offset = alignUp(shader.sharedSize ?? 0, align);
       memories.set(variable, { block: undefined, type, offset });

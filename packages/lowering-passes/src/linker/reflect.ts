@@ -8,7 +8,7 @@ import type {
   StageReflection,
 } from '@tepui/core';
 import { alignUp, counterBytes, flatLength, isDescriptor, isSpecSized } from '@tepui/core/unstable';
-import type { Shader, ShaderInfo, Variable } from '@tepui/nir';
+import { forEachInstr, type Shader, type ShaderInfo, type Variable } from '@tepui/nir';
 import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
 import { sizedBy, specLengthsOf } from '../shared/spec-sizes.js';
 import { leavesOf, type Draft } from './members.js';
@@ -19,6 +19,8 @@ export function reflect(shaders: readonly Shader[]): Reflection {
   const resources = new Map<number, Draft<Resource>>();
   const specConstants = new Map<number, SpecConstantReflection>();
   let pushConstants: BlockLayout | undefined;
+  const isUsed = usageOf(shaders);
+  const variablesAt = new Map<number, Variable[]>();
   for (const { variables, stage, info } of shaders) {
     for (const spec of info.specConstants ?? []) if (!specConstants.has(spec.id)) specConstants.set(spec.id, spec);
     for (const variable of variables) {
@@ -26,7 +28,15 @@ export function reflect(shaders: readonly Shader[]): Reflection {
       if (!isResource(variable)) continue;
       for (const resource of resourcesOf(variable)) {
         const key = resource.set * 2 ** 32 + resource.binding;
-        const known = resources.get(key);
+        let known = resources.get(key);
+        const earlier = variablesAt.get(key) ?? [];
+        // Of two kinds at one binding, one that no code names does not count.
+        if (known && known.kind !== resource.kind && !areHalves(known, resource)) {
+          if (!isUsed(variable)) continue;
+          if (!earlier.some(isUsed)) known = undefined;
+        }
+        earlier.push(variable);
+        variablesAt.set(key, earlier);
         if (known) mergeResource(known, resource);
         else resources.set(key, resource);
         const merged = known ?? resource;
@@ -45,10 +55,34 @@ export function reflect(shaders: readonly Shader[]): Reflection {
   return reflection;
 }
 
+/** A texture and a sampler at one binding are the two halves of a combined sampler. */
+function areHalves(...pair: [Resource, Resource]): boolean {
+  return pair.every(({ kind }) => kind === 'texture' || kind === 'sampler' || kind === 'combined-sampler');
+}
+
+/** Whether any code names a variable. The code is searched when that is first asked, which is seldom. */
+function usageOf(shaders: readonly Shader[]): (variable: Variable) => boolean {
+  let named: Set<Variable | null> | undefined;
+  const search = () => {
+    const found = new Set<Variable | null>();
+    for (const fn of shaders.flatMap(({ functions }) => functions)) {
+      forEachInstr(fn, (instr) => {
+        if (instr.kind === 'deref') found.add(instr.data.variable);
+      });
+    }
+    return found;
+  };
+  return (variable) => (named ??= search()).has(variable);
+}
+
 function mergeResource(known: Draft<Resource>, added: Resource): void {
   if (added.holds && added.block) known.block = mergeBlocks(known.block, added.block);
-  // A texture and a sampler at one binding are the two halves of a combined sampler.
-  if (known.kind !== added.kind && [known.kind, added.kind].includes('sampler')) known.kind = 'combined-sampler';
+  if (known.count > 0 && (added.count === 0 || added.count > known.count)) {
+    [known.count, known.dimensions] = [added.count, added.dimensions];
+  }
+  if (known.kind === added.kind) return;
+  if (areHalves(known, added)) known.kind = 'combined-sampler';
+  else known.otherKinds = [...new Set([...(known.otherKinds ?? []), added.kind])];
 }
 
 function describeVariable(variable: Variable): InterfaceVariable {

@@ -45,10 +45,12 @@ export class Interpreter {
   private readonly scheduler: Scheduler;
   private readonly maxSteps: number;
   private readonly workgroupSize: Triple;
+  private readonly inSquares: boolean;
 
   constructor(shader: Shader, host: Host = {}, options: InterpreterOptions = {}) {
     checkOptions(options, optionShapes);
     const { workgroupSize, sharedSize = 0, scratchSize = 0 } = shader.info;
+    this.inSquares = shader.info.derivativeGroup === 'quads';
     const [x, y, z] = (this.workgroupSize = workgroupSize ?? [options.capacity ?? 32, 1, 1]);
     const machine = (this.machine = new Machine(Math.ceil((options.capacity ?? x * y * z) / 4) * 4, host));
     const places = (this.places = new Places(machine));
@@ -108,7 +110,7 @@ export class Interpreter {
     machine.stepsLeft = this.maxSteps;
     machine.terminated.fill(0);
     for (const reset of machine.resets) reset();
-    setPositions(machine, group);
+    setPositions(machine, group, this.inSquares);
     this.scheduler.run();
   }
 }

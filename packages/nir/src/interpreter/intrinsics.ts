@@ -132,6 +132,16 @@ const discard =
     };
   };
 
+const nothing: Implementation = () => () => undefined;
+
+/** The clock counts how often it has been read, so that a run can be repeated. */
+function readClock({ machine, result }: Site): Step {
+  return () => {
+    result[0].fill(++machine.clock);
+    result[1].fill(0);
+  };
+}
+
 // prettier-ignore
 const implementations = byIntrinsic<Site, Step>({
   load_deref: loadDeref, store_deref: storeDeref, copy_deref: copyDeref, deref_atomic: atomic(byDeref),
@@ -145,7 +155,7 @@ const implementations = byIntrinsic<Site, Step>({
   counter_atomic_deref: atomic(byDeref), counter_atomic: (site, instr) => atomic(inCounters(instr))(site, instr),
   decl_reg: declareRegister, load_reg: loadRegister, store_reg: storeRegister,
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),
-  barrier: () => () => undefined,
+  barrier: nothing, begin_invocation_interlock: nothing, end_invocation_interlock: nothing, shader_clock: readClock,
   terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),
   is_helper_invocation: ({ machine, result }) => perLane(result, (lane) => machine.helpers[lane]),
 });

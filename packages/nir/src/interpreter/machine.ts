@@ -47,6 +47,7 @@ export class Machine {
   stepsLeft = 0;
   /** Whether the shader takes derivatives. A terminated lane then goes on as a helper, while its quad needs one. */
   takesDerivatives = false;
+  clock = 0;
   readonly terminated: Uint8Array;
   readonly helpers: Uint8Array;
   readonly systemValues = new Map<SystemValue, Column[]>();

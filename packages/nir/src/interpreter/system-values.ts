@@ -10,9 +10,20 @@ export interface Workgroup {
   readonly count: Triple;
 }
 
-type Formula = (lane: number, component: number, group: Workgroup) => number;
+/** With `inSquares`, each four lanes are a square of two by two invocations, and not a run. */
+type Arrangement = Workgroup & { readonly inSquares: boolean };
+type Formula = (lane: number, component: number, group: Arrangement) => number;
 
-const localId: Formula = (lane, axis, { size: [x, y, z] }) => Math.floor(lane / [1, x, x * y][axis]) % [x, y, z][axis];
+function localIndex(lane: number, { size: [width], inSquares }: Arrangement): number {
+  if (!inSquares) return lane;
+  const inRows = lane % (2 * width);
+  return lane - inRows + 2 * (inRows >> 2) + (lane & 1) + (lane & 2 ? width : 0);
+}
+
+const localId: Formula = (lane, axis, group) => {
+  const [x, y, z] = group.size;
+  return Math.floor(localIndex(lane, group) / [1, x, x * y][axis]) % [x, y, z][axis];
+};
 const mask =
   (bits: (own: number) => number): Formula =>
   (lane, component) =>
@@ -23,7 +34,7 @@ const formulas: Readonly<Partial<Record<SystemValue, Formula>>> = {
   workgroup_size: (_, axis, { size }) => size[axis],
   workgroup_id: (_, axis, { id }) => id[axis],
   local_invocation_id: localId,
-  local_invocation_index: (lane) => lane,
+  local_invocation_index: (lane, _, group) => localIndex(lane, group),
   global_invocation_id: (lane, axis, group) => group.id[axis] * group.size[axis] + localId(lane, axis, group),
   num_subgroups: (_lane, _axis, { size: [x, y, z] }) => Math.ceil((x * y * z) / subgroupSize),
   subgroup_id: (lane) => Math.floor(lane / subgroupSize),
@@ -37,7 +48,8 @@ const formulas: Readonly<Partial<Record<SystemValue, Formula>>> = {
 };
 
 /** Sets those that the shader reads. */
-export function setPositions(machine: Machine, group: Workgroup): void {
+export function setPositions(machine: Machine, workgroup: Workgroup, inSquares: boolean): void {
+  const group = { ...workgroup, inSquares };
   for (const [name, columns] of machine.systemValues) {
     const formula: Formula | undefined =
       name === 'helper_invocation' ? (lane) => machine.helpers[lane] : formulas[name];

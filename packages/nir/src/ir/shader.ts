@@ -31,8 +31,12 @@ export interface ShaderInfo {
   /** With `specWorkgroupSize`, the size under the default specialization. */
   workgroupSize?: readonly [number, number, number];
   specWorkgroupSize?: readonly [SpecExpression, SpecExpression, SpecExpression];
+  /** A compute shader has derivatives, over squares of two by two invocations or over runs of four. */
+  derivativeGroup?: 'quads' | 'linear';
 
   earlyFragmentTests?: boolean;
+  /** Which fragments exclude each other from the critical section, and whether they enter in the order of primitives. */
+  interlock?: `${'pixel' | 'sample'}_${'ordered' | 'unordered'}`;
   /** It runs once for each sample, even if whatever asked for that has been lowered. */
   perSample?: boolean;
   /** The conventions of `frag_coord`, until linking compiles them in. Vulkan's origin is always the upper left. */
@@ -81,4 +85,9 @@ export class Shader {
     this.functions.push(fn);
     return fn;
   }
+}
+
+/** Whether its invocations form quads, so that it may take derivatives and sample with an implicit level. */
+export function hasDerivatives({ stage, info }: Shader): boolean {
+  return stage === 'fragment' || info.derivativeGroup !== undefined;
 }

@@ -12,6 +12,7 @@ import {
   highestBit,
   lowBits,
   multiplyHigh,
+  dotOfBytes,
   reverseBits,
   roundToOdd,
   saturatingTruncate,
@@ -168,6 +169,10 @@ const scalar = defineAll({
   ufind_msb: ['u -> i32', (a) => 31 - Math.clz32(a), wide((a) => highestBit(a))],
   ifind_msb: ['i -> i32', (a) => 31 - Math.clz32(a < 0 ? ~a : a), wide((a) => highestBit(a < 0n ? ~a : a))],
   bitfield_reverse: ['u32 -> u32', (a) => reverseBits(a)],
+  /** The dot product of the four bytes in each word. In `sudot_4x8`, only those of the first are signed. */
+  sdot_4x8: ['i32 i32 -> i32', (a, b) => dotOfBytes(a, true, b, true), commutative],
+  udot_4x8: ['u32 u32 -> u32', (a, b) => dotOfBytes(a, false, b, false), commutative],
+  sudot_4x8: ['i32 u32 -> i32', (a, b) => dotOfBytes(a, true, b, false)],
   /** As in GLSL, the count may be 0 or 32. */
   ubitfield_extract: ['u32 u32 u32 -> u32', (a, offset, count) => (a >>> offset) & lowBits(count)],
   ibitfield_extract: ['i32 u32 u32 -> i32', (a, offset, count) => count && ((a >> offset) << (32 - count)) >> (32 - count)],

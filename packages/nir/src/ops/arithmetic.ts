@@ -87,3 +87,8 @@ export function reverseBits(x: number): number {
 export function lowBits(count: number): number {
   return count >= 32 ? -1 : (1 << count) - 1;
 }
+
+export function dotOfBytes(a: number, aIsSigned: boolean, b: number, bIsSigned: boolean): number {
+  const top = (word: number, signed: boolean) => (signed ? word >> 24 : word >>> 24);
+  return [0, 8, 16, 24].reduce((sum, shift) => sum + top(a << shift, aIsSigned) * top(b << shift, bIsSigned), 0);
+}

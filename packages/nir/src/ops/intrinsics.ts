@@ -145,6 +145,11 @@ const general = defineAll({
 
   /** Waits for the `execution` scope, and makes `memory` coherent over `scope`. */
   barrier: { indices: { execution: 'none', scope: 'none', memory: 0 }, ...acts, convergent: true },
+  /** These bound the critical section that the shader's `interlock` describes. No access to memory moves across them. */
+  begin_invocation_interlock: acts,
+  end_invocation_interlock: acts,
+  /** A counter that is common to `scope` and never runs backwards, as its low and high words. */
+  shader_clock: { result: pair, indices: { scope: 'subgroup' }, ...acts },
   /** Ends the invocation: GLSL's `discard`. It is no jump, so code may follow it. */
   terminate: acts,
   terminate_if: { sources: ['condition'], ...acts },

@@ -77,6 +77,8 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),
   specWorkgroupSize: listOf(specExpression, 3),
   earlyFragmentTests: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
+  interlock: oneOf('pixel_ordered', 'pixel_unordered', 'sample_ordered', 'sample_unordered'),
+  derivativeGroup: oneOf('quads', 'linear'),
   depthLayout: oneOf('any', 'greater', 'less', 'unchanged'),
   inputPrimitive: oneOf('points', 'lines', 'lines_adjacency', 'triangles', 'triangles_adjacency'),
   outputPrimitive: oneOf('points', 'line_strip', 'triangle_strip'),

@@ -111,6 +111,16 @@ const bitField: Special = (e, instr) => {
   return e.compute(op, resultShape(e, instr), ...operands);
 };
 
+const dotOfBytes =
+  (op: 'SDot' | 'UDot' | 'SUDot'): Special =>
+  (e, instr) => {
+    e.module.require('DotProduct');
+    e.module.require('DotProductInput4x8BitPacked');
+    const format = enumValue('PackedVectorFormat', 'PackedVectorFormat4x8Bit');
+    const words = instr.op.sources.map(({ type }, i) => read(e, instr, i, type));
+    return perChannel(e, words, (x, y) => e.compute(op, x.shape, x, y, format));
+  };
+
 const join: Special = (e, instr) => {
   const whole = shapeOf(e.wantedOf(instr) ?? 'uint', instr.bitSize);
   const halves = [0, 1].map((i) => read(e, instr, i, 'uint'));
@@ -183,6 +193,9 @@ const specials = byAluOp<Special>({
   bitfield_insert: bitField,
   ubitfield_extract: bitField,
   ibitfield_extract: bitField,
+  sdot_4x8: dotOfBytes('SDot'),
+  udot_4x8: dotOfBytes('UDot'),
+  sudot_4x8: dotOfBytes('SUDot'),
   pack_64_2x32_split: join,
   pack_32_2x16_split: join,
   unpack_64_2x32_split_x: split(0),

@@ -3,13 +3,20 @@ import { byIntrinsic, effectOf, FloatControls, type Instr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
 import { emitAlu } from './alu.js';
+import { extensionIntrinsics } from './extensions.js';
 import { images } from './images.js';
 import { memory } from './memory.js';
 import { emitTex } from './sampling.js';
 import { stageIntrinsics, systemValue } from './stages.js';
 import { subgroups } from './subgroups.js';
 
-const emitters = byIntrinsic<Emitter, Node>({ ...memory, ...images, ...stageIntrinsics, ...subgroups });
+const emitters = byIntrinsic<Emitter, Node>({
+  ...memory,
+  ...images,
+  ...stageIntrinsics,
+  ...subgroups,
+  ...extensionIntrinsics,
+});
 
 export function emitInstr(e: Emitter, instr: Instr): void {
   e.context.location = instr.location;

@@ -1,7 +1,7 @@
 /** Texture instructions. */
 import { numericType } from '@tepui/core';
 import { texSourcesOf, type TexInstr, type Value } from '@tepui/nir';
-import { specExpressionOf } from '@tepui/nir/unstable';
+import { hasDerivatives, specExpressionOf } from '@tepui/nir/unstable';
 import type { Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
@@ -57,7 +57,7 @@ function sample(e: Emitter, instr: TexInstr): Node {
   const float = (value: Value | undefined): Node | undefined => value && e.value(value, 'float');
   let coordinate = e.value(coord, 'float');
   if (projector) coordinate = e.gather([...e.components(coordinate), [e.value(projector, 'float'), 0]]);
-  const lacksDerivatives = e.context.shader.stage !== 'fragment' && (op === 'tex' || op === 'txb');
+  const lacksDerivatives = !hasDerivatives(e.context.shader) && (op === 'tex' || op === 'txb');
   const lod =
     float(sources.lod) ??
     (lacksDerivatives ? (float(sources.bias) ?? e.types.splat(numericType('float'), 0)) : undefined);

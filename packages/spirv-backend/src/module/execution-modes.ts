@@ -39,6 +39,13 @@ const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<st
   },
   tessWinding: { cw: 'VertexOrderCw', ccw: 'VertexOrderCcw' },
   tessPointMode: { true: 'PointMode' },
+  interlock: {
+    pixel_ordered: 'PixelInterlockOrderedEXT',
+    pixel_unordered: 'PixelInterlockUnorderedEXT',
+    sample_ordered: 'SampleInterlockOrderedEXT',
+    sample_unordered: 'SampleInterlockUnorderedEXT',
+  },
+  derivativeGroup: { quads: 'DerivativeGroupQuadsKHR', linear: 'DerivativeGroupLinearKHR' },
   reconvergence: { 'subgroup-uniform': 'SubgroupUniformControlFlowKHR', maximal: 'MaximallyReconvergesKHR' },
 };
 
@@ -64,6 +71,10 @@ export function declareExecutionModes(context: Context, entry: Node): void {
     if (mode) module.executionMode(entry, mode);
   }
   if (info.reconvergence) module.requireExtension(reconvergenceExtensions[info.reconvergence]);
+  if (info.interlock)
+    module.require(`FragmentShader${info.interlock.startsWith('pixel') ? 'Pixel' : 'Sample'}InterlockEXT`);
+  if (info.derivativeGroup)
+    module.require(`ComputeDerivativeGroup${info.derivativeGroup === 'quads' ? 'Quads' : 'Linear'}KHR`);
   for (const bitSize of info.roundsToNearest ?? []) {
     module.require('RoundingModeRTE');
     module.executionMode(entry, 'RoundingModeRTE', bitSize);

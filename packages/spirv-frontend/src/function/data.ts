@@ -29,6 +29,17 @@ export interface TexelPointer {
   readonly sample: Value;
 }
 
+/** A scalar or a vector in a buffer that is seen as an array of its scalars. */
+export interface RawPointer {
+  readonly kind: 'raw';
+  readonly block: Pointer;
+  /** The index of its first scalar. */
+  readonly first: Value;
+  readonly type: SpirvType;
+  /** Out of bounds a load gives zero and a store does nothing, whatever the device's robustness. */
+  readonly isChecked: boolean;
+}
+
 /** A structure, an array or a matrix. */
 export interface Aggregate {
   readonly kind: 'aggregate';
@@ -42,7 +53,7 @@ export interface Snapshot {
 }
 
 /** Scalars, vectors and device addresses are plain NIR values. */
-export type Datum = Value | Aggregate | Snapshot | Handle | Pointer | TexelPointer;
+export type Datum = Value | Aggregate | Snapshot | Handle | Pointer | TexelPointer | RawPointer;
 
 export function aggregate(members: readonly Datum[]): Aggregate {
   return { kind: 'aggregate', members };

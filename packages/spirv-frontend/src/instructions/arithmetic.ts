@@ -92,21 +92,17 @@ function resizeAddress(f: Frame): Value {
 
 function integerDot(left: 'int' | 'uint', right: 'int' | 'uint', accumulates = false): Handler {
   return (f) => {
-    const { b } = f;
     const { bitSize } = f.numericResult('integer');
-    const [x, y] = f.alike(0, 2, 'integer').map((operand, i) => {
-      if (operand.components === 1 && operand.bitSize !== 32) f.mismatch();
-      const vector = operand.components === 1 ? math.bitcast(b, operand, 8) : operand;
-      return b.convert(vector, i === 0 ? left : right, 'int', bitSize);
-    });
-    const dot = b.channels(b.imul(x, y)).reduce((sum, term) => b.iadd(sum, term));
-    if (!accumulates) return dot;
-    const addend = f.leaf(f.operand(2).datum, f.resultType);
-    const sum = b.iadd(dot, addend);
-    if (left === 'uint') return b.bcsel(b.ult(sum, dot), b.int(-1, bitSize), sum);
-    const overflowed = b.ilt(b.iand(b.ixor(sum, dot), b.ixor(sum, addend)), b.int(0, bitSize));
-    const bound = b.ixor(b.ishr(dot, b.int(bitSize - 1)), b.int((1n << BigInt(bitSize - 1)) - 1n, bitSize));
-    return b.bcsel(overflowed, bound, sum);
+    const [x, y] = f.alike(0, 2, 'integer');
+    if (x.components === 1 && x.bitSize !== 32) f.mismatch();
+    const addend = accumulates ? f.leaf(f.operand(2).datum, f.resultType) : undefined;
+    return math.integerDot(
+      f.b,
+      { value: x, signed: left === 'int' },
+      { value: y, signed: right === 'int' },
+      bitSize,
+      addend,
+    );
   };
 }
 

@@ -7,6 +7,7 @@ import { pointerTo, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
 import { addressOf, deref, load, pointerOperand, step, store, temporary, variableOf } from '../function/pointers.js';
 import { accessOf } from '../module/annotations.js';
+import { loadRaw, rawAccessChain, storeRaw } from './raw-access.js';
 
 /** Gives a variable the initial value that the current `OpVariable` names, if it names one. */
 export function initialize(f: Frame, pointer: Pointer): void {
@@ -66,9 +67,8 @@ function afterMemoryOperands(f: Frame, maskIndex: number): number {
   return maskIndex + 1 + withValue.filter((name) => mask & flag(name)).length;
 }
 
-/** The pointer operand `index`, with the memory operands that start at `maskIndex`. */
-function accessed(f: Frame, index: number, maskIndex: number): Pointer {
-  const pointer = pointerOperand(f, index);
+/** `pointer`, with the memory operands that start at `maskIndex`. */
+function accessed(f: Frame, pointer: Pointer, maskIndex: number): Pointer {
   const mask = f.source.operands.at(maskIndex) ?? 0;
   let { access } = pointer;
   if (mask & flag('Volatile')) access |= Access.volatile;
@@ -79,13 +79,21 @@ function accessed(f: Frame, index: number, maskIndex: number): Pointer {
 }
 
 function storeThrough(f: Frame, datum: Datum): undefined {
-  store(f, accessed(f, 0, 2), datum);
+  const target = f.operand(0).datum;
+  if (target.kind === 'raw') storeRaw(f, { ...target, block: accessed(f, target.block, 2) }, datum);
+  else store(f, accessed(f, pointerOperand(f, 0), 2), datum);
+}
+
+function loadThrough(f: Frame): Datum {
+  const { datum } = f.operand(0);
+  if (datum.kind === 'raw') return loadRaw(f, { ...datum, block: accessed(f, datum.block, 1) });
+  return load(f, accessed(f, pointerOperand(f, 0), 1));
 }
 
 /** A second set of memory operands is the source's. Without it, the first is for both. */
 function copyMemory(f: Frame): undefined {
   const second = afterMemoryOperands(f, 2);
-  storeThrough(f, load(f, accessed(f, 1, second < f.source.operands.length ? second : 2)));
+  storeThrough(f, load(f, accessed(f, pointerOperand(f, 1), second < f.source.operands.length ? second : 2)));
 }
 
 function arrayLength(f: Frame): Datum {
@@ -103,7 +111,8 @@ export const memory: Handlers = {
   InBoundsAccessChain: (f) => accessChain(f, pointerOperand(f, 0), 1),
   PtrAccessChain: elementChain,
   InBoundsPtrAccessChain: elementChain,
-  Load: (f) => load(f, accessed(f, 0, 1)),
+  RawAccessChainNV: rawAccessChain,
+  Load: loadThrough,
   Store: (f) => storeThrough(f, f.operand(1).datum),
   CopyMemory: copyMemory,
   ArrayLength: arrayLength,

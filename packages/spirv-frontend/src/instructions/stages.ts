@@ -1,9 +1,12 @@
 /** Instructions that belong to one stage. */
 import { intrinsics, type IntrinsicName, type Value } from '@tepui/nir';
+import { hasDerivatives } from '@tepui/nir/unstable';
+import { bitcast } from '@tepui/nir/math';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
+import { scopeOperand } from './atomics.js';
 
 function derivative(f: Frame, name: IntrinsicName): Value {
-  f.translation.requireStage('fragment');
+  if (!hasDerivatives(f.translation.shader)) f.translation.requireStage('fragment');
   const value = f.value(0, 'float');
   return f.b.intrinsic(intrinsics[name], [value], undefined, value.components, value.bitSize);
 }
@@ -20,6 +23,21 @@ function geometry(name: IntrinsicName): Handler {
     else build();
     return undefined;
   };
+}
+
+function interlock(name: IntrinsicName): Handler {
+  return (f) => {
+    f.translation.requireStage('fragment');
+    f.source.check(f.translation.shader.info.interlock !== undefined, 'the entry point has no interlock mode');
+    f.b.intrinsic(intrinsics[name]);
+    return undefined;
+  };
+}
+
+function readClock(f: Frame): Value {
+  const scope = scopeOperand(f, 0);
+  f.source.check(scope === 'subgroup' || scope === 'device', 'a clock belongs to the subgroup or the device');
+  return bitcast(f.b, f.b.intrinsic(intrinsics.shader_clock, [], { scope }), f.numericResult('integer').bitSize);
 }
 
 export const stageInstructions: Handlers = {
@@ -41,6 +59,9 @@ export const stageInstructions: Handlers = {
     f.translation.requireStage('fragment');
     return f.b.intrinsic(intrinsics.is_helper_invocation);
   },
+  BeginInvocationInterlockEXT: interlock('begin_invocation_interlock'),
+  EndInvocationInterlockEXT: interlock('end_invocation_interlock'),
+  ReadClockKHR: readClock,
   EmitVertex: geometry('emit_vertex'),
   EmitStreamVertex: geometry('emit_vertex'),
   EndPrimitive: geometry('end_primitive'),

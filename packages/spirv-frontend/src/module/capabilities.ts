@@ -8,7 +8,8 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'ClipDistance', 'CullDistance', 'SampleRateShading', 'InterpolationFunction', 'DerivativeControl', 'DrawParameters',
   'MultiViewport', 'MultiView', 'DeviceGroup', 'ShaderLayer', 'ShaderViewportIndex', 'ShaderViewportIndexLayerEXT',
   'StencilExportEXT', 'FragmentBarycentricKHR', 'FragmentShadingRateKHR', 'DemoteToHelperInvocation',
-  'TransformFeedback',
+  'TransformFeedback', 'FragmentShaderPixelInterlockEXT', 'FragmentShaderSampleInterlockEXT', 'ShaderClockKHR',
+  'ComputeDerivativeGroupQuadsKHR', 'ComputeDerivativeGroupLinearKHR',
   // Numbers.
   'Float16', 'Float64', 'Int8', 'Int16', 'Int64', 'StorageBuffer16BitAccess', 'UniformAndStorageBuffer16BitAccess',
   'StoragePushConstant16', 'StorageInputOutput16', 'StorageBuffer8BitAccess', 'UniformAndStorageBuffer8BitAccess',
@@ -17,7 +18,7 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   // Memory.
   'AtomicStorage', 'AtomicStorageOps', 'Int64Atomics', 'AtomicFloat32AddEXT', 'AtomicFloat64AddEXT',
   'AtomicFloat32MinMaxEXT', 'AtomicFloat64MinMaxEXT', 'PhysicalStorageBufferAddresses', 'VulkanMemoryModel',
-  'VulkanMemoryModelDeviceScope',
+  'VulkanMemoryModelDeviceScope', 'RawAccessChainsNV',
   // Images.
   'Sampled1D', 'Image1D', 'SampledRect', 'ImageRect', 'SampledBuffer', 'ImageBuffer', 'SampledCubeArray',
   'ImageCubeArray', 'ImageMSArray', 'StorageImageMultisample', 'InputAttachment', 'ImageQuery', 'ImageGatherExtended',

@@ -35,6 +35,12 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
   VertexOrderCcw: { tessWinding: 'ccw' },
   PointMode: { tessPointMode: true },
   MaximallyReconvergesKHR: { reconvergence: 'maximal' },
+  PixelInterlockOrderedEXT: { interlock: 'pixel_ordered' },
+  PixelInterlockUnorderedEXT: { interlock: 'pixel_unordered' },
+  SampleInterlockOrderedEXT: { interlock: 'sample_ordered' },
+  SampleInterlockUnorderedEXT: { interlock: 'sample_unordered' },
+  DerivativeGroupQuadsKHR: { derivativeGroup: 'quads' },
+  DerivativeGroupLinearKHR: { derivativeGroup: 'linear' },
   // Outputs fill this in.
   Xfb: { xfbStrides: [] },
 };

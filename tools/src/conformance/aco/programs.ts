@@ -5,12 +5,14 @@
 import type { BindingLayout, Launch } from '@tepui/gpu-isa-backend/rdna3';
 import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
 
+type Placed = Required<Omit<BindingLayout, 'mutable'>>;
+
 export interface AbiProgram {
   readonly name: string;
   /** By file extension. */
   readonly sources: Readonly<Record<string, string>>;
   /** Where RADV puts the descriptors of set 0. */
-  readonly bindings: readonly Required<BindingLayout>[];
+  readonly bindings: readonly Placed[];
   readonly radvLaunches: (common: Common) => Launch[];
   /** Returns what the program wrote. */
   readonly run: (executable: Executable) => Float32Array;
@@ -22,7 +24,7 @@ export type Common = Pick<
 >;
 
 const bytesOf = (values: readonly number[]): Uint8Array => new Uint8Array(Float32Array.from(values).buffer);
-const place = (binding: number, kind: BindingLayout['kind'], offset: number): Required<BindingLayout> => ({
+const place = (binding: number, kind: BindingLayout['kind'], offset: number): Placed => ({
   binding,
   kind,
   offset,

@@ -37,17 +37,36 @@ const floatExchange = '450 es320 ARB_ES3_1_compatibility OES_shader_image_atomic
 const readWrite = Access.readonly | Access.writeonly;
 
 // prettier-ignore
+const atomicRows: readonly ImageRow[] = [
+  ['imageAtomicAnd imageAtomicOr imageAtomicXor', '', readWrite, atomic(1, atomics)],
+  ['imageAtomicAdd', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float')],
+  ['imageAtomicMin imageAtomicMax', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float2')],
+  ['imageAtomicExchange', '', readWrite, atomic(1, atomics, floatExchange)],
+  ['imageAtomicCompSwap', '', readWrite, atomic(2, atomics)],
+];
+
+/** The form of an atomic function that also takes a scope, storage classes and semantics. */
+function ordered([names, , access, overloadFor]: ImageRow): ImageRow {
+  const ordering: BuiltinParameter = { type: int, direction: 'in', demand: 'ordering' };
+  const more = Array<BuiltinParameter>(names === 'imageAtomicCompSwap' ? 5 : 3).fill(ordering);
+  const extend: ImageRow[3] = (type) => {
+    const overload = overloadFor(type);
+    return overload && [names === 'imageAtomicStore' ? voidType : overload[0], [...overload[1], ...more], overload[2]];
+  };
+  return [names, 'KHR_memory_scope_semantics', access, extend];
+}
+
+// prettier-ignore
 const rows: readonly ImageRow[] = [
   ['imageLoad', loadStore, Access.writeonly, (type) => [texelOf(type), address(type)]],
   ['imageStore', loadStore, Access.readonly, (type) => [voidType, [...address(type), input('data', texelOf(type))]]],
   ['sparseImageLoadARB', 'ARB_sparse_texture2', Access.writeonly, sparseLoad],
   ['imageSize', '430 es310 ARB_shader_image_size', 0, (type) => [sizeType(type), []]],
   ['imageSamples', '450 ARB_shader_texture_image_samples', 0, (type) => (type.multisampled ? [int, []] : undefined)],
-  ['imageAtomicAnd imageAtomicOr imageAtomicXor', '', readWrite, atomic(1, atomics)],
-  ['imageAtomicAdd', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float')],
-  ['imageAtomicMin imageAtomicMax', '', readWrite, atomic(1, atomics, 'EXT_shader_atomic_float2')],
-  ['imageAtomicExchange', '', readWrite, atomic(1, atomics, floatExchange)],
-  ['imageAtomicCompSwap', '', readWrite, atomic(2, atomics)],
+  ...atomicRows,
+  ...atomicRows.map(ordered),
+  ordered(['imageAtomicLoad', '', Access.writeonly, atomic(0, atomics, 'EXT_shader_atomic_float')]),
+  ordered(['imageAtomicStore', '', Access.readonly, atomic(1, atomics, 'EXT_shader_atomic_float')]),
 ];
 
 function signature(name: string, type: ImageType, access: number, gates: string, overload: Overload): BuiltinSignature {

@@ -19,12 +19,31 @@ function scans(operations: string): string {
   return ['', 'Inclusive', 'Exclusive'].map((kind) => affixed(`subgroup${kind}`, operations)).join(' ');
 }
 
+const atomicRows: readonly Row[] = [
+  [atomics, 't(memory t, t)', 'int uint', bufferAtomics],
+  [atomics, 't(memory t, t)', 'int64 uint64', int64Atomics],
+  ['atomicCompSwap', 't(memory t, t, t)', 'int uint', bufferAtomics],
+  ['atomicCompSwap', 't(memory t, t, t)', 'int64 uint64', int64Atomics],
+  ['atomicAdd atomicExchange', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float'],
+  ['atomicMin atomicMax', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float2'],
+];
+
+/** The form of a function that also takes `count` scopes, storage classes and semantics. It needs no more for 64 bits. */
+function ordered([names, prototype, bases, gates = '']: Row, count: number): Row {
+  return [
+    names,
+    prototype.replace(')', `${', ordering int'.repeat(count)})`),
+    bases,
+    `${gates === int64Atomics ? '' : gates} & KHR_memory_scope_semantics`,
+  ];
+}
+
 // prettier-ignore
 export const invocationRows = (): readonly Row[] => [
   ['ftransform', 'vec4()', '', 'vert 110-140 opengl'],
 
-  ['dFdx dFdy fwidth', 'T(T)', 'float float16', 'frag 110 es300 OES_standard_derivatives'],
-  ['dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse', 'T(T)', 'float float16', 'frag 450 ARB_derivative_control'],
+  ['dFdx dFdy fwidth', 'T(T)', 'float float16', 'quad 110 es300 OES_standard_derivatives'],
+  ['dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse', 'T(T)', 'float float16', 'quad 450 ARB_derivative_control'],
   ['interpolateAtCentroid', 'T(interpolant T)', 'float float16', interpolation],
   ['interpolateAtSample', 'T(interpolant T, int)', 'float float16', interpolation],
   ['interpolateAtOffset', 'T(interpolant T, T2)', 'float float16', interpolation],
@@ -44,12 +63,19 @@ export const invocationRows = (): readonly Row[] => [
   [affixed('atomicCounter', counterOps, 'ARB'), 'uint(atomic_uint, uint)', '', 'ARB_shader_atomic_counter_ops'],
   ['atomicCounterCompSwapARB', 'uint(atomic_uint, uint, uint)', '', 'ARB_shader_atomic_counter_ops'],
 
-  [atomics, 't(memory t, t)', 'int uint', bufferAtomics],
-  [atomics, 't(memory t, t)', 'int64 uint64', int64Atomics],
-  ['atomicCompSwap', 't(memory t, t, t)', 'int uint', bufferAtomics],
-  ['atomicCompSwap', 't(memory t, t, t)', 'int64 uint64', int64Atomics],
-  ['atomicAdd atomicExchange', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float'],
-  ['atomicMin atomicMax', 't(memory t, t)', 'float double', 'EXT_shader_atomic_float2'],
+  ...atomicRows,
+  ...atomicRows.map((row) => ordered(row, row[0] === 'atomicCompSwap' ? 5 : 3)),
+  ...[['int uint', bufferAtomics], ['int64 uint64', int64Atomics], ['float double', 'EXT_shader_atomic_float']].flatMap(([bases, gates]) => [
+    ordered(['atomicLoad', 't(memory t)', bases, gates], 3),
+    ordered(['atomicStore', 'void(memory t, t)', bases, gates], 3),
+  ]),
+  ordered(['memoryBarrier', 'void()'], 3),
+  ordered(['controlBarrier', 'void()'], 4),
+  ['beginInvocationInterlockARB endInvocationInterlockARB', 'void()', '', 'frag ARB_fragment_shader_interlock'],
+  ['clock2x32ARB', 'uvec2()', '', 'ARB_shader_clock'],
+  ['clockARB', 'uint64_t()', '', 'ARB_shader_clock'],
+  ['clockRealtime2x32EXT', 'uvec2()', '', 'EXT_shader_realtime_clock'],
+  ['clockRealtimeEXT', 'uint64_t()', '', 'EXT_shader_realtime_clock'],
 
   ['anyInvocation allInvocations allInvocationsEqual', 'bool(bool)', '', '460'],
   ['anyInvocationARB allInvocationsARB allInvocationsEqualARB', 'bool(bool)', '', 'ARB_shader_group_vote'],

@@ -3,7 +3,8 @@
  * generic over, and gates joined by `&`. In a prototype:
  *
  * - `t` is the base type, `T` it or a vector of it, `V` a vector of it, and `T2` and `T3` vectors of that size;
- * - `B`, `I`, `U`, `D` and `H` are the bool, int, uint, double and float16 types of the same size as `T` or `V`;
+ * - `B`, `I`, `U`, `W`, `D` and `H` are the bool, int, uint, int16, double and float16 types of the size of `T` or `V`;
+ * - `unsigned` is `V` without its sign, and `wide` is the integer `t` with at least 32 bits;
  * - `M` is any matrix, `S` a square one and `N` another, with `column`, `row` and `transposed` derived from it.
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
@@ -58,6 +59,9 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   B: ({ rows }) => numericType('bool', rows),
   I: ({ rows }) => numericType('int', rows),
   U: ({ rows }) => numericType('uint', rows),
+  W: ({ rows }) => numericType('int16', rows),
+  unsigned: ({ base, rows }) => numericType(`u${base}` as BaseType, rows),
+  wide: ({ base }) => numericType(base.replace(/8|16/, '') as BaseType),
   D: ({ rows }) => numericType('double', rows),
   H: ({ rows }) => numericType('float16', rows),
   M: ({ base, rows, columns }) => numericType(base, rows, columns),

@@ -10,6 +10,21 @@ const bitEncoding = '330 es300 ARB_shader_bit_encoding ARB_gpu_shader5';
 const packing = 'ARB_shading_language_packing';
 const explicitTypes = 'EXT_shader_explicit_arithmetic_types_int64';
 
+/** The operands have one size and either sign, and the result is unsigned only if both are. */
+function integerDots(): Row[] {
+  const where = 'EXT_integer_dot_product';
+  const forms = (stem: string, result: string, operands: string, bases: string): Row[] => [
+    [`${stem}EXT`, `${result}(${operands})`, bases, where],
+    [`${stem}AccSatEXT`, `${result}(${operands}, ${result})`, bases, where],
+  ];
+  return [
+    ...forms('dot', 'wide', 'V, V', 'ints uints'),
+    ...['V, unsigned', 'unsigned, V'].flatMap((operands) => forms('dot', 'wide', operands, 'ints')),
+    ...forms('dotPacked4x8', 't', 't, t', 'int uint'),
+    ...['t, uint', 'uint, t'].flatMap((operands) => forms('dotPacked4x8', 't', operands, 'int')),
+  ];
+}
+
 // prettier-ignore
 export const numericRows: readonly Row[] = [
   ['radians degrees sin cos tan asin acos atan exp log exp2 log2', 'T(T)', 'float float16'],
@@ -42,6 +57,9 @@ export const numericRows: readonly Row[] = [
   ['frexp', 'T(T, out I)', 'double float16'],
   ['ldexp', 'T(T, I)', 'float', shader5],
   ['ldexp', 'T(T, I)', 'double float16'],
+  ['frexp', 'T(T, out W)', 'float16', 'AMD_gpu_shader_int16'],
+  ['ldexp', 'T(T, W)', 'float16', 'AMD_gpu_shader_int16'],
+  ...integerDots(),
   ['noise1', 'float(T)', 'float', '110 opengl'],
   ['noise2', 'vec2(T)', 'float', '110 opengl'],
   ['noise3', 'vec3(T)', 'float', '110 opengl'],

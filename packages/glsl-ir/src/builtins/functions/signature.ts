@@ -13,6 +13,8 @@ export type Demand =
   | 'texel-offset'
   /** A constant, unless the language has `ARB_gpu_shader5`'s non-constant gather offsets. */
   | 'gather-offset'
+  /** A plain constant that gives a scope, storage classes or semantics. These come last. */
+  | 'ordering'
   /** A constant from 0 to 3. */
   | 'component';
 

@@ -84,7 +84,7 @@ function sampleOverloads(form: TextureForm, type: ImageType): Overload[] {
   const layeredShadow = shadow && arrayed && dim !== '1d';
   const gates = form.lod && (layeredShadow || (shadow && dim === 'cube')) ? [shadowLod] : [];
   if (layeredShadow && form.offset && !form.gradients) gates.push(`130 ${shadowLod}`);
-  const biasGates = [...gates, 'frag', ...(layeredShadow ? [shadowLod] : [])];
+  const biasGates = [...gates, 'quad', ...(layeredShadow ? [shadowLod] : [])];
   const biased = !form.lod && !form.gradients && dim !== 'rect';
   return coordinateForms(form, type).flatMap((coordinates) => {
     const plain = { result: shadow ? floats() : texelOf(type), parameters: [...coordinates, ...rest], gates };
@@ -160,8 +160,8 @@ const modernRows: readonly (readonly [string, string, string?])[] = [
   ['textureGather textureGatherOffset', `${shader5} ARB_texture_gather`],
   ['textureGatherOffsets', '400 es320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5'],
   ['textureQueryLevels', '430 ARB_texture_query_levels'],
-  ['textureQueryLod', 'frag 400'],
-  ['textureQueryLOD', 'frag ARB_texture_query_lod EXT_texture_query_lod'],
+  ['textureQueryLod', 'quad 400'],
+  ['textureQueryLOD', 'quad ARB_texture_query_lod EXT_texture_query_lod'],
   ['textureSamples', '450 ARB_shader_texture_image_samples'],
   ['textureClampARB textureOffsetClampARB textureGradClampARB textureGradOffsetClampARB', 'ARB_sparse_texture_clamp'],
   ['sparseTextureARB sparseTextureLodARB sparseTextureOffsetARB sparseTextureLodOffsetARB', 'ARB_sparse_texture2', sparseShapes],

@@ -9,6 +9,8 @@ const operations: Record<string, readonly [int: AtomicOp, uint?: AtomicOp, float
   Or: ['ior'],
   Xor: ['ixor'],
   Exchange: ['xchg'],
+  // An image has no atomic store, and the old value goes unused.
+  Store: ['xchg'],
   CompSwap: ['cmpxchg'],
 };
 

@@ -1,6 +1,6 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
-import { intrinsics, Memory, type CounterOp, type IntrinsicOp, type Scope } from '@tepui/nir';
-import { buildWithImmediate } from '@tepui/nir/unstable';
+import { asDeref, intrinsics, Memory, type CounterOp, type IntrinsicOp, type Scope } from '@tepui/nir';
+import { atomicAccess, buildWithImmediate, hasDerivatives } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
 import { noValue, numeric } from '../values.js';
 import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';
@@ -15,8 +15,24 @@ function intrinsic<Op extends IntrinsicOp>(op: Op, indices?: Partial<Op['indices
   };
 }
 
+/** In a compute shader that forms no quads, it is zero. */
+function derivative(op: IntrinsicOp): Meaning {
+  return plain((b, value) => {
+    const { components, bitSize } = value;
+    return hasDerivatives(b.fn.shader)
+      ? b.intrinsic(op, [value], undefined, components, bitSize)
+      : b.zero(components, bitSize);
+  });
+}
+
+function clock(scope: Scope): Meaning {
+  return (b, _, { returnType }) => [
+    math.bitcast(b, b.intrinsic(intrinsics.shader_clock, [], { scope }), numeric(returnType).bitSize),
+  ];
+}
+
 function derivatives(suffix: string, x: IntrinsicOp, y: IntrinsicOp): Record<string, Meaning> {
-  const [alongX, alongY] = [intrinsic(x), intrinsic(y)];
+  const [alongX, alongY] = [derivative(x), derivative(y)];
   const width: Meaning = (b, ...call) => [b.fadd(b.fabs(alongX(b, ...call)[0]), b.fabs(alongY(b, ...call)[0]))];
   return { [`dFdx${suffix}`]: alongX, [`dFdy${suffix}`]: alongY, [`fwidth${suffix}`]: width };
 }
@@ -78,6 +94,14 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
   helperInvocationEXT: intrinsic(intrinsics.is_helper_invocation),
   sparseTexelsResidentARB: intrinsic(intrinsics.is_sparse_texels_resident),
 
+  ...named('clockARB clock2x32ARB', clock('subgroup')),
+  ...named('clockRealtimeEXT clockRealtime2x32EXT', clock('device')),
+  beginInvocationInterlockARB: (b, ...call) => {
+    b.fn.shader.info.interlock ??= 'pixel_ordered';
+    return intrinsic(intrinsics.begin_invocation_interlock)(b, ...call);
+  },
+  endInvocationInterlockARB: intrinsic(intrinsics.end_invocation_interlock),
+
   EmitVertex: intrinsic(intrinsics.emit_vertex),
   EndPrimitive: intrinsic(intrinsics.end_primitive),
   EmitStreamVertex: onStream(intrinsics.emit_vertex),
@@ -104,6 +128,8 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
   ...named('atomicCounterSubtract atomicCounterSubtractARB', (b, [[target], [amount]]) => [
     b.intrinsic(intrinsics.counter_atomic_deref, [target, b.ineg(amount)], { atomic: 'iadd' }),
   ]),
+  atomicLoad: plain((b, target) => b.load(asDeref(target), atomicAccess)),
+  atomicStore: plain((b, target, value) => b.store(asDeref(target), value, 1, atomicAccess)),
   atomicCounter: counter('read'),
   atomicCounterIncrement: counter('inc'),
   atomicCounterDecrement: counter('pre-dec'),

@@ -32,10 +32,15 @@ const reinterpret: Meaning = (b, [[x]], { returnType }) => [math.bitcast(b, x, n
  * shader gets the same constant from both compilers.
  */
 function ldexp(b: Builder, x: Value, exponent: Value): Value {
-  const result = b.ldexp(x, exponent);
+  const result = b.ldexp(x, b.convert(exponent, 'int', 'int', 32));
   if (result.kind !== 'const' || result.bitSize !== 32) return result;
   return b.bcsel(b.flt(b.fabs(result), b.float(2 ** -126)), b.fmul(result, b.float(0)), result);
 }
+
+const integerDot: Meaning = (b, operands, { parameters, returnType }) => {
+  const [x, y] = [0, 1].map((i) => ({ value: operands[i][0], signed: numeric(parameters[i].type).class === 'int' }));
+  return [math.integerDot(b, x, y, numeric(returnType).bitSize, operands.at(2)?.[0])];
+};
 
 export const numericMeanings: Partial<Record<string, Meaning>> = {
   radians: plain(math.radians),
@@ -81,7 +86,11 @@ export const numericMeanings: Partial<Record<string, Meaning>> = {
   isnan: plain(math.isNan),
   isinf: plain(math.isInfinite),
   fma: opcode(alu.ffma),
-  frexp: (b, [[x]]) => [b.frexp_sig(x), b.frexp_exp(x)],
+  frexp: (b, [[x]], { parameters }) => [
+    b.frexp_sig(x),
+    b.convert(b.frexp_exp(x), 'int', 'int', numeric(parameters[1].type).bitSize),
+  ],
+  ...named('dotEXT dotAccSatEXT dotPacked4x8EXT dotPacked4x8AccSatEXT', integerDot),
   ldexp: plain(ldexp),
   // Zero is what GLSL 4.40 defines, and what drivers always gave.
   ...named('noise1 noise2 noise3 noise4', (b, _, { returnType }) => [b.zero(numeric(returnType).rows, 32)]),

@@ -2,7 +2,7 @@
 import { CompileError, coordinateCount, type ImageType } from '@tepui/core';
 import { baseTypes } from '@tepui/core/unstable';
 import { intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
-import { buildWithImmediate } from '@tepui/nir/unstable';
+import { atomicAccess, buildWithImmediate, hasDerivatives } from '@tepui/nir/unstable';
 import type { BuiltinSignature, Role } from '../../builtins/functions/signature.js';
 import { textureForm, type TextureForm } from '../../builtins/functions/textures.js';
 import type { BuiltinCall, Expression } from '../../ir/index.js';
@@ -37,7 +37,7 @@ function resourceOf(cx: FunctionContext, operand: Expression): Resource {
 }
 
 /** As a `Meaning` does, returns the result and then any `out` value. */
-export function callOnResource(cx: FunctionContext, call: BuiltinCall): Columns {
+export function callOnResource(cx: FunctionContext, call: BuiltinCall, release?: () => void): Columns {
   const { signature, operands } = call;
   const resource = resourceOf(cx, operands[0]);
   const named: Arguments = {};
@@ -48,6 +48,7 @@ export function callOnResource(cx: FunctionContext, call: BuiltinCall): Columns 
     else if (role === 'offsets') gatherOffsets = constantOffsets(operands[i]);
     else if (role && role !== 'resource' && role !== 'texel') named[role] = evaluateOne(cx, operands[i]);
   });
+  release?.();
   return signature.family === 'texture'
     ? texture(cx.b, signature, resource, named, gatherOffsets)
     : image(cx.b, signature, resource, named, data);
@@ -94,7 +95,10 @@ function texture(
 ): Columns {
   const form = textureForm(signature.name);
   const { operation, sparse } = form;
-  if (operation === 'sample' && b.fn.shader.stage !== 'fragment' && !named.ddx) named.lod ??= b.float(0);
+  if (!hasDerivatives(b.fn.shader) && !named.ddx) {
+    if (operation === 'query-lod') return [b.zero(2, 32)];
+    if (operation === 'sample') [named.lod, named.bias] = [named.lod ?? named.bias ?? b.float(0), undefined];
+  }
   if (operation === 'size' || (operation === 'fetch' && !type.multisampled)) named.lod ??= b.int(0);
 
   const { coordinate, comparator, offset, bias, lod, minLod, sample, ddx, ddy } = named;
@@ -138,6 +142,10 @@ function image(b: Builder, signature: BuiltinSignature, resource: Resource, name
     case 'imageLoad':
     case 'subpassLoad':
       return [b.intrinsic(intrinsics.image_load, [...address, zero], indices, 4)];
+    case 'imageAtomicLoad': {
+      const atomic = { ...indices, access: access | atomicAccess };
+      return [b.channel(b.intrinsic(intrinsics.image_load, [...address, zero], atomic, 4), 0)];
+    }
     case 'sparseImageLoadARB':
       return splitSparse(b, b.intrinsic(intrinsics.image_sparse_load, [...address, zero], indices, 5));
     case 'imageStore':

@@ -63,7 +63,7 @@ function locateInSets(
   const place = places.find((candidate) => candidate.set === set && candidate.binding === binding);
   const where = () => `set ${set}, binding ${binding}`;
   if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where()}`, handle.location);
-  if (!serves(place.kind, resource)) {
+  if (!serves(place, resource)) {
     throw CompileError.of(
       'invalid',
       `the shader uses ${where()} as a ${resource}, but its layout has a ${place.kind}`,
@@ -78,7 +78,8 @@ function locateInSets(
   };
 }
 
-function serves(declared: ResourceKind, used: ResourceKind): boolean {
+function serves({ kind: declared, mutable }: DescriptorPlace, used: ResourceKind): boolean {
+  if (mutable) return descriptorBytes[used] <= descriptorBytes[declared];
   if (declared === 'combined-sampler') return used === declared || used === 'texture' || used === 'sampler';
   return (declared === 'sampler') === (used === 'sampler') && descriptorBytes[declared] === descriptorBytes[used];
 }

@@ -1,6 +1,16 @@
 import { CompileError } from '@tepui/core';
-import { definePass, features, intrinsics, rewriteTex, sought, texSourcesOf } from '@tepui/nir';
-import type { Builder, TexInstr, Value } from '@tepui/nir';
+import {
+  definePass,
+  features,
+  intrinsics,
+  rewriteTex,
+  sought,
+  texSourcesOf,
+  type Builder,
+  type TexInstr,
+  type Value,
+} from '@tepui/nir';
+import { hasDerivatives } from '@tepui/nir/unstable';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { cubeFace, cubesOf, faceGradient } from './cube.js';
 import { gradientFeatures } from './lower-texture-gradients.js';
@@ -66,7 +76,7 @@ function sample(b: Builder, instr: TexInstr): Value {
   }
   const moved = { coord: b.vec([position, layer]) };
   const { ddx, ddy, bias } = texSourcesOf(instr);
-  const implicit = (instr.op === 'tex' || instr.op === 'txb') && b.fn.shader.stage === 'fragment';
+  const implicit = (instr.op === 'tex' || instr.op === 'txb') && hasDerivatives(b.fn.shader);
   if (!implicit && !ddx) return rebuild(b, instr, moved, instr.op, layered);
 
   // Neighbouring fragments may be on other faces, so the derivatives must be those of the direction.

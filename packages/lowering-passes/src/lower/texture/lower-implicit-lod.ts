@@ -1,10 +1,11 @@
 import { definePass, rewriteTex, texSourcesOf, type TexInstr } from '@tepui/nir';
+import { hasDerivatives } from '@tepui/nir/unstable';
 import { rebuild, texFeature } from './texture.js';
 
 const lacksDerivatives = (instr: TexInstr) =>
-  (instr.op === 'tex' || instr.op === 'txb') && instr.block.fn.shader.stage !== 'fragment';
+  (instr.op === 'tex' || instr.op === 'txb') && !hasDerivatives(instr.block.fn.shader);
 
-/** Only fragment shaders have derivatives. Elsewhere, this spells out the level that sampling then uses. */
+/** In a shader that has no derivatives, this spells out the level that sampling then uses. */
 export const lowerImplicitLod = definePass({
   name: 'lower-implicit-lod',
   summary: 'Gives sampling outside fragment shaders its explicit level.',

@@ -5,6 +5,7 @@
 import type { Bits } from '@tepui/core';
 import type { Operation, Resource, Step } from '../../interpreter/index.js';
 import { takesDerivatives } from '../../interpreter/across-lanes.js';
+import { hasDerivatives } from '../../ir/shader.js';
 import type { TexInstr } from '../../ir/instr.js';
 import { decodeFloat, encodeScalar, type Scalar } from '../../ops/scalars.js';
 import { integersIn, residency, sampleCount, seededTexel, type Image, type Images } from './images.js';
@@ -212,7 +213,7 @@ export function textureStep(
   const { result } = operation;
   const { dim, sparse, type } = instr.data;
   const resource = operation.resource('texture');
-  const isImplicit = instr.block.fn.shader.stage === 'fragment' && takesDerivatives(instr);
+  const isImplicit = hasDerivatives(instr.block.fn.shader) && takesDerivatives(instr);
   const resultType =
     instr.op === 'lod' ? 'float' : /^(txs|query_levels|texture_samples)$/.test(instr.op) ? 'int' : type;
   return ({ list, count }) => {

@@ -1,3 +1,8 @@
+const signedByte = (word: string, i: number) => `ishr(ishl(${word}, ${24 - 8 * i}), 24)`;
+const unsignedByte = (word: string, i: number) => `iand(ushr(${word}, ${8 * i}), 255)`;
+const dotOfBytes = (left: typeof signedByte, right: typeof signedByte) =>
+  [0, 1, 2, 3].map((i) => `imul(${left('a', i)}, ${right('b', i)})`).reduce((sum, term) => `iadd(${sum}, ${term})`);
+
 /** What `lower-alu` makes of an opcode: the first rule for it that fits. */
 export const expansionRules = [
   'fsub(a, b) => fadd(a, fneg(b))',
@@ -30,4 +35,7 @@ export const expansionRules = [
   'ubitfield_extract(a, b, c) => iand(ushr(a, b), bcsel(ult(c, 32), isub(ishl(1, c), 1), -1))',
   'ibitfield_extract(a, b, c) => bcsel(ieq(c, 0), 0, ishr(ishl(ishr(a, b), ineg(c)), ineg(c)))',
   'bitfield_insert(a, b, c, d) => ixor(a, iand(ixor(a, ishl(b, c)), ishl(bcsel(ult(d, 32), isub(ishl(1, d), 1), -1), c)))',
+  `sdot_4x8(a, b) => ${dotOfBytes(signedByte, signedByte)}`,
+  `udot_4x8(a, b) => ${dotOfBytes(unsignedByte, unsignedByte)}`,
+  `sudot_4x8(a, b) => ${dotOfBytes(signedByte, unsignedByte)}`,
 ];

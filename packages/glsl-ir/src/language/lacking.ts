@@ -1,0 +1,38 @@
+/** The parts of Vulkan GLSL that we know of and do not implement. A source that needs one is unsupported, not invalid. */
+import { CompileError, type Diagnostic } from '@tepui/core';
+import type { Directive } from '../preprocessor/preprocessor.js';
+import { extensionGate } from './extensions.js';
+
+// prettier-ignore
+const lackingFamilies = [
+  'ray_', 'mesh_shader', 'cooperative_', 'spirv_intrinsics', 'bfloat16', 'float_e', 'long_vector', 'descriptor_heap',
+  'shared_memory_block', 'micromap', 'invocation_(reorder|density)', 'tile_image', 'image_int64', 'quad_control',
+  'expect_assume', 'nontemporal', '64bit_indexing', 'post_depth_coverage',
+];
+const lacking = new RegExp(`^GL_(AMD|ARM|HUAWEI|NVX?|QCOM)_|^GL_(EXT|KHR)_\\w*(${lackingFamilies.join('|')})`);
+
+export function isLacking(name: string): boolean {
+  return lacking.test(name) && !extensionGate(name, undefined);
+}
+
+/** What to report in place of errors that may only follow from the extensions that a source enables and we lack. */
+export function blameLacking(error: CompileError, directives: readonly Directive[]): CompileError {
+  const first = error.diagnostics.find(({ severity }) => severity === 'error');
+  const names = directives
+    .filter(({ name, operands }) => name.text === 'extension' && operands.at(2)?.text !== 'disable')
+    .flatMap(({ operands }) => operands.slice(0, 1).filter(({ text }) => isLacking(text)));
+  if (first?.cause !== 'invalid' || names.length === 0) return error;
+  const notes = [{ message: `without it: ${first.message}`, location: first.location }];
+  return new CompileError(
+    names.map((name): Diagnostic => {
+      const message = `extension '${name.text}' is not supported`;
+      return { severity: 'error', cause: 'unsupported', message, location: name.toJSON(), notes };
+    }),
+  );
+}
+
+/** The kind of shader that a file's name stands for, if it is one that we lack. */
+export function lackingStageOf(file: string): string | undefined {
+  const suffix = /\.(mesh|task|rgen|rint|rahit|rchit|rmiss|rcall)(\.\w+)?$/i.exec(file)?.[1].toLowerCase();
+  return suffix?.startsWith('r') ? 'ray tracing' : suffix;
+}
