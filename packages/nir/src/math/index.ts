@@ -4,7 +4,7 @@
  */
 export { bitcast, clamp, exactly, isInfinite, isNan, max, min, modf, smoothstep, step } from './common.js';
 export { cross, distance, faceForward, length, normalize, reflect, refract } from './geometry.js';
-export { integerDot } from './integer-dot.js';
+export { integerDot, type Factor } from './integer-dot.js';
 export { determinant, inverse, matrixTimesMatrix, matrixTimesVector, outerProduct } from './matrix.js';
 export { transpose, vectorTimesMatrix, type Matrix } from './matrix.js';
 export { ballotBitCount, ballotBitExtract, ballotFindLsb, ballotFindMsb, inverseBallot } from './subgroup.js';

@@ -3,7 +3,7 @@ import type { Builder } from '../build/builder.js';
 import type { Value } from '../ir/instr.js';
 
 /** A vector of integers, or a word that holds four bytes. */
-interface Factor {
+export interface Factor {
   readonly value: Value;
   readonly signed: boolean;
 }
