@@ -6,6 +6,8 @@ export interface SourceLocation {
   readonly column: number;
   /** The text of the line, or the disassembled instruction. */
   readonly lineText?: string;
+  /** The text of the whole file, on the locations that the GLSL front end gives to instructions. */
+  readonly fileText?: string;
   /** The offset in a binary module, in 32-bit words. */
   readonly word?: number;
 }

@@ -4,11 +4,11 @@ import { createVariable, type Shader } from '@tepui/nir';
 import type { Module } from '@tepui/spirv';
 import { ControlFlow } from './function/control-flow.js';
 import { Emitter } from './function/emitter.js';
-import { Context } from './module/context.js';
+import { Context, type EmitOptions } from './module/context.js';
 import { declareExecutionModes, executionModels } from './module/execution-modes.js';
 
-export function emitModule(shader: Shader, findsIdioms: boolean): Module {
-  const context = new Context(shader, findsIdioms);
+export function emitModule(shader: Shader, options: EmitOptions): Module {
+  const context = new Context(shader, options);
   const { module } = context;
   const e = new Emitter(context);
   const [model, capability] = executionModels[shader.stage];
@@ -25,7 +25,7 @@ export function emitModule(shader: Shader, findsIdioms: boolean): Module {
   const nothing = module.global('TypeVoid', undefined);
   const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
   declareExecutionModes(context, entry);
-  return module.finish(entry, model, shader.entry.name);
+  return module.finish(entry, model, shader.entry.name, options.debugInfo);
 }
 
 /** A module runs for each sample only if its interface mentions samples, and that mention may have been dead code. */

@@ -6,5 +6,6 @@
  * flow, `instructions/` maps opcodes by topic, and `idioms/` finds again what SPIR-V has single instructions for.
  */
 export { spirvTarget, type SpirvLaunch, type SpirvTargetOptions } from './target.js';
+export type { SpirvEnv, SpirvVersion } from './environment.js';
 export type { DepthSwizzle } from './lower-depth-swizzles.js';
 export type { Patch } from './passthrough-control.js';

@@ -10,6 +10,7 @@ import { features, type Shader } from '@tepui/nir';
 import { disassemble, readModule, writeModule } from '@tepui/spirv';
 import { checkOptions } from './check-options.js';
 import { emitModule } from './emit.js';
+import { chooseVersion, type SpirvEnv, type SpirvVersion } from './environment.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
 import { lowerDepthSwizzles, type DepthSwizzle } from './lower-depth-swizzles.js';
 import { packVaryings } from './pack-varyings.js';
@@ -18,6 +19,12 @@ import { restoreInitializers } from './restore-initializers.js';
 
 /** The `targetOptions` of the `spirv` target. */
 export interface SpirvTargetOptions {
+  /** The Vulkan version that must take the module. By default 1.1, or any that takes `spirvVersion`. */
+  readonly env?: SpirvEnv;
+  /** By default the latest that `env` takes without an extension. */
+  readonly spirvVersion?: SpirvVersion;
+  /** Adds the source text, and the line of each instruction. */
+  readonly debugInfo?: boolean;
   /** Given this, a program that has an evaluation shader but no control shader gets one. */
   readonly patch?: Patch;
   /** OpenGL's depth texture modes, for the descriptors whose mode is not luminance. */
@@ -40,7 +47,7 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
 
 const disassembleBinary = (code: Uint8Array) => disassemble(readModule(code));
 
-/** SPIR-V 1.3 for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
+/** SPIR-V for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
 export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
@@ -62,10 +69,11 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     lowerBitScans(),
     restoreInitializers(),
   ],
-  compile: (shaders, { patch }, { phase, optimize: findsIdioms }) =>
+  compile: (shaders, { patch, env, spirvVersion, debugInfo }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {
       const { stage } = shader;
-      const module = phase('spirv-emit', () => emitModule(shader, findsIdioms), { stage, print: disassemble });
+      const options = { version: chooseVersion(env, spirvVersion), findsIdioms, debugInfo };
+      const module = phase('spirv-emit', () => emitModule(shader, options), { stage, print: disassemble });
       const code = phase('spirv-encode', () => writeModule(module), { stage, print: disassembleBinary });
       return {
         stage,

@@ -18,7 +18,7 @@ export class SourceFile {
 
   constructor(
     readonly name: string,
-    saved: string,
+    readonly saved: string,
     readonly includedAt?: SourceLocation,
   ) {
     // A source that was dumped from a C string still has its terminator.

@@ -48,6 +48,10 @@ export class Token implements SourceLocation {
     return this.source.lineTextAt(this.offset);
   }
 
+  get fileText(): string | undefined {
+    return this.file === this.source.name ? this.source.saved : undefined;
+  }
+
   toJSON(): SourceLocation {
     return { file: this.file, line: this.line, column: this.column, lineText: this.lineText };
   }

@@ -27,6 +27,7 @@ export class Code {
   /** An instruction that is left out if its result is not used. */
   append(op: Op, type: Node | undefined, operands: Operand[]): Node {
     const node = this.module.node(op, type, operands);
+    node.location = this.context.location;
     this.module.code.push(node);
     return node;
   }

@@ -55,9 +55,9 @@ export class ControlFlow {
         if (instr.op === 'return' || !this.loop) this.leave('Return');
         else this.branch(this.loop[instr.op], block);
       } else if (instr.op === intrinsics.terminate) {
-        this.leave('Kill');
+        this.terminate();
       } else if (instr.op === intrinsics.terminate_if) {
-        this.conditionally(this.e.value(instr.src(0)), () => this.leave('Kill'));
+        this.conditionally(this.e.value(instr.src(0)), () => this.terminate());
       } else if (instr.op === intrinsics.demote || instr.op === intrinsics.demote_if) {
         this.e.module.require('DemoteToHelperInvocation');
         const demote = (): void => void this.e.effect('DemoteToHelperInvocation');
@@ -184,6 +184,10 @@ export class ControlFlow {
   private openSelection(merge: Node): void {
     this.leaveLoopHeader();
     this.e.effect('SelectionMerge', [merge, 0]);
+  }
+
+  private terminate(): void {
+    this.leave(this.e.module.version < '1.6' ? 'Kill' : 'TerminateInvocation');
   }
 
   private leave(op: Op): void {

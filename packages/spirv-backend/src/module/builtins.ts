@@ -2,6 +2,7 @@
 import type { Stage } from '@tepui/core';
 import type { Builtin } from '@tepui/nir';
 import type { Enumerant } from '@tepui/spirv';
+import type { SpirvVersion } from '../environment.js';
 import type { Capability } from './module-builder.js';
 
 type Row = readonly [Enumerant<'BuiltIn'>, Capability?];
@@ -33,7 +34,7 @@ const builtins: Readonly<Partial<Record<Builtin, Row>>> = {
   subgroup_lt_mask: ['SubgroupLtMask', 'GroupNonUniformBallot'],
 };
 
-export function builtinIn(builtin: Builtin, stage: Stage): Row | undefined {
+export function builtinIn(builtin: Builtin, stage: Stage, version: SpirvVersion): Row | undefined {
   const row = builtins[builtin];
   if (!row) return undefined;
   const [name] = row;
@@ -42,5 +43,6 @@ export function builtinIn(builtin: Builtin, stage: Stage): Row | undefined {
   if (name === 'PointSize' && tessellates) return [name, 'TessellationPointSize'];
   if (name === 'PointSize' && stage === 'geometry') return [name, 'GeometryPointSize'];
   const selectsTarget = name === 'Layer' || name === 'ViewportIndex';
-  return selectsTarget && (stage === 'vertex' || tessellates) ? [name, 'ShaderViewportIndexLayerEXT'] : row;
+  if (!selectsTarget || (stage !== 'vertex' && !tessellates)) return row;
+  return [name, version < '1.5' ? 'ShaderViewportIndexLayerEXT' : `Shader${name}`];
 }

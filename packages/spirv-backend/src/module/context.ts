@@ -1,22 +1,38 @@
-import { CompileError, type SourceLocation } from '@tepui/core';
-import type { Shader } from '@tepui/nir';
+import { CompileError, containsType, isNumeric, type SourceLocation } from '@tepui/core';
+import type { Shader, Variable } from '@tepui/nir';
+import type { SpirvVersion } from '../environment.js';
 import { ModuleBuilder } from './module-builder.js';
 import { SpecConstants } from './spec-constants.js';
 import { Types } from './types.js';
 
+export interface EmitOptions {
+  readonly version: SpirvVersion;
+  /** Whether to look for matrix products and extended instructions in what NIR has spelt out. */
+  readonly findsIdioms: boolean;
+  readonly debugInfo?: boolean;
+}
+
+/** 8-bit storage is defined only for the class `StorageBuffer`. */
+const isByteBuffer = ({ mode, type }: Variable): boolean =>
+  mode === 'ssbo' && containsType(type, (part) => isNumeric(part) && part.bitSize === 8);
+
 /** What every part of one shader's emission works on. */
 export class Context {
-  readonly module = new ModuleBuilder();
-  readonly types: Types = new Types(this.module, (length) => this.specConstants.expression(length));
+  readonly module: ModuleBuilder;
+  readonly types: Types;
+  readonly findsIdioms: boolean;
   readonly specConstants: SpecConstants;
   /** Of the instruction being emitted. */
   location: SourceLocation | undefined = undefined;
 
   constructor(
     readonly shader: Shader,
-    /** Whether to look for matrix products and extended instructions in what NIR has spelt out. */
-    readonly findsIdioms: boolean,
+    { version, findsIdioms }: EmitOptions,
   ) {
+    this.findsIdioms = findsIdioms;
+    this.module = new ModuleBuilder(version, (what) => this.unsupported(what));
+    const bufferBlocks = version < '1.3' && !shader.variables.some(isByteBuffer);
+    this.types = new Types(this.module, (length) => this.specConstants.expression(length), bufferBlocks);
     this.specConstants = new SpecConstants(this.module, this.types, shader.info.specConstants ?? []);
   }
 

@@ -37,9 +37,12 @@ export class Interface {
     const { builtin, location = 0, initializer, type } = variable;
     const node = this.variable(variable, types.data(type, false), initializer && types.initializer(type, initializer));
     if (builtin) {
-      const [name, capability] = builtinIn(builtin, shader.stage) ?? this.context.unsupported(`'${variable.name}'`);
+      const [name, capability] =
+        builtinIn(builtin, shader.stage, module.version) ?? this.context.unsupported(`'${variable.name}'`);
       module.require(capability);
       if (name === 'ViewportIndex') module.require('MultiViewport');
+      // From version 1.6 on, a demotion changes this variable.
+      if (name === 'HelperInvocation' && module.version >= '1.6') module.decorate(node, 'Volatile');
       module.decorate(node, 'BuiltIn', enumValue('BuiltIn', name));
     } else {
       module.name(node, variable.name);

@@ -1,15 +1,14 @@
 /** The sections of a module while it is built, and their flattening into instructions. */
 import { encodeString, enumValue, type Enumerant, type Instruction, type Module, type Op } from '@tepui/spirv';
 import { hasResult } from '@tepui/spirv/unstable';
+import { coreSince, versionWord, type SpirvVersion } from '../environment.js';
+import { DebugInfo, plain } from './debug-info.js';
 import { NodeTable } from './node-table.js';
 import { Node, type Operand } from './node.js';
 
 export type Capability = Enumerant<'Capability'>;
 
-/** Version 1.3 is that of Vulkan 1.1. */
-const version = 0x10300;
-
-/** The extension that brings each capability that this version lacks. */
+/** The extension that brings each capability that version 1.0 lacks. */
 const extensions: Readonly<Partial<Record<Capability, string>>> = {
   AtomicFloat32AddEXT: 'SPV_EXT_shader_atomic_float_add',
   AtomicFloat64AddEXT: 'SPV_EXT_shader_atomic_float_add',
@@ -19,13 +18,16 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   ComputeDerivativeGroupQuadsKHR: 'SPV_KHR_compute_shader_derivatives',
   DemoteToHelperInvocation: 'SPV_EXT_demote_to_helper_invocation',
   DenormPreserve: 'SPV_KHR_float_controls',
+  DeviceGroup: 'SPV_KHR_device_group',
   DotProduct: 'SPV_KHR_integer_dot_product',
+  DrawParameters: 'SPV_KHR_shader_draw_parameters',
   FragmentBarycentricKHR: 'SPV_KHR_fragment_shader_barycentric',
   FragmentShaderPixelInterlockEXT: 'SPV_EXT_fragment_shader_interlock',
   FragmentShaderSampleInterlockEXT: 'SPV_EXT_fragment_shader_interlock',
   FragmentShadingRateKHR: 'SPV_KHR_fragment_shading_rate',
   ImageReadWriteLodAMD: 'SPV_AMD_shader_image_load_store_lod',
   Int64ImageEXT: 'SPV_EXT_shader_image_int64',
+  MultiView: 'SPV_KHR_multiview',
   PhysicalStorageBufferAddresses: 'SPV_KHR_physical_storage_buffer',
   RoundingModeRTE: 'SPV_KHR_float_controls',
   RuntimeDescriptorArray: 'SPV_EXT_descriptor_indexing',
@@ -34,6 +36,10 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   ShaderViewportIndexLayerEXT: 'SPV_EXT_shader_viewport_index_layer',
   SignedZeroInfNanPreserve: 'SPV_KHR_float_controls',
   StencilExportEXT: 'SPV_EXT_shader_stencil_export',
+  StorageBuffer16BitAccess: 'SPV_KHR_16bit_storage',
+  StorageInputOutput16: 'SPV_KHR_16bit_storage',
+  StoragePushConstant16: 'SPV_KHR_16bit_storage',
+  UniformAndStorageBuffer16BitAccess: 'SPV_KHR_16bit_storage',
   StorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
   StoragePushConstant8: 'SPV_KHR_8bit_storage',
   UniformAndStorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
@@ -64,7 +70,10 @@ export class ModuleBuilder {
   private readonly decorations: Annotation[] = [];
   private serial = 0;
 
-  constructor() {
+  constructor(
+    readonly version: SpirvVersion,
+    private readonly unsupported: (what: string) => never,
+  ) {
     this.glsl = this.node('ExtInstImport', undefined, [...glslSetName]);
   }
 
@@ -97,6 +106,8 @@ export class ModuleBuilder {
   }
 
   require(capability: Capability | undefined): void {
+    if (this.version < '1.3' && capability?.startsWith('GroupNonUniform'))
+      this.unsupported(`subgroup operations in SPIR-V ${this.version}: they need Vulkan 1.1 and SPIR-V 1.3`);
     if (capability) this.capabilities.add(capability);
   }
 
@@ -132,32 +143,39 @@ export class ModuleBuilder {
   }
 
   /** The module of one function. `code` starts with its first label. */
-  finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string): Module {
+  finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string, debugInfo = false): Module {
     this.keep(entry);
     markNeeded(this.roots);
     const body: Node[] = [];
     for (const node of this.globals) if (node.needed) body.push(node);
-    const variables = body.filter(({ op, operands }) => op === 'Variable' && interfaceClasses.includes(operands[0]));
+    const isListed = (storage: Operand) => this.version >= '1.4' || interfaceClasses.includes(storage);
+    const variables = body.filter(({ op, operands }) => op === 'Variable' && isListed(operands[0]));
     body.push(entry, this.code[0]);
     for (const node of this.locals) if (node.needed) body.push(node);
     for (let i = 1; i < this.code.length; i++) if (this.code[i].needed) body.push(this.code[i]);
     let bound = 1;
     if (this.glsl.needed) this.glsl.id = bound++;
     for (const node of body) if (node.type || hasResult(node.op)) node.id = bound++;
+    const debug = debugInfo ? new DebugInfo(body, () => bound++) : undefined;
 
     const instructions = this.preamble();
     const entryPoint = encodeString(name, [enumValue('ExecutionModel', model), entry.id]);
     for (const { id } of variables) entryPoint.push(id);
     instructions.push(plain('EntryPoint', entryPoint));
     for (const section of [this.modes, this.names, this.decorations]) {
+      if (debug && section === this.names) instructions.push(...debug.sources());
       for (const { target, op, operands } of section) {
         operands[0] = target.id;
         if (target.needed) instructions.push(plain(op, operands));
       }
     }
-    for (const node of body) instructions.push(withIds(node));
+    for (const node of body) {
+      const line = debug?.lineBefore(node);
+      if (line) instructions.push(line);
+      instructions.push(withIds(node));
+    }
     instructions.push(plain('FunctionEnd', []));
-    return { version, generator: 0, bound, instructions };
+    return { version: versionWord(this.version), generator: 0, bound, instructions };
   }
 
   /** All that comes before the entry point. */
@@ -169,7 +187,10 @@ export class ModuleBuilder {
       const extension = extensions[capability];
       if (extension && !needed.includes(extension)) needed.push(extension);
     }
-    for (const extension of needed) instructions.push(plain('Extension', encodeString(extension)));
+    for (const extension of needed) {
+      const since = coreSince[extension];
+      if (!since || this.version < since) instructions.push(plain('Extension', encodeString(extension)));
+    }
     if (this.glsl.needed) instructions.push(withIds(this.glsl));
     const addressing = this.capabilities.has('PhysicalStorageBufferAddresses') ? 'PhysicalStorageBuffer64' : 'Logical';
     instructions.push(
@@ -191,10 +212,6 @@ function markNeeded(pending: Node[]): void {
       if (typeof operand !== 'number' && !operand.needed) pending.push(operand);
     }
   }
-}
-
-function plain(op: Op, operands: number[]): Instruction {
-  return { op, type: 0, id: 0, operands };
 }
 
 function withIds({ op, type, id, operands }: Node): Instruction {

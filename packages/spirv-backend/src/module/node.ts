@@ -1,4 +1,4 @@
-import type { Bits, NumericType } from '@tepui/core';
+import type { Bits, NumericType, SourceLocation } from '@tepui/core';
 import type { Op } from '@tepui/spirv';
 
 export type Operand = Node | number;
@@ -9,6 +9,8 @@ export class Node {
   numeric: NumericType | undefined = undefined;
   /** Set on a scalar or vector constant. */
   bits: readonly Bits[] | undefined = undefined;
+  /** Set on an instruction of the function. */
+  location: SourceLocation | undefined = undefined;
   id = 0;
   needed = false;
   /** On a type: the pointer to it that was last asked for. */

@@ -108,7 +108,7 @@ export class Storage {
       if (containsType(type, (part) => isNumeric(part) && part.bitSize === bitSize))
         module.require(narrowAccess[storage]?.[i]);
     });
-    return types.struct(type, true, { access });
+    return types.struct(type, true, { access, storage });
   }
 
   private declareDescriptors(variable: Variable, path: string): Descriptors {
@@ -169,7 +169,7 @@ export class Storage {
 
   private bind(storage: StorageClass, type: Node, set: number, binding: number): Node {
     const { module, types } = this.context;
-    const node = module.global('Variable', types.pointer(storage, type), [enumValue('StorageClass', storage)]);
+    const node = module.global('Variable', types.pointer(storage, type), [types.storageClass(storage)]);
     module.decorate(node, 'DescriptorSet', set);
     module.decorate(node, 'Binding', binding);
     return node;

@@ -85,6 +85,8 @@ export class Types {
     private readonly module: ModuleBuilder,
     /** Declares the length of an array that specialization decides. */
     private readonly specLength: (length: SpecExpression) => Node,
+    /** Whether a storage buffer is a `BufferBlock` of the class `Uniform`, as before version 1.3. */
+    private readonly bufferBlocks: boolean,
   ) {}
 
   /** `shape` has no explicit layout. */
@@ -119,16 +121,21 @@ export class Types {
   }
 
   /** `access` applies to every field of a block. */
-  struct(type: StructType, inBuffer: boolean, block?: { readonly access: number }): Node {
+  struct(
+    type: StructType,
+    inBuffer: boolean,
+    block?: { readonly access: number; readonly storage: StorageClass },
+  ): Node {
     const { module } = this;
+    const kind = this.bufferBlocks && block?.storage === 'StorageBuffer' ? 'BufferBlock' : 'Block';
     const fields = dataFields(type);
     const members = fields.map((field) => this.data(field.type, inBuffer));
     const blockAccess = block?.access ?? 0;
-    let variant = `${block?.access} ${type.name.length} ${type.name}`;
+    let variant = `${kind} ${block?.access} ${type.name.length} ${type.name}`;
     for (const field of fields) variant += ` ${field.name.length} ${field.name}${inBuffer ? layoutKey(field) : ''}`;
     return module.unique('TypeStruct', undefined, members, variant, (node) => {
       module.name(node, type.name);
-      if (block) module.decorate(node, 'Block');
+      if (block) module.decorate(node, kind);
       fields.forEach((field, i) => {
         module.name(node, field.name, i);
         if (inBuffer) decorateLayout(module, node, i, field, blockAccess);
@@ -141,9 +148,18 @@ export class Types {
     return this.module.unique('TypeStruct', undefined, [first, second]);
   }
 
+  /** The operand that stands for `storage` in this version. */
+  storageClass(storage: StorageClass): number {
+    if (storage === 'StorageBuffer') {
+      if (this.bufferBlocks) return enumValue('StorageClass', 'Uniform');
+      this.module.requireExtension('SPV_KHR_storage_buffer_storage_class');
+    }
+    return enumValue('StorageClass', storage);
+  }
+
   pointer(storage: StorageClass, target: Node): Node {
     if (target.pointer?.variant === storage) return target.pointer;
-    const operands = [enumValue('StorageClass', storage), target];
+    const operands = [this.storageClass(storage), target];
     return (target.pointer = this.module.unique('TypePointer', undefined, operands, storage));
   }
 

@@ -50,16 +50,18 @@ const namers = {
  * The module's lines before its function, and those of the function's body. Types and constants are called `%floatx4`
  * and `%int_1`, the load of an input is left out and called by the input's name, and other results count from `%0`.
  */
-export function emitText(body, { optimize = true, ...context } = {}) {
+export function emitText(body, { optimize = true, version = '1.3', ...context } = {}) {
   const names = new Map();
   const named = (text) => text.replaceAll(/%\d+/g, (id) => names.get(id) ?? id);
-  const lines = linesOf(disassemble(emitModule(shaderOf(body, context), optimize))).filter((line) => {
-    const [id, , op, ...operands] = named(line).replaceAll('%', '').split(' ');
-    const loadsInput = op === 'OpLoad' && operands[1] in inputs;
-    const name = loadsInput ? operands[1] : namers[op]?.(...operands);
-    if (name) names.set(`%${id}`, `%${name}`);
-    return !loadsInput;
-  });
+  const lines = linesOf(disassemble(emitModule(shaderOf(body, context), { version, findsIdioms: optimize }))).filter(
+    (line) => {
+      const [id, , op, ...operands] = named(line).replaceAll('%', '').split(' ');
+      const loadsInput = op === 'OpLoad' && operands[1] in inputs;
+      const name = loadsInput ? operands[1] : namers[op]?.(...operands);
+      if (name) names.set(`%${id}`, `%${name}`);
+      return !loadsInput;
+    },
+  );
   const start = lines.findIndex((line) => line.includes('= OpFunction '));
   const code = lines.slice(start + 2, -1);
   const results = [...code, ...lines].flatMap((line) => /^%\d+/.exec(line) ?? []).filter((id) => !names.has(id));
