@@ -35,6 +35,7 @@ export { lowerVecToMovs } from './lower/registers/lower-vec-to-movs.js';
 export { trivializeRegisters } from './lower/registers/trivialize-registers.js';
 export { lowerSubgroupMasks } from './lower/subgroup/lower-subgroup-masks.js';
 export { lowerSubgroups } from './lower/subgroup/lower-subgroups.js';
+export { lowerToShuffles } from './lower/subgroup/lower-to-shuffles.js';
 export { lowerCubeMaps } from './lower/texture/lower-cube-maps.js';
 export { lowerGatherOffsets } from './lower/texture/lower-gather-offsets.js';
 export { lowerImplicitLod } from './lower/texture/lower-implicit-lod.js';

@@ -7,6 +7,11 @@ const sweepUp = /* @__PURE__ */ passes.optSimplify({ rules: false });
 
 /** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */
 export function prepare(): Step[] {
+  return [passes.lowerToShuffles(), ...prepareForSpirv()];
+}
+
+/** `prepare`, but each kind of move between lanes stays what it is. */
+export function prepareForSpirv(): Step[] {
   return [...toOneFunction(), ...toSsa(), passes.optCopyProp(), ...withoutDeadCode()];
 }
 
@@ -35,6 +40,7 @@ export function lowerAccess(): Step[] {
 export function prepareForHardware(): Step[] {
   return [
     passes.specialize(),
+    passes.lowerToShuffles(),
     ...toOneFunction(),
     passes.lowerOutputsToTemporaries(),
     ...toSsa(),

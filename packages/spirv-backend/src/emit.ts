@@ -6,6 +6,7 @@ import { ControlFlow } from './function/control-flow.js';
 import { Emitter } from './function/emitter.js';
 import { Context, type EmitOptions } from './module/context.js';
 import { declareExecutionModes, executionModels } from './module/execution-modes.js';
+import { declareNumberSizes } from './module/number-sizes.js';
 
 export function emitModule(shader: Shader, options: EmitOptions): Module {
   const context = new Context(shader, options);
@@ -25,6 +26,7 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
   const nothing = module.global('TypeVoid', undefined);
   const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
   declareExecutionModes(context, entry);
+  declareNumberSizes(module, context.types);
   return module.finish(entry, model, shader.entry.name, options.debugInfo);
 }
 

@@ -4,7 +4,7 @@ import {
   lowerRectangleTextures,
   lowerSystemValues,
   optimizeForSize,
-  prepare,
+  prepareForSpirv,
 } from '@tepui/lowering-passes/unstable';
 import { features, type Shader } from '@tepui/nir';
 import { disassemble, readModule, writeModule } from '@tepui/spirv';
@@ -58,7 +58,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
       ? ['transform feedback from an array of blocks']
       : [],
   pipeline: ({ depthSwizzles }, level) => [
-    ...prepare(),
+    ...prepareForSpirv(),
     lowerSystemValues(),
     rectangles,
     ...(depthSwizzles ? [lowerDepthSwizzles({ swizzles: depthSwizzles })] : []),

@@ -9,6 +9,9 @@ interface StatementNode<Kind extends string> {
   readonly location: SourceLocation;
 }
 
+/** What an attribute such as `[[unroll]]` or `[[dont_flatten]]` asks for. */
+type Request = 'always' | 'never';
+
 /** An expression that is there for its effects. */
 export interface Evaluate extends StatementNode<'evaluate'> {
   expression: Expression;
@@ -24,6 +27,7 @@ export interface Declare extends StatementNode<'declare'> {
 export interface Branch {
   condition: Expression;
   readonly body: Statement[];
+  readonly flatten?: Request;
 }
 
 /** A whole chain of `if` and `else if`, of any length. */
@@ -38,6 +42,7 @@ export interface Loop extends StatementNode<'loop'> {
   readonly testFirst: boolean;
   condition: Expression | undefined;
   step: Expression | undefined;
+  readonly unroll?: Request;
   readonly body: Statement[];
 }
 
@@ -53,6 +58,7 @@ export interface SwitchCase {
 export interface Switch extends StatementNode<'switch'> {
   selector: Expression;
   readonly cases: SwitchCase[];
+  flatten?: Request;
 }
 
 /** A `return`, with no value in a `void` function. */

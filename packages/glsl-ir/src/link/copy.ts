@@ -112,9 +112,9 @@ export class Copier {
   /** Branches that can never run are emptied, so the functions that only they call need no definition. */
   private conditional({ kind, location, branches: originals, otherwise }: If): If {
     const branches = [];
-    for (const [i, { condition, body }] of originals.entries()) {
+    for (const [i, { condition, body, flatten }] of originals.entries()) {
       const isDead = isConstant(condition) && !condition.value[0];
-      if (!isDead) branches.push({ condition: this.expression(condition), body: this.body(body) });
+      if (!isDead) branches.push({ condition: this.expression(condition), body: this.body(body), flatten });
       else if (i === 0) branches.push({ condition, body: [] });
       if (isConstant(condition) && !isDead) return { kind, location, branches, otherwise: [] };
     }
@@ -133,12 +133,13 @@ export class Copier {
       case 'if':
         return this.conditional(node);
       case 'loop': {
-        const { testFirst, condition, step } = node;
+        const { testFirst, condition, step, unroll } = node;
         const body = this.body(node.body);
         return {
           kind,
           location,
           testFirst,
+          unroll,
           condition: condition && this.expression(condition),
           step: step && this.expression(step),
           body,
@@ -146,7 +147,7 @@ export class Copier {
       }
       case 'switch': {
         const cases = node.cases.map((entry) => ({ ...entry, body: this.body(entry.body) }));
-        return { kind, location, selector: this.expression(node.selector), cases };
+        return { kind, location, selector: this.expression(node.selector), cases, flatten: node.flatten };
       }
       case 'return':
         return { kind, location, value: node.value && this.expression(node.value) };

@@ -8,7 +8,7 @@ import { boolType } from '../checker/types.js';
 import { declareVariable } from '../checker/variables.js';
 import type { Expression, If, Loop, Statement } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { hintAttributes } from '../language/hints.js';
+import { hintAttributes, type Hints } from '../language/hints.js';
 import { atDeclaration, parseDeclaration, parseDeclarationOrRecover } from './declarations.js';
 import { parseExpression, parseInitializer } from './expressions.js';
 import type { Parser } from './parser.js';
@@ -34,21 +34,21 @@ function parseStatement(p: Parser, state: FunctionState, body: Statement[]): voi
   }
   const start = p.checkpoint();
   try {
-    if (p.at('[')) skipAttributes(p);
+    const hints = p.at('[') ? parseAttributes(p) : undefined;
     switch (p.kind) {
       case '{':
         parseSubstatement(p, state, body, true);
         return;
       case 'if':
-        parseIf(p, state, body);
+        parseIf(p, state, body, hints);
         return;
       case 'for':
       case 'while':
       case 'do':
-        parseLoop(p, state, body);
+        parseLoop(p, state, body, hints);
         return;
       case 'switch':
-        parseSwitch(p, state, body);
+        parseSwitch(p, state, body, hints);
         return;
       default:
         parseSimpleStatement(p, state, body);
@@ -68,19 +68,21 @@ function parseSubstatement(p: Parser, state: FunctionState, body: Statement[], s
   p.ascend();
 }
 
-/** `[[unroll]]` and its kin are hints, which we do not take. Any other attribute might mean more. */
-function skipAttributes(p: Parser): void {
-  if (p.peek().kind !== '[') return;
+/** `[[unroll]]` and its kin are hints. Any other attribute might mean more. */
+function parseAttributes(p: Parser): Hints | undefined {
+  if (p.peek().kind !== '[') return undefined;
+  const hints = {};
   p.c.require(features.attributes, p.advance());
   do {
     p.advance();
     const name = p.token;
     if (name.kind !== 'identifier') p.refuse('an attribute');
-    if (!hintAttributes.includes(name.text)) {
+    Object.assign(hints, hintAttributes.get(name.text));
+    if (!hintAttributes.has(name.text)) {
       p.c.reporter.ignore(
         name,
         `the attribute '${name.text}' is unknown, and has no effect`,
-        didYouMean(name.text, hintAttributes),
+        didYouMean(name.text, hintAttributes.keys()),
       );
     }
     p.advance();
@@ -91,6 +93,7 @@ function skipAttributes(p: Parser): void {
   } while (p.at(','));
   p.expect(']');
   p.expect(']');
+  return hints;
 }
 
 function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]): void {
@@ -141,11 +144,15 @@ function parseCondition(p: Parser): Expression {
   return parseHead(p, () => checkCondition(p.c, parseExpression(p))) ?? constant(boolType, [0], p.token);
 }
 
-function parseIf(p: Parser, state: FunctionState, body: Statement[]): void {
+function parseIf(p: Parser, state: FunctionState, body: Statement[], hints?: Hints): void {
   const node: If = { kind: 'if', location: p.advance(), branches: [], otherwise: [] };
   body.push(node);
   do {
-    const branch = { condition: parseCondition(p), body: [] };
+    const branch = {
+      condition: parseCondition(p),
+      body: [],
+      flatten: node.branches.length === 0 ? hints?.flatten : undefined,
+    };
     node.branches.push(branch);
     parseBranch(p, state, branch.body);
     if (!p.accept('else')) return;
@@ -159,7 +166,7 @@ function parseBranch(p: Parser, state: FunctionState, body: Statement[]): void {
   state.branches--;
 }
 
-function parseLoop(p: Parser, state: FunctionState, body: Statement[]): void {
+function parseLoop(p: Parser, state: FunctionState, body: Statement[], hints?: Hints): void {
   const { kind, c } = p;
   const loop: Loop = {
     kind: 'loop',
@@ -167,6 +174,7 @@ function parseLoop(p: Parser, state: FunctionState, body: Statement[]): void {
     testFirst: kind !== 'do',
     condition: undefined,
     step: undefined,
+    unroll: hints?.unroll,
     body: [],
   };
   c.scopes.open();
@@ -215,7 +223,7 @@ function parseLoopCondition(p: Parser, before: Statement[]): Expression {
   return checkCondition(c, { kind: 'assign', type, location: name, operator: undefined, target, value });
 }
 
-function parseSwitch(p: Parser, state: FunctionState, body: Statement[]): void {
+function parseSwitch(p: Parser, state: FunctionState, body: Statement[], hints?: Hints): void {
   const { c } = p;
   const location = p.advance();
   const builder = new SwitchBuilder(
@@ -223,6 +231,7 @@ function parseSwitch(p: Parser, state: FunctionState, body: Statement[]): void {
     location,
     parseHead(p, () => parseExpression(p)),
   );
+  if (hints) builder.node.flatten = hints.flatten;
   body.push(builder.node);
   p.descend();
   p.expect('{');

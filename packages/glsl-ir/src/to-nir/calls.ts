@@ -1,7 +1,7 @@
 /** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
 import { numericType, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
-import { createVariable, hasIndex, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
+import { createVariable, FloatControls, hasIndex, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
 import { matrixTimesVector } from '@tepui/nir/math';
 import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';
 import { invocationMeanings } from './builtins/invocation.js';
@@ -105,7 +105,9 @@ export function callBuiltin(cx: FunctionContext, call: BuiltinCall, release?: ()
     } else if (!onResource) inputs.push(evaluate(cx, operands[i]));
   }
   if (!onResource) release?.();
-  const results = sampled ?? meaningOf(call)(cx.b, inputs, signature);
+  cx.beginOperation(call);
+  if (sampled?.[0]?.kind === 'tex') sampled[0].controls |= cx.b.controls & FloatControls.mediump;
+  const results = cx.endOperation(sampled ?? meaningOf(call)(cx.b, inputs, signature));
   if (access) {
     const [atomic] = results;
     if (hasIndex(atomic, 'access')) atomic.data = { ...atomic.data, access: atomic.data.access | access };

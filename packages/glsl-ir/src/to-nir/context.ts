@@ -1,9 +1,10 @@
 import { Access, type SourceLocation, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
-import { Builder, createVariable, type DerefInstr, type NirFunction, type Variable as NirVariable } from '@tepui/nir';
-import type { Block, CfList, Value } from '@tepui/nir';
+import { Builder, createVariable, FloatControls, type Variable as NirVariable } from '@tepui/nir';
+import type { Block, CfList, DerefInstr, NirFunction, Value } from '@tepui/nir';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
 import type { ShaderFunction, Variable } from '../ir/index.js';
+import { isRelaxed, type Precisions } from './precision.js';
 import type { Columns } from './values.js';
 import { translateVariable } from './variables.js';
 
@@ -16,6 +17,7 @@ export interface ShaderContext {
   readonly tables: Map<Constant['value'], NirVariable>;
   /** The outermost expressions that feed a `precise` or `invariant` variable. */
   readonly exact: { has(expression: Expression): boolean };
+  readonly precisions: Precisions;
   /** In all comparisons of aggregates so far, each of which is unrolled. */
   scalarsCompared: number;
 }
@@ -68,6 +70,7 @@ export class FunctionContext {
     const { block, location } = this.b;
     const earlier = this.held.get(variable);
     if (earlier && blockOf(earlier) !== block) return false;
+    this.shader.precisions.inUse ||= isRelaxed(variable.precision);
     this.held.set(variable, { value, list: block.list, after: block.prev, location });
     return true;
   }
@@ -103,6 +106,16 @@ export class FunctionContext {
     return b.derefVar(variable);
   }
 
+  /** Gives the precision of `node` to what is built until `endOperation`. Its operands must be evaluated already. */
+  beginOperation(node: Expression): void {
+    if (this.shader.precisions.isRelaxed(node)) this.b.controls |= FloatControls.mediump;
+  }
+
+  endOperation<Result>(result: Result): Result {
+    this.b.controls &= ~FloatControls.mediump;
+    return result;
+  }
+
   /** The `Access` bit, if the source marks `expression` as non-uniform. */
   nonUniformAccess(expression: Expression): number {
     return this.allowsNonUniform && isNonUniform(expression) ? Access.nonUniform : 0;
@@ -123,6 +136,7 @@ export class FunctionContext {
 
   private addLocal(variable: Variable): NirVariable {
     const local = this.b.fn.addLocal(translateVariable(variable, 'local'));
+    this.shader.precisions.inUse ||= local.mediump;
     this.locals.set(variable, local);
     const held = this.held.get(variable);
     if (held) storeAtEndOfBlock(local, held);

@@ -55,8 +55,11 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
       return [arrayLength(cx, node)];
     case 'convert':
       return applyConvert(b, node.operand.type, node.type, evaluate(cx, node.operand));
-    case 'unary':
-      return applyUnary(b, node.operator, node.type, evaluate(cx, node.operand));
+    case 'unary': {
+      const operand = evaluate(cx, node.operand);
+      cx.beginOperation(node);
+      return cx.endOperation(applyUnary(b, node.operator, node.type, operand));
+    }
     case 'binary':
       return node.left.kind === 'binary' ? evaluateChain(cx, node) : evaluateBinary(cx, node, undefined);
     case 'conditional':
@@ -129,19 +132,24 @@ function evaluateConstruct(cx: FunctionContext, { type, operands }: Construct): 
   return applyConstruct(cx.b, type, types, values);
 }
 
-function evaluateAssign(cx: FunctionContext, { operator, target, value }: Assign): Columns {
-  const { b } = cx;
+function evaluateAssign(cx: FunctionContext, node: Assign): Columns {
+  const { operator, target, value } = node;
   if (target.kind === 'variable' && target.variable.storage === 'local') {
     const operand = evaluate(cx, value);
-    const result = operator ? applyBinary(b, operator, target.type, evaluate(cx, target), operand) : operand;
+    const result = operator ? applyCompound(cx, node, operator, evaluate(cx, target), operand) : operand;
     setLocal(cx, target.variable, result);
     return result;
   }
   const place = placeOf(cx, target);
   const operand = evaluate(cx, value);
-  const result = operator ? applyBinary(b, operator, target.type, load(cx, place), operand) : operand;
+  const result = operator ? applyCompound(cx, node, operator, load(cx, place), operand) : operand;
   store(cx, place, result);
   return result;
+}
+
+function applyCompound(cx: FunctionContext, node: Assign, operator: Binary['operator'], left: Columns, right: Columns) {
+  cx.beginOperation(node);
+  return cx.endOperation(applyBinary(cx.b, operator, node.target.type, left, right));
 }
 
 function evaluateIncrement(cx: FunctionContext, { operator, postfix, target }: Increment): Columns {
@@ -168,7 +176,9 @@ function evaluateBinary(cx: FunctionContext, node: Binary, evaluated: Columns | 
   if (isAggregate(right.type)) return [compareAggregates(cx, node)];
   const left = evaluated ?? evaluate(cx, node.left);
   if ((operator !== '&&' && operator !== '||') || canSpeculate(right)) {
-    return applyBinary(b, operator, node.left.type, left, evaluate(cx, right));
+    const operand = evaluate(cx, right);
+    cx.beginOperation(node);
+    return cx.endOperation(applyBinary(b, operator, node.left.type, left, operand));
   }
   return [shortCircuit(cx, operator, left[0], right)];
 }

@@ -11,6 +11,7 @@ import { treeOf, type LinkedShader } from '../ir/shader.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
 import { evaluateInto } from './expressions.js';
+import { Precisions } from './precision.js';
 import { translateInfo } from './shader-info.js';
 import { loadSpecConstant } from './spec-constants.js';
 import { StatementTranslator } from './statements.js';
@@ -27,12 +28,14 @@ export function glslToNir(linked: LinkedShader): Shader {
     functions: new Map(),
     tables: new Map(),
     scalarsCompared: 0,
+    precisions: new Precisions(),
     exact: exactExpressions(source),
   };
   for (const variable of source.variables) {
     if (variable.storage === 'spec-constant') continue;
     context.globals.set(variable, shader.addVariable(translateGlobal(variable, source.stage)));
   }
+  context.precisions.inUse = shader.variables.some(({ mediump }) => mediump);
   for (const fn of source.functions) {
     const translated = fn === source.main ? shader.entry : shader.addFunction(fn.name);
     context.functions.set(fn, translated);
@@ -50,6 +53,7 @@ function translateFunction(context: ShaderContext, source: ShaderFunction, fn: N
       throw CompileError.of('unsupported', message, parameter.location);
     }
     const translated = translateVariable(parameter, 'param');
+    context.precisions.inUse ||= translated.mediump;
     cx.locals.set(parameter, translated);
     fn.params.push(translated);
   }

@@ -44,6 +44,7 @@ function fallThroughRuns(cases: readonly SwitchCase[]): SwitchCase[][] {
 interface Arm {
   readonly test: () => Value;
   readonly emit: () => boolean;
+  readonly flatten: NirIf['flatten'];
 }
 
 /** Each method that emits code returns whether control can reach its end. */
@@ -121,7 +122,11 @@ export class StatementTranslator {
   }
 
   private armsOf({ branches }: If): Arm[] {
-    return branches.map(({ condition, body }) => ({ test: () => this.test(condition), emit: () => this.body(body) }));
+    return branches.map(({ condition, body, flatten }) => ({
+      test: () => this.test(condition),
+      emit: () => this.body(body),
+      flatten,
+    }));
   }
 
   /** Emits a chain of `else if`. It is a plain loop, to use little stack: nested statements recurse through here. */
@@ -133,6 +138,7 @@ export class StatementTranslator {
     let outermost: NirIf | undefined;
     for (let i = 0; i < arms.length; i++) {
       const node = b.beginIf(arms[i].test());
+      node.flatten = arms[i].flatten;
       outermost ??= node;
       this.openArms++;
       if (arms[i].emit()) reachesEnd = true;
@@ -161,7 +167,7 @@ export class StatementTranslator {
     return true;
   }
 
-  private loop({ testFirst, condition, step, body }: Loop): boolean {
+  private loop({ testFirst, condition, step, body, unroll }: Loop): boolean {
     const { b, emitContinue } = this;
     const test = () => {
       if (!condition || (condition.kind === 'constant' && condition.value[0])) return;
@@ -180,6 +186,7 @@ export class StatementTranslator {
     };
     this.emitContinue = continueHere;
     const node = b.beginLoop();
+    node.unroll = unroll;
     if (testFirst) test();
     if (this.body(body)) endIteration();
     b.end(node);
@@ -188,13 +195,13 @@ export class StatementTranslator {
   }
 
   /** Runs of cases exclude each other, so they make a chain of `else if`, with the default's run as its `else`. */
-  private switch({ selector, cases }: Switch): boolean {
+  private switch({ selector, cases, flatten }: Switch): boolean {
     const value = this.test(selector);
     const runs = fallThroughRuns(cases);
     const defaultRun = runs.find((run) => run.some(({ isDefault }) => isDefault));
     const arms = runs
       .filter((run) => run !== defaultRun)
-      .map((run) => ({ test: () => this.matchesAny(value, run), emit: () => this.run(value, run) }));
+      .map((run) => ({ test: () => this.matchesAny(value, run), emit: () => this.run(value, run), flatten }));
     const otherwise = () => this.run(value, defaultRun ?? []);
     const anyHas = (kind: 'break' | 'continue') => runs.some((run) => run.some(({ body }) => hasJump(body, kind)));
     if (!anyHas('break')) return this.chain(arms, otherwise);

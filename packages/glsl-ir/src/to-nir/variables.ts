@@ -8,6 +8,7 @@ import {
 } from '@tepui/nir';
 import { elementAt } from '../checker/types.js';
 import type { Storage, Variable } from '../ir/index.js';
+import { isRelaxed } from './precision.js';
 
 /** By name, less `gl_` and the suffix of an extension. */
 const interfaceBuiltins: Partial<Record<string, Builtin>> = {
@@ -91,7 +92,7 @@ const modes: Partial<Record<Storage, VariableMode>> = {
 
 export function translateVariable(variable: Variable, mode: VariableMode): NirVariable {
   const translated = createVariable(variable.name, variable.type, mode);
-  translated.mediump = variable.precision === 'mediump' || variable.precision === 'lowp';
+  translated.mediump = isRelaxed(variable.precision);
   translated.access = variable.access & ~Access.nonUniform;
   translated.format = variable.layout.format;
   return translated;

@@ -44,6 +44,7 @@ export const optPeepholeSelect = definePass({
       for (const { prev: node } of controlFlowGraph(fn).blocks) {
         if (
           node?.kind !== 'if' ||
+          node.flatten === 'never' ||
           !node.next
             .phis()
             .every((phi) => phi.components <= 4 && context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize)))

@@ -55,6 +55,7 @@ export class Cloner {
       if (next) {
         const copy = next.kind === 'if' ? b.beginIf(this.value(next.condition)) : b.beginLoop();
         if (next.kind === 'loop' && copy.kind === 'loop') copy.unroll = next.unroll;
+        if (next.kind === 'if' && copy.kind === 'if') copy.flatten = next.flatten;
         this.blocks.set(block, copy.prev);
         open.push(copy);
         continue;

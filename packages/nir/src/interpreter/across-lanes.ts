@@ -16,7 +16,7 @@ interface Subgroup {
   readonly lanes: readonly number[];
   readonly machine: Machine;
   readonly value: readonly Column[];
-  readonly laneIndex: readonly Column[];
+  readonly laneSources: readonly Column[];
   readonly bitSize: BitSize;
 }
 
@@ -41,10 +41,17 @@ function ifInactive({ lanes, machine: { host }, bitSize }: Subgroup, ...needed: 
     : undefined;
 }
 
-const fromLane: Meaning = (group, lane, component) => {
-  const [first, chosen] = [lane - (lane % subgroupSize), group.laneIndex[0].uint(lane)];
-  return ifInactive(group, first + chosen) ?? group.value[component].bits(first + (chosen % subgroupSize));
-};
+/** `choose` gives the lane of the subgroup to read, from the own one and the sources `lane` and `cluster`. */
+const moving =
+  (choose: (own: number, given: number, size: number) => number): Meaning =>
+  (group, lane, component) => {
+    const own = lane % subgroupSize;
+    const [given = 0, size = subgroupSize] = group.laneSources.map((column) => column.uint(lane));
+    const [first, chosen] = [lane - own, choose(own, given, size) >>> 0];
+    return ifInactive(group, first + chosen) ?? group.value[component].bits(first + (chosen % subgroupSize));
+  };
+
+const fromLane = moving((_, given) => given);
 
 function combining({ data }: WithIndices<'reduction'>, includes: (other: number, lane: number) => boolean): Meaning {
   const op = aluOpNamed(data.reduction);
@@ -80,6 +87,11 @@ const meanings = byIntrinsic<null, Meaning>({
   read_first_invocation: () => ({ lanes, value }, _, component) => value[component].bits(lanes[0]),
   read_invocation: () => fromLane,
   shuffle: () => fromLane,
+  shuffle_up: () => moving((own, delta) => own - delta),
+  shuffle_down: () => moving((own, delta) => own + delta),
+  shuffle_rotate: () => moving((own, delta, size) => (own & -size) | ((own + delta) & (size - 1))),
+  quad_broadcast: () => moving((own, index) => (own & ~3) | index),
+  quad_swap: (_, { data }) => moving((own) => own ^ data.laneMask),
   reduce: (_, instr) => combining(instr, (other, lane) => sameCluster(other, lane, instr.data.clusterSize)),
   inclusive_scan: (_, instr) => combining(instr, (other, lane) => other <= lane),
   exclusive_scan: (_, instr) => combining(instr, (other, lane) => other < lane),
@@ -104,7 +116,7 @@ export function acrossLanesStep(machine: Machine, operation: Operation): Step | 
   const operands = {
     machine,
     value: operation.source('value'),
-    laneIndex: operation.source('lane'),
+    laneSources: [...operation.source('lane'), ...operation.source('cluster')],
     bitSize: instr.bitSize,
   };
   return ({ list, count }) => {

@@ -109,6 +109,16 @@ describe('the interpreter', () => {
     expect(run(body, { lanes: 4 })).toEqual([-1, ...expected]);
   });
 
+  it.each([
+    ['quad_swap %lane {laneMask=2}', [2, 3, 0, 1, 6, 7, 4, 5]],
+    ['quad_broadcast %lane, %one', [1, 1, 1, 1, 5, 5, 5, 5]],
+    ['shuffle_rotate %lane, %one, %four', [1, 2, 3, 0, 5, 6, 7, 4]],
+    ['shuffle_down %lane, %four', [4, 5, 6, 7, 8, 9, 10, 11]],
+    ['shuffle_up %lane, %one', [31, 0, 1, 2, 3, 4, 5, 6]],
+  ])('moves between lanes by %s', (operation, expected) => {
+    expect(run(`%r:32 = ${operation}`, { lanes: 32 }).slice(0, 8)).toEqual(expected);
+  });
+
   it('counts subgroups in 32s', () => {
     expect(run('%r:32 = reduce %one', { lanes: 34 }).slice(30)).toEqual([32, 32, 2, 2]);
   });

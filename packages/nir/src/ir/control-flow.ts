@@ -69,6 +69,8 @@ export class If {
   readonly kind = 'if';
   thenList: CfList;
   elseList: CfList;
+  /** Whether the source asks for both branches to be run, and the results selected. */
+  flatten: 'always' | 'never' | undefined = undefined;
 
   /** @internal */
   constructor(

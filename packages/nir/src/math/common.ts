@@ -69,11 +69,25 @@ function splitPair(b: Builder, whole: Value): Value[] {
   return [b.u2u8(whole), b.u2u8(b.ushr(whole, b.int(8)))];
 }
 
+function splitBytes(b: Builder, word: Value): Value[] {
+  return [0, 8, 16, 24].map((shift) => b.u2u8(shift ? b.ushr(word, b.int(shift)) : word));
+}
+
+function joinBytes(b: Builder, bytes: readonly Value[]): Value {
+  return bytes.map((byte): Value => b.u2u32(byte)).reduce((word, byte, i) => b.ior(word, b.ishl(byte, b.int(8 * i))));
+}
+
 /** The same bits as components of another size, the first lowest. */
 export function bitcast(b: Builder, value: Value, bitSize: BitSize): Value {
   if (value.bitSize === bitSize) return value;
   let parts = b.channels(value);
-  while (parts[0].bitSize > bitSize) parts = parts.flatMap((part) => splitPair(b, part));
+  // Bytes skip the size of 16 bits, which a Vulkan device may lack.
+  while (parts[0].bitSize > bitSize) {
+    parts = parts.flatMap((part) => (part.bitSize === 32 && bitSize === 8 ? splitBytes : splitPair)(b, part));
+  }
+  if (value.bitSize === 8 && bitSize >= 32) {
+    parts = parts.flatMap((_, i, all) => (i % 4 ? [] : joinBytes(b, all.slice(i, i + 4))));
+  }
   while (parts[0].bitSize < bitSize) {
     parts = parts.flatMap((part, i, all) => (i % 2 ? joinPair(b, all[i - 1], part) : []));
   }

@@ -1,13 +1,18 @@
-/** Subgroup operations in terms of `shuffle` and of a ballot's bits. A ballot is four 32-bit words. */
+/** Moves between lanes, and operations on a ballot's bits. A ballot is four 32-bit words. */
 import type { Builder } from '../build/builder.js';
 import type { Value } from '../ir/instr.js';
+import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
 
 const lane = (b: Builder) => b.systemValue('subgroup_invocation');
 
+function move(b: Builder, op: IntrinsicOp, value: Value, ...lanes: Value[]): Value {
+  return b.intrinsic(op, [value, ...lanes], undefined, value.components, value.bitSize);
+}
+
 /** `value` as the lane `source` has it. */
 export function shuffle(b: Builder, value: Value, source: Value): Value {
-  return b.intrinsic(intrinsics.shuffle, [value, source], undefined, value.components, value.bitSize);
+  return move(b, intrinsics.shuffle, value, source);
 }
 
 /** `value` from the lane whose index differs from this one's in the bits of `mask`. */
@@ -17,29 +22,27 @@ export function shuffleXor(b: Builder, value: Value, mask: Value): Value {
 
 /** `value` from `delta` lanes below. */
 export function shuffleUp(b: Builder, value: Value, delta: Value): Value {
-  return shuffle(b, value, b.isub(lane(b), delta));
+  return move(b, intrinsics.shuffle_up, value, delta);
 }
 
 /** `value` from `delta` lanes above. */
 export function shuffleDown(b: Builder, value: Value, delta: Value): Value {
-  return shuffle(b, value, b.iadd(lane(b), delta));
+  return move(b, intrinsics.shuffle_down, value, delta);
 }
 
 /** Reads from `delta` lanes further on, wrapping within a cluster, which is the whole subgroup by default. */
-export function rotate(b: Builder, value: Value, delta: Value, clusterSize = b.systemValue('subgroup_size')): Value {
-  const mask = b.addConstant(clusterSize, -1);
-  const own = lane(b);
-  return shuffle(b, value, b.ior(b.iand(own, b.inot(mask)), b.iand(b.iadd(own, delta), mask)));
+export function rotate(b: Builder, value: Value, delta: Value, clusterSize?: Value): Value {
+  return move(b, intrinsics.shuffle_rotate, value, delta, ...(clusterSize ? [clusterSize] : []));
 }
 
 /** `value` from lane `index` of this quad. */
 export function quadBroadcast(b: Builder, value: Value, index: Value): Value {
-  return shuffle(b, value, b.ior(b.iand(lane(b), b.int(~3)), index));
+  return move(b, intrinsics.quad_broadcast, value, index);
 }
 
 /** `direction` is 0 for horizontal, 1 for vertical and 2 for diagonal. */
 export function quadSwap(b: Builder, value: Value, direction: number): Value {
-  return shuffleXor(b, value, b.int(direction + 1));
+  return b.intrinsic(intrinsics.quad_swap, [value], { laneMask: direction + 1 }, value.components, value.bitSize);
 }
 
 /** Whether a ballot has the bit of the lane `index`. */

@@ -64,6 +64,8 @@ export interface IndexTypes {
   readonly reduction: string;
   /** 0 for the whole subgroup. */
   readonly clusterSize: number;
+  /** The bits of a lane's index that a swap inverts. */
+  readonly laneMask: number;
   readonly id: number;
   /** The shape of each element of a register, and how many it has. */
   readonly components: number;

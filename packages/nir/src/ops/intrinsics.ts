@@ -48,6 +48,7 @@ const acts = { effect: 'writes' } as const;
 const acrossLanes = { effect: 'reads', convergent: true } as const;
 const agreed = { ...acrossLanes, divergence: 'uniform' } as const;
 const vote = { sources: ['value'], shapes: { value: flag }, result: flag, ...agreed } as const;
+const laneMove = { sources: ['value', 'lane'], result: any, ...acrossLanes } as const;
 const scan = { sources: ['value'], result: any, indices: { reduction: 'iadd' }, ...acrossLanes } as const;
 const derivative = (axis: 'x' | 'y', grain: NonNullable<IntrinsicTraits['derivative']>['grain']) =>
   ({ sources: ['value'], result: any, derivative: { axis, grain }, ...acrossLanes, divergence: 'sources' }) as const;
@@ -179,6 +180,14 @@ const general = defineAll({
   read_invocation: { sources: ['value', 'lane'], result: any, ...agreed },
   /** `lane` may differ from lane to lane. */
   shuffle: { sources: ['value', 'lane'], result: any, ...acrossLanes, divergence: 'sources' },
+  /** From `lane` lanes below, or above. */
+  shuffle_up: laneMove, shuffle_down: laneMove,
+  /** From `lane` lanes above, wrapping within a cluster of that many lanes, which is the whole subgroup by default. */
+  shuffle_rotate: { ...laneMove, sources: ['value', 'lane', 'cluster?'] },
+  /** From that lane of this quad. */
+  quad_broadcast: laneMove,
+  /** From the lane whose index differs in the bits of `laneMask`: 1 is horizontal, 2 vertical and 3 diagonal. */
+  quad_swap: { ...laneMove, sources: ['value'], indices: { laneMask: 1 } },
   reduce: { ...scan, indices: { ...scan.indices, clusterSize: 0 }, divergence: reductionDivergence },
   inclusive_scan: scan,
   exclusive_scan: scan,

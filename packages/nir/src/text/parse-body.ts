@@ -83,16 +83,23 @@ export class BodyParser {
     } else if (scanner.accept('var')) {
       this.fn.addLocal(this.around.declareVariable());
     } else if (scanner.accept('if')) {
-      this.enter(b.beginIf(this.value()));
+      const node = b.beginIf(this.value());
+      node.flatten = this.request('flatten');
+      this.enter(node);
     } else if (scanner.accept('loop')) {
       const loop = b.beginLoop();
-      if (scanner.accept('unroll') && scanner.accept('=')) {
-        loop.unroll = scanner.oneOf(['always', 'never'] as const, 'request');
-      }
+      loop.unroll = this.request('unroll');
       this.enter(loop);
     } else {
       this.instruction();
     }
+  }
+
+  private request(name: string): 'always' | 'never' | undefined {
+    const { scanner } = this;
+    return scanner.accept(name) && scanner.accept('=')
+      ? scanner.oneOf(['always', 'never'] as const, 'request')
+      : undefined;
   }
 
   private enter(node: If | Loop): void {

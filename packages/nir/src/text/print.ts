@@ -100,9 +100,9 @@ class Printer {
 
   private afterBlock({ next, list }: Block): void {
     if (next) {
-      const head =
-        next.kind === 'if' ? `if ${this.value(next.condition)}` : `loop${next.unroll ? ` unroll=${next.unroll}` : ''}`;
-      this.line(`${head} {`);
+      const head = next.kind === 'if' ? `if ${this.value(next.condition)}` : 'loop';
+      const [name, request] = next.kind === 'if' ? ['flatten', next.flatten] : ['unroll', next.unroll];
+      this.line(request ? `${head} ${name}=${request} {` : `${head} {`);
       this.depth++;
       return;
     }

@@ -19,6 +19,7 @@ const sourceShapes = new Map([
   ['condition', '1x1'],
   ['vertex', '32x1'],
   ['lane', '32x1'],
+  ['cluster', '32x1'],
   ['index', '32x1'],
   ['element', '32x1'],
   ['barycentric', '32x2'],

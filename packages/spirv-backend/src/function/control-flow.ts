@@ -86,11 +86,11 @@ export class ControlFlow {
     // An arm that does nothing, or only jumps, needs no block.
     const shortcuts = lists.map((list) => this.shortcut(list, merge));
     if (shortcuts[0] === shortcuts[1]) shortcuts[0] = undefined;
-    const onlyLeaves = shortcuts.every(Boolean) && shortcuts.includes(merge);
+    const onlyLeaves = !node.flatten && shortcuts.every(Boolean) && shortcuts.includes(merge);
     if (!onlyLeaves) this.leaveLoopHeader();
     shortcuts.forEach((join, i) => join && this.addEdge(join, lists[i].last));
     const targets = shortcuts.map((join) => join?.label ?? this.label());
-    if (!onlyLeaves) this.openSelection(merge.label);
+    if (!onlyLeaves) this.openSelection(merge.label, node.flatten);
     this.end('BranchConditional', [condition, ...targets]);
     lists.forEach((list, i) => {
       if (shortcuts[i]) return;
@@ -181,9 +181,10 @@ export class ControlFlow {
     return this.e.append('Phi', value.type, operands);
   }
 
-  private openSelection(merge: Node): void {
+  private openSelection(merge: Node, flatten?: If['flatten']): void {
     this.leaveLoopHeader();
-    this.e.effect('SelectionMerge', [merge, 0]);
+    const control = flatten ? ({ always: 'Flatten', never: 'DontFlatten' } as const)[flatten] : 'None';
+    this.e.effect('SelectionMerge', [merge, enumValue('SelectionControl', control)]);
   }
 
   private terminate(): void {

@@ -123,7 +123,8 @@ const dotOfBytes =
 
 const join: Special = (e, instr) => {
   const whole = shapeOf(e.wantedOf(instr) ?? 'uint', instr.bitSize);
-  const halves = [0, 1].map((i) => read(e, instr, i, 'uint'));
+  const numberClass = e.passedClass(instr, instr.sources());
+  const halves = [0, 1].map((i) => read(e, instr, i, numberClass));
   return perChannel(e, halves, (...parts) => e.compute('Bitcast', whole, e.gather(parts.map((part) => [part, 0]))));
 };
 
@@ -131,7 +132,7 @@ const split =
   (half: number): Special =>
   (e, instr) =>
     perChannel(e, [read(e, instr, 0)], (whole) =>
-      e.extract(e.compute('Bitcast', shapeOf('uint', instr.bitSize, 2), whole), half),
+      e.extract(e.compute('Bitcast', shapeOf(e.wantedOf(instr) ?? 'uint', instr.bitSize, 2), whole), half),
     );
 
 const frexp =

@@ -27,7 +27,10 @@ export function emitInstr(e: Emitter, instr: Instr): void {
     e.define(instr, emitAlu(e, instr));
     e.precision = undefined;
   } else if (instr.kind === 'tex') {
-    e.define(instr, emitTex(e, instr));
+    const texel = emitTex(e, instr);
+    if (instr.controls & FloatControls.mediump && texel.op.startsWith('Image'))
+      e.module.decorate(texel, 'RelaxedPrecision');
+    e.define(instr, texel);
   } else if (instr.kind === 'intrinsic') {
     const { op } = instr;
     const node = op.systemValue

@@ -1,7 +1,7 @@
 /** Subgroup operations. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
-import { alu, hasIndex, type WithIndices } from '@tepui/nir';
-import { aluOpNamed } from '@tepui/nir/unstable';
+import { alu, hasIndex, type Value, type WithIndices } from '@tepui/nir';
+import { aluOpNamed, specExpressionOf } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import type { Capability } from '../module/module-builder.js';
@@ -20,12 +20,62 @@ const vote =
   (e, instr) =>
     group(e, op, 'GroupNonUniformVote', numericType('bool'), e.value(instr.src(0), numberClass));
 
-/** A broadcast needs a constant lane before version 1.5, and a shuffle serves for any. */
-const read: EmitIntrinsic = (e, instr) => {
-  const [value, lane] = [e.value(instr.src(0)), e.value(instr.src(1), 'uint')];
-  return lane.bits
+const move =
+  (op: Op, capability: Capability): EmitIntrinsic =>
+  (e, instr) => {
+    const value = e.value(instr.src(0));
+    return group(e, op, capability, value.shape, value, e.value(instr.src(1), 'uint'));
+  };
+
+const shuffle = move('GroupNonUniformShuffle', 'GroupNonUniformShuffle');
+
+/** Before version 1.5 the lane of a broadcast must be a constant. */
+function constantLane(e: Emitter, lane: Value): Node | undefined {
+  if (lane.kind === 'const' || e.module.version >= '1.5') return e.value(lane, 'uint');
+  const expression = specExpressionOf(lane, 0);
+  return expression && e.context.specConstants.vector([expression]);
+}
+
+const broadcast: EmitIntrinsic = (e, instr) => {
+  const [value, lane] = [e.value(instr.src(0)), constantLane(e, instr.src(1))];
+  return lane
     ? group(e, 'GroupNonUniformBroadcast', 'GroupNonUniformBallot', value.shape, value, lane)
-    : group(e, 'GroupNonUniformShuffle', 'GroupNonUniformShuffle', value.shape, value, lane);
+    : shuffle(e, instr);
+};
+
+const quadBroadcast: EmitIntrinsic = (e, instr) => {
+  const [value, lane] = [e.value(instr.src(0)), constantLane(e, instr.src(1))];
+  const from = (index: Node) =>
+    group(e, 'GroupNonUniformQuadBroadcast', 'GroupNonUniformQuad', value.shape, value, index);
+  if (lane) return from(lane);
+  const wanted = e.value(instr.src(1), 'uint');
+  return [1, 2, 3]
+    .map((index) => e.types.uint(index))
+    .reduce(
+      (other, index) => {
+        const isWanted = e.compute('IEqual', numericType('bool'), wanted, index);
+        return e.compute(
+          'Select',
+          value.shape,
+          e.gather(e.components(value).map(() => [isWanted, 0])),
+          from(index),
+          other,
+        );
+      },
+      from(e.types.uint(0)),
+    );
+};
+
+const rotate: EmitIntrinsic = (e, instr) => {
+  const value = e.value(instr.src(0));
+  const cluster = instr
+    .sources()
+    .slice(2)
+    .map((size) =>
+      e.context.specConstants.vector([specExpressionOf(size, 0) ?? e.context.unsupported('a cluster of varying size')]),
+    );
+  const operands = [value, e.value(instr.src(1), 'uint'), ...cluster];
+  return group(e, 'GroupNonUniformRotateKHR', 'GroupNonUniformRotateKHR', value.shape, ...operands);
 };
 
 // prettier-ignore
@@ -75,8 +125,23 @@ export const subgroups: Intrinsics = {
     const value = e.value(instr.src(0));
     return group(e, 'GroupNonUniformBroadcastFirst', 'GroupNonUniformBallot', value.shape, value);
   },
-  read_invocation: read,
-  shuffle: read,
+  read_invocation: broadcast,
+  shuffle,
+  shuffle_up: move('GroupNonUniformShuffleUp', 'GroupNonUniformShuffleRelative'),
+  shuffle_down: move('GroupNonUniformShuffleDown', 'GroupNonUniformShuffleRelative'),
+  shuffle_rotate: rotate,
+  quad_broadcast: quadBroadcast,
+  quad_swap: (e, instr) => {
+    const value = e.value(instr.src(0));
+    return group(
+      e,
+      'GroupNonUniformQuadSwap',
+      'GroupNonUniformQuad',
+      value.shape,
+      value,
+      e.types.uint(instr.data.laneMask - 1),
+    );
+  },
   reduce: combine('Reduce'),
   inclusive_scan: combine('InclusiveScan'),
   exclusive_scan: combine('ExclusiveScan'),

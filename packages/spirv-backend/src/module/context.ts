@@ -1,4 +1,5 @@
-import { CompileError, containsType, isNumeric, type SourceLocation } from '@tepui/core';
+import { CompileError, isNumeric, type SourceLocation } from '@tepui/core';
+import { containsType } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
 import type { SpirvVersion } from '../environment.js';
 import { ModuleBuilder } from './module-builder.js';

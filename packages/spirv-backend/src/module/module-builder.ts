@@ -25,6 +25,7 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   FragmentShaderPixelInterlockEXT: 'SPV_EXT_fragment_shader_interlock',
   FragmentShaderSampleInterlockEXT: 'SPV_EXT_fragment_shader_interlock',
   FragmentShadingRateKHR: 'SPV_KHR_fragment_shading_rate',
+  GroupNonUniformRotateKHR: 'SPV_KHR_subgroup_rotate',
   ImageReadWriteLodAMD: 'SPV_AMD_shader_image_load_store_lod',
   Int64ImageEXT: 'SPV_EXT_shader_image_int64',
   MultiView: 'SPV_KHR_multiview',
@@ -140,6 +141,14 @@ export class ModuleBuilder {
       op: 'ExecutionMode',
       operands: [0, enumValue('ExecutionMode', mode), ...operands],
     });
+  }
+
+  /** The instructions that would be written if the module were finished now. */
+  neededNodes(): Node[] {
+    markNeeded([...this.roots]);
+    const needed = [this.glsl, ...this.globals, ...this.locals, ...this.code].filter((node) => node.needed);
+    for (const node of needed) node.needed = false;
+    return needed;
   }
 
   /** The module of one function. `code` starts with its first label. */

@@ -62,6 +62,7 @@ export class Storage {
     const node = module.node('Variable', types.pointer(storage, target), operands);
     (storage === 'Function' ? module.locals : module.globals).push(node);
     module.name(node, variable.name);
+    if (variable.mediump) module.decorate(node, 'RelaxedPrecision');
     this.owned.set(variable, node);
     return node;
   }
@@ -127,6 +128,7 @@ export class Storage {
     const whole = dimensions.length > 0 ? types.array(element, { length, specLength }) : element;
     const node = this.bind(storage, whole, set, binding + index);
     module.name(node, variable.name + path);
+    if (variable.mediump && storage === 'UniformConstant') module.decorate(node, 'RelaxedPrecision');
     const image = withoutArrays(type);
     if (image.kind === 'image' && image.dim === 'subpass') {
       module.decorate(node, 'InputAttachmentIndex', variable.index);

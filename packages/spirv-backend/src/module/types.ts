@@ -25,21 +25,10 @@ import { baseTypeOf, baseTypes, containsType } from '@tepui/core/unstable';
 import { decodeInt, encodeFloat, encodeInt } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { imageCapabilities, imageDim, imageFormat } from './images.js';
-import type { Capability, ModuleBuilder } from './module-builder.js';
+import type { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
 
 export type StorageClass = Enumerant<'StorageClass'>;
-
-const sizeCapabilities: Readonly<Partial<Record<string, Capability>>> = {
-  int8: 'Int8',
-  uint8: 'Int8',
-  int16: 'Int16',
-  uint16: 'Int16',
-  int64: 'Int64',
-  uint64: 'Int64',
-  float16: 'Float16',
-  double: 'Float64',
-};
 
 export const accessDecorations: readonly [number, Enumerant<'Decoration'>][] = [
   [Access.coherent | Access.volatile, 'Coherent'],
@@ -240,7 +229,6 @@ export class Types {
     if (kind === 'matrix')
       return module.global('TypeMatrix', undefined, [this.numeric(numericType(base, rows)), columns]);
     if (kind === 'vector') return module.global('TypeVector', undefined, [this.numeric(numericType(base)), rows]);
-    module.require(sizeCapabilities[base]);
     if (numberClass === 'bool') return module.global('TypeBool', undefined);
     if (numberClass === 'float') return module.global('TypeFloat', undefined, [bitSize]);
     return module.global('TypeInt', undefined, [bitSize, Number(numberClass === 'int')]);

@@ -46,6 +46,11 @@ class BodyBuilder {
         return;
       case 'if': {
         const branch = b.beginIf(this.condition(node.condition));
+        if (node.condition.kind !== 'running') {
+          const control = this.mergeOperand(node.condition.block, 'SelectionMerge', 1);
+          if (control & enumValue('SelectionControl', 'Flatten')) branch.flatten = 'always';
+          if (control & enumValue('SelectionControl', 'DontFlatten')) branch.flatten = 'never';
+        }
         this.list(branch.thenList, node.then);
         b.beginElse(branch);
         this.list(branch.elseList, node.otherwise);
@@ -54,8 +59,7 @@ class BodyBuilder {
       }
       case 'loop': {
         const loop = b.beginLoop();
-        const control =
-          this.blocks.exitsOf(node.header).instructions.find(({ op }) => op === 'LoopMerge')?.operands[2] ?? 0;
+        const control = this.mergeOperand(node.header, 'LoopMerge', 2);
         if (control & enumValue('LoopControl', 'Unroll')) loop.unroll = 'always';
         if (control & enumValue('LoopControl', 'DontUnroll')) loop.unroll = 'never';
         this.list(loop.body, node.body);
@@ -71,6 +75,10 @@ class BodyBuilder {
       case 'exit':
         throw new Error('an exit outlived its scope');
     }
+  }
+
+  private mergeOperand(block: number, merge: Instruction['op'], index: number): number {
+    return this.blocks.exitsOf(block).instructions.findLast(({ op }) => op === merge)?.operands[index] ?? 0;
   }
 
   private flag(scope: Scope): Variable {

@@ -87,7 +87,10 @@ const scoped: Readonly<Partial<Record<Op, Operation>>> = {
   GroupNonUniformShuffleUp: moving(math.shuffleUp),
   GroupNonUniformShuffleDown: moving(math.shuffleDown),
   GroupNonUniformQuadBroadcast: moving(math.quadBroadcast),
-  GroupNonUniformQuadSwap: (f) => math.quadSwap(f.b, f.value(1), f.constant(2)),
+  GroupNonUniformQuadSwap: (f) => {
+    f.source.check(f.constant(2) < 3, 'the direction of a swap must be 0, 1 or 2');
+    return math.quadSwap(f.b, f.value(1), f.constant(2));
+  },
   GroupNonUniformRotateKHR: (f) =>
     math.rotate(f.b, f.value(1), f.word(2), f.source.operands.length > 3 ? f.word(3) : undefined),
   GroupNonUniformIAdd: combining('iadd', 'integer'),

@@ -1,9 +1,11 @@
 import { encodeFloat, intrinsics } from '@tepui/nir';
+import * as math from '@tepui/nir/math';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { beforeAndAfter, integers } from '../arithmetic/test-support/run-opcode.js';
 import { lowerSubgroupMasks } from './lower-subgroup-masks.js';
 import { lowerSubgroups } from './lower-subgroups.js';
+import { lowerToShuffles } from './lower-to-shuffles.js';
 
 /** Runs `build` on two subgroups, with every third lane from the second on inactive. */
 function expectSame(pass, bitSize, build, values = integers(bitSize)) {
@@ -30,6 +32,17 @@ function expectSame(pass, bitSize, build, values = integers(bitSize)) {
 }
 
 const scan = (name, indices) => (b, x) => b.intrinsic(intrinsics[name], [x], indices, 2, x.bitSize);
+
+describe('lower-to-shuffles', () => {
+  it.each(['shuffleUp', 'shuffleDown', 'rotate', 'quadBroadcast'])('keeps the meaning of %s', (name) => {
+    expectSame(lowerToShuffles(), 32, (b, x) => math[name](b, x, b.int(3)));
+  });
+
+  it('keeps that of a swap, and of a rotation in clusters', () => {
+    expectSame(lowerToShuffles(), 32, (b, x) => math.quadSwap(b, x, 1));
+    expectSame(lowerToShuffles(), 32, (b, x) => math.rotate(b, x, b.int(3), b.int(8)));
+  });
+});
 
 describe('lower-subgroups', () => {
   it.each([1, 8, 16, 32, 64])('moves vectors of %i bits', (bitSize) => {
