@@ -21,3 +21,4 @@ export { browserBundle } from './browser-bundle.js';
 export { manual } from './manual.js';
 export { explorerPage } from './explorer.js';
 export { vc4Validator } from './vc4-validator.js';
+export { projects } from './projects.js';
