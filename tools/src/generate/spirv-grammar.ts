@@ -50,8 +50,12 @@ function rows(entries: readonly Entry[]): string[] {
   return entries.flatMap(([names, value, operands = []], i) => {
     const signature = operands.map(({ kind, quantifier = '' }) => (shortKinds[kind] ?? kind) + quantifier).join(' ');
     const follows = i > 0 && value === entries[i - 1][1] + 1;
-    const row = follows ? `'${signature}'` : signature ? `[${value}, '${signature}']` : `[${value}]`;
-    return names.map((name, alias) => `${/^\d/.test(name) ? `'${name}'` : name}: ${alias > 0 ? 'null' : row},`);
+    const short = /^type result( id)*$/.test(signature) ? operands.length - 2 : `'${signature}'`;
+    const row = follows ? short : signature ? `[${value}, '${signature}']` : `[${value}]`;
+    const written = names.filter(
+      (name) => !names.includes(name.replace(/INTEL$/, 'ALTERA')) || !name.endsWith('INTEL'),
+    );
+    return written.map((name, alias) => `${/^\d/.test(name) ? `'${name}'` : name}: ${alias > 0 ? 'null' : row},`);
   });
 }
 
