@@ -101,7 +101,7 @@ export default defineConfig(
   },
   {
     files: portable.map((name) => `packages/${name}/src/**`),
-    ignores: tests,
+    ignores: [...tests, 'packages/compiler/src/node.ts'],
     rules: {
       'no-restricted-imports': ['error', { patterns: [nodeModules] }],
     },

@@ -25,15 +25,29 @@ export interface Toolkit {
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
   const target = checkCompileOptions(options, toolkit.targets);
   const { targetOptions = {}, stopAt, optimize = true, validate = false } = options;
-  const { pipeline, shaders, reflection, warnings, trees } = readAndLink(toolkit, target, options);
-  if (trees) return { reflection, warnings, shaders: trees };
+  const included = new Set<string>();
+  const linked = readAndLink(toolkit, target, notingIncludes(options, included));
+  const { pipeline, shaders, reflection, warnings, trees } = linked;
+  const includedFiles = [...included];
+  if (trees) return { reflection, warnings, includedFiles, shaders: trees };
 
   const compiled = refusingDeepNesting(shaders, () => {
     pipeline.run(nirIr, shaders, runOptions(options), reflection);
     if (stopAt === 'nir') return shaders.map(compiledNir);
     return target.compile(shaders, targetOptions, { reflection, optimize, validate, phase: phaseRunner(options) });
   });
-  return { reflection, warnings, shaders: compiled };
+  return { reflection, warnings, includedFiles, shaders: compiled };
+}
+
+function notingIncludes(options: CompileOptions, names: Set<string>): CompileOptions {
+  const { include } = options;
+  if (!include) return options;
+  const noting: typeof include = (...request) => {
+    const file = include(...request);
+    if (file) names.add(file.name);
+    return file;
+  };
+  return { ...options, include: noting };
 }
 
 /**

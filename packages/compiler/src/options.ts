@@ -105,4 +105,6 @@ export interface CompiledProgram<Launch = unknown> {
   /** In pipeline order. */
   readonly shaders: readonly CompiledShader<Launch>[];
   readonly warnings: readonly Diagnostic[];
+  /** The name of each file that `include` gave, once, in the order of reading. */
+  readonly includedFiles: readonly string[];
 }

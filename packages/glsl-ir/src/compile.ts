@@ -1,4 +1,4 @@
-import { checkOptions, CompileError, stages, type Api, type Diagnostic } from '@tepui/core';
+import { checkOptions, CompileError, stages, type Api, type Diagnostic, type Stage } from '@tepui/core';
 import { withinStack } from '@tepui/core/unstable';
 import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
 import { Context } from './checker/context.js';
@@ -9,6 +9,7 @@ import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
 import { preprocess } from './preprocessor/preprocessor.js';
 import { printTokens } from './preprocessor/print.js';
+import { stageOfPragma } from './preprocessor/stage-pragma.js';
 import { blameLacking, lackingStageOf } from './language/lacking.js';
 import { Reporter } from './source/reporter.js';
 import { stageOfFileName } from './source/stage-of-file.js';
@@ -18,9 +19,7 @@ import type { GlslUnit } from './unit.js';
 export function preprocessGlsl(source: GlslSource, options: GlslOptions = {}): string {
   checkOptions(source, sourceShapes, 'source');
   checkOptions(options, optionShapes);
-  const reporter = new Reporter(options.strict);
-  const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? 'vertex';
-  const preprocessed = preprocess(source, stage, options.api ?? 'opengl', options, reporter);
+  const { reporter, preprocessed } = preprocessForItsStage(source, options.api ?? 'opengl', options);
   reporter.conclude();
   return printTokens(preprocessed);
 }
@@ -64,9 +63,7 @@ function compileAll(api: Api, sources: readonly GlslSource[], options: ReadSetti
 }
 
 function compileFor(api: Api, source: GlslSource, options: ReadSettings, lenient = false): GlslUnit {
-  const stage = source.stage ?? options.stage ?? stageOfFileName(source.name) ?? refuseStage(source.name);
-  const reporter = new Reporter(options.strict);
-  const preprocessed = preprocess(source, stage, api, options, reporter);
+  const { stage = refuseStage(source.name), reporter, preprocessed } = preprocessForItsStage(source, api, options);
   const { language } = preprocessed;
   const context = new Context(language, options, reporter, lenient);
   try {
@@ -82,6 +79,18 @@ function compileFor(api: Api, source: GlslSource, options: ReadSettings, lenient
   }
 }
 
+/** A stage that is given overrides a pragma, and that overrides the name. Predefined macros depend on the stage. */
+function preprocessForItsStage(source: GlslSource, api: Api, options: GlslOptions) {
+  const run = (stage: Stage | undefined) => {
+    const reporter = new Reporter(options.strict);
+    return { stage, reporter, preprocessed: preprocess(source, stage ?? 'vertex', api, options, reporter) };
+  };
+  const given = source.stage ?? options.stage;
+  const first = run(given ?? stageOfFileName(source.name));
+  const declared = given ? undefined : stageOfPragma(first.preprocessed, first.reporter);
+  return declared && declared !== first.stage ? run(declared) : first;
+}
+
 function refuseStage(file: string): never {
   const lacking = lackingStageOf(file);
   if (lacking)
@@ -90,7 +99,7 @@ function refuseStage(file: string): never {
     'invalid',
     'cannot tell which stage this shader is for',
     { file, line: 0, column: 0 },
-    'name it .vert, .tesc, .tese, .geom, .frag or .comp',
+    'name it .vert, .tesc, .tese, .geom, .frag or .comp, or start it with #pragma shader_stage(STAGE)',
     `or give the stage with --stage (the option 'stage'): ${stages.join(', ')}`,
   );
 }

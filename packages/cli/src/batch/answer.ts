@@ -1,8 +1,8 @@
 /** What the compiling process does with one request. */
 import { cacheKey, compile, type CompileOptions, type Plugin } from '@tepui/compiler';
+import { includeFrom } from '@tepui/compiler/node';
 import { stringify } from 'lossless-json';
 import { z } from 'zod';
-import { includeOnlyFrom } from '../compile/include.js';
 import { describeFailure, type Reply } from './reply.js';
 import { parseExactly, requestShape, type Request } from './request.js';
 
@@ -36,7 +36,7 @@ function serve(request: Request, plugins: readonly Plugin[]): object {
   const options: CompileOptions = {
     ...rest,
     plugins,
-    include: includeFolders && includeOnlyFrom(includeFolders),
+    include: includeFolders && includeFrom(includeFolders, { confined: true }),
     sources: sources.map(({ base64, ...own }) => ({
       ...own,
       bytes: base64 === undefined ? undefined : Buffer.from(base64, 'base64'),

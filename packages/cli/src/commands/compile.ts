@@ -46,11 +46,14 @@ const glslangHint = "error: unknown option '-V'\nnote: for Vulkan's SPIR-V, give
 
 export function addCompileCommand(program: Command): void {
   const forms = ['asm', 'bin', 'elf', 'nir', 'glsl-ir', 'reflection'];
+  const environments = ['vulkan1.0', 'vulkan1.1', 'vulkan1.2', 'vulkan1.3', 'vulkan1.4'];
   addInputOptions(program.command('compile'))
     .description('compile GLSL, SPIR-V, NIR text or .shader_test files as one program')
     .argument('[file...]', 'the sources; - is standard input')
     .addOption(new Option('--emit <form>', 'asm by default, or bin with -o').choices(forms))
     .option('-o, --output <file>', 'where to write; binaries of several stages go to FILE.vert.EXT and so on')
+    .addOption(new Option('--target-env <env>', 'the Vulkan that the SPIR-V is for').choices(environments))
+    .option('-g, --debug-info', 'put the source and its line numbers in the SPIR-V')
     .option('--stats', 'print statistics of the code')
     .option('--json', 'print the result, or the diagnostics, as JSON')
     .addOption(new Option('-E, --preprocess', 'only preprocess').conflicts(['emit', 'json', 'stats']))
@@ -70,7 +73,15 @@ async function compileFiles(files: string[], flags: CompileFlags, command: Comma
     command.error('error: --batch takes no files, and no flag but --plugin: each request has its own options');
   }
   if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
+  const target = chooseTarget(flags, command);
   const { plugins, urls } = await loadPlugins(command);
   if (flags.batch) await (await import('../batch/run.js')).runBatch(urls);
-  else await (await import('../compile/run.js')).runCompile(files, flags, plugins);
+  else await (await import('../compile/run.js')).runCompile(files, { ...flags, target }, plugins);
+}
+
+function chooseTarget({ target, output = '', targetEnv, debugInfo }: CompileFlags, command: Command): string {
+  const needsSpirv = targetEnv !== undefined || debugInfo;
+  if (command.getOptionValueSource('target') !== 'cli') return needsSpirv || /\.spv$/i.test(output) ? 'spirv' : target;
+  if (needsSpirv && target !== 'spirv') command.error('error: --target-env and -g are only for the target spirv');
+  return target;
 }

@@ -17,6 +17,8 @@ export interface CompileFlags {
   readonly entry?: string;
   readonly spec?: Specialization;
   readonly targetOptions?: string;
+  readonly targetEnv?: string;
+  readonly debugInfo?: boolean;
   readonly passes?: string;
   readonly printAfter?: readonly string[];
   readonly timePasses?: boolean;

@@ -1,8 +1,8 @@
 import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
+import { includeFrom } from '@tepui/compiler/node';
 import type { Diagnostic, Stage } from '@tepui/core';
 import { decodeText, displayName, fileError, readBytes, readText } from '../files.js';
 import type { CompileFlags } from './flags.js';
-import { includeFrom } from './include.js';
 
 export interface Inputs {
   readonly options: CompileOptions;
@@ -27,6 +27,11 @@ function readTargetOptions(file: string): object {
   throw fileError(displayName(file), 'the options must be a JSON object');
 }
 
+function targetOptionsOf({ targetOptions, targetEnv, debugInfo }: CompileFlags): object {
+  const fromFile = targetOptions === undefined ? {} : readTargetOptions(targetOptions);
+  return { ...fromFile, ...(targetEnv && { env: targetEnv }), ...(debugInfo && { debugInfo }) };
+}
+
 async function readTest(file: string) {
   const { parseShaderTest } = await import('@tepui/compiler/piglit');
   return parseShaderTest(readText(file), file);
@@ -44,12 +49,12 @@ export async function readInputs(
     sources: [...tests.flatMap(({ sources }) => sources), ...plain],
     plugins,
     target: flags.target,
-    targetOptions: flags.targetOptions === undefined ? undefined : readTargetOptions(flags.targetOptions),
+    targetOptions: targetOptionsOf(flags),
     api: flags.api ?? (tests.length > 0 ? 'opengl' : undefined),
     // One stage on its own is a request to compile that stage, not a program with the others missing.
     separable: tests.some(({ separable }) => separable) || (tests.length === 0 && plain.length === 1),
     defines: flags.define,
-    include: includeFrom(flags.include ?? []),
+    include: includeFrom(flags.include, { read: readText }),
     entryPoint: flags.entry,
     specialization: flags.spec,
     passes: flags.passes,

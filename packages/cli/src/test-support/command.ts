@@ -6,6 +6,9 @@ import process from 'node:process';
 import { afterAll } from 'vitest';
 
 export const bin = join(import.meta.dirname, '../../bin/tepui.js');
+const functions = Object.entries({ tepui: 'tepui', glslc: 'tepui-glslc', glslang: 'tepui-glslang' }).map(
+  ([name, file]) => `${name}() { "$0" '${join(dirname(bin), file)}.js' "$@"; }\n`,
+);
 
 /** An empty folder for one file of tests, with ways to run the built command there and to put files in it. */
 export function commandFolder() {
@@ -14,9 +17,9 @@ export function commandFolder() {
   const env = { ...process.env, TMPDIR: folder };
   const tepui = (args, input) =>
     spawnSync(process.execPath, [bin, ...args], { cwd: folder, env, input, encoding: 'utf8' });
-  /** In the script, `tepui` is the command. */
+  /** In the script, `tepui`, `glslc` and `glslang` are our commands. */
   const shell = (script) => {
-    const args = ['-c', `tepui() { "$0" '${bin}' "$@"; }\n${script}`, process.execPath];
+    const args = ['-c', `${functions.join('')}${script}`, process.execPath];
     return spawnSync('sh', args, { cwd: folder, env, encoding: 'utf8' });
   };
   const read = (name) => readFileSync(join(folder, name), 'latin1');

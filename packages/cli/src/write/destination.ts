@@ -39,9 +39,13 @@ export function isStream(file: string): boolean {
   return isStandardOutput(file) || (entry !== undefined && !entry.isFile() && !entry.isDirectory());
 }
 
+/** The file that standard output adds to. One that was empty at the start, as after `>`, has nothing to lose. */
+const atStart = fstatSync(1, { bigint: true });
+const appendedTo = atStart.isFile() && atStart.size > 0 ? identityOf(atStart) : undefined;
+
 /** Throws if it could not be written. */
 export function destinationOf(file: string, { makesFolders = false }: WriteOptions): Destination {
-  if (file === '-') return { kind: 'standard', descriptor: 1 };
+  if (file === '-') return { kind: 'standard', descriptor: 1, identity: appendedTo };
   const old = entryOf(file);
   if (old?.isDirectory() || file.endsWith('/')) throw fileError(file, isFolder);
   const identity = old?.isFile() ? identityOf(old) : undefined;

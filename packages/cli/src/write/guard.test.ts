@@ -29,6 +29,8 @@ it.each([
   'compile db/b.comp -o soft',
   'compile - --stage comp -o db/b.comp < db/b.comp',
   'compile db/b.comp -o /dev/stdout >> db/b.comp',
+  'compile db/b.comp >> db/b.comp',
+  'compile db/a.comp -E >> db/a.h',
   'compile db/a.comp -E -o db/a.h',
   'compile p.vert p.frag -o p',
   'compile db/b.comp --target-options options.json -o options.json',

@@ -11,7 +11,8 @@ const inputs = new Set<string>();
 /** The names of the outputs that have been checked, by identity. An input may turn up after them. */
 const outputs = new Map<string, string>();
 
-const overwritten = (file: string) => fileError(file, 'this is an input, and would be overwritten');
+const overwritten = (file: string) =>
+  fileError(file === '-' ? '<stdout>' : file, 'this is an input, and would be overwritten');
 
 /** Marks files, everything below folders, and `-` for standard input as inputs. It ignores what is none of these. */
 export function protectInputs(paths: Iterable<string | undefined>): void {

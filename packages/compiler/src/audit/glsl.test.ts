@@ -133,7 +133,6 @@ it.each([
   ['debugPrintfEXT', vulkan(comp(enable('EXT_debug_printf'), '«debugPrintfEXT("x=%d", 1);»'))],
   ['an unknown attribute', comp(enable('EXT_control_flow_attributes'), '[[dependency_length(4), «unrol|unroll»]] while (r[0] > 0) r[0]--;')],
   ['an unknown extension', frag('«#extension GL_EXT_shader_framebuffer_fetch : enable»\n', 'vec4(1)')],
-  ['another stage in a pragma', frag('#pragma shader_stage(«vertex|fragment»)\n', 'vec4(1)')],
   ['invariance without STDGL', vert('#pragma «|STDGL» invariant(all)\n', '')],
   ['invariance before GLSL 1.20', shader('vert', '#pragma STDGL invariant(all)\n', 'gl_Position = gl_Vertex;', '«110|120»')],
   ['capturing an array of blocks', { ...vert('layout(location = 0 «, xfb_offset = 0») out B { vec4 v; } b[2];', 'b[1].v = p;'), fates: 'warning nir:driver' }],

@@ -1,7 +1,7 @@
 import { checkOptions, CompileError, type Diagnostic, type FrontEnd } from '@tepui/core';
 import { compileGlsl, compileGlslProgram, glslToNir, preprocessGlsl } from '@tepui/glsl-ir';
 import type { GlslOptions, GlslSource } from '@tepui/glsl-ir';
-import { glslIr, glslOptionShapes, stageOfFileName } from '@tepui/glsl-ir/unstable';
+import { glslIr, glslOptionShapes } from '@tepui/glsl-ir/unstable';
 import { checkReadOptions } from '../check-options.js';
 import type { ReadOptions, Source } from '../options.js';
 import { isBinary, textOf } from './detect.js';
@@ -30,12 +30,12 @@ export const glslLanguage: Language = {
   read(sources, options, target) {
     const likelyApi = target?.name === 'spirv' ? 'vulkan' : 'opengl';
     const settings = Object.assign(glslOptions(options), { separable: options.separable, likelyApi } as const);
-    const { shaders, warnings } = compileGlslProgram(sources.map(glslSource), settings);
+    const { shaders, sourceStages, warnings } = compileGlslProgram(sources.map(glslSource), settings);
     return {
       frontEnd,
       shaders,
       warnings,
-      sourcesOf: (stage) => sources.filter((source) => (source.stage ?? stageOfFileName(source.name)) === stage),
+      sourcesOf: (stage) => sources.filter((_, index) => sourceStages[index] === stage),
       toNir: () => shaders.map(glslToNir),
     };
   },

@@ -31,6 +31,8 @@ export interface GlslLinkOptions {
 export interface GlslProgram {
   /** In pipeline order. */
   readonly shaders: readonly LinkedShader[];
+  /** The stage of each source or unit, in the order given. */
+  readonly sourceStages: readonly Stage[];
   /** Those of the units, and then the linker's own. */
   readonly warnings: readonly Diagnostic[];
 }
@@ -65,7 +67,8 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   const oneOfEach = uniforms.map(([first]) => first);
   if (oneOfEach.length > 0) checkUniformOverlaps(oneOfEach, reporter);
   const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
-  return { shaders, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
+  const sourceStages = units.map(({ stage }) => stage);
+  return { shaders, sourceStages, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
 }
 
 /** A program follows the rules of the latest version in it. */

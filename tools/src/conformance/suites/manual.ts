@@ -15,8 +15,9 @@ function blocksOf(page: string, languages: readonly string[]): { language: strin
 }
 
 function shell(command: string, cwd: string): string {
-  const env = { ...process.env, TEPUI: join(root, 'packages/cli/bin/tepui.js') };
-  const script = `tepui() { "${process.execPath}" "$TEPUI" "$@"; }\n${command}`;
+  const env = { ...process.env, BIN: join(root, 'packages/cli/bin') };
+  const define = (name: string) => `${name}() { "${process.execPath}" "$BIN/${name}.js" "$@"; }\n`;
+  const script = ['tepui', 'tepui-glslc', 'tepui-glslang'].map(define).join('') + command;
   return execFileSync('bash', ['-o', 'pipefail', '-c', script], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
@@ -32,7 +33,7 @@ function checkCommand(command: string, folder: string): void {
 
 function checkCommands(page: string, folder: string): CaseResult[] {
   const lines = blocksOf(page, ['sh']).flatMap(({ code }) => code.split('\n'));
-  const commands = lines.flatMap((line) => /^(?:npm ci && )?(?:npx )?(tepui .*?) *(?:#.*)?$/.exec(line)?.[1] ?? []);
+  const commands = lines.flatMap((line) => /^(?:npm ci && )?(?:npx )?(tepui[ -].*?) *(?:#.*)?$/.exec(line)?.[1] ?? []);
   return commands.map((command) => attempt(`${page}: ${command}`, () => checkCommand(command, folder)));
 }
 

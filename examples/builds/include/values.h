@@ -1,0 +1,3 @@
+#include "size.h"
+
+layout(set = 0, binding = 0) buffer Values { float values[]; };
