@@ -70,6 +70,7 @@ it.each([
   [() => compileOnDemand({ sources, robustBufferAccess: true }), "did you mean 'targetOptions.robustBufferAccess'?"],
   [() => compile({ sources, target: 'nir', targetOptions: { multiview: true } }), 'it has none'],
   [() => glslToSpirv({ sources, target: 'rdna3' }), 'target must be left out'],
+  [() => glslToSpirv({ sources, passes: 'default' }), "only 'compile()' takes pipeline text"],
   [() => preprocess(source, { define: {} }), "did you mean 'defines'?"],
   [() => checkGlsl(source, { api: 'Vulkan' }), "did you mean 'vulkan'?"],
   [() => compileGlsl(source, { limit: {} }), "did you mean 'limits'?"],

@@ -1,4 +1,5 @@
 import type { Catalogue, Target } from '@tepui/core';
+import { parsePipeline } from '@tepui/core/unstable';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
 import {
@@ -30,6 +31,7 @@ export const everything: Toolkit = {
   },
   targets: [rdna3, vc4, nirTarget, spirvTarget],
   catalogue,
+  parsePipeline,
 };
 
 /** With the target itself in place of its name, each shader's `launch` has that target's type. */

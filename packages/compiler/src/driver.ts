@@ -1,7 +1,6 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { CompileError, Pipeline, stages } from '@tepui/core';
 import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
-import { parsePipeline } from '@tepui/core/unstable';
 import { specialize } from '@tepui/lowering-passes';
 import { linkProgram } from '@tepui/lowering-passes/linker';
 import { nirIr, type Shader } from '@tepui/nir';
@@ -20,6 +19,8 @@ export interface Toolkit {
   readonly targets: readonly Target<Shader>[];
   /** The library of NIR passes, for pipeline text to name. */
   readonly catalogue: Catalogue;
+  /** A toolkit without it takes no pipeline text, and a bundle of it is smaller. */
+  readonly parsePipeline?: (text: string, catalogue: Catalogue) => Step[];
 }
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
@@ -123,8 +124,10 @@ function pipelineFor(
   const { targetOptions = {}, optimize = true, stopAt } = options;
   const standard = () => target.pipeline(targetOptions, { optimize });
   const known = () => catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
-  const parse = (text: string, { passes, presets }: Catalogue) =>
-    parsePipeline(text, { passes, presets: new Map([...presets, ['default', standard]]) });
+  const parse = (text: string, { passes, presets }: Catalogue) => {
+    if (!toolkit.parsePipeline) throw CompileError.of('invalid', "only 'compile()' takes pipeline text");
+    return toolkit.parsePipeline(text, { passes, presets: new Map([...presets, ['default', standard]]) });
+  };
   const steps: readonly Step[] = typeof passes === 'string' ? parse(passes, known()) : (passes ?? standard());
   return checkedPipeline(steps, { frontEnd, target: stopAt ? undefined : target, known: () => known().passes });
 }
