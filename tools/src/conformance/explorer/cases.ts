@@ -63,7 +63,7 @@ async function difference(explorer: Explorer): Promise<void> {
   await ir.getByLabel('Whole shader').check();
   assert.match(await ir.innerText(), /^\s*nir 1$/m);
   await ir.getByRole('button', { name: 'Next change' }).click();
-  assert.equal(await ir.locator('code').textContent(), 'lower-outputs-to-temporaries');
+  assert.equal(await ir.locator('code').textContent(), 'lower-vars-to-ssa');
 }
 
 async function phases(explorer: Explorer): Promise<void> {
