@@ -32,6 +32,7 @@ const definition: OptionRule = (value: Partial<PassDefinition> | null, path) => 
 // A target and a plug-in are a team's own objects, and may hold more than we read.
 const target = {
   name: 'string',
+  'stages?': [new Set(stages)],
   rejects: ['object'],
   'passes?': [definition],
   'opcodes?': ['object'],

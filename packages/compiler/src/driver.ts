@@ -13,6 +13,7 @@ import type { Language, Reading } from './languages/language.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 import { justRun, phaseRunner } from './phases.js';
 import { specializationOf, unusedIds } from './specialization.js';
+import { checkTargetStages } from './target-stages.js';
 
 export interface Toolkit {
   readonly languages: Partial<Record<LanguageName, Language>>;
@@ -66,6 +67,7 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
   if (early.length > 0) pipeline.run(frontEnd.ir, early, runOptions(options));
   const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
+  if (!stopAt) checkTargetStages(target, shaders);
   const reflection = phase('link', () => link(shaders, readings, options));
   const warnings = [...readings.flatMap((reading) => reading.warnings), ...unusedIds(shaders, readings, options)];
   if (!stopAt) warnings.push(...ignoredBy(target, shaders));

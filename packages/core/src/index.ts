@@ -7,7 +7,7 @@ export { CompileError, formatDiagnostic } from './diagnostics.js';
 export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
 
 // Stages and reflection
-export { stages, type Api, type Stage } from './stages.js';
+export { basicStages, stages, type Api, type Stage } from './stages.js';
 export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource, ResourceKind } from './reflection.js';
 export type { SpecConstantReflection, Specializable, StageModes, StageReflection } from './reflection.js';
 

@@ -13,3 +13,4 @@ export { sameType, uniformLocationCount } from './types/query.js';
 
 export { definePassOn } from './pipeline/pass.js';
 export { parsePipeline } from './pipeline/text.js';
+export { hasWorkgroups, isRayStage, stageConflict } from './stages.js';

@@ -10,7 +10,7 @@ import { Parser } from './parser/parser.js';
 import { preprocess } from './preprocessor/preprocessor.js';
 import { printTokens } from './preprocessor/print.js';
 import { stageOfPragma } from './preprocessor/stage-pragma.js';
-import { blameLacking, lackingStageOf } from './language/lacking.js';
+import { blameLacking } from './language/lacking.js';
 import { Reporter } from './source/reporter.js';
 import { stageOfFileName } from './source/stage-of-file.js';
 import type { GlslUnit } from './unit.js';
@@ -92,14 +92,11 @@ function preprocessForItsStage(source: GlslSource, api: Api, options: GlslOption
 }
 
 function refuseStage(file: string): never {
-  const lacking = lackingStageOf(file);
-  if (lacking)
-    throw CompileError.of('unsupported', `${lacking} shaders are not supported`, { file, line: 0, column: 0 });
   throw CompileError.of(
     'invalid',
     'cannot tell which stage this shader is for',
     { file, line: 0, column: 0 },
-    'name it .vert, .tesc, .tese, .geom, .frag or .comp, or start it with #pragma shader_stage(STAGE)',
+    'name it .vert, .tesc, .tese, .geom, .frag, .comp, .mesh, .rgen or the like, or start it with #pragma shader_stage(STAGE)',
     `or give the stage with --stage (the option 'stage'): ${stages.join(', ')}`,
   );
 }

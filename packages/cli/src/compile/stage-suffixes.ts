@@ -7,4 +7,12 @@ export const stageSuffixes: Readonly<Record<Stage, string>> = {
   geometry: 'geom',
   fragment: 'frag',
   compute: 'comp',
+  task: 'task',
+  mesh: 'mesh',
+  'ray-generation': 'rgen',
+  intersection: 'rint',
+  'any-hit': 'rahit',
+  'closest-hit': 'rchit',
+  miss: 'rmiss',
+  callable: 'rcall',
 };

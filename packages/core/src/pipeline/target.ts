@@ -6,6 +6,8 @@ import type { PassDefinition, Step } from './pass.js';
 /** A back end: the pipeline that it wants by default, what it cannot take, and its code generator. */
 export interface Target<S extends AnyShader = AnyShader, Options extends object = object, Launch = unknown> {
   readonly name: string;
+  /** The stages that it has. `compile()` refuses the others by name. By default `basicStages`. */
+  readonly stages?: readonly Stage[];
   /** What must be absent when the pipeline ends. */
   readonly rejects: readonly Feature[];
   /** Its own passes, so that pipeline text can name them. */

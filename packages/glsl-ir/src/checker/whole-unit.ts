@@ -1,23 +1,24 @@
 /** The rules that can be checked only once all of a source is read. */
+import { basicStages, type Stage } from '@tepui/core';
 import type { ShaderFunction, Variable } from '../ir/index.js';
-import { features } from '../language/features.js';
+import { features, type Feature } from '../language/features.js';
 import { calleesFirst } from '../link/call-graph.js';
 import type { Reporter } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { checkReads } from './lvalues.js';
 
-const stageFeatures = {
-  vertex: undefined,
+const stageFeatures: Partial<Record<Stage, Feature>> = {
   'tess-control': features.tessellationStage,
   'tess-eval': features.tessellationStage,
   geometry: features.geometryStage,
-  fragment: undefined,
   compute: features.computeStage,
 };
 
 /** Called once the directives at the top of the source have been obeyed. */
 export function checkStage(c: Context, at: Token): void {
+  if (!basicStages.includes(c.language.stage))
+    c.reporter.stop('unsupported', at, `${c.language.stage} shaders are not supported`);
   const feature = stageFeatures[c.language.stage];
   if (!feature || c.has(feature)) return;
   if (c.language.es || c.language.stage === 'compute') {

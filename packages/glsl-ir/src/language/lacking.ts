@@ -30,9 +30,3 @@ export function blameLacking(error: CompileError, directives: readonly Directive
     }),
   );
 }
-
-/** The kind of shader that a file's name stands for, if it is one that we lack. */
-export function lackingStageOf(file: string): string | undefined {
-  const suffix = /\.(mesh|task|rgen|rint|rahit|rchit|rmiss|rcall)(\.\w+)?$/i.exec(file)?.[1].toLowerCase();
-  return suffix?.startsWith('r') ? 'ray tracing' : suffix;
-}

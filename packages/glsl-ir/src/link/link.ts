@@ -3,7 +3,7 @@
  * programs share that work.
  */
 import { checkOptions, stages, type Diagnostic, type Stage } from '@tepui/core';
-import { withinStack } from '@tepui/core/unstable';
+import { stageConflict, withinStack } from '@tepui/core/unstable';
 import { linkOptionShapes } from '../check-options.js';
 import type { LinkedShader } from '../ir/index.js';
 import type { Language } from '../language/language.js';
@@ -103,12 +103,10 @@ function checkStages(
   reporter: Reporter,
 ): void {
   const at = wholeFile(units[0]);
-  if (present.includes('compute')) {
-    if (present.length > 1) reporter.stop('invalid', at, 'a compute shader cannot be linked with other stages');
-    return;
-  }
+  const conflict = stageConflict(present);
+  if (conflict) reporter.stop('invalid', at, conflict);
   const { es, api } = units[0].language;
-  if (separable || api === 'vulkan') return;
+  if (separable || api === 'vulkan' || present[0] === 'compute') return;
   const needed = new Set<Stage>(es ? ['vertex', 'fragment'] : []);
   if (present[0] !== 'fragment') needed.add('vertex');
   if (present.includes('tess-control')) needed.add('tess-eval');

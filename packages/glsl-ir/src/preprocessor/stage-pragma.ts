@@ -2,7 +2,12 @@ import { stages, type Stage } from '@tepui/core';
 import type { Reporter } from '../source/reporter.js';
 import type { Preprocessed } from './preprocessor.js';
 
-const spelling = (stage: Stage) => stage.replace('-', '');
+const shortNames: Partial<Record<Stage, string>> = {
+  'ray-generation': 'raygen',
+  intersection: 'intersect',
+  'closest-hit': 'closest',
+};
+const spelling = (stage: Stage) => shortNames[stage] ?? stage.replace('-', '');
 
 /** The stage that `#pragma shader_stage(...)` names, which is glslc's way for a source to say it. */
 export function stageOfPragma({ directives }: Preprocessed, reporter: Reporter): Stage | undefined {

@@ -7,6 +7,14 @@ const stageSuffixes: Readonly<Record<Stage, readonly string[]>> = {
   geometry: ['geom', 'gs', 'gsh', 'geometry'],
   fragment: ['frag', 'fs', 'fsh', 'fragment'],
   compute: ['comp', 'cs', 'csh', 'compute'],
+  task: ['task'],
+  mesh: ['mesh'],
+  'ray-generation': ['rgen'],
+  intersection: ['rint'],
+  'any-hit': ['rahit'],
+  'closest-hit': ['rchit'],
+  miss: ['rmiss'],
+  callable: ['rcall'],
 };
 
 const stagesBySuffix = new Map(stages.flatMap((stage) => stageSuffixes[stage].map((suffix) => [suffix, stage])));

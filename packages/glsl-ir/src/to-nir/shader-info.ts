@@ -78,7 +78,7 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
         depthLayout: depth && depthLayouts[depth],
         blendEquations: layout.blendEquations,
       };
-    case 'compute':
+    default:
       return { sharedSize, workgroupSize: layout.localSize, specWorkgroupSize: specWorkgroupSize(layout) };
   }
 }

@@ -1,5 +1,6 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
 import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
+import { stageConflict } from '@tepui/core/unstable';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
 import { refreshDerefs } from '../shared/refresh-derefs.js';
@@ -74,8 +75,8 @@ function checkStages(shaders: readonly Shader[]): void {
   };
   if (shaders.length === 0) throw refuse('a program needs at least one shader');
   if (repeated) throw refuse(`a program cannot have two ${repeated} shaders`);
-  if (stages.includes('compute') && stages.length > 1)
-    throw refuse('a compute shader cannot be linked with other stages');
+  const conflict = stageConflict(stages);
+  if (conflict) throw refuse(conflict);
   if (shaders.some(({ info }) => info.api !== shaders[0].info.api))
     throw refuse('OpenGL and Vulkan shaders cannot be linked together');
 }

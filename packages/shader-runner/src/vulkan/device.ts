@@ -2,7 +2,7 @@
  * The device that runs our SPIR-V on the system's Vulkan driver, which shares no code with the simulator. Each call
  * is a self-contained job, sent through a worker thread (so that it can be waited for) to a child process.
  */
-import { stages } from '@tepui/core';
+import { basicStages } from '@tepui/core';
 import { UnsupportedByDevice, type Device, type PipelineState, type Swizzle } from '@tepui/simulator';
 import type { SpirvTargetOptions } from '@tepui/spirv-backend';
 import { createSyncFn } from 'synckit';
@@ -36,7 +36,7 @@ export function createVulkanDevice(): Device {
   run();
   return {
     name: 'vulkan',
-    stages,
+    stages: basicStages,
     compileOptions: (state) => ({ target: 'spirv', targetOptions: { ...(state && targetOptions(state)) } }),
     load(compiled) {
       const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code, launch }) => ({

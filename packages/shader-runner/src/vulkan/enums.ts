@@ -12,7 +12,7 @@ export const formats: Readonly<Record<Format, number>> = {
   depth32float: VK.FORMAT_D32_SFLOAT,
 };
 
-export const stageBits: Readonly<Record<Stage, number>> = {
+export const stageBits: Readonly<Partial<Record<Stage, number>>> = {
   vertex: VK.SHADER_STAGE_VERTEX_BIT,
   'tess-control': VK.SHADER_STAGE_TESSELLATION_CONTROL_BIT,
   'tess-eval': VK.SHADER_STAGE_TESSELLATION_EVALUATION_BIT,

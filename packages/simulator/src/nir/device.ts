@@ -1,5 +1,5 @@
 /** The device that runs NIR on the reference interpreter, and so tests the front ends and passes with no back end. */
-import { checkOptions, stages, type OptionShapes, type Stage } from '@tepui/core';
+import { basicStages, checkOptions, type OptionShapes, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
@@ -62,7 +62,7 @@ export function createNirDevice(
   const prepared = registerHardware ? asRegisterHardware : (shader: Shader) => shader;
   return {
     name: registerHardware ? 'nir-vec4' : 'nir',
-    stages,
+    stages: basicStages,
     compileOptions: () => ({ target: 'nir' }),
     load: (program) => new NirExecutable(program, prepared, { descriptors: new DescriptorTable(), maxSteps }),
   };

@@ -17,6 +17,14 @@ export const executionModels: Readonly<Record<Stage, readonly [Enumerant<'Execut
   geometry: ['Geometry', 'Geometry'],
   fragment: ['Fragment'],
   compute: ['GLCompute'],
+  task: ['TaskEXT', 'MeshShadingEXT'],
+  mesh: ['MeshEXT', 'MeshShadingEXT'],
+  'ray-generation': ['RayGenerationKHR', 'RayTracingKHR'],
+  intersection: ['IntersectionKHR', 'RayTracingKHR'],
+  'any-hit': ['AnyHitKHR', 'RayTracingKHR'],
+  'closest-hit': ['ClosestHitKHR', 'RayTracingKHR'],
+  miss: ['MissKHR', 'RayTracingKHR'],
+  callable: ['CallableKHR', 'RayTracingKHR'],
 };
 
 /** For each field of a shader's information, the mode that each of its values stands for. */
