@@ -31,6 +31,8 @@ export const builtInDevices = ['nir', 'nir-vec4', 'rdna3', 'vc4', 'vulkan'];
 
 export const sharedOptions = {
   target: () => new Option('--target <name>', `${builtInTargets.join(', ')}, or a plug-in's`).default('rdna3'),
+  targetOptions: () =>
+    new Option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts"),
   passes: () => new Option('--passes <text>', "the pipeline, in place of the target's own, which is called 'default'"),
   fastMath: () => new Option('--fast-math', 'regroup float arithmetic, and assume that it meets no NaN or infinity'),
   validate: () => new Option('--validate', "check the IR and every pass's claims as they run"),

@@ -8,6 +8,7 @@ import { recordHead, type ShaderRecord } from './records.js';
 
 export interface Settings {
   readonly target: string;
+  readonly targetOptions?: object;
   readonly passes?: string;
   readonly fastMath?: boolean;
   readonly plugins: readonly Plugin[];

@@ -9,6 +9,8 @@ import { recordHead, type ShaderRecord } from './records.js';
 export interface RunOptions {
   /** `rdna3` by default. */
   readonly target?: string;
+  /** As in `compile()`, but plain data only. */
+  readonly targetOptions?: object;
   /** Pipeline text, in place of the target's own pipeline. */
   readonly passes?: string;
   /** As in `compile()`. Each record then says so. */
@@ -28,6 +30,7 @@ export interface RunOptions {
 
 const optionShapes: OptionShapes<RunOptions> = {
   'target?': 'string',
+  'targetOptions?': 'object',
   'passes?': 'string',
   'fastMath?': 'boolean',
   'plugins?': ['string'],
@@ -44,7 +47,8 @@ const heapLimitMb = 2048;
 export async function runShaders(paths: readonly string[], options: RunOptions = {}): Promise<ShaderRecord[]> {
   checkOptions(options, optionShapes);
   const { target = 'rdna3', passes, shard = { index: 1, count: 1 }, timeoutSeconds = 120, onProgress } = options;
-  const settings: SentSettings = { target, passes, fastMath: options.fastMath, plugins: options.plugins ?? [] };
+  const { targetOptions, fastMath, plugins = [] } = options;
+  const settings: SentSettings = { target, targetOptions, passes, fastMath, plugins };
   const found = findShaders(paths);
   options.onInputs?.(found.map(({ path }) => path));
   const files = found.filter((_, at) => at % shard.count === shard.index - 1);

@@ -2,7 +2,7 @@
  * Runs piglit's tests on a device. `script/` reads a test's text, `commands/` carries out its lines, and `gl/` keeps
  * the OpenGL state that they set and turns it into a device's calls. `suite/` runs many tests on workers.
  */
-export type { DevicePlugin } from './devices.js';
+export type { DeviceFactory, DevicePlugin } from './devices.js';
 export type { TestOutcome, TestStatus } from './outcome.js';
 export { encodePng } from './png.js';
 export { runTest, type TestFile, type TestRun } from './run-test.js';

@@ -24,6 +24,7 @@ export const isShaderTest = (name: string): boolean => /\.shader_test$/i.test(na
 
 const toolchainShapes: OptionShapes<Toolchain> = {
   device: 'object',
+  'targetOptions?': 'object',
   'passes?': 'any',
   'plugins?': ['object'],
   'fastMath?': 'boolean',

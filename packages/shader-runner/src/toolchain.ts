@@ -5,21 +5,25 @@ import type { Device, PipelineState } from '@tepui/simulator';
 /** How a test's shaders are compiled, and what runs them. */
 export interface Toolchain extends Pick<CompileOptions, 'passes' | 'plugins' | 'fastMath' | 'validate'> {
   readonly device: Device;
+  /** Options for the device's target. Each takes the place of the device's own choice. */
+  readonly targetOptions?: object;
 }
 
 export function compileFor(
-  { device, passes, plugins, fastMath, validate }: Toolchain,
+  { device, targetOptions, passes, plugins, fastMath, validate }: Toolchain,
   options: CompileOptions,
   pipeline?: PipelineState,
 ): CompiledProgram {
+  const chosen = device.compileOptions(pipeline);
   return compile({
     api: 'opengl',
     passes,
     plugins,
     fastMath,
     validate,
-    ...device.compileOptions(pipeline),
+    ...chosen,
     ...options,
+    targetOptions: { ...chosen.targetOptions, ...options.targetOptions, ...targetOptions },
   });
 }
 

@@ -13,6 +13,10 @@ import type { Format } from './texture/formats.js';
 export interface Device {
   readonly name: string;
   readonly stages: readonly Stage[];
+  /** Vulkan's names for the optional features and the extensions that it has: `shaderInt64`, `VK_KHR_spirv_1_4`. */
+  readonly features?: readonly string[];
+  /** The sizes that a pipeline may require of its subgroups. Absent if the device has no subgroup operations. */
+  readonly subgroupSizes?: readonly number[];
   /**
    * What to pass to `compile()`. A caller first asks with no state, to learn a program's reflection, and then with the
    * state of each draw; it compiles again only if the answer differs.

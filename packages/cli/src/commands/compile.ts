@@ -37,7 +37,7 @@ export function addInputOptions(command: Command): Command {
     .addOption(sharedOptions.fastMath())
     .option('--entry <name>', 'the entry point of a SPIR-V module')
     .option('--spec <id=value>', 'set a specialization constant', addSpecialization)
-    .option('--target-options <file>', "a JSON file of the target's options, such as descriptor-set layouts")
+    .addOption(sharedOptions.targetOptions())
     .addOption(sharedOptions.passes())
     .addOption(sharedOptions.plugin());
 }

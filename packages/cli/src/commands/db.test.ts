@@ -51,3 +51,10 @@ test('a shader that hangs a plug-in is stopped, and the run goes on', () => {
     { shader: 'b.vert' },
   ]);
 });
+
+test("a run takes the target's options", () => {
+  save('robust.json', '{ "robustBufferAccess": "yes" }');
+  save('one.comp', compute('x = 1.0;'));
+  const refused = tepui('db', 'run', 'one.comp', '--target-options', 'robust.json', '-o', '-');
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('robustBufferAccess') });
+});

@@ -4,11 +4,13 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { sharedOptions } from '../arguments.js';
 import { displayName, readText } from '../files.js';
 import { loadPlugins } from '../plugins.js';
+import { readTargetOptions } from '../target-options.js';
 import { checkOutputs, protectInputs } from '../write/guard.js';
 import { write } from '../write/write.js';
 
 interface RunFlags extends Pick<RunOptions, 'target' | 'passes' | 'fastMath' | 'shard' | 'jobs'> {
   readonly output: string;
+  readonly targetOptions?: string;
   readonly plugin?: readonly string[];
   readonly timeout: number;
 }
@@ -28,9 +30,10 @@ async function run(paths: string[], { output, timeout, plugin, ...flags }: RunFl
   const { formatRun, runShaders } = await import('@tepui/shader-db');
   const { withProgress } = await import('../progress.js');
   const { urls } = await loadPlugins(command);
+  const targetOptions = readTargetOptions(flags.targetOptions);
   checkOutputs([output]);
   (await import('../tune-jit.js')).tuneJitForWorkers();
-  const options = { ...flags, timeoutSeconds: timeout, plugins: urls, onInputs: protectInputs };
+  const options = { ...flags, targetOptions, timeoutSeconds: timeout, plugins: urls, onInputs: protectInputs };
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
   await write(output, formatRun(records));
   const failed = records.filter((record) => 'error' in record).length;
@@ -55,6 +58,7 @@ export function addDbCommand(program: Command): void {
     .argument('<path...>', 'shader files, and folders of them')
     .requiredOption('-o, --output <file>', 'where to write the run; - is standard output')
     .addOption(sharedOptions.target())
+    .addOption(sharedOptions.targetOptions())
     .addOption(sharedOptions.passes())
     .addOption(sharedOptions.fastMath())
     .addOption(sharedOptions.shard())

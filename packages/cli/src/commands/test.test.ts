@@ -19,3 +19,13 @@ test('a known failure does not fail the run, and is bisected and reported', () =
   expect(tepui(['test', 'tests', ...flags], 'b.shader_test\n').status).toBe(0);
   expect(readFileSync(join(folder, 'results.xml'), 'utf8')).toMatch(/<failure[^]*bisect: it fails before any NIR pass/);
 });
+
+test("the target's options reach the compiler, and wrong ones stop the run", () => {
+  const run = (device, options) =>
+    tepui(['test', 'tests/a.shader_test', '--device', device, '--target-options', '-'], JSON.stringify(options));
+  expect(run('rdna3', { addressHigh: 0x1234 })).toMatchObject({ status: 0 });
+  expect(run('vc4', { addressHigh: 0x1234 })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('addressHigh'),
+  });
+});

@@ -9,6 +9,7 @@ export function addTestCommand(program: Command): void {
     .description('run piglit tests: .shader_test files, and shaders with a [config] block')
     .argument('<path...>', 'test files, and folders to search for them')
     .option('--device <name>', `${builtInDevices.join(', ')}, or a plug-in's`, 'rdna3')
+    .addOption(sharedOptions.targetOptions())
     .addOption(sharedOptions.passes())
     .addOption(sharedOptions.fastMath())
     .addOption(sharedOptions.validate())

@@ -1,7 +1,8 @@
 import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
 import { includeFrom } from '@tepui/compiler/node';
 import type { Diagnostic, Stage } from '@tepui/core';
-import { decodeText, displayName, fileError, readBytes, readText } from '../files.js';
+import { decodeText, displayName, readBytes, readText } from '../files.js';
+import { readTargetOptions } from '../target-options.js';
 import type { CompileFlags } from './flags.js';
 
 export interface Inputs {
@@ -16,19 +17,8 @@ function readSource(file: string, stage: Stage | undefined): Source {
   return { name: displayName(file), bytes, text: decodeText(bytes), stage };
 }
 
-function readTargetOptions(file: string): object {
-  const text = readText(file);
-  try {
-    const options: unknown = JSON.parse(text);
-    if (options instanceof Object && !Array.isArray(options)) return options;
-  } catch (error) {
-    throw fileError(displayName(file), (error as SyntaxError).message);
-  }
-  throw fileError(displayName(file), 'the options must be a JSON object');
-}
-
 function targetOptionsOf({ targetOptions, targetEnv, debugInfo }: CompileFlags): object {
-  const fromFile = targetOptions === undefined ? {} : readTargetOptions(targetOptions);
+  const fromFile = readTargetOptions(targetOptions);
   return { ...fromFile, ...(targetEnv && { env: targetEnv }), ...(debugInfo && { debugInfo }) };
 }
 

@@ -9,6 +9,7 @@ import type { Shard } from '../arguments.js';
 import { ExitStatus } from '../failure.js';
 import { readText } from '../files.js';
 import { withProgress } from '../progress.js';
+import { readTargetOptions } from '../target-options.js';
 import { checkOutputs, protectInputs } from '../write/guard.js';
 import { contentsOf, withScratchFolder } from '../write/scratch.js';
 import { write, writeAll, type Output } from '../write/write.js';
@@ -17,6 +18,7 @@ import { formatJson, formatText } from './reports.js';
 
 export interface TestFlags {
   readonly device: string;
+  readonly targetOptions?: string;
   readonly plugin?: readonly string[];
   readonly passes?: string;
   readonly fastMath?: boolean;
@@ -40,6 +42,7 @@ export async function runTestCommand(
   const { device, passes, fastMath, validate, bisect, jobs, timeout, png, junit } = flags;
   const { shard = { index: 1, count: 1 } } = flags;
   const knownFailures = flags.expect === undefined ? '' : readText(flags.expect);
+  const targetOptions = readTargetOptions(flags.targetOptions);
   const found = findTests(paths);
   if (found.length === 0) throw CompileError.of('invalid', `there are no tests in ${paths.join(', ')}`);
   const tests = found.filter((_, at) => at % shard.count === shard.index - 1);
@@ -48,7 +51,7 @@ export async function runTestCommand(
   const pictures = png === undefined ? [] : tests.map((test) => pngPathOf(png, test));
   checkOutputs([...(junit === undefined ? [] : [junit]), ...pictures], { makesFolders: true });
 
-  const options = { device, plugins, passes, fastMath, validate, bisect, jobs, timeoutSeconds: timeout };
+  const options = { device, targetOptions, plugins, passes, fastMath, validate, bisect, jobs, timeoutSeconds: timeout };
   const runAndSave = async (scratch?: string) => {
     const results = await run(tests, {
       ...options,

@@ -6,6 +6,8 @@ import type { Toolchain } from '../toolchain.js';
 export interface ToolchainOptions {
   /** `nir`, `rdna3`, `vc4`, `vulkan`, or a plug-in's. */
   readonly device: string;
+  /** Options for the device's target, as plain data. */
+  readonly targetOptions?: object;
   /** The URLs of modules whose default exports are plug-ins. */
   readonly plugins?: readonly string[];
   /** Pipeline text, in place of the target's own pipeline. */
@@ -16,6 +18,7 @@ export interface ToolchainOptions {
 
 export async function openToolchain({
   device,
+  targetOptions,
   plugins: urls = [],
   passes,
   fastMath,
@@ -25,5 +28,5 @@ export async function openToolchain({
   const plugins = modules.map((module) => module.default);
   const create = availableDevices(plugins).get(device);
   if (!create) throw CompileError.of('invalid', `unknown device '${device}'`);
-  return { device: create(), plugins, passes, fastMath, validate };
+  return { device: create({ targetOptions }), targetOptions, plugins, passes, fastMath, validate };
 }

@@ -27,6 +27,7 @@ export interface RunTestsOptions extends ToolchainOptions {
 
 const optionShapes: OptionShapes<RunTestsOptions> = {
   device: 'string',
+  'targetOptions?': 'object',
   'plugins?': ['string'],
   'passes?': 'string',
   'fastMath?': 'boolean',
@@ -43,11 +44,12 @@ const bisectionFactor = 10;
 
 /**
  * Runs test files on worker threads. One that hangs or crashes its worker fails alone. Results are in the given order.
- * Throws if the device cannot start, or if the pipeline is impossible.
+ * Throws if the device cannot start, or if the pipeline or the target's options are wrong.
  */
 export async function runTests(paths: readonly string[], options: RunTestsOptions): Promise<TestResult[]> {
   checkOptions(options, optionShapes);
-  const { device, plugins, passes, fastMath, validate, timeoutSeconds = 60 } = options;
+  const { device, targetOptions, plugins, passes, fastMath, validate, timeoutSeconds = 60 } = options;
+  const toolchain: ToolchainOptions = { device, targetOptions, plugins, passes, fastMath, validate };
   await checkToolchain(options);
   const jobs = Math.max(1, Math.min(options.jobs ?? availableParallelism(), paths.length));
   const pool = new Tinypool({
@@ -61,7 +63,7 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
   const limit = (seconds: number) => AbortSignal.timeout(Math.ceil(seconds * 1000));
 
   async function run(path: string): Promise<TestOutcome> {
-    const task: TestTask = { path, device, plugins, passes, fastMath, validate, png: options.pngPath?.(path) };
+    const task: TestTask = { ...toolchain, path, png: options.pngPath?.(path) };
     const signal = limit(timeoutSeconds);
     try {
       const outcome = (await pool.run(task, { signal })) as TestOutcome;
@@ -100,9 +102,9 @@ export async function runTests(paths: readonly string[], options: RunTestsOption
 /** Tries the options once, up front. A mistake in them would fail every test, and pass those that expect an error. */
 async function checkToolchain(options: ToolchainOptions): Promise<void> {
   const toolchain = await openToolchain(options);
-  const text = '#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}';
+  const sources = [{ name: 'empty.vert', text: '#version 110\nvoid main() { gl_Position = vec4(0); }' }];
   try {
-    if (options.passes !== undefined) compileFor(toolchain, { sources: [{ name: 'empty.comp', text }] });
+    if (options.passes !== undefined || options.targetOptions) compileFor(toolchain, { sources, separable: true });
   } finally {
     toolchain.device.dispose?.();
   }

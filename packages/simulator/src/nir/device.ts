@@ -5,6 +5,7 @@ import { cloneShader, features, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { DescriptorTable } from '../descriptor-table.js';
+import { nirFeatures } from '../features.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
 import { interpret, type Environment } from './stage.js';
 
@@ -63,6 +64,8 @@ export function createNirDevice(
   return {
     name: registerHardware ? 'nir-vec4' : 'nir',
     stages: basicStages,
+    features: nirFeatures(),
+    subgroupSizes: [32],
     compileOptions: () => ({ target: 'nir' }),
     load: (program) => new NirExecutable(program, prepared, { descriptors: new DescriptorTable(), maxSteps }),
   };

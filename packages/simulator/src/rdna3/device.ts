@@ -3,6 +3,7 @@ import { checkOptions, type CompiledShader, type OptionShapes, type Stage } from
 import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
+import { rdna3Features } from '../features.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
 import { baseVertexOf } from '../raster/vertex-input.js';
 import { formatName } from './formats.js';
@@ -82,6 +83,8 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
   return {
     name: 'rdna3',
     stages: ['vertex', 'fragment', 'compute'],
+    features: rdna3Features(),
+    subgroupSizes: [32],
     compileOptions: (state) => ({
       target: 'rdna3',
       targetOptions: { blendedTargets: [], alphaToCoverage: false, ...instancing(state), ...options },

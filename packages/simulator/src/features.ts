@@ -1,0 +1,36 @@
+/** The optional features and extensions of Vulkan that the simulated devices have, by Vulkan's names. */
+
+/** What the compiler does for every target, and what the devices' common fixed-function stages do. */
+const common = `
+  fullDrawIndexUint32 imageCubeArray largePoints
+  vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
+  shaderClipDistance shaderCullDistance shaderImageGatherExtended
+  shaderStorageImageExtendedFormats shaderStorageImageMultisample
+  shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat
+  shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing
+  shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing
+
+  shaderFloat64 shaderInt64 shaderInt16
+  VK_KHR_shader_float16_int8 shaderFloat16 shaderInt8
+  VK_KHR_16bit_storage storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16
+  VK_KHR_8bit_storage storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8
+  VK_KHR_shader_subgroup_extended_types shaderSubgroupExtendedTypes
+
+  VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class VK_KHR_shader_non_semantic_info
+  VK_KHR_relaxed_block_layout VK_KHR_uniform_buffer_standard_layout VK_EXT_scalar_block_layout
+  VK_KHR_shader_draw_parameters VK_EXT_descriptor_indexing
+  VK_KHR_shader_terminate_invocation VK_EXT_shader_demote_to_helper_invocation
+`;
+
+const nirOnly = `
+  geometryShader tessellationShader shaderTessellationAndGeometryPointSize
+`;
+
+const rdna3Only = `
+  storageInputOutput16
+`;
+
+const names = (...lists: string[]): string[] => lists.join(' ').trim().split(/\s+/);
+
+export const nirFeatures = (): string[] => names(common, nirOnly);
+export const rdna3Features = (): string[] => names(common, rdna3Only);
