@@ -33,6 +33,7 @@ const definition: OptionRule = (value: Partial<PassDefinition> | null, path) => 
 const target = {
   name: 'string',
   'stages?': [new Set(stages)],
+  'facilities?': (value: unknown): OptionShape => (value === 'all' ? 'string' : ['string']),
   rejects: ['object'],
   'passes?': [definition],
   'opcodes?': ['object'],

@@ -13,6 +13,7 @@ import type { Language, Reading } from './languages/language.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 import { justRun, phaseRunner } from './phases.js';
 import { specializationOf, unusedIds } from './specialization.js';
+import { checkTargetFacilities } from './target-facilities.js';
 import { checkTargetStages } from './target-stages.js';
 
 export interface Toolkit {
@@ -68,6 +69,7 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
   const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
   shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
   if (!stopAt) checkTargetStages(target, shaders);
+  if (!stopAt) checkTargetFacilities(target, shaders);
   const reflection = phase('link', () => link(shaders, readings, options));
   const warnings = [...readings.flatMap((reading) => reading.warnings), ...unusedIds(shaders, readings, options)];
   if (!stopAt) warnings.push(...ignoredBy(target, shaders));

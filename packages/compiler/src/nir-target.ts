@@ -6,6 +6,7 @@ import { compiledNir } from './compiled-text.js';
 /** No hardware: the lowering that every back end wants, which is also what the simulator's interpreter runs. */
 export const nirTarget: Target<Shader, object, null> = {
   name: 'nir',
+  facilities: 'all',
   stages,
   rejects: [features.specConstants],
   checkOptions: optionChecker({}),

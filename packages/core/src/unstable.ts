@@ -9,7 +9,8 @@ export { baseTypes } from './types/type.js';
 export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from './types/construct.js';
 export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
 export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';
-export { sameType, uniformLocationCount } from './types/query.js';
+export { abstractType, abstractTypeFault, abstractTypes } from './types/abstract.js';
+export { isAbstract, sameExpression, sameType, uniformLocationCount } from './types/query.js';
 
 export { definePassOn } from './pipeline/pass.js';
 export { parsePipeline } from './pipeline/text.js';

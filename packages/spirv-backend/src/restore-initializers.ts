@@ -1,5 +1,6 @@
 /** A table is one constant in SPIR-V, where the stores that it was lowered to take two instructions an element. */
 import { isNumeric, memberType, scalarCount, type Bits } from '@tepui/core';
+import { containsType, isAbstract } from '@tepui/core/unstable';
 import { asDeref, constantUint, definePass, derefPath, features, intrinsics, is } from '@tepui/nir';
 import type { DerefInstr, IntrinsicInstr, Variable } from '@tepui/nir';
 
@@ -27,7 +28,9 @@ export const restoreInitializers = definePass({
         if (!fill(filling, instr)) started.add(variable);
       }
     }
-    const tables = [...fillings].filter(([{ type }, { scalars }]) => scalars.size === scalarCount(type));
+    const tables = [...fillings].filter(
+      ([{ type }, { scalars }]) => scalars.size === scalarCount(type) && !containsType(type, isAbstract),
+    );
     for (const [variable, { stores, scalars }] of tables) {
       variable.initializer = [...scalars].sort(([a], [b]) => a - b).map(([, bits]) => bits);
       for (const store of stores) store.remove();

@@ -50,6 +50,7 @@ const disassembleBinary = (code: Uint8Array) => disassemble(readModule(code));
 /** SPIR-V for Vulkan. Memory stays behind derefs, which are access chains, and vectors stay whole. */
 export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
+  facilities: 'all',
   stages,
   rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
   passes: [lowerBitScans, lowerDepthSwizzles, packVaryings, restoreInitializers],

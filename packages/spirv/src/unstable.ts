@@ -4,3 +4,4 @@ export * from './index.js';
 export { hasResult } from './binary.js';
 export { disassembleInstruction } from './disassemble.js';
 export { isEnumerant } from './grammar.js';
+export { abstractDeclarations } from './abstract-types.js';

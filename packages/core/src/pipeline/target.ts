@@ -8,6 +8,11 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
   readonly name: string;
   /** The stages that it has. `compile()` refuses the others by name. By default `basicStages`. */
   readonly stages?: readonly Stage[];
+  /**
+   * The optional facilities that it has, such as `clocks`. An intrinsic or a type whose row `needs` any other is refused
+   * by name, before the passes run.
+   */
+  readonly facilities?: readonly string[] | 'all';
   /** What must be absent when the pipeline ends. */
   readonly rejects: readonly Feature[];
   /** Its own passes, so that pipeline text can name them. */

@@ -1,5 +1,6 @@
+import { abstractTypes } from './abstract.js';
 import { numericType, stridedType } from './construct.js';
-import { baseTypes } from './type.js';
+import { baseTypes, type AbstractType } from './type.js';
 import type { ImageDim, ImageType, NumericType, OpaqueType, SpecExpression, Type } from './type.js';
 
 /** Whether it is a scalar, a vector or a matrix. */
@@ -17,9 +18,18 @@ export function isDescriptor(type: Type): boolean {
   return type.kind === 'image' || type.kind === 'sampler';
 }
 
-/** Whether the length of any array in it depends on a specialization constant. */
+export function isAbstract(type: Type): type is AbstractType {
+  return type.kind === 'abstract';
+}
+
+/** Whether the length of any array in it, or a parameter of an abstract type, depends on a specialization constant. */
 export function isSpecSized(type: Type): boolean {
-  return containsType(type, (part) => part.kind === 'array' && part.specLength !== undefined);
+  return containsType(type, isItselfSpecSized);
+}
+
+function isItselfSpecSized(type: Type): boolean {
+  if (type.kind === 'abstract') return type.parameters.some(({ kind }) => kind !== 'literal');
+  return type.kind === 'array' && type.specLength !== undefined;
 }
 
 /** The element of an array of any depth; any other type itself. */
@@ -43,7 +53,7 @@ export function containsType(type: Type, test: (part: Type) => boolean): boolean
   return type.kind === 'struct' && type.fields.some((field) => containsType(field.type, test));
 }
 
-/** How many fields, elements, columns or components `type` has. */
+/** How many fields, elements, columns or components `type` has, or 0 if that is not known. */
 export function memberCount(type: Type): number {
   switch (type.kind) {
     case 'struct':
@@ -73,6 +83,7 @@ export function memberType(type: Type, index = 0): Type {
     case 'vector':
       return numericType(type.base);
     default:
+      if (type.kind === 'abstract' && type.element) return type.element;
       throw new TypeError(`${typeName(type)} has no members`);
   }
 }
@@ -113,13 +124,20 @@ export function sameType(a: Type, b: Type): boolean {
     if (b.kind !== 'array' || a.length !== b.length) return false;
     return sameExpression(a.specLength, b.specLength) && sameType(a.element, b.element);
   }
+  if (a.kind === 'abstract') return b.kind === 'abstract' && sameAbstractType(a, b);
   if (a.kind !== 'struct') return a.kind === b.kind && typeName(a) === typeName(b);
   if (b.kind !== 'struct' || a.name !== b.name || a.fields.length !== b.fields.length) return false;
   return a.fields.every((field, i) => field.name === b.fields[i].name && sameType(field.type, b.fields[i].type));
 }
 
+function sameAbstractType(a: AbstractType, b: AbstractType): boolean {
+  if (a.name !== b.name || a.parameters.length !== b.parameters.length) return false;
+  if (a.element && b.element && !sameType(a.element, b.element)) return false;
+  return a.parameters.every((parameter, i) => sameExpression(parameter, b.parameters[i]));
+}
+
 /** Compares the expressions and not their values: lengths that are equal by default may differ once specialized. */
-function sameExpression(a: SpecExpression | undefined, b: SpecExpression | undefined): boolean {
+export function sameExpression(a: SpecExpression | undefined, b: SpecExpression | undefined): boolean {
   if (a === b) return true;
   if (a?.kind === 'literal' && b?.kind === 'literal') return a.value === b.value;
   if (a?.kind === 'constant' && b?.kind === 'constant') return a.id === b.id;
@@ -141,11 +159,24 @@ export function typeName(type: Type): string {
       return type.shadow ? 'samplerShadow' : 'sampler';
     case 'counter':
       return 'atomic_uint';
+    case 'abstract':
+      return abstractTypeName(type);
     case 'void':
       return 'void';
     default:
       return type.name;
   }
+}
+
+function abstractTypeName({ name, element, parameters }: AbstractType): string {
+  const parts = [...(element ? [typeName(element)] : []), ...parameters.map(expressionText)];
+  return abstractTypes[name].spelling + (parts.length > 0 ? `<${parts.join(', ')}>` : '');
+}
+
+function expressionText(expression: SpecExpression): string {
+  if (expression.kind === 'op') return `${expression.op}(${expression.operands.map(expressionText).join(', ')})`;
+  if (expression.kind === 'constant') return `constant_id ${expression.id}`;
+  return String(expression.bitSize === 1 ? expression.value !== 0 : expression.value);
 }
 
 const usageNames = { combined: 'sampler', texture: 'texture', storage: 'image' } as const;

@@ -2,6 +2,7 @@
  * Shader types. They are immutable, and compared with `sameType`: one with an explicit memory layout is a different
  * object from the same type without it.
  */
+import type { AbstractName } from './abstract.js';
 
 /** How many bits a scalar has. A boolean has 1. */
 export type BitSize = 1 | 8 | 16 | 32 | 64;
@@ -152,6 +153,16 @@ export interface CounterType {
   readonly kind: 'counter';
 }
 
+/** A type whose representation only the device knows, such as a cooperative matrix. */
+export interface AbstractType {
+  readonly kind: 'abstract';
+  readonly name: AbstractName;
+  /** The scalar that it holds, if it holds any. */
+  readonly element?: Type;
+  /** Integers and booleans, such as its sizes. Specialization may decide them. */
+  readonly parameters: readonly SpecExpression[];
+}
+
 /** What a function with no result returns. */
 export interface VoidType {
   readonly kind: 'void';
@@ -160,4 +171,4 @@ export interface VoidType {
 /** A handle to a resource, which has no bytes that a shader could read. */
 export type OpaqueType = ImageType | SamplerType | CounterType;
 /** Any type that a shader can have. Tell them apart by `kind`. */
-export type Type = NumericType | ArrayType | StructType | OpaqueType | PointerType | VoidType;
+export type Type = NumericType | ArrayType | StructType | OpaqueType | PointerType | AbstractType | VoidType;

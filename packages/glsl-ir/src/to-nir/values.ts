@@ -6,8 +6,9 @@ export type Columns = readonly Value[];
 
 export const noValue: Columns = [];
 
+/** Whether its values live in variables, and never in SSA form. */
 export function isAggregate(type: Type): boolean {
-  return type.kind === 'struct' || type.kind === 'array';
+  return type.kind === 'struct' || type.kind === 'array' || type.kind === 'abstract';
 }
 
 /** The type of a `Columns`. A buffer reference is a 64-bit address. */

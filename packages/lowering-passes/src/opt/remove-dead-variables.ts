@@ -1,4 +1,4 @@
-import { definePass, features, forEachInstr, intrinsics, sought } from '@tepui/nir';
+import { definePass, features, forEachInstr, sought } from '@tepui/nir';
 import type { Instr, Value, Variable, VariableMode } from '@tepui/nir';
 
 /** Storage that nothing outside the shader can read, so that stores alone do not keep it alive. */
@@ -44,7 +44,8 @@ function variableOf(value: Value): Variable | null {
 }
 
 function writtenInternally(instr: Instr): Variable | null {
-  if (instr.op !== intrinsics.store_deref && instr.op !== intrinsics.copy_deref) return null;
+  if (instr.kind !== 'intrinsic' || instr.op.memory?.space !== 'deref' || instr.op.memory.action !== 'write')
+    return null;
   const variable = variableOf(instr.src(0));
   return variable && internalModes.includes(variable.mode) ? variable : null;
 }

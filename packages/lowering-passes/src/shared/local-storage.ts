@@ -39,9 +39,9 @@ export class Slot {
   }
 }
 
-/** No index is known to be out of bounds while specialization can still lengthen the array. */
+/** No index is known to be out of bounds while specialization can still lengthen the array, or in an abstract type. */
 function mostMembers(type: Type): number {
-  return type.kind === 'array' && type.specLength ? Infinity : memberCount(type);
+  return type.kind === 'abstract' || (type.kind === 'array' && type.specLength) ? Infinity : memberCount(type);
 }
 
 export class LocalStorage {

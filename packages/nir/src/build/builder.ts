@@ -15,9 +15,11 @@ type SomeIndices = Partial<Record<string, IndexValue>>;
 
 /** A value for each of these sources. */
 export type ValuesFor<Sources> = Sources extends readonly [infer First, ...infer Rest]
-  ? First extends `${string}?`
-    ? readonly [] | readonly [Value, ...ValuesFor<Rest>]
-    : readonly [Value, ...ValuesFor<Rest>]
+  ? First extends `${string}...`
+    ? readonly Value[]
+    : First extends `${string}?`
+      ? readonly [] | readonly [Value, ...ValuesFor<Rest>]
+      : readonly [Value, ...ValuesFor<Rest>]
   : Sources extends readonly []
     ? readonly []
     : readonly Value[];
@@ -45,7 +47,7 @@ export class Builder extends AluBuilder {
     bitSize?: BitSize,
   ): IntrinsicInstr<Op>;
   intrinsic(op: IntrinsicOp, sources: readonly Value[] = [], given?: object, components = 1, bitSize: BitSize = 32) {
-    if (sources.length < op.requiredSources || sources.length > op.sources.length) {
+    if (sources.length < op.requiredSources || sources.length > op.mostSources) {
       throw new RangeError(
         `${op.name} takes ${op.signature.join(', ') || 'no sources'}, but is given ${sources.length}`,
       );

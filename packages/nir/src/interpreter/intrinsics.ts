@@ -144,7 +144,8 @@ function readClock({ machine, result }: Site): Step {
 
 // prettier-ignore
 const implementations = byIntrinsic<Site, Step>({
-  load_deref: loadDeref, store_deref: storeDeref, copy_deref: copyDeref, deref_atomic: atomic(byDeref),
+  load_deref: loadDeref, store_deref: storeDeref, copy_deref: copyDeref, copy_abstract: copyDeref,
+  deref_atomic: atomic(byDeref),
   interp_deref_at_centroid: loadDeref, interp_deref_at_sample: loadDeref, interp_deref_at_offset: loadDeref,
   deref_array_length: arrayLength, get_ssbo_size: bufferSize,
   load_ubo: load(inBuffer), load_push_constant: load(at(({ machine }) => pushConstantRegion(machine))),

@@ -30,6 +30,10 @@ export interface IntrinsicTraits {
   readonly interpolatesAt?: 'centroid' | 'sample' | 'offset';
   /** It gives this system value. */
   readonly systemValue?: SystemValue;
+  /** The facility that a target must list, in words that follow "the target has no". Without it, any target may. */
+  readonly needs?: string;
+  /** Which of its sources are derefs, beside `deref`, `destination` and `source`. */
+  readonly derefs?: readonly string[];
 }
 
 /** What `defineIntrinsic` takes. It must give `effect`, `memory` or both. */
@@ -37,7 +41,10 @@ export interface IntrinsicSpec<
   Sources extends readonly string[] = readonly string[],
   Defaults = object,
 > extends IntrinsicTraits {
-  /** The names of its sources. Those that end in `?` come last, and may be left out. */
+  /**
+   * The names of its sources. Those that end in `?` come last, and may be left out. The very last may end
+   * in `...`, and then stands for any number of values or derefs.
+   */
   readonly sources?: Sources;
   /** The shapes of those sources that do not have the usual one for their name. */
   readonly shapes?: Readonly<Partial<Record<SourceNameIn<NoInfer<Sources>>, ValueShape>>>;
@@ -77,6 +84,8 @@ export interface IntrinsicOp<
   /** Their names. */
   readonly sources: readonly string[];
   readonly requiredSources: number;
+  /** `Infinity` if the last source repeats. */
+  readonly mostSources: number;
   readonly shapes: Readonly<Partial<Record<string, ValueShape>>>;
   readonly result: ValueShape | undefined;
   /** The defaults. */
@@ -89,11 +98,12 @@ export interface IntrinsicOp<
 
 /** The names in a list of sources, without their `?`. */
 export type SourceNameIn<Sources extends readonly string[]> = Sources[number] extends infer Source
-  ? Source extends `${infer Name}?`
+  ? Source extends `${infer Name}?` | `${infer Name}...`
     ? Name
     : Source & string
   : never;
 
+const optionalMark = /[?.]+$/;
 const unbounded = () => Infinity;
 const always = <Answer>(answer: Answer | ((instr: IntrinsicInstr) => Answer)) =>
   typeof answer === 'function' ? (answer as (instr: IntrinsicInstr) => Answer) : () => answer;
@@ -112,8 +122,9 @@ export function defineIntrinsic<
     name,
     id: nextOpcodeId(),
     signature: sources,
-    sources: sources.map((source) => source.replace('?', '')),
-    requiredSources: sources.filter((source) => !source.endsWith('?')).length,
+    sources: sources.map((source) => source.replace(optionalMark, '')),
+    requiredSources: sources.filter((source) => !optionalMark.test(source)).length,
+    mostSources: sources.at(-1)?.endsWith('...') ? Infinity : sources.length,
     shapes: spec.shapes ?? {},
     result: spec.result ?? (memory && resultOfAccess[memory.action]),
     indices: spec.indices ?? {},
@@ -124,6 +135,8 @@ export function defineIntrinsic<
     derivative: spec.derivative,
     interpolatesAt: spec.interpolatesAt,
     systemValue: spec.systemValue,
+    needs: spec.needs,
+    derefs: spec.derefs,
     upperBound: spec.upperBound ?? unbounded,
   };
   return Object.freeze(op) as IntrinsicOp<Name, Sources, IndicesFrom<Defaults>>;

@@ -45,6 +45,7 @@ const updating = (space: MemoryUse['space']) => ({ memory: { space, action: 'ato
 
 const pure = { effect: 'pure', divergence: 'sources' } as const;
 const acts = { effect: 'writes' } as const;
+const interlock = { ...acts, needs: 'fragment interlock' } as const;
 const acrossLanes = { effect: 'reads', convergent: true } as const;
 const agreed = { ...acrossLanes, divergence: 'uniform' } as const;
 const vote = { sources: ['value'], shapes: { value: flag }, result: flag, ...agreed } as const;
@@ -82,6 +83,8 @@ const general = defineAll({
   store_deref: { sources: ['deref', 'value'], indices: { ...masked, access: 0 }, ...writing('deref') },
   /** Takes any type. The two sides may differ in layout. */
   copy_deref: { sources: ['destination', 'source'], indices: { access: 0 }, ...writing('deref') },
+  /** What is left of a copy once it has been split: a value of an abstract type, which has no parts. */
+  copy_abstract: { sources: ['destination', 'source'], ...writing('deref') },
   deref_atomic: { sources: ['deref', 'data', 'compare?'], indices: { ...atomic, access: 0 }, ...updating('deref') },
   /** The length of a storage block's unsized array. */
   deref_array_length: { sources: ['deref'], result: word, indices: { access: 0 }, ...pure },
@@ -147,10 +150,10 @@ const general = defineAll({
   /** Waits for the `execution` scope, and makes `memory` coherent over `scope`. */
   barrier: { indices: { execution: 'none', scope: 'none', memory: 0 }, ...acts, convergent: true },
   /** These bound the critical section that the shader's `interlock` describes. No access to memory moves across them. */
-  begin_invocation_interlock: acts,
-  end_invocation_interlock: acts,
+  begin_invocation_interlock: interlock,
+  end_invocation_interlock: interlock,
   /** A counter that is common to `scope` and never runs backwards, as its low and high words. */
-  shader_clock: { result: pair, indices: { scope: 'subgroup' }, ...acts },
+  shader_clock: { result: pair, indices: { scope: 'subgroup' }, ...acts, needs: 'clocks' },
   /** Ends the invocation: GLSL's `discard`. It is no jump, so code may follow it. */
   terminate: acts,
   terminate_if: { sources: ['condition'], ...acts },

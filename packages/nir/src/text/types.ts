@@ -1,9 +1,17 @@
 /**
  * Types as text: `vec4`, `mat3<16, row>`, `[4, 16]float` (length, stride), `sampler2D`, and `$Name` for declared ones.
  */
-import { arrayType, isNumeric, structType, typeName } from '@tepui/core';
+import { arrayType, isNumeric, structType, typeName, type AbstractName } from '@tepui/core';
 import type { BaseType, ImageDim, PointerType, SpecExpression, StructField, StructType, Type } from '@tepui/core';
-import { allNumericTypes, baseTypes, counterType, stridedType } from '@tepui/core/unstable';
+import {
+  abstractType,
+  abstractTypeFault,
+  abstractTypes,
+  allNumericTypes,
+  baseTypes,
+  counterType,
+  stridedType,
+} from '@tepui/core/unstable';
 import { specExpression } from './attribute-rules.js';
 import { parseAttributes, printAttributes, printName } from './attributes.js';
 import { parseKnownAttributes, spellBitSets } from './format.js';
@@ -20,6 +28,10 @@ export class TypePrinter {
     if (type.kind === 'array') {
       const stride = type.stride ? `, ${type.stride}` : '';
       return `[${type.length}${stride}${printAttributes(type.specLength ?? {})}]${this.print(type.element)}`;
+    }
+    if (type.kind === 'abstract') {
+      const parts = [...(type.element ? [this.print(type.element)] : []), ...type.parameters.map(printParameter)];
+      return parts.length > 0 ? `${type.name}<${parts.join(', ')}>` : type.name;
     }
     if (type.kind !== 'struct' && type.kind !== 'pointer') return typeName(type);
     if (!this.names.has(type)) this.declare(type);
@@ -46,6 +58,13 @@ export class TypePrinter {
     });
     this.lines.push([`struct ${this.names.of(type)} {`, ...fields, '}'].join('\n'));
   }
+}
+
+function printParameter(parameter: SpecExpression): string {
+  if (parameter.kind === 'literal' && parameter.bitSize === 1) return String(parameter.value !== 0);
+  return parameter.kind === 'literal' && parameter.bitSize === 32
+    ? String(parameter.value)
+    : printAttributes(parameter).trim();
 }
 
 function opaqueTypes(): Type[] {
@@ -87,7 +106,7 @@ export class TypeParser {
       scanner.limit(depth + 1, deepestType, 'the nesting of a type');
       const length = scanner.count('an array length');
       const stride = scanner.accept(',') ? scanner.count('a stride') : 0;
-      const specLength = scanner.peek() === '{' ? this.specLength() : undefined;
+      const specLength = scanner.peek() === '{' ? this.specExpression() : undefined;
       scanner.expect(']');
       return arrayType(this.parse(depth + 1), length, stride, specLength);
     }
@@ -96,7 +115,9 @@ export class TypeParser {
       const { key } = parseUniqueName(scanner, '$');
       return this.structs.get(key) ?? scanner.unknown('structure', key, this.structs.keys());
     }
-    const type = this.builtIn(scanner.word('a type'));
+    const name = scanner.word('a type');
+    if (Object.hasOwn(abstractTypes, name)) return this.abstract(name as AbstractName);
+    const type = this.builtIn(name);
     if (!isNumeric(type) || !scanner.accept('<')) return type;
     const stride = scanner.count('a stride');
     const rowMajor = scanner.accept(',');
@@ -132,7 +153,33 @@ export class TypeParser {
     for (const pointer of this.pointers.values()) pointer.target();
   }
 
-  private specLength(): SpecExpression {
+  private abstract(name: AbstractName): Type {
+    const { scanner } = this;
+    let element: Type | undefined;
+    let parameters: SpecExpression[] = [];
+    if (scanner.accept('<')) {
+      if (abstractTypes[name].hasElement) {
+        element = this.builtIn(scanner.word('a type'));
+        scanner.accept(',');
+      }
+      parameters = scanner.list('>', () => this.parameter());
+    }
+    const type = abstractType(name, parameters, element);
+    const fault = abstractTypeFault(type);
+    return fault ? scanner.failBehind(fault) : type;
+  }
+
+  private parameter(): SpecExpression {
+    const { scanner } = this;
+    if (scanner.peek() === '{') return this.specExpression();
+    if (scanner.accept('true')) return { kind: 'literal', bitSize: 1, value: 1 };
+    if (scanner.accept('false')) return { kind: 'literal', bitSize: 1, value: 0 };
+    const value = scanner.count('a parameter');
+    scanner.limit(value, 2 ** 32 - 1, 'a parameter');
+    return { kind: 'literal', bitSize: 32, value };
+  }
+
+  private specExpression(): SpecExpression {
     const expression: unknown = parseAttributes(this.scanner);
     if (!specExpression.accepts(expression)) this.scanner.failBehind(`expected ${specExpression.wanted}`);
     return expression as SpecExpression;

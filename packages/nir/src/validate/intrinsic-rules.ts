@@ -1,6 +1,6 @@
 /** What an intrinsic's sources, result and indices must be like. */
 import { memberCount, typeName, type Type } from '@tepui/core';
-import { isOpaque } from '@tepui/core/unstable';
+import { isOpaque, sameType } from '@tepui/core/unstable';
 import type { DerefInstr, IntrinsicInstr, Value } from '../ir/instr.js';
 import { hasIndex, indicesOf } from '../ir/narrow.js';
 import { fullMask, valueShape } from '../ir/query.js';
@@ -51,8 +51,8 @@ const resourceSources = new Map<string, readonly Type['kind'][]>([
   ['sampler', ['image', 'sampler']],
 ]);
 
-export function checkSourceKind(op: string, name: string, source: Value): Complaint {
-  const wantsDeref = derefSources.includes(name);
+export function checkSourceKind(op: string, name: string, source: Value, derefs?: readonly string[]): Complaint {
+  const wantsDeref = derefSources.includes(name) || derefs?.includes(name);
   if (source.kind !== 'deref') return wantsDeref ? `the ${name} of ${op} must be a deref` : undefined;
   const { type, mode } = source.data;
   if (isOpaque(type) && mode !== 'uniform' && mode !== 'param') return `a ${typeName(type)} must be a uniform`;
@@ -63,7 +63,7 @@ export function checkSourceKind(op: string, name: string, source: Value): Compla
 
 function checkSignature(instr: IntrinsicInstr): Complaint {
   const { op, srcCount } = instr;
-  if (srcCount < op.requiredSources || srcCount > op.sources.length) {
+  if (srcCount < op.requiredSources || srcCount > op.mostSources) {
     return `${op.name} takes ${op.sources.join(', ') || 'no sources'}`;
   }
   const [components, bitSize] = op.result ?? [0, 0];
@@ -79,13 +79,14 @@ function checkSignature(instr: IntrinsicInstr): Complaint {
   const absent = Object.entries<unknown>({ ...op.indices }).find(([key, usual]) => typeof data[key] !== typeof usual);
   if (absent) return `index '${absent[0]}' of ${op.name} must be a ${typeof absent[1]}`;
 
-  for (let index = 0; index < srcCount; index++) {
+  const named = op.mostSources === Infinity ? Math.min(srcCount, op.sources.length - 1) : srcCount;
+  for (let index = 0; index < named; index++) {
     const [name, source] = [op.sources[index], instr.src(index)];
     const shape = wantedShape(instr, name, source);
     if (shape && shape !== shapeText(source)) {
       return `the ${name} of ${op.name} must be ${shape}, not ${shapeText(source)}`;
     }
-    const complaint = checkSourceKind(op.name, name, source);
+    const complaint = checkSourceKind(op.name, name, source, op.derefs);
     if (complaint) return complaint;
     const mask = name === 'value' && hasIndex(instr, 'writeMask') ? instr.data.writeMask : 1;
     if (mask === 0 || mask > fullMask(source.components)) {
@@ -148,6 +149,11 @@ function checkDerefAccess(instr: IntrinsicInstr): Complaint {
   const [deref, other] = instr.sources() as (Value | undefined)[];
   if (deref?.kind !== 'deref') return undefined;
   const { type } = deref.data;
+  if (op === intrinsics.copy_abstract && other?.kind === 'deref') {
+    return type.kind === 'abstract' && sameType(type, other.data.type)
+      ? undefined
+      : `${op.name} takes one abstract type`;
+  }
   if (op === intrinsics.copy_deref && other?.kind === 'deref') {
     const alike = type.kind === other.data.type.kind && memberCount(type) === memberCount(other.data.type);
     return alike ? undefined : `cannot copy a ${typeName(other.data.type)} to a ${typeName(type)}`;

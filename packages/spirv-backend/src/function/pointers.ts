@@ -155,7 +155,7 @@ function inDescriptor(e: Emitter, variable: Variable, path: readonly DerefInstr[
 /** SPIR-V forbids a constant index that is out of bounds, where the source only leaves the result undefined. */
 function constantIndex(step: DerefInstr, parent: Type): number | undefined {
   const index = constantUint(step.src(1));
-  const isOpen = parent.kind === 'array' && (parent.length === 0 || parent.specLength !== undefined);
+  const isOpen = memberCount(parent) === 0 || (parent.kind === 'array' && parent.specLength !== undefined);
   return index === undefined ? undefined : Math.min(index, (isOpen ? 2 ** 31 : memberCount(parent)) - 1);
 }
 

@@ -8,6 +8,7 @@ import {
   numericType,
   scalarCount,
   withoutArrays,
+  type AbstractType,
 } from '@tepui/core';
 import type {
   ArrayType,
@@ -24,6 +25,7 @@ import type {
 import { baseTypeOf, baseTypes, containsType } from '@tepui/core/unstable';
 import { decodeInt, encodeFloat, encodeInt } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
+import { abstractDeclarations } from '@tepui/spirv/unstable';
 import { imageCapabilities, imageDim, imageFormat } from './images.js';
 import type { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
@@ -54,7 +56,7 @@ export function dataFieldIndex({ fields }: StructType, index: number): number {
   return position;
 }
 
-const isData = (type: Type): boolean => isNumeric(type) || type.kind === 'pointer';
+const isData = (type: Type): boolean => isNumeric(type) || type.kind === 'pointer' || type.kind === 'abstract';
 const takesRoom = ({ type }: StructField): boolean => isData(type) || containsType(type, isData);
 
 /** How a scalar, a vector or an address is kept. A buffer holds no booleans. */
@@ -72,8 +74,8 @@ export class Types {
 
   constructor(
     private readonly module: ModuleBuilder,
-    /** Declares the length of an array that specialization decides. */
-    private readonly specLength: (length: SpecExpression) => Node,
+    /** Declares a length or a parameter that specialization may decide. */
+    private readonly specExpression: (expression: SpecExpression) => Node,
     /** Whether a storage buffer is a `BufferBlock` of the class `Uniform`, as before version 1.3. */
     private readonly bufferBlocks: boolean,
   ) {}
@@ -90,6 +92,7 @@ export class Types {
 
   /** With its offsets and strides if it is `inBuffer`, and otherwise without. */
   data(type: Type, inBuffer: boolean): Node {
+    if (type.kind === 'abstract') return this.abstract(type);
     if (type.kind !== 'array' && type.kind !== 'struct') return this.numeric(storedShape(type, inBuffer));
     const known = this.aggregates[Number(inBuffer)];
     const node =
@@ -102,7 +105,7 @@ export class Types {
   }
 
   array(element: Node, { length, specLength }: Pick<ArrayType, 'length' | 'specLength'>, stride = 0): Node {
-    const size = specLength ? [this.specLength(specLength)] : length ? [this.uint(length)] : [];
+    const size = specLength ? [this.specExpression(specLength)] : length ? [this.uint(length)] : [];
     const op = size.length > 0 ? 'TypeArray' : 'TypeRuntimeArray';
     return this.module.unique(op, undefined, [element, ...size], String(stride), (node) => {
       if (stride) this.module.decorate(node, 'ArrayStride', stride);
@@ -130,6 +133,13 @@ export class Types {
         if (inBuffer) decorateLayout(module, node, i, field, blockAccess);
       });
     });
+  }
+
+  abstract({ name, element, parameters }: AbstractType): Node {
+    const { op, capability } = abstractDeclarations[name];
+    this.module.require(capability);
+    const operands = parameters.map(this.specExpression);
+    return this.module.unique(op, undefined, element ? [this.data(element, false), ...operands] : operands);
   }
 
   /** The result type of an instruction that has two. */

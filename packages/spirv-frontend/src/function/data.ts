@@ -46,7 +46,7 @@ export interface Aggregate {
   readonly members: readonly Datum[];
 }
 
-/** An aggregate too large to take apart, in a variable that nothing writes again. */
+/** An aggregate too large to take apart, or a value of an abstract type, in a variable that nothing writes again. */
 export interface Snapshot {
   readonly kind: 'snapshot';
   readonly pointer: Pointer;

@@ -103,7 +103,8 @@ export function load(f: Frame, pointer: Pointer): Datum {
     return f.b.intrinsic(intrinsics.is_helper_invocation);
   }
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
-  const whole = (type.scalars > mostScalarsLoaded || type.hasSpecLength) && !type.hasOpaque && tryDeref(f, pointer);
+  const isIndivisible = type.hasSpecLength || type.plain.kind === 'abstract';
+  const whole = (type.scalars > mostScalarsLoaded || isIndivisible) && !type.hasOpaque && tryDeref(f, pointer);
   if (!whole && isSpecArray(type)) {
     const copy = temporary(f, 'loaded', type);
     forEachElement(f, type, (index) => store(f, step(f, copy, index), load(f, step(f, pointer, index))));
@@ -167,7 +168,7 @@ export function loadFromSnapshot(f: Frame, pointer: Pointer): Datum {
 function memberPointers(f: Frame, pointer: Pointer): Pointer[] {
   const { plain, scalars } = pointer.type;
   f.source.limit(scalars, mostScalarsInValue, 'the number of scalars in a value');
-  if (isSpecArray(pointer.type)) f.mismatch();
+  if (isSpecArray(pointer.type) || plain.kind === 'abstract') f.mismatch();
   f.source.check(plain.kind !== 'array' || plain.length > 0, 'a run-time array is not a value');
   return Array.from({ length: memberCount(plain) }, (_, i) => step(f, pointer, i));
 }

@@ -1,8 +1,16 @@
 /** Type declarations. */
-import { arrayType, isNumeric, numericType, structType } from '@tepui/core';
+import { arrayType, isNumeric, numericType, structType, type AbstractName } from '@tepui/core';
 import type { BitSize, ImageDim, ImageType, NumberClass, StructField, Type } from '@tepui/core';
-import { baseTypeOf, stridedType, voidType } from '@tepui/core/unstable';
+import {
+  abstractType,
+  abstractTypeFault,
+  abstractTypes,
+  baseTypeOf,
+  stridedType,
+  voidType,
+} from '@tepui/core/unstable';
 import type { Enumerant, Instruction } from '@tepui/spirv';
+import { abstractDeclarations } from '@tepui/spirv/unstable';
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';
 import { defaultExtent } from './spec-expressions.js';
@@ -92,9 +100,21 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
       if (plain.kind !== 'image' || plain.usage !== 'texture') return source.invalid('this image cannot be sampled');
       return make({ ...plain, usage: 'combined' });
     }
-    default:
-      return undefined;
+    default: {
+      const name = abstractNames.get(op);
+      return name && declareAbstract(module, id, name, operands);
+    }
   }
+}
+
+const abstractNames = new Map(Object.entries(abstractDeclarations).map(([name, { op }]) => [op, name as AbstractName]));
+
+function declareAbstract(module: Declarations, id: number, name: AbstractName, operands: readonly number[]): SpirvType {
+  const members = abstractTypes[name].hasElement ? [module.type(operands[0])] : [];
+  const parameters = operands.slice(members.length).map((operand) => module.constants.scalar(operand));
+  const type = abstractType(name, parameters, members.at(0)?.plain);
+  const fault = abstractTypeFault(type);
+  return fault ? module.source.invalid(fault) : describe(module, id, type, type, members);
 }
 
 export function pointerType(module: Declarations, id: number, storage: StorageClass, target: number): SpirvType {

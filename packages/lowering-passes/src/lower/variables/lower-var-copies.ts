@@ -25,6 +25,8 @@ function copy(b: Builder, destination: DerefInstr, source: DerefInstr, access: n
   const { type } = destination.data;
   if (valueShape(type)) {
     b.store(destination, b.load(source, access), undefined, access);
+  } else if (type.kind === 'abstract') {
+    b.intrinsic(intrinsics.copy_abstract, [destination, source]);
   } else if (type.kind === 'array' && (type.specLength || scalarCount(type) > maxUnrolledScalars)) {
     buildElementLoop(b, type, (index) =>
       copy(b, b.derefArray(destination, index), b.derefArray(source, index), access),

@@ -91,7 +91,7 @@ class Specializer {
 
   /** An array whose size is not fixed can only start with all of its elements alike. */
   private initializer(type: Type, scalars: readonly Bits[]): readonly Bits[] {
-    if (!isSpecSized(type)) return scalars;
+    if (!isSpecSized(type) || type.kind === 'abstract') return scalars;
     if (type.kind === 'array' && type.specLength) {
       const element = this.initializer(type.element, scalars.slice(0, scalarCount(type.element)));
       const length = element.length * this.positive(type.specLength, 'an array length');
@@ -117,13 +117,25 @@ class Specializer {
         type.fields.map((field) => ({ ...field, type: this.type(field.type) })),
       );
     }
+    if (type.kind === 'abstract') {
+      const parameters = type.parameters.map((parameter): SpecExpression => ({
+        kind: 'literal',
+        bitSize: parameter.bitSize,
+        value: this.evaluate(parameter),
+      }));
+      return { ...type, parameters };
+    }
     if (type.kind !== 'array') return type;
     const length = type.specLength ? this.positive(type.specLength, 'an array length') : type.length;
     return arrayType(this.type(type.element), length, type.stride);
   }
 
+  private evaluate(expression: SpecExpression): Bits {
+    return evaluateSpecExpression(expression, (id, bitSize) => this.given(id, bitSize));
+  }
+
   private positive(expression: SpecExpression, what: string): number {
-    const bits = evaluateSpecExpression(expression, (id, bitSize) => this.given(id, bitSize));
+    const bits = this.evaluate(expression);
     const value = Number(decodeInt(bits, expression.bitSize === 64 ? 64 : 32));
     if (value > 0 && value < 2 ** 31) return value;
     throw CompileError.of(

@@ -1,0 +1,14 @@
+/** How SPIR-V declares each abstract type. The operands are its element, if it has one, and then its parameters. */
+import type { AbstractName } from '@tepui/core';
+import type { Enumerant, Op } from './grammar.js';
+
+export interface AbstractDeclaration {
+  readonly op: Op;
+  readonly capability: Enumerant<'Capability'>;
+}
+
+export const abstractDeclarations: Readonly<Record<AbstractName, AbstractDeclaration>> = {
+  'cooperative-matrix': { op: 'TypeCooperativeMatrixKHR', capability: 'CooperativeMatrixKHR' },
+  'tensor-layout': { op: 'TypeTensorLayoutNV', capability: 'TensorAddressingNV' },
+  'tensor-view': { op: 'TypeTensorViewNV', capability: 'TensorAddressingNV' },
+};
