@@ -44,7 +44,13 @@ function rewritten(body) {
     ${body}
     OpReturn
     OpFunctionEnd`;
-  return compile({ sources: [{ name: 'test.spvasm', text }], target: 'spirv', validate: true }).shaders[0].assembly();
+  const sources = [{ name: 'test.spvasm', text }];
+  return compile({
+    sources,
+    target: 'spirv',
+    targetOptions: { env: 'vulkan1.0' },
+    validate: true,
+  }).shaders[0].assembly();
 }
 
 const stored = 'OpStore %p %x';
@@ -52,7 +58,7 @@ const texel = (operands) => `%t = OpImageRead %vec4 %handle %zero ${operands}
   %x = OpCompositeExtract %float %t 0
   ${stored}`;
 
-describe('an access of the Vulkan memory model', () => {
+describe('an access of the Vulkan memory model, for a version that has only GLSL450', () => {
   it.each([
     [`%x = OpLoad %float %p MakePointerVisible|NonPrivatePointer %queue\n${stored}`, /MemberDecorate \S+ 0 Coherent/],
     [`%x = OpLoad %float %p NonPrivatePointer\n${stored}`, /MemberDecorate \S+ 0 Coherent/],

@@ -1,7 +1,7 @@
 /** What only Tepui's own packages use: the parts of the front ends and of single passes that live with the IR. */
 export * from './index.js';
 
-export { atomicAccess, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
+export { atomicAccess, coherenceOf, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
 export { systemValueShapes } from './ir/builtins.js';
 export { computesVector } from './ir/census.js';
 export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';

@@ -94,7 +94,18 @@ export const Access = {
   nonUniform: 32,
   /** A load or a store that is indivisible. It is `coherent` and `volatile` too. */
   atomic: 64,
+  /** These two narrow `coherent`, and a target may ignore them. Only the invocation's own workgroup need see the access. */
+  inWorkgroup: 128,
+  /** Others need see it only once a barrier has ordered it. */
+  byBarriers: 256,
 } as const;
+
+/** The union of two sets of `Access` bits. Where both are coherent, the wider coherence holds. */
+export function joinAccess(a: number, b: number): number {
+  if (!(a & b & Access.coherent)) return a | b;
+  const narrowing = Access.inWorkgroup | Access.byBarriers;
+  return ((a | b) & ~narrowing) | Math.min(a & narrowing, b & narrowing);
+}
 
 /** A member of a structure or a block. */
 export interface StructField {

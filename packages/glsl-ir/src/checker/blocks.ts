@@ -1,7 +1,7 @@
 /** Interface blocks: what all kinds share, and those that live in memory. */
 import { Access, layOut, structType } from '@tepui/core';
 import type { Packing, PointerType, StructField, StructType, Type } from '@tepui/core';
-import { alignUp, voidType } from '@tepui/core/unstable';
+import { alignUp, joinAccess, voidType } from '@tepui/core/unstable';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { packingNames } from '../language/layout-names.js';
@@ -173,7 +173,7 @@ function blockContents(
       if (offset.value < end) c.error(offset.token, `${subject} lies before the end of the previous member, at ${end}`);
     }
     end = alignUp(offset?.value ?? end, Math.max(natural.align, align ?? 1)) + natural.size;
-    const access = q.access | block.access;
+    const access = joinAccess(q.access, block.access);
     if (access & Access.writeonly) c.hasWriteOnlyBuffers = true;
     const precise = q.get('precise') !== undefined;
     return { name: name.text, type, offset: offset?.value, align, rowMajor, access, precise };

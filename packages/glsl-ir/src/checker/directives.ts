@@ -75,6 +75,8 @@ function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boole
   const stage = /^shader_stage \( (\w+) \)$/.exec(text)?.[1];
   if (stage && stage !== language.stage.replace('-', '')) {
     c.reporter.ignore(name, `this pragma has no effect: the source is read as a ${language.stage} shader`);
+  } else if (text === 'use_vulkan_memory_model' && language.api === 'vulkan') {
+    c.unit.layout.memoryModel = 'vulkan';
   } else if (text === 'STDGL invariant ( all )' && language.atLeast(120, 100)) {
     makeAllInvariant(c, name);
   } else if (/^(STDGL|invariant)\b/.test(text)) {

@@ -42,6 +42,8 @@ export function orderingOf({ signature, operands }: BuiltinCall): Ordering {
 
 export function checkOrdering(c: Context, call: BuiltinCall): void {
   const { name } = call.signature;
-  const needed = shortcoming(name, orderingOf(call));
+  const given = orderingOf(call);
+  if (given.scope === ordering.ScopeDevice) c.unit.layout.deviceScope = true;
+  const needed = shortcoming(name, given);
   if (needed) c.error(call.location, `'${name}' needs ${needed}`);
 }

@@ -1,6 +1,6 @@
 /** The qualifiers of one declaration, and the rules on them that do not depend on what is declared. */
 import { Access, isNumeric, typeName, withoutArrays, type SourceLocation, type Type } from '@tepui/core';
-import { isOpaque } from '@tepui/core/unstable';
+import { isOpaque, joinAccess } from '@tepui/core/unstable';
 import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { scopedCoherence } from '../language/keywords.js';
@@ -80,16 +80,21 @@ export class Qualifiers {
   }
 }
 
-/** Coherence at any scope is had by coherence at the widest. */
-function accessBit({ text }: Token): number {
-  return text in Access ? Access[text as keyof typeof Access] : Access.coherent;
+const narrowCoherence: Readonly<Partial<Record<string, number>>> = {
+  workgroupcoherent: Access.inWorkgroup,
+  subgroupcoherent: Access.inWorkgroup,
+  nonprivate: Access.byBarriers,
+};
+
+function accessBits({ text }: Token): number {
+  return text in Access ? Access[text as keyof typeof Access] : Access.coherent | (narrowCoherence[text] ?? 0);
 }
 
 /** Takes away a memory qualifier that is allowed on a declaration, but changes nothing there. */
 export function dropQualifier(q: Qualifiers, text: 'restrict' | 'nonprivate'): void {
   const index = q.words.findIndex((word) => word.text === text);
   if (index < 0) return;
-  q.access &= ~accessBit(q.words.splice(index, 1)[0]);
+  q.access &= ~accessBits(q.words.splice(index, 1)[0]);
   q.categories.splice(index, 1);
 }
 
@@ -106,7 +111,8 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   const earlier = q.get(category);
   if (category === 'precise') c.unit.usesPrecise = true;
   if (category === 'memory') {
-    q.access |= accessBit(word);
+    q.access = joinAccess(q.access, accessBits(word));
+    if (word.text === 'devicecoherent') c.unit.layout.deviceScope = true;
   } else if (category === 'nonuniform') {
     q.access |= Access.nonUniform;
   } else if (earlier && category === 'layout') {

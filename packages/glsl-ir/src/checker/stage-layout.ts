@@ -62,6 +62,7 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
   earlyFragmentTests: "'early_fragment_tests'",
   interlock: 'the interlock', derivativeGroup: 'the derivative group', reconvergence: 'reconvergence',
+  memoryModel: 'the memory model', deviceScope: 'the device scope',
   originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
   depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'", blendEquations: "'blend_support'",
 };

@@ -49,6 +49,9 @@ export interface StageLayout {
   /** From the attributes of `main`. */
   reconvergence?: ShaderInfo['reconvergence'];
   originUpperLeft?: boolean;
+  memoryModel?: ShaderInfo['memoryModel'];
+  /** Whether the source has `devicecoherent` or `gl_ScopeDevice`. */
+  deviceScope?: boolean;
   pixelCenterInteger?: boolean;
   depth?: 'depth_any' | 'depth_greater' | 'depth_less' | 'depth_unchanged';
   /** Without `blend_support_`. */

@@ -90,6 +90,8 @@ export function translateInfo(shader: GlslShader): ShaderInfo {
   if (interlock) info.interlock = interlock;
   if (derivativeGroup) info.derivativeGroup = derivativeGroup;
   if (reconvergence) info.reconvergence = reconvergence;
+  const { memoryModel, deviceScope } = shader.layout;
+  if (memoryModel) Object.assign(info, { memoryModel }, deviceScope && { deviceScope });
   const strides = xfbStrides(shader);
   if (strides.length > 0) info.xfbStrides = strides;
   const specConstants = reflectSpecConstants(shader);

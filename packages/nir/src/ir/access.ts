@@ -1,5 +1,6 @@
 /** The qualifiers under which an instruction reaches memory. The manual's page on memory says what they mean. */
 import { Access } from '@tepui/core';
+import { joinAccess } from '@tepui/core/unstable';
 import type { IntrinsicInstr, Value } from './instr.js';
 import { hasIndex } from './narrow.js';
 
@@ -13,10 +14,10 @@ const unchanging = Access.readonly | Access.restrict;
 export function declaredAccess(deref: Value): number {
   let access = 0;
   for (let link = deref; link.kind === 'deref' && link.op !== 'cast'; link = link.src(0)) {
-    if (link.op === 'var') return access | (link.data.variable?.access ?? 0);
+    if (link.op === 'var') return joinAccess(access, link.data.variable?.access ?? 0);
     const parent = link.src(0);
     if (parent.kind === 'deref' && parent.data.type.kind === 'struct') {
-      access |= parent.data.type.fields[link.data.field].access ?? 0;
+      access = joinAccess(access, parent.data.type.fields[link.data.field].access ?? 0);
     }
   }
   return access;
@@ -24,12 +25,19 @@ export function declaredAccess(deref: Value): number {
 
 /** An instruction's own `Access` bits, with those that are declared for its first source. The same at any level of lowering. */
 export function accessOf(instr: IntrinsicInstr): number {
-  return hasIndex(instr, 'access') ? instr.data.access | declaredAccess(instr.src(0)) : 0;
+  return hasIndex(instr, 'access') ? joinAccess(instr.data.access, declaredAccess(instr.src(0))) : 0;
 }
 
 /** Whether other invocations may watch or change what an access with these bits reaches, at any time. */
 export function isCoherent(access: number): boolean {
   return (access & watched) !== 0;
+}
+
+/** The invocations that must see an access with these bits, or be seen by it, with no barrier to flush a cache. */
+export function coherenceOf(access: number): 'none' | 'workgroup' | 'device' {
+  if (access & Access.volatile) return 'device';
+  if (!(access & Access.coherent) || access & Access.byBarriers) return 'none';
+  return access & Access.inWorkgroup ? 'workgroup' : 'device';
 }
 
 /**

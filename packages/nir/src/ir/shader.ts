@@ -21,6 +21,11 @@ export interface ShaderInfo {
   sharedSize?: number;
   scratchSize?: number;
 
+  /** The source is written in the Vulkan memory model, which SPIR-V output then keeps. */
+  memoryModel?: 'vulkan';
+  /** In that model, the source names the scope of the whole device. Otherwise `device` need only be a queue family. */
+  deviceScope?: boolean;
+
   /** The sizes of float whose results must be rounded to nearest, where a device might round towards zero. */
   roundsToNearest?: readonly number[];
   /** How strictly invocations must come together again, where a device might keep them apart. */

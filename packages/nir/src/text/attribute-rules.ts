@@ -72,6 +72,7 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   specConstants: listOf(record({ id: word, name: text, type: text, value: text })),
   subroutines: listOf(record({ name: text, index: word })),
   sharedSize: word, scratchSize: word,
+  memoryModel: oneOf('vulkan'), deviceScope: flag,
   roundsToNearest: listOf(oneOf(16, 32, 64)), reconvergence: oneOf('subgroup-uniform', 'maximal'),
   xfbStrides: listOf(word), blendEquations: listOf(text),
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),

@@ -76,3 +76,29 @@ describe.each(['rdna3', 'spirv'])('for %s', (target) => {
     expect(loadsIn(buffer('readonly restrict'), body, 'opengl')).toBe(1);
   });
 });
+
+describe('the caches of RDNA3', () => {
+  function memoryCode(qualifier, barrier) {
+    const text = `#version 450
+      #extension GL_KHR_memory_scope_semantics : require
+      layout(local_size_x = 128) in; layout(binding = 0) ${qualifier} buffer B { uint x[]; };
+      void main() { uint i = gl_LocalInvocationIndex; x[i] = i; ${barrier}; x[i + 128u] = x[i ^ 64u]; }`;
+    const [shader] = compile({ sources: [{ name: 'a.comp', text }], api: 'vulkan', target: 'rdna3' }).shaders;
+    return shader
+      .assembly()
+      .match(/buffer_load|glc|s_waitcnt_vscnt|s_barrier|buffer_gl._inv/g)
+      .join(' ');
+  }
+  const meet = (scope) =>
+    `controlBarrier(gl_ScopeWorkgroup, gl_Scope${scope}, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease)`;
+
+  it.each([
+    ['nonprivate', 'Workgroup', 's_waitcnt_vscnt s_barrier buffer_gl0_inv buffer_load'],
+    ['workgroupcoherent', 'Workgroup', 's_waitcnt_vscnt s_barrier buffer_gl0_inv buffer_load glc'],
+    ['nonprivate', 'QueueFamily', 's_waitcnt_vscnt s_barrier buffer_gl1_inv buffer_gl0_inv buffer_load'],
+    ['devicecoherent', 'Device', 's_waitcnt_vscnt s_barrier buffer_gl1_inv buffer_gl0_inv buffer_load glc'],
+    ['subgroupcoherent', 'Subgroup', 's_barrier buffer_load glc'],
+  ])('are passed or emptied for %s memory and a barrier of the scope %s', (qualifier, scope, expected) => {
+    expect(memoryCode(qualifier, meet(scope))).toBe(expected);
+  });
+});

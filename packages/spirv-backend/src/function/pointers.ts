@@ -62,7 +62,7 @@ export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
     target: e.types.data(type, isBuffer(storage)),
     nonUniform: false,
   });
-  if (!variable && undeclaredAccess(access, declaredAccess(deref))) {
+  if (!variable && !e.module.hasVulkanModel && undeclaredAccess(access, declaredAccess(deref))) {
     const wrapper = path[0].data.type.kind === 'struct' ? [] : [e.types.int(0)];
     return within(coherentlyAddressed(e, path[0]), 'PhysicalStorageBuffer', indicesOf(e, path, 1, wrapper));
   }

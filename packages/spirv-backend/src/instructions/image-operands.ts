@@ -9,9 +9,9 @@ import type { Node, Operand } from '../module/node.js';
 /** In the order of their bits. */
 export type ImageOperands = readonly [name: Enumerant<'ImageOperands'>, ...values: (Node | undefined)[]][];
 
-/** The mask and the values of those that are given. */
+/** The mask and the values of those that are given. One that takes no value always is. */
 export function imageOperands(candidates: ImageOperands): Operand[] {
-  const given = candidates.filter(([, value]) => value !== undefined);
+  const given = candidates.filter((operand) => operand.length === 1 || operand[1] !== undefined);
   const mask = given.reduce((all, [name]) => all | enumValue('ImageOperands', name), 0);
   return mask === 0 ? [] : [mask, ...given.flatMap(([, ...values]) => values.flatMap((value) => value ?? []))];
 }

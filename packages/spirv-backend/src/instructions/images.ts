@@ -1,12 +1,13 @@
 /** Storage images and input attachments. */
 import { Access, numericType, type NumericType } from '@tepui/core';
-import { constantUint, namedSource, type ImageInstr, type Intrinsic } from '@tepui/nir';
+import { accessOf, constantUint, namedSource, type ImageInstr, type Intrinsic } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo } from '../function/pointers.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node, Operand } from '../module/node.js';
 import { imageOperands, loadHandle, resourceDeref, texelInstruction } from './image-operands.js';
 import type { EmitIntrinsic, Intrinsics } from './intrinsic.js';
+import { texelOrdering } from './memory-model.js';
 import { atomic, atomicInstruction, type AtomicPlace } from './memory.js';
 
 type TexelAccess = Intrinsic<'image_load' | 'image_sparse_load' | 'image_store'>;
@@ -30,6 +31,7 @@ function texelOperands(e: Emitter, instr: TexelAccess, formatless: Capability): 
   const options = imageOperands([
     ['Lod', hasLod ? e.index(lod) : undefined],
     ['Sample', multisampled ? e.index(namedSource(instr, 'sample')) : undefined],
+    ...texelOrdering(e, accessOf(instr), instr.components > 0 ? 'read' : 'write'),
   ]);
   return [image(e, instr), e.index(namedSource(instr, 'coord')), options];
 }

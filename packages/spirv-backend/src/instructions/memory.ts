@@ -1,39 +1,32 @@
 /** Loads, stores, atomics and barriers. */
 import { Access, isNumeric, numericType } from '@tepui/core';
-import { componentBytes } from '@tepui/core/unstable';
 import {
   accessOf,
   asDeref,
   constantBits,
   constantUint,
   fullMask,
-  Memory,
   type AtomicOp,
   type DerefInstr,
   type Intrinsic,
   type VariableMode,
   type WithIndices,
 } from '@tepui/nir';
-import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
+import { type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { placeOf, pointerTo, type Place } from '../function/pointers.js';
 import type { Node } from '../module/node.js';
 import { shapeOf } from '../module/types.js';
-import { scopeOperand, type EmitIntrinsic, type Intrinsics } from './intrinsic.js';
+import { type EmitIntrinsic, type Intrinsics } from './intrinsic.js';
+import { atomicSemantics, barrier, memoryOperands, memoryScope } from './memory-model.js';
 
 const readOnly: ReadonlySet<VariableMode> = new Set(['input', 'uniform', 'ubo', 'push-constant']);
-
-function memoryOperands({ storage, target }: Place, access: number): number[] {
-  const volatile = access & Access.volatile ? enumValue('MemoryAccess', 'Volatile') : 0;
-  if (storage !== 'PhysicalStorageBuffer' || !target.numeric) return volatile ? [volatile] : [];
-  return [volatile | enumValue('MemoryAccess', 'Aligned'), componentBytes(target.numeric)];
-}
 
 function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
   if (readOnly.has(deref.data.mode)) return loadConstant(e, deref, access);
   const place = placeOf(e, deref, access);
   if (access & Access.atomic) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
-  return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(place, access)]);
+  return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(e, place, access, 'read')]);
 }
 
 function loadConstant(e: Emitter, deref: DerefInstr, access: number): Node {
@@ -64,7 +57,7 @@ const store: EmitIntrinsic<Intrinsic<'store_deref'>> = (e, instr) => {
   if (value.shape !== shape)
     value = e.compute('Select', shape, value, e.types.splat(shape, 1), e.types.splat(shape, 0));
   const write = (stored: Node, component?: number): Node =>
-    e.effect('Store', [pointerTo(e, place, component), stored, ...memoryOperands(place, access)]);
+    e.effect('Store', [pointerTo(e, place, component), stored, ...memoryOperands(e, place, access, 'write')]);
   if (access & Access.atomic) return atomicInstruction(e, 'AtomicStore', pointerTo(e, place), place, [value]);
   if (writeMask === fullMask(shape.rows)) return write(value);
 
@@ -105,9 +98,9 @@ export function atomicInstruction(
   operands: Node[],
 ): Node {
   if (target.numeric?.bitSize === 64 && target.numeric.class !== 'float') e.module.require('Int64Atomics');
-  const relaxed = e.types.uint(0);
+  const relaxed = atomicSemantics(e);
   const semantics = op === 'AtomicCompareExchange' ? [relaxed, relaxed] : [relaxed];
-  const scope = scopeOperand(e, storage === 'Workgroup' ? 'workgroup' : 'device');
+  const scope = memoryScope(e, storage === 'Workgroup' ? 'workgroup' : 'device');
   return e.effect(op, [pointer, scope, ...semantics, ...operands], op === 'AtomicStore' ? undefined : target);
 }
 
@@ -143,27 +136,6 @@ export function atomic(
 const derefAtomic: EmitIntrinsic<WithIndices<'atomic'>> = (e, instr) => {
   const place = placeOf(e, asDeref(instr.src(0)), accessOf(instr) & Access.nonUniform);
   return atomic(e, instr, pointerTo(e, place), place, 1);
-};
-
-const memoryKinds: readonly [number, Enumerant<'MemorySemantics'>][] = [
-  [Memory.buffer, 'UniformMemory'],
-  [Memory.shared, 'WorkgroupMemory'],
-  [Memory.image, 'ImageMemory'],
-];
-
-const barrier: EmitIntrinsic<Intrinsic<'barrier'>> = (e, { data: { execution, scope, memory } }) => {
-  const { stage } = e.context.shader;
-  const kinds = memoryKinds.filter(([bit]) => memory & bit && (bit !== Memory.shared || stage === 'compute'));
-  const semantics = kinds.reduce((all, [, name]) => all | enumValue('MemorySemantics', name), 0);
-  // Only compute shaders have workgroup memory scope; a control barrier orders tessellation outputs by itself.
-  const reach = semantics === 0 ? 'none' : scope === 'workgroup' && stage !== 'compute' ? 'device' : scope;
-  const order = [
-    scopeOperand(e, reach),
-    e.types.uint(semantics && semantics | enumValue('MemorySemantics', 'AcquireRelease')),
-  ];
-  if (execution === 'subgroup' || reach === 'subgroup') e.module.require('GroupNonUniform');
-  if (execution !== 'none') return e.effect('ControlBarrier', [scopeOperand(e, execution), ...order]);
-  return semantics === 0 ? order[1] : e.effect('MemoryBarrier', order);
 };
 
 export const memory: Intrinsics = {

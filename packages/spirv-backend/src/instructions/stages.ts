@@ -24,7 +24,10 @@ export function systemValue(e: Emitter, name: SystemValue): Node {
   e.systemValues.set(name, variable);
   const [base, target] = [e.interface.place(variable).variable, e.types.numeric(shape)];
   const indices = isArray ? [e.types.int(0)] : [];
-  return e.pure('Load', target, [pointerTo(e, { base, indices, storage: 'Input', target, nonUniform: false })]);
+  const pointer = pointerTo(e, { base, indices, storage: 'Input', target, nonUniform: false });
+  // The Vulkan memory model says on each load what GLSL450 says on the variable.
+  const isVolatile = name === 'helper_invocation' && e.module.hasVulkanModel;
+  return e.pure('Load', target, isVolatile ? [pointer, enumValue('MemoryAccess', 'Volatile')] : [pointer]);
 }
 
 const derivative =

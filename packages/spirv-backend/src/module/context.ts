@@ -32,6 +32,8 @@ export class Context {
   ) {
     this.findsIdioms = findsIdioms;
     this.module = new ModuleBuilder(version, (what) => this.unsupported(what));
+    // Earlier versions lack that model, and GLSL450 promises as much.
+    if (shader.info.memoryModel && version >= '1.3') this.module.require('VulkanMemoryModel');
     const bufferBlocks = version < '1.3' && !shader.variables.some(isByteBuffer);
     this.types = new Types(this.module, (length) => this.specConstants.expression(length), bufferBlocks);
     this.specConstants = new SpecConstants(this.module, this.types, shader.info.specConstants ?? []);

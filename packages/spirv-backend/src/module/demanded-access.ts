@@ -8,7 +8,7 @@ export function undeclaredAccess(access: number, declared: number): number {
 }
 
 /**
- * In NIR, and in the Vulkan memory model, one access can be coherent. In the model that we write only a declaration can,
+ * In NIR, and in the Vulkan memory model, one access can be coherent. In GLSL450 only a declaration can,
  * so a variable gets the bits of all its accesses.
  */
 export function demandedAccess({ entry }: Shader): ReadonlyMap<Variable | null, number> {

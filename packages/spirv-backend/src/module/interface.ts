@@ -42,7 +42,8 @@ export class Interface {
       module.require(capability);
       if (name === 'ViewportIndex') module.require('MultiViewport');
       // From version 1.6 on, a demotion changes this variable.
-      if (name === 'HelperInvocation' && module.version >= '1.6') module.decorate(node, 'Volatile');
+      if (name === 'HelperInvocation' && module.version >= '1.6' && !module.hasVulkanModel)
+        module.decorate(node, 'Volatile');
       module.decorate(node, 'BuiltIn', enumValue('BuiltIn', name));
     } else {
       module.name(node, variable.name);

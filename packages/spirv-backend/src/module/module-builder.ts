@@ -44,6 +44,7 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   StorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
   StoragePushConstant8: 'SPV_KHR_8bit_storage',
   UniformAndStorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
+  VulkanMemoryModel: 'SPV_KHR_vulkan_memory_model',
 };
 
 /** A name, a decoration or an execution mode, which is written if its target is. Its first operand is the target's id. */
@@ -110,6 +111,10 @@ export class ModuleBuilder {
     if (this.version < '1.3' && capability?.startsWith('GroupNonUniform'))
       this.unsupported(`subgroup operations in SPIR-V ${this.version}: they need Vulkan 1.1 and SPIR-V 1.3`);
     if (capability) this.capabilities.add(capability);
+  }
+
+  get hasVulkanModel(): boolean {
+    return this.capabilities.has('VulkanMemoryModel');
   }
 
   /** For an extension that has no capability. */
@@ -203,7 +208,10 @@ export class ModuleBuilder {
     if (this.glsl.needed) instructions.push(withIds(this.glsl));
     const addressing = this.capabilities.has('PhysicalStorageBufferAddresses') ? 'PhysicalStorageBuffer64' : 'Logical';
     instructions.push(
-      plain('MemoryModel', [enumValue('AddressingModel', addressing), enumValue('MemoryModel', 'GLSL450')]),
+      plain('MemoryModel', [
+        enumValue('AddressingModel', addressing),
+        enumValue('MemoryModel', this.hasVulkanModel ? 'Vulkan' : 'GLSL450'),
+      ]),
     );
     return instructions;
   }

@@ -10,7 +10,7 @@ import { demandedAccess } from './demanded-access.js';
 import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
 import { flatSpecLength } from './spec-constants.js';
-import { accessDecorations, type StorageClass } from './types.js';
+import { decorationsOf, type StorageClass } from './types.js';
 
 /** A variable that holds one descriptor, or an array of them with a single dimension. */
 export interface Descriptors {
@@ -133,7 +133,7 @@ export class Storage {
     if (image.kind === 'image' && image.dim === 'subpass') {
       module.decorate(node, 'InputAttachmentIndex', variable.index);
     } else if (elementType.kind === 'image' && elementType.usage === 'storage') {
-      for (const [bit, name] of accessDecorations) if (this.accessOf(variable) & bit) module.decorate(node, name);
+      for (const name of decorationsOf(module, this.accessOf(variable))) module.decorate(node, name);
     }
     if (
       mayOverlap(variable) &&

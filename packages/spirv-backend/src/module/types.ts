@@ -32,13 +32,19 @@ import type { Node } from './node.js';
 
 export type StorageClass = Enumerant<'StorageClass'>;
 
-export const accessDecorations: readonly [number, Enumerant<'Decoration'>][] = [
+const accessDecorations: readonly [number, Enumerant<'Decoration'>][] = [
   [Access.coherent | Access.volatile, 'Coherent'],
   [Access.volatile, 'Volatile'],
   [Access.restrict, 'Restrict'],
   [Access.readonly, 'NonWritable'],
   [Access.writeonly, 'NonReadable'],
 ];
+
+/** What a declaration with these `Access` bits is decorated with. In the Vulkan model only accesses are coherent. */
+export function decorationsOf(module: ModuleBuilder, access: number): Enumerant<'Decoration'>[] {
+  const declared = module.hasVulkanModel ? access & ~(Access.coherent | Access.volatile) : access;
+  return accessDecorations.filter(([bit]) => declared & bit).map(([, name]) => name);
+}
 
 export function shapeOf(numberClass: NumberClass, bitSize: BitSize, components = 1): NumericType {
   return numericType(baseTypeOf(bitSize === 1 ? 'bool' : numberClass, bitSize), components);
@@ -274,5 +280,5 @@ function decorateLayout(
   }
   const access = (field.access ?? 0) | blockAccess;
   if (access === 0) return;
-  for (const [bit, name] of accessDecorations) if (access & bit) module.decorateMember(struct, index, name);
+  for (const name of decorationsOf(module, access)) module.decorateMember(struct, index, name);
 }

@@ -5,6 +5,7 @@ import type { Value } from '@tepui/nir';
 import { enumName, type Enumerant } from '@tepui/spirv';
 import { aggregate, imageTypeOf, type Datum, type Handle, type Pointer } from '../function/data.js';
 import type { Frame } from '../function/frame.js';
+import { coherence } from './coherence.js';
 
 type Name = Enumerant<'ImageOperands'>;
 
@@ -35,9 +36,9 @@ export function readImageOperands(f: Frame, maskIndex: number): ImageOperands {
 }
 
 /** As a set of `Access` bits. */
-export function texelAccess(operands: ImageOperands): number {
-  const isPublic = operands.MakeTexelAvailable ?? operands.MakeTexelVisible ?? operands.NonPrivateTexel;
-  return (isPublic ? Access.coherent : 0) | (operands.VolatileTexel ? Access.volatile : 0);
+export function texelAccess(f: Frame, operands: ImageOperands): number {
+  const scopes = [operands.MakeTexelAvailable, operands.MakeTexelVisible];
+  return coherence(f, operands.NonPrivateTexel !== undefined, scopes) | (operands.VolatileTexel ? Access.volatile : 0);
 }
 
 export function handleOperand(f: Frame, index: number): Handle {

@@ -1,6 +1,6 @@
 /** Storage images, and the queries of any image. */
 import { coordinateCount, type BitSize, type ImageType } from '@tepui/core';
-import { baseTypes } from '@tepui/core/unstable';
+import { baseTypes, joinAccess } from '@tepui/core/unstable';
 import { intrinsics, type Value } from '@tepui/nir';
 import { imageTypeOf, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
@@ -20,7 +20,7 @@ import { queryTexture } from './sampling.js';
 
 export function imageIndices(f: Frame, image: Pointer, operands: ImageOperands = {}) {
   const { dim, arrayed, multisampled, texel } = imageType(f, image, true);
-  const access = image.access | (variableOf(image)?.variable.access ?? 0) | texelAccess(operands);
+  const access = joinAccess(image.access | (variableOf(image)?.variable.access ?? 0), texelAccess(f, operands));
   const type = operands.SignExtend ? 'int' : operands.ZeroExtend ? 'uint' : baseTypes[texel].class;
   return { dim, arrayed, multisampled, format: image.type.format ?? 'none', type, access };
 }

@@ -1,12 +1,13 @@
 /** Variables, access chains, loads and stores. */
 import { Access } from '@tepui/core';
-import { sameType } from '@tepui/core/unstable';
+import { joinAccess, sameType } from '@tepui/core/unstable';
 import { intrinsics } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { pointerTo, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
 import { addressOf, deref, load, pointerOperand, step, store, temporary, variableOf } from '../function/pointers.js';
 import { accessOf } from '../module/annotations.js';
+import { coherence } from './coherence.js';
 import { loadRaw, rawAccessChain, storeRaw } from './raw-access.js';
 
 /** Gives a variable the initial value that the current `OpVariable` names, if it names one. */
@@ -72,9 +73,14 @@ function accessed(f: Frame, pointer: Pointer, maskIndex: number): Pointer {
   const mask = f.source.operands.at(maskIndex) ?? 0;
   let { access } = pointer;
   if (mask & flag('Volatile')) access |= Access.volatile;
-  // A barrier may make a non-private access visible to other invocations, so it is coherent. Shared memory always is.
-  const isPublic = mask & (flag('MakePointerAvailable') | flag('MakePointerVisible') | flag('NonPrivatePointer'));
-  if (isPublic && variableOf(pointer)?.variable.mode !== 'shared') access |= Access.coherent;
+  // Shared memory is always coherent.
+  if (mask !== 0 && variableOf(pointer)?.variable.mode !== 'shared') {
+    let next = maskIndex + (mask & flag('Aligned') ? 2 : 1);
+    const scopes = [flag('MakePointerAvailable'), flag('MakePointerVisible')].map((bit) =>
+      mask & bit ? next++ : undefined,
+    );
+    access = joinAccess(access, coherence(f, (mask & flag('NonPrivatePointer')) !== 0, scopes));
+  }
   return access === pointer.access ? pointer : { ...pointer, access };
 }
 

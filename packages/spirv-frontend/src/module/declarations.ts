@@ -39,6 +39,7 @@ export class Declarations {
   readonly strings = new Map<number, string>();
   /** The constant that is decorated as the workgroup size. */
   workgroupSize: number | undefined = undefined;
+  hasVulkanModel = false;
   private readonly types = new Map<number, SpirvType>();
 
   constructor(
@@ -106,6 +107,7 @@ export class Declarations {
       }
       case 'MemoryModel':
         if (/^Physical\d/.test(source.enumerant('AddressingModel', 0))) source.unsupported('physical addressing');
+        this.hasVulkanModel = source.enumerant('MemoryModel', 1) === 'Vulkan';
         return;
       case 'String':
       case 'ExtInstImport':

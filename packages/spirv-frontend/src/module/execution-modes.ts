@@ -130,6 +130,10 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
       }
     }
   }
+  if (module.hasVulkanModel) {
+    info.memoryModel = 'vulkan';
+    if (module.capabilities.has('VulkanMemoryModelDeviceScope')) info.deviceScope = true;
+  }
   if (module.workgroupSize !== undefined) size = constants.scalars(constants.get(module.workgroupSize));
   if (entry.stage === 'compute') Object.assign(info, workgroupInfo(source, size));
   return { info, floatControls };

@@ -1,6 +1,16 @@
 /** Loads, stores and atomics on buffers, shared memory, scratch memory and device addresses. */
 import { Access } from '@tepui/core';
-import { hasIndex, is, namedSource, uses, type IntrinsicInstr, type Value, type WithIndices } from '@tepui/nir';
+import {
+  accessOf,
+  hasIndex,
+  is,
+  namedSource,
+  uses,
+  type IntrinsicInstr,
+  type Value,
+  type WithIndices,
+} from '@tepui/nir';
+import { coherenceOf } from '@tepui/nir/unstable';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import {
   accessesBySize,
@@ -135,11 +145,14 @@ export function access(
 const isCoherent = (instr: IntrinsicInstr): boolean =>
   hasIndex(instr, 'access') && (instr.data.access & (Access.coherent | Access.volatile)) !== 0;
 
-/** Sets what a load must stay in order with. A coherent one keeps its place as a store does, and misses the near caches. */
+/**
+ * Sets what a load must stay in order with. A coherent one keeps its place as a store does. It misses the near caches,
+ * unless it counts on barriers, which empty them.
+ */
 export function markLoad(load: Instr<LaneAccess>, instr: IntrinsicInstr): void {
   const effect = isCoherent(instr) ? 'writes' : instr.op.effect(instr);
   load.effects = effect === 'pure' ? 0 : effect === 'reads' ? Effect.reads : Effect.writes;
-  if (isCoherent(instr) && load.op.unit === 'vmem') load.data.flags |= Flag.glc;
+  if (load.op.unit === 'vmem' && coherenceOf(accessOf(instr)) !== 'none') load.data.flags |= Flag.glc;
 }
 
 /** How many words one instruction moves. Wide accesses of shared memory must be aligned. */

@@ -1,5 +1,5 @@
 import { Access, type ResourceKind } from '@tepui/core';
-import { bindingCount } from '@tepui/core/unstable';
+import { bindingCount, joinAccess } from '@tepui/core/unstable';
 import { definePass, derefPath, features, hasIndex, intrinsics, is, rewriteInstrs, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, Intrinsic, IntrinsicOp, Value, Variable } from '@tepui/nir';
 import { declaredAccess } from '@tepui/nir/unstable';
@@ -60,7 +60,7 @@ export const lowerResources = definePass({
         if (!hasIndex(instr, 'format')) continue;
         // An image that reached its use as an argument shows its qualifiers only here, after inlining.
         const format = deref.data.variable?.format ?? instr.data.format;
-        instr.data = Object.assign({}, instr.data, { format, access: access | declaredAccess(deref) });
+        instr.data = Object.assign({}, instr.data, { format, access: joinAccess(access, declaredAccess(deref)) });
       }
       return last && instr;
     });
