@@ -16,7 +16,7 @@ export { Access } from './types/type.js';
 export type { ArrayType, CounterType, ImageType, NumericType, OpaqueType, PointerType } from './types/type.js';
 export type { AbstractName } from './types/abstract.js';
 export type { AbstractType, SamplerType, StructField, StructType, Type, VoidType } from './types/type.js';
-export type { BaseType, Bits, BitSize, ImageDim, NumberClass, SpecExpression } from './types/type.js';
+export type { BaseType, Bits, BitSize, ImageDim, NumberClass, SmallFloat, SpecExpression } from './types/type.js';
 export { arrayType, numericType, structType } from './types/construct.js';
 export { explicitSize, layOut, memberOffset, memberStride, type Layout, type Packing } from './types/layout.js';
 export { coordinateCount, isNumeric, locationCount, memberCount, memberType } from './types/query.js';

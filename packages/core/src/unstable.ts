@@ -5,7 +5,7 @@ export { buildId } from './build-id.js';
 export { withinStack } from './stack.js';
 export { didYouMean } from './suggest.js';
 
-export { baseTypes, joinAccess } from './types/type.js';
+export { baseTypes, isSmallFloat, joinAccess } from './types/type.js';
 export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from './types/construct.js';
 export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
 export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';

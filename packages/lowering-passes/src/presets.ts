@@ -7,10 +7,10 @@ const sweepUp = /* @__PURE__ */ passes.optSimplify({ rules: false });
 
 /** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */
 export function prepare(): Step[] {
-  return [passes.lowerToShuffles(), ...prepareForSpirv()];
+  return [passes.lowerToShuffles(), passes.lowerSmallFloats(), ...prepareForSpirv()];
 }
 
-/** `prepare`, but each kind of move between lanes stays what it is. */
+/** `prepare`, but each kind of move between lanes stays what it is, and so do small floats. */
 export function prepareForSpirv(): Step[] {
   return [...toOneFunction(), ...toSsa(), passes.optCopyProp(), ...withoutDeadCode()];
 }
@@ -41,6 +41,7 @@ export function prepareForHardware(): Step[] {
   return [
     passes.specialize(),
     passes.lowerToShuffles(),
+    passes.lowerSmallFloats(),
     ...toOneFunction(),
     passes.lowerOutputsToTemporaries(),
     ...toSsa(),

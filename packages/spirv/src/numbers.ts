@@ -1,9 +1,12 @@
 /** Literal numbers, whose width and spelling depend on their type. */
+import { enumName } from './grammar.js';
 import type { Instruction } from './module.js';
 
 export interface NumberFormat {
   readonly kind: 'int' | 'uint' | 'float';
   readonly width: number;
+  /** Of a float that is not IEEE 754's. */
+  readonly encoding?: string;
 }
 
 export const uint32: NumberFormat = { kind: 'uint', width: 32 };
@@ -14,10 +17,14 @@ export class NumberFormats {
   /** By the id of a scalar type, or of a value that has one. */
   private readonly formats = new Map<number, NumberFormat>();
 
-  note({ op, type, id, operands: [width, signed] }: Instruction): void {
+  note({ op, type, id, operands }: Instruction): void {
+    const [width, signed] = operands;
     let format = this.formats.get(type);
     if (op === 'TypeInt' && width >= 1 && width <= 64) format = { kind: signed ? 'int' : 'uint', width };
-    if (op === 'TypeFloat' && width in fractionBits) format = { kind: 'float', width };
+    if (op === 'TypeFloat') {
+      const encoding = operands.length > 1 ? enumName('FPEncoding', operands[1]) : undefined;
+      if (`${width}${encoding ?? ''}` in fractionBits) format = { kind: 'float', width, encoding };
+    }
     if (format) this.formats.set(id, format);
   }
 
@@ -27,10 +34,14 @@ export class NumberFormats {
   }
 }
 
-const fractionBits: Readonly<Record<number, number>> = { 16: 10, 32: 23, 64: 52 };
+/** By width and encoding. */
+// prettier-ignore
+const fractionBits: Readonly<Record<string, number>> = {
+  16: 10, 32: 23, 64: 52, '16BFloat16KHR': 7, '8Float8E5M2EXT': 2, '8Float8E4M3EXT': 3,
+};
 
-function floatShape(width: number): { fraction: number; bias: number } {
-  const fraction = fractionBits[width];
+function floatShape({ width, encoding = '' }: NumberFormat): { fraction: number; bias: number } {
+  const fraction = fractionBits[`${width}${encoding}`];
   return { fraction, bias: 2 ** (width - fraction - 2) - 1 };
 }
 
@@ -43,7 +54,7 @@ export function parseNumber(text: string, format: NumberFormat): number[] | unde
   const negative = text.startsWith('-');
   const digits = text.replace(/^[-+]/, '');
   const bits =
-    format.kind === 'float' ? parseFloatBits(digits, negative, format.width) : parseInteger(digits, negative, format);
+    format.kind === 'float' ? parseFloatBits(digits, negative, format) : parseInteger(digits, negative, format);
   if (bits === undefined) return undefined;
   return [Number(BigInt.asUintN(32, bits)), Number(BigInt.asUintN(32, bits >> 32n))].slice(0, wordsOf(format));
 }
@@ -57,8 +68,9 @@ function parseInteger(digits: string, negative: boolean, { kind, width }: Number
   return wrapped === value || isBitPattern ? wrapped : undefined;
 }
 
-function parseFloatBits(digits: string, negative: boolean, width: number): bigint | undefined {
-  const { fraction, bias } = floatShape(width);
+function parseFloatBits(digits: string, negative: boolean, format: NumberFormat): bigint | undefined {
+  const { width, encoding } = format;
+  const { fraction, bias } = floatShape(format);
   const sign = negative ? 1n << BigInt(width - 1) : 0n;
   const hex = /^0x([\da-f]+)\.?([\da-f]*)p([-+]?\d+)$/i.exec(digits);
   if (!hex && !/^(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(digits)) return undefined;
@@ -74,7 +86,8 @@ function parseFloatBits(digits: string, negative: boolean, width: number): bigin
   if (exponent > 1 - bias && 2 ** exponent > value) exponent--;
   const units = roundToEven((value / 2 ** exponent) * 2 ** fraction);
   const bits = (BigInt(exponent + bias - 1) << BigInt(fraction)) + BigInt(units);
-  return bits >> BigInt(fraction) > 2 * bias ? undefined : sign | bits;
+  const isFinite = encoding === 'Float8E4M3EXT' ? bits < 0x7fn : bits >> BigInt(fraction) <= 2 * bias;
+  return isFinite ? sign | bits : undefined;
 }
 
 function roundToEven(value: number): number {
@@ -87,7 +100,7 @@ export function formatNumber(words: readonly number[], format: NumberFormat): st
   const bits = BigInt.asUintN(width, BigInt(words[0]) | (BigInt(words.at(1) ?? 0) << 32n));
   if (kind !== 'float') return String(kind === 'int' ? BigInt.asIntN(width, bits) : bits);
 
-  const { fraction, bias } = floatShape(width);
+  const { fraction, bias } = floatShape(format);
   const sign = bits >> BigInt(width - 1) ? '-' : '';
   const magnitude = BigInt.asUintN(width - 1, bits);
   const exponent = Number(magnitude >> BigInt(fraction));
@@ -96,7 +109,7 @@ export function formatNumber(words: readonly number[], format: NumberFormat): st
   const value = exponent ? (1 + part) * 2 ** (exponent - bias) : part * 2 ** (1 - bias);
   for (let precision = 1; precision < 17; precision++) {
     const text = String(Number(value.toPrecision(precision)));
-    if (parseFloatBits(text, false, width) === magnitude) return sign + text;
+    if (parseFloatBits(text, false, format) === magnitude) return sign + text;
   }
   return sign + String(value);
 }

@@ -5,3 +5,4 @@ export { hasResult } from './binary.js';
 export { disassembleInstruction } from './disassemble.js';
 export { isEnumerant } from './grammar.js';
 export { abstractDeclarations } from './abstract-types.js';
+export { smallFloatEncodings } from './small-floats.js';

@@ -92,6 +92,7 @@ const decorations = [
   ['Invariant', 'code', () => module('Vertex', { notes: '«OpDecorate %out Invariant»', body: arithmetic })],
   ['NoContraction', 'code', () => decorated('%z', 'NoContraction', { body: arithmetic })],
   ['FPFastMathMode', 'code', () => decorated('%z', 'FPFastMathMode None', { body: arithmetic })],
+  ['SaturatedToLargestFloat8NormalConversionEXT', 'code', (name) => decorated('%h', name, { types: '%byte = OpTypeFloat 8 Float8E4M3EXT', body: '%h = OpFConvert %byte %x %y = OpFConvert %float %h' })],
   ['FPRoundingMode', 'code', () => decorated('%h', 'FPRoundingMode RTZ', { types: '%half = OpTypeFloat 16', body: '%h = OpFConvert %half %x %y = OpFConvert %float %h' })],
 ];
 

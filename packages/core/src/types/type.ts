@@ -10,8 +10,15 @@ export type BitSize = 1 | 8 | 16 | 32 | 64;
 /** The bits of one scalar, zero-extended: a `bigint` at 64 bits and a `number` below. */
 export type Bits = number | bigint;
 
+/** The floats that can be stored and converted, but have no arithmetic. Each has one size. */
+export type SmallFloat = 'bfloat16' | 'e5m2' | 'e4m3';
+
 /** How a value's bits are read, whatever their number. */
-export type NumberClass = 'bool' | 'int' | 'uint' | 'float';
+export type NumberClass = 'bool' | 'int' | 'uint' | 'float' | SmallFloat;
+
+export function isSmallFloat(numberClass: NumberClass): numberClass is SmallFloat {
+  return numberClass === 'bfloat16' || numberClass === 'e5m2' || numberClass === 'e4m3';
+}
 
 /** A row of `baseTypes`. */
 interface BaseTypeInfo {
@@ -26,7 +33,7 @@ interface BaseTypeInfo {
 // prettier-ignore
 export type BaseType =
   | 'bool' | 'int8' | 'uint8' | 'int16' | 'uint16' | 'int' | 'uint' | 'int64' | 'uint64'
-  | 'float16' | 'float' | 'double';
+  | 'float16' | 'float' | 'double' | 'bfloat16' | 'floate5m2' | 'floate4m3';
 
 /** The class and the bit size of each scalar type. */
 export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = {
@@ -42,6 +49,9 @@ export const baseTypes: Readonly<Record<BaseType, BaseTypeInfo>> = {
   float16: { class: 'float', bitSize: 16, spelling: 'float16_t', prefix: 'f16' },
   float: { class: 'float', bitSize: 32, spelling: 'float', prefix: '' },
   double: { class: 'float', bitSize: 64, spelling: 'double', prefix: 'd' },
+  bfloat16: { class: 'bfloat16', bitSize: 16, spelling: 'bfloat16_t', prefix: 'bf16' },
+  floate5m2: { class: 'e5m2', bitSize: 8, spelling: 'floate5m2_t', prefix: 'fe5m2' },
+  floate4m3: { class: 'e4m3', bitSize: 8, spelling: 'floate4m3_t', prefix: 'fe4m3' },
 };
 
 /** A scalar, a vector or a matrix. */

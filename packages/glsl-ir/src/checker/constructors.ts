@@ -6,9 +6,11 @@ import {
   memberType,
   scalarCount,
   type ImageType,
+  type NumberClass,
   type NumericType,
   type Type,
 } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import type { Construct, Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { defaultSourceLimits } from '../options.js';
@@ -51,11 +53,16 @@ function combinedSampler(c: Context, at: Token, type: ImageType, operands: Expre
   return { kind: 'construct', type, location: at, operands };
 }
 
+function convertsExplicitly(from: NumberClass, to: NumberClass): boolean {
+  return !(from === 'bool' && isSmallFloat(to)) && !(to === 'bool' && isSmallFloat(from));
+}
+
 function checkComponents(c: Context, at: Token, type: NumericType, operands: readonly Expression[]): void {
   const needed = type.rows * type.columns;
   let given = 0;
   for (const { type: part, location } of operands) {
-    if (!isNumeric(part)) c.fail(location, `cannot construct ${quoted(type)} from ${quoted(part)}`);
+    if (!isNumeric(part) || !convertsExplicitly(part.class, type.class))
+      c.fail(location, `cannot construct ${quoted(type)} from ${quoted(part)}`);
     if (given >= needed) c.fail(location, `too many arguments for the constructor of ${quoted(type)}`);
     if (type.kind === 'matrix' && part.kind === 'matrix') {
       if (operands.length > 1) c.fail(location, 'a matrix that constructs a matrix must be the only argument');

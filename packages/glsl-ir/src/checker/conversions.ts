@@ -1,6 +1,6 @@
 /** Implicit conversions. */
 import { isNumeric, numericType, type BaseType, type NumericType, type SourceLocation, type Type } from '@tepui/core';
-import { isSpecSized, sameType } from '@tepui/core/unstable';
+import { isSmallFloat, isSpecSized, sameType } from '@tepui/core/unstable';
 import type { Convert, Expression } from '../ir/index.js';
 import { features, type Feature } from '../language/features.js';
 import type { Language } from '../language/language.js';
@@ -11,6 +11,11 @@ import { quoted } from './types.js';
 /** The feature under which one base type converts to another, if any does. */
 function conversionFeature(from: NumericType, to: NumericType): Feature | undefined {
   if (from.class === 'bool' || to.class === 'bool' || to.bitSize < from.bitSize) return undefined;
+  if (isSmallFloat(from.class) || isSmallFloat(to.class)) {
+    const widens =
+      isSmallFloat(from.class) && to.bitSize > from.bitSize && (to.class === 'float' || to.class === 'bfloat16');
+    return widens ? features.implicitConversions : undefined;
+  }
   if (to.class !== 'float' && from.class === 'float') return undefined;
   if (to.class === 'int' && to.bitSize === from.bitSize) return undefined;
   if (from.base === 'int' && to.base === 'uint') return features.intToUint;

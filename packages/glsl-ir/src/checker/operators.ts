@@ -1,5 +1,5 @@
 import { isNumeric, numericType, type NumericType, type SourceLocation, type Type } from '@tepui/core';
-import { containsType, sameType } from '@tepui/core/unstable';
+import { containsType, isAbstract, isOpaque, isSmallFloat, sameType } from '@tepui/core/unstable';
 import type { ArithmeticOperator, Binary, BinaryOperator, Expression, Unary } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';
@@ -8,7 +8,7 @@ import type { Context } from './context.js';
 import { baseConverts, conversionHint, convertBase, convertTo, tryConvert } from './conversions.js';
 import { checkWritable } from './lvalues.js';
 import { bytesOf, referenceSum } from './references.js';
-import { boolType, containsOpaque, isArithmetic, isInteger, isUnsized, quoted } from './types.js';
+import { boolType, containsOpaque, containsSmallFloat, isArithmetic, isInteger, isUnsized, quoted } from './types.js';
 
 type Family = 'arithmetic' | 'integer' | 'shift' | 'relational' | 'equality' | 'logical';
 
@@ -59,6 +59,13 @@ function refuseOperands(
   { type: a }: Expression,
   { type: b }: Expression,
 ): never {
+  if (containsSmallFloat(a) || containsSmallFloat(b)) {
+    c.fail(
+      at,
+      `invalid operands to '${at.text}': ${quoted(a)} and ${quoted(b)}`,
+      "bfloat16 and 8-bit floats have no operators: convert them to 'float'",
+    );
+  }
   const mixed = isArithmetic(a) && isArithmetic(b) && (a.class === 'float') !== (b.class === 'float');
   const hint =
     mixed && family !== 'integer' && !c.has(features.implicitConversions)
@@ -69,7 +76,7 @@ function refuseOperands(
 
 function resultType(operator: BinaryOperator, family: Family, a: Type, b: Type): Type | undefined {
   if (family === 'logical') return a === boolType && b === boolType ? boolType : undefined;
-  if (family === 'equality') return sameType(a, b) && a.kind !== 'void' && !containsOpaque(a) ? boolType : undefined;
+  if (family === 'equality') return sameType(a, b) && isComparable(a) ? boolType : undefined;
   if (!isArithmetic(a) || !isArithmetic(b)) return undefined;
   if (family === 'shift') return isInteger(a) && isInteger(b) && (b.rows === 1 || b.rows === a.rows) ? a : undefined;
   if (a.base !== b.base || (family === 'integer' && a.class === 'float')) return undefined;
@@ -78,6 +85,11 @@ function resultType(operator: BinaryOperator, family: Family, a: Type, b: Type):
   if (b.kind === 'scalar') return a;
   if (operator === '*' && (a.kind === 'matrix' || b.kind === 'matrix')) return productType(a, b);
   return a === b ? a : undefined;
+}
+
+function isComparable(type: Type): boolean {
+  const isRefused = (part: Type) => isOpaque(part) || isAbstract(part) || (isNumeric(part) && isSmallFloat(part.class));
+  return type.kind !== 'void' && !containsType(type, isRefused);
 }
 
 function productType(a: NumericType, b: NumericType): Type | undefined {

@@ -1,6 +1,6 @@
 /** Overload resolution, alike for built-in functions and a shader's own. */
 import { isNumeric, typeName, type Type } from '@tepui/core';
-import { sameType } from '@tepui/core/unstable';
+import { isSmallFloat, sameType } from '@tepui/core/unstable';
 import type { Demand } from '../builtins/functions/index.js';
 import type { Direction } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -78,6 +78,7 @@ type Match = 'exact' | 'promotion' | 'to-float' | 'to-double' | 'other';
 function matchOf(parameter: Parameter, argument: Type): Match {
   const [from, to] = parameter.direction === 'in' ? [argument, parameter.type] : [parameter.type, argument];
   if (from === to || !isNumeric(from) || !isNumeric(to)) return 'exact';
+  if (isSmallFloat(from.class)) return to.base === 'float' ? 'promotion' : 'other';
   if (from.class === 'float') return from.bitSize * 2 === to.bitSize ? 'promotion' : 'other';
   if (from.bitSize < 32 && to.base === from.class) return 'promotion';
   return to.base === 'float' ? 'to-float' : to.base === 'double' ? 'to-double' : 'other';

@@ -1,5 +1,5 @@
 import { arrayType, isNumeric, numericType, typeName, type NumericType, type Type } from '@tepui/core';
-import { containsType, isOpaque } from '@tepui/core/unstable';
+import { containsType, isOpaque, isSmallFloat } from '@tepui/core/unstable';
 
 export const boolType = numericType('bool');
 export const intType = numericType('int');
@@ -18,7 +18,11 @@ export function isIntegerScalar(type: Type): type is NumericType {
 }
 
 export function isArithmetic(type: Type): type is NumericType {
-  return isNumeric(type) && type.class !== 'bool';
+  return isNumeric(type) && type.class !== 'bool' && !isSmallFloat(type.class);
+}
+
+export function containsSmallFloat(type: Type): boolean {
+  return containsNumber(type, (part) => isSmallFloat(part.class));
 }
 
 export function containsOpaque(type: Type): boolean {

@@ -7,7 +7,15 @@ import type { Context } from './context.js';
 import { checkLimit, refuseLayout } from './layout-qualifiers.js';
 import type { Qualifiers } from './qualifiers.js';
 import { isPerVertex, sizePerVertexArray } from './stage-layout.js';
-import { contains64Bits, containsNumber, containsOpaque, elementAt, quoted, rankOf } from './types.js';
+import {
+  contains64Bits,
+  containsNumber,
+  containsOpaque,
+  containsSmallFloat,
+  elementAt,
+  quoted,
+  rankOf,
+} from './types.js';
 
 /** Whether it meets the application, and not another stage. */
 function isVertexInput(c: Context, { storage }: Variable): boolean {
@@ -55,7 +63,7 @@ function typeProblem(c: Context, variable: Variable): string | undefined {
   // Every version allows these everywhere, and few varyings are anything else.
   if ((type.kind === 'scalar' || type.kind === 'vector') && type.base === 'float') return undefined;
   const element = withoutArrays(type);
-  if (containsOpaque(type) || containsNumber(type, (part) => part.class === 'bool')) {
+  if (containsOpaque(type) || containsSmallFloat(type) || containsNumber(type, (part) => part.class === 'bool')) {
     return `have the type ${quoted(type)}`;
   }
   if (containsNumber(type, (part) => part.class !== 'float')) c.require(features.integerInterface, location);

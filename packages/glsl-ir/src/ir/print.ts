@@ -2,7 +2,7 @@
 import { Access, memberCount, memberType, typeName, withoutArrays } from '@tepui/core';
 import type { Bits, NumericType, Type } from '@tepui/core';
 import { withinStack } from '@tepui/core/unstable';
-import { decodeFloat } from '@tepui/nir';
+import { decodeScalar } from '@tepui/nir/unstable';
 import type { Expression } from './expression.js';
 import type { GlslShader, ShaderFunction } from './shader.js';
 import type { Statement } from './statement.js';
@@ -173,7 +173,7 @@ function scalarText({ class: numberClass, bitSize }: NumericType, bits: Bits): s
   if (numberClass === 'bool') return String(bits !== 0);
   if (numberClass === 'uint') return `${bits}u`;
   if (numberClass === 'int') return String(BigInt.asIntN(bitSize, BigInt(bits)));
-  const value = decodeFloat(bits, bitSize);
+  const value = Number(decodeScalar(bits, numberClass, bitSize));
   const short = Number(value.toPrecision(7));
   const text = Object.is(value, -0) ? '-0' : String(bitSize < 64 && Math.fround(short) === value ? short : value);
   return /^-?\d+$/.test(text) ? `${text}.0` : text;

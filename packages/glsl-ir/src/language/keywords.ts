@@ -110,6 +110,9 @@ const types: readonly Row[] = [
   ['float64_t|f64.*', `${explicit}_float64`],
   ['float32_t|f32.*', `${explicit}_float32`],
   ['float16_t|f16.*', `${explicit}_float16 AMD_gpu_shader_half_float EXT_shader_16bit_storage`],
+  ['bfloat16_t|bf16vec.', 'EXT_bfloat16'],
+  ['floate5m2_t|fe5m2vec.', 'EXT_float_e5m2'],
+  ['floate4m3_t|fe4m3vec.', 'EXT_float_e4m3'],
   ['atomic_uint', '420 es310 ARB_shader_atomic_counters opengl', '420 es300'],
 
   ['sampler1D(Shadow)?', '110', ''],

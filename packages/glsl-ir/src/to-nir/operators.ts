@@ -5,16 +5,14 @@ import { bitcast, matrixTimesMatrix, vectorTimesMatrix } from '@tepui/nir/math';
 import type { BinaryOperator, UnaryOperator } from '../ir/index.js';
 import { numeric, toWord, type Columns } from './values.js';
 
-const byClass = (float: AluOp, int: AluOp, uint = int): Record<NumberClass, AluOp> => ({
-  float,
-  int,
-  uint,
-  bool: uint,
-});
+const byClass =
+  (float: AluOp, int: AluOp, uint = int) =>
+  (type: NumberClass) =>
+    type === 'float' ? float : type === 'int' ? int : uint;
 const less = byClass(alu.flt, alu.ilt, alu.ult);
 const atLeast = byClass(alu.fge, alu.ige, alu.uge);
 
-const opcodes: Record<BinaryOperator, Record<NumberClass, AluOp>> = {
+const opcodes: Record<BinaryOperator, (type: NumberClass) => AluOp> = {
   '+': byClass(alu.fadd, alu.iadd),
   '-': byClass(alu.fsub, alu.isub),
   '*': byClass(alu.fmul, alu.imul),
@@ -36,9 +34,13 @@ const opcodes: Record<BinaryOperator, Record<NumberClass, AluOp>> = {
   '!=': byClass(alu.fneu, alu.ine),
 };
 
+export function binaryOpcode(operator: BinaryOperator, type: NumberClass): AluOp {
+  return opcodes[operator](type);
+}
+
 /** Applies the operator to each pair of components, comparisons included. */
 export function componentwise(b: Builder, operator: BinaryOperator, type: NumberClass, x: Value, y: Value): Value {
-  const op = opcodes[operator][type];
+  const op = binaryOpcode(operator, type);
   if (operator === '>' || operator === '<=') return b.alu(op, y, x);
   return b.alu(op, x, operator === '<<' || operator === '>>' ? toWord(b, y) : y);
 }

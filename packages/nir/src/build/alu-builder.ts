@@ -1,4 +1,5 @@
 import type { BitSize, NumberClass } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import type { NirFunction } from '../ir/control-flow.js';
 import { createInstr, type AluInstr, type Value } from '../ir/instr.js';
 import { chaseChannel } from '../ir/query.js';
@@ -152,6 +153,10 @@ class Arithmetic extends Emitter {
 
   /** Converts by value, as a GLSL constructor does. */
   convert(value: Value, from: NumberClass, to: NumberClass, bitSize: BitSize): Value {
+    if (isSmallFloat(from))
+      return from === to ? value : this.convert(this.alu(alu[`widen_${from}`], value), 'float', to, bitSize);
+    if (isSmallFloat(to))
+      return this.alu(alu[`f2${to}`], from === 'float' ? value : this.convert(value, from, 'float', 32));
     if (to === 'bool') {
       if (from === 'bool') return value;
       return this.alu(from === 'float' ? alu.fneu : alu.ine, value, this.zero(1, value.bitSize));

@@ -3,17 +3,14 @@ import type { Builder } from '../build/builder.js';
 import { FloatControls, type Value } from '../ir/instr.js';
 import { alu } from '../ops/alu.js';
 
-const minimum = { float: alu.fmin, int: alu.imin, uint: alu.umin, bool: alu.iand };
-const maximum = { float: alu.fmax, int: alu.imax, uint: alu.umax, bool: alu.ior };
-
 /** The lesser, for each component, read as `type`. */
 export function min(b: Builder, x: Value, y: Value, type: NumberClass): Value {
-  return b.alu(minimum[type], x, y);
+  return b.alu(type === 'float' ? alu.fmin : type === 'int' ? alu.imin : alu.umin, x, y);
 }
 
 /** The greater, for each component, read as `type`. */
 export function max(b: Builder, x: Value, y: Value, type: NumberClass): Value {
-  return b.alu(maximum[type], x, y);
+  return b.alu(type === 'float' ? alu.fmax : type === 'int' ? alu.imax : alu.umax, x, y);
 }
 
 /** `min(max(x, low), high)`. */

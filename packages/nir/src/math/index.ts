@@ -11,3 +11,4 @@ export { ballotBitCount, ballotBitExtract, ballotFindLsb, ballotFindMsb, inverse
 export { quadBroadcast, quadSwap, rotate, shuffle, shuffleDown, shuffleUp, shuffleXor } from './subgroup.js';
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cosh, degrees, exp, log } from './transcendental.js';
 export { radians, sinh, tan, tanh } from './transcendental.js';
+export { bfloat16Dot, saturatedConvert } from './small-floats.js';

@@ -1,6 +1,7 @@
-import type { Bits, BitSize, NumberClass } from '@tepui/core';
+import type { Bits, BitSize, NumberClass, SmallFloat } from '@tepui/core';
 import { nextOpcodeId } from './opcode-id.js';
 import { decodeScalar, encodeScalar, type Scalar } from './scalars.js';
+import { smallFloatFormats } from './small-floats.js';
 
 /** The type and the shape of an ALU opcode's source or result. */
 export interface AluOperand {
@@ -56,6 +57,10 @@ export interface AluOp<Arity extends number = number> extends AluTraits {
 const classes: Readonly<Record<string, NumberClass>> = { f: 'float', i: 'int', u: 'uint', b: 'bool' };
 
 function parseOperand(text: string): AluOperand {
+  if (Object.hasOwn(smallFloatFormats, text)) {
+    const type = text as SmallFloat;
+    return { type, bitSize: smallFloatFormats[type].bitSize, components: 0 };
+  }
   const [size, components = 0] = text.slice(1).split('x').map(Number);
   const type = classes[text[0]];
   return { type, bitSize: type === 'bool' ? 1 : (size as BitSize | 0), components };
@@ -74,7 +79,7 @@ export type ArityOf<Signature extends string> = Signature extends `${infer Input
 
 /**
  * `signature` is such as `f i32 -> f` or `f32x2 -> u32x1`. Each operand is a class (`f`, `i`, `u`, `b`), then a bit
- * size if that is fixed, then `x` and a component count if that is.
+ * size if that is fixed, then `x` and a component count if that is. A small float goes by the name of its class.
  */
 export function defineAluOp<Signature extends string>(
   name: string,

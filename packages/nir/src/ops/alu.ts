@@ -19,6 +19,7 @@ import {
   scale,
 } from './arithmetic.js';
 import { decodeFloat, encodeFloat, halfToNumber, numberToHalf, roundHalfEven } from './scalars.js';
+import { saturate } from './small-floats.js';
 
 type Row<Signature extends string = string> = readonly [signature: Signature, meaning: Meaning, traits?: AluTraits];
 type Wide = (...operands: bigint[]) => bigint | number | boolean;
@@ -192,6 +193,14 @@ const scalar = defineAll({
   u2u32: resize('u -> u32'), u2u64: resize('u -> u64'),
   b2f16: convert('b -> f16'), b2f32: convert('b -> f32'), b2f64: convert('b -> f64'),
   b2i8: convert('b -> i8'), b2i16: convert('b -> i16'), b2i32: convert('b -> i32'), b2i64: convert('b -> i64'),
+
+  /** A double is rounded to a float first. */
+  f2bfloat16: ['f -> bfloat16', (a) => Math.fround(a)],
+  /** What is too large becomes infinity, or NaN in e4m3, which has none. With `_sat` it becomes the largest finite number. */
+  f2e5m2: ['f -> e5m2', (a) => a], f2e5m2_sat: ['f -> e5m2', (a) => saturate(a, 'e5m2')],
+  f2e4m3: ['f -> e4m3', (a) => a], f2e4m3_sat: ['f -> e4m3', (a) => saturate(a, 'e4m3')],
+  /** These are exact. */
+  widen_bfloat16: ['bfloat16 -> f32', (a) => a], widen_e5m2: ['e5m2 -> f32', (a) => a], widen_e4m3: ['e4m3 -> f32', (a) => a],
 
   /** In all packing, the first component or source is the lowest. */
   pack_64_2x32_split: ['u32 u32 -> u64', (low, high) => BigInt(low) | (BigInt(high) << 32n), regroupsBits],

@@ -1,5 +1,7 @@
 /** Between the bits of a scalar and the number that they mean. */
-import type { Bits, BitSize, NumberClass } from '@tepui/core';
+import type { Bits, BitSize, NumberClass, SmallFloat } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
+import { decodeSmallFloat, smallFloatFormats } from './small-floats.js';
 
 /** A float or a narrow integer is a `number`, a 64-bit integer a `bigint`. */
 export type Scalar = number | bigint | boolean;
@@ -35,6 +37,16 @@ export function numberToHalf(x: number, round: (x: number) => number = roundHalf
   // A significand that rounds up to 2048 carries into the exponent, as it should.
   const bits = (exponent + 14) * 1024 + round(magnitude * 2 ** (10 - exponent));
   return sign | Math.min(bits, round === Math.trunc ? 0x7bff : 0x7c00);
+}
+
+/** Rounds to the nearest, ties to even. What is too large becomes infinity, or NaN in a format that has none. */
+function encodeSmallFloat(x: number, type: SmallFloat): number {
+  const { bitSize, mantissaBits, bias, largest, nan } = smallFloatFormats[type];
+  if (Number.isNaN(x)) return nan;
+  const sign = x < 0 || Object.is(x, -0) ? 1 << (bitSize - 1) : 0;
+  const exponent = Math.max(binaryExponent(x), 1 - bias);
+  const bits = ((exponent + bias - 1) << mantissaBits) + roundHalfEven(Math.abs(x) * 2 ** (mantissaBits - exponent));
+  return sign | Math.min(bits, largest + 1);
 }
 
 /** The unbiased exponent field of a double. */
@@ -80,10 +92,12 @@ export function decodeInt(bits: Bits, bitSize: BitSize): number | bigint {
 /** A boolean decodes to 0 or 1. */
 export function decodeScalar(bits: Bits, type: NumberClass, bitSize: BitSize): number | bigint {
   if (type === 'float') return decodeFloat(bits, bitSize);
+  if (isSmallFloat(type)) return decodeSmallFloat(Number(bits), type);
   return type === 'int' ? decodeInt(bits, bitSize) : bits;
 }
 
 /** The bits of `x`, as a value of this class and size. */
 export function encodeScalar(x: Scalar, type: NumberClass, bitSize: BitSize): Bits {
+  if (isSmallFloat(type)) return encodeSmallFloat(Number(x), type);
   return type === 'float' ? encodeFloat(Number(x), bitSize) : encodeInt(x, bitSize);
 }

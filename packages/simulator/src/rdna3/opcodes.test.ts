@@ -13,9 +13,12 @@ const estimates = /^f(div|rcp|rsq|sqrt|exp2|log2|pow|sin|cos)$|^unpack_[su]norm/
 
 /** Small multiples of 1/4 keep most arithmetic exact. Counts and divisors stay where the result is defined. */
 function operand(b, op, index, bitSize, random) {
-  const kind = op.sources[index].type[0];
-  if (kind === 'b') return b.ilt(random(), b.int(0));
-  if (kind === 'f') {
+  const kind = op.sources[index].type;
+  // Neither a NaN nor a denormal float.
+  if (op.name.startsWith('widen'))
+    return b.convert(b.ior(b.iand(random(), b.int(0xbfbf)), b.int(0x100)), 'uint', 'uint', bitSize);
+  if (kind === 'bool') return b.ilt(random(), b.int(0));
+  if (kind === 'float') {
     const positive =
       /^(frsq|fsqrt|flog2|fpow|f2u\d+)$/.test(op.name) ||
       (/^f(div|rcp|mod|rem)$/.test(op.name) && index === op.sources.length - 1);

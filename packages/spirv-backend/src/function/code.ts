@@ -1,5 +1,6 @@
 /** Appends instructions to the function, sharing those that have no effect, and converts values between types. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import { encodeInt } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Extended } from '../instructions/opcodes.js';
@@ -76,7 +77,7 @@ export class Code {
 
   /** For the many operands that may have either sign. */
   integer(node: Node, preferred: 'int' | 'uint' = 'int'): Node {
-    return node.shape.class === 'float' || node.bits ? this.cast(node, preferred) : node;
+    return isFloat(node.shape.class) || node.bits ? this.cast(node, preferred) : node;
   }
 
   extract(composite: Node, index: number): Node {
@@ -146,6 +147,10 @@ export class Code {
     });
     return this.pure('VectorShuffle', this.types.numeric(shape), operands);
   }
+}
+
+export function isFloat(numberClass: NumberClass): boolean {
+  return numberClass === 'float' || isSmallFloat(numberClass);
 }
 
 function isFixed(component: Component): boolean {

@@ -4,6 +4,7 @@
  */
 import { isNumeric, type NumberClass } from '@tepui/core';
 import { alu, asDeref, blocksOf, hasIndex, intrinsics, isVec, type Instr, type NirFunction } from '@tepui/nir';
+import { isFloat } from './code.js';
 
 /** By instruction id. */
 export function wantedClasses(fn: NirFunction): (NumberClass | undefined)[] {
@@ -25,7 +26,7 @@ function wish(instr: Instr, index: number, own: NumberClass | undefined): Number
     const { op } = instr;
     if (op === alu.mov || op === alu.bcsel || isVec(op)) return own;
     const { type } = op.sources[index];
-    return type === 'float' ? type : op === alu.udiv || op === alu.umod ? 'uint' : undefined;
+    return isFloat(type) ? type : op === alu.udiv || op === alu.umod ? 'uint' : undefined;
   }
   if (instr.kind !== 'intrinsic' || index === 0) return undefined;
   if (instr.op !== intrinsics.store_deref && instr.op !== intrinsics.deref_atomic) {

@@ -1,9 +1,10 @@
 /** Arithmetic. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import { alu, byAluOp, componentsRead, isVec, swizzleChannel, type AluInstr, type AluOp } from '@tepui/nir';
 import { identitySwizzle, trimSwizzle } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
-import type { Component } from '../function/code.js';
+import { isFloat, type Component } from '../function/code.js';
 import type { Emitter } from '../function/emitter.js';
 import { withIdioms } from '../idioms/index.js';
 import type { Node } from '../module/node.js';
@@ -46,7 +47,7 @@ function integerClass(e: Emitter, instr: AluInstr): 'int' | 'uint' {
 function operand(e: Emitter, instr: AluInstr, index: number): Node {
   if (instr.op.sources[index].type === 'float') return source(e, instr, index, 'float');
   const value = instr.src(index);
-  const needsCast = value.kind === 'const' || e.value(value).shape.class === 'float';
+  const needsCast = value.kind === 'const' || isFloat(e.value(value).shape.class);
   return source(e, instr, index, needsCast ? integerClass(e, instr) : undefined);
 }
 
@@ -169,6 +170,16 @@ const truncateToHalf: Special = (e, instr) => {
   );
 };
 
+const smallFloatConversion: Special = (e, instr) => {
+  const { op } = instr;
+  const type = e.types.numeric(shapeOf(op.result.type, instr.bitSize, instr.components));
+  const operands = [source(e, instr, 0, op.sources[0].type)];
+  if (op !== alu.f2e5m2_sat && op !== alu.f2e4m3_sat) return e.pure('FConvert', type, operands);
+  const node = e.append('FConvert', type, operands);
+  e.module.decorate(node, 'SaturatedToLargestFloat8NormalConversionEXT');
+  return node;
+};
+
 const specials = byAluOp<Special>({
   mov: (e, instr) => source(e, instr, 0),
   bcsel: (e, instr) => {
@@ -205,18 +216,17 @@ const specials = byAluOp<Special>({
   unpack_32_2x16_split_y: split(1),
 });
 
-const conversions: Readonly<Record<NumberClass, Partial<Record<NumberClass, Op>>>> = {
+const conversions: Readonly<Partial<Record<NumberClass, Partial<Record<NumberClass, Op>>>>> = {
   float: { float: 'FConvert', int: 'ConvertFToS', uint: 'ConvertFToU' },
   int: { float: 'ConvertSToF', int: 'SConvert' },
   uint: { float: 'ConvertUToF', uint: 'UConvert' },
-  bool: {},
 };
 
 function convert(e: Emitter, instr: AluInstr): Node {
   const { result, sources } = instr.op;
   const x = operand(e, instr, 0);
   const shape = result.type === 'uint' ? shapeOf('uint', instr.bitSize, instr.components) : resultShape(e, instr);
-  const op = conversions[sources[0].type][result.type];
+  const op = conversions[sources[0].type]?.[result.type];
   if (!op) return e.compute('Select', shape, x, e.types.splat(shape, 1), e.types.splat(shape, 0));
   return sources[0].type === result.type && x.shape.bitSize === instr.bitSize ? x : e.compute(op, shape, x);
 }
@@ -269,6 +279,7 @@ const vector: Special = (e, instr) => {
 function emitterOf(op: AluOp): Special {
   const { reduction } = op;
   if (isVec(op)) return vector;
+  if (isSmallFloat(op.result.type) || isSmallFloat(op.sources[0].type)) return smallFloatConversion;
   if (reduction && op.result.type === 'bool') {
     return (e, instr) => compareAll(e, instr, reduction.channel, reduction.merge === alu.iand);
   }

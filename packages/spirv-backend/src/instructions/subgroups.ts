@@ -1,5 +1,6 @@
 /** Subgroup operations. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import { alu, hasIndex, type Value, type WithIndices } from '@tepui/nir';
 import { aluOpNamed, specExpressionOf } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
@@ -15,6 +16,12 @@ function group(e: Emitter, op: Op, capability: Capability, shape: NumericType, .
   return e.append(op, e.types.numeric(shape), [scopeOperand(e, 'subgroup'), ...operands]);
 }
 
+/** No subgroup operation takes a small float, so one moves as its bits. */
+function movable(e: Emitter, value: Value): Node {
+  const node = e.value(value);
+  return isSmallFloat(node.shape.class) ? e.cast(node, 'uint') : node;
+}
+
 const vote =
   (op: Op, numberClass: NumberClass): EmitIntrinsic =>
   (e, instr) =>
@@ -23,7 +30,7 @@ const vote =
 const move =
   (op: Op, capability: Capability): EmitIntrinsic =>
   (e, instr) => {
-    const value = e.value(instr.src(0));
+    const value = movable(e, instr.src(0));
     return group(e, op, capability, value.shape, value, e.value(instr.src(1), 'uint'));
   };
 
@@ -37,14 +44,14 @@ function constantLane(e: Emitter, lane: Value): Node | undefined {
 }
 
 const broadcast: EmitIntrinsic = (e, instr) => {
-  const [value, lane] = [e.value(instr.src(0)), constantLane(e, instr.src(1))];
+  const [value, lane] = [movable(e, instr.src(0)), constantLane(e, instr.src(1))];
   return lane
     ? group(e, 'GroupNonUniformBroadcast', 'GroupNonUniformBallot', value.shape, value, lane)
     : shuffle(e, instr);
 };
 
 const quadBroadcast: EmitIntrinsic = (e, instr) => {
-  const [value, lane] = [e.value(instr.src(0)), constantLane(e, instr.src(1))];
+  const [value, lane] = [movable(e, instr.src(0)), constantLane(e, instr.src(1))];
   const from = (index: Node) =>
     group(e, 'GroupNonUniformQuadBroadcast', 'GroupNonUniformQuad', value.shape, value, index);
   if (lane) return from(lane);
@@ -67,7 +74,7 @@ const quadBroadcast: EmitIntrinsic = (e, instr) => {
 };
 
 const rotate: EmitIntrinsic = (e, instr) => {
-  const value = e.value(instr.src(0));
+  const value = movable(e, instr.src(0));
   const cluster = instr
     .sources()
     .slice(2)
@@ -122,7 +129,7 @@ export const subgroups: Intrinsics = {
     return instr.bitSize === 32 ? words : e.compute('Bitcast', shapeOf('uint', instr.bitSize, instr.components), words);
   },
   read_first_invocation: (e, instr) => {
-    const value = e.value(instr.src(0));
+    const value = movable(e, instr.src(0));
     return group(e, 'GroupNonUniformBroadcastFirst', 'GroupNonUniformBallot', value.shape, value);
   },
   read_invocation: broadcast,
@@ -132,7 +139,7 @@ export const subgroups: Intrinsics = {
   shuffle_rotate: rotate,
   quad_broadcast: quadBroadcast,
   quad_swap: (e, instr) => {
-    const value = e.value(instr.src(0));
+    const value = movable(e, instr.src(0));
     return group(
       e,
       'GroupNonUniformQuadSwap',

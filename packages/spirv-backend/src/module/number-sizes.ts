@@ -14,10 +14,13 @@ import { shapeOf, type Types } from './types.js';
 // prettier-ignore
 const arithmetic: Readonly<Partial<Record<BaseType, Capability>>> = {
   int8: 'Int8', uint8: 'Int8', int16: 'Int16', uint16: 'Int16', int64: 'Int64', uint64: 'Int64',
-  float16: 'Float16', double: 'Float64',
+  float16: 'Float16', double: 'Float64', bfloat16: 'BFloat16TypeKHR', floate5m2: 'Float8EXT', floate4m3: 'Float8EXT',
 };
 
-const resizes = { float: 'FConvert', int: 'SConvert', uint: 'UConvert', bool: 'Nop' } as const;
+const mayOnlyBeStored: readonly Capability[] = ['Int8', 'Int16', 'Float16'];
+
+const resize = ({ class: type }: NumericType): Op =>
+  type === 'float' ? 'FConvert' : type === 'int' ? 'SConvert' : 'UConvert';
 const storageOps: ReadonlySet<Op> = new Set(['Load', 'Store', 'FConvert', 'SConvert', 'UConvert']);
 // prettier-ignore
 const moves: ReadonlySet<Op> = new Set([
@@ -34,7 +37,7 @@ export function declareNumberSizes(module: ModuleBuilder, types: Types): void {
   for (const capability of new Set(nodes.map(capabilityOf))) {
     if (!capability) continue;
     const numbers = new NumbersOfSize(module, types, capability);
-    if (!capability.endsWith('64') && numbers.areOnlyStored(nodes)) numbers.widenMoves();
+    if (mayOnlyBeStored.includes(capability) && numbers.areOnlyStored(nodes)) numbers.widenMoves();
     else module.require(capability);
   }
 }
@@ -77,7 +80,7 @@ class NumbersOfSize {
       }
       node.operands.forEach((operand, i) => {
         if (!this.isValue(operand) || !moves.has(operand.op)) return;
-        const narrowed = this.module.node(resizes[operand.shape.class], operand.type, [this.twin(operand)]);
+        const narrowed = this.module.node(resize(operand.shape), operand.type, [this.twin(operand)]);
         code.push((node.operands[i] = narrowed));
       });
       code.push(node);
@@ -133,6 +136,6 @@ class NumbersOfSize {
         shape.class === 'float' ? bits.map((half) => encodeFloat(decodeFloat(half, 16), 32)) : bits,
       );
     const type = types.numeric(shape);
-    return moves.has(op) ? module.node(op, type) : module.node(resizes[shape.class], type, [node]);
+    return moves.has(op) ? module.node(op, type) : module.node(resize(shape), type, [node]);
   }
 }

@@ -61,7 +61,11 @@ export class SpecConstants {
       const shape = allNumericTypes().find((candidate) => candidate.name === type);
       if (!shape) continue;
       const number =
-        shape.class === 'bool' ? /true|1/.test(value) : shape.class === 'float' ? Number(value) : BigInt(value);
+        shape.class === 'bool'
+          ? /true|1/.test(value)
+          : shape.class === 'int' || shape.class === 'uint'
+            ? BigInt(value)
+            : Number(value);
       const bits = encodeScalar(number, shape.class, shape.bitSize);
       module.name(this.constant(id, shape, bits), name);
     }

@@ -22,10 +22,11 @@ import type {
   StructType,
   Type,
 } from '@tepui/core';
-import { baseTypeOf, baseTypes, containsType } from '@tepui/core/unstable';
-import { decodeInt, encodeFloat, encodeInt } from '@tepui/nir';
+import { baseTypeOf, baseTypes, containsType, isSmallFloat } from '@tepui/core/unstable';
+import { decodeInt } from '@tepui/nir';
+import { encodeScalar } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
-import { abstractDeclarations } from '@tepui/spirv/unstable';
+import { abstractDeclarations, smallFloatEncodings } from '@tepui/spirv/unstable';
 import { imageCapabilities, imageDim, imageFormat } from './images.js';
 import type { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
@@ -204,7 +205,7 @@ export class Types {
 
   /** `value` in every component. */
   splat(shape: NumericType, value: number): Node {
-    const bits = (shape.class === 'float' ? encodeFloat : encodeInt)(value, shape.bitSize);
+    const bits = encodeScalar(value, shape.class, shape.bitSize);
     return this.constant(shape, Array<Bits>(shape.rows).fill(bits));
   }
 
@@ -247,6 +248,11 @@ export class Types {
     if (kind === 'vector') return module.global('TypeVector', undefined, [this.numeric(numericType(base)), rows]);
     if (numberClass === 'bool') return module.global('TypeBool', undefined);
     if (numberClass === 'float') return module.global('TypeFloat', undefined, [bitSize]);
+    if (isSmallFloat(numberClass))
+      return module.global('TypeFloat', undefined, [
+        bitSize,
+        enumValue('FPEncoding', smallFloatEncodings[numberClass]),
+      ]);
     return module.global('TypeInt', undefined, [bitSize, Number(numberClass === 'int')]);
   }
 }

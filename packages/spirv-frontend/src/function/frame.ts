@@ -50,6 +50,11 @@ export class Frame {
     return this.numeric(this.resultType, 'the result', kind);
   }
 
+  /** The type of an operand that must be a scalar or a vector. */
+  numericOperand(index: number): NumericType {
+    return this.numeric(this.typeOf(index), 'an operand', undefined);
+  }
+
   define(id: number, type: SpirvType, datum: Datum): void {
     if (isValue(datum)) this.checkShape(datum, type);
     else if (valueShape(type.plain) && !(type.pointer && datum.kind === 'pointer')) this.mismatch();
@@ -65,6 +70,12 @@ export class Frame {
       this.translation.globals.find(id) ?? this.source.invalid(`%${id} is not a value that is defined here`);
     const type = this.module.type(this.module.variables.get(id)?.type ?? 0);
     return { type, datum: pointerTo(global.storage, global.type) };
+  }
+
+  /** The type of an operand. Unlike `operand`, this builds nothing. */
+  typeOf(index: number): SpirvType {
+    const id = this.source.word(index);
+    return (this.results.get(id) ?? this.module.constants.find(id) ?? this.byId(id)).type;
   }
 
   operand(index: number): Typed {

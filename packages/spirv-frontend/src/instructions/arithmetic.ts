@@ -6,7 +6,7 @@ import { enumName } from '@tepui/spirv';
 import { aggregate } from '../function/data.js';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
 import { roundToNearest } from '../module/execution-modes.js';
-import { conversions, elementwise, kindOf, type Kind } from './opcodes.js';
+import { conversions, convertedClass, elementwise, kindOf, type Kind } from './opcodes.js';
 
 /** Builds an opcode on operands that have as many components as each other, checking their widths. */
 export function checkedAlu(f: Frame, name: AluName, operands: readonly Value[]): Value {
@@ -32,17 +32,24 @@ const tabled = Object.entries(elementwise).map(([op, row]): [string, Handler] =>
   },
 ]);
 
-const converting = Object.entries(conversions).map(([op, [from, to]]): [string, Handler] => [
+const converting = Object.entries(conversions).map(([op, named]): [string, Handler] => [
   op,
   (f) => {
+    const [from, to] = [
+      convertedClass(named[0], f.numericOperand(0).class),
+      convertedClass(named[1], f.numericResult().class),
+    ];
     const value = f.value(0, kindOf(from));
     const { bitSize } = f.numericResult(kindOf(to));
-    const rounding = f.module.annotations.of(f.source.current?.id ?? 0).get('FPRoundingMode');
+    const decorations = f.module.annotations.of(f.source.current?.id ?? 0);
+    const rounding = decorations.get('FPRoundingMode');
     const mode = rounding === undefined ? 'RTE' : enumName('FPRoundingMode', rounding);
-    if (mode === 'RTZ' && op === 'FConvert' && bitSize === 16) return f.b.f2f16_rtz(value);
+    if (mode === 'RTZ' && from === 'float' && to === 'float' && bitSize === 16) return f.b.f2f16_rtz(value);
     if (mode !== 'RTE') f.source.unsupported('this rounding mode');
     if (rounding !== undefined && to === 'float') roundToNearest(f.b.fn.shader.info, bitSize);
-    return f.b.convert(value, from, to, bitSize);
+    if (!decorations.has('SaturatedToLargestFloat8NormalConversionEXT')) return f.b.convert(value, from, to, bitSize);
+    if (to !== 'e5m2' && to !== 'e4m3') return f.source.invalid('only a conversion to an 8-bit float can saturate');
+    return math.saturatedConvert(f.b, value, from, to);
   },
 ]);
 
@@ -124,7 +131,10 @@ export const arithmetic: Handlers = {
     const vector = f.value(0, 'bool');
     return f.b.allEqual(vector, f.b.inot(f.b.zero(vector.components, 1)), 'bool');
   },
-  Dot: binary('float', (b, x, y) => b.fdot(x, y)),
+  Dot: (f, op) =>
+    (f.numericResult().class === 'bfloat16'
+      ? binary('bfloat16', math.bfloat16Dot)
+      : binary('float', (b, x, y) => b.fdot(x, y)))(f, op),
   VectorTimesScalar: (f) => {
     const [vector, scalar] = [f.value(0, 'float'), f.value(1, 'float', 1)];
     return vector.bitSize === scalar.bitSize ? f.b.fmul(vector, scalar) : f.mismatch();

@@ -1,10 +1,11 @@
 /** The SPIR-V instructions that are one NIR opcode, in functions and in specialization constants alike. */
-import type { BitSize, NumberClass } from '@tepui/core';
+import type { BitSize, NumberClass, SmallFloat } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import type { AluName } from '@tepui/nir';
 import type { Op } from '@tepui/spirv';
 
 /** What an operand must be. Signedness never matters. */
-export type Kind = 'float' | 'integer' | 'bool';
+export type Kind = 'float' | 'integer' | 'bool' | SmallFloat;
 
 export function kindOf(numberClass: NumberClass): Kind {
   return numberClass === 'int' || numberClass === 'uint' ? 'integer' : numberClass;
@@ -59,6 +60,11 @@ export const conversions: Readonly<Partial<Record<Op, Conversion>>> = {
   SConvert: ['int', 'int'],
   FConvert: ['float', 'float'],
 };
+
+/** The class that a conversion takes or gives, where its opcode says `named` and the type is of the class `actual`. */
+export function convertedClass(named: NumberClass, actual: NumberClass): NumberClass {
+  return named === 'float' && isSmallFloat(actual) ? actual : named;
+}
 
 export function conversionName([from, to]: Conversion, bitSize: BitSize): string {
   return `${from[0]}2${to[0]}${bitSize}`;

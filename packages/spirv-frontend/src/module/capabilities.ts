@@ -15,6 +15,7 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'StoragePushConstant16', 'StorageInputOutput16', 'StorageBuffer8BitAccess', 'UniformAndStorageBuffer8BitAccess',
   'StoragePushConstant8', 'DenormPreserve', 'SignedZeroInfNanPreserve', 'RoundingModeRTE', 'FloatControls2',
   'DotProduct', 'DotProductInputAll', 'DotProductInput4x8Bit', 'DotProductInput4x8BitPacked', 'ExpectAssumeKHR',
+  'BFloat16TypeKHR', 'BFloat16DotProductKHR', 'Float8EXT',
   // Memory.
   'AtomicStorage', 'AtomicStorageOps', 'Int64Atomics', 'AtomicFloat32AddEXT', 'AtomicFloat64AddEXT',
   'AtomicFloat32MinMaxEXT', 'AtomicFloat64MinMaxEXT', 'PhysicalStorageBufferAddresses', 'VulkanMemoryModel',

@@ -3,10 +3,11 @@ import {
   isNumeric,
   memberCount,
   type Bits,
-  type BitSize,
+  type NumericType,
   type SpecConstantReflection,
   type SpecExpression,
 } from '@tepui/core';
+import { isSmallFloat } from '@tepui/core/unstable';
 import { alu, encodeInt, type AluName } from '@tepui/nir';
 import { aluOpNamed, decodeScalar } from '@tepui/nir/unstable';
 import type { Instruction } from '@tepui/spirv';
@@ -182,9 +183,16 @@ export class Constants {
       default:
         return this.specArithmetic(
           type,
-          operands.map((id) => this.scalars(this.get(id))),
+          operands.map((id) => this.widened(this.get(id))),
         );
     }
+  }
+
+  /** Its scalars, as floats if they are small ones. */
+  private widened(constant: TypedConstant): SpecExpression[] {
+    const { plain } = constant.type;
+    const type = isNumeric(plain) ? plain.class : 'float';
+    return this.scalars(constant).map((scalar) => (isSmallFloat(type) ? operation(`widen_${type}`, scalar) : scalar));
   }
 
   private specSelect(type: SpirvType, condition: TypedConstant, x: TypedConstant, y: TypedConstant): Constant {
@@ -207,7 +215,7 @@ export class Constants {
     const wrongTypes = 'the types of the operands and the result do not agree';
     const components = Array.from({ length: plain.rows }, (_, i) => {
       const scalars = operands.map((list) => list.at(list.length === 1 ? 0 : i) ?? source.invalid(wrongTypes));
-      const result = this.specChannel(plain.bitSize, scalars) ?? source.invalid(wrongTypes);
+      const result = this.specChannel(plain, scalars) ?? source.invalid(wrongTypes);
       source.check(result.bitSize === plain.bitSize, wrongTypes);
       source.limit(
         expressionSize(result),
@@ -219,12 +227,12 @@ export class Constants {
     return plain.kind === 'scalar' ? components[0] : components;
   }
 
-  private specChannel(bitSize: BitSize, operands: SpecExpression[]): SpecExpression | undefined {
+  private specChannel({ bitSize, class: type }: NumericType, operands: SpecExpression[]): SpecExpression | undefined {
     const { source } = this.module;
     const op = source.enumerant('Op', 0);
     const [conversion, row] = [conversions[op], elementwise[op]];
     let name: string | undefined = op === 'Select' ? 'bcsel' : row?.op;
-    if (conversion) name = conversionName(conversion, bitSize);
+    if (conversion) name = op === 'FConvert' && isSmallFloat(type) ? `f2${type}` : conversionName(conversion, bitSize);
     if (name === undefined) return source.unsupported(`Op${op} in a specialization constant`);
     const { sources, sizingSource } = aluOpNamed(name) ?? alu.vec4;
     if (sources.length !== operands.length) return undefined;

@@ -14,7 +14,7 @@ export const appliedDecorations: readonly Decoration[] = [
   // Memory.
   'Restrict', 'Aliased', 'Volatile', 'Coherent', 'NonWritable', 'NonReadable', 'NonUniform',
   // Arithmetic.
-  'Invariant', 'NoContraction', 'FPRoundingMode', 'FPFastMathMode',
+  'Invariant', 'NoContraction', 'FPRoundingMode', 'FPFastMathMode', 'SaturatedToLargestFloat8NormalConversionEXT',
 ];
 
 /** Each of these allows something, promises something, or says what holds anyway. No result depends on it. */

@@ -1,16 +1,18 @@
 /** Type declarations. */
-import { arrayType, isNumeric, numericType, structType, type AbstractName } from '@tepui/core';
+import { arrayType, isNumeric, numericType, structType, type AbstractName, type SmallFloat } from '@tepui/core';
 import type { BitSize, ImageDim, ImageType, NumberClass, StructField, Type } from '@tepui/core';
 import {
   abstractType,
   abstractTypeFault,
   abstractTypes,
   baseTypeOf,
+  isSmallFloat,
   stridedType,
   voidType,
 } from '@tepui/core/unstable';
+import { smallFloatFormats } from '@tepui/nir/unstable';
 import type { Enumerant, Instruction } from '@tepui/spirv';
-import { abstractDeclarations } from '@tepui/spirv/unstable';
+import { abstractDeclarations, smallFloatEncodings } from '@tepui/spirv/unstable';
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';
 import { defaultExtent } from './spec-expressions.js';
@@ -59,8 +61,7 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeInt':
       return make(scalar(module, operands[1] ? 'int' : 'uint', [8, 16, 32, 64]));
     case 'TypeFloat':
-      if (operands.length > 1) source.unsupported('a floating-point encoding other than IEEE 754');
-      return make(scalar(module, 'float', [16, 32, 64]));
+      return make(operands.length > 1 ? smallFloat(module) : scalar(module, 'float', [16, 32, 64]));
     case 'TypeVector':
     case 'TypeMatrix': {
       const member = module.type(operands[0]);
@@ -143,6 +144,15 @@ function scalar({ source }: Declarations, numberClass: NumberClass, sizes: reado
   return numericType(baseTypeOf(numberClass, bitSize));
 }
 
+function smallFloat(module: Declarations): Type {
+  const encoding = module.source.enumerant('FPEncoding', 1);
+  const types = Object.keys(smallFloatEncodings) as SmallFloat[];
+  const type =
+    types.find((name) => smallFloatEncodings[name] === encoding) ??
+    module.source.unsupported(`the encoding ${encoding}`);
+  return scalar(module, type, [smallFloatFormats[type].bitSize]);
+}
+
 function layOutField(name: string, type: Type, decorations: Decorations): StructField {
   const stride = decorations.get('MatrixStride');
   const withStride = (inner: Type): Type => {
@@ -167,7 +177,8 @@ function imageType(module: Declarations): ImageType {
   const { source } = module;
   const [sampledType, , depth, arrayed, multisampled, sampled] = source.operands;
   const texel = module.type(sampledType).plain;
-  if (texel.kind !== 'scalar' || texel.class === 'bool') return source.invalid('the sampled type must be a number');
+  if (texel.kind !== 'scalar' || texel.class === 'bool' || isSmallFloat(texel.class))
+    return source.invalid('the sampled type must be a number');
   source.check(sampled === 1 || sampled === 2, 'an image must be declared as either sampled or storage');
   const dim = dims[source.enumerant('Dim', 1)] ?? source.unsupported('this dimensionality');
   source.check(!arrayed || ['1d', '2d', 'cube'].includes(dim), 'an image of this dimensionality has no layers');

@@ -4,13 +4,14 @@
  *
  * - `t` is the base type, `T` it or a vector of it, `V` a vector of it, and `T2` and `T3` vectors of that size;
  * - `B`, `I`, `U`, `W`, `D` and `H` are the bool, int, uint, int16, double and float16 types of the size of `T` or `V`;
+ * - `F` and `BF` are likewise float and bfloat16, and `intBits` and `uintBits` integers as wide as `t`;
  * - `unsigned` is `V` without its sign, and `wide` is the integer `t` with at least 32 bits;
  * - `M` is any matrix, `S` a square one and `N` another, with `column`, `row` and `transposed` derived from it.
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
  */
 import { isNumeric, numericType, type BaseType, type Type } from '@tepui/core';
-import { allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
+import { allNumericTypes, baseTypeOf, baseTypes, counterType, voidType } from '@tepui/core/unstable';
 import {
   gatesOf,
   type BuiltinParameter,
@@ -48,6 +49,9 @@ const typeGates: Partial<Record<BaseType, string>> = {
   uint16: int16,
   int8: explicit('int8'),
   uint8: explicit('int8'),
+  bfloat16: 'EXT_bfloat16',
+  floate5m2: 'EXT_float_e5m2',
+  floate4m3: 'EXT_float_e4m3',
 };
 
 const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
@@ -64,6 +68,10 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   wide: ({ base }) => numericType(base.replace(/8|16/, '') as BaseType),
   D: ({ rows }) => numericType('double', rows),
   H: ({ rows }) => numericType('float16', rows),
+  F: ({ rows }) => numericType('float', rows),
+  BF: ({ rows }) => numericType('bfloat16', rows),
+  intBits: ({ base, rows }) => numericType(baseTypeOf('int', baseTypes[base].bitSize), rows),
+  uintBits: ({ base, rows }) => numericType(baseTypeOf('uint', baseTypes[base].bitSize), rows),
   M: ({ base, rows, columns }) => numericType(base, rows, columns),
   S: ({ base, rows, columns }) => numericType(base, rows, columns),
   N: ({ base, rows, columns }) => numericType(base, rows, columns),

@@ -25,6 +25,23 @@ function integerDots(): Row[] {
   ];
 }
 
+function smallFloatRows(): Row[] {
+  const casts = ['BFloat16', 'Floate5m2', 'Floate4m3'].flatMap((name): Row[] => {
+    const base = name.toLowerCase();
+    return [
+      [`${base}BitsToIntEXT`, 'intBits(T)', base],
+      [`${base}BitsToUintEXT`, 'uintBits(T)', base],
+      [`intBitsTo${name}EXT`, 'T(intBits)', base],
+      [`uintBitsTo${name}EXT`, 'T(uintBits)', base],
+    ];
+  });
+  const sources = ['H', 'BF', 'F', 'D'];
+  return [
+    ...casts,
+    ...sources.map((source): Row => ['saturatedConvertEXT', `void(out T, ${source})`, 'floate5m2 floate4m3']),
+  ];
+}
+
 // prettier-ignore
 export const numericRows: readonly Row[] = [
   ['radians degrees sin cos tan asin acos atan exp log exp2 log2', 'T(T)', 'float float16'],
@@ -67,6 +84,7 @@ export const numericRows: readonly Row[] = [
 
   ['length', 't(T)', 'floats'],
   ['distance dot', 't(T, T)', 'floats'],
+  ['dot', 't(T, T)', 'bfloat16'],
   ['cross', 'T3(T3, T3)', 'floats'],
   ['refract', 'T(T, T, t)', 'floats'],
 
@@ -91,6 +109,7 @@ export const numericRows: readonly Row[] = [
   ['bitCount findLSB findMSB', 'I(T)', 'int uint', shader5],
   ['bitCount findLSB findMSB', 'I(T)', 'int64 uint64', explicitTypes],
 
+  ...smallFloatRows(),
   ['floatBitsToInt', 'I(T)', 'float', bitEncoding],
   ['floatBitsToUint', 'U(T)', 'float', bitEncoding],
   ['intBitsToFloat', 'T(I)', 'float', bitEncoding],

@@ -72,7 +72,8 @@ function reductions(prefix: string, op: IntrinsicOp): Record<string, Meaning> {
   const entries = Object.entries(reductionOpcodes).map(([suffix, [float, int, uint]]): [string, Meaning] => [
     prefix + suffix,
     (b, [value, ...rest], signature) => {
-      const reduction = { float, int, uint, bool: uint }[operandClass(signature)];
+      const type = operandClass(signature);
+      const reduction = type === 'float' ? float : type === 'int' ? int : uint;
       const reduce = (clusterSize?: number) => intrinsic(op, { reduction, clusterSize })(b, [value], signature)[0];
       return [rest.length > 0 ? buildWithImmediate(b, 'clusterSize', rest[0][0], reduce) : reduce()];
     },

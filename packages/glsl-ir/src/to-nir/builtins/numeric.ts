@@ -97,7 +97,7 @@ export const numericMeanings: Partial<Record<string, Meaning>> = {
 
   length: plain(math.length),
   distance: plain(math.distance),
-  dot: (b, [[x], [y]]) => [b.fdot(x, y)],
+  dot: typed((b, type, x, y) => (type === 'bfloat16' ? math.bfloat16Dot(b, x, y) : b.fdot(x, y))),
   cross: plain(math.cross),
   normalize: plain(math.normalize),
   faceforward: plain(math.faceForward),
@@ -145,6 +145,12 @@ export const numericMeanings: Partial<Record<string, Meaning>> = {
   ...named('doubleBitsToInt64 doubleBitsToUint64 int64BitsToDouble uint64BitsToDouble', reinterpret),
   ...named('float16BitsToInt16 float16BitsToUint16 int16BitsToFloat16 uint16BitsToFloat16', reinterpret),
   ...named('halfBitsToInt16 halfBitsToUint16 int16BitsToHalf uint16BitsToHalf', reinterpret),
+  ...named('bfloat16BitsToIntEXT bfloat16BitsToUintEXT intBitsToBFloat16EXT uintBitsToBFloat16EXT', reinterpret),
+  ...named('floate5m2BitsToIntEXT floate5m2BitsToUintEXT intBitsToFloate5m2EXT uintBitsToFloate5m2EXT', reinterpret),
+  ...named('floate4m3BitsToIntEXT floate4m3BitsToUintEXT intBitsToFloate4m3EXT uintBitsToFloate4m3EXT', reinterpret),
+  saturatedConvertEXT: (b, [[x]], { parameters: [result, value] }) => [
+    math.saturatedConvert(b, x, numeric(value.type).class, numeric(result.type).class === 'e5m2' ? 'e5m2' : 'e4m3'),
+  ],
   ...named('pack16 pack32 pack64 unpack8 unpack16 unpack32', reinterpret),
   ...named('packDouble2x32 packInt2x32 packUint2x32 unpackDouble2x32 unpackInt2x32 unpackUint2x32', reinterpret),
   ...named('packFloat2x16 packInt2x16 packUint2x16 unpackFloat2x16 unpackInt2x16 unpackUint2x16', reinterpret),

@@ -1,5 +1,5 @@
 /** Image loads, stores, atomics and queries, and the parts of them that sampling shares. */
-import { coordinateCount, type ImageDim } from '@tepui/core';
+import { coordinateCount, type ImageDim, type NumberClass } from '@tepui/core';
 import { namedSource, type ImageInstr, type Instr as NirInstr, type Intrinsic, type Value } from '@tepui/nir';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { Dim, Flag, op, type Opcode } from '../isa/index.js';
@@ -93,7 +93,7 @@ export function narrowTexels(
 }
 
 /** A value's components, widened to 32 bits. */
-export function widened(s: Selection, value: Value, type: 'float' | 'int' | 'uint' | 'bool'): readonly Operand[] {
+export function widened(s: Selection, value: Value, type: NumberClass): readonly Operand[] {
   const words = s.words(value);
   if (value.bitSize >= 32) return words;
   return words.map((word) =>

@@ -1,6 +1,6 @@
 import { arrayType, CompileError, locationCount, memberCount, memberType, scalarCount, structType } from '@tepui/core';
 import type { Bits, BitSize, SpecExpression, Type } from '@tepui/core';
-import { isSpecSized } from '@tepui/core/unstable';
+import { allNumericTypes, isSmallFloat, isSpecSized } from '@tepui/core/unstable';
 import { decodeInt, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { Shader, Variable } from '@tepui/nir';
 import { encodeScalar, evaluateSpecExpression } from '@tepui/nir/unstable';
@@ -58,7 +58,8 @@ class Specializer {
     const value = this.values[id];
     if (value === undefined) return undefined;
     const { type = 'int', name = '' } = this.shader.info.specConstants?.find((constant) => constant.id === id) ?? {};
-    if (/^(float|double)/.test(type)) return encodeScalar(value, 'float', bitSize);
+    const numberClass = allNumericTypes().find((candidate) => candidate.name === type)?.class ?? 'int';
+    if (numberClass === 'float' || isSmallFloat(numberClass)) return encodeScalar(value, numberClass, bitSize);
     // A value may fit as either signed or unsigned, since SPIR-V's signedness is only a hint.
     const overflows =
       bitSize > 1 && typeof value !== 'boolean' && (value < -(2 ** (bitSize - 1)) || value >= 2 ** bitSize);
