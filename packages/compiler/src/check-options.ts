@@ -100,7 +100,8 @@ const everyOption = {
 /** Checks all that `compile()` is given, and returns the target: a plug-in's, or one of `builtIn`. */
 export function checkCompileOptions(options: CompileOptions, builtIn: readonly Target<Shader>[]): Target<Shader> {
   checkOptions(options, 'object');
-  checkOptions({ target: options.target, plugins: options.plugins }, whereTheTargetIs);
+  const { target, plugins } = options;
+  if (target !== undefined || plugins !== undefined) checkOptions({ target, plugins }, whereTheTargetIs);
   const chosen = targetOf(options, builtIn);
   const whole = () => ({ ...everyOption, 'targetOptions?': shapeOfOptions(chosen) });
   checkOptions(options, everyOption, '', whole);
@@ -132,11 +133,12 @@ function checkContent({ text, bytes, nir }: Source, path: string): void {
   if ((text ?? bytes ?? nir) === undefined) throw CompileError.of('invalid', `${path} needs 'text', 'bytes' or 'nir'`);
 }
 
-function targetOf({ target: wanted = 'rdna3', plugins = [] }: CompileOptions, builtIn: readonly Target<Shader>[]) {
+function targetOf({ target: wanted = 'rdna3', plugins }: CompileOptions, builtIn: readonly Target<Shader>[]) {
   if (typeof wanted !== 'string') return wanted;
-  const targets = [...plugins.flatMap((each) => each.targets ?? []), ...builtIn];
+  const targets = plugins ? [...plugins.flatMap((each) => each.targets ?? []), ...builtIn] : builtIn;
+  const found = targets.find(({ name }) => name === wanted);
+  if (found) return found;
   const names = targets.map(({ name }) => name);
-  if (names.includes(wanted)) return targets[names.indexOf(wanted)];
   const hint = didYouMean(wanted, names) ?? `the targets are ${names.join(', ')}`;
   throw CompileError.of('invalid', `unknown target '${wanted}'`, undefined, hint);
 }

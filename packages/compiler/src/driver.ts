@@ -1,6 +1,6 @@
 /** The way from sources to code, with whichever front ends and targets the caller has loaded. */
 import { CompileError, Pipeline, stages } from '@tepui/core';
-import type { AnyShader, Catalogue, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
+import type { AnyShader, Catalogue, Diagnostic, FrontEnd, PipelineEnds, RunOptions, Step, Target } from '@tepui/core';
 import { specialize } from '@tepui/lowering-passes';
 import { linkProgram } from '@tepui/lowering-passes/linker';
 import { nirIr, type Shader } from '@tepui/nir';
@@ -66,15 +66,24 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
 
   const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
   if (early.length > 0) pipeline.run(frontEnd.ir, early, runOptions(options));
-  const shaders = phase('to NIR', () => readings.flatMap((reading) => reading.toNir()));
-  shaders.sort((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage));
+  const shaders = phase('to NIR', () => toNir(readings));
   if (!stopAt) checkTargetStages(target, shaders);
   if (!stopAt) checkTargetFacilities(target, shaders);
   const reflection = phase('link', () => link(shaders, readings, options));
-  const warnings = [...readings.flatMap((reading) => reading.warnings), ...unusedIds(shaders, readings, options)];
+  const warnings: Diagnostic[] = [];
+  for (const reading of readings) for (const warning of reading.warnings) warnings.push(warning);
+  warnings.push(...unusedIds(shaders, readings, options));
   if (!stopAt) warnings.push(...ignoredBy(target, shaders));
   const asTree = (shader: AnyShader) => asText(shader.stage, () => frontEnd.ir.print(shader));
   return { pipeline, shaders, reflection, warnings, trees: stopAt === 'glsl-ir' ? early.map(asTree) : undefined };
+}
+
+/** In pipeline order. */
+function toNir(readings: readonly Reading[]): Shader[] {
+  const shaders: Shader[] = [];
+  for (const reading of readings) for (const shader of reading.toNir()) shaders.push(shader);
+  const order = (a: Shader, b: Shader) => stages.indexOf(a.stage) - stages.indexOf(b.stage);
+  return shaders.every((shader, i) => i === 0 || order(shaders[i - 1], shader) <= 0) ? shaders : shaders.sort(order);
 }
 
 /** Every pass and preset that pipeline text can name, but for `default`. */

@@ -20,6 +20,7 @@ export function unusedIds(
   readings: readonly Reading[],
   options: CompileOptions,
 ): Diagnostic[] {
+  if (!options.specialization && !options.sources.some(({ specialization }) => specialization)) return [];
   const declared = new Map<Specialization, number[]>();
   for (const shader of shaders) {
     const values = specializationOf(shader, readings, options);

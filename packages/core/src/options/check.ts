@@ -72,18 +72,24 @@ function check(value: unknown, shape: OptionShape, path: string, locate: Locate)
 }
 
 function checkFields(values: Record<string, unknown>, fields: Fields, path: string, locate: Locate): void {
-  const { named, names, others } = fields;
-  const given = Object.keys(values);
-  for (const name of given) {
-    if (names.has(name) || values[name] === undefined) continue;
-    // Even where any name is allowed, one that is close to a known name is taken for a misspelling.
-    if (!others || intendedName(name, [...names])) throw unknownOption(name, path, [...names], locate(name));
-    check(values[name], others, pathTo(path, name), locate);
-  }
+  const { named, required, byName, others } = fields;
   // Most options are left out, and asking an object for what it lacks is slow. A literal has nothing but its own keys.
   const isLiteral = Object.getPrototypeOf(values) === Object.prototype;
-  for (const { name, shape, isOptional } of named) {
-    if (isOptional && isLiteral && !given.includes(name)) continue;
+  const toCheck = (isLiteral ? required : named).slice();
+  for (const name in values) {
+    const value = values[name];
+    if (value === undefined) continue;
+    const field = byName.get(name);
+    if (field) {
+      if (isLiteral && field.isOptional) toCheck.push(field);
+    } else if (Object.hasOwn(values, name)) {
+      const names = [...byName.keys()];
+      // Even where any name is allowed, one that is close to a known name is taken for a misspelling.
+      if (!others || intendedName(name, names)) throw unknownOption(name, path, names, locate(name));
+      check(value, others, pathTo(path, name), locate);
+    }
+  }
+  for (const { name, shape, isOptional } of toCheck) {
     const value = values[name];
     if (value !== undefined || !isOptional) check(value, shape, pathTo(path, name), locate);
   }

@@ -42,9 +42,16 @@ export type ShapeOf<Value> = Value extends boolean
             ? readonly [ShapeOf<Item> | OptionRule | 'any']
             : 'object' | (string extends keyof Value ? { readonly '*': OptionShape } : OptionShapes<Value>);
 
+export interface Field {
+  readonly name: string;
+  readonly shape: OptionShape;
+  readonly isOptional: boolean;
+}
+
 export interface Fields {
-  readonly named: readonly { readonly name: string; readonly shape: OptionShape; readonly isOptional: boolean }[];
-  readonly names: ReadonlySet<string>;
+  readonly named: readonly Field[];
+  readonly required: readonly Field[];
+  readonly byName: ReadonlyMap<string, Field>;
   readonly others?: OptionShape;
 }
 
@@ -59,7 +66,11 @@ export function fieldsOf(shapes: Readonly<Record<string, OptionShape>>): Fields 
     shape,
     isOptional: key.endsWith('?'),
   }));
-  parsed.set(shapes, (fields = { named, names: new Set(named.map(({ name }) => name)), others }));
+  const required = named.filter(({ isOptional }) => !isOptional);
+  parsed.set(
+    shapes,
+    (fields = { named, required, byName: new Map(named.map((field) => [field.name, field])), others }),
+  );
   return fields;
 }
 

@@ -5,7 +5,7 @@ import type { Pass } from './pass.js';
 export class ClaimIndex {
   /** The passes that remove or introduce a feature. A "place" is an index into this list. */
   readonly passes: readonly Pass[];
-  readonly placeOf = new Map<Pass, number>();
+  private readonly places = new Map<Pass, number>();
   readonly byName = new Map<string, number[]>();
   /** By the name of a feature, the narrower ones that passes introduce. */
   readonly narrower = new Map<string, Feature[]>();
@@ -13,13 +13,18 @@ export class ClaimIndex {
   constructor(passes: readonly Pass[]) {
     this.passes = [...new Set(passes.filter(claimsAnything))];
     this.passes.forEach((pass, place) => {
-      this.placeOf.set(pass, place);
+      this.places.set(pass, place);
       for (const { name } of pass.removes) append(this.byName, name, place);
       for (const feature of pass.introduces) {
         append(this.byName, feature.name, place);
         if (feature.within) append(this.narrower, feature.within.name, feature);
       }
     });
+  }
+
+  /** -1 for a pass that claims nothing. */
+  placeOf(pass: Pass): number {
+    return this.places.get(pass) ?? -1;
   }
 }
 
@@ -44,10 +49,9 @@ export class FeatureState {
     this.ranAt = index.passes.map(() => 0);
   }
 
-  apply(pass: Pass): void {
+  apply(pass: Pass, place = this.index.placeOf(pass)): void {
     this.steps++;
-    const place = claimsAnything(pass) ? this.index.placeOf.get(pass) : undefined;
-    if (place !== undefined) this.ranAt[place] = this.steps;
+    if (place >= 0) this.ranAt[place] = this.steps;
   }
 
   mayContain(feature: Feature): boolean {

@@ -121,8 +121,8 @@ export function definePassOn<S extends AnyShader, Options extends object, Sought
   const create = (options?: Partial<Options>): Pass<S> => {
     if (!options) return (standard ??= instantiate(ir, spec, defaults, search));
     (check ??= passOptionChecker(spec.name, defaults, spec.choices))(options);
+    if (Object.values(options).every((value) => value === undefined)) return create();
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    if (given.length === 0) return create();
     return instantiate(ir, spec, { ...defaults, ...Object.fromEntries(given) }, search);
   };
   return Object.assign(create, { passName: spec.name, summary: spec.summary, defaults });
@@ -155,7 +155,7 @@ function instantiate<S extends AnyShader, Options extends object, Sought>(
 function onEach<S, Options>(run: (shader: S, options: Options, context: PassContext) => boolean, options: Options) {
   return (shaders: readonly S[], context: PassContext): boolean => {
     let changed = false;
-    for (const shader of shaders) if (run(shader, options, context)) changed = true;
+    for (let i = 0; i < shaders.length; i++) if (run(shaders[i], options, context)) changed = true;
     return changed;
   };
 }

@@ -5,7 +5,8 @@ import type { Reflection } from '../reflection.js';
 import { checkPipeline, type PipelineEnds } from './check.js';
 import { ClaimIndex, FeatureState } from './feature-state.js';
 import type { AnyShader, FrontEnd, Ir } from './feature.js';
-import { flatten, type Pass, type PassContext, type Repeat, type Step } from './pass.js';
+import { flatten, type Pass, type PassContext, type Step } from './pass.js';
+import { passesOf, Plan, type Planned, type PlannedPass } from './plan.js';
 
 /** For `Pipeline.run`. */
 export interface RunOptions {
@@ -32,6 +33,8 @@ export class PassError extends Error {
 export class Pipeline {
   private readonly frontEnd: FrontEnd;
   private readonly claims: ClaimIndex;
+  /** By the level of an IR. */
+  private readonly plans: (Plan | undefined)[] = [];
 
   /** Throws a `CompileError` if the steps cannot work. */
   constructor(
@@ -46,91 +49,105 @@ export class Pipeline {
   /** Runs the steps that work on `ir`. Those of lower levels must have been run. */
   run<S extends AnyShader>(ir: Ir<S>, shaders: readonly S[], options: RunOptions = {}, reflection?: Reflection): void {
     checkOptions(options, runOptionShapes);
-    const state = new FeatureState(this.frontEnd, this.claims);
-    const execution = new Execution(shaders, state, options, reflection);
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
-    for (const step of this.steps) {
-      const first = firstPassOf(step);
-      if (first?.ir.level === ir.level) execution.step(step);
-      else if (first && first.ir.level < ir.level) for (const pass of flatten([step])) state.apply(pass);
-    }
+    const plan = (this.plans[ir.level] ??= new Plan(this.steps, ir.level, this.claims));
+    if (plan.steps.length === 0) return;
+    const state = new FeatureState(this.frontEnd, this.claims);
+    for (const pass of plan.earlier) state.apply(pass);
+    const execution = new Execution(shaders, plan, state, options, reflection);
+    for (const step of plan.steps) execution.step(step);
   }
-}
-
-function firstPassOf(step: Step): Pass | undefined {
-  if (!('repeat' in step)) return step;
-  for (const inner of step.repeat) {
-    const first = firstPassOf(inner);
-    if (first) return first;
-  }
-  return undefined;
 }
 
 const maxRounds = 200;
 
-/** The shaders that one run of a pass takes. */
-interface Group {
-  readonly shaders: readonly AnyShader[];
-  /** For each of them, the passes that have nothing to do until it changes. */
-  readonly idle: Pass[][];
+/** What one run of a pass takes: a shader, or the whole program. */
+class Subject {
+  /** Counts the changes that passes make to it. */
+  version = 0;
+  /** By a pass's number, the version in which it is known to have nothing to do. */
+  readonly idleAt: (number | undefined)[];
+
+  constructor(
+    readonly shaders: readonly AnyShader[],
+    { passCount }: Plan,
+  ) {
+    this.idleAt = new Array<number | undefined>(passCount);
+  }
 }
 
 class Execution {
   private readonly context: PassContext;
-  private readonly groups: Record<Pass['scope'], readonly Group[]>;
+  private readonly program: Subject;
+  private readonly stages: Subject[] = [];
+  private readonly around: RunOptions['around'];
+  private readonly validates: boolean;
+  private readonly skips: boolean;
 
   constructor(
     private readonly shaders: readonly AnyShader[],
+    plan: Plan,
     private readonly state: FeatureState,
-    private readonly options: RunOptions,
+    options: RunOptions,
     reflection: Reflection | undefined,
   ) {
     this.context = { isLegal: (feature) => state.isLegal(feature), reflection };
-    const idle = shaders.map((): Pass[] => []);
-    this.groups = {
-      program: [{ shaders, idle }],
-      shader: shaders.map((shader, index) => ({ shaders: [shader], idle: [idle[index]] })),
-    };
+    this.program = new Subject(shaders, plan);
+    for (const shader of shaders) this.stages.push(new Subject([shader], plan));
+    this.around = options.around;
+    this.validates = options.validate ?? false;
+    this.skips = !options.runEveryPass;
   }
 
-  step(step: Step): boolean {
-    return 'repeat' in step ? this.repeat(step) : this.pass(step);
+  step(step: Planned): boolean {
+    return step.body === undefined ? this.pass(step) : this.repeat(step.body);
   }
 
-  private repeat({ repeat: body }: Repeat): boolean {
-    for (let round = 0; ; round++) {
-      const active = body.filter((step) => this.step(step));
-      if (active.length === 0) return round > 0;
-      if (round < maxRounds) continue;
-      const names = flatten(active).map(({ name }) => `'${name}'`);
-      throw CompileError.of(
-        'limit',
-        `no fixed point after ${maxRounds} rounds: ${names.join(', ')} still make changes`,
-      );
+  private repeat(body: readonly Planned[]): boolean {
+    for (let round = 0; round < maxRounds; round++) {
+      let progress = false;
+      for (const step of body) if (this.step(step)) progress = true;
+      if (!progress) return round > 0;
     }
+    const active = body.filter((step) => this.step(step));
+    if (active.length === 0) return true;
+    const names = active.flatMap(passesOf).map(({ name }) => `'${name}'`);
+    throw CompileError.of('limit', `no fixed point after ${maxRounds} rounds: ${names.join(', ')} still make changes`);
   }
 
-  private pass(pass: Pass): boolean {
-    const { around, runEveryPass } = this.options;
-    const { finds } = pass;
-    let progress = false;
-    for (const { shaders, idle } of this.groups[pass.scope]) {
-      if (!runEveryPass && finds && !(shaders.length === 1 ? finds(shaders[0]) : shaders.some(finds))) {
-        if (this.options.validate) this.checkSkip(pass, shaders);
-        continue;
-      }
-      if (!runEveryPass && isIdle(idle, pass)) continue;
-      const changed = around ? around(pass, shaders, () => this.run(pass, shaders)) : this.run(pass, shaders);
-      for (const passes of idle) {
-        if (changed) passes.length = 0;
-        if (!changed || pass.settles) passes.push(pass);
-      }
-      if (changed && this.options.validate) for (const shader of shaders) validate(pass.ir, shader, `'${pass.name}'`);
-      progress ||= changed;
-    }
-    this.state.apply(pass);
-    if (this.options.validate && (progress || pass.removes.length > 0)) this.checkClaims(pass);
+  private pass({ pass, number, place }: PlannedPass): boolean {
+    const { program, stages } = this;
+    const { version } = program;
+    if (pass.scope === 'program') this.offer(pass, number, program);
+    else for (let i = 0; i < stages.length; i++) this.offer(pass, number, stages[i]);
+    const progress = program.version !== version;
+    this.state.apply(pass, place);
+    if (this.validates && (progress || pass.removes.length > 0)) this.checkClaims(pass);
     return progress;
+  }
+
+  /** Runs the pass, unless it is known to have nothing to do. */
+  private offer(pass: Pass, number: number, subject: Subject): void {
+    const { shaders, idleAt } = subject;
+    if (this.skips && idleAt[number] === subject.version) return;
+    const { finds } = pass;
+    if (this.skips && finds !== undefined && !(shaders.length === 1 ? finds(shaders[0]) : shaders.some(finds))) {
+      if (this.validates) this.checkSkip(pass, shaders);
+    } else if (this.around ? this.runWithin(this.around, pass, shaders) : this.run(pass, shaders)) {
+      this.noteChange(pass, subject);
+      if (!pass.settles) return;
+    }
+    idleAt[number] = subject.version;
+  }
+
+  private noteChange(pass: Pass, subject: Subject): void {
+    this.program.version++;
+    for (const stage of this.stages) if (subject === stage || subject === this.program) stage.version++;
+    if (this.validates) for (const shader of subject.shaders) validate(pass.ir, shader, `'${pass.name}'`);
+  }
+
+  private runWithin(around: NonNullable<RunOptions['around']>, pass: Pass, shaders: readonly AnyShader[]): boolean {
+    return around(pass, shaders, () => this.run(pass, shaders));
   }
 
   private run(pass: Pass, shaders: readonly AnyShader[]): boolean {
@@ -156,11 +173,6 @@ class Execution {
       throw new PassError(`'${pass.name}' ${fault} '${feature.name}'`);
     }
   }
-}
-
-function isIdle(idle: Group['idle'], pass: Pass): boolean {
-  for (const passes of idle) if (!passes.includes(pass)) return false;
-  return true;
 }
 
 const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
