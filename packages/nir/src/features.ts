@@ -23,12 +23,21 @@ export function instrFeature<Name extends string>(
   return defineFeature(name, (shader) => someInstr(shader, test), { within });
 }
 
+/** For each opcode, its features by bit size, with that of any size at 0. Optimisations ask for them all the time. */
+const opcodeFeatures = new WeakMap<AluOp | IntrinsicOp, (Feature<Shader> | undefined)[]>();
+
 /** An opcode, or an opcode at one bit size: for ALU opcodes their own size, for intrinsics that of the result. */
 export function opcodeFeature(op: AluOp | IntrinsicOp, bitSize?: BitSize): Feature<Shader> {
-  const anySize = instrFeature(op.name, (instr) => instr.op === op);
-  if (bitSize === undefined) return anySize;
+  let bySize = opcodeFeatures.get(op);
+  if (!bySize) opcodeFeatures.set(op, (bySize = []));
+  return (bySize[bitSize ?? 0] ??= makeOpcodeFeature(op, bitSize));
+}
+
+function makeOpcodeFeature(op: AluOp | IntrinsicOp, bitSize: BitSize | undefined): Feature<Shader> {
+  if (bitSize === undefined) return instrFeature(op.name, (instr) => instr.op === op);
   const sizeOf = (instr: Instr) => (instr.kind === 'alu' ? ownBitSize(instr) : instr.bitSize);
-  return instrFeature(`${op.name}@${bitSize}`, (instr) => instr.op === op && sizeOf(instr) === bitSize, anySize);
+  const isPresent = (instr: Instr) => instr.op === op && sizeOf(instr) === bitSize;
+  return instrFeature(`${op.name}@${bitSize}`, isPresent, opcodeFeature(op));
 }
 
 function someVariable(shader: Shader, test: (variable: Variable) => boolean): boolean {

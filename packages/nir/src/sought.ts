@@ -48,13 +48,15 @@ export const sought = Object.freeze({
     inSomeFunction(({ census }) => census.hasOpcode((op) => op.kind === 'intrinsic' && test(op))),
   /** Storage in any of these modes, whether or not it is used. */
   variables(...modes: VariableMode[]): ShaderPredicate {
-    const [locals, params] = [modes.includes('local'), modes.includes('param')];
-    const inFunctions = finderOf([
-      ...(modes.includes('global') ? ['cast' as const] : []),
-      inSomeFunction((fn) => (locals && fn.locals.length > 0) || (params && fn.params.length > 0)),
-    ]);
-    const globalModes: readonly VariableMode[] = modes.filter((mode) => mode !== 'local' && mode !== 'param');
-    if (globalModes.length === 0) return inFunctions;
-    return (shader) => inFunctions(shader) || shader.variables.some(({ mode }) => globalModes.includes(mode));
+    const [locals, params, casts] = [modes.includes('local'), modes.includes('param'), modes.includes('global')];
+    const globalModes = modes.filter((mode) => mode !== 'local' && mode !== 'param');
+    return ({ functions, variables }) => {
+      for (const fn of functions) {
+        if ((locals && fn.locals.length > 0) || (params && fn.params.length > 0)) return true;
+        if (casts && fn.census.has('cast')) return true;
+      }
+      for (const wanted of globalModes) for (const { mode } of variables) if (mode === wanted) return true;
+      return false;
+    };
   },
 });

@@ -20,11 +20,12 @@ export { decodeScalar, encodeScalar } from './ops/scalars.js';
 export { smallFloatFormats, type SmallFloatFormat } from './ops/small-floats.js';
 
 export { copiedValue } from './build/alu-builder.js';
+export { buildIntrinsic } from './build/builder.js';
 export { Cloner } from './build/clone.js';
 export { bypassCopies, foldAlu } from './build/fold.js';
 export { repairPhis } from './build/repair-phis.js';
 export { buildArrayLength, buildElementLoop, buildWithImmediate } from './build/spec-expression.js';
 export { buildSpecExpression, evaluateSpecExpression, specExpressionOf } from './build/spec-expression.js';
 
-export { defineAnalysis } from './analysis/cache.js';
+export { defineAnalysis, zeros } from './analysis/cache.js';
 export { loopContains } from './analysis/graph.js';

@@ -18,14 +18,16 @@ function pack({ varyings, fixedLocations, mayMove }: Interface): boolean {
   let location = -1;
   for (const reading of new Set(varyings.map(readingOf))) {
     const alike = varyings.filter((varying) => readingOf(varying) === reading);
-    for (const [position, varying] of alike.entries()) {
+    for (let position = 0; position < alike.length; position++) {
+      const varying = alike[position];
       const component = position % 4;
       if (component === 0) {
         do location++;
         while (fixedLocations.has(location));
       }
       if (varying.location === location && varying.component === component) continue;
-      for (const access of [...varying.stores, ...varying.loads]) relocate(access, location, component);
+      for (const store of varying.stores) relocate(store, location, component);
+      for (const load of varying.loads) relocate(load, location, component);
       progress = true;
     }
   }

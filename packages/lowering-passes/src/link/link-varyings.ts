@@ -14,14 +14,15 @@ export const linkVaryings = definePass({
 });
 
 function removeVaryings({ producer, varyings, mayMove }: Interface): boolean {
-  const carriers = new Map<string, Varying>();
+  const carriers = new Map<number, Varying[]>();
   const isNeedless = (varying: Varying) => {
     if (varying.loads.length === 0 || propagateConstant(varying)) return true;
     const key =
       mayMove && (producer.stage === 'vertex' || producer.stage === 'tess-eval') ? contentOf(varying) : undefined;
     if (key === undefined) return false;
-    const carrier = carriers.get(key);
-    if (!carrier) carriers.set(key, varying);
+    const alike = carriers.get(key) ?? [];
+    const carrier = alike.find((other) => readingOf(other) === readingOf(varying));
+    if (!carrier) carriers.set(key, [...alike, varying]);
     else for (const load of varying.loads) relocate(load, carrier.location, carrier.component);
     return carrier !== undefined;
   };
@@ -44,12 +45,12 @@ function propagateConstant({ stores, loads }: Varying): boolean {
   return true;
 }
 
-/** A key that is equal for two varyings which always hold the same value, and are read in the same way. */
-function contentOf(varying: Varying): string | undefined {
+/** A key that is equal for two varyings which always hold the same value. */
+function contentOf(varying: Varying): number | undefined {
   if (varying.stores.length !== 1) return undefined;
-  const [store] = varying.stores;
+  const store = varying.stores[0];
   const { fn } = store.block;
   if (store.block !== fn.shader.entry.body.last) return undefined;
   const { value, channel } = chaseChannel(store.src(0), 0);
-  return `${value.id}.${channel} ${readingOf(varying)}`;
+  return value.id * 16 + channel;
 }

@@ -37,20 +37,15 @@ export const optPeepholeSelect = definePass({
       const guarded = conditional.get(instr.op);
       return guarded ? context.isLegal(opcodeFeature(guarded)) : isSpeculatable(instr);
     };
+    const canSelect = (phi: Value) => phi.components <= 4 && context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize));
     return eachFunction(shader, (fn) => {
       const { version } = fn;
       const b = new Builder(fn);
       // The block after an `if` follows those inside it, so inner ones go first.
       for (const { prev: node } of controlFlowGraph(fn).blocks) {
-        if (
-          node?.kind !== 'if' ||
-          node.flatten === 'never' ||
-          !node.next
-            .phis()
-            .every((phi) => phi.components <= 4 && context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize)))
-        )
-          continue;
-        if (branchCost(node.thenList, canRunAlways) + branchCost(node.elseList, canRunAlways) > limit) continue;
+        if (node?.kind !== 'if' || node.flatten === 'never') continue;
+        const cost = branchCost(node.thenList, limit, canRunAlways) + branchCost(node.elseList, limit, canRunAlways);
+        if (cost > limit || !node.next.phis().every(canSelect)) continue;
         flatten(b, node, keepsVectors);
       }
       return fn.version !== version;
@@ -58,10 +53,13 @@ export const optPeepholeSelect = definePass({
   },
 });
 
-function branchCost(list: CfList, canRunAlways: (instr: Instr) => boolean): number {
+/** It stops counting above `limit`. */
+function branchCost(list: CfList, limit: number, canRunAlways: (instr: Instr) => boolean): number {
   if (list.first !== list.last) return Infinity;
   let cost = 0;
-  for (let instr = list.first.first; instr; instr = instr.next) cost += canRunAlways(instr) ? costOf(instr) : Infinity;
+  for (let instr = list.first.first; instr !== null && cost <= limit; instr = instr.next) {
+    cost += canRunAlways(instr) ? costOf(instr) : Infinity;
+  }
   return cost;
 }
 

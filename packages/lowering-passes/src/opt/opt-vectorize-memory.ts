@@ -44,22 +44,25 @@ export const optVectorizeMemory = definePass({
 function vectorizeBlock(b: Builder, block: Block): void {
   /** Accesses that could still merge, and the stores and atomics since the first of them, in order. */
   let open: MemoryAccess[] = [];
-  for (let instr = block.first, next; instr; instr = next) {
+  for (let instr = block.first, next; instr !== null; instr = next) {
     next = instr.next;
+    if (instr.kind === 'alu' || instr.kind === 'const') continue;
     const access = memoryAccessOf(instr);
     if (!access || access.isCoherent) {
       if (open.length > 0 && mayTouchMemory(instr)) open = [];
       continue;
     }
     if (access.space === 'ubo' && !access.variable) continue;
-    const position = open.findLastIndex(
-      (earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)),
-    );
+    const position = partnerOf(access, open);
     if (position < 0) open.push(access);
     else if (access.action === 'read') open[position] = mergeLoads(b, open[position], access);
     else open.push(mergeStores(b, open.splice(position, 1)[0], access));
     if (open.length > maxOpen) open.shift();
   }
+}
+
+function partnerOf(access: MemoryAccess, open: readonly MemoryAccess[]): number {
+  return open.findLastIndex((earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)));
 }
 
 function mayTouchMemory(instr: Value): boolean {

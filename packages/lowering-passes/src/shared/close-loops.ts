@@ -15,6 +15,7 @@ export function closeLoops(fn: NirFunction, isChosen: (loop: Loop) => boolean): 
     for (let instr = block.first; instr; instr = instr.next) {
       for (let i = 0; i < instr.srcCount; i++) {
         const source = instr.src(i);
+        if (graph.loops[source.block.index] === null) continue;
         const closed = closer.valueAt(source, instr.kind === 'phi' ? phiBlock(instr, i) : block);
         if (closed !== source) instr.setSrc(i, closed, instr.kind === 'alu' ? instr.swizzle(i) : undefined);
       }

@@ -27,9 +27,9 @@ export function removeDeadCode(fn: NirFunction): boolean {
 /** With no control flow, every use has been seen by the time that a walk from the end reaches a value. */
 function sweepBlock({ fn, last }: Block): void {
   const isUsed = new Array<true | undefined>(fn.valueCount);
-  for (let instr = last, prev; instr; instr = prev) {
+  for (let instr = last, prev; instr !== null; instr = prev) {
     prev = instr.prev;
-    if (!isUsed[instr.id] && effectOf(instr) !== 'writes') instr.remove();
+    if (isUsed[instr.id] === undefined && effectOf(instr) !== 'writes') instr.remove();
     else for (let i = 0; i < instr.srcCount; i++) isUsed[instr.src(i).id] = true;
   }
 }
@@ -41,9 +41,9 @@ function sweepGraph(fn: NirFunction): boolean {
   const { blocks } = graph;
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index];
-    for (let instr = block.first, next; instr; instr = next) {
+    for (let instr = liveness.deadCount > 0 ? block.first : null, next; instr !== null; instr = next) {
       next = instr.next;
-      if (!liveness.instrs[instr.id] && instr.kind !== 'jump') instr.remove();
+      if (liveness.instrs[instr.id] === undefined && instr.kind !== 'jump') instr.remove();
     }
     if (block.next && !liveness.nodes[block.next.next.index]) index = block.next.next.index - 1;
   }
@@ -60,6 +60,8 @@ class Liveness {
   readonly instrs: (true | undefined)[];
   /** Which `if`s and loops are live, each at the index of the block after it. */
   readonly nodes: (true | undefined)[];
+  /** How many instructions are not live, besides `break` and `continue`. */
+  deadCount = 0;
   /** The loads that a loop may be waiting on. */
   readonly watchedLoads: Instr[] = [];
   private readonly blocks: (true | undefined)[];
@@ -75,8 +77,10 @@ class Liveness {
     this.blocks = new Array<true | undefined>(graph.blocks.length);
     for (const block of graph.blocks) {
       const loop = graph.loops[block.index];
-      for (let instr = block.first; instr; instr = instr.next) {
-        if (instr.kind === 'jump' ? instr.op === 'return' : effectOf(instr) === 'writes') this.keep(instr);
+      for (let instr = block.first; instr !== null; instr = instr.next) {
+        if (instr.kind === 'jump' && instr.op !== 'return') continue;
+        this.deadCount++;
+        if (effectOf(instr) === 'writes') this.keep(instr);
         else if (loop && instr.kind === 'intrinsic' && readsCommonMemory(instr)) {
           // The load itself stays only if something depends on it, such as the loop's way out.
           this.watchedLoads.push(instr);
@@ -93,7 +97,7 @@ class Liveness {
   private propagate(): void {
     let lastBlock: Block | undefined;
     for (;;) {
-      for (let instr = this.pendingInstrs.pop(); instr; instr = this.pendingInstrs.pop()) {
+      for (let instr = this.pendingInstrs.pop(); instr !== undefined; instr = this.pendingInstrs.pop()) {
         if (instr.block !== lastBlock) this.keepBlock((lastBlock = instr.block));
         for (let i = 0; i < instr.srcCount; i++) {
           this.keep(instr.src(i));
@@ -120,8 +124,9 @@ class Liveness {
   }
 
   private keep(instr: Instr): void {
-    if (this.instrs[instr.id]) return;
+    if (this.instrs[instr.id] !== undefined) return;
     this.instrs[instr.id] = true;
+    this.deadCount--;
     this.pendingInstrs.push(instr);
   }
 

@@ -17,19 +17,25 @@ function readSwizzle(instr: AluInstr, index: number): number {
 
 /** Equal for equivalent instructions. Derefs of variables all hash alike, so callers tell those apart. */
 export function hashInstr(instr: Instr): number {
-  let hash = instr.components * 128 + instr.bitSize;
-  if (instr.kind === 'alu') {
-    // A sum, so that the order of commutative operands does not count.
-    hash = mix(hash, instr.op.id);
-    for (let i = 0; i < instr.srcCount; i++) {
-      const position = i < 2 && instr.op.commutative ? 0 : i;
-      const source = instr.src(i);
-      const channel = swizzleChannel(instr.swizzle(i), 0);
-      const operand = source.kind === 'const' ? hashBits(source.data[channel]) : (source.id << 4) | channel;
-      hash = (hash + mix(position << 28, operand)) | 0;
-    }
-    return hash;
+  return instr.kind === 'alu' ? hashAlu(instr) : hashOther(instr);
+}
+
+/** A sum over the operands, so that the order of commutative ones does not count. */
+function hashAlu(instr: AluInstr): number {
+  const { op } = instr;
+  let hash = (op.id << 10) + instr.components * 128 + instr.bitSize;
+  for (let i = 0; i < instr.srcCount; i++) {
+    const position = i < 2 && op.commutative ? 0 : i;
+    const source = instr.src(i);
+    const channel = swizzleChannel(instr.swizzle(i), 0);
+    const operand = source.kind === 'const' ? hashBits(source.data[channel]) : (source.id << 4) | channel;
+    hash = (hash + mix(position << 28, operand)) | 0;
   }
+  return hash;
+}
+
+function hashOther(instr: Instr): number {
+  let hash = instr.components * 128 + instr.bitSize;
   if (instr.kind === 'const') {
     for (let i = 0; i < instr.components; i++) hash = mix(hash, hashBits(instr.data[i]));
   } else if (instr.kind === 'intrinsic') {
@@ -48,6 +54,7 @@ export function areEquivalent(a: Instr, b: Instr): boolean {
   if (a.kind !== b.kind || a.op !== b.op || a.srcCount !== b.srcCount) return false;
   if (a.components !== b.components || a.bitSize !== b.bitSize) return false;
   if (a.kind === 'alu' && b.kind === 'alu') return sameOperands(a, b, false) || sameOperands(a, b, a.op.commutative);
+  if (a.kind === 'const' && b.kind === 'const') return sameBits(a.data, b.data);
   for (let i = 0; i < a.srcCount; i++) {
     if (a.src(i) !== b.src(i)) return false;
     if (a.kind === 'phi' && b.kind === 'phi' && phiBlock(a, i) !== phiBlock(b, i)) return false;
@@ -80,6 +87,11 @@ function sameOperand(a: AluInstr, i: number, b: AluInstr, j: number): boolean {
     if (bits !== second.data[swizzleChannel(b.swizzle(j), channel)]) return false;
   }
   return first.bitSize === second.bitSize;
+}
+
+function sameBits(a: readonly Bits[], b: readonly Bits[]): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 function sameData(a: unknown, b: unknown): boolean {

@@ -60,7 +60,7 @@ export class LocalStorage {
     this.slots = new Array<Slot | undefined>(fn.valueCount);
     this.dominance = dominance(fn);
     for (const block of controlFlowGraph(fn).blocks) {
-      for (let instr = block.first; instr; instr = instr.next) this.scan(instr);
+      for (let instr = block.first; instr !== null; instr = instr.next) this.scan(instr);
     }
   }
 
@@ -77,7 +77,7 @@ export class LocalStorage {
       this.derefs.push(instr);
     } else if (instr.op === intrinsics.load_deref || instr.op === intrinsics.store_deref) {
       const slot = this.slots[instr.src(0).id];
-      if (slot && this.indirect.has(instr.src(0))) this.pin(instr.src(0));
+      if (slot && this.indirect.size > 0 && this.indirect.has(instr.src(0))) this.pin(instr.src(0));
       else if (slot) this.noteAccess(slot, instr);
     } else if (instr.kind !== 'alu' && instr.kind !== 'phi') {
       for (let i = 0; i < instr.srcCount; i++) this.pin(instr.src(i));

@@ -1,7 +1,7 @@
 import { numericType, type PassContext } from '@tepui/core';
 import { baseTypeOf } from '@tepui/core/unstable';
 import { addPhiSource, Builder, eachFunction, features, phiBlock, phiSourceFrom, rewriteInstrs } from '@tepui/nir';
-import type { Block, NirFunction, Shader } from '@tepui/nir';
+import type { Block, NirFunction, Shader, Value } from '@tepui/nir';
 
 /**
  * Turns the phis of a block into local variables, so that the edges into it can be rearranged at will.
@@ -29,7 +29,8 @@ export function splitVectorPhis(shader: Shader): boolean {
   return rewriteInstrs(shader, 'phi', (b, phi) => {
     // No instruction could gather more than four channels again.
     if (phi.components === 1 || phi.components > 4) return undefined;
-    const channels = Array.from({ length: phi.components }, (_, channel) => {
+    const channels: Value[] = [];
+    for (let channel = 0; channel < phi.components; channel++) {
       const scalar = b.phi(1, phi.bitSize, phi.block);
       for (let i = 0; i < phi.srcCount; i++) {
         const from = phiBlock(phi, i);
@@ -37,8 +38,8 @@ export function splitVectorPhis(shader: Shader): boolean {
         b.atEnd(from);
         addPhiSource(scalar, from, source.kind === 'undef' ? b.undef(1, phi.bitSize) : b.channel(source, channel));
       }
-      return scalar;
-    });
+      channels.push(scalar);
+    }
     return b.atStart(phi.block).vec(channels);
   });
 }

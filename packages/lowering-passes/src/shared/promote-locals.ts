@@ -66,7 +66,7 @@ class Renamer {
   }
 
   private block(block: Block): void {
-    for (let instr = block.first, next; instr; instr = next) {
+    for (let instr = block.first, next; instr !== null; instr = next) {
       next = instr.next;
       if (instr.op !== intrinsics.load_deref && instr.op !== intrinsics.store_deref) continue;
       const slot = this.storage.promotedSlot(instr);
@@ -92,7 +92,9 @@ class Renamer {
     const { writeMask } = store.data;
     if (writeMask === fullMask(slot.components)) return value;
     const old = this.read(slot);
-    return b.vec(Array.from({ length: slot.components }, (_, i) => b.channel((writeMask >> i) & 1 ? value : old, i)));
+    const channels: Value[] = [];
+    for (let i = 0; i < slot.components; i++) channels.push(b.channel((writeMask >> i) & 1 ? value : old, i));
+    return b.vec(channels);
   }
 
   private read(slot: Slot): Value {
@@ -106,6 +108,7 @@ class Renamer {
       this.list(list, merges);
       return { from: list.last, changes: this.undo(mark) };
     });
+    if (outcomes.every(({ changes }) => changes.size === 0)) return;
     const arriving = outcomes.filter(({ from }) => !from.jump);
     const changed = new Set<Slot>();
     for (const { changes } of arriving) for (const slot of changes.keys()) changed.add(slot);
@@ -180,12 +183,11 @@ class Renamer {
   /** Takes back the assignments since `mark`, and returns the last value that each of their slots was given. */
   private undo(mark: number): Map<Slot, Held> {
     const changes = new Map<Slot, Held>();
-    for (let i = this.assigned.length - 1; i >= mark; i--) {
-      const slot = this.assigned[i];
+    while (this.assigned.length > mark) {
+      const slot = this.assigned.pop() as Slot;
       if (!changes.has(slot)) changes.set(slot, slot.value);
-      slot.value = this.overwritten[i];
+      slot.value = this.overwritten.pop() as Held;
     }
-    this.assigned.length = this.overwritten.length = mark;
     return changes;
   }
 }

@@ -9,7 +9,7 @@
  */
 import { phiBlock, type Block, type CfList, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import type { Instr, PhiInstr, Value } from '../ir/instr.js';
-import { defineAnalysis } from './cache.js';
+import { defineAnalysis, zeros } from './cache.js';
 import { controlFlowGraph, loopContains, type ControlFlowGraph } from './graph.js';
 import { uses, type User } from './uses.js';
 
@@ -21,9 +21,9 @@ const Flow = { divergentIf: 1, jumpsDiverge: 2, divergentBreak: 4, divergentCont
  */
 export class Divergence {
   private readonly graph: ControlFlowGraph;
-  private readonly values: Uint8Array;
+  private readonly values: number[];
   /** `Flow` bits of each `if` and loop, at the index of the block that follows it. */
-  private readonly flow: Uint8Array;
+  private readonly flow: number[];
   /** For each loop, the users outside it of values from inside it. */
   private readonly outsideUsers = new Map<Loop, User[]>();
   private readonly pending: Value[] = [];
@@ -31,12 +31,13 @@ export class Divergence {
   /** @internal */
   constructor(fn: NirFunction) {
     this.graph = controlFlowGraph(fn);
-    this.values = new Uint8Array(fn.valueCount);
-    this.flow = new Uint8Array(this.graph.blocks.length);
-    for (const block of this.graph.blocks) this.seed(block);
+    this.values = zeros(fn.valueCount);
+    this.flow = zeros(this.graph.blocks.length);
+    const hasLoops = this.graph.loops.some((loop) => loop !== null);
+    for (const block of this.graph.blocks) this.seed(block, hasLoops);
     const users = uses(fn);
     for (let value = this.pending.pop(); value; value = this.pending.pop()) {
-      for (const user of users.of(value)) this.infect(user);
+      for (let i = 0; i < users.count(value); i++) this.infect(users.at(value, i));
     }
   }
 
@@ -70,10 +71,10 @@ export class Divergence {
     return this.has(loop, Flow.divergentContinue);
   }
 
-  private seed(block: Block): void {
+  private seed(block: Block, hasLoops: boolean): void {
     for (let instr = block.first; instr; instr = instr.next) {
       if (instr.kind === 'intrinsic' && instr.op.divergence(instr) === 'divergent') this.mark(instr);
-      for (let i = 0; i < instr.srcCount; i++) this.noteUse(instr.src(i), instr, block);
+      if (hasLoops) for (let i = 0; i < instr.srcCount; i++) this.noteUse(instr.src(i), instr, block);
     }
     if (block.next?.kind === 'if') this.noteUse(block.next.condition, block.next, block);
   }

@@ -1,43 +1,46 @@
 import type { Block } from '../ir/control-flow.js';
-import { defineAnalysis } from './cache.js';
+import { defineAnalysis, zeros } from './cache.js';
 import { controlFlowGraph, type ControlFlowGraph } from './graph.js';
 
 /** Which blocks lie on every path to which. */
 export class Dominance {
   private readonly blocks: readonly Block[];
   /** Each block's immediate dominator: itself for the entry, and -1 if unreachable. */
-  private readonly parents: Int32Array;
+  private readonly parents: number[];
   /**
    * Each block's preorder number in the dominator tree, and the size of its subtree. A block dominates exactly those
    * whose numbers lie in that range, so `dominates` takes constant time.
    */
-  private readonly starts: Int32Array;
-  private readonly sizes: Int32Array;
+  private readonly starts: number[];
+  private readonly sizes: number[];
 
   /** @internal */
   constructor({ blocks, predecessors }: ControlFlowGraph) {
     const count = blocks.length;
     this.blocks = blocks;
-    const parents = (this.parents = new Int32Array(count).fill(-1));
-    const starts = (this.starts = new Int32Array(count));
-    const sizes = (this.sizes = new Int32Array(count).fill(1));
+    const parents = (this.parents = zeros(count));
+    const starts = (this.starts = zeros(count));
+    const sizes = (this.sizes = zeros(count));
 
     // Structured flow is reducible, so back edges change nothing and one sweep is enough.
-    parents[0] = 0;
     for (let index = 1; index < count; index++) {
       const from = predecessors[index];
+      parents[index] = -1;
       for (let i = from.length - 1; i >= 0; i--) {
         const source = from[i].index;
         if (source >= index || parents[source] < 0) continue;
         parents[index] = parents[index] < 0 ? source : this.meet(parents[index], source);
       }
     }
-    for (let index = count - 1; index > 0; index--) if (parents[index] >= 0) sizes[parents[index]] += sizes[index];
-    const taken = new Int32Array(count).fill(1);
+    for (let index = count - 1; index >= 0; index--) {
+      sizes[index]++;
+      if (index > 0 && parents[index] >= 0) sizes[parents[index]] += sizes[index];
+    }
+    const taken = zeros(count);
     for (let index = 1; index < count; index++) {
       const parent = parents[index];
       if (parent < 0) continue;
-      starts[index] = starts[parent] + taken[parent];
+      starts[index] = starts[parent] + 1 + taken[parent];
       taken[parent] += sizes[index];
     }
   }

@@ -1,7 +1,7 @@
 import type { Block, If, NirFunction } from '../ir/control-flow.js';
 import type { Instr, Value } from '../ir/instr.js';
 import { nextBlock } from '../ir/walk.js';
-import { defineAnalysis } from './cache.js';
+import { defineAnalysis, zeros } from './cache.js';
 
 /** What can use a value. An `If` uses its condition. */
 export type User = Instr | If;
@@ -38,6 +38,11 @@ export class Uses {
     return value.id < this.counts.length ? this.counts[value.id] : 0;
   }
 
+  /** One of `of`, for a hot path. @internal */
+  at(value: Value, index: number): User {
+    return this.users[this.ends[value.id] - this.counts[value.id] + index];
+  }
+
   /** In source order. */
   of(value: Value): User[] {
     const count = this.count(value);
@@ -47,7 +52,7 @@ export class Uses {
 
 /** By id, how many sources and conditions name each value. Far cheaper than `uses`, and cached likewise. */
 export const useCounts = defineAnalysis('instructions', (fn): readonly number[] => {
-  const counts = new Array<number>(fn.valueCount).fill(0);
+  const counts = zeros(fn.valueCount);
   for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
     for (let instr = block.first; instr; instr = instr.next) {
       for (let i = 0; i < instr.srcCount; i++) counts[instr.src(i).id]++;

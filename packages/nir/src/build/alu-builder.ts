@@ -47,28 +47,29 @@ class Arithmetic extends Emitter {
     if (instr.srcCount !== op.arity) throw wrongArity(op);
     instr.bitSize = op.result.bitSize || instr.src(op.sizingSource).bitSize;
     bypassCopies(instr);
-    const copied = copiedValue(instr);
-    if (copied) return copied;
+    const copied = op.moves ? copiedValue(instr) : undefined;
+    if (copied !== undefined) return copied;
     const folded = foldAlu(instr);
-    if (folded) return this.constant(folded, instr.bitSize);
+    if (folded !== undefined) return this.constant(folded, instr.bitSize);
     instr.controls = this.controls;
     return this.insert(instr);
   }
 
   float(value: number, bitSize: BitSize = 32): Value {
-    return this.constant([encodeFloat(value, bitSize)], bitSize);
+    return this.scalar(encodeFloat(value, bitSize), bitSize);
   }
 
   /** Signed or unsigned: a value has no type. */
   int(value: number | bigint, bitSize: BitSize = 32): Value {
-    return this.constant([encodeInt(value, bitSize)], bitSize);
+    return this.scalar(encodeInt(value, bitSize), bitSize);
   }
 
   bool(value: boolean): Value {
-    return this.constant([value ? 1 : 0], 1);
+    return this.scalar(value ? 1 : 0, 1);
   }
 
   zero(components: number, bitSize: BitSize): Value {
+    if (components === 1) return this.int(0, bitSize);
     return this.constant(Array(components).fill(encodeInt(0, bitSize)), bitSize);
   }
 
@@ -109,7 +110,8 @@ class Arithmetic extends Emitter {
   /** The components of `parts`, in order, as one value. */
   vec(parts: readonly Value[]): Value {
     if (parts.length === 1) return parts[0];
-    const count = parts.reduce((sum, part) => sum + part.components, 0);
+    let count = 0;
+    for (const part of parts) count += part.components;
     const instr = this.startAlu(vecOps[count], count);
     for (const part of parts) for (let i = 0; i < part.components; i++) instr.setSrc(instr.srcCount, part, i);
     return this.finishAlu(instr);

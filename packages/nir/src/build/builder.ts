@@ -55,11 +55,11 @@ export class Builder extends AluBuilder {
     const defaults = op.indices as SomeIndices;
     const indices = given as SomeIndices | undefined;
     const masksAll = indices?.writeMask === undefined && defaults.writeMask !== undefined;
-    if (!indices && !masksAll) return this.intrinsicWith(op, sources, defaults, components, bitSize);
+    if (!indices && !masksAll) return buildIntrinsic(this, op, sources, defaults, components, bitSize);
     const data: SomeIndices = {};
     for (const name in defaults) data[name] = indices?.[name] ?? defaults[name];
     if (masksAll) data.writeMask = fullMask(sources[op.sources.indexOf('value')].components);
-    return this.intrinsicWith(op, sources, data, components, bitSize);
+    return buildIntrinsic(this, op, sources, data, components, bitSize);
   }
 
   /** Reads a system value by its own intrinsic. */
@@ -135,12 +135,12 @@ export class Builder extends AluBuilder {
     const shape = valueShape(deref.data.type);
     if (!shape) throw new TypeError(`a ${typeName(deref.data.type)} cannot be loaded whole`);
     const indices = access === 0 ? intrinsics.load_deref.indices : { access };
-    return this.intrinsicWith(intrinsics.load_deref, [deref], indices, shape.components, shape.bitSize);
+    return buildIntrinsic(this, intrinsics.load_deref, [deref], indices, shape.components, shape.bitSize);
   }
 
   /** `value` has all the components of the type, whatever the mask. */
   store(deref: DerefInstr, value: Value, writeMask = fullMask(value.components), access = 0): Intrinsic<'store_deref'> {
-    return this.intrinsicWith(intrinsics.store_deref, [deref, value], { writeMask, access }, 0, 32);
+    return buildIntrinsic(this, intrinsics.store_deref, [deref, value], { writeMask, access }, 0, 32);
   }
 
   /** Copies a value of any type. The two sides may differ in layout. */
@@ -156,25 +156,26 @@ export class Builder extends AluBuilder {
     return this.store(this.derefVar(variable), value, writeMask);
   }
 
-  /** `indices` are all that the opcode declares. */
-  private intrinsicWith<Op extends IntrinsicOp>(
-    op: Op,
-    sources: readonly Value[],
-    indices: Op['indices'],
-    components: number,
-    bitSize: BitSize,
-  ): IntrinsicInstr<Op> {
-    const { result } = op;
-    const instr = createInstr('intrinsic', op, indices, result ? result[0] || components : 0, result?.[1] || bitSize);
-    for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
-    instr.controls = this.controls;
-    return this.insert(instr) as IntrinsicInstr<Op>;
-  }
-
   private deref(op: DerefInstr['op'], info: DerefInfo, parent?: Value, index?: Value): DerefInstr {
     const instr = createInstr('deref', op, info, 1, 32);
     if (parent) instr.setSrc(0, parent);
     if (index) instr.setSrc(1, index);
     return this.insert(instr);
   }
+}
+
+/** `Builder.intrinsic` for a hot path. `indices` are exactly those that the opcode declares, and are not copied. */
+export function buildIntrinsic<Op extends IntrinsicOp>(
+  b: Builder,
+  op: Op,
+  sources: readonly Value[],
+  indices: NoInfer<Op['indices']>,
+  components: number,
+  bitSize: BitSize,
+): IntrinsicInstr<Op> {
+  const { result } = op;
+  const instr = createInstr('intrinsic', op, indices, result ? result[0] || components : 0, result?.[1] || bitSize);
+  for (let i = 0; i < sources.length; i++) instr.setSrc(i, sources[i]);
+  instr.controls = b.controls;
+  return b.insert(instr) as IntrinsicInstr<Op>;
 }

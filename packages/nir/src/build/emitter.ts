@@ -11,17 +11,17 @@ export class Emitter {
   /** The `FloatControls` given to each new instruction. */
   controls = 0;
   private cursorBlock: Block;
-  private cursorNext: Instr | null = null;
+  private cursorNext: Instr | null;
 
   /** Starts at the end of the function. */
   constructor(readonly fn: NirFunction) {
     this.cursorBlock = fn.body.last;
-    this.atEnd(fn.body.last);
+    this.cursorNext = fn.body.last.jump;
   }
 
   /** The block that new instructions go into. */
   get block(): Block {
-    return this.cursorNext ? this.cursorNext.block : this.cursorBlock;
+    return this.cursorNext !== null ? this.cursorNext.block : this.cursorBlock;
   }
 
   /** Whether the cursor follows a jump, where nothing may be added. */
@@ -58,6 +58,14 @@ export class Emitter {
   /** A constant from the bits of each component. */
   constant(bits: readonly Bits[], bitSize: BitSize): ConstInstr {
     return this.insert(createInstr('const', null, bits, bits.length, bitSize));
+  }
+
+  /**
+   * V8 remembers for each array literal whether it has held a number that is no small integer. With one literal for all
+   * scalars, their arrays are of one kind, and none has to be converted when it is read.
+   */
+  protected scalar(bits: Bits, bitSize: BitSize): ConstInstr {
+    return this.constant([bits], bitSize);
   }
 
   undef(components: number, bitSize: BitSize): UndefInstr {

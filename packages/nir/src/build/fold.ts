@@ -10,27 +10,32 @@ export function bypassCopies(instr: AluInstr): boolean {
   let changed = false;
   for (let index = 0; index < instr.srcCount; index++) {
     const source = instr.src(index);
-    if (source.kind !== 'alu' || !source.op.moves) continue;
-    const outer = instr.swizzle(index);
-    const first = chaseChannel(source, swizzleChannel(outer, 0));
-    const count = componentsRead(instr, index);
-    let swizzle = first.channel;
-    let channel = 1;
-    for (; channel < count; channel++) {
-      const origin = chaseChannel(source, swizzleChannel(outer, channel));
-      if (origin.value !== first.value) break;
-      swizzle |= origin.channel << (channel * 4);
-    }
-    if (channel < count) continue;
-    instr.setSrc(index, first.value, swizzle);
-    changed = true;
+    if (source.kind === 'alu' && source.op.moves && bypassCopy(instr, index, source)) changed = true;
   }
   return changed;
+}
+
+function bypassCopy(instr: AluInstr, index: number, copy: AluInstr): boolean {
+  const outer = instr.swizzle(index);
+  const first = chaseChannel(copy, swizzleChannel(outer, 0));
+  const count = componentsRead(instr, index);
+  let swizzle = first.channel;
+  for (let channel = 1; channel < count; channel++) {
+    const origin = chaseChannel(copy, swizzleChannel(outer, channel));
+    if (origin.value !== first.value) return false;
+    swizzle |= origin.channel << (channel * 4);
+  }
+  instr.setSrc(index, first.value, swizzle);
+  return true;
 }
 
 /** The result of an instruction whose sources are all constants. */
 export function foldAlu(instr: AluInstr): Bits[] | undefined {
   for (let index = 0; index < instr.srcCount; index++) if (instr.src(index).kind !== 'const') return undefined;
+  return evaluate(instr);
+}
+
+function evaluate(instr: AluInstr): Bits[] | undefined {
   const result: Bits[] = [];
   for (let channel = 0; channel < instr.components; channel++) {
     const operands: Bits[] = [];

@@ -30,7 +30,7 @@ export function rewriteInstrs<Kind extends Instr['kind']>(
   for (const fn of shader.functions) {
     const b = new Builder(fn);
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
-      for (let instr = block.first, next: Instr | null; instr; instr = next) {
+      for (let instr = block.first, next: Instr | null; instr !== null; instr = next) {
         next = instr.next;
         if (instr.kind !== kind && kind !== 'all') continue;
         const nodeBefore = block.prev;

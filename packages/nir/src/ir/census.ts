@@ -7,8 +7,9 @@
 import type { BitSize } from '@tepui/core';
 import type { AluOp } from '../ops/alu-op.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
+import { opcodeCount } from '../ops/opcode-id.js';
 import { texOps } from '../ops/texture.js';
-import type { Instr } from './instr.js';
+import type { AluInstr, Instr, IntrinsicInstr } from './instr.js';
 
 const namedSorts = [...texOps, 'array', 'cast', 'call', 'return', 'phi', 'undef'] as const;
 
@@ -19,15 +20,13 @@ const namedSlots: ReadonlyMap<unknown, number> = new Map(namedSorts.map((name, s
 const otherSlot = namedSorts.length;
 const firstOpcodeSlot = otherSlot + 1;
 
-/** Marks an opcode that is not yet in `opcodes`. A count of 0 means that it is listed, but no longer occurs. */
-const unseen = -1;
-
 export class Census {
   total = 0;
   /** ALU instructions that compute several channels, or reduce them. Those that only move channels do not count. */
   vectors = 0;
   private bitSizes = 0;
-  private readonly counts: number[] = [];
+  /** By slot. An opcode has a count, if only of 0, once it is in `opcodes`. */
+  private readonly counts = new Array<number | undefined>(firstOpcodeSlot + opcodeCount());
   private readonly opcodes: (AluOp | IntrinsicOp)[] = [];
 
   has(sort: Sort): boolean {
@@ -36,7 +35,7 @@ export class Census {
 
   /** The same, for a sort whose `slotOf` is known. @internal */
   hasSlot(slot: number): boolean {
-    return slot < this.counts.length && this.counts[slot] > 0;
+    return (this.counts[slot] ?? 0) > 0;
   }
 
   hasOpcode(test: (op: AluOp | IntrinsicOp) => boolean): boolean {
@@ -53,26 +52,25 @@ export class Census {
    * instruction in between.
    */
   add(instr: Instr): number {
-    const { counts } = this;
-    const op = instr.kind === 'alu' || instr.kind === 'intrinsic' ? instr.op : null;
-    const slot = op ? firstOpcodeSlot + op.id : namedSlotOf(instr);
-    while (counts.length <= slot) counts.push(unseen);
-    if (counts[slot] !== unseen) counts[slot]++;
-    else {
-      counts[slot] = 1;
-      if (op) this.opcodes.push(op);
-    }
-    const vector = op?.kind === 'alu' && computesVector(op, instr.components) ? 1 : 0;
     this.total++;
-    this.vectors += vector;
     this.bitSizes |= instr.bitSize;
-    return slot * 2 + vector;
+    if (instr.kind !== 'alu' && instr.kind !== 'intrinsic') return this.count(namedSlotOf(instr), null) * 2;
+    const vector = instr.kind === 'alu' && computesVector(instr.op, instr.components) ? 1 : 0;
+    this.vectors += vector;
+    return this.count(firstOpcodeSlot + instr.op.id, instr.op) * 2 + vector;
   }
 
   remove(receipt: number): void {
-    this.counts[receipt >> 1]--;
+    (this.counts as number[])[receipt >> 1]--;
     this.vectors -= receipt & 1;
     this.total--;
+  }
+
+  private count(slot: number, op: AluOp | IntrinsicOp | null): number {
+    const earlier = this.counts[slot];
+    if (earlier === undefined && op !== null) this.opcodes.push(op);
+    this.counts[slot] = (earlier ?? 0) + 1;
+    return slot;
   }
 }
 
@@ -81,10 +79,11 @@ export function slotOf(sort: Sort): number {
   return typeof sort === 'string' ? (namedSlots.get(sort) ?? otherSlot) : firstOpcodeSlot + sort.id;
 }
 
-function namedSlotOf({ kind, op }: Instr): number {
+function namedSlotOf(instr: Exclude<Instr, AluInstr | IntrinsicInstr>): number {
   // Constants and `var` and `struct` derefs are common and have no slot of their own, so they skip the lookup.
-  if (kind === 'const' || op === 'var' || op === 'struct') return otherSlot;
-  return namedSlots.get(op ?? kind) ?? otherSlot;
+  if (instr.kind === 'const' || (instr.kind === 'deref' && (instr.op === 'var' || instr.op === 'struct')))
+    return otherSlot;
+  return namedSlots.get(instr.op ?? instr.kind) ?? otherSlot;
 }
 
 /** Whether an instruction with this opcode and width works on several channels at once. */

@@ -129,7 +129,7 @@ export class NirFunction {
   controlFlowVersion = 0;
   readonly census = new Census();
   /** @internal */
-  readonly analyses = new Map<object, { version: number; result: unknown }>();
+  readonly analyses: ({ version: number; result: unknown } | undefined)[] = [];
 
   /** @internal */
   constructor(

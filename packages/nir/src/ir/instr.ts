@@ -176,19 +176,10 @@ class Node {
     public bitSize: BitSize,
   ) {}
 
+  /** No method is called more often. It is short, so that V8 can inline it everywhere. */
   src(index: number): Node {
-    const stored =
-      index === 0
-        ? this.src0
-        : index === 1
-          ? this.src1
-          : index === 2
-            ? this.src2
-            : index === 3
-              ? this.src3
-              : this.moreSources?.[index - inlineSources];
-    if (!stored) throw new RangeError(`this ${this.kind} instruction has no source ${index}`);
-    return stored.replacement === null ? stored : this.store(index, stored.current());
+    const stored = index === 0 ? this.src0 : index === 1 ? this.src1 : null;
+    return stored !== null && stored.replacement === null ? stored : this.lookUp(index);
   }
 
   sources(): Node[] {
@@ -207,7 +198,7 @@ class Node {
     const shift = (index & 1) * 16;
     if (index < 2) this.swizzles01 = (this.swizzles01 & ~(0xffff << shift)) | (swizzle << shift);
     else if (index < 4) this.swizzles23 = (this.swizzles23 & ~(0xffff << shift)) | (swizzle << shift);
-    if (this.block) this.block.fn.version++;
+    if (this.block !== null) this.block.fn.version++;
   }
 
   truncateSources(count: number): void {
@@ -223,25 +214,15 @@ class Node {
   }
 
   current(): Node {
-    let last = this.replacement;
-    if (last === null) return this;
-    while (last.replacement !== null) last = last.replacement;
-    // Shortening the whole path keeps a long chain of replacements from being walked once for each link.
-    let link: Node | null = this.replacement;
-    while (link !== null && link !== last) {
-      const following: Node | null = link.replacement;
-      link.replacement = last;
-      link = following;
-    }
-    return (this.replacement = last);
+    return this.replacement === null ? this : this.followReplacements(this.replacement);
   }
 
   remove(): void {
     const { block, prev, next } = this;
-    if (this.receipt < 0 || !block) return;
-    if (prev) prev.next = next;
+    if (this.receipt < 0 || block === null) return;
+    if (prev !== null) prev.next = next;
     else block.first = next as Instr | null;
-    if (next) next.prev = prev;
+    if (next !== null) next.prev = prev;
     else block.last = prev as Instr | null;
     block.fn.census.remove(this.receipt);
     this.receipt = -1;
@@ -250,6 +231,31 @@ class Node {
 
   isRemoved(): boolean {
     return this.receipt < 0;
+  }
+
+  private lookUp(index: number): Node {
+    const stored = this.stored(index);
+    if (!stored) throw new RangeError(`this ${this.kind} instruction has no source ${index}`);
+    return stored.replacement === null ? stored : this.store(index, stored.current());
+  }
+
+  private followReplacements(first: Node): Node {
+    let last = first;
+    while (last.replacement !== null) last = last.replacement;
+    // Shortening the whole path keeps a long chain of replacements from being walked once for each link.
+    let link: Node | null = first;
+    while (link !== null && link !== last) {
+      const following: Node | null = link.replacement;
+      link.replacement = last;
+      link = following;
+    }
+    return (this.replacement = last);
+  }
+
+  private stored(index: number): Node | null | undefined {
+    if (index < 2) return index === 0 ? this.src0 : this.src1;
+    if (index < inlineSources) return index === 2 ? this.src2 : this.src3;
+    return this.moreSources?.[index - inlineSources];
   }
 
   private store(index: number, value: Node): Node {
@@ -305,18 +311,19 @@ function tooLarge({ name, shader: { info } }: NirFunction): CompileError {
 /** Puts `instr` before `before`, or at the end of `block` if that is null. If it is in a block already, it moves. */
 export function insertInstr(instr: Instr, block: Block, before: Instr | null): void {
   const node = instr as unknown as Node;
-  node.remove();
+  if (node.receipt >= 0) node.remove();
+  const { fn } = block;
   const next = before as unknown as Node | null;
-  const prev = next ? next.prev : (block.last as unknown as Node | null);
+  const prev = next !== null ? next.prev : (block.last as unknown as Node | null);
   node.block = block;
   node.prev = prev;
   node.next = next;
-  node.receipt = block.fn.census.add(instr);
-  if (node.id < 0) node.id = block.fn.valueCount++;
-  if (node.id >= mostInstructions) throw tooLarge(block.fn);
-  if (prev) prev.next = node;
+  node.receipt = fn.census.add(instr);
+  if (node.id < 0) node.id = fn.valueCount++;
+  if (node.id >= mostInstructions) throw tooLarge(fn);
+  if (prev !== null) prev.next = node;
   else block.first = instr;
-  if (next) next.prev = node;
+  if (next !== null) next.prev = node;
   else block.last = instr;
-  block.fn.changed(node.kind === 'jump');
+  fn.changed(node.kind === 'jump');
 }

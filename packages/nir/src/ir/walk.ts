@@ -31,7 +31,7 @@ export function enclosingLoop(block: Block): Loop | null {
 /** `visit` may remove its instruction, and insert code or control flow next to it, which is then not visited. */
 export function forEachInstr(fn: NirFunction, visit: (instr: Instr) => void): void {
   for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
-    for (let instr = block.first; instr;) {
+    for (let instr = block.first; instr !== null;) {
       const { next } = instr;
       visit(instr);
       instr = next;
@@ -43,7 +43,7 @@ export function forEachInstr(fn: NirFunction, visit: (instr: Instr) => void): vo
 export function someInstr(shader: Shader, test: (instr: Instr) => boolean): boolean {
   for (const fn of shader.functions) {
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
-      for (let instr = block.first; instr; instr = instr.next) if (test(instr)) return true;
+      for (let instr = block.first; instr !== null; instr = instr.next) if (test(instr)) return true;
     }
   }
   return false;

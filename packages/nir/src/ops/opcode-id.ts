@@ -4,3 +4,8 @@ let count = 0;
 export function nextOpcodeId(): number {
   return count++;
 }
+
+/** How many have been defined so far. */
+export function opcodeCount(): number {
+  return count;
+}

@@ -16,16 +16,26 @@ export const lowerAlu = definePass({
   introduces: ({ ops }) => builtBy(ops),
   looksFor: ({ ops }) => ops.map((name) => parseChoice(name)[0]),
   run(shader, { ops }) {
-    const chosen = ops.map(parseChoice);
+    const chosen = choicesIn(ops);
     const candidatesFor = (instr: AluInstr) => {
-      for (const [op, size] of chosen) {
-        if (op === instr.op && (!size || size === ownBitSize(instr))) return expansions.rootedAt(op);
-      }
-      return none;
+      const sizes = chosen.get(instr.op);
+      return sizes?.some((size) => !size || size === ownBitSize(instr)) ? expansions.rootedAt(instr.op) : none;
     };
     return simplify(shader, { rules: { candidatesFor, isLegal: () => true } });
   },
 });
+
+const parsed = new WeakMap<readonly string[], Map<AluOp, (BitSize | undefined)[]>>();
+
+/** The sizes at which each opcode is chosen. */
+function choicesIn(ops: readonly string[]): ReadonlyMap<AluOp, readonly (BitSize | undefined)[]> {
+  let sizes = parsed.get(ops);
+  if (sizes) return sizes;
+  sizes = new Map();
+  for (const [op, size] of ops.map(parseChoice)) sizes.set(op, [...(sizes.get(op) ?? []), size]);
+  parsed.set(ops, sizes);
+  return sizes;
+}
 
 const none = [] as const;
 const rootOf = (rule: string): string => rule.slice(0, rule.search(/[@(]/));

@@ -7,7 +7,7 @@
  */
 import { alu, blocksOf, Builder, componentsRead, fullMask, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, NirFunction, Value } from '@tepui/nir';
-import { computesVector } from '@tepui/nir/unstable';
+import { computesVector, zeros } from '@tepui/nir/unstable';
 
 /**
  * A value's demand is a mask of the channels that are read. This further bit says that a user needs it as one vector.
@@ -40,7 +40,7 @@ class Scalarizer {
     private readonly filter: ((instr: AluInstr) => boolean) | undefined,
   ) {
     this.b = new Builder(fn);
-    this.demand = new Array<number>(fn.valueCount).fill(0);
+    this.demand = zeros(fn.valueCount);
     this.places = new Array<number | undefined>(fn.valueCount);
   }
 
@@ -53,7 +53,7 @@ class Scalarizer {
       if (block.next?.kind === 'if') this.demand[block.next.condition.id] = whole | 1;
     }
     for (let i = blocks.length - 1; i >= 0; i--) {
-      for (let instr = blocks[i].last; instr; instr = instr.prev) {
+      for (let instr = blocks[i].last; instr !== null; instr = instr.prev) {
         if (instr.kind !== 'alu') {
           this.demandSources(instr);
           continue;
@@ -72,7 +72,7 @@ class Scalarizer {
   }
 
   split(block: Block): void {
-    for (let instr = block.first, next; instr; instr = next) {
+    for (let instr = block.first, next; instr !== null; instr = next) {
       next = instr.next;
       if (instr.kind !== 'alu') continue;
       const place = this.places[instr.id];

@@ -44,7 +44,9 @@ export const lowerOutputsToTemporaries = definePass({
       });
     }
     for (const output of shader.variables) {
-      const [use, copy] = [uses.get(output), copies.get(output)];
+      if (output.mode !== 'output') continue;
+      const use = uses.get(output);
+      const copy = copies.get(output);
       if (copy) b.copy(b.derefVar(output), b.derefVar(copy));
       else if (use && use !== 'other') insertInstr(use, entry.body.last, null);
     }

@@ -1,5 +1,5 @@
-import type { BitSize, Feature, PassContext } from '@tepui/core';
-import { opcodeFeature, type AluOp, type Shader } from '@tepui/nir';
+import type { PassContext } from '@tepui/core';
+import { opcodeFeature, type Shader } from '@tepui/nir';
 import type { Rules } from '../simplify/simplifier.js';
 import type { RuleSet } from './rule-set.js';
 
@@ -8,14 +8,6 @@ export function legalRules(rules: RuleSet, { info }: Shader, context: PassContex
   const fastMath = info.fastMath === true;
   return {
     candidatesFor: (instr) => rules.candidatesFor(instr, fastMath),
-    isLegal: (op, bitSize) => context.isLegal(featureOf(op, bitSize)),
+    isLegal: (op, bitSize) => context.isLegal(opcodeFeature(op, bitSize)),
   };
-}
-
-const features = new WeakMap<AluOp, (Feature<Shader> | undefined)[]>();
-
-function featureOf(op: AluOp, bitSize: BitSize): Feature<Shader> {
-  let bySize = features.get(op);
-  if (!bySize) features.set(op, (bySize = []));
-  return (bySize[bitSize >> 3] ??= opcodeFeature(op, bitSize));
 }

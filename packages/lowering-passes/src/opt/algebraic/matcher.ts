@@ -37,9 +37,11 @@ export class Matcher {
     const { op } = term;
     if (!op || term.isConstant) return true;
     const own = this.ownSize(term, op, bitSize);
-    return (
-      test(op, own) && term.operands.every((operand, i) => this.makesOnly(operand, op.sources[i].bitSize || own, test))
-    );
+    if (!test(op, own)) return false;
+    for (let i = 0; i < term.operands.length; i++) {
+      if (!this.makesOnly(term.operands[i], op.sources[i].bitSize || own, test)) return false;
+    }
+    return true;
   }
 
   build(b: Builder, term: Term, bitSize: BitSize): Value {
@@ -49,12 +51,13 @@ export class Matcher {
     if (!op) return b.splat(this.literal(b, term, bitSize), this.channels);
     const own = this.ownSize(term, op, bitSize);
     const instr = b.startAlu(op, this.channels);
-    term.operands.forEach((operand, i) => {
+    for (let i = 0; i < term.operands.length; i++) {
+      const operand = term.operands[i];
       const size = op.sources[i].bitSize || own;
       if (operand.kind === 'variable') instr.setSrc(i, this.values[operand.value], this.swizzles[operand.value]);
       else if (operand.op) instr.setSrc(i, this.build(b, operand, size));
       else instr.setSrc(i, this.literal(b, operand, size), 0);
-    });
+    }
     return b.finishAlu(instr);
   }
 
@@ -134,7 +137,7 @@ export class Matcher {
 /** A first look, at opcodes and constants alone. It turns most rules away without trying each order. */
 function hasShape({ op, operands, isConstant, value: commutes }: Term, value: Value): boolean {
   if (op === null) return !isConstant || value.kind === 'const';
-  if (value.op !== op) return false;
+  if (value.kind !== 'alu' || value.op !== op) return false;
   for (let i = 2; i < operands.length; i++) if (!hasShape(operands[i], value.src(i))) return false;
   const first = value.src(0);
   if (operands.length === 1) return hasShape(operands[0], first);

@@ -8,7 +8,7 @@
 import type { BitSize } from '@tepui/core';
 import { Builder, eachFunction, useCounts } from '@tepui/nir';
 import type { AluInstr, AluOp, Block, Instr, NirFunction, Shader, Value } from '@tepui/nir';
-import { bypassCopies, copiedValue, nextBlock, noteNewSources, takeNewSources } from '@tepui/nir/unstable';
+import { bypassCopies, copiedValue, nextBlock, noteNewSources, takeNewSources, zeros } from '@tepui/nir/unstable';
 import { Matcher } from '../algebraic/matcher.js';
 import type { Rule } from '../algebraic/rule.js';
 import { foldArithmetic, foldIntrinsic } from './fold.js';
@@ -71,7 +71,7 @@ export class Simplifier {
     this.copies = copies;
     this.folding = folding;
     this.rules = rules;
-    this.reach = onlyChanges ? new Array<number>(fn.valueCount).fill(0) : undefined;
+    this.reach = onlyChanges ? zeros(fn.valueCount) : undefined;
     this.numbering = numbering ? new ValueNumbering(fn) : undefined;
   }
 
@@ -82,12 +82,12 @@ export class Simplifier {
     let budget = fn.valueCount * rewritesPerValue;
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
       numbering?.startBlock();
-      for (let instr = block.first; instr && budget > 0;) {
+      for (let instr = block.first; instr !== null && budget > 0;) {
         const { prev, next }: Instr = instr;
         const simpler = this.simpler(instr);
         if (simpler === undefined) {
           const twin = numbering?.earlierTwin(instr);
-          if (twin) this.replace(instr, twin);
+          if (twin !== undefined) this.replace(instr, twin);
           instr = next;
           continue;
         }
@@ -111,13 +111,16 @@ export class Simplifier {
   private simpler(instr: Instr): Value | null | undefined {
     if (instr.kind !== 'alu')
       return instr.kind === 'intrinsic' && this.folding ? foldIntrinsic(this.b, instr) : undefined;
-    if (this.reach && !this.seesChange(instr, this.reach)) return undefined;
-    if (this.copies) bypassCopies(instr);
-    if (this.reach) takeNewSources(instr);
+    const { reach, copies, rules } = this;
+    if (reach !== undefined && !this.seesChange(instr, reach)) return undefined;
+    if (copies) bypassCopies(instr);
+    if (reach !== undefined) takeNewSources(instr);
     const folded = this.folding ? foldArithmetic(this.b, instr) : undefined;
-    if (folded) return folded;
-    if (instr.op.moves) return this.copies ? copiedValue(instr) : undefined;
-    return this.rules && this.applyRule(instr, this.rules);
+    if (folded !== undefined) return folded;
+    if (instr.op.moves) return copies ? copiedValue(instr) : undefined;
+    if (rules === undefined) return undefined;
+    const candidates = rules.candidatesFor(instr);
+    return candidates.length > 0 ? this.applyRule(instr, candidates, rules) : undefined;
   }
 
   private seesChange(instr: AluInstr, reach: number[]): boolean {
@@ -130,10 +133,9 @@ export class Simplifier {
     return (reach[instr.id] = takeNewSources(instr) ? sight : left) > 0;
   }
 
-  private applyRule(instr: AluInstr, rules: Rules): Value | undefined {
+  private applyRule(instr: AluInstr, candidates: readonly Rule[], rules: Rules): Value | undefined {
     const { matcher } = this;
     const stopped = this.shared.length;
-    const candidates = rules.candidatesFor(instr);
     for (let i = 0; i < candidates.length; i++) {
       const { replacement } = candidates[i];
       if (matcher.matches(candidates[i], instr) && matcher.makesOnly(replacement, instr.bitSize, rules.isLegal)) {

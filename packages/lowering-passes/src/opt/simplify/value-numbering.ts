@@ -12,10 +12,12 @@ import { ValueTable } from './value-table.js';
  */
 export class ValueNumbering {
   private readonly table: ValueTable;
+  private readonly needsStableRounding: boolean;
   /** Goes up at each block and each side effect. Two reads of changeable state match only within one epoch. */
   private epoch = 0;
 
   constructor(private readonly fn: NirFunction) {
+    this.needsStableRounding = needsStableRounding(fn.shader);
     this.table = new ValueTable(fn.census.total);
   }
 
@@ -28,7 +30,7 @@ export class ValueNumbering {
     const epoch = instr.kind === 'alu' ? 0 : this.epochOf(instr);
     if (epoch === undefined) return undefined;
     const earlier = this.table.find(instr, epoch);
-    if (!earlier || this.mustStayApart(earlier, instr) || !this.makeAvailable(earlier, instr.block)) {
+    if (earlier === undefined || this.mustStayApart(earlier, instr) || !this.makeAvailable(earlier, instr.block)) {
       this.table.enter(instr);
       return undefined;
     }
@@ -37,7 +39,7 @@ export class ValueNumbering {
   }
 
   private mustStayApart(a: Instr, b: Instr): boolean {
-    return a.kind === 'alu' && b.kind === 'alu' && needsStableRounding(this.fn.shader) && mayFuseDifferently(a, b);
+    return a.kind === 'alu' && b.kind === 'alu' && this.needsStableRounding && mayFuseDifferently(a, b);
   }
 
   /** 0 for what no state affects, and undefined for what must not be merged at all. */

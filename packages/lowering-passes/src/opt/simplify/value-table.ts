@@ -6,7 +6,7 @@ export class ValueTable {
   private entries: (Instr | undefined)[];
   private keys: number[];
   private count = 0;
-  private readonly variableNumbers = new Map<Variable | null, number>();
+  private variableNumbers: Map<Variable | null, number> | undefined = undefined;
   /** Where the last `find` ended, and with what key. */
   private slot = 0;
   private key = 0;
@@ -22,19 +22,20 @@ export class ValueTable {
     const { entries, keys } = this;
     // The epoch is not stored, but mixed into the key. Equivalent instructions hash alike, and multiplying by an odd
     // number maps different epochs to different keys. A `var` deref has no epoch, and mixes in its variable.
-    const salt = instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
+    const salt = instr.kind === 'deref' && instr.op === 'var' ? this.numberOf(instr.data.variable) : epoch;
     const key = (this.key = (hashInstr(instr) + Math.imul(salt, 40503)) & 0x3fffffff);
     const mask = entries.length - 1;
     let slot = firstSlot(key, mask);
     let entry = entries[slot];
-    while (entry && (keys[slot] !== key || !areEquivalent(entry, instr))) entry = entries[(slot = (slot + 1) & mask)];
+    while (entry !== undefined && (keys[slot] !== key || !areEquivalent(entry, instr)))
+      entry = entries[(slot = (slot + 1) & mask)];
     this.slot = slot;
     return entry;
   }
 
   /** Enters the instruction that `find` was last given, in place of any that it found. */
   enter(instr: Instr): void {
-    if (!this.entries[this.slot]) this.count++;
+    if (this.entries[this.slot] === undefined) this.count++;
     this.entries[this.slot] = instr;
     this.keys[this.slot] = this.key;
     if (this.count * 4 > this.entries.length * 3) this.grow();
@@ -54,8 +55,9 @@ export class ValueTable {
   }
 
   private numberOf(variable: Variable | null): number {
-    let number = this.variableNumbers.get(variable);
-    if (number === undefined) this.variableNumbers.set(variable, (number = this.variableNumbers.size));
+    const numbers = (this.variableNumbers ??= new Map<Variable | null, number>());
+    let number = numbers.get(variable);
+    if (number === undefined) numbers.set(variable, (number = numbers.size));
     return number;
   }
 }
