@@ -1,7 +1,8 @@
 /**
  * Register allocation on SSA, in one walk over the blocks. A value is not bound to one register: it is moved when a
- * tuple needs it or its place, and the edges into a merge repair any disagreement. So the walk succeeds whenever the
- * demand fits, which `spill` sees to.
+ * tuple needs it or its place, and the edges into a merge repair any disagreement. Where the free registers are too
+ * scattered for a range, the whole file is compacted. So the walk succeeds whenever the demand fits, which `spill`
+ * sees to.
  */
 import { Affinities } from './affinities.js';
 import { RegisterChooser } from './choose-register.js';
@@ -17,13 +18,13 @@ import {
 } from './ir.js';
 import { Insertions } from './lists.js';
 import { LastUses, NEVER_USED, type Liveness } from './liveness.js';
-import { FREE, RegisterState } from './register-state.js';
+import { addMove, noMoves, NoRoom, RegisterState } from './register-state.js';
 
 /** What `allocateRegisters` found. */
 export interface Allocation {
   /** For each file, the highest register used, counted from its first, plus one. */
   readonly used: readonly number[];
-  /** For each block, the values that are live into it, and their registers. */
+  /** For each block, the values that are live into it, and their registers. One that no path has defined may have -1. */
   readonly liveIn: Liveness['liveIn'];
   readonly entryRegisters: readonly (readonly number[])[];
 }
@@ -39,6 +40,10 @@ export function allocateRegisters<D>(
 
 const noRegisters: readonly number[] = [];
 const graphs = [Cfg.logical, Cfg.linear];
+
+/** Whether the edges into a block can have moves. */
+const isMerge = <D>(block: MachineBlock<D>, cfg: Cfg): boolean =>
+  block.predecessors[cfg].length > 1 || block.phis.length > 0;
 
 class Allocator<D> {
   private readonly state: RegisterState<D>;
@@ -71,7 +76,6 @@ class Allocator<D> {
     for (const block of fn.blocks) {
       this.lastUses.mark(block);
       this.enter(block);
-      this.entryRegisters.push(this.registersOf(liveness.liveIn[block.index]));
       for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i);
       block.instrs = this.moves.applyTo(block.instrs);
       this.exitRegisters.push(this.registersOf(liveness.liveOut[block.index]));
@@ -79,7 +83,7 @@ class Allocator<D> {
     for (const block of fn.blocks) {
       for (const cfg of graphs) {
         const { length } = block.predecessors[cfg];
-        if (length > 1 || block.phis.length > 0) for (let i = 0; i < length; i++) this.repairEdge(block, cfg, i);
+        if (isMerge(block, cfg)) for (let i = 0; i < length; i++) this.repairEdge(block, cfg, i);
       }
     }
     const used = fn.files.map((file, i) => state.usedEnd[i] - file.first);
@@ -102,7 +106,7 @@ class Allocator<D> {
 
   /** Takes over the registers of the last predecessor, which is the side of a branch that is most often empty. */
   private enter(block: MachineBlock<D>): void {
-    const { state, chooser } = this;
+    const { state } = this;
     state.clear();
     this.loads++;
     const primary = [this.loadLastExit(block, Cfg.logical), this.loadLastExit(block, Cfg.linear)];
@@ -112,9 +116,39 @@ class Allocator<D> {
     for (const value of liveIn) {
       if (this.exitRegister(value) >= 0) continue;
       const last = state.registerOf[value];
-      state.place(value, state.owner[last] === FREE ? last : chooser.choose([value], 0, 1));
+      state.place(value, state.isFree(last, this.fn.widthOf[value]) ? last : this.chooseAtEntry(value));
     }
     if (block.phis.length > 0) this.placePhis(block, primary);
+    const entry = this.registersOf(liveIn);
+    this.entryRegisters.push(state.takeMoves() ? this.moveAtEntry(block, entry) : entry);
+  }
+
+  private chooseAtEntry(value: number): number {
+    try {
+      return this.chooser.choose([value], 0, 1);
+    } catch (error) {
+      if (!(error instanceof NoRoom)) throw error;
+      this.state.compact(error.file, []);
+      return this.chooser.choose([value], 0, 1);
+    }
+  }
+
+  /**
+   * Values had to make way for a range. The edges into a merge will move them, but any other block must itself. Returns
+   * the registers with which the block is then entered.
+   */
+  private moveAtEntry(block: MachineBlock<D>, wanted: readonly number[]): number[] {
+    const { fn } = this;
+    const moves = noMoves(fn);
+    const entry = this.liveness.liveIn[block.index].map((value, i) => {
+      if (isMerge(block, fn.cfgOf(value))) return wanted[i];
+      const from = this.exitRegister(value);
+      if (from >= 0) addMove(moves, value, from, wanted[i], fn.widthOf[value]);
+      return from;
+    });
+    if (moves.uses.length > 0) this.moves.addBefore(0, moves);
+    this.state.unlock();
+    return entry;
   }
 
   /** Loads the exit of the last predecessor that comes before the block. Returns the number of its edge, or -1. */
@@ -139,7 +173,7 @@ class Allocator<D> {
         unplaced = unplaced.filter((phi) => !this.joinSource(phi, edge));
       }
     }
-    for (const { defs } of unplaced) chooser.assign(defs[0], chooser.choose(defs, 0, 1));
+    for (const { defs } of unplaced) chooser.assign(defs[0], this.chooseAtEntry(defs[0]));
     for (const phi of block.phis) {
       phi.defRegisters = [state.registerOf[phi.defs[0]]];
       if (this.lastUse[phi.defs[0]] === NEVER_USED) state.release(phi.defs[0]);
@@ -149,7 +183,7 @@ class Allocator<D> {
   /** Gives a phi the register that its source has at the loaded exit, if that is free. */
   private joinSource({ defs, uses }: MachineInstr<D>, edge: number): boolean {
     const register = edge < uses.length ? this.exitRegister(uses[edge]) : -1;
-    if (register < 0 || this.state.owner[register] !== FREE) return false;
+    if (register < 0 || !this.state.isFree(register, this.fn.widthOf[defs[0]])) return false;
     this.chooser.assign(defs[0], register);
     return true;
   }
@@ -157,11 +191,14 @@ class Allocator<D> {
   private allocate(instr: MachineInstr<D>, index: number): void {
     const { state, lastUse } = this;
     const { defs, uses } = instr;
-    if (instr.useWidths ?? instr.fixedUses) this.gatherOperands(instr);
     const early = (instr.effects & Effect.earlyClobber) !== 0;
-    if (!early) this.releaseDying(uses, index);
-    if (instr.kind === Kind.copy && !isValue(uses[0])) this.chooser.makeRoomForCopy(defs[0]);
-    this.placeResults(instr);
+    try {
+      this.placeOperands(instr, index, early);
+    } catch (error) {
+      if (!(error instanceof NoRoom)) throw error;
+      this.compactFor(instr, error.file);
+      this.placeOperands(instr, index, early);
+    }
     const moves = state.takeMoves();
     if (moves) this.moves.addBefore(index, moves);
 
@@ -170,6 +207,24 @@ class Allocator<D> {
     if (early) this.releaseDying(uses, index);
     for (let i = 0; i < defs.length; i++)
       if (isValue(defs[i]) && lastUse[defs[i]] === NEVER_USED) state.release(defs[i]);
+  }
+
+  private placeOperands(instr: MachineInstr<D>, index: number, isEarlyClobber: boolean): void {
+    if (instr.useWidths ?? instr.fixedUses) this.gatherOperands(instr);
+    if (!isEarlyClobber) this.releaseDying(instr.uses, index);
+    if (instr.kind === Kind.copy && !isValue(instr.uses[0])) this.chooser.makeRoomForCopy(instr.defs[0]);
+    this.placeResults(instr);
+  }
+
+  /** Goes back to the state before the instruction, and brings the free registers of a file together. */
+  private compactFor({ defs, uses, useWidths = [] }: MachineInstr<D>, file: number): void {
+    const { state } = this;
+    for (const def of defs) if (isValue(def)) state.release(def);
+    state.undoMoves();
+    for (const use of uses) if (isValue(use)) state.place(use, state.registerOf[use]);
+    const rest = uses.slice();
+    const tuples = useWidths.map((width) => rest.splice(0, width));
+    state.compact(file, tuples.filter((members) => members.length > 1 && this.fn.fileOf[members[0]] === file));
   }
 
   private registerOf(operand: number): number {
@@ -194,7 +249,7 @@ class Allocator<D> {
       const use = uses[i];
       if (!isValue(use) || this.lastUse[use] !== index) continue;
       state.release(use);
-      state.freedAt[state.registerOf[use]] = state.now;
+      state.stamp(state.freedAt, use);
     }
   }
 
@@ -219,7 +274,7 @@ class Allocator<D> {
     const { state } = this;
     const file = this.fn.fileOf[uses[start]];
     const base = state.registerOf[uses[start]];
-    if (!state.fits(file, base, width, state.hardEnd[file])) return false;
+    if (!state.fits(uses[start], width, base, state.hardEnd[file])) return false;
     for (let i = 1; i < width; i++) if (state.registerOf[uses[start + i]] !== base + i) return false;
     for (let i = 0; i < width; i++) state.lockedAt[base + i] = state.now;
     return true;
@@ -234,11 +289,10 @@ class Allocator<D> {
       let base = fixedDefs?.[operand] ?? -1;
       if (operand === 0 && tied >= 0) base = state.registerOf[uses[tied]];
       else if (base < 0) base = chooser.choose(defs, start, width);
-      else if (state.makeRoom(file, width, state.hardEnd[file], base) < 0)
-        throw new Error('a fixed result has no room');
+      else if (state.makeRoom(defs[start], width, state.hardEnd[file], base) < 0) throw new NoRoom(file, width);
       for (let i = 0; i < width; i++) {
         chooser.assign(defs[start + i], base + i);
-        state.lockedAt[base + i] = state.now;
+        state.stamp(state.lockedAt, defs[start + i]);
       }
     }
   }
@@ -249,23 +303,18 @@ class Allocator<D> {
     const liveIn = this.liveness.liveIn[block.index];
     this.loads++;
     this.loadExit(predecessor, cfg);
-    const uses: number[] = [];
-    const from: number[] = [];
-    const to: number[] = [];
-    const move = (operand: number, register: number): void => {
+    const { fn } = this;
+    let moves = undefined as MachineInstr<D> | undefined;
+    const move = (operand: number, register: number, width: number): void => {
       const source = this.exitRegister(operand);
       if (source === register || (source < 0 && operand >= ABSENT)) return;
-      uses.push(operand);
-      from.push(source);
-      to.push(register);
+      addMove((moves ??= noMoves(fn)), operand, source, register, width);
     };
-    for (let i = 0; i < liveIn.length; i++) move(liveIn[i], this.entryRegisters[block.index][i]);
-    for (const phi of block.phis) if (this.fn.cfgOf(phi.defs[0]) === cfg) move(phi.uses[edge], phi.defRegisters[0]);
-    if (uses.length === 0) return;
+    for (let i = 0; i < liveIn.length; i++) move(liveIn[i], this.entryRegisters[block.index][i], fn.widthOf[liveIn[i]]);
+    for (const { defs, uses, defRegisters } of block.phis)
+      if (fn.cfgOf(defs[0]) === cfg) move(uses[edge], defRegisters[0], fn.widthOf[defs[0]]);
+    if (!moves) return;
     if (predecessor.successors[cfg].length > 1) throw new Error(`the edge into block ${block.index} is critical`);
-    const moves = this.fn.generic(Kind.moves, [], uses);
-    moves.useRegisters = from;
-    moves.defRegisters = to;
     predecessor.append(moves);
   }
 }

@@ -1,8 +1,8 @@
 /** The whole way from values to registers: spill what does not fit, allocate, and prove the result right. */
 import { allocateRegisters, type Allocation } from './allocate.js';
 import { checkAllocation } from './check-allocation.js';
-import { measureDemand } from './demand.js';
-import type { MachineFunction, RegisterFile } from './ir.js';
+import { capacity, measureDemand } from './demand.js';
+import type { MachineFunction } from './ir.js';
 import { computeLiveness, type Liveness } from './liveness.js';
 import { assignSlots, type Spills } from './spill-slots.js';
 import { spill } from './spill.js';
@@ -28,17 +28,13 @@ export interface Assignment extends Allocation {
 
 const noSpills: Spills = { values: 0, slots: 0 };
 
-/** A file that aligns its tuples keeps a register free, since it cannot always be packed without a gap. */
-const capacity = ({ count, reserved, maxAlignment }: RegisterFile): number =>
-  count - reserved.length - Number(maxAlignment > 1);
-
 /** Spills each file that is too small, in order, and gives every operand a register. */
 export function assignRegisters<D>(fn: MachineFunction<D>, options: AssignOptions = {}): Assignment {
   let liveness = options.liveness ?? computeLiveness(fn);
   let demand = measureDemand(fn, liveness);
   const spills: Spills[] = [];
   for (let file = 0; file < fn.files.length; file++) {
-    if (demand.peakWithoutReuse[file] > capacity(fn.files[file])) {
+    if (demand.peakWithoutReuse[file] > capacity(fn, file)) {
       spill(fn, liveness, file);
       liveness = computeLiveness(fn);
       demand = measureDemand(fn, liveness);

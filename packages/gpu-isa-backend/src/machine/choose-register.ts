@@ -1,6 +1,6 @@
 import type { Affinities, Tuple } from './affinities.js';
 import type { MachineFunction } from './ir.js';
-import { FREE, type RegisterState } from './register-state.js';
+import { FREE, NoRoom, type RegisterState } from './register-state.js';
 
 /** Picks the registers for results. Any free one would be correct: this is where moves are avoided. */
 export class RegisterChooser<D> {
@@ -10,20 +10,23 @@ export class RegisterChooser<D> {
     private readonly affinities: Affinities<D>,
   ) {}
 
-  /** Where the result `values[start]` to `values[start + width - 1]` should go. Live values may be moved for it. */
-  choose(values: readonly number[], start: number, width: number): number {
+  /** Where the result `values[start]` to `values[start + count - 1]` should go. Live values may be moved for it. */
+  choose(values: readonly number[], start: number, count: number): number {
     const { state } = this;
-    const file = this.fn.fileOf[values[start]];
+    const first = values[start];
+    const file = this.fn.fileOf[first];
+    let base = count === 1 ? this.hintForValue(first, file) : this.hintForTuple(values, start, count, file);
+    if (base >= 0) return base;
+    const width = this.fn.operandWidth(first, count);
     const soft = state.softEnd[file];
     const hard = state.hardEnd[file];
-    let base = width === 1 ? this.hintForScalar(values[start], file) : this.hintForTuple(values, start, width, file);
-    if (base < 0) base = state.findFree(file, width, soft, true);
-    if (base < 0) base = state.findFree(file, width, soft, false);
-    if (base < 0 && width > 1) base = state.findFree(file, width, Math.min(hard, soft + width - 1), false);
-    if (base < 0 && width > 1) base = state.makeRoom(file, width, soft);
-    if (base < 0) base = state.findFree(file, width, hard, false);
-    if (base < 0) base = state.makeRoom(file, width, hard);
-    if (base < 0) throw new Error(`no room for a result of ${width} registers`);
+    base = state.findFree(first, count, soft, true);
+    if (base < 0) base = state.findFree(first, count, soft, false);
+    if (base < 0 && width > 1) base = state.findFree(first, count, Math.min(hard, soft + width - 1), false);
+    if (base < 0 && width > 1) base = state.makeRoom(first, count, soft);
+    if (base < 0) base = state.findFree(first, count, hard, false);
+    if (base < 0) base = state.makeRoom(first, count, hard);
+    if (base < 0) throw new NoRoom(file, width);
     return base;
   }
 
@@ -33,10 +36,10 @@ export class RegisterChooser<D> {
     const file = this.fn.fileOf[value];
     const register = this.placeInTuple(value, file);
     const occupant = register < 0 ? FREE : state.owner[register];
-    if (occupant < 0) return;
+    if (occupant < 0 || this.fn.widthOf[occupant] > 1) return;
     const own = this.affinities.ownTuple[occupant];
     const isInPlace = own !== undefined && own.base + own.members.indexOf(occupant) === register;
-    if (!isInPlace) state.makeRoom(file, 1, state.softEnd[file], register);
+    if (!isInPlace) state.makeRoom(value, 1, state.softEnd[file], register);
   }
 
   /** Records a definition's register, for the hints of those that follow. */
@@ -45,17 +48,17 @@ export class RegisterChooser<D> {
     this.affinities.webRegister[this.affinities.webOf(value)] = register;
   }
 
-  private hintForScalar(value: number, file: number): number {
+  private hintForValue(value: number, file: number): number {
     const { affinities } = this;
     const web = affinities.webOf(value);
     const inTuple = this.placeInTuple(value, file);
-    if (this.isFree(inTuple)) return inTuple;
-    if (this.isFree(affinities.webRegister[web])) return affinities.webRegister[web];
+    if (this.isFreeFor(value, inTuple)) return inTuple;
+    if (this.isFreeFor(value, affinities.webRegister[web])) return affinities.webRegister[web];
     const member = affinities.tupleMember[web];
     const inWebsTuple = member < 0 || member === value ? -1 : this.placeInTuple(member, file);
-    if (this.isFree(inWebsTuple)) return inWebsTuple;
+    if (this.isFreeFor(value, inWebsTuple)) return inWebsTuple;
     const preferred = this.fn.preferred[value];
-    return this.isFree(preferred) && preferred < this.state.hardEnd[file] ? preferred : -1;
+    return this.isFreeFor(value, preferred) && preferred < this.state.hardEnd[file] ? preferred : -1;
   }
 
   private hintForTuple(values: readonly number[], start: number, width: number, file: number): number {
@@ -66,13 +69,16 @@ export class RegisterChooser<D> {
       let register = affinities.webRegister[affinities.webOf(value)];
       if (tuple && (tuple.base >= 0 || tuple.members.length > width)) register = this.placeInTuple(value, file);
       const base = register - i;
-      if (register >= 0 && state.fits(file, base, width, state.softEnd[file]) && state.isFree(base, width)) return base;
+      if (register >= 0 && state.fits(value, width, base, state.softEnd[file]) && state.isFree(base, width)) return base;
     }
     return -1;
   }
 
-  private isFree(register: number): boolean {
-    return register >= 0 && this.state.owner[register] === FREE;
+  private isFreeFor(value: number, register: number): boolean {
+    const { fn, state } = this;
+    if (register < 0 || state.owner[register] !== FREE) return false;
+    const width = fn.widthOf[value];
+    return width === 1 || (state.fits(value, 1, register, state.hardEnd[fn.fileOf[value]]) && state.isFree(register, width));
   }
 
   /** The register at which the first tuple of `member` will want it, or -1. */
@@ -91,13 +97,13 @@ export class RegisterChooser<D> {
     let bestCost = Infinity;
     for (let i = 0; i < members.length; i++) {
       const register = affinities.webRegister[affinities.webOf(members[i])];
-      if (register < 0 || !state.fits(file, register - i, members.length, end)) continue;
+      if (register < 0 || !state.fits(members[0], members.length, register - i, end)) continue;
       const cost = this.movesToGather(tuple, register - i);
       if (cost >= bestCost) continue;
       tuple.base = register - i;
       bestCost = cost;
     }
-    const free = state.findFree(file, members.length, end, true);
+    const free = state.findFree(members[0], members.length, end, true);
     if (free >= 0 && this.movesToGather(tuple, free) < bestCost) tuple.base = free;
     if (tuple.base < 0) tuple.base = this.leastTakenWindow(tuple, file);
     if (tuple.base >= 0) state.wantedUntil.fill(tuple.position, tuple.base, tuple.base + members.length);
@@ -108,7 +114,7 @@ export class RegisterChooser<D> {
     let best = -1;
     let bestCost = Infinity;
     for (let base = this.fn.files[file].first; base < state.softEnd[file]; base++) {
-      if (!state.fits(file, base, tuple.members.length, state.softEnd[file])) continue;
+      if (!state.fits(tuple.members[0], tuple.members.length, base, state.softEnd[file])) continue;
       const cost = this.movesToGather(tuple, base);
       if (cost >= bestCost) continue;
       best = base;

@@ -9,6 +9,15 @@ export interface Demand {
   readonly peakWithoutReuse: readonly number[];
 }
 
+/**
+ * How much demand a file can meet. It cannot always be packed without gaps: aligning a tuple can leave one, and so can a
+ * range, at each end of the registers that are reserved.
+ */
+export function capacity<D>(fn: MachineFunction<D>, file: number): number {
+  const { count, reserved, maxAlignment } = fn.files[file];
+  return count - reserved.length - Number(maxAlignment > 1) - 2 * ((fn.widestRange[file] ?? 1) - 1);
+}
+
 /** Counts the registers that each instruction needs, from a block's end to its start. Its peaks are of the blocks so far. */
 export class DemandMeter<D> implements Demand {
   readonly peak: number[];
@@ -16,7 +25,7 @@ export class DemandMeter<D> implements Demand {
   /** For each value, the index of the last block in which it was found live. */
   private readonly liveInBlock: Int32Array;
   private readonly live: number[];
-  /** For each file, how many values the current instruction uses for the last time, and how many it defines. */
+  /** For each file, how many registers the current instruction uses for the last time, and how many it defines. */
   private readonly killed: number[];
   private readonly defined: number[];
 
@@ -38,15 +47,15 @@ export class DemandMeter<D> implements Demand {
    */
   measure({ index, instrs, phis }: MachineBlock<D>, demand?: Int32Array): void {
     const { live, liveInBlock } = this;
-    const { fileOf } = this.fn;
+    const { fileOf, widthOf } = this.fn;
     for (let file = 0; file < live.length; file++) live[file] = 0;
     for (const value of this.liveness.liveOut[index]) {
       liveInBlock[value] = index;
-      live[fileOf[value]]++;
+      live[fileOf[value]] += widthOf[value];
     }
     this.notePeaks();
     for (let i = instrs.length - 1; i >= 0; i--) this.stepBack(instrs[i], index, i, demand);
-    for (const { defs } of phis) if (liveInBlock[defs[0]] !== index) live[fileOf[defs[0]]]++;
+    for (const { defs } of phis) if (liveInBlock[defs[0]] !== index) live[fileOf[defs[0]]] += widthOf[defs[0]];
     this.notePeaks();
   }
 
@@ -65,18 +74,18 @@ export class DemandMeter<D> implements Demand {
     demand: Int32Array | undefined,
   ): void {
     const { liveInBlock, live, killed, defined, peak, peakWithoutReuse } = this;
-    const { fileOf } = this.fn;
+    const { fileOf, widthOf } = this.fn;
     for (let i = 0; i < defs.length; i++) {
       const def = defs[i];
       if (!isValue(def)) continue;
-      defined[fileOf[def]]++;
-      if (liveInBlock[def] === block) live[fileOf[def]]--;
+      defined[fileOf[def]] += widthOf[def];
+      if (liveInBlock[def] === block) live[fileOf[def]] -= widthOf[def];
     }
     for (let i = 0; i < uses.length; i++) {
       const use = uses[i];
       if (!isValue(use) || liveInBlock[use] === block) continue;
       liveInBlock[use] = block;
-      killed[fileOf[use]]++;
+      killed[fileOf[use]] += widthOf[use];
     }
     for (let file = 0; file < live.length; file++) {
       if (demand) demand[index * live.length + file] = live[file];

@@ -1,7 +1,7 @@
 /**
- * Machine SSA. Every value is one register wide. An operand that takes several consecutive registers is a *tuple*: a
- * list of values that the allocator brings together. So nothing builds or splits vectors, and each component lives
- * and dies alone.
+ * Machine SSA. A value has a width: it is one register, or a *range* of consecutive ones that live and die together.
+ * An operand whose registers have lives of their own is a *tuple*: a list of values, each one register wide, that the
+ * allocator brings together. So nothing builds or splits vectors.
  */
 import { Arena } from './arena.js';
 
@@ -55,10 +55,13 @@ export const Kind = {
   copy: 1,
   /** It has a use for each predecessor, in the graph of its file. Each is of the same file, or no value. */
   phi: 2,
-  /** Stores its use to `slot`. */
+  /** Stores its use to `slot`. A range takes a slot for each register, from that one on. */
   spill: 3,
   reload: 4,
-  /** Made by the allocator: simultaneous moves from `useRegisters` to `defRegisters`. */
+  /**
+   * Made by the allocator: simultaneous moves from `useRegisters` to `defRegisters`. A range is listed once for each of
+   * its registers, and a constant that is moved to one fills each.
+   */
   moves: 5,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
@@ -98,7 +101,7 @@ export class MachineInstr<Data> {
   /** Cycles until a load's results arrive; 0 for any other instruction. */
   latency = 0;
   slot = -1;
-  /** After allocation, the register of each of `defs` and `uses`; -1 for one that is no value. */
+  /** After allocation, the first register of each of `defs` and `uses`; -1 for one that is no value. */
   defRegisters = unassigned;
   useRegisters = unassigned;
 
@@ -158,12 +161,17 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
   readonly blocks: MachineBlock<Data, Instr>[] = [];
   /** For each value, its index in `files`. */
   readonly fileOf: number[] = [];
+  /** For each value, how many registers it takes. */
+  readonly widthOf: number[] = [];
+  /** @internal For each file that has ranges, the width of the widest. */
+  readonly widestRange: (number | undefined)[] = [];
   /** For each value, a register that it had best be in, or -1. */
   readonly preferred: number[] = [];
   /** For each value, bits that the target gives a meaning. They carry over to a reloaded value. */
   readonly tags: number[] = [];
   /** Whether `spill` has made an instruction, so that there are slots to assign. */
   hasSpills = false;
+  private rangeAlignments: Map<number, number> | undefined = undefined;
   private readonly constants: number[] = [];
   private readonly constantOperands = new Map<number, Operand>();
 
@@ -180,7 +188,42 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
   newValue(file: number, tags = 0): number {
     this.preferred.push(-1);
     this.tags.push(tags);
+    this.widthOf.push(1);
     return this.fileOf.push(file) - 1;
+  }
+
+  /**
+   * A value of `width` consecutive registers. It is an operand by itself, and never a member of a tuple.
+   * @param alignment What its place in the file is a multiple of: a power of two that divides `width`.
+   */
+  newRange(file: number, width: number, alignment = 1, tags = 0): number {
+    if (alignment & (alignment - 1) || width % alignment !== 0)
+      throw new RangeError(`a range of ${width} registers cannot have the alignment ${alignment}`);
+    const value = this.newValue(file, tags);
+    if (width === 1) return value;
+    this.widthOf[value] = width;
+    this.widestRange[file] = Math.max(this.widestRange[file] ?? 1, width);
+    (this.rangeAlignments ??= new Map()).set(value, alignment);
+    return value;
+  }
+
+  /** A value with the file, the width and the alignment of `model`. */
+  newLike(model: number, tags = this.tags[model]): number {
+    return this.newRange(this.fileOf[model], this.widthOf[model], this.alignmentOf(model), tags);
+  }
+
+  alignmentOf(value: number): number {
+    return this.rangeAlignments?.get(value) ?? 1;
+  }
+
+  /** @internal How many registers an operand takes, given its first value and how many it has. */
+  operandWidth(first: number, count: number): number {
+    return count === 1 ? this.widthOf[first] : count;
+  }
+
+  /** @internal Likewise, what its place in the file is a multiple of. */
+  operandAlignment(first: number, count: number): number {
+    return count === 1 ? this.alignmentOf(first) : tupleAlignment(this.files[this.fileOf[first]], count);
   }
 
   /** The operand for 32 bits. Equal bits give equal operands. */
@@ -234,7 +277,7 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
   }
 }
 
-export function tupleAlignment(file: RegisterFile, width: number): number {
+function tupleAlignment(file: RegisterFile, width: number): number {
   return width === 1 ? 1 : Math.min(file.maxAlignment, 1 << (32 - Math.clz32(width - 1)));
 }
 

@@ -25,7 +25,7 @@ export function isolateOperands<D>(fn: MachineFunction<D>): void {
       if (end - start > 1 || tied || (fixedUses?.[operand] ?? -1) >= 0) {
         for (let i = start; i < end; i++) {
           if (tied || !isValue(uses[i]) || seenAt[uses[i]] === stamp) {
-            const fresh = fn.newValue(fileOfOperand(fn, instr, start, end));
+            const fresh = fn.newLike(modelOf(instr, start, end), 0);
             copies.addBefore(index, fn.copy(fresh, uses[i]));
             uses[i] = fresh;
           }
@@ -41,8 +41,8 @@ function isConstrained<D>(instr: MachineInstr<D>): boolean {
   return instr.useWidths !== undefined || instr.fixedUses !== undefined || instr.tied >= 0;
 }
 
-function fileOfOperand<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, start: number, end: number): number {
+function modelOf<D>(instr: MachineInstr<D>, start: number, end: number): number {
   const member = instr.uses.slice(start, end).find(isValue) ?? (start === instr.tied ? instr.defs[0] : undefined);
   if (member === undefined) throw new Error('a constrained operand needs a value, to tell its register file');
-  return fn.fileOf[member];
+  return member;
 }

@@ -15,7 +15,7 @@ export interface MachineSyntax<Instr> {
   instruction(instr: Instr, operands: string[]): string;
   /** By default, the file's name and the index in it. Pinned registers need this, as they may be in no file. */
   register?(register: number): string;
-  /** What to show of a result until it has a register. By default, the name of its file. */
+  /** What to show of a result until it has a register. By default, its file and any width: `r`, `r*4`. */
   type?(value: number): string | undefined;
   /** By default, small integers are decimal and the rest hexadecimal. */
   constant?(bits: number): string | undefined;
@@ -39,7 +39,9 @@ export function printMachineFunction<D, I extends MachineInstr<D>>(
     if (isPinned(operand)) return registerText(pinnedRegister(operand));
     if (!isValue(operand)) return '_';
     if (register >= 0) return `%${operand}:${registerText(register)}`;
-    return isResult ? `%${operand}:${syntax.type?.(operand) ?? fn.files[fn.fileOf[operand]].name}` : `%${operand}`;
+    if (!isResult) return `%${operand}`;
+    const width = fn.widthOf[operand] > 1 ? `*${fn.widthOf[operand]}` : '';
+    return `%${operand}:${syntax.type?.(operand) ?? fn.files[fn.fileOf[operand]].name + width}`;
   };
   const texts = (operands: readonly Operand[], registers: readonly number[], isResult: boolean): string[] =>
     operands.map((operand, i) => operandText(operand, registers.at(i) ?? -1, isResult));

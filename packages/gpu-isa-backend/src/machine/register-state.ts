@@ -1,14 +1,43 @@
-import { Kind, registerCount, tupleAlignment, type MachineFunction, type MachineInstr } from './ir.js';
+import { Kind, registerCount, type MachineFunction, type MachineInstr, type Operand } from './ir.js';
 
 export const FREE = -1;
 const BLOCKED = -2;
 /** A position after every instruction. */
 const LATEST = 0x7fffffff;
 
-/** Which value is in which register at one point of the program, and the moves that the next instruction needs. */
+/** A file may have enough free registers, but not side by side. `compact` mends that. */
+export class NoRoom extends Error {
+  constructor(
+    readonly file: number,
+    width: number,
+  ) {
+    super(`no room for ${width} consecutive registers`);
+  }
+}
+
+/** Adds to a `Kind.moves` the move of each register of an operand. `from` is -1 for a constant. */
+export function addMove<D>(moves: MachineInstr<D>, operand: Operand, from: number, to: number, width: number): void {
+  for (let i = 0; i < width; i++) {
+    moves.uses.push(operand);
+    (moves.useRegisters as number[]).push(from < 0 ? from : from + i);
+    (moves.defRegisters as number[]).push(to + i);
+  }
+}
+
+export function noMoves<D>(fn: MachineFunction<D>): MachineInstr<D> {
+  const moves = fn.generic(Kind.moves, [], []);
+  moves.useRegisters = [];
+  moves.defRegisters = [];
+  return moves;
+}
+
+/**
+ * Which value is in which register at one point of the program, and the moves that the next instruction needs. Where a
+ * method asks about an operand, `first` is its first value and `count` says how many it has.
+ */
 export class RegisterState<D> {
   readonly owner: Int32Array;
-  /** Where each value is, or last was; -1 before its definition. */
+  /** Where each value starts, or last did; -1 before its definition. */
   readonly registerOf: Int32Array;
   /** For each file, the end of the registers that can be used at no cost. */
   readonly softEnd: number[];
@@ -50,24 +79,34 @@ export class RegisterState<D> {
   }
 
   place(value: number, register: number): void {
-    this.owner[register] = value;
+    const end = register + this.fn.widthOf[value];
+    for (let at = register; at < end; at++) this.owner[at] = value;
     this.registerOf[value] = register;
     const file = this.fn.fileOf[value];
-    if (register >= this.usedEnd[file]) {
-      this.usedEnd[file] = register + 1;
-      this.softEnd[file] = Math.max(this.softEnd[file], register + 1);
+    if (end > this.usedEnd[file]) {
+      this.usedEnd[file] = end;
+      this.softEnd[file] = Math.max(this.softEnd[file], end);
     }
   }
 
   release(value: number): void {
+    const { owner } = this;
     const register = this.registerOf[value];
-    if (this.owner[register] === value) this.owner[register] = FREE;
+    if (register < 0 || owner[register] !== value) return;
+    for (let at = register + this.fn.widthOf[value] - 1; at >= register; at--) owner[at] = FREE;
   }
 
-  /** Whether a tuple may start at `base` and end by `end`. */
-  fits(file: number, base: number, width: number, end: number): boolean {
-    const info = this.fn.files[file];
-    return base >= info.first && base + width <= end && (base - info.first) % tupleAlignment(info, width) === 0;
+  /** Sets `table` to now, for each register of a value. */
+  stamp(table: Int32Array, value: number): void {
+    const register = this.registerOf[value];
+    for (let at = register + this.fn.widthOf[value] - 1; at >= register; at--) table[at] = this.now;
+  }
+
+  /** Whether an operand may start at `base` and end by `end`. */
+  fits(first: number, count: number, base: number, end: number): boolean {
+    const { fn } = this;
+    const index = base - fn.files[fn.fileOf[first]].first;
+    return index >= 0 && base + fn.operandWidth(first, count) <= end && index % fn.operandAlignment(first, count) === 0;
   }
 
   isFree(base: number, width: number): boolean {
@@ -75,13 +114,13 @@ export class RegisterState<D> {
     return true;
   }
 
-  /** The lowest run of free registers before `end`, or -1. If `polite`, none of them is wanted by a tuple. */
-  findFree(file: number, width: number, end: number, polite: boolean): number {
-    const { owner, wantedUntil } = this;
-    const info = this.fn.files[file];
-    const step = tupleAlignment(info, width);
+  /** The lowest free place for an operand before `end`, or -1. If `polite`, no tuple wants any of its registers. */
+  findFree(first: number, count: number, end: number, polite: boolean): number {
+    const { fn, owner, wantedUntil } = this;
+    const width = fn.operandWidth(first, count);
+    const step = width === 1 ? 1 : fn.operandAlignment(first, count);
     const from = polite ? this.now : LATEST;
-    for (let base = info.first; base + width <= end; base += step) {
+    for (let base = fn.files[fn.fileOf[first]].first; base + width <= end; base += step) {
       let i = 0;
       while (i < width && owner[base + i] === FREE && wantedUntil[base + i] <= from) i++;
       if (i === width) return base;
@@ -91,43 +130,82 @@ export class RegisterState<D> {
 
   /** Moves the values of a source operand to consecutive registers, at `fixed` unless that is -1. */
   gather(members: readonly number[], fixed: number): void {
-    const file = this.fn.fileOf[members[0]];
+    const first = members[0];
+    const file = this.fn.fileOf[first];
+    const width = this.fn.operandWidth(first, members.length);
     let base = fixed;
-    if (base < 0) base = this.cheapestWindow(file, members.length, this.softEnd[file], members);
-    if (base < 0) base = this.cheapestWindow(file, members.length, this.hardEnd[file], members);
-    if (base < 0) throw new Error(`no room for an operand of ${members.length} registers`);
+    if (base < 0) base = this.cheapestWindow(first, members.length, this.softEnd[file], members);
+    if (base < 0) base = this.cheapestWindow(first, members.length, this.hardEnd[file], members);
+    if (base < 0) throw new NoRoom(file, width);
     for (const member of members) this.lift(member);
-    const displaced = this.vacate(base, members.length);
+    const displaced = this.vacate(base, width);
     members.forEach((member, i) => this.place(member, base + i));
-    this.lockedAt.fill(this.now, base, base + members.length);
-    for (const value of displaced) this.place(value, this.spareRegister(file));
+    this.lockedAt.fill(this.now, base, base + width);
+    for (const value of displaced) this.place(value, this.sparePlace(value));
   }
 
   /** Moves live values out of the way of a result, without going past `end`. Returns where it can go, or -1. */
-  makeRoom(file: number, width: number, end: number, fixed = -1): number {
-    const base = fixed >= 0 ? fixed : this.cheapestWindow(file, width, end, []);
+  makeRoom(first: number, count: number, end: number, fixed = -1): number {
+    const { fn } = this;
+    const width = fn.operandWidth(first, count);
+    const base = fixed >= 0 ? fixed : this.cheapestWindow(first, count, end, []);
     if (base < 0) return -1;
     let shortfall = 0;
     for (let register = base; register < Math.min(end, base + width); register++)
       shortfall += Number(this.owner[register] !== FREE);
-    for (let register = this.fn.files[file].first; register < end && shortfall > 0; register++) {
+    for (let register = fn.files[fn.fileOf[first]].first; register < end && shortfall > 0; register++) {
       if ((register < base || register >= base + width) && this.isSpare(register)) shortfall--;
     }
     if (shortfall > 0) return -1;
     this.lockedAt.fill(this.now, base, base + width);
-    for (const value of this.vacate(base, width)) this.place(value, this.spareRegister(file));
+    for (const value of this.vacate(base, width)) this.place(value, this.sparePlace(value));
     return base;
   }
 
   /** The moves made since the last call, as one instruction. */
   takeMoves(): MachineInstr<D> | undefined {
     if (this.movedValues.length === 0) return undefined;
-    const moves = this.fn.generic(Kind.moves, [], this.movedValues);
-    moves.useRegisters = this.movedFrom;
-    moves.defRegisters = this.movedValues.map((value) => this.registerOf[value]);
+    const moves = noMoves(this.fn);
+    this.movedValues.forEach((value, i) =>
+      addMove(moves, value, this.movedFrom[i], this.registerOf[value], this.fn.widthOf[value]),
+    );
     this.movedValues = [];
     this.movedFrom = [];
     return moves;
+  }
+
+  /** Takes back the moves since `takeMoves`, and forgets what this instruction has locked and freed. */
+  undoMoves(): void {
+    for (const value of this.movedValues) this.release(value);
+    this.movedValues.splice(0).forEach((value, i) => this.place(value, this.movedFrom[i]));
+    this.movedFrom = [];
+    this.unlock();
+  }
+
+  unlock(): void {
+    this.lockedAt.fill(0);
+    this.freedAt.fill(0);
+  }
+
+  /**
+   * Moves a file's values to its start, with the members of each of `tuples` side by side. That includes any that were
+   * displaced, and found no room.
+   */
+  compact(file: number, tuples: readonly (readonly number[])[]): void {
+    const { fn } = this;
+    const [start, end] = [fn.files[file].first, this.hardEnd[file]];
+    const members = new Set(tuples.flat());
+    this.vacate(start, end - start);
+    const alone = this.movedValues.filter((value) => fn.fileOf[value] === file && !members.has(value));
+    // With the strictest alignment first, no gaps are left.
+    const alignment = (operand: readonly number[]): number => fn.operandAlignment(operand[0], operand.length);
+    for (const operand of [...tuples, ...alone.map((value) => [value])].sort((a, b) => alignment(b) - alignment(a))) {
+      const base = this.findFree(operand[0], operand.length, end, false);
+      if (base < 0) throw new NoRoom(file, fn.operandWidth(operand[0], operand.length));
+      operand.forEach((value, i) => this.place(value, base + i));
+    }
+    this.wantedUntil.fill(0, start, end);
+    this.lockedAt.fill(0, start, end);
   }
 
   private isSpare(register: number): boolean {
@@ -135,15 +213,19 @@ export class RegisterState<D> {
     return this.owner[register] === FREE && this.freedAt[register] !== now && this.lockedAt[register] !== now;
   }
 
-  private spareRegister(file: number): number {
+  private sparePlace(value: number): number {
+    const { fn } = this;
+    const [file, width, step] = [fn.fileOf[value], fn.widthOf[value], fn.alignmentOf(value)];
     let fallback = -1;
-    for (let register = this.fn.files[file].first; register < this.hardEnd[file]; register++) {
-      if (register >= this.softEnd[file] && fallback >= 0) break;
-      if (!this.isSpare(register)) continue;
-      if (this.wantedUntil[register] <= this.now) return register;
-      if (fallback < 0) fallback = register;
+    for (let base = fn.files[file].first; base + width <= this.hardEnd[file]; base += step) {
+      if (base + width > this.softEnd[file] && fallback >= 0) break;
+      let spare = 0;
+      while (spare < width && this.isSpare(base + spare)) spare++;
+      if (spare < width) continue;
+      if (this.wantedUntil[base] <= this.now) return base;
+      if (fallback < 0) fallback = base;
     }
-    if (fallback < 0) throw new Error('no register to move a value to');
+    if (fallback < 0) throw new NoRoom(file, width);
     return fallback;
   }
 
@@ -155,19 +237,25 @@ export class RegisterState<D> {
     this.release(value);
   }
 
+  /** Returns the values that were there, the widest first, since those are the hardest to place. */
   private vacate(base: number, width: number): number[] {
+    const { widthOf, widestRange } = this.fn;
     const values: number[] = [];
-    for (let at = base; at < base + width; at++) if (this.owner[at] !== FREE) values.push(this.owner[at]);
-    for (const value of values) this.lift(value);
-    return values;
+    for (let at = base; at < base + width; at++) {
+      if (this.owner[at] < 0) continue;
+      values.push(this.owner[at]);
+      this.lift(this.owner[at]);
+    }
+    return widestRange.length > 0 ? values.sort((a, b) => widthOf[b] - widthOf[a]) : values;
   }
 
   /** The place for `members` (or for a result, if there are none) that takes the fewest moves, or -1. */
-  private cheapestWindow(file: number, width: number, end: number, members: readonly number[]): number {
-    const info = this.fn.files[file];
+  private cheapestWindow(first: number, count: number, end: number, members: readonly number[]): number {
+    const { fn } = this;
+    const [width, step] = [fn.operandWidth(first, count), fn.operandAlignment(first, count)];
     let best = -1;
     let bestCost = Infinity;
-    for (let base = info.first; base + width <= end; base += tupleAlignment(info, width)) {
+    for (let base = fn.files[fn.fileOf[first]].first; base + width <= end; base += step) {
       let cost = 0;
       for (let i = 0; i < width && cost < bestCost; i++) {
         const occupant = this.owner[base + i];

@@ -174,14 +174,14 @@ class Scheduler<D> {
   /** Adds what the group holds to the demand of the instructions that it passes, unless that breaks the goal. */
   private claimRegisters(group: readonly number[]): boolean {
     const { demand, goal, usesLeft, growth } = this;
-    const { fileOf } = this.fn;
+    const { fileOf, widthOf } = this.fn;
     const load = group[group.length - 1];
     if (load === this.cursor) return true;
     for (let file = 0; file < growth.length; file++) growth[file] = 0;
     for (const index of group) {
       const { defs, uses } = this.instrs[index];
-      for (const def of defs) if (isValue(def)) growth[fileOf[def]]++;
-      for (const use of uses) if (isValue(use) && --usesLeft[use] === 0) growth[fileOf[use]]--;
+      for (const def of defs) if (isValue(def)) growth[fileOf[def]] += widthOf[def];
+      for (const use of uses) if (isValue(use) && --usesLeft[use] === 0) growth[fileOf[use]] -= widthOf[use];
     }
     for (const index of group) for (const use of this.instrs[index].uses) if (isValue(use)) usesLeft[use]++;
 

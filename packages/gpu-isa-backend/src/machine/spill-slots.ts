@@ -7,6 +7,7 @@ interface Loop {
 }
 
 interface Lifetime<D> {
+  readonly width: number;
   readonly start: number;
   end: number;
   innermostLoopAtEnd: Loop | undefined;
@@ -31,12 +32,14 @@ export function assignSlots<D>(fn: MachineFunction<D>, file: number): Spills {
   }
 
   const byEnd = lifetimes.toSorted((a, b) => a.end - b.end);
-  const free: number[] = [];
+  /** By width, the first of each run of slots that is free. */
+  const free: (number[] | undefined)[] = [];
   let slots = 0;
   let expired = 0;
-  for (const { start, accesses } of lifetimes) {
-    while (byEnd[expired].end < start) free.push(byEnd[expired++].accesses[0].slot);
-    const slot = free.pop() ?? slots++;
+  for (const { width, start, accesses } of lifetimes) {
+    for (; byEnd[expired].end < start; expired++)
+      (free[byEnd[expired].width] ??= []).push(byEnd[expired].accesses[0].slot);
+    const slot = free[width]?.pop() ?? (slots += width) - width;
     for (const access of accesses) access.slot = slot;
   }
   return { values: lifetimes.length, slots };
@@ -57,8 +60,10 @@ function collectLifetimes<D>(fn: MachineFunction<D>, file: number): Lifetime<D>[
 
     for (const [i, instr] of block.instrs.entries()) {
       if (instr.kind !== Kind.spill && instr.kind !== Kind.reload) continue;
-      if (fn.fileOf[instr.kind === Kind.spill ? instr.uses[0] : instr.defs[0]] !== file) continue;
+      const value = instr.kind === Kind.spill ? instr.uses[0] : instr.defs[0];
+      if (fn.fileOf[value] !== file) continue;
       const lifetime = lifetimes.get(instr.slot) ?? {
+        width: fn.widthOf[value],
         start: start + i,
         end: 0,
         innermostLoopAtEnd: loop,

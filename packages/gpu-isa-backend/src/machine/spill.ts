@@ -4,6 +4,7 @@
  * reloads are local to a block, and SSA needs no repair. A first walk finds those values, and a second one rewrites.
  */
 import { definitions } from './dead-code.js';
+import { capacity } from './demand.js';
 import { ABSENT, isValue, Kind, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
 import type { Liveness } from './liveness.js';
 
@@ -27,14 +28,18 @@ class Spiller<D> {
   private readonly nextUse: Int32Array;
   /** The values in registers, each with the name that it has there. */
   private readonly active = new Map<number, number>();
+  /** How many registers those take. */
+  private occupied = 0;
 
   constructor(
     private readonly fn: MachineFunction<D>,
     private readonly liveness: Liveness,
     private readonly file: number,
   ) {
-    // One register is kept for copies from slot to slot.
-    this.capacity = fn.files[file].count - fn.files[file].reserved.length - 1;
+    // Room for one value is kept for copies from slot to slot.
+    const { count, reserved } = fn.files[file];
+    const widest = fn.widestRange[file];
+    this.capacity = widest === undefined ? count - reserved.length - 1 : capacity(fn, file) - widest;
     this.definition = definitions(fn);
     this.spilled = new Uint8Array(fn.valueCount);
     this.cost = new Float64Array(fn.valueCount);
@@ -58,23 +63,25 @@ class Spiller<D> {
     const { active, spilled, nextUse } = this;
     const following = this.scanUses(block);
     active.clear();
+    this.occupied = 0;
     const entering = [...this.liveness.liveIn[block.index], ...block.phis.map((phi) => phi.defs[0])];
-    for (const value of entering) if (this.inFile(value) && !spilled[value]) active.set(value, value);
-    this.evict(active.size - this.capacity, [], out !== undefined);
+    for (const value of entering) if (this.inFile(value) && !spilled[value]) this.admit(value, value);
+    this.evict(this.occupied - this.capacity, [], out !== undefined);
     for (const value of entering) this.dropIfDone(value);
 
     for (const instr of block.instrs) {
       const uses = instr.uses.filter((use) => this.inFile(use));
       const defs = instr.defs.filter((def) => this.inFile(def));
       const missing = new Set(uses.filter((use) => !active.has(use)));
-      this.evict(active.size + missing.size + defs.length - this.capacity, uses, out !== undefined);
-      for (const value of missing) active.set(value, out ? this.reload(value, value, out) : value);
+      const needed = [...missing, ...defs].reduce((sum, value) => sum + this.fn.widthOf[value], 0);
+      this.evict(this.occupied + needed - this.capacity, uses, out !== undefined);
+      for (const value of missing) this.admit(value, out ? this.reload(value, value, out) : value);
       if (out) {
         instr.uses = instr.uses.map((use) => active.get(use) ?? use);
         out.push(instr);
         for (const def of defs) if (spilled[def] && !this.constantCopy(def)) out.push(this.fn.spill(def, def));
       }
-      for (const def of defs) active.set(def, def);
+      for (const def of defs) this.admit(def, def);
       for (const value of [...uses, ...defs]) nextUse[value] = following.pop() ?? never;
       for (const value of [...uses, ...defs]) this.dropIfDone(value);
     }
@@ -91,15 +98,15 @@ class Spiller<D> {
 
     for (const { defs, uses } of phis.filter((phi) => spilled[phi.defs[0]])) {
       // If another phi reads this one's old value, the new one waits in a slot of its own.
-      const slot = sources.has(defs[0]) ? fn.newValue(this.file) : defs[0];
+      const slot = sources.has(defs[0]) ? fn.newLike(defs[0]) : defs[0];
       if (slot !== defs[0]) entryCode.push(this.fn.spill(this.reload(defs[0], slot, entryCode), defs[0]));
       uses.forEach((use, edge) => {
-        if (use !== ABSENT) edgeCode[edge].push(this.fn.spill(this.inRegister(use, edgeCode[edge]), slot));
+        if (use !== ABSENT) edgeCode[edge].push(this.fn.spill(this.inRegister(use, defs[0], edgeCode[edge]), slot));
       });
     }
     block.phis = block.phis.filter((phi) => !spilled[phi.defs[0]]);
     for (const phi of phis.filter(({ defs }) => !spilled[defs[0]])) {
-      phi.uses = phi.uses.map((use, edge) => (isValue(use) ? this.inRegister(use, edgeCode[edge]) : use));
+      phi.uses = phi.uses.map((use, edge) => (isValue(use) ? this.inRegister(use, use, edgeCode[edge]) : use));
     }
     edgeCode.forEach((code, edge) => code.forEach((instr) => predecessors[edge].append(instr)));
     if (entryCode.length > 0) block.instrs = [...entryCode, ...block.instrs];
@@ -134,32 +141,45 @@ class Spiller<D> {
 
   private dropIfDone(value: number): void {
     const next = this.nextUse[value];
-    if (next === never || (next === afterBlock && this.spilled[value])) this.active.delete(value);
+    if (next === never || (next === afterBlock && this.spilled[value])) this.dismiss(value);
   }
 
+  private admit(value: number, name: number): void {
+    this.active.set(value, name);
+    this.occupied += this.fn.widthOf[value];
+  }
+
+  private dismiss(value: number): void {
+    if (this.active.delete(value)) this.occupied -= this.fn.widthOf[value];
+  }
+
+  /** Frees `count` registers. */
   private evict(count: number, keep: readonly number[], onlySpilled: boolean): void {
     if (count <= 0) return;
     const { nextUse, cost, spilled } = this;
     const candidates = [...this.active.keys()].filter((v) => !keep.includes(v) && (!onlySpilled || spilled[v]));
-    if (candidates.length < count) throw new Error('an instruction needs more registers than there are');
     const order = (a: number, b: number): number => nextUse[b] - nextUse[a] || cost[a] - cost[b];
-    const leaving = count === 1 ? [candidates.reduce((a, b) => (order(a, b) <= 0 ? a : b))] : candidates.sort(order);
-    for (const value of leaving.slice(0, count)) {
+    const needsOne = count === 1 && candidates.length > 0;
+    const goal = this.occupied - count;
+    for (const value of needsOne ? [candidates.reduce((a, b) => (order(a, b) <= 0 ? a : b))] : candidates.sort(order)) {
       spilled[value] = 1;
-      this.active.delete(value);
+      this.dismiss(value);
+      if (this.occupied <= goal) return;
     }
+    throw new Error('an instruction needs more registers than there are');
   }
 
-  private inRegister(operand: number, out: MachineInstr<D>[]): number {
+  /** A constant is copied to a value like `model`. */
+  private inRegister(operand: number, model: number, out: MachineInstr<D>[]): number {
     if (isValue(operand)) return this.spilled[operand] ? this.reload(operand, operand, out) : operand;
-    const value = this.fn.newValue(this.file);
+    const value = this.fn.newLike(model, 0);
     out.push(this.fn.copy(value, operand));
     return value;
   }
 
   private reload(value: number, slot: number, out: MachineInstr<D>[]): number {
     const { fn } = this;
-    const fresh = fn.newValue(this.file, fn.tags[value]);
+    const fresh = fn.newLike(value);
     const constant = this.constantCopy(value);
     out.push(constant ? fn.copy(fresh, constant.uses[0]) : fn.reload(fresh, slot));
     return fresh;
