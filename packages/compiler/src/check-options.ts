@@ -3,7 +3,7 @@ import { checkOptions, CompileError, misfit, stages } from '@tepui/core';
 import type { OptionRule, OptionShape, OptionShapes, PassDefinition, Target } from '@tepui/core';
 import { didYouMean } from '@tepui/core/unstable';
 import { resourceLimitShapes } from '@tepui/lowering-passes/unstable/linker';
-import type { Shader } from '@tepui/nir';
+import { subgroupSizes, type Shader } from '@tepui/nir';
 import type { CompileOptions, Plugin, Source } from './options.js';
 
 const specialization: OptionRule = (values: unknown, path) => {
@@ -60,6 +60,8 @@ const source = {
   'bytes?': 'bytes',
   'nir?': 'object',
   'stage?': new Set(stages),
+  'subgroupSize?': new Set(subgroupSizes),
+  'fullSubgroups?': 'boolean',
   'specialization?': specialization,
 } as const satisfies OptionShapes<Source>;
 

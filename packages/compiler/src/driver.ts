@@ -176,6 +176,10 @@ function link(shaders: readonly Shader[], readings: readonly Reading[], options:
   const context = { isLegal: () => true };
   for (const shader of shaders) {
     if (options.fastMath !== undefined) shader.info.fastMath = options.fastMath || undefined;
+    for (const { subgroupSize, fullSubgroups } of readings.flatMap((reading) => reading.sourcesOf(shader.stage))) {
+      if (subgroupSize !== undefined) shader.info.subgroupSize = subgroupSize;
+      if (fullSubgroups) shader.info.fullSubgroups = true;
+    }
     const values = specializationOf(shader, readings, options);
     if (values) specialize({ values }).run([shader], context);
   }

@@ -29,6 +29,10 @@ export interface Source {
   readonly stage?: Stage;
   /** For this source's stage, in place of the program's. */
   readonly specialization?: Specialization;
+  /** The size that the pipeline requires of this stage's subgroups. */
+  readonly subgroupSize?: number;
+  /** Whether the pipeline requires every invocation of each subgroup to be active at the start. */
+  readonly fullSubgroups?: boolean;
 }
 
 /** What a team adds to the compiler. A module that `--plugin` loads has one as its default export. */

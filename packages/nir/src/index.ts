@@ -5,7 +5,7 @@
  * answers questions about it, `text/` prints and parses it, and `validate/` checks it.
  */
 // Shaders, variables and control flow
-export { Shader, type ShaderInfo } from './ir/shader.js';
+export { Shader, subgroupSizes, type ShaderInfo } from './ir/shader.js';
 export { createVariable, type Interpolation, type Sampling, type Variable, type VariableMode } from './ir/variable.js';
 export type { Builtin, SystemValue } from './ir/builtins.js';
 export type { Block, CfList, If, Loop, NirFunction } from './ir/control-flow.js';

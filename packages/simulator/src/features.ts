@@ -16,6 +16,8 @@ const common = `
   VK_KHR_8bit_storage storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8
   VK_KHR_shader_subgroup_extended_types shaderSubgroupExtendedTypes
 
+  VK_EXT_subgroup_size_control subgroupSizeControl computeFullSubgroups
+
   VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class VK_KHR_shader_non_semantic_info
   VK_KHR_relaxed_block_layout VK_KHR_uniform_buffer_standard_layout VK_EXT_scalar_block_layout
   VK_KHR_shader_draw_parameters VK_EXT_descriptor_indexing

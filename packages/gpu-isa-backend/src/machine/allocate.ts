@@ -224,7 +224,10 @@ class Allocator<D> {
     for (const use of uses) if (isValue(use)) state.place(use, state.registerOf[use]);
     const rest = uses.slice();
     const tuples = useWidths.map((width) => rest.splice(0, width));
-    state.compact(file, tuples.filter((members) => members.length > 1 && this.fn.fileOf[members[0]] === file));
+    state.compact(
+      file,
+      tuples.filter((members) => members.length > 1 && this.fn.fileOf[members[0]] === file),
+    );
   }
 
   private registerOf(operand: number): number {

@@ -48,7 +48,8 @@ export function checkAllocation<D>(fn: MachineFunction<D>, allocation: Allocatio
       const file = fn.files[fn.fileOf[operands[start]]];
       const base = registers[start];
       if (base < file.first || base + width > file.first + file.count) fail(`register ${base} is outside its file`);
-      if ((base - file.first) % fn.operandAlignment(operands[start], count) !== 0) fail(`the operand at ${base} is misaligned`);
+      if ((base - file.first) % fn.operandAlignment(operands[start], count) !== 0)
+        fail(`the operand at ${base} is misaligned`);
       if (fixed && fixed[operand] >= 0 && fixed[operand] !== base) fail(`an operand is not in ${fixed[operand]}`);
       for (let i = 0; i < width; i++) if (file.reserved.includes(base + i)) fail(`register ${base + i} is reserved`);
       for (let i = 0; count > 1 && i < count; i++) {

@@ -69,7 +69,8 @@ export class RegisterChooser<D> {
       let register = affinities.webRegister[affinities.webOf(value)];
       if (tuple && (tuple.base >= 0 || tuple.members.length > width)) register = this.placeInTuple(value, file);
       const base = register - i;
-      if (register >= 0 && state.fits(value, width, base, state.softEnd[file]) && state.isFree(base, width)) return base;
+      if (register >= 0 && state.fits(value, width, base, state.softEnd[file]) && state.isFree(base, width))
+        return base;
     }
     return -1;
   }
@@ -78,7 +79,9 @@ export class RegisterChooser<D> {
     const { fn, state } = this;
     if (register < 0 || state.owner[register] !== FREE) return false;
     const width = fn.widthOf[value];
-    return width === 1 || (state.fits(value, 1, register, state.hardEnd[fn.fileOf[value]]) && state.isFree(register, width));
+    return (
+      width === 1 || (state.fits(value, 1, register, state.hardEnd[fn.fileOf[value]]) && state.isFree(register, width))
+    );
   }
 
   /** The register at which the first tuple of `member` will want it, or -1. */

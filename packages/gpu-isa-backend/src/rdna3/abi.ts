@@ -1,6 +1,7 @@
 /** The contract with a driver: what it tells the compiler, and what it must do to launch the code. See docs/rdna3.md. */
-import type { ResourceKind } from '@tepui/core';
+import type { ResourceKind, Stage } from '@tepui/core';
 import type { Builder, Value } from '@tepui/nir';
+import type { WaveSize } from './isa/registers.js';
 
 /** A hardware buffer format, as LLVM spells it after `BUF_FMT_`: `32_32_32_FLOAT`, `8_8_8_8_UNORM`. */
 export type Format = `${string}_${'UNORM' | 'SNORM' | 'USCALED' | 'SSCALED' | 'UINT' | 'SINT' | 'FLOAT'}`;
@@ -80,7 +81,9 @@ export interface Rdna3Options {
   readonly multiview?: boolean;
   /** The high half of every 32-bit address. By default `0xffff8000`. */
   readonly addressHigh?: number;
-  /** The most registers to use, from 32, spilling if need be. By default all: 104 and 256. */
+  /** For all stages or for each; 32 by default. A source's `subgroupSize` comes before it. */
+  readonly waveSize?: WaveSize | Readonly<Partial<Record<Stage, WaveSize>>>;
+  /** The most registers to use, from 32, spilling if need be. By default all: 104 (100 in wave64) and 256. */
   readonly maxSgprs?: number;
   readonly maxVgprs?: number;
 }
@@ -152,6 +155,8 @@ export type Varying =
 
 /** What a driver needs to start a shader of any stage. */
 export interface CommonLaunch {
+  /** With 32, set the stage's `W32_EN` bit. */
+  readonly waveSize: WaveSize;
   /** In order, from s0; in a vertex shader, from s8. `PGM_RSRC2` may count more, which the code does not read. */
   readonly userSgprs: readonly UserSgpr[];
   readonly descriptors: readonly DescriptorPlace[];

@@ -26,7 +26,7 @@ const limit = (wanted: number | undefined, most: number): number =>
 
 /** @param waves How many must be resident at once. */
 export function registerLimits(chip: Chip, waves: number, options: Rdna3Options): RegisterLimits {
-  const resident = Math.min(chip.vgprs, workgroupVgprLimit(waves, true));
+  const resident = Math.min(chip.vgprs, workgroupVgprLimit(waves, true, chip.waveSize));
   return { sgprs: limit(options.maxSgprs, chip.sgprs), vgprs: limit(options.maxVgprs, resident) };
 }
 
@@ -51,7 +51,7 @@ export function allocate(program: Program, liveness: Liveness, scratchSize: numb
     const vgprs = limits.vgprs - laneVgprs - reductionVgprs;
     if (vgprs < minRegisters / 2)
       throw CompileError.of('limit', `${slots} uniform values are live at once, which is more than the VGPRs can hold`);
-    if (vgprs < limits.vgprs) program.files = registerFiles({ sgprs: limits.sgprs, vgprs });
+    if (vgprs < limits.vgprs) program.files = registerFiles(chip, { sgprs: limits.sgprs, vgprs });
   };
 
   const { used, spills } = assignRegisters(program, { liveness, validate, afterSpilling });

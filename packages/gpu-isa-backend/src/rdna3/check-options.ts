@@ -1,4 +1,4 @@
-import { optionChecker, type OptionShapes } from '@tepui/core';
+import { optionChecker, stages, type OptionShapes } from '@tepui/core';
 import { descriptorBytes, type BindingLayout, type Rdna3Options } from './abi.js';
 
 const format = '((1|2|4|5|6|8|9|10|11|16|32)_){1,4}(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
@@ -12,6 +12,9 @@ const binding: OptionShapes<BindingLayout> = {
   'dynamic?': 'boolean',
   'mutable?': 'boolean',
 };
+
+const waveSizes = new Set([32, 64]);
+const waveSizeOfEach = Object.fromEntries(stages.map((stage) => [`${stage}?`, waveSizes]));
 
 /** `Rdna3Options`, for when they come from JSON. */
 export const checkOptions = optionChecker<Rdna3Options>({
@@ -29,6 +32,7 @@ export const checkOptions = optionChecker<Rdna3Options>({
   'dualSource?': 'boolean',
   'multiview?': 'boolean',
   'addressHigh?': 'count',
+  'waveSize?': (value: unknown) => (typeof value === 'object' ? waveSizeOfEach : waveSizes),
   'maxSgprs?': 'count',
   'maxVgprs?': 'count',
 });

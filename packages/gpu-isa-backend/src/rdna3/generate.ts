@@ -27,10 +27,10 @@ import { ComputeStage } from './stages/compute.js';
 import { FragmentStage } from './stages/fragment.js';
 import type { HardwareStage } from './stages/stage.js';
 import { VertexStage } from './stages/vertex.js';
+import { chipFor } from './wave-size.js';
 
 /** What the shaders of one program share. */
 interface Job {
-  readonly chip: Chip;
   readonly options: Rdna3Options;
   readonly context: TargetContext;
   readonly bindings: Bindings;
@@ -40,7 +40,6 @@ interface Job {
 /** Compiles from the last stage back, so that each stores only the outputs that the next one reads. */
 export function generate(
   shaders: readonly Shader[],
-  chip: Chip,
   options: Rdna3Options,
   context: TargetContext,
 ): CompiledShader<Launch>[] {
@@ -50,10 +49,11 @@ export function generate(
     pushConstantBytes: pushConstantBytes(options, reflection),
     addressHigh: options.addressHigh ?? defaultAddressHigh,
   };
-  const job = { chip, options, context, bindings, setCount: new Set(reflection.resources.map(({ set }) => set)).size };
+  const job = { options, context, bindings, setCount: new Set(reflection.resources.map(({ set }) => set)).size };
   const compiled: CompiledShader<Launch>[] = [];
   for (const shader of shaders.toReversed()) {
-    compiled.unshift(generateStage(job, hardwareStage(shader, chip, compiled.at(0)?.launch), shader.stage));
+    const chip = chipFor(shader, shaders, options);
+    compiled.unshift(generateStage(job, chip, hardwareStage(shader, chip, compiled.at(0)?.launch), shader.stage));
   }
   return compiled;
 }
@@ -75,7 +75,8 @@ function hardwareStage(shader: Shader, chip: Chip, next: Launch | undefined): Ha
 }
 
 function generateStage(
-  { chip, options, context, bindings, setCount }: Job,
+  { options, context, bindings, setCount }: Job,
+  chip: Chip,
   hardware: HardwareStage,
   stage: Stage,
 ): CompiledShader<Launch> {

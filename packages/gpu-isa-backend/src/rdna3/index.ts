@@ -1,5 +1,5 @@
 /**
- * The target for RDNA3 (gfx1100, wave32). `target.ts` has its NIR pipeline, with its own passes in `lower/`, and
+ * The target for RDNA3 (gfx1100). `target.ts` has its NIR pipeline, with its own passes in `lower/`, and
  * `generate.ts` the phases from there: `select/` and `stages/` make the machine SSA of `ssa/`, `optimize/` improves it,
  * `allocate.ts` gives it registers, and `finish/` turns it into the physical instructions of `isa/`. `chip.ts` describes
  * the chip, and `abi.ts` is the contract with a driver.
@@ -18,6 +18,8 @@ export { buildAttributeRingDescriptor, buildBufferDescriptor } from './descripto
 export { buildImageDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
 export type { BufferDescription, ImageDescription, SamplerDescription } from './descriptor-builders.js';
 export type { FormatName } from './isa/formats.js';
+export type { WaveSize } from './isa/registers.js';
+export { chooseWaveSize } from './lower/choose-wave-size.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors, type DescriptorOptions } from './lower/lower-descriptors.js';

@@ -28,7 +28,15 @@ export function describeLaunch(selected: Selected, bindings: Bindings, needs: Ne
   const { descriptors, pushConstantBytes, addressHigh } = bindings;
   const { layout, vgprs, scratchBytesPerLane } = needs;
   return selected.describe({
-    common: { userSgprs: layout.userSgprs, descriptors, pushConstantBytes, addressHigh, vgprs, scratchBytesPerLane },
+    common: {
+      waveSize: chip.waveSize,
+      userSgprs: layout.userSgprs,
+      descriptors,
+      pushConstantBytes,
+      addressHigh,
+      vgprs,
+      scratchBytesPerLane,
+    },
     rsrc1: {
       vgprs: Math.ceil(vgprs / chip.vgprGranule) - 1,
       denormals32: selected.keepsDenormals ? keepDenormals : 0,

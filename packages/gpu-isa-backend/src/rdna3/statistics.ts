@@ -18,7 +18,7 @@ export function statisticsOf(
   list: readonly Instruction[],
   codeSize: number,
   allocated: Allocated,
-  { latencies }: Chip,
+  { latencies, laneMask }: Chip,
 ): Record<string, number> {
   const depthChange = new Int32Array(list.length + 1);
   list.forEach((instruction, index) => {
@@ -34,6 +34,7 @@ export function statisticsOf(
     const { op: opcode } = instruction;
     if (waitsAndHints.has(opcode)) return;
     workInstructions++;
+    const passes = opcode.unit === 'valu' ? laneMask.words : 1;
     const slowness = opcode.dst?.float && opcode.dst.bits === 64 ? 16 : has(opcode, Property.transcendental) ? 2 : 1;
     let start = clock;
     for (const register of registersRead(instruction)) {
@@ -44,8 +45,8 @@ export function statisticsOf(
       readyAt[register] = start + (register === SCC ? 1 : slowness * latencies[opcode.unit]);
       if (register < SGPR_COUNT) sgprs = Math.max(sgprs, register + 1);
     }
-    cycles += (start + slowness - clock) * loopWeight ** Math.min(depth, maxWeightedDepth);
-    clock = start + slowness;
+    cycles += (start + passes * slowness - clock) * loopWeight ** Math.min(depth, maxWeightedDepth);
+    clock = start + passes * slowness;
   });
   const { vgprs, spills, scratchBytes } = allocated;
   return { instructions: list.length, workInstructions, codeSize, sgprs, vgprs, spills, scratchBytes, cycles };

@@ -6,6 +6,7 @@ import { gfx1100 } from './chip.js';
 import { generate } from './generate.js';
 import { ignores } from './ignored.js';
 import { loadArgument, loadDescriptor, offsetAddress } from './lower/intrinsics.js';
+import { chooseWaveSize } from './lower/choose-wave-size.js';
 import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
@@ -15,11 +16,15 @@ import { checkOptions } from './check-options.js';
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
 
-function stepsFor(level: { readonly optimize: boolean }, sampleShading = false): Step[] {
+function stepsFor(
+  level: { readonly optimize: boolean },
+  { sampleShading = false, waveSize }: Rdna3Options = {},
+): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   return [
     ...passes.prepareForHardware(),
+    chooseWaveSize({ waveSize }),
     passes.lowerSubgroups(),
     passes.lowerSubgroupMasks({ size: gfx1100.waveSize }),
     passes.lowerTextureProjection(),
@@ -55,16 +60,17 @@ function stepsFor(level: { readonly optimize: boolean }, sampleShading = false):
   ];
 }
 
-/** As a rule only the last pass depends on the driver's options, so the others are put together once. */
-let optimizing: Step[] | undefined;
+/** As a rule only the last pass depends on the driver's options, so the others are put together once for each size. */
+const optimizing: (Step[] | undefined)[] = [];
 
 function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
-  const { setLayouts, pushConstantBytes, locateDescriptor, sampleShading } = options;
-  const steps = level.optimize && !sampleShading ? (optimizing ??= stepsFor(level)) : stepsFor(level, sampleShading);
+  const { setLayouts, pushConstantBytes, locateDescriptor, sampleShading, waveSize = 0 } = options;
+  const isUsual = level.optimize && !sampleShading && typeof waveSize === 'number';
+  const steps = isUsual ? (optimizing[waveSize / 32] ??= stepsFor(level, options)) : stepsFor(level, options);
   return [...steps, lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor })];
 }
 
-/** The Radeon RX 7900's instruction set: gfx1100, in wave32. */
+/** The Radeon RX 7900's instruction set: gfx1100. */
 export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   name: 'rdna3',
   rejects: [
@@ -79,10 +85,10 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
     features.privateVariables,
     resourceIndices,
   ],
-  passes: [lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
+  passes: [chooseWaveSize, lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
   opcodes: [loadArgument, loadDescriptor, offsetAddress],
   checkOptions,
   ignores,
   pipeline,
-  compile: (shaders, options, context) => generate(shaders, gfx1100, options, context),
+  compile: generate,
 };

@@ -9,7 +9,7 @@ import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { byIntrinsic } from '../ops/tables.js';
 import type { Column } from './column.js';
 import type { Operation, Step } from './host.js';
-import { InterpreterError, subgroupSize, type Machine } from './machine.js';
+import { InterpreterError, type Machine } from './machine.js';
 
 /** What a subgroup operation sees: the active lanes of one subgroup, and its operands. */
 interface Subgroup {
@@ -45,6 +45,7 @@ function ifInactive({ lanes, machine: { host }, bitSize }: Subgroup, ...needed: 
 const moving =
   (choose: (own: number, given: number, size: number) => number): Meaning =>
   (group, lane, component) => {
+    const { subgroupSize } = group.machine;
     const own = lane % subgroupSize;
     const [given = 0, size = subgroupSize] = group.laneSources.map((column) => column.uint(lane));
     const [first, chosen] = [lane - own, choose(own, given, size) >>> 0];
@@ -76,6 +77,15 @@ function derivative({ axis, grain }: NonNullable<IntrinsicOp['derivative']>): Me
   };
 }
 
+const ballot: Meaning = ({ lanes, value, bitSize, machine }, _, component) => {
+  const votes = lanes.reduce(
+    (all, lane) => all | (BigInt(value[0].uint(lane)) << BigInt(lane % machine.subgroupSize)),
+    0n,
+  );
+  const bits = BigInt.asUintN(bitSize, votes >> BigInt(bitSize * component));
+  return bitSize === 64 ? bits : Number(bits);
+};
+
 // prettier-ignore
 const meanings = byIntrinsic<null, Meaning>({
   vote_any: () => ({ lanes, value }) => flag(lanes.some((lane) => value[0].uint(lane))),
@@ -83,7 +93,7 @@ const meanings = byIntrinsic<null, Meaning>({
   vote_ieq: () => agree(alu.ieq),
   vote_feq: () => agree(alu.feq),
   elect: () => ({ lanes }, lane) => flag(lane === lanes[0]),
-  ballot: () => ({ lanes, value }, _, component) => component > 0 ? 0 : lanes.reduce((mask, lane) => mask | (value[0].uint(lane) << lane), 0) >>> 0,
+  ballot: () => ballot,
   read_first_invocation: () => ({ lanes, value }, _, component) => value[component].bits(lanes[0]),
   read_invocation: () => fromLane,
   shuffle: () => fromLane,
@@ -113,6 +123,7 @@ export function acrossLanesStep(machine: Machine, operation: Operation): Step | 
   const meaning = meaningOf(instr);
   if (!meaning) return undefined;
   const countsTerminated = takesDerivatives(instr);
+  const groupSize = Math.max(machine.subgroupSize, countsTerminated ? 4 : 1);
   const operands = {
     machine,
     value: operation.source('value'),
@@ -123,7 +134,7 @@ export function acrossLanesStep(machine: Machine, operation: Operation): Step | 
     for (const column of result) column.vary();
     for (let next = 0; next < count;) {
       const active = [list[next++]];
-      while (next < count && sameCluster(list[next], active[0], subgroupSize)) active.push(list[next++]);
+      while (next < count && sameCluster(list[next], active[0], groupSize)) active.push(list[next++]);
       const lanes = countsTerminated ? active : active.filter((lane) => !machine.terminated[lane]);
       const group = { ...operands, lanes };
       for (const lane of lanes) {

@@ -1,10 +1,10 @@
 import { checkOptions, type Bits, type OptionShapes } from '@tepui/core';
 import type { SystemValue } from '../ir/builtins.js';
-import type { Shader } from '../ir/shader.js';
+import { subgroupSizes, type Shader } from '../ir/shader.js';
 import type { Variable } from '../ir/variable.js';
 import type { Column } from './column.js';
 import type { Host } from './host.js';
-import { Machine } from './machine.js';
+import { defaultSubgroupSize, Machine } from './machine.js';
 import { leavesOf, ownRegion, readBits, writeBits } from './memory.js';
 import { Places } from './places.js';
 import { Scheduler } from './scheduler.js';
@@ -13,10 +13,12 @@ import { translate } from './translate.js';
 
 /** The size of a batch, and the limit on a run. */
 export interface InterpreterOptions {
-  /** The most lanes in a batch. By default the size of a workgroup, or 32. */
+  /** The most lanes in a batch. By default the size of a workgroup, or else of a subgroup, but at least 32. */
   readonly capacity?: number;
   /** How many operations one batch may take before it is taken to be endless. */
   readonly maxSteps?: number;
+  /** A power of two up to 128, for a shader whose `info` requires no size. By default 32. */
+  readonly subgroupSize?: number;
   /** From each barrier to the next, lanes of a lower rank go as far as they can before others start. @internal */
   readonly rank?: (lane: number) => number;
 }
@@ -24,6 +26,7 @@ export interface InterpreterOptions {
 const optionShapes: OptionShapes<InterpreterOptions> = {
   'capacity?': 'count',
   'maxSteps?': 'number',
+  'subgroupSize?': new Set(subgroupSizes),
   'rank?': 'function',
 };
 
@@ -51,8 +54,13 @@ export class Interpreter {
     checkOptions(options, optionShapes);
     const { workgroupSize, sharedSize = 0, scratchSize = 0 } = shader.info;
     this.inSquares = shader.info.derivativeGroup === 'quads';
-    const [x, y, z] = (this.workgroupSize = workgroupSize ?? [options.capacity ?? 32, 1, 1]);
-    const machine = (this.machine = new Machine(Math.ceil((options.capacity ?? x * y * z) / 4) * 4, host));
+    const subgroupSize = shader.info.subgroupSize ?? options.subgroupSize ?? defaultSubgroupSize;
+    const [x, y, z] = (this.workgroupSize = workgroupSize ?? [options.capacity ?? Math.max(subgroupSize, 32), 1, 1]);
+    const machine = (this.machine = new Machine(
+      Math.ceil((options.capacity ?? x * y * z) / 4) * 4,
+      host,
+      subgroupSize,
+    ));
     const places = (this.places = new Places(machine));
     const zeros = new Uint8Array();
     const shared = ownRegion(machine, sharedSize, false, zeros);

@@ -3,7 +3,7 @@ import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import { Column } from './column.js';
 import type { Host } from './host.js';
 
-export const subgroupSize = 32;
+export const defaultSubgroupSize = 32;
 
 /** A shader cannot be run. One that runs too long gets a `CompileError` of the cause `limit`. */
 export class InterpreterError extends Error {
@@ -59,6 +59,7 @@ export class Machine {
   constructor(
     readonly capacity: number,
     readonly host: Host,
+    readonly subgroupSize: number,
   ) {
     this.terminated = new Uint8Array(capacity);
     this.helpers = new Uint8Array(capacity);

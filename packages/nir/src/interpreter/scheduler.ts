@@ -8,7 +8,7 @@
 import { CompileError } from '@tepui/core';
 import { discardedIterationLimit } from '../ir/discards.js';
 import type { Segment } from './control-flow.js';
-import { Lanes, subgroupSize, type Machine } from './machine.js';
+import { Lanes, type Machine } from './machine.js';
 
 const iterationsPerTurn = 256;
 
@@ -91,10 +91,14 @@ export class Scheduler {
     if (this.deadIterations > discardedIterationLimit) lanes.count = 0;
 
     const isTurnOver = ++this.iterations % iterationsPerTurn === 0;
-    const looping = isTurnOver ? new Set(lanes.list.subarray(0, lanes.count).map(subgroupOf)) : undefined;
+    const looping = isTurnOver ? new Set(lanes.list.subarray(0, lanes.count).map(this.subgroupOf)) : undefined;
     this.send(header, lanes);
-    if (looping) this.suspend((lane) => looping.has(subgroupOf(lane)));
+    if (looping) this.suspend((lane) => looping.has(this.subgroupOf(lane)));
   }
+
+  /** The lanes of a quad stay together, even where subgroups are smaller. */
+  private readonly subgroupOf = (lane: number): number =>
+    Math.floor(lane / Math.max(this.machine.subgroupSize, this.machine.takesDerivatives ? 4 : 1));
 
   private suspend(isChosen: (lane: number) => boolean): void {
     for (const segment of this.segments) {
@@ -142,5 +146,3 @@ export class Scheduler {
     return lanes;
   }
 }
-
-const subgroupOf = (lane: number): number => Math.floor(lane / subgroupSize);

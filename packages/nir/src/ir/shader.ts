@@ -2,6 +2,9 @@ import type { Api, SpecConstantReflection, SpecExpression, Stage } from '@tepui/
 import { NirFunction } from './control-flow.js';
 import type { Variable } from './variable.js';
 
+/** The sizes that a subgroup can have. */
+export const subgroupSizes: readonly number[] = [1, 2, 4, 8, 16, 32, 64, 128];
+
 /** What holds for a stage as a whole, as plain data. */
 export interface ShaderInfo {
   api: Api;
@@ -30,6 +33,10 @@ export interface ShaderInfo {
   roundsToNearest?: readonly number[];
   /** How strictly invocations must come together again, where a device might keep them apart. */
   reconvergence?: 'subgroup-uniform' | 'maximal';
+  /** The size that its subgroups must have, because the pipeline requires it or a target has chosen it. */
+  subgroupSize?: number;
+  /** Every invocation of each subgroup must be active at the start. */
+  fullSubgroups?: boolean;
   /** Bytes for each vertex, by transform feedback buffer. 0 for a buffer that is not used. */
   xfbStrides?: readonly number[];
 

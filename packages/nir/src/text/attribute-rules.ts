@@ -1,7 +1,7 @@
 /** The values that attributes may have. A name means the same wherever it stands. */
 import type { ResourceKind } from '@tepui/core';
 import { interfaceBuiltins, systemValueShapes } from '../ir/builtins.js';
-import type { ShaderInfo } from '../ir/shader.js';
+import { subgroupSizes, type ShaderInfo } from '../ir/shader.js';
 import { aluOpNamed } from '../ops/alu.js';
 
 export interface Rule {
@@ -71,7 +71,7 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   file: text, pipeline: text, linked: flag, portable: flag, fastMath: flag,
   specConstants: listOf(record({ id: word, name: text, type: text, value: text })),
   subroutines: listOf(record({ name: text, index: word })),
-  sharedSize: word, scratchSize: word,
+  sharedSize: word, scratchSize: word, subgroupSize: oneOf(...subgroupSizes), fullSubgroups: flag,
   memoryModel: oneOf('vulkan'), deviceScope: flag,
   roundsToNearest: listOf(oneOf(16, 32, 64)), reconvergence: oneOf('subgroup-uniform', 'maximal'),
   xfbStrides: listOf(word), blendEquations: listOf(text),

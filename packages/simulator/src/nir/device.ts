@@ -1,7 +1,7 @@
 /** The device that runs NIR on the reference interpreter, and so tests the front ends and passes with no back end. */
 import { basicStages, checkOptions, type OptionShapes, type Stage } from '@tepui/core';
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
-import { cloneShader, features, type Shader } from '@tepui/nir';
+import { cloneShader, features, subgroupSizes, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { DescriptorTable } from '../descriptor-table.js';
@@ -51,22 +51,26 @@ class NirExecutable implements Executable {
 
 /**
  * With `registerHardware`, registers are read where they are used and written where their values are computed.
- * `maxSteps` is how many operations one batch of invocations may take.
+ * `maxSteps` is how many operations one batch of invocations may take. `subgroupSize` is for the shaders that require
+ * none: 32 by default.
  */
 export function createNirDevice(
-  options: { readonly registerHardware?: boolean; readonly maxSteps?: number } = {},
+  options: { readonly registerHardware?: boolean; readonly maxSteps?: number; readonly subgroupSize?: number } = {},
 ): Device {
-  checkOptions(options, { 'registerHardware?': 'boolean', 'maxSteps?': 'number' } satisfies OptionShapes<
-    typeof options
-  >);
-  const { registerHardware, maxSteps } = options;
+  checkOptions(options, {
+    'registerHardware?': 'boolean',
+    'maxSteps?': 'number',
+    'subgroupSize?': new Set(subgroupSizes),
+  } satisfies OptionShapes<typeof options>);
+  const { registerHardware, maxSteps, subgroupSize } = options;
   const prepared = registerHardware ? asRegisterHardware : (shader: Shader) => shader;
   return {
     name: registerHardware ? 'nir-vec4' : 'nir',
     stages: basicStages,
     features: nirFeatures(),
-    subgroupSizes: [32],
+    subgroupSizes,
     compileOptions: () => ({ target: 'nir' }),
-    load: (program) => new NirExecutable(program, prepared, { descriptors: new DescriptorTable(), maxSteps }),
+    load: (program) =>
+      new NirExecutable(program, prepared, { descriptors: new DescriptorTable(), maxSteps, subgroupSize }),
   };
 }

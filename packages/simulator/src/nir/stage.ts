@@ -12,12 +12,13 @@ export type StageIntrinsics = (instr: IntrinsicInstr, operation: Operation) => S
 export interface Environment {
   readonly descriptors: DescriptorTable;
   readonly maxSteps: number | undefined;
+  readonly subgroupSize: number | undefined;
 }
 
 /** An interpreter whose resources come from `descriptors`. */
 export function interpret(
   shader: Shader,
-  { descriptors, maxSteps }: Environment,
+  { descriptors, maxSteps, subgroupSize }: Environment,
   capacity?: number,
   stageIntrinsics?: StageIntrinsics,
 ): Interpreter {
@@ -38,7 +39,7 @@ export function interpret(
       pushConstants: () => descriptors.pushConstants,
       implement,
     },
-    { capacity, maxSteps },
+    { capacity, maxSteps, subgroupSize },
   );
   return interpreter;
 }

@@ -13,9 +13,11 @@ function expectAgreement(source, options) {
 const random = (seed, shape) => ({ name: 'random.nir', text: randomProgram(seed, shape) });
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
 
-describe('random programs', () => {
+describe.each([32, 64])('random programs in wave%i', (waveSize) => {
   test.each(['compute', 'fragment'])('keep their meaning as %s shaders', (stage) => {
-    const runs = seeds(16).map((seed) => expectAgreement(random(seed, { stage }), { optimize: seed % 2 === 0 }));
+    const runs = seeds(16).map((seed) =>
+      expectAgreement(random(seed, { stage }), { optimize: seed % 2 === 0, waveSize }),
+    );
     expect(runs.filter(({ wrote }) => wrote).length).toBeGreaterThan(12);
   });
 
@@ -24,6 +26,7 @@ describe('random programs', () => {
       const { shader } = expectAgreement(random(seed, { variables: 45, statements: 40 }), {
         maxSgprs: 32,
         maxVgprs: 32,
+        waveSize,
       });
       expect(shader.statistics.spills).toBeGreaterThan(20);
       expect(shader.statistics.vgprs).toBeLessThanOrEqual(32);
@@ -75,7 +78,7 @@ const computeCases = {
 };
 
 test.each(Object.entries(computeCases))('compute: %s', (_, body) => {
-  expect(expectAgreement(compute(body)).wrote).toBe(true);
+  for (const waveSize of [32, 64]) expect(expectAgreement(compute(body), { waveSize }).wrote).toBe(true);
 });
 
 test('a double too large for a float rounds towards zero to the largest half', () => {

@@ -26,7 +26,10 @@ class Rdna3Executable implements Executable {
   ) {
     this.shaders = program.shaders.map((shader) => {
       if (!isMachineCode(shader)) throw new TypeError('the program was not compiled for the target rdna3');
-      return { program: new Program(shader.code, shader.launch.registers.PGM_RSRC1), launch: shader.launch };
+      return {
+        program: new Program(shader.code, shader.launch.registers.PGM_RSRC1, shader.launch.waveSize),
+        launch: shader.launch,
+      };
     });
   }
 
@@ -84,7 +87,7 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
     name: 'rdna3',
     stages: ['vertex', 'fragment', 'compute'],
     features: rdna3Features(),
-    subgroupSizes: [32],
+    subgroupSizes: [32, 64],
     compileOptions: (state) => ({
       target: 'rdna3',
       targetOptions: { blendedTargets: [], alphaToCoverage: false, ...instancing(state), ...options },

@@ -5,7 +5,9 @@ import { randomFragmentShader } from './test-support/random-fragment.js';
 test.each(Array.from({ length: 20 }, (_, seed) => seed))(
   'random fragment shader %i draws as on the interpreter',
   (seed) => {
-    const { expected, actual } = drawBothWays(randomFragmentShader(seed), seed % 4 !== 3);
-    expect(actual).toBe(expected);
+    for (const waveSize of [32, 64]) {
+      const { expected, actual } = drawBothWays(randomFragmentShader(seed), seed % 4 !== 3, waveSize);
+      expect(actual).toBe(expected);
+    }
   },
 );

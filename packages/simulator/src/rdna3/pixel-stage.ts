@@ -1,6 +1,12 @@
 /** Packs the rasterizer's quads into pixel waves, with their parameters, and hands their exports back. */
 import { primitiveTypes, type FragmentLaunch, type Rdna3Options, type Varying } from '@tepui/gpu-isa-backend/rdna3';
-import { PixelShader, type PixelInput, type PixelPort, type Row } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import {
+  EmulationError,
+  PixelShader,
+  type PixelInput,
+  type PixelPort,
+  type Row,
+} from '@tepui/gpu-isa-backend/rdna3-emulator';
 import {
   depthShaderControl,
   ExportTarget,
@@ -58,9 +64,10 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   private batch = new FragmentBatch(0);
   /** The batch's lane at which the running wave starts. */
   private first = 0;
-  /** The lanes that the exported sample mask keeps, and those that the alpha does. */
-  private sampleMask = 0;
-  private alphaMask = 0;
+  /** For each 32 lanes of the wave: those that the exported sample mask keeps, and those that the alpha does. */
+  private sampleMask: number[] = [];
+  private alphaMask: number[] = [];
+  private readonly waveSize: number;
 
   constructor(
     submission: Submission,
@@ -72,6 +79,9 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     const { registers } = (this.launch = loaded.launch);
     const depthControl = (name: keyof typeof depthShaderControl): boolean =>
       readField([registers.DB_SHADER_CONTROL], depthShaderControl[name]) === 1;
+    this.waveSize = loaded.program.waveSize;
+    if (readField([registers.SPI_PS_IN_CONTROL], pixelControl.wave32) !== +(this.waveSize === 32))
+      throw new EmulationError(`PS_W32_EN of SPI_PS_IN_CONTROL does not fit a wave of ${this.waveSize} lanes`);
     this.earlyFragmentTests = depthControl('depthBeforeShader');
     this.targets = exportTargets(loaded.launch, blendedTargets);
     // Nothing is blended, so a second source is not used.
@@ -95,22 +105,25 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     const { coverage, count } = (this.batch = batch);
     this.orderVertices(batch);
     this.setParameters(batch);
-    for (let first = 0; first < count; first += laneCount) {
-      const lanes = Math.min(count - first, laneCount);
-      let covered = 0;
-      for (let lane = 0; lane < lanes; lane++) covered |= coverage[first + lane] << lane;
-      if (covered === 0) continue;
+    for (let first = 0; first < count; first += this.waveSize) {
+      const lanes = Math.min(count - first, this.waveSize);
+      const covered = [0, 0];
+      for (let lane = 0; lane < lanes; lane++) covered[lane >> 5] |= coverage[first + lane] << lane;
+      if ((covered[0] | covered[1]) === 0) continue;
       this.first = first;
-      this.sampleMask = covered;
-      this.alphaMask = this.alphaSource === undefined ? covered : 0;
-      const surviving = this.shader.run(covered) & this.sampleMask & this.alphaMask;
-      for (let lane = 0; lane < lanes; lane++) coverage[first + lane] = (surviving >> lane) & 1;
+      this.sampleMask = [...covered];
+      this.alphaMask = this.alphaSource === undefined ? covered : [0, 0];
+      const surviving = this.shader
+        .runHalves(covered)
+        .map((word, half) => word & this.sampleMask[half] & this.alphaMask[half]);
+      for (let lane = 0; lane < lanes; lane++) coverage[first + lane] = (surviving[lane >> 5] >> lane) & 1;
     }
   }
 
   /** With one sample, the centre, the centroid and the sample are the same point. */
-  input(name: PixelInput, component: number, { floats, ints }: Row): void {
-    const { batch, first } = this;
+  input(name: PixelInput, component: number, { floats, ints }: Row, firstLane: number): void {
+    const { batch } = this;
+    const first = this.first + firstLane;
     const float = computedFloats[name];
     const integer = computedIntegers[name];
     if (float) {
@@ -130,17 +143,18 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   }
 
   /** The depth target's channels are the depth, the stencil reference, the sample mask and an alpha. */
-  output(target: number, channel: number, { floats, ints }: Row): void {
-    const { batch, first } = this;
+  output(target: number, channel: number, { floats, ints }: Row, firstLane: number): void {
+    const { batch } = this;
+    const first = this.first + firstLane;
     if (target === this.alphaSource && channel === 3)
-      this.alphaMask = floats.reduce((lanes, alpha, lane) => lanes | (+(alpha >= 0.5) << lane), 0);
+      this.alphaMask[firstLane >> 5] = floats.reduce((lanes, alpha, lane) => lanes | (+(alpha >= 0.5) << lane), 0);
     if (target !== ExportTarget.mrtz) {
       if (target < this.targets.length)
         batch.colors.set(ints, (4 * this.targets[target] + channel) * batch.capacity + first);
     } else if (channel === 0) {
       batch.z.set(floats, first);
     } else if (channel === 2) {
-      this.sampleMask = ints.reduce((lanes, samples, lane) => lanes | ((samples & 1) << lane), 0);
+      this.sampleMask[firstLane >> 5] = ints.reduce((lanes, samples, lane) => lanes | ((samples & 1) << lane), 0);
     }
   }
 

@@ -20,7 +20,7 @@ export interface AbiProgram {
 
 export type Common = Pick<
   Launch,
-  'descriptors' | 'pushConstantBytes' | 'addressHigh' | 'vgprs' | 'scratchBytesPerLane'
+  'waveSize' | 'descriptors' | 'pushConstantBytes' | 'addressHigh' | 'vgprs' | 'scratchBytesPerLane'
 >;
 
 const bytesOf = (values: readonly number[]): Uint8Array => new Uint8Array(Float32Array.from(values).buffer);

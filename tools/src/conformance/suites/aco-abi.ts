@@ -27,6 +27,7 @@ function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scrat
 
   const descriptors = bindings.map((binding) => ({ set: 0, ...binding }));
   const common = {
+    waveSize: 32 as const,
     descriptors,
     pushConstantBytes: 0,
     addressHigh: defaultAddressHigh,

@@ -1,6 +1,7 @@
 /** Branches, waits, messages, and the instructions that talk to fixed-function hardware. */
 import {
   byOpcode,
+  EXEC,
   Flag,
   M0,
   Message,
@@ -19,10 +20,10 @@ const branchConditions = byOpcode<(wave: Wave) => boolean>({
   s_branch: () => true,
   s_cbranch_scc0: (wave) => wave.scalars[SCC] === 0,
   s_cbranch_scc1: (wave) => wave.scalars[SCC] !== 0,
-  s_cbranch_vccz: (wave) => wave.scalars[VCC] === 0,
-  s_cbranch_vccnz: (wave) => wave.scalars[VCC] !== 0,
-  s_cbranch_execz: (wave) => wave.exec === 0,
-  s_cbranch_execnz: (wave) => wave.exec !== 0,
+  s_cbranch_vccz: (wave) => wave.isEmpty(VCC),
+  s_cbranch_vccnz: (wave) => !wave.isEmpty(VCC),
+  s_cbranch_execz: (wave) => wave.isEmpty(EXEC),
+  s_cbranch_execnz: (wave) => !wave.isEmpty(EXEC),
 });
 
 /** The largest count waits for nothing, however many accesses are in flight. */

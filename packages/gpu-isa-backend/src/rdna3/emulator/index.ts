@@ -1,5 +1,5 @@
 /**
- * A strict emulator of RDNA3 (gfx1100, wave32). It runs encoded bytes from the register values that a driver would
+ * A strict emulator of RDNA3 (gfx1100). It runs encoded bytes from the register values that a driver would
  * write, and shares no arithmetic with the compiler. A missing wait, an unmet hazard or an illegal operand stops the
  * run with an `EmulationError`. See docs/emulator.md.
  */
@@ -14,4 +14,4 @@ export type { ImageState, SamplerState, TextureUnit } from './texture-unit.js';
 export type { Machine, Row } from './wave.js';
 
 export type { FormatName } from '../isa/formats.js';
-export type { PixelInput } from '../isa/registers.js';
+export type { PixelInput, WaveSize } from '../isa/registers.js';

@@ -14,8 +14,9 @@ import {
   vgprGranule,
   type DecodedCode,
   type Instruction,
+  type WaveSize,
 } from '../isa/index.js';
-import { crossLaneActions } from './alu/cross-lane.js';
+import { crossLaneActions, wholeWaveActions } from './alu/cross-lane.js';
 import { scalarAction } from './alu/scalar.js';
 import { vectorAction } from './alu/vector.js';
 import { illegalClause } from './checks/clauses.js';
@@ -38,23 +39,29 @@ interface Step extends Issued {
 
 const defaultStepLimit = 3_000_000;
 
-function actionOf(instruction: Instruction, nextOffset: number): Action {
-  const { unit, format } = instruction.op;
-  const special = controlAction(instruction) ?? crossLaneActions.get(instruction.op)?.(instruction);
+function actionOf(instruction: Instruction, nextOffset: number, waveSize: WaveSize): Action {
+  const { unit } = instruction.op;
+  const special = controlAction(instruction) ?? wholeWaveActions.get(instruction.op)?.(instruction);
   if (special) return special;
-  if (unit === 'valu') return vectorAction(instruction);
   if (unit === 'salu') return scalarAction(instruction, nextOffset);
   if (unit === 'smem') return scalarLoadAction(instruction);
+  const action = crossLaneActions.get(instruction.op)?.(instruction) ?? laneAction(instruction);
+  return waveSize === 32 ? action : (wave) => wave.inEachHalf(action);
+}
+
+function laneAction(instruction: Instruction): Action {
+  const { unit, format } = instruction.op;
+  if (unit === 'valu') return vectorAction(instruction);
   if (unit === 'export') return exportAction(instruction);
   if (unit === 'ldsdir') return parameterLoadAction(instruction);
   if (format === 'MIMG') return imageAction(instruction);
   return has(instruction.op, Property.formatted) ? typedBufferAction(instruction) : untypedAction(instruction);
 }
 
-function decodeBytes(code: Uint8Array): DecodedCode {
+function decodeBytes(code: Uint8Array, waveSize: WaveSize): DecodedCode {
   if (code.length % 4 !== 0) stop(`the code has ${code.length} bytes, which is no whole number of words`);
   try {
-    return decode(new Uint32Array(Uint8Array.from(code).buffer));
+    return decode(new Uint32Array(Uint8Array.from(code).buffer), waveSize);
   } catch (error) {
     throw error instanceof DecodeError ? new EmulationError(error.message) : error;
   }
@@ -72,17 +79,18 @@ export class Program {
   constructor(
     readonly code: Uint8Array,
     readonly rsrc1: number,
+    readonly waveSize: WaveSize = 32,
   ) {
     const field = (name: keyof typeof computeRsrc1): number => readField([rsrc1], computeRsrc1[name]);
     if (field('roundMode') !== 0) stop('the emulator only rounds to nearest even');
-    this.vgprCount = (field('vgprs') + 1) * vgprGranule;
+    this.vgprCount = (field('vgprs') + 1) * vgprGranule(waveSize);
     this.mode = {
       denormals32: field('denormals32'),
       denormals16And64: field('denormals16And64'),
       ieeeMode: field('ieeeMode') === 1,
       dx10Clamp: field('dx10Clamp') === 1,
     };
-    const { instructions, offsets } = decodeBytes(code);
+    const { instructions, offsets } = decodeBytes(code, waveSize);
     this.offsets = offsets;
     this.steps = instructions.map((instruction) => {
       const { reads, writes } = footprintOf(instruction);
@@ -116,7 +124,7 @@ export class Program {
   /** @internal Runs a wave until it ends, reaches a barrier, or has run `quantum` more instructions. */
   run(wave: Wave, quantum = Infinity, wavesInGroup = 1): void {
     const { steps } = this;
-    const { scoreboard, hazards } = wave;
+    const { scoreboard, hazards, wave64Hazards } = wave;
     const limit = wave.surroundings.machine.stepLimit ?? Math.floor(defaultStepLimit / wavesInGroup);
     const pause = wave.steps + quantum;
     let index = wave.next;
@@ -130,7 +138,8 @@ export class Program {
         if (step.waitsFirst) waitExp(wave, step.instruction.wait);
         scoreboard.issue(step);
         hazards.issue(step);
-        (step.action ??= actionOf(step.instruction, 4 * this.offsets[index + 1]))(wave);
+        wave64Hazards?.issue(step);
+        (step.action ??= actionOf(step.instruction, 4 * this.offsets[index + 1], this.waveSize))(wave);
       }
     } catch (error) {
       throw error instanceof EmulationError && index < steps.length ? this.errorAt(index, error.message) : error;

@@ -10,7 +10,7 @@ import { constantCode } from '../ssa/legalize.js';
 import { Tag, type Block, type Program } from '../ssa/program.js';
 import { pseudo, type ScalarTest } from '../ssa/pseudo.js';
 import { withConstant, type Code } from './code.js';
-import { expandReduction } from './reduction.js';
+import { expandReduction, expandShuffle } from './reduction.js';
 
 /** What lies outside the allocator's reach. */
 export interface Reserved {
@@ -75,6 +75,8 @@ class Emitter {
       this.endBlock();
     }
     for (const branch of branches) branch.target = starts[branch.target];
+    if (this.masks.words > 1)
+      for (const block of code) for (const instruction of block) instruction.flags |= Flag.wave64;
     return code;
   }
 
@@ -121,11 +123,12 @@ class Emitter {
     return instruction;
   }
 
-  private generic({ kind, uses, useRegisters, defRegisters, slot }: Instr, onlyVgprs: boolean): void {
-    if (kind === Kind.copy) this.move(defRegisters[0], useRegisters[0], uses[0]);
-    else if (kind === Kind.spill) this.accessSlot(slot, useRegisters[0], true);
-    else if (kind === Kind.reload) this.accessSlot(slot, defRegisters[0], false);
-    else {
+  private generic(instr: Instr, onlyVgprs: boolean): void {
+    const { kind, defs, uses, useRegisters, defRegisters } = instr;
+    if (kind !== Kind.moves) {
+      const width = this.program.widthOf[kind === Kind.spill ? uses[0] : defs[0]];
+      for (let word = 0; word < width; word++) this.transfer(instr, word);
+    } else {
       const to = onlyVgprs
         ? defRegisters.map((register, i) => (isVgpr(register) ? register : useRegisters[i]))
         : defRegisters;
@@ -134,6 +137,13 @@ class Emitter {
         swap: (a, b) => this.swap(a, b),
       });
     }
+  }
+
+  /** One register of a copy, a spill or a reload. */
+  private transfer({ kind, uses, useRegisters, defRegisters, slot }: Instr, word: number): void {
+    if (kind === Kind.spill) this.accessSlot(slot + word, useRegisters[0] + word, true);
+    else if (kind === Kind.reload) this.accessSlot(slot + word, defRegisters[0] + word, false);
+    else this.move(defRegisters[0] + word, useRegisters[0] < 0 ? -1 : useRegisters[0] + word, uses[0]);
   }
 
   private move(to: number, from: number, operand: Operand): void {
@@ -191,9 +201,10 @@ class Emitter {
       const isMask = this.program.hasTag(instr.defs[0], Tag.laneMask);
       const select = this.push(isMask ? this.masks.select : op.s_cselect_b32, defRegisters[0]);
       for (let i = 0; i < 2; i++) this.setSource(select, i, uses[2 + i], useRegisters[2 + i]);
-    } else if (is(instr, pseudo.reduce)) {
-      const registers = { result: defRegisters[0], source: useRegisters[0], work: this.reserved.reductionVgprs };
-      this.out.push(...expandReduction(instr.data, registers, this.masks));
+    } else if (is(instr, pseudo.reduce) || instr.op === pseudo.shuffle) {
+      const registers = { results: defRegisters, sources: useRegisters, work: this.reserved.reductionVgprs };
+      if (is(instr, pseudo.reduce)) this.out.push(...expandReduction(instr.data, registers, this.masks));
+      else this.out.push(...expandShuffle(registers, this.masks));
     } else if (instr.op === pseudo.endIfNoLanes) {
       this.branchesToEnd.push(this.branchIfNoLanes());
     } else if (instr.op === pseudo.waitForShared || instr.op === pseudo.waitForLoads) {

@@ -5,6 +5,7 @@ import type { Chip } from '../chip.js';
 import { Depctr, has, isVgpr, op, Property, resultWidth, VGPR0, type Instruction } from '../isa/index.js';
 import { branchTargets, isBranch, withImmediate, type Code } from './code.js';
 import { RegisterList, registersRead } from './register-list.js';
+import { insertWave64Waits } from './wave64-hazards.js';
 
 const maxWaitVdst = 15;
 /** The counts start here, so that 0, with which the tables are filled, is long ago. */
@@ -12,6 +13,7 @@ const start = 1000;
 const longAgo = 0;
 
 export function insertHazardWaits(code: Code, chip: Chip, arena: Arena): void {
+  if (chip.errata.halves) insertWave64Waits(code, chip, arena);
   let parameterLoads = 0;
   let hasTranscendentals = false;
   for (const block of code) {
@@ -83,6 +85,8 @@ class Tracker {
       if (this.parameterLoadsLeft > 0 && unit !== 'export') {
         for (const register of registersRead(instruction)) this.memorySources.add(register);
       }
+    } else if (instruction.op === op.s_waitcnt_depctr && instruction.imm === Depctr.vaVdst) {
+      this.drainedAt = this.valus;
     } else if (isBranch(instruction) && this.isInShadow(this.lastTranscendental, this.transcendentals)) this.drain();
   }
 

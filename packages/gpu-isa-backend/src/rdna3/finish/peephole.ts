@@ -6,7 +6,7 @@ import type { Arena } from '../../machine/arena.js';
 import { retain } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { EXEC, execComparison, has, isScalarRegister, isVgpr, NULL, op, oppositeComparison } from '../isa/index.js';
-import { Property, SCC, VCC, ZERO, type Instruction, type Opcode } from '../isa/index.js';
+import { Property, SCC, VCC, ZERO, type Instruction, type Opcode, type OperandType } from '../isa/index.js';
 import { isBranch, lastOf, successors, type Code } from './code.js';
 import { isPlainVector, RegisterList, registersWritten } from './register-list.js';
 
@@ -24,6 +24,10 @@ class ScalarSet {
   has(code: number): boolean {
     const bit = code === SCC ? NULL : code;
     return ((this.words[this.start + (bit >> 5)] >> bit) & 1) !== 0;
+  }
+
+  hasMask(code: number, { words }: LaneMask): boolean {
+    return this.has(code) || this.has(code + words - 1);
   }
 
   /** Steps back over an instruction. */
@@ -131,7 +135,7 @@ function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): void {
 
 function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask): void {
   const plain = withoutSaving(instruction.op, masks);
-  if (!plain || live.has(instruction.dst)) return;
+  if (!plain || live.hasMask(instruction.dst, masks)) return;
   Object.assign(instruction, { op: plain, dst: EXEC, src0: EXEC, src1: instruction.src0 });
 }
 
@@ -144,14 +148,14 @@ function simplifyMasking(block: Instruction[], index: number, live: ScalarSet, m
   if (masking.op !== masks.and && masking.op !== masks.andNot) return index;
   let at = index;
   const save = at > 0 ? block[at - 1] : undefined;
-  if (save && withoutSaving(save.op, masks) && save.dst === masking.src0 && !live.has(save.dst)) {
+  if (save && withoutSaving(save.op, masks) && save.dst === masking.src0 && !live.hasMask(save.dst, masks)) {
     if (masking.src1 === EXEC || masking.src1 === save.dst) return at;
     masking.src0 = EXEC;
     block[--at] = masking;
   }
   const comparison = at > 0 ? block[at - 1] : undefined;
   if (masking.src0 !== EXEC || comparison?.op.format !== 'VOPC') return at;
-  if (comparison.dst !== masking.src1 || comparison.dst === EXEC || live.has(comparison.dst)) return at;
+  if (comparison.dst !== masking.src1 || comparison.dst === EXEC || live.hasMask(comparison.dst, masks)) return at;
   const wanted = masking.op === masks.and ? comparison.op : oppositeComparison(comparison.op);
   const writingExec = wanted && execComparison(wanted);
   if (!writingExec) return at;
@@ -171,9 +175,8 @@ function branchOnVcc(
   const test = block[index];
   if (test.dst !== NULL || test.src0 !== EXEC || test.src1 !== VCC) return false;
   if (branch?.op !== op.s_cbranch_scc0 && branch?.op !== op.s_cbranch_scc1) return false;
-  const writer = block
-    .slice(0, index)
-    .findLast((earlier) => registersWritten(earlier).some((code) => code === VCC || code === EXEC));
+  const isTested = (code: number): boolean => [VCC, EXEC].some((mask) => code >= mask && code < mask + masks.words);
+  const writer = block.slice(0, index).findLast((earlier) => registersWritten(earlier).some(isTested));
   if (writer?.op.format !== 'VOPC' || writer.dst !== VCC) return false;
   const whenSet = (branch.op === op.s_cbranch_scc1) === (test.op === masks.and);
   branch.op = whenSet ? op.s_cbranch_vccnz : op.s_cbranch_vccz;
@@ -184,6 +187,11 @@ function branchOnVcc(
 const isTest = ({ op: { format, unit }, dst }: Instruction): boolean =>
   format === 'SOPC' || (dst === NULL && unit === 'salu');
 
+function names({ op: opcode, dst, src0, src1 }: Instruction, code: number): boolean {
+  const covers = (first: number, type: OperandType | undefined) => code >= first && code < first + (type?.dwords ?? 0);
+  return covers(dst, opcode.dst) || covers(src0, opcode.sources[0]) || covers(src1, opcode.sources[1]);
+}
+
 /** Drops a test whose answer SCC holds already. */
 function dropRepeatedTests(block: Instruction[], registers: RegisterList): void {
   let setter: Instruction | undefined;
@@ -193,7 +201,8 @@ function dropRepeatedTests(block: Instruction[], registers: RegisterList): void 
     if (setter && isTest(instruction)) {
       const same = setter.op === opcode && setter.src0 === src0 && setter.src1 === src1 && setter.dst === dst;
       if (same && setter.literal === instruction.literal) return false;
-      const ofResult = opcode === op.s_cmp_lg_u32 && src0 === setter.dst && src1 === ZERO;
+      const ofResult =
+        (opcode === op.s_cmp_lg_u32 || opcode === op.s_cmp_lg_u64) && src0 === setter.dst && src1 === ZERO;
       if (ofResult && has(setter.op, Property.testsResult) && setter.op.dst?.bits === opcode.sources[0]?.bits)
         return false;
     }
@@ -201,7 +210,7 @@ function dropRepeatedTests(block: Instruction[], registers: RegisterList): void 
     else if (setter && (isScalarRegister(dst) || opcode.sdst)) {
       const { codes, length } = registers.writtenBy(instruction);
       for (let i = 0; i < length && setter; i++) {
-        if (codes[i] === setter.src0 || codes[i] === setter.src1 || codes[i] === setter.dst) setter = undefined;
+        if (names(setter, codes[i])) setter = undefined;
       }
     }
     return true;

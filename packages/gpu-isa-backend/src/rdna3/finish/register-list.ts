@@ -1,6 +1,6 @@
 /** Which registers a physical instruction reads and writes. */
 import { EXEC, has, isScalarRegister, isVgpr, M0, op, operandWidth, Property, resultWidth } from '../isa/index.js';
-import { SCC, VCC, type Instruction, type Opcode } from '../isa/index.js';
+import { EXEC_HI, Flag, maskWidth, SCC, VCC, VCC_HI, type Instruction, type Opcode } from '../isa/index.js';
 
 const implicitReads = Property.readsDst | Property.readsScc | Property.readsVcc | Property.readsM0;
 const isRegister = (code: number): boolean => isVgpr(code) || isScalarRegister(code);
@@ -34,15 +34,16 @@ export class RegisterList {
     if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC);
     if (has(opcode, implicitReads)) this.addImplicitlyRead(instruction);
     if (dual) this.addRead(dual);
+    else if (instruction.flags & Flag.wave64) this.addUpperHalves(instruction);
   }
 
   addWritten(instruction: Instruction): void {
     const { op: opcode, dual } = instruction;
     if (opcode.isNarrowAlu && isVgpr(instruction.dst)) this.add(instruction.dst);
     else this.addRange(instruction.dst, resultWidth(instruction));
-    if (opcode.sdst) this.addRange(instruction.sdst, opcode.sdst.dwords);
+    if (opcode.sdst) this.addRange(instruction.sdst, maskWidth(instruction));
     if (opcode === op.v_swap_b32) this.add(instruction.src0);
-    if (has(opcode, Property.writesExec)) this.add(EXEC);
+    if (has(opcode, Property.writesExec)) this.addRange(EXEC, maskWidth(instruction));
     if (has(opcode, Property.writesScc)) this.add(SCC);
     if (dual) this.addWritten(dual);
   }
@@ -75,6 +76,13 @@ export class RegisterList {
     if (has(opcode, Property.readsM0)) this.add(M0);
   }
 
+  /** Of the lane masks that it reads. */
+  private addUpperHalves({ op: opcode, src2 }: Instruction): void {
+    if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC_HI);
+    if (has(opcode, Property.readsVcc)) this.add(VCC_HI);
+    if (opcode.sources[2]?.laneMask && isRegister(src2)) this.add(src2 + 1);
+  }
+
   private add(code: number): void {
     this.codes[this.length++] = code;
   }
@@ -91,7 +99,8 @@ export const registersWritten = (instruction: Instruction): number[] => new Regi
 const scalarProperties =
   Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
 
-/** Whether it is a narrow vector instruction that writes no scalar register, and reads only `exec` and its sources. Most are. */
-export function isPlainVector({ op: opcode, dst, dual }: Instruction): boolean {
+/** Whether it is a narrow vector instruction that writes no scalar register, and reads only `exec_lo` and its sources. */
+export function isPlainVector({ op: opcode, dst, dual, flags }: Instruction): boolean {
+  if (flags & Flag.wave64) return false;
   return opcode.isNarrowAlu && !opcode.sdst && !dual && isVgpr(dst) && !has(opcode, scalarProperties);
 }

@@ -1,5 +1,7 @@
 /** Picks the forms of instructions that have a 32-bit encoding, which are also those that can issue in pairs. */
-import { constant32, Flag, isVgpr, LITERAL, NONE, op, withSourcesExchanged, type Instruction } from '../isa/index.js';
+import { retain } from '../../machine/lists.js';
+import { constant32, Flag, isScalarRegister, isVgpr, LITERAL, NONE, op, withSourcesExchanged } from '../isa/index.js';
+import { ZERO, type Instruction } from '../isa/index.js';
 import type { Code } from './code.js';
 
 export function shorten(code: Code): void {
@@ -9,6 +11,26 @@ export function shorten(code: Code): void {
       else if (instruction.op === op.s_mov_b32) shortenScalarMove(instruction);
     }
   }
+}
+
+function fillPair(low: Instruction, high: Instruction): boolean {
+  if (low.op !== op.s_mov_b32 || high.op !== op.s_mov_b32 || low.dst % 2 !== 0 || high.dst !== low.dst + 1)
+    return false;
+  if (isScalarRegister(low.src0)) return low.src0 % 2 === 0 && high.src0 === low.src0 + 1;
+  return low.src0 === high.src0 && (low.src0 === ZERO || low.src0 === constant32(-1));
+}
+
+/** Joins the moves of the two words of a mask. */
+export function pairMoves(block: Instruction[]): void {
+  let previous: Instruction | undefined;
+  retain(block, (instruction) => {
+    if (previous && fillPair(previous, instruction)) {
+      previous.op = op.s_mov_b64;
+      return false;
+    }
+    previous = instruction;
+    return true;
+  });
 }
 
 function shortenScalarMove(move: Instruction): void {

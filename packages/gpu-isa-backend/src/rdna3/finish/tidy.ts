@@ -3,7 +3,7 @@ import type { Chip } from '../chip.js';
 import { simplifyBranches } from './branches.js';
 import type { Code } from './code.js';
 import { peephole } from './peephole.js';
-import { shorten } from './shorten.js';
+import { pairMoves, shorten } from './shorten.js';
 
 const maxRounds = 3;
 const sizeOf = (code: Code): number => code.reduce((size, block) => size + block.length, 0);
@@ -16,6 +16,7 @@ export function tidy(emitted: Code, { laneMask }: Chip, arena: Arena): Code {
     code = simplifyBranches(code);
     if (sizeOf(code) === size && code.length === blocks) break;
   }
+  if (laneMask.words > 1) code.forEach(pairMoves);
   shorten(code);
   return code;
 }

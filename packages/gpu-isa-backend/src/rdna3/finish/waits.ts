@@ -6,7 +6,8 @@
 import type { Arena } from '../../machine/arena.js';
 import { Flag, has, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
-import { successors, withImmediate, type Code } from './code.js';
+import { withImmediate, type Code } from './code.js';
+import { rewriteAlongPaths, type Pending, type Walker } from './flow.js';
 import { RegisterList } from './register-list.js';
 
 const Counter = { vm: 0, lgkm: 1, exp: 2 } as const;
@@ -19,39 +20,8 @@ const registerCodes = 512;
 /** Every event is also noted under this register, which nothing uses, so that a fence can wait for the last of a queue. */
 const EVENT = NULL;
 
-/** For each pending `queue * registerCodes + register`, how many events its queue has had since. */
-type Pending = Map<number, number>;
-
 export function insertWaits(code: Code, arena: Arena): void {
-  const entries = code.map((): Pending | undefined => undefined);
-  const results: Code = [];
-  const stale = arena.table(code.length, 1);
-  const tracker = new Tracker(arena);
-  for (let index = 0; index < code.length; index++) {
-    if (!stale[index]) continue;
-    stale[index] = 0;
-    results[index] = tracker.run(code[index], entries[index]);
-    const following = successors(code, index);
-    const exit = following.length > 0 ? tracker.pending() : undefined;
-    let resume = index + 1;
-    for (const next of following) {
-      if (!exit || !join((entries[next] ??= new Map<number, number>()), exit)) continue;
-      stale[next] = 1;
-      resume = Math.min(resume, next);
-    }
-    index = resume - 1;
-  }
-  results.forEach((block, index) => (code[index] = block));
-}
-
-function join(into: Pending, from: Pending): boolean {
-  let changed = false;
-  for (const [key, age] of from) {
-    if ((into.get(key) ?? Infinity) <= age) continue;
-    into.set(key, age);
-    changed = true;
-  }
-  return changed;
+  rewriteAlongPaths(code, new Tracker(arena), arena);
 }
 
 function queueOf(instruction: Instruction): number {
@@ -71,7 +41,8 @@ function queueOf(instruction: Instruction): number {
   }
 }
 
-class Tracker {
+/** What is pending is each `queue * registerCodes + register`, and its age is how many events its queue has had since. */
+class Tracker implements Walker {
   /** Events are numbered in each queue. Those up to `completed` are over. */
   private readonly issued = counterOf.map(() => 0);
   private readonly completed = counterOf.map(() => 0);

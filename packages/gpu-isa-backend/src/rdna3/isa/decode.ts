@@ -4,6 +4,7 @@ import { DppMark, dualMark, layouts, shortSecond, vop3Bases, type Encoding } fro
 import { has, Property, type Opcode } from './opcode.js';
 import { allOpcodes, op } from './opcodes.js';
 import { VGPR0 } from './operand.js';
+import type { WaveSize } from './registers.js';
 import { fitsShortForm, imageAddressCount, usesLiteral } from './shape.js';
 
 /** The words are no instruction that the tables hold. */
@@ -128,7 +129,7 @@ export interface DecodedCode {
 }
 
 /** Decodes up to the first `s_code_end`, which data may follow. A branch that lands on an instruction gets a `target`. */
-export function decode(words: Uint32Array): DecodedCode {
+export function decode(words: Uint32Array, waveSize: WaveSize = 32): DecodedCode {
   const decoder = new Decoder(words);
   const instructions: Instruction[] = [];
   const offsets = [0];
@@ -139,6 +140,7 @@ export function decode(words: Uint32Array): DecodedCode {
     indexAt[decoder.position] = instructions.length;
   }
   instructions.forEach((instruction, index) => {
+    if (waveSize === 64) instruction.flags |= Flag.wave64;
     if (!has(instruction.op, Property.branch)) return;
     const offset = offsets[index + 1] + instruction.imm;
     if (offset >= 0 && offset <= words.length) instruction.target = indexAt[offset];

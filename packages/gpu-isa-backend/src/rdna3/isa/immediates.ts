@@ -19,7 +19,7 @@ export function waitCounts(imm: number): WaitCounts {
 }
 
 /** Immediates of `s_waitcnt_depctr` that each drain one counter. Combine them with `&`. */
-export const Depctr = { vaVdst: 0x0fff, vaSdst: 0xf1ff, vmVsrc: 0xffe3, saSdst: 0xfffe } as const;
+export const Depctr = { vaVdst: 0x0fff, vaSdst: 0xf1ff, vmVsrc: 0xffe3, vaVcc: 0xfffd, saSdst: 0xfffe } as const;
 
 /** Immediates of `s_sendmsg`. */
 export const Message = { deallocVgprs: 3, gsAllocReq: 9 } as const;

@@ -25,6 +25,8 @@ export const Flag = {
   boundControl: 1 << 16,
   /** DPP: an inactive source lane is read all the same. */
   fetchInactive: 1 << 17,
+  /** It runs in a wave of 64 lanes, where a lane mask is a pair of registers. No encoding says so: the launch does. */
+  wave64: 1 << 18,
 } as const;
 
 /** The values of `Instruction.dim`. */

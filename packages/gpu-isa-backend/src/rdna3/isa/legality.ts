@@ -6,6 +6,7 @@ import { isInlineConstant, isScalarRegister, isVgpr, LITERAL, NONE, NULL, SCC, V
 import {
   imageAddressCount,
   isConsecutive,
+  maskWidth,
   operandWidth,
   resultWidth,
   secondFieldSource,
@@ -21,7 +22,21 @@ export function illegalOperand(instruction: Instruction): string | undefined {
   if (instruction.op.format === 'MIMG') return illegalImage(instruction);
   if (instruction.op.unit !== 'valu') return undefined;
   const { dual } = instruction;
+  if (instruction.flags & Flag.wave64) return illegalVector(instruction) ?? illegalInWave64(instruction);
   return illegalVector(instruction) ?? (dual && (illegalOperand(dual) ?? illegalPair(instruction, dual)));
+}
+
+/** The lower 32 lanes may run first, and write their half of a mask before the upper lanes have read their sources. */
+function illegalInWave64(instruction: Instruction): string | undefined {
+  const { op: opcode, dual } = instruction;
+  if (dual) return 'a wave of 64 lanes has no dual issue';
+  const mask = opcode.dst?.laneMask ? instruction.dst : instruction.sdst;
+  if (!isScalarRegister(mask)) return undefined;
+  const isOverwritten = opcode.sources.some((type, index) => {
+    const distance = mask - instruction.source(index);
+    return !type?.laneMask && distance >= 0 && distance < operandWidth(instruction, index);
+  });
+  return isOverwritten ? 'its lower lanes overwrite a scalar source that its upper lanes have yet to read' : undefined;
 }
 
 function illegalRange(code: number, width: number): string | undefined {
@@ -39,7 +54,7 @@ function illegalRegisters(instruction: Instruction): string | undefined {
   if (sharesData && width > 0 && has(opcode, Property.atomic) && dst !== src1) {
     return 'an atomic returns its result in its data register';
   }
-  let problem = illegalRange(dst, width);
+  let problem = illegalRange(dst, width) ?? illegalRange(instruction.sdst, maskWidth(instruction));
   for (let index = 0; index < opcode.sources.length; index++) {
     const code = instruction.source(index);
     const isValue = isVgpr(code) || isScalarRegister(code) || isInlineConstant(code);
@@ -90,6 +105,7 @@ function illegalVector(instruction: Instruction): string | undefined {
   }
   const readsLanes =
     (opcode.dst?.scalar === true && !opcode.dst.laneMask) ||
+    opcode === op.v_permlane64_b32 ||
     opcode === op.v_permlane16_b32 ||
     opcode === op.v_permlanex16_b32;
   if ((readsLanes || opcode === op.v_swap_b32) && !isVgpr(src0)) return 'source 0 must be a VGPR';

@@ -30,7 +30,7 @@ export type Unit = 'salu' | 'control' | 'smem' | 'valu' | 'ldsdir' | 'ds' | 'vme
 export interface OperandType {
   /** As the tables spell it: `f32`, `b64`, `mask`. */
   readonly name: string;
-  /** Of the whole operand. A lane mask is listed with the 32 that it has in wave32. */
+  /** Of the whole operand. A lane mask is listed with the 32 that it has in wave32: see `maskWidth`. */
   readonly bits: number;
   /** How many registers. For an operand whose width depends on modifiers, see `operandWidth`. */
   readonly dwords: number;

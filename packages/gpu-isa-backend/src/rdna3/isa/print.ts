@@ -18,7 +18,7 @@ import {
   VGPR0,
 } from './operand.js';
 import { controlOperand, hex, modifiers } from './print-modifiers.js';
-import { hasScalarAddress, isConsecutive, operandWidth, resultWidth, usesDpp, usesVop3 } from './shape.js';
+import { hasScalarAddress, isConsecutive, maskWidth, operandWidth, resultWidth, usesDpp, usesVop3 } from './shape.js';
 
 // prettier-ignore
 const specialNames: Partial<Record<number, string>> = {
@@ -97,7 +97,11 @@ function operands(instruction: Instruction): string[] {
     case 'VOPC':
       return [...(has(op, Property.writesExec) ? [] : result), ...present(0, 1)];
     default:
-      return [...result, ...(op.sdst ? [printRegister(sdst === NONE ? NULL : sdst)] : []), ...present(0, 1, 2, 3)];
+      return [
+        ...result,
+        ...(op.sdst ? [printRegister(sdst === NONE ? NULL : sdst, maskWidth(instruction))] : []),
+        ...present(0, 1, 2, 3),
+      ];
   }
 }
 

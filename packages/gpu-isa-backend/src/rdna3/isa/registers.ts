@@ -12,18 +12,21 @@ const commonRsrc1 = {
   ieeeMode: [23, 1],
 } as const;
 
-export const vgprGranule = 8;
+/** How many lanes a wave has. */
+export type WaveSize = 32 | 64;
 
-/** A SIMD has this many VGPRs, and hands them to waves in blocks. */
+export const vgprGranule = (waveSize: WaveSize): number => 256 / waveSize;
+
+/** A SIMD has this many VGPRs of 32 lanes, and hands them to waves in blocks. One of 64 lanes takes two. */
 const simdVgprs = { count: 1536, block: 24 };
 
 /**
  * The most VGPRs that each wave of a workgroup can have, since all must be resident at once. They are spread over the
  * two SIMDs of a compute unit, or in WGP mode over four.
  */
-export function workgroupVgprLimit(waves: number, wgpMode: boolean): number {
+export function workgroupVgprLimit(waves: number, wgpMode: boolean, waveSize: WaveSize): number {
   const wavesPerSimd = Math.ceil(waves / (wgpMode ? 4 : 2));
-  return Math.floor(simdVgprs.count / wavesPerSimd / simdVgprs.block) * simdVgprs.block;
+  return (Math.floor(simdVgprs.count / wavesPerSimd / simdVgprs.block) * simdVgprs.block * 32) / waveSize;
 }
 
 /** The fields of `COMPUTE_PGM_RSRC1`. */

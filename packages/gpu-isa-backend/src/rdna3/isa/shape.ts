@@ -18,6 +18,9 @@ export function countBits(value: number): number {
 
 export const usesDpp = (instruction: Instruction): boolean => (instruction.flags & anyDpp) !== 0;
 
+/** How many registers a lane mask takes, such as `exec`. */
+export const maskWidth = ({ flags }: Instruction): number => (flags & Flag.wave64 ? 2 : 1);
+
 /** Whether a flat instruction has a scalar address. */
 export const hasScalarAddress = ({ src2 }: Instruction): boolean => src2 !== NONE && src2 !== NULL;
 
@@ -39,7 +42,7 @@ function imageDataWidth({ op: opcode, dmask, flags }: Instruction): number {
 export function resultWidth(instruction: Instruction): number {
   const { op: opcode, flags } = instruction;
   if (!opcode.dst) return 0;
-  if (opcode.unit !== 'vmem') return opcode.dst.dwords;
+  if (opcode.unit !== 'vmem') return opcode.dst.laneMask ? maskWidth(instruction) : opcode.dst.dwords;
   if (has(opcode, Property.atomic) && !(flags & Flag.glc)) return 0;
   const status = flags & (Flag.tfe | Flag.lwe) ? 1 : 0;
   if (opcode.format !== 'MIMG') return opcode.dst.dwords + status;
@@ -51,7 +54,7 @@ export function operandWidth(instruction: Instruction, index: number): number {
   const { op: opcode, flags } = instruction;
   const type = opcode.sources[index];
   if (!type || instruction.source(index) === NONE) return 0;
-  if (opcode.unit !== 'vmem') return type.dwords;
+  if (opcode.unit !== 'vmem') return type.laneMask ? maskWidth(instruction) : type.dwords;
   if (index === 1 && opcode.format === 'MIMG') return imageDataWidth(instruction);
   if (index !== 0) return type.dwords;
   if (opcode.format === 'GLOBAL' && hasScalarAddress(instruction)) return 1;

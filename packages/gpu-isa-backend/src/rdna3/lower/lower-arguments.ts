@@ -124,9 +124,9 @@ export const lowerArguments = definePass({
     }
     return rewriteIntrinsics(shader, (b, instr) => {
       if (is(instr, intrinsics.image_load)) return readAttachment(b, instr);
-      return (
-        lowerings.get(instr.op)?.(b, instr) ?? byWaveCount.get(instr.op)?.({ b, waves: waveCount(b, waveSize) }, instr)
-      );
+      const lower = byWaveCount.get(instr.op);
+      if (!lower) return lowerings.get(instr.op)?.(b, instr);
+      return lower({ b, waves: waveCount(b, (shader.info.subgroupSize ??= waveSize)) }, instr);
     });
   },
 });

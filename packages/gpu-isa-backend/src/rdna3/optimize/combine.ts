@@ -32,6 +32,8 @@ const rules: readonly Rule[] = [
   [op.v_min_u32, op.v_max_u32, op.v_maxmin_u32, 'abc'], [op.v_max_u32, op.v_min_u32, op.v_minmax_u32, 'abc'],
   [op.s_and_b32, op.s_not_b32, op.s_and_not1_b32, 'ca'],
   [op.s_or_b32, op.s_not_b32, op.s_or_not1_b32, 'ca'],
+  [op.s_and_b64, op.s_not_b64, op.s_and_not1_b64, 'ca'],
+  [op.s_or_b64, op.s_not_b64, op.s_or_not1_b64, 'ca'],
 ];
 const rulesByOuter = new Map(rules.map(([outer]) => [outer, rules.filter((rule) => rule[0] === outer)]));
 

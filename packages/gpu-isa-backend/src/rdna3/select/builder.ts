@@ -161,8 +161,8 @@ export class Builder {
     return this.alu(signed ? op.v_bfe_i32 : op.v_bfe_u32, operand, this.constant(low), this.constant(width));
   }
 
-  copy(operand: Operand, file: number, tags = 0): number {
-    const value = this.program.newValue(file, tags);
+  copy(operand: Operand, file: number): number {
+    const value = this.program.newValue(file);
     this.block.instrs.push(this.program.copy(value, operand));
     return value;
   }

@@ -5,7 +5,7 @@ import { aluOpNamed } from '@tepui/nir/unstable';
 import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { op, quadPerm } from '../isa/index.js';
 import { memoryAccess } from '../ssa/instr.js';
-import { exec, nothing, VGPR } from '../ssa/program.js';
+import { exec, nothing, SGPR, VGPR } from '../ssa/program.js';
 import { pseudo, reductions, type Reduction } from '../ssa/pseudo.js';
 import { resize } from './conversions.js';
 import { wordCount, type Selection, type Selector, type Selectors } from './selection.js';
@@ -23,16 +23,16 @@ function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) =>
   });
 }
 
-/** The lane that a constant pattern within a quad reads, for each of four lanes; undefined for anything else. */
-function laneWithinQuad(s: Selection, lane: Value, own: number): number | undefined {
+/** The lane that lane `own` reads, if that is a constant pattern within each cluster of `size` lanes. */
+function laneWithin(size: number, s: Selection, lane: Value, own: number): number | undefined {
   if (lane.kind === 'intrinsic') return lane.op === intrinsics.load_subgroup_invocation ? own : undefined;
   if (lane.kind !== 'alu' || (lane.op !== alu.ixor && lane.op !== alu.iand && lane.op !== alu.ior)) return undefined;
   const side = s.b.bitsOf(s.source(lane, 0)) === undefined ? 1 : 0;
   const bits = s.b.bitsOf(s.source(lane, side));
-  const inner = bits === undefined ? undefined : laneWithinQuad(s, lane.src(1 - side), own);
+  const inner = bits === undefined ? undefined : laneWithin(size, s, lane.src(1 - side), own);
   if (bits === undefined || inner === undefined) return undefined;
-  if (lane.op === alu.iand) return (bits | 3) === -1 ? inner & bits : undefined;
-  return bits >>> 2 === 0 ? (lane.op === alu.ior ? inner | bits : inner ^ bits) : undefined;
+  if (lane.op === alu.iand) return (bits | (size - 1)) === -1 ? inner & bits : undefined;
+  return bits >>> 0 < size ? (lane.op === alu.ior ? inner | bits : inner ^ bits) : undefined;
 }
 
 function readLane(s: Selection, instr: IntrinsicInstr): Operand[] {
@@ -42,12 +42,28 @@ function readLane(s: Selection, instr: IntrinsicInstr): Operand[] {
   return moveWords(s, instr, (source) => b.alu(op.v_readlane_b32, source, lane));
 }
 
+/** `ds_bpermute_b32` reaches only the lanes of its own half of a wave64. */
+const permutedLanes = 32;
+
+function shuffleAcrossHalves(s: Selection, instr: IntrinsicInstr, lane: Operand): Operand[] {
+  const { b } = s;
+  const difference = b.alu(op.v_xor_b32, lane, b.laneIndex());
+  const isNear = b.alu(op.v_cmp_eq_u32, b.zero, b.alu(op.v_and_b32, b.constant(permutedLanes), difference));
+  return moveWords(
+    s,
+    instr,
+    (word) => b.emit(pseudo.shuffle, b.values(VGPR, 1), [word, lane, isNear], undefined).defs[0],
+  );
+}
+
 function shuffle(s: Selection, instr: IntrinsicInstr): Operand[] {
   const { b } = s;
   const lane = s.word(instr.src(1));
   if (b.isScalar(lane)) return readLane(s, instr);
-  const [p, q, r, t] = [0, 1, 2, 3].map((own) => laneWithinQuad(s, instr.src(1), own) ?? -1);
+  const [p, q, r, t] = [0, 1, 2, 3].map((own) => laneWithin(4, s, instr.src(1), own) ?? -1);
   if (p >= 0) return moveWords(s, instr, (word) => b.dpp(op.v_mov_b32, quadPerm(p, q, r, t), word));
+  if (b.program.chip.waveSize > permutedLanes && laneWithin(permutedLanes, s, instr.src(1), 0) === undefined)
+    return shuffleAcrossHalves(s, instr, lane);
   const address = b.alu(op.v_lshlrev_b32, b.constant(2), lane);
   return moveWords(
     s,
@@ -78,7 +94,8 @@ const combineLanes =
       else if (isHalf) [wide] = resize(b, [word], 16, 32);
       else if (bitSize < 32) wide = b.field(word, 0, bitSize, combine !== alu.umin && combine !== alu.umax);
       const [result] = b.values(VGPR, 1);
-      b.emit(pseudo.reduce, [result], [wide], { ...reduction, kind, clusterSize });
+      const work = kind !== 'total' && waveSize > permutedLanes ? b.values(SGPR, 1) : [];
+      b.emit(pseudo.reduce, [result, ...work], [wide], { ...reduction, kind, clusterSize });
       if (bitSize === 1) return b.alu(op.v_cmp_ne_u32, b.zero, result);
       if (isHalf) return resize(b, [result], 32, 16)[0];
       return kind === 'total' && clusterSize === waveSize ? b.toScalar(result) : result;
@@ -132,6 +149,13 @@ function barrier(s: Selection, { data }: Intrinsic<'barrier'>): undefined {
   return undefined;
 }
 
+function ballot(s: Selection, instr: IntrinsicInstr): Operand[] {
+  const { b } = s;
+  const words = b.values(SGPR, b.masks.words);
+  b.emit(b.masks.and, [words], [exec, s.word(instr.src(0))], undefined);
+  return Array.from({ length: wordCount(instr) }, (_, i) => words.at(i) ?? b.zero);
+}
+
 export const subgroupSelectors: Selectors = {
   barrier,
   load_subgroup_invocation: ({ b }) => [b.laneIndex()],
@@ -140,10 +164,7 @@ export const subgroupSelectors: Selectors = {
   vote_ieq: (s, instr) => allEqual(s, instr, false),
   vote_feq: (s, instr) => allEqual(s, instr, true),
   elect: ({ b }) => [b.mask(b.masks.shiftLeft, b.constant(1), b.alu(b.masks.firstLane, exec))],
-  ballot: (s, instr) =>
-    Array<Operand>(wordCount(instr))
-      .fill(s.b.zero)
-      .with(0, s.b.alu(s.b.masks.and, exec, s.word(instr.src(0)))),
+  ballot,
   read_first_invocation: (s, instr) => moveWords(s, instr, (word) => s.b.toScalar(word)),
   read_invocation: readLane,
   shuffle,

@@ -5,9 +5,9 @@ import { exec, Tag, type Program } from './program.js';
 
 export function checkLaneMasks(program: Program): void {
   const isMask = (operand: Operand): boolean => program.hasTag(operand, Tag.laneMask);
-  const { firstLane, shiftLeft } = program.chip.laneMask;
+  const { firstLane, shiftLeft, words } = program.chip.laneMask;
   const expectMask = ({ op }: Instr, operand: Operand, wanted: boolean): void => {
-    if (!isValue(operand) || isMask(operand) === wanted) return;
+    if (!isValue(operand) || (isMask(operand) === wanted && program.widthOf[operand] === (wanted ? words : 1))) return;
     throw new Error(
       `%${operand} is ${wanted ? 'no' : 'a'} lane mask, where ${op.name} needs ${wanted ? 'one' : 'a number'}`,
     );

@@ -3,7 +3,7 @@ import { ABSENT, Effect, isConstant, isPinned, isValue, type Operand } from '../
 import { Insertions } from '../../machine/lists.js';
 import { constant16, constant32, constant64, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
 import { become, is, isVectorAlu, operandStart, unmodified, type Instr, type Modifiers } from './instr.js';
-import { SGPR, Tag, VGPR, type Program } from './program.js';
+import { SGPR, VGPR, type Program } from './program.js';
 import { pseudo, type SignChange } from './pseudo.js';
 
 /** For how many instructions a copy in a VGPR is used again, sooner than making another. */
@@ -40,6 +40,7 @@ class Legalizer {
       else if (opcode.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
       else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
       else if (opcode === pseudo.reduce) this.reduction(instr);
+      else if (opcode === pseudo.shuffle) this.program.hasReductions = true;
       else if (opcode.unit !== 'smem' && opcode.unit !== 'control') this.memory(instr);
       if (instr.effects & Effect.barrier && this.recentCopies.size > 0) this.recentCopies.clear();
     }
@@ -71,13 +72,12 @@ class Legalizer {
       recent.position = this.position;
       return recent.value;
     }
-    const value = this.freshCopy(operand, file);
+    const value = this.copyTo(this.program.newValue(file), operand);
     if (file === VGPR) this.recentCopies.set(operand, { value, position: this.position });
     return value;
   }
 
-  private freshCopy(operand: Operand, file: number, tags = 0): number {
-    const value = this.program.newValue(file, tags);
+  private copyTo(value: number, operand: Operand): number {
     this.copies.addBefore(this.index, this.program.copy(value, operand));
     return value;
   }
@@ -99,7 +99,7 @@ class Legalizer {
       const isScalar = opcode.unit === 'vmem' && (index === 2 || index === 3);
       for (let i = start; i < start + width && !isScalar; i++) {
         if (this.program.inVgpr(uses[i]) || (uses[i] === ABSENT && width === 1)) continue;
-        uses[i] = width === 1 ? this.copy(uses[i], VGPR) : this.freshCopy(uses[i], VGPR);
+        uses[i] = width === 1 ? this.copy(uses[i], VGPR) : this.copyTo(this.program.newValue(VGPR), uses[i]);
       }
       start += width;
     }
@@ -123,7 +123,7 @@ class Legalizer {
       const start = operandStart(instr, index);
       const end = start + (instr.useWidths?.[index] ?? 1);
       if (end - start === 1 && program.inVgpr(uses[start])) continue;
-      if (type?.laneMask && isConstant(uses[start])) uses[start] = this.freshCopy(uses[start], SGPR, Tag.laneMask);
+      if (type?.laneMask && isConstant(uses[start])) uses[start] = this.copyTo(program.newMask(), uses[start]);
       const operand = uses[start];
       let fits = !onlyVgprs;
       for (let i = start; i < end; i++) fits &&= !program.inVgpr(uses[i]);
@@ -140,7 +140,17 @@ class Legalizer {
       const last = start + (instr.useWidths?.[index] ?? 1);
       for (let i = start; i < last; i++) if (!program.inVgpr(uses[i])) uses[i] = this.copy(uses[i], VGPR);
     }
+    if (program.chip.errata.halves) this.protectScalarSources(instr);
     this.hint(instr);
+  }
+
+  /** The lower lanes write their half of a mask before the upper ones read their sources. */
+  private protectScalarSources(instr: Instr): void {
+    const { program } = this;
+    const isNumberInSgpr = (use: Operand): boolean =>
+      isValue(use) && !program.inVgpr(use) && program.widthOf[use] === 1;
+    if ((instr.op.dst?.laneMask || instr.op.sdst) && instr.uses.some(isNumberInSgpr))
+      instr.effects |= Effect.earlyClobber;
   }
 
   private readsOnlyVgprs({ uses }: Instr): boolean {

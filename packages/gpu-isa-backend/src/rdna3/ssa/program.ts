@@ -41,26 +41,26 @@ export interface RegisterLimits {
   readonly vgprs: number;
 }
 
-/** The scalar file ends with `vcc_lo`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
-export function registerFiles({ sgprs, vgprs }: RegisterLimits): RegisterFile[] {
+/** The scalar file ends with the mask `vcc`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
+export function registerFiles({ laneMask }: Chip, { sgprs, vgprs }: RegisterLimits): RegisterFile[] {
   const reserved: number[] = [];
   for (let register = sgprs; register < VCC; register++) reserved.push(register);
   return [
-    { name: 's', first: 0, count: VCC + 1, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC },
+    { name: 's', first: 0, count: VCC + laneMask.words, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC },
     { name: 'v', first: VGPR0, count: vgprs, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 2 },
   ];
 }
 
 /** The code that one wave runs. */
 export class Program extends MachineFunction<unknown, Instr> {
-  /** Reductions and scans need VGPRs of their own. */
+  /** Reductions, scans and shuffles between the halves of a wave need VGPRs of their own. */
   hasReductions = false;
 
   constructor(
     readonly chip: Chip,
     readonly limits: RegisterLimits,
   ) {
-    super(registerFiles(limits), undefined);
+    super(registerFiles(chip, limits), undefined);
   }
 
   override generic(kind: Kind, defs: Operand[], uses: Operand[]): Instr {
@@ -69,7 +69,8 @@ export class Program extends MachineFunction<unknown, Instr> {
 
   /** @param tags Any besides `Tag.laneMask`. */
   newMask(tags = 0): number {
-    return this.newValue(SGPR, Tag.laneMask | tags);
+    const { words } = this.chip.laneMask;
+    return this.newRange(SGPR, words, words, Tag.laneMask | tags);
   }
 
   inVgpr(operand: Operand): boolean {

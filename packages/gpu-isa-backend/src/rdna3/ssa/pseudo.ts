@@ -37,11 +37,16 @@ export const pseudo = {
   select: define<ScalarTest>('select', ({ name }) => name),
   /** Tests its sources, and goes to the first successor if the test fails. */
   branchUnless: define<ScalarTest>('branch_unless', ({ name }) => name),
-  /** Combines a value across the lanes of the wave. */
+  /** Combines a value across the lanes of the wave. A second result is an SGPR to work in. */
   reduce: define<Reduction>(
     'reduce',
     ({ opcode, kind, clusterSize }) => `${opcode.name} ${kind} cluster:${clusterSize}`,
   ),
+  /**
+   * In wave64, reads source 0 in the lane that source 1 numbers. Source 2 is set where that lane is in the same half of
+   * the wave.
+   */
+  shuffle: define('shuffle'),
   /** Ends the wave if no lane is active. Unlike a branch, it leaves the rest of the shader in one block. */
   endIfNoLanes: define('end_if_no_lanes'),
   /** Does nothing, but as a barrier keeps accesses in order. */

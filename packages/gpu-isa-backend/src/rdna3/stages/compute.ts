@@ -56,7 +56,9 @@ export class ComputeStage implements HardwareStage {
 
     const lastAxis = workgroupSize.findLastIndex((size) => size > 1);
     const registers = {
-      PGM_RSRC1: packWord(computeRsrc1, rsrc1, { wgpMode: +(common.vgprs > workgroupVgprLimit(this.waves, false)) }),
+      PGM_RSRC1: packWord(computeRsrc1, rsrc1, {
+        wgpMode: +(common.vgprs > workgroupVgprLimit(this.waves, false, common.waveSize)),
+      }),
       PGM_RSRC2: packWord(computeRsrc2, rsrc2, {
         workgroupIds: axes.reduce((mask, axis) => mask | (+layout.has('workgroup-id', axis) << axis), 0),
         workgroupInfo: +layout.has('workgroup-info'),

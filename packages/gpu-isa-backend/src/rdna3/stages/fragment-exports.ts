@@ -3,8 +3,9 @@ import type { Builtin } from '@tepui/nir';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import type { Format, FragmentLaunch } from '../abi.js';
 import { depthShaderControl, ExportFormat, ExportTarget, op, packWord, quadPerm } from '../isa/index.js';
-import { exec, SGPR, Tag } from '../ssa/program.js';
+import { exec } from '../ssa/program.js';
 import type { Builder } from '../select/builder.js';
+import { repeatingMask } from '../select/lanes.js';
 import {
   channelsOf,
   emitExport,
@@ -96,7 +97,7 @@ function interleaveSources(b: Builder, [first, second]: readonly Color[]): [numb
   const covered = b.program.newMask();
   b.control(b.masks.move, covered, exec);
   b.control(b.masks.wholeQuads, exec, exec);
-  const evenLanes = b.copy(b.constant(0x55555555), SGPR, Tag.laneMask);
+  const evenLanes = repeatingMask(b, 0x55555555);
   const neighbour = (word: Operand): Operand => b.dpp(op.v_mov_b32, quadPerm(1, 0, 3, 2), word);
   const even = first.words.map((word, i) => b.alu(op.v_cndmask_b32, neighbour(second.words[i]), word, evenLanes));
   const odd = second.words.map((word, i) => b.alu(op.v_cndmask_b32, word, neighbour(first.words[i]), evenLanes));

@@ -4,18 +4,12 @@ import type { Operand } from '../../machine/index.js';
 import type { Varying, VertexLaunch } from '../abi.js';
 import { ExportTarget, geometryRsrc1, geometryRsrc2, op, packWord, sgpr, vgpr } from '../isa/index.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
-import type { Builder } from '../select/builder.js';
+import { activateLanes } from '../select/lanes.js';
 import type { Selection } from '../select/selection.js';
-import { exec } from '../ssa/program.js';
 import { emitExport } from './export-formats.js';
 import type { Entry, HardwareStage, LaunchBasis, SelectShader } from './stage.js';
 import { vertexExit } from './vertex-exports.js';
 import { VertexFetch, type VertexBuffer } from './vertex-fetch.js';
-
-/** Activates the first lanes, as many as the low six bits of `count` say. */
-function activateLanes(b: Builder, count: Operand): void {
-  b.control(op.s_bfm_b64, exec, count, b.zero);
-}
 
 class VertexEntry implements Entry {
   readonly mayHaveNoLanes = true;

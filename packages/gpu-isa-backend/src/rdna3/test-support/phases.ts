@@ -1,6 +1,5 @@
 /** For tests of a phase: lowered NIR text in, and machine IR after that phase out. */
 import { parseShader } from '@tepui/nir';
-import { gfx1100 } from '../chip.js';
 import { generate } from '../generate.js';
 import { ownIntrinsics } from '../lower/intrinsics.js';
 
@@ -49,7 +48,7 @@ export function after(wanted: string, body: string, options = {}): string {
     return result;
   };
   const shader = parseShader(fragmentShader(body), { opcodes: Object.values(ownIntrinsics) });
-  generate([shader], gfx1100, options, { reflection: { resources: [] }, optimize: true, validate: true, phase });
+  generate([shader], options, { reflection: { resources: [] }, optimize: true, validate: true, phase });
 
   const [, ...values] = printed.get('rdna3-select').match(/%\d+/g);
   const names = new Map(Object.keys(given).map((name, i) => [values[i], `%${name}`]));

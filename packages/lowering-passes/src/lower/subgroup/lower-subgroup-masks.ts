@@ -1,5 +1,13 @@
 import { CompileError } from '@tepui/core';
-import { definePass, features, instrFeature, intrinsics, opcodeFeature, rewriteIntrinsics } from '@tepui/nir';
+import {
+  definePass,
+  features,
+  instrFeature,
+  intrinsics,
+  opcodeFeature,
+  rewriteIntrinsics,
+  subgroupSizes,
+} from '@tepui/nir';
 import type { Builder, Instr, IntrinsicOp, Value } from '@tepui/nir';
 
 /** Each mask, from the bit of this lane and the bits below it. */
@@ -18,8 +26,8 @@ function isOtherBallot(instr: Instr, size: number): boolean {
 }
 
 /**
- * For a target whose subgroups have one size: makes that size a constant, computes the lane masks from the lane's
- * index, and gives every ballot just the 32-bit words that the size needs.
+ * Makes the subgroup size a constant: the shader's own `subgroupSize`, or else `size`, which it records. It computes the lane masks from
+ * the lane's index, and gives every ballot just the 32-bit words that the size needs.
  */
 export const lowerSubgroupMasks = definePass({
   name: 'lower-subgroup-masks',
@@ -28,14 +36,15 @@ export const lowerSubgroupMasks = definePass({
   looksFor: [intrinsics.load_subgroup_size, intrinsics.ballot, ...masks.keys()],
   removes: ({ size }) => [
     ...[intrinsics.load_subgroup_size, ...masks.keys()].map((op) => opcodeFeature(op)),
-    instrFeature('wide-ballots', (instr) => isOtherBallot(instr, size)),
+    instrFeature('wide-ballots', (instr) => isOtherBallot(instr, instr.block.fn.shader.info.subgroupSize ?? size)),
   ],
   introduces: [features.vecs],
-  run(shader, { size }) {
-    if (![1, 2, 4, 8, 16, 32, 64, 128].includes(size)) {
+  run(shader, options) {
+    const size = shader.info.subgroupSize ?? options.size;
+    if (!subgroupSizes.includes(size)) {
       throw CompileError.of('invalid', `a subgroup's size is a power of two up to 128, not ${size}`);
     }
-    return rewriteIntrinsics(shader, (b, instr) => {
+    const changed = rewriteIntrinsics(shader, (b, instr) => {
       if (instr.op === intrinsics.load_subgroup_size) return b.int(size);
       const mask = masks.get(instr.op);
       if (!mask && !isOtherBallot(instr, size)) return undefined;
@@ -47,6 +56,8 @@ export const lowerSubgroupMasks = definePass({
         instr.bitSize === 64 ? b.pack_64_2x32_split(word(2 * i), word(2 * i + 1)) : word(i);
       return b.vec(Array.from({ length: instr.components }, (_, i) => component(i)));
     });
+    if (changed) shader.info.subgroupSize = size;
+    return changed;
   },
 });
 

@@ -5,7 +5,7 @@
 import { scalarCount, type Stage } from '@tepui/core';
 import { takesDerivatives } from '../../interpreter/across-lanes.js';
 import { Interpreter, type Host } from '../../interpreter/index.js';
-import { subgroupSize } from '../../interpreter/machine.js';
+import { defaultSubgroupSize } from '../../interpreter/machine.js';
 import type { Instr } from '../../ir/instr.js';
 import { is } from '../../ir/narrow.js';
 import type { Shader, ShaderInfo } from '../../ir/shader.js';
@@ -37,7 +37,11 @@ const modes: readonly (keyof ShaderInfo)[] = [
   'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode',
 ];
 
-function laneCount({ stage, info }: Shader): number {
+const subgroupSizeOf = ({ info }: Shader): number => info.subgroupSize ?? defaultSubgroupSize;
+
+function laneCount(shader: Shader): number {
+  const { stage, info } = shader;
+  const subgroupSize = Math.max(subgroupSizeOf(shader), defaultSubgroupSize);
   if (stage === 'compute') return info.workgroupSize?.reduce((product, size) => product * size) ?? subgroupSize;
   return stage === 'tess-control' ? (info.outputVertices ?? 1) : subgroupSize;
 }
@@ -50,12 +54,12 @@ export function lockstepWidth(program: Program): number {
     is(instr, intrinsics.barrier)
       ? instr.data.execution === 'subgroup'
       : instr.kind === 'intrinsic' && instr.op.convergent && !instr.op.derivative && !instr.op.interpolatesAt;
-  if (has(needsSubgroup)) return subgroupSize;
+  if (has(needsSubgroup)) return Math.max(4, ...program.map(subgroupSizeOf));
   return has((instr, stage) => (stage === 'fragment' || instr.kind !== 'tex') && takesDerivatives(instr)) ? 4 : 1;
 }
 
 /** Under most seeds half of a workgroup's subgroups run ahead of the others, which shows a missing barrier. */
-function staggering(seed: Seed, lanes: number): ((lane: number) => number) | undefined {
+function staggering(seed: Seed, lanes: number, subgroupSize: number): ((lane: number) => number) | undefined {
   const bits = Math.ceil(Math.log2(lanes / subgroupSize));
   if (bits <= 0) return undefined;
   const bit = (seed.id >> 1) % bits;
@@ -119,7 +123,9 @@ export class World {
         return own ?? io.step(instr, operation) ?? imageStep(instr, operation, resources);
       },
     };
-    const rank = apart ? (lane: number) => Math.floor(lane / apart) : staggering(seed, lanes);
+    const rank = apart
+      ? (lane: number) => Math.floor(lane / apart)
+      : staggering(seed, lanes, Math.max(subgroupSizeOf(shader), 4));
     const groups = apart ? Math.ceil(lanes / apart) : rank ? 2 : 1;
     const interpreter: Interpreter = new Interpreter(shader, host, {
       capacity: lanes,

@@ -36,7 +36,11 @@ function run(device, source, optimize) {
 /** Runs a shader unoptimised on the interpreter, and as machine code on the emulator. Returns what each wrote. */
 export function runBothWays(source, { optimize = true, ...targetOptions } = {}) {
   const { words: actual, shader } = run(createRdna3Device(targetOptions), source, optimize);
-  return { expected: run(createNirDevice(), source, false).words, actual, shader };
+  return {
+    expected: run(createNirDevice({ subgroupSize: shader.launch.waveSize }), source, false).words,
+    actual,
+    shader,
+  };
 }
 
 /** What `runBothWays` returns for a shader that writes nothing. */

@@ -34,6 +34,9 @@ function drawOn(device, text, optimize) {
 }
 
 /** Draws a triangle with a fragment shader: unoptimized on the interpreter, and compiled on the emulator. */
-export function drawBothWays(text, optimize = true) {
-  return { expected: drawOn(createNirDevice(), text, false), actual: drawOn(createRdna3Device(), text, optimize) };
+export function drawBothWays(text, optimize = true, waveSize = 32) {
+  return {
+    expected: drawOn(createNirDevice(), text, false),
+    actual: drawOn(createRdna3Device({ waveSize }), text, optimize),
+  };
 }

@@ -49,5 +49,5 @@ export function compareAction(instruction: Instruction): Action {
   const test = testOf(instruction);
   const result = new Result(instruction);
   const target = has(instruction.op, Property.writesExec) ? EXEC : instruction.dst;
-  return (wave) => wave.setScalar(target, test(wave) & result.lanes(wave));
+  return (wave) => wave.setMask(target, test(wave) & result.lanes(wave));
 }

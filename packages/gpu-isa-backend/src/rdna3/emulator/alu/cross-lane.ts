@@ -1,5 +1,5 @@
 /** Instructions that move words between lanes or registers. */
-import { byOpcode, M0, VGPR0, type Instruction } from '../../isa/index.js';
+import { byOpcode, EXEC, M0, VGPR0, type Instruction } from '../../isa/index.js';
 import { stop } from '../error.js';
 import { copyLanes, laneCount, type Action, type Row, type Wave } from '../wave.js';
 import { trailingZeros } from './bits.js';
@@ -53,21 +53,40 @@ function swizzledLane(pattern: number, lane: number): number {
 const addressedLane = ({ src0, offset }: Instruction, wave: Wave, lane: number): number =>
   ((wave.vgprs[src0 - VGPR0].ints[lane] + offset) >> 2) & (laneCount - 1);
 
-export const crossLaneActions = byOpcode<(instruction: Instruction) => Action>({
+const wordAt = (wave: Wave, code: number, lane: number): number => wave.halves[lane >> 5][code - VGPR0].ints[lane & 31];
+
+function firstActiveLane({ scalars, halves }: Wave): number {
+  const half = halves.findIndex((_, index) => scalars[EXEC + index] !== 0);
+  return half < 0 ? 0 : laneCount * half + trailingZeros(scalars[EXEC + half]);
+}
+
+/** Those that reach from one half of a wave to the other, and so run once. */
+export const wholeWaveActions = byOpcode<(instruction: Instruction) => Action>({
   v_readfirstlane_b32:
     ({ dst, src0 }) =>
     (wave) =>
-      wave.setScalar(dst, wave.vgprs[src0 - VGPR0].ints[Math.max(trailingZeros(wave.exec), 0)]),
+      wave.setScalar(dst, wordAt(wave, src0, firstActiveLane(wave))),
   v_readlane_b32: (instruction) => {
-    const [data, lane] = sourcesOf(instruction);
-    return (wave) => wave.setScalar(instruction.dst, data.row(wave).ints[lane.scalar(wave) & (laneCount - 1)]);
+    const [, lane] = sourcesOf(instruction);
+    return (wave) =>
+      wave.setScalar(instruction.dst, wordAt(wave, instruction.src0, lane.scalar(wave) & (wave.size - 1)));
   },
   v_writelane_b32: (instruction) => {
     const [data, lane] = sourcesOf(instruction);
-    return (wave) => {
-      wave.vgprs[instruction.dst - VGPR0].ints[lane.scalar(wave) & (laneCount - 1)] = data.scalar(wave);
-    };
+    return (wave) => wave.setLane(instruction.dst - VGPR0, lane.scalar(wave) & (wave.size - 1), data.scalar(wave));
   },
+  // In wave32 it does nothing.
+  v_permlane64_b32:
+    ({ dst, src0 }) =>
+    (wave) => {
+      if (wave.size < 64) return;
+      const rows = wave.halves.map((vgprs) => vgprs[src0 - VGPR0].ints.slice());
+      wave.inEachHalf(() => copyLanes(wave.vgprs[dst - VGPR0].ints, rows[1 - wave.half], wave.exec));
+    },
+});
+
+/** Those that stay within 32 lanes. */
+export const crossLaneActions = byOpcode<(instruction: Instruction) => Action>({
   v_permlane16_b32: (instruction) => permlane(instruction, 0),
   v_permlanex16_b32: (instruction) => permlane(instruction, 16),
   v_swap_b32:

@@ -28,7 +28,8 @@ function positionInRow(control: number, position: number): number {
 export class LanePattern {
   /** The lane that each reads, or -1. */
   private readonly origins = new Int8Array(laneCount);
-  private readonly enabled: number = 0;
+  /** For each half of a wave, the lanes that the row and bank masks let it write. */
+  private readonly enabled = [0, 0];
   private readonly fetchesInactive: boolean;
   private readonly readsZero: boolean;
 
@@ -39,8 +40,10 @@ export class LanePattern {
     for (let lane = 0; lane < laneCount; lane++) {
       const position = ofEight ? (lane & 8) | ((dpp >> (3 * (lane & 7))) & 7) : positionInRow(dpp & 0x1ff, lane & 15);
       this.origins[lane] = position >= 0 && position < 16 ? (lane & 16) | position : -1;
-      const inMasks = (dpp >> (20 + (lane >> 4))) & (dpp >> (16 + ((lane >> 2) & 3))) & 1;
-      if (ofEight || inMasks) this.enabled |= 1 << lane;
+      for (const half of [0, 1]) {
+        const inMasks = (dpp >> (20 + 2 * half + (lane >> 4))) & (dpp >> (16 + ((lane >> 2) & 3))) & 1;
+        if (ofEight || inMasks) this.enabled[half] |= 1 << lane;
+      }
     }
   }
 
@@ -48,8 +51,8 @@ export class LanePattern {
     for (let lane = 0; lane < laneCount; lane++) to[lane] = this.isValid(lane, exec) ? from[this.origins[lane]] : 0;
   }
 
-  writtenLanes(exec: number): number {
-    let lanes = exec & this.enabled;
+  writtenLanes(exec: number, half: number): number {
+    let lanes = exec & this.enabled[half];
     if (!this.readsZero)
       for (let lane = 0; lane < laneCount; lane++) if (!this.isValid(lane, exec)) lanes &= ~(1 << lane);
     return lanes;

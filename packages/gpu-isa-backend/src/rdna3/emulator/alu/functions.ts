@@ -192,8 +192,8 @@ const singular = byOpcode<LaneFunction>({
   v_alignbyte_b32: (a, b, c) => alignBits(a, b, 8 * (c & 3)),
   v_perm_b32: permuteBytes,
   v_bcnt_u32_b32: (a, b) => countBits(a) + b,
-  v_mbcnt_lo_u32_b32: (a, b, _, lane) => countBits(a & bitMask(lane, 0)) + b,
-  v_mbcnt_hi_u32_b32: (_, b) => b,
+  v_mbcnt_lo_u32_b32: (a, b, _, lane) => countBits(lane < 32 ? a & bitMask(lane, 0) : a) + b,
+  v_mbcnt_hi_u32_b32: (a, b, _, lane) => (lane < 32 ? 0 : countBits(a & bitMask(lane - 32, 0))) + b,
 });
 
 export const laneFunction = (opcode: Opcode): LaneFunction | undefined => singular.get(opcode) ?? families.get(opcode);

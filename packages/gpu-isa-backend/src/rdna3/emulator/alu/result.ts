@@ -31,7 +31,7 @@ export class Result {
   }
 
   lanes(wave: Wave): number {
-    return this.pattern ? this.pattern.writtenLanes(wave.exec) : wave.exec;
+    return this.pattern ? this.pattern.writtenLanes(wave.exec, wave.half) : wave.exec;
   }
 
   /** Where to compute one word of the result: the register itself, if every lane is written. Then call `commit`. */

@@ -38,18 +38,22 @@ const carry: Condition = (result) => result !== result >>> 0;
 const overflow: Condition = (result) => result !== (result | 0);
 const u = (value: number): number => value >>> 0;
 
+const bothSizes = <Stem extends string>(...stems: Stem[]) =>
+  stems.flatMap((stem) => [`${stem}_b32`, `${stem}_b64`] as const);
+
 /** These work on each word alone. One that writes `exec` has that as its second source. */
 const logic = byOpcodes<Operation>([
-  [['s_and_b32', 's_and_b64', 's_and_saveexec_b32'], (a, b) => a & b],
-  [['s_or_b32', 's_or_b64', 's_or_saveexec_b32'], (a, b) => a | b],
-  [['s_xor_b32', 's_xor_b64', 's_xor_saveexec_b32'], (a, b) => a ^ b],
-  [['s_nand_b32', 's_nand_b64', 's_nand_saveexec_b32'], (a, b) => ~(a & b)],
-  [['s_nor_b32', 's_nor_b64', 's_nor_saveexec_b32'], (a, b) => ~(a | b)],
-  [['s_xnor_b32', 's_xnor_b64', 's_xnor_saveexec_b32'], (a, b) => ~(a ^ b)],
-  [['s_and_not0_saveexec_b32', 's_and_not0_wrexec_b32'], (a, b) => ~a & b],
-  [['s_or_not0_saveexec_b32'], (a, b) => ~a | b],
-  [['s_and_not1_b32', 's_and_not1_b64', 's_and_not1_saveexec_b32', 's_and_not1_wrexec_b32'], (a, b) => a & ~b],
-  [['s_or_not1_b32', 's_or_not1_b64', 's_or_not1_saveexec_b32'], (a, b) => a | ~b],
+  [['s_and_b32', 's_and_b64', ...bothSizes('s_and_saveexec')], (a, b) => a & b],
+  [['s_or_b32', 's_or_b64', ...bothSizes('s_or_saveexec')], (a, b) => a | b],
+  [['s_xor_b32', 's_xor_b64', ...bothSizes('s_xor_saveexec')], (a, b) => a ^ b],
+  [['s_nand_b32', 's_nand_b64', ...bothSizes('s_nand_saveexec')], (a, b) => ~(a & b)],
+  [['s_nor_b32', 's_nor_b64', ...bothSizes('s_nor_saveexec')], (a, b) => ~(a | b)],
+  [['s_xnor_b32', 's_xnor_b64', ...bothSizes('s_xnor_saveexec')], (a, b) => ~(a ^ b)],
+  [bothSizes('s_and_not0_saveexec', 's_and_not0_wrexec'), (a, b) => ~a & b],
+  [bothSizes('s_or_not0_saveexec'), (a, b) => ~a | b],
+  [bothSizes('s_and_not1', 's_and_not1_saveexec', 's_and_not1_wrexec'), (a, b) => a & ~b],
+  [bothSizes('s_or_not1', 's_or_not1_saveexec'), (a, b) => a | ~b],
+  [bothSizes('s_wqm'), wholeQuads],
   [['s_mov_b32', 's_mov_b64'], (a) => a],
   [['s_not_b32', 's_not_b64'], (a) => ~a],
   [['s_cselect_b32', 's_cselect_b64'], (a, b, scc) => (scc ? a : b)],
@@ -94,7 +98,6 @@ const operations = byOpcode<readonly [Operation, Condition?]>({
   s_sext_i32_i16: [(a) => signExtend(a, 16)],
   s_bcnt0_i32_b32: [(a) => countBits(~a)],
   s_bcnt1_i32_b32: [countBits],
-  s_wqm_b32: [wholeQuads],
   s_quadmask_b32: [(a) => [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, n) => ((a >> (4 * n)) & 15 ? sum | (1 << n) : sum), 0)],
   s_cmov_b32: [(a, _, scc, old) => (scc ? a : old)],
   s_bitset0_b32: [(a, _b, _scc, old) => old & ~(1 << a)],
@@ -172,15 +175,20 @@ function wideAction(instruction: Instruction): Action {
 }
 
 function execAction(instruction: Instruction): Action {
-  const givesNewMask = instruction.op === op.s_and_not0_wrexec_b32 || instruction.op === op.s_and_not1_wrexec_b32;
+  const givesNewMask = bothSizes('s_and_not0_wrexec', 's_and_not1_wrexec').some((name) => op[name] === instruction.op);
   const operation = logic.get(instruction.op) ?? stop('the emulator does not model it');
-  const source = new Source(instruction, 0);
+  const [low, high] = [0, 1].map((word) => new Source(instruction, 0, word));
+  const isWide = instruction.op.dst?.bits === 64;
   return (wave) => {
-    const old = wave.exec;
-    const result = operation(source.scalar(wave), old, 0, 0);
-    wave.setScalar(instruction.dst, givesNewMask ? result : old);
-    wave.scalars[EXEC] = result;
-    wave.scalars[SCC] = result === 0 ? 0 : 1;
+    const { scalars } = wave;
+    const oldLow = scalars[EXEC];
+    const oldHigh = scalars[EXEC + 1];
+    const newLow = operation(low.scalar(wave), oldLow, 0, 0);
+    const newHigh = isWide ? operation(high.scalar(wave), oldHigh, 0, 0) : 0;
+    finish(wave, instruction, givesNewMask ? newLow : oldLow, givesNewMask ? newHigh : oldHigh);
+    scalars[EXEC] = newLow;
+    if (isWide) scalars[EXEC + 1] = newHigh;
+    scalars[SCC] = (newLow | newHigh) === 0 ? 0 : 1;
   };
 }
 

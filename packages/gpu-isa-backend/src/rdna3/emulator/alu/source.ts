@@ -49,6 +49,8 @@ function operandAt(instruction: Instruction, index: number): readonly [code: num
 export class Source {
   private readonly vgpr: number;
   private readonly register: number;
+  /** Of a lane mask, each half of a wave reads its own word. */
+  private readonly isMask: boolean;
   private readonly constant: number;
   private readonly slot: number;
   private readonly keep: number;
@@ -63,6 +65,7 @@ export class Source {
     const present = type !== undefined && word < type.dwords;
     this.vgpr = present && isVgpr(code) ? code - VGPR0 + word : -1;
     this.register = present && (isScalarRegister(code) || (code === SCC && word === 0)) ? code + word : -1;
+    this.isMask = type?.laneMask ?? false;
     this.constant = present ? constantWord(code, instruction.literal, type, word) : 0;
     this.slot = 2 * index + word;
     this.pattern = index === 0 && usesDpp(instruction) ? new LanePattern(instruction) : undefined;
@@ -75,7 +78,7 @@ export class Source {
   }
 
   scalar(wave: Wave): number {
-    return this.register < 0 ? this.constant : wave.scalars[this.register];
+    return this.register < 0 ? this.constant : wave.scalars[this.isMask ? this.register + wave.half : this.register];
   }
 
   row(wave: Wave): Row {

@@ -42,13 +42,13 @@ function evaluate(wave: Wave, sources: readonly NumberSource[], compute: LaneFun
   const b = sources[1].values(wave);
   const c = sources[2].values(wave);
   const out = wave.numbers[3];
-  const { exec } = wave;
+  const { exec, firstLane } = wave;
   for (let lane = 0, last = -1; lane < laneCount; lane++) {
     if (!((exec >> lane) & 1)) continue;
     // Neighbours often have the same inputs, and comparing them is cheaper than the call.
     const repeats =
       last >= 0 && Object.is(a[lane], a[last]) && Object.is(b[lane], b[last]) && Object.is(c[lane], c[last]);
-    out[lane] = repeats ? out[last] : compute(a[lane], b[lane], c[lane], lane);
+    out[lane] = repeats ? out[last] : compute(a[lane], b[lane], c[lane], firstLane + lane);
     if (!dependsOnLane) last = lane;
   }
 }
@@ -72,7 +72,7 @@ function functionAction(instruction: Instruction, compute: LaneFunction): Action
   const mixedHalf = { type: op.v_add_f16.dst, high: opsel, neg, abs };
   const sources = numberSources(instruction, (index) => ((opselHi >> index) & 1 ? mixedHalf : undefined));
   const highHalf = (opsel & 8) !== 0 || opcode === op.v_fma_mixhi_f16;
-  const dependsOnLane = opcode === op.v_mbcnt_lo_u32_b32;
+  const dependsOnLane = opcode === op.v_mbcnt_lo_u32_b32 || opcode === op.v_mbcnt_hi_u32_b32;
   return (wave) => {
     evaluate(wave, sources, compute, dependsOnLane);
     result.write(wave, highHalf);
@@ -106,16 +106,16 @@ function flaggedAction(instruction: Instruction, compute: FlaggedFunction): Acti
   const result = new Result(instruction);
   const bits = opcode.dst?.bits ?? 32;
   return (wave) => {
-    const input = carryIn ? carryIn.scalar(wave) : wave.scalars[VCC];
+    const input = carryIn ? carryIn.scalar(wave) : wave.scalars[VCC + wave.half];
     let flags = 0;
     const inLane: LaneFunction = (a, b, c, lane) => {
-      const [value, flag] = compute(a, b, c, (input >> lane) & 1, bits);
-      if (flag) flags |= 1 << lane;
+      const [value, flag] = compute(a, b, c, (input >> (lane % laneCount)) & 1, bits);
+      if (flag) flags |= 1 << (lane % laneCount);
       return value;
     };
     evaluate(wave, sources, inLane, true);
     result.write(wave, false);
-    if (opcode.sdst) wave.setScalar(sdst, flags);
+    if (opcode.sdst) wave.setMask(sdst, flags);
   };
 }
 
@@ -147,7 +147,7 @@ function wideAction(instruction: Instruction, compute: (a: bigint, b: bigint, c:
     }
     result.commit(wave, low, 0);
     result.commit(wave, high, 1);
-    if (instruction.op.sdst) wave.setScalar(instruction.sdst, carries & wave.exec);
+    if (instruction.op.sdst) wave.setMask(instruction.sdst, carries & wave.exec);
   };
 }
 

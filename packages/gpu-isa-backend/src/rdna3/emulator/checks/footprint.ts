@@ -5,6 +5,7 @@ import {
   isScalarRegister,
   isVgpr,
   M0,
+  maskWidth,
   op,
   operandWidth,
   Property,
@@ -30,14 +31,14 @@ export function footprintOf(instruction: Instruction): Footprint {
     const opcode = half.op;
     for (let index = 0; index < 4; index++) addRange(reads, half.source(index), operandWidth(half, index));
     addRange(writes, half.dst, resultWidth(half));
-    if (opcode.sdst) addRange(writes, half.sdst, 1);
+    if (opcode.sdst) addRange(writes, half.sdst, maskWidth(half));
     if (opcode === op.v_swap_b32) writes.push(half.src0);
     // A load of half a register merges when it returns, and reads nothing when it is issued.
     if (has(opcode, Property.readsDst) && !has(opcode, Property.load)) addRange(reads, half.dst, resultWidth(half));
-    if (has(opcode, Property.readsVcc)) reads.push(VCC);
+    if (has(opcode, Property.readsVcc)) addRange(reads, VCC, maskWidth(half));
     // An export reads its lanes as late as its data.
-    if (opcode.unit === 'export') reads.push(EXEC);
-    if (has(opcode, Property.writesExec)) writes.push(EXEC);
+    if (opcode.unit === 'export') addRange(reads, EXEC, maskWidth(half));
+    if (has(opcode, Property.writesExec)) addRange(writes, EXEC, maskWidth(half));
     if (has(opcode, Property.readsM0)) reads.push(M0);
   }
   return { reads, writes };

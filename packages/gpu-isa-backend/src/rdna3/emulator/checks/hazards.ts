@@ -1,4 +1,4 @@
-/** The dependencies that gfx11 does not track by itself in wave32 code. docs/emulator.md lists them. */
+/** The dependencies that gfx11 does not track by itself, in either wave size. docs/emulator.md lists them. */
 import { Depctr, has, op, printRegister, Property, type Instruction } from '../../isa/index.js';
 import { stop } from '../error.js';
 import type { Access, Scoreboard } from './scoreboard.js';
@@ -72,7 +72,7 @@ export class HazardTracker {
     if (this.lastTranscendental >= oldest) this.checkTranscendental(step, this.lastTranscendental);
     if (this.earlierTranscendental >= oldest) this.checkTranscendental(step, this.earlierTranscendental);
     if (this.afterCmpx) {
-      if (opcode === op.v_permlane16_b32 || opcode === op.v_permlanex16_b32) {
+      if (opcode === op.v_permlane16_b32 || opcode === op.v_permlanex16_b32 || opcode === op.v_permlane64_b32) {
         stop('hazard: a vector instruction other than v_nop must come between v_cmpx and v_permlane');
       }
       this.afterCmpx = opcode === op.v_nop;

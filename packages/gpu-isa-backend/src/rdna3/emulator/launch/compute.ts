@@ -1,11 +1,11 @@
 /** Runs compute workgroups, one after another. */
-import { computeRsrc1, computeRsrc2, EXEC, ldsGranule, readField, workgroupVgprLimit } from '../../isa/index.js';
+import { computeRsrc1, computeRsrc2, ldsGranule, readField, workgroupVgprLimit } from '../../isa/index.js';
 import { Queue } from '../checks/scoreboard.js';
 import { StoreOrder } from '../checks/store-order.js';
 import { stop } from '../error.js';
 import { Memory } from '../memory/memory.js';
 import type { Program } from '../program.js';
-import { firstLanes, laneCount, poison, type Machine, type Wave, type Workgroup } from '../wave.js';
+import { laneCount, poison, type Machine, type Wave, type Workgroup } from '../wave.js';
 import { createWave, userSgprs, type ShaderState } from './shader.js';
 
 /** Along x, y and z. */
@@ -37,7 +37,7 @@ function runWorkgroup(program: Program, waves: readonly Wave[], { ldsOrder, memo
   }
 }
 
-/** The packed local invocation ids of one wave. */
+/** The packed local invocation ids of 32 lanes. */
 function localIds([width, height]: Extent, first: number, axes: number): Int32Array {
   return Int32Array.from({ length: laneCount }, (_, lane) => {
     const index = first + lane;
@@ -55,11 +55,11 @@ export function dispatch(machine: Machine, state: ComputeState, [countX, countY,
   if (invocations > maxInvocations) stop(`a workgroup has at most ${maxInvocations} invocations, not ${invocations}`);
   if (ldsBytes > maxLdsBytes) stop(`a workgroup has at most ${maxLdsBytes} bytes of LDS, not ${ldsBytes}`);
 
-  const waveCount = Math.ceil(invocations / laneCount);
+  const waveCount = Math.ceil(invocations / program.waveSize);
   const ldsWords = new Int32Array(ldsBytes / 4);
   // The waves of one compute unit share a cache, which keeps their stores in order.
   const spansUnits = readField([program.rsrc1], computeRsrc1.wgpMode) === 1;
-  const vgprLimit = workgroupVgprLimit(waveCount, spansUnits);
+  const vgprLimit = workgroupVgprLimit(waveCount, spansUnits, program.waveSize);
   if (program.vgprCount > vgprLimit) {
     stop(`the workgroup never starts: its ${waveCount} waves fit with ${vgprLimit} VGPRs, not ${program.vgprCount}`);
   }
@@ -71,7 +71,9 @@ export function dispatch(machine: Machine, state: ComputeState, [countX, countY,
   };
   workgroup.lds.map(new Uint8Array(ldsWords.buffer));
   const waves = Array.from({ length: waveCount }, () => createWave(machine, state, { workgroup }));
-  const ids = waves.map((_, index) => localIds(workgroupSize, index * laneCount, field('localIds') + 1));
+  const ids = waves.map(({ halves, size }, index) =>
+    halves.map((_, half) => localIds(workgroupSize, index * size + half * laneCount, field('localIds') + 1)),
+  );
   const user = userSgprs(state, false);
 
   for (let group = 0; group < countX * countY * countZ; group++) {
@@ -83,8 +85,8 @@ export function dispatch(machine: Machine, state: ComputeState, [countX, countY,
       wave.scalars.set([...user, ...system]);
       const info = waveCount | (index << 20) | (index === 0 ? 1 << 31 : 0);
       if (field('workgroupInfo')) wave.scalars[user.length + system.length] = info;
-      wave.scalars[EXEC] = firstLanes(invocations - index * laneCount);
-      wave.vgprs[0].ints.set(ids[index]);
+      wave.setLanes(invocations - index * wave.size);
+      wave.halves.forEach((vgprs, half) => vgprs[0].ints.set(ids[index][half]));
     });
     runWorkgroup(program, waves, workgroup);
   }

@@ -1,4 +1,4 @@
-/** Runs pixel waves. Each holds up to eight quads of one primitive. */
+/** Runs pixel waves. Each holds quads of one primitive: up to eight, or sixteen in wave64. */
 import {
   EXEC,
   ExportFormat,
@@ -28,12 +28,12 @@ export interface PixelState extends ShaderState {
   readonly mayKill: boolean;
 }
 
-/** The rasterizer's side of a pixel wave. */
+/** The rasterizer's side of a pixel wave. A row has the wave's lanes from `firstLane` on, which is 0 or 32. */
 export interface PixelPort {
   /** Fills the lanes of one VGPR of an input. */
-  input(name: PixelInput, component: number, row: Row): void;
+  input(name: PixelInput, component: number, row: Row, firstLane: number): void;
   /** Takes a channel of a colour export (0 to 7) or of depth (8), as 32-bit floats or integers. */
-  output(target: number, channel: number, row: Row): void;
+  output(target: number, channel: number, row: Row, firstLane: number): void;
 }
 
 /** Arbitrary, but not zero, so that a shader must put it in M0. */
@@ -68,6 +68,20 @@ const widen: Partial<Record<number, (half: number) => number>> = {
   [ExportFormat.sint16]: (half) => signExtend(half, 16),
 };
 
+/** What 32 lanes of a wave have exported. */
+class HalfExports {
+  /** What went to the first dual-source target, until the second has come too. */
+  evenPixels: (Int32Array | undefined)[] | undefined = undefined;
+  done = false;
+  /** The lanes of the last export, and those that every export so far has had. */
+  surviving: number;
+  complete: number;
+
+  constructor(readonly coverage: number) {
+    this.surviving = this.complete = coverage;
+  }
+}
+
 /** Runs waves of a fragment shader for a rasterizer. */
 export class PixelShader {
   /** P0, P10 and P20 of each channel of each attribute, which the caller sets for each primitive. */
@@ -76,14 +90,8 @@ export class PixelShader {
   firstVertex = 0;
   private readonly wave: Wave;
   private readonly scalars: Int32Array;
-  private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly row: Row }[] = [];
-  /** What went to the first dual-source target, until the second has come too. */
-  private evenPixels: (Int32Array | undefined)[] | undefined = undefined;
-  private done = false;
-  private coverage = 0;
-  /** The lanes of the last export, and those that every export so far has had. */
-  private surviving = 0;
-  private complete = 0;
+  private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly vgpr: number }[] = [];
+  private halves: HalfExports[] = [];
 
   constructor(
     machine: Machine,
@@ -101,31 +109,37 @@ export class PixelShader {
     let register = 0;
     pixelInputs.forEach(([name, count], bit) => {
       for (let component = 0; (inputAddress >> bit) & 1 && component < count; component++) {
-        const row = this.wave.vgprs.at(register++) ?? stop('PGM_RSRC1 allocates too few VGPRs for the inputs');
-        if ((inputEnable >> bit) & 1) this.inputs.push({ name, component, row });
+        const vgpr = register++;
+        if (vgpr >= state.program.vgprCount) stop('PGM_RSRC1 allocates too few VGPRs for the inputs');
+        if ((inputEnable >> bit) & 1) this.inputs.push({ name, component, vgpr });
       }
     });
   }
 
-  /** Shades the lanes of `coverage`, and returns those that were not killed. */
+  /** Shades the lanes of `coverage`, which are among the first 32, and returns those that were not killed. */
   run(coverage: number): number {
+    return this.runHalves([coverage])[0];
+  }
+
+  /** Likewise, with a word for each 32 lanes of the wave. */
+  runHalves(words: readonly number[]): number[] {
     const { wave, state } = this;
+    const coverage = wave.halves.map((_, half) => words.at(half) ?? 0);
     state.program.start(wave);
     wave.scalars.set(this.scalars);
-    const isFull = (quadsOf(coverage) & quadsOf(~coverage)) === 0;
+    const isFull = coverage.every((lanes) => (quadsOf(lanes) & quadsOf(~lanes)) === 0);
     wave.scalars[this.scalars.length] = primitiveMask | (isFull ? fullyCovered : 0);
     if (readField([state.program.rsrc1], pixelRsrc1.loadProvokingVertex))
-      wave.scalars[this.scalars.length + 1] = this.firstVertex * 0x5555;
-    wave.scalars[EXEC] = coverage;
-    for (const { name, component, row } of this.inputs) {
+      wave.scalars[this.scalars.length + 1] = this.firstVertex * (0x55555555 >>> (32 - wave.size / 2));
+    wave.scalars.set(coverage, EXEC);
+    for (const { name, component, vgpr } of this.inputs) {
       const centre = isFull ? centreOf[name] : undefined;
-      if (!centre || !this.inputs.some((input) => input.name === centre)) this.port.input(name, component, row);
+      if (centre && this.inputs.some((input) => input.name === centre)) continue;
+      wave.inEachHalf(({ vgprs, firstLane }) => this.port.input(name, component, vgprs[vgpr], firstLane));
     }
-    this.done = false;
-    this.evenPixels = undefined;
-    this.coverage = this.surviving = this.complete = coverage;
+    this.halves = coverage.map((lanes) => new HalfExports(lanes));
     runAlone(state.program, wave);
-    return this.finish(coverage);
+    return this.halves.map((half) => this.finish(half));
   }
 
   /** @internal */
@@ -138,21 +152,22 @@ export class PixelShader {
 
   /** @internal */
   export(target: number, words: readonly (Row | undefined)[], lanes: number, done: boolean): void {
-    if (this.done) stop('it follows the export that has `done`');
-    this.done = done;
-    if (lanes & ~this.coverage) stop('it exports from helper lanes: exec must hold only covered pixels');
+    const half = this.halves[this.wave.half];
+    if (half.done) stop('it follows the export that has `done`');
+    half.done = done;
+    if (lanes & ~half.coverage) stop('it exports from helper lanes: exec must hold only covered pixels');
     // With no format there is no room for an export, so the hardware skips it, and learns of no discard.
-    if (this.state.colorFormat !== 0 || this.state.depthFormat !== 0) this.surviving = lanes;
+    if (this.state.colorFormat !== 0 || this.state.depthFormat !== 0) half.surviving = lanes;
     if (words.every((row) => !row)) return;
-    this.complete &= lanes;
-    if (target === ExportTarget.dualSource0) this.evenPixels = words.map((row) => row?.ints.slice());
+    half.complete &= lanes;
+    if (target === ExportTarget.dualSource0) half.evenPixels = words.map((row) => row?.ints.slice());
     else if (target === ExportTarget.dualSource1) this.outputBothSources(words);
     else this.output(target, words);
   }
 
   /** Each export has a pixel's two sources in a pair of lanes. The port gets them as targets 0 and 1. */
   private outputBothSources(oddPixels: readonly (Row | undefined)[]): void {
-    const evenPixels = this.evenPixels ?? stop('dual_src_blend1 must follow dual_src_blend0');
+    const evenPixels = this.halves[this.wave.half].evenPixels ?? stop('dual_src_blend1 must follow dual_src_blend0');
     for (const source of [0, 1]) {
       const words = evenPixels.map((even, index) => {
         const odd = oddPixels[index]?.ints;
@@ -169,11 +184,12 @@ export class PixelShader {
     const format = target === ExportTarget.mrtz ? depthFormat : (colorFormat >>> (4 * target)) & 15;
     const channels = wideChannels[format];
     const unpack = widen[format];
+    const { firstLane } = this.wave;
     if (!channels && !unpack) stop('the export format registers do not enable this target');
     for (let index = 0; index < 4; index++) {
       const row = words[unpack ? index >> 1 : index];
-      if (row && unpack) this.port.output(target, index, this.unpacked(row, 16 * (index & 1), unpack));
-      else if (row && channels && index < channels.length) this.port.output(target, channels[index], row);
+      if (row && unpack) this.port.output(target, index, this.unpacked(row, 16 * (index & 1), unpack), firstLane);
+      else if (row && channels && index < channels.length) this.port.output(target, channels[index], row, firstLane);
     }
   }
 
@@ -183,15 +199,15 @@ export class PixelShader {
     return row;
   }
 
-  private finish(coverage: number): number {
+  private finish({ coverage, done, complete, surviving: last }: HalfExports): number {
     const { colorFormat, depthFormat, mayKill } = this.state;
-    if (!this.done && (colorFormat !== 0 || depthFormat !== 0 || mayKill)) {
+    if (!done && (colorFormat !== 0 || depthFormat !== 0 || mayKill)) {
       stop('the pixel wave ended without an export that has `done`');
     }
-    const surviving = this.surviving & coverage;
+    const surviving = last & coverage;
     if (surviving !== coverage && !mayKill)
       stop('the pixel wave killed lanes, but DB_SHADER_CONTROL lacks KILL_ENABLE');
-    if (surviving & ~this.complete) stop('a pixel survived that one of the exports left out');
+    if (surviving & ~complete) stop('a pixel survived that one of the exports left out');
     return surviving;
   }
 }

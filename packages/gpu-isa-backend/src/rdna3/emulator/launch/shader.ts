@@ -19,7 +19,11 @@ export function createWave(machine: Machine, shader: ShaderState, links: { workg
   const { program, codeAddress = 0, rsrc2, scratchBytesPerLane = 0 } = shader;
   const enabledScratch = readField([rsrc2], computeRsrc2.scratch) * scratchBytesPerLane;
   const { workgroup, stage } = links;
-  return new Wave({ machine, codeAddress, scratchBytesPerLane: enabledScratch, workgroup, stage }, program.vgprCount);
+  return new Wave(
+    { machine, codeAddress, scratchBytesPerLane: enabledScratch, workgroup, stage },
+    program.vgprCount,
+    program.waveSize,
+  );
 }
 
 /** The values that the user SGPRs start with. */

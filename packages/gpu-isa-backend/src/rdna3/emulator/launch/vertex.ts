@@ -28,9 +28,8 @@ export const maxGroupVertices = 128;
 const positionSlots = 4;
 const firstUserSgpr = 8;
 
-/** Receives one wave's exports, and checks them. */
-class VertexExports implements Stage {
-  first = 0;
+/** Receives the exports of 32 lanes, from vertex `first` on, and checks them. */
+class VertexExports {
   /** The lanes that have exported each position, and then their primitive. */
   private readonly exported = new Int32Array(positionSlots + 1);
   private positionsDone = false;
@@ -39,13 +38,8 @@ class VertexExports implements Stage {
     private readonly group: VertexGroup,
     private readonly positionCount: number,
     private readonly positions: Int32Array,
+    private readonly first: number,
   ) {}
-
-  allocate(m0: number): void {
-    const expected = this.group.vertexIds.length | (this.group.primitives.length << 12);
-    if (this.first > 0) stop("only a group's first wave asks for its allocation");
-    if (m0 !== expected) stop(`m0 asks for the allocation ${hex(m0)}, but the group needs ${hex(expected)}`);
-  }
 
   export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean, wave: Wave): void {
     if (lanes === 0) return;
@@ -76,12 +70,17 @@ class VertexExports implements Stage {
     if (exported[positionSlots] !== firstLanes(group.primitives.length - first)) {
       stop('the vertex wave ended without exporting exactly its primitives');
     }
-    if (!this.positionsDone || exported.subarray(0, this.positionCount).some((lanes) => lanes !== vertexLanes)) {
+    const isDone = this.positionsDone || vertexLanes === 0;
+    if (!isDone || exported.subarray(0, this.positionCount).some((lanes) => lanes !== vertexLanes)) {
       stop('the vertex wave ended without exporting each position of exactly its vertices, the last with `done`');
     }
-    exported.fill(0);
-    this.positionsDone = false;
   }
+}
+
+function checkAllocation({ vertexIds, primitives }: VertexGroup, first: number, m0: number): void {
+  const expected = vertexIds.length | (primitives.length << 12);
+  if (first > 0) stop("only a group's first wave asks for its allocation");
+  if (m0 !== expected) stop(`m0 asks for the allocation ${hex(m0)}, but the group needs ${hex(expected)}`);
 }
 
 /** Runs a vertex shader as NGG does, a group of vertices and primitives at a time. */
@@ -96,22 +95,32 @@ export class VertexShader {
 
   run(group: VertexGroup): void {
     const { positionFormat, program } = this.state;
-    const exports = new VertexExports(group, Math.ceil((32 - Math.clz32(positionFormat)) / 4), this.positions);
-    const wave = createWave(this.machine, this.state, { stage: exports });
+    const positionCount = Math.ceil((32 - Math.clz32(positionFormat)) / 4);
+    let first = 0;
+    let halves: VertexExports[] = [];
+    const stage: Stage = {
+      export: (...exported) => halves[wave.half].export(...exported),
+      allocate: (m0) => checkAllocation(group, first, m0),
+    };
+    const wave: Wave = createWave(this.machine, this.state, { stage });
     this.positions.fill(poison);
-    for (; exports.first < group.vertexIds.length; exports.first += laneCount) {
+    for (; first < group.vertexIds.length; first += wave.size) {
+      halves = wave.halves.map(
+        (_, half) => new VertexExports(group, positionCount, this.positions, first + half * laneCount),
+      );
       program.start(wave);
-      this.setInputs(wave, group, exports.first);
+      this.setInputs(wave, group, first);
       runAlone(program, wave);
-      exports.finishWave();
+      for (const exports of halves) exports.finishWave();
     }
   }
 
-  private setInputs({ scalars, vgprs }: Wave, group: VertexGroup, first: number): void {
+  private setInputs(wave: Wave, group: VertexGroup, first: number): void {
+    const { scalars, size } = wave;
     const { vertexIds, primitives, instanceId, ringOffset } = group;
     const { program, rsrc2, ringTable } = this.state;
-    const share = (count: number): number => Math.min(Math.max(count - first, 0), laneCount);
-    const place = ((first / laneCount) << 24) | (Math.ceil(vertexIds.length / laneCount) << 28);
+    const share = (count: number): number => Math.min(Math.max(count - first, 0), size);
+    const place = ((first / size) << 24) | (Math.ceil(vertexIds.length / size) << 28);
     scalars.set(ringTable);
     scalars[2] = (vertexIds.length << 12) | (primitives.length << 22);
     scalars[3] = share(vertexIds.length) | (share(primitives.length) << 8) | place;
@@ -119,13 +128,14 @@ export class VertexShader {
     scalars[5] = (poison & ~0x7fff) | (ringOffset >> 9);
     scalars.set(userSgprs(this.state, true), firstUserSgpr);
 
-    vgprs[0].ints.set(primitives.slice(first, first + laneCount));
+    primitives.slice(first, first + size).forEach((primitive, lane) => wave.setLane(0, lane, primitive));
     const hasPrimitiveId = readField([program.rsrc1], geometryRsrc1.gsVgprCount) >= 2;
-    const hasInstanceId = readField([rsrc2], geometryRsrc2.esVgprCount) === 3 && vgprs.length > 8;
+    const hasInstanceId = readField([rsrc2], geometryRsrc2.esVgprCount) === 3 && program.vgprCount > 8;
+    if (program.vgprCount <= 5) stop('PGM_RSRC1 allocates too few VGPRs for the inputs');
     for (let lane = 0; lane < share(vertexIds.length); lane++) {
-      if (hasPrimitiveId) vgprs[2].ints[lane] = first + lane;
-      vgprs[5].ints[lane] = vertexIds[first + lane];
-      if (hasInstanceId) vgprs[8].ints[lane] = instanceId;
+      if (hasPrimitiveId) wave.setLane(2, lane, first + lane);
+      wave.setLane(5, lane, vertexIds[first + lane]);
+      if (hasInstanceId) wave.setLane(8, lane, instanceId);
     }
   }
 }

@@ -56,7 +56,7 @@ export function bufferAddressing(instruction: Instruction): Addressing {
     const check = declared === RangeCheck.raw && elementBytes > 0 ? RangeCheck.indexAndOffset : declared;
     const [indices, offsets] = [lanesOf(wave, indexCode), lanesOf(wave, offsetCode)];
     for (let lane = 0; lane < laneCount; lane++) {
-      const index = (indices[lane] + laneStep * lane) >>> 0;
+      const index = (indices[lane] + laneStep * (wave.firstLane + lane)) >>> 0;
       const offset = (offsets[lane] + constantOffset) >>> 0;
       if (check === RangeCheck.raw) places.room[lane] = records - skipped - offset;
       else if (check === RangeCheck.empty ? records === 0 : index >= records) places.room[lane] = 0;
@@ -85,9 +85,9 @@ export function globalAddressing(instruction: Instruction): Addressing {
   };
 }
 
-function allocateScratch(bytesPerLane: number): Memory {
+function allocateScratch(bytesPerLane: number, lanes: number): Memory {
   const memory = new Memory();
-  memory.map(new Uint8Array(new Int32Array(Math.ceil(bytesPerLane / 4) * laneCount).fill(poison).buffer));
+  memory.map(new Uint8Array(new Int32Array(Math.ceil(bytesPerLane / 4) * lanes).fill(poison).buffer));
   return memory;
 }
 
@@ -101,11 +101,11 @@ export function scratchAddressing(instruction: Instruction, size: number): Addre
     for (let lane = 0; lane < laneCount; lane++) {
       const address = (base + offsets[lane]) >>> 0;
       if ((wave.exec >> lane) & 1 && address + size > limit) {
-        stop(`lane ${lane} touches byte ${address} of scratch memory, but has only ${limit}`);
+        stop(`lane ${wave.firstLane + lane} touches byte ${address} of scratch memory, but has only ${limit}`);
       }
-      places.addresses[lane] = lane * limit + address;
+      places.addresses[lane] = (wave.firstLane + lane) * limit + address;
     }
-    return (wave.scratch ??= allocateScratch(limit));
+    return (wave.scratch ??= allocateScratch(limit, wave.size));
   };
 }
 

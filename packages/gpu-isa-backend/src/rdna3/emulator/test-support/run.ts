@@ -13,7 +13,7 @@ import {
   type WaitCounts,
 } from '../../isa/index.js';
 import { build } from '../../isa/test-support/build.js';
-import { dispatch, Memory, Program, type TextureUnit } from '../index.js';
+import { dispatch, Memory, Program, type TextureUnit, type WaveSize } from '../index.js';
 import { Wave, type Stage } from '../wave.js';
 
 const textures = undefined as unknown as TextureUnit;
@@ -24,9 +24,15 @@ export const wait = (counts: Partial<WaitCounts>) => build('s_waitcnt', [], { im
 export const bufferLoad = (dst: number, fields: Partial<Instruction> = {}) =>
   build('buffer_load_b32', [dst, NONE, NONE, 0], { src3: NULL, ...fields });
 
-function load(code: Instruction[], mode: object) {
-  const [rsrc1] = packFields(computeRsrc1, { vgprs: 1, denormals32: 3, denormals16And64: 3, dx10Clamp: 1, ...mode });
-  return new Program(new Uint8Array(encode([...code, build('s_endpgm')]).buffer), rsrc1);
+function load(code: Instruction[], mode: object, waveSize: WaveSize = 32) {
+  const [rsrc1] = packFields(computeRsrc1, {
+    vgprs: waveSize / 16 - 1,
+    denormals32: 3,
+    denormals16And64: 3,
+    dx10Clamp: 1,
+    ...mode,
+  });
+  return new Program(new Uint8Array(encode([...code, build('s_endpgm')]).buffer), rsrc1, waveSize);
 }
 
 function mapBuffer(words: Int32Array) {
@@ -42,6 +48,7 @@ interface WaveOptions {
   /** What each of the first VGPRs holds in a lane. */
   readonly vgprs?: ((lane: number) => number)[];
   readonly exec?: number;
+  readonly waveSize?: WaveSize;
   readonly mode?: object;
   readonly buffer?: Int32Array;
 }
@@ -49,13 +56,17 @@ interface WaveOptions {
 /** Runs one wave with 16 VGPRs and a buffer's descriptor in s[0:3], and returns it. */
 export function runWave(code: Instruction[], options: WaveOptions = {}): Wave {
   const { vgprs = [], exec = -1, mode = {}, buffer = new Int32Array(64) } = options;
-  const program = load(code, mode);
+  const program = load(code, mode, options.waveSize);
   const { machine, descriptor } = mapBuffer(buffer);
-  const wave = new Wave({ machine, codeAddress: 0, scratchBytesPerLane: 16, stage }, program.vgprCount);
+  const wave = new Wave(
+    { machine, codeAddress: 0, scratchBytesPerLane: 16, stage },
+    program.vgprCount,
+    program.waveSize,
+  );
   program.start(wave);
   wave.scalars.set(descriptor);
-  wave.scalars[126] = exec;
-  vgprs.forEach((value, index) => wave.vgprs[index].ints.set(Array.from({ length: 32 }, (_, lane) => value(lane))));
+  wave.scalars.fill(exec, 126, 128);
+  for (let lane = 0; lane < wave.size; lane++) vgprs.forEach((value, index) => wave.setLane(index, lane, value(lane)));
   program.run(wave);
   return wave;
 }

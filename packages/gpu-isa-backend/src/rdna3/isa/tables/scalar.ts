@@ -66,11 +66,14 @@ export const scalarOpcodes = [
   ...rows('SOP1', 'b32 = b32', savesExec, {
     ...family('s_', execLogic, '_saveexec_b32', 32), s_and_not0_wrexec_b32: 52, s_and_not1_wrexec_b32: 54,
   }),
+  ...rows('SOP1', 'b64 = b64', savesExec, {
+    ...family('s_', execLogic, '_saveexec_b64', 33), s_and_not0_wrexec_b64: 53, s_and_not1_wrexec_b64: 55,
+  }),
   ...rows('SOP1', 'b32 = b64', 0, { s_ctz_i32_b64: 9, s_clz_i32_u64: 11 }),
   ...rows('SOP1', 'b32 = i64', 0, { s_cls_i32_i64: 13 }),
   ...rows('SOP1', 'b32 = b64', testsResult, { s_bcnt0_i32_b64: 23, s_bcnt1_i32_b64: 25 }),
   ...rows('SOP1', 'b64 = b64', 0, { s_mov_b64: 1, s_brev_b64: 5 }),
-  ...rows('SOP1', 'b64 = b64', testsResult, { s_not_b64: 31 }),
+  ...rows('SOP1', 'b64 = b64', testsResult, { s_wqm_b64: 29, s_not_b64: 31 }),
   ...rows('SOP1', 'b64 = b32', 0, { s_bitreplicate_b64_b32: 20 }),
   ...rows('SOP1', 'b64 =', 0, { s_getpc_b64: 71 }),
   ...rows('SOP1', '= b64', 0, { s_setpc_b64: 72 }),

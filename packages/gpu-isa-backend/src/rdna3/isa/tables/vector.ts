@@ -13,6 +13,7 @@ export const vectorOpcodes = [
   }),
   ...rows('VOP1', 's32 = b32', shortOnly | readsExec, { v_readfirstlane_b32: 2 }),
   ...rows('VOP1', 'b32 = b32', shortOnly | readsDst, { v_swap_b32: 101 }),
+  ...rows('VOP1', 'b32 = b32', shortOnly, { v_permlane64_b32: 103 }),
   ...rows('VOP1', 'b32 = b32', readsM0, { v_movreld_b32: 66, v_movrels_b32: 67 }),
   ...rows('VOP1', 'f32 = b32', 0, {
     v_cvt_f32_i32: [5, signed], v_cvt_f32_u32: 6, v_cvt_off_f32_i4: [14, signed],

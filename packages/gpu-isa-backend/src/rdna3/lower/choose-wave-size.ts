@@ -1,0 +1,19 @@
+import { definePass } from '@tepui/nir';
+import type { Rdna3Options } from '../abi.js';
+import { waveSizeOf } from '../wave-size.js';
+
+const defaults: Pick<Rdna3Options, 'waveSize'> = { waveSize: undefined };
+
+/** Records each shader's wave size as its `subgroupSize`, for the passes that compile that in. Specialize first. */
+export const chooseWaveSize = definePass({
+  name: 'rdna3-choose-wave-size',
+  summary: "Fixes each stage's subgroup size, by what the pipeline requires and what the driver prefers.",
+  defaults,
+  runOnProgram(shaders, { waveSize }) {
+    if (waveSize === undefined && shaders.every(({ info }) => info.subgroupSize === undefined)) return false;
+    const sizes = shaders.map((shader) => waveSizeOf(shader, shaders, waveSize));
+    const changes = shaders.some(({ info }, i) => info.subgroupSize !== sizes[i]);
+    shaders.forEach(({ info }, i) => (info.subgroupSize = sizes[i]));
+    return changes;
+  },
+});
