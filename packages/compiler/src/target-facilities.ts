@@ -15,7 +15,10 @@ export function checkTargetFacilities({ name, facilities = [] }: Target<Shader>,
       const needs = type.kind === 'abstract' ? abstractTypes[type.name].needs : undefined;
       return lacks(needs) && refuse(needs, typeName(type));
     };
-    const checkVariable = ({ type }: Variable) => containsType(type, checkType);
+    const checkVariable = (variable: Variable): void => {
+      if (variable.sharedBlock && lacks('shared blocks')) refuse('shared blocks', variable.name);
+      containsType(variable.type, checkType);
+    };
 
     // Instructions come first, since they know their place in the source.
     for (const fn of functions) {

@@ -145,7 +145,7 @@ describe('a null initialiser', () => {
       r[2] = total[r[3]];`;
     const source = comp('EXT_null_initializer', globals, body);
     expectResults(source, [9, 9, 9, 2], [0, 0, 0], { specialization: { 0: 5 } });
-    expect(assemblyOf(source)).toContain('OpControlBarrier');
+    expect(assemblyOf(source)).toMatch(/%total = OpVariable \S+ Workgroup %/);
   });
 
   it.each([

@@ -48,6 +48,7 @@ export { lowerTextureQueries } from './lower/texture/lower-texture-queries.js';
 export { lowerTextureShadow } from './lower/texture/lower-texture-shadow.js';
 export { lowerGlobalVarsToLocal } from './lower/variables/lower-global-vars-to-local.js';
 export { lowerIndirectDerefs } from './lower/variables/lower-indirect-derefs.js';
+export { lowerSharedInitializers } from './lower/variables/lower-shared-initializers.js';
 export { lowerVarCopies } from './lower/variables/lower-var-copies.js';
 export { lowerVariableInitializers } from './lower/variables/lower-variable-initializers.js';
 export { lowerVarsToSsa } from './lower/variables/lower-vars-to-ssa.js';

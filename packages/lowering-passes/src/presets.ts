@@ -7,16 +7,16 @@ const sweepUp = /* @__PURE__ */ passes.optSimplify({ rules: false });
 
 /** From what a front end makes to one function, with no returns, copies or initializers, and its locals in SSA form. */
 export function prepare(): Step[] {
-  return [passes.lowerToShuffles(), passes.lowerSmallFloats(), ...prepareForSpirv()];
+  return [passes.lowerToShuffles(), passes.lowerSmallFloats(), ...prepareForSpirv(), passes.lowerSharedInitializers()];
 }
 
-/** `prepare`, but each kind of move between lanes stays what it is, and so do small floats. */
+/** `prepare`, but moves between lanes, small floats and the zeros of shared memory stay what they are. */
 export function prepareForSpirv(): Step[] {
   return [...toOneFunction(), ...toSsa(), passes.optCopyProp(), ...withoutDeadCode()];
 }
 
 const toOneFunction = (): Step[] => [
-  passes.lowerVariableInitializers(),
+  passes.lowerVariableInitializers({ shared: false }),
   passes.lowerReturns(),
   passes.inlineFunctions(),
   passes.lowerGlobalVarsToLocal(),
@@ -46,6 +46,7 @@ export function prepareForHardware(): Step[] {
     passes.lowerOutputsToTemporaries(),
     ...toSsa(),
     ...withoutDeadCode(),
+    passes.lowerSharedInitializers(),
     ...lowerAccess(),
   ];
 }

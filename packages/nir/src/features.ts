@@ -5,7 +5,7 @@ import { computesVector } from './ir/census.js';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';
 import type { Shader } from './ir/shader.js';
-import { variableModes, type Variable, type VariableMode } from './ir/variable.js';
+import { isZeroedShared, variableModes, type Variable, type VariableMode } from './ir/variable.js';
 import { someInstr } from './ir/walk.js';
 import type { AluOp } from './ops/alu-op.js';
 import { isVec } from './ops/alu.js';
@@ -84,10 +84,15 @@ export const features = Object.freeze({
     (instr) => instr.kind === 'phi' && instr.components > 1 && instr.components <= 4,
   ),
   copies: instrFeature('copies', ({ op }) => op === intrinsics.copy_deref),
-  /** Those of uniforms, which the driver applies, do not count. */
+  /** Those of uniforms, which the driver applies, do not count, nor do `sharedInitializers`. */
   initializers: defineFeature('initializers', (shader) =>
-    someVariable(shader, ({ initializer, mode }) => initializer !== undefined && mode !== 'uniform'),
+    someVariable(
+      shader,
+      (variable) => variable.initializer !== undefined && variable.mode !== 'uniform' && !isZeroedShared(variable),
+    ),
   ),
+  /** Shared variables that start as zeros. */
+  sharedInitializers: defineFeature('shared-initializers', ({ variables }) => variables.some(isZeroedShared)),
   privateVariables: defineFeature('private-variables', ({ variables }) =>
     variables.some(({ mode }) => mode === 'private'),
   ),

@@ -10,6 +10,7 @@ export { insertInstr, noteNewSources, takeNewSources } from './ir/instr.js';
 export { ownBitSize, valueShape } from './ir/query.js';
 export { hasDerivatives } from './ir/shader.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
+export { isZeroedShared } from './ir/variable.js';
 export { nextBlock } from './ir/walk.js';
 
 export { evaluateChannel } from './ops/alu-op.js';

@@ -19,6 +19,8 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
   for (const variable of shader.variables) {
     const isInterface = variable.mode === 'output' || (variable.mode === 'input' && !variable.builtin);
     if (isInterface) module.keep(e.interface.place(variable).variable);
+    // Its zeros may be read through another block.
+    if (variable.sharedBlock && variable.initializer) module.keep(e.storage.own(variable, 'Workgroup'));
   }
   new ControlFlow(e).emitFunction(shader.entry.body);
   if (shader.info.perSample) keepSampleRate(e);

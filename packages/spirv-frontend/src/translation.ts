@@ -12,6 +12,7 @@ import type { Declarations, FunctionDeclaration } from './module/declarations.js
 import type { EntryPoint } from './module/entry-point.js';
 import { readExecutionModes } from './module/execution-modes.js';
 import { Globals } from './module/globals.js';
+import { Homes } from './variable-pointers/homes.js';
 
 /**
  * One SPIR-V instruction can become thousands, as when it loads an array. So the NIR is limited to
@@ -28,6 +29,8 @@ export class Translation {
   readonly globals: Globals;
   /** The `FloatControls` of the instructions on each bit size. */
   readonly floatControls: ReadonlyMap<number, number>;
+  /** Only in a module that may have variable pointers. */
+  homes: Homes | undefined = undefined;
   private readonly callees = new Map<number, Callee>();
   private readonly calls = new Map<NirFunction, Set<NirFunction>>();
   /** What is left for the functions that are not yet built. */
@@ -55,6 +58,7 @@ export class Translation {
     );
     this.callees.set(entry.function, { ...signature, fn: shader.entry });
     this.declareInterface();
+    if (module.hasVariablePointers) this.homes = new Homes(module, this.globals, entry.function);
     // Calls add to the map while it is walked.
     for (const [id, callee] of this.callees) {
       const f = new Frame(this, callee.fn);

@@ -8,7 +8,7 @@ import { packingNames } from '../language/layout-names.js';
 import { noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { arrayOf, type Dimension } from './array-sizes.js';
-import type { Context } from './context.js';
+import { isMemoryStorage, type Context, type MemoryStorage } from './context.js';
 import { declareIoBlock } from './io-blocks.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { checkName, declareName, refuseRedeclaration, typeNamed } from './names.js';
@@ -27,7 +27,7 @@ export interface BlockDeclaration {
   readonly dimensions: readonly Dimension[];
 }
 
-type BlockStorage = 'in' | 'out' | 'uniform' | 'buffer';
+type BlockStorage = 'in' | 'out' | MemoryStorage;
 
 const onIo: readonly Category[] = ['storage', 'layout', 'interpolation', 'auxiliary', 'invariant', 'precise'];
 const allowed: Readonly<Record<BlockStorage, readonly Category[]>> = {
@@ -35,15 +35,17 @@ const allowed: Readonly<Record<BlockStorage, readonly Category[]>> = {
   out: onIo,
   uniform: ['storage', 'layout'],
   buffer: ['storage', 'layout', 'memory'],
+  shared: ['storage', 'layout', 'memory'],
 };
 
 export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   const { qualifiers: q, name, members } = declaration;
   const storage = q.get('storage')?.text;
-  if (storage !== 'in' && storage !== 'out' && storage !== 'uniform' && storage !== 'buffer') {
+  if (storage !== 'in' && storage !== 'out' && !isMemoryStorage(storage)) {
     c.fail(name, "a block must be 'in', 'out', 'uniform' or 'buffer'");
   }
   if (!c.atGlobalScope) c.fail(name, 'a block cannot be declared inside a function');
+  if (storage === 'shared') checkSharedBlock(c, declaration);
   if (storage === 'uniform') dropQualifier(q, 'nonprivate');
   allowOnly(c, q, allowed[storage], `a block that is '${storage}'`);
   checkLayoutPlace(c, q, `${storage}-block`);
@@ -65,6 +67,14 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   if (!c.blocksByName.has(name.text)) c.blocksByName.set(name.text, block);
 }
 
+function checkSharedBlock(c: Context, { name, members, dimensions }: BlockDeclaration): void {
+  c.require(features.sharedBlocks, name);
+  if (!['compute', 'task', 'mesh'].includes(c.language.stage)) c.fail(name, 'this stage has no shared memory');
+  if (dimensions.length > 0) c.fail(name, 'a shared block cannot be an array');
+  const unsized = members.find(({ type }) => isUnsized(type));
+  if (unsized) c.fail(unsized.name, misplacedRuntimeArray);
+}
+
 function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, storage: BlockStorage): void {
   if (q.words.length > 0) {
     if (storage === 'uniform') dropQualifier(q, 'nonprivate');
@@ -84,7 +94,7 @@ export function layoutRules(packing: NonNullable<InterfaceBlock['packing']>): Pa
   return packing === 'shared' || packing === 'packed' ? 'std140' : packing;
 }
 
-function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 'uniform' | 'buffer'): InterfaceBlock {
+function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: MemoryStorage): InterfaceBlock {
   const { qualifiers: q, name, instance, dimensions } = declaration;
   const pushed = q.item('push_constant');
   checkName(c, name);
@@ -113,12 +123,13 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
   };
   variable.block = block;
   variable.access = q.access;
-  applyBinding(
-    c,
-    q,
-    variable,
-    storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings',
-  );
+  if (storage !== 'shared')
+    applyBinding(
+      c,
+      q,
+      variable,
+      storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings',
+    );
   if (pushed) checkPushConstants(c, declaration, pushed.token);
   if (instance) declareName(c, instance, { kind: 'variable', variable });
   else declaration.members.forEach((member, field) => declareName(c, member.name, { kind: 'member', variable, field }));
@@ -140,7 +151,7 @@ function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDecl
 function blockContents(
   c: Context,
   { qualifiers: block, name: blockName, members, instance }: BlockDeclaration,
-  storage: 'uniform' | 'buffer',
+  storage: MemoryStorage,
   packing: NonNullable<InterfaceBlock['packing']>,
 ): { type: StructType; end: number } {
   const rules = layoutRules(packing);

@@ -14,10 +14,16 @@ import { Scopes, type Meaning } from './scopes.js';
 /** Ends an attempt to read a source as OpenGL's, when the caller left the API open. */
 export class NeedsVulkan extends Error {}
 
+/** The storage of a block that has a layout in bytes. */
+export type MemoryStorage = 'uniform' | 'buffer' | 'shared';
+
+export const isMemoryStorage = (word: string | undefined): word is MemoryStorage =>
+  word === 'uniform' || word === 'buffer' || word === 'shared';
+
 /** What `layout(...) uniform;` and its kin have set for the declarations that follow. */
 export interface LayoutDefaults {
-  readonly packing: Record<'uniform' | 'buffer', NonNullable<InterfaceBlock['packing']>>;
-  readonly rowMajor: Record<'uniform' | 'buffer', boolean>;
+  readonly packing: Record<MemoryStorage, NonNullable<InterfaceBlock['packing']>>;
+  readonly rowMajor: Record<MemoryStorage, boolean>;
   /** The next offset at each atomic counter binding. */
   readonly counterOffsets: Map<number, number>;
   stream: number;
@@ -99,9 +105,9 @@ export class Context {
     };
     this.defaults = {
       packing: vulkan
-        ? { uniform: 'std140', buffer: 'std430' }
-        : { uniform: 'shared', buffer: options.bufferPacking ?? 'shared' },
-      rowMajor: { uniform: false, buffer: false },
+        ? { uniform: 'std140', buffer: 'std430', shared: 'std430' }
+        : { uniform: 'shared', buffer: options.bufferPacking ?? 'shared', shared: 'std430' },
+      rowMajor: { uniform: false, buffer: false, shared: false },
       counterOffsets: new Map(),
       stream: 0,
       xfbBuffer: 0,

@@ -42,7 +42,7 @@ export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument:
   q.layout.push({ name, token, value });
 }
 
-const storageNouns = { in: 'input', out: 'output', uniform: 'uniform', buffer: 'buffer' } as const;
+const storageNouns = { in: 'input', out: 'output', uniform: 'uniform', buffer: 'buffer', shared: 'shared' } as const;
 
 function describePlace(place: LayoutPlace): string {
   if (place === 'const' || place === 'function') return place === 'const' ? 'a constant' : 'a function';

@@ -4,7 +4,7 @@ import type { InputPrimitive, StageLayout, Storage, Variable } from '../ir/index
 import { features } from '../language/features.js';
 import { blendEquations, interlockNames, packingNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
-import type { Context } from './context.js';
+import { isMemoryStorage, type Context, type MemoryStorage } from './context.js';
 import { checkLayoutPlace, checkLimit, type LayoutItem } from './layout-qualifiers.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
@@ -102,13 +102,14 @@ const counts = [
 /** A declaration of qualifiers alone. */
 export function declareDefaults(c: Context, q: Qualifiers, at: Token): void {
   const storage = q.get('storage')?.text;
-  if (!q.get('layout') || (storage !== 'in' && storage !== 'out' && storage !== 'uniform' && storage !== 'buffer')) {
+  if (!q.get('layout') || (storage !== 'in' && storage !== 'out' && !isMemoryStorage(storage))) {
     c.fail(at, 'expected a type after the qualifiers');
   }
   if (!c.atGlobalScope) c.fail(q.words[0], `'layout(...) ${storage};' is not allowed inside a function`);
   allowOnly(c, q, ['layout', 'storage'], `'layout(...) ${storage};'`);
   checkLayoutPlace(c, q, `${storage}-default`);
-  if (storage === 'uniform' || storage === 'buffer') {
+  if (storage === 'shared') c.require(features.sharedBlocks, at);
+  if (isMemoryStorage(storage)) {
     setBlockDefaults(c, q, storage);
     return;
   }
@@ -128,7 +129,7 @@ function addBlendEquations(layout: StageLayout, q: Qualifiers): void {
   if (named.length > 0) layout.blendEquations = [...new Set([...(layout.blendEquations ?? []), ...named])];
 }
 
-function setBlockDefaults(c: Context, q: Qualifiers, storage: 'uniform' | 'buffer'): void {
+function setBlockDefaults(c: Context, q: Qualifiers, storage: MemoryStorage): void {
   const { packing, rowMajor } = c.defaults;
   packing[storage] = q.choice(packingNames) ?? packing[storage];
   if (storage === 'uniform' && packing.uniform === 'std430') c.require(features.std430Uniforms, q.words[0]);

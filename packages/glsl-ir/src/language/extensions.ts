@@ -41,7 +41,7 @@ const offered: Readonly<Record<string, string>> = {
     EXT_scalar_block_layout KHR_vulkan_glsl EXT_buffer_reference2 EXT_integer_dot_product EXT_null_initializer
     KHR_memory_scope_semantics ARB_fragment_shader_interlock ARB_shader_clock EXT_shader_realtime_clock
     KHR_compute_shader_derivatives NV_compute_shader_derivatives EXT_maximal_reconvergence
-    EXT_subgroup_uniform_control_flow
+    EXT_shared_memory_block EXT_subgroup_uniform_control_flow
     EXT_bfloat16 EXT_float_e5m2 EXT_float_e4m3`,
   'es100': `
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod

@@ -77,6 +77,7 @@ export const features = {
   uniformBlocks: feature('a uniform block', '140 es300 ARB_uniform_buffer_object'),
   instanceNames: feature('an instance name on a block', '150 es300'),
   ioBlocks: feature('an input or output block', '150 es320 OES_shader_io_blocks'),
+  sharedBlocks: feature('a shared block', 'EXT_shared_memory_block'),
   std430Uniforms: feature("'std430' on a uniform block", 'EXT_scalar_block_layout'),
   separateSamplers: feature('constructing a sampler', 'vulkan'),
 } as const;

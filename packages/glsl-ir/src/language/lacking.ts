@@ -6,7 +6,7 @@ import { extensionGate } from './extensions.js';
 // prettier-ignore
 const lackingFamilies = [
   'ray_', 'mesh_shader', 'cooperative_', 'spirv_intrinsics', 'bfloat16', 'float_e', 'long_vector', 'descriptor_heap',
-  'shared_memory_block', 'micromap', 'invocation_(reorder|density)', 'tile_image', 'image_int64', 'quad_control',
+  'micromap', 'invocation_(reorder|density)', 'tile_image', 'image_int64', 'quad_control',
   'expect_assume', 'nontemporal', '64bit_indexing', 'post_depth_coverage',
 ];
 const lacking = new RegExp(`^GL_(AMD|ARM|HUAWEI|NVX?|QCOM)_|^GL_(EXT|KHR)_\\w*(${lackingFamilies.join('|')})`);

@@ -2,7 +2,7 @@ import { gate, type Gate } from './gate.js';
 
 /** What a declaration is: a variable of some storage, a block, a member of one, or `layout(...) storage;`. */
 export type LayoutPlace =
-  `${'in' | 'out' | 'uniform' | 'buffer'}${'' | '-block' | '-member' | '-default'}` | 'const' | 'function';
+  `${'in' | 'out' | 'uniform' | 'buffer' | 'shared'}${'' | '-block' | '-member' | '-default'}` | 'const' | 'function';
 
 export interface LayoutName {
   readonly takesValue: boolean;
@@ -13,7 +13,7 @@ export interface LayoutName {
 const blocks = '140 es300 ARB_uniform_buffer_object ARB_shader_storage_buffer_object';
 const images = '420 ARB_shader_image_load_store';
 const enhanced = '440 ARB_enhanced_layouts';
-const packings = 'uniform-block buffer-block uniform-default buffer-default';
+const packings = 'uniform-block buffer-block shared-block uniform-default buffer-default shared-default';
 
 export const packingNames = ['shared', 'packed', 'std140', 'std430', 'scalar'] as const;
 export const depthNames = ['depth_any', 'depth_greater', 'depth_less', 'depth_unchanged'] as const;
@@ -42,13 +42,13 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   ['component=', enhanced, 'in out in-member out-member'],
   ['index=', '330 ARB_explicit_attrib_location ARB_explicit_uniform_location EXT_blend_func_extended', 'out function'],
   ['binding=', '420 es310 ARB_shading_language_420pack ARB_shader_atomic_counters ARB_shader_storage_buffer_object', 'uniform uniform-block buffer-block'],
-  ['offset=', '420 es310 ARB_shader_atomic_counters ARB_enhanced_layouts', 'uniform uniform-member buffer-member'],
-  ['align=', enhanced, 'uniform-block buffer-block uniform-member buffer-member'],
+  ['offset=', '420 es310 ARB_shader_atomic_counters ARB_enhanced_layouts', 'uniform uniform-member buffer-member shared-member'],
+  ['align=', enhanced, 'uniform-block buffer-block shared-block uniform-member buffer-member shared-member'],
   ['shared packed', `${blocks} opengl`, packings],
   ['std140', blocks, packings],
   ['std430', '430 es310 ARB_shader_storage_buffer_object', packings],
   ['scalar', 'EXT_scalar_block_layout', packings],
-  ['row_major column_major', blocks, `${packings} uniform-member buffer-member`],
+  ['row_major column_major', blocks, `${packings} uniform-member buffer-member shared-member`],
   [esFormats, `${images} es310`, 'uniform'],
   [otherFormats, `${images} NV_image_formats`, 'uniform'],
 

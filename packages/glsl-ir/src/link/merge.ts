@@ -55,12 +55,19 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
     }
     result.merged.set(variable, merged);
   }
+  checkSharedBlocks(result.variables, reporter);
   if (units.length > 1) {
     checkExposedNames(result.variables, reporter);
     checkFragCoord(units, reporter);
     checkInitializers(units, reporter);
   }
   return result;
+}
+
+function checkSharedBlocks(variables: readonly Variable[], reporter: Reporter): void {
+  const loose = variables.find(({ storage, block }) => storage === 'shared' && !block);
+  if (!loose || !variables.some(({ storage, block }) => storage === 'shared' && block)) return;
+  reporter.error(loose.location, `'${loose.name}' must be in a block, since other shared variables are`);
 }
 
 const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof StageLayout, string])[]>>> = {

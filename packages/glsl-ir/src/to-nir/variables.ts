@@ -111,6 +111,7 @@ export function translateGlobal(variable: Variable, stage: Stage): NirVariable {
   translated.binding = layout.binding;
   translated.offset = layout.offset;
   translated.initializer = variable.value;
+  translated.sharedBlock = storage === 'shared' && block !== undefined;
   if (storage === 'in' || storage === 'out') describeInterface(translated, variable);
   if (variable.builtin) identifyBuiltin(translated, variable, stage);
   return translated;

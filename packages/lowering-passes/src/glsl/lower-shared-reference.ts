@@ -1,4 +1,4 @@
-import { CompileError, layOut, type Packing } from '@tepui/core';
+import { CompileError, explicitSize, layOut, type Packing } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
 import { defineGlslPass, type Variable } from '@tepui/glsl-ir/unstable';
 import { refuseSpecSized } from '../shared/spec-sizes.js';
@@ -24,10 +24,13 @@ export const lowerSharedReference = defineGlslPass({
         const message = `'lower-shared-reference' cannot keep the initialiser of '${variable.name}'`;
         throw CompileError.of('unsupported', message, variable.location);
       }
-      const { type, size, align } = layOut(variable.type, packing);
-      const offset = alignUp(shader.sharedSize ?? 0, align);
+      // Blocks have their own layout, and overlap. A shader that has one has no other shared variable.
+      const { type, size, align } = variable.block
+        ? { type: variable.type, size: explicitSize(variable.type), align: 1 }
+        : layOut(variable.type, packing);
+      const offset = variable.block ? 0 : alignUp(shader.sharedSize ?? 0, align);
       memories.set(variable, { block: undefined, type, offset });
-      shader.sharedSize = offset + size;
+      shader.sharedSize = Math.max(shader.sharedSize ?? 0, offset + size);
     }
     if (memories.size === 0) return false;
     lowerReferences(shader, memories);

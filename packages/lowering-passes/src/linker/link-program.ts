@@ -4,6 +4,7 @@ import { stageConflict } from '@tepui/core/unstable';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
 import { refreshDerefs } from '../shared/refresh-derefs.js';
+import { sharedBlockBytes } from '../shared/shared-blocks.js';
 import { limitCheck, resourceLimitShapes, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs, widenDoubleAttributes } from './locations.js';
 import { reflect } from './reflect.js';
@@ -137,7 +138,11 @@ function checkWorkgroup(
   check: LimitCheck,
 ): void {
   const shared = variables.filter((variable) => variable.mode === 'shared' && isActive(variable));
-  const bytes = shared.reduce((sum, { type }) => sum + layOut(type, 'std430').size, info.sharedSize ?? 0);
+  const apart = shared.filter(({ sharedBlock }) => !sharedBlock);
+  const bytes = apart.reduce(
+    (sum, { type }) => sum + layOut(type, 'std430').size,
+    (info.sharedSize ?? 0) + sharedBlockBytes(shared),
+  );
   const [x, y, z] = info.workgroupSize ?? [1, 1, 1];
   check('the compute shader', bytes, 'sharedBytes');
   check('the compute shader', x * y * z, 'workgroupInvocations');

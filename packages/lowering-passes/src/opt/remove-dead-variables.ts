@@ -30,6 +30,12 @@ export const removeDeadVariables = definePass({
       });
     }
 
+    // What is written to one shared block, or what it starts as, can be read through another.
+    if (shader.variables.some((variable) => variable.sharedBlock && live.has(variable))) {
+      for (const [variable] of mentions) if (variable.sharedBlock) live.add(variable);
+      for (const variable of shader.variables) if (variable.sharedBlock && variable.initializer) live.add(variable);
+    }
+
     const isKept = (variable: Variable) => live.has(variable) || !isCandidate(variable);
     if (declared.every((variables) => variables.every(isKept))) return false;
     for (const [variable, instr] of mentions) if (!isKept(variable)) instr.remove();

@@ -61,7 +61,7 @@ export class Interpreter {
       host,
       subgroupSize,
     ));
-    const places = (this.places = new Places(machine));
+    const places = (this.places = new Places(machine, shader.variables));
     const zeros = new Uint8Array();
     const shared = ownRegion(machine, sharedSize, false, zeros);
     const scratch = ownRegion(machine, scratchSize, scratchSize > 0, zeros);

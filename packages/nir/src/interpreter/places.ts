@@ -30,8 +30,16 @@ export function deviceRegion({ host }: Machine, address: Column): Region {
 
 export class Places {
   private readonly roots = new Map<Variable, Place>();
+  /** The memory that all shared blocks lie in. */
+  private readonly blocks: Region | undefined;
 
-  constructor(private readonly machine: Machine) {}
+  constructor(
+    private readonly machine: Machine,
+    variables: readonly Variable[],
+  ) {
+    const sizes = variables.filter(({ sharedBlock }) => sharedBlock).map(({ type }) => explicitSize(type));
+    this.blocks = sizes.length > 0 ? ownRegion(machine, Math.max(...sizes), false, new Uint8Array()) : undefined;
+  }
 
   ofVariable(variable: Variable): Place {
     const place = this.roots.get(variable) ?? this.allocate(variable);
@@ -103,6 +111,7 @@ export class Places {
     if (mode === 'ubo' || mode === 'ssbo') {
       return { ...root, region: bufferRegion(machine, resource), selectsDescriptor: true };
     }
+    if (variable.sharedBlock && this.blocks) return { ...root, region: this.blocks };
     if (mode === 'push-constant') return { ...root, region: pushConstantRegion(machine) };
     if (withoutArrays(variable.type).kind === 'counter') {
       return { ...root, region: bufferRegion(machine, resource), base: variable.offset ?? 0 };

@@ -63,6 +63,8 @@ export interface Variable {
   mediump: boolean;
   /** A set of `Access` bits. */
   access: number;
+  /** A shared variable that is a structure with an explicit layout. All such start at the same byte, and so overlap. */
+  sharedBlock: boolean;
   /** An image's format as GLSL spells it, such as `rgba8`. */
   format: string | undefined;
   /** The vertex stream of a geometry shader's output. */
@@ -72,6 +74,11 @@ export interface Variable {
   xfbOffset: number | undefined;
   /** The value at the start of the invocation (of the call, for a local): its scalars in order, column by column. */
   initializer: readonly Bits[] | undefined;
+}
+
+/** Whether it is shared memory that starts as zeros, which all invocations of the workgroup must bring about together. */
+export function isZeroedShared({ mode, initializer }: Variable): boolean {
+  return mode === 'shared' && initializer !== undefined && initializer.every((bits) => !bits);
 }
 
 /** A variable that is in no shader yet, with defaults for what `properties` leaves out. */
@@ -98,6 +105,7 @@ export function createVariable(name: string, type: Type, mode: VariableMode, pro
     invariant: false,
     mediump: false,
     access: 0,
+    sharedBlock: false,
     format: undefined,
     stream: 0,
     xfbBuffer: 0,

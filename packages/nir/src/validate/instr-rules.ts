@@ -73,7 +73,8 @@ function checkConst({ data, components, bitSize }: ConstInstr): Complaint {
 function checkDeref(instr: DerefInstr): Complaint {
   const { op, data } = instr;
   if (op === 'var') {
-    const isBlock = data.mode === 'ubo' || data.mode === 'ssbo' || data.mode === 'push-constant';
+    const isBlock =
+      data.mode === 'ubo' || data.mode === 'ssbo' || data.mode === 'push-constant' || data.variable?.sharedBlock;
     if (isBlock && withoutArrays(data.type).kind !== 'struct') return `a ${data.mode} variable must be a structure`;
     const agrees = data.variable?.mode === data.mode && sameType(data.variable.type, data.type);
     return agrees ? undefined : 'a deref disagrees with its variable on mode or type';

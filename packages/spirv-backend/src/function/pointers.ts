@@ -59,7 +59,7 @@ export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
     base,
     indices,
     storage,
-    target: e.types.data(type, isBuffer(storage)),
+    target: e.types.data(type, isBuffer(storage) || variable?.sharedBlock === true),
     nonUniform: false,
   });
   if (!variable && !e.module.hasVulkanModel && undeclaredAccess(access, declaredAccess(deref))) {

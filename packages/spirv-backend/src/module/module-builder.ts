@@ -47,6 +47,7 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   StoragePushConstant8: 'SPV_KHR_8bit_storage',
   UniformAndStorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
   VulkanMemoryModel: 'SPV_KHR_vulkan_memory_model',
+  WorkgroupMemoryExplicitLayoutKHR: 'SPV_KHR_workgroup_memory_explicit_layout',
 };
 
 /** A name, a decoration or an execution mode, which is written if its target is. Its first operand is the target's id. */
@@ -115,8 +116,12 @@ export class ModuleBuilder {
     if (capability) this.capabilities.add(capability);
   }
 
+  has(capability: Capability): boolean {
+    return this.capabilities.has(capability);
+  }
+
   get hasVulkanModel(): boolean {
-    return this.capabilities.has('VulkanMemoryModel');
+    return this.has('VulkanMemoryModel');
   }
 
   /** For an extension that has no capability. */

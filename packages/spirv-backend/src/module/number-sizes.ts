@@ -65,7 +65,10 @@ class NumbersOfSize {
     const isByte = this.capability === 'Int8';
     if (classes.includes('PhysicalStorageBuffer'))
       this.module.require(isByte ? 'StorageBuffer8BitAccess' : 'StorageBuffer16BitAccess');
-    const stores = (name: unknown) => storingClasses.has(name) || (!isByte && (name === 'Input' || name === 'Output'));
+    const stores = (name: unknown) =>
+      storingClasses.has(name) ||
+      (name === 'Workgroup' && this.module.has('WorkgroupMemoryExplicitLayoutKHR')) ||
+      (!isByte && (name === 'Input' || name === 'Output'));
     return classes.length > 0 && classes.every(stores) && nodes.every((node) => this.needsNoArithmetic(node));
   }
 

@@ -24,6 +24,7 @@ const narrowAccess: Readonly<Partial<Record<StorageClass, readonly [bits8: Capab
   StorageBuffer: ['StorageBuffer8BitAccess', 'StorageBuffer16BitAccess'],
   PhysicalStorageBuffer: ['StorageBuffer8BitAccess', 'StorageBuffer16BitAccess'],
   PushConstant: ['StoragePushConstant8', 'StoragePushConstant16'],
+  Workgroup: ['WorkgroupMemoryExplicitLayout8BitAccessKHR', 'WorkgroupMemoryExplicitLayout16BitAccessKHR'],
 };
 
 const counterBlock = structType('Counters', [
@@ -53,8 +54,8 @@ export class Storage {
     if (known) return known;
     const { module, types } = this.context;
     const { type, initializer } = variable;
-    const target =
-      type.kind === 'struct' && storage === 'PushConstant' ? this.block(type, storage) : types.data(type, false);
+    const isBlock = type.kind === 'struct' && (storage === 'PushConstant' || variable.sharedBlock);
+    const target = isBlock ? this.block(type, storage) : types.data(type, false);
     const operands: Node['operands'] = [enumValue('StorageClass', storage)];
     // Shared memory can only start as zeros.
     if (initializer && storage === 'Workgroup') operands.push(module.unique('ConstantNull', target, []));
@@ -63,6 +64,11 @@ export class Storage {
     (storage === 'Function' ? module.locals : module.globals).push(node);
     module.name(node, variable.name);
     if (variable.mediump) module.decorate(node, 'RelaxedPrecision');
+    if (variable.sharedBlock) {
+      if (module.version < '1.4') this.context.unsupported(`shared blocks in SPIR-V ${module.version}: they need 1.4`);
+      module.require('WorkgroupMemoryExplicitLayoutKHR');
+      module.decorate(node, 'Aliased');
+    }
     this.owned.set(variable, node);
     return node;
   }

@@ -8,6 +8,7 @@ import { handlers } from '../instructions/index.js';
 import { accessOf } from '../module/annotations.js';
 import type { FunctionDeclaration } from '../module/declarations.js';
 import { fastMathControls } from '../module/execution-modes.js';
+import { throughVariablePointers } from '../variable-pointers/dispatch.js';
 import { Blocks, type Block } from './blocks.js';
 import type { Datum, Pointer } from './data.js';
 import type { Frame } from './frame.js';
@@ -170,8 +171,10 @@ class BodyBuilder {
       case 'Switch':
       case 'Unreachable':
         return undefined;
-      default:
-        return (handlers[op] ?? f.source.unsupported(`Op${op} in a function`))(f, op);
+      default: {
+        const handler = handlers[op] ?? f.source.unsupported(`Op${op} in a function`);
+        return f.translation.homes ? throughVariablePointers(f, op, handler) : handler(f, op);
+      }
     }
   }
 

@@ -29,7 +29,7 @@ export interface Callee extends Signature {
 }
 
 function isReference({ pointer, plain }: SpirvType): boolean {
-  return pointer !== undefined && plain.kind !== 'pointer';
+  return pointer !== undefined && plain.kind === 'void';
 }
 
 export function readSignature(module: Declarations, { header, body }: FunctionDeclaration): Signature {

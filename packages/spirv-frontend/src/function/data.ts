@@ -52,7 +52,7 @@ export interface Snapshot {
   readonly pointer: Pointer;
 }
 
-/** Scalars, vectors and device addresses are plain NIR values. */
+/** Scalars, vectors, device addresses and variable pointers are plain NIR values. */
 export type Datum = Value | Aggregate | Snapshot | Handle | Pointer | TexelPointer | RawPointer;
 
 export function aggregate(members: readonly Datum[]): Aggregate {

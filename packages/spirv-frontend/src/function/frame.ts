@@ -57,8 +57,14 @@ export class Frame {
 
   define(id: number, type: SpirvType, datum: Datum): void {
     if (isValue(datum)) this.checkShape(datum, type);
-    else if (valueShape(type.plain) && !(type.pointer && datum.kind === 'pointer')) this.mismatch();
+    else if (valueShape(type.plain) && !(type.pointer && (datum.kind === 'pointer' || datum.kind === 'raw')))
+      this.mismatch();
     this.results.set(id, { type, datum });
+  }
+
+  /** What an instruction of this function has given, if `id` is such a result. */
+  defined(id: number): Typed | undefined {
+    return this.results.get(id);
   }
 
   byId(id: number): Typed {

@@ -4,7 +4,8 @@ import { sameType } from '@tepui/core/unstable';
 import { constantUint, intrinsics, type DerefInstr, type Value, type Variable } from '@tepui/nir';
 import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
 import { mostScalarsInValue } from '../module/constants.js';
-import { hasLayout, isSpecArray, memberOf, type SpirvType } from '../module/types.js';
+import { hasLayout, isSpecArray, isVariablePointer, memberOf, type SpirvType } from '../module/types.js';
+import { encodePointer } from '../variable-pointers/encoding.js';
 import { aggregate, isValue, pointerTo, type Datum, type Pointer } from './data.js';
 import type { Frame, Typed } from './frame.js';
 
@@ -14,6 +15,7 @@ const mostScalarsLoaded = 128;
 function asPointer(f: Frame, { type, datum }: Typed): Pointer {
   if (datum.kind === 'pointer') return datum;
   if (!type.pointer || !isValue(datum)) return f.source.invalid('an operand must be a pointer');
+  if (isVariablePointer(type)) f.source.unsupported('this use of a variable pointer');
   const target = f.module.storableType(type.pointer.target);
   f.source.check(hasLayout(target.laidOut), 'what a device address points to needs an explicit layout');
   return pointerTo({ address: datum, target: target.laidOut }, target);
@@ -70,9 +72,10 @@ export function deref(f: Frame, pointer: Pointer): DerefInstr {
   return tryDeref(f, pointer) ?? f.source.unsupported('this use of a whole input or output block');
 }
 
-/** The 64-bit address that a pointer into device memory holds. */
-export function addressOf(f: Frame, { root, steps }: Pointer): Value {
-  if (!('address' in root)) return f.source.unsupported('a variable pointer');
+/** A pointer as a value: the 64-bit address of device memory, or the words of a variable pointer. */
+export function addressOf(f: Frame, pointer: Pointer): Value {
+  const { root, steps } = pointer;
+  if (!('address' in root)) return encodePointer(f, pointer);
   const { b } = f;
   let address = f.available(root.address);
   let type: Type = root.target;

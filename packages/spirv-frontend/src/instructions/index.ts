@@ -1,6 +1,7 @@
 /** The handler of every instruction that may stand in a block, apart from those of control flow. */
 import { call } from '../function/calls.js';
 import type { Handlers } from '../function/frame.js';
+import { pointerArithmetic } from '../variable-pointers/arithmetic.js';
 import { arithmetic } from './arithmetic.js';
 import { atomics } from './atomics.js';
 import { composites } from './composites.js';
@@ -19,6 +20,7 @@ export const handlers: Handlers = {
   ...images,
   ...matrices,
   ...memory,
+  ...pointerArithmetic,
   ...sampling,
   ...stageInstructions,
   ...subgroups,

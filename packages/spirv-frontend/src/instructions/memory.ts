@@ -7,6 +7,7 @@ import { pointerTo, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
 import { addressOf, deref, load, pointerOperand, step, store, temporary, variableOf } from '../function/pointers.js';
 import { accessOf } from '../module/annotations.js';
+import { advance } from '../variable-pointers/arithmetic.js';
 import { coherence } from './coherence.js';
 import { loadRaw, rawAccessChain, storeRaw } from './raw-access.js';
 
@@ -52,7 +53,9 @@ function accessChain(f: Frame, base: Pointer, firstIndex: number): Pointer {
 function elementChain(f: Frame): Pointer {
   const { b } = f;
   const base = pointerOperand(f, 0);
-  const stride = f.module.annotations.of(f.operand(0).type.id).get('ArrayStride');
+  const { type } = f.operand(0);
+  if (!('address' in base.root)) return accessChain(f, advance(f, base, type, f.value(1, 'integer', 1)), 2);
+  const stride = f.module.annotations.of(type.id).get('ArrayStride');
   const element = b.convert(f.value(1, 'integer', 1), 'int', 'int', 64);
   const offset = b.mulConstant(element, stride ?? f.source.invalid("the base's type has no ArrayStride"));
   const root = { address: b.iadd(addressOf(f, base), offset), target: deref(f, base).data.type };

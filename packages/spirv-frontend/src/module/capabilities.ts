@@ -19,7 +19,9 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   // Memory.
   'AtomicStorage', 'AtomicStorageOps', 'Int64Atomics', 'AtomicFloat32AddEXT', 'AtomicFloat64AddEXT',
   'AtomicFloat32MinMaxEXT', 'AtomicFloat64MinMaxEXT', 'PhysicalStorageBufferAddresses', 'VulkanMemoryModel',
-  'VulkanMemoryModelDeviceScope', 'RawAccessChainsNV',
+  'VulkanMemoryModelDeviceScope', 'RawAccessChainsNV', 'VariablePointers', 'VariablePointersStorageBuffer',
+  'WorkgroupMemoryExplicitLayoutKHR', 'WorkgroupMemoryExplicitLayout8BitAccessKHR',
+  'WorkgroupMemoryExplicitLayout16BitAccessKHR',
   // Images.
   'Sampled1D', 'Image1D', 'SampledRect', 'ImageRect', 'SampledBuffer', 'ImageBuffer', 'SampledCubeArray',
   'ImageCubeArray', 'ImageMSArray', 'StorageImageMultisample', 'InputAttachment', 'ImageQuery', 'ImageGatherExtended',

@@ -72,6 +72,10 @@ export class Declarations {
     source.check(!body, 'the module is truncated: it ends inside a function');
   }
 
+  get hasVariablePointers(): boolean {
+    return this.capabilities.has('VariablePointers') || this.capabilities.has('VariablePointersStorageBuffer');
+  }
+
   type(id: number): SpirvType {
     return this.types.get(id) ?? this.source.invalid(`%${id} is not a type`);
   }
@@ -80,7 +84,7 @@ export class Declarations {
   storableType(id: number): SpirvType {
     const type = this.type(id);
     if (type.plain.kind !== 'void') return type;
-    if (type.pointer) this.source.unsupported('a variable pointer');
+    if (type.pointer) this.source.invalid('only a variable pointer or a device address can be a value');
     return this.source.invalid(`%${id} is not the type of a value`);
   }
 

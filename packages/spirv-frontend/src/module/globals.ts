@@ -83,7 +83,8 @@ export class Globals {
       access: accessOf(decorations),
       mediump: decorations.has('RelaxedPrecision'),
     });
-    if (mode === 'ubo' || mode === 'ssbo' || mode === 'push-constant') {
+    variable.sharedBlock = mode === 'shared' && this.isSharedBlock(type);
+    if (mode === 'ubo' || mode === 'ssbo' || mode === 'push-constant' || variable.sharedBlock) {
       source.check(element.plain.kind === 'struct', 'a buffer must be a structure, or an array of them');
       source.check(hasLayout(element.laidOut), 'this buffer lacks an Offset, ArrayStride or MatrixStride decoration');
       variable.type = withElement(type.plain, element.laidOut);
@@ -94,6 +95,14 @@ export class Globals {
     }
     if (mode === 'uniform' || mode === 'ubo' || mode === 'ssbo') this.bind(variable, element, decorations);
     return { type, storage: this.shader.addVariable(variable) };
+  }
+
+  private isSharedBlock(type: SpirvType): boolean {
+    const { annotations, capabilities, source } = this.module;
+    const hasLayouts = [...capabilities].some((name) => name.startsWith('WorkgroupMemoryExplicitLayout'));
+    const isBlock = hasLayouts && annotations.of(innermost(type).id).has('Block');
+    if (isBlock && type.plain.kind === 'array') source.unsupported('an array of blocks in Workgroup storage');
+    return isBlock;
   }
 
   private bind(variable: Variable, element: SpirvType, decorations: Decorations): void {

@@ -21,7 +21,7 @@ export type StorageClass = Enumerant<'StorageClass'>;
 
 export interface SpirvType {
   readonly id: number;
-  /** As it is in a variable. A pointer that is no device address, and a function, are void here. */
+  /** As it is in a variable. A function, and a pointer that cannot be a value, are void here. */
   readonly plain: Type;
   /** As it is in a buffer. */
   readonly laidOut: Type;
@@ -119,10 +119,19 @@ function declareAbstract(module: Declarations, id: number, name: AbstractName, o
 }
 
 export function pointerType(module: Declarations, id: number, storage: StorageClass, target: number): SpirvType {
+  if (module.hasVariablePointers && (storage === 'StorageBuffer' || storage === 'Workgroup')) {
+    const word = describe(module, id, numericType('uint'), voidType, []);
+    return { ...describe(module, id, numericType('uint', 4), voidType, [word]), pointer: { storage, target } };
+  }
   const name = module.annotations.name(target) ?? `pointer${id}`;
   const address: Type = { kind: 'pointer', name, target: () => module.type(target).laidOut };
   const plain = storage === 'PhysicalStorageBuffer' ? address : voidType;
   return { ...describe(module, id, plain, plain, []), pointer: { storage, target } };
+}
+
+/** Whether its values are the words of `variable-pointers/encoding.ts`. */
+export function isVariablePointer({ pointer, plain }: SpirvType): boolean {
+  return pointer !== undefined && plain.kind === 'vector';
 }
 
 function describe(module: Declarations, id: number, plain: Type, laidOut: Type, members: readonly SpirvType[]) {

@@ -1,4 +1,4 @@
-import { layOut, locationCount, type Type } from '@tepui/core';
+import { CompileError, layOut, locationCount, type Type } from '@tepui/core';
 import { definePass, derefPath, features, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Shader, Variable } from '@tepui/nir';
 import { accessedDeref } from '../../shared/deref-access.js';
@@ -47,6 +47,10 @@ export const lowerIo = definePass({
       const mode = options.modes.find((candidate) => candidate === variable?.mode);
       if (!deref || !variable || !mode) return undefined;
       refuseSpecSized('lower-io', `'${variable.name}'`, variable.type, instr.location);
+      if (variable.sharedBlock) {
+        const message = `'lower-io' cannot keep the layout of the shared block '${variable.name}'`;
+        throw CompileError.of('unsupported', message, instr.location, "'lower-explicit-io' can");
+      }
       const sizeOf = (type: Type) => options.typeSize(type, mode);
       const isSplit = options.scalarVaryings && isVarying(shader, variable);
       const access = new IoAccess(b, instr, variable, sizeOf, bases.of(variable, mode), isSplit);

@@ -4,6 +4,7 @@ import { accessOf, definePass, derefPath, features, intrinsics, is, rewriteIntri
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
+import { sharedBlockBytes } from '../../shared/shared-blocks.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
 import { accessedDeref, fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
 import { looseUniformBuffer } from '../../shared/descriptors.js';
@@ -49,7 +50,7 @@ const defaults: ExplicitIoOptions = { modes: ['uniform', 'ubo', 'ssbo', 'push-co
 /**
  * Turns accesses through derefs into loads, stores and atomics at byte offsets, which is all that hardware has.
  *
- * Blocks and loose uniforms come with a layout. Shared variables are laid out here, as std430, and locals and private
+ * Blocks and loose uniforms come with a layout. Other shared variables are laid out here, as std430, and locals and private
  * variables go to scratch memory, tightly packed.
  */
 export const lowerExplicitIo = definePass({
@@ -60,7 +61,12 @@ export const lowerExplicitIo = definePass({
   looksFor: ({ modes }) => [sought.variables(...modes)],
   rejects: ({ modes }) => {
     const allocates = modes.some((mode) => 'allocate' in spaces[mode]);
-    return [features.calls, features.copies, ...(allocates ? [features.specConstants, features.initializers] : [])];
+    return [
+      features.calls,
+      features.copies,
+      ...(allocates ? [features.specConstants, features.initializers] : []),
+      ...(modes.includes('shared') ? [features.sharedInitializers] : []),
+    ];
   },
   removes: ({ modes }) => modes.map((mode) => features.derefs[mode]),
   introduces: ({ modes }) => [
@@ -77,7 +83,7 @@ export const lowerExplicitIo = definePass({
       const mode = modes.find((candidate) => candidate === deref?.data.mode);
       if (!deref || !mode) return undefined;
       const { variable } = deref.data;
-      if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode]));
+      if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode], places));
       const address = new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined);
       return lowerAccess(b, instr, address, spaces[mode]);
     });
@@ -90,9 +96,21 @@ interface Place {
   readonly type: Type;
 }
 
-function placeOf({ info }: Shader, variable: Variable, { allocate }: Space): Place {
+/** No member of a block needs more: that is a `dvec4`. */
+const blockAlignment = 32;
+
+function placeOf(
+  { info, variables }: Shader,
+  variable: Variable,
+  { allocate }: Space,
+  placed: ReadonlyMap<Variable, Place>,
+): Place {
   if (!allocate) return { start: variable.mode === 'uniform' ? (variable.offset ?? 0) : 0, type: variable.type };
-  const { type, size, align } = layOut(variable.type, allocate.packing);
+  const twin = variable.sharedBlock && [...placed].find(([{ sharedBlock }]) => sharedBlock)?.[1];
+  if (twin) return { start: twin.start, type: variable.type };
+  const { type, size, align } = variable.sharedBlock
+    ? { type: variable.type, size: sharedBlockBytes(variables), align: blockAlignment }
+    : layOut(variable.type, allocate.packing);
   const start = alignUp(info[allocate.size] ?? 0, align);
   info[allocate.size] = start + size;
   return { start, type };

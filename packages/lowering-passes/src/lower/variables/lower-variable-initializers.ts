@@ -1,22 +1,30 @@
 import { CompileError, memberCount, scalarCount, type Bits } from '@tepui/core';
 import { Builder, definePass, features, intrinsics, Memory } from '@tepui/nir';
 import type { DerefInstr, NirFunction, Shader, Variable } from '@tepui/nir';
-import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
+import { buildElementLoop, isZeroedShared, valueShape } from '@tepui/nir/unstable';
+import { zeroingFeatures, zeroSharedVariables } from './lower-shared-initializers.js';
 
-/** A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. */
+/**
+ * A uniform keeps its initializer: that is a default for the driver to upload, and no business of the shader's. Shared
+ * variables that start as zeros are cleared as `lower-shared-initializers` does it, unless `shared` is off.
+ */
 export const lowerVariableInitializers = definePass({
   name: 'lower-variable-initializers',
   summary: 'Replaces the initializers of variables by stores at the start of the function.',
-  looksFor: [(shader) => features.initializers.presentIn(shader)],
-  removes: [features.initializers],
-  introduces: [features.phis],
-  run(shader) {
-    const globals = shader.variables.filter(({ mode }) => mode !== 'uniform');
+  defaults: { shared: true },
+  looksFor: ({ shared }) => removed(shared).map((feature) => (shader: Shader) => feature.presentIn(shader)),
+  removes: ({ shared }) => removed(shared),
+  introduces: ({ shared }) => (shared ? zeroingFeatures() : [features.phis]),
+  run(shader, { shared }) {
+    const globals = shader.variables.filter((variable) => variable.mode !== 'uniform' && !isZeroedShared(variable));
     checkSize(shader, [...globals, ...shader.functions.flatMap(({ locals }) => locals)]);
     const progress = shader.functions.map((fn) => initialize(fn, fn.locals));
-    return initialize(shader.entry, globals) || progress.includes(true);
+    progress.push(initialize(shader.entry, globals), shared && zeroSharedVariables(shader));
+    return progress.includes(true);
   },
 });
+
+const removed = (shared: boolean) => [features.initializers, ...(shared ? [features.sharedInitializers] : [])];
 
 /** Initializers become stores in the code, so their total size is limited. */
 const mostScalars = 65_536;

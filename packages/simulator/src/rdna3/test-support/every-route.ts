@@ -3,9 +3,11 @@ import { createNirDevice } from '../../nir/device.js';
 import { createRdna3Device } from '../device.js';
 import { compileAndRun } from './calls.js';
 
+const targetOptions = { spirvVersion: '1.4' };
+
 const viaSpirv = (source) => ({
   name: 'test.spv',
-  bytes: compile({ sources: [source], api: 'vulkan', target: 'spirv', validate: true }).shaders[0].code,
+  bytes: compile({ sources: [source], api: 'vulkan', target: 'spirv', targetOptions, validate: true }).shaders[0].code,
 });
 
 const direct = (source) => source;
@@ -18,7 +20,10 @@ export const routes = [
   { name: 'rdna3, through SPIR-V', device: createRdna3Device, prepare: viaSpirv },
 ];
 
-/** Runs one workgroup of a Vulkan compute shader. `arrays` are its buffers, by binding; one may stand twice. */
+/** Those that take SPIR-V too. */
+export const spirvRoutes = routes.filter(({ passes }) => !passes);
+
+/** Runs one workgroup of a Vulkan compute shader, in GLSL or SPIR-V assembly. `arrays` are its buffers, by binding; one may stand twice. */
 export function dispatchOn({ device, prepare, passes }, text, arrays, options) {
   const descriptors = arrays.map(({ buffer }, binding) => ({
     set: 0,
@@ -26,6 +31,10 @@ export function dispatchOn({ device, prepare, passes }, text, arrays, options) {
     index: 0,
     buffer: new Uint8Array(buffer),
   }));
-  const source = prepare({ name: 'test.comp', text: `#version 450\n${text}` });
+  const source = prepare(
+    text.includes('OpEntryPoint')
+      ? { name: 'test.spvasm', text }
+      : { name: 'test.comp', text: `#version 450\n${text}` },
+  );
   compileAndRun(device(), [source], { descriptors, workgroups: [1, 1, 1] }, { passes, ...options });
 }
