@@ -1,6 +1,6 @@
 import type { BitSize } from '@tepui/core';
 import { constantBits, decodeFloat, decodeInt, swizzleChannel } from '@tepui/nir';
-import type { AluInstr, AluOp, Builder, Swizzle, Value } from '@tepui/nir';
+import type { AluInstr, AluOp, Builder, ConstInstr, Swizzle, Value } from '@tepui/nir';
 import { identitySwizzle, ownBitSize, trimSwizzle } from '@tepui/nir/unstable';
 import { mergeControls } from '../../shared/equivalence.js';
 import { needsStableRounding } from '../../shared/stable-rounding.js';
@@ -122,21 +122,26 @@ export class Matcher {
 
   private isLiteral(term: Term, value: Value, swizzle: Swizzle): boolean {
     if (value.kind !== 'const' || (term.bitSize !== 0 && value.bitSize !== term.bitSize)) return false;
-    const { bitSize } = value;
-    if (term.kind === 'float' && bitSize < 16) return false;
-    for (let i = 0; i < this.channels; i++) {
-      const bits = value.data[swizzleChannel(swizzle, i)];
-      const number =
-        term.kind === 'float' ? decodeFloat(bits, bitSize) : term.value < 0 ? decodeInt(bits, bitSize) : bits;
-      if (!Object.is(Number(number), term.value)) return false;
-    }
+    for (let i = 0; i < this.channels; i++) if (!spells(term, value, swizzleChannel(swizzle, i))) return false;
     return true;
   }
 }
 
+/** Whether a channel of a constant is the literal. */
+function spells({ kind, value }: Term, { data, bitSize }: ConstInstr, channel: number): boolean {
+  const bits = data[channel];
+  if (kind === 'float') return bitSize >= 16 && Object.is(decodeFloat(bits, bitSize), value);
+  return Object.is(Number(value < 0 ? decodeInt(bits, bitSize) : bits), value);
+}
+
+/** For a vector that depends on the swizzles, so it is left to the full match. */
+const mayStandFor = (term: Term, constant: ConstInstr): boolean =>
+  term.kind === 'variable' || constant.components > 1 || spells(term, constant, 0);
+
 /** A first look, at opcodes and constants alone. It turns most rules away without trying each order. */
-function hasShape({ op, operands, isConstant, value: commutes }: Term, value: Value): boolean {
-  if (op === null) return !isConstant || value.kind === 'const';
+function hasShape(term: Term, value: Value): boolean {
+  const { op, operands, value: commutes } = term;
+  if (op === null) return !term.isConstant || (value.kind === 'const' && mayStandFor(term, value));
   if (value.kind !== 'alu' || value.op !== op) return false;
   for (let i = 2; i < operands.length; i++) if (!hasShape(operands[i], value.src(i))) return false;
   const first = value.src(0);

@@ -125,6 +125,10 @@ export class Simplifier {
 
   private seesChange(instr: AluInstr, reach: number[]): boolean {
     if (instr.id >= reach.length) return true;
+    if (takeNewSources(instr)) {
+      reach[instr.id] = sight;
+      return true;
+    }
     let left = 0;
     for (let i = 0; i < instr.srcCount; i++) {
       const { id } = instr.src(i);
