@@ -16,6 +16,7 @@ import {
   type MachineFunction,
   type MachineInstr,
 } from './ir.js';
+import { isConstrained } from './isolate-operands.js';
 import { Insertions } from './lists.js';
 import { LastUses, NEVER_USED, type Liveness } from './liveness.js';
 import { addMove, noMoves, NoRoom, RegisterState } from './register-state.js';
@@ -76,7 +77,10 @@ class Allocator<D> {
     for (const block of fn.blocks) {
       this.lastUses.mark(block);
       this.enter(block);
-      for (let i = 0; i < block.instrs.length; i++, state.now++) this.allocate(block.instrs[i], i);
+      const { instrs } = block;
+      for (let i = 0; i < instrs.length; i++, state.now++) {
+        if (!this.allocateSimply(instrs[i], i)) this.allocate(instrs[i], i);
+      }
       block.instrs = this.moves.applyTo(block.instrs);
       this.exitRegisters.push(this.registersOf(liveness.liveOut[block.index]));
     }
@@ -185,6 +189,25 @@ class Allocator<D> {
     const register = edge < uses.length ? this.exitRegister(uses[edge]) : -1;
     if (register < 0 || !this.state.isFree(register, this.fn.widthOf[defs[0]])) return false;
     this.chooser.assign(defs[0], register);
+    return true;
+  }
+
+  /**
+   * Most instructions have one result, and no constraint, and find a register free. For those this does what `allocate`
+   * would. If it returns false, `allocate` can go on from where it stopped.
+   */
+  private allocateSimply(instr: MachineInstr<D>, index: number): boolean {
+    const { state, lastUse } = this;
+    const { defs, uses } = instr;
+    if (defs.length !== 1 || instr.kind !== Kind.target || instr.effects !== 0 || isConstrained(instr)) return false;
+    const result = defs[0];
+    if (!isValue(result) || instr.fixedDefs !== undefined || lastUse[result] === NEVER_USED) return false;
+    for (let i = 0; i < uses.length; i++) if (isValue(uses[i]) && lastUse[uses[i]] === index) state.release(uses[i]);
+    const register = this.chooser.chooseFree(result);
+    if (register < 0) return false;
+    this.chooser.assign(result, register);
+    instr.useRegisters = this.registersOf(uses);
+    instr.defRegisters = [register];
     return true;
   }
 

@@ -30,6 +30,13 @@ export class RegisterChooser<D> {
     return base;
   }
 
+  /** The same for a result of one value, but -1 unless there is a free place that nothing else wants. */
+  chooseFree(value: number): number {
+    const file = this.fn.fileOf[value];
+    const hinted = this.hintForValue(value, file);
+    return hinted >= 0 ? hinted : this.state.findFree(value, 1, this.state.softEnd[file], true);
+  }
+
   /** Clears the place that a tuple wants a constant in: one move now, where gathering it later would take one or more. */
   makeRoomForCopy(value: number): void {
     const { state } = this;

@@ -1,4 +1,4 @@
-import { retain } from './lists.js';
+import { truncate } from './lists.js';
 import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
 
 const essential = Effect.writes | Effect.barrier | Effect.terminator;
@@ -29,47 +29,76 @@ function isLive<D>({ effects, defs }: MachineInstr<D>, useCounts: Int32Array): b
  * on a loop's back edge, which revives what the walk had taken for dead.
  */
 export function removeDeadCode<D>(fn: MachineFunction<D>): Int32Array {
-  const useCounts = fn.arena.table(fn.valueCount);
-  const blocksWithDeadCode: MachineBlock<D>[] = [];
-  let definition: (MachineInstr<D> | undefined)[] | undefined;
-  /** Set for the results of the instructions that were found dead. */
-  const isDead = fn.arena.table(fn.valueCount);
-  const revived: MachineInstr<D>[] = [];
+  const sweeper = new Sweeper(fn);
+  for (let index = fn.blocks.length - 1; index >= 0; index--) sweeper.walk(fn.blocks[index]);
+  for (const block of fn.blocks) sweeper.sweep(block);
+  return sweeper.useCounts;
+}
 
-  const markResults = ({ defs }: MachineInstr<D>, dead: number): void => {
-    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) isDead[defs[i]] = dead;
-  };
-  const countUses = ({ uses }: MachineInstr<D>): void => {
-    for (let i = 0; i < uses.length; i++) {
-      const use = uses[i];
-      if (!isValue(use) || useCounts[use]++ > 0 || !isDead[use]) continue;
-      const producer = (definition ??= definitions(fn))[use] as MachineInstr<D>;
-      markResults(producer, 0);
-      revived.push(producer);
-    }
-  };
-  /** Returns how many were dead. */
-  const walk = (instrs: readonly MachineInstr<D>[]): number => {
-    let dead = 0;
+class Sweeper<D> {
+  readonly useCounts: Int32Array;
+  /** Set for the results of the instructions that were found dead. */
+  private readonly isDead: Int32Array;
+  /** Those instructions, the last first. */
+  private readonly suspects: MachineInstr<D>[] = [];
+  private readonly revived: MachineInstr<D>[] = [];
+  private definition: (MachineInstr<D> | undefined)[] | undefined = undefined;
+
+  constructor(private readonly fn: MachineFunction<D>) {
+    this.useCounts = fn.arena.table(fn.valueCount);
+    this.isDead = fn.arena.table(fn.valueCount);
+  }
+
+  walk({ phis, instrs }: MachineBlock<D>): void {
+    this.walkList(instrs);
+    this.walkList(phis);
+    for (let instr = this.revived.pop(); instr !== undefined; instr = this.revived.pop()) this.countUses(instr);
+  }
+
+  /** Takes the blocks in order. */
+  sweep({ phis, instrs }: MachineBlock<D>): void {
+    this.sweepList(phis);
+    this.sweepList(instrs);
+  }
+
+  private walkList(instrs: readonly MachineInstr<D>[]): void {
     for (let i = instrs.length - 1; i >= 0; i--) {
-      if (isLive(instrs[i], useCounts)) countUses(instrs[i]);
+      const instr = instrs[i];
+      if (isLive(instr, this.useCounts)) this.countUses(instr);
       else {
-        markResults(instrs[i], 1);
-        dead++;
+        this.markResults(instr, 1);
+        this.suspects.push(instr);
       }
     }
-    return dead;
-  };
+  }
 
-  for (let index = fn.blocks.length - 1; index >= 0; index--) {
-    const block = fn.blocks[index];
-    if (walk(block.instrs) + walk(block.phis) > 0) blocksWithDeadCode.push(block);
-    for (let instr = revived.pop(); instr; instr = revived.pop()) countUses(instr);
+  private sweepList(instrs: MachineInstr<D>[]): void {
+    const { suspects } = this;
+    let kept = 0;
+    for (let i = 0; i < instrs.length; i++) {
+      const instr = instrs[i];
+      const isSuspect = suspects.length > 0 && suspects[suspects.length - 1] === instr;
+      if (isSuspect) suspects.pop();
+      if (!isSuspect || isLive(instr, this.useCounts)) instrs[kept++] = instr;
+    }
+    truncate(instrs, kept);
   }
-  const stays = (instr: MachineInstr<D>): boolean => isLive(instr, useCounts);
-  for (const block of blocksWithDeadCode) {
-    retain(block.phis, stays);
-    retain(block.instrs, stays);
+
+  private markResults({ defs }: MachineInstr<D>, dead: number): void {
+    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) this.isDead[defs[i]] = dead;
   }
-  return useCounts;
+
+  private countUses({ uses }: MachineInstr<D>): void {
+    const { useCounts, isDead } = this;
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
+      if (isValue(use) && useCounts[use]++ === 0 && isDead[use] !== 0) this.revive(use);
+    }
+  }
+
+  private revive(value: number): void {
+    const producer = (this.definition ??= definitions(this.fn))[value] as MachineInstr<D>;
+    this.markResults(producer, 0);
+    this.revived.push(producer);
+  }
 }

@@ -25,9 +25,6 @@ export class DemandMeter<D> implements Demand {
   /** For each value, the index of the last block in which it was found live. */
   private readonly liveInBlock: Int32Array;
   private readonly live: number[];
-  /** For each file, how many registers the current instruction uses for the last time, and how many it defines. */
-  private readonly killed: number[];
-  private readonly defined: number[];
 
   constructor(
     private readonly fn: MachineFunction<D>,
@@ -37,13 +34,11 @@ export class DemandMeter<D> implements Demand {
     this.peak = fn.files.map(() => 0);
     this.peakWithoutReuse = this.peak.slice();
     this.live = this.peak.slice();
-    this.killed = this.peak.slice();
-    this.defined = this.peak.slice();
   }
 
   /**
    * Measures a block that has not been measured before.
-   * @param demand Receives the need of instruction `i` in file `f`, at `i * files.length + f`.
+   * @param demand A table of zeros, which receives the need of instruction `i` in file `f`, at `i * files.length + f`.
    */
   measure({ index, instrs, phis }: MachineBlock<D>, demand?: Int32Array): void {
     const { live, liveInBlock } = this;
@@ -63,40 +58,53 @@ export class DemandMeter<D> implements Demand {
     const { live, peak, peakWithoutReuse } = this;
     for (let file = 0; file < live.length; file++) {
       peak[file] = Math.max(peak[file], live[file]);
-      peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], live[file]);
+      peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], peak[file]);
     }
   }
 
+  /**
+   * An instruction needs the more of what is live before it, and what is live after it with all its results. If they
+   * cannot reuse the registers of its operands, it needs both at once.
+   */
   private stepBack(
     { defs, uses, effects }: MachineInstr<D>,
     block: number,
     index: number,
     demand: Int32Array | undefined,
   ): void {
-    const { liveInBlock, live, killed, defined, peak, peakWithoutReuse } = this;
+    const { liveInBlock, live, peakWithoutReuse } = this;
     const { fileOf, widthOf } = this.fn;
+    let hasDeadResults = false;
     for (let i = 0; i < defs.length; i++) {
       const def = defs[i];
-      if (!isValue(def)) continue;
-      defined[fileOf[def]] += widthOf[def];
-      if (liveInBlock[def] === block) live[fileOf[def]] -= widthOf[def];
+      if (!isValue(def) || liveInBlock[def] === block) continue;
+      live[fileOf[def]] += widthOf[def];
+      hasDeadResults = true;
     }
+    if (hasDeadResults || demand !== undefined) this.noteNeed(index, demand);
     for (let i = 0; i < uses.length; i++) {
       const use = uses[i];
       if (!isValue(use) || liveInBlock[use] === block) continue;
       liveInBlock[use] = block;
-      killed[fileOf[use]] += widthOf[use];
+      live[fileOf[use]] += widthOf[use];
     }
-    for (let file = 0; file < live.length; file++) {
-      if (demand) demand[index * live.length + file] = live[file];
-      if (killed[file] === 0 && defined[file] === 0) continue;
-      live[file] += killed[file];
-      const withoutReuse = live[file] + defined[file];
-      const need = withoutReuse - (effects & Effect.earlyClobber ? 0 : Math.min(defined[file], killed[file]));
-      if (withoutReuse > peakWithoutReuse[file]) peakWithoutReuse[file] = withoutReuse;
+    if (effects & Effect.earlyClobber) this.noteNeed(index, demand);
+    for (let i = 0; i < defs.length; i++) {
+      const def = defs[i];
+      if (!isValue(def)) continue;
+      const file = fileOf[def];
+      if (live[file] > peakWithoutReuse[file]) peakWithoutReuse[file] = live[file];
+      live[file] -= widthOf[def];
+    }
+    this.noteNeed(index, demand);
+  }
+
+  private noteNeed(index: number, demand: Int32Array | undefined): void {
+    const { live, peak } = this;
+    for (let file = 0, at = index * live.length; file < live.length; file++, at++) {
+      const need = live[file];
       if (need > peak[file]) peak[file] = need;
-      if (demand) demand[index * live.length + file] = need;
-      killed[file] = defined[file] = 0;
+      if (demand !== undefined && need > demand[at]) demand[at] = need;
     }
   }
 }

@@ -37,7 +37,8 @@ export function isolateOperands<D>(fn: MachineFunction<D>): void {
   }
 }
 
-function isConstrained<D>(instr: MachineInstr<D>): boolean {
+/** Whether any source must be in a certain place. */
+export function isConstrained<D>(instr: MachineInstr<D>): boolean {
   return instr.useWidths !== undefined || instr.fixedUses !== undefined || instr.tied >= 0;
 }
 

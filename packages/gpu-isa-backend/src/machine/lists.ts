@@ -4,12 +4,17 @@
 export function retain<Item>(list: Item[], test: (item: Item) => boolean): void {
   let kept = 0;
   for (let i = 0; i < list.length; i++) if (test(list[i])) list[kept++] = list[i];
-  if (kept < list.length) list.length = kept;
+  truncate(list, kept);
+}
+
+/** Assigning to `length` is a call into V8's runtime, which costs as much as dozens of pops. */
+export function truncate(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
 }
 
 /**
- * For a pass that only adds instructions. It notes what goes before which, and the block's list is rebuilt once, at its
- * final size, and only if there was anything.
+ * For a pass that only adds instructions. It notes what goes before which, and the block's instructions are moved
+ * once, and only if there was anything.
  */
 export class Insertions<Item> {
   private readonly items: Item[] = [];
@@ -25,16 +30,18 @@ export class Insertions<Item> {
     this.places.push(index);
   }
 
-  /** Returns the list with all that has been added, which is then forgotten. */
+  /** Puts into the list all that has been added, which is then forgotten. Returns the list. */
   applyTo(list: Item[]): Item[] {
     const { items, places } = this;
     if (items.length === 0) return list;
-    const merged = list.concat(items);
-    for (let from = list.length - 1, added = items.length; added > 0;) {
+    let from = list.length - 1;
+    for (const item of items) list.push(item);
+    for (let added = items.length; added > 0;) {
       const to = from + added;
-      merged[to] = places[added - 1] > from ? items[--added] : list[from--];
+      list[to] = places[added - 1] > from ? items[--added] : list[from--];
     }
-    items.length = places.length = 0;
-    return merged;
+    truncate(items, 0);
+    truncate(places, 0);
+    return list;
   }
 }

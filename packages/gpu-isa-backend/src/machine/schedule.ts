@@ -23,13 +23,13 @@ const notYet = 0x7fffffff;
  * @param goal For each file, how high early loads may raise the demand, unless other code needs more anyway.
  */
 export function scheduleLoads<D>(fn: MachineFunction<D>, liveness: Liveness, goal: readonly number[]): void {
-  let scheduler: Scheduler<D> | undefined;
-  for (const block of fn.blocks) {
-    let lastLoad = block.instrs.length - 1;
-    while (lastLoad >= 0 && block.instrs[lastLoad].latency === 0) lastLoad--;
-    if (lastLoad >= 0) (scheduler ??= new Scheduler(fn, liveness, goal)).schedule(block, lastLoad);
-  }
+  const blocks = fn.blocks.filter(({ instrs }) => instrs.some(isLoad));
+  if (blocks.length === 0) return;
+  const scheduler = new Scheduler(fn, liveness, goal);
+  for (let i = 0; i < blocks.length; i++) scheduler.schedule(blocks[i], i === blocks.length - 1);
 }
+
+const isLoad = ({ latency }: MachineInstr<unknown>): boolean => latency > 0;
 
 class Scheduler<D> {
   private readonly meter: DemandMeter<D>;
@@ -62,7 +62,8 @@ class Scheduler<D> {
     this.growth = goal.slice();
   }
 
-  schedule(block: MachineBlock<D>, lastLoad: number): void {
+  /** @param isLast No later block has loads, so nothing need be timed once this one's have issued. */
+  schedule(block: MachineBlock<D>, isLast: boolean): void {
     const { pendingDef, usesLeft } = this;
     const liveOut = this.liveness.liveOut[block.index];
     const instrs = (this.instrs = block.instrs);
@@ -79,10 +80,15 @@ class Scheduler<D> {
     for (const value of liveOut) usesLeft[value]++;
 
     let nextLookahead = 0;
+    let lastLoad = instrs.findLastIndex(isLoad);
     for (let i = 0; i < instrs.length; i++) {
       if (this.issued[i]) continue;
-      this.cursor = i;
       const instr = instrs[i];
+      if (isLast && i > lastLoad) {
+        this.out[this.emitted++] = instr;
+        continue;
+      }
+      this.cursor = i;
       if (i <= lastLoad && (i >= nextLookahead || instr.latency > 0 || this.inputsArrive(instr) > this.clock)) {
         while (!this.issued[i] && this.issueLoads(Math.max(this.clock, this.inputsArrive(instr)), lastLoad));
         nextLookahead = i + lookaheadInterval;
@@ -155,8 +161,10 @@ class Scheduler<D> {
   /** A load and the unissued instructions that it depends on, in order; undefined if those cannot all issue now. */
   private withCompanions(load: number, deadline: number): number[] | undefined {
     const group = [load];
-    for (const index of group) {
-      for (const use of this.instrs[index].uses) {
+    for (let member = 0; member < group.length; member++) {
+      const { uses } = this.instrs[group[member]];
+      for (let i = 0; i < uses.length; i++) {
+        const use = uses[i];
         if (!isValue(use)) continue;
         const producer = this.pendingDef[use];
         if (producer < 0) {

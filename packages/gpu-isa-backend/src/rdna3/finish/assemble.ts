@@ -21,7 +21,7 @@ export function assemble(code: Code, validate: boolean): Assembled {
   let list: Instruction[] = [];
   for (const block of code) {
     starts.push(list.length);
-    for (const instruction of block) list.push(instruction);
+    for (let i = 0; i < block.length; i++) list.push(block[i]);
   }
   for (const block of code) {
     const last = lastOf(block);

@@ -3,6 +3,7 @@
  * ahead for a partner, and moves it, with what depends on it, down to that partner. Run it before waits are inserted.
  */
 import { Arena } from '../../machine/arena.js';
+import { truncate } from '../../machine/lists.js';
 import {
   Flag,
   illegalPair,
@@ -103,7 +104,7 @@ class Pairer {
     for (let i = start; i < end; i++) nodes[i - start] = this.nodeOf(block[i]);
     for (let at = 0; at < nodes.length - 1; at++) {
       const node = nodes[at];
-      if (!node?.canPair) continue;
+      if (node === undefined || !node.canPair) continue;
       // The search need go no further than the last instruction that could be a partner.
       let end = Math.min(nodes.length, at + windowSize);
       while (end > at + 1 && !mayBePartners(node, nodes[end - 1])) end--;
@@ -115,8 +116,10 @@ class Pairer {
   private addTo(groups: number, { reads, writes, end }: Node): void {
     const { marks, search } = this;
     const { codes } = this.registers;
-    for (let i = reads; i < end; i++)
-      marks[codes[i]] = Math.max(marks[codes[i]], search) | (i < writes ? groups : groups << 1);
+    for (let i = reads; i < end; i++) {
+      const code = codes[i];
+      marks[code] = Math.max(marks[code], search) | (i < writes ? groups : groups << 1);
+    }
   }
 
   /** The groups with which a node cannot change places. */
@@ -149,13 +152,13 @@ class Pairer {
     let canSink = true;
     for (let index = at + 1; index < end; index++) {
       const node = nodes[index];
-      if (!node) continue;
+      if (node === undefined) continue;
       const { unit } = node.instruction.op;
       if (unit === 'control') break;
       const conflicts = this.conflicts(node);
       const isFree = !(conflicts & (canSink ? Group.dependents : Group.passed));
       const joined = isFree && mayBePartners(first, node) && this.mayJoin(first, node) ? join(first, node) : undefined;
-      if (joined) {
+      if (joined !== undefined) {
         nodes[at] = nodes[index] = undefined;
         nodes[canSink ? this.makeWay(at, index) : at] = this.nodeOf(joined);
         return;
@@ -199,6 +202,7 @@ export function formDualIssuePairs(code: Code, arena = new Arena()): void {
       for (const node of pairer.run(block, start, Math.min(end, start + stretch)))
         if (node) block[length++] = node.instruction;
     }
-    block.splice(length, end - length);
+    for (let i = end; i < block.length; i++) block[length++] = block[i];
+    truncate(block, length);
   });
 }

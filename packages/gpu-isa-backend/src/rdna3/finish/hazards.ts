@@ -4,7 +4,7 @@ import { Insertions } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
 import { Depctr, has, isVgpr, op, Property, resultWidth, VGPR0, type Instruction } from '../isa/index.js';
 import { branchTargets, isBranch, withImmediate, type Code } from './code.js';
-import { RegisterList, registersRead } from './register-list.js';
+import { RegisterList } from './register-list.js';
 import { insertWave64Waits } from './wave64-hazards.js';
 
 const maxWaitVdst = 15;
@@ -83,7 +83,8 @@ class Tracker {
       // These wait for earlier VALU results by themselves.
       this.drainedAt = this.valus;
       if (this.parameterLoadsLeft > 0 && unit !== 'export') {
-        for (const register of registersRead(instruction)) this.memorySources.add(register);
+        const { codes, length } = this.registers.readBy(instruction);
+        for (let i = 0; i < length; i++) if (isVgpr(codes[i])) this.memorySources.add(codes[i]);
       }
     } else if (instruction.op === op.s_waitcnt_depctr && instruction.imm === Depctr.vaVdst) {
       this.drainedAt = this.valus;

@@ -46,8 +46,6 @@ class Delays {
   private readonly issued = [0, 0, 0];
   /** The instructions up to these have finished, or will have by the time that the delays so far are over. */
   private readonly finished = [0, 0, 0];
-  /** The newest of each pipeline whose result has been read. */
-  private readonly needed = [0, 0, 0];
   private readonly registers = new RegisterList();
   private readonly delays = new Insertions<Instruction>();
   /** The last delay, if it has room for a second, and the index of the instruction that follows it. */
@@ -87,22 +85,23 @@ class Delays {
   }
 
   private delayFor({ codes, length }: RegisterList, index: number): void {
-    const { writer, issued, finished, needed } = this;
+    const { writer, issued, finished } = this;
+    let stalling = 0;
     for (let i = 0; i < length; i++) {
       const pipe = writer[codes[i]] & 3;
-      needed[pipe] = Math.max(needed[pipe], writer[codes[i]] >> 2);
+      const number = writer[codes[i]] >> 2;
+      if (number <= finished[pipe] || issued[pipe] - number >= pipes[pipe].depth) continue;
+      finished[pipe] = number;
+      stalling |= 1 << pipe;
     }
-    for (let pipe = 0; pipe < pipes.length; pipe++) {
-      const distance = issued[pipe] - needed[pipe];
-      if (needed[pipe] <= finished[pipe] || distance >= pipes[pipe].depth) continue;
-      finished[pipe] = needed[pipe];
-      this.addDelay(pipes[pipe].firstCode + distance, index);
+    for (let pipe = 0; stalling >> pipe !== 0; pipe++) {
+      if ((stalling >> pipe) & 1) this.addDelay(pipes[pipe].firstCode + issued[pipe] - finished[pipe], index);
     }
   }
 
   private addDelay(delay: number, index: number): void {
     const skip = index - this.openAt;
-    if (this.open && skip <= longestSkip) {
+    if (this.open !== undefined && skip <= longestSkip) {
       this.open.imm |= (skip << 4) | (delay << 7);
       this.open = undefined;
       return;

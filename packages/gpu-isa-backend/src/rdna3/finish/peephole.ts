@@ -32,7 +32,7 @@ class ScalarSet {
 
   /** Steps back over an instruction. */
   update(instruction: Instruction): void {
-    if (isPlainVector(instruction)) {
+    if (isPlainVector(instruction) && instruction.dual === undefined) {
       const { src0, src1, src2 } = instruction;
       this.add(EXEC);
       if (isScalarRegister(src0)) this.add(src0);
@@ -136,7 +136,9 @@ function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): void {
 function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask): void {
   const plain = withoutSaving(instruction.op, masks);
   if (!plain || live.hasMask(instruction.dst, masks)) return;
-  Object.assign(instruction, { op: plain, dst: EXEC, src0: EXEC, src1: instruction.src0 });
+  instruction.op = plain;
+  instruction.src1 = instruction.src0;
+  instruction.dst = instruction.src0 = EXEC;
 }
 
 /**

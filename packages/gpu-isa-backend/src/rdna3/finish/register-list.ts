@@ -26,31 +26,44 @@ export class RegisterList {
   }
 
   addRead(instruction: Instruction): void {
-    const { op: opcode, dual } = instruction;
+    if (isPlainVector(instruction)) {
+      this.addNarrowSources(instruction);
+      this.add(EXEC);
+      if (has(instruction.op, Property.readsDst)) this.add(instruction.dst);
+    } else this.addReadByAny(instruction);
+    if (instruction.dual !== undefined) this.addRead(instruction.dual);
+  }
+
+  addWritten(instruction: Instruction): void {
+    if (isPlainVector(instruction) && instruction.op !== op.v_swap_b32) this.add(instruction.dst);
+    else this.addWrittenByAny(instruction);
+    if (instruction.dual !== undefined) this.addWritten(instruction.dual);
+  }
+
+  some(test: (code: number) => boolean): boolean {
+    for (let i = 0; i < this.length; i++) if (test(this.codes[i])) return true;
+    return false;
+  }
+
+  private addReadByAny(instruction: Instruction): void {
+    const { op: opcode } = instruction;
     const { sources } = opcode;
     if (opcode.isNarrowAlu) this.addNarrowSources(instruction);
     else if (opcode.unit === 'vmem') this.addMemoryOperands(instruction);
     else for (let i = 0; i < sources.length; i++) this.addRange(instruction.source(i), sources[i]?.dwords ?? 0);
     if (runsForEachLane(opcode) || has(opcode, Property.readsExec)) this.add(EXEC);
     if (has(opcode, implicitReads)) this.addImplicitlyRead(instruction);
-    if (dual) this.addRead(dual);
-    else if (instruction.flags & Flag.wave64) this.addUpperHalves(instruction);
+    if (instruction.flags & Flag.wave64) this.addUpperHalves(instruction);
   }
 
-  addWritten(instruction: Instruction): void {
-    const { op: opcode, dual } = instruction;
+  private addWrittenByAny(instruction: Instruction): void {
+    const { op: opcode } = instruction;
     if (opcode.isNarrowAlu && isVgpr(instruction.dst)) this.add(instruction.dst);
     else this.addRange(instruction.dst, resultWidth(instruction));
     if (opcode.sdst) this.addRange(instruction.sdst, maskWidth(instruction));
     if (opcode === op.v_swap_b32) this.add(instruction.src0);
     if (has(opcode, Property.writesExec)) this.addRange(EXEC, maskWidth(instruction));
     if (has(opcode, Property.writesScc)) this.add(SCC);
-    if (dual) this.addWritten(dual);
-  }
-
-  some(test: (code: number) => boolean): boolean {
-    for (let i = 0; i < this.length; i++) if (test(this.codes[i])) return true;
-    return false;
   }
 
   private addNarrowSources({ src0, src1, src2 }: Instruction): void {
@@ -96,11 +109,7 @@ export class RegisterList {
 export const registersRead = (instruction: Instruction): number[] => new RegisterList().readBy(instruction).codes;
 export const registersWritten = (instruction: Instruction): number[] => new RegisterList().writtenBy(instruction).codes;
 
-const scalarProperties =
-  Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
-
-/** Whether it is a narrow vector instruction that writes no scalar register, and reads only `exec_lo` and its sources. */
-export function isPlainVector({ op: opcode, dst, dual, flags }: Instruction): boolean {
-  if (flags & Flag.wave64) return false;
-  return opcode.isNarrowAlu && !opcode.sdst && !dual && isVgpr(dst) && !has(opcode, scalarProperties);
+/** Whether it writes only VGPRs, and reads only `exec_lo` and narrow operands. Of a pair, this tells about the first half. */
+export function isPlainVector({ op: opcode, flags }: Instruction): boolean {
+  return opcode.isPlainVector && (flags & Flag.wave64) === 0;
 }

@@ -47,6 +47,8 @@ class Tracker implements Walker {
   private readonly issued = counterOf.map(() => 0);
   private readonly completed = counterOf.map(() => 0);
   private readonly eventOf: Int32Array;
+  /** For each register, a bit for each queue whose event there is not known to be over. */
+  private readonly queuesOf: Int32Array;
   /** A bit for each queue that has events which are not over. */
   private busy = 0;
   /** The keys that this block has set in `eventOf`. */
@@ -59,6 +61,7 @@ class Tracker implements Walker {
 
   constructor(arena: Arena) {
     this.eventOf = arena.table(counterOf.length * registerCodes);
+    this.queuesOf = arena.table(registerCodes);
   }
 
   run(block: readonly Instruction[], entry: Pending | undefined): Instruction[] {
@@ -73,7 +76,7 @@ class Tracker implements Walker {
     });
 
     const out: Instruction[] = [];
-    for (const instruction of block) this.step(instruction, out);
+    for (let i = 0; i < block.length; i++) this.step(block[i], out);
     return out;
   }
 
@@ -90,12 +93,16 @@ class Tracker implements Walker {
 
   private record(key: number, event: number): void {
     this.eventOf[key] = event;
+    this.queuesOf[key % registerCodes] |= 1 << Math.floor(key / registerCodes);
     this.touched.push(key);
   }
 
   private require(queue: number, register: number): void {
     const event = this.eventOf[queue * registerCodes + register];
-    if (event <= this.completed[queue]) return;
+    if (event <= this.completed[queue]) {
+      this.queuesOf[register] &= ~(1 << queue);
+      return;
+    }
     const counter = counterOf[queue];
     // Scalar loads return in any order.
     const allowed = queue === Queue.smem ? 0 : Math.min(this.issued[queue] - event, unlimited[counter] - 1);
@@ -103,8 +110,12 @@ class Tracker implements Walker {
     this.mustWait = true;
   }
 
-  private requireAll(queue: number, { codes, length }: RegisterList): void {
-    for (let i = 0; i < length; i++) this.require(queue, codes[i]);
+  /** @param queues A bit for each queue. */
+  private requireAll(queues: number, { codes, length }: RegisterList): void {
+    for (let i = 0; i < length; i++) {
+      const pending = this.queuesOf[codes[i]] & queues;
+      for (let queue = 0; pending >> queue !== 0; queue++) if ((pending >> queue) & 1) this.require(queue, codes[i]);
+    }
   }
 
   private step(instruction: Instruction, out: Instruction[]): void {
@@ -122,11 +133,8 @@ class Tracker implements Walker {
     if (isFence) this.require(Queue.lds, EVENT);
     if (opcode === pseudo.waitForLoads) this.require(Queue.vmem, EVENT);
     if (instruction.flags & Flag.tfe) read.addWritten(instruction);
-    for (let queue = 0; this.busy >> queue !== 0; queue++) {
-      if (!((this.busy >> queue) & 1)) continue;
-      if (queue !== Queue.export) this.requireAll(queue, read);
-      this.requireAll(queue, written);
-    }
+    this.requireAll(this.busy & ~(1 << Queue.export), read);
+    this.requireAll(this.busy, written);
     if (this.mustWait) this.waitBefore(instruction, out);
     if (!isFence) out.push(instruction);
 

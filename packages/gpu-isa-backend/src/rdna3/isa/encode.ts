@@ -34,8 +34,8 @@ export function encode(instructions: readonly Instruction[]): Uint32Array {
     const instruction = instructions[index];
     offsets.push(words.length);
     if (instruction.target >= 0) branches.push(index);
-    if (instruction.dual) encodePair(instruction, instruction.dual, words);
-    else encodeSingle(instruction, words);
+    if (instruction.dual !== undefined) encodePair(instruction, instruction.dual, words);
+    else if (!encodeArithmetic(instruction, words)) encodeSingle(instruction, words);
   }
   offsets.push(words.length);
   for (const index of branches) {
@@ -51,13 +51,34 @@ function unencodable(instruction: Instruction, reason: string): Error {
   return new RangeError(`cannot encode \`${printInstruction(instruction)}\`: ${reason}`);
 }
 
+/**
+ * Half of all instructions are plain arithmetic in VOP2 or VOP3. This gives them the words that `encodeSingle` would,
+ * with no call for each field. It returns false for any other.
+ */
+function encodeArithmetic(instruction: Instruction, words: number[]): boolean {
+  const { op, dst, src0, src1, src2, neg, abs } = instruction;
+  const isUnusual = (instruction.flags & ~Flag.wave64) | instruction.opsel | instruction.omod | ((neg | abs) >> 3);
+  const isInRange = dst >> 8 === 1 && (src0 | src1 | Math.max(src2, 0)) >> 9 === 0;
+  if (!op.isPlainVector || isUnusual !== 0 || !isInRange || (op.format !== 'VOP2' && op.format !== 'VOP3'))
+    return false;
+  if (usesVop3(instruction)) {
+    const code = op.format === 'VOP2' ? op.code + (vop3Bases.VOP2 ?? 0) : op.code;
+    const third = op.sources.length > 2 ? Math.max(src2, 0) : 0;
+    words.push(layouts.VOP3.mark | (code << 16) | (abs << 8) | (dst - VGPR0));
+    words.push((neg << 29) | (third << 18) | (src1 << 9) | src0);
+  } else words.push((op.code << 25) | ((dst - VGPR0) << 17) | (shortSecond.get(instruction) << 9) | src0);
+  if (usesLiteral(instruction)) words.push(instruction.literal | 0);
+  return true;
+}
+
 function encodeSingle(instruction: Instruction, words: number[]): void {
   const { op, addresses } = instruction;
   const layout = layoutOf(instruction);
   const isVop3 = layout === layouts.VOP3 || layout === layouts.VOP3SD;
   let first = layout.mark | ((op.code + (isVop3 ? (vop3Bases[op.format] ?? 0) : 0)) << layout.opcode[0]);
   let second = 0;
-  for (const field of layout.fields) {
+  for (let i = 0; i < layout.fields.length; i++) {
+    const field = layout.fields[i];
     const value = field[2].get(instruction);
     if (value === 0) continue;
     const lowBit = field[0];

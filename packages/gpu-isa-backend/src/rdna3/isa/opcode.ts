@@ -130,6 +130,8 @@ export interface Opcode<OwnFormat extends Format = Format> {
   readonly properties: number;
   /** It is an ALU instruction whose operands are each one register wide, as most are. */
   readonly isNarrowAlu: boolean;
+  /** It is also a vector instruction that writes no scalar register, and implies no scalar source but `exec`. Most are. */
+  readonly isPlainVector: boolean;
   /** Of a comparison, its `Relation` bits; otherwise 0. */
   readonly relation: number;
   /** Of an access to memory that converts no format. */

@@ -49,8 +49,12 @@ export function combine(defUse: DefUse): void {
   const fusible = program.arena.table(program.valueCount);
   for (const block of program.blocks) {
     const additions: Instr<Modifiers>[] = [];
+    const outers: Instr[] = [];
     for (const instr of block.instrs) {
-      if (!isAddition(instr)) continue;
+      if (!isAddition(instr)) {
+        if (instr.effects === 0 && instr.uses.length === 2 && instr.op !== singles.multiply) outers.push(instr);
+        continue;
+      }
       additions.push(instr);
       for (let side = 0; side < 2; side++) {
         const use = instr.uses[side];
@@ -58,10 +62,8 @@ export function combine(defUse: DefUse): void {
       }
     }
     for (const instr of additions) fuse(defUse, instr, fusible);
-    for (const instr of block.instrs) {
-      const candidates = instr.effects === 0 && instr.uses.length === 2 ? rulesByOuter.get(instr.op) : undefined;
-      if (candidates) for (const rule of candidates) if (apply(defUse, instr, rule)) break;
-    }
+    for (const instr of outers)
+      for (const rule of rulesByOuter.get(instr.op) ?? []) if (apply(defUse, instr, rule)) break;
   }
 }
 
@@ -109,22 +111,25 @@ function apply(defUse: DefUse, outer: Instr, rule: Rule): boolean {
   for (let side = has(outer.op, Property.commutative) ? 0 : 1; side < 2; side++) {
     const inner = defUse.localProducer(outer.uses[side], outer);
     if (inner?.op !== rule[1] || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
-    const [, , result, order] = rule;
-    const [own, { clamp, lanePattern }] = [modifiersOf(outer), modifiersOf(inner)];
-    if (clamp || lanePattern !== undefined || movedBit(own.neg | own.abs, side, 0)) continue;
-    const origins = Array.from(order, (name) =>
-      name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') },
-    );
-    const uses = origins.map(({ instr, at }) => instr.uses[at]);
-    if (result.unit === 'valu' && !fitsConstantBus(defUse.program, uses)) continue;
-    const gathered = (field: 'neg' | 'abs'): number =>
-      origins.reduce((bits, { instr, at }, i) => bits | movedBit(modifiersOf(instr)[field], at, i), 0);
-    if (isVectorAlu(outer)) outer.data = modifiers(gathered('neg'), gathered('abs'), own.clamp);
-    outer.op = result;
-    defUse.setUses(outer, uses);
-    return true;
+    if (merge(defUse, outer, side, inner, rule)) return true;
   }
   return false;
+}
+
+function merge(defUse: DefUse, outer: Instr, side: number, inner: Instr, [, , result, order]: Rule): boolean {
+  const [own, { clamp, lanePattern }] = [modifiersOf(outer), modifiersOf(inner)];
+  if (clamp || lanePattern !== undefined || movedBit(own.neg | own.abs, side, 0)) return false;
+  const origins = order
+    .split('')
+    .map((name) => (name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') }));
+  const uses = origins.map(({ instr, at }) => instr.uses[at]);
+  if (result.unit === 'valu' && !fitsConstantBus(defUse.program, uses)) return false;
+  const gathered = (field: 'neg' | 'abs'): number =>
+    origins.reduce((bits, { instr, at }, i) => bits | movedBit(modifiersOf(instr)[field], at, i), 0);
+  if (isVectorAlu(outer)) outer.data = modifiers(gathered('neg'), gathered('abs'), own.clamp);
+  outer.op = result;
+  defUse.setUses(outer, uses);
+  return true;
 }
 
 /** An instruction reads two scalar values, of which one may be a literal. */

@@ -11,12 +11,17 @@ export function foldModifiers(defUse: DefUse): void {
   for (const block of defUse.program.blocks) {
     for (const instr of block.instrs) {
       if (isVectorAlu(instr)) {
-        if (hasSigns) foldSigns(defUse, instr);
+        if (hasSigns && readsSign(defUse, instr)) foldSigns(defUse, instr);
         if (instr.data.clamp) foldSaturate(defUse, instr);
       } else if (instr.op === not) foldNot(defUse, instr);
       else if (instr.op === pseudo.sign) hasSigns = true;
     }
   }
+}
+
+function readsSign(defUse: DefUse, { uses }: Instr): boolean {
+  for (let i = 0; i < uses.length; i++) if (is(defUse.producer(uses[i]), pseudo.sign)) return true;
+  return false;
 }
 
 function foldSigns(defUse: DefUse, instr: Instr<Modifiers>): void {

@@ -25,19 +25,20 @@ function isSameAddress(a: readonly Operand[], b: readonly Operand[]): boolean {
   return a.length === b.length;
 }
 
+const isMerged = (defUse: DefUse, { effects, data, defs }: Instr<ScalarLoad>): boolean =>
+  effects === 0 && data.offset % 4 === 0 && !(data.isDescriptor && defUse.areAllUsed(defs));
+
 export function mergeScalarLoads(defUse: DefUse, block: Block): void {
   const { instrs } = block;
   const groups: Group[] = [];
   const shared: Group[] = [];
-  const isMerged = (instr: Instr): instr is Instr<ScalarLoad> =>
-    hasFormat(instr, 'SMEM') &&
-    instr.effects === 0 &&
-    instr.data.offset % 4 === 0 &&
-    !(instr.data.isDescriptor && defUse.areAllUsed(instr.defs));
+  /** The positions of the loads that are replaced. */
+  const merged: number[] = [];
 
   for (let position = 0; position < instrs.length; position++) {
     const instr = instrs[position];
-    if (!isMerged(instr)) continue;
+    if (!hasFormat(instr, 'SMEM') || !isMerged(defUse, instr)) continue;
+    merged.push(position);
     let group = instr.data.isDescriptor ? undefined : latestGroup(shared, instr, position);
     if (!group || group.offsets.length + instr.defs.length > mergeWords) {
       group = { first: instr, position, offsets: [], values: [], copies: [] };
@@ -50,9 +51,12 @@ export function mergeScalarLoads(defUse: DefUse, block: Block): void {
 
   const out: Instr[] = [];
   let next = 0;
-  for (const instr of instrs) {
-    if (next < groups.length && groups[next].first === instr) cover(defUse, groups[next++], out);
-    else if (!isMerged(instr)) out.push(instr);
+  for (let position = 0, passed = 0; position < instrs.length; position++) {
+    if (passed === merged.length || merged[passed] !== position) out.push(instrs[position]);
+    else {
+      passed++;
+      if (next < groups.length && groups[next].position === position) cover(defUse, groups[next++], out);
+    }
   }
   block.instrs = out;
 }

@@ -63,6 +63,13 @@ export function byOpcode<Row>(rows: Partial<Record<AluName, Row>>): ReadonlyMap<
   return new Map(Object.entries(rows).map(([name, row]) => [alu[name as AluName], row]));
 }
 
-export const floatOpcodes = byOpcode(floatRows);
+/** By the opcode's id, for a table in which nearly every instruction is looked up. */
+function byId<Row>(rows: Partial<Record<AluName, Row>>): readonly (Row | undefined)[] {
+  const table: (Row | undefined)[] = [];
+  for (const [{ id }, row] of byOpcode(rows)) table[id] = row;
+  return table;
+}
+
+export const floatOpcodes = byId(floatRows);
 export const integerOpcodes = byOpcode(integerRows);
 export const booleanOpcodes = byOpcode(booleanRows);

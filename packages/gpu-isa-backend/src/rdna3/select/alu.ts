@@ -1,58 +1,67 @@
 /** Selects scalar arithmetic. An integer operation runs on the scalar unit if its sources are there. */
-import { alu, FloatControls, integerRange, isVec, swizzleChannel, type AluInstr } from '@tepui/nir';
+import { alu, FloatControls, integerRange, swizzleChannel, type AluInstr } from '@tepui/nir';
 import { ownBitSize } from '@tepui/nir/unstable';
-import type { Operand } from '../../machine/index.js';
+import { ABSENT, type Operand } from '../../machine/index.js';
 import { op as isa } from '../isa/index.js';
 import { Tag } from '../ssa/program.js';
 import { booleanOpcodes, floatOpcodes, integerOpcodes } from './alu-table.js';
+import type { Operands, VectorOpcode } from './builder.js';
 import { selectConversion } from './conversions.js';
 import { floatSequences } from './float-sequences.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import type { Selection } from './selection.js';
 import { selectFused } from './stable-fusion.js';
 
-export function selectAlu(s: Selection, instr: AluInstr): readonly Operand[] {
+export function selectAlu(s: Selection, instr: AluInstr): Operands {
   const { op } = instr;
-  if (op === alu.mov || isVec(op)) {
-    const words: Operand[] = [];
-    for (let i = 0; i < instr.components; i++) {
-      const index = op === alu.mov ? 0 : i;
-      if (instr.bitSize === 64) words.push(...s.sourceWords(instr, index, i - index));
-      else words.push(s.source(instr, index, i - index));
-    }
-    return words;
-  }
+  if (op.moves) return selectMove(s, instr);
   const { program } = s.b;
   const firstValue = program.valueCount;
-  const isStable = s.stable?.[instr.id];
-  const result = (isStable ? selectFused(s, instr) : undefined) ?? select(s, instr);
+  const isStable = s.stable?.[instr.id] === true;
+  const result = (isStable ? selectFused(s, instr) : undefined) ?? selectFloat(s, instr) ?? select(s, instr);
   if (result === undefined) {
     throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');
   }
   if (isStable || instr.controls & FloatControls.exact)
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
-  return typeof result === 'number' ? [result] : result;
+  return result;
+}
+
+/** It takes no instruction. */
+function selectMove(s: Selection, instr: AluInstr): Operand[] {
+  const words: Operand[] = [];
+  for (let i = 0; i < instr.components; i++) {
+    const index = instr.op === alu.mov ? 0 : i;
+    if (instr.bitSize === 64) words.push(...s.sourceWords(instr, index, i - index));
+    else words.push(s.source(instr, index, i - index));
+  }
+  return words;
+}
+
+/** For a float operation that is one instruction, as most of a shader is. */
+function selectFloat(s: Selection, instr: AluInstr): Operands | undefined {
+  const { bitSize } = instr.src(0);
+  const opcode = floatOpcodes[instr.op.id]?.[bitSize >> 5];
+  if (opcode === undefined) return undefined;
+  if (bitSize === 64) return selectDouble(s, instr, opcode);
+  const first = s.source(instr, 0);
+  const second = instr.srcCount > 1 ? s.source(instr, 1) : ABSENT;
+  const third = instr.srcCount > 2 ? s.source(instr, 2) : ABSENT;
+  return s.b.alu(opcode, first, second, third);
+}
+
+function selectDouble(s: Selection, instr: AluInstr, opcode: VectorOpcode): Operands {
+  return s.b.wide(opcode, ...instr.sources().map((_, i) => s.sourceWords(instr, i)));
 }
 
 /** The low bits of a product depend only on those of its factors, so a narrow one always fits. */
 const fits24Bits = (instr: AluInstr, index: number): boolean =>
   integerRange(instr.src(index), swizzleChannel(instr.swizzle(index), 0)).max < 2 ** 24;
 
-function select(s: Selection, instr: AluInstr): Operand | readonly Operand[] | undefined {
+function select(s: Selection, instr: AluInstr): Operands | undefined {
   const { b, booleans } = s;
-  const { op, srcCount } = instr;
+  const { op } = instr;
   const { bitSize } = instr.src(0);
-
-  const float = floatOpcodes.get(op)?.[bitSize >> 5];
-  if (float && bitSize === 64) return b.wide(float, ...instr.sources().map((_, i) => s.sourceWords(instr, i)));
-  if (float) {
-    return b.alu(
-      float,
-      s.source(instr, 0),
-      srcCount > 1 ? s.source(instr, 1) : undefined,
-      srcCount > 2 ? s.source(instr, 2) : undefined,
-    );
-  }
 
   if (op === alu.bcsel) {
     const condition = s.source(instr, 0);

@@ -173,7 +173,7 @@ export class ControlFlow {
   }
 
   private block(block: NirBlock): void {
-    for (let instr = block.firstAfterPhis(); instr; instr = instr.next) {
+    for (let instr = block.firstAfterPhis(); instr !== null; instr = instr.next) {
       if (instr.kind === 'const') continue;
       if (instr.kind === 'jump') this.jump(block, instr.op);
       else if (instr.kind === 'intrinsic' && isDiscard(instr)) this.discard(instr);

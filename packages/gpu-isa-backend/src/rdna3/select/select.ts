@@ -1,6 +1,6 @@
 /** Instruction selection: from lowered NIR to machine SSA. */
 import { byIntrinsic, type Instr } from '@tepui/nir';
-import { ABSENT, type Operand } from '../../machine/index.js';
+import { ABSENT } from '../../machine/index.js';
 import { defaultAddressHigh, type Launch, type Rdna3Options } from '../abi.js';
 import { ownIntrinsics } from '../lower/intrinsics.js';
 import type { Program } from '../ssa/program.js';
@@ -9,7 +9,7 @@ import type { Entry, HardwareStage, LaunchBasis } from '../stages/stage.js';
 import { selectAlu } from './alu.js';
 import { Arguments } from './arguments.js';
 import { Booleans } from './booleans.js';
-import { Builder } from './builder.js';
+import { Builder, type Operands } from './builder.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
@@ -59,7 +59,7 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
     keepsDenormals ||= s.survey.keepsDenormals;
     const flow = new ControlFlow(s, (instr) => {
       const words = selectInstr(s, entry, instr);
-      if (words) s.define(instr, words);
+      if (words !== undefined) s.define(instr, words);
     });
     const selectWhole = () => {
       entry.begin?.(s);
@@ -75,7 +75,7 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
 }
 
 /** Returns the words of the result, if there is one. */
-function selectInstr(s: Selection, entry: Entry, instr: Instr): readonly Operand[] | undefined {
+function selectInstr(s: Selection, entry: Entry, instr: Instr): Operands | undefined {
   if (instr.kind === 'alu') return selectAlu(s, instr);
   // Constants are operands. A deref is left over from lowering, and has no use.
   if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return undefined;

@@ -16,7 +16,7 @@ import type { Instr, LaneAccess } from '../ssa/instr.js';
 import type { Block } from '../ssa/program.js';
 import type { Arguments } from './arguments.js';
 import type { Booleans } from './booleans.js';
-import type { Builder } from './builder.js';
+import type { Builder, Operands } from './builder.js';
 import { Outputs } from './outputs.js';
 import { stableInstrs } from './stable-fusion.js';
 import { survey, type Survey } from './survey.js';
@@ -52,7 +52,8 @@ export class Selection implements Wave {
   beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined;
   /** For each base of a scalar load's offset in this block, an offset that was added to it, and the sum. */
   readonly scalarOffsets = new Map<Operand, { readonly added: number; readonly sum: Operand }>();
-  private readonly wordsOf: (readonly Operand[] | undefined)[];
+  /** Most values are one word, which needs no list. */
+  private readonly wordsOf: (Operands | undefined)[];
 
   constructor(
     readonly shader: Shader,
@@ -78,21 +79,23 @@ export class Selection implements Wave {
     return discards || asksForHelpers || writesMemory || hasLoops;
   }
 
-  define(value: Value, words: readonly Operand[]): void {
+  define(value: Value, words: Operands): void {
     this.wordsOf[value.id] = words;
   }
 
   words(value: Value): readonly Operand[] {
-    return this.wordsOf[value.id] ?? this.constantWords(value);
+    const words = this.wordsOf[value.id] ?? this.constantWords(value);
+    return typeof words === 'number' ? [words] : words;
   }
 
-  word(value: Value): Operand {
-    return this.words(value)[0];
+  word(value: Value, index = 0): Operand {
+    const words = this.wordsOf[value.id] ?? this.constantWords(value);
+    return typeof words === 'number' ? words : words[index];
   }
 
   /** A component of an ALU source of up to 32 bits. */
   source(instr: AluInstr, index: number, channel = 0): Operand {
-    return this.words(instr.src(index))[swizzleChannel(instr.swizzle(index), channel)];
+    return this.word(instr.src(index), swizzleChannel(instr.swizzle(index), channel));
   }
 
   /** The words of a component of an ALU source of any size. */
@@ -136,16 +139,17 @@ export class Selection implements Wave {
     return unsupported(this.shader, what, instr, ...hints);
   }
 
-  private constantWords(value: Value): readonly Operand[] {
+  private constantWords(value: Value): Operands {
     const { b } = this;
     if (value.kind === 'undef') return Array<Operand>(wordCount(value)).fill(b.zero);
     if (value.kind !== 'const') throw new Error(`a ${value.kind} instruction is used before it is selected`);
     const words: Operand[] = [];
-    for (const bits of value.data) {
+    for (let i = 0; i < value.components; i++) {
+      const bits = value.data[i];
       if (typeof bits === 'number') words.push(b.constant(value.bitSize === 1 ? -bits : bits));
       else words.push(b.constant(Number(bits & 0xffffffffn)), b.constant(Number(bits >> 32n)));
     }
-    return (this.wordsOf[value.id] = words);
+    return (this.wordsOf[value.id] = words.length === 1 ? words[0] : words);
   }
 }
 

@@ -31,6 +31,11 @@ function productAt(user: AluInstr, index: number): { product: AluInstr; isNegate
   }
 }
 
+function signed(s: Selection, instr: AluInstr, index: number, isNegated: boolean): Operand {
+  const word = s.source(instr, index);
+  return isNegated ? withSign(s.b, [word], instr.bitSize, 'neg')[0] : word;
+}
+
 /** Selects a sum or a difference as a fused multiply-add, if it is one by the rule above. */
 export function selectFused(s: Selection, sum: AluInstr): Operand | undefined {
   const { op: opcode, bitSize } = sum;
@@ -40,13 +45,11 @@ export function selectFused(s: Selection, sum: AluInstr): Operand | undefined {
   const term = second ?? first;
   // A product less itself must be zero, and not its own rounding error.
   if (!term || first?.product === second?.product) return undefined;
-  const signed = (word: Operand, isNegated: boolean): Operand =>
-    isNegated ? withSign(s.b, [word], bitSize, 'neg')[0] : word;
   const subtracts = opcode === alu.fsub;
   return s.b.alu(
     bitSize === 16 ? op.v_fma_f16 : op.v_fma_f32,
-    signed(s.source(term.product, 0), term.isNegated !== (subtracts && term === second)),
+    signed(s, term.product, 0, term.isNegated !== (subtracts && term === second)),
     s.source(term.product, 1),
-    signed(s.source(sum, term === second ? 0 : 1), subtracts && term === first),
+    signed(s, sum, term === second ? 0 : 1, subtracts && term === first),
   );
 }

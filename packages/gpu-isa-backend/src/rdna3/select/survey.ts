@@ -55,7 +55,7 @@ export function survey(shader: Shader): Survey {
   let wholeQuadsUntil: Survey['wholeQuadsUntil'];
   const look = (list: CfList, outermost: If | Loop | undefined): void => {
     for (const block of ownBlocks(list)) {
-      for (let instr = block.first; instr; instr = instr.next) {
+      for (let instr = block.first; instr !== null; instr = instr.next) {
         const { kind } = instr;
         if (kind === 'const') continue;
         if (instr.controls & FloatControls.preserveDenormals) found.keepsDenormals = true;

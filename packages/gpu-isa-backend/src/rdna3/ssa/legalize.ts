@@ -106,14 +106,25 @@ class Legalizer {
   }
 
   private vector(instr: Instr<Modifiers>): void {
+    if (!this.isPlainlyLegal(instr)) this.fitSources(instr);
+    if (this.program.chip.errata.halves) this.protectScalarSources(instr);
+    this.hint(instr);
+  }
+
+  /** Most instructions read only VGPRs, or up to two SGPRs besides, which the constant bus can always carry. */
+  private isPlainlyLegal({ op: { format }, data, uses, useWidths }: Instr<Modifiers>): boolean {
+    let room = useWidths !== undefined || format === 'VINTERP' || data.lanePattern !== undefined ? 0 : 2;
+    for (let i = 0; i < uses.length; i++) {
+      if (!this.program.inVgpr(uses[i]) && (!isValue(uses[i]) || --room < 0)) return false;
+    }
+    return true;
+  }
+
+  private fitSources(instr: Instr<Modifiers>): void {
     const { program } = this;
     const { data, uses } = instr;
     const { sources, format } = instr.op;
     const onlyVgprs = format === 'VINTERP' || data.lanePattern !== undefined;
-    if (this.readsOnlyVgprs(instr)) {
-      this.hint(instr);
-      return;
-    }
     const bus: Operand[] = [];
     let literal = ABSENT;
 
@@ -140,8 +151,6 @@ class Legalizer {
       const last = start + (instr.useWidths?.[index] ?? 1);
       for (let i = start; i < last; i++) if (!program.inVgpr(uses[i])) uses[i] = this.copy(uses[i], VGPR);
     }
-    if (program.chip.errata.halves) this.protectScalarSources(instr);
-    this.hint(instr);
   }
 
   /** The lower lanes write their half of a mask before the upper ones read their sources. */
@@ -151,11 +160,6 @@ class Legalizer {
       isValue(use) && !program.inVgpr(use) && program.widthOf[use] === 1;
     if ((instr.op.dst?.laneMask || instr.op.sdst) && instr.uses.some(isNumberInSgpr))
       instr.effects |= Effect.earlyClobber;
-  }
-
-  private readsOnlyVgprs({ uses }: Instr): boolean {
-    for (let i = 0; i < uses.length; i++) if (!this.program.inVgpr(uses[i])) return false;
-    return true;
   }
 
   /** Turns a double that was given by its high word alone back into two words. */

@@ -1,5 +1,13 @@
 /** Turns the tables' notation into `Opcode` rows. */
-import type { Atomic, Element, Format, Opcode, OperandType, Unit } from '../opcode.js';
+import {
+  Property,
+  type Atomic,
+  type Element,
+  type Format,
+  type Opcode,
+  type OperandType,
+  type Unit,
+} from '../opcode.js';
 
 // prettier-ignore
 const units: Record<Format, Unit> = {
@@ -50,6 +58,9 @@ export type Entry = number | readonly [code: number, own: number | Facts];
 
 const noFacts: Facts = {};
 
+const scalarEffects =
+  Property.readsScc | Property.readsVcc | Property.readsM0 | Property.writesExec | Property.writesScc;
+
 /** A group of like rows. A signature is `dst sdst = src0 src1 src2 src3`, with `-` for a gap. */
 export function rows<Name extends string, OwnFormat extends Format>(
   format: OwnFormat,
@@ -61,6 +72,8 @@ export function rows<Name extends string, OwnFormat extends Format>(
   const unit = units[format];
   const isNarrowAlu =
     (unit === 'valu' || unit === 'salu') && [dst, ...sources].every((type) => !type || type.dwords === 1);
+  const givesVgpr = isNarrowAlu && unit === 'valu' && dst?.scalar === false && !sdst;
+  const mayBePlain = givesVgpr && !sources.some((type) => type?.scalar);
   const result: Row<Name, OwnFormat>[] = [];
   for (const name in entries) {
     const entry: Entry = entries[name];
@@ -85,6 +98,7 @@ export function rows<Name extends string, OwnFormat extends Format>(
       sources,
       properties,
       isNarrowAlu,
+      isPlainVector: mayBePlain && (properties & scalarEffects) === 0,
       relation,
       element,
       atomic,
