@@ -65,10 +65,8 @@ describe('what glslc lets pass', () => {
 // prettier-ignore
 it.each([
   [comp('KHR_cooperative_matrix', 'coopmat<float, 3, 8, 8, 0> m;', ''), "extension 'GL_KHR_cooperative_matrix' is not supported"],
-  [comp('EXT_ray_query', '', 'rayQueryEXT q;'), "extension 'GL_EXT_ray_query' is not supported"],
+  [comp('NV_shader_invocation_reorder', '', 'hitObjectNV h;'), "extension 'GL_NV_shader_invocation_reorder' is not supported"],
   [comp('', '\n#extension GL_EXT_spirv_intrinsics : require\n', ''), "extension 'GL_EXT_spirv_intrinsics' is not supported"],
-  [{ name: 'a.rchit', text: '' }, 'closest-hit shaders are not supported'],
-  [{ name: 'a.mesh.glsl', text: '' }, 'mesh shaders are not supported'],
 ])('names what it lacks (%#)', (source, message) => expect(errorOf(source)).toMatchObject({ cause: 'unsupported', message }));
 
 it('splits a half into a 16-bit exponent and joins it again', () => {

@@ -8,7 +8,15 @@ export type { Cause, Diagnostic, Note, SourceLocation } from './diagnostics.js';
 
 // Stages and reflection
 export { basicStages, stages, type Api, type Stage } from './stages.js';
-export type { BlockLayout, BlockMember, InterfaceVariable, Reflection, Resource, ResourceKind } from './reflection.js';
+export type {
+  BlockLayout,
+  BlockMember,
+  InterfaceVariable,
+  Payload,
+  Reflection,
+  Resource,
+  ResourceKind,
+} from './reflection.js';
 export type { SpecConstantReflection, Specializable, StageModes, StageReflection } from './reflection.js';
 
 // Shader types

@@ -42,9 +42,12 @@ export interface StageModes {
 
   readonly inputPrimitive?: 'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency';
   readonly outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
-  /** A geometry shader's `max_vertices`, or a tessellation control shader's `vertices`. */
+  /** A geometry or mesh shader's `max_vertices`, or a tessellation control shader's `vertices`. */
   readonly outputVertices?: number;
   readonly invocations?: number;
+  readonly meshPrimitive?: 'points' | 'lines' | 'triangles';
+  /** A mesh shader's `max_primitives`. */
+  readonly outputPrimitives?: number;
   readonly tessPrimitive?: 'triangles' | 'quads' | 'isolines';
   readonly tessSpacing?: 'equal' | 'fractional_even' | 'fractional_odd';
   readonly tessWinding?: 'cw' | 'ccw';
@@ -57,8 +60,22 @@ export interface StageReflection extends Specializable, StageModes {
   readonly inputs: readonly InterfaceVariable[];
   readonly outputs: readonly InterfaceVariable[];
   readonly workgroupSize?: readonly [number, number, number];
+  readonly payloads?: readonly Payload[];
+  /** What a ray stage reads from its record in the shader binding table. */
+  readonly shaderRecord?: BlockLayout;
   /** Each subroutine's index: the value that selects it in a subroutine uniform, which is a loose `uint`. */
   readonly subroutines?: readonly { readonly name: string; readonly index: number }[];
+}
+
+/** Memory that a task or ray stage shares with the shaders that it starts, or with the one that started it. */
+export interface Payload extends Specializable {
+  readonly name: string;
+  readonly kind:
+    'task-payload' | 'ray-payload' | 'ray-payload-in' | 'hit-attribute' | 'callable-data' | 'callable-data-in';
+  /** As GLSL spells it. */
+  readonly type: string;
+  /** In bytes, tightly packed. */
+  readonly size: number;
 }
 
 /** An input or an output of a stage. */
@@ -72,6 +89,8 @@ export interface InterfaceVariable extends Specializable {
   readonly component: number;
   /** The dual-source blending index of a fragment output. */
   readonly index?: number;
+  /** It passes from a mesh shader to a fragment shader once for each primitive. */
+  readonly perPrimitive?: boolean;
   /** The vertex stream of a geometry shader's output, unless it is 0. */
   readonly stream?: number;
   /** Where transform feedback captures an output. In an array of blocks, each block takes the next buffer. */
@@ -88,6 +107,7 @@ export type ResourceKind =
   | 'image'
   | 'uniform-texel-buffer'
   | 'storage-texel-buffer'
+  | 'acceleration-structure'
   | 'input-attachment';
 
 /** A descriptor array, at a set and a binding. */

@@ -1,10 +1,11 @@
 /** The features that the built-in passes and targets speak of. */
-import type { BitSize, Feature } from '@tepui/core';
+import { type BitSize, type Feature, type Payload } from '@tepui/core';
 import { isSpecSized } from '@tepui/core/unstable';
 import { computesVector } from './ir/census.js';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';
 import type { Shader } from './ir/shader.js';
+import { stageMemory } from './ir/stage-memory.js';
 import { isZeroedShared, variableModes, type Variable, type VariableMode } from './ir/variable.js';
 import { someInstr } from './ir/walk.js';
 import type { AluOp } from './ops/alu-op.js';
@@ -52,8 +53,11 @@ function accessesMode(instr: Instr, mode: VariableMode): boolean {
 }
 
 function usesResourceDeref(instr: Instr): boolean {
-  const takesResource = instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op.sources.some(isResourceSource));
-  return takesResource && instr.sources().some((source) => source.kind === 'deref');
+  if (instr.kind === 'tex') return instr.sources().some((source) => source.kind === 'deref');
+  return (
+    instr.kind === 'intrinsic' &&
+    instr.op.sources.some((name, i) => isResourceSource(name) && instr.src(i).kind === 'deref')
+  );
 }
 
 const maySpecialize = finderOf([intrinsics.load_spec_constant, 'cast']);
@@ -61,11 +65,10 @@ const isSpecializable = (instr: Instr) =>
   instr.op === intrinsics.load_spec_constant ||
   (instr.kind === 'deref' && instr.op === 'cast' && isSpecSized(instr.data.type));
 
-const isResourceSource = (name: string) => name === 'buffer' || name === 'image';
-const derefs = variableModes.map((mode) => [
-  mode,
-  instrFeature(`${mode}-derefs`, (instr) => accessesMode(instr, mode)),
-]);
+const isResourceSource = (name: string) => name === 'buffer' || name === 'image' || name === 'structure';
+const derefs = variableModes
+  .filter((mode) => !stageMemory(mode))
+  .map((mode) => [mode, instrFeature(`${mode}-derefs`, (instr) => accessesMode(instr, mode))]);
 
 /** The features of NIR that passes and targets make claims about. See also `opcodeFeature`. */
 export const features = Object.freeze({
@@ -103,8 +106,12 @@ export const features = Object.freeze({
       someVariable(shader, ({ type }) => isSpecSized(type)) ||
       (maySpecialize(shader) && someInstr(shader, isSpecializable)),
   ),
-  /** For each mode, loads, stores, copies and atomics through derefs of that mode. */
-  derefs: Object.freeze(Object.fromEntries(derefs) as { [Mode in VariableMode]: Feature<Shader, `${Mode}-derefs`> }),
+  /** For each mode that the basic stages have, loads, stores, copies and atomics through derefs of that mode. */
+  derefs: Object.freeze(
+    Object.fromEntries(derefs) as {
+      [Mode in Exclude<VariableMode, Payload['kind'] | 'shader-record'>]: Feature<Shader, `${Mode}-derefs`>;
+    },
+  ),
   /** Buffers, images, textures and samplers that are named by a deref, and not yet by a handle. */
   resourceDerefs: instrFeature('resource-derefs', usesResourceDeref),
   counterDerefs: instrFeature('counter-derefs', ({ op }) => op === intrinsics.counter_atomic_deref),

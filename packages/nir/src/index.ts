@@ -33,6 +33,7 @@ export type { Effect, ResultDivergence, ValueShape } from './ops/intrinsic-op.js
 export { imageOps, ioOps, type ImageInstr, type IoInstr } from './ops/families.js';
 export { Memory, type AtomicOp, type CounterOp, type IndexTypes, type Scope } from './ops/indices.js';
 export { memorySpaceOf, type MemorySpace, type MemoryUse } from './ops/memory-use.js';
+export type { RayQueryProperty } from './ops/ray-query-properties.js';
 export type { TexInfo, TexOp, TexSource } from './ops/texture.js';
 export { byAluOp, byIntrinsic, type IntrinsicHandlers } from './ops/tables.js';
 export { decodeFloat, decodeInt, encodeFloat, encodeInt, type Scalar } from './ops/scalars.js';

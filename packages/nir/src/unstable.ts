@@ -30,3 +30,8 @@ export { buildSpecExpression, evaluateSpecExpression, specExpressionOf } from '.
 
 export { defineAnalysis, zeros } from './analysis/cache.js';
 export { loopContains } from './analysis/graph.js';
+export { isPayloadMode, stageMemory, type PayloadMode } from './ir/stage-memory.js';
+export { isVolatileIn } from './ir/builtins.js';
+export { checkRayIntrinsic, checkStageMemory } from './validate/ray-rules.js';
+export { loadRayQuery } from './build/ray-query.js';
+export { eachRayQueryProperty, rayQueryName, rayQueryProperties, rayQueryType } from './ops/ray-query-properties.js';

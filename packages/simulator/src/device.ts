@@ -6,6 +6,7 @@
  * and OpenGL the bottom, so neither needs a flip.
  */
 import type { CompiledShader, Reflection, Stage } from '@tepui/core';
+import type { AccelerationStructure } from '@tepui/nir/interpreter';
 import type { CompareOp, Image, ImageView, Sampler } from './resources.js';
 import type { Format } from './texture/formats.js';
 
@@ -43,6 +44,8 @@ export interface CompiledProgram {
 export interface Executable {
   dispatch(call: DispatchCall): void;
   draw(call: DrawCall): void;
+  /** On a device that has the mesh stage. */
+  drawMeshTasks?(call: MeshDrawCall): void;
   dispose?(): void;
 }
 
@@ -62,6 +65,7 @@ export interface Descriptor {
   readonly format?: Format;
   readonly view?: ImageView;
   readonly sampler?: Sampler;
+  readonly accelerationStructure?: AccelerationStructure;
 }
 
 /** The resources of a dispatch or a draw. */
@@ -153,4 +157,11 @@ export interface DrawCall extends PipelineState {
   readonly baseVertex: number;
   readonly firstInstance: number;
   readonly instanceCount: number;
+}
+
+/** One draw with a mesh shader. The workgroups are those of the task shader, if there is one. */
+export interface MeshDrawCall extends DispatchCall {
+  readonly framebuffer: Framebuffer;
+  /** What is left out is as in `drawCall`. */
+  readonly raster?: Partial<RasterState>;
 }

@@ -30,6 +30,7 @@ const common = `
 `;
 
 const nirOnly = `
+  VK_EXT_mesh_shader taskShader meshShader
   geometryShader tessellationShader shaderTessellationAndGeometryPointSize
 `;
 

@@ -1,4 +1,4 @@
-import { stages, type Target } from '@tepui/core';
+import { basicStages, stages, type Target } from '@tepui/core';
 import {
   lowerDiscards,
   lowerRectangleTextures,
@@ -21,7 +21,7 @@ import { restoreInitializers } from './restore-initializers.js';
 export interface SpirvTargetOptions {
   /** The Vulkan version that must take the module. By default 1.1, or any that takes `spirvVersion`. */
   readonly env?: SpirvEnv;
-  /** By default the latest that `env` takes without an extension. */
+  /** By default the latest that `env` takes without an extension. With no `env`, mesh shading and ray stages get 1.4. */
   readonly spirvVersion?: SpirvVersion;
   /** Adds the source text, and the line of each instruction. */
   readonly debugInfo?: boolean;
@@ -44,6 +44,9 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
     shader.stage === 'tess-eval' ? [passthroughControl(shader, patch), shader] : [shader],
   );
 }
+
+const needsSpirv14 = ({ stage, variables }: Shader): boolean =>
+  !basicStages.includes(stage) || variables.some(({ perPrimitive }) => perPrimitive);
 
 const disassembleBinary = (code: Uint8Array) => disassemble(readModule(code));
 
@@ -74,7 +77,8 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   compile: (shaders, { patch, env, spirvVersion, debugInfo }, { phase, optimize: findsIdioms }) =>
     withControlShader(shaders, patch).map((shader) => {
       const { stage } = shader;
-      const options = { version: chooseVersion(env, spirvVersion), findsIdioms, debugInfo };
+      const version = chooseVersion(env, spirvVersion ?? (!env && needsSpirv14(shader) ? '1.4' : undefined));
+      const options = { version, findsIdioms, debugInfo };
       const module = phase('spirv-emit', () => emitModule(shader, options), { stage, print: disassemble });
       const code = phase('spirv-encode', () => writeModule(module), { stage, print: disassembleBinary });
       return {

@@ -194,11 +194,7 @@ describe('decorated built-ins', () => {
 
 describe('bad modules', () => {
   it.each([
-    [
-      '',
-      { capabilities: 'OpCapability RayTracingKHR' },
-      /word 7: error: the capability RayTracingKHR is not supported/,
-    ],
+    ['', { capabilities: 'OpCapability RayTracingNV' }, /word 7: error: the capability RayTracingNV is not supported/],
     ['%r = OpFAdd %float %seed %seed', {}, /word \d+: error: %\d+ must be .* of floats\n +%\d+ = OpFAdd/],
     ['%r = OpIAdd %uvec2 %seed %seed', {}, /do not agree/],
     ['%r = OpIAdd %uint %later %seed %later = OpCopyObject %uint %seed', {}, /not a value that is defined here/],

@@ -4,10 +4,13 @@ import type { Enumerant, Op } from './grammar.js';
 
 export interface AbstractDeclaration {
   readonly op: Op;
-  readonly capability: Enumerant<'Capability'>;
+  /** Absent if the instructions that take it need one of several. */
+  readonly capability?: Enumerant<'Capability'>;
 }
 
 export const abstractDeclarations: Readonly<Record<AbstractName, AbstractDeclaration>> = {
+  'acceleration-structure': { op: 'TypeAccelerationStructureKHR' },
+  'ray-query': { op: 'TypeRayQueryKHR', capability: 'RayQueryKHR' },
   'cooperative-matrix': { op: 'TypeCooperativeMatrixKHR', capability: 'CooperativeMatrixKHR' },
   'tensor-layout': { op: 'TypeTensorLayoutNV', capability: 'TensorAddressingNV' },
   'tensor-view': { op: 'TypeTensorViewNV', capability: 'TensorAddressingNV' },

@@ -6,3 +6,4 @@ export { disassembleInstruction } from './disassemble.js';
 export { isEnumerant } from './grammar.js';
 export { abstractDeclarations } from './abstract-types.js';
 export { smallFloatEncodings } from './small-floats.js';
+export { rayBuiltins, rayExtensions, stageStorageClasses } from './ray-names.js';

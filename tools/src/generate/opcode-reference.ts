@@ -88,7 +88,10 @@ their defaults. A \`buffer\` or \`image\` source is a deref until \`lower-resour
 memory count bytes. A convergent intrinsic involves other invocations, and so never moves into or out of control flow.`;
 
 export function opcodeReference(): string {
-  const [aluRows, intrinsicRows] = [rowsOf('ops/alu.ts'), rowsOf('ops/intrinsics.ts')];
+  const [aluRows, intrinsicRows] = [
+    rowsOf('ops/alu.ts'),
+    new Map([...rowsOf('ops/intrinsics.ts'), ...rowsOf('ops/ray-rows.ts')]),
+  ];
   const [builtinRows, indexRows] = [rowsOf('ir/builtins.ts'), rowsOf('ops/indices.ts')];
   const all = Object.values<IntrinsicOp>(intrinsics);
   const used = new Set(all.flatMap((op) => Object.keys(op.indices)));

@@ -22,6 +22,17 @@ const tese = (layout) => shader('tese', `layout(${layout}) in;`, 'gl_Position = 
 const vulkan = (source) => ({ ...source, api: 'vulkan' });
 const enable = (name) => `#extension GL_${name} : require\n`;
 
+const ray = (suffix, declarations, body) =>
+  vulkan(shader(suffix, enable('EXT_ray_tracing') + declarations, body, '460'));
+const mesh = (layout, declarations = '', body = '') =>
+  vulkan(
+    shader(
+      'mesh',
+      `${enable('EXT_mesh_shader')}layout(triangles, max_vertices = 3, ${layout}) out; ${declarations}`,
+      body,
+    ),
+  );
+
 const varying = (qualifier) => frag(`layout(location = 0) ${qualifier} in vec4 v;`, 'v');
 const block = (layout, members = 'float a[2]; mat2 m;', prefix = '') =>
   frag(`${prefix}layout(${layout}) uniform U { ${members} };`, 'vec4(a[1], m[0], 1)');
@@ -67,6 +78,11 @@ const layouts = [
   ['invocations', 'code', () => geom('points «, invocations = 2»', 'points, max_vertices = 1')],
   ['line_strip triangle_strip', 'code', (name) => geom('points', `«${name}|points», max_vertices = 3`)],
   ['max_vertices', 'code', () => geom('points', 'points, max_vertices = «1|2»')],
+  ['max_primitives', 'code', () => mesh('max_primitives = «1|2»')],
+  ['shaderRecordEXT', 'code', () => ray('rcall', 'callableDataInEXT int y; layout(«shaderRecordEXT|binding = 0») buffer B { int x; };', 'y = x;')],
+  ['primitive_culling', 'code', () => ray('rgen',
+    `${enable('EXT_ray_flags_primitive_culling')}«layout(primitive_culling);» uniform accelerationStructureEXT s; layout(location = 0) rayPayloadEXT int p;`,
+    'traceRayEXT(s, 256, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);')],
   ['origin_upper_left pixel_center_integer', 'code', (name) => frag(`«layout(${name})» in vec4 gl_FragCoord;`, 'gl_FragCoord')],
   [/^depth_/, 'driver', (name) => frag(`«layout(${name}) out float gl_FragDepth;»`, 'vec4(1)', 'gl_FragDepth = 0.5;')],
   [/^blend_support_/, 'driver rdna3:warning vc4:warning', (name) => frag(`${enable('KHR_blend_equation_advanced')}«layout(${name}) out;»`, 'vec4(1)')],
@@ -99,6 +115,12 @@ const keywords = [
   ['sample', 'code vc4:warning', () => varying('«sample»')],
   ['pervertexEXT', 'code', () => vulkan(frag(`${enable('EXT_fragment_shader_barycentric')}layout(location = 0) «pervertexEXT» in vec4 v[3];`, 'v[1]'))],
   ['patch', 'code', () => shader('tesc', 'layout(vertices = 1) out; «patch» out vec4 v[1];', 'v[gl_InvocationID] = vec4(1);')],
+  ['perprimitiveEXT', 'code', () => mesh('max_primitives = 3', 'layout(location = 0) «perprimitiveEXT» out int v[];', 'v[0] = 1;')],
+  ['taskPayloadSharedEXT', 'code', () => vulkan(shader('task', `${enable('EXT_mesh_shader')}«taskPayloadSharedEXT» int x;`, 'x = 1;'))],
+  ['rayPayloadEXT rayPayloadInEXT callableDataEXT', 'code', (name) => ray('rmiss', `«${name}» int x;`, 'x = 1;')],
+  ['hitAttributeEXT', 'code', (name) => ray('rint', `«${name}» int x;`, 'x = 1;')],
+  ['callableDataInEXT', 'code', (name) => ray('rcall', `«${name}» int x;`, 'x = 1;')],
+  ['shadercallcoherent', 'code', (name) => ray('rgen', `layout(binding = 0) «${name}» buffer B { int x; };`, 'x++;')],
   ['precise', 'code', () => vert('layout(location = 0) «precise» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['invariant', 'code', () => vert('layout(location = 0) «invariant» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['coherent volatile', 'code', (name) => buffer(`«${name}»`, 'r[0] = x; r[1] = x;')],

@@ -83,6 +83,7 @@ const decorations = [
     types: '%A = OpTypeArray %float %2i %pA = OpTypePointer Input %A %v = OpVariable %pA Input' })],
   ['PerVertexKHR', 'code', () => fragment({ notes: 'OpDecorate %v Location 1 «OpDecorate %v PerVertexKHR»', listed: '%v',
     types: '%A = OpTypeArray %float %2i %pA = OpTypePointer Input %A %v = OpVariable %pA Input', body: '%p = OpAccessChain %pIn %v %1i %y = OpLoad %float %p' })],
+  ['PerPrimitiveEXT', 'code', () => decorated('%in', 'PerPrimitiveEXT')],
   ['Stream', 'code', () => geometry(['InputPoints'], { ...stored, notes: '«OpDecorate %out Stream 1»' })],
   ['XfbBuffer', 'driver spirv:code', () => captured('OpDecorate %out XfbStride 4 OpDecorate %out XfbBuffer «1|0»')],
   ['XfbStride', 'driver spirv:code', () => captured('OpDecorate %out XfbStride «8|4» OpDecorate %out XfbBuffer 0')],
@@ -102,6 +103,7 @@ const fragCoord = {
   types: '%pVec4 = OpTypePointer Input %vec4 %coord = OpVariable %pVec4 Input',
   body: '%c = OpLoad %vec4 %coord %y = OpCompositeExtract %float %c 1',
 };
+const mesh = (...modes) => module('MeshEXT', { modes: ['LocalSize 1 1 1', 'OutputVertices 3', ...modes] });
 const withMode = (mode, parts) => fragment({ modes: ['OriginUpperLeft', `«${mode}»`], ...parts });
 
 // prettier-ignore
@@ -113,6 +115,8 @@ const modes = [
   ['InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency Triangles OutputPoints OutputLineStrip OutputTriangleStrip', 'code', (name) => geometry([`«${name}»`])],
   ['Invocations OutputVertices', 'code', (name) => geometry([`«${name} 2»`])],
   [/^(Quads|Isolines|Spacing.*|VertexOrder.*|PointMode)$/, 'code', (name) => evaluation([`«${name}»`])],
+  ['OutputLinesEXT OutputTrianglesEXT', 'code', (name) => mesh('OutputPrimitivesEXT 1', `Output«${name.slice('Output'.length)}|Points»`)],
+  ['OutputPrimitivesEXT', 'code', () => mesh('OutputPrimitivesEXT «2|1»', 'OutputPoints')],
   ['LocalSize', 'code', () => module('GLCompute', { modes: ['LocalSize «2|1» 1 1'] })],
   ['LocalSizeId', 'code', () => module('GLCompute', { notes: 'OpExecutionModeId %main LocalSizeId «%2i|%1i» %1i %1i' })],
   ['Xfb', 'code rdna3:warning vc4:warning', () => captured('OpDecorate %out XfbStride 4 OpDecorate %out XfbBuffer 0', '«Xfb»')],

@@ -12,6 +12,8 @@ export interface AbstractTypeInfo {
   readonly needs: string;
   /** Whether it holds scalars, which an index selects. Their type comes before the parameters. */
   readonly hasElement?: boolean;
+  /** Its values cannot be copied, and are passed by reference. A `descriptor` is bound as an image is. */
+  readonly opaque?: 'descriptor' | 'object';
   /** What its parameters mean. */
   readonly parameters: readonly string[];
   /** What any further ones mean, if it takes them. */
@@ -19,9 +21,17 @@ export interface AbstractTypeInfo {
 }
 
 /** The name of an abstract type. */
-export type AbstractName = 'cooperative-matrix' | 'tensor-layout' | 'tensor-view';
+export type AbstractName =
+  'acceleration-structure' | 'ray-query' | 'cooperative-matrix' | 'tensor-layout' | 'tensor-view';
 
 export const abstractTypes: Readonly<Record<AbstractName, AbstractTypeInfo>> = {
+  'acceleration-structure': {
+    spelling: 'accelerationStructureEXT',
+    needs: 'acceleration structures',
+    opaque: 'descriptor',
+    parameters: [],
+  },
+  'ray-query': { spelling: 'rayQueryEXT', needs: 'ray queries', opaque: 'object', parameters: [] },
   'cooperative-matrix': {
     spelling: 'coopmat',
     needs: 'cooperative matrices',

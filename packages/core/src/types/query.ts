@@ -1,20 +1,22 @@
 import { abstractTypes } from './abstract.js';
 import { numericType, stridedType } from './construct.js';
 import { baseTypes, type AbstractType } from './type.js';
-import type { ImageDim, ImageType, NumericType, OpaqueType, SpecExpression, Type } from './type.js';
+import type { ImageDim, ImageType, NumericType, SpecExpression, Type } from './type.js';
 
 /** Whether it is a scalar, a vector or a matrix. */
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
 }
 
-/** Whether it is itself an image, a sampler or a counter. */
-export function isOpaque(type: Type): type is OpaqueType {
+/** Whether it is itself a handle that cannot be copied, such as an image, a sampler or a counter. */
+export function isOpaque(type: Type): boolean {
+  if (type.kind === 'abstract') return abstractTypes[type.name].opaque !== undefined;
   return type.kind === 'image' || type.kind === 'sampler' || type.kind === 'counter';
 }
 
-/** Whether it is itself an image or a sampler, and so is reached through a descriptor of its own. */
+/** Whether it is itself reached through a descriptor of its own, as an image or a sampler is. */
 export function isDescriptor(type: Type): boolean {
+  if (type.kind === 'abstract') return abstractTypes[type.name].opaque === 'descriptor';
   return type.kind === 'image' || type.kind === 'sampler';
 }
 

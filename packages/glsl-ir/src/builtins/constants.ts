@@ -73,6 +73,8 @@ const rows: readonly (readonly [where: string, values: Readonly<Record<string, V
 const unnamedLimits: Readonly<Partial<Record<string, number>>> = {
   gl_MaxComputeWorkGroupInvocations: 1024,
   gl_MaxGeometryShaderInvocations: 32,
+  gl_MaxMeshOutputVerticesEXT: 256,
+  gl_MaxMeshOutputPrimitivesEXT: 256,
   gl_MaxVertexStreams: 4,
   gl_MaxUniformBufferBindings: 90,
   gl_MaxShaderStorageBufferBindings: 96,

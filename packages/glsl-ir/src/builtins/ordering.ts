@@ -2,7 +2,7 @@
 
 // prettier-ignore
 export const ordering = {
-  ScopeDevice: 1, ScopeWorkgroup: 2, ScopeSubgroup: 3, ScopeInvocation: 4, ScopeQueueFamily: 5,
+  ScopeDevice: 1, ScopeWorkgroup: 2, ScopeSubgroup: 3, ScopeInvocation: 4, ScopeQueueFamily: 5, ScopeShaderCallEXT: 6,
   SemanticsRelaxed: 0, SemanticsAcquire: 0x2, SemanticsRelease: 0x4, SemanticsAcquireRelease: 0x8,
   SemanticsMakeAvailable: 0x2000, SemanticsMakeVisible: 0x4000, SemanticsVolatile: 0x8000,
   StorageSemanticsNone: 0, StorageSemanticsBuffer: 0x40, StorageSemanticsShared: 0x100, StorageSemanticsImage: 0x800,

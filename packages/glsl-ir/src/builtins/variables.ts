@@ -6,6 +6,7 @@ import { keywords } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
 import { builtinConstants, type BuiltinLimits } from './constants.js';
 import { ordering } from './ordering.js';
+import { rayConstantRows, rayVariableRows } from './ray-rows.js';
 import { perVertexRows, shadingRateFlags, structRows, variableRows, type VariableRow } from './variable-rows.js';
 
 export interface BuiltinVariable {
@@ -31,7 +32,7 @@ function typeNamed(name: string): Type {
   return type;
 }
 
-function fromRows(rows: readonly VariableRow[], inPerVertex: boolean): BuiltinVariable[] {
+export function fromRows(rows: readonly VariableRow[], inPerVertex: boolean): BuiltinVariable[] {
   return rows.flatMap(([names, declaration, where]) => {
     const shared = gate(where);
     const words = declaration.split(' ');
@@ -47,6 +48,7 @@ function fromRows(rows: readonly VariableRow[], inPerVertex: boolean): BuiltinVa
         const variable = new Variable(`gl_${stem}`, type, words[words.length - 2] as Storage, location);
         variable.builtin = true;
         variable.patch = words[0] === 'patch';
+        variable.perPrimitive = words[0] === 'perprimitive';
         if (words[0] === 'flat') variable.interpolation = 'flat';
         return variable;
       },
@@ -54,14 +56,19 @@ function fromRows(rows: readonly VariableRow[], inPerVertex: boolean): BuiltinVa
   });
 }
 
-function constant(name: string, where: Gate, valueOf: (limits: BuiltinLimits) => readonly number[]): BuiltinVariable {
+function constant(
+  name: string,
+  where: Gate,
+  valueOf: (limits: BuiltinLimits) => readonly number[],
+  base: 'int' | 'uint' = 'int',
+): BuiltinVariable {
   return {
     name,
     gate: where,
     inPerVertex: false,
     make(limits, location) {
       const value = valueOf(limits);
-      const variable = new Variable(name, numericType('int', value.length), 'const', location);
+      const variable = new Variable(name, numericType(base, value.length), 'const', location);
       variable.builtin = true;
       variable.value = value.map((component) => component >>> 0);
       return variable;
@@ -85,6 +92,11 @@ function buildCatalogue(): Catalogue {
       return { ...row, gate: { ...row.gate, stages } };
     }),
     ...fromRows(variableRows, false),
+    ...fromRows(rayVariableRows(), false),
+    ...rayConstantRows().flatMap(([base, where, values]) => {
+      const shared = gate(where);
+      return Object.entries(values).map(([name, value]) => constant(`gl_${name}`, shared, () => [value], base));
+    }),
     ...Array.from(builtinConstants(), ([name, row]) =>
       constant(name, row.gate, (limits) => limits.vector(name as `gl_${string}`)),
     ),

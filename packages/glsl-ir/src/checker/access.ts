@@ -1,7 +1,7 @@
 /** Indexing, fields, swizzles and `.length()`. */
 import { isNumeric, memberCount, memberType, numericType, withoutArrays } from '@tepui/core';
 import type { SourceLocation, Type } from '@tepui/core';
-import { didYouMean, withoutLayout } from '@tepui/core/unstable';
+import { didYouMean, isDescriptor, withoutLayout } from '@tepui/core/unstable';
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -27,7 +27,10 @@ function declaredDimension(array: Expression): { variable: Variable; depth: numb
 function isRuntimeArray(array: Expression): boolean {
   if (array.kind !== 'member') return false;
   const root = accessRoot(array);
-  return root.kind === 'dereference' || (root.kind === 'variable' && root.variable.storage === 'buffer');
+  return (
+    root.kind === 'dereference' ||
+    (root.kind === 'variable' && ['buffer', 'shader-record'].includes(root.variable.storage))
+  );
 }
 
 export function indexed(c: Context, at: Token, base: Expression, index: Expression): Expression {
@@ -71,7 +74,7 @@ function checkDynamicIndex(c: Context, array: Expression, index: Expression): vo
   const variable = root.kind === 'variable' ? root.variable : undefined;
   const element = withoutArrays(array.type);
   const ofBlocks = element.kind === 'struct' && element.name === variable?.block?.name;
-  const ofResources = ofBlocks || element.kind === 'image' || element.kind === 'sampler';
+  const ofResources = ofBlocks || isDescriptor(element);
   if (memberCount(array.type) === 0 && !isRuntimeArray(array)) {
     if (ofResources && variable && language.api === 'vulkan') {
       c.require(features.runtimeDescriptorArrays, at);

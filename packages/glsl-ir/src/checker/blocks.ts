@@ -12,6 +12,7 @@ import { isMemoryStorage, type Context, type MemoryStorage } from './context.js'
 import { declareIoBlock } from './io-blocks.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { checkName, declareName, refuseRedeclaration, typeNamed } from './names.js';
+import { declarePayloadBlock, payloadStorage } from './payloads.js';
 import { allowOnly, dropQualifier, precisionOf, type Category, type Qualifiers } from './qualifiers.js';
 import { isRowMajor } from './stage-layout.js';
 import { checkMembers } from './structs.js';
@@ -40,7 +41,13 @@ const allowed: Readonly<Record<BlockStorage, readonly Category[]>> = {
 
 export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   const { qualifiers: q, name, members } = declaration;
-  const storage = q.get('storage')?.text;
+  const word = q.get('storage');
+  const payload = word && c.atGlobalScope ? payloadStorage(c, word) : undefined;
+  if (payload) {
+    declarePayloadBlock(c, declaration, payload);
+    return;
+  }
+  const storage = word?.text;
   if (storage !== 'in' && storage !== 'out' && !isMemoryStorage(storage)) {
     c.fail(name, "a block must be 'in', 'out', 'uniform' or 'buffer'");
   }
@@ -97,6 +104,7 @@ export function layoutRules(packing: NonNullable<InterfaceBlock['packing']>): Pa
 function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: MemoryStorage): InterfaceBlock {
   const { qualifiers: q, name, instance, dimensions } = declaration;
   const pushed = q.item('push_constant');
+  const record = q.item('shaderRecordEXT');
   checkName(c, name);
   if (storage === 'uniform') c.require(features.uniformBlocks, name);
   if (instance) c.require(features.instanceNames, instance);
@@ -107,11 +115,11 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
     c.fail(name, 'this array of blocks needs a size');
   }
 
-  const variable = new Variable(name.text, type, pushed ? 'push-constant' : storage, name);
+  const variable = new Variable(name.text, type, pushed ? 'push-constant' : record ? 'shader-record' : storage, name);
   const members = declaration.members.map((member) => {
-    const record = new Variable(member.name.text, member.type, variable.storage, member.name);
-    record.precision = precisionOf(c, member.qualifiers, member.type, member.name);
-    return record;
+    const declared = new Variable(member.name.text, member.type, variable.storage, member.name);
+    declared.precision = precisionOf(c, member.qualifiers, member.type, member.name);
+    return declared;
   });
   const block = {
     name: name.text,
@@ -130,20 +138,28 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
       variable,
       storage === 'uniform' ? 'gl_MaxUniformBufferBindings' : 'gl_MaxShaderStorageBufferBindings',
     );
-  if (pushed) checkPushConstants(c, declaration, pushed.token);
+  const unbound = pushed ?? record;
+  if (unbound) checkUnboundBlock(c, declaration, variable, unbound.token);
   if (instance) declareName(c, instance, { kind: 'variable', variable });
   else declaration.members.forEach((member, field) => declareName(c, member.name, { kind: 'member', variable, field }));
   c.unit.variables.push(variable);
   return block;
 }
 
-function checkPushConstants(c: Context, { qualifiers: q, dimensions }: BlockDeclaration, at: Token): void {
+/** Push constants and a shader record have no descriptor. */
+function checkUnboundBlock(
+  c: Context,
+  { qualifiers: q, dimensions }: BlockDeclaration,
+  own: Variable,
+  at: Token,
+): void {
+  const subject = own.storage === 'push-constant' ? 'push constants' : 'shader record data';
   const misplaced = q.item('binding') ?? q.item('set');
-  if (misplaced) refuseLayout(c, misplaced.token, 'push constants');
-  if (dimensions.length > 0) c.error(at, 'push constants cannot be an array of blocks');
-  const earlier = c.unit.variables.find(({ storage }) => storage === 'push-constant');
+  if (misplaced) refuseLayout(c, misplaced.token, subject);
+  if (dimensions.length > 0) c.error(at, `${subject} cannot be an array of blocks`);
+  const earlier = c.unit.variables.find(({ storage }) => storage === own.storage);
   if (earlier) {
-    c.error(at, 'a stage has only one block of push constants', noteAt(earlier.location, 'the first is here'));
+    c.error(at, `a stage has only one block of ${subject}`, noteAt(earlier.location, 'the first is here'));
   }
 }
 

@@ -7,6 +7,7 @@ import { defaultValue } from './constants.js';
 import type { Context } from './context.js';
 import { accessOf, checkWritable } from './lvalues.js';
 import { checkOrdering } from './ordering.js';
+import { checkPayloadArgument } from './payloads.js';
 
 const interlockCalls = ['beginInvocationInterlockARB', 'endInvocationInterlockARB'];
 
@@ -50,6 +51,10 @@ function constantWithin(c: Context, argument: Expression, subject: string, least
   }
 }
 
+const checkLiteral: Check = (c, argument, subject) => {
+  if (argument.kind !== 'constant') c.fail(argument.location, `${subject} must be a plain constant expression`);
+};
+
 const demands: Readonly<Record<Demand, Check>> = {
   constant: (c, argument, subject) => constantWithin(c, argument, subject, -Infinity, Infinity),
   component: (c, argument, subject) => constantWithin(c, argument, subject, 0, 3),
@@ -66,18 +71,18 @@ const demands: Readonly<Record<Demand, Check>> = {
   'gather-offset': (c, argument, subject) => {
     if (!c.has(features.dynamicGatherOffset)) constantWithin(c, argument, subject, -Infinity, Infinity);
   },
-  ordering: (c, argument, subject) => {
-    if (argument.kind !== 'constant') c.fail(argument.location, `${subject} must be a plain constant expression`);
-  },
+  literal: checkLiteral,
+  ordering: checkLiteral,
   memory: (c, argument, subject, callee) => {
     const root = accessRoot(argument);
     const storage =
       root.kind === 'dereference' ? 'buffer' : root.kind === 'variable' ? root.variable.storage : undefined;
-    if (storage !== 'buffer' && storage !== 'shared') {
+    if (storage !== 'buffer' && storage !== 'shared' && storage !== 'task-payload') {
       c.fail(argument.location, `${subject} must be in a buffer or in shared memory`);
     }
     if (callee !== 'atomicLoad') checkWritable(c, argument, argument.location);
   },
+  payload: checkPayloadArgument,
   interpolant: (c, argument, subject) => {
     const root = accessRoot(argument);
     if (root.kind !== 'variable' || root.variable.storage !== 'in') {

@@ -29,6 +29,11 @@ export function constructed(c: Context, at: Token, type: Type, operands: Express
   if (castsAddress && isAddress(type) && isAddress(first.type)) {
     return { kind: 'construct', type, location: at, operands };
   }
+  if (type.kind === 'abstract' && type.name === 'acceleration-structure') {
+    if (operands.length > 1 || !isNumeric(first.type) || !isAddress(first.type))
+      c.fail(at, `the constructor of ${quoted(type)} takes a 'uint64_t' or a 'uvec2'`);
+    return { kind: 'construct', type, location: at, operands };
+  }
   if (type.kind === 'image' && type.usage === 'combined') return combinedSampler(c, at, type, operands);
   if (!isNumeric(type)) c.fail(at, `cannot construct ${quoted(type)} from ${quoted(first.type)}`);
   checkComponents(c, at, type, operands);

@@ -3,6 +3,7 @@ import { didYouMean } from '@tepui/core/unstable';
 import { extensionGate, extensionNames, withImplied } from '../language/extensions.js';
 import { isLacking } from '../language/lacking.js';
 import type { Directive } from '../preprocessor/preprocessor.js';
+import { pragmaSpelling } from '../preprocessor/stage-pragma.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 
@@ -73,7 +74,7 @@ function obeyPragma(c: Context, { name, operands }: Directive, inFunction: boole
     c.error(name, `'#pragma ${operands[0].text}' is not allowed inside a function`);
   }
   const stage = /^shader_stage \( (\w+) \)$/.exec(text)?.[1];
-  if (stage && stage !== language.stage.replace('-', '')) {
+  if (stage && stage !== pragmaSpelling(language.stage)) {
     c.reporter.ignore(name, `this pragma has no effect: the source is read as a ${language.stage} shader`);
   } else if (text === 'use_vulkan_memory_model' && language.api === 'vulkan') {
     c.unit.layout.memoryModel = 'vulkan';

@@ -11,7 +11,7 @@ import { checkLayoutPlace, checkLimit } from './layout-qualifiers.js';
 import { blockNamed, checkName, declareName, refuseRedeclaration } from './names.js';
 import { takesExactly } from './overloads.js';
 import { allowOnly, applyKeywords, dropIdleQualifiers, precisionOf, type Qualifiers } from './qualifiers.js';
-import { containsOpaque, isUnsized, quoted } from './types.js';
+import { containsOpaque, isRayQuery, isUnsized, quoted } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
 
@@ -24,7 +24,8 @@ export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token
   const storage = q.get('storage');
   if (storage && !['in', 'out', 'inout'].includes(storage.text)) {
     c.error(storage, `'${storage.text}' is not allowed on a parameter`);
-  } else if (storage) parameter.direction = storage.text as Direction;
+    // A ray query is passed by reference whatever is said, and real shaders call it `inout`.
+  } else if (storage && !isRayQuery(type)) parameter.direction = storage.text as Direction;
   parameter.precision = precisionOf(c, q, type, location);
   if (type.kind === 'void') c.fail(location, "a parameter cannot have the type 'void'");
   if (isUnsized(type)) c.fail(location, 'an array that is a parameter needs a size');

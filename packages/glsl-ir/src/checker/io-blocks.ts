@@ -1,6 +1,6 @@
 /** Input and output blocks, which become one variable a member. */
 import { locationCount, type Type } from '@tepui/core';
-import { alignUp } from '@tepui/core/unstable';
+import { alignUp, hasWorkgroups, isRayStage } from '@tepui/core/unstable';
 import { builtinVariables, perVertexMembers, type BuiltinVariable } from '../builtins/variables.js';
 import { Variable, type InterfaceBlock } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -10,6 +10,7 @@ import type { BlockDeclaration } from './blocks.js';
 import type { Context } from './context.js';
 import { checkName, declareName } from './names.js';
 import { applyKeywords, precisionOf, type Qualifiers } from './qualifiers.js';
+import { meshBlock } from './ray-builtins.js';
 import { checkBuiltinType } from './redeclarations.js';
 import { isPerVertex } from './stage-layout.js';
 import {
@@ -31,7 +32,7 @@ export function declareIoBlock(c: Context, declaration: BlockDeclaration, storag
   if (stage === (storage === 'in' ? 'vertex' : 'fragment')) {
     c.fail(name, `a ${stage} shader cannot have an ${storage}put block`);
   }
-  const builtin = name.text === 'gl_PerVertex' || name.text === 'gl_PerFragment';
+  const builtin = /^gl_(PerVertex|PerFragment|MeshPerVertexEXT|MeshPerPrimitiveEXT)$/.test(name.text);
   const shape = arrayOf(c, intType, dimensions);
   if (isUnsized(elementAt(shape, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
   if (builtin) checkBuiltinBlock(c, declaration, storage);
@@ -45,6 +46,7 @@ export function declareIoBlock(c: Context, declaration: BlockDeclaration, storag
     const variable = new Variable(fullName, withElement(shape, member.type), storage, member.name);
     variable.builtin = builtin;
     variable.block = block;
+    variable.perPrimitive = name.text === 'gl_MeshPerPrimitiveEXT';
     applyKeywords(q, variable);
     applyKeywords(member.qualifiers, variable);
     variable.precision = precisionOf(c, member.qualifiers, member.type, member.name);
@@ -81,10 +83,12 @@ function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: '
   const { name, instance, dimensions, members } = declaration;
   const { language } = c;
   const { stage } = language;
-  if ((name.text === 'gl_PerFragment') !== (stage === 'fragment') || stage === 'compute') {
+  const mesh = storage === 'out' ? meshBlock(c, name.text) : undefined;
+  const own = stage === 'fragment' ? 'gl_PerFragment' : 'gl_PerVertex';
+  if (!mesh && (name.text !== own || hasWorkgroups(stage) || isRayStage(stage))) {
     c.fail(name, `a ${stage} shader has no block '${name.text}'`);
   }
-  const expected = isPerVertex(stage, storage) ? `gl_${storage}` : undefined;
+  const expected = mesh?.instance ?? (isPerVertex(stage, storage) ? `gl_${storage}` : undefined);
   if (instance?.text !== expected || dimensions.length !== (expected ? 1 : 0)) {
     c.fail(
       instance ?? name,
@@ -93,7 +97,7 @@ function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: '
   }
   const available = (names: readonly string[]): BuiltinVariable[] =>
     names.flatMap((member) => builtinVariables().get(member) ?? []).filter((row) => c.has(row.gate));
-  const rows = stage === 'fragment' ? available(perFragmentMembers) : perVertexMembers(language);
+  const rows = mesh?.rows ?? (stage === 'fragment' ? available(perFragmentMembers) : perVertexMembers(language));
   if (storage === 'out' && (stage === 'vertex' || stage === 'tess-eval')) {
     rows.push(...available(layeringMembers.filter((extra) => members.some((member) => member.name.text === extra))));
   }

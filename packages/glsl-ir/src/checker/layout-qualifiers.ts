@@ -46,6 +46,7 @@ const storageNouns = { in: 'input', out: 'output', uniform: 'uniform', buffer: '
 
 function describePlace(place: LayoutPlace): string {
   if (place === 'const' || place === 'function') return place === 'const' ? 'a constant' : 'a function';
+  if (place === 'alone') return "'layout(...);'";
   const [storage, form] = place.split('-') as [keyof typeof storageNouns, string?];
   const noun = `${storage === 'in' || storage === 'out' ? 'an' : 'a'} ${storageNouns[storage]}`;
   if (form === 'default') return `'layout(...) ${storage};'`;

@@ -1,5 +1,6 @@
 /** What may be written, and what may be read. */
-import { Access, type SourceLocation } from '@tepui/core';
+import { Access, withoutArrays, type SourceLocation } from '@tepui/core';
+import { stageMemory } from '@tepui/nir/unstable';
 import {
   accessRoot,
   mapRoots,
@@ -49,17 +50,29 @@ export function checkWritable(c: Context, target: Expression, at: SourceLocation
   if (root.kind !== 'variable' && root.kind !== 'dereference') c.fail(at, 'cannot write to this: it is not an l-value');
   if (containsOpaque(target.type)) c.fail(at, `cannot write to the opaque type ${quoted(target.type)}`);
   if (accessOf(target) & Access.readonly) c.fail(at, "cannot write to memory that is 'readonly'");
+  if (root.kind === 'variable' && !c.followsGlslc && isPartOfIndices(root.variable, target))
+    c.error(at, `an element of '${root.variable.name}' must be written whole`);
   if (root.kind === 'variable') markWritten(c, root.variable, outermostIndex, at);
 }
 
+function isPartOfIndices({ builtin, name, type }: Variable, target: Expression): boolean {
+  return builtin && name.endsWith('IndicesEXT') && target.type.kind !== 'array' && target.type !== withoutArrays(type);
+}
+
 function markWritten(c: Context, variable: Variable, outermostIndex: Expression | undefined, at: SourceLocation): void {
-  const role = variable.readOnly ? "'const'" : unwritable[variable.storage];
+  const { stage } = c.language;
+  const isOthers = stageMemory(variable.storage)?.readers?.includes(stage);
+  const role = variable.readOnly
+    ? "'const'"
+    : isOthers
+      ? `read-only in ${stage} shaders`
+      : unwritable[variable.storage];
   if (role) {
     const note = variable.builtin ? undefined : noteAt(variable.location, 'it is declared here');
     c.fail(at, `cannot write to '${variable.name}', which is ${role}`, note);
   }
   const ownVertex = outermostIndex?.kind === 'variable' && outermostIndex.variable.name === 'gl_InvocationID';
-  if (variable.perVertex && !ownVertex) {
+  if (stage === 'tess-control' && variable.perVertex && !ownVertex) {
     c.error(at, "a tessellation control shader can write only the outputs at index 'gl_InvocationID'");
   }
   variable.written = true;

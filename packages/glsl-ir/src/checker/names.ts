@@ -1,6 +1,6 @@
 /** Declaring names, and finding what they stand for. */
 import { arrayType, numericType, type SourceLocation, type Type } from '@tepui/core';
-import { didYouMean, withoutLayout } from '@tepui/core/unstable';
+import { didYouMean, hasWorkgroups, withoutLayout } from '@tepui/core/unstable';
 import { builtinStruct, builtinVariables, perVertexMembers, type BuiltinVariable } from '../builtins/variables.js';
 import { Variable, type Expression, type InterfaceBlock } from '../ir/index.js';
 import { keywords } from '../language/keywords.js';
@@ -8,6 +8,7 @@ import { Abandon, noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { constant } from './constants.js';
 import type { Context } from './context.js';
+import { defineAsTranspose, meshBlock } from './ray-builtins.js';
 import type { Meaning } from './scopes.js';
 import { isPerVertex, sizePerVertexArray } from './stage-layout.js';
 import { uintType } from './types.js';
@@ -99,16 +100,18 @@ function refuseUndeclared(c: Context, name: Token): never {
 }
 
 /** A built-in variable, constant or block instance, which is made when it is first named. */
-export function builtinMeaning(c: Context, name: Token): Meaning | undefined {
-  const meaning = c.builtins.get(name.text) ?? makeBuiltin(c, name);
-  if (meaning) c.builtins.set(name.text, meaning);
+export function builtinMeaning(c: Context, name: Token, text = name.text): Meaning | undefined {
+  const meaning = c.builtins.get(text) ?? makeBuiltin(c, name, text);
+  if (meaning) c.builtins.set(text, meaning);
   return meaning;
 }
 
-function makeBuiltin(c: Context, name: Token): Meaning | undefined {
+function makeBuiltin(c: Context, name: Token, text: string): Meaning | undefined {
+  const mesh = meshBlock(c, text);
+  if (mesh?.instance === text) return arrayedInstance(c, name, 'out', mesh.name, mesh.rows);
   if (name.text === 'gl_in' || name.text === 'gl_out') return perVertexInstance(c, name);
-  if (name.text === 'gl_WorkGroupSize' && c.language.stage === 'compute') return workgroupSize(c, name);
-  const rows = builtinVariables().get(name.text);
+  if (name.text === 'gl_WorkGroupSize' && hasWorkgroups(c.language.stage)) return workgroupSize(c, name);
+  const rows = builtinVariables().get(text);
   const row = rows?.find(({ gate }) => c.has(gate));
   if (!row)
     return c.followsGlslc && rows && /^gl_Frag(Color|Data)$/.test(name.text)
@@ -124,6 +127,9 @@ function makeBuiltin(c: Context, name: Token): Meaning | undefined {
   }
   if (c.warnedExtensions.size > 0) c.noteUse(row.gate, name);
   const variable = row.make(c.limits, name);
+  if (variable.perPrimitive) sizePerVertexArray(c, variable);
+  const transposed = text.includes('3x4') ? builtinMeaning(c, name, text.replace('3x4', '')) : undefined;
+  if (transposed?.kind === 'variable') defineAsTranspose(c, variable, reference(transposed.variable, name), name);
   if (variable.storage !== 'const') c.unit.variables.push(variable);
   return { kind: 'variable', variable };
 }
@@ -140,9 +146,19 @@ function oldColorOutput(c: Context, name: Token, row: BuiltinVariable): Meaning 
 
 function perVertexInstance(c: Context, name: Token): Meaning | undefined {
   const storage = name.text === 'gl_in' ? 'in' : 'out';
-  if (!isPerVertex(c.language.stage, storage)) return undefined;
-  const members = perVertexMembers(c.language).map((row) => row.make(c.limits, name));
-  const block = { name: 'gl_PerVertex', instanceName: name.text, packing: undefined, rank: 1, members, location: name };
+  if (c.language.stage === 'mesh' || !isPerVertex(c.language.stage, storage)) return undefined;
+  return arrayedInstance(c, name, storage, 'gl_PerVertex', perVertexMembers(c.language));
+}
+
+function arrayedInstance(
+  c: Context,
+  name: Token,
+  storage: 'in' | 'out',
+  blockName: string,
+  rows: readonly BuiltinVariable[],
+): Meaning {
+  const members = rows.map((row) => row.make(c.limits, name));
+  const block = { name: blockName, instanceName: name.text, packing: undefined, rank: 1, members, location: name };
   for (const member of members) {
     member.storage = storage;
     member.type = arrayType(member.type, 0);

@@ -11,7 +11,7 @@ const storageClasses =
   ordering.StorageSemanticsImage |
   ordering.StorageSemanticsOutput;
 
-const isScope = (value: number) => value >= ordering.ScopeDevice && value <= ordering.ScopeQueueFamily;
+const isScope = (value: number) => value >= ordering.ScopeDevice && value <= ordering.ScopeShaderCallEXT;
 
 function isSemantics(bits: number): boolean {
   const order = bits & ~(available | visible | volatile);

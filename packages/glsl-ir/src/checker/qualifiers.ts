@@ -4,6 +4,7 @@ import { isOpaque, joinAccess } from '@tepui/core/unstable';
 import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { scopedCoherence } from '../language/keywords.js';
+import { payloadKeywords } from '../language/payload-keywords.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import type { LayoutItem } from './layout-qualifiers.js';
@@ -18,13 +19,14 @@ export type Category =
 const categories = new Map(Object.entries<Category>({
   precise: 'precise', invariant: 'invariant', layout: 'layout', const: 'const', subroutine: 'subroutine',
   smooth: 'interpolation', flat: 'interpolation', noperspective: 'interpolation', pervertexEXT: 'interpolation',
-  centroid: 'auxiliary', sample: 'auxiliary', patch: 'auxiliary',
+  centroid: 'auxiliary', sample: 'auxiliary', patch: 'auxiliary', perprimitiveEXT: 'auxiliary',
   in: 'storage', out: 'storage', inout: 'storage', uniform: 'storage', buffer: 'storage', shared: 'storage',
   attribute: 'storage', varying: 'storage',
   lowp: 'precision', mediump: 'precision', highp: 'precision',
   coherent: 'memory', volatile: 'memory', restrict: 'memory', readonly: 'memory', writeonly: 'memory',
   ...Object.fromEntries(scopedCoherence.split(' ').map((name) => [name, 'memory'])),
-  nonuniformEXT: 'nonuniform',
+  nonuniformEXT: 'nonuniform', shadercallcoherent: 'memory',
+  ...Object.fromEntries([...payloadKeywords.keys()].map((name) => [name, 'storage'])),
 }));
 
 function categoryOf({ text }: Token): Category {
@@ -154,12 +156,14 @@ export function applyKeywords(q: Qualifiers, variable: Variable): void {
     if (q.categories[i] === 'interpolation') variable.interpolation = text.replace('EXT', '') as Interpolation;
     else if (text === 'centroid' || text === 'sample') variable.sampling = text;
     else if (text === 'patch' || text === 'invariant' || text === 'precise') variable[text] = true;
+    else if (text === 'perprimitiveEXT') variable.perPrimitive = true;
     else if (text === 'const') variable.readOnly = true;
   }
 }
 
 /** The name under which the default precision of `type` is kept, if such a type has a precision. */
 function precisionKey(type: Type): string | undefined {
+  if (type.kind === 'abstract') return undefined;
   if (isOpaque(type)) return `precision ${typeName(type)}`;
   if (!isNumeric(type) || type.bitSize !== 32) return undefined;
   return type.class === 'float' ? 'precision float' : 'precision int';

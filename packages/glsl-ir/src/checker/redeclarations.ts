@@ -41,6 +41,7 @@ const redeclarable: readonly (readonly [RegExp, Gate])[] = [
   [/^gl_FragCoord$/, gate('150 ARB_fragment_coord_conventions')],
   [/^gl_FragDepth$/, gate('420 ARB_conservative_depth EXT_conservative_depth')],
   [/^gl_FragStencilRef(ARB|AMD)$/, gate('')],
+  [/^gl_Primitive\w+IndicesEXT$/, gate('')],
   [/^gl_(Position|PointSize)$/, gate('410 es310 ARB_separate_shader_objects EXT_separate_shader_objects')],
   [/^gl_(Layer|ViewportIndex|PrimitiveID|TessLevelOuter|TessLevelInner)$/, gate('440 ARB_enhanced_layouts')],
 ];
@@ -60,6 +61,7 @@ export function redeclareBuiltin(c: Context, q: Qualifiers, name: Token, declare
   checkBuiltinType(c, name, variable.type, declared.type);
   checkLayoutPlace(c, q, storage);
   declared.builtin = true;
+  declared.perPrimitive ||= variable.perPrimitive;
   checkVarying(c, declared);
   const first = !c.unit.redeclared.has(variable);
   if (variable.type.kind === 'array') resizeArray(c, variable, sizedLike(declared.type, variable.type), name);

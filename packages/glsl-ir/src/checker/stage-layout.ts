@@ -1,11 +1,12 @@
 /** `layout(...) in;` and its kin, and the arrays of vertices whose sizes they set. */
 import { arrayType, type SourceLocation, type Stage } from '@tepui/core';
+import { hasWorkgroups } from '@tepui/core/unstable';
 import type { InputPrimitive, StageLayout, Storage, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { blendEquations, interlockNames, packingNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import { isMemoryStorage, type Context, type MemoryStorage } from './context.js';
-import { checkLayoutPlace, checkLimit, type LayoutItem } from './layout-qualifiers.js';
+import { checkLayoutPlace, checkLimit, refuseLayout, type LayoutItem } from './layout-qualifiers.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { setXfbStride, streamOf, xfbBufferOf } from './transform-feedback.js';
 
@@ -16,16 +17,19 @@ const primitiveSizes: Readonly<Partial<Record<InputPrimitive, number>>> = {
 
 /** Whether the inputs or outputs of a stage are arrays of vertices, unless they are `patch`. */
 export function isPerVertex(stage: Stage, storage: Storage): boolean {
-  return stage === 'tess-control' || (storage === 'in' && (stage === 'tess-eval' || stage === 'geometry'));
+  return (
+    stage === 'tess-control' || (storage === 'in' ? stage === 'tess-eval' || stage === 'geometry' : stage === 'mesh')
+  );
 }
 
 /** How many vertices the arrays of a stage's inputs or outputs have, if its layout says so yet. */
 export function vertexCount(
   stage: Stage,
-  storage: Storage,
+  { storage, perPrimitive }: Variable,
   layout: StageLayout,
   maxPatchVertices: number,
 ): number | undefined {
+  if (stage === 'mesh') return perPrimitive ? layout.maxPrimitives : layout.maxVertices;
   if (storage === 'out') return layout.vertices;
   if (stage === 'geometry') return layout.inputPrimitive && primitiveSizes[layout.inputPrimitive];
   return stage === 'fragment' ? 3 : maxPatchVertices;
@@ -36,21 +40,26 @@ export function fitVertices(variable: Variable, count: number): string | undefin
   const { type, highestIndex, block } = variable;
   const name = block?.instanceName ?? variable.name;
   if (type.kind !== 'array' || type.length === count) return undefined;
-  if (type.length > 0) return `'${name}' has size ${type.length}, but there are ${count} vertices`;
+  const all = `${count} ${variable.perPrimitive ? 'primitives' : 'vertices'}`;
+  if (type.length > 0) return `'${name}' has size ${type.length}, but there are ${all}`;
   variable.type = arrayType(type.element, count);
-  return highestIndex < count ? undefined : `'${name}' is indexed by ${highestIndex}, but there are ${count} vertices`;
+  return highestIndex < count ? undefined : `'${name}' is indexed by ${highestIndex}, but there are ${all}`;
 }
 
 /** Sizes a new array of vertices, or checks it against the layout and the earlier arrays. */
 export function sizePerVertexArray(c: Context, variable: Variable): void {
-  const { type, storage, location } = variable;
+  const { type, location } = variable;
+  const { stage } = c.language;
   variable.perVertex = true;
   if (type.kind !== 'array') {
     const name = variable.block?.name ?? variable.name;
-    c.fail(location, `'${name}' must be an array, with an element for each vertex`);
+    c.fail(
+      location,
+      `'${name}' must be an array, with an element for each ${variable.perPrimitive ? 'primitive' : 'vertex'}`,
+    );
   }
-  const count = vertexCount(c.language.stage, storage, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
-  const expected = count ?? (type.length > 0 ? (c.declaredVertexCount ??= type.length) : undefined);
+  const count = vertexCount(stage, variable, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
+  const expected = count ?? (type.length > 0 && stage !== 'mesh' ? (c.declaredVertexCount ??= type.length) : undefined);
   const problem = expected === undefined ? undefined : fitVertices(variable, expected);
   if (problem) c.fail(location, problem);
 }
@@ -60,6 +69,8 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   localSize: 'the workgroup size', localSizeIds: 'the workgroup size', inputPrimitive: 'the input primitive',
   outputPrimitive: 'the output primitive', maxVertices: "'max_vertices'", invocations: "'invocations'",
   vertices: "'vertices'", spacing: 'the spacing', winding: 'the winding', pointMode: "'point_mode'",
+  meshPrimitive: 'the output primitive', maxPrimitives: "'max_primitives'",
+  primitiveCulling: "'primitive_culling'", opacityMicromaps: 'opacity micromaps',
   earlyFragmentTests: "'early_fragment_tests'",
   interlock: 'the interlock', derivativeGroup: 'the derivative group', reconvergence: 'reconvergence',
   memoryModel: 'the memory model', deviceScope: 'the device scope',
@@ -99,8 +110,18 @@ const counts = [
   ['vertices', 'vertices', 1, 'gl_MaxPatchVertices'],
 ] as const;
 
+const meshCounts = [
+  ['max_vertices', 'maxVertices', 1, 'gl_MaxMeshOutputVerticesEXT'],
+  ['max_primitives', 'maxPrimitives', 1, 'gl_MaxMeshOutputPrimitivesEXT'],
+] as const;
+
 /** A declaration of qualifiers alone. */
 export function declareDefaults(c: Context, q: Qualifiers, at: Token): void {
+  if (q.item('primitive_culling') && q.words.length === 1 && c.atGlobalScope) {
+    checkLayoutPlace(c, q, 'alone');
+    c.unit.layout.primitiveCulling = true;
+    return;
+  }
   const storage = q.get('storage')?.text;
   if (!q.get('layout') || (storage !== 'in' && storage !== 'out' && !isMemoryStorage(storage))) {
     c.fail(at, 'expected a type after the qualifiers');
@@ -141,9 +162,19 @@ export function isRowMajor(q: Qualifiers): boolean | undefined {
   return order && order === 'row_major';
 }
 
+/** What a kind of primitive describes, which depends on the stage and on the side. */
+function primitiveKey(c: Context, token: Token, name: string, storage: 'in' | 'out') {
+  const isMesh = c.language.stage === 'mesh';
+  if (storage === 'out' && (isMesh || name === 'points')) return isMesh ? 'meshPrimitive' : 'outputPrimitive';
+  if (storage === 'in' && !isMesh) return 'inputPrimitive';
+  refuseLayout(c, token, `'layout(...) ${storage};'`);
+  return undefined;
+}
+
 function setStageLayout(c: Context, q: Qualifiers, storage: 'in' | 'out'): void {
+  const { stage } = c.language;
   for (const { name, token } of q.layout) {
-    const key = name === 'points' && storage === 'out' ? 'outputPrimitive' : choices[name];
+    const key = choices[name] === 'inputPrimitive' ? primitiveKey(c, token, name, storage) : choices[name];
     if (key) setLayout(c, key, name as StageLayout[typeof key], token);
     if (interlockNames.includes(name))
       setLayout(c, 'interlock', name.replace('_interlock', '') as StageLayout['interlock'], token);
@@ -151,18 +182,20 @@ function setStageLayout(c: Context, q: Qualifiers, storage: 'in' | 'out'): void 
       setLayout(c, 'derivativeGroup', name.includes('quads') ? 'quads' : 'linear', token);
   }
   for (const [name, key] of switches) if (q.item(name)) c.unit.layout[key] = true;
-  for (const [name, key, least, limit] of counts) {
+  for (const [name, key, least, limit] of stage === 'mesh' ? meshCounts : counts) {
     const item = q.item(name);
     if (item?.value === undefined) continue;
     if (item.value < least) c.fail(item.token, `'${name}' must be at least ${least}`);
     checkLimit(c, item.token, `'${name} = ${item.value}'`, item.value, limit);
     setLayout(c, key, item.value, item.token);
   }
-  if (c.language.stage === 'compute') setLocalSize(c, q);
-  const count = vertexCount(c.language.stage, storage, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
-  if (count === undefined) return;
+  if (hasWorkgroups(stage)) setLocalSize(c, q);
   const arrays = c.unit.variables.filter((variable) => variable.perVertex && variable.storage === storage);
-  const problem = arrays.map((variable) => fitVertices(variable, count)).find((found) => found !== undefined);
+  const problems = arrays.map((variable) => {
+    const count = vertexCount(stage, variable, c.unit.layout, c.limits.get('gl_MaxPatchVertices'));
+    return count === undefined ? undefined : fitVertices(variable, count);
+  });
+  const problem = problems.find((found) => found !== undefined);
   if (problem) c.error(q.words[0], problem);
 }
 

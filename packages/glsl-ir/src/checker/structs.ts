@@ -1,10 +1,11 @@
 import { structType, withoutArrays, type StructType } from '@tepui/core';
+import { isOpaque } from '@tepui/core/unstable';
 import { noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { checkName, declareName } from './names.js';
 import { allowOnly, precisionOf } from './qualifiers.js';
-import { isUnsized, rankOf } from './types.js';
+import { isUnsized, quoted, rankOf } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
 
@@ -43,6 +44,8 @@ export function declareStruct(
     allowOnly(c, q, isImage ? ['precision', 'memory'] : ['precision'], 'a member of a structure');
     checkName(c, field);
     precisionOf(c, q, type, field);
+    const element = withoutArrays(type);
+    if (element.kind === 'abstract' && isOpaque(element)) c.fail(field, `a structure cannot hold a ${quoted(element)}`);
     if (isUnsized(type)) c.fail(field, 'an array in a structure needs a size');
     return q.access ? { name: field.text, type, access: q.access } : { name: field.text, type };
   });

@@ -1,4 +1,4 @@
-import { arrayType, isNumeric, numericType, typeName, type NumericType, type Type } from '@tepui/core';
+import { arrayType, isNumeric, numericType, typeName, withoutArrays, type NumericType, type Type } from '@tepui/core';
 import { containsType, isOpaque, isSmallFloat } from '@tepui/core/unstable';
 
 export const boolType = numericType('bool');
@@ -27,6 +27,11 @@ export function containsSmallFloat(type: Type): boolean {
 
 export function containsOpaque(type: Type): boolean {
   return containsType(type, isOpaque);
+}
+
+export function isRayQuery(type: Type): boolean {
+  const element = withoutArrays(type);
+  return element.kind === 'abstract' && element.name === 'ray-query';
 }
 
 export function containsNumber(type: Type, test: (part: NumericType) => boolean): boolean {

@@ -1,6 +1,7 @@
 /** Declarations of variables outside blocks. */
 import { isNumeric, withoutArrays, type Type } from '@tepui/core';
-import { sameType } from '@tepui/core/unstable';
+import { hasWorkgroups, sameType } from '@tepui/core/unstable';
+import { stageMemory, type PayloadMode } from '@tepui/nir/unstable';
 import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { depthNames } from '../language/layout-names.js';
@@ -10,6 +11,7 @@ import { initialize } from './initializers.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { declareName } from './names.js';
 import { isNull } from './null-initializers.js';
+import { checkPayload, payloadStorage } from './payloads.js';
 import {
   allowOnly,
   applyKeywords,
@@ -20,7 +22,7 @@ import {
 } from './qualifiers.js';
 import { redeclareBuiltin, resizeArray } from './redeclarations.js';
 import { applyCapture } from './transform-feedback.js';
-import { containsOpaque, elementAt, isUnsized, quoted, sizedLike } from './types.js';
+import { containsOpaque, elementAt, isRayQuery, isUnsized, quoted, sizedLike } from './types.js';
 import { checkUniform, isStorageImage, nextCounterOffset } from './uniforms.js';
 import { applyLocation, checkVarying } from './varyings.js';
 
@@ -32,9 +34,10 @@ export interface Declarator {
   readonly subroutineType?: string;
 }
 
-type DeclaredStorage = Extract<Storage, 'local' | 'global' | 'in' | 'out' | 'uniform' | 'shared'>;
+type DeclaredStorage = Extract<Storage, 'local' | 'global' | 'in' | 'out' | 'uniform' | 'shared' | PayloadMode>;
 
 const anywhere: readonly Category[] = ['precise', 'precision', 'storage'];
+const onPayloads: readonly Category[] = [...anywhere, 'layout'];
 const onVaryings: readonly Category[] = [
   ...anywhere,
   'invariant',
@@ -51,6 +54,12 @@ const rules: Readonly<Record<DeclaredStorage, readonly [subject: string, allowed
   out: ['an output', onVaryings],
   uniform: ['a uniform', [...anywhere, 'layout', 'memory', 'subroutine']],
   shared: ['a shared variable', [...anywhere, 'memory']],
+  'task-payload': ['a task payload', [...anywhere, 'layout', 'memory']],
+  'ray-payload': ['a ray payload', onPayloads],
+  'ray-payload-in': ['a ray payload', onPayloads],
+  'hit-attribute': ['a hit attribute', onPayloads],
+  'callable-data': ['callable data', onPayloads],
+  'callable-data-in': ['callable data', onPayloads],
 };
 
 function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
@@ -67,7 +76,7 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
     case 'uniform':
       return 'uniform';
     case 'shared':
-      return stage === 'compute' ? 'shared' : refuseStage('compute');
+      return hasWorkgroups(stage) ? 'shared' : refuseStage('compute, task and mesh');
     case 'attribute':
       return stage === 'vertex' ? 'in' : refuseStage('vertex');
     case 'varying':
@@ -78,7 +87,10 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
       else if (stage !== 'vertex' && stage !== 'fragment') refuseStage('vertex and fragment');
       return stage === 'fragment' ? 'in' : 'out';
     default:
-      return c.fail(word, `'${word.text}' is only for ${word.text === 'buffer' ? 'blocks' : 'parameters'}`);
+      return (
+        payloadStorage(c, word) ??
+        c.fail(word, `'${word.text}' is only for ${word.text === 'buffer' ? 'blocks' : 'parameters'}`)
+      );
   }
 }
 
@@ -103,9 +115,13 @@ export function declareVariable(
   variable.precision = precisionOf(c, q, type, name);
   variable.subroutineType = declarator.subroutineType;
   if (!isNumeric(type)) checkType(c, variable);
-  if (initializer && (storage === 'in' || storage === 'out' || (storage === 'shared' && !isNull(initializer)))) {
+  if (
+    initializer &&
+    (storage === 'in' || storage === 'out' || stageMemory(storage) || (storage === 'shared' && !isNull(initializer)))
+  ) {
     c.fail(name, `${rules[storage][0]} cannot have an initialiser`);
   }
+  if (initializer && isRayQuery(type)) c.fail(name, `a ${quoted(type)} cannot have an initialiser`);
   const earlier = c.scopes.findInInnermost(name.text)?.meaning;
   if (earlier?.kind === 'variable' && completes(variable, earlier.variable)) {
     resizeArray(c, earlier.variable, type, name);
@@ -127,7 +143,9 @@ function completes(now: Variable, earlier: Variable): boolean {
 }
 
 function checkType(c: Context, { type, storage, location }: Variable): void {
-  if (storage !== 'uniform' && containsOpaque(type)) {
+  if (isRayQuery(type)) {
+    if (storage !== 'local' && storage !== 'global') c.fail(location, `a ${quoted(type)} takes no storage qualifier`);
+  } else if (storage !== 'uniform' && containsOpaque(type)) {
     c.fail(location, `a variable of the opaque type ${quoted(type)} must be a uniform or a parameter`);
   }
   if (isUnsized(elementAt(type, 1))) c.fail(location, 'only the outermost dimension of an array may lack a size');
@@ -151,6 +169,8 @@ function checkGlobal(c: Context, q: Qualifiers, variable: Variable): void {
   } else if (storage === 'in' || storage === 'out') {
     checkLayoutPlace(c, q, storage);
     checkOwnVarying(c, q, variable);
+  } else if (stageMemory(storage)) {
+    checkPayload(c, q, variable);
   } else if (variable.readOnly) {
     checkLayoutPlace(c, q, 'const');
   } else {

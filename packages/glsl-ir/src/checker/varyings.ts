@@ -1,6 +1,6 @@
 /** The rules on a stage's inputs and outputs, in blocks or not. */
 import { isNumeric, locationCount, withoutArrays, type Type } from '@tepui/core';
-import { containsType } from '@tepui/core/unstable';
+import { containsType, isRayStage } from '@tepui/core/unstable';
 import type { Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Context } from './context.js';
@@ -30,7 +30,13 @@ function isFragmentOutput(c: Context, { storage }: Variable): boolean {
 export function checkVarying(c: Context, variable: Variable): void {
   const { stage } = c.language;
   const { storage, location, interpolation, sampling, patch } = variable;
-  if (stage === 'compute') c.fail(location, 'a compute shader cannot declare inputs or outputs');
+  if (stage === 'mesh' && storage === 'in') c.fail(location, 'a mesh shader cannot declare inputs');
+  if (stage === 'compute' || stage === 'task' || isRayStage(stage))
+    c.fail(location, `${/^[ai]/.test(stage) ? 'an' : 'a'} ${stage} shader cannot declare inputs or outputs`);
+  if (variable.perPrimitive && stage !== (storage === 'in' ? 'fragment' : 'mesh'))
+    c.error(location, "'perprimitiveEXT' is only for mesh outputs and fragment inputs");
+  if (variable.perPrimitive && interpolation && !c.followsGlslc)
+    c.error(location, `'${interpolation}' is not allowed with 'perprimitiveEXT'`);
   if (patch && stage !== (storage === 'in' ? 'tess-eval' : 'tess-control')) {
     c.error(location, "'patch' is only for tessellation control outputs and tessellation evaluation inputs");
   }
@@ -94,7 +100,7 @@ function checkInterpolation(c: Context, variable: Variable): void {
   const { stage, version, es } = c.language;
   const { type, storage, interpolation, location, name } = variable;
   const interpolated = stage === 'fragment' ? storage === 'in' : es && version === 300 && storage === 'out';
-  if (!interpolated || interpolation === 'flat' || interpolation === 'pervertex') return;
+  if (!interpolated || variable.perPrimitive || interpolation === 'flat' || interpolation === 'pervertex') return;
   if (containsType(type, (part) => isNumeric(part) && (part.class !== 'float' || part.bitSize === 64))) {
     c.error(location, `'${name}' must be 'flat', since ${quoted(type)} cannot be interpolated`);
   }

@@ -1,5 +1,6 @@
 /** The rules that can be checked only once all of a source is read. */
-import { basicStages, type Stage } from '@tepui/core';
+import { type Stage } from '@tepui/core';
+import { hasWorkgroups, isRayStage } from '@tepui/core/unstable';
 import type { ShaderFunction, Variable } from '../ir/index.js';
 import { features, type Feature } from '../language/features.js';
 import { calleesFirst } from '../link/call-graph.js';
@@ -13,15 +14,16 @@ const stageFeatures: Partial<Record<Stage, Feature>> = {
   'tess-eval': features.tessellationStage,
   geometry: features.geometryStage,
   compute: features.computeStage,
+  task: features.meshStage,
+  mesh: features.meshStage,
 };
 
 /** Called once the directives at the top of the source have been obeyed. */
 export function checkStage(c: Context, at: Token): void {
-  if (!basicStages.includes(c.language.stage))
-    c.reporter.stop('unsupported', at, `${c.language.stage} shaders are not supported`);
-  const feature = stageFeatures[c.language.stage];
+  const { stage, es } = c.language;
+  const feature = isRayStage(stage) ? features.rayStage : stageFeatures[stage];
   if (!feature || c.has(feature)) return;
-  if (c.language.es || c.language.stage === 'compute') {
+  if (es || hasWorkgroups(stage) || isRayStage(stage)) {
     c.reporter.stop('invalid', at, c.refusal(feature.description, feature));
   }
   c.tolerate(feature, at);
@@ -36,6 +38,7 @@ export function checkWholeUnit(c: Context): void {
   if (c.hasWriteOnlyBuffers && !c.followsGlslc)
     for (const { body } of [...unit.functions.values()].flat()) checkReads(c, body);
   if (c.invariantAll) for (const variable of unit.variables) variable.invariant ||= variable.storage === 'out';
+  if (language.extensions.has('EXT_opacity_micromap')) unit.layout.opacityMicromaps = true;
   if (language.stage !== 'fragment') return;
   if (language.api === 'vulkan') unit.layout.originUpperLeft = true;
   checkColourOutputs(unit.variables, reporter);

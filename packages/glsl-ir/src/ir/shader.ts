@@ -37,6 +37,10 @@ export interface StageLayout {
   inputPrimitive?: InputPrimitive;
   outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
   maxVertices?: number;
+  meshPrimitive?: ShaderInfo['meshPrimitive'];
+  maxPrimitives?: number;
+  primitiveCulling?: boolean;
+  opacityMicromaps?: boolean;
   invocations?: number;
   /** The size of a tessellation control shader's output patch. */
   vertices?: number;

@@ -1,4 +1,5 @@
 import type { Bits, Packing, SourceLocation, Type } from '@tepui/core';
+import type { PayloadMode } from '@tepui/nir/unstable';
 import type { Expression } from './expression.js';
 
 /** Where a variable lives. */
@@ -16,7 +17,9 @@ export type Storage =
   | 'uniform'
   | 'buffer'
   | 'push-constant'
-  | 'shared';
+  | 'shared'
+  | 'shader-record'
+  | PayloadMode;
 
 /** How a parameter is passed. */
 export type Direction = 'in' | 'out' | 'inout';
@@ -81,6 +84,8 @@ export class Variable {
   patch = false;
   /** The outermost array dimension counts vertices. */
   perVertex = false;
+  /** Then it counts primitives instead. A fragment input that has this is no array. */
+  perPrimitive = false;
   invariant = false;
   precise = false;
   /** A set of `Access` bits. Those of a block's members are on the fields of its type. */
@@ -127,6 +132,7 @@ export class Variable {
     copy.sampling = this.sampling;
     copy.patch = this.patch;
     copy.perVertex = this.perVertex;
+    copy.perPrimitive = this.perPrimitive;
     copy.invariant = this.invariant;
     copy.precise = this.precise;
     copy.access = this.access;

@@ -43,6 +43,10 @@ const offered: Readonly<Record<string, string>> = {
     KHR_compute_shader_derivatives NV_compute_shader_derivatives EXT_maximal_reconvergence
     EXT_shared_memory_block EXT_subgroup_uniform_control_flow
     EXT_bfloat16 EXT_float_e5m2 EXT_float_e4m3`,
+  '450 es320 vulkan': 'EXT_mesh_shader',
+  '460 vulkan': `
+    EXT_ray_query EXT_ray_tracing EXT_ray_cull_mask EXT_ray_tracing_position_fetch NV_cluster_acceleration_structure
+    NV_linear_swept_spheres NV_ray_tracing_motion_blur EXT_ray_flags_primitive_culling EXT_opacity_micromap`,
   'es100': `
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
     EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,

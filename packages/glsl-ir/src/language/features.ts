@@ -18,6 +18,8 @@ const explicit = 'EXT_shader_explicit_arithmetic_types';
 // prettier-ignore
 export const features = {
   computeStage: feature('a compute shader', '430 es310 ARB_compute_shader'),
+  meshStage: feature('a task or mesh shader', '450 es320 vulkan'),
+  rayStage: feature('a ray tracing shader', '460 vulkan'),
   geometryStage: feature('a geometry shader', '150 es320 OES_geometry_shader'),
   tessellationStage: feature('a tessellation shader', '400 es320 ARB_tessellation_shader OES_tessellation_shader'),
 

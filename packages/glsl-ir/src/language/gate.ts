@@ -18,22 +18,21 @@ export interface Gate {
   readonly api: Api | undefined;
 }
 
-const stageWords: Readonly<Partial<Record<string, Stage>>> = {
-  vert: 'vertex',
-  tesc: 'tess-control',
-  tese: 'tess-eval',
-  geom: 'geometry',
-  frag: 'fragment',
-  quad: 'fragment',
-  comp: 'compute',
+// prettier-ignore
+const stageWords: Readonly<Partial<Record<string, readonly Stage[]>>> = {
+  vert: ['vertex'], tesc: ['tess-control'], tese: ['tess-eval'], geom: ['geometry'], frag: ['fragment'],
+  quad: ['fragment'], task: ['task'], mesh: ['mesh'], group: ['compute', 'task', 'mesh'],
+  rgen: ['ray-generation'], rint: ['intersection'], rahit: ['any-hit'], rchit: ['closest-hit'], rmiss: ['miss'],
+  rcall: ['callable'], ray: ['ray-generation', 'intersection', 'any-hit', 'closest-hit', 'miss', 'callable'],
 };
 
 /**
  * Reads a gate from words, in any order:
  * - `400`, `es320`: the first version. `110-140` ends in the core profile at 1.40, and `es100-300` ends at ES 3.00.
  * - `ARB_gpu_shader5`: an extension that also gives it.
- * - `vert`, `tesc`, `tese`, `geom`, `frag`, `comp`, `vulkan`, `opengl`: only there.
- * - `quad`: as `frag`, and in compute shaders that have derivatives.
+ * - A stage as its files end, such as `vert`, or `vulkan` or `opengl`: only there.
+ * - `group`: only in the stages that have workgroups. `ray`: only in the ray stages.
+ * - `quad`: as `frag`, and in workgroups that have derivatives.
  *
  * With no version and no extension, every version has it.
  */
@@ -50,7 +49,7 @@ export function gate(text: string): Gate {
     const end = Number(range?.at(3) ?? Infinity);
     if (range?.[1]) [es, esEnd] = [Number(range[2]), end];
     else if (range) [desktop, coreEnd] = [Number(range[2]), end];
-    else if (stage) stages.push(stage);
+    else if (stage) stages.push(...stage);
     else if (word === 'vulkan' || word === 'opengl') api = word;
     else if (word) extensions.push(word);
   }

@@ -1,12 +1,13 @@
 import { typeName, type ImageDim, type ImageType, type Type } from '@tepui/core';
-import { allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
+import { abstractType, allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
 import { gate, type Gate } from './gate.js';
 
 /** Keywords that the grammar treats each in its own way. */
 // prettier-ignore
 export type Word =
   | 'break' | 'case' | 'continue' | 'default' | 'demote' | 'discard' | 'do' | 'else' | 'false' | 'for' | 'if'
-  | 'precision' | 'return' | 'struct' | 'switch' | 'terminateInvocation' | 'true' | 'unsigned' | 'while';
+  | 'precision' | 'return' | 'struct' | 'switch' | 'terminateInvocation' | 'true' | 'unsigned' | 'while'
+  | 'ignoreIntersectionEXT' | 'terminateRayEXT';
 
 type Row = readonly [names: string, where: string, reserved?: string];
 
@@ -43,6 +44,7 @@ const words: readonly Row[] = [
   ['unsigned', 'EXT_gpu_shader4', ''],
   ['demote', 'EXT_demote_to_helper_invocation'],
   ['terminateInvocation', 'EXT_terminate_invocation'],
+  ['ignoreIntersectionEXT terminateRayEXT', 'EXT_ray_tracing'],
 ];
 
 const images = '420 es310 ARB_shader_image_load_store';
@@ -75,6 +77,8 @@ const qualifiers: readonly Row[] = [
   ['shared', '430 es310 ARB_compute_shader'],
   ['nonuniformEXT', 'EXT_nonuniform_qualifier'],
   ['pervertexEXT', 'EXT_fragment_shader_barycentric'],
+  ['perprimitiveEXT taskPayloadSharedEXT', 'EXT_mesh_shader'],
+  ['rayPayloadEXT rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT shadercallcoherent', 'EXT_ray_tracing'],
 ];
 
 // prettier-ignore
@@ -115,6 +119,8 @@ const types: readonly Row[] = [
   ['floate4m3_t|fe4m3vec.', 'EXT_float_e4m3'],
   ['atomic_uint', '420 es310 ARB_shader_atomic_counters opengl', '420 es300'],
 
+  ['accelerationStructureEXT', 'EXT_ray_tracing EXT_ray_query'],
+  ['rayQueryEXT', 'EXT_ray_query'],
   ['sampler1D(Shadow)?', '110', ''],
   ['sampler3D', '110 es300 OES_texture_3D', ''],
   ['sampler2DShadow', '110 es300 EXT_shadow_samplers', ''],
@@ -203,8 +209,9 @@ function buildKeywords(): Map<string, Keyword> {
   add(reservedWords, 'reserved');
 
   const samplers = [false, true].map((shadow): Type => ({ kind: 'sampler', shadow }));
+  const rayTypes = [abstractType('acceleration-structure'), abstractType('ray-query')];
   const allImages = (Object.keys(imageShapes) as ImageDim[]).flatMap(imageTypes);
-  for (const type of [voidType, counterType, ...allNumericTypes(), ...samplers, ...allImages]) {
+  for (const type of [voidType, counterType, ...rayTypes, ...allNumericTypes(), ...samplers, ...allImages]) {
     for (const name of spellings(type)) table.set(name, new Keyword('type', type, () => rowOfType(name)));
   }
   return table;

@@ -1,4 +1,5 @@
 import type { Api, Stage } from '@tepui/core';
+import { hasWorkgroups } from '@tepui/core/unstable';
 import type { Gate } from './gate.js';
 
 export type Profile = 'core' | 'compatibility' | 'es';
@@ -43,7 +44,7 @@ export class Language {
 
   isStageOf({ stages, needsQuads }: Gate): boolean {
     if (stages.includes(this.stage)) return true;
-    return needsQuads && this.stage === 'compute' && this.extensions.has('KHR_compute_shader_derivatives');
+    return needsQuads && hasWorkgroups(this.stage) && this.extensions.has('KHR_compute_shader_derivatives');
   }
 
   hasRemoved(gate: Gate): boolean {

@@ -1,8 +1,11 @@
 import { gate, type Gate } from './gate.js';
 
-/** What a declaration is: a variable of some storage, a block, a member of one, or `layout(...) storage;`. */
+/** What a declaration is: a variable of some storage, a block, a member of one, `layout(...) storage;`, or `layout(...);`. */
 export type LayoutPlace =
-  `${'in' | 'out' | 'uniform' | 'buffer' | 'shared'}${'' | '-block' | '-member' | '-default'}` | 'const' | 'function';
+  | `${'in' | 'out' | 'uniform' | 'buffer' | 'shared'}${'' | '-block' | '-member' | '-default'}`
+  | 'const'
+  | 'function'
+  | 'alone';
 
 export interface LayoutName {
   readonly takesValue: boolean;
@@ -62,21 +65,25 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   ['xfb_offset=', `${enhanced} vert tesc tese geom`, 'out out-block out-member'],
   ['stream=', '400 ARB_gpu_shader5 geom', 'out out-block out-member out-default'],
   ['vertices=', 'tesc', 'out-default'],
-  ['triangles', 'tese geom', 'in-default'],
+  ['triangles', 'tese geom mesh', 'in-default out-default'],
   ['quads isolines equal_spacing fractional_even_spacing fractional_odd_spacing cw ccw point_mode', 'tese', 'in-default'],
-  ['points', 'geom', 'in-default out-default'],
-  ['lines lines_adjacency triangles_adjacency', 'geom', 'in-default'],
+  ['points lines', 'geom mesh', 'in-default out-default'],
+  ['lines_adjacency triangles_adjacency', 'geom', 'in-default'],
   ['invocations=', '400 es310 ARB_gpu_shader5 geom', 'in-default'],
-  ['line_strip triangle_strip max_vertices=', 'geom', 'out-default'],
+  ['line_strip triangle_strip', 'geom', 'out-default'],
+  ['max_vertices=', 'geom mesh', 'out-default'],
+  ['max_primitives=', 'EXT_mesh_shader mesh', 'out-default'],
+  ['shaderRecordEXT', 'EXT_ray_tracing ray', 'buffer-block'],
+  ['primitive_culling', 'EXT_ray_flags_primitive_culling', 'alone'],
   ['origin_upper_left pixel_center_integer', '150 ARB_fragment_coord_conventions frag', 'in'],
   [depthNames.join(' '), '420 ARB_conservative_depth EXT_conservative_depth frag', 'out'],
   [blendNames.join(' '), 'es320 KHR_blend_equation_advanced frag', 'out-default'],
   ['early_fragment_tests', `${images} es310 frag`, 'in-default'],
   [interlockNames.join(' '), 'ARB_fragment_shader_interlock frag', 'in-default'],
-  ['derivative_group_quadsKHR derivative_group_linearKHR', 'KHR_compute_shader_derivatives comp', 'in-default'],
-  ['derivative_group_quadsNV derivative_group_linearNV', 'NV_compute_shader_derivatives comp', 'in-default'],
-  ['local_size_x= local_size_y= local_size_z=', 'comp', 'in-default'],
-  ['local_size_x_id= local_size_y_id= local_size_z_id=', 'comp vulkan', 'in-default'],
+  ['derivative_group_quadsKHR derivative_group_linearKHR', 'KHR_compute_shader_derivatives group', 'in-default'],
+  ['derivative_group_quadsNV derivative_group_linearNV', 'NV_compute_shader_derivatives group', 'in-default'],
+  ['local_size_x= local_size_y= local_size_z=', 'group', 'in-default'],
+  ['local_size_x_id= local_size_y_id= local_size_z_id=', 'group vulkan', 'in-default'],
 ];
 
 let table: ReadonlyMap<string, LayoutName> | undefined;

@@ -21,6 +21,8 @@ const numberAspect: Aspect = [
   },
 ];
 
+const rateAspect: Aspect = ["'perprimitiveEXT'", ({ perPrimitive }) => perPrimitive];
+
 /** The components that a variable takes at each of its locations, as bit masks. */
 function footprint(variable: Variable, first: number): { location: number; mask: number }[] {
   const { block, perVertex, layout } = variable;
@@ -52,7 +54,7 @@ export function checkLocations({ stage, variables }: MergedStage, language: Lang
       if (!others) continue;
       const overlapped = others.find((other) => other.mask & mask);
       const other = (overlapped ?? others[0]).variable;
-      const difference = differingAspect(other, variable, [numberAspect, ...varyingAspects]);
+      const difference = differingAspect(other, variable, [numberAspect, rateAspect, ...varyingAspects]);
       if (!overlapped && !difference) continue;
       const clash = overlapped
         ? `overlaps '${other.name}' at`

@@ -1,5 +1,6 @@
 /** Merges the globals and the layouts of a stage's sources. */
 import type { Stage } from '@tepui/core';
+import { hasWorkgroups } from '@tepui/core/unstable';
 import { layoutWords } from '../checker/stage-layout.js';
 import type { InterfaceBlock, StageLayout, Variable } from '../ir/index.js';
 import type { Reporter } from '../source/reporter.js';
@@ -78,6 +79,11 @@ const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof 
     ['outputPrimitive', 'layout(triangle_strip) out;'],
     ['maxVertices', 'layout(max_vertices = 3) out;'],
   ],
+  mesh: [
+    ['meshPrimitive', 'layout(triangles) out;'],
+    ['maxVertices', 'layout(max_vertices = 64) out;'],
+    ['maxPrimitives', 'layout(max_primitives = 126) out;'],
+  ],
   compute: [['localSize', 'layout(local_size_x = 64) in;']],
 };
 
@@ -103,7 +109,7 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
       strides[buffer] = stride;
     });
   }
-  if (stage === 'compute' && language.api === 'vulkan') layout.localSize ??= [1, 1, 1];
+  if (hasWorkgroups(stage) && language.api === 'vulkan') layout.localSize ??= [1, 1, 1];
   if (layout.derivativeGroup && !layout.localSizeIds && !fitsQuads(layout.derivativeGroup, layout.localSize)) {
     reporter.error(wholeFile(units[0]), 'the workgroup does not divide into the groups of four that derivatives need');
   }

@@ -34,8 +34,26 @@ export function checkOutputs(merged: MergedStage, language: Language, reporter: 
     }
   }
   if (stage === 'geometry') checkStreams(merged, reporter);
+  if (stage === 'mesh') checkPrimitiveIndices(merged, reporter);
   const captures = layout.xfbStrides ?? outputs.some((output) => output.layout.xfbOffset !== undefined);
   if (captures) checkTransformFeedback(merged, outputs, reporter);
+}
+
+const indexArrays = {
+  points: 'gl_PrimitivePointIndicesEXT',
+  lines: 'gl_PrimitiveLineIndicesEXT',
+  triangles: 'gl_PrimitiveTriangleIndicesEXT',
+};
+
+function checkPrimitiveIndices(
+  { variables, layout: { meshPrimitive = 'points' } }: MergedStage,
+  reporter: Reporter,
+): void {
+  const own = indexArrays[meshPrimitive];
+  for (const { name, location } of variables) {
+    if (name !== own && Object.values(indexArrays).includes(name))
+      reporter.error(location, `a mesh of ${meshPrimitive} has no '${name}'`, `its indices go in '${own}'`);
+  }
 }
 
 function checkStreams({ units, layout }: MergedStage, reporter: Reporter): void {

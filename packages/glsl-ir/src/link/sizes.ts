@@ -35,7 +35,7 @@ function sizeMembers(variable: Variable, reporter: Reporter): void {
   const { block, storage } = variable;
   const contents = withoutArrays(variable.type);
   if (!block?.packing || contents.kind !== 'struct' || !contents.origin) return;
-  const members = storage === 'buffer' ? block.members.slice(0, -1) : block.members;
+  const members = storage === 'buffer' || storage === 'shader-record' ? block.members.slice(0, -1) : block.members;
   if (!contents.fields.slice(0, members.length).some(({ type }) => isUnsized(type))) return;
   for (const member of members) {
     const hasImpliedSize = member.highestIndex >= 0 && member.highestIndex < Infinity;
@@ -54,7 +54,7 @@ function sizeMembers(variable: Variable, reporter: Reporter): void {
 export function sizeArrays({ stage, layout, variables, units }: MergedStage, reporter: Reporter): void {
   const maxPatchVertices = units[0].contents.limits.get('gl_MaxPatchVertices');
   for (const variable of variables) {
-    const count = variable.perVertex ? vertexCount(stage, variable.storage, layout, maxPatchVertices) : undefined;
+    const count = variable.perVertex ? vertexCount(stage, variable, layout, maxPatchVertices) : undefined;
     const problem = count === undefined ? undefined : fitVertices(variable, count);
     if (problem) reporter.error(variable.location, problem);
     else sizeVariable(variable, reporter);

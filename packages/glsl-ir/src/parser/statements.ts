@@ -1,4 +1,5 @@
 import { didYouMean } from '@tepui/core/unstable';
+import { called } from '../checker/calls.js';
 import { constant } from '../checker/constants.js';
 import type { FunctionState } from '../checker/context.js';
 import { reference } from '../checker/names.js';
@@ -104,6 +105,8 @@ function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]
     body.push(returned(c, state, location, p.at(';') ? undefined : parseExpression(p)));
   } else if (kind === 'break' || kind === 'continue' || kind === 'discard' || kind === 'demote') {
     body.push(jump(c, state, p.advance(), kind));
+  } else if (kind === 'ignoreIntersectionEXT' || kind === 'terminateRayEXT') {
+    body.push({ kind: 'evaluate', location, expression: called(c, p.advance(), []) });
   } else if (kind === 'terminateInvocation') {
     body.push(jump(c, state, p.advance(), 'discard'));
   } else if (location.text === 'debugPrintfEXT' && c.language.extensions.has('EXT_debug_printf')) {

@@ -7,6 +7,7 @@ import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } fr
 import { invocationMeanings } from './builtins/invocation.js';
 import { numericMeanings } from './builtins/numeric.js';
 import { callOrdered } from './builtins/ordering.js';
+import { callRayFunction } from './builtins/rays.js';
 import { callOnResource } from './builtins/resources.js';
 import type { FunctionContext } from './context.js';
 import { evaluate, evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
@@ -86,6 +87,8 @@ export function callBuiltin(cx: FunctionContext, call: BuiltinCall, release?: ()
   const { signature, operands } = call;
   const { name, family, parameters } = signature;
   if (name === 'ftransform') return fixedFunctionTransform(cx);
+  const ofRays = family === 'invocation' ? callRayFunction(cx, call) : undefined;
+  if (ofRays) return ofRays;
   if (parameters.at(0)?.demand === 'interpolant') return interpolate(cx, call);
   if (parameters.at(-1)?.demand === 'ordering') return callOrdered(cx.b, call, (...plain) => callBuiltin(cx, ...plain));
 

@@ -2,6 +2,7 @@
 import { Access, CompileError, memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
 import type { Builder, DerefInstr, Value, VariableMode } from '@tepui/nir';
+import { bitcast } from '@tepui/nir/math';
 import { buildElementLoop } from '@tepui/nir/unstable';
 import { accessOf } from '../checker/lvalues.js';
 import { accessRoot, type Expression, type Index } from '../ir/index.js';
@@ -20,7 +21,7 @@ export interface Place {
 }
 
 /** Where other invocations may write the neighbouring components. */
-const sharedModes: readonly VariableMode[] = ['ssbo', 'shared', 'global', 'output'];
+const sharedModes: readonly VariableMode[] = ['ssbo', 'shared', 'global', 'output', 'task-payload'];
 
 export function whole(deref: DerefInstr, access = 0): Place {
   return { deref, components: undefined, component: undefined, access };
@@ -59,6 +60,9 @@ export function placeOf(cx: FunctionContext, node: Expression): Place {
       const access = accessOf(node.operand) & (Access.coherent | Access.volatile);
       return whole(b.derefCast(evaluateOne(cx, node.operand), target), access);
     }
+    case 'construct':
+      if (node.type.kind !== 'abstract' || node.type.name !== 'acceleration-structure') break;
+      return whole(b.derefCast(bitcast(b, evaluateOne(cx, node.operands[0]), 64), node.type));
     case 'constant':
       return whole(cx.table(node));
     case 'sequence':

@@ -49,11 +49,13 @@ function xfbStrides({ variables, layout: { xfbStrides: declared = [] } }: GlslSh
   );
 }
 
+function workgroupInfo(layout: StageLayout, sharedSize: number | undefined): Partial<ShaderInfo> {
+  return { sharedSize, workgroupSize: layout.localSize, specWorkgroupSize: specWorkgroupSize(layout) };
+}
+
 function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial<ShaderInfo> {
   const { inputPrimitive, outputPrimitive, invocations, spacing, depth } = layout;
   switch (stage) {
-    case 'vertex':
-      return {};
     case 'tess-control':
       return { outputVertices: layout.vertices };
     case 'tess-eval':
@@ -78,8 +80,18 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
         depthLayout: depth && depthLayouts[depth],
         blendEquations: layout.blendEquations,
       };
+    case 'mesh':
+      return {
+        ...workgroupInfo(layout, sharedSize),
+        meshPrimitive: layout.meshPrimitive,
+        outputVertices: layout.maxVertices,
+        outputPrimitives: layout.maxPrimitives,
+      };
+    case 'task':
+    case 'compute':
+      return workgroupInfo(layout, sharedSize);
     default:
-      return { sharedSize, workgroupSize: layout.localSize, specWorkgroupSize: specWorkgroupSize(layout) };
+      return {};
   }
 }
 
@@ -90,6 +102,8 @@ export function translateInfo(shader: GlslShader): ShaderInfo {
   if (interlock) info.interlock = interlock;
   if (derivativeGroup) info.derivativeGroup = derivativeGroup;
   if (reconvergence) info.reconvergence = reconvergence;
+  if (shader.layout.primitiveCulling) info.primitiveCulling = true;
+  if (shader.layout.opacityMicromaps) info.opacityMicromaps = true;
   const { memoryModel, deviceScope } = shader.layout;
   if (memoryModel) Object.assign(info, { memoryModel }, deviceScope && { deviceScope });
   const strides = xfbStrides(shader);

@@ -1,4 +1,5 @@
 import { Access, CompileError, locationCount, type Stage } from '@tepui/core';
+import { isRayStage } from '@tepui/core/unstable';
 import {
   createVariable,
   type Builtin,
@@ -8,6 +9,7 @@ import {
 } from '@tepui/nir';
 import { elementAt } from '../checker/types.js';
 import type { Storage, Variable } from '../ir/index.js';
+import { payloadKeywords } from '../language/payload-keywords.js';
 import { isRelaxed } from './precision.js';
 
 /** By name, less `gl_` and the suffix of an extension. */
@@ -35,6 +37,15 @@ const interfaceBuiltins: Partial<Record<string, Builtin>> = {
   FogFragCoord: 'fog_frag_coord',
   Color: 'color',
   SecondaryColor: 'secondary_color',
+  PrimitivePointIndices: 'primitive_indices',
+  PrimitiveLineIndices: 'primitive_indices',
+  PrimitiveTriangleIndices: 'primitive_indices',
+  CullPrimitive: 'cull_primitive',
+  ObjectToWorld: 'object_to_world',
+  WorldToObject: 'world_to_object',
+  HitTriangleVertexPositions: 'hit_triangle_positions',
+  HitLSSPositions: 'hit_lss_positions',
+  HitLSSRadii: 'hit_lss_radii',
 };
 
 /** Likewise, but in lower case, since the two subgroup extensions spell `SubGroup` and `Subgroup` differently. */
@@ -81,6 +92,18 @@ const systemValues: Partial<Record<string, SystemValue>> = {
   subgroupltmask: 'subgroup_lt_mask',
 };
 
+/** Those of the ray stages, where `gl_InstanceID` has a meaning of its own. */
+// prettier-ignore
+const raySystemValues: Partial<Record<string, SystemValue>> = {
+  LaunchID: 'launch_id', LaunchSize: 'launch_size', WorldRayOrigin: 'world_ray_origin',
+  WorldRayDirection: 'world_ray_direction', ObjectRayOrigin: 'object_ray_origin',
+  ObjectRayDirection: 'object_ray_direction', RayTmin: 'ray_t_min', RayTmax: 'ray_t_max', HitT: 'ray_t_max',
+  IncomingRayFlags: 'ray_flags', CullMask: 'ray_cull_mask', CurrentRayTime: 'ray_time', HitKind: 'hit_kind',
+  InstanceID: 'hit_instance_id', InstanceCustomIndex: 'hit_instance_custom_index', GeometryIndex: 'hit_geometry_index',
+  ClusterID: 'hit_cluster_id', HitIsSphere: 'hit_is_sphere', HitIsLSS: 'hit_is_lss',
+  HitSpherePosition: 'hit_sphere_position', HitSphereRadius: 'hit_sphere_radius',
+};
+
 const modes: Partial<Record<Storage, VariableMode>> = {
   in: 'input',
   out: 'output',
@@ -88,6 +111,8 @@ const modes: Partial<Record<Storage, VariableMode>> = {
   buffer: 'ssbo',
   'push-constant': 'push-constant',
   shared: 'shared',
+  'shader-record': 'shader-record',
+  ...Object.fromEntries([...payloadKeywords.values()].map((mode) => [mode, mode])),
 };
 
 export function translateVariable(variable: Variable, mode: VariableMode): NirVariable {
@@ -123,6 +148,7 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.sampling = variable.sampling ?? 'center';
   translated.patch = variable.patch;
   translated.perVertex = variable.perVertex;
+  translated.perPrimitive = variable.perPrimitive;
   translated.invariant = variable.invariant;
   translated.stream = layout.stream ?? 0;
   translated.xfbBuffer = layout.xfbBuffer ?? 0;
@@ -142,7 +168,8 @@ function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Sta
   const name = variable.name.slice('gl_'.length, vendorSuffix.exec(variable.name)?.index);
   if (name === 'BoundingBox') return;
   const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
-  const systemValue = isVarying ? undefined : systemValues[name.toLowerCase()];
+  const ofRays = isRayStage(stage) ? raySystemValues[name] : undefined;
+  const systemValue = isVarying ? undefined : (ofRays ?? systemValues[name.toLowerCase()]);
   if (systemValue) {
     translated.mode = 'system-value';
     translated.builtin = systemValue;

@@ -102,6 +102,7 @@ export const descriptorBytes: Readonly<Record<ResourceKind, number>> = {
   image: 32,
   'input-attachment': 32,
   'combined-sampler': 64,
+  'acceleration-structure': 16,
 };
 /** Where the sampler's descriptor starts in a combined one, in bytes. */
 export const combinedSamplerOffset = 32;

@@ -24,11 +24,14 @@ export interface Interface {
   readonly mayMove: boolean;
 }
 
-/** Runs `link` on each pair of adjacent stages, and returns whether any made progress. */
+/**
+ * Runs `link` on each pair of adjacent stages, and returns whether any made progress. A mesh shader's outputs are left
+ * alone: those of a vertex and of a primitive cannot share a location.
+ */
 export function eachInterface(shaders: readonly Shader[], link: (found: Interface) => boolean): boolean {
   return shaders
     .slice(1)
-    .map((consumer, i) => link(survey(shaders[i], consumer)))
+    .map((consumer, i) => shaders[i].stage !== 'mesh' && link(survey(shaders[i], consumer)))
     .includes(true);
 }
 

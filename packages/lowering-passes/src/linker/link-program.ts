@@ -1,12 +1,13 @@
 /** Linking on NIR, whichever front end made it: locations, bindings, the driver's limits, and reflection. */
 import { checkOptions, CompileError, layOut, type OptionShapes, type Reflection } from '@tepui/core';
-import { stageConflict } from '@tepui/core/unstable';
+import { hasWorkgroups, stageConflict } from '@tepui/core/unstable';
 import { forEachInstr, type Shader, type Variable } from '@tepui/nir';
 import { adjustFragCoord } from '../lower/gl-state/lower-window-coordinates.js';
 import { refreshDerefs } from '../shared/refresh-derefs.js';
 import { sharedBlockBytes } from '../shared/shared-blocks.js';
 import { limitCheck, resourceLimitShapes, type LimitCheck, type ResourceLimits } from './limits.js';
 import { assignFragmentOutputs, assignVaryings, assignVertexInputs, widenDoubleAttributes } from './locations.js';
+import { checkMeshInterfaces } from './mesh-interfaces.js';
 import { reflect } from './reflect.js';
 import { assignUniforms, checkUniformLimits, isResource } from './uniforms.js';
 import { checkVariableSizes } from './variable-sizes.js';
@@ -62,8 +63,9 @@ export function linkProgram(shaders: readonly Shader[], options: LinkOptions = {
     });
     shader.info.linked = true;
   });
-  if (shaders[0].stage === 'compute') checkWorkgroup(shaders[0], isActive, check);
-  else assignInterfaces(shaders, separable, check);
+  for (const shader of shaders) if (hasWorkgroups(shader.stage)) checkWorkgroup(shader, isActive, check);
+  if (shaders[0].stage !== 'compute') assignInterfaces(shaders, separable, check);
+  if (!separable) checkMeshInterfaces(shaders, isActive);
   return reflect(shaders);
 }
 
@@ -133,7 +135,7 @@ function assignInterfaces(shaders: readonly Shader[], separable: boolean, check:
 }
 
 function checkWorkgroup(
-  { variables, info }: Shader,
+  { stage, variables, info }: Shader,
   isActive: (variable: Variable) => boolean,
   check: LimitCheck,
 ): void {
@@ -144,6 +146,6 @@ function checkWorkgroup(
     (info.sharedSize ?? 0) + sharedBlockBytes(shared),
   );
   const [x, y, z] = info.workgroupSize ?? [1, 1, 1];
-  check('the compute shader', bytes, 'sharedBytes');
-  check('the compute shader', x * y * z, 'workgroupInvocations');
+  check(`the ${stage} shader`, bytes, 'sharedBytes');
+  check(`the ${stage} shader`, x * y * z, 'workgroupInvocations');
 }

@@ -1,4 +1,4 @@
-import { explicitSize, typeName, withoutArrays } from '@tepui/core';
+import { explicitSize, layOut, typeName, withoutArrays } from '@tepui/core';
 import type {
   BlockLayout,
   InterfaceVariable,
@@ -9,6 +9,7 @@ import type {
 } from '@tepui/core';
 import { alignUp, counterBytes, flatLength, isDescriptor, isSpecSized } from '@tepui/core/unstable';
 import { forEachInstr, type Shader, type ShaderInfo, type Variable } from '@tepui/nir';
+import { isPayloadMode } from '@tepui/nir/unstable';
 import { descriptorArrays, looseUniformBuffer } from '../shared/descriptors.js';
 import { sizedBy, specLengthsOf } from '../shared/spec-sizes.js';
 import { leavesOf, type Draft } from './members.js';
@@ -91,6 +92,7 @@ function describeVariable(variable: Variable): InterfaceVariable {
   if (builtin) description.builtin = builtin;
   if (location !== undefined) description.location = location;
   if (index > 0) description.index = index;
+  if (variable.perPrimitive) description.perPrimitive = true;
   if (stream > 0) description.stream = stream;
   if (xfbOffset !== undefined) description.xfb = { buffer: xfbBuffer, offset: xfbOffset };
   if (isSpecSized(type)) Object.assign(description, sizedBy(specLengthsOf(type)));
@@ -102,7 +104,7 @@ function describeVariable(variable: Variable): InterfaceVariable {
 const reflectedFields: readonly (keyof ShaderInfo & keyof StageReflection)[] = [
   'workgroupSize', 'subroutines', 'earlyFragmentTests', 'perSample', 'originUpperLeft', 'pixelCenterInteger',
   'depthLayout', 'blendEquations', 'xfbStrides', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
-  'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode',
+  'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode', 'meshPrimitive', 'outputPrimitives',
 ];
 
 function reflectStage({ stage, variables, info }: Shader): StageReflection {
@@ -113,6 +115,13 @@ function reflectStage({ stage, variables, info }: Shader): StageReflection {
     else if (variable.mode === 'output') outputs.push(describeVariable(variable));
   }
   const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(info.specWorkgroupSize) };
+  for (const variable of variables) {
+    const { name, mode: kind, type } = variable;
+    if (kind === 'shader-record') reflection.shaderRecord = blockOf(variable);
+    if (!isPayloadMode(kind)) continue;
+    const payload = { name, kind, type: typeName(type), size: layOut(type, 'scalar').size };
+    reflection.payloads = [...(reflection.payloads ?? []), { ...payload, ...sizedBy(specLengthsOf(type)) }];
+  }
   // A stage has few of the fields, and asking an object for one that it lacks is slow.
   const given = Object.keys(info);
   for (const field of reflectedFields) {

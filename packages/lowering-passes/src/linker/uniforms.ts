@@ -102,6 +102,7 @@ export function assignUniforms(
 const limitsByKind = {
   'uniform-buffer': 'uniformBlocks',
   'storage-buffer': 'storageBlocks',
+  'acceleration-structure': 'storageBlocks',
   'combined-sampler': 'samplers',
   'uniform-texel-buffer': 'samplers',
   texture: 'samplers',

@@ -1,6 +1,7 @@
 import { CompileError, isNumeric, scalarCount, withoutArrays } from '@tepui/core';
 import { flatLength, isOpaque } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
+import { isPayloadMode } from '@tepui/nir/unstable';
 
 /** At eight bytes a scalar, and with padding, offsets into an invocation's own memory stay far inside 32 bits. */
 const mostPrivateScalars = 2 ** 22;
@@ -36,6 +37,10 @@ function checkVariable({ name, type, mode, set }: Variable, file: string | undef
   check(set ?? 0, highestSet, 'as its set');
   if (isNumeric(type)) return;
   const isBuffer = mode === 'ubo' || mode === 'ssbo';
-  check(scalarCount(isBuffer ? withoutArrays(type) : type), limits[mode] ?? Infinity, 'scalars');
+  check(
+    scalarCount(isBuffer ? withoutArrays(type) : type),
+    limits[mode] ?? (isPayloadMode(mode) ? mostPrivateScalars : Infinity),
+    'scalars',
+  );
   if (isBuffer || isOpaque(withoutArrays(type))) check(flatLength(type), mostDescriptors, 'descriptors');
 }

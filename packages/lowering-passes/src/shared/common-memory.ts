@@ -2,7 +2,14 @@
 import { effectOf, memorySpaceOf, type IntrinsicInstr, type MemorySpace } from '@tepui/nir';
 
 /** A parameter may refer to any of the others. */
-const commonSpaces: readonly (MemorySpace | undefined)[] = ['ssbo', 'global', 'shared', 'image', 'param'];
+const commonSpaces: readonly (MemorySpace | undefined)[] = [
+  'ssbo',
+  'global',
+  'shared',
+  'image',
+  'param',
+  'task-payload',
+];
 
 /** Whether it loads what another invocation may write. */
 export function readsCommonMemory(instr: IntrinsicInstr): boolean {

@@ -17,6 +17,7 @@ export interface DescriptorArray {
 
 export function resourceKind({ mode }: Variable, element: Type): ResourceKind {
   if (element.kind === 'sampler') return 'sampler';
+  if (element.kind === 'abstract') return 'acceleration-structure';
   if (element.kind !== 'image') return mode === 'ubo' ? 'uniform-buffer' : 'storage-buffer';
   if (element.dim === 'subpass') return 'input-attachment';
   if (element.dim === 'buffer') return element.usage === 'storage' ? 'storage-texel-buffer' : 'uniform-texel-buffer';

@@ -3,6 +3,7 @@ import type { IntrinsicInstr, TexInstr } from '../ir/instr.js';
 import type { Column } from './column.js';
 import type { Lanes } from './machine.js';
 import type { Place } from './places.js';
+import type { AccelerationStructure } from './ray-traversal.js';
 
 /** Runs one instruction for the active lanes. */
 export type Step = (lanes: Lanes) => void;
@@ -33,6 +34,10 @@ export interface Host {
   pushConstants?(): Uint8Array | undefined;
   /** The bytes from a device address on. */
   memoryAt?(address: bigint): Uint8Array | undefined;
+  /** The scene of a ray query, by its descriptor or its device address. Without one, the ray meets nothing. */
+  accelerationStructure?(
+    at: bigint | { set: number; binding: number; index: number },
+  ): AccelerationStructure | undefined;
   /**
    * Called for each access out of bounds and each read of an inactive lane. It gives what is read. `isStray` says that
    * an index left its array, so that on hardware the access could reach anything.

@@ -79,7 +79,7 @@ export class Interpreter {
     return this.machine.systemValues.get(name);
   }
 
-  /** Sets an input or a loose uniform that the shader reads through derefs: its scalars, column by column. */
+  /** Sets an input, a task payload or a loose uniform that the shader reads through derefs: its scalars, column by column. */
   write(variable: Variable, lane: number, scalars: readonly Bits[]): void {
     const { region, type } = this.places.ofVariable(variable);
     leavesOf(type).forEach(({ offset, bitSize }, i) => writeBits(region.view(lane), offset, bitSize, scalars[i]));
@@ -96,12 +96,15 @@ export class Interpreter {
     this.runBatch(count, { size: this.workgroupSize, id: [0, 0, 0], count: [1, 1, 1] });
   }
 
-  /** Runs a compute shader's workgroups, one after another. */
-  dispatch(count: Triple): void {
+  /** Runs a shader's workgroups, one after another. `afterEach` may take what each has left. */
+  dispatch(count: Triple, afterEach?: () => void): void {
     const size = this.workgroupSize;
     for (let z = 0; z < count[2]; z++) {
       for (let y = 0; y < count[1]; y++) {
-        for (let x = 0; x < count[0]; x++) this.runBatch(size[0] * size[1] * size[2], { size, id: [x, y, z], count });
+        for (let x = 0; x < count[0]; x++) {
+          this.runBatch(size[0] * size[1] * size[2], { size, id: [x, y, z], count });
+          afterEach?.();
+        }
       }
     }
   }

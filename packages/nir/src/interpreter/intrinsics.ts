@@ -19,6 +19,7 @@ import {
   type Region,
 } from './memory.js';
 import { bufferRegion, deviceRegion, pushConstantRegion } from './places.js';
+import { rayQuerySteps } from './ray-queries.js';
 import { declareRegister, loadRegister, storeRegister } from './registers.js';
 
 export interface Site extends Operation {
@@ -158,6 +159,7 @@ const implementations = byIntrinsic<Site, Step>({
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),
   barrier: nothing, begin_invocation_interlock: nothing, end_invocation_interlock: nothing, shader_clock: readClock,
   terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),
+  ...rayQuerySteps,
   is_helper_invocation: ({ machine, result }) => perLane(result, (lane) => machine.helpers[lane]),
 });
 

@@ -1,6 +1,6 @@
 /** What derefs mean: every variable is bytes with an explicit layout, and a deref is an offset into them. */
 import { explicitSize, layOut, memberOffset, memberStride, memberType, withoutArrays, type Type } from '@tepui/core';
-import { bindingCount, containsType, counterBytes, flatLength, isDescriptor } from '@tepui/core/unstable';
+import { bindingCount, containsType, counterBytes, flatLength, isOpaque } from '@tepui/core/unstable';
 import type { Variable } from '../ir/variable.js';
 import { allUniform, type Column } from './column.js';
 import type { Resource, Step } from './host.js';
@@ -72,7 +72,7 @@ export class Places {
     const type = memberType(parent.type);
     const length = parent.type.kind === 'array' ? parent.type.length : 0;
     let { resource } = parent;
-    if (parent.selectsDescriptor || containsType(type, isDescriptor)) {
+    if (parent.selectsDescriptor || containsType(type, isOpaque)) {
       resource = { ...resource, index: this.combine(resource.index, index, (outer, i) => outer * length + i, steps) };
     }
     if (parent.selectsDescriptor) return { ...parent, type, resource, region: bufferRegion(this.machine, resource) };
@@ -117,12 +117,12 @@ export class Places {
       return { ...root, region: bufferRegion(machine, resource), base: variable.offset ?? 0 };
     }
     const { type } = layOut(variable.type, 'scalar');
-    const isGiven = mode === 'input' || mode === 'uniform';
+    const isGiven = mode === 'input' || mode === 'uniform' || mode === 'task-payload';
     const initial = initialBytes(variable, type);
     const region = ownRegion(
       machine,
       explicitSize(type),
-      mode !== 'shared' && mode !== 'uniform',
+      !['shared', 'uniform', 'task-payload'].includes(mode),
       isGiven ? undefined : initial,
     );
     if (mode === 'uniform') new Uint8Array(region.view(0).buffer).set(initial);

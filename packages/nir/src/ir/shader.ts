@@ -60,9 +60,15 @@ export interface ShaderInfo {
 
   inputPrimitive?: 'points' | 'lines' | 'lines_adjacency' | 'triangles' | 'triangles_adjacency';
   outputPrimitive?: 'points' | 'line_strip' | 'triangle_strip';
-  /** A geometry shader's `max_vertices`, or a tessellation control shader's `vertices`. */
+  /** A geometry or mesh shader's `max_vertices`, or a tessellation control shader's `vertices`. */
   outputVertices?: number;
   invocations?: number;
+  meshPrimitive?: 'points' | 'lines' | 'triangles';
+  /** A mesh shader's `max_primitives`. */
+  outputPrimitives?: number;
+  /** Its rays may have the flags that skip triangles or boxes, or the one that is about opacity micromaps. */
+  primitiveCulling?: boolean;
+  opacityMicromaps?: boolean;
 
   tessPrimitive?: 'triangles' | 'quads' | 'isolines';
   tessSpacing?: 'equal' | 'fractional_even' | 'fractional_odd';

@@ -2,6 +2,15 @@ import type { Bits, Type } from '@tepui/core';
 import type { Builtin } from './builtins.js';
 
 /**
+ * Memory that a task or ray stage shares with the shaders that it starts. A mode that ends in `-in` is the other side
+ * of its namesake. The instructions that start a shader may read and write it.
+ */
+// prettier-ignore
+export const payloadModes = [
+  'task-payload', 'ray-payload', 'ray-payload-in', 'hit-attribute', 'callable-data', 'callable-data-in',
+] as const;
+
+/**
  * Where storage lives. `uniform` holds OpenGL's loose uniforms, and all samplers, images and counters. `private` is
  * global to one invocation, and `local` to one call. A `param` is a reference to what the caller passes. `global` is
  * device memory, reached only through a cast.
@@ -19,6 +28,8 @@ export const variableModes = [
   'local',
   'param',
   'global',
+  'shader-record',
+  ...payloadModes,
 ] as const;
 /** Where a variable lives. */
 export type VariableMode = (typeof variableModes)[number];
@@ -55,6 +66,8 @@ export interface Variable {
   patch: boolean;
   /** The outermost array index selects a vertex, and takes no locations. */
   perVertex: boolean;
+  /** A mesh shader's output, whose outermost index then selects a primitive, or the fragment input that it feeds. */
+  perPrimitive: boolean;
   /** How many array dimensions, after the vertex index, come from an array of input or output blocks. */
   blockDimensions: number;
   /** Locations between the elements of such an array, or 0 if this member's elements are contiguous. */
@@ -100,6 +113,7 @@ export function createVariable(name: string, type: Type, mode: VariableMode, pro
     sampling: 'center',
     patch: false,
     perVertex: false,
+    perPrimitive: false,
     blockDimensions: 0,
     blockStride: 0,
     invariant: false,

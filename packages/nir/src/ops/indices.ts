@@ -2,6 +2,7 @@
 import type { ImageDim, NumberClass, ResourceKind } from '@tepui/core';
 import type { Builtin } from '../ir/builtins.js';
 import type { Interpolation, Sampling } from '../ir/variable.js';
+import type { RayQueryProperty } from './ray-query-properties.js';
 
 /** Each yields the old value. `cmpxchg` stores its `data` source if the old value equals its `compare` source. */
 // prettier-ignore
@@ -44,6 +45,8 @@ export interface IndexTypes {
   /** The dual-source index of a fragment output. */
   readonly index: number;
   readonly patch: boolean;
+  /** As for a variable. A `vertex` source then selects a primitive. */
+  readonly perPrimitive: boolean;
   /** How the bits of an input, output or texel are meant. */
   readonly type: NumberClass;
   readonly interpolation: Interpolation;
@@ -67,6 +70,10 @@ export interface IndexTypes {
   /** The bits of a lane's index that a swap inverts. */
   readonly laneMask: number;
   readonly id: number;
+  /** What is asked of a ray query, whether of the committed hit or of the candidate, and which part of the answer. */
+  readonly property: RayQueryProperty;
+  readonly committed: boolean;
+  readonly column: number;
   /** The shape of each element of a register, and how many it has. */
   readonly components: number;
   readonly bitSize: number;

@@ -5,12 +5,13 @@
  *
  * The manual's reference is generated from these rows and their comments.
  */
-import { systemValueShapes, type SystemValue } from '../ir/builtins.js';
+import { isVolatileIn, systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { IndexTypes } from './indices.js';
 import { defineIntrinsic, type ResultDivergence, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
 import type { IntrinsicTraits } from './intrinsic-op.js';
-import { memorySpaceOf, type MemorySpace, type MemoryUse } from './memory-use.js';
+import { effectOfSystemValue, memorySpaceOf, type MemorySpace, type MemoryUse } from './memory-use.js';
+import { rayRows } from './ray-rows.js';
 
 const any = [0, 0] as const;
 const scalar = [1, 0] as const;
@@ -30,6 +31,7 @@ const commonSpaces: readonly unknown[] = [
   'shared',
   'global',
   'image',
+  'task-payload',
 ] satisfies MemorySpace[];
 
 const derefDivergence = (instr: IntrinsicInstr): ResultDivergence =>
@@ -125,7 +127,7 @@ const general = defineAll({
   counter_atomic: { sources: ['offset', 'data?', 'compare?'], result: word, indices: { atomic: 'read', set: 0, binding: 0 }, ...updating('counter') },
 
   /** In this and all lowered inputs and outputs, `base`, `range` and the offset are in the driver's unit. */
-  load_input: { sources: ['offset'], indices: { ...io, patch: false }, ...reading('input') },
+  load_input: { sources: ['offset'], indices: { ...io, patch: false, perPrimitive: false }, ...reading('input') },
   load_per_vertex_input: { sources: ['vertex', 'offset'], indices: io, ...reading('input') },
   load_interpolated_input: { sources: ['barycentric', 'offset'], indices: io, ...reading('input') },
   load_barycentric: { result: pair, indices: { ...smooth, sampling: 'center' }, effect: 'pure' },
@@ -133,9 +135,9 @@ const general = defineAll({
   /** The offset is from the pixel's centre, in pixels. */
   load_barycentric_at_offset: { sources: ['offset'], shapes: { offset: pair }, result: pair, indices: smooth, ...acrossLanes, interpolatesAt: 'offset' },
   load_output: { sources: ['offset'], indices: { ...io, index: 0, patch: false }, ...reading('output') },
-  load_per_vertex_output: { sources: ['vertex', 'offset'], indices: io, ...reading('output') },
+  load_per_vertex_output: { sources: ['vertex', 'offset'], indices: { ...io, perPrimitive: false }, ...reading('output') },
   store_output: { sources: ['value', 'offset'], indices: { ...masked, ...io, index: 0, patch: false }, ...writing('output') },
-  store_per_vertex_output: { sources: ['value', 'vertex', 'offset'], indices: { ...masked, ...io }, ...writing('output') },
+  store_per_vertex_output: { sources: ['value', 'vertex', 'offset'], indices: { ...masked, ...io, perPrimitive: false }, ...writing('output') },
 
   /** `coord` has the image's own components, then the layer; a cube's third is layer * 6 + face. Unused sources are 0. */
   image_load: { sources: ['image', 'coord', 'sample', 'lod'], indices: image, ...reading('image') },
@@ -214,15 +216,14 @@ const systemValueBounds: Partial<Record<SystemValue, Row['upperBound']>> = {
 const systemValueRows = (Object.keys(systemValueShapes) as SystemValue[]).map((systemValue): [string, Row] => {
   const [components, bitSize, divergence] = systemValueShapes[systemValue];
   const upperBound = systemValueBounds[systemValue];
-  return [
-    `load_${systemValue}`,
-    { result: [components, bitSize], effect: 'pure', divergence, systemValue, upperBound },
-  ];
+  const effect = isVolatileIn('intersection', systemValue) ? effectOfSystemValue : 'pure';
+  return [`load_${systemValue}`, { result: [components, bitSize], effect, divergence, systemValue, upperBound }];
 });
 
 /** The built-in intrinsics, by name. Compare them by identity, with `is(instr, intrinsics.load_ubo)`. */
 export const intrinsics = Object.freeze({
   ...general,
+  ...defineAll(rayRows),
   ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, object>),
 });
 

@@ -1,6 +1,7 @@
 /** The memory that an intrinsic reaches, and what follows from that. */
 import { Access } from '@tepui/core';
 import { accessOf, isUnchanging } from '../ir/access.js';
+import { isVolatileIn } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
 import type { VariableMode } from '../ir/variable.js';
 import type { Effect, ValueShape } from './intrinsic-op.js';
@@ -25,6 +26,8 @@ const writers = {
   input: 'nobody', 'system-value': 'nobody', uniform: 'nobody', ubo: 'nobody', 'push-constant': 'nobody',
   local: 'itself', private: 'itself', scratch: 'itself', register: 'itself',
   ssbo: 'others', global: 'others', shared: 'others', image: 'others', counter: 'others', param: 'others', output: 'others',
+  'shader-record': 'nobody', 'task-payload': 'others', 'hit-attribute': 'others',
+  'ray-payload': 'others', 'ray-payload-in': 'others', 'callable-data': 'others', 'callable-data-in': 'others',
 } as const satisfies Record<MemorySpace, string>;
 
 export const resultOfAccess: Record<MemoryUse['action'], ValueShape | undefined> = {
@@ -48,9 +51,18 @@ export function effectOfAccess({ space, action }: MemoryUse): Effect | ((instr: 
 }
 
 function effectOfRead(instr: IntrinsicInstr): Effect {
-  const writer = writers[memorySpaceOf(instr) ?? 'param'];
+  const space = memorySpaceOf(instr) ?? 'param';
+  if (space === 'system-value') return effectOfSystemValue(instr);
+  const writer = writers[space];
   if (writer !== 'others') return writer === 'nobody' ? 'pure' : 'reads';
   const access = accessOf(instr);
   if (access & Access.volatile) return 'writes';
   return isUnchanging(access) ? 'pure' : 'reads';
+}
+
+/** Of a read of a system value, through a deref or by its own intrinsic. */
+export function effectOfSystemValue(instr: IntrinsicInstr): Effect {
+  const deref = instr.srcCount > 0 ? instr.src(0) : undefined;
+  const builtin = deref?.kind === 'deref' ? deref.data.variable?.builtin : instr.op.systemValue;
+  return isVolatileIn(instr.block.fn.shader.stage, builtin) ? 'reads' : 'pure';
 }

@@ -3,6 +3,7 @@ import type { ResourceKind } from '@tepui/core';
 import { interfaceBuiltins, systemValueShapes } from '../ir/builtins.js';
 import { subgroupSizes, type ShaderInfo } from '../ir/shader.js';
 import { aluOpNamed } from '../ops/alu.js';
+import { rayQueryProperties } from '../ops/ray-query-properties.js';
 
 export interface Rule {
   /** Ends the sentence "'name' takes …". */
@@ -83,6 +84,8 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   depthLayout: oneOf('any', 'greater', 'less', 'unchanged'),
   inputPrimitive: oneOf('points', 'lines', 'lines_adjacency', 'triangles', 'triangles_adjacency'),
   outputPrimitive: oneOf('points', 'line_strip', 'triangle_strip'),
+  meshPrimitive: oneOf('points', 'lines', 'triangles'), outputPrimitives: small,
+  primitiveCulling: flag, opacityMicromaps: flag,
   outputVertices: small, invocations: small,
   tessPrimitive: oneOf('triangles', 'quads', 'isolines'),
   tessSpacing: oneOf('equal', 'fractional_even', 'fractional_odd'),
@@ -93,7 +96,7 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
 // prettier-ignore
 const resourceKinds: ResourceKind[] = [
   'uniform-buffer', 'storage-buffer', 'combined-sampler', 'texture', 'sampler', 'image', 'uniform-texel-buffer',
-  'storage-texel-buffer', 'input-attachment',
+  'storage-texel-buffer', 'input-attachment', 'acceleration-structure',
 ];
 
 /** Of variables, fields, intrinsics and texture instructions. */
@@ -115,6 +118,7 @@ const otherRules: Record<string, Rule> = {
   interpolation: oneOf('default', 'smooth', 'flat', 'noperspective', 'explicit'),
   sampling: oneOf('center', 'centroid', 'sample'),
   dim: oneOf('1d', '2d', '3d', 'cube', 'rect', 'buffer', 'subpass'),
+  property: oneOf(...Object.keys(rayQueryProperties)), column: integer(0, 3),
   resource: oneOf(...resourceKinds),
   execution: scope, scope,
   reduction: oneOf('iadd', 'imul', 'imin', 'umin', 'imax', 'umax', 'iand', 'ior', 'ixor', 'fadd', 'fmul', 'fmin', 'fmax'),

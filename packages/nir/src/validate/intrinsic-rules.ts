@@ -7,9 +7,16 @@ import { fullMask, valueShape } from '../ir/query.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
 import { shapeText, type Complaint } from './complaint.js';
+import { checkRayIntrinsic } from './ray-rules.js';
 
 export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
-  return checkSignature(instr) ?? checkPayload(instr) ?? checkDerefTarget(instr) ?? checkDerefAccess(instr);
+  return (
+    checkSignature(instr) ??
+    checkPayload(instr) ??
+    checkDerefTarget(instr) ??
+    checkRayIntrinsic(instr) ??
+    checkDerefAccess(instr)
+  );
 }
 
 /** The shape that a source of this name has, unless its opcode's row gives another. */
@@ -48,6 +55,7 @@ const resourceSources = new Map<string, readonly Type['kind'][]>([
   ['buffer', ['struct']],
   ['image', ['image']],
   ['texture', ['image']],
+  ['structure', ['abstract']],
   ['sampler', ['image', 'sampler']],
 ]);
 
@@ -55,7 +63,8 @@ export function checkSourceKind(op: string, name: string, source: Value, derefs?
   const wantsDeref = derefSources.includes(name) || derefs?.includes(name);
   if (source.kind !== 'deref') return wantsDeref ? `the ${name} of ${op} must be a deref` : undefined;
   const { type, mode } = source.data;
-  if (isOpaque(type) && mode !== 'uniform' && mode !== 'param') return `a ${typeName(type)} must be a uniform`;
+  if (isOpaque(type) && type.kind !== 'abstract' && mode !== 'uniform' && mode !== 'param')
+    return `a ${typeName(type)} must be a uniform`;
   const kinds = resourceSources.get(name);
   if (!kinds) return wantsDeref ? undefined : `the ${name} of ${op} must not be a deref`;
   return kinds.includes(type.kind) ? undefined : `the ${name} of ${op} cannot be a ${typeName(type)}`;

@@ -8,6 +8,7 @@ import type { Variable } from '../ir/variable.js';
 import { printShader } from '../text/print.js';
 import { shapeText } from './complaint.js';
 import { checkInstr } from './instr-rules.js';
+import { checkStageMemory } from './ray-rules.js';
 
 export interface Fault {
   readonly message: string;
@@ -30,7 +31,9 @@ export function findFault(shader: Shader): Fault | undefined {
   }
   const globals = new Set(shader.variables);
   for (const variable of shader.variables) {
-    const message = checkVariable(variable, !['local', 'param', 'global'].includes(variable.mode));
+    const message =
+      checkVariable(variable, !['local', 'param', 'global'].includes(variable.mode)) ??
+      checkStageMemory(variable, shader.stage);
     if (message) return { message };
   }
   const functions = new Set(shader.functions);

@@ -21,7 +21,7 @@ export const stageBits: Readonly<Partial<Record<Stage, number>>> = {
   compute: VK.SHADER_STAGE_COMPUTE_BIT,
 };
 
-export const descriptorTypes: Readonly<Record<ResourceKind, number>> = {
+export const descriptorTypes: Readonly<Partial<Record<ResourceKind, number>>> = {
   'uniform-buffer': VK.DESCRIPTOR_TYPE_UNIFORM_BUFFER,
   'storage-buffer': VK.DESCRIPTOR_TYPE_STORAGE_BUFFER,
   'combined-sampler': VK.DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,

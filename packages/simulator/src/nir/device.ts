@@ -3,10 +3,18 @@ import { basicStages, checkOptions, type OptionShapes, type Stage } from '@tepui
 import { lowerExplicitIo, lowerIo, prepare } from '@tepui/lowering-passes';
 import { cloneShader, features, subgroupSizes, type Shader } from '@tepui/nir';
 import { asRegisterHardware, type Interpreter } from '@tepui/nir/interpreter';
-import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
+import {
+  type CompiledProgram,
+  type Device,
+  type DispatchCall,
+  type DrawCall,
+  type Executable,
+  type MeshDrawCall,
+} from '../device.js';
 import { DescriptorTable } from '../descriptor-table.js';
 import { nirFeatures } from '../features.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
+import { MeshPipeline } from './mesh-pipeline.js';
 import { interpret, type Environment } from './stage.js';
 
 /** Whatever pipeline made it, the device reaches a shader's inputs, outputs and loose uniforms only by intrinsics. */
@@ -24,6 +32,7 @@ class NirExecutable implements Executable {
   private readonly shaders = new Map<Stage, Shader>();
   private compute: Interpreter | undefined = undefined;
   private graphics: GraphicsPipeline | undefined = undefined;
+  private mesh: MeshPipeline | undefined = undefined;
 
   constructor(
     { shaders }: CompiledProgram,
@@ -47,6 +56,11 @@ class NirExecutable implements Executable {
     this.environment.descriptors.bind(call);
     (this.graphics ??= new GraphicsPipeline(this.shaders, this.environment)).draw(call);
   }
+
+  drawMeshTasks(call: MeshDrawCall): void {
+    this.environment.descriptors.bind(call);
+    (this.mesh ??= new MeshPipeline(this.shaders, this.environment)).draw(call);
+  }
 }
 
 /**
@@ -66,7 +80,7 @@ export function createNirDevice(
   const prepared = registerHardware ? asRegisterHardware : (shader: Shader) => shader;
   return {
     name: registerHardware ? 'nir-vec4' : 'nir',
-    stages: basicStages,
+    stages: [...basicStages, 'task', 'mesh'],
     features: nirFeatures(),
     subgroupSizes,
     compileOptions: () => ({ target: 'nir' }),

@@ -36,6 +36,11 @@ export function interpret(
     shader,
     {
       buffer: (set, binding, index) => descriptors.find(set, binding, index)?.buffer,
+      accelerationStructure: (at) => {
+        if (typeof at === 'bigint')
+          throw new UnsupportedByDevice('the nir device has no addresses of acceleration structures');
+        return descriptors.find(at.set, at.binding, at.index)?.accelerationStructure;
+      },
       pushConstants: () => descriptors.pushConstants,
       implement,
     },

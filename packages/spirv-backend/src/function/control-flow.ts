@@ -2,6 +2,7 @@
 import { intrinsics, phiSourceFrom, type Block, type CfList, type If, type Loop, type PhiInstr } from '@tepui/nir';
 import { enumValue, type Op } from '@tepui/spirv';
 import { emitInstr } from '../instructions/index.js';
+import { endingOf, stageEndings } from '../instructions/rays.js';
 import type { Node, Operand } from '../module/node.js';
 import { shapeOf } from '../module/types.js';
 import type { Emitter } from './emitter.js';
@@ -56,6 +57,8 @@ export class ControlFlow {
         else this.branch(this.loop[instr.op], block);
       } else if (instr.op === intrinsics.terminate) {
         this.terminate();
+      } else if (instr.kind === 'intrinsic' && stageEndings.has(instr.op)) {
+        this.leave(...endingOf(this.e, instr));
       } else if (instr.op === intrinsics.terminate_if) {
         this.conditionally(this.e.value(instr.src(0)), () => this.terminate());
       } else if (instr.op === intrinsics.demote || instr.op === intrinsics.demote_if) {
@@ -191,9 +194,9 @@ export class ControlFlow {
     this.leave(this.e.module.version < '1.6' ? 'Kill' : 'TerminateInvocation');
   }
 
-  private leave(op: Op): void {
+  private leave(op: Op, operands?: Operand[]): void {
     this.leaveLoopHeader();
-    this.end(op);
+    this.end(op, operands);
   }
 
   /** Starts a new block if this one is a loop's header, which must end in a branch and cannot also head a selection. */

@@ -4,6 +4,7 @@ import { isOpaque } from '@tepui/core/unstable';
 import { descriptorArrays } from '@tepui/lowering-passes/unstable';
 import { constantUint, derefPath, type DerefInstr, type Variable, type VariableMode } from '@tepui/nir';
 import { declaredAccess } from '@tepui/nir/unstable';
+import { stageStorageClasses } from '@tepui/spirv/unstable';
 import { undeclaredAccess } from '../module/demanded-access.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';
@@ -26,9 +27,10 @@ const ownStorage: Readonly<Partial<Record<VariableMode, StorageClass>>> = {
   private: 'Private',
   shared: 'Workgroup',
   'push-constant': 'PushConstant',
+  ...stageStorageClasses,
 };
 
-const nonUniformIndexing: Readonly<Record<ResourceKind, Capability>> = {
+const nonUniformIndexing: Readonly<Partial<Record<ResourceKind, Capability>>> = {
   'uniform-buffer': 'UniformBufferArrayNonUniformIndexing',
   'storage-buffer': 'StorageBufferArrayNonUniformIndexing',
   'combined-sampler': 'SampledImageArrayNonUniformIndexing',
@@ -45,6 +47,7 @@ const bufferClasses: ReadonlySet<StorageClass> = new Set([
   'StorageBuffer',
   'PushConstant',
   'PhysicalStorageBuffer',
+  'ShaderRecordBufferKHR',
 ]);
 
 export function isBuffer(storage: StorageClass): boolean {

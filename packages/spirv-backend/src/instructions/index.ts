@@ -6,6 +6,7 @@ import { emitAlu } from './alu.js';
 import { extensionIntrinsics } from './extensions.js';
 import { images } from './images.js';
 import { memory } from './memory.js';
+import { rayIntrinsics } from './rays.js';
 import { emitTex } from './sampling.js';
 import { stageIntrinsics, systemValue } from './stages.js';
 import { subgroups } from './subgroups.js';
@@ -15,6 +16,7 @@ const emitters = byIntrinsic<Emitter, Node>({
   ...images,
   ...stageIntrinsics,
   ...subgroups,
+  ...rayIntrinsics,
   ...extensionIntrinsics,
 });
 

@@ -20,7 +20,7 @@ import { shapeOf } from '../module/types.js';
 import { type EmitIntrinsic, type Intrinsics } from './intrinsic.js';
 import { atomicSemantics, barrier, memoryOperands, memoryScope } from './memory-model.js';
 
-const readOnly: ReadonlySet<VariableMode> = new Set(['input', 'uniform', 'ubo', 'push-constant']);
+const readOnly: ReadonlySet<VariableMode> = new Set(['input', 'uniform', 'ubo', 'push-constant', 'shader-record']);
 
 function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
   if (readOnly.has(deref.data.mode)) return loadConstant(e, deref, access);
@@ -62,7 +62,11 @@ const store: EmitIntrinsic<Intrinsic<'store_deref'>> = (e, instr) => {
   if (writeMask === fullMask(shape.rows)) return write(value);
 
   const written = e.components(value).filter(([, i]) => writeMask & (1 << i));
-  const isOwn = ['Function', 'Private', 'Output'].includes(place.storage) && e.context.shader.stage !== 'tess-control';
+  const { stage } = e.context.shader;
+  const isOwn =
+    place.storage === 'Output'
+      ? stage !== 'tess-control' && stage !== 'mesh'
+      : ['Function', 'Private'].includes(place.storage);
   if (isOwn && written.length > 1) {
     const old = e.append('Load', place.target, [pointerTo(e, place)]);
     return write(e.gather(e.components(value).map(([, i]) => [writeMask & (1 << i) ? value : old, i])));

@@ -1,7 +1,7 @@
 /** System values, and the instructions that belong to one stage. */
 import { arrayType, numericType, type NumberClass } from '@tepui/core';
 import { asDeref, createVariable, type SystemValue, type WithIndices } from '@tepui/nir';
-import { systemValueShapes } from '@tepui/nir/unstable';
+import { isVolatileIn, systemValueShapes } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
 import type { Emitter } from '../function/emitter.js';
 import { placeOf, pointerTo } from '../function/pointers.js';
@@ -26,8 +26,10 @@ export function systemValue(e: Emitter, name: SystemValue): Node {
   const indices = isArray ? [e.types.int(0)] : [];
   const pointer = pointerTo(e, { base, indices, storage: 'Input', target, nonUniform: false });
   // The Vulkan memory model says on each load what GLSL450 says on the variable.
-  const isVolatile = name === 'helper_invocation' && e.module.hasVulkanModel;
-  return e.pure('Load', target, isVolatile ? [pointer, enumValue('MemoryAccess', 'Volatile')] : [pointer]);
+  const changes = isVolatileIn(e.context.shader.stage, name);
+  const isVolatile = (changes || name === 'helper_invocation') && e.module.hasVulkanModel;
+  const operands = isVolatile ? [pointer, enumValue('MemoryAccess', 'Volatile')] : [pointer];
+  return changes ? e.append('Load', target, operands) : e.pure('Load', target, operands);
 }
 
 const derivative =

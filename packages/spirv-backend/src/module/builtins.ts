@@ -1,7 +1,7 @@
 /** Built-in variables, and the capability that each needs. */
-import type { Stage } from '@tepui/core';
-import type { Builtin } from '@tepui/nir';
+import { type Builtin, type Shader } from '@tepui/nir';
 import type { Enumerant } from '@tepui/spirv';
+import { rayBuiltins } from '@tepui/spirv/unstable';
 import type { SpirvVersion } from '../environment.js';
 import type { Capability } from './module-builder.js';
 
@@ -32,17 +32,27 @@ const builtins: Readonly<Partial<Record<Builtin, Row>>> = {
   subgroup_eq_mask: ['SubgroupEqMask', 'GroupNonUniformBallot'], subgroup_ge_mask: ['SubgroupGeMask', 'GroupNonUniformBallot'],
   subgroup_gt_mask: ['SubgroupGtMask', 'GroupNonUniformBallot'], subgroup_le_mask: ['SubgroupLeMask', 'GroupNonUniformBallot'],
   subgroup_lt_mask: ['SubgroupLtMask', 'GroupNonUniformBallot'],
+  cull_primitive: ['CullPrimitiveEXT'],
+  ...rayBuiltins,
 };
 
-export function builtinIn(builtin: Builtin, stage: Stage, version: SpirvVersion): Row | undefined {
+const meshIndices = {
+  points: 'PrimitivePointIndicesEXT',
+  lines: 'PrimitiveLineIndicesEXT',
+  triangles: 'PrimitiveTriangleIndicesEXT',
+} as const;
+
+export function builtinIn(builtin: Builtin, { stage, info }: Shader, version: SpirvVersion): Row | undefined {
+  if (builtin === 'primitive_indices') return info.meshPrimitive && [meshIndices[info.meshPrimitive]];
   const row = builtins[builtin];
   if (!row) return undefined;
   const [name] = row;
   const tessellates = stage === 'tess-control' || stage === 'tess-eval';
-  if (name === 'PrimitiveId' && tessellates) return [name];
+  if (name === 'PrimitiveId' && stage !== 'geometry' && stage !== 'fragment') return [name];
   if (name === 'PointSize' && tessellates) return [name, 'TessellationPointSize'];
   if (name === 'PointSize' && stage === 'geometry') return [name, 'GeometryPointSize'];
   const selectsTarget = name === 'Layer' || name === 'ViewportIndex';
+  if (selectsTarget && stage === 'mesh') return [name];
   if (!selectsTarget || (stage !== 'vertex' && !tessellates)) return row;
   return [name, version < '1.5' ? 'ShaderViewportIndexLayerEXT' : `Shader${name}`];
 }

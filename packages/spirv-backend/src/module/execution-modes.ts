@@ -1,5 +1,6 @@
 /** The entry point's execution model and modes. */
 import { numericType, type Stage } from '@tepui/core';
+import { hasWorkgroups } from '@tepui/core/unstable';
 import { FloatControls, forEachInstr, type ShaderInfo } from '@tepui/nir';
 import { ownBitSize } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
@@ -39,6 +40,7 @@ const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<st
     triangles_adjacency: 'InputTrianglesAdjacency',
   },
   outputPrimitive: { points: 'OutputPoints', line_strip: 'OutputLineStrip', triangle_strip: 'OutputTriangleStrip' },
+  meshPrimitive: { points: 'OutputPoints', lines: 'OutputLinesEXT', triangles: 'OutputTrianglesEXT' },
   tessPrimitive: { triangles: 'Triangles', quads: 'Quads', isolines: 'Isolines' },
   tessSpacing: {
     equal: 'SpacingEqual',
@@ -98,7 +100,8 @@ export function declareExecutionModes(context: Context, entry: Node): void {
   if (stage === 'geometry') module.executionMode(entry, 'Invocations', info.invocations ?? 1);
   if (info.outputVertices !== undefined)
     module.executionMode(entry, 'OutputVertices', Math.max(info.outputVertices, 1));
-  if (stage === 'compute') module.executionMode(entry, 'LocalSize', ...(info.workgroupSize ?? [1, 1, 1]));
+  if (info.outputPrimitives !== undefined) module.executionMode(entry, 'OutputPrimitivesEXT', info.outputPrimitives);
+  if (hasWorkgroups(stage)) module.executionMode(entry, 'LocalSize', ...(info.workgroupSize ?? [1, 1, 1]));
   if (info.specWorkgroupSize) module.keep(workgroupSize(context));
   declareFloatControls(context, entry);
 }

@@ -3,6 +3,7 @@ import { arrayType, isNumeric, locationCount, numericType, type Stage, type Stru
 import { containsType } from '@tepui/core/unstable';
 import { ioBlockName, ioMemberType, movingIoMembers } from '@tepui/lowering-passes/unstable';
 import type { Variable } from '@tepui/nir';
+import { isVolatileIn } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { builtinIn } from './builtins.js';
 import type { Context } from './context.js';
@@ -38,12 +39,12 @@ export class Interface {
     const node = this.variable(variable, types.data(type, false), initializer && types.initializer(type, initializer));
     if (builtin) {
       const [name, capability] =
-        builtinIn(builtin, shader.stage, module.version) ?? this.context.unsupported(`'${variable.name}'`);
+        builtinIn(builtin, shader, module.version) ?? this.context.unsupported(`'${variable.name}'`);
       module.require(capability);
-      if (name === 'ViewportIndex') module.require('MultiViewport');
+      if (name === 'ViewportIndex' && shader.stage !== 'mesh') module.require('MultiViewport');
       // From version 1.6 on, a demotion changes this variable.
-      if (name === 'HelperInvocation' && module.version >= '1.6' && !module.hasVulkanModel)
-        module.decorate(node, 'Volatile');
+      const changes = (name === 'HelperInvocation' && module.version >= '1.6') || isVolatileIn(shader.stage, builtin);
+      if (changes && !module.hasVulkanModel) module.decorate(node, 'Volatile');
       module.decorate(node, 'BuiltIn', enumValue('BuiltIn', name));
     } else {
       module.name(node, variable.name);
@@ -145,6 +146,8 @@ export class Interface {
     if (stream > 0) decorate('Stream', stream);
     if (isCaptured(variable, shader.stage)) decorate('Offset', variable.xfbOffset);
     if (variable.patch) decorate('Patch');
+    if (variable.perPrimitive) module.require('MeshShadingEXT');
+    if (variable.perPrimitive && builtin !== 'primitive_indices') decorate('PerPrimitiveEXT');
     if (variable.invariant && mode === 'output') decorate('Invariant');
     if (variable.mediump && !builtin) decorate('RelaxedPrecision');
     if (isFragmentInput && !interpolates) decorate('PerVertexKHR');

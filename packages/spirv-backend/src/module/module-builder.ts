@@ -1,6 +1,6 @@
 /** The sections of a module while it is built, and their flattening into instructions. */
 import { encodeString, enumValue, type Enumerant, type Instruction, type Module, type Op } from '@tepui/spirv';
-import { hasResult } from '@tepui/spirv/unstable';
+import { hasResult, rayExtensions } from '@tepui/spirv/unstable';
 import { coreSince, versionWord, type SpirvVersion } from '../environment.js';
 import { DebugInfo, plain } from './debug-info.js';
 import { NodeTable } from './node-table.js';
@@ -46,6 +46,7 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   StorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
   StoragePushConstant8: 'SPV_KHR_8bit_storage',
   UniformAndStorageBuffer8BitAccess: 'SPV_KHR_8bit_storage',
+  ...rayExtensions,
   VulkanMemoryModel: 'SPV_KHR_vulkan_memory_model',
   WorkgroupMemoryExplicitLayoutKHR: 'SPV_KHR_workgroup_memory_explicit_layout',
 };
@@ -113,6 +114,10 @@ export class ModuleBuilder {
   require(capability: Capability | undefined): void {
     if (this.version < '1.3' && capability?.startsWith('GroupNonUniform'))
       this.unsupported(`subgroup operations in SPIR-V ${this.version}: they need Vulkan 1.1 and SPIR-V 1.3`);
+    if (this.version < '1.4' && (capability === 'MeshShadingEXT' || capability === 'RayTracingKHR')) {
+      const feature = capability === 'RayTracingKHR' ? 'ray tracing' : 'mesh shading';
+      this.unsupported(`${feature} in SPIR-V ${this.version}: it needs SPIR-V 1.4, which Vulkan 1.2 has`);
+    }
     if (capability) this.capabilities.add(capability);
   }
 
@@ -203,6 +208,9 @@ export class ModuleBuilder {
   private preamble(): Instruction[] {
     const instructions: Instruction[] = [];
     const needed = [...this.extensions];
+    // These two imply it.
+    if (this.capabilities.has('RayTracingKHR') || this.capabilities.has('MeshShadingEXT'))
+      this.capabilities.delete('Shader');
     for (const capability of this.capabilities) {
       instructions.push(plain('Capability', [enumValue('Capability', capability)]));
       const extension = extensions[capability];

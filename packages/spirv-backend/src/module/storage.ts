@@ -48,13 +48,15 @@ export class Storage {
 
   constructor(private readonly context: Context) {}
 
-  /** A local, private, shared or push-constant variable. */
+  /** A variable that has no binding and no location. */
   own(variable: Variable, storage: StorageClass): Node {
     const known = this.owned.get(variable);
     if (known) return known;
     const { module, types } = this.context;
     const { type, initializer } = variable;
-    const isBlock = type.kind === 'struct' && (storage === 'PushConstant' || variable.sharedBlock);
+    const isBlock =
+      type.kind === 'struct' &&
+      (storage === 'PushConstant' || storage === 'ShaderRecordBufferKHR' || variable.sharedBlock);
     const target = isBlock ? this.block(type, storage) : types.data(type, false);
     const operands: Node['operands'] = [enumValue('StorageClass', storage)];
     // Shared memory can only start as zeros.
@@ -170,6 +172,7 @@ export class Storage {
     const { module, types } = this.context;
     if (type.kind === 'struct')
       return storage === 'StorageBuffer' ? this.storageBlock(variable, type) : this.block(type, storage);
+    if (type.kind === 'abstract') return types.abstract(type);
     if (type.kind !== 'image') return module.unique('TypeSampler', undefined, []);
     const image = types.image(type, type.usage === 'storage' ? variable.format : undefined);
     return type.usage === 'combined' && type.dim !== 'buffer' ? types.sampledImage(image) : image;

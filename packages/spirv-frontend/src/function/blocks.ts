@@ -24,6 +24,9 @@ const terminators: ReadonlySet<Op> = new Set([
   'Kill',
   'TerminateInvocation',
   'Unreachable',
+  'EmitMeshTasksEXT',
+  'IgnoreIntersectionKHR',
+  'TerminateRayKHR',
 ]);
 
 export class Blocks implements Graph {

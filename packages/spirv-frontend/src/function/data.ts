@@ -15,7 +15,7 @@ export interface Pointer {
   readonly access: number;
 }
 
-/** An image, a sampler, or the two together. */
+/** An image, a sampler, the two together, or an acceleration structure. */
 export interface Handle {
   readonly kind: 'handle';
   readonly image: Pointer;

@@ -1,8 +1,8 @@
 /** Access chains, and loads and stores of any type through them. */
-import { memberCount, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
-import { sameType } from '@tepui/core/unstable';
+import { memberCount, memberOffset, memberStride, memberType, typeName, type Type } from '@tepui/core';
+import { isDescriptor, isOpaque, sameType } from '@tepui/core/unstable';
 import { constantUint, intrinsics, type DerefInstr, type Value, type Variable } from '@tepui/nir';
-import { buildElementLoop, valueShape } from '@tepui/nir/unstable';
+import { buildElementLoop, stageMemory, valueShape } from '@tepui/nir/unstable';
 import { mostScalarsInValue } from '../module/constants.js';
 import { hasLayout, isSpecArray, isVariablePointer, memberOf, type SpirvType } from '../module/types.js';
 import { encodePointer } from '../variable-pointers/encoding.js';
@@ -97,7 +97,8 @@ export function temporary(f: Frame, name: string, type: SpirvType): Pointer {
 
 export function load(f: Frame, pointer: Pointer): Datum {
   const { type, access } = pointer;
-  if (type.plain.kind === 'image' || type.plain.kind === 'sampler') {
+  if (isOpaque(type.plain) && !isDescriptor(type.plain)) f.source.invalid(`a ${typeName(type.plain)} cannot be loaded`);
+  if (isDescriptor(type.plain)) {
     return { kind: 'handle', image: pointer, sampler: pointer };
   }
   // Once a shader can demote, this built-in changes as it runs.
@@ -187,6 +188,9 @@ function numericDeref(f: Frame, pointer: Pointer): DerefInstr {
 }
 
 export function writable(f: Frame, target: DerefInstr): DerefInstr {
-  const readOnly = ['input', 'system-value', 'uniform', 'ubo', 'push-constant'].includes(target.data.mode);
-  return readOnly ? f.source.invalid(`${target.data.mode} memory cannot be written`) : target;
+  const { mode } = target.data;
+  const readOnly =
+    stageMemory(mode)?.readers?.includes(f.translation.shader.stage) ??
+    ['input', 'system-value', 'uniform', 'ubo', 'push-constant'].includes(mode);
+  return readOnly ? f.source.invalid(`${mode} memory cannot be written`) : target;
 }

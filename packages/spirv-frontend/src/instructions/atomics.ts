@@ -16,6 +16,7 @@ const scopes: Readonly<Partial<Record<Enumerant<'Scope'>, Scope>>> = {
   Workgroup: 'workgroup',
   QueueFamily: 'device',
   Device: 'device',
+  ShaderCallKHR: 'device',
   CrossDevice: 'device',
 };
 
@@ -122,7 +123,10 @@ function onMemory(f: Frame, target: DerefInstr, access: number, operation: Opera
   }
   if (atomic === 'load') return b.load(target, access | atomicAccess);
   if (atomic === 'store') return b.store(writable(f, target), operands[0], 1, access | atomicAccess);
-  f.source.check(['ssbo', 'shared', 'global', 'param'].includes(mode), `there are no atomics on ${mode} memory`);
+  f.source.check(
+    ['ssbo', 'shared', 'global', 'param', 'task-payload'].includes(mode),
+    `there are no atomics on ${mode} memory`,
+  );
   return b.intrinsic(intrinsics.deref_atomic, [target, ...operands], { atomic, access }, 1, operands[0].bitSize);
 }
 

@@ -9,6 +9,7 @@ import { extendedInstruction } from './glsl-std-450.js';
 import { images } from './images.js';
 import { matrices } from './matrices.js';
 import { memory } from './memory.js';
+import { rayInstructions } from './rays.js';
 import { sampling } from './sampling.js';
 import { stageInstructions } from './stages.js';
 import { subgroups } from './subgroups.js';
@@ -21,6 +22,7 @@ export const handlers: Handlers = {
   ...matrices,
   ...memory,
   ...pointerArithmetic,
+  ...rayInstructions,
   ...sampling,
   ...stageInstructions,
   ...subgroups,

@@ -1,8 +1,10 @@
 /** Built-in variables. */
 import { isNumeric, withoutArrays, type Stage, type Type } from '@tepui/core';
+import { isRayStage } from '@tepui/core/unstable';
 import type { Builtin, SystemValue, Variable } from '@tepui/nir';
 import { systemValueShapes } from '@tepui/nir/unstable';
 import { enumName, type Enumerant } from '@tepui/spirv';
+import { rayBuiltins } from '@tepui/spirv/unstable';
 import type { Source } from './source.js';
 
 // prettier-ignore
@@ -25,6 +27,8 @@ const builtins: Readonly<Partial<Record<Enumerant<'BuiltIn'>, Builtin>>> = {
   SubgroupSize: 'subgroup_size', SubgroupLocalInvocationId: 'subgroup_invocation',
   SubgroupEqMask: 'subgroup_eq_mask', SubgroupGeMask: 'subgroup_ge_mask', SubgroupGtMask: 'subgroup_gt_mask',
   SubgroupLeMask: 'subgroup_le_mask', SubgroupLtMask: 'subgroup_lt_mask',
+  PrimitivePointIndicesEXT: 'primitive_indices', PrimitiveLineIndicesEXT: 'primitive_indices',
+  PrimitiveTriangleIndicesEXT: 'primitive_indices', CullPrimitiveEXT: 'cull_primitive',
 };
 
 const perVertexBuiltins: readonly Builtin[] = ['position', 'point_size', 'clip_distance', 'cull_distance'];
@@ -32,7 +36,7 @@ const perVertexBuiltins: readonly Builtin[] = ['position', 'point_size', 'clip_d
 /** Makes an input or output the built-in numbered `value`. */
 export function makeBuiltin(source: Source, variable: Variable, stage: Stage, value: number): void {
   const name = enumName('BuiltIn', value) ?? source.invalid(`unknown BuiltIn ${value}`);
-  let builtin = builtins[name] ?? source.unsupported(`the built-in ${name}`);
+  let builtin = rayBuiltin(name, stage) ?? builtins[name] ?? source.unsupported(`the built-in ${name}`);
   const isInput = variable.mode === 'input';
   if (builtin === 'sample_mask' && isInput) builtin = 'sample_mask_in';
   const passesBetweenStages = builtin === 'primitive_id' && (!isInput || stage === 'fragment');
@@ -44,7 +48,13 @@ export function makeBuiltin(source: Source, variable: Variable, stage: Stage, va
   variable.builtin = builtin;
   variable.location = undefined;
   variable.patch = builtin.startsWith('tess_level');
-  variable.perVertex &&= perVertexBuiltins.includes(builtin);
+  if (stage === 'mesh' && !isInput) variable.perPrimitive = !perVertexBuiltins.includes(builtin);
+  else variable.perVertex &&= perVertexBuiltins.includes(builtin);
+}
+
+function rayBuiltin(name: Enumerant<'BuiltIn'>, stage: Stage): Builtin | undefined {
+  if (!isRayStage(stage)) return undefined;
+  return (Object.keys(rayBuiltins) as (keyof typeof rayBuiltins)[]).find((key) => rayBuiltins[key][0] === name);
 }
 
 function isSystemValue(builtin: Builtin): builtin is SystemValue {

@@ -1,5 +1,6 @@
 /** The capabilities that the front end implements. A module that declares any other is refused by name. */
 import type { Enumerant } from '@tepui/spirv';
+import { rayExtensions } from '@tepui/spirv/unstable';
 
 // prettier-ignore
 export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new Set([
@@ -10,6 +11,7 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'StencilExportEXT', 'FragmentBarycentricKHR', 'FragmentShadingRateKHR', 'DemoteToHelperInvocation',
   'TransformFeedback', 'FragmentShaderPixelInterlockEXT', 'FragmentShaderSampleInterlockEXT', 'ShaderClockKHR',
   'ComputeDerivativeGroupQuadsKHR', 'ComputeDerivativeGroupLinearKHR',
+  ...(Object.keys(rayExtensions) as (keyof typeof rayExtensions)[]), 'RayTraversalPrimitiveCullingKHR',
   // Numbers.
   'Float16', 'Float64', 'Int8', 'Int16', 'Int64', 'StorageBuffer16BitAccess', 'UniformAndStorageBuffer16BitAccess',
   'StoragePushConstant16', 'StorageInputOutput16', 'StorageBuffer8BitAccess', 'UniformAndStorageBuffer8BitAccess',

@@ -10,7 +10,7 @@ export const appliedDecorations: readonly Decoration[] = [
   'Block', 'BufferBlock', 'RowMajor', 'ArrayStride', 'MatrixStride', 'Offset',
   // Interfaces.
   'BuiltIn', 'Location', 'Component', 'Index', 'Flat', 'NoPerspective', 'Centroid', 'Sample', 'Patch', 'PerVertexKHR',
-  'Stream', 'XfbBuffer', 'XfbStride', 'DescriptorSet', 'Binding', 'InputAttachmentIndex', 'SpecId',
+  'Stream', 'XfbBuffer', 'XfbStride', 'DescriptorSet', 'Binding', 'InputAttachmentIndex', 'SpecId', 'PerPrimitiveEXT',
   // Memory.
   'Restrict', 'Aliased', 'Volatile', 'Coherent', 'NonWritable', 'NonReadable', 'NonUniform',
   // Arithmetic.

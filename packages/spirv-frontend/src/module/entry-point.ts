@@ -18,6 +18,14 @@ const stageOfModel: Readonly<Partial<Record<Enumerant<'ExecutionModel'>, Stage>>
   Geometry: 'geometry',
   Fragment: 'fragment',
   GLCompute: 'compute',
+  TaskEXT: 'task',
+  MeshEXT: 'mesh',
+  RayGenerationKHR: 'ray-generation',
+  IntersectionKHR: 'intersection',
+  AnyHitKHR: 'any-hit',
+  ClosestHitKHR: 'closest-hit',
+  MissKHR: 'miss',
+  CallableKHR: 'callable',
 };
 
 function readEntryPoint(source: Source, instruction: Instruction): EntryPoint {
@@ -43,6 +51,8 @@ export function chooseEntryPoint({ source, entryPoints }: Declarations, name?: s
 
 /** A module is for OpenGL if it uses something that Vulkan forbids. */
 export function guessApi(module: Declarations): Api {
+  // Vulkan has `InstanceId` in the ray stages.
+  if (module.capabilities.has('RayTracingKHR')) return 'vulkan';
   const openGlBuiltins = [enumValue('BuiltIn', 'VertexId'), enumValue('BuiltIn', 'InstanceId')];
   const openGlModes = [enumValue('ExecutionMode', 'OriginLowerLeft'), enumValue('ExecutionMode', 'PixelCenterInteger')];
   const isOpenGl = ({ id, operands }: Instruction): boolean => {

@@ -1,5 +1,6 @@
 /** What an entry point's execution modes say. */
 import type { Api, SpecExpression } from '@tepui/core';
+import { hasWorkgroups } from '@tepui/core/unstable';
 import { FloatControls, type ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
@@ -23,9 +24,10 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
   InputLines: { inputPrimitive: 'lines' },
   InputLinesAdjacency: { inputPrimitive: 'lines_adjacency' },
   InputTrianglesAdjacency: { inputPrimitive: 'triangles_adjacency' },
-  OutputPoints: { outputPrimitive: 'points' },
   OutputLineStrip: { outputPrimitive: 'line_strip' },
   OutputTriangleStrip: { outputPrimitive: 'triangle_strip' },
+  OutputLinesEXT: { meshPrimitive: 'lines' },
+  OutputTrianglesEXT: { meshPrimitive: 'triangles' },
   Quads: { tessPrimitive: 'quads' },
   Isolines: { tessPrimitive: 'isolines' },
   SpacingEqual: { tessSpacing: 'equal' },
@@ -49,7 +51,7 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
 // prettier-ignore
 const otherModes = [
   'LocalSize', 'LocalSizeId', 'Triangles', 'Invocations', 'OutputVertices', 'DenormPreserve', 'SignedZeroInfNanPreserve',
-  'FPFastMathDefault', 'RoundingModeRTE', 'SubgroupUniformControlFlowKHR',
+  'FPFastMathDefault', 'RoundingModeRTE', 'SubgroupUniformControlFlowKHR', 'OutputPoints', 'OutputPrimitivesEXT',
 ] as const satisfies Mode[];
 
 /** Any other mode is refused by name. */
@@ -111,6 +113,12 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
       case 'Triangles':
         info[entry.stage === 'geometry' ? 'inputPrimitive' : 'tessPrimitive'] = 'triangles';
         break;
+      case 'OutputPoints':
+        info[entry.stage === 'mesh' ? 'meshPrimitive' : 'outputPrimitive'] = 'points';
+        break;
+      case 'OutputPrimitivesEXT':
+        info.outputPrimitives = source.word(2);
+        break;
       case 'Invocations':
         info.invocations = source.word(2);
         break;
@@ -135,13 +143,22 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
     if (module.capabilities.has('VulkanMemoryModelDeviceScope')) info.deviceScope = true;
   }
   if (module.workgroupSize !== undefined) size = constants.scalars(constants.get(module.workgroupSize));
-  if (entry.stage === 'compute') Object.assign(info, workgroupInfo(source, size));
+  if (hasWorkgroups(entry.stage)) Object.assign(info, workgroupInfo(source, entry, size));
+  const describesMesh = info.meshPrimitive && info.outputVertices !== undefined && info.outputPrimitives !== undefined;
+  if (entry.stage === 'mesh' && !describesMesh)
+    source.invalid('a mesh shader needs a kind of primitive, OutputVertices and OutputPrimitivesEXT');
+  if (module.capabilities.has('RayTraversalPrimitiveCullingKHR')) info.primitiveCulling = true;
+  if (module.capabilities.has('RayTracingOpacityMicromapEXT')) info.opacityMicromaps = true;
   return { info, floatControls };
 }
 
-function workgroupInfo(source: Source, size: readonly SpecExpression[] | undefined): Partial<ShaderInfo> {
+function workgroupInfo(
+  source: Source,
+  { stage }: EntryPoint,
+  size: readonly SpecExpression[] | undefined,
+): Partial<ShaderInfo> {
   if (size?.length !== 3 || size.some(({ bitSize }) => bitSize !== 32)) {
-    return source.invalid('a compute shader needs a workgroup size of three 32-bit integers');
+    return source.invalid(`a ${stage} shader needs a workgroup size of three 32-bit integers`);
   }
   const [x, y, z] = size.map((extent) => defaultExtent(source, extent, 'a workgroup', 'invocations'));
   const isFixed = size.every(({ kind }) => kind === 'literal');

@@ -1,8 +1,10 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
 import { locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
-import { counterType } from '@tepui/core/unstable';
+import { counterType, isDescriptor } from '@tepui/core/unstable';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
+import { checkStageMemory } from '@tepui/nir/unstable';
 import { enumValue, type Instruction } from '@tepui/spirv';
+import { stageStorageClasses } from '@tepui/spirv/unstable';
 import { accessOf, type Decorations } from './annotations.js';
 import { makeBuiltin } from './builtins.js';
 import type { Declarations } from './declarations.js';
@@ -30,6 +32,7 @@ const modes: Readonly<Partial<Record<StorageClass, VariableMode>>> = {
   PushConstant: 'push-constant',
   Workgroup: 'shared',
   Private: 'private',
+  ...Object.fromEntries(Object.entries(stageStorageClasses).map(([mode, storage]) => [storage, mode])),
 };
 
 const mostLocations = 4096;
@@ -83,8 +86,16 @@ export class Globals {
       access: accessOf(decorations),
       mediump: decorations.has('RelaxedPrecision'),
     });
+    const misplaced = checkStageMemory(variable, this.shader.stage);
+    if (misplaced) source.invalid(misplaced);
     variable.sharedBlock = mode === 'shared' && this.isSharedBlock(type);
-    if (mode === 'ubo' || mode === 'ssbo' || mode === 'push-constant' || variable.sharedBlock) {
+    if (
+      mode === 'ubo' ||
+      mode === 'ssbo' ||
+      mode === 'push-constant' ||
+      mode === 'shader-record' ||
+      variable.sharedBlock
+    ) {
       source.check(element.plain.kind === 'struct', 'a buffer must be a structure, or an array of them');
       source.check(hasLayout(element.laidOut), 'this buffer lacks an Offset, ArrayStride or MatrixStride decoration');
       variable.type = withElement(type.plain, element.laidOut);
@@ -113,7 +124,7 @@ export class Globals {
       variable.location = decorations.get('Location');
       return;
     }
-    const isResource = variable.mode !== 'uniform' || ['image', 'sampler'].includes(withoutArrays(variable.type).kind);
+    const isResource = variable.mode !== 'uniform' || isDescriptor(withoutArrays(variable.type));
     this.module.source.check(isResource, 'in Vulkan, a uniform outside a block must be an image or a sampler');
     variable.set = decorations.get('DescriptorSet') ?? 0;
     variable.binding ??= 0;
@@ -126,7 +137,7 @@ export class Globals {
     const place = keys.flatMap((key) =>
       decorations.has(key) ? [`${key[0].toLowerCase()}${decorations.get(key) ?? 0}`] : [],
     );
-    return this.module.annotations.name(id) ?? [mode.replace('-', '_'), ...place].join('_');
+    return this.module.annotations.name(id) ?? [mode.replaceAll('-', '_'), ...place].join('_');
   }
 
   private createInterface(declaration: Instruction, type: SpirvType, mode: 'input' | 'output'): Variable | SplitBlock {
@@ -169,7 +180,7 @@ export class Globals {
     const { stage } = this.shader;
     const has = (decoration: Parameters<Decorations['has']>[0]): boolean => decorations.has(decoration);
     const hasVertices =
-      stage === 'tess-control' || (mode === 'input' && (stage === 'tess-eval' || stage === 'geometry'));
+      stage === 'tess-control' || (mode === 'input' ? stage === 'tess-eval' || stage === 'geometry' : stage === 'mesh');
     const variable = createVariable(name, type, mode, {
       location: decorations.get('Location'),
       component: decorations.get('Component') ?? 0,
@@ -177,6 +188,7 @@ export class Globals {
       stream: decorations.get('Stream') ?? 0,
       patch: has('Patch'),
       perVertex: has('PerVertexKHR') || (hasVertices && !has('Patch')),
+      perPrimitive: has('PerPrimitiveEXT'),
       invariant: has('Invariant'),
       mediump: has('RelaxedPrecision'),
       access: accessOf(decorations),

@@ -6,6 +6,7 @@ import {
   abstractTypeFault,
   abstractTypes,
   baseTypeOf,
+  isDescriptor,
   isSmallFloat,
   stridedType,
   voidType,
@@ -142,7 +143,7 @@ function describe(module: Declarations, id: number, plain: Type, laidOut: Type, 
   module.source.limit(parts, mostTypeParts, 'the number of parts of a type');
   let scalars = isNumeric(plain) ? plain.rows * plain.columns : sum('scalars') || 1;
   if (plain.kind === 'array') scalars *= plain.length;
-  const hasOpaque = plain.kind === 'image' || plain.kind === 'sampler' || members.some((member) => member.hasOpaque);
+  const hasOpaque = isDescriptor(plain) || members.some((member) => member.hasOpaque);
   const hasSpecLength =
     (plain.kind === 'array' && plain.specLength !== undefined) || members.some((member) => member.hasSpecLength);
   return { id, plain, laidOut, members, depth, parts, scalars, hasOpaque, hasSpecLength } satisfies SpirvType;

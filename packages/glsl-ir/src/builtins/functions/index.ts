@@ -1,5 +1,6 @@
 /** The built-in functions of every version and extension. A name's overloads are made when it is first asked for. */
 import type { Language } from '../../language/language.js';
+import { rayFunctionRows } from '../ray-rows.js';
 import { imageEntries } from './images.js';
 import { invocationRows } from './invocation-rows.js';
 import { entriesOf } from './notation.js';
@@ -22,6 +23,7 @@ function byName(): ReadonlyMap<string, Overloads> {
   const entries = [
     ...entriesOf(numericRows, 'numeric'),
     ...entriesOf(invocationRows(), 'invocation'),
+    ...entriesOf(rayFunctionRows(), 'invocation'),
     ...textureEntries(),
     ...imageEntries(),
   ];

@@ -52,10 +52,10 @@ export const invocationRows = (): readonly Row[] => [
   ['EmitVertex EndPrimitive', 'void()', '', 'geom'],
   ['EmitStreamVertex EndStreamPrimitive', 'void(constant int)', '', 'geom 400 ARB_gpu_shader5'],
 
-  ['barrier', 'void()', '', 'comp tesc'],
+  ['barrier', 'void()', '', 'group tesc'],
   ['memoryBarrier', 'void()', '', '420 es310 ARB_shader_image_load_store'],
   ['memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage', 'void()', '', compute],
-  ['memoryBarrierShared groupMemoryBarrier', 'void()', '', 'comp'],
+  ['memoryBarrierShared groupMemoryBarrier', 'void()', '', 'group'],
 
   ['atomicCounter atomicCounterIncrement atomicCounterDecrement', 'uint(atomic_uint)', '', counters],
   [affixed('atomicCounter', counterOps), 'uint(atomic_uint, uint)', '', '460 opengl'],
@@ -84,7 +84,7 @@ export const invocationRows = (): readonly Row[] => [
   ['readFirstInvocationARB', 'T(T)', 'float int uint', 'ARB_shader_ballot'],
 
   ['subgroupBarrier subgroupMemoryBarrier subgroupMemoryBarrierBuffer subgroupMemoryBarrierImage', 'void()', '', subgroupBasic],
-  ['subgroupMemoryBarrierShared', 'void()', '', `comp ${subgroupBasic}`],
+  ['subgroupMemoryBarrierShared', 'void()', '', `group ${subgroupBasic}`],
   ['subgroupElect', 'bool()', '', subgroupBasic],
   ['subgroupAll subgroupAny', 'bool(bool)', '', 'KHR_shader_subgroup_vote'],
   ['subgroupAllEqual', 'bool(T)', anyValue, 'KHR_shader_subgroup_vote'],

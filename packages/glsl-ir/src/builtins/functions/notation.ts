@@ -10,8 +10,8 @@
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
  */
-import { isNumeric, numericType, type BaseType, type Type } from '@tepui/core';
-import { allNumericTypes, baseTypeOf, baseTypes, counterType, voidType } from '@tepui/core/unstable';
+import { arrayType, isNumeric, numericType, type BaseType, type Type } from '@tepui/core';
+import { abstractType, allNumericTypes, baseTypeOf, baseTypes, counterType, voidType } from '@tepui/core/unstable';
 import {
   gatesOf,
   type BuiltinParameter,
@@ -80,6 +80,8 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   transposed: ({ base, rows, columns }) => numericType(base, columns, rows),
   void: () => voidType,
   atomic_uint: () => counterType,
+  accelerationStructureEXT: () => abstractType('acceleration-structure'),
+  rayQueryEXT: () => abstractType('ray-query'),
 };
 
 /** The sizes that each generic letter ranges over. */
@@ -105,6 +107,8 @@ function shapesOf(prototype: string, bases: string): Shape[] {
 }
 
 function resolve(spelling: string, shape: Shape): Type {
+  const array = /(\w+)\[(\d)\]/.exec(spelling);
+  if (array) return arrayType(resolve(array[1], shape), Number(array[2]));
   const type = genericTypes[spelling]?.(shape) ?? allNumericTypes().find(({ name }) => name === spelling);
   if (!type) throw new Error(`a built-in's prototype names the unknown type ${spelling}`);
   return type;

@@ -15,6 +15,10 @@ export type Demand =
   | 'gather-offset'
   /** A plain constant that gives a scope, storage classes or semantics. These come last. */
   | 'ordering'
+  /** A plain constant, which no specialization changes. */
+  | 'literal'
+  /** A plain constant that is the location of a ray payload, or of callable data. */
+  | 'payload'
   /** A constant from 0 to 3. */
   | 'component';
 

@@ -1,4 +1,5 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
+import { hasWorkgroups } from '@tepui/core/unstable';
 import { asDeref, intrinsics, Memory, type CounterOp, type IntrinsicOp, type Scope } from '@tepui/nir';
 import { atomicAccess, buildWithImmediate, hasDerivatives } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
@@ -109,7 +110,7 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
   EndStreamPrimitive: onStream(intrinsics.end_primitive),
 
   barrier: (b, ...call) =>
-    barrier('workgroup', 'workgroup', b.fn.shader.stage === 'compute' ? Memory.shared : Memory.output)(b, ...call),
+    barrier('workgroup', 'workgroup', hasWorkgroups(b.fn.shader.stage) ? Memory.shared : Memory.output)(b, ...call),
   memoryBarrier: barrier('none', 'device', allMemory),
   ...named('memoryBarrierBuffer memoryBarrierAtomicCounter', barrier('none', 'device', Memory.buffer)),
   memoryBarrierImage: barrier('none', 'device', Memory.image),

@@ -8,6 +8,7 @@ import { noValue, type Columns } from '../values.js';
 const scopes: Readonly<Record<number, Scope>> = {
   [ordering.ScopeDevice]: 'device',
   [ordering.ScopeQueueFamily]: 'device',
+  [ordering.ScopeShaderCallEXT]: 'device',
   [ordering.ScopeWorkgroup]: 'workgroup',
   [ordering.ScopeSubgroup]: 'subgroup',
   [ordering.ScopeInvocation]: 'none',

@@ -123,7 +123,11 @@ export class IoAccess {
   private barycentric(always: boolean): Value | undefined {
     const { b, instr, variable, type } = this;
     const interpolates =
-      isNumeric(type) && type.class === 'float' && type.bitSize < 64 && variable.interpolation !== 'flat';
+      isNumeric(type) &&
+      type.class === 'float' &&
+      type.bitSize < 64 &&
+      variable.interpolation !== 'flat' &&
+      !variable.perPrimitive;
     if (b.fn.shader.stage !== 'fragment' || variable.mode !== 'input' || !interpolates || this.vertex) return undefined;
     const interpolation = variable.interpolation === 'noperspective' ? 'noperspective' : 'smooth';
     switch (instr.op) {
@@ -204,9 +208,9 @@ export class IoAccess {
 
   private indices({ component }: Piece, writeMask?: number): Partial<IndexTypes> {
     const { variable, type, base, range } = this;
-    const { location = -1, builtin = 'none', index, patch } = variable;
+    const { location = -1, builtin = 'none', index, patch, perPrimitive } = variable;
     const numberClass = isNumeric(type) && type.bitSize > 1 && type.bitSize < 64 ? type.class : 'uint';
-    return { base, range, component, location, builtin, index, patch, type: numberClass, writeMask };
+    return { base, range, component, location, builtin, index, patch, perPrimitive, type: numberClass, writeMask };
   }
 }
 

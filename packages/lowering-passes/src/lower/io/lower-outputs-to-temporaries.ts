@@ -17,7 +17,7 @@ import { insertInstr } from '@tepui/nir/unstable';
 
 /**
  * For hardware that exports each output once, at the end. The shader works on local copies, which it may index and read
- * back freely. Stages whose outputs are seen before the end (tessellation control, geometry) are left alone.
+ * back freely. Stages whose outputs are seen before the end (tessellation control, geometry, mesh) are left alone.
  */
 export const lowerOutputsToTemporaries = definePass({
   name: 'lower-outputs-to-temporaries',
@@ -26,7 +26,7 @@ export const lowerOutputsToTemporaries = definePass({
   rejects: [features.calls, features.returns, features.initializers],
   introduces: [features.copies, features.derefs.local],
   run(shader) {
-    if (shader.stage === 'tess-control' || shader.stage === 'geometry') return false;
+    if (['tess-control', 'geometry', 'mesh'].includes(shader.stage)) return false;
     const { entry } = shader;
     const uses = outputUses(entry);
     const copies = new Map<Variable | null, Variable>();

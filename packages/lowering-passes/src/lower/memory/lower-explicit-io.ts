@@ -2,7 +2,7 @@ import { CompileError, explicitSize, layOut, memberOffset, memberStride, memberT
 import { alignUp } from '@tepui/core/unstable';
 import { accessOf, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics, sought } from '@tepui/nir';
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
-import type { Variable, VariableMode } from '@tepui/nir';
+import type { Variable } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { sharedBlockBytes } from '../../shared/shared-blocks.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
@@ -26,7 +26,7 @@ const scratch: Space = {
 };
 
 /** The modes whose variables can be given byte offsets. */
-export type MemoryMode = Exclude<VariableMode, 'input' | 'output' | 'system-value' | 'param'>;
+export type MemoryMode = 'uniform' | 'ubo' | 'ssbo' | 'push-constant' | 'global' | 'shared' | 'private' | 'local';
 
 // prettier-ignore
 const spaces: Record<MemoryMode, Space> = {

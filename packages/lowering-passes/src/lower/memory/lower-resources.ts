@@ -20,7 +20,8 @@ export interface ResourceOptions {
   readonly handle: (b: Builder, index: Value, binding: Binding) => Value;
 }
 
-const takesResource = ({ sources }: IntrinsicOp): boolean => sources.includes('buffer') || sources.includes('image');
+const takesResource = ({ sources }: IntrinsicOp): boolean =>
+  sources.includes('buffer') || sources.includes('image') || sources.includes('structure');
 
 const defaults: ResourceOptions = {
   handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
@@ -28,7 +29,8 @@ const defaults: ResourceOptions = {
 
 /**
  * Replaces each deref of a buffer, image, texture or sampler by a handle made from its set, binding and array index.
- * By default that is `resource_index`; a driver with its own binding model supplies `handle`.
+ * By default that is `resource_index`; a driver with its own binding model supplies `handle`. An acceleration
+ * structure that is made from an address becomes that address.
  */
 export const lowerResources = definePass({
   name: 'lower-resources',
@@ -41,6 +43,7 @@ export const lowerResources = definePass({
     /** The last handle of each resource that is in no array. The next access in its block can use it too. */
     const latest = new Map<Variable | null, Intrinsic<'resource_index'>>();
     const handleFor = (b: Builder, deref: DerefInstr, access: number): Value => {
+      if (deref.op === 'cast') return deref.src(0);
       const earlier = deref.op === 'var' ? latest.get(deref.data.variable) : undefined;
       if (earlier?.block === b.block && earlier.data.access === access) return earlier;
       const made = handleOf(b, derefPath(deref), access, handle);
@@ -53,7 +56,8 @@ export const lowerResources = definePass({
       let last: { deref: DerefInstr; lowered: Value } | undefined;
       for (let i = 0; i < instr.srcCount; i++) {
         const deref = instr.src(i);
-        if (deref.kind !== 'deref') continue;
+        if (deref.kind !== 'deref' || (instr.kind === 'intrinsic' && instr.op.derefs?.includes(instr.op.sources[i])))
+          continue;
         // A combined sampler is both the texture and the sampler, and has one handle for the two.
         if (last?.deref !== deref) last = { deref, lowered: handleFor(b, deref, access & Access.nonUniform) };
         instr.setSrc(i, last.lowered);

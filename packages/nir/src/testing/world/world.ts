@@ -2,9 +2,9 @@
  * A made-up world for a program to run in, at any level of lowering. It is built from the declarations that the program
  * has before any pass, so that each later form of it meets the same data.
  */
-import { scalarCount, type Stage } from '@tepui/core';
+import { basicStages, scalarCount, type Stage } from '@tepui/core';
 import { takesDerivatives } from '../../interpreter/across-lanes.js';
-import { Interpreter, type Host } from '../../interpreter/index.js';
+import { Interpreter, UnimplementedError, type Host } from '../../interpreter/index.js';
 import { defaultSubgroupSize } from '../../interpreter/machine.js';
 import type { Instr } from '../../ir/instr.js';
 import { is } from '../../ir/narrow.js';
@@ -109,6 +109,7 @@ export class World {
     varyings: Varyings,
   ): Uint8Array {
     const { stage, variables, info } = shader;
+    if (!basicStages.includes(stage)) throw new UnimplementedError(`there is no made-up world for the ${stage} stage`);
     const lanes = laneCount(shader);
     const isHelper = (lane: number): boolean => interpreter.helpers[lane] !== 0;
     const io = new StageIo(shader, run, varyings, this.buffers, isHelper);
