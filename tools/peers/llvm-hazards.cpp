@@ -1,6 +1,6 @@
-// Runs LLVM's hazard recogniser over gfx1100 machine code in wave32.
+// Runs LLVM's hazard recogniser over gfx1100 machine code.
 //
-//   llvm-hazards FILE...
+//   llvm-hazards [--wave64] FILE...
 //
 // Each file holds the bytes of one shader. For each instruction that LLVM inserts or changes, a line is printed with the
 // file, the byte offset, "inserts" or "changes", and the opcode, separated by tabs. Code that cannot be decoded ends
@@ -156,11 +156,13 @@ int main(int argc, char **argv) {
   LLVMInitializeAMDGPUTarget();
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
+  const bool wave64 = argc > 1 && StringRef(argv[1]) == "--wave64";
+  const char *features = wave64 ? "+wavefrontsize64" : "+wavefrontsize32";
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target) fail(argv[0], error);
   const std::unique_ptr<LLVMTargetMachine> machine(static_cast<LLVMTargetMachine *>(
-      target->createTargetMachine(triple, "gfx1100", "+wavefrontsize32", TargetOptions(), std::nullopt)));
+      target->createTargetMachine(triple, "gfx1100", features, TargetOptions(), std::nullopt)));
   const GenericOpcodes opcodes(*machine->getMCInstrInfo());
 
   LLVMContext context;
@@ -169,7 +171,7 @@ int main(int argc, char **argv) {
   MachineModuleInfo functions(machine.get());
   const std::unique_ptr<MCDisassembler> decoder(
       target->createMCDisassembler(*machine->getMCSubtargetInfo(), functions.getContext()));
-  for (int i = 1; i < argc; i++) {
+  for (int i = 1 + wave64; i < argc; i++) {
     Function *shader =
         Function::Create(FunctionType::get(Type::getVoidTy(context), false), Function::ExternalLinkage, "", module);
     shader->setCallingConv(CallingConv::AMDGPU_PS);

@@ -36,8 +36,6 @@ it.each(['rdna3', 'vc4'])('%s refuses a type that it lacks by name', (target) =>
 });
 
 it('refuses an intrinsic that the target lacks by name', () => {
-  const text = 'nir 1\nshader compute vulkan\nfunction @main() {\n  %0:32x2 = shader_clock\n}\n';
-  expect(() => compiled(text, { target: 'rdna3' })).toThrow(
-    "the rdna3 target has no clocks, which 'shader_clock' needs",
-  );
+  const text = 'nir 1\nshader fragment vulkan\nfunction @main() {\n  %0:32x2 = shader_clock\n}\n';
+  expect(() => compiled(text, { target: 'vc4' })).toThrow("the vc4 target has no clocks, which 'shader_clock' needs");
 });

@@ -234,7 +234,7 @@ it('keeps accesses inside a critical section, which stands once in main', () => 
       .match(/PixelInterlockOrdered|Op(Load|Store|Begin|End)/g)
       .join(' '),
   ).toBe('PixelInterlockOrdered OpLoad OpBegin OpLoad OpStore OpEnd');
-  expect(errorOf(source, { target: 'rdna3' }).message).toContain('begin_invocation_interlock');
+  expect(errorOf(source, { target: 'vc4' }).message).toContain('begin_invocation_interlock');
   expect(errorOf(locked(end + begin)).message).toContain('once');
   expect(errorOf(locked(`if (r[0] > 0) ${begin}`)).message).toContain('outside control flow');
 });

@@ -27,6 +27,11 @@ export interface Specializable {
 export interface StageModes {
   /** Run the depth and stencil tests, and write their results, before the shader. */
   readonly earlyFragmentTests?: boolean;
+  /** Which fragments exclude each other from the critical section, and whether they enter in the order of primitives. */
+  readonly interlock?: `${'pixel' | 'sample'}_${'ordered' | 'unordered'}`;
+  /** The size that its subgroups must have, and whether all their invocations must be active at the start. */
+  readonly subgroupSize?: number;
+  readonly fullSubgroups?: boolean;
   /** Run the shader once for each sample. */
   readonly perSample?: boolean;
   /** OpenGL: the code takes the fragment's y as it comes, so that must count from the top row. */

@@ -17,6 +17,11 @@ const common = `
   VK_KHR_shader_subgroup_extended_types shaderSubgroupExtendedTypes
 
   VK_EXT_subgroup_size_control subgroupSizeControl computeFullSubgroups
+  VK_KHR_shader_integer_dot_product shaderIntegerDotProduct
+  VK_KHR_shader_clock shaderSubgroupClock shaderDeviceClock
+  VK_KHR_compute_shader_derivatives VK_NV_compute_shader_derivatives
+  computeDerivativeGroupQuads computeDerivativeGroupLinear
+  VK_EXT_fragment_shader_interlock fragmentShaderPixelInterlock fragmentShaderSampleInterlock
 
   VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class VK_KHR_shader_non_semantic_info
   VK_KHR_relaxed_block_layout VK_KHR_uniform_buffer_standard_layout VK_EXT_scalar_block_layout

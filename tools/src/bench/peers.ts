@@ -32,11 +32,13 @@ interface AcoStage {
 }
 
 /** A line of JSON for each stage of one pipeline, if RADV can compile it. */
-function acoStats(args: readonly string[]): AcoStage[] | undefined {
+function acoStats(args: readonly string[], waveSize = 32): AcoStage[] | undefined {
   const program = built('aco-stats.c', 'cc', () => ['-lvulkan']);
   const icd = '/usr/share/vulkan/icd.d/radeon_icd.x86_64.json';
   const env = { RADV_FORCE_FAMILY: 'gfx1100', VK_ICD_FILENAMES: icd, ACO_STATS_RUNS: '5', ...process.env };
-  const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', env });
+  // The program asks for wave32 unless this is set. RADV's own choice is wave64.
+  const size = waveSize === 64 ? { RADV_PERFTEST: '' } : {};
+  const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', env: { ...env, ...size } });
   if (status !== 0) return undefined;
   const lines = stdout.trim().split('\n');
   return lines.map((line) => JSON.parse(line) as AcoStage);
@@ -48,8 +50,8 @@ export function radvTime(modules: readonly string[]): number | undefined {
 }
 
 /** RADV's machine code for each stage of one pipeline. Its listing has each instruction's words after a semicolon. */
-export function radvCode(modules: readonly string[]): Uint8Array[] {
-  const stages = acoStats(['-d', ...modules]);
+export function radvCode(modules: readonly string[], waveSize = 32): Uint8Array[] {
+  const stages = acoStats(['-d', ...modules], waveSize);
   if (!stages) throw new Error(`RADV cannot compile ${modules.join(' ')}`);
   return stages.map(({ asm }) => {
     const words = [...asm.matchAll(/; ([\da-f ]+)$/gm)].flatMap(([, listed]) => listed.split(' '));

@@ -35,6 +35,8 @@ export interface VertexAttribute {
   readonly offset: number;
   /** A 64-bit component counts as two of `32_UINT`. */
   readonly format: Format;
+  /** Which channel of the format each of the four components is: `['b', 'g', 'r', 'a']` for BGRA. */
+  readonly swizzle?: readonly ('r' | 'g' | 'b' | 'a' | 'zero' | 'one')[];
   /** Set for per-instance data: how many instances share one element, or 0 if all do. */
   readonly divisor?: number;
 }

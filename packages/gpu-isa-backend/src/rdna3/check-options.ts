@@ -1,4 +1,4 @@
-import { optionChecker, stages, type OptionShapes } from '@tepui/core';
+import { misfit, optionChecker, stages, type OptionRule, type OptionShapes } from '@tepui/core';
 import { descriptorBytes, type BindingLayout, type Rdna3Options } from './abi.js';
 
 const format = '((1|2|4|5|6|8|9|10|11|16|32)_){1,4}(UNORM|SNORM|USCALED|SSCALED|UINT|SINT|FLOAT)';
@@ -13,6 +13,11 @@ const binding: OptionShapes<BindingLayout> = {
   'mutable?': 'boolean',
 };
 
+const swizzle: OptionRule = (value: readonly unknown[] | null, path) => {
+  if (value?.length !== 4) throw misfit(path, 'a list of 4');
+  return [new Set(['r', 'g', 'b', 'a', 'zero', 'one'])];
+};
+
 const waveSizes = new Set([32, 64]);
 const waveSizeOfEach = Object.fromEntries(stages.map((stage) => [`${stage}?`, waveSizes]));
 
@@ -23,7 +28,14 @@ export const checkOptions = optionChecker<Rdna3Options>({
   'pushConstantBytes?': 'count',
   'robustBufferAccess?': 'boolean',
   'vertexAttributes?': [
-    { location: 'count', binding: 'count', offset: 'count', format: new RegExp(`^${format}$`), 'divisor?': 'count' },
+    {
+      location: 'count',
+      binding: 'count',
+      offset: 'count',
+      format: new RegExp(`^${format}$`),
+      'swizzle?': swizzle,
+      'divisor?': 'count',
+    },
   ],
   'colorFormats?': [new RegExp(`^(null|${format})$`)],
   'blendedTargets?': ['count'],

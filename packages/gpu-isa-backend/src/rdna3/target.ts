@@ -41,7 +41,7 @@ function stepsFor(
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory()),
     passes.lowerAlu({
-      ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32', 'sdot_4x8', 'udot_4x8', 'sudot_4x8'],
+      ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'],
     }),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
@@ -73,7 +73,7 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
 /** The Radeon RX 7900's instruction set: gfx1100. */
 export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   name: 'rdna3',
-  facilities: ['shared blocks'],
+  facilities: ['clocks', 'fragment interlock', 'shared blocks'],
   rejects: [
     features.calls,
     features.returns,

@@ -104,7 +104,8 @@ function describeVariable(variable: Variable): InterfaceVariable {
 const reflectedFields: readonly (keyof ShaderInfo & keyof StageReflection)[] = [
   'workgroupSize', 'subroutines', 'earlyFragmentTests', 'perSample', 'originUpperLeft', 'pixelCenterInteger',
   'depthLayout', 'blendEquations', 'xfbStrides', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
-  'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode', 'meshPrimitive', 'outputPrimitives',
+  'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode', 'meshPrimitive', 'outputPrimitives', 'interlock',
+  'subgroupSize', 'fullSubgroups',
 ];
 
 function reflectStage({ stage, variables, info }: Shader): StageReflection {

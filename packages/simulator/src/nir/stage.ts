@@ -1,5 +1,6 @@
 import type { IntrinsicInstr, Shader, SystemValue } from '@tepui/nir';
 import { Interpreter, type Operation, type Step } from '@tepui/nir/interpreter';
+import { hasDerivatives } from '@tepui/nir/unstable';
 import { UnsupportedByDevice } from '../device.js';
 import type { DescriptorTable } from '../descriptor-table.js';
 import { imageStep } from './images.js';
@@ -27,7 +28,7 @@ export function interpret(
     const { instr } = operation;
     const step =
       instr.kind === 'tex'
-        ? texStep(instr, operation, descriptors, shader.stage === 'fragment')
+        ? texStep(instr, operation, descriptors, hasDerivatives(shader))
         : (imageStep(instr, operation, descriptors, isHelper) ?? stageIntrinsics?.(instr, operation));
     if (step) checkSupported(operation);
     return step;

@@ -97,6 +97,7 @@ export class PixelStage implements FragmentExecutor, PixelPort {
       colorFormat: registers.SPI_SHADER_COL_FORMAT,
       depthFormat: registers.SPI_SHADER_Z_FORMAT,
       mayKill: depthControl('kill'),
+      isOrdered: depthControl('primitiveOrdered'),
     };
     this.shader = new PixelShader(submission, state, this);
   }

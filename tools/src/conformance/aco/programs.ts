@@ -2,13 +2,15 @@
  * Programs that use each part of the launch ABI, with the registers that RADV 22.3 starts its own code for them with.
  * Those were read from its listings, and owe nothing to our compiler.
  */
-import type { BindingLayout, Launch } from '@tepui/gpu-isa-backend/rdna3';
+import type { BindingLayout, Launch, WaveSize } from '@tepui/gpu-isa-backend/rdna3';
 import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
 
 type Placed = Required<Omit<BindingLayout, 'mutable'>>;
 
 export interface AbiProgram {
   readonly name: string;
+  /** By default both. */
+  readonly waveSizes?: readonly WaveSize[];
   /** By file extension. */
   readonly sources: Readonly<Record<string, string>>;
   /** Where RADV puts the descriptors of set 0. */
@@ -35,7 +37,7 @@ const place = (binding: number, kind: BindingLayout['kind'], offset: number): Pl
 const sgprs = (...kinds: Launch['userSgprs'][number]['kind'][]) => kinds.map((kind) => ({ kind, index: 0 }));
 
 /** 32 VGPRs, and denormals kept at 16 and 64 bits. */
-const PGM_RSRC1 = 0x2c0003;
+const rsrc1 = ({ waveSize }: Common): number => (waveSize === 32 ? 0x2c0003 : 0x2c0007);
 /** The first two user SGPRs of a compute or pixel shader point to RADV's rings, which this code does not use. */
 const unused = sgprs('draw-index', 'draw-index');
 
@@ -68,7 +70,7 @@ const compute: AbiProgram = {
       userSgprs: [...unused, ...sgprs('descriptor-set')],
       workgroupSize: [8, 4, 2],
       ldsBytes: 0,
-      registers: { PGM_RSRC1, PGM_RSRC2: 0x1386 },
+      registers: { PGM_RSRC1: rsrc1(common), PGM_RSRC2: 0x1386 },
     },
   ],
   run: (executable) => {
@@ -82,9 +84,47 @@ const compute: AbiProgram = {
   },
 };
 
+/** Its results depend on the wave size, and on which lanes each instruction reaches. */
+const subgroups: AbiProgram = {
+  name: 'subgroups',
+  // RADV runs a shader with subgroup operations in no other size, unless the pipeline requires one.
+  waveSizes: [64],
+  sources: {
+    comp: `#version 450
+      #extension GL_KHR_shader_subgroup_arithmetic : require
+      #extension GL_KHR_shader_subgroup_ballot : require
+      #extension GL_KHR_shader_subgroup_shuffle : require
+      layout(local_size_x = 128) in;
+      layout(binding = 0) buffer Results { vec4 results[]; };
+      void main() {
+        uint i = gl_LocalInvocationID.x, x = uint(results[i].x);
+        uint moved = subgroupShuffle(x, (gl_SubgroupInvocationID * 5 + 3) % gl_SubgroupSize);
+        if (x % 3 != 0)
+          results[i] = vec4(subgroupAdd(x), subgroupExclusiveAdd(x), subgroupBallotBitCount(subgroupBallot(x > 40)), moved);
+      }`,
+  },
+  bindings: [place(0, 'storage-buffer', 0)],
+  radvLaunches: (common) => [
+    {
+      ...common,
+      stage: 'compute',
+      userSgprs: [...unused, ...sgprs('descriptor-set')],
+      workgroupSize: [128, 1, 1],
+      ldsBytes: 0,
+      registers: { PGM_RSRC1: rsrc1(common), PGM_RSRC2: 6 },
+    },
+  ],
+  run: (executable) => {
+    const results = Float32Array.from({ length: 4 * 128 }, (_, index) => (index * 37) % 101);
+    const descriptors = [{ set: 0, binding: 0, index: 0, buffer: new Uint8Array(results.buffer) }];
+    executable.dispatch({ descriptors, workgroups: [1, 1, 1] });
+    return results;
+  },
+};
+
 /** A fan of triangles, of more vertices than one wave holds. */
-const fan = Array.from({ length: 60 }, (_, vertex) => {
-  const angle = ((Math.floor(vertex / 3) + (vertex % 3)) * Math.PI) / 10;
+const fan = Array.from({ length: 90 }, (_, vertex) => {
+  const angle = ((Math.floor(vertex / 3) + (vertex % 3)) * Math.PI) / 15;
   return vertex % 3 === 2 ? [0, 0, 0.5, 1] : [1.5 * Math.cos(angle), 1.5 * Math.sin(angle), 0.5, 1.5];
 }).flat();
 
@@ -121,7 +161,7 @@ const graphics: AbiProgram = {
       vertexBuffers: [{ location: 0 }],
       parameters: [0, 1],
       registers: {
-        PGM_RSRC1,
+        PGM_RSRC1: rsrc1(common),
         PGM_RSRC2: 0x30008,
         SPI_VS_OUT_CONFIG: 2,
         SPI_SHADER_POS_FORMAT: 4,
@@ -139,11 +179,11 @@ const graphics: AbiProgram = {
       perSample: false,
       dualSource: false,
       registers: {
-        PGM_RSRC1,
+        PGM_RSRC1: rsrc1(common),
         PGM_RSRC2: 6,
         SPI_PS_INPUT_ENA: 0xf02,
         SPI_PS_INPUT_ADDR: 0xf02,
-        SPI_PS_IN_CONTROL: 0x8002,
+        SPI_PS_IN_CONTROL: common.waveSize === 32 ? 0x8002 : 2,
         SPI_SHADER_Z_FORMAT: 0,
         SPI_SHADER_COL_FORMAT: 9,
         CB_SHADER_MASK: 0xf,
@@ -172,7 +212,7 @@ const graphics: AbiProgram = {
       framebuffer: { width: size, height: size, colors: [target] },
       raster: { frontFace: 'clockwise' },
       first: 3,
-      count: 57,
+      count: 87,
       firstInstance: 7,
       instanceCount: 2,
     });
@@ -181,4 +221,4 @@ const graphics: AbiProgram = {
   },
 };
 
-export const abiPrograms: readonly AbiProgram[] = [compute, graphics];
+export const abiPrograms: readonly AbiProgram[] = [compute, subgroups, graphics];

@@ -5,13 +5,17 @@ import { join } from 'node:path';
 import { built } from '../../bench/peers.js';
 
 /** For each shader, what LLVM would do to it before it could run safely: a line for each instruction. */
-export function hazardsOf(shaders: readonly Uint8Array[], scratch: string): string[][] {
+export function hazardsOf(shaders: readonly Uint8Array[], scratch: string, waveSize = 32): string[][] {
   const program = built('llvm-hazards.cpp', 'c++', () =>
     execFileSync('llvm-config-19', ['--cxxflags', '--ldflags', '--libs'], { encoding: 'utf8' }).trim().split(/\s+/),
   );
   shaders.forEach((code, index) => writeFileSync(join(scratch, String(index)), code));
   const files = shaders.map((_, index) => String(index));
-  const output = execFileSync(program, files, { cwd: scratch, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const output = execFileSync(program, waveSize === 64 ? ['--wave64', ...files] : files, {
+    cwd: scratch,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
   const findings = shaders.map((): string[] => []);
   for (const line of output.split('\n').slice(0, -1)) {
     const [file, offset, verb, opcode] = line.split('\t');
@@ -19,3 +23,9 @@ export function hazardsOf(shaders: readonly Uint8Array[], scratch: string): stri
   }
   return findings;
 }
+
+/**
+ * LLVM also lowers the `wait_vdst` of a parameter load, which it works out afresh with no regard to earlier waits. That
+ * is no fault: the emulator checks those fields.
+ */
+export const isInsertion = (finding: string): boolean => finding.startsWith('inserts');

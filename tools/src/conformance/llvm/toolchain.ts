@@ -16,8 +16,12 @@ export function compileIr(ir: string): string {
 }
 
 /** The bytes of the text section. */
-export function assemble(assembly: string): Uint8Array {
-  const object = run('llvm-mc', ['-triple=amdgcn-mesa-mesa3d', ...target, '-filetype=obj', '-o', '-'], assembly);
+export function assemble(assembly: string, waveSize = 32): Uint8Array {
+  const object = run(
+    'llvm-mc',
+    ['-triple=amdgcn-mesa-mesa3d', ...target, `-mattr=+wavefrontsize${waveSize}`, '-filetype=obj', '-o', '-'],
+    assembly,
+  );
   return Uint8Array.from(run('llvm-objcopy', ['-O', 'binary', '--only-section=.text', '-', '-'], object));
 }
 

@@ -3,7 +3,7 @@
  * same places, and the two must write the same values.
  */
 import { compile } from '@tepui/compiler';
-import { defaultAddressHigh } from '@tepui/gpu-isa-backend/rdna3';
+import { defaultAddressHigh, type WaveSize } from '@tepui/gpu-isa-backend/rdna3';
 import { createRdna3Device } from '@tepui/simulator';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -15,19 +15,19 @@ import { attempt, type Suite } from '../suite.js';
 /** The two compilers order and fuse float operations differently. */
 const tolerance = 1e-3;
 
-function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scratch: string): void {
+function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scratch: string, waveSize: WaveSize): void {
   const files = Object.entries(sources).map(([stage, text]) => ({ name: join(scratch, `${name}.${stage}`), text }));
   const modules = files.map((file) => {
     writeFileSync(file.name, file.text);
-    execFileSync('glslangValidator', ['-V', file.name, '-o', `${file.name}.spv`]);
+    execFileSync('glslangValidator', ['-V', '--target-env', 'vulkan1.1', file.name, '-o', `${file.name}.spv`]);
     return `${file.name}.spv`;
   });
-  const device = createRdna3Device({ setLayouts: [{ set: 0, bindings }] });
+  const device = createRdna3Device({ setLayouts: [{ set: 0, bindings }], waveSize });
   const ours = compile({ sources: files, api: 'vulkan', validate: true, ...device.compileOptions() });
 
   const descriptors = bindings.map((binding) => ({ set: 0, ...binding }));
   const common = {
-    waveSize: 32 as const,
+    waveSize,
     descriptors,
     pushConstantBytes: 0,
     addressHigh: defaultAddressHigh,
@@ -35,7 +35,11 @@ function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scrat
     scratchBytesPerLane: 0,
   };
   const launches = radvLaunches(common);
-  const shaders = radvCode(modules).map((code, index) => ({ ...ours.shaders[index], code, launch: launches[index] }));
+  const shaders = radvCode(modules, waveSize).map((code, index) => ({
+    ...ours.shaders[index],
+    code,
+    launch: launches[index],
+  }));
 
   const expected = run(device.load({ ...ours, shaders }));
   if (new Set(expected).size < 30) throw new Error("RADV's code wrote next to nothing");
@@ -47,5 +51,10 @@ function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scrat
 
 export const acoAbi: Suite = {
   name: 'aco-abi',
-  run: ({ scratch }) => abiPrograms.map((program) => attempt(program.name, () => check(program, scratch))),
+  run: ({ scratch }) =>
+    abiPrograms.flatMap((program) =>
+      (program.waveSizes ?? ([32, 64] as const)).map((size) =>
+        attempt(`${program.name}, wave${size}`, () => check(program, scratch, size)),
+      ),
+    ),
 };

@@ -23,3 +23,4 @@ export { manual } from './manual.js';
 export { explorerPage } from './explorer.js';
 export { vc4Validator } from './vc4-validator.js';
 export { projects } from './projects.js';
+export { projectsRdna3 } from './projects-rdna3.js';

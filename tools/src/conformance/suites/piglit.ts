@@ -27,6 +27,13 @@ const registerShards: typeof shards = {
   render: { 'nir-vec4': 7 },
 };
 
+// prettier-ignore
+const wave64Shards: typeof shards = {
+  compute: { rdna3: 1 },
+  'render-gl2': { rdna3: 23 },
+  render: { rdna3: 17 },
+};
+
 /** Runs a set, or one test in `every` of it, with validation on. */
 export async function runPiglit(
   { corpus, sample }: SuiteContext,
@@ -42,17 +49,18 @@ export async function runPiglit(
   }));
 }
 
-function suitesOf(table: typeof shards, suffix: string, passes?: string): Suite[] {
+function suitesOf(table: typeof shards, suffix: string, toolchain?: Omit<ToolchainOptions, 'device'>): Suite[] {
   return Object.entries(table).flatMap(([set, devices]) =>
     Object.entries(devices).map(([device, every]) => ({
       name: `piglit-${set}-${device}${suffix}`,
-      run: (context: SuiteContext) => runPiglit(context, set, every, { device, passes }),
+      run: (context: SuiteContext) => runPiglit(context, set, every, { device, ...toolchain }),
     })),
   );
 }
 
 export const piglit = [
   ...suitesOf(shards, ''),
-  ...suitesOf(earlyLoweringShards, '-early', 'early-lowering, default'),
-  ...suitesOf(registerShards, '', 'default, to-registers'),
+  ...suitesOf(earlyLoweringShards, '-early', { passes: 'early-lowering, default' }),
+  ...suitesOf(wave64Shards, '-wave64', { targetOptions: { waveSize: 64 } }),
+  ...suitesOf(registerShards, '', { passes: 'default, to-registers' }),
 ];

@@ -32,6 +32,7 @@ export const referenceRoute: Route = { name: 'the reference', device: 'nir', opt
 export const routes: readonly Route[] = [
   { name: 'optimised NIR', device: 'nir', options: { passes: 'early-lowering, default' } },
   { name: 'RDNA3', device: 'rdna3' },
+  { name: 'RDNA3, wave64', device: 'rdna3-wave64' },
   { name: 'RDNA3, -O0', device: 'rdna3', options: { optimize: false }, takes: ({ seed }) => seed % 4 === 0 },
   {
     name: 'VideoCore IV',

@@ -5,7 +5,12 @@ import { createNirDevice, createRdna3Device, createVc4Device } from '@tepui/simu
 import { guarded } from '../outcome.js';
 import { execute } from './execute.js';
 
-const devices = { nir: createNirDevice(), rdna3: createRdna3Device(), vc4: createVc4Device() };
+const devices = {
+  nir: createNirDevice(),
+  rdna3: createRdna3Device(),
+  'rdna3-wave64': createRdna3Device({ waveSize: 64 }),
+  vc4: createVc4Device(),
+};
 export type DeviceName = keyof typeof devices;
 
 interface Simulation {

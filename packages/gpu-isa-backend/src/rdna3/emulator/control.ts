@@ -56,6 +56,7 @@ const controls = byOpcode<(wave: Wave, imm: number) => void>({
   s_endpgm: (wave) => (wave.status = 'ended'),
   s_code_end: () => stop('the wave ran past the end of its code'),
   s_sendmsg: sendMessage,
+  s_wait_event: (wave, imm) => imm & 1 || wave.surroundings.stage?.awaitOverlaps?.(),
   s_denorm_mode: (wave, imm) => {
     wave.denormals32 = imm & 3;
     wave.denormals16And64 = (imm >> 2) & 3;
@@ -67,7 +68,6 @@ const controls = byOpcode<(wave: Wave, imm: number) => void>({
   s_setprio: nothing,
   s_clause: nothing,
   s_delay_alu: nothing,
-  s_wait_event: nothing,
   s_set_inst_prefetch_distance: nothing,
   s_gl1_inv: nothing,
   s_dcache_inv: nothing,

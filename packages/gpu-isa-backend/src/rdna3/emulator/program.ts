@@ -23,6 +23,7 @@ import { illegalClause } from './checks/clauses.js';
 import { footprintOf } from './checks/footprint.js';
 import type { Issued } from './checks/hazards.js';
 import { queueOf } from './checks/scoreboard.js';
+import { clockAction } from './clock.js';
 import { controlAction, exportAction, parameterLoadAction, waitExp } from './control.js';
 import { EmulationError, hex, stop } from './error.js';
 import { scalarLoadAction, untypedAction } from './memory/access.js';
@@ -43,7 +44,8 @@ function actionOf(instruction: Instruction, nextOffset: number, waveSize: WaveSi
   const { unit } = instruction.op;
   const special = controlAction(instruction) ?? wholeWaveActions.get(instruction.op)?.(instruction);
   if (special) return special;
-  if (unit === 'salu') return scalarAction(instruction, nextOffset);
+  if (unit === 'salu')
+    return has(instruction.op, Property.load) ? clockAction(instruction) : scalarAction(instruction, nextOffset);
   if (unit === 'smem') return scalarLoadAction(instruction);
   const action = crossLaneActions.get(instruction.op)?.(instruction) ?? laneAction(instruction);
   return waveSize === 32 ? action : (wave) => wave.inEachHalf(action);

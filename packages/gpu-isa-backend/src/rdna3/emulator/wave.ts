@@ -61,6 +61,8 @@ export interface Stage {
   /** Puts P0, P10 and P20 of one attribute channel in `values`. */
   parameter?(channel: number, m0: number, values: Int32Array): void;
   allocate?(m0: number): void;
+  /** The wave waits until those that cover its pixels have made their last exports. */
+  awaitOverlaps?(): void;
 }
 
 export interface Surroundings {

@@ -30,6 +30,7 @@ function queueOf(instruction: Instruction): number {
       return resultWidth(instruction) > 0 ? Queue.vmem : -1;
     case 'ds':
       return Queue.lds;
+    case 'salu':
     case 'smem':
       return has(instruction.op, Property.load) ? Queue.smem : -1;
     case 'export':

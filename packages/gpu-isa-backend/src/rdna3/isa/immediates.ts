@@ -24,6 +24,9 @@ export const Depctr = { vaVdst: 0x0fff, vaSdst: 0xf1ff, vmVsrc: 0xffe3, vaVcc: 0
 /** Immediates of `s_sendmsg`. */
 export const Message = { deallocVgprs: 3, gsAllocReq: 9 } as const;
 
+/** The source of `s_sendmsg_rtn_b64` that asks for the device's clock. */
+export const realtimeMessage = 3;
+
 /** DPP16 lane patterns. Add the amount, from 1 to 15, to a shift or rotation, and from 0 to a share or xmask. */
 export const DppControl = {
   rowShl: 0x100,

@@ -103,9 +103,9 @@ export const shortSecond: Codec = {
   },
 };
 
-/** Part of op_sel_hi. The bit of an absent source is set. */
+/** Part of op_sel_hi. The bit of a source that has no halves is set. */
 function opselHi(shift: number, mask: number): Codec {
-  const present = (i: Instruction): number => (1 << i.op.sources.length) - 1;
+  const present = (i: Instruction): number => (i.op.sources[0]?.fourBytes ? 0 : (1 << i.op.sources.length) - 1);
   return {
     get: (i) => ((i.opselHi | ~present(i)) >> shift) & mask,
     set: (i, value) => (i.opselHi |= (value << shift) & present(i)),

@@ -95,7 +95,10 @@ function illegalVector(instruction: Instruction): string | undefined {
     if (sources[index]?.scalar && isVgpr(code)) return `source ${index} must be scalar`;
     if (opcode.format === 'VINTERP' && !isVgpr(code)) return 'interpolation reads only VGPRs';
     const hasSign = ((instruction.neg | instruction.abs) >> index) & 1;
-    if (hasSign && !sources[index]?.float) return `source ${index} is no float, so takes no sign modifier`;
+    const takesSign = sources[index]?.fourBytes
+      ? has(opcode, Property.signed) && instruction.abs === 0
+      : sources[index]?.float;
+    if (hasSign && !takesSign) return `source ${index} is no float, so takes no sign modifier`;
   }
   if (opcode.dst && opcode.dst.scalar === isVgpr(instruction.dst)) return 'its result is in the wrong register file';
   if (opcode.sdst && instruction.abs !== 0) return 'an instruction with a scalar result has no abs modifier';

@@ -38,6 +38,8 @@ export interface OperandType {
   readonly float: boolean;
   /** Two 16-bit values. */
   readonly packed: boolean;
+  /** Four bytes, of a dot product. In `v_dot4_i32_iu8`, `neg` says that they are signed. */
+  readonly fourBytes: boolean;
   /** In a vector ALU instruction: it must be a scalar register (a lane mask, or a lane's index or value). */
   readonly scalar: boolean;
   /** It has a bit for each lane. */

@@ -45,6 +45,7 @@ function halfSelectors({ op: opcode, opsel, opselHi, neg, abs }: Instruction): s
     if (opcode === op.v_permlane16_b32 || opcode === op.v_permlanex16_b32) return [list('op_sel', opsel, 2)];
     return [list('op_sel', (opsel & 7) | ((opsel >> 3) << count), count + 1)];
   }
+  if (opcode.sources[0]?.fourBytes) return neg === 0 ? [] : [list('neg_lo', neg, count)];
   const packed = opcode.dst?.packed ?? false;
   const all = (1 << count) - 1;
   const unless = (usual: number, name: string, value: number) => (value === usual ? [] : [list(name, value, count)]);

@@ -1,7 +1,9 @@
 /** Instructions to assembly text, in the syntax that LLVM's assembler reads. */
+import { realtimeMessage } from './immediates.js';
 import { ExportTarget, type Instruction } from './instruction.js';
 import { has, Property, type OperandType } from './opcode.js';
 import {
+  constant32,
   EXEC,
   EXEC_HI,
   inlineConstantWord,
@@ -48,7 +50,7 @@ function printSource(instruction: Instruction, index: number): string {
   const plain = isConstant
     ? printConstant(code, instruction.literal, type)
     : printRegister(code, operandWidth(instruction, index));
-  if (type?.packed) return plain;
+  if (type?.packed || type?.fourBytes) return plain;
   const magnitude = (instruction.abs >> index) & 1 ? `|${plain}|` : plain;
   if (!((instruction.neg >> index) & 1)) return magnitude;
   // A minus sign would become part of the constant.
@@ -68,6 +70,9 @@ export function printExportTarget(target: number): string {
   return target === ExportTarget.prim ? 'prim' : `dual_src_blend${target - ExportTarget.dualSource0}`;
 }
 
+const printQuestion = (code: number): string =>
+  code === constant32(realtimeMessage) ? 'sendmsg(MSG_RTN_GET_REALTIME)' : hex(code);
+
 function operands(instruction: Instruction): string[] {
   const { op, dst, sdst, src1, src3, offset, imm } = instruction;
   const width = resultWidth(instruction);
@@ -78,6 +83,8 @@ function operands(instruction: Instruction): string[] {
   switch (op.format) {
     case 'SOPP':
       return instruction.target >= 0 ? [] : controlOperand(instruction);
+    case 'SOP1':
+      return [...result, ...(has(op, Property.load) ? [printQuestion(instruction.src0)] : present(0))];
     case 'SOPK':
       return [op.dst ? result[0] : instruction.src0 === NONE ? 'null' : present(0)[0], hex(imm & 0xffff)];
     case 'SMEM':

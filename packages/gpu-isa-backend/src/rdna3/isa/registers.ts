@@ -128,6 +128,12 @@ export const depthShaderControl = {
   depthBeforeShader: [12, 1],
   /** 1 if the exported depth is never above the fragment's own, and 2 if it is never below. */
   conservativeDepth: [13, 2],
+  /** Overlapping waves keep the order of their primitives, from `s_wait_event` to their last export. */
+  primitiveOrdered: [16, 1],
+  /** The coverage input leaves out the samples that failed the early tests. */
+  postDepthCoverage: [23, 1],
+  /** Primitive order needs this. With the rate after it left at 0, whole pixels overlap. */
+  overridesRate: [25, 1],
 } as const;
 
 /** The four bits of each target in `SPI_SHADER_COL_FORMAT`, and of `SPI_SHADER_Z_FORMAT`. */

@@ -33,7 +33,7 @@ test('a row is found by what it does', () => {
 test('the facts of each row agree with its mnemonic', () => {
   const where = (property) => allOpcodes.filter((row) => row.properties & property).map(({ name }) => name);
   const named = (pattern) => allOpcodes.map(({ name }) => name).filter((name) => pattern.test(name));
-  expect(where(Property.signed)).toEqual(named(/^(v_.*|s_cmp.*|s_(mov|cmov|add|mul)k)_i\d+$/));
+  expect(where(Property.signed)).toEqual(named(/^(v_.*|s_cmp.*|s_(mov|cmov|add|mul)k)_iu?\d+$/));
   expect(where(Property.reversed)).toEqual(named(/^v_.*(sub|shl|shr)rev_/));
   for (const { name, element, atomic } of allOpcodes.filter((row) => row.element && row.format !== 'MIMG')) {
     const [, letter, bits] = /_([biuf])(\d+)/.exec(name);

@@ -66,6 +66,14 @@ const workgroupSize = (b: Builder): readonly number[] => b.fn.shader.info.workgr
 const waveCount = (b: Builder, waveSize: number): number =>
   Math.ceil(workgroupSize(b).reduce((product, size) => product * size) / waveSize);
 
+/** The hardware numbers lanes row by row. This hands out each two rows again, so that four lanes make a square. */
+function inSquares(b: Builder, [x, y, z]: readonly Value[], width: number): Value[] {
+  const [one, even] = [b.int(1), b.int(~1)];
+  const place = b.iadd(x, b.mulConstant(b.iand(y, one), width));
+  const half = b.ushr(place, one);
+  return [b.ior(b.iand(half, even), b.iand(place, one)), b.ior(b.iand(y, even), b.iand(half, one)), z];
+}
+
 const byWaveCount = byIntrinsic<{ b: Builder; waves: number }, Value>({
   load_num_subgroups: ({ b, waves }) => b.int(waves),
   load_subgroup_id: ({ b, waves }) => (waves > 1 ? field(b, 'workgroup-info', 20, 5) : b.int(0)),
@@ -77,7 +85,8 @@ const lowerings = byIntrinsic<Builder, Value>({
   load_local_invocation_id: (b) => {
     const size = workgroupSize(b);
     if (size[1] * size[2] === 1) return b.vec([argument(b, 'local-ids'), b.int(0), b.int(0)]);
-    return b.vec(axes.map((axis) => field(b, 'local-ids', 10 * axis, 10)));
+    const ids = axes.map((axis) => field(b, 'local-ids', 10 * axis, 10));
+    return b.vec(b.fn.shader.info.derivativeGroup === 'quads' ? inSquares(b, ids, size[0]) : ids);
   },
   load_device_index: (b) => b.int(0),
   load_view_index: (b) => (b.fn.shader.stage === 'compute' ? b.int(0) : argument(b, 'view-index')),

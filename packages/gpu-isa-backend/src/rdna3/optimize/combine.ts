@@ -7,12 +7,15 @@ import type { DefUse } from './def-use.js';
 
 /**
  * `order` spells the result's sources: `a` and `b` are the inner instruction's, and `c` is the outer one's other
- * source. Unless the outer one is commutative, the inner one must feed its second source.
+ * source. Unless the outer one is commutative, the inner one must feed its second source. If the inner one has an
+ * addend, that must be zero.
  */
 type Rule = readonly [outer: Opcode, inner: Opcode, result: Opcode, order: string];
 
 // prettier-ignore
 const rules: readonly Rule[] = [
+  [op.v_add_nc_u32, op.v_dot4_i32_iu8, op.v_dot4_i32_iu8, 'abc'],
+  [op.v_add_nc_u32, op.v_dot4_u32_u8, op.v_dot4_u32_u8, 'abc'],
   [op.v_add_nc_u32, op.v_add_nc_u32, op.v_add3_u32, 'abc'],
   [op.v_add_nc_u32, op.v_lshlrev_b32, op.v_lshl_add_u32, 'bac'],
   [op.v_add_nc_u32, op.s_lshl_b32, op.v_lshl_add_u32, 'abc'],
@@ -111,6 +114,7 @@ function apply(defUse: DefUse, outer: Instr, rule: Rule): boolean {
   for (let side = has(outer.op, Property.commutative) ? 0 : 1; side < 2; side++) {
     const inner = defUse.localProducer(outer.uses[side], outer);
     if (inner?.op !== rule[1] || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
+    if (inner.uses.length > 2 && inner.uses[2] !== defUse.program.constant(0)) continue;
     if (merge(defUse, outer, side, inner, rule)) return true;
   }
   return false;

@@ -2,6 +2,7 @@
 import type { AluInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { op } from '../isa/index.js';
+import { modifiers } from '../ssa/instr.js';
 import { byOpcode } from './alu-table.js';
 import type { Builder, ScalarOpcode, VectorOpcode } from './builder.js';
 import type { Selection } from './selection.js';
@@ -75,7 +76,18 @@ const extractField = (signed: boolean): Sequence =>
     }),
   );
 
+/** `signs` has a bit for each factor whose bytes are signed. `combine` may later put an addend in place of the zero. */
+const dotOfBytes = (signs: number): Sequence =>
+  onWords(false, ({ b }, [x, y]) => {
+    const sum = b.alu(signs === 0 ? op.v_dot4_u32_u8 : op.v_dot4_i32_iu8, x, y, b.zero);
+    b.last.data = modifiers(signs, 0);
+    return sum;
+  });
+
 export const integerSequences = byOpcode<Sequence>({
+  udot_4x8: dotOfBytes(0),
+  sudot_4x8: dotOfBytes(1),
+  sdot_4x8: dotOfBytes(3),
   inot: onWords(false, ({ b }, [x]) => unary(b, op.s_not_b32, op.v_not_b32, x)),
   ineg: onWords(true, ({ b }, [x]) => subtract(b, b.zero, x)),
   iabs: onWords(true, ({ b }, [x]) =>

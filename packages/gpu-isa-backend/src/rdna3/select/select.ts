@@ -15,6 +15,7 @@ import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
+import { orderingSelectors } from './ordering.js';
 import { storeOutput } from './outputs.js';
 import { quadSelectors } from './quads.js';
 import { Selection, type Selector } from './selection.js';
@@ -29,6 +30,7 @@ const selectors = byIntrinsic<Selection, ReturnType<Selector>, typeof ownIntrins
     ...imageSelectors,
     ...subgroupSelectors,
     ...quadSelectors,
+    ...orderingSelectors,
     store_output: storeOutput,
   },
   ownIntrinsics,

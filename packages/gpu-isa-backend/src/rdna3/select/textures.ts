@@ -1,6 +1,7 @@
 /** Sampling, gathers, fetches and texture queries. */
 import { coordinateCount } from '@tepui/core';
 import { texSource, type TexInstr, type TexSource } from '@tepui/nir';
+import { hasDerivatives } from '@tepui/nir/unstable';
 import type { Operand } from '../../machine/index.js';
 import { findSampling, op, Property } from '../isa/index.js';
 import type { Instr, LaneAccess } from '../ssa/instr.js';
@@ -75,7 +76,7 @@ function sample(s: Selection, instr: TexInstr, image: Words, result: number[]): 
   const offset = offsets.some((word) => word !== b.zero) ? [packOffsets(b, offsets)] : [];
   const [bias, comparator, minLod] = [source('bias'), source('comparator'), source('min_lod')];
   const isExplicit = instr.op === 'txl' || source('lod').length > 0;
-  const hasNoLevel = instr.op === 'tg4' ? bias.length === 0 : instr.op === 'tex' && s.shader.stage !== 'fragment';
+  const hasNoLevel = instr.op === 'tg4' ? bias.length === 0 : instr.op === 'tex' && !hasDerivatives(s.shader);
   const lod = source('lod').filter((word) => word !== b.zero);
 
   const given = (words: Words, property: number): number => (words.length > 0 ? property : 0);

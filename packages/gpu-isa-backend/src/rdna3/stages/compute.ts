@@ -5,7 +5,6 @@ import type { ComputeLaunch } from '../abi.js';
 import type { Chip } from '../chip.js';
 import { computeRsrc1, computeRsrc2, ldsGranule, packWord, vgpr, workgroupVgprLimit } from '../isa/index.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
-import { unsupported } from '../select/selection.js';
 import type { Entry, Exit, HardwareStage, LaunchBasis, SelectShader } from './stage.js';
 
 const axes = [0, 1, 2];
@@ -22,7 +21,6 @@ export class ComputeStage implements HardwareStage {
     private readonly shader: Shader,
     private readonly chip: Chip,
   ) {
-    if (shader.info.derivativeGroup) throw unsupported(shader, 'derivatives in a compute shader');
     this.size = shader.info.workgroupSize ?? [1, 1, 1];
     this.invocations = this.size[0] * this.size[1] * this.size[2];
     this.waves = Math.ceil(this.invocations / chip.waveSize);

@@ -6,6 +6,7 @@ import { depthShaderControl, ExportFormat, ExportTarget, op, packWord, quadPerm 
 import { exec } from '../ssa/program.js';
 import type { Builder } from '../select/builder.js';
 import { repeatingMask } from '../select/lanes.js';
+import { finishAccesses, hasCriticalSection } from '../select/ordering.js';
 import {
   channelsOf,
   emitExport,
@@ -113,6 +114,7 @@ export const fragmentExit: Exit<FragmentExports> = { endsWave: true, end: export
 function exportFragment(s: Selection): FragmentExports {
   const { b, outputs, survey } = s;
   const { earlyFragmentTests: early = false, depthLayout = 'any' } = s.shader.info;
+  const isOrdered = hasCriticalSection(s.shader);
   const written = (name: Builtin): Operand => outputs.builtins.get(name)?.[0] ?? ABSENT;
   // After early tests, a new depth or stencil reference has no effect.
   const [depth, stencil] = early ? [ABSENT, ABSENT] : [written('frag_depth'), written('frag_stencil_ref')];
@@ -131,10 +133,12 @@ function exportFragment(s: Selection): FragmentExports {
     colorFormat |= ExportFormat[format] << (4 * index);
     for (const channel of channelsOf(format)) colorMask |= 1 << (4 * location + channel);
   });
-  // The last export tells what was discarded, but the hardware skips it unless it has a format.
-  const needsFormat = survey.discards && colors.length === 0 && [depth, stencil, mask].every((word) => word === ABSENT);
+  // The last export tells what was discarded and ends the interlock, but the hardware skips it unless it has a format.
+  const needsFormat =
+    (survey.discards || isOrdered) && colors.length === 0 && [depth, stencil, mask].every((word) => word === ABSENT);
   if (needsFormat) colorFormat = ExportFormat.r32;
   if (needsFormat || exports.length === 0) exports.push([ExportTarget.mrt0, []]);
+  if (isOrdered) finishAccesses(b);
   exports.forEach(([target, words], i) => emitExport(b, target, words, i === exports.length - 1));
 
   const DB_SHADER_CONTROL = packWord(depthShaderControl, {
@@ -147,6 +151,8 @@ function exportFragment(s: Selection): FragmentExports {
     runsOnHierarchyFail: +(survey.writesMemory && !early),
     runsOnNoOp: +survey.writesMemory,
     depthBeforeShader: +early,
+    primitiveOrdered: +isOrdered,
+    overridesRate: +isOrdered,
   });
   const registers = {
     SPI_SHADER_Z_FORMAT: ExportFormat[z?.format ?? 'none'],

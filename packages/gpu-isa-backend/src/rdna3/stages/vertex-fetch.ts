@@ -23,6 +23,7 @@ const typedLoads = [
 ];
 const wordLoads = [op.buffer_load_b32, op.buffer_load_b64, op.buffer_load_b96, op.buffer_load_b128];
 const maxAttributeOffset = 4080;
+const channelNames: NonNullable<VertexAttribute['swizzle']> = ['r', 'g', 'b', 'a'];
 
 /** The size of a channel, or of the whole element if its channels are packed. The API aligns an attribute to that. */
 function unitBytes({ format }: VertexAttribute): number {
@@ -103,7 +104,9 @@ export class VertexFetch {
         `the vertex attribute at location ${location} has the unknown format '${format}'`,
       );
     const widths = channelWidths(format);
-    const loaded = b.values(VGPR, Math.min(wanted, widths.length));
+    const sources = (attribute.swizzle ?? channelNames).slice(0, wanted);
+    const count = channelNames.slice(0, widths.length).findLastIndex((name) => sources.includes(name)) + 1;
+    const loaded = b.values(VGPR, count);
     const far = offset > maxAttributeOffset ? b.copy(b.constant(offset), SGPR) : b.zero;
     const address = { ...indexedBuffer(index, descriptor, far), offset: far === b.zero ? offset : 0 };
     const step = channelsPerLoad(attribute, s.options.vertexAttributes ?? []);
@@ -113,10 +116,11 @@ export class VertexFetch {
       const load = access(s, opcode, address, first * unitBytes(attribute), [part], []);
       if (widths[0] !== 32) load.data.bufferFormat = formatNumber(withChannels(format, step));
     }
-    return [
-      ...loaded,
-      ...[b.zero, b.zero, b.zero, isFloat ? float32(b, 1) : b.constant(1)].slice(loaded.length, wanted),
-    ];
+    const one = isFloat ? float32(b, 1) : b.constant(1);
+    return sources.map((name) => {
+      const channel = channelNames.indexOf(name);
+      return channel >= 0 && channel < count ? loaded[channel] : name === 'a' || name === 'one' ? one : b.zero;
+    });
   }
 
   private descriptor(entry: VertexBuffer): number[] {

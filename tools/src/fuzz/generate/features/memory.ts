@@ -37,7 +37,8 @@ export function aliasedBuffers({ random, traits, expressions, statements }: Site
   };
 }
 
-const subgroupSize = 32;
+/** The largest that a route has. */
+const subgroupSize = 64;
 export const twoSubgroups = subgroupSize + 8;
 
 /** One subgroup waits until an invocation of the other has left it a value. */

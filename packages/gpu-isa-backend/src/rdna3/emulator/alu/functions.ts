@@ -69,6 +69,12 @@ function permuteBytes(high: number, low: number, selectors: number): number {
   return result;
 }
 
+/** `signs` has a bit for each factor whose bytes are signed. */
+export function dotOfBytes(signs: number): LaneFunction {
+  const [left, right] = [signs & 1, signs & 2].map((isSigned) => (isSigned ? extractSigned : extractUnsigned));
+  return (a, b, c) => [0, 8, 16, 24].reduce((sum, at) => sum + left(a, at, 8) * right(b, at, 8), c);
+}
+
 function cubeFace(x: number, y: number, z: number): number {
   if (Math.abs(z) >= Math.abs(x) && Math.abs(z) >= Math.abs(y)) return z < 0 ? 5 : 4;
   if (Math.abs(y) >= Math.abs(x)) return y < 0 ? 3 : 2;

@@ -5,7 +5,7 @@ import { stop } from '../error.js';
 import { laneCount, type Action, type Wave } from '../wave.js';
 import { compareAction } from './compare.js';
 import { finishQuotient, scaleForDivision } from './division.js';
-import { laneFunction, type LaneFunction } from './functions.js';
+import { dotOfBytes, laneFunction, type LaneFunction } from './functions.js';
 import { floatKernels, wordKernels } from './kernels.js';
 import { Result } from './result.js';
 import { isClamped, isSigned, NumberSource, Source, type HalfChoice } from './source.js';
@@ -155,6 +155,7 @@ function singleAction(instruction: Instruction): Action {
   const { op: opcode } = instruction;
   if (opcode === op.v_nop) return () => undefined;
   if (opcode.format === 'VOPC') return compareAction(instruction);
+  if (opcode.sources[0]?.fourBytes) return functionAction(instruction, dotOfBytes(instruction.neg));
   const flagged = flaggedFunctions.get(opcode);
   if (flagged) return flaggedAction(instruction, flagged);
   const wide = wideFunctions.get(opcode);

@@ -31,6 +31,8 @@ export function queueOf(instruction: Instruction): number {
       return Queue.lds;
     case 'smem':
       return Queue.scalar;
+    case 'salu':
+      return has(op, Property.load) ? Queue.scalar : Queue.none;
     case 'ldsdir':
       return Queue.parameter;
     case 'export':
@@ -82,6 +84,11 @@ export class Scoreboard {
   /** Whether a store or an atomic may not have reached memory yet. */
   isWriting(): boolean {
     return this.inFlight(Queue.store, this.issued[Queue.store]) || this.inFlight(Queue.load, this.lastAtomic);
+  }
+
+  /** Likewise for any access by lanes to device memory. */
+  isAccessing(): boolean {
+    return this.isWriting() || this.inFlight(Queue.load, this.issued[Queue.load]);
   }
 
   /** Checks an instruction's registers, and then records what it starts. */

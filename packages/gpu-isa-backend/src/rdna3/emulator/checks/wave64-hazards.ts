@@ -22,8 +22,8 @@ export class Wave64Hazards {
   private readonly writes = new Map<number, Write>();
   /** The SGPRs of a lane mask, if it is the last that the vector unit read of any SGPR. */
   private lastMask: readonly number[] = [];
-  /** Such SGPRs that were then written, each with the `s_waitcnt_depctr` that makes it safe to read. */
-  private readonly unsettled = new Map<number, number>();
+  /** Such SGPRs that the scalar unit then wrote. */
+  private readonly unsettled = new Set<number>();
 
   reset(): void {
     this.writes.clear();
@@ -42,15 +42,12 @@ export class Wave64Hazards {
   private waitDepctr(imm: number): void {
     const drains = (counter: number): boolean => (imm & ~counter) === 0;
     if (drains(Depctr.vaVdst)) this.writes.clear();
-    for (const [code, counter] of this.unsettled)
-      if (drains(counter) || (counter !== Depctr.saSdst && drains(Depctr.vaVdst))) this.unsettled.delete(code);
+    if (drains(Depctr.saSdst)) this.unsettled.clear();
   }
 
   private issueScalar({ reads, writes }: Issued): void {
-    // The scalar unit waits by itself for what the vector unit writes to SGPRs.
-    for (const code of [...reads, ...writes]) if (isSgpr(code)) this.waitDepctr(vectorCounter(code));
     this.checkSettled(reads);
-    for (const code of writes) if (this.lastMask.includes(code)) this.unsettled.set(code, Depctr.saSdst);
+    for (const code of writes) if (this.lastMask.includes(code)) this.unsettled.add(code);
     if (writes.includes(EXEC) || writes.includes(EXEC_HI)) this.execChanges++;
   }
 
@@ -59,20 +56,16 @@ export class Wave64Hazards {
     this.checkForwarding(reads);
     if (reads.some(isSgpr)) this.lastMask = [];
     const write = { number: this.vectorCount++, execChanges: this.execChanges };
-    for (const code of writes) {
-      if (isVgpr(code)) this.writes.set(code, write);
-      else if (this.lastMask.includes(code)) this.unsettled.set(code, vectorCounter(code));
-    }
+    for (const code of writes) if (isVgpr(code)) this.writes.set(code, write);
     if (has(opcode, Property.readsVcc)) this.lastMask = [VCC, VCC_HI];
     else if (opcode.sources[2]?.laneMask && isSgpr(src2)) this.lastMask = [src2, src2 + 1];
   }
 
   private checkSettled(reads: readonly number[]): void {
     for (const code of this.unsettled.size > 0 ? reads : []) {
-      const counter = this.unsettled.get(code);
-      if (counter === undefined) continue;
+      if (!this.unsettled.has(code)) continue;
       const cause = `${printRegister(code)} was a lane mask, and has been written since`;
-      stop(`hazard: ${cause}: it needs s_waitcnt_depctr ${hex(counter)}`);
+      stop(`hazard: ${cause}: it needs s_waitcnt_depctr ${hex(Depctr.saSdst)}`);
     }
   }
 
@@ -90,5 +83,3 @@ export class Wave64Hazards {
     }
   }
 }
-
-const vectorCounter = (code: number): number => (code < VCC ? Depctr.vaSdst : Depctr.vaVcc);

@@ -24,19 +24,12 @@ describe('partial forwarding', () => {
   });
 });
 
-describe('a mask that is written again', () => {
+test('a mask that the scalar unit writes again needs a wait before it is read', () => {
   const select = build('v_cndmask_b32', [v(1), v(0), v(0), VCC]);
-  const scalarWrite = build('s_mov_b64', [VCC, ZERO]);
-  const vectorWrite = build('v_cmp_eq_u32', [VCC, v(0), v(0)]);
-
-  test.each([
-    [scalarWrite, Depctr.saSdst, '0xfffe'],
-    [vectorWrite, Depctr.vaVcc, '0xfffd'],
-  ])('needs a wait before it is read', (write, counter, text) => {
-    expect(() => run([select, write, select])).toThrow(`has been written since: it needs s_waitcnt_depctr ${text}`);
-    expect(() => run([select, write, wait(counter), select])).not.toThrow();
-    expect(() => run([select, build('v_mov_b32', [v(2), 0]), write, select])).not.toThrow();
-  });
+  const write = build('s_mov_b64', [VCC, ZERO]);
+  expect(() => run([select, write, select])).toThrow('has been written since: it needs s_waitcnt_depctr 0xfffe');
+  expect(() => run([select, write, wait(Depctr.saSdst), select])).not.toThrow();
+  expect(() => run([select, build('v_mov_b32', [v(2), 0]), write, select])).not.toThrow();
 });
 
 test.each([

@@ -26,6 +26,8 @@ export interface PixelState extends ShaderState {
   readonly depthFormat: number;
   /** `KILL_ENABLE` of `DB_SHADER_CONTROL`. */
   readonly mayKill: boolean;
+  /** Its `PRIMITIVE_ORDERED_PIXEL_SHADER`. */
+  readonly isOrdered?: boolean;
 }
 
 /** The rasterizer's side of a pixel wave. A row has the wave's lanes from `firstLane` on, which is 0 or 32. */
@@ -92,6 +94,7 @@ export class PixelShader {
   private readonly scalars: Int32Array;
   private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly vgpr: number }[] = [];
   private halves: HalfExports[] = [];
+  private hasAwaitedOverlaps = false;
 
   constructor(
     machine: Machine,
@@ -103,6 +106,8 @@ export class PixelShader {
     if (!(inputEnable & barycentricInputs)) stop('SPI_PS_INPUT_ENA must enable a barycentric input');
     if (colorFormat !== 0 && (colorFormat >>> 0).toString(16).includes('0'))
       stop('SPI_SHADER_COL_FORMAT has a gap, but colour exports are numbered without any');
+    if (state.isOrdered && colorFormat === 0 && state.depthFormat === 0)
+      stop('a wave in primitive order would hang, since with no export format its last export is skipped');
     this.parameters = new Int32Array(12 * attributeCount);
     this.wave = createWave(machine, state, { stage: this });
     this.scalars = userSgprs(state, true);
@@ -138,8 +143,14 @@ export class PixelShader {
       wave.inEachHalf(({ vgprs, firstLane }) => this.port.input(name, component, vgprs[vgpr], firstLane));
     }
     this.halves = coverage.map((lanes) => new HalfExports(lanes));
+    this.hasAwaitedOverlaps = false;
     runAlone(state.program, wave);
     return this.halves.map((half) => this.finish(half));
+  }
+
+  /** @internal Waves run one after another, so there is nothing to wait for. */
+  awaitOverlaps(): void {
+    this.hasAwaitedOverlaps = true;
   }
 
   /** @internal */
@@ -155,6 +166,10 @@ export class PixelShader {
     const half = this.halves[this.wave.half];
     if (half.done) stop('it follows the export that has `done`');
     half.done = done;
+    if (done && this.state.isOrdered) {
+      if (lanes !== 0 && !this.hasAwaitedOverlaps) stop('the wave never waited for the waves that it overlaps');
+      if (this.wave.scoreboard.isAccessing()) stop('the wave leaves its critical section while an access is in flight');
+    }
     if (lanes & ~half.coverage) stop('it exports from helper lanes: exec must hold only covered pixels');
     // With no format there is no room for an export, so the hardware skips it, and learns of no discard.
     if (this.state.colorFormat !== 0 || this.state.depthFormat !== 0) half.surviving = lanes;

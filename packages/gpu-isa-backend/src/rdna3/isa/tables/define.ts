@@ -24,8 +24,15 @@ const dualCodes: Partial<Record<string, number>> = {
 };
 
 function type(name: string, bits: number, facts: Partial<OperandType> = {}): OperandType {
-  const { float = false, packed = false, scalar = false, laneMask = false, signExtends = false } = facts;
-  return { name, bits, dwords: Math.ceil(bits / 32), float, packed, scalar, laneMask, signExtends };
+  const {
+    float = false,
+    packed = false,
+    fourBytes = false,
+    scalar = false,
+    laneMask = false,
+    signExtends = false,
+  } = facts;
+  return { name, bits, dwords: Math.ceil(bits / 32), float, packed, fourBytes, scalar, laneMask, signExtends };
 }
 
 const types: readonly OperandType[] = [
@@ -34,6 +41,7 @@ const types: readonly OperandType[] = [
   type('i64', 64, { signExtends: true }),
   type('2b16', 32, { packed: true }),
   type('2f16', 32, { packed: true, float: true }),
+  type('4b8', 32, { fourBytes: true }),
   type('mask', 32, { scalar: true, laneMask: true }),
   type('s32', 32, { scalar: true }),
 ];

@@ -75,6 +75,8 @@ export const scalarOpcodes = [
   ...rows('SOP1', 'b64 = b64', 0, { s_mov_b64: 1, s_brev_b64: 5 }),
   ...rows('SOP1', 'b64 = b64', testsResult, { s_wqm_b64: 29, s_not_b64: 31 }),
   ...rows('SOP1', 'b64 = b32', 0, { s_bitreplicate_b64_b32: 20 }),
+  // Its source is a message, and the answer arrives as a scalar load's does.
+  ...rows('SOP1', 'b64 = b32', load, { s_sendmsg_rtn_b64: 77 }),
   ...rows('SOP1', 'b64 =', 0, { s_getpc_b64: 71 }),
   ...rows('SOP1', '= b64', 0, { s_setpc_b64: 72 }),
 

@@ -155,6 +155,7 @@ export const vectorOpcodes = [
   ...rows('VOP3P', '2f16 = 2f16 2f16', commutative, {
     v_pk_add_f16: 15, v_pk_mul_f16: 16, v_pk_min_f16: 17, v_pk_max_f16: 18,
   }),
+  ...rows('VOP3P', 'b32 = 4b8 4b8 b32', 0, { v_dot4_i32_iu8: [22, signed], v_dot4_u32_u8: 23 }),
   // A source is a half instead where its `opselHi` bit is set.
   ...rows('VOP3P', 'f32 = f32 f32 f32', commutative, { v_fma_mix_f32: 32 }),
   ...rows('VOP3P', 'f16 = f32 f32 f32', commutative | readsDst, { v_fma_mixlo_f16: 33, v_fma_mixhi_f16: 34 }),

@@ -54,6 +54,7 @@ function vectorVariants(opcode: Opcode): Variant[] {
   const variants: Variant[] = [{}, { src0: 10 }, { src0: ZERO + 70 }, { src0: LITERAL, literal: 0x1234 }];
   if (sources[0]?.float) variants.push({ src0: inlineOne }, { neg: 1 }, { src0: inlineOne, neg: 1 }, { abs: 1 });
   if (sources.length > 1) variants.push({ src1: 12 });
+  if (sources[0]?.fourBytes) return [...variants, { neg: 1 }, { neg: 3, flags: Flag.clamp }];
   if (format === 'VOP3P') return [...variants, { opsel: 1, opselHi: 2, flags: Flag.clamp }];
   if (format === 'VOPC' && !has(opcode, Property.writesExec)) variants.push({ dst: VCC });
   if (sources[2]?.scalar) variants.push({ src2: VCC, sdst: opcode.sdst ? VCC : NONE });
@@ -102,6 +103,7 @@ function variants(opcode: Opcode): Variant[] {
   if (opcode.unit === 'valu') return vectorVariants(opcode);
   if (format === 'SOPP') return (controlImmediates.get(opcode) ?? [2]).map((imm) => ({ imm }));
   if (format === 'SOPK') return [opcode.name.includes('waitcnt') ? { src0: NULL, imm: 1 } : { imm: 0x9876 }];
+  if (opcode === op.s_sendmsg_rtn_b64) return [{ src0: ZERO + 3 }];
   if (format === 'LDSDIR') return [{ offset: 14, wait: 15 }];
   if (sources.length === 0 || opcode === op.s_setpc_b64) return [{}];
   switch (format) {
