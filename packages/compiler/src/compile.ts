@@ -18,6 +18,7 @@ import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
 import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
 import type { CompileOptionsFor } from './target-options.js';
+import { throughSpirv } from './through-spirv.js';
 
 export const everything: Toolkit = {
   languages: {
@@ -32,6 +33,7 @@ export const everything: Toolkit = {
   targets: [rdna3, vc4, nirTarget, spirvTarget],
   catalogue,
   parsePipeline,
+  throughSpirv,
 };
 
 /** With the target itself in place of its name, each shader's `launch` has that target's type. */

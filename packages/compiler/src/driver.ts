@@ -15,6 +15,7 @@ import { justRun, phaseRunner } from './phases.js';
 import { specializationOf, unusedIds } from './specialization.js';
 import { checkTargetFacilities } from './target-facilities.js';
 import { checkTargetStages } from './target-stages.js';
+import { dropPrinting, passesSpirvThrough, refuseVerbatim } from './verbatim.js';
 
 export interface Toolkit {
   readonly languages: Partial<Record<LanguageName, Language>>;
@@ -23,6 +24,8 @@ export interface Toolkit {
   readonly catalogue: Catalogue;
   /** A toolkit without it takes no pipeline text, and a bundle of it is smaller. */
   readonly parsePipeline?: (text: string, catalogue: Catalogue) => Step[];
+  /** Only a target that writes no SPIR-V needs it. */
+  readonly throughSpirv?: (shader: Shader, options: CompileOptions, onWarning: (warning: Diagnostic) => void) => Shader;
 }
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
@@ -66,22 +69,34 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
 
   const early = frontEnd.ir === nirIr ? [] : readings[0].shaders;
   if (early.length > 0) pipeline.run(frontEnd.ir, early, runOptions(options));
-  const shaders = phase('to NIR', () => toNir(readings));
-  if (!stopAt) checkTargetStages(target, shaders);
-  if (!stopAt) checkTargetFacilities(target, shaders);
-  const reflection = phase('link', () => link(shaders, readings, options));
   const warnings: Diagnostic[] = [];
   for (const reading of readings) for (const warning of reading.warnings) warnings.push(warning);
+  const resolve = (shader: Shader): Shader =>
+    toolkit.throughSpirv && !passesSpirvThrough(target)
+      ? toolkit.throughSpirv(shader, options, (warning) => warnings.push(warning))
+      : shader;
+  const shaders = phase('to NIR', () => toNir(readings, resolve));
+  if (!stopAt) checkTargetStages(target, shaders);
+  for (const shader of stopAt ? [] : shaders) {
+    if (shader.info.spirv && !passesSpirvThrough(target)) refuseVerbatim(target, shader);
+    warnings.push(...dropPrinting(target, shader));
+  }
+  if (!stopAt) checkTargetFacilities(target, shaders);
+  const reflection = phase('link', () => link(shaders, readings, options));
+
   warnings.push(...unusedIds(shaders, readings, options));
   if (!stopAt) warnings.push(...ignoredBy(target, shaders));
   const asTree = (shader: AnyShader) => asText(shader.stage, () => frontEnd.ir.print(shader));
   return { pipeline, shaders, reflection, warnings, trees: stopAt === 'glsl-ir' ? early.map(asTree) : undefined };
 }
 
-/** In pipeline order. */
-function toNir(readings: readonly Reading[]): Shader[] {
+/** In pipeline order. `resolve` is for a shader in which GLSL has left verbatim SPIR-V. */
+function toNir(readings: readonly Reading[], resolve: (shader: Shader) => Shader): Shader[] {
   const shaders: Shader[] = [];
-  for (const reading of readings) for (const shader of reading.toNir()) shaders.push(shader);
+  for (const reading of readings) {
+    const isGlsl = reading.frontEnd.ir !== nirIr;
+    for (const shader of reading.toNir()) shaders.push(isGlsl && shader.info.spirv ? resolve(shader) : shader);
+  }
   const order = (a: Shader, b: Shader) => stages.indexOf(a.stage) - stages.indexOf(b.stage);
   return shaders.every((shader, i) => i === 0 || order(shaders[i - 1], shader) <= 0) ? shaders : shaders.sort(order);
 }

@@ -22,6 +22,13 @@ const targetLoaders = new Map<CompileOptions['target'], () => Promise<Target<Sha
   ['nir', () => Promise.resolve(nirTarget)],
 ]);
 
+/** Only translation shows that a source needs the SPIR-V front end and back end too. */
+class NeedsSpirv extends Error {}
+
+function throughSpirv(): never {
+  throw new NeedsSpirv();
+}
+
 /** None for sources that are malformed: `compile()` says what is wrong with those. */
 function languagesOf(options: CompileOptions): LanguageName[] {
   try {
@@ -43,5 +50,10 @@ export async function compileOnDemand<Chosen extends CompileOptions['target'] = 
     return (await import('./compile.js')).compile(options);
   }
   const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);
-  return compileWith({ languages: { [names[0]]: language }, targets: [target], catalogue }, options);
+  try {
+    return compileWith({ languages: { [names[0]]: language }, targets: [target], catalogue, throughSpirv }, options);
+  } catch (error) {
+    if (!(error instanceof NeedsSpirv)) throw error;
+    return (await import('./compile.js')).compile(options);
+  }
 }

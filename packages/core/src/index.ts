@@ -25,6 +25,7 @@ export type { ArrayType, CounterType, ImageType, NumericType, OpaqueType, Pointe
 export type { AbstractName } from './types/abstract.js';
 export type { AbstractType, SamplerType, StructField, StructType, Type, VoidType } from './types/type.js';
 export type { BaseType, Bits, BitSize, ImageDim, NumberClass, SmallFloat, SpecExpression } from './types/type.js';
+export type { SpirvAnnotation, SpirvId, SpirvName } from './types/verbatim.js';
 export { arrayType, numericType, structType } from './types/construct.js';
 export { explicitSize, layOut, memberOffset, memberStride, type Layout, type Packing } from './types/layout.js';
 export { coordinateCount, isNumeric, locationCount, memberCount, memberType } from './types/query.js';

@@ -10,7 +10,7 @@ export { allNumericTypes, baseTypeOf, counterType, stridedType, voidType } from 
 export { alignUp, componentBytes, counterBytes, withoutLayout } from './types/layout.js';
 export { bindingCount, containsType, flatLength, isDescriptor, isOpaque, isSpecSized } from './types/query.js';
 export { abstractType, abstractTypeFault, abstractTypes } from './types/abstract.js';
-export { isAbstract, sameExpression, sameType, uniformLocationCount } from './types/query.js';
+export { isAbstract, isVerbatimType, sameExpression, sameType, uniformLocationCount } from './types/query.js';
 
 export { definePassOn } from './pipeline/pass.js';
 export { parsePipeline } from './pipeline/text.js';

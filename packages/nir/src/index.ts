@@ -71,3 +71,6 @@ export type { SourceName } from './ir/narrow.js';
 export type { ArityOf } from './ops/alu-op.js';
 export type { IndicesFrom } from './ops/indices.js';
 export type { Asking, SourceNameIn } from './ops/intrinsic-op.js';
+
+// Verbatim SPIR-V
+export type { VerbatimInfo, VerbatimVariable } from './ir/verbatim.js';

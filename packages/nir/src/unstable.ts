@@ -11,6 +11,9 @@ export { ownBitSize, valueShape } from './ir/query.js';
 export { hasDerivatives } from './ir/shader.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
 export { isZeroedShared } from './ir/variable.js';
+export { declareVerbatim, passThrough, union } from './ir/verbatim.js';
+export { operandSources, operandWords } from './ops/verbatim.js';
+export { buildVerbatim, keepVariable, type VerbatimOperand } from './build/verbatim.js';
 export { nextBlock } from './ir/walk.js';
 
 export { evaluateChannel } from './ops/alu-op.js';

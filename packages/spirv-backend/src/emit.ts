@@ -4,9 +4,11 @@ import { createVariable, type Shader } from '@tepui/nir';
 import type { Module } from '@tepui/spirv';
 import { ControlFlow } from './function/control-flow.js';
 import { Emitter } from './function/emitter.js';
+import { variableNode } from './function/pointers.js';
 import { Context, type EmitOptions } from './module/context.js';
 import { declareExecutionModes, executionModels } from './module/execution-modes.js';
 import { declareNumberSizes } from './module/number-sizes.js';
+import { declareVerbatimInfo } from './module/verbatim.js';
 
 export function emitModule(shader: Shader, options: EmitOptions): Module {
   const context = new Context(shader, options);
@@ -14,6 +16,12 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
   const e = new Emitter(context);
   const [model, capability] = executionModels[shader.stage];
   module.require(capability);
+  if (shader.info.spirv) {
+    context.variableNamed = (name) => {
+      const variable = [...shader.variables, ...shader.entry.locals].find((other) => other.name === name);
+      return variable && variableNode(e, variable);
+    };
+  }
 
   // A stage that is compiled alone must still match its neighbours.
   for (const variable of shader.variables) {
@@ -25,9 +33,10 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
   new ControlFlow(e).emitFunction(shader.entry.body);
   if (shader.info.perSample) keepSampleRate(e);
 
-  const nothing = module.global('TypeVoid', undefined);
+  const nothing = module.unique('TypeVoid', undefined, []);
   const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
   declareExecutionModes(context, entry);
+  if (shader.info.spirv) declareVerbatimInfo(context, entry);
   declareNumberSizes(module, context.types);
   return module.finish(entry, model, shader.entry.name, options.debugInfo);
 }

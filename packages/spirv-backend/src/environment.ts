@@ -35,6 +35,12 @@ export const coreSince: Readonly<Partial<Record<string, SpirvVersion>>> = {
   SPV_KHR_non_semantic_info: '1.6',
 };
 
+/** The version that each extension builds on, where that is not 1.0. */
+export const needsVersion: Readonly<Partial<Record<string, SpirvVersion>>> = {
+  SPV_QCOM_image_processing: '1.4',
+  SPV_QCOM_image_processing2: '1.4',
+};
+
 export function chooseVersion(env: SpirvEnv | undefined, version: SpirvVersion | undefined): SpirvVersion {
   if (!env || !version) return version ?? environments[env ?? 'vulkan1.1'];
   // `VK_KHR_spirv_1_4` adds one version to Vulkan 1.1.

@@ -17,6 +17,8 @@ export interface SpirvOptions {
   readonly stage?: Stage;
   /** By default Vulkan, unless the module uses something that only OpenGL has. */
   readonly api?: Api;
+  /** Keeps vendors' instructions verbatim, even those that plain NIR can express. It is for SPIR-V output. */
+  readonly verbatim?: boolean;
   /** Is told of what the module asks for, and the translation leaves out. */
   readonly onWarning?: (warning: Diagnostic) => void;
 }
@@ -26,6 +28,7 @@ const optionShapes: OptionShapes<SpirvOptions> = {
   'entryPoint?': 'string',
   'stage?': new Set(stages),
   'api?': new Set(['opengl', 'vulkan']),
+  'verbatim?': 'boolean',
   'onWarning?': 'function',
 };
 
@@ -36,7 +39,7 @@ export function spirvToNir(input: Uint8Array | Module, options: SpirvOptions = {
   const source = new Source(file, options.onWarning);
   const module = new Declarations(input instanceof Uint8Array ? readModule(input, file) : input, source);
   const entry = chooseEntryPoint(module, options.entryPoint, options.stage);
-  const shader = new Translation(module, entry, options.api ?? guessApi(module)).run();
+  const shader = new Translation(module, entry, options.api ?? guessApi(module), options.verbatim ?? false).run();
   rejoinDiscardedLanes(shader);
   return shader;
 }

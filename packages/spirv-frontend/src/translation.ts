@@ -1,6 +1,7 @@
 /** The translation of one entry point: the functions that it calls, and the variables that they use. */
 import type { Api, Stage } from '@tepui/core';
 import { Shader, type NirFunction } from '@tepui/nir';
+import { declareVerbatim, keepVariable } from '@tepui/nir/unstable';
 import { enumValue } from '@tepui/spirv';
 import { buildBody } from './function/body.js';
 import { defineParameters, readSignature, type Callee } from './function/calls.js';
@@ -12,6 +13,7 @@ import type { Declarations, FunctionDeclaration } from './module/declarations.js
 import type { EntryPoint } from './module/entry-point.js';
 import { readExecutionModes } from './module/execution-modes.js';
 import { Globals } from './module/globals.js';
+import { withoutPortable } from './module/verbatim.js';
 import { Homes } from './variable-pointers/homes.js';
 
 /**
@@ -40,6 +42,7 @@ export class Translation {
     readonly module: Declarations,
     private readonly entry: EntryPoint,
     api: Api,
+    readonly keepsVendors: boolean,
   ) {
     const { info, floatControls } = readExecutionModes(module, entry, api);
     const { specConstants } = module.constants;
@@ -69,6 +72,7 @@ export class Translation {
     }
     this.refuseRecursion();
     this.initializeGlobals();
+    this.finishVerbatim();
     markInvariantCode(shader);
     return shader;
   }
@@ -136,6 +140,16 @@ export class Translation {
       this.module.source.current = this.declaration(id).header;
       this.module.source.check(callers.get(fn) === 0, 'this function is reached by recursion');
     }
+  }
+
+  private finishVerbatim(): void {
+    const { module, shader, keepsVendors } = this;
+    if (!module.verbatim) return;
+    for (const id of module.variables.keys()) if (module.annotations.verbatim(id)) this.globals.find(id);
+    for (const variable of shader.variables)
+      if (variable.spirv && !variable.builtin) keepVariable(shader.entry, variable);
+    const hasModes = shader.info.spirv?.modes !== undefined;
+    declareVerbatim(shader.info, keepsVendors ? module.verbatim : withoutPortable(module.verbatim, hasModes));
   }
 
   private initializeGlobals(): void {

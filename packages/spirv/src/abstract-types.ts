@@ -8,7 +8,7 @@ export interface AbstractDeclaration {
   readonly capability?: Enumerant<'Capability'>;
 }
 
-export const abstractDeclarations: Readonly<Record<AbstractName, AbstractDeclaration>> = {
+export const abstractDeclarations: Readonly<Record<Exclude<AbstractName, 'spirv-type'>, AbstractDeclaration>> = {
   'acceleration-structure': { op: 'TypeAccelerationStructureKHR' },
   'ray-query': { op: 'TypeRayQueryKHR', capability: 'RayQueryKHR' },
   'cooperative-matrix': { op: 'TypeCooperativeMatrixKHR', capability: 'CooperativeMatrixKHR' },

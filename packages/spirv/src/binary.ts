@@ -74,7 +74,7 @@ export function writeModule({ version, generator, bound, instructions }: Module)
       throw CompileError.of('limit', `Op${op} would take ${count} words, and SPIR-V allows ${longestInstruction}`);
     }
     // Opcodes come in long runs, as names and decorations do, so the last look-up is reused.
-    if (op !== lastOp) opcode = opcodes.get((lastOp = op)) ?? 0;
+    if (op !== lastOp) opcode = opcodes.get((lastOp = op)) ?? Number(op);
     words[offset++] = (count << 16) | opcode;
     if (type) words[offset++] = type;
     if (id) words[offset++] = id;

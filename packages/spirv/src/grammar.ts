@@ -45,6 +45,11 @@ export function nameOfValue(kind: Enumeration, value: number): string | undefine
   return names.get(kind)?.get(value);
 }
 
+/** An opcode that the grammar lacks goes by its number. It can be written and printed, but not read. */
+export function opWithNumber(opcode: number): Op {
+  return enumName('Op', opcode) ?? (String(opcode) as Op);
+}
+
 export function isEnumerant<E extends Enumeration>(kind: E, name: string): name is Enumerant<E> {
   return Object.hasOwn(enumerations[kind], name);
 }
@@ -59,7 +64,7 @@ export function isMask(kind: Enumeration): boolean {
 
 /** The operands that an instruction takes, or that follow an enumerant, as text. */
 export function signatureText(kind: Enumeration, name: string): string {
-  return enumerations[kind][name][1] ?? '';
+  return (enumerations[kind][name] as Row | undefined)?.[1] ?? '';
 }
 
 /** `number` is as wide as its type; `extended` and `opcode` name an instruction, whose operands follow. */

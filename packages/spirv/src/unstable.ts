@@ -3,7 +3,7 @@ export * from './index.js';
 
 export { hasResult } from './binary.js';
 export { disassembleInstruction } from './disassemble.js';
-export { isEnumerant } from './grammar.js';
+export { isEnumerant, isMask, nameOfValue, OperandCursor, opWithNumber } from './grammar.js';
 export { abstractDeclarations } from './abstract-types.js';
 export { smallFloatEncodings } from './small-floats.js';
 export { rayBuiltins, rayExtensions, stageStorageClasses } from './ray-names.js';

@@ -38,6 +38,11 @@ const block = (layout, members = 'float a[2]; mat2 m;', prefix = '') =>
   frag(`${prefix}layout(${layout}) uniform U { ${members} };`, 'vec4(a[1], m[0], 1)');
 const buffer = (qualifier, body) => comp(`layout(binding = 0, std430) ${qualifier} buffer B { int x; };`, body);
 const captured = (layout) => vert(`layout(location = 0, ${layout}) out vec4 v;`, 'v = p;');
+/** A fragment shader with these extensions. */
+const using = (extensions, declarations, colour = 'vec4(1)', before = '') =>
+  vulkan(frag(extensions.split(' ').map(enable).join('') + declarations, colour, before));
+const intrinsics = (...parts) => using('EXT_spirv_intrinsics', ...parts);
+const fragmentModes = `EXT_post_depth_coverage NV_shading_rate_image EXT_shader_quad_control EXT_shader_tile_image QCOM_tile_shading AMD_shader_early_and_late_fragment_tests`;
 const xfb = 'code rdna3:warning vc4:warning';
 
 /** A row has the names that it covers, their fate as `expectFate` takes it, and a shader for each name. */
@@ -55,6 +60,15 @@ const layouts = [
   ['scalar', 'code', () => vulkan(block('binding = 0 «, scalar»', undefined, enable('EXT_scalar_block_layout')))],
   ['row_major', 'code', () => block('std140 «, row_major»')],
   ['column_major', 'code', () => block('std140 «, column_major»', undefined, 'layout(row_major) uniform;')],
+  [/^r64/, 'driver', (name) => vulkan(comp(
+    `${enable('EXT_shader_image_int64')}layout(binding = 0 «, ${name}») writeonly uniform ${name.at(3)}64image2D i;`, 'r[0] = imageSize(i).x;'))],
+  [/^(post_depth|shading_rate_interlock|early_and_late|stencil_ref|non_coherent)_|^(quad_derivatives|full_quads)$/, 'verbatim', (name) =>
+    using(fragmentModes, `«layout(${name}) in;»`)],
+  [/^shading_rate_.QCOM$/, 'verbatim', (name) => vulkan(comp(`${enable('QCOM_tile_shading')}«layout(${name} = 2) in;»`, ''))],
+  ['tile_attachmentQCOM', 'verbatim', () => using('QCOM_tile_shading', 'layout(binding = 0, rgba8 «, tile_attachmentQCOM») uniform image2D i;', 'imageLoad(i, ivec2(0))')],
+  ['override_coverage', 'verbatim', () => using('NV_sample_mask_override_coverage', '«layout(override_coverage)» out int gl_SampleMask[];')],
+  ['viewport_relative secondary_view_offset', 'verbatim', (name) => vulkan(vert(
+    `${enable('NV_viewport_array2')}${enable('NV_stereo_view_rendering')}«layout(${name.replace('offset', '$& = 1')})» out int gl_Layer;`, 'gl_Layer = 1;'))],
   [/^r(g|\d)/, 'driver', (name) => {
     const prefix = /u?i$/.exec(name)?.[0][0] ?? '';
     return comp(`layout(binding = 0 «, ${name}») writeonly uniform ${prefix}image2D i;`, `imageStore(i, ivec2(0), ${prefix}vec4(1));`);
@@ -114,6 +128,14 @@ const keywords = [
   ['centroid', 'code vc4:warning', () => varying('«centroid»')],
   ['sample', 'code vc4:warning', () => varying('«sample»')],
   ['pervertexEXT', 'code', () => vulkan(frag(`${enable('EXT_fragment_shader_barycentric')}layout(location = 0) «pervertexEXT» in vec4 v[3];`, 'v[1]'))],
+  ['pervertexNV', 'code', () => using('NV_fragment_shader_barycentric', 'layout(location = 0) «pervertexNV» in vec4 v[3];', 'v[1]')],
+  ['__explicitInterpAMD', 'verbatim', () => using('AMD_shader_explicit_vertex_parameter', 'layout(location = 0) «__explicitInterpAMD» in vec4 v;', 'v')],
+  ['tileImageEXT', 'verbatim', () => using('EXT_shader_tile_image', '«layout(location = 0) tileImageEXT attachmentEXT a;»')],
+  [/^spirv_execution_mode/, 'verbatim', (name) => intrinsics(`«${name}(4490, 1, 1, 1);»`)],
+  [/^spirv_decorate/, 'verbatim', (name) => intrinsics(`«${name}(9999${name.endsWith('string') ? ', "a"' : ', 1'})» vec4 v;`, 'v')],
+  ['spirv_storage_class', 'verbatim', () => intrinsics('«spirv_storage_class(4172)» vec4 v;', 'v')],
+  ['spirv_instruction spirv_by_reference spirv_literal', 'verbatim', (name) => intrinsics(
+    `spirv_instruction(set = "Ours", id = «1|${name.endsWith('n') ? 2 : 1}») vec4 f(«${name.endsWith('e') ? name : ''}» int a, «${name.endsWith('l') ? name : ''}» int b);`, 'f(i, 1)', 'int i = 2;')],
   ['patch', 'code', () => shader('tesc', 'layout(vertices = 1) out; «patch» out vec4 v[1];', 'v[gl_InvocationID] = vec4(1);')],
   ['perprimitiveEXT', 'code', () => mesh('max_primitives = 3', 'layout(location = 0) «perprimitiveEXT» out int v[];', 'v[0] = 1;')],
   ['taskPayloadSharedEXT', 'code', () => vulkan(shader('task', `${enable('EXT_mesh_shader')}«taskPayloadSharedEXT» int x;`, 'x = 1;'))],
@@ -133,7 +155,7 @@ const keywords = [
 /** These allow or promise something, and no result depends on them. `const` and `layout` only lead to other things. */
 const hints = {
   layouts: '',
-  keywords: 'lowp mediump highp restrict readonly writeonly const layout',
+  keywords: 'lowp mediump highp restrict readonly writeonly const layout nontemporal',
 };
 
 describe.each([
@@ -152,7 +174,7 @@ describe.each([
 
 // prettier-ignore
 it.each([
-  ['debugPrintfEXT', vulkan(comp(enable('EXT_debug_printf'), '«debugPrintfEXT("x=%d", 1);»'))],
+  ['debugPrintfEXT', { ...vulkan(comp(enable('EXT_debug_printf'), '«debugPrintfEXT("x=%d", 1);»')), fates: 'warning nir:code spirv:code' }],
   ['an unknown attribute', comp(enable('EXT_control_flow_attributes'), '[[dependency_length(4), «unrol|unroll»]] while (r[0] > 0) r[0]--;')],
   ['an unknown extension', frag('«#extension GL_EXT_shader_framebuffer_fetch : enable»\n', 'vec4(1)')],
   ['invariance without STDGL', vert('#pragma «|STDGL» invariant(all)\n', '')],

@@ -155,13 +155,13 @@ it('calls no decoration both applied and a hint', () => {
 
 // prettier-ignore
 it.each([
-  ['debug printing', fragment({ body: '«%printed = OpExtInst %void %printf 1 %format»' })],
+  ['debug printing', fragment({ body: '«%printed = OpExtInst %void %printf 1 %format»' }), 'warning nir:code spirv:code'],
   ['a lower-left origin in Vulkan', fragment({ modes: ['Origin«Lower|Upper»Left'] })],
   ['barycentric coordinates at the centroid', fragment({ notes: 'OpDecorate %bary BuiltIn BaryCoordKHR «OpDecorate %bary Centroid»', listed: '%bary',
     types: '%vec3 = OpTypeVector %float 3 %pVec3 = OpTypePointer Input %vec3 %bary = OpVariable %pVec3 Input',
     body: '%c = OpLoad %vec3 %bary %y = OpCompositeExtract %float %c 1' })],
-])('warns of %s', (_, text) => {
-  expectFate('a.spvasm', text, 'warning', { api: 'vulkan' });
+])('warns of %s', (_, text, fates = 'warning') => {
+  expectFate('a.spvasm', text, fates, { api: 'vulkan' });
 });
 
 it('runs a shader for each sample if a built-in input says so', () => {

@@ -24,7 +24,7 @@ function observe(name, template, side, options) {
 /**
  * `fates` says where the item must show: in the `code` or its launch information, in the reflection for the `driver`,
  * or in a `warning`. As in `code vc4:warning`, one target may differ, and there it may be `moot`. A target other than
- * `nir` and `spirv` may refuse the shader instead.
+ * `nir` and `spirv` may refuse the shader instead. What is `verbatim` changes SPIR-V, and the other targets refuse it.
  */
 export function expectFate(name, template, fates, options) {
   const [usual, ...exceptions] = fates.split(' ');
@@ -32,6 +32,11 @@ export function expectFate(name, template, fates, options) {
   for (const target of targets) {
     const fate = fateOn[target] ?? usual;
     const [given, other] = [0, 1].map((side) => observe(name, template, side, { ...options, target }));
+    if (fates === 'verbatim') {
+      expect([given.refused, other.refused], target).toEqual([target !== 'spirv', other.refused && target !== 'spirv']);
+      if (target === 'spirv') expect(given.code).not.toEqual(other.code);
+      continue;
+    }
     if (target === 'nir' || target === 'spirv') expect([given.refused, other.refused], target).toEqual([false, false]);
     if (given.refused || fate === 'moot') continue;
     expect(JSON.stringify(given[fate]) !== JSON.stringify(other[fate]), `the ${fate} on ${target} differs`).toBe(true);

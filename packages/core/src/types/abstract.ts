@@ -22,7 +22,7 @@ export interface AbstractTypeInfo {
 
 /** The name of an abstract type. */
 export type AbstractName =
-  'acceleration-structure' | 'ray-query' | 'cooperative-matrix' | 'tensor-layout' | 'tensor-view';
+  'acceleration-structure' | 'ray-query' | 'cooperative-matrix' | 'tensor-layout' | 'tensor-view' | 'spirv-type';
 
 export const abstractTypes: Readonly<Record<AbstractName, AbstractTypeInfo>> = {
   'acceleration-structure': {
@@ -32,6 +32,7 @@ export const abstractTypes: Readonly<Record<AbstractName, AbstractTypeInfo>> = {
     parameters: [],
   },
   'ray-query': { spelling: 'rayQueryEXT', needs: 'ray queries', opaque: 'object', parameters: [] },
+  'spirv-type': { spelling: 'spirv_type', needs: 'SPIR-V pass-through', parameters: [], rest: 'operand' },
   'cooperative-matrix': {
     spelling: 'coopmat',
     needs: 'cooperative matrices',

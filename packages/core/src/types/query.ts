@@ -20,6 +20,11 @@ export function isDescriptor(type: Type): boolean {
   return type.kind === 'image' || type.kind === 'sampler';
 }
 
+/** Whether only SPIR-V knows what it is. */
+export function isVerbatimType(type: Type): boolean {
+  return type.kind === 'abstract' && type.name === 'spirv-type';
+}
+
 export function isAbstract(type: Type): type is AbstractType {
   return type.kind === 'abstract';
 }
@@ -133,7 +138,7 @@ export function sameType(a: Type, b: Type): boolean {
 }
 
 function sameAbstractType(a: AbstractType, b: AbstractType): boolean {
-  if (a.name !== b.name || a.parameters.length !== b.parameters.length) return false;
+  if (a.name !== b.name || a.declaration !== b.declaration || a.parameters.length !== b.parameters.length) return false;
   if (a.element && b.element && !sameType(a.element, b.element)) return false;
   return a.parameters.every((parameter, i) => sameExpression(parameter, b.parameters[i]));
 }
@@ -170,8 +175,9 @@ export function typeName(type: Type): string {
   }
 }
 
-function abstractTypeName({ name, element, parameters }: AbstractType): string {
+function abstractTypeName({ name, element, parameters, declaration }: AbstractType): string {
   const parts = [...(element ? [typeName(element)] : []), ...parameters.map(expressionText)];
+  if (declaration) parts.unshift(declaration);
   return abstractTypes[name].spelling + (parts.length > 0 ? `<${parts.join(', ')}>` : '');
 }
 

@@ -3,6 +3,7 @@
  * object from the same type without it.
  */
 import type { AbstractName } from './abstract.js';
+import type { SpirvAnnotation } from './verbatim.js';
 
 /** How many bits a scalar has. A boolean has 1. */
 export type BitSize = 1 | 8 | 16 | 32 | 64;
@@ -130,6 +131,9 @@ export interface StructField {
   readonly access?: number;
   /** GLSL's qualifier, on a member of a buffer. */
   readonly precise?: boolean;
+  /** Qualified `mediump` or `lowp`. */
+  readonly mediump?: boolean;
+  readonly decorations?: readonly SpirvAnnotation[];
 }
 
 /** A structure, or the contents of a block. */
@@ -182,6 +186,11 @@ export interface AbstractType {
   readonly element?: Type;
   /** Integers and booleans, such as its sizes. Specialization may decide them. */
   readonly parameters: readonly SpecExpression[];
+  /**
+   * Of a `spirv-type`: its opcode, and a word for each operand. That is a literal, the name of a numeric type, or
+   * `%int`, `%uint`, `%float` or `%bool` for the next parameter as a constant.
+   */
+  readonly declaration?: string;
 }
 
 /** What a function with no result returns. */

@@ -8,7 +8,7 @@ const legacy = '110-140';
 const clipping = '130 EXT_clip_cull_distance';
 const culling = '450 ARB_cull_distance EXT_clip_cull_distance';
 const sampleShading = '400 es320 ARB_sample_shading OES_sample_variables frag';
-const layerFromVertex = 'vert tese ARB_shader_viewport_layer_array';
+const layerFromVertex = 'vert tese ARB_shader_viewport_layer_array NV_viewport_array2';
 const ballot = 'ARB_shader_ballot';
 const subgroups = 'KHR_shader_subgroup_basic';
 const maskNames = (suffix: string): string =>
@@ -47,6 +47,7 @@ export const variableRows: readonly VariableRow[] = [
   ['Layer', 'out int', `${layerFromVertex} AMD_vertex_shader_layer`],
   ['ViewportIndex', 'out int', `${layerFromVertex} AMD_vertex_shader_viewport_index`],
 
+  ['Layer', 'patch out int', 'NV_viewport_array2 tesc'],
   ['PatchVerticesIn PrimitiveID', 'in int', 'tesc tese'],
   ['InvocationID', 'in int', 'tesc'],
   ['TessLevelOuter', 'patch out float[4]', 'tesc'],
@@ -88,6 +89,7 @@ export const variableRows: readonly VariableRow[] = [
   ['FragStencilRefARB', 'out int', 'ARB_shader_stencil_export frag'],
   ['FragStencilRefAMD', 'out int', 'AMD_shader_stencil_export frag'],
   ['BaryCoordEXT BaryCoordNoPerspEXT', 'in vec3', 'EXT_fragment_shader_barycentric frag'],
+  ['BaryCoordNV BaryCoordNoPerspNV', 'in vec3', 'NV_fragment_shader_barycentric frag'],
   ['ShadingRateEXT', 'flat in int', 'EXT_fragment_shading_rate frag'],
   ['PrimitiveShadingRateEXT', 'out int', 'EXT_fragment_shading_rate vert geom'],
 

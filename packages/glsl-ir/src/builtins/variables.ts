@@ -8,6 +8,7 @@ import { builtinConstants, type BuiltinLimits } from './constants.js';
 import { ordering } from './ordering.js';
 import { rayConstantRows, rayVariableRows } from './ray-rows.js';
 import { perVertexRows, shadingRateFlags, structRows, variableRows, type VariableRow } from './variable-rows.js';
+import { vendorVariableRows } from './vendor-variables.js';
 
 export interface BuiltinVariable {
   readonly name: string;
@@ -82,7 +83,7 @@ interface Catalogue {
 }
 
 function buildCatalogue(): Catalogue {
-  const perVertex = fromRows(perVertexRows, true);
+  const perVertex = fromRows([...perVertexRows, ...vendorVariableRows(true)], true);
   const ownOutputs = gate('vert tese geom').stages;
   const scoped = gate('KHR_memory_scope_semantics');
   const shadingRate = gate('EXT_fragment_shading_rate');
@@ -97,6 +98,7 @@ function buildCatalogue(): Catalogue {
       const shared = gate(where);
       return Object.entries(values).map(([name, value]) => constant(`gl_${name}`, shared, () => [value], base));
     }),
+    ...fromRows(vendorVariableRows(false), false),
     ...Array.from(builtinConstants(), ([name, row]) =>
       constant(name, row.gate, (limits) => limits.vector(name as `gl_${string}`)),
     ),

@@ -7,6 +7,7 @@ import { features } from '../language/features.js';
 import { packingNames } from '../language/layout-names.js';
 import { noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
+import { isRelaxed } from '../to-nir/precision.js';
 import { arrayOf, type Dimension } from './array-sizes.js';
 import { isMemoryStorage, type Context, type MemoryStorage } from './context.js';
 import { declareIoBlock } from './io-blocks.js';
@@ -19,6 +20,7 @@ import { checkMembers } from './structs.js';
 import { containsOpaque, elementAt, isUnsized, quoted } from './types.js';
 import { applyBinding } from './uniforms.js';
 import type { Declarator } from './variables.js';
+import { applyVerbatimStorage, verbatimField } from './verbatim.js';
 
 export interface BlockDeclaration {
   readonly qualifiers: Qualifiers;
@@ -30,12 +32,20 @@ export interface BlockDeclaration {
 
 type BlockStorage = 'in' | 'out' | MemoryStorage;
 
-const onIo: readonly Category[] = ['storage', 'layout', 'interpolation', 'auxiliary', 'invariant', 'precise'];
+const onIo: readonly Category[] = [
+  'storage',
+  'layout',
+  'interpolation',
+  'auxiliary',
+  'invariant',
+  'precise',
+  'decoration',
+];
 const allowed: Readonly<Record<BlockStorage, readonly Category[]>> = {
   in: onIo,
   out: onIo,
-  uniform: ['storage', 'layout'],
-  buffer: ['storage', 'layout', 'memory'],
+  uniform: ['storage', 'layout', 'decoration'],
+  buffer: ['storage', 'layout', 'memory', 'decoration'],
   shared: ['storage', 'layout', 'memory'],
 };
 
@@ -47,7 +57,8 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
     declarePayloadBlock(c, declaration, payload);
     return;
   }
-  const storage = word?.text;
+  // A block of a verbatim storage class is laid out as a buffer is.
+  const storage = q.spirv?.storageClass === undefined ? word?.text : 'buffer';
   if (storage !== 'in' && storage !== 'out' && !isMemoryStorage(storage)) {
     c.fail(name, "a block must be 'in', 'out', 'uniform' or 'buffer'");
   }
@@ -140,6 +151,8 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
     );
   const unbound = pushed ?? record;
   if (unbound) checkUnboundBlock(c, declaration, variable, unbound.token);
+  if (q.spirv?.storageClass !== undefined) applyVerbatimStorage(c, q, variable);
+  else if (q.spirv) variable.layout.spirv = q.spirv;
   if (instance) declareName(c, instance, { kind: 'variable', variable });
   else declaration.members.forEach((member, field) => declareName(c, member.name, { kind: 'member', variable, field }));
   c.unit.variables.push(variable);
@@ -203,7 +216,18 @@ function blockContents(
     const access = joinAccess(q.access, block.access);
     if (access & Access.writeonly) c.hasWriteOnlyBuffers = true;
     const precise = q.get('precise') !== undefined;
-    return { name: name.text, type, offset: offset?.value, align, rowMajor, access, precise };
+    const mediump = isRelaxed(precisionOf(c, q, type, name)) || undefined;
+    return {
+      name: name.text,
+      type,
+      offset: offset?.value,
+      align,
+      rowMajor,
+      access,
+      precise,
+      mediump,
+      ...verbatimField(c, q, name),
+    };
   });
   return { type: layOut(structType(blockName.text, fields), rules).type as StructType, end };
 }

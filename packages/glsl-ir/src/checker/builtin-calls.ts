@@ -8,6 +8,7 @@ import type { Context } from './context.js';
 import { accessOf, checkWritable } from './lvalues.js';
 import { checkOrdering } from './ordering.js';
 import { checkPayloadArgument } from './payloads.js';
+import { checkReference, literalOf } from './verbatim.js';
 
 const interlockCalls = ['beginInvocationInterlockARB', 'endInvocationInterlockARB'];
 
@@ -27,7 +28,7 @@ export function checkBuiltinCall(c: Context, call: BuiltinCall): void {
   if (name === 'EmitStreamVertex' || name === 'EndStreamPrimitive') {
     c.unit.streamUses.set(Number(defaultValue(c, operands[0])?.[0] ?? 0) | 0, location);
   }
-  if (signature.family !== 'invocation' && signature.family !== 'image') return;
+  if (signature.family === 'numeric' || signature.family === 'texture') return;
   if (parameters.at(-1)?.demand === 'ordering') checkOrdering(c, call);
   const interlockCall = interlockCalls.indexOf(name);
   if (interlockCall >= 0 && interlockCall !== c.interlockCalls++) {
@@ -59,6 +60,7 @@ const demands: Readonly<Record<Demand, Check>> = {
   constant: (c, argument, subject) => constantWithin(c, argument, subject, -Infinity, Infinity),
   component: (c, argument, subject) => constantWithin(c, argument, subject, 0, 3),
   'texel-offset': (c, argument, subject) => {
+    if (argument.kind !== 'constant' && c.has(features.dynamicTexelOffset)) return;
     const { limits } = c;
     constantWithin(
       c,
@@ -83,6 +85,8 @@ const demands: Readonly<Record<Demand, Check>> = {
     if (callee !== 'atomicLoad') checkWritable(c, argument, argument.location);
   },
   payload: checkPayloadArgument,
+  reference: checkReference,
+  word: literalOf,
   interpolant: (c, argument, subject) => {
     const root = accessRoot(argument);
     if (root.kind !== 'variable' || root.variable.storage !== 'in') {

@@ -17,18 +17,24 @@ import { tryConvert } from './conversions.js';
 import { accessOf, checkWritable } from './lvalues.js';
 import { refuseKeyword } from './names.js';
 import { bestOverloads, signatureText, takesExactly, type Overload } from './overloads.js';
+import { checkReference } from './verbatim.js';
 
 type Callee = ShaderFunction | BuiltinSignature;
 
 export function visibleBuiltins(c: Context, name: string): readonly BuiltinSignature[] {
   let overloads = c.builtinOverloads.get(name);
-  if (!overloads) c.builtinOverloads.set(name, (overloads = availableOverloads(name, c.language)));
+  if (!overloads) {
+    const own = c.instructions.get(name) ?? [];
+    const isHidden = ({ parameters }: Overload) => own.some((instruction) => takesExactly(instruction, parameters));
+    overloads = [...own, ...availableOverloads(name, c.language).filter((builtin) => !isHidden(builtin))];
+    c.builtinOverloads.set(name, overloads);
+  }
   return overloads;
 }
 
 /** The built-in overload that takes exactly these types. Most calls have one, and so skip overload resolution. */
 function exactBuiltin(c: Context, name: string, operands: readonly Expression[]): Callee | undefined {
-  if (c.unit.functions.has(name)) return undefined;
+  if (c.unit.functions.has(name) || c.instructions.has(name)) return undefined;
   for (const overload of builtinOverloads(name)) {
     if (takesExactly(overload, operands) && isAvailable(overload, c.language)) return overload;
   }
@@ -88,7 +94,7 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
   };
   checkBuiltinCall(c, node);
   if (!operands.every(isConstant) || !c.language.atLeast(120, 100)) return node;
-  if (/^(dFd|fwidth)/.test(callee.name)) {
+  if (!callee.spirv && /^(dFd|fwidth)/.test(callee.name)) {
     const zeros = operands[0].value.map(() => 0);
     return constant(node.type, zeros, name);
   }
@@ -152,7 +158,10 @@ function passArguments(c: Context, { parameters }: Callee, operands: Expression[
   for (let i = 0; i < operands.length; i++) {
     const parameter = parameters[i];
     const operand = operands[i];
-    if (parameter.direction === 'in') operands[i] = tryConvert(c, operand, parameter.type) ?? operand;
+    if (parameter instanceof Variable && parameter.layout.passing) {
+      if (!sameType(operand.type, parameter.type)) c.error(operand.location, `'${parameter.name}' takes no conversion`);
+      checkReference(c, operand, `'${parameter.name}'`);
+    } else if (parameter.direction === 'in') operands[i] = tryConvert(c, operand, parameter.type) ?? operand;
     else checkWritable(c, operand, operand.location);
     if (parameter instanceof Variable && withoutArrays(parameter.type).kind === 'image') {
       checkImageArgument(c, parameter, operand);

@@ -1,4 +1,6 @@
 import type { SourceLocation, StructType } from '@tepui/core';
+import type { Type } from '@tepui/core';
+import type { VerbatimInfo } from '@tepui/nir';
 import { BuiltinLimits } from '../builtins/constants.js';
 import type { BuiltinSignature } from '../builtins/functions/index.js';
 import type { InterfaceBlock, ShaderFunction, Variable } from '../ir/index.js';
@@ -65,6 +67,10 @@ export class Context {
   readonly referenceStrides = new Map<string, number>();
   /** The first block of each name. Blocks of different storage may share one. */
   readonly blocksByName = new Map<string, InterfaceBlock>();
+  /** The functions that `spirv_instruction` declares, by name. */
+  readonly instructions = new Map<string, readonly BuiltinSignature[]>();
+  /** What SPIR-V must declare for each `spirv_type`, once it is used. */
+  readonly typeNeeds = new Map<Type, VerbatimInfo>();
   readonly definitionDepths = new Map<Variable, number>();
   readonly specConstantIds = new Map<number | undefined, SourceLocation>();
   readonly subroutineTypes = new Map<string | undefined, ShaderFunction>();

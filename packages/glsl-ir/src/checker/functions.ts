@@ -14,12 +14,16 @@ import { allowOnly, applyKeywords, dropIdleQualifiers, precisionOf, type Qualifi
 import { containsOpaque, isRayQuery, isUnsized, quoted } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
+import { refuseDecoration } from './verbatim.js';
 
 export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token | undefined, at: Token): Variable {
+  refuseDecoration(c, q, 'a parameter');
   const parameter = new Variable(name?.text ?? '', type, 'parameter', name ?? at);
   const { location } = parameter;
   dropIdleQualifiers(q, type);
-  allowOnly(c, q, ['const', 'storage', 'precision', 'precise', 'memory', 'nonuniform'], 'a parameter');
+  allowOnly(c, q, ['const', 'storage', 'precision', 'precise', 'memory', 'nonuniform', 'passing'], 'a parameter');
+  const passing = q.get('passing');
+  if (passing) parameter.layout.passing = passing.text === 'spirv_literal' ? 'word' : 'reference';
   applyKeywords(q, parameter);
   const storage = q.get('storage');
   if (storage && !['in', 'out', 'inout'].includes(storage.text)) {
@@ -92,6 +96,9 @@ function checkHead(
   parameters: Variable[],
   defines: boolean,
 ): void {
+  refuseDecoration(c, q, 'the result of a function');
+  const literal = parameters.find(({ layout }) => layout.passing === 'word');
+  if (literal) c.error(literal.location, "'spirv_literal' is only for the parameters of a 'spirv_instruction'");
   allowOnly(c, q, ['precision', 'precise', 'subroutine', 'nonuniform', 'layout'], 'the result of a function');
   checkLayoutPlace(c, q, 'function');
   checkName(c, name);

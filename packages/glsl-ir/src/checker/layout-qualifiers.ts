@@ -8,6 +8,7 @@ import type { Token } from '../source/token.js';
 import { constantInteger } from './constants.js';
 import type { Context } from './context.js';
 import type { Qualifiers } from './qualifiers.js';
+import { applyVendorLayout } from './vendor-qualifiers.js';
 
 export interface LayoutItem {
   /** In lower case. */
@@ -40,6 +41,7 @@ export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument:
   }
   if (q.item(name) && !alwaysRepeatable.includes(name)) c.require(features.repeatedLayoutNames, token);
   q.layout.push({ name, token, value });
+  if (layoutNames().get(name)?.isVerbatim) applyVendorLayout(c, q, { name, token, value });
 }
 
 const storageNouns = { in: 'input', out: 'output', uniform: 'uniform', buffer: 'buffer', shared: 'shared' } as const;

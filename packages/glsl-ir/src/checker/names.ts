@@ -16,7 +16,7 @@ import { uintType } from './types.js';
 const longestEsName = 1024;
 
 export function checkName(c: Context, name: Token): void {
-  if (name.text.startsWith('gl_')) {
+  if (name.text.startsWith('gl_') && !c.language.extensions.has('EXT_spirv_intrinsics')) {
     c.error(name, `cannot declare '${name.text}': names that start with 'gl_' are reserved`);
   }
   if (name.text.length > longestEsName && c.language.atLeast(Infinity, 300)) {

@@ -45,7 +45,7 @@ export function takesExactly({ parameters }: Overload, typed: readonly Typed[]):
 
 function accepts(language: Language, { type, direction, demand }: Parameter, argument: Type): boolean {
   if (identical(type, argument)) return true;
-  if (direction === 'inout' || demand === 'memory' || demand === 'interpolant') return false;
+  if (direction === 'inout' || demand === 'memory' || demand === 'interpolant' || demand === 'reference') return false;
   return direction === 'in' ? converts(language, argument, type) : converts(language, type, argument);
 }
 

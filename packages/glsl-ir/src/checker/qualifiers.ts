@@ -1,6 +1,9 @@
 /** The qualifiers of one declaration, and the rules on them that do not depend on what is declared. */
 import { Access, isNumeric, typeName, withoutArrays, type SourceLocation, type Type } from '@tepui/core';
 import { isOpaque, joinAccess } from '@tepui/core/unstable';
+import type { VerbatimVariable } from '@tepui/nir';
+import { union } from '@tepui/nir/unstable';
+import type { SpirvInstruction } from '../builtins/functions/signature.js';
 import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { scopedCoherence } from '../language/keywords.js';
@@ -13,7 +16,7 @@ import { quoted } from './types.js';
 // prettier-ignore
 export type Category =
   | 'precise' | 'invariant' | 'interpolation' | 'layout' | 'auxiliary' | 'const' | 'storage' | 'precision' | 'memory'
-  | 'subroutine' | 'nonuniform';
+  | 'subroutine' | 'nonuniform' | 'decoration' | 'instruction' | 'passing' | 'mode' | 'hint';
 
 // prettier-ignore
 const categories = new Map(Object.entries<Category>({
@@ -27,6 +30,11 @@ const categories = new Map(Object.entries<Category>({
   ...Object.fromEntries(scopedCoherence.split(' ').map((name) => [name, 'memory'])),
   nonuniformEXT: 'nonuniform', shadercallcoherent: 'memory',
   ...Object.fromEntries([...payloadKeywords.keys()].map((name) => [name, 'storage'])),
+  pervertexNV: 'interpolation', nontemporal: 'hint',
+  __explicitInterpAMD: 'decoration', tileImageEXT: 'storage', spirv_storage_class: 'storage',
+  spirv_decorate: 'decoration', spirv_decorate_id: 'decoration', spirv_decorate_string: 'decoration',
+  spirv_instruction: 'instruction', spirv_by_reference: 'passing', spirv_literal: 'passing',
+  spirv_execution_mode: 'mode', spirv_execution_mode_id: 'mode',
 }));
 
 function categoryOf({ text }: Token): Category {
@@ -54,6 +62,8 @@ export class Qualifiers {
   /** The types in `subroutine(...)`. */
   readonly subroutineTypes: Token[] = [];
   access = 0;
+  spirv: VerbatimVariable | undefined = undefined;
+  instruction: Omit<SpirvInstruction, 'operands'> | undefined = undefined;
 
   /** The qualifier of a category, if there is one. */
   get(category: Category): Token | undefined {
@@ -110,7 +120,9 @@ export function dropIdleQualifiers(q: Qualifiers, declared: Type): void {
 
 export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   const category = categoryOf(word);
-  const earlier = q.get(category);
+  // No result depends on `nontemporal`.
+  if (category === 'hint') return;
+  const earlier = category === 'decoration' ? undefined : q.get(category);
   if (category === 'precise') c.unit.usesPrecise = true;
   if (category === 'memory') {
     q.access = joinAccess(q.access, accessBits(word));
@@ -151,9 +163,11 @@ export function allowOnly(c: Context, q: Qualifiers, allowed: readonly Category[
 /** Sets on `variable` what the keywords among the qualifiers say, but for its storage and precision. */
 export function applyKeywords(q: Qualifiers, variable: Variable): void {
   variable.access |= q.access;
+  if (q.spirv)
+    variable.layout.spirv = { ...q.spirv, decorations: union(variable.layout.spirv?.decorations, q.spirv.decorations) };
   for (let i = 0; i < q.words.length; i++) {
     const { text } = q.words[i];
-    if (q.categories[i] === 'interpolation') variable.interpolation = text.replace('EXT', '') as Interpolation;
+    if (q.categories[i] === 'interpolation') variable.interpolation = text.replace(/EXT|NV/, '') as Interpolation;
     else if (text === 'centroid' || text === 'sample') variable.sampling = text;
     else if (text === 'patch' || text === 'invariant' || text === 'precise') variable[text] = true;
     else if (text === 'perprimitiveEXT') variable.perPrimitive = true;

@@ -14,6 +14,7 @@ import { setLayout } from './stage-layout.js';
 import { applyCapture } from './transform-feedback.js';
 import { quoted, sizedLike } from './types.js';
 import { checkInvariant, checkVarying } from './varyings.js';
+import { vendorBuiltinLayouts } from './vendor-qualifiers.js';
 
 /** Gives a size to an array that was declared with none. */
 export function resizeArray(c: Context, variable: Variable, type: Type, at: Token): void {
@@ -42,8 +43,9 @@ const redeclarable: readonly (readonly [RegExp, Gate])[] = [
   [/^gl_FragDepth$/, gate('420 ARB_conservative_depth EXT_conservative_depth')],
   [/^gl_FragStencilRef(ARB|AMD)$/, gate('')],
   [/^gl_Primitive\w+IndicesEXT$/, gate('')],
+  [/^gl_Layer$/, gate('440 ARB_enhanced_layouts NV_viewport_array2')],
   [/^gl_(Position|PointSize)$/, gate('410 es310 ARB_separate_shader_objects EXT_separate_shader_objects')],
-  [/^gl_(Layer|ViewportIndex|PrimitiveID|TessLevelOuter|TessLevelInner)$/, gate('440 ARB_enhanced_layouts')],
+  [/^gl_(ViewportIndex|PrimitiveID|TessLevelOuter|TessLevelInner)$/, gate('440 ARB_enhanced_layouts')],
 ];
 
 /** Gives false if `name` is no built-in. `declared` is the variable that the declaration would otherwise make. */
@@ -62,6 +64,8 @@ export function redeclareBuiltin(c: Context, q: Qualifiers, name: Token, declare
   checkLayoutPlace(c, q, storage);
   declared.builtin = true;
   declared.perPrimitive ||= variable.perPrimitive;
+  // A control shader's layer is one for the whole patch, without saying so.
+  declared.patch ||= variable.patch && name.text === 'gl_Layer';
   checkVarying(c, declared);
   const first = !c.unit.redeclared.has(variable);
   if (variable.type.kind === 'array') resizeArray(c, variable, sizedLike(declared.type, variable.type), name);
@@ -84,7 +88,10 @@ function applyBuiltinLayout(c: Context, q: Qualifiers, variable: Variable, at: T
   } else if (variable.storage === 'out') {
     applyCapture(c, q, variable);
   }
-  for (const { name, token } of q.layout) if (!allowed.test(name)) refuseLayout(c, token, `'${variable.name}'`);
+  for (const { name, token } of q.layout) {
+    if (!allowed.test(name) && !vendorBuiltinLayouts[variable.name]?.test(name))
+      refuseLayout(c, token, `'${variable.name}'`);
+  }
 }
 
 /** `invariant name;` or `precise name;`. */

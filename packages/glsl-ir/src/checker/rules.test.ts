@@ -33,7 +33,7 @@ it.each([
   ['vert 330', 'vert 400', main('gl_NumSamples;'), 'needs GLSL 4.00'],
   ['vert 320 es', 'vert 430', `buffer B { int i; } b[2]; ${main('b[gl_VertexID].i;')}`, 'only constant indices'],
   ['vert 320 es', 'vert 430', `layout(r32f) uniform highp image2D i[2]; ${main('imageSize(i[gl_VertexID]);')}`, 'only constant indices'],
-  ['frag 450 +ARB_post_depth_coverage', 'frag 450', '', 'is not supported'],
+  ['frag 450 +ARB_bindless_texture', 'frag 450', '', 'is not supported'],
   ['frag 300 es', 'frag 300 es +EXT_texture_query_lod', `uniform sampler2D s; ${main('textureQueryLOD(s, vec2(0));')}`, 'GL_EXT_texture_query_lod'],
 ])('tells %s from %s in %s', (refusing, accepting, body, message) => {
   expect(compileErrors(refusing, body)[0]).toContain(message);

@@ -75,11 +75,11 @@ export const layoutWords: Readonly<Record<keyof StageLayout, string>> = {
   interlock: 'the interlock', derivativeGroup: 'the derivative group', reconvergence: 'reconvergence',
   memoryModel: 'the memory model', deviceScope: 'the device scope',
   originUpperLeft: "'origin_upper_left'", pixelCenterInteger: "'pixel_center_integer'",
-  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'", blendEquations: "'blend_support'",
+  depth: "the layout of 'gl_FragDepth'", xfbStrides: "'xfb_stride'", blendEquations: "'blend_support'", spirv: 'SPIR-V',
 };
 
 /** Sets a field of the stage's layout, which every declaration must agree on. */
-export function setLayout<Key extends keyof StageLayout>(
+export function setLayout<Key extends Exclude<keyof StageLayout, 'spirv'>>(
   c: Context,
   key: Key,
   value: StageLayout[Key],

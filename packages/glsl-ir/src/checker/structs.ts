@@ -2,12 +2,14 @@ import { structType, withoutArrays, type StructType } from '@tepui/core';
 import { isOpaque } from '@tepui/core/unstable';
 import { noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
+import { isRelaxed } from '../to-nir/precision.js';
 import type { Context } from './context.js';
 import { checkName, declareName } from './names.js';
 import { allowOnly, precisionOf } from './qualifiers.js';
 import { isUnsized, quoted, rankOf } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
+import { verbatimField } from './verbatim.js';
 
 /** Fields are counted at all depths, since nested structures that each hold the last twice grow exponentially. */
 const mostFields = 65536;
@@ -41,13 +43,20 @@ export function declareStruct(
   const size = checkMembers(c, members, at);
   const fields = members.map(({ qualifiers: q, name: field, type }) => {
     const isImage = isStorageImage(withoutArrays(type));
-    allowOnly(c, q, isImage ? ['precision', 'memory'] : ['precision'], 'a member of a structure');
+    allowOnly(c, q, isImage ? ['precision', 'memory'] : ['precision', 'decoration'], 'a member of a structure');
     checkName(c, field);
-    precisionOf(c, q, type, field);
+    const mediump = isRelaxed(precisionOf(c, q, type, field)) && { mediump: true };
     const element = withoutArrays(type);
     if (element.kind === 'abstract' && isOpaque(element)) c.fail(field, `a structure cannot hold a ${quoted(element)}`);
+
     if (isUnsized(type)) c.fail(field, 'an array in a structure needs a size');
-    return q.access ? { name: field.text, type, access: q.access } : { name: field.text, type };
+    return {
+      name: field.text,
+      type,
+      ...(q.access !== 0 && { access: q.access }),
+      ...mediump,
+      ...verbatimField(c, q, field),
+    };
   });
   const type = structType(name?.text ?? 'anonymous', fields);
   c.structSizes.set(type, size);

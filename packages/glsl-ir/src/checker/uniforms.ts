@@ -68,8 +68,9 @@ function applyFormat(c: Context, q: Qualifiers, variable: Variable, image: Image
   }
   variable.layout.format = format;
   const texel = format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float';
-  if (texel !== image.texel) c.error(location, `the format '${format}' does not suit ${quoted(image)}`);
-  if (c.language.es && !format.startsWith('r32') && !(access & (Access.readonly | Access.writeonly))) {
+  if (texel + (format.startsWith('r64') ? '64' : '') !== image.texel)
+    c.error(location, `the format '${format}' does not suit ${quoted(image)}`);
+  if (c.language.es && !/^r(32|64)/.test(format) && !(access & (Access.readonly | Access.writeonly))) {
     c.error(location, `an image of format '${format}' must be 'readonly' or 'writeonly' in ${c.language.name}`);
   }
 }

@@ -4,7 +4,7 @@ import { hasWorkgroups, sameType } from '@tepui/core/unstable';
 import { stageMemory, type PayloadMode } from '@tepui/nir/unstable';
 import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { depthNames } from '../language/layout-names.js';
+import { depthNames, layoutNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { initialize } from './initializers.js';
@@ -25,6 +25,7 @@ import { applyCapture } from './transform-feedback.js';
 import { containsOpaque, elementAt, isRayQuery, isUnsized, quoted, sizedLike } from './types.js';
 import { checkUniform, isStorageImage, nextCounterOffset } from './uniforms.js';
 import { applyLocation, checkVarying } from './varyings.js';
+import { applyVerbatimStorage, hasVerbatimStorage, isVerbatimBuiltin, useVerbatimTypes } from './verbatim.js';
 
 export interface Declarator {
   readonly qualifiers: Qualifiers;
@@ -36,7 +37,7 @@ export interface Declarator {
 
 type DeclaredStorage = Extract<Storage, 'local' | 'global' | 'in' | 'out' | 'uniform' | 'shared' | PayloadMode>;
 
-const anywhere: readonly Category[] = ['precise', 'precision', 'storage'];
+const anywhere: readonly Category[] = ['precise', 'precision', 'storage', 'decoration'];
 const onPayloads: readonly Category[] = [...anywhere, 'layout'];
 const onVaryings: readonly Category[] = [
   ...anywhere,
@@ -48,7 +49,7 @@ const onVaryings: readonly Category[] = [
 ];
 
 const rules: Readonly<Record<DeclaredStorage, readonly [subject: string, allowed: readonly Category[]]>> = {
-  local: ['a local variable', ['precise', 'precision', 'const', 'nonuniform']],
+  local: ['a local variable', ['precise', 'precision', 'const', 'nonuniform', 'decoration']],
   global: ['a variable that is no input, output or uniform', [...anywhere, 'const', 'layout', 'nonuniform']],
   in: ['an input', onVaryings],
   out: ['an output', onVaryings],
@@ -74,6 +75,9 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
       if (word.text === 'in' || !c.has(features.varyingOut)) c.require(features.inOutGlobals, word);
       return word.text;
     case 'uniform':
+      return 'uniform';
+    case 'spirv_storage_class':
+      // Only an opaque variable comes here.
       return 'uniform';
     case 'shared':
       return hasWorkgroups(stage) ? 'shared' : refuseStage('compute, task and mesh');
@@ -103,7 +107,9 @@ export function declareVariable(
 ): void {
   const { qualifiers: q, name } = declarator;
   const type = initializer ? sizedLike(declarator.type, initializer.type) : declarator.type;
-  const storage = storageOf(c, q);
+  const isVerbatim = q.words.length > 0 && c.atGlobalScope && !containsOpaque(type) && hasVerbatimStorage(q, type);
+  const storage = isVerbatim ? 'global' : storageOf(c, q);
+  if (c.typeNeeds.size > 0) useVerbatimTypes(c, type);
   const variable = new Variable(name.text, type, storage, name);
   if (type.kind === 'void') c.fail(name, `'${name.text}' cannot have the type 'void'`);
   if (q.words.length > 0) {
@@ -111,7 +117,13 @@ export function declareVariable(
     allowOnly(c, q, rules[storage][1], rules[storage][0]);
     applyKeywords(q, variable);
   }
-  if (name.text.startsWith('gl_') && !initializer && redeclareBuiltin(c, q, name, variable)) return;
+  if (
+    name.text.startsWith('gl_') &&
+    !initializer &&
+    !isVerbatimBuiltin(variable) &&
+    redeclareBuiltin(c, q, name, variable)
+  )
+    return;
   variable.precision = precisionOf(c, q, type, name);
   variable.subroutineType = declarator.subroutineType;
   if (!isNumeric(type)) checkType(c, variable);
@@ -129,7 +141,8 @@ export function declareVariable(
     return;
   }
   declareName(c, name, { kind: 'variable', variable });
-  if (storage !== 'local') checkGlobal(c, q, variable);
+  if (isVerbatim) applyVerbatimStorage(c, q, variable);
+  else if (storage !== 'local') checkGlobal(c, q, variable);
   if (initializer) initialize(c, q, variable, initializer, body, true);
   else if (variable.readOnly) c.fail(name, `the constant '${name.text}' needs an initialiser`);
   else if (storage === 'local') body.push({ kind: 'declare', location: name, variable, initializer });
@@ -182,7 +195,8 @@ const builtinLayouts: readonly string[] = ['origin_upper_left', 'pixel_center_in
 
 function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   for (const { name, token } of q.layout) {
-    if (builtinLayouts.includes(name)) refuseLayout(c, token, `'${variable.name}'`);
+    if (builtinLayouts.includes(name) || layoutNames().get(name)?.isVerbatim)
+      refuseLayout(c, token, `'${variable.name}'`);
   }
   const layout = q.get('layout');
   const keyword = q.get('storage')?.text;

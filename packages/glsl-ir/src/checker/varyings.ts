@@ -16,6 +16,7 @@ import {
   quoted,
   rankOf,
 } from './types.js';
+import { isVerbatimBuiltin } from './verbatim.js';
 
 /** Whether it meets the application, and not another stage. */
 function isVertexInput(c: Context, { storage }: Variable): boolean {
@@ -30,6 +31,7 @@ function isFragmentOutput(c: Context, { storage }: Variable): boolean {
 export function checkVarying(c: Context, variable: Variable): void {
   const { stage } = c.language;
   const { storage, location, interpolation, sampling, patch } = variable;
+  if (variable.layout.spirv && isVerbatimBuiltin(variable)) return;
   if (stage === 'mesh' && storage === 'in') c.fail(location, 'a mesh shader cannot declare inputs');
   if (stage === 'compute' || stage === 'task' || isRayStage(stage))
     c.fail(location, `${/^[ai]/.test(stage) ? 'an' : 'a'} ${stage} shader cannot declare inputs or outputs`);
@@ -37,6 +39,7 @@ export function checkVarying(c: Context, variable: Variable): void {
     c.error(location, "'perprimitiveEXT' is only for mesh outputs and fragment inputs");
   if (variable.perPrimitive && interpolation && !c.followsGlslc)
     c.error(location, `'${interpolation}' is not allowed with 'perprimitiveEXT'`);
+
   if (patch && stage !== (storage === 'in' ? 'tess-eval' : 'tess-control')) {
     c.error(location, "'patch' is only for tessellation control outputs and tessellation evaluation inputs");
   }
@@ -101,6 +104,8 @@ function checkInterpolation(c: Context, variable: Variable): void {
   const { type, storage, interpolation, location, name } = variable;
   const interpolated = stage === 'fragment' ? storage === 'in' : es && version === 300 && storage === 'out';
   if (!interpolated || variable.perPrimitive || interpolation === 'flat' || interpolation === 'pervertex') return;
+  // A verbatim decoration may say how to interpolate it.
+  if (variable.layout.spirv) return;
   if (containsType(type, (part) => isNumeric(part) && (part.class !== 'float' || part.bitSize === 64))) {
     c.error(location, `'${name}' must be 'flat', since ${quoted(type)} cannot be interpolated`);
   }
@@ -141,7 +146,7 @@ export function applyLocation(c: Context, q: Qualifiers, variable: Variable): vo
     else if (!location) c.reportMissing('layout', index.token, "'index' needs a 'location'");
   }
   if (layout.location === undefined) {
-    if (c.language.api === 'vulkan' && !variable.builtin) {
+    if (c.language.api === 'vulkan' && !variable.builtin && !isVerbatimBuiltin(variable)) {
       c.reportMissing('layout', variable.location, `'${variable.name}' needs a 'location' in Vulkan`);
     }
   } else if (c.language.es && isFragmentOutput(c, variable)) {

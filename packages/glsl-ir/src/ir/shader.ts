@@ -62,6 +62,7 @@ export interface StageLayout {
   blendEquations?: readonly string[];
   /** By transform feedback buffer. */
   xfbStrides?: (number | undefined)[];
+  spirv?: ShaderInfo['spirv'];
 }
 
 /** One stage after linking: every array has its size, every call has a body, and nothing recurses. */

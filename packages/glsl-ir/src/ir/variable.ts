@@ -1,5 +1,7 @@
 import type { Bits, Packing, SourceLocation, Type } from '@tepui/core';
+import type { VerbatimVariable } from '@tepui/nir';
 import type { PayloadMode } from '@tepui/nir/unstable';
+
 import type { Expression } from './expression.js';
 
 /** Where a variable lives. */
@@ -44,6 +46,10 @@ export interface VariableLayout {
   stream?: number;
   xfbBuffer?: number;
   xfbOffset?: number;
+  /** What passes to SPIR-V verbatim. */
+  spirv?: VerbatimVariable;
+  /** Of a parameter that is `spirv_by_reference` or `spirv_literal`. */
+  passing?: 'reference' | 'word';
 }
 
 /** A block of uniforms, buffer variables, inputs or outputs. */

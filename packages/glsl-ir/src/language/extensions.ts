@@ -47,6 +47,15 @@ const offered: Readonly<Record<string, string>> = {
   '460 vulkan': `
     EXT_ray_query EXT_ray_tracing EXT_ray_cull_mask EXT_ray_tracing_position_fetch NV_cluster_acceleration_structure
     NV_linear_swept_spheres NV_ray_tracing_motion_blur EXT_ray_flags_primitive_culling EXT_opacity_micromap`,
+  '140 es300 vulkan': `
+    AMD_gcn_shader AMD_shader_ballot AMD_shader_early_and_late_fragment_tests AMD_shader_explicit_vertex_parameter
+    AMD_shader_fragment_mask AMD_shader_image_load_store_lod AMD_texture_gather_bias_lod ARB_post_depth_coverage
+    ARM_shader_core_builtins EXT_control_flow_attributes2 EXT_expect_assume EXT_fragment_invocation_density
+    EXT_nontemporal_keyword EXT_post_depth_coverage EXT_shader_image_int64 EXT_shader_quad_control EXT_shader_tile_image
+    EXT_spirv_intrinsics EXT_texture_offset_non_const NV_conservative_raster_underestimation NV_fragment_shader_barycentric
+    NV_sample_mask_override_coverage NV_shader_atomic_fp16_vector NV_shader_sm_builtins NV_shader_subgroup_partitioned
+    NV_shading_rate_image NV_stereo_view_rendering NV_viewport_array2 NVX_multiview_per_view_attributes
+    QCOM_image_processing QCOM_image_processing2 QCOM_tile_shading`,
   'es100': `
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
     EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,
@@ -91,6 +100,9 @@ const implications: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^EXT_buffer_reference(2|_uvec2)$/, ['EXT_buffer_reference']],
   [/^EXT_shader_subgroup_extended_types(_\w+)/, ['EXT_shader_explicit_arithmetic_types$1']],
   [/^NV_compute_shader_derivatives$/, ['KHR_compute_shader_derivatives']],
+  [/^NV_shader_subgroup_partitioned$/, ['KHR_shader_subgroup_basic']],
+  [/^EXT_shader_quad_control$/, ['KHR_shader_subgroup_basic']],
+  [/^EXT_control_flow_attributes2$/, ['EXT_control_flow_attributes']],
   [/^AMD_conservative_depth$/, ['ARB_conservative_depth']],
   [/^AMD_gpu_shader_int64$/, ['ARB_gpu_shader_int64']],
   [/^EXT_draw_instanced$/, ['ARB_draw_instanced']],

@@ -50,6 +50,7 @@ export const features = {
   implicitArraySize: feature('an array with no size', '110'),
   dynamicOpaqueIndex: feature('an index that is not constant into an array of samplers or blocks', '400 es320 ARB_gpu_shader5 OES_gpu_shader5'),
   dynamicGatherOffset: feature('a gather offset that is not constant', '400 es320 ARB_gpu_shader5 OES_gpu_shader5'),
+  dynamicTexelOffset: feature('an offset that is not constant', 'EXT_texture_offset_non_const'),
   swizzledInterpolant: feature('interpolating a swizzle', '440'),
   runtimeDescriptorArrays: feature('an array of resources with no size', 'EXT_nonuniform_qualifier'),
 

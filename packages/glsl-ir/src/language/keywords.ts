@@ -1,4 +1,4 @@
-import { typeName, type ImageDim, type ImageType, type Type } from '@tepui/core';
+import { typeName, type BaseType, type ImageDim, type ImageType, type Type } from '@tepui/core';
 import { abstractType, allNumericTypes, counterType, voidType } from '@tepui/core/unstable';
 import { gate, type Gate } from './gate.js';
 
@@ -7,7 +7,7 @@ import { gate, type Gate } from './gate.js';
 export type Word =
   | 'break' | 'case' | 'continue' | 'default' | 'demote' | 'discard' | 'do' | 'else' | 'false' | 'for' | 'if'
   | 'precision' | 'return' | 'struct' | 'switch' | 'terminateInvocation' | 'true' | 'unsigned' | 'while'
-  | 'ignoreIntersectionEXT' | 'terminateRayEXT';
+  | 'ignoreIntersectionEXT' | 'terminateRayEXT' | 'spirv_type';
 
 type Row = readonly [names: string, where: string, reserved?: string];
 
@@ -45,6 +45,7 @@ const words: readonly Row[] = [
   ['demote', 'EXT_demote_to_helper_invocation'],
   ['terminateInvocation', 'EXT_terminate_invocation'],
   ['ignoreIntersectionEXT terminateRayEXT', 'EXT_ray_tracing'],
+  ['spirv_type', 'EXT_spirv_intrinsics'],
 ];
 
 const images = '420 es310 ARB_shader_image_load_store';
@@ -79,6 +80,12 @@ const qualifiers: readonly Row[] = [
   ['pervertexEXT', 'EXT_fragment_shader_barycentric'],
   ['perprimitiveEXT taskPayloadSharedEXT', 'EXT_mesh_shader'],
   ['rayPayloadEXT rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT shadercallcoherent', 'EXT_ray_tracing'],
+  ['pervertexNV', 'NV_fragment_shader_barycentric'],
+  ['__explicitInterpAMD', 'AMD_shader_explicit_vertex_parameter'],
+  ['tileImageEXT', 'EXT_shader_tile_image frag'],
+  ['nontemporal', 'EXT_nontemporal_keyword'],
+  ['spirv_instruction spirv_execution_mode spirv_execution_mode_id spirv_storage_class', 'EXT_spirv_intrinsics'],
+  ['spirv_decorate spirv_decorate_id spirv_decorate_string spirv_by_reference spirv_literal', 'EXT_spirv_intrinsics'],
 ];
 
 // prettier-ignore
@@ -136,6 +143,8 @@ const types: readonly Row[] = [
   ['.?sampler2DMSArray', '150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array', 'es300'],
   ['.?samplerCubeArray(Shadow)?', `400 es320 ${cubeArrays}`, 'es310'],
 
+  ['[iu]64image.*', 'EXT_shader_image_int64'],
+  ['.?attachmentEXT', 'EXT_shader_tile_image frag'],
   ['.?image(2D|3D|Cube|2DArray)', images, '130 es300'],
   ['.?image1D(Array)?', '420 ARB_shader_image_load_store', '130 es300'],
   ['.?imageBuffer', '420 es320 ARB_shader_image_load_store OES_texture_buffer', '130 es300'],
@@ -155,12 +164,19 @@ const imageShapes: Readonly<Record<ImageDim, { arrayed?: true; multisampled?: tr
   subpass: { multisampled: true },
 };
 
+const texelsOf = (isImage: boolean): BaseType[] => [
+  'float',
+  'int',
+  'uint',
+  ...(isImage ? (['int64', 'uint64'] as const) : []),
+];
+
 function imageTypes(dim: ImageDim): ImageType[] {
   const choices = (possible: boolean | undefined): boolean[] => (possible ? [false, true] : [false]);
   const shape = imageShapes[dim];
   const usages = dim === 'subpass' ? (['storage'] as const) : (['combined', 'texture', 'storage'] as const);
   return usages.flatMap((usage) =>
-    (['float', 'int', 'uint'] as const).flatMap((texel) =>
+    texelsOf(usage === 'storage' && dim !== 'subpass').flatMap((texel) =>
       choices(shape.arrayed).flatMap((arrayed) =>
         choices(shape.multisampled).flatMap((multisampled) =>
           choices(shape.shadow && usage === 'combined' && texel === 'float' && !multisampled).map(
@@ -213,6 +229,11 @@ function buildKeywords(): Map<string, Keyword> {
   const allImages = (Object.keys(imageShapes) as ImageDim[]).flatMap(imageTypes);
   for (const type of [voidType, counterType, ...rayTypes, ...allNumericTypes(), ...samplers, ...allImages]) {
     for (const name of spellings(type)) table.set(name, new Keyword('type', type, () => rowOfType(name)));
+  }
+  for (const [prefix, texel] of Object.entries({ '': 'float', i: 'int', u: 'uint' })) {
+    // A storage image of the dimensionality `TileImageDataEXT`.
+    const type = { ...abstractType('spirv-type'), declaration: `TypeImage ${texel} 4173 0 0 0 2 0` };
+    table.set(`${prefix}attachmentEXT`, new Keyword('type', type, () => rowOfType('attachmentEXT')));
   }
   return table;
 }

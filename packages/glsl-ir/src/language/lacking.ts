@@ -5,9 +5,8 @@ import { extensionGate } from './extensions.js';
 
 // prettier-ignore
 const lackingFamilies = [
-  'ray_', 'mesh_shader', 'cooperative_', 'spirv_intrinsics', 'bfloat16', 'float_e', 'long_vector', 'descriptor_heap',
-  'micromap', 'invocation_(reorder|density)', 'tile_image', 'image_int64', 'quad_control',
-  'expect_assume', 'nontemporal', '64bit_indexing', 'post_depth_coverage',
+  'ray_', 'mesh_shader', 'cooperative_', 'bfloat16', 'float_e', 'long_vector', 'descriptor_heap',
+  'micromap', 'invocation_reorder', '64bit_indexing',
 ];
 const lacking = new RegExp(`^GL_(AMD|ARM|HUAWEI|NVX?|QCOM)_|^GL_(EXT|KHR)_\\w*(${lackingFamilies.join('|')})`);
 

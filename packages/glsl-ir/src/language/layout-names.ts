@@ -1,4 +1,5 @@
 import { gate, type Gate } from './gate.js';
+import { vendorLayoutRows } from './vendor-layouts.js';
 
 /** What a declaration is: a variable of some storage, a block, a member of one, `layout(...) storage;`, or `layout(...);`. */
 export type LayoutPlace =
@@ -9,6 +10,8 @@ export type LayoutPlace =
 
 export interface LayoutName {
   readonly takesValue: boolean;
+  /** It is one of `vendor-layouts.ts`. */
+  readonly isVerbatim: boolean;
   readonly gate: Gate;
   readonly places: readonly LayoutPlace[];
 }
@@ -30,7 +33,7 @@ const otherFormats =
   'rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm ' +
   'r8_snorm rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui';
 
-export const formatNames = `${esFormats} ${otherFormats}`.split(' ');
+export const formatNames = `${esFormats} ${otherFormats} r64i r64ui`.split(' ');
 
 export const blendEquations = (
   'multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion hsl_hue ' +
@@ -55,6 +58,7 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   [esFormats, `${images} es310`, 'uniform'],
   [otherFormats, `${images} NV_image_formats`, 'uniform'],
 
+  ['r64i r64ui', 'EXT_shader_image_int64', 'uniform'],
   ['set=', 'vulkan', 'uniform uniform-block buffer-block'],
   ['push_constant', 'vulkan', 'uniform-block'],
   ['input_attachment_index=', 'vulkan frag', 'uniform'],
@@ -90,8 +94,8 @@ let table: ReadonlyMap<string, LayoutName> | undefined;
 
 export function layoutNames(): ReadonlyMap<string, LayoutName> {
   return (table ??= new Map(
-    rows.flatMap(([names, where, places]) => {
-      const shared = { gate: gate(where), places: places.split(' ') as LayoutPlace[] };
+    [...rows, ...vendorLayoutRows].flatMap(([names, where, places, ...spirv]) => {
+      const shared = { isVerbatim: spirv.length > 0, gate: gate(where), places: places.split(' ') as LayoutPlace[] };
       return names
         .split(' ')
         .map((name) => [name.replace('=', ''), { takesValue: name.endsWith('='), ...shared }] as const);

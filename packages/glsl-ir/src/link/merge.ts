@@ -1,6 +1,7 @@
 /** Merges the globals and the layouts of a stage's sources. */
 import type { Stage } from '@tepui/core';
 import { hasWorkgroups } from '@tepui/core/unstable';
+import { declareVerbatim } from '@tepui/nir/unstable';
 import { layoutWords } from '../checker/stage-layout.js';
 import type { InterfaceBlock, StageLayout, Variable } from '../ir/index.js';
 import type { Reporter } from '../source/reporter.js';
@@ -24,6 +25,9 @@ export function globalKey({ name, storage, block, builtin }: Variable): string {
   return block || builtin ? `${storage} ${name}` : name;
 }
 
+/** A decoration on a built-in counts even if nothing writes that. Vulkan has no layer in a control shader, though. */
+const isDecorated = ({ layout }: Variable, stage: Stage) => layout.spirv !== undefined && stage !== 'tess-control';
+
 export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: Reporter): MergedStage {
   const result: MergedStage = { stage, units, layout: mergeLayouts(units, reporter), variables: [], merged: new Map() };
   if (units.length > 1) checkBlocks(units, reporter);
@@ -32,7 +36,14 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
   const blocks = new Map<string, InterfaceBlock & { members: Variable[] }>();
   for (const variable of ([] as Variable[]).concat(...units.map(({ contents }) => contents.variables))) {
     const { block, storage } = variable;
-    if (variable.builtin && !variable.used && variable.layout.xfbOffset === undefined && !variable.invariant) continue;
+    if (
+      variable.builtin &&
+      !variable.used &&
+      variable.layout.xfbOffset === undefined &&
+      !variable.invariant &&
+      !isDecorated(variable, stage)
+    )
+      continue;
     let merged = units.length > 1 ? byKey.get(globalKey(variable)) : undefined;
     if (merged) {
       const mismatch =
@@ -95,13 +106,14 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
   const { stage, language, contents } = units[0];
   const layout = { ...contents.layout };
   for (const unit of units.slice(1)) {
-    const { xfbStrides, blendEquations, ...settings } = unit.contents.layout;
+    const { xfbStrides, blendEquations, spirv, ...settings } = unit.contents.layout;
     const check = (key: keyof StageLayout, earlier: unknown, now: unknown): void => {
       if (earlier === undefined || JSON.stringify(earlier) === JSON.stringify(now)) return;
       reporter.error(wholeFile(unit), `the ${stage} shaders disagree on ${layoutWords[key]}`);
     };
     for (const key of Object.keys(settings) as (keyof typeof settings)[]) check(key, layout[key], settings[key]);
     Object.assign(layout, settings);
+    if (spirv) declareVerbatim(layout, spirv);
     if (blendEquations) layout.blendEquations = [...new Set([...(layout.blendEquations ?? []), ...blendEquations])];
     xfbStrides?.forEach((stride, buffer) => {
       const strides = (layout.xfbStrides = layout.xfbStrides?.slice() ?? []);

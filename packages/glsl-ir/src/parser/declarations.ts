@@ -9,6 +9,7 @@ import { requalify } from '../checker/redeclarations.js';
 import { declareDefaults } from '../checker/stage-layout.js';
 import { quoted, uintType } from '../checker/types.js';
 import { declareNothing, declareVariable, type Declarator } from '../checker/variables.js';
+import { declareInstruction } from '../checker/verbatim.js';
 import { checkStage, checkWholeUnit } from '../checker/whole-unit.js';
 import type { Precision, Statement, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -16,6 +17,7 @@ import type { Token } from '../source/token.js';
 import { parseArrayType, parseDimensions, parseInitializer } from './expressions.js';
 import { applyFunctionAttributes, parseFunctionAttributes } from './function-attributes.js';
 import type { Parser } from './parser.js';
+import { parseExecutionMode } from './spirv-intrinsics.js';
 import { parseBraces } from './statements.js';
 import { parseMembers, parseQualifiers, parseType } from './types.js';
 
@@ -48,7 +50,7 @@ export function atDeclaration(p: Parser): boolean {
     if (next === 'identifier') return true;
     if ((next !== '[' && next !== ';') || !typeNamed(p.c, token.text)) return false;
   } else if (kind !== 'type' && kind !== 'unsigned') {
-    return kind === 'struct' || kind === 'precision';
+    return kind === 'struct' || kind === 'precision' || kind === 'spirv_type';
   }
   let distance = kind === 'unsigned' ? 2 : 1;
   for (let open = 0; open > 0 || p.peek(distance).kind === '['; distance++) {
@@ -64,6 +66,10 @@ export function parseDeclaration(p: Parser, body: Statement[]): void {
   const { c } = p;
   if (p.accept('precision')) {
     parseDefaultPrecision(p);
+    return;
+  }
+  if (p.at('qualifier') && p.token.text.startsWith('spirv_execution_mode')) {
+    parseExecutionMode(p);
     return;
   }
   const attributes = p.at('[') ? parseFunctionAttributes(p) : undefined;
@@ -168,6 +174,11 @@ function parseFunction(p: Parser, head: Declarator): void {
   }
   p.expect(')');
   if (p.at('[')) applyFunctionAttributes(p, head.name, parseFunctionAttributes(p));
+  if (head.qualifiers.instruction) {
+    declareInstruction(c, head, head.qualifiers.instruction, parameters);
+    p.expectSemicolon();
+    return;
+  }
   const definition = declareFunction(c, head, parameters, p.at('{'));
   if (!p.at('{')) {
     p.expectSemicolon();

@@ -13,6 +13,7 @@ import type { Expression, InterfaceBlock, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { precedences } from '../source/precedence.js';
 import type { Token } from '../source/token.js';
+import { parseDebugPrintf } from './debug-printf.js';
 import type { Parser } from './parser.js';
 
 const assignmentOperators = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
@@ -97,6 +98,9 @@ function parseUnary(p: Parser): Expression {
       return token.text.length === 2 ? increment(c, token, operand, false) : unary(c, token, operand);
     }
     default:
+      if (p.at('qualifier') && token.text.startsWith('spirv_decorate')) {
+        c.reporter.stop('unsupported', token, `'${token.text}' on an expression is not supported`);
+      }
       return p.at('qualifier') && token.text === 'nonuniformEXT' ? parseNonuniform(p) : p.refuse('an expression');
   }
 }
@@ -163,6 +167,8 @@ function parseName(p: Parser): Expression {
     if (type) return parseConstructor(p, name, type);
   }
   if (p.at('(')) {
+    if (name.text === 'debugPrintfEXT' && c.language.extensions.has('EXT_debug_printf'))
+      return parseDebugPrintf(p, name);
     const meaning = c.scopes.find(name.text)?.meaning;
     if (meaning?.kind !== 'variable' || !meaning.variable.subroutineType) return called(c, name, parseArguments(p));
   }

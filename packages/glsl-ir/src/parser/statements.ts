@@ -109,22 +109,10 @@ function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]
     body.push({ kind: 'evaluate', location, expression: called(c, p.advance(), []) });
   } else if (kind === 'terminateInvocation') {
     body.push(jump(c, state, p.advance(), 'discard'));
-  } else if (location.text === 'debugPrintfEXT' && c.language.extensions.has('EXT_debug_printf')) {
-    parseDebugPrintf(p, body);
   } else if (kind !== ';') {
     body.push({ kind: 'evaluate', location, expression: parseExpression(p) });
   }
   p.expectSemicolon();
-}
-
-/** Nothing is printed, but the arguments are evaluated. */
-function parseDebugPrintf(p: Parser, body: Statement[]): void {
-  const location = p.advance();
-  p.c.reporter.ignore(location, "'debugPrintfEXT' is not supported, and prints nothing");
-  p.expect('(');
-  if (!p.accept('string')) p.refuse('a format string');
-  if (p.accept(',')) body.push({ kind: 'evaluate', location, expression: parseExpression(p) });
-  p.expect(')');
 }
 
 /** Reads a head in parentheses. After an error in it, the statement that it controls is still checked. */

@@ -6,10 +6,12 @@ import { refuseType, typeNamed } from '../checker/names.js';
 import { addQualifier, Qualifiers } from '../checker/qualifiers.js';
 import { declareStruct } from '../checker/structs.js';
 import type { Declarator } from '../checker/variables.js';
+import { applyVendorKeyword } from '../checker/vendor-qualifiers.js';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { parseArrayType, parseAssignment, parseDimensions, parseTypeKeyword } from './expressions.js';
 import type { Parser } from './parser.js';
+import { parseSpirvQualifier, parseSpirvType } from './spirv-intrinsics.js';
 
 /** Most declarations inside a function or a block have none, and share this. */
 const noQualifiers = new Qualifiers();
@@ -21,6 +23,8 @@ export function parseQualifiers(p: Parser): Qualifiers {
     const word = p.advance();
     addQualifier(p.c, q, word);
     if (word.text === 'layout') parseLayout(p, q);
+    else if (word.text.startsWith('spirv_')) parseSpirvQualifier(p, q, word);
+    else applyVendorKeyword(p.c, q, word);
     if (word.text === 'subroutine' && p.accept('(')) {
       do q.subroutineTypes.push(p.expectName('a subroutine type'));
       while (p.accept(','));
@@ -52,6 +56,7 @@ function parseLayoutValue(p: Parser): Expression {
 /** A type's name or a structure's definition, with any brackets after it. */
 export function parseType(p: Parser): Type {
   if (p.at('struct')) return parseArrayType(p, parseStruct(p));
+  if (p.at('spirv_type')) return parseArrayType(p, parseSpirvType(p));
   if (!p.at('identifier')) return parseArrayType(p, parseTypeKeyword(p));
   const type = typeNamed(p.c, p.token.text) ?? refuseType(p.c, p.token);
   p.advance();

@@ -17,6 +17,7 @@ import { ConditionReader } from './condition.js';
 import { Expander, type ExpanderHost } from './expander.js';
 import { FileSet } from './file-set.js';
 import { parseMacro, sameMacro, type Macro } from './macro.js';
+import { stageMacros } from './stage-macros.js';
 import { defaultLanguage, impliedVersion, parseVersion } from './version.js';
 
 /** A `#version`, `#extension` or `#pragma`, which the parser obeys when it reaches token `index`. */
@@ -156,6 +157,7 @@ class Preprocessor implements ExpanderHost {
     if (name === 'GL_ES') return language.es;
     if (name === 'GL_FRAGMENT_PRECISION_HIGH') return language.atLeast(130, 100);
     if (name === `GL_${language.profile}_profile`) return language.atLeast(150, 300);
+    if (name === stageMacros[language.stage]) return language.api === 'vulkan' && !language.es;
     const gate = extensionGate(name, options.extensions);
     return gate !== undefined && language.allows(gate);
   }
@@ -311,13 +313,19 @@ class Preprocessor implements ExpanderHost {
     }
   }
 
+  /** Under `GL_EXT_spirv_intrinsics` a header can stand for an extension, macro and all. */
+  private mayDefineExtensions(): boolean {
+    const last = this.directives.findLast(({ operands }) => operands.at(0)?.text === 'GL_EXT_spirv_intrinsics');
+    return last !== undefined && last.operands.at(2)?.text !== 'disable';
+  }
+
   private macroName(name: Token, verb: string): Token {
     const { reporter } = this;
     if (name.kind !== 'identifier') reporter.fail(name, 'expected the name of a macro');
     if (name.text === 'defined' || (name.text.startsWith('__') && this.predefined(name.text, name) !== undefined)) {
       reporter.fail(name, `'${name.text}' is built in, and cannot be ${verb}`);
     }
-    if (name.text.startsWith('GL_')) {
+    if (name.text.startsWith('GL_') && !this.mayDefineExtensions()) {
       const message = `macro names that start with 'GL_' are reserved, so '${name.text}' cannot be ${verb}`;
       if (verb === 'defined' || this.language.atLeast(330, 100)) reporter.fail(name, message);
       reporter.tolerate(name, message);

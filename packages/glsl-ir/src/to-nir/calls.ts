@@ -1,6 +1,6 @@
 /** Calls. Arguments are evaluated from left to right, copied in, and copied out again in that order. */
 import { numericType, type Type } from '@tepui/core';
-import { containsType, isOpaque } from '@tepui/core/unstable';
+import { containsType, isOpaque, isVerbatimType } from '@tepui/core/unstable';
 import { createVariable, FloatControls, hasIndex, type DerefInstr, type Value, type VariableMode } from '@tepui/nir';
 import { matrixTimesVector } from '@tepui/nir/math';
 import type { BuiltinCall, Call, Expression, ShaderFunction, SubroutineCall } from '../ir/index.js';
@@ -13,7 +13,8 @@ import type { FunctionContext } from './context.js';
 import { evaluate, evaluateEffects, evaluateInto, evaluateOne } from './expressions.js';
 import { applyConvert } from './operators.js';
 import { copy, load, pick, placeOf, scalarDeref, store, whole, type Place } from './places.js';
-import { isAggregate, type Columns } from './values.js';
+import { isAggregate, noValue, type Columns } from './values.js';
+import { callVerbatim } from './verbatim.js';
 
 /** Where an `out` argument goes, with its own type and that of its parameter. */
 interface Output {
@@ -37,7 +38,12 @@ export function callFunction(cx: FunctionContext, call: Call | SubroutineCall, r
   const outputs: [Output, DerefInstr][] = [];
   const references: DerefInstr[] = [];
   for (let i = 0; i < call.operands.length; i++) {
-    const { name, type, direction } = callees[0].parameters[i];
+    const { name, type, direction, layout } = callees[0].parameters[i];
+    if (layout.passing ?? isVerbatimType(type)) {
+      const place = placeOf(cx, call.operands[i]);
+      references.push(type.kind === 'scalar' ? scalarDeref(cx.b, place) : place.deref);
+      continue;
+    }
     const isReference = containsType(type, isOpaque);
     references.push(isReference ? placeOf(cx, call.operands[i]).deref : cx.temporary(name || 'argument', type));
     if (direction !== 'in') outputs.push([copyIn(cx, call.operands[i], references[i], direction), references[i]]);
@@ -86,6 +92,10 @@ function copyOut(cx: FunctionContext, outputs: readonly [Output, DerefInstr][]):
 export function callBuiltin(cx: FunctionContext, call: BuiltinCall, release?: () => void): Columns {
   const { signature, operands } = call;
   const { name, family, parameters } = signature;
+  if (signature.spirv && parameters.at(-1)?.demand !== 'ordering') {
+    const result = callVerbatim(cx, call, signature.spirv, release);
+    return result?.kind === 'deref' ? load(cx, whole(result)) : result ? [result] : noValue;
+  }
   if (name === 'ftransform') return fixedFunctionTransform(cx);
   const ofRays = family === 'invocation' ? callRayFunction(cx, call) : undefined;
   if (ofRays) return ofRays;

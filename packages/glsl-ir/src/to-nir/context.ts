@@ -66,7 +66,7 @@ export class FunctionContext {
 
   /** Takes a variable's new value, and gives false if that must be stored instead. */
   hold(variable: Variable, value: Columns): boolean {
-    if (variable.storage !== 'local' || this.locals.has(variable)) return false;
+    if (variable.storage !== 'local' || variable.layout.spirv || this.locals.has(variable)) return false;
     const { block, location } = this.b;
     const earlier = this.held.get(variable);
     if (earlier && blockOf(earlier) !== block) return false;

@@ -119,7 +119,7 @@ class Dependencies {
       if (node.kind === 'assign' || node.kind === 'increment') writes(node.target);
       if (node.kind === 'builtin-call') {
         node.signature.parameters.forEach(({ direction, demand }, i) => {
-          if (direction === 'out' || demand === 'memory') writes(node.operands[i]);
+          if (direction === 'out' || demand === 'memory' || demand === 'reference') writes(node.operands[i]);
         });
       }
       for (const callee of calleesOf(node)) {

@@ -4,7 +4,7 @@
  */
 import { CompileError, memberCount, numericType, scalarCount } from '@tepui/core';
 import { isOpaque, isSpecSized } from '@tepui/core/unstable';
-import { intrinsics, type DerefInstr, type Value } from '@tepui/nir';
+import { asDeref, intrinsics, type DerefInstr, type Value } from '@tepui/nir';
 import { buildArrayLength, buildElementLoop } from '@tepui/nir/unstable';
 import { binaryChain, type Assign, type Binary, type Conditional, type Expression } from '../ir/index.js';
 import type { Construct, Increment, Length, Variable } from '../ir/index.js';
@@ -15,6 +15,7 @@ import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } fro
 import { copy, isInMemory, load, placeOf, store, storeConstant, whole, type Place } from './places.js';
 import { canSpeculate } from './speculation.js';
 import { constantColumns, isAggregate, noValue, numeric, type Columns } from './values.js';
+import { callVerbatim } from './verbatim.js';
 
 /** A constant aggregate of more scalars is copied from a table, and not stored part by part. */
 const inlineConstantLimit = 64;
@@ -92,7 +93,9 @@ export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node:
   const { b } = cx;
   if (!isAggregate(node.type)) store(cx, whole(destination), evaluate(cx, node));
   else if (node.kind === 'call' || node.kind === 'subroutine-call') callFunction(cx, node, destination);
-  else if (node.kind === 'assign') copy(b, whole(destination), assignAggregate(cx, node));
+  else if (node.kind === 'builtin-call' && node.signature.spirv) {
+    b.copy(destination, asDeref(callVerbatim(cx, node, node.signature.spirv) ?? destination));
+  } else if (node.kind === 'assign') copy(b, whole(destination), assignAggregate(cx, node));
   else if (node.kind === 'construct') {
     node.operands.forEach((operand, i) => evaluateInto(cx, b.derefMember(destination, i), operand));
   } else if (node.kind === 'conditional') {

@@ -17,6 +17,7 @@ import { loadSpecConstant } from './spec-constants.js';
 import { StatementTranslator } from './statements.js';
 import { numeric } from './values.js';
 import { translateGlobal, translateVariable } from './variables.js';
+import { finishVerbatim } from './verbatim.js';
 
 /** Translates one stage of a linked program. */
 export function glslToNir(linked: LinkedShader): Shader {
@@ -41,6 +42,7 @@ export function glslToNir(linked: LinkedShader): Shader {
     context.functions.set(fn, translated);
     withinStack(() => translateFunction(context, fn, translated));
   }
+  finishVerbatim(source, shader);
   rejoinDiscardedLanes(shader);
   return shader;
 }

@@ -98,6 +98,7 @@ function stageInfo({ stage, layout, language, sharedSize }: GlslShader): Partial
 export function translateInfo(shader: GlslShader): ShaderInfo {
   const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
   if (shader.portable) info.portable = true;
+  if (shader.layout.spirv) info.spirv = shader.layout.spirv;
   const { interlock, derivativeGroup, reconvergence } = shader.layout;
   if (interlock) info.interlock = interlock;
   if (derivativeGroup) info.derivativeGroup = derivativeGroup;

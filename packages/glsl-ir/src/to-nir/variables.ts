@@ -7,7 +7,9 @@ import {
   type Variable as NirVariable,
   type VariableMode,
 } from '@tepui/nir';
+import { vendorBuiltin } from '../builtins/vendor-variables.js';
 import { elementAt } from '../checker/types.js';
+import { isVerbatimBuiltin } from '../checker/verbatim.js';
 import type { Storage, Variable } from '../ir/index.js';
 import { payloadKeywords } from '../language/payload-keywords.js';
 import { isRelaxed } from './precision.js';
@@ -120,6 +122,7 @@ export function translateVariable(variable: Variable, mode: VariableMode): NirVa
   translated.mediump = isRelaxed(variable.precision);
   translated.access = variable.access & ~Access.nonUniform;
   translated.format = variable.layout.format;
+  translated.spirv = variable.layout.spirv;
   return translated;
 }
 
@@ -139,6 +142,7 @@ export function translateGlobal(variable: Variable, stage: Stage): NirVariable {
   translated.sharedBlock = storage === 'shared' && block !== undefined;
   if (storage === 'in' || storage === 'out') describeInterface(translated, variable);
   if (variable.builtin) identifyBuiltin(translated, variable, stage);
+  else if (layout.spirv && isVerbatimBuiltin(variable)) translated.builtin = 'spirv';
   return translated;
 }
 
@@ -167,6 +171,12 @@ const vendorSuffix = /(?:ARB|EXT|OES|NV|AMD)$/;
 function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Stage): void {
   const name = variable.name.slice('gl_'.length, vendorSuffix.exec(variable.name)?.index);
   if (name === 'BoundingBox') return;
+  const vendor = vendorBuiltin(variable.name);
+  if (vendor) {
+    translated.builtin = 'spirv';
+    translated.spirv = { decorations: [{ name: 'BuiltIn', literals: [vendor.builtIn] }] };
+    return;
+  }
   const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
   const ofRays = isRayStage(stage) ? raySystemValues[name] : undefined;
   const systemValue = isVarying ? undefined : (ofRays ?? systemValues[name.toLowerCase()]);

@@ -1,6 +1,7 @@
 import type { Bits, BitSize } from '@tepui/core';
 import type { IntrinsicInstr, TexInstr } from '../ir/instr.js';
 import type { Column } from './column.js';
+import type { DebugMessage } from './debug-printf.js';
 import type { Lanes } from './machine.js';
 import type { Place } from './places.js';
 import type { AccelerationStructure } from './ray-traversal.js';
@@ -38,6 +39,8 @@ export interface Host {
   accelerationStructure?(
     at: bigint | { set: number; binding: number; index: number },
   ): AccelerationStructure | undefined;
+  /** Is given what `debugPrintfEXT` prints, once for each invocation that is no helper. */
+  debugPrintf?(message: DebugMessage): void;
   /**
    * Called for each access out of bounds and each read of an inactive lane. It gives what is read. `isStray` says that
    * an index left its array, so that on hardware the access could reach anything.

@@ -8,6 +8,7 @@
  * and mesh emits), and any plug-in's intrinsics, its `Host` implements.
  */
 export type { Column } from './column.js';
+export type { DebugMessage } from './debug-printf.js';
 export type { Host, Operation, Resource, Step } from './host.js';
 export { Interpreter, type InterpreterOptions } from './interpreter.js';
 export { InterpreterError, UnimplementedError, type Lanes } from './machine.js';

@@ -6,6 +6,7 @@ import { hasIndex, type WithIndices } from '../ir/narrow.js';
 import type { Intrinsic } from '../ops/intrinsics.js';
 import { byIntrinsic } from '../ops/tables.js';
 import type { Column } from './column.js';
+import { debugPrintf } from './debug-printf.js';
 import type { Operation, Step } from './host.js';
 import type { Machine } from './machine.js';
 import {
@@ -158,6 +159,7 @@ const implementations = byIntrinsic<Site, Step>({
   decl_reg: declareRegister, load_reg: loadRegister, store_reg: storeRegister,
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),
   barrier: nothing, begin_invocation_interlock: nothing, end_invocation_interlock: nothing, shader_clock: readClock,
+  debug_printf: debugPrintf,
   terminate: discard(true), terminate_if: discard(true), demote: discard(false), demote_if: discard(false),
   ...rayQuerySteps,
   is_helper_invocation: ({ machine, result }) => perLane(result, (lane) => machine.helpers[lane]),

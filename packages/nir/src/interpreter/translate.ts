@@ -178,11 +178,14 @@ class Translator {
     const names: readonly string[] =
       instr.kind === 'tex' ? instr.data.sources : instr.op.sources.slice(0, instr.srcCount);
     const named = (name: string) => instr.src(names.indexOf(name));
+    // The last name may stand for any number of sources.
+    const valuesOf = (name: string) =>
+      name === names.at(-1) ? instr.sources().slice(names.length - 1) : [named(name)];
     const result = this.value(instr);
     const operation: Operation = {
       instr,
       result,
-      source: (name) => (names.includes(name) ? this.value(named(name)) : []),
+      source: (name) => (names.includes(name) ? valuesOf(name).flatMap((value) => this.value(value)) : []),
       resource: (name) => this.resource(named(name)),
       place: (name) => this.place(named(name)),
     };

@@ -16,6 +16,8 @@ export const interfaceBuiltins = [
   'tex_coord', 'fog_frag_coord',
   // A fragment shader's `gl_Color` and `gl_SecondaryColor`: the front or the back one.
   'color', 'secondary_color',
+  // Any other, which the variable's verbatim decorations name.
+  'spirv',
 ] as const;
 
 type Shape = readonly [components: number, bitSize: BitSize, divergence: 'uniform' | 'divergent', type: NumberClass];

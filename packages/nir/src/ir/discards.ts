@@ -20,7 +20,7 @@ const { barrier, vote_any, vote_all, vote_ieq, vote_feq, elect, ballot, read_fir
 // prettier-ignore
 const amongActiveLanes = new Set<unknown>([
   barrier, vote_any, vote_all, vote_ieq, vote_feq, elect, ballot, read_first_invocation,
-  intrinsics.reduce, intrinsics.inclusive_scan, intrinsics.exclusive_scan,
+  intrinsics.reduce, intrinsics.inclusive_scan, intrinsics.exclusive_scan, intrinsics.spirv_instruction, intrinsics.spirv_value,
 ]);
 
 /** Whether it may read the other lanes of a quad, as a derivative does, and a sample at an implicit level. */

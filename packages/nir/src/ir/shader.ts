@@ -1,6 +1,7 @@
 import type { Api, SpecConstantReflection, SpecExpression, Stage } from '@tepui/core';
 import { NirFunction } from './control-flow.js';
 import type { Variable } from './variable.js';
+import type { VerbatimInfo } from './verbatim.js';
 
 /** The sizes that a subgroup can have. */
 export const subgroupSizes: readonly number[] = [1, 2, 4, 8, 16, 32, 64, 128];
@@ -39,6 +40,10 @@ export interface ShaderInfo {
   fullSubgroups?: boolean;
   /** Bytes for each vertex, by transform feedback buffer. 0 for a buffer that is not used. */
   xfbStrides?: readonly number[];
+  /** Present if the shader carries any verbatim SPIR-V. */
+  spirv?: VerbatimInfo;
+  /** The subgroup operations that the source asks for through the extensions that came before Vulkan 1.1. */
+  earlySubgroups?: readonly ('ballot' | 'vote')[];
 
   /** With `specWorkgroupSize`, the size under the default specialization. */
   workgroupSize?: readonly [number, number, number];

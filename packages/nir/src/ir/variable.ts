@@ -1,5 +1,6 @@
 import type { Bits, Type } from '@tepui/core';
 import type { Builtin } from './builtins.js';
+import type { VerbatimVariable } from './verbatim.js';
 
 /**
  * Memory that a task or ray stage shares with the shaders that it starts. A mode that ends in `-in` is the other side
@@ -87,6 +88,7 @@ export interface Variable {
   xfbOffset: number | undefined;
   /** The value at the start of the invocation (of the call, for a local): its scalars in order, column by column. */
   initializer: readonly Bits[] | undefined;
+  spirv: VerbatimVariable | undefined;
 }
 
 /** Whether it is shared memory that starts as zeros, which all invocations of the workgroup must bring about together. */
@@ -125,6 +127,7 @@ export function createVariable(name: string, type: Type, mode: VariableMode, pro
     xfbBuffer: 0,
     xfbOffset: undefined,
     initializer: undefined,
+    spirv: undefined,
   };
   return properties ? Object.assign(variable, properties) : variable;
 }

@@ -12,6 +12,7 @@ import { defineIntrinsic, type ResultDivergence, type IntrinsicOp, type Intrinsi
 import type { IntrinsicTraits } from './intrinsic-op.js';
 import { effectOfSystemValue, memorySpaceOf, type MemorySpace, type MemoryUse } from './memory-use.js';
 import { rayRows } from './ray-rows.js';
+import { verbatimIntrinsics } from './verbatim.js';
 
 const any = [0, 0] as const;
 const scalar = [1, 0] as const;
@@ -224,6 +225,7 @@ const systemValueRows = (Object.keys(systemValueShapes) as SystemValue[]).map((s
 export const intrinsics = Object.freeze({
   ...general,
   ...defineAll(rayRows),
+  ...verbatimIntrinsics,
   ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, object>),
 });
 

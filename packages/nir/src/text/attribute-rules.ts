@@ -67,6 +67,29 @@ export const specExpression: Rule = {
   },
 };
 
+const optional = (rule: Rule): Rule => ({ ...rule, accepts: (value) => value === undefined || rule.accepts(value) });
+const either = (a: Rule, b: Rule): Rule => ({
+  wanted: `${a.wanted} or ${b.wanted}`,
+  accepts: (value) => a.accepts(value) || b.accepts(value),
+});
+const some = (item: Rule): Rule => optional(listOf(item));
+
+const numberClass = oneOf('bool', 'int', 'uint', 'float');
+const spirvName = either(text, word);
+const spirvId = either(record({ variable: text }), record({ type: numberClass, value: specExpression }));
+const annotations = some(
+  record({ name: spirvName, literals: some(spirvName), strings: some(text), ids: some(spirvId) }),
+);
+/** Of a shader, or of a variable. */
+const spirv = record({
+  capabilities: some(spirvName),
+  extensions: some(text),
+  modes: annotations,
+  intrinsics: optional(flag),
+  decorations: annotations,
+  storageClass: optional(spirvName),
+});
+
 // prettier-ignore
 const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   file: text, pipeline: text, linked: flag, portable: flag, fastMath: flag,
@@ -75,7 +98,8 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   sharedSize: word, scratchSize: word, subgroupSize: oneOf(...subgroupSizes), fullSubgroups: flag,
   memoryModel: oneOf('vulkan'), deviceScope: flag,
   roundsToNearest: listOf(oneOf(16, 32, 64)), reconvergence: oneOf('subgroup-uniform', 'maximal'),
-  xfbStrides: listOf(word), blendEquations: listOf(text),
+  xfbStrides: listOf(word),
+  spirv, earlySubgroups: listOf(oneOf('ballot', 'vote')), blendEquations: listOf(text),
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),
   specWorkgroupSize: listOf(specExpression, 3),
   earlyFragmentTests: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
@@ -114,7 +138,7 @@ const otherRules: Record<string, Rule> = {
   components: integer(1, 16), bitSize, elements: integer(1, 2 ** 24),
   gatherOffsets: listOf(integer(-(2 ** 31), 2 ** 31 - 1), 0, 8),
   builtin: { ...oneOf('none', ...interfaceBuiltins, ...Object.keys(systemValueShapes)), wanted: "a built-in's name" },
-  type: oneOf('bool', 'int', 'uint', 'float'),
+  type: numberClass, decorations: annotations,
   interpolation: oneOf('default', 'smooth', 'flat', 'noperspective', 'explicit'),
   sampling: oneOf('center', 'centroid', 'sample'),
   dim: oneOf('1d', '2d', '3d', 'cube', 'rect', 'buffer', 'subpass'),

@@ -31,6 +31,7 @@ export class TypePrinter {
     }
     if (type.kind === 'abstract') {
       const parts = [...(type.element ? [this.print(type.element)] : []), ...type.parameters.map(printParameter)];
+      if (type.declaration) parts.unshift(JSON.stringify(type.declaration));
       return parts.length > 0 ? `${type.name}<${parts.join(', ')}>` : type.name;
     }
     if (type.kind !== 'struct' && type.kind !== 'pointer') return typeName(type);
@@ -52,10 +53,14 @@ export class TypePrinter {
       this.pointers.push(type);
       return;
     }
-    const fields = type.fields.map(({ name, type: fieldType, offset, align, rowMajor, access }) => {
-      const attributes = printAttributes(spellBitSets({ offset, align, rowMajor, access }), { access: [] });
-      return `  ${printName(name)}: ${this.print(fieldType)}${attributes}`;
-    });
+    const fields = type.fields.map(
+      ({ name, type: fieldType, offset, align, rowMajor, access, mediump, decorations }) => {
+        const attributes = printAttributes(spellBitSets({ offset, align, rowMajor, access, mediump, decorations }), {
+          access: [],
+        });
+        return `  ${printName(name)}: ${this.print(fieldType)}${attributes}`;
+      },
+    );
     this.lines.push([`struct ${this.names.of(type)} {`, ...fields, '}'].join('\n'));
   }
 }
@@ -89,7 +94,7 @@ interface Extent {
 
 const deepestType = 1023;
 const mostFields = 65536;
-const fieldAttributes = { offset: 0, align: 0, rowMajor: false, access: 0 };
+const fieldAttributes = { offset: 0, align: 0, rowMajor: false, access: 0, mediump: false, decorations: [] };
 
 export class TypeParser {
   private readonly named = new Map<string, Type>(allNumericTypes().map((type) => [type.name, type]));
@@ -156,15 +161,20 @@ export class TypeParser {
   private abstract(name: AbstractName): Type {
     const { scanner } = this;
     let element: Type | undefined;
+    let declaration: string | undefined;
     let parameters: SpecExpression[] = [];
     if (scanner.accept('<')) {
+      if (name === 'spirv-type') {
+        declaration = scanner.name();
+        scanner.accept(',');
+      }
       if (abstractTypes[name].hasElement) {
         element = this.builtIn(scanner.word('a type'));
         scanner.accept(',');
       }
       parameters = scanner.list('>', () => this.parameter());
     }
-    const type = abstractType(name, parameters, element);
+    const type = { ...abstractType(name, parameters, element), ...(declaration && { declaration }) };
     const fault = abstractTypeFault(type);
     return fault ? scanner.failBehind(fault) : type;
   }

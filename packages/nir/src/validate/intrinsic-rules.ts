@@ -2,16 +2,18 @@
 import { memberCount, typeName, type Type } from '@tepui/core';
 import { isOpaque, sameType } from '@tepui/core/unstable';
 import type { DerefInstr, IntrinsicInstr, Value } from '../ir/instr.js';
-import { hasIndex, indicesOf } from '../ir/narrow.js';
+import { hasIndex, indicesOf, isOneOf } from '../ir/narrow.js';
 import { fullMask, valueShape } from '../ir/query.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
+import { operandSources, operandWords, verbatimIntrinsics } from '../ops/verbatim.js';
 import { shapeText, type Complaint } from './complaint.js';
 import { checkRayIntrinsic } from './ray-rules.js';
 
 export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
   return (
     checkSignature(instr) ??
+    checkOperandList(instr) ??
     checkPayload(instr) ??
     checkDerefTarget(instr) ??
     checkRayIntrinsic(instr) ??
@@ -106,6 +108,19 @@ function checkSignature(instr: IntrinsicInstr): Complaint {
   const { atomic } = instr.data;
   const operands = atomic === 'cmpxchg' ? 2 : ['read', 'inc', 'pre-dec', 'post-dec'].includes(atomic) ? 0 : 1;
   return srcCount === op.sources.length - 2 + operands ? undefined : `atomic ${atomic} takes ${operands} operands`;
+}
+
+const listingOperands = Object.values(verbatimIntrinsics);
+
+function checkOperandList(instr: IntrinsicInstr): Complaint {
+  if (!isOneOf(instr, listingOperands)) return undefined;
+  const prints = instr.op === intrinsics.debug_printf;
+  const wanted = operandWords(instr.data).flatMap((word) => {
+    if (/^\d+$/.test(word) && !prints) return [];
+    return operandSources.get(word)?.filter((kind) => kind === 'value' || !prints) ?? [word];
+  });
+  const given = instr.sources().map(({ kind, components }) => (kind === 'deref' ? kind : components <= 4 && 'value'));
+  return wanted.join() === given.join() ? undefined : `the sources of ${instr.op.name} do not fit its operands`;
 }
 
 type PayloadRule = readonly [applies: (op: IntrinsicOp) => boolean, holds: (payload: Value) => boolean, what: string];

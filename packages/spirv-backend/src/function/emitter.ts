@@ -1,6 +1,7 @@
 /** The SPIR-V value of each NIR value. */
 import type { NumberClass } from '@tepui/core';
 import type { DerefInstr, SystemValue, Value, Variable } from '@tepui/nir';
+import { intrinsics } from '@tepui/nir';
 import { Products } from '../idioms/products.js';
 import type { Context } from '../module/context.js';
 import { Interface } from '../module/interface.js';
@@ -9,6 +10,9 @@ import { Storage } from '../module/storage.js';
 import { shapeOf } from '../module/types.js';
 import { Code, type Component } from './code.js';
 import { wantedClasses } from './wanted-classes.js';
+
+/** Whether its last component may be a residency code. */
+export const mayBeSparse = (value: Value): boolean => value.kind === 'tex' || value.op === intrinsics.image_sparse_load;
 
 export class Emitter extends Code {
   readonly interface: Interface;
@@ -47,8 +51,7 @@ export class Emitter extends Code {
 
   /** One component of `value`, in `numberClass` if that is given. */
   component(value: Value, index: number, numberClass?: NumberClass): Component {
-    const code =
-      value.kind === 'tex' && index === value.components - 1 && this.residencyCodes.get(this.nodes[value.id]);
+    const code = mayBeSparse(value) && index === value.components - 1 && this.residencyCodes.get(this.nodes[value.id]);
     return code ? [this.cast(code, numberClass ?? 'int'), 0] : [this.value(value, numberClass), index];
   }
 

@@ -9,7 +9,9 @@ import { undeclaredAccess } from '../module/demanded-access.js';
 import type { Capability } from '../module/module-builder.js';
 import type { Node } from '../module/node.js';
 import { flatSpecLength } from '../module/spec-constants.js';
+import { hasBlockLayout } from '../module/storage.js';
 import { dataFieldIndex, type StorageClass } from '../module/types.js';
+import { storageClassOf } from '../module/verbatim.js';
 import type { Emitter } from './emitter.js';
 
 export interface Place {
@@ -74,6 +76,14 @@ export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
     const place = within(base, 'PhysicalStorageBuffer', indicesOf(e, path, 1));
     return path.length === 1 ? { ...place, target: base.type?.input(1) ?? place.target } : place;
   }
+  if (variable.spirv?.storageClass !== undefined && mode !== 'uniform') {
+    const named = storageClassOf(e.context, variable) ?? 'Private';
+    const place = within(e.storage.own(variable, named), named, indicesOf(e, path, 1));
+    return {
+      ...place,
+      target: path.length === 1 ? pointee(place.base) : e.types.data(type, hasBlockLayout(variable.type)),
+    };
+  }
   const storage = ownStorage[mode];
   if (storage) return within(e.storage.own(variable, storage), storage, indicesOf(e, path, 1));
   if (mode === 'input' || mode === 'output') {
@@ -91,6 +101,16 @@ export function placeOf(e: Emitter, deref: DerefInstr, access = 0): Place {
     return within(base, 'Uniform', [e.types.int(field), ...indicesOf(e, path, 1)]);
   }
   return inDescriptor(e, variable, path, access);
+}
+
+const pointee = (pointer: Node): Node => pointer.type?.input(1) ?? pointer;
+
+/** The declaration of a variable that is one in SPIR-V too. */
+export function variableNode(e: Emitter, variable: Variable): Node {
+  const { mode } = variable;
+  if (mode === 'input' || mode === 'output') return e.interface.place(variable).variable;
+  const storage = mode === 'uniform' ? undefined : (storageClassOf(e.context, variable) ?? ownStorage[mode]);
+  return storage ? e.storage.own(variable, storage) : e.storage.descriptors(variable, '').variable;
 }
 
 /** A pointer to `place`, or to one component of it. */

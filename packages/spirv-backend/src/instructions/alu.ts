@@ -5,7 +5,7 @@ import { alu, byAluOp, componentsRead, isVec, swizzleChannel, type AluInstr, typ
 import { identitySwizzle, trimSwizzle } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
 import { isFloat, type Component } from '../function/code.js';
-import type { Emitter } from '../function/emitter.js';
+import { mayBeSparse, type Emitter } from '../function/emitter.js';
 import { withIdioms } from '../idioms/index.js';
 import type { Node } from '../module/node.js';
 import { shapeOf } from '../module/types.js';
@@ -27,7 +27,7 @@ function source(e: Emitter, instr: AluInstr, index: number, numberClass?: Number
   const count = componentsRead(instr, index);
   // The last component of a texel may be its residency code, which stands apart.
   const isWhole = count === value.components && trimSwizzle(instr.swizzle(index) ^ identitySwizzle, count) === 0;
-  return isWhole && value.kind !== 'tex' ? e.value(value, numberClass) : e.gather(read(e, instr, index, numberClass));
+  return isWhole && !mayBeSparse(value) ? e.value(value, numberClass) : e.gather(read(e, instr, index, numberClass));
 }
 
 function isSplat(components: readonly Component[]): boolean {

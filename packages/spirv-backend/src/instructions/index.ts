@@ -10,6 +10,7 @@ import { rayIntrinsics } from './rays.js';
 import { emitTex } from './sampling.js';
 import { stageIntrinsics, systemValue } from './stages.js';
 import { subgroups } from './subgroups.js';
+import { verbatimInstructions } from './verbatim.js';
 
 const emitters = byIntrinsic<Emitter, Node>({
   ...memory,
@@ -18,6 +19,7 @@ const emitters = byIntrinsic<Emitter, Node>({
   ...subgroups,
   ...rayIntrinsics,
   ...extensionIntrinsics,
+  ...verbatimInstructions,
 });
 
 export function emitInstr(e: Emitter, instr: Instr): void {

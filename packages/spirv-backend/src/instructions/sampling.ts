@@ -15,12 +15,12 @@ import {
   type ImageOperands,
 } from './image-operands.js';
 
-function sampledImage(e: Emitter, instr: TexInstr, texture: Value, sampler = texture): Node {
-  const image = loadHandle(e, texture, instr.data.access);
+export function sampledImage(e: Emitter, access: number, texture: Value, sampler = texture): Node {
+  const image = loadHandle(e, texture, access);
   const isCombined = image.node.type?.op === 'TypeSampledImage';
   if (isCombined && (sampler.kind !== 'deref' || sampler.data.type.kind !== 'sampler')) return image.node;
   const alone = withoutSampler(e, image);
-  const state = loadHandle(e, sampler, instr.data.access);
+  const state = loadHandle(e, sampler, access);
   const type = e.types.sampledImage(alone.type ?? alone);
   return derive(e, image.nonUniform || state.nonUniform, 'SampledImage', type, [alone, state.node]).node;
 }
@@ -70,7 +70,7 @@ function sample(e: Emitter, instr: TexInstr): Node {
     ['MinLod', float(sources.min_lod)],
   ]);
   const extra = float(comparator) ?? (op === 'tg4' ? e.types.int(data.component) : undefined);
-  const operands = [sampledImage(e, instr, texture, sampler), coordinate, ...(extra ? [extra] : []), ...options];
+  const operands = [sampledImage(e, data.access, texture, sampler), coordinate, ...(extra ? [extra] : []), ...options];
   const [compares, level] = [comparator ? 'Dref' : '', (lod ?? sources.ddx) ? 'Explicit' : 'Implicit'];
   const name = op === 'tg4' ? `Image${compares}Gather` : `ImageSample${projector ? 'Proj' : ''}${compares}${level}Lod`;
   const isSingle = comparator !== undefined && op !== 'tg4';
@@ -86,7 +86,7 @@ export function emitTex(e: Emitter, instr: TexInstr): Node {
   const { texture = instr, sampler, coord = instr, lod, offset, sample: index } = texSourcesOf(instr);
   if (op === 'lod') {
     e.module.require('ImageQuery');
-    const operands = [sampledImage(e, instr, texture, sampler), e.value(coord, 'float')];
+    const operands = [sampledImage(e, data.access, texture, sampler), e.value(coord, 'float')];
     return e.append('ImageQueryLod', e.types.numeric(numericType('float', 2)), operands);
   }
   const hasLevels = data.dim !== 'buffer' && !data.multisampled;

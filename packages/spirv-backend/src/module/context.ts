@@ -3,8 +3,10 @@ import { containsType } from '@tepui/core/unstable';
 import type { Shader, Variable } from '@tepui/nir';
 import type { SpirvVersion } from '../environment.js';
 import { ModuleBuilder } from './module-builder.js';
+import type { Node } from './node.js';
 import { SpecConstants } from './spec-constants.js';
 import { Types } from './types.js';
+import { decorateVerbatim, verbatimType } from './verbatim.js';
 
 export interface EmitOptions {
   readonly version: SpirvVersion;
@@ -25,6 +27,8 @@ export class Context {
   readonly specConstants: SpecConstants;
   /** Of the instruction being emitted. */
   location: SourceLocation | undefined = undefined;
+  /** Declares the variable that a verbatim decoration names. */
+  variableNamed: (name: string) => Node | undefined = () => undefined;
 
   constructor(
     readonly shader: Shader,
@@ -35,7 +39,10 @@ export class Context {
     // Earlier versions lack that model, and GLSL450 promises as much.
     if (shader.info.memoryModel && version >= '1.3') this.module.require('VulkanMemoryModel');
     const bufferBlocks = version < '1.3' && !shader.variables.some(isByteBuffer);
-    this.types = new Types(this.module, (length) => this.specConstants.expression(length), bufferBlocks);
+    this.types = new Types(this.module, (length) => this.specConstants.expression(length), bufferBlocks, {
+      type: (type) => verbatimType(this, type),
+      decorateMember: (struct, field, index) => decorateVerbatim(this, struct, field.decorations, index),
+    });
     this.specConstants = new SpecConstants(this.module, this.types, shader.info.specConstants ?? []);
   }
 

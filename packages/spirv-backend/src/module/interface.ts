@@ -8,6 +8,7 @@ import { enumValue, type Enumerant } from '@tepui/spirv';
 import { builtinIn } from './builtins.js';
 import type { Context } from './context.js';
 import type { Node, Operand } from './node.js';
+import { declareOperands, decorateVerbatim } from './verbatim.js';
 
 /** Where a NIR variable is: a SPIR-V variable, or the field that follows the first `dimensions` indices into one. */
 export interface InterfacePlace {
@@ -36,8 +37,11 @@ export class Interface {
   private declare(variable: Variable): Node {
     const { module, types, shader } = this.context;
     const { builtin, location = 0, initializer, type } = variable;
+    if (variable.spirv) declareOperands(this.context, variable);
     const node = this.variable(variable, types.data(type, false), initializer && types.initializer(type, initializer));
-    if (builtin) {
+    if (builtin === 'spirv') {
+      module.name(node, variable.name);
+    } else if (builtin) {
       const [name, capability] =
         builtinIn(builtin, shader, module.version) ?? this.context.unsupported(`'${variable.name}'`);
       module.require(capability);
@@ -52,6 +56,7 @@ export class Interface {
     }
     this.qualify(variable, (decoration, operand) => module.decorate(node, decoration, operand));
     this.nameBuffer(node, [variable]);
+    if (variable.spirv) decorateVerbatim(this.context, node, variable.spirv.decorations);
     return node;
   }
 
@@ -105,6 +110,7 @@ export class Interface {
       if (!variable) return;
       module.name(block, fieldName, index);
       this.qualify(variable, (decoration, operand) => module.decorateMember(block, index, decoration, operand));
+      decorateVerbatim(this.context, block, variable.spirv?.decorations, index);
       this.places.set(variable, { variable: node, field: { dimensions, index } });
     });
   }

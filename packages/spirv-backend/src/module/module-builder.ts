@@ -1,5 +1,13 @@
 /** The sections of a module while it is built, and their flattening into instructions. */
-import { encodeString, enumValue, type Enumerant, type Instruction, type Module, type Op } from '@tepui/spirv';
+import {
+  encodeString,
+  enumName,
+  enumValue,
+  type Enumerant,
+  type Instruction,
+  type Module,
+  type Op,
+} from '@tepui/spirv';
 import { hasResult, rayExtensions } from '@tepui/spirv/unstable';
 import { coreSince, versionWord, type SpirvVersion } from '../environment.js';
 import { DebugInfo, plain } from './debug-info.js';
@@ -67,6 +75,13 @@ export class ModuleBuilder {
   readonly locals: Node[] = [];
   readonly code: Node[] = [];
   readonly glsl: Node;
+  readonly sourceExtensions: string[] = [];
+  private readonly imports = new Map<string, Node>();
+  private readonly strings = new Map<string, Node>();
+  /** Those that the grammar lacks. */
+  private readonly numberedCapabilities = new Set<number>();
+  /** Execution modes and decorations whose operands may be ids. The first operand is the target. */
+  private readonly verbatim: Node[] = [];
   private readonly capabilities = new Set<Capability>(['Shader']);
   private readonly extensions = new Set<string>();
   private readonly interned = new NodeTable();
@@ -81,6 +96,7 @@ export class ModuleBuilder {
     private readonly unsupported: (what: string) => never,
   ) {
     this.glsl = this.node('ExtInstImport', undefined, [...glslSetName]);
+    this.imports.set('GLSL.std.450', this.glsl);
   }
 
   /** An instruction that is in no section yet. */
@@ -129,6 +145,21 @@ export class ModuleBuilder {
     return this.has('VulkanMemoryModel');
   }
 
+  requireNumbered(capability: number): void {
+    const name = enumName('Capability', capability);
+    if (name) this.capabilities.add(name);
+    else this.numberedCapabilities.add(capability);
+  }
+
+  instructionSet(name: string): Node {
+    if (name.startsWith('NonSemantic.')) this.requireExtension('SPV_KHR_non_semantic_info');
+    return this.textNode(this.imports, 'ExtInstImport', name);
+  }
+
+  string(text: string): Node {
+    return this.textNode(this.strings, 'String', text);
+  }
+
   /** For an extension that has no capability. */
   requireExtension(name: string): void {
     this.extensions.add(name);
@@ -160,6 +191,20 @@ export class ModuleBuilder {
     });
   }
 
+  /** Adds a decoration or a mode, in place of any plain one of the target whose operands start with `key`. */
+  annotate(op: Op, target: Node, key: readonly number[], operands: readonly Operand[]): void {
+    this.withdraw(op, target, key);
+    this.verbatim.push(this.node(op, undefined, [target, ...key, ...operands]));
+  }
+
+  withdraw(op: Op, target: Node, key: readonly number[]): void {
+    const section = op === 'ExecutionMode' ? this.modes : this.decorations;
+    const index = section.findIndex(
+      (other) => other.target === target && other.op === op && key.every((word, i) => other.operands[i + 1] === word),
+    );
+    if (index >= 0) section.splice(index, 1);
+  }
+
   /** The instructions that would be written if the module were finished now. */
   neededNodes(): Node[] {
     markNeeded([...this.roots]);
@@ -180,7 +225,8 @@ export class ModuleBuilder {
     for (const node of this.locals) if (node.needed) body.push(node);
     for (let i = 1; i < this.code.length; i++) if (this.code[i].needed) body.push(this.code[i]);
     let bound = 1;
-    if (this.glsl.needed) this.glsl.id = bound++;
+    for (const node of this.imports.values()) if (node.needed) node.id = bound++;
+    for (const node of this.strings.values()) node.id = bound++;
     for (const node of body) if (node.type || hasResult(node.op)) node.id = bound++;
     const debug = debugInfo ? new DebugInfo(body, () => bound++) : undefined;
 
@@ -189,10 +235,14 @@ export class ModuleBuilder {
     for (const { id } of variables) entryPoint.push(id);
     instructions.push(plain('EntryPoint', entryPoint));
     for (const section of [this.modes, this.names, this.decorations]) {
-      if (debug && section === this.names) instructions.push(...debug.sources());
+      if (section === this.names) instructions.push(...this.sources(debug));
       for (const { target, op, operands } of section) {
         operands[0] = target.id;
         if (target.needed) instructions.push(plain(op, operands));
+      }
+      for (const node of this.verbatim) {
+        const own = node.op.startsWith('ExecutionMode') ? this.modes : this.decorations;
+        if (own === section && node.input(0).needed) instructions.push(withIds(node));
       }
     }
     for (const node of body) {
@@ -202,6 +252,17 @@ export class ModuleBuilder {
     }
     instructions.push(plain('FunctionEnd', []));
     return { version: versionWord(this.version), generator: 0, bound, instructions };
+  }
+
+  private textNode(known: Map<string, Node>, op: Op, text: string): Node {
+    const node = known.get(text) ?? this.node(op, undefined, encodeString(text));
+    known.set(text, node);
+    return node;
+  }
+
+  private sources(debug: DebugInfo | undefined): Instruction[] {
+    const extensions = this.sourceExtensions.map((name) => plain('SourceExtension', encodeString(name)));
+    return [...Array.from(this.strings.values(), withIds), ...(debug?.sources() ?? []), ...extensions];
   }
 
   /** All that comes before the entry point. */
@@ -216,11 +277,12 @@ export class ModuleBuilder {
       const extension = extensions[capability];
       if (extension && !needed.includes(extension)) needed.push(extension);
     }
+    for (const capability of this.numberedCapabilities) instructions.push(plain('Capability', [capability]));
     for (const extension of needed) {
       const since = coreSince[extension];
       if (!since || this.version < since) instructions.push(plain('Extension', encodeString(extension)));
     }
-    if (this.glsl.needed) instructions.push(withIds(this.glsl));
+    for (const node of this.imports.values()) if (node.needed) instructions.push(withIds(node));
     const addressing = this.capabilities.has('PhysicalStorageBufferAddresses') ? 'PhysicalStorageBuffer64' : 'Logical';
     instructions.push(
       plain('MemoryModel', [

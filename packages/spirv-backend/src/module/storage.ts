@@ -11,6 +11,7 @@ import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
 import { flatSpecLength } from './spec-constants.js';
 import { decorationsOf, type StorageClass } from './types.js';
+import { declareOperands, decorateVerbatim, storageClassOf } from './verbatim.js';
 
 /** A variable that holds one descriptor, or an array of them with a single dimension. */
 export interface Descriptors {
@@ -39,6 +40,10 @@ function isWritableKind({ mode, type }: Variable): boolean {
 /** SPIR-V takes it that variables do not overlap unless they say so, where NIR needs `restrict` for that. */
 const mayOverlap = (variable: Variable): boolean => isWritableKind(variable) && !(variable.access & Access.restrict);
 
+/** Whether a variable of a verbatim storage class was declared as a block, and so has a layout. */
+export const hasBlockLayout = (type: Type): boolean =>
+  type.kind === 'struct' && type.fields.at(0)?.offset !== undefined;
+
 export class Storage {
   private readonly owned = new Map<Variable, Node>();
   private readonly bound = new Map<Variable, Map<string, Descriptors>>();
@@ -56,12 +61,16 @@ export class Storage {
     const { type, initializer } = variable;
     const isBlock =
       type.kind === 'struct' &&
-      (storage === 'PushConstant' || storage === 'ShaderRecordBufferKHR' || variable.sharedBlock);
+      (storage === 'PushConstant' ||
+        storage === 'ShaderRecordBufferKHR' ||
+        variable.sharedBlock ||
+        (variable.spirv && hasBlockLayout(type)));
     const target = isBlock ? this.block(type, storage) : types.data(type, false);
     const operands: Node['operands'] = [enumValue('StorageClass', storage)];
     // Shared memory can only start as zeros.
     if (initializer && storage === 'Workgroup') operands.push(module.unique('ConstantNull', target, []));
     else if (initializer) operands.push(types.initializer(type, initializer));
+    if (variable.spirv) declareOperands(this.context, variable);
     const node = module.node('Variable', types.pointer(storage, target), operands);
     (storage === 'Function' ? module.locals : module.globals).push(node);
     module.name(node, variable.name);
@@ -72,6 +81,7 @@ export class Storage {
       module.decorate(node, 'Aliased');
     }
     this.owned.set(variable, node);
+    if (variable.spirv) decorateVerbatim(this.context, node, variable.spirv.decorations);
     return node;
   }
 
@@ -126,7 +136,8 @@ export class Storage {
     const arrays = descriptorArrays(variable);
     const index = arrays.findIndex((array) => array.path === path);
     const { element: elementType, dimensions } = arrays[index];
-    const storage = mode === 'ubo' ? 'Uniform' : mode === 'ssbo' ? 'StorageBuffer' : 'UniformConstant';
+    const usual = mode === 'ubo' ? 'Uniform' : mode === 'ssbo' ? 'StorageBuffer' : 'UniformConstant';
+    const storage = storageClassOf(this.context, variable) ?? usual;
     const element = this.descriptorType(variable, elementType, storage);
     const length = dimensions.reduce((product, dimension) => product * dimension, 1);
     if (length === 0) module.require('RuntimeDescriptorArray');
@@ -134,6 +145,7 @@ export class Storage {
     if (path && isSpecSized(type))
       this.context.unsupported(`'${variable.name}' until its specialization constants are set`);
     const whole = dimensions.length > 0 ? types.array(element, { length, specLength }) : element;
+    declareOperands(this.context, variable);
     const node = this.bind(storage, whole, set, binding + index);
     module.name(node, variable.name + path);
     if (variable.mediump && storage === 'UniformConstant') module.decorate(node, 'RelaxedPrecision');
@@ -149,6 +161,7 @@ export class Storage {
     ) {
       module.decorate(node, 'Aliased');
     }
+    decorateVerbatim(this.context, node, variable.spirv?.decorations);
     return { variable: node, element, storage };
   }
 

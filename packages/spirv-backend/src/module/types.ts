@@ -85,6 +85,10 @@ export class Types {
     private readonly specExpression: (expression: SpecExpression) => Node,
     /** Whether a storage buffer is a `BufferBlock` of the class `Uniform`, as before version 1.3. */
     private readonly bufferBlocks: boolean,
+    private readonly verbatim: {
+      type(type: AbstractType): Node;
+      decorateMember(struct: Node, field: StructField, index: number): void;
+    },
   ) {}
 
   /** `shape` has no explicit layout. */
@@ -131,18 +135,25 @@ export class Types {
     const members = fields.map((field) => this.data(field.type, inBuffer));
     const blockAccess = block?.access ?? 0;
     let variant = `${kind} ${block?.access} ${type.name.length} ${type.name}`;
-    for (const field of fields) variant += ` ${field.name.length} ${field.name}${inBuffer ? layoutKey(field) : ''}`;
+    for (const field of fields) {
+      variant += ` ${field.name.length} ${field.name}${inBuffer ? layoutKey(field) : ''}`;
+      if (field.mediump ?? field.decorations) variant += JSON.stringify([field.mediump, field.decorations]);
+    }
     return module.unique('TypeStruct', undefined, members, variant, (node) => {
       module.name(node, type.name);
       if (block) module.decorate(node, kind);
       fields.forEach((field, i) => {
         module.name(node, field.name, i);
         if (inBuffer) decorateLayout(module, node, i, field, blockAccess);
+        if (field.mediump) module.decorateMember(node, i, 'RelaxedPrecision');
+        if (field.decorations) this.verbatim.decorateMember(node, field, i);
       });
     });
   }
 
-  abstract({ name, element, parameters }: AbstractType): Node {
+  abstract(type: AbstractType): Node {
+    const { name, element, parameters } = type;
+    if (name === 'spirv-type') return this.verbatim.type(type);
     const { op, capability } = abstractDeclarations[name];
     this.module.require(capability);
     const operands = parameters.map(this.specExpression);

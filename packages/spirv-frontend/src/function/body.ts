@@ -5,6 +5,8 @@ import { enumValue, type Instruction } from '@tepui/spirv';
 import { structure } from '../control-flow/structure.js';
 import type { CaseCondition, Condition, Node, Scope } from '../control-flow/tree.js';
 import { handlers } from '../instructions/index.js';
+import { vendorHandler } from '../instructions/vendors.js';
+import { verbatimInstruction } from '../instructions/verbatim.js';
 import { accessOf } from '../module/annotations.js';
 import type { FunctionDeclaration } from '../module/declarations.js';
 import { fastMathControls } from '../module/execution-modes.js';
@@ -172,7 +174,7 @@ class BodyBuilder {
       case 'Unreachable':
         return undefined;
       default: {
-        const handler = handlers[op] ?? f.source.unsupported(`Op${op} in a function`);
+        const handler = (f.module.verbatim && vendorHandler(f, op)) ?? handlers[op] ?? verbatimInstruction;
         return f.translation.homes ? throughVariablePointers(f, op, handler) : handler(f, op);
       }
     }

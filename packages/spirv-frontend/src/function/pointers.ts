@@ -107,6 +107,9 @@ export function load(f: Frame, pointer: Pointer): Datum {
     return f.b.intrinsic(intrinsics.is_helper_invocation);
   }
   if (valueShape(type.plain)) return f.b.load(numericDeref(f, pointer), access);
+  // A handle of a verbatim type never changes, and may be one that no local can hold.
+  const storageClass = variableOf(pointer)?.variable.spirv?.storageClass;
+  if (storageClass === 'UniformConstant' || storageClass === 'TileImageEXT') return { kind: 'snapshot', pointer };
   const isIndivisible = type.hasSpecLength || type.plain.kind === 'abstract';
   const whole = (type.scalars > mostScalarsLoaded || isIndivisible) && !type.hasOpaque && tryDeref(f, pointer);
   if (!whole && isSpecArray(type)) {

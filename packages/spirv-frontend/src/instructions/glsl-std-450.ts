@@ -18,6 +18,8 @@ import { deref, pointerOperand, store } from '../function/pointers.js';
 import { checkedAlu } from './arithmetic.js';
 import { matrix } from './matrices.js';
 import type { Kind } from './opcodes.js';
+import { vendorExtended } from './vendors.js';
+import { debugPrintf } from './verbatim.js';
 
 type Extended = (f: Frame) => Datum;
 
@@ -146,9 +148,13 @@ const instructions: Readonly<Partial<Record<Enumerant<'GlslStd450'>, Extended>>>
 export function extendedInstruction(f: Frame): Datum | undefined {
   const { source, module } = f;
   const set = module.strings.get(source.word(0)) ?? source.invalid('the first operand is not an instruction set');
-  if (/^NonSemantic\.Debug(Printf|Break)$/.test(set)) source.ignore(`${set} is not supported, and does nothing`);
+  if (set === 'NonSemantic.DebugPrintf') debugPrintf(f);
+  if (set === 'NonSemantic.DebugBreak') {
+    if (f.translation.keepsVendors && module.verbatim) return vendorExtended(f, set);
+    source.ignore(`${set} is not supported, and does nothing`);
+  }
   if (source.current && module.isNonSemantic(source.current)) return undefined;
-  if (set !== 'GLSL.std.450') source.unsupported(`the instruction set ${set}`);
+  if (set !== 'GLSL.std.450') return vendorExtended(f, set);
   const name = source.enumerant('GlslStd450', 1);
   return (instructions[name] ?? source.invalid(`${name} is reserved`))(f);
 }

@@ -2,12 +2,15 @@
 import { Access } from '@tepui/core';
 import { joinAccess, sameType } from '@tepui/core/unstable';
 import { intrinsics } from '@tepui/nir';
+import { keepVariable } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import { pointerTo, type Datum, type Pointer } from '../function/data.js';
 import type { Frame, Handlers } from '../function/frame.js';
 import { addressOf, deref, load, pointerOperand, step, store, temporary, variableOf } from '../function/pointers.js';
 import { accessOf } from '../module/annotations.js';
+import { decorationsOf } from '../module/verbatim.js';
 import { advance } from '../variable-pointers/arithmetic.js';
+
 import { coherence } from './coherence.js';
 import { loadRaw, rawAccessChain, storeRaw } from './raw-access.js';
 
@@ -33,6 +36,9 @@ function variable(f: Frame): Pointer {
   const { target } = f.resultType.pointer ?? f.source.invalid('a variable must have a pointer type');
   f.source.check(f.source.enumerant('StorageClass', 0) === 'Function', 'this variable must be outside the function');
   const pointer = temporary(f, f.module.annotations.name(id) ?? 'local', f.module.storableType(target));
+  const decorations = f.module.verbatim && decorationsOf(f.module, id);
+  if (decorations && 'mode' in pointer.root)
+    keepVariable(f.b.fn, Object.assign(pointer.root, { spirv: { decorations } }));
   initialize(f, pointer);
   return pointer;
 }

@@ -80,9 +80,10 @@ function sample(f: Frame, op: Op): Datum {
     ddy: optional(operands.Grad && operands.Grad + 1, dimensions),
   };
   const levels = [sources.bias, sources.lod, sources.ddx].filter(Boolean).length;
-  f.source.check(levels <= (gathers ? 0 : 1), 'these image operands exclude each other');
+  const gathersAtLevel = gathers && !sources.ddx && f.module.capabilities.has('ImageGatherBiasLodAMD');
+  f.source.check(levels <= (gathers && !gathersAtLevel ? 0 : 1), 'these image operands exclude each other');
   f.source.check(
-    op.endsWith('ExplicitLod') === Boolean(sources.lod ?? sources.ddx),
+    gathersAtLevel || op.endsWith('ExplicitLod') === Boolean(sources.lod ?? sources.ddx),
     'Lod and Grad go with ExplicitLod',
   );
   f.source.check(!image.multisampled && image.dim !== 'buffer', 'this image can only be fetched from');

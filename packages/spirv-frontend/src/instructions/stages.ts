@@ -28,7 +28,8 @@ function geometry(name: IntrinsicName): Handler {
 function interlock(name: IntrinsicName): Handler {
   return (f) => {
     f.translation.requireStage('fragment');
-    f.source.check(f.translation.shader.info.interlock !== undefined, 'the entry point has no interlock mode');
+    const { info } = f.translation.shader;
+    f.source.check(info.interlock ?? info.spirv?.modes, 'the entry point has no interlock mode');
     f.b.intrinsic(intrinsics[name]);
     return undefined;
   };

@@ -1,6 +1,7 @@
 /** Names and decorations, which come before what they describe. */
 import { Access } from '@tepui/core';
 import type { Instruction } from '@tepui/spirv';
+import { enumName, type Module } from '@tepui/spirv';
 import { knownDecorations, type Decoration } from './decorations.js';
 import type { Source } from './source.js';
 
@@ -11,6 +12,8 @@ interface Annotated {
   name?: string;
   readonly decorations: Map<Decoration, number>;
   readonly members: Map<number, Annotated>;
+  /** The instructions that give it the decorations that we do not know. */
+  verbatim?: Instruction[];
 }
 
 const none: Decorations = new Map();
@@ -18,10 +21,14 @@ const none: Decorations = new Map();
 export class Annotations {
   private readonly targets = new Map<number, Annotated>();
 
-  constructor(private readonly source: Source) {}
+  constructor(
+    private readonly source: Source,
+    private readonly takesVerbatim: boolean,
+  ) {}
 
   /** Returns whether `instruction`, which is the current one, was an annotation. */
-  read({ op, operands }: Instruction): boolean {
+  read(instruction: Instruction): boolean {
+    const { op, operands } = instruction;
     const { source } = this;
     switch (op) {
       case 'Name':
@@ -33,11 +40,11 @@ export class Annotations {
       case 'Decorate':
       case 'DecorateId':
       case 'DecorateString':
-        this.target(operands[0]).decorations.set(this.decoration(1), operands.at(2) ?? 0);
+        this.decorate(this.target(operands[0]), instruction, 1);
         return true;
       case 'MemberDecorate':
       case 'MemberDecorateString':
-        this.target(operands[0], operands[1]).decorations.set(this.decoration(2), operands.at(3) ?? 0);
+        this.decorate(this.target(operands[0], operands[1]), instruction, 2);
         return true;
       case 'GroupDecorate':
         for (const id of operands.slice(1)) this.applyGroup(operands[0], this.target(id));
@@ -61,9 +68,27 @@ export class Annotations {
     return this.find(id, member)?.decorations ?? none;
   }
 
-  private decoration(index: number): Decoration {
-    const decoration = this.source.enumerant('Decoration', index);
-    return knownDecorations.has(decoration) ? decoration : this.source.unsupported(`the decoration ${decoration}`);
+  verbatim(id: number, member?: number): readonly Instruction[] | undefined {
+    return this.find(id, member)?.verbatim;
+  }
+
+  /** Only variables and members outlast optimisation, so only their decorations can pass through. */
+  checkVerbatimTargets({ instructions }: Module): void {
+    for (const { op, id } of instructions) {
+      const stray = op === 'Variable' ? undefined : this.verbatim(id)?.[0];
+      if (!stray) continue;
+      this.source.current = stray;
+      this.source.unsupported(`the decoration ${this.source.enumerant('Decoration', 1)} on Op${op}`);
+    }
+  }
+
+  /** Operand `index` names the decoration. */
+  private decorate(target: Annotated, instruction: Instruction, index: number): void {
+    const { source, takesVerbatim } = this;
+    const name = takesVerbatim ? enumName('Decoration', source.word(index)) : source.enumerant('Decoration', index);
+    if (name && knownDecorations.has(name)) target.decorations.set(name, instruction.operands.at(index + 1) ?? 0);
+    else if (takesVerbatim) (target.verbatim ??= []).push(instruction);
+    else source.unsupported(`the decoration ${name ?? ''}`);
   }
 
   private find(id: number, member?: number): Annotated | undefined {

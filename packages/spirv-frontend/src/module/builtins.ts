@@ -33,6 +33,19 @@ const builtins: Readonly<Partial<Record<Enumerant<'BuiltIn'>, Builtin>>> = {
 
 const perVertexBuiltins: readonly Builtin[] = ['position', 'point_size', 'clip_distance', 'cull_distance'];
 
+/** Makes it a built-in that NIR has no name for, if it is one. */
+export function makeVerbatimBuiltin(variable: Variable, value: number): boolean {
+  const name = enumName('BuiltIn', value);
+  if (name && builtins[name]) return false;
+  variable.builtin = 'spirv';
+  variable.location = undefined;
+  variable.perVertex &&= variable.type.kind === 'array';
+  variable.spirv = {
+    decorations: [{ name: 'BuiltIn', literals: [name ?? value] }, ...(variable.spirv?.decorations ?? [])],
+  };
+  return true;
+}
+
 /** Makes an input or output the built-in numbered `value`. */
 export function makeBuiltin(source: Source, variable: Variable, stage: Stage, value: number): void {
   const name = enumName('BuiltIn', value) ?? source.invalid(`unknown BuiltIn ${value}`);

@@ -1,10 +1,12 @@
 /** One pass over a module, which declares everything outside functions and sets the functions aside. */
+import type { VerbatimInfo } from '@tepui/nir';
 import type { Enumerant, Instruction, Module, Op } from '@tepui/spirv';
 import { Annotations } from './annotations.js';
 import { supportedCapabilities } from './capabilities.js';
 import { Constants } from './constants.js';
 import type { Source } from './source.js';
 import { declareType, pointerType, type SpirvType } from './types.js';
+import { verbatimOf } from './verbatim.js';
 
 export interface FunctionDeclaration {
   readonly header: Instruction;
@@ -28,6 +30,8 @@ const ignored: ReadonlySet<Op> = new Set([
 ]);
 
 export class Declarations {
+  /** Set if the module may have verbatim parts. */
+  readonly verbatim: VerbatimInfo | undefined;
   readonly annotations: Annotations;
   readonly constants: Constants;
   readonly capabilities = new Set<Enumerant<'Capability'>>();
@@ -46,7 +50,8 @@ export class Declarations {
     module: Module,
     readonly source: Source,
   ) {
-    this.annotations = new Annotations(source);
+    this.verbatim = verbatimOf(module);
+    this.annotations = new Annotations(source, this.verbatim !== undefined);
     this.constants = new Constants(this);
     const pointers = new Map(module.instructions.filter(({ op }) => op === 'TypePointer').map((i) => [i.id, i]));
     const defined = new Set<number>();
@@ -70,6 +75,7 @@ export class Declarations {
       }
     }
     source.check(!body, 'the module is truncated: it ends inside a function');
+    if (this.verbatim) this.annotations.checkVerbatimTargets(module);
   }
 
   get hasVariablePointers(): boolean {
@@ -104,8 +110,11 @@ export class Declarations {
     const { op, id } = instruction;
     switch (op) {
       case 'Capability': {
+        const passes = (name: unknown) => this.verbatim?.capabilities?.some((other) => other === name);
+        if (passes(source.word(0))) return;
         const capability = source.enumerant('Capability', 0);
-        if (!supportedCapabilities.has(capability)) source.unsupported(`the capability ${capability}`);
+        if (!supportedCapabilities.has(capability) && !passes(capability))
+          source.unsupported(`the capability ${capability}`);
         this.capabilities.add(capability);
         return;
       }

@@ -2,11 +2,13 @@
 import type { Api, SpecExpression } from '@tepui/core';
 import { hasWorkgroups } from '@tepui/core/unstable';
 import { FloatControls, type ShaderInfo } from '@tepui/nir';
-import { enumValue, type Enumerant } from '@tepui/spirv';
+import { declareVerbatim } from '@tepui/nir/unstable';
+import { enumName, enumValue, type Enumerant } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { EntryPoint } from './entry-point.js';
 import type { Source } from './source.js';
 import { defaultExtent, literal } from './spec-expressions.js';
+import { annotationOf } from './verbatim.js';
 
 type Mode = Enumerant<'ExecutionMode'>;
 
@@ -91,6 +93,13 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
   for (const instruction of module.executionModes) {
     if (instruction.operands[0] !== entry.function) continue;
     source.current = instruction;
+    if (module.verbatim && !executionModeNames().includes(enumName('ExecutionMode', source.word(1)) ?? '')) {
+      const verbatim = annotationOf(module, instruction);
+      declareVerbatim(info, { modes: [verbatim] });
+      // The device then chooses the size.
+      if (verbatim.name === 'TileShadingRateQCOM') size = [1, 1, 1].map((extent) => literal(extent, 32));
+      continue;
+    }
     const mode = source.enumerant('ExecutionMode', 1);
     if (mode === 'OriginLowerLeft' && api === 'vulkan') source.ignore('in Vulkan the origin is always the upper left');
     const other = otherModes.find((name) => name === mode);

@@ -1,15 +1,16 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
-import { locationCount, numericType, withoutArrays, type Type } from '@tepui/core';
-import { counterType, isDescriptor } from '@tepui/core/unstable';
+import { locationCount, numericType, withoutArrays, type SpirvAnnotation, type Type } from '@tepui/core';
+import { containsType, counterType, isDescriptor, isVerbatimType } from '@tepui/core/unstable';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
-import { checkStageMemory } from '@tepui/nir/unstable';
+import { checkStageMemory, union } from '@tepui/nir/unstable';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { stageStorageClasses } from '@tepui/spirv/unstable';
 import { accessOf, type Decorations } from './annotations.js';
-import { makeBuiltin } from './builtins.js';
+import { makeBuiltin, makeVerbatimBuiltin } from './builtins.js';
 import type { Declarations } from './declarations.js';
 import type { Source } from './source.js';
 import { hasLayout, type SpirvType, type StorageClass } from './types.js';
+import { decorationsOf } from './verbatim.js';
 
 /** An input or output block, or an array of them: NIR has a variable for each member, with the array's dimensions. */
 export interface SplitBlock {
@@ -77,7 +78,11 @@ export class Globals {
     const type = this.module.storableType(pointer.target);
     const element = innermost(type);
     const decorations = annotations.of(id);
-    let mode = modes[storageClass] ?? source.unsupported(`a module-scope variable in ${storageClass} storage`);
+    const isVerbatim = this.module.verbatim && (!modes[storageClass] || containsType(type.plain, isVerbatimType));
+    if (isVerbatim && !type.hasOpaque) return { type, storage: this.createVerbatim(id, type, storageClass) };
+    let mode =
+      modes[isVerbatim ? 'UniformConstant' : storageClass] ??
+      source.unsupported(`a module-scope variable in ${storageClass} storage`);
     if (mode === 'ubo' && annotations.of(element.id).has('BufferBlock')) mode = 'ssbo';
     if (type.hasOpaque && mode !== 'uniform') source.unsupported(`an image or sampler in ${storageClass} storage`);
     if (mode === 'input' || mode === 'output') return { type, storage: this.createInterface(declaration, type, mode) };
@@ -88,6 +93,7 @@ export class Globals {
     });
     const misplaced = checkStageMemory(variable, this.shader.stage);
     if (misplaced) source.invalid(misplaced);
+    variable.spirv = this.verbatimOf(decorationsOf(this.module, id), isVerbatim ? storageClass : undefined);
     variable.sharedBlock = mode === 'shared' && this.isSharedBlock(type);
     if (
       mode === 'ubo' ||
@@ -114,6 +120,22 @@ export class Globals {
     const isBlock = hasLayouts && annotations.of(innermost(type).id).has('Block');
     if (isBlock && type.plain.kind === 'array') source.unsupported('an array of blocks in Workgroup storage');
     return isBlock;
+  }
+
+  private verbatimOf(decorations: SpirvAnnotation[] | undefined, storageClass?: StorageClass): Variable['spirv'] {
+    return (decorations ?? storageClass) && { decorations, storageClass };
+  }
+
+  /** To NIR it is private. What places it, such as its binding, stays a decoration. */
+  private createVerbatim(id: number, type: SpirvType, storageClass: StorageClass): Variable {
+    const { annotations } = this.module;
+    const placing = (['Location', 'DescriptorSet', 'Binding'] as const).flatMap((name) => {
+      const value = annotations.of(id).get(name);
+      return value === undefined ? [] : [{ name, literals: [value] }];
+    });
+    const spirv = { decorations: [...placing, ...(decorationsOf(this.module, id) ?? [])], storageClass };
+    const declared = annotations.of(type.id).has('Block') ? type.laidOut : type.plain;
+    return this.shader.addVariable(createVariable(this.nameOf(id, 'private'), declared, 'private', { spirv }));
   }
 
   private bind(variable: Variable, element: SpirvType, decorations: Decorations): void {
@@ -144,10 +166,11 @@ export class Globals {
     const { annotations, source } = this.module;
     const decorations = annotations.of(declaration.id);
     const block = innermost(type);
+    const verbatim = decorationsOf(this.module, declaration.id);
     source.limit(locationCount(type.plain), mostLocations, 'the number of locations of a variable');
     const isDecorated = block.members.some((_, i) => annotations.of(block.id, i).size > 0);
     if (block.plain.kind !== 'struct' || !(isDecorated || annotations.of(block.id).has('Block'))) {
-      return this.addInterface(this.nameOf(declaration.id, mode), type.plain, mode, decorations);
+      return this.addInterface(this.nameOf(declaration.id, mode), type.plain, mode, decorations, verbatim);
     }
 
     const { name, fields } = block.plain;
@@ -162,7 +185,13 @@ export class Globals {
       let variable: Variable | undefined;
       const create = (): Variable => {
         const fullName = own.has('BuiltIn') ? field.name : `${name}.${field.name}`;
-        const member = this.addInterface(fullName, withElement(type.plain, field.type), mode, merged);
+        const member = this.addInterface(
+          fullName,
+          withElement(type.plain, field.type),
+          mode,
+          merged,
+          union(verbatim, field.decorations),
+        );
         member.blockDimensions = dimensions - (member.perVertex ? 1 : 0);
         source.check(member.blockDimensions >= 0, 'this block must be an array, with an element for each vertex');
         member.blockStride = member.blockDimensions > 0 ? locationCount(block.plain) : 0;
@@ -175,7 +204,13 @@ export class Globals {
     return { dimensions, member: (index) => creators[index]() };
   }
 
-  private addInterface(name: string, type: Type, mode: 'input' | 'output', decorations: Decorations): Variable {
+  private addInterface(
+    name: string,
+    type: Type,
+    mode: 'input' | 'output',
+    decorations: Decorations,
+    verbatim?: SpirvAnnotation[],
+  ): Variable {
     const { source } = this.module;
     const { stage } = this.shader;
     const has = (decoration: Parameters<Decorations['has']>[0]): boolean => decorations.has(decoration);
@@ -190,6 +225,7 @@ export class Globals {
       perVertex: has('PerVertexKHR') || (hasVertices && !has('Patch')),
       perPrimitive: has('PerPrimitiveEXT'),
       invariant: has('Invariant'),
+      spirv: this.verbatimOf(verbatim),
       mediump: has('RelaxedPrecision'),
       access: accessOf(decorations),
     });
@@ -200,8 +236,10 @@ export class Globals {
     if (has('Sample')) variable.sampling = 'sample';
     if (mode === 'output') this.capture(variable, decorations);
     const builtin = decorations.get('BuiltIn');
-    if (builtin !== undefined) makeBuiltin(source, variable, stage, builtin);
-    else source.check(variable.location !== undefined, `'${name}' has neither a Location nor a BuiltIn decoration`);
+    if (builtin === undefined)
+      source.check(variable.location !== undefined, `'${name}' has neither a Location nor a BuiltIn decoration`);
+    else if (!this.module.verbatim || !makeVerbatimBuiltin(variable, builtin))
+      makeBuiltin(source, variable, stage, builtin);
     if (variable.builtin?.startsWith('bary_coord') && variable.sampling !== 'center') {
       source.ignore('Centroid and Sample on barycentric coordinates are not supported, and do not move them');
     }

@@ -17,6 +17,7 @@ import { abstractDeclarations, smallFloatEncodings } from '@tepui/spirv/unstable
 import { accessOf, type Decorations } from './annotations.js';
 import type { Declarations } from './declarations.js';
 import { defaultExtent } from './spec-expressions.js';
+import { decorationsOf, verbatimType } from './verbatim.js';
 
 export type StorageClass = Enumerant<'StorageClass'>;
 
@@ -87,8 +88,16 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeStruct': {
       const members = operands.map((member) => module.storableType(member));
       const name = module.annotations.name(id) ?? 'unnamed';
-      const fields = members.map(({ plain }, i) => ({ name: module.annotations.name(id, i) ?? `m${i}`, type: plain }));
-      const placed = fields.map(({ name }, i) => layOutField(name, members[i].laidOut, module.annotations.of(id, i)));
+      const fields = members.map(({ plain }, i): StructField => {
+        const decorations = module.verbatim && decorationsOf(module, id, i);
+        return {
+          name: module.annotations.name(id, i) ?? `m${i}`,
+          type: plain,
+          ...(module.annotations.of(id, i).has('RelaxedPrecision') && { mediump: true }),
+          ...(decorations && { decorations }),
+        };
+      });
+      const placed = fields.map((field, i) => layOutField(field, members[i].laidOut, module.annotations.of(id, i)));
       return make(structType(name, fields), members, structType(name, placed));
     }
     case 'TypePointer':
@@ -96,6 +105,7 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     case 'TypeSampler':
       return make({ kind: 'sampler', shadow: false });
     case 'TypeImage':
+      if (module.verbatim && !dims[source.enumerant('Dim', 1)]) return make(verbatimType(module, instruction));
       return { ...make(imageType(module)), format: glslFormat(source.enumerant('ImageFormat', 6)) };
     case 'TypeSampledImage': {
       const { plain } = module.type(operands[0]);
@@ -104,7 +114,8 @@ export function declareType(module: Declarations, instruction: Instruction): Spi
     }
     default: {
       const name = abstractNames.get(op);
-      return name && declareAbstract(module, id, name, operands);
+      if (name) return declareAbstract(module, id, name, operands);
+      return module.verbatim && op.startsWith('Type') ? make(verbatimType(module, instruction)) : undefined;
     }
   }
 }
@@ -163,14 +174,14 @@ function smallFloat(module: Declarations): Type {
   return scalar(module, type, [smallFloatFormats[type].bitSize]);
 }
 
-function layOutField(name: string, type: Type, decorations: Decorations): StructField {
+function layOutField(field: StructField, type: Type, decorations: Decorations): StructField {
   const stride = decorations.get('MatrixStride');
   const withStride = (inner: Type): Type => {
     if (inner.kind === 'array') return { ...inner, element: withStride(inner.element) };
     return inner.kind === 'matrix' && stride ? stridedType(inner, stride, decorations.has('RowMajor')) : inner;
   };
   const access = accessOf(decorations);
-  return { name, type: withStride(type), offset: decorations.get('Offset'), ...(access !== 0 && { access }) };
+  return { ...field, type: withStride(type), offset: decorations.get('Offset'), ...(access !== 0 && { access }) };
 }
 
 const dims: Readonly<Partial<Record<Enumerant<'Dim'>, ImageDim>>> = {

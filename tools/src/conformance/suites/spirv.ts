@@ -4,6 +4,7 @@ import { parseShaderTest } from '@tepui/compiler/piglit';
 import { specialize } from '@tepui/lowering-passes';
 import { printShader, validateShader, type Shader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';
+import type { SpirvEnv } from '@tepui/spirv-backend';
 import { spirvToNir } from '@tepui/spirv-frontend';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -30,10 +31,12 @@ function suite(
 }
 
 /** `spirv-val` accepts what we write, with and without optimisation, and we read it back. */
-function checkOutput(options: CompileOptions): Uint8Array[] {
-  const shaders = [true, false].flatMap((optimize) => compile({ ...options, target: 'spirv', optimize }).shaders);
+function checkOutput(options: CompileOptions, env: SpirvEnv = 'vulkan1.1'): Uint8Array[] {
+  const shaders = [true, false].flatMap(
+    (optimize) => compile({ ...options, target: 'spirv', targetOptions: { env }, optimize }).shaders,
+  );
   return shaders.map(({ code }) => {
-    runTool('spirv-val', ['--target-env', 'vulkan1.1'], code);
+    runTool('spirv-val', ['--target-env', env], code);
     validateShader(spirvToNir(code));
     return code;
   });
@@ -87,11 +90,29 @@ const features: Suite = {
   },
 };
 
+/** Vendors' extensions, whose instructions mostly pass through. What we write must come through once more. */
+const extensions: Suite = {
+  name: 'spirv-extensions',
+  run: () => {
+    const folder = join(import.meta.dirname, '../spirv/extensions');
+    return readdirSync(folder).map((name) =>
+      attempt(name, () => {
+        const [bytes] = checkOutput(
+          { sources: [{ name, bytes: readFileSync(join(folder, name)) }], api: 'vulkan' },
+          'vulkan1.2',
+        );
+        checkOutput({ sources: [{ name: 'ours.spv', bytes }] }, 'vulkan1.2');
+      }),
+    );
+  },
+};
+
 const modules = /\.spv$/;
 
 export const spirvSuites: readonly Suite[] = [
   opcodes,
   features,
+  extensions,
   suite('spirv-in', ['vulkan-samples', modules, 1], (bytes, file) => validateShader(spirvToNir(bytes, { file }))),
   suite('spirv-in-optimized', ['vulkan-samples', modules, 4], (bytes, file) => {
     // Two of the modules declare too low a version.

@@ -20,6 +20,7 @@ export function imageTypes(usage: ImageType['usage'], suffixes: string): ImageTy
   return suffixes.split(' ').flatMap((suffix) => {
     const shape = parseShape(suffix);
     const texels: BaseType[] = shape.shadow ? ['float'] : ['float', 'int', 'uint'];
+    if (usage === 'storage' && suffixes === plainShapes) texels.push('int64', 'uint64');
     return texels.map((texel): ImageType => ({ kind: 'image', usage, ...shape, texel }));
   });
 }

@@ -1,7 +1,7 @@
 /** The functions on storage images and subpass inputs. */
 import { Access, coordinateCount, numericType, type ImageType, type Type } from '@tepui/core';
 import { voidType } from '@tepui/core/unstable';
-import { imageTypes, plainShapes, sizeType } from './image-shapes.js';
+import { hasMipmaps, imageTypes, plainShapes, sizeType } from './image-shapes.js';
 import { gatesOf, input, type BuiltinParameter, type BuiltinSignature, type Entry } from './signature.js';
 
 type Overload = readonly [result: Type, parameters: readonly BuiltinParameter[], gates?: string];
@@ -31,6 +31,15 @@ function sparseLoad(type: ImageType): Overload | undefined {
   return [int, [...address(type), { type: texelOf(type), direction: 'out', role: 'texel' }]];
 }
 
+/** The form of a function that takes a level after its coordinate. */
+function atLevel(overloadFor: ImageRow[3]): ImageRow[3] {
+  return (type) => {
+    const overload = hasMipmaps(type) ? overloadFor(type) : undefined;
+    return overload && [overload[0], overload[1].toSpliced(1, 0, input('lod', int))];
+  };
+}
+
+const levels = 'AMD_shader_image_load_store_lod';
 const loadStore = '420 es310 ARB_shader_image_load_store';
 const atomics = '420 es320 ARB_shader_image_load_store OES_shader_image_atomic';
 const floatExchange = '450 es320 ARB_ES3_1_compatibility OES_shader_image_atomic EXT_shader_atomic_float';
@@ -61,6 +70,9 @@ const rows: readonly ImageRow[] = [
   ['imageLoad', loadStore, Access.writeonly, (type) => [texelOf(type), address(type)]],
   ['imageStore', loadStore, Access.readonly, (type) => [voidType, [...address(type), input('data', texelOf(type))]]],
   ['sparseImageLoadARB', 'ARB_sparse_texture2', Access.writeonly, sparseLoad],
+  ['imageLoadLodAMD', levels, Access.writeonly, atLevel((type) => [texelOf(type), address(type)])],
+  ['imageStoreLodAMD', levels, Access.readonly, atLevel((type) => [voidType, [...address(type), input('data', texelOf(type))]])],
+  ['sparseImageLoadLodAMD', levels, Access.writeonly, atLevel(sparseLoad)],
   ['imageSize', '430 es310 ARB_shader_image_size', 0, (type) => [sizeType(type), []]],
   ['imageSamples', '450 ARB_shader_texture_image_samples', 0, (type) => (type.multisampled ? [int, []] : undefined)],
   ...atomicRows,
@@ -76,7 +88,7 @@ function signature(name: string, type: ImageType, access: number, gates: string,
     family: 'image',
     returnType,
     parameters: [{ ...input('resource', type), access }, ...parameters],
-    gates: gatesOf(gates, moreGates),
+    gates: gatesOf(gates, moreGates, type.texel.endsWith('64') ? 'EXT_shader_image_int64' : ''),
     pure: false,
   };
 }

@@ -7,6 +7,7 @@ import { entriesOf } from './notation.js';
 import { numericRows } from './numeric-rows.js';
 import type { BuiltinSignature, Expansion } from './signature.js';
 import { textureEntries } from './textures.js';
+import { vendorEntries } from './vendor-rows.js';
 
 export type { BuiltinParameter, BuiltinSignature, Demand } from './signature.js';
 
@@ -26,6 +27,7 @@ function byName(): ReadonlyMap<string, Overloads> {
     ...entriesOf(rayFunctionRows(), 'invocation'),
     ...textureEntries(),
     ...imageEntries(),
+    ...vendorEntries(),
   ];
   for (const [names, expand] of entries) {
     for (const name of names.split(' ')) {

@@ -29,7 +29,7 @@ const atomicRows: readonly Row[] = [
 ];
 
 /** The form of a function that also takes `count` scopes, storage classes and semantics. It needs no more for 64 bits. */
-function ordered([names, prototype, bases, gates = '']: Row, count: number): Row {
+export function ordered([names, prototype, bases, gates = '']: Row, count: number): Row {
   return [
     names,
     prototype.replace(')', `${', ordering int'.repeat(count)})`),
@@ -106,4 +106,6 @@ export const invocationRows = (): readonly Row[] => [
   ['subgroupClusteredRotate', 'T(T, uint, constant uint)', anyValue, 'KHR_shader_subgroup_rotate'],
 
   ['sparseTexelsResidentARB', 'bool(int)', '', 'ARB_sparse_texture2'],
+  ['assumeEXT', 'void(bool)', '', 'EXT_expect_assume'],
+  ['expectEXT', 'T(T, T)', 'ints uints bool', 'EXT_expect_assume'],
 ];

@@ -5,13 +5,14 @@
  * - `t` is the base type, `T` it or a vector of it, `V` a vector of it, and `T2` and `T3` vectors of that size;
  * - `B`, `I`, `U`, `W`, `D` and `H` are the bool, int, uint, int16, double and float16 types of the size of `T` or `V`;
  * - `F` and `BF` are likewise float and bfloat16, and `intBits` and `uintBits` integers as wide as `t`;
- * - `unsigned` is `V` without its sign, and `wide` is the integer `t` with at least 32 bits;
+ * - `unsigned` is `V` without its sign, `signed` is `T` with one, and `wide` is the integer `t` with at least 32 bits;
  * - `M` is any matrix, `S` a square one and `N` another, with `column`, `row` and `transposed` derived from it.
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
  */
 import { arrayType, isNumeric, numericType, type BaseType, type Type } from '@tepui/core';
-import { abstractType, allNumericTypes, baseTypeOf, baseTypes, counterType, voidType } from '@tepui/core/unstable';
+import { abstractType, baseTypeOf, baseTypes, counterType, voidType } from '@tepui/core/unstable';
+import { keywords } from '../../language/keywords.js';
 import {
   gatesOf,
   type BuiltinParameter,
@@ -64,6 +65,7 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   I: ({ rows }) => numericType('int', rows),
   U: ({ rows }) => numericType('uint', rows),
   W: ({ rows }) => numericType('int16', rows),
+  signed: ({ base, rows }) => numericType(base.replace('u', '') as BaseType, rows),
   unsigned: ({ base, rows }) => numericType(`u${base}` as BaseType, rows),
   wide: ({ base }) => numericType(base.replace(/8|16/, '') as BaseType),
   D: ({ rows }) => numericType('double', rows),
@@ -109,7 +111,7 @@ function shapesOf(prototype: string, bases: string): Shape[] {
 function resolve(spelling: string, shape: Shape): Type {
   const array = /(\w+)\[(\d)\]/.exec(spelling);
   if (array) return arrayType(resolve(array[1], shape), Number(array[2]));
-  const type = genericTypes[spelling]?.(shape) ?? allNumericTypes().find(({ name }) => name === spelling);
+  const type = genericTypes[spelling]?.(shape) ?? keywords().get(spelling)?.type;
   if (!type) throw new Error(`a built-in's prototype names the unknown type ${spelling}`);
   return type;
 }

@@ -10,6 +10,8 @@ const bitEncoding = '330 es300 ARB_shader_bit_encoding ARB_gpu_shader5';
 const packing = 'ARB_shading_language_packing';
 const explicitTypes = 'EXT_shader_explicit_arithmetic_types_int64';
 
+const narrowIntegers = 'int8 uint8 int16 uint16';
+
 /** The operands have one size and either sign, and the result is unsigned only if both are. */
 function integerDots(): Row[] {
   const where = 'EXT_integer_dot_product';
@@ -110,6 +112,10 @@ export const numericRows: readonly Row[] = [
   ['bitCount findLSB findMSB', 'I(T)', 'int64 uint64', explicitTypes],
 
   ...smallFloatRows(),
+  ['bitfieldExtract', 'T(T, int, int)', narrowIntegers, 'vulkan'],
+  ['bitfieldInsert', 'T(T, T, int, int)', narrowIntegers, 'vulkan'],
+  ['bitfieldReverse', 'T(T)', narrowIntegers, 'vulkan'],
+  ['bitCount findLSB findMSB', 'signed(T)', narrowIntegers, 'vulkan'],
   ['floatBitsToInt', 'I(T)', 'float', bitEncoding],
   ['floatBitsToUint', 'U(T)', 'float', bitEncoding],
   ['intBitsToFloat', 'T(I)', 'float', bitEncoding],

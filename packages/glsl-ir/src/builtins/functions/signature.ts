@@ -1,4 +1,5 @@
 import type { Type } from '@tepui/core';
+import type { VerbatimInfo } from '@tepui/nir';
 import { gate, type Gate } from '../../language/gate.js';
 
 /** What the checker must see in an argument, beyond its type. */
@@ -19,6 +20,10 @@ export type Demand =
   | 'literal'
   /** A plain constant that is the location of a ray payload, or of callable data. */
   | 'payload'
+  /** A variable or a part of one, passed by reference and never converted. */
+  | 'reference'
+  /** A plain scalar constant, which becomes a word of a SPIR-V instruction. */
+  | 'word'
   /** A constant from 0 to 3. */
   | 'component';
 
@@ -51,7 +56,22 @@ export interface BuiltinParameter {
 }
 
 /** `numeric` functions depend on their arguments alone; the others need a running shader. */
-export type Family = 'numeric' | 'invocation' | 'texture' | 'image';
+export type Family = 'numeric' | 'invocation' | 'texture' | 'image' | 'spirv';
+
+/** A literal word, an unsigned constant, or an argument of the call. `vendor-rows.ts` explains `as` and `marks`. */
+export type SpirvOperand =
+  | { readonly literal: number }
+  | { readonly constant: readonly number[] }
+  | { readonly argument: number; readonly as?: 'image' | 'texel'; readonly marks?: readonly string[] };
+
+/** The instruction that a function of the family `spirv` stands for. */
+export interface SpirvInstruction {
+  readonly instructionSet?: string;
+  /** A name, or a number in decimal. */
+  readonly opcode: string;
+  readonly operands: readonly SpirvOperand[];
+  readonly needs: VerbatimInfo | undefined;
+}
 
 /** One overload of a built-in function. */
 export interface BuiltinSignature {
@@ -64,6 +84,10 @@ export interface BuiltinSignature {
   readonly gates: readonly Gate[];
   /** Whether a call with constant arguments is a constant expression. */
   readonly pure: boolean;
+  /** @internal */
+  readonly spirv?: SpirvInstruction;
+  /** Of one call of `debugPrintfEXT`. @internal */
+  readonly format?: string;
 }
 
 /** Makes some of the overloads of `name`. */

@@ -32,7 +32,7 @@ export function textureForm(name: string): TextureForm {
   return {
     operation,
     projected: name.includes('Proj'),
-    lod: operation === 'sample' && name.includes('Lod'),
+    lod: (operation === 'sample' || operation === 'gather') && name.includes('Lod'),
     gradients: name.includes('Grad'),
     offset: name.includes('Offset') && !offsets,
     offsets,
@@ -55,6 +55,7 @@ const ints = (count = 1) => numericType('int', count);
 const texelOf = (type: ImageType) => numericType(type.texel, 4);
 const addressCount = (type: ImageType) => coordinateCount(type.dim) + Number(type.arrayed);
 
+const gatherLevels = 'AMD_texture_gather_bias_lod';
 const shadowLod = 'EXT_texture_shadow_lod';
 const shader5 = '400 es310 ARB_gpu_shader5';
 
@@ -106,12 +107,17 @@ function gatherOverloads(form: TextureForm, type: ImageType): Overload[] {
   const flat = type.dim === '2d' || type.dim === 'rect';
   if (type.multisampled || !(flat || (type.dim === 'cube' && !form.offset && !form.offsets))) return [];
   const parameters = [input('coordinate', floats(addressCount(type)))];
+  if (form.lod && (type.shadow || type.dim === 'rect')) return [];
+  if (form.lod) parameters.push(input('lod', floats()));
   if (type.shadow) parameters.push(input('comparator', floats()));
   if (form.offset) parameters.push(input('offset', ints(2), 'gather-offset'));
   if (form.offsets) parameters.push(input('offsets', arrayType(ints(2), 4), 'constant'));
   const plain = { result: texelOf(type), parameters, gates: type.shadow || type.dim === 'rect' ? [shader5] : [] };
   if (type.shadow) return [plain];
-  return [plain, { ...plain, optional: [input('component', ints(), 'component')], gates: [shader5] }];
+  const component = input('component', ints(), 'component');
+  const overloads: Overload[] = [plain, { ...plain, optional: [component], gates: [shader5] }];
+  if (form.lod || type.dim === 'rect') return overloads;
+  return [...overloads, { ...plain, optional: [component, input('bias', floats())], gates: [gatherLevels, 'quad'] }];
 }
 
 const overloadsOf: Record<TextureForm['operation'], (form: TextureForm, type: ImageType) => Overload[]> = {
@@ -159,6 +165,8 @@ const modernRows: readonly (readonly [string, string, string?])[] = [
   ['texelFetch texelFetchOffset textureSize', modern],
   ['textureGather textureGatherOffset', `${shader5} ARB_texture_gather`],
   ['textureGatherOffsets', '400 es320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5'],
+  ['textureGatherLodAMD textureGatherLodOffsetAMD textureGatherLodOffsetsAMD', gatherLevels],
+  ['sparseTextureGatherLodAMD sparseTextureGatherLodOffsetAMD sparseTextureGatherLodOffsetsAMD', gatherLevels, sparseShapes],
   ['textureQueryLevels', '430 ARB_texture_query_levels'],
   ['textureQueryLod', 'quad 400'],
   ['textureQueryLOD', 'quad ARB_texture_query_lod EXT_texture_query_lod'],

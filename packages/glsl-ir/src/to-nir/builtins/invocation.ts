@@ -99,11 +99,20 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
   ...named('clockARB clock2x32ARB', clock('subgroup')),
   ...named('clockRealtimeEXT clockRealtime2x32EXT', clock('device')),
   beginInvocationInterlockARB: (b, ...call) => {
-    b.fn.shader.info.interlock ??= 'pixel_ordered';
+    const { info } = b.fn.shader;
+    if (!info.spirv?.modes?.some(({ name }) => String(name).includes('Interlock'))) info.interlock ??= 'pixel_ordered';
     return intrinsic(intrinsics.begin_invocation_interlock)(b, ...call);
   },
   endInvocationInterlockARB: intrinsic(intrinsics.end_invocation_interlock),
 
+  // No result depends on these two hints.
+  assumeEXT: () => noValue,
+  expectEXT: (_, [value]) => value,
+  debugPrintfEXT: (b, values, { format: text, parameters }) => {
+    const operands = parameters.map(({ type }) => numeric(type).class).join(' ');
+    b.intrinsic(intrinsics.debug_printf, firstColumns(values), { text, operands });
+    return noValue;
+  },
   EmitVertex: intrinsic(intrinsics.emit_vertex),
   EndPrimitive: intrinsic(intrinsics.end_primitive),
   EmitStreamVertex: onStream(intrinsics.emit_vertex),

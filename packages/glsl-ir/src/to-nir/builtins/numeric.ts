@@ -20,6 +20,20 @@ function either(type: NumberClass, special: AluOp, other: AluOp): Meaning {
   return (b, operands, signature) => opcode(operandClass(signature) === type ? special : other)(b, operands, signature);
 }
 
+/** Vulkan has bit operations only on 32 bits, so narrower operands are extended, by default as their class says. */
+function onWords(meaning: Meaning, extension?: NumberClass): Meaning {
+  return (b, operands, signature) => {
+    if (operands[0][0].bitSize >= 32) return meaning(b, operands, signature);
+    const type = extension ?? operandClass(signature);
+    const [result] = meaning(
+      b,
+      operands.map(([value]) => [b.convert(value, type, type, 32)]),
+      signature,
+    );
+    return [b.convert(result, 'uint', 'uint', numeric(signature.returnType).bitSize)];
+  };
+}
+
 const comparison = (operator: BinaryOperator) => typed((b, type, x, y) => componentwise(b, operator, type, x, y));
 const reduction = (op: AluOp) => plain((b, x) => b.channels(x).reduce((sum, next) => b.alu(op, sum, next)));
 const mulExtended =
@@ -124,12 +138,15 @@ export const numericMeanings: Partial<Record<string, Meaning>> = {
   usubBorrow: (b, [[x], [y]]) => [b.isub(x, y), b.usub_borrow(x, y)],
   umulExtended: mulExtended(alu.umul_high),
   imulExtended: mulExtended(alu.imul_high),
-  bitfieldExtract: either('int', alu.ibitfield_extract, alu.ubitfield_extract),
-  bitfieldInsert: opcode(alu.bitfield_insert),
-  bitfieldReverse: opcode(alu.bitfield_reverse),
-  bitCount: opcode(alu.bit_count),
-  findLSB: opcode(alu.find_lsb),
-  findMSB: either('int', alu.ifind_msb, alu.ufind_msb),
+  bitfieldExtract: onWords(either('int', alu.ibitfield_extract, alu.ubitfield_extract)),
+  bitfieldInsert: onWords(opcode(alu.bitfield_insert)),
+  bitfieldReverse: onWords((b, [[x]], { returnType }) => {
+    const spare = 32 - numeric(returnType).bitSize;
+    return [spare > 0 ? b.ushr(b.bitfield_reverse(x), b.int(spare)) : b.bitfield_reverse(x)];
+  }, 'uint'),
+  bitCount: onWords(opcode(alu.bit_count), 'uint'),
+  findLSB: onWords(opcode(alu.find_lsb)),
+  findMSB: onWords(either('int', alu.ifind_msb, alu.ufind_msb)),
 
   packUnorm2x16: opcode(alu.pack_unorm_2x16),
   packSnorm2x16: opcode(alu.pack_snorm_2x16),

@@ -2,14 +2,15 @@
 import { CompileError, coordinateCount, type ImageType } from '@tepui/core';
 import { baseTypes } from '@tepui/core/unstable';
 import { intrinsics, type Builder, type TexOp, type TexSource, type Value } from '@tepui/nir';
-import { atomicAccess, buildWithImmediate, hasDerivatives } from '@tepui/nir/unstable';
+import { atomicAccess, buildWithImmediate, declareVerbatim, hasDerivatives } from '@tepui/nir/unstable';
 import type { BuiltinSignature, Role } from '../../builtins/functions/signature.js';
 import { textureForm, type TextureForm } from '../../builtins/functions/textures.js';
 import type { BuiltinCall, Expression } from '../../ir/index.js';
+import { needsOf } from '../../language/vendor-needs.js';
 import type { FunctionContext } from '../context.js';
 import { evaluateOne } from '../expressions.js';
 import { placeOf } from '../places.js';
-import { noValue, numeric, type Columns } from '../values.js';
+import { noValue, numeric, toWord, type Columns } from '../values.js';
 import { atomicOperation, atomicSources } from './atomics.js';
 
 interface Resource {
@@ -23,7 +24,7 @@ interface Resource {
 type Sources = Partial<Record<TexSource, Value>>;
 type Arguments = Partial<Record<Role, Value>>;
 
-function resourceOf(cx: FunctionContext, operand: Expression): Resource {
+export function resourceOf(cx: FunctionContext, operand: Expression): Resource {
   const { type } = operand;
   if (type.kind !== 'image') throw new TypeError('a texture or image function takes its resource first');
   if (operand.kind === 'unary') {
@@ -61,7 +62,7 @@ function constantOffsets(operand: Expression): number[] {
 
 /** The residency code, and then the texel. */
 function splitSparse(b: Builder, result: Value): Columns {
-  return [b.channel(result, result.components - 1), b.slice(result, 0, result.components - 1)];
+  return [toWord(b, b.channel(result, result.components - 1)), b.slice(result, 0, result.components - 1)];
 }
 
 function textureOpcode(form: TextureForm, type: ImageType, named: Arguments): TexOp {
@@ -98,6 +99,9 @@ function texture(
   if (!hasDerivatives(b.fn.shader) && !named.ddx) {
     if (operation === 'query-lod') return [b.zero(2, 32)];
     if (operation === 'sample') [named.lod, named.bias] = [named.lod ?? named.bias ?? b.float(0), undefined];
+  }
+  if (operation === 'gather' && (named.lod ?? named.bias)) {
+    declareVerbatim(b.fn.shader.info, needsOf('ImageGatherBiasLodAMD SPV_AMD_texture_gather_bias_lod'));
   }
   if (operation === 'size' || (operation === 'fetch' && !type.multisampled)) named.lod ??= b.int(0);
 
@@ -138,22 +142,26 @@ function image(b: Builder, signature: BuiltinSignature, resource: Resource, name
     return [b.intrinsic(intrinsics.image_size, [image, zero], indices, numeric(returnType).rows)];
 
   const address = [image, named.coordinate ?? b.zero(2, 32), named.sample ?? zero];
-  switch (name) {
+  const { lod = zero } = named;
+  const { bitSize } = baseTypes[texel];
+  switch (name.replace('LodAMD', '').replace('ARB', '')) {
     case 'imageLoad':
     case 'subpassLoad':
-      return [b.intrinsic(intrinsics.image_load, [...address, zero], indices, 4)];
+      return [b.intrinsic(intrinsics.image_load, [...address, lod], indices, 4, bitSize)];
     case 'imageAtomicLoad': {
       const atomic = { ...indices, access: access | atomicAccess };
-      return [b.channel(b.intrinsic(intrinsics.image_load, [...address, zero], atomic, 4), 0)];
+      return [b.channel(b.intrinsic(intrinsics.image_load, [...address, zero], atomic, 4, bitSize), 0)];
     }
-    case 'sparseImageLoadARB':
-      return splitSparse(b, b.intrinsic(intrinsics.image_sparse_load, [...address, zero], indices, 5));
+    case 'sparseImageLoad':
+      return splitSparse(b, b.intrinsic(intrinsics.image_sparse_load, [...address, lod], indices, 5, bitSize));
     case 'imageStore':
-      b.intrinsic(intrinsics.image_store, [...address, zero, ...data], indices);
+      b.intrinsic(intrinsics.image_store, [...address, lod, ...data], indices);
       return noValue;
     default: {
       const atomic = atomicOperation(name, indices.type);
-      return [b.intrinsic(intrinsics.image_atomic, [...address, ...atomicSources(data)], { ...indices, atomic })];
+      return [
+        b.intrinsic(intrinsics.image_atomic, [...address, ...atomicSources(data)], { ...indices, atomic }, 1, bitSize),
+      ];
     }
   }
 }

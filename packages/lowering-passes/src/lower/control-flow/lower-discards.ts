@@ -5,6 +5,7 @@ import {
   definePass,
   discardedIterationLimit,
   divergence,
+  effectOf,
   features,
   intrinsics,
   memorySpaceOf,
@@ -133,8 +134,17 @@ function guard(b: Builder, discards: ReadonlySet<Instr>, loops: readonly Loop[],
 }
 
 const visibleMemory: readonly (MemorySpace | undefined)[] = ['ssbo', 'global', 'image', 'counter'];
-const isVisibleWrite = (instr: Instr) =>
-  instr.kind === 'intrinsic' && instr.op.memory?.action !== 'read' && visibleMemory.includes(memorySpaceOf(instr));
+const mayDoAnything: readonly unknown[] = [
+  intrinsics.debug_printf,
+  intrinsics.spirv_instruction,
+  intrinsics.spirv_value,
+];
+
+function isVisibleWrite(instr: Instr): boolean {
+  if (instr.kind !== 'intrinsic') return false;
+  if (mayDoAnything.includes(instr.op)) return effectOf(instr) === 'writes';
+  return instr.op.memory?.action !== 'read' && visibleMemory.includes(memorySpaceOf(instr));
+}
 
 /** Does what `demote` would by plain control flow. Outputs need no care, since termination drops them. */
 function postponeTermination(b: Builder, discards: ReadonlySet<Instr>, discarded: Variable): void {
