@@ -62,6 +62,7 @@ const source = {
   'stage?': new Set(stages),
   'subgroupSize?': new Set(subgroupSizes),
   'fullSubgroups?': 'boolean',
+  'entryPoint?': 'string',
   'specialization?': specialization,
 } as const satisfies OptionShapes<Source>;
 

@@ -27,6 +27,8 @@ export interface Source {
   /** A shader that is in NIR already. It is copied, so one can be the source of many variants. */
   readonly nir?: Shader;
   readonly stage?: Stage;
+  /** For a SPIR-V module, in place of the program's. */
+  readonly entryPoint?: string;
   /** For this source's stage, in place of the program's. */
   readonly specialization?: Specialization;
   /** The size that the pipeline requires of this stage's subgroups. */

@@ -1,5 +1,5 @@
 /**
- * Runs piglit's tests on a device. `script/` reads a test's text, `commands/` carries out its lines, and `gl/` keeps
+ * Runs piglit's and Amber's tests on a device. `amber/` is for the latter. For piglit's, `script/` reads a test's text, `commands/` carries out its lines, and `gl/` keeps
  * the OpenGL state that they set and turns it into a device's calls. `suite/` runs many tests on workers.
  */
 export type { DeviceFactory, DevicePlugin } from './devices.js';

@@ -1,15 +1,20 @@
 import { parseShaderTest, type ShaderTest } from '@tepui/compiler/piglit';
 import { checkOptions, CompileError, formatDiagnostic, type OptionShapes } from '@tepui/core';
 import { UnsupportedByDevice, type Image } from '@tepui/simulator';
+import { isAmberFile, openAmberTest } from './amber/run.js';
+import type { Session } from './amber/session.js';
 import { runCompileTest } from './compile-test.js';
 import type { Context } from './gl/context.js';
 import { TestFailure, TestSkip, type TestOutcome } from './outcome.js';
 import { createContext, runScript } from './shader-test.js';
 import type { Toolchain } from './toolchain.js';
 
-/** A test in one of piglit's formats. */
+/** A test in one of piglit's formats, or of Amber's. */
 export interface TestFile {
-  /** Its extension tells a `.shader_test` from a shader with a `[config]` block, and gives that shader's stage. */
+  /**
+   * Its extension tells a `.shader_test` or an `.amber` file from a shader with a `[config]` block, and gives that
+   * shader's stage. The files that an Amber test names are found beside it.
+   */
   readonly name: string;
   readonly text: string;
 }
@@ -18,6 +23,8 @@ export interface TestFile {
 export interface TestRun extends TestOutcome {
   /** What the probes would read when the test ended, if it got as far as having a framebuffer. */
   readonly framebuffer?: Image;
+  /** Whether its first row is the top one, as in Vulkan, and not the bottom one. */
+  readonly isTopDown?: boolean;
 }
 
 export const isShaderTest = (name: string): boolean => /\.shader_test$/i.test(name);
@@ -36,12 +43,17 @@ export function runTest({ name, text }: TestFile, toolchain: Toolchain): TestRun
   checkOptions(toolchain, toolchainShapes);
   let test: ShaderTest | undefined;
   let gl: Context | undefined;
+  let session: Session | undefined;
   let outcome: TestOutcome = { status: 'pass' };
   try {
     if (isShaderTest(name)) {
       test = parseShaderTest(text, name);
       gl = createContext(test, toolchain);
       runScript(test, gl);
+    } else if (isAmberFile(name)) {
+      const opened = openAmberTest(name, text, toolchain);
+      session = opened.session;
+      opened.run();
     } else {
       runCompileTest(name, text, toolchain);
     }
@@ -49,7 +61,9 @@ export function runTest({ name, text }: TestFile, toolchain: Toolchain): TestRun
     outcome = outcomeOf(error, test);
   } finally {
     gl?.program.dispose();
+    session?.dispose();
   }
+  if (session) return { ...outcome, framebuffer: session.picture, isTopDown: true };
   return { ...outcome, framebuffer: gl?.state.readFramebuffer.colors[0] };
 }
 

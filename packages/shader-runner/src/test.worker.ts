@@ -19,10 +19,10 @@ let toolchain: Toolchain | undefined;
 
 export default async function runTask({ path, png, ...options }: TestTask): Promise<TestOutcome> {
   toolchain ??= await openToolchain(options);
-  const { framebuffer, ...outcome } = runTest(readTest(path), toolchain);
+  const { framebuffer, isTopDown, ...outcome } = runTest(readTest(path), toolchain);
   if (png !== undefined && framebuffer) {
     await mkdir(dirname(png), { recursive: true });
-    await writeFile(png, encodePng(framebuffer));
+    await writeFile(png, encodePng(framebuffer, isTopDown));
   }
   return outcome;
 }

@@ -7,6 +7,7 @@
  */
 import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { AccelerationStructure } from '@tepui/nir/interpreter';
+import type { ColorState, DepthBias, MultisampleState, StencilFace } from './output-state.js';
 import type { CompareOp, Image, ImageView, Sampler } from './resources.js';
 import type { Format } from './texture/formats.js';
 
@@ -108,9 +109,13 @@ export interface VertexAttribute {
 export interface Framebuffer {
   readonly width: number;
   readonly height: number;
-  /** By output location. Level 0 is drawn to, at the layer that a primitive selects. There is no blending. */
+  /** By output location. Level 0 is drawn to, at the layer that a primitive selects. */
   readonly colors: readonly Image[];
   readonly depth?: Image;
+  /** Of the format `stencil8`. */
+  readonly stencil?: Image;
+  /** By output location: an image that gets the mean of the colour's samples after the draw, or an integer's first. */
+  readonly resolves?: readonly (Image | undefined)[];
 }
 
 /** The state that a target may compile in. */
@@ -122,6 +127,9 @@ export interface PipelineState extends Bindings {
   readonly patchVertices: number;
   /** For an OpenGL program that has an evaluation shader but no control shader. Each level is otherwise 1. */
   readonly defaultTessLevels?: { readonly outer: readonly number[]; readonly inner: readonly number[] };
+  /** Given this, a device may compile in the formats of the targets too. Without it, colours are written as they are. */
+  readonly color?: ColorState;
+  readonly multisample?: MultisampleState;
 }
 
 /** The rectangle that clip space maps to, in pixels. */
@@ -130,6 +138,9 @@ export interface Viewport {
   readonly y: number;
   readonly width: number;
   readonly height: number;
+  /** The depths of the near and far planes: 0 and 1 by default. */
+  readonly minDepth?: number;
+  readonly maxDepth?: number;
 }
 
 /** Every clip and cull distance that a shader writes is enabled. A point is 1 pixel wide unless it is given a size. */
@@ -139,12 +150,27 @@ export interface RasterState {
   readonly nearZ: 0 | -1;
   /** As seen with row 0 at the top. So OpenGL's counter-clockwise is `clockwise`. */
   readonly frontFace: 'clockwise' | 'counter-clockwise';
-  readonly cull: 'none' | 'front' | 'back';
+  readonly cull: 'none' | 'front' | 'back' | 'front-and-back';
   readonly provokingVertex: 'first' | 'last';
   /** With `lower-left`, as in OpenGL, the tessellator's winding is the reverse of Vulkan's default. */
   readonly tessellationOrigin: 'upper-left' | 'lower-left';
   /** Absent if depth is neither tested nor written. */
   readonly depthTest?: { readonly compare: CompareOp; readonly write: boolean };
+  /** Depth is clamped to the viewport's range, and the near and far planes cut nothing. */
+  readonly depthClamp?: boolean;
+  /** A float depth image takes depths outside 0 to 1, which are otherwise clamped. */
+  readonly unrestrictedDepth?: boolean;
+  readonly depthBias?: DepthBias;
+  /** A sample passes only if the depth that is already there lies between these. */
+  readonly depthBounds?: { readonly min: number; readonly max: number };
+  readonly stencilTest?: { readonly front: StencilFace; readonly back: StencilFace };
+  /** The only pixels that are drawn. */
+  readonly scissor?: { readonly x: number; readonly y: number; readonly width: number; readonly height: number };
+  /** Whether a triangle is filled, as by default, or only its edges or its corners are drawn. */
+  readonly polygonMode?: 'fill' | 'line' | 'point';
+  readonly lineWidth?: number;
+  /** No primitive is rasterized. */
+  readonly discard?: boolean;
 }
 
 /** One draw, with all of its state. */

@@ -1,5 +1,6 @@
 import { checkOptions, type OptionShapes } from '@tepui/core';
 import type { DrawCall, RasterState } from './device.js';
+import { logicOps } from './output-state.js';
 
 /** For `drawCall`. */
 export interface DrawOptions extends Partial<Omit<DrawCall, 'raster'>> {
@@ -8,8 +9,30 @@ export interface DrawOptions extends Partial<Omit<DrawCall, 'raster'>> {
   readonly raster?: Partial<RasterState>;
 }
 
+const rectangle = { x: 'number', y: 'number', width: 'number', height: 'number' } as const;
+const compare = /^(never|always|less|greater|(less-|greater-|not-)?equal)$/;
+const factor = /^(zero|one|src-alpha-saturate|(one-minus-)?(src1?|dst|constant)-(color|alpha))$/;
+const equation = { op: /^(add|(reverse-)?subtract|min|max)$/, source: factor, destination: factor };
+const stencilOp = /^(keep|zero|replace|invert|(in|de)crement-and-(clamp|wrap))$/;
+const stencilFace = {
+  compare,
+  reference: 'count',
+  compareMask: 'count',
+  writeMask: 'count',
+  fail: stencilOp,
+  depthFail: stencilOp,
+  pass: stencilOp,
+} as const;
+
 const optionShapes: OptionShapes<DrawOptions> = {
-  framebuffer: { width: 'count', height: 'count', colors: 'any', 'depth?': 'object' },
+  framebuffer: {
+    width: 'count',
+    height: 'count',
+    colors: 'any',
+    'depth?': 'object',
+    'stencil?': 'object',
+    'resolves?': 'any',
+  },
   count: 'count',
   'descriptors?': ['object'],
   'pushConstants?': 'bytes',
@@ -17,19 +40,34 @@ const optionShapes: OptionShapes<DrawOptions> = {
   'attributes?': ['object'],
   'patchVertices?': 'count',
   'defaultTessLevels?': { outer: ['number'], inner: ['number'] },
+  'color?': {
+    targets: [{ 'blend?': { color: equation, alpha: equation }, 'writeMask?': 'count' }],
+    'blendConstants?': ['number'],
+    'logicOp?': new Set(logicOps),
+  },
+  'multisample?': { 'sampleShading?': 'boolean', 'sampleMask?': 'count', 'alphaToCoverage?': 'boolean' },
   'first?': 'count',
   'indices?': 'any',
   'baseVertex?': 'number',
   'firstInstance?': 'count',
   'instanceCount?': 'count',
   'raster?': {
-    'viewport?': { x: 'number', y: 'number', width: 'number', height: 'number' },
+    'viewport?': { ...rectangle, 'minDepth?': 'number', 'maxDepth?': 'number' },
     'nearZ?': new Set([0, -1]),
     'frontFace?': new Set(['clockwise', 'counter-clockwise']),
-    'cull?': new Set(['none', 'front', 'back']),
+    'cull?': new Set(['none', 'front', 'back', 'front-and-back']),
     'provokingVertex?': new Set(['first', 'last']),
     'tessellationOrigin?': new Set(['upper-left', 'lower-left']),
-    'depthTest?': { compare: /^(never|always|less|greater|(less-|greater-|not-)?equal)$/, write: 'boolean' },
+    'depthTest?': { compare, write: 'boolean' },
+    'depthClamp?': 'boolean',
+    'unrestrictedDepth?': 'boolean',
+    'depthBias?': { constant: 'number', slope: 'number', clamp: 'number' },
+    'depthBounds?': { min: 'number', max: 'number' },
+    'stencilTest?': { front: stencilFace, back: stencilFace },
+    'scissor?': rectangle,
+    'polygonMode?': new Set(['fill', 'line', 'point']),
+    'lineWidth?': 'number',
+    'discard?': 'boolean',
   },
 };
 

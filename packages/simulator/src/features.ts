@@ -2,7 +2,10 @@
 
 /** What the compiler does for every target, and what the devices' common fixed-function stages do. */
 const common = `
-  fullDrawIndexUint32 imageCubeArray largePoints
+  fullDrawIndexUint32 imageCubeArray largePoints wideLines fillModeNonSolid VK_KHR_maintenance1
+  independentBlend dualSrcBlend logicOp sampleRateShading VK_EXT_shader_stencil_export
+  depthClamp depthBiasClamp depthBounds VK_EXT_depth_range_unrestricted VK_EXT_depth_clamp_zero_one depthClampZeroOne
+  VK_EXT_index_type_uint8 indexTypeUint8 VK_EXT_primitive_topology_list_restart
   vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
   shaderClipDistance shaderCullDistance shaderImageGatherExtended
   shaderStorageImageExtendedFormats shaderStorageImageMultisample
@@ -31,6 +34,7 @@ const common = `
   VK_KHR_zero_initialize_workgroup_memory shaderZeroInitializeWorkgroupMemory
   VK_KHR_workgroup_memory_explicit_layout workgroupMemoryExplicitLayout workgroupMemoryExplicitLayoutScalarBlockLayout
   workgroupMemoryExplicitLayout8BitAccess workgroupMemoryExplicitLayout16BitAccess
+  VK_KHR_shader_subgroup_uniform_control_flow VK_KHR_shader_maximal_reconvergence
   VK_KHR_shader_terminate_invocation VK_EXT_shader_demote_to_helper_invocation
 `;
 

@@ -40,7 +40,7 @@ export type Wrap = 'repeat' | 'mirrored-repeat' | 'clamp-to-edge' | 'clamp-to-bo
 export type CompareOp =
   'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
 
-/** Coordinates are always normalized: the compiler scales those of a rectangle texture. */
+/** How texels are chosen and filtered. */
 export interface Sampler {
   readonly magFilter: Filter;
   readonly minFilter: Filter;
@@ -53,6 +53,8 @@ export interface Sampler {
   /** Used by the instructions that take a reference value. */
   readonly compare: CompareOp;
   readonly borderColor: readonly [number, number, number, number];
+  /** Coordinates count texels, as Vulkan allows. This is not for a rectangle texture, whose coordinates the compiler scales. */
+  readonly unnormalized?: boolean;
 }
 
 /** Takes the nearest texel, and clamps to the edge. */

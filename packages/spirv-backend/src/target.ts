@@ -34,6 +34,9 @@ export interface SpirvTargetOptions {
 /** How a driver starts a module. Where its resources are is in the program's reflection. */
 export interface SpirvLaunch {
   readonly entryPoint: string;
+  /** What the source's options required of its subgroups. A module cannot say it, so the pipeline's stage must. */
+  readonly subgroupSize?: number;
+  readonly fullSubgroups?: boolean;
 }
 
 const rectangles = lowerRectangleTextures();
@@ -47,6 +50,12 @@ function withControlShader(shaders: readonly Shader[], patch: Patch | undefined)
 
 const needsSpirv14 = ({ stage, variables }: Shader): boolean =>
   !basicStages.includes(stage) || variables.some(({ perPrimitive }) => perPrimitive);
+
+const launchOf = ({ entry, info: { subgroupSize, fullSubgroups } }: Shader): SpirvLaunch => ({
+  entryPoint: entry.name,
+  ...(subgroupSize && { subgroupSize }),
+  ...(fullSubgroups && { fullSubgroups }),
+});
 
 const disassembleBinary = (code: Uint8Array) => disassemble(readModule(code));
 
@@ -85,7 +94,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
         stage,
         code,
         statistics: { instructions: module.instructions.length, codeSize: code.length },
-        launch: { entryPoint: shader.entry.name },
+        launch: launchOf(shader),
         assembly: () => disassemble(module),
       };
     }),

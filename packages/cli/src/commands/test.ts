@@ -6,7 +6,7 @@ import type { TestFlags } from '../test/run.js';
 export function addTestCommand(program: Command): void {
   program
     .command('test')
-    .description('run piglit tests: .shader_test files, and shaders with a [config] block')
+    .description('run tests: .shader_test and .amber files, and shaders with a [config] block')
     .argument('<path...>', 'test files, and folders to search for them')
     .option('--device <name>', `${builtInDevices.join(', ')}, or a plug-in's`, 'rdna3')
     .addOption(sharedOptions.targetOptions())

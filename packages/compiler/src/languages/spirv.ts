@@ -13,7 +13,8 @@ export const spirvLanguage: Language = {
     const onWarning = (warning: Diagnostic) => warnings.push(warning);
     const shaders = sources.map((source) => {
       const module = source.bytes && isBinary(source) ? source.bytes : assemble(textOf(source), source.name);
-      return spirvToNir(module, { file: source.name, entryPoint, stage: source.stage, api, verbatim, onWarning });
+      const { name: file, stage } = source;
+      return spirvToNir(module, { file, entryPoint: source.entryPoint ?? entryPoint, stage, api, verbatim, onWarning });
     });
     return {
       frontEnd: spirvFrontEnd,

@@ -31,6 +31,8 @@ export interface BufferDescription {
   readonly format?: FormatName;
   /** By default the format's size. With 0, every index reads the first element. */
   readonly stride?: number;
+  /** The channel that each component is read from, as `['b', 'g', 'r', 'a']` for BGRA. The default is an image's. */
+  readonly swizzle?: readonly ('r' | 'g' | 'b' | 'a' | 'zero' | 'one')[];
 }
 
 /** For `buildImageDescriptor`. A count is 1 by default, and the view has all the image's levels and layers. */
@@ -72,6 +74,8 @@ export interface SamplerDescription {
   readonly compare?: 'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
   /** A number is an index into the driver's table of border colours. */
   readonly border?: 'transparent-black' | 'opaque-black' | 'opaque-white' | number;
+  /** Coordinates count texels, as with Vulkan's `unnormalizedCoordinates`. */
+  readonly unnormalized?: boolean;
 }
 
 const between =
@@ -107,15 +111,17 @@ export function buildBufferDescriptor(description: BufferDescription): Uint32Arr
     bytes: 'count',
     'format?': new Set(bufferFormatNames.slice(1)),
     'stride?': between(0, 2 ** 14 - 1),
+    'swizzle?': listOf(4, channels),
   } satisfies OptionShapes<BufferDescription>);
   const { address, bytes, format } = description;
   if (!format && description.stride) throw misfit('format', 'given with a stride');
   const elementBytes = format ? channelWidths(format).reduce((sum, width) => sum + width) / 8 : 0;
   const { stride = elementBytes } = description;
-  if (!format || stride === 0)
-    return buffer(address, format ?? '32_FLOAT', { records: bytes, rangeCheck: RangeCheck.raw });
+  if (!format) return buffer(address, '32_FLOAT', { records: bytes, rangeCheck: RangeCheck.raw });
+  const swizzled = { channels: channelsField(format, description.swizzle) };
+  if (stride === 0) return buffer(address, format, { ...swizzled, records: bytes, rangeCheck: RangeCheck.raw });
   const records = Math.max(Math.floor((bytes - elementBytes) / stride) + 1, 0);
-  return buffer(address, format, { records, stride, rangeCheck: RangeCheck.index });
+  return buffer(address, format, { ...swizzled, records, stride, rangeCheck: RangeCheck.index });
 }
 
 /** Four words, for the ring that interleaves the 16-byte parameters of 32 vertices. The shader supplies the stride. */
@@ -177,7 +183,7 @@ export function buildImageDescriptor(description: ImageDescription): Uint32Array
 const fixedPoint = (value: number, low: number, high: number): number =>
   Math.round(Math.min(Math.max(value, low), high) * 256);
 
-/** Four words. Its coordinates are normalised. */
+/** Four words. */
 export function buildSamplerDescriptor(description: SamplerDescription = {}): Uint32Array {
   checkOptions(description, {
     'magFilter?': new Set(filters),
@@ -188,6 +194,7 @@ export function buildSamplerDescriptor(description: SamplerDescription = {}): Ui
     'minLod?': 'number',
     'maxLod?': 'number',
     'compare?': new Set(comparisons),
+    'unnormalized?': 'boolean',
     'border?': (value: unknown) => (typeof value === 'number' ? between(0, 4095) : new Set(borders)),
   } satisfies OptionShapes<SamplerDescription>);
   const { magFilter = 'nearest', minFilter = 'nearest', mipFilter = 'nearest', compare = 'never' } = description;
@@ -198,6 +205,7 @@ export function buildSamplerDescriptor(description: SamplerDescription = {}): Ui
     wrapX,
     wrapY,
     wrapZ,
+    unnormalized: Number(description.unnormalized === true),
     compare: comparisons.indexOf(compare),
     magFilter: filters.indexOf(magFilter),
     minFilter: filters.indexOf(minFilter),

@@ -2,13 +2,14 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { stageOfFileName } from '@tepui/glsl-ir/unstable';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isAmberFile } from '../amber/run.js';
 import { isShaderTest, type TestFile } from '../run-test.js';
 
 export const readTest = (path: string): TestFile => ({ name: path, text: legacyHookDecode(readFileSync(path)) });
 
 function isTest(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  if (isShaderTest(path)) return true;
+  if (isShaderTest(path) || isAmberFile(path)) return true;
   return stageOfFileName(path) !== undefined && readTest(path).text.includes('[config]');
 }
 

@@ -13,6 +13,14 @@ export class Arena {
     return handle;
   }
 
+  /** Memory for a buffer or an image, with the properties `flags`. */
+  allocate(requirements: Command, object: Handle, flags: number): Handle {
+    const { context } = this;
+    const { size, memoryTypeBits } = context.query(requirements, 'VkMemoryRequirements', context.device, object);
+    const memoryTypeIndex = context.memoryType(Number(memoryTypeBits), flags);
+    return this.create('vkAllocateMemory', 'vkFreeMemory', { allocationSize: size, memoryTypeIndex });
+  }
+
   dispose(): void {
     const { vk, device } = this.context;
     for (const [destroy, handle] of this.owned.splice(0).reverse()) vk.call(destroy, device, handle, undefined);

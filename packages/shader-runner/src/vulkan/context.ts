@@ -1,28 +1,14 @@
 /** The Vulkan instance and device, with every feature that the driver has turned on. */
 import { UnsupportedByDevice } from '@tepui/simulator';
 import { VK } from './bindings.generated.js';
+import { coreFeatures, extensionFeatures, plainExtensions, unrestrictedDepth, type Abilities } from './features.js';
 import { Ffi, type Argument, type Command, type Handle, type Struct, type StructName } from './ffi.js';
 
 const vulkan13 = (1 << 22) | (3 << 12);
 const loaderNames: Readonly<Partial<Record<string, string>>> = { win32: 'vulkan-1.dll', darwin: 'libvulkan.1.dylib' };
 const installHint = 'On Debian or Ubuntu: apt-get install libvulkan1 mesa-vulkan-drivers';
 
-const coreFeatures: readonly StructName[] = [
-  'VkPhysicalDeviceVulkan11Features',
-  'VkPhysicalDeviceVulkan12Features',
-  'VkPhysicalDeviceVulkan13Features',
-];
-
-const extensionFeatures = {
-  VK_EXT_custom_border_color: 'VkPhysicalDeviceCustomBorderColorFeaturesEXT',
-  VK_EXT_depth_clip_control: 'VkPhysicalDeviceDepthClipControlFeaturesEXT',
-  VK_EXT_provoking_vertex: 'VkPhysicalDeviceProvokingVertexFeaturesEXT',
-  VK_EXT_shader_atomic_float: 'VkPhysicalDeviceShaderAtomicFloatFeaturesEXT',
-} as const;
-
-export type Extension = keyof typeof extensionFeatures;
-
-export async function openContext(): Promise<Context> {
+export async function openLoader(): Promise<Ffi> {
   const koffi = await import('koffi').catch(() => {
     throw new UnsupportedByDevice('the Vulkan device needs the optional package koffi: npm install koffi');
   });
@@ -33,7 +19,14 @@ export async function openContext(): Promise<Context> {
   } catch {
     throw new UnsupportedByDevice(`the Vulkan loader, ${loader}, is not installed. ${installHint}`);
   }
-  return new Context(new Ffi(koffi, library));
+  return new Ffi(koffi, library);
+}
+
+/** The names of the booleans that are true, in a structure or in one within it. */
+function flagsOf(struct: Struct): string[] {
+  return Object.entries(struct).flatMap(([name, value]) =>
+    name === 'features' ? flagsOf(value as Struct) : value === 1 ? [name] : [],
+  );
 }
 
 export class Context {
@@ -41,16 +34,20 @@ export class Context {
   readonly device: Handle;
   readonly queue: Handle;
   readonly queueFamily: number;
-  private readonly extensions: readonly Extension[];
+  readonly abilities: Abilities;
   /** The chain of feature structures. Only native pointers link them, so this keeps them from being collected. */
   private readonly features: Uint8Array[] = [];
   private readonly memoryFlags: readonly number[];
 
-  constructor(readonly vk: Ffi) {
+  constructor(
+    readonly vk: Ffi,
+    hasUnrestrictedDepth: boolean,
+  ) {
     this.physicalDevice = this.choosePhysicalDevice();
     const offered = this.list('vkEnumerateDeviceExtensionProperties', 'VkExtensionProperties', undefined);
     const names = offered.map(({ extensionName }) => extensionName);
-    this.extensions = (Object.keys(extensionFeatures) as Extension[]).filter((name) => names.includes(name));
+    const known = [...Object.keys(extensionFeatures), ...plainExtensions, unrestrictedDepth];
+    const extensions = known.filter((name) => names.includes(name));
     const general = VK.QUEUE_GRAPHICS_BIT | VK.QUEUE_COMPUTE_BIT;
     this.queueFamily = this.list('vkGetPhysicalDeviceQueueFamilyProperties', 'VkQueueFamilyProperties').findIndex(
       ({ queueFlags }) => (Number(queueFlags) & general) === general,
@@ -58,13 +55,15 @@ export class Context {
 
     // The driver fills the chain in with the features that it has. Passing it on to `vkCreateDevice` enables them all.
     const chain = this.features;
-    const structs = [...coreFeatures, ...this.extensions.map((name) => extensionFeatures[name])];
-    for (const name of [...structs, 'VkPhysicalDeviceFeatures2' as const]) {
-      chain.unshift(vk.allocate(name, { pNext: chain.at(0) }));
-    }
+    const ofExtensions = Object.entries(extensionFeatures).filter(([name]) => extensions.includes(name));
+    const structs = ['VkPhysicalDeviceFeatures2' as const, ...coreFeatures, ...ofExtensions.map(([, name]) => name)];
+    for (const name of structs.toReversed()) chain.unshift(vk.allocate(name, { pNext: chain.at(0) }));
     vk.call('vkGetPhysicalDeviceFeatures2', this.physicalDevice, chain[0]);
+    const features = structs.flatMap((name, i) => flagsOf(vk.read(name, chain[i]) as Struct));
+    this.abilities = this.withProperties([...extensions, ...features]);
+    const ppEnabledExtensionNames = extensions.filter((name) => hasUnrestrictedDepth || name !== unrestrictedDepth);
     const pQueueCreateInfos = [{ queueFamilyIndex: this.queueFamily, pQueuePriorities: [1] }];
-    const info = { pNext: chain[0], pQueueCreateInfos, ppEnabledExtensionNames: this.extensions };
+    const info = { pNext: chain[0], pQueueCreateInfos, ppEnabledExtensionNames };
     this.device = vk.produce('vkCreateDevice', this.physicalDevice, info, undefined);
 
     const queue = new BigUint64Array(1);
@@ -78,12 +77,12 @@ export class Context {
     this.memoryFlags = (memory.memoryTypes as Struct[]).map(({ propertyFlags }) => Number(propertyFlags));
   }
 
-  has(extension: Extension): boolean {
-    return this.extensions.includes(extension);
+  require(feature: string): void {
+    if (!this.abilities.features.includes(feature)) throw new UnsupportedByDevice(`the Vulkan driver lacks ${feature}`);
   }
 
-  require(extension: Extension): void {
-    if (!this.has(extension)) throw new UnsupportedByDevice(`the Vulkan driver lacks ${extension}`);
+  formatProperties(format: number): Struct {
+    return this.query('vkGetPhysicalDeviceFormatProperties', 'VkFormatProperties', this.physicalDevice, format);
   }
 
   /** Calls a command that fills in a structure through one more argument. */
@@ -96,6 +95,24 @@ export class Context {
   /** The first of the memory types in the set `allowed` that has the properties `flags`. */
   memoryType(allowed: number, flags: number): number {
     return this.memoryFlags.findIndex((has, type) => allowed & (1 << type) && (has & flags) === flags);
+  }
+
+  private withProperties(features: readonly string[]): Abilities {
+    const { vk } = this;
+    const sizes = vk.allocate('VkPhysicalDeviceSubgroupSizeControlProperties');
+    const subgroups = vk.allocate('VkPhysicalDeviceSubgroupProperties', { pNext: sizes });
+    const floats = vk.allocate('VkPhysicalDeviceFloatControlsProperties', { pNext: subgroups });
+    const all = vk.allocate('VkPhysicalDeviceProperties2', { pNext: floats });
+    vk.call('vkGetPhysicalDeviceProperties2', this.physicalDevice, all);
+    const range = vk.read('VkPhysicalDeviceSubgroupSizeControlProperties', sizes) as Record<string, number>;
+    const supported = vk.read('VkPhysicalDeviceSubgroupProperties', subgroups) as Record<string, number>;
+    const powers = Array.from({ length: 8 }, (_, exponent) => 1 << exponent);
+    return {
+      features: [...features, ...flagsOf(vk.read('VkPhysicalDeviceFloatControlsProperties', floats) as Struct)],
+      subgroupSizes: powers.filter((size) => size >= range.minSubgroupSize && size <= range.maxSubgroupSize),
+      subgroupOperations: supported.supportedOperations,
+      subgroupStages: supported.supportedStages,
+    };
   }
 
   private list(command: Command, struct: StructName, ...values: Argument[]): Struct[] {

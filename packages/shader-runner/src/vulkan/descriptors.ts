@@ -3,7 +3,7 @@ import type { Resource } from '@tepui/core';
 import { formatInfo, UnsupportedByDevice, type Descriptor, type Sampler } from '@tepui/simulator';
 import type { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
-import { addressModes, compareOps, descriptorTypes, formats } from './enums.js';
+import { addressModes, compareOps, descriptorTypes, formatNumber } from './enums.js';
 import type { Handle, Struct } from './ffi.js';
 import { boundDescriptors, type Job } from './job.js';
 import type { Submission } from './submission.js';
@@ -76,7 +76,11 @@ function contents(submission: Submission, resource: Resource, descriptor: Descri
   if (bytes) {
     const whole = { buffer: submission.buffer(bytes), range: Math.max(bytes.length, 1) };
     if (!format || !resource.kind.includes('texel')) return { pBufferInfo: whole };
-    const info = { ...whole, format: formats[format] };
+    const info = { ...whole, format: formatNumber(format) };
+    const isStorage = resource.kind === 'storage-texel-buffer';
+    const needs = isStorage ? VK.FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT : VK.FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+    if (!(Number(submission.context.formatProperties(info.format).bufferFeatures) & needs))
+      throw new UnsupportedByDevice(`the Vulkan driver has no such texel buffers of format ${format}`);
     return { pTexelBufferView: [submission.create('vkCreateBufferView', 'vkDestroyBufferView', info)] };
   }
   const integer = view !== undefined && formatInfo(view.image.format).kind.endsWith('int');
@@ -86,7 +90,7 @@ function contents(submission: Submission, resource: Resource, descriptor: Descri
   return {
     pImageInfo: {
       sampler: sampler && createSampler(submission, sampler, compares, integer),
-      imageView: bound && submission.view(bound, resource.kind === 'image' ? 'storage' : 'sampled'),
+      imageView: bound && submission.images.view(bound, resource.kind === 'image' ? 'storage' : 'sampled'),
       imageLayout: VK.IMAGE_LAYOUT_GENERAL,
     },
   };
@@ -109,6 +113,7 @@ function createSampler(arena: Arena, sampler: Sampler, compareEnable: boolean, i
     compareOp: compareOps[sampler.compare],
     minLod,
     maxLod,
+    unnormalizedCoordinates: sampler.unnormalized,
     ...(sampler.wrap.includes('clamp-to-border') && border(arena, sampler.borderColor, integer)),
   });
 }

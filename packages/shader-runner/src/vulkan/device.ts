@@ -24,19 +24,37 @@ function targetOptions(state: PipelineState): SpirvTargetOptions {
   };
 }
 
+function errorOf(outcome: Outcome): Error {
+  const message = 'message' in outcome ? outcome.message : `the Vulkan driver answered '${outcome.kind}' out of turn`;
+  return outcome.kind === 'unsupported' ? new UnsupportedByDevice(message) : new Error(message);
+}
+
+/** Ranges of one buffer may overlap, and the driver had a copy of each, so of those only what it changed comes back. */
+function copyBack(arrays: readonly Uint8Array[], contents: readonly Uint8Array[]): void {
+  const isShared = (bytes: Uint8Array) => arrays.some((other) => other !== bytes && other.buffer === bytes.buffer);
+  const before = arrays.map((bytes) => (isShared(bytes) ? bytes.slice() : undefined));
+  arrays.forEach((bytes, i) => {
+    if (!before[i]) bytes.set(contents[i]);
+    before[i]?.forEach((old, at) => contents[i][at] !== old && (bytes[at] = contents[i][at]));
+  });
+}
+
 /** Throws `UnsupportedByDevice`, saying what to install, if there is no usable driver. */
 export function createVulkanDevice(): Device {
   const send = createSyncFn<(job?: Job) => Promise<Outcome>>(new URL('./vulkan-bridge.worker.js', import.meta.url));
-  const run = (job?: Job): void => {
+  const opened = send();
+  if (opened.kind !== 'opened') throw errorOf(opened);
+  const { features, subgroupSizes } = opened.abilities;
+  const run = (job: Job): void => {
     const outcome = send(job);
-    if (outcome.kind === 'unsupported') throw new UnsupportedByDevice(outcome.message);
-    if (outcome.kind !== 'done') throw new Error(outcome.message);
-    if (job) writableMemory(job).forEach((bytes, i) => bytes.set(outcome.memory[i]));
+    if (outcome.kind !== 'done') throw errorOf(outcome);
+    copyBack(writableMemory(job), outcome.memory);
   };
-  run();
   return {
     name: 'vulkan',
     stages: basicStages,
+    features,
+    subgroupSizes,
     compileOptions: (state) => ({ target: 'spirv', targetOptions: { ...(state && targetOptions(state)) } }),
     load(compiled) {
       const shaders = (compiled.shaders as Program['shaders']).map(({ stage, code, launch }) => ({

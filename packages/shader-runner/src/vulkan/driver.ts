@@ -1,11 +1,12 @@
 /** Runs jobs on the Vulkan driver of this process. */
-import { createView, type DrawCall, type Image } from '@tepui/simulator';
+import { createView, formatInfo, type DrawCall, type Framebuffer, type Image } from '@tepui/simulator';
 import { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
 import type { Context } from './context.js';
 import { bindDescriptors } from './descriptors.js';
 import type { Struct } from './ffi.js';
 import { writableMemory, type Job } from './job.js';
+import { KeptImages } from './kept-images.js';
 import { createPipeline, pipelineKey, type Pipeline } from './pipeline.js';
 import { Submission } from './submission.js';
 
@@ -14,16 +15,18 @@ const mostPipelines = 16;
 export class Driver {
   private readonly pipelines = new Map<string, Pipeline>();
   private readonly pipelineObjects: Arena;
+  private readonly keptImages: KeptImages;
 
-  constructor(private readonly context: Context) {
+  constructor(readonly context: Context) {
     this.pipelineObjects = new Arena(context);
+    this.keptImages = new KeptImages(context);
   }
 
   /** Returns the new contents of `writableMemory(job)`. */
   run(job: Job): Uint8Array[] {
     const { call } = job;
     const pipeline = this.pipelineFor(job);
-    const submission = new Submission(this.context);
+    const submission = new Submission(this.context, this.keptImages);
     try {
       const bindPoint = 'framebuffer' in call ? VK.PIPELINE_BIND_POINT_GRAPHICS : VK.PIPELINE_BIND_POINT_COMPUTE;
       submission.record('vkCmdBindPipeline', bindPoint, pipeline.handle);
@@ -37,6 +40,7 @@ export class Driver {
       return submission.finish(writableMemory(job));
     } finally {
       submission.dispose();
+      this.keptImages.dropOldest();
     }
   }
 
@@ -54,19 +58,38 @@ export class Driver {
   }
 }
 
+function renderingInfo(
+  { images }: Submission,
+  { width, height, colors, depth, stencil, resolves }: Framebuffer,
+): Struct {
+  const layout = VK.IMAGE_LAYOUT_GENERAL;
+  const viewOf = (image: Image, use: 'color' | 'depth', withStencil?: Image) =>
+    images.view(createView(image, { levelCount: 1 }), use, withStencil);
+  const resolvedTo = (image: Image): Struct => ({
+    resolveMode: formatInfo(image.format).kind.endsWith('int')
+      ? VK.RESOLVE_MODE_SAMPLE_ZERO_BIT
+      : VK.RESOLVE_MODE_AVERAGE_BIT,
+    resolveImageView: viewOf(image, 'color'),
+    resolveImageLayout: layout,
+  });
+  const tested = depth ?? stencil;
+  const depthStencil = tested && { imageView: viewOf(tested, 'depth', depth && stencil), imageLayout: layout };
+  return {
+    renderArea: { extent: { width, height } },
+    layerCount: (colors.at(0) ?? tested)?.layers ?? 1,
+    pColorAttachments: colors.map((image, target) => ({
+      imageView: viewOf(image, 'color'),
+      imageLayout: layout,
+      ...(resolves?.[target] && resolvedTo(resolves[target])),
+    })),
+    pDepthAttachment: depth && depthStencil,
+    pStencilAttachment: stencil && depthStencil,
+  };
+}
+
 function recordDraw(submission: Submission, call: DrawCall): void {
   const { attributes, indices, first, count, firstInstance, instanceCount } = call;
-  const { width, height, colors, depth } = call.framebuffer;
-  const attachment = (image: Image, use: 'color' | 'depth'): Struct => ({
-    imageView: submission.view(createView(image, { levelCount: 1 }), use),
-    imageLayout: VK.IMAGE_LAYOUT_GENERAL,
-  });
-  const rendering = {
-    renderArea: { extent: { width, height } },
-    layerCount: (colors.at(0) ?? depth)?.layers ?? 1,
-    pColorAttachments: colors.map((image) => attachment(image, 'color')),
-    pDepthAttachment: depth && attachment(depth, 'depth'),
-  };
+  const rendering = renderingInfo(submission, call.framebuffer);
   attributes.forEach(({ data, offset }, binding) => {
     submission.record('vkCmdBindVertexBuffers', binding, 1, [submission.buffer(data)], [offset]);
   });

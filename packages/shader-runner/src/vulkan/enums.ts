@@ -1,16 +1,18 @@
 /** The device interface's names for things, as Vulkan's numbers. */
 import type { ResourceKind, Stage } from '@tepui/core';
-import type { CompareOp, Format, RasterState, Swizzle, Topology, Wrap } from '@tepui/simulator';
-import { plainFormats, VK } from './bindings.generated.js';
+import { UnsupportedByDevice, type BlendEquation, type BlendFactor, type CompareOp } from '@tepui/simulator';
+import type { Format, RasterState, StencilOp, Swizzle, Topology, Wrap } from '@tepui/simulator';
+import { parseVulkanFormat } from '../vulkan-formats.js';
+import { formatNumbers, VK } from './bindings.generated.js';
 
-export const formats: Readonly<Record<Format, number>> = {
-  ...plainFormats,
-  rgb10a2unorm: VK.FORMAT_A2B10G10R10_UNORM_PACK32,
-  rgb10a2uint: VK.FORMAT_A2B10G10R10_UINT_PACK32,
-  rg11b10ufloat: VK.FORMAT_B10G11R11_UFLOAT_PACK32,
-  depth16unorm: VK.FORMAT_D16_UNORM,
-  depth32float: VK.FORMAT_D32_SFLOAT,
-};
+const knownFormats = Object.entries(formatNumbers).map(([name, number]) => ({ ...parseVulkanFormat(name), number }));
+
+/** `withStencil` asks for the format that joins stencil values to a depth format. */
+export function formatNumber(format: Format, withStencil = false): number {
+  const found = knownFormats.find((known) => known.format === format && (known.hasStencil ?? false) === withStencil);
+  if (!found) throw new UnsupportedByDevice(`Vulkan has no format ${format}${withStencil ? ' with stencil' : ''}`);
+  return found.number;
+}
 
 export const stageBits: Readonly<Partial<Record<Stage, number>>> = {
   vertex: VK.SHADER_STAGE_VERTEX_BIT,
@@ -51,6 +53,7 @@ export const cullModes: Readonly<Record<RasterState['cull'], number>> = {
   none: VK.CULL_MODE_NONE,
   front: VK.CULL_MODE_FRONT_BIT,
   back: VK.CULL_MODE_BACK_BIT,
+  'front-and-back': VK.CULL_MODE_FRONT_AND_BACK,
 };
 
 export const compareOps: Readonly<Record<CompareOp, number>> = {
@@ -87,3 +90,50 @@ export const imageTypes = {
   '3d': { image: VK.IMAGE_TYPE_3D, view: VK.IMAGE_VIEW_TYPE_3D, arrayView: VK.IMAGE_VIEW_TYPE_3D },
   cube: { image: VK.IMAGE_TYPE_2D, view: VK.IMAGE_VIEW_TYPE_CUBE, arrayView: VK.IMAGE_VIEW_TYPE_CUBE_ARRAY },
 } as const;
+
+export const polygonModes = {
+  fill: VK.POLYGON_MODE_FILL,
+  line: VK.POLYGON_MODE_LINE,
+  point: VK.POLYGON_MODE_POINT,
+} as const;
+
+export const stencilOps: Readonly<Record<StencilOp, number>> = {
+  keep: VK.STENCIL_OP_KEEP,
+  zero: VK.STENCIL_OP_ZERO,
+  replace: VK.STENCIL_OP_REPLACE,
+  invert: VK.STENCIL_OP_INVERT,
+  'increment-and-clamp': VK.STENCIL_OP_INCREMENT_AND_CLAMP,
+  'decrement-and-clamp': VK.STENCIL_OP_DECREMENT_AND_CLAMP,
+  'increment-and-wrap': VK.STENCIL_OP_INCREMENT_AND_WRAP,
+  'decrement-and-wrap': VK.STENCIL_OP_DECREMENT_AND_WRAP,
+};
+
+export const blendOps: Readonly<Record<BlendEquation['op'], number>> = {
+  add: VK.BLEND_OP_ADD,
+  subtract: VK.BLEND_OP_SUBTRACT,
+  'reverse-subtract': VK.BLEND_OP_REVERSE_SUBTRACT,
+  min: VK.BLEND_OP_MIN,
+  max: VK.BLEND_OP_MAX,
+};
+
+export const blendFactors: Readonly<Record<BlendFactor, number>> = {
+  zero: VK.BLEND_FACTOR_ZERO,
+  one: VK.BLEND_FACTOR_ONE,
+  'src-alpha-saturate': VK.BLEND_FACTOR_SRC_ALPHA_SATURATE,
+  'src-color': VK.BLEND_FACTOR_SRC_COLOR,
+  'one-minus-src-color': VK.BLEND_FACTOR_ONE_MINUS_SRC_COLOR,
+  'src-alpha': VK.BLEND_FACTOR_SRC_ALPHA,
+  'one-minus-src-alpha': VK.BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+  'dst-color': VK.BLEND_FACTOR_DST_COLOR,
+  'one-minus-dst-color': VK.BLEND_FACTOR_ONE_MINUS_DST_COLOR,
+  'dst-alpha': VK.BLEND_FACTOR_DST_ALPHA,
+  'one-minus-dst-alpha': VK.BLEND_FACTOR_ONE_MINUS_DST_ALPHA,
+  'constant-color': VK.BLEND_FACTOR_CONSTANT_COLOR,
+  'one-minus-constant-color': VK.BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR,
+  'constant-alpha': VK.BLEND_FACTOR_CONSTANT_ALPHA,
+  'one-minus-constant-alpha': VK.BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA,
+  'src1-color': VK.BLEND_FACTOR_SRC1_COLOR,
+  'one-minus-src1-color': VK.BLEND_FACTOR_ONE_MINUS_SRC1_COLOR,
+  'src1-alpha': VK.BLEND_FACTOR_SRC1_ALPHA,
+  'one-minus-src1-alpha': VK.BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA,
+};

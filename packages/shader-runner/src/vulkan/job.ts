@@ -2,6 +2,7 @@
 import type { Reflection, Resource, Stage } from '@tepui/core';
 import type { Descriptor, DispatchCall, DrawCall } from '@tepui/simulator';
 import type { SpirvLaunch } from '@tepui/spirv-backend';
+import type { Abilities } from './features.js';
 
 export interface Program {
   readonly id: string;
@@ -17,6 +18,8 @@ export interface Job {
 export type Outcome =
   /** The new contents of `writableMemory(job)`. */
   | { readonly kind: 'done'; readonly memory: readonly Uint8Array[] }
+  /** The answer to no job. */
+  | { readonly kind: 'opened'; readonly abilities: Abilities }
   | { readonly kind: 'unsupported' | 'failed'; readonly message: string };
 
 /** Each descriptor that the program has a resource for. */
@@ -35,6 +38,6 @@ export function writableMemory(job: Job): Uint8Array[] {
     return buffer && kind.startsWith('storage') ? [buffer] : [];
   });
   if (!('framebuffer' in job.call)) return stored;
-  const { colors, depth } = job.call.framebuffer;
-  return [...stored, ...[...colors, depth].flatMap((image) => image?.levels ?? [])];
+  const { colors, depth, stencil, resolves = [] } = job.call.framebuffer;
+  return [...stored, ...[...colors, depth, stencil, ...resolves].flatMap((image) => image?.levels ?? [])];
 }

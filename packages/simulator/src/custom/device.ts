@@ -3,6 +3,7 @@ import { checkOptions, type CompiledShader, type OptionShapes } from '@tepui/cor
 import { UnsupportedByDevice, type CompiledProgram, type Device, type Executable } from '../device.js';
 import type { Bindings, PipelineState } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
+import { resolveSamples } from '../raster/samples.js';
 import { CallResources, type BoundResources } from './bound-resources.js';
 import { runWorkgroups } from './compute-stage.js';
 import { FragmentStage } from './fragment-stage.js';
@@ -70,8 +71,9 @@ function load<Launch>(spec: DeviceSpec<Launch>, { shaders, reflection }: Compile
       drawPrimitives(
         call,
         new VertexStage(vertex, call, reflection.api),
-        fragment && new FragmentStage(fragment, reflected('fragment')?.earlyFragmentTests === true),
+        fragment && new FragmentStage(fragment, reflected('fragment')),
       );
+      resolveSamples(call.framebuffer);
     },
   };
 }

@@ -1,4 +1,6 @@
-import { FragmentBatch, maxColorTargets, type FragmentExecutor } from '../raster/executor.js';
+import type { StageModes } from '@tepui/core';
+import { FragmentBatch, maxColorTargets } from '../raster/batch.js';
+import type { FragmentExecutor } from '../raster/executor.js';
 import { Texel } from '../texture/texel.js';
 import { BasicInvocation, runTogether } from './invocation.js';
 import type { Derivatives, InputInterpolation, InvocationRunner, Slot } from './invocation.js';
@@ -6,7 +8,10 @@ import { varyingWord } from './vertex-stage.js';
 
 export class FragmentStage implements FragmentExecutor {
   readonly capacity = 256;
+  readonly earlyFragmentTests: boolean;
+  readonly perSample: boolean;
   colorTargets = 0;
+  writesDepth = false;
   batch = new FragmentBatch(0);
   /** The batch's lane at which the running quad starts. */
   first = 0;
@@ -14,8 +19,11 @@ export class FragmentStage implements FragmentExecutor {
 
   constructor(
     private readonly run: InvocationRunner,
-    readonly earlyFragmentTests: boolean,
-  ) {}
+    { earlyFragmentTests = false, perSample = false }: StageModes = {},
+  ) {
+    this.earlyFragmentTests = earlyFragmentTests;
+    this.perSample = perSample;
+  }
 
   shade(batch: FragmentBatch): void {
     this.batch = batch;
@@ -43,8 +51,10 @@ class Fragment extends BasicInvocation {
     const { at } = this;
     const { batch } = this.owner;
     switch (slot) {
-      case 'frag_coord':
-        return this.bitsOf([batch.x[at] + 0.5, batch.y[at] + 0.5, batch.z[at], batch.inverseW[at]][component]);
+      case 'frag_coord': {
+        const { x, y } = batch.position(at);
+        return this.bitsOf([batch.x[at] + x, batch.y[at] + y, batch.z[at], batch.inverseW[at]][component]);
+      }
       case 'point_coord':
         return this.bitsOf((component === 0 ? batch.linearI : batch.linearJ)[at]);
       case 'front_facing':
@@ -63,6 +73,7 @@ class Fragment extends BasicInvocation {
     if (slot === 'frag_depth') {
       scratch.words[0] = word;
       owner.batch.z[this.at] = scratch.floats[0];
+      owner.writesDepth = true;
     } else if (typeof slot === 'number' && slot < maxColorTargets) {
       owner.batch.colors[(4 * slot + component) * owner.capacity + this.at] = word;
       owner.colorTargets |= 1 << slot;

@@ -13,6 +13,7 @@ import {
 } from '../device.js';
 import { DescriptorTable } from '../descriptor-table.js';
 import { nirFeatures } from '../features.js';
+import { resolveSamples } from '../raster/samples.js';
 import { GraphicsPipeline } from './graphics-pipeline.js';
 import { MeshPipeline } from './mesh-pipeline.js';
 import { interpret, type Environment } from './stage.js';
@@ -55,6 +56,7 @@ class NirExecutable implements Executable {
   draw(call: DrawCall): void {
     this.environment.descriptors.bind(call);
     (this.graphics ??= new GraphicsPipeline(this.shaders, this.environment)).draw(call);
+    resolveSamples(call.framebuffer);
   }
 
   drawMeshTasks(call: MeshDrawCall): void {

@@ -8,7 +8,10 @@ import {
   type WithIndices,
 } from '@tepui/nir';
 import type { Column, Interpreter, Operation, Step } from '@tepui/nir/interpreter';
-import { FragmentBatch, maxColorTargets, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { FragmentBatch, maxColorTargets, secondSource } from '../raster/batch.js';
+import type { Point } from '../raster/coverage.js';
+import { VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { pixelCentre } from '../raster/samples.js';
 import { interpret, setUniform, type Environment } from './stage.js';
 import { outputStores, varyingStep, wordFinder, type OutputLayout } from './varyings.js';
 
@@ -17,10 +20,13 @@ const capacity = 256;
 export class FragmentStage implements FragmentExecutor {
   readonly capacity = capacity;
   readonly colorTargets: number;
+  readonly writesDepth: boolean;
+  readonly writesStencil: boolean;
   readonly earlyFragmentTests: boolean;
+  readonly perSample: boolean;
   private readonly interpreter: Interpreter;
   private batch = new FragmentBatch(0);
-  /** The outputs that the batch has no place for. Only the first bit of a sample mask counts. */
+  /** The outputs that the batch has no place for. */
   private readonly sampleMask = new Uint32Array(capacity);
   private readonly ignored = new Uint32Array(4 * capacity);
 
@@ -29,8 +35,12 @@ export class FragmentStage implements FragmentExecutor {
     environment: Environment,
     private readonly inputs: OutputLayout,
   ) {
-    const colors = outputStores(shader).filter(({ builtin }) => builtin === 'none');
+    const stores = outputStores(shader);
+    const colors = stores.filter(({ builtin }) => builtin === 'none');
     this.colorTargets = colors.reduce((mask, { location, range }) => mask | (((1 << range) - 1) << location), 0);
+    this.writesDepth = stores.some(({ builtin }) => builtin === 'frag_depth');
+    this.writesStencil = stores.some(({ builtin }) => builtin === 'frag_stencil_ref');
+    this.perSample = shader.info.perSample === true;
     this.earlyFragmentTests = shader.info.earlyFragmentTests === true;
     this.interpreter = interpret(shader, environment, capacity, (instr, operation) => this.implement(instr, operation));
   }
@@ -40,11 +50,11 @@ export class FragmentStage implements FragmentExecutor {
     const { helpers } = interpreter;
     const { count, coverage } = batch;
     this.batch = batch;
-    for (let lane = 0; lane < count; lane++) helpers[lane] = coverage[lane] ^ 1;
-    sampleMask.fill(1);
+    for (let lane = 0; lane < count; lane++) helpers[lane] = coverage[lane] === 0 ? 1 : 0;
+    sampleMask.fill(-1);
     this.setSystemValues(batch);
     interpreter.run(count);
-    for (let lane = 0; lane < count; lane++) coverage[lane] = (helpers[lane] ^ 1) & sampleMask[lane];
+    for (let lane = 0; lane < count; lane++) coverage[lane] &= helpers[lane] ? 0 : sampleMask[lane];
   }
 
   private setSystemValues(batch: FragmentBatch): void {
@@ -52,15 +62,16 @@ export class FragmentStage implements FragmentExecutor {
     setUniform(interpreter, 'front_facing', batch.frontFacing ? 1 : 0);
     setUniform(interpreter, 'shading_rate', batch.vertices.words[batch.corners[0] + VertexWord.shadingRate]);
     interpreter.systemValue('sample_mask_in')?.[0].overwrite().words.set(batch.coverage);
-    interpreter.systemValue('sample_position')?.forEach((column) => (column.fill(0).floats[0] = 0.5));
+    interpreter.systemValue('sample_id')?.[0].overwrite().words.set(batch.sampleId);
+    interpreter.systemValue('sample_position')?.forEach((column, axis) => {
+      addPositions(column.overwrite().floats.fill(0), batch, axis);
+    });
     copyFloats(interpreter.systemValue('point_coord'), [batch.linearI, batch.linearJ]);
     setWeights(interpreter.systemValue('bary_coord'), batch, batch.perspectiveI, batch.perspectiveJ);
     setWeights(interpreter.systemValue('bary_coord_noperspective'), batch, batch.linearI, batch.linearJ);
     const fragCoord = interpreter.systemValue('frag_coord');
     copyFloats(fragCoord, [batch.x, batch.y, batch.z, batch.inverseW]);
-    for (const { floats } of fragCoord?.slice(0, 2) ?? []) {
-      for (let lane = 0; lane < batch.count; lane++) floats[lane] += 0.5;
-    }
+    fragCoord?.slice(0, 2).forEach(({ floats }, axis) => addPositions(floats, batch, axis));
   }
 
   private implement(instr: IntrinsicInstr, operation: Operation): Step | undefined {
@@ -69,14 +80,21 @@ export class FragmentStage implements FragmentExecutor {
 
   private readonly steps = byIntrinsic<Operation, Step>({
     load_barycentric:
-      ({ result }, instr) =>
+      ({ result }, { data }) =>
       () =>
-        copyFloats(result, this.weights(instr)),
-    load_barycentric_at_sample:
-      ({ result }, instr) =>
-      () =>
-        copyFloats(result, this.weights(instr)),
-    load_barycentric_at_offset: (operation, instr) => this.weightsAtOffset(instr, operation),
+        copyFloats(result, this.batch.weights(data.sampling, data.interpolation === 'noperspective')),
+    load_barycentric_at_sample: (operation, instr) => {
+      const [sample] = operation.source('sample');
+      return this.weightsAt(
+        instr,
+        operation,
+        (lane) => this.batch.samplePositions.at(sample.uint(lane)) ?? pixelCentre,
+      );
+    },
+    load_barycentric_at_offset: (operation, instr) => {
+      const [dx, dy] = operation.source('offset');
+      return this.weightsAt(instr, operation, (lane) => ({ x: 0.5 + dx.float(lane), y: 0.5 + dy.float(lane) }));
+    },
     load_interpolated_input: (operation, instr) => this.interpolated(instr, operation),
     load_input: (operation, instr) => this.uninterpolated(instr, operation),
     load_per_vertex_input: (operation, instr) => this.uninterpolated(instr, operation),
@@ -84,27 +102,17 @@ export class FragmentStage implements FragmentExecutor {
     store_output: (operation, instr) => this.output(instr, operation),
   });
 
-  private weights({ data }: WithIndices<'interpolation'>): Float32Array[] {
-    const { linearI, linearJ, perspectiveI, perspectiveJ } = this.batch;
-    return data.interpolation === 'noperspective' ? [linearI, linearJ] : [perspectiveI, perspectiveJ];
-  }
-
-  /**
-   * The weights at an offset from the pixel's centre. A weight divided by w is linear in the window, as is 1 / w, so
-   * each is extrapolated by its differences across the quad, and then they are divided.
-   */
-  private weightsAtOffset(instr: WithIndices<'interpolation'>, operation: Operation): Step {
-    const [dx, dy] = operation.source('offset');
-    const isLinear = instr.data.interpolation === 'noperspective';
-    const inverseW = (lane: number): number => (isLinear ? 1 : this.batch.inverseW[lane]);
-    const extend = (at: (lane: number) => number, lane: number): number =>
-      at(lane) + (at(lane | 1) - at(lane & ~1)) * dx.float(lane) + (at(lane | 2) - at(lane & ~2)) * dy.float(lane);
+  private weightsAt(
+    { data }: WithIndices<'interpolation'>,
+    { result }: Operation,
+    place: (lane: number) => Point,
+  ): Step {
+    const isLinear = data.interpolation === 'noperspective';
     return ({ list, count }) => {
-      this.weights(instr).forEach((weights, c) => {
-        const overW = (lane: number): number => weights[lane] * inverseW(lane);
-        const { floats } = operation.result[c];
-        for (let i = 0; i < count; i++) floats[list[i]] = extend(overW, list[i]) / extend(inverseW, list[i]);
-      });
+      for (const lane of list.subarray(0, count)) {
+        result[0].floats[lane] = this.batch.weightAt('i', isLinear, lane, place(lane));
+        result[1].floats[lane] = this.batch.weightAt('j', isLinear, lane, place(lane));
+      }
     };
   }
 
@@ -163,9 +171,9 @@ export class FragmentStage implements FragmentExecutor {
     const [offset] = operation.source('offset');
     const value = operation.source('value');
     const { result } = operation;
-    const isColor = builtin === 'none' && index === 0;
-    const first = isColor ? 4 * location + component : 0;
-    const length = isColor ? Math.min(range, maxColorTargets - location) : 1;
+    const isColor = builtin === 'none';
+    const first = isColor ? 4 * (index === 0 ? location : secondSource) + component : 0;
+    const length = isColor && index === 0 ? Math.min(range, maxColorTargets - location) : 1;
     return ({ list, count }) => {
       const words = isColor ? this.batch.colors : this.specialOutput(builtin);
       for (let c = 0; c < value.length + result.length; c++) {
@@ -183,8 +191,15 @@ export class FragmentStage implements FragmentExecutor {
 
   private specialOutput(builtin: string): Uint32Array {
     if (builtin === 'frag_depth') return new Uint32Array(this.batch.z.buffer);
+    if (builtin === 'frag_stencil_ref') return this.batch.stencilReference;
     return builtin === 'sample_mask' ? this.sampleMask : this.ignored;
   }
+}
+
+/** Adds to each lane the x or the y of where it is in its pixel. */
+function addPositions(floats: Float32Array, batch: FragmentBatch, axis: number): void {
+  for (let lane = 0; lane < batch.count; lane++)
+    floats[lane] += axis === 0 ? batch.position(lane).x : batch.position(lane).y;
 }
 
 function copyFloats(columns: readonly Column[] | undefined, values: readonly ArrayLike<number>[]): void {

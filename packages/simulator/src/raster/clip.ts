@@ -2,6 +2,7 @@
  * Clipping. It makes no new vertices: a clipped primitive is an outline of points given as weights of the original
  * vertices, and attributes are still interpolated from those.
  */
+import type { RasterState } from '../device.js';
 import { VertexWord, type VertexOutputs, type Vertices } from './executor.js';
 
 export type Weights = readonly [number, number, number];
@@ -21,7 +22,7 @@ export function cuttingPlanes(
   { floats }: Vertices,
   corners: readonly number[],
   outputs: VertexOutputs,
-  nearZ: number,
+  { nearZ, depthClamp }: RasterState,
 ): Distances[] | undefined {
   const planes: Distances[] = [];
   const against = (axis: number, sign: number, extent: number): Distances =>
@@ -30,7 +31,7 @@ export function cuttingPlanes(
   // Triangles are cut to the viewport by the scissor, which keeps their edges exact.
   const reach = corners.length === 3 ? guardBand : 1;
   planes.push(against(0, 1, reach), against(0, -1, reach), against(1, 1, reach), against(1, -1, reach));
-  planes.push(against(2, 1, -nearZ), against(2, -1, 1));
+  if (!depthClamp) planes.push(against(2, 1, -nearZ), against(2, -1, 1));
   if (planes.some((plane) => !plane.every(Number.isFinite))) return undefined;
 
   for (let i = 0; i < outputs.clipDistances + outputs.cullDistances; i++) {

@@ -14,41 +14,44 @@ export interface Bounds {
 }
 
 export interface QuadSink {
-  /** Bit `n` of `mask` is set if lane `n` of the quad at (x, y) is covered. */
+  /** Bit `4 * sample + lane` of `mask` is set if that sample is covered in that lane of the quad at (x, y). */
   addQuad(x: number, y: number, mask: number): void;
 }
 
 /** Vertices snap to this many steps a pixel, so that what follows is exact in doubles. */
 const subpixels = 256;
 
-/** The first pixel whose centre is at or after a snapped coordinate. */
+/** The first pixel whose corner is at or after a snapped coordinate. */
 function firstPixel(coordinate: number): number {
-  return Math.ceil((coordinate - subpixels / 2) / subpixels);
+  return Math.ceil(coordinate / subpixels);
 }
 
 /**
- * Finds the quads of a convex outline of either winding. A pixel centre on a left edge is inside, and so is one on a
- * horizontal edge at the least y; so outlines that share an edge cover each pixel on it once.
+ * Finds the quads of a convex outline of either winding. A sample on a left edge is inside, and so is one on a
+ * horizontal edge at the least y; so outlines that share an edge cover each sample on it once.
  */
-export function coverOutline(outline: readonly Point[], bounds: Bounds, sink: QuadSink): void {
+export function coverOutline(outline: readonly Point[], samples: readonly Point[], bounds: Bounds, sink: QuadSink) {
   const points = outline.map(({ x, y }) => ({ x: Math.round(x * subpixels), y: Math.round(y * subpixels) }));
   const ys = points.map(({ y }) => y);
-  const top = Math.max(firstPixel(Math.min(...ys)), bounds.top);
+  const top = Math.max(firstPixel(Math.min(...ys)) - 1, bounds.top);
   const bottom = Math.min(firstPixel(Math.max(...ys)), bounds.bottom);
-  // The first covered pixel and the one after the last, in each of a quad's two rows.
-  const spans = new Int32Array(4);
+  // The first covered pixel and the one after the last, for each sample in each of a quad's two rows.
+  const spans = new Int32Array(4 * samples.length);
 
   for (let y = top & ~1; y < bottom; y += 2) {
+    let start = bounds.right;
+    let end = bounds.left;
     spans.fill(0);
-    if (y >= top) findSpan(points, y, bounds, spans, 0);
-    if (y + 1 < bottom) findSpan(points, y + 1, bounds, spans, 2);
-    const start0 = spans[0];
-    const end0 = spans[1];
-    const start1 = spans[2];
-    const end1 = spans[3];
-    const start = Math.min(start0 < end0 ? start0 : start1, start1 < end1 ? start1 : start0);
-    for (let x = start & ~1; x < end0 || x < end1; x += 2) {
-      const mask = pairMask(x, start0, end0) | (pairMask(x, start1, end1) << 2);
+    for (let at = 0; at < spans.length; at += 2) {
+      const row = y + ((at >> 1) & 1);
+      if (row >= top && row < bottom) findSpan(points, row, samples[at >> 2], bounds, spans, at);
+      if (spans[at] >= spans[at + 1]) continue;
+      start = Math.min(start, spans[at]);
+      end = Math.max(end, spans[at + 1]);
+    }
+    for (let x = start & ~1; x < end; x += 2) {
+      let mask = 0;
+      for (let at = 0; at < spans.length; at += 2) mask |= pairMask(x, spans[at], spans[at + 1]) << at;
       if (mask) sink.addQuad(x, y, mask);
     }
   }
@@ -58,8 +61,15 @@ function pairMask(x: number, start: number, end: number): number {
   return (x >= start && x < end ? 1 : 0) | (x + 1 >= start && x + 1 < end ? 2 : 0);
 }
 
-function findSpan(points: readonly Point[], row: number, bounds: Bounds, spans: Int32Array, at: number): void {
-  const y = row * subpixels + subpixels / 2;
+function findSpan(
+  points: readonly Point[],
+  row: number,
+  sample: Point,
+  bounds: Bounds,
+  spans: Int32Array,
+  at: number,
+): void {
+  const y = (row + sample.y) * subpixels;
   let start = Infinity;
   let end = -Infinity;
   for (let i = 0; i < points.length; i++) {
@@ -67,7 +77,7 @@ function findSpan(points: readonly Point[], row: number, bounds: Bounds, spans: 
     const b = points[i + 1 === points.length ? 0 : i + 1];
     if (a.y <= y === b.y <= y) continue;
     // One division of exact integers gives the same crossing whichever way the edge runs.
-    const pixel = firstPixel((a.x * (b.y - y) + b.x * (y - a.y)) / (b.y - a.y));
+    const pixel = firstPixel((a.x * (b.y - y) + b.x * (y - a.y)) / (b.y - a.y) - sample.x * subpixels);
     start = Math.min(start, pixel);
     end = Math.max(end, pixel);
   }
@@ -75,11 +85,18 @@ function findSpan(points: readonly Point[], row: number, bounds: Bounds, spans: 
   spans[at + 1] = Math.min(end, bounds.right);
 }
 
-/** A line one pixel thick along its minor axis, which covers one pixel in each column, or each row, that it crosses. */
-export function lineOutline(a: Point, b: Point): Point[] {
-  const xMajor = Math.abs(b.x - a.x) >= Math.abs(b.y - a.y);
-  const shifted = ({ x, y }: Point, by: number): Point => (xMajor ? { x, y: y + by } : { x: x + by, y });
-  return [shifted(a, -0.5), shifted(b, -0.5), shifted(b, 0.5), shifted(a, 0.5)];
+/**
+ * With one sample, a line is `width` pixels thick along its minor axis, and so covers that many in each column, or each
+ * row, that it crosses. With more it is a rectangle.
+ */
+export function lineOutline(a: Point, b: Point, width: number, isRectangle: boolean): Point[] {
+  const [dx, dy] = [b.x - a.x, b.y - a.y];
+  const xMajor = Math.abs(dx) >= Math.abs(dy);
+  const length = Math.hypot(dx, dy);
+  const across = isRectangle ? { x: -dy / length, y: dx / length } : { x: xMajor ? 0 : 1, y: xMajor ? 1 : 0 };
+  const shifted = ({ x, y }: Point, by: number): Point => ({ x: x + by * across.x, y: y + by * across.y });
+  const half = (isRectangle ? width : Math.max(Math.round(width), 1)) / 2;
+  return [shifted(a, -half), shifted(b, -half), shifted(b, half), shifted(a, half)];
 }
 
 export function squareOutline({ x, y }: Point, size: number): Point[] {

@@ -5,7 +5,6 @@
  * Each is kept as a plane, and a pixel's weight is the quotient of the two. No vertex is divided by its own w, so this
  * also holds for a triangle that reaches behind the eye.
  */
-import type { FragmentBatch } from './executor.js';
 
 /** `dx * x + dy * y + origin`, at window coordinates. */
 export interface Plane {
@@ -89,19 +88,18 @@ export function pointInterpolation({ x, y, z, w }: WindowVertex, size: number): 
   };
 }
 
-/** Fills in each lane's depth, 1 / w and weights from its pixel. */
-export function interpolate(batch: FragmentBatch, { z, inverseW, i, j, linearI, linearJ }: Interpolation): void {
-  for (let lane = 0; lane < batch.count; lane++) {
-    const x = batch.x[lane] + 0.5;
-    const y = batch.y[lane] + 0.5;
-    const q = inverseW.dx * x + inverseW.dy * y + inverseW.origin;
-    const weightI = i.dx * x + i.dy * y + i.origin;
-    const weightJ = j.dx * x + j.dy * y + j.origin;
-    batch.z[lane] = z.dx * x + z.dy * y + z.origin;
-    batch.inverseW[lane] = q;
-    batch.perspectiveI[lane] = weightI / q;
-    batch.perspectiveJ[lane] = weightJ / q;
-    batch.linearI[lane] = weightI * linearI;
-    batch.linearJ[lane] = weightJ * linearJ;
-  }
+/**
+ * For an edge or a corner of a triangle that is drawn alone. `corners` says which of the triangle's vertices it has,
+ * and the weights are still those of the triangle.
+ */
+export function partInterpolation(triangle: readonly WindowVertex[], corners: readonly number[]): Interpolation {
+  const [a, b] = corners.map((corner) => triangle[corner]);
+  const line = corners.length === 2 ? lineInterpolation(a, b) : undefined;
+  const own = line ? [combine([line.inverseW, line.i], [1, -1]), line.i] : [constant(1 / a.w)];
+  const weights = triangle.map((_, corner) => (corners.includes(corner) ? own[corners.indexOf(corner)] : constant(0)));
+  return fromWeights(weights, triangle);
+}
+
+export function valueAt({ dx, dy, origin }: Plane, x: number, y: number): number {
+  return dx * x + dy * y + origin;
 }

@@ -2,7 +2,7 @@
 import type { FragmentLaunch } from '@tepui/gpu-isa-backend/rdna3';
 import { EmulationError } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import { ExportFormat } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
-import { maxColorTargets } from '../raster/executor.js';
+import { maxColorTargets } from '../raster/batch.js';
 
 const nibble = (word: number, index: number): number => (word >>> (4 * index)) & 15;
 
@@ -15,8 +15,8 @@ const unblendable: readonly number[] = [
 ];
 
 /**
- * The target of each export: the Nth goes to the Nth that `CB_SHADER_MASK` enables. The simulator does not blend, but
- * it refuses an export that the hardware could not blend into one of the `blended` targets.
+ * The target of each export: the Nth goes to the Nth that `CB_SHADER_MASK` enables. This refuses
+ * an export that the hardware could not blend into one of the `blended` targets.
  */
 export function exportTargets({ registers }: FragmentLaunch, blended: readonly number[]): number[] {
   const all = Array.from({ length: maxColorTargets }, (_, target) => target);

@@ -2,11 +2,12 @@
 import { checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
 import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
-import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable, PipelineState } from '../device.js';
+import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { rdna3Features } from '../features.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
+import { resolveSamples } from '../raster/samples.js';
 import { baseVertexOf } from '../raster/vertex-input.js';
-import { formatName } from './formats.js';
+import { pipelineOptions } from './pipeline-options.js';
 import { PixelStage } from './pixel-stage.js';
 import { Submission, type LoadedShader } from './submission.js';
 import { VertexStage } from './vertex-stage.js';
@@ -44,11 +45,13 @@ class Rdna3Executable implements Executable {
     const vertex = this.require('vertex');
     const fragment = this.find('fragment');
     const submission = new Submission(call, vertex.launch.addressHigh, this.stepLimit);
+    const options = { ...pipelineOptions(call), ...this.options };
     drawPrimitives(
       call,
       new VertexStage(submission, vertex, call, baseVertexOf(call, this.program.reflection.api), this.options),
-      fragment && new PixelStage(submission, fragment, vertex.launch.parameters, call.topology, this.options),
+      fragment && new PixelStage(submission, fragment, vertex.launch.parameters, call, options),
     );
+    resolveSamples(call.framebuffer);
   }
 
   private find<Name extends Stage>(stage: Name): ShaderOf<Name> | undefined {
@@ -62,23 +65,9 @@ class Rdna3Executable implements Executable {
   }
 }
 
-/** A descriptor cannot say that it steps by instance, so such attributes are compiled in, each with its own binding. */
-function instancing(state: PipelineState | undefined): Rdna3Options {
-  const vertexAttributes = state?.attributes
-    .filter(({ perInstance }) => perInstance)
-    .map(({ location, format }) => ({
-      location,
-      binding: location,
-      offset: 0,
-      format: formatName(format),
-      divisor: 1,
-    }));
-  return vertexAttributes?.length ? { vertexAttributes } : {};
-}
-
 /**
  * `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them.
- * Unless they say otherwise, this driver neither blends nor uses alpha to coverage. `stepLimit` is how many instructions one wave may run.
+ * They take the place of what follows from a draw's state. `stepLimit` is how many instructions one wave may run.
  */
 export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly stepLimit?: number } = {}): Device {
   rdna3.checkOptions?.(options);
@@ -90,7 +79,7 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
     subgroupSizes: [32, 64],
     compileOptions: (state) => ({
       target: 'rdna3',
-      targetOptions: { blendedTargets: [], alphaToCoverage: false, ...instancing(state), ...options },
+      targetOptions: { ...pipelineOptions(state), ...options },
     }),
     load: (program) => new Rdna3Executable(program, options, limits.stepLimit),
   };

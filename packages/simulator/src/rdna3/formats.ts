@@ -1,20 +1,26 @@
 /** The simulator's names for things, and the hardware's numbers for them. */
+import type { Format as CompilerFormat } from '@tepui/gpu-isa-backend/rdna3';
 import type { FormatName } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import { Channel, formatNumber, Wrap as HardwareWrap } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import { UnsupportedByDevice } from '../device.js';
 import type { CompareOp, Swizzle, Wrap } from '../resources.js';
 import { formatInfo, type ChannelKind, type Format, type FormatInfo } from '../texture/formats.js';
 
-const kindNames = { unorm: 'UNORM', snorm: 'SNORM', uint: 'UINT', sint: 'SINT', float: 'FLOAT' } as const;
+const nameWith = <Kind extends ChannelKind>(bits: readonly number[], kind: Kind) =>
+  `${bits.toReversed().join('_')}_${kind.toUpperCase() as Uppercase<Kind>}` as const;
 
-export function formatName(format: Format): `${string}_${(typeof kindNames)[ChannelKind]}` {
+/** What the compiler is told of an attribute or a colour target. To it, sRGB is like any normalized format. */
+export function formatName(format: Format): CompilerFormat {
   const { bits, kind } = formatInfo(format);
-  return `${bits.toReversed().join('_')}_${kindNames[kind]}`;
+  return nameWith(bits, kind === 'srgb' ? 'unorm' : kind);
 }
 
-export function hardwareFormat(format: Format): FormatName {
-  const name = formatName(format);
-  if (formatNumber(name) < 0) throw new UnsupportedByDevice(`RDNA3 has no format ${format}`);
+/** The chip has no 24-bit depth, so a driver that offers it keeps it in floats. */
+export function hardwareFormat(format: Format, use: 'buffer' | 'image'): FormatName {
+  const { bits, kind } = formatInfo(format === 'depth24unorm' ? 'depth32float' : format);
+  const name = nameWith(bits, kind);
+  if (formatNumber(name) < 0 || (use === 'buffer' && kind === 'srgb'))
+    throw new UnsupportedByDevice(`RDNA3 has no ${use} format ${format}`);
   return name as FormatName;
 }
 
@@ -22,7 +28,12 @@ export function hardwareFormat(format: Format): FormatName {
 export function describeFormat(name: string): FormatInfo {
   const [kindName, ...widths] = name.split('_').reverse();
   const bits = widths.map(Number);
-  return { kind: nameOf(kindNames, kindName), bits, bytes: bits.reduce((sum, width) => sum + width) / 8 };
+  return {
+    kind: kindName.toLowerCase() as ChannelKind,
+    bits,
+    order: undefined,
+    bytes: bits.reduce((sum, width) => sum + width) / 8,
+  };
 }
 
 export const channelNumbers: Readonly<Record<Swizzle, number>> = {

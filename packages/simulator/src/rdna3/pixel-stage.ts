@@ -14,8 +14,10 @@ import {
   pixelRsrc1,
   readField,
 } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
-import type { Topology } from '../device.js';
-import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import type { DrawCall, Topology } from '../device.js';
+import { FragmentBatch, secondSource } from '../raster/batch.js';
+import { VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { sampleCount } from '../raster/samples.js';
 import { exportTargets } from './color-exports.js';
 import type { LoadedShader, Submission } from './submission.js';
 
@@ -30,20 +32,21 @@ type LaneValue = (batch: FragmentBatch, lane: number, component: number) => numb
 const computedFloats: Partial<Record<PixelInput, LaneValue>> = {
   perspectivePullModel: ({ perspectiveI, perspectiveJ, inverseW }, lane, component) =>
     [perspectiveI[lane], perspectiveJ[lane], 1][component] * inverseW[lane],
-  x: ({ x }, lane) => x[lane] + 0.5,
-  y: ({ y }, lane) => y[lane] + 0.5,
+  x: (batch, lane) => batch.x[lane] + batch.position(lane).x,
+  y: (batch, lane) => batch.y[lane] + batch.position(lane).y,
   z: ({ z }, lane) => z[lane],
   w: ({ inverseW }, lane) => 1 / inverseW[lane],
   frontFace: ({ frontFacing }) => (frontFacing ? 1 : -1),
 };
 const computedIntegers: Partial<Record<PixelInput, LaneValue>> = {
   lineStipple: () => 0,
-  ancillary: ({ layer, vertices, corners }) => {
+  ancillary: ({ layer, vertices, corners, sampleId }, lane) => {
     // The API's shading rate has the height in its low bits. This register has the width below the height.
     const rate = vertices.words[corners[0] + VertexWord.shadingRate];
-    return (rate & 0xc) | ((rate & 3) << 4) | (layer << 16);
+    return (rate & 0xc) | ((rate & 3) << 4) | (sampleId[lane] << 8) | (layer << 16);
   },
-  sampleCoverage: ({ coverage }, lane) => coverage[lane],
+  // Even a lane that shades one sample is given all of its pixel's.
+  sampleCoverage: ({ coveredSamples }, lane) => coveredSamples[lane],
   fixedPosition: ({ x, y }, lane) => x[lane] | (y[lane] << 16),
 };
 
@@ -53,7 +56,12 @@ const primitiveType = (topology: Topology): number =>
 export class PixelStage implements FragmentExecutor, PixelPort {
   readonly capacity = 8 * laneCount;
   readonly colorTargets: number = 0;
+  readonly writesDepth: boolean;
+  readonly writesStencil: boolean;
   readonly earlyFragmentTests: boolean;
+  readonly perSample: boolean;
+  readonly coverageAlphas: Float32Array | undefined;
+  private readonly writesSampleMask: boolean;
   private readonly shader: PixelShader;
   private readonly launch: FragmentLaunch;
   private readonly targets: readonly number[];
@@ -64,16 +72,15 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   private batch = new FragmentBatch(0);
   /** The batch's lane at which the running wave starts. */
   private first = 0;
-  /** For each 32 lanes of the wave: those that the exported sample mask keeps, and those that the alpha does. */
-  private sampleMask: number[] = [];
-  private alphaMask: number[] = [];
   private readonly waveSize: number;
+  /** The weights that the running batch's waves have asked for. */
+  private readonly weights = new Map<PixelInput, Float32Array[]>();
 
   constructor(
     submission: Submission,
     loaded: LoadedShader<FragmentLaunch>,
     private readonly parameters: readonly Varying[],
-    topology: Topology,
+    { topology, framebuffer }: DrawCall,
     { blendedTargets = [], alphaToCoverage = false }: Rdna3Options,
   ) {
     const { registers } = (this.launch = loaded.launch);
@@ -83,14 +90,21 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     if (readField([registers.SPI_PS_IN_CONTROL], pixelControl.wave32) !== +(this.waveSize === 32))
       throw new EmulationError(`PS_W32_EN of SPI_PS_IN_CONTROL does not fit a wave of ${this.waveSize} lanes`);
     this.earlyFragmentTests = depthControl('depthBeforeShader');
-    this.targets = exportTargets(loaded.launch, blendedTargets);
-    // Nothing is blended, so a second source is not used.
-    for (const target of this.targets.slice(0, loaded.launch.dualSource ? 1 : undefined))
-      this.colorTargets |= 1 << target;
+    this.writesDepth = depthControl('exportsDepth');
+    this.writesStencil = depthControl('exportsStencil');
+    this.writesSampleMask = depthControl('exportsSampleMask');
+    this.perSample = loaded.launch.perSample;
+    const targets = exportTargets(loaded.launch, blendedTargets);
+    this.targets = loaded.launch.dualSource ? targets.map((target) => (target === 1 ? secondSource : target)) : targets;
+    for (const target of this.targets) this.colorTargets |= 1 << target;
+    this.coverageAlphas = alphaToCoverage ? new Float32Array(this.capacity) : undefined;
     const firstExport = registers.SPI_SHADER_Z_FORMAT === 0 ? ExportTarget.mrt0 : ExportTarget.mrtz;
     this.alphaSource = alphaToCoverage ? firstExport : undefined;
     const state = {
-      ...submission.shaderState(loaded, { 'primitive-type': () => primitiveType(topology) }),
+      ...submission.shaderState(loaded, {
+        'primitive-type': () => primitiveType(topology),
+        'sample-count': () => sampleCount(framebuffer),
+      }),
       inputEnable: registers.SPI_PS_INPUT_ENA,
       inputAddress: registers.SPI_PS_INPUT_ADDR,
       attributeCount: readField([registers.SPI_PS_IN_CONTROL], pixelControl.attributeCount),
@@ -106,22 +120,21 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     const { coverage, count } = (this.batch = batch);
     this.orderVertices(batch);
     this.setParameters(batch);
+    this.weights.clear();
+    this.coverageAlphas?.fill(0);
+    const isPartial = (samples: number) => samples !== 0 && samples !== (1 << batch.samplePositions.length) - 1;
     for (let first = 0; first < count; first += this.waveSize) {
       const lanes = Math.min(count - first, this.waveSize);
       const covered = [0, 0];
-      for (let lane = 0; lane < lanes; lane++) covered[lane >> 5] |= coverage[first + lane] << lane;
+      for (let lane = 0; lane < lanes; lane++) covered[lane >> 5] |= +(coverage[first + lane] !== 0) << lane;
       if ((covered[0] | covered[1]) === 0) continue;
       this.first = first;
-      this.sampleMask = [...covered];
-      this.alphaMask = this.alphaSource === undefined ? covered : [0, 0];
-      const surviving = this.shader
-        .runHalves(covered)
-        .map((word, half) => word & this.sampleMask[half] & this.alphaMask[half]);
-      for (let lane = 0; lane < lanes; lane++) coverage[first + lane] = (surviving[lane >> 5] >> lane) & 1;
+      this.shader.splitsPixels = batch.coveredSamples.subarray(first, first + lanes).some(isPartial);
+      const surviving = this.shader.runHalves(covered);
+      for (let lane = 0; lane < lanes; lane++) if (!((surviving[lane >> 5] >> lane) & 1)) coverage[first + lane] = 0;
     }
   }
 
-  /** With one sample, the centre, the centroid and the sample are the same point. */
   input(name: PixelInput, component: number, { floats, ints }: Row, firstLane: number): void {
     const { batch } = this;
     const first = this.first + firstLane;
@@ -132,9 +145,7 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     } else if (integer) {
       for (let lane = 0; lane < laneCount; lane++) ints[lane] = integer(batch, first + lane, component);
     } else {
-      const [i, j] = name.startsWith('linear')
-        ? [batch.linearI, batch.linearJ]
-        : [batch.perspectiveI, batch.perspectiveJ];
+      const [i, j] = this.weightsOf(name);
       const corner = this.corner(1 + component);
       // A line's second vertex is both P1 and P2, so only the sum of their weights matters. Each gets half.
       const share = batch.size === 2 ? 0.5 : 1;
@@ -147,16 +158,24 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   output(target: number, channel: number, { floats, ints }: Row, firstLane: number): void {
     const { batch } = this;
     const first = this.first + firstLane;
-    if (target === this.alphaSource && channel === 3)
-      this.alphaMask[firstLane >> 5] = floats.reduce((lanes, alpha, lane) => lanes | (+(alpha >= 0.5) << lane), 0);
+    if (target === this.alphaSource && channel === 3) this.coverageAlphas?.set(floats, first);
     if (target !== ExportTarget.mrtz) {
       if (target < this.targets.length)
         batch.colors.set(ints, (4 * this.targets[target] + channel) * batch.capacity + first);
     } else if (channel === 0) {
       batch.z.set(floats, first);
-    } else if (channel === 2) {
-      this.sampleMask[firstLane >> 5] = ints.reduce((lanes, samples, lane) => lanes | ((samples & 1) << lane), 0);
+    } else if (channel === 1) {
+      batch.stencilReference.set(ints, first);
+    } else if (channel === 2 && this.writesSampleMask) {
+      ints.forEach((samples, lane) => (batch.coverage[first + lane] &= samples));
     }
+  }
+
+  private weightsOf(name: PixelInput): Float32Array[] {
+    const sampling = name.endsWith('Sample') ? 'sample' : name.endsWith('Centroid') ? 'centroid' : 'center';
+    const weights = this.weights.get(name) ?? this.batch.weights(sampling, name.startsWith('linear'));
+    this.weights.set(name, weights);
+    return weights;
   }
 
   /**

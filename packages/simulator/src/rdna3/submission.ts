@@ -7,7 +7,8 @@ import {
   type UserSgpr,
 } from '@tepui/gpu-isa-backend/rdna3';
 import { Memory, type Machine, type Program, type ShaderState } from '@tepui/gpu-isa-backend/rdna3-emulator';
-import type { Bindings, Descriptor } from '../device.js';
+import { UnsupportedByDevice, type Bindings, type Descriptor } from '../device.js';
+import { formatInfo } from '../texture/formats.js';
 import { imageView, sampler, typedBuffer } from './descriptors.js';
 import { Textures } from './textures.js';
 
@@ -56,7 +57,6 @@ export class Submission implements Machine {
       'set-table': () => this.upload(Array.from({ length: setCount }, (_, set) => setAddress(set))),
       'push-constants': () => this.upload(this.table(dynamic, constants)),
       'push-constant-word': (index) => constants[index],
-      'sample-count': () => 1,
       ...stageValues,
     };
     return {
@@ -89,6 +89,8 @@ export class Submission implements Machine {
     if (buffer) {
       const address = this.memory.map(buffer);
       if (!format) return buildBufferDescriptor({ address, bytes: buffer.length });
+      if (kind === 'storage-texel-buffer' && formatInfo(format).order)
+        throw new UnsupportedByDevice(`the rdna3 device has no storage texel buffers of the format ${format}`);
       return typedBuffer(address, buffer.length, format);
     }
     const samplerWords = state ? sampler(state, this.textures.borderColors) : [];

@@ -105,7 +105,7 @@ export class Textures implements EmulatorTextureUnit {
   }
 
   private samplerOf(state: SamplerState): Sampler {
-    const { minLod, maxLod, lodBias, borderType, borderIndex } = state;
+    const { minLod, maxLod, lodBias, borderType, borderIndex, unnormalized } = state;
     const [s, t, r] = state.wrap.map((wrap) => nameOf(wrapNumbers, wrap));
     return {
       magFilter: nameOf(filterNumbers, state.magFilter),
@@ -115,6 +115,7 @@ export class Textures implements EmulatorTextureUnit {
       lodBias,
       minLod,
       maxLod,
+      unnormalized,
       compare: nameOf(compareNumbers, state.compare),
       borderColor: borderType === borderFromTable ? this.borderColors[borderIndex] : fixedBorders[borderType],
     };

@@ -1,4 +1,4 @@
-import { isIntegerFormat, type FormatInfo } from './formats.js';
+import { isIntegerFormat, type ChannelKind, type FormatInfo } from './formats.js';
 
 /** Four 32-bit components, as a shader sees a texel, and their conversion from and to memory. */
 export class Texel {
@@ -14,26 +14,25 @@ export class Texel {
   /** Channels that the format lacks read as (0, 0, 0, 1). */
   read(format: FormatInfo, bytes: Uint8Array, offset: number): void {
     const { words, floats } = this;
-    const { kind, bits } = format;
+    const { kind, bits, order } = format;
     words[1] = words[2] = 0;
     words[3] = isIntegerFormat(format) ? 1 : floatOne;
     for (let channel = 0, at = 0; channel < bits.length; at += bits[channel++]) {
       const width = bits[channel];
       const raw = readBits(bytes, offset + (at >> 3), at & 7, width);
-      if (width === 32 || kind === 'uint') words[channel] = raw;
-      else if (kind === 'unorm') floats[channel] = raw / ((1 << width) - 1);
-      else if (kind === 'float') floats[channel] = decodeSmallFloat(raw, width);
-      else if (kind === 'sint') words[channel] = signExtend(raw, width);
-      else floats[channel] = Math.max(signExtend(raw, width) / ((1 << (width - 1)) - 1), -1);
+      const component = order ? order[channel] : channel;
+      if (width === 32 || kind === 'uint') words[component] = raw;
+      else if (kind === 'sint') words[component] = signExtend(raw, width);
+      else floats[component] = widen(kind, component, raw, width);
     }
   }
 
   /** Values are clamped to the format's range. */
   write(format: FormatInfo, bytes: Uint8Array, offset: number): void {
-    const { bits } = format;
+    const { bits, order } = format;
     for (let channel = 0, at = 0; channel < bits.length; at += bits[channel++]) {
       const width = bits[channel];
-      const raw = width === 32 ? this.ints[channel] : this.narrow(format, channel, width);
+      const raw = width === 32 ? this.ints[channel] : this.narrow(format, order ? order[channel] : channel, width);
       writeBits(bytes, offset + (at >> 3), at & 7, width, raw);
     }
   }
@@ -46,6 +45,12 @@ export class Texel {
         return Math.round(clamp(value, 0, 1) * max);
       case 'snorm':
         return Math.round(clamp(value, -1, 1) * (max >> 1));
+      case 'srgb':
+        return Math.round(clamp(channel === 3 ? value : toSrgb(value), 0, 1) * max);
+      case 'uscaled':
+        return Math.round(clamp(value, 0, max));
+      case 'sscaled':
+        return Math.round(clamp(value, ~(max >> 1), max >> 1));
       case 'uint':
         return Math.min(this.words[channel], max);
       case 'sint':
@@ -61,6 +66,26 @@ export const floatOne = 0x3f800000;
 export function clamp(value: number, low: number, high: number): number {
   return value < low ? low : value > high ? high : value;
 }
+
+function widen(kind: Exclude<ChannelKind, 'uint' | 'sint'>, component: number, raw: number, width: number): number {
+  switch (kind) {
+    case 'unorm':
+      return raw / ((1 << width) - 1);
+    case 'snorm':
+      return Math.max(signExtend(raw, width) / ((1 << (width - 1)) - 1), -1);
+    case 'srgb':
+      return component === 3 ? raw / 255 : fromSrgb(raw / 255);
+    case 'uscaled':
+      return raw;
+    case 'sscaled':
+      return signExtend(raw, width);
+    case 'float':
+      return decodeSmallFloat(raw, width);
+  }
+}
+
+const fromSrgb = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+const toSrgb = (value: number): number => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
 
 function signExtend(raw: number, width: number): number {
   return (raw << (32 - width)) >> (32 - width);

@@ -123,8 +123,8 @@ export class TextureUnit {
 
   /** One component of each of the four texels that a linear filter would blend at the first level. */
   gather(sampler: Sampler, component: number): void {
-    const x = texelIndex(this.position(0, 0) - 0.5);
-    const y = texelIndex(this.position(1, 0) - 0.5);
+    const x = texelIndex(this.position(sampler, 0, 0) - 0.5);
+    const y = texelIndex(this.position(sampler, 1, 0) - 0.5);
     for (let corner = 0; corner < 4; corner++) {
       const right = corner === 1 || corner === 2 ? 1 : 0;
       this.readWrapped(sampler, 0, x + right, y + (corner < 2 ? 1 : 0), 0, true);
@@ -182,8 +182,9 @@ export class TextureUnit {
   }
 
   /** The coordinate along an axis, in texels. */
-  private position(axis: number, level: number): number {
-    return axis < this.axes ? Math.fround(this.coordinate[axis] * this.extent(axis, level)) + this.offset[axis] : 0.5;
+  private position({ unnormalized }: Sampler, axis: number, level: number): number {
+    if (axis >= this.axes) return 0.5;
+    return Math.fround(this.coordinate[axis] * (unnormalized ? 1 : this.extent(axis, level))) + this.offset[axis];
   }
 
   private layerOperand(): number {
@@ -213,9 +214,9 @@ export class TextureUnit {
   }
 
   private readNearest(sampler: Sampler, level: number): void {
-    const x = texelIndex(this.position(0, level));
-    const y = texelIndex(this.position(1, level));
-    this.readWrapped(sampler, level, x, y, texelIndex(this.position(2, level)), false);
+    const x = texelIndex(this.position(sampler, 0, level));
+    const y = texelIndex(this.position(sampler, 1, level));
+    this.readWrapped(sampler, level, x, y, texelIndex(this.position(sampler, 2, level)), false);
   }
 
   private accumulateLevel(sampler: Sampler, level: number, linear: boolean, weight: number): void {
@@ -224,9 +225,9 @@ export class TextureUnit {
       this.accumulate(weight);
       return;
     }
-    const u = this.position(0, level) - 0.5;
-    const v = this.position(1, level) - 0.5;
-    const w = this.position(2, level) - 0.5;
+    const u = this.position(sampler, 0, level) - 0.5;
+    const v = this.position(sampler, 1, level) - 0.5;
+    const w = this.position(sampler, 2, level) - 0.5;
     const x = texelIndex(u);
     const y = texelIndex(v);
     const z = texelIndex(w);

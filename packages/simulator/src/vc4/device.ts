@@ -3,6 +3,7 @@ import type { CompiledShader } from '@tepui/core';
 import type { FragmentLaunch, Launch, Vc4Options, VertexLaunch } from '@tepui/gpu-isa-backend/vc4';
 import { UnsupportedByDevice, type CompiledProgram, type Device, type Executable, type Topology } from '../device.js';
 import { drawPrimitives } from '../raster/rasterizer.js';
+import { sampleCount } from '../raster/samples.js';
 import { FragmentStage } from './fragment-stage.js';
 import { Job } from './job.js';
 import { loadProgram } from './kernel.js';
@@ -36,8 +37,11 @@ function load(program: CompiledProgram): Executable {
       if (fragment && fragment.launch.primitive !== primitiveOf(call.topology)) {
         throw new TypeError(`the program was compiled for ${fragment.launch.primitive}, not for ${call.topology}`);
       }
-      if (call.framebuffer.colors.some(({ format }) => format !== 'rgba8unorm')) {
+      if (call.framebuffer.colors.some(({ format }) => format !== 'rgba8unorm' && format !== 'bgra8unorm')) {
         throw new UnsupportedByDevice('VideoCore IV draws only to colour buffers of four bytes');
+      }
+      if (sampleCount(call.framebuffer) > 1 || call.color?.logicOp || call.color?.targets.some(({ blend }) => blend)) {
+        throw new UnsupportedByDevice('the vc4 device has no blending or multisampling, which its shaders would do');
       }
       const job = new Job(call);
       drawPrimitives(

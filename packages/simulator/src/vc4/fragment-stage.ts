@@ -1,7 +1,8 @@
 /** Hands the rasterizer's quads to the QPU, four at a time, and takes back what it sends to the tile buffer. */
 import { implicitVaryings, type FragmentLaunch } from '@tepui/gpu-isa-backend/vc4';
 import { FragmentThread, laneCount, type Fragments, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
-import { FragmentBatch, VertexWord, type FragmentExecutor } from '../raster/executor.js';
+import { FragmentBatch } from '../raster/batch.js';
+import { VertexWord, type FragmentExecutor } from '../raster/executor.js';
 import { clamp } from '../texture/texel.js';
 import type { Job } from './job.js';
 import type { LoadedProgram } from './kernel.js';
@@ -12,6 +13,7 @@ const depthWord = (z: number) => Math.round(clamp(z, 0, 1) * maxDepth);
 export class FragmentStage implements FragmentExecutor, Fragments {
   readonly capacity = 16 * laneCount;
   readonly colorTargets: number;
+  readonly writesDepth = true;
   readonly earlyFragmentTests: boolean;
   readonly varyings: number;
   private readonly thread: FragmentThread;

@@ -28,6 +28,7 @@ export interface SamplerState {
   readonly minLod: number;
   readonly maxLod: number;
   readonly lodBias: number;
+  readonly unnormalized: boolean;
   readonly borderType: number;
   readonly borderIndex: number;
 }

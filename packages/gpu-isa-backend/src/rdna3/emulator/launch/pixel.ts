@@ -90,6 +90,8 @@ export class PixelShader {
   readonly parameters: Int32Array;
   /** Which of P0, P1 and P2 is the API's first vertex, which the caller sets for each primitive. */
   firstVertex = 0;
+  /** Whether the primitive covers only some samples of one of the wave's pixels, which the caller sets for each wave. */
+  splitsPixels = false;
   private readonly wave: Wave;
   private readonly scalars: Int32Array;
   private readonly inputs: { readonly name: PixelInput; readonly component: number; readonly vgpr: number }[] = [];
@@ -132,7 +134,7 @@ export class PixelShader {
     const coverage = wave.halves.map((_, half) => words.at(half) ?? 0);
     state.program.start(wave);
     wave.scalars.set(this.scalars);
-    const isFull = coverage.every((lanes) => (quadsOf(lanes) & quadsOf(~lanes)) === 0);
+    const isFull = !this.splitsPixels && coverage.every((lanes) => (quadsOf(lanes) & quadsOf(~lanes)) === 0);
     wave.scalars[this.scalars.length] = primitiveMask | (isFull ? fullyCovered : 0);
     if (readField([state.program.rsrc1], pixelRsrc1.loadProvokingVertex))
       wave.scalars[this.scalars.length + 1] = this.firstVertex * (0x55555555 >>> (32 - wave.size / 2));

@@ -35,10 +35,10 @@ export function decodeImage(words: Int32Array): ImageState | undefined {
 
 export function decodeSampler(words: Int32Array): SamplerState {
   const field = (name: keyof typeof samplerDescriptor): number => readField(words, samplerDescriptor[name]);
-  if (field('unnormalized')) stop('the emulator does not model unnormalized coordinates');
   return {
     wrap: [field('wrapX'), field('wrapY'), field('wrapZ')],
     compare: field('compare'),
+    unnormalized: field('unnormalized') === 1,
     magFilter: field('magFilter'),
     minFilter: field('minFilter'),
     mipFilter: field('mipFilter'),
