@@ -64,7 +64,7 @@ describe('what glslc lets pass', () => {
 
 // prettier-ignore
 it.each([
-  [comp('KHR_cooperative_matrix', 'coopmat<float, 3, 8, 8, 0> m;', ''), "extension 'GL_KHR_cooperative_matrix' is not supported"],
+  [comp('NV_cooperative_vector', 'coopvecNV<float, 8> v;', ''), "extension 'GL_NV_cooperative_vector' is not supported"],
   [comp('NV_shader_invocation_reorder', '', 'hitObjectNV h;'), "extension 'GL_NV_shader_invocation_reorder' is not supported"],
   [comp('', '\n#extension GL_EXT_descriptor_heap : require\n', ''), "extension 'GL_EXT_descriptor_heap' is not supported"],
 ])('names what it lacks (%#)', (source, message) => expect(errorOf(source)).toMatchObject({ cause: 'unsupported', message }));

@@ -1,6 +1,7 @@
 /** The features that the built-in passes and targets speak of. */
 import { type BitSize, type Feature, type Payload } from '@tepui/core';
 import { isSpecSized } from '@tepui/core/unstable';
+import { callbacksOf } from './ir/callbacks.js';
 import { computesVector } from './ir/census.js';
 import type { Instr } from './ir/instr.js';
 import { ownBitSize } from './ir/query.js';
@@ -96,8 +97,10 @@ export const features = Object.freeze({
   ),
   /** Shared variables that start as zeros. */
   sharedInitializers: defineFeature('shared-initializers', ({ variables }) => variables.some(isZeroedShared)),
-  privateVariables: defineFeature('private-variables', ({ variables }) =>
-    variables.some(({ mode }) => mode === 'private'),
+  /** Those of a shader with callbacks, which may share them with the entry point, do not count. */
+  privateVariables: defineFeature(
+    'private-variables',
+    (shader) => shader.variables.some(({ mode }) => mode === 'private') && callbacksOf(shader).length === 0,
   ),
   specConstants: defineFeature(
     'spec-constants',

@@ -32,6 +32,7 @@ export { defineIntrinsic, type IntrinsicOp, type IntrinsicSpec, type IntrinsicTr
 export type { Effect, ResultDivergence, ValueShape } from './ops/intrinsic-op.js';
 export { imageOps, ioOps, type ImageInstr, type IoInstr } from './ops/families.js';
 export { Memory, type AtomicOp, type CounterOp, type IndexTypes, type Scope } from './ops/indices.js';
+export type { MatrixReduction, TensorSetting } from './ops/indices.js';
 export { memorySpaceOf, type MemorySpace, type MemoryUse } from './ops/memory-use.js';
 export type { RayQueryProperty } from './ops/ray-query-properties.js';
 export type { TexInfo, TexOp, TexSource } from './ops/texture.js';

@@ -38,3 +38,8 @@ export { isVolatileIn } from './ir/builtins.js';
 export { checkRayIntrinsic, checkStageMemory } from './validate/ray-rules.js';
 export { loadRayQuery } from './build/ray-query.js';
 export { eachRayQueryProperty, rayQueryName, rayQueryProperties, rayQueryType } from './ops/ray-query-properties.js';
+
+export { callbackName } from './build/callback.js';
+export { callbackOf, callbacksOf } from './ir/callbacks.js';
+export { cooperativeFault } from './validate/cooperative-rules.js';
+export * as cooperative from './validate/cooperative-types.js';

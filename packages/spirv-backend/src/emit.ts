@@ -2,6 +2,7 @@
 import { numericType } from '@tepui/core';
 import { createVariable, type Shader } from '@tepui/nir';
 import type { Module } from '@tepui/spirv';
+import { emitCallback } from './function/callbacks.js';
 import { ControlFlow } from './function/control-flow.js';
 import { Emitter } from './function/emitter.js';
 import { variableNode } from './function/pointers.js';
@@ -31,6 +32,7 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
     if (variable.sharedBlock && variable.initializer) module.keep(e.storage.own(variable, 'Workgroup'));
   }
   new ControlFlow(e).emitFunction(shader.entry.body);
+  for (const [fn, header] of context.callbacks) emitCallback(e, fn, header);
   if (shader.info.perSample) keepSampleRate(e);
 
   const nothing = module.unique('TypeVoid', undefined, []);

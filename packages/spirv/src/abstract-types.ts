@@ -12,6 +12,7 @@ export const abstractDeclarations: Readonly<Record<Exclude<AbstractName, 'spirv-
   'acceleration-structure': { op: 'TypeAccelerationStructureKHR' },
   'ray-query': { op: 'TypeRayQueryKHR', capability: 'RayQueryKHR' },
   'cooperative-matrix': { op: 'TypeCooperativeMatrixKHR', capability: 'CooperativeMatrixKHR' },
+  'cooperative-matrix-nv': { op: 'TypeCooperativeMatrixNV', capability: 'CooperativeMatrixNV' },
   'tensor-layout': { op: 'TypeTensorLayoutNV', capability: 'TensorAddressingNV' },
   'tensor-view': { op: 'TypeTensorViewNV', capability: 'TensorAddressingNV' },
 };

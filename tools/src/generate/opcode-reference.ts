@@ -1,4 +1,5 @@
 /** The reference of NIR's opcodes: the facts come from the rows, and the remarks from the comments above them. */
+import { isSmallFloat } from '@tepui/core/unstable';
 import { alu, intrinsics, type AluOp, type AluOperand, type IntrinsicOp } from '@tepui/nir';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -41,6 +42,7 @@ function table(heads: readonly string[], rows: readonly (readonly string[])[]): 
 }
 
 function operandText({ type, bitSize, components }: AluOperand): string {
+  if (isSmallFloat(type)) return type;
   return `${type[0]}${type === 'bool' ? '' : bitSize || ''}${components ? `x${components}` : ''}`;
 }
 
@@ -90,7 +92,7 @@ memory count bytes. A convergent intrinsic involves other invocations, and so ne
 export function opcodeReference(): string {
   const [aluRows, intrinsicRows] = [
     rowsOf('ops/alu.ts'),
-    new Map([...rowsOf('ops/intrinsics.ts'), ...rowsOf('ops/ray-rows.ts')]),
+    new Map([...rowsOf('ops/intrinsics.ts'), ...rowsOf('ops/ray-rows.ts'), ...rowsOf('ops/cooperative.ts')]),
   ];
   const [builtinRows, indexRows] = [rowsOf('ir/builtins.ts'), rowsOf('ops/indices.ts')];
   const all = Object.values<IntrinsicOp>(intrinsics);

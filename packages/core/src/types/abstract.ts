@@ -22,7 +22,13 @@ export interface AbstractTypeInfo {
 
 /** The name of an abstract type. */
 export type AbstractName =
-  'acceleration-structure' | 'ray-query' | 'cooperative-matrix' | 'tensor-layout' | 'tensor-view' | 'spirv-type';
+  | 'acceleration-structure'
+  | 'ray-query'
+  | 'cooperative-matrix'
+  | 'cooperative-matrix-nv'
+  | 'tensor-layout'
+  | 'tensor-view'
+  | 'spirv-type';
 
 export const abstractTypes: Readonly<Record<AbstractName, AbstractTypeInfo>> = {
   'acceleration-structure': {
@@ -38,6 +44,12 @@ export const abstractTypes: Readonly<Record<AbstractName, AbstractTypeInfo>> = {
     needs: 'cooperative matrices',
     hasElement: true,
     parameters: ['scope', 'rows', 'columns', 'use'],
+  },
+  'cooperative-matrix-nv': {
+    spelling: 'coopmatNV',
+    needs: 'cooperative matrices',
+    hasElement: true,
+    parameters: ['scope', 'rows', 'columns'],
   },
   'tensor-layout': {
     spelling: 'tensorLayoutNV',

@@ -5,6 +5,7 @@ import { gate, type Gate } from '../language/gate.js';
 import { keywords } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
 import { builtinConstants, type BuiltinLimits } from './constants.js';
+import { cooperativeConstants } from './cooperative.js';
 import { ordering } from './ordering.js';
 import { rayConstantRows, rayVariableRows } from './ray-rows.js';
 import { perVertexRows, shadingRateFlags, structRows, variableRows, type VariableRow } from './variable-rows.js';
@@ -103,6 +104,9 @@ function buildCatalogue(): Catalogue {
       constant(name, row.gate, (limits) => limits.vector(name as `gl_${string}`)),
     ),
     ...Object.entries(ordering).map(([name, value]) => constant(`gl_${name}`, scoped, () => [value])),
+    ...cooperativeConstants.flatMap(([where, values]) =>
+      Object.entries(values).map(([name, value]) => constant(`gl_${name}`, gate(where), () => [value])),
+    ),
     ...Object.entries(shadingRateFlags).map(([name, value = 0]) => constant(name, shadingRate, () => [value])),
   ];
   const byName = new Map<string, BuiltinVariable[]>();

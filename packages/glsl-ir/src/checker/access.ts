@@ -2,6 +2,7 @@
 import { isNumeric, memberCount, memberType, numericType, withoutArrays } from '@tepui/core';
 import type { SourceLocation, Type } from '@tepui/core';
 import { didYouMean, isDescriptor, withoutLayout } from '@tepui/core/unstable';
+import { cooperative } from '@tepui/nir/unstable';
 import { arrayBounds } from '../builtins/variable-rows.js';
 import { accessRoot, type Expression, type Index, type Member, type Swizzle, type Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -36,12 +37,12 @@ function isRuntimeArray(array: Expression): boolean {
 export function indexed(c: Context, at: Token, base: Expression, index: Expression): Expression {
   const { type } = base;
   if (type.kind === 'pointer') return referenceSum(c, at, '+', base, index) ?? base;
-  if (type.kind !== 'array' && type.kind !== 'matrix' && type.kind !== 'vector') {
+  if (type.kind !== 'array' && type.kind !== 'matrix' && type.kind !== 'vector' && !cooperative.isMatrix(type)) {
     c.fail(at, `cannot index ${quoted(type)}, which is not an array, a matrix or a vector`);
   }
   if (!isIntegerScalar(index.type)) c.fail(index.location, `an index must be an integer, not ${quoted(index.type)}`);
   const node: Index = { kind: 'index', type: memberType(type), location: at, base, index };
-  if (!isConstant(index)) {
+  if (!isConstant(index) || type.kind === 'abstract') {
     if (type.kind === 'array') checkDynamicIndex(c, base, index);
     return node;
   }
@@ -162,6 +163,7 @@ function swizzled(c: Context, name: Token, base: Expression): Expression {
 
 export function lengthOf(c: Context, at: Token, operand: Expression): Expression {
   const { type } = operand;
+  if (cooperative.isMatrix(type)) return { kind: 'length', type: intType, location: at, operand };
   if (type.kind !== 'array' && type.kind !== 'matrix' && type.kind !== 'vector') {
     c.fail(at, `${quoted(type)} has no 'length()'`);
   }

@@ -10,6 +10,7 @@ import type { Token } from '../source/token.js';
 import { isRelaxed } from '../to-nir/precision.js';
 import { arrayOf, type Dimension } from './array-sizes.js';
 import { isMemoryStorage, type Context, type MemoryStorage } from './context.js';
+import { containsCooperative } from './cooperative-types.js';
 import { declareIoBlock } from './io-blocks.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { checkName, declareName, refuseRedeclaration, typeNamed } from './names.js';
@@ -76,6 +77,8 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   const earlier = c.unit.blocks.get(key) ?? c.scopes.find(name.text) ?? c.unit.functions.get(name.text)?.[0];
   if (q.item('buffer_reference')) {
     defineReference(c, declaration);
+    // With an instance name, glslc also declares an ordinary buffer of these members.
+    if (declaration.instance && c.followsGlslc) declareMemoryBlock(c, declaration, 'buffer');
     return;
   }
   if (earlier) refuseRedeclaration(c, name, earlier.location);
@@ -102,6 +105,7 @@ function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, stor
     if (own && own.text !== storage) c.error(own, `'${own.text}' is not allowed in a block that is '${storage}'`);
   }
   if (containsOpaque(type)) c.fail(name, `a block cannot hold the opaque type ${quoted(type)}`);
+  if (containsCooperative(type)) c.fail(name, `a block cannot hold ${quoted(type)}`);
   if (isUnsized(elementAt(type, 1))) c.fail(name, 'only the outermost dimension of an array may lack a size');
 }
 
@@ -130,6 +134,7 @@ function declareMemoryBlock(c: Context, declaration: BlockDeclaration, storage: 
   const members = declaration.members.map((member) => {
     const declared = new Variable(member.name.text, member.type, variable.storage, member.name);
     declared.precision = precisionOf(c, member.qualifiers, member.type, member.name);
+    if (c.followsGlslc) declared.highestIndex = 0;
     return declared;
   });
   const block = {
@@ -190,12 +195,12 @@ function blockContents(
   const fields = members.map(({ qualifiers: q, name, type }, index): StructField => {
     if (instance) checkName(c, name);
     if (isUnsized(type) && storage === 'uniform') c.require(features.implicitArraySize, name);
-    // In desktop OpenGL an unsized array need not be last, since linking may size it from its indices.
+    // In desktop OpenGL, and for glslc, an unsized array need not be last, since linking may size it from its indices.
     if (
       isUnsized(type) &&
       storage === 'buffer' &&
       index < members.length - 1 &&
-      (c.language.es || c.language.api === 'vulkan')
+      (c.language.es || (c.language.api === 'vulkan' && !c.followsGlslc) || block.item('buffer_reference'))
     ) {
       c.error(name, misplacedRuntimeArray);
     }
@@ -251,7 +256,7 @@ export function declareReference(c: Context, name: Token): void {
 
 function defineReference(c: Context, declaration: BlockDeclaration): void {
   const { qualifiers: q, name, instance } = declaration;
-  if (instance) c.error(instance, 'a buffer reference declares a type, and has no instance');
+  if (instance && !c.followsGlslc) c.error(instance, 'a buffer reference declares a type, and has no instance');
   if (c.referencedBlocks.has(name.text)) c.error(name, `the members of '${name.text}' are already declared`);
   const packing = q.choice(packingNames) ?? c.defaults.packing.buffer;
   const { type, end } = blockContents(c, declaration, 'buffer', packing);

@@ -11,6 +11,7 @@ import {
   type Type,
 } from '@tepui/core';
 import { isSmallFloat } from '@tepui/core/unstable';
+import { cooperative } from '@tepui/nir/unstable';
 import type { Construct, Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { defaultSourceLimits } from '../options.js';
@@ -18,12 +19,14 @@ import type { Token } from '../source/token.js';
 import { folded, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { convertTo } from './conversions.js';
+import { constructedMatrix } from './cooperative-types.js';
 import { containsOpaque, isUnsized, quoted, sizedLike } from './types.js';
 
 export function constructed(c: Context, at: Token, type: Type, operands: Expression[]): Expression {
   if (operands.length === 0) c.fail(at, `the constructor of ${quoted(type)} needs arguments`);
   if (type.kind === 'array') c.require(features.arrayValues, at, 'constructing an array');
   if (type.kind === 'array' || type.kind === 'struct') return aggregate(c, at, type, operands);
+  if (cooperative.isMatrix(type)) return constructedMatrix(c, at, type, operands);
   const [first] = operands;
   const castsAddress = operands.length === 1 && (type.kind === 'pointer' || first.type.kind === 'pointer');
   if (castsAddress && isAddress(type) && isAddress(first.type)) {

@@ -5,6 +5,7 @@ import { noteAt } from '../source/reporter.js';
 import { defaultValue, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { convertTo } from './conversions.js';
+import { containsCooperative } from './cooperative-types.js';
 import { checkWholeValue } from './operators.js';
 import type { Qualifiers } from './qualifiers.js';
 
@@ -45,6 +46,7 @@ export function initialize(
 
 /** Makes a constant or a specialization constant of `variable`, if its value allows. */
 function defineConstant(c: Context, q: Qualifiers, variable: Variable, value: Expression): boolean {
+  if (variable.storage === 'local' && containsCooperative(variable.type)) return false;
   const id = q.item('constant_id');
   variable.value = c.language.api === 'vulkan' || isConstant(value) ? defaultValue(c, value) : undefined;
   if (!variable.value) return false;

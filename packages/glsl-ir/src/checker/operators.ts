@@ -1,11 +1,13 @@
 import { isNumeric, numericType, type NumericType, type SourceLocation, type Type } from '@tepui/core';
 import { containsType, isAbstract, isOpaque, isSmallFloat, sameType } from '@tepui/core/unstable';
+import { cooperative } from '@tepui/nir/unstable';
 import type { ArithmeticOperator, Binary, BinaryOperator, Expression, Unary } from '../ir/index.js';
 import { features } from '../language/features.js';
 import type { Token } from '../source/token.js';
 import { folded, isConstant } from './constants.js';
 import type { Context } from './context.js';
 import { baseConverts, conversionHint, convertBase, convertTo, tryConvert } from './conversions.js';
+import { hasArithmetic, matrixOperation } from './cooperative-types.js';
 import { checkWritable } from './lvalues.js';
 import { bytesOf, referenceSum } from './references.js';
 import { boolType, containsOpaque, containsSmallFloat, isArithmetic, isInteger, isUnsized, quoted } from './types.js';
@@ -39,6 +41,8 @@ export function binary(c: Context, at: Token, left: Expression, right: Expressio
 }
 
 function typedBinary(c: Context, operator: BinaryOperator, at: Token, first: Expression, second: Expression): Binary {
+  if (cooperative.isMatrix(first.type) || cooperative.isMatrix(second.type))
+    return matrixOperation(c, operator, at, first, second);
   const family = families[operator];
   let left = first;
   let right = second;
@@ -109,7 +113,12 @@ export function checkWholeValue(c: Context, type: Type, at: SourceLocation): voi
 export function unary(c: Context, at: Token, operand: Expression): Expression {
   const { type } = operand;
   const operator = at.kind as '+' | '-' | '!' | '~';
-  const valid = operator === '!' ? type === boolType : operator === '~' ? isInteger(type) : isArithmetic(type);
+  const valid =
+    operator === '!'
+      ? type === boolType
+      : operator === '~'
+        ? isInteger(type)
+        : isArithmetic(type) || hasArithmetic(type);
   if (!valid) c.fail(at, `invalid operand to '${operator}': ${quoted(type)}`);
   if (operator === '~') c.require(features.integerOperators, at, "'~'");
   // The conversion changes nothing, but keeps `+x` from being an l-value.
@@ -138,7 +147,7 @@ export function assignment(c: Context, at: Token, target: Expression, source: Ex
     return { kind: 'assign', type, location: at, operator, target, value: bytesOf(c, at, type, source) };
   }
   const operation = typedBinary(c, operator, at, target, source);
-  if (operation.type !== type) {
+  if (operation.type !== type && !sameType(operation.type, type)) {
     const message = `the result of '${at.text}' is ${quoted(operation.type)}, which cannot be stored in ${quoted(type)}`;
     c.fail(at, message);
   }

@@ -7,6 +7,7 @@ import { features } from '../language/features.js';
 import { depthNames, layoutNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
+import { containsCooperative } from './cooperative-types.js';
 import { initialize } from './initializers.js';
 import { checkLayoutPlace, refuseLayout } from './layout-qualifiers.js';
 import { declareName } from './names.js';
@@ -160,6 +161,9 @@ function checkType(c: Context, { type, storage, location }: Variable): void {
     if (storage !== 'local' && storage !== 'global') c.fail(location, `a ${quoted(type)} takes no storage qualifier`);
   } else if (storage !== 'uniform' && containsOpaque(type)) {
     c.fail(location, `a variable of the opaque type ${quoted(type)} must be a uniform or a parameter`);
+  }
+  if (storage !== 'local' && storage !== 'global' && containsCooperative(type)) {
+    c.fail(location, `${quoted(type)} can only be the type of a global or local variable, a parameter or a result`);
   }
   if (isUnsized(elementAt(type, 1))) c.fail(location, 'only the outermost dimension of an array may lack a size');
   if (isUnsized(type) && storage !== 'in' && storage !== 'out' && c.language.api !== 'vulkan') {

@@ -90,6 +90,9 @@ function isSplat(type: Type, operands: readonly Expression[]): boolean {
 
 /** The value of an operation whose operands are all constants: flat, column by column. */
 export function evaluateConstant(node: Expression): Bits[] | undefined {
+  // A constant matrix has no scalars that could be known. It is built from its definition, as a specialization constant is.
+  if (node.type.kind === 'abstract') return [];
+  if (node.kind === 'index' && node.base.type.kind === 'abstract') return undefined;
   if (node.kind === 'member') return memberBits(node.base, node.field);
   if (node.kind === 'index') return memberBits(node.base, Number(bitsOf(node.index)[0]));
   if (node.kind === 'construct' && isConcatenation(node.type, node.operands)) {

@@ -130,6 +130,8 @@ export interface Call extends ExpressionNode<'call'> {
 /** A call of one overload of a built-in function. */
 export interface BuiltinCall extends ExpressionNode<'builtin-call'> {
   readonly signature: BuiltinSignature;
+  /** The function of the shader's own that it is given, such as the one by which a reduction combines. */
+  readonly callback?: ShaderFunction;
   readonly operands: Expression[];
 }
 

@@ -153,7 +153,7 @@ function bare(node: Expression): string {
     case 'call':
       return call(node.callee.name, node.operands);
     case 'builtin-call':
-      return call(node.signature.name, node.operands);
+      return call(node.signature.name + (node.callback ? `<${node.callback.name}>` : ''), node.operands);
     case 'subroutine-call':
       return call(operand(node.selector), node.operands);
     case 'intrinsic':

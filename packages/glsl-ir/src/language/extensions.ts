@@ -42,7 +42,8 @@ const offered: Readonly<Record<string, string>> = {
     KHR_memory_scope_semantics ARB_fragment_shader_interlock ARB_shader_clock EXT_shader_realtime_clock
     KHR_compute_shader_derivatives NV_compute_shader_derivatives EXT_maximal_reconvergence
     EXT_shared_memory_block EXT_subgroup_uniform_control_flow
-    EXT_bfloat16 EXT_float_e5m2 EXT_float_e4m3`,
+    EXT_bfloat16 EXT_float_e5m2 EXT_float_e4m3 KHR_cooperative_matrix NV_cooperative_matrix NV_cooperative_matrix2
+    NV_integer_cooperative_matrix`,
   '450 es320 vulkan': 'EXT_mesh_shader',
   '460 vulkan': `
     EXT_ray_query EXT_ray_tracing EXT_ray_cull_mask EXT_ray_tracing_position_fetch NV_cluster_acceleration_structure
@@ -103,6 +104,7 @@ const implications: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^NV_shader_subgroup_partitioned$/, ['KHR_shader_subgroup_basic']],
   [/^EXT_shader_quad_control$/, ['KHR_shader_subgroup_basic']],
   [/^EXT_control_flow_attributes2$/, ['EXT_control_flow_attributes']],
+  [/^NV_cooperative_matrix2$/, ['KHR_cooperative_matrix']],
   [/^AMD_conservative_depth$/, ['ARB_conservative_depth']],
   [/^AMD_gpu_shader_int64$/, ['ARB_gpu_shader_int64']],
   [/^EXT_draw_instanced$/, ['ARB_draw_instanced']],

@@ -101,6 +101,14 @@ const reservedWords: readonly Row[] = [
   ['row_major', '130-140'],
 ];
 
+/** These name a type together with the parameters that follow them. */
+const typeTemplates: readonly Row[] = [
+  ['coopmat', 'KHR_cooperative_matrix'],
+  ['fcoopmatNV', 'NV_cooperative_matrix'],
+  ['icoopmatNV ucoopmatNV', 'NV_integer_cooperative_matrix'],
+  ['tensorLayoutNV tensorViewNV', 'NV_cooperative_matrix2'],
+];
+
 const explicit = 'EXT_shader_explicit_arithmetic_types';
 const doubles = `400 ARB_gpu_shader_fp64 ${explicit}_float64`;
 const cubeArrays = 'ARB_texture_cube_map_array OES_texture_cube_map_array';
@@ -222,6 +230,7 @@ function buildKeywords(): Map<string, Keyword> {
   };
   add(words);
   add(qualifiers, 'qualifier');
+  add(typeTemplates, 'type');
   add(reservedWords, 'reserved');
 
   const samplers = [false, true].map((shadow): Type => ({ kind: 'sampler', shadow }));

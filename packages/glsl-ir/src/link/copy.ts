@@ -74,6 +74,8 @@ export class Copier {
       case 'construct':
         return { kind: 'construct', type, location, operands: this.all(node.operands) };
       case 'builtin-call':
+        if (node.callback)
+          return { ...node, callback: bindings.callee(node.callback), operands: this.all(node.operands) };
         return { kind: 'builtin-call', type, location, signature: node.signature, operands: this.all(node.operands) };
       default: {
         const copy = 'operands' in node ? { ...node, operands: node.operands.slice() } : { ...node };

@@ -52,13 +52,24 @@ export function atDeclaration(p: Parser): boolean {
   } else if (kind !== 'type' && kind !== 'unsigned') {
     return kind === 'struct' || kind === 'precision' || kind === 'spirv_type';
   }
-  let distance = kind === 'unsigned' ? 2 : 1;
+  let distance = kind === 'unsigned' ? 2 : kind === 'type' && !p.keywordType ? afterTypeParameters(p) : 1;
   for (let open = 0; open > 0 || p.peek(distance).kind === '['; distance++) {
     const next = p.peek(distance).kind;
     if (next === 'end' || next === ';') return true;
     if (next === '[' || next === ']') open += next === '[' ? 1 : -1;
   }
   return p.peek(distance).kind !== '(';
+}
+
+/** How far on the token is that follows a type such as `coopmat<...>`. */
+function afterTypeParameters(p: Parser): number {
+  for (let distance = 1, open = 0; ; distance++) {
+    const { kind } = p.peek(distance);
+    if (kind === 'end' || kind === ';') return distance;
+    if (kind === '>' && open === 0) return distance + 1;
+    if (kind === '(' || kind === '[') open++;
+    if (kind === ')' || kind === ']') open--;
+  }
 }
 
 /** Adds to `body` the statements that initialise what is declared. */

@@ -4,6 +4,8 @@ import { arrayOf, type Dimension } from '../checker/array-sizes.js';
 import { called, subroutineCalled } from '../checker/calls.js';
 import { constant } from '../checker/constants.js';
 import { aggregate, constructed } from '../checker/constructors.js';
+import { cooperativeCall, isCooperativeFunction } from '../checker/cooperative-calls.js';
+import { parameterizedType } from '../checker/cooperative-types.js';
 import { numberLiteral } from '../checker/literals.js';
 import { blockMember, meaningOf, reference, typeNamed } from '../checker/names.js';
 import { nullValue } from '../checker/null-initializers.js';
@@ -146,17 +148,30 @@ function parseSelection(p: Parser, base: Expression): Expression {
 }
 
 function parseArguments(p: Parser): Expression[] {
-  const operands: Expression[] = [];
+  return parseList(p, parseAssignment);
+}
+
+function parseList<Item>(p: Parser, parseItem: (p: Parser) => Item): Item[] {
+  const operands: Item[] = [];
   p.descend();
   p.expect('(');
   if (p.token.text === 'void' && p.peek().kind === ')') p.advance();
   if (!p.at(')')) {
-    do operands.push(parseAssignment(p));
+    do operands.push(parseItem(p));
     while (p.accept(','));
   }
   p.expect(')');
   p.ascend();
   return operands;
+}
+
+/** Only the functions of cooperative matrices take the name of a function. */
+function parseCooperativeCall(p: Parser, name: Token): Expression {
+  const { c } = p;
+  const namesFunction = ({ text }: Token) =>
+    c.unit.functions.has(text) && !c.scopes.find(text) && p.peek().kind !== '(';
+  const given = parseList(p, () => (namesFunction(p.token) ? p.advance() : parseAssignment(p)));
+  return cooperativeCall(c, name, given) ?? called(c, name, given as Expression[]);
 }
 
 function parseName(p: Parser): Expression {
@@ -169,6 +184,7 @@ function parseName(p: Parser): Expression {
   if (p.at('(')) {
     if (name.text === 'debugPrintfEXT' && c.language.extensions.has('EXT_debug_printf'))
       return parseDebugPrintf(p, name);
+    if (isCooperativeFunction(c, name.text)) return parseCooperativeCall(p, name);
     const meaning = c.scopes.find(name.text)?.meaning;
     if (meaning?.kind !== 'variable' || !meaning.variable.subroutineType) return called(c, name, parseArguments(p));
   }
@@ -221,11 +237,25 @@ function parseConstructor(p: Parser, name: Token, element: Type): Expression {
 
 /** A type that a keyword names, or `unsigned int`. */
 export function parseTypeKeyword(p: Parser): Type {
+  if (p.at('type') && !p.keywordType) return parseParameterizedType(p);
   const unsigned = p.accept('unsigned');
   const type = p.at('type') && (!unsigned || p.token.text === 'int') ? p.keywordType : undefined;
   if (!type) p.refuse(unsigned ? "'int'" : 'a type');
   p.advance();
   return unsigned ? uintType : type;
+}
+
+/** Each parameter is a unary expression, so that `>` can only end the list. */
+function parseParameterizedType(p: Parser): Type {
+  const keyword = p.advance();
+  p.descend();
+  p.expect('<');
+  const element = keyword.text === 'coopmat' ? parseTypeKeyword(p) : undefined;
+  const parameters = element ? [] : [parseUnary(p)];
+  while (p.accept(',')) parameters.push(parseUnary(p));
+  p.expect('>');
+  p.ascend();
+  return parameterizedType(p.c, keyword, element, parameters);
 }
 
 const noDimensions: readonly Dimension[] = [];

@@ -16,7 +16,7 @@ export class Parser {
   token: Token;
   /** The token's kind, or which keyword it is in this version. */
   kind: Kind = 'end';
-  /** What a keyword of kind `type` names. */
+  /** What a keyword of kind `type` names, unless it takes parameters. */
   keywordType: Type | undefined = undefined;
   position = -1;
   /** How many constructs have been given up, whether with an error or in silence. */

@@ -20,6 +20,8 @@ export interface ShaderContext {
   readonly precisions: Precisions;
   /** In all comparisons of aggregates so far, each of which is unrolled. */
   scalarsCompared: number;
+  /** Those that are only defined by an expression count too. */
+  hasSpecConstants: boolean;
 }
 
 /** What a local that is not yet in memory was last set to, and where. */

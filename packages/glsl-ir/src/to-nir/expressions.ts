@@ -10,6 +10,13 @@ import { binaryChain, type Assign, type Binary, type Conditional, type Expressio
 import type { Construct, Increment, Length, Variable } from '../ir/index.js';
 import { callBuiltin, callFunction } from './calls.js';
 import type { FunctionContext } from './context.js';
+import {
+  applyMatrixOperator,
+  callCooperative,
+  evaluateCooperative,
+  isCooperativeOperation,
+  matrixOperand,
+} from './cooperative.js';
 import { evaluateIntrinsic } from './intrinsics.js';
 import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } from './operators.js';
 import { copy, isInMemory, load, placeOf, store, storeConstant, whole, type Place } from './places.js';
@@ -82,7 +89,9 @@ export function evaluate(cx: FunctionContext, node: Expression): Columns {
       return result ? load(cx, whole(result)) : noValue;
     }
     case 'builtin-call':
-      return callBuiltin(cx, node);
+      if (node.signature.family !== 'cooperative') return callBuiltin(cx, node);
+      callCooperative(cx, node);
+      return noValue;
     case 'intrinsic':
       return evaluateIntrinsic(cx, node);
   }
@@ -96,6 +105,7 @@ export function evaluateInto(cx: FunctionContext, destination: DerefInstr, node:
   else if (node.kind === 'builtin-call' && node.signature.spirv) {
     b.copy(destination, asDeref(callVerbatim(cx, node, node.signature.spirv) ?? destination));
   } else if (node.kind === 'assign') copy(b, whole(destination), assignAggregate(cx, node));
+  else if (isCooperativeOperation(node)) evaluateCooperative(cx, destination, node);
   else if (node.kind === 'construct') {
     node.operands.forEach((operand, i) => evaluateInto(cx, b.derefMember(destination, i), operand));
   } else if (node.kind === 'conditional') {
@@ -125,7 +135,8 @@ function copyValue(cx: FunctionContext, destination: Place, node: Expression): v
 
 function assignAggregate(cx: FunctionContext, node: Assign): Place {
   const target = placeOf(cx, node.target);
-  copyValue(cx, target, node.value);
+  if (node.operator) applyMatrixOperator(cx, target.deref, node.operator, target.deref, matrixOperand(cx, node.value));
+  else copyValue(cx, target, node.value);
   return target;
 }
 
@@ -249,6 +260,7 @@ function evaluateConditional(cx: FunctionContext, { condition, whenTrue, whenFal
 function arrayLength(cx: FunctionContext, { operand }: Length): Value {
   const { type } = operand;
   if (type.kind === 'array' && type.specLength) return buildArrayLength(cx.b, type);
+  if (type.kind === 'abstract') return cx.b.intrinsic(intrinsics.cmat_length, [placeOf(cx, operand).deref]);
   if (memberCount(type) > 0) return cx.b.int(memberCount(type));
   const { deref, access } = placeOf(cx, operand);
   return cx.b.intrinsic(intrinsics.deref_array_length, [deref], { access });

@@ -29,10 +29,12 @@ export function glslToNir(linked: LinkedShader): Shader {
     functions: new Map(),
     tables: new Map(),
     scalarsCompared: 0,
+    hasSpecConstants: shader.info.specConstants !== undefined,
     precisions: new Precisions(),
     exact: exactExpressions(source),
   };
   for (const variable of source.variables) {
+    context.hasSpecConstants ||= variable.definition !== undefined;
     if (variable.storage === 'spec-constant') continue;
     context.globals.set(variable, shader.addVariable(translateGlobal(variable, source.stage)));
   }
@@ -61,7 +63,7 @@ function translateFunction(context: ShaderContext, source: ShaderFunction, fn: N
   }
   const result = source.returnType.kind === 'void' ? undefined : createVariable('result', source.returnType, 'param');
   if (result) fn.params.push(result);
-  if (fn.shader.info.specConstants) computeSpecConstants(cx, source);
+  if (context.hasSpecConstants) computeSpecConstants(cx, source);
   new StatementTranslator(cx, result).body(source.body);
 }
 

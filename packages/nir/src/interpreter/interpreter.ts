@@ -61,9 +61,10 @@ export class Interpreter {
       host,
       subgroupSize,
     ));
-    const places = (this.places = new Places(machine, shader.variables));
+    machine.workgroupLanes = x * y * z;
     const zeros = new Uint8Array();
     const shared = ownRegion(machine, sharedSize, false, zeros);
+    const places = (this.places = new Places(machine, shader.variables, shared));
     const scratch = ownRegion(machine, scratchSize, scratchSize > 0, zeros);
     const segments = translate({ machine, places, shared, scratch }, shader.entry);
     this.scheduler = new Scheduler(machine, segments, options.rank);

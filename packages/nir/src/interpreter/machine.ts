@@ -48,6 +48,10 @@ export class Machine {
   /** Whether the shader takes derivatives. A terminated lane then goes on as a helper, while its quad needs one. */
   takesDerivatives = false;
   clock = 0;
+  /** How many lanes a whole workgroup has. */
+  workgroupLanes = 0;
+  /** A buffer that has a device address for a while, so that a callback can be given a pointer into it. */
+  window: Uint8Array | undefined = undefined;
   readonly terminated: Uint8Array;
   readonly helpers: Uint8Array;
   readonly systemValues = new Map<SystemValue, Column[]>();

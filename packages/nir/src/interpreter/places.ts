@@ -3,6 +3,7 @@ import { explicitSize, layOut, memberOffset, memberStride, memberType, withoutAr
 import { bindingCount, containsType, counterBytes, flatLength, isOpaque } from '@tepui/core/unstable';
 import type { Variable } from '../ir/variable.js';
 import { allUniform, type Column } from './column.js';
+import { represented } from './cooperative/matrix.js';
 import type { Resource, Step } from './host.js';
 import type { Machine } from './machine.js';
 import { hostRegion, leavesOf, outOfBounds, ownRegion, writeBits, type Address, type Region } from './memory.js';
@@ -24,8 +25,16 @@ export function pushConstantRegion({ host }: Machine): Region {
   return hostRegion([], () => host.pushConstants?.());
 }
 
-export function deviceRegion({ host }: Machine, address: Column): Region {
-  return hostRegion([address], (lane) => host.memoryAt?.(BigInt(address.bits(lane))));
+/** Where the machine's `window` starts: above any address that a device has. */
+export const windowAddress = 0xf000n << 48n;
+
+export function deviceRegion(machine: Machine, address: Column): Region {
+  return hostRegion([address], (lane) => {
+    const at = BigInt(address.bits(lane));
+    return machine.window && at >= windowAddress
+      ? machine.window.subarray(Number(at - windowAddress))
+      : machine.host.memoryAt?.(at);
+  });
 }
 
 export class Places {
@@ -36,6 +45,8 @@ export class Places {
   constructor(
     private readonly machine: Machine,
     variables: readonly Variable[],
+    /** The shared memory that lowering has handed out. */
+    private readonly shared: Region,
   ) {
     const sizes = variables.filter(({ sharedBlock }) => sharedBlock).map(({ type }) => explicitSize(type));
     this.blocks = sizes.length > 0 ? ownRegion(machine, Math.max(...sizes), false, new Uint8Array()) : undefined;
@@ -111,12 +122,16 @@ export class Places {
     if (mode === 'ubo' || mode === 'ssbo') {
       return { ...root, region: bufferRegion(machine, resource), selectsDescriptor: true };
     }
+    if (mode === 'shared' && variable.offset !== undefined) {
+      const { type } = variable.sharedBlock ? variable : layOut(variable.type, 'std430');
+      return { ...root, type, region: this.shared, base: variable.offset };
+    }
     if (variable.sharedBlock && this.blocks) return { ...root, region: this.blocks };
     if (mode === 'push-constant') return { ...root, region: pushConstantRegion(machine) };
     if (withoutArrays(variable.type).kind === 'counter') {
       return { ...root, region: bufferRegion(machine, resource), base: variable.offset ?? 0 };
     }
-    const { type } = layOut(variable.type, 'scalar');
+    const { type } = layOut(represented(machine, variable.type), 'scalar');
     const isGiven = mode === 'input' || mode === 'uniform' || mode === 'task-payload';
     const initial = initialBytes(variable, type);
     const region = ownRegion(

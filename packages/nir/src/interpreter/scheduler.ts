@@ -32,12 +32,14 @@ export class Scheduler {
     private readonly rank: ((lane: number) => number) | undefined,
   ) {}
 
-  run(): void {
+  /** Runs all the lanes of the batch, or only the `chosen`. */
+  run(chosen?: Lanes): void {
     // A run that threw has left its lanes behind.
     for (const segment of this.segments) segment.waiting = null;
     this.iterations = this.deadIterations = 0;
     const all = this.emptySet();
-    while (all.count < this.machine.count) all.list[all.count] = all.count++;
+    if (chosen) all.add(chosen);
+    else while (all.count < this.machine.count) all.list[all.count] = all.count++;
     [this.queue, this.setAside, this.atBarrier] = [[], [], [[this.segments[0], all]]];
     for (let turn = this.nextTurn(); turn; turn = this.nextTurn()) {
       for (const [segment, lanes] of turn) this.send(segment, lanes);

@@ -12,11 +12,13 @@ import { acrossLanesStep, takesDerivatives } from './across-lanes.js';
 import { arithmeticStep } from './arithmetic.js';
 import type { Column } from './column.js';
 import { Code, edgeStep, Segment } from './control-flow.js';
+import { cooperativeSteps, needsWholeWorkgroup } from './cooperative/index.js';
 import type { Operation, Resource, Step } from './host.js';
 import { intrinsicStep } from './intrinsics.js';
 import { InterpreterError, UnimplementedError, type Machine } from './machine.js';
 import { leavesOf, storeStep, type Region } from './memory.js';
 import type { Place, Places } from './places.js';
+import { Scheduler } from './scheduler.js';
 
 export interface Environment {
   readonly machine: Machine;
@@ -25,9 +27,13 @@ export interface Environment {
   readonly scratch: Region;
 }
 
-export function translate(environment: Environment, fn: NirFunction): readonly Segment[] {
+export function translate(
+  environment: Environment,
+  fn: NirFunction,
+  callers: readonly NirFunction[] = [],
+): readonly Segment[] {
   const code = new Code();
-  new Translator(environment, code, fn, new Map(), []).function();
+  new Translator(environment, code, fn, new Map(), callers).function();
   return code.segments;
 }
 
@@ -126,6 +132,7 @@ class Translator {
     else if (instr.kind === 'const') this.value(instr).forEach((column, i) => column.fill(instr.data[i]));
     else if (instr.kind === 'deref') this.derefs.set(instr, this.deref(instr, steps));
     else if (instr.kind === 'call') this.call(instr);
+    else if (instr.kind === 'intrinsic' && cooperativeSteps.has(instr.op)) this.cooperative(instr);
     else if (instr.kind === 'tex' || (instr.kind === 'intrinsic' && instr.op !== intrinsics.resource_index)) {
       steps.push(this.operation(instr));
       this.machine.takesDerivatives ||= takesDerivatives(instr);
@@ -163,10 +170,26 @@ class Translator {
 
   private call(instr: CallInstr): void {
     const callee = instr.data;
+    const bound = new Map(callee.params.map((param, i) => [param, this.place(instr.src(i))]));
+    new Translator(this.environment, this.code, callee, bound, this.callersOf(callee)).function();
+  }
+
+  private cooperative(instr: IntrinsicInstr): void {
+    const { environment, machine, code } = this;
+    const runner = (fn: NirFunction): Step => {
+      const scheduler = new Scheduler(machine, translate(environment, fn, this.callersOf(fn)), undefined);
+      return (lanes) => scheduler.run(lanes);
+    };
+    const site = { ...environment, runner, value: this.value.bind(this), place: this.place.bind(this) };
+    if (needsWholeWorkgroup(instr)) code.barrier();
+    const step = cooperativeSteps.get(instr.op)?.(site, instr);
+    if (step) code.steps.push(step);
+  }
+
+  private callersOf(callee: NirFunction): NirFunction[] {
     const callers = [...this.callers, this.fn];
     if (callers.includes(callee)) throw new InterpreterError(`'${callee.name}' is recursive`);
-    const bound = new Map(callee.params.map((param, i) => [param, this.place(instr.src(i))]));
-    new Translator(this.environment, this.code, callee, bound, callers).function();
+    return callers;
   }
 
   private resource(value: Value): Resource {

@@ -60,7 +60,7 @@ export interface Variable {
   binding: number | undefined;
   /** OpenGL's own binding point, once linking has assigned `set` and `binding`. */
   unit: number | undefined;
-  /** In bytes: a counter's in its buffer, and after linking a loose uniform's in theirs. */
+  /** In bytes: a counter's in its buffer, and after linking a loose uniform's in theirs. A shared variable has one once it is lowered, if a deref of it remains. */
   offset: number | undefined;
   interpolation: Interpolation;
   sampling: Sampling;

@@ -18,6 +18,12 @@ export type Scope = 'none' | 'subgroup' | 'workgroup' | 'device';
 /** The kinds of memory that a barrier orders, as a bit set. */
 export const Memory = { buffer: 1, shared: 2, image: 4, output: 8 } as const;
 
+/** Which elements of a cooperative matrix a reduction combines. */
+export type MatrixReduction = 'row' | 'column' | 'matrix' | '2x2';
+
+/** What `tensor_set` changes in a tensor layout or view. */
+export type TensorSetting = 'dimensions' | 'strides' | 'slice' | 'block-sizes' | 'clamp-value' | 'clip';
+
 /** What an index can hold. */
 export type IndexValue = number | string | boolean;
 
@@ -78,6 +84,15 @@ export interface IndexTypes {
   readonly components: number;
   readonly bitSize: number;
   readonly elements: number;
+  /** The name of a function that the instruction calls, or `''`. Its last parameter is its result. */
+  readonly callback: string;
+  /** The name of an ALU opcode. */
+  readonly opcode: string;
+  /** A bit for each operand that holds signed integers. */
+  readonly signed: number;
+  readonly saturate: boolean;
+  readonly across: MatrixReduction;
+  readonly setting: TensorSetting;
 }
 
 /** The types of the indices that have these defaults. A name of the opcode's own takes the type of its default. */

@@ -7,6 +7,7 @@
  */
 import { isVolatileIn, systemValueShapes, type SystemValue } from '../ir/builtins.js';
 import type { IntrinsicInstr } from '../ir/instr.js';
+import { cooperativeRows } from './cooperative.js';
 import type { IndexTypes } from './indices.js';
 import { defineIntrinsic, type ResultDivergence, type IntrinsicOp, type IntrinsicSpec } from './intrinsic-op.js';
 import type { IntrinsicTraits } from './intrinsic-op.js';
@@ -226,6 +227,7 @@ export const intrinsics = Object.freeze({
   ...general,
   ...defineAll(rayRows),
   ...verbatimIntrinsics,
+  ...defineAll(cooperativeRows),
   ...defineAll(Object.fromEntries(systemValueRows) as Record<`load_${SystemValue}`, object>),
 });
 

@@ -145,6 +145,8 @@ const otherRules: Record<string, Rule> = {
   property: oneOf(...Object.keys(rayQueryProperties)), column: integer(0, 3),
   resource: oneOf(...resourceKinds),
   execution: scope, scope,
+  across: oneOf('row', 'column', 'matrix', '2x2'), signed: integer(0, 15),
+  setting: oneOf('dimensions', 'strides', 'slice', 'block-sizes', 'clamp-value', 'clip'),
   reduction: oneOf('iadd', 'imul', 'imin', 'umin', 'imax', 'umax', 'iand', 'ior', 'ixor', 'fadd', 'fmul', 'fmin', 'fmax'),
   atomic: oneOf(
     'iadd', 'imin', 'umin', 'imax', 'umax', 'iand', 'ior', 'ixor', 'xchg', 'cmpxchg', 'fadd', 'fmin', 'fmax',

@@ -1,4 +1,4 @@
-import { CompileError, memberCount, type BitSize, type SourceLocation } from '@tepui/core';
+import { CompileError, memberCount, typeName, type BitSize, type SourceLocation } from '@tepui/core';
 import { Builder } from '../build/builder.js';
 import { addPhiSource, type Block, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import { createInstr, type DerefInstr, type Instr, type PhiInstr, type Value } from '../ir/instr.js';
@@ -7,6 +7,7 @@ import type { Variable } from '../ir/variable.js';
 import type { AluOp } from '../ops/alu-op.js';
 import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { texDefaults, texOps, texSources, type TexOp } from '../ops/texture.js';
+import { isMatrix } from '../validate/cooperative-types.js';
 import { channelLetters, parseKnownAttributes } from './format.js';
 import { parseLiteral } from './literals.js';
 import { parseUniqueName } from './names.js';
@@ -259,7 +260,8 @@ export class BodyParser {
     if (parent.kind !== 'deref') return scanner.fail(`the parent of ${name} must be a deref`);
     const { type } = parent.data;
     if (name === 'deref_array') {
-      if (!['array', 'matrix', 'vector'].includes(type.kind)) scanner.fail(`a ${type.kind} cannot be indexed`);
+      if (!['array', 'matrix', 'vector'].includes(type.kind) && !isMatrix(type))
+        scanner.fail(`a ${typeName(type)} cannot be indexed`);
       return b.derefArray(parent, this.value());
     }
     const field = scanner.count('a field number');

@@ -8,6 +8,7 @@ import type { IntrinsicOp } from '../ops/intrinsic-op.js';
 import { intrinsics } from '../ops/intrinsics.js';
 import { operandSources, operandWords, verbatimIntrinsics } from '../ops/verbatim.js';
 import { shapeText, type Complaint } from './complaint.js';
+import { cooperativeFault } from './cooperative-rules.js';
 import { checkRayIntrinsic } from './ray-rules.js';
 
 export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
@@ -17,8 +18,14 @@ export function checkIntrinsic(instr: IntrinsicInstr): Complaint {
     checkPayload(instr) ??
     checkDerefTarget(instr) ??
     checkRayIntrinsic(instr) ??
+    checkCooperative(instr) ??
     checkDerefAccess(instr)
   );
+}
+
+function checkCooperative(instr: IntrinsicInstr): Complaint {
+  const fault = instr.op.needs && cooperativeFault(instr);
+  return fault && `in ${instr.op.name}, ${fault}`;
 }
 
 /** The shape that a source of this name has, unless its opcode's row gives another. */

@@ -22,6 +22,12 @@ interface OpenLoop {
   readonly continue: Join;
 }
 
+/** What a function with parameters does first, and what it returns. */
+interface Ends {
+  readonly start: () => void;
+  readonly result: () => Node;
+}
+
 export class ControlFlow {
   /** The label of the block being written, unless that place cannot be reached. */
   private current: Node | undefined;
@@ -29,12 +35,16 @@ export class ControlFlow {
   private loopMerge: Operand[] | undefined;
   private loop: OpenLoop | undefined;
 
+  private ends: Ends | undefined;
+
   constructor(private readonly e: Emitter) {}
 
-  emitFunction(body: CfList): void {
+  emitFunction(body: CfList, ends?: Ends): void {
     this.start(this.label());
+    this.ends = ends;
+    ends?.start();
     this.list(body);
-    if (this.current) this.leave('Return');
+    if (this.current) this.return();
   }
 
   private list(list: CfList): void {
@@ -53,7 +63,7 @@ export class ControlFlow {
   private block(block: Block): void {
     for (let instr = block.firstAfterPhis(); instr && this.isReachable(); instr = instr.next) {
       if (instr.kind === 'jump') {
-        if (instr.op === 'return' || !this.loop) this.leave('Return');
+        if (instr.op === 'return' || !this.loop) this.return();
         else this.branch(this.loop[instr.op], block);
       } else if (instr.op === intrinsics.terminate) {
         this.terminate();
@@ -192,6 +202,11 @@ export class ControlFlow {
 
   private terminate(): void {
     this.leave(this.e.module.version < '1.6' ? 'Kill' : 'TerminateInvocation');
+  }
+
+  private return(): void {
+    if (this.ends) this.leave('ReturnValue', [this.ends.result()]);
+    else this.leave('Return');
   }
 
   private leave(op: Op, operands?: Operand[]): void {

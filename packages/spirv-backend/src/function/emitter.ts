@@ -20,17 +20,21 @@ export class Emitter extends Code {
   /** Each sparse texel's residency code. NIR has it as a fifth component, which no SPIR-V vector has room for. */
   readonly residencyCodes = new Map<Node | undefined, Node>();
   readonly products = new Products(this);
-  readonly systemValues = new Map<SystemValue, Variable>();
+  readonly systemValues: Map<SystemValue, Variable>;
+  /** The variables that stand for one value, and so need no memory. */
+  readonly held = new Map<Variable | null, Node>();
   /** The matrix that was last loaded in this block, whose other columns are likely to follow. */
   lastMatrix: { readonly deref: DerefInstr; readonly node: Node } | undefined = undefined;
   private readonly nodes: (Node | undefined)[];
   private readonly wanted: readonly (NumberClass | undefined)[];
 
-  constructor(context: Context) {
+  /** The emitter of a callback shares the variables of the `main` one. */
+  constructor(context: Context, fn = context.shader.entry, main?: Emitter) {
     super(context);
-    this.interface = new Interface(context);
-    this.storage = new Storage(context);
-    this.wanted = wantedClasses(context.shader.entry);
+    this.interface = main?.interface ?? new Interface(context);
+    this.storage = main?.storage ?? new Storage(context);
+    this.systemValues = main?.systemValues ?? new Map<SystemValue, Variable>();
+    this.wanted = wantedClasses(fn);
     this.nodes = new Array<Node | undefined>(this.wanted.length);
   }
 

@@ -26,6 +26,7 @@ export interface Place {
 
 const ownStorage: Readonly<Partial<Record<VariableMode, StorageClass>>> = {
   local: 'Function',
+  param: 'Function',
   private: 'Private',
   shared: 'Workgroup',
   'push-constant': 'PushConstant',
@@ -132,10 +133,15 @@ export function markNonUniform(e: Emitter, node: Node): Node {
   return node;
 }
 
-function addressed(e: Emitter, cast: DerefInstr): Node {
-  const { type } = cast.data;
+/** What a device address of `type` points to. */
+export function pointeeType(e: Emitter, type: Type): Node {
+  e.module.require('PhysicalStorageBufferAddresses');
   const isBlock = endsInRuntimeArray(type) && type.kind === 'struct';
-  return toPointer(e, cast, isBlock ? e.storage.block(type, 'PhysicalStorageBuffer') : e.types.data(type, true));
+  return isBlock ? e.storage.block(type, 'PhysicalStorageBuffer') : e.types.data(type, true);
+}
+
+function addressed(e: Emitter, cast: DerefInstr): Node {
+  return toPointer(e, cast, pointeeType(e, cast.data.type));
 }
 
 /**
@@ -150,7 +156,9 @@ function coherentlyAddressed(e: Emitter, cast: DerefInstr): Node {
 
 function toPointer(e: Emitter, cast: DerefInstr, target: Node): Node {
   e.module.require('PhysicalStorageBufferAddresses');
-  return e.pure('ConvertUToPtr', e.types.pointer('PhysicalStorageBuffer', target), [e.value(cast.src(0), 'uint')]);
+  const [type, address] = [e.types.pointer('PhysicalStorageBuffer', target), e.value(cast.src(0), 'uint')];
+  if (address.op !== 'ConvertPtrToU') return e.pure('ConvertUToPtr', type, [address]);
+  return address.input(0).type === type ? address.input(0) : e.pure('Bitcast', type, [address.input(0)]);
 }
 
 function endsInRuntimeArray(type: Type): boolean {

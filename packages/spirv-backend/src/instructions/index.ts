@@ -3,6 +3,7 @@ import { byIntrinsic, effectOf, FloatControls, type Instr } from '@tepui/nir';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
 import { emitAlu } from './alu.js';
+import { cooperativeIntrinsics } from './cooperative.js';
 import { extensionIntrinsics } from './extensions.js';
 import { images } from './images.js';
 import { memory } from './memory.js';
@@ -18,6 +19,7 @@ const emitters = byIntrinsic<Emitter, Node>({
   ...stageIntrinsics,
   ...subgroups,
   ...rayIntrinsics,
+  ...cooperativeIntrinsics,
   ...extensionIntrinsics,
   ...verbatimInstructions,
 });

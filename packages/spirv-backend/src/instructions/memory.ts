@@ -24,6 +24,8 @@ const readOnly: ReadonlySet<VariableMode> = new Set(['input', 'uniform', 'ubo', 
 
 function loadStored(e: Emitter, deref: DerefInstr, access: number): Node {
   if (readOnly.has(deref.data.mode)) return loadConstant(e, deref, access);
+  const held = deref.data.mode === 'param' && e.held.get(deref.data.variable);
+  if (held) return held;
   const place = placeOf(e, deref, access);
   if (access & Access.atomic) return atomicInstruction(e, 'AtomicLoad', pointerTo(e, place), place, []);
   return e.append('Load', place.target, [pointerTo(e, place), ...memoryOperands(e, place, access, 'read')]);

@@ -1,6 +1,6 @@
 import { CompileError, isNumeric, type SourceLocation } from '@tepui/core';
 import { containsType } from '@tepui/core/unstable';
-import type { Shader, Variable } from '@tepui/nir';
+import type { NirFunction, Shader, Variable } from '@tepui/nir';
 import type { SpirvVersion } from '../environment.js';
 import { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
@@ -25,6 +25,8 @@ export class Context {
   readonly types: Types;
   readonly findsIdioms: boolean;
   readonly specConstants: SpecConstants;
+  /** The functions that instructions have named so far. */
+  readonly callbacks = new Map<NirFunction, Node>();
   /** Of the instruction being emitted. */
   location: SourceLocation | undefined = undefined;
   /** Declares the variable that a verbatim decoration names. */

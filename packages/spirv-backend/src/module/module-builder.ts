@@ -18,11 +18,18 @@ export type Capability = Enumerant<'Capability'>;
 
 /** The extension that brings each capability that version 1.0 lacks. */
 const extensions: Readonly<Partial<Record<Capability, string>>> = {
+  TensorAddressingNV: 'SPV_NV_tensor_addressing',
   AtomicFloat32AddEXT: 'SPV_EXT_shader_atomic_float_add',
   AtomicFloat64AddEXT: 'SPV_EXT_shader_atomic_float_add',
   AtomicFloat32MinMaxEXT: 'SPV_EXT_shader_atomic_float_min_max',
   AtomicFloat64MinMaxEXT: 'SPV_EXT_shader_atomic_float_min_max',
   BFloat16TypeKHR: 'SPV_KHR_bfloat16',
+  CooperativeMatrixKHR: 'SPV_KHR_cooperative_matrix',
+  CooperativeMatrixNV: 'SPV_NV_cooperative_matrix',
+  CooperativeMatrixConversionsNV: 'SPV_NV_cooperative_matrix2',
+  CooperativeMatrixPerElementOperationsNV: 'SPV_NV_cooperative_matrix2',
+  CooperativeMatrixReductionsNV: 'SPV_NV_cooperative_matrix2',
+  CooperativeMatrixTensorAddressingNV: 'SPV_NV_cooperative_matrix2',
   ComputeDerivativeGroupLinearKHR: 'SPV_KHR_compute_shader_derivatives',
   ComputeDerivativeGroupQuadsKHR: 'SPV_KHR_compute_shader_derivatives',
   DemoteToHelperInvocation: 'SPV_EXT_demote_to_helper_invocation',
@@ -134,6 +141,8 @@ export class ModuleBuilder {
       const feature = capability === 'RayTracingKHR' ? 'ray tracing' : 'mesh shading';
       this.unsupported(`${feature} in SPIR-V ${this.version}: it needs SPIR-V 1.4, which Vulkan 1.2 has`);
     }
+    if (!this.hasVulkanModel && capability?.startsWith('CooperativeMatrix'))
+      this.unsupported('cooperative matrices without the Vulkan memory model, which needs Vulkan 1.1 and SPIR-V 1.3');
     if (capability) this.capabilities.add(capability);
   }
 
@@ -213,7 +222,7 @@ export class ModuleBuilder {
     return needed;
   }
 
-  /** The module of one function. `code` starts with its first label. */
+  /** `code` starts with the entry point's first label, and lacks the end of the last function. */
   finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string, debugInfo = false): Module {
     this.keep(entry);
     markNeeded(this.roots);

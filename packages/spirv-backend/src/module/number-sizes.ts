@@ -106,6 +106,12 @@ class NumbersOfSize {
 
   private needsNoArithmetic(node: Node): boolean {
     const { op, operands } = node;
+    // The rules for such storage allow no cast of a pointer to it.
+    if (
+      op === 'Bitcast' &&
+      [node, node.input(0)].some(({ type }) => type?.op === 'TypePointer' && this.isHolder(type.input(1)))
+    )
+      return false;
     const involved = [node, ...operands].filter((part): part is Node => isNode(part) && this.isHolder(part.type));
     if (involved.length === 0) return true;
     if (!involved.every(this.isValue)) return false;

@@ -156,6 +156,9 @@ export class Types {
     if (name === 'spirv-type') return this.verbatim.type(type);
     const { op, capability } = abstractDeclarations[name];
     this.module.require(capability);
+    if (element?.kind === 'scalar' && isSmallFloat(element.class)) {
+      this.module.require(element.bitSize === 8 ? 'Float8CooperativeMatrixEXT' : 'BFloat16CooperativeMatrixKHR');
+    }
     const operands = parameters.map(this.specExpression);
     return this.module.unique(op, undefined, element ? [this.data(element, false), ...operands] : operands);
   }

@@ -1,9 +1,11 @@
 /** Builds a function's body from its structured tree. Phis go through variables, which `lower-vars-to-ssa` removes. */
 import { isNumeric, numericType, type SourceLocation } from '@tepui/core';
 import { FloatControls, intrinsics, type CfList, type Value, type Variable } from '@tepui/nir';
+import { cooperative } from '@tepui/nir/unstable';
 import { enumValue, type Instruction } from '@tepui/spirv';
 import { structure } from '../control-flow/structure.js';
 import type { CaseCondition, Condition, Node, Scope } from '../control-flow/tree.js';
+import { onCooperativeMatrices } from '../instructions/cooperative.js';
 import { handlers } from '../instructions/index.js';
 import { vendorHandler } from '../instructions/vendors.js';
 import { verbatimInstruction } from '../instructions/verbatim.js';
@@ -126,7 +128,11 @@ class BodyBuilder {
       f.source.current = instruction;
       f.b.location = this.line ?? f.source.location();
       f.b.controls = instruction.type ? this.floatControls(instruction) : 0;
-      const datum = this.instruction(instruction);
+      const overload =
+        instruction.type && cooperative.isMatrix(f.resultType.plain)
+          ? onCooperativeMatrices[instruction.op]
+          : undefined;
+      const datum = overload ? overload(f, instruction.op) : this.instruction(instruction);
       if (datum) f.define(instruction.id, f.resultType, this.withAccess(datum, instruction.id));
       f.translation.checkGrowth(f.b.fn);
     }

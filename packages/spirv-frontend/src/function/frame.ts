@@ -1,11 +1,11 @@
 /** The state of one function's translation, and type-checked access to the current instruction's operands. */
 import { isNumeric, numericType, type NumericType } from '@tepui/core';
 import { baseTypeOf } from '@tepui/core/unstable';
-import { Builder, type CfList, type NirFunction, type Value, type Variable } from '@tepui/nir';
-import { buildSpecExpression, buildWithImmediate, valueShape } from '@tepui/nir/unstable';
+import { Builder, intrinsics, type CfList, type NirFunction, type Value, type Variable } from '@tepui/nir';
+import { buildSpecExpression, buildWithImmediate, cooperative, valueShape } from '@tepui/nir/unstable';
 import type { Op } from '@tepui/spirv';
 import { kindOf, type Kind } from '../instructions/opcodes.js';
-import type { TypedConstant } from '../module/constants.js';
+import type { Constant, TypedConstant } from '../module/constants.js';
 import type { Declarations } from '../module/declarations.js';
 import type { Source } from '../module/source.js';
 import { isSpecArray, type SpirvType } from '../module/types.js';
@@ -156,6 +156,8 @@ export class Frame {
     const { type, value } = constant;
     const shape = valueShape(type.plain);
     if (!shape) {
+      if (cooperative.isMatrix(type.plain) || cooperative.isTensor(type.plain))
+        return this.cooperativeConstant(constant);
       if (type.members.length === 0 && type.plain.kind !== 'struct') this.source.unsupported('a constant of this type');
       if (isSpecArray(type) && typeof value === 'string') return this.blank(constant);
       return compose(
@@ -173,6 +175,19 @@ export class Frame {
 
   mismatch(): never {
     return this.source.invalid('the types of the operands and the result do not agree');
+  }
+
+  /** The constant of a matrix gives one scalar for all of its elements. */
+  private cooperativeConstant({ type, value }: TypedConstant): Datum {
+    const { b } = this;
+    const variable = b.local('constant', type.plain);
+    if (value !== 'undefined' && type.members.length === 0)
+      b.intrinsic(intrinsics.tensor_create, [b.derefVar(variable)]);
+    else if (value !== 'undefined') {
+      const scalar = { type: type.members[0], value: value === 'null' ? value : (value as readonly Constant[])[0] };
+      b.intrinsic(intrinsics.cmat_fill, [b.derefVar(variable), this.leaf(this.build(scalar), scalar.type)]);
+    }
+    return { kind: 'snapshot', pointer: pointerTo(variable, type) };
   }
 
   /** A null or undefined array of any length. */

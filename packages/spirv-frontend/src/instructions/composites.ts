@@ -6,11 +6,12 @@ import { aggregate, type Datum } from '../function/data.js';
 import type { Frame, Handlers, Typed } from '../function/frame.js';
 import { compose, loadFromSnapshot, membersOf, step, store, temporary } from '../function/pointers.js';
 import { mostScalarsInValue } from '../module/constants.js';
-import { isSpecArray, memberOf, type SpirvType } from '../module/types.js';
+import { isSpecArray, isUncounted, memberOf, type SpirvType } from '../module/types.js';
 
 function member(f: Frame, whole: Typed, index: number): Typed {
   const { type, datum } = whole;
-  if (!isSpecArray(type) && index >= memberCount(type.plain)) f.source.invalid(`there is no member ${index}`);
+  if (isUncounted(type) ? type.members.length === 0 : index >= memberCount(type.plain))
+    f.source.invalid(`there is no member ${index}`);
   const part = memberOf(type, index);
   if (type.plain.kind === 'vector') return { type: part, datum: f.b.channel(f.leaf(datum, type), index) };
   if (datum.kind === 'snapshot') return { type: part, datum: loadFromSnapshot(f, step(f, datum.pointer, index)) };
@@ -22,7 +23,7 @@ function insert(f: Frame, whole: Typed, path: readonly number[], part: Datum): D
   const [index] = path;
   const old = member(f, whole, index);
   const changed = insert(f, old, path.slice(1), part);
-  if (isSpecArray(whole.type)) {
+  if (isUncounted(whole.type)) {
     const pointer = temporary(f, 'changed', whole.type);
     store(f, pointer, whole.datum);
     store(f, step(f, pointer, index), changed);
@@ -70,7 +71,7 @@ function select(f: Frame, condition: Value, type: SpirvType, x: Datum, y: Datum)
   if (condition.components !== 1 && condition.components !== shape?.components) f.mismatch();
   if (shape) return f.b.bcsel(condition, f.leaf(x, type), f.leaf(y, type));
   if (type.pointer ?? type.hasOpaque) f.source.unsupported('selecting between pointers, images or samplers');
-  if (isSpecArray(type)) {
+  if (isUncounted(type)) {
     const pointer = temporary(f, 'selected', type);
     f.b.ifThen(
       condition,

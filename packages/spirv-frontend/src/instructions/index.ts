@@ -5,6 +5,7 @@ import { pointerArithmetic } from '../variable-pointers/arithmetic.js';
 import { arithmetic } from './arithmetic.js';
 import { atomics } from './atomics.js';
 import { composites } from './composites.js';
+import { cooperativeInstructions } from './cooperative.js';
 import { extendedInstruction } from './glsl-std-450.js';
 import { images } from './images.js';
 import { matrices } from './matrices.js';
@@ -18,6 +19,7 @@ export const handlers: Handlers = {
   ...arithmetic,
   ...atomics,
   ...composites,
+  ...cooperativeInstructions,
   ...images,
   ...matrices,
   ...memory,

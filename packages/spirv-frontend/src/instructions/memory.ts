@@ -71,14 +71,14 @@ function elementChain(f: Frame): Pointer {
 const flag = (name: Enumerant<'MemoryAccess'>): number => enumValue('MemoryAccess', name);
 
 /** Where the memory operands that start at `maskIndex` end. */
-function afterMemoryOperands(f: Frame, maskIndex: number): number {
+export function afterMemoryOperands(f: Frame, maskIndex: number): number {
   const mask = f.source.operands.at(maskIndex) ?? 0;
   const withValue = ['Aligned', 'MakePointerAvailable', 'MakePointerVisible'] as const;
   return maskIndex + 1 + withValue.filter((name) => mask & flag(name)).length;
 }
 
 /** `pointer`, with the memory operands that start at `maskIndex`. */
-function accessed(f: Frame, pointer: Pointer, maskIndex: number): Pointer {
+export function accessed(f: Frame, pointer: Pointer, maskIndex: number): Pointer {
   const mask = f.source.operands.at(maskIndex) ?? 0;
   let { access } = pointer;
   if (mask & flag('Volatile')) access |= Access.volatile;

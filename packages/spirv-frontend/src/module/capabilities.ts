@@ -24,6 +24,10 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'VulkanMemoryModelDeviceScope', 'RawAccessChainsNV', 'VariablePointers', 'VariablePointersStorageBuffer',
   'WorkgroupMemoryExplicitLayoutKHR', 'WorkgroupMemoryExplicitLayout8BitAccessKHR',
   'WorkgroupMemoryExplicitLayout16BitAccessKHR',
+  // Cooperative matrices.
+  'CooperativeMatrixKHR', 'CooperativeMatrixNV', 'BFloat16CooperativeMatrixKHR', 'Float8CooperativeMatrixEXT',
+  'CooperativeMatrixReductionsNV', 'CooperativeMatrixConversionsNV', 'CooperativeMatrixPerElementOperationsNV',
+  'CooperativeMatrixTensorAddressingNV', 'CooperativeMatrixBlockLoadsNV', 'TensorAddressingNV',
   // Images.
   'Sampled1D', 'Image1D', 'SampledRect', 'ImageRect', 'SampledBuffer', 'ImageBuffer', 'SampledCubeArray',
   'ImageCubeArray', 'ImageMSArray', 'StorageImageMultisample', 'InputAttachment', 'ImageQuery', 'ImageGatherExtended',

@@ -7,9 +7,9 @@ import {
   type SpecConstantReflection,
   type SpecExpression,
 } from '@tepui/core';
-import { isSmallFloat } from '@tepui/core/unstable';
+import { containsType, isAbstract, isSmallFloat } from '@tepui/core/unstable';
 import { alu, encodeInt, type AluName } from '@tepui/nir';
-import { aluOpNamed, decodeScalar } from '@tepui/nir/unstable';
+import { aluOpNamed, cooperative, decodeScalar } from '@tepui/nir/unstable';
 import type { Instruction } from '@tepui/spirv';
 import { conversionName, conversions, elementwise } from '../instructions/opcodes.js';
 import type { Declarations } from './declarations.js';
@@ -79,6 +79,7 @@ export class Constants {
   /** Its scalars as an initializer holds them. Undefined if specialization can change one, or leave too few. */
   literals(constant: TypedConstant): Bits[] | undefined {
     if (constant.type.hasSpecLength && typeof constant.value !== 'string') return undefined;
+    if (containsType(constant.type.plain, isAbstract)) return undefined;
     const scalars = this.scalars(constant);
     const bits = scalars.flatMap((scalar) => (scalar.kind === 'literal' ? [scalar.value] : []));
     return bits.length === scalars.length ? bits : undefined;
@@ -119,7 +120,11 @@ export class Constants {
       }
       case 'ConstantComposite':
       case 'SpecConstantComposite': {
-        const count = isSpecArray(type) ? operands.length : memberCount(type.plain);
+        const count = isSpecArray(type)
+          ? operands.length
+          : cooperative.isMatrix(type.plain)
+            ? 1
+            : memberCount(type.plain);
         source.check(type.plain.kind !== 'scalar' && operands.length === count, `the type has ${count} members`);
         return operands.map((member, i) => this.ofType(this.get(member), memberOf(type, i)));
       }

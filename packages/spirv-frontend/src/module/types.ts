@@ -11,7 +11,7 @@ import {
   stridedType,
   voidType,
 } from '@tepui/core/unstable';
-import { smallFloatFormats } from '@tepui/nir/unstable';
+import { cooperative, smallFloatFormats } from '@tepui/nir/unstable';
 import type { Enumerant, Instruction } from '@tepui/spirv';
 import { abstractDeclarations, smallFloatEncodings } from '@tepui/spirv/unstable';
 import { accessOf, type Decorations } from './annotations.js';
@@ -126,7 +126,7 @@ function declareAbstract(module: Declarations, id: number, name: AbstractName, o
   const members = abstractTypes[name].hasElement ? [module.type(operands[0])] : [];
   const parameters = operands.slice(members.length).map((operand) => module.constants.scalar(operand));
   const type = abstractType(name, parameters, members.at(0)?.plain);
-  const fault = abstractTypeFault(type);
+  const fault = abstractTypeFault(type) ?? (cooperative.isTensor(type) ? cooperative.tensorFault(type) : undefined);
   return fault ? module.source.invalid(fault) : describe(module, id, type, type, members);
 }
 
@@ -221,6 +221,11 @@ function glslFormat(format: Enumerant<'ImageFormat'>): string | undefined {
 /** Whether it is itself an array whose length specialization decides. */
 export function isSpecArray({ plain }: SpirvType): boolean {
   return plain.kind === 'array' && plain.specLength !== undefined;
+}
+
+/** Whether it has an unknown number of members, so that a value of it is always a snapshot. */
+export function isUncounted(type: SpirvType): boolean {
+  return isSpecArray(type) || type.plain.kind === 'abstract';
 }
 
 /** The type of a field, element, column or component. */

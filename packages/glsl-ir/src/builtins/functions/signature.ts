@@ -56,7 +56,7 @@ export interface BuiltinParameter {
 }
 
 /** `numeric` functions depend on their arguments alone; the others need a running shader. */
-export type Family = 'numeric' | 'invocation' | 'texture' | 'image' | 'spirv';
+export type Family = 'numeric' | 'invocation' | 'texture' | 'image' | 'cooperative' | 'spirv';
 
 /** A literal word, an unsigned constant, or an argument of the call. `vendor-rows.ts` explains `as` and `marks`. */
 export type SpirvOperand =

@@ -1,6 +1,6 @@
 import { CompileError } from '@tepui/core';
 import { Builder, definePass, features, forEachInstr, type CallInstr, type NirFunction, type Value } from '@tepui/nir';
-import { Cloner } from '@tepui/nir/unstable';
+import { callbacksOf, Cloner } from '@tepui/nir/unstable';
 
 /**
  * The inlined shader may have `instructionsForEach` times the instructions of the original, plus this many. A chain of
@@ -9,7 +9,7 @@ import { Cloner } from '@tepui/nir/unstable';
 const spareInstructions = 500_000;
 const instructionsForEach = 16;
 
-/** Leaves only the entry point, for hardware without a call stack and for optimisation across calls. */
+/** Leaves only the entry point and any callbacks, for hardware without a call stack and for optimisation across calls. */
 export const inlineFunctions = definePass({
   name: 'inline-functions',
   summary: 'Replaces every call by the body of its callee.',
@@ -21,15 +21,22 @@ export const inlineFunctions = definePass({
     const outlines = new Map(shader.functions.map((fn) => [fn, outline(fn)]));
     const outlineOf = (fn: NirFunction) => outlines.get(fn) ?? outline(fn);
     const written = [...outlines.values()].reduce((sum, { size }) => sum + size, 0);
-    checkInlinedSize(shader.entry, outlineOf, instructionsForEach * written + spareInstructions);
+    const roots = [shader.entry, ...callbacksOf(shader)];
+    if (roots.length === outlines.size && roots.every((fn) => outlineOf(fn).calls.length === 0)) return false;
+    for (const root of roots) checkInlinedSize(root, outlineOf, instructionsForEach * written + spareInstructions);
 
-    // In source order, so that splitting a block at a call moves each instruction once.
-    const b = new Builder(shader.entry);
-    const pending = outlineOf(shader.entry).calls.toReversed();
-    for (let call = pending.pop(); call; call = pending.pop()) {
-      for (const nested of inline(b, call, outlineOf(call.data)).reverse()) pending.push(nested);
+    for (const root of roots) {
+      // In source order, so that splitting a block at a call moves each instruction once.
+      const b = new Builder(root);
+      const pending = outlineOf(root).calls.toReversed();
+      for (let call = pending.pop(); call; call = pending.pop()) {
+        for (const nested of inline(b, call, outlineOf(call.data)).reverse()) pending.push(nested);
+      }
+      outlines.delete(root);
     }
-    shader.functions = [shader.entry];
+    // A callback goes if only a function that nothing called named it.
+    shader.functions = roots;
+    shader.functions = [shader.entry, ...callbacksOf(shader)];
     return true;
   },
 });

@@ -1,6 +1,16 @@
 import { CompileError, explicitSize, layOut, memberOffset, memberStride, memberType, type Type } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
-import { accessOf, definePass, derefPath, features, intrinsics, is, rewriteIntrinsics, sought } from '@tepui/nir';
+import {
+  accessOf,
+  asDeref,
+  definePass,
+  derefPath,
+  features,
+  intrinsics,
+  is,
+  rewriteIntrinsics,
+  sought,
+} from '@tepui/nir';
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
@@ -79,6 +89,7 @@ export const lowerExplicitIo = definePass({
   run(shader, { modes }) {
     const places = new Map<Variable, Place>();
     return rewriteIntrinsics(shader, (b, instr) => {
+      if (instr.op.sources[0] === 'memory' && modes.includes('shared')) pin(shader, asDeref(instr.src(0)), places);
       const deref = accessedDeref(instr);
       const mode = modes.find((candidate) => candidate === deref?.data.mode);
       if (!deref || !mode) return undefined;
@@ -114,6 +125,14 @@ function placeOf(
   const start = alignUp(info[allocate.size] ?? 0, align);
   info[allocate.size] = start + size;
   return { start, type };
+}
+
+/** A cooperative matrix still reaches a shared variable by its deref, so the variable must say where it now is. */
+function pin(shader: Shader, { data: { variable } }: DerefInstr, places: Map<Variable, Place>): void {
+  if (variable?.mode !== 'shared' || variable.offset !== undefined) return;
+  const place = places.get(variable) ?? placeOf(shader, variable, spaces.shared, places);
+  places.set(variable, place);
+  variable.offset = place.start;
 }
 
 class Address {
