@@ -10,7 +10,7 @@ import { refusingDeepNesting } from './deep-nesting.js';
 import { ignoredBy } from './ignored.js';
 import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
-import type { CompiledProgram, CompileOptions, Plugin } from './options.js';
+import type { CompiledProgram, CompileOptions, Plugin, Source } from './options.js';
 import { justRun, phaseRunner } from './phases.js';
 import { specializationOf, unusedIds } from './specialization.js';
 import { checkTargetFacilities } from './target-facilities.js';
@@ -187,14 +187,20 @@ function runOptions({ validate, aroundPhase, aroundPass, runEveryPass }: Compile
   return { validate, runEveryPass, around };
 }
 
+const asksForSubgroups = ({ subgroupSize, fullSubgroups }: Source) => subgroupSize !== undefined || fullSubgroups;
+
+function requireSubgroups({ stage, info }: Shader, reading: Reading): void {
+  for (const { subgroupSize, fullSubgroups } of reading.sourcesOf(stage)) {
+    if (subgroupSize !== undefined) info.subgroupSize = subgroupSize;
+    if (fullSubgroups) info.fullSubgroups = true;
+  }
+}
+
 function link(shaders: readonly Shader[], readings: readonly Reading[], options: CompileOptions) {
   const context = { isLegal: () => true };
   for (const shader of shaders) {
     if (options.fastMath !== undefined) shader.info.fastMath = options.fastMath || undefined;
-    for (const { subgroupSize, fullSubgroups } of readings.flatMap((reading) => reading.sourcesOf(shader.stage))) {
-      if (subgroupSize !== undefined) shader.info.subgroupSize = subgroupSize;
-      if (fullSubgroups) shader.info.fullSubgroups = true;
-    }
+    if (options.sources.some(asksForSubgroups)) for (const reading of readings) requireSubgroups(shader, reading);
     const values = specializationOf(shader, readings, options);
     if (values) specialize({ values }).run([shader], context);
   }

@@ -20,7 +20,7 @@ export { evaluateChannel } from './ops/alu-op.js';
 export { aluOpNamed, conversionOp } from './ops/alu.js';
 export { inputLoads, outputLoads, outputStores } from './ops/families.js';
 export { identityOf } from './ops/identity.js';
-export { decodeScalar, encodeScalar } from './ops/scalars.js';
+export { decodeScalar, encodeScalar, onlyComponent } from './ops/scalars.js';
 export { smallFloatFormats, type SmallFloatFormat } from './ops/small-floats.js';
 
 export { copiedValue } from './build/alu-builder.js';

@@ -1,7 +1,7 @@
 /** Resolves a stage's calls across its sources, and copies the code that `main` reaches into one shader. */
 import { prototypeMismatch } from '../checker/functions.js';
 import { bestOverloads, signatureText, takesExactly } from '../checker/overloads.js';
-import type { GlslShader, ShaderFunction, Statement, Variable } from '../ir/index.js';
+import type { GlslShader, ShaderFunction, Variable } from '../ir/index.js';
 import { noteAt, type Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
 import { calleesFirst } from './call-graph.js';
@@ -38,8 +38,8 @@ class CodeLinker implements Bindings {
     // The map grows as calls are met, and iteration takes in what is added.
     for (const [original, copy] of this.copies) {
       this.callees.set(copy, (this.currentCallees = new Set()));
-      const initializers = copy === main ? units.map(({ contents }) => contents.initializers) : [];
-      copy.body = this.copier.body(Array<Statement>().concat(...initializers, original.body));
+      if (copy === main) for (const { contents } of units) this.copier.body(contents.initializers, copy.body);
+      this.copier.body(original.body, copy.body);
     }
     const functions = calleesFirst(
       [...this.subroutineCopies, main],
@@ -95,7 +95,7 @@ class CodeLinker implements Bindings {
         }
         this.unitOf.set(definition, unit);
       }
-      this.definitions.set(name, elsewhere.concat(own));
+      this.definitions.set(name, [...elsewhere, ...own]);
     }
   }
 

@@ -105,8 +105,7 @@ export class Copier {
     return left;
   }
 
-  body(statements: readonly Statement[]): Statement[] {
-    const copies: Statement[] = [];
+  body(statements: readonly Statement[], copies: Statement[] = []): Statement[] {
     for (const statement of statements) copies.push(this.statement(statement));
     return copies;
   }

@@ -68,7 +68,9 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   if (oneOfEach.length > 0) checkUniformOverlaps(oneOfEach, reporter);
   const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
   const sourceStages = units.map(({ stage }) => stage);
-  return { shaders, sourceStages, warnings: [...units.flatMap(({ warnings }) => warnings), ...reporter.conclude()] };
+  const warnings: Diagnostic[] = [];
+  for (const unit of units) for (const warning of unit.warnings) warnings.push(warning);
+  return { shaders, sourceStages, warnings: [...warnings, ...reporter.conclude()] };
 }
 
 /** A program follows the rules of the latest version in it. */

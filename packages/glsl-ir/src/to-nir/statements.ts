@@ -51,7 +51,7 @@ interface Arm {
 export class StatementTranslator {
   private readonly b: Builder;
   /** Emits a `continue` at this point. */
-  private emitContinue: (() => void) | undefined;
+  private emitContinue: (() => void) | undefined = undefined;
   private openArms = 0;
 
   constructor(

@@ -1,5 +1,6 @@
 /** How many registers a function needs at once. */
 import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from './ir.js';
+import { packed } from './lists.js';
 import type { Liveness } from './liveness.js';
 
 /** For each register file, the most registers that are needed at once. */
@@ -31,7 +32,7 @@ export class DemandMeter<D> implements Demand {
     private readonly liveness: Liveness,
   ) {
     this.liveInBlock = fn.arena.table(fn.valueCount, -1);
-    this.peak = fn.files.map(() => 0);
+    this.peak = packed(fn.files.map(() => 0));
     this.peakWithoutReuse = this.peak.slice();
     this.live = this.peak.slice();
   }

@@ -13,6 +13,16 @@ export function truncate(list: unknown[], length: number): void {
 }
 
 /**
+ * A copy that V8 keeps as small integers without holes, as it does a literal. What `map`, `with` or a rest parameter
+ * gives is of another kind, and one such list of operands makes every pass check the kind of each.
+ */
+export function packed(numbers: readonly number[]): number[] {
+  const copy: number[] = [];
+  for (let i = 0; i < numbers.length; i++) copy.push(numbers[i] | 0);
+  return copy.slice();
+}
+
+/**
  * For a pass that only adds instructions. It notes what goes before which, and the block's instructions are moved
  * once, and only if there was anything.
  */

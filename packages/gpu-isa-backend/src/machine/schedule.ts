@@ -17,6 +17,7 @@ const widestResult = 16;
 const lookaheadInterval = 16;
 /** When the results arrive of a load that has been chosen, but has no place yet. */
 const notYet = 0x7fffffff;
+const noTable: Int32Array = new Int32Array(0);
 
 /**
  * Moves loads up within their blocks.
@@ -45,8 +46,8 @@ class Scheduler<D> {
 
   private instrs: MachineInstr<D>[] = [];
   private out: MachineInstr<D>[] = [];
-  private issued!: Int32Array;
-  private demand!: Int32Array;
+  private issued = noTable;
+  private demand = noTable;
   private cursor = 0;
   private emitted = 0;
 

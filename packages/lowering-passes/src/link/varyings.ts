@@ -29,10 +29,10 @@ export interface Interface {
  * alone: those of a vertex and of a primitive cannot share a location.
  */
 export function eachInterface(shaders: readonly Shader[], link: (found: Interface) => boolean): boolean {
-  return shaders
-    .slice(1)
-    .map((consumer, i) => shaders[i].stage !== 'mesh' && link(survey(shaders[i], consumer)))
-    .includes(true);
+  let progress = false;
+  for (let i = 1; i < shaders.length; i++)
+    if (shaders[i - 1].stage !== 'mesh' && link(survey(shaders[i - 1], shaders[i]))) progress = true;
+  return progress;
 }
 
 function survey(producer: Shader, consumer: Shader): Interface {
@@ -50,24 +50,24 @@ function survey(producer: Shader, consumer: Shader): Interface {
       for (let i = 0; i < (offset === undefined ? range : 1); i++) fixedLocations.add(location + i);
       return;
     }
-    const varying = words.get(location * 4 + component) ?? { location, component, stores: [], loads: [] };
-    words.set(location * 4 + component, varying);
-    varying[role].push(instr);
+    let varying = words.get(location * 4 + component);
+    if (!varying) words.set(location * 4 + component, (varying = { location, component, stores: [], loads: [] }));
+    (role === 'stores' ? varying.stores : varying.loads).push(instr);
   };
   // Transform feedback reads an output where the source put it, whatever the next stage does.
   for (const { xfbOffset, location, type } of producer.variables) {
     if (xfbOffset === undefined || location === undefined) continue;
     for (let i = 0; i < locationCount(type); i++) fixedLocations.add(location + i);
   }
-  forEachIntrinsic(producer, (instr) => {
+  for (const instr of accessesTo(producer, 'output')) {
     if (isOneOf(instr, outputStores)) add(instr, 'stores');
     else if (isOneOf(instr, outputLoads)) add(instr, 'fixed');
-  });
-  forEachIntrinsic(consumer, (instr) => {
-    if (!isOneOf(instr, inputLoads)) return;
+  }
+  for (const instr of accessesTo(consumer, 'input')) {
+    if (!isOneOf(instr, inputLoads)) continue;
     add(instr, 'loads');
     if (impliesInterpolation(instr)) implied.push(instr);
-  });
+  }
   const varyings = [...words.values()].filter(({ location }) => !fixedLocations.has(location));
   varyings.sort((a, b) => a.location - b.location || a.component - b.component);
   return { producer, consumer, varyings, fixedLocations, mayMove: implied.length === 0 };
@@ -83,12 +83,16 @@ function impliesInterpolation({ op, data, block }: IoInstr): boolean {
   );
 }
 
-function forEachIntrinsic(shader: Shader, visit: (instr: IntrinsicInstr) => void): void {
+function accessesTo(shader: Shader, space: 'input' | 'output'): IntrinsicInstr[] {
+  const accesses: IntrinsicInstr[] = [];
   for (const fn of shader.functions) {
     for (const block of blocksOf(fn.body)) {
-      for (let instr = block.first; instr; instr = instr.next) if (instr.kind === 'intrinsic') visit(instr);
+      for (let instr = block.first; instr !== null; instr = instr.next) {
+        if (instr.kind === 'intrinsic' && instr.op.memory?.space === space) accesses.push(instr);
+      }
     }
   }
+  return accesses;
 }
 
 /** How the consumer reads a varying: flat, interpolated or by vertex. Hardware sets that for a whole location. */

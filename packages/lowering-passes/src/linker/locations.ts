@@ -100,7 +100,7 @@ export function assignVaryings(
   check: LimitCheck,
 ): void {
   const groups = new Map<string | Variable, Variable[]>();
-  for (const variable of locatable(consumer, 'input').concat(locatable(producer, 'output'))) {
+  for (const variable of [...locatable(consumer, 'input'), ...locatable(producer, 'output')]) {
     const key = matchName(variable) || variable;
     const group = groups.get(key);
     if (group) group.push(variable);

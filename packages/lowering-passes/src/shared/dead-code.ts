@@ -8,7 +8,7 @@
  */
 import { controlFlowGraph, effectOf, phiBlock, removeNode } from '@tepui/nir';
 import type { Block, ControlFlowGraph, Instr, NirFunction } from '@tepui/nir';
-import { defineAnalysis } from '@tepui/nir/unstable';
+import { defineAnalysis, zeros } from '@tepui/nir/unstable';
 import { readsCommonMemory } from './common-memory.js';
 
 /** Whether the function is unchanged since its dead code was removed. */
@@ -26,11 +26,11 @@ export function removeDeadCode(fn: NirFunction): boolean {
 
 /** With no control flow, every use has been seen by the time that a walk from the end reaches a value. */
 function sweepBlock({ fn, last }: Block): void {
-  const isUsed = new Array<true | undefined>(fn.valueCount);
+  const isUsed = zeros(fn.valueCount);
   for (let instr = last, prev; instr !== null; instr = prev) {
     prev = instr.prev;
-    if (isUsed[instr.id] === undefined && effectOf(instr) !== 'writes') instr.remove();
-    else for (let i = 0; i < instr.srcCount; i++) isUsed[instr.src(i).id] = true;
+    if (isUsed[instr.id] === 0 && effectOf(instr) !== 'writes') instr.remove();
+    else for (let i = 0; i < instr.srcCount; i++) isUsed[instr.src(i).id] = 1;
   }
 }
 
@@ -43,7 +43,7 @@ function sweepGraph(fn: NirFunction): boolean {
     const block = blocks[index];
     for (let instr = liveness.deadCount > 0 ? block.first : null, next; instr !== null; instr = next) {
       next = instr.next;
-      if (liveness.instrs[instr.id] === undefined && instr.kind !== 'jump') instr.remove();
+      if (liveness.instrs[instr.id] === 0 && instr.kind !== 'jump') instr.remove();
     }
     if (block.next && !liveness.nodes[block.next.next.index]) index = block.next.next.index - 1;
   }
@@ -56,15 +56,15 @@ function sweepGraph(fn: NirFunction): boolean {
 }
 
 class Liveness {
-  /** Which instructions are live, by id. These are plain arrays, since a typed one is slow to allocate. */
-  readonly instrs: (true | undefined)[];
+  /** Which instructions are live, by id. */
+  readonly instrs: number[];
   /** Which `if`s and loops are live, each at the index of the block after it. */
-  readonly nodes: (true | undefined)[];
+  readonly nodes: number[];
   /** How many instructions are not live, besides `break` and `continue`. */
   deadCount = 0;
   /** The loads that a loop may be waiting on. */
   readonly watchedLoads: Instr[] = [];
-  private readonly blocks: (true | undefined)[];
+  private readonly blocks: number[];
   private readonly pendingInstrs: Instr[] = [];
   private readonly pendingBlocks: Block[] = [];
 
@@ -72,9 +72,9 @@ class Liveness {
     fn: NirFunction,
     private readonly graph: ControlFlowGraph,
   ) {
-    this.instrs = new Array<true | undefined>(fn.valueCount);
-    this.nodes = new Array<true | undefined>(graph.blocks.length);
-    this.blocks = new Array<true | undefined>(graph.blocks.length);
+    this.instrs = zeros(fn.valueCount);
+    this.nodes = zeros(graph.blocks.length);
+    this.blocks = zeros(graph.blocks.length);
     for (const block of graph.blocks) {
       const loop = graph.loops[block.index];
       for (let instr = block.first; instr !== null; instr = instr.next) {
@@ -112,7 +112,7 @@ class Liveness {
 
   private keepOwner({ list: { owner } }: Block): void {
     if (owner.kind === 'function' || this.nodes[owner.next.index]) return;
-    this.nodes[owner.next.index] = true;
+    this.nodes[owner.next.index] = 1;
     this.keepBlock(owner.prev);
     if (owner.kind === 'if') {
       this.keep(owner.condition);
@@ -124,15 +124,15 @@ class Liveness {
   }
 
   private keep(instr: Instr): void {
-    if (this.instrs[instr.id] !== undefined) return;
-    this.instrs[instr.id] = true;
+    if (this.instrs[instr.id] !== 0) return;
+    this.instrs[instr.id] = 1;
     this.deadCount--;
     this.pendingInstrs.push(instr);
   }
 
   private keepBlock(block: Block): void {
-    if (this.blocks[block.index]) return;
-    this.blocks[block.index] = true;
+    if (this.blocks[block.index] !== 0) return;
+    this.blocks[block.index] = 1;
     this.pendingBlocks.push(block);
   }
 }

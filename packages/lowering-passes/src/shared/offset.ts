@@ -3,7 +3,7 @@ import { constantUint, type Builder, type Value } from '@tepui/nir';
 /** A sum of scaled indices, built up one deref at a time, that keeps its constant part apart. */
 export class Offset {
   constant = 0;
-  private variable: Value | undefined;
+  private variable: Value | undefined = undefined;
   /** The strides of the indices that are not constant, or-ed together. */
   private strideBits = 0;
 

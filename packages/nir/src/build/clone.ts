@@ -48,7 +48,7 @@ export class Cloner {
     const { b } = this;
     const open: (If | Loop)[] = [];
     for (let block: Block | null = start; block; block = open.length > 0 ? nextBlock(block) : null) {
-      for (let instr = block.first; instr; instr = instr.next) {
+      for (let instr = block.first; instr !== null; instr = instr.next) {
         if (!this.values.has(instr)) this.values.set(instr, this.instr(instr));
       }
       const { next, list } = block;

@@ -60,14 +60,6 @@ export class Emitter {
     return this.insert(createInstr('const', null, bits, bits.length, bitSize));
   }
 
-  /**
-   * V8 remembers for each array literal whether it has held a number that is no small integer. With one literal for all
-   * scalars, their arrays are of one kind, and none has to be converted when it is read.
-   */
-  protected scalar(bits: Bits, bitSize: BitSize): ConstInstr {
-    return this.constant([bits], bitSize);
-  }
-
   undef(components: number, bitSize: BitSize): UndefInstr {
     return this.insert(createInstr('undef', null, null, components, bitSize));
   }

@@ -164,8 +164,11 @@ class Pairer {
         return;
       }
       node.follows = !isFree || (conflicts & Group.seeker) !== 0;
-      this.addTo(node.follows ? Group.passed | Group.dependents : Group.passed, node);
-      if (node.follows) canSink &&= unit === 'valu' || unit === 'salu';
+      if (!canSink) this.addTo(Group.passed, node);
+      else if (node.follows && unit !== 'valu' && unit !== 'salu') {
+        canSink = false;
+        for (const passed of nodes.slice(at + 1, index + 1)) if (passed) this.addTo(Group.passed, passed);
+      } else if (node.follows) this.addTo(Group.dependents, node);
     }
   }
 

@@ -1,5 +1,6 @@
 /** Merges two ALU instructions into one: fused multiply-adds, and the other three-operand forms. */
 import { isConstant, isValue, type Operand } from '../../machine/index.js';
+import { packed } from '../../machine/lists.js';
 import { constant32, has, LITERAL, op, Property, type Opcode } from '../isa/index.js';
 import { isVectorAlu, modifiers, unmodified, type Instr, type Modifiers } from '../ssa/instr.js';
 import { Tag, type Program } from '../ssa/program.js';
@@ -126,7 +127,7 @@ function merge(defUse: DefUse, outer: Instr, side: number, inner: Instr, [, , re
   const origins = order
     .split('')
     .map((name) => (name === 'c' ? { instr: outer, at: 1 - side } : { instr: inner, at: +(name === 'b') }));
-  const uses = origins.map(({ instr, at }) => instr.uses[at]);
+  const uses = packed(origins.map(({ instr, at }) => instr.uses[at]));
   if (result.unit === 'valu' && !fitsConstantBus(defUse.program, uses)) return false;
   const gathered = (field: 'neg' | 'abs'): number =>
     origins.reduce((bits, { instr, at }, i) => bits | movedBit(modifiersOf(instr)[field], at, i), 0);

@@ -1,5 +1,6 @@
 /** The registers that a wave starts with. They are handed out on demand, and laid out once it is known which are used. */
 import { ABSENT, type Operand } from '../../machine/index.js';
+import { packed } from '../../machine/lists.js';
 import type { UserSgpr } from '../abi.js';
 import { op, pixelInputs, type PixelInput } from '../isa/index.js';
 import type { Instr } from '../ssa/instr.js';
@@ -176,7 +177,7 @@ export class Arguments {
   layOut(useCounts: Int32Array): ArgumentLayout {
     const used = this.all.filter(({ value }) => useCounts[value] > 0);
     const layout = new ArgumentLayout(used, this.userSgprs);
-    this.start.defs = used.map(({ value }) => value);
+    this.start.defs = packed(used.map(({ value }) => value));
     this.start.fixedDefs = layout.registers;
     return layout;
   }

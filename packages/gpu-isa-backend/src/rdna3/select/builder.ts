@@ -1,4 +1,5 @@
 import { ABSENT, Effect, isConstant, isValue, Kind, pinned, type Operand } from '../../machine/index.js';
+import { packed } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { has, op, Property, type Opcode, type OperandType } from '../isa/index.js';
 import { Instr, modifiers, unmodified, type PayloadOf, type ScalarFormat, type VectorFormat } from '../ssa/instr.js';
@@ -16,11 +17,11 @@ const widthOf = (operands: Operands): number => (typeof operands === 'number' ? 
 function flatten(list: readonly Operands[]): Operand[] {
   if (list.length === 0) return [];
   const first = list[0];
-  if (list.length === 1) return typeof first === 'number' ? [first] : first.slice();
+  if (list.length === 1) return typeof first === 'number' ? [first] : packed(first);
   const words: Operand[] = [];
   for (const operands of list) {
     if (typeof operands === 'number') words.push(operands);
-    else for (let i = 0; i < operands.length; i++) words.push(operands[i]);
+    else for (let i = 0; i < operands.length; i++) words.push(operands[i] | 0);
   }
   return words.slice();
 }
@@ -187,7 +188,7 @@ export class Builder {
 
   /** An instruction that nothing may move across, since it changes `exec` or another pinned register. */
   control(opcode: ScalarOpcode, result: Operand, ...uses: Operand[]): Instr {
-    const instr = new Instr(Kind.target, opcode, undefined, result === ABSENT ? [] : [result], uses);
+    const instr = new Instr(Kind.target, opcode, undefined, result === ABSENT ? [] : [result], packed(uses));
     instr.effects = has(opcode, Property.branch) ? Effect.barrier | Effect.terminator : Effect.barrier;
     this.block.instrs.push(instr);
     return instr;

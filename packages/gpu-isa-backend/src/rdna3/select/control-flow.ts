@@ -8,6 +8,7 @@
  */
 import type { Block as NirBlock, CfList, If, Instr as NirInstr, Loop } from '@tepui/nir';
 import { ABSENT, Cfg, Kind, type Operand } from '../../machine/index.js';
+import { packed } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { op } from '../isa/index.js';
 import type { Instr } from '../ssa/instr.js';
@@ -40,7 +41,7 @@ export class ControlFlow {
   private lanesArrive = true;
   private waveArrives = true;
   private continued: Operand;
-  private loop: LoopState | undefined;
+  private loop: LoopState | undefined = undefined;
   private loopDepth = 0;
   private divergentDepth = 0;
   /** The edges that skip the rest of the current list. */
@@ -94,13 +95,7 @@ export class ControlFlow {
     this.continued = linear.at(0)?.continued ?? b.zero;
     if (linear.some(({ continued }) => continued !== this.continued)) {
       this.continued = b.program.newMask();
-      block.phis.push(
-        b.program.generic(
-          Kind.phi,
-          [this.continued],
-          linear.map(({ continued }) => continued),
-        ),
-      );
+      block.phis.push(b.program.generic(Kind.phi, [this.continued], packed(linear.map(({ continued }) => continued))));
     }
     this.waveArrives = linear.length > 0;
     this.lanesArrive = logical.length > 0;

@@ -1,6 +1,7 @@
 /** Chooses the register file of each phi, and makes its sources fit. */
 import { alu, phiSourceFrom, type Block as NirBlock, type PhiInstr, type Value } from '@tepui/nir';
 import { ABSENT, Cfg, isValue, Kind, type Operand } from '../../machine/index.js';
+import { packed } from '../../machine/lists.js';
 import { op } from '../isa/index.js';
 import type { Instr } from '../ssa/instr.js';
 import { SGPR, Tag, VGPR, type Block } from '../ssa/program.js';
@@ -57,12 +58,12 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
     if (arrival === 'together' && defined.every((word) => b.isScalar(word))) {
       const phi = addPhi(s, b.block, SGPR, isBoolean);
       const byBlock = new Map(edges.map(({ block }, i) => [block, words[i]]));
-      phi.uses = b.block.predecessors[Cfg.linear].map((block) => byBlock.get(block) ?? ABSENT);
+      phi.uses = packed(b.block.predecessors[Cfg.linear].map((block) => byBlock.get(block) ?? ABSENT));
       if (isBoolean && words.every((word) => booleans.isUniform(word))) b.program.tags[phi.defs[0]] |= Tag.uniform;
       return phi.defs[0];
     }
     const phi = addPhi(s, b.block, VGPR, isBoolean);
-    phi.uses = words.map((word, i) => vectorSource(s, word, isBoolean, edges[i]));
+    phi.uses = packed(words.map((word, i) => vectorSource(s, word, isBoolean, edges[i])));
     return fromVector(s, phi.defs[0], isBoolean);
   };
   for (const phi of nirBlock.phis()) {
@@ -116,11 +117,12 @@ export function selectHeaderPhis(
     for (const { phi, instrs } of started) {
       const sources = edges.map((edge) => sourceWords(s, phi, edge));
       instrs.forEach((instr, i) => {
-        instr.uses = edges.map((edge, e) =>
+        const uses = edges.map((edge, e) =>
           b.isScalar(instr.defs[0])
             ? b.within(edge.block, undefined, () => b.toScalar(sources[e][i]))
             : vectorSource(s, sources[e][i], phi.bitSize === 1, edge),
         );
+        instr.uses = packed(uses);
       });
     }
   };

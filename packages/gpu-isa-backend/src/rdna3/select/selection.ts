@@ -49,7 +49,7 @@ export class Selection implements Wave {
   /** Whether helper lanes are active. */
   wholeQuads = false;
   /** Inside divergent control flow: the last place before it. */
-  beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined;
+  beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined = undefined;
   /** For each base of a scalar load's offset in this block, an offset that was added to it, and the sum. */
   readonly scalarOffsets = new Map<Operand, { readonly added: number; readonly sum: Operand }>();
   /** Most values are one word, which needs no list. */

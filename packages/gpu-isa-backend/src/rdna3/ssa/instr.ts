@@ -87,8 +87,8 @@ interface Payloads
 
 /** A row that exists only in machine SSA. */
 export interface Pseudo<Data> extends Opcode<'SOPP'> {
-  /** The words that follow its operands when it is printed. */
-  describe(data: Data): string;
+  /** Only for the type checker: no row has it. */
+  readonly payload: Data;
 }
 
 export type PayloadOf<Row extends Opcode> = Row extends Pseudo<infer Data> ? Data : Payloads[Row['format']];

@@ -4,7 +4,7 @@ import { bufferFormatNames, constant32, Dim, Flag, isInlineFloat, printExportTar
 import { printInlineFloat, printLanePattern, printRegister } from '../isa/index.js';
 import { hasFormat, isMemoryAccess, isVectorAlu, type Instr, type LaneAccess, type Modifiers } from './instr.js';
 import { Tag, type Program } from './program.js';
-import { isPseudo } from './pseudo.js';
+import { describePayload } from './pseudo.js';
 
 const wordIf = (condition: boolean | number, word: string): string[] => (condition ? [word] : []);
 
@@ -42,7 +42,7 @@ function payloadWords(instr: Instr): string[] {
     const { target, done, needsLanes } = instr.data;
     return [printExportTarget(target), ...wordIf(done, 'done'), ...wordIf(needsLanes, 'needs_lanes')];
   }
-  return isPseudo(instr) ? [instr.op.describe(instr.data)] : [];
+  return [describePayload(instr)];
 }
 
 function withSign(operand: string, index: number, { neg, abs }: Modifiers): string {

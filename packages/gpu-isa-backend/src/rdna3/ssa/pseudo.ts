@@ -1,6 +1,7 @@
 /** The instructions that the hardware lacks, each with the type of its payload. */
 import { alu, type AluOp } from '@tepui/nir';
 import { op, type Opcode } from '../isa/index.js';
+import { rows } from '../isa/tables/define.js';
 import type { Instr, Pseudo, VectorFormat } from './instr.js';
 
 /** A change to the sign of a float: first `abs`, then `neg`. */
@@ -22,8 +23,13 @@ export interface Reduction {
   readonly clusterSize: number;
 }
 
-function define<Data = undefined>(name: string, describe: (data: Data) => string = () => ''): Pseudo<Data> {
-  return { ...op.s_nop, name, code: -1, describe };
+const describers = new Map<Opcode, (data: never) => string>();
+
+/** It is made as the hardware's rows are, and has no field of its own, so that V8 sees rows of one shape only. */
+function define<Data = undefined>(name: string, describe?: (data: Data) => string): Pseudo<Data> {
+  const [row] = rows('SOPP', '=', 0, { [name]: -1 });
+  if (describe) describers.set(row, describe);
+  return row as Opcode<'SOPP'> as Pseudo<Data>;
 }
 
 export const pseudo = {
@@ -57,7 +63,8 @@ export const pseudo = {
   waitForLoads: define('wait_for_loads'),
 } as const;
 
-export const isPseudo = (instr: Instr): instr is Instr & { op: Pseudo<unknown> } => instr.op.code < 0;
+/** The words that follow the operands of a pseudo-instruction when it is printed. */
+export const describePayload = ({ op: row, data }: Instr): string => describers.get(row)?.(data as never) ?? '';
 
 /** How the lanes' values are combined, for each NIR operation that can reduce them. */
 export const reductions = new Map<AluOp, Pick<Reduction, 'opcode' | 'identity'>>([

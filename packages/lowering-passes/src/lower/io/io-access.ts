@@ -1,17 +1,9 @@
 /** One access through a deref, as the intrinsics that `lower-io` makes of it. */
-import { CompileError, isNumeric, memberType, numericType, type Type } from '@tepui/core';
+import { CompileError, isNumeric, memberType, numericType, type BitSize, type Type } from '@tepui/core';
 import { flatLength } from '@tepui/core/unstable';
 import { constantUint, fullMask, intrinsics, is } from '@tepui/nir';
-import type {
-  Builder,
-  DerefInstr,
-  IndexTypes,
-  Intrinsic,
-  IntrinsicInstr,
-  IntrinsicOp,
-  Value,
-  Variable,
-} from '@tepui/nir';
+import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, IntrinsicOp, Value, Variable } from '@tepui/nir';
+import { buildIntrinsic } from '@tepui/nir/unstable';
 import { fromStored, storedBitSize, toStored } from '../../shared/deref-access.js';
 import { Offset } from '../../shared/offset.js';
 
@@ -30,9 +22,9 @@ interface Piece {
 export class IoAccess {
   private readonly offset: Offset;
   private readonly isInterface: boolean;
-  private vertex: Value | undefined;
+  private vertex: Value | undefined = undefined;
   /** The index into a vector that is accessed whole. */
-  private lane: Value | undefined;
+  private lane: Value | undefined = undefined;
   private type: Type;
   private range = 0;
   /** The offset of each location that a store or a load reaches, which its pieces share. */
@@ -83,7 +75,8 @@ export class IoAccess {
     };
     this.range = variable.blockStride ? blockStride(-1, this.type) : sizeOf(this.type);
 
-    for (const [depth, step] of steps.entries()) {
+    for (let depth = 0; depth < steps.length; depth++) {
+      const step = steps[depth];
       const { type } = this;
       if (type.kind === 'vector' && variable.mode !== 'shared') {
         this.lane = step.src(1);
@@ -149,14 +142,8 @@ export class IoAccess {
     const bitSize = storedBitSize(this.instr);
     const op = barycentric ? intrinsics.load_interpolated_input : loadOps[this.variable.mode as IoMode][vertex ? 1 : 0];
     const leading = barycentric ?? vertex;
-    const emit = (piece: Piece, size: Value['bitSize']) =>
-      b.intrinsic(
-        op,
-        leading ? [leading, this.offsetOf(piece)] : [this.offsetOf(piece)],
-        this.indices(piece),
-        piece.count,
-        size,
-      );
+    const emit = (piece: Piece, size: BitSize) =>
+      this.emit(op, leading ? [leading, this.offsetOf(piece)] : [this.offsetOf(piece)], piece, size);
     if (bitSize < 64 || !this.isInterface) return b.vec(this.pieces(rows).map((piece) => emit(piece, bitSize)));
     const words = this.pieces(rows * 2).flatMap((piece) => b.channels(emit(piece, 32)));
     return b.vec(Array.from({ length: rows }, (_, i) => b.pack_64_2x32_split(words[2 * i], words[2 * i + 1])));
@@ -196,9 +183,9 @@ export class IoAccess {
       const { first, count } = piece;
       const writeMask = (wordMask >> first) & fullMask(count);
       if (writeMask === 0) continue;
-      const part = words ? b.vec(words.slice(first, first + count)) : value;
+      const part = !words ? value : count === 1 ? words[first] : b.vec(words.slice(first, first + count));
       const offset = this.offsetOf(piece);
-      b.intrinsic(op, vertex ? [part, vertex, offset] : [part, offset], this.indices(piece, writeMask));
+      this.emit(op, vertex ? [part, vertex, offset] : [part, offset], piece, 32, writeMask);
     }
   }
 
@@ -206,11 +193,21 @@ export class IoAccess {
     return (this.slotOffsets[slot] ??= this.offset.total(slot && this.sizeOf(numericType('uint', 4))));
   }
 
-  private indices({ component }: Piece, writeMask?: number): Partial<IndexTypes> {
-    const { variable, type, base, range } = this;
+  private emit(op: IntrinsicOp, sources: Value[], { component, count }: Piece, size: BitSize, writeMask = 0): Value {
+    const { b, variable, base, range } = this;
     const { location = -1, builtin = 'none', index, patch, perPrimitive } = variable;
-    const numberClass = isNumeric(type) && type.bitSize > 1 && type.bitSize < 64 ? type.class : 'uint';
-    return { base, range, component, location, builtin, index, patch, perPrimitive, type: numberClass, writeMask };
+    const type = isNumeric(this.type) && this.type.bitSize > 1 && this.type.bitSize < 64 ? this.type.class : 'uint';
+    // A shader has dozens of these two, and a literal is several times as quick as picking out an opcode's indices.
+    if (op === intrinsics.load_interpolated_input) {
+      const indices = { base, range, component, location, builtin, type } as const;
+      return buildIntrinsic(b, intrinsics.load_interpolated_input, sources, indices, count, size);
+    }
+    if (op === intrinsics.store_output) {
+      const indices = { writeMask, base, range, component, location, builtin, type, index, patch } as const;
+      return buildIntrinsic(b, intrinsics.store_output, sources, indices, 0, size);
+    }
+    const indices = { writeMask, base, range, component, location, builtin, type, index, patch, perPrimitive } as const;
+    return b.intrinsic(op, sources, indices, count, size);
   }
 }
 

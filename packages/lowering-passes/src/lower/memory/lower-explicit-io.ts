@@ -12,7 +12,7 @@ import {
   sought,
 } from '@tepui/nir';
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
-import type { Variable } from '@tepui/nir';
+import type { Variable, VariableMode } from '@tepui/nir';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { sharedBlockBytes } from '../../shared/shared-blocks.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
@@ -91,15 +91,17 @@ export const lowerExplicitIo = definePass({
     return rewriteIntrinsics(shader, (b, instr) => {
       if (instr.op.sources[0] === 'memory' && modes.includes('shared')) pin(shader, asDeref(instr.src(0)), places);
       const deref = accessedDeref(instr);
-      const mode = modes.find((candidate) => candidate === deref?.data.mode);
-      if (!deref || !mode) return undefined;
+      if (!deref || !isOneOfModes(deref.data.mode, modes)) return undefined;
       const { variable } = deref.data;
-      if (variable && !places.has(variable)) places.set(variable, placeOf(shader, variable, spaces[mode], places));
-      const address = new Address(b, instr, derefPath(deref), variable ? places.get(variable) : undefined);
-      return lowerAccess(b, instr, address, spaces[mode]);
+      const space = spaces[deref.data.mode];
+      let place = variable ? places.get(variable) : undefined;
+      if (variable && !place) places.set(variable, (place = placeOf(shader, variable, space, places)));
+      return lowerAccess(b, instr, new Address(b, instr, derefPath(deref), place), space);
     });
   },
 });
+
+const isOneOfModes = (mode: VariableMode, modes: readonly VariableMode[]): mode is MemoryMode => modes.includes(mode);
 
 /** Where a variable starts in its space, and its type with the layout that it has there. */
 interface Place {
@@ -140,7 +142,7 @@ class Address {
   readonly type: Type;
   readonly offset: Offset;
   readonly access: number;
-  readonly buffer: Value | undefined;
+  readonly buffer: Value | undefined = undefined;
   private readonly root: DerefInstr;
 
   constructor(
@@ -161,7 +163,8 @@ class Address {
     if (mode === 'uniform') this.buffer = b.intrinsic(intrinsics.resource_index, [b.int(0)], looseUniformBuffer);
 
     let type = isBlock || !place ? path[start].data.type : place.type;
-    for (const step of path.slice(start + 1)) {
+    for (let i = start + 1; i < path.length; i++) {
+      const step = path[i];
       if (step.op === 'struct') this.offset.constant += memberOffset(type, step.data.field);
       else this.offset.add(step.src(1), memberStride(type));
       type = memberType(type, step.data.field);
@@ -169,8 +172,8 @@ class Address {
     this.type = type;
   }
 
-  /** Emits `op` at `extra` bytes past the address, with `before` and `after` around its address sources. */
-  emit(op: IntrinsicOp, extra: number, before: Value[], after: Value[], own: Partial<IndexTypes>, shape: Shape): Value {
+  /** Emits `op` at `extra` bytes past the address. */
+  emit(op: IntrinsicOp, extra: number, shape: Shape, more?: Operands): Value {
     const { b, offset, root } = this;
     const isGlobal = root.op === 'cast';
     const indices: Partial<IndexTypes> = {
@@ -182,9 +185,24 @@ class Address {
     };
     let where = 'base' in op.indices ? offset.variablePart() : offset.total(extra);
     if (isGlobal) where = b.iadd(root.src(0), b.i2i64(where));
-    const sources = [...before, ...(this.buffer ? [this.buffer] : []), where, ...after];
-    return b.intrinsic(op, sources, Object.assign(indices, own), shape.components, shape.bitSize);
+    const address = this.buffer ? [this.buffer, where] : [where];
+    if (!more) return b.intrinsic(op, address, indices, shape.components, shape.bitSize);
+    const { before = [], after = [], own } = more;
+    return b.intrinsic(
+      op,
+      [...before, ...address, ...after],
+      Object.assign(indices, own),
+      shape.components,
+      shape.bitSize,
+    );
   }
+}
+
+/** What a store or an atomic has besides an address: sources around those of the address, and indices. */
+interface Operands {
+  readonly before?: readonly Value[];
+  readonly after?: readonly Value[];
+  readonly own?: Partial<IndexTypes>;
 }
 
 type Shape = Pick<Value, 'components' | 'bitSize'>;
@@ -197,7 +215,7 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
 
   if (op === intrinsics.load_deref) {
     const load = (extra: number, components: number) =>
-      address.emit(space.load, extra, [], [], {}, { components, bitSize: storedBitSize(instr) });
+      address.emit(space.load, extra, { components, bitSize: storedBitSize(instr) });
     const parts = stride
       ? Array.from({ length: instr.components }, (_, i) => load(i * stride, 1))
       : [load(0, instr.components)];
@@ -206,14 +224,17 @@ function lowerAccess(b: Builder, instr: IntrinsicInstr, address: Address, space:
   if (is(instr, intrinsics.store_deref) && space.store) {
     const value = toStored(b, instr.src(1));
     const { writeMask } = instr.data;
-    if (!stride) address.emit(space.store, 0, [value], [], { writeMask }, value);
+    if (!stride) address.emit(space.store, 0, value, { before: [value], own: { writeMask } });
     for (let i = 0; stride && i < value.components; i++) {
-      if (writeMask & (1 << i)) address.emit(space.store, i * stride, [b.channel(value, i)], [], {}, value);
+      if (writeMask & (1 << i)) address.emit(space.store, i * stride, value, { before: [b.channel(value, i)] });
     }
     return null;
   }
   if (is(instr, intrinsics.deref_atomic) && space.atomic) {
-    return address.emit(space.atomic, 0, [], instr.sources().slice(1), { atomic: instr.data.atomic }, instr);
+    return address.emit(space.atomic, 0, instr, {
+      after: instr.sources().slice(1),
+      own: { atomic: instr.data.atomic },
+    });
   }
   if (op === intrinsics.deref_array_length && buffer) {
     const size = b.intrinsic(intrinsics.get_ssbo_size, [buffer], { access: address.access });

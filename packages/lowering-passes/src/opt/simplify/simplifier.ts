@@ -56,7 +56,7 @@ export class Simplifier {
    * Use counts, taken when a rule first asks and adjusted as values are replaced. They are approximate: a wrong count
    * can cost an instruction, but never changes what a rule may do.
    */
-  private counts: number[] | undefined;
+  private counts: number[] | undefined = undefined;
   private countedAt = -1;
   /** The values whose other users have stopped a rule. */
   private readonly shared: Value[] = [];
