@@ -20,6 +20,8 @@ export function checkTargetFacilities({ name, facilities = [] }: Target<Shader>,
       containsType(variable.type, checkType);
     };
 
+    if (info.roundsToZero && lacks('rounding to zero')) refuse('rounding to zero', 'RoundingModeRTZ');
+    if (info.flushesDenormals && lacks('denormal flushing')) refuse('denormal flushing', 'DenormFlushToZero');
     // Instructions come first, since they know their place in the source.
     for (const fn of functions) {
       if (!fn.census.hasOpcode((op) => op.kind === 'intrinsic' && lacks(op.needs))) continue;

@@ -18,6 +18,7 @@ export { nextBlock } from './ir/walk.js';
 
 export { evaluateChannel } from './ops/alu-op.js';
 export { aluOpNamed, conversionOp } from './ops/alu.js';
+export { evaluateIn } from './ops/float-mode.js';
 export { inputLoads, outputLoads, outputStores } from './ops/families.js';
 export { identityOf } from './ops/identity.js';
 export { decodeScalar, encodeScalar, onlyComponent } from './ops/scalars.js';

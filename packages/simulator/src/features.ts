@@ -1,5 +1,7 @@
 /** The optional features and extensions of Vulkan that the simulated devices have, by Vulkan's names. */
 
+const forEachFloat = (control: string): string[] => [16, 32, 64].map((size) => `shader${control}Float${size}`);
+
 /** What the compiler does for every target, and what the devices' common fixed-function stages do. */
 const common = `
   fullDrawIndexUint32 imageCubeArray largePoints wideLines fillModeNonSolid VK_KHR_maintenance1
@@ -29,6 +31,8 @@ const common = `
   VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class VK_KHR_shader_non_semantic_info
   VK_KHR_relaxed_block_layout VK_KHR_uniform_buffer_standard_layout VK_EXT_scalar_block_layout
   VK_KHR_shader_draw_parameters VK_EXT_descriptor_indexing
+  VK_KHR_shader_float_controls VK_KHR_shader_float_controls2 shaderFloatControls2
+  ${['DenormPreserve', 'DenormFlushToZero', 'SignedZeroInfNanPreserve', 'RoundingModeRTE', 'RoundingModeRTZ'].flatMap(forEachFloat).join(' ')}
   VK_KHR_variable_pointers variablePointers variablePointersStorageBuffer
   VK_KHR_vulkan_memory_model vulkanMemoryModel vulkanMemoryModelDeviceScope
   VK_KHR_zero_initialize_workgroup_memory shaderZeroInitializeWorkgroupMemory

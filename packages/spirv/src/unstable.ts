@@ -7,3 +7,4 @@ export { isEnumerant, isMask, nameOfValue, OperandCursor, opWithNumber } from '.
 export { abstractDeclarations } from './abstract-types.js';
 export { smallFloatEncodings } from './small-floats.js';
 export { rayBuiltins, rayExtensions, stageStorageClasses } from './ray-names.js';
+export { sizedFloatModes } from './float-modes.js';

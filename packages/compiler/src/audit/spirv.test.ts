@@ -121,13 +121,15 @@ const modes = [
   ['LocalSizeId', 'code', () => module('GLCompute', { notes: 'OpExecutionModeId %main LocalSizeId «%2i|%1i» %1i %1i' })],
   ['Xfb', 'code rdna3:warning vc4:warning', () => captured('OpDecorate %out XfbStride 4 OpDecorate %out XfbBuffer 0', '«Xfb»')],
   ['DenormPreserve', 'code vc4:warning', (name) => withMode(`${name} 32`, { body: arithmetic })],
+  ['DenormFlushToZero', 'code rdna3:moot', (name) => withMode(`${name} 32`, { body: arithmetic })],
+  ['RoundingModeRTZ', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['SignedZeroInfNanPreserve', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['FPFastMathDefault', 'code', () => fragment({ notes: '«OpExecutionModeId %main FPFastMathDefault %float %0i»', body: arithmetic })],
   [/Interlock/, 'code', (name) => fragment({
     modes: ['OriginUpperLeft', `${name.replace(/Ordered|Unordered/, (own) => `«${own}|${own === 'Ordered' ? 'Unordered' : 'Ordered'}»`)}`],
     body: 'OpBeginInvocationInterlockEXT OpEndInvocationInterlockEXT' })],
   [/^DerivativeGroup/, 'code', (name) => module('GLCompute', { modes: ['LocalSize 2 2 1', `«${name}»`] })],
-  // RDNA3 always rounds to nearest, and the code of both GPUs always reconverges.
+  // RDNA3 rounds to nearest by default, and the code of both GPUs always reconverges.
   ['RoundingModeRTE', 'code rdna3:moot vc4:warning', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['MaximallyReconvergesKHR SubgroupUniformControlFlowKHR', 'code rdna3:moot vc4:moot', withMode],
 ];

@@ -5,8 +5,6 @@ import type { Chip } from './chip.js';
 import type { ArgumentLayout } from './select/arguments.js';
 import type { Selected } from './select/select.js';
 
-const keepDenormals = 3;
-
 /** What all the shaders of a program have in common. */
 export type Bindings = Pick<CommonLaunch, 'descriptors' | 'pushConstantBytes' | 'addressHigh'>;
 
@@ -39,8 +37,7 @@ export function describeLaunch(selected: Selected, bindings: Bindings, needs: Ne
     },
     rsrc1: {
       vgprs: Math.ceil(vgprs / chip.vgprGranule) - 1,
-      denormals32: selected.keepsDenormals ? keepDenormals : 0,
-      denormals16And64: keepDenormals,
+      ...selected.floatMode,
       dx10Clamp: 1,
       memOrdered: 1,
     },

@@ -73,7 +73,7 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
 /** The Radeon RX 7900's instruction set: gfx1100. */
 export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   name: 'rdna3',
-  facilities: ['clocks', 'fragment interlock', 'shared blocks'],
+  facilities: ['clocks', 'fragment interlock', 'shared blocks', 'rounding to zero', 'denormal flushing'],
   rejects: [
     features.calls,
     features.returns,

@@ -7,7 +7,7 @@
 import type { Bits } from '@tepui/core';
 import { phiSourceFrom, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, CfList, If, Loop, PhiInstr, Value } from '@tepui/nir';
-import { evaluateChannel, ownBitSize } from '@tepui/nir/unstable';
+import { evaluateIn, ownBitSize } from '@tepui/nir/unstable';
 
 const maxExpressionDepth = 12;
 
@@ -69,7 +69,7 @@ class Simulation {
         operands.push(bits);
       }
     }
-    return evaluateChannel(instr.op, ownBitSize(instr), operands, channel);
+    return evaluateIn(instr.block.fn.shader.info, instr.op, ownBitSize(instr), operands, channel);
   }
 
   private phi(phi: PhiInstr, channel: number, iteration: number, depth: number): Bits | undefined {

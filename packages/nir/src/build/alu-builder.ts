@@ -49,7 +49,7 @@ class Arithmetic extends Emitter {
     bypassCopies(instr);
     const copied = op.moves ? copiedValue(instr) : undefined;
     if (copied !== undefined) return copied;
-    const folded = foldAlu(instr);
+    const folded = foldAlu(instr, this.fn.shader.info);
     if (folded !== undefined) return this.constant(folded, instr.bitSize);
     instr.controls = this.controls;
     return this.insert(instr);

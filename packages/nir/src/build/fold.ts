@@ -3,7 +3,7 @@ import type { Bits } from '@tepui/core';
 import type { AluInstr } from '../ir/instr.js';
 import { chaseChannel, componentsRead, ownBitSize } from '../ir/query.js';
 import { swizzleChannel } from '../ir/swizzle.js';
-import { evaluateChannel } from '../ops/alu-op.js';
+import { evaluateIn, type FloatMode } from '../ops/float-mode.js';
 
 /** Points each source past `mov` and `vec`, where all its channels come from one value. Returns whether any moved. */
 export function bypassCopies(instr: AluInstr): boolean {
@@ -29,13 +29,13 @@ function bypassCopy(instr: AluInstr, index: number, copy: AluInstr): boolean {
   return true;
 }
 
-/** The result of an instruction whose sources are all constants. */
-export function foldAlu(instr: AluInstr): Bits[] | undefined {
+/** The result of an instruction whose sources are all constants. One that is in no block yet needs its shader's `mode`. */
+export function foldAlu(instr: AluInstr, mode?: FloatMode): Bits[] | undefined {
   for (let index = 0; index < instr.srcCount; index++) if (instr.src(index).kind !== 'const') return undefined;
-  return evaluate(instr);
+  return evaluate(instr, mode ?? instr.block.fn.shader.info);
 }
 
-function evaluate(instr: AluInstr): Bits[] | undefined {
+function evaluate(instr: AluInstr, mode: FloatMode): Bits[] | undefined {
   const result: Bits[] = [];
   for (let channel = 0; channel < instr.components; channel++) {
     const operands: Bits[] = [];
@@ -46,7 +46,7 @@ function evaluate(instr: AluInstr): Bits[] | undefined {
       if (fixed === 0) operands.push(source.data[swizzleChannel(instr.swizzle(index), channel)]);
       for (let i = 0; i < fixed; i++) operands.push(source.data[swizzleChannel(instr.swizzle(index), i)]);
     }
-    result.push(evaluateChannel(instr.op, ownBitSize(instr), operands, channel));
+    result.push(evaluateIn(mode, instr.op, ownBitSize(instr), operands, channel));
   }
   return result;
 }

@@ -3,8 +3,9 @@
  * value from it: phis and loads are written only for active lanes, so the same result is computed again.
  */
 import type { Bits, BitSize } from '@tepui/core';
-import { evaluateChannel, type AluOp, type AluOperand } from '../ops/alu-op.js';
+import type { AluOp, AluOperand } from '../ops/alu-op.js';
 import { alu } from '../ops/alu.js';
+import { evaluateIn, isDefaultMode, type FloatMode } from '../ops/float-mode.js';
 import { allUniform, type Column } from './column.js';
 import type { Step } from './host.js';
 import type { Machine } from './machine.js';
@@ -73,8 +74,9 @@ export function arithmeticStep(
   channel: number,
   operands: readonly Column[],
   out: Column,
+  mode: FloatMode,
 ): Step {
-  const kernel = tableKernel(op, bitSize, out, operands);
+  const kernel = isDefaultMode(mode) ? tableKernel(op, bitSize, out, operands) : undefined;
   if (kernel) {
     return () => {
       if (allUniform(operands)) kernel(1, out.fill(0), operands);
@@ -84,7 +86,7 @@ export function arithmeticStep(
   const bits: Bits[] = [];
   const evaluate = (lane: number) => {
     for (let i = 0; i < operands.length; i++) bits[i] = operands[i].bits(lane);
-    return evaluateChannel(op, bitSize, bits, channel);
+    return evaluateIn(mode, op, bitSize, bits, channel);
   };
   return ({ list, count }) => {
     if (allUniform(operands)) {

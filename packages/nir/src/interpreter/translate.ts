@@ -153,7 +153,17 @@ class Translator {
       return;
     }
     this.value(instr).forEach((out, channel) => {
-      steps.push(arithmeticStep(this.machine, op, ownBitSize(instr), channel, operandsOf(channel), out));
+      steps.push(
+        arithmeticStep(
+          this.machine,
+          op,
+          ownBitSize(instr),
+          channel,
+          operandsOf(channel),
+          out,
+          instr.block.fn.shader.info,
+        ),
+      );
     });
   }
 

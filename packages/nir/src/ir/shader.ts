@@ -32,6 +32,15 @@ export interface ShaderInfo {
 
   /** The sizes of float whose results must be rounded to nearest, where a device might round towards zero. */
   roundsToNearest?: readonly number[];
+  /** Those whose sums, products and conversions round towards zero. */
+  roundsToZero?: readonly number[];
+  /** Those whose denormals count as zero, in the operands and the results of all float arithmetic. */
+  flushesDenormals?: readonly number[];
+  /** Those whose denormals, or whose signed zeros, infinities and NaNs, are kept. Each instruction's controls say so too. */
+  keepsDenormals?: readonly number[];
+  keepsSpecials?: readonly number[];
+  /** The source gives its float controls as flags of `SPV_KHR_float_controls2`, and so does SPIR-V output. */
+  fastMathFlags?: boolean;
   /** How strictly invocations must come together again, where a device might keep them apart. */
   reconvergence?: 'subgroup-uniform' | 'maximal';
   /** The size that its subgroups must have, because the pipeline requires it or a target has chosen it. */

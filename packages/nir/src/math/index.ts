@@ -7,6 +7,7 @@ export { cross, distance, faceForward, length, normalize, reflect, refract } fro
 export { integerDot, type Factor } from './integer-dot.js';
 export { determinant, inverse, matrixTimesMatrix, matrixTimesVector, outerProduct } from './matrix.js';
 export { transpose, vectorTimesMatrix, type Matrix } from './matrix.js';
+export { roundToHalf } from './rounding.js';
 export { ballotBitCount, ballotBitExtract, ballotFindLsb, ballotFindMsb, inverseBallot } from './subgroup.js';
 export { quadBroadcast, quadSwap, rotate, shuffle, shuffleDown, shuffleUp, shuffleXor } from './subgroup.js';
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cosh, degrees, exp, log } from './transcendental.js';

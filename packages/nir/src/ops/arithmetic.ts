@@ -42,10 +42,16 @@ export function fusedMultiplyAdd(a: number, b: number, c: number, bitSize: numbe
   return decodeFloat(BigInt(encodeFloat(sum, 64)) + (error > 0 === sum > 0 ? 1n : -1n), 64);
 }
 
+/** The sum of the products of some pairs of finite numbers, as an integer times a power of two. */
+export function exactSum(...pairs: [number, number][]): [significand: bigint, exponent: number] {
+  const products = pairs.map((pair) => pair.map(decompose)).map(([[x, ex], [y, ey]]) => [x * y, ex + ey] as const);
+  const least = Math.min(...products.map(([, exponent]) => exponent));
+  return [products.reduce((sum, [product, exponent]) => sum + (product << BigInt(exponent - least)), 0n), least];
+}
+
 function exactFma(a: number, b: number, c: number): number {
-  const [[ma, ea], [mb, eb], [mc, ec]] = [a, b, c].map(decompose);
-  const exponent = Math.min(ea + eb, ec);
-  const total = roundToOdd(((ma * mb) << BigInt(ea + eb - exponent)) + (mc << BigInt(ec - exponent)), 60);
+  const [sum, exponent] = exactSum([a, b], [c, 1]);
+  const total = roundToOdd(sum, 60);
   const excess = Math.max(total.toString(2).length - 62, 0);
   return scale(Number(total >> BigInt(excess)), exponent + excess);
 }

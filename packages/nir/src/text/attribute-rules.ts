@@ -45,6 +45,7 @@ const word = integer(0, 2 ** 32 - 1);
 const base = integer(-(2 ** 31), 2 ** 32 - 1);
 const small = integer(0, 65535);
 const bitSize = oneOf(1, 8, 16, 32, 64);
+const floatSizes = listOf(oneOf(16, 32, 64));
 const scope = oneOf('none', 'subgroup', 'workgroup', 'device');
 const powersOfTwo = Array.from({ length: 32 }, (_, exponent) => 2 ** exponent);
 
@@ -97,7 +98,8 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   subroutines: listOf(record({ name: text, index: word })),
   sharedSize: word, scratchSize: word, subgroupSize: oneOf(...subgroupSizes), fullSubgroups: flag,
   memoryModel: oneOf('vulkan'), deviceScope: flag,
-  roundsToNearest: listOf(oneOf(16, 32, 64)), reconvergence: oneOf('subgroup-uniform', 'maximal'),
+  roundsToNearest: floatSizes, roundsToZero: floatSizes, flushesDenormals: floatSizes, keepsDenormals: floatSizes,
+  keepsSpecials: floatSizes, fastMathFlags: flag, reconvergence: oneOf('subgroup-uniform', 'maximal'),
   xfbStrides: listOf(word),
   spirv, earlySubgroups: listOf(oneOf('ballot', 'vote')), blendEquations: listOf(text),
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),

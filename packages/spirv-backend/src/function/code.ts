@@ -1,10 +1,11 @@
 /** Appends instructions to the function, sharing those that have no effect, and converts values between types. */
 import { numericType, type NumberClass, type NumericType } from '@tepui/core';
 import { isSmallFloat } from '@tepui/core/unstable';
-import { encodeInt } from '@tepui/nir';
-import { enumValue, type Op } from '@tepui/spirv';
+import { encodeInt, FloatControls } from '@tepui/nir';
+import { enumValue, type Enumerant, type Op } from '@tepui/spirv';
 import type { Extended } from '../instructions/opcodes.js';
 import type { Context } from '../module/context.js';
+import { fastMathMask } from '../module/float-controls.js';
 import type { ModuleBuilder } from '../module/module-builder.js';
 import { NodeTable } from '../module/node-table.js';
 import type { Node, Operand } from '../module/node.js';
@@ -13,11 +14,15 @@ import { shapeOf, type Types } from '../module/types.js';
 /** One component of a value. */
 export type Component = readonly [source: Node, index: number];
 
+type Decoration = readonly [name: Enumerant<'Decoration'>, operand?: number];
+
+const none: readonly Decoration[] = [];
+
 export class Code {
   readonly module: ModuleBuilder;
   readonly types: Types;
-  /** While set, floating-point arithmetic is decorated so. */
-  precision: 'NoContraction' | 'RelaxedPrecision' | undefined = undefined;
+  /** The `FloatControls` of the float arithmetic that is being emitted. */
+  controls = 0;
   private readonly shared = new NodeTable();
 
   constructor(readonly context: Context) {
@@ -39,12 +44,15 @@ export class Code {
 
   /** An instruction whose result depends only on its operands, so that an earlier one serves. */
   pure(op: Op, type: Node, operands: Operand[]): Node {
-    const precision = this.precision && type.numeric?.class === 'float' && arithmetic.has(op) ? this.precision : '';
-    let node = this.shared.find(op, type, operands, precision);
+    const mayDecorate = this.controls !== 0 || this.context.shader.info.fastMathFlags;
+    const decorations =
+      mayDecorate && type.numeric?.class === 'float' && arithmetic.has(op) ? this.floatDecorations(type.numeric) : none;
+    const variant = decorations === none ? '' : decorations.join();
+    let node = this.shared.find(op, type, operands, variant);
     if (!node) {
       node = this.append(op, type, operands);
-      this.shared.add(node, precision);
-      if (precision) this.module.decorate(node, precision);
+      this.shared.add(node, variant);
+      for (const [name, operand] of decorations) this.module.decorate(node, name, operand);
     }
     return node;
   }
@@ -114,6 +122,17 @@ export class Code {
       i += whole ? source.shape.rows : 1;
     }
     return this.compute('CompositeConstruct', numericType(parts[0].shape.base, components.length), ...parts);
+  }
+
+  private floatDecorations({ bitSize }: NumericType): Decoration[] {
+    const { controls, context } = this;
+    const isExact = (controls & FloatControls.exact) !== 0;
+    const decorations: Decoration[] = [];
+    if (controls & FloatControls.mediump && bitSize === 32 && !isExact) decorations.push(['RelaxedPrecision']);
+    if (!context.shader.info.fastMathFlags) return isExact ? [['NoContraction']] : decorations;
+    const mask = fastMathMask(controls);
+    if (mask !== fastMathMask(context.floatControls.get(bitSize) ?? 0)) decorations.push(['FPFastMathMode', mask]);
+    return decorations;
   }
 
   /** A copy, a constant, or a shuffle of at most two vectors, of which one may be made of the constants. */

@@ -1,7 +1,21 @@
 /** Arithmetic. */
-import { numericType, type NumberClass, type NumericType } from '@tepui/core';
+import { isNumeric, numericType, type NumberClass, type NumericType } from '@tepui/core';
 import { isSmallFloat } from '@tepui/core/unstable';
-import { alu, byAluOp, componentsRead, isVec, swizzleChannel, type AluInstr, type AluOp } from '@tepui/nir';
+import {
+  alu,
+  asDeref,
+  byAluOp,
+  componentsRead,
+  fullMask,
+  intrinsics,
+  is,
+  isVec,
+  swizzleChannel,
+  uses,
+  type AluInstr,
+  type AluOp,
+  type User,
+} from '@tepui/nir';
 import { identitySwizzle, trimSwizzle } from '@tepui/nir/unstable';
 import { enumValue, type Op } from '@tepui/spirv';
 import { isFloat, type Component } from '../function/code.js';
@@ -149,14 +163,31 @@ const frexp =
     return e.pure('CompositeExtract', types[member], [pair, member]);
   };
 
+/** Whether it writes a value whole, as half floats, to a buffer or an output. */
+function storesHalves(user: User): boolean {
+  if (
+    user.kind === 'if' ||
+    !is(user, intrinsics.store_deref) ||
+    user.data.writeMask !== fullMask(user.src(1).components)
+  )
+    return false;
+  const { type, mode } = asDeref(user.src(0)).data;
+  return isNumeric(type) && type.base === 'float16' && (mode === 'ssbo' || mode === 'global' || mode === 'output');
+}
+
 /**
- * Converts to half precision towards zero. SPIR-V allows a rounding mode only on a conversion that is stored, so this
+ * Converts to half precision towards zero. SPIR-V allows a rounding mode only on a conversion that is stored. Any other
  * converts as usual, and steps back by one unit if the magnitude grew.
  */
 const truncateToHalf: Special = (e, instr) => {
   const x = source(e, instr, 0, 'float');
   if (x.shape.bitSize === 16) return x;
   const { rows } = x.shape;
+  if (uses(instr.block.fn).of(instr).every(storesHalves)) {
+    const converted = e.append('FConvert', e.types.numeric(numericType('float16', rows)), [x]);
+    e.module.decorate(converted, 'FPRoundingMode', enumValue('FPRoundingMode', 'RTZ'));
+    return converted;
+  }
   const rounded = e.compute('FConvert', numericType('float16', rows), x);
   const magnitudes = [x, e.compute('FConvert', x.shape, rounded)].map((value) => e.extended('FAbs', x.shape, value));
   const isTooFar = e.compute('FOrdLessThan', numericType('bool', rows), ...magnitudes);

@@ -27,11 +27,9 @@ const emitters = byIntrinsic<Emitter, Node>({
 export function emitInstr(e: Emitter, instr: Instr): void {
   e.context.location = instr.location;
   if (instr.kind === 'alu') {
-    const { controls } = instr;
-    const isRelaxed = controls & FloatControls.mediump && instr.bitSize === 32;
-    e.precision = controls & FloatControls.exact ? 'NoContraction' : isRelaxed ? 'RelaxedPrecision' : undefined;
+    e.controls = instr.controls;
     e.define(instr, emitAlu(e, instr));
-    e.precision = undefined;
+    e.controls = 0;
   } else if (instr.kind === 'tex') {
     const texel = emitTex(e, instr);
     if (instr.controls & FloatControls.mediump && texel.op.startsWith('Image'))

@@ -1,7 +1,8 @@
-import { CompileError, isNumeric, type SourceLocation } from '@tepui/core';
+import { CompileError, isNumeric, type BitSize, type SourceLocation } from '@tepui/core';
 import { containsType } from '@tepui/core/unstable';
 import type { NirFunction, Shader, Variable } from '@tepui/nir';
 import type { SpirvVersion } from '../environment.js';
+import { controlsBySize } from './float-controls.js';
 import { ModuleBuilder } from './module-builder.js';
 import type { Node } from './node.js';
 import { SpecConstants } from './spec-constants.js';
@@ -27,6 +28,8 @@ export class Context {
   readonly specConstants: SpecConstants;
   /** The functions that instructions have named so far. */
   readonly callbacks = new Map<NirFunction, Node>();
+  /** See `controlsBySize`. */
+  readonly floatControls: ReadonlyMap<BitSize, number>;
   /** Of the instruction being emitted. */
   location: SourceLocation | undefined = undefined;
   /** Declares the variable that a verbatim decoration names. */
@@ -37,6 +40,7 @@ export class Context {
     { version, findsIdioms }: EmitOptions,
   ) {
     this.findsIdioms = findsIdioms;
+    this.floatControls = controlsBySize(shader);
     this.module = new ModuleBuilder(version, (what) => this.unsupported(what));
     // Earlier versions lack that model, and GLSL450 promises as much.
     if (shader.info.memoryModel && version >= '1.3') this.module.require('VulkanMemoryModel');

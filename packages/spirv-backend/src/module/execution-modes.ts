@@ -1,10 +1,10 @@
 /** The entry point's execution model and modes. */
 import { numericType, type Stage } from '@tepui/core';
 import { hasWorkgroups } from '@tepui/core/unstable';
-import { FloatControls, forEachInstr, type ShaderInfo } from '@tepui/nir';
-import { ownBitSize } from '@tepui/nir/unstable';
+import type { ShaderInfo } from '@tepui/nir';
 import { enumValue, type Enumerant } from '@tepui/spirv';
 import type { Context } from './context.js';
+import { declareFloatControls } from './float-controls.js';
 import { isCaptured } from './interface.js';
 import type { Capability } from './module-builder.js';
 import type { Node } from './node.js';
@@ -85,10 +85,6 @@ export function declareExecutionModes(context: Context, entry: Node): void {
     module.require(`FragmentShader${info.interlock.startsWith('pixel') ? 'Pixel' : 'Sample'}InterlockEXT`);
   if (info.derivativeGroup)
     module.require(`ComputeDerivativeGroup${info.derivativeGroup === 'quads' ? 'Quads' : 'Linear'}KHR`);
-  for (const bitSize of info.roundsToNearest ?? []) {
-    module.require('RoundingModeRTE');
-    module.executionMode(entry, 'RoundingModeRTE', bitSize);
-  }
   if (variables.some((variable) => isCaptured(variable, stage))) {
     module.require('TransformFeedback');
     module.executionMode(entry, 'Xfb');
@@ -112,23 +108,4 @@ export function workgroupSize({ module, types, specConstants, shader: { info } }
   return specConstants.vector(info.specWorkgroupSize, (node) => {
     module.decorate(node, 'BuiltIn', enumValue('BuiltIn', 'WorkgroupSize'));
   });
-}
-
-/** SPIR-V has these for a whole shader, so one instruction that asks for them decides for all of its size. */
-function declareFloatControls({ module, shader }: Context, entry: Node): void {
-  const asked = new Map<number, number>();
-  forEachInstr(shader.entry, (instr) => {
-    if (instr.kind !== 'alu' || instr.controls === 0 || instr.op.sources[0].type !== 'float') return;
-    asked.set(ownBitSize(instr), (asked.get(ownBitSize(instr)) ?? 0) | instr.controls);
-  });
-  const preserving = [
-    [FloatControls.preserveInfinity | FloatControls.preserveSignedZero, 'SignedZeroInfNanPreserve'],
-    [FloatControls.preserveDenormals, 'DenormPreserve'],
-  ] as const;
-  for (const [bitSize, controls] of asked) {
-    for (const [, name] of preserving.filter(([bits]) => controls & bits)) {
-      module.require(name);
-      module.executionMode(entry, name, bitSize);
-    }
-  }
 }

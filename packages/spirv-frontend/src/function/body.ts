@@ -11,7 +11,7 @@ import { vendorHandler } from '../instructions/vendors.js';
 import { verbatimInstruction } from '../instructions/verbatim.js';
 import { accessOf } from '../module/annotations.js';
 import type { FunctionDeclaration } from '../module/declarations.js';
-import { fastMathControls } from '../module/execution-modes.js';
+import { fastMathControls } from '../module/float-controls.js';
 import { throughVariablePointers } from '../variable-pointers/dispatch.js';
 import { Blocks, type Block } from './blocks.js';
 import type { Datum, Pointer } from './data.js';
@@ -192,14 +192,19 @@ class BodyBuilder {
     return variable;
   }
 
-  private floatControls({ id, type, op }: Instruction): number {
+  private floatControls({ id, type, op, operands }: Instruction): number {
     const { module, translation } = this.f;
     const decorations = module.annotations.of(id);
-    const { plain } = module.type(type);
-    // A comparison's result has no float size, so it takes the controls of every size to cover that of its operands.
-    const sizes =
-      isNumeric(plain) && plain.class === 'float' ? [plain.bitSize] : op.startsWith('F') ? [16, 32, 64] : [];
-    let controls = sizes.reduce((all, size) => all | (translation.floatControls.get(size) ?? 0), 0);
+    let controls = 0;
+    if (translation.floatControls.size > 0) {
+      // A comparison or a conversion heeds the size of its operand too.
+      const first = operands[op === 'ExtInst' ? 2 : 0];
+      const operand = this.f.defined(first) ?? module.constants.find(first);
+      for (const plain of [module.type(type).plain, operand?.type.plain]) {
+        const isFloat = plain && isNumeric(plain) && plain.class === 'float';
+        if (isFloat) controls |= translation.floatControls.get(plain.bitSize) ?? 0;
+      }
+    }
     const fastMath = decorations.get('FPFastMathMode');
     if (fastMath !== undefined) controls = (controls & FloatControls.preserveDenormals) | fastMathControls(fastMath);
     if (decorations.has('NoContraction')) controls |= FloatControls.exact;

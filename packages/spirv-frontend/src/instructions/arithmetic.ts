@@ -1,11 +1,12 @@
 /** Arithmetic, comparisons and conversions on scalars and vectors. */
+import type { NumberClass } from '@tepui/core';
 import { alu, FloatControls, type AluName, type AluOp, type Builder, type Value } from '@tepui/nir';
 import { valueShape } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
-import { enumName } from '@tepui/spirv';
+import { enumName, type Enumerant } from '@tepui/spirv';
 import { aggregate } from '../function/data.js';
 import type { Frame, Handler, Handlers } from '../function/frame.js';
-import { roundToNearest } from '../module/execution-modes.js';
+import { addSizedMode } from '../module/float-controls.js';
 import { conversions, convertedClass, elementwise, kindOf, type Kind } from './opcodes.js';
 
 /** Builds an opcode on operands that have as many components as each other, checking their widths. */
@@ -32,6 +33,29 @@ const tabled = Object.entries(elementwise).map(([op, row]): [string, Handler] =>
   },
 ]);
 
+const directions = { RTE: 'nearest', RTP: 'up', RTN: 'down' } as const;
+
+/** A conversion that has a rounding mode of its own. Undefined if a plain one does as well. */
+function roundAsDecorated(
+  f: Frame,
+  mode: Enumerant<'FPRoundingMode'>,
+  value: Value,
+  from: NumberClass,
+  to: NumberClass,
+): Value | undefined {
+  const { info } = f.b.fn.shader;
+  const { bitSize } = f.numericResult();
+  const truncates = to === 'float' ? info.roundsToZero?.includes(bitSize) : to === 'int' || to === 'uint';
+  if (mode === 'RTZ' && truncates) return undefined;
+  // A device may have one mode for all sizes, so the shader asks for the nearest only if it asks for nothing else.
+  if (mode === 'RTE' && (to !== 'float' || !info.roundsToZero)) {
+    if (to === 'float') addSizedMode(info, 'RoundingModeRTE', bitSize);
+    return undefined;
+  }
+  if (from !== 'float' || to !== 'float' || bitSize !== 16) return f.source.unsupported('this rounding mode');
+  return mode === 'RTZ' ? f.b.f2f16_rtz(value) : math.roundToHalf(f.b, value, directions[mode]);
+}
+
 const converting = Object.entries(conversions).map(([op, named]): [string, Handler] => [
   op,
   (f) => {
@@ -43,10 +67,9 @@ const converting = Object.entries(conversions).map(([op, named]): [string, Handl
     const { bitSize } = f.numericResult(kindOf(to));
     const decorations = f.module.annotations.of(f.source.current?.id ?? 0);
     const rounding = decorations.get('FPRoundingMode');
-    const mode = rounding === undefined ? 'RTE' : enumName('FPRoundingMode', rounding);
-    if (mode === 'RTZ' && from === 'float' && to === 'float' && bitSize === 16) return f.b.f2f16_rtz(value);
-    if (mode !== 'RTE') f.source.unsupported('this rounding mode');
-    if (rounding !== undefined && to === 'float') roundToNearest(f.b.fn.shader.info, bitSize);
+    const mode = rounding === undefined ? undefined : enumName('FPRoundingMode', rounding);
+    const rounded = mode && roundAsDecorated(f, mode, value, from, to);
+    if (rounded) return rounded;
     if (!decorations.has('SaturatedToLargestFloat8NormalConversionEXT')) return f.b.convert(value, from, to, bitSize);
     if (to !== 'e5m2' && to !== 'e4m3') return f.source.invalid('only a conversion to an 8-bit float can saturate');
     return math.saturatedConvert(f.b, value, from, to);

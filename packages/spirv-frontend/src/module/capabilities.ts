@@ -16,6 +16,7 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'Float16', 'Float64', 'Int8', 'Int16', 'Int64', 'StorageBuffer16BitAccess', 'UniformAndStorageBuffer16BitAccess',
   'StoragePushConstant16', 'StorageInputOutput16', 'StorageBuffer8BitAccess', 'UniformAndStorageBuffer8BitAccess',
   'StoragePushConstant8', 'DenormPreserve', 'SignedZeroInfNanPreserve', 'RoundingModeRTE', 'FloatControls2',
+  'DenormFlushToZero', 'RoundingModeRTZ',
   'DotProduct', 'DotProductInputAll', 'DotProductInput4x8Bit', 'DotProductInput4x8BitPacked', 'ExpectAssumeKHR',
   'BFloat16TypeKHR', 'BFloat16DotProductKHR', 'Float8EXT',
   // Memory.

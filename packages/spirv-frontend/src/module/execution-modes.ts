@@ -1,11 +1,12 @@
 /** What an entry point's execution modes say. */
 import type { Api, SpecExpression } from '@tepui/core';
 import { hasWorkgroups } from '@tepui/core/unstable';
-import { FloatControls, type ShaderInfo } from '@tepui/nir';
+import type { ShaderInfo } from '@tepui/nir';
 import { declareVerbatim } from '@tepui/nir/unstable';
-import { enumName, enumValue, type Enumerant } from '@tepui/spirv';
+import { enumName, type Enumerant } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { EntryPoint } from './entry-point.js';
+import { floatModeNames, FloatModes } from './float-controls.js';
 import type { Source } from './source.js';
 import { defaultExtent, literal } from './spec-expressions.js';
 import { annotationOf } from './verbatim.js';
@@ -52,29 +53,13 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
 /** The modes that take operands, or depend on other things. */
 // prettier-ignore
 const otherModes = [
-  'LocalSize', 'LocalSizeId', 'Triangles', 'Invocations', 'OutputVertices', 'DenormPreserve', 'SignedZeroInfNanPreserve',
-  'FPFastMathDefault', 'RoundingModeRTE', 'SubgroupUniformControlFlowKHR', 'OutputPoints', 'OutputPrimitivesEXT',
+  'LocalSize', 'LocalSizeId', 'Triangles', 'Invocations', 'OutputVertices', 'SubgroupUniformControlFlowKHR',
+  'OutputPoints', 'OutputPrimitivesEXT',
 ] as const satisfies Mode[];
 
 /** Any other mode is refused by name. */
 export function executionModeNames(): string[] {
-  return [...Object.keys(fixedModes), ...otherModes];
-}
-
-export function roundToNearest(info: Partial<ShaderInfo>, bitSize: number): void {
-  info.roundsToNearest = [16, 32, 64].filter((size) => size === bitSize || info.roundsToNearest?.includes(size));
-}
-
-/** What an `FPFastMathMode` mask leaves an optimisation to respect. */
-export function fastMathControls(mask: number): number {
-  const unless = (allowed: Enumerant<'FPFastMathMode'>, control: number): number =>
-    mask & (enumValue('FPFastMathMode', allowed) | enumValue('FPFastMathMode', 'Fast')) ? 0 : control;
-  return (
-    unless('NotNaN', FloatControls.preserveNan) |
-    unless('NotInf', FloatControls.preserveInfinity) |
-    unless('NSZ', FloatControls.preserveSignedZero) |
-    unless('AllowTransform', FloatControls.exact)
-  );
+  return [...Object.keys(fixedModes), ...otherModes, ...floatModeNames];
 }
 
 export interface Modes {
@@ -86,9 +71,7 @@ export interface Modes {
 export function readExecutionModes(module: Declarations, entry: EntryPoint, api: Api): Modes {
   const { source, constants } = module;
   const info: Partial<ShaderInfo> = {};
-  const floatControls = new Map<number, number>();
-  const control = (bitSize: number, bits: number) =>
-    floatControls.set(bitSize, (floatControls.get(bitSize) ?? 0) | bits);
+  const floatModes = new FloatModes(module, info);
   let size: SpecExpression[] | undefined;
   for (const instruction of module.executionModes) {
     if (instruction.operands[0] !== entry.function) continue;
@@ -105,10 +88,8 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
     const other = otherModes.find((name) => name === mode);
     switch (other) {
       case undefined:
-        Object.assign(info, fixedModes[mode] ?? source.unsupported(`the execution mode ${mode}`));
-        break;
-      case 'RoundingModeRTE':
-        roundToNearest(info, source.word(2));
+        if (floatModeNames.includes(mode)) floatModes.read(mode);
+        else Object.assign(info, fixedModes[mode] ?? source.unsupported(`the execution mode ${mode}`));
         break;
       case 'SubgroupUniformControlFlowKHR':
         info.reconvergence ??= 'subgroup-uniform';
@@ -134,17 +115,6 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
       case 'OutputVertices':
         info.outputVertices = source.word(2);
         break;
-      case 'DenormPreserve':
-        control(source.word(2), FloatControls.preserveDenormals);
-        break;
-      case 'SignedZeroInfNanPreserve':
-        control(source.word(2), fastMathControls(enumValue('FPFastMathMode', 'AllowTransform')));
-        break;
-      case 'FPFastMathDefault': {
-        const { plain } = module.type(source.word(2));
-        if (plain.kind === 'scalar') control(plain.bitSize, fastMathControls(constants.number(source.word(3))));
-        break;
-      }
     }
   }
   if (module.hasVulkanModel) {
@@ -158,7 +128,7 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
     source.invalid('a mesh shader needs a kind of primitive, OutputVertices and OutputPrimitivesEXT');
   if (module.capabilities.has('RayTraversalPrimitiveCullingKHR')) info.primitiveCulling = true;
   if (module.capabilities.has('RayTracingOpacityMicromapEXT')) info.opacityMicromaps = true;
-  return { info, floatControls };
+  return { info, floatControls: floatModes.controls() };
 }
 
 function workgroupInfo(

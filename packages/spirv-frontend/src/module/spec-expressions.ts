@@ -15,7 +15,8 @@ export function zero(bitSize: BitSize): SpecExpression {
 export function operation(op: AluName, ...operands: SpecExpression[]): SpecExpression {
   const bitSize = alu[op].result.bitSize || operands[alu[op].sizingSource].bitSize;
   const expression: SpecExpression = { kind: 'op', op, bitSize, operands };
-  return operands.every(({ kind }) => kind === 'literal')
+  // How a float is rounded depends on the entry point.
+  return alu[op].result.type !== 'float' && operands.every(({ kind }) => kind === 'literal')
     ? literal(evaluateSpecExpression(expression), bitSize)
     : expression;
 }

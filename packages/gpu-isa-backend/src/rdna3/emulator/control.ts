@@ -61,7 +61,7 @@ const controls = byOpcode<(wave: Wave, imm: number) => void>({
     wave.denormals32 = imm & 3;
     wave.denormals16And64 = (imm >> 2) & 3;
   },
-  s_round_mode: (_, imm) => imm === 0 || stop('the emulator only rounds to nearest even'),
+  s_round_mode: (wave, imm) => (wave.roundMode = imm & 15),
   // These affect only timing or caches, and the emulator has neither.
   s_nop: nothing,
   s_sleep: nothing,

@@ -75,7 +75,7 @@ export class Program {
   readonly vgprCount: number;
   private readonly steps: Step[];
   private readonly offsets: readonly number[];
-  private readonly mode: Pick<Wave, 'denormals32' | 'denormals16And64' | 'ieeeMode' | 'dx10Clamp'>;
+  private readonly mode: Pick<Wave, 'roundMode' | 'denormals32' | 'denormals16And64' | 'ieeeMode' | 'dx10Clamp'>;
 
   /** Refuses code with an illegal operand anywhere. `rsrc1` is the value of the stage's `PGM_RSRC1` register. */
   constructor(
@@ -84,9 +84,9 @@ export class Program {
     readonly waveSize: WaveSize = 32,
   ) {
     const field = (name: keyof typeof computeRsrc1): number => readField([rsrc1], computeRsrc1[name]);
-    if (field('roundMode') !== 0) stop('the emulator only rounds to nearest even');
     this.vgprCount = (field('vgprs') + 1) * vgprGranule(waveSize);
     this.mode = {
+      roundMode: field('roundMode'),
       denormals32: field('denormals32'),
       denormals16And64: field('denormals16And64'),
       ieeeMode: field('ieeeMode') === 1,

@@ -100,6 +100,8 @@ export class Wave {
   /** The hardware's MODE register. A denormal mode has bit 0 to keep inputs, and bit 1 to keep results. */
   denormals32 = 0;
   denormals16And64 = 0;
+  /** Two bits for 32-bit results, and then two for the others. */
+  roundMode = 0;
   ieeeMode = false;
   dx10Clamp = false;
   private readonly words: Int32Array;

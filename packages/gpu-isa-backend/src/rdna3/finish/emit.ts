@@ -205,6 +205,9 @@ class Emitter {
       const registers = { results: defRegisters, sources: useRegisters, work: this.reserved.reductionVgprs };
       if (is(instr, pseudo.reduce)) this.out.push(...expandReduction(instr.data, registers, this.masks));
       else this.out.push(...expandShuffle(registers, this.masks));
+    } else if (is(instr, pseudo.setFloatMode)) {
+      this.push(op.s_round_mode, NONE).imm = instr.data.roundMode;
+      this.push(op.s_denorm_mode, NONE).imm = instr.data.denormals32 | (instr.data.denormals16And64 << 2);
     } else if (instr.op === pseudo.endIfNoLanes) {
       this.branchesToEnd.push(this.branchIfNoLanes());
     } else if (instr.op === pseudo.waitForShared || instr.op === pseudo.waitForLoads) {

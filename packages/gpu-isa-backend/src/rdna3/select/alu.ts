@@ -7,6 +7,7 @@ import { Tag } from '../ssa/program.js';
 import { booleanOpcodes, floatOpcodes, integerOpcodes } from './alu-table.js';
 import type { Operands, VectorOpcode } from './builder.js';
 import { selectConversion } from './conversions.js';
+import { flushedIfAsked, withDenormalsScaled } from './float-mode.js';
 import { floatSequences } from './float-sequences.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import type { Selection } from './selection.js';
@@ -24,7 +25,7 @@ export function selectAlu(s: Selection, instr: AluInstr): Operands {
   }
   if (isStable || instr.controls & FloatControls.exact)
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
-  return result;
+  return s.shader.info.flushesDenormals ? flushedIfAsked(s, instr, result) : result;
 }
 
 /** It takes no instruction. */
@@ -44,6 +45,8 @@ function selectFloat(s: Selection, instr: AluInstr): Operands | undefined {
   const opcode = floatOpcodes[instr.op.id]?.[bitSize >> 5];
   if (opcode === undefined) return undefined;
   if (bitSize === 64) return selectDouble(s, instr, opcode);
+  const scaled = s.shader.info.keepsDenormals && withDenormalsScaled(s, instr, opcode);
+  if (scaled !== undefined) return scaled;
   const first = s.source(instr, 0);
   const second = instr.srcCount > 1 ? s.source(instr, 1) : ABSENT;
   const third = instr.srcCount > 2 ? s.source(instr, 2) : ABSENT;

@@ -18,7 +18,8 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
   if (from === 'float') {
     const given = s.sourceWords(instr, 0);
     const source = to === 'float' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
-    if (instr.op === alu.f2f16_rtz) return [halfTowardsZero(s, source, fromSize)];
+    const truncatesDouble = instr.op === alu.f2f16 && fromSize === 64 && s.shader.info.roundsToZero?.includes(16);
+    if (instr.op === alu.f2f16_rtz || truncatesDouble) return [halfTowardsZero(s, source, fromSize)];
     if (to === 'float') return resize(b, source, fromSize, toSize);
     if (toSize === 64) return undefined;
     if (fromSize === 64) return b.wide(to === 'int' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);

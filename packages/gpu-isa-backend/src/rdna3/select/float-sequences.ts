@@ -140,8 +140,13 @@ export const floatSequences = byOpcode<Sequence>({
     ({ b }, [x]) => b.alu(op.v_frexp_exp_i32_f32, x),
     (s, instr) => s.b.wide(op.v_frexp_exp_i32_f64, s.sourceWords(instr, 0)),
   ),
-  fquantize2f16: onSingles(({ b, booleans }, [x]) => {
-    const half = toHalf(b, x);
+  fquantize2f16: onSingles(({ b, booleans, shader }, [x]) => {
+    let half = toHalf(b, x);
+    // Rounding towards zero never reaches infinity, as this must.
+    if (shader.info.roundsToZero) {
+      const overflows = b.alu(op.v_cmp_le_f32, float32(b, 65520), withSign(b, [x], 32, 'abs')[0]);
+      half = booleans.select(overflows, toHalf(b, b.alu(op.v_mul_f32, float32(b, Infinity), x)), half);
+    }
     const isTiny = b.alu(op.v_cmp_class_f16, half, b.constant(subnormal));
     return booleans.select(isTiny, b.alu(op.v_and_b32, b.constant(1 << 31), x), b.alu(op.v_cvt_f32_f16, half));
   }),

@@ -1,10 +1,10 @@
 /** Instruction selection: from lowered NIR to machine SSA. */
 import { byIntrinsic, type Instr } from '@tepui/nir';
-import { ABSENT } from '../../machine/index.js';
+import { ABSENT, Effect } from '../../machine/index.js';
 import { defaultAddressHigh, type Launch, type Rdna3Options } from '../abi.js';
 import { ownIntrinsics } from '../lower/intrinsics.js';
 import type { Program } from '../ssa/program.js';
-import { pseudo } from '../ssa/pseudo.js';
+import { pseudo, type FloatMode } from '../ssa/pseudo.js';
 import type { Entry, HardwareStage, LaunchBasis } from '../stages/stage.js';
 import { selectAlu } from './alu.js';
 import { Arguments } from './arguments.js';
@@ -13,6 +13,7 @@ import { Builder, type Operands } from './builder.js';
 import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
+import { floatModeOf } from './float-mode.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
 import { orderingSelectors } from './ordering.js';
@@ -41,7 +42,8 @@ export interface Selected {
   readonly args: Arguments;
   /** The most scratch memory that the variables of any of the shaders take, for each lane. */
   readonly scratchSize: number;
-  readonly keepsDenormals: boolean;
+  /** That of the first shader. Each later one sets its own, if that differs. */
+  readonly floatMode: FloatMode;
   readonly describe: (basis: LaunchBasis) => Launch;
 }
 
@@ -54,11 +56,14 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
   const args = new Arguments(b, stage.userSgprs, setCount, options.addressHigh ?? defaultAddressHigh);
   const wave = { b, booleans: new Booleans(b), args };
   let scratchSize = 0;
-  let keepsDenormals = false;
+  const modes: FloatMode[] = [];
   const describe = stage.select((shader, entry, exit) => {
     const s = new Selection(shader, options, wave);
     scratchSize = Math.max(scratchSize, shader.info.scratchSize ?? 0);
-    keepsDenormals ||= s.survey.keepsDenormals;
+    const mode = floatModeOf(s);
+    if (String(Object.values(modes.at(-1) ?? mode)) !== String(Object.values(mode)))
+      b.emit(pseudo.setFloatMode, [], [], mode, Effect.barrier);
+    modes.push(mode);
     const flow = new ControlFlow(s, (instr) => {
       const words = selectInstr(s, entry, instr);
       if (words !== undefined) s.define(instr, words);
@@ -73,7 +78,7 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
     if (entry.mayHaveNoLanes) b.control(pseudo.endIfNoLanes, ABSENT);
     return selectWhole();
   });
-  return { args, scratchSize, keepsDenormals, describe };
+  return { args, scratchSize, floatMode: modes[0], describe };
 }
 
 /** Returns the words of the result, if there is one. */

@@ -61,6 +61,7 @@ export const pseudo = {
   waitForShared: define('wait_for_shared'),
   /** Waits for those, and for all loads by lanes. */
   waitForLoads: define('wait_for_loads'),
+  setFloatMode: define<FloatMode>('set_float_mode'),
 } as const;
 
 /** The words that follow the operands of a pseudo-instruction when it is printed. */
@@ -82,3 +83,6 @@ export const reductions = new Map<AluOp, Pick<Reduction, 'opcode' | 'identity'>>
   [alu.fmin, { opcode: op.v_min_f32, identity: 0x7f800000 }],
   [alu.fmax, { opcode: op.v_max_f32, identity: 0xff800000 }],
 ]);
+
+/** The fields of the MODE register, as `PGM_RSRC1` has them. */
+export type FloatMode = Readonly<Record<'roundMode' | 'denormals32' | 'denormals16And64', number>>;

@@ -8,6 +8,7 @@ import type { Operand } from '../../machine/index.js';
 import type { CommonLaunch, Launch } from '../abi.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
 import type { Selection } from '../select/selection.js';
+import type { FloatMode } from '../ssa/pseudo.js';
 
 /** How a shader starts, and gets its inputs. */
 export interface Entry {
@@ -35,7 +36,7 @@ export type SelectShader = <Result>(shader: Shader, entry: Entry, exit: Exit<Res
 export interface LaunchBasis {
   readonly common: CommonLaunch;
   /** The fields that `PGM_RSRC1` and `PGM_RSRC2` have in every stage. */
-  readonly rsrc1: Readonly<Record<'vgprs' | 'denormals32' | 'denormals16And64' | 'dx10Clamp' | 'memOrdered', number>>;
+  readonly rsrc1: FloatMode & Readonly<Record<'vgprs' | 'dx10Clamp' | 'memOrdered', number>>;
   readonly rsrc2: Readonly<Record<'scratch' | 'userSgprs', number>>;
   readonly layout: ArgumentLayout;
 }

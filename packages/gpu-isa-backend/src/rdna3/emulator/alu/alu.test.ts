@@ -60,6 +60,14 @@ test.each([
   expect(vectorResult(name, sources, fields)).toBe(hex(expected));
 });
 
+test('each rounding mode has its own result, for its own sizes', () => {
+  const sums = (a, b) => [0, 1, 2, 3, 4].map((roundMode) => vectorResult('v_add_f32', [f(a), f(b)], {}, { roundMode }));
+  expect(sums(1, 2 ** -40)).toEqual(['3f800000', '3f800001', '3f800000', '3f800000', '3f800000']);
+  expect(sums(-1, 2 ** -40)).toEqual(['bf800000', 'bf7fffff', 'bf800000', 'bf7fffff', 'bf800000']);
+  expect(sums(3e38, 3e38)).toEqual(['7f800000', '7f800000', '7f7fffff', '7f7fffff', '7f800000']);
+  expect(sums(1, -1)).toEqual(['0', '0', '80000000', '0', '0']);
+});
+
 test('the denormal mode flushes arithmetic but not selects, and enables omod', () => {
   const flush = { denormals32: 0 };
   expect([{}, flush].map((mode) => vectorResult('v_add_f32', [1, 1], {}, mode))).toEqual(['2', '0']);

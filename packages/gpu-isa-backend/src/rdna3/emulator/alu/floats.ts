@@ -114,7 +114,7 @@ export function fma64(a: number, b: number, c: number): number {
 }
 
 /** A finite double, in units of 2^-1074. */
-function units(value: number): bigint {
+export function units(value: number): bigint {
   const shift = Math.max(exponentOf(value) - 53, -1074);
   return BigInt(scale(value, -shift)) << BigInt(shift + 1074);
 }

@@ -8,6 +8,7 @@ import { finishQuotient, scaleForDivision } from './division.js';
 import { dotOfBytes, laneFunction, type LaneFunction } from './functions.js';
 import { floatKernels, wordKernels } from './kernels.js';
 import { Result } from './result.js';
+import { directedFunction, heedsRounding } from './rounding.js';
 import { isClamped, isSigned, NumberSource, Source, type HalfChoice } from './source.js';
 
 const three = [0, 1, 2];
@@ -160,10 +161,19 @@ function singleAction(instruction: Instruction): Action {
   if (flagged) return flaggedAction(instruction, flagged);
   const wide = wideFunctions.get(opcode);
   if (wide) return wideAction(instruction, wide);
-  return (
+  const nearest =
     kernelAction(instruction) ??
-    functionAction(instruction, laneFunction(opcode) ?? stop('the emulator does not model it'))
-  );
+    functionAction(instruction, laneFunction(opcode) ?? stop('the emulator does not model it'));
+  return heedsRounding(opcode) ? roundingAction(instruction, nearest) : nearest;
+}
+
+function roundingAction(instruction: Instruction, nearest: Action): Action {
+  const byMode: (Action | undefined)[] = [nearest];
+  const actionFor = (mode: number): Action => {
+    const compute = directedFunction(instruction.op, mode);
+    return compute ? functionAction(instruction, compute) : nearest;
+  };
+  return (wave) => (byMode[wave.roundMode] ??= actionFor(wave.roundMode))(wave);
 }
 
 /** Both halves of a pair read their sources before either writes. */
