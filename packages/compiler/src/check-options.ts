@@ -5,15 +5,7 @@ import { didYouMean } from '@tepui/core/unstable';
 import { resourceLimitShapes } from '@tepui/lowering-passes/unstable/linker';
 import { subgroupSizes, type Shader } from '@tepui/nir';
 import type { CompileOptions, Plugin, Source } from './options.js';
-
-const specialization: OptionRule = (values: unknown, path) => {
-  if (!Array.isArray(values)) checkOptions(values, 'object', path);
-  for (const [id, value] of Object.entries(values as object)) {
-    if (!/^(0|[1-9]\d*)$/.test(id)) throw misfit(`each key of ${path}`, `the id of a constant, which '${id}' is not`);
-    const fits = ['number', 'bigint', 'boolean', 'undefined'].includes(typeof value);
-    if (!fits) throw misfit(`${path}[${id}]`, 'a number, a bigint or a boolean');
-  }
-};
+import { specializationShape } from './specialization.js';
 
 const pass: OptionRule = (value: unknown, path) => {
   if (typeof value === 'function') throw misfit(path, 'a pass', 'call a definition or a preset to get its steps');
@@ -63,7 +55,7 @@ const source = {
   'subgroupSize?': new Set(subgroupSizes),
   'fullSubgroups?': 'boolean',
   'entryPoint?': 'string',
-  'specialization?': specialization,
+  'specialization?': specializationShape,
 } as const satisfies OptionShapes<Source>;
 
 const whereTheTargetIs = {
@@ -91,7 +83,7 @@ const everyOption = {
   'beforeLink?': [pass],
   'optimize?': 'boolean',
   'fastMath?': 'boolean',
-  'specialization?': specialization,
+  'specialization?': specializationShape,
   'stopAt?': new Set(['glsl-ir', 'nir']),
   'validate?': 'boolean',
   'aroundPhase?': 'function',

@@ -12,7 +12,7 @@ import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import type { CompiledProgram, CompileOptions, Plugin, Source } from './options.js';
 import { justRun, phaseRunner } from './phases.js';
-import { specializationOf, unusedIds } from './specialization.js';
+import { specializationOf, unusedIds, valuesById } from './specialization.js';
 import { checkTargetFacilities } from './target-facilities.js';
 import { checkTargetStages } from './target-stages.js';
 import { dropPrinting, passesSpirvThrough, refuseVerbatim } from './verbatim.js';
@@ -118,11 +118,8 @@ export function catalogueOf({ languages, targets, catalogue }: Toolkit, plugins:
 function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOptions): Reading[] {
   if (options.sources.length === 0) throw CompileError.of('invalid', 'there are no sources to compile');
   const names = options.sources.map(languageOf);
-  const { entryPoint = 'main' } = options;
-  if (entryPoint !== 'main' && names.every((name) => name === 'glsl')) {
-    const hint = 'only a SPIR-V module has entry points to choose from';
-    throw CompileError.of('invalid', `a GLSL shader starts at 'main', and not at '${entryPoint}'`, undefined, hint);
-  }
+  if (names.every((name) => name === 'glsl')) checkGlslEntryPoint(options.entryPoint);
+  options.sources.forEach(({ entryPoint }, index) => names[index] === 'glsl' && checkGlslEntryPoint(entryPoint));
   return [...new Set(names)].map((name) => {
     const sources = options.sources.filter((_, index) => names[index] === name);
     const language = languages[name];
@@ -133,6 +130,12 @@ function read({ languages }: Toolkit, target: Target<Shader>, options: CompileOp
     // If another language supplies some stages, link these as separable, so that those are not reported as missing.
     return language.read(sources, sources.length < names.length ? { ...options, separable: true } : options, target);
   });
+}
+
+function checkGlslEntryPoint(entryPoint = 'main'): void {
+  if (entryPoint === 'main') return;
+  const hint = 'only a SPIR-V module has entry points to choose from';
+  throw CompileError.of('invalid', `a GLSL shader starts at 'main', and not at '${entryPoint}'`, undefined, hint);
 }
 
 /** A program in several languages has only NIR in common. */
@@ -201,8 +204,8 @@ function link(shaders: readonly Shader[], readings: readonly Reading[], options:
   for (const shader of shaders) {
     if (options.fastMath !== undefined) shader.info.fastMath = options.fastMath || undefined;
     if (options.sources.some(asksForSubgroups)) for (const reading of readings) requireSubgroups(shader, reading);
-    const values = specializationOf(shader, readings, options);
-    if (values) specialize({ values }).run([shader], context);
+    const given = specializationOf(shader, readings, options);
+    if (given) specialize({ values: valuesById(given) }).run([shader], context);
   }
   for (const pass of options.beforeLink ?? []) pass.run(shaders, context);
   return linkProgram(shaders, { resourceLimits: options.resourceLimits, separable: Boolean(options.separable) });

@@ -7,5 +7,5 @@ export { compile, passCatalogue } from './compile.js';
 export { checkGlsl, preprocess } from './languages/glsl.js';
 export type { CompiledNir } from './compiled-text.js';
 export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin } from './options.js';
-export type { ReadOptions, Source, Specialization } from './options.js';
+export type { ReadOptions, Source, Specialization, SpecializationInfo } from './options.js';
 export type { CompileOptionsFor, OptionsOf, TargetOptionsByName } from './target-options.js';

@@ -17,6 +17,12 @@ import type { AluOp, IntrinsicOp, Shader } from '@tepui/nir';
 /** By constant id. */
 export type Specialization = Readonly<Partial<Record<number, number | bigint | boolean>>>;
 
+/** The values of specialization constants as Vulkan gives them: ranges of raw bytes. A boolean has four. */
+export interface SpecializationInfo {
+  readonly mapEntries: readonly { readonly constantID: number; readonly offset: number; readonly size: number }[];
+  readonly data: Uint8Array;
+}
+
 /** GLSL, SPIR-V (binary or assembly) or NIR text, told apart by content and name. Give `text`, `bytes` or `nir`. */
 export interface Source {
   /** What diagnostics call it. Its extension gives a GLSL source's stage, unless `stage` does. */
@@ -30,7 +36,7 @@ export interface Source {
   /** For a SPIR-V module, in place of the program's. */
   readonly entryPoint?: string;
   /** For this source's stage, in place of the program's. */
-  readonly specialization?: Specialization;
+  readonly specialization?: Specialization | SpecializationInfo;
   /** The size that the pipeline requires of this stage's subgroups. */
   readonly subgroupSize?: number;
   /** Whether the pipeline requires every invocation of each subgroup to be active at the start. */
@@ -81,7 +87,7 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
    */
   readonly fastMath?: boolean;
   /** Given values, all specialization constants are fixed. Otherwise they are left to the pipeline. */
-  readonly specialization?: Specialization;
+  readonly specialization?: Specialization | SpecializationInfo;
   /** Stops before the target. Each shader's code and assembly are then that IR's text. */
   readonly stopAt?: 'glsl-ir' | 'nir';
   /** Checks the IR and each pass's claims after every pass, and runs the back end's checkers. */

@@ -32,18 +32,14 @@ export async function answer(
 }
 
 function serve(request: Request, plugins: readonly Plugin[]): object {
-  const { id, keyOnly, assembly, includeFolders, sources, ...rest } = request;
+  const { id, keyOnly, assembly, includeFolders, ...rest } = request;
   const options: CompileOptions = {
     ...rest,
     plugins,
     include: includeFolders && includeFrom(includeFolders, { confined: true }),
-    sources: sources.map(({ base64, ...own }) => ({
-      ...own,
-      bytes: base64 === undefined ? undefined : Buffer.from(base64, 'base64'),
-    })),
   };
   if (keyOnly) return { key: cacheKey(options) };
-  const { reflection, shaders, warnings } = compile(options);
+  const { reflection, shaders, warnings, includedFiles } = compile(options);
   const described = shaders.map((shader) => ({
     stage: shader.stage,
     code: Buffer.from(shader.code).toString('base64'),
@@ -51,5 +47,5 @@ function serve(request: Request, plugins: readonly Plugin[]): object {
     launch: shader.launch,
     assembly: assembly ? shader.assembly() : undefined,
   }));
-  return { shaders: described, reflection, diagnostics: warnings };
+  return { shaders: described, reflection, diagnostics: warnings, includedFiles };
 }

@@ -33,6 +33,33 @@ it('answers every line, and outlives the bad ones', () => {
   expect(atob(answers[3].shaders[0].code)).toHaveLength(answers[3].shaders[0].statistics.codeSize);
 });
 
+it("takes the front end's options, the driver's limits and a place to stop", () => {
+  const text =
+    'uniform sampler2D a, b; out vec4 c; void main() { c = texture(a, texture(b, vec2(gl_MaxDrawBuffers)).xy); }';
+  const common = { sources: [{ name: 'a.frag', text }], defaultVersion: 330, constants: { gl_MaxDrawBuffers: 3 } };
+  const lines = [{ stopAt: 'nir' }, { limits: { tokens: 5 } }, { resourceLimits: { typo: 1 } }];
+  const input = lines.map((line) => JSON.stringify({ ...common, ...line })).join('\n');
+  const [stopped, limited, misspelt] = answersIn(tepui(['compile', '--batch'], input).stdout);
+  expect(atob(stopped.shaders[0].code)).toMatch(/^nir 1[^]*const 3\.0/);
+  expect(limited.diagnostics).toMatchObject([{ cause: 'limit' }]);
+  expect(misspelt.message).toContain("resourceLimits has no 'typo'");
+});
+
+it('describes a heap in which one binding holds any kind of descriptor', () => {
+  const text = `#version 450
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(local_size_x = 1) in;
+    layout(set = 1, binding = 1, r32ui) uniform uimage2D images[];
+    layout(set = 1, binding = 1) buffer Raw { uint x; } buffers[];
+    void main() { buffers[3].x = imageLoad(images[5], ivec2(0)).x; }`;
+  const heap = { binding: 1, kind: 'texture', mutable: true, count: 0, offset: 256, stride: 64 };
+  const targetOptions = { setLayouts: [{ set: 1, bindings: [heap] }] };
+  const request = { sources: [{ name: 'a.comp', text }], targetOptions, assembly: true };
+  const [{ assembly }] = answersIn(tepui(['compile', '--batch'], JSON.stringify(request)).stdout)[0].shaders;
+  expect(assembly).toMatch(/s_load_b128 .*, 0x1c0\n/);
+  expect(assembly).toMatch(/s_load_b256 .*, 0x240\n/);
+});
+
 it('keeps 64-bit ids and values exact', () => {
   const text = `#version 450
     #extension GL_ARB_gpu_shader_int64 : require

@@ -4,11 +4,12 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../build/packages.js';
+import { buildWithCLibrary } from '../c-library/build.js';
 import { attempt, type Suite } from '../suite.js';
 
 function batchClient(scratch: string): void {
-  const [client, broken] = [join(scratch, 'batch-client'), join(scratch, 'broken.frag')];
-  execFileSync('cc', ['-Wall', '-Werror', '-o', client, join(root, 'examples/batch-client.c'), '-ljansson']);
+  const client = buildWithCLibrary('examples/batch-client.c', scratch);
+  const broken = join(scratch, 'broken.frag');
   writeFileSync(broken, 'void main() { "\n');
   const args = [join(root, 'packages/cli/bin/tepui.js'), broken, join(root, 'examples/histogram.comp')];
   const { status, stdout, stderr } = spawnSync(client, args, { encoding: 'utf8' });

@@ -11,6 +11,7 @@ export { llvmHazards } from './llvm-hazards.js';
 export { piglit } from './piglit.js';
 export { customDriver } from './custom-driver.js';
 export { exampleSuite } from './examples.js';
+export { cLibrary } from './c-library.js';
 export { builds } from './builds.js';
 export { pipelineSuites } from './pipelines.js';
 export { generatedPrograms } from './generated-programs.js';

@@ -9,8 +9,8 @@ import { refreshDerefs } from '../../shared/refresh-derefs.js';
 
 /** For `specialize`. */
 export interface SpecializeOptions {
-  /** By constant id. Those that are not given keep their defaults. */
-  readonly values: Readonly<Partial<Record<number, number | bigint | boolean>>>;
+  /** By constant id, each a number or its bytes, low byte first. Those that are not given keep their defaults. */
+  readonly values: Readonly<Partial<Record<number, number | bigint | boolean | Uint8Array>>>;
 }
 
 const defaults: SpecializeOptions = { values: {} };
@@ -58,15 +58,22 @@ class Specializer {
     const value = this.values[id];
     if (value === undefined) return undefined;
     const { type = 'int', name = '' } = this.shader.info.specConstants?.find((constant) => constant.id === id) ?? {};
+    const refusal = (problem: string) =>
+      CompileError.of('invalid', `specialization constant ${id} (${`${type} ${name}`.trim()}) ${problem}`);
+    if (typeof value === 'object') {
+      // A boolean comes as a VkBool32.
+      const size = bitSize === 1 ? 4 : bitSize / 8;
+      if (value.length !== size) throw refusal(`has ${size} bytes, but is given ${value.length}`);
+      const bits = value.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+      return encodeScalar(bitSize === 1 ? bits !== 0n : bits, 'int', bitSize);
+    }
     const numberClass = allNumericTypes().find((candidate) => candidate.name === type)?.class ?? 'int';
     if (numberClass === 'float' || isSmallFloat(numberClass)) return encodeScalar(value, numberClass, bitSize);
     // A value may fit as either signed or unsigned, since SPIR-V's signedness is only a hint.
     const overflows =
       bitSize > 1 && typeof value !== 'boolean' && (value < -(2 ** (bitSize - 1)) || value >= 2 ** bitSize);
-    if (overflows || (typeof value === 'number' && !Number.isInteger(value))) {
-      const described = `${type} ${name}`.trim();
-      throw CompileError.of('invalid', `specialization constant ${id} (${described}) cannot be ${String(value)}`);
-    }
+    if (overflows || (typeof value === 'number' && !Number.isInteger(value)))
+      throw refusal(`cannot be ${String(value)}`);
     return encodeScalar(bitSize === 1 ? Boolean(value) : value, 'int', bitSize);
   }
 
