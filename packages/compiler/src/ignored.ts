@@ -5,7 +5,7 @@ import type { Shader } from '@tepui/nir';
 export function ignoredBy(target: Target<Shader>, shaders: readonly Shader[]): Diagnostic[] {
   return shaders.flatMap((shader) => {
     const { file } = shader.info;
-    return (target.ignores?.(shader) ?? []).map((what): Diagnostic => ({
+    return (target.ignores?.(shader, shaders) ?? []).map((what): Diagnostic => ({
       severity: 'warning',
       cause: 'unsupported',
       message: `the target ${target.name} does not support ${what}, and compiles the ${shader.stage} shader without it`,

@@ -10,9 +10,14 @@ export { cleanUp, lowerAccess, prepare, prepareForHardware, toRegisters } from '
 export { optimize, optimizeAt, optimizeLate } from './presets.js';
 export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';
 
+// Stages that run in groups, and transform feedback
+export { groupIntrinsics, type CaptureCounter } from './lower/groups/intrinsics.js';
+export { capturedWords, type CapturedWord } from './shared/captured-outputs.js';
+
 // The options of passes
 export type { AluToScalarOptions } from './lower/arithmetic/lower-alu-to-scalar.js';
 export type { BitSizeOptions } from './lower/arithmetic/lower-bit-size.js';
+export type { GroupOptions } from './lower/groups/size-groups.js';
 export type { IoMode } from './lower/io/io-access.js';
 export type { IoOptions } from './lower/io/lower-io.js';
 export type { ExplicitIoOptions, MemoryMode } from './lower/memory/lower-explicit-io.js';

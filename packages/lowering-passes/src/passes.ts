@@ -1,5 +1,6 @@
 /** Every public NIR pass, and nothing else: the catalogue lists what this file exports. */
 export { linkPackVaryings } from './link/link-pack-varyings.js';
+export { linkPrimitiveId } from './link/link-primitive-id.js';
 export { linkVaryings } from './link/link-varyings.js';
 export { lowerAluToScalar } from './lower/arithmetic/lower-alu-to-scalar.js';
 export { lowerAlu } from './lower/arithmetic/lower-alu.js';
@@ -21,6 +22,10 @@ export { lowerQuadPrimitiveId } from './lower/gl-state/lower-quad-primitive-id.j
 export { lowerVertexColors } from './lower/gl-state/lower-vertex-colors.js';
 export { lowerWindowCoordinates } from './lower/gl-state/lower-window-coordinates.js';
 export { removePointSize } from './lower/gl-state/remove-point-size.js';
+export { lowerGroupOutput } from './lower/groups/lower-group-output.js';
+export { lowerMergedInputs } from './lower/groups/lower-merged-inputs.js';
+export { lowerPatchIo } from './lower/groups/lower-patch-io.js';
+export { sizeGroups } from './lower/groups/size-groups.js';
 export { lowerComputeSystemValues } from './lower/io/lower-compute-system-values.js';
 export { lowerIoToScalar } from './lower/io/lower-io-to-scalar.js';
 export { lowerIo } from './lower/io/lower-io.js';

@@ -1,4 +1,4 @@
-import { createNirDevice, createRdna3Device } from '@tepui/simulator';
+import { createNirDevice, createVc4Device } from '@tepui/simulator';
 import { describe, expect, test } from 'vitest';
 import { runTest } from './run-test.js';
 
@@ -55,7 +55,7 @@ describe('a .shader_test file', () => {
     [script('', { require: 'GL_NV_path_rendering' }), 'needs GL_NV_path_rendering'],
     [script('', { require: '!GL_ARB_gpu_shader5' }), 'needs an implementation without GL_ARB_gpu_shader5'],
     [script('', { require: 'GL_MAX_VARYING_COMPONENTS >= 4096' }), 'needs GL_MAX_VARYING_COMPONENTS >= 4096'],
-    [script('xfb buffer object 0 16'), 'needs transform feedback'],
+    [script('newlist GL_COMPILE'), 'needs display lists'],
     ['[vertex program]\n!!ARBvp1.0\nEND\n[test]\n', 'needs [vertex program] sections'],
   ])('is skipped with the reason (%#)', (text, reason) => {
     expect(run('a.shader_test', text)).toBe(`skip: ${reason}`);
@@ -64,7 +64,7 @@ describe('a .shader_test file', () => {
   test('is skipped, and does not count as rejected, where the target lacks a stage', () => {
     const geometry = 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}';
     const text = `[require]\nGLSL >= 1.50\n[vertex shader passthrough]\n[geometry shader]\n${geometry}\n[test]\nlink error`;
-    expect(run('a.shader_test', text, createRdna3Device())).toMatch(/^skip: .*not supported/);
+    expect(run('a.shader_test', text, createVc4Device())).toMatch(/^skip: .*geometry/);
   });
 });
 

@@ -173,8 +173,21 @@ export interface RasterState {
   readonly discard?: boolean;
 }
 
+/** What transform feedback writes to. A draw adds to the counters, where a missing one counts as 0. */
+export interface TransformFeedback {
+  /** A primitive is captured only if it fits in every buffer of its stream. */
+  readonly buffers: readonly (Uint8Array | undefined)[];
+  /** By buffer: the offset of the next vertex. */
+  readonly bytes: number[];
+  /** By stream, for those that have an output to capture: the primitives that were made, and those that fitted. */
+  readonly generated: number[];
+  readonly written: number[];
+}
+
 /** One draw, with all of its state. */
 export interface DrawCall extends PipelineState {
+  /** For a device with the feature `transformFeedback`. Without it, nothing is captured. */
+  readonly transformFeedback?: TransformFeedback;
   readonly raster: RasterState;
   /** With `indices`, `first` and `count` select from those, and `baseVertex` is added to each. */
   readonly first: number;

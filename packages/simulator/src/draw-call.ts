@@ -46,6 +46,7 @@ const optionShapes: OptionShapes<DrawOptions> = {
     'logicOp?': new Set(logicOps),
   },
   'multisample?': { 'sampleShading?': 'boolean', 'sampleMask?': 'count', 'alphaToCoverage?': 'boolean' },
+  'transformFeedback?': { buffers: 'any', bytes: ['count'], generated: ['count'], written: ['count'] },
   'first?': 'count',
   'indices?': 'any',
   'baseVertex?': 'number',

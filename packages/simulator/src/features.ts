@@ -8,6 +8,8 @@ const common = `
   independentBlend dualSrcBlend logicOp sampleRateShading VK_EXT_shader_stencil_export
   depthClamp depthBiasClamp depthBounds VK_EXT_depth_range_unrestricted VK_EXT_depth_clamp_zero_one depthClampZeroOne
   VK_EXT_index_type_uint8 indexTypeUint8 VK_EXT_primitive_topology_list_restart
+  geometryShader tessellationShader shaderTessellationAndGeometryPointSize
+  VK_EXT_transform_feedback transformFeedback geometryStreams
   vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
   shaderClipDistance shaderCullDistance shaderImageGatherExtended
   shaderStorageImageExtendedFormats shaderStorageImageMultisample
@@ -44,7 +46,6 @@ const common = `
 
 const nirOnly = `
   VK_EXT_mesh_shader taskShader meshShader
-  geometryShader tessellationShader shaderTessellationAndGeometryPointSize
 `;
 
 const rdna3Only = `

@@ -5,6 +5,7 @@
 export { UnsupportedByDevice, type CompiledProgram, type Device, type DeviceCompileOptions } from './device.js';
 export type { Bindings, Descriptor, DispatchCall, DrawCall, Executable, Framebuffer } from './device.js';
 export type { MeshDrawCall, PipelineState, RasterState, Topology, VertexAttribute, Viewport } from './device.js';
+export type { TransformFeedback } from './device.js';
 export type { BoundResources, DescriptorName, SampleOptions } from './custom/bound-resources.js';
 export { createDevice, type DeviceSpec, type StageCallback } from './custom/device.js';
 export type { Derivatives, InputInterpolation, Invocation, InvocationRunner, Slot } from './custom/invocation.js';

@@ -42,6 +42,7 @@ function serve(request: Request, plugins: readonly Plugin[]): object {
   const { reflection, shaders, warnings, includedFiles } = compile(options);
   const described = shaders.map((shader) => ({
     stage: shader.stage,
+    mergedStages: shader.mergedStages,
     code: Buffer.from(shader.code).toString('base64'),
     statistics: shader.statistics,
     launch: shader.launch,

@@ -11,9 +11,9 @@ import { stageSuffixes } from './stage-suffixes.js';
 export async function writeProgram(program: CompiledProgram, flags: CompileFlags): Promise<void> {
   const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
   const { shaders, warnings } = program;
-  const stages = program.reflection.stages.map((stage, index) => ({
+  const stages = program.reflection.stages.map((stage) => ({
     ...stage,
-    launch: shaders[index].launch ?? undefined,
+    launch: shaders.find((shader) => shader.stage === stage.stage)?.launch ?? undefined,
   }));
   const reflection = { ...program.reflection, stages };
   const isBinary = emit === 'bin' || emit === 'elf';
@@ -26,6 +26,7 @@ export async function writeProgram(program: CompiledProgram, flags: CompileFlags
   if (json) {
     const described = shaders.map((shader) => ({
       stage: shader.stage,
+      mergedStages: shader.mergedStages,
       statistics: shader.statistics,
       assembly: shader.assembly(),
     }));

@@ -43,7 +43,7 @@ const using = (extensions, declarations, colour = 'vec4(1)', before = '') =>
   vulkan(frag(extensions.split(' ').map(enable).join('') + declarations, colour, before));
 const intrinsics = (...parts) => using('EXT_spirv_intrinsics', ...parts);
 const fragmentModes = `EXT_post_depth_coverage NV_shading_rate_image EXT_shader_quad_control EXT_shader_tile_image QCOM_tile_shading AMD_shader_early_and_late_fragment_tests`;
-const xfb = 'code rdna3:warning vc4:warning';
+const xfb = 'code vc4:warning';
 
 /** A row has the names that it covers, their fate as `expectFate` takes it, and a shader for each name. */
 // prettier-ignore
@@ -85,10 +85,10 @@ const layouts = [
   ['vertices', 'code', () => shader('tesc', 'layout(vertices = «3|4») out;', '')],
   ['triangles quads', 'code', (name) => tese(`«${name}|isolines»`)],
   ['isolines', 'code', () => tese('«isolines|quads»')],
-  ['fractional_even_spacing fractional_odd_spacing cw point_mode', 'code', (name) => tese(`quads «, ${name}»`)],
-  ['equal_spacing', 'code', () => tese('quads, «equal_spacing|fractional_odd_spacing»')],
-  ['ccw', 'code', () => tese('quads, «ccw|cw»')],
-  ['points lines lines_adjacency triangles_adjacency', 'code', (name) => geom(`«${name}|triangles»`, 'points, max_vertices = 1')],
+  ['fractional_even_spacing fractional_odd_spacing cw point_mode', 'code rdna3:driver', (name) => tese(`quads «, ${name}»`)],
+  ['equal_spacing', 'code rdna3:driver', () => tese('quads, «equal_spacing|fractional_odd_spacing»')],
+  ['ccw', 'code rdna3:driver', () => tese('quads, «ccw|cw»')],
+  ['points lines lines_adjacency triangles_adjacency', 'code rdna3:driver', (name) => geom(`«${name}|triangles»`, 'points, max_vertices = 1')],
   ['invocations', 'code', () => geom('points «, invocations = 2»', 'points, max_vertices = 1')],
   ['line_strip triangle_strip', 'code', (name) => geom('points', `«${name}|points», max_vertices = 3`)],
   ['max_vertices', 'code', () => geom('points', 'points, max_vertices = «1|2»')],
@@ -136,7 +136,7 @@ const keywords = [
   ['spirv_storage_class', 'verbatim', () => intrinsics('«spirv_storage_class(4172)» vec4 v;', 'v')],
   ['spirv_instruction spirv_by_reference spirv_literal', 'verbatim', (name) => intrinsics(
     `spirv_instruction(set = "Ours", id = «1|${name.endsWith('n') ? 2 : 1}») vec4 f(«${name.endsWith('e') ? name : ''}» int a, «${name.endsWith('l') ? name : ''}» int b);`, 'f(i, 1)', 'int i = 2;')],
-  ['patch', 'code', () => shader('tesc', 'layout(vertices = 1) out; «patch» out vec4 v[1];', 'v[gl_InvocationID] = vec4(1);')],
+  ['patch', 'code rdna3:moot', () => shader('tesc', 'layout(vertices = 1) out; «patch» out vec4 v[1];', 'v[gl_InvocationID] = vec4(1);')],
   ['perprimitiveEXT', 'code', () => mesh('max_primitives = 3', 'layout(location = 0) «perprimitiveEXT» out int v[];', 'v[0] = 1;')],
   ['taskPayloadSharedEXT', 'code', () => vulkan(shader('task', `${enable('EXT_mesh_shader')}«taskPayloadSharedEXT» int x;`, 'x = 1;'))],
   ['rayPayloadEXT rayPayloadInEXT callableDataEXT', 'code', (name) => ray('rmiss', `«${name}» int x;`, 'x = 1;')],
@@ -179,7 +179,7 @@ it.each([
   ['an unknown extension', frag('«#extension GL_EXT_shader_framebuffer_fetch : enable»\n', 'vec4(1)')],
   ['invariance without STDGL', vert('#pragma «|STDGL» invariant(all)\n', '')],
   ['invariance before GLSL 1.20', shader('vert', '#pragma STDGL invariant(all)\n', 'gl_Position = gl_Vertex;', '«110|120»')],
-  ['capturing an array of blocks', { ...vert('layout(location = 0 «, xfb_offset = 0») out B { vec4 v; } b[2];', 'b[1].v = p;'), fates: 'warning nir:driver' }],
+  ['capturing an array of blocks', { ...vert('layout(location = 0 «, xfb_offset = 0») out B { vec4 v; } b[2];', 'b[1].v = p;'), fates: 'warning nir:driver rdna3:code' }],
 ])('warns of %s', (_, { name, text, api = 'opengl', fates = 'warning' }) => {
   expectFate(name, text, fates, { api });
 });

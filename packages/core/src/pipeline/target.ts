@@ -25,7 +25,7 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
    * What a linked shader asks for that the code will not do, and that reflection cannot make up for. Each becomes a
    * warning that the target "does not support" it. What leaves no draw right is better refused by `compile`.
    */
-  ignores?(shader: S): readonly string[];
+  ignores?(shader: S, program: readonly S[]): readonly string[];
   /** With `optimize` off, only what the target needs. */
   pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];
   /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */
@@ -53,9 +53,11 @@ export interface PhaseOutput<T> {
   readonly print: (result: T) => string;
 }
 
-/** A target's output for one stage. */
+/** A target's output for one stage, or for several that the hardware runs as one. */
 export interface CompiledShader<Launch = unknown> {
   readonly stage: Stage;
+  /** The earlier stages whose code is in this shader too. They have no shader of their own. */
+  readonly mergedStages?: readonly Stage[];
   readonly code: Uint8Array;
   /** Such as `instructions`, `codeSize` and `spills`. Less is better. */
   readonly statistics: Readonly<Record<string, number>>;

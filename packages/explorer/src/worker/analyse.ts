@@ -44,16 +44,17 @@ export function analyse({ sources, target, pipeline }: Job): { report: Report; p
         return run();
       },
     });
-    return { program, report: reportOf({ diagnostics: program.warnings, code: program.shaders.map(codeOf) }) };
+    return { program, report: reportOf({ diagnostics: program.warnings, code: program.shaders.flatMap(codeOf) }) };
   } catch (error) {
     const diagnostics = diagnosticsOf(error, progress.phase);
     return { report: reportOf(progress.phase === 'pipeline check' ? { refusal: diagnostics[0] } : { diagnostics }) };
   }
 }
 
-function codeOf(shader: CompiledShader): Code {
-  const { stage, statistics } = shader;
-  return { stage, statistics, assembly: shader.assembly(), liveRegisters: shader.liveRegisters?.() };
+/** Stages that are merged each show the code that they share. */
+function codeOf(shader: CompiledShader): Code[] {
+  const code = { statistics: shader.statistics, assembly: shader.assembly(), liveRegisters: shader.liveRegisters?.() };
+  return [...(shader.mergedStages ?? []), shader.stage].map((stage) => ({ stage, ...code }));
 }
 
 function diagnosticsOf(error: unknown, phase: string): readonly Diagnostic[] {

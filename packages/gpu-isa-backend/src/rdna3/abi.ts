@@ -81,6 +81,10 @@ export interface Rdna3Options {
   readonly dualSource?: boolean;
   /** Whether each view is drawn on its own, with the vertex shader sending it to the layer of that number. */
   readonly multiview?: boolean;
+  /** How many vertices the draw's patches have. By default as many as the control shader writes, or without one 3. */
+  readonly patchControlPoints?: number;
+  /** Stores the primitive id for a fragment shader that is compiled apart. One in the same program needs no option. */
+  readonly primitiveId?: boolean;
   /** The high half of every 32-bit address. By default `0xffff8000`. */
   readonly addressHigh?: number;
   /** For all stages or for each; 32 by default. A source's `subgroupSize` comes before it. */
@@ -111,6 +115,9 @@ export const combinedSamplerOffset = 32;
 
 /** Where the attribute ring's descriptor is, in the table that s[0:1] of a vertex shader points to. */
 export const attributeRingOffset = 0xa0;
+/** Likewise for the ring of tessellation factors, and for the off-chip ring of patches. Both are raw buffers. */
+export const tessFactorRingOffset = 0x50;
+export const patchRingOffset = 0x60;
 
 /** Where the descriptors of one binding are. */
 export interface DescriptorPlace {
@@ -135,6 +142,9 @@ export interface UserSgpr {
     | 'push-constant-word' // The 32-bit word of the push constants at byte 4 * `index`.
     | 'workgroup-count' // Along axis `index`.
     | 'vertex-buffers' // The address of an array of buffer descriptors: see `VertexLaunch.vertexBuffers`.
+    | 'capture-buffers' // The address of four raw buffer descriptors, for transform feedback.
+    | 'provoking-vertex' // 0 if it is the first of a primitive, and 1 if the last.
+    | 'default-tess-level' // OpenGL's level `index`, as a float: four outer ones, then two inner.
     | 'base-vertex'
     | 'base-instance'
     | 'draw-index'
@@ -158,9 +168,9 @@ export type Varying =
 
 /** What a driver needs to start a shader of any stage. */
 export interface CommonLaunch {
-  /** With 32, set the stage's `W32_EN` bit. */
+  /** With 32, set the stage's `W32_EN` bit, unless `registers` has it. */
   readonly waveSize: WaveSize;
-  /** In order, from s0; in a vertex shader, from s8. `PGM_RSRC2` may count more, which the code does not read. */
+  /** In order, from s0; before the rasterizer, from s8. `PGM_RSRC2` may count more, which the code does not read. */
   readonly userSgprs: readonly UserSgpr[];
   readonly descriptors: readonly DescriptorPlace[];
   readonly pushConstantBytes: number;
@@ -181,19 +191,44 @@ export interface ComputeLaunch extends CommonLaunch {
   };
 }
 
-/**
- * An NGG shader in passthrough mode, with no allocation message. It starts with an undefined `exec` and: s[0:1] the
- * ring table, s2 the group's info, s3 the wave's (vertices in bits 0-7, primitives in 8-15, the wave's index in 24-27),
- * s5 the attribute ring offset in units of 512 bytes, v0 the primitive as it is exported, v5 the vertex index without
- * the base vertex, v8 the instance index without the base instance.
- */
-export interface VertexLaunch extends CommonLaunch {
-  readonly stage: 'vertex';
+/** What the two stages that may start with a vertex shader have. Both start with an undefined `exec`. */
+export interface GroupLaunch extends CommonLaunch {
   /** Each descriptor: a binding that `vertexAttributes` names, or one location with its format. Fetched by index. */
   readonly vertexBuffers: readonly ({ readonly binding: number } | { readonly location: number })[];
+  /** For one group. `PGM_RSRC2` has it too. */
+  readonly ldsBytes: number;
+}
+
+/** A vertex shader and a tessellation control shader, for the `_HS` registers. See docs/rdna3-stages.md. */
+export interface HullLaunch extends GroupLaunch {
+  readonly stage: 'tess-control';
+  readonly registers: {
+    readonly PGM_RSRC1: number;
+    readonly PGM_RSRC2: number;
+    /** This stage's bits. Add those of the NGG shader. */
+    readonly VGT_SHADER_STAGES_EN: number;
+    readonly VGT_LS_HS_CONFIG: number;
+    /** For a domain whose origin is the upper left. Exchange the two windings for the lower left. */
+    readonly VGT_TF_PARAM: number;
+  };
+}
+
+/** How the geometry engine forms the groups of an NGG shader. */
+export interface GroupRegisters {
+  readonly VGT_SHADER_STAGES_EN: number;
+  readonly GE_CNTL: number;
+  readonly GE_MAX_OUTPUT_PER_SUBGROUP: number;
+  readonly GE_NGG_SUBGRP_CNTL: number;
+  readonly VGT_GS_MAX_VERT_OUT: number;
+  readonly VGT_GS_INSTANCE_CNT: number;
+  readonly VGT_PRIMITIVEID_EN: number;
+}
+
+/** The shader that feeds the rasterizer, for the `_GS` registers. See docs/rdna3-stages.md. */
+export interface NggLaunch extends GroupLaunch {
   /** What each 16-byte parameter in the attribute ring holds. */
   readonly parameters: readonly Varying[];
-  readonly registers: {
+  readonly registers: GroupRegisters & {
     readonly PGM_RSRC1: number;
     readonly PGM_RSRC2: number;
     readonly SPI_VS_OUT_CONFIG: number;
@@ -201,6 +236,17 @@ export interface VertexLaunch extends CommonLaunch {
     /** Says which of the miscellaneous vector and the two distance vectors follow the position, in that order. */
     readonly PA_CL_VS_OUT_CNTL: number;
   };
+}
+
+/** A vertex shader that no other stage follows but the fragment shader. */
+export interface VertexLaunch extends NggLaunch {
+  readonly stage: 'vertex';
+}
+
+/** An NGG shader whose primitives are not the draw's: an evaluation shader, or a geometry shader with the stage before it. */
+export interface PrimitiveLaunch extends NggLaunch {
+  readonly stage: 'tess-eval' | 'geometry';
+  readonly registers: NggLaunch['registers'] & { readonly VGT_GS_OUT_PRIM_TYPE: number };
 }
 
 /** One parameter that a fragment shader reads. */
@@ -234,4 +280,4 @@ export interface FragmentLaunch extends CommonLaunch {
 }
 
 /** How a driver starts a shader. Tell them apart by `stage`. */
-export type Launch = ComputeLaunch | VertexLaunch | FragmentLaunch;
+export type Launch = ComputeLaunch | HullLaunch | VertexLaunch | PrimitiveLaunch | FragmentLaunch;

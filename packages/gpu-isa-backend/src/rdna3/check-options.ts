@@ -43,6 +43,8 @@ export const checkOptions = optionChecker<Rdna3Options>({
   'sampleShading?': 'boolean',
   'dualSource?': 'boolean',
   'multiview?': 'boolean',
+  'patchControlPoints?': new Set(Array.from({ length: 32 }, (_, i) => i + 1)),
+  'primitiveId?': 'boolean',
   'addressHigh?': 'count',
   'waveSize?': (value: unknown) => (typeof value === 'object' ? waveSizeOfEach : waveSizes),
   'maxSgprs?': 'count',

@@ -12,10 +12,12 @@ import { statisticsOf } from './statistics.js';
  */
 export class Rdna3Shader implements CompiledShader<Launch> {
   readonly stage: Stage;
+  readonly mergedStages: readonly Stage[] | undefined;
   readonly code: Uint8Array;
   private counted: Record<string, number> | undefined = undefined;
 
   constructor(
+    stages: readonly Stage[],
     readonly launch: Launch,
     private readonly reflection: Reflection,
     private readonly list: readonly Instruction[],
@@ -23,7 +25,8 @@ export class Rdna3Shader implements CompiledShader<Launch> {
     private readonly allocated: Allocated,
     private readonly chip: Chip,
   ) {
-    this.stage = launch.stage;
+    this.stage = stages[stages.length - 1];
+    this.mergedStages = stages.length > 1 ? stages.slice(0, -1) : undefined;
     this.code = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
   }
 

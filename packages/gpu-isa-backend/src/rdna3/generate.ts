@@ -16,6 +16,8 @@ import { tidy } from './finish/tidy.js';
 import { insertWaits } from './finish/waits.js';
 import { print } from './isa/index.js';
 import { checkScratch, describeLaunch, type Bindings } from './launch.js';
+import { runsInGroups, writesPatches } from './lower/lower-groups.js';
+import { mergeStages } from './merge-stages.js';
 import { optimize } from './optimize/optimize.js';
 import { select } from './select/select.js';
 import { unsupported } from './select/selection.js';
@@ -25,6 +27,7 @@ import { printProgram } from './ssa/print.js';
 import { Program } from './ssa/program.js';
 import { ComputeStage } from './stages/compute.js';
 import { FragmentStage } from './stages/fragment.js';
+import { HullStage } from './stages/hull.js';
 import type { HardwareStage } from './stages/stage.js';
 import { VertexStage } from './stages/vertex.js';
 import { chipFor } from './wave-size.js';
@@ -51,35 +54,41 @@ export function generate(
   };
   const job = { options, context, bindings, setCount: new Set(reflection.resources.map(({ set }) => set)).size };
   const compiled: CompiledShader<Launch>[] = [];
-  for (const shader of shaders.toReversed()) {
-    const chip = chipFor(shader, shaders, options);
-    compiled.unshift(generateStage(job, chip, hardwareStage(shader, chip, compiled.at(0)?.launch), shader.stage));
+  for (const merged of mergeStages(shaders).toReversed()) {
+    const chip = chipFor(merged, options);
+    const stages = merged.map(({ stage }) => stage);
+    compiled.unshift(generateStage(job, chip, hardwareStage(merged, chip, compiled.at(0)?.launch), stages));
   }
   return compiled;
 }
 
-function hardwareStage(shader: Shader, chip: Chip, next: Launch | undefined): HardwareStage {
-  switch (shader.stage) {
-    case 'compute':
-      return new ComputeStage(shader, chip);
-    case 'fragment':
-      return new FragmentStage(shader, chip);
-    case 'vertex':
-      return new VertexStage(
-        shader,
-        next?.stage === 'fragment' ? next.inputs.map(({ varying }) => varying) : undefined,
-      );
-    default:
-      throw unsupported(shader, `a ${shader.stage} shader`);
+function hardwareStage(merged: readonly Shader[], chip: Chip, next: Launch | undefined): HardwareStage {
+  const last = merged[merged.length - 1];
+  if (last.stage === 'compute') return new ComputeStage(last, chip);
+  if (last.stage === 'fragment') return new FragmentStage(last, chip);
+  if (last.stage !== 'vertex' && !runsInGroups(last)) {
+    throw unsupported(
+      last,
+      `a ${last.stage} shader with no size for its groups`,
+      undefined,
+      'size-groups must run first',
+    );
   }
+  if (writesPatches(last)) return new HullStage(merged, chip);
+  return new VertexStage(
+    merged,
+    chip,
+    next?.stage === 'fragment' ? next.inputs.map(({ varying }) => varying) : undefined,
+  );
 }
 
 function generateStage(
   { options, context, bindings, setCount }: Job,
   chip: Chip,
   hardware: HardwareStage,
-  stage: Stage,
+  stages: readonly Stage[],
 ): CompiledShader<Launch> {
+  const stage = stages[stages.length - 1];
   const { phase, validate } = context;
   const program = new Program(chip, registerLimits(chip, hardware.waves, options));
   const output = { stage, print: () => printProgram(program) };
@@ -97,7 +106,7 @@ function generateStage(
   const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
   const launch = describeLaunch(selected, bindings, needs, chip);
   program.arena.release();
-  return new Rdna3Shader(launch, context.reflection, list, words, allocated, chip);
+  return new Rdna3Shader(stages, launch, context.reflection, list, words, allocated, chip);
 }
 
 /** The phases that work on physical instructions. */

@@ -6,13 +6,16 @@
  */
 export type { BindingLayout, DescriptorAddress, DescriptorRequest, Format, Rdna3Options, SetLayout } from './abi.js';
 export type { CommonLaunch, ComputeLaunch, DescriptorPlace, FragmentInput, FragmentLaunch, Launch } from './abi.js';
+export type { GroupLaunch, GroupRegisters, HullLaunch, NggLaunch, PrimitiveLaunch } from './abi.js';
 export type { UserSgpr, Varying, VertexAttribute, VertexLaunch } from './abi.js';
 export {
   attributeRingOffset,
   combinedSamplerOffset,
   defaultAddressHigh,
   descriptorBytes,
+  patchRingOffset,
   primitiveTypes,
+  tessFactorRingOffset,
 } from './abi.js';
 export { buildAttributeRingDescriptor, buildBufferDescriptor } from './descriptor-builders.js';
 export { buildImageDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
@@ -23,5 +26,6 @@ export { chooseWaveSize } from './lower/choose-wave-size.js';
 export { lowerAddresses } from './lower/lower-addresses.js';
 export { lowerArguments } from './lower/lower-arguments.js';
 export { lowerDescriptors, type DescriptorOptions } from './lower/lower-descriptors.js';
+export { lowerGroups } from './lower/lower-groups.js';
 export { lowerNonUniform } from './lower/lower-non-uniform.js';
 export { rdna3 } from './target.js';

@@ -5,11 +5,12 @@ import type { Launch, Rdna3Options } from './abi.js';
 import { gfx1100 } from './chip.js';
 import { generate } from './generate.js';
 import { ignores } from './ignored.js';
-import { loadArgument, loadDescriptor, offsetAddress } from './lower/intrinsics.js';
+import { ownIntrinsics } from './lower/intrinsics.js';
 import { chooseWaveSize } from './lower/choose-wave-size.js';
 import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
+import { lowerGroups } from './lower/lower-groups.js';
 import { lowerNonUniform } from './lower/lower-non-uniform.js';
 import { checkOptions } from './check-options.js';
 
@@ -18,7 +19,7 @@ const maxSelectedWords = 64;
 
 function stepsFor(
   level: { readonly optimize: boolean },
-  { sampleShading = false, waveSize }: Rdna3Options = {},
+  { sampleShading = false, waveSize, patchControlPoints, primitiveId }: Rdna3Options = {},
 ): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
@@ -34,7 +35,8 @@ function stepsFor(
     passes.lowerPacking({ half: false }),
     ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
     // The interface is lowered before the arithmetic is split, so that one round of optimising sees all of both.
-    passes.lowerIndirectDerefs({ modes: ['input'] }),
+    passes.lowerIndirectDerefs({ modes: ['input'], stages: ['vertex', 'fragment'] }),
+    passes.lowerIndirectDerefs({ modes: ['output'], stages: ['geometry'] }),
     passes.lowerIo({ scalarVaryings: level.optimize }),
     lowerArguments({ sampleShading, waveSize: gfx1100.waveSize }),
     ...scalarize,
@@ -50,11 +52,17 @@ function stepsFor(
     passes.lowerDiscards({ waves: true }),
     lowerNonUniform(),
     lowerAddresses(),
+    ...ifOptimizing(passes.linkVaryings()),
+    passes.linkPrimitiveId({ always: primitiveId }),
+    passes.sizeGroups({ patchVertices: patchControlPoints }),
+    passes.lowerPatchIo(),
+    passes.lowerGroupOutput(),
+    passes.lowerMergedInputs(),
+    lowerGroups(),
     passes.lowerConstantDivision(),
     passes.lowerIntegerDivision(),
     passes.lowerInt64(),
     ...scalarize,
-    ...ifOptimizing(passes.linkVaryings()),
     ...passes.optimizeAt(level),
     ...ifOptimizing(passes.linkVaryings(), ...passes.optimizeLate(), passes.linkPackVaryings()),
   ];
@@ -65,7 +73,12 @@ const optimizing: (Step[] | undefined)[] = [];
 
 function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }): Step[] {
   const { setLayouts, pushConstantBytes, locateDescriptor, sampleShading, waveSize = 0 } = options;
-  const isUsual = level.optimize && !sampleShading && typeof waveSize === 'number';
+  const isUsual =
+    level.optimize &&
+    !sampleShading &&
+    !options.patchControlPoints &&
+    !options.primitiveId &&
+    typeof waveSize === 'number';
   const steps = isUsual ? (optimizing[waveSize / 32] ??= stepsFor(level, options)) : stepsFor(level, options);
   return [...steps, lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor })];
 }
@@ -86,8 +99,8 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
     features.privateVariables,
     resourceIndices,
   ],
-  passes: [chooseWaveSize, lowerAddresses, lowerArguments, lowerNonUniform, lowerDescriptors],
-  opcodes: [loadArgument, loadDescriptor, offsetAddress],
+  passes: [chooseWaveSize, lowerAddresses, lowerArguments, lowerNonUniform, lowerGroups, lowerDescriptors],
+  opcodes: Object.values({ ...passes.groupIntrinsics, ...ownIntrinsics }),
   checkOptions,
   ignores,
   pipeline,

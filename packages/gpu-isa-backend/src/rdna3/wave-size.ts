@@ -1,5 +1,5 @@
 /** Which wave size each shader of a program runs in. */
-import { CompileError, type Stage } from '@tepui/core';
+import { CompileError } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { Rdna3Options } from './abi.js';
 import { gfx1100, gfx1100Wave64, type Chip } from './chip.js';
@@ -10,17 +10,10 @@ function refusal({ info: { file } }: Shader, message: string): CompileError {
   return CompileError.of('invalid', message, file === undefined ? undefined : { file, line: 0, column: 0 });
 }
 
-/** The shaders that run in one wave with this one, the last first. */
-function mergedWith(shader: Shader, program: readonly Shader[]): Shader[] {
-  const present = (...stages: Stage[]) => stages.flatMap((wanted) => program.filter(({ stage }) => stage === wanted));
-  const groups = [present('tess-control', 'vertex'), present('geometry', 'tess-eval', 'vertex').slice(0, 2)];
-  const isMerged = ([{ stage }]: Shader[]) => stage === 'tess-control' || stage === 'geometry';
-  return groups.find((group) => group.includes(shader) && isMerged(group)) ?? [shader];
-}
-
-/** A size that the pipeline requires comes first. Then comes the driver's, unless it would leave a subgroup part full. */
-export function waveSizeOf(shader: Shader, program: readonly Shader[], preference: Preference): number {
-  const merged = mergedWith(shader, program);
+/** For the shaders of one wave. A size that the pipeline requires comes first. Then comes the driver's, unless it would leave a subgroup part full. */
+export function waveSizeOf(shaders: readonly Shader[], preference: Preference): number {
+  const merged = shaders.toReversed();
+  const [shader] = merged;
   const required = [...new Set(merged.flatMap(({ info }) => info.subgroupSize ?? []))];
   if (required.length > 1) {
     const names = `the ${merged[1].stage} and ${merged[0].stage} shaders`;
@@ -39,5 +32,5 @@ export function waveSizeOf(shader: Shader, program: readonly Shader[], preferenc
   );
 }
 
-export const chipFor = (shader: Shader, program: readonly Shader[], { waveSize }: Rdna3Options): Chip =>
-  waveSizeOf(shader, program, waveSize) === 64 ? gfx1100Wave64 : gfx1100;
+export const chipFor = (shaders: readonly Shader[], { waveSize }: Rdna3Options): Chip =>
+  waveSizeOf(shaders, waveSize) === 64 ? gfx1100Wave64 : gfx1100;

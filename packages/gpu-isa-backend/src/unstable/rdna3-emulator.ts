@@ -8,3 +8,4 @@ export { formatNumber } from '../rdna3/isa/formats.js';
 export { Dim, ExportTarget } from '../rdna3/isa/instruction.js';
 export { computeRsrc1, computeRsrc2, depthShaderControl, pixelControl, pixelRsrc1 } from '../rdna3/isa/registers.js';
 export { exportedShadingRate, ExportFormat, vertexExportConfig, vertexOutputControl } from '../rdna3/isa/registers.js';
+export * from '../rdna3/isa/group-registers.js';

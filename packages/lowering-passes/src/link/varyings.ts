@@ -1,8 +1,8 @@
 /** What passes between two stages, word by word. It takes `lower-io`'s default units, in which an offset is a location. */
-import { locationCount } from '@tepui/core';
 import { blocksOf, Builder, constantUint, features, hasIndex, intrinsics, isOneOf, namedSource } from '@tepui/nir';
 import type { IntrinsicInstr, IoInstr, Shader } from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
+import { capturedWords } from '../shared/captured-outputs.js';
 
 export const unloweredInterface = [features.derefs.input, features.derefs.output];
 
@@ -55,9 +55,8 @@ function survey(producer: Shader, consumer: Shader): Interface {
     (role === 'stores' ? varying.stores : varying.loads).push(instr);
   };
   // Transform feedback reads an output where the source put it, whatever the next stage does.
-  for (const { xfbOffset, location, type } of producer.variables) {
-    if (xfbOffset === undefined || location === undefined) continue;
-    for (let i = 0; i < locationCount(type); i++) fixedLocations.add(location + i);
+  if (producer.info.xfbStrides && producer.stage !== 'tess-control') {
+    for (const { place } of capturedWords(producer)) if (typeof place === 'number') fixedLocations.add(place);
   }
   for (const instr of accessesTo(producer, 'output')) {
     if (isOneOf(instr, outputStores)) add(instr, 'stores');

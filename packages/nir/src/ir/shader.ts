@@ -88,6 +88,15 @@ export interface ShaderInfo {
   tessSpacing?: 'equal' | 'fractional_even' | 'fractional_odd';
   tessWinding?: 'cw' | 'ccw';
   tessPointMode?: boolean;
+
+  /** From `size-groups`: how many vertices the patches that a shader reads have. */
+  patchVertices?: number;
+  /** From `size-groups`: the most that one group has of each. A control shader's primitives are patches. */
+  groupLanes?: number;
+  groupVertices?: number;
+  groupPrimitives?: number;
+  /** How many of a primitive's invocations are in one group: all of them, or one. */
+  groupInvocations?: number;
 }
 
 /** One stage in NIR: its variables and its functions. */

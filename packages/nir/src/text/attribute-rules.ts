@@ -117,6 +117,7 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   tessSpacing: oneOf('equal', 'fractional_even', 'fractional_odd'),
   tessWinding: oneOf('cw', 'ccw'),
   tessPointMode: flag,
+  patchVertices: small, groupLanes: small, groupVertices: small, groupPrimitives: small, groupInvocations: small,
 };
 
 // prettier-ignore

@@ -23,7 +23,7 @@ const comparisons: Readonly<Record<string, (observed: Value, reference: Value) =
   '>=': (a, b) => a >= b,
 };
 
-function locate(buffers: Buffers, binding: number, offset: number, type: NumericType): Uint8Array {
+export function locate(buffers: Buffers, binding: number, offset: number, type: NumericType): Uint8Array {
   const buffer = buffers.get(binding);
   const end = offset + type.bitSize / 8;
   if (!buffer) throw new TestFailure(`no buffer has been made for binding ${binding}`);

@@ -27,11 +27,11 @@ function drawRectangle(gl: Context, args: Words, instanced: boolean): void {
   gl.draw({ mode, first: 0, count: 4, instanceCount, columns, patchVertices: 4 });
 }
 
-function drawingMode(args: Words): DrawingMode {
+export function drawingMode(args: Words): DrawingMode {
   return args.oneOf<DrawingMode>(drawingModes, 'a drawing mode');
 }
 
-function vertexRange({ vertexData }: Context, args: Words): { first: number; count: number } {
+export function vertexRange({ vertexData }: Context, args: Words): { first: number; count: number } {
   const [first, count] = [args.count(), args.count()];
   if (vertexData && first + count > vertexData.count) {
     throw new TestFailure(`[vertex data] has only ${vertexData.count} rows`);

@@ -12,10 +12,10 @@ import { programCommands } from './program.js';
 import { queryCommands } from './queries.js';
 import { stateCommands } from './state.js';
 import { textureCommands } from './textures.js';
+import { transformFeedbackCommands } from './transform-feedback.js';
 
 /** piglit's commands for the parts of OpenGL that the runner does not have. */
 const missingFeatures: Readonly<Record<string, readonly string[]>> = {
-  'transform feedback': ['xfb', 'probe xfb', 'verify query_object'],
   'display lists': ['newlist', 'endlist', 'calllist', 'deletelist'],
   'bindless textures': ['resident', 'vertex attrib handle', 'uniform handle'],
   'assembly programs': ['parameter'],
@@ -44,6 +44,7 @@ const commands: ReadonlyMap<string, Command> = new Map([
     queryCommands,
     stateCommands,
     textureCommands,
+    transformFeedbackCommands,
   ].flatMap((table) => Object.entries(table)),
   ...Object.entries(missingFeatures).flatMap(([feature, names]) =>
     names.map((name) => [name, skipFor(feature)] as const),

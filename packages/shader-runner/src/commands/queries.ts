@@ -1,6 +1,7 @@
 /** Commands that check a program's reflection, in the terms of OpenGL's queries. */
 import type { BaseType, BlockLayout, InterfaceVariable, Reflection, Resource, ResourceKind } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
+import { countCapturedVaryings } from '../gl/captured-varyings.js';
 import { boundUnit, findBinding, findMember } from '../gl/lookup.js';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { findNumericType } from '../script/values.js';
@@ -118,8 +119,14 @@ export const queryCommands: Commands = {
     const query = args.word('a query').replace('UNIFORM_SIZE', 'ARRAY_SIZE').replace('UNIFORM_', '');
     verify(name, memberOf('uniform-buffer')(program.linked().reflection, name), query, args);
   },
-  'verify program_query': ({ program }, args) =>
-    verify('the program', programProperties(program.linked().reflection), args.word('a query'), args),
+  'verify program_query'({ program }, args) {
+    const query = args.word('a query');
+    const properties =
+      query === 'GL_TRANSFORM_FEEDBACK_VARYINGS'
+        ? { [query]: countCapturedVaryings(program.linkedNir()) }
+        : programProperties(program.linked().reflection);
+    verify('the program', properties, query, args);
+  },
   'verify program_interface_query'({ program }, args) {
     const kind = args.word('an interface');
     const lookUp = Object.hasOwn(interfaces, kind) ? interfaces[kind] : undefined;

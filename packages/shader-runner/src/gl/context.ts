@@ -1,5 +1,5 @@
 import type { Stage } from '@tepui/core';
-import type { RasterState } from '@tepui/simulator';
+import type { RasterState, TransformFeedback } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
 import type { VertexColumn, VertexData } from '../script/vertex-data.js';
 import { bindAttributes } from './attributes.js';
@@ -20,6 +20,7 @@ export interface Draw {
   /** Arrays that replace the test's own. */
   readonly columns?: readonly VertexColumn[];
   readonly patchVertices?: number;
+  readonly transformFeedback?: TransformFeedback;
 }
 
 /** What a test's commands act on: as much of an OpenGL context as they need, over a device. */
@@ -63,13 +64,14 @@ export class Context {
     const indices = reordered ?? elements;
     executable().draw({
       ...pipeline,
-      raster: rasterState(state),
+      raster: { ...rasterState(state), discard: draw.transformFeedback !== undefined },
       first: reordered ? 0 : first,
       count: reordered?.length ?? count,
       indices: indices && Uint32Array.from(indices),
       baseVertex,
       firstInstance,
       instanceCount,
+      transformFeedback: draw.transformFeedback,
     });
   }
 }

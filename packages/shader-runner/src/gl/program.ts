@@ -1,4 +1,4 @@
-import { checkGlsl, type Source } from '@tepui/compiler';
+import { checkGlsl, compile, type Source } from '@tepui/compiler';
 import type { ShaderTest } from '@tepui/compiler/piglit';
 import type { Reflection } from '@tepui/core';
 import {
@@ -9,7 +9,8 @@ import {
   lowerWindowCoordinates,
   removePointSize,
 } from '@tepui/lowering-passes';
-import type { Executable, PipelineState } from '@tepui/simulator';
+import type { Shader } from '@tepui/nir';
+import type { Device, Executable, PipelineState } from '@tepui/simulator';
 import { TestFailure, TestSkip } from '../outcome.js';
 import { compileFor, isRejected, type Toolchain } from '../toolchain.js';
 import { fixedFunctionStandIns } from './fixed-function.js';
@@ -47,6 +48,17 @@ export class Program {
     private readonly state: GlState,
     private readonly toolchain: Toolchain,
   ) {}
+
+  get device(): Device {
+    return this.toolchain.device;
+  }
+
+  /** The test's own shaders as the linker leaves them, for what reflection does not tell. */
+  linkedNir(): Shader[] {
+    const { sources, separable } = this.test;
+    const { shaders } = compile({ ...this.languageOptions(), sources, separable, stopAt: 'nir', passes: [] });
+    return shaders.flatMap((shader) => ('nir' in shader ? [shader.nir as Shader] : []));
+  }
 
   /** The test's own shaders, linked. */
   linked(): Variant {

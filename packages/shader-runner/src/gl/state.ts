@@ -1,4 +1,4 @@
-import type { CompareOp, Format, Framebuffer, Image } from '@tepui/simulator';
+import type { CompareOp, Format, Framebuffer, Image, TransformFeedback } from '@tepui/simulator';
 import { TestFailure } from '../outcome.js';
 import { fillImage } from './images.js';
 import { identity, type Matrix } from './matrices.js';
@@ -38,6 +38,9 @@ export class GlState {
 
   readonly storageBuffers = new Map<number, Uint8Array>();
   readonly counterBuffers = new Map<number, Uint8Array>();
+  readonly feedbackBuffers = new Map<number, Uint8Array>();
+  /** What the last draw with transform feedback counted. */
+  lastFeedback: TransformFeedback | undefined = undefined;
   readonly imageUnits = new Map<number, { readonly texture: Texture; readonly format: Format }>();
   activeUnit = 0;
   /** Each unit's textures, the latest last. */

@@ -1,18 +1,13 @@
 import { intrinsics, isOneOf, type IntrinsicInstr, type Shader } from '@tepui/nir';
 import type { Operation, Step } from '@tepui/nir/interpreter';
 import type { DrawCall } from '../device.js';
-import { assemble, type PrimitiveList } from '../raster/assemble.js';
+import { assemble, type ShadedPrimitives } from '../raster/assemble.js';
 import { Vertices } from '../raster/executor.js';
 import { PrimitiveStage, type Primitive } from './primitive-stage.js';
 import type { Environment } from './stage.js';
 import type { OutputLayout } from './varyings.js';
 
-export interface ShadedPrimitives {
-  readonly vertices: Vertices;
-  readonly primitives: PrimitiveList;
-}
-
-/** What one invocation has emitted: the words of each vertex of each strip. */
+/** What one invocation has emitted to one stream: the words of each vertex of each strip. */
 interface Emitted {
   count: number;
   readonly strips: Uint32Array[][];
@@ -21,7 +16,8 @@ interface Emitted {
 const topologies = { points: 'points', line_strip: 'line-strip', triangle_strip: 'triangle-strip' } as const;
 
 export class GeometryStage extends PrimitiveStage {
-  private emitted: Emitted[] = [];
+  /** By lane, and then by stream. */
+  private emitted: Map<number, Emitted>[] = [];
 
   constructor(
     private readonly shader: Shader,
@@ -34,15 +30,15 @@ export class GeometryStage extends PrimitiveStage {
   /** The strips of each invocation in turn. */
   shade(input: Primitive, { raster }: DrawCall): ShadedPrimitives[] {
     this.receive(input);
-    this.emitted = Array.from({ length: this.capacity }, () => ({ count: 0, strips: [[]] }));
+    this.emitted = Array.from({ length: this.capacity }, () => new Map<number, Emitted>());
     this.shadeInvocations();
     const topology = topologies[this.shader.info.outputPrimitive ?? 'points'];
     return this.emitted
-      .flatMap(({ strips }) => strips)
-      .map((strip) => {
+      .flatMap((streams) => [...streams].flatMap(([stream, { strips }]) => strips.map((strip) => ({ stream, strip }))))
+      .map(({ stream, strip }) => {
         const vertices = new Vertices(strip.length, this.outputs.attributeCount);
         strip.forEach((words, i) => vertices.words.set(words, i * vertices.stride));
-        return { vertices, primitives: assemble(topology, strip.length, raster.provokingVertex) };
+        return { vertices, primitives: assemble(topology, strip.length, raster.provokingVertex), stream };
       });
   }
 
@@ -50,18 +46,18 @@ export class GeometryStage extends PrimitiveStage {
     const isEmit = instr.op === intrinsics.emit_vertex;
     if (!isOneOf(instr, [intrinsics.emit_vertex, intrinsics.end_primitive])) return super.implement(instr, operation);
     return ({ list, count }) => {
-      // Only stream 0 is rasterized.
-      if (instr.data.stream !== 0) return;
+      const { stream } = instr.data;
       for (const lane of list.subarray(0, count)) {
-        if (isEmit) this.emit(lane);
-        else this.emitted[lane].strips.push([]);
+        const emitted = this.emitted[lane].get(stream) ?? { count: 0, strips: [[]] };
+        this.emitted[lane].set(stream, emitted);
+        if (isEmit) this.emit(lane, emitted);
+        else emitted.strips.push([]);
       }
     };
   }
 
-  private emit(lane: number): void {
+  private emit(lane: number, emitted: Emitted): void {
     const { words, stride } = this.written;
-    const emitted = this.emitted[lane];
     if (emitted.count++ >= (this.shader.info.outputVertices ?? 0)) return;
     emitted.strips.at(-1)?.push(words.slice(lane * stride, (lane + 1) * stride));
   }

@@ -1,13 +1,20 @@
 import type { Stage } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
 import type { DrawCall } from '../device.js';
-import { assemble, withoutAdjacency } from '../raster/assemble.js';
+import {
+  assemble,
+  checkPatches,
+  separatePrimitives,
+  withoutAdjacency,
+  type ShadedPrimitives,
+} from '../raster/assemble.js';
 import { Rasterizer } from '../raster/rasterizer.js';
 import { FragmentStage } from './fragment-stage.js';
-import { GeometryStage, type ShadedPrimitives } from './geometry-stage.js';
+import { GeometryStage } from './geometry-stage.js';
 import type { Primitive } from './primitive-stage.js';
 import type { Environment } from './stage.js';
 import { ControlStage, EvaluationStage, withDefaultLevels } from './tessellation-stages.js';
+import { Capture } from './transform-feedback.js';
 import type { OutputLayout } from './varyings.js';
 import { VertexStage } from './vertex-stage.js';
 
@@ -18,6 +25,7 @@ export class GraphicsPipeline {
   private readonly geometry: GeometryStage | undefined;
   private readonly fragment: FragmentStage | undefined;
   private readonly rasterized: OutputLayout;
+  private readonly capture: Capture;
 
   constructor(shaders: ReadonlyMap<Stage, Shader>, environment: Environment) {
     const [vertex, control, evaluation, geometry, fragment] = (
@@ -31,14 +39,13 @@ export class GraphicsPipeline {
     const primitives = (this.evaluation ?? this.vertex).outputs;
     this.geometry = geometry && new GeometryStage(geometry, environment, primitives);
     this.rasterized = this.geometry?.outputs ?? primitives;
+    this.capture = new Capture(geometry ?? evaluation ?? vertex, this.rasterized);
     this.fragment = fragment && new FragmentStage(fragment, environment, this.rasterized);
   }
 
   draw(call: DrawCall): void {
     const { control, evaluation } = this;
-    if ((call.topology === 'patches') !== (evaluation !== undefined)) {
-      throw new TypeError('patches, and only patches, are drawn with a tessellation evaluation shader');
-    }
+    checkPatches(call, evaluation !== undefined);
     const rasterizer = new Rasterizer(call, this.rasterized, this.fragment);
     const primitives = assemble(call.topology, call.count, call.raster.provokingVertex, call.patchVertices);
     for (let instance = 0; instance < call.instanceCount; instance++) {
@@ -56,20 +63,21 @@ export class GraphicsPipeline {
 
   /** Everything that comes from a patch has that patch's number. */
   private finish(shaded: ShadedPrimitives, call: DrawCall, rasterizer: Rasterizer, patchId?: number): void {
+    const output = (made: ShadedPrimitives, id: number | undefined): void => {
+      if (call.transformFeedback) this.capture.write(call.transformFeedback, made);
+      if (!made.stream) rasterizer.draw(made.vertices, made.primitives, id);
+    };
     if (!this.geometry) {
-      rasterizer.draw(shaded.vertices, withoutAdjacency(shaded.primitives), patchId);
+      output({ vertices: shaded.vertices, primitives: withoutAdjacency(shaded.primitives) }, patchId);
       return;
     }
     for (const input of separate(shaded)) {
       const id = patchId ?? input.id;
-      for (const strip of this.geometry.shade({ ...input, id }, call)) {
-        rasterizer.draw(strip.vertices, strip.primitives, id);
-      }
+      for (const strip of this.geometry.shade({ ...input, id }, call)) output(strip, id);
     }
   }
 }
 
-function separate({ vertices, primitives: { size, indices } }: ShadedPrimitives): Primitive[] {
-  const length = indices.length / size;
-  return Array.from({ length }, (_, id) => ({ id, vertices, indices: indices.slice(id * size, (id + 1) * size) }));
+function separate({ vertices, primitives }: ShadedPrimitives): Primitive[] {
+  return separatePrimitives(primitives).map((indices, id) => ({ id, vertices, indices }));
 }

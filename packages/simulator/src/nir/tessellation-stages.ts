@@ -1,8 +1,8 @@
 import type { Shader } from '@tepui/nir';
 import type { DrawCall } from '../device.js';
+import type { ShadedPrimitives } from '../raster/assemble.js';
 import { Vertices } from '../raster/executor.js';
-import { tessellate, type TessellationMode } from '../raster/tessellator.js';
-import type { ShadedPrimitives } from './geometry-stage.js';
+import { tessellate, toFixedPoint, type TessellationMode } from '../raster/tessellator.js';
 import { PrimitiveStage, type Primitive } from './primitive-stage.js';
 import type { Environment } from './stage.js';
 import { PatchWord, type OutputLayout } from './varyings.js';
@@ -62,9 +62,4 @@ export class EvaluationStage extends PrimitiveStage {
     });
     return { vertices, primitives };
   }
-}
-
-/** So that 1 - x is exact in a 32-bit float, as the rules of invariance demand. */
-function toFixedPoint(coordinate: number): number {
-  return Math.round(coordinate * 2 ** 23) / 2 ** 23;
 }

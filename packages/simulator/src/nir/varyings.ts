@@ -57,6 +57,15 @@ export function isPerPatch(data: IoInstr['data']): boolean {
   return ('patch' in data && data.patch) || builtin === 'tess_level_outer' || builtin === 'tess_level_inner';
 }
 
+/** The word of a vertex that holds a component of a location or a built-in, or -1 if the vertex lacks the location. */
+export function wordOf(place: number | Builtin, component: number, layout: OutputLayout): number {
+  if (typeof place === 'number')
+    return place < layout.attributeCount ? VertexWord.attributes + 4 * place + component : -1;
+  const start = builtinWords[place];
+  if (start === undefined) throw new UnsupportedByDevice(`the nir device does not have the built-in ${place}`);
+  return start + component + (place === 'cull_distance' ? layout.clipDistances : 0);
+}
+
 /** The word of a vertex at which a lane's access starts, or -1 if the writer of the vertex has nothing there. */
 export function wordFinder({ data }: IoInstr, operation: Operation, layout: OutputLayout): (lane: number) => number {
   const { builtin, location, component, range } = data;
@@ -66,9 +75,7 @@ export function wordFinder({ data }: IoInstr, operation: Operation, layout: Outp
     const first = VertexWord.attributes + 4 * location + component;
     return (lane) => (offset.uint(lane) < length ? first + 4 * offset.uint(lane) : -1);
   }
-  const start = builtinWords[builtin];
-  if (start === undefined) throw new UnsupportedByDevice(`the nir device does not have the built-in ${builtin}`);
-  const first = start + component + (builtin === 'cull_distance' ? layout.clipDistances : 0);
+  const first = wordOf(builtin, component, layout);
   return (lane) => (offset.uint(lane) < range ? first + offset.uint(lane) : -1);
 }
 
@@ -81,7 +88,7 @@ export interface VertexSource {
 
 /** Loads from a vertex, or stores to it, as the intrinsic says. Out of range a load gives 0, and a store is dropped. */
 export function varyingStep(instr: IoInstr, operation: Operation, source: VertexSource): Step {
-  const wordOf = wordFinder(instr, operation, source.layout);
+  const wordOfLane = wordFinder(instr, operation, source.layout);
   const { result } = operation;
   const value = operation.source('value');
   const writeMask = hasIndex(instr, 'writeMask') ? instr.data.writeMask : 0;
@@ -90,7 +97,7 @@ export function varyingStep(instr: IoInstr, operation: Operation, source: Vertex
     for (let i = 0; i < count; i++) {
       const lane = list[i];
       const vertex = source.vertexOf(lane);
-      const word = wordOf(lane);
+      const word = wordOfLane(lane);
       const at = vertex < 0 || word < 0 ? -1 : vertex * stride + word;
       for (let c = 0; c < result.length; c++) result[c].words[lane] = at < 0 ? 0 : words[at + c];
       for (let c = 0; c < value.length; c++) if (at >= 0 && writeMask & (1 << c)) words[at + c] = value[c].uint(lane);

@@ -1,10 +1,18 @@
 /** Primitive assembly: from a sequence of vertices to separate primitives. */
-import type { RasterState, Topology } from '../device.js';
+import type { DrawCall, RasterState, Topology } from '../device.js';
+import type { Vertices } from './executor.js';
 
 /** Primitives of `size` vertices each. */
 export interface PrimitiveList {
   readonly size: number;
   readonly indices: readonly number[];
+}
+
+/** What a stage before the rasterizer makes. Only stream 0 is drawn. */
+export interface ShadedPrimitives {
+  readonly vertices: Vertices;
+  readonly primitives: PrimitiveList;
+  readonly stream?: number;
 }
 
 /** The vertices of primitive `i` of `n`, in the order that keeps the winding and puts the provoking vertex last. */
@@ -67,4 +75,13 @@ export function assemble(
 export function withoutAdjacency({ size, indices }: PrimitiveList): PrimitiveList {
   if (size === 4) return { size: 2, indices: indices.filter((_, i) => i % 4 === 1 || i % 4 === 2) };
   return size === 6 ? { size: 3, indices: indices.filter((_, i) => i % 2 === 0) } : { size, indices };
+}
+
+export function separatePrimitives({ size, indices }: PrimitiveList): number[][] {
+  return Array.from({ length: indices.length / size }, (_, i) => indices.slice(i * size, (i + 1) * size));
+}
+
+export function checkPatches({ topology }: DrawCall, tessellates: boolean): void {
+  if ((topology === 'patches') !== tessellates)
+    throw new TypeError('patches, and only patches, are drawn with a tessellation evaluation shader');
 }

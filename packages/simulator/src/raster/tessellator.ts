@@ -154,3 +154,8 @@ export function tessellate(mode: TessellationMode, outer: readonly number[], inn
 function tessellateIsolines(mesh: Mesh, vs: readonly number[], us: readonly number[]): void {
   for (const v of vs) for (let i = 1; i < us.length; i++) mesh.add([us[i - 1], v], [us[i], v]);
 }
+
+/** So that 1 - x is exact in a 32-bit float, as the rules of invariance demand. */
+export function toFixedPoint(coordinate: number): number {
+  return Math.round(coordinate * 2 ** 23) / 2 ** 23;
+}

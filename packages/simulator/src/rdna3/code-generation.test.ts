@@ -180,13 +180,6 @@ test('a sparse sample takes only its own addresses, and may leave a loop whole',
   expect(shader.assembly()).toMatch(/image_sample_l .* tfe/);
 });
 
-test('a geometry shader is refused', () => {
-  const text = '#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }';
-  expect(() => compile({ sources: [{ name: 'a.geom', text }] })).toThrow(
-    'a.geom: error: a geometry shader is not supported by the rdna3 target',
-  );
-});
-
 test.each(Object.entries(fragmentCases))('fragment: %s', (_, body) => {
   expect(expectAgreement(fragment(body)).wrote).toBe(true);
 });

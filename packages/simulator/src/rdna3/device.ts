@@ -1,18 +1,15 @@
 /** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
-import { checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
+import { basicStages, checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
 import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { rdna3Features } from '../features.js';
-import { drawPrimitives } from '../raster/rasterizer.js';
 import { resolveSamples } from '../raster/samples.js';
-import { baseVertexOf } from '../raster/vertex-input.js';
+import { draw } from './draw.js';
 import { pipelineOptions } from './pipeline-options.js';
-import { PixelStage } from './pixel-stage.js';
 import { Submission, type LoadedShader } from './submission.js';
-import { VertexStage } from './vertex-stage.js';
 
-type ShaderOf<Name extends Stage> = LoadedShader<Extract<Launch, { stage: Name }>>;
+type ShaderOf<Name extends Stage> = LoadedShader<Launch & { readonly stage: Name }>;
 
 const isMachineCode = (shader: CompiledShader): shader is CompiledShader<Launch> =>
   typeof shader.launch === 'object' && shader.launch !== null && 'registers' in shader.launch;
@@ -42,15 +39,12 @@ class Rdna3Executable implements Executable {
   }
 
   draw(call: DrawCall): void {
-    const vertex = this.require('vertex');
-    const fragment = this.find('fragment');
-    const submission = new Submission(call, vertex.launch.addressHigh, this.stepLimit);
+    const { api, stages } = this.program.reflection;
+    if (!stages.some(({ stage }) => stage === 'vertex')) throw new TypeError('the program has no vertex shader');
+    const ngg = this.find('geometry') ?? this.find('tess-eval') ?? this.require('vertex');
+    const shaders = { api, hull: this.find('tess-control'), ngg, fragment: this.find('fragment') };
     const options = { ...pipelineOptions(call), ...this.options };
-    drawPrimitives(
-      call,
-      new VertexStage(submission, vertex, call, baseVertexOf(call, this.program.reflection.api), this.options),
-      fragment && new PixelStage(submission, fragment, vertex.launch.parameters, call, options),
-    );
+    draw(new Submission(call, ngg.launch.addressHigh, this.stepLimit), shaders, call, options);
     resolveSamples(call.framebuffer);
   }
 
@@ -74,7 +68,7 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
   checkOptions(limits, { 'stepLimit?': 'number' } satisfies OptionShapes<typeof limits>);
   return {
     name: 'rdna3',
-    stages: ['vertex', 'fragment', 'compute'],
+    stages: basicStages,
     features: rdna3Features(),
     subgroupSizes: [32, 64],
     compileOptions: (state) => ({

@@ -33,6 +33,7 @@ export function pipelineOptions(state: PipelineState | undefined): Rdna3Options 
     blendedTargets: [],
     alphaToCoverage,
     ...(sampleShading && { sampleShading }),
+    ...(state?.topology === 'patches' && { patchControlPoints: state.patchVertices }),
     ...(state && { ...instancing(state), ...colorTargets(state) }),
   };
 }

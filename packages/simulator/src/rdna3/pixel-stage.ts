@@ -194,14 +194,13 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   }
 
   /** Does what the SPI_PS_INPUT_CNTL registers would say. An input that no parameter feeds is zero. */
-  private setParameters({ vertices, corners, primitiveId }: FragmentBatch): void {
+  private setParameters({ vertices, corners }: FragmentBatch): void {
     const words = this.shader.parameters.fill(0);
     const floats = new Float32Array(words.buffer);
     this.launch.inputs.forEach(({ varying, mode }, attribute) => {
       const parameter = this.parameters.indexOf(varying);
       if (varying === 'point-coord') floats.set(spriteParameters, 12 * attribute);
-      if (varying === 'primitive-id') words[12 * attribute] = primitiveId;
-      if (parameter < 0 || varying === 'primitive-id') return;
+      if (parameter < 0) return;
       for (let channel = 0; channel < 4; channel++) {
         const from = VertexWord.attributes + 4 * parameter + channel;
         const to = 12 * attribute + 3 * channel;

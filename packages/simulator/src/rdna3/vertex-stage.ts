@@ -1,7 +1,7 @@
 /** Feeds NGG waves, and collects their position exports and what they store in the attribute ring. */
-import { attributeRingOffset, buildAttributeRingDescriptor } from '@tepui/gpu-isa-backend/rdna3';
-import type { Rdna3Options, VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
+import type { GroupLaunch, PrimitiveLaunch, Rdna3Options, VertexLaunch } from '@tepui/gpu-isa-backend/rdna3';
 import { EmulationError, maxGroupVertices, VertexShader } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import type { DomainGroup, VertexGroup } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import {
   exportedShadingRate,
   readField,
@@ -9,18 +9,23 @@ import {
   vertexOutputControl,
 } from '@tepui/gpu-isa-backend/unstable/rdna3-emulator';
 import type { DrawCall } from '../device.js';
-import { VertexWord, Vertices, type VertexExecutor, type VertexOutputs } from '../raster/executor.js';
+import type { ShadedPrimitives } from '../raster/assemble.js';
+import { VertexWord, Vertices, type VertexOutputs } from '../raster/executor.js';
 import { typedBuffer } from './descriptors.js';
-import type { LoadedShader, Submission } from './submission.js';
+import type { Rings } from './rings.js';
+import type { LoadedShader, StageValues, Submission } from './submission.js';
 
-/** Where in the attribute ring the draw starts. It is not zero, so that a shader which forgets to add it fails. */
-const ringOffset = 0x600;
 const interleavedVertices = 32;
 
 const countOnes = (mask: number): number => mask.toString(2).replaceAll('0', '').length;
 
 /** A descriptor for each vertex buffer. One for a binding starts where the offsets of its attributes count from. */
-function vertexBuffers(submission: Submission, launch: VertexLaunch, call: DrawCall, options: Rdna3Options): number[] {
+export function vertexBuffers(
+  submission: Submission,
+  launch: GroupLaunch,
+  call: DrawCall,
+  options: Rdna3Options,
+): number[] {
   return launch.vertexBuffers.flatMap((entry) => {
     const declared = options.vertexAttributes?.find(({ binding }) => 'binding' in entry && binding === entry.binding);
     const location = 'location' in entry ? entry.location : (declared?.location ?? entry.binding);
@@ -32,7 +37,7 @@ function vertexBuffers(submission: Submission, launch: VertexLaunch, call: DrawC
   });
 }
 
-export class VertexStage implements VertexExecutor {
+export class VertexStage {
   readonly outputs: VertexOutputs;
   private readonly shader: VertexShader;
   private readonly ring: Uint32Array;
@@ -41,10 +46,11 @@ export class VertexStage implements VertexExecutor {
 
   constructor(
     submission: Submission,
-    loaded: LoadedShader<VertexLaunch>,
-    private readonly call: DrawCall,
-    private readonly baseVertex: number,
-    options: Rdna3Options,
+    loaded: LoadedShader<VertexLaunch | PrimitiveLaunch>,
+    /** `VGT_GS_OUT_PRIM_TYPE`. */
+    private readonly outputType: number,
+    rings: Rings,
+    values: StageValues,
   ) {
     const { launch } = loaded;
     const { PA_CL_VS_OUT_CNTL, SPI_VS_OUT_CONFIG, SPI_SHADER_POS_FORMAT } = launch.registers;
@@ -61,7 +67,7 @@ export class VertexStage implements VertexExecutor {
     const rate = control('shadingRate') ? VertexWord.shadingRate : -1;
     const miscellaneous = [VertexWord.pointSize, rate, control('layer') ? VertexWord.layer : -1, -1];
     // Points are not clipped, only culled. A distance that is left out stays 0, which is inside.
-    const enabled = control('cullDistances') | (call.topology === 'points' ? 0 : control('clipDistances'));
+    const enabled = control('cullDistances') | (outputType === 0 ? 0 : control('clipDistances'));
     const distances = (first: number): number[] =>
       four(first).map((index) => ((enabled >> index) & 1 ? VertexWord.distances + index : -1));
     this.positionWords = [
@@ -73,40 +79,26 @@ export class VertexStage implements VertexExecutor {
     if (this.positionWords.length > 4 && !control('sideBus'))
       throw new EmulationError('PA_CL_VS_OUT_CNTL has a second position export, but lacks VS_OUT_MISC_SIDE_BUS_ENA');
 
-    const ringBytes = new Uint8Array(ringOffset + 16 * maxGroupVertices * this.outputs.attributeCount);
-    this.ring = new Uint32Array(ringBytes.buffer, ringOffset);
-    const ringTable = new Uint32Array(attributeRingOffset / 4 + 4);
-    const ringPlace = { address: submission.memory.map(ringBytes), bytes: ringBytes.length };
-    ringTable.set(buildAttributeRingDescriptor(ringPlace), attributeRingOffset / 4);
+    this.ring = rings.create('attributes', 16 * maxGroupVertices * this.outputs.attributeCount);
     this.shader = new VertexShader(submission, {
-      ...submission.shaderState(loaded, {
-        'vertex-buffers': () => submission.upload(vertexBuffers(submission, launch, call, options)),
-        'base-vertex': () => baseVertex,
-        'base-instance': () => call.firstInstance,
-      }),
-      ringTable: [submission.upload(ringTable), submission.addressHigh],
+      ...submission.shaderState(loaded, values),
+      ringTable: rings.table,
       positionFormat: SPI_SHADER_POS_FORMAT,
+      groups: { ...launch.registers, VGT_GS_OUT_PRIM_TYPE: outputType },
     });
   }
 
-  shade(vertexIndices: Uint32Array, instanceIndex: number): Vertices {
-    const vertices = new Vertices(vertexIndices.length, this.outputs.attributeCount);
-    const instanceId = instanceIndex - this.call.firstInstance;
-    for (let first = 0; first < vertexIndices.length; first += maxGroupVertices) {
-      const vertexIds = vertexIndices.slice(first, first + maxGroupVertices).map((index) => index - this.baseVertex);
-      // These primitives are dummies, to check that the shader exports what it is given. The rasterizer makes the real
-      // ones.
-      const corner = (index: number): number => Math.min(index, vertexIds.length - 1);
-      const primitives = Array.from(
-        { length: Math.ceil(vertexIds.length / 3) },
-        (_, index) => corner(3 * index) | (corner(3 * index + 1) << 10) | (corner(3 * index + 2) << 20),
-      );
-      this.shader.run({ vertexIds, instanceId, primitives, ringOffset });
-      for (let vertex = 0; vertex < vertexIds.length; vertex++) {
-        this.collect(vertex, vertices.words.subarray((first + vertex) * vertices.stride));
-      }
-    }
-    return vertices;
+  /** The registers that count for transform feedback. */
+  get counters(): Float64Array {
+    return this.shader.counters;
+  }
+
+  shade(group: VertexGroup | DomainGroup): ShadedPrimitives {
+    const { vertexCount, primitives } = this.shader.run(group);
+    const vertices = new Vertices(vertexCount, this.outputs.attributeCount);
+    const indices = primitives.flat();
+    for (const vertex of new Set(indices)) this.collect(vertex, vertices.words.subarray(vertex * vertices.stride));
+    return { vertices, primitives: { size: this.outputType + 1, indices } };
   }
 
   private collect(vertex: number, words: Uint32Array): void {

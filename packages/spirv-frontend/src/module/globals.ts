@@ -1,5 +1,13 @@
 /** Module-scope variables. Each becomes a NIR variable when it is first needed, so one module can serve many stages. */
-import { locationCount, numericType, withoutArrays, type SpirvAnnotation, type Type } from '@tepui/core';
+import {
+  locationCount,
+  memberCount,
+  memberType,
+  numericType,
+  withoutArrays,
+  type SpirvAnnotation,
+  type Type,
+} from '@tepui/core';
 import { containsType, counterType, isDescriptor, isVerbatimType } from '@tepui/core/unstable';
 import { createVariable, type Shader, type Variable, type VariableMode } from '@tepui/nir';
 import { checkStageMemory, union } from '@tepui/nir/unstable';
@@ -168,7 +176,10 @@ export class Globals {
     const block = innermost(type);
     const verbatim = decorationsOf(this.module, declaration.id);
     source.limit(locationCount(type.plain), mostLocations, 'the number of locations of a variable');
-    const isDecorated = block.members.some((_, i) => annotations.of(block.id, i).size > 0);
+    // A structure that is captured whole is laid out by its type, though glslang also gives its members offsets.
+    const implied = (own: Decorations): number => Number(decorations.has('Offset') && own.has('Offset'));
+    const members = block.members.map((_, i) => annotations.of(block.id, i));
+    const isDecorated = members.some((own) => own.size > implied(own));
     if (block.plain.kind !== 'struct' || !(isDecorated || annotations.of(block.id).has('Block'))) {
       return this.addInterface(this.nameOf(declaration.id, mode), type.plain, mode, decorations, verbatim);
     }
@@ -195,6 +206,7 @@ export class Globals {
         member.blockDimensions = dimensions - (member.perVertex ? 1 : 0);
         source.check(member.blockDimensions >= 0, 'this block must be an array, with an element for each vertex');
         member.blockStride = member.blockDimensions > 0 ? locationCount(block.plain) : 0;
+        this.repeatStride(member);
         return member;
       };
       // Producers declare every built-in of `gl_PerVertex`, and merely having clip distances would turn clipping on.
@@ -247,6 +259,18 @@ export class Globals {
     source.check(variable.component < 4 && variable.index < 2, 'a Component or an Index decoration is out of range');
     source.check(!variable.perVertex || type.kind === 'array', `'${name}' must have an element for each vertex`);
     return this.shader.addVariable(variable);
+  }
+
+  /** Each block of an array is captured in the next buffer, and all have the stride of the first. */
+  private repeatStride({ type, blockDimensions, xfbBuffer, xfbOffset }: Variable): void {
+    const { info } = this.shader;
+    if (xfbOffset === undefined || !info.xfbStrides) return;
+    let blocks = 1;
+    for (let i = 0, array = type; i < blockDimensions; i++, array = memberType(array)) blocks *= memberCount(array);
+    this.module.source.limit(xfbBuffer + blocks - 1, highestXfbBuffer, 'a transform feedback buffer');
+    const strides = [...info.xfbStrides];
+    for (let block = 1; block < blocks; block++) strides[xfbBuffer + block] = strides[xfbBuffer];
+    info.xfbStrides = strides;
   }
 
   /** The decorations of transform feedback count only under the mode `Xfb`. */

@@ -2,7 +2,7 @@
  * Programs that use each part of the launch ABI, with the registers that RADV 22.3 starts its own code for them with.
  * Those were read from its listings, and owe nothing to our compiler.
  */
-import type { BindingLayout, Launch, WaveSize } from '@tepui/gpu-isa-backend/rdna3';
+import type { BindingLayout, GroupRegisters, Launch, WaveSize } from '@tepui/gpu-isa-backend/rdna3';
 import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
 
 type Placed = Required<Omit<BindingLayout, 'mutable'>>;
@@ -38,6 +38,16 @@ const sgprs = (...kinds: Launch['userSgprs'][number]['kind'][]) => kinds.map((ki
 
 /** 32 VGPRs, and denormals kept at 16 and 64 bits. */
 const rsrc1 = ({ waveSize }: Common): number => (waveSize === 32 ? 0x2c0003 : 0x2c0007);
+/** Groups of 128 vertices in passthrough mode, with no allocation message. */
+const passthroughGroups = ({ waveSize }: Common): GroupRegisters => ({
+  VGT_SHADER_STAGES_EN: 0x6012010 | (waveSize === 32 ? 0x400000 : 0),
+  GE_CNTL: 0x1f810080,
+  GE_MAX_OUTPUT_PER_SUBGROUP: 128,
+  GE_NGG_SUBGRP_CNTL: 1,
+  VGT_GS_MAX_VERT_OUT: 0,
+  VGT_GS_INSTANCE_CNT: 4,
+  VGT_PRIMITIVEID_EN: 0,
+});
 /** The first two user SGPRs of a compute or pixel shader point to RADV's rings, which this code does not use. */
 const unused = sgprs('draw-index', 'draw-index');
 
@@ -160,7 +170,9 @@ const graphics: AbiProgram = {
       userSgprs: sgprs('vertex-buffers', 'base-vertex', 'base-instance', 'descriptor-set'),
       vertexBuffers: [{ location: 0 }],
       parameters: [0, 1],
+      ldsBytes: 0,
       registers: {
+        ...passthroughGroups(common),
         PGM_RSRC1: rsrc1(common),
         PGM_RSRC2: 0x30008,
         SPI_VS_OUT_CONFIG: 2,

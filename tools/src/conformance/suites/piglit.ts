@@ -12,7 +12,8 @@ const shards: Record<string, Record<string, number>> = {
   spirv: { nir: 1, rdna3: 1, vulkan: 1 },
   'render-gl2': { nir: 3, vc4: 5, rdna3: 5, vulkan: 11 },
   render: { nir: 3, rdna3: 5, vulkan: 11 },
-  stages: { nir: 1, vulkan: 5 },
+  stages: { nir: 1, rdna3: 5, vulkan: 5 },
+  xfb: { nir: 1, rdna3: 1 },
 };
 
 // prettier-ignore
@@ -29,6 +30,8 @@ const registerShards: typeof shards = {
 
 // prettier-ignore
 const wave64Shards: typeof shards = {
+  stages: { rdna3: 9 },
+  xfb: { rdna3: 1 },
   compute: { rdna3: 1 },
   'render-gl2': { rdna3: 23 },
   render: { rdna3: 17 },

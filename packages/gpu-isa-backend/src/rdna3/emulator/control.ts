@@ -34,7 +34,7 @@ export function waitExp(wave: Wave, count: number): void {
 function sendMessage(wave: Wave, message: number): void {
   const { stage } = wave.surroundings;
   if (message === Message.deallocVgprs) wave.hazards.deallocate();
-  else if (message === Message.gsAllocReq && stage?.allocate) stage.allocate(wave.scalars[M0]);
+  else if (stage?.message) stage.message(message, wave.scalars[M0]);
   else stop('this wave cannot send that message');
 }
 

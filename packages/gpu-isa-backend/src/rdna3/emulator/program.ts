@@ -27,6 +27,7 @@ import { clockAction } from './clock.js';
 import { controlAction, exportAction, parameterLoadAction, waitExp } from './control.js';
 import { EmulationError, hex, stop } from './error.js';
 import { scalarLoadAction, untypedAction } from './memory/access.js';
+import { globalShareActions } from './memory/global-share.js';
 import { imageAction } from './memory/image.js';
 import { typedBufferAction } from './memory/typed-buffer.js';
 import type { Action, Wave } from './wave.js';
@@ -42,7 +43,9 @@ const defaultStepLimit = 3_000_000;
 
 function actionOf(instruction: Instruction, nextOffset: number, waveSize: WaveSize): Action {
   const { unit } = instruction.op;
-  const special = controlAction(instruction) ?? wholeWaveActions.get(instruction.op)?.(instruction);
+  const special =
+    controlAction(instruction) ??
+    (wholeWaveActions.get(instruction.op) ?? globalShareActions.get(instruction.op))?.(instruction);
   if (special) return special;
   if (unit === 'salu')
     return has(instruction.op, Property.load) ? clockAction(instruction) : scalarAction(instruction, nextOffset);

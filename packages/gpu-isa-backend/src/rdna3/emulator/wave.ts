@@ -7,6 +7,7 @@ import { HazardTracker } from './checks/hazards.js';
 import { Scoreboard } from './checks/scoreboard.js';
 import type { StoreOrder } from './checks/store-order.js';
 import { Wave64Hazards } from './checks/wave64-hazards.js';
+import type { GlobalShare } from './memory/global-share.js';
 import type { Memory } from './memory/memory.js';
 import type { TextureUnit } from './texture-unit.js';
 
@@ -45,7 +46,7 @@ export interface Machine {
   readonly stepLimit?: number;
 }
 
-/** What the waves of a compute workgroup share. */
+/** What the waves of a workgroup share. */
 export interface Workgroup {
   readonly lds: Memory;
   readonly ldsBytes: number;
@@ -60,7 +61,9 @@ export interface Stage {
   export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean, wave: Wave): void;
   /** Puts P0, P10 and P20 of one attribute channel in `values`. */
   parameter?(channel: number, m0: number, values: Int32Array): void;
-  allocate?(m0: number): void;
+  /** Takes one of `Message`. */
+  message?(message: number, m0: number): void;
+  readonly globalShare?: GlobalShare;
   /** The wave waits until those that cover its pixels have made their last exports. */
   awaitOverlaps?(): void;
 }

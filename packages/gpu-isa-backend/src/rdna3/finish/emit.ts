@@ -3,7 +3,7 @@ import { ABSENT, Cfg, isConstant, isPinned, Kind, pinnedRegister, sequenceMoves 
 import type { Operand } from '../../machine/index.js';
 import type { LaneMask } from '../chip.js';
 import { constant32, dpp16, EXEC, Flag, Instruction, isVgpr, LITERAL, NONE, NULL, op, ZERO } from '../isa/index.js';
-import type { Opcode } from '../isa/index.js';
+import { Message, type Opcode } from '../isa/index.js';
 import { hasFormat, is, isMemoryAccess, isVectorAlu, unmodified } from '../ssa/instr.js';
 import type { Export, Instr, LaneAccess, Modifiers } from '../ssa/instr.js';
 import { constantCode } from '../ssa/legalize.js';
@@ -210,6 +210,8 @@ class Emitter {
       this.push(op.s_denorm_mode, NONE).imm = instr.data.denormals32 | (instr.data.denormals16And64 << 2);
     } else if (instr.op === pseudo.endIfNoLanes) {
       this.branchesToEnd.push(this.branchIfNoLanes());
+    } else if (instr.op === pseudo.allocate) {
+      this.push(op.s_sendmsg, NONE).imm = Message.gsAllocReq;
     } else if (instr.op === pseudo.waitForShared || instr.op === pseudo.waitForLoads) {
       // It is for `insertWaits` to find what is in flight.
       this.push(instr.op, NONE);

@@ -146,6 +146,10 @@ class Tracker implements Walker {
     const { codes, length } = own === Queue.export ? read : written;
     for (let i = 0; i < length; i++) this.record(own * registerCodes + codes[i], event);
     this.record(own * registerCodes + EVENT, event);
+    if (!has(opcode, Property.globalShare)) return;
+    // It is in no order with LDS, and holds its operands as an export does. It is rare enough to be waited for at once.
+    this.need[Counter.lgkm] = this.need[Counter.exp] = 0;
+    this.waitBefore(instruction, out);
   }
 
   /** Meets `need`, and clears it. An interpolation can wait for the export counter by itself. */

@@ -22,7 +22,7 @@ export function waitCounts(imm: number): WaitCounts {
 export const Depctr = { vaVdst: 0x0fff, vaSdst: 0xf1ff, vmVsrc: 0xffe3, vaVcc: 0xfffd, saSdst: 0xfffe } as const;
 
 /** Immediates of `s_sendmsg`. */
-export const Message = { deallocVgprs: 3, gsAllocReq: 9 } as const;
+export const Message = { tessFactors: 2, deallocVgprs: 3, gsAllocReq: 9 } as const;
 
 /** The source of `s_sendmsg_rtn_b64` that asks for the device's clock. */
 export const realtimeMessage = 3;

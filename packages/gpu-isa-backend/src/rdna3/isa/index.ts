@@ -8,6 +8,7 @@ export * from './descriptors.js';
 export * from './elf.js';
 export * from './encode.js';
 export * from './formats.js';
+export * from './group-registers.js';
 export * from './immediates.js';
 export * from './instruction.js';
 export * from './legality.js';

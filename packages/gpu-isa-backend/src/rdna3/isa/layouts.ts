@@ -66,6 +66,8 @@ function either(test: (instruction: Instruction) => boolean, yes: Codec, no: Cod
 const constant = (value: number): Codec => ({ get: () => value, set: () => undefined });
 const when = (test: (instruction: Instruction) => boolean, codec: Codec): Codec => either(test, codec, constant(0));
 
+const gds = when(({ op }) => has(op, Property.globalShare), constant(1));
+
 const resultBase = ({ unit, dst }: Opcode): number => (unit === 'salu' || unit === 'smem' || dst?.scalar ? 0 : VGPR0);
 const dst: Codec = {
   get: (i) => (resultWidth(i) > 0 ? i.dst - resultBase(i.op) : 0),
@@ -194,7 +196,7 @@ export const layouts: Readonly<Record<Encoding, Layout>> = {
   VOP3P: layout(2, '11001100', [16, 7], [...threeSources, [8, 3, abs], [11, 3, opsel], [14, 1, opselHi(2, 1)], [59, 2, opselHi(0, 3)]]),
   VINTERP: layout(2, '11001101', [16, 7], [...threeSources, [8, 3, wait], [11, 4, opsel]]),
   LDSDIR: layout(1, '11001110', [20, 2], [[0, 8, dst], [8, 8, offset], [16, 4, wait]]),
-  DS: layout(2, '110110', [18, 8], [[0, 16, offset], [32, 8, vsrc0], [40, 8, vsrc1], [48, 8, vsrc2], [56, 8, dst]]),
+  DS: layout(2, '110110', [18, 8], [[0, 16, offset], [17, 1, gds], [32, 8, vsrc0], [40, 8, vsrc1], [48, 8, vsrc2], [56, 8, dst]]),
   MUBUF: layout(2, '111000', [18, 8], bufferFields),
   MTBUF: layout(2, '111010', [15, 4], [...bufferFields, [19, 7, bufferFormat]]),
   MIMG: layout(2, '111100', [18, 8], [

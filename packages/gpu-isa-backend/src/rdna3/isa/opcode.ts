@@ -99,6 +99,8 @@ export const Property = {
   formatted: 1 << 29,
   /** DS: each of its two offsets counts in 64 elements. */
   stride64: 1 << 30,
+  /** DS: it goes to the global data share. It finishes out of order with LDS, and reads its operands late. */
+  globalShare: 1 << 31,
 } as const;
 
 /** Bits of `Opcode.relation`: the cases in which a comparison holds. */

@@ -84,6 +84,7 @@ export function modifiers(instruction: Instruction): string[] {
     case 'smem':
       return flags(instruction, 'glc', 'dlc');
     case 'ds':
+      if (has(opcode, Property.globalShare)) return [...nonZero('offset', offset), 'gds'];
       if (!has(opcode, Property.twoOffsets)) return nonZero('offset', offset);
       return [...nonZero('offset0', offset & 0xff), ...nonZero('offset1', offset >> 8)];
     case 'ldsdir':
@@ -115,6 +116,7 @@ function printDelay(imm: number): string {
 }
 
 const messageNames: Partial<Record<number, string>> = {
+  [Message.tessFactors]: 'sendmsg(MSG_HS_TESSFACTOR)',
   [Message.deallocVgprs]: 'sendmsg(MSG_DEALLOC_VGPRS)',
   [Message.gsAllocReq]: 'sendmsg(MSG_GS_ALLOC_REQ)',
 };

@@ -1,7 +1,7 @@
 /** The layouts of the hardware registers that launch a shader, for `packFields`. */
 
 /** `COMPUTE_PGM_RSRC1`, `SPI_SHADER_PGM_RSRC1_PS` and `SPI_SHADER_PGM_RSRC1_GS` agree in these. */
-const commonRsrc1 = {
+export const commonRsrc1 = {
   /** Blocks of `vgprGranule`, less one. */
   vgprs: [0, 6],
   roundMode: [12, 4],
@@ -39,7 +39,7 @@ export const pixelRsrc1 = {
 } as const;
 export const geometryRsrc1 = { ...commonRsrc1, memOrdered: [25, 1], gsVgprCount: [29, 2] } as const;
 
-const commonRsrc2 = { scratch: [0, 1], userSgprs: [1, 5] } as const;
+export const commonRsrc2 = { scratch: [0, 1], userSgprs: [1, 5] } as const;
 
 /** The fields of `COMPUTE_PGM_RSRC2`. */
 export const computeRsrc2 = {
@@ -60,6 +60,8 @@ export const pixelRsrc2 = { ...commonRsrc2, userSgprsHigh: [27, 1] } as const;
 export const geometryRsrc2 = {
   ...commonRsrc2,
   esVgprCount: [16, 2],
+  /** `OC_LDS_EN`: s4 has the offset of the group's patches in their ring. */
+  readsPatches: [18, 1],
   ldsSize: [19, 8],
   userSgprsHigh: [27, 1],
 } as const;

@@ -1,5 +1,6 @@
 import { definePass } from '@tepui/nir';
 import type { Rdna3Options } from '../abi.js';
+import { mergeStages } from '../merge-stages.js';
 import { waveSizeOf } from '../wave-size.js';
 
 const defaults: Pick<Rdna3Options, 'waveSize'> = { waveSize: undefined };
@@ -11,7 +12,7 @@ export const chooseWaveSize = definePass({
   defaults,
   runOnProgram(shaders, { waveSize }) {
     if (waveSize === undefined && shaders.every(({ info }) => info.subgroupSize === undefined)) return false;
-    const sizes = shaders.map((shader) => waveSizeOf(shader, shaders, waveSize));
+    const sizes = mergeStages(shaders).flatMap((merged) => merged.map(() => waveSizeOf(merged, waveSize)));
     const changes = shaders.some(({ info }, i) => info.subgroupSize !== sizes[i]);
     shaders.forEach(({ info }, i) => (info.subgroupSize = sizes[i]));
     return changes;

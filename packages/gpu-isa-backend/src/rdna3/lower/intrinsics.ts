@@ -1,3 +1,4 @@
+import { groupIntrinsics } from '@tepui/lowering-passes';
 import { defineIntrinsic, type Builder, type Value } from '@tepui/nir';
 import { isPerLane, type ArgumentName } from '../select/arguments.js';
 
@@ -38,4 +39,31 @@ export const offsetAddress = defineIntrinsic('rdna3_offset_address', {
   divergence: 'sources',
 });
 
-export const ownIntrinsics = { loadArgument, loadDescriptor, offsetAddress };
+/** A handle for the buffer whose descriptor is at `base` in the table of rings. */
+export const loadRing = defineIntrinsic('rdna3_load_ring', {
+  result: [1, 32],
+  indices: { base: 0 },
+  effect: 'pure',
+  divergence: 'uniform',
+});
+
+/** Four words that an earlier stage left in a ring. */
+export const loadFromRing = defineIntrinsic('rdna3_load_from_ring', {
+  sources: ['buffer', 'offset'],
+  result: [4, 32],
+  indices: { align: 4 },
+  effect: 'pure',
+});
+
+/** The allocation message and the primitive export of an NGG wave, each with the word that the hardware takes. */
+export const allocate = defineIntrinsic('rdna3_allocate', { sources: ['request'], effect: 'writes' });
+export const exportPrimitive = defineIntrinsic('rdna3_export_primitive', { sources: ['primitive'], effect: 'writes' });
+
+const { keepLanes, beginCapture, endCapture, addCaptureCounter } = groupIntrinsics;
+
+/** What selection knows besides NIR's own. */
+// prettier-ignore
+export const ownIntrinsics = {
+  loadArgument, loadDescriptor, offsetAddress, loadRing, loadFromRing, allocate, exportPrimitive,
+  keepLanes, beginCapture, endCapture, addCaptureCounter,
+};

@@ -8,11 +8,14 @@ import { nothing, SGPR, VGPR } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder, Scope } from './builder.js';
 
-const pointerKinds: readonly UserSgpr['kind'][] = ['descriptor-set', 'set-table', 'push-constants', 'vertex-buffers'];
+// prettier-ignore
+const pointerKinds: readonly UserSgpr['kind'][] = [
+  'descriptor-set', 'set-table', 'push-constants', 'vertex-buffers', 'capture-buffers',
+];
 // prettier-ignore
 const plainKinds: readonly UserSgpr['kind'][] = [
   'base-vertex', 'base-instance', 'draw-index', 'view-index', 'sample-count', 'primitive-type', 'workgroup-count',
-  'push-constant-word',
+  'provoking-vertex', 'default-tess-level', 'push-constant-word',
 ];
 
 /** What the hardware provides by itself, for the whole wave and for each lane. A stage says in which registers. */
@@ -20,21 +23,23 @@ type PerWave =
   | 'ring-table-low'
   | 'ring-table-high'
   | 'wave-info'
+  | 'group-info'
   | 'attribute-offset'
+  | 'patch-offset'
+  | 'factor-offset'
   | 'workgroup-id'
   | 'workgroup-info'
   | 'primitive-mask'
   | 'provoking-vertices';
-type PerLane = 'primitive' | 'vertex-id' | 'instance-id' | 'local-ids' | PixelInput;
+// prettier-ignore
+const laneArguments = [
+  'primitive', 'corners', 'primitive-id', 'invocation', 'vertex-id', 'instance-id', 'patch-id', 'control-point',
+  'patch-in-group', 'tess-coord', 'local-ids',
+] as const;
+type PerLane = (typeof laneArguments)[number] | PixelInput;
 export type ArgumentName = UserSgpr['kind'] | PerWave | PerLane;
 
-const perLane = new Set<ArgumentName>([
-  'primitive',
-  'vertex-id',
-  'instance-id',
-  'local-ids',
-  ...pixelInputs.map(([name]) => name),
-]);
+const perLane = new Set<ArgumentName>([...laneArguments, ...pixelInputs.map(([name]) => name)]);
 export const isPerLane = (name: ArgumentName): boolean => perLane.has(name);
 
 /** Sets from this one on are reached through the table. */

@@ -13,6 +13,8 @@ export function positionSlice({ entry }: Shader): readonly (true | undefined)[] 
     if (!is(instr, intrinsics.store_output)) writes.push(instr);
     else if (instr.data.builtin === 'position') pending.push(instr.src(0));
   });
+  // A shader with no position of its own passes what the next one makes it from through memory.
+  if (pending.length === 0) for (const write of writes.splice(0)) pending.push(write);
   for (const { next } of controlFlowGraph(entry).blocks) if (next?.kind === 'if') conditions.push(next.condition);
 
   const slice = new Array<true | undefined>(entry.valueCount);

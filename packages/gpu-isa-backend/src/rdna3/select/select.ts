@@ -14,6 +14,7 @@ import { constantSelectors } from './constants.js';
 import { ControlFlow } from './control-flow.js';
 import { checkDescriptorUses } from './descriptor-uses.js';
 import { floatModeOf } from './float-mode.js';
+import { groupSelectors } from './groups.js';
 import { imageSelectors } from './images.js';
 import { memorySelectors } from './memory.js';
 import { orderingSelectors } from './ordering.js';
@@ -32,6 +33,7 @@ const selectors = byIntrinsic<Selection, ReturnType<Selector>, typeof ownIntrins
     ...subgroupSelectors,
     ...quadSelectors,
     ...orderingSelectors,
+    ...groupSelectors,
     store_output: storeOutput,
   },
   ownIntrinsics,

@@ -133,7 +133,7 @@ function allEqual(s: Selection, instr: IntrinsicInstr, isFloat: boolean): Operan
 function barrier(s: Selection, { data }: Intrinsic<'barrier'>): undefined {
   const { b } = s;
   const [x, y, z] = s.shader.info.workgroupSize ?? [1, 1, 1];
-  const hasOtherWaves = s.shader.stage === 'compute' && x * y * z > b.program.chip.waveSize;
+  const hasOtherWaves = (s.shader.info.groupLanes ?? x * y * z) > b.program.chip.waveSize;
   const reachesOtherWaves = data.scope === 'device' || (data.scope === 'workgroup' && hasOtherWaves);
   const ordersDevice = reachesOtherWaves && (data.memory & (Memory.buffer | Memory.image)) !== 0;
   const meets = hasOtherWaves && data.execution === 'workgroup';

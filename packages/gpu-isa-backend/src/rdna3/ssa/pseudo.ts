@@ -55,6 +55,8 @@ export const pseudo = {
   shuffle: define('shuffle'),
   /** Ends the wave if no lane is active. Unlike a branch, it leaves the rest of the shader in one block. */
   endIfNoLanes: define('end_if_no_lanes'),
+  /** Asks for room for an NGG group's exports, as much as m0 says. */
+  allocate: define('allocate'),
   /** Does nothing, but as a barrier keeps accesses in order. */
   fence: define('fence'),
   /** Waits for the accesses of shared memory that are in flight. */

@@ -3,8 +3,8 @@ import { ABSENT, Effect, type Operand } from '../../machine/index.js';
 import { attributeRingOffset, type Varying, type VertexLaunch } from '../abi.js';
 import { bufferDescriptor, ExportTarget, Flag, op, packWord } from '../isa/index.js';
 import { exportedShadingRate, vertexExportConfig, vertexOutputControl } from '../isa/index.js';
-import { loadDescriptorWords } from '../select/constants.js';
 import { float32 } from '../select/float-sequences.js';
+import { ringDescriptor } from '../select/groups.js';
 import { access, indexedBuffer } from '../select/memory.js';
 import { distanceVarying } from '../select/outputs.js';
 import type { Selection } from '../select/selection.js';
@@ -48,13 +48,14 @@ function parametersOf({ outputs: { locations, builtins }, shader }: Selection): 
   if (layer && shader.info.api === 'opengl') parameters.push({ varying: 'layer', words: layer });
   const viewport = builtins.get('viewport_index');
   if (viewport) parameters.push({ varying: 'viewport-index', words: viewport });
+  const id = builtins.get('primitive_id');
+  if (id) parameters.push({ varying: 'primitive-id', words: id });
   return parameters;
 }
 
 function storeParameters(s: Selection, parameters: readonly Parameter[]): void {
   const { b, args } = s;
-  const table = [args.get('ring-table-low'), args.get('ring-table-high')];
-  const ring = loadDescriptorWords(s, table, b.zero, attributeRingOffset, 4);
+  const ring = ringDescriptor(s, attributeRingOffset);
   const stride = (16 * parameters.length) << (bufferDescriptor.stride[0] - 32);
   const descriptor = ring.with(1, b.alu(op.s_or_b32, ring[1], b.constant(stride)));
   const base = b.alu(op.s_lshl_b32, b.field(args.get('attribute-offset'), 0, 15), b.constant(9));
@@ -81,7 +82,10 @@ function shadingRate({ b, booleans }: Selection, rate: Operand): Operand {
 }
 
 export type VertexExports = Pick<VertexLaunch, 'parameters'> & {
-  readonly registers: Omit<VertexLaunch['registers'], 'PGM_RSRC1' | 'PGM_RSRC2'>;
+  readonly registers: Pick<
+    VertexLaunch['registers'],
+    'SPI_VS_OUT_CONFIG' | 'SPI_SHADER_POS_FORMAT' | 'PA_CL_VS_OUT_CNTL'
+  >;
 };
 
 /** @param wanted What the fragment shader reads, if it is known. */

@@ -1,4 +1,4 @@
-import { memberCount, scalarCount } from '@tepui/core';
+import { memberCount, scalarCount, stages as allStages, type Stage } from '@tepui/core';
 import { isSpecSized } from '@tepui/core/unstable';
 import {
   asDeref,
@@ -17,6 +17,8 @@ import { Cloner } from '@tepui/nir/unstable';
 
 const defaults = {
   modes: ['local'] as readonly VariableMode[],
+  /** The stages to work on. With none, all. */
+  stages: [] as readonly Stage[],
   /** Larger variables are left alone, for a target that can put them in scratch memory. */
   maxScalars: Infinity,
   /** The same for tables of constants, which each invocation would have to write to scratch memory first. */
@@ -39,11 +41,16 @@ export const lowerIndirectDerefs = definePass({
   name: 'lower-indirect-derefs',
   summary: 'Replaces variable indices by selects between constant ones.',
   defaults,
-  choices: { modes: Object.keys(features.derefs) },
-  looksFor: ['array'],
+  choices: { modes: Object.keys(features.derefs), stages: allStages },
+  looksFor: ({ stages }) => [
+    stages.length > 0
+      ? ({ stage, functions }) => stages.includes(stage) && functions.some(({ census }) => census.has('array'))
+      : 'array',
+  ],
   rejects: [features.copies],
   introduces: [features.vectorAlu, features.vecs, features.phis],
-  run(shader, { modes, maxScalars, maxConstantScalars }) {
+  run(shader, { modes, stages, maxScalars, maxConstantScalars }) {
+    if (stages.length > 0 && !stages.includes(shader.stage)) return false;
     let varying: Set<Variable | null> | undefined;
     const isChosen = (variable: Variable) => {
       if (isSpecSized(variable.type)) return false;

@@ -1,141 +1,217 @@
-/** Runs NGG vertex shaders in passthrough mode. */
-import { ExportTarget, geometryRsrc1, geometryRsrc2, readField } from '../../isa/index.js';
-import { hex, stop } from '../error.js';
-import { copyLanes, firstLanes, laneCount, poison, type Machine, type Row, type Stage, type Wave } from '../wave.js';
-import { createWave, runAlone, userSgprs, type ShaderState } from './shader.js';
+/** Runs the NGG stage: a vertex or evaluation shader, perhaps merged with a geometry shader. */
+import { geometryInstances, geometryRsrc1, geometryRsrc2, groupAmplification, groupControl } from '../../isa/index.js';
+import { groupInfo, ldsGranule, Message, packWord, readField, shaderStages, VertexSource } from '../../isa/index.js';
+import { waveInfo, type BitField } from '../../isa/index.js';
+import { stop } from '../error.js';
+import { GlobalShare } from '../memory/global-share.js';
+import { poison, type Machine, type Stage, type Wave } from '../wave.js';
+import { GroupExports, positionSlots, type ExportedGroup } from './group-exports.js';
+import { firstUserSgpr, maxGroupVertices, setVgprs, shareOf, WaveGroup } from './group.js';
+import { userSgprs, type ShaderState } from './shader.js';
 
-/** The registers that a driver writes for a vertex shader. */
+/** The registers that say what a group of the NGG stage is given. */
+export type GroupState = Readonly<
+  Record<
+    | 'VGT_SHADER_STAGES_EN'
+    | 'GE_CNTL'
+    | 'GE_MAX_OUTPUT_PER_SUBGROUP'
+    | 'GE_NGG_SUBGRP_CNTL'
+    | 'VGT_GS_INSTANCE_CNT'
+    | 'VGT_GS_OUT_PRIM_TYPE',
+    number
+  >
+>;
+
+/** The registers that a driver writes for the NGG stage. */
 export interface VertexState extends ShaderState {
   /** The address that s[0:1] starts with, as two words. */
   readonly ringTable: readonly [low: number, high: number];
   /** `SPI_SHADER_POS_FORMAT`: four bits for each position export. */
   readonly positionFormat: number;
+  /** By default, those of a vertex shader in passthrough mode that draws triangles. */
+  readonly groups?: GroupState;
 }
 
-/** The vertices and primitives of one NGG workgroup. */
-export interface VertexGroup {
-  /** At most `maxGroupVertices`. */
-  readonly vertexIds: ArrayLike<number>;
-  readonly instanceId: number;
-  /** Each as it is exported: three vertex numbers, ten bits apart. No more of them than vertices. */
-  readonly primitives: readonly number[];
+/** A primitive, or with a geometry shader one invocation on it. */
+export interface GroupPrimitive {
+  /** The lanes that have its vertices. */
+  readonly vertices: readonly number[];
+  readonly id: number;
+  readonly invocation: number;
+}
+
+/** What every NGG group has. */
+export interface PrimitiveGroup {
+  /** A number is a triangle as it is exported: three vertex numbers, ten bits apart. */
+  readonly primitives: readonly (GroupPrimitive | number)[];
   /** Where the group's parameters go in the attribute ring: a multiple of 512. */
   readonly ringOffset: number;
 }
 
-/** The most vertices in one `VertexGroup`. */
-export const maxGroupVertices = 128;
-const positionSlots = 4;
-const firstUserSgpr = 8;
-
-/** Receives the exports of 32 lanes, from vertex `first` on, and checks them. */
-class VertexExports {
-  /** The lanes that have exported each position, and then their primitive. */
-  private readonly exported = new Int32Array(positionSlots + 1);
-  private positionsDone = false;
-
-  constructor(
-    private readonly group: VertexGroup,
-    private readonly positionCount: number,
-    private readonly positions: Int32Array,
-    private readonly first: number,
-  ) {}
-
-  export(target: number, channels: readonly (Row | undefined)[], lanes: number, done: boolean, wave: Wave): void {
-    if (lanes === 0) return;
-    if (target === ExportTarget.prim) {
-      if (!done) stop('the primitive export must have `done`');
-      this.exported[positionSlots] |= lanes;
-      this.group.primitives.slice(this.first, this.first + laneCount).forEach((primitive, lane) => {
-        if (channels[0]?.ints[lane] !== primitive) stop('a passthrough shader must export its primitive unchanged');
-      });
-      return;
-    }
-    const slot = target - ExportTarget.pos0;
-    if (slot < 0 || slot >= this.positionCount) stop('SPI_SHADER_POS_FORMAT does not enable this export');
-    if (this.positionsDone) stop('it follows the position export that has `done`');
-    if (done && wave.scoreboard.isWriting())
-      stop('pixel shaders may start while a store or an atomic is in flight: wait for it before the last position');
-    this.positionsDone = done;
-    this.exported[slot] |= lanes;
-    channels.forEach((row, channel) => {
-      const words = this.positions.subarray((4 * slot + channel) * maxGroupVertices + this.first);
-      if (row) copyLanes(words, row.ints, lanes);
-    });
-  }
-
-  finishWave(): void {
-    const { exported, first, group } = this;
-    const vertexLanes = firstLanes(group.vertexIds.length - first);
-    if (exported[positionSlots] !== firstLanes(group.primitives.length - first)) {
-      stop('the vertex wave ended without exporting exactly its primitives');
-    }
-    const isDone = this.positionsDone || vertexLanes === 0;
-    if (!isDone || exported.subarray(0, this.positionCount).some((lanes) => lanes !== vertexLanes)) {
-      stop('the vertex wave ended without exporting each position of exactly its vertices, the last with `done`');
-    }
-  }
+/** A group whose vertices are the draw's. */
+export interface VertexGroup extends PrimitiveGroup {
+  /** At most `maxGroupVertices`. */
+  readonly vertexIds: ArrayLike<number>;
+  readonly instanceId: number;
 }
 
-function checkAllocation({ vertexIds, primitives }: VertexGroup, first: number, m0: number): void {
-  const expected = vertexIds.length | (primitives.length << 12);
-  if (first > 0) stop("only a group's first wave asks for its allocation");
-  if (m0 !== expected) stop(`m0 asks for the allocation ${hex(m0)}, but the group needs ${hex(expected)}`);
+/** A vertex that the tessellator made. `patch` counts within the hull stage's group, and `patchId` within the instance. */
+export interface DomainPoint {
+  readonly u: number;
+  readonly v: number;
+  readonly patch: number;
+  readonly patchId: number;
 }
 
-/** Runs a vertex shader as NGG does, a group of vertices and primitives at a time. */
+/** A group whose vertices come from the patches of one group of the hull stage. */
+export interface DomainGroup extends PrimitiveGroup {
+  readonly points: readonly DomainPoint[];
+  readonly patchOffset: number;
+}
+
+const plainGroups: GroupState = {
+  VGT_SHADER_STAGES_EN: packWord(shaderStages, { es: VertexSource.draw, ngg: 1, passthrough: 1 }),
+  GE_CNTL: packWord(groupControl, { primitives: maxGroupVertices, vertices: maxGroupVertices }),
+  GE_MAX_OUTPUT_PER_SUBGROUP: maxGroupVertices,
+  GE_NGG_SUBGRP_CNTL: 1,
+  VGT_GS_INSTANCE_CNT: 0,
+  VGT_GS_OUT_PRIM_TYPE: 2,
+};
+
+/** What stands for a corner that a primitive does not have. */
+const noCorner = 0xef;
+
+const vertexCountOf = (group: VertexGroup | DomainGroup) => ('points' in group ? group.points : group.vertexIds).length;
+const floatBits = (value: number): number => new Int32Array(Float32Array.of(value).buffer)[0];
+const packed = ({ vertices }: GroupPrimitive): number =>
+  vertices.reduce((word, lane, i) => word | (lane << (10 * i)), 0);
+const unpacked = (primitive: GroupPrimitive | number, id: number): GroupPrimitive =>
+  typeof primitive === 'number'
+    ? { vertices: [0, 10, 20].map((low) => (primitive >> low) & 0x3ff), id, invocation: 0 }
+    : primitive;
+
+/** Runs a shader as NGG does, a group of vertices and primitives at a time. */
 export class VertexShader {
   /** Channel c of position export p of a group's vertex v is at `(4 * p + c) * maxGroupVertices + v`. */
   readonly positions = new Int32Array(4 * positionSlots * maxGroupVertices);
+  /** The `GDS_STRMOUT_` registers, by their numbers in `ds_add_gs_reg_rtn`. */
+  readonly counters = new Float64Array(16);
+  private readonly globalShare = new GlobalShare(this.counters);
+  private readonly registers: GroupState;
+  private readonly groups: (WaveGroup | undefined)[] = [];
+  private exports: GroupExports | undefined = undefined;
 
   constructor(
     private readonly machine: Machine,
     private readonly state: VertexState,
-  ) {}
-
-  run(group: VertexGroup): void {
-    const { positionFormat, program } = this.state;
-    const positionCount = Math.ceil((32 - Math.clz32(positionFormat)) / 4);
-    let first = 0;
-    let halves: VertexExports[] = [];
-    const stage: Stage = {
-      export: (...exported) => halves[wave.half].export(...exported),
-      allocate: (m0) => checkAllocation(group, first, m0),
-    };
-    const wave: Wave = createWave(this.machine, this.state, { stage });
-    this.positions.fill(poison);
-    for (; first < group.vertexIds.length; first += wave.size) {
-      halves = wave.halves.map(
-        (_, half) => new VertexExports(group, positionCount, this.positions, first + half * laneCount),
-      );
-      program.start(wave);
-      this.setInputs(wave, group, first);
-      runAlone(program, wave);
-      for (const exports of halves) exports.finishWave();
-    }
+  ) {
+    this.registers = state.groups ?? plainGroups;
+    if (!this.enabled('ngg')) stop('VGT_SHADER_STAGES_EN lacks PRIMGEN_EN');
+    if (state.groups && this.enabled('nggWave32') !== +(state.program.waveSize === 32))
+      stop('GS_W32_EN disagrees with the wave size of the code');
   }
 
-  private setInputs(wave: Wave, group: VertexGroup, first: number): void {
-    const { scalars, size } = wave;
-    const { vertexIds, primitives, instanceId, ringOffset } = group;
-    const { program, rsrc2, ringTable } = this.state;
-    const share = (count: number): number => Math.min(Math.max(count - first, 0), size);
-    const place = ((first / size) << 24) | (Math.ceil(vertexIds.length / size) << 28);
-    scalars.set(ringTable);
-    scalars[2] = (vertexIds.length << 12) | (primitives.length << 22);
-    scalars[3] = share(vertexIds.length) | (share(primitives.length) << 8) | place;
-    // Only the low 15 bits are the offset.
-    scalars[5] = (poison & ~0x7fff) | (ringOffset >> 9);
-    scalars.set(userSgprs(this.state, true), firstUserSgpr);
+  run(group: VertexGroup | DomainGroup): ExportedGroup {
+    const { machine, state, registers } = this;
+    const primitives = group.primitives.map(unpacked);
+    const vertexCount = vertexCountOf(group);
+    const amplified = primitives.length * this.field('GE_NGG_SUBGRP_CNTL', groupAmplification.factor);
+    const lanes = Math.max(vertexCount, amplified);
+    this.checkSize(group, lanes);
+    const exports = (this.exports = new GroupExports(
+      {
+        positionCount: Math.ceil((32 - Math.clz32(state.positionFormat)) / 4),
+        primitiveSize: registers.VGT_GS_OUT_PRIM_TYPE + 1,
+        maxVertices: registers.GE_MAX_OUTPUT_PER_SUBGROUP,
+        maxPrimitives: amplified,
+        given: this.enabled('passthrough') ? { vertexCount, primitives: primitives.map(packed) } : undefined,
+        takesMessage: !this.enabled('noAllocationMessage'),
+      },
+      this.positions,
+    ));
 
-    primitives.slice(first, first + size).forEach((primitive, lane) => wave.setLane(0, lane, primitive));
-    const hasPrimitiveId = readField([program.rsrc1], geometryRsrc1.gsVgprCount) >= 2;
-    const hasInstanceId = readField([rsrc2], geometryRsrc2.esVgprCount) === 3 && program.vgprCount > 8;
-    if (program.vgprCount <= 5) stop('PGM_RSRC1 allocates too few VGPRs for the inputs');
-    for (let lane = 0; lane < share(vertexIds.length); lane++) {
-      if (hasPrimitiveId) wave.setLane(2, lane, first + lane);
-      wave.setLane(5, lane, vertexIds[first + lane]);
-      if (hasInstanceId) wave.setLane(8, lane, instanceId);
-    }
+    const waveCount = Math.ceil(lanes / state.program.waveSize);
+    const shape = {
+      waveCount,
+      ldsBytes: ldsGranule * readField([state.rsrc2], geometryRsrc2.ldsSize),
+      spansUnits: false,
+    };
+    const counts = this.enabled('gs')
+      ? { vertices: amplified, primitives: amplified }
+      : { vertices: vertexCount, primitives: primitives.length };
+    const info = packWord(groupInfo, counts, { order: this.globalShare.startGroup(this.enabled('orderedIds') === 1) });
+    (this.groups[waveCount] ??= new WaveGroup(machine, state, shape, (index) => this.stageOf(index))).run(
+      (wave, index) => {
+        const own = {
+          vertices: shareOf(wave, index, vertexCount),
+          primitives: shareOf(wave, index, primitives.length),
+        };
+        this.setScalars(wave, group, info, packWord(waveInfo, own, { index, waves: waveCount }));
+        for (let lane = 0, at = index * wave.size; lane < wave.size; lane++, at++) {
+          if (lane < own.primitives) setVgprs(wave, lane, 0, this.primitiveInputs(primitives[at]));
+          if (lane < own.vertices) setVgprs(wave, lane, 5, this.vertexInputs(group, at));
+        }
+      },
+    );
+    this.globalShare.endGroup();
+    return exports.finish();
+  }
+
+  private field(register: keyof GroupState, field: BitField): number {
+    return readField([this.registers[register]], field);
+  }
+
+  private enabled(name: keyof typeof shaderStages): number {
+    return this.field('VGT_SHADER_STAGES_EN', shaderStages[name]);
+  }
+
+  private checkSize(group: VertexGroup | DomainGroup, lanes: number): void {
+    const instances = (name: keyof typeof geometryInstances) =>
+      this.field('VGT_GS_INSTANCE_CNT', geometryInstances[name]);
+    const invocations = instances('enable') && !instances('apart') ? instances('count') : 1;
+    if (this.enabled('es') !== ('points' in group ? VertexSource.tessellator : VertexSource.draw))
+      stop('ES_EN names another source of vertices');
+    if (vertexCountOf(group) > this.field('GE_CNTL', groupControl.vertices)) stop('GE_CNTL allows fewer vertices');
+    if (group.primitives.length > invocations * this.field('GE_CNTL', groupControl.primitives))
+      stop('GE_CNTL allows fewer primitives');
+    if (lanes > maxGroupVertices) stop(`a group has at most ${maxGroupVertices} lanes, not ${lanes}`);
+  }
+
+  private stageOf(index: number): Stage {
+    return {
+      export: (target, channels, lanes, done, wave) =>
+        this.exports?.export(index * wave.size + wave.firstLane, target, channels, lanes, done, wave),
+      message: (message, m0) =>
+        message === Message.gsAllocReq ? this.exports?.allocate(index, m0) : stop('this wave cannot send that message'),
+      globalShare: this.globalShare,
+    };
+  }
+
+  private setScalars({ scalars }: Wave, group: VertexGroup | DomainGroup, groupWord: number, waveWord: number): void {
+    const { rsrc2, ringTable } = this.state;
+    const patchOffset =
+      'points' in group && readField([rsrc2], geometryRsrc2.readsPatches) ? group.patchOffset : poison;
+    // Only the low 15 bits of s5 are the offset.
+    scalars.set([...ringTable, groupWord, waveWord, patchOffset, (poison & ~0x7fff) | (group.ringOffset >> 9)]);
+    scalars.set(userSgprs(this.state, true), firstUserSgpr);
+  }
+
+  /** From v0. A primitive of six vertices gets all five VGPRs, whatever `PGM_RSRC1` says. */
+  private primitiveInputs(primitive: GroupPrimitive): (number | undefined)[] {
+    const { vertices, id, invocation } = primitive;
+    const pair = (first: number) => (vertices.at(first) ?? noCorner) | ((vertices.at(first + 1) ?? noCorner) << 16);
+    const [first, second] = this.enabled('passthrough') ? [packed(primitive)] : [pair(0), pair(2)];
+    const words = [first, second, id, (poison & ~0xff) | invocation, pair(4)];
+    return vertices.length > 4
+      ? words
+      : words.slice(0, 1 + readField([this.state.program.rsrc1], geometryRsrc1.gsVgprCount));
+  }
+
+  /** From v5. */
+  private vertexInputs(group: VertexGroup | DomainGroup, at: number): (number | undefined)[] {
+    const enabled = 1 + readField([this.state.rsrc2], geometryRsrc2.esVgprCount);
+    if (!('points' in group)) return [group.vertexIds[at], undefined, undefined, group.instanceId].slice(0, enabled);
+    const { u, v, patch, patchId } = group.points[at];
+    return [floatBits(u), floatBits(v), patch, patchId].slice(0, enabled);
   }
 }

@@ -2,7 +2,7 @@
 import { Property, type Atomic, type Element, type Format } from '../opcode.js';
 import { family, rows, type Entry } from './define.js';
 
-const { load, store, atomic, twoOffsets, stride64, readsDst, formatted } = Property;
+const { load, store, atomic, twoOffsets, stride64, readsDst, formatted, globalShare, readsM0 } = Property;
 
 // prettier-ignore
 export const elements = {
@@ -90,6 +90,9 @@ const ldsOpcodes = [
 
   ...rows('DS', 'b32 = b32', 0, { ds_swizzle_b32: 53 }),
   ...rows('DS', 'b32 = b32 b32', 0, { ds_permute_b32: 178, ds_bpermute_b32: 179 }),
+
+  ...rows('DS', 'b32 = b32', globalShare | readsM0, { ds_ordered_count: 63 }),
+  ...rows('DS', 'b64 = - b32', globalShare, { ds_add_gs_reg_rtn: 122, ds_sub_gs_reg_rtn: 123 }),
 ];
 
 /** The loads and stores that buffer and flat instructions share. `rest` is the sources after the data. */
