@@ -1,9 +1,10 @@
 /** Small shaders of the task, mesh and ray stages. */
 
-const extensions = 'EXT_mesh_shader EXT_ray_tracing EXT_ray_query EXT_ray_flags_primitive_culling';
+const extensions = 'EXT_ray_tracing EXT_ray_query EXT_ray_flags_primitive_culling';
 
 export function source(suffix, declarations, body = '', more = '') {
-  const directives = `${extensions} ${more}`.match(/\w+/g).map((name) => `#extension GL_${name} : enable\n`);
+  const usesMeshes = /task|mesh|perprimitive/.test(suffix + declarations);
+ const directives = `${usesMeshes ? 'EXT_mesh_shader' : ''} ${extensions} ${more}`.match(/\w+/g).map((name) => `#extension GL_${name} : enable\n`);
   return { name: `a.${suffix}`, text: `#version 460\n${directives.join('')}${declarations}\nvoid main() { ${body} }` };
 }
 

@@ -3,7 +3,7 @@
  * says that it is not private, and at which scope it is made available or visible.
  */
 import { Access } from '@tepui/core';
-import { componentBytes } from '@tepui/core/unstable';
+import { componentBytes, hasWorkgroups } from '@tepui/core/unstable';
 import { Memory, type Intrinsic, type Scope } from '@tepui/nir';
 import { coherenceOf, isCoherent } from '@tepui/nir/unstable';
 import { enumValue, type Enumerant } from '@tepui/spirv';
@@ -17,8 +17,7 @@ import { scopeOperand, type EmitIntrinsic } from './intrinsic.js';
 type Action = 'read' | 'write';
 type Semantics = Enumerant<'MemorySemantics'>;
 
-const stagesWithSharedMemory: readonly string[] = ['compute', 'task', 'mesh'];
-const hasSharedMemory = (e: Emitter): boolean => stagesWithSharedMemory.includes(e.context.shader.stage);
+const hasSharedMemory = (e: Emitter): boolean => hasWorkgroups(e.context.shader.stage);
 
 /** A stage without workgroups takes the next wider scope. */
 export function memoryScope(e: Emitter, scope: Scope): Node {
