@@ -43,7 +43,7 @@ const wrong = [
   [source('vert', 'layout(location = 0) perprimitiveEXT out vec4 v;'), 'only for mesh outputs and fragment inputs'],
   [strictly(source('frag', 'layout(location = 0) perprimitiveEXT flat in int v;')), "'flat' is not allowed with 'perprimitiveEXT'"],
 
-  [source('rahit', payload), "'rayPayloadEXT' is only available in ray-generation, closest-hit and miss shaders"],
+  [strictly(source('rahit', payload)), "'rayPayloadEXT' is only available in ray-generation, closest-hit and miss shaders"],
   [source('rgen', 'rayPayloadInEXT int p;'), "'rayPayloadInEXT' is only available in"],
   [source('rmiss', 'hitAttributeEXT vec2 a;'), "'hitAttributeEXT' is only available in"],
   [source('rmiss', 'callableDataInEXT int d;'), 'is only available in callable shaders'],

@@ -4,7 +4,9 @@ const extensions = 'EXT_ray_tracing EXT_ray_query EXT_ray_flags_primitive_cullin
 
 export function source(suffix, declarations, body = '', more = '') {
   const usesMeshes = /task|mesh|perprimitive/.test(suffix + declarations);
- const directives = `${usesMeshes ? 'EXT_mesh_shader' : ''} ${extensions} ${more}`.match(/\w+/g).map((name) => `#extension GL_${name} : enable\n`);
+  const directives = `${usesMeshes ? 'EXT_mesh_shader' : ''} ${extensions} ${more}`
+    .match(/\w+/g)
+    .map((name) => `#extension GL_${name} : enable\n`);
   return { name: `a.${suffix}`, text: `#version 460\n${directives.join('')}${declarations}\nvoid main() { ${body} }` };
 }
 

@@ -82,6 +82,11 @@ function storageOf(c: Context, q: Qualifiers): DeclaredStorage {
       return 'uniform';
     case 'shared':
       return hasWorkgroups(stage) ? 'shared' : refuseStage('compute, task and mesh');
+    case 'rayPayloadEXT':
+      // glslc lets a header declare one for all stages. Where no ray can start, it is an ordinary variable.
+      if (stage !== 'any-hit' || !c.followsGlslc) return payloadStorage(c, word) ?? 'global';
+      q.layout.length = 0;
+      return 'global';
     case 'attribute':
       return stage === 'vertex' ? 'in' : refuseStage('vertex');
     case 'varying':

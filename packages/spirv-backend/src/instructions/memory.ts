@@ -106,7 +106,10 @@ export function atomicInstruction(
   if (target.numeric?.bitSize === 64 && target.numeric.class !== 'float') e.module.require('Int64Atomics');
   const relaxed = atomicSemantics(e);
   const semantics = op === 'AtomicCompareExchange' ? [relaxed, relaxed] : [relaxed];
-  const scope = memoryScope(e, storage === 'Workgroup' || storage === 'TaskPayloadWorkgroupEXT' ? 'workgroup' : 'device');
+  const scope = memoryScope(
+    e,
+    storage === 'Workgroup' || storage === 'TaskPayloadWorkgroupEXT' ? 'workgroup' : 'device',
+  );
   return e.effect(op, [pointer, scope, ...semantics, ...operands], op === 'AtomicStore' ? undefined : target);
 }
 

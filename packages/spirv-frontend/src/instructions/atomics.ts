@@ -146,7 +146,7 @@ function atomicHandler(operation: Operation): Handler {
     const semantics = f.constant(2);
     // Its ordering covers the kind of memory that it works on, whether or not the semantics name that.
     const mode = place.kind === 'texel' ? undefined : variableOf(place)?.variable.mode;
- const isShared = mode === 'shared' || mode === 'task-payload';
+    const isShared = mode === 'shared' || mode === 'task-payload';
     const own = place.kind === 'texel' ? Memory.image : isShared ? Memory.shared : Memory.buffer;
     const fence = () => barrier(f, 'none', ordering(f, 1, own));
     if (hasAny(semantics, 'Release', 'AcquireRelease', 'SequentiallyConsistent')) fence();

@@ -4,7 +4,7 @@ import { parseShaderTest } from '@tepui/compiler/piglit';
 import { specialize } from '@tepui/lowering-passes';
 import { printShader, validateShader, type Shader } from '@tepui/nir';
 import { Interpreter } from '@tepui/nir/interpreter';
-import type { SpirvEnv } from '@tepui/spirv-backend';
+import { type SpirvEnv } from '@tepui/spirv-backend';
 import { spirvToNir } from '@tepui/spirv-frontend';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -107,11 +107,30 @@ const extensions: Suite = {
   },
 };
 
+/** Each of our task, mesh and ray shaders, from its source and from glslc's module. */
+const rayStages: Suite = {
+  name: 'spirv-ray-stages',
+  run: () => {
+    const folder = join(import.meta.dirname, '../spirv/ray-fixtures');
+    const env = 'vulkan1.3';
+    return readdirSync(folder).map((name) =>
+      attempt(name, () => {
+        const file = join(folder, name);
+        // Debian's glslc is older than some of the extensions.
+        const isKnown = !/position_fetch|GL_NV_/.test(readFileSync(file, 'utf8'));
+        const theirs = isKnown ? [execFileSync('glslc', [`--target-env=${env}`, '-o', '-', file])] : [];
+        for (const bytes of [readFileSync(file), ...theirs]) checkOutput({ sources: [{ name, bytes }] }, env);
+      }),
+    );
+  },
+};
+
 const modules = /\.spv$/;
 
 export const spirvSuites: readonly Suite[] = [
   opcodes,
   features,
+  rayStages,
   extensions,
   suite('spirv-in', ['vulkan-samples', modules, 1], (bytes, file) => validateShader(spirvToNir(bytes, { file }))),
   suite('spirv-in-optimized', ['vulkan-samples', modules, 4], (bytes, file) => {

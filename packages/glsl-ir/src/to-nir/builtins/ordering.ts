@@ -26,7 +26,7 @@ function ownMemory({ signature, operands }: BuiltinCall): number {
   if (signature.family === 'image') return Memory.image;
   const root = accessRoot(operands[0]);
   const storage = root.kind === 'variable' ? root.variable.storage : undefined;
- return storage === 'shared' || storage === 'task-payload' ? Memory.shared : Memory.buffer;
+  return storage === 'shared' || storage === 'task-payload' ? Memory.shared : Memory.buffer;
 }
 
 /** `access` evaluates the call without its ordering, and runs `release` between its arguments and the atomic itself. */
