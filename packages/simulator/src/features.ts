@@ -6,6 +6,7 @@ const forEachFloat = (control: string): string[] => [16, 32, 64].map((size) => `
 const common = `
   fullDrawIndexUint32 imageCubeArray largePoints wideLines fillModeNonSolid VK_KHR_maintenance1
   independentBlend dualSrcBlend logicOp sampleRateShading VK_EXT_shader_stencil_export
+  VK_AMD_shader_early_and_late_fragment_tests
   depthClamp depthBiasClamp depthBounds VK_EXT_depth_range_unrestricted VK_EXT_depth_clamp_zero_one depthClampZeroOne
   VK_EXT_index_type_uint8 indexTypeUint8 VK_EXT_primitive_topology_list_restart
   geometryShader tessellationShader shaderTessellationAndGeometryPointSize

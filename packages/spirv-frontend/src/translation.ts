@@ -44,7 +44,7 @@ export class Translation {
     api: Api,
     readonly keepsVendors: boolean,
   ) {
-    const { info, floatControls } = readExecutionModes(module, entry, api);
+    const { info, floatControls } = readExecutionModes(module, entry, api, keepsVendors);
     const { specConstants } = module.constants;
     this.floatControls = floatControls;
     this.shader = new Shader(entry.stage, { api, file: module.source.file, ...info }, entry.name);
@@ -119,7 +119,8 @@ export class Translation {
       const isBound =
         decorations.has('Binding') || (this.shader.info.api === 'opengl' && !this.globals.isInterface(id));
       const builtin = decorations.get('BuiltIn');
-      const matters = decorations.has('Offset') || decorations.has('Sample');
+      const hasInitializer = (variables.get(id)?.operands.length ?? 0) > 1;
+      const matters = hasInitializer || decorations.has('Offset') || decorations.has('Sample');
       const counts = builtin === undefined || sampleBuiltins.includes(builtin) || matters;
       if (listed.has(id) ? counts : isBound && entryPoints.length === 1) this.globals.find(id);
     }

@@ -65,7 +65,7 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   }
   if (!c.atGlobalScope) c.fail(name, 'a block cannot be declared inside a function');
   if (storage === 'shared') checkSharedBlock(c, declaration);
-  if (storage === 'uniform') dropQualifier(q, 'nonprivate');
+  if (storage === 'uniform') dropFromUniform(c, q);
   allowOnly(c, q, allowed[storage], `a block that is '${storage}'`);
   checkLayoutPlace(c, q, `${storage}-block`);
   if (c.language.es && declaration.dimensions.length > 1 && storage !== 'in' && storage !== 'out') {
@@ -88,6 +88,12 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
   if (!c.blocksByName.has(name.text)) c.blocksByName.set(name.text, block);
 }
 
+/** A uniform block never changes, so no memory qualifier means anything on it. glslc lets these pass. */
+function dropFromUniform(c: Context, q: Qualifiers): void {
+  dropQualifier(q, 'nonprivate');
+  if (c.followsGlslc) for (const text of ['readonly', 'restrict', 'coherent', 'volatile']) dropQualifier(q, text);
+}
+
 function checkSharedBlock(c: Context, { name, members, dimensions }: BlockDeclaration): void {
   c.require(features.sharedBlocks, name);
   if (!['compute', 'task', 'mesh'].includes(c.language.stage)) c.fail(name, 'this stage has no shared memory');
@@ -98,7 +104,7 @@ function checkSharedBlock(c: Context, { name, members, dimensions }: BlockDeclar
 
 function checkMember(c: Context, { qualifiers: q, name, type }: Declarator, storage: BlockStorage): void {
   if (q.words.length > 0) {
-    if (storage === 'uniform') dropQualifier(q, 'nonprivate');
+    if (storage === 'uniform') dropFromUniform(c, q);
     allowOnly(c, q, [...allowed[storage], 'precision', 'precise'], `a member of a block that is '${storage}'`);
     checkLayoutPlace(c, q, `${storage}-member`);
     const own = q.get('storage');

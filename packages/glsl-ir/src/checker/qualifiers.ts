@@ -8,7 +8,7 @@ import type { Interpolation, Precision, Variable } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { scopedCoherence } from '../language/keywords.js';
 import { payloadKeywords } from '../language/payload-keywords.js';
-import type { Token } from '../source/token.js';
+import { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import type { LayoutItem } from './layout-qualifiers.js';
 import { quoted } from './types.js';
@@ -103,7 +103,7 @@ function accessBits({ text }: Token): number {
 }
 
 /** Takes away a memory qualifier that is allowed on a declaration, but changes nothing there. */
-export function dropQualifier(q: Qualifiers, text: 'restrict' | 'nonprivate'): void {
+export function dropQualifier(q: Qualifiers, text: string): void {
   const index = q.words.findIndex((word) => word.text === text);
   if (index < 0) return;
   q.access &= ~accessBits(q.words.splice(index, 1)[0]);
@@ -134,6 +134,9 @@ export function addQualifier(c: Context, q: Qualifiers, word: Token): void {
   } else if (earlier?.text === 'varying' && word.text === 'out') {
     c.require(features.varyingOut, word);
     q.words[q.words.indexOf(earlier)] = word;
+    return;
+  } else if (earlier && c.followsGlslc && [earlier.text, word.text].sort().join() === 'in,out') {
+    q.words[q.words.indexOf(earlier)] = new Token(word.kind, 'inout', word.source, word.offset, word.flags);
     return;
   } else if (earlier) {
     c.error(

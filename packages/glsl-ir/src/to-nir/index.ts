@@ -11,6 +11,7 @@ import { treeOf, type LinkedShader } from '../ir/shader.js';
 import { FunctionContext, type ShaderContext } from './context.js';
 import { exactExpressions } from './exactness.js';
 import { evaluateInto } from './expressions.js';
+import { followDemotion } from './helper-invocation.js';
 import { Precisions } from './precision.js';
 import { translateInfo } from './shader-info.js';
 import { loadSpecConstant } from './spec-constants.js';
@@ -45,6 +46,7 @@ export function glslToNir(linked: LinkedShader): Shader {
     withinStack(() => translateFunction(context, fn, translated));
   }
   finishVerbatim(source, shader);
+  followDemotion(shader);
   rejoinDiscardedLanes(shader);
   return shader;
 }

@@ -90,3 +90,10 @@ export function bitcast(b: Builder, value: Value, bitSize: BitSize): Value {
   }
   return b.vec(parts);
 }
+
+/** With an exponent of any width. One that does not fit in 32 bits overflows or underflows all the same. */
+export function ldexp(b: Builder, x: Value, exponent: Value): Value {
+  const fitting =
+    exponent.bitSize > 32 ? b.imin(b.imax(exponent, b.int(-(2 ** 31), 64)), b.int(2 ** 31 - 1, 64)) : exponent;
+  return b.ldexp(x, b.convert(fitting, 'int', 'int', 32));
+}

@@ -2,7 +2,7 @@
  * The built-in functions of the shading languages that are no single opcode, as code over a builder. Every front end
  * takes them from here, so a function means the same whatever the source, and at compile time as at run time.
  */
-export { bitcast, clamp, exactly, isInfinite, isNan, max, min, modf, smoothstep, step } from './common.js';
+export { bitcast, clamp, exactly, isInfinite, isNan, ldexp, max, min, modf, smoothstep, step } from './common.js';
 export { cross, distance, faceForward, length, normalize, reflect, refract } from './geometry.js';
 export { integerDot, type Factor } from './integer-dot.js';
 export { determinant, inverse, matrixTimesMatrix, matrixTimesVector, outerProduct } from './matrix.js';

@@ -81,6 +81,11 @@ export function determinant(b: Builder, matrix: Matrix): Value {
 
 /** The columns of the inverse of a square matrix, by cofactors. */
 export function inverse(b: Builder, matrix: Matrix): Value[] {
+  // In 16 bits the cofactors cancel too much, and the determinant soon overflows.
+  if (matrix[0].bitSize === 16) {
+    const wide = matrix.map((column) => b.convert(column, 'float', 'float', 32));
+    return inverse(b, wide).map((column) => b.convert(column, 'float', 'float', 16));
+  }
   const all = [...matrix.keys()];
   const minor = minorsOf(b, matrix);
   const cofactor = (column: number, row: number) => {

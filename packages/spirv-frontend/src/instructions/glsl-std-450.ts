@@ -116,7 +116,7 @@ const instructions: Readonly<Partial<Record<Enumerant<'GlslStd450'>, Extended>>>
   FrexpStruct: (f) => aggregate(frexp(f)),
   Ldexp: (f) => {
     const x = f.value(first, 'float');
-    return f.b.ldexp(x, f.b.convert(f.value(first + 1, 'integer', x.components), 'int', 'int', 32));
+    return math.ldexp(f.b, x, f.value(first + 1, 'integer', x.components));
   },
 
   PackSnorm4x8: opcode('pack_snorm_4x8'), UnpackSnorm4x8: opcode('unpack_snorm_4x8', 'integer'),

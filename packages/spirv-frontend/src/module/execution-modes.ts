@@ -3,7 +3,7 @@ import type { Api, SpecExpression } from '@tepui/core';
 import { hasWorkgroups } from '@tepui/core/unstable';
 import type { ShaderInfo } from '@tepui/nir';
 import { declareVerbatim } from '@tepui/nir/unstable';
-import { enumName, type Enumerant } from '@tepui/spirv';
+import { enumName, type Enumerant, type Instruction } from '@tepui/spirv';
 import type { Declarations } from './declarations.js';
 import type { EntryPoint } from './entry-point.js';
 import { floatModeNames, FloatModes } from './float-controls.js';
@@ -62,13 +62,25 @@ export function executionModeNames(): string[] {
   return [...Object.keys(fixedModes), ...otherModes, ...floatModeNames];
 }
 
+const modeOf = ({ operands }: Instruction): string => enumName('ExecutionMode', operands[1]) ?? '';
+
+/**
+ * AMD's early and late tests are early ones, unless the shader replaces what they test. Then the early ones are only
+ * allowed, as are the shortcuts that the promises about the stencil reference are for, and the late ones do it all.
+ */
+const earlyAndLateModes = /^(EarlyAndLateFragmentTests|StencilRef\w+)AMD$/;
+
+function replacesTestedValues({ executionModes }: Declarations, entry: EntryPoint): boolean {
+  return executionModes.some((mode) => mode.operands[0] === entry.function && modeOf(mode).includes('Replacing'));
+}
+
 export interface Modes {
   readonly info: Partial<ShaderInfo>;
   /** The `FloatControls` of the instructions on each bit size. */
   readonly floatControls: ReadonlyMap<number, number>;
 }
 
-export function readExecutionModes(module: Declarations, entry: EntryPoint, api: Api): Modes {
+export function readExecutionModes(module: Declarations, entry: EntryPoint, api: Api, keepsVendors: boolean): Modes {
   const { source, constants } = module;
   const info: Partial<ShaderInfo> = {};
   const floatModes = new FloatModes(module, info);
@@ -76,7 +88,12 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
   for (const instruction of module.executionModes) {
     if (instruction.operands[0] !== entry.function) continue;
     source.current = instruction;
-    if (module.verbatim && !executionModeNames().includes(enumName('ExecutionMode', source.word(1)) ?? '')) {
+    if (!keepsVendors && earlyAndLateModes.test(modeOf(instruction))) {
+      if (modeOf(instruction).startsWith('Early') && !replacesTestedValues(module, entry))
+        info.earlyFragmentTests = true;
+      continue;
+    }
+    if (module.verbatim && !executionModeNames().includes(modeOf(instruction))) {
       const verbatim = annotationOf(module, instruction);
       declareVerbatim(info, { modes: [verbatim] });
       // The device then chooses the size.

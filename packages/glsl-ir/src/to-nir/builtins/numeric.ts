@@ -46,7 +46,7 @@ const reinterpret: Meaning = (b, [[x]], { returnType }) => [math.bitcast(b, x, n
  * shader gets the same constant from both compilers.
  */
 function ldexp(b: Builder, x: Value, exponent: Value): Value {
-  const result = b.ldexp(x, b.convert(exponent, 'int', 'int', 32));
+  const result = math.ldexp(b, x, exponent);
   if (result.kind !== 'const' || result.bitSize !== 32) return result;
   return b.bcsel(b.flt(b.fabs(result), b.float(2 ** -126)), b.fmul(result, b.float(0)), result);
 }
