@@ -37,9 +37,10 @@ function relocated<Message extends Note>(message: Message, shaders: Shaders): Me
   const { location } = message;
   const code = [...shaders].find(([stage, shader]) => sourceName(stage, shader) === location?.file)?.[1].code;
   if (!location || !code) return message;
-  if (code.language === 'binary') return { ...message, location: { ...location, file: code.file } };
+  const { line, column, lineText, word } = location;
+  if (code.language === 'binary') return { ...message, location: { file: code.file, line, column, lineText, word } };
   const { file, firstLine } = code.source;
-  return { ...message, location: { ...location, file, line: firstLine + Math.max(location.line - 1, 0) } };
+  return { ...message, location: { file, line: firstLine + Math.max(line - 1, 0), column, lineText } };
 }
 
 export function compileShaders(shaders: Shaders, toolchain: Toolchain, state?: PipelineState): CompiledProgram {
@@ -47,8 +48,7 @@ export function compileShaders(shaders: Shaders, toolchain: Toolchain, state?: P
   const sources = [...shaders].map(([stage, shader]) => sourceOf(stage, shader, device));
   const targetOptions = device.compileOptions(state).target === 'spirv' ? { env: 'vulkan1.3' } : {};
   try {
-    // Each shader is a module of its own, so one stage may declare what its neighbour does not.
-    return compileFor(toolchain, { sources, api: 'vulkan', separable: true, targetOptions }, state);
+    return compileFor(toolchain, { sources, api: 'vulkan', targetOptions }, state);
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     throw new CompileError(
