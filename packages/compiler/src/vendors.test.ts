@@ -42,8 +42,6 @@ const fragment = (globals, value) => `${globals} layout(location = 0) out vec4 o
 // prettier-ignore
 it.each([
   ['NV_shader_sm_builtins', '', 'gl_SMIDNV', 'ShaderSMBuiltinsNV', 'the built-in SMIDNV'],
-  ['NV_conservative_raster_underestimation', '', 'gl_FragFullyCoveredNV', 'FragmentFullyCoveredEXT', 'the built-in FullyCoveredEXT'],
-  ['EXT_post_depth_coverage', 'layout(post_depth_coverage) in;', '1', 'SampleMaskPostDepthCoverage', 'the execution mode PostDepthCoverage'],
   ['QCOM_image_processing', 'layout(binding = 0) uniform sampler2D s;', 'textureBoxFilterQCOM(s, vec2(0), vec2(2))', 'TextureBoxFilterQCOM', 'OpImageBoxFilterQCOM'],
   ['AMD_texture_gather_bias_lod', 'layout(binding = 0) uniform sampler2D s;', 'textureGatherLodAMD(s, vec2(0), 2.0)', 'ImageGatherBiasLodAMD', 'the capability ImageGatherBiasLodAMD'],
 ])('%s passes to SPIR-V, and from it, and is refused by name elsewhere', (extension, globals, value, capability, name) => {
@@ -54,6 +52,16 @@ it.each([
     expect(() => compile({ sources: [source] })).toThrow(`the rdna3 target does not support ${name}`);
   }
   expect(() => toSpirv(fragment(globals, value), { name: 'a.frag' })).toThrow(extension);
+});
+
+// prettier-ignore
+it.each([
+  ['NV_conservative_raster_underestimation', '', 'gl_FragFullyCoveredNV', 'FragmentFullyCoveredEXT'],
+  ['EXT_post_depth_coverage', 'layout(post_depth_coverage) in;', '1', 'SampleMaskPostDepthCoverage'],
+])('%s is read from SPIR-V as plain NIR, and written again', (extension, globals, value, capability) => {
+  const { code } = toSpirv(fragment(globals, value), { name: 'a.frag', extensions: [extension] });
+  expect(toSpirv(code, { name: 'a.spv' }).capabilities).toEqual([capability, 'Shader'].sort());
+  expect(compile({ sources: [{ name: 'a.spv', bytes: code }], validate: true }).shaders).toHaveLength(1);
 });
 
 it("keeps a vendor's instruction from SPIR-V to SPIR-V, so that no other capability is needed", () => {

@@ -27,6 +27,8 @@ export interface Specializable {
 export interface StageModes {
   /** Run the depth and stencil tests, and write their results, before the shader. */
   readonly earlyFragmentTests?: boolean;
+  /** The sample mask that the shader reads has only the samples that passed those tests. */
+  readonly postDepthCoverage?: boolean;
   /** Which fragments exclude each other from the critical section, and whether they enter in the order of primitives. */
   readonly interlock?: `${'pixel' | 'sample'}_${'ordered' | 'unordered'}`;
   /** The size that its subgroups must have, and whether all their invocations must be active at the start. */

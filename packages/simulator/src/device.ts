@@ -103,6 +103,8 @@ export interface VertexAttribute {
   /** 0 gives every vertex the same value. */
   readonly stride: number;
   readonly perInstance: boolean;
+  /** With `perInstance`, how many instances share an element, from the draw's first: 1 by default, and 0 for all. */
+  readonly divisor?: number;
 }
 
 /** The images that a draw writes. */
@@ -169,6 +171,8 @@ export interface RasterState {
   /** Whether a triangle is filled, as by default, or only its edges or its corners are drawn. */
   readonly polygonMode?: 'fill' | 'line' | 'point';
   readonly lineWidth?: number;
+  /** All samples are covered in each pixel that a primitive touches, or in each that it holds whole. */
+  readonly conservative?: 'overestimate' | 'underestimate';
   /** No primitive is rasterized. */
   readonly discard?: boolean;
 }

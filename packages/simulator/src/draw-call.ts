@@ -68,6 +68,7 @@ const optionShapes: OptionShapes<DrawOptions> = {
     'scissor?': rectangle,
     'polygonMode?': new Set(['fill', 'line', 'point']),
     'lineWidth?': 'number',
+    'conservative?': new Set(['overestimate', 'underestimate']),
     'discard?': 'boolean',
   },
 };

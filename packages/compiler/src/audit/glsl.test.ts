@@ -62,7 +62,8 @@ const layouts = [
   ['column_major', 'code', () => block('std140 «, column_major»', undefined, 'layout(row_major) uniform;')],
   [/^r64/, 'driver', (name) => vulkan(comp(
     `${enable('EXT_shader_image_int64')}layout(binding = 0 «, ${name}») writeonly uniform ${name.at(3)}64image2D i;`, 'r[0] = imageSize(i).x;'))],
-  [/^(post_depth|shading_rate_interlock|early_and_late|stencil_ref|non_coherent)_|^(quad_derivatives|full_quads)$/, 'verbatim', (name) =>
+  ['post_depth_coverage', 'driver', (name) => using(fragmentModes, `«layout(${name}) in;»`)],
+  [/^(shading_rate_interlock|early_and_late|stencil_ref|non_coherent)_|^(quad_derivatives|full_quads)$/, 'verbatim', (name) =>
     using(fragmentModes, `«layout(${name}) in;»`)],
   [/^shading_rate_.QCOM$/, 'verbatim', (name) => vulkan(comp(`${enable('QCOM_tile_shading')}«layout(${name} = 2) in;»`, ''))],
   ['tile_attachmentQCOM', 'verbatim', () => using('QCOM_tile_shading', 'layout(binding = 0, rgba8 «, tile_attachmentQCOM») uniform image2D i;', 'imageLoad(i, ivec2(0))')],
@@ -101,10 +102,11 @@ const layouts = [
   [/^depth_/, 'driver', (name) => frag(`«layout(${name}) out float gl_FragDepth;»`, 'vec4(1)', 'gl_FragDepth = 0.5;')],
   [/^blend_support_/, 'driver rdna3:warning vc4:warning', (name) => frag(`${enable('KHR_blend_equation_advanced')}«layout(${name}) out;»`, 'vec4(1)')],
   ['early_fragment_tests', 'code', () => frag('«layout(early_fragment_tests) in;»', 'vec4(1)', 'if (gl_FragCoord.x > 1.0) discard;')],
-  [/_interlock_/, 'code', (name) => vulkan(frag(
+  [/_interlock_/, 'code rdna3:driver', (name) => vulkan(frag(
     `${enable('ARB_fragment_shader_interlock')}layout(«${name}|${name.endsWith('_ordered') ? 'pixel_interlock_unordered' : 'pixel_interlock_ordered'}») in;`,
     'vec4(1)', 'beginInvocationInterlockARB(); endInvocationInterlockARB();'))],
-  [/^derivative_group_/, 'code', (name) => vulkan(shader('comp',
+  // In a workgroup of one quad, RDNA3's lanes already lie as either mode asks.
+  [/^derivative_group_/, 'code rdna3:moot', (name) => vulkan(shader('comp',
     `${enable(`${/[A-Z]+/.exec(name)}_compute_shader_derivatives`)}layout(local_size_x = 2, local_size_y = 2 «, ${name}») in;`, ''))],
   // A promise, until references are added to.
   ['buffer_reference_align', 'code', () => vulkan(comp(

@@ -125,10 +125,11 @@ const modes = [
   ['RoundingModeRTZ', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['SignedZeroInfNanPreserve', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['FPFastMathDefault', 'code', () => fragment({ notes: '«OpExecutionModeId %main FPFastMathDefault %float %0i»', body: arithmetic })],
-  [/Interlock/, 'code', (name) => fragment({
+  [/Interlock/, 'code rdna3:driver', (name) => fragment({
     modes: ['OriginUpperLeft', `${name.replace(/Ordered|Unordered/, (own) => `«${own}|${own === 'Ordered' ? 'Unordered' : 'Ordered'}»`)}`],
     body: 'OpBeginInvocationInterlockEXT OpEndInvocationInterlockEXT' })],
-  [/^DerivativeGroup/, 'code', (name) => module('GLCompute', { modes: ['LocalSize 2 2 1', `«${name}»`] })],
+  // In a workgroup of one quad, RDNA3's lanes already lie as either mode asks.
+  [/^DerivativeGroup/, 'code rdna3:moot', (name) => module('GLCompute', { modes: ['LocalSize 2 2 1', `«${name}»`] })],
   // RDNA3 rounds to nearest by default, and the code of both GPUs always reconverges.
   ['RoundingModeRTE', 'code rdna3:moot vc4:warning', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['MaximallyReconvergesKHR SubgroupUniformControlFlowKHR', 'code rdna3:moot vc4:moot', withMode],
@@ -177,7 +178,7 @@ it('runs a shader for each sample if a built-in input says so', () => {
 it.each([
   [fragment({ notes: 'OpDecorate %in ExplicitInterpAMD' }), 'the decoration ExplicitInterpAMD is not supported'],
   [buffer({ more: 'OpMemberDecorate %B 0 PerViewNV' }), 'the decoration PerViewNV is not supported'],
-  [fragment({ modes: ['PostDepthCoverage'] }), 'the execution mode PostDepthCoverage is not supported'],
+  [fragment({ modes: ['RequireFullQuadsKHR'] }), 'the execution mode RequireFullQuadsKHR is not supported'],
   [fragment().replace('TransformFeedback', 'Linkage'), 'the capability Linkage is not supported'],
 ])('refuses by name what it does not know (%#)', (text, message) => {
   for (const target of targets)

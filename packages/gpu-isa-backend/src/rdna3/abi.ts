@@ -262,6 +262,8 @@ export interface FragmentLaunch extends CommonLaunch {
   /** By attribute number. The driver finds each among the vertex shader's parameters, to write SPI_PS_INPUT_CNTL. */
   readonly inputs: readonly FragmentInput[];
   readonly perSample: boolean;
+  /** The shader asks if the whole pixel is covered, so COVERAGE_TO_SHADER_SELECT of PA_SC_AA_CONFIG must be 1. */
+  readonly innerCoverage: boolean;
   /** The blender must then take two sources for target 0. The registers describe the second as target 1. */
   readonly dualSource: boolean;
   readonly registers: {

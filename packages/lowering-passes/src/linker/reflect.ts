@@ -102,7 +102,8 @@ function describeVariable(variable: Variable): InterfaceVariable {
 /** What is for the driver to act on, among all that holds for a stage as a whole. */
 // prettier-ignore
 const reflectedFields: readonly (keyof ShaderInfo & keyof StageReflection)[] = [
-  'workgroupSize', 'subroutines', 'earlyFragmentTests', 'perSample', 'originUpperLeft', 'pixelCenterInteger',
+  'workgroupSize', 'subroutines', 'earlyFragmentTests', 'postDepthCoverage', 'perSample', 'originUpperLeft',
+  'pixelCenterInteger',
   'depthLayout', 'blendEquations', 'xfbStrides', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
   'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode', 'meshPrimitive', 'outputPrimitives', 'interlock',
   'subgroupSize', 'fullSubgroups',

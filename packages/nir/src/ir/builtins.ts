@@ -42,6 +42,8 @@ export const systemValueShapes = {
   frag_coord: [4, 32, 'divergent', 'float'],
   point_coord: [2, 32, 'divergent', 'float'],
   front_facing: [1, 1, 'divergent', 'bool'],
+  /** Whether rasterization is conservative, and the primitive covers the whole pixel. */
+  fully_covered: [1, 1, 'divergent', 'bool'],
   helper_invocation: [1, 1, 'divergent', 'bool'],
   sample_id: [1, 32, 'divergent', 'int'],
   sample_position: [2, 32, 'divergent', 'float'],

@@ -61,6 +61,8 @@ export interface ShaderInfo {
   derivativeGroup?: 'quads' | 'linear';
 
   earlyFragmentTests?: boolean;
+  /** `sample_mask_in` has only the samples that passed the early tests. */
+  postDepthCoverage?: boolean;
   /** Which fragments exclude each other from the critical section, and whether they enter in the order of primitives. */
   interlock?: `${'pixel' | 'sample'}_${'ordered' | 'unordered'}`;
   /** It runs once for each sample, even if whatever asked for that has been lowered. */

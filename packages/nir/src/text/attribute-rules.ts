@@ -104,7 +104,7 @@ const infoRules: Record<Exclude<keyof ShaderInfo, 'api'>, Rule> = {
   spirv, earlySubgroups: listOf(oneOf('ballot', 'vote')), blendEquations: listOf(text),
   workgroupSize: listOf(integer(1, 2 ** 32 - 1), 3),
   specWorkgroupSize: listOf(specExpression, 3),
-  earlyFragmentTests: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
+  earlyFragmentTests: flag, postDepthCoverage: flag, perSample: flag, originUpperLeft: flag, pixelCenterInteger: flag,
   interlock: oneOf('pixel_ordered', 'pixel_unordered', 'sample_ordered', 'sample_unordered'),
   derivativeGroup: oneOf('quads', 'linear'),
   depthLayout: oneOf('any', 'greater', 'less', 'unchanged'),

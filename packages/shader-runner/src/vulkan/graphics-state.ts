@@ -10,11 +10,14 @@ import type { Struct, StructName } from './ffi.js';
 type Extension = (name: StructName, members: Struct) => Struct | Uint8Array;
 
 /** The features that a draw's state needs. */
-export function featuresOf({ raster, color, multisample }: DrawCall): string[] {
+export function featuresOf({ attributes, raster, color, multisample }: DrawCall): string[] {
   const needs = {
     VK_EXT_depth_clip_control: raster.nearZ !== 0,
     VK_EXT_provoking_vertex: raster.provokingVertex === 'last',
     VK_EXT_depth_range_unrestricted: raster.unrestrictedDepth,
+    // These two are never enabled, so such a draw is refused.
+    VK_EXT_conservative_rasterization: raster.conservative,
+    VK_KHR_vertex_attribute_divisor: attributes.some(({ perInstance, divisor = 1 }) => perInstance && divisor !== 1),
     depthClamp: raster.depthClamp,
     depthBounds: raster.depthBounds,
     fillModeNonSolid: (raster.polygonMode ?? 'fill') !== 'fill',

@@ -55,7 +55,7 @@ export class VertexStage extends BasicInvocation implements VertexExecutor {
     if (typeof slot === 'number') {
       const attribute = call.attributes.find(({ location }) => location === slot);
       if (!attribute) return 0;
-      fetchAttribute(attribute, vertexIndex, instanceIndex, texel);
+      fetchAttribute(attribute, vertexIndex, instanceIndex, call.firstInstance, texel);
       return texel.words[component];
     }
     const values: Partial<Record<Slot, number>> = {

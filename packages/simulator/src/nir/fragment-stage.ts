@@ -24,6 +24,7 @@ export class FragmentStage implements FragmentExecutor {
   readonly writesStencil: boolean;
   readonly earlyFragmentTests: boolean;
   readonly perSample: boolean;
+  private readonly postDepthCoverage: boolean;
   private readonly interpreter: Interpreter;
   private batch = new FragmentBatch(0);
   /** The outputs that the batch has no place for. */
@@ -42,6 +43,7 @@ export class FragmentStage implements FragmentExecutor {
     this.writesStencil = stores.some(({ builtin }) => builtin === 'frag_stencil_ref');
     this.perSample = shader.info.perSample === true;
     this.earlyFragmentTests = shader.info.earlyFragmentTests === true;
+    this.postDepthCoverage = shader.info.postDepthCoverage === true;
     this.interpreter = interpret(shader, environment, capacity, (instr, operation) => this.implement(instr, operation));
   }
 
@@ -61,7 +63,9 @@ export class FragmentStage implements FragmentExecutor {
     const { interpreter } = this;
     setUniform(interpreter, 'front_facing', batch.frontFacing ? 1 : 0);
     setUniform(interpreter, 'shading_rate', batch.vertices.words[batch.corners[0] + VertexWord.shadingRate]);
-    interpreter.systemValue('sample_mask_in')?.[0].overwrite().words.set(batch.coverage);
+    const sampleMask = interpreter.systemValue('sample_mask_in')?.[0].overwrite().words;
+    sampleMask?.set(this.postDepthCoverage ? batch.coverage : samplesBeforeTests(batch));
+    interpreter.systemValue('fully_covered')?.[0].overwrite().words.set(batch.fullyCovered);
     interpreter.systemValue('sample_id')?.[0].overwrite().words.set(batch.sampleId);
     interpreter.systemValue('sample_position')?.forEach((column, axis) => {
       addPositions(column.overwrite().floats.fill(0), batch, axis);
@@ -195,6 +199,9 @@ export class FragmentStage implements FragmentExecutor {
     return builtin === 'sample_mask' ? this.sampleMask : this.ignored;
   }
 }
+
+const samplesBeforeTests = ({ coveredSamples, perSample, sampleId }: FragmentBatch): Uint8Array =>
+  perSample ? coveredSamples.map((samples, lane) => samples & (1 << sampleId[lane])) : coveredSamples;
 
 /** Adds to each lane the x or the y of where it is in its pixel. */
 function addPositions(floats: Float32Array, batch: FragmentBatch, axis: number): void {

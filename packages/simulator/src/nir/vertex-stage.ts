@@ -10,6 +10,7 @@ import { setUniform, type Environment } from './stage.js';
 export class VertexStage extends PrimitiveStage {
   private attributes: readonly VertexAttribute[] = [];
   private indices: Uint32Array = new Uint32Array();
+  private firstInstance = 0;
   private instanceIndex = 0;
 
   constructor(
@@ -24,6 +25,7 @@ export class VertexStage extends PrimitiveStage {
     const { interpreter } = this;
     this.attributes = call.attributes;
     this.indices = vertexIndices(call);
+    this.firstInstance = call.firstInstance;
     this.instanceIndex = call.firstInstance + instance;
     setUniform(interpreter, 'base_vertex', baseVertexOf(call, this.shader.info.api));
     setUniform(interpreter, 'base_instance', call.firstInstance);
@@ -50,7 +52,7 @@ export class VertexStage extends PrimitiveStage {
 
   private fetch(location: number, vertexIndex: number, texel: Texel): void {
     const attribute = this.attributes.find((candidate) => candidate.location === location);
-    if (attribute) fetchAttribute(attribute, vertexIndex, this.instanceIndex, texel);
+    if (attribute) fetchAttribute(attribute, vertexIndex, this.instanceIndex, this.firstInstance, texel);
     else texel.words.fill(0);
   }
 }

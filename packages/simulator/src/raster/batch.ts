@@ -48,6 +48,8 @@ export class FragmentBatch {
   readonly perspectiveJ: Float32Array;
   readonly linearI: Float32Array;
   readonly linearJ: Float32Array;
+  /** 1 if rasterization is conservative, and the primitive covers the whole pixel. */
+  readonly fullyCovered: Uint8Array;
   /** A bit for each sample of the pixel that the primitive covers. */
   readonly coveredSamples: Uint8Array;
   /** Those of them that the lane may still write: none for a helper. The executor clears what it discards or masks. */
@@ -66,6 +68,7 @@ export class FragmentBatch {
     this.perspectiveJ = new Float32Array(capacity);
     this.linearI = new Float32Array(capacity);
     this.linearJ = new Float32Array(capacity);
+    this.fullyCovered = new Uint8Array(capacity);
     this.coveredSamples = new Uint8Array(capacity);
     this.coverage = new Uint8Array(capacity);
     this.colors = new Uint32Array((secondSource + 1) * 4 * capacity);

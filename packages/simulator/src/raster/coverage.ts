@@ -15,11 +15,13 @@ export interface Bounds {
 
 export interface QuadSink {
   /** Bit `4 * sample + lane` of `mask` is set if that sample is covered in that lane of the quad at (x, y). */
-  addQuad(x: number, y: number, mask: number): void;
+  addQuad(x: number, y: number, mask: number, fullyCoveredLanes: number): void;
 }
 
 /** Vertices snap to this many steps a pixel, so that what follows is exact in doubles. */
 const subpixels = 256;
+
+const snap = ({ x, y }: Point): Point => ({ x: Math.round(x * subpixels), y: Math.round(y * subpixels) });
 
 /** The first pixel whose corner is at or after a snapped coordinate. */
 function firstPixel(coordinate: number): number {
@@ -31,7 +33,7 @@ function firstPixel(coordinate: number): number {
  * horizontal edge at the least y; so outlines that share an edge cover each sample on it once.
  */
 export function coverOutline(outline: readonly Point[], samples: readonly Point[], bounds: Bounds, sink: QuadSink) {
-  const points = outline.map(({ x, y }) => ({ x: Math.round(x * subpixels), y: Math.round(y * subpixels) }));
+  const points = outline.map(snap);
   const ys = points.map(({ y }) => y);
   const top = Math.max(firstPixel(Math.min(...ys)) - 1, bounds.top);
   const bottom = Math.min(firstPixel(Math.max(...ys)), bounds.bottom);
@@ -52,7 +54,52 @@ export function coverOutline(outline: readonly Point[], samples: readonly Point[
     for (let x = start & ~1; x < end; x += 2) {
       let mask = 0;
       for (let at = 0; at < spans.length; at += 2) mask |= pairMask(x, spans[at], spans[at + 1]) << at;
-      if (mask) sink.addQuad(x, y, mask);
+      if (mask) sink.addQuad(x, y, mask, 0);
+    }
+  }
+}
+
+/** Covers all samples of the pixels that share some area with a convex outline, or only of those that lie within it. */
+export function coverConservatively(
+  outline: readonly Point[],
+  mode: 'overestimate' | 'underestimate',
+  sampleCount: number,
+  bounds: Bounds,
+  sink: QuadSink,
+): void {
+  const points = outline.map(snap);
+  const edges = points
+    .map((a, i) => [a, points[(i + 1) % points.length]])
+    .filter(([a, b]) => a.x !== b.x || a.y !== b.y);
+  const winding = Math.sign(edges.reduce((area, [a, b]) => area + a.x * b.y - a.y * b.x, 0));
+  if (winding === 0) return;
+  /** Whether a pixel's innermost corner (1), or its outermost (-1), is inside each edge. */
+  const isInside = (x: number, y: number, corner: 1 | -1): boolean =>
+    edges.every(([a, b]) => {
+      const [dx, dy] = [b.x - a.x, b.y - a.y];
+      const centre = winding * (dx * ((y + 0.5) * subpixels - a.y) - dy * ((x + 0.5) * subpixels - a.x));
+      const reach = ((Math.abs(dx) + Math.abs(dy)) * subpixels) / 2;
+      return corner === 1 ? centre > -reach : centre >= reach;
+    });
+  const [xs, ys] = [points.map(({ x }) => x / subpixels), points.map(({ y }) => y / subpixels)];
+  const left = Math.max(Math.floor(Math.min(...xs)), bounds.left);
+  const top = Math.max(Math.floor(Math.min(...ys)), bounds.top);
+  const right = Math.min(Math.max(...xs), bounds.right);
+  const bottom = Math.min(Math.max(...ys), bounds.bottom);
+  const allSamples = 0x11111111 >>> (32 - 4 * sampleCount);
+
+  for (let quadY = top & ~1; quadY < bottom; quadY += 2) {
+    for (let quadX = left & ~1; quadX < right; quadX += 2) {
+      let touched = 0;
+      let whole = 0;
+      for (let lane = 0; lane < 4; lane++) {
+        const [x, y] = [quadX + (lane & 1), quadY + (lane >> 1)];
+        if (x < left || x >= right || y < top || y >= bottom) continue;
+        touched |= +isInside(x, y, 1) << lane;
+        whole |= +isInside(x, y, -1) << lane;
+      }
+      const lanes = mode === 'overestimate' ? touched : whole;
+      if (lanes) sink.addQuad(quadX, quadY, lanes * allSamples, whole);
     }
   }
 }

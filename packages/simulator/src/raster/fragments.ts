@@ -37,13 +37,13 @@ export class FragmentStage implements QuadSink {
     this.alphas = executor.coverageAlphas ?? (multisample.alphaToCoverage ? firstAlphas : undefined);
   }
 
-  addQuad(x: number, y: number, mask: number): void {
+  addQuad(x: number, y: number, mask: number, fullyCovered: number): void {
     if (!this.batch.perSample) {
-      this.addLanes(x, y, mask, 0, -1);
+      this.addLanes(x, y, mask, fullyCovered, 0, -1);
       return;
     }
     for (let sample = 0; sample < this.batch.samplePositions.length; sample++) {
-      if ((mask >>> (4 * sample)) & 15) this.addLanes(x, y, mask, sample, 1 << sample);
+      if ((mask >>> (4 * sample)) & 15) this.addLanes(x, y, mask, fullyCovered, sample, 1 << sample);
     }
   }
 
@@ -60,7 +60,7 @@ export class FragmentStage implements QuadSink {
   }
 
   /** `owned` has a bit for each sample that these lanes shade. */
-  private addLanes(x: number, y: number, mask: number, sampleId: number, owned: number): void {
+  private addLanes(x: number, y: number, mask: number, fullyCovered: number, sampleId: number, owned: number): void {
     const { batch } = this;
     for (let i = 0; i < 4; i++) {
       const lane = batch.count + i;
@@ -69,6 +69,7 @@ export class FragmentStage implements QuadSink {
       batch.x[lane] = x + (i & 1);
       batch.y[lane] = y + (i >> 1);
       batch.sampleId[lane] = sampleId;
+      batch.fullyCovered[lane] = (fullyCovered >> i) & 1;
       batch.coveredSamples[lane] = covered & this.sampleMask;
       batch.coverage[lane] = covered & this.sampleMask & owned;
     }

@@ -11,7 +11,7 @@ import type { Image } from '../resources.js';
 import { clamp } from '../texture/texel.js';
 import { assemble, withoutAdjacency, type PrimitiveList } from './assemble.js';
 import { clipLine, clipTriangle, cuttingPlanes, weigh, type Distances, type Weights } from './clip.js';
-import { coverOutline, lineOutline, squareOutline, type Bounds, type Point } from './coverage.js';
+import { coverConservatively, coverOutline, lineOutline, squareOutline, type Bounds, type Point } from './coverage.js';
 import { depthBiasOf } from './depth-stencil.js';
 import {
   VertexWord,
@@ -153,7 +153,10 @@ export class Rasterizer {
     if (!outline.every(({ x, y }) => Number.isFinite(x + y))) return;
     const { batch } = this.fragments;
     batch.interpolation = interpolation;
-    coverOutline(outline, batch.samplePositions, this.bounds, this.fragments);
+    const { conservative } = this.state;
+    if (conservative)
+      coverConservatively(outline, conservative, batch.samplePositions.length, this.bounds, this.fragments);
+    else coverOutline(outline, batch.samplePositions, this.bounds, this.fragments);
     this.fragments.flush();
   }
 }

@@ -16,7 +16,13 @@ export function baseVertexOf({ indices, baseVertex, first }: DrawCall, api: Api)
 }
 
 /** Both kinds of index already include the draw's base. */
-export function fetchAttribute(attribute: VertexAttribute, vertex: number, instance: number, into: Texel): void {
-  const { format, data, offset, stride, perInstance } = attribute;
-  into.read(formatInfo(format), data, offset + stride * (perInstance ? instance : vertex));
+export function fetchAttribute(
+  { format, data, offset, stride, perInstance, divisor = 1 }: VertexAttribute,
+  vertex: number,
+  instance: number,
+  firstInstance: number,
+  into: Texel,
+): void {
+  const steps = divisor === 0 ? 0 : Math.floor((instance - firstInstance) / divisor);
+  into.read(formatInfo(format), data, offset + stride * (perInstance ? firstInstance + steps : vertex));
 }

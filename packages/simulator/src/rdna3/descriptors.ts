@@ -7,10 +7,17 @@ import { hardwareFormat } from './formats.js';
 
 const channels = ['r', 'g', 'b', 'a'] as const;
 
+/** Undefined for a format whose channels are in the usual order. */
+export function swizzleOf(format: Format) {
+  const { order } = formatInfo(format);
+  return (
+    order && channels.map((_, component) => channels[order.indexOf(component)] ?? (component < 3 ? 'zero' : 'one'))
+  );
+}
+
 /** Texels, or vertex attributes with their own stride. */
 export function typedBuffer(address: number, bytes: number, format: Format, stride?: number): Uint32Array {
-  const { order } = formatInfo(format);
-  const swizzle = order && channels.map((_, component) => channels[order.indexOf(component)]);
+  const swizzle = swizzleOf(format);
   const description = { address, bytes: Math.max(bytes, 0), format: hardwareFormat(format, 'buffer'), stride, swizzle };
   return buildBufferDescriptor(description);
 }

@@ -1,9 +1,9 @@
-/** Dot products, clocks, derivatives in compute shaders and the fragment interlock, in both wave sizes. */
+/** Dot products, clocks, derivatives in compute shaders, the fragment interlock and coverage, in both wave sizes. */
 import { describe, expect, test } from 'vitest';
 import { createNirDevice } from '../nir/device.js';
 import { createImage, createView, defaultSampler } from '../resources.js';
 import { createRdna3Device } from './device.js';
-import { compileAndRun, draw } from './test-support/calls.js';
+import { bytesOf, compileAndRun, draw, passOn, triangleCall, vec4s, wholeScreen } from './test-support/calls.js';
 import { withoutWord, withRegisters } from './test-support/tampered.js';
 
 function dispatch(device, extension, text, data, ...more) {
@@ -13,6 +13,26 @@ function dispatch(device, extension, text, data, ...more) {
   const { shaders } = compileAndRun(device, [{ name: 'a.comp', text: source }], { descriptors, workgroups: [1, 1, 1] });
   return shaders[0].assembly();
 }
+
+/** What a fragment shader leaves in `target` through its output `o`. */
+function shade(device, text, target, call) {
+  const sources = [
+    { name: 'a.vert', text: `#version 450\n${passOn}` },
+    {
+      name: 'a.frag',
+      text: `#version 450\n${text.replace('void main', 'layout(location = 0) out float o; void main')}`,
+    },
+  ];
+  compileAndRun(device, sources, triangleCall([target], { attributes: [wholeScreen], ...call }));
+  return [...new Float32Array(target.levels[0].buffer)];
+}
+
+test('one register cannot hold both the sample mask and full coverage', () => {
+  const main = `#extension GL_NV_conservative_raster_underestimation : require
+    void main() { o = gl_FragFullyCoveredNV ? 0 : gl_SampleMaskIn[0]; }`;
+  const target = createImage({ format: 'r32float', width: 1 });
+  expect(() => shade(createRdna3Device(), main, target)).toThrow('reading both the sample mask and full coverage');
+});
 
 describe.each([
   ['wave32', () => createRdna3Device()],
@@ -36,6 +56,38 @@ describe.each([
       0x7fffffff,
     ]);
     if (name !== 'nir') expect(assembly.match(/v_dot4_.*, [sv]\d+( neg_lo.*)?$/gm)).toHaveLength(2);
+  });
+
+  test.each([
+    ['early_fragment_tests', 0b1111],
+    ['post_depth_coverage', 0b0101],
+  ])('the sample mask under %s is %i', (mode, expected) => {
+    const [target, depth] = ['r32float', 'r32float'].map((format) => createImage({ format, width: 1, samples: 4 }));
+    new Float32Array(depth.levels[0].buffer).set([1, 0, 1, 0]);
+    const main = `#extension GL_ARB_post_depth_coverage : require
+      layout(${mode}) in; void main() { o = gl_SampleMaskIn[0]; }`;
+    const call = { framebuffer: { width: 1, height: 1, colors: [target], depth } };
+    const raster = { depthTest: { compare: 'less', write: false } };
+    expect(shade(device(), main, target, { ...call, raster })).toEqual([expected, 0, expected, 0]);
+  });
+
+  // 1 is a pixel that is drawn, and 2 one that is fully covered. The triangle's long edge is x + y = 3.25.
+  test.each([
+    [undefined, '1110 1100 1000 0000'],
+    ['overestimate', '2211 2110 1100 1000'],
+    ['underestimate', '2200 2000 0000 0000'],
+  ])('full coverage when conservative rasterization is %s', (conservative, expected) => {
+    const target = createImage({ format: 'r32float', width: 4, height: 4 });
+    const main = `#extension GL_NV_conservative_raster_underestimation : require
+      void main() { o = gl_FragFullyCoveredNV ? 2 : 1; }`;
+    for (const corners of [
+      bytesOf(-1, -1, 0, 1, 0.625, -1, 0, 1, -1, 0.625, 0, 1),
+      bytesOf(-1, -1, 0, 1, -1, 0.625, 0, 1, 0.625, -1, 0, 1),
+    ]) {
+      target.levels[0].fill(0);
+      const drawn = shade(device(), main, target, { attributes: [vec4s(0, corners)], raster: { conservative } });
+      expect(drawn.join('')).toBe(expected.replaceAll(' ', ''));
+    }
   });
 
   test('each reading of a clock is later than the one before', () => {

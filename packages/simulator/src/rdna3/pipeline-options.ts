@@ -1,18 +1,24 @@
 /** What a driver tells the compiler of a pipeline's state. */
 import type { Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
-import { UnsupportedByDevice, type PipelineState } from '../device.js';
+import type { PipelineState } from '../device.js';
 import { takesSecondSource } from '../raster/blend.js';
-import { formatInfo } from '../texture/formats.js';
+import { swizzleOf } from './descriptors.js';
 import { formatName } from './formats.js';
 
 /** A descriptor cannot say that it steps by instance, so such attributes are compiled in, each with its own binding. */
 function instancing({ attributes }: PipelineState): Rdna3Options {
   const vertexAttributes = attributes
     .filter(({ perInstance }) => perInstance)
-    .map(({ location, format }) => {
-      if (formatInfo(format).order)
-        throw new UnsupportedByDevice(`the rdna3 device does not step ${format} by instance`);
-      return { location, binding: location, offset: 0, format: formatName(format), divisor: 1 };
+    .map(({ location, format, divisor = 1 }) => {
+      const swizzle = swizzleOf(format);
+      return {
+        location,
+        binding: location,
+        offset: 0,
+        format: formatName(format),
+        divisor,
+        ...(swizzle && { swizzle }),
+      };
     });
   return vertexAttributes.length > 0 ? { vertexAttributes } : {};
 }

@@ -45,8 +45,7 @@ const computedIntegers: Partial<Record<PixelInput, LaneValue>> = {
     const rate = vertices.words[corners[0] + VertexWord.shadingRate];
     return (rate & 0xc) | ((rate & 3) << 4) | (sampleId[lane] << 8) | (layer << 16);
   },
-  // Even a lane that shades one sample is given all of its pixel's.
-  sampleCoverage: ({ coveredSamples }, lane) => coveredSamples[lane],
+
   fixedPosition: ({ x, y }, lane) => x[lane] | (y[lane] << 16),
 };
 
@@ -62,6 +61,8 @@ export class PixelStage implements FragmentExecutor, PixelPort {
   readonly perSample: boolean;
   readonly coverageAlphas: Float32Array | undefined;
   private readonly writesSampleMask: boolean;
+  /** What the wave's coverage register is given. Before the tests, a lane that shades one sample gets all its pixel's. */
+  private readonly coverage: 'coveredSamples' | 'coverage' | 'fullyCovered';
   private readonly shader: PixelShader;
   private readonly launch: FragmentLaunch;
   private readonly targets: readonly number[];
@@ -93,6 +94,8 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     this.writesDepth = depthControl('exportsDepth');
     this.writesStencil = depthControl('exportsStencil');
     this.writesSampleMask = depthControl('exportsSampleMask');
+    const samples = depthControl('postDepthCoverage') ? 'coverage' : 'coveredSamples';
+    this.coverage = loaded.launch.innerCoverage ? 'fullyCovered' : samples;
     this.perSample = loaded.launch.perSample;
     const targets = exportTargets(loaded.launch, blendedTargets);
     this.targets = loaded.launch.dualSource ? targets.map((target) => (target === 1 ? secondSource : target)) : targets;
@@ -140,7 +143,9 @@ export class PixelStage implements FragmentExecutor, PixelPort {
     const first = this.first + firstLane;
     const float = computedFloats[name];
     const integer = computedIntegers[name];
-    if (float) {
+    if (name === 'sampleCoverage') {
+      ints.set(batch[this.coverage].subarray(first, first + laneCount));
+    } else if (float) {
       for (let lane = 0; lane < laneCount; lane++) floats[lane] = float(batch, first + lane, component);
     } else if (integer) {
       for (let lane = 0; lane < laneCount; lane++) ints[lane] = integer(batch, first + lane, component);

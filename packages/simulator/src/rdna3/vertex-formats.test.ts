@@ -1,5 +1,7 @@
 /** Attributes whose format is compiled in. */
 import { expect, test } from 'vitest';
+import { createNirDevice } from '../nir/device.js';
+import { createRdna3Device } from './device.js';
 import { draw, wholeScreen } from './test-support/calls.js';
 
 const vertex = `layout(location = 0) in vec4 position; layout(location = 1) in ivec4 given;
@@ -34,4 +36,17 @@ test.each([
   [2 ** 32 - 1, 1],
 ])('a swizzled attribute with the divisor %i reads element %i', (divisor, element) => {
   expect(fetched([0, 1, 2, 3, 4, 5], { format: '8_8_8_8_SINT', swizzle: bgra, divisor })).toEqual([0, 0, element, 0]);
+});
+
+test.each([
+  [0, 1],
+  [undefined, 5],
+  [3, 2],
+])('a device steps BGRA data with the divisor %s to element %i', (divisor, element) => {
+  const data = new Uint8Array(Uint32Array.of(0, 1, 2, 3, 4, 5).buffer);
+  const stepped = { location: 1, format: 'bgra8sint', data, offset: 0, stride: 4, perInstance: true, divisor };
+  for (const device of [createRdna3Device(), createRdna3Device({ waveSize: 64 }), createNirDevice()]) {
+    const call = { vertex, device, attributes: [wholeScreen, stepped], firstInstance: 1, instanceCount: 5 };
+    expect(draw('void main() { colour = carried; }', call).slice(0, 4)).toEqual([0, 0, element, 0]);
+  }
 });

@@ -77,7 +77,14 @@ export class VertexStage implements VertexExecutor {
       const attribute = placeholder ? undefined : this.call.attributes.find((it) => it.location === location);
       for (let lane = 0; lane < laneCount; lane++) {
         texel.floats.set([0, 0, 0, 1]);
-        if (attribute) fetchAttribute(attribute, batch[Math.min(lane, batch.length - 1)], instanceIndex, texel);
+        if (attribute)
+          fetchAttribute(
+            attribute,
+            batch[Math.min(lane, batch.length - 1)],
+            instanceIndex,
+            this.call.firstInstance,
+            texel,
+          );
         for (let i = 0; i < components; i++) vpm[row + i].ints[lane] = texel.ints[i];
       }
       row += components;

@@ -24,7 +24,7 @@ const builtins: Readonly<Partial<Record<Builtin, Row>>> = {
   frag_coord: ['FragCoord'], point_coord: ['PointCoord'], front_facing: ['FrontFacing'], helper_invocation: ['HelperInvocation'],
   sample_id: ['SampleId', 'SampleRateShading'], sample_position: ['SamplePosition', 'SampleRateShading'],
   bary_coord: ['BaryCoordKHR', 'FragmentBarycentricKHR'], bary_coord_noperspective: ['BaryCoordNoPerspKHR', 'FragmentBarycentricKHR'],
-  shading_rate: ['ShadingRateKHR', 'FragmentShadingRateKHR'],
+  shading_rate: ['ShadingRateKHR', 'FragmentShadingRateKHR'], fully_covered: ['FullyCoveredEXT', 'FragmentFullyCoveredEXT'],
   num_workgroups: ['NumWorkgroups'], workgroup_id: ['WorkgroupId'], global_invocation_id: ['GlobalInvocationId'],
   local_invocation_id: ['LocalInvocationId'], local_invocation_index: ['LocalInvocationIndex'],
   num_subgroups: ['NumSubgroups', 'GroupNonUniform'], subgroup_id: ['SubgroupId', 'GroupNonUniform'],

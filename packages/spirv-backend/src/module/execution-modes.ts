@@ -31,6 +31,7 @@ export const executionModels: Readonly<Record<Stage, readonly [Enumerant<'Execut
 /** For each field of a shader's information, the mode that each of its values stands for. */
 const modes: { readonly [Field in keyof ShaderInfo]?: Readonly<Partial<Record<string, Mode>>> } = {
   earlyFragmentTests: { true: 'EarlyFragmentTests' },
+  postDepthCoverage: { true: 'PostDepthCoverage' },
   depthLayout: { greater: 'DepthGreater', less: 'DepthLess', unchanged: 'DepthUnchanged' },
   inputPrimitive: {
     points: 'InputPoints',
@@ -81,6 +82,7 @@ export function declareExecutionModes(context: Context, entry: Node): void {
     if (mode) module.executionMode(entry, mode);
   }
   if (info.reconvergence) module.requireExtension(reconvergenceExtensions[info.reconvergence]);
+  if (info.postDepthCoverage) module.require('SampleMaskPostDepthCoverage');
   if (info.interlock)
     module.require(`FragmentShader${info.interlock.startsWith('pixel') ? 'Pixel' : 'Sample'}InterlockEXT`);
   if (info.derivativeGroup)

@@ -19,6 +19,7 @@ const builtins: Readonly<Partial<Record<Enumerant<'BuiltIn'>, Builtin>>> = {
   BaseVertex: 'base_vertex', BaseInstance: 'base_instance', DrawIndex: 'draw_id', ViewIndex: 'view_index',
   DeviceIndex: 'device_index', InvocationId: 'invocation_id', PatchVertices: 'patch_vertices_in',
   TessCoord: 'tess_coord', FragCoord: 'frag_coord', PointCoord: 'point_coord', FrontFacing: 'front_facing',
+  FullyCoveredEXT: 'fully_covered',
   HelperInvocation: 'helper_invocation', SampleId: 'sample_id', SamplePosition: 'sample_position',
   BaryCoordKHR: 'bary_coord', BaryCoordNoPerspKHR: 'bary_coord_noperspective', ShadingRateKHR: 'shading_rate',
   NumWorkgroups: 'num_workgroups', WorkgroupSize: 'workgroup_size', WorkgroupId: 'workgroup_id',

@@ -10,7 +10,8 @@ export const supportedCapabilities: ReadonlySet<Enumerant<'Capability'>> = new S
   'MultiViewport', 'MultiView', 'DeviceGroup', 'ShaderLayer', 'ShaderViewportIndex', 'ShaderViewportIndexLayerEXT',
   'StencilExportEXT', 'FragmentBarycentricKHR', 'FragmentShadingRateKHR', 'DemoteToHelperInvocation',
   'TransformFeedback', 'FragmentShaderPixelInterlockEXT', 'FragmentShaderSampleInterlockEXT', 'ShaderClockKHR',
-  'ComputeDerivativeGroupQuadsKHR', 'ComputeDerivativeGroupLinearKHR',
+  'ComputeDerivativeGroupQuadsKHR', 'ComputeDerivativeGroupLinearKHR', 'SampleMaskPostDepthCoverage',
+  'FragmentFullyCoveredEXT',
   ...(Object.keys(rayExtensions) as (keyof typeof rayExtensions)[]), 'RayTraversalPrimitiveCullingKHR',
   // Numbers.
   'Float16', 'Float64', 'Int8', 'Int16', 'Int64', 'StorageBuffer16BitAccess', 'UniformAndStorageBuffer16BitAccess',

@@ -18,6 +18,7 @@ const fixedModes: Readonly<Partial<Record<Mode, Partial<ShaderInfo>>>> = {
   OriginLowerLeft: {},
   PixelCenterInteger: { pixelCenterInteger: true },
   EarlyFragmentTests: { earlyFragmentTests: true },
+  PostDepthCoverage: { postDepthCoverage: true },
   DepthReplacing: {},
   DepthGreater: { depthLayout: 'greater' },
   DepthLess: { depthLayout: 'less' },

@@ -22,7 +22,7 @@ const portable: readonly Enumerant<'Capability'>[] = [
 
 // prettier-ignore
 const vendorCapabilities: ReadonlySet<string> = new Set<Enumerant<'Capability'>>([
-  ...portable, 'QuadControlKHR', 'SampleMaskPostDepthCoverage', 'FragmentFullyCoveredEXT', 'FragmentDensityEXT',
+  ...portable, 'QuadControlKHR', 'FragmentDensityEXT',
   'FragmentShaderShadingRateInterlockEXT', 'AtomicFloat16AddEXT', 'AtomicFloat16MinMaxEXT',
   'TileImageColorReadAccessEXT', 'TileImageDepthReadAccessEXT', 'TileImageStencilReadAccessEXT',
   'FragmentMaskAMD', 'ImageGatherBiasLodAMD', 'CoreBuiltinsARM', 'TensorsARM',

@@ -189,6 +189,7 @@ const graphics: AbiProgram = {
         { varying: 1, mode: 'flat' },
       ],
       perSample: false,
+      innerCoverage: false,
       dualSource: false,
       registers: {
         PGM_RSRC1: rsrc1(common),

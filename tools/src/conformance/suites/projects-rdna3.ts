@@ -11,8 +11,13 @@ import { projectPrograms } from '../spirv/projects.js';
 import { attempt, type CaseResult, type Suite } from '../suite.js';
 
 /** The refusals of what RDNA3 is not meant to take. */
-const outOfScope =
-  /\b(mesh|task|ray-generation|intersection|any-hit|closest-hit|miss|callable) shader|has no (ray|cooperative)/;
+const outOfScope = new RegExp(
+  [
+    'has no (mesh|task|ray-generation|intersection|any-hit|closest-hit|miss|callable) stage',
+    'has no (ray queries|acceleration structures|cooperative)',
+    'does not support .*(AMD|ARM|NV|QCOM)\\b',
+  ].join('|'),
+);
 
 /** Undefined for a program that does not reach SPIR-V, or is out of scope. */
 function machineCode(options: CompileOptions, waveSize: WaveSize): readonly CompiledShader[] | undefined {

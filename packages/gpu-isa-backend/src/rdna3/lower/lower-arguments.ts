@@ -100,6 +100,7 @@ const lowerings = byIntrinsic<Builder, Value>({
 
   load_frag_coord: (b) => b.vec([argument(b, 'x'), argument(b, 'y'), argument(b, 'z'), b.frcp(argument(b, 'w'))]),
   load_front_facing: (b) => b.flt(b.float(0), argument(b, 'frontFace')),
+  load_fully_covered: (b) => b.ine(argument(b, 'inner-coverage'), b.int(0)),
   load_sample_id: (b) => field(b, 'ancillary', 8, 4),
   load_sample_position: (b) => b.ffract(b.vec([argument(b, 'x'), argument(b, 'y')])),
   load_sample_mask_in: (b) => {

@@ -34,7 +34,7 @@ type PerWave =
 // prettier-ignore
 const laneArguments = [
   'primitive', 'corners', 'primitive-id', 'invocation', 'vertex-id', 'instance-id', 'patch-id', 'control-point',
-  'patch-in-group', 'tess-coord', 'local-ids',
+  'patch-in-group', 'tess-coord', 'local-ids', 'inner-coverage',
 ] as const;
 type PerLane = (typeof laneArguments)[number] | PixelInput;
 export type ArgumentName = UserSgpr['kind'] | PerWave | PerLane;

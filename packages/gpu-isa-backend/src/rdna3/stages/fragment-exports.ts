@@ -151,6 +151,7 @@ function exportFragment(s: Selection): FragmentExports {
     runsOnHierarchyFail: +(survey.writesMemory && !early),
     runsOnNoOp: +survey.writesMemory,
     depthBeforeShader: +early,
+    postDepthCoverage: +(s.shader.info.postDepthCoverage === true),
     primitiveOrdered: +isOrdered,
     overridesRate: +isOrdered,
   });

@@ -4,6 +4,7 @@ import type { FragmentLaunch } from '../abi.js';
 import type { Chip } from '../chip.js';
 import { packWord, pixelControl, pixelInputs, pixelRsrc1, pixelRsrc2, vgpr } from '../isa/index.js';
 import type { ArgumentLayout, UserSgprs } from '../select/arguments.js';
+import { unsupported } from '../select/selection.js';
 import { fragmentExit } from './fragment-exports.js';
 import { FragmentEntry } from './fragment-inputs.js';
 import type { HardwareStage, LaunchBasis, SelectShader } from './stage.js';
@@ -12,6 +13,7 @@ import type { HardwareStage, LaunchBasis, SelectShader } from './stage.js';
 const perspectiveCentre = 0x2;
 const anyPerspective = 0xf;
 const anyBarycentrics = 0x7f;
+const sampleCoverage = 0x4000;
 
 export class FragmentStage implements HardwareStage {
   readonly waves = 1;
@@ -28,6 +30,7 @@ export class FragmentStage implements HardwareStage {
   select(selectShader: SelectShader): (basis: LaunchBasis) => FragmentLaunch {
     const entry = new FragmentEntry();
     const { inputs } = entry;
+
     const { dualSource, registers: exported } = selectShader(this.shader, entry, fragmentExit);
     return ({ common, rsrc1, rsrc2, layout }) => {
       const registers = {
@@ -42,7 +45,8 @@ export class FragmentStage implements HardwareStage {
         ...exported,
       };
       const perSample = this.shader.info.perSample ?? false;
-      return { stage: 'fragment', ...common, inputs, perSample, dualSource, registers };
+      const innerCoverage = layout.has('inner-coverage');
+      return { stage: 'fragment', ...common, inputs, perSample, innerCoverage, dualSource, registers };
     };
   }
 
@@ -52,6 +56,11 @@ export class FragmentStage implements HardwareStage {
 
     let enabled = 0;
     for (let bit = 0; bit < pixelInputs.length; bit++) if (layout.has(pixelInputs[bit][0])) enabled |= 1 << bit;
+    // The driver chooses which of the two kinds of coverage the one register gets.
+    if (layout.has('inner-coverage')) {
+      if (enabled & sampleCoverage) throw unsupported(this.shader, 'reading both the sample mask and full coverage');
+      enabled |= sampleCoverage;
+    }
     // The hardware needs some barycentrics, and perspective ones to give w.
     if (!(enabled & (layout.has('w') ? anyPerspective : anyBarycentrics))) enabled |= perspectiveCentre;
     this.enabledInputs = enabled;
@@ -60,6 +69,7 @@ export class FragmentStage implements HardwareStage {
     for (let bit = 0; enabled >> bit !== 0; bit++) {
       if (!((enabled >> bit) & 1)) continue;
       const [name, count] = pixelInputs[bit];
+      if (name === 'sampleCoverage') layout.place('inner-coverage', vgpr(vgprs));
       for (let index = 0; index < count; index++) layout.place(name, vgpr(vgprs++), index);
     }
     return vgprs;

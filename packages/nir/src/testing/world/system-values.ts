@@ -43,6 +43,7 @@ const formulas: Readonly<Partial<Record<SystemValue, Formula>>> = {
   bary_coord_noperspective: weights('bary_coord_noperspective'),
   point_coord: weights('point_coord'),
   frag_coord: fragCoord,
+  fully_covered: (seed, lane) => [draw(seed, 'fully_covered', 2, lane)],
   front_facing: (seed, lane) => [draw(seed, 'front_facing', 2, lane >> 2)],
   sample_id: (seed) => [sampleId(seed)],
   sample_position: (seed) => sampleOffsets[sampleId(seed)].map((offset) => offset + 0.5),

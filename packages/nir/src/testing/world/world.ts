@@ -33,7 +33,7 @@ export interface Conditions {
 /** What fixed function does for the shader, as it asks. */
 // prettier-ignore
 const modes: readonly (keyof ShaderInfo)[] = [
-  'earlyFragmentTests', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
+  'earlyFragmentTests', 'postDepthCoverage', 'inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations',
   'tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode',
 ];
 
