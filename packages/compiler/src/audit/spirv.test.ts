@@ -125,6 +125,7 @@ const modes = [
   ['RoundingModeRTZ', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['SignedZeroInfNanPreserve', 'code', (name) => withMode(`${name} 32`, { body: arithmetic })],
   ['FPFastMathDefault', 'code', () => fragment({ notes: '«OpExecutionModeId %main FPFastMathDefault %float %0i»', body: arithmetic })],
+  ['PostDepthCoverage', 'code vc4:driver', (name) => fragment({ modes: ['OriginUpperLeft', 'EarlyFragmentTests', `«${name}»`] })],
   [/Interlock/, 'code rdna3:driver', (name) => fragment({
     modes: ['OriginUpperLeft', `${name.replace(/Ordered|Unordered/, (own) => `«${own}|${own === 'Ordered' ? 'Unordered' : 'Ordered'}»`)}`],
     body: 'OpBeginInvocationInterlockEXT OpEndInvocationInterlockEXT' })],
