@@ -10,7 +10,7 @@ export const catalogue: Catalogue = {
     ['prepare-for-hardware', prepareForHardware],
     ['lower-access', lowerAccess],
     ['optimize', optimize],
-    ['optimize-late', optimizeLate],
+    ['optimize-late', () => optimizeLate()],
     ['to-registers', toRegisters],
     ['clean-up', cleanUp],
   ]),

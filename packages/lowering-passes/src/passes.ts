@@ -34,6 +34,7 @@ export { lowerSystemValues } from './lower/io/lower-system-values.js';
 export { lowerAtomicCounters } from './lower/memory/lower-atomic-counters.js';
 export { lowerAtomicsToSsbo } from './lower/memory/lower-atomics-to-ssbo.js';
 export { lowerExplicitIo } from './lower/memory/lower-explicit-io.js';
+export { lowerFloatAtomics } from './lower/memory/lower-float-atomics.js';
 export { lowerResources } from './lower/memory/lower-resources.js';
 export { convertFromSsa } from './lower/registers/convert-from-ssa.js';
 export { lowerLocalsToRegs } from './lower/registers/lower-locals-to-regs.js';

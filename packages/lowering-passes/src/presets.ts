@@ -79,9 +79,18 @@ export function optimizeAt(level: { readonly optimize: boolean }, ...extra: Step
   return level.optimize ? optimize(...extra) : [passes.lowerVarsToSsa(), ...cleanUp()];
 }
 
-/** For scalar code with lowered memory access, after the last `optimize`: what that would undo, and code motion. */
-export function optimizeLate(): Step[] {
-  return [passes.optVectorizeMemory(), passes.optReassociate(), passes.optLicm(), ...cleanUp(), passes.optSink()];
+/**
+ * For scalar code with lowered memory access, after the last `optimize`: what that would undo, and code motion.
+ * `robust` is that of `opt-vectorize-memory`.
+ */
+export function optimizeLate({ robust = false }: { readonly robust?: boolean } = {}): Step[] {
+  return [
+    passes.optVectorizeMemory({ robust }),
+    passes.optReassociate(),
+    passes.optLicm(),
+    ...cleanUp(),
+    passes.optSink(),
+  ];
 }
 
 /** Out of SSA, for hardware with vector registers and write masks. It ends a pipeline. */

@@ -1,6 +1,8 @@
 /** The optional features and extensions of Vulkan that the simulated devices have, by Vulkan's names. */
+import type { Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 
 const forEachFloat = (control: string): string[] => [16, 32, 64].map((size) => `shader${control}Float${size}`);
+const floatAtomics = (place: string): string[] => ['s', 'Add', 'MinMax'].map((kind) => `shader${place}Atomic${kind}`);
 
 /** What the compiler does for every target, and what the devices' common fixed-function stages do. */
 const common = `
@@ -39,6 +41,12 @@ const common = `
   VK_KHR_shader_draw_parameters VK_EXT_descriptor_indexing
   VK_KHR_shader_float_controls VK_KHR_shader_float_controls2 shaderFloatControls2
   ${['DenormPreserve', 'DenormFlushToZero', 'SignedZeroInfNanPreserve', 'RoundingModeRTE', 'RoundingModeRTZ'].flatMap(forEachFloat).join(' ')}
+  VK_EXT_robustness2 robustImageAccess2 nullDescriptor
+  VK_EXT_image_robustness robustImageAccess
+  VK_KHR_shader_atomic_int64 shaderBufferInt64Atomics shaderSharedInt64Atomics
+  VK_EXT_shader_image_atomic_int64 shaderImageInt64Atomics VK_EXT_shader_atomic_float
+  ${['BufferFloat32', 'BufferFloat64', 'SharedFloat32', 'SharedFloat64', 'ImageFloat32'].flatMap(floatAtomics).join(' ')}
+  VK_EXT_inline_uniform_block inlineUniformBlock VK_EXT_mutable_descriptor_type mutableDescriptorType
   VK_KHR_variable_pointers variablePointers variablePointersStorageBuffer
   VK_KHR_vulkan_memory_model vulkanMemoryModel vulkanMemoryModelDeviceScope
   VK_KHR_zero_initialize_workgroup_memory shaderZeroInitializeWorkgroupMemory
@@ -49,6 +57,7 @@ const common = `
 `;
 
 const nirOnly = `
+  robustBufferAccess robustBufferAccess2
   VK_EXT_mesh_shader taskShader meshShader
 `;
 
@@ -59,4 +68,13 @@ const rdna3Only = `
 const names = (...lists: string[]): string[] => lists.join(' ').trim().split(/\s+/);
 
 export const nirFeatures = (): string[] => names(common, nirOnly);
-export const rdna3Features = (): string[] => names(common, rdna3Only);
+
+/** Buffers are robust only if the target is asked to make them so. */
+export function rdna3Features({ robustBufferAccess, robustBufferAccess2 }: Rdna3Options): string[] {
+  const robust = robustBufferAccess2
+    ? 'robustBufferAccess robustBufferAccess2'
+    : robustBufferAccess
+      ? 'robustBufferAccess'
+      : '';
+  return names(common, rdna3Only, robust);
+}

@@ -20,6 +20,8 @@ export interface BindingLayout {
   readonly dynamic?: boolean;
   /** Each element may hold any kind of descriptor that is no larger than one of `kind`. */
   readonly mutable?: boolean;
+  /** An inline uniform block, of this size. Its bytes stand in the set, where a `uniform-buffer` has its descriptor. */
+  readonly inlineBytes?: number;
 }
 
 /** The driver's layout of one descriptor set. */
@@ -55,6 +57,8 @@ export interface DescriptorRequest {
 export interface DescriptorAddress {
   readonly address: Value;
   readonly offset: Value;
+  /** For an inline uniform block: its size. The two then give the place of its bytes. */
+  readonly inlineBytes?: number;
 }
 
 /** The `targetOptions` of the `rdna3` target. See docs/rdna3.md. */
@@ -67,6 +71,8 @@ export interface Rdna3Options {
   readonly pushConstantBytes?: number;
   /** Whether a buffer access out of bounds must read zero and write nothing. Off by default. */
   readonly robustBufferAccess?: boolean;
+  /** The same, and no access within bounds may be taken for one that is not. Each attribute then has its own descriptor. */
+  readonly robustBufferAccess2?: boolean;
   /** A location that is not listed has a descriptor of its own, whose format and swizzle convert the data. */
   readonly vertexAttributes?: readonly VertexAttribute[];
   /** By location; `null` for no target. By default every target has four 32-bit channels. */
@@ -129,8 +135,9 @@ export interface DescriptorPlace {
   readonly offset: number;
   readonly stride: number;
   readonly dynamic: boolean;
-  /** As in `BindingLayout`. */
+  /** These are as in `BindingLayout`. */
   readonly mutable?: boolean;
+  readonly inlineBytes?: number;
 }
 
 /** What the driver puts in one user SGPR. Addresses are the low 32 bits. */

@@ -1,5 +1,5 @@
 /** Where descriptors and push constants are, given the driver's layouts or the defaults. */
-import type { Reflection, Resource } from '@tepui/core';
+import { CompileError, type Reflection, type Resource } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
 import { descriptorBytes, type BindingLayout, type DescriptorPlace, type Rdna3Options, type SetLayout } from './abi.js';
 
@@ -30,13 +30,41 @@ export function descriptorPlaces(options: Rdna3Options, reflection: Reflection |
   const places: DescriptorPlace[] = [];
   for (const { set, bindings } of layouts) {
     let end = 0;
-    for (const { binding, kind, count = 1, dynamic = false, mutable, offset: given, stride: step } of bindings) {
+    for (const {
+      binding,
+      kind,
+      count = 1,
+      dynamic = false,
+      mutable,
+      inlineBytes,
+      offset: given,
+      stride: step,
+    } of bindings) {
       const size = descriptorBytes[kind];
-      const stride = step ?? size;
+      if (
+        inlineBytes !== undefined &&
+        (kind !== 'uniform-buffer' || count !== 1 || dynamic || mutable || inlineBytes % 4 !== 0 || inlineBytes === 0)
+      ) {
+        throw CompileError.of(
+          'invalid',
+          `the inline block at set ${set}, binding ${binding} must be one plain uniform buffer, of whole words`,
+        );
+      }
+      const stride = inlineBytes ?? step ?? size;
       const offset = given ?? (dynamic ? dynamicEnd : alignUp(end, size));
       if (dynamic) dynamicEnd = offset + stride * count;
       else end = offset + stride * (count || unsizedCapacity);
-      places.push({ set, binding, kind, count, offset, stride, dynamic, ...(mutable && { mutable }) });
+      places.push({
+        set,
+        binding,
+        kind,
+        count,
+        offset,
+        stride,
+        dynamic,
+        ...(mutable && { mutable }),
+        ...(inlineBytes && { inlineBytes }),
+      });
     }
   }
   return places;

@@ -11,6 +11,7 @@ const binding: OptionShapes<BindingLayout> = {
   'count?': 'count',
   'dynamic?': 'boolean',
   'mutable?': 'boolean',
+  'inlineBytes?': 'count',
 };
 
 const swizzle: OptionRule = (value: readonly unknown[] | null, path) => {
@@ -27,6 +28,7 @@ export const checkOptions = optionChecker<Rdna3Options>({
   'locateDescriptor?': 'function',
   'pushConstantBytes?': 'count',
   'robustBufferAccess?': 'boolean',
+  'robustBufferAccess2?': 'boolean',
   'vertexAttributes?': [
     {
       location: 'count',

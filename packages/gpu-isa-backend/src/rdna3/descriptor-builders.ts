@@ -1,5 +1,6 @@
 /** The descriptors that a driver writes into its sets and tables, from plain descriptions. */
-import { checkOptions, misfit, type OptionShapes } from '@tepui/core';
+import { checkOptions, misfit, type OptionShapes, type ResourceKind } from '@tepui/core';
+import { descriptorBytes } from './abi.js';
 import { packFields } from './isa/bit-fields.js';
 import { bufferDescriptor, Channel, channelSelect, firstImageType, imageDescriptor } from './isa/descriptors.js';
 import { RangeCheck, samplerDescriptor, Wrap } from './isa/descriptors.js';
@@ -122,6 +123,12 @@ export function buildBufferDescriptor(description: BufferDescription): Uint32Arr
   if (stride === 0) return buffer(address, format, { ...swizzled, records: bytes, rangeCheck: RangeCheck.raw });
   const records = Math.max(Math.floor((bytes - elementBytes) / stride) + 1, 0);
   return buffer(address, format, { ...swizzled, records, stride, rangeCheck: RangeCheck.index });
+}
+
+/** What stands for no resource. Loads through it give zero, as do queries, and stores are dropped. */
+export function buildNullDescriptor(kind: ResourceKind): Uint32Array {
+  checkOptions({ kind }, { kind: new Set(Object.keys(descriptorBytes)) });
+  return new Uint32Array(descriptorBytes[kind] / 4);
 }
 
 /** Four words, for the ring that interleaves the 16-byte parameters of 32 vertices. The shader supplies the stride. */

@@ -18,7 +18,7 @@ export {
   tessFactorRingOffset,
 } from './abi.js';
 export { buildAttributeRingDescriptor, buildBufferDescriptor } from './descriptor-builders.js';
-export { buildImageDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
+export { buildImageDescriptor, buildNullDescriptor, buildSamplerDescriptor } from './descriptor-builders.js';
 export type { BufferDescription, ImageDescription, SamplerDescription } from './descriptor-builders.js';
 export type { FormatName } from './isa/formats.js';
 export type { WaveSize } from './isa/registers.js';

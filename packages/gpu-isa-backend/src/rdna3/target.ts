@@ -19,7 +19,13 @@ const maxSelectedWords = 64;
 
 function stepsFor(
   level: { readonly optimize: boolean },
-  { sampleShading = false, waveSize, patchControlPoints, primitiveId }: Rdna3Options = {},
+  {
+    sampleShading = false,
+    robustBufferAccess2: robust = false,
+    waveSize,
+    patchControlPoints,
+    primitiveId,
+  }: Rdna3Options = {},
 ): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
@@ -41,7 +47,7 @@ function stepsFor(
     lowerArguments({ sampleShading, waveSize: gfx1100.waveSize }),
     ...scalarize,
     ...ifOptimizing(passes.optAccess()),
-    ...passes.optimizeAt(level, passes.optForwardMemory()),
+    ...passes.optimizeAt(level, passes.optForwardMemory({ robust })),
     passes.lowerAlu({
       ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'],
     }),
@@ -49,6 +55,7 @@ function stepsFor(
     passes.lowerVarsToSsa(),
     passes.optDce(),
     passes.lowerExplicitIo({ modes: ['local'] }),
+    passes.lowerFloatAtomics(),
     passes.lowerDiscards({ waves: true }),
     lowerNonUniform(),
     lowerAddresses(),
@@ -64,7 +71,7 @@ function stepsFor(
     passes.lowerInt64(),
     ...scalarize,
     ...passes.optimizeAt(level),
-    ...ifOptimizing(passes.linkVaryings(), ...passes.optimizeLate(), passes.linkPackVaryings()),
+    ...ifOptimizing(passes.linkVaryings(), ...passes.optimizeLate({ robust }), passes.linkPackVaryings()),
   ];
 }
 
@@ -76,6 +83,7 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
   const isUsual =
     level.optimize &&
     !sampleShading &&
+    !options.robustBufferAccess2 &&
     !options.patchControlPoints &&
     !options.primitiveId &&
     typeof waveSize === 'number';

@@ -7,17 +7,19 @@ const maxKnown = 48;
 
 /**
  * Answers a load from an earlier store or load of the same bytes. What is known carries into and past branches, but
- * not loops; a barrier, or any side effect that is not understood, ends it.
+ * not loops; a barrier, or any side effect that is not understood, ends it. With `robust`, a store to a buffer answers
+ * nothing, since out of bounds it is dropped and the load must give zero.
  */
 export const optForwardMemory = definePass({
   name: 'opt-forward-memory',
   summary: 'Replaces loads by the values that memory is known to hold.',
+  defaults: { robust: false },
   looksFor: [intrinsics.load_ssbo, intrinsics.load_global, intrinsics.load_shared, intrinsics.load_scratch],
   introduces: [features.vecs],
-  run: (shader) =>
+  run: (shader, { robust }) =>
     eachFunction(shader, (fn) => {
       const { version } = fn;
-      forwardInList(new Builder(fn), fn.body, []);
+      forwardInList({ b: new Builder(fn), robust }, fn.body, []);
       return fn.version !== version;
     }),
 });
@@ -25,29 +27,37 @@ export const optForwardMemory = definePass({
 /** Accesses whose data memory still holds. */
 type Known = readonly MemoryAccess[];
 
-function forwardInList(b: Builder, list: CfList, atStart: Known): Known {
+interface Walk {
+  readonly b: Builder;
+  readonly robust: boolean;
+}
+
+function forwardInList(walk: Walk, list: CfList, atStart: Known): Known {
   let known = atStart;
   for (let block: Block | undefined = list.first; block; block = block.next?.next) {
     for (let instr = block.first, next; instr; instr = next) {
       next = instr.next;
-      if (instr.kind === 'intrinsic' || instr.kind === 'call') known = forward(b, instr, known);
+      if (instr.kind === 'intrinsic' || instr.kind === 'call') known = forward(walk, instr, known);
     }
     const node = block.next;
     if (node?.kind === 'if') {
-      const [afterThen, afterElse] = [forwardInList(b, node.thenList, known), forwardInList(b, node.elseList, known)];
+      const [afterThen, afterElse] = [
+        forwardInList(walk, node.thenList, known),
+        forwardInList(walk, node.elseList, known),
+      ];
       const survives = (branch: CfList, after: Known, access: MemoryAccess) =>
         branch.last.jump ?? after.includes(access);
       known = known.filter(
         (access) => survives(node.thenList, afterThen, access) && survives(node.elseList, afterElse, access),
       );
     } else if (node) {
-      forwardInList(b, node.body, (known = []));
+      forwardInList(walk, node.body, (known = []));
     }
   }
   return known;
 }
 
-function forward(b: Builder, instr: Instr, known: Known): Known {
+function forward({ b, robust }: Walk, instr: Instr, known: Known): Known {
   const effect = effectOf(instr);
   if (effect === 'pure') return known;
   const access = memoryAccessOf(instr);
@@ -59,7 +69,8 @@ function forward(b: Builder, instr: Instr, known: Known): Known {
   const untouched = known.filter((earlier) => !mayAlias(earlier, access));
   const isWhole = access.action === 'write' && access.mask === fullMask(access.data.components);
   // A helper invocation's stores are dropped, but what it loads afterwards may be anything.
-  return isWhole && !access.isCoherent ? [...untouched.slice(-maxKnown), access] : untouched;
+  const isKept = isWhole && !access.isCoherent && !(robust && access.space === 'ssbo');
+  return isKept ? [...untouched.slice(-maxKnown), access] : untouched;
 }
 
 function replaceLoad(b: Builder, load: MemoryAccess, known: Known): boolean {

@@ -7,6 +7,7 @@ import {
   features,
   fullMask,
   hasIndex,
+  integerRange,
   namedSource,
 } from '@tepui/nir';
 import type { Block, Value } from '@tepui/nir';
@@ -26,22 +27,25 @@ const maxOpen = 16;
 /**
  * Within a block, a load moves up into an earlier one, and a store down into a later one, so a store that is overwritten
  * goes too. Loads of uniform buffers at constant offsets are left to the back end, which has wider ones for them.
+ *
+ * Hardware finds all of an access out of bounds if it starts at a negative offset. With `robust`, no merged access may.
  */
 export const optVectorizeMemory = definePass({
   name: 'opt-vectorize-memory',
   summary: 'Merges loads, and stores, of neighbouring words.',
+  defaults: { robust: false },
   looksFor: memoryOps,
   introduces: [features.vecs],
-  run: (shader) =>
+  run: (shader, { robust }) =>
     eachFunction(shader, (fn) => {
       const { version } = fn;
       const b = new Builder(fn);
-      for (const block of controlFlowGraph(fn).blocks) vectorizeBlock(b, block);
+      for (const block of controlFlowGraph(fn).blocks) vectorizeBlock(b, block, robust);
       return fn.version !== version;
     }),
 });
 
-function vectorizeBlock(b: Builder, block: Block): void {
+function vectorizeBlock(b: Builder, block: Block, robust: boolean): void {
   /** Accesses that could still merge, and the stores and atomics since the first of them, in order. */
   let open: MemoryAccess[] = [];
   for (let instr = block.first, next; instr !== null; instr = next) {
@@ -53,7 +57,7 @@ function vectorizeBlock(b: Builder, block: Block): void {
       continue;
     }
     if (access.space === 'ubo' && !access.variable) continue;
-    const position = partnerOf(access, open);
+    const position = partnerOf(access, open, robust);
     if (position < 0) open.push(access);
     else if (access.action === 'read') open[position] = mergeLoads(b, open[position], access);
     else open.push(mergeStores(b, open.splice(position, 1)[0], access));
@@ -61,8 +65,11 @@ function vectorizeBlock(b: Builder, block: Block): void {
   }
 }
 
-function partnerOf(access: MemoryAccess, open: readonly MemoryAccess[]): number {
-  return open.findLastIndex((earlier, i) => canMerge(earlier, access) && isClear(earlier, access, open.slice(i + 1)));
+function partnerOf(access: MemoryAccess, open: readonly MemoryAccess[], robust: boolean): number {
+  return open.findLastIndex(
+    (earlier, i) =>
+      canMerge(earlier, access) && !(robust && mayWrap(earlier, access)) && isClear(earlier, access, open.slice(i + 1)),
+  );
 }
 
 function mayTouchMemory(instr: Value): boolean {
@@ -74,6 +81,15 @@ function canMerge(a: MemoryAccess, b: MemoryAccess): boolean {
   if (a.data.bitSize !== 32 || b.data.bitSize !== 32 || (a.start - b.start) % 4 !== 0) return false;
   const span = Math.max(a.end, b.end) - Math.min(a.start, b.start);
   return a.start <= b.end && b.start <= a.end && span <= maxComponents * 4 && a.qualifiers === b.qualifiers;
+}
+
+/** Whether one of two accesses to a buffer may be at a negative offset, and the other inside it. */
+function mayWrap(a: MemoryAccess, b: MemoryAccess): boolean {
+  if (!a.buffer) return false;
+  const { variable, start, instr } = a.start < b.start ? a : b;
+  const end = Math.max(a.end, b.end);
+  if (hasIndex(instr, 'align') && end - start <= instr.data.align) return false;
+  return start < 0 || (variable !== null && integerRange(variable.value, variable.channel).max + end > 2 ** 32);
 }
 
 /** Whether the access that moves may pass those in between. */

@@ -1,4 +1,5 @@
 import type { IntrinsicInstr, Shader, SystemValue } from '@tepui/nir';
+import { imageOps, isOneOf } from '@tepui/nir';
 import { Interpreter, type Operation, type Step } from '@tepui/nir/interpreter';
 import { hasDerivatives } from '@tepui/nir/unstable';
 import { UnsupportedByDevice } from '../device.js';
@@ -52,7 +53,8 @@ export function interpret(
 
 function checkSupported({ instr }: Operation): void {
   const values = [...instr.sources(), ...(instr.components > 0 ? [instr] : [])];
-  const odd = values.find(({ bitSize }) => bitSize !== 32 && bitSize !== 1);
+  const isOnImage = isOneOf(instr, imageOps);
+  const odd = values.find(({ bitSize }) => bitSize !== 32 && bitSize !== 1 && !(isOnImage && bitSize === 64));
   if (odd) throw new UnsupportedByDevice(`the nir device has no ${odd.bitSize}-bit inputs, outputs or texels`);
   if ('dim' in instr.data && instr.data.dim === 'subpass')
     throw new UnsupportedByDevice('the nir device has no input attachments');

@@ -69,7 +69,7 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
   return {
     name: 'rdna3',
     stages: basicStages,
-    features: rdna3Features(),
+    features: rdna3Features(options),
     subgroupSizes: [32, 64],
     compileOptions: (state) => ({
       target: 'rdna3',

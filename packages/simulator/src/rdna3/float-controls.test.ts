@@ -1,6 +1,8 @@
 /** SPIR-V's float controls, from a module to results, both folded and computed. */
 import { compile } from '@tepui/compiler';
 import { describe, expect, it } from 'vitest';
+import { createImage } from '../resources.js';
+import { compileAndRun, triangleCall, wholeScreen } from './test-support/calls.js';
 import { dispatchOn, spirvRoutes } from './test-support/every-route.js';
 
 /**
@@ -100,6 +102,33 @@ it.each([16, 32, 64])('the interpreter and the emulator truncate and flush %i bi
       expect(run(spirvRoutes[1], text, rows), body).toEqual(run(spirvRoutes[0], text, rows));
     }
   }
+});
+
+it.each(spirvRoutes)('GLSL sets a mode by GL_EXT_spirv_intrinsics, on $name', (route) => {
+  const words = Uint32Array.of(0x3f800000, 0x0d800000);
+  const text = `#extension GL_EXT_spirv_intrinsics : require
+    spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4468], 4463, 32);
+    layout(binding = 0) buffer B { float a, b; }; void main() { a -= b; }`;
+  dispatchOn(route, text, [words]);
+  expect(words[0]).toBe(0x3f7fffff);
+});
+
+it.each(spirvRoutes.slice(0, 2))('a vertex and a geometry shader each keep their own mode, on $name', ({ device }) => {
+  const texts = {
+    vert: `#extension GL_EXT_spirv_intrinsics : require
+      spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4468], 4463, 32);
+      layout(location = 0) in vec4 p; layout(location = 0) out float v; void main() { gl_Position = p; v = p.w - 1e-30; }`,
+    geom: `layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
+      layout(location = 0) in float v[]; layout(location = 0) flat out vec2 both;
+      void main() {
+        for (int i = 0; i < 3; i++) { gl_Position = gl_in[i].gl_Position; both = vec2(v[i], gl_Position.w - 1e-30); EmitVertex(); }
+      }`,
+    frag: 'layout(location = 0) flat in vec2 both; layout(location = 0) out vec2 colour; void main() { colour = both; }',
+  };
+  const sources = Object.entries(texts).map(([stage, text]) => ({ name: `a.${stage}`, text: `#version 450\n${text}` }));
+  const target = createImage({ format: 'rg32float' });
+  compileAndRun(device(), sources, triangleCall([target], { attributes: [wholeScreen] }));
+  expect([...new Float32Array(target.levels[0].buffer)]).toEqual([1 - 2 ** -24, 1]);
 });
 
 describe('a module', () => {

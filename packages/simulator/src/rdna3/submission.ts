@@ -1,6 +1,7 @@
 /** The driver's work for one draw or dispatch: it maps memory, writes descriptor sets and fills user SGPRs. */
 import {
   buildBufferDescriptor,
+  buildNullDescriptor,
   combinedSamplerOffset,
   type DescriptorPlace,
   type Launch,
@@ -9,6 +10,7 @@ import {
 import { Memory, type Machine, type Program, type ShaderState } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import { UnsupportedByDevice, type Bindings, type Descriptor } from '../device.js';
 import { formatInfo } from '../texture/formats.js';
+import type { ImageView } from '../resources.js';
 import { imageView, sampler, typedBuffer } from './descriptors.js';
 import { Textures } from './textures.js';
 
@@ -85,7 +87,12 @@ export class Submission implements Machine {
     return table;
   }
 
-  private encode({ buffer, format, view, sampler: state }: Descriptor, { kind }: DescriptorPlace): ArrayLike<number> {
+  private encode(
+    { buffer, format, view, sampler: state }: Descriptor,
+    { kind, inlineBytes }: DescriptorPlace,
+  ): ArrayLike<number> {
+    if (buffer && inlineBytes)
+      return new Uint32Array(Uint8Array.from({ length: inlineBytes }, (_, i) => buffer[i]).buffer);
     if (buffer) {
       const address = this.memory.map(buffer);
       if (!format) return buildBufferDescriptor({ address, bytes: buffer.length });
@@ -94,13 +101,16 @@ export class Submission implements Machine {
       return typedBuffer(address, buffer.length, format);
     }
     const samplerWords = state ? sampler(state, this.textures.borderColors) : [];
-    if (!view || kind === 'sampler') return samplerWords;
-    const address = this.memory.map(view.image.levels[0]);
-    this.textures.images.set(address, view.image);
-    if (kind !== 'combined-sampler') return imageView(address, view);
-    const words = new Uint32Array(combinedSamplerOffset / 4 + samplerWords.length);
-    words.set(imageView(address, view));
+    if (kind !== 'combined-sampler') return view && kind !== 'sampler' ? this.encodeView(view) : samplerWords;
+    const words = buildNullDescriptor(kind);
+    if (view) words.set(this.encodeView(view));
     words.set(samplerWords, combinedSamplerOffset / 4);
     return words;
+  }
+
+  private encodeView(view: ImageView): Uint32Array {
+    const address = this.memory.map(view.image.levels[0]);
+    this.textures.images.set(address, view.image);
+    return imageView(address, view);
   }
 }

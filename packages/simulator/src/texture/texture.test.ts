@@ -64,10 +64,10 @@ describe('sampling', () => {
     expect(sample(unit, [], { magFilter: 'linear' })).toBe((0 + 5) / 2);
   });
 
-  test('a load outside the image is zero', () => {
+  test('a load outside the image is zero, but for an alpha that the format lacks', () => {
     const unit = countingUnit({ width: 2, height: 2 });
     unit.coordinate.set([2, 0]);
     unit.load(0, 0);
-    expect([...unit.texel.words]).toEqual([0, 0, 0, 0]);
+    expect([...unit.texel.floats]).toEqual([0, 0, 0, 1]);
   });
 });

@@ -13,6 +13,9 @@ import { crossEdge, faceOf, projectDerivative, projectDirection } from './cube.j
 import { formatInfo, isIntegerFormat, type FormatInfo } from './formats.js';
 import { clamp, floatOne, Texel } from './texel.js';
 
+/** What lies outside an image. The channels that its format lacks still read as they do inside. */
+const zeroTexel = new Uint8Array(32);
+
 const spatialAxes = { '1d': 1, '2d': 2, cube: 2, '3d': 3 } as const;
 const swizzleSources: Readonly<Record<Swizzle, number>> = { r: 0, g: 1, b: 2, a: 3, zero: 4, one: 5 };
 
@@ -135,11 +138,8 @@ export class TextureUnit {
   /** Reads one texel. Outside the image it is all zeros. */
   load(level: number, sample: number): void {
     const at = this.address(level, sample);
-    if (at < 0) {
-      this.texel.words.fill(0);
-      return;
-    }
-    this.tap.read(this.format, this.levelBytes(level), at);
+    if (at < 0) this.tap.read(this.format, zeroTexel, 0);
+    else this.tap.read(this.format, this.levelBytes(level), at);
     this.deliver();
   }
 

@@ -74,5 +74,5 @@ export function texelType(f: Frame, image: ImageType, sparse: boolean): NumericT
 /** From what NIR gives, whose last component is the code if it is sparse, to the instruction's result. */
 export function texelResult(f: Frame, value: Value, type: NumericType, sparse: boolean): Datum {
   const texel = f.b.convert(leading(f, value, type.rows), type.class, type.class, type.bitSize);
-  return sparse ? aggregate([f.b.channel(value, value.components - 1), texel]) : texel;
+  return sparse ? aggregate([f.b.convert(f.b.channel(value, value.components - 1), 'int', 'int', 32), texel]) : texel;
 }

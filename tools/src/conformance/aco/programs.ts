@@ -5,7 +5,7 @@
 import type { BindingLayout, GroupRegisters, Launch, WaveSize } from '@tepui/gpu-isa-backend/rdna3';
 import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
 
-type Placed = Required<Omit<BindingLayout, 'mutable'>>;
+type Placed = Required<Omit<BindingLayout, 'mutable' | 'inlineBytes'>>;
 
 export interface AbiProgram {
   readonly name: string;

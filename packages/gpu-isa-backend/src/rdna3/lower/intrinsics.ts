@@ -17,11 +17,14 @@ export const loadArgument = defineIntrinsic('rdna3_load_argument', {
   },
 });
 
-/** A handle like `resource_index`, for the descriptor at a 32-bit address plus an offset. Both must be uniform. */
+/**
+ * A handle like `resource_index`, for the descriptor at a 32-bit address plus an offset. Both must be uniform.
+ * With `inlineBytes`, what is there is a buffer of that size, for which the code makes a descriptor.
+ */
 export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
   sources: ['table', 'offset'],
   result: [1, 32],
-  indices: { resource: 'uniform-buffer' },
+  indices: { resource: 'uniform-buffer', inlineBytes: 0 },
   effect: 'pure',
   divergence: 'uniform',
 });

@@ -46,8 +46,8 @@ export const lowerDescriptors = definePass({
         index: handle.src(0),
         setAddress: (index) => argument(b, 'descriptor-set', index),
       });
-      const { address, offset } = located ?? locateInSets(b, handle, places, clamps);
-      return b.intrinsic(loadDescriptor, [address, offset], { resource });
+      const { address, offset, inlineBytes } = located ?? locateInSets(b, handle, places, clamps);
+      return b.intrinsic(loadDescriptor, [address, offset], { resource, inlineBytes });
     });
     return lowered || closed;
   },
@@ -75,10 +75,12 @@ function locateInSets(
   return {
     address: place.dynamic ? argument(b, 'push-constants') : argument(b, 'descriptor-set', set),
     offset: b.addConstant(b.mulConstant(index, place.stride), place.offset + part),
+    inlineBytes: place.inlineBytes,
   };
 }
 
-function serves({ kind: declared, mutable }: DescriptorPlace, used: ResourceKind): boolean {
+function serves({ kind: declared, mutable, inlineBytes }: DescriptorPlace, used: ResourceKind): boolean {
+  if (inlineBytes) return used === declared;
   if (mutable) return descriptorBytes[used] <= descriptorBytes[declared];
   if (declared === 'combined-sampler') return used === declared || used === 'texture' || used === 'sampler';
   return (declared === 'sampler') === (used === 'sampler') && descriptorBytes[declared] === descriptorBytes[used];

@@ -2,7 +2,9 @@
 import { Access } from '@tepui/core';
 import { integerRange, namedSource, type Intrinsic, type IntrinsicInstr, type Value } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
-import { combinedSamplerOffset, descriptorBytes } from '../abi.js';
+import { combinedSamplerOffset, defaultAddressHigh, descriptorBytes } from '../abi.js';
+import { buildBufferDescriptor } from '../descriptor-builders.js';
+import { op } from '../isa/index.js';
 import type { ownIntrinsics } from '../lower/intrinsics.js';
 import { nothing, SGPR } from '../ssa/program.js';
 import { scalarLoadOpcode } from '../ssa/scalar-loads.js';
@@ -58,7 +60,7 @@ function scalarOffset(s: Selection, value: Value): [Operand, number] {
   if (variable === s.b.zero) return [variable, added];
   if (integerRange(value).max < 2 ** 31) return [s.b.toScalar(variable), added];
   const known = s.scalarOffsets.get(variable);
-  if (known && known.added <= added && !s.options.robustBufferAccess) return [known.sum, added - known.added];
+  if (known && known.added <= added && !s.isRobust) return [known.sum, added - known.added];
   const sum = s.b.toScalar(s.word(value));
   s.scalarOffsets.set(variable, { added, sum });
   return [sum, 0];
@@ -99,9 +101,21 @@ function loadPushConstant(s: Selection, instr: Intrinsic<'load_push_constant'>):
   return inline ?? scalarLoad(s, pointer(), variable, base + offset, wordCount(instr));
 }
 
+function inlineDescriptor({ b, options }: Selection, address: Operand, bytes: number): Operand[] {
+  const high = (options.addressHigh ?? defaultAddressHigh) & 0xffff;
+  const [, ...constants] = buildBufferDescriptor({ address: high * 2 ** 32, bytes });
+  return [b.toScalar(address), ...constants.map((word) => b.copy(b.constant(word), SGPR))];
+}
+
 /** A combined sampler's words are its image's and then its sampler's. Whichever part goes unused is removed. */
 function loadDescriptor(s: Selection, instr: IntrinsicInstr<typeof ownIntrinsics.loadDescriptor>): Operand[] {
-  const kind = instr.data.resource;
+  const { resource: kind, inlineBytes } = instr.data;
+  if (inlineBytes > 0)
+    return inlineDescriptor(
+      s,
+      s.b.either(op.s_add_u32, op.v_add_nc_u32, s.word(instr.src(0)), s.word(instr.src(1))),
+      inlineBytes,
+    );
   const pointer = s.args.pointer(s.word(instr.src(0)));
   const [variable, offset] = scalarOffset(s, instr.src(1));
   const part = (at: number, bytes: number): number[] =>

@@ -86,7 +86,7 @@ export function narrowTexels(
   instr: NirInstr,
   isFloat: boolean,
 ): readonly Operand[] {
-  if (instr.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
+  if (instr.bitSize === 64) throw s.unsupported('a 64-bit value from anything but a storage image', instr);
   return isFloat && instr.bitSize === 16
     ? words.map((word, i) => (i < 4 ? resize(s.b, [word], 32, 16)[0] : word))
     : words;
@@ -116,9 +116,12 @@ export function querySize(
   return [size[0], size[1], b.field(b.alu(op.v_mul_hi_u32, b.constant(0xaaaaaaab), size[2]), 2, 30)];
 }
 
-/** A multisample image keeps the logarithm of its sample count where another has its last level. */
+/**
+ * A multisample image keeps the logarithm of its sample count where another has its last level. The top bit
+ * of its type is the 1 to shift, which a null descriptor lacks.
+ */
 export function querySamples({ b }: Selection, image: readonly Operand[]): readonly Operand[] {
-  return [b.alu(op.s_lshl_b32, b.constant(1), b.field(image[3], 16, 4))];
+  return [b.alu(op.s_lshl_b32, b.field(image[3], 31, 1), b.field(image[3], 16, 4))];
 }
 
 interface Texel extends ImageOperands {
@@ -137,24 +140,30 @@ function texelOf(s: Selection, instr: ImageInstr): Texel {
   return { shape, image: s.words(instr.src(0)), addresses, hasLod: lod !== s.b.zero };
 }
 
+/** A 64-bit format has one channel, which the hardware takes for two of 32 bits. A residency code may follow those. */
+function wideTexel({ b }: Selection, [low, high, code = b.zero]: readonly Operand[], components: number): Operand[] {
+  const others = [b.zero, b.zero, b.constant(1), code].flatMap((word) => [word, b.zero]);
+  return [low, high, ...others].slice(0, 2 * components);
+}
+
 function loadTexel(s: Selection, instr: ImageInstr, sparse: boolean): readonly Operand[] {
   const texel = texelOf(s, instr);
-  const result = s.b.values(VGPR, instr.components);
-  const channels = instr.components - Number(sparse);
+  const isWide = instr.bitSize === 64;
+  const channels = isWide ? 2 : instr.components - Number(sparse);
+  const result = s.b.values(VGPR, channels + Number(sparse));
   const load =
     instr.data.dim === 'buffer'
       ? loadFormatted(s, result, channels, texel.image, texel.addresses[0])
       : emitImage(s, texel.hasLod ? op.image_load_mip : op.image_load, result, (1 << channels) - 1, texel);
   markLoad(load, instr);
   if (sparse) makeSparse(s, load);
-  return narrowTexels(s, result, instr, instr.data.type === 'float');
+  return isWide ? wideTexel(s, result, instr.components) : narrowTexels(s, result, instr, instr.data.type === 'float');
 }
 
 function storeTexel(s: Selection, instr: Intrinsic<'image_store'>): undefined {
   const { b } = s;
   const texel = texelOf(s, instr);
   const value = namedSource(instr, 'value');
-  if (value.bitSize === 64) throw s.unsupported('a 64-bit texel', instr);
   const words = widened(s, value, instr.data.type);
   const data = [0, 1, 2, 3].map((i) => words.at(i) ?? b.zero);
   let store: Instr<LaneAccess>;

@@ -78,7 +78,7 @@ export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
   const descriptor = s.words(namedSource(instr, 'buffer'));
   if (variable === b.zero) return { space: buffer, vector: ABSENT, scalars: [descriptor, b.zero], offset, flags: 0 };
   // The scalar offset does not wrap round, and is not checked against the size.
-  if (b.isScalar(variable) && b.bitsOf(variable) === undefined && offset === 0 && !s.options.robustBufferAccess) {
+  if (b.isScalar(variable) && b.bitsOf(variable) === undefined && offset === 0 && !s.isRobust) {
     return { space: buffer, vector: ABSENT, scalars: [descriptor, variable], offset, flags: 0 };
   }
   return { space: buffer, vector: variable, scalars: [descriptor, b.zero], offset, flags: Flag.offen };

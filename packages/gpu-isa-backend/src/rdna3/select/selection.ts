@@ -124,6 +124,10 @@ export class Selection implements Wave {
     return split;
   }
 
+  get isRobust(): boolean {
+    return this.options.robustBufferAccess === true || this.options.robustBufferAccess2 === true;
+  }
+
   /** Builds outside all divergent control flow, where no other lane's registers can be overwritten. */
   withAllLanes<T>(build: () => T): T {
     const place = this.beforeDivergence;

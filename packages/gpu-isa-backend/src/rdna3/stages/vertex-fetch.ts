@@ -79,7 +79,9 @@ export class VertexFetch {
     const { component, type } = instr.data;
     const location = instr.data.location + constantOffset(s, instr);
     const attribute = s.options.vertexAttributes?.find((candidate) => candidate.location === location);
-    const descriptor = this.descriptor(attribute ? { binding: attribute.binding } : { location });
+    // Only an attribute's own descriptor can count the elements that lie wholly within the buffer.
+    const sharesDescriptor = attribute && !s.options.robustBufferAccess2;
+    const descriptor = this.descriptor(sharesDescriptor ? { binding: attribute.binding } : { location });
     const index = this.index(attribute?.divisor);
     const wanted = component + instr.components;
     let words: readonly Operand[] = b.values(VGPR, wanted);
@@ -97,7 +99,8 @@ export class VertexFetch {
   ): Operand[] {
     const { s } = this;
     const { b } = s;
-    const { format, offset, location } = attribute;
+    const { format, location } = attribute;
+    const offset = s.options.robustBufferAccess2 ? 0 : attribute.offset;
     if (!(bufferFormatNames as readonly string[]).includes(format))
       throw CompileError.of(
         'invalid',

@@ -39,9 +39,9 @@ function onFloats(compute: (old: number, data: number) => number, bits: number):
   };
 }
 
-export function atomicOf({ atomic: operation, element }: Opcode): Atomic {
+export function atomicOf({ atomic: operation, element }: Opcode, bytes = element?.bytes ?? 0): Atomic {
   if (!operation || !element) stop('the emulator does not model it');
-  const bits = 8 * element.bytes;
+  const bits = 8 * bytes;
   if (element.type === 'float')
     return onFloats(floatAtomics[operation] ?? stop('the emulator does not model it'), bits);
   const atomic = integerAtomics[operation];

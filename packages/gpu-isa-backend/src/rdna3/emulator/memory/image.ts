@@ -47,9 +47,13 @@ function texelWork({ op: opcode, dim, dmask, src1 }: Instruction): LaneWork {
   const multisampled = dim >= Dim['2d_msaa'];
   const count = coordinateCounts[dim] - (multisampled ? 1 : 0);
   const channels = channelsOf(dmask);
-  const atomic = has(opcode, Property.atomic) ? atomicOf(opcode) : undefined;
-  if (atomic && dmask !== (opcode === op.image_atomic_cmpswap ? 3 : 1))
-    stop('the emulator has only 32-bit image atomics');
+  // An atomic's `dmask` says how wide it is.
+  const words = channels.length / (opcode === op.image_atomic_cmpswap ? 2 : 1);
+  const atomic = has(opcode, Property.atomic) ? atomicOf(opcode, 4 * words) : undefined;
+  if (atomic && ((words !== 1 && words !== 2) || dmask & (dmask + 1)))
+    stop('its dmask is for no atomic of 32 or 64 bits');
+  const joined = (parts: ArrayLike<number>, at: number): bigint =>
+    BigInt(parts[at]) | (words === 2 ? BigInt(parts[at + 1]) << 32n : 0n);
   return (unit, address, lane, _, wave) => {
     const { coordinate, texel } = unit;
     for (let axis = 0; axis < 3; axis++) coordinate[axis] = axis < count ? address[axis].ints[lane] : 0;
@@ -60,13 +64,18 @@ function texelWork({ op: opcode, dim, dmask, src1 }: Instruction): LaneWork {
       return;
     }
     const data = channels.map((_, index) => wave.vgprs[src1 - VGPR0 + index].ints[lane] >>> 0);
-    if (atomic) unit.load(level, sample);
-    const old = texel[0];
-    texel.fill(0);
-    if (atomic) texel[0] = Number(atomic(BigInt(old), BigInt(data[0]), BigInt(data[data.length - 1])));
-    else channels.forEach((channel, index) => (texel[channel] = data[index]));
+    if (!atomic) {
+      texel.fill(0);
+      channels.forEach((channel, index) => (texel[channel] = data[index]));
+      unit.store(level, sample);
+      return;
+    }
+    unit.load(level, sample);
+    const old = texel.slice();
+    const updated = BigInt.asUintN(64, atomic(joined(old, 0), joined(data, 0), joined(data, data.length - words)));
+    texel.set([Number(updated & 0xffffffffn), words === 2 ? Number(updated >> 32n) : 0, 0, 0]);
     unit.store(level, sample);
-    texel[0] = old;
+    texel.set(old);
   };
 }
 
