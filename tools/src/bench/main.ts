@@ -30,16 +30,16 @@ const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>
 const flags = program
   .argument('[shared]', 'the folder that holds corpus/ and peers/', '../shared')
   .option('--only <sections...>', Object.keys(sections).join(', '))
-  .option('--worst <count>', 'how many of the worst pipelines to list', Number, 1)
+  .option('--worst <count>', 'how many of the worst programs to list', Number, 1)
   .option('--baseline <folder>', 'another checkout, built, for the section of that name', (path) => resolve(path))
   .parse()
   .opts<{ only?: string[]; worst: number; baseline?: string }>();
 const context = { shared: resolve(String(program.processedArgs[0])), worst: flags.worst, baseline: flags.baseline };
 
-console.log('| Measure | Tepui | Peer | Ratio |\n|---|--:|--:|--:|');
+console.log('| Measure | Tepui | Peer | Ratio | With --fast-math |\n|---|--:|--:|--:|--:|');
 for (const name of flags.only ?? Object.keys(sections)) {
   if (!Object.hasOwn(sections, name)) program.error(`there is no section '${name}'`);
-  for (const { measure, ours, peer = '', ratio } of await sections[name](context)) {
-    console.log(`| ${measure} | ${ours} | ${peer} | ${ratio?.toFixed(3) ?? ''} |`);
+  for (const { measure, ours, peer = '', ratio, withFastMath = '' } of await sections[name](context)) {
+    console.log(`| ${measure} | ${ours} | ${peer} | ${ratio?.toFixed(3) ?? ''} | ${withFastMath} |`);
   }
 }

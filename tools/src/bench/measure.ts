@@ -14,6 +14,8 @@ export interface Row {
   readonly ours: string;
   readonly peer?: string;
   readonly ratio?: number;
+  /** The ratio, or else our figure, under `--fast-math`. */
+  readonly withFastMath?: string;
 }
 
 export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);

@@ -10,7 +10,7 @@ export interface SamplePipeline {
   readonly modules: readonly string[];
   /** The GLSL where there is any, and otherwise the modules. */
   readonly sources: readonly Source[];
-  readonly aco: { readonly workInstructions: number; readonly instructions: number; readonly vgprs: number };
+  readonly aco: { readonly workInstructions: number; readonly vgprs: number };
 }
 
 export function readSource(name: string): Source {
@@ -20,11 +20,11 @@ export function readSource(name: string): Source {
 export function samplePipelines(shared: string): SamplePipeline[] {
   const [, ...rows] = readFileSync(join(shared, 'peers/aco-26.1.6-gfx1100.tsv'), 'utf8').trim().split('\n');
   return rows.map((row) => {
-    const [name, work, all, , vgprs] = row.split('\t');
+    const [name, work, , , vgprs] = row.split('\t');
     const language = name.split('/')[0];
     const modules = name.split(' ').map((file) => join(shared, 'corpus/vulkan-samples', file));
     const sources = modules.map((file) => readSource(language === 'glsl' ? file.replace(/\.spv$/, '') : file));
-    const aco = { workInstructions: Number(work), instructions: Number(all), vgprs: Number(vgprs) };
+    const aco = { workInstructions: Number(work), vgprs: Number(vgprs) };
     return { name, language, isCompute: name.endsWith('.comp.spv'), modules, sources, aco };
   });
 }
