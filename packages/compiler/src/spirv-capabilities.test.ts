@@ -35,7 +35,7 @@ describe('narrow numbers', () => {
   it('go between a word and bytes or half floats with no 16-bit integer', () => {
     const body = 'x = pack32(unpack8(x).wzyx); y = packFloat2x16(-unpackFloat2x16(y).yx);';
     const module = stored('uint x, y;', body, ['EXT_shader_explicit_arithmetic_types']);
-    expect(module.capabilities).toEqual(['Float16', 'Int8', 'Shader']);
+    expect(module.capabilities).toEqual(['Float16', 'Shader']);
     expect(run(module, [0x0102_03f4, 0x4000_3c00])).toEqual([0xf403_0201, 0xbc00_c000]);
   });
 });

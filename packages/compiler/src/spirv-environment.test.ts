@@ -80,3 +80,24 @@ describe('debugInfo', () => {
     expect(module.text.match(/€/g)).toHaveLength(100_000);
   });
 });
+
+it('embeds the source even if no instruction comes from it', () => {
+  expect(toSpirv('void main() {} // kept', { debugInfo: true }).text).toMatch(/OpSource GLSL 460 [^]*\/\/ kept/);
+});
+
+it.each([
+  ['ARB_shader_group_vote', 'x = uint(anyInvocationARB(x > 1) == allInvocationsEqual(x > 2));', ['SubgroupVoteKHR']],
+  [
+    'ARB_shader_ballot',
+    'x = readInvocationARB(uvec2(x, gl_SubGroupSizeARB), x).y + readFirstInvocationARB(x);',
+    ['SubgroupBallotKHR'],
+  ],
+  ['ARB_shader_ballot', 'x = uint(ballotARB(x > 1) & gl_SubGroupLtMaskARB);', ['Int64', 'SubgroupBallotKHR']],
+])('gives GL_%s its own extension, which Vulkan 1.0 can have', (extension, body, needed) => {
+  const source = `layout(binding = 0) buffer B { uint x; }; void main() { ${body} }`;
+  for (const env of ['vulkan1.0', 'vulkan1.3']) {
+    const { code, capabilities } = toSpirv(source, { extensions: [extension, 'ARB_gpu_shader_int64'], env });
+    expect(capabilities).toEqual([...needed, 'Shader'].sort());
+    expect(toSpirv(code, { name: 'a.spv', env }).capabilities).toEqual(capabilities);
+  }
+});

@@ -34,6 +34,13 @@ describe('what we know', () => {
     expect(compile({ sources: [shader], validate: true }).shaders[0].code.length).toBeGreaterThan(0);
   });
 
+  it('is honoured by the optimiser where it is a float mode or a decoration of memory', () => {
+    const { text } = written('spirv_execution_mode(capabilities = [4466], 4461, 32);', 'r[0] = r[1] * 0.0;');
+    expect(text).toMatch(/SignedZeroInfNanPreserve 32[^]*OpFMul/);
+    const watched = written('layout(binding = 1) spirv_decorate(21) buffer V { float v; };', 'v; v;');
+    expect(watched.operandsOf('OpLoad')).toHaveLength(2);
+  });
+
   it('stays as it was asked for in SPIR-V, and declares only what is called', () => {
     const body = 'r[0] = dot2(f16vec2(r[0]), f16vec2(r[1]), 0.0);';
     expect(written(dot2, body).text).toContain('OpFDot2MixAcc32VALVE');

@@ -43,6 +43,7 @@ const fragment = (globals, value) => `${globals} layout(location = 0) out vec4 o
 it.each([
   ['NV_shader_sm_builtins', '', 'gl_SMIDNV', 'ShaderSMBuiltinsNV', 'the built-in SMIDNV'],
   ['QCOM_image_processing', 'layout(binding = 0) uniform sampler2D s;', 'textureBoxFilterQCOM(s, vec2(0), vec2(2))', 'TextureBoxFilterQCOM', 'OpImageBoxFilterQCOM'],
+  ['ARM_tensors', 'layout(binding = 0) uniform tensorARM<int, 2> t;', 'tensorSizeARM(t, 1)', 'TensorsARM', 'OpTensorQuerySizeARM'],
   ['AMD_texture_gather_bias_lod', 'layout(binding = 0) uniform sampler2D s;', 'textureGatherLodAMD(s, vec2(0), 2.0)', 'ImageGatherBiasLodAMD', 'the capability ImageGatherBiasLodAMD'],
 ])('%s passes to SPIR-V, and from it, and is refused by name elsewhere', (extension, globals, value, capability, name) => {
   const { code, capabilities } = toSpirv(fragment(globals, value), { name: 'a.frag', extensions: [extension], env: 'vulkan1.2' });
@@ -73,4 +74,17 @@ it('takes the residency code of a sparse image load from its own member', () => 
   const text = fragment('layout(binding = 0, rgba8) uniform image2D i;', 'sparseImageLoadARB(i, ivec2(0), o)');
   const { operandsOf } = toSpirv(text, { name: 'a.frag', extensions: ['ARB_sparse_texture2'] });
   expect(operandsOf('OpCompositeExtract').map((operands) => operands.at(-1))).toEqual(['1', '0']);
+});
+
+// prettier-ignore
+it.each([
+  ['tensorSizeARM(t, 2);', 'must be a constant below 2'],
+  ['int x; tensorReadARM(t, uint[](0), x);', "must be 'uint[2]'"],
+  ['float x; tensorReadARM(t, uint[](0, 0), x);', "the data must be 'int'"],
+  ['int x; tensorReadARM(t, uint[](0, 0), x, gl_TensorOperandsOutOfBoundsValueARM);', 'needs more arguments'],
+  ['tensorWriteARM(t, uint[](0, 0), 1);', "a tensor that is 'readonly'"],
+  ['t = t;', 'cannot write'],
+])('refuses %s', (body, message) => {
+  const text = `layout(binding = 0) readonly uniform tensorARM<int, 2> t; void main() { ${body} }`;
+  expect(() => toSpirv(text, { extensions: ['ARM_tensors'] })).toThrow(message);
 });

@@ -73,5 +73,6 @@ export type { ArityOf } from './ops/alu-op.js';
 export type { IndicesFrom } from './ops/indices.js';
 export type { Asking, SourceNameIn } from './ops/intrinsic-op.js';
 
-// Verbatim SPIR-V
+// What only SPIR-V output reads
+export type { LoopCounts } from './ir/control-flow.js';
 export type { VerbatimInfo, VerbatimVariable } from './ir/verbatim.js';

@@ -3,17 +3,19 @@ export * from './index.js';
 
 export { atomicAccess, coherenceOf, declaredAccess, isCoherent, isUnchanging } from './ir/access.js';
 export { systemValueShapes } from './ir/builtins.js';
+export { loopCounts } from './ir/control-flow.js';
 export { computesVector } from './ir/census.js';
 export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/discards.js';
 export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
 export { insertInstr, noteNewSources, takeNewSources } from './ir/instr.js';
 export { ownBitSize, valueShape } from './ir/query.js';
+export { anyRelaxation, relaxation } from './ir/relaxation.js';
 export { hasDerivatives } from './ir/shader.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
 export { isZeroedShared } from './ir/variable.js';
 export { declareVerbatim, passThrough, union } from './ir/verbatim.js';
 export { operandSources, operandWords } from './ops/verbatim.js';
-export { buildVerbatim, keepVariable, type VerbatimOperand } from './build/verbatim.js';
+export { buildVerbatim, isKeptVerbatim, keepVariable, type VerbatimOperand } from './build/verbatim.js';
 export { nextBlock } from './ir/walk.js';
 
 export { evaluateChannel } from './ops/alu-op.js';

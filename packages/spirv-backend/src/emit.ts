@@ -37,8 +37,10 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
 
   const nothing = module.unique('TypeVoid', undefined, []);
   const entry = module.node('Function', nothing, [0, module.global('TypeFunction', undefined, [nothing])]);
+  entry.location = shader.location;
   declareExecutionModes(context, entry);
   if (shader.info.spirv) declareVerbatimInfo(context, entry);
+
   declareNumberSizes(module, context.types);
   return module.finish(entry, model, shader.entry.name, options.debugInfo);
 }

@@ -1,7 +1,7 @@
 /** The translation of one entry point: the functions that it calls, and the variables that they use. */
 import type { Api, Stage } from '@tepui/core';
 import { Shader, type NirFunction } from '@tepui/nir';
-import { declareVerbatim, keepVariable } from '@tepui/nir/unstable';
+import { declareVerbatim, isKeptVerbatim, keepVariable } from '@tepui/nir/unstable';
 import { enumValue } from '@tepui/spirv';
 import { buildBody } from './function/body.js';
 import { defineParameters, readSignature, type Callee } from './function/calls.js';
@@ -147,8 +147,7 @@ export class Translation {
     const { module, shader, keepsVendors } = this;
     if (!module.verbatim) return;
     for (const id of module.variables.keys()) if (module.annotations.verbatim(id)) this.globals.find(id);
-    for (const variable of shader.variables)
-      if (variable.spirv && !variable.builtin) keepVariable(shader.entry, variable);
+    for (const variable of shader.variables) if (isKeptVerbatim(variable)) keepVariable(shader.entry, variable);
     const hasModes = shader.info.spirv?.modes !== undefined;
     declareVerbatim(shader.info, keepsVendors ? module.verbatim : withoutPortable(module.verbatim, hasModes));
   }

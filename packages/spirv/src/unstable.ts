@@ -8,3 +8,4 @@ export { abstractDeclarations } from './abstract-types.js';
 export { smallFloatEncodings } from './small-floats.js';
 export { rayBuiltins, rayExtensions, stageStorageClasses } from './ray-names.js';
 export { sizedFloatModes } from './float-modes.js';
+export { countedLoopControls } from './loop-controls.js';

@@ -67,6 +67,8 @@ const layouts = [
     using(fragmentModes, `«layout(${name}) in;»`)],
   [/^shading_rate_.QCOM$/, 'verbatim', (name) => vulkan(comp(`${enable('QCOM_tile_shading')}«layout(${name} = 2) in;»`, ''))],
   ['tile_attachmentQCOM', 'verbatim', () => using('QCOM_tile_shading', 'layout(binding = 0, rgba8 «, tile_attachmentQCOM») uniform image2D i;', 'imageLoad(i, ivec2(0))')],
+  ['passthrough', 'verbatim', () => vulkan(shader('geom',
+    `${enable('NV_geometry_shader_passthrough')}layout(points) in; layout(points, max_vertices = 1) out; layout(location = 0 «, passthrough») in vec4 v[];`, ''))],
   ['override_coverage', 'verbatim', () => using('NV_sample_mask_override_coverage', '«layout(override_coverage)» out int gl_SampleMask[];')],
   ['viewport_relative secondary_view_offset', 'verbatim', (name) => vulkan(vert(
     `${enable('NV_viewport_array2')}${enable('NV_stereo_view_rendering')}«layout(${name.replace('offset', '$& = 1')})» out int gl_Layer;`, 'gl_Layer = 1;'))],
@@ -156,7 +158,8 @@ const keywords = [
 
 /** These allow or promise something, and no result depends on them. `const` and `layout` only lead to other things. */
 const hints = {
-  layouts: '',
+  // In Vulkan the render pass says how many views there are.
+  layouts: 'num_views',
   keywords: 'lowp mediump highp restrict readonly writeonly const layout nontemporal',
 };
 

@@ -97,6 +97,7 @@ export const variableRows: readonly VariableRow[] = [
   ['LocalInvocationIndex', 'in uint', 'group'],
 
   ['ViewIndex', 'in int', 'EXT_multiview vert tesc tese geom mesh frag'],
+  ['ViewID_OVR', 'in uint', 'OVR_multiview OVR_multiview2'],
   ['DeviceIndex', 'in int', 'EXT_device_group'],
   ['SubGroupSizeARB SubGroupInvocationARB', 'in uint', ballot],
   [maskNames('ARB'), 'in uint64_t', ballot],

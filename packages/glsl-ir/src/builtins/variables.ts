@@ -9,7 +9,7 @@ import { cooperativeConstants } from './cooperative.js';
 import { ordering } from './ordering.js';
 import { rayConstantRows, rayVariableRows } from './ray-rows.js';
 import { perVertexRows, shadingRateFlags, structRows, variableRows, type VariableRow } from './variable-rows.js';
-import { vendorVariableRows } from './vendor-variables.js';
+import { tensorOperands, vendorVariableRows } from './vendor-variables.js';
 
 export interface BuiltinVariable {
   readonly name: string;
@@ -100,6 +100,9 @@ function buildCatalogue(): Catalogue {
       return Object.entries(values).map(([name, value]) => constant(`gl_${name}`, shared, () => [value], base));
     }),
     ...fromRows(vendorVariableRows(false), false),
+    ...Object.entries(tensorOperands).map(([name, value]) =>
+      constant(name, gate('ARM_tensors'), () => [value], 'uint'),
+    ),
     ...Array.from(builtinConstants(), ([name, row]) =>
       constant(name, row.gate, (limits) => limits.vector(name as `gl_${string}`)),
     ),

@@ -32,9 +32,11 @@ const otherRows: readonly Row[] = [
   ['FragFullyCoveredNV=FullyCoveredEXT', 'in bool', 'NV_conservative_raster_underestimation frag', 'FragmentFullyCoveredEXT SPV_EXT_fragment_fully_covered'],
   [barycentrics.join(' '), 'in vec2', 'AMD_shader_explicit_vertex_parameter frag', explicitVertex],
   ['BaryCoordPullModelAMD', 'in vec3', 'AMD_shader_explicit_vertex_parameter frag', explicitVertex],
-  ['TileOffsetQCOM TileApronSizeQCOM', 'in uvec2', 'QCOM_tile_shading frag comp', tileShading],
-  ['TileDimensionQCOM', 'in uvec3', 'QCOM_tile_shading frag comp', tileShading],
+  ['TileOffsetQCOM TileApronSizeQCOM', 'in uvec2', 'QCOM_tile_shading frag group', tileShading],
+  ['TileDimensionQCOM', 'in uvec3', 'QCOM_tile_shading frag group', tileShading],
 ];
+
+export const tensorOperands = { gl_TensorOperandsNonTemporalARM: 1, gl_TensorOperandsOutOfBoundsValueARM: 2 };
 
 export function vendorVariableRows(inPerVertex: boolean): VariableRow[] {
   return (inPerVertex ? perVertexRows : otherRows).map(([names, declaration, where]) => [

@@ -8,6 +8,7 @@ import {
   type BuiltinSignature,
 } from '../builtins/functions/index.js';
 import { Variable, type BuiltinCall, type Expression, type ShaderFunction } from '../ir/index.js';
+import { features } from '../language/features.js';
 import { Abandon, noteAt } from '../source/reporter.js';
 import type { Token } from '../source/token.js';
 import { checkBuiltinCall } from './builtin-calls.js';
@@ -17,6 +18,7 @@ import { tryConvert } from './conversions.js';
 import { accessOf, checkWritable } from './lvalues.js';
 import { refuseKeyword } from './names.js';
 import { bestOverloads, signatureText, takesExactly, type Overload } from './overloads.js';
+import { tensorCall } from './tensors.js';
 import { checkReference } from './verbatim.js';
 
 type Callee = ShaderFunction | BuiltinSignature;
@@ -74,6 +76,8 @@ export function called(c: Context, name: Token, operands: Expression[]): Express
   if (hiding && c.language.version !== 110) {
     c.fail(name, `'${name.text}' is not a function`, noteAt(hiding.location, 'it is declared here'));
   }
+  const onTensor = c.typeNeeds.size > 0 && c.has(features.tensors) && tensorCall(c, name, operands);
+  if (onTensor) return onTensor;
   const callee =
     exactBuiltin(c, name.text, operands) ??
     earlyIntegerOverload(c, name, operands) ??

@@ -11,6 +11,7 @@ import { checkLayoutPlace, checkLimit } from './layout-qualifiers.js';
 import { blockNamed, checkName, declareName, refuseRedeclaration } from './names.js';
 import { takesExactly } from './overloads.js';
 import { allowOnly, applyKeywords, dropIdleQualifiers, precisionOf, type Qualifiers } from './qualifiers.js';
+import { isTensor } from './tensors.js';
 import { containsOpaque, isRayQuery, isUnsized, quoted } from './types.js';
 import { isStorageImage } from './uniforms.js';
 import type { Declarator } from './variables.js';
@@ -34,7 +35,7 @@ export function makeParameter(c: Context, q: Qualifiers, type: Type, name: Token
   if (type.kind === 'void') c.fail(location, "a parameter cannot have the type 'void'");
   if (isUnsized(type)) c.fail(location, 'an array that is a parameter needs a size');
   const memory = q.get('memory');
-  if (memory && !isStorageImage(withoutArrays(type))) {
+  if (memory && !isStorageImage(withoutArrays(type)) && !isTensor(type)) {
     c.error(memory, `'${memory.text}' is only for images, not ${quoted(type)}`);
   }
   if (parameter.direction !== 'in') {

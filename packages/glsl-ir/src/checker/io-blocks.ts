@@ -24,6 +24,7 @@ import {
 } from './transform-feedback.js';
 import { elementAt, intType, isUnsized, withElement } from './types.js';
 import { applyLocation, checkVarying } from './varyings.js';
+import { isPassedThrough } from './verbatim.js';
 
 export function declareIoBlock(c: Context, declaration: BlockDeclaration, storage: 'in' | 'out'): InterfaceBlock {
   const { qualifiers: q, name, instance, dimensions } = declaration;
@@ -50,7 +51,7 @@ export function declareIoBlock(c: Context, declaration: BlockDeclaration, storag
     applyKeywords(q, variable);
     applyKeywords(member.qualifiers, variable);
     variable.precision = precisionOf(c, member.qualifiers, member.type, member.name);
-    const needsVertices = isPerVertex(stage, storage) && !variable.patch;
+    const needsVertices = isPerVertex(stage, storage) && !variable.patch && !isPassedThrough(variable);
     if (needsVertices && rank === 0) {
       c.fail(name, `block '${name.text}' must be an array, with an element for each vertex`);
     }
@@ -88,7 +89,8 @@ function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: '
   if (!mesh && (name.text !== own || hasWorkgroups(stage) || isRayStage(stage))) {
     c.fail(name, `a ${stage} shader has no block '${name.text}'`);
   }
-  const expected = mesh?.instance ?? (isPerVertex(stage, storage) ? `gl_${storage}` : undefined);
+  const isBare = !instance && declaration.qualifiers.item('passthrough');
+  const expected = mesh?.instance ?? (isPerVertex(stage, storage) && !isBare ? `gl_${storage}` : undefined);
   if (instance?.text !== expected || dimensions.length !== (expected ? 1 : 0)) {
     c.fail(
       instance ?? name,

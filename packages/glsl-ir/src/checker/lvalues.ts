@@ -66,7 +66,7 @@ function markWritten(c: Context, variable: Variable, outermostIndex: Expression 
     ? "'const'"
     : isOthers
       ? `read-only in ${stage} shaders`
-      : unwritable[variable.storage];
+      : unwritable[variable.layout.spirv?.storageClass === 'UniformConstant' ? 'uniform' : variable.storage];
   if (role) {
     const note = variable.builtin ? undefined : noteAt(variable.location, 'it is declared here');
     c.fail(at, `cannot write to '${variable.name}', which is ${role}`, note);

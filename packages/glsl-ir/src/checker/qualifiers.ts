@@ -63,6 +63,8 @@ export class Qualifiers {
   readonly subroutineTypes: Token[] = [];
   access = 0;
   spirv: VerbatimVariable | undefined = undefined;
+  /** By a decoration, and not by the keyword. */
+  isInvariant = false;
   instruction: Omit<SpirvInstruction, 'operands'> | undefined = undefined;
 
   /** The qualifier of a category, if there is one. */
@@ -166,6 +168,7 @@ export function allowOnly(c: Context, q: Qualifiers, allowed: readonly Category[
 /** Sets on `variable` what the keywords among the qualifiers say, but for its storage and precision. */
 export function applyKeywords(q: Qualifiers, variable: Variable): void {
   variable.access |= q.access;
+  variable.invariant ||= q.isInvariant;
   if (q.spirv)
     variable.layout.spirv = { ...q.spirv, decorations: union(variable.layout.spirv?.decorations, q.spirv.decorations) };
   for (let i = 0; i < q.words.length; i++) {

@@ -120,7 +120,7 @@ export function declareVariable(
   if (type.kind === 'void') c.fail(name, `'${name.text}' cannot have the type 'void'`);
   if (q.words.length > 0) {
     dropIdleQualifiers(q, type);
-    allowOnly(c, q, rules[storage][1], rules[storage][0]);
+    allowOnly(c, q, isVerbatim ? [...onPayloads, 'memory'] : rules[storage][1], rules[storage][0]);
     applyKeywords(q, variable);
   }
   if (
@@ -204,7 +204,7 @@ const builtinLayouts: readonly string[] = ['origin_upper_left', 'pixel_center_in
 
 function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
   for (const { name, token } of q.layout) {
-    if (builtinLayouts.includes(name) || layoutNames().get(name)?.isVerbatim)
+    if (builtinLayouts.includes(name) || (layoutNames().get(name)?.isVerbatim && name !== 'passthrough'))
       refuseLayout(c, token, `'${variable.name}'`);
   }
   const layout = q.get('layout');

@@ -16,7 +16,7 @@ import {
   quoted,
   rankOf,
 } from './types.js';
-import { isVerbatimBuiltin } from './verbatim.js';
+import { isPassedThrough, isVerbatimBuiltin } from './verbatim.js';
 
 /** Whether it meets the application, and not another stage. */
 function isVertexInput(c: Context, { storage }: Variable): boolean {
@@ -47,7 +47,10 @@ export function checkVarying(c: Context, variable: Variable): void {
   const interpolating = interpolation ?? sampling;
   if (atEdge && interpolating) c.error(location, `'${interpolating}' is not allowed on a ${stage} ${storage}put`);
   if (variable.invariant) checkInvariant(c, variable);
-  if ((isPerVertex(stage, storage) && !patch) || interpolation === 'pervertex') sizePerVertexArray(c, variable);
+  const isBare =
+    variable.layout.spirv && isPassedThrough(variable) && (variable.block?.rank ?? rankOf(variable.type)) === 0;
+  if ((isPerVertex(stage, storage) && !patch && !isBare) || interpolation === 'pervertex')
+    sizePerVertexArray(c, variable);
   if (variable.builtin) return;
   const problem = typeProblem(c, variable);
   if (problem) c.error(location, `a ${stage} ${storage}put cannot ${problem}`);

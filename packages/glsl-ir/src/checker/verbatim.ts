@@ -1,5 +1,5 @@
 /** The rules on what passes to SPIR-V verbatim: instructions, decorations, storage classes and types. */
-import { withoutArrays, type SpirvAnnotation, type StructField, type Type } from '@tepui/core';
+import { Access, withoutArrays, type SpirvAnnotation, type StructField, type Type } from '@tepui/core';
 import { containsType, isVerbatimType } from '@tepui/core/unstable';
 import { declareVerbatim } from '@tepui/nir/unstable';
 import type { BuiltinParameter, BuiltinSignature } from '../builtins/functions/index.js';
@@ -27,15 +27,26 @@ const layoutDecorations: Readonly<Partial<Record<string, string>>> = {
 };
 const builtInDecoration = 11;
 
+/** Those that the optimiser must see: `Volatile` and `Coherent`. */
+const accessDecorations: Readonly<Partial<Record<string, number>>> = { 21: Access.volatile, 23: Access.coherent };
+const invariantDecoration = 18;
+
 export function addDecoration(q: Qualifiers, token: Token, decoration: SpirvAnnotation): void {
   const name = layoutDecorations[decoration.name];
   const value = decoration.literals?.at(0);
+  q.access |= accessDecorations[decoration.name] ?? 0;
+  q.isInvariant ||= decoration.name === invariantDecoration;
   if (name && typeof value === 'number') q.layout.push({ name, token, value });
   else q.spirv = { ...q.spirv, decorations: [...(q.spirv?.decorations ?? []), decoration] };
 }
 
 export function isVerbatimBuiltin({ layout }: Variable): boolean {
   return layout.spirv?.decorations?.some(({ name }) => name === builtInDecoration || name === 'BuiltIn') ?? false;
+}
+
+/** Such an input of a geometry shader need not be an array of vertices. */
+export function isPassedThrough({ layout }: Variable): boolean {
+  return layout.spirv?.decorations?.some(({ name }) => name === 'PassthroughNV') ?? false;
 }
 
 /** What the qualifiers of a member add to its field. */
@@ -67,6 +78,8 @@ const placingDecorations: Readonly<Partial<Record<string, string>>> = {
   binding: 'Binding',
 };
 
+const memoryDecorations = { NonWritable: Access.readonly, NonReadable: Access.writeonly, Coherent: Access.coherent };
+
 /** Gives such a variable its storage class, and turns its layout qualifiers into decorations. */
 export function applyVerbatimStorage(c: Context, q: Qualifiers, variable: Variable): void {
   const { storageClass = 'UniformConstant', decorations = [] } = q.spirv ?? {};
@@ -77,8 +90,11 @@ export function applyVerbatimStorage(c: Context, q: Qualifiers, variable: Variab
     else if (!variable.block) c.error(token, `the layout qualifier '${name}' is not allowed on '${variable.name}'`);
   }
   const placing = Array.from(places, ([name, value]) => ({ name, literals: [value] }));
+  const accesses = Object.entries(memoryDecorations).flatMap(([name, bit]) => (q.access & bit ? { name } : []));
   variable.storage = 'global';
-  variable.layout = { spirv: { storageClass, decorations: [...placing, ...decorations] } };
+  variable.layout = {
+    spirv: { storageClass, decorations: [...placing, ...(variable.block ? [] : accesses), ...decorations] },
+  };
 }
 
 /** A prototype with `spirv_instruction`. From here on it is called as a built-in function is. */

@@ -1,5 +1,6 @@
 /** Statements. Names are resolved, so braces leave no trace: a body is a plain list. */
 import type { Bits, SourceLocation } from '@tepui/core';
+import type { LoopCounts } from '@tepui/nir';
 import type { Expression } from './expression.js';
 import type { Variable } from './variable.js';
 
@@ -43,6 +44,7 @@ export interface Loop extends StatementNode<'loop'> {
   condition: Expression | undefined;
   step: Expression | undefined;
   readonly unroll?: Request;
+  readonly counts?: LoopCounts;
   readonly body: Statement[];
 }
 

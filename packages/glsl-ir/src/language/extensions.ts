@@ -56,7 +56,8 @@ const offered: Readonly<Record<string, string>> = {
     EXT_spirv_intrinsics EXT_texture_offset_non_const NV_conservative_raster_underestimation NV_fragment_shader_barycentric
     NV_sample_mask_override_coverage NV_shader_atomic_fp16_vector NV_shader_sm_builtins NV_shader_subgroup_partitioned
     NV_shading_rate_image NV_stereo_view_rendering NV_viewport_array2 NVX_multiview_per_view_attributes
-    QCOM_image_processing QCOM_image_processing2 QCOM_tile_shading`,
+    ARM_tensors ARM_tensors_bfloat16 ARM_tensors_float_e4m3 ARM_tensors_float_e5m2 NV_geometry_shader_passthrough
+    OVR_multiview OVR_multiview2 QCOM_image_processing QCOM_image_processing2 QCOM_tile_shading`,
   'es100': `
     EXT_blend_func_extended EXT_draw_buffers EXT_frag_depth EXT_separate_shader_objects EXT_shader_texture_lod
     EXT_shader_non_constant_global_initializers EXT_shadow_samplers OES_standard_derivatives OES_texture_3D`,

@@ -7,7 +7,7 @@ import { gate, type Gate } from './gate.js';
 export type Word =
   | 'break' | 'case' | 'continue' | 'default' | 'demote' | 'discard' | 'do' | 'else' | 'false' | 'for' | 'if'
   | 'precision' | 'return' | 'struct' | 'switch' | 'terminateInvocation' | 'true' | 'unsigned' | 'while'
-  | 'ignoreIntersectionEXT' | 'terminateRayEXT' | 'spirv_type';
+  | 'ignoreIntersectionEXT' | 'terminateRayEXT' | 'spirv_type' | 'tensorARM';
 
 type Row = readonly [names: string, where: string, reserved?: string];
 
@@ -46,6 +46,7 @@ const words: readonly Row[] = [
   ['terminateInvocation', 'EXT_terminate_invocation'],
   ['ignoreIntersectionEXT terminateRayEXT', 'EXT_ray_tracing'],
   ['spirv_type', 'EXT_spirv_intrinsics'],
+  ['tensorARM', 'ARM_tensors'],
 ];
 
 const images = '420 es310 ARB_shader_image_load_store';

@@ -68,6 +68,7 @@ const rows: readonly (readonly [names: string, where: string, places: string])[]
   ['xfb_buffer= xfb_stride=', `${enhanced} vert tesc tese geom`, 'out out-block out-member out-default'],
   ['xfb_offset=', `${enhanced} vert tesc tese geom`, 'out out-block out-member'],
   ['stream=', '400 ARB_gpu_shader5 geom', 'out out-block out-member out-default'],
+  ['num_views=', 'OVR_multiview OVR_multiview2 vert', 'in-default'],
   ['vertices=', 'tesc', 'out-default'],
   ['triangles', 'tese geom mesh', 'in-default out-default'],
   ['quads isolines equal_spacing fractional_even_spacing fractional_odd_spacing cw ccw point_mode', 'tese', 'in-default'],

@@ -35,9 +35,10 @@ export const vendorLayoutRows: readonly Row[] = [
   ...stencilModes,
   ...tileImageModes,
   ['non_coherent_attachment_readQCOM', 'QCOM_tile_shading frag', 'in-default', 'NonCoherentTileAttachmentReadQCOM', tileShading],
-  ['shading_rate_xQCOM= shading_rate_yQCOM= shading_rate_zQCOM=', 'QCOM_tile_shading comp', 'in-default', 'TileShadingRateQCOM', tileShading],
-  ['tile_attachmentQCOM', 'QCOM_tile_shading frag comp', 'uniform', 'TileAttachmentQCOM', tileShading],
+  ['shading_rate_xQCOM= shading_rate_yQCOM= shading_rate_zQCOM=', 'QCOM_tile_shading group', 'in-default', 'TileShadingRateQCOM', tileShading],
+  ['tile_attachmentQCOM', 'QCOM_tile_shading frag group', 'uniform', 'TileAttachmentQCOM', tileShading],
   ['viewport_relative', 'NV_viewport_array2', 'out', 'ViewportRelativeNV', viewportArray2],
   ['secondary_view_offset=', 'NV_stereo_view_rendering', 'out', 'SecondaryViewportRelativeNV', stereoView],
+  ['passthrough', 'NV_geometry_shader_passthrough geom', 'in in-block in-member', 'PassthroughNV', 'GeometryShaderPassthroughNV SPV_NV_geometry_shader_passthrough'],
   ['override_coverage', 'NV_sample_mask_override_coverage frag', 'out', 'OverrideCoverageNV', 'SampleMaskOverrideCoverageNV SPV_NV_sample_mask_override_coverage'],
 ];

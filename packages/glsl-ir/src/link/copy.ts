@@ -134,13 +134,14 @@ export class Copier {
       case 'if':
         return this.conditional(node);
       case 'loop': {
-        const { testFirst, condition, step, unroll } = node;
+        const { testFirst, condition, step, unroll, counts } = node;
         const body = this.body(node.body);
         return {
           kind,
           location,
           testFirst,
           unroll,
+          counts,
           condition: condition && this.expression(condition),
           step: step && this.expression(step),
           body,

@@ -98,6 +98,13 @@ const requiredLayouts: Readonly<Partial<Record<Stage, readonly (readonly [keyof 
   compute: [['localSize', 'layout(local_size_x = 64) in;']],
 };
 
+/** What a geometry shader gives that passes its primitive through. */
+const passedPrimitives: Readonly<Partial<Record<string, readonly [StageLayout['outputPrimitive'], number]>>> = {
+  points: ['points', 1],
+  lines: ['line_strip', 2],
+  triangles: ['triangle_strip', 3],
+};
+
 function fitsQuads(group: 'quads' | 'linear', [x, y, z]: readonly number[] = [1, 1, 1]): boolean {
   return group === 'quads' ? x % 2 === 0 && y % 2 === 0 : (x * y * z) % 4 === 0;
 }
@@ -125,6 +132,14 @@ function mergeLayouts(units: readonly GlslUnit[], reporter: Reporter): StageLayo
   if (layout.derivativeGroup && !layout.localSizeIds && !fitsQuads(layout.derivativeGroup, layout.localSize)) {
     reporter.error(wholeFile(units[0]), 'the workgroup does not divide into the groups of four that derivatives need');
   }
+  const passed =
+    layout.spirv?.capabilities?.includes('GeometryShaderPassthroughNV') &&
+    passedPrimitives[layout.inputPrimitive ?? ''];
+  if (passed)
+    [layout.outputPrimitive, layout.maxVertices] = [
+      layout.outputPrimitive ?? passed[0],
+      layout.maxVertices ?? passed[1],
+    ];
   for (const [key, example] of requiredLayouts[stage] ?? []) {
     if (layout[key] !== undefined) continue;
     reporter.error(wholeFile(units[0]), `no ${stage} shader declares ${layoutWords[key]}`, `for example: ${example}`);

@@ -50,7 +50,7 @@ export function atDeclaration(p: Parser): boolean {
     if (next === 'identifier') return true;
     if ((next !== '[' && next !== ';') || !typeNamed(p.c, token.text)) return false;
   } else if (kind !== 'type' && kind !== 'unsigned') {
-    return kind === 'struct' || kind === 'precision' || kind === 'spirv_type';
+    return kind === 'struct' || kind === 'precision' || kind === 'spirv_type' || kind === 'tensorARM';
   }
   let distance = kind === 'unsigned' ? 2 : kind === 'type' && !p.keywordType ? afterTypeParameters(p) : 1;
   for (let open = 0; open > 0 || p.peek(distance).kind === '['; distance++) {

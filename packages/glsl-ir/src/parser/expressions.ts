@@ -66,7 +66,7 @@ function parseBinary(p: Parser, first: Expression): Expression {
   }
 }
 
-function parseUnary(p: Parser): Expression {
+export function parseUnary(p: Parser): Expression {
   const { c, token } = p;
   switch (p.kind) {
     case 'identifier':

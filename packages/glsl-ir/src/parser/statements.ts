@@ -1,7 +1,8 @@
 import { didYouMean } from '@tepui/core/unstable';
 import { called } from '../checker/calls.js';
-import { constant } from '../checker/constants.js';
+import { constant, constantInteger } from '../checker/constants.js';
 import type { FunctionState } from '../checker/context.js';
+import type { Context } from '../checker/context.js';
 import { reference } from '../checker/names.js';
 import { checkCondition } from '../checker/operators.js';
 import { jump, returned, SwitchBuilder } from '../checker/statements.js';
@@ -10,6 +11,7 @@ import { declareVariable } from '../checker/variables.js';
 import type { Expression, If, Loop, Statement } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { hintAttributes, type Hints } from '../language/hints.js';
+import type { Token } from '../source/token.js';
 import { atDeclaration, parseDeclaration, parseDeclarationOrRecover } from './declarations.js';
 import { parseExpression, parseInitializer } from './expressions.js';
 import type { Parser } from './parser.js';
@@ -72,14 +74,14 @@ function parseSubstatement(p: Parser, state: FunctionState, body: Statement[], s
 /** `[[unroll]]` and its kin are hints. Any other attribute might mean more. */
 function parseAttributes(p: Parser): Hints | undefined {
   if (p.peek().kind !== '[') return undefined;
-  const hints = {};
+  let hints: Hints = {};
   p.c.require(features.attributes, p.advance());
   do {
     p.advance();
     const name = p.token;
     if (name.kind !== 'identifier') p.refuse('an attribute');
-    Object.assign(hints, hintAttributes.get(name.text));
-    if (!hintAttributes.has(name.text)) {
+    const asked = hintAttributes.get(name.text);
+    if (!asked) {
       p.c.reporter.ignore(
         name,
         `the attribute '${name.text}' is unknown, and has no effect`,
@@ -87,14 +89,23 @@ function parseAttributes(p: Parser): Hints | undefined {
       );
     }
     p.advance();
-    if (p.accept('(')) {
-      parseExpression(p);
-      p.expect(')');
-    }
+    const argument = p.accept('(') ? parseExpression(p) : undefined;
+    if (argument) p.expect(')');
+    const counts =
+      asked && Object.keys(asked).length === 0 ? { [name.text]: loopCount(p.c, name, argument) } : asked?.counts;
+    hints = { ...hints, ...asked, counts: counts ? { ...hints.counts, ...counts } : hints.counts };
   } while (p.at(','));
   p.expect(']');
   p.expect(']');
   return hints;
+}
+
+function loopCount(c: Context, name: Token, argument: Expression | undefined): number {
+  const subject = `the argument of '${name.text}'`;
+  const count = constantInteger(c, argument ?? c.fail(name, `'${name.text}' needs an argument`), subject);
+  // glslc lets all but these two be zero.
+  const least = name.text === 'dependency_length' || name.text === 'iteration_multiple' ? 1 : 0;
+  return count >= least && count < 2 ** 32 ? count : c.fail(name, `${subject} cannot be ${count}`);
 }
 
 function parseSimpleStatement(p: Parser, state: FunctionState, body: Statement[]): void {
@@ -166,6 +177,7 @@ function parseLoop(p: Parser, state: FunctionState, body: Statement[], hints?: H
     condition: undefined,
     step: undefined,
     unroll: hints?.unroll,
+    counts: hints?.counts,
     body: [],
   };
   c.scopes.open();

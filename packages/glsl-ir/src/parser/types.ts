@@ -5,11 +5,12 @@ import { addLayoutItem } from '../checker/layout-qualifiers.js';
 import { refuseType, typeNamed } from '../checker/names.js';
 import { addQualifier, Qualifiers } from '../checker/qualifiers.js';
 import { declareStruct } from '../checker/structs.js';
+import { tensorType } from '../checker/tensors.js';
 import type { Declarator } from '../checker/variables.js';
 import { applyVendorKeyword } from '../checker/vendor-qualifiers.js';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { parseArrayType, parseAssignment, parseDimensions, parseTypeKeyword } from './expressions.js';
+import { parseArrayType, parseAssignment, parseDimensions, parseTypeKeyword, parseUnary } from './expressions.js';
 import type { Parser } from './parser.js';
 import { parseSpirvQualifier, parseSpirvType } from './spirv-intrinsics.js';
 
@@ -57,10 +58,21 @@ function parseLayoutValue(p: Parser): Expression {
 export function parseType(p: Parser): Type {
   if (p.at('struct')) return parseArrayType(p, parseStruct(p));
   if (p.at('spirv_type')) return parseArrayType(p, parseSpirvType(p));
+  if (p.at('tensorARM')) return parseArrayType(p, parseTensorType(p));
   if (!p.at('identifier')) return parseArrayType(p, parseTypeKeyword(p));
   const type = typeNamed(p.c, p.token.text) ?? refuseType(p.c, p.token);
   p.advance();
   return parseArrayType(p, type);
+}
+
+function parseTensorType(p: Parser): Type {
+  const keyword = p.advance();
+  p.expect('<');
+  const element = parseTypeKeyword(p);
+  p.expect(',');
+  const rank = parseUnary(p);
+  p.expect('>');
+  return tensorType(p.c, keyword, element, rank);
 }
 
 function parseStruct(p: Parser): Type {

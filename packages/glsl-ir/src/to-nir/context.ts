@@ -1,7 +1,8 @@
 import { Access, type SourceLocation, type Type } from '@tepui/core';
 import { containsType, isOpaque } from '@tepui/core/unstable';
-import { Builder, createVariable, FloatControls, type Variable as NirVariable } from '@tepui/nir';
+import { Builder, createVariable, type Variable as NirVariable } from '@tepui/nir';
 import type { Block, CfList, DerefInstr, NirFunction, Value } from '@tepui/nir';
+import { anyRelaxation } from '@tepui/nir/unstable';
 import { isNonUniform, type Constant, type Expression, type GlslShader } from '../ir/index.js';
 import type { ShaderFunction, Variable } from '../ir/index.js';
 import { isRelaxed, type Precisions } from './precision.js';
@@ -110,11 +111,11 @@ export class FunctionContext {
 
   /** Gives the precision of `node` to what is built until `endOperation`. Its operands must be evaluated already. */
   beginOperation(node: Expression): void {
-    if (this.shader.precisions.isRelaxed(node)) this.b.controls |= FloatControls.mediump;
+    this.b.controls |= this.shader.precisions.relaxationOf(node);
   }
 
   endOperation<Result>(result: Result): Result {
-    this.b.controls &= ~FloatControls.mediump;
+    this.b.controls &= ~anyRelaxation;
     return result;
   }
 

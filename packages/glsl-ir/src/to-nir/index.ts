@@ -2,7 +2,7 @@
  * Translates a linked shader to NIR. Every function becomes a function, and every variable a NIR variable, but for the
  * locals that one block keeps to itself. Making SSA of the rest, and inlining, is left to passes.
  */
-import { CompileError } from '@tepui/core';
+import { CompileError, withoutArrays, type Type } from '@tepui/core';
 import { containsType, isOpaque, withinStack } from '@tepui/core/unstable';
 import { createVariable, Shader, type NirFunction } from '@tepui/nir';
 import { rejoinDiscardedLanes } from '@tepui/nir/unstable';
@@ -24,6 +24,7 @@ import { finishVerbatim } from './verbatim.js';
 export function glslToNir(linked: LinkedShader): Shader {
   const source = treeOf(linked);
   const shader = new Shader(source.stage, translateInfo(source));
+  shader.location = source.main.location;
   const context: ShaderContext = {
     source,
     globals: new Map(),
@@ -39,7 +40,9 @@ export function glslToNir(linked: LinkedShader): Shader {
     if (variable.storage === 'spec-constant') continue;
     context.globals.set(variable, shader.addVariable(translateGlobal(variable, source.stage)));
   }
-  context.precisions.inUse = shader.variables.some(({ mediump }) => mediump);
+  context.precisions.inUse = shader.variables.some(
+    ({ mediump, type }) => mediump || hasRelaxedField(withoutArrays(type)),
+  );
   for (const fn of source.functions) {
     const translated = fn === source.main ? shader.entry : shader.addFunction(fn.name);
     context.functions.set(fn, translated);
@@ -50,6 +53,8 @@ export function glslToNir(linked: LinkedShader): Shader {
   rejoinDiscardedLanes(shader);
   return shader;
 }
+
+const hasRelaxedField = (type: Type): boolean => type.kind === 'struct' && type.fields.some(({ mediump }) => mediump);
 
 function translateFunction(context: ShaderContext, source: ShaderFunction, fn: NirFunction): void {
   const cx = new FunctionContext(context, fn);

@@ -1,5 +1,6 @@
 /** Which operations may run at `mediump`: those with such an operand, and none of a higher precision. */
 import { isNumeric } from '@tepui/core';
+import { relaxation } from '@tepui/nir/unstable';
 import { binaryChain, type Expression, type Precision } from '../ir/index.js';
 import { Token } from '../source/token.js';
 
@@ -16,9 +17,13 @@ export class Precisions {
   inUse = false;
   private readonly ranks = new Map<Expression, number>();
 
-  /** Whether `node` computes 32-bit floats, and needs only 16 bits. */
-  isRelaxed(node: Expression): boolean {
-    return this.inUse && isNumeric(node.type) && node.type.base === 'float' && this.rank(node) === Rank.relaxed;
+  /** The bit of `FloatControls` for `node`, if it computes 32-bit numbers and needs only 16 bits. */
+  relaxationOf(node: Expression): number {
+    const { type } = node;
+    if (!this.inUse || !isNumeric(type) || type.bitSize !== 32) return 0;
+    // A function on integers may work on all their bits.
+    const mayRelax = type.class === 'float' || node.kind !== 'builtin-call';
+    return mayRelax && this.rank(node) === Rank.relaxed ? relaxation(type.class) : 0;
   }
 
   private rank(node: Expression): number {
@@ -46,6 +51,8 @@ export class Precisions {
       case 'index':
       case 'swizzle':
         return this.rank(node.base);
+      case 'member':
+        return node.base.type.kind === 'struct' && node.base.type.fields[node.field].mediump ? Rank.relaxed : Rank.full;
       case 'unary':
       case 'convert':
         return this.rank(node.operand);

@@ -99,6 +99,9 @@ export function translateInfo(shader: GlslShader): ShaderInfo {
   const info: ShaderInfo = { api: shader.language.api, file: shader.main.location.file, ...stageInfo(shader) };
   if (shader.portable) info.portable = true;
   if (shader.layout.spirv) info.spirv = shader.layout.spirv;
+  const hasBallot = shader.language.extensions.has('ARB_shader_ballot');
+  if (hasBallot && shader.variables.some(({ name }) => name.startsWith('gl_SubGroup')))
+    info.earlySubgroups = ['ballot'];
   const { interlock, derivativeGroup, reconvergence } = shader.layout;
   if (interlock) info.interlock = interlock;
   if (derivativeGroup) info.derivativeGroup = derivativeGroup;

@@ -167,7 +167,7 @@ export class StatementTranslator {
     return true;
   }
 
-  private loop({ testFirst, condition, step, body, unroll }: Loop): boolean {
+  private loop({ testFirst, condition, step, body, unroll, counts }: Loop): boolean {
     const { b, emitContinue } = this;
     const test = () => {
       if (!condition || (condition.kind === 'constant' && condition.value[0])) return;
@@ -187,6 +187,7 @@ export class StatementTranslator {
     this.emitContinue = continueHere;
     const node = b.beginLoop();
     node.unroll = unroll;
+    node.counts = counts;
     if (testFirst) test();
     if (this.body(body)) endIteration();
     b.end(node);

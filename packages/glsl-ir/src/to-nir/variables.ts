@@ -60,6 +60,7 @@ const systemValues: Partial<Record<string, SystemValue>> = {
   baseinstance: 'base_instance',
   drawid: 'draw_id',
   viewindex: 'view_index',
+  viewid_ovr: 'view_index',
   deviceindex: 'device_index',
   primitiveid: 'primitive_id',
   primitiveidin: 'primitive_id',

@@ -1,13 +1,21 @@
 /** Calls and variables that pass to SPIR-V verbatim. */
 import { Access, CompileError, type SpirvAnnotation } from '@tepui/core';
 import { asDeref, type Shader, type Value } from '@tepui/nir';
-import { buildVerbatim, declareVerbatim, keepVariable, union, type VerbatimOperand } from '@tepui/nir/unstable';
+import {
+  buildVerbatim,
+  declareVerbatim,
+  isKeptVerbatim,
+  keepVariable,
+  union,
+  type VerbatimOperand,
+} from '@tepui/nir/unstable';
 import type { SpirvInstruction, SpirvOperand } from '../builtins/functions/signature.js';
 import { vendorBuiltin } from '../builtins/vendor-variables.js';
 import type { BuiltinCall, Expression, GlslShader } from '../ir/index.js';
 import { resourceOf } from './builtins/resources.js';
 import type { FunctionContext } from './context.js';
 import { evaluateInto, evaluateOne } from './expressions.js';
+import { applyFloatModes } from './float-modes.js';
 import { placeOf, scalarDeref } from './places.js';
 
 const unsupported = (what: string, { location }: Expression) =>
@@ -95,9 +103,14 @@ export function finishVerbatim({ variables, language }: GlslShader, shader: Shad
     if (needs) declareVerbatim(shader.info, needs);
   }
   if (!shader.info.spirv) return;
+  applyFloatModes(shader);
   for (const variable of shader.variables) {
-    if (!variable.spirv || variable.builtin) continue;
-    if (variable.mode === 'private') variable.spirv = { storageClass: 'Private', ...variable.spirv };
+    if (!isKeptVerbatim(variable)) continue;
+    if (variable.mode === 'private') {
+      variable.spirv = { storageClass: 'Private', ...variable.spirv };
+      // Its qualifiers are decorations. A private variable that is `readonly` would be taken for a constant.
+      variable.access &= Access.volatile;
+    }
     keepVariable(shader.entry, variable);
   }
   for (const fn of shader.functions) for (const local of fn.locals) if (local.spirv) keepVariable(fn, local);

@@ -2,7 +2,7 @@
 import type { Bits } from '@tepui/core';
 import { componentsRead, FloatControls, phiBlock, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, IndexTypes, Instr } from '@tepui/nir';
-import { trimSwizzle } from '@tepui/nir/unstable';
+import { anyRelaxation, trimSwizzle } from '@tepui/nir/unstable';
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
@@ -108,5 +108,5 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** The float controls of one instruction that stands for two: the stricter of each. */
 export function mergeControls(a: number, b: number): number {
-  return ((a | b) & ~(FloatControls.mediump | FloatControls.matrixSum)) | (a & b);
+  return ((a | b) & ~(anyRelaxation | FloatControls.matrixSum)) | (a & b);
 }

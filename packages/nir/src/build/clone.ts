@@ -54,7 +54,8 @@ export class Cloner {
       const { next, list } = block;
       if (next) {
         const copy = next.kind === 'if' ? b.beginIf(this.value(next.condition)) : b.beginLoop();
-        if (next.kind === 'loop' && copy.kind === 'loop') copy.unroll = next.unroll;
+        if (next.kind === 'loop' && copy.kind === 'loop')
+          Object.assign(copy, { unroll: next.unroll, counts: next.counts });
         if (next.kind === 'if' && copy.kind === 'if') copy.flatten = next.flatten;
         this.blocks.set(block, copy.prev);
         open.push(copy);
@@ -129,6 +130,7 @@ function dataOf(instr: Instr) {
 /** A copy that shares nothing mutable with the original. */
 export function cloneShader(shader: Shader): Shader {
   const copy = new Shader(shader.stage, { ...shader.info }, shader.entry.name);
+  copy.location = shader.location;
   const variables = new Map<Variable, Variable>();
   const cloneVariable = (variable: Variable) => {
     const clone = { ...variable };

@@ -37,6 +37,11 @@ export function buildVerbatim(
   return b.intrinsic(intrinsics.spirv_value, sources, { ...indices, type: type.class, pure }, type.rows, type.bitSize);
 }
 
+/** A header may declare many built-ins, of which only those that are used count. Any other verbatim variable does. */
+export function isKeptVerbatim({ spirv, builtin, mode }: Variable): boolean {
+  return spirv !== undefined && builtin !== 'spirv' && mode !== 'system-value';
+}
+
 /** Keeps a variable in memory, and in the module, even if no other code names it. */
 export function keepVariable(fn: NirFunction, variable: Variable): void {
   const b = new Builder(fn).atStart(fn.body.first);

@@ -10,6 +10,16 @@ import type { Instr, JumpInstr, PhiInstr, Value } from './instr.js';
 import type { Shader } from './shader.js';
 import type { Variable } from './variable.js';
 
+/** SPIR-V's loop controls but for unrolling, in the order of their bits. */
+// prettier-ignore
+export const loopCounts = [
+  'dependency_infinite', 'dependency_length', 'min_iterations', 'max_iterations', 'iteration_multiple', 'peel_count',
+  'partial_count',
+] as const;
+
+/** Each has the meaning that SPIR-V gives it. The first has no count there, and so is 1. */
+export type LoopCounts = Readonly<Partial<Record<(typeof loopCounts)[number], number>>>;
+
 /** Instructions that run in a row. It may be empty. */
 export class Block {
   readonly kind = 'block';
@@ -105,6 +115,8 @@ export class Loop {
   readonly body: CfList;
   /** What the source asks of the unroller. */
   unroll: 'always' | 'never' | undefined = undefined;
+  /** What else the source says of it, for a driver that compiles our SPIR-V. */
+  counts: LoopCounts | undefined = undefined;
 
   /** @internal */
   constructor(

@@ -25,6 +25,9 @@ export const FloatControls = {
   mediump: 32,
   /** An addition within a matrix product, for which the source gave no order of terms. */
   matrixSum: 64,
+  /** `mediump` for integers: the result fits 16 bits, with a sign or without. */
+  mediumInt: 128,
+  mediumUint: 256,
 } as const;
 
 /** What instructions of every kind have. */

@@ -1,4 +1,5 @@
 import type { Api, SpecConstantReflection, SpecExpression, Stage } from '@tepui/core';
+import type { SourceLocation } from '@tepui/core';
 import { NirFunction } from './control-flow.js';
 import type { Variable } from './variable.js';
 import type { VerbatimInfo } from './verbatim.js';
@@ -108,6 +109,8 @@ export class Shader {
   readonly entry: NirFunction;
   /** The entry point comes first. */
   functions: NirFunction[];
+  /** Where the source defines the entry point. */
+  location: SourceLocation | undefined = undefined;
 
   constructor(
     readonly stage: Stage,

@@ -1,6 +1,6 @@
 import { CompileError, memberCount, typeName, type BitSize, type SourceLocation } from '@tepui/core';
 import { Builder } from '../build/builder.js';
-import { addPhiSource, type Block, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
+import { addPhiSource, loopCounts, type Block, type If, type Loop, type NirFunction } from '../ir/control-flow.js';
 import { createInstr, type DerefInstr, type Instr, type PhiInstr, type Value } from '../ir/instr.js';
 import { identitySwizzle, swizzleOf } from '../ir/swizzle.js';
 import type { Variable } from '../ir/variable.js';
@@ -90,6 +90,10 @@ export class BodyParser {
     } else if (scanner.accept('loop')) {
       const loop = b.beginLoop();
       loop.unroll = this.request('unroll');
+      for (const name of loopCounts) {
+        if (scanner.accept(name) && scanner.accept('='))
+          loop.counts = { ...loop.counts, [name]: scanner.count('a count') };
+      }
       this.enter(loop);
     } else {
       this.instruction();

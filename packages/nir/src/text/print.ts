@@ -1,6 +1,6 @@
 import { checkOptions, type OptionShapes } from '@tepui/core';
 import { voidType } from '@tepui/core/unstable';
-import { phiBlock, type Block, type NirFunction } from '../ir/control-flow.js';
+import { loopCounts, phiBlock, type Block, type NirFunction } from '../ir/control-flow.js';
 import type { AluInstr, DerefInstr, Instr, Value } from '../ir/instr.js';
 import { componentsRead } from '../ir/query.js';
 import type { Shader } from '../ir/shader.js';
@@ -102,7 +102,9 @@ class Printer {
     if (next) {
       const head = next.kind === 'if' ? `if ${this.value(next.condition)}` : 'loop';
       const [name, request] = next.kind === 'if' ? ['flatten', next.flatten] : ['unroll', next.unroll];
-      this.line(request ? `${head} ${name}=${request} {` : `${head} {`);
+      const counts = next.kind === 'loop' ? next.counts : undefined;
+      const hints = loopCounts.flatMap((count) => (counts?.[count] === undefined ? [] : `${count}=${counts[count]}`));
+      this.line([head, ...(request ? [`${name}=${request}`] : []), ...hints, '{'].join(' '));
       this.depth++;
       return;
     }

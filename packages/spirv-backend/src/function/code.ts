@@ -21,7 +21,7 @@ const none: readonly Decoration[] = [];
 export class Code {
   readonly module: ModuleBuilder;
   readonly types: Types;
-  /** The `FloatControls` of the float arithmetic that is being emitted. */
+  /** The `FloatControls` of the arithmetic that is being emitted. */
   controls = 0;
   private readonly shared = new NodeTable();
 
@@ -45,8 +45,7 @@ export class Code {
   /** An instruction whose result depends only on its operands, so that an earlier one serves. */
   pure(op: Op, type: Node, operands: Operand[]): Node {
     const mayDecorate = this.controls !== 0 || this.context.shader.info.fastMathFlags;
-    const decorations =
-      mayDecorate && type.numeric?.class === 'float' && arithmetic.has(op) ? this.floatDecorations(type.numeric) : none;
+    const decorations = mayDecorate && type.numeric ? this.decorations(op, type.numeric) : none;
     const variant = decorations === none ? '' : decorations.join();
     let node = this.shared.find(op, type, operands, variant);
     if (!node) {
@@ -55,6 +54,18 @@ export class Code {
       for (const [name, operand] of decorations) this.module.decorate(node, name, operand);
     }
     return node;
+  }
+
+  /** Set if the integer arithmetic that is being emitted is relaxed. The sign says how a result is extended. */
+  get relaxedSign(): 'int' | 'uint' | undefined {
+    if (this.controls & FloatControls.mediumInt) return 'int';
+    return this.controls & FloatControls.mediumUint ? 'uint' : undefined;
+  }
+
+  private decorations(op: Op, shape: NumericType): readonly Decoration[] {
+    if (shape.class === 'float') return arithmetic.has(op) ? this.floatDecorations(shape) : none;
+    const isRelaxed = shape.class === this.relaxedSign && shape.bitSize === 32 && integerArithmetic.has(op);
+    return isRelaxed ? [['RelaxedPrecision']] : none;
   }
 
   compute(op: Op, shape: NumericType, ...operands: Operand[]): Node {
@@ -179,6 +190,12 @@ function isFixed(component: Component): boolean {
 // prettier-ignore
 const arithmetic: ReadonlySet<Op> = new Set([
   'FNegate', 'FAdd', 'FSub', 'FMul', 'FDiv', 'FMod', 'FRem', 'Dot', 'VectorTimesScalar', 'ExtInst',
+]);
+
+// prettier-ignore
+const integerArithmetic: ReadonlySet<Op> = new Set([
+  'SNegate', 'IAdd', 'ISub', 'IMul', 'SDiv', 'UDiv', 'SMod', 'SRem', 'UMod', 'Not', 'BitwiseAnd', 'BitwiseOr', 'BitwiseXor',
+  'ShiftLeftLogical', 'ShiftRightLogical', 'ShiftRightArithmetic',
 ]);
 
 function isWhole(source: Node, components: readonly Component[]): boolean {

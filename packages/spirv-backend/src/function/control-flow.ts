@@ -6,6 +6,7 @@ import { endingOf, stageEndings } from '../instructions/rays.js';
 import type { Node, Operand } from '../module/node.js';
 import { shapeOf } from '../module/types.js';
 import type { Emitter } from './emitter.js';
+import { loopControl } from './loop-control.js';
 
 /** A SPIR-V block that several can branch to, where the phis of a NIR block are. */
 interface Join {
@@ -124,7 +125,8 @@ export class ControlFlow {
     return instr.kind === 'jump' && instr.op !== 'return' ? this.loop?.[instr.op] : undefined;
   }
 
-  private repetition({ prev, body, next, unroll }: Loop): void {
+  private repetition(node: Loop): void {
+    const { prev, body, next } = node;
     const { e } = this;
     const header = this.join(body.first);
     this.branch(header, prev);
@@ -135,11 +137,8 @@ export class ControlFlow {
 
     const outer = this.loop;
     const loop = { break: this.join(next), continue: this.join(body.first, header.classes) };
-    const control = enumValue(
-      'LoopControl',
-      unroll ? ({ always: 'Unroll', never: 'DontUnroll' } as const)[unroll] : 'None',
-    );
-    this.loopMerge = [loop.break.label, loop.continue.label, control];
+
+    this.loopMerge = [loop.break.label, loop.continue.label, ...loopControl(node, e.module.version)];
     this.loop = loop;
     e.nested(() => {
       this.list(body);

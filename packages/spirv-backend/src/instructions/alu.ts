@@ -51,7 +51,7 @@ function isSplat(components: readonly Component[]): boolean {
 
 /** The sign that an integer instruction takes: the one that its users want, or else that of an operand. */
 function integerClass(e: Emitter, instr: AluInstr): 'int' | 'uint' {
-  const wanted = instr.bitSize > 1 ? e.wantedOf(instr) : undefined;
+  const wanted = e.relaxedSign ?? (instr.bitSize > 1 ? e.wantedOf(instr) : undefined);
   const first = instr.src(0).kind === 'const' ? instr.src(instr.srcCount - 1) : instr.src(0);
   const chosen = wanted && wanted !== 'float' ? wanted : e.value(first).shape.class;
   return chosen === 'uint' ? chosen : 'int';

@@ -4,6 +4,7 @@ import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
 import { emitAlu } from './alu.js';
 import { cooperativeIntrinsics } from './cooperative.js';
+import { earlySubgroups } from './early-subgroups.js';
 import { extensionIntrinsics } from './extensions.js';
 import { images } from './images.js';
 import { memory } from './memory.js';
@@ -39,7 +40,7 @@ export function emitInstr(e: Emitter, instr: Instr): void {
     const { op } = instr;
     const node = op.systemValue
       ? systemValue(e, op.systemValue)
-      : (emitters.get(op)?.(e, instr) ?? e.context.unsupported(`'${op.name}'`));
+      : (earlySubgroups.get(op)?.(e, instr) ?? emitters.get(op)?.(e, instr) ?? e.context.unsupported(`'${op.name}'`));
     if (instr.components > 0) e.define(instr, node);
     // A volatile load is made even if nothing uses it.
     if (instr.components > 0 && effectOf(instr) === 'writes') e.module.keep(node);

@@ -52,6 +52,17 @@ export class Context {
     this.specConstants = new SpecConstants(this.module, this.types, shader.info.specConstants ?? []);
   }
 
+  /**
+   * Whether to write these operations with the extension that came before Vulkan 1.1, which is then declared. A driver
+   * that runs an OpenGL program has not asked for that extension, and so needs it only where there is nothing else.
+   */
+  usesEarlySubgroups(kind: 'ballot' | 'vote'): boolean {
+    const { api, earlySubgroups } = this.shader.info;
+    if (!earlySubgroups?.includes(kind) || (api === 'opengl' && this.module.version >= '1.3')) return false;
+    this.module.require(kind === 'vote' ? 'SubgroupVoteKHR' : 'SubgroupBallotKHR');
+    return true;
+  }
+
   unsupported(what: string): never {
     const { file } = this.shader.info;
     const location = this.location ?? (file === undefined ? undefined : { file, line: 0, column: 0 });

@@ -50,7 +50,7 @@ export class DebugInfo {
     this.previous = op;
     if (op === 'Label') this.current = undefined;
     const file = location?.line ? this.files.get(location.file) : undefined;
-    if (!location || !file || op === 'Phi' || followsMerge) return undefined;
+    if (!location || !file || op === 'Phi' || op === 'Function' || followsMerge) return undefined;
     if (this.current?.line === location.line && this.current.file === location.file) return undefined;
     this.current = location;
     return plain('Line', [file.id, location.line, location.column]);

@@ -44,7 +44,8 @@ export class Interface {
     } else if (builtin) {
       const [name, capability] =
         builtinIn(builtin, shader, module.version) ?? this.context.unsupported(`'${variable.name}'`);
-      module.require(capability);
+      const isEarly = /^Subgroup(Size|Local|..Mask)/.test(name) && this.context.usesEarlySubgroups('ballot');
+      if (!isEarly) module.require(capability);
       if (name === 'ViewportIndex' && shader.stage !== 'mesh') module.require('MultiViewport');
       // From version 1.6 on, a demotion changes this variable.
       const changes = (name === 'HelperInvocation' && module.version >= '1.6') || isVolatileIn(shader.stage, builtin);

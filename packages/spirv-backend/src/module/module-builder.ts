@@ -59,6 +59,8 @@ const extensions: Readonly<Partial<Record<Capability, string>>> = {
   ShaderViewportIndexLayerEXT: 'SPV_EXT_shader_viewport_index_layer',
   SignedZeroInfNanPreserve: 'SPV_KHR_float_controls',
   StencilExportEXT: 'SPV_EXT_shader_stencil_export',
+  SubgroupBallotKHR: 'SPV_KHR_shader_ballot',
+  SubgroupVoteKHR: 'SPV_KHR_subgroup_vote',
   StorageBuffer16BitAccess: 'SPV_KHR_16bit_storage',
   StorageInputOutput16: 'SPV_KHR_16bit_storage',
   StoragePushConstant16: 'SPV_KHR_16bit_storage',

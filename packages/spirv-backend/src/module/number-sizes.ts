@@ -7,6 +7,7 @@
 import type { BaseType, NumericType } from '@tepui/core';
 import { decodeFloat, encodeFloat } from '@tepui/nir';
 import { enumName, type Op } from '@tepui/spirv';
+import { splitAddresses } from './address-words.js';
 import type { Capability, ModuleBuilder } from './module-builder.js';
 import type { Node, Operand } from './node.js';
 import { shapeOf, type Types } from './types.js';
@@ -34,12 +35,18 @@ const capabilityOf = ({ numeric }: Node): Capability | undefined => numeric && a
 export function declareNumberSizes(module: ModuleBuilder, types: Types): void {
   if (!module.globals.some(capabilityOf)) return;
   const nodes = module.neededNodes();
-  for (const capability of new Set(nodes.map(capabilityOf))) {
-    if (!capability) continue;
+  const capabilities = new Set(nodes.map(capabilityOf));
+  const onlyStored = new Set<Capability | undefined>();
+  for (const capability of capabilities) {
+    if (!capability || capability === 'Int64') continue;
     const numbers = new NumbersOfSize(module, types, capability);
-    if (mayOnlyBeStored.includes(capability) && numbers.areOnlyStored(nodes)) numbers.widenMoves();
-    else module.require(capability);
+    if (mayOnlyBeStored.includes(capability) && numbers.areOnlyStored(nodes)) {
+      numbers.widenMoves();
+      onlyStored.add(capability);
+    } else module.require(capability);
   }
+  const isOnlyStored = (type: Node) => onlyStored.has(capabilityOf(type));
+  if (capabilities.has('Int64') && !splitAddresses(module, types, isOnlyStored)) module.require('Int64');
 }
 
 /** The numbers that one capability is for. */

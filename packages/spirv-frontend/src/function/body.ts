@@ -1,12 +1,14 @@
 /** Builds a function's body from its structured tree. Phis go through variables, which `lower-vars-to-ssa` removes. */
 import { isNumeric, numericType, type SourceLocation } from '@tepui/core';
 import { FloatControls, intrinsics, type CfList, type Value, type Variable } from '@tepui/nir';
-import { cooperative } from '@tepui/nir/unstable';
+import { cooperative, loopCounts, relaxation } from '@tepui/nir/unstable';
 import { enumValue, type Instruction } from '@tepui/spirv';
+import { countedLoopControls } from '@tepui/spirv/unstable';
 import { structure } from '../control-flow/structure.js';
 import type { CaseCondition, Condition, Node, Scope } from '../control-flow/tree.js';
 import { onCooperativeMatrices } from '../instructions/cooperative.js';
 import { handlers } from '../instructions/index.js';
+import { elementwise } from '../instructions/opcodes.js';
 import { vendorHandler } from '../instructions/vendors.js';
 import { verbatimInstruction } from '../instructions/verbatim.js';
 import { accessOf } from '../module/annotations.js';
@@ -67,6 +69,12 @@ class BodyBuilder {
         const control = this.mergeOperand(node.header, 'LoopMerge', 2);
         if (control & enumValue('LoopControl', 'Unroll')) loop.unroll = 'always';
         if (control & enumValue('LoopControl', 'DontUnroll')) loop.unroll = 'never';
+        let next = 3;
+        countedLoopControls.forEach(([name], i) => {
+          if (!(control & enumValue('LoopControl', name))) return;
+          const count = name === 'DependencyInfinite' ? 1 : this.mergeOperand(node.header, 'LoopMerge', next++);
+          loop.counts = { ...loop.counts, [loopCounts[i]]: count };
+        });
         this.list(loop.body, node.body);
         b.end(loop);
         return;
@@ -208,7 +216,12 @@ class BodyBuilder {
     const fastMath = decorations.get('FPFastMathMode');
     if (fastMath !== undefined) controls = (controls & FloatControls.preserveDenormals) | fastMathControls(fastMath);
     if (decorations.has('NoContraction')) controls |= FloatControls.exact;
-    if (decorations.has('RelaxedPrecision')) controls |= FloatControls.mediump;
+    if (decorations.has('RelaxedPrecision')) {
+      // Only an instruction that is one opcode, since the parts of another may need all their bits.
+      const { plain } = this.f.resultType;
+      const isInteger = isNumeric(plain) && plain.bitSize === 32 && elementwise[op]?.operands === 'integer';
+      controls |= isInteger ? relaxation(plain.class) : FloatControls.mediump;
+    }
     return controls;
   }
 

@@ -146,6 +146,10 @@ export function readExecutionModes(module: Declarations, entry: EntryPoint, api:
     source.invalid('a mesh shader needs a kind of primitive, OutputVertices and OutputPrimitivesEXT');
   if (module.capabilities.has('RayTraversalPrimitiveCullingKHR')) info.primitiveCulling = true;
   if (module.capabilities.has('RayTracingOpacityMicromapEXT')) info.opacityMicromaps = true;
+  const early = (['ballot', 'vote'] as const).filter((kind) =>
+    module.capabilities.has(kind === 'vote' ? 'SubgroupVoteKHR' : 'SubgroupBallotKHR'),
+  );
+  if (early.length > 0) info.earlySubgroups = early;
   return { info, floatControls: floatModes.controls() };
 }
 

@@ -141,7 +141,13 @@ export class Globals {
       const value = annotations.of(id).get(name);
       return value === undefined ? [] : [{ name, literals: [value] }];
     });
-    const spirv = { decorations: [...placing, ...(decorationsOf(this.module, id) ?? [])], storageClass };
+    const accesses = (['NonWritable', 'NonReadable', 'Coherent'] as const).filter((name) =>
+      annotations.of(id).has(name),
+    );
+    const spirv = {
+      decorations: [...placing, ...accesses.map((name) => ({ name })), ...(decorationsOf(this.module, id) ?? [])],
+      storageClass,
+    };
     const declared = annotations.of(type.id).has('Block') ? type.laidOut : type.plain;
     return this.shader.addVariable(createVariable(this.nameOf(id, 'private'), declared, 'private', { spirv }));
   }
@@ -228,13 +234,14 @@ export class Globals {
     const has = (decoration: Parameters<Decorations['has']>[0]): boolean => decorations.has(decoration);
     const hasVertices =
       stage === 'tess-control' || (mode === 'input' ? stage === 'tess-eval' || stage === 'geometry' : stage === 'mesh');
+    const isBare = type.kind !== 'array' && verbatim?.some((decoration) => decoration.name === 'PassthroughNV');
     const variable = createVariable(name, type, mode, {
       location: decorations.get('Location'),
       component: decorations.get('Component') ?? 0,
       index: decorations.get('Index') ?? 0,
       stream: decorations.get('Stream') ?? 0,
       patch: has('Patch'),
-      perVertex: has('PerVertexKHR') || (hasVertices && !has('Patch')),
+      perVertex: has('PerVertexKHR') || (hasVertices && !has('Patch') && !isBare),
       perPrimitive: has('PerPrimitiveEXT'),
       invariant: has('Invariant'),
       spirv: this.verbatimOf(verbatim),

@@ -21,6 +21,8 @@ export interface ProjectProgram {
   readonly name: string;
   readonly env: SpirvEnv;
   readonly options: () => CompileOptions;
+  /** How glslc compiles it, if it is Vulkan GLSL. */
+  readonly glslc?: { readonly folder: string; readonly flags: readonly string[] };
 }
 
 export function projectPrograms(corpus: string): ProjectProgram[] {
@@ -28,9 +30,25 @@ export function projectPrograms(corpus: string): ProjectProgram[] {
   return lines.map((text, index) => {
     const line = JSON.parse(text) as Line;
     const { project, files, env = 'vulkan1.1' } = line;
-    const options = () => optionsOf(line, join(corpus, 'projects', project));
-    return { name: `projects/${project}/${files[0]}:${index + 1}`, env, options };
+    const folder = join(corpus, 'projects', project);
+    const options = () => optionsOf(line, folder);
+    const isVulkanGlsl = line.api === 'vulkan' && !/\.spv(asm)?$/.test(files[0]);
+    const glslc = isVulkanGlsl ? { folder, flags: glslcFlags(line, env) } : undefined;
+    return { name: `projects/${project}/${files[0]}:${index + 1}`, env, options, glslc };
   });
+}
+
+/** Some of glslang's tests leave their bindings and locations to it. */
+function glslcFlags({ files, stages, defines = {}, include = [] }: Line, env: SpirvEnv): string[] {
+  return [
+    `--target-env=${env}`,
+    `-fshader-stage=${stages[0]}`,
+    '-fauto-bind-uniforms',
+    '-fauto-map-locations',
+    ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
+    ...include.map((folder) => `-I${folder}`),
+    files[0],
+  ];
 }
 
 function optionsOf({ files, stages, api, env, entry, defines, include = [] }: Line, folder: string): CompileOptions {

@@ -4,11 +4,15 @@ import { CompileError } from '@tepui/core';
 import { validateShader } from '@tepui/nir';
 import { spirvToNir } from '@tepui/spirv-frontend';
 import { execFileSync } from 'node:child_process';
+import { capabilityCheck } from '../spirv/capabilities.js';
 import { projectPrograms, type ProjectProgram } from '../spirv/projects.js';
 import { attempt, spirvTool, type CaseResult, type Suite } from '../suite.js';
 
+type CapabilityCheck = ReturnType<typeof capabilityCheck>;
+
 /** Returns why the program is refused, if that is for a feature that we lack. Any other fault is thrown. */
-function check({ options, env }: ProjectProgram): string | undefined {
+function check(program: ProjectProgram, checkCapabilities: CapabilityCheck): string | undefined {
+  const { options, env } = program;
   let shaders;
   try {
     ({ shaders } = compile(options()));
@@ -25,18 +29,22 @@ function check({ options, env }: ProjectProgram): string | undefined {
       stdio: 'pipe',
     });
     validateShader(spirvToNir(code));
+    checkCapabilities(program, code);
   }
   return undefined;
 }
 
 /** A fault goes under a name of its own, so that the entry for an unsupported program does not excuse one. */
-function resultOf(program: ProjectProgram): CaseResult {
+function resultOf(program: ProjectProgram, checkCapabilities: CapabilityCheck): CaseResult {
   let refusal: string | undefined;
-  const result = attempt(`${program.name} (fault)`, () => void (refusal = check(program)));
+  const result = attempt(`${program.name} (fault)`, () => void (refusal = check(program, checkCapabilities)));
   return result.failure === undefined ? { name: program.name, failure: refusal } : result;
 }
 
 export const projects: Suite = {
   name: 'projects',
-  run: ({ corpus, sample }) => sample(projectPrograms(corpus), 5).map(resultOf),
+  run({ corpus, sample }) {
+    const checkCapabilities = capabilityCheck();
+    return sample(projectPrograms(corpus), 5).map((program) => resultOf(program, checkCapabilities));
+  },
 };

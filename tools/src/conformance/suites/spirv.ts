@@ -31,9 +31,9 @@ function suite(
 }
 
 /** `spirv-val` accepts what we write, with and without optimisation, and we read it back. */
-function checkOutput(options: CompileOptions, env: SpirvEnv = 'vulkan1.1'): Uint8Array[] {
+function checkOutput(options: CompileOptions, env: SpirvEnv = 'vulkan1.1', debugInfo = false): Uint8Array[] {
   const shaders = [true, false].flatMap(
-    (optimize) => compile({ ...options, target: 'spirv', targetOptions: { env }, optimize }).shaders,
+    (optimize) => compile({ ...options, target: 'spirv', targetOptions: { env, debugInfo }, optimize }).shaders,
   );
   return shaders.map(({ code }) => {
     runTool('spirv-val', ['--target-env', env], code);
@@ -141,6 +141,12 @@ export const spirvSuites: readonly Suite[] = [
   suite('spirv-out-samples', ['vulkan-samples', /\.(spv|vert|tesc|tese|geom|frag|comp)$/, 5], (bytes, name) =>
     checkOutput({ sources: [{ name, bytes }], api: 'vulkan', separable: true }),
   ),
+  suite('spirv-out-versions', ['vulkan-samples', /\.(vert|tesc|tese|geom|frag|comp)$/, 12], (bytes, name) => {
+    // Of these samples, only those with subgroup operations need more than Vulkan 1.0.
+    const oldest = bytes.includes('GL_KHR_shader_subgroup') ? 'vulkan1.1' : 'vulkan1.0';
+    for (const env of [oldest, 'vulkan1.4'] as const)
+      checkOutput({ sources: [{ name, bytes }], api: 'vulkan' }, env, true);
+  }),
   suite('spirv-out-shader-db', ['shader-db', /\.shader_test$/, 12], (bytes, name) => {
     const { sources, separable } = parseShaderTest(bytes.toString(), name);
     checkOutput({ sources, separable });

@@ -1,7 +1,7 @@
 /** The built-in functions that touch memory, other invocations or the pipeline. */
 import { hasWorkgroups } from '@tepui/core/unstable';
 import { asDeref, intrinsics, Memory, type CounterOp, type IntrinsicOp, type Scope } from '@tepui/nir';
-import { atomicAccess, buildWithImmediate, hasDerivatives } from '@tepui/nir/unstable';
+import { atomicAccess, buildWithImmediate, hasDerivatives, union } from '@tepui/nir/unstable';
 import * as math from '@tepui/nir/math';
 import { noValue, numeric } from '../values.js';
 import { atomicOperation, atomicSources, atomicSuffixes } from './atomics.js';
@@ -85,6 +85,15 @@ function reductions(prefix: string, op: IntrinsicOp): Record<string, Meaning> {
 const voteEqual: Meaning = (b, operands, signature) =>
   intrinsic(operandClass(signature) === 'float' ? intrinsics.vote_feq : intrinsics.vote_ieq)(b, operands, signature);
 
+/** A function from before `GL_KHR_shader_subgroup`, which has its own extension in SPIR-V too. */
+function early(kind: 'ballot' | 'vote', meaning: Meaning): Meaning {
+  return (b, ...call) => {
+    const { info } = b.fn.shader;
+    info.earlySubgroups = union(info.earlySubgroups, [kind]);
+    return meaning(b, ...call);
+  };
+}
+
 export const invocationMeanings: Partial<Record<string, Meaning>> = {
   ...derivatives('', intrinsics.ddx, intrinsics.ddy),
   ...derivatives('Fine', intrinsics.ddx_fine, intrinsics.ddy_fine),
@@ -145,14 +154,22 @@ export const invocationMeanings: Partial<Record<string, Meaning>> = {
   atomicCounterIncrement: counter('inc'),
   atomicCounterDecrement: counter('pre-dec'),
 
-  ...named('subgroupAny anyInvocation anyInvocationARB', intrinsic(intrinsics.vote_any)),
-  ...named('subgroupAll allInvocations allInvocationsARB', intrinsic(intrinsics.vote_all)),
-  ...named('subgroupAllEqual allInvocationsEqual allInvocationsEqualARB', voteEqual),
-  ...named('subgroupBroadcast readInvocationARB', intrinsic(intrinsics.read_invocation)),
-  ...named('subgroupBroadcastFirst readFirstInvocationARB', intrinsic(intrinsics.read_first_invocation)),
+  subgroupAny: intrinsic(intrinsics.vote_any),
+  subgroupAll: intrinsic(intrinsics.vote_all),
+  subgroupAllEqual: voteEqual,
+  subgroupBroadcast: intrinsic(intrinsics.read_invocation),
+  subgroupBroadcastFirst: intrinsic(intrinsics.read_first_invocation),
+  ...named('anyInvocation anyInvocationARB', early('vote', intrinsic(intrinsics.vote_any))),
+  ...named('allInvocations allInvocationsARB', early('vote', intrinsic(intrinsics.vote_all))),
+  ...named('allInvocationsEqual allInvocationsEqualARB', early('vote', voteEqual)),
+  readInvocationARB: early('ballot', intrinsic(intrinsics.read_invocation)),
+  readFirstInvocationARB: early('ballot', intrinsic(intrinsics.read_first_invocation)),
   subgroupElect: intrinsic(intrinsics.elect),
   subgroupBallot: intrinsic(intrinsics.ballot),
-  ballotARB: plain((b, x) => math.bitcast(b, b.slice(b.intrinsic(intrinsics.ballot, [x], undefined, 4), 0, 2), 64)),
+  ballotARB: early(
+    'ballot',
+    plain((b, x) => math.bitcast(b, b.slice(b.intrinsic(intrinsics.ballot, [x], undefined, 4), 0, 2), 64)),
+  ),
   subgroupInverseBallot: plain(math.inverseBallot),
   subgroupBallotBitExtract: plain(math.ballotBitExtract),
   subgroupBallotBitCount: plain((b, ballot) => math.ballotBitCount(b, ballot, 'all')),
