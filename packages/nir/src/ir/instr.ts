@@ -151,25 +151,26 @@ type DataOf<I> = I extends { data: infer Data } ? Data : null;
 const inlineSources = 4;
 
 class Node {
-  id = -1;
-  block: Block | null = null;
-  prev: Node | null = null;
+  // What every walk reads comes first, so that it lies in few cache lines.
   next: Node | null = null;
-  location: SourceLocation | undefined = undefined;
-  controls = 0;
-  srcCount = 0;
-  /** From the function's census, or -1 while it is in no block. */
-  receipt = -1;
-  /** Whether a source has been set or replaced since `takeNewSources` last asked. */
-  hasNewSources = false;
   private replacement: Node | null = null;
+  id = -1;
+  srcCount = 0;
   private src0: Node | null = null;
   private src1: Node | null = null;
+  private swizzles01 = 0;
+  block: Block | null = null;
+  prev: Node | null = null;
+  /** Whether a source has been set or replaced since `takeNewSources` last asked. */
+  hasNewSources = false;
+  /** From the function's census, or -1 while it is in no block. */
+  receipt = -1;
+  controls = 0;
+  location: SourceLocation | undefined = undefined;
   private src2: Node | null = null;
   private src3: Node | null = null;
-  private moreSources: Node[] | null = null;
-  private swizzles01 = 0;
   private swizzles23 = 0;
+  private moreSources: Node[] | null = null;
 
   constructor(
     readonly kind: Instr['kind'],

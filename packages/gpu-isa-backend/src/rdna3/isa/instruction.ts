@@ -65,12 +65,10 @@ export const ExportTarget = { mrt0: 0, mrtz: 8, pos0: 12, prim: 20, dualSource0:
  * (`v_fmac_f32`) is `dst` alone. A buffer or image atomic that returns a value has `glc`, and `dst` equal to `src1`.
  */
 export class Instruction {
-  op: Opcode;
-  dst: number;
+  flags = 0;
+  /** Makes this the first half of a dual-issue pair. Each half holds the literal, if it uses it. */
+  dual: Instruction | undefined = undefined;
   sdst = NONE;
-  src0: number;
-  src1: number;
-  src2: number;
   src3 = NONE;
   /** The value of every source that is `LITERAL`, signed or not. */
   literal = 0;
@@ -83,7 +81,6 @@ export class Instruction {
   /** MTBUF: a number from `formatNumber`. */
   bufferFormat = 0;
   exportTarget = 0;
-  flags = 0;
   /** A bit for each source. In VOP3P they are neg_lo and neg_hi (`abs` for `v_fma_mix`). */
   neg = 0;
   abs = 0;
@@ -101,18 +98,16 @@ export class Instruction {
   dpp = 0;
   /** MIMG: the VGPR of every address word. If they are not consecutive, those from the fifth on must be. */
   addresses: readonly number[] | undefined = undefined;
-  /** Makes this the first half of a dual-issue pair. Each half holds the literal, if it uses it. */
-  dual: Instruction | undefined = undefined;
   /** A branch's target, as an index in the list that is encoded or printed. At -1, `imm` is used as it stands. */
   target = -1;
 
-  constructor(op: Opcode, dst = NONE, src0 = NONE, src1 = NONE, src2 = NONE) {
-    this.op = op;
-    this.dst = dst;
-    this.src0 = src0;
-    this.src1 = src1;
-    this.src2 = src2;
-  }
+  constructor(
+    public op: Opcode,
+    public dst = NONE,
+    public src0 = NONE,
+    public src1 = NONE,
+    public src2 = NONE,
+  ) {}
 
   source(index: number): number {
     if (index < 2) return index === 0 ? this.src0 : this.src1;
