@@ -90,6 +90,7 @@ export function declareBlock(c: Context, declaration: BlockDeclaration): void {
 
 /** A uniform block never changes, so no memory qualifier means anything on it. glslc lets these pass. */
 function dropFromUniform(c: Context, q: Qualifiers): void {
+  if (!q.get('memory')) return;
   dropQualifier(q, 'nonprivate');
   if (c.followsGlslc) for (const text of ['readonly', 'restrict', 'coherent', 'volatile']) dropQualifier(q, text);
 }
@@ -228,17 +229,8 @@ function blockContents(
     if (access & Access.writeonly) c.hasWriteOnlyBuffers = true;
     const precise = q.get('precise') !== undefined;
     const mediump = isRelaxed(precisionOf(c, q, type, name)) || undefined;
-    return {
-      name: name.text,
-      type,
-      offset: offset?.value,
-      align,
-      rowMajor,
-      access,
-      precise,
-      mediump,
-      ...verbatimField(c, q, name),
-    };
+    const field = { name: name.text, type, offset: offset?.value, align, rowMajor, access, precise, mediump };
+    return q.spirv ? { ...field, ...verbatimField(c, q, name) } : field;
   });
   return { type: layOut(structType(blockName.text, fields), rules).type as StructType, end };
 }

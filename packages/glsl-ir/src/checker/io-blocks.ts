@@ -100,9 +100,9 @@ function checkBuiltinBlock(c: Context, declaration: BlockDeclaration, storage: '
   const available = (names: readonly string[]): BuiltinVariable[] =>
     names.flatMap((member) => builtinVariables().get(member) ?? []).filter((row) => c.has(row.gate));
   const rows = mesh?.rows ?? (stage === 'fragment' ? available(perFragmentMembers) : perVertexMembers(language));
-  if (storage === 'out' && (stage === 'vertex' || stage === 'tess-eval')) {
-    rows.push(...available(layeringMembers.filter((extra) => members.some((member) => member.name.text === extra))));
-  }
+  const layering = layeringMembers.filter((extra) => members.some((member) => member.name.text === extra));
+  if (layering.length > 0 && storage === 'out' && (stage === 'vertex' || stage === 'tess-eval'))
+    rows.push(...available(layering));
   const used = (expected ? [expected] : rows.map((row) => row.name)).find((known) => c.builtins.has(known));
   if (used) c.fail(name, `'${name.text}' must be declared before '${used}' is used or declared`);
   for (const member of members) {

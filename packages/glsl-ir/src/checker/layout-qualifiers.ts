@@ -3,7 +3,7 @@ import type { SourceLocation } from '@tepui/core';
 import { didYouMean } from '@tepui/core/unstable';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { layoutNames, type LayoutPlace } from '../language/layout-names.js';
+import { layoutNames, type LayoutName, type LayoutPlace } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import { constantInteger } from './constants.js';
 import type { Context } from './context.js';
@@ -15,33 +15,42 @@ export interface LayoutItem {
   readonly name: string;
   readonly token: Token;
   readonly value: number | undefined;
+  readonly row: LayoutName | undefined;
 }
 
 /** The layout qualifiers that may be repeated even in the versions that forbid repeating the others. */
 const alwaysRepeatable = ['shared', 'packed', 'std140', 'std430', 'row_major', 'column_major', 'binding', 'offset'];
 
-/** Says why a name cannot stand in `layout(...)`, if it cannot, and may add a hint. */
-function objection(c: Context, token: Token, name: string, hasValue: boolean): [string, string?] | undefined {
-  const row = layoutNames().get(name);
-  if (!row) return [`unknown layout qualifier '${token.text}'`, didYouMean(name, layoutNames().keys())];
-  if (!c.has(row.gate)) return [c.refusal(`the layout qualifier '${name}'`, row.gate)];
+/** Says why a name cannot stand in `layout(...)`, if it cannot. */
+function objection(c: Context, name: string, row: LayoutName, hasValue: boolean): string | undefined {
+  if (!c.has(row.gate)) return c.refusal(`the layout qualifier '${name}'`, row.gate);
   if (row.takesValue === hasValue) return undefined;
-  return [`the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`];
+  return `the layout qualifier '${name}' ${row.takesValue ? 'needs a' : 'takes no'} value`;
+}
+
+function refuseItem(c: Context, token: Token, problem: string, hint?: string): void {
+  c.error(token, problem, hint);
+  c.doubtfulNames.add('layout');
 }
 
 export function addLayoutItem(c: Context, q: Qualifiers, token: Token, argument: Expression | undefined): void {
   const name = c.language.es || layoutNames().has(token.text) ? token.text : token.text.toLowerCase();
-  let problem = objection(c, token, name, argument !== undefined);
+  const row = layoutNames().get(name);
+  if (!row) {
+    refuseItem(c, token, `unknown layout qualifier '${token.text}'`, didYouMean(name, layoutNames().keys()));
+    return;
+  }
+  let problem = objection(c, name, row, argument !== undefined);
   const value = argument && !problem ? constantInteger(c, argument, `the value of '${name}'`) : undefined;
-  if (value !== undefined && value < 0) problem = [`'${name}' cannot be negative`];
+  if (value !== undefined && value < 0) problem = `'${name}' cannot be negative`;
   if (problem) {
-    c.error(token, ...problem);
-    c.doubtfulNames.add('layout');
+    refuseItem(c, token, problem);
     return;
   }
   if (q.item(name) && !alwaysRepeatable.includes(name)) c.require(features.repeatedLayoutNames, token);
-  q.layout.push({ name, token, value });
-  if (layoutNames().get(name)?.isVerbatim) applyVendorLayout(c, q, { name, token, value });
+  const item = { name, token, value, row };
+  q.layout.push(item);
+  if (row.isVerbatim) applyVendorLayout(c, q, item);
 }
 
 const storageNouns = { in: 'input', out: 'output', uniform: 'uniform', buffer: 'buffer', shared: 'shared' } as const;
@@ -56,9 +65,7 @@ function describePlace(place: LayoutPlace): string {
 }
 
 export function checkLayoutPlace(c: Context, q: Qualifiers, place: LayoutPlace): void {
-  for (const { name, token } of q.layout) {
-    if (!layoutNames().get(name)?.places.includes(place)) refuseLayout(c, token, describePlace(place));
-  }
+  for (const { row, token } of q.layout) if (!row?.places.includes(place)) refuseLayout(c, token, describePlace(place));
 }
 
 export function refuseLayout(c: Context, token: Token, subject: string): void {

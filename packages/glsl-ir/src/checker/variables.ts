@@ -4,7 +4,7 @@ import { hasWorkgroups, sameType } from '@tepui/core/unstable';
 import { stageMemory, type PayloadMode } from '@tepui/nir/unstable';
 import { Variable, type Expression, type Statement, type Storage } from '../ir/index.js';
 import { features } from '../language/features.js';
-import { depthNames, layoutNames } from '../language/layout-names.js';
+import { depthNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { containsCooperative } from './cooperative-types.js';
@@ -203,8 +203,8 @@ function checkGlobal(c: Context, q: Qualifiers, variable: Variable): void {
 const builtinLayouts: readonly string[] = ['origin_upper_left', 'pixel_center_integer', ...depthNames];
 
 function checkOwnVarying(c: Context, q: Qualifiers, variable: Variable): void {
-  for (const { name, token } of q.layout) {
-    if (builtinLayouts.includes(name) || (layoutNames().get(name)?.isVerbatim && name !== 'passthrough'))
+  for (const { name, token, row } of q.layout) {
+    if (builtinLayouts.includes(name) || (row?.isVerbatim && name !== 'passthrough'))
       refuseLayout(c, token, `'${variable.name}'`);
   }
   const layout = q.get('layout');

@@ -5,6 +5,7 @@ import { declareVerbatim } from '@tepui/nir/unstable';
 import type { BuiltinParameter, BuiltinSignature } from '../builtins/functions/index.js';
 import type { SpirvInstruction } from '../builtins/functions/signature.js';
 import { accessRoot, type Expression, type Variable } from '../ir/index.js';
+import { layoutNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
 import type { Context } from './context.js';
 import { takesExactly } from './overloads.js';
@@ -36,7 +37,7 @@ export function addDecoration(q: Qualifiers, token: Token, decoration: SpirvAnno
   const value = decoration.literals?.at(0);
   q.access |= accessDecorations[decoration.name] ?? 0;
   q.isInvariant ||= decoration.name === invariantDecoration;
-  if (name && typeof value === 'number') q.layout.push({ name, token, value });
+  if (name && typeof value === 'number') q.layout.push({ name, token, value, row: layoutNames().get(name) });
   else q.spirv = { ...q.spirv, decorations: [...(q.spirv?.decorations ?? []), decoration] };
 }
 

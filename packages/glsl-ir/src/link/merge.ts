@@ -28,13 +28,16 @@ export function globalKey({ name, storage, block, builtin }: Variable): string {
 /** A decoration on a built-in counts even if nothing writes that. Vulkan has no layer in a control shader, though. */
 const isDecorated = ({ layout }: Variable, stage: Stage) => layout.spirv !== undefined && stage !== 'tess-control';
 
+const declaredIn = (units: readonly GlslUnit[]): readonly Variable[] =>
+  units.length === 1 ? units[0].contents.variables : units.flatMap(({ contents }) => contents.variables);
+
 export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: Reporter): MergedStage {
   const result: MergedStage = { stage, units, layout: mergeLayouts(units, reporter), variables: [], merged: new Map() };
   if (units.length > 1) checkBlocks(units, reporter);
   reporter.conclude();
   const byKey = new Map<string, Variable>();
   const blocks = new Map<string, InterfaceBlock & { members: Variable[] }>();
-  for (const variable of ([] as Variable[]).concat(...units.map(({ contents }) => contents.variables))) {
+  for (const variable of declaredIn(units)) {
     const { block, storage } = variable;
     if (
       variable.builtin &&

@@ -12,6 +12,7 @@ function refusal({ info: { file } }: Shader, message: string): CompileError {
 
 /** For the shaders of one wave. A size that the pipeline requires comes first. Then comes the driver's, unless it would leave a subgroup part full. */
 export function waveSizeOf(shaders: readonly Shader[], preference: Preference): number {
+  if (preference === undefined && shaders.every(({ info }) => info.subgroupSize === undefined)) return gfx1100.waveSize;
   const merged = shaders.toReversed();
   const [shader] = merged;
   const required = [...new Set(merged.flatMap(({ info }) => info.subgroupSize ?? []))];

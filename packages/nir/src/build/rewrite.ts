@@ -26,13 +26,14 @@ export function rewriteInstrs<Kind extends Instr['kind']>(
   kind: Kind | 'all',
   rewrite: Rewriter<InstrOf<Kind>>,
 ): boolean {
+  const takesAll = kind === 'all';
   let progress = false;
   for (const fn of shader.functions) {
     const b = new Builder(fn);
     for (let block: Block | null = fn.body.first; block; block = nextBlock(block)) {
       for (let instr = block.first, next: Instr | null; instr !== null; instr = next) {
         next = instr.next;
-        if (instr.kind !== kind && kind !== 'all') continue;
+        if (!takesAll && instr.kind !== kind) continue;
         const nodeBefore = block.prev;
         const firstNewId = fn.valueCount;
         const replacement = rewrite(b.before(instr), instr as InstrOf<Kind>);

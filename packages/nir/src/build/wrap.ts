@@ -21,8 +21,13 @@ export interface Surroundings {
 }
 
 /** Makes the code that has been built around `wrapped` use a copy of it. */
-export function copyForWrappers(wrapped: Instr, { block: last, nodeBefore, next, firstNewId }: Surroundings): void {
-  if (last.prev === nodeBefore && !isUsedInBlock(wrapped, next ? next.prev : last.last, firstNewId)) return;
+export function copyForWrappers(wrapped: Instr, surroundings: Surroundings): void {
+  const { block, nodeBefore, next, firstNewId } = surroundings;
+  const mayBeUsed = block.prev !== nodeBefore || isUsedInBlock(wrapped, next ? next.prev : block.last, firstNewId);
+  if (mayBeUsed) copyForUsers(wrapped, surroundings);
+}
+
+function copyForUsers(wrapped: Instr, { block: last, nodeBefore, next, firstNewId }: Surroundings): void {
   const users: (Instr | If)[] = [];
   let place = wrapped.block;
   let before: Instr | null = wrapped;

@@ -15,7 +15,12 @@ export const isDefaultMode = (mode: FloatMode): boolean => !mode.roundsToZero &&
 
 /** `evaluateChannel` under `mode`. */
 export function evaluateIn(mode: FloatMode, op: AluOp, bitSize: BitSize, operands: readonly Bits[], channel = 0): Bits {
-  if (isDefaultMode(mode)) return evaluateChannel(op, bitSize, operands, channel);
+  return isDefaultMode(mode)
+    ? evaluateChannel(op, bitSize, operands, channel)
+    : corrected(mode, op, bitSize, operands, channel);
+}
+
+function corrected(mode: FloatMode, op: AluOp, bitSize: BitSize, operands: readonly Bits[], channel: number): Bits {
   const evaluate = (part: AluOp, size: BitSize, ...given: Bits[]) => evaluateIn(mode, part, size, given);
   if (op.reduction) {
     const { channel: each, merge } = op.reduction;

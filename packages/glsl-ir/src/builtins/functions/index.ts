@@ -47,7 +47,15 @@ export function builtinFunctionNames(): string[] {
 export function builtinOverloads(name: string): readonly BuiltinSignature[] {
   const overloads = byName().get(name);
   if (!overloads) return [];
-  return (overloads.signatures ??= overloads.expansions.flatMap((expand) => expand(name)));
+  return (overloads.signatures ??= overloads.expansions.flatMap((expand) => expand(name).map(inOneShape)));
+}
+
+/** The tables leave out what does not apply, and V8 is slow to read objects of many shapes. */
+function inOneShape(signature: BuiltinSignature): BuiltinSignature {
+  const parameters = signature.parameters.map(({ type, direction, demand, role, access }) => {
+    return { type, direction, demand, role, access };
+  });
+  return Object.assign(signature, { parameters });
 }
 
 export function isAvailable(signature: BuiltinSignature, language: Language): boolean {

@@ -25,7 +25,7 @@ export function selectAlu(s: Selection, instr: AluInstr): Operands {
   }
   if (isStable || instr.controls & FloatControls.exact)
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
-  return s.shader.info.flushesDenormals ? flushedIfAsked(s, instr, result) : result;
+  return s.mindsDenormals ? flushedIfAsked(s, instr, result) : result;
 }
 
 /** It takes no instruction. */
@@ -45,7 +45,7 @@ function selectFloat(s: Selection, instr: AluInstr): Operands | undefined {
   const opcode = floatOpcodes[instr.op.id]?.[bitSize >> 5];
   if (opcode === undefined) return undefined;
   if (bitSize === 64) return selectDouble(s, instr, opcode);
-  const scaled = s.shader.info.keepsDenormals && withDenormalsScaled(s, instr, opcode);
+  const scaled = s.mindsDenormals ? withDenormalsScaled(s, instr, opcode) : undefined;
   if (scaled !== undefined) return scaled;
   const first = s.source(instr, 0);
   const second = instr.srcCount > 1 ? s.source(instr, 1) : ABSENT;

@@ -1,4 +1,4 @@
-import { controlFlowGraph, effectOf, forEachInstr, intrinsics, is, type Instr, type Shader } from '@tepui/nir';
+import { controlFlowGraph, effectOf, intrinsics, is, type Instr, type Shader } from '@tepui/nir';
 
 /**
  * By id, the instructions that a vertex's position may depend on. Past a phi that takes in every branch's condition, and
@@ -8,18 +8,20 @@ export function positionSlice({ entry }: Shader): readonly (true | undefined)[] 
   const pending: Instr[] = [];
   const conditions: Instr[] = [];
   const writes: Instr[] = [];
-  forEachInstr(entry, (instr) => {
-    if (instr.kind !== 'intrinsic' || effectOf(instr) !== 'writes') return;
-    if (!is(instr, intrinsics.store_output)) writes.push(instr);
-    else if (instr.data.builtin === 'position') pending.push(instr.src(0));
-  });
+  for (const { first, next } of controlFlowGraph(entry).blocks) {
+    for (let instr = first; instr !== null; instr = instr.next) {
+      if (instr.kind !== 'intrinsic' || effectOf(instr) !== 'writes') continue;
+      if (!is(instr, intrinsics.store_output)) writes.push(instr);
+      else if (instr.data.builtin === 'position') pending.push(instr.src(0));
+    }
+    if (next?.kind === 'if') conditions.push(next.condition);
+  }
   // A shader with no position of its own passes what the next one makes it from through memory.
   if (pending.length === 0) for (const write of writes.splice(0)) pending.push(write);
-  for (const { next } of controlFlowGraph(entry).blocks) if (next?.kind === 'if') conditions.push(next.condition);
 
   const slice = new Array<true | undefined>(entry.valueCount);
-  for (let instr = pending.pop(); instr; instr = pending.pop()) {
-    if (slice[instr.id]) continue;
+  for (let instr = pending.pop(); instr !== undefined; instr = pending.pop()) {
+    if (slice[instr.id] !== undefined) continue;
     slice[instr.id] = true;
     for (let i = 0; i < instr.srcCount; i++) pending.push(instr.src(i));
     const readsChanging = instr.kind === 'intrinsic' && effectOf(instr) !== 'pure';

@@ -63,7 +63,8 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
     const s = new Selection(shader, options, wave);
     scratchSize = Math.max(scratchSize, shader.info.scratchSize ?? 0);
     const mode = floatModeOf(s);
-    if (String(Object.values(modes.at(-1) ?? mode)) !== String(Object.values(mode)))
+    const earlier = modes.at(-1);
+    if (earlier && String(Object.values(earlier)) !== String(Object.values(mode)))
       b.emit(pseudo.setFloatMode, [], [], mode, Effect.barrier);
     modes.push(mode);
     const flow = new ControlFlow(s, (instr) => {

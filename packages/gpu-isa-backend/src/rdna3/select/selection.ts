@@ -46,6 +46,8 @@ export class Selection implements Wave {
   readonly survey: Survey;
   /** By id, the arithmetic that must be fused in the same way in every shader that has it. */
   readonly stable: readonly (true | undefined)[] | undefined;
+  /** Whether the shader says what becomes of denormals. Few do, and asking its `info` for each instruction is slow. */
+  readonly mindsDenormals: boolean;
   /** Whether helper lanes are active. */
   wholeQuads = false;
   /** Inside divergent control flow: the last place before it. */
@@ -65,6 +67,7 @@ export class Selection implements Wave {
     this.args = args;
     this.survey = survey(shader);
     this.stable = stableInstrs(shader);
+    this.mindsDenormals = (shader.info.keepsDenormals ?? shader.info.flushesDenormals) !== undefined;
     this.wordsOf = new Array<undefined>(shader.entry.valueCount);
   }
 

@@ -1,5 +1,14 @@
 import { CompileError } from '@tepui/core';
-import { Builder, definePass, features, forEachInstr, type CallInstr, type NirFunction, type Value } from '@tepui/nir';
+import {
+  Builder,
+  createVariable,
+  definePass,
+  features,
+  forEachInstr,
+  type CallInstr,
+  type NirFunction,
+  type Value,
+} from '@tepui/nir';
 import { callbacksOf, Cloner } from '@tepui/nir/unstable';
 
 /**
@@ -91,7 +100,8 @@ function checkInlinedSize(entry: NirFunction, outlineOf: (fn: NirFunction) => Ou
 /** Returns the calls in the copy. */
 function inline(b: Builder, call: CallInstr, { calls, parameterUses }: Outline): CallInstr[] {
   const cloner = new Cloner(b.before(call));
-  for (const local of call.data.locals) cloner.variables.set(local, b.fn.addLocal({ ...local }));
+  for (const local of call.data.locals)
+    cloner.variables.set(local, b.fn.addLocal(createVariable(local.name, local.type, local.mode, local)));
   for (const [deref, position] of parameterUses) cloner.values.set(deref, call.src(position));
   cloner.list(call.data.body);
   call.remove();

@@ -24,7 +24,7 @@ const takesResource = ({ sources }: IntrinsicOp): boolean =>
   sources.includes('buffer') || sources.includes('image') || sources.includes('structure');
 
 const defaults: ResourceOptions = {
-  handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], { ...binding }),
+  handle: (b, index, binding) => b.intrinsic(intrinsics.resource_index, [index], binding),
 };
 
 /**
