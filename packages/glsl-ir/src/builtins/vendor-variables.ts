@@ -55,6 +55,7 @@ let byName: ReadonlyMap<string, VendorBuiltin> | undefined;
 
 /** Takes a name with its `gl_`. */
 export function vendorBuiltin(name: string): VendorBuiltin | undefined {
+  if (!/(NV|AMD|ARM|QCOM|EXT|Mask)$/.test(name)) return undefined;
   byName ??= new Map(
     [...perVertexRows, ...otherRows].flatMap(([names, , , needs]) =>
       names.split(' ').map((entry) => {

@@ -48,7 +48,10 @@ function emit(e: Emitter, instr: Verbatim, valueType?: Node): Node {
   const { instructionSet, opcode, access } = instr.data;
   const sources = instr.sources();
   if (opcode === 'Nop') {
-    for (const { data } of sources.map(asDeref)) if (data.variable) e.module.keep(variableNode(e, data.variable));
+    for (const source of sources) {
+ const variable = source.kind === 'deref' && source.data.variable;
+ if (variable) e.module.keep(variableNode(e, variable));
+}
     return voidType(e);
   }
   const words = operandWords(instr.data);

@@ -7,7 +7,7 @@ import { entriesOf } from './notation.js';
 import { numericRows } from './numeric-rows.js';
 import type { BuiltinSignature, Expansion } from './signature.js';
 import { textureEntries } from './textures.js';
-import { vendorEntries } from './vendor-rows.js';
+import { vendorFunctionNames, vendorOverloads } from './vendor-rows.js';
 
 export type { BuiltinParameter, BuiltinSignature, Demand } from './signature.js';
 
@@ -27,7 +27,6 @@ function byName(): ReadonlyMap<string, Overloads> {
     ...entriesOf(rayFunctionRows(), 'invocation'),
     ...textureEntries(),
     ...imageEntries(),
-    ...vendorEntries(),
   ];
   for (const [names, expand] of entries) {
     for (const name of names.split(' ')) {
@@ -40,14 +39,14 @@ function byName(): ReadonlyMap<string, Overloads> {
 }
 
 export function builtinFunctionNames(): string[] {
-  return [...byName().keys()];
+  return [...new Set([...byName().keys(), ...vendorFunctionNames()])];
 }
 
 /** Every overload of `name`, in any language. */
 export function builtinOverloads(name: string): readonly BuiltinSignature[] {
   const overloads = byName().get(name);
-  if (!overloads) return [];
-  return (overloads.signatures ??= overloads.expansions.flatMap((expand) => expand(name).map(inOneShape)));
+  if (!overloads) return vendorOverloads(name);
+  return (overloads.signatures ??= [...overloads.expansions.flatMap((expand) => expand(name)), ...vendorOverloads(name)].map(inOneShape));
 }
 
 /** The tables leave out what does not apply, and V8 is slow to read objects of many shapes. */

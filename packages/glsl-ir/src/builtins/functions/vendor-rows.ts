@@ -1,5 +1,5 @@
 /**
- * Vendors' built-in functions, each of which is one SPIR-V instruction. A row is one of `notation.ts`, then the
+ * Vendors' built-in functions, each of which is one SPIR-V instruction. A row is one of `notation.ts` for one name, then the
  * instruction, then what SPIR-V must declare. The instruction is its opcode and its operands:
  *
  * - `{F|S|U|B}` in an opcode chooses by the class of the first argument. `set:2` is of an extended instruction set.
@@ -11,7 +11,7 @@ import { isNumeric, type Type } from '@tepui/core';
 import { explicitVertex, needsOf, quadControl, tileImage } from '../../language/vendor-needs.js';
 import { ordered } from './invocation-rows.js';
 import { entriesOf, type Row } from './notation.js';
-import type { Entry, SpirvInstruction, SpirvOperand } from './signature.js';
+import type { BuiltinSignature, SpirvInstruction, SpirvOperand } from './signature.js';
 
 type VendorRow = readonly [...Required<Row>, instruction: string, needs: string];
 
@@ -203,17 +203,27 @@ function instructionOf([, , , , text, needs]: VendorRow, types: readonly Type[])
   return { instructionSet, opcode, operands, needs: needsOf(needs) };
 }
 
-export function vendorEntries(): Entry[] {
-  return rows().map((row) => {
-    const [[names, expand]] = entriesOf([[row[0], row[1], row[2], row[3]]], 'spirv');
-    const typed = (name: string) =>
-      expand(name).map((signature) => ({
-        ...signature,
-        spirv: instructionOf(
-          row,
-          signature.parameters.map(({ type }) => type),
-        ),
-      }));
-    return [names, typed];
+/** Every name in the rows is like this, so that a shader that calls none of them does not pay for making the rows. */
+const vendorName = /(AMD|NV|QCOM|ReadEXT)$|^subgroupQuadA|^(a|imageA)tomic/;
+
+let allRows: readonly VendorRow[] | undefined;
+const overloads = new Map<string, readonly BuiltinSignature[]>();
+
+export function vendorFunctionNames(): string[] {
+  return (allRows ??= rows()).map(([name]) => name);
+}
+
+function overloadsOf(row: VendorRow): BuiltinSignature[] {
+  const [[name, expand]] = entriesOf([[row[0], row[1], row[2], row[3]]], 'spirv');
+  return expand(name).map((signature) => {
+    const types = signature.parameters.map(({ type }) => type);
+    return { ...signature, spirv: instructionOf(row, types) };
   });
+}
+
+export function vendorOverloads(name: string): readonly BuiltinSignature[] {
+  if (!vendorName.test(name)) return [];
+  const found = overloads.get(name) ?? (allRows ??= rows()).filter((row) => row[0] === name).flatMap(overloadsOf);
+  if (found.length > 0) overloads.set(name, found);
+  return found;
 }
