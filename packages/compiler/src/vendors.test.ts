@@ -88,3 +88,12 @@ it.each([
   const text = `layout(binding = 0) readonly uniform tensorARM<int, 2> t; void main() { ${body} }`;
   expect(() => toSpirv(text, { extensions: ['ARM_tensors'] })).toThrow(message);
 });
+
+it('gives an atomic on a half float the scope that the Vulkan memory model has by default', () => {
+  const text = '#pragma use_vulkan_memory_model\nshared float16_t h; void main() { atomicAdd(h, 1.0hf); }';
+  const { text: module, operandsOf } = toSpirv(text, {
+    extensions: [types, 'EXT_shader_atomic_float2', 'KHR_memory_scope_semantics'],
+  });
+  const queueFamily = /(%\w+) = OpConstant %\w+ 5\n/.exec(module)[1];
+  expect(operandsOf('OpAtomicFAddEXT')[0].split(' ')[2]).toBe(queueFamily);
+});

@@ -2,6 +2,7 @@
 import { type NumberClass } from '@tepui/core';
 import { asDeref, type Intrinsic, type Value } from '@tepui/nir';
 import { operandSources, operandWords, specExpressionOf } from '@tepui/nir/unstable';
+import { enumValue } from '@tepui/spirv';
 import { hasResult, opWithNumber } from '@tepui/spirv/unstable';
 import type { Emitter } from '../function/emitter.js';
 import { markNonUniform, placeOf, pointerTo, variableNode } from '../function/pointers.js';
@@ -10,6 +11,7 @@ import { shapeOf } from '../module/types.js';
 import { constantOf, numberOf } from '../module/verbatim.js';
 import { loadHandle, withoutSampler } from './image-operands.js';
 import type { Intrinsics } from './intrinsic.js';
+import { memoryScope } from './memory-model.js';
 import { sampledImage } from './sampling.js';
 
 type Verbatim = Intrinsic<'spirv_instruction' | 'spirv_value'>;
@@ -49,9 +51,9 @@ function emit(e: Emitter, instr: Verbatim, valueType?: Node): Node {
   const sources = instr.sources();
   if (opcode === 'Nop') {
     for (const source of sources) {
- const variable = source.kind === 'deref' && source.data.variable;
- if (variable) e.module.keep(variableNode(e, variable));
-}
+      const variable = source.kind === 'deref' && source.data.variable;
+      if (variable) e.module.keep(variableNode(e, variable));
+    }
     return voidType(e);
   }
   const words = operandWords(instr.data);
@@ -62,6 +64,10 @@ function emit(e: Emitter, instr: Verbatim, valueType?: Node): Node {
     .map((word) => operandOf(e, word, sources.splice(0, operandSources.get(word)?.length ?? 0), access, type));
   const op = instructionSet ? 'ExtInst' : opWithNumber(numberOf('Op', opcode));
 
+  // A vendor's atomic function has the scope that ours have, which depends on the memory model.
+  const scope = op.startsWith('Atomic') && !e.context.shader.info.spirv?.intrinsics ? operands.at(1) : undefined;
+  if (typeof scope === 'object' && scope.bits?.[0] === enumValue('Scope', 'Device'))
+    operands[1] = memoryScope(e, 'device');
   if (instructionSet) operands.unshift(e.module.instructionSet(instructionSet), numberOf('GlslStd450', opcode));
   const node = e.append(op, type ?? (hasResult(op) ? voidType(e) : undefined), operands);
   if (destination) e.effect('Store', [pointerTo(e, destination), node]);
