@@ -71,10 +71,14 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
   if (early.length > 0) pipeline.run(frontEnd.ir, early, runOptions(options));
   const warnings: Diagnostic[] = [];
   for (const reading of readings) for (const warning of reading.warnings) warnings.push(warning);
-  const resolve = (shader: Shader): Shader =>
-    toolkit.throughSpirv && !passesSpirvThrough(target)
-      ? toolkit.throughSpirv(shader, options, (warning) => warnings.push(warning))
-      : shader;
+  const resolve = (shader: Shader): Shader => {
+    if (!toolkit.throughSpirv || passesSpirvThrough(target)) return shader;
+    if (pipeline.steps.some((step) => 'ir' in step && step.ir !== nirIr)) {
+      const message = "passes on GLSL IR are not supported with SPIR-V intrinsics or a vendor's extension";
+      throw CompileError.of('unsupported', message);
+    }
+    return toolkit.throughSpirv(shader, options, (warning) => warnings.push(warning));
+  };
   const shaders = phase('to NIR', () => toNir(readings, resolve));
   if (!stopAt) checkTargetStages(target, shaders);
   for (const shader of stopAt ? [] : shaders) {

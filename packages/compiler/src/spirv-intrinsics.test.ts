@@ -117,3 +117,10 @@ it.each([
 ])('refuses %s %s', (globals, body, message) => {
   expect(() => written(globals, body)).toThrow(message);
 });
+
+it('refuses passes on GLSL IR, whose results cannot be written as SPIR-V', () => {
+  const sources = [source(nMin, 'r[0] = nMin(r[0], r[1]);')];
+  expect(() => compile({ sources, api: 'vulkan', target: 'rdna3', passes: 'early-lowering, default' })).toThrow(
+    'passes on GLSL IR',
+  );
+});

@@ -1,11 +1,11 @@
 /** Vendors' subgroup operations, whose portable meanings rely on which lanes are active. */
 import { expect, it } from 'vitest';
-import { dispatchOn, routes } from './test-support/every-route.js';
+import { dispatchOn, spirvRoutes } from './test-support/every-route.js';
 
 const lanes = Array.from({ length: 32 }, (_, lane) => lane);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-it.each(routes)('a partition and a swizzle see only their own lanes on $name', (route) => {
+it.each(spirvRoutes)('a partition and a swizzle see only their own lanes on $name', (route) => {
   const text = `#extension GL_NV_shader_subgroup_partitioned : require
     #extension GL_AMD_shader_ballot : require
     layout(local_size_x = 32) in; layout(binding = 0) buffer Out { uint r[]; };

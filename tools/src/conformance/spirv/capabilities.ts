@@ -34,6 +34,14 @@ function referenceOf({ glslc, options }: ProjectProgram): Module | undefined {
   return name.endsWith('.spvasm') ? assemble(new TextDecoder().decode(bytes)) : undefined;
 }
 
+/** Whether an address may lead to narrow numbers without arithmetic: the manual says why that takes `Int64`. */
+function pointsToStoredOnly(declared: readonly string[]): boolean {
+  const has = (name: string) => declared.includes(name);
+  const bytes = has('StorageBuffer8BitAccess') && !has('Int8');
+  const halves = has('StorageBuffer16BitAccess') && !has('Int16') && !has('Float16');
+  return has('PhysicalStorageBufferAddresses') && (bytes || halves);
+}
+
 /** A check that throws if `code` needs a capability that neither its reference has nor the manual explains. */
 export function capabilityCheck(): (program: ProjectProgram, code: Uint8Array) => void {
   const grammarFile = under('SPIRV_TOOLS_PREFIX', 'include/spirv/unified1/spirv.core.grammar.json');
@@ -51,7 +59,9 @@ export function capabilityCheck(): (program: ProjectProgram, code: Uint8Array) =
   );
 
   return (program, code) => {
-    const ours = declaredBy(readModule(code)).filter((name) => name !== 'Shader' && !explained.test(name));
+    const declared = declaredBy(readModule(code));
+    const excused = pointsToStoredOnly(declared) ? ['Shader', 'Int64'] : ['Shader'];
+    const ours = declared.filter((name) => !excused.includes(name) && !explained.test(name));
     const reference = ours.length > 0 ? referenceOf(program) : undefined;
     if (!reference) return;
     const theirs = new Set(declaredBy(reference));

@@ -46,7 +46,10 @@ export function builtinFunctionNames(): string[] {
 export function builtinOverloads(name: string): readonly BuiltinSignature[] {
   const overloads = byName().get(name);
   if (!overloads) return vendorOverloads(name);
-  return (overloads.signatures ??= [...overloads.expansions.flatMap((expand) => expand(name)), ...vendorOverloads(name)].map(inOneShape));
+  return (overloads.signatures ??= [
+    ...overloads.expansions.flatMap((expand) => expand(name)),
+    ...vendorOverloads(name),
+  ].map(inOneShape));
 }
 
 /** The tables leave out what does not apply, and V8 is slow to read objects of many shapes. */
