@@ -76,6 +76,7 @@ function checkDeref(instr: DerefInstr): Complaint {
     const isBlock =
       data.mode === 'ubo' || data.mode === 'ssbo' || data.mode === 'push-constant' || data.variable?.sharedBlock;
     if (isBlock && withoutArrays(data.type).kind !== 'struct') return `a ${data.mode} variable must be a structure`;
+    if (data.variable?.sharedBlock && data.mode !== 'shared') return `a ${data.mode} variable cannot be a shared block`;
     const agrees = data.variable?.mode === data.mode && sameType(data.variable.type, data.type);
     return agrees ? undefined : 'a deref disagrees with its variable on mode or type';
   }

@@ -10,6 +10,7 @@ var ssbo @block: $Block
 var ssbo @bare: float
 var uniform @t: sampler2D
 var private @image: image2D
+var private @own: $Block {sharedBlock}
 function @main() {
   %word:32 = undef
   %flag:1 = undef
@@ -22,6 +23,7 @@ function @main() {
 describe('an instruction that no target could take', () => {
   it.each([
     ['%x:1 = vote_all %word', 'the value of vote_all must be 1x1'],
+    ['%x = deref_var @own', 'a private variable cannot be a shared block'],
     ['%x:32 = shuffle %pair, %word', 'the value of shuffle must be 32x1'],
     ['%x:32 = shared_atomic %word, %byte', 'the data of shared_atomic must be 32x1'],
     ['%x:32x2 = load_barycentric_at_sample %pair', 'the sample of load_barycentric_at_sample must be 32x1'],
