@@ -279,3 +279,9 @@ it('reads and writes a buffer by byte offsets, each scalar within its bounds', (
   expectResults(source, given, [0, 1, 2, 3, 4, 30, 31, 0, 8]);
   expect(assemblyOf(source)).toContain('OpArrayLength');
 });
+
+it('promotes a narrow unsigned argument to int, and not to uint', () => {
+  const body = 'r[0] = bitfieldExtract(uint16_t(r[0]), 0, 2); r[1] = pick(uint8_t(r[1]));';
+  const overloads = 'int pick(int x) { return 1; } int pick(uint x) { return 2; }';
+  expectResults(comp('EXT_shader_explicit_arithmetic_types', overloads, body), [3, 0], [-1, 1]);
+});

@@ -80,7 +80,8 @@ function matchOf(parameter: Parameter, argument: Type): Match {
   if (from === to || !isNumeric(from) || !isNumeric(to)) return 'exact';
   if (isSmallFloat(from.class)) return to.base === 'float' ? 'promotion' : 'other';
   if (from.class === 'float') return from.bitSize * 2 === to.bitSize ? 'promotion' : 'other';
-  if (from.bitSize < 32 && to.base === from.class) return 'promotion';
+  // As in C, even an unsigned number is promoted to `int`.
+  if (from.bitSize < 32 && to.base === 'int') return 'promotion';
   return to.base === 'float' ? 'to-float' : to.base === 'double' ? 'to-double' : 'other';
 }
 
