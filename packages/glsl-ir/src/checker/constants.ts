@@ -28,7 +28,7 @@ export function integerOf(type: NumericType, bits: Bits): number {
 export function constantInteger(c: Context, node: Expression, subject: string): number {
   if (!isIntegerScalar(node.type)) c.fail(node.location, `${subject} must be an integer, not ${quoted(node.type)}`);
   if (!isConstant(node)) c.fail(node.location, `${subject} must be a constant expression`);
-  return integerOf(node.type, node.value[0]);
+  return integerOf(node.type, node.value.at(0) ?? 0);
 }
 
 // prettier-ignore

@@ -1,6 +1,5 @@
 import { numericType, type BaseType, type NumericType } from '@tepui/core';
 import { encodeFloat } from '@tepui/nir';
-import { onlyComponent } from '@tepui/nir/unstable';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
 import { keywords } from '../language/keywords.js';
@@ -23,12 +22,12 @@ export function numberLiteral(c: Context, token: Token): Expression {
   const plain = plainDecimal(text);
   if (plain !== undefined) {
     const isFloat = text.includes('.');
-    return constant(isFloat ? floatType : intType, onlyComponent(isFloat ? encodeFloat(plain, 32) : plain | 0), token);
+    return constant(isFloat ? floatType : intType, [isFloat ? encodeFloat(plain, 32) : plain | 0], token);
   }
   const float = floating.exec(text);
   if (float) {
     const type = float[2] ? suffixedType(c, token, float[2].toLowerCase()) : floatType;
-    return constant(type, onlyComponent(encodeFloat(Number(float[1]), type.bitSize)), token);
+    return constant(type, [encodeFloat(Number(float[1]), type.bitSize)], token);
   }
   const { value, decimal, suffix } = parseInteger(text) ?? c.fail(token, `'${text}' is not a valid number`);
   const type = suffix ? suffixedType(c, token, suffix) : intType;

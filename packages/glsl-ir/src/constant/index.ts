@@ -4,7 +4,7 @@
  */
 import { memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
 import { Builder, Shader } from '@tepui/nir';
-import { evaluateChannel, onlyComponent } from '@tepui/nir/unstable';
+import { evaluateChannel } from '@tepui/nir/unstable';
 import type { Expression } from '../ir/index.js';
 import { numericMeanings } from '../to-nir/builtins/numeric.js';
 import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary, unaryOpcode } from '../to-nir/operators.js';
@@ -106,9 +106,7 @@ export function evaluateConstant(node: Expression): Bits[] | undefined {
   }
   // A negative literal is a negation. Its opcode gives the result, with no need of a shader to build it in.
   if (node.kind === 'unary' && node.operator !== 'nonuniform' && node.type.kind === 'scalar') {
-    return onlyComponent(
-      evaluateChannel(unaryOpcode(node.operator, node.type), node.type.bitSize, bitsOf(node.operand), 0),
-    );
+    return [evaluateChannel(unaryOpcode(node.operator, node.type), node.type.bitSize, bitsOf(node.operand), 0)];
   }
 
   const b = scratchBuilder();

@@ -52,6 +52,19 @@ export interface VariableLayout {
   passing?: 'reference' | 'word';
 }
 
+/** It has every field, so that all layouts have one shape: V8 is slow to look for a field in objects of many. */
+function copyOfLayout(layout: VariableLayout): VariableLayout {
+  const { location, component, index, set, binding, offset, format, inputAttachmentIndex, constantId } = layout;
+  const { stream, xfbBuffer, xfbOffset, spirv, passing } = layout;
+  // prettier-ignore
+  return {
+    location, component, index, set, binding, offset, format, inputAttachmentIndex, constantId,
+    stream, xfbBuffer, xfbOffset, spirv, passing,
+  } satisfies Record<keyof VariableLayout, unknown>;
+}
+
+const noLayout = copyOfLayout({});
+
 /** A block of uniforms, buffer variables, inputs or outputs. */
 export interface InterfaceBlock {
   readonly name: string;
@@ -77,7 +90,7 @@ export class Variable {
   /** Declared by the language: `name` starts with `gl_`. */
   builtin = false;
   block: InterfaceBlock | undefined = undefined;
-  layout: VariableLayout = {};
+  layout: VariableLayout = copyOfLayout(noLayout);
   /** Of a parameter. */
   direction: Direction = 'in';
   /** Qualified `const`, or a built-in that may not be written. @internal */
@@ -149,7 +162,7 @@ export class Variable {
     copy.written = this.written;
     copy.highestIndex = this.highestIndex;
     copy.highestInnerIndex = this.highestInnerIndex;
-    copy.layout = { ...this.layout };
+    copy.layout = copyOfLayout(this.layout);
     return copy;
   }
 }

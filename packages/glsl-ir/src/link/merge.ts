@@ -31,6 +31,10 @@ const isDecorated = ({ layout }: Variable, stage: Stage) => layout.spirv !== und
 const declaredIn = (units: readonly GlslUnit[]): readonly Variable[] =>
   units.length === 1 ? units[0].contents.variables : units.flatMap(({ contents }) => contents.variables);
 
+function withMembers({ name, instanceName, packing, rank, location }: InterfaceBlock, members: Variable[]) {
+  return { name, instanceName, packing, rank, members, location };
+}
+
 export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: Reporter): MergedStage {
   const result: MergedStage = { stage, units, layout: mergeLayouts(units, reporter), variables: [], merged: new Map() };
   if (units.length > 1) checkBlocks(units, reporter);
@@ -60,9 +64,13 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
       merged = variable.clone();
       if (units.length > 1) byKey.set(globalKey(variable), merged);
       result.variables.push(merged);
-      if (block?.packing) merged.block = { ...block, members: block.members.map((member) => member.clone()) };
+      if (block?.packing)
+        merged.block = withMembers(
+          block,
+          block.members.map((member) => member.clone()),
+        );
       else if (block) {
-        const copy = blocks.get(`${storage} ${block.name}`) ?? { ...block, members: [] };
+        const copy = blocks.get(`${storage} ${block.name}`) ?? withMembers(block, []);
         blocks.set(`${storage} ${block.name}`, copy);
         copy.members.push(merged);
         merged.block = copy;

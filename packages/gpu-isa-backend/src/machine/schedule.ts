@@ -32,6 +32,17 @@ export function scheduleLoads<D>(fn: MachineFunction<D>, liveness: Liveness, goa
 
 const isLoad = ({ latency }: MachineInstr<unknown>): boolean => latency > 0;
 
+/** For a few items, inserting each takes a fraction of the time that `sort` needs to start. */
+function sorted(list: number[]): number[] {
+  for (let next = 1; next < list.length; next++) {
+    const item = list[next];
+    let at = next;
+    for (; at > 0 && list[at - 1] > item; at--) list[at] = list[at - 1];
+    list[at] = item;
+  }
+  return list;
+}
+
 class Scheduler<D> {
   private readonly meter: DemandMeter<D>;
   /** For each value, the index of its definition until that issues, and then -1. */
@@ -177,7 +188,7 @@ class Scheduler<D> {
         }
       }
     }
-    return group.length > 1 ? group.sort((a, b) => a - b) : group;
+    return sorted(group);
   }
 
   /** Adds what the group holds to the demand of the instructions that it passes, unless that breaks the goal. */

@@ -6,7 +6,7 @@ import { chaseChannel } from '../ir/query.js';
 import { identitySwizzle, swizzleChannel, swizzleOf, trimSwizzle, type Swizzle } from '../ir/swizzle.js';
 import type { AluOp } from '../ops/alu-op.js';
 import { alu, conversionOp, type AluName } from '../ops/alu.js';
-import { encodeFloat, encodeInt, onlyComponent } from '../ops/scalars.js';
+import { encodeFloat, encodeInt } from '../ops/scalars.js';
 import { Emitter } from './emitter.js';
 import { bypassCopies, foldAlu } from './fold.js';
 
@@ -56,16 +56,16 @@ class Arithmetic extends Emitter {
   }
 
   float(value: number, bitSize: BitSize = 32): Value {
-    return this.constant(onlyComponent(encodeFloat(value, bitSize)), bitSize);
+    return this.constant([encodeFloat(value, bitSize)], bitSize);
   }
 
   /** Signed or unsigned: a value has no type. */
   int(value: number | bigint, bitSize: BitSize = 32): Value {
-    return this.constant(onlyComponent(encodeInt(value, bitSize)), bitSize);
+    return this.constant([encodeInt(value, bitSize)], bitSize);
   }
 
   bool(value: boolean): Value {
-    return this.constant(onlyComponent(value ? 1 : 0), 1);
+    return this.constant([value ? 1 : 0], 1);
   }
 
   zero(components: number, bitSize: BitSize): Value {

@@ -57,7 +57,11 @@ export class Emitter {
 
   /** A constant from the bits of each component. */
   constant(bits: readonly Bits[], bitSize: BitSize): ConstInstr {
-    return this.insert(createInstr('const', null, bits, bits.length, bitSize));
+    // V8 has six kinds of array for numbers. Copies from one literal are all of one kind, and so are quick to read.
+    // Unlike an index, `at` reads each kind as it is, and does not first convert it.
+    const data = [bits.at(0) ?? 0];
+    for (let i = 1; i < bits.length; i++) data.push(bits.at(i) ?? 0);
+    return this.insert(createInstr('const', null, data, bits.length, bitSize));
   }
 
   undef(components: number, bitSize: BitSize): UndefInstr {

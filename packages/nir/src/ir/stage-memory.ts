@@ -25,9 +25,11 @@ const rows: Readonly<Record<PayloadMode | 'shader-record', StageMemory>> = {
   'shader-record': { stages: rayStages, readers: rayStages },
 };
 
+const byMode = new Map<string, StageMemory>(Object.entries(rows));
+
 /** Nothing, for a mode that is not of these stages. */
 export function stageMemory(mode: string): StageMemory | undefined {
-  return (rows as Partial<Record<string, StageMemory>>)[mode];
+  return byMode.get(mode);
 }
 
 export function isPayloadMode(mode: VariableMode): mode is PayloadMode {

@@ -101,11 +101,3 @@ export function encodeScalar(x: Scalar, type: NumberClass, bitSize: BitSize): Bi
   if (isSmallFloat(type)) return encodeSmallFloat(Number(x), type);
   return type === 'float' ? encodeFloat(Number(x), bitSize) : encodeInt(x, bitSize);
 }
-
-/**
- * The components of a scalar constant. V8 keeps the arrays of a literal as doubles once it has held the bits of a negative
- * float. With one literal for all scalars they are all of that kind, and none has to be converted when it is read.
- */
-export function onlyComponent(bits: Bits): Bits[] {
-  return [bits];
-}

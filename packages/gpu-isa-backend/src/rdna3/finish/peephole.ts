@@ -107,17 +107,18 @@ export function peephole(code: Code, masks: LaneMask, arena: Arena): boolean {
   for (let index = code.length - 1; index >= 0; index--) {
     const { length } = code[index];
     goToEndOf(index);
-    tidy(code[index], live, masks);
+    const hasTests = tidy(code[index], live, masks);
     liveIn[index].clear();
     liveIn[index].addAll(live);
-    if (code[index].some(isTest)) dropRepeatedTests(code[index], registers);
+    if (hasTests) dropRepeatedTests(code[index], registers);
     removed ||= code[index].length < length;
   }
   return removed;
 }
 
-/** Leaves `live` as it is at the block's start. */
-function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): void {
+/** Leaves `live` as it is at the block's start. Returns whether the block has a scalar test. */
+function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): boolean {
+  let hasTests = false;
   // What is kept gathers at the end, from this index on.
   let kept = block.length;
   for (let at = block.length - 1; at >= 0; at--) {
@@ -126,11 +127,13 @@ function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): void {
       simplifySave(block[at], live, masks);
       if (branchOnVcc(block, at, block.at(kept), live, masks)) continue;
       if (block[at].dst === EXEC && !live.has(SCC)) at = simplifyMasking(block, at, live, masks);
+      hasTests ||= isTest(block[at]);
     }
     live.update(block[at]);
     block[--kept] = block[at];
   }
   if (kept > 0) block.splice(0, kept);
+  return hasTests;
 }
 
 function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask): void {

@@ -28,16 +28,16 @@ export function instructionOffsets(instructions: readonly Instruction[]): Uint32
 /** Also sets the `imm` of each branch that has a `target`. */
 export function encode(instructions: readonly Instruction[]): Uint32Array {
   const words: number[] = [];
-  const offsets: number[] = [];
+  const offsets = new Array<number>(instructions.length + 1);
   const branches: number[] = [];
   for (let index = 0; index < instructions.length; index++) {
     const instruction = instructions[index];
-    offsets.push(words.length);
+    offsets[index] = words.length;
     if (instruction.target >= 0) branches.push(index);
     if (instruction.dual !== undefined) encodePair(instruction, instruction.dual, words);
     else if (!encodeArithmetic(instruction, words)) encodeSingle(instruction, words);
   }
-  offsets.push(words.length);
+  offsets[instructions.length] = words.length;
   for (const index of branches) {
     const branch = instructions[index];
     branch.imm = offsets[branch.target] - offsets[index + 1];

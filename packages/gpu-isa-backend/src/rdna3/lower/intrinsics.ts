@@ -1,5 +1,6 @@
 import { groupIntrinsics } from '@tepui/lowering-passes';
 import { defineIntrinsic, type Builder, type Value } from '@tepui/nir';
+import { buildIntrinsic } from '@tepui/nir/unstable';
 import { isPerLane, type ArgumentName } from '../select/arguments.js';
 
 /** A register that the wave starts with. */
@@ -30,7 +31,7 @@ export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
 });
 
 export function argument(b: Builder, name: ArgumentName, index = 0): Value {
-  return b.intrinsic(loadArgument, [], { name, id: index });
+  return buildIntrinsic(b, loadArgument, [], { name, id: index }, 1, 32);
 }
 
 /** A 64-bit address plus an unsigned 32-bit offset plus `base`: the sum that a global access makes by itself. */

@@ -13,6 +13,7 @@ import {
 } from '@tepui/nir';
 import type { Builder, DerefInstr, IndexTypes, IntrinsicInstr, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Variable, VariableMode } from '@tepui/nir';
+import { buildIntrinsic } from '@tepui/nir/unstable';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { sharedBlockBytes } from '../../shared/shared-blocks.js';
 import { int64Arithmetic } from '../arithmetic/features.js';
@@ -176,9 +177,22 @@ class Address {
   emit(op: IntrinsicOp, extra: number, shape: Shape, more?: Operands): Value {
     const { b, offset, root } = this;
     const isGlobal = root.op === 'cast';
+    const align = offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra);
+    // Most accesses are these, and a literal is several times as quick as picking out an opcode's indices.
+    if (op === intrinsics.load_ubo && this.buffer) {
+      const sources = [this.buffer, offset.total(extra)];
+      return buildIntrinsic(
+        b,
+        intrinsics.load_ubo,
+        sources,
+        { access: this.access, align },
+        shape.components,
+        shape.bitSize,
+      );
+    }
     const indices: Partial<IndexTypes> = {
       access: this.access,
-      align: offset.alignment(isGlobal ? shape.bitSize / 8 : 16, extra),
+      align,
       base: offset.constant + extra,
       range:
         op === intrinsics.load_push_constant ? Math.max(explicitSize(root.data.type) - offset.constant - extra, 0) : 0,
