@@ -78,6 +78,20 @@ describe('transform feedback', () => {
     expect(program.warnings).toEqual([]);
   });
 
+  it.each([
+    ['structures stays in its buffer', 'OpDecorate %v Offset 0', [8], [{ buffer: 0, offset: 0 }]],
+    ['blocks has the same stride in each buffer', 'OpDecorate %s Block', [8, 8], [{ buffer: 0, offset: 0 }]],
+  ])('from SPIR-V, an array of %s', (_, decoration, strides, places) => {
+    const text = `OpCapability Shader OpCapability TransformFeedback OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %main "main" %v OpExecutionMode %main Xfb
+      OpDecorate %v Location 0 OpDecorate %v XfbBuffer 0 OpDecorate %v XfbStride 8 OpMemberDecorate %s 0 Offset 0 ${decoration}
+      %void = OpTypeVoid %fn = OpTypeFunction %void %float = OpTypeFloat 32 %int = OpTypeInt 32 0 %two = OpConstant %int 2
+      %s = OpTypeStruct %float %array = OpTypeArray %s %two %pointer = OpTypePointer Output %array %v = OpVariable %pointer Output
+      %main = OpFunction %void None %fn %start = OpLabel OpReturn OpFunctionEnd`;
+    const [stage] = build('a.spvasm', text, { target: 'rdna3' }).reflection.stages;
+    expect([stage.xfbStrides, stage.outputs.map(({ xfb }) => xfb)]).toEqual([strides, places]);
+  });
+
   it('keeps their stores when varyings are linked, and their places in NIR text', () => {
     const passes = 'default, lower-io-to-scalar, link-varyings, link-pack-varyings';
     const { shaders } = compile({ sources, target: 'nir', passes });

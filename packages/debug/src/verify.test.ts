@@ -209,3 +209,17 @@ describe('verify', () => {
     });
   });
 });
+
+test('the passes for tessellation and for the primitive id are not blamed', () => {
+  const stages = {
+    vert: 'layout(location = 0) in vec4 p; void main() { gl_Position = p; }',
+    tese: 'layout(triangles) in; void main() { gl_Position = gl_in[0].gl_Position * gl_TessCoord.x; }',
+    frag: 'layout(location = 0) out vec4 c; void main() { c = vec4(gl_PrimitiveID); }',
+  };
+  const sources = Object.entries(stages).map(([stage, text]) => ({
+    name: `a.${stage}`,
+    text: `#version 450\n${text}`,
+  }));
+  const { fault, stopped } = verify({ sources, api: 'opengl', target: 'rdna3' });
+  expect([fault, stopped]).toEqual([undefined, expect.stringContaining("after 'lower-patch-io'")]);
+});

@@ -13,17 +13,16 @@ const fixtures = findTests([folder]).map((path) => ({
 const fixture = (name: string) => fixtures.find((file) => file.name.endsWith(`${name}.shader_test`));
 
 describe.each([createNirDevice(), createRdna3Device()])('on $name', (device) => {
-  const runnable = fixtures.filter(({ name }) => device.stages.includes('geometry') || !name.startsWith('stages'));
   const outcome = (file, passes?: string) => {
     const { status, message } = runTest(file, { device, passes, validate: true });
     return message ?? status;
   };
 
-  test.each(runnable)('$name passes', (file) => {
+  test.each(fixtures)('$name passes', (file) => {
     expect(outcome(file)).toBe('pass');
   });
 
-  test.each(runnable.filter(({ name }) => name.startsWith('compute')))('$name passes with early lowering', (file) => {
+  test.each(fixtures.filter(({ name }) => name.startsWith('compute')))('$name passes with early lowering', (file) => {
     expect(outcome(file, 'early-lowering, default')).toBe('pass');
   });
 

@@ -54,7 +54,13 @@ export function radvCode(modules: readonly string[], waveSize = 32): Uint8Array[
   const stages = acoStats(['-d', ...modules], waveSize);
   if (!stages) throw new Error(`RADV cannot compile ${modules.join(' ')}`);
   return stages.map(({ asm }) => {
-    const words = [...asm.matchAll(/; ([\da-f ]+)$/gm)].flatMap(([, listed]) => listed.split(' '));
+    const lines = [...asm.matchAll(/; ([\da-f ]+)$(?:\s+\(then repeated (\d+) times\))?/gm)];
+    const words = lines.flatMap(([, listed, more = '0']) =>
+      `${listed} `
+        .repeat(1 + Number(more))
+        .trim()
+        .split(' '),
+    );
     return new Uint8Array(Uint32Array.from(words, (word) => parseInt(word, 16)).buffer);
   });
 }

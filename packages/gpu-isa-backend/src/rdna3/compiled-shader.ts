@@ -34,8 +34,13 @@ export class Rdna3Shader implements CompiledShader<Launch> {
     return (this.counted ??= statisticsOf(this.list, this.code.length, this.allocated, this.chip));
   }
 
+  /** The stage's name, as an assembler can take it. */
+  private get symbol(): string {
+    return this.stage.replace('-', '_');
+  }
+
   assembly(): string {
-    return print(this.list, `.L${this.stage}_`);
+    return print(this.list, `.L${this.symbol}_`);
   }
 
   liveRegisters(): Record<string, number[]> {
@@ -44,6 +49,6 @@ export class Rdna3Shader implements CompiledShader<Launch> {
 
   elf(): Uint8Array {
     const notes = new TextEncoder().encode(JSON.stringify({ launch: this.launch, reflection: this.reflection }));
-    return writeElf([{ name: `${this.stage}_main`, code: this.words }], [{ name: '.tepui.launch', bytes: notes }]);
+    return writeElf([{ name: `${this.symbol}_main`, code: this.words }], [{ name: '.tepui.launch', bytes: notes }]);
   }
 }

@@ -2,54 +2,9 @@
  * Programs that use each part of the launch ABI, with the registers that RADV 22.3 starts its own code for them with.
  * Those were read from its listings, and owe nothing to our compiler.
  */
-import type { BindingLayout, GroupRegisters, Launch, WaveSize } from '@tepui/gpu-isa-backend/rdna3';
-import { createImage, createView, defaultSampler, drawCall, type Executable } from '@tepui/simulator';
-
-type Placed = Required<Omit<BindingLayout, 'mutable' | 'inlineBytes'>>;
-
-export interface AbiProgram {
-  readonly name: string;
-  /** By default both. */
-  readonly waveSizes?: readonly WaveSize[];
-  /** By file extension. */
-  readonly sources: Readonly<Record<string, string>>;
-  /** Where RADV puts the descriptors of set 0. */
-  readonly bindings: readonly Placed[];
-  readonly radvLaunches: (common: Common) => Launch[];
-  /** Returns what the program wrote. */
-  readonly run: (executable: Executable) => Float32Array;
-}
-
-export type Common = Pick<
-  Launch,
-  'waveSize' | 'descriptors' | 'pushConstantBytes' | 'addressHigh' | 'vgprs' | 'scratchBytesPerLane'
->;
-
-const bytesOf = (values: readonly number[]): Uint8Array => new Uint8Array(Float32Array.from(values).buffer);
-const place = (binding: number, kind: BindingLayout['kind'], offset: number): Placed => ({
-  binding,
-  kind,
-  offset,
-  stride: 32,
-  count: 1,
-  dynamic: false,
-});
-const sgprs = (...kinds: Launch['userSgprs'][number]['kind'][]) => kinds.map((kind) => ({ kind, index: 0 }));
-
-/** 32 VGPRs, and denormals kept at 16 and 64 bits. */
-const rsrc1 = ({ waveSize }: Common): number => (waveSize === 32 ? 0x2c0003 : 0x2c0007);
-/** Groups of 128 vertices in passthrough mode, with no allocation message. */
-const passthroughGroups = ({ waveSize }: Common): GroupRegisters => ({
-  VGT_SHADER_STAGES_EN: 0x6012010 | (waveSize === 32 ? 0x400000 : 0),
-  GE_CNTL: 0x1f810080,
-  GE_MAX_OUTPUT_PER_SUBGROUP: 128,
-  GE_NGG_SUBGRP_CNTL: 1,
-  VGT_GS_MAX_VERT_OUT: 0,
-  VGT_GS_INSTANCE_CNT: 4,
-  VGT_PRIMITIVEID_EN: 0,
-});
-/** The first two user SGPRs of a compute or pixel shader point to RADV's rings, which this code does not use. */
-const unused = sgprs('draw-index', 'draw-index');
+import { createImage, createView, defaultSampler, drawCall } from '@tepui/simulator';
+import { bytesOf, passthroughGroups, place, rsrc1, sgprs, unused, type AbiProgram } from './launch-parts.js';
+import { geometry, tessellation } from './stage-programs.js';
 
 function picture(width: number, height: number, layers: number, levels: number) {
   const image = createImage({ format: 'rgba32float', width, height, layers }, levels);
@@ -234,4 +189,4 @@ const graphics: AbiProgram = {
   },
 };
 
-export const abiPrograms: readonly AbiProgram[] = [compute, subgroups, graphics];
+export const abiPrograms: readonly AbiProgram[] = [compute, subgroups, graphics, tessellation, geometry];

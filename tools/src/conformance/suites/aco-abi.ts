@@ -9,7 +9,8 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { radvCode } from '../../bench/peers.js';
-import { abiPrograms, type AbiProgram } from '../aco/programs.js';
+import type { AbiProgram } from '../aco/launch-parts.js';
+import { abiPrograms } from '../aco/programs.js';
 import { attempt, type Suite } from '../suite.js';
 
 /** The two compilers order and fuse float operations differently. */
@@ -22,7 +23,7 @@ function check({ name, sources, bindings, radvLaunches, run }: AbiProgram, scrat
     execFileSync('glslangValidator', ['-V', '--target-env', 'vulkan1.1', file.name, '-o', `${file.name}.spv`]);
     return `${file.name}.spv`;
   });
-  const device = createRdna3Device({ setLayouts: [{ set: 0, bindings }], waveSize });
+  const device = createRdna3Device({ setLayouts: [{ set: 0, bindings }], waveSize, patchControlPoints: 3 });
   const ours = compile({ sources: files, api: 'vulkan', validate: true, ...device.compileOptions() });
 
   const descriptors = bindings.map((binding) => ({ set: 0, ...binding }));

@@ -8,6 +8,7 @@ export { spirvSuites } from './spirv.js';
 export { acoAbi } from './aco-abi.js';
 export { llvmAssembly } from './llvm-assembly.js';
 export { llvmHazards } from './llvm-hazards.js';
+export { llvmStages } from './llvm-stages.js';
 export { piglit } from './piglit.js';
 export { customDriver } from './custom-driver.js';
 export { exampleSuite } from './examples.js';

@@ -44,7 +44,8 @@ interface Case {
   readonly shaders: readonly CompiledShader[];
 }
 
-function judge(cases: readonly Case[], waveSize: WaveSize, scratch: string): void {
+/** Fails each case whose code LLVM encodes differently, or finds a hazard in. */
+export function judge(cases: readonly Case[], waveSize: WaveSize, scratch: string): void {
   const all = cases.flatMap(({ shaders }) => shaders);
   const allAgree = attempt('', () => checkEncodings(all, waveSize)).failure === undefined;
   const findings = hazardsOf(

@@ -46,6 +46,8 @@ class Emitter {
   private out: Instruction[] = [];
   private readonly branchesToEnd: Instruction[] = [];
   private readonly masks: LaneMask;
+  /** Between `start` and the first real instruction, `exec` is not yet that of the shader, and may be anything. */
+  private isStarting = false;
 
   constructor(
     private readonly program: Program,
@@ -99,6 +101,7 @@ class Emitter {
   }
 
   private emit(instr: Instr): void {
+    if (instr.kind === Kind.target) this.isStarting = instr.op === pseudo.start;
     if (instr.kind !== Kind.target) this.inAllLanesIfNeeded(instr);
     else if (instr.op.code >= 0) this.hardware(instr);
     else this.expand(instr);
@@ -106,7 +109,8 @@ class Emitter {
 
   private inAllLanesIfNeeded(instr: Instr): void {
     this.generic(instr, false);
-    if (!this.needsAllLanes(instr.uses) && !this.needsAllLanes(instr.defs)) return;
+    const spillsArgument = this.isStarting && instr.kind === Kind.spill && isVgpr(instr.useRegisters[0]);
+    if (!spillsArgument && !this.needsAllLanes(instr.uses) && !this.needsAllLanes(instr.defs)) return;
     this.push(this.masks.not, EXEC, EXEC);
     this.generic(instr, true);
     this.push(this.masks.not, EXEC, EXEC);

@@ -56,16 +56,6 @@ export class ControlFlow {
     this.masks = s.b.masks;
   }
 
-  /** Builds code that is skipped if `exec` is empty. */
-  unlessNoLanes<Result>(build: () => Result): Result {
-    const outer = this.skips;
-    this.skips = [];
-    this.skipIfNoLanes();
-    const result = build();
-    this.joinSkips(outer);
-    return result;
-  }
-
   selectBody(): void {
     const { s } = this;
     if (s.survey.terminatesInLoop) s.b.control(this.masks.move, s.b.terminatedLanes, s.b.zero);

@@ -71,15 +71,11 @@ export function select(program: Program, stage: HardwareStage, options: Rdna3Opt
       const words = selectInstr(s, entry, instr);
       if (words !== undefined) s.define(instr, words);
     });
-    const selectWhole = () => {
-      entry.begin?.(s);
-      flow.selectBody();
-      return exit.end(s);
-    };
     entry.activate?.(s);
-    if (entry.mayHaveNoLanes && !exit.endsWave) return flow.unlessNoLanes(selectWhole);
     if (entry.mayHaveNoLanes) b.control(pseudo.endIfNoLanes, ABSENT);
-    return selectWhole();
+    entry.begin?.(s);
+    flow.selectBody();
+    return exit.end(s);
   });
   return { args, scratchSize, floatMode: modes[0], describe };
 }

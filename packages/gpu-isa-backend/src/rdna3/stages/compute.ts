@@ -9,7 +9,7 @@ import type { Entry, Exit, HardwareStage, LaunchBasis, SelectShader } from './st
 
 const axes = [0, 1, 2];
 const entry: Entry = { mayHaveNoLanes: false };
-const exit: Exit<undefined> = { endsWave: true, end: () => undefined };
+const exit: Exit<undefined> = { end: () => undefined };
 
 export class ComputeStage implements HardwareStage {
   readonly waves: number;

@@ -109,7 +109,7 @@ function interleaveSources(b: Builder, [first, second]: readonly Color[]): [numb
   ];
 }
 
-export const fragmentExit: Exit<FragmentExports> = { endsWave: true, end: exportFragment };
+export const fragmentExit: Exit<FragmentExports> = { end: exportFragment };
 
 function exportFragment(s: Selection): FragmentExports {
   const { b, outputs, survey } = s;

@@ -31,7 +31,7 @@ export class HullStage implements HardwareStage {
   select(selectShader: SelectShader): (basis: LaunchBasis) => HullLaunch {
     const { shaders } = this;
     const entry = new FirstEntry();
-    shaders.forEach((shader, i) => selectShader(shader, i ? secondEntry : entry, plainExit(i === shaders.length - 1)));
+    shaders.forEach((shader, i) => selectShader(shader, i ? secondEntry : entry, plainExit));
     const { info } = shaders[shaders.length - 1];
     const { sharedSize: ldsBytes = 0, groupPrimitives: patches, patchVertices: inputVertices, outputVertices } = info;
     return ({ common, rsrc1, rsrc2, layout }) => {

@@ -31,4 +31,4 @@ export class FirstEntry implements Entry {
 export const secondEntry: Entry = { mayHaveNoLanes: false };
 
 /** For a shader that has stored all of its outputs to memory itself. */
-export const plainExit = (endsWave: boolean): Exit<undefined> => ({ endsWave, end: () => undefined });
+export const plainExit: Exit<undefined> = { end: () => undefined };

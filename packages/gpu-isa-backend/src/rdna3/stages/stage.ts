@@ -14,7 +14,7 @@ import type { FloatMode } from '../ssa/pseudo.js';
 export interface Entry {
   /** Sets `exec` to the lanes that run the shader. */
   activate?(s: Selection): void;
-  /** Whether that may be none. The wave then skips the shader. */
+  /** Whether that may be none. The wave then ends. */
   readonly mayHaveNoLanes: boolean;
   /** Builds what comes before the shader's own code. */
   begin?(s: Selection): void;
@@ -24,8 +24,6 @@ export interface Entry {
 
 /** How a shader sends on the outputs that it has stored. `Result` tells its stage what was sent. */
 export interface Exit<Result> {
-  /** Whether no other shader follows in the same wave. */
-  readonly endsWave: boolean;
   end(s: Selection): Result;
 }
 

@@ -90,7 +90,6 @@ export type VertexExports = Pick<VertexLaunch, 'parameters'> & {
 
 /** @param wanted What the fragment shader reads, if it is known. */
 export const vertexExit = (wanted: readonly Varying[] | undefined): Exit<VertexExports> => ({
-  endsWave: true,
   end: (s) => exportVertex(s, wanted),
 });
 

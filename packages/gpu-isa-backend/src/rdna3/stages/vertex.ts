@@ -49,7 +49,7 @@ export class VertexStage implements HardwareStage {
     const { groupLanes, sharedSize: ldsBytes = 0 } = last.info;
     const entry = groupLanes === undefined ? new PassthroughEntry() : new FirstEntry();
     const isMerged = shaders.length > 1;
-    if (isMerged) selectShader(shaders[0], entry, plainExit(false));
+    if (isMerged) selectShader(shaders[0], entry, plainExit);
     const { parameters, registers: exported } = selectShader(
       last,
       isMerged ? secondEntry : entry,

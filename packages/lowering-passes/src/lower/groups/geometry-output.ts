@@ -135,6 +135,8 @@ export class GeometryOutput {
     const emitted = b.isub(lane, b.mulConstant(invocation, this.capacity));
     const owner = SharedRecord.at(b, this.tallies, tallyBytes, invocation);
     const own = this.record(b, lane);
+    const [{ outputs }] = this.streams;
+    const words = outputs.map((copy) => own.loadWord(this.layout.offsetOfWord(copy) ?? 0));
     const [rasterized] = this.streams.map(({ id }) => {
       const mark = own.loadWord(this.layout.bytes + 4 * id);
       const strip = b.iand(mark, b.int(2 ** stripBits - 1));
@@ -148,8 +150,7 @@ export class GeometryOutput {
     });
     const [first, second = b.int(0), third = b.int(0)] = rasterized.corners;
     b.intrinsic(group.exportPrimitive, [rasterized.exists, first, second, third]);
-    for (const copy of this.streams[0].outputs)
-      storeOutputWord(b, copy, own.loadWord(this.layout.offsetOfWord(copy) ?? 0));
+    outputs.forEach((copy, i) => storeOutputWord(b, copy, words[i]));
   }
 
   /** Every other triangle of a strip exchanges two vertices, to keep the winding: those that do not provoke. */

@@ -1,5 +1,5 @@
 import { Builder, definePass, features, intrinsics, isOneOf, rewriteIntrinsics } from '@tepui/nir';
-import type { IoInstr, Shader, Value } from '@tepui/nir';
+import type { IoInstr, Shader, ShaderInfo, Value } from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
 import { groupIntrinsics as group } from './intrinsics.js';
 import { PatchLayout } from './patch-layout.js';
@@ -23,14 +23,24 @@ export const lowerPatchIo = definePass({
   runOnProgram(shaders) {
     const { patchWriter, evaluation } = earlyStages(shaders);
     const writer = patchWriter?.info.groupLanes && patchWriter.info.sharedSize === undefined ? patchWriter : undefined;
-    const vertices = evaluation?.info.patchVertices ?? patchWriter?.info.outputVertices;
-    if (vertices === undefined) return false;
+    if (!writer && evaluation?.info.patchVertices === undefined) return false;
+    const vertices = evaluation?.info.patchVertices ?? Math.max(writer?.info.outputVertices ?? 1, 1);
+    if (writer) writer.info.outputVertices = vertices;
+    if (writer && evaluation) shareModes(writer.info, evaluation.info);
     if (writer?.stage === 'vertex') storeDefaultLevels(writer);
     const passed = PatchLayout.forEvaluation(vertices, writer, evaluation);
     if (writer) lowerWriter(writer, passed, PatchLayout.forControl(vertices, writer));
     return (evaluation !== undefined && lowerEvaluation(evaluation, passed)) || writer !== undefined;
   },
 });
+
+/** In SPIR-V either shader may say how to tessellate, and a target needs to know in both. */
+function shareModes(control: ShaderInfo, evaluation: ShaderInfo): void {
+  for (const name of ['tessPrimitive', 'tessSpacing', 'tessWinding', 'tessPointMode'] as const) {
+    const mode = { [name]: evaluation[name] ?? control[name] };
+    for (const info of [control, evaluation]) Object.assign(info, mode);
+  }
+}
 
 function storeDefaultLevels({ entry }: Shader): void {
   const b = new Builder(entry);

@@ -1,5 +1,5 @@
 import { CompileError } from '@tepui/core';
-import { definePass, features, intrinsics, type Shader, type ShaderInfo } from '@tepui/nir';
+import { definePass, features, intrinsics, type Shader } from '@tepui/nir';
 import { capturedWords } from '../../shared/captured-outputs.js';
 import { captureLimit, reservationBytes } from './capture.js';
 import { geometryOutputBytes } from './geometry-output.js';
@@ -35,7 +35,7 @@ const needsGroup = ({ stage, info, entry }: Shader): boolean =>
 
 /**
  * The first of the passes for hardware that runs these stages in groups: see `groupIntrinsics`. It changes only each
- * shader's `info`, where the others and the target find the sizes. Both tessellation shaders get the modes of either.
+ * shader's `info`, where the others and the target find the sizes.
  */
 export const sizeGroups = definePass({
   name: 'size-groups',
@@ -76,17 +76,10 @@ const fitting = (space: number, size: number): number => Math.max(Math.floor(spa
 
 /** A group of patches is one subgroup, so that a barrier between a patch's invocations costs nothing. */
 function sizePatches({ vertex, control, evaluation, patchWriter }: EarlyStages, options: GroupOptions): void {
-  const [own, other] = [evaluation?.info, control?.info];
-  const modes: Partial<ShaderInfo> = {
-    tessPrimitive: own?.tessPrimitive ?? other?.tessPrimitive,
-    tessSpacing: own?.tessSpacing ?? other?.tessSpacing,
-    tessWinding: own?.tessWinding ?? other?.tessWinding,
-    tessPointMode: own?.tessPointMode ?? other?.tessPointMode,
-  };
-  const declared = control && (other?.outputVertices ?? own?.outputVertices ?? 1);
+  const declared = control && (control.info.outputVertices ?? evaluation?.info.outputVertices ?? 1);
   const inputs = options.patchVertices || (declared ?? 3);
   const outputs = Math.max(declared ?? inputs, 1);
-  if (own) Object.assign(own, modes, { patchVertices: outputs });
+  if (evaluation) evaluation.info.patchVertices = outputs;
   if (!patchWriter) return;
 
   const lanes = Math.max(inputs, outputs);
@@ -101,13 +94,7 @@ function sizePatches({ vertex, control, evaluation, patchWriter }: EarlyStages, 
     fitting(options.sharedBytes / 2, shared),
     fitting(options.patchDataBytes, passed),
   );
-  const sizes = {
-    patchVertices: inputs,
-    outputVertices: outputs,
-    groupPrimitives: patches,
-    groupLanes: patches * lanes,
-  };
-  Object.assign(patchWriter.info, modes, sizes);
+  Object.assign(patchWriter.info, { patchVertices: inputs, groupPrimitives: patches, groupLanes: patches * lanes });
 }
 
 /** If the invocations on one primitive emit more than a group can hold, each gets a group of its own. */

@@ -20,6 +20,9 @@ export function fragCoord(seed: Seed, lane: number): number[] {
   return [2 * x + (lane & 1) + 0.5, 2 * y + ((lane >> 1) & 1) + 0.5, z / 8 + (lane & 3) / 32, (w + 1) / 4];
 }
 
+/** It is the same in every stage, whatever its number of lanes, so that one may pass it on to the fragment shader. */
+export const primitiveId = (seed: Seed, lane: number): number => draw(seed, 'primitive_id', 4, (lane >> 2) & 7);
+
 type Formula = (seed: Seed, lane: number) => readonly number[];
 
 const weights =
@@ -37,6 +40,7 @@ const formulas: Readonly<Partial<Record<SystemValue, Formula>>> = {
   vertex_id: (seed, lane) => [firstOf(seed, 'base_vertex') + (lane % (seed.isSmooth ? 2 : 4))],
   instance_id: (_, lane) => [(lane >> 2) & 1],
   instance_index: (seed, lane) => [firstOf(seed, 'base_instance') + ((lane >> 2) & 1)],
+  primitive_id: (seed, lane) => [primitiveId(seed, lane)],
   patch_vertices_in: () => [4],
   tess_coord: weights('tess_coord'),
   bary_coord: weights('bary_coord'),

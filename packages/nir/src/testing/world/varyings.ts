@@ -11,7 +11,7 @@ import { encodeFloat } from '../../ops/scalars.js';
 import type { Result, Run } from './run.js';
 import { hash, keyOf, nameKey, seededBits, seededFloat, type ScalarType } from './seeds.js';
 import { slotsOf, type Slot } from './slots.js';
-import { fragCoord } from './system-values.js';
+import { fragCoord, primitiveId } from './system-values.js';
 
 /** One stage's interface as it was before any pass. */
 export class Declarations {
@@ -50,6 +50,7 @@ const defaults: Readonly<Partial<Record<string, (run: Run, lane: number) => Bits
   sample_mask: () => 0xffffffff,
   layer: () => 0,
   viewport_index: () => 0,
+  primitive_id: (run, lane) => primitiveId(run.seed, lane),
   primitive_shading_rate: () => 0,
   frag_stencil_ref: (run) => keyOf(run.seed.id) & 0xff,
 };
@@ -79,6 +80,7 @@ export class Varyings {
     const position = (isCommon ? 0 : lane) + (vertex ?? 0);
     const written = this.previous?.handedOn(slot, position)?.get(slot);
     if (written) return written.bits;
+    if (slot.split('[')[0] === 'primitive_id') return primitiveId(this.run.seed, lane);
     return this.previous && isGeneric(slot)
       ? Number(this.run.undefinedBits(type.bitSize))
       : this.seeded(slot, type, position);

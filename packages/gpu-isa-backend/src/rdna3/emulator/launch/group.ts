@@ -51,13 +51,13 @@ export class WaveGroup {
     );
   }
 
-  /** `setInputs` fills the registers that a wave starts with. */
-  run(setInputs: (wave: Wave, index: number) => void): void {
-    const { waves } = this;
+  /** `setInputs` fills the registers that a wave starts with. Unless `backwards`, the first wave runs first. */
+  run(setInputs: (wave: Wave, index: number) => void, backwards = false): void {
+    const waves = backwards ? this.waves.toReversed() : this.waves;
     const { program } = this.state;
     const { ldsOrder, memoryOrder } = this.workgroup;
     this.ldsWords.fill(poison);
-    waves.forEach((wave, index) => {
+    this.waves.forEach((wave, index) => {
       program.start(wave);
       setInputs(wave, index);
     });

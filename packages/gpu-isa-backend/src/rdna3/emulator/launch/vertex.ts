@@ -99,6 +99,7 @@ export class VertexShader {
   private readonly globalShare = new GlobalShare(this.counters);
   private readonly registers: GroupState;
   private readonly groups: (WaveGroup | undefined)[] = [];
+  private groupsRun = 0;
   private exports: GroupExports | undefined = undefined;
 
   constructor(
@@ -140,19 +141,17 @@ export class VertexShader {
       ? { vertices: amplified, primitives: amplified }
       : { vertices: vertexCount, primitives: primitives.length };
     const info = packWord(groupInfo, counts, { order: this.globalShare.startGroup(this.enabled('orderedIds') === 1) });
-    (this.groups[waveCount] ??= new WaveGroup(machine, state, shape, (index) => this.stageOf(index))).run(
-      (wave, index) => {
-        const own = {
-          vertices: shareOf(wave, index, vertexCount),
-          primitives: shareOf(wave, index, primitives.length),
-        };
-        this.setScalars(wave, group, info, packWord(waveInfo, own, { index, waves: waveCount }));
-        for (let lane = 0, at = index * wave.size; lane < wave.size; lane++, at++) {
-          if (lane < own.primitives) setVgprs(wave, lane, 0, this.primitiveInputs(primitives[at]));
-          if (lane < own.vertices) setVgprs(wave, lane, 5, this.vertexInputs(group, at));
-        }
-      },
-    );
+    const setInputs = (wave: Wave, index: number): void => {
+      const own = { vertices: shareOf(wave, index, vertexCount), primitives: shareOf(wave, index, primitives.length) };
+      this.setScalars(wave, group, info, packWord(waveInfo, own, { index, waves: waveCount }));
+      for (let lane = 0, at = index * wave.size; lane < wave.size; lane++, at++) {
+        if (lane < own.primitives) setVgprs(wave, lane, 0, this.primitiveInputs(primitives[at]));
+        if (lane < own.vertices) setVgprs(wave, lane, 5, this.vertexInputs(group, at));
+      }
+    };
+    const waves = (this.groups[waveCount] ??= new WaveGroup(machine, state, shape, (index) => this.stageOf(index)));
+    // Every other group runs its waves backwards, so that a missing barrier shows whichever wave should have waited.
+    waves.run(setInputs, this.groupsRun++ % 2 === 1);
     this.globalShare.endGroup();
     return exports.finish();
   }
