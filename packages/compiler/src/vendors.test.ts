@@ -27,7 +27,7 @@ it.each([
   ['EXT_expect_assume', 'expectEXT(i * 2, 0)', [0, 2, 4, 6, 8, 10, _, 14]],
   [types, 'bitfieldReverse(uint8_t(i))', [0, 128, 64, 192, 32, 160, _, 224]],
   [types, 'bitCount(int16_t(-i)) + findMSB(int8_t(-i))', [-1, 15, 15, 16, 15, 17, _, 16]],
-  [types, 'bitfieldExtract(int8_t(i), 1, 2)', [0, 0, 1, 1, -2, -2, _, -1]],
+  [types, 'bitfieldExtract(int8_t(i), int8_t(1), int8_t(2))', [0, 0, 1, 1, -2, -2, _, -1]],
 ])('%s: %s has a portable meaning', (extension, value, expected) => {
   const extensions = [types, extension];
   const source = vulkanSource(lanes(value), extensions);

@@ -6,6 +6,7 @@
  * - `B`, `I`, `U`, `W`, `D` and `H` are the bool, int, uint, int16, double and float16 types of the size of `T` or `V`;
  * - `F` and `BF` are likewise float and bfloat16, and `intBits` and `uintBits` integers as wide as `t`;
  * - `unsigned` is `V` without its sign, `signed` is `T` with one, and `wide` is the integer `t` with at least 32 bits;
+ * - `count` is `t` with a sign;
  * - `M` is any matrix, `S` a square one and `N` another, with `column`, `row` and `transposed` derived from it.
  *
  * An overload that mentions an 8-, 16- or 64-bit type is gated by that type too.
@@ -65,6 +66,7 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   I: ({ rows }) => numericType('int', rows),
   U: ({ rows }) => numericType('uint', rows),
   W: ({ rows }) => numericType('int16', rows),
+  count: ({ base }) => numericType(base.replace('u', '') as BaseType),
   signed: ({ base, rows }) => numericType(base.replace('u', '') as BaseType, rows),
   unsigned: ({ base, rows }) => numericType(`u${base}` as BaseType, rows),
   wide: ({ base }) => numericType(base.replace(/8|16/, '') as BaseType),

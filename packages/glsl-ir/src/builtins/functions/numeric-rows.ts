@@ -112,8 +112,9 @@ export const numericRows: readonly Row[] = [
   ['bitCount findLSB findMSB', 'I(T)', 'int64 uint64', explicitTypes],
 
   ...smallFloatRows(),
-  ['bitfieldExtract', 'T(T, int, int)', narrowIntegers],
-  ['bitfieldInsert', 'T(T, T, int, int)', narrowIntegers],
+  // With an offset or a count of 32 bits, the value is promoted to `int`.
+  ['bitfieldExtract', 'T(T, count, count)', narrowIntegers],
+  ['bitfieldInsert', 'T(T, T, count, count)', narrowIntegers],
   ['bitfieldReverse', 'T(T)', narrowIntegers],
   ['bitCount findLSB findMSB', 'signed(T)', narrowIntegers],
   ['floatBitsToInt', 'I(T)', 'float', bitEncoding],
