@@ -56,7 +56,11 @@ export class Context {
     // The driver fills the chain in with the features that it has. Passing it on to `vkCreateDevice` enables them all.
     const chain = this.features;
     const ofExtensions = Object.entries(extensionFeatures).filter(([name]) => extensions.includes(name));
-    const structs = ['VkPhysicalDeviceFeatures2' as const, ...coreFeatures, ...ofExtensions.map(([, name]) => name)];
+    const structs = [
+      'VkPhysicalDeviceFeatures2' as const,
+      ...coreFeatures,
+      ...new Set(ofExtensions.map(([, name]) => name)),
+    ];
     for (const name of structs.toReversed()) chain.unshift(vk.allocate(name, { pNext: chain.at(0) }));
     vk.call('vkGetPhysicalDeviceFeatures2', this.physicalDevice, chain[0]);
     const features = structs.flatMap((name, i) => flagsOf(vk.read(name, chain[i]) as Struct));

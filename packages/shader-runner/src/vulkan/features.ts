@@ -25,6 +25,7 @@ export const extensionFeatures: Readonly<Record<string, StructName>> = {
   VK_EXT_shader_atomic_float2: 'VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT',
   VK_EXT_shader_image_atomic_int64: 'VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT',
   VK_KHR_compute_shader_derivatives: 'VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR',
+  VK_KHR_depth_clamp_zero_one: 'VkPhysicalDeviceDepthClampZeroOneFeaturesKHR',
   VK_KHR_fragment_shader_barycentric: 'VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR',
   VK_KHR_shader_clock: 'VkPhysicalDeviceShaderClockFeaturesKHR',
   VK_KHR_shader_expect_assume: 'VkPhysicalDeviceShaderExpectAssumeFeatures',
@@ -109,11 +110,23 @@ export function missingFeature(code: Uint8Array, stage: Stage, abilities: Abilit
   const operationsHere = abilities.subgroupStages & (stageBits[stage] ?? 0) ? abilities.subgroupOperations : 0;
   for (const { op, operands } of readModule(code).instructions) {
     const capability = op === 'Capability' ? enumName('Capability', operands[0]) : undefined;
-    const mode = op === 'ExecutionMode' ? enumName('ExecutionMode', operands[1]) : undefined;
-    const feature = (capability && capabilityFeatures[capability]) ?? (mode && modeFeatures[mode]);
+    const feature = capability && capabilityFeatures[capability];
     if (feature && !abilities.features.includes(feature)) return feature;
     if (capability && (subgroupOperations[capability] ?? 0) & ~operationsHere)
       return `${capability} in ${stage} shaders`;
   }
   return undefined;
+}
+
+/**
+ * A feature that the driver lacks, and whose guarantee a module asks for. Drivers often take such a module, and keep
+ * the guarantee too, so it is tried all the same.
+ */
+export function missingGuarantee(code: Uint8Array, { features }: Abilities): string | undefined {
+  return readModule(code)
+    .instructions.map(({ op, operands }) =>
+      op === 'ExecutionMode' ? enumName('ExecutionMode', operands[1]) : undefined,
+    )
+    .map((mode) => mode && modeFeatures[mode])
+    .find((feature) => feature !== undefined && !features.includes(feature));
 }

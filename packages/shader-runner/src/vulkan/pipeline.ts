@@ -4,7 +4,7 @@ import type { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
 import { createLayout, descriptorCount, type Layout } from './descriptors.js';
 import { formatNumber, stageBits } from './enums.js';
-import { missingFeature } from './features.js';
+import { missingFeature, missingGuarantee } from './features.js';
 import type { Handle } from './ffi.js';
 import { featuresOf, graphicsState } from './graphics-state.js';
 import type { Job } from './job.js';
@@ -23,6 +23,16 @@ export function pipelineKey(job: Job): string {
 }
 
 export function createPipeline(arena: Arena, job: Job): Pipeline {
+  try {
+    return tryPipeline(arena, job);
+  } catch (error) {
+    const { abilities } = arena.context;
+    const missing = job.program.shaders.map(({ code }) => missingGuarantee(code, abilities)).find(Boolean);
+    throw missing ? new UnsupportedByDevice(`the Vulkan driver lacks ${missing}`) : error;
+  }
+}
+
+function tryPipeline(arena: Arena, job: Job): Pipeline {
   const { context } = arena;
   const { program, call } = job;
   const layout = createLayout(arena, job);

@@ -1,5 +1,6 @@
 /** Every suite, and nothing else. Each export is a suite or a list of them. */
 export { llvmKernels } from './llvm-kernels.js';
+export { amber } from './amber.js';
 export { llvmTables } from './llvm-tables.js';
 export { reviewMail } from './review-mail.js';
 export { reviewSandbox } from './review-sandbox.js';
