@@ -17,6 +17,8 @@ export interface Device {
   readonly stages: readonly Stage[];
   /** Vulkan's names for the optional features and the extensions that it has: `shaderInt64`, `VK_KHR_spirv_1_4`. */
   readonly features?: readonly string[];
+  /** Some features cost something, and are off until they are asked for. If any of these is such, a device that has it. */
+  withFeatures?(features: readonly string[]): Device | undefined;
   /** The sizes that a pipeline may require of its subgroups. Absent if the device has no subgroup operations. */
   readonly subgroupSizes?: readonly number[];
   /**

@@ -6,7 +6,8 @@ const floatAtomics = (place: string): string[] => ['s', 'Add', 'MinMax'].map((ki
 
 /** What the compiler does for every target, and what the devices' common fixed-function stages do. */
 const common = `
-  fullDrawIndexUint32 imageCubeArray largePoints wideLines fillModeNonSolid VK_KHR_maintenance1
+  fullDrawIndexUint32 imageCubeArray largePoints wideLines fillModeNonSolid
+  VK_KHR_maintenance1 VK_KHR_maintenance2 VK_KHR_maintenance3 VK_KHR_maintenance4 maintenance4
   independentBlend dualSrcBlend logicOp sampleRateShading VK_EXT_shader_stencil_export
   VK_AMD_shader_early_and_late_fragment_tests
   depthClamp depthBiasClamp depthBounds VK_EXT_depth_range_unrestricted VK_EXT_depth_clamp_zero_one depthClampZeroOne
@@ -14,6 +15,7 @@ const common = `
   geometryShader tessellationShader shaderTessellationAndGeometryPointSize
   VK_EXT_transform_feedback transformFeedback geometryStreams
   vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
+  VK_EXT_shader_subgroup_ballot VK_EXT_shader_subgroup_vote shaderResourceMinLod
   shaderClipDistance shaderCullDistance shaderImageGatherExtended
   shaderStorageImageExtendedFormats shaderStorageImageMultisample
   shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat

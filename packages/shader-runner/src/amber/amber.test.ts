@@ -26,8 +26,7 @@ describe.each([
   ['rdna3', createRdna3Device()],
   ['rdna3 in wave64', createRdna3Device({ waveSize: 64 })],
 ])('on %s', (_, device) => {
-  const runnable = fixtures.filter(({ text }) => device.stages.includes('tess-eval') || !text.includes('tessellation'));
-  test.each(runnable)('$name passes', (file) => expect(outcome(file, device)).toBe('pass'));
+  test.each(fixtures)('$name passes', (file) => expect(outcome(file, device)).toBe('pass'));
 });
 
 test.each([

@@ -4,7 +4,7 @@ import type { AmberBuffer } from './buffer.js';
 import { scalarAt } from './data-types.js';
 import { readScalar, viewOf } from './scalars.js';
 
-export function checkSameType(first: AmberBuffer, second: AmberBuffer): void {
+function checkSameType(first: AmberBuffer, second: AmberBuffer): void {
   const layout = ({ type: { stride, scalars, texel } }: AmberBuffer) => JSON.stringify([stride, scalars, texel]);
   if (layout(first) !== layout(second))
     throw new TestFailure(`'${first.name}' holds ${first.type.name}, but '${second.name}' holds ${second.type.name}`);

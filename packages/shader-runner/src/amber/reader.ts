@@ -157,7 +157,7 @@ export class Reader {
   verbatim(): Excerpt {
     this.endLine();
     const { file, text } = this.source;
-    const end = /(?<=\s)END[^\S\n]*(?:#.*)?$/gm;
+    const end = /\bEND[^\S\n]*(?:#.*)?$/gm;
     end.lastIndex = this.at;
     const index = end.exec(text)?.index ?? this.fail('this has no END');
     const excerpt = { file, firstLine: this.line + 1, text: text.slice(this.at + 1, index) };

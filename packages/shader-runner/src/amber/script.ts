@@ -1,5 +1,5 @@
 /** What either of Amber's formats is read into. The whole file is read before any of it runs. */
-import type { Specialization } from '@tepui/compiler';
+import type { SpecializationInfo } from '@tepui/compiler';
 import type { Stage } from '@tepui/core';
 import type { Sampler } from '@tepui/simulator';
 import type { AmberBuffer } from './buffer.js';
@@ -30,7 +30,7 @@ export interface AttachedShader {
   readonly name: string;
   readonly code: ShaderCode;
   readonly entryPoint?: string;
-  readonly specialization?: Specialization;
+  readonly specialization?: SpecializationInfo;
   readonly subgroupSize?: number | 'least' | 'most';
   readonly fullSubgroups?: boolean;
 }

@@ -70,6 +70,11 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
     name: 'rdna3',
     stages: basicStages,
     features: rdna3Features(options),
+    withFeatures(features) {
+      const robustness = features.filter((name) => /^robustBufferAccess2?$/.test(name));
+      const turnedOn = Object.fromEntries(robustness.map((name) => [name, true]));
+      return robustness.length > 0 ? createRdna3Device({ ...turnedOn, ...options }, limits) : undefined;
+    },
     subgroupSizes: [32, 64],
     compileOptions: (state) => ({
       target: 'rdna3',

@@ -1,6 +1,6 @@
 /** The commands that run: `RUN`, `CLEAR`, `COPY` and `EXPECT`. Each reads its line, and returns what to do. */
 import type { AmberBuffer } from '../buffer.js';
-import { checkEqual, checkHistograms, checkRootMeanSquare, checkSameType } from '../compare-buffers.js';
+import { checkEqual, checkHistograms, checkRootMeanSquare } from '../compare-buffers.js';
 import { readValues } from '../data-types.js';
 import { checkPixels, checkValues, readTolerances, type Comparison } from '../expectations.js';
 import { topologies } from '../fixed-state.js';
@@ -103,7 +103,7 @@ export function commands(declared: Declarations): Record<string, () => Action> {
     CLEAR_STENCIL: setting(() => ({ clearStencil: reader.count(255) })),
     COPY() {
       const [source, , destination] = [declared.buffer(), reader.expect('TO'), declared.buffer()];
-      checkSameType(source, destination);
+      if (source.type.stride !== destination.type.stride) reader.fail("the buffers' elements differ in size");
       return () => destination.copyFrom(source);
     },
     EXPECT: () => readExpectation(declared),

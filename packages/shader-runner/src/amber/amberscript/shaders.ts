@@ -1,13 +1,15 @@
 /** `SHADER`, and the lines of a pipeline that are about its shaders. */
+import type { SpecializationInfo } from '@tepui/compiler';
 import type { Stage } from '@tepui/core';
 import { TestSkip } from '../../outcome.js';
-import { readValue, typeOfShape } from '../data-types.js';
-import type { Excerpt } from '../reader.js';
+import { readValue } from '../data-types.js';
+import type { Excerpt, Reader } from '../reader.js';
+import { viewOf, writeScalar } from '../scalars.js';
 import type { AttachedShader, Pipeline, ShaderCode } from '../script.js';
 import { fromHex, passthrough } from '../shader-code.js';
 import { onOrOff } from './buffers.js';
 import type { Declarations } from './declarations.js';
-import { shapeNamed } from './types.js';
+import { readType } from './types.js';
 
 const stages: Readonly<Record<string, Stage>> = {
   vertex: 'vertex',
@@ -59,6 +61,22 @@ export function readShader(declared: Declarations): void {
   shaders.set(name, { name, stage, code: readCode(declared) });
 }
 
+/** As raw bytes, since the type that a script names need not be the constant's. */
+function readSpecialization(reader: Reader): SpecializationInfo {
+  const mapEntries = [];
+  const bytes: number[] = [];
+  while (reader.accept('SPECIALIZE')) {
+    const constantID = reader.count();
+    const type = readType(reader.expect('AS'), new Map());
+    if (type.scalars.length > 1) reader.fail('a specialization constant is a scalar');
+    const data = new Uint8Array(type.stride);
+    writeScalar(viewOf(data), 0, type.scalars[0], readValue(reader, type, 0));
+    mapEntries.push({ constantID, offset: bytes.length, size: data.length });
+    bytes.push(...data);
+  }
+  return { mapEntries, data: Uint8Array.from(bytes) };
+}
+
 export function shaderLines({ reader, shaders }: Declarations, pipeline: Pipeline): Record<string, () => void> {
   /** Reads the name of a shader, and returns each stage that it is attached as. */
   const attached = (): [Stage, AttachedShader][] => {
@@ -78,14 +96,7 @@ export function shaderLines({ reader, shaders }: Declarations, pipeline: Pipelin
       if ((stage === 'compute') !== (pipeline.kind === 'compute'))
         reader.fail(`a ${pipeline.kind} pipeline cannot have a ${stage} shader`);
       const entryPoint = reader.accept('ENTRY_POINT') ? reader.word('an entry point') : 'main';
-      const specialization: Record<number, number | bigint> = {};
-      while (reader.accept('SPECIALIZE')) {
-        const id = reader.count();
-        const typeName = reader.expect('AS').word('a type');
-        const shape = shapeNamed(typeName) ?? reader.fail(`expected a type, but found '${typeName}'`);
-        specialization[id] = Number(readValue(reader, typeOfShape(typeName, shape, 'std430'), 0));
-      }
-      pipeline.shaders.set(stage, { name, code, entryPoint, specialization });
+      pipeline.shaders.set(stage, { name, code, entryPoint, specialization: readSpecialization(reader) });
     },
     SUBGROUP() {
       const stagesOfShader = attached();

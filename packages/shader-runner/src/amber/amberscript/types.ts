@@ -21,7 +21,7 @@ function scalarNamed(name: string): Scalar | undefined {
   return index < 0 ? undefined : { kind: 'float', bits: 16 << index };
 }
 
-export function shapeNamed(name: string): Shape | undefined {
+function shapeNamed(name: string): Shape | undefined {
   const {
     rows = '1',
     columns = '1',
