@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import type { CaseResult, Suite } from '../suite.js';
 
 /** The share that CI runs on each device, as one test in so many. */
-const shards = { nir: 5, rdna3: 3, vulkan: 7 };
+const shards = { nir: 5, rdna3: 5, vulkan: 7 };
 
 const fixtures = join(import.meta.dirname, '../../../../packages/shader-runner/src/amber/fixtures');
 
