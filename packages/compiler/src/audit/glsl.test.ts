@@ -63,7 +63,10 @@ const layouts = [
   [/^r64/, 'driver', (name) => vulkan(comp(
     `${enable('EXT_shader_image_int64')}layout(binding = 0 «, ${name}») writeonly uniform ${name.at(3)}64image2D i;`, 'r[0] = imageSize(i).x;'))],
   ['post_depth_coverage', 'driver', (name) => using(fragmentModes, `«layout(${name}) in;»`)],
-  [/^(shading_rate_interlock|early_and_late|stencil_ref|non_coherent)_|^(quad_derivatives|full_quads)$/, 'verbatim', (name) =>
+  [/^early_and_late_/, 'driver spirv:code', (name) => using(fragmentModes, `«layout(${name}) in;»`)],
+  // Promises, which only allow a shortcut.
+  [/^stencil_ref_/, 'moot spirv:code', (name) => using(fragmentModes, `«layout(${name}) in;»`)],
+  [/^(shading_rate_interlock|non_coherent)_|^(quad_derivatives|full_quads)$/, 'verbatim', (name) =>
     using(fragmentModes, `«layout(${name}) in;»`)],
   [/^shading_rate_.QCOM$/, 'verbatim', (name) => vulkan(comp(`${enable('QCOM_tile_shading')}«layout(${name} = 2) in;»`, ''))],
   ['tile_attachmentQCOM', 'verbatim', () => using('QCOM_tile_shading', 'layout(binding = 0, rgba8 «, tile_attachmentQCOM») uniform image2D i;', 'imageLoad(i, ivec2(0))')],
