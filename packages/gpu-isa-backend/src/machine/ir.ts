@@ -27,6 +27,8 @@ export interface RegisterFile {
   readonly maxAlignment: number;
   /** How many registers beyond the peak demand are worth using to avoid moves. */
   readonly slack: number;
+  /** Where registers cost in steps: how many can be had for the cost of `demand`. */
+  readonly affordable?: (demand: number) => number;
 }
 
 /** A value if it is 0 or more; else `ABSENT`, a pinned register or a constant. */

@@ -103,7 +103,7 @@ test('a load issues early with its address, but not past a store or the register
     return block.instrs.map(({ data }) => data).join(' ');
   };
   expect(order(0, 8)).toBe('address load work store end');
-  expect(order(Effect.reads, 8)).toBe('work store address load end');
+  expect(order(Effect.reads, 8)).toBe('work address store load end');
   expect(order(0, 1)).toBe('work store address load end');
 });
 

@@ -64,7 +64,10 @@ export class RegisterState<D> {
     for (const file of fn.files) for (const register of file.reserved) this.owner[register] = BLOCKED;
     this.registerOf = fn.arena.table(fn.valueCount, -1);
     this.hardEnd = fn.files.map((file) => file.first + file.count);
-    this.softEnd = fn.files.map((file, i) => file.first + Math.min(file.count, peakDemand[i] + file.slack));
+    this.softEnd = fn.files.map(({ first, count, slack, affordable }, i) => {
+      const peak = peakDemand[i];
+      return first + Math.min(count, affordable ? Math.max(affordable(peak), peak + slack) : peak + slack);
+    });
     this.usedEnd = fn.files.map((file) => file.first);
     this.lockedAt = fn.arena.table(count);
     this.freedAt = fn.arena.table(count);

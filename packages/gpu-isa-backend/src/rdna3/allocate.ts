@@ -7,10 +7,9 @@ import type { Chip } from './chip.js';
 import type { Reserved } from './finish/emit.js';
 import { vgpr, workgroupVgprLimit } from './isa/index.js';
 import { registerFiles, SGPR, VGPR, type Program, type RegisterLimits } from './ssa/program.js';
+import { Rdna3Timing } from './timing.js';
 
 const minRegisters = 32;
-/** Loads are issued early while this many VGPRs are enough. Up to 96 would still allow every wave. */
-const freeVgprs = 40;
 /** Room for aligning tuples. */
 const spareSgprs = 12;
 const spareVgprs = 8;
@@ -35,7 +34,8 @@ export function schedule(program: Program): Liveness {
   const { sgprs, vgprs } = program.limits;
   isolateOperands(program);
   const liveness = computeLiveness(program);
-  scheduleLoads(program, liveness, [sgprs - spareSgprs, Math.min(freeVgprs, vgprs - spareVgprs)]);
+  const goal = [sgprs - spareSgprs, Math.min(program.chip.affordableVgprs(0), vgprs) - spareVgprs];
+  scheduleLoads(program, liveness, goal, new Rdna3Timing(program));
   return liveness;
 }
 

@@ -2,7 +2,7 @@
  * What the compiler knows of a chip beyond its instruction set. The rest of the compiler asks this description, and
  * spells out no wave size, register count, latency or erratum of its own.
  */
-import { longestClause, op, VCC_HI, vgprGranule, type Opcode, type Unit, type WaveSize } from './isa/index.js';
+import { affordableVgprs, longestClause, op, VCC_HI, vgprGranule, type Opcode, type Unit, type WaveSize } from './isa/index.js';
 
 /**
  * How a wave holds and combines lane masks: booleans with a bit for each lane, of which `exec` is one. In machine SSA a
@@ -58,6 +58,10 @@ export interface Chip {
   readonly dualIssue: boolean;
   /** Rough cycles from issue to result, for the scheduler and the statistics. */
   readonly latencies: Readonly<Record<Unit, number>>;
+  /** A transcendental instruction takes longer, and the next must wait for its unit. */
+  readonly transcendentals: { readonly latency: number; readonly interval: number };
+  /** The most VGPRs with which a SIMD holds as many waves as it does with `vgprs`. */
+  readonly affordableVgprs: (vgprs: number) => number;
   readonly limits: {
     readonly workgroupInvocations: number;
     readonly ldsBytes: number;
@@ -128,7 +132,9 @@ export const gfx1100: Chip = {
   vgprs: 256,
   vgprGranule: vgprGranule(32),
   dualIssue: true,
-  latencies: { salu: 2, control: 1, smem: 60, valu: 5, ldsdir: 20, ds: 40, vmem: 320, export: 16 },
+  latencies: { salu: 2, control: 1, smem: 30, valu: 5, ldsdir: 13, ds: 20, vmem: 320, export: 16 },
+  transcendentals: { latency: 10, interval: 4 },
+  affordableVgprs: (vgprs) => affordableVgprs(vgprs, 32),
   // A wave's scratch size is a 15-bit count of 256 bytes.
   limits: { workgroupInvocations: 1024, ldsBytes: 65536, scratchBytesPerWave: (2 ** 15 - 1) * 256 },
   errata: { leastUserSgprs: 16, transcendentalShadow: { valus: 5, transcendentals: 1 }, longestClause, halves: false },
@@ -141,5 +147,6 @@ export const gfx1100Wave64: Chip = {
   sgprs: 100,
   vgprGranule: vgprGranule(64),
   dualIssue: false,
+  affordableVgprs: (vgprs) => affordableVgprs(vgprs, 64),
   errata: { ...gfx1100.errata, leastUserSgprs: 0, halves: true },
 };

@@ -19,6 +19,14 @@ export const vgprGranule = (waveSize: WaveSize): number => 256 / waveSize;
 
 /** A SIMD has this many VGPRs of 32 lanes, and hands them to waves in blocks. One of 64 lanes takes two. */
 const simdVgprs = { count: 1536, block: 24 };
+const mostWavesPerSimd = 16;
+
+/** The most VGPRs with which a SIMD holds as many waves as it does with `vgprs`. */
+export function affordableVgprs(vgprs: number, waveSize: WaveSize): number {
+  const { count, block } = simdVgprs;
+  const taken = Math.ceil((vgprs * waveSize) / 32 / block) * block;
+  return ((Math.max(taken, count / mostWavesPerSimd) * 32) / waveSize) | 0;
+}
 
 /**
  * The most VGPRs that each wave of a workgroup can have, since all must be resident at once. They are spread over the

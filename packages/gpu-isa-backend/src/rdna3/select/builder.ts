@@ -194,6 +194,11 @@ export class Builder {
     return instr;
   }
 
+  /** A wait or a meeting of waves. Accesses of memory that may change stay on their side, and other work may cross. */
+  fence(opcode: ScalarOpcode, ...uses: Operand[]): void {
+    this.control(opcode, ABSENT, ...uses).effects = Effect.writes;
+  }
+
   /** Builds in an earlier block: before `marker`, or else at its end. */
   within<T>(block: Block, marker: Instr | undefined, build: () => T): T {
     const current = this.block;

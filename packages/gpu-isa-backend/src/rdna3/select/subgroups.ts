@@ -138,12 +138,9 @@ function barrier(s: Selection, { data }: Intrinsic<'barrier'>): undefined {
   const ordersDevice = reachesOtherWaves && (data.memory & (Memory.buffer | Memory.image)) !== 0;
   const meets = hasOtherWaves && data.execution === 'workgroup';
   // Within a wave, accesses of one kind stay in order; so with nothing to wait for, this only holds back the scheduler.
-  b.control(
-    ordersDevice ? pseudo.waitForLoads : reachesOtherWaves || meets ? pseudo.waitForShared : pseudo.fence,
-    ABSENT,
-  );
-  if (ordersDevice) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
-  if (meets) b.control(op.s_barrier, ABSENT);
+  b.fence(ordersDevice ? pseudo.waitForLoads : reachesOtherWaves || meets ? pseudo.waitForShared : pseudo.fence);
+  if (ordersDevice) b.fence(op.s_waitcnt_vscnt, nothing);
+  if (meets) b.fence(op.s_barrier);
   if (ordersDevice && data.scope === 'device') b.emit(op.buffer_gl1_inv, [], [], memoryAccess(), Effect.barrier);
   if (ordersDevice) b.emit(op.buffer_gl0_inv, [], [], memoryAccess(), Effect.barrier);
   return undefined;

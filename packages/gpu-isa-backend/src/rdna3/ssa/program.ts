@@ -42,12 +42,12 @@ export interface RegisterLimits {
 }
 
 /** The scalar file ends with the mask `vcc`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
-export function registerFiles({ laneMask }: Chip, { sgprs, vgprs }: RegisterLimits): RegisterFile[] {
+export function registerFiles({ laneMask, affordableVgprs: affordable }: Chip, { sgprs, vgprs }: RegisterLimits): RegisterFile[] {
   const reserved: number[] = [];
   for (let register = sgprs; register < VCC; register++) reserved.push(register);
   return [
-    { name: 's', first: 0, count: VCC + laneMask.words, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC },
-    { name: 'v', first: VGPR0, count: vgprs, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 2 },
+    { name: 's', first: 0, count: VCC + laneMask.words, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC, affordable: undefined },
+    { name: 'v', first: VGPR0, count: vgprs, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 2, affordable },
   ];
 }
 

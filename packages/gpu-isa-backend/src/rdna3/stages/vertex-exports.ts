@@ -113,8 +113,8 @@ function exportVertex(s: Selection, wanted: readonly Varying[] | undefined): Ver
   });
   const vectors = [position, ...(miscellaneous.length > 0 ? [miscellaneous] : []), ...distances];
   // The last position export lets pixel shaders start, so parameters and all other writes must have reached memory.
-  if (s.survey.writesMemory) b.control(pseudo.waitForLoads, ABSENT);
-  if (parameters.length > 0 || s.survey.writesMemory) b.control(op.s_waitcnt_vscnt, ABSENT, nothing);
+  if (s.survey.writesMemory) b.fence(pseudo.waitForLoads);
+  if (parameters.length > 0 || s.survey.writesMemory) b.fence(op.s_waitcnt_vscnt, nothing);
   vectors.forEach((words, i) => emitExport(b, ExportTarget.pos0 + i, words, i === vectors.length - 1));
 
   const PA_CL_VS_OUT_CNTL = packWord(vertexOutputControl, {
