@@ -18,6 +18,8 @@ export class Affinities<D> {
   private readonly parent: Int32Array;
   /** For each web, the register last given to a member, or -1. */
   readonly webRegister: Int32Array;
+  /** For each web, the position at which its last phi gets its last source, or 0. */
+  readonly webEnd: Int32Array;
   /** For each value, the first tuple that it is in. */
   readonly ownTuple: (Tuple | undefined)[];
   /** For each web, its first member that is in a tuple, or -1. */
@@ -32,6 +34,7 @@ export class Affinities<D> {
     this.tupleMember = fn.arena.table(count, -1);
 
     const tuples: Tuple[] = [];
+    const blockEnds = fn.arena.table(fn.blocks.length);
     let position = 1;
     for (const block of fn.blocks) {
       for (const { defs, uses } of block.phis) for (const use of uses) if (isValue(use)) this.join(defs[0], use);
@@ -44,6 +47,15 @@ export class Affinities<D> {
         const def = instr.defs[0];
         if (!isValue(use) || fn.fileOf[use] !== fn.fileOf[def]) continue;
         if (lastUses.mark(block)[use] === i) this.join(def, use);
+      }
+      blockEnds[block.index] = position;
+    }
+    this.webEnd = fn.arena.table(count);
+    for (const { phis, predecessors } of fn.blocks) {
+      for (const { defs } of phis) {
+        const web = this.webOf(defs[0]);
+        const edges = predecessors[fn.cfgOf(defs[0])];
+        this.webEnd[web] = Math.max(this.webEnd[web], blockEnds[edges[edges.length - 1].index]);
       }
     }
     for (const tuple of tuples) {

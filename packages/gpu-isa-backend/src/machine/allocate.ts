@@ -228,8 +228,13 @@ class Allocator<D> {
     instr.useRegisters = this.registersOf(uses);
     instr.defRegisters = this.registersOf(defs);
     if (early) this.releaseDying(uses, index);
-    for (let i = 0; i < defs.length; i++)
-      if (isValue(defs[i]) && lastUse[defs[i]] === NEVER_USED) state.release(defs[i]);
+    for (let i = 0; i < defs.length; i++) {
+      if (!isValue(defs[i]) || lastUse[defs[i]] !== NEVER_USED) continue;
+      state.release(defs[i]);
+      // A load fills the register even so, and whatever took it would have to wait for that.
+      const register = state.registerOf[defs[i]];
+      state.wantedUntil[register] = Math.max(state.wantedUntil[register], state.now + instr.latency);
+    }
   }
 
   private placeOperands(instr: MachineInstr<D>, index: number, isEarlyClobber: boolean): void {

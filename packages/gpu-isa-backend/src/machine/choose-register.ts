@@ -4,11 +4,16 @@ import { FREE, NoRoom, type RegisterState } from './register-state.js';
 
 /** Picks the registers for results. Any free one would be correct: this is where moves are avoided. */
 export class RegisterChooser<D> {
+  /** For each file, the register of the last plain result. */
+  private readonly lastChosen: Int32Array;
+
   constructor(
     private readonly fn: MachineFunction<D>,
     private readonly state: RegisterState<D>,
     private readonly affinities: Affinities<D>,
-  ) {}
+  ) {
+    this.lastChosen = fn.arena.table(fn.files.length, -1);
+  }
 
   /** Where the result `values[start]` to `values[start + count - 1]` should go. Live values may be moved for it. */
   choose(values: readonly number[], start: number, count: number): number {
@@ -34,7 +39,13 @@ export class RegisterChooser<D> {
   chooseFree(value: number): number {
     const file = this.fn.fileOf[value];
     const hinted = this.hintForValue(value, file);
-    return hinted >= 0 ? hinted : this.state.findFree(value, 1, this.state.softEnd[file], true);
+    const { banks = 1 } = this.fn.files[file];
+    let register = hinted;
+    if (register < 0 && banks > 1)
+      register = this.state.findFreeInBank(file, (this.lastChosen[file] + 1) % banks, banks);
+    if (register < 0) register = this.state.findFree(value, 1, this.state.softEnd[file], true);
+    if (register >= 0) this.lastChosen[file] = register;
+    return register;
   }
 
   /** Clears the place that a tuple wants a constant in: one move now, where gathering it later would take one or more. */
@@ -51,8 +62,11 @@ export class RegisterChooser<D> {
 
   /** Records a definition's register, for the hints of those that follow. */
   assign(value: number, register: number): void {
-    this.state.place(value, register);
-    this.affinities.webRegister[this.affinities.webOf(value)] = register;
+    const { state, affinities } = this;
+    const web = affinities.webOf(value);
+    state.place(value, register);
+    affinities.webRegister[web] = register;
+    if (affinities.webEnd[web] > state.wantedUntil[register]) state.wantedUntil[register] = affinities.webEnd[web];
   }
 
   private hintForValue(value: number, file: number): number {

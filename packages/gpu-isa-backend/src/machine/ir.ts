@@ -27,6 +27,8 @@ export interface RegisterFile {
   readonly maxAlignment: number;
   /** How many registers beyond the peak demand are worth using to avoid moves. */
   readonly slack: number;
+  /** Successive results had best lie in successive ones of this many banks. The file starts at a multiple of it. */
+  readonly banks?: number;
   /** Where registers cost in steps: how many can be had for the cost of `demand`. */
   readonly affordable?: (demand: number) => number;
 }

@@ -50,7 +50,7 @@ export class RegisterState<D> {
   readonly lockedAt: Int32Array;
   /** An operand of this instruction dies here, so the register is free only once it has run. */
   readonly freedAt: Int32Array;
-  /** A tuple hopes to find the register free until then. */
+  /** A tuple or a phi hopes to find the register free until then. */
   readonly wantedUntil: Int32Array;
   private movedValues: number[] = [];
   private movedFrom: number[] = [];
@@ -128,6 +128,14 @@ export class RegisterState<D> {
       while (i < width && owner[base + i] === FREE && wantedUntil[base + i] <= from) i++;
       if (i === width) return base;
     }
+    return -1;
+  }
+
+  /** The lowest register of a bank that is free at no cost, and that no tuple wants; or -1. */
+  findFreeInBank(file: number, bank: number, banks: number): number {
+    const { owner, wantedUntil, now } = this;
+    for (let register = this.fn.files[file].first + bank; register < this.softEnd[file]; register += banks)
+      if (owner[register] === FREE && wantedUntil[register] <= now) return register;
     return -1;
   }
 

@@ -51,9 +51,9 @@ test('the words of a store are computed where it needs them, and a mask goes to 
       %0:s1 = copy 0xffff8000
       [%1:s0 %2:s1 %3:s2 %4:s3] = s_load_b128 [%set:s0 %0:s1], null descriptor
       %5:vcc_lo = v_cmp_lt_f32 %x:v2, %y:v3
-      %6:v1 = v_cndmask_b32 %z:v4, %y:v3, %5:vcc_lo
-      %7:v0 = v_sqrt_f32 %x:v2
-      buffer_store_b64 _, [%7:v0 %6:v1], [%1:s0 %2:s1 %3:s2 %4:s3], 0
+      %6:v0 = v_sqrt_f32 %x:v2
+      %7:v1 = v_cndmask_b32 %z:v4, %y:v3, %5:vcc_lo
+      buffer_store_b64 _, [%6:v0 %7:v1], [%1:s0 %2:s1 %3:s2 %4:s3], 0
       exp _, _, _, _ mrt0 done`),
   );
 });

@@ -1,9 +1,10 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { CompileError } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
-import { assignRegisters, computeLiveness, isolateOperands, scheduleLoads, type Liveness } from '../machine/index.js';
+import { assignRegisters, isolateOperands, scheduleLoads, type Liveness } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Chip } from './chip.js';
+import { crossBranches } from './cross-branches.js';
 import type { Reserved } from './finish/emit.js';
 import { vgpr, workgroupVgprLimit } from './isa/index.js';
 import { registerFiles, SGPR, VGPR, type Program, type RegisterLimits } from './ssa/program.js';
@@ -29,12 +30,12 @@ export function registerLimits(chip: Chip, waves: number, options: Rdna3Options)
   return { sgprs: limit(options.maxSgprs, chip.sgprs), vgprs: limit(options.maxVgprs, resident) };
 }
 
-/** Returns the liveness, which scheduling does not change. */
+/** Returns the liveness, for the allocator. */
 export function schedule(program: Program): Liveness {
   const { sgprs, vgprs } = program.limits;
   isolateOperands(program);
-  const liveness = computeLiveness(program);
   const goal = [sgprs - spareSgprs, Math.min(program.chip.affordableVgprs(0), vgprs) - spareVgprs];
+  const liveness = crossBranches(program, goal);
   scheduleLoads(program, liveness, goal, new Rdna3Timing(program));
   return liveness;
 }

@@ -2,7 +2,16 @@
  * What the compiler knows of a chip beyond its instruction set. The rest of the compiler asks this description, and
  * spells out no wave size, register count, latency or erratum of its own.
  */
-import { affordableVgprs, longestClause, op, VCC_HI, vgprGranule, type Opcode, type Unit, type WaveSize } from './isa/index.js';
+import {
+  affordableVgprs,
+  longestClause,
+  op,
+  VCC_HI,
+  vgprGranule,
+  type Opcode,
+  type Unit,
+  type WaveSize,
+} from './isa/index.js';
 
 /**
  * How a wave holds and combines lane masks: booleans with a bit for each lane, of which `exec` is one. In machine SSA a

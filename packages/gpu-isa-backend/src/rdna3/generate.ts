@@ -114,7 +114,7 @@ function finish(program: Program, allocated: Allocated, { phase, validate }: Tar
   const { chip, arena } = program;
   const code = phase('rdna3-emit', () => tidy(emit(program, allocated), chip, arena), { stage, print: printCode });
   const output = { stage, print: () => printCode(code) };
-  if (chip.dualIssue) phase('rdna3-dual-issue', () => formDualIssuePairs(code, arena), output);
+  if (chip.dualIssue) phase('rdna3-dual-issue', () => formDualIssuePairs(code, chip, arena), output);
   phase('rdna3-waits', () => insertWaits(code, arena), output);
   phase('rdna3-hazards', () => insertHazardWaits(code, chip, arena), output);
   phase('rdna3-clauses', () => insertClauses(code, chip), output);

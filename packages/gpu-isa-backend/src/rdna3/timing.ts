@@ -46,7 +46,9 @@ export class Rdna3Timing implements TimingModel<Instr> {
     switch (opcode.unit) {
       case 'valu':
         if (has(opcode, Property.transcendental)) return timings.transcendental;
-        return (opcode.dualCode >= 0 || instr.reuse >= 0) && instr.data === unmodified ? timings.pairable : timings.vector;
+        return (opcode.dualCode >= 0 || instr.reuse >= 0) && instr.data === unmodified
+          ? timings.pairable
+          : timings.vector;
       case 'smem':
         return instr.effects === 0 ? timings.scalarLoad : timings.device;
       case 'ldsdir':

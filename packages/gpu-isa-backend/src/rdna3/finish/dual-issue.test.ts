@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { gfx1100 } from '../chip.js';
 import { runWave } from '../emulator/test-support/run.js';
 import { constant32, NONE, print, VCC, vgpr as v } from '../isa/index.js';
 import { build } from '../isa/test-support/build.js';
@@ -7,12 +8,12 @@ import { formDualIssuePairs } from './dual-issue.js';
 
 function paired(block) {
   const code = [block];
-  formDualIssuePairs(code);
+  formDualIssuePairs(code, gfx1100);
   return code[0];
 }
 const listing = (block) => print(paired(block)).trim().split('\n  ');
 
-test('an instruction moves down to its partner, with what depends on it', () => {
+test('a partner moves up past what depends on the first', () => {
   const block = [
     build('v_mul_f32', [v(0), v(4), v(5)]),
     build('v_floor_f32', [v(2), v(0)]),
@@ -24,6 +25,13 @@ test('an instruction moves down to its partner, with what depends on it', () => 
 test('a load is not delayed: the partner moves up', () => {
   const block = [build('v_mov_b32', [v(0), 0]), build('ds_load_b32', [v(2), v(0)]), build('v_mov_b32', [v(1), 1])];
   expect(listing(block)).toEqual(['v_dual_mov_b32 v0, s0 :: v_dual_mov_b32 v1, s1', 'ds_load_b32 v2, v0']);
+});
+
+test('an instruction waits for a partner, but not for long', () => {
+  const first = (producer) =>
+    listing([build(producer, [v(3), v(9)]), build('v_mov_b32', [v(0), 0]), build('v_mov_b32', [v(1), v(3)])])[1];
+  expect(first('v_floor_f32')).toBe('v_dual_mov_b32 v0, s0 :: v_dual_mov_b32 v1, v3');
+  expect(first('ds_load_b32')).toBe('v_mov_b32 v0, s0');
 });
 
 test('pairing changes no result', () => {

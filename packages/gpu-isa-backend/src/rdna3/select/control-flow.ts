@@ -146,15 +146,23 @@ export class ControlFlow {
       const flow = this.s.survey.flow.get(node) ?? 0;
       const losesLanes =
         (flow & Flow.termination) !== 0 || (node.kind === 'if' && (flow & Flow.jump) !== 0 && !!this.loop?.masked);
+      const [before, wholeQuads] = [b.block, this.s.wholeQuads];
       if (node.kind === 'loop') yield* this.selectLoop(node, flow);
       else if (this.s.divergence.isDivergentIf(node)) yield* this.divergentIf(node, losesLanes);
       else yield* this.uniformIf(node, losesLanes);
+      const keepsLanes = (flow & (Flow.termination | Flow.jump)) === 0 && wholeQuads === this.s.wholeQuads;
+      if (node.kind === 'if' && keepsLanes) this.noteRejoin(before);
       if (losesLanes) this.skipIfNoLanes();
       this.leaveWholeQuadsAfter(node);
       block = node.next;
     }
     b.scope.open = false;
     b.scope = outerScope;
+  }
+
+  private noteRejoin(before: Block): void {
+    const { b } = this.s;
+    if (this.lanesArrive) b.program.rejoins.push([before, b.block]);
   }
 
   private block(block: NirBlock): void {

@@ -2,7 +2,7 @@
 import { alu, hasIndex, intrinsics, Memory } from '@tepui/nir';
 import type { Intrinsic, IntrinsicInstr, Value, WithIndices } from '@tepui/nir';
 import { aluOpNamed } from '@tepui/nir/unstable';
-import { ABSENT, Effect, type Operand } from '../../machine/index.js';
+import { Effect, type Operand } from '../../machine/index.js';
 import { op, quadPerm } from '../isa/index.js';
 import { memoryAccess } from '../ssa/instr.js';
 import { exec, nothing, SGPR, VGPR } from '../ssa/program.js';

@@ -42,12 +42,35 @@ export interface RegisterLimits {
 }
 
 /** The scalar file ends with the mask `vcc`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
-export function registerFiles({ laneMask, affordableVgprs: affordable }: Chip, { sgprs, vgprs }: RegisterLimits): RegisterFile[] {
+export function registerFiles(
+  { laneMask, dualIssue, affordableVgprs: affordable }: Chip,
+  { sgprs, vgprs }: RegisterLimits,
+): RegisterFile[] {
   const reserved: number[] = [];
   for (let register = sgprs; register < VCC; register++) reserved.push(register);
   return [
-    { name: 's', first: 0, count: VCC + laneMask.words, reserved, cfg: Cfg.linear, maxAlignment: 4, slack: VCC, affordable: undefined },
-    { name: 'v', first: VGPR0, count: vgprs, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 2, affordable },
+    {
+      name: 's',
+      first: 0,
+      count: VCC + laneMask.words,
+      reserved,
+      cfg: Cfg.linear,
+      maxAlignment: 4,
+      slack: VCC,
+      banks: 1,
+      affordable: undefined,
+    },
+    {
+      name: 'v',
+      first: VGPR0,
+      count: vgprs,
+      reserved: [],
+      cfg: Cfg.logical,
+      maxAlignment: 1,
+      slack: 2,
+      banks: dualIssue ? 4 : 1,
+      affordable,
+    },
   ];
 }
 
@@ -55,6 +78,8 @@ export function registerFiles({ laneMask, affordableVgprs: affordable }: Chip, {
 export class Program extends MachineFunction<unknown, Instr> {
   /** Reductions, scans and shuffles between the halves of a wave need VGPRs of their own. */
   hasReductions = false;
+  /** The blocks before and after each `if` that all of its lanes come out of, in the order of the second. */
+  readonly rejoins: (readonly [Block, Block])[] = [];
 
   constructor(
     readonly chip: Chip,
