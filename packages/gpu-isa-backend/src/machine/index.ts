@@ -1,8 +1,8 @@
 /**
  * What any target can reuse between selection and encoding. A target describes its register files, selects into a
  * `MachineFunction` whose instructions carry its own data, and then runs, in this order: `removeDeadCode`,
- * `isolateOperands`, `scheduleLoads` and `assignRegisters`. `sequenceMoves` orders the moves that result. The steps of
- * `assignRegisters` can also be run one by one.
+ * `isolateOperands`, `spillEarly`, `scheduleLoads` and `assignRegisters`. `sequenceMoves` orders the moves that result.
+ * The steps of `assignRegisters` can also be run one by one.
  */
 export { allocateRegisters, type Allocation } from './allocate.js';
 export { assignRegisters, type Assignment, type AssignOptions } from './assign-registers.js';
@@ -19,4 +19,5 @@ export { scheduleLoads } from './schedule/schedule.js';
 export { plainTiming, type Timing, type TimingModel } from './schedule/timing.js';
 export { sequenceMoves, type MoveEmitter } from './sequence-moves.js';
 export { spill } from './spill.js';
+export { spillEarly } from './spill-early.js';
 export { assignSlots, type Spills } from './spill-slots.js';

@@ -271,6 +271,7 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
 
   reload(value: number, slot: number): Instr {
     const instr = this.generic(Kind.reload, [value], []);
+    instr.effects = Effect.reads;
     instr.slot = slot;
     return instr;
   }

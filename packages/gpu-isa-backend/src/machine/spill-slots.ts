@@ -1,16 +1,11 @@
-import { Cfg, Kind, type MachineFunction, type MachineInstr } from './ir.js';
-
-interface Loop {
-  readonly start: number;
-  readonly end: number;
-  readonly parent: Loop | undefined;
-}
+import { Kind, type MachineFunction, type MachineInstr } from './ir.js';
+import { innermostLoops, lastOnTheWay } from './loops.js';
 
 interface Lifetime<D> {
   readonly width: number;
   readonly start: number;
   end: number;
-  innermostLoopAtEnd: Loop | undefined;
+  readonly firstBlock: number;
   readonly accesses: MachineInstr<D>[];
 }
 
@@ -24,13 +19,6 @@ export interface Spills {
 /** Renumbers the slots of one file from 0, so that those whose lifetimes do not overlap share a number. */
 export function assignSlots<D>(fn: MachineFunction<D>, file: number): Spills {
   const lifetimes = collectLifetimes(fn, file);
-  for (const lifetime of lifetimes) {
-    // What was stored before a loop is needed in all its iterations.
-    for (let loop = lifetime.innermostLoopAtEnd; loop && loop.start > lifetime.start; loop = loop.parent) {
-      lifetime.end = loop.end;
-    }
-  }
-
   const byEnd = lifetimes.toSorted((a, b) => a.end - b.end);
   /** By width, the first of each run of slots that is free. */
   const free: (number[] | undefined)[] = [];
@@ -51,13 +39,9 @@ function collectLifetimes<D>(fn: MachineFunction<D>, file: number): Lifetime<D>[
   for (const block of fn.blocks) blockStart.push(blockStart[block.index] + block.instrs.length + 1);
 
   const lifetimes = new Map<number, Lifetime<D>>();
-  let loop: Loop | undefined;
+  const loops = innermostLoops(fn);
   for (const block of fn.blocks) {
     const start = blockStart[block.index];
-    while (loop && loop.end < start) loop = loop.parent;
-    const latch = block.predecessors[Cfg.linear].reduce((last, { index }) => Math.max(last, index), -1);
-    if (latch >= block.index) loop = { start, end: blockStart[latch + 1] - 1, parent: loop };
-
     for (const [i, instr] of block.instrs.entries()) {
       if (instr.kind !== Kind.spill && instr.kind !== Kind.reload) continue;
       const value = instr.kind === Kind.spill ? instr.uses[0] : instr.defs[0];
@@ -66,12 +50,14 @@ function collectLifetimes<D>(fn: MachineFunction<D>, file: number): Lifetime<D>[
         width: fn.widthOf[value],
         start: start + i,
         end: 0,
-        innermostLoopAtEnd: loop,
+        firstBlock: block.index,
         accesses: [],
       };
       lifetimes.set(instr.slot, lifetime);
-      lifetime.end = start + i;
-      lifetime.innermostLoopAtEnd = loop;
+      // What was stored before a loop is needed in all its iterations.
+      const last = lastOnTheWay(loops, lifetime.firstBlock, block.index);
+      const isInLoop = (loops[block.index]?.first ?? -1) > lifetime.firstBlock;
+      lifetime.end = isInLoop ? blockStart[last + 1] - 1 : start + i;
       lifetime.accesses.push(instr);
     }
   }

@@ -1,7 +1,7 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { CompileError } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
-import { assignRegisters, isolateOperands, scheduleLoads, type Liveness } from '../machine/index.js';
+import { assignRegisters, isolateOperands, scheduleLoads, spillEarly, type Liveness } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Chip } from './chip.js';
 import { crossBranches } from './cross-branches.js';
@@ -34,6 +34,7 @@ export function registerLimits(chip: Chip, waves: number, options: Rdna3Options)
 export function schedule(program: Program): Liveness {
   const { sgprs, vgprs } = program.limits;
   isolateOperands(program);
+  spillEarly(program);
   const goal = [sgprs - spareSgprs, Math.min(program.chip.affordableVgprs(0), vgprs) - spareVgprs];
   const liveness = crossBranches(program, goal);
   scheduleLoads(program, liveness, goal, new Rdna3Timing(program));

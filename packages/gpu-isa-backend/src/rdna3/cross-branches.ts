@@ -8,7 +8,7 @@ import { computeLiveness, Effect, isPinned, isValue, Kind, type Liveness } from 
 import { retain } from '../machine/lists.js';
 import { definingBlocks } from '../machine/liveness.js';
 import type { Instr } from './ssa/instr.js';
-import { nothing, Tag, type Block, type Program } from './ssa/program.js';
+import { nothing, Tag, type Block, type Program, type Rejoin } from './ssa/program.js';
 
 /** A larger `if` hides little in proportion, and would hold the registers for long. */
 const mostBlocks = 48;
@@ -26,24 +26,23 @@ const isBarrier = ({ effects }: Instr): boolean => (effects & Effect.barrier) !=
 export function crossBranches(program: Program, goal: readonly number[]): Liveness {
   const liveness = computeLiveness(program);
   let mover: Mover | undefined;
-  for (const [before, after] of program.rejoins) {
+  for (const rejoin of program.rejoins) {
+    const { before, after } = rejoin;
     if (after.index - before.index > mostBlocks) continue;
     if (program.blocks.slice(before.index, after.index).some(({ loopDepth }) => loopDepth > before.loopDepth)) continue;
     if (before.instrs.some(isSlowLoad) || mover?.awaitsLoads === before)
-      (mover ??= new Mover(program, liveness, goal)).sink(before, after);
+      (mover ??= new Mover(program, liveness, goal)).sink(rejoin);
     if (after.instrs.some(({ latency, effects }) => latency > 0 && effects === 0))
-      (mover ??= new Mover(program, liveness, goal)).raise(before, after);
+      (mover ??= new Mover(program, liveness, goal)).raise(rejoin);
   }
   return mover?.hasMoved ? computeLiveness(program) : liveness;
 }
 
-/** Where the instructions start that end a block by branching: the test, a change of `exec`, and the branch. */
-function branchStart({ instrs }: Block): number {
-  let start = instrs.length;
-  if (start > 0 && instrs[start - 1].effects & Effect.terminator) start--;
-  if (start > 0 && isBarrier(instrs[start - 1]) && instrs[start - 1].defs.some(isValue)) start--;
-  const test = start > 0 ? instrs[start - 1] : undefined;
-  return test?.latency === 0 && test.effects === 0 && instrs.at(start)?.uses.includes(test.defs[0]) ? start - 1 : start;
+/** The index of the first instruction of an `if`, or of its test if that stands just before. */
+function branchStart({ before: { instrs }, start }: Rejoin): number {
+  const index = instrs.lastIndexOf(start);
+  const test = index > 0 ? instrs[index - 1] : undefined;
+  return test?.latency === 0 && test.effects === 0 && start.uses.includes(test.defs[0]) ? index - 1 : index;
 }
 
 class Mover {
@@ -80,9 +79,10 @@ class Mover {
     if (isValue(operand)) this.nextUse[operand] = Math.min(this.nextUse[operand], block);
   }
 
-  raise(before: Block, after: Block): void {
+  raise(rejoin: Rejoin): void {
+    const { before, after } = rejoin;
     const { defBlock } = this;
-    const place = branchStart(before);
+    const place = branchStart(rejoin);
     const ofBranch = before.instrs.slice(place).flatMap(({ defs }) => defs);
     const isThere = (use: number): boolean =>
       !isValue(use) || (defBlock[use] <= before.index && !ofBranch.includes(use));
@@ -110,14 +110,15 @@ class Mover {
     retain(after.instrs, (instr) => !raised.has(instr));
   }
 
-  sink(before: Block, after: Block): void {
+  sink(rejoin: Rejoin): void {
+    const { before, after } = rejoin;
     const { isAwaited, nextUse } = this;
     const { instrs } = before;
     const awaits = ({ uses }: Instr): boolean => uses.some((use) => isValue(use) && isAwaited[use] !== 0);
     for (const instr of instrs)
       if (isSlowLoad(instr) || awaits(instr)) for (const def of instr.defs) if (isValue(def)) isAwaited[def] = 1;
 
-    const end = branchStart(before);
+    const end = branchStart(rejoin);
     const start = instrs.findLastIndex((instr, i) => i < end && isBarrier(instr)) + 1;
     const sinking: Instr[] = [];
     for (let i = instrs.length - 1; i >= start; i--) {

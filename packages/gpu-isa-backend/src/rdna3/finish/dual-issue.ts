@@ -18,6 +18,7 @@ const stretch = 2048;
 const tolerance = 8;
 const NEVER = 0x3fffffff;
 
+/** A scalar instruction that loads reads the clock. */
 const staysInPlace = ({ op: opcode }: Instruction): boolean =>
   opcode.unit === 'control' || opcode === op.s_waitcnt_vscnt || (opcode.unit === 'salu' && has(opcode, Property.load));
 

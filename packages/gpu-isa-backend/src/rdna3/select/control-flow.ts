@@ -7,7 +7,7 @@
  * that the moves on a logical edge run under that edge's lanes.
  */
 import type { Block as NirBlock, CfList, If, Instr as NirInstr, Loop } from '@tepui/nir';
-import { ABSENT, Cfg, Kind, type Operand } from '../../machine/index.js';
+import { ABSENT, Cfg, Effect, Kind, type Operand } from '../../machine/index.js';
 import { packed } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { op } from '../isa/index.js';
@@ -162,7 +162,10 @@ export class ControlFlow {
 
   private noteRejoin(before: Block): void {
     const { b } = this.s;
-    if (this.lanesArrive) b.program.rejoins.push([before, b.block]);
+    const start = before.instrs.findLast(
+      ({ effects, op: row }) => effects & Effect.barrier && row !== op.s_cbranch_execz,
+    );
+    if (start && this.lanesArrive) b.program.rejoins.push({ before, after: b.block, start });
   }
 
   private block(block: NirBlock): void {

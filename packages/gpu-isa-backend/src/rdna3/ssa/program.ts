@@ -74,12 +74,20 @@ export function registerFiles(
   ];
 }
 
+/** An `if` that all of its lanes come out of. */
+export interface Rejoin {
+  readonly before: Block;
+  readonly after: Block;
+  /** The instruction of `before` with which it starts: a branch, or a change of `exec`. */
+  readonly start: Instr;
+}
+
 /** The code that one wave runs. */
 export class Program extends MachineFunction<unknown, Instr> {
   /** Reductions, scans and shuffles between the halves of a wave need VGPRs of their own. */
   hasReductions = false;
-  /** The blocks before and after each `if` that all of its lanes come out of, in the order of the second. */
-  readonly rejoins: (readonly [Block, Block])[] = [];
+  /** In the order in which they end. */
+  readonly rejoins: Rejoin[] = [];
 
   constructor(
     readonly chip: Chip,
