@@ -210,7 +210,7 @@ describe('verify', () => {
   });
 });
 
-test('the passes for tessellation and for the primitive id are not blamed', () => {
+it('the passes for tessellation and for the primitive id are not blamed', () => {
   const stages = {
     vert: 'layout(location = 0) in vec4 p; void main() { gl_Position = p; }',
     tese: 'layout(triangles) in; void main() { gl_Position = gl_in[0].gl_Position * gl_TessCoord.x; }',

@@ -154,7 +154,7 @@ const keywords = [
   ['invariant', 'code', () => vert('layout(location = 0) «invariant» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['coherent volatile', 'code', (name) => buffer(`«${name}»`, 'r[0] = x; r[1] = x;')],
   [/.coherent$|^nonprivate$/, 'code', (name) => vulkan(comp(
-    `${enable('KHR_memory_scope_semantics')}layout(binding = 0) «${name}» buffer B { int x; };`, 'r[0] = x; r[1] = x;'))],
+    `${enable('KHR_memory_scope_semantics')}layout(binding = 0) «${name}» restrict buffer B { int x; };`, 'r[0] = x; r[1] = x;'))],
   ['nonuniformEXT', 'code', () => vulkan(frag(
     `${enable('EXT_nonuniform_qualifier')}layout(binding = 0) uniform sampler2D s[4];`, 'texture(s[i], vec2(0))', '«nonuniformEXT» int i = int(gl_FragCoord.x);'))],
 ];

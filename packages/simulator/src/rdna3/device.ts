@@ -40,7 +40,8 @@ class Rdna3Executable implements Executable {
 
   draw(call: DrawCall): void {
     const { api, stages } = this.program.reflection;
-    if (!stages.some(({ stage }) => stage === 'vertex')) throw new TypeError('the program has no vertex shader');
+    // A vertex shader that is merged with the next stage shows only in the reflection.
+    if (!stages.some(({ stage }) => stage === 'vertex')) this.require('vertex');
     const ngg = this.find('geometry') ?? this.find('tess-eval') ?? this.require('vertex');
     const shaders = { api, hull: this.find('tess-control'), ngg, fragment: this.find('fragment') };
     const options = { ...pipelineOptions(call), ...this.options };
