@@ -20,7 +20,7 @@ export class RegisterChooser<D> {
     const { state } = this;
     const first = values[start];
     const file = this.fn.fileOf[first];
-    let base = count === 1 ? this.hintForValue(first, file) : this.hintForTuple(values, start, count, file);
+    let base = count === 1 ? this.chooseFree(first) : this.hintForTuple(values, start, count, file);
     if (base >= 0) return base;
     const width = this.fn.operandWidth(first, count);
     const soft = state.softEnd[file];
@@ -41,7 +41,7 @@ export class RegisterChooser<D> {
     const hinted = this.hintForValue(value, file);
     const { banks = 1 } = this.fn.files[file];
     let register = hinted;
-    if (register < 0 && banks > 1)
+    if (register < 0 && banks > 1 && this.fn.widthOf[value] === 1)
       register = this.state.findFreeInBank(file, (this.lastChosen[file] + 1) % banks, banks);
     if (register < 0) register = this.state.findFree(value, 1, this.state.softEnd[file], true);
     if (register >= 0) this.lastChosen[file] = register;

@@ -23,7 +23,8 @@ function timingsOf({ latencies, laneMask: { words: passes }, dualIssue, transcen
     device: timing({ latency: latencies.vmem, memories: Memory.device }),
     scratch: timing({ latency: latencies.vmem, memories: Memory.scratch }),
     shared: timing({ latency: latencies.ds, memories: Memory.shared }),
-    storeWait: timing({ awaitsStores: true }),
+    deviceWait: timing({ awaits: Memory.device }),
+    sharedWait: timing({ awaits: Memory.shared }),
     // An export holds its operands' registers for a while, so what follows it tends to wait.
     export: timing({ isLate: true }),
   };
@@ -67,7 +68,8 @@ export class Rdna3Timing implements TimingModel<Instr> {
   private scalarTiming({ op: opcode, kind, effects, defs, uses }: Instr): Timing {
     const { timings } = this;
     if (kind === Kind.copy && this.program.fileOf[defs[0]] === VGPR) return timings.pairable;
-    if (opcode === op.s_waitcnt_vscnt) return timings.storeWait;
+    if (opcode === op.s_waitcnt_vscnt) return timings.deviceWait;
+    if (opcode === pseudo.waitForShared || opcode === pseudo.waitForLoads) return timings.sharedWait;
     if (opcode === pseudo.endIfNoLanes || (opcode.unit === 'salu' && isPinned(defs[0]))) return timings.laneChange;
     const isArithmetic = opcode.unit === 'salu' || opcode === pseudo.select || kind === Kind.copy;
     return isArithmetic && effects === 0 && !uses.some(isPinned) ? timings.scalar : timings.other;

@@ -24,6 +24,9 @@ export class Dependencies<D, Instr extends MachineInstr<D>> {
   /** For each value, the number of its definition among the nodes of all runs so far, or -1. */
   private readonly definedAt: Int32Array;
   private earlierNodes = 0;
+  /** For each value that goes round a loop, the phi that it becomes; and the nodes that use each such phi. */
+  private readonly becomes = new Map<number, number>();
+  private readonly phiUsers = new Map<number, number[]>();
   /** The last node that changes lanes, or -1. */
   private laneChange = -1;
   /** For each memory, its last write, and the last read since then. Each read is linked to the one before. */
@@ -49,6 +52,14 @@ export class Dependencies<D, Instr extends MachineInstr<D>> {
     this.lastWrite = arena.table(memoryCount);
     this.lastRead = arena.table(memoryCount);
     this.readBefore = arena.table(memoryCount * mostNodes);
+    for (const { index, phis, predecessors } of fn.blocks) {
+      for (const { defs, uses } of phis) {
+        const last = uses.length - 1;
+        if (predecessors[fn.cfgOf(defs[0])][last].index < index || !isValue(uses[last])) continue;
+        this.becomes.set(uses[last], defs[0]);
+        this.phiUsers.set(defs[0], []);
+      }
+    }
   }
 
   build(instrs: readonly Instr[], start: number, count: number): void {
@@ -86,9 +97,19 @@ export class Dependencies<D, Instr extends MachineInstr<D>> {
     }
     if (!timing.ignoresLanes) this.orderWithLanes(node, timing, lastProducer);
     this.readyAt[node] = readyAt;
+    if (this.becomes.size > 0) this.orderUpdate(instr, node);
     for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) definedAt[defs[i]] = earlierNodes + node;
     if (instr.latency > 0 || instr.effects & (Effect.reads | Effect.writes))
       this.orderAccess(node, instr.effects, timing);
+  }
+
+  /** A loop variable's next value waits for the uses of the last, so that it can take the same register. */
+  private orderUpdate({ defs, uses }: Instr, node: number): void {
+    const { earlierNodes } = this;
+    const phi = defs.length > 0 ? this.becomes.get(defs[0]) : undefined;
+    const users = phi === undefined ? undefined : this.phiUsers.get(phi);
+    if (users) for (const user of users) if (user >= earlierNodes) this.link(user - earlierNodes, node, 1);
+    for (const use of uses) this.phiUsers.get(use)?.push(earlierNodes + node);
   }
 
   private orderWithLanes(node: number, { changesLanes }: Timing, lastProducer: number): void {
@@ -102,16 +123,16 @@ export class Dependencies<D, Instr extends MachineInstr<D>> {
   }
 
   /** A load of what nothing writes may rise above a store. It does not sink below one, which would gain nothing. */
-  private orderAccess(node: number, effects: number, { memories, awaitsStores }: Timing): void {
-    const { lastWrite, lastRead, readBefore } = this;
+  private orderAccess(node: number, effects: number, { memories, awaits }: Timing): void {
+    const { lastWrite, lastRead, readBefore, latency } = this;
     for (let memory = 0; memory < memoryCount; memory++) {
       if (((memories >> memory) & 1) === 0) continue;
       const write = lastWrite[memory];
-      if (write >= 0 && effects & (Effect.reads | Effect.writes))
-        this.link(write, node, awaitsStores ? this.latency[write] : 1);
+      const waits = ((awaits >> memory) & 1) !== 0;
+      if (write >= 0 && effects & (Effect.reads | Effect.writes)) this.link(write, node, waits ? latency[write] : 1);
       if (effects & Effect.writes) {
         for (let read = lastRead[memory]; read >= 0; read = readBefore[memoryCount * read + memory])
-          this.link(read, node, 1);
+          this.link(read, node, waits ? latency[read] : 1);
         lastWrite[memory] = node;
         lastRead[memory] = -1;
       } else {
@@ -123,7 +144,10 @@ export class Dependencies<D, Instr extends MachineInstr<D>> {
 
   private link(from: number, to: number, delay: number): void {
     const last = this.firstEdge[from];
-    if (last !== NO_EDGE && this.edges[last + Edge.to] === to) return;
+    if (last !== NO_EDGE && this.edges[last + Edge.to] === to) {
+      this.edges[last + Edge.delay] = Math.max(this.edges[last + Edge.delay], delay);
+      return;
+    }
     if (this.edgesEnd === this.edges.length) {
       const larger = this.fn.arena.table(2 * this.edges.length);
       larger.set(this.edges);

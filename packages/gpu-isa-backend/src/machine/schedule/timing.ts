@@ -13,8 +13,8 @@ export interface Timing {
   readonly memories: number;
   /** It is a load that may overtake others of its kind, so that to wait for one is to wait for all. */
   readonly isUnordered: boolean;
-  /** It waits until earlier stores have landed. */
-  readonly awaitsStores: boolean;
+  /** The memories for whose earlier accesses it waits. */
+  readonly awaits: number;
   /** It issues only when nothing else can. */
   readonly isLate: boolean;
   /** It is a barrier that only changes what lanes do, such as which are active. */
@@ -39,7 +39,7 @@ export const plainTiming: Timing = {
   interval: 0,
   memories: (1 << memoryCount) - 1,
   isUnordered: false,
-  awaitsStores: false,
+  awaits: 0,
   isLate: false,
   changesLanes: false,
   ignoresLanes: false,

@@ -27,11 +27,14 @@ test('a load is not delayed: the partner moves up', () => {
   expect(listing(block)).toEqual(['v_dual_mov_b32 v0, s0 :: v_dual_mov_b32 v1, s1', 'ds_load_b32 v2, v0']);
 });
 
-test('an instruction waits for a partner, but not for long', () => {
-  const first = (producer) =>
-    listing([build(producer, [v(3), v(9)]), build('v_mov_b32', [v(0), 0]), build('v_mov_b32', [v(1), v(3)])])[1];
-  expect(first('v_floor_f32')).toBe('v_dual_mov_b32 v0, s0 :: v_dual_mov_b32 v1, v3');
-  expect(first('ds_load_b32')).toBe('v_mov_b32 v0, s0');
+test('an instruction waits for a partner, unless a load needs it', () => {
+  const block = () => [
+    build('ds_load_b32', [v(3), v(9)]),
+    build('v_mov_b32', [v(0), 0]),
+    build('v_mov_b32', [v(1), v(3)]),
+  ];
+  expect(listing(block())[1]).toBe('v_dual_mov_b32 v0, s0 :: v_dual_mov_b32 v1, v3');
+  expect(listing([...block(), build('ds_load_b32', [v(4), v(0)])])[1]).toBe('v_mov_b32 v0, s0');
 });
 
 test('pairing changes no result', () => {

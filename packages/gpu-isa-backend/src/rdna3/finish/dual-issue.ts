@@ -71,9 +71,10 @@ class Pairer {
   /** Issues one instruction or pair, or lets time pass. */
   private step(): void {
     const { nodes, newest, unissued, now } = this;
-    let lonely = -1;
+    /** The first node that is ready and has no partner yet, and the first that has none in sight. */
+    let [lonely, hopeless] = [-1, -1];
     /** When the next node becomes ready, when the next pair does, and how long all the lonely ones can wait. */
-    let [nextReady, nextPair, patience] = [NEVER, NEVER, now + tolerance];
+    let [nextReady, nextPair, patience] = [NEVER, NEVER, NEVER - 1];
     for (let left = unissued, bit: number; left !== 0; left ^= 1 << bit) {
       bit = highestBit(left);
       const node = nodes[newest - bit];
@@ -92,12 +93,13 @@ class Pairer {
         return;
       }
       if (lonely < 0) lonely = bit;
-      nextPair = Math.min(nextPair, pairAt);
+      if (pairAt <= latest) nextPair = Math.min(nextPair, pairAt);
+      else if (hopeless < 0) hopeless = bit;
       patience = Math.min(patience, latest);
     }
     if (lonely < 0) this.now = nextReady;
-    else if (nextPair <= patience) this.now = Math.min(nextReady, nextPair);
-    else this.issueAlone(lonely);
+    else if (hopeless >= 0 && nextPair > Math.min(patience, now + tolerance)) this.issueAlone(hopeless);
+    else this.now = Math.min(nextReady, nextPair, patience);
   }
 
   /** For a node whose operands' writers have all issued. */

@@ -3,7 +3,7 @@ import type { Arena } from '../../machine/arena.js';
 import { Insertions } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
 import { Depctr, has, isVgpr, op, Property, resultWidth, VGPR0, type Instruction } from '../isa/index.js';
-import { branchTargets, isBranch, withImmediate, type Code } from './code.js';
+import { branchTargets, isBranch, lastOf, withImmediate, type Code } from './code.js';
 import { RegisterList } from './register-list.js';
 import { insertWave64Waits } from './wave64-hazards.js';
 
@@ -24,10 +24,15 @@ export function insertHazardWaits(code: Code, chip: Chip, arena: Arena): void {
   }
   if (parameterLoads === 0 && !hasTranscendentals) return;
   const targeted = branchTargets(code);
+  const loopHeaders = new Set<number>();
+  code.forEach((block, index) => {
+    const last = lastOf(block);
+    if (isBranch(last) && last.target <= index) loopHeaders.add(last.target);
+  });
   const tracker = new Tracker(chip.errata.transcendentalShadow, parameterLoads, arena);
   code.forEach((block, index) => {
     if (targeted[index]) tracker.assumeTheWorst();
-    code[index] = tracker.run(block);
+    code[index] = tracker.run(block, loopHeaders.has(index + 1));
   });
 }
 
@@ -70,9 +75,15 @@ class Tracker {
     this.anyMemorySource = true;
   }
 
-  run(block: Instruction[]): Instruction[] {
+  /** @param entersLoop If so, a wait that the loop's first branch would need comes here, where it runs once. */
+  run(block: Instruction[], entersLoop: boolean): Instruction[] {
     for (this.index = 0; this.index < block.length; this.index++) this.step(block[this.index]);
-    return this.waits.applyTo(block);
+    const out = this.waits.applyTo(block);
+    if (entersLoop && this.isInShadow(this.lastTranscendental, this.transcendentals)) {
+      out.push(withImmediate(op.s_waitcnt_depctr, Depctr.vaVdst));
+      this.drainedAt = this.valus;
+    }
+    return out;
   }
 
   private step(instruction: Instruction): void {
