@@ -13,10 +13,14 @@ const measuredRounds = 31;
 
 const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export async function baselineCompiler(folder: string): Promise<Compile> {
+  const entry = pathToFileURL(join(folder, 'packages/compiler/dist/index.js'));
+  return ((await import(entry.href)) as { compile: Compile }).compile;
+}
+
 export async function againstBaseline({ shared, baseline }: BenchContext): Promise<Row[]> {
   if (!baseline) return [];
-  const entry = pathToFileURL(join(baseline, 'packages/compiler/dist/index.js'));
-  const compilers = [compile, ((await import(entry.href)) as { compile: Compile }).compile];
+  const compilers = [compile, await baselineCompiler(baseline)];
   const programs = samplePipelines(shared).flatMap(({ language, sources }) => (language === 'glsl' ? [sources] : []));
 
   // In turns, so that a busy spell of the machine slows both.

@@ -5,6 +5,7 @@ import { againstBaseline } from './baseline.js';
 import { codeQuality } from './code-quality.js';
 import { backEndTime, frontEndTime } from './compile-time.js';
 import { limits } from './limits.js';
+import { loops } from './loops.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
 import { largeMailbox, largeRun, twoThreads } from './review.js';
@@ -14,6 +15,7 @@ import { startUp } from './start-up.js';
 
 const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>> = {
   code: codeQuality,
+  loops,
   'back-end': backEndTime,
   baseline: againstBaseline,
   'front-end': frontEndTime,
@@ -31,7 +33,9 @@ const flags = program
   .argument('[shared]', 'the folder that holds corpus/ and peers/', '../shared')
   .option('--only <sections...>', Object.keys(sections).join(', '))
   .option('--worst <count>', 'how many of the worst programs to list', Number, 1)
-  .option('--baseline <folder>', 'another checkout, built, for the section of that name', (path) => resolve(path))
+  .option('--baseline <folder>', 'another checkout, built, for the sections baseline and loops', (path) =>
+    resolve(path),
+  )
   .parse()
   .opts<{ only?: string[]; worst: number; baseline?: string }>();
 const context = { shared: resolve(String(program.processedArgs[0])), worst: flags.worst, baseline: flags.baseline };

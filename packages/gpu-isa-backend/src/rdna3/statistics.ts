@@ -3,13 +3,7 @@ import type { Allocated } from './allocate.js';
 import type { Chip } from './chip.js';
 import { isBranch } from './finish/code.js';
 import { registersRead, registersWritten } from './finish/register-list.js';
-import { has, op, Property, SCC, SGPR_COUNT, type Instruction, type Opcode } from './isa/index.js';
-
-// prettier-ignore
-const waitsAndHints = new Set<Opcode>([
-  op.s_waitcnt, op.s_waitcnt_vscnt, op.s_waitcnt_depctr, op.s_delay_alu, op.s_clause, op.s_nop, op.v_nop, op.s_setprio,
-  op.s_set_inst_prefetch_distance, op.s_code_end, op.s_sendmsg,
-]);
+import { has, Property, SCC, SGPR_COUNT, waitsAndHints, type Instruction } from './isa/index.js';
 
 const loopWeight = 8;
 const maxWeightedDepth = 4;

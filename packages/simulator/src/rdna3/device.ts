@@ -1,13 +1,13 @@
 /** A Radeon in software: this folder plays the driver and the fixed-function hardware, and the emulator the shader core. */
 import { basicStages, checkOptions, type CompiledShader, type OptionShapes, type Stage } from '@tepui/core';
 import { rdna3, type Launch, type Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
-import { dispatch, Program } from '@tepui/gpu-isa-backend/rdna3-emulator';
+import { dispatch, Program, type Usage } from '@tepui/gpu-isa-backend/rdna3-emulator';
 import type { CompiledProgram, Device, DispatchCall, DrawCall, Executable } from '../device.js';
 import { rdna3Features } from '../features.js';
 import { resolveSamples } from '../raster/samples.js';
 import { draw } from './draw.js';
 import { pipelineOptions } from './pipeline-options.js';
-import { Submission, type LoadedShader } from './submission.js';
+import { Submission, type LoadedShader, type RunSettings } from './submission.js';
 
 type ShaderOf<Name extends Stage> = LoadedShader<Launch & { readonly stage: Name }>;
 
@@ -20,7 +20,7 @@ class Rdna3Executable implements Executable {
   constructor(
     private readonly program: CompiledProgram,
     private readonly options: Rdna3Options,
-    private readonly stepLimit: number | undefined,
+    private readonly settings: RunSettings,
   ) {
     this.shaders = program.shaders.map((shader) => {
       if (!isMachineCode(shader)) throw new TypeError('the program was not compiled for the target rdna3');
@@ -33,7 +33,7 @@ class Rdna3Executable implements Executable {
 
   dispatch(call: DispatchCall): void {
     const shader = this.require('compute');
-    const submission = new Submission(call, shader.launch.addressHigh, this.stepLimit);
+    const submission = new Submission(call, shader.launch.addressHigh, this.settings);
     const state = submission.shaderState(shader, { 'workgroup-count': (axis) => call.workgroups[axis] });
     dispatch(submission, { ...state, workgroupSize: shader.launch.workgroupSize }, call.workgroups);
   }
@@ -45,7 +45,7 @@ class Rdna3Executable implements Executable {
     const ngg = this.find('geometry') ?? this.find('tess-eval') ?? this.require('vertex');
     const shaders = { api, hull: this.find('tess-control'), ngg, fragment: this.find('fragment') };
     const options = { ...pipelineOptions(call), ...this.options };
-    draw(new Submission(call, ngg.launch.addressHigh, this.stepLimit), shaders, call, options);
+    draw(new Submission(call, ngg.launch.addressHigh, this.settings), shaders, call, options);
     resolveSamples(call.framebuffer);
   }
 
@@ -63,10 +63,15 @@ class Rdna3Executable implements Executable {
 /**
  * `options` are the driver's choices, such as its descriptor-set layouts. Programs must be compiled with them.
  * They take the place of what follows from a draw's state. `stepLimit` is how many instructions one wave may run.
+ * Each run adds its instructions and modelled cycles to `usage`.
  */
-export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly stepLimit?: number } = {}): Device {
+export function createRdna3Device(
+  options: Rdna3Options = {},
+  settings: { readonly stepLimit?: number; readonly usage?: Usage } = {},
+): Device {
   rdna3.checkOptions?.(options);
-  checkOptions(limits, { 'stepLimit?': 'number' } satisfies OptionShapes<typeof limits>);
+  const usage = { instructions: 'number', cycles: 'number' } as const;
+  checkOptions(settings, { 'stepLimit?': 'number', 'usage?': usage } satisfies OptionShapes<typeof settings>);
   return {
     name: 'rdna3',
     stages: basicStages,
@@ -74,13 +79,13 @@ export function createRdna3Device(options: Rdna3Options = {}, limits: { readonly
     withFeatures(features) {
       const robustness = features.filter((name) => /^robustBufferAccess2?$/.test(name));
       const turnedOn = Object.fromEntries(robustness.map((name) => [name, true]));
-      return robustness.length > 0 ? createRdna3Device({ ...turnedOn, ...options }, limits) : undefined;
+      return robustness.length > 0 ? createRdna3Device({ ...turnedOn, ...options }, settings) : undefined;
     },
     subgroupSizes: [32, 64],
     compileOptions: (state) => ({
       target: 'rdna3',
       targetOptions: { ...pipelineOptions(state), ...options },
     }),
-    load: (program) => new Rdna3Executable(program, options, limits.stepLimit),
+    load: (program) => new Rdna3Executable(program, options, settings),
   };
 }

@@ -22,6 +22,8 @@ export interface LoadedShader<StageLaunch extends Launch = Launch> {
 /** The user SGPRs whose values only a stage knows. */
 export type StageValues = Partial<Record<UserSgpr['kind'], (index: number) => number>>;
 
+export type RunSettings = Pick<Machine, 'stepLimit' | 'usage'>;
+
 const firstAddress = 0x10000;
 /** A scalar load reads up to 16 words at once, and may take more than it needs. */
 const tablePadding = 16;
@@ -29,13 +31,17 @@ const tablePadding = 16;
 export class Submission implements Machine {
   readonly memory: Memory;
   readonly textures = new Textures();
+  readonly stepLimit: Machine['stepLimit'];
+  readonly usage: Machine['usage'];
 
   /** Everything is mapped within reach of a 32-bit address. */
   constructor(
     private readonly bindings: Bindings,
     readonly addressHigh: number,
-    readonly stepLimit?: number,
+    { stepLimit, usage }: RunSettings = {},
   ) {
+    this.stepLimit = stepLimit;
+    this.usage = usage;
     this.memory = new Memory((addressHigh & 0xffff) * 2 ** 32 + firstAddress);
   }
 

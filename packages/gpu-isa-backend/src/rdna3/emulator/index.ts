@@ -13,6 +13,7 @@ export { HullShader, type HullState, type PatchGroup } from './launch/hull.js';
 export type { DomainGroup, DomainPoint, GroupPrimitive, GroupState, PrimitiveGroup } from './launch/vertex.js';
 export { VertexShader, type VertexGroup, type VertexState } from './launch/vertex.js';
 export { Memory } from './memory/memory.js';
+export type { Usage } from './meter.js';
 export { Program } from './program.js';
 export type { ImageState, SamplerState, TextureUnit } from './texture-unit.js';
 export type { Machine, Row } from './wave.js';

@@ -129,7 +129,7 @@ export class Program {
   /** @internal Runs a wave until it ends, reaches a barrier, or has run `quantum` more instructions. */
   run(wave: Wave, quantum = Infinity, wavesInGroup = 1): void {
     const { steps } = this;
-    const { scoreboard, hazards, wave64Hazards } = wave;
+    const { scoreboard, hazards, wave64Hazards, meter } = wave;
     const limit = wave.surroundings.machine.stepLimit ?? Math.floor(defaultStepLimit / wavesInGroup);
     const pause = wave.steps + quantum;
     let index = wave.next;
@@ -145,6 +145,7 @@ export class Program {
         hazards.issue(step);
         wave64Hazards?.issue(step);
         (step.action ??= actionOf(step.instruction, 4 * this.offsets[index + 1], this.waveSize))(wave);
+        meter?.count(step);
       }
     } catch (error) {
       throw error instanceof EmulationError && index < steps.length ? this.errorAt(index, error.message) : error;

@@ -9,6 +9,7 @@ import type { StoreOrder } from './checks/store-order.js';
 import { Wave64Hazards } from './checks/wave64-hazards.js';
 import type { GlobalShare } from './memory/global-share.js';
 import type { Memory } from './memory/memory.js';
+import { Meter, type Usage } from './meter.js';
 import type { TextureUnit } from './texture-unit.js';
 
 export const laneCount = 32;
@@ -44,6 +45,8 @@ export interface Machine {
   readonly textures: TextureUnit;
   /** The most instructions that one wave may run. By default, 3 million, which the waves of a workgroup share. */
   readonly stepLimit?: number;
+  /** If it is given, each wave adds to it. */
+  readonly usage?: Usage;
 }
 
 /** What the waves of a workgroup share. */
@@ -94,6 +97,7 @@ export class Wave {
   readonly scoreboard = new Scoreboard();
   readonly hazards = new HazardTracker(this.scoreboard);
   readonly wave64Hazards: Wave64Hazards | undefined;
+  meter: Meter | undefined = undefined;
   /** Made on first use. Each lane's bytes are together. */
   scratch: Memory | undefined = undefined;
   /** The index of the next instruction. */
@@ -180,6 +184,8 @@ export class Wave {
     this.scoreboard.reset();
     this.hazards.reset();
     this.wave64Hazards?.reset();
+    const { usage } = this.surroundings.machine;
+    this.meter = usage && new Meter(usage, this.scoreboard, this.size);
     this.next = this.steps = 0;
     this.status = 'running';
   }

@@ -9,6 +9,7 @@ export * from './elf.js';
 export * from './encode.js';
 export * from './formats.js';
 export * from './group-registers.js';
+export * from './hints.js';
 export * from './immediates.js';
 export * from './instruction.js';
 export * from './legality.js';

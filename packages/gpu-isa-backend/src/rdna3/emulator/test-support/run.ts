@@ -13,7 +13,7 @@ import {
   type WaitCounts,
 } from '../../isa/index.js';
 import { build } from '../../isa/test-support/build.js';
-import { dispatch, Memory, Program, type TextureUnit, type WaveSize } from '../index.js';
+import { dispatch, Memory, Program, type TextureUnit, type Usage, type WaveSize } from '../index.js';
 import { Wave, type Stage } from '../wave.js';
 
 const textures = undefined as unknown as TextureUnit;
@@ -51,6 +51,7 @@ interface WaveOptions {
   readonly waveSize?: WaveSize;
   readonly mode?: object;
   readonly buffer?: Int32Array;
+  readonly usage?: Usage;
 }
 
 /** Runs one wave with 16 VGPRs and a buffer's descriptor in s[0:3], and returns it. */
@@ -59,7 +60,7 @@ export function runWave(code: Instruction[], options: WaveOptions = {}): Wave {
   const program = load(code, mode, options.waveSize);
   const { machine, descriptor } = mapBuffer(buffer);
   const wave = new Wave(
-    { machine, codeAddress: 0, scratchBytesPerLane: 16, stage },
+    { machine: { ...machine, usage: options.usage }, codeAddress: 0, scratchBytesPerLane: 16, stage },
     program.vgprCount,
     program.waveSize,
   );
