@@ -9,6 +9,7 @@ export * from './passes.js';
 export { cleanUp, lowerAccess, prepare, prepareForHardware, toRegisters } from './presets.js';
 export { optimize, optimizeAt, optimizeLate } from './presets.js';
 export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';
+export { floatBooleanOps } from './lower/arithmetic/lower-bool-to-float.js';
 
 // Stages that run in groups, and transform feedback
 export { groupIntrinsics, type CaptureCounter } from './lower/groups/intrinsics.js';

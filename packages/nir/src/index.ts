@@ -51,6 +51,7 @@ export { divergence, type Divergence } from './analysis/divergence.js';
 export { dominance, type Dominance } from './analysis/dominance.js';
 export { controlFlowGraph, type ControlFlowGraph } from './analysis/graph.js';
 export { integerRange, type IntegerRange } from './analysis/integer-range.js';
+export { foldModifiers, type ModifiedSource, type ModifierRules, type Modifiers } from './analysis/modifiers.js';
 export { useCounts, uses, type User, type Uses } from './analysis/uses.js';
 
 // Passes

@@ -15,6 +15,7 @@ import {
   leavesOf,
   loadStep,
   packedLeaves,
+  readBits,
   storeStep,
   type Address,
   type Region,
@@ -81,6 +82,12 @@ function perLane(result: readonly Column[], compute: (lane: number, component: n
 
 function copyOf(source: readonly Column[], result: readonly Column[]): Step {
   return () => result.forEach((column, i) => column.copyAll(source[i]));
+}
+
+function loadSlot(site: Site, { data }: Intrinsic<'load_ubo_vec4'>): Step {
+  const { region, offset } = inBuffer(site);
+  const wordAt = (lane: number, component: number) => 16 * offset.uint(lane) + 4 * (data.component + component);
+  return perLane(site.result, (lane, component) => readBits(region.view(lane), wordAt(lane, component), 32));
 }
 
 function loadDeref(site: Site): Step {
@@ -151,6 +158,7 @@ const implementations = byIntrinsic<Site, Step>({
   interp_deref_at_centroid: loadDeref, interp_deref_at_sample: loadDeref, interp_deref_at_offset: loadDeref,
   deref_array_length: arrayLength, get_ssbo_size: bufferSize,
   load_ubo: load(inBuffer), load_push_constant: load(at(({ machine }) => pushConstantRegion(machine))),
+  load_ubo_vec4: loadSlot,
   load_ssbo: load(inBuffer), store_ssbo: store(inBuffer), ssbo_atomic: atomic(inBuffer),
   load_shared: load(inShared), store_shared: store(inShared), shared_atomic: atomic(inShared),
   load_global: load(inDevice), store_global: store(inDevice), global_atomic: atomic(inDevice),

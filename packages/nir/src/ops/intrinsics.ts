@@ -108,6 +108,8 @@ const general = defineAll({
   resource_index: { sources: ['index'], result: word, indices: { set: 0, binding: 0, resource: 'uniform-buffer', access: 0 }, ...pure },
 
   load_ubo: { sources: ['buffer', 'offset'], indices: aligned, ...reading('ubo') },
+  /** Words of one 16-byte slot, from `component` on. The offset counts slots. */
+  load_ubo_vec4: { sources: ['buffer', 'offset'], result: [0, 32], indices: { component: 0, access: 0 }, ...reading('ubo') },
   load_ssbo: { sources: ['buffer', 'offset'], indices: aligned, ...reading('ssbo') },
   store_ssbo: { sources: ['value', 'buffer', 'offset'], indices: { ...masked, ...aligned }, ...writing('ssbo') },
   ssbo_atomic: { sources: ['buffer', 'offset', 'data', 'compare?'], indices: { ...atomic, access: 0 }, ...updating('ssbo') },

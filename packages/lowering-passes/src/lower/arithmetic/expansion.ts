@@ -1,9 +1,15 @@
 /** What the passes that replace opcodes by sequences of others share. */
 import type { BitSize } from '@tepui/core';
-import { rewriteAlu, type AluInstr, type Builder, type Shader, type Value } from '@tepui/nir';
+import { rewriteAlu, type AluInstr, type AluOp, type Builder, type Shader, type Value } from '@tepui/nir';
 
 /** What an opcode becomes, given its sources with their swizzles applied. */
 export type Expansion = (b: Builder, ...sources: Value[]) => Value;
+
+/** Another opcode, on the same sources. */
+export const becomes =
+  (op: AluOp): Expansion =>
+  (b, x, y, z) =>
+    b.alu(op, x, y, z);
 
 export function sourcesOf(b: Builder, instr: AluInstr): Value[] {
   return instr.op.sources.map((_, i) => b.aluSource(instr, i));
