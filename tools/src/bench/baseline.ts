@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { cpuMilliseconds, sum, timeRow, type BenchContext, type Row } from './measure.js';
 import { samplePipelines } from './pipelines.js';
+import { median } from './turns.js';
 
 type Compile = typeof compile;
 
 /** V8 needs about thirty rounds to reach its best. */
 const warmUpRounds = 30;
 const measuredRounds = 31;
-
-const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export async function baselineCompiler(folder: string): Promise<Compile> {
   const entry = pathToFileURL(join(folder, 'packages/compiler/dist/index.js'));

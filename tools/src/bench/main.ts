@@ -3,20 +3,23 @@ import { program } from 'commander';
 import { resolve } from 'node:path';
 import { againstBaseline } from './baseline.js';
 import { codeQuality } from './code-quality.js';
-import { backEndTime, frontEndTime } from './compile-time.js';
+import { frontEndTime } from './compile-time.js';
 import { limits } from './limits.js';
 import { loops } from './loops.js';
 import type { BenchContext, Row } from './measure.js';
 import { memory } from './memory.js';
+import { kernelTime, pipelineTime } from './native-time.js';
 import { largeMailbox, largeRun, twoThreads } from './review.js';
-import { scaling } from './scaling.js';
+import { largeShaders, scaling } from './scaling.js';
 import { spirvSize } from './spirv-size.js';
 import { startUp } from './start-up.js';
 
 const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>> = {
   code: codeQuality,
   loops,
-  'back-end': backEndTime,
+  pipelines: pipelineTime,
+  kernels: kernelTime,
+  large: largeShaders,
   baseline: againstBaseline,
   'front-end': frontEndTime,
   'spirv-size': spirvSize,

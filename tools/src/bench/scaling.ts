@@ -25,6 +25,9 @@ const vectorStatements = (count: number) => `vec4 p = vec4(a, b, c, 1), q = p.yz
   ${lines(count, (index) => [`p = q * r + ${index}.5;`, `q = max(p, r.yzwx) - q;`, `r = fract(r + p * q);`][index % 3])}
   a = dot(p + q, r);`;
 
+const loops = (count: number) =>
+  lines(count, (index) => `for (uint k = 0; k < i; k++) a = a * b + values[k + ${index}];`);
+
 const nestedIfs = (count: number) =>
   lines(count, (index) => `if (a > ${index}.5) { a = a * b + c; values[i + ${index}] = a;`) + '}'.repeat(count);
 
@@ -59,4 +62,20 @@ export function scaling(): Row[] {
     tenfold('statements, two to an if', branches, 10_000),
     tenfold('nested ifs', nestedIfs, 100),
   ];
+}
+
+const allowedMegabytes = 800;
+
+/** The peak resident size for the shapes of shader that take the most memory. */
+export function largeShaders(): Row[] {
+  const bodies = { '100,000 statements on vec4': vectorStatements(100_000), '50,000 loops': loops(50_000) };
+  return Object.entries(bodies).map(([what, body]) => {
+    const { milliseconds, megabytes } = costOf(body, '');
+    return {
+      measure: `${what} to RDNA3, peak memory`,
+      ours: `${megabytes.toFixed(0)} MB, in ${(milliseconds / 1000).toFixed(1)} s`,
+      peer: `${allowedMegabytes} MB allowed`,
+      ratio: megabytes / allowedMegabytes,
+    };
+  });
 }
