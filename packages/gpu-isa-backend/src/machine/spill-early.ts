@@ -19,20 +19,20 @@ const manyEdges = 4;
 
 export function spillEarly<D>(fn: MachineFunction<D>): void {
   if (fn.blocks.length < leastBlocks) return;
-  for (let file = 0; file < fn.files.length; file++) new EarlySpiller(fn, file).run();
+  const loops = innermostLoops(fn);
+  for (let file = 0; file < fn.files.length; file++) new EarlySpiller(fn, loops, file).run();
 }
 
 class EarlySpiller<D> {
-  private readonly loops: (Loop | undefined)[];
   private readonly defBlock: Int32Array;
   /** For each value of the file that leaves its block or is a phi, the last block that it may live in; else -1. */
   private readonly lastBlock: Int32Array;
 
   constructor(
     private readonly fn: MachineFunction<D>,
+    private readonly loops: readonly (Loop | undefined)[],
     private readonly file: number,
   ) {
-    this.loops = innermostLoops(fn);
     this.defBlock = definingBlocks(fn);
     this.lastBlock = fn.arena.table(fn.valueCount, -1);
     for (const block of fn.blocks) {

@@ -85,7 +85,8 @@ export class RegisterBudget<D> {
   /** Where other code needs more than the goal anyway, all that comes at the same cost may be used. */
   private limitOf(file: number): number {
     const { count, reserved, affordable } = this.fn.files[file];
-    const [goal, peak] = [this.goal[file], this.meter.peak[file]];
+    const goal = this.goal[file];
+    const peak = this.meter.peak[file];
     const raised = Math.max(peak, affordable ? goal + affordable(peak) - affordable(goal) : goal);
     return raised + widestResult < count - reserved.length ? raised : goal;
   }

@@ -1,4 +1,4 @@
-/** Removes the jumps and blocks that allocation left with nothing to do. */
+/** Removes the jumps and blocks that allocation left with nothing to do, and the jump at the end of a loop. */
 import { op, type Instruction, type Opcode } from '../isa/index.js';
 import { branchTargets, isBranch, lastOf, successors, type Code } from './code.js';
 
@@ -98,4 +98,45 @@ function invertBranches(code: Code): Code {
     code[index + 1] = [];
   }
   return code;
+}
+
+/** If a block ends in the test of a loop that starts there, the block that jumps back to it; else -1. */
+function latchOf(code: Code, header: number): number {
+  const exit = lastOf(code[header]);
+  if (!exit || !opposites.has(exit.op)) return -1;
+  let latch = exit.target - 1;
+  while (latch > header && code[latch].length === 0) latch--;
+  const jump = latch > header ? lastOf(code[latch]) : undefined;
+  return jump?.op === op.s_branch && jump.target === header ? latch : -1;
+}
+
+/**
+ * Moves each loop's first block to its end, so that a turn takes one branch and not two. The loop is then entered by a
+ * jump. `simplifyBranches` cannot follow this, since it expects to reach every block from an earlier one.
+ */
+export function rotateLoops(code: Code): Code {
+  const headerOf = new Map<number, number>();
+  for (let header = 0; header < code.length; header++) {
+    const latch = latchOf(code, header);
+    if (latch >= 0) headerOf.set(latch, header);
+  }
+  if (headerOf.size === 0) return code;
+
+  const result: Code = [];
+  const newIndex = code.map(() => 0);
+  for (let index = 0; index < code.length; index++) {
+    newIndex[index] = result.push(code[index]) - 1;
+    const header = headerOf.get(index);
+    if (header === undefined) continue;
+    const test = code[header][code[header].length - 1];
+    test.op = opposites.get(test.op) ?? test.op;
+    test.target = header + 1;
+    result[newIndex[header]] = code[index].splice(-1);
+    newIndex[header] = result.push(code[header]) - 1;
+  }
+  for (const block of result) {
+    const last = lastOf(block);
+    if (isBranch(last)) last.target = newIndex[last.target];
+  }
+  return result;
 }

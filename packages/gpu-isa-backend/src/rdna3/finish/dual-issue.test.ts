@@ -37,6 +37,16 @@ test('an instruction waits for a partner, unless a load needs it', () => {
   expect(listing([...block(), build('ds_load_b32', [v(4), v(0)])])[1]).toBe('v_mov_b32 v0, s0');
 });
 
+test("a loop's counter waits for the instruction that uses a load", () => {
+  const block = [
+    build('v_lshlrev_b32', [v(2), constant32(2), v(4)]),
+    build('v_add_nc_u32', [v(4), constant32(8), v(4)]),
+    build('ds_load_b32', [v(2), v(2)]),
+    build('v_mul_f32', [v(1), v(1), v(2)]),
+  ];
+  expect(listing(block)[2]).toBe('v_dual_mul_f32 v1, v1, v2 :: v_dual_add_nc_u32 v4, 8, v4');
+});
+
 test('pairing changes no result', () => {
   const register = fc.integer({ min: 0, max: 7 }).map(v);
   const source = fc.oneof(register, register, fc.constantFrom(8, constant32(3)));

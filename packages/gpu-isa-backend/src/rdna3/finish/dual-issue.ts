@@ -36,6 +36,9 @@ class Pairer {
   /** The window ends at this node. Bit `d` of `unissued` is for the node that stands `d` before it. */
   private newest = -1;
   private unissued = 0;
+  /** Likewise, the nodes that can be half of a pair, and those that write an odd register. */
+  private pairable = 0;
+  private odd = 0;
   private block: Instruction[] = [];
   private length = 0;
 
@@ -58,23 +61,31 @@ class Pairer {
   private issueAll(nodes: readonly Node[]): void {
     this.nodes = nodes;
     this.newest = -1;
-    this.deadline = 0;
-    for (const { height } of nodes) this.deadline = Math.max(this.deadline, this.now + height);
+    this.deadline = this.now + this.graph.longestPath;
     for (;;) {
-      for (; this.newest + 1 < nodes.length && this.unissued >> (windowSize - 1) === 0; this.newest++)
-        this.unissued = (this.unissued << 1) | 1;
+      while (this.newest + 1 < nodes.length && this.unissued >> (windowSize - 1) === 0)
+        this.admit(nodes[++this.newest]);
       if (this.unissued === 0) return;
       this.step();
     }
+  }
+
+  private admit({ canPair, instruction }: Node): void {
+    const unissued = (this.unissued = (this.unissued << 1) | 1);
+    this.pairable = ((this.pairable << 1) | (canPair ? 1 : 0)) & unissued;
+    this.odd = ((this.odd << 1) | (instruction.dst & 1)) & unissued;
   }
 
   /** Issues one instruction or pair, or lets time pass. */
   private step(): void {
     const { nodes, newest, unissued, now } = this;
     /** The first node that is ready and has no partner yet, and the first that has none in sight. */
-    let [lonely, hopeless] = [-1, -1];
+    let lonely = -1;
+    let hopeless = -1;
     /** When the next node becomes ready, when the next pair does, and how long all the lonely ones can wait. */
-    let [nextReady, nextPair, patience] = [NEVER, NEVER, NEVER - 1];
+    let nextReady = NEVER;
+    let nextPair = NEVER;
+    let patience = NEVER - 1;
     for (let left = unissued, bit: number; left !== 0; left ^= 1 << bit) {
       bit = highestBit(left);
       const node = nodes[newest - bit];
@@ -84,7 +95,8 @@ class Pairer {
         nextReady = Math.min(nextReady, node.readyAt);
         continue;
       }
-      const partner = node.canPair ? this.bestPartner(bit) : -1;
+      const candidates = node.canPair ? this.candidatesFor(bit) : 0;
+      const partner = candidates === 0 ? -1 : this.bestPartner(bit, candidates);
       const pairAt = partner < 0 ? NEVER : nodes[newest - partner].readyAt;
       const latest = this.deadline - node.height + tolerance;
       if (pairAt <= now || !node.canPair || latest <= now) {
@@ -94,7 +106,7 @@ class Pairer {
       }
       if (lonely < 0) lonely = bit;
       if (pairAt <= latest) nextPair = Math.min(nextPair, pairAt);
-      else if (hopeless < 0) hopeless = bit;
+      else if (hopeless < 0 && !this.mayPairLater(node, candidates)) hopeless = bit;
       patience = Math.min(patience, latest);
     }
     if (lonely < 0) this.now = nextReady;
@@ -111,24 +123,36 @@ class Pairer {
     return (node.readyAt = time);
   }
 
+  /** The halves of a pair write one even and one odd register. */
+  private candidatesFor(bit: number): number {
+    const { odd } = this;
+    return this.unissued & this.pairable & ((odd >> bit) & 1 ? ~odd : odd);
+  }
+
+  /** What nothing waits for, such as the step of a loop's counter, can go with the last instructions of the run. */
+  private mayPairLater({ height, latency }: Node, candidates: number): boolean {
+    return candidates !== 0 && height === latency && this.newest === this.nodes.length - 1;
+  }
+
   /** The first that is ready, or else the one that will be soonest; -1 if there is none. */
-  private bestPartner(own: number): number {
+  private bestPartner(own: number, candidates: number): number {
     const { nodes, newest, now } = this;
     const node = nodes[newest - own];
     // Both halves read before either writes, so the second may overwrite a source of the first.
     const others = this.unissued ^ (1 << own);
-    let [best, bestTime] = [-1, NEVER];
-    for (let left = others, bit: number; left !== 0 && bestTime > now; left ^= 1 << bit) {
+    let best = -1;
+    let bestTime = NEVER;
+    for (let left = candidates, bit: number; left !== 0 && bestTime > now; left ^= 1 << bit) {
       bit = highestBit(left);
       const other = nodes[newest - bit];
-      // The halves of a pair write one even and one odd register.
-      if (!other.canPair || ((other.instruction.dst ^ node.instruction.dst) & 1) === 0) continue;
       if (((other.follows << bit) & others) !== 0 || ((other.needs << bit) & (1 << own)) !== 0) continue;
       if (this.readyAt(other) >= bestTime) continue;
       const first = bit > own ? other : node;
       const distance = 1 << Math.abs(bit - own);
-      if ((first.misfits & distance) === 0 && formsThatFit(node, other) >= 0) [best, bestTime] = [bit, other.readyAt];
-      else first.misfits |= distance;
+      if ((first.misfits & distance) === 0 && formsThatFit(node, other) >= 0) {
+        best = bit;
+        bestTime = other.readyAt;
+      } else first.misfits |= distance;
     }
     return best;
   }
@@ -139,7 +163,8 @@ class Pairer {
   }
 
   private issuePair(firstBit: number, secondBit: number): void {
-    const [a, b] = [this.take(firstBit), this.take(secondBit)];
+    const a = this.take(firstBit);
+    const b = this.take(secondBit);
     const forms = formsThatFit(a, b);
     this.block[this.length++] = join(formOf(a, forms & 2), formOf(b, forms & 1));
     this.now++;
@@ -164,8 +189,13 @@ function formsThatFit(a: Node, b: Node): number {
   return -1;
 }
 
+function hasTwoThatCanPair(block: readonly Instruction[]): boolean {
+  let count = 0;
+  for (let i = 0; i < block.length && count < 2; i++) if (canPair(block[i])) count++;
+  return count === 2;
+}
+
 export function formDualIssuePairs(code: Code, chip: Chip, arena = new Arena()): void {
-  if (!code.some((block) => block.findIndex(canPair) < block.findLastIndex(canPair))) return;
-  const pairer = new Pairer(chip, arena);
-  for (const block of code) pairer.run(block);
+  let pairer: Pairer | undefined;
+  for (const block of code) if (hasTwoThatCanPair(block)) (pairer ??= new Pairer(chip, arena)).run(block);
 }

@@ -1,7 +1,7 @@
 /** The dependencies among physical instructions that stand near each other, and how urgent each instruction is. */
 import type { Arena } from '../../machine/arena.js';
 import type { Chip } from '../chip.js';
-import { has, op, Property, resultWidth, type Instruction } from '../isa/index.js';
+import { has, op, Property, resultWidth, type Instruction, type Opcode } from '../isa/index.js';
 import { canPair } from './pairs.js';
 import { RegisterList } from './register-list.js';
 
@@ -12,6 +12,12 @@ export const registerCodes = 513;
 const reach = 30;
 const inReach = 2 ** reach - 1;
 const farBack = (mask: number, distance: number): number => (distance < reach ? (mask << distance) & inReach : 0);
+
+/** Most are vector instructions, and a lookup by a name that varies is slow. */
+function latencyOf(opcode: Opcode, { latencies, transcendentals }: Chip): number {
+  if (opcode.unit !== 'valu') return latencies[opcode.unit];
+  return has(opcode, Property.transcendental) ? transcendentals.latency : latencies.valu;
+}
 
 export class Node {
   /** Bit `d` is set if it must follow the node that stands `d` before it. */
@@ -42,6 +48,8 @@ export class Node {
 
 export class RegisterGraph {
   readonly registers = new RegisterList();
+  /** The greatest height in the last run. */
+  longestPath = 0;
   /** Nodes are numbered on from one run to the next, with a gap, so that no table has to be cleared. */
   private position = 0;
   private readonly writtenAt: Int32Array;
@@ -79,15 +87,15 @@ export class RegisterGraph {
     registers.addWritten(instruction);
     const isAccess = opcode.unit !== 'valu' && opcode.unit !== 'salu';
     if (isAccess) registers.codes[registers.length++] = ORDER;
-    const latency = has(opcode, Property.transcendental) ? chip.transcendentals.latency : chip.latencies[opcode.unit];
-    return new Node(instruction, latency, isAccess, reads, writes, registers.length);
+    return new Node(instruction, latencyOf(opcode, chip), isAccess, reads, writes, registers.length);
   }
 
   private link(node: Node): void {
     const { writtenAt, readAt, readers } = this;
     const { codes } = this.registers;
     const position = ++this.position;
-    let [needs, follows] = [0, 0];
+    let needs = 0;
+    let follows = 0;
     for (let i = node.reads; i < node.end; i++) {
       const code = codes[i];
       needs |= farBack(1, position - writtenAt[code]);
@@ -108,6 +116,7 @@ export class RegisterGraph {
   private measure(nodes: readonly Node[], areStoresAwaited: boolean): void {
     const { urgency } = this;
     const { codes, length } = this.registers;
+    this.longestPath = 0;
     for (let n = nodes.length - 1; n >= 0; n--) {
       const node = nodes[n];
       const { reads, writes } = node;
@@ -121,6 +130,7 @@ export class RegisterGraph {
       if (isAwaited) height += node.latency;
       if (node.isAccess) height = urgency[ORDER] = Math.max(height, urgency[ORDER] + 1);
       node.height = height;
+      if (height > this.longestPath) this.longestPath = height;
       for (let i = reads; i < writes; i++) urgency[codes[i]] = Math.max(urgency[codes[i]], height);
     }
     for (let i = 0; i < length; i++) urgency[codes[i]] = 0;

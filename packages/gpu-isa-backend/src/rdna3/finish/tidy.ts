@@ -1,6 +1,6 @@
 import type { Arena } from '../../machine/arena.js';
 import type { Chip } from '../chip.js';
-import { simplifyBranches } from './branches.js';
+import { rotateLoops, simplifyBranches } from './branches.js';
 import type { Code } from './code.js';
 import { peephole } from './peephole.js';
 import { pairMoves, shorten } from './shorten.js';
@@ -12,11 +12,12 @@ const sizeOf = (code: Code): number => code.reduce((size, block) => size + block
 export function tidy(emitted: Code, { laneMask }: Chip, arena: Arena): Code {
   let code = simplifyBranches(emitted);
   for (let round = 1; peephole(code, laneMask, arena) && round < maxRounds; round++) {
-    const [size, blocks] = [sizeOf(code), code.length];
+    const size = sizeOf(code);
+    const blocks = code.length;
     code = simplifyBranches(code);
     if (sizeOf(code) === size && code.length === blocks) break;
   }
   if (laneMask.words > 1) code.forEach(pairMoves);
   shorten(code);
-  return code;
+  return code.length > 1 ? rotateLoops(code) : code;
 }

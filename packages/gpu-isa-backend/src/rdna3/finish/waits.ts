@@ -4,11 +4,11 @@
  * only fall to the number of events that the queue has had since.
  */
 import type { Arena } from '../../machine/arena.js';
-import { Flag, has, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
+import { Flag, has, NONE, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { withImmediate, type Code } from './code.js';
 import { rewriteAlongPaths, type Pending, type Walker } from './flow.js';
-import { RegisterList } from './register-list.js';
+import { isPlainVector, RegisterList } from './register-list.js';
 
 const Counter = { vm: 0, lgkm: 1, exp: 2 } as const;
 /** For each counter, the value that waits for nothing. */
@@ -73,7 +73,7 @@ class Tracker implements Walker {
       const queue = Math.floor(key / registerCodes);
       this.issued[queue] = this.completed[queue] + noWait.vm + 1;
       this.busy |= 1 << queue;
-      this.record(key, this.issued[queue] - age);
+      this.record(queue, key % registerCodes, this.issued[queue] - age);
     });
 
     const out: Instruction[] = [];
@@ -92,9 +92,10 @@ class Tracker implements Walker {
     return pending.size > 0 ? pending : undefined;
   }
 
-  private record(key: number, event: number): void {
+  private record(queue: number, register: number, event: number): void {
+    const key = queue * registerCodes + register;
     this.eventOf[key] = event;
-    this.queuesOf[key % registerCodes] |= 1 << Math.floor(key / registerCodes);
+    this.queuesOf[register] |= 1 << queue;
     this.touched.push(key);
   }
 
@@ -119,13 +120,25 @@ class Tracker implements Walker {
     }
   }
 
+  /** A quick test, for the commonest instructions, that nothing is pending in their registers. */
+  private isClear(instruction: Instruction): boolean {
+    if (!isPlainVector(instruction)) return false;
+    const { dst, src0, src1, src2, dual } = instruction;
+    const pending = this.queuesAt(dst) | this.queuesAt(src0) | this.queuesAt(src1) | this.queuesAt(src2);
+    return (pending & this.busy) === 0 && (dual === undefined || this.isClear(dual));
+  }
+
+  private queuesAt(code: number): number {
+    return code === NONE ? 0 : this.queuesOf[code];
+  }
+
   private step(instruction: Instruction, out: Instruction[]): void {
     const { read, written } = this;
     const { op: opcode } = instruction;
     const own = queueOf(instruction);
     const isFence = opcode === pseudo.waitForShared || opcode === pseudo.waitForLoads;
     if (opcode.format === 'VINTERP') instruction.wait = noWait.exp;
-    if (own < 0 && this.busy === 0) {
+    if (own < 0 && (this.busy === 0 || this.isClear(instruction))) {
       if (!isFence) out.push(instruction);
       return;
     }
@@ -144,8 +157,8 @@ class Tracker implements Walker {
     this.busy |= 1 << own;
     // An export reads `exec` late too.
     const { codes, length } = own === Queue.export ? read : written;
-    for (let i = 0; i < length; i++) this.record(own * registerCodes + codes[i], event);
-    this.record(own * registerCodes + EVENT, event);
+    for (let i = 0; i < length; i++) this.record(own, codes[i], event);
+    this.record(own, EVENT, event);
     if (!has(opcode, Property.globalShare)) return;
     // It is in no order with LDS, and holds its operands as an export does. It is rare enough to be waited for at once.
     this.need[Counter.lgkm] = this.need[Counter.exp] = 0;
