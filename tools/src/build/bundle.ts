@@ -33,7 +33,15 @@ async function writeModules(folder: string): Promise<void> {
   const entryPoints = readdirSync(source, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.ts') && !/\.test\.ts$|test-support/.test(file))
     .map((file) => join(source, file));
-  await build({ ...output, entryPoints, outbase: source, outdir: join(folder, 'dist/modules'), external: ['*.js'] });
+  await build({
+    ...output,
+    entryPoints,
+    outbase: source,
+    outdir: join(folder, 'dist/modules'),
+    external: ['*.js'],
+    // Else `import { type A }` stays as a bare import, of which the user's bundler warns.
+    tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: false, useDefineForClassFields: false } },
+  });
 }
 
 /** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */

@@ -39,7 +39,7 @@ test('a statistics run records it', () => {
 });
 
 test('tepui test compiles with it', () => {
-  const pass = `definePass({ name: 'spy', summary: '', run({ info }) { if (info.stage === 'compute') throw new Error('fastMath is ' + info.fastMath); } })`;
+  const pass = `definePass({ name: 'spy', summary: '', run({ stage, info }) { if (stage === 'compute') throw new Error('fastMath is ' + info.fastMath); } })`;
   const nir = new URL('../../../nir/dist/index.js', import.meta.url);
   save('spy.mjs', `import { definePass } from '${nir}';\nexport default { name: 'spy', passes: [${pass}] };`);
   save('t.shader_test', `[require]\nGLSL >= 4.50\n[compute shader]\n${text}[test]\ncompute 1 1 1\n`);

@@ -37,6 +37,13 @@ const varying = (qualifier) => frag(`layout(location = 0) ${qualifier} in vec4 v
 const block = (layout, members = 'float a[2]; mat2 m;', prefix = '') =>
   frag(`${prefix}layout(${layout}) uniform U { ${members} };`, 'vec4(a[1], m[0], 1)');
 const buffer = (qualifier, body) => comp(`layout(binding = 0, std430) ${qualifier} buffer B { int x; };`, body);
+const scoped = (qualifier) =>
+  vulkan(
+    comp(
+      `${enable('KHR_memory_scope_semantics')}layout(binding = 0) «${qualifier}» buffer B { int x; };`,
+      'r[0] = x; r[1] = x;',
+    ),
+  );
 const captured = (layout) => vert(`layout(location = 0, ${layout}) out vec4 v;`, 'v = p;');
 /** A fragment shader with these extensions. */
 const using = (extensions, declarations, colour = 'vec4(1)', before = '') =>
@@ -153,8 +160,9 @@ const keywords = [
   ['precise', 'code', () => vert('layout(location = 0) «precise» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['invariant', 'code', () => vert('layout(location = 0) «invariant» out vec4 v;', 'v = p * p + p * 0.0;')],
   ['coherent volatile', 'code', (name) => buffer(`«${name}»`, 'r[0] = x; r[1] = x;')],
-  [/.coherent$|^nonprivate$/, 'code', (name) => vulkan(comp(
-    `${enable('KHR_memory_scope_semantics')}layout(binding = 0) «${name}» restrict buffer B { int x; };`, 'r[0] = x; r[1] = x;'))],
+  [/.coherent$/, 'code', scoped],
+  // On RDNA3 a barrier empties the caches for every load.
+  ['nonprivate', 'code rdna3:moot', scoped],
   ['nonuniformEXT', 'code', () => vulkan(frag(
     `${enable('EXT_nonuniform_qualifier')}layout(binding = 0) uniform sampler2D s[4];`, 'texture(s[i], vec2(0))', '«nonuniformEXT» int i = int(gl_FragCoord.x);'))],
 ];

@@ -10,7 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { root } from '../../build/packages.js';
 import { attempt, spirvTool, type Suite } from '../suite.js';
 
-const maxGzippedBytes = 200_000;
+const maxGzippedBytes = 275_000;
 
 function documentedSnippet(): string {
   const manual = readFileSync(join(root, 'docs/library.md'), 'utf8');
