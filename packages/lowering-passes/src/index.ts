@@ -15,6 +15,11 @@ export { floatBooleanOps } from './lower/arithmetic/lower-bool-to-float.js';
 export { groupIntrinsics, type CaptureCounter } from './lower/groups/intrinsics.js';
 export { capturedWords, type CapturedWord } from './shared/captured-outputs.js';
 
+// Blending in the shader
+export { blendIntrinsics, type BlendOptions } from './lower/blend/lower-blend.js';
+export { colorTargetShape, logicOps, type BlendEquation, type BlendFactor } from './lower/blend/state.js';
+export type { BlendTarget, ColorTargetState, LogicOp } from './lower/blend/state.js';
+
 // The options of passes
 export type { AluToScalarOptions } from './lower/arithmetic/lower-alu-to-scalar.js';
 export type { BitSizeOptions } from './lower/arithmetic/lower-bit-size.js';

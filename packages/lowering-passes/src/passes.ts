@@ -13,6 +13,7 @@ export { lowerInt64 } from './lower/arithmetic/lower-int64.js';
 export { lowerIntegerDivision } from './lower/arithmetic/lower-integer-division.js';
 export { lowerPacking } from './lower/arithmetic/lower-packing.js';
 export { lowerSmallFloats } from './lower/arithmetic/lower-small-floats.js';
+export { lowerBlend } from './lower/blend/lower-blend.js';
 export { convertToLcssa } from './lower/control-flow/convert-to-lcssa.js';
 export { inlineFunctions } from './lower/control-flow/inline-functions.js';
 export { lowerDiscards } from './lower/control-flow/lower-discards.js';

@@ -1,6 +1,6 @@
 import { checkOptions, type OptionShapes } from '@tepui/core';
+import { colorTargetShape, logicOps } from '@tepui/lowering-passes';
 import type { DrawCall, RasterState } from './device.js';
-import { logicOps } from './output-state.js';
 
 /** For `drawCall`. */
 export interface DrawOptions extends Partial<Omit<DrawCall, 'raster'>> {
@@ -11,8 +11,6 @@ export interface DrawOptions extends Partial<Omit<DrawCall, 'raster'>> {
 
 const rectangle = { x: 'number', y: 'number', width: 'number', height: 'number' } as const;
 const compare = /^(never|always|less|greater|(less-|greater-|not-)?equal)$/;
-const factor = /^(zero|one|src-alpha-saturate|(one-minus-)?(src1?|dst|constant)-(color|alpha))$/;
-const equation = { op: /^(add|(reverse-)?subtract|min|max)$/, source: factor, destination: factor };
 const stencilOp = /^(keep|zero|replace|invert|(in|de)crement-and-(clamp|wrap))$/;
 const stencilFace = {
   compare,
@@ -41,7 +39,7 @@ const optionShapes: OptionShapes<DrawOptions> = {
   'patchVertices?': 'count',
   'defaultTessLevels?': { outer: ['number'], inner: ['number'] },
   'color?': {
-    targets: [{ 'blend?': { color: equation, alpha: equation }, 'writeMask?': 'count' }],
+    targets: [colorTargetShape],
     'blendConstants?': ['number'],
     'logicOp?': new Set(logicOps),
   },

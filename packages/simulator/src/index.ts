@@ -11,8 +11,8 @@ export { createDevice, type DeviceSpec, type StageCallback } from './custom/devi
 export type { Derivatives, InputInterpolation, Invocation, InvocationRunner, Slot } from './custom/invocation.js';
 export { drawCall, type DrawOptions } from './draw-call.js';
 export { createNirDevice } from './nir/device.js';
-export type { BlendEquation, BlendFactor, ColorState, ColorTargetState, DepthBias, LogicOp } from './output-state.js';
-export type { MultisampleState, StencilFace, StencilOp } from './output-state.js';
+export type { BlendEquation, BlendFactor, ColorTargetState, LogicOp } from '@tepui/lowering-passes';
+export type { ColorState, DepthBias, MultisampleState, StencilFace, StencilOp } from './output-state.js';
 export { createRdna3Device } from './rdna3/device.js';
 export { createImage, createView, defaultSampler } from './resources.js';
 export type { CompareOp, Filter, Image, ImageShape, ImageView, Sampler, Swizzle, Wrap } from './resources.js';

@@ -1,40 +1,6 @@
 /** The state of what follows the fragment shader: coverage, the stencil test and blending. It follows Vulkan's. */
+import type { ColorTargetState, LogicOp } from '@tepui/lowering-passes';
 import type { CompareOp } from './resources.js';
-
-/** What one side of a blend is multiplied by. `src1` is a shader's second colour, the one with `index = 1`. */
-export type BlendFactor =
-  | 'zero'
-  | 'one'
-  | 'src-alpha-saturate'
-  | `${'' | 'one-minus-'}${'src' | 'dst' | 'constant' | 'src1'}-${'color' | 'alpha'}`;
-
-/** How the colour channels, or alpha, are blended. `min` and `max` take no factors. */
-export interface BlendEquation {
-  readonly op: 'add' | 'subtract' | 'reverse-subtract' | 'min' | 'max';
-  readonly source: BlendFactor;
-  readonly destination: BlendFactor;
-}
-
-/** In the order of Vulkan's numbers, each of which is also the operation's truth table. */
-// prettier-ignore
-export const logicOps = [
-  'clear', 'and', 'and-reverse', 'copy', 'and-inverted', 'no-op', 'xor', 'or',
-  'nor', 'equivalent', 'invert', 'or-reverse', 'copy-inverted', 'or-inverted', 'nand', 'set',
-] as const;
-
-/** How the bits of a colour are combined with those in the target. */
-// prettier-ignore
-export type LogicOp =
-  | 'clear' | 'and' | 'and-reverse' | 'copy' | 'and-inverted' | 'no-op' | 'xor' | 'or'
-  | 'nor' | 'equivalent' | 'invert' | 'or-reverse' | 'copy-inverted' | 'or-inverted' | 'nand' | 'set';
-
-/** How a colour reaches one target. */
-export interface ColorTargetState {
-  /** An integer target is never blended. */
-  readonly blend?: { readonly color: BlendEquation; readonly alpha: BlendEquation };
-  /** A bit for each component that is written, from red up. By default all are. */
-  readonly writeMask?: number;
-}
 
 /** How colours reach the framebuffer. */
 export interface ColorState {

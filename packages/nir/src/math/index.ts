@@ -13,3 +13,4 @@ export { quadBroadcast, quadSwap, rotate, shuffle, shuffleDown, shuffleUp, shuff
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cosh, degrees, exp, log } from './transcendental.js';
 export { radians, sinh, tan, tanh } from './transcendental.js';
 export { bfloat16Dot, saturatedConvert } from './small-floats.js';
+export { linearToSrgb, srgbToLinear } from './srgb.js';

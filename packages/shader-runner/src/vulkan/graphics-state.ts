@@ -1,6 +1,6 @@
 /** The state of a draw, as the members of a `VkGraphicsPipelineCreateInfo`. */
 import type { ColorTargetState, DrawCall, Framebuffer, RasterState, StencilFace } from '@tepui/simulator';
-import { logicOps } from '@tepui/simulator/unstable';
+import { logicOps } from '@tepui/lowering-passes';
 import { VK } from './bindings.generated.js';
 import { blendFactors, blendOps, compareOps, cullModes, formatNumber } from './enums.js';
 import { polygonModes, stencilOps, topologies } from './enums.js';

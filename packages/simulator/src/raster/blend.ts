@@ -1,5 +1,5 @@
 /** The blend equations. */
-import type { BlendEquation, BlendFactor } from '../output-state.js';
+import type { BlendEquation, BlendFactor } from '@tepui/lowering-passes';
 
 /** The colours that a blend reads, by the names that factors give them. */
 export type BlendInputs = Readonly<Record<'src' | 'dst' | 'constant' | 'src1', Float32Array>>;

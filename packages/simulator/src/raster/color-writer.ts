@@ -1,5 +1,6 @@
 /** Writes a batch's colours to one target: blended or combined bit by bit, converted, and masked. */
-import { logicOps, type ColorState, type ColorTargetState } from '../output-state.js';
+import { logicOps, type ColorTargetState } from '@tepui/lowering-passes';
+import type { ColorState } from '../output-state.js';
 import type { Image } from '../resources.js';
 import { formatInfo, isIntegerFormat, type ChannelKind, type FormatInfo } from '../texture/formats.js';
 import { clamp, Texel } from '../texture/texel.js';

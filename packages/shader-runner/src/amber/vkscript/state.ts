@@ -1,5 +1,5 @@
 /** The commands of `[test]` that set fixed-function state. They are the members of Vulkan's structures. */
-import { logicOps } from '@tepui/simulator/unstable';
+import { logicOps } from '@tepui/lowering-passes';
 import { blendFactors, blendOps, bySnakeCase, compareOps, polygonModes } from '../fixed-state.js';
 import { refuseAdvancedBlend, stencilOps, topologies, type FixedState } from '../fixed-state.js';
 import type { Reader } from '../reader.js';
