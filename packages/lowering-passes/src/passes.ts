@@ -67,6 +67,7 @@ export { inlineUniforms } from './opt/inline-uniforms.js';
 export { optAccess } from './opt/opt-access.js';
 export { optAlgebraicLate } from './opt/opt-algebraic-late.js';
 export { optAlgebraic } from './opt/opt-algebraic.js';
+export { optCallees } from './opt/opt-callees.js';
 export { optConstantFolding } from './opt/opt-constant-folding.js';
 export { optCopyProp } from './opt/opt-copy-prop.js';
 export { optCse } from './opt/opt-cse.js';

@@ -15,9 +15,10 @@ export function prepareForSpirv(): Step[] {
   return [...toOneFunction(), ...toSsa(), passes.optCopyProp(), ...withoutDeadCode()];
 }
 
-const toOneFunction = (): Step[] => [
+const toOneFunction = (...beforeInlining: Step[]): Step[] => [
   passes.lowerVariableInitializers({ shared: false }),
   passes.lowerReturns(),
+  ...beforeInlining,
   passes.inlineFunctions(),
   passes.lowerGlobalVarsToLocal(),
 ];
@@ -42,7 +43,7 @@ export function prepareForHardware(): Step[] {
     passes.specialize(),
     passes.lowerToShuffles(),
     passes.lowerSmallFloats(),
-    ...toOneFunction(),
+    ...toOneFunction(passes.optCallees()),
     passes.lowerOutputsToTemporaries(),
     ...toSsa(),
     ...withoutDeadCode(),

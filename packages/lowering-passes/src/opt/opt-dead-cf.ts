@@ -18,17 +18,19 @@ export const optDeadCf = definePass({
   name: 'opt-dead-cf',
   summary: 'Removes branches on constants, and code that cannot be reached.',
   looksFor: [sought.controlFlow],
-  run: (shader) =>
-    eachFunction(shader, (fn) => {
-      if (fn.body.first === fn.body.last) return false;
-      const { version } = fn;
-      takeConstantBranches(fn);
-      const unreachable = emptyUnreachableCode(fn);
-      if (fn.version !== version) repairPhis(fn);
-      for (const block of unreachable) forgetValuesFrom(block);
-      return fn.version !== version;
-    }),
+  run: (shader) => eachFunction(shader, removeDeadBranches),
 });
+
+/** Returns whether anything changed. */
+export function removeDeadBranches(fn: NirFunction): boolean {
+  if (fn.body.first === fn.body.last) return false;
+  const { version } = fn;
+  takeConstantBranches(fn);
+  const unreachable = emptyUnreachableCode(fn);
+  if (fn.version !== version) repairPhis(fn);
+  for (const block of unreachable) forgetValuesFrom(block);
+  return fn.version !== version;
+}
 
 function takeConstantBranches(fn: NirFunction): void {
   const b = new Builder(fn);

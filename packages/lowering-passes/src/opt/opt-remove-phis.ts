@@ -11,7 +11,8 @@ export const optRemovePhis = definePass({
   run: (shader) => eachFunction(shader, removePhis),
 });
 
-function removePhis(fn: NirFunction): boolean {
+/** Returns whether anything changed. */
+export function removePhis(fn: NirFunction): boolean {
   const { version } = fn;
   const b = new Builder(fn);
   const inHeaders: PhiInstr[] = [];
