@@ -177,6 +177,24 @@ describe('a tensor', () => {
     );
     expect(build(source(body, globals)).assembly()).not.toContain('Int64');
   });
+
+  it('needs no arithmetic on bytes to read a block of them as words', () => {
+    const globals = `
+      #extension GL_EXT_shader_8bit_storage : require
+      layout(buffer_reference, std430, buffer_reference_align = 4) buffer Bytes { uint8_t q[4]; };
+      layout(buffer_reference, std430, buffer_reference_align = 4) buffer Word { float q; };
+      float decode(const in Bytes b, const in uint block[2], const in uint within[2]) { return Word(b).q; }`;
+    const body = `
+      tensorLayoutNV<2> t = setTensorLayoutDimensionNV(setTensorLayoutBlockSizeNV(createTensorLayoutNV(2), 1, 4), 6, 8);
+      M(float, 6, 8, A) m; coopMatLoadTensorNV(m, x, 4, t, decode); coopMatStore(m, r, 0, 8, ROWS);`;
+    expectResults(
+      source(body, globals),
+      table(6, 8, (i, j) => x[4 + i * 2 + (j >> 2)]),
+    );
+    const assembly = build(source(body, globals)).assembly();
+    expect(assembly).toContain('OpTypeForwardPointer');
+    expect(assembly).not.toContain('OpCapability Int8');
+  });
 });
 
 const pair =

@@ -86,6 +86,8 @@ const interfaceClasses: readonly Operand[] = [enumValue('StorageClass', 'Input')
 export class ModuleBuilder {
   /** Types, constants and variables, each after what it refers to. */
   readonly globals: Node[] = [];
+  /** The pointer types that get an `OpTypeForwardPointer`. */
+  readonly forwardPointers = new Set<Node>();
   readonly locals: Node[] = [];
   readonly code: Node[] = [];
   readonly glsl: Node;
@@ -264,6 +266,8 @@ export class ModuleBuilder {
     for (const node of body) {
       const line = debug?.lineBefore(node);
       if (line) instructions.push(line);
+      if (node.op === 'TypePointer' && this.forwardPointers.has(node))
+        instructions.push(plain('TypeForwardPointer', [node.id, node.operands[0] as number]));
       instructions.push(withIds(node));
     }
     instructions.push(plain('FunctionEnd', []));

@@ -113,18 +113,21 @@ class NumbersOfSize {
 
   private needsNoArithmetic(node: Node): boolean {
     const { op, operands } = node;
-    // The rules for such storage allow no cast of a pointer to it.
-    if (
-      op === 'Bitcast' &&
-      [node, node.input(0)].some(({ type }) => type?.op === 'TypePointer' && this.isHolder(type.input(1)))
-    )
-      return false;
+    if (op === 'Bitcast' && ![node, node.input(0)].every(({ type }) => this.allowCast(type))) return false;
     const involved = [node, ...operands].filter((part): part is Node => isNode(part) && this.isHolder(part.type));
     if (involved.length === 0) return true;
     if (!involved.every(this.isValue)) return false;
     if (op === 'Store' && this.capability === 'Float16') return !this.movesLoadedBits(node.input(1));
     if (op === 'Bitcast') return involved.length === 2;
     return storageOps.has(op) || moves.has(op);
+  }
+
+  /** `spirv-val` lets a pointer to such storage be cast only if it is declared forward, which needs a structure. */
+  private allowCast(type: Node | undefined): boolean {
+    if (type?.op !== 'TypePointer' || !this.isHolder(type.input(1))) return true;
+    if (type.input(1).op !== 'TypeStruct') return false;
+    this.module.forwardPointers.add(type);
+    return true;
   }
 
   /** A copy of a half float must not go through conversions, which may flush a denormal or change a NaN. */
