@@ -25,7 +25,8 @@ function writeDeclarations(program: ts.Program, { folder, entries }: Package): v
   for (const file of files) {
     const text = declarationOf(program, file);
     ts.sys.writeFile(join(output, relative(join(folder, 'src'), file).replace(/\.ts$/, '.d.ts')), text);
-    for (const { fileName } of ts.preProcessFile(text).importedFiles) {
+    // TypeScript's scanner overlooks `export * as name from`.
+    for (const { fileName } of ts.preProcessFile(text.replaceAll(/^export \* as \w+/gm, 'export *')).importedFiles) {
       if (!fileName.startsWith('.')) continue;
       const imported = resolve(dirname(file), fileName).replace(/\.js$/, '.ts');
       if (relative(folder, imported).startsWith('..')) {
