@@ -12,6 +12,7 @@ import type { Machine } from './machine.js';
 import {
   atomicStep,
   copyStep,
+  hostRegion,
   leavesOf,
   loadStep,
   packedLeaves,
@@ -43,6 +44,10 @@ const at =
 const inBuffer = at((site) => bufferRegion(site.machine, site.resource('buffer')));
 const inShared = at((site) => site.shared);
 const inScratch = at((site) => site.scratch);
+const inConstants = at(({ instr }) => {
+  const bytes = new Uint8Array(Uint32Array.from(instr.block.fn.shader.info.constantData ?? []).buffer);
+  return hostRegion([], () => bytes);
+});
 const inDevice = at((site) => deviceRegion(site.machine, site.source('address')[0]));
 const inCounters = ({ data: { set, binding } }: Intrinsic<'counter_atomic'>) =>
   at(({ machine }) => bufferRegion(machine, { set, binding, index: machine.word() }));
@@ -162,7 +167,7 @@ const implementations = byIntrinsic<Site, Step>({
   load_ssbo: load(inBuffer), store_ssbo: store(inBuffer), ssbo_atomic: atomic(inBuffer),
   load_shared: load(inShared), store_shared: store(inShared), shared_atomic: atomic(inShared),
   load_global: load(inDevice), store_global: store(inDevice), global_atomic: atomic(inDevice),
-  load_scratch: load(inScratch), store_scratch: store(inScratch),
+  load_scratch: load(inScratch), store_scratch: store(inScratch), load_constant: load(inConstants),
   counter_atomic_deref: atomic(byDeref), counter_atomic: (site, instr) => atomic(inCounters(instr))(site, instr),
   decl_reg: declareRegister, load_reg: loadRegister, store_reg: storeRegister,
   load_spec_constant: (site) => copyOf(site.source('default'), site.result),

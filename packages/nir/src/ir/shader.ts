@@ -25,6 +25,8 @@ export interface ShaderInfo {
   /** Bytes of shared memory, and of scratch memory for each invocation, that lowering has handed out. */
   sharedSize?: number;
   scratchSize?: number;
+  /** The words that `load_constant` reads, the first byte lowest. */
+  constantData?: readonly number[];
 
   /** The source is written in the Vulkan memory model, which SPIR-V output then keeps. */
   memoryModel?: 'vulkan';

@@ -29,6 +29,7 @@ const commonSpaces: readonly unknown[] = [
   'uniform',
   'ubo',
   'push-constant',
+  'constant',
   'ssbo',
   'shared',
   'global',
@@ -116,6 +117,8 @@ const general = defineAll({
   /** In bytes. */
   get_ssbo_size: { sources: ['buffer'], result: word, indices: { access: 0 }, ...pure },
   load_push_constant: { sources: ['offset'], indices: { base: 0, range: 0, align: 4 }, ...reading('push-constant') },
+  /** From the shader's `constantData`. The offset must stay within `range`. */
+  load_constant: { sources: ['offset'], indices: { base: 0, range: 0, align: 4 }, ...reading('constant') },
   /** `base`, `range` and the offset are in the unit of the driver's type-size function. */
   load_uniform: { sources: ['offset'], indices: { base: 0, range: 0, location: -1 }, ...reading('uniform') },
   load_shared: { sources: ['offset'], indices: { base: 0, ...aligned }, ...reading('shared') },

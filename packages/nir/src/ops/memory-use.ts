@@ -7,7 +7,7 @@ import type { VariableMode } from '../ir/variable.js';
 import type { Effect, ValueShape } from './intrinsic-op.js';
 
 /** Where data lives: the mode of a variable, or one of the places that have none. */
-export type MemorySpace = VariableMode | 'image' | 'counter' | 'scratch' | 'register';
+export type MemorySpace = VariableMode | 'image' | 'counter' | 'constant' | 'scratch' | 'register';
 
 /** What an opcode does to memory. */
 export interface MemoryUse {
@@ -23,7 +23,7 @@ export interface MemoryUse {
  */
 // prettier-ignore
 const writers = {
-  input: 'nobody', 'system-value': 'nobody', uniform: 'nobody', ubo: 'nobody', 'push-constant': 'nobody',
+  input: 'nobody', 'system-value': 'nobody', uniform: 'nobody', ubo: 'nobody', 'push-constant': 'nobody', constant: 'nobody',
   local: 'itself', private: 'itself', scratch: 'itself', register: 'itself',
   ssbo: 'others', global: 'others', shared: 'others', image: 'others', counter: 'others', param: 'others', output: 'others',
   'shader-record': 'nobody', 'task-payload': 'others', 'hit-attribute': 'others',
