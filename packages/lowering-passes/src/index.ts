@@ -10,6 +10,7 @@ export { cleanUp, lowerAccess, prepare, prepareForHardware, toRegisters } from '
 export { optimize, optimizeAt, optimizeLate } from './presets.js';
 export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';
 export { floatBooleanOps } from './lower/arithmetic/lower-bool-to-float.js';
+export { packedOpcodes } from './opt/pack-halves/opcodes.js';
 
 // Stages that run in groups, and transform feedback
 export { groupIntrinsics, type CaptureCounter } from './lower/groups/intrinsics.js';

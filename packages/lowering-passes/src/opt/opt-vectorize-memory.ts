@@ -8,17 +8,10 @@ import {
   fullMask,
   hasIndex,
   integerRange,
-  namedSource,
 } from '@tepui/nir';
 import type { Block, Value } from '@tepui/nir';
-import {
-  addressSourceOf,
-  mayAlias,
-  memoryAccessOf,
-  memoryOps,
-  shareBase,
-  type MemoryAccess,
-} from '../shared/memory-access.js';
+import { mayAlias, memoryAccessOf, memoryOps, shareBase, type MemoryAccess } from '../shared/memory-access.js';
+import { accessLike, alignmentAt, type Stored } from '../shared/rebuild-access.js';
 
 const maxComponents = 4;
 /** How many accesses wait for a neighbour at once. */
@@ -125,26 +118,12 @@ function mergeStores(b: Builder, earlier: MemoryAccess, later: MemoryAccess): Me
 }
 
 /** An access like `kept`, and where it stands, that also covers `other`. */
-function widen(
-  b: Builder,
-  kept: MemoryAccess,
-  other: MemoryAccess,
-  store?: { value: Value; writeMask: number },
-): MemoryAccess {
+function widen(b: Builder, kept: MemoryAccess, other: MemoryAccess, store?: Stored): MemoryAccess {
   const lower = other.start < kept.start ? other : kept;
   const { start } = lower;
   const end = Math.max(kept.end, other.end);
-  const { op, data } = kept.instr;
-  const name = addressSourceOf(kept);
-  const sources = kept.instr.sources();
-  // To start earlier, lower `base` as far as 0 before lowering the offset. Hardware may check the bounds of the offset
-  // alone, which must then not go negative.
-  const moved = (hasIndex(kept.instr, 'base') ? kept.instr.data.base : 0) + start - kept.start;
-  sources[op.sources.indexOf(name)] = b.addConstant(namedSource(kept.instr, name), Math.min(moved, 0));
-  if (store) sources[0] = store.value;
-  const align = hasIndex(lower.instr, 'align') ? lower.instr.data.align : undefined;
-  const indices = { ...data, base: Math.max(moved, 0), align, writeMask: store?.writeMask };
-  const instr = b.intrinsic(op, sources, indices, (end - start) / 4, 32);
+  const extent = { start, align: alignmentAt(lower, start), components: (end - start) / 4, bitSize: 32 } as const;
+  const instr = accessLike(b, kept, extent, store);
   return {
     ...kept,
     instr,
