@@ -45,7 +45,10 @@ function divideUnsigned(b: Builder, x: Value, y: Value, wantsRemainder: boolean)
   for (let i = 0; i < 2; i++) {
     const tooLow = b.uge(remainder, y);
     if (!wantsRemainder) quotient = b.bcsel(tooLow, b.addConstant(quotient, 1), quotient);
-    if (wantsRemainder || i === 0) remainder = b.bcsel(tooLow, b.isub(remainder, y), remainder);
+    if (!wantsRemainder && i > 0) break;
+    // A difference that wraps round is the greater. In a word, a minimum is cheaper than a comparison and a select.
+    const reduced = b.isub(remainder, y);
+    remainder = x.bitSize === 32 ? b.umin(reduced, remainder) : b.bcsel(tooLow, reduced, remainder);
   }
   return wantsRemainder ? remainder : quotient;
 }
