@@ -73,6 +73,8 @@ export interface Rdna3Options {
   readonly robustBufferAccess?: boolean;
   /** The same, and no access within bounds may be taken for one that is not. Each attribute then has its own descriptor. */
   readonly robustBufferAccess2?: boolean;
+  /** Does `mediump` arithmetic in half floats, which have less range as well as less precision. */
+  readonly mediump?: boolean;
   /** A location that is not listed has a descriptor of its own, whose format and swizzle convert the data. */
   readonly vertexAttributes?: readonly VertexAttribute[];
   /** By location; `null` for no target. By default every target has four 32-bit channels. */

@@ -29,6 +29,7 @@ export const checkOptions = optionChecker<Rdna3Options>({
   'pushConstantBytes?': 'count',
   'robustBufferAccess?': 'boolean',
   'robustBufferAccess2?': 'boolean',
+  'mediump?': 'boolean',
   'vertexAttributes?': [
     {
       location: 'count',

@@ -2,7 +2,9 @@ import type { CompiledShader, Reflection, Stage } from '@tepui/core';
 import type { Launch } from './abi.js';
 import type { Allocated } from './allocate.js';
 import type { Chip } from './chip.js';
-import { print, writeElf, type Instruction } from './isa/index.js';
+import type { Assembled } from './finish/assemble.js';
+import { printConstantData } from './finish/constant-data.js';
+import { print, writeElf } from './isa/index.js';
 import { countLiveRegisters } from './live-registers.js';
 import { statisticsOf } from './statistics.js';
 
@@ -20,18 +22,18 @@ export class Rdna3Shader implements CompiledShader<Launch> {
     stages: readonly Stage[],
     readonly launch: Launch,
     private readonly reflection: Reflection,
-    private readonly list: readonly Instruction[],
-    private readonly words: Uint32Array,
+    private readonly assembled: Assembled,
     private readonly allocated: Allocated,
     private readonly chip: Chip,
   ) {
     this.stage = stages[stages.length - 1];
     this.mergedStages = stages.length > 1 ? stages.slice(0, -1) : undefined;
+    const { words } = assembled;
     this.code = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
   }
 
   get statistics(): Record<string, number> {
-    return (this.counted ??= statisticsOf(this.list, this.code.length, this.allocated, this.chip));
+    return (this.counted ??= statisticsOf(this.assembled.list, this.code.length, this.allocated, this.chip));
   }
 
   /** The stage's name, as an assembler can take it. */
@@ -40,15 +42,18 @@ export class Rdna3Shader implements CompiledShader<Launch> {
   }
 
   assembly(): string {
-    return print(this.list, `.L${this.symbol}_`);
+    return print(this.assembled.list, `.L${this.symbol}_`) + printConstantData(this.assembled.data);
   }
 
   liveRegisters(): Record<string, number[]> {
-    return countLiveRegisters(this.list);
+    return countLiveRegisters(this.assembled.list);
   }
 
   elf(): Uint8Array {
     const notes = new TextEncoder().encode(JSON.stringify({ launch: this.launch, reflection: this.reflection }));
-    return writeElf([{ name: `${this.symbol}_main`, code: this.words }], [{ name: '.tepui.launch', bytes: notes }]);
+    return writeElf(
+      [{ name: `${this.symbol}_main`, code: this.assembled.words }],
+      [{ name: '.tepui.launch', bytes: notes }],
+    );
   }
 }

@@ -101,12 +101,12 @@ function generateStage(
   const liveness = phase('rdna3-schedule', () => schedule(program), output);
   const allocated = phase('rdna3-allocate', () => allocate(program, liveness, selected.scratchSize, validate), output);
   checkScratch(stage, allocated.scratchBytes, chip);
-  const { list, words } = finish(program, allocated, context, stage);
+  const assembled = finish(program, allocated, context, stage);
 
   const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
   const launch = describeLaunch(selected, bindings, needs, chip);
   program.arena.release();
-  return new Rdna3Shader(stages, launch, context.reflection, list, words, allocated, chip);
+  return new Rdna3Shader(stages, launch, context.reflection, assembled, allocated, chip);
 }
 
 /** The phases that work on physical instructions. */
@@ -119,5 +119,8 @@ function finish(program: Program, allocated: Allocated, { phase, validate }: Tar
   phase('rdna3-hazards', () => insertHazardWaits(code, chip, arena), output);
   phase('rdna3-clauses', () => insertClauses(code, chip), output);
   phase('rdna3-delays', () => insertDelays(code, arena), output);
-  return phase('rdna3-encode', () => assemble(code, validate), { stage, print: ({ list }) => print(list) });
+  return phase('rdna3-encode', () => assemble(code, program.constantData, validate), {
+    stage,
+    print: ({ list }) => print(list),
+  });
 }

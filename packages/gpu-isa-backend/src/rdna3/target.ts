@@ -21,7 +21,9 @@ function stepsFor(
   level: { readonly optimize: boolean },
   {
     sampleShading = false,
+    robustBufferAccess = false,
     robustBufferAccess2: robust = false,
+    mediump = false,
     waveSize,
     patchControlPoints,
     primitiveId,
@@ -46,15 +48,24 @@ function stepsFor(
     passes.lowerIo({ scalarVaryings: level.optimize }),
     lowerArguments({ sampleShading, waveSize: gfx1100.waveSize }),
     ...scalarize,
+    ...(mediump ? [passes.lowerMediump()] : []),
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory({ robust })),
     passes.lowerAlu({
       ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'],
     }),
+    passes.lowerConstantTables(),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
     passes.optDce(),
+    passes.removeDeadVariables(),
     passes.lowerExplicitIo({ modes: ['local'] }),
+    ...ifOptimizing(
+      passes.optPartialUnroll(),
+      passes.optMergeNarrowMemory({ unaligned: robust || robustBufferAccess ? [] : ['ubo', 'ssbo', 'global'] }),
+      // A lane's own result must be zero if it is out of bounds.
+      ...(robust || robustBufferAccess ? [] : [passes.optUniformAtomics()]),
+    ),
     passes.lowerFloatAtomics(),
     passes.lowerDiscards({ waves: true }),
     lowerNonUniform(),
@@ -71,7 +82,13 @@ function stepsFor(
     passes.lowerInt64(),
     ...scalarize,
     ...passes.optimizeAt(level),
-    ...ifOptimizing(passes.linkVaryings(), ...passes.optimizeLate({ robust }), passes.linkPackVaryings()),
+    ...ifOptimizing(
+      passes.linkVaryings(),
+      passes.optPackHalves(),
+      ...passes.optimizeLate({ robust }),
+      passes.optHoist(),
+      passes.linkPackVaryings(),
+    ),
   ];
 }
 
@@ -83,7 +100,9 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
   const isUsual =
     level.optimize &&
     !sampleShading &&
+    !options.robustBufferAccess &&
     !options.robustBufferAccess2 &&
+    !options.mediump &&
     !options.patchControlPoints &&
     !options.primitiveId &&
     typeof waveSize === 'number';
@@ -108,7 +127,7 @@ export const rdna3: Target<Shader, Rdna3Options, Launch> = {
     resourceIndices,
   ],
   passes: [chooseWaveSize, lowerAddresses, lowerArguments, lowerNonUniform, lowerGroups, lowerDescriptors],
-  opcodes: Object.values({ ...passes.groupIntrinsics, ...ownIntrinsics }),
+  opcodes: [...Object.values({ ...passes.groupIntrinsics, ...ownIntrinsics }), ...passes.packedOpcodes.values()],
   checkOptions,
   ignores,
   pipeline,

@@ -1,5 +1,6 @@
-import { encode, illegalOperand, printInstruction, type Instruction } from '../isa/index.js';
+import { encode, illegalOperand, op, printInstruction, type Instruction } from '../isa/index.js';
 import { isBranch, lastOf, type Code } from './code.js';
+import { placeConstantData } from './constant-data.js';
 import { bridgeFarBranches } from './far-branches.js';
 
 /** No shorter list can need a far branch. */
@@ -12,11 +13,13 @@ function checkOperands(instruction: Instruction): void {
 
 export interface Assembled {
   readonly list: readonly Instruction[];
+  /** The instructions, and then `data`. */
   readonly words: Uint32Array;
+  readonly data: readonly number[];
 }
 
 /** Joins the blocks into one list, in which branches name instructions, and encodes it. */
-export function assemble(code: Code, validate: boolean): Assembled {
+export function assemble(code: Code, constantData: readonly number[], validate: boolean): Assembled {
   const starts: number[] = [];
   let list: Instruction[] = [];
   for (const block of code) {
@@ -29,5 +32,8 @@ export function assemble(code: Code, validate: boolean): Assembled {
   }
   if (validate) list.forEach(checkOperands);
   if (list.length > shortList) list = bridgeFarBranches(list);
-  return { list, words: encode(list) };
+  if (constantData.length === 0 || !list.some(({ op: opcode }) => opcode === op.s_getpc_b64))
+    return { list, words: encode(list), data: [] };
+  const data = placeConstantData(list, constantData);
+  return { list, words: Uint32Array.from([...encode(list), ...data]), data };
 }

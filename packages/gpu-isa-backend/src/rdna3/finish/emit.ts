@@ -28,9 +28,11 @@ export function emit(program: Program, reserved: Reserved): Code {
   return new Emitter(program, reserved).run();
 }
 
-function setModifiers(instruction: Instruction, { neg, abs, clamp, lanePattern }: Modifiers): void {
+function setModifiers(instruction: Instruction, { neg, abs, clamp, lanePattern, opsel, opselHi }: Modifiers): void {
   instruction.neg = neg;
   instruction.abs = abs;
+  instruction.opsel = opsel;
+  instruction.opselHi = opselHi;
   if (clamp) instruction.flags |= Flag.clamp;
   if (lanePattern === undefined) return;
   instruction.flags |= Flag.dpp16 | Flag.boundControl | Flag.fetchInactive;
@@ -209,6 +211,12 @@ class Emitter {
       const registers = { results: defRegisters, sources: useRegisters, work: this.reserved.reductionVgprs };
       if (is(instr, pseudo.reduce)) this.out.push(...expandReduction(instr.data, registers, this.masks));
       else this.out.push(...expandShuffle(registers, this.masks));
+    } else if (instr.op === pseudo.constantData) {
+      // The distance is known only when the code is assembled.
+      const [low, high] = defRegisters;
+      this.push(op.s_getpc_b64, low);
+      this.push(op.s_add_u32, low, low, LITERAL);
+      this.push(op.s_addc_u32, high, high, ZERO);
     } else if (is(instr, pseudo.setFloatMode)) {
       this.push(op.s_round_mode, NONE).imm = instr.data.roundMode;
       this.push(op.s_denorm_mode, NONE).imm = instr.data.denormals32 | (instr.data.denormals16And64 << 2);

@@ -72,7 +72,7 @@ function absorbNegation(instruction: Instruction): void {
 }
 
 function shortenVector(instruction: Instruction): void {
-  if (instruction.flags & Flag.dpp16) return;
+  if (instruction.flags & Flag.dpp16 || instruction.opsel !== 0 || instruction.op.format === 'VOP3P') return;
   if (instruction.neg !== 0) absorbNegation(instruction);
   const { op: opcode, src0, src1 } = instruction;
   if (isVgpr(src0) && src1 !== NONE && !isVgpr(src1) && !opcode.sources[1]?.scalar) {

@@ -9,9 +9,9 @@ import type { DefUse } from './def-use.js';
 /**
  * `order` spells the result's sources: `a` and `b` are the inner instruction's, and `c` is the outer one's other
  * source. Unless the outer one is commutative, the inner one must feed its second source. If the inner one has an
- * addend, that must be zero.
+ * addend, that must be zero. With a `count`, its second source must be that constant.
  */
-type Rule = readonly [outer: Opcode, inner: Opcode, result: Opcode, order: string];
+type Rule = readonly [outer: Opcode, inner: Opcode, result: Opcode, order: string, count?: number];
 
 // prettier-ignore
 const rules: readonly Rule[] = [
@@ -34,6 +34,8 @@ const rules: readonly Rule[] = [
   [op.v_min_f32, op.v_max_f32, op.v_maxmin_f32, 'abc'], [op.v_max_f32, op.v_min_f32, op.v_minmax_f32, 'abc'],
   [op.v_min_i32, op.v_max_i32, op.v_maxmin_i32, 'abc'], [op.v_max_i32, op.v_min_i32, op.v_minmax_i32, 'abc'],
   [op.v_min_u32, op.v_max_u32, op.v_maxmin_u32, 'abc'], [op.v_max_u32, op.v_min_u32, op.v_minmax_u32, 'abc'],
+  [op.s_add_u32, op.s_lshl_b32, op.s_lshl1_add_u32, 'ac', 1], [op.s_add_u32, op.s_lshl_b32, op.s_lshl2_add_u32, 'ac', 2],
+  [op.s_add_u32, op.s_lshl_b32, op.s_lshl3_add_u32, 'ac', 3], [op.s_add_u32, op.s_lshl_b32, op.s_lshl4_add_u32, 'ac', 4],
   [op.s_and_b32, op.s_not_b32, op.s_and_not1_b32, 'ca'],
   [op.s_or_b32, op.s_not_b32, op.s_or_not1_b32, 'ca'],
   [op.s_and_b64, op.s_not_b64, op.s_and_not1_b64, 'ca'],
@@ -116,6 +118,7 @@ function apply(defUse: DefUse, outer: Instr, rule: Rule): boolean {
     const inner = defUse.localProducer(outer.uses[side], outer);
     if (inner?.op !== rule[1] || inner.effects !== 0 || defUse.count(outer.uses[side]) !== 1) continue;
     if (inner.uses.length > 2 && inner.uses[2] !== defUse.program.constant(0)) continue;
+    if (rule[4] !== undefined && inner.uses[1] !== defUse.program.constant(rule[4])) continue;
     if (merge(defUse, outer, side, inner, rule)) return true;
   }
   return false;
@@ -138,7 +141,7 @@ function merge(defUse: DefUse, outer: Instr, side: number, inner: Instr, [, , re
 }
 
 /** An instruction reads two scalar values, of which one may be a literal. */
-function fitsConstantBus(program: Program, uses: readonly Operand[]): boolean {
+export function fitsConstantBus(program: Program, uses: readonly Operand[]): boolean {
   let scalars = 0;
   let literals = 0;
   for (let i = 0; i < uses.length; i++) {

@@ -4,6 +4,7 @@ import { Flag, has, op, Property, type Opcode } from '../isa/index.js';
 import { hasFormat, isMemoryAccess, type ImageAccess, type Instr, type MemoryAccess } from '../ssa/instr.js';
 import type { DefUse } from './def-use.js';
 import { mergeScalarLoads } from './merge-scalar-loads.js';
+import { pairSharedAccesses } from './pair-shared-accesses.js';
 
 /** Each family is by width, from one word. Untyped loads can also skip words at the start. */
 // prettier-ignore
@@ -23,7 +24,9 @@ const maxOffset = 0xff0;
 export function resizeLoads(defUse: DefUse): void {
   for (const block of defUse.program.blocks) {
     let hasScalarLoads = false;
+    let sharedAccesses = 0;
     for (const instr of block.instrs) {
+      if (instr.op.unit === 'ds') sharedAccesses++;
       // What writes or is coherent keeps its size.
       if (instr.latency === 0 || instr.effects & Effect.writes) continue;
       if (instr.op.unit === 'smem') hasScalarLoads = true;
@@ -32,6 +35,7 @@ export function resizeLoads(defUse: DefUse): void {
       else if (isMemoryAccess(instr)) trimVectorLoad(defUse, instr);
     }
     if (hasScalarLoads) mergeScalarLoads(defUse, block);
+    if (sharedAccesses > 1) pairSharedAccesses(defUse.program, block);
   }
 }
 

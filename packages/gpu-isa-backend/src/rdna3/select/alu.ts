@@ -1,5 +1,5 @@
 /** Selects scalar arithmetic. An integer operation runs on the scalar unit if its sources are there. */
-import { alu, FloatControls, integerRange, swizzleChannel, type AluInstr } from '@tepui/nir';
+import { alu, FloatControls, integerRange, swizzleChannel, useCounts, type AluInstr } from '@tepui/nir';
 import { ownBitSize } from '@tepui/nir/unstable';
 import { ABSENT, type Operand } from '../../machine/index.js';
 import { op as isa } from '../isa/index.js';
@@ -7,9 +7,11 @@ import { Tag } from '../ssa/program.js';
 import { booleanOpcodes, floatOpcodes, integerOpcodes } from './alu-table.js';
 import type { Operands, VectorOpcode } from './builder.js';
 import { selectConversion } from './conversions.js';
+import { selectField } from './fields.js';
 import { flushedIfAsked, withDenormalsScaled } from './float-mode.js';
 import { floatSequences } from './float-sequences.js';
 import { extended, integerSequences } from './integer-sequences.js';
+import { selectPacked } from './packed.js';
 import type { Selection } from './selection.js';
 import { selectFused } from './stable-fusion.js';
 
@@ -73,11 +75,13 @@ function select(s: Selection, instr: AluInstr): Operands | undefined {
     return s.sourceWords(instr, 1).map((word, i) => booleans.select(condition, word, ifFalse[i]));
   }
   const logic = bitSize === 1 && booleanOpcodes.get(op);
-  if (logic) return booleans.logic(b.masks[logic], s.source(instr, 0), s.source(instr, 1));
+  if (logic) return selectChain(s, instr) ?? booleans.logic(b.masks[logic], s.source(instr, 0), s.source(instr, 1));
   if (bitSize === 1 && op === alu.inot) return booleans.not(s.source(instr, 0));
 
   const integer = integerOpcodes.get(op);
   if (integer && bitSize > 1 && bitSize < 64) {
+    const special = instr.bitSize === 1 ? selectBitTest(s, instr) : selectField(s, instr);
+    if (special !== undefined) return special;
     const [scalar, vector, extension] = integer;
     const operand = (i: number): Operand =>
       extension ? extended(s, instr, i, extension === 'signed') : s.source(instr, i);
@@ -90,5 +94,33 @@ function select(s: Selection, instr: AluInstr): Operands | undefined {
       op === alu.imul && !(b.isScalar(x) && b.isScalar(y)) && fits24Bits(instr, 0) && fits24Bits(instr, 1);
     return b.either(scalar, isShort ? isa.v_mul_u32_u24 : vector, x, y);
   }
-  return (floatSequences.get(op) ?? integerSequences.get(op) ?? selectConversion)(s, instr);
+  return (floatSequences.get(op) ?? integerSequences.get(op) ?? (op.converts ? selectConversion : selectPacked))(
+    s,
+    instr,
+  );
+}
+
+/** An `&&` or `||` of a scalar comparison that nothing else needs. */
+function selectChain(s: Selection, instr: AluInstr): Operand | undefined {
+  if (instr.op !== alu.iand && instr.op !== alu.ior) return undefined;
+  const [x, y] = [s.source(instr, 0), s.source(instr, 1)];
+  const isFree = (operand: Operand, index: number): boolean =>
+    s.booleans.isTest(operand) && useCounts(s.shader.entry)[instr.src(index).id] === 1;
+  const [isFirstFree, isSecondFree] = [isFree(x, 0), isFree(y, 1)];
+  const needsBoth = instr.op === alu.iand;
+  const joined = isFirstFree && isSecondFree ? s.booleans.joinTests(needsBoth, x, y) : undefined;
+  if (joined !== undefined || !(isFirstFree || isSecondFree)) return joined;
+  return isSecondFree ? s.booleans.withTest(needsBoth, x, y) : s.booleans.withTest(needsBoth, y, x);
+}
+
+/** `(x & bit) == 0`, or its opposite, on the scalar unit. */
+function selectBitTest(s: Selection, instr: AluInstr): Operand | undefined {
+  const { b } = s;
+  const masked = instr.src(0);
+  const isEquality = instr.op === alu.ieq || instr.op === alu.ine;
+  if (!isEquality || masked.kind !== 'alu' || masked.op !== alu.iand || s.source(instr, 1) !== b.zero) return undefined;
+  const [word, bit] = [s.source(masked, 0), b.bitsOf(s.source(masked, 1))];
+  if (!bit || bit & (bit - 1) || !b.isScalar(word)) return undefined;
+  const test = instr.op === alu.ieq ? isa.s_bitcmp0_b32 : isa.s_bitcmp1_b32;
+  return s.booleans.fromTest(test, word, b.constant(31 - Math.clz32(bit)));
 }

@@ -1,6 +1,6 @@
 /** Booleans are lane masks. Those tagged `uniform` have all their bits set or all clear, and can be tested as numbers. */
 import { Effect, isConstant, type Operand } from '../../machine/index.js';
-import { op, oppositeScalarComparison } from '../isa/index.js';
+import { op, oppositeScalarComparison, Relation } from '../isa/index.js';
 import { exec, SGPR, Tag } from '../ssa/program.js';
 import { pseudo, type ScalarTest } from '../ssa/pseudo.js';
 import type { Builder, ScalarOpcode } from './builder.js';
@@ -61,6 +61,33 @@ export class Booleans {
     return result;
   }
 
+  isTest(condition: Operand): boolean {
+    return this.tests.has(condition);
+  }
+
+  /**
+   * The conjunction or the disjunction of two comparisons, as one. Where the first decides the answer, it makes the two
+   * sides of the second equal: `p || a >= b` is `(p ? b : a) >= b`. So that one must give that answer for equal sides.
+   */
+  joinTests(needsBoth: boolean, x: Operand, y: Operand): Operand | undefined {
+    const tests = [this.testOf(x), this.testOf(y)];
+    const last = tests.findLastIndex(
+      ({ opcode: { relation, sources } }) =>
+        relation !== 0 && sources[0]?.bits === 32 && ((relation & Relation.equal) === 0) === needsBoth,
+    );
+    if (last < 0) return undefined;
+    const { opcode, a, b } = tests[last];
+    const side = this.pick(tests[1 - last], needsBoth ? a : b, needsBoth ? b : a, this.b.program.newValue(SGPR));
+    return this.fromTest(opcode, side, b);
+  }
+
+  /** The same of any boolean and a comparison, which then needs no mask of its own. */
+  withTest(needsBoth: boolean, other: Operand, tested: Operand): Operand {
+    const { b } = this;
+    const result = b.program.newMask(this.isUniform(other) ? Tag.uniform : 0);
+    return this.pick(this.testOf(tested), needsBoth ? other : b.constant(-1), needsBoth ? b.zero : other, result);
+  }
+
   select(condition: Operand, ifTrue: Operand, ifFalse: Operand): Operand {
     const { b } = this;
     if (ifTrue === ifFalse) return ifTrue;
@@ -109,6 +136,8 @@ export class Booleans {
   /** The two searches are opposites only if the lanes agree, as they do wherever this is asked. */
   private opposite(test: ScalarTest): ScalarTest {
     const { and, andNot } = this.b.masks;
+    if (test === op.s_bitcmp0_b32) return op.s_bitcmp1_b32;
+    if (test === op.s_bitcmp1_b32) return op.s_bitcmp0_b32;
     return oppositeScalarComparison(test) ?? (test === and ? andNot : and);
   }
 

@@ -1,12 +1,20 @@
-/** Loads that can go through the scalar cache: descriptors, push constants, and buffers that nothing writes. */
+/** Loads that can go through the scalar cache: descriptors, push constants, constant data, and buffers that nothing writes. */
 import { Access } from '@tepui/core';
-import { integerRange, namedSource, type Intrinsic, type IntrinsicInstr, type Value } from '@tepui/nir';
+import {
+  integerRange,
+  namedSource,
+  type Intrinsic,
+  type IntrinsicInstr,
+  type Value,
+  type WithIndices,
+} from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { combinedSamplerOffset, defaultAddressHigh, descriptorBytes } from '../abi.js';
 import { buildBufferDescriptor } from '../descriptor-builders.js';
 import { op } from '../isa/index.js';
 import type { ownIntrinsics } from '../lower/intrinsics.js';
 import { nothing, SGPR } from '../ssa/program.js';
+import { pseudo } from '../ssa/pseudo.js';
 import { scalarLoadOpcode } from '../ssa/scalar-loads.js';
 import { addressTerms, bufferAddress, globalAddress, load } from './memory.js';
 import { wordCount, type Selection, type Selectors } from './selection.js';
@@ -66,15 +74,55 @@ function scalarOffset(s: Selection, value: Value): [Operand, number] {
   return [sum, 0];
 }
 
-function isScalarLoad(s: Selection, instr: IntrinsicInstr): boolean {
+/** A scalar load drops the low two bits of its address. */
+const isWithinWords = ({ bitSize, data }: WithIndices<'align'>): boolean => data.align >= Math.min(bitSize / 8, 4);
+
+function isScalarLoad(s: Selection, instr: WithIndices<'align'>): boolean {
   const offset = namedSource(instr, 'offset');
-  return instr.bitSize >= 32 && (s.b.isScalar(s.word(offset)) || !s.divergence.isDivergent(offset));
+  return isWithinWords(instr) && (s.b.isScalar(s.word(offset)) || !s.divergence.isDivergent(offset));
+}
+
+type ReadWords = (variable: Operand, offset: number, count: number) => Operand[];
+
+/** The result of a load whose offset is uniform. A byte or a half is shifted out of the word that it lies in. */
+function scalarValue(s: Selection, instr: WithIndices<'align'>, base: number, read: ReadWords): Operand[] {
+  const { b } = s;
+  const { bitSize, components } = instr;
+  const offset = namedSource(instr, 'offset');
+  if (bitSize >= 32) {
+    const [variable, added] = scalarOffset(s, offset);
+    return read(variable, base + added, wordCount(instr));
+  }
+  const start = b.toScalar(s.word(offset));
+  return Array.from({ length: components }, (_, i) => {
+    const address = b.add(start, base + (i * bitSize) / 8);
+    const known = b.bitsOf(address) ?? -1;
+    if (known >= 0) return s.fields.unsigned(read(b.zero, known & ~3, 1)[0], 8 * (known & 3), 32);
+    const [word] = read(address, 0, 1);
+    const isLowest = i === 0 && instr.data.align >= 4;
+    return isLowest ? word : b.alu(op.s_lshr_b32, word, b.alu(op.s_lshl_b32, address, b.constant(3)));
+  });
+}
+
+/** A scalar load checks bounds by whole words, so a buffer that ends within one must be taken to include it. */
+function withWholeWords({ b, options, roundedSizes }: Selection, descriptor: readonly Operand[]): readonly Operand[] {
+  if (options.robustBufferAccess2) return descriptor;
+  const size = descriptor[2];
+  let rounded = roundedSizes.get(size);
+  if (!rounded?.scope.open) {
+    // The very largest sizes wrap round to 0.
+    const value = b.alu(op.s_max_u32, size, b.alu(op.s_and_b32, b.add(size, 3), b.constant(-4)));
+    roundedSizes.set(size, (rounded = { value, scope: b.scope }));
+  }
+  return descriptor.with(2, rounded.value);
 }
 
 function loadFromBuffer(s: Selection, instr: BufferLoad, isConstant: boolean): Operand[] {
-  if (!isConstant || !isScalarLoad(s, instr)) return load(s, instr, bufferAddress(s, instr));
-  const [variable, offset] = scalarOffset(s, instr.src(1));
-  return scalarLoad(s, s.words(instr.src(0)), variable, offset, wordCount(instr));
+  const needsExactBounds = instr.bitSize < 32 && s.isRobust && !s.options.robustBufferAccess2;
+  if (!isConstant || needsExactBounds || !isScalarLoad(s, instr)) return load(s, instr, bufferAddress(s, instr));
+  const given = s.words(instr.src(0));
+  const descriptor = instr.bitSize < 32 ? withWholeWords(s, given) : given;
+  return scalarValue(s, instr, 0, (variable, offset, count) => scalarLoad(s, descriptor, variable, offset, count));
 }
 
 /** The scalar cache does not see what vector instructions store. */
@@ -85,7 +133,8 @@ function staysUnchanged(s: Selection, instr: BufferLoad): boolean {
 
 function loadGlobal(s: Selection, instr: BufferLoad): Operand[] {
   const [base, variable, offset] = addressTerms(s, instr);
-  const isScalar = instr.bitSize >= 32 && [...base, variable].every((word) => s.b.isScalar(word));
+  const isScalar =
+    instr.bitSize >= 32 && isWithinWords(instr) && [...base, variable].every((word) => s.b.isScalar(word));
   return isScalar && staysUnchanged(s, instr)
     ? scalarLoad(s, s.b.scalarTuple(base), variable, offset, wordCount(instr))
     : load(s, instr, globalAddress(s, base, variable, offset));
@@ -96,9 +145,33 @@ function loadPushConstant(s: Selection, instr: Intrinsic<'load_push_constant'>):
   const { base } = instr.data;
   const pointer = (): Operand[] => args.pointer(args.get('push-constants'));
   if (!isScalarLoad(s, instr)) return load(s, instr, globalAddress(s, pointer(), b.add(s.word(instr.src(0)), base), 0));
-  const [variable, offset] = scalarOffset(s, instr.src(0));
-  const inline = variable === b.zero ? args.inlinePushConstants((base + offset) / 4, wordCount(instr)) : undefined;
-  return inline ?? scalarLoad(s, pointer(), variable, base + offset, wordCount(instr));
+  return scalarValue(s, instr, base, (variable, offset, count) => {
+    const inline = variable === b.zero ? args.inlinePushConstants(offset / 4, count) : undefined;
+    return inline ?? scalarLoad(s, pointer(), variable, offset, count);
+  });
+}
+
+/** Adds the shader's constant data to the program's when it is first read. */
+function constantDataOf(s: Selection): NonNullable<Selection['constantData']> {
+  const { b } = s;
+  if (s.constantData?.scope.open) return s.constantData;
+  const start = s.constantData?.start ?? 4 * b.program.constantData.length;
+  if (!s.constantData) b.program.constantData = b.program.constantData.concat(s.shader.info.constantData ?? []);
+  const pointer = b.values(SGPR, 2);
+  b.emit(pseudo.constantData, [pointer], [], undefined);
+  return (s.constantData = { start, pointer, scope: b.scope });
+}
+
+/** An instruction has room for offsets below this, and for the bytes of any load from there. */
+const globalOffsetRoom = 2048;
+
+function loadConstant(s: Selection, instr: Intrinsic<'load_constant'>): Operand[] {
+  const { start, pointer } = constantDataOf(s);
+  const base = start + instr.data.base;
+  if (isScalarLoad(s, instr))
+    return scalarValue(s, instr, base, (variable, offset, count) => scalarLoad(s, pointer, variable, offset, count));
+  const near = base % globalOffsetRoom;
+  return load(s, instr, globalAddress(s, pointer, s.b.add(s.word(instr.src(0)), base - near), near));
 }
 
 function inlineDescriptor({ b, options }: Selection, address: Operand, bytes: number): Operand[] {
@@ -129,6 +202,7 @@ export const constantSelectors: Selectors = {
   load_ssbo: (s, instr) => loadFromBuffer(s, instr, staysUnchanged(s, instr)),
   load_global: loadGlobal,
   load_push_constant: loadPushConstant,
+  load_constant: loadConstant,
   loadDescriptor,
   loadArgument: (s, { data }) => [s.args.get(data.name, data.id)],
 };

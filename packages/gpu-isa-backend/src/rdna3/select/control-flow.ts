@@ -46,6 +46,8 @@ export class ControlFlow {
   private divergentDepth = 0;
   /** The edges that skip the rest of the current list. */
   private skips: Tail[] = [];
+  /** The mask that the last divergent `if` put back in `exec`, and the block that follows it. */
+  private restored: { readonly mask: Operand; readonly block: Block } | undefined = undefined;
   private readonly masks: LaneMask;
 
   constructor(
@@ -249,11 +251,17 @@ export class ControlFlow {
     if (edges.length > 0) selectMergePhis(this.s, node.next, edges, arrival);
   }
 
-  /** Notes that divergent control flow starts at `marker`, which saves `exec`. Returns how to get that mask back. */
-  private diverge(marker: Instr): () => Operand {
+  /** A value that `exec` still equals, and so need not be saved again. */
+  private savedAlready(): Operand | undefined {
+    const { block } = this.s.b;
+    const isKept = this.restored?.block === block && !block.instrs.some(({ defs }) => defs[0] === exec);
+    return isKept ? this.restored?.mask : undefined;
+  }
+
+  /** Notes that divergent control flow starts at `marker`, and that `saved` is `exec` before it. Returns how to get that mask back. */
+  private diverge(marker: Instr, saved = marker.defs[0]): () => Operand {
     const { s } = this;
     const { b } = s;
-    const [saved] = marker.defs;
     s.beforeDivergence ??= { block: b.block, marker };
     if (++this.divergentDepth <= maxHeldMasks) return () => saved;
     b.block.instrs.push(b.program.spill(saved, saved));
@@ -289,8 +297,12 @@ export class ControlFlow {
     const opposite = s.booleans.negated(condition);
     const before = b.block;
     const narrow = opposite === undefined ? this.masks.saveAndNarrow : this.masks.saveAndExclude;
-    const marker = b.control(narrow, b.program.newMask(), opposite ?? condition);
-    const saved = this.diverge(marker);
+    const kept = this.savedAlready();
+    const marker =
+      kept === undefined
+        ? b.control(narrow, b.program.newMask(), opposite ?? condition)
+        : b.control(opposite === undefined ? this.masks.and : this.masks.andNot, exec, exec, opposite ?? condition);
+    const saved = this.diverge(marker, kept);
 
     const firstEdge = yield* this.side(first, before);
     const survivors = losesLanes && firstEdge ? b.mask(this.masks.move, exec) : b.zero;
@@ -306,6 +318,7 @@ export class ControlFlow {
       secondEdge = Object.assign({}, secondEdge, { early: { block: before, marker } });
     const edges = [firstEdge, secondEdge].filter((edge) => edge !== undefined);
     this.merge(node, [this.tail], edges, { byCondition: condition });
+    if (!losesLanes && this.divergentDepth < maxHeldMasks) this.restored = { mask: saved(), block: b.block };
   }
 
   private *selectLoop(node: Loop, flow: number): Nested {

@@ -1,7 +1,8 @@
 /** Conversions between floats, booleans and integers of up to 32 bits. */
-import { alu, encodeFloat, type AluInstr } from '@tepui/nir';
+import { alu, encodeFloat, FloatControls, uses, type AluInstr } from '@tepui/nir';
 import type { Operand } from '../../machine/index.js';
 import { op } from '../isa/index.js';
+import { Tag } from '../ssa/program.js';
 import type { Builder } from './builder.js';
 import { extended } from './integer-sequences.js';
 import type { Selection } from './selection.js';
@@ -20,19 +21,47 @@ export function selectConversion(s: Selection, instr: AluInstr): Words | undefin
     const source = to === 'float' && fromSize === 64 && toSize === 16 ? roundedToOdd(b, given) : given;
     const truncatesDouble = instr.op === alu.f2f16 && fromSize === 64 && s.shader.info.roundsToZero?.includes(16);
     if (instr.op === alu.f2f16_rtz || truncatesDouble) return [halfTowardsZero(s, source, fromSize)];
-    if (to === 'float') return resize(b, source, fromSize, toSize);
+    if (to === 'float') {
+      const result = resize(b, source, fromSize, toSize);
+      if (toSize === 16 && fromSize > 16 && instr.controls & FloatControls.exact)
+        b.program.tags[result[0]] |= Tag.roundedApart;
+      return result;
+    }
     if (toSize === 64) return undefined;
+    if (fromSize === 16 && toSize === 16) return [b.alu(to === 'int' ? op.v_cvt_i16_f16 : op.v_cvt_u16_f16, source[0])];
     if (fromSize === 64) return b.wide(to === 'int' ? op.v_cvt_i32_f64 : op.v_cvt_u32_f64, source);
-    return [b.alu(to === 'int' ? op.v_cvt_i32_f32 : op.v_cvt_u32_f32, resize(b, source, fromSize, 32)[0])];
+    const word = b.alu(to === 'int' ? op.v_cvt_i32_f32 : op.v_cvt_u32_f32, resize(b, source, fromSize, 32)[0]);
+    return [to === 'uint' && startsUniformDivision(s, instr) ? b.toScalar(word) : word];
   }
 
   const signed = from === 'int';
   if (to !== 'float' && toSize <= fromSize) return s.sourceWords(instr, 0).slice(0, toSize === 64 ? 2 : 1);
   if (fromSize === 64) return undefined;
+  if (to === 'float' && fromSize === 16 && toSize === 16)
+    return [b.alu(signed ? op.v_cvt_f16_i16 : op.v_cvt_f16_u16, s.source(instr, 0))];
   const word = extended(s, instr, 0, signed);
   if (to !== 'float') return toSize < 64 ? [word] : [word, signed ? b.field(word, 31, 1, true) : b.zero];
   if (toSize === 64) return b.wide(signed ? op.v_cvt_f64_i32 : op.v_cvt_f64_u32, word);
-  return resize(b, [b.alu(signed ? op.v_cvt_f32_i32 : op.v_cvt_f32_u32, word)], 32, toSize);
+  const { word: whole, low, width } = s.fields.of(word);
+  const single =
+    width === 8 && low % 8 === 0
+      ? b.alu(fromBytes[low / 8], whole)
+      : b.alu(signed ? op.v_cvt_f32_i32 : op.v_cvt_f32_u32, word);
+  return resize(b, [single], 32, toSize);
+}
+
+const fromBytes = [op.v_cvt_f32_ubyte0, op.v_cvt_f32_ubyte1, op.v_cvt_f32_ubyte2, op.v_cvt_f32_ubyte3];
+
+/**
+ * Whether it is a uniform value that goes into wide multiplications, as the reciprocal of a divisor does. The scalar unit
+ * does those at full rate, and keeps the quotient where addresses and branches want it.
+ */
+function startsUniformDivision(s: Selection, instr: AluInstr): boolean {
+  const { entry } = s.shader;
+  if (!entry.census.has(alu.umul_high) || s.divergence.isDivergent(instr)) return false;
+  return uses(entry)
+    .of(instr)
+    .some((user) => user.kind === 'alu' && user.op === alu.umul_high);
 }
 
 function fromBoolean({ b, booleans }: Selection, condition: Operand, one: number | bigint, bitSize: number): Words {

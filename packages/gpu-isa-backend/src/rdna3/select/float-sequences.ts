@@ -151,10 +151,10 @@ export const floatSequences = byOpcode<Sequence>({
     return booleans.select(isTiny, b.alu(op.v_and_b32, b.constant(1 << 31), x), b.alu(op.v_cvt_f32_f16, half));
   }),
 
-  pack_half_2x16: (s, instr) => packHalves(s.b, toHalf(s.b, s.source(instr, 0, 0)), toHalf(s.b, s.source(instr, 0, 1))),
+  pack_half_2x16: (s, instr) => packHalves(s, toHalf(s.b, s.source(instr, 0, 0)), toHalf(s.b, s.source(instr, 0, 1))),
   unpack_half_2x16: (s, instr) => {
     const word = s.source(instr, 0);
-    return [word, s.b.field(word, 16, 16)].map((half) => s.b.alu(op.v_cvt_f32_f16, half));
+    return [word, s.fields.unsigned(word, 16, 16)].map((half) => s.b.alu(op.v_cvt_f32_f16, half));
   },
   pack_unorm_2x16: (s, instr) => s.b.alu(op.v_cvt_pk_norm_u16_f32, s.source(instr, 0, 0), s.source(instr, 0, 1)),
   pack_snorm_2x16: (s, instr) => s.b.alu(op.v_cvt_pk_norm_i16_f32, s.source(instr, 0, 0), s.source(instr, 0, 1)),

@@ -14,7 +14,8 @@ export type Sequence = (s: Selection, instr: AluInstr) => Operand | readonly Ope
 export function extended(s: Selection, instr: AluInstr, index: number, signed: boolean): Operand {
   const { bitSize } = instr.src(index);
   const word = s.source(instr, index);
-  return bitSize === 32 ? word : s.b.field(word, 0, bitSize, signed);
+  if (bitSize === 32) return word;
+  return signed ? s.fields.signed(word, 0, bitSize) : s.fields.unsigned(word, 0, bitSize);
 }
 
 /** A sequence on words. */
@@ -71,7 +72,8 @@ const extractField = (signed: boolean): Sequence =>
   onWords(signed, (s, [x, offset, count]) =>
     unlessWhole(s, count, x, () => {
       const [low, width] = [s.b.bitsOf(offset), s.b.bitsOf(count)];
-      if (low !== undefined && width && low + width <= 32) return s.b.field(x, low, width, signed);
+      if (low !== undefined && low >= 0 && width && width > 0 && low + width <= 32)
+        return signed ? s.fields.signed(x, low, width) : s.fields.unsigned(x, low, width);
       return s.b.alu(signed ? op.v_bfe_i32 : op.v_bfe_u32, x, offset, count);
     }),
   );
@@ -123,12 +125,16 @@ export const integerSequences = byOpcode<Sequence>({
   pack_64_2x32_split: (s, instr) => [s.source(instr, 0), s.source(instr, 1)],
   unpack_64_2x32_split_x: (s, instr) => s.sourceWords(instr, 0)[0],
   unpack_64_2x32_split_y: (s, instr) => s.sourceWords(instr, 0)[1],
-  pack_32_2x16_split: (s, instr) => packHalves(s.b, s.source(instr, 0), s.source(instr, 1)),
+  pack_32_2x16_split: (s, instr) => packHalves(s, s.source(instr, 0), s.source(instr, 1)),
   unpack_32_2x16_split_x: (s, instr) => s.source(instr, 0),
-  unpack_32_2x16_split_y: (s, instr) => s.b.field(s.source(instr, 0), 16, 16),
+  unpack_32_2x16_split_y: (s, instr) => s.fields.unsigned(s.source(instr, 0), 16, 16),
 });
 
-export function packHalves(b: Builder, low: Operand, high: Operand): Operand {
+export function packHalves({ b, fields }: Selection, low: Operand, high: Operand): Operand {
   if (b.isScalar(low) && b.isScalar(high)) return b.alu(op.s_pack_ll_b32_b16, low, high);
-  return b.alu(op.v_perm_b32, high, low, b.constant(0x05040100));
+  const [x, y] = [low, high].map((half) => {
+    const { word, low: position, width } = fields.of(half);
+    return position === 16 && width === 16 ? { word, bytes: 0x0302 } : { word: half, bytes: 0x0100 };
+  });
+  return b.alu(op.v_perm_b32, y.word, x.word, b.constant(x.bytes | ((y.bytes + 0x0404) << 16)));
 }

@@ -101,7 +101,12 @@ function scratchAddress(s: Selection, instr: WithIndices<'base' | 'align'>, valu
   const known = b.bitsOf(word);
   const [variable, offset] =
     known === undefined
-      ? fitOffset(s, scratch, b.alu(op.v_min_u32, b.constant(room & -instr.data.align), word), base)
+      ? fitOffset(
+          s,
+          scratch,
+          b.alu(op.v_min_u32, b.constant(Math.max((last & -instr.data.align) - base, 0)), word),
+          base,
+        )
       : fitOffset(s, scratch, b.zero, base + Math.min(known >>> 0, room));
   return { space: scratch, vector: variable === b.zero ? ABSENT : variable, scalars: [ABSENT], offset, flags: 0 };
 }
@@ -171,6 +176,7 @@ export function load(s: Selection, instr: WithIndices<'align'>, address: Address
     count = size < 4 ? 1 : chunkWords(address, result.length - i, alignmentAt(instr.data.align, 4 * i));
     const opcode = opcodeFor(address.space.loads, size * count);
     markLoad(access(s, opcode, address, size * i, [result.slice(i, i + count)], []), instr);
+    s.fields.noteWidth(result[i], bitSize);
   }
   return result;
 }

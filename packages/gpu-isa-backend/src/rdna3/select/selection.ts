@@ -16,7 +16,8 @@ import type { Instr, LaneAccess } from '../ssa/instr.js';
 import type { Block } from '../ssa/program.js';
 import type { Arguments } from './arguments.js';
 import type { Booleans } from './booleans.js';
-import type { Builder, Operands } from './builder.js';
+import type { Builder, Operands, Scope } from './builder.js';
+import { Fields } from './fields.js';
 import { Outputs } from './outputs.js';
 import { stableInstrs } from './stable-fusion.js';
 import { survey, type Survey } from './survey.js';
@@ -43,6 +44,10 @@ export class Selection implements Wave {
   readonly booleans: Booleans;
   readonly args: Arguments;
   readonly outputs = new Outputs();
+  readonly fields: Fields;
+  /** Once the shader has read its constant data: where that starts among the program's, and a pointer to those. */
+  constantData: { readonly start: number; readonly pointer: readonly Operand[]; readonly scope: Scope } | undefined =
+    undefined;
   readonly survey: Survey;
   /** By id, the arithmetic that must be fused in the same way in every shader that has it. */
   readonly stable: readonly (true | undefined)[] | undefined;
@@ -54,6 +59,8 @@ export class Selection implements Wave {
   beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined = undefined;
   /** For each base of a scalar load's offset in this block, an offset that was added to it, and the sum. */
   readonly scalarOffsets = new Map<Operand, { readonly added: number; readonly sum: Operand }>();
+  /** For the size in a buffer's descriptor, that size in whole words. */
+  readonly roundedSizes = new Map<Operand, { readonly value: Operand; readonly scope: Scope }>();
   /** Most values are one word, which needs no list. */
   private readonly wordsOf: (Operands | undefined)[];
 
@@ -65,9 +72,13 @@ export class Selection implements Wave {
     this.b = b;
     this.booleans = booleans;
     this.args = args;
+    this.fields = new Fields(b);
     this.survey = survey(shader);
     this.stable = stableInstrs(shader);
     this.mindsDenormals = (shader.info.keepsDenormals ?? shader.info.flushesDenormals) !== undefined;
+    const { census } = shader.entry;
+    b.program.hasHalves ||= census.hasBitSize(16) || census.has(alu.pack_half_2x16) || census.has(alu.unpack_half_2x16);
+    b.program.hasFloatControls ||= this.mindsDenormals || shader.info.roundsToZero !== undefined;
     this.wordsOf = new Array<undefined>(shader.entry.valueCount);
   }
 

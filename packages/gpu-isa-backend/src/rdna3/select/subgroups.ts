@@ -9,6 +9,7 @@ import { exec, nothing, SGPR, VGPR } from '../ssa/program.js';
 import { pseudo, reductions, type Reduction } from '../ssa/pseudo.js';
 import { resize } from './conversions.js';
 import { wordCount, type Selection, type Selector, type Selectors } from './selection.js';
+import { combineUniform } from './uniform-reductions.js';
 
 /** Applies a move between lanes to each word of the first source. A boolean travels as 0 or 1. */
 function moveWords(s: Selection, instr: IntrinsicInstr, move: (word: Operand) => Operand): Operand[] {
@@ -89,6 +90,9 @@ const combineLanes =
     const isHalf = bitSize === 16 && combine.result.type === 'float';
     const clusterSize = Math.min((hasIndex(instr, 'clusterSize') && instr.data.clusterSize) || waveSize, waveSize);
     return s.words(instr.src(0)).map((word) => {
+      const isUniform = bitSize === 32 && clusterSize === waveSize && b.isScalar(word);
+      const known = isUniform ? combineUniform(b, combine, kind, word) : undefined;
+      if (known !== undefined) return known;
       let wide = word;
       if (bitSize === 1) wide = booleans.select(word, b.constant(-1), b.zero);
       else if (isHalf) [wide] = resize(b, [word], 16, 32);

@@ -16,6 +16,9 @@ export interface Modifiers {
   readonly clamp: boolean;
   /** The DPP pattern by which the first source comes from another lane, active or not. */
   readonly lanePattern: number | undefined;
+  /** As in `Instruction`: which halves of its sources it reads. */
+  readonly opsel: number;
+  readonly opselHi: number;
 }
 
 export const modifiers = (neg: number, abs: number, clamp = false, lanePattern?: number): Modifiers => ({
@@ -23,6 +26,16 @@ export const modifiers = (neg: number, abs: number, clamp = false, lanePattern?:
   abs,
   clamp,
   lanePattern,
+  opsel: 0,
+  opselHi: 0,
+});
+export const withHalves = ({ neg, abs, clamp, lanePattern }: Modifiers, opsel: number, opselHi: number): Modifiers => ({
+  neg,
+  abs,
+  clamp,
+  lanePattern,
+  opsel,
+  opselHi,
 });
 export const unmodified = modifiers(0, 0);
 

@@ -1,7 +1,7 @@
 /** Copies the operands that an instruction cannot read where they are, and tells the allocator what is shortest. */
 import { ABSENT, Effect, isConstant, isPinned, isValue, type Operand } from '../../machine/index.js';
 import { Insertions } from '../../machine/lists.js';
-import { constant16, constant32, constant64, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
+import { constant16, constant32, constant64, isInlineFloat, LITERAL, op, VCC, type OperandType } from '../isa/index.js';
 import { become, is, isVectorAlu, operandStart, unmodified, type Instr, type Modifiers } from './instr.js';
 import { SGPR, VGPR, type Program } from './program.js';
 import { pseudo, type SignChange } from './pseudo.js';
@@ -19,6 +19,11 @@ export function legalize(program: Program): void {
 /** The operand code of a constant. One for a double is its high word. */
 export function constantCode(bits: number, type: OperandType | undefined): number {
   if (type?.bits === 16) return constant16(bits, type.float);
+  if (type?.packed && type.float) {
+    // An inline float fills only the low half.
+    const code = bits >>> 16 === 0 ? constant16(bits, true) : constant32(bits);
+    return isInlineFloat(code) === (bits >>> 16 === 0 && bits > 64) ? code : LITERAL;
+  }
   return type?.bits === 64 && type.float ? constant64(0, bits) : constant32(bits);
 }
 

@@ -16,8 +16,14 @@ function accessWords({ flags, withoutHelpers }: LaneAccess): string[] {
 /** The words that follow the operands. */
 function payloadWords(instr: Instr): string[] {
   if (isVectorAlu(instr)) {
-    const { clamp, lanePattern } = instr.data;
-    return [...wordIf(clamp, 'clamp'), ...(lanePattern === undefined ? [] : [printLanePattern(lanePattern)])];
+    const { clamp, lanePattern, opsel, opselHi, neg, abs } = instr.data;
+    const masks = { op_sel: opsel, op_sel_hi: opselHi, ...(instr.op.dst?.packed && { neg_lo: neg, neg_hi: abs }) };
+    const halves = Object.entries(masks).flatMap(([name, bits]) => wordIf(bits, `${name}:${bits}`));
+    return [
+      ...halves,
+      ...wordIf(clamp, 'clamp'),
+      ...(lanePattern === undefined ? [] : [printLanePattern(lanePattern)]),
+    ];
   }
   if (isMemoryAccess(instr)) {
     const { offset, bufferFormat } = instr.data;
@@ -51,7 +57,10 @@ function withSign(operand: string, index: number, { neg, abs }: Modifiers): stri
 }
 
 function instruction(instr: Instr, operands: string[]): string {
-  const signed = isVectorAlu(instr) ? operands.map((operand, index) => withSign(operand, index, instr.data)) : operands;
+  const signed =
+    isVectorAlu(instr) && !instr.op.dst?.packed
+      ? operands.map((operand, index) => withSign(operand, index, instr.data))
+      : operands;
   return [instr.op.name, signed.join(', '), ...payloadWords(instr)].filter((part) => part !== '').join(' ');
 }
 

@@ -29,6 +29,8 @@ export const Tag = {
   exact: 4,
   /** Inactive lanes hold part of it, so a move must take them along. */
   allLanes: 8,
+  /** The result of an exact conversion, which rounds apart from the operation before it. */
+  roundedApart: 16,
 } as const;
 
 export const exec = pinned(EXEC);
@@ -86,6 +88,11 @@ export interface Rejoin {
 export class Program extends MachineFunction<unknown, Instr> {
   /** Reductions, scans and shuffles between the halves of a wave need VGPRs of their own. */
   hasReductions = false;
+  /** Whether it has half floats, and whether any shader asks for a float mode of its own. */
+  hasHalves = false;
+  hasFloatControls = false;
+  /** The words that follow the code. */
+  constantData: readonly number[] = [];
   /** In the order in which they end. */
   readonly rejoins: Rejoin[] = [];
 

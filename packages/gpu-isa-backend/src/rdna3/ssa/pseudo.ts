@@ -37,6 +37,8 @@ export const pseudo = {
   generic: define('generic'),
   /** Defines the registers that the hardware fills. */
   start: define('start'),
+  /** Gives the 64-bit address of the constant data. */
+  constantData: define('constant_data'),
   /** Works in either file. It is mostly folded into its users. */
   sign: define<SignChange>('sign', ({ bit, neg, abs }) => `${abs ? 'abs ' : ''}${neg ? 'neg ' : ''}bit:${bit}`),
   /** Tests sources 0 and 1, then picks source 2 if the test holds, or else source 3. */

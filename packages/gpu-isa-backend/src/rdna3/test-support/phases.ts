@@ -1,7 +1,7 @@
 /** For tests of a phase: lowered NIR text in, and machine IR after that phase out. */
 import { parseShader } from '@tepui/nir';
 import { generate } from '../generate.js';
-import { ownIntrinsics } from '../lower/intrinsics.js';
+import { rdna3 } from '../target.js';
 
 /** What a test can start from: three values that differ between lanes, two that do not, and a set's address. */
 const given = {
@@ -47,7 +47,7 @@ export function after(wanted: string, body: string, options = {}): string {
     printed.set(name, print(result));
     return result;
   };
-  const shader = parseShader(fragmentShader(body), { opcodes: Object.values(ownIntrinsics) });
+  const shader = parseShader(fragmentShader(body), { opcodes: rdna3.opcodes });
   generate([shader], options, { reflection: { resources: [] }, optimize: true, validate: true, phase });
 
   const [, ...values] = printed.get('rdna3-select').match(/%\d+/g);

@@ -50,7 +50,7 @@ test.each([
   [[build('s_endpgm'), build('v_fma_f32', [v(0), 1, 2, 3])], /constant bus/],
   [[build('s_branch', [], { target: 0 })], /still running after 5000 instructions/],
   [[build('s_branch', [], { imm: 1 }), build('s_mov_b32', [0, LITERAL])], /does not branch to the start/],
-  [[build('s_load_b32', [8, 0], { offset: 4096 })], /page fault: 4 bytes at 0x2000/],
+  [[build('s_load_b32', [8, 0], { offset: 4096 })], /page fault: .* at 0x2000/],
   [[build('scratch_load_b64', [v(0)], { offset: 12 })], /byte 12 of scratch memory, but has only 16/],
   [[build('s_sendmsg', [], { imm: 3 }), move(v(0), ZERO)], /given up its VGPRs/],
   [[build('s_getreg_b32', [0])], /does not model it/],

@@ -154,7 +154,7 @@ export function scalarLoadAction(instruction: Instruction): Action {
     const offset = 4 * Math.floor((constantOffset + (scalarOffset.scalar(wave) >>> 0)) / 4);
     const address = bufferAddress(scalars, src0) - (scalars[src0] & 3) + offset;
     for (let word = 0; word < count; word++) {
-      scalars[dst + word] = offset + 4 * word < limit ? memory.word(address + 4 * word) : 0;
+      scalars[dst + word] = offset + 4 * (word + 1) <= limit ? memory.word(address + 4 * word) : 0;
     }
   };
 }

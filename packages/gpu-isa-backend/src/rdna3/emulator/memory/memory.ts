@@ -43,9 +43,11 @@ export class Memory {
     return this.recent ?? stop(`page fault: ${size} bytes at ${hex(address)} are not mapped`);
   }
 
-  /** @internal */
+  /** @internal Hardware maps whole pages, so an aligned word can be read if its first byte can. */
   word(address: number): number {
-    const region = this.regionAt(address, 4);
-    return region.view.getInt32(address - region.address, true);
+    const { view, bytes, address: start } = this.regionAt(address, 1);
+    const at = address - start;
+    if (at + 4 <= bytes.length) return view.getInt32(at, true);
+    return bytes.subarray(at).reduce((word, byte, i) => word | (byte << (8 * i)), 0);
   }
 }
