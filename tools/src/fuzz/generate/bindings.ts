@@ -12,6 +12,9 @@ export const Binding = {
   cells: 7,
   cellsAgain: 8,
   tables: 9,
+  bytes: 10,
+  givenBytes: 11,
+  tickets: 12,
 } as const;
 
 export const workgroupCount = 2;

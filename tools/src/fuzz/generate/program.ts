@@ -6,12 +6,15 @@ import { numericType, typeName, type Type } from '@tepui/core';
 import { Random, times } from '../random.js';
 import { Binding, workgroupCount } from './bindings.js';
 import type { Place } from './expressions.js';
+import { constantTables } from './features/constant-tables.js';
 import { derivatives } from './features/derivatives.js';
 import { descriptorArrays } from './features/descriptor-arrays.js';
 import { exactFloats, invariantOutput } from './features/exact-floats.js';
 import { hashed, type Feature, type Site } from './features/feature.js';
 import { floatInputs } from './features/float-inputs.js';
+import { kernelIdioms } from './features/kernel-idioms.js';
 import { aliasedBuffers, twoSubgroups, waitingLoop } from './features/memory.js';
+import { narrowTypes } from './features/narrow-types.js';
 import { specialization, type Constant } from './features/specialization.js';
 import { wildFloats } from './features/wild-floats.js';
 import { inputCount, scalarsIn, ShaderWriter } from './shader-writer.js';
@@ -61,6 +64,9 @@ function addFeatures(writer: ShaderWriter, constants: Constant[], lanes = 0): vo
     descriptorArrays: () => descriptorArrays(writer, lanes),
     derivatives: () => derivatives(writer, scalarsIn(pixelInputs, false)),
     specialization: () => specialization(writer, constants),
+    narrowTypes: () => narrowTypes(writer, lanes),
+    constantTables: () => constantTables(writer),
+    kernelIdioms: () => kernelIdioms(writer, lanes),
   };
   const { features } = writer.traits;
   if (features.has('wildFloats') || features.has('exactFloats')) writer.use(floatInputs);

@@ -20,7 +20,7 @@ const uses = ({ traits }: Program, ...names: FeatureName[]): boolean => names.so
 
 /** A result that only our own rules decide, or a thing that lavapipe cannot do. */
 const needsOurRules = (program: Program): boolean =>
-  uses(program, 'wildFloats', 'waitingLoop', 'descriptorArrays', 'derivatives');
+  uses(program, 'wildFloats', 'waitingLoop', 'descriptorArrays', 'derivatives', 'narrowTypes');
 
 /** glslang does not follow `precise` through conditions or calls, and reads every program as Vulkan's. */
 const survivesGlslang = (program: Program): boolean =>

@@ -14,12 +14,15 @@ const featureChances = {
   descriptorArrays: [0.1, 0.1],
   derivatives: [0, 0.15],
   specialization: [0.16, 0.12],
+  narrowTypes: [0.16, 0],
+  constantTables: [0.12, 0.12],
+  kernelIdioms: [0.12, 0],
 } as const;
 
 export type FeatureName = keyof typeof featureChances;
 export const featureNames = Object.keys(featureChances) as FeatureName[];
 
-const vulkanOnly: readonly FeatureName[] = ['descriptorArrays', 'specialization'];
+const vulkanOnly: readonly FeatureName[] = ['descriptorArrays', 'specialization', 'narrowTypes'];
 const beyondVc4: readonly FeatureName[] = ['wildFloats', 'exactFloats', 'descriptorArrays'];
 
 export interface Traits {
