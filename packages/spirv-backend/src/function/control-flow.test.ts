@@ -76,9 +76,9 @@ describe('a loop', () => {
       `OpBranch %0
        %0 = OpLabel
        %1 = OpPhi %int %int_0 %entry %4 %5
-       %2 = OpSGreaterThanEqual %bool %1 %i
+       %2 = OpSLessThan %bool %1 %i
        OpLoopMerge %6 %5 None
-       OpBranchConditional %2 %6 %3
+       OpBranchConditional %2 %3 %6
        %3 = OpLabel
        %4 = OpIAdd %int %1 %j
        OpBranch %5

@@ -6,7 +6,7 @@ import { endingOf, stageEndings } from '../instructions/rays.js';
 import type { Node, Operand } from '../module/node.js';
 import { shapeOf } from '../module/types.js';
 import type { Emitter } from './emitter.js';
-import { loopControl } from './loop-control.js';
+import { loopControl, oppositeTest } from './loop-control.js';
 
 /** A SPIR-V block that several can branch to, where the phis of a NIR block are. */
 interface Join {
@@ -105,7 +105,8 @@ export class ControlFlow {
     shortcuts.forEach((join, i) => join && this.addEdge(join, lists[i].last));
     const targets = shortcuts.map((join) => join?.label ?? this.label());
     if (!onlyLeaves) this.openSelection(merge.label, node.flatten);
-    this.end('BranchConditional', [condition, ...targets]);
+    const stays = this.loopMerge && shortcuts[0] === this.loop?.break ? oppositeTest(this.e, condition) : undefined;
+    this.end('BranchConditional', stays ? [stays, targets[1], targets[0]] : [condition, ...targets]);
     lists.forEach((list, i) => {
       if (shortcuts[i]) return;
       this.start(targets[i]);
