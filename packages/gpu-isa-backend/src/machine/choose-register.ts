@@ -27,7 +27,9 @@ export class RegisterChooser<D> {
     const hard = state.hardEnd[file];
     base = state.findFree(first, count, soft, true);
     if (base < 0) base = state.findFree(first, count, soft, false);
-    if (base < 0 && width > 1) base = state.findFree(first, count, Math.min(hard, soft + width - 1), false);
+    // Where registers cost in steps, the next one costs more than moves do.
+    if (base < 0 && width > 1 && !this.fn.files[file].affordable)
+      base = state.findFree(first, count, Math.min(hard, soft + width - 1), false);
     if (base < 0 && width > 1) base = state.makeRoom(first, count, soft);
     if (base < 0) base = state.findFree(first, count, hard, false);
     if (base < 0) base = state.makeRoom(first, count, hard);

@@ -66,7 +66,7 @@ export class RegisterState<D> {
     this.hardEnd = fn.files.map((file) => file.first + file.count);
     this.softEnd = fn.files.map(({ first, count, slack, affordable }, i) => {
       const peak = peakDemand[i];
-      return first + Math.min(count, affordable ? Math.max(affordable(peak), peak + slack) : peak + slack);
+      return first + Math.min(count, affordable ? affordable(peak) : peak + slack);
     });
     this.usedEnd = fn.files.map((file) => file.first);
     this.lockedAt = fn.arena.table(count);

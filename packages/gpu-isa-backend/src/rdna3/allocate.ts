@@ -50,10 +50,10 @@ export function allocate(program: Program, liveness: Liveness, scratchSize: numb
   const afterSpilling = (file: number, { slots }: { slots: number }): void => {
     if (file !== SGPR) return;
     laneVgprs = Math.ceil(slots / chip.waveSize);
-    const vgprs = limits.vgprs - laneVgprs - reductionVgprs;
-    if (vgprs < minRegisters / 2)
+    const setAside = laneVgprs + reductionVgprs;
+    if (limits.vgprs - setAside < minRegisters / 2)
       throw CompileError.of('limit', `${slots} uniform values are live at once, which is more than the VGPRs can hold`);
-    if (vgprs < limits.vgprs) program.files = registerFiles(chip, { sgprs: limits.sgprs, vgprs });
+    if (setAside > 0) program.files = registerFiles(chip, limits, setAside);
   };
 
   const { used, spills } = assignRegisters(program, { liveness, validate, afterSpilling });

@@ -3,6 +3,8 @@ const nodeBits = 10;
 export const maxNodes = 1 << nodeBits;
 export const maxRank = 2 ** (31 - nodeBits) - 1;
 
+const keyOf = (node: number, rank: number): number => (Math.max(0, Math.min(rank, maxRank)) << nodeBits) | node;
+
 /** A binary heap of numbered nodes: the lowest rank comes first, and among equals the lowest number. */
 export class Queue {
   size = 0;
@@ -18,9 +20,13 @@ export class Queue {
     return this.keys[0] >> nodeBits;
   }
 
+  wouldBeFirst(node: number, rank: number): boolean {
+    return this.size === 0 || keyOf(node, rank) < this.keys[0];
+  }
+
   add(node: number, rank: number): void {
     const { keys } = this;
-    const key = (Math.max(0, Math.min(rank, maxRank)) << nodeBits) | node;
+    const key = keyOf(node, rank);
     let at = this.size++;
     for (; at > 0 && keys[(at - 1) >> 1] > key; at = (at - 1) >> 1) keys[at] = keys[(at - 1) >> 1];
     keys[at] = key;

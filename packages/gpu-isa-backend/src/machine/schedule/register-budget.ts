@@ -101,10 +101,13 @@ export class RegisterBudget<D> {
     return false;
   }
 
-  /** Whether the instruction just weighed leaves enough of a file to those that it passes. */
-  fits(index: number, file: number): boolean {
+  /**
+   * Whether the instruction just weighed leaves enough of a file to those that it passes.
+   * @param reserve How many more registers it must leave, up to half of all.
+   */
+  fits(index: number, file: number, reserve: number): boolean {
     const { need, issued, fileCount } = this;
-    let room = this.limit[file] - this.growth[file] - this.ahead[file];
+    let room = this.limit[file] - this.growth[file] - this.ahead[file] - Math.min(reserve, this.limit[file] >> 1);
     for (let i = this.cursor; i < index; i++) {
       if (issued[i]) room += need[i * fileCount + file];
       else if (need[i * fileCount + file] > room) return false;

@@ -14,6 +14,8 @@ import { plainModel, ticks, type Timing, type TimingModel } from './timing.js';
 const patienceShift = 4;
 /** An unordered load may join more urgent ones for this long after the first. Any later, it would hold them up. */
 const joiningTime = ticks(8);
+/** An access that takes this long goes to memory. */
+const slow = ticks(200);
 
 /**
  * Moves loads up within their blocks, and with a `model` puts other work between any result and its use.
@@ -44,8 +46,10 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   private readonly waiting: Queue;
   private readonly loads: Queue;
   private readonly others: Queue;
-  /** For each file, the nodes that wait for registers, which are granted in the given order. */
+  /** For each file, the nodes that wait for registers, which are granted in the given order, to fillers last. */
   private readonly starved: Queue[] = [];
+  /** For each file, the width of the results of the run's slow loads that have yet to issue. */
+  private readonly slowResults: Int32Array;
 
   /** The unordered loads that nothing has waited for: when the first issued, when the last ends, and the top height. */
   private unorderedStart = 0;
@@ -64,7 +68,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   private clause: Timing | undefined = undefined;
 
   constructor(
-    fn: MachineFunction<D, Instr>,
+    private readonly fn: MachineFunction<D, Instr>,
     liveness: Liveness,
     goal: readonly number[],
     private readonly model: TimingModel<Instr>,
@@ -79,6 +83,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
     this.loads = new Queue(fn.arena.table(nodes));
     this.others = new Queue(fn.arena.table(nodes));
     for (let file = 0; file < goal.length; file++) this.starved.push(new Queue(fn.arena.table(nodes)));
+    this.slowResults = fn.arena.table(goal.length);
   }
 
   schedule(block: MachineBlock<D, Instr>): void {
@@ -123,6 +128,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
     graph.build(this.instrs, start, count);
     for (let node = 0; node < count; node++) {
       this.usesUnordered[node] = 0;
+      if (graph.latency[node] >= slow) this.countResults(node, 1);
       if (graph.blockers[node] === 0) this.release(node);
     }
     while (this.emitted < start + count) {
@@ -183,9 +189,11 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
     const index = this.start + node;
     if (!budget.weigh(index)) return true;
     for (let file = 0; file < starved.length; file++) {
+      if (budget.growth[file] <= 0) continue;
       const queue = starved[file];
-      if (budget.growth[file] <= 0 || ((queue.size === 0 || node < queue.first) && budget.fits(index, file))) continue;
-      queue.add(node, 0);
+      const rank = this.reserveFor(node, file) > 0 ? 1 : 0;
+      if (queue.wouldBeFirst(node, rank) && this.fits(node, file)) continue;
+      queue.add(node, rank);
       return false;
     }
     return true;
@@ -197,9 +205,25 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
       const queue = starved[file];
       while (queue.size > 0 && budget.issued[this.start + queue.first]) queue.take();
       if (queue.size === 0) continue;
-      const index = this.start + queue.first;
-      if (!budget.weigh(index) || budget.growth[file] <= 0 || budget.fits(index, file)) this.makeReady(queue.take());
+      const node = queue.first;
+      if (!budget.weigh(this.start + node) || this.fits(node, file)) this.makeReady(queue.take());
     }
+  }
+
+  /** For the node that has just been weighed. */
+  private fits(node: number, file: number): boolean {
+    const { budget } = this;
+    return budget.growth[file] <= 0 || budget.fits(this.start + node, file, this.reserveFor(node, file));
+  }
+
+  /** A filler leads to no slow load. If fillers took all the registers, those loads would go one after another. */
+  private reserveFor(node: number, file: number): number {
+    return this.graph.height[node] < slow ? this.slowResults[file] : 0;
+  }
+
+  private countResults(node: number, sign: number): void {
+    const { fileOf, widthOf } = this.fn;
+    for (const def of this.instrs[this.start + node].defs) if (isValue(def)) this.slowResults[fileOf[def]] += sign * widthOf[def];
   }
 
   /** Issues a node, and then those after it that belong with it. */
@@ -218,7 +242,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
     const { budget } = this;
     if (!budget.weigh(index)) return true;
     for (let file = 0; file < this.starved.length; file++)
-      if (budget.growth[file] > 0 && !budget.fits(index, file)) return false;
+      if (budget.growth[file] > 0 && !budget.fits(index, file, 0)) return false;
     return true;
   }
 
@@ -232,6 +256,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
       this.unorderedEnd = time + latency[node];
       this.unorderedHeight = Math.max(this.unorderedHeight, height[node]);
     }
+    if (latency[node] >= slow) this.countResults(node, -1);
     if (timing.interval > 0) this.intervalEnd = time + ticks(timing.interval);
     this.emit(this.start + node, timing);
     for (let edge = firstEdge[node]; edge !== NO_EDGE; edge = edges[edge + Edge.next]) {

@@ -4,7 +4,7 @@
  * only fall to the number of events that the queue has had since.
  */
 import type { Arena } from '../../machine/arena.js';
-import { Flag, has, NONE, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction } from '../isa/index.js';
+import { Flag, has, LITERAL, NONE, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction, type Opcode } from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { withImmediate, type Code } from './code.js';
 import { rewriteAlongPaths, type Pending, type Walker } from './flow.js';
@@ -19,6 +19,9 @@ const counterOf: readonly number[] = [Counter.vm, Counter.lgkm, Counter.lgkm, Co
 const registerCodes = 512;
 /** Every event is also noted under this register, which nothing uses, so that a fence can wait for the last of a queue. */
 const EVENT = NULL;
+/** Likewise for the last load that used a sampler, and the last that did not. Each kind writes its results in order. */
+const SAMPLED = LITERAL;
+const UNSAMPLED = LITERAL - 1;
 
 export function insertWaits(code: Code, arena: Arena): void {
   rewriteAlongPaths(code, new Tracker(arena), arena);
@@ -128,6 +131,12 @@ class Tracker implements Walker {
     return (pending & this.busy) === 0 && (dual === undefined || this.isClear(dual));
   }
 
+  /** Whether a load writes its results after all in flight have. So the two sides of an `if` can load one variable at once. */
+  private landsLast(load: Opcode): boolean {
+    const otherKind = has(load, Property.sampler) ? UNSAMPLED : SAMPLED;
+    return this.eventOf[Queue.vmem * registerCodes + otherKind] <= this.completed[Queue.vmem];
+  }
+
   private queuesAt(code: number): number {
     return code === NONE ? 0 : this.queuesOf[code];
   }
@@ -148,7 +157,7 @@ class Tracker implements Walker {
     if (opcode === pseudo.waitForLoads) this.require(Queue.vmem, EVENT);
     if (instruction.flags & Flag.tfe) read.addWritten(instruction);
     this.requireAll(this.busy & ~(1 << Queue.export), read);
-    this.requireAll(this.busy, written);
+    this.requireAll(own === Queue.vmem && this.landsLast(opcode) ? this.busy & ~(1 << own) : this.busy, written);
     if (this.mustWait) this.waitBefore(instruction, out);
     if (!isFence) out.push(instruction);
 
@@ -159,6 +168,7 @@ class Tracker implements Walker {
     const { codes, length } = own === Queue.export ? read : written;
     for (let i = 0; i < length; i++) this.record(own, codes[i], event);
     this.record(own, EVENT, event);
+    if (own === Queue.vmem) this.record(own, has(opcode, Property.sampler) ? SAMPLED : UNSAMPLED, event);
     if (!has(opcode, Property.globalShare)) return;
     // It is in no order with LDS, and holds its operands as an export does. It is rare enough to be waited for at once.
     this.need[Counter.lgkm] = this.need[Counter.exp] = 0;

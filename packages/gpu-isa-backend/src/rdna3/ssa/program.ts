@@ -43,10 +43,14 @@ export interface RegisterLimits {
   readonly vgprs: number;
 }
 
-/** The scalar file ends with the mask `vcc`. Unused SGPRs cost nothing, but VGPRs cost occupancy. */
+/**
+ * The scalar file ends with the mask `vcc`. Unused SGPRs cost nothing, but VGPRs cost occupancy.
+ * @param setAside How many VGPRs are used besides those that are allocated.
+ */
 export function registerFiles(
-  { laneMask, dualIssue, affordableVgprs: affordable }: Chip,
+  { laneMask, dualIssue, affordableVgprs }: Chip,
   { sgprs, vgprs }: RegisterLimits,
+  setAside = 0,
 ): RegisterFile[] {
   const reserved: number[] = [];
   for (let register = sgprs; register < VCC; register++) reserved.push(register);
@@ -65,13 +69,13 @@ export function registerFiles(
     {
       name: 'v',
       first: VGPR0,
-      count: vgprs,
+      count: vgprs - setAside,
       reserved: [],
       cfg: Cfg.logical,
       maxAlignment: 1,
       slack: 2,
       banks: dualIssue ? 4 : 1,
-      affordable,
+      affordable: setAside === 0 ? affordableVgprs : (demand) => affordableVgprs(demand + setAside) - setAside,
     },
   ];
 }
