@@ -1,14 +1,17 @@
 /** Schedules, spills and allocates, within the registers that the hardware and the driver allow. */
 import { CompileError } from '@tepui/core';
 import { alignUp } from '@tepui/core/unstable';
-import { assignRegisters, isolateOperands, scheduleLoads, spillEarly, type Liveness } from '../machine/index.js';
+import { assignRegisters, computeLiveness, isolateOperands, scheduleLoads, spillEarly } from '../machine/index.js';
+import type { Liveness } from '../machine/index.js';
 import type { Rdna3Options } from './abi.js';
 import type { Chip } from './chip.js';
-import { crossBranches } from './cross-branches.js';
 import type { Reserved } from './finish/emit.js';
 import { vgpr, workgroupVgprLimit } from './isa/index.js';
+import { crossBranches } from './schedule/cross-branches.js';
+import { raiseTableLoads } from './schedule/raise-table-loads.js';
+import { Room } from './schedule/room.js';
+import { Rdna3Timing } from './schedule/timing.js';
 import { registerFiles, SGPR, VGPR, type Program, type RegisterLimits } from './ssa/program.js';
-import { Rdna3Timing } from './timing.js';
 
 const minRegisters = 32;
 /** Room for aligning tuples. */
@@ -36,7 +39,13 @@ export function schedule(program: Program): Liveness {
   isolateOperands(program);
   spillEarly(program);
   const goal = [sgprs - spareSgprs, Math.min(program.chip.affordableVgprs(0), vgprs) - spareVgprs];
-  const liveness = crossBranches(program, goal);
+  let liveness = computeLiveness(program);
+  if (program.blocks.length > 1) {
+    const room = new Room(program, liveness, goal);
+    raiseTableLoads(program, room);
+    crossBranches(program, room);
+    if (room.isUsed) liveness = computeLiveness(program);
+  }
   scheduleLoads(program, liveness, goal, new Rdna3Timing(program));
   return liveness;
 }

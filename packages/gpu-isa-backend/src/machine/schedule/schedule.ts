@@ -223,7 +223,8 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
 
   private countResults(node: number, sign: number): void {
     const { fileOf, widthOf } = this.fn;
-    for (const def of this.instrs[this.start + node].defs) if (isValue(def)) this.slowResults[fileOf[def]] += sign * widthOf[def];
+    for (const def of this.instrs[this.start + node].defs)
+      if (isValue(def)) this.slowResults[fileOf[def]] += sign * widthOf[def];
   }
 
   /** Issues a node, and then those after it that belong with it. */

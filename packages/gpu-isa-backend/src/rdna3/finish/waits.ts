@@ -4,7 +4,20 @@
  * only fall to the number of events that the queue has had since.
  */
 import type { Arena } from '../../machine/arena.js';
-import { Flag, has, LITERAL, NONE, NULL, noWait, op, Property, resultWidth, waitcnt, type Instruction, type Opcode } from '../isa/index.js';
+import {
+  Flag,
+  has,
+  LITERAL,
+  NONE,
+  NULL,
+  noWait,
+  op,
+  Property,
+  resultWidth,
+  waitcnt,
+  type Instruction,
+  type Opcode,
+} from '../isa/index.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { withImmediate, type Code } from './code.js';
 import { rewriteAlongPaths, type Pending, type Walker } from './flow.js';

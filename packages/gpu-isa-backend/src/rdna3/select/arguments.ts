@@ -4,7 +4,7 @@ import { packed } from '../../machine/lists.js';
 import type { UserSgpr } from '../abi.js';
 import { op, pixelInputs, type PixelInput } from '../isa/index.js';
 import type { Instr } from '../ssa/instr.js';
-import { nothing, SGPR, VGPR } from '../ssa/program.js';
+import { nothing, SGPR, Tag, VGPR } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import type { Builder, Scope } from './builder.js';
 
@@ -174,6 +174,7 @@ export class Arguments {
     if (!high || !high.scope.open) {
       high = { value: b.copy(b.constant(this.addressHigh), SGPR), scope: b.scope };
       this.highHalves.set(low, high);
+      if (this.isTable(low)) b.program.tags[high.value] |= Tag.table;
     }
     return [low, high.value];
   }
@@ -185,6 +186,11 @@ export class Arguments {
     this.start.defs = packed(used.map(({ value }) => value));
     this.start.fixedDefs = layout.registers;
     return layout;
+  }
+
+  private isTable(address: Operand): boolean {
+    const name = this.all.find(({ value }) => value === address)?.name;
+    return name === 'descriptor-set' || name === 'push-constants';
   }
 
   private find(name: ArgumentName, index: number): Argument | undefined {

@@ -1,10 +1,10 @@
 /** How RDNA3's instructions use a wave's time, for the scheduler. */
-import { Effect, isPinned, Kind, plainTiming, type Timing, type TimingModel } from '../machine/index.js';
-import type { Chip } from './chip.js';
-import { has, op, Property } from './isa/index.js';
-import { hasFormat, unmodified, type Instr } from './ssa/instr.js';
-import { VGPR, type Program } from './ssa/program.js';
-import { pseudo } from './ssa/pseudo.js';
+import { Effect, isPinned, Kind, plainTiming, type Timing, type TimingModel } from '../../machine/index.js';
+import type { Chip } from '../chip.js';
+import { has, op, Property } from '../isa/index.js';
+import { hasFormat, unmodified, type Instr } from '../ssa/instr.js';
+import { VGPR, type Program } from '../ssa/program.js';
+import { pseudo } from '../ssa/pseudo.js';
 
 const Memory = { none: 0, device: 1, shared: 2, scratch: 4 } as const;
 

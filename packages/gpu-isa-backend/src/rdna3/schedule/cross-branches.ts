@@ -3,12 +3,12 @@
  * addresses. Arithmetic that would wait for a load before it, and is not needed until after it, sinks below it. The
  * same lanes run both places, so nothing is done that would not have been.
  */
-import { DemandMeter } from '../machine/demand.js';
-import { computeLiveness, Effect, isPinned, isValue, Kind, type Liveness } from '../machine/index.js';
-import { retain } from '../machine/lists.js';
-import { definingBlocks } from '../machine/liveness.js';
-import type { Instr } from './ssa/instr.js';
-import { nothing, Tag, type Block, type Program, type Rejoin } from './ssa/program.js';
+import { Effect, isPinned, isValue, Kind } from '../../machine/index.js';
+import { retain } from '../../machine/lists.js';
+import { definingBlocks } from '../../machine/liveness.js';
+import type { Instr } from '../ssa/instr.js';
+import { nothing, Tag, type Block, type Program, type Rejoin } from '../ssa/program.js';
+import type { Room } from './room.js';
 
 /** A larger `if` hides little in proportion, and would hold the registers for long. */
 const mostBlocks = 48;
@@ -19,23 +19,17 @@ const NO_USE = 0x7fffffff;
 const isSlowLoad = ({ op: { unit }, latency }: Instr): boolean => latency > 0 && unit === 'vmem';
 const isBarrier = ({ effects }: Instr): boolean => (effects & Effect.barrier) !== 0;
 
-/**
- * @param goal For each file, how high the demand may rise.
- * @returns The liveness afterwards.
- */
-export function crossBranches(program: Program, goal: readonly number[]): Liveness {
-  const liveness = computeLiveness(program);
+export function crossBranches(program: Program, room: Room): void {
   let mover: Mover | undefined;
   for (const rejoin of program.rejoins) {
     const { before, after } = rejoin;
     if (after.index - before.index > mostBlocks) continue;
     if (program.blocks.slice(before.index, after.index).some(({ loopDepth }) => loopDepth > before.loopDepth)) continue;
     if (before.instrs.some(isSlowLoad) || mover?.awaitsLoads === before)
-      (mover ??= new Mover(program, liveness, goal)).sink(rejoin);
+      (mover ??= new Mover(program, room)).sink(rejoin);
     if (after.instrs.some(({ latency, effects }) => latency > 0 && effects === 0))
-      (mover ??= new Mover(program, liveness, goal)).raise(rejoin);
+      (mover ??= new Mover(program, room)).raise(rejoin);
   }
-  return mover?.hasMoved ? computeLiveness(program) : liveness;
 }
 
 /** The index of the first instruction of an `if`, or of its test if that stands just before. */
@@ -46,7 +40,6 @@ function branchStart({ before: { instrs }, start }: Rejoin): number {
 }
 
 class Mover {
-  hasMoved = false;
   /** The block that instructions last sank to, from where they may sink again. */
   awaitsLoads: Block | undefined = undefined;
   private readonly defBlock: Int32Array;
@@ -54,16 +47,11 @@ class Mover {
   private readonly nextUse: Int32Array;
   /** For each value, whether it comes from a slow load that nothing has had to wait for. */
   private readonly isAwaited: Int32Array;
-  /** For each block and file, how many more registers it can hold. */
-  private readonly room: (number[] | undefined)[] = [];
-  private readonly meter: DemandMeter<unknown>;
 
   constructor(
     private readonly program: Program,
-    liveness: Liveness,
-    private readonly goal: readonly number[],
+    private readonly room: Room,
   ) {
-    this.meter = new DemandMeter(program, liveness);
     this.defBlock = definingBlocks(program);
     this.isAwaited = program.arena.table(program.valueCount);
     this.nextUse = program.arena.table(program.valueCount, NO_USE);
@@ -99,7 +87,7 @@ class Mover {
         for (const use of uses) if (!isThere(use) && group.size <= mostCompanions) group.add(movable.get(use) ?? instr);
       }
       const results = [...group].flatMap(({ defs }) => defs);
-      if (group.size > mostCompanions || !this.claim(before, after, results)) continue;
+      if (group.size > mostCompanions || !this.room.claim(before, after, results)) continue;
       for (const member of group) {
         this.relocate(member, before, raised);
         for (const use of member.uses) this.noteUse(use, before.index);
@@ -131,7 +119,7 @@ class Mover {
     }
     const results = new Set(sinking.flatMap(({ defs }) => defs));
     const operands = new Set(sinking.flatMap(({ uses }) => uses).filter((use) => !results.has(use)));
-    if (sinking.length === 0 || !this.claim(before, after, operands)) return;
+    if (sinking.length === 0 || !this.room.claim(before, after, operands)) return;
     const sunk = new Set<Instr>();
     for (const instr of sinking) this.relocate(instr, after, sunk);
     after.instrs = [...sinking.reverse(), ...after.instrs];
@@ -156,26 +144,5 @@ class Mover {
   private relocate(instr: Instr, to: Block, moved: Set<Instr>): void {
     for (const def of instr.defs) this.defBlock[def] = to.index;
     moved.add(instr);
-    this.hasMoved = true;
-  }
-
-  /** Takes the registers for these values in all blocks from one to the other, if each has them. */
-  private claim(before: Block, after: Block, operands: Iterable<number>): boolean {
-    const { fileOf, widthOf, blocks } = this.program;
-    const need = this.goal.map(() => 0);
-    for (const operand of operands) if (isValue(operand)) need[fileOf[operand]] += widthOf[operand];
-    const rooms = blocks.slice(before.index, after.index + 1).map((block) => this.roomIn(block));
-    if (rooms.some((room) => need.some((count, file) => count > 0 && count > room[file]))) return false;
-    for (const room of rooms) need.forEach((count, file) => (room[file] -= count));
-    return true;
-  }
-
-  private roomIn(block: Block): number[] {
-    const { meter } = this;
-    const known = this.room[block.index];
-    if (known) return known;
-    meter.peak.fill(0);
-    meter.measure(block);
-    return (this.room[block.index] = this.goal.map((most, file) => most - meter.peak[file]));
   }
 }
