@@ -1,5 +1,5 @@
 /** Chooses the register file of each phi, and makes its sources fit. */
-import { alu, phiSourceFrom, type Block as NirBlock, type PhiInstr, type Value } from '@tepui/nir';
+import { alu, phiBlock, phiSourceFrom, type Block as NirBlock, type PhiInstr, type Value } from '@tepui/nir';
 import { ABSENT, Cfg, isValue, Kind, type Operand } from '../../machine/index.js';
 import { packed } from '../../machine/lists.js';
 import { op } from '../isa/index.js';
@@ -18,8 +18,9 @@ export interface Edge {
 /** `together`: the wave takes one edge. `byCondition`: the lanes set in a mask take the first of two. */
 export type Arrival = 'together' | 'apart' | { readonly byCondition: Operand };
 
-function sourceWords(s: Selection, phi: PhiInstr, edge: Edge): readonly Operand[] {
-  const source = phiSourceFrom(phi, edge.from);
+/** As a rule the sources are in the order of the edges. A search for each would be slow where a loop has many breaks. */
+function sourceWords(s: Selection, phi: PhiInstr, { from }: Edge, index: number): readonly Operand[] {
+  const source = index < phi.srcCount && phiBlock(phi, index) === from ? phi.src(index) : phiSourceFrom(phi, from);
   return !source || source.kind === 'undef' ? Array<Operand>(wordCount(phi)).fill(ABSENT) : s.words(source);
 }
 
@@ -67,7 +68,7 @@ export function selectMergePhis(s: Selection, nirBlock: NirBlock, edges: readonl
     return fromVector(s, phi.defs[0], isBoolean);
   };
   for (const phi of nirBlock.phis()) {
-    const sources = edges.map((edge) => sourceWords(s, phi, edge));
+    const sources = edges.map((edge, index) => sourceWords(s, phi, edge, index));
     s.define(
       phi,
       sources[0].map((_, i) =>
@@ -106,7 +107,7 @@ export function selectHeaderPhis(
     const isBoolean = phi.bitSize === 1;
     const isScalar = (word: Operand): boolean =>
       !apart && (isBoolean || (!s.divergence.isDivergent(phi) && b.isScalar(word) && !isLikelyVector(phi, 3)));
-    const instrs = sourceWords(s, phi, entry).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR, isBoolean));
+    const instrs = sourceWords(s, phi, entry, 0).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR, isBoolean));
     s.define(
       phi,
       instrs.map(({ defs }) => fromVector(s, defs[0], isBoolean && apart)),
@@ -115,7 +116,7 @@ export function selectHeaderPhis(
   });
   return (edges) => {
     for (const { phi, instrs } of started) {
-      const sources = edges.map((edge) => sourceWords(s, phi, edge));
+      const sources = edges.map((edge, index) => sourceWords(s, phi, edge, index));
       instrs.forEach((instr, i) => {
         const uses = edges.map((edge, e) =>
           b.isScalar(instr.defs[0])
