@@ -20,6 +20,8 @@ export class Affinities<D> {
   readonly webRegister: Int32Array;
   /** For each web, the position at which its last phi gets its last source, or 0. */
   readonly webEnd: Int32Array;
+  /** For each value that goes round a loop, the phi that it becomes; else -1. */
+  readonly becomes: Int32Array;
   /** For each value, the first tuple that it is in. */
   readonly ownTuple: (Tuple | undefined)[];
   /** For each web, its first member that is in a tuple, or -1. */
@@ -51,11 +53,14 @@ export class Affinities<D> {
       blockEnds[block.index] = position;
     }
     this.webEnd = fn.arena.table(count);
-    for (const { phis, predecessors } of fn.blocks) {
-      for (const { defs } of phis) {
+    this.becomes = fn.arena.table(count, -1);
+    for (const { index, phis, predecessors } of fn.blocks) {
+      for (const { defs, uses } of phis) {
         const web = this.webOf(defs[0]);
         const edges = predecessors[fn.cfgOf(defs[0])];
-        this.webEnd[web] = Math.max(this.webEnd[web], blockEnds[edges[edges.length - 1].index]);
+        const last = edges.length - 1;
+        this.webEnd[web] = Math.max(this.webEnd[web], blockEnds[edges[last].index]);
+        if (edges[last].index >= index && isValue(uses[last])) this.becomes[uses[last]] = defs[0];
       }
     }
     for (const tuple of tuples) {

@@ -76,6 +76,9 @@ export class RegisterChooser<D> {
     const web = affinities.webOf(value);
     const inTuple = this.placeInTuple(value, file);
     if (this.isFreeFor(value, inTuple)) return inTuple;
+    // Nested loops that start from one value are one web, whose last register is the inner loop's.
+    const phi = affinities.becomes[value];
+    if (phi >= 0 && this.isFreeFor(value, this.state.registerOf[phi])) return this.state.registerOf[phi];
     if (this.isFreeFor(value, affinities.webRegister[web])) return affinities.webRegister[web];
     const member = affinities.tupleMember[web];
     const inWebsTuple = member < 0 || member === value ? -1 : this.placeInTuple(member, file);
