@@ -43,8 +43,9 @@ export class RegisterChooser<D> {
     const hinted = this.hintForValue(value, file);
     const { banks = 1 } = this.fn.files[file];
     let register = hinted;
-    if (register < 0 && banks > 1 && this.fn.widthOf[value] === 1)
-      register = this.state.findFreeInBank(file, (this.lastChosen[file] + 1) % banks, banks);
+    // The next bank is best, and else one of the same parity as that.
+    for (let step = 1; register < 0 && step < banks && this.fn.widthOf[value] === 1; step += 2)
+      register = this.state.findFreeInBank(file, (this.lastChosen[file] + step) % banks, banks);
     if (register < 0) register = this.state.findFree(value, 1, this.state.softEnd[file], true);
     if (register >= 0) this.lastChosen[file] = register;
     return register;

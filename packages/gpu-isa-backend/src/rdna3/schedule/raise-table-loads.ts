@@ -1,5 +1,5 @@
 /**
- * A branch that reads a buffer would first wait for its descriptor. A fixed place in a descriptor set or in the push
+ * A branch that reads a buffer would first wait for its descriptor. A fixed place in a table of them or in the push
  * constants can be read whether or not the branch is taken, so such loads issue as the wave starts.
  */
 import { isConstant, Kind, removeDeadCode } from '../../machine/index.js';

@@ -190,7 +190,7 @@ export class Arguments {
 
   private isTable(address: Operand): boolean {
     const name = this.all.find(({ value }) => value === address)?.name;
-    return name === 'descriptor-set' || name === 'push-constants';
+    return name === 'descriptor-set' || name === 'push-constants' || name === 'vertex-buffers';
   }
 
   private find(name: ArgumentName, index: number): Argument | undefined {

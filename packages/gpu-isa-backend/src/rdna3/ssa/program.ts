@@ -31,7 +31,7 @@ export const Tag = {
   allLanes: 8,
   /** The result of an exact conversion, which rounds apart from the operation before it. */
   roundedApart: 16,
-  /** The high half of the address of a descriptor set or of the push constants, which is valid on every path. */
+  /** The high half of the address of a table of descriptors or of the push constants, which is valid on every path. */
   table: 32,
 } as const;
 
