@@ -101,6 +101,19 @@ export function widened(s: Selection, value: Value, type: NumberClass): readonly
   );
 }
 
+/**
+ * The width and height of a view's first level, from its descriptor: the texture unit would take a round trip. Each is
+ * stored less one. The top bit of the type is the 1 to add, so a null descriptor gives zeros.
+ */
+function baseSize({ b }: Selection, image: readonly Operand[]): Operand[] {
+  const one = b.field(image[3], 31, 1);
+  const level = b.field(image[3], 12, 4);
+  const width = b.alu(op.s_lshl2_add_u32, b.field(image[2], 0, 12), b.field(image[1], 30, 2));
+  return [width, b.field(image[2], 14, 14)].map((stored) =>
+    b.alu(op.s_max_u32, one, b.alu(op.s_lshr_b32, b.alu(op.s_add_u32, stored, one), level)),
+  );
+}
+
 export function querySize(
   s: Selection,
   shape: ImageShape,
@@ -109,6 +122,7 @@ export function querySize(
 ): readonly Operand[] {
   const { b } = s;
   if (shape.dim === 'buffer') return [image[2]];
+  if (lod === b.zero && shape.dim !== '3d' && !shape.arrayed && !shape.multisampled) return baseSize(s, image);
   const size = b.values(VGPR, 3);
   emitImage(s, op.image_get_resinfo, size, 7, { shape, image, addresses: [lod] });
   if (shape.dim !== 'cube' || !shape.arrayed) return size;

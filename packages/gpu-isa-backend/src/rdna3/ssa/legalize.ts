@@ -8,6 +8,9 @@ import { pseudo, type SignChange } from './pseudo.js';
 
 /** For how many instructions a copy in a VGPR is used again, sooner than making another. */
 const copyLifetime = 48;
+/** How many products must share a factor, among how many instructions, for a copy of it to pay. */
+const leastProducts = 3;
+const productWindow = 24;
 
 export function legalize(program: Program): void {
   const legalizer = new Legalizer(program);
@@ -41,6 +44,7 @@ class Legalizer {
       const instr = instrs[this.index];
       if (is(instr, pseudo.sign)) this.expandSign(instr);
       const { op: opcode } = instr;
+      if (this.isScalarProduct(instr)) this.shareFactor(instr, instrs);
       if (isVectorAlu(instr)) this.vector(instr);
       else if (opcode.unit === 'salu' || opcode === pseudo.branchUnless) this.oneLiteral(instr, 0);
       else if (opcode === pseudo.select) for (const first of [0, 2]) this.oneLiteral(instr, first);
@@ -71,9 +75,43 @@ class Legalizer {
     this.memory(instr);
   }
 
+  /** Whether it could be half of a dual-issue pair, but that both its factors are in SGPRs. */
+  private isScalarProduct({ op: opcode, data, uses }: Instr): boolean {
+    const { program } = this;
+    if ((opcode !== op.v_mul_f32 && opcode !== op.v_fma_f32) || data !== unmodified || !program.chip.dualIssue) return false;
+    const areScalar = isValue(uses[0]) && isValue(uses[1]) && !program.inVgpr(uses[0]) && !program.inVgpr(uses[1]);
+    return areScalar && (opcode === op.v_mul_f32 || program.inVgpr(uses[2]));
+  }
+
+  /** In a product of uniform matrices each number is a factor several times, so one copy lets several instructions pair. */
+  private shareFactor({ uses }: Instr, instrs: readonly Instr[]): void {
+    let chosen = this.recentCopy(uses[1]) ? 1 : this.recentCopy(uses[0]) ? 0 : -1;
+    if (chosen < 0) {
+      const first = this.productsOf(uses[0], instrs);
+      const second = this.productsOf(uses[1], instrs);
+      if (Math.max(first, second) < leastProducts) return;
+      chosen = first > second ? 0 : 1;
+    }
+    uses[chosen] = this.copy(uses[chosen], VGPR);
+  }
+
+  private productsOf(factor: Operand, instrs: readonly Instr[]): number {
+    let count = 0;
+    for (let i = Math.min(instrs.length, this.index + productWindow) - 1; i >= this.index; i--) {
+      const { uses } = instrs[i];
+      if (uses.length > 1 && (uses[0] === factor || uses[1] === factor) && this.isScalarProduct(instrs[i])) count++;
+    }
+    return count;
+  }
+
+  private recentCopy(operand: Operand): { value: number; position: number } | undefined {
+    const recent = this.recentCopies.get(operand);
+    return recent && this.position - recent.position < copyLifetime ? recent : undefined;
+  }
+
   private copy(operand: Operand, file: number): number {
-    const recent = file === VGPR ? this.recentCopies.get(operand) : undefined;
-    if (recent && this.position - recent.position < copyLifetime) {
+    const recent = file === VGPR ? this.recentCopy(operand) : undefined;
+    if (recent) {
       recent.position = this.position;
       return recent.value;
     }
