@@ -1,8 +1,9 @@
 /** How many round trips to memory a wave makes one after another, by the emulator's clock. */
 import { expect, test } from 'vitest';
+import { createImage, createView } from '../resources.js';
+import { createRdna3Device } from './device.js';
 import { compileAndRun } from './test-support/calls.js';
 import { runBothWays } from './test-support/differential.js';
-import { createRdna3Device } from './device.js';
 
 const roundTrip = 320;
 
@@ -52,4 +53,45 @@ test('work that could fill a stall leaves registers for the loads that follow it
     ${terms(30, (i) => `sum = (sum >> 1) ^ (id * ${2 * i + 101});`)}
     results[id] = sum;`;
   expect(run(body, { maxVgprs: 32 }).trips).toBe(3);
+});
+
+test('the size of an image takes no round trip', () => {
+  const text = `#version 450
+    layout(local_size_x = 1) in;
+    layout(binding = 0) buffer Results { ivec2 size; };
+    layout(binding = 1, r32ui) uniform uimage2D picture;
+    void main() { size = imageSize(picture); }`;
+  const usage = { instructions: 0, cycles: 0 };
+  const size = new Int32Array(2);
+  const descriptors = [
+    { set: 0, binding: 0, index: 0, buffer: new Uint8Array(size.buffer) },
+    { set: 0, binding: 1, index: 0, view: createView(createImage({ format: 'r32uint', width: 4103, height: 5 })) },
+  ];
+  compileAndRun(createRdna3Device({}, { usage }), [{ name: 'a.comp', text }], { descriptors, workgroups: [1, 1, 1] });
+  expect([...size]).toEqual([4103, 5]);
+  expect(usage.cycles).toBeLessThan(roundTrip);
+});
+
+test('a product of uniform matrices issues in pairs', () => {
+  const text = `#version 450
+    layout(local_size_x = 1) in;
+    layout(binding = 0) writeonly buffer Results { mat4 product; };
+    layout(binding = 1) uniform Factors { mat4 a, b; };
+    void main() { product = a * b; }`;
+  const factors = Float32Array.from({ length: 32 }, (_, i) => (i * i) % 13);
+  const product = new Float32Array(16);
+  const descriptors = [product, factors].map(({ buffer }, binding) => ({
+    set: 0,
+    binding,
+    index: 0,
+    buffer: new Uint8Array(buffer),
+  }));
+  const { shaders } = compileAndRun(createRdna3Device(), [{ name: 'a.comp', text }], {
+    descriptors,
+    workgroups: [1, 1, 1],
+  });
+  const element = (_, i) =>
+    [0, 1, 2, 3].reduce((sum, k) => sum + factors[4 * k + (i % 4)] * factors[16 + (i & 12) + k], 0);
+  expect([...product]).toEqual(Array.from({ length: 16 }, element));
+  expect(shaders[0].statistics.workInstructions).toBeLessThan(64);
 });

@@ -107,7 +107,9 @@ export function selectHeaderPhis(
     const isBoolean = phi.bitSize === 1;
     const isScalar = (word: Operand): boolean =>
       !apart && (isBoolean || (!s.divergence.isDivergent(phi) && b.isScalar(word) && !isLikelyVector(phi, 3)));
-    const instrs = sourceWords(s, phi, entry, 0).map((word) => addPhi(s, header, isScalar(word) ? SGPR : VGPR, isBoolean));
+    const instrs = sourceWords(s, phi, entry, 0).map((word) =>
+      addPhi(s, header, isScalar(word) ? SGPR : VGPR, isBoolean),
+    );
     s.define(
       phi,
       instrs.map(({ defs }) => fromVector(s, defs[0], isBoolean && apart)),

@@ -78,7 +78,8 @@ class Legalizer {
   /** Whether it could be half of a dual-issue pair, but that both its factors are in SGPRs. */
   private isScalarProduct({ op: opcode, data, uses }: Instr): boolean {
     const { program } = this;
-    if ((opcode !== op.v_mul_f32 && opcode !== op.v_fma_f32) || data !== unmodified || !program.chip.dualIssue) return false;
+    if ((opcode !== op.v_mul_f32 && opcode !== op.v_fma_f32) || data !== unmodified || !program.chip.dualIssue)
+      return false;
     const areScalar = isValue(uses[0]) && isValue(uses[1]) && !program.inVgpr(uses[0]) && !program.inVgpr(uses[1]);
     return areScalar && (opcode === op.v_mul_f32 || program.inVgpr(uses[2]));
   }
