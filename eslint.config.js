@@ -106,7 +106,13 @@ export default defineConfig(
       'no-restricted-imports': ['error', { patterns: [nodeModules] }],
     },
   },
-  { files: [...tests, '**/*.js'], extends: [tseslint.configs.disableTypeChecked] },
+  { files: [...tests, '**/*.{js,cjs}'], extends: [tseslint.configs.disableTypeChecked] },
+  {
+    // The commands start as CommonJS, which spares Node its loader of ES modules.
+    files: ['packages/cli/bin/*.js', 'tools/entry/*.cjs'],
+    languageOptions: { sourceType: 'commonjs', globals: { require: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off', '@nx/enforce-module-boundaries': 'off' },
+  },
   {
     files: ['examples/**'],
     rules: {

@@ -41,8 +41,8 @@ export const sharedOptions = {
       append,
     ),
   shard: () => new Option('--shard <i/n>', 'take only every Nth file, from the Ith on').argParser(parseShard),
-  jobs: () =>
-    new Option('-j, --jobs <count>', 'worker threads (default: one for each processor)').argParser(parseCount),
+  jobs: (help = 'worker threads (default: one for each processor)') =>
+    new Option('-j, --jobs <count>', help).argParser(parseCount),
   timeout: (seconds: number) =>
     new Option('--timeout <seconds>', 'fail a file that takes longer').argParser(parsePositive).default(seconds),
 };

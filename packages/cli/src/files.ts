@@ -32,15 +32,6 @@ export function naming<T>(file: string, work: () => T): T {
   }
 }
 
-/** For a look at a path that may lead nowhere, in any of the many ways. */
-export function unlessItFails<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 export function readBytes(file: string): Uint8Array {
   const bytes = naming(displayName(file), () => readFileSync(file === '-' ? 0 : file));
   filesRead.set(file, bytes);

@@ -1,7 +1,7 @@
 import { didYouMean } from '@tepui/core/unstable';
 import type { DevicePlugin } from '@tepui/shader-runner';
 import type { Command } from 'commander';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { builtInDevices, builtInTargets } from './arguments.js';
 import { fileError } from './files.js';
@@ -11,6 +11,8 @@ export interface LoadedPlugins {
   readonly plugins: readonly DevicePlugin[];
   /** Workers load them again by these. */
   readonly urls: readonly string[];
+  /** Every module that they may have imported. */
+  readonly files: readonly string[];
 }
 
 /** Loads what a command's `--plugin` names, and checks that its `--target` or `--device` then exists. */
@@ -21,13 +23,14 @@ export async function loadPlugins(command: Command): Promise<LoadedPlugins> {
     device,
   } = command.opts<{ plugin?: string[]; target?: string; device?: string }>();
   const loaded = await Promise.all(modules.map(load));
-  if (modules.length > 0) protectInputs(await loadedModules());
+  const files = modules.length > 0 ? await loadedModules() : [];
+  protectInputs(files);
   const plugins = loaded.map(({ plugin }) => plugin);
   const targets = plugins.flatMap((plugin) => plugin.targets ?? []).map(({ name }) => name);
   const devices = plugins.flatMap((plugin) => Object.keys(plugin.devices ?? {}));
   checkName(command, 'target', target, [...builtInTargets, ...targets]);
   checkName(command, 'device', device, [...builtInDevices, ...devices]);
-  return { plugins, urls: loaded.map(({ url }) => url) };
+  return { plugins, urls: loaded.map(({ url }) => url), files };
 }
 
 /** The file of every module so far, and so of the plug-ins with all that they import. Only the debugger lists them. */
@@ -39,6 +42,13 @@ async function loadedModules(): Promise<string[]> {
   session.post('Debugger.enable');
   session.disconnect();
   return urls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
+}
+
+/** Changes with the plug-ins' code, so that an edit needs no new version to be seen. */
+export async function digestOfPlugins({ files }: LoadedPlugins): Promise<string> {
+  const { createHash } = await import('node:crypto');
+  const digests = files.filter(existsSync).map((file) => createHash('sha256').update(readFileSync(file)).digest('hex'));
+  return createHash('sha256').update(digests.sort().join()).digest('hex');
 }
 
 function checkName(command: Command, kind: string, name: string | undefined, known: readonly string[]): void {

@@ -20,10 +20,11 @@ declare const process: { getBuiltinModule(name: 'node:fs'): FileSystem };
 
 let id: string | undefined;
 
+/** A digest of the compiler's source, which goes into `cacheKey()`. */
 export const buildId = (): string => (id ??= digestOfClone(new URL('../../../', import.meta.url)));
 
-/** A SHA-256 of the source of this package, of ours that it uses, and of the build, wherever the clone is. */
-export function digestOfClone(root: URL): string {
+/** A SHA-256 of the source of a package, of ours that it uses, and of the build, wherever the clone is. */
+export function digestOfClone(root: URL, top = 'compiler'): string {
   const fs = process.getBuiltinModule('node:fs');
   // Git may check files out with either line ending.
   const read = (path: string) => fs.readFileSync(new URL(path, root), 'utf8').replaceAll('\r\n', '\n');
@@ -38,7 +39,7 @@ export function digestOfClone(root: URL): string {
   };
 
   addFolder('tools/src/build/');
-  const packages = new Set(['compiler']);
+  const packages = new Set([top]);
   for (const name of packages) {
     const { version, dependencies, peerDependencies } = JSON.parse(read(`packages/${name}/package.json`)) as Manifest;
     hash.update(version);

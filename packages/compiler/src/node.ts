@@ -5,6 +5,8 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, normalize, relative, sep } from 'node:path';
 import type { CompileOptions } from './options.js';
 
+export { buildId } from './build-id.js';
+
 /** For `includeFrom()`. */
 export interface IncludeOptions {
   /** A file that is not below one of the folders, once every link is followed, is as good as absent. */

@@ -3,6 +3,7 @@ import { program } from 'commander';
 import { resolve } from 'node:path';
 import { againstBaseline } from './baseline.js';
 import { codeQuality } from './code-quality.js';
+import { commandThreads, commandTime } from './commands.js';
 import { frontEndTime } from './compile-time.js';
 import { limits } from './limits.js';
 import { loops } from './loops.js';
@@ -17,6 +18,7 @@ import { startUp } from './start-up.js';
 const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>> = {
   code: codeQuality,
   loops,
+  commands: commandTime,
   pipelines: pipelineTime,
   kernels: kernelTime,
   large: largeShaders,
@@ -28,6 +30,7 @@ const sections: Record<string, (context: BenchContext) => Row[] | Promise<Row[]>
   memory,
   limits,
   mailbox: largeMailbox,
+  'command-threads': commandThreads,
   'db-run': largeRun,
   'db-threads': twoThreads,
 };

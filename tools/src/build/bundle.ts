@@ -4,6 +4,7 @@ import { build, transform, type BuildOptions } from 'esbuild';
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buildIdPlugin } from './build-id-plugin.js';
+import { writeCommandScripts } from './command-scripts.js';
 import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
 import { readPackages, root, type Package } from './packages.js';
@@ -78,4 +79,4 @@ async function bundle({ folder, entries, pairs, hasModules }: Package): Promise<
 }
 
 await Promise.all(packages.map(bundle));
-await buildExplorerPage();
+await Promise.all([buildExplorerPage(), writeCommandScripts()]);

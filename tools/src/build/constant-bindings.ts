@@ -10,7 +10,8 @@ import MagicString from 'magic-string';
 /** No package of ours exports a variable that changes, so what is imported from one may be copied. */
 const isOurs = (specifier: string): boolean => /^(\.|@tepui\/)/.test(specifier);
 
-const nameOf = (node: Identifier | Literal): string => (node.type === 'Identifier' ? node.name : String(node.raw));
+export const nameOf = (node: Identifier | Literal): string =>
+  node.type === 'Identifier' ? node.name : String(node.raw);
 
 /** The names that a declaration binds, or that an assignment stores to. */
 function namesIn(pattern: Node): string[] {
@@ -22,7 +23,7 @@ function namesIn(pattern: Node): string[] {
 }
 
 /** In any scope: a name that is only shadowed by one that changes is merely left as it is. */
-function reassignedNames(program: Program): Set<string> {
+export function reassignedNames(program: Program): Set<string> {
   const targets: Node[] = [];
   simple(program, {
     AssignmentExpression: ({ left }) => targets.push(left),
@@ -52,10 +53,14 @@ function copiedImports(declarations: readonly ImportDeclaration[]): string {
   return [...imports, ...copies].join('');
 }
 
-function copiedExports({ specifiers }: ExportNamedDeclaration, reassigned: ReadonlySet<string>): string {
-  const locals = [...new Set(specifiers.map(({ local }) => nameOf(local)))];
+export function refuseChangingExports(locals: readonly string[], reassigned: ReadonlySet<string>): void {
   const changing = locals.find((name) => reassigned.has(name));
   if (changing) throw new Error(`'${changing}' is exported and assigned to, so importers would see a stale copy`);
+}
+
+function copiedExports({ specifiers }: ExportNamedDeclaration, reassigned: ReadonlySet<string>): string {
+  const locals = [...new Set(specifiers.map(({ local }) => nameOf(local)))];
+  refuseChangingExports(locals, reassigned);
   const list = specifiers.map(({ local, exported }) => `${nameOf(local)}$exported as ${nameOf(exported)}`);
   return `${locals.map((name) => `const ${name}$exported = ${name};\n`).join('')}export { ${list.join(', ')} };`;
 }

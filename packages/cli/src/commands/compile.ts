@@ -1,9 +1,10 @@
 import { stages, type Stage } from '@tepui/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { append, sharedOptions } from '../arguments.js';
+import { cacheHelp, cacheSettings, type CacheFlags } from '../cache/settings.js';
 import type { CompileFlags } from '../compile/flags.js';
 import { stageSuffixes } from '../compile/stage-suffixes.js';
-import { loadPlugins } from '../plugins.js';
+import { digestOfPlugins, loadPlugins } from '../plugins.js';
 
 function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
   const [name, ...value] = text.split('=');
@@ -62,21 +63,40 @@ export function addCompileCommand(program: Command): void {
     .addOption(sharedOptions.validate())
     .option('--verify', 'run the program on the interpreter after each pass, and name one that changes its results')
     .option('--batch', 'answer requests, one JSON object a line, until standard input ends')
+    .addOption(sharedOptions.jobs('with --batch: answer so many requests at once, each as soon as it is done'))
+    .addOption(new Option('--watch', 'compile again when a source or an included file changes').conflicts('batch'))
+    .option('--cache-dir <dir>', cacheHelp.dir)
+    .option('--cache-size <size>', cacheHelp.size)
     .addOption(new Option('-V').hideHelp())
     .on('option:V', () => program.error(glslangHint))
     .action(compileFiles);
 }
 
-async function compileFiles(files: string[], flags: CompileFlags, command: Command): Promise<void> {
+const batchFlags = ['batch', 'plugin', 'jobs', 'cacheDir', 'cacheSize'];
+
+function checkUsage(files: string[], flags: CompileFlags, command: Command): void {
   const given = Object.keys(flags).filter((name) => command.getOptionValueSource(name) === 'cli');
-  if (flags.batch && (files.length > 0 || given.some((name) => name !== 'batch' && name !== 'plugin'))) {
-    command.error('error: --batch takes no files, and no flag but --plugin: each request has its own options');
+  if (flags.batch && (files.length > 0 || given.some((name) => !batchFlags.includes(name)))) {
+    command.error(
+      "error: --batch takes no files, and no flag but --plugin, --jobs and the cache's: each request has its own options",
+    );
   }
   if (!flags.batch && files.length === 0) command.error('error: name a file to compile, or - for standard input');
-  const target = chooseTarget(flags, command);
-  const { plugins, urls } = await loadPlugins(command);
-  if (flags.batch) await (await import('../batch/run.js')).runBatch(urls);
-  else await (await import('../compile/run.js')).runCompile(files, { ...flags, target }, plugins);
+  if (!flags.batch && flags.jobs) command.error('error: --jobs needs --batch, since the files are one program');
+  if (flags.watch && [...files, flags.targetOptions].includes('-'))
+    command.error('error: --watch cannot watch standard input');
+}
+
+async function compileFiles(files: string[], given: CompileFlags & CacheFlags, command: Command): Promise<void> {
+  checkUsage(files, given, command);
+  const target = chooseTarget(given, command);
+  const loaded = await loadPlugins(command);
+  const cache = cacheSettings(given);
+  const flags = { ...given, target, cache: cache && { ...cache, salt: await digestOfPlugins(loaded) } };
+  if (flags.batch)
+    await (await import('../batch/run.js')).runBatch({ plugins: loaded.urls, cache: flags.cache }, flags.jobs);
+  else if (flags.watch) await (await import('../compile/watch.js')).runWatch(files, flags, loaded);
+  else await (await import('../compile/run.js')).runCompile(files, flags, loaded);
 }
 
 function chooseTarget({ target, output = '', targetEnv, debugInfo }: CompileFlags, command: Command): string {

@@ -1,5 +1,6 @@
 import type { Specialization } from '@tepui/compiler';
 import type { Api, Stage } from '@tepui/core';
+import type { CacheSettings } from '../cache/settings.js';
 
 export interface CompileFlags {
   readonly target: string;
@@ -25,5 +26,8 @@ export interface CompileFlags {
   readonly validate?: boolean;
   readonly verify?: boolean;
   readonly batch?: boolean;
+  readonly jobs?: number;
+  readonly watch?: boolean;
+  readonly cache?: CacheSettings;
   readonly plugin?: readonly string[];
 }

@@ -1,6 +1,7 @@
 import type { CompileOptions, Plugin, Source } from '@tepui/compiler';
 import { includeFrom } from '@tepui/compiler/node';
 import type { Diagnostic, Stage } from '@tepui/core';
+import { dirname, isAbsolute, sep } from 'node:path';
 import { decodeText, displayName, readBytes, readText } from '../files.js';
 import { readTargetOptions } from '../target-options.js';
 import type { CompileFlags } from './flags.js';
@@ -27,10 +28,23 @@ async function readTest(file: string) {
   return parseShaderTest(readText(file), file);
 }
 
+/** Is told of a file before it is read or looked for. */
+export type Follow = (file: string) => void;
+
+/** Every place where a file could be counts, since a new one may hide the one that is found now. */
+function following(follow: Follow, folders: readonly string[] = []): CompileOptions['include'] {
+  const include = includeFrom(folders, { read: readText });
+  return (path, from, angled) => {
+    for (const folder of [dirname(from), ...folders]) follow(isAbsolute(path) ? path : (folder || '.') + sep + path);
+    return include(path, from, angled);
+  };
+}
+
 export async function readInputs(
   files: readonly string[],
   flags: CompileFlags,
   plugins: readonly Plugin[],
+  follow: Follow = () => undefined,
 ): Promise<Inputs> {
   const isTest = (file: string) => /\.shader_test$/i.test(file);
   const tests = await Promise.all(files.filter(isTest).map(readTest));
@@ -44,7 +58,7 @@ export async function readInputs(
     // One stage on its own is a request to compile that stage, not a program with the others missing.
     separable: tests.some(({ separable }) => separable) || (tests.length === 0 && plain.length === 1),
     defines: flags.define,
-    include: includeFrom(flags.include, { read: readText }),
+    include: following(follow, flags.include),
     entryPoint: flags.entry,
     specialization: flags.spec,
     passes: flags.passes,

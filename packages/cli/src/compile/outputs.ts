@@ -1,15 +1,24 @@
-import type { CompiledProgram } from '@tepui/compiler';
-import { CompileError, type CompiledShader } from '@tepui/core';
+import { CompileError } from '@tepui/core';
 import { devNull } from 'node:os';
 import { extname } from 'node:path';
 import { toJson } from '../files.js';
 import { isStandardOutput, isStream } from '../write/destination.js';
 import { write, writeAll } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
+import type { Forms, PlainProgram, PlainShader } from './plain-program.js';
 import { stageSuffixes } from './stage-suffixes.js';
 
-export async function writeProgram(program: CompiledProgram, flags: CompileFlags): Promise<void> {
-  const { output, json, emit = output === undefined ? 'asm' : 'bin' } = flags;
+const emitted = ({ emit, output }: CompileFlags) => emit ?? (output === undefined ? 'asm' : 'bin');
+
+/** What `writeProgram` needs. */
+export function formsFor(flags: CompileFlags): Forms {
+  const emit = emitted(flags);
+  return { assembly: flags.json ?? ['asm', 'nir', 'glsl-ir'].includes(emit), elf: emit === 'elf' };
+}
+
+export async function writeProgram(program: PlainProgram, flags: CompileFlags): Promise<void> {
+  const { output, json } = flags;
+  const emit = emitted(flags);
   const { shaders, warnings } = program;
   const stages = program.reflection.stages.map((stage) => ({
     ...stage,
@@ -21,14 +30,14 @@ export async function writeProgram(program: CompiledProgram, flags: CompileFlags
   if (output !== undefined || !json) {
     if (isBinary) await writeBinaries(shaders, emit, flags);
     else if (emit === 'reflection') await write(output, toJson(reflection));
-    else await write(output, shaders.map((shader) => `${shader.assembly().trimEnd()}\n`).join('\n'));
+    else await write(output, shaders.map((shader) => `${shader.assembly.trimEnd()}\n`).join('\n'));
   }
   if (json) {
     const described = shaders.map((shader) => ({
       stage: shader.stage,
       mergedStages: shader.mergedStages,
       statistics: shader.statistics,
-      assembly: shader.assembly(),
+      assembly: shader.assembly,
     }));
     await write('-', toJson({ reflection, shaders: described, diagnostics: warnings }));
   } else if (flags.stats) {
@@ -41,12 +50,12 @@ export async function writeProgram(program: CompiledProgram, flags: CompileFlags
 }
 
 async function writeBinaries(
-  shaders: readonly CompiledShader[],
+  shaders: readonly PlainShader[],
   form: 'bin' | 'elf',
   { output = '-', target }: CompileFlags,
 ): Promise<void> {
   const binaries = shaders.map((shader) => {
-    const bytes = form === 'bin' ? shader.code : shader.elf?.();
+    const bytes = form === 'bin' ? shader.code : shader.elf;
     if (!bytes) throw CompileError.of('unsupported', `the ${target} target has no ELF form`);
     return bytes;
   });
@@ -64,7 +73,7 @@ async function writeBinaries(
   );
 }
 
-function formatStatistics({ stage, statistics }: CompiledShader): string {
+function formatStatistics({ stage, statistics }: PlainShader): string {
   const rows = Object.entries(statistics).map(([name, value]) => `;   ${name.padEnd(20)} ${value}\n`);
   return `; ${stage} shader statistics\n${rows.join('')}`;
 }

@@ -1,23 +1,25 @@
-import type { Plugin } from '@tepui/compiler';
-import { compileOnDemand } from '@tepui/compiler/on-demand';
 import { CompileError } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import { toJson } from '../files.js';
+import type { LoadedPlugins } from '../plugins.js';
+import { tuneJitForShortRuns } from '../tune-jit.js';
 import { write } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
-import { readInputs, type Inputs } from './inputs.js';
-import { writeProgram } from './outputs.js';
+import { readInputs, type Follow, type Inputs } from './inputs.js';
+import { formsFor, writeProgram } from './outputs.js';
+import { plainProgram } from './plain-program.js';
 import { printAfter } from './print-after.js';
 import { Timings } from './timings.js';
 
 export async function runCompile(
   files: readonly string[],
   flags: CompileFlags,
-  plugins: readonly Plugin[],
+  { plugins }: LoadedPlugins,
+  follow?: Follow,
 ): Promise<void> {
   let inputs: Inputs | undefined;
   try {
-    inputs = await readInputs(files, flags, plugins);
+    inputs = await readInputs(files, flags, plugins, follow);
     if (flags.verify) (await import('./verify.js')).verifyOrThrow(inputs.options);
     if (flags.preprocess) await preprocessInputs(inputs, flags);
     else await compileInputs(inputs, flags);
@@ -37,7 +39,13 @@ async function preprocessInputs({ options }: Inputs, { output }: CompileFlags): 
 async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): Promise<void> {
   const timings = flags.timePasses ? new Timings() : undefined;
   const printer = flags.printAfter && printAfter(flags.printAfter);
-  const program = await compileOnDemand({ ...options, aroundPhase: timings?.measure, ...printer?.hooks });
+  // These ask to see the compiler at work.
+  const cache = timings || printer || flags.validate ? undefined : flags.cache;
+  const program = await plainProgram(options, formsFor(flags), cache, async (given) => {
+    tuneJitForShortRuns();
+    const { compileOnDemand } = await import('@tepui/compiler/on-demand');
+    return compileOnDemand({ ...given, aroundPhase: timings?.measure, ...printer?.hooks });
+  });
 
   const warnings = [...program.warnings.map(locate), ...(printer?.warnings() ?? [])];
   printDiagnostics(warnings);

@@ -1,5 +1,4 @@
 /** `tepui-glslang`: the command line of glslang, which was once called glslangValidator. */
-import type { Source } from '@tepui/compiler';
 import { CompileError, formatDiagnostic, stages, type Diagnostic, type Stage } from '@tepui/core';
 import { stageSuffixes } from '../compile/stage-suffixes.js';
 import { runCommand } from '../run-command.js';
@@ -7,8 +6,8 @@ import { isStandardOutput } from '../write/destination.js';
 import { write, writeAll, type Output } from '../write/write.js';
 import { choose, readCommandLine, usageError, type Flag } from './command-line.js';
 import { escapeForMake, hexWords, makeRule } from './formats.js';
-import { commonFlags, define, parseEnv, parseSpirvVersion } from './translate.js';
-import { readOptions, readSource, Settings, translate } from './translate.js';
+import { commonFlags, define, parseEnv, parseSpirvVersion, Settings } from './settings.js';
+import { jobFor, readOptions, readSource, translate, type Job } from './translate.js';
 
 /** Wrong usage, and a file that cannot be read or written, are thrown, and so have the status 1. */
 const Status = { success: 0, compileFailed: 2, linkFailed: 3 } as const;
@@ -82,11 +81,11 @@ function formatMessage(diagnostic: Diagnostic): string {
   return `${severity.toUpperCase()}: ${formatDiagnostic(diagnostic).replace(`${severity}: `, '')}`;
 }
 
-async function failureStatus(sources: readonly Source[], settings: GlslangSettings): Promise<number> {
-  if (settings.preprocess) return Status.compileFailed;
-  const { checkGlsl } = await import('@tepui/compiler');
+async function failureStatus(job: Job): Promise<number> {
+  if (job.preprocess) return Status.compileFailed;
+  const { checkGlsl } = await import('./front-end.js');
   try {
-    for (const source of sources) checkGlsl(source, readOptions(settings, 'vulkan'));
+    for (const source of job.options.sources) checkGlsl(source, readOptions(job));
     return Status.linkFailed;
   } catch (error) {
     if (error instanceof CompileError) return Status.compileFailed;
@@ -97,14 +96,15 @@ async function failureStatus(sources: readonly Source[], settings: GlslangSettin
 async function run(s: GlslangSettings): Promise<number> {
   const sources = s.files.map((file) => readSource(file, s.stage ?? stageOf(file)));
   const api = s.vulkan ? 'vulkan' : 'opengl';
-  const { result, diagnostics, included } = await translate(sources, s, s.preprocess ? api : undefined);
+  const job = jobFor(sources, s, s.preprocess ? api : undefined);
+  const { result, diagnostics, included } = await translate(job);
 
   const names = s.quiet || s.preprocess ? [] : sources.map(({ name }) => name);
   const report = [...names, ...(s.silent ? [] : diagnostics.map(formatMessage))].map((line) => `${line}\n`).join('');
   // glslang reports on standard output. That must not get into the midst of data.
   if (s.preprocess || (s.output !== undefined && isStandardOutput(s.output))) process.stderr.write(report);
   else await write('-', report);
-  if (!result) return failureStatus(sources, s);
+  if (!result) return failureStatus(job);
   if (s.preprocess) {
     await write(s.output, result.text);
     return Status.success;

@@ -4,10 +4,13 @@ import { basename, extname } from 'node:path';
 import { stageSuffixes } from '../compile/stage-suffixes.js';
 import { ExitStatus, printDiagnostics } from '../failure.js';
 import { runCommand } from '../run-command.js';
+import { protectInputs } from '../write/guard.js';
 import { writeAll, type Output } from '../write/write.js';
 import { choose, readCommandLine, usageError, type Flag } from './command-line.js';
 import { escapeForMake, hexWords, makeRule } from './formats.js';
-import { commonFlags, parseEnv, parseSpirvVersion, readSource, Settings, translate } from './translate.js';
+import { translateAll } from './many-files.js';
+import { commonFlags, parseEnv, parseSpirvVersion, Settings } from './settings.js';
+import { jobFor, readSource, type Translation } from './translate.js';
 
 type Format = (code: Uint8Array) => Output['data'];
 
@@ -32,13 +35,13 @@ class GlslcSettings extends Settings {
   stage?: Stage;
   /** Each input has an output of its own. */
   apart = false;
-  assembly = false;
   preprocess = false;
   format?: Format;
   warningsAreErrors = false;
   rule?: 'instead' | 'too';
   ruleFile?: string;
   ruleTarget?: string;
+  threads?: number;
 }
 
 function flagsFor(s: GlslcSettings): Flag[] {
@@ -60,7 +63,13 @@ function flagsFor(s: GlslcSettings): Flag[] {
     ['-MD', 'also write a rule for Make, to OUTPUT.d', () => (s.rule ??= 'too')],
     ['-MF <file>', 'where to write the rule', (file) => (s.ruleFile = file)],
     ['-MT <target>', "the rule's target", (target) => (s.ruleTarget = target)],
+    ['-j <count>', 'threads for many files (default: as many as pay)', (count) => (s.threads = parseThreads(count))],
   ];
+}
+
+function parseThreads(text: string): number {
+  if (!/^[1-9]\d{0,2}$/.test(text)) throw usageError(`-j takes a whole number from 1 to 999, and not '${text}'`);
+  return Number(text);
 }
 
 function checkSettings(s: GlslcSettings): void {
@@ -84,10 +93,8 @@ function derivedName(file: string, { assembly }: GlslcSettings): string {
 }
 
 /** What one input gives, or nothing if it fails. */
-async function outputsOf({ file, stage }: Input, s: GlslcSettings): Promise<Output[] | undefined> {
-  const preprocesses = s.preprocess || s.rule === 'instead';
-  const sources = [readSource(file, stage)];
-  const { result, diagnostics, included } = await translate(sources, s, preprocesses ? 'vulkan' : undefined);
+function outputsOf(file: string, translation: Translation, s: GlslcSettings): Output[] | undefined {
+  const { result, diagnostics, included } = translation;
   printDiagnostics(s.warningsAreErrors ? diagnostics.map((each) => ({ ...each, severity: 'error' })) : diagnostics);
   if (!result || (s.warningsAreErrors && diagnostics.length > 0)) return undefined;
 
@@ -100,8 +107,21 @@ async function outputsOf({ file, stage }: Input, s: GlslcSettings): Promise<Outp
   const rules = s.rule ? [{ file: s.ruleFile ?? `${target}.d`, data: ruleFor(target) }] : [];
   if (s.preprocess) return [{ file: s.output ?? '-', data: result.text }, ...rules];
   const [shader] = result.shaders;
-  const data = s.assembly ? `${shader.assembly().trimEnd()}\n` : (s.format ?? formats.bin)(shader.code);
+  const data = s.assembly ? `${shader.assembly.trimEnd()}\n` : (s.format ?? formats.bin)(shader.code);
   return [{ file: s.output ?? (s.apart ? derived : 'a.spv'), data }, ...rules];
+}
+
+async function run(s: GlslcSettings): Promise<number> {
+  const sources = s.inputs.map(({ file, stage }) => reportingFaults(() => ({ file, source: readSource(file, stage) })));
+  const readable = sources.filter((each) => each !== undefined);
+  const preprocessFor = s.preprocess || s.rule === 'instead' ? 'vulkan' : undefined;
+  const jobs = readable.map(({ source }) => jobFor([source], s, preprocessFor));
+  const translations = await translateAll(jobs, s.threads);
+  const results = readable.map(({ file }, index) => reportingFaults(() => outputsOf(file, translations[index], s)));
+  // Only now are all the inputs known, which no output may replace. Some were read by other threads.
+  protectInputs(new Set(translations.flatMap(({ included }) => included)));
+  await writeAll(results.flatMap((outputs) => outputs ?? []));
+  return sources.includes(undefined) || results.includes(undefined) ? ExitStatus.fault : ExitStatus.success;
 }
 
 /** Runs one command line, and returns its exit status. */
@@ -112,16 +132,17 @@ export function glslc(args: readonly string[]): Promise<number> {
     if (!(await readCommandLine({ name: 'tepui-glslc', flags: flagsFor(settings), addFile }, args, version)))
       return ExitStatus.success;
     checkSettings(settings);
-    const results: (Output[] | undefined)[] = [];
-    for (const input of settings.inputs) results.push(await outputsOf(input, settings).catch(reportFault));
-    // Only now are all the inputs known, which no output may replace.
-    await writeAll(results.flatMap((outputs) => outputs ?? []));
-    return results.includes(undefined) ? ExitStatus.fault : ExitStatus.success;
+    return run(settings);
   });
 }
 
-/** A file that cannot be read does not stop the others. */
-function reportFault(error: unknown): undefined {
-  if (!(error instanceof CompileError)) throw error;
-  printDiagnostics(error.diagnostics);
+/** A fault in one file does not stop the others. */
+function reportingFaults<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    printDiagnostics(error.diagnostics);
+    return undefined;
+  }
 }

@@ -1,95 +1,103 @@
-/** What `tepui-glslc` and `tepui-glslang` share: their settings, and the way from those to `compile()` and back. */
-import type { OptionsOf, Source } from '@tepui/compiler';
+/** The way from the settings of `tepui-glslc` and `tepui-glslang` to the compiler, and back. */
+import type { CompileOptions, Source } from '@tepui/compiler';
+import type { GlslToSpirvOptions } from '@tepui/compiler/glsl-to-spirv';
 import { includeFrom } from '@tepui/compiler/node';
-import { compileOnDemand } from '@tepui/compiler/on-demand';
-import { CompileError, type Api, type CompiledShader, type Diagnostic, type Stage } from '@tepui/core';
+import { CompileError, type Api, type Diagnostic, type Stage } from '@tepui/core';
+import { cacheSettings, type CacheSettings } from '../cache/settings.js';
+import { plainProgram, type PlainShader } from '../compile/plain-program.js';
 import { decodeText, displayName, fileError, readBytes, readText } from '../files.js';
-import { choose, type Flag } from './command-line.js';
-
-type SpirvOptions = Required<OptionsOf<'spirv'>>;
-
-export class Settings {
-  readonly defines = new Map<string, string>();
-  readonly folders: string[] = [];
-  env?: SpirvOptions['env'];
-  spirvVersion?: SpirvOptions['spirvVersion'];
-  debugInfo = false;
-  optimize = false;
-  entryPoint?: string;
-  warnings = true;
-  output?: string;
-}
-
-export function commonFlags(settings: Settings): Flag[] {
-  return [
-    ['-o <file>', 'where to write; - is standard output', (file) => (settings.output = file)],
-    ['-D<name[=value]>', 'define a macro, by default as nothing', (text) => define(settings, text)],
-    ['-U<name>', 'undo an earlier -D', (name) => settings.defines.delete(name)],
-    ['-I <folder>', 'search a folder for #include files', (folder) => settings.folders.push(folder)],
-    ['-g', 'put the source and its line numbers in the module', () => (settings.debugInfo = true)],
-    ['-w', 'print no warnings', () => (settings.warnings = false)],
-  ];
-}
-
-export function define({ defines }: Settings, text: string): void {
-  const [name, ...value] = text.split('=');
-  defines.set(name, value.join('='));
-}
-
-const vulkanVersions = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
-const spirvVersions = [...vulkanVersions, '1.5', '1.6'] as const;
-const spelt = <T extends string>(prefix: string, names: readonly T[]) =>
-  Object.fromEntries(names.map((name) => [prefix + name, name]));
-
-export const parseEnv = (text: string): Settings['env'] =>
-  `vulkan${choose('target environment', text === 'vulkan' ? 'vulkan1.0' : text, spelt('vulkan', vulkanVersions))}`;
-
-export const parseSpirvVersion = (text: string, prefix: string): Settings['spirvVersion'] =>
-  choose('SPIR-V version', text, spelt(prefix, spirvVersions));
+import { tuneJitForShortRuns } from '../tune-jit.js';
+import type { Settings } from './settings.js';
 
 export function readSource(file: string, stage: Stage | undefined): Source {
   if (/\.(hlsl|spv|spvasm|nir)$/i.test(file)) throw fileError(file, 'this command compiles only GLSL');
   return { name: displayName(file), text: decodeText(readBytes(file)), stage };
 }
 
+/** Data alone, as is its `Translation`, so that a worker thread can take it. */
+export interface Job {
+  readonly options: Omit<GlslToSpirvOptions, 'include'>;
+  readonly folders: readonly string[];
+  /** It only preprocesses, and gives text. */
+  readonly preprocess: boolean;
+  readonly assembly: boolean;
+  readonly warnings: boolean;
+  readonly cache?: CacheSettings;
+}
+
 export interface Translation {
   /** Absent after an error. */
-  readonly result?: { readonly text: string; readonly shaders: readonly CompiledShader[] };
+  readonly result?: { readonly text: string; readonly shaders: readonly PlainShader[] };
   readonly diagnostics: readonly Diagnostic[];
   readonly included: readonly string[];
 }
 
-export function readOptions({ defines, folders }: Settings, api: Api, read = readText) {
-  return { api, defines: Object.fromEntries(defines), include: includeFrom(folders, { read }) };
+/** Each stage of the sources is compiled on its own. Given an API to preprocess for, they are only preprocessed. */
+export function jobFor(sources: Source[], settings: Settings, preprocessFor?: Api): Job {
+  const { spirvVersion, debugInfo, optimize, entryPoint, folders, assembly, warnings } = settings;
+  // A version of SPIR-V on its own implies a Vulkan that takes it.
+  const env = settings.env ?? (spirvVersion ? undefined : 'vulkan1.0');
+  const targetOptions = { env, spirvVersion, debugInfo };
+  const [api, defines] = [preprocessFor ?? 'vulkan', Object.fromEntries(settings.defines)];
+  const options = { sources, api, defines, separable: true, optimize, entryPoint, targetOptions };
+  const preprocess = preprocessFor !== undefined;
+  return { options, folders, preprocess, assembly, warnings, cache: cacheSettings(settings) };
 }
 
-/** Compiles each stage of the sources on its own. Given an API to preprocess for, it only does that, and gives text. */
-export async function translate(sources: Source[], settings: Settings, preprocessFor?: Api): Promise<Translation> {
-  const included = new Set<string>();
-  const options = readOptions(settings, preprocessFor ?? 'vulkan', (file) => {
-    included.add(file);
+export function readOptions({ options: { api, defines }, folders }: Job, read = readText) {
+  return { api, defines, include: includeFrom(folders, { read }) };
+}
+
+async function loadAndCompile(options: CompileOptions) {
+  tuneJitForShortRuns();
+  return (await import('@tepui/compiler/glsl-to-spirv')).glslToSpirv(options as GlslToSpirvOptions);
+}
+
+const notInCache = new Error('not in the cache');
+
+/** What `translate(job)` would give, if that takes no compiler. */
+export async function translateFromCache(job: Job): Promise<Translation | undefined> {
+  if (!job.cache || job.preprocess) return undefined;
+  return translate(job, () => Promise.reject(notInCache)).catch((error: unknown) => {
+    if (error !== notInCache) throw error;
+    return undefined;
+  });
+}
+
+export async function translate(job: Job, compile = loadAndCompile): Promise<Translation> {
+  const read = new Set<string>();
+  const options = readOptions(job, (file) => {
+    read.add(file);
     return readText(file);
   });
-  const conclude = (diagnostics: readonly Diagnostic[], result?: Translation['result']) => ({
+  const conclude = (
+    diagnostics: readonly Diagnostic[],
+    included: Iterable<string>,
+    result?: Translation['result'],
+  ) => ({
     result,
     diagnostics: diagnostics
-      .filter((each) => each.severity === 'error' || (settings.warnings && isWorthAWarning(each)))
+      .filter((each) => each.severity === 'error' || (job.warnings && isWorthAWarning(each)))
       .map(reword),
     included: [...included].sort(),
   });
   try {
-    if (preprocessFor) {
-      const { preprocess } = await import('@tepui/compiler');
-      return conclude([], { text: sources.map((source) => preprocess(source, options)).join(''), shaders: [] });
+    if (job.preprocess) {
+      const { preprocess } = await import('./front-end.js');
+      const text = job.options.sources.map((source) => preprocess(source, options)).join('');
+      return conclude([], read, { text, shaders: [] });
     }
-    const { spirvVersion, debugInfo, optimize, entryPoint } = settings;
-    // A version of SPIR-V on its own implies a Vulkan that takes it.
-    const env = settings.env ?? (spirvVersion ? undefined : 'vulkan1.0');
-    const target = { target: 'spirv', targetOptions: { env, spirvVersion, debugInfo } } as const;
-    const program = await compileOnDemand({ ...options, ...target, sources, separable: true, optimize, entryPoint });
-    return conclude(program.warnings, { text: '', shaders: program.shaders });
+    const all = { ...job.options, ...options, target: 'spirv' };
+    const { warnings, shaders, includedFiles } = await plainProgram(
+      all,
+      { assembly: job.assembly },
+      job.cache,
+      compile,
+    );
+    // The cache may also have read files that were included last time.
+    return conclude(warnings, includedFiles, { text: '', shaders });
   } catch (error) {
-    if (error instanceof CompileError) return conclude(error.diagnostics);
+    if (error instanceof CompileError) return conclude(error.diagnostics, read);
     throw error;
   }
 }

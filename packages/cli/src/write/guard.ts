@@ -4,7 +4,8 @@
  */
 import { readdirSync } from 'node:fs';
 import { sep } from 'node:path';
-import { fileError, filesRead, naming, unlessItFails } from '../files.js';
+import { fileError, filesRead, naming } from '../files.js';
+import { unlessItFails } from '../unless-it-fails.js';
 import { destinationOf, entryOf, identityOf, type Destination, type WriteOptions } from './destination.js';
 
 const inputs = new Set<string>();
@@ -27,6 +28,11 @@ export function protectInputs(paths: Iterable<string | undefined>): void {
     if (entry.isDirectory())
       protectInputs(unlessItFails(() => readdirSync(path).map((name) => path + sep + name)) ?? []);
   }
+}
+
+/** For a command that starts over. The identity of a file that has gone may be given to a new one. */
+export function forgetFiles(): void {
+  for (const known of [filesRead, inputs, outputs]) known.clear();
 }
 
 /** Fails now if writing these files would fail later, so that no long run is lost. */

@@ -2,7 +2,8 @@
  * Every output of a command is written here, and all of them or none. Each file is first written beside its place,
  * under another name, and only when all are whole do they take their places.
  */
-import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import { unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { naming } from '../files.js';
 import type { Destination, WriteOptions } from './destination.js';
@@ -39,8 +40,9 @@ export async function writeAll(outputs: readonly Output[], options: WriteOptions
       if (job.kind === 'standard') await writeStandard(job.descriptor, job.data);
     }
     putInPlace(drafts);
-  } finally {
+  } catch (error) {
     for (const { draft } of drafts) rmSync(draft, { force: true });
+    throw error;
   }
 }
 
@@ -86,5 +88,5 @@ function putInPlace(drafts: readonly Draft[]): void {
     for (const [from, to] of done.reverse()) renameSync(to, from);
     throw error;
   }
-  for (const name of setAside) rmSync(name);
+  for (const name of setAside) unlinkSync(name);
 }

@@ -1,6 +1,0 @@
-#!/usr/bin/env node
-// The command, in an install of the whole repository by git URL.
-import { glslc } from '@tepui/cli/drop-in';
-import process from 'node:process';
-
-process.exitCode = await glslc(process.argv.slice(2));
