@@ -1,4 +1,5 @@
 /** How many round trips to memory a wave makes one after another, by the emulator's clock. */
+import { compile } from '@tepui/compiler';
 import { expect, test } from 'vitest';
 import { createImage, createView } from '../resources.js';
 import { createRdna3Device } from './device.js';
@@ -44,6 +45,17 @@ test('the descriptors that a branch needs are asked for before it', () => {
   const [before, after] = listing.split('s_cbranch_execz');
   expect(before.match(/s_load_b128/g)).toHaveLength(2);
   expect(after).not.toContain('s_load');
+});
+
+test('an element of an array is not, since the set may have been given fewer', () => {
+  const text = `#version 450
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(local_size_x = 1) in;
+    layout(binding = 0) buffer Results { uint result; } buffers[];
+    layout(push_constant) uniform Constants { uint count; };
+    void main() { if (count > 900) buffers[900].result = 1; }`;
+  const listing = compile({ sources: [{ name: 'a.comp', text }], api: 'vulkan' }).shaders[0].assembly();
+  expect(listing).toMatch(/s_cbranch[^]*s_load_b128/);
 });
 
 test('work that could fill a stall leaves registers for the loads that follow it', () => {

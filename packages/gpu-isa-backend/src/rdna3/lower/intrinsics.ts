@@ -25,7 +25,8 @@ export const loadArgument = defineIntrinsic('rdna3_load_argument', {
 export const loadDescriptor = defineIntrinsic('rdna3_load_descriptor', {
   sources: ['table', 'offset'],
   result: [1, 32],
-  indices: { resource: 'uniform-buffer', inlineBytes: 0 },
+  // A set may have been given fewer elements of an array than the shader names, behind a branch.
+  indices: { resource: 'uniform-buffer', inlineBytes: 0, mayBeAbsent: false },
   effect: 'pure',
   divergence: 'uniform',
 });

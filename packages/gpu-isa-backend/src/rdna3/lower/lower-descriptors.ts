@@ -47,11 +47,17 @@ export const lowerDescriptors = definePass({
         setAddress: (index) => argument(b, 'descriptor-set', index),
       });
       const { address, offset, inlineBytes } = located ?? locateInSets(b, handle, places, clamps);
-      return b.intrinsic(loadDescriptor, [address, offset], { resource, inlineBytes });
+      const mayBeAbsent = located !== undefined || placeOf(handle, places)?.count !== 1;
+      return b.intrinsic(loadDescriptor, [address, offset], { resource, inlineBytes, mayBeAbsent });
     });
     return lowered || closed;
   },
 });
+
+const placeOf = (
+  { data }: Intrinsic<'resource_index'>,
+  places: readonly DescriptorPlace[],
+): DescriptorPlace | undefined => places.find(({ set, binding }) => set === data.set && binding === data.binding);
 
 function locateInSets(
   b: Builder,
@@ -60,7 +66,7 @@ function locateInSets(
   clamps: boolean,
 ): DescriptorAddress {
   const { set, binding, resource } = handle.data;
-  const place = places.find((candidate) => candidate.set === set && candidate.binding === binding);
+  const place = placeOf(handle, places);
   const where = () => `set ${set}, binding ${binding}`;
   if (!place) throw CompileError.of('invalid', `the descriptor-set layouts have no ${where()}`, handle.location);
   if (!serves(place, resource)) {

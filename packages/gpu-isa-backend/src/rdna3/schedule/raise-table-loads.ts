@@ -15,8 +15,12 @@ const mostWords = 40;
 export function raiseTableLoads(program: Program, room: Room): void {
   const { blocks } = program;
   const [entry] = blocks;
-  const isFixedPlace = ({ op: { unit }, effects, uses }: Instr): boolean =>
-    unit === 'smem' && effects === 0 && uses[2] === nothing && entry.instrs[0].defs.includes(uses[0]);
+  const isFixedPlace = ({ op: { unit }, effects, defs, uses }: Instr): boolean =>
+    unit === 'smem' &&
+    effects === 0 &&
+    uses[2] === nothing &&
+    entry.instrs[0].defs.includes(uses[0]) &&
+    !defs.some((def) => program.hasTag(def, Tag.guarded));
   /** Each branch makes the high half of a table's address for itself. The first for each table will do for all. */
   const highHalves = new Map<number, Instr>();
   const firstOfTable = new Map<number, Instr>();

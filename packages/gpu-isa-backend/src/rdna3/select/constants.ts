@@ -13,7 +13,7 @@ import { combinedSamplerOffset, defaultAddressHigh, descriptorBytes } from '../a
 import { buildBufferDescriptor } from '../descriptor-builders.js';
 import { op } from '../isa/index.js';
 import type { ownIntrinsics } from '../lower/intrinsics.js';
-import { nothing, SGPR } from '../ssa/program.js';
+import { nothing, SGPR, Tag } from '../ssa/program.js';
 import { pseudo } from '../ssa/pseudo.js';
 import { scalarLoadOpcode } from '../ssa/scalar-loads.js';
 import { addressTerms, bufferAddress, globalAddress, load } from './memory.js';
@@ -191,8 +191,11 @@ function loadDescriptor(s: Selection, instr: IntrinsicInstr<typeof ownIntrinsics
     );
   const pointer = s.args.pointer(s.word(instr.src(0)));
   const [variable, offset] = scalarOffset(s, instr.src(1));
-  const part = (at: number, bytes: number): number[] =>
-    loadDescriptorWords(s, pointer, variable, offset + at, bytes / 4);
+  const part = (at: number, bytes: number): number[] => {
+    const words = loadDescriptorWords(s, pointer, variable, offset + at, bytes / 4);
+    if (instr.data.mayBeAbsent) for (const word of words) s.b.program.tags[word] |= Tag.guarded;
+    return words;
+  };
   if (kind !== 'combined-sampler') return part(0, descriptorBytes[kind]);
   return [...part(0, descriptorBytes.texture), ...part(combinedSamplerOffset, descriptorBytes.sampler)];
 }

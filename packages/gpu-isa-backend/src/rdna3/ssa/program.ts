@@ -33,6 +33,8 @@ export const Tag = {
   roundedApart: 16,
   /** The high half of the address of a table of descriptors or of the push constants, which is valid on every path. */
   table: 32,
+  /** It comes from a place in such a table that may exist only on the paths that read it. */
+  guarded: 64,
 } as const;
 
 export const exec = pinned(EXEC);
