@@ -1,6 +1,6 @@
 /** Sampling, gathers, fetches and texture queries. */
 import { coordinateCount } from '@tepui/core';
-import { texSource, type TexInstr, type TexSource } from '@tepui/nir';
+import { decodeFloat, texSource, type TexInstr, type TexSource } from '@tepui/nir';
 import { hasDerivatives } from '@tepui/nir/unstable';
 import type { Operand } from '../../machine/index.js';
 import { findSampling, op, Property } from '../isa/index.js';
@@ -110,10 +110,15 @@ function packOffsets(b: Builder, offsets: Words): Operand {
   }, b.constant(known));
 }
 
+function wholeLayer(b: Builder, layer: Operand): Operand {
+  const bits = b.bitsOf(layer);
+  return bits !== undefined && Number.isInteger(decodeFloat(bits >>> 0, 32)) ? layer : b.alu(op.v_rndne_f32, layer);
+}
+
 /** The hardware truncates a layer, and takes a cube's coordinates on a face, from 1 to 2, with 8 faces to a layer. */
 function coordinates(b: Builder, words: Words, { dim, arrayed }: TexInstr['data']): Words {
   const count = coordinateCount(dim);
-  const layer = arrayed ? [words[count] === b.zero ? b.zero : b.alu(op.v_rndne_f32, words[count])] : [];
+  const layer = arrayed ? [wholeLayer(b, words[count])] : [];
   if (dim !== 'cube') return [...words.slice(0, count), ...layer];
   const [major, across, down, face] = [op.v_cubema_f32, op.v_cubesc_f32, op.v_cubetc_f32, op.v_cubeid_f32].map(
     (opcode) => b.alu(opcode, words[0], words[1], words[2]),
