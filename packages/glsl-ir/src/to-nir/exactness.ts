@@ -13,7 +13,7 @@ const newGuard = (): Guard => Symbol('guard');
 /** Memory that no variable names: shared memory once it is lowered, and what buffer references point to. */
 const unnamedMemory = Symbol('unnamed memory');
 
-/** An outermost expression, a variable, everything in a function, a guard, or the unnamed memory. */
+/** An outermost expression, a variable, everything in a function, a guard, an argument, or the unnamed memory. */
 type Node = Expression | Variable | ShaderFunction | symbol;
 
 /** Where a statement stands. */
@@ -30,6 +30,8 @@ class Dependencies {
   private readonly edges = new Map<Node, Node[]>();
   private readonly entries = new Map<ShaderFunction, Guard>();
   private readonly preciseWrites: Expression[] = [];
+  /** For each argument, the outermost expression that computes it. */
+  private readonly arguments = new Map<Node, Expression>();
 
   constructor(functions: readonly ShaderFunction[]) {
     for (const fn of functions) this.addBody(fn.body, { fn, guard: this.entryOf(fn) });
@@ -39,6 +41,7 @@ class Dependencies {
   reached(): Set<Node> {
     const reached = new Set([...[...this.edges.keys()].filter(isExact), ...this.preciseWrites]);
     for (const node of reached) for (const source of this.edges.get(node) ?? []) reached.add(source);
+    for (const [argument, root] of this.arguments) if (reached.has(argument)) reached.add(root);
     return reached;
   }
 
@@ -111,6 +114,7 @@ class Dependencies {
     // After `&&`, `||` or `?:`, whether a call is made depends on the expression's own operands too.
     const calls = newGuard();
     this.add(calls, guard);
+    const made: Expression[] = [];
     rewriter((node) => {
       if (isChoice(node)) this.add(calls, root);
       const storage = storageOf(node);
@@ -122,17 +126,38 @@ class Dependencies {
           if (direction === 'out' || demand === 'memory' || demand === 'reference') writes(node.operands[i]);
         });
       }
+      if (calleesOf(node).length > 0) made.push(node);
       for (const callee of calleesOf(node)) {
         this.add(root, callee);
         this.add(this.entryOf(callee), calls);
         callee.parameters.forEach((parameter, i) => {
-          if (parameter.direction !== 'out') this.add(parameter, root);
           if (parameter.direction !== 'in' && 'operands' in node) writes(node.operands[i]);
         });
       }
       return undefined;
     })(root);
+    for (const call of made) {
+      // The whole expression depends on the callee, so a parameter that depended on it would make all of that exact.
+      const given = (i: number): Node =>
+        made.length === 1 && call.kind === 'call' ? this.addArgument(call.operands[i], root, calls) : root;
+      for (const { parameters } of calleesOf(call))
+        for (const [i, parameter] of parameters.entries())
+          if (parameter.direction !== 'out') this.add(parameter, given(i));
+    }
     return root;
+  }
+
+  /** For an argument that has no call in it. */
+  private addArgument(operand: Expression, root: Expression, guard: Guard): Node {
+    const argument = Symbol('argument');
+    this.arguments.set(argument, root);
+    this.add(argument, guard);
+    rewriter((node) => {
+      const storage = storageOf(node);
+      if (storage) this.add(argument, storage);
+      return undefined;
+    })(operand);
+    return argument;
   }
 }
 

@@ -1,4 +1,5 @@
 /** What RDNA3 code for compute kernels is made of. Each shader must give the interpreter's result, and use the instruction. */
+import { compile } from '@tepui/compiler';
 import { describe, expect, it } from 'vitest';
 import { createRdna3Device } from './device.js';
 import { compileAndRun, draw } from './test-support/calls.js';
@@ -75,6 +76,31 @@ it.each([
   const source = kernel(`r_uint[0] = g_uint8_t[${index}];`);
   compileAndRun(createRdna3Device(options), [source], { descriptors, workgroups: [1, 1, 1] });
   expect(result[0]).toBe(expected);
+});
+
+it('reads a large table with one load each time, and needs no scratch memory', () => {
+  const large = `const uint large[1024] = uint[](${list(1024, (n) => `${n * 4099}u`)});`;
+  const reads = list(50, (n) => `sum = sum * 3 + large[(n + ${n * 19}) & 1023]`);
+  const { expected, actual, shader } = runBothWays(kernel(`uint sum = 0; ${reads}; r_uint[i] = sum;`, large));
+  expect(actual).toBe(expected);
+  expect([shader.assembly().match(/global_load/g).length, shader.launch.scratchBytesPerLane]).toEqual([50, 0]);
+});
+
+it('clears 32 kB of shared memory in a short loop', () => {
+  const source = kernel(
+    'r_uint[i] = zeros[n & 8191];',
+    '#extension GL_EXT_null_initializer : require\nshared uint zeros[8192] = {};',
+  );
+  const { expected, actual, shader } = runBothWays(source);
+  expect(actual).toBe(expected);
+  expect(shader.statistics.workInstructions).toBeLessThan(40);
+});
+
+it('fuses what a precise value does not need, in the function that computes it from a parameter', () => {
+  const helper = `float f(float x, float y) { precise float p = x * x + x; r_uint[99] = uint(p); return y * y + x; }`;
+  const body = 'float a = float(n & 7), b = f(a * 3.0 + 1.0, a); r_uint[i] = uint(b);';
+  const code = compile({ sources: [kernel(body, helper)], api: 'vulkan' }).shaders[0].assembly();
+  expect([code.match(/fma/g).length, code.match(/mul_f32/g).length]).toEqual([1, 2]);
 });
 
 it('does mediump arithmetic in halves only on request', () => {
