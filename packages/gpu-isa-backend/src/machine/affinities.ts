@@ -86,8 +86,12 @@ export class Affinities<D> {
 
 function collectTuples<D>(instr: MachineInstr<D>, widths: readonly number[], position: number, out: Tuple[]): void {
   let start = 0;
-  for (const width of widths) {
-    if (width > 1) out.push({ members: instr.uses.slice(start, start + width), position, base: -1 });
-    start += width;
+  for (let operand = 0; operand < widths.length; start += widths[operand++]) {
+    if (widths[operand] === 1) continue;
+    out.push({
+      members: instr.uses.slice(start, start + widths[operand]),
+      position,
+      base: instr.fixedUses?.[operand] ?? -1,
+    });
   }
 }

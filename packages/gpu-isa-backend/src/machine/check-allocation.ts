@@ -59,6 +59,12 @@ export function checkAllocation<D>(fn: MachineFunction<D>, allocation: Allocatio
     }
   };
 
+  const checkPartialWrite = ({ defs, uses, tied, defRegisters: [register] }: MachineInstr<D>): void => {
+    if (defs.length !== 1 || fn.widthOf[defs[0]] > 1) fail('a partial write has more than one register');
+    if (tied >= 0 && holds[register] !== uses[tied])
+      fail(`the partial write to register ${register} does not keep the other channels of %${uses[tied]}`);
+  };
+
   const run = (instr: MachineInstr<D>): void => {
     const { defs, uses, defRegisters, useRegisters } = instr;
     if (instr.kind === Kind.moves) {
@@ -71,6 +77,7 @@ export function checkAllocation<D>(fn: MachineFunction<D>, allocation: Allocatio
     uses.forEach((use, i) => {
       if (isValue(use)) expect(useRegisters[i], use);
     });
+    if (instr.writeMask !== 0) checkPartialWrite(instr);
     if (instr.tied >= 0 && defRegisters[0] !== useRegisters[instr.tied]) fail('tied operands differ');
     const read = instr.effects & Effect.earlyClobber ? covered(uses, useRegisters) : [];
     covered(defs, defRegisters).forEach((register, i, written) => {

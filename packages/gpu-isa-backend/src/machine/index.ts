@@ -21,3 +21,4 @@ export { sequenceMoves, type MoveEmitter } from './sequence-moves.js';
 export { spill } from './spill.js';
 export { spillEarly } from './spill-early.js';
 export { assignSlots, type Spills } from './spill-slots.js';
+export { Variables } from './variables.js';

@@ -102,6 +102,8 @@ export class MachineInstr<Data> {
   tied = -1;
   /** The index in `uses` of an operand that the first result had best overwrite, or -1. */
   reuse = -1;
+  /** For a partial write, the channels of its result that it writes; otherwise 0. See `writePart`. */
+  writeMask = 0;
   /** Cycles until a load's results arrive; 0 for any other instruction. */
   latency = 0;
   slot = -1;
@@ -115,6 +117,15 @@ export class MachineInstr<Data> {
     public defs: Operand[],
     public uses: Operand[],
   ) {}
+
+  /**
+   * Makes it a partial write, for registers of several channels. Its one result has the channels of `mask` from the
+   * instruction, and the others from `base`, which becomes its last use. With `ABSENT` they are undefined.
+   */
+  writePart(mask: number, base: Operand): void {
+    this.writeMask = mask;
+    if (base !== ABSENT) this.tied = this.reuse = this.uses.push(base) - 1;
+  }
 }
 
 /** A list of blocks for each `Cfg`. */

@@ -25,8 +25,10 @@ export function isolateOperands<D>(fn: MachineFunction<D>): void {
       if (end - start > 1 || tied || (fixedUses?.[operand] ?? -1) >= 0) {
         for (let i = start; i < end; i++) {
           if (tied || !isValue(uses[i]) || seenAt[uses[i]] === stamp) {
-            const fresh = fn.newLike(modelOf(instr, start, end), 0);
+            const fresh = freshFor(fn, instr, start, end);
             copies.addBefore(index, fn.copy(fresh, uses[i]));
+            // A partial write that reads its own base, as in `r.x = r.y + 1`, can then work in place.
+            if (tied && instr.writeMask !== 0 && !useWidths) redirect(uses, uses[i], fresh);
             uses[i] = fresh;
           }
           if (uses[i] < seenAt.length) seenAt[uses[i]] = stamp;
@@ -37,13 +39,18 @@ export function isolateOperands<D>(fn: MachineFunction<D>): void {
   }
 }
 
+function redirect(uses: number[], from: number, to: number): void {
+  for (let i = 0; i < uses.length; i++) if (uses[i] === from) uses[i] = to;
+}
+
 /** Whether any source must be in a certain place. */
 export function isConstrained<D>(instr: MachineInstr<D>): boolean {
   return instr.useWidths !== undefined || instr.fixedUses !== undefined || instr.tied >= 0;
 }
 
-function modelOf<D>(instr: MachineInstr<D>, start: number, end: number): number {
+function freshFor<D>(fn: MachineFunction<D>, instr: MachineInstr<D>, start: number, end: number): number {
   const member = instr.uses.slice(start, end).find(isValue) ?? (start === instr.tied ? instr.defs[0] : undefined);
-  if (member === undefined) throw new Error('a constrained operand needs a value, to tell its register file');
-  return member;
+  if (member !== undefined) return fn.newLike(member, 0);
+  if (fn.files.length > 1) throw new Error('a constrained operand needs a value, to tell its register file');
+  return fn.newValue(0);
 }

@@ -55,6 +55,8 @@ export function printMachineFunction<D, I extends MachineInstr<D>>(
     const operation =
       kind === Kind.target ? syntax.instruction(instr, sources) : `${kindNames[kind]} ${sources.join(', ')}`;
     const results = inTuples(texts(defs, defRegisters, true), instr.defWidths);
+    if (instr.writeMask !== 0)
+      results[0] += `.${'xyzw'.replace(/./g, (name, c: number) => ((instr.writeMask >> c) & 1 ? name : ''))}`;
     return results.length > 0 ? `${results.join(', ')} = ${operation}` : operation;
   };
 
