@@ -125,5 +125,6 @@ export default defineConfig(
     },
   },
   publicExportsOnly('packages/gpu-isa-backend/src/vc4'),
+  publicExportsOnly('packages/gpu-isa-backend/src/i965'),
   onlyTheInstructionSet('packages/gpu-isa-backend/src/*/emulator'),
 );

@@ -26,8 +26,8 @@ function parseShard(text: string): Shard {
   return { index, count };
 }
 
-export const builtInTargets = ['rdna3', 'vc4', 'spirv', 'nir'];
-export const builtInDevices = ['nir', 'nir-vec4', 'rdna3', 'vc4', 'vulkan'];
+export const builtInTargets = ['rdna3', 'vc4', 'i965', 'spirv', 'nir'];
+export const builtInDevices = ['nir', 'nir-vec4', 'rdna3', 'vc4', 'i965', 'vulkan'];
 
 export const sharedOptions = {
   target: () => new Option('--target <name>', `${builtInTargets.join(', ')}, or a plug-in's`).default('rdna3'),

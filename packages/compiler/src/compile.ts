@@ -1,5 +1,6 @@
 import type { Catalogue, Target } from '@tepui/core';
 import { parsePipeline } from '@tepui/core/unstable';
+import { i965 } from '@tepui/gpu-isa-backend/i965';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
 import {
@@ -30,7 +31,7 @@ export const everything: Toolkit = {
     spirv: spirvLanguage,
     nir: nirLanguage,
   },
-  targets: [rdna3, vc4, nirTarget, spirvTarget],
+  targets: [rdna3, vc4, i965, nirTarget, spirvTarget],
   catalogue,
   parsePipeline,
   throughSpirv,

@@ -157,7 +157,7 @@ function pipelineFor(
   options: CompileOptions,
 ): Pipeline {
   const { targetOptions = {}, optimize = true, stopAt } = options;
-  const standard = () => target.pipeline(targetOptions, { optimize });
+  const standard = () => target.pipeline(targetOptions, { optimize, ir: frontEnd.ir });
   const known = () => catalogueOf({ ...toolkit, targets: [target] }, options.plugins);
   const parse = (text: string, { passes, presets }: Catalogue) => {
     if (!toolkit.parsePipeline) throw CompileError.of('invalid', "only 'compile()' takes pipeline text");

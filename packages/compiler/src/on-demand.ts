@@ -18,6 +18,8 @@ const languageLoaders = new Map<LanguageName, () => Promise<Language>>([
 
 const targetLoaders = new Map<CompileOptions['target'], () => Promise<Target<Shader>>>([
   ['rdna3', async () => (await import('@tepui/gpu-isa-backend/rdna3')).rdna3],
+  ['vc4', async () => (await import('@tepui/gpu-isa-backend/vc4')).vc4],
+  ['i965', async () => (await import('@tepui/gpu-isa-backend/i965')).i965],
   ['spirv', async () => (await import('@tepui/spirv-backend')).spirvTarget],
   ['nir', () => Promise.resolve(nirTarget)],
 ]);

@@ -1,4 +1,5 @@
 import type { Target } from '@tepui/core';
+import type { I965Options } from '@tepui/gpu-isa-backend/i965';
 import type { Rdna3Options } from '@tepui/gpu-isa-backend/rdna3';
 import type { Vc4Options } from '@tepui/gpu-isa-backend/vc4';
 import type { Shader } from '@tepui/nir';
@@ -9,6 +10,7 @@ import type { CompileOptions } from './options.js';
 export interface TargetOptionsByName {
   readonly rdna3: Rdna3Options;
   readonly vc4: Vc4Options;
+  readonly i965: I965Options;
   readonly spirv: SpirvTargetOptions;
 }
 

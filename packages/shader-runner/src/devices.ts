@@ -1,5 +1,5 @@
 import type { Plugin } from '@tepui/compiler';
-import { createNirDevice, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
+import { createI965Device, createNirDevice, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
 import { createVulkanDevice } from './vulkan/device.js';
 
 /** Makes a device. It is told of any options that its programs will be compiled with, as a driver would know them. */
@@ -21,6 +21,7 @@ export function availableDevices(plugins: readonly DevicePlugin[] = []): Readonl
     ['nir-vec4', () => createNirDevice({ registerHardware: true, maxSteps })],
     ['rdna3', ({ targetOptions }) => createRdna3Device(targetOptions, { stepLimit })],
     ['vc4', createVc4Device],
+    ['i965', () => createI965Device({ stepLimit })],
     ['vulkan', createVulkanDevice],
     ...plugins.flatMap(({ devices = {} }) => Object.entries(devices)),
   ]);

@@ -10,6 +10,7 @@ export type { BoundResources, DescriptorName, SampleOptions } from './custom/bou
 export { createDevice, type DeviceSpec, type StageCallback } from './custom/device.js';
 export type { Derivatives, InputInterpolation, Invocation, InvocationRunner, Slot } from './custom/invocation.js';
 export { drawCall, type DrawOptions } from './draw-call.js';
+export { createI965Device } from './i965/device.js';
 export { createNirDevice } from './nir/device.js';
 export type { BlendEquation, BlendFactor, ColorTargetState, LogicOp } from '@tepui/lowering-passes';
 export type { ColorState, DepthBias, MultisampleState, StencilFace, StencilOp } from './output-state.js';

@@ -1,6 +1,6 @@
 import type { Reflection } from '../reflection.js';
 import type { Stage } from '../stages.js';
-import type { AnyShader, Feature } from './feature.js';
+import type { AnyShader, Feature, Ir } from './feature.js';
 import type { PassDefinition, Step } from './pass.js';
 
 /** A back end: the pipeline that it wants by default, what it cannot take, and its code generator. */
@@ -26,8 +26,8 @@ export interface Target<S extends AnyShader = AnyShader, Options extends object 
    * warning that the target "does not support" it. What leaves no draw right is better refused by `compile`.
    */
   ignores?(shader: S, program: readonly S[]): readonly string[];
-  /** With `optimize` off, only what the target needs. */
-  pipeline(options: Partial<Options>, level: { readonly optimize: boolean }): readonly Step[];
+  /** With `optimize` off, only what the target needs. Passes on GLSL IR may come first if that is the sources' `ir`. */
+  pipeline(options: Partial<Options>, level: { readonly optimize: boolean; readonly ir?: Ir }): readonly Step[];
   /** Takes the stages in pipeline order. Throws a `CompileError` for what the hardware cannot run. */
   compile(shaders: readonly S[], options: Partial<Options>, context: TargetContext): CompiledShader<Launch>[];
 }

@@ -8,9 +8,14 @@ import { eachInterface, readingOf, relocate, unloweredInterface, type Interface 
 export const linkPackVaryings = definePass({
   name: 'link-pack-varyings',
   summary: 'Packs scalar varyings into as few locations as possible.',
+  /** An interface of no more locations than this is left as it is, for hardware where packing costs moves. */
+  defaults: { above: 0 },
   rejects: unloweredInterface,
-  runOnProgram: (shaders) => eachInterface(shaders, pack),
+  runOnProgram: (shaders, { above }) => eachInterface(shaders, (found) => locationsOf(found) > above && pack(found)),
 });
+
+const locationsOf = ({ varyings, fixedLocations }: Interface): number =>
+  new Set(varyings.map(({ location }) => location)).size + fixedLocations.size;
 
 function pack({ varyings, fixedLocations, mayMove }: Interface): boolean {
   if (!mayMove) return false;

@@ -27,3 +27,6 @@ export { explorerPage } from './explorer.js';
 export { vc4Validator } from './vc4-validator.js';
 export { projects } from './projects.js';
 export { projectsRdna3 } from './projects-rdna3.js';
+export { i965MesaCode } from './i965-mesa-code.js';
+export { i965Programs } from './i965-programs.js';
+export { i965ShaderDb } from './i965-shader-db.js';

@@ -11,7 +11,7 @@ import { attempt, type Suite } from '../suite.js';
 
 /** These change what a program means, on purpose, need the driver's state, or are for a target's own use. */
 const notGeneral =
-  /^(rdna3-|vc4-|spirv-|remove-point-size|size-groups|link-primitive-id|lower-(blend|(int|bool)-to-float|clip-planes|frag-color|vertex-colors|window-coordinates|quad-primitive-id|texture-shadow|cube-maps))/;
+  /^(rdna3-|vc4-|i965-|spirv-|remove-point-size|size-groups|link-primitive-id|lower-(blend|(int|bool)-to-float|clip-planes|frag-color|vertex-colors|window-coordinates|quad-primitive-id|texture-shadow|cube-maps))/;
 
 const probe = [{ name: 'probe.frag', text: 'void main() {}' }];
 

@@ -1,7 +1,7 @@
 import { isNumeric, memberCount, memberType, numericType, typeName, type NumericType, type Type } from '@tepui/core';
 import { containsType, sameType } from '@tepui/core/unstable';
 import { times, type Random } from '../random.js';
-import { anySize, beyondVc4, scalarConditions, vectorConditions } from './templates.js';
+import { anySize, beyondVc4, scalarConditions, vectorConditions, wordsBeyondVc4 } from './templates.js';
 import type { Traits } from './traits.js';
 import type { Base } from './types.js';
 
@@ -82,7 +82,7 @@ export class Expressions {
     }
     if (base === 'float' && type.rows > 1 && random.chance(0.15)) return this.transformed(type, depth - 1);
     if (base.endsWith('int') && !this.traits.forVc4 && random.chance(0.08))
-      return this.fill(random.pick(beyondVc4), type, depth - 1);
+      return this.fill(random.pick(this.traits.onlyWords ? wordsBeyondVc4 : beyondVc4), type, depth - 1);
     const conditions = type.rows === 1 ? scalarConditions : vectorConditions;
     return this.fill(random.pick(base === 'bool' && random.chance(0.8) ? conditions : anySize[base]), type, depth - 1);
   }

@@ -47,9 +47,10 @@ export function sourcesOf({ seed, traits, constants, shaders }: Program): { name
   }));
 }
 
-export function generateProgram(seed: number): Program {
+/** With `onlyWords`, every number in the program has 32 bits. */
+export function generateProgram(seed: number, { onlyWords = false } = {}): Program {
   const random = new Random(seed);
-  const traits = chooseTraits(random);
+  const traits = chooseTraits(random, onlyWords);
   const constants: Constant[] = [];
   const shaders = (traits.graphics ? graphicsShaders : computeShaders)(random, traits, constants);
   return { seed, traits, constants, shaders };

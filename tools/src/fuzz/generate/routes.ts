@@ -1,7 +1,8 @@
 /** The ways from a program's text to its results. */
 import type { CompileOptions } from '@tepui/compiler';
-import type { Program } from './program.js';
+import { sourcesOf, type Program } from './program.js';
 import type { DeviceName } from './tasks.js';
+import { otherSizes } from './templates.js';
 import type { FeatureName } from './traits.js';
 
 export interface Route {
@@ -17,6 +18,8 @@ export interface Route {
 }
 
 const uses = ({ traits }: Program, ...names: FeatureName[]): boolean => names.some((name) => traits.features.has(name));
+
+const hasOnlyWords = (program: Program): boolean => !sourcesOf(program).some(({ text }) => otherSizes.test(text));
 
 /** A result that only our own rules decide, or a thing that lavapipe cannot do. */
 const needsOurRules = (program: Program): boolean =>
@@ -38,6 +41,13 @@ export const routes: readonly Route[] = [
     name: 'VideoCore IV',
     device: 'vc4',
     takes: (program) => program.traits.graphics && !uses(program, 'wildFloats', 'exactFloats'),
+  },
+  { name: 'Ivy Bridge', device: 'i965', takes: hasOnlyWords },
+  {
+    name: 'Ivy Bridge, -O0',
+    device: 'i965',
+    options: { optimize: false },
+    takes: (program) => program.seed % 8 === 0 && hasOnlyWords(program),
   },
   {
     name: 'our SPIR-V, RDNA3',

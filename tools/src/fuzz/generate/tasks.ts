@@ -1,7 +1,7 @@
 /** What the sandbox does for generated programs: all that runs our own code. */
 import { compile, type CompileOptions } from '@tepui/compiler';
 import type { Reflection } from '@tepui/core';
-import { createNirDevice, createRdna3Device, createVc4Device } from '@tepui/simulator';
+import { createI965Device, createNirDevice, createRdna3Device, createVc4Device } from '@tepui/simulator';
 import { guarded } from '../outcome.js';
 import { execute } from './execute.js';
 
@@ -10,6 +10,7 @@ const devices = {
   rdna3: createRdna3Device(),
   'rdna3-wave64': createRdna3Device({ waveSize: 64 }),
   vc4: createVc4Device(),
+  i965: createI965Device(),
 };
 export type DeviceName = keyof typeof devices;
 

@@ -28,6 +28,10 @@ export const beyondVc4 = [
   '#T(int(floor((double($i) * double($f) + double($u)) * 0.00390625lf)))',
 ];
 
+/** Finds the numbers that do not have 32 bits. */
+export const otherSizes = /double|int64_t|Int2x32|Uint2x32|float16_t/;
+export const wordsBeyondVc4 = beyondVc4.filter((form) => !otherSizes.test(form));
+
 const bounded = (form: string): string => `clamp(${form}, -64.0, 64.0)`;
 
 // prettier-ignore

@@ -32,6 +32,8 @@ export interface Traits {
   readonly graphics: boolean;
   /** Leaves out the operations that VideoCore IV refuses. */
   readonly forVc4: boolean;
+  /** Leaves out the numbers of 16 and 64 bits. */
+  readonly onlyWords: boolean;
   readonly statements: number;
   readonly blockLength: number;
   readonly nesting: number;
@@ -52,7 +54,7 @@ const sizes = {
   large: { statements: 12, blockLength: 4, nesting: 3, expressionDepth: 3, typeDepth: 2, functions: 3 },
 };
 
-export function chooseTraits(random: Random): Traits {
+export function chooseTraits(random: Random, onlyWords: boolean): Traits {
   const percentile = random.below(100);
   const size = percentile < 86 ? sizes.small : percentile < 98 ? sizes.medium : sizes.large;
   const graphics = random.chance(0.25);
@@ -68,6 +70,7 @@ export function chooseTraits(random: Random): Traits {
     features: new Set(featureNames.filter(isChosen)),
     graphics,
     forVc4,
+    onlyWords,
     branchiness: random.pick([0.1, 0.4, 0.6]),
     functions: random.chance(0.4) ? size.functions : 0,
     liveValues: !crowded ? 0 : forVc4 ? random.between(20, 60) : random.between(60, 300),

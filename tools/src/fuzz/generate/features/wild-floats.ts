@@ -66,7 +66,7 @@ export function wildFloats({ random, traits, expressions, statements }: Site): F
   const singles: Scaling = { input, suffix: '', range: [-90, 90], step: 126 };
   const wholeHalf = (): string => `float16_t((given[${random.below(4)}] & 63) - 32)`;
   const halves: Scaling = { input: wholeHalf, suffix: 'hf', range: [-14, 6], step: 14 };
-  const hasHalves = traits.api === 'vulkan' && random.chance(0.3);
+  const hasHalves = traits.api === 'vulkan' && !traits.onlyWords && random.chance(0.3);
   const scaling = hasHalves ? halves : singles;
 
   const expand = (forms: readonly string[], depth: number): string =>
