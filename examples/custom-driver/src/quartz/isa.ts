@@ -1,10 +1,15 @@
 /**
- * Quartz, an imaginary vec4 GPU. A register has four 32-bit channels. An instruction writes those of its mask, in order,
+ * Quartz, an imaginary vec4 GPU. A register has four 32-bit channels. An instruction writes those of its mask,
  * and reads each source through a swizzle. A boolean is 0 or 1.
  */
 import type { DescriptorName, InputInterpolation, Slot } from '@tepui/simulator';
 
+export const xyzw = [0, 1, 2, 3];
+
+/** The first registers are fast, and hold values. The others are for constants, arrays and spills. */
+export const fastRegisters = 16;
 export const registerCount = 4096;
+export const Fixed = { zeros: fastRegisters, ones: fastRegisters + 1, spare: fastRegisters + 2 };
 
 type Channels = 'float' | 'int';
 type Arithmetic = readonly [sources: Channels, result: Channels, (a: number, b: number, c: number) => number | boolean];
@@ -74,7 +79,7 @@ export interface Instruction {
   readonly destination: number;
   readonly mask: number;
   readonly sources: readonly Source[];
-  immediate: number;
+  readonly immediate: number;
 }
 
 /** What a driver sets up before the code starts. */

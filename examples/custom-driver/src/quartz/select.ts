@@ -1,58 +1,103 @@
-/** From NIR with registers to Quartz code. To stay short it allocates nothing: each value has a register to itself. */
+/**
+ * From NIR with registers to machine SSA. A NIR register is one of `/machine`'s variables, and a masked store to it is
+ * a partial write. Constants and arrays have slow registers of their own.
+ */
 import { CompileError } from '@tepui/core';
+import { ABSENT, Cfg, Effect, Kind, MachineFunction, MachineInstr, Variables } from '@tepui/gpu-isa-backend/machine';
+import type { MachineBlock } from '@tepui/gpu-isa-backend/machine';
 import { alu, byIntrinsic, constantUint, fullMask, intrinsics, is, swizzleChannel, texSourcesOf } from '@tepui/nir';
-import type { AluInstr, Block, CfList, Instr, Intrinsic, IoInstr, TexInstr, Value } from '@tepui/nir';
+import type { AluInstr, Block, CfList, Instr, Intrinsic, IoInstr, NirFunction, TexInstr, Value } from '@tepui/nir';
 import type { InputInterpolation } from '@tepui/simulator';
-import { arithmetic, registerCount, type Instruction, type Launch, type Source } from './isa.js';
+import { arithmetic, fastRegisters, Fixed, xyzw, type Instruction, type Launch, type Source } from './isa.js';
 
-const xyzw = [0, 1, 2, 3];
+/** `use` is a machine value, or `ABSENT` for a fixed register. */
+type Operand = Source & { readonly use: number };
+/** A block that jumps ahead, and the jump, which has yet to learn where to. */
+type Exit = readonly [MachineBlock<Instruction>, MachineInstr<Instruction>];
+
+const fixed = (register: number): Operand => ({ use: ABSENT, register, swizzle: xyzw });
+const file = { name: 'r', first: 0, count: fastRegisters, reserved: [], cfg: Cfg.linear, maxAlignment: 1, slack: 0 };
+const isArray = (value: Value) => is(value, intrinsics.decl_reg) && value.data.elements > 1;
 
 function unsupported(instr: Instr, what: string): never {
   throw CompileError.of('unsupported', `Quartz has no ${what}`, instr.location);
 }
 
 export class Selector {
-  readonly program: Instruction[] = [];
-  /** Register 0 holds zeros, and register 1 ones. */
-  readonly launch: Launch = { registers: [0, 0, 0, 0, 1, 1, 1, 1], ports: [], descriptors: [] };
-  private readonly zero = { register: 0, swizzle: xyzw };
-  private readonly one = { register: 1, swizzle: xyzw };
-  private readonly registers = new Map<Value, number>();
-  /** The jumps of the innermost loop, which wait to learn where it ends. */
-  private jumps: Record<string, Instruction[]> = {};
+  readonly fn = new MachineFunction<Instruction>([file], {
+    opcode: 'mov',
+    destination: 0,
+    mask: 0,
+    sources: [],
+    immediate: 0,
+  });
+  readonly launch: Launch = { registers: Array<number>(4 * Fixed.spare + 4).fill(0), ports: [], descriptors: [] };
+  private readonly zero = fixed(Fixed.zeros);
+  private readonly one = fixed(Fixed.ones);
+  private readonly variables = new Variables(this.fn);
+  /** A value's machine value, a register's variable, or the first slow register of a constant or an array. */
+  private readonly places = new Map<Value, number>();
+  private block = this.fn.addBlock();
+  /** Those of the innermost loop. */
+  private jumps: Record<string, Exit[]> = {};
 
-  list({ first }: CfList): void {
+  run({ body }: NirFunction): this {
+    this.launch.registers.fill(1, 4 * Fixed.ones, 4 * Fixed.spare);
+    this.list(body);
+    this.variables.finish();
+    return this;
+  }
+
+  /** Returns whether its end can be reached. */
+  private list({ first }: CfList): boolean {
     for (let block: Block | undefined = first; block; block = block.next?.next) {
       for (let instr = block.first; instr; instr = instr.next) this.instr(instr);
       const node = block.next;
+      if (block.jump) return false;
       if (node?.kind === 'if') {
-        const toElse = this.emit('skip', null, [this.source(node.condition)]);
-        this.list(node.thenList);
-        const toEnd = node.elseList.isEmpty() ? [] : [this.emit('skip', null, [this.zero])];
-        this.land([toElse]);
-        this.list(node.elseList);
-        this.land(toEnd);
+        const toElse = this.leave(this.source(node.condition));
+        toElse[0].linkTo(this.start([]), Cfg.linear);
+        const ends = this.list(node.thenList) ? [this.leave()] : [];
+        this.start([toElse]);
+        if (this.list(node.elseList)) ends.push(this.leave());
+        if (ends.length === 0) return false;
+        this.start(ends);
       } else if (node) {
-        const [outer, start] = [this.jumps, this.program.length];
-        this.jumps = { break: [], continue: [] };
-        this.list(node.body);
-        this.land(this.jumps.continue);
-        this.emit('repeat', null, [], start);
-        this.land(this.jumps.break);
+        const [outer, header] = [this.jumps, this.start([this.leave()])];
+        const jumps = (this.jumps = { break: [] as Exit[], continue: [] as Exit[] });
+        if (this.list(node.body)) jumps.continue.push(this.leave());
         this.jumps = outer;
+        // All trips end in one block, where a quad's pixels meet.
+        if (jumps.continue.length > 0) {
+          this.start(jumps.continue).linkTo(header, Cfg.linear);
+          this.emit('repeat', null, [], header.index).effects = Effect.terminator;
+        }
+        if (jumps.break.length === 0) return false;
+        this.start(jumps.break);
       }
     }
+    return true;
   }
 
-  private land(jumps: readonly Instruction[]): void {
-    for (const jump of jumps) jump.immediate = this.program.length;
+  /** Ends the block with a jump, which is taken unless the condition holds. */
+  private leave(unless = this.zero): Exit {
+    return [this.block, Object.assign(this.emit('skip', null, [unless]), { effects: Effect.terminator })];
+  }
+
+  private start(exits: readonly Exit[]): MachineBlock<Instruction> {
+    this.block = this.fn.addBlock();
+    for (const [from, jump] of exits) {
+      from.linkTo(this.block, Cfg.linear);
+      jump.data = { ...jump.data, immediate: this.block.index };
+    }
+    return this.block;
   }
 
   private instr(instr: Instr): void {
     if (instr.kind === 'const' || instr.kind === 'undef') return;
     if (instr.kind === 'alu') this.alu(instr);
     else if (instr.kind === 'tex') this.tex(instr);
-    else if (instr.kind === 'jump') this.jumps[instr.op].push(this.emit('skip', null, [this.zero]));
+    else if (instr.kind === 'jump') this.jumps[instr.op].push(this.leave());
     else if (instr.kind !== 'intrinsic') unsupported(instr, `${instr.kind} instructions`);
     else if (instr.op.derivative) this.emit(`dd${instr.op.derivative.axis}`, instr, [this.source(instr.src(0))]);
     else if (instr.op.systemValue) {
@@ -79,21 +124,22 @@ export class Selector {
   }
 
   private readonly intrinsics = byIntrinsic<null, unknown>({
-    decl_reg: () => null,
+    decl_reg: (_, instr) => isArray(instr) || this.places.set(instr, this.variables.declare(0)),
     resource_index: () => null,
     load_barycentric: () => null,
     load_reg: (_, instr) => {
-      if (instr.srcCount === 1) return null;
-      const sources = [{ register: this.element(instr, 0), swizzle: xyzw }, this.source(instr.src(1))];
-      return this.emit('gather', instr, sources, this.elementsFrom(instr, 0));
+      if (!isArray(instr.src(0))) return null;
+      const [first, length] = this.elements(instr, instr.src(0));
+      const index = instr.srcCount > 1 ? this.source(instr.src(1)) : this.zero;
+      return this.emit('gather', instr, [fixed(first), index], length);
     },
     store_reg: (_, instr) => {
-      const sources = [instr.src(0), ...instr.sources().slice(2)].map((value) => this.source(value));
-      const place = { destination: this.element(instr, 1), mask: instr.data.writeMask };
-      Object.assign(
-        this.emit(instr.srcCount > 2 ? 'scatter' : 'mov', null, sources, this.elementsFrom(instr, 1)),
-        place,
-      );
+      // `to-registers` has seen to it that the instruction before can write the register itself.
+      if (!isArray(instr.src(1))) return null;
+      const [destination, length] = this.elements(instr, instr.src(1));
+      const index = instr.srcCount > 2 ? this.source(instr.src(2)) : this.zero;
+      const store = this.emit('scatter', null, [this.source(instr.src(0)), index], length);
+      return (store.data = { ...store.data, destination, mask: instr.data.writeMask });
     },
     load_input: (_, instr) => this.emit('read', instr, [], this.port(instr, 'flat')),
     load_interpolated_input: (_, instr) => {
@@ -103,7 +149,7 @@ export class Selector {
     },
     store_output: (_, instr) => {
       const write = this.emit('write', null, [this.source(instr.src(0))], this.port(instr, 'flat'));
-      Object.assign(write, { mask: instr.data.writeMask });
+      write.data = { ...write.data, mask: instr.data.writeMask };
     },
     load_ubo: (_, instr) => this.emit('load', instr, [this.source(instr.src(1))], this.descriptor(instr.src(0))),
     demote: () => this.emit('discard', null, [this.one]),
@@ -127,36 +173,54 @@ export class Selector {
   }
 
   /** A channel that the value lacks repeats its last. */
-  private source(value: Value, pick = (channel: number) => channel): Source {
-    return { register: this.register(value), swizzle: xyzw.map((c) => Math.min(pick(c), value.components - 1)) };
-  }
-
-  private register(value: Value): number {
-    // `to-registers` has seen to it that a register can be read where its load is used.
-    if (is(value, intrinsics.load_reg) && value.srcCount === 1) return this.element(value, 0);
+  private source(value: Value, pick = (channel: number) => channel): Operand {
+    const swizzle = xyzw.map((c) => Math.min(pick(c), value.components - 1));
     if (value.bitSize !== 32 && value.bitSize !== 1) unsupported(value, `${value.bitSize}-bit values`);
+    if (value.kind === 'const') return { ...fixed(this.slowRegisters(value, 1, value.data)), swizzle };
+    // Likewise, a register can be read where its load is used.
+    const variable =
+      is(value, intrinsics.load_reg) && !isArray(value.src(0)) ? this.places.get(value.src(0)) : undefined;
+    const use = variable === undefined ? this.places.get(value) : this.variables.read(this.block, variable);
+    return { use: use ?? ABSENT, register: Fixed.zeros, swizzle };
+  }
+
+  private slowRegisters(owner: Value, count: number, contents: readonly (number | bigint)[] = []): number {
     const { registers } = this.launch;
-    const register = this.registers.get(value) ?? registers.length / 4;
-    const end = register + (is(value, intrinsics.decl_reg) ? value.data.elements : 1);
-    if (end > registerCount) unsupported(value, `more than ${registerCount} registers`);
-    const contents = value.kind === 'const' ? value.data : [];
-    while (registers.length < 4 * end) registers.push(Number(contents[registers.length % 4] ?? 0));
-    this.registers.set(value, register);
-    return register;
+    const first = this.places.get(owner) ?? registers.length / 4;
+    while (registers.length < 4 * (first + count)) registers.push(Number(contents[registers.length % 4] ?? 0));
+    this.places.set(owner, first);
+    return first;
   }
 
-  private element(access: Intrinsic<'load_reg' | 'store_reg'>, source: number): number {
-    return this.register(access.src(source)) + access.data.base;
+  /** The first register that an access to an array can reach, and how many follow. */
+  private elements({ data: { base } }: Intrinsic<'load_reg' | 'store_reg'>, array: Value): [number, number] {
+    const length = is(array, intrinsics.decl_reg) ? array.data.elements : 1;
+    return [this.slowRegisters(array, length) + base, length - base];
   }
 
-  private elementsFrom(access: Intrinsic<'load_reg' | 'store_reg'>, source: number): number {
-    const array = access.src(source);
-    return is(array, intrinsics.decl_reg) ? array.data.elements - access.data.base : 0;
-  }
-
-  private emit(opcode: string, result: Value | null, sources: readonly Source[], immediate = 0): Instruction {
-    const [destination, mask] = result ? [this.register(result), fullMask(result.components)] : [0, 0];
-    this.program.push({ opcode, destination, mask, sources, immediate });
-    return this.program[this.program.length - 1];
+  private emit(
+    opcode: string,
+    result: Value | null,
+    sources: readonly Operand[],
+    immediate = 0,
+  ): MachineInstr<Instruction> {
+    const next = result?.next;
+    const store =
+      next && is(next, intrinsics.store_reg) && next.src(0) === result && !isArray(next.src(1)) ? next : undefined;
+    const whole = fullMask(result?.components ?? 0);
+    const data = { opcode, destination: 0, mask: store?.data.writeMask ?? whole, sources, immediate };
+    const instr = new MachineInstr(
+      Kind.target,
+      data,
+      result ? [this.fn.newValue(0)] : [],
+      sources.map(({ use }) => use),
+    );
+    if (!result) instr.effects = Effect.writes;
+    else this.places.set(result, instr.defs[0]);
+    const variable = store && this.places.get(store.src(1));
+    if (variable !== undefined && data.mask === whole) this.variables.write(this.block, variable, instr.defs[0]);
+    else if (variable !== undefined) this.variables.writePart(this.block, variable, instr, data.mask);
+    this.block.instrs.push(instr);
+    return instr;
   }
 }

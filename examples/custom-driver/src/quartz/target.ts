@@ -1,7 +1,9 @@
-import { CompileError, type CompiledShader, type Target } from '@tepui/core';
+import { CompileError, type CompiledShader, type Target, type TargetContext } from '@tepui/core';
+import { assignRegisters, isolateOperands, removeDeadCode } from '@tepui/gpu-isa-backend/machine';
 import * as passes from '@tepui/lowering-passes';
 import { alu, features, type Shader } from '@tepui/nir';
-import { encode, print, type Launch } from './isa.js';
+import { emit } from './emit.js';
+import { encode, print, registerCount, type Launch } from './isa.js';
 import { quartzRules } from './rules.js';
 import { Selector } from './select.js';
 
@@ -28,19 +30,23 @@ export const quartz: Target<Shader, object, Launch> = {
     ...passes.cleanUp(),
     ...passes.toRegisters(),
   ],
-  compile: (shaders) => shaders.map(generate),
+  compile: (shaders, _, context) => shaders.map((shader) => generate(shader, context)),
 };
 
-function generate({ stage, entry }: Shader): CompiledShader<Launch> {
+function generate({ stage, entry }: Shader, { validate }: TargetContext): CompiledShader<Launch> {
   if (stage !== 'vertex' && stage !== 'fragment') throw CompileError.of('unsupported', `Quartz has no ${stage} stage`);
-  const selector = new Selector();
-  selector.list(entry.body);
-  const { program, launch } = selector;
+  const { fn, launch } = new Selector().run(entry);
+  removeDeadCode(fn);
+  isolateOperands(fn);
+  const { used, spills } = assignRegisters(fn, { validate });
+  const program = emit(fn, launch.registers.length / 4);
+  launch.registers.push(...Array<number>(4 * spills[0].slots).fill(0));
+  if (launch.registers.length > 4 * registerCount) throw CompileError.of('unsupported', 'Quartz has too few registers');
   return {
     stage,
     code: encode(program),
     launch,
-    statistics: { instructions: program.length, registers: launch.registers.length / 4 },
+    statistics: { instructions: program.length, registers: used[0], spills: spills[0].values },
     assembly: () => program.map((instruction, i) => `${i}:\t${print(instruction)}\n`).join(''),
   };
 }

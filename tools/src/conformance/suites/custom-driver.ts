@@ -25,8 +25,12 @@ function isSmall(): void {
   const text = readdirSync(quartz)
     .map((file) => readFileSync(join(quartz, file), 'utf8'))
     .join('');
-  assert(text.split('\n').length < 500, 'it has 500 lines or more');
-  assert.doesNotMatch(text, /from '(@tepui\/[\w-]+\/|\.\.)/, 'it imports more than main entries');
+  assert(text.split('\n').length < 600, 'it has 600 lines or more');
+  assert.doesNotMatch(
+    text,
+    /from '(@tepui\/[\w-]+\/(?!machine')|\.\.)/,
+    'it imports more than main entries and /machine',
+  );
 }
 
 export const customDriver: Suite = {
