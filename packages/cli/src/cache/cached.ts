@@ -44,7 +44,8 @@ export async function cached<Result>(
   const found = entry?.requests ? await findByIncludes(store, key, entry.requests, include) : entry;
   if (found) return found.result as Result;
 
-  const [requests, answers]: [Request[], Answer[]] = [[], []];
+  const requests: Request[] = [];
+  const answers: Answer[] = [];
   const recording: Include = (...request) => {
     requests.push(request);
     answers.push(include?.(...request));

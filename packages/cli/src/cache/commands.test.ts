@@ -45,3 +45,10 @@ it('sees an edit to a plug-in that keeps its version', () => {
   save('acme.mjs', plugin('renamed'));
   expect(shell(line)).toMatchObject({ status: 1, stderr: expect.stringContaining("'mine'") });
 });
+
+it('compiles where neither cache can grow, as on a full disk', () => {
+  const line = 'export XDG_CACHE_HOME="$PWD/full"; glslc -w -S a.frag -o - --cache-dir full';
+  const whole = { status: 0, stderr: '', stdout: expect.stringContaining('OpFunctionEnd') };
+  expect(shell(`ulimit -f 0; ${line}`)).toMatchObject(whole);
+  expect(shell(line)).toMatchObject(whole);
+});
