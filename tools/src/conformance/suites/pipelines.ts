@@ -13,6 +13,9 @@ import { attempt, type Suite } from '../suite.js';
 const notGeneral =
   /^(rdna3-|vc4-|i965-|spirv-|remove-point-size|size-groups|link-primitive-id|lower-(blend|(int|bool)-to-float|clip-planes|frag-color|vertex-colors|window-coordinates|quad-primitive-id|texture-shadow|cube-maps))/;
 
+/** These expect a NaN from `a * b - infinity`, and so that it is not fused, which a pipeline is free to do. */
+const needsUnfused = /-nan-builtin-/;
+
 const probe = [{ name: 'probe.frag', text: 'void main() {}' }];
 
 /** Draws passes at random, and keeps each that the checker accepts after those before it. */
@@ -39,7 +42,7 @@ const randomPipelines: Suite = {
     const sets = ['compute', 'render-gl2', 'render', 'stages'];
     const known = new Set(sets.flatMap((set) => [...readKnownFailures(`piglit-${set}-nir`).keys()]));
     const all = findTests(sets.map((set) => join(corpus, 'piglit', set))).filter(
-      (path) => !known.has(relative(corpus, path)),
+      (path) => !known.has(relative(corpus, path)) && !needsUnfused.test(path),
     );
     const tests = Array.from({ length: 200 }, (_, i) => all[Math.floor((i * all.length) / 200)]);
     const device = createNirDevice();
