@@ -134,6 +134,8 @@ export interface PipelineState extends Bindings {
   /** Given this, a device may compile in the formats of the targets too. Without it, colours are written as they are. */
   readonly color?: ColorState;
   readonly multisample?: MultisampleState;
+  /** Some hardware sets its stencil test up in the fragment shader. */
+  readonly raster?: Pick<RasterState, 'stencilTest'>;
 }
 
 /** The rectangle that clip space maps to, in pixels. */

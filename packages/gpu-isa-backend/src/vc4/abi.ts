@@ -1,7 +1,51 @@
 /** What a driver and the target tell each other. docs/vc4.md explains it. */
+import type { ColorTargetState, LogicOp } from '@tepui/lowering-passes';
+import type { ColorFormat, TextureFormat } from './formats.js';
+
+/** The test of a shadow sampler, or of stencil. */
+export type CompareOp =
+  'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
+
+/** In the order of the hardware's numbers. */
+// prettier-ignore
+export const compareOps: readonly CompareOp[] = [
+  'never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always',
+];
+
+/** The colour buffer, and how a colour reaches it. */
+export interface ColorBuffer extends ColorTargetState {
+  /** `rgba8unorm` by default. */
+  readonly format?: ColorFormat;
+  /** In place of blending. */
+  readonly logicOp?: LogicOp;
+}
+
+/** What the shader must know of the texture and the sampler at element `index` of a binding, which is 0 by default. */
+export interface TextureState {
+  readonly set: number;
+  readonly binding: number;
+  readonly index?: number;
+  /** `rgba8unorm` by default. A shadow sampler always reads `depth24unorm`. */
+  readonly format?: TextureFormat;
+  /** Where each channel of the result comes from, as in `rrr1`. A depth, or the result of a comparison, is red. */
+  readonly swizzle?: string;
+  /** The test of a shadow sampler: `less-equal` by default. */
+  readonly compare?: CompareOp;
+  /** The TMU cannot filter depths. With `linear` the shader does, for a texture of one level. */
+  readonly depthFilter?: 'nearest' | 'linear';
+}
+
+/** The state that other GPUs have in fixed function, and that this one leaves to the shader. */
+export interface CompiledState {
+  readonly color?: ColorBuffer;
+  /** How many words of `buildStencilSetup` the fragment shader sends. With 0, the default, there is no stencil test. */
+  readonly stencilWords?: number;
+  /** Only those that differ from the defaults need be listed. */
+  readonly textures?: readonly TextureState[];
+}
 
 /** The `targetOptions` of the `vc4` target. */
-export interface Vc4Options {
+export interface Vc4Options extends CompiledState {
   /**
    * What is drawn. The hardware puts varyings of its own before those of a point or a line. By default it is
    * triangles, or points if the fragment shader reads `gl_PointCoord`.
@@ -9,6 +53,8 @@ export interface Vc4Options {
   readonly primitive?: 'points' | 'lines' | 'triangles';
   /** Whether a sampler may clamp to its border. Each 2D lookup then also sends the TMU the border's colour. */
   readonly borderColors?: boolean;
+  /** Whether a fragment shader may share its QPU with a second thread. Its launch information says whether it does. */
+  readonly threaded?: boolean;
 }
 
 /** Element `index` of a binding. */
@@ -25,10 +71,14 @@ export type Uniform =
   | { readonly kind: 'stream-address'; readonly word: number }
   /** Floats. x and y are half the viewport's extent, in sixteenths of a pixel; window z is z / w * scale + offset. */
   | { readonly kind: 'viewport-x-scale' | 'viewport-y-scale' | 'viewport-z-scale' | 'viewport-z-offset' }
+  /** A float. Red is component 0. */
+  | { readonly kind: 'blend-constant'; readonly component: number }
+  /** That word of `buildStencilSetup`. */
+  | { readonly kind: 'stencil-setup'; readonly word: number }
   /** `offset` is in bytes. */
   | ({ readonly kind: 'buffer-word'; readonly offset: number } & DescriptorPlace)
   | ({ readonly kind: 'buffer-address' | 'buffer-size' | 'texture-width' | 'texture-height' } & DescriptorPlace)
-  /** Four bytes, with red the lowest. */
+  /** What `buildTextureBorder` gives: for `rgba8unorm`, four bytes with red the lowest. */
   | ({ readonly kind: 'texture-border' } & DescriptorPlace)
   /** The TMU's configuration parameter 0, 1 or 2. With `explicitLod`, parameter 2 turns the automatic level off. */
   | ({ readonly kind: 'texture-config'; readonly parameter: number; readonly explicitLod: boolean } & DescriptorPlace);
@@ -70,6 +120,8 @@ export interface VertexLaunch {
   readonly coordinate: VertexEntry;
   readonly pointSize: boolean;
   readonly varyings: readonly Varying[];
+  /** The `textures` that it was compiled for. */
+  readonly state: CompiledState;
 }
 
 /** How a driver starts a fragment shader. */
@@ -81,6 +133,10 @@ export interface FragmentLaunch {
   readonly writesColor: boolean;
   /** Depth may be tested before it runs: it neither discards nor writes depth, or it asks for early tests. */
   readonly earlyZ: boolean;
+  /** It switches threads, so the shader record must not mark it as single-threaded. */
+  readonly threaded: boolean;
+  /** What it was compiled for. */
+  readonly state: CompiledState;
 }
 
 /** How a driver starts a shader. Tell them apart by `stage`. */

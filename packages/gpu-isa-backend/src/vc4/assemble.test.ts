@@ -18,6 +18,19 @@ describe('the end of a thread', () => {
   });
 });
 
+it('does not branch in the first two instructions, which Linux would refuse', () => {
+  const body = `%c:1 = ult %x, %y
+    %any:1 = vote_any %c
+    if %any {
+      taken:
+      %square:32 = fmul %w, %w
+    } else {
+      skipped:
+    }
+    %depth:32 = phi taken: %square, skipped: %zero`;
+  expect(linesAfter('vc4-assemble', body).findIndex((line) => line.startsWith('brr.allcc'))).toBe(2);
+});
+
 describe('a loop', () => {
   const counting = (step) =>
     loopOf(`%i:32 = phi before: %zero, again: %next
@@ -34,7 +47,8 @@ describe('a loop', () => {
   it('fills the delay slots with the work that the branch does not wait for', () => {
     const lines = linesAfter(
       'vc4-assemble',
-      loopOf(`%power:32 = phi before: %w, again: %depth
+      '%start:32 = fadd %w, %z' +
+        loopOf(`%power:32 = phi before: %start, again: %depth
               %square:32 = fmul %power, %power
               %fourth:32 = fmul %square, %square
               %depth:32 = fmul %fourth, %fourth

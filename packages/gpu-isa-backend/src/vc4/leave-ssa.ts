@@ -7,9 +7,11 @@ import { instrOf, noValue, operation, valuesRead, type Operation, type Program, 
 
 const copy = (result: number, source: Source) => instrOf(operation('mov', [source], { result }));
 
-export function leaveSsa(program: Program): void {
-  const { fn } = program;
+export function leaveSsa(selected: Program): Program {
+  const { fn } = selected;
   const useCounts = removeDeadCode(fn);
+  // A skip's condition is computed only as long as one of its results is needed.
+  const program = { ...selected, skips: selected.skips.filter(({ last }) => fn.blocks[last + 1].phis.length > 0) };
   const definition = definitions(fn);
   const renamed = new Map<Source, number>();
   for (const block of fn.blocks) {
@@ -32,7 +34,9 @@ export function leaveSsa(program: Program): void {
     });
   }
   for (const { phis } of fn.blocks) for (const phi of phis) phi.uses = phi.uses.map((use) => renamed.get(use) ?? use);
-  replacePhis(program);
+  replaceSkipPhis(program);
+  replaceLoopPhis(program);
+  return program;
 }
 
 /**
@@ -50,11 +54,35 @@ function computeInPlace(move: Operation, producer: Operation | undefined): void 
 }
 
 /**
+ * A phi after a skip takes a value that is set before the branch, or one that the skipped blocks compute. All three
+ * become one variable. A copy is needed only if the last is computed elsewhere, or another phi has taken it.
+ */
+function replaceSkipPhis({ fn, skips }: Program): void {
+  if (skips.length === 0) return;
+  const writtenIn = new Int32Array(fn.valueCount);
+  for (const { index, phis, instrs } of fn.blocks) {
+    for (const { defs } of [...phis, ...instrs]) for (const value of defs) writtenIn[value] = index;
+  }
+  const merged = new Map<Source, number>();
+  for (const { first, last } of skips) {
+    const taken = new Set<number>();
+    for (const { defs, uses } of fn.blocks[last + 1].phis.splice(0)) {
+      const [value, skipped, computed] = [...defs, ...uses.map((use) => merged.get(use) ?? use)];
+      const variable = writtenIn[computed] >= first && !taken.has(computed) ? computed : value;
+      if (variable === value) fn.blocks[last].instrs.push(copy(value, computed));
+      taken.add(computed);
+      merged.set(value, variable).set(skipped, variable);
+    }
+  }
+  rename(fn, merged);
+}
+
+/**
  * Each phi becomes a variable that is set before its loop and again at the loop's end. Where it can, the operation that
  * computes the new value writes the variable itself, and otherwise a copy does. If the phi is read after the loop or by
  * another phi, setting the variable would spoil that, so the loop starts by copying the variable to the phi's own value.
  */
-function replacePhis({ fn, loops }: Program): void {
+function replaceLoopPhis({ fn, loops }: Program): void {
   const lastReadIn = new Int32Array(fn.valueCount);
   for (const { index, instrs } of fn.blocks) {
     for (const { data } of instrs) for (const value of valuesRead(data)) lastReadIn[value] = index;
@@ -83,10 +111,15 @@ function replacePhis({ fn, loops }: Program): void {
     }
   }
 
-  for (const block of merged.size > 0 ? fn.blocks : []) {
+  rename(fn, merged);
+}
+
+function rename({ blocks }: Program['fn'], names: ReadonlyMap<Source, number>): void {
+  for (const block of names.size > 0 ? blocks : []) {
+    for (const phi of block.phis) phi.uses = phi.uses.map((use) => names.get(use) ?? use);
     block.instrs = block.instrs.flatMap(({ data }) => {
-      data.sources = data.sources.map((source) => merged.get(source) ?? source);
-      data.result = merged.get(data.result) ?? data.result;
+      data.sources = data.sources.map((source) => names.get(source) ?? source);
+      data.result = names.get(data.result) ?? data.result;
       return data.opcode === 'mov' && data.sources[0] === data.result ? [] : instrOf(data);
     });
   }

@@ -5,7 +5,7 @@ import { aluOps, conditions, move, readPorts, signals, writePorts } from './isa/
 import type { AluRow, File, Port, ReadPort, WritePort } from './isa/tables.js';
 
 export interface OpcodeRow extends AluRow {
-  /** It takes no ALU, but the instruction's one signal. */
+  /** It takes no ALU, but the instruction's one signal, and loads r4. */
   readonly signal?: number;
   /** It moves the oldest result of this TMU into r4. */
   readonly loadsTmu?: 0 | 1;
@@ -18,12 +18,13 @@ const opcodes = {
   mov: move,
   ldtmu0: { signal: signals.ldtmu0, loadsTmu: 0 },
   ldtmu1: { signal: signals.ldtmu1, loadsTmu: 1 },
+  loadc: { signal: signals.loadc },
   'payload-a': { payloadIn: 'a' },
   'payload-b': { payloadIn: 'b' },
 } as const satisfies Record<string, OpcodeRow>;
 export type Opcode = keyof typeof opcodes;
 
-/** Rotations read r3, the SFU and the TMUs answer in r4, and a read of a varying leaves its constant part in r5. */
+/** Rotations read r3, the SFU, TMUs and tile buffer answer in r4, and a read of a varying leaves its constant part in r5. */
 export const fixedAccumulators = { r3: 3, r4: 4, r5: 5 } as const;
 
 /** A value, a word of the uniform stream, a port, or an accumulator with a fixed job. Equal uniforms are one object. */
@@ -59,10 +60,36 @@ export interface Operation {
 
 export type Instr = MachineInstr<Operation>;
 
-/** Blocks follow one another. The last block of a loop also leads back to its first, if `repeatIf` holds in any lane. */
+/** Blocks follow one another, but for these ways out of their ends. */
 export interface Program {
   readonly fn: MachineFunction<Operation>;
+  /** The last block of a loop leads back to its first, if `repeatIf` holds in any lane. */
   readonly loops: readonly { readonly first: number; readonly last: number; readonly repeatIf: number }[];
+  /** The block before `first` leads to the one after `last`, unless `enterIf` holds in any lane. Inner ones come first. */
+  readonly skips: readonly { readonly first: number; readonly last: number; readonly enterIf: number }[];
+  /** The blocks after which the other thread runs, in order. */
+  readonly switches: readonly number[];
+}
+
+/** It is taken if `condition` holds in any of the lanes, or in all. */
+export interface Branch {
+  readonly to: number;
+  readonly condition: number;
+  readonly lanes: 'any' | 'all';
+}
+
+/** By the block that each ends. */
+export function branchesOf({ loops, skips }: Program): Map<number, Branch> {
+  const branches = new Map<number, Branch>();
+  for (const { first, last, repeatIf } of loops) branches.set(last, { to: first, condition: repeatIf, lanes: 'any' });
+  for (const { first, last, enterIf } of skips)
+    branches.set(first - 1, { to: last + 1, condition: enterIf ^ 1, lanes: 'all' });
+  return branches;
+}
+
+/** The blocks that a branch leads to, whether it is taken or not. */
+export function landingsOf(program: Program): Set<number> {
+  return new Set([...branchesOf(program)].flatMap(([from, { to }]) => [from + 1, to]));
 }
 
 export function operation(opcode: Opcode, sources: Source[], rest?: Partial<Operation>): Operation {
@@ -85,6 +112,8 @@ export function operation(opcode: Opcode, sources: Source[], rest?: Partial<Oper
 
 export const rowOf = ({ opcode }: Operation): OpcodeRow => opcodes[opcode];
 export const loadsTmu = (data: Operation): boolean => rowOf(data).loadsTmu !== undefined;
+export const loadsR4 = (data: Operation): boolean => rowOf(data).signal !== undefined;
+export const accessesTile = (data: Operation): boolean => data.opcode === 'loadc' || portWritten(data).unit === 'tlb';
 export const portWritten = ({ port }: Operation): Port => writePorts[port ?? 'nop'];
 export const isReadPort = (source: unknown): source is ReadPort => typeof source === 'string' && source in readPorts;
 

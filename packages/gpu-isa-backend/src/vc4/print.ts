@@ -4,19 +4,24 @@ import type { Uniform } from './abi.js';
 import { disassemble } from './isa/disassemble.js';
 import { encode } from './isa/encoding.js';
 import { conditions, nameOf, packModes, unpackModes } from './isa/tables.js';
-import { noValue, valuesRead, type Instr, type Program, type Source } from './operation.js';
+import { branchesOf, noValue, valuesRead, type Instr, type Program, type Source } from './operation.js';
 import type { Issued } from './schedule/bundle.js';
 
 const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}\n`).join('');
 const tokenText = (token: number) => `^${token}`;
 
 /** Before scheduling. */
-export function printProgram({ fn, loops }: Program): string {
-  const ending = new Map(loops.map((loop) => [loop.last, loop]));
-  const blocks = fn.blocks.map(({ index, phis, instrs }) => {
+export function printProgram(program: Program): string {
+  const branches = branchesOf(program);
+  const switches = new Set(program.switches);
+  const blocks = program.fn.blocks.map(({ index, phis, instrs }) => {
     const lines = [...phis, ...instrs].map(instrText);
-    const loop = ending.get(index);
-    if (loop) lines.push(`repeat b${loop.first} if any ${nameOf(conditions, loop.repeatIf)}`);
+    const branch = branches.get(index);
+    if (branch) {
+      const { to, lanes, condition } = branch;
+      lines.push(`${to > index ? 'skip to' : 'repeat'} b${to} if ${lanes} ${nameOf(conditions, condition)}`);
+    }
+    if (switches.has(index)) lines.push('switch threads');
     return `b${index}:\n${indented(lines)}`;
   });
   return blocks.join('');

@@ -7,6 +7,7 @@ import { generateFragment, generateVertex } from './generate.js';
 import { ignores } from './ignored.js';
 import { lowerAlu, missingOpcodes } from './lower/lower-alu.js';
 import { booleanLogic, lowerBooleans } from './lower/lower-booleans.js';
+import { blendFor, lowerColor } from './lower/lower-color.js';
 import { laneControlFlow, lowerControlFlow } from './lower/lower-control-flow.js';
 import { lowerIo } from './lower/lower-io.js';
 import { lowerNoperspective } from './lower/lower-noperspective.js';
@@ -24,7 +25,7 @@ const expanded = [
   'udot_4x8', 'sudot_4x8',
 ];
 
-function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
+function pipeline({ borderColors, textures, color }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = passes.optimizeAt(level);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
@@ -41,6 +42,7 @@ function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: bool
     passes.lowerVarsToSsa(),
     passes.optDce(),
     passes.lowerIo({ scalarVaryings: level.optimize }),
+    ...(color ? [blendFor(color)] : []),
     ...scalarize,
     ...ifOptimizing(passes.optCopyProp(), passes.optDce()),
     ...ifOptimizing(passes.linkVaryings(), ...optimize, passes.linkVaryings(), passes.optLicm()),
@@ -50,8 +52,9 @@ function pipeline({ borderColors }: Vc4Options, level: { readonly optimize: bool
     passes.lowerIntegerDivision(),
     lowerNoperspective(),
     lowerIo(),
+    ...(color ? [lowerColor({ format: color.format })] : []),
     lowerUniforms(),
-    lowerTextures({ borderColors }),
+    lowerTextures({ borderColors, textures }),
     passes.optDce(),
     passes.convertToLcssa(),
     lowerControlFlow(),
@@ -81,13 +84,14 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     refuse,
     lowerNoperspective,
     lowerIo,
+    lowerColor,
     lowerUniforms,
     lowerTextures,
     lowerControlFlow,
     lowerAlu,
     lowerBooleans,
   ],
-  opcodes,
+  opcodes: [...opcodes, ...Object.values(passes.blendIntrinsics)],
   checkOptions,
   ignores,
   pipeline,
@@ -98,7 +102,7 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     return shaders.map((shader) => {
       if (fragment && shader === last) return fragment;
       if (shader.stage !== 'vertex') throw unsupported(`has no ${shader.stage} stage`, shader);
-      return generateVertex(shader, fragment?.launch.varyings, context);
+      return generateVertex(shader, fragment?.launch.varyings, options, context);
     });
   },
 };

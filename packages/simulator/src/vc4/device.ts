@@ -7,6 +7,8 @@ import { sampleCount } from '../raster/samples.js';
 import { FragmentStage } from './fragment-stage.js';
 import { Job } from './job.js';
 import { loadProgram } from './kernel.js';
+import { tileView } from './memory-layouts.js';
+import { checkOutputState, stateOptions } from './state.js';
 import { VertexStage } from './vertex-stage.js';
 
 function primitiveOf(topology: Topology): Vc4Options['primitive'] {
@@ -27,7 +29,7 @@ function load(program: CompiledProgram): Executable {
     vertex: loadProgram(vertex.code, vertex.launch.vertex),
     coordinate: loadProgram(vertex.code, vertex.launch.coordinate),
   };
-  const fragmentCode = fragment && loadProgram(fragment.code, fragment.launch.fragment);
+  const fragmentCode = fragment && loadProgram(fragment.code, fragment.launch.fragment, fragment.launch.threaded);
   return {
     dispatch() {
       throw new UnsupportedByDevice('VideoCore IV has no compute stage');
@@ -37,18 +39,20 @@ function load(program: CompiledProgram): Executable {
       if (fragment && fragment.launch.primitive !== primitiveOf(call.topology)) {
         throw new TypeError(`the program was compiled for ${fragment.launch.primitive}, not for ${call.topology}`);
       }
-      if (call.framebuffer.colors.some(({ format }) => format !== 'rgba8unorm' && format !== 'bgra8unorm')) {
-        throw new UnsupportedByDevice('VideoCore IV draws only to colour buffers of four bytes');
+      if (sampleCount(call.framebuffer) > 1) throw new UnsupportedByDevice('the vc4 device has no multisampling');
+      const jobFor = ({ state }: Launch) => new Job(call, state, program.reflection);
+      const vertexStage = new VertexStage(jobFor(vertex.launch), call, vertex.launch, vertexCode);
+      if (!fragment || !fragmentCode) {
+        drawPrimitives(call, vertexStage, undefined);
+        return;
       }
-      if (sampleCount(call.framebuffer) > 1 || call.color?.logicOp || call.color?.targets.some(({ blend }) => blend)) {
-        throw new UnsupportedByDevice('the vc4 device has no blending or multisampling, which its shaders would do');
-      }
-      const job = new Job(call);
-      drawPrimitives(
-        call,
-        new VertexStage(job, call, vertex.launch, vertexCode),
-        fragment && fragmentCode && new FragmentStage(job, fragment.launch, fragmentCode),
-      );
+      const { launch } = fragment;
+      checkOutputState(call, launch.state);
+      const colors = call.framebuffer.colors.slice(0, 1).map((image) => tileView(image, launch.state.color?.format));
+      const tiled = { ...call, framebuffer: { ...call.framebuffer, colors }, color: undefined };
+      // The shader blends, and its stage runs the tests. The rasterizer is left to store the colour.
+      const raster = { ...call.raster, depthTest: undefined, depthBounds: undefined, stencilTest: undefined };
+      drawPrimitives({ ...tiled, raster }, vertexStage, new FragmentStage(jobFor(launch), tiled, launch, fragmentCode));
     },
   };
 }
@@ -58,9 +62,15 @@ export function createVc4Device(): Device {
   return {
     name: 'vc4',
     stages: ['vertex', 'fragment'],
+    features: ['dualSrcBlend', 'logicOp'],
     compileOptions: (state) => ({
       target: 'vc4',
-      targetOptions: { primitive: primitiveOf(state?.topology ?? 'triangles'), borderColors: true },
+      targetOptions: {
+        primitive: primitiveOf(state?.topology ?? 'triangles'),
+        threaded: true,
+        borderColors: state?.descriptors.some(({ sampler }) => sampler?.wrap.includes('clamp-to-border')) ?? true,
+        ...(state && stateOptions(state)),
+      },
     }),
     load,
   };

@@ -1,10 +1,12 @@
-/** The memory of one draw: uniform streams, filled in as a driver would, and the buffers that they point to. */
-import type { DescriptorPlace, Uniform } from '@tepui/gpu-isa-backend/vc4';
+/** The memory of one stage of a draw: uniform streams, filled in as a driver would, and the buffers that they point to. */
+import type { Reflection } from '@tepui/core';
+import { buildTextureBorder, type CompiledState, type DescriptorPlace, type Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, type Host, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { Descriptor, DrawCall } from '../device.js';
 import { levelExtent } from '../resources.js';
 import { completeUniforms, type LoadedProgram } from './kernel.js';
-import { packColor, Textures } from './textures.js';
+import { formatFor, stencilSetupOf } from './state.js';
+import { Textures } from './textures.js';
 
 /** Each allocation has this many address bits to itself, so that a stray read faults. */
 const regionBits = 22;
@@ -26,7 +28,12 @@ export class Job implements Host {
   private readonly buffers = new Map<Descriptor, number>();
   private readonly textures = new Textures();
 
-  constructor(private readonly call: DrawCall) {}
+  /** @param state What the stage was compiled for. */
+  constructor(
+    private readonly call: DrawCall,
+    private readonly state: CompiledState,
+    private readonly reflection: Reflection,
+  ) {}
 
   readWord(address: number): number {
     const region = this.regions.at(address >>> regionBits);
@@ -54,9 +61,12 @@ export class Job implements Host {
   private valueOf(uniform: Uniform): number {
     if (uniform.kind === 'constant') return uniform.bits;
     if (uniform.kind === 'stream-address') return 0;
+    if (uniform.kind === 'blend-constant') return floatBits(this.call.color?.blendConstants?.[uniform.component] ?? 0);
+    if (uniform.kind === 'stencil-setup') return stencilSetupOf(this.call)[uniform.word];
     if (!('binding' in uniform)) return floatBits(viewportTransform(this.call)[uniform.kind]);
     const descriptor = this.descriptorAt(uniform);
     const { buffer = new Uint8Array(0), view } = descriptor;
+    const format = () => formatFor(descriptor, this.state, this.reflection);
     switch (uniform.kind) {
       case 'buffer-word':
         return buffer
@@ -75,9 +85,9 @@ export class Job implements Host {
           ? levelExtent(view.image[uniform.kind === 'texture-width' ? 'width' : 'height'], view.baseLevel)
           : 0;
       case 'texture-border':
-        return packColor(descriptor.sampler?.borderColor ?? [0, 0, 0, 0]);
+        return buildTextureBorder(descriptor.sampler?.borderColor ?? [0, 0, 0, 0], format());
       case 'texture-config':
-        return this.textures.configOf(descriptor, uniform.explicitLod)[uniform.parameter];
+        return this.textures.configOf(descriptor, format(), uniform.explicitLod)[uniform.parameter];
     }
   }
 

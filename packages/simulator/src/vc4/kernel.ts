@@ -13,8 +13,10 @@ function refuse(reason: string): never {
   throw new EmulationError(`Linux refuses the draw: ${reason}`);
 }
 
-export function loadProgram(code: Uint8Array, { offset, size, uniforms }: Entry): LoadedProgram {
+/** @param threaded What the shader record says of it. */
+export function loadProgram(code: Uint8Array, { offset, size, uniforms }: Entry, threaded = false): LoadedProgram {
   const program = new Program(code.subarray(offset, offset + size));
+  if (program.isThreaded !== threaded) refuse('the shader record and the program disagree on threads');
   const layout = layOutUniforms(program);
   if (layout.uniformWords !== uniforms.length) refuse(`the stream must have ${layout.uniformWords} words`);
   const addresses = uniforms.filter(

@@ -24,6 +24,7 @@ export { mesaFixtures } from './mesa-fixtures.js';
 export { browserBundle } from './browser-bundle.js';
 export { manual } from './manual.js';
 export { explorerPage } from './explorer.js';
+export { vc4State } from './vc4-state.js';
 export { vc4Validator } from './vc4-validator.js';
 export { projects } from './projects.js';
 export { projectsRdna3 } from './projects-rdna3.js';

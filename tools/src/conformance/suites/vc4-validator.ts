@@ -10,11 +10,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, corpusFiles, type CaseResult, type Suite } from '../suite.js';
+import { drawScene } from '../vc4/draw-scene.js';
+import { stateCases } from '../vc4/state-cases.js';
 
 interface QpuProgram {
   readonly name: string;
   readonly code: Uint8Array;
   readonly uniforms: readonly Uniform[];
+  readonly threaded: boolean;
 }
 
 /** A line of `tools/peers/vc4-validator`. */
@@ -45,6 +48,7 @@ function programsOf(name: string, shaders: readonly CompiledShader[]): QpuProgra
       name: `${name} ${kind}`,
       code: code.subarray(offset, offset + size),
       uniforms,
+      threaded: launch.stage === 'fragment' && launch.threaded,
     }));
   });
 }
@@ -65,10 +69,10 @@ function checkLookup({ direct, words }: Verdict['lookups'][number], uniforms: re
   assert.deepEqual(rest, expected.slice(0, Math.max(rest.length, 1)));
 }
 
-function checkAgreement({ uniforms }: QpuProgram, verdict: Verdict): void {
+function checkAgreement({ uniforms, threaded }: QpuProgram, verdict: Verdict): void {
   if (verdict.refusal !== undefined) throw new Error(`Linux refuses it: ${verdict.refusal}`);
   const placesOf = (test: (uniform: Uniform) => boolean) => uniforms.flatMap((it, word) => (test(it) ? word : []));
-  assert.equal(verdict.threaded, false);
+  assert.equal(verdict.threaded, threaded);
   assert.equal(verdict.uniformWords, uniforms.length);
   assert.deepEqual(
     verdict.streamAddresses,
@@ -94,16 +98,30 @@ function fromPiglit(name: string, text: string): QpuProgram[] {
   return loaded.flatMap((shaders, index) => programsOf(`${name} ${index}`, shaders));
 }
 
+const withThreads = { target: 'vc4', targetOptions: { threaded: true } } as const;
+
 /** The suite `vc4-shader-db` checks the programs that we refuse. */
 function fromShaderDb(name: string, text: string): QpuProgram[] {
   try {
     const { sources, separable } = parseShaderTest(text, name);
-    return programsOf(name, compile({ sources, separable, api: 'opengl', target: 'vc4' }).shaders);
+    return programsOf(name, compile({ sources, separable, api: 'opengl', ...withThreads }).shaders);
   } catch (error) {
     if (error instanceof CompileError) return [];
     throw error;
   }
 }
+
+function judge(programs: readonly QpuProgram[]): CaseResult[] {
+  return validate(programs).map((verdict, i) => attempt(programs[i].name, () => checkAgreement(programs[i], verdict)));
+}
+
+const withState: Suite = {
+  name: 'vc4-validator-state',
+  run({ sample }) {
+    const device = createVc4Device();
+    return judge(sample(stateCases(), 11).flatMap((it) => programsOf(it.name, drawScene(device, it.scene()).shaders)));
+  },
+};
 
 function suite(name: string, folder: string, every: number, collect: typeof fromPiglit): Suite {
   return {
@@ -111,9 +129,7 @@ function suite(name: string, folder: string, every: number, collect: typeof from
     run({ corpus, sample }) {
       const files = sample(corpusFiles(corpus, folder, /\.shader_test$/), every);
       const programs = files.flatMap((file) => collect(file, readFileSync(join(corpus, file), 'utf8')));
-      return validate(programs).map((verdict, i) =>
-        attempt(programs[i].name, () => checkAgreement(programs[i], verdict)),
-      );
+      return judge(programs);
     },
   };
 }
@@ -136,7 +152,7 @@ function controls(): CaseResult[] {
   const { shaders } = compile({
     sources: [{ name: 'control.frag', text: controlSource }],
     separable: true,
-    target: 'vc4',
+    ...withThreads,
   });
   const [whole] = programsOf('control', shaders);
   const lines = disassemble(whole.code);
@@ -150,6 +166,9 @@ function controls(): CaseResult[] {
     attempt('a stream in the wrong order', () =>
       assert.throws(() => checkAgreement({ ...whole, uniforms: whole.uniforms.toReversed() }, verdict)),
     ),
+    attempt('a threaded program that is marked as single-threaded', () =>
+      assert.throws(() => checkAgreement({ ...whole, threaded: false }, verdict)),
+    ),
     ...sabotage.map(([complaint], i) =>
       attempt(complaint, () => assert.match(broken[i].refusal ?? '', new RegExp(complaint))),
     ),
@@ -158,6 +177,7 @@ function controls(): CaseResult[] {
 
 export const vc4Validator: Suite[] = [
   { name: 'vc4-validator-controls', run: controls },
+  withState,
   suite('vc4-validator-piglit', 'piglit/render-gl2', 13, fromPiglit),
   suite('vc4-validator-shader-db', 'shader-db', 5, fromShaderDb),
 ];

@@ -124,7 +124,9 @@ export function layOutUniforms(program: Program): StreamLayout {
   steps.forEach((step, index) => {
     try {
       if (blockStarts.has(index)) walk.enterBlock();
-      if (step.instruction.signal !== signals.branch) walk.visit(step);
+      const isBranch = step.instruction.signal === signals.branch;
+      demand(!isBranch || index >= 2, 'one of the first two instructions is a branch');
+      if (!isBranch) walk.visit(step);
       else if (step.instruction.immediate < 0) walk.owesAddress = true;
     } catch (error) {
       throw program.located(error, index);

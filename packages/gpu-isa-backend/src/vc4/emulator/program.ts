@@ -2,7 +2,7 @@
 import { disassemble } from '../isa/disassemble.js';
 import { decode, type Instruction } from '../isa/encoding.js';
 import { addOps, aluOps, conditions, fileSize, firstByteMode, firstRotation, mulOps, nameOf } from '../isa/tables.js';
-import { portAt, readPorts, signals, smallImmediateBits, writePorts } from '../isa/tables.js';
+import { portAt, readPorts, signals, smallImmediateBits, threadedFileSize, writePorts } from '../isa/tables.js';
 import type { AddOp, File, MulOp, Port, ReadPort, WritePort } from '../isa/tables.js';
 import { carryRules, kernels, move, type CarryRule, type Kernel } from './alu.js';
 import { EmulationError, Row } from './lanes.js';
@@ -37,8 +37,11 @@ export interface Step {
 // prettier-ignore
 const emulatedSignals: readonly number[] = [
   signals.none, signals.thrend, signals.sbwait, signals.sbdone, signals.ldtmu0, signals.ldtmu1,
-  signals.smallImmediate, signals.loadImmediate, signals.branch,
+  signals.smallImmediate, signals.loadImmediate, signals.branch, signals.thrsw, signals.lthrsw, signals.loadc,
 ];
+
+export const switchesThreads = ({ signal }: Instruction): boolean =>
+  signal === signals.thrsw || signal === signals.lthrsw;
 
 function demand(holds: boolean, message: string): asserts holds {
   if (!holds) throw new EmulationError(message);
@@ -74,7 +77,7 @@ function slotOf(instruction: Instruction, unit: 'add' | 'mul'): Slot | undefined
   };
 }
 
-function stepOf(instruction: Instruction): Step {
+function stepOf(instruction: Instruction, isThreaded: boolean): Step {
   const { signal, pm, pack, unpack } = instruction;
   demand(emulatedSignals.includes(signal), `the signal '${nameOf(signals, signal) ?? ''}' is not emulated`);
   const isColorMode = (mode: number) => mode === 0 || (pm === 1 && mode >> 2 === firstByteMode >> 2);
@@ -100,7 +103,7 @@ function stepOf(instruction: Instruction): Step {
   demand(writes.length < 2 || writes[0] !== writes[1] || exclusive, 'both ALUs write to one place');
   const ports = writes.filter((to) => typeof to === 'string');
   const writesTo = (...units: Port['unit'][]) => ports.filter((to) => units.includes(writePorts[to].unit)).length;
-  const loads = Number(signal === signals.ldtmu0 || signal === signals.ldtmu1);
+  const loads = Number(signal === signals.ldtmu0 || signal === signals.ldtmu1 || signal === signals.loadc);
   demand(writesTo('tmu', 'tlb', 'sfu') + loads < 2, 'it accesses two of the TMU, TLB and SFU');
   const movesRows = Number(readA === 'vpm' || readB === 'vpm' || writes.includes('vpm'));
   const setups = ports.filter((to) => to !== 'vpm' && writePorts[to].unit === 'vpm').length;
@@ -108,6 +111,12 @@ function stepOf(instruction: Instruction): Step {
   demand(readA !== readB || readA === 'nop' || typeof readA === 'number', 'both files read one queue');
   const writesFile = writes.some((to) => typeof to === 'number' && to < firstRegister.accumulator);
   demand(signal !== signals.thrend || !writesFile, 'the end of a thread writes to a register file');
+  const isOthers = (at: number | string) =>
+    typeof at === 'number' && at < firstRegister.accumulator && at % fileSize >= threadedFileSize;
+  demand(
+    !isThreaded || ![readA, readB, ...writes].some(isOthers),
+    "it uses the other thread's half of a register file",
+  );
   const reserved = [14, firstRegister.b + 14, 'unif', 'vary', 'vpm', 'vr_setup', 'vw_setup'];
   const needsLiveThread = [readA, readB, ...writes].some((touched) => reserved.includes(touched));
   return { instruction, readA, readB, immediate, add, mul, rotation: Math.max(rotation, 0), needsLiveThread };
@@ -117,11 +126,15 @@ function stepOf(instruction: Instruction): Step {
 export class Program {
   /** @internal */
   readonly steps: readonly Step[];
+  /** Whether it switches threads anywhere, and so has only half of the registers and of the TMUs' queues. */
+  readonly isThreaded: boolean;
 
   constructor(private readonly code: Uint8Array) {
-    this.steps = decode(code).map((instruction, index) => {
+    const instructions = decode(code);
+    this.isThreaded = instructions.some(switchesThreads);
+    this.steps = instructions.map((instruction, index) => {
       try {
-        return stepOf(instruction);
+        return stepOf(instruction, this.isThreaded);
       } catch (error) {
         throw this.located(error, index);
       }

@@ -96,7 +96,9 @@ test.each([
   ['the VPM beside a setup or a load from a TMU', [read('vr_setup', 'vpm')]],
   ['set up before the last one is done', [load('vr_setup', 0x201a00), load('vr_setup', 0x201a02)]],
   ["'vary' cannot be read in this stage", [read('r1', 'vary')]],
-  ["the signal 'thrsw' is not emulated", [signal('thrsw')]],
+  ["the signal 'loadcv' is not emulated", [signal('loadcv')]],
+  ['only a fragment shader can switch threads', [signal('lthrsw'), nop, nop]],
+  ['only a fragment shader can read the tile buffer', [signal('loadc')]],
 ])('it stops with "%s"', (message, body) => {
   expect(() => run(body)).toThrow(message);
 });
@@ -125,6 +127,55 @@ test("the first access to the tile buffer does not stand on the thread's end", (
   expect(() => shade([move('tlb_z', 0), move('tlb_color', 0, end)])).not.toThrow();
 });
 
+function shade(body, varyings = 0) {
+  const thread = new FragmentThread(new Program(encode([load('r0', 0), nop, ...body, ...ending])), host, 0);
+  thread.run({ varyings, load: () => undefined, interpolate: () => undefined, loadColor: (row) => row.fill(0x1234) });
+  return thread;
+}
+const [switching, lastSwitch] = ['thrsw', 'lthrsw'].map((name) => [signal(name), nop, nop]);
+
+test('a thread keeps its files and its lookups over a switch, whose two delay slots still have the accumulators', () => {
+  const body = [
+    signal('lthrsw'),
+    load('tmu0_s', 64),
+    move(3, 0),
+    signal('ldtmu0'),
+    add('add', 'tlb_color', 4, 6, { readA: 3 }),
+  ];
+  expect(shade(body).color.ints[0]).toBe(1064);
+});
+
+test('a fragment shader loads the colour, and sets stencil up', () => {
+  const thread = shade([signal('loadc'), load('tlb_stencil', 7), load('tlb_stencil', 9), move('tlb_color', 4)]);
+  expect([thread.color.ints[0], ...thread.stencilSetup]).toEqual([0x1234, 7, 9]);
+});
+
+test.each(
+  [
+    ['r0 is read before it is written', [...lastSwitch, move('r1', 0)]],
+    [
+      'the flags are tested',
+      [move('nop', 0, { setFlags: 1 }), ...lastSwitch, load('r1', 0, { addCondition: conditions.zs })],
+    ],
+    ["the other thread's half", [load(16, 0), ...lastSwitch]],
+    ['ends without its last switch', switching],
+    ['switch after the last switch', [...lastSwitch, ...switching]],
+    ['it stands in a delay slot', [signal('thrsw'), nop, ...lastSwitch]],
+    ['it stands in a delay slot', [signal('lthrsw'), branch('always', 0), nop, nop, nop]],
+    ['accessed before the last switch', [signal('lthrsw'), nop, signal('loadc')]],
+    ["the other thread's result", [load('tmu0_s', 0), signal('ldtmu0'), ...lastSwitch]],
+    ['a result left from before', [load('tmu0_s', 0), ...switching, ...lastSwitch]],
+    ['results overflow', [load('tmu0_s', 0), load('tmu0_s', 0), load('tmu0_s', 0), ...lastSwitch]],
+    ['switch within a lookup', [load('tmu0_t', 0), ...lastSwitch]],
+    ['switch with varyings unread', lastSwitch, 1],
+    ['loaded twice', [signal('loadc'), signal('loadc')]],
+    ['after the write of depth', [move('tlb_z', 0), move('tlb_stencil', 0)]],
+    ['differs from lane to lane', [read('tlb_stencil', 'elem_num')]],
+  ].map(([message, body, varyings = 0]) => [message, body, varyings]),
+)('a fragment shader stops with "%s"', (message, body, varyings) => {
+  expect(() => shade(body, varyings)).toThrow(message);
+});
+
 const layOut = (body) => layOutUniforms(new Program(encode([...body, ...ending])));
 const withUniform = (op, to) => add(op, to, 0, 6, { readA: readPorts.unif.address });
 const repeated = (body) => [...body, branch('anyzc', -body.length - 4), nop, nop, nop];
@@ -148,11 +199,12 @@ test.each([
   ["the stream's address is not", repeated([read('unif_addr', 'unif')])],
   ["the stream's address is not", repeated(seek(2))],
   ['a uniform is read after a branch', repeated([read('r1', 'unif')])],
-  ['a uniform is read after a branch', [...repeated([nop]), ...lookup]],
+  ['a uniform is read after a branch', [...repeated([nop, nop]), ...lookup]],
   ['not a clamped offset', [move('tmu0_s', 0)]],
   ['not a clamped offset', [notAbove, notBelow, withUniform('add', 'tmu0_s')]],
   ['not a clamped offset', [notBelow, notAbove, ...repeated([withUniform('add', 'tmu0_s')])]],
   ['samples a texture after it has read memory', [...fetch('tmu0_s'), ...lookup]],
+  ['the first two instructions is a branch', repeated([nop])],
   ['a branch lands within a lookup', [lookup[0], ...repeated([nop])]],
 ])('Linux refuses a program with "%s"', (message, body) => {
   expect(() => layOut(body)).toThrow(message);

@@ -1,9 +1,9 @@
 import { CompileError } from '@tepui/core';
 import { branchConditions, conditions, delaySlots, firstByteMode, instructionBytes } from '../isa/tables.js';
-import { signals, writePorts, type ReadPort, type WritePort } from '../isa/tables.js';
+import { signals, switchDelaySlots, writePorts, type ReadPort, type WritePort } from '../isa/tables.js';
 import { packColor, specialFunctions, unpackColor } from './alu.js';
 import { allLanes, EmulationError, laneCount, Row, rows } from './lanes.js';
-import { firstRegister, type Program, type Slot, type Step } from './program.js';
+import { firstRegister, switchesThreads, type Program, type Slot, type Step } from './program.js';
 import { Tmu, type Host } from './tmu.js';
 
 const r4 = firstRegister.accumulator + 4;
@@ -17,6 +17,8 @@ export abstract class Qpu {
   protected clock = 0;
   /** @internal Whether the current instruction is one of the last three. */
   protected isEnding = false;
+  /** @internal */
+  protected readonly isThreaded: boolean;
   private readonly registers = rows(r5 + 1);
   /** The clock at which each register can first be read. */
   private readonly readyAt = new Int32Array(r5 + 1);
@@ -37,7 +39,8 @@ export abstract class Qpu {
     private readonly host: Host,
     private readonly uniforms: number,
   ) {
-    this.tmus = [new Tmu(host), new Tmu(host)];
+    this.isThreaded = program.isThreaded;
+    this.tmus = [0, 1].map(() => new Tmu(host, program.isThreaded ? 2 : 1));
     this.scratch.lanes.ints.set(Array.from({ length: laneCount }, (_, lane) => lane));
   }
 
@@ -45,6 +48,16 @@ export abstract class Qpu {
   protected abstract readPort(port: ReadPort): Row | undefined;
   /** @internal Returns whether the stage has the port. */
   protected abstract writePort(port: WritePort, value: Row, lanes: number): boolean;
+
+  /** @internal Called when a switch takes effect. */
+  protected yieldThread(_isLast: boolean): void {
+    throw new EmulationError('only a fragment shader can switch threads');
+  }
+
+  /** @internal */
+  protected loadTile(): Row {
+    throw new EmulationError('only a fragment shader can read the tile buffer');
+  }
 
   /** @internal */
   protected reset(): void {
@@ -70,17 +83,22 @@ export abstract class Qpu {
   protected execute(): void {
     const { steps } = this.program;
     let [index, jumpAt, target, endsAt] = [0, -1, 0, unwritten];
+    let [switchAt, isLastSwitch] = [-1, false];
     try {
       for (; this.clock < endsAt; index = ++this.clock === jumpAt ? target : index + 1) {
         if (index >= steps.length || index < 0) throw new EmulationError('the thread runs out of its code');
         const step = steps[index];
         const { signal } = step.instruction;
-        if (signal === signals.branch || signal === signals.thrend) {
-          if (this.clock < jumpAt || endsAt !== unwritten) throw new EmulationError('it stands in a delay slot');
+        if (this.clock === switchAt) this.switchThreads(isLastSwitch);
+        if (signal === signals.branch || signal === signals.thrend || switchesThreads(step.instruction)) {
+          if (this.clock < Math.max(jumpAt, switchAt) || endsAt !== unwritten)
+            throw new EmulationError('it stands in a delay slot');
           if (this.clock > maxInstructions)
             throw CompileError.of('limit', 'the thread does not end: is a loop endless?');
           if (signal === signals.thrend) endsAt = this.clock + 3;
-          else [jumpAt, target] = [this.clock + 1 + delaySlots, index + 1 + delaySlots + this.jump(step)];
+          else if (signal === signals.branch)
+            [jumpAt, target] = [this.clock + 1 + delaySlots, index + 1 + delaySlots + this.jump(step)];
+          else [switchAt, isLastSwitch] = [this.clock + 1 + switchDelaySlots, signal === signals.lthrsw];
         }
         this.isEnding = endsAt !== unwritten;
         if (this.isEnding) this.checkEnding(step, this.clock === endsAt - 1);
@@ -91,6 +109,14 @@ export abstract class Qpu {
     } catch (error) {
       throw this.program.located(error, index);
     }
+  }
+
+  /** The other thread is not run, but it is taken to spoil all that the two share. */
+  private switchThreads(isLast: boolean): void {
+    this.yieldThread(isLast);
+    for (const tmu of this.tmus) tmu.switchThreads();
+    this.readyAt.fill(unwritten, firstRegister.accumulator);
+    this.flags.fill(-1);
   }
 
   private checkEnding({ needsLiveThread, add, mul }: Step, isLast: boolean): void {
@@ -133,6 +159,7 @@ export abstract class Qpu {
     if (mul?.condition) this.write(step, mul.destination, product, mulLanes);
     const unit = instruction.signal - signals.ldtmu0;
     if (unit === 0 || unit === 1) this.claimR4(1).copy(this.tmus[unit].load());
+    if (instruction.signal === signals.loadc) this.claimR4(1).copy(this.loadTile());
     if (this.pendingR5) this.write(step, r5, this.pendingR5, allLanes);
     this.pendingR5 = undefined;
   }

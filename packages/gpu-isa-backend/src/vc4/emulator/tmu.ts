@@ -26,7 +26,14 @@ export class Tmu {
   private config: number[] = [];
   private readonly results: { readonly words: Row; readonly places: number }[] = [];
 
-  constructor(private readonly host: Host) {}
+  /** How many of the results were asked for before the latest thread switch. */
+  private due = 0;
+
+  /** @param threads How many threads share the queues, which know nothing of that. */
+  constructor(
+    private readonly host: Host,
+    private readonly threads: number,
+  ) {}
 
   get isIdle(): boolean {
     return this.results.length + this.config.length === 0;
@@ -38,7 +45,7 @@ export class Tmu {
     const isDirect = name === 's' && this.config.length === 0;
     if (!isDirect) this.config.push(nextUniform());
     const places = this.config.length || 1;
-    if (this.results.reduce((sum, result) => sum + result.places, places) > requestPlaces) {
+    if (this.results.reduce((sum, result) => sum + result.places, places) > requestPlaces / this.threads) {
       throw new EmulationError("the TMU's request queue overflows");
     }
     const row = new Row();
@@ -50,7 +57,7 @@ export class Tmu {
     if (isDirect) for (let i = 0; i < laneCount; i++) row.ints[i] = this.host.readWord(value.ints[i] & ~3);
     else if (t) this.host.sample({ config: this.config, s: value, t, r, b }, row);
     else throw new EmulationError("a texture lookup has no 't'");
-    if (this.results.push({ words: row, places }) > resultPlaces)
+    if (this.results.push({ words: row, places }) > resultPlaces / this.threads)
       throw new EmulationError("the TMU's results overflow");
     this.coordinates = {};
     this.config = [];
@@ -59,6 +66,14 @@ export class Tmu {
   load(): Row {
     const result = this.results.shift();
     if (!result) throw new EmulationError('it waits for a TMU result that nothing asked for');
+    if (this.threads > 1 && this.due-- === 0)
+      throw new EmulationError("it loads what may be the other thread's result");
     return result.words;
+  }
+
+  switchThreads(): void {
+    if (this.config.length > 0) throw new EmulationError('the threads switch within a lookup');
+    if (this.due > 0) throw new EmulationError('the threads switch with a result left from before the last switch');
+    this.due = this.results.length;
   }
 }

@@ -118,8 +118,11 @@ export function nameOf<Name extends string>(table: Record<Name, number>, code: n
 }
 
 export const fileSize = 32;
+/** Where two threads share a QPU, each has half of each file. */
+export const threadedFileSize = 16;
 export const nopAddress = 39;
 export const delaySlots = 3;
+export const switchDelaySlots = 2;
 export const instructionBytes = 8;
 
 /** An operand's multiplexer selects r0 to r5 by number, or what was read from a file. */

@@ -8,7 +8,8 @@ import {
   removeNode,
   someInstr,
 } from '@tepui/nir';
-import type { Block, If, Instr, Loop, NirFunction, PhiInstr, Value } from '@tepui/nir';
+import type { Block, CfList, If, Instr, Loop, NirFunction, PhiInstr, Value } from '@tepui/nir';
+import { closeSkips, isSkip, isWorthSkipping } from './skips.js';
 
 const discards: readonly unknown[] = [
   intrinsics.terminate,
@@ -17,7 +18,7 @@ const discards: readonly unknown[] = [
   intrinsics.demote_if,
 ];
 
-/** The only `if` that is left: `if vote_any(…) {} else { break }`, which ends a loop's body. */
+/** The only `if` that is left beside skips: `if vote_any(…) {} else { break }`, which ends a loop's body. */
 function closesLoop({ condition, thenList, elseList, next }: If): boolean {
   const endsBody = next.list.owner.kind === 'loop' && next === next.list.last && next.first === null;
   const isShared = condition.op === intrinsics.vote_any || condition.kind === 'const';
@@ -27,19 +28,21 @@ function closesLoop({ condition, thenList, elseList, next }: If): boolean {
 /** Whether there are branches, or phis, that `vc4-lower-control-flow` does not leave. */
 export const laneControlFlow = defineFeature('lane-control-flow', ({ entry }) =>
   blocksOf(entry.body).some(({ prev, next, list, first }) => {
-    if (prev && first?.kind === 'phi') return true;
-    return next ? next.kind === 'if' && !closesLoop(next) : list.owner.kind === 'loop' && list.last.prev?.kind !== 'if';
+    if (prev && first?.kind === 'phi' && !(prev.kind === 'if' && isSkip(prev))) return true;
+    if (next) return next.kind === 'if' && !closesLoop(next) && !isSkip(next);
+    return list.owner.kind === 'loop' && !(prev?.kind === 'if' && closesLoop(prev));
   }),
 );
 
 /**
  * A QPU has no execution mask: its sixteen lanes branch together, and only a write can be conditional. So both sides of
- * an `if` run and selects merge them, a loop runs until no lane wants to go on, and one discard stands at the end.
+ * an `if` run and selects merge them, but for a long side that no lane takes, which is skipped. A loop runs until no lane
+ * wants to go on, and one discard stands at the end.
  * Run `convert-to-lcssa` just before, so that a lane's results leave a loop through phis, which keep them.
  */
 export const lowerControlFlow = definePass({
   name: 'vc4-lower-control-flow',
-  summary: 'Replaces branches by selects, and makes all lanes leave a loop together.',
+  summary: 'Replaces branches by selects, and makes all lanes skip a branch or leave a loop together.',
   rejects: [features.calls, features.returns, features.derefs.output],
   removes: [laneControlFlow],
   introduces: [features.vectorAlu],
@@ -66,6 +69,7 @@ class Predicator {
   /** How many derivatives and texture lookups are still to be moved. They read the lanes that are discarded too. */
   private derivativesLeft = 0;
   private edges: Record<'break' | 'continue', Edge[]> = { break: [], continue: [] };
+  private readonly skips = new Set<If>();
 
   constructor(
     fn: NirFunction,
@@ -84,6 +88,7 @@ class Predicator {
     if (this.mayDiscard) b.intrinsic(intrinsics.terminate_if, [this.discarded]);
     while (seam.block.next) removeNode(seam.block.next);
     seam.remove();
+    if (this.skips.size > 0) closeSkips(b.fn, this.skips);
   }
 
   private list(first: Block, start = first.first): void {
@@ -118,16 +123,26 @@ class Predicator {
     const { b, active, edges } = this;
     const { condition, thenList, elseList } = node;
     const jumps = edges.break.length + edges.continue.length;
-    this.active = this.both(active, condition);
-    this.list(thenList.first);
+    this.side(node, thenList, this.both(active, condition));
     const afterThen = this.active;
-    this.active = this.both(active, b.inot(condition));
-    this.list(elseList.first);
+    this.side(node, elseList, this.both(active, b.inot(condition)));
     this.active = jumps === edges.break.length + edges.continue.length ? active : this.either(afterThen, this.active);
     for (const phi of node.next.phis()) {
       const otherwise = phiSourceFrom(phi, elseList.last);
       phi.replaceWith(this.merge(phi, [{ from: thenList.last, lanes: condition }], otherwise));
     }
+  }
+
+  private side(node: If, list: CfList, lanes: Value): void {
+    const { b, discarded } = this;
+    const isSkipped = constantUint(lanes) === undefined && isWorthSkipping(node, list);
+    const skip = isSkipped ? b.beginIf(b.intrinsic(intrinsics.vote_any, [lanes])) : undefined;
+    this.active = lanes;
+    this.list(list.first);
+    if (!skip) return;
+    b.end(skip);
+    this.skips.add(skip);
+    if (this.discarded !== discarded) this.discarded = b.ifPhi(skip, this.discarded, discarded);
   }
 
   private loop(node: Loop): void {

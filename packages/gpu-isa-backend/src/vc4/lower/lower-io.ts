@@ -12,12 +12,11 @@ import {
   type IoInstr,
 } from '@tepui/nir';
 import { rewriteIntrinsics, type Builder, type IntrinsicInstr, type Value } from '@tepui/nir';
+import { maxDepth } from '../formats.js';
 import { unsupported } from '../unsupported.js';
 import { loadInput, register, rotate, spriteLocation, storeOutput, uniform, type Output } from './ops.js';
 
 type Lowering<I = IntrinsicInstr> = (b: Builder, instr: I) => Value | null;
-
-const maxDepth = 0xffffff;
 
 function locationOf(b: Builder, instr: IoInstr): number {
   const offset = constantUint(namedSource(instr, 'offset'));

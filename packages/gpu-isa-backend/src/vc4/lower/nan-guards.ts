@@ -8,7 +8,7 @@
  */
 import { alu, constantUint, FloatControls, forEachInstr, is, isVec, uses } from '@tepui/nir';
 import type { AluInstr, AluOp, Channel, Instr, NirFunction, Shader, Uses, Value } from '@tepui/nir';
-import { infinityBits, isNan, loadInput, operandOf, sample } from './ops.js';
+import { infinityBits, isNan, loadColor, loadInput, operandOf, sample } from './ops.js';
 
 export const lowestNan = 0xffffffff;
 const highestNan = 0x7fffffff;
@@ -27,6 +27,7 @@ const standIns = new Map<AluOp, readonly number[]>([
 // prettier-ignore
 const neverNan: readonly unknown[] = [
   alu.fadd, alu.fsub, alu.fmul, alu.frcp, alu.fexp2, alu.fsin, alu.fcos, alu.i2f32, alu.u2f32, alu.b2f32, sample,
+  loadColor,
 ];
 const copies: readonly unknown[] = [alu.mov, alu.bcsel, alu.fneg, alu.fabs, alu.ffloor, alu.ftrunc, alu.fround_even];
 const choosesNumber = ({ op }: Instr) => op === alu.fmin || op === alu.fmax;
@@ -96,7 +97,8 @@ export class NanGuards {
 
   private isNotNegative(operand: Channel): boolean {
     const { value } = operand;
-    return value.op === sample || this.notNegative.has(value) || (constantOf(operand) ?? lowestNan) <= infinityBits;
+    const isByte = value.op === sample || value.op === loadColor;
+    return isByte || this.notNegative.has(value) || (constantOf(operand) ?? lowestNan) <= infinityBits;
   }
 
   private cannotBeNegative(instr: AluInstr): boolean {

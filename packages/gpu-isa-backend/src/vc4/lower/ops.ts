@@ -20,7 +20,7 @@ const place = { set: 0, binding: 0, index: 0 };
 /** The next word of the uniform stream. The indices are the fields of a `Uniform`. */
 export const loadUniform = defineIntrinsic('vc4_load_uniform', {
   result: word,
-  indices: { kind: 'buffer-word' as Uniform['kind'], ...place, offset: 0 },
+  indices: { kind: 'buffer-word' as Uniform['kind'], ...place, offset: 0, component: 0 },
   effect: 'pure',
   divergence: 'uniform',
 });
@@ -52,11 +52,17 @@ export const storeOutput = defineIntrinsic('vc4_store_output', {
 /** A word of a uniform buffer, through the TMU. The pointer is its address plus an offset, which selection clamps. */
 export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointer'], result: word, effect: 'pure' });
 
-/** `r` is a cube's third coordinate or a border's colour, and counts only with `usesR`; `b` only if `level` is `bias` or `explicit`. */
+/** The four bytes that the tile buffer holds, as floats. */
+export const loadColor = defineIntrinsic('vc4_load_color', { result: [4, 32], effect: 'reads' });
+
+/**
+ * `r` is a cube's third coordinate or a border's colour, and counts only with `usesR`; `b` only if `level` is `bias` or
+ * `explicit`. It gives the texel's bytes as floats, or if `packed` its whole word as the first component.
+ */
 export const sample = defineIntrinsic('vc4_sample', {
   sources: ['s', 't', 'r', 'b'],
   result: [4, 32],
-  indices: { ...place, usesR: false, level: 'automatic' as 'automatic' | 'bias' | 'explicit' },
+  indices: { ...place, usesR: false, packed: false, level: 'automatic' as 'automatic' | 'bias' | 'explicit' },
   effect: 'pure',
   convergent: true,
 });
@@ -88,5 +94,14 @@ export function descriptorOf(handle: Value, user: Instr): DescriptorPlace {
   return { set: handle.data.set, binding: handle.data.binding, index };
 }
 
-export const ownIntrinsics = { loadUniform, loadInput, loadRegister, storeOutput, loadMemory, sample, rotate };
+export const ownIntrinsics = {
+  loadUniform,
+  loadInput,
+  loadRegister,
+  storeOutput,
+  loadMemory,
+  loadColor,
+  sample,
+  rotate,
+};
 export const opcodes = [mul24, countLeadingZeros, estimateRcp, estimateRsq, isNan, ...Object.values(ownIntrinsics)];

@@ -3,7 +3,7 @@ import type { Uniform } from '../abi.js';
 import { nop, type Instruction } from '../isa/encoding.js';
 import { fileMux, firstRotation, nopAddress, readPorts, signals, smallImmediateCode } from '../isa/tables.js';
 import { writePorts, type Alu, type File, type Port, type Unit } from '../isa/tables.js';
-import { fixedAccumulators, isReadPort, loadsTmu, portWritten, rowOf } from '../operation.js';
+import { fixedAccumulators, isReadPort, loadsR4, loadsTmu, portWritten, rowOf } from '../operation.js';
 import type { Operation, Source } from '../operation.js';
 import type { Occupancy, Register } from './registers.js';
 
@@ -32,7 +32,7 @@ const alusFor = ({ operation }: Placed) => alus.filter((alu) => rowOf(operation)
 /** An instruction may access only one of these units, once. */
 const peripherals: readonly (Unit | undefined)[] = ['tmu', 'tlb', 'sfu'];
 const usesPeripheral = (operation: Operation) =>
-  loadsTmu(operation) || peripherals.includes(portWritten(operation).unit);
+  loadsR4(operation) || peripherals.includes(portWritten(operation).unit);
 /** An access to the VPM is not reliable beside another, or beside a load from a TMU. */
 const disturbsVpm = (operation: Operation) =>
   loadsTmu(operation) || portWritten(operation).unit === 'vpm' || operation.sources.includes('vpm');
@@ -111,7 +111,7 @@ function smallChoices(parts: readonly Placed[], rotation: number): (number | und
   const codesOf = (operands: readonly Operand[]) => operands.filter(isUniform).flatMap((it) => smallCode(it) ?? []);
   let choices = rotation ? [firstRotation + rotation] : [...codesOf(parts.flatMap((it) => it.operands)), undefined];
   for (const { operation, operands } of parts) {
-    if (!operation.lastSourceFrom && !loadsTmu(operation)) continue;
+    if (!operation.lastSourceFrom && !loadsR4(operation)) continue;
     const needed = operation.lastSourceFrom === 'small-immediate' ? codesOf(operands).at(-1) : undefined;
     choices = choices.filter((choice) => choice === needed);
   }

@@ -1,6 +1,6 @@
 /** Which operations of a block must come before which, and by how many instructions. */
 import { conditions } from '../isa/tables.js';
-import { loadsTmu, noValue, portWritten, rowOf, type Operation } from '../operation.js';
+import { loadsR4, noValue, portWritten, rowOf, type Operation } from '../operation.js';
 
 export class Node {
   readonly successors: { readonly node: Node; readonly distance: number }[] = [];
@@ -35,6 +35,8 @@ const rotationLatency = 2;
  * four of them. A read of memory, on TMU 1, takes one, but more than four of those at once are not reliable.
  */
 const lookupsInFlight = [2, 4];
+/** With threads, selection has fitted each block's requests to the queues. They need only wait for its loads. */
+const afterAllLoads = [1, 1];
 /** The least time that a lookup takes. Loading its result earlier is legal, and stalls. */
 export const lookupLatency = 9;
 
@@ -47,13 +49,15 @@ function changes(operation: Operation): (readonly [Resource, number])[] {
   if (port === 'r3') changed.push(['r3', rotationLatency]);
   if (result !== noValue) changed.push([result, 1]);
   if (setsFlags) changed.push(['flags', 1]);
-  if (loadsTmu(operation)) changed.push(['r4', 1]);
+  if (loadsR4(operation)) changed.push(['r4', 1]);
+  if (operation.opcode === 'loadc') changed.push(['tlb', 1]);
   if (sources.includes('vary')) changed.push(['r5', 1]);
   if (sources.includes('vpm')) changed.push(['vpm', 1]);
   return changed;
 }
 
-export function dependencyGraph(operations: readonly Operation[]): Node[] {
+export function dependencyGraph(operations: readonly Operation[], isThreaded: boolean): Node[] {
+  const inFlight = isThreaded ? afterAllLoads : lookupsInFlight;
   const nodes = operations.map((operation, position) => new Node(operation, position));
   const writers = new Map<Resource, { node: Node; latency: number }>();
   const readers = new Map<Resource, Node[]>();
@@ -71,7 +75,7 @@ export function dependencyGraph(operations: readonly Operation[]): Node[] {
     }
     // A request waits until an earlier load has made room for it.
     const asked = portWritten(node.operation).tmu;
-    if (asked !== undefined) loads[asked].at(-lookupsInFlight[asked])?.precede(node, 1);
+    if (asked !== undefined) loads[asked].at(-inFlight[asked])?.precede(node, 1);
     const loaded = rowOf(node.operation).loadsTmu;
     if (loaded !== undefined) {
       follow('tmu');

@@ -1,4 +1,4 @@
-import { fileSize, type File } from '../isa/tables.js';
+import type { File } from '../isa/tables.js';
 
 export type Bank = File | 'accumulator';
 
@@ -21,7 +21,10 @@ export class Registers {
   /** The most registers of the two files that were in use at once. */
   peak = 0;
 
-  constructor(private readonly accumulators: number) {
+  constructor(
+    private readonly fileSize: number,
+    private readonly accumulators: number,
+  ) {
     const indices = (length: number) => Array.from({ length }, (_, index) => index);
     this.free = { a: indices(fileSize), b: indices(fileSize), accumulator: indices(accumulators) };
   }
@@ -36,7 +39,7 @@ export class Registers {
 
   occupancy(): Occupancy {
     const { a, b, accumulator } = this.free;
-    return { registers: 2 * fileSize - a.length - b.length, accumulators: this.accumulators - accumulator.length };
+    return { registers: 2 * this.fileSize - a.length - b.length, accumulators: this.accumulators - accumulator.length };
   }
 
   claim(value: number, bank: Bank, index = Math.min(...this.free[bank])): Register {

@@ -5,8 +5,8 @@
  */
 import { computeLiveness } from '@tepui/gpu-isa-backend/machine';
 import { nop } from '../isa/encoding.js';
-import { readPorts } from '../isa/tables.js';
-import { isReadPort, loadsTmu, noValue, operation, portWritten, rowOf, valuesRead } from '../operation.js';
+import { fileSize, readPorts, threadedFileSize } from '../isa/tables.js';
+import { accessesTile, isReadPort, landingsOf, loadsTmu, noValue, operation, rowOf, valuesRead } from '../operation.js';
 import type { Operation, Program, Source } from '../operation.js';
 import { bundle, type Issued, type Operand, type Placed } from './bundle.js';
 import { dependencyGraph, lookupLatency, Node } from './dependencies.js';
@@ -21,24 +21,35 @@ export interface Schedule {
 const payloadRegister = 15;
 /** The tile buffer's scoreboard cannot be waited for before this instruction. */
 const firstTileAccess = 2;
-/** A block after the first sets the address of its uniforms, which cannot be read before this instruction. */
+/** After a branch, a block sets the address of its uniforms, which cannot be read before this instruction. */
 const firstUniformAfterSeek = 2;
 /** No latency is longer. If nothing has issued for more instructions than this, it is for want of a register. */
 const maxIdle = 4;
 /** A value is worth an accumulator if its last reader is no more operations away than this. */
 const shortLife = 12;
 
+/** What comes before a block, as a number of instructions that surely have run. */
+interface Start {
+  readonly sinceStart: number;
+  readonly sinceLanding: number;
+}
+
 /**
  * @param window How many operations ahead it looks. A small window pairs less, and needs fewer registers.
  * @returns Nothing if the registers run out.
  */
-export function schedule({ fn }: Program, window: number): Schedule | undefined {
+export function schedule(program: Program, window: number): Schedule | undefined {
+  const { fn } = program;
+  const isThreaded = program.switches.length > 0;
+  const landings = landingsOf(program);
   const liveness = computeLiveness(fn);
   const rotates = fn.blocks.some(({ instrs }) => instrs.some(({ data }) => data.rotation > 0));
   // Of the four general accumulators, r3 is kept for rotations if there are any.
-  const registers = new Registers(rotates ? 3 : 4);
+  const registers = new Registers(isThreaded ? threadedFileSize : fileSize, rotates ? 3 : 4);
   const blocks: Issued[][] = [];
+  let start: Start = { sinceStart: 0, sinceLanding: Infinity };
   for (const { index, instrs } of fn.blocks) {
+    if (landings.has(index)) start = { sinceStart: Infinity, sinceLanding: 0 };
     registers.keepOnly(new Set(liveness.liveIn[index]));
     const operations = instrs.flatMap(({ data }) => {
       const { payloadIn } = rowOf(data);
@@ -47,10 +58,11 @@ export function schedule({ fn }: Program, window: number): Schedule | undefined 
       registers.claim(data.result, payloadIn, payloadRegister);
       return [];
     });
-    const scheduler = new BlockScheduler(registers, new Set(liveness.liveOut[index]), () => fn.newValue(0));
-    const issued = scheduler.run(operations, window, index === 0);
+    const scheduler = new BlockScheduler(registers, new Set(liveness.liveOut[index]), () => fn.newValue(0), isThreaded);
+    const issued = scheduler.run(operations, window, start);
     if (!issued) return undefined;
     blocks.push(issued);
+    start = { sinceStart: start.sinceStart + issued.length, sinceLanding: start.sinceLanding + issued.length };
   }
   return { blocks, registers: registers.peak };
 }
@@ -64,7 +76,7 @@ class BlockScheduler {
   private readonly detours = new Map<Node, Bank | undefined>();
   /** A value from another block counts as written in this instruction: the one just before the block, if any. */
   private writtenBefore = -1;
-  private firstUniform = firstUniformAfterSeek;
+  private firstUniform = 0;
   private candidates: Node[] = [];
   private parts: Placed[] = [];
   private current: Issued = { instruction: nop };
@@ -73,14 +85,16 @@ class BlockScheduler {
     private readonly registers: Registers,
     private readonly liveOut: ReadonlySet<number>,
     private readonly newValue: () => number,
+    private readonly isThreaded: boolean,
   ) {}
 
-  run(operations: readonly Operation[], window: number, isFirst: boolean): Issued[] | undefined {
-    const nodes = dependencyGraph(operations);
-    if (isFirst) [this.writtenBefore, this.firstUniform] = [-Infinity, 0];
+  run(operations: readonly Operation[], window: number, { sinceStart, sinceLanding }: Start): Issued[] | undefined {
+    const nodes = dependencyGraph(operations, this.isThreaded);
+    if (sinceStart === 0) this.writtenBefore = -Infinity;
+    this.firstUniform = firstUniformAfterSeek - sinceLanding;
     for (const node of nodes) {
       this.noteUser(node);
-      if (portWritten(node.operation).unit === 'tlb') node.earliest = firstTileAccess;
+      if (accessesTile(node.operation)) node.earliest = firstTileAccess - sinceStart;
     }
     for (let admitted = 0, idle = 0; admitted < nodes.length || this.candidates.length > 0;) {
       const oldest = this.candidates.at(0)?.position ?? admitted;
@@ -117,7 +131,7 @@ class BlockScheduler {
   }
 
   private wouldStall({ operation, earliest }: Node): boolean {
-    return loadsTmu(operation) && this.code.length < earliest + lookupLatency - 1;
+    return !this.isThreaded && loadsTmu(operation) && this.code.length < earliest + lookupLatency - 1;
   }
 
   /** The critical path comes first, but emptying an accumulator lets another chain run without waits. */

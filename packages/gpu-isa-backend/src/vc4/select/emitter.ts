@@ -1,7 +1,15 @@
 import { Cfg, Effect, MachineFunction, type MachineBlock } from '@tepui/gpu-isa-backend/machine';
 import type { Uniform } from '../abi.js';
 import type { WritePort } from '../isa/tables.js';
-import { instrOf, operation, type Instr, type Opcode, type Operation, type Source } from '../operation.js';
+import {
+  instrOf,
+  operation,
+  type Instr,
+  type Opcode,
+  type Operation,
+  type Program,
+  type Source,
+} from '../operation.js';
 
 /** Until scheduling chooses among the files and the accumulators, all values are of one kind. */
 const anyRegister = { name: 'v', first: 0, count: 68, reserved: [], cfg: Cfg.logical, maxAlignment: 1, slack: 0 };
@@ -22,12 +30,22 @@ export interface Predicate {
 export class Emitter {
   readonly fn = new MachineFunction<Operation>([anyRegister], operation('nop', []));
   block = this.fn.addBlock();
+  readonly loops: Program['loops'][number][] = [];
+  readonly skips: Program['skips'][number][] = [];
+  readonly switches: number[] = [];
+  /** How many loops and skips the block is in. */
+  depth = 0;
   private readonly uniforms = new Map<string, Uniform>();
 
   startBlock(): MachineBlock<Operation> {
     const next = this.fn.addBlock();
     this.block.linkTo(next, Cfg.logical);
     return (this.block = next);
+  }
+
+  switchThreads(): void {
+    this.switches.push(this.block.index);
+    this.startBlock();
   }
 
   uniform(entry: Uniform): Uniform {

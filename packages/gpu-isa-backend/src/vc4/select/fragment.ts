@@ -6,7 +6,7 @@ import { operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
 import { Selection } from './selection.js';
 
-export interface SelectedFragment extends Omit<FragmentLaunch, 'stage' | 'fragment'> {
+export interface SelectedFragment extends Omit<FragmentLaunch, 'stage' | 'fragment' | 'threaded' | 'state'> {
   readonly program: Program;
 }
 
@@ -19,14 +19,16 @@ export class FragmentSelection extends Selection {
   run(options: Vc4Options): SelectedFragment {
     const { b, shader } = this;
     const readsSprite = someInstr(shader, (instr) => is(instr, loadInput) && instr.data.location === spriteLocation);
-    const { primitive = readsSprite ? 'points' : 'triangles' } = options;
+    const { primitive = readsSprite ? 'points' : 'triangles', stencilWords = 0 } = options;
     this.sprite = Array.from({ length: implicitVaryings[primitive] }, () => this.nextVarying(false));
     this.selectList(shader.entry.body);
+    this.threads?.finish();
 
     const color = this.packColor();
     const depth = this.output('depth');
     const kept = this.survivors();
     const testsFirst = shader.info.earlyFragmentTests === true;
+    for (let word = 0; word < stencilWords; word++) b.write('tlb_stencil', b.uniform({ kind: 'stencil-setup', word }));
     if (testsFirst) b.write('tlb_z', this.z);
     else b.write('tlb_z', depth ?? this.z, kept);
     if (color !== undefined) b.write('tlb_color', color, kept);

@@ -2,37 +2,39 @@
 import type { Reflection } from '@tepui/core';
 import { Cfg, Kind } from '@tepui/gpu-isa-backend/machine';
 import { alu, byIntrinsic, chaseChannel, intrinsics, is, isVec, phiSourceFrom } from '@tepui/nir';
-import type { AluInstr, AluOp, CfList, Channel, Instr, IntrinsicInstr, Loop, Shader, Value } from '@tepui/nir';
+import type {
+  AluInstr,
+  Block,
+  CfList,
+  Channel,
+  If,
+  Instr,
+  IntrinsicInstr,
+  Loop,
+  PhiInstr,
+  Shader,
+  Value,
+} from '@tepui/nir';
 import type { DescriptorPlace, Uniform } from '../abi.js';
-import { conditions, type AddOp, type MulOp, type WritePort } from '../isa/tables.js';
+import { conditions } from '../isa/tables.js';
 import { laneControlFlow } from '../lower/lower-control-flow.js';
 import * as ops from '../lower/ops.js';
 import { operandOf } from '../lower/ops.js';
+import { isSkip } from '../lower/skips.js';
 import { operation, type Program, type Source } from '../operation.js';
 import { unsupported } from '../unsupported.js';
 import { Emitter, type Predicate, type Token } from './emitter.js';
-import { readBuffer, sampleTexture } from './tmu.js';
+import { comparisons, opcodes, specialFunctions } from './opcodes.js';
+import { ThreadSwitches } from './threads.js';
+import { bufferLookup, bytesOfR4, textureLookup, type Lookup } from './tmu.js';
 
-// prettier-ignore
-const opcodes = new Map<AluOp, AddOp | MulOp>([
-  [alu.fadd, 'fadd'], [alu.fsub, 'fsub'], [alu.fmul, 'fmul'], [alu.fmin, 'fmin'], [alu.fmax, 'fmax'],
-  [alu.fabs, 'fmaxabs'], [alu.f2i32, 'ftoi'], [alu.i2f32, 'itof'], [alu.iadd, 'add'], [alu.isub, 'sub'],
-  [alu.imin, 'min'], [alu.imax, 'max'], [alu.iand, 'and'], [alu.ior, 'or'], [alu.ixor, 'xor'], [alu.inot, 'not'],
-  [alu.ishl, 'shl'], [alu.ishr, 'asr'], [alu.ushr, 'shr'], [ops.mul24, 'mul24'], [ops.countLeadingZeros, 'clz'],
-]);
-
-// prettier-ignore
-const specialFunctions = new Map<AluOp, WritePort>([
-  [ops.estimateRcp, 'sfu_recip'], [ops.estimateRsq, 'sfu_rsqrt'], [alu.fexp2, 'sfu_exp'], [alu.flog2, 'sfu_log'],
-]);
-
-/** A maximum sets the carry if its first source is the greater. Unlike the sign of a difference, that cannot overflow. */
-// prettier-ignore
-const comparisons = new Map<unknown, readonly [AddOp, keyof typeof conditions, swapped?: true]>([
-  [alu.flt, ['fmax', 'cs', true]], [alu.fge, ['fmax', 'cc', true]],
-  [alu.ieq, ['xor', 'zs']], [alu.ine, ['xor', 'zc']], [alu.ult, ['sub', 'cs']], [alu.uge, ['sub', 'cc']],
-  [alu.ilt, ['max', 'cs', true]], [alu.ige, ['max', 'cc', true]], [ops.isNan, ['fmaxabs', 'cs']],
-]);
+/** What the code may do that costs registers. */
+export interface Plan {
+  /** Switch threads at each lookup. */
+  readonly threaded: boolean;
+  /** Branch around a skip. Otherwise it always runs. */
+  readonly skipping: boolean;
+}
 
 export const outputKey = (output: ops.Output, location: number, component: number): string =>
   `${output} ${location} ${component}`;
@@ -41,19 +43,23 @@ export abstract class Selection {
   protected readonly b = new Emitter();
   protected readonly outputs = new Map<string, IntrinsicInstr<typeof ops.storeOutput>>();
   private discard: IntrinsicInstr | undefined;
-  private readonly loops: Program['loops'][number][] = [];
+  protected readonly threads: ThreadSwitches | undefined;
+  private tileColor: Source[] | undefined;
   private readonly selected: (Source[] | undefined)[] = [];
   private readonly inputs = new Map<string, Source>();
   /** The buffer that each pointer is into. What is selected for a pointer is only its offset. */
   private readonly pointers = new Map<Value, DescriptorPlace>();
-  /** The latest block that is in no loop. */
-  private topBlock = this.b.block;
-  private flags: { readonly comparison: Value; readonly token: Token } | undefined;
+  /** Where inputs are read: the latest block that runs exactly once, or with threads the one before the first switch. */
+  private inputBlock = this.b.block;
+  private flags: { readonly comparison: Value; readonly token: Token; readonly block: number } | undefined;
 
   constructor(
     protected readonly shader: Shader,
     private readonly reflection: Reflection,
+    private readonly plan: Plan,
   ) {
+    const deliver = (value: Value, sources: Source[]) => void (this.selected[value.id] = sources);
+    this.threads = plan.threaded ? new ThreadSwitches(this.b, deliver) : undefined;
     // Any pass that reshapes control flow can undo the form, and none says so.
     if (!laneControlFlow.presentIn(shader)) return;
     const hint = "run 'vc4-lower-control-flow' after every pass that changes branches or phis";
@@ -61,7 +67,8 @@ export abstract class Selection {
   }
 
   protected get program(): Program {
-    return { fn: this.b.fn, loops: this.loops };
+    const { fn, loops, skips, switches } = this.b;
+    return { fn, loops, skips, switches };
   }
 
   /** Reads a `vc4_load_input` or a `vc4_load_register`. It is called once for each, at the first use. */
@@ -70,8 +77,10 @@ export abstract class Selection {
   protected selectList(list: CfList): void {
     for (let block = list.first; ; block = block.next.next) {
       for (let instr = block.firstAfterPhis(); instr; instr = instr.next) this.selected[instr.id] = this.select(instr);
-      if (block.next?.kind !== 'loop') return;
-      this.selectLoop(block.next);
+      this.threads?.collect();
+      if (block.next?.kind === 'loop') this.selectLoop(block.next);
+      else if (block.next && isSkip(block.next)) this.selectSkip(block.next);
+      else return;
     }
   }
 
@@ -97,11 +106,11 @@ export abstract class Selection {
     let negation = 0;
     for (; value.kind === 'alu' && value.op === alu.inot; negation ^= 1) ({ value, channel } = operandOf(value, 0));
     const [opcode, condition, swapped] = comparisons.get(value.op) ?? ['or', 'zc'];
-    if (this.flags?.comparison !== value || value.components > 1) {
+    if (this.flags?.comparison !== value || this.flags.block !== this.b.block.index || value.components > 1) {
       const sources = value.kind === 'alu' ? this.operands(value) : [this.source({ value, channel })];
       if (value.op === ops.isNan) sources.push(this.b.constant(ops.infinityBits));
       const token = this.b.start(operation(opcode, swapped ? sources.reverse() : sources, { setsFlags: true }));
-      this.flags = { comparison: value, token };
+      this.flags = { comparison: value, token, block: this.b.block.index };
     }
     return { condition: conditions[condition] ^ negation, flags: this.flags.token };
   }
@@ -111,24 +120,63 @@ export abstract class Selection {
     const exit = loop.body.last.prev;
     if (exit?.kind !== 'if') throw new TypeError('the loop has not been through vc4-lower-control-flow');
     const phis = loop.body.first.phis();
-    const carried = (from: Loop['prev']) =>
-      phis.map((phi) => this.inValue(this.sourceOf(phiSourceFrom(phi, from) ?? phi)));
+    const carried = (from: Block) => phis.map((phi) => this.inValue(this.incoming(phi, from)));
     const starts = carried(loop.prev);
-    const header = b.startBlock();
-    this.flags = undefined;
+    const header = this.enter();
     header.phis = starts.map((start) => b.fn.generic(Kind.phi, [b.fn.newValue(0)], [start]));
     phis.forEach((phi, i) => (this.selected[phi.id] = header.phis[i].defs));
 
     this.selectList(loop.body);
     carried(loop.body.last).forEach((next, i) => header.phis[i].uses.push(next));
-    const goesOn = exit.condition.op === intrinsics.vote_any ? exit.condition.src(0) : exit.condition;
-    const { condition, flags } = this.predicate(chaseChannel(goesOn, 0));
+    const { condition, flags } = this.vote(exit);
     b.effect(operation('nop', []), flags);
     b.block.linkTo(header, Cfg.logical);
-    this.loops.push({ first: header.index, last: b.block.index, repeatIf: condition });
-    b.startBlock();
-    this.flags = undefined;
-    if (loop.prev.list.owner.kind === 'function') this.topBlock = b.block;
+    b.loops.push({ first: header.index, last: b.block.index, repeatIf: condition });
+    this.leave();
+  }
+
+  private selectSkip(node: If): void {
+    const { b } = this;
+    const { thenList, elseList } = node;
+    const phis = node.next.phis();
+    if (!this.plan.skipping) {
+      this.selectList(thenList);
+      for (const phi of phis) this.selected[phi.id] = [this.incoming(phi, thenList.last)];
+      return;
+    }
+    const ifSkipped = phis.map((phi) => this.incoming(phi, elseList.last));
+    const { condition, flags } = this.vote(node);
+    const starts = ifSkipped.map((source) => b.compute('mov', [source], {}, flags));
+    const before = b.block;
+    this.enter();
+
+    this.selectList(thenList);
+    const results = phis.map((phi) => this.inValue(this.incoming(phi, thenList.last)));
+    b.skips.push({ first: before.index + 1, last: b.block.index, enterIf: condition });
+    const after = this.leave();
+    before.linkTo(after, Cfg.logical);
+    after.phis = results.map((result, i) => b.fn.generic(Kind.phi, [b.fn.newValue(0)], [starts[i], result]));
+    phis.forEach((phi, i) => (this.selected[phi.id] = after.phis[i].defs));
+  }
+
+  private enter() {
+    this.b.depth++;
+    return this.b.startBlock();
+  }
+
+  private leave() {
+    const block = this.b.startBlock();
+    if (--this.b.depth === 0 && !this.threads) this.inputBlock = block;
+    return block;
+  }
+
+  /** The lanes that vote for the first side of an `if`. */
+  private vote({ condition }: If): Predicate {
+    return this.predicate(chaseChannel(condition.op === intrinsics.vote_any ? condition.src(0) : condition, 0));
+  }
+
+  private incoming(phi: PhiInstr, from: Block): Source {
+    return this.sourceOf(phiSourceFrom(phi, from) ?? phi);
   }
 
   private inValue(source: Source): number {
@@ -145,20 +193,22 @@ export abstract class Selection {
     if (is(value, ops.loadInput) || is(value, ops.loadRegister)) {
       return this.input(value);
     }
+    if (this.threads?.awaits(value)) this.threads.collect();
     const sources = this.selected[value.id];
-    if (value.op === intrinsics.vote_any) throw unsupported('can vote only to end a loop', this.shader, value);
+    if (value.op === intrinsics.vote_any)
+      throw unsupported('can vote only to end a loop, or to skip a branch', this.shader, value);
     if (!sources) throw new TypeError(`a ${value.bitSize}-bit ${value.kind} value is used, but is in no register`);
     return sources[channel];
   }
 
-  /** An input can be read only once, so never in a loop. */
+  /** An input must be read exactly once, so never in a loop or a skip. */
   private input(instr: ops.InputLoad): Source {
     const { b } = this;
     const key = Object.values(instr.data).join();
     let source = this.inputs.get(key);
     if (source === undefined) {
       const { block } = b;
-      b.block = this.topBlock;
+      b.block = this.inputBlock;
       this.inputs.set(key, (source = this.readInput(instr)));
       b.block = block;
     }
@@ -208,6 +258,26 @@ export abstract class Selection {
     return this.b.compute('mov', [choices[written]], rest, flags);
   }
 
+  /** With threads, the result comes later. */
+  private lookUp(instr: Instr, lookup: Lookup): Source[] | undefined {
+    const { threads } = this;
+    if (!threads) return lookup.load(lookup.request());
+    if (threads.isFinished)
+      throw unsupported('cannot switch threads once it has read the tile buffer', this.shader, instr);
+    threads.ask(instr, lookup);
+    return undefined;
+  }
+
+  /** A second load would give the pixel's next sample. */
+  private readTile(instr: Instr): Source[] {
+    const { b, shader } = this;
+    if (shader.stage !== 'fragment' || instr.block.list !== shader.entry.body) {
+      throw unsupported('reads the tile buffer only in a fragment shader, outside branches and loops', shader, instr);
+    }
+    this.threads?.finish();
+    return (this.tileColor ??= bytesOfR4(b, b.start(operation('loadc', []))));
+  }
+
   private selectIntrinsic(instr: IntrinsicInstr): Source[] | undefined {
     const selector = Selection.intrinsics.get(instr.op);
     if (!selector) throw unsupported(`has no instruction for '${instr.op.name}'`, this.shader, instr);
@@ -225,14 +295,13 @@ export abstract class Selection {
       loadMemory(s, instr) {
         const buffer = s.pointers.get(chaseChannel(instr.src(0), 0).value);
         if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", s.shader, instr);
-        return [readBuffer(s.b, buffer, s.sourceOf(instr.src(0)), s.reflection)];
+        return s.lookUp(instr, bufferLookup(s.b, buffer, s.sourceOf(instr.src(0)), s.reflection));
       },
-      sample: (s, instr) =>
-        sampleTexture(
-          s.b,
-          instr,
-          instr.sources().map((source) => s.sourceOf(source)),
-        ),
+      sample(s, instr) {
+        const coordinates = instr.sources().map((source) => s.sourceOf(source));
+        return s.lookUp(instr, textureLookup(s.b, instr, coordinates));
+      },
+      loadColor: (s, instr) => s.readTile(instr),
       rotate(s, instr) {
         const staged = s.b.start(operation('mov', [s.sourceOf(instr.src(0))], { port: 'r3' }));
         return [s.b.compute('v8min', ['r3'], { rotation: instr.data.lanes }, staged)];
@@ -258,7 +327,8 @@ function whereUsed(): undefined {
 }
 
 /** Drops the indices that do not apply to the uniform's kind. */
-function streamEntry({ kind, set, binding, index, offset }: typeof ops.loadUniform.indices): Uniform {
+function streamEntry({ kind, set, binding, index, offset, component }: typeof ops.loadUniform.indices): Uniform {
+  if (kind === 'blend-constant') return { kind, component };
   const place = kind.startsWith('viewport') ? {} : { set, binding, index };
   return { kind, ...place, ...(kind === 'buffer-word' ? { offset } : {}) } as Uniform;
 }
