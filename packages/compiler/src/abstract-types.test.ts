@@ -29,7 +29,7 @@ it('specializes a parameter', () => {
   expect(shaders[0].assembly()).toContain('cooperative-matrix<float, 3, 32, 16, 2>');
 });
 
-it.each(['rdna3', 'vc4'])('%s refuses a type that it lacks by name', (target) => {
+it.each(['rdna3', 'vc4', 'i965'])('%s refuses a type that it lacks by name', (target) => {
   expect(() => compiled(shader('tensor-layout<2, 0>'), { target })).toThrow(
     `the ${target} target has no cooperative matrices, which 'tensorLayoutNV<2, 0>' needs`,
   );

@@ -3,7 +3,7 @@ import { compile } from './index.js';
 
 const empty = (stage) => ({ name: `${stage}.nir`, text: `nir 1\nshader ${stage} vulkan\nfunction @main() {\n}\n` });
 
-test.each(['rdna3', 'vc4'])('%s refuses a stage that it lacks by name', (target) => {
+test.each(['rdna3', 'vc4', 'i965'])('%s refuses a stage that it lacks by name', (target) => {
   expect(() => compile({ sources: [empty('closest-hit')], target })).toThrow(
     `the ${target} target has no closest-hit stage`,
   );

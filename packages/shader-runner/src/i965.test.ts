@@ -61,6 +61,7 @@ describe.each(['vertex', 'fragment'])('a %s shader draws what the interpreter do
         if (n % 2 == 1) c = textureLodOffset(s[0], c.xy, 0.0, ivec2(3, -2)); else c = sqrt(c.wzyx) * sin(c);`,
       'with gradients, which SIMD16 sends in halves':
         'if (n != 4) c = textureGrad(s[1], vec2(0.4), vec2(n, 0) / 19.0, vec2(0));',
+      'with a table of constants': `const vec3 t[40] = vec3[](${times(40, (i) => `vec3(${i}, ${(i * 7) % 40}, 3) / 40.0`)}); c.xyz = t[n] * t[n + 9].yzx;`,
       'with an array of samplers': 'c = textureLod(s[u[1].x], vec2(0.3), float(n % 4)) * 0.7;',
       'with wide products':
         'uint high, low; if (n != 7) umulExtended(uint(n) * 0x9e3779b9u, 0xdeadbeefu, high, low); else high = low = 5u; c = unpackUnorm4x8(high ^ low);',

@@ -30,6 +30,8 @@ export type Surface =
   | ({ readonly kind: 'uniform-buffer' | 'storage-buffer' | 'texture' } & DescriptorPlace)
   /** The API's push constants as a uniform buffer, where they are indexed or there is no room to push them. */
   | { readonly kind: 'push-constants' }
+  /** The shader's tables of constants, which the driver puts in a uniform buffer of its own. */
+  | { readonly kind: 'constant-data'; readonly words: readonly number[] }
   | { readonly kind: 'render-target'; readonly location: number }
   | { readonly kind: 'null-target' };
 

@@ -41,6 +41,8 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     scalarize,
     ...optimize,
     passes.lowerIndirectDerefs({ modes: ['input', 'output'] }),
+    passes.lowerConstantTables(),
+    passes.removeDeadVariables(),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
     passes.lowerIo({ scalarVaryings: level.optimize }),

@@ -29,9 +29,10 @@ export class SharedFunctions implements Host {
     this.table.bind(bindings);
     this.pushConstants = wordsOf(bindings.pushConstants?.slice());
     const descriptors = tables.surfaces.map((surface) => ('set' in surface ? this.find(surface) : undefined));
-    this.buffers = tables.surfaces.map(({ kind }, i) =>
-      kind === 'push-constants' ? this.pushConstants : wordsOf(descriptors[i]?.buffer),
-    );
+    this.buffers = tables.surfaces.map((surface, i) => {
+      if (surface.kind === 'constant-data') return Int32Array.from(surface.words);
+      return surface.kind === 'push-constants' ? this.pushConstants : wordsOf(descriptors[i]?.buffer);
+    });
     this.views = descriptors.map((descriptor) => descriptor?.view);
     this.samplers = tables.samplers.map((state) => {
       const sampler = this.find(state)?.sampler ?? defaultSampler;

@@ -6,7 +6,7 @@ import { widthOf } from '../operation.js';
 import type { Emitter } from './emitter.js';
 import { constant, isConstant, ref, refsOf, type Ref, type Refs } from './refs.js';
 import type { Result, Selection } from './selection.js';
-import { loadUniform, texelOf } from './uniforms.js';
+import { loadUniform, pull, texelOf } from './uniforms.js';
 
 function plus(e: Emitter, offset: Ref, amount: number): Ref {
   if (isConstant(offset)) return constant(offset.id + amount);
@@ -139,6 +139,12 @@ export const memoryIntrinsics = byIntrinsic<Selection, Result>({
   load_ubo: (s, instr) => loadUniform(s.e, s.descriptor(instr.src(0)), offsetOf(s, instr.src(1)), instr.components),
   load_push_constant: (s, instr) =>
     loadUniform(s.e, undefined, offsetOf(s, instr.src(0), instr.data.base), instr.components),
+  load_constant: (s, instr) =>
+    pull(
+      s.e,
+      { kind: 'constant-data', words: s.shader.info.constantData ?? [] },
+      offsetOf(s, instr.src(0), instr.data.base),
+    ).slice(0, instr.components),
   get_ssbo_size: (s, instr) => [s.e.word({ kind: 'buffer-size', ...s.descriptor(instr.src(0)) })],
   load_ssbo: (s, instr) => read(s, storageBuffer(s, instr.src(0)), offsetOf(s, instr.src(1)), instr.components),
   load_shared: (s, instr) => read(s, sharedSurface, offsetOf(s, instr.src(0), instr.data.base), instr.components),

@@ -18,7 +18,7 @@ const surfaceOf = (buffer: DescriptorPlace | undefined): Surface =>
     : { kind: 'push-constants' };
 
 /** The four words from a byte offset on. */
-function pull(e: Emitter, surface: Surface, offset: Ref): Ref[] {
+export function pull(e: Emitter, surface: Surface, offset: Ref): Ref[] {
   const descriptor = {
     surface: e.tables.surfaces.indexOf(surface),
     samplerMessage: samplerMessages.ld.code,
