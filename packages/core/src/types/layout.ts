@@ -1,7 +1,7 @@
 /** The memory layout rules of blocks. Every route to a byte offset, on any IR, goes through this file. */
 import { arrayType, numericType, stridedType, structType } from './construct.js';
 import { isNumeric } from './query.js';
-import type { NumericType, StructType, Type } from './type.js';
+import type { NumericType, StructField, StructType, Type } from './type.js';
 
 /** The rules by which a block's members get their offsets. */
 export type Packing = 'std140' | 'std430' | 'scalar';
@@ -78,13 +78,14 @@ function repeated(element: Layout, packing: Packing): { stride: number; align: n
 function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): Layout {
   let end = 0;
   let align = aggregateAlign(1, packing);
-  const fields = type.fields.map((field) => {
+  const fields: StructField[] = [];
+  for (const field of type.fields) {
     const member = layOut(field.type, packing, field.rowMajor ?? rowMajor);
     const offset = alignUp(field.offset ?? end, Math.max(member.align, field.align ?? 1));
     end = Math.max(end, offset + member.size);
     align = Math.max(align, member.align);
-    return Object.assign({}, field, { type: member.type, offset });
-  });
+    fields.push(Object.assign({}, field, { type: member.type, offset }));
+  }
   return { type: structType(type.name, fields, type), size: alignUp(end, align), align };
 }
 

@@ -95,7 +95,9 @@ export class Copier {
   }
 
   private all(nodes: readonly Expression[]): Expression[] {
-    return nodes.map((node) => this.expression(node));
+    const copies = nodes.slice();
+    for (let i = 0; i < copies.length; i++) copies[i] = this.expression(copies[i]);
+    return copies;
   }
 
   private chain(last: Binary): Expression {

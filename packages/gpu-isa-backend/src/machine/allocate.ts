@@ -40,6 +40,9 @@ export function allocateRegisters<D>(
 }
 
 const noRegisters: readonly number[] = [];
+/** The lists of one register, which most results are. Each is made on first use, and shared. */
+const singletons: (readonly number[] | undefined)[] = [];
+const only = (register: number): readonly number[] => (singletons[register + 1] ??= [register]);
 const graphs = [Cfg.logical, Cfg.linear];
 
 /** Whether the edges into a block can have moves. */
@@ -207,7 +210,7 @@ class Allocator<D> {
     if (register < 0) return false;
     this.chooser.assign(result, register);
     instr.useRegisters = this.registersOf(uses);
-    instr.defRegisters = [register];
+    instr.defRegisters = only(register);
     return true;
   }
 
@@ -266,7 +269,7 @@ class Allocator<D> {
   private registersOf(operands: readonly number[]): readonly number[] {
     const { length } = operands;
     if (length === 0) return noRegisters;
-    if (length === 1) return [this.registerOf(operands[0])];
+    if (length === 1) return only(this.registerOf(operands[0]));
     if (length === 2) return [this.registerOf(operands[0]), this.registerOf(operands[1])];
     if (length === 3) return [this.registerOf(operands[0]), this.registerOf(operands[1]), this.registerOf(operands[2])];
     const registers = operands.slice();

@@ -104,6 +104,6 @@ export function readingOf({ loads }: Varying): string {
 export function relocate(access: IoInstr, location: number, component: number): void {
   const offset = access.op.sources.indexOf('offset');
   if (constantUint(access.src(offset)) !== 0) access.setSrc(offset, new Builder(access.block.fn).before(access).int(0));
-  access.data = Object.assign({}, access.data, { location, base: location, range: 1, component });
+  access.data = { ...access.data, location, base: location, range: 1, component };
   access.block.fn.changed(false);
 }

@@ -76,7 +76,17 @@ export class Builder extends AluBuilder {
     bitSize: BitSize = 32,
   ): TexInstr {
     const names: TexSource[] = [];
-    const data = Object.assign({}, texDefaults, info, { sources: names });
+    const data: TexInfo = {
+      dim: info.dim ?? texDefaults.dim,
+      arrayed: info.arrayed ?? texDefaults.arrayed,
+      multisampled: info.multisampled ?? texDefaults.multisampled,
+      type: info.type ?? texDefaults.type,
+      component: info.component ?? texDefaults.component,
+      gatherOffsets: info.gatherOffsets ?? texDefaults.gatherOffsets,
+      sparse: info.sparse ?? texDefaults.sparse,
+      access: info.access ?? texDefaults.access,
+      sources: names,
+    };
     const instr = createInstr('tex', op, data, components, bitSize);
     for (const name of texSources) {
       const value = sources[name];

@@ -54,8 +54,7 @@ export class Cloner {
       const { next, list } = block;
       if (next) {
         const copy = next.kind === 'if' ? b.beginIf(this.value(next.condition)) : b.beginLoop();
-        if (next.kind === 'loop' && copy.kind === 'loop')
-          Object.assign(copy, { unroll: next.unroll, counts: next.counts });
+        if (next.kind === 'loop' && copy.kind === 'loop') [copy.unroll, copy.counts] = [next.unroll, next.counts];
         if (next.kind === 'if' && copy.kind === 'if') copy.flatten = next.flatten;
         this.blocks.set(block, copy.prev);
         open.push(copy);
