@@ -88,7 +88,9 @@ export const barrier: EmitIntrinsic<Intrinsic<'barrier'>> = (e, { data: { execut
 
   const isPatch = hasVulkanModel && reach === 'workgroup' && e.context.shader.stage === 'tess-control';
   const order = [isPatch ? scopeOperand(e, reach) : memoryScope(e, reach), semanticsOperand(e, semantics)];
-  if (execution === 'subgroup' || reach === 'subgroup') e.module.require('GroupNonUniform');
+  // Either capability allows the scope of a subgroup.
+  if ((execution === 'subgroup' || reach === 'subgroup') && !e.module.has('CooperativeMatrixKHR'))
+    e.module.require('GroupNonUniform');
   if (execution !== 'none') return e.effect('ControlBarrier', [scopeOperand(e, execution), ...order]);
   return reach === 'none' ? order[1] : e.effect('MemoryBarrier', order);
 };

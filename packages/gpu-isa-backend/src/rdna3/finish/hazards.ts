@@ -49,6 +49,8 @@ class Tracker {
   /** `valus` at the last point where all had finished, and at the last branch target. */
   private drainedAt = start;
   private unknownAt = longAgo;
+  /** `valus` at the last `lds_param_load` that waited for all. As in LLVM, only later such loads count on that. */
+  private loadWaitedAt = longAgo;
   /** The VGPRs that memory instructions may still be reading, unless it could be any. */
   private readonly memorySources = new Set<number>();
   private anyMemorySource = false;
@@ -70,7 +72,7 @@ class Tracker {
   /** No transcendental is pending at a branch, so only the hazards of `lds_param_load` can arrive by one. */
   assumeTheWorst(): void {
     // Even if nothing is in flight on this path, something may be on the other. Counting one more instruction says so.
-    if (this.drainedAt === this.valus) this.valus++;
+    if (this.drainedAt === this.valus || this.loadWaitedAt === this.valus) this.valus++;
     this.unknownAt = this.valus;
     this.anyMemorySource = true;
   }
@@ -155,9 +157,9 @@ class Tracker {
     }
     const usedAt = Math.max(this.usedAt[load.dst - VGPR0], this.unknownAt);
     const since = this.valus - usedAt;
-    if (usedAt <= this.drainedAt || since >= maxWaitVdst) load.wait = maxWaitVdst;
+    if (usedAt <= Math.max(this.drainedAt, this.loadWaitedAt) || since >= maxWaitVdst) load.wait = maxWaitVdst;
     // Transcendentals finish out of order, so with one among them the count says nothing.
     else load.wait = this.lastTranscendental >= usedAt || usedAt === this.unknownAt ? 0 : since;
-    if (load.wait === 0) this.drainedAt = this.valus;
+    if (load.wait === 0) this.loadWaitedAt = this.valus;
   }
 }
