@@ -42,7 +42,8 @@ export function firstLanes(count: number): number {
 /** What all waves share. */
 export interface Machine {
   readonly memory: Memory;
-  readonly textures: TextureUnit;
+  /** Only images and typed buffers need it. */
+  readonly textures?: TextureUnit;
   /** The most instructions that one wave may run. By default, 3 million, which the waves of a workgroup share. */
   readonly stepLimit?: number;
   /** If it is given, each wave adds to it. */

@@ -170,7 +170,7 @@ export function imageAction(instruction: Instruction): Action {
   return (wave) => {
     const { exec, temporaries } = wave;
     if (exec === 0) return;
-    const unit = wave.surroundings.machine.textures;
+    const unit = wave.surroundings.machine.textures ?? stop('it needs a texture unit, and the machine has none');
     const image = readImage(wave.scalars);
     // Results wait in temporaries, since later lanes read the addresses of earlier ones. A residency word stays zero.
     for (let index = 0; index < width; index++) temporaries[index].ints.fill(0);

@@ -29,7 +29,7 @@ export function typedBufferAction(instruction: Instruction): Action {
   const places = new Places();
   return (wave) => {
     const memory = addressing(wave, places);
-    const { textures } = wave.surroundings.machine;
+    const textures = wave.surroundings.machine.textures ?? stop('it needs a texture unit, and the machine has none');
     const format = bufferFormatNames[ownFormat ? bufferFormat : readField(wave.scalars, bufferDescriptor.format, src2)];
     const channels = ownFormat ? identityChannels : readField(wave.scalars, bufferDescriptor.channels, src2);
     const size = formatBytes(format);
