@@ -19,7 +19,8 @@ export interface Route {
 
 const uses = ({ traits }: Program, ...names: FeatureName[]): boolean => names.some((name) => traits.features.has(name));
 
-const hasOnlyWords = (program: Program): boolean => !sourcesOf(program).some(({ text }) => otherSizes.test(text));
+const hasOnlyWords = (program: Program): boolean =>
+  !uses(program, 'narrowTypes') && !sourcesOf(program).some(({ text }) => otherSizes.test(text));
 
 /** A result that only our own rules decide, or a thing that lavapipe cannot do. */
 const needsOurRules = (program: Program): boolean =>

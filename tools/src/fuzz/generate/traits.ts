@@ -23,6 +23,7 @@ export type FeatureName = keyof typeof featureChances;
 export const featureNames = Object.keys(featureChances) as FeatureName[];
 
 const vulkanOnly: readonly FeatureName[] = ['descriptorArrays', 'specialization', 'narrowTypes'];
+const notWords: readonly FeatureName[] = ['narrowTypes'];
 const beyondVc4: readonly FeatureName[] = ['wildFloats', 'exactFloats', 'descriptorArrays'];
 
 export interface Traits {
@@ -32,7 +33,7 @@ export interface Traits {
   readonly graphics: boolean;
   /** Leaves out the operations that VideoCore IV refuses. */
   readonly forVc4: boolean;
-  /** Leaves out the numbers of 16 and 64 bits. */
+  /** Leaves out the numbers of 8, 16 and 64 bits. */
   readonly onlyWords: boolean;
   readonly statements: number;
   readonly blockLength: number;
@@ -62,7 +63,11 @@ export function chooseTraits(random: Random, onlyWords: boolean): Traits {
   const inCompute = (probability: number) => !graphics && random.chance(size === sizes.large ? 0.7 : probability);
   const crowded = random.chance(size === sizes.large ? 0.3 : 0.015);
   const api = random.chance(0.3) ? 'opengl' : 'vulkan';
-  const barred = [...(api === 'opengl' ? vulkanOnly : []), ...(forVc4 ? beyondVc4 : [])];
+  const barred = [
+    ...(onlyWords ? notWords : []),
+    ...(api === 'opengl' ? vulkanOnly : []),
+    ...(forVc4 ? beyondVc4 : []),
+  ];
   const isChosen = (name: FeatureName) => !barred.includes(name) && random.chance(featureChances[name][+graphics]);
   return {
     ...size,

@@ -48,7 +48,7 @@ function fold(producer: Instr, move: Instr): Instr | undefined {
   const isInPlace = channels.every((c) => ((move.writeMask >> c) & 1) === 0 || swizzled(swizzle, c) === c);
   // A dot product gives every channel the same result.
   const follow = (source: Operand): Operand =>
-    opcode.startsWith('dp') || move.writeMask === 0
+    opcode.startsWith('dp') || move.writeMask === 0 || source.width === 1
       ? source
       : { ...source, swizzle: swizzleOf(channels.map((c) => swizzled(source.swizzle, swizzled(swizzle, c)))) };
   if (move.tied < 0 && (isInPlace || fields.predicate !== Predicate.own)) {
