@@ -30,7 +30,8 @@ const ofTheirs: readonly Edit[] = [
   [/ WE_normal|;$/g, ''],
   // It takes the one bit of a three-source operand's region for a width.
   [/<4,1,1>(\w+)(\.[xyzw]+)?/g, (_, type, swizzle = '') => `<4,4,1>${swizzle}${type}`],
-  [/^(.*\b(?:if|halt)\(\d+\)) (-?\d+) (-?\d+) /, '$1 $3 $2 '],
+  // It prints the UIP first.
+  [/^(.*\b(?:if|break|cont|halt)\(\d+\)) (-?\d+) (-?\d+) /, '$1 $3 $2 '],
   [/^(.*\b(?:if|else|endif|while|break|cont|halt)\(\d+\)(?: -?\d+\b)+) .*?\{/, '$1 {'],
   [/ sampler \((\d+), (\d+), (\d+), (\d+)\)/, ' sampler:$1:$2:$3:$4'],
   [/ (urb|render|data) .* mlen/, ' $1 mlen'],
