@@ -86,6 +86,7 @@ const everyOption = {
   'specialization?': specializationShape,
   'stopAt?': new Set(['glsl-ir', 'nir']),
   'validate?': 'boolean',
+  'locations?': 'boolean',
   'aroundPhase?': 'function',
   'aroundPass?': 'function',
   'runEveryPass?': 'boolean',

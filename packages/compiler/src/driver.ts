@@ -12,6 +12,7 @@ import { languageOf, type LanguageName } from './languages/detect.js';
 import type { Language, Reading } from './languages/language.js';
 import type { CompiledProgram, CompileOptions, Plugin, Source } from './options.js';
 import { justRun, phaseRunner } from './phases.js';
+import { placingErrors } from './place-errors.js';
 import { specializationOf, unusedIds, valuesById } from './specialization.js';
 import { checkTargetFacilities } from './target-facilities.js';
 import { checkTargetStages } from './target-stages.js';
@@ -30,18 +31,20 @@ export interface Toolkit {
 
 export function compileWith(toolkit: Toolkit, options: CompileOptions): CompiledProgram {
   const target = checkCompileOptions(options, toolkit.targets);
-  const { targetOptions = {}, stopAt, optimize = true, validate = false } = options;
+  const { targetOptions = {}, stopAt, optimize = true, validate = false, locations } = options;
   const included = new Set<string>();
   const linked = readAndLink(toolkit, target, notingIncludes(options, included));
   const { pipeline, shaders, reflection, warnings, trees } = linked;
   const includedFiles = [...included];
   if (trees) return { reflection, warnings, includedFiles, shaders: trees };
 
-  const compiled = refusingDeepNesting(shaders, () => {
+  const generate = () => {
     pipeline.run(nirIr, shaders, runOptions(options), reflection);
     if (stopAt === 'nir') return shaders.map(compiledNir);
-    return target.compile(shaders, targetOptions, { reflection, optimize, validate, phase: phaseRunner(options) });
-  });
+    const context = { reflection, optimize, validate, locations, phase: phaseRunner(options) };
+    return target.compile(shaders, targetOptions, context);
+  };
+  const compiled = placingErrors(shaders, () => refusingDeepNesting(shaders, generate));
   return { reflection, warnings, includedFiles, shaders: compiled };
 }
 
@@ -80,12 +83,12 @@ function readAndLink(toolkit: Toolkit, target: Target<Shader>, options: CompileO
     return toolkit.throughSpirv(shader, options, (warning) => warnings.push(warning));
   };
   const shaders = phase('to NIR', () => toNir(readings, resolve));
-  if (!stopAt) checkTargetStages(target, shaders);
+  if (!stopAt) placingErrors(shaders, () => checkTargetStages(target, shaders));
   for (const shader of stopAt ? [] : shaders) {
     if (shader.info.spirv && !passesSpirvThrough(target)) refuseVerbatim(target, shader);
     warnings.push(...dropPrinting(target, shader));
   }
-  if (!stopAt) checkTargetFacilities(target, shaders);
+  if (!stopAt) placingErrors(shaders, () => checkTargetFacilities(target, shaders));
   const reflection = phase('link', () => link(shaders, readings, options));
 
   warnings.push(...unusedIds(shaders, readings, options));

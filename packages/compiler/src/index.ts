@@ -5,6 +5,7 @@
 export { cacheKey } from './cache-key.js';
 export { compile, passCatalogue } from './compile.js';
 export { checkGlsl, preprocess } from './languages/glsl.js';
+export { nirTarget } from './nir-target.js';
 export type { CompiledNir } from './compiled-text.js';
 export type { CompiledProgram, CompileOptions, FinishedPhase, Plugin } from './options.js';
 export type { ReadOptions, Source, Specialization, SpecializationInfo } from './options.js';

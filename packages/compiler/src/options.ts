@@ -92,6 +92,8 @@ export interface CompileOptions extends ReadOptions, Omit<LinkOptions, 'separabl
   readonly stopAt?: 'glsl-ir' | 'nir';
   /** Checks the IR and each pass's claims after every pass, and runs the back end's checkers. */
   readonly validate?: boolean;
+  /** Gives each shader its `locations`, which lead from instructions to the source. The code is the same. */
+  readonly locations?: boolean;
   /** Wraps each phase and each run of a pass, to time it. It must call `run`, and return its result. */
   readonly aroundPhase?: <T>(name: string, run: () => T) => T;
   /** Wraps each run of a pass, to look at the shaders before and after it. It returns what `run` does. */

@@ -8,6 +8,7 @@
 export * from './passes.js';
 export { cleanUp, lowerAccess, prepare, prepareForHardware, toRegisters } from './presets.js';
 export { optimize, optimizeAt, optimizeLate } from './presets.js';
+export { defineNeed, needs, whereUsed } from './needs.js';
 export { nontrivialRegisters } from './lower/registers/trivialize-registers.js';
 export { floatBooleanOps } from './lower/arithmetic/lower-bool-to-float.js';
 export { packedOpcodes } from './opt/pack-halves/opcodes.js';

@@ -26,7 +26,7 @@ export function definePass<
 export function defineFeature<Name extends string>(
   name: Name,
   presentIn: (shader: Shader) => boolean,
-  traits?: Pick<Feature<Shader>, 'fromPasses' | 'fragile' | 'within'>,
+  traits?: Pick<Feature<Shader>, 'fromPasses' | 'fragile' | 'isNeed' | 'within'>,
 ): Feature<Shader, Name> {
   return {
     name,
@@ -34,6 +34,7 @@ export function defineFeature<Name extends string>(
     presentIn,
     fromPasses: traits?.fromPasses,
     fragile: traits?.fragile,
+    isNeed: traits?.isNeed,
     within: traits?.within,
   };
 }

@@ -23,7 +23,7 @@ export { aluOpNamed, conversionOp } from './ops/alu.js';
 export { evaluateIn } from './ops/float-mode.js';
 export { inputLoads, outputLoads, outputStores } from './ops/families.js';
 export { identityOf } from './ops/identity.js';
-export { decodeScalar, encodeScalar } from './ops/scalars.js';
+export { decodeScalar, encodeScalar, halfToNumber, numberToHalf } from './ops/scalars.js';
 export { smallFloatFormats, type SmallFloatFormat } from './ops/small-floats.js';
 
 export { copiedValue } from './build/alu-builder.js';

@@ -42,7 +42,7 @@ export function emitModule(shader: Shader, options: EmitOptions): Module {
   if (shader.info.spirv) declareVerbatimInfo(context, entry);
 
   declareNumberSizes(module, context.types);
-  return module.finish(entry, model, shader.entry.name, options.debugInfo);
+  return module.finish(entry, model, shader.entry.name, options);
 }
 
 /** A module runs for each sample only if its interface mentions samples, and that mention may have been dead code. */

@@ -4,7 +4,7 @@
  */
 import { arrayType, isNumeric, locationCount, memberCount, memberType, numericType, type Type } from '@tepui/core';
 import { containsType, isSpecSized } from '@tepui/core/unstable';
-import { optDce } from '@tepui/lowering-passes';
+import { defineNeed, optDce } from '@tepui/lowering-passes';
 import {
   constantUint,
   createVariable,
@@ -26,10 +26,16 @@ interface Place {
   readonly start: number;
 }
 
+export const crowdedVaryings = defineNeed('crowded-varyings', ({ info, variables }) => {
+  const outputs = variables.filter(({ mode, builtin }) => mode === 'output' && !builtin);
+  return info.api === 'opengl' && sum(outputs.map((output) => locationCount(oneVertex(output)))) > mostLocations;
+});
+
 export const packVaryings = definePass({
   name: 'pack-varyings',
   summary: "Packs an OpenGL program's varyings into arrays of vectors, where they take more than 32 locations.",
   rejects: [features.calls, features.copies, features.initializers],
+  removes: [crowdedVaryings],
   introduces: [features.vectorAlu, features.vecs],
   runOnProgram: (shaders) =>
     shaders[0].info.api === 'opengl' &&

@@ -1,19 +1,20 @@
-import { basicStages, stages, type Target } from '@tepui/core';
+import { basicStages, stages, type SourceLocation, type Target } from '@tepui/core';
 import {
   lowerDiscards,
   lowerRectangleTextures,
   lowerSystemValues,
+  needs,
   optimizeForSize,
   prepareForSpirv,
 } from '@tepui/lowering-passes/unstable';
 import { features, type Shader } from '@tepui/nir';
-import { disassemble, readModule, writeModule } from '@tepui/spirv';
+import { disassemble, readModule, writeModule, type Instruction } from '@tepui/spirv';
 import { checkOptions } from './check-options.js';
 import { emitModule } from './emit.js';
 import { chooseVersion, type SpirvEnv, type SpirvVersion } from './environment.js';
 import { lowerBitScans, resizedBitScans } from './lower-bit-scans.js';
 import { lowerDepthSwizzles, type DepthSwizzle } from './lower-depth-swizzles.js';
-import { packVaryings } from './pack-varyings.js';
+import { crowdedVaryings, packVaryings } from './pack-varyings.js';
 import { passthroughControl, type Patch } from './passthrough-control.js';
 import { restoreInitializers } from './restore-initializers.js';
 
@@ -64,7 +65,15 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
   name: 'spirv',
   facilities: 'all',
   stages,
-  rejects: [features.calls, features.copies, features.derefs['system-value'], resizedBitScans, ...rectangles.removes],
+  rejects: [
+    features.calls,
+    features.copies,
+    features.derefs['system-value'],
+    resizedBitScans,
+    ...rectangles.removes,
+    crowdedVaryings,
+    needs.derivativesAfterDiscard,
+  ],
   passes: [lowerBitScans, lowerDepthSwizzles, packVaryings, restoreInitializers],
   checkOptions,
   ignores: ({ variables }) =>
@@ -83,11 +92,12 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
     lowerBitScans(),
     restoreInitializers(),
   ],
-  compile: (shaders, { patch, env, spirvVersion, debugInfo }, { phase, optimize: findsIdioms }) =>
+  compile: (shaders, { patch, env, spirvVersion, debugInfo }, { phase, optimize: findsIdioms, locations }) =>
     withControlShader(shaders, patch).map((shader) => {
       const { stage } = shader;
       const version = chooseVersion(env, spirvVersion ?? (!env && needsSpirv14(shader) ? '1.4' : undefined));
-      const options = { version, findsIdioms, debugInfo };
+      const origins = locations ? new Map<Instruction, SourceLocation>() : undefined;
+      const options = { version, findsIdioms, debugInfo, origins };
       const module = phase('spirv-emit', () => emitModule(shader, options), { stage, print: disassemble });
       const code = phase('spirv-encode', () => writeModule(module), { stage, print: disassembleBinary });
       return {
@@ -96,6 +106,7 @@ export const spirvTarget: Target<Shader, SpirvTargetOptions, SpirvLaunch> = {
         statistics: { instructions: module.instructions.length, codeSize: code.length },
         launch: launchOf(shader),
         assembly: () => disassemble(module),
+        ...(origins && { locations: module.instructions.map((each) => [origins.get(each) ?? []].flat()) }),
       };
     }),
 };

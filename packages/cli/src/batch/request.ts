@@ -60,7 +60,7 @@ const programOptions = {
   stopAt: z.enum(['glsl-ir', 'nir']),
   validate: z.boolean(),
   runEveryPass: z.boolean(),
-} satisfies ShapesFor<CompileOptions, 'sources' | NotData>;
+} satisfies ShapesFor<CompileOptions, 'sources' | 'locations' | NotData>;
 
 export const requestShape = z
   .strictObject({

@@ -11,10 +11,12 @@ export const nirLanguage: Language = {
     );
     const shaders = bySource.flat();
     // The text may be from any point of any pipeline, so only the shaders themselves can say what they hold.
+    // They cannot say whether a need has been met.
     const frontEnd: FrontEnd = {
       name: 'NIR text',
       ir: nirIr,
-      mayProduce: (feature) => feature.ir === nirIr && shaders.some((shader) => feature.presentIn(shader)),
+      mayProduce: (feature) =>
+        feature.ir === nirIr && !feature.isNeed && shaders.some((shader) => feature.presentIn(shader)),
     };
     return {
       frontEnd,

@@ -11,32 +11,46 @@ export interface PipelineEnds {
   readonly known?: () => readonly PassDefinition[];
 }
 
-/** Throws a `CompileError` that names the pass to add or move, unless `steps` work on whatever the front end makes. */
+/** A need that the steps leave unmet, and the error for a program that has it. */
+export interface UnmetNeed {
+  readonly feature: Feature;
+  readonly error: () => CompileError;
+}
+
+/**
+ * Throws a `CompileError` that names the pass to add or move, unless `steps` work on whatever the front end makes. Needs
+ * depend on the program, so those that are unmet are returned.
+ */
 export function checkPipeline(
   steps: readonly Step[],
   claims: ClaimIndex,
   { frontEnd, target, known }: PipelineEnds,
-): void {
+): UnmetNeed[] {
   // Each `repeat` is listed twice, so that its first passes are also checked against what its last ones introduce.
   const passes = flatten(steps, 2);
   const state = new FeatureState(frontEnd, claims);
 
-  const demand = (user: string, rejects: readonly Feature[], position: number) => {
-    const feature = rejects.find((rejected) => state.mayContain(rejected));
-    if (!feature) return;
+  const unmet: UnmetNeed[] = [];
+
+  const refusal = (user: string, feature: Feature, position: number) => {
     const before = passes.slice(0, position);
     const origin = before.findLast((pass) => feature.fragile === true || covers(pass.introduces, feature));
     const source = origin
       ? `'${origin.name}' ${feature.fragile ? 'may leave' : 'introduces'}`
-      : `the ${frontEnd.name} front end may produce`;
+      : feature.isNeed
+        ? 'this program has'
+        : `the ${frontEnd.name} front end may produce`;
     const message = `impossible pipeline: ${user} rejects '${feature.name}', which ${source}`;
     const place = `${origin ? `after '${origin.name}' and ` : ''}before ${user}`;
-    throw CompileError.of(
-      'invalid',
-      message,
-      undefined,
-      remedy(feature, passes.slice(position), known?.() ?? [], place),
-    );
+    const hint = remedy(feature, passes.slice(position), known?.() ?? [], place);
+    return CompileError.of('invalid', message, undefined, hint);
+  };
+  const demand = (user: string, rejects: readonly Feature[], position: number) => {
+    for (const feature of rejects) {
+      if (!state.mayContain(feature)) continue;
+      if (!feature.isNeed) throw refusal(user, feature, position);
+      unmet.push({ feature, error: () => refusal(user, feature, position) });
+    }
   };
 
   passes.forEach((pass, position) => {
@@ -47,6 +61,7 @@ export function checkPipeline(
     state.apply(pass);
   });
   if (target) demand(`the ${target.name} target`, target.rejects, passes.length);
+  return unmet;
 }
 
 function remedy(feature: Feature, later: readonly Pass[], known: readonly PassDefinition[], place: string): string {

@@ -67,10 +67,10 @@ export class FeatureState {
     return feature.fragile === true && this.ranAt[place] < this.steps;
   }
 
-  /** The features that passes have removed, and none has brought back. */
+  /** The features that passes have removed, and none has brought back. A need is no form that the IR could show. */
   removed(): Feature[] {
     const claimed = this.index.passes.flatMap(({ removes }, place) => (this.ranAt[place] > 0 ? removes : []));
-    return [...new Set(claimed)].filter((feature) => !this.mayContain(feature));
+    return [...new Set(claimed)].filter((feature) => !feature.isNeed && !this.mayContain(feature));
   }
 
   /** The place of the last pass so far that removed or introduced the feature, or one that includes it; else -1. */

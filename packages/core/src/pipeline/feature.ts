@@ -26,6 +26,11 @@ export interface Feature<S extends AnyShader = AnyShader, Name extends string = 
   readonly fromPasses?: boolean;
   /** Any pass may bring the feature back without saying so, and so the pass that removes it must come last. */
   readonly fragile?: boolean;
+  /**
+   * It is work that some programs need, and no form of the IR. `presentIn` is asked only of a program as it enters the
+   * pipeline, and a pipeline in which no pass removes the feature is refused only for such a program.
+   */
+  readonly isNeed?: boolean;
   /** A feature that includes this one, as `fdiv` includes `fdiv@64`. */
   readonly within?: Feature<S>;
   presentIn(shader: S): boolean;

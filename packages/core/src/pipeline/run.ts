@@ -2,7 +2,7 @@ import { CompileError } from '../diagnostics.js';
 import { checkOptions } from '../options/check.js';
 import type { OptionShapes } from '../options/shape.js';
 import type { Reflection } from '../reflection.js';
-import { checkPipeline, type PipelineEnds } from './check.js';
+import { checkPipeline, type PipelineEnds, type UnmetNeed } from './check.js';
 import { ClaimIndex, FeatureState } from './feature-state.js';
 import type { AnyShader, FrontEnd, Ir } from './feature.js';
 import { flatten, type Pass, type PassContext, type Step } from './pass.js';
@@ -33,6 +33,7 @@ export class PassError extends Error {
 export class Pipeline {
   private readonly frontEnd: FrontEnd;
   private readonly claims: ClaimIndex;
+  private readonly unmet: readonly UnmetNeed[];
   /** By the level of an IR. */
   private readonly plans: (Plan | undefined)[] = [];
 
@@ -42,13 +43,16 @@ export class Pipeline {
     ends: PipelineEnds,
   ) {
     this.claims = new ClaimIndex(flatten(steps));
-    checkPipeline(steps, this.claims, ends);
+    this.unmet = checkPipeline(steps, this.claims, ends);
     this.frontEnd = ends.frontEnd;
   }
 
-  /** Runs the steps that work on `ir`. Those of lower levels must have been run. */
+  /** Runs the steps that work on `ir`. Those of lower levels must have been run. Throws a `CompileError` for a need that none meets. */
   run<S extends AnyShader>(ir: Ir<S>, shaders: readonly S[], options: RunOptions = {}, reflection?: Reflection): void {
     checkOptions(options, runOptionShapes);
+    for (const { feature, error } of this.unmet) {
+      if (feature.ir === ir && shaders.some((shader) => feature.presentIn(shader))) throw error();
+    }
     if (options.validate) for (const shader of shaders) validate(ir, shader, `the ${this.frontEnd.name} front end`);
     const plan = (this.plans[ir.level] ??= new Plan(this.steps, ir.level, this.claims));
     if (plan.steps.length === 0) return;
@@ -122,7 +126,7 @@ class Execution {
     else for (let i = 0; i < stages.length; i++) this.offer(pass, number, stages[i]);
     const progress = program.version !== version;
     this.state.apply(pass, place);
-    if (this.validates && (progress || pass.removes.length > 0)) this.checkClaims(pass);
+    if (this.validates && (progress || pass.removes.some(({ isNeed }) => !isNeed))) this.checkClaims(pass);
     return progress;
   }
 

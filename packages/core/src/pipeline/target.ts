@@ -1,3 +1,4 @@
+import type { SourceLocation } from '../diagnostics.js';
 import type { Reflection } from '../reflection.js';
 import type { Stage } from '../stages.js';
 import type { AnyShader, Feature, Ir } from './feature.js';
@@ -39,6 +40,8 @@ export interface TargetContext {
   readonly optimize: boolean;
   /** Whether to run the back end's own checkers. */
   readonly validate: boolean;
+  /** Whether the caller wants each shader's `locations`. A target need not give them. */
+  readonly locations?: boolean;
   /**
    * Runs one phase of the back end, and returns what `run` does. Timings show it by its name, such as `rdna3-select`.
    * Given an `output`, `--print-after` and the explorer also show what the phase leaves.
@@ -69,4 +72,9 @@ export interface CompiledShader<Launch = unknown> {
   elf?(): Uint8Array;
   /** For each register file, how many of its registers are live after each instruction of `assembly()`. */
   liveRegisters?(): Readonly<Record<string, readonly number[]>>;
+  /**
+   * For each instruction of `assembly()`, the statements that it comes from: none for what the back end adds, and two
+   * for a pair. It is there only if `compile()` was asked for `locations`.
+   */
+  readonly locations?: readonly (readonly SourceLocation[])[];
 }

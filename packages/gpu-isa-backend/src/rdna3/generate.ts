@@ -16,6 +16,7 @@ import { tidy } from './finish/tidy.js';
 import { insertWaits } from './finish/waits.js';
 import { print } from './isa/index.js';
 import { checkScratch, describeLaunch, type Bindings } from './launch.js';
+import { Locator, locationsOf } from './locations.js';
 import { runsInGroups, writesPatches } from './lower/lower-groups.js';
 import { mergeStages } from './merge-stages.js';
 import { optimize } from './optimize/optimize.js';
@@ -91,6 +92,7 @@ function generateStage(
   const stage = stages[stages.length - 1];
   const { phase, validate } = context;
   const program = new Program(chip, registerLimits(chip, hardware.waves, options));
+  if (context.locations) program.locator = new Locator(program);
   const output = { stage, print: () => printProgram(program) };
 
   const selected = phase('rdna3-select', () => select(program, hardware, options, setCount), output);
@@ -106,7 +108,8 @@ function generateStage(
   const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
   const launch = describeLaunch(selected, bindings, needs, chip);
   program.arena.release();
-  return new Rdna3Shader(stages, launch, context.reflection, assembled, allocated, chip);
+  const shader = new Rdna3Shader(stages, launch, context.reflection, assembled, allocated, chip);
+  return context.locations ? Object.assign(shader, { locations: locationsOf(assembled.list) }) : shader;
 }
 
 /** The phases that work on physical instructions. */

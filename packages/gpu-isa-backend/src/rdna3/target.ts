@@ -1,6 +1,6 @@
-import { repeat, type Step, type Target } from '@tepui/core';
+import { repeat, type Feature, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
-import { features, type Shader } from '@tepui/nir';
+import type { Shader } from '@tepui/nir';
 import type { Launch, Rdna3Options } from './abi.js';
 import { gfx1100 } from './chip.js';
 import { generate } from './generate.js';
@@ -9,10 +9,11 @@ import { ownIntrinsics } from './lower/intrinsics.js';
 import { chooseWaveSize } from './lower/choose-wave-size.js';
 import { lowerAddresses } from './lower/lower-addresses.js';
 import { lowerArguments } from './lower/lower-arguments.js';
-import { lowerDescriptors, resourceIndices } from './lower/lower-descriptors.js';
+import { lowerDescriptors } from './lower/lower-descriptors.js';
 import { lowerGroups } from './lower/lower-groups.js';
 import { lowerNonUniform } from './lower/lower-non-uniform.js';
 import { checkOptions } from './check-options.js';
+import { expanded, rejectedFeatures } from './rejects.js';
 
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
@@ -51,9 +52,7 @@ function stepsFor(
     ...(mediump ? [passes.lowerMediump()] : []),
     ...ifOptimizing(passes.optAccess()),
     ...passes.optimizeAt(level, passes.optForwardMemory({ robust })),
-    passes.lowerAlu({
-      ops: ['flrp', 'fmod', 'frem', 'fpow', 'fdiv@16', 'fdiv@32'],
-    }),
+    passes.lowerAlu({ ops: expanded }),
     passes.lowerConstantTables(),
     passes.lowerIndirectDerefs({ modes: ['local'], maxScalars: maxSelectedWords }),
     passes.lowerVarsToSsa(),
@@ -110,22 +109,15 @@ function pipeline(options: Rdna3Options, level: { readonly optimize: boolean }):
   return [...steps, lowerDescriptors({ setLayouts, pushConstantBytes, locateDescriptor })];
 }
 
+let rejects: Feature[] | undefined;
+
 /** The Radeon RX 7900's instruction set: gfx1100. */
 export const rdna3: Target<Shader, Rdna3Options, Launch> = {
   name: 'rdna3',
   facilities: ['clocks', 'fragment interlock', 'shared blocks', 'rounding to zero', 'denormal flushing'],
-  rejects: [
-    features.calls,
-    features.returns,
-    features.specConstants,
-    features.vectorAlu,
-    features.atomicCounters,
-    ...Object.values(features.derefs).filter(
-      (feature) => feature !== features.derefs.param && feature !== features.derefs.private,
-    ),
-    features.privateVariables,
-    resourceIndices,
-  ],
+  get rejects() {
+    return (rejects ??= rejectedFeatures());
+  },
   passes: [chooseWaveSize, lowerAddresses, lowerArguments, lowerNonUniform, lowerGroups, lowerDescriptors],
   opcodes: [...Object.values({ ...passes.groupIntrinsics, ...ownIntrinsics }), ...passes.packedOpcodes.values()],
   checkOptions,

@@ -1,5 +1,5 @@
 /** What a driver gets: the bytes of a stage's programs, with their statistics and their listing. */
-import type { CompiledShader } from '@tepui/core';
+import type { CompiledShader, SourceLocation, TargetContext } from '@tepui/core';
 import type { Launch } from './abi.js';
 import type { Assembled } from './assemble.js';
 import { disassemble } from './isa/disassemble.js';
@@ -14,7 +14,7 @@ export interface Part extends Assembled {
 
 const instructionsOf = ({ code }: Part) => code.map(({ instruction }) => instruction);
 
-export function compiledShader(parts: readonly Part[], launch: Launch): CompiledShader<Launch> {
+export function compiledShader(parts: readonly Part[], context: TargetContext, launch: Launch): CompiledShader<Launch> {
   const instructions = parts.flatMap(instructionsOf);
   const code = encode(instructions);
   const working = instructions.filter(({ signal, addOp, mulOp }) => signal < signals.loadImmediate && addOp + mulOp);
@@ -27,7 +27,13 @@ export function compiledShader(parts: readonly Part[], launch: Launch): Compiled
     codeSize: code.length,
   };
   const assembly = () => parts.map(listing).join('\n');
-  return { stage: launch.stage, code, launch, statistics, assembly, liveRegisters: () => liveRegistersOf(parts) };
+  const liveRegisters = () => liveRegistersOf(parts);
+  const shader = { stage: launch.stage, code, launch, statistics, assembly, liveRegisters };
+  return context.locations ? { ...shader, locations: parts.flatMap(locationsOf) } : shader;
+}
+
+function locationsOf({ code }: Part): SourceLocation[][] {
+  return code.map(({ parts = [] }) => [...new Set(parts.flatMap(({ operation }) => operation.location ?? []))]);
 }
 
 function liveRegistersOf(parts: readonly Part[]): Record<string, number[]> {

@@ -97,10 +97,10 @@ const stateOf = ({ color, stencilWords, textures }: Vc4Options): CompiledState =
 
 export function generateFragment(shader: Shader, options: Vc4Options, context: TargetContext): CompiledShader<Launch> {
   const select = (plan: Plan) =>
-    [{ name: 'fragment', ...new FragmentSelection(shader, context.reflection, plan).run(options) }] as const;
+    [{ name: 'fragment', ...new FragmentSelection(shader, context, plan).run(options) }] as const;
   const { selected, parts } = generate(shader, context, plansFor(shader, options.threaded === true), select);
   const [{ program, primitive, varyings, writesColor, earlyZ }] = selected;
-  return compiledShader(parts, {
+  return compiledShader(parts, context, {
     stage: 'fragment',
     fragment: entryOf(parts[0]),
     primitive,
@@ -120,8 +120,8 @@ export function generateVertex(
   context: TargetContext,
 ): CompiledShader<Launch> {
   const { selected, parts } = generate(shader, context, plansFor(shader, false), (plan) => {
-    const rendering = new VertexSelection(shader, context.reflection, plan).forRendering(wanted);
-    const binning = new VertexSelection(shader, context.reflection, plan).forBinning(rendering.attributes);
+    const rendering = new VertexSelection(shader, context, plan).forRendering(wanted);
+    const binning = new VertexSelection(shader, context, plan).forBinning(rendering.attributes);
     return [
       { name: 'vertex', ...rendering },
       { name: 'coordinate', ...binning },
@@ -129,7 +129,7 @@ export function generateVertex(
   });
   const [vertex, coordinate] = selected;
   const first = entryOf(parts[0]);
-  return compiledShader(parts, {
+  return compiledShader(parts, context, {
     stage: 'vertex',
     vertex: { ...first, attributes: vertex.attributes },
     coordinate: { ...entryOf(parts[1], first.size), attributes: coordinate.attributes },

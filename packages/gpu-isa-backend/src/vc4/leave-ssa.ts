@@ -50,6 +50,7 @@ function computeInPlace(move: Operation, producer: Operation | undefined): void 
   const { sources, background, pack } = producer;
   if (sources.length === 0 || !sources.every(canMove) || background !== undefined || pack) return;
   Object.assign(move, { opcode: producer.opcode, sources });
+  if (producer.location) move.location = producer.location;
   Object.assign(producer, { opcode: 'nop', sources: [], result: noValue });
 }
 

@@ -1,4 +1,5 @@
 /** The machine code before scheduling: operations that each fill one slot of an instruction. */
+import type { SourceLocation } from '@tepui/core';
 import { Kind, MachineInstr, type MachineFunction } from '@tepui/gpu-isa-backend/machine';
 import type { Uniform } from './abi.js';
 import { aluOps, conditions, move, readPorts, signals, writePorts } from './isa/tables.js';
@@ -56,6 +57,8 @@ export interface Operation {
   config: Uniform | undefined;
   /** Its last source is a uniform, and Linux's validator accepts the operation only if it is encoded in this way. */
   lastSourceFrom: 'small-immediate' | 'stream' | undefined;
+  /** The statement that it comes from, if the compiler was asked for locations. */
+  location?: SourceLocation;
 }
 
 export type Instr = MachineInstr<Operation>;

@@ -1,4 +1,4 @@
-import { repeat, type Step, type Target } from '@tepui/core';
+import { repeat, type Feature, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { features, type Shader } from '@tepui/nir';
 import type { Launch, Vc4Options } from './abi.js';
@@ -21,9 +21,9 @@ import { unsupported } from './unsupported.js';
 // prettier-ignore
 const expanded = [
   'flrp', 'fmod', 'frem', 'fpow', 'fdiv', 'ffma', 'fsat', 'fsign', 'ffract', 'fceil', 'iabs', 'isign', 'uadd_carry',
-  'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert', 'sdot_4x8',
-  'udot_4x8', 'sudot_4x8',
+  'usub_borrow', 'ifind_msb', 'find_lsb', 'ubitfield_extract', 'ibitfield_extract', 'bitfield_insert',
 ];
+const dotProducts = ['sdot_4x8', 'udot_4x8', 'sudot_4x8'];
 
 function pipeline({ borderColors, textures, color }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
@@ -59,7 +59,7 @@ function pipeline({ borderColors, textures, color }: Vc4Options, level: { readon
     passes.convertToLcssa(),
     lowerControlFlow(),
     ...scalarize,
-    repeat(passes.lowerAlu({ ops: expanded })),
+    repeat(passes.lowerAlu({ ops: [...expanded, ...dotProducts] })),
     ...ifOptimizing(passes.optSimplify()),
     lowerAlu(),
     lowerBooleans(),
@@ -67,10 +67,26 @@ function pipeline({ borderColors, textures, color }: Vc4Options, level: { readon
   ];
 }
 
-/** The QPU of Broadcom's VideoCore IV, in the Raspberry Pi 0 to 3. */
-export const vc4: Target<Shader, Vc4Options, Launch> = {
-  name: 'vc4',
-  rejects: [
+/** All that the needed passes remove, so that a pipeline that lacks one is refused, and not the source. */
+function rejectedFeatures(): Feature[] {
+  const needed = [
+    passes.lowerGlobalVarsToLocal(),
+    passes.lowerOutputsToTemporaries(),
+    passes.lowerExplicitIo(),
+    passes.lowerTextureProjection(),
+    passes.lowerRectangleTextures(),
+    passes.lowerTextureGradients({ all: true }),
+    passes.lowerImplicitLod(),
+    passes.lowerPacking(),
+    passes.lowerIndirectDerefs({ modes: ['input', 'local'] }),
+    passes.lowerVarsToSsa(),
+    passes.lowerIntegerDivision(),
+    lowerNoperspective(),
+    lowerIo(),
+    lowerUniforms(),
+    passes.lowerAlu({ ops: expanded }),
+  ];
+  return [
     features.calls,
     features.specConstants,
     features.vectorAlu,
@@ -79,7 +95,19 @@ export const vc4: Target<Shader, Vc4Options, Launch> = {
     booleanLogic,
     textureInstructions,
     ...missingOpcodes,
-  ],
+    ...needed.flatMap(({ removes }) => removes),
+    ...passes.lowerAlu({ ops: dotProducts }).removes.map(passes.whereUsed),
+  ];
+}
+
+let rejects: Feature[] | undefined;
+
+/** The QPU of Broadcom's VideoCore IV, in the Raspberry Pi 0 to 3. */
+export const vc4: Target<Shader, Vc4Options, Launch> = {
+  name: 'vc4',
+  get rejects() {
+    return (rejects ??= rejectedFeatures());
+  },
   passes: [
     refuse,
     lowerNoperspective,

@@ -1,4 +1,5 @@
 import { Builder, definePass, intrinsics, is, isOneOf, ioOps, someInstr, type Instr, type Shader } from '@tepui/nir';
+import { needs } from '../needs.js';
 
 const defaults = {
   /** Stores it whatever follows, for a fragment shader that is compiled apart. */
@@ -21,6 +22,7 @@ export const linkPrimitiveId = definePass({
   summary: 'Makes a vertex or evaluation shader store the primitive id for the fragment shader.',
   defaults,
   looksFor: ({ always }) => [always ? () => true : declaresId],
+  removes: [needs.primitiveId],
   runOnProgram(shaders, { always }) {
     const last = shaders.findLast(({ stage }) => stage !== 'fragment');
     if ((last?.stage !== 'vertex' && last?.stage !== 'tess-eval') || someInstr(last, accessesId)) return false;

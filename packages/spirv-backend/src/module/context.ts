@@ -1,3 +1,4 @@
+import type { Instruction } from '@tepui/spirv';
 import { CompileError, isNumeric, type BitSize, type SourceLocation } from '@tepui/core';
 import { containsType } from '@tepui/core/unstable';
 import type { NirFunction, Shader, Variable } from '@tepui/nir';
@@ -14,6 +15,8 @@ export interface EmitOptions {
   /** Whether to look for matrix products and extended instructions in what NIR has spelt out. */
   readonly findsIdioms: boolean;
   readonly debugInfo?: boolean;
+  /** Is given the statement that each instruction of a function comes from. */
+  readonly origins?: Map<Instruction, SourceLocation>;
 }
 
 /** 8-bit storage is defined only for the class `StorageBuffer`. */

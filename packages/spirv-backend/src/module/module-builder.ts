@@ -10,6 +10,7 @@ import {
 } from '@tepui/spirv';
 import { hasResult, rayExtensions } from '@tepui/spirv/unstable';
 import { coreSince, versionWord, type SpirvVersion } from '../environment.js';
+import type { EmitOptions } from './context.js';
 import { DebugInfo, plain } from './debug-info.js';
 import { NodeTable } from './node-table.js';
 import { Node, type Operand } from './node.js';
@@ -232,7 +233,7 @@ export class ModuleBuilder {
   }
 
   /** `code` starts with the entry point's first label, and lacks the end of the last function. */
-  finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string, debugInfo = false): Module {
+  finish(entry: Node, model: Enumerant<'ExecutionModel'>, name: string, { debugInfo, origins }: EmitOptions): Module {
     this.keep(entry);
     markNeeded(this.roots);
     const body: Node[] = [];
@@ -268,7 +269,9 @@ export class ModuleBuilder {
       if (line) instructions.push(line);
       if (node.op === 'TypePointer' && this.forwardPointers.has(node))
         instructions.push(plain('TypeForwardPointer', [node.id, node.operands[0] as number]));
-      instructions.push(withIds(node));
+      const instruction = withIds(node);
+      instructions.push(instruction);
+      if (origins && node.location) origins.set(instruction, node.location);
     }
     instructions.push(plain('FunctionEnd', []));
     return { version: versionWord(this.version), generator: 0, bound, instructions };

@@ -1,9 +1,11 @@
 /** Turns allocated machine SSA into physical instructions: registers are filled in, and the rest expanded. */
+import type { SourceLocation } from '@tepui/core';
 import { ABSENT, Cfg, isConstant, isPinned, Kind, pinnedRegister, sequenceMoves } from '../../machine/index.js';
 import type { Operand } from '../../machine/index.js';
 import type { LaneMask } from '../chip.js';
 import { constant32, dpp16, EXEC, Flag, Instruction, isVgpr, LITERAL, NONE, NULL, op, ZERO } from '../isa/index.js';
 import { Message, type Opcode } from '../isa/index.js';
+import { emitAt } from '../locations.js';
 import { hasFormat, is, isMemoryAccess, isVectorAlu, unmodified } from '../ssa/instr.js';
 import type { Export, Instr, LaneAccess, Modifiers } from '../ssa/instr.js';
 import { constantCode } from '../ssa/legalize.js';
@@ -70,7 +72,10 @@ class Emitter {
     };
     for (const block of this.program.blocks) {
       starts.push(code.length);
-      for (const instr of block.instrs) this.emit(instr);
+      for (const instr of block.instrs) {
+        if (instr.location === undefined) this.emit(instr);
+        else this.emitLocated(instr, instr.location);
+      }
       const successors = block.successors[Cfg.linear];
       const next = successors.at(-1);
       if (successors.length > 1) endWith(this.out[this.out.length - 1], successors[0]);
@@ -107,6 +112,15 @@ class Emitter {
     if (instr.kind !== Kind.target) this.inAllLanesIfNeeded(instr);
     else if (instr.op.code >= 0) this.hardware(instr);
     else this.expand(instr);
+  }
+
+  private emitLocated(instr: Instr, location: SourceLocation): void {
+    emitAt(
+      location,
+      this.code,
+      () => this.out,
+      () => this.emit(instr),
+    );
   }
 
   private inAllLanesIfNeeded(instr: Instr): void {

@@ -12,6 +12,12 @@ export function canPair(instruction: Instruction): boolean {
 
 /** The same work with its VGPRs read through other ports, which may avoid a conflict of banks; or else itself. */
 export function otherForm(instruction: Instruction): Instruction {
+  const other = withOtherPorts(instruction);
+  if (instruction.location !== undefined) other.location = instruction.location;
+  return other;
+}
+
+function withOtherPorts(instruction: Instruction): Instruction {
   const { op: opcode, dst, src0, src1, src2, literal } = instruction;
   if (!isVgpr(src0)) return instruction;
   if (opcode === op.v_mov_b32) return new Instruction(op.v_add_nc_u32, dst, ZERO, src0);

@@ -1,3 +1,4 @@
+import type { SourceLocation } from '@tepui/core';
 import type { Opcode } from './opcode.js';
 import { NONE } from './operand.js';
 
@@ -100,6 +101,8 @@ export class Instruction {
   addresses: readonly number[] | undefined = undefined;
   /** A branch's target, as an index in the list that is encoded or printed. At -1, `imm` is used as it stands. */
   target = -1;
+  /** The statement that it comes from, if the compiler was asked for locations. */
+  declare location?: SourceLocation;
 
   constructor(
     public op: Opcode,

@@ -1,5 +1,5 @@
 /** What the passes for groups ask of a target, in terms of the registers and rings of the hull and NGG stages. */
-import { groupIntrinsics as group } from '@tepui/lowering-passes';
+import { defineNeed, groupIntrinsics as group, needs } from '@tepui/lowering-passes';
 import { byIntrinsic, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, Shader, Value } from '@tepui/nir';
 import { patchRingOffset, tessFactorRingOffset } from '../abi.js';
@@ -113,6 +113,7 @@ export const lowerGroups = definePass({
   name: 'rdna3-lower-groups',
   summary: 'Computes what tessellation, geometry shaders and transform feedback need from the registers and rings.',
   looksFor: [runsInGroups],
+  removes: [defineNeed('group-intrinsics', (shader) => needs.unsizedGroups.presentIn(shader))],
   introduces: [features.vecs],
   run: (shader) =>
     runsInGroups(shader) &&

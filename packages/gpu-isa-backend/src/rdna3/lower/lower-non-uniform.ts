@@ -10,12 +10,19 @@ import {
   is,
   someInstr,
 } from '@tepui/nir';
-import type { Intrinsic, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
+import type { Instr, Intrinsic, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
 import { insertInstr } from '@tepui/nir/unstable';
+import { defineNeed } from '@tepui/lowering-passes';
 
 type Handle = Intrinsic<'resource_index'>;
 
 const isHandle = (value: Value) => is(value, intrinsics.resource_index);
+
+const accessOf = (instr: Instr) => (instr.kind === 'tex' || hasIndex(instr, 'access') ? instr.data.access : 0);
+
+const nonUniformDescriptors = defineNeed('non-uniform-descriptors', (shader) =>
+  someInstr(shader, (instr) => (accessOf(instr) & Access.nonUniform) !== 0),
+);
 
 /**
  * A descriptor is in SGPRs, so all lanes must use the same one. An access whose index may differ between lanes goes in
@@ -26,13 +33,14 @@ export const lowerNonUniform = definePass({
   summary: 'Loops over the different descriptors that the lanes of a wave index.',
   looksFor: [intrinsics.resource_index],
   rejects: [features.resourceDerefs, features.calls],
+  removes: [nonUniformDescriptors],
   run(shader) {
     if (!someInstr(shader, (instr) => isHandle(instr) && instr.src(0).kind !== 'const')) return false;
     const { entry } = shader;
     const marked: [IntrinsicInstr | TexInstr, Handle[]][] = [];
     forEachInstr(entry, (instr) => {
       if (instr.kind !== 'tex' && instr.kind !== 'intrinsic') return;
-      const access = instr.kind === 'tex' || hasIndex(instr, 'access') ? instr.data.access : 0;
+      const access = accessOf(instr);
       const handles = instr
         .sources()
         .filter(isHandle)

@@ -110,6 +110,7 @@ function cover({ program }: DefUse, { first, offsets, values, copies }: Group, o
     load.defWidths = [width];
     load.useWidths = first.useWidths;
     load.latency = first.latency;
+    if (first.location !== undefined) load.location = first.location;
     out.push(load);
   }
   for (const copy of copies) out.push(copy);

@@ -171,13 +171,16 @@ export class ControlFlow {
   }
 
   private block(block: NirBlock): void {
+    const { locator } = this.s.b.program;
     for (let instr = block.firstAfterPhis(); instr !== null; instr = instr.next) {
       if (instr.kind === 'const') continue;
+      locator?.startAt(instr.location);
       if (instr.kind === 'jump') this.jump(block, instr.op);
       else if (instr.kind === 'intrinsic' && isDiscard(instr)) this.discard(instr);
       else this.selectInstr(instr);
       this.leaveWholeQuadsAfter(instr);
     }
+    locator?.startAt(block.next?.kind === 'if' ? block.next.condition.location : undefined);
   }
 
   private leaveWholeQuadsAfter(place: NirInstr | If | Loop): void {

@@ -5,6 +5,7 @@
  *     if (is(instr, pseudo.sign)) console.log(instr.data.bit);
  *     if (hasFormat(instr, 'MIMG')) instr.data.dmask &= used;
  */
+import type { SourceLocation } from '@tepui/core';
 import { MachineInstr, type Kind, type Operand } from '../../machine/index.js';
 import type { Format, Opcode } from '../isa/index.js';
 
@@ -107,6 +108,9 @@ export interface Pseudo<Data> extends Opcode<'SOPP'> {
 export type PayloadOf<Row extends Opcode> = Row extends Pseudo<infer Data> ? Data : Payloads[Row['format']];
 
 export class Instr<Data = unknown> extends MachineInstr<Data> {
+  /** See `locations.ts`. */
+  declare location?: SourceLocation;
+
   constructor(
     kind: Kind,
     public op: Opcode,

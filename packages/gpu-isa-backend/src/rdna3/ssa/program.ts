@@ -7,6 +7,7 @@ import { Cfg, isValue, MachineFunction, pinned } from '../../machine/index.js';
 import type { Kind, MachineBlock, Operand, RegisterFile } from '../../machine/index.js';
 import type { Chip } from '../chip.js';
 import { EXEC, M0, NULL, VCC, VGPR0 } from '../isa/index.js';
+import type { Locator } from '../locations.js';
 import { Instr } from './instr.js';
 import { pseudo } from './pseudo.js';
 
@@ -101,6 +102,8 @@ export class Program extends MachineFunction<unknown, Instr> {
   hasFloatControls = false;
   /** The words that follow the code. */
   constantData: readonly number[] = [];
+  /** Present if the caller wants to know where each instruction comes from. */
+  locator: Locator | undefined = undefined;
   /** In the order in which they end. */
   readonly rejoins: Rejoin[] = [];
 

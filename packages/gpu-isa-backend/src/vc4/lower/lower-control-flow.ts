@@ -1,3 +1,4 @@
+import { needs } from '@tepui/lowering-passes';
 import { addPhiSource, Builder, constantUint, defineFeature, definePass, features, intrinsics } from '@tepui/nir';
 import {
   blocksOf,
@@ -43,7 +44,7 @@ export const laneControlFlow = defineFeature('lane-control-flow', ({ entry }) =>
 export const lowerControlFlow = definePass({
   name: 'vc4-lower-control-flow',
   summary: 'Replaces branches by selects, and makes all lanes skip a branch or leave a loop together.',
-  rejects: [features.calls, features.returns, features.derefs.output],
+  rejects: [features.calls, features.returns, features.derefs.output, needs.openLoops],
   removes: [laneControlFlow],
   introduces: [features.vectorAlu],
   run(shader) {

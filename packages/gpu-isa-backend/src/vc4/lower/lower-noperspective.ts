@@ -1,5 +1,6 @@
 import { Builder, definePass, features, hasIndex, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { Intrinsic, IoInstr, Shader } from '@tepui/nir';
+import { defineNeed } from '@tepui/lowering-passes';
 import { register } from './ops.js';
 
 /** One varying may be read in both ways, so its linear copy takes a location beyond any that a shader can name. */
@@ -13,11 +14,16 @@ function finalStores({ entry }: Shader): Intrinsic<'store_output'>[] {
   return stores;
 }
 
+const linearVaryings = defineNeed('linear-varyings', ({ variables }) =>
+  variables.some(({ interpolation }) => interpolation === 'noperspective'),
+);
+
 /** The hardware always corrects for perspective. Multiplying by w before that, and dividing after, undoes it. */
 export const lowerNoperspective = definePass({
   name: 'vc4-lower-noperspective',
   summary: 'Builds linear interpolation from the perspective-correct kind.',
   rejects: [features.derefs.input, features.derefs.output],
+  removes: [linearVaryings],
   introduces: [features.vectorAlu],
   runOnProgram(shaders) {
     const [vertex, fragment] = ['vertex', 'fragment'].map((name) => shaders.find(({ stage }) => stage === name));

@@ -22,6 +22,8 @@ export interface Issued {
   readonly uniform?: Uniform;
   /** What is live after it, unless that is the same as before. */
   readonly live?: Occupancy;
+  /** What it does, if it was scheduled. */
+  readonly parts?: readonly Placed[];
 }
 
 const isUniform = (operand: Operand): operand is Uniform => typeof operand === 'object' && 'kind' in operand;

@@ -104,7 +104,7 @@ class BlockScheduler {
       while (this.issueOne());
       idle = this.parts.length > 0 ? 0 : idle + 1;
       if (idle > maxIdle) return undefined;
-      this.code.push({ ...this.current, live: this.registers.occupancy() });
+      this.code.push({ ...this.current, live: this.registers.occupancy(), parts: this.parts });
     }
     return this.code;
   }

@@ -1,3 +1,4 @@
+import type { SourceLocation } from '@tepui/core';
 import { Cfg, Effect, MachineFunction, type MachineBlock } from '@tepui/gpu-isa-backend/machine';
 import type { Uniform } from '../abi.js';
 import type { WritePort } from '../isa/tables.js';
@@ -35,6 +36,8 @@ export class Emitter {
   readonly switches: number[] = [];
   /** How many loops and skips the block is in. */
   depth = 0;
+  /** Given to each new operation. */
+  location: SourceLocation | undefined;
   private readonly uniforms = new Map<string, Uniform>();
 
   startBlock(): MachineBlock<Operation> {
@@ -59,6 +62,7 @@ export class Emitter {
   }
 
   emit(data: Operation, after?: Token): Instr {
+    if (this.location) data.location = this.location;
     const instr = instrOf(data);
     if (after !== undefined) instr.uses.push(after);
     this.block.instrs.push(instr);

@@ -1,5 +1,5 @@
 /** From lowered NIR to operations, for all that does not depend on the stage. */
-import type { Reflection } from '@tepui/core';
+import type { TargetContext } from '@tepui/core';
 import { Cfg, Kind } from '@tepui/gpu-isa-backend/machine';
 import { alu, byIntrinsic, chaseChannel, intrinsics, is, isVec, phiSourceFrom } from '@tepui/nir';
 import type {
@@ -55,7 +55,7 @@ export abstract class Selection {
 
   constructor(
     protected readonly shader: Shader,
-    private readonly reflection: Reflection,
+    private readonly context: TargetContext,
     private readonly plan: Plan,
   ) {
     const deliver = (value: Value, sources: Source[]) => void (this.selected[value.id] = sources);
@@ -76,7 +76,11 @@ export abstract class Selection {
 
   protected selectList(list: CfList): void {
     for (let block = list.first; ; block = block.next.next) {
-      for (let instr = block.firstAfterPhis(); instr; instr = instr.next) this.selected[instr.id] = this.select(instr);
+      for (let instr = block.firstAfterPhis(); instr; instr = instr.next) {
+        if (this.context.locations) this.b.location = instr.location;
+        this.selected[instr.id] = this.select(instr);
+      }
+      this.b.location = undefined;
       this.threads?.collect();
       if (block.next?.kind === 'loop') this.selectLoop(block.next);
       else if (block.next && isSkip(block.next)) this.selectSkip(block.next);
@@ -295,7 +299,7 @@ export abstract class Selection {
       loadMemory(s, instr) {
         const buffer = s.pointers.get(chaseChannel(instr.src(0), 0).value);
         if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", s.shader, instr);
-        return s.lookUp(instr, bufferLookup(s.b, buffer, s.sourceOf(instr.src(0)), s.reflection));
+        return s.lookUp(instr, bufferLookup(s.b, buffer, s.sourceOf(instr.src(0)), s.context.reflection));
       },
       sample(s, instr) {
         const coordinates = instr.sources().map((source) => s.sourceOf(source));

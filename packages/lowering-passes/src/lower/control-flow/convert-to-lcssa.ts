@@ -1,4 +1,5 @@
 import { definePass, features, sought } from '@tepui/nir';
+import { needs } from '../../needs.js';
 import { closeLoops } from '../../shared/close-loops.js';
 import { makingPhis } from '../../shared/phis.js';
 
@@ -10,6 +11,7 @@ export const convertToLcssa = definePass({
   name: 'convert-to-lcssa',
   summary: "Sends every value that leaves a loop through a phi at the loop's exit.",
   looksFor: [sought.loops],
+  removes: [needs.openLoops],
   introduces: [features.phis, features.vecs],
   run: (shader, _, context) => makingPhis(shader, context, (fn) => closeLoops(fn, () => true)),
 });

@@ -12,6 +12,7 @@ import {
 } from '@tepui/nir';
 import type { Block, CfList, If, Instr, Loop, MemorySpace, NirFunction, Variable } from '@tepui/nir';
 import { Cloner, discardsBeforeQuadReads, readsQuad } from '@tepui/nir/unstable';
+import { needs } from '../../needs.js';
 import { optDce } from '../../opt/opt-dce.js';
 import { lowerVarsToSsa } from '../variables/lower-vars-to-ssa.js';
 
@@ -35,6 +36,7 @@ export const lowerDiscards = definePass({
   },
   looksFor: [intrinsics.terminate, intrinsics.terminate_if],
   rejects: [features.calls, features.returns],
+  removes: [needs.derivativesAfterDiscard],
   introduces: [features.phis, features.vecs],
   run(shader, { waves, demote }, context) {
     const discards = discardsBeforeQuadReads(shader);

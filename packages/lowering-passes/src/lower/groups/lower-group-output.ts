@@ -1,4 +1,5 @@
 import { definePass, features, type Shader } from '@tepui/nir';
+import { needs } from '../../needs.js';
 import { makingPhis } from '../../shared/phis.js';
 import { promoteLocals } from '../../shared/promote-locals.js';
 import { GeometryOutput } from './geometry-output.js';
@@ -16,6 +17,7 @@ export const lowerGroupOutput = definePass({
   summary: "Makes a group's lanes export its vertices and primitives, and capture them for transform feedback.",
   looksFor: [awaitsLowering],
   rejects: [features.calls, features.returns, features.derefs.output],
+  removes: [needs.groupOutput],
   introduces: [features.phis, features.vecs],
   run(shader, _, context) {
     if (!awaitsLowering(shader)) return false;

@@ -1,5 +1,6 @@
 import { Builder, constantUint, definePass, features, intrinsics, is, rewriteIntrinsics } from '@tepui/nir';
 import type { Shader, Value } from '@tepui/nir';
+import { needs } from '../../needs.js';
 import { groupIntrinsics as group } from './intrinsics.js';
 import { accessesOf, placesOf, RecordLayout } from './record-layout.js';
 import { chooseAmong, groupBarrier, onlyWhere, reserveShared, SharedRecord, sharedStride } from './shared-memory.js';
@@ -20,6 +21,7 @@ export const lowerMergedInputs = definePass({
   summary: 'Passes vertices to a control or geometry shader through shared memory.',
   looksFor: [({ stage }) => stage === 'tess-control' || stage === 'geometry'],
   rejects: [features.calls, features.returns, features.derefs.input, features.derefs.output],
+  removes: [needs.mergedInputs],
   introduces: [features.vecs],
   runOnProgram(shaders) {
     const { vertex, control, vertexMaker, geometry } = earlyStages(shaders);

@@ -1,6 +1,7 @@
 import { Builder, definePass, features, intrinsics, isOneOf, rewriteIntrinsics } from '@tepui/nir';
 import type { IoInstr, Shader, ShaderInfo, Value } from '@tepui/nir';
 import { inputLoads, outputLoads, outputStores } from '@tepui/nir/unstable';
+import { needs } from '../../needs.js';
 import { groupIntrinsics as group } from './intrinsics.js';
 import { PatchLayout } from './patch-layout.js';
 import { loadedValue, slotBytes, storedWords, tessLevels, type RecordOffset } from './record-layout.js';
@@ -19,6 +20,7 @@ export const lowerPatchIo = definePass({
   summary: "Moves a control shader's outputs, and an evaluation shader's inputs, to memory.",
   looksFor: [({ info }) => info.patchVertices !== undefined],
   rejects: [features.calls, features.returns, features.derefs.input, features.derefs.output],
+  removes: [needs.patchIo],
   introduces: [features.vecs],
   runOnProgram(shaders) {
     const { patchWriter, evaluation } = earlyStages(shaders);

@@ -1,5 +1,6 @@
 import { CompileError } from '@tepui/core';
 import { definePass, features, intrinsics, type Shader } from '@tepui/nir';
+import { needs } from '../../needs.js';
 import { capturedWords } from '../../shared/captured-outputs.js';
 import { captureLimit, reservationBytes } from './capture.js';
 import { geometryOutputBytes } from './geometry-output.js';
@@ -43,6 +44,7 @@ export const sizeGroups = definePass({
   defaults,
   looksFor: [needsGroup],
   rejects: [features.calls, features.derefs.input, features.derefs.output],
+  removes: [needs.unsizedGroups],
   runOnProgram(shaders, options) {
     if (shaders.some(({ info }) => info.groupLanes ?? info.patchVertices)) return false;
     const stages = earlyStages(shaders);

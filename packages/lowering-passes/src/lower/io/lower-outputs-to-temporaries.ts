@@ -14,6 +14,7 @@ import {
   type Variable,
 } from '@tepui/nir';
 import { insertInstr } from '@tepui/nir/unstable';
+import { needs } from '../../needs.js';
 
 /**
  * For hardware that exports each output once, at the end. The shader works on local copies, which it may index and read
@@ -24,7 +25,8 @@ export const lowerOutputsToTemporaries = definePass({
   summary: 'Keeps outputs in local variables, and copies each out once, at the end of the shader.',
   looksFor: [sought.variables('output')],
   rejects: [features.calls, features.returns, features.initializers],
-  introduces: [features.copies, features.derefs.local],
+  removes: [needs.scatteredOutputs],
+  introduces: [features.copies, features.derefs.local, needs.localVariables],
   run(shader) {
     if (['tess-control', 'geometry', 'mesh'].includes(shader.stage)) return false;
     const { entry } = shader;
@@ -32,6 +34,8 @@ export const lowerOutputsToTemporaries = definePass({
     const copies = new Map<Variable | null, Variable>();
     const b = new Builder(entry);
     const { version } = entry;
+    /** A copy counts as the last statement that names its output. */
+    const places = new Map<Variable, Instr['location']>();
     for (const output of shader.variables) {
       const use = uses.get(output);
       if (use === 'other') copies.set(output, entry.addLocal(createVariable(output.name, output.type, 'local')));
@@ -39,6 +43,7 @@ export const lowerOutputsToTemporaries = definePass({
     if (copies.size > 0) {
       rewriteInstrs(shader, 'deref', (_, deref) => {
         const copy = copies.get(deref.data.variable);
+        if (copy) places.set(copy, deref.location);
         if (copy) deref.data = { type: deref.data.type, mode: 'local', variable: copy, field: deref.data.field };
         return copy && deref;
       });
@@ -47,6 +52,7 @@ export const lowerOutputsToTemporaries = definePass({
       if (output.mode !== 'output') continue;
       const use = uses.get(output);
       const copy = copies.get(output);
+      b.location = copy && places.get(copy);
       if (copy) b.copy(b.derefVar(output), b.derefVar(copy));
       else if (use && use !== 'other') insertInstr(use, entry.body.last, null);
     }

@@ -10,6 +10,7 @@ import {
   opcodeFeature,
   rewriteIntrinsics,
 } from '@tepui/nir';
+import { needs } from '../../needs.js';
 
 const atomics = [intrinsics.image_atomic, intrinsics.ssbo_atomic, intrinsics.global_atomic, intrinsics.shared_atomic];
 
@@ -22,6 +23,7 @@ export const lowerFloatAtomics = definePass({
   summary: 'Builds float atomics on images, and on doubles, from a loop of compare-and-swap.',
   defaults: { images: true, doubles: true },
   looksFor: atomics,
+  removes: [needs.rareFloatAtomics],
   introduces: () => [features.phis, opcodeFeature(intrinsics.is_helper_invocation)],
   run: (shader, { images, doubles }) =>
     rewriteIntrinsics(shader, (b, instr) => {

@@ -14,6 +14,7 @@ import {
 } from '@tepui/nir';
 import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
 import { Cloner } from '@tepui/nir/unstable';
+import { needs } from '../../needs.js';
 
 const defaults = {
   modes: ['local'] as readonly VariableMode[],
@@ -48,7 +49,9 @@ export const lowerIndirectDerefs = definePass({
       : 'array',
   ],
   rejects: [features.copies],
-  introduces: [features.vectorAlu, features.vecs, features.phis],
+  removes: ({ modes }) =>
+    Object.entries(needs.indirect).flatMap(([mode, need]) => (modes.some((own) => own === mode) ? need : [])),
+  introduces: [features.vectorAlu, features.vecs, features.phis, needs.localVariables],
   run(shader, { modes, stages, maxScalars, maxConstantScalars }) {
     if (stages.length > 0 && !stages.includes(shader.stage)) return false;
     let varying: Set<Variable | null> | undefined;

@@ -1,4 +1,5 @@
 import { definePass, features, sought } from '@tepui/nir';
+import { needs } from '../../needs.js';
 import { makingPhis } from '../../shared/phis.js';
 import { promoteLocals } from '../../shared/promote-locals.js';
 
@@ -11,6 +12,7 @@ export const lowerVarsToSsa = definePass({
   name: 'lower-vars-to-ssa',
   summary: 'Turns local variables into SSA values.',
   looksFor: [sought.variables('local')],
+  removes: [needs.localVariables],
   introduces: [features.phis, features.vecs],
   run: (shader, _, context) => makingPhis(shader, context, promoteLocals),
 });
