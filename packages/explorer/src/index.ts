@@ -5,3 +5,4 @@
  */
 export { serveExplorer, type ExplorerServer } from './serve.js';
 export { writeExplorer, type ExplorerOptions } from './site.js';
+export type { TargetName } from './state/targets.js';

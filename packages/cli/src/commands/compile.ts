@@ -6,7 +6,7 @@ import type { CompileFlags } from '../compile/flags.js';
 import { stageSuffixes } from '../compile/stage-suffixes.js';
 import { digestOfPlugins, loadPlugins } from '../plugins.js';
 
-function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
+export function addDefine(text: string, earlier: CompileFlags['define'] = {}): CompileFlags['define'] {
   const [name, ...value] = text.split('=');
   return { ...earlier, [name]: value.length > 0 ? value.join('=') : '1' };
 }

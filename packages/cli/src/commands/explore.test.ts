@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import process from 'node:process';
 import { URL } from 'node:url';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
@@ -24,7 +24,10 @@ it('serves the page with the file, on loopback', async () => {
   onTestFinished(() => server.kill());
   const url = new URL(String(await once(server.stdout, 'data')));
   expect(url.hostname).toBe('127.0.0.1');
-  expect(startOf(await (await fetch(url)).text())).toEqual({ sources: [{ name: 'a.frag', text }], target: 'vc4' });
+  expect(startOf(await (await fetch(url)).text())).toEqual({
+    sources: [{ name: 'a.frag', text }],
+    setup: { target: 'vc4' },
+  });
 
   const statusOf = async (path, headers) =>
     (await once(get(url, { path, headers }), 'response'))[0].resume().statusCode;
@@ -42,6 +45,24 @@ it('writes plain files, with a binary module as assembly', () => {
   expect(readdirSync(join(folder, 'site/page'))).toEqual(['explorer.css', 'explorer.js', 'index.html', 'licences.txt']);
   const { sources } = startOf(readFileSync(join(folder, 'site/page/index.html'), 'utf8'));
   expect(sources).toEqual([{ name: 'a.spvasm', text: expect.stringContaining('OpEntryPoint Fragment') }]);
+});
+
+it('brings what the files include, and tells files with one base name apart', () => {
+  const files = {
+    'x/a.frag': '#include <lib.glsl>',
+    'y/a.frag': '',
+    'inc/lib.glsl': '#include "more.h"',
+    'inc/more.h': '',
+  };
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(join(folder, dirname(name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  tepui('explore', 'x/a.frag', 'y/a.frag', '-I', 'inc', '-DN=1 + 2', '--fast-math', '-o', 'both');
+  expect(startOf(readFileSync(join(folder, 'both/index.html'), 'utf8'))).toEqual({
+    sources: Object.entries(files).map(([name, text]) => ({ name, text })),
+    setup: { target: 'rdna3', macros: '"N=1 + 2"', fastMath: true },
+  });
 });
 
 it.each([

@@ -1,29 +1,22 @@
-import type { Source } from '@tepui/compiler';
-import { CompileError, type Stage } from '@tepui/core';
+import { CompileError } from '@tepui/core';
 import { serveExplorer, writeExplorer, type ExplorerOptions } from '@tepui/explorer';
-import { disassemble, isSpirv, readModule } from '@tepui/spirv';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import type { CompileFlags } from '../compile/flags.js';
 import { readInputs } from '../compile/inputs.js';
 import { fileError } from '../files.js';
 import { contentsOf, withScratchFolder } from '../write/scratch.js';
 import { writeAll } from '../write/write.js';
+import { pageFiles } from './files.js';
 
-export interface ExploreFlags {
+export interface ExploreFlags extends Pick<
+  CompileFlags,
+  'stage' | 'define' | 'include' | 'fastMath' | 'targetOptions'
+> {
   readonly target: NonNullable<ExplorerOptions['target']>;
-  readonly stage?: Stage;
   readonly port: number;
   readonly output?: string;
-}
-
-/** The editor holds text, so a binary module becomes assembly. Folders are left out, since links get shared. */
-function asText({ name, text = '', bytes, stage }: Source) {
-  if (bytes && isSpirv(bytes)) {
-    return { name: `${basename(name, '.spv')}.spvasm`, text: disassemble(readModule(bytes, name)), stage };
-  }
-  if (text.includes('\0')) throw fileError(name, 'this is neither text nor SPIR-V');
-  return { name: basename(name), text, stage };
 }
 
 async function writePage(folder: string, options: ExplorerOptions): Promise<void> {
@@ -52,10 +45,17 @@ async function servePage(port: number, options: ExplorerOptions): Promise<void> 
   console.error('Open that address in a browser. Ctrl+C stops the server.');
 }
 
-export async function runExplore(files: readonly string[], { target, stage, port, output }: ExploreFlags) {
-  const { sources } = (await readInputs(files, { target, stage }, [])).options;
+export async function runExplore(files: readonly string[], flags: ExploreFlags) {
+  const { target, port, output } = flags;
+  const { sources, include, defines, fastMath, targetOptions } = (await readInputs(files, flags, [])).options;
   if (files.length > 0 && sources.length === 0) throw fileError(files[0], 'this holds no shader');
-  const options = { target, sources: files.length > 0 ? sources.map(asText) : undefined };
+  const options = {
+    target,
+    targetOptions,
+    defines,
+    fastMath,
+    sources: files.length > 0 ? pageFiles(sources, include) : undefined,
+  };
   if (output === undefined) await servePage(port, options);
   else await writePage(output, options);
 }

@@ -1,73 +1,73 @@
 /** Keeps the state in the page's address. */
-import { useEffect, useState } from 'preact/hooks';
-import { examples } from '../state/examples.js';
 import { decodeLink, encodeLink } from '../state/link.js';
+import { parseState, unlessRefused } from '../state/programs.js';
 import type { State } from '../state/state.js';
 
 /** Browsers limit how often an address may change. */
 const quietMs = 300;
-
-export interface Opened {
-  readonly state: State;
-  /** What is wrong with the link. */
-  readonly problem?: string;
-}
-
-/** The state in the address, or else the one that the page was served with. */
-export async function openAddress(): Promise<Opened> {
-  const served = JSON.parse(document.getElementById('start')?.textContent ?? '{}') as Partial<State>;
-  const state: State = { sources: examples[0].sources, target: 'rdna3', ...served };
-  try {
-    return { state: location.hash ? await decodeLink(location.hash) : state };
-  } catch (error) {
-    return { state, problem: (error as Error).message };
-  }
-}
+/** The address lags behind typing, so the newest state is also kept here, with the address that it belongs to. */
+const draftKey = 'tepui.draft.v2';
 
 export async function linkTo(state: State): Promise<string> {
   return new URL(await encodeLink(state), location.href).href;
 }
 
-export function useAddress(first: Opened) {
-  const [opened, setOpened] = useState(first);
-  const [state, setState] = useState(first.state);
-  const [problem, setProblem] = useState(first.problem);
+/** The state in the address, if it has one. Rejects with a `LinkError` if that is damaged. */
+export async function readAddress(): Promise<State | undefined> {
+  const draft = unlessRefused(() => {
+    const { hash, state } = JSON.parse(sessionStorage.getItem(draftKey) ?? '{}') as { hash?: string; state?: unknown };
+    return hash === location.hash ? parseState(state) : undefined;
+  });
+  return draft ?? (location.hash ? decodeLink(location.hash) : undefined);
+}
 
-  useEffect(() => {
-    const reopen = async () => {
-      const next = await openAddress();
-      setProblem(next.problem);
-      // A damaged link must not cost the user what is in the editor.
-      if (next.problem) return;
-      setOpened(next);
-      setState(next.state);
-    };
-    addEventListener('hashchange', () => void reopen());
-  }, []);
+export class Address {
+  private latest: State | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  /** Compressing takes a moment, and entries of the history must be written in order. */
+  private queue = Promise.resolve();
 
-  const save = async (saved: State, method: 'replaceState' | 'pushState') => {
-    try {
-      history[method](null, '', await linkTo(saved));
-    } catch (error) {
-      setProblem((error as Error).message);
-    }
-  };
+  constructor(private readonly onProblem: (message: string) => void) {}
 
-  useEffect(() => {
-    if (state === opened.state) return;
-    const timer = setTimeout(() => void save(state, 'replaceState'), quietMs);
-    return () => clearTimeout(timer);
-  }, [state]);
+  /** Drops a change that is yet to be written, since the address has moved on. */
+  cancel(): void {
+    clearTimeout(this.timer);
+  }
 
-  return {
-    state,
-    problem,
-    dismissProblem: () => setProblem(undefined),
-    update: (change: Partial<State>) => setState((current) => ({ ...current, ...change })),
-    /** For a change that discards work: the browser's Back button undoes it. */
-    navigate: (next: State) => {
-      void save(state, 'replaceState').then(() => save(next, 'pushState'));
-      setState(next);
-    },
-  };
+  replace(state: State): void {
+    this.keep(state);
+    this.timer = setTimeout(() => this.write('replaceState', state), quietMs);
+  }
+
+  /** Makes an entry in the browser's history, so that Back returns to `from`. */
+  push(from: State, to: State): void {
+    this.keep(to);
+    this.write('replaceState', from);
+    this.write('pushState', to);
+  }
+
+  private keep(state: State): void {
+    this.cancel();
+    this.latest = state;
+    this.saveDraft();
+  }
+
+  private saveDraft(): void {
+    unlessRefused(() => {
+      // If the new one does not fit, an old one must not outlive it.
+      sessionStorage.removeItem(draftKey);
+      sessionStorage.setItem(draftKey, JSON.stringify({ hash: location.hash, state: this.latest }));
+    });
+  }
+
+  private write(method: 'replaceState' | 'pushState', state: State): void {
+    this.queue = this.queue.then(async () => {
+      try {
+        history[method](null, '', await linkTo(state));
+        this.saveDraft();
+      } catch (error) {
+        this.onProblem((error as Error).message);
+      }
+    });
+  }
 }

@@ -19,7 +19,7 @@ function setUp() {
 const good = { report: { traces: [{}], code: [{}] } };
 const bad = { report: { traces: [], code: [] } };
 
-it('answers only the newest job, and draws after a pause', () => {
+it('answers only the newest job, and runs it after a pause', () => {
   const { client, threads, delivered, answer } = setUp();
   for (const job of ['a', 'b', 'c']) client.submit(job);
   answer(bad);
@@ -28,7 +28,7 @@ it('answers only the newest job, and draws after a pause', () => {
   client.submit('d');
   answer(good);
   vi.advanceTimersByTime(pauseMs);
-  expect(threads.map(({ asked }) => asked)).toEqual([['a', 'c', 'd', 'draw']]);
+  expect(threads.map(({ asked }) => asked)).toEqual([['a', 'c', 'd', 'run']]);
 });
 
 it('replaces a worker that holds up a newer job, and hears no more from it', () => {
@@ -51,16 +51,22 @@ it('gives up at the time limit, and can go on', () => {
   expect(threads.map(({ asked }) => asked)).toEqual([['endless'], ['next']]);
 });
 
-const submitted = (target) => ({ submitted: { target, sources: [{ name: 'a.frag' }] } });
+const submitted = (target) => ({ submitted: target });
 const after = (...events) => [submitted('rdna3'), good, ...events].reduce(nextResults, noResults);
 
 it('keeps the last results in view while the source is broken, but not for another target', () => {
-  const broken = after({ picture: 'drawn' }, submitted('rdna3'), bad, { picture: 'none' });
-  expect([broken.shown, broken.picture, isOutdated(broken)]).toEqual([good.report, 'drawn', true]);
-  expect(after(submitted('vc4'), bad).shown).toBe(bad.report);
+  const broken = after({ result: 'drawn' }, submitted('rdna3'), bad, { result: 'none' });
+  expect([broken.traced, broken.result, isOutdated(broken, broken.traced)]).toEqual([good.report, 'drawn', true]);
+  expect(after(submitted('vc4'), bad).traced).toBeUndefined();
 });
 
-it('keeps the code when only its drawing is stopped', () => {
+it('keeps the code when only its run is stopped', () => {
   const stopped = after({ failure: 'too slow' });
-  expect([stopped.picture, isOutdated(stopped)]).toEqual([{ reason: 'too slow' }, false]);
+  expect([stopped.result, isOutdated(stopped, stopped.compiled)]).toEqual([{ reason: 'too slow' }, false]);
+});
+
+it("keeps the last code in view after a back end's error, beside the new IR", () => {
+  const report = { traces: [{}], code: [] };
+  const failed = after(submitted('rdna3'), { report });
+  expect([failed.traced === report, failed.compiled === good.report]).toEqual([true, true]);
 });

@@ -4,7 +4,7 @@ import type { Answer, Question } from '../worker/report.js';
 
 /** A new worker starts cold, so an outdated job gets this long to finish. */
 export const graceMs = 400;
-/** Drawing takes far longer than compiling, so it waits for a pause in typing. */
+/** A run takes far longer than compiling, so it waits for a pause in typing. */
 export const pauseMs = 300;
 export const timeLimitMs = 20_000;
 
@@ -27,11 +27,20 @@ export class CompilerClient {
 
   submit(job: Job): void {
     if (!this.busy) {
+      this.waiting = undefined;
       this.ask({ compile: job });
       return;
     }
     if (!this.waiting) this.after(graceMs, () => this.stop('It was overtaken.'));
     this.waiting = job;
+  }
+
+  /** Ends the worker. The next job starts another. */
+  close(): void {
+    clearTimeout(this.timer);
+    if (this.thread) Object.assign(this.thread, { onmessage: null, onerror: null }).terminate();
+    this.thread = undefined;
+    this.busy = false;
   }
 
   private ask(question: Question): void {
@@ -56,13 +65,12 @@ export class CompilerClient {
       this.ask({ compile: waiting });
       return;
     }
-    if ('report' in outcome) this.after(outcome.report.code.length > 0 ? pauseMs : 0, () => this.ask('draw'));
+    if ('report' in outcome) this.after(outcome.report.code.length > 0 ? pauseMs : 0, () => this.ask('run'));
     this.deliver(outcome);
   }
 
   private stop(failure: string): void {
-    if (this.thread) Object.assign(this.thread, { onmessage: null, onerror: null }).terminate();
-    this.thread = undefined;
+    this.close();
     this.finish({ failure });
   }
 

@@ -1,20 +1,24 @@
 /** What several panels are made of. */
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId, useRef, useState } from 'preact/hooks';
 
 interface PanelProps {
   readonly name: string;
   readonly title: string;
+  /** What the panel is showing, such as a stage. */
+  readonly subjects?: readonly (string | undefined)[];
+  readonly onKeyDown?: (event: KeyboardEvent) => void;
   readonly tools?: ComponentChildren;
   readonly outdated?: boolean;
   readonly children: ComponentChildren;
 }
 
-export function Panel({ name, title, tools, outdated, children }: PanelProps) {
+export function Panel({ name, title, subjects = [], onKeyDown, tools, outdated, children }: PanelProps) {
   return (
-    <section class={`panel ${name}${outdated ? ' outdated' : ''}`} aria-label={title}>
+    <section class={`panel ${name}${outdated ? ' outdated' : ''}`} aria-label={title} onKeyDown={onKeyDown}>
       <header>
         <h2>{title}</h2>
+        {subjects.map((subject) => subject && <span class="subject">{subject}</span>)}
         {outdated && <span class="badge">out of date</span>}
         <div class="tools">{tools}</div>
       </header>
@@ -27,7 +31,7 @@ interface ChoiceProps<T> {
   readonly legend: string;
   readonly options: readonly T[];
   readonly value: T | undefined;
-  readonly labelOf?: (option: T) => string;
+  readonly labelOf?: (option: T) => ComponentChildren;
   readonly onChange: (value: T) => void;
 }
 
@@ -48,6 +52,82 @@ export function Choice<T>({ legend, options, value, labelOf = String, onChange }
     </div>
   );
 }
+
+interface ActionProps {
+  /** Its name, where it shows a sign. */
+  readonly label?: string;
+  readonly enabled?: boolean;
+  readonly pressed?: boolean;
+  readonly onClick: () => void;
+  readonly children: ComponentChildren;
+}
+
+/** A button that keeps the focus when it has nothing left to do, as a disabled one would not. */
+export function Action({ label, enabled = true, pressed, onClick, children }: ActionProps) {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-disabled={!enabled}
+      aria-pressed={pressed}
+      onClick={() => enabled && onClick()}
+    >
+      {children}
+    </button>
+  );
+}
+
+/** Gives one of the two panels of the last column the other's room. */
+export function TallButton({ isTall, setTall }: { isTall: boolean; setTall: (isTall: boolean) => void }) {
+  return (
+    <span class="tall-button">
+      <Action label="Full height" pressed={isTall} onClick={() => setTall(!isTall)}>
+        ↕
+      </Action>
+    </span>
+  );
+}
+
+export type MenuItem = readonly [label: string, act: () => void];
+
+export function Menu({ label, items }: { label: string; items: readonly MenuItem[] }) {
+  const [isOpen, setOpen] = useState(false);
+  const opener = useRef<HTMLButtonElement>(null);
+  const close = () => {
+    opener.current?.focus();
+    setOpen(false);
+  };
+  const choose = (act: () => void) => {
+    close();
+    act();
+  };
+  return (
+    <div
+      class="menu"
+      onKeyDown={({ key }) => key === 'Escape' && close()}
+      onFocusOut={({ currentTarget, relatedTarget }) =>
+        !currentTarget.contains(relatedTarget as Node | null) && setOpen(false)
+      }
+      // Some browsers give a clicked button no focus, and the menu would close under the mouse.
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      <button ref={opener} aria-expanded={isOpen} onClick={() => (isOpen ? close() : choose(() => setOpen(true)))}>
+        {label}
+      </button>
+      {isOpen && (
+        <div role="group" aria-label={label}>
+          {items.map(([text, act]) => (
+            <button onClick={() => choose(act)}>{text}</button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** For what is code, and which a phone must not correct. */
+export const codeField = { type: 'text', spellcheck: false, autocapitalize: 'off', autocomplete: 'off' } as const;
 
 export function CopyButton({ label, text }: { label: string; text: () => string | Promise<string> }) {
   const [message, setMessage] = useState<string>();

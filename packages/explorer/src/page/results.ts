@@ -1,41 +1,41 @@
-/** What the page knows of its compilations, and how each event changes that. */
-import type { Job } from '../state/state.js';
-import type { Picture, Report } from '../worker/report.js';
+/** What the page knows of one setup's compilations, and how each event changes that. */
+import type { Report, RunResult } from '../worker/report.js';
 import type { Outcome } from './compiler-client.js';
 
 export interface Results {
-  readonly activity: 'Compiling…' | 'Drawing…' | 'Ready';
-  readonly job?: Job;
+  readonly activity: 'Compiling…' | 'Running…' | 'Ready';
+  /** Names the program and the target. What was shown for another is not kept. */
+  readonly subject?: string;
   readonly report?: Report;
-  /** The last report that came as far as the passes. It stays in view while a line is half typed. */
-  readonly shown?: Report;
-  readonly picture?: Picture;
+  /** The last report that came as far as the passes, and the last with code. They stay in view while a line is half typed. */
+  readonly traced?: Report;
+  readonly compiled?: Report;
+  readonly result?: RunResult;
   /** Why no report came. */
   readonly failure?: string;
 }
 
-export type ResultEvent = Outcome | { readonly submitted: Job };
+export type ResultEvent = Outcome | { readonly submitted: string };
 
 export const noResults: Results = { activity: 'Compiling…' };
 
-const subjectOf = ({ target, sources }: Job) => [target, ...sources.map(({ name }) => name)].join();
-
 export function nextResults(results: Results, event: ResultEvent): Results {
   if ('submitted' in event) {
-    const kept = results.job && subjectOf(results.job) === subjectOf(event.submitted) ? results : noResults;
-    return { ...kept, job: event.submitted, activity: 'Compiling…', failure: undefined };
+    const kept = results.subject === event.submitted ? results : noResults;
+    return { ...kept, subject: event.submitted, activity: 'Compiling…', failure: undefined };
   }
   if ('report' in event) {
     const { report } = event;
-    const cameFar = report.traces.length > 0 || report.code.length > 0;
-    return { ...results, activity: 'Drawing…', report, shown: cameFar ? report : (results.shown ?? report) };
+    const compiled = report.code.length > 0 ? report : results.compiled;
+    const traced = report.traces.length > 0 || compiled === report ? report : results.traced;
+    return { ...results, activity: 'Running…', report, traced, compiled };
   }
   const ready = { ...results, activity: 'Ready' } as const;
-  if ('picture' in event) return isOutdated(results) ? ready : { ...ready, picture: event.picture };
-  return results.activity === 'Drawing…' ? { ...ready, picture: { reason: event.failure } } : { ...ready, ...event };
+  if ('result' in event) return isOutdated(results, results.compiled) ? ready : { ...ready, result: event.result };
+  return results.activity === 'Running…' ? { ...ready, result: { reason: event.failure } } : { ...ready, ...event };
 }
 
 /** Whether what is shown comes from an earlier text, or an earlier pipeline, than the one that failed. */
-export function isOutdated({ report, shown, failure }: Results): boolean {
-  return shown !== report || failure !== undefined;
+export function isOutdated({ report, failure }: Results, shown: Report | undefined): boolean {
+  return shown !== undefined && (shown !== report || failure !== undefined);
 }

@@ -5,17 +5,21 @@ import { nextResults, noResults, type Results } from './results.js';
 
 /** The build puts the worker's script here. A page that is opened from the disk may not load it as a file. */
 declare const WORKER_SCRIPT: string;
+let workerUrl: string | undefined;
 
-export function useCompiler({ sources, target, pipeline }: Job): Results {
+function startWorker(): Worker {
+  return new Worker((workerUrl ??= URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: 'text/javascript' }))));
+}
+
+/** Compiles and runs a job in a worker of its own, whenever the job changes. With no job there is no worker. */
+export function useCompiler(job: Job | undefined, programId: string): Results {
   const [results, dispatch] = useReducer(nextResults, noResults);
-  const client = useMemo(() => {
-    const url = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: 'text/javascript' }));
-    return new CompilerClient(() => new Worker(url), dispatch);
-  }, []);
+  const client = useMemo(() => new CompilerClient(startWorker, dispatch), []);
+  const { sources, values, target, pipeline, options, macros, fastMath, unoptimized } = job ?? {};
   useLayoutEffect(() => {
-    const job = { sources, target, pipeline };
-    dispatch({ submitted: job });
-    client.submit(job);
-  }, [sources, target, pipeline]);
+    dispatch({ submitted: `${programId} ${target}` });
+    if (job) client.submit(job);
+    else client.close();
+  }, [programId, sources, values, target, pipeline, options, macros, fastMath, unoptimized]);
   return results;
 }

@@ -109,6 +109,27 @@ void main() {
 }
 `;
 
+const ripples = `// As on Shadertoy: the page adds main() and the
+// uniforms. Change iTime beside the picture.
+#include "wave.glsl"
+
+void mainImage(out vec4 color, in vec2 pixel) {
+  vec2 p = pixel / iResolution.xy;
+  float height = wave(p - vec2(0.3, 0.4), iTime);
+  height += wave(p - vec2(0.7, 0.65), iTime);
+  vec3 trough = vec3(0.0, 0.15, 0.3);
+  vec3 crest = vec3(0.7, 1.0, 0.95);
+  color = vec4(mix(trough, crest, height), 1.0);
+}
+`;
+
+const wave = `// A wave that fades as it spreads, from 0 to 0.6.
+float wave(vec2 offset, float time) {
+  float r = length(offset);
+  return (1.0 + cos(70.0 * r - time)) / (3.3 + 4.0 * r);
+}
+`;
+
 export const examples: readonly Example[] = [
   { title: 'Julia set (fragment)', sources: [{ name: 'julia.frag', text: julia }] },
   {
@@ -119,5 +140,12 @@ export const examples: readonly Example[] = [
     ],
   },
   { title: 'Zoom blur (OpenGL fragment)', sources: [{ name: 'blur.frag', text: blur }] },
+  {
+    title: 'Ripples (Shadertoy, with an include)',
+    sources: [
+      { name: 'ripples.frag', text: ripples },
+      { name: 'wave.glsl', text: wave },
+    ],
+  },
   { title: 'Parallel sum (compute)', sources: [{ name: 'sum.comp', text: sum }] },
 ];

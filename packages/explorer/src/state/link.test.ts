@@ -1,45 +1,40 @@
-import { Buffer } from 'node:buffer';
-import { deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { decodeLink, encodeLink } from './link.js';
 
+const pipeline = [{ id: 'repeat#1', repeat: [{ id: 'lower-io#1', pass: 'lower-io{modes=input}', off: true }] }];
 const state = {
   sources: [{ name: 'a.glsl', text: '// é 🙂 </script>\r\nvoid main() {}', stage: 'fragment' }],
-  target: 'vc4',
-  pipeline: [{ id: 0, repeat: [{ id: 1, pass: 'lower-io{modes=input}', off: true }] }],
-  selected: 1,
+  values: { gain: '2' },
+  setups: [
+    { target: 'vc4', settings: { vc4: { pipeline }, rdna3: { options: '{' } } },
+    { target: 'spirv', macros: 'N=4', fastMath: true, unoptimized: true },
+  ],
+  side: 1,
+  file: 'a.glsl',
+  selected: 'lower-io#1',
   stage: 'fragment',
 };
-const linkOf = (content) => `#v1.${deflateSync(JSON.stringify(content)).toString('base64url')}`;
+const linkOf = (content) => `#v2.${deflateSync(JSON.stringify(content)).toString('base64url')}`;
 
 it('reads what it wrote', async () => {
   const link = await encodeLink(state);
-  expect(link).toMatch(/^#v1\.[\w-]+$/);
+  expect(link).toMatch(/^#v2\.[\w-]+$/);
   expect(await decodeLink(link)).toEqual(state);
-});
-
-it('keeps a chosen phase, under a key that earlier pages pass over', async () => {
-  const link = await encodeLink({ ...state, selected: 'vc4-select' });
-  expect(await decodeLink(link)).toEqual({ ...state, selected: 'vc4-select' });
-  expect(JSON.parse(inflateSync(Buffer.from(link.slice(4), 'base64url')))).not.toHaveProperty('selected');
-});
-
-it('reads a stored link of version 1', async () => {
-  expect(
-    await decodeLink(
-      '#v1.eJxljkEKwjAQRa8S_kohWgVXQb2IugjttATSJGSmVSjdeAtXrj2HF_IIUgU3bj-89_4Ajl0uiWEOA4JtCQZ22Xj20BC6CAyKQj0f6nW_XdW24DK7JPtjPoY-ukq11oXZXA0jNFhsMwnqbJuWgmA8aYjNDU2avtxAI7lE3gX6BF0Fs9LIlMjKb1lrJMsMAx_PlBcuDm2siHcupE6mUKxrGMkdjacpweSpFPqi_yfeEIdN1Q',
-    ),
-  ).toEqual(state);
 });
 
 it.each([
   ['cut short', linkOf(state).slice(0, -9), /damaged.*cut short/],
   ['not base64', '#v1.%%%', /damaged/],
   ['of another page', '#top', /not made by the explorer/],
-  ['from the future', '#v2.AAAA', /version 2/],
-  ['with an unknown target', linkOf({ ...state, target: 'gcn' }), /'target' is not valid/],
+  ['from the future', '#v3.AAAA', /version 3/],
+  ['with an unknown target', linkOf({ ...state, setups: [{ target: 'gcn' }] }), /'setups.0.target' is not valid/],
   ['with no source', linkOf({ ...state, sources: [] }), /'sources' is not valid/],
-  ['with an entry twice', linkOf({ ...state, pipeline: [...state.pipeline, ...state.pipeline] }), /'pipeline'/],
+  [
+    'with an entry twice',
+    linkOf({ ...state, setups: [{ target: 'vc4', settings: { vc4: { pipeline: [...pipeline, ...pipeline] } } }] }),
+    /pipeline' is/,
+  ],
   ['that is too large', linkOf(' '.repeat(5 << 20)), /no more than 4 MiB/],
 ])('says what is wrong with a link %s', async (_, link, message) => {
   await expect(decodeLink(link)).rejects.toThrow(message);

@@ -1,60 +1,85 @@
-/** Compiles a job, and reports all that the page shows of it but the picture. */
-import { compile, passCatalogue, type CompiledProgram } from '@tepui/compiler';
-import { CompileError, type CompiledShader, type Diagnostic } from '@tepui/core';
-import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
-import { vc4 } from '@tepui/gpu-isa-backend/vc4';
-import { spirvTarget } from '@tepui/spirv-backend';
+/** Compiles a job, and reports all that the page shows of it but what a run gives. */
+import { compile, passCatalogue } from '@tepui/compiler';
+import { CompileError, type Diagnostic, type Note, type SourceLocation } from '@tepui/core';
 import type { Job } from '../state/state.js';
-import type { Code, Report } from './report.js';
-import { entriesOf, stepsOf } from './steps.js';
+import { codeOf } from './code.js';
+import { readingOf, withAdvice } from './dialects.js';
+import type { Report, RunResult } from './report.js';
+import { Inputs } from './run/inputs.js';
+import { run } from './run/run.js';
+import { passInfos, Standard } from './steps.js';
+import { targets } from './targets.js';
 import { Tracer } from './tracer.js';
+import { parseMacros, parseTargetOptions } from './typed-options.js';
 
-const targets = { rdna3, vc4, spirv: spirvTarget };
+export interface Analysis {
+  readonly report: Report;
+  readonly run: () => RunResult;
+}
 
-export function analyse({ sources, target, pipeline }: Job): { report: Report; program?: CompiledProgram } {
+export function analyse(job: Job, pictureSize = 224): Analysis {
+  const row = targets[job.target];
+  const level = { optimize: !job.unoptimized };
   const catalogue = passCatalogue();
-  const standard = entriesOf(targets[target].pipeline({}, { optimize: true }), catalogue);
-  const summaries = new Map(catalogue.passes.map(({ passName, summary }) => [passName, summary]));
+  const { options, remark } = readingOf(job.sources);
   const tracer = new Tracer();
+  // Faulty options must not empty the list of passes.
+  let standard = new Standard(row.target.pipeline({}, level), catalogue);
   const reportOf = (outcome: Partial<Report>): Report => ({
-    standard,
-    summaries,
+    standard: standard.entries,
+    passes: passInfos(catalogue),
+    exampleOptions: row.exampleOptions,
+    remark,
     diagnostics: [],
     traces: tracer.traces(),
     code: [],
+    fields: [],
     ...outcome,
   });
 
-  // Reading the entries is part of the check.
-  const progress = { phase: 'pipeline check' };
+  const progress = { phase: 'options' };
   try {
-    const { steps, entryIds } = stepsOf(pipeline ?? standard, catalogue);
+    const targetOptions = parseTargetOptions(job.options);
+    row.target.checkOptions?.(targetOptions);
+    standard = new Standard(row.target.pipeline(targetOptions, level), catalogue);
+    // Reading the entries is part of the check.
+    progress.phase = 'pipeline check';
+    const { steps, entryIds } = standard.stepsOf(job.pipeline ?? standard.entries);
+    progress.phase = 'options';
     const program = compile({
-      sources,
-      target,
+      ...options,
+      ...level,
+      target: row.target,
+      targetOptions,
+      defines: parseMacros(job.macros),
+      fastMath: job.fastMath ? true : undefined,
       passes: steps,
-      separable: sources.length === 1,
       // Nobody has tested the order that the user made.
-      validate: pipeline !== undefined,
+      validate: job.pipeline !== undefined,
+      locations: true,
       runEveryPass: true,
-      aroundPass: (pass, shaders, run) => tracer.aroundPass(entryIds.get(pass) ?? -1, pass, shaders, run),
+      aroundPass: (pass, shaders, runPass) => tracer.aroundPass(entryIds.get(pass) ?? '', pass, shaders, runPass),
       afterPhase: (phase) => tracer.afterPhase(phase),
-      aroundPhase(name, run) {
+      aroundPhase(name, runPhase) {
         progress.phase = name;
-        return run();
+        return runPhase();
       },
     });
-    return { program, report: reportOf({ diagnostics: program.warnings, code: program.shaders.flatMap(codeOf) }) };
+    const inputs = new Inputs(program.reflection, job.values, pictureSize);
+    const code = program.shaders.flatMap((shader) => codeOf(shader, row, program.reflection));
+    return {
+      report: reportOf({ diagnostics: program.warnings.map(plain), code, fields: inputs.fields }),
+      run: () => run(row, targetOptions, program, inputs),
+    };
   } catch (error) {
-    const diagnostics = diagnosticsOf(error, progress.phase);
-    return { report: reportOf(progress.phase === 'pipeline check' ? { refusal: diagnostics[0] } : { diagnostics }) };
+    const diagnostics = diagnosticsOf(error, progress.phase).map(withAdvice).map(plain);
+    // A need that the pipeline leaves unmet shows only once the program is linked.
+    const isRefusal = progress.phase === 'pipeline check' || diagnostics[0].message.startsWith('impossible pipeline');
+    return {
+      report: reportOf(isRefusal ? { refusal: diagnostics[0] } : { diagnostics, failedAt: tracer.running }),
+      run: () => ({ reason: 'There is no code to run.' }),
+    };
   }
-}
-
-/** Stages that are merged each show the code that they share. */
-function codeOf(shader: CompiledShader): Code[] {
-  const code = { statistics: shader.statistics, assembly: shader.assembly(), liveRegisters: shader.liveRegisters?.() };
-  return [...(shader.mergedStages ?? []), shader.stage].map((stage) => ({ stage, ...code }));
 }
 
 function diagnosticsOf(error: unknown, phase: string): readonly Diagnostic[] {
@@ -62,4 +87,11 @@ function diagnosticsOf(error: unknown, phase: string): readonly Diagnostic[] {
   const message = `internal error in '${phase}': ${error instanceof Error ? error.message : String(error)}`;
   const hint = 'this is a bug in Tepui; please report it with the link to this page';
   return CompileError.of('invalid', message, undefined, hint).diagnostics;
+}
+
+/** A location may be a token, whose line is a getter. That would not survive the way to the page. */
+function plain(diagnostic: Diagnostic): Diagnostic {
+  const placeOf = ({ file, line, column }: SourceLocation) => ({ file, line, column });
+  const noteOf = ({ message, location }: Note) => ({ message, location: location && placeOf(location) });
+  return { ...diagnostic, ...noteOf(diagnostic), notes: diagnostic.notes?.map(noteOf) };
 }

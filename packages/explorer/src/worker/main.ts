@@ -1,15 +1,13 @@
 /** The worker's entry point. */
-import { analyse } from './analyse.js';
-import { drawPicture } from './picture/draw.js';
-import type { Answer, Picture, Question } from './report.js';
+import { analyse, type Analysis } from './analyse.js';
+import type { Answer, Question } from './report.js';
 
-let drawLast: (() => Picture) | undefined;
+let last: Analysis | undefined;
 
 function answer(question: Question): Answer {
-  if (question === 'draw') return { picture: drawLast?.() ?? { reason: 'Nothing is compiled.' } };
-  const { report, program } = analyse(question.compile);
-  drawLast = () => drawPicture(question.compile.target, program);
-  return { report };
+  if (question === 'run') return { result: last?.run() ?? { reason: 'Nothing is compiled.' } };
+  last = analyse(question.compile);
+  return { report: last.report };
 }
 
 self.addEventListener('message', ({ data }: MessageEvent<Question>) => self.postMessage(answer(data)));

@@ -8,8 +8,10 @@ export class Explorer {
     readonly url: string,
   ) {}
 
-  /** Loads the page afresh, even where only the fragment differs. */
+  /** Loads the page as on a first visit, even where only the fragment differs. */
   async open(url = this.url): Promise<void> {
+    const forget = `addEventListener('pagehide', () => [localStorage, sessionStorage].forEach((each) => each.clear()))`;
+    if (this.page.url() !== 'about:blank') await this.page.evaluate(forget);
     await this.page.goto('about:blank');
     await this.page.goto(url);
     await this.settled();
@@ -23,17 +25,50 @@ export class Explorer {
     return this.page.getByRole('region', { name, exact: true });
   }
 
+  async click(...names: string[]): Promise<void> {
+    for (const name of names) await this.page.getByRole('button', { name, exact: true }).first().click();
+    await this.settled();
+  }
+
+  async choose(name: string): Promise<void> {
+    await this.page.getByRole('radio', { name, exact: true }).check();
+    await this.settled();
+  }
+
+  async fill(name: string, text: string): Promise<void> {
+    await this.page.getByLabel(name, { exact: true }).fill(text);
+    await this.settled();
+  }
+
+  /** What a button puts on the clipboard. Firefox has no permission by which a test could read that. */
+  async copied(name: string): Promise<string> {
+    await this.page.evaluate('void (navigator.clipboard.writeText = async (text) => (window.copied = text))');
+    await this.click(name);
+    return this.page.evaluate<string>('window.copied');
+  }
+
+  async drop(files: Readonly<Record<string, string>>): Promise<void> {
+    const list = `Object.entries(${JSON.stringify(files)}).map(([name, text]) => new File([text], name))`;
+    await this.sendToEditor('drop', 'dataTransfer', `{ types: ['Files'], files: ${list} }`);
+    await this.page.getByRole('radio', { name: Object.keys(files)[0] }).waitFor();
+    await this.settled();
+  }
+
+  fileNames(): Promise<string[]> {
+    return this.page.locator('.source .choice label').allTextContents();
+  }
+
   /** The checkbox of the first run of a pass. */
   pass(name: string): Locator {
-    return this.page.getByRole('checkbox', { name, exact: true }).first();
+    return this.page.locator(`.passes [aria-label="${name}"]`).first();
   }
 
   passNames(): Promise<string[]> {
     return this.panel('Pipeline').locator('span.name').allTextContents();
   }
 
-  async assembly(): Promise<string> {
-    const lines = await this.page.getByRole('group', { name: 'Instructions' }).locator('> div > div').allTextContents();
+  async assembly(name = 'Instructions'): Promise<string> {
+    const lines = await this.page.locator(`[aria-label="${name}"] .rows > div`).allTextContents();
     return `${lines.join('\n')}\n`;
   }
 
@@ -41,9 +76,14 @@ export class Explorer {
     return (await this.page.locator('.cm-line').allTextContents()).join('\n');
   }
 
+  async pasteOverSource(text: string): Promise<void> {
+    await this.page.locator('.cm-content').press('Control+a');
+    await this.sendToEditor('paste', 'clipboardData', `{ getData: () => ${JSON.stringify(text)} }`);
+  }
+
   async replaceSource(text: string): Promise<void> {
-    await this.page.getByRole('textbox').press('Control+a');
-    await this.page.keyboard.insertText(text);
+    await this.pasteOverSource(text);
+    await this.settled();
   }
 
   async press(...keys: string[]): Promise<void> {
@@ -67,4 +107,13 @@ export class Explorer {
     const isClose = expected.every((fraction, channel) => Math.abs(pixel[channel] - 255 * fraction) <= 1);
     assert(isClose, `the pixel at ${x}, ${y} is ${pixel.join(', ')}`);
   }
+
+  /** A test has no clipboard and no desktop, so it makes their events itself. */
+  private async sendToEditor(type: string, property: string, value: string): Promise<void> {
+    const event = `Object.assign(new Event('${type}', { bubbles: true, cancelable: true }), { ${property}: ${value} })`;
+    await this.page.evaluate(`document.querySelector('.cm-content').dispatchEvent(${event})`);
+  }
 }
+
+/** By name. Each starts on a fresh page, which was served with `gradient`. */
+export type Cases = Readonly<Record<string, (explorer: Explorer) => Promise<void>>>;

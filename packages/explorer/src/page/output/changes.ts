@@ -20,14 +20,9 @@ export function linesOf(text: string, kind?: Line['kind']): Line[] {
     .map((line) => ({ kind, text: line }));
 }
 
-/** The names of the back end's phases, in the order in which they ran. */
-export function phasesOf(trace: Trace | undefined): string[] {
-  return [...new Set(trace?.runs.map(({ step }) => step))].filter((step) => typeof step === 'string');
-}
-
 /** Every step that can be chosen, from the top of the list down. */
 export function allSteps(entries: readonly Entry[], trace: Trace | undefined): StepId[] {
-  return [...allEntries(entries).map(({ id }) => id), ...phasesOf(trace)];
+  return [...allEntries(entries).map(({ id }) => id), ...(trace?.phases ?? [])];
 }
 
 export function growthByStep(trace: Trace | undefined): Map<StepId, number> {
@@ -48,12 +43,12 @@ export function runsOf({ runs }: Trace, chosen: Entry | string): Run[] {
 }
 
 /** With `whole`, the lines that stayed the same are all there too. */
-export function changeLines({ texts }: Trace, runs: readonly Run[], whole: boolean): Line[] {
+export function changeLines({ texts, phases }: Trace, runs: readonly Run[], whole: boolean): Line[] {
   const changes = runs.filter(({ before, after }) => before !== after);
   if (changes.length === 0) return whole && runs.length > 0 ? linesOf(texts[runs[0].after]) : [];
   return changes.flatMap(({ step, before, after }, index) => [
     ...(changes.length > 1 ? linesOf(`Change ${index + 1} of ${changes.length}`, 'heading') : []),
-    ...(typeof step === 'string' && isRewritten(texts[before], texts[after])
+    ...(phases.includes(step) && isRewritten(texts[before], texts[after])
       ? [...linesOf('Written anew', 'heading'), ...linesOf(texts[after])]
       : difference(texts[before], texts[after], whole)),
   ]);

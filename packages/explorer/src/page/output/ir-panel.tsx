@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { allEntries, nameOf, type Entry, type StepId } from '../../state/pipeline.js';
-import type { Trace } from '../../worker/report.js';
-import { Panel } from '../controls.js';
+import type { PassInfo, Trace } from '../../worker/report.js';
+import { Action, Panel, TallButton } from '../controls.js';
 import { allSteps, changeLines, growthByStep, linesOf, runsOf } from './changes.js';
 import { Listing } from './listing.js';
 
@@ -9,28 +9,28 @@ interface Props {
   readonly entries: readonly Entry[];
   readonly selected: StepId | undefined;
   readonly trace: Trace | undefined;
-  readonly summaries: ReadonlyMap<string, string> | undefined;
+  readonly passes: ReadonlyMap<string, PassInfo> | undefined;
+  readonly sideName: string | undefined;
   readonly outdated: boolean;
-  readonly onSelect: (id: StepId | undefined) => void;
+  readonly select: (id: StepId | undefined) => void;
 }
 
-function describe(
-  chosen: Entry | string | undefined,
-  summaries: Props['summaries'],
-): [title: string, summary?: string] {
+function describe(chosen: Entry | string | undefined, passes: Props['passes']): [title: string, summary?: string] {
   if (!chosen) return ['front end', 'The linked shader, as the first pass finds it.'];
   if (typeof chosen === 'string') return [chosen, 'A phase of the back end. It cannot be switched off or moved.'];
-  if ('repeat' in chosen) return ['repeat', 'Runs its passes until none makes a change.'];
-  return [chosen.pass, summaries?.get(nameOf(chosen))];
+  const { summary, options = [] } = passes?.get(nameOf(chosen)) ?? {};
+  const defaults = options.length > 0 ? ` Its defaults: ${options.join(', ')}.` : '';
+  return ['repeat' in chosen ? 'repeat' : chosen.pass, summary && summary + defaults];
 }
 
-export function IrPanel({ entries, selected, trace, summaries, outdated, onSelect }: Props) {
+export function IrPanel({ entries, selected, trace, passes, sideName, outdated, select }: Props) {
   const [whole, setWhole] = useState(false);
+  const [isTall, setTall] = useState(false);
   const all = allSteps(entries, trace);
   const position = all.findIndex((id) => id === selected);
   const entry = allEntries(entries).find(({ id }) => id === selected);
-  const chosen = typeof selected === 'string' ? selected : entry;
-  const [title, summary] = describe(chosen, summaries);
+  const chosen = entry ?? selected;
+  const [title, summary] = describe(chosen, passes);
 
   const { lines, whyEmpty } = useMemo(() => {
     const first = trace?.texts[0];
@@ -50,16 +50,23 @@ export function IrPanel({ entries, selected, trace, summaries, outdated, onSelec
       <label>
         <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} /> Whole shader
       </label>
-      <button aria-disabled={!chosen} onClick={() => onSelect(previous)}>
+      <Action enabled={chosen !== undefined} onClick={() => select(previous)}>
         Previous change
-      </button>
-      <button aria-disabled={next === undefined} onClick={() => next !== undefined && onSelect(next)}>
+      </Action>
+      <Action enabled={next !== undefined} onClick={() => select(next)}>
         Next change
-      </button>
+      </Action>
+      <TallButton isTall={isTall} setTall={setTall} />
     </>
   );
   return (
-    <Panel name="ir" title="IR" tools={tools} outdated={outdated}>
+    <Panel
+      name={isTall ? 'ir tall' : 'ir'}
+      title="IR"
+      subjects={[sideName, trace?.stage]}
+      tools={tools}
+      outdated={outdated}
+    >
       <p class="summary">
         <code>{title}</code> {summary}
       </p>

@@ -5,9 +5,11 @@ export interface RowContext {
   readonly selected: StepId | undefined;
   /** For each step that changed the IR, by how many lines. */
   readonly growth: ReadonlyMap<StepId, number>;
+  /** The pass in which the compilation stopped. */
+  readonly failedAt: StepId | undefined;
   readonly select: (id: StepId | undefined) => void;
-  readonly toggle: (id: number) => void;
-  readonly drop: (id: number, onto: number) => void;
+  readonly toggle: (id: StepId) => void;
+  readonly drop: (id: StepId, onto: StepId) => void;
 }
 
 const dragType = 'application/x-tepui-pass';
@@ -43,11 +45,11 @@ function Row({ entry, context }: { entry: Entry; context: RowContext }) {
         context.select(id);
         currentTarget.querySelector('input')?.focus();
       }}
-      onDragStart={({ dataTransfer }) => dataTransfer?.setData(dragType, String(id))}
+      onDragStart={({ dataTransfer }) => dataTransfer?.setData(dragType, id)}
       onDragOver={(event) => {
         if (event.dataTransfer?.types.includes(dragType)) event.preventDefault();
       }}
-      onDrop={({ dataTransfer }) => context.drop(Number(dataTransfer?.getData(dragType)), id)}
+      onDrop={({ dataTransfer }) => context.drop(dataTransfer?.getData(dragType) ?? '', id)}
     >
       <input
         type="checkbox"
@@ -57,7 +59,7 @@ function Row({ entry, context }: { entry: Entry; context: RowContext }) {
         onClick={() => context.toggle(id)}
       />
       <span class="name">{nameOf(entry)}</span>
-      <Growth lines={growth} />
+      {id === context.failedAt ? <span class="growth failed">error</span> : <Growth lines={growth} />}
     </div>
   );
 }
@@ -71,7 +73,10 @@ export function FixedRow({ phase, context }: { phase?: string; context: RowConte
       <div
         class={phase && growth === undefined ? 'row idle' : 'row'}
         aria-current={isSelected}
-        onClick={() => context.select(phase)}
+        onClick={({ currentTarget }) => {
+          context.select(phase);
+          currentTarget.querySelector('button')?.focus();
+        }}
       >
         <button class="name" tabIndex={isSelected ? 0 : -1}>
           {phase ?? 'front end'}
