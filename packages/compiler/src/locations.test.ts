@@ -17,6 +17,7 @@ const options = { sources: [{ name: 'a.frag', text }], include, separable: true 
 describe.each([
   ['rdna3', /v_exp_f32/, /v_log_f32/],
   ['vc4', /sfu_exp/, /sfu_log/],
+  ['i965', /exp/, /log/],
   ['spirv', /Exp2/, /Log2/],
 ])('on %s', (target, exponential, logarithm) => {
   const [plain] = compile({ ...options, target }).shaders;

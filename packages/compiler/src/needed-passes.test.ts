@@ -7,6 +7,7 @@ import { demandingPrograms } from './test-support/demanding-programs.js';
 const optional = {
   all: /^opt-|^link-(pack-)?varyings$|^remove-dead-variables$|^lower-constant-division$/,
   rdna3: /^lower-(vars-to-ssa|phis-to-scalar|constant-tables)$/,
+  i965: /^lower-(vars-to-ssa|constant-tables)$/,
   spirv: /^lower-(vars-to-ssa|global-vars-to-local)$|^restore-initializers$/,
 };
 

@@ -1,6 +1,9 @@
 /** Compiles a job, and reports all that the page shows of it but what a run gives. */
 import { compile, passCatalogue } from '@tepui/compiler';
 import { CompileError, type Diagnostic, type Note, type SourceLocation } from '@tepui/core';
+import { glslIr } from '@tepui/glsl-ir/unstable';
+import { nirIr } from '@tepui/nir';
+import { isGlsl, rootsOf } from '../state/files.js';
 import type { Job } from '../state/state.js';
 import { codeOf } from './code.js';
 import { readingOf, withAdvice } from './dialects.js';
@@ -19,7 +22,8 @@ export interface Analysis {
 
 export function analyse(job: Job, pictureSize = 224): Analysis {
   const row = targets[job.target];
-  const level = { optimize: !job.unoptimized };
+  const optimize = !job.unoptimized;
+  const level = { optimize, ir: rootsOf(job.sources).every(isGlsl) ? glslIr : nirIr };
   const catalogue = passCatalogue();
   const { options, remark } = readingOf(job.sources);
   const tracer = new Tracer();
@@ -48,7 +52,7 @@ export function analyse(job: Job, pictureSize = 224): Analysis {
     progress.phase = 'options';
     const program = compile({
       ...options,
-      ...level,
+      optimize,
       target: row.target,
       targetOptions,
       defines: parseMacros(job.macros),

@@ -1,10 +1,11 @@
 /** All that the explorer knows of each target. */
 import { compile, nirTarget } from '@tepui/compiler';
 import type { CompiledShader, Target } from '@tepui/core';
+import { i965 } from '@tepui/gpu-isa-backend/i965';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4, type FragmentLaunch } from '@tepui/gpu-isa-backend/vc4';
 import type { Shader } from '@tepui/nir';
-import { createNirDevice, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
+import { createI965Device, createNirDevice, createRdna3Device, createVc4Device, type Device } from '@tepui/simulator';
 import { spirvTarget } from '@tepui/spirv-backend';
 import type { TargetName } from '../state/targets.js';
 
@@ -41,6 +42,13 @@ export const targets: Readonly<Record<TargetName, TargetRow>> = {
     device: () => createVc4Device(),
     runner: 'the VideoCore IV emulator',
     varyingComponents: ({ launch }) => (launch as FragmentLaunch).varyings.map(({ component }) => component),
+  },
+  i965: {
+    target: i965,
+    exampleOptions: '{"simd16": false}',
+    extensions: { assembly: 's', code: 'bin' },
+    device: () => createI965Device(),
+    runner: 'the i965 emulator',
   },
   spirv: {
     target: spirvTarget,

@@ -20,6 +20,9 @@ type WithoutKernels<Each> = Each extends unknown ? Omit<Each, 'kernels'> : never
 /** A kernel's start pointer has no bits below this. */
 const kernelAlignment = 64;
 
+const locationsOf = ({ program, instructions }: Finished) =>
+  instructions.map((instruction) => [program.locations?.get(instruction) ?? []].flat());
+
 export function compiledShader(finished: readonly Finished[], rest: WithoutKernels<Launch>): CompiledShader<Launch> {
   let end = 0;
   const kernels = finished.map(({ program: { mode, firstPushRegister }, code, scratchBytes }): Kernel => {
@@ -52,5 +55,6 @@ export function compiledShader(finished: readonly Finished[], rest: WithoutKerne
     launch: { ...rest, kernels },
     statistics,
     assembly: () => kernels.map(listing).join('\n'),
+    ...(finished[0].program.locations && { locations: finished.flatMap(locationsOf) }),
   };
 }

@@ -23,7 +23,7 @@ import { surveyVertex, VertexSelection } from './select/vertex.js';
 import { checkLimit } from './unsupported.js';
 
 /** How to make a stage's kernels. The first mode must succeed, and may spill. */
-function planFor(shader: Shader) {
+function planFor(shader: Shader, wantsLocations = false) {
   const plan = <Layout>(
     layout: Layout,
     pushRegisters: number,
@@ -31,7 +31,7 @@ function planFor(shader: Shader) {
     start: (tables: Tables, mode: Mode) => Selection,
   ) => {
     const tables = new Tables(8 * pushRegisters);
-    return { layout, tables, modes, select: (mode: Mode) => start(tables, mode).run() };
+    return { layout, tables, modes, select: (mode: Mode) => start(tables, mode).run(wantsLocations ? new Map() : undefined) };
   };
   if (shader.stage === 'vertex') {
     const layout = surveyVertex(shader);
@@ -58,7 +58,7 @@ export function generate(
   { simd16 = true }: I965Options,
   context: TargetContext,
 ): CompiledShader<Launch> {
-  const { layout, tables, modes, select } = planFor(shader);
+  const { layout, tables, modes, select } = planFor(shader, context.locations);
   const phase = <Kernel>(name: string, run: () => Kernel[], print: (kernel: Kernel) => string) =>
     context.phase(name, run, { stage: shader.stage, print: (kernels) => kernels.map(print).join('\n') });
 

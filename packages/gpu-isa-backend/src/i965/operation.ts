@@ -1,4 +1,5 @@
 /** What the target keeps on each instruction of machine SSA, and the structure of a kernel around its blocks. */
+import type { SourceLocation } from '@tepui/core';
 import type { MachineBlock, MachineFunction, MachineInstr } from '@tepui/gpu-isa-backend/machine';
 import type { DataType, Instruction, Operand } from './isa/instruction.js';
 import type { Descriptor } from './isa/messages.js';
@@ -71,4 +72,6 @@ export interface Program {
   readonly firstInputRegister: number;
   /** At least a header and a value, for the expansion of one instruction. */
   readonly firstTemporary: number;
+  /** If the caller wants them: the statement that each instruction comes from, before and after its expansion. */
+  readonly locations?: Map<Instr | Instruction, SourceLocation>;
 }

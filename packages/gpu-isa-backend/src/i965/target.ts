@@ -1,7 +1,7 @@
-import { optionChecker, repeat, type Step, type Target } from '@tepui/core';
+import { optionChecker, repeat, type Feature, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
-import { alu, features, nirIr, type AluInstr, type Shader } from '@tepui/nir';
+import { features, nirIr, type Shader } from '@tepui/nir';
 import type { I965Options, Launch } from './abi.js';
 import { ivyBridge } from './chip.js';
 import { generate } from './generate.js';
@@ -11,6 +11,7 @@ import { lowerOperations } from './lower/lower-operations.js';
 import { opcodes } from './lower/ops.js';
 import { refuse } from './lower/refuse.js';
 import { findBlends, lowerAlu, missingOpcodes } from './lower/rules.js';
+import { splitVectors, unsplitVectors } from './lower/split-vectors.js';
 
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
@@ -20,14 +21,10 @@ const expanded = [
   'fmod', 'frem', 'fdiv', 'isign', 'uadd_carry', 'usub_borrow', 'ifind_msb', 'sdot_4x8', 'udot_4x8', 'sudot_4x8',
 ];
 
-/** A vertex shader keeps its vectors. Of the opcodes that reduce one to a scalar, it has only the dot products. */
-const isSplit = ({ op, block }: AluInstr): boolean =>
-  block.fn.shader.stage !== 'vertex' || (op.reduction !== undefined && op.reduction.merge !== alu.fadd);
-
 function stepsFor(level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = passes.optimizeAt(level);
-  const scalarize = passes.lowerAluToScalar({ filter: isSplit });
+  const scalarize = splitVectors();
   return [
     ...passes.prepareForHardware(),
     passes.lowerSubgroups(),
@@ -70,6 +67,47 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
   ];
 }
 
+/** All that the needed passes remove, so that a pipeline that lacks one is refused, and not the source. */
+function rejectedFeatures(): Feature[] {
+  const needed = [
+    passes.lowerToShuffles(),
+    passes.lowerSmallFloats(),
+    passes.lowerGlobalVarsToLocal(),
+    passes.lowerOutputsToTemporaries(),
+    passes.lowerComputeSystemValues(),
+    passes.lowerAtomicsToSsbo(),
+    passes.lowerSubgroups(),
+    passes.lowerTextureProjection(),
+    passes.lowerGatherOffsets(),
+    passes.lowerTextureGradients({ shadow: true }),
+    passes.lowerTextureOffsets(),
+    passes.lowerImplicitLod(),
+    passes.lowerPacking({ half: false }),
+    passes.lowerIndirectDerefs({ modes: ['input'] }),
+    passes.lowerIo(),
+    passes.lowerDiscards(),
+    lowerOperations(),
+    passes.lowerExplicitIo(),
+    passes.lowerExplicitIo({ modes: ['local'] }),
+    passes.lowerAlu({ ops: expanded }),
+  ];
+  return [
+    features.calls,
+    features.returns,
+    features.specConstants,
+    features.phis,
+    features.vecs,
+    unsplitVectors,
+    passes.nontrivialRegisters,
+    features.resourceDerefs,
+    indexedDescriptors,
+    ...missingOpcodes,
+    ...needed.flatMap(({ removes }) => removes),
+  ];
+}
+
+let rejects: Feature[] | undefined;
+
 /** No step depends on the options, so each list is put together once. */
 const early = /* @__PURE__ */ earlyLowering();
 const pipelines: (Step[] | undefined)[] = [];
@@ -78,16 +116,10 @@ const pipelines: (Step[] | undefined)[] = [];
 export const i965: Target<Shader, I965Options, Launch> = {
   name: 'i965',
   stages: ['vertex', 'fragment', 'compute'],
-  rejects: [
-    features.calls,
-    features.returns,
-    features.specConstants,
-    features.phis,
-    features.resourceDerefs,
-    indexedDescriptors,
-    ...missingOpcodes,
-  ],
-  passes: [refuse, lowerOperations, lowerDescriptorIndices, findBlends, lowerAlu],
+  get rejects() {
+    return (rejects ??= rejectedFeatures());
+  },
+  passes: [refuse, splitVectors, lowerOperations, lowerDescriptorIndices, findBlends, lowerAlu],
   opcodes,
   checkOptions: optionChecker<I965Options>({ 'simd16?': 'boolean' }),
   ignores,

@@ -9,7 +9,7 @@ async function editing(explorer: Explorer): Promise<void> {
   await page.locator('.passes').getByText('inline-functions').click();
   assert.match((await ir.locator('.removed').allTextContents()).join('\n'), /call @halve/);
   await explorer.pass('rdna3-lower-arguments').uncheck();
-  assert.match(await page.getByRole('alert').innerText(), /impossible pipeline[^]*add 'rdna3-lower-arguments' before/);
+  assert.match(await page.getByRole('alert').innerText(), /impossible pipeline[^]*add 'rdna3-lower-arguments' after/);
   assert.match(await explorer.panel('Problems').innerText(), /No errors/);
   await explorer.click('Reset');
 

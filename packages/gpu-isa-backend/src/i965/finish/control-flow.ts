@@ -57,6 +57,8 @@ export class Layout {
       if (opcode === 'halt-target') return [lastHalt, this.branch('halt', afterHalts, afterHalts), afterHalts];
       x.out = [];
       expand(x, instr, scope.end !== lastHalt);
+      const location = x.program.locations?.get(instr);
+      if (location) for (const made of x.out) x.program.locations?.set(made, location);
       return x.out;
     });
   }

@@ -1,12 +1,15 @@
+import { defineNeed } from '@tepui/lowering-passes';
 import { alu, definePass, features, intrinsics, is, opcodeFeature, rewriteInstrs, texSourcesOf } from '@tepui/nir';
 import type { AluInstr, Builder, IntrinsicInstr, TexInstr, Value } from '@tepui/nir';
 import { ownAlu, ownIntrinsics } from './ops.js';
+import { unsplitVectors } from './split-vectors.js';
 
 /** What the hardware does in a way of its own, and rules cannot say because it mixes channels. Run it once. */
 export const lowerOperations = definePass({
   name: 'i965-lower-operations',
   summary: 'Normalises cube coordinates, and spells out votes, half packing and interpolation at an offset.',
-  introduces: [features.vectorAlu, features.vecs, opcodeFeature(alu.fdiv)],
+  removes: [defineNeed('generic-operations', () => true)],
+  introduces: [unsplitVectors, features.vectorAlu, features.vecs, opcodeFeature(alu.fdiv)],
   run: (shader) =>
     rewriteInstrs(shader, 'all', (b, instr) => {
       if (instr.kind === 'alu') return halfPacking(b, instr);

@@ -35,6 +35,7 @@ export abstract class Selection {
   private readonly shared: ReadonlySet<Value>;
   private jumps: Jumps = { break: [], cont: [] };
   private loopDepth = 0;
+  private locations: Program['locations'];
 
   constructor(
     readonly shader: Shader,
@@ -57,8 +58,9 @@ export abstract class Selection {
     return {};
   }
 
-  run(): Program {
+  run(locations?: Program['locations']): Program {
     const { e } = this;
+    this.locations = locations;
     const body: Node[] = [];
     if (!this.list(this.shader.entry.body, body)) body.push({ kind: 'block', block: this.startBlock([]) });
     const last = this.end();
@@ -72,7 +74,7 @@ export abstract class Selection {
     fn.files = [{ name: 'g', first, count, reserved: [], cfg: Cfg.linear, maxAlignment: 1, slack: count }];
     this.registers.finish();
     if (last) last.fixedUses = [first + count - last.uses.length];
-    return { mode, fn, body, firstPushRegister, firstInputRegister, firstTemporary };
+    return { mode, fn, body, firstPushRegister, firstInputRegister, firstTemporary, locations };
   }
 
   refs(value: Value): Refs {
@@ -96,7 +98,12 @@ export abstract class Selection {
   private list({ first }: CfList, out: Node[]): boolean {
     for (let block: NirBlock | undefined = first; block; block = block.next?.next) {
       out.push({ kind: 'block', block: this.e.block });
-      for (let instr = block.first; instr; instr = instr.next) this.results[instr.id] = this.instr(instr);
+      for (let instr = block.first; instr; instr = instr.next) {
+        const { instrs } = this.e.block;
+        const earlier = instrs.length;
+        this.results[instr.id] = this.instr(instr);
+        if (this.locations && instr.location) for (const made of instrs.slice(earlier)) this.locations.set(made, instr.location);
+      }
       const { jump, next } = block;
       if (jump) {
         const kind = jump.op === 'break' ? 'break' : 'cont';
