@@ -98,7 +98,7 @@ export function App({ workspace }: { workspace: Workspace }) {
         />
         <CodePanel
           {...{ stage, goTo }}
- openFile={file.name}
+          openFile={file.name}
           sides={jobs.map((each, index) => ({ job: each, results: everyResult[index] }))}
           pointing={{ ...pointing, pin: pinFromCode }}
         />

@@ -31,7 +31,12 @@ function planFor(shader: Shader, wantsLocations = false) {
     start: (tables: Tables, mode: Mode) => Selection,
   ) => {
     const tables = new Tables(8 * pushRegisters);
-    return { layout, tables, modes, select: (mode: Mode) => start(tables, mode).run(wantsLocations ? new Map() : undefined) };
+    return {
+      layout,
+      tables,
+      modes,
+      select: (mode: Mode) => start(tables, mode).run(wantsLocations ? new Map() : undefined),
+    };
   };
   if (shader.stage === 'vertex') {
     const layout = surveyVertex(shader);

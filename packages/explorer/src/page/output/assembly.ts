@@ -60,5 +60,7 @@ export function differenceOf(a: number | undefined, b: number | undefined): stri
   if (a === undefined || b === undefined) return '';
   if (a === b) return '=';
   const amount = signed(Math.abs(b - a).toLocaleString('en'), b - a);
-  return a === 0 ? amount : `${amount} (${Math.abs((100 * (b - a)) / a).toLocaleString('en', { maximumSignificantDigits: 2 })}%)`;
+  return a === 0
+    ? amount
+    : `${amount} (${Math.abs((100 * (b - a)) / a).toLocaleString('en', { maximumSignificantDigits: 2 })}%)`;
 }

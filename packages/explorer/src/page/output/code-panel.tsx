@@ -103,7 +103,12 @@ function NoCode({ results: { report }, goTo }: { results: Results; goTo: Props['
 
 const instructionSteps: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 };
 
-function CodeView({ code, label, openFile, pointing }: { code: Code; label: string } & Pick<Props, 'openFile' | 'pointing'>) {
+function CodeView({
+  code,
+  label,
+  openFile,
+  pointing,
+}: { code: Code; label: string } & Pick<Props, 'openFile' | 'pointing'>) {
   const [cursor, setCursor] = useState<number>();
   const { lines, heading, instructionLines } = useMemo(() => annotate(code, openFile), [code, openFile]);
   const choose = (instruction: number | undefined) => {

@@ -102,7 +102,8 @@ export abstract class Selection {
         const { instrs } = this.e.block;
         const earlier = instrs.length;
         this.results[instr.id] = this.instr(instr);
-        if (this.locations && instr.location) for (const made of instrs.slice(earlier)) this.locations.set(made, instr.location);
+        if (this.locations && instr.location)
+          for (const made of instrs.slice(earlier)) this.locations.set(made, instr.location);
       }
       const { jump, next } = block;
       if (jump) {
