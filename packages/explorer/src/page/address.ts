@@ -12,11 +12,15 @@ export async function linkTo(state: State): Promise<string> {
   return new URL(await encodeLink(state), location.href).href;
 }
 
+/** A reload may start from the address that the page was just replacing, so it takes the draft whatever the address. */
+export const isReload = (): boolean =>
+  performance.getEntriesByType('navigation').some((entry) => (entry as PerformanceNavigationTiming).type === 'reload');
+
 /** The state in the address, if it has one. Rejects with a `LinkError` if that is damaged. */
-export async function readAddress(): Promise<State | undefined> {
+export async function readAddress(prefersDraft: boolean): Promise<State | undefined> {
   const draft = unlessRefused(() => {
     const { hash, state } = JSON.parse(sessionStorage.getItem(draftKey) ?? '{}') as { hash?: string; state?: unknown };
-    return hash === location.hash ? parseState(state) : undefined;
+    return prefersDraft || hash === location.hash ? parseState(state) : undefined;
   });
   return draft ?? (location.hash ? decodeLink(location.hash) : undefined);
 }
@@ -32,6 +36,7 @@ export class Address {
   /** Drops a change that is yet to be written, since the address has moved on. */
   cancel(): void {
     clearTimeout(this.timer);
+    unlessRefused(() => sessionStorage.removeItem(draftKey));
   }
 
   replace(state: State): void {
@@ -47,7 +52,7 @@ export class Address {
   }
 
   private keep(state: State): void {
-    this.cancel();
+    clearTimeout(this.timer);
     this.latest = state;
     this.saveDraft();
   }

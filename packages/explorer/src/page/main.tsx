@@ -4,7 +4,7 @@ import { examples } from '../state/examples.js';
 import { withUniqueNames } from '../state/files.js';
 import { Programs, unlessRefused } from '../state/programs.js';
 import type { Setup, SourceFile } from '../state/state.js';
-import { Address, readAddress } from './address.js';
+import { Address, isReload, readAddress } from './address.js';
 import { App } from './app.js';
 import { confineUndo } from './undo.js';
 import { Workspace } from './workspace.js';
@@ -25,9 +25,9 @@ const programs = new Programs(unlessRefused(() => localStorage));
 const workspace: Workspace = new Workspace(firstState, fixed, programs, new Address(complain));
 
 /** A damaged link must not cost the user what is in the editor. */
-async function followAddress(): Promise<void> {
+async function followAddress(prefersDraft = false): Promise<void> {
   try {
-    workspace.arrive(await readAddress());
+    workspace.arrive(await readAddress(prefersDraft));
   } catch (error) {
     complain((error as Error).message);
   }
@@ -35,4 +35,4 @@ async function followAddress(): Promise<void> {
 
 confineUndo();
 addEventListener('hashchange', () => void followAddress());
-void followAddress().then(() => render(<App workspace={workspace} />, document.body));
+void followAddress(isReload()).then(() => render(<App workspace={workspace} />, document.body));
