@@ -38,19 +38,20 @@ export async function decodeLink(fragment: string): Promise<State> {
   throw new LinkError(`This link is damaged: '${error.issues[0].path.join('.') || 'state'}' is not valid.`);
 }
 
+/** It reads the stream itself, since Firefox logs an error for a `Response` whose body fails. */
 async function inflate(payload: string): Promise<unknown> {
+  const chunks: BlobPart[] = [];
   let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      size += chunk.length;
-      if (size > maxBytes) controller.error();
-      else controller.enqueue(chunk);
-    },
-  });
   try {
     const bytes = new Blob([Uint8Array.from(toUint8Array(payload))]).stream();
-    return await new Response(bytes.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit)).json();
+    const reader = bytes.pipeThrough<Uint8Array>(new DecompressionStream('deflate')).getReader();
+    for (let chunk = await reader.read(); !chunk.done && size <= maxBytes; chunk = await reader.read()) {
+      chunks.push(chunk.value.slice());
+      size += chunk.value.length;
+    }
+    if (size <= maxBytes) return JSON.parse(await new Blob(chunks).text());
   } catch {
-    throw new LinkError(size > maxBytes ? tooLarge : 'This link is damaged. Was it cut short when it was copied?');
+    throw new LinkError('This link is damaged. Was it cut short when it was copied?');
   }
+  throw new LinkError(tooLarge);
 }
