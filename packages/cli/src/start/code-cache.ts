@@ -39,8 +39,14 @@ export class CodeCache {
     const source = bytes.toString('latin1');
     if (this.folder === undefined) return new Script(source, { filename });
 
-    // The tag stands for V8's version, its flags and the processor's features.
-    const name = [basename(filename), crc32(bytes), process.version, process.arch, cachedDataVersionTag()].join('-');
+    // Bytecode keeps the script's path. The tag stands for V8's version, its flags and the processor's features.
+    const name = [
+      basename(filename),
+      crc32(bytes, crc32(filename)),
+      process.version,
+      process.arch,
+      cachedDataVersionTag(),
+    ].join('-');
     const path = join(this.folder, name + extension);
     const cachedData = unlessItFails(() => read(path));
     const cached = cachedData && new Script(source, { filename, cachedData });

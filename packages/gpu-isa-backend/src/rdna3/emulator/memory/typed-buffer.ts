@@ -29,7 +29,6 @@ export function typedBufferAction(instruction: Instruction): Action {
   const places = new Places();
   return (wave) => {
     const memory = addressing(wave, places);
-    const textures = wave.surroundings.machine.textures ?? stop('it needs a texture unit, and the machine has none');
     const format = bufferFormatNames[ownFormat ? bufferFormat : readField(wave.scalars, bufferDescriptor.format, src2)];
     const channels = ownFormat ? identityChannels : readField(wave.scalars, bufferDescriptor.channels, src2);
     const size = formatBytes(format);
@@ -40,6 +39,7 @@ export function typedBufferAction(instruction: Instruction): Action {
       const region = size > 0 && size <= places.room[lane] ? memory.regionAt(address, size) : undefined;
       if (region && ownFormat && size < 12 && address % size !== 0)
         stop(`a typed access of ${size} bytes at ${hex(address)} is not aligned to its size, which can hang the GPU`);
+      const textures = wave.surroundings.machine.textures ?? stop('it needs a texture unit, and the machine has none');
       const { texel } = textures;
       texel.fill(0);
       if (!loads) {

@@ -13,10 +13,8 @@ import {
   type WaitCounts,
 } from '../../isa/index.js';
 import { build } from '../../isa/test-support/build.js';
-import { dispatch, Memory, Program, type TextureUnit, type Usage, type WaveSize } from '../index.js';
+import { dispatch, Memory, Program, type Usage, type WaveSize } from '../index.js';
 import { Wave, type Stage } from '../wave.js';
-
-const textures = undefined as unknown as TextureUnit;
 
 export const wait = (counts: Partial<WaitCounts>) => build('s_waitcnt', [], { imm: waitcnt(counts) });
 
@@ -39,7 +37,7 @@ function mapBuffer(words: Int32Array) {
   const memory = new Memory(0x1000);
   const place = { addressLow: memory.map(new Uint8Array(words.buffer)), records: words.byteLength };
   const fields = { ...place, format: formatNumber('32_FLOAT'), rangeCheck: RangeCheck.raw };
-  return { machine: { memory, textures, stepLimit: 5000 }, descriptor: packFields(bufferDescriptor, fields, 4) };
+  return { machine: { memory, stepLimit: 5000 }, descriptor: packFields(bufferDescriptor, fields, 4) };
 }
 
 const stage: Stage = { export: () => undefined, parameter: (_channel, _m0, values) => void values.fill(0) };
