@@ -79,6 +79,6 @@ export class Store {
 }
 
 async function read(generation: string, key: string): Promise<unknown> {
-  const entry = (await cacache.get.info(generation, key)) as cacache.CacheObject | null;
+  const entry = await cacache.get.info(generation, key);
   return entry ? deserialize(Buffer.from(entry.metadata as string, 'base64')) : undefined;
 }

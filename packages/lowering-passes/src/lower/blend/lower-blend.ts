@@ -89,7 +89,7 @@ function lowerTarget(b: Builder, location: number, target: BlendTarget, stores: 
 export const lowerBlend = definePass({
   name: 'lower-blend',
   summary: 'Does blending, logic operations, write masks and sRGB encoding in the fragment shader.',
-  defaults: { targets: [] } as BlendOptions,
+  defaults: { targets: [] },
   looksFor: [intrinsics.store_output],
   rejects: [features.calls, features.returns, features.derefs.output],
   // prettier-ignore
