@@ -82,6 +82,8 @@ function lowerTarget(b: Builder, location: number, target: BlendTarget, stores: 
   for (const store of stores) store.remove();
 }
 
+const defaults: BlendOptions = { targets: [] };
+
 /**
  * For hardware that can read its colour targets, but not blend. Each colour output becomes one store of four
  * components, at the end of the shader, which the hardware need only clamp and convert to the target's format.
@@ -89,7 +91,7 @@ function lowerTarget(b: Builder, location: number, target: BlendTarget, stores: 
 export const lowerBlend = definePass({
   name: 'lower-blend',
   summary: 'Does blending, logic operations, write masks and sRGB encoding in the fragment shader.',
-  defaults: { targets: [] },
+  defaults,
   looksFor: [intrinsics.store_output],
   rejects: [features.calls, features.returns, features.derefs.output],
   // prettier-ignore
