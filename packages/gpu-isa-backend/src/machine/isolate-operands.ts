@@ -28,7 +28,7 @@ export function isolateOperands<D>(fn: MachineFunction<D>): void {
             const fresh = freshFor(fn, instr, start, end);
             copies.addBefore(index, fn.copy(fresh, uses[i]));
             // A partial write that reads its own base, as in `r.x = r.y + 1`, can then work in place.
-            if (tied && instr.writeMask !== 0 && !useWidths) redirect(uses, uses[i], fresh);
+            if (tied && instr.writeMask !== 0 && !useWidths && isValue(uses[i])) redirect(uses, uses[i], fresh);
             uses[i] = fresh;
           }
           if (uses[i] < seenAt.length) seenAt[uses[i]] = stamp;

@@ -85,3 +85,15 @@ test('registers that are written in part can be spilled', () => {
   variables.finish();
   expect(allocate().spills[0].values).toBeGreaterThan(9);
 });
+
+test('a source that is no value stays so beside a base that was never written', () => {
+  const { add, after, allocate, variables } = toyFunction();
+  const block = after();
+  const variable = variables.declare(0);
+  const part = add(block, [ABSENT]);
+  variables.writePart(block, variable, part, 1);
+  add(block, [variables.read(block, variable)], false);
+  variables.finish();
+  allocate();
+  expect(part.uses[0]).toBe(ABSENT);
+});
