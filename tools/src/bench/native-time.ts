@@ -5,6 +5,7 @@
  * they take the best of five for each file.
  */
 import { compile, type CompileOptions } from '@tepui/compiler';
+import { CompileError } from '@tepui/core';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -84,13 +85,23 @@ function kernelPeerTimes(kernels: readonly Kernel[]): number[] {
   });
 }
 
+function isSupported(options: CompileOptions): boolean {
+  try {
+    compile(options);
+    return true;
+  } catch (error) {
+    if (error instanceof CompileError && error.diagnostics.some(({ cause }) => cause === 'unsupported')) return false;
+    throw error;
+  }
+}
+
 export function kernelTime({ shared }: BenchContext): Row[] {
   const commands = new Map(projectPrograms(join(shared, 'corpus')).map(({ name, glslc }) => [name, glslc]));
   const folder = mkdtempSync(join(tmpdir(), 'tepui-bench-'));
   try {
     const all = kernelCases(shared).flatMap(({ name, options }, i): Kernel[] => {
       const command = commands.get(name);
-      if (!command) return [];
+      if (!command || !isSupported(options)) return [];
       return [{ options, glslangFlags: [`-C${command.folder}`, ...command.flags], module: join(folder, `${i}.spv`) }];
     });
     const kernels = compiledByPeers(all, kernelPeerTimes);
