@@ -1,8 +1,15 @@
 /** LLVM's hazard recogniser, through `tools/peers/llvm-hazards.cpp`. */
+import type { CompiledShader } from '@tepui/core';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { built } from '../../bench/peers.js';
+
+/** A shader's bytes without the constant data that follows its code. */
+export function instructionBytes(shader: CompiledShader): Uint8Array {
+  const data = shader.assembly().split('s_code_end').at(1) ?? '';
+  return shader.code.subarray(0, shader.code.length - 4 * (data.match(/0x/g)?.length ?? 0));
+}
 
 /** For each shader, what LLVM would do to it before it could run safely: a line for each instruction. */
 export function hazardsOf(shaders: readonly Uint8Array[], scratch: string, waveSize = 32): string[][] {

@@ -5,7 +5,7 @@
 import { compile, type CompileOptions } from '@tepui/compiler';
 import { CompileError, type CompiledShader } from '@tepui/core';
 import type { WaveSize } from '@tepui/gpu-isa-backend/rdna3';
-import { hazardsOf, isInsertion } from '../llvm/hazards.js';
+import { hazardsOf, instructionBytes, isInsertion } from '../llvm/hazards.js';
 import { assemble } from '../llvm/toolchain.js';
 import { projectPrograms } from '../spirv/projects.js';
 import { attempt, type CaseResult, type Suite } from '../suite.js';
@@ -48,11 +48,7 @@ interface Case {
 export function judge(cases: readonly Case[], waveSize: WaveSize, scratch: string): void {
   const all = cases.flatMap(({ shaders }) => shaders);
   const allAgree = attempt('', () => checkEncodings(all, waveSize)).failure === undefined;
-  const findings = hazardsOf(
-    all.map(({ code }) => code),
-    scratch,
-    waveSize,
-  );
+  const findings = hazardsOf(all.map(instructionBytes), scratch, waveSize);
   for (const each of cases.filter(({ shaders }) => shaders.length > 0)) {
     const inserted = findings.splice(0, each.shaders.length).flat().filter(isInsertion);
     each.result = attempt(each.result.name, () => {
