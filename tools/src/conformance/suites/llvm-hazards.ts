@@ -5,7 +5,7 @@ import type { WaveSize } from '@tepui/gpu-isa-backend/rdna3';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePipelines } from '../../bench/pipelines.js';
-import { hazardsOf, isInsertion } from '../llvm/hazards.js';
+import { hazardsOf, instructionBytes, isInsertion } from '../llvm/hazards.js';
 import { assemble } from '../llvm/toolchain.js';
 import { attempt, corpusFiles, type CaseResult, type Suite } from '../suite.js';
 
@@ -28,8 +28,8 @@ function judge(programs: readonly Program[], scratch: string, waveSize: WaveSize
   const shaders: { program: number; stage: string; code: Uint8Array }[] = [];
   const compiled = programs.map(({ name, options }, program) =>
     attempt(name, () => {
-      for (const { stage, code } of compile({ ...options(), target: 'rdna3', targetOptions: { waveSize } }).shaders)
-        shaders.push({ program, stage, code });
+      for (const shader of compile({ ...options(), target: 'rdna3', targetOptions: { waveSize } }).shaders)
+        shaders.push({ program, stage: shader.stage, code: instructionBytes(shader) });
     }),
   );
   const codes = shaders.map(({ code }) => code);
