@@ -101,3 +101,9 @@ it.each([
     expect(toSpirv(code, { name: 'a.spv', env }).capabilities).toEqual(capabilities);
   }
 });
+
+it("keeps the core votes, which a driver may lack there, out of an OpenGL program's vertex shader", () => {
+  const source = 'in vec4 p; void main() { gl_Position = anyInvocationARB(p.x > 0) ? p : -p; }';
+  const options = { name: 'a.vert', extensions: ['ARB_shader_group_vote'], options: { api: 'opengl' } };
+  expect(toSpirv(source, options).capabilities).toEqual(['Shader', 'SubgroupVoteKHR']);
+});

@@ -78,6 +78,8 @@ const capabilityFeatures: Readonly<Partial<Record<Enumerant<'Capability'>, strin
   VulkanMemoryModel: 'vulkanMemoryModel',
   WorkgroupMemoryExplicitLayoutKHR: 'workgroupMemoryExplicitLayout',
   StencilExportEXT: 'VK_EXT_shader_stencil_export',
+  SubgroupBallotKHR: 'VK_EXT_shader_subgroup_ballot',
+  SubgroupVoteKHR: 'VK_EXT_shader_subgroup_vote',
   ShaderClockKHR: 'VK_KHR_shader_clock',
   FloatControls2: 'shaderFloatControls2',
   QuadControlKHR: 'shaderQuadControl',

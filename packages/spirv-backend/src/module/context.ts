@@ -56,12 +56,11 @@ export class Context {
   }
 
   /**
-   * Whether to write these operations with the extension that came before Vulkan 1.1, which is then declared. A driver
-   * that runs an OpenGL program has not asked for that extension, and so needs it only where there is nothing else.
+   * Whether to write these operations with the extension that came before Vulkan 1.1, which is then declared. Like the
+   * GLSL extension, it serves every stage. The core operations serve only the stages that a driver lists.
    */
   usesEarlySubgroups(kind: 'ballot' | 'vote'): boolean {
-    const { api, earlySubgroups } = this.shader.info;
-    if (!earlySubgroups?.includes(kind) || (api === 'opengl' && this.module.version >= '1.3')) return false;
+    if (!this.shader.info.earlySubgroups?.includes(kind)) return false;
     this.module.require(kind === 'vote' ? 'SubgroupVoteKHR' : 'SubgroupBallotKHR');
     return true;
   }
