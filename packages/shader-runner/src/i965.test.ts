@@ -63,6 +63,8 @@ describe.each(['vertex', 'fragment'])('a %s shader draws what the interpreter do
         'if (n != 4) c = textureGrad(s[1], vec2(0.4), vec2(n, 0) / 19.0, vec2(0));',
       'with a table of constants': `const vec3 t[40] = vec3[](${times(40, (i) => `vec3(${i}, ${(i * 7) % 40}, 3) / 40.0`)}); c.xyz = t[n] * t[n + 9].yzx;`,
       'with an array of samplers': 'c = textureLod(s[u[1].x], vec2(0.3), float(n % 4)) * 0.7;',
+      'with exponents that span all floats':
+        'c.xy = vec2(ldexp(3e38, -246 - 20 * n) * 1e37, ldexp(2e-38, 247 + n) > 3e38 ? 1 : 0);',
       'with wide products':
         'uint high, low; if (n != 7) umulExtended(uint(n) * 0x9e3779b9u, 0xdeadbeefu, high, low); else high = low = 5u; c = unpackUnorm4x8(high ^ low);',
       'with a `continue`, and a test at the end of the loop':
@@ -76,6 +78,23 @@ test.each([
   'if (n % 3 == 0) discard; c = vec4(dFdxFine(float(n * n)), dFdyFine(float(n * n)), 0, 0) / 64.0;',
 ])('a discarded fragment leaves its loop, and still serves derivatives: %s', (body) => {
   expectSamePicture(sourcesFor('fragment', body));
+});
+
+test('an offset in a rectangle texture goes into the coordinate, and not to the sampler', () => {
+  const text = `[require]\nGLSL >= 4.50\nSIZE 4 4\n[vertex shader passthrough]\n[fragment shader]
+uniform sampler2DRectShadow s; out vec4 color;
+void main() { vec3 at = vec3(14.5, 1.5, 0.5); color = vec4(texture(s, at), textureOffset(s, at, ivec2(3, 0)), 0, 1); }
+[test]\ntexture shadowRect 0 (32, 32)\ndraw rect -1 -1 2 2\nprobe all rgba 1 0 0 1`;
+  expect(runTest({ name: 'case.shader_test', text }, { device: createI965Device() }).message).toBeUndefined();
+});
+
+test('a texture and a sampler that share an index use only the descriptors that both arrays have', () => {
+  const text = `#version 450
+    layout(binding = 0) uniform texture2D t[4]; layout(binding = 1) uniform sampler s[2];
+    layout(location = 0) flat in int i; layout(location = 0) out vec4 color;
+    void main() { color = texture(sampler2D(t[i], s[i]), vec2(0.5)); }`;
+  const [{ launch }] = compile({ sources: [{ name: 'a.frag', text }], api: 'vulkan', target: 'i965' }).shaders;
+  expect(launch.samplers.map(({ index }) => index)).toEqual([0, 1]);
 });
 
 test('a shader that spills has no SIMD16 kernel, and nor has one whose driver wants none', () => {

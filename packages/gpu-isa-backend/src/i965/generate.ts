@@ -22,6 +22,9 @@ import { Tables } from './select/tables.js';
 import { surveyVertex, VertexSelection } from './select/vertex.js';
 import { checkLimit } from './unsupported.js';
 
+/** How many registers may hold pushed words. They stay there, as inputs do, so a fragment shader's two share a limit. */
+const mostPushed = { vec4: 48, scalar: 24, withInputs: 72 };
+
 /** How to make a stage's kernels. The first mode must succeed, and may spill. */
 function planFor(shader: Shader, wantsLocations = false) {
   const plan = <Layout>(
@@ -40,12 +43,11 @@ function planFor(shader: Shader, wantsLocations = false) {
   };
   if (shader.stage === 'vertex') {
     const layout = surveyVertex(shader);
-    return plan(layout, 48, ['vec4'], (tables) => new VertexSelection(shader, layout, tables));
+    return plan(layout, mostPushed.vec4, ['vec4'], (tables) => new VertexSelection(shader, layout, tables));
   }
   if (shader.stage === 'fragment') {
     const layout = surveyFragment(shader);
-    // Inputs and pushed constants stay in their registers, so many of the one leave less room for the other.
-    const pushRegisters = Math.min(24, 72 - 2 * layout.inputs.length);
+    const pushRegisters = Math.min(mostPushed.scalar, mostPushed.withInputs - 2 * layout.inputs.length);
     return plan(
       layout,
       pushRegisters,
@@ -55,7 +57,7 @@ function planFor(shader: Shader, wantsLocations = false) {
   }
   const layout = surveyCompute(shader);
   const modes: Mode[] = invocationsOf(layout) > 8 * ivyBridge.threadsInWorkgroup ? ['simd16'] : ['simd8', 'simd16'];
-  return plan(layout, 24, modes, (tables, mode) => new ComputeSelection(shader, tables, mode));
+  return plan(layout, mostPushed.scalar, modes, (tables, mode) => new ComputeSelection(shader, tables, mode));
 }
 
 export function generate(

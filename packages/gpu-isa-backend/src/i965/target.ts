@@ -16,6 +16,7 @@ import { splitVectors, unsplitVectors } from './lower/split-vectors.js';
 /** A local array of more words than this is indexed in scratch memory, and not by selects. */
 const maxSelectedWords = 64;
 
+/** What `lower-alu` can spell out in opcodes that Gen7 has, or that `i965-lower-alu` knows. */
 // prettier-ignore
 const expanded = [
   'fmod', 'frem', 'fdiv', 'isign', 'uadd_carry', 'usub_borrow', 'ifind_msb', 'sdot_4x8', 'udot_4x8', 'sudot_4x8',
@@ -31,7 +32,8 @@ function stepsFor(level: { readonly optimize: boolean }): Step[] {
     passes.lowerTextureProjection(),
     passes.lowerGatherOffsets(),
     passes.lowerTextureGradients({ shadow: true }),
-    passes.lowerTextureOffsets(),
+    // The sampler gets offsets wrong where coordinates count texels.
+    passes.lowerTextureOffsets({ rectangle: true }),
     passes.lowerImplicitLod(),
     passes.lowerPacking({ half: false }),
     ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
@@ -80,7 +82,7 @@ function rejectedFeatures(): Feature[] {
     passes.lowerTextureProjection(),
     passes.lowerGatherOffsets(),
     passes.lowerTextureGradients({ shadow: true }),
-    passes.lowerTextureOffsets(),
+    passes.lowerTextureOffsets({ rectangle: true }),
     passes.lowerImplicitLod(),
     passes.lowerPacking({ half: false }),
     passes.lowerIndirectDerefs({ modes: ['input'] }),
@@ -108,8 +110,8 @@ function rejectedFeatures(): Feature[] {
 
 let rejects: Feature[] | undefined;
 
-/** No step depends on the options, so each list is put together once. */
 const early = /* @__PURE__ */ earlyLowering();
+/** Without and with optimisation. No step depends on the options, so each list is put together once. */
 const pipelines: (Step[] | undefined)[] = [];
 
 /** Intel's Ivy Bridge, of the generation Gen7, named after Mesa's driver for it. */

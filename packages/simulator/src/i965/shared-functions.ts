@@ -1,6 +1,6 @@
 /** What a driver sets up from a stage's launch data: the binding table, the samplers and the pushed constants. */
 import type { CommonLaunch, DescriptorPlace, PushedWord } from '@tepui/gpu-isa-backend/i965';
-import type { Host, SamplerRequest } from '@tepui/gpu-isa-backend/i965-emulator';
+import { IllegalCode, type Host, type SamplerRequest } from '@tepui/gpu-isa-backend/i965-emulator';
 import { DescriptorTable } from '../descriptor-table.js';
 import type { Bindings, Descriptor } from '../device.js';
 import { defaultSampler, type ImageView, type Sampler } from '../resources.js';
@@ -80,6 +80,8 @@ export class SharedFunctions implements Host {
     const { unit } = this;
     const { message, scalars } = request;
     const sampler = this.samplers[request.sampler];
+    if (sampler.unnormalized && request.offset.some((texels) => texels !== 0))
+      throw new IllegalCode('the sampler gets offsets wrong where coordinates count texels');
     const extents = sampler.unnormalized ? [image.width, image.height, 1] : undefined;
     for (let axis = 0; axis < 3; axis++) {
       const isSpatial = axis < spatialAxes[image.dim];

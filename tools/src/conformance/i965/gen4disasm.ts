@@ -8,9 +8,9 @@ type Instruction = Parameters<typeof encode>[0];
 
 /**
  * It does not know these opcodes, so it is shown each with that of another which has the same form. The suite
- * `i965-mesa-code` checks their numbers.
+ * `i965-mesa-code` checks that Mesa's code has each of them.
  */
-const standIns: Partial<Record<Instruction['opcode'], Instruction['opcode']>> = {
+export const standIns: Partial<Record<Instruction['opcode'], Instruction['opcode']>> = {
   lrp: 'mad',
   bfe: 'mad',
   bfi2: 'mad',

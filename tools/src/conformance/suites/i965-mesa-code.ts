@@ -6,6 +6,7 @@ import type { CompiledProgram, Device } from '@tepui/simulator';
 import assert from 'node:assert/strict';
 import { Random, times } from '../../fuzz/random.js';
 import { compileWithMesa, shadersOf } from '../i965/crocus.js';
+import { standIns } from '../i965/gen4disasm.js';
 import { programs, type MesaProgram } from '../i965/programs.js';
 import { attempt, type Suite } from '../suite.js';
 
@@ -86,10 +87,19 @@ function check(program: MesaProgram, kernels: readonly Uint8Array[]): void {
   assert(at < 0, `word ${at} is ${actual[at]}, not ${expected[at]}`);
 }
 
+/** Mesa's code is the only judge of the opcodes that Intel's disassembler does not know, so it must have them all. */
+function checkCoverage(kernels: readonly Uint8Array[]): void {
+  const seen = new Set<string>(kernels.flatMap(decodeProgram).map(({ instr }) => instr.opcode));
+  for (const opcode of Object.keys(standIns)) assert(seen.has(opcode), `Mesa made no ${opcode}`);
+}
+
 export const i965MesaCode: Suite = {
   name: 'i965-mesa-code',
-  run: ({ scratch }) =>
-    compileWithMesa(programs, scratch).map((kernels, i) =>
-      attempt(programs[i].name, () => check(programs[i], kernels)),
-    ),
+  run({ scratch }) {
+    const compiled = compileWithMesa(programs, scratch);
+    return [
+      ...compiled.map((kernels, i) => attempt(programs[i].name, () => check(programs[i], kernels))),
+      attempt('opcodes that the disassembler lacks', () => checkCoverage(compiled.flat())),
+    ];
+  },
 };

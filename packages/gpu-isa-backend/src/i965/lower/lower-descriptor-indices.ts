@@ -42,7 +42,9 @@ function forEachElement(b: Builder, instr: Instr, sources: readonly Value[], cou
   if (!handle) return repeatWith(b, instr, sources);
   const index = handle.src(0);
   const isElement = (value: Value): value is Handle => isIndexed(value) && value.src(0) === index;
-  const elements = Array.from({ length: countOf(handle) }, (_, i) => ({
+  // A texture and a sampler may share an index, which then lies within the shorter of their arrays.
+  const length = Math.min(...sources.filter(isElement).map(countOf));
+  const elements = Array.from({ length }, (_, i) => ({
     isChosen: b.ieq(index, b.int(i)),
     access: () => {
       const fixed = (source: Value) => (isElement(source) ? b.intrinsic(source.op, [b.int(i)], source.data) : source);

@@ -4,8 +4,13 @@ import { ownAlu } from './ops.js';
 
 const exponentOf = (a: string) => `iand(ushr(${a}, 23), 255)`;
 const powerOfTwo = (exponent: string) => `ishl(iadd(${exponent}, 127), 23)`;
-/** Two factors reach every float from every other, but for denormals, which the chip flushes. */
-const scale = 'imin(imax(b, -252), 254)';
+
+/** `a` times two to the `exponent`. One factor covers at most 127 of it, and three cover the whole range of floats. */
+function scaled(a: string, exponent: string, factors = 3): string {
+  const step = `imin(imax(${exponent}, -126), 127)`;
+  const product = `fmul(${a}, ${powerOfTwo(step)})`;
+  return factors === 1 ? product : scaled(product, `isub(${exponent}, ${step})`, factors - 1);
+}
 
 const spelledOut = [
   'imul',
@@ -39,7 +44,7 @@ export const lowerAlu = defineAlgebraicPass({
     'ubitfield_extract(a, b, c) => bcsel(ult(c, 32), i965_ubfe(c, b, a), a)',
     'ibitfield_extract(a, b, c) => bcsel(ult(c, 32), i965_ibfe(c, b, a), a)',
     'bitfield_insert(a, b, c, d) => bcsel(ult(d, 32), i965_bfi2(i965_bfi1(d, c), b, a), b)',
-    `ldexp@32(a, b) => fmul(fmul(a, ${powerOfTwo(`ishr(${scale}, 1)`)}), ${powerOfTwo(`isub(${scale}, ishr(${scale}, 1))`)})`,
+    `ldexp@32(a, b) => ${scaled('a', 'b')}`,
     `frexp_exp@32(a) => bcsel(feq(a, 0.0), 0, iadd(${exponentOf('a')}, -126))`,
     'frexp_sig@32(a) => bcsel(feq(a, 0.0), iand(a, 0x80000000), ior(iand(a, 0x807fffff), 0x3f000000))',
     'fquantize2f16(a) => bcsel(flt(fabs(a), 0.00006103515625), iand(a, 0x80000000), i965_from_half(i965_to_half(a)))',

@@ -9,7 +9,10 @@ const issue = 2;
 /** Registers that early instructions leave free, so that a message's operands can be brought together. */
 const headroom = 8;
 
-/** The scheduler keeps the order of accesses to each of four memories. The last three stand for f0.0, f0.1 and f1.1. */
+/**
+ * The scheduler keeps the order of accesses to each of four memories, which are bits of a mask. Three of them stand for
+ * the flags f0.0, f0.1 and f1.1. The live mask, f1.0, needs none: nothing moves past an instruction that changes it.
+ */
 const realMemory = 1;
 const flagMemories = [2, 4, 0, 8];
 

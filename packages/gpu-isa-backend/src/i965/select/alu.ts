@@ -69,8 +69,8 @@ const logic =
 
 /** Whether a float instruction would leave it as it is, which it might not with an integer's bits. */
 function isFloat(value: Value, refs: Refs): boolean {
-  const isNormal = ({ id }: Ref) => id << 1 === 0 || (((id >> 23) + 1) & 255) > 1;
-  if (refs.every(isConstant)) return refs.every(isNormal);
+  const isZeroOrNormal = ({ id: bits }: Ref) => bits << 1 === 0 || ![0, 255].includes((bits >> 23) & 255);
+  if (refs.every(isConstant)) return refs.every(isZeroOrNormal);
   return value.kind === 'alu' ? value.op.result.type === 'float' : value.kind === 'tex' && value.data.type === 'float';
 }
 
@@ -84,6 +84,7 @@ const select: Row = (s, [condition, a, b], instr) => {
 const floatOne = 0x3f800000;
 const isOne = (one: Ref) => isConstant(one) && one.id === floatOne;
 
+/** `dph` is a `dp4` whose first vector ends in 1. */
 const dot =
   (opcode: OpcodeName): Row =>
   (s, [a, b]) => {

@@ -12,7 +12,7 @@ import {
 } from '../isa/instruction.js';
 import { mathFunctions, opcodes, type OpcodeName } from '../isa/opcodes.js';
 import type { Block, Instr, Macro, Message, Mode, Operation } from '../operation.js';
-import { isAlike, isConstant, isModified, isPlainValue, isUndefined, keyOf, ref, refsOf } from './refs.js';
+import { constant, isAlike, isConstant, isModified, isPlainValue, isUndefined, keyOf, ref, refsOf } from './refs.js';
 import type { Ref, Refs } from './refs.js';
 import type { Tables } from './tables.js';
 import { pullWords } from './uniforms.js';
@@ -95,6 +95,11 @@ export class Emitter {
       }),
     );
     return refsOf(this.add({ opcode, type, fields }, operands, (1 << count) - 1).defs[0], count);
+  }
+
+  plus(offset: Ref, amount: number): Ref {
+    if (isConstant(offset)) return constant(offset.id + amount);
+    return amount === 0 ? offset : this.op('add', { type: 'D' }, [offset], [constant(amount)])[0];
   }
 
   /** An instruction with one result, from operands that it can take. */

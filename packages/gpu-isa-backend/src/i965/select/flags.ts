@@ -5,7 +5,7 @@
 import { Effect } from '@tepui/gpu-isa-backend/machine';
 import type { DataType } from '../isa/instruction.js';
 import { Predicate, type Condition } from '../isa/opcodes.js';
-import type { Instr, Predication } from '../operation.js';
+import { liveFlag, type Instr, type Predication } from '../operation.js';
 import type { Emitter } from './emitter.js';
 import { constant, isConstant, isPlainValue, keyOf, refsOf, type Ref, type Refs } from './refs.js';
 
@@ -25,6 +25,7 @@ interface Flag {
   touchedAt: number;
 }
 
+const freeFlags = [0, 1, 2, 3].filter((number) => number !== liveFlag);
 const mirrored = { none: 'none', e: 'e', ne: 'ne', g: 'l', ge: 'le', l: 'g', le: 'ge' } as const;
 const opposite = { none: 'none', e: 'ne', ne: 'e', g: 'le', ge: 'l', l: 'ge', le: 'g' } as const;
 
@@ -41,7 +42,7 @@ export class Flags {
   }
 
   startBlock(): void {
-    this.flags = [0, 1, 3].map((number) => ({ number, holds: [], setter: undefined, touchedAt: 0 }));
+    this.flags = freeFlags.map((number) => ({ number, holds: [], setter: undefined, touchedAt: 0 }));
     this.logic.clear();
   }
 

@@ -1,6 +1,6 @@
 /** What a fragment shader asks of the windower, and where in the thread's payload it finds that. */
 import { componentsRead, forEachInstr, intrinsics, is, swizzleChannel, uses } from '@tepui/nir';
-import type { Intrinsic, Shader, Value } from '@tepui/nir';
+import type { Intrinsic, IntrinsicOp, Shader, Value } from '@tepui/nir';
 import type { Barycentric, CommonLaunch, FragmentLaunch, VaryingSlot } from '../abi.js';
 import { ivyBridge } from '../chip.js';
 import { checkLimit, unsupported } from '../unsupported.js';
@@ -11,6 +11,13 @@ export type FragmentInterface = Omit<FragmentLaunch, keyof CommonLaunch>;
 // prettier-ignore
 const payloadOrder: readonly Barycentric[] = [
   'smooth-center', 'smooth-centroid', 'smooth-sample', 'noperspective-center', 'noperspective-centroid', 'noperspective-sample',
+];
+
+const discardOps: readonly IntrinsicOp[] = [
+  intrinsics.terminate,
+  intrinsics.terminate_if,
+  intrinsics.demote,
+  intrinsics.demote_if,
 ];
 
 export const barycentricOf = ({ data }: Intrinsic<'load_barycentric'>): Barycentric =>
@@ -47,7 +54,7 @@ export function surveyFragment(shader: Shader): FragmentInterface {
       weights.add('noperspective-center');
       isFlat.set('point-coord', false);
     }
-    discards ||= /^(terminate|demote)/.test(op.name);
+    discards ||= discardOps.includes(op);
     writesMemory ||= op.memory?.space === 'ssbo' && op.memory.action !== 'read';
   });
   if (shader.info.perSample && coordinates & 3) throw unsupported('does not tell a shader where its sample is', shader);

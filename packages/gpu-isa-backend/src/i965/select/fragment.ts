@@ -1,5 +1,5 @@
-/** A fragment shader: interpolation, derivatives, discarding, and the writes to the render targets that end it. */
-import { ABSENT, Effect } from '@tepui/gpu-isa-backend/machine';
+/** A fragment shader: interpolation, derivatives and discarding. */
+import { ABSENT } from '@tepui/gpu-isa-backend/machine';
 import {
   byIntrinsic,
   intrinsics,
@@ -12,7 +12,6 @@ import {
 } from '@tepui/nir';
 import type { Barycentric, VaryingSlot } from '../abi.js';
 import { grf, immediate, operand, scalarRegion, swizzleOf, type Operand } from '../isa/instruction.js';
-import { PortMessage, TargetMode, Unit } from '../isa/messages.js';
 import { mathFunctions, Predicate } from '../isa/opcodes.js';
 import { ownIntrinsics } from '../lower/ops.js';
 import {
@@ -26,11 +25,11 @@ import {
 } from '../operation.js';
 import { Emitter } from './emitter.js';
 import { barycentricOf, payloadOf, type FragmentInterface } from './fragment-payload.js';
-import { constant, isUndefined, ref, undefinedRef, type Ref, type Refs } from './refs.js';
-import type { Register } from './registers.js';
+import { constant, ref, type Ref, type Refs } from './refs.js';
+import { RenderTargets } from './render-targets.js';
 import { scalarIntrinsic } from './scalar.js';
-import { offsetOf, Selection, type Result } from './selection.js';
-import { accessesTo, placeOf } from './slots.js';
+import { Selection, type Result } from './selection.js';
+import { placeOf } from './slots.js';
 import type { Tables } from './tables.js';
 
 const isLive: Predication = { predicate: Predicate.own, invert: false, flag: liveFlag };
@@ -42,13 +41,10 @@ const differences = {
   x: { fine: [[1, 1, 3, 3], [0, 0, 2, 2]], coarse: [[1, 1, 1, 1], [0, 0, 0, 0]] },
   y: { fine: [[2, 3, 2, 3], [0, 1, 0, 1]], coarse: [[2, 2, 2, 2], [0, 0, 0, 0]] },
 };
-const [secondColor, depthOutput] = [-1, -2];
 
 export class FragmentSelection extends Selection {
   private readonly payload: ReturnType<typeof payloadOf>;
-  /** By location. */
-  private readonly outputs = new Map<number, Register>();
-  private readonly outputsAreLocal: boolean;
+  private readonly targets: RenderTargets;
   private readonly keepsHelpers: boolean;
 
   constructor(
@@ -62,7 +58,7 @@ export class FragmentSelection extends Selection {
     const has = (...ops: IntrinsicOp[]) =>
       someInstr(shader, (instr) => instr.kind === 'intrinsic' && ops.includes(instr.op));
     this.payload = payload;
-    this.outputsAreLocal = accessesTo(shader, 'output').every(({ block }) => block === shader.entry.body.last);
+    this.targets = new RenderTargets(this, layout);
     this.keepsHelpers = has(intrinsics.demote, intrinsics.demote_if);
     if (
       layout.discards ||
@@ -94,43 +90,8 @@ export class FragmentSelection extends Selection {
   }
 
   protected end(): Instr | undefined {
-    const { e, layout } = this;
-    const contents = (location: number): Refs => {
-      const register = this.outputs.get(location);
-      return register ? this.registers.load(register) : Array<Ref>(4).fill(undefinedRef);
-    };
-    if (layout.discards) e.act('halt-target');
-    const locations = [...this.outputs.keys()].filter((location) => location >= 0).sort((a, b) => a - b);
-    const targetMode = layout.dualSource
-      ? TargetMode.dualSource
-      : e.mode === 'simd16'
-        ? TargetMode.simd16
-        : TargetMode.simd8;
-    const others = [
-      ...(layout.dualSource ? contents(secondColor) : []),
-      ...(layout.writesDepth ? [contents(depthOutput)[0]] : []),
-    ];
-    const writes = (locations.length > 0 ? locations : [0]).map((location, i) => {
-      const end = i >= locations.length - 1;
-      const surface = e.tables.surfaces.indexOf(
-        locations.length > 0 ? { kind: 'render-target', location } : { kind: 'null-target' },
-      );
-      return e.send(
-        {
-          unit: Unit.render,
-          descriptor: { surface, portMessage: PortMessage.targetWrite, targetMode, lastTarget: end, end },
-          header:
-            layout.discards || location > 0
-              ? { kind: 'target', index: location, hasLiveMask: layout.discards }
-              : undefined,
-          operands: [...contents(location), ...others].map((one) => e.gather([one])),
-          results: 0,
-          effects: Effect.barrier,
-        },
-        'sendc',
-      );
-    });
-    return writes.at(-1);
+    if (this.layout.discards) this.e.act('halt-target');
+    return this.targets.write();
   }
 
   /** An instruction that reads only the payload. */
@@ -230,16 +191,6 @@ export class FragmentSelection extends Selection {
     terminate_if: (s, instr) => s.discard(instr, false),
     demote: (s, instr) => s.discard(instr, true),
     demote_if: (s, instr) => s.discard(instr, true),
-    store_output(s, instr) {
-      const { builtin, location, index, component, writeMask } = instr.data;
-      if (builtin !== 'none' && builtin !== 'frag_depth') throw s.lacks(`output ${builtin}`, instr);
-      // `gl_FragData` is copied out whole, and a target that the shader leaves alone needs no message.
-      if (s.refs(instr.src(0)).every(isUndefined)) return undefined;
-      const key = builtin === 'frag_depth' ? depthOutput : index === 1 ? secondColor : location + offsetOf(instr);
-      const register = s.outputs.get(key) ?? s.registers.declare(4, s.outputsAreLocal);
-      s.outputs.set(key, register);
-      s.registers.store(register, s.refs(instr.src(0)), writeMask, component);
-      return undefined;
-    },
+    store_output: (s, instr) => s.targets.store(instr),
   });
 }

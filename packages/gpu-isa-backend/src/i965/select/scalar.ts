@@ -2,11 +2,15 @@
 import { Effect } from '@tepui/gpu-isa-backend/machine';
 import { is, type IntrinsicInstr } from '@tepui/nir';
 import { ownIntrinsics } from '../lower/ops.js';
-import { channelIndex } from './memory.js';
-import { ref } from './refs.js';
+import type { Emitter } from './emitter.js';
+import { ref, type Ref } from './refs.js';
 import type { Result, Selection } from './selection.js';
 
-/** It refuses what it does not know. */
+/** The number of each channel of a scalar thread. */
+export const channelIndex = (e: Emitter): Ref =>
+  e.pushedRegister(Array.from({ length: 16 }, (_, bits) => ({ kind: 'constant', bits })));
+
+/** The last resort of both stages, so it refuses any other intrinsic. */
 export function scalarIntrinsic(s: Selection, instr: IntrinsicInstr): Result {
   const { e } = s;
   if (instr.op === ownIntrinsics.channelIndex) return [channelIndex(e)];

@@ -1,7 +1,7 @@
 /** One walk over NIR's structure, which is the hardware's too. Each stage adds its inputs, its outputs and its ending. */
 import { Cfg } from '@tepui/gpu-isa-backend/machine';
 import { byIntrinsic, constantUint, forEachInstr, intrinsics, is } from '@tepui/nir';
-import type { Block as NirBlock, CfList, Instr, IntrinsicInstr, IoInstr, Shader, Value } from '@tepui/nir';
+import type { Block as NirBlock, CfList, Instr, IntrinsicInstr, Shader, Value } from '@tepui/nir';
 import type { DescriptorPlace } from '../abi.js';
 import { registerCount } from '../isa/instruction.js';
 import {
@@ -17,8 +17,9 @@ import { selectAlu } from './alu.js';
 import type { Emitter } from './emitter.js';
 import { Flags } from './flags.js';
 import { memoryIntrinsics } from './memory.js';
-import { constant, undefinedRef, type Refs } from './refs.js';
+import { constant, undefinedRef, type Ref, type Refs } from './refs.js';
 import { Registers, type Register } from './registers.js';
+import { scratchIntrinsics } from './scratch.js';
 import { selectTexture } from './texture.js';
 
 /** A handler gives the references of the result, or nothing. */
@@ -32,7 +33,7 @@ export abstract class Selection {
   readonly registers: Registers;
   private readonly results: Result[] = [];
   private readonly declared = new Map<Value, Register>();
-  private readonly shared: ReadonlySet<Value>;
+  private readonly acrossBlocks: ReadonlySet<Value>;
   private jumps: Jumps = { break: [], cont: [] };
   private loopDepth = 0;
   private locations: Program['locations'];
@@ -43,7 +44,7 @@ export abstract class Selection {
   ) {
     this.flags = new Flags(e);
     this.registers = new Registers(e);
-    this.shared = registersAcrossBlocks(shader);
+    this.acrossBlocks = registersAcrossBlocks(shader);
   }
 
   /** How many registers the inputs take. */
@@ -73,6 +74,7 @@ export abstract class Selection {
     const count = registerCount / size - first;
     fn.files = [{ name: 'g', first, count, reserved: [], cfg: Cfg.linear, maxAlignment: 1, slack: count }];
     this.registers.finish();
+    // The hardware takes a thread's last message only from the top of the file.
     if (last) last.fixedUses = [first + count - last.uses.length];
     return { mode, fn, body, firstPushRegister, firstInputRegister, firstTemporary, locations };
   }
@@ -81,6 +83,11 @@ export abstract class Selection {
     if (value.kind === 'const')
       return value.data.map((bits) => constant(value.bitSize === 1 ? -Number(bits) : Number(bits)));
     return this.results[value.id] ?? Array.from({ length: value.components }, () => undefinedRef);
+  }
+
+  /** A byte offset in memory. */
+  address(offset: Value, base = 0): Ref {
+    return this.e.plus(this.refs(offset)[0], base);
   }
 
   descriptor(handle: Value): DescriptorPlace {
@@ -169,7 +176,7 @@ export abstract class Selection {
     if (instr.kind === 'alu') return selectAlu(this, instr);
     if (instr.kind === 'tex') return selectTexture(this, instr);
     if (instr.kind !== 'intrinsic') return undefined;
-    const handler = Selection.common.get(instr.op) ?? memoryIntrinsics.get(instr.op);
+    const handler = Selection.common.get(instr.op) ?? memoryIntrinsics.get(instr.op) ?? scratchIntrinsics.get(instr.op);
     return handler ? handler(this, instr) : this.stageIntrinsic(instr);
   }
 
@@ -185,7 +192,7 @@ export abstract class Selection {
     load_device_index: () => [constant(0)],
     decl_reg(s, instr) {
       if (instr.data.elements === 1)
-        s.declared.set(instr, s.registers.declare(instr.data.components, !s.shared.has(instr)));
+        s.declared.set(instr, s.registers.declare(instr.data.components, !s.acrossBlocks.has(instr)));
       return undefined;
     },
     load_reg: (s, instr) => s.registers.load(s.register(instr, 0)),
@@ -194,13 +201,6 @@ export abstract class Selection {
       return undefined;
     },
   });
-}
-
-/** The constant offset of an input or an output: in locations, or for a built-in array in elements. */
-export function offsetOf(instr: IoInstr): number {
-  const offset = constantUint(instr.src(instr.srcCount - 1));
-  if (offset === undefined) throw unsupported('cannot index inputs or outputs', instr.block.fn.shader, instr);
-  return offset;
 }
 
 /** The registers whose contents may pass from one block to another, or round a loop. */

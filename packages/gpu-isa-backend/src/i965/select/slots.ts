@@ -1,8 +1,7 @@
 /** Where inputs and outputs are among the slots that pass between stages. */
-import { forEachInstr, ioOps, isOneOf, type IoInstr, type Shader } from '@tepui/nir';
+import { constantUint, forEachInstr, ioOps, isOneOf, type IoInstr, type Shader } from '@tepui/nir';
 import type { VaryingSlot } from '../abi.js';
 import { unsupported } from '../unsupported.js';
-import { offsetOf } from './selection.js';
 
 type Place = readonly [slot: VaryingSlot, component: number];
 
@@ -18,6 +17,13 @@ const builtins: Partial<Record<IoInstr['data']['builtin'], (element: number) => 
   cull_distance: (element) => distance(7 - element),
 };
 
+/** The constant offset of an input or an output: in locations, or for a built-in array in elements. */
+export function offsetOf(instr: IoInstr): number {
+  const offset = constantUint(instr.src(instr.srcCount - 1));
+  if (offset === undefined) throw unsupported('cannot index inputs or outputs', instr.block.fn.shader, instr);
+  return offset;
+}
+
 export function placeOf(instr: IoInstr): Place {
   const { builtin, location, component } = instr.data;
   if (builtin === 'none') return [location + offsetOf(instr), component];
@@ -32,11 +38,19 @@ export function accessesTo({ entry }: Shader, space: 'input' | 'output'): IoInst
   return accesses;
 }
 
+/** If so, no output's value has to pass from one block to another. */
+export const storesOutputsAtEnd = (shader: Shader): boolean =>
+  accessesTo(shader, 'output').every(({ block }) => block === shader.entry.body.last);
+
 const named: readonly VaryingSlot[] = ['header', 'position', 'distances-0', 'distances-1'];
 
-/** Each once, in the order of the URB. */
+/** Each once, in the order of the URB: the named ones, the locations, and what fixed function supplies. */
 export function inOrder(slots: Iterable<VaryingSlot>): VaryingSlot[] {
   const rank = (slot: VaryingSlot) =>
-    typeof slot === 'number' ? slot : named.includes(slot) ? named.indexOf(slot) - 4 : 1024;
+    typeof slot === 'number'
+      ? slot
+      : named.includes(slot)
+        ? named.indexOf(slot) - named.length
+        : Number.MAX_SAFE_INTEGER;
   return [...new Set(slots)].sort((a, b) => rank(a) - rank(b));
 }

@@ -35,7 +35,7 @@ export class Tables {
 
   /** The place of a word among the pushed ones, unless there is no room. */
   pushWord(word: number): number | undefined {
-    return this.places.get(word) ?? (this.hasRoom([word], this.budget) ? this.append([word], 1) : undefined);
+    return this.places.get(word) ?? (this.hasRoom([word]) ? this.append([word], 1) : undefined);
   }
 
   /** The place of an aligned row of four that has these words, and which of the four each is. */
@@ -45,7 +45,7 @@ export class Tables {
       channels: words.map((word) => this.pushed.slice(row, row + 4).indexOf(word)),
     });
     for (let row = 0; row < this.pushed.length; row += 4) if (!find(row).channels.includes(-1)) return find(row);
-    if (!this.hasRoom(words, this.budget)) return undefined;
+    if (!this.hasRoom(words)) return undefined;
     const distinct = this.wholeRow(words) ?? [...new Set(words)];
     const fitsLastRow = (this.pushed.length % 4) + distinct.length <= 4;
     return find(this.append(distinct, fitsLastRow ? 1 : 4) & ~3);
@@ -75,10 +75,12 @@ export class Tables {
     return { pushed, surfaces: this.surfaces.items, samplers: this.samplers.items };
   }
 
-  private hasRoom(words: readonly number[], most: number): boolean {
+  /** There is always room for what the driver computes, since no message can load that. */
+  private hasRoom(words: readonly number[]): boolean {
     const { items } = this.words;
     return (
-      this.pushed.length < most || words.every((word) => items[word].kind !== 'constant' && !('offset' in items[word]))
+      this.pushed.length < this.budget ||
+      words.every((word) => items[word].kind !== 'constant' && !('offset' in items[word]))
     );
   }
 

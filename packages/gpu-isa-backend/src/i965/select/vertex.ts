@@ -9,8 +9,8 @@ import { checkLimit } from '../unsupported.js';
 import { Emitter } from './emitter.js';
 import { constant, ref, undefinedRef, type Ref, type Refs } from './refs.js';
 import type { Register } from './registers.js';
-import { offsetOf, Selection, type Result } from './selection.js';
-import { accessesTo, inOrder, placeOf } from './slots.js';
+import { Selection, type Result } from './selection.js';
+import { accessesTo, inOrder, offsetOf, placeOf, storesOutputsAtEnd } from './slots.js';
 import type { Tables } from './tables.js';
 
 export type VertexInterface = Omit<VertexLaunch, keyof CommonLaunch>;
@@ -54,7 +54,7 @@ export class VertexSelection extends Selection {
     tables: Tables,
   ) {
     super(shader, new Emitter('vec4', tables, 1));
-    const isLocal = accessesTo(shader, 'output').every(({ block }) => block === shader.entry.body.last);
+    const isLocal = storesOutputsAtEnd(shader);
     this.outputs = new Map(layout.outputs.map((slot) => [slot, this.registers.declare(4, isLocal)]));
   }
 

@@ -1,6 +1,6 @@
 import { CompileError } from '@tepui/core';
 import { definePass, features, rewriteTex, type TexInstr } from '@tepui/nir';
-import { offsetFeatures } from './lower-texture-offsets.js';
+import { offsetFeatures, rectangleOffset } from './lower-texture-offsets.js';
 import { rebuild, texFeature } from './texture.js';
 
 const hasFourOffsets = (instr: TexInstr) => instr.data.gatherOffsets.length > 0;
@@ -11,7 +11,7 @@ export const lowerGatherOffsets = definePass({
   summary: 'Turns a gather with four offsets into four gathers with one each.',
   looksFor: ['tg4'],
   removes: [texFeature('four-gather-offsets', hasFourOffsets)],
-  introduces: [features.vecs, offsetFeatures.gather],
+  introduces: [features.vecs, offsetFeatures.gather, rectangleOffset],
   run: (shader) =>
     rewriteTex(shader, (b, instr) => {
       if (!hasFourOffsets(instr)) return undefined;

@@ -21,23 +21,31 @@ function kindOf({ op }: TexInstr): (typeof kinds)[number] {
 const offsets = (kind: (typeof kinds)[number]) =>
   texFeature(`${kind}-offset`, (instr) => has(instr, 'offset') && kindOf(instr) === kind);
 export const offsetFeatures = { fetch: offsets('fetch'), gather: offsets('gather'), sample: offsets('sample') };
+export const rectangleOffset = texFeature(
+  'rectangle-offset',
+  (instr) => has(instr, 'offset') && instr.data.dim === 'rect',
+);
 
 /**
  * Adds texel offsets to the coordinate, for the kinds of access whose offsets the hardware lacks. That is exact for
- * fetches and gathers. Sampling is offset in texels of the explicit level, or else of the base level, so it is exact
- * only where that one level is read.
+ * fetches, gathers and rectangle textures. Other sampling is offset in texels of the explicit level, or else of the base
+ * level, so it is exact only where that one level is read.
  */
 export const lowerTextureOffsets = definePass({
   name: 'lower-texture-offsets',
-  summary: 'Adds the texel offsets of fetches, gathers or sampling to the coordinate.',
-  defaults: { fetch: true, gather: false, sample: false },
+  summary: 'Adds the texel offsets of fetches, gathers, sampling or rectangle textures to the coordinate.',
+  defaults: { fetch: true, gather: false, sample: false, rectangle: false },
   looksFor: [sought.textures],
-  rejects: ({ sample }) => (sample ? [projection] : []),
-  removes: (options) => kinds.filter((kind) => options[kind]).map((kind) => offsetFeatures[kind]),
+  rejects: ({ sample, rectangle }) => (sample || rectangle ? [projection] : []),
+  removes: (options) => [
+    ...kinds.filter((kind) => options[kind]).map((kind) => offsetFeatures[kind]),
+    ...(options.rectangle ? [rectangleOffset] : []),
+  ],
   introduces: [features.vectorAlu, features.vecs, levelSizeQueries, ...opcodeFeatures('fdiv')],
   run: (shader, options) =>
     rewriteTex(shader, (b, instr) => {
-      if (!has(instr, 'offset') || !options[kindOf(instr)]) return undefined;
+      const isChosen = options[kindOf(instr)] || (options.rectangle && instr.data.dim === 'rect');
+      if (!isChosen || !has(instr, 'offset')) return undefined;
       return rebuild(b, instr, {
         offset: undefined,
         coord: mapPosition(b, instr, (position) => move(b, instr, position)),
