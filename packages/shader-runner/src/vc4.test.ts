@@ -1,3 +1,5 @@
+import { compile } from '@tepui/compiler';
+import { parseShaderTest } from '@tepui/compiler/piglit';
 import { createNirDevice, createVc4Device } from '@tepui/simulator';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -54,6 +56,20 @@ function expectLikeInterpreter(body: string, tolerance = 0) {
   });
   expect(actual.map((byte, i) => (Math.abs(byte - expected[i]) <= tolerance ? expected[i] : byte))).toEqual(expected);
 }
+
+test('a large table of constants is read from memory, and a small one by selects', () => {
+  const withTable = (
+    length,
+  ) => `const ivec2 t[] = ivec2[](${Array.from({ length }, (_, i) => `ivec2(${i * 7919}, -${i})`)});
+    for (int i = 0; i < x; i++) result += t[(i * y) % ${length}].x ^ t[${length - 1} - i].y;`;
+  const dataOf = (body) => {
+    const { sources } = parseShaderTest(script(body).text, 'case.shader_test');
+    return compile({ sources, api: 'opengl', target: 'vc4' }).shaders[1].launch.constantData;
+  };
+  expectLikeInterpreter(withTable(40));
+  expect(dataOf(withTable(40))).toHaveLength(80);
+  expect(dataOf(withTable(8))).toBeUndefined();
+});
 
 test.each([
   ['wide products', 'result = (x * 0x1234567 - 99) * (y * 0x7654321 + marker);'],

@@ -75,6 +75,8 @@ export type Uniform =
   | { readonly kind: 'blend-constant'; readonly component: number }
   /** That word of `buildStencilSetup`. */
   | { readonly kind: 'stencil-setup'; readonly word: number }
+  /** The address of a buffer that holds the launch information's `constantData`. */
+  | { readonly kind: 'constant-data-address' }
   /** `offset` is in bytes. */
   | ({ readonly kind: 'buffer-word'; readonly offset: number } & DescriptorPlace)
   | ({ readonly kind: 'buffer-address' | 'buffer-size' | 'texture-width' | 'texture-height' } & DescriptorPlace)
@@ -122,6 +124,8 @@ export interface VertexLaunch {
   readonly varyings: readonly Varying[];
   /** The `textures` that it was compiled for. */
   readonly state: CompiledState;
+  /** The words of its tables of constants, if it has any. */
+  readonly constantData?: readonly number[];
 }
 
 /** How a driver starts a fragment shader. */
@@ -137,6 +141,8 @@ export interface FragmentLaunch {
   readonly threaded: boolean;
   /** What it was compiled for. */
   readonly state: CompiledState;
+  /** The words of its tables of constants, if it has any. */
+  readonly constantData?: readonly number[];
 }
 
 /** How a driver starts a shader. Tell them apart by `stage`. */

@@ -95,6 +95,8 @@ function entryOf({ code, uniforms }: Part, offset = 0): Entry {
 const stateOf = ({ color, stencilWords, textures }: Vc4Options): CompiledState =>
   JSON.parse(JSON.stringify({ color, stencilWords, textures })) as CompiledState;
 
+const constantDataOf = ({ info: { constantData } }: Shader) => constantData && { constantData };
+
 export function generateFragment(shader: Shader, options: Vc4Options, context: TargetContext): CompiledShader<Launch> {
   const select = (plan: Plan) =>
     [{ name: 'fragment', ...new FragmentSelection(shader, context, plan).run(options) }] as const;
@@ -109,6 +111,7 @@ export function generateFragment(shader: Shader, options: Vc4Options, context: T
     earlyZ,
     threaded: program.switches.length > 0,
     state: stateOf(options),
+    ...constantDataOf(shader),
   });
 }
 
@@ -136,5 +139,6 @@ export function generateVertex(
     pointSize: vertex.pointSize,
     varyings: vertex.varyings.map(({ location, component }) => ({ location, component })),
     state: stateOf({ textures }),
+    ...constantDataOf(shader),
   });
 }

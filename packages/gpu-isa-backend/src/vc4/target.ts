@@ -25,6 +25,9 @@ const expanded = [
 ];
 const dotProducts = ['sdot_4x8', 'udot_4x8', 'sudot_4x8'];
 
+/** Each component of a table's entry takes a lookup of its own, so a vector costs about as much as this many selects. */
+const maxSelects = 32;
+
 function pipeline({ borderColors, textures, color }: Vc4Options, level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = passes.optimizeAt(level);
@@ -38,6 +41,8 @@ function pipeline({ borderColors, textures, color }: Vc4Options, level: { readon
     passes.lowerPacking(),
     ...scalarize,
     ...optimize,
+    passes.lowerConstantTables({ maxSelects }),
+    passes.removeDeadVariables(),
     passes.lowerIndirectDerefs({ modes: ['input', 'local'] }),
     passes.lowerVarsToSsa(),
     passes.optDce(),

@@ -1,5 +1,5 @@
 /** The device's copies of the images that one submission uses. All are in the general layout. */
-import { formatInfo, UnsupportedByDevice, type Image, type ImageView } from '@tepui/simulator';
+import { formatInfo, UnsupportedByDevice, type Image, type ImageView, type Swizzle } from '@tepui/simulator';
 import { levelExtent, Texel } from '@tepui/simulator/unstable';
 import type { Arena } from './arena.js';
 import { VK } from './bindings.generated.js';
@@ -17,6 +17,16 @@ const imageUses = {
 } as const;
 
 const general = VK.IMAGE_LAYOUT_GENERAL;
+
+const absentFromDepth: Partial<Record<Swizzle, Swizzle>> = { g: 'zero', b: 'zero', a: 'one' };
+
+/**
+ * Vulkan reads a depth as (D, 0, 0, 1), and then swizzles that. Lavapipe puts the 1 in the last place wherever alpha is
+ * sent, so a channel that moves is named by its value.
+ */
+function depthSwizzle(swizzle: readonly Swizzle[]): Swizzle[] {
+  return swizzle.map((source, place) => (source === 'rgba'[place] ? source : (absentFromDepth[source] ?? source)));
+}
 
 /** One of Vulkan's images. It holds one of ours, or a depth image and a stencil image. */
 interface Copy {
@@ -46,7 +56,9 @@ export class Images {
       const name = planes.map((plane) => plane.format).join(' with ');
       throw new UnsupportedByDevice(`the Vulkan driver has no ${use} images of format ${name}`);
     }
-    const [r, g, b, a] = swizzle.map((component) => swizzles[component]);
+    const [r, g, b, a] = (image.format.startsWith('depth') ? depthSwizzle(swizzle) : swizzle).map(
+      (one) => swizzles[one],
+    );
     const layerCount = arrayed ? image.layers : image.dim === 'cube' ? 6 : 1;
     return this.submission.create('vkCreateImageView', 'vkDestroyImageView', {
       image: (this.copyOf(image) ?? this.upload(planes, format, features)).handle,

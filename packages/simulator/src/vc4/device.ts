@@ -40,7 +40,7 @@ function load(program: CompiledProgram): Executable {
         throw new TypeError(`the program was compiled for ${fragment.launch.primitive}, not for ${call.topology}`);
       }
       if (sampleCount(call.framebuffer) > 1) throw new UnsupportedByDevice('the vc4 device has no multisampling');
-      const jobFor = ({ state }: Launch) => new Job(call, state, program.reflection);
+      const jobFor = (launch: Launch) => new Job(call, launch, program.reflection);
       const vertexStage = new VertexStage(jobFor(vertex.launch), call, vertex.launch, vertexCode);
       if (!fragment || !fragmentCode) {
         drawPrimitives(call, vertexStage, undefined);

@@ -1,6 +1,6 @@
 /** The memory of one stage of a draw: uniform streams, filled in as a driver would, and the buffers that they point to. */
 import type { Reflection } from '@tepui/core';
-import { buildTextureBorder, type CompiledState, type DescriptorPlace, type Uniform } from '@tepui/gpu-isa-backend/vc4';
+import { buildTextureBorder, type DescriptorPlace, type Launch, type Uniform } from '@tepui/gpu-isa-backend/vc4';
 import { EmulationError, type Host, type Lookup, type Row } from '@tepui/gpu-isa-backend/vc4-emulator';
 import type { Descriptor, DrawCall } from '../device.js';
 import { levelExtent } from '../resources.js';
@@ -26,12 +26,12 @@ export function viewportTransform({ raster: { viewport, nearZ } }: DrawCall) {
 export class Job implements Host {
   private readonly regions: Int32Array[] = [new Int32Array(0)];
   private readonly buffers = new Map<Descriptor, number>();
+  private constantData: number | undefined;
   private readonly textures = new Textures();
 
-  /** @param state What the stage was compiled for. */
   constructor(
     private readonly call: DrawCall,
-    private readonly state: CompiledState,
+    private readonly launch: Launch,
     private readonly reflection: Reflection,
   ) {}
 
@@ -63,10 +63,12 @@ export class Job implements Host {
     if (uniform.kind === 'stream-address') return 0;
     if (uniform.kind === 'blend-constant') return floatBits(this.call.color?.blendConstants?.[uniform.component] ?? 0);
     if (uniform.kind === 'stencil-setup') return stencilSetupOf(this.call)[uniform.word];
+    if (uniform.kind === 'constant-data-address')
+      return (this.constantData ??= this.map(Int32Array.from(this.launch.constantData ?? [])));
     if (!('binding' in uniform)) return floatBits(viewportTransform(this.call)[uniform.kind]);
     const descriptor = this.descriptorAt(uniform);
     const { buffer = new Uint8Array(0), view } = descriptor;
-    const format = () => formatFor(descriptor, this.state, this.reflection);
+    const format = () => formatFor(descriptor, this.launch.state, this.reflection);
     switch (uniform.kind) {
       case 'buffer-word':
         return buffer

@@ -9,6 +9,8 @@ export interface LoadedProgram extends Pick<Entry, 'uniforms'> {
   readonly layout: StreamLayout;
 }
 
+const bufferAddresses = ['buffer-address', 'constant-data-address'];
+
 function refuse(reason: string): never {
   throw new EmulationError(`Linux refuses the draw: ${reason}`);
 }
@@ -19,8 +21,8 @@ export function loadProgram(code: Uint8Array, { offset, size, uniforms }: Entry,
   if (program.isThreaded !== threaded) refuse('the shader record and the program disagree on threads');
   const layout = layOutUniforms(program);
   if (layout.uniformWords !== uniforms.length) refuse(`the stream must have ${layout.uniformWords} words`);
-  const addresses = uniforms.filter(
-    (uniform) => uniform.kind === 'buffer-address' || (uniform.kind === 'texture-config' && uniform.parameter === 0),
+  const addresses = uniforms.filter((uniform) =>
+    uniform.kind === 'texture-config' ? uniform.parameter === 0 : bufferAddresses.includes(uniform.kind),
   );
   if (addresses.length !== layout.lookups.length) refuse('it relocates one address for each lookup, and no other');
   return { program, layout, uniforms };

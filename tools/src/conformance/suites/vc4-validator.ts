@@ -53,10 +53,12 @@ function programsOf(name: string, shaders: readonly CompiledShader[]): QpuProgra
   });
 }
 
+const isBufferAddress = ({ kind }: Uniform) => kind === 'buffer-address' || kind === 'constant-data-address';
+
 function checkLookup({ direct, words }: Verdict['lookups'][number], uniforms: readonly Uniform[]): void {
   const [first, ...rest] = words.map((word) => uniforms[word]);
   if (direct) {
-    assert.equal(first.kind, 'buffer-address');
+    assert(isBufferAddress(first), `${first.kind} is taken for an address`);
     assert.match(rest.map(({ kind }) => kind).join(), /^(constant|buffer-size)$/);
     return;
   }
@@ -81,7 +83,7 @@ function checkAgreement({ uniforms, threaded }: QpuProgram, verdict: Verdict): v
   // A driver lists its buffer handles in the order of these words.
   assert.deepEqual(
     verdict.lookups.map(({ words }) => words[0]),
-    placesOf((it) => it.kind === 'buffer-address' || (it.kind === 'texture-config' && it.parameter === 0)),
+    placesOf((it) => isBufferAddress(it) || (it.kind === 'texture-config' && it.parameter === 0)),
   );
   for (const lookup of verdict.lookups) checkLookup(lookup, uniforms);
 }
@@ -136,7 +138,8 @@ function suite(name: string, folder: string, every: number, collect: typeof from
 
 const controlSource = `#version 330
   uniform sampler2D image; uniform vec4 table[8]; uniform int n; in vec2 at; out vec4 color;
-  void main() { color = vec4(0); for (int i = 0; i < n; i++) color += texture(image, at * table[i].xy); }`;
+  const float weights[40] = float[](${Array.from({ length: 40 }, (_, i) => i / 7).join()});
+  void main() { color = vec4(0); for (int i = 0; i < n; i++) color += texture(image, at * table[i].xy) * weights[i]; }`;
 
 const nopWord = 0x100009e7009e7000n;
 /** The validator's complaint, and the instructions that are made `nop`s to cause it, by their text. */

@@ -2,6 +2,7 @@
 import { compile } from '@tepui/compiler';
 import { drawCall, formatInfo, type Device, type Image } from '@tepui/simulator';
 import assert from 'node:assert/strict';
+import { compileFor, forJudge, makeOpaque } from './stand-ins.js';
 import { size, type Scene, type StateCase } from './state-cases.js';
 
 const vertexShader = '#version 450\nlayout(location = 0) in vec2 at; void main() { gl_Position = vec4(at, 0.5, 1); }';
@@ -18,7 +19,7 @@ const corners = Float32Array.of(
 );
 
 /** Changes the scene's images, and returns the program that did. */
-export function drawScene(device: Device, { shader, tolerance: _, ...state }: Scene) {
+export function drawScene(device: Device, { shader, tolerance: _, realFormats, ...state }: Scene) {
   const data = new Uint8Array(corners.buffer);
   const attributes = [{ location: 0, format: 'rg32float', data, offset: 0, stride: 8, perInstance: false } as const];
   const call = drawCall({ ...state, attributes, count: corners.length / 2 });
@@ -26,7 +27,8 @@ export function drawScene(device: Device, { shader, tolerance: _, ...state }: Sc
     { name: 'scene.vert', text: vertexShader },
     { name: 'scene.frag', text: fragmentHeader + shader },
   ];
-  const program = compile({ sources, api: 'vulkan', validate: true, ...device.compileOptions(call) });
+  const options = { sources, api: 'vulkan', validate: true, ...device.compileOptions(call) } as const;
+  const program = realFormats ? compileFor(realFormats, options) : compile(options);
   device.load(program).draw(call);
   return program;
 }
@@ -48,7 +50,8 @@ function channelsOf({ format, levels: [bytes] }: Image): number[][] {
 export function compareDevices(testCase: StateCase, tested: Device, judge: Device) {
   const [actual, expected] = [testCase.scene(), testCase.scene()];
   const program = drawScene(tested, actual);
-  drawScene(judge, expected);
+  drawScene(judge, forJudge(expected));
+  [actual, expected].forEach(makeOpaque);
   const [ours, theirs] = [actual, expected].map(({ framebuffer }) => channelsOf(framebuffer.colors[0]));
   ours.forEach((channels, texel) => {
     const isClose = channels.every((value, i) => Math.abs(value - theirs[texel][i]) <= actual.tolerance);

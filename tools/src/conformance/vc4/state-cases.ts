@@ -4,6 +4,7 @@ import { createImage, createView, defaultSampler, formatInfo } from '@tepui/simu
 import type { BlendEquation, BlendFactor, CompareOp, Descriptor, DrawOptions, Format, Image } from '@tepui/simulator';
 import type { StencilFace, StencilOp, Swizzle, Wrap } from '@tepui/simulator';
 import { Random, times } from '../../fuzz/random.js';
+import { standIns, type RealFormats } from './stand-ins.js';
 
 export const size = 8;
 
@@ -13,6 +14,7 @@ export interface Scene extends Pick<DrawOptions, 'framebuffer' | 'color' | 'rast
   readonly shader: string;
   /** By how many of its own steps a channel may differ between two correct devices. */
   readonly tolerance: number;
+  readonly realFormats?: RealFormats;
 }
 
 export interface StateCase {
@@ -65,11 +67,10 @@ const framebufferOf = (color: Image) => ({ width: size, height: size, colors: [c
 /** Some channels leave the range from 0 to 1. None lies near a tie between two steps of 5, 6 or 8 bits. */
 const gradient = 'color = vec4(x - 1, y, (x + y) & 3, (x ^ y) - 2) / 3.0;';
 
-function blending(random: Random, index: number): Scene {
+function blending(random: Random, index: number, format = nth(targets, index)): Scene {
   const op = (turn: number) => nth(['add', 'subtract', 'add', 'reverse-subtract', 'min', 'add', 'max'] as const, turn);
   const color: BlendEquation = { op: op(index), source: nth(factors, index), destination: random.pick(factors) };
   const alpha: BlendEquation = { op: op(index + 3), source: random.pick(factors), destination: nth(factors, index) };
-  const format = nth(targets, index);
   return {
     shader: `layout(location = 0, index = 1) out vec4 second;
       void main() { if (x == y) discard; ${gradient} second = vec4(y, 7 - x, x, 7 - y) / 7.0; }`,
@@ -120,9 +121,7 @@ function stencil(random: Random, index: number): Scene {
 
 function sampling(random: Random, image: Image, isLinear: boolean, compare: CompareOp = 'never'): Descriptor {
   const filter = isLinear ? 'linear' : 'nearest';
-  const isDepth = image.format.startsWith('depth');
-  // Devices differ on the green, blue and alpha of a depth.
-  const source = () => random.pick(isDepth ? (['r', 'zero', 'one'] as const) : swizzles);
+  const source = () => random.pick(swizzles);
   // What a border has in the channels that its format lacks differs between devices, so here it is what they read as.
   const channels = formatInfo(image.format).bits.length;
   const borderColor = [1, channels > 1 ? 0.2 : 0, channels > 2 ? 0.6 : 0, channels > 3 ? 0 : 1] as const;
@@ -131,7 +130,7 @@ function sampling(random: Random, image: Image, isLinear: boolean, compare: Comp
     set: 0,
     binding: 0,
     index: 0,
-    view: createView(image, { swizzle: [isDepth ? 'r' : source(), source(), source(), source()] }),
+    view: createView(image, { swizzle: [source(), source(), source(), source()] }),
     sampler: { ...defaultSampler, magFilter: filter, minFilter: filter, wrap, compare, borderColor },
   };
 }
@@ -139,8 +138,7 @@ function sampling(random: Random, image: Image, isLinear: boolean, compare: Comp
 /** It runs a little past the edges of four texels, and never lies on a boundary between two. */
 const coordinate = '(vec2(x, y) * 0.75 - 0.625) / 4.0';
 
-function texture(random: Random, index: number): Scene {
-  const format = nth(textures, index);
+function texture(random: Random, index: number, format = nth(textures, index)): Scene {
   // The TMU filters sRGB texels before the shader decodes them, and Mesa after.
   const isLinear = !format.endsWith('srgb') && random.chance(0.5);
   return {
@@ -151,12 +149,27 @@ function texture(random: Random, index: number): Scene {
   };
 }
 
+const depth = (random: Random, index: number): Scene => texture(random, index, 'depth16unorm');
+
+function standInTexture(random: Random, index: number): Scene {
+  const real = nth(Object.keys(standIns) as (keyof typeof standIns)[], index);
+  return { ...texture(random, index, standIns[real][0]), realFormats: { texture: real } };
+}
+
+function standInTarget(random: Random, index: number): Scene {
+  const real = nth(['rgbx8unorm', 'rgbx8srgb', 'bgrx8unorm', 'bgrx8srgb'] as const, index);
+  return { ...blending(random, index, standIns[real][0]), realFormats: { color: real } };
+}
+
 function shadow(random: Random, index: number): Scene {
+  const descriptor = sampling(random, depths(random, 4), random.chance(0.5), nth(compareOps, index));
+  // The result of a comparison is the first channel alone, which a swizzle could make a constant.
+  const view = descriptor.view && createView(descriptor.view.image);
   return {
     shader: `layout(binding = 0) uniform sampler2DShadow image;
       void main() { color = vec4(texture(image, vec3(${coordinate}, float((x + 2 * y) % 5) / 4.0))); }`,
     framebuffer: framebufferOf(noise(random, 'rgba8unorm')),
-    descriptors: [sampling(random, depths(random, 4), random.chance(0.5), nth(compareOps, index))],
+    descriptors: [{ ...descriptor, view }],
     tolerance: 1,
   };
 }
@@ -187,12 +200,15 @@ function branching(random: Random): Scene {
   };
 }
 
-const kinds = { blending, logic, stencil, texture, shadow, branching };
+const kinds = { blending, logic, stencil, texture, depth, standInTexture, standInTarget, shadow, branching };
 const counts: Record<keyof typeof kinds, number> = {
   blending: 114,
   logic: 48,
   stencil: 64,
   texture: 78,
+  depth: 24,
+  standInTexture: 42,
+  standInTarget: 38,
   shadow: 32,
   branching: 64,
 };

@@ -25,6 +25,13 @@ export const loadUniform = defineIntrinsic('vc4_load_uniform', {
   divergence: 'uniform',
 });
 
+/** Drops the indices that do not apply to the uniform's kind. */
+export function streamEntry({ kind, set, binding, index, offset, component }: typeof loadUniform.indices): Uniform {
+  if (kind === 'blend-constant') return { kind, component };
+  const place = kind.startsWith('buffer') || kind.startsWith('texture') ? { set, binding, index } : {};
+  return { kind, ...place, ...(kind === 'buffer-word' ? { offset } : {}) } as Uniform;
+}
+
 /** One component of an attribute or a varying. */
 export const loadInput = defineIntrinsic('vc4_load_input', {
   result: word,
@@ -49,7 +56,14 @@ export const storeOutput = defineIntrinsic('vc4_store_output', {
   effect: 'writes',
 });
 
-/** A word of a uniform buffer, through the TMU. The pointer is its address plus an offset, which selection clamps. */
+/** The uniforms that say where a buffer is. */
+export type Address =
+  ({ readonly kind: 'buffer-address' } & DescriptorPlace) | { readonly kind: 'constant-data-address' };
+
+export const isAddress = (entry: Uniform): entry is Address =>
+  entry.kind === 'buffer-address' || entry.kind === 'constant-data-address';
+
+/** A word of a buffer, through the TMU. The pointer is its address plus an offset, which selection clamps. */
 export const loadMemory = defineIntrinsic('vc4_load_memory', { sources: ['pointer'], result: word, effect: 'pure' });
 
 /** The four bytes that the tile buffer holds, as floats. */

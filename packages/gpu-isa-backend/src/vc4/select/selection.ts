@@ -15,7 +15,6 @@ import type {
   Shader,
   Value,
 } from '@tepui/nir';
-import type { DescriptorPlace, Uniform } from '../abi.js';
 import { conditions } from '../isa/tables.js';
 import { laneControlFlow } from '../lower/lower-control-flow.js';
 import * as ops from '../lower/ops.js';
@@ -26,7 +25,7 @@ import { unsupported } from '../unsupported.js';
 import { Emitter, type Predicate, type Token } from './emitter.js';
 import { comparisons, opcodes, specialFunctions } from './opcodes.js';
 import { ThreadSwitches } from './threads.js';
-import { bufferLookup, bytesOfR4, textureLookup, type Lookup } from './tmu.js';
+import { bufferLookup, bytesOfR4, lastOffset, textureLookup, type Lookup } from './tmu.js';
 
 /** What the code may do that costs registers. */
 export interface Plan {
@@ -48,7 +47,7 @@ export abstract class Selection {
   private readonly selected: (Source[] | undefined)[] = [];
   private readonly inputs = new Map<string, Source>();
   /** The buffer that each pointer is into. What is selected for a pointer is only its offset. */
-  private readonly pointers = new Map<Value, DescriptorPlace>();
+  private readonly pointers = new Map<Value, ops.Address>();
   /** Where inputs are read: the latest block that runs exactly once, or with threads the one before the first switch. */
   private inputBlock = this.b.block;
   private flags: { readonly comparison: Value; readonly token: Token; readonly block: number } | undefined;
@@ -291,15 +290,16 @@ export abstract class Selection {
   private static readonly intrinsics = byIntrinsic<Selection, Source[] | undefined, typeof ops.ownIntrinsics>(
     {
       loadUniform(s, instr) {
-        const { kind, set, binding, index } = instr.data;
-        if (kind !== 'buffer-address') return [s.b.uniform(streamEntry(instr.data))];
-        s.pointers.set(instr, { set, binding, index });
+        const entry = ops.streamEntry(instr.data);
+        if (!ops.isAddress(entry)) return [s.b.uniform(entry)];
+        s.pointers.set(instr, entry);
         return [s.b.constant(0)];
       },
       loadMemory(s, instr) {
         const buffer = s.pointers.get(chaseChannel(instr.src(0), 0).value);
         if (!buffer) throw unsupported("reads memory only at an offset from a buffer's address", s.shader, instr);
-        return s.lookUp(instr, bufferLookup(s.b, buffer, s.sourceOf(instr.src(0)), s.context.reflection));
+        const last = lastOffset(s.b, buffer, s.shader, s.context.reflection);
+        return s.lookUp(instr, bufferLookup(s.b, buffer, s.sourceOf(instr.src(0)), last));
       },
       sample(s, instr) {
         const coordinates = instr.sources().map((source) => s.sourceOf(source));
@@ -328,11 +328,4 @@ export abstract class Selection {
 /** For a value that is selected by each of its users. */
 function whereUsed(): undefined {
   return undefined;
-}
-
-/** Drops the indices that do not apply to the uniform's kind. */
-function streamEntry({ kind, set, binding, index, offset, component }: typeof ops.loadUniform.indices): Uniform {
-  if (kind === 'blend-constant') return { kind, component };
-  const place = kind.startsWith('viewport') ? {} : { set, binding, index };
-  return { kind, ...place, ...(kind === 'buffer-word' ? { offset } : {}) } as Uniform;
 }

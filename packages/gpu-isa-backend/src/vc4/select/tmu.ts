@@ -3,10 +3,10 @@
  * through a TMU, Linux takes every later lookup on that TMU for such a read, and refuses a texture's configuration.
  */
 import type { Reflection } from '@tepui/core';
-import type { IntrinsicInstr } from '@tepui/nir';
-import type { DescriptorPlace, Uniform } from '../abi.js';
+import type { IntrinsicInstr, Shader } from '@tepui/nir';
+import type { Uniform } from '../abi.js';
 import { firstByteMode, type WritePort } from '../isa/tables.js';
-import type { sample } from '../lower/ops.js';
+import type { Address, sample } from '../lower/ops.js';
 import { operation, type Source } from '../operation.js';
 import type { Emitter, Token } from './emitter.js';
 
@@ -55,22 +55,22 @@ export function bytesOfR4(b: Emitter, load: Token): Source[] {
  * There is no MMU, and lanes that are switched off fetch too. So Linux lets a program read memory only in this form:
  * `max` with an immediate 0, `min` with a uniform, and the `add` of a uniform address on the way to the TMU.
  */
-export function bufferLookup(b: Emitter, buffer: DescriptorPlace, offset: Source, reflection: Reflection): Lookup {
+export function bufferLookup(b: Emitter, address: Address, offset: Source, last: Uniform): Lookup {
   return {
     places: 1,
     request() {
       const notBelow = b.compute('max', [offset, b.constant(0)], { lastSourceFrom: 'small-immediate' });
-      const inside = b.compute('min', [notBelow, lastOffset(b, buffer, reflection)], { lastSourceFrom: 'stream' });
-      const address = b.uniform({ kind: 'buffer-address', ...buffer });
-      return b.start(operation('add', [inside, address], { port: 'tmu1_s', lastSourceFrom: 'stream' }));
+      const inside = b.compute('min', [notBelow, last], { lastSourceFrom: 'stream' });
+      return b.start(operation('add', [inside, b.uniform(address)], { port: 'tmu1_s', lastSourceFrom: 'stream' }));
     },
     load: (request) => [b.compute('mov', ['r4'], {}, b.start(operation('ldtmu1', []), request))],
   };
 }
 
-/** The offset of the block's last word. Where only the driver knows the size, the word after the buffer stands in. */
-function lastOffset(b: Emitter, buffer: DescriptorPlace, { resources }: Reflection): Uniform {
+/** The offset of the buffer's last word. Where only the driver knows the size, the word after the buffer stands in. */
+export function lastOffset(b: Emitter, buffer: Address, { info }: Shader, { resources }: Reflection): Uniform {
+  if (buffer.kind === 'constant-data-address') return b.constant(4 * ((info.constantData?.length ?? 1) - 1));
   const block = resources.find(({ set, binding }) => set === buffer.set && binding === buffer.binding)?.block;
   const isOpen = block?.members.some(({ arrayLength, topLevelArray }) => (topLevelArray?.length ?? arrayLength) === 0);
-  return block && !isOpen ? b.constant(block.size - 4) : b.uniform({ kind: 'buffer-size', ...buffer });
+  return block && !isOpen ? b.constant(block.size - 4) : b.uniform({ ...buffer, kind: 'buffer-size' });
 }
