@@ -42,21 +42,15 @@ export class DemandMeter<D> implements Demand {
    * @param demand A table of zeros, which receives the need of instruction `i` in file `f`, at `i * files.length + f`.
    */
   measure({ index, instrs, phis }: MachineBlock<D>, demand?: Int32Array): void {
-    const { live, liveInBlock } = this;
+    const { live, liveInBlock, peak, peakWithoutReuse } = this;
     const { fileOf, widthOf } = this.fn;
     for (let file = 0; file < live.length; file++) live[file] = 0;
     for (const value of this.liveness.liveOut[index]) {
       liveInBlock[value] = index;
       live[fileOf[value]] += widthOf[value];
     }
-    this.notePeaks();
-    for (let i = instrs.length - 1; i >= 0; i--) this.stepBack(instrs[i], index, i, demand);
+    for (let i = instrs.length - 1; i >= 0; i--) this.stepBack(instrs[i], index, demand, i * live.length);
     for (const { defs } of phis) if (liveInBlock[defs[0]] !== index) live[fileOf[defs[0]]] += widthOf[defs[0]];
-    this.notePeaks();
-  }
-
-  private notePeaks(): void {
-    const { live, peak, peakWithoutReuse } = this;
     for (let file = 0; file < live.length; file++) {
       peak[file] = Math.max(peak[file], live[file]);
       peakWithoutReuse[file] = Math.max(peakWithoutReuse[file], peak[file]);
@@ -65,48 +59,44 @@ export class DemandMeter<D> implements Demand {
 
   /**
    * An instruction needs the more of what is live before it, and what is live after it with all its results. If they
-   * cannot reuse the registers of its operands, it needs both at once.
+   * cannot reuse the registers of its operands, it needs both at once. On the way back only a result lowers the count, so
+   * the peaks are noted there.
    */
   private stepBack(
     { defs, uses, effects }: MachineInstr<D>,
     block: number,
-    index: number,
     demand: Int32Array | undefined,
+    at: number,
   ): void {
-    const { liveInBlock, live, peakWithoutReuse } = this;
+    const { liveInBlock, live, peak, peakWithoutReuse } = this;
     const { fileOf, widthOf } = this.fn;
-    let hasDeadResults = false;
+    const isEarly = (effects & Effect.earlyClobber) !== 0;
     for (let i = 0; i < defs.length; i++) {
       const def = defs[i];
-      if (!isValue(def) || liveInBlock[def] === block) continue;
-      live[fileOf[def]] += widthOf[def];
-      hasDeadResults = true;
+      if (!isValue(def)) continue;
+      const file = fileOf[def];
+      const need = liveInBlock[def] === block ? live[file] : (live[file] += widthOf[def]);
+      if (need > peak[file]) peak[file] = need;
+      if (demand !== undefined) demand[at + file] = need;
     }
-    if (hasDeadResults || demand !== undefined) this.noteNeed(index, demand);
     for (let i = 0; i < uses.length; i++) {
       const use = uses[i];
       if (!isValue(use) || liveInBlock[use] === block) continue;
       liveInBlock[use] = block;
       live[fileOf[use]] += widthOf[use];
     }
-    if (effects & Effect.earlyClobber) this.noteNeed(index, demand);
+    if (isEarly) for (let file = 0; file < live.length; file++) peak[file] = Math.max(peak[file], live[file]);
+    if (isEarly && demand !== undefined) demand.set(live, at);
     for (let i = 0; i < defs.length; i++) {
       const def = defs[i];
       if (!isValue(def)) continue;
       const file = fileOf[def];
-      if (live[file] > peakWithoutReuse[file]) peakWithoutReuse[file] = live[file];
-      live[file] -= widthOf[def];
+      const both = live[file];
+      if (both > peakWithoutReuse[file]) peakWithoutReuse[file] = both;
+      live[file] = both - widthOf[def];
     }
-    this.noteNeed(index, demand);
-  }
-
-  private noteNeed(index: number, demand: Int32Array | undefined): void {
-    const { live, peak } = this;
-    for (let file = 0, at = index * live.length; file < live.length; file++, at++) {
-      const need = live[file];
-      if (need > peak[file]) peak[file] = need;
-      if (demand !== undefined && need > demand[at]) demand[at] = need;
-    }
+    if (demand === undefined) return;
+    for (let file = 0; file < live.length; file++) if (live[file] > demand[at + file]) demand[at + file] = live[file];
   }
 }
 

@@ -21,6 +21,35 @@ export function definingBlocks<D>(fn: MachineFunction<D>): Int32Array {
 
 const noValues: number[] = [];
 
+/**
+ * An immutable set, built in ascending order. Equal sets are one object, provided that each value is added to all of its
+ * sets before the next is to any. Neighbouring blocks mostly have the same live values, and so share one list.
+ */
+class ValueSet {
+  private extended: ValueSet | undefined = undefined;
+  private listed: number[] | undefined = undefined;
+
+  constructor(
+    private readonly rest: ValueSet | undefined,
+    readonly last: number,
+  ) {}
+
+  with(value: number): ValueSet {
+    return this.extended?.last === value ? this.extended : (this.extended = new ValueSet(this, value));
+  }
+
+  list(): number[] {
+    return (this.listed ??= ValueSet.valuesOf(this));
+  }
+
+  private static valuesOf(whole: ValueSet): number[] {
+    const values: number[] = [];
+    for (let set = whole; set.rest !== undefined; set = set.rest) values.push(set.last);
+    // A list that has grown has spare slots, which a copy lacks.
+    return values.reverse().slice();
+  }
+}
+
 /** Walks back from each use to the definition, so the time is proportional to the size of the answer. */
 export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
   const { blocks } = fn;
@@ -46,30 +75,31 @@ export function computeLiveness<D>(fn: MachineFunction<D>): Liveness {
     }
   }
 
-  const liveIn = blocks.map((): number[] => []);
-  const liveOut = blocks.map((): number[] => []);
-  const visitedFor = fn.arena.table(2 * blocks.length, -1);
+  const liveAt = new Array<ValueSet>(2 * blocks.length).fill(new ValueSet(undefined, -1));
   const work: number[] = [];
   for (let value = 0; value < firstSeed.length; value++) {
     if (firstSeed[value] < 0) continue;
     const cfg = fn.cfgOf(value);
+    const start = 2 * defBlock[value];
     for (let seed = firstSeed[value]; seed >= 0; seed = seeds[seed + 1]) work.push(seeds[seed]);
-    for (let place = work.pop(); place !== undefined; place = work.pop()) {
-      const index = place >> 1;
-      if (visitedFor[place] === value || index < defBlock[value]) continue;
-      visitedFor[place] = value;
-      if (place & 1) {
-        liveOut[index].push(value);
-        if (index !== defBlock[value]) work.push(place - 1);
-      } else {
-        liveIn[index].push(value);
-        for (const predecessor of blocks[index].predecessors[cfg]) work.push(2 * predecessor.index + 1);
+    for (let next = work.pop(); next !== undefined; next = work.pop()) {
+      // It goes on through each block's first predecessor, and leaves the others for later.
+      for (let place = next; place > start && liveAt[place].last !== value;) {
+        liveAt[place] = liveAt[place].with(value);
+        if (place & 1) place--;
+        else {
+          const predecessors = blocks[place >> 1].predecessors[cfg];
+          if (predecessors.length === 0) break;
+          for (let i = 1; i < predecessors.length; i++) work.push(2 * predecessors[i].index + 1);
+          place = 2 * predecessors[0].index + 1;
+        }
       }
     }
   }
-  // A list that has grown has spare slots, which a copy lacks. With many blocks, they would take most of the memory.
-  const trimmed = (list: number[]): number[] => (list.length === 0 ? noValues : list.slice());
-  return { liveIn: liveIn.map(trimmed), liveOut: liveOut.map(trimmed) };
+  const liveIn: number[][] = [];
+  const liveOut: number[][] = [];
+  for (let place = 0; place < liveAt.length; place++) (place & 1 ? liveOut : liveIn).push(liveAt[place].list());
+  return { liveIn, liveOut };
 }
 
 export const NEVER_USED = -1;

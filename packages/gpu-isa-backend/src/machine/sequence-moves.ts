@@ -7,6 +7,11 @@ export interface MoveEmitter {
 
 /** Orders simultaneous moves so that none overwrites what another has yet to read. Cycles become swaps. */
 export function sequenceMoves(to: readonly number[], from: readonly number[], emitter: MoveEmitter): void {
+  if (to.some((register, i) => register !== from[i] && from.includes(register))) untangle(to, from, emitter);
+  else for (let i = 0; i < to.length; i++) if (to[i] !== from[i]) emitter.move(to[i], from[i], i);
+}
+
+function untangle(to: readonly number[], from: readonly number[], emitter: MoveEmitter): void {
   const writerOf = new Map<number, number>();
   const readers = new Map<number, number>();
   to.forEach((register, i) => {

@@ -1,6 +1,6 @@
 /** Removes the jumps and blocks that allocation left with nothing to do, and the jump at the end of a loop. */
 import { op, type Instruction, type Opcode } from '../isa/index.js';
-import { branchTargets, isBranch, lastOf, successors, type Code } from './code.js';
+import { branchTargets, fallsThrough, isBranch, lastOf, targetOf, type Code } from './code.js';
 
 const opposites = new Map<Opcode, Opcode>(
   [
@@ -62,12 +62,12 @@ function compact(code: Code): Code {
   const reached = code.map(() => 0);
   const targeted = code.map(() => 0);
   reached[0] = 1;
-  code.forEach((block, index) => {
-    if (!reached[index]) return;
-    for (const next of successors(code, index)) reached[next] = 1;
-    const last = lastOf(block);
-    if (isBranch(last)) targeted[last.target] = 1;
-  });
+  for (let index = 0; index < code.length; index++) {
+    if (!reached[index]) continue;
+    if (fallsThrough(code, index)) reached[index + 1] = 1;
+    const target = targetOf(code[index]);
+    if (target >= 0) reached[target] = targeted[target] = 1;
+  }
 
   const result: Code = [[]];
   const newIndex = code.map((block, index) => {

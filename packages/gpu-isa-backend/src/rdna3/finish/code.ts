@@ -10,11 +10,21 @@ export const isBranch = (instruction: Instruction | undefined): instruction is I
 export const lastOf = (block: readonly Instruction[]): Instruction | undefined =>
   block.length > 0 ? block[block.length - 1] : undefined;
 
+export function fallsThrough(code: Code, index: number): boolean {
+  const last = lastOf(code[index])?.op;
+  return index + 1 < code.length && last !== op.s_branch && last !== op.s_endpgm;
+}
+
+/** The block that one branches to, or -1. */
+export function targetOf(block: readonly Instruction[]): number {
+  const last = lastOf(block);
+  return isBranch(last) ? last.target : -1;
+}
+
 export function successors(code: Code, index: number): number[] {
-  const last = lastOf(code[index]);
-  const fallsThrough = index + 1 < code.length && last?.op !== op.s_branch && last?.op !== op.s_endpgm;
-  if (isBranch(last)) return fallsThrough ? [index + 1, last.target] : [last.target];
-  return fallsThrough ? [index + 1] : [];
+  const target = targetOf(code[index]);
+  if (fallsThrough(code, index)) return target < 0 ? [index + 1] : [index + 1, target];
+  return target < 0 ? [] : [target];
 }
 
 export function withImmediate(opcode: Opcode, imm: number, src0 = NONE): Instruction {

@@ -8,15 +8,14 @@ import { truncate } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
 import { has, op, Property, type Instruction } from '../isa/index.js';
 import type { Code } from './code.js';
-import { canPair, fitTogether, join, otherForm } from './pairs.js';
-import { registerCodes, RegisterGraph, type Node } from './register-graph.js';
+import { canPair, type Half } from './pairs.js';
+import { NEVER, RegisterGraph, type Node } from './register-graph.js';
 
 const windowSize = 16;
 /** A longer block is taken a stretch at a time, to bound memory. */
 const stretch = 2048;
 /** How many cycles of stall a pair is worth. Other waves can issue in those, while a slot that is spent is gone. */
 const tolerance = 8;
-const NEVER = 0x3fffffff;
 
 /** A scalar instruction that loads reads the clock. */
 const staysInPlace = ({ op: opcode }: Instruction): boolean =>
@@ -26,8 +25,6 @@ const highestBit = (mask: number): number => 31 - Math.clz32(mask);
 
 class Pairer {
   private readonly graph: RegisterGraph;
-  /** For each register, when its value is there. */
-  private readonly arrival: Int32Array;
   private now = 0;
   /** When the run will end at the earliest. */
   private deadline = 0;
@@ -44,7 +41,6 @@ class Pairer {
 
   constructor(chip: Chip, arena: Arena) {
     this.graph = new RegisterGraph(chip, arena);
-    this.arrival = arena.table(registerCodes);
   }
 
   run(block: Instruction[]): void {
@@ -52,7 +48,7 @@ class Pairer {
     this.length = 0;
     for (let start = 0, end = 0; start < block.length; start = end) {
       while (end < block.length && end - start < stretch && !staysInPlace(block[end])) end++;
-      if (end > start) this.issueAll(this.graph.build(block, start, end));
+      if (end > start) this.issueAll(this.graph.build(block, start, end, this.now));
       else block[this.length++] = block[end++];
     }
     truncate(block, this.length);
@@ -66,18 +62,18 @@ class Pairer {
       while (this.newest + 1 < nodes.length && this.unissued >> (windowSize - 1) === 0)
         this.admit(nodes[++this.newest]);
       if (this.unissued === 0) return;
-      this.step();
+      this.now = this.step();
     }
   }
 
-  private admit({ canPair, instruction }: Node): void {
+  private admit({ half, instruction }: Node): void {
     const unissued = (this.unissued = (this.unissued << 1) | 1);
-    this.pairable = ((this.pairable << 1) | (canPair ? 1 : 0)) & unissued;
+    this.pairable = ((this.pairable << 1) | (half === undefined ? 0 : 1)) & unissued;
     this.odd = ((this.odd << 1) | (instruction.dst & 1)) & unissued;
   }
 
-  /** Issues one instruction or pair, or lets time pass. */
-  private step(): void {
+  /** Issues one instruction or pair, or else waits. Returns the time after that. */
+  private step(): number {
     const { nodes, newest, unissued, now } = this;
     /** The first node that is ready and has no partner yet, and the first that has none in sight. */
     let lonely = -1;
@@ -91,36 +87,26 @@ class Pairer {
       const node = nodes[newest - bit];
       // An access that passed a stall might break a clause, or lengthen the wait for another.
       if (((node.follows << bit) & unissued) !== 0 || (node.isAccess && nextReady !== NEVER)) continue;
-      if (this.readyAt(node) > now) {
+      if (readyAt(node) > now) {
         nextReady = Math.min(nextReady, node.readyAt);
         continue;
       }
-      const candidates = node.canPair ? this.candidatesFor(bit) : 0;
-      const partner = candidates === 0 ? -1 : this.bestPartner(bit, candidates);
+      const { half } = node;
+      if (half === undefined) return this.issueAlone(bit);
+      const candidates = this.candidatesFor(bit);
+      const partner = candidates === 0 ? -1 : this.bestPartner(bit, half, candidates);
       const pairAt = partner < 0 ? NEVER : nodes[newest - partner].readyAt;
+      if (pairAt <= now) return this.issuePair(bit, partner);
       const latest = this.deadline - node.height + tolerance;
-      if (pairAt <= now || !node.canPair || latest <= now) {
-        if (pairAt <= now) this.issuePair(bit, partner);
-        else this.issueAlone(bit);
-        return;
-      }
+      if (latest <= now) return this.issueAlone(bit);
       if (lonely < 0) lonely = bit;
       if (pairAt <= latest) nextPair = Math.min(nextPair, pairAt);
       else if (hopeless < 0 && !this.mayPairLater(node, candidates)) hopeless = bit;
       patience = Math.min(patience, latest);
     }
-    if (lonely < 0) this.now = nextReady;
-    else if (hopeless >= 0 && nextPair > Math.min(patience, now + tolerance)) this.issueAlone(hopeless);
-    else this.now = Math.min(nextReady, nextPair, patience);
-  }
-
-  /** For a node whose operands' writers have all issued. */
-  private readyAt(node: Node): number {
-    if (node.readyAt >= 0) return node.readyAt;
-    const { codes } = this.graph.registers;
-    let time = 0;
-    for (let i = node.reads; i < node.writes; i++) time = Math.max(time, this.arrival[codes[i]]);
-    return (node.readyAt = time);
+    if (lonely < 0) return nextReady;
+    if (hopeless >= 0 && nextPair > Math.min(patience, now + tolerance)) return this.issueAlone(hopeless);
+    return Math.min(nextReady, nextPair, patience);
   }
 
   /** The halves of a pair write one even and one odd register. */
@@ -135,9 +121,8 @@ class Pairer {
   }
 
   /** The first that is ready, or else the one that will be soonest; -1 if there is none. */
-  private bestPartner(own: number, candidates: number): number {
+  private bestPartner(own: number, half: Half, candidates: number): number {
     const { nodes, newest, now } = this;
-    const node = nodes[newest - own];
     // Both halves read before either writes, so the second may overwrite a source of the first.
     const others = this.unissued ^ (1 << own);
     let best = -1;
@@ -146,47 +131,40 @@ class Pairer {
       bit = highestBit(left);
       const other = nodes[newest - bit];
       if (((other.follows << bit) & others) !== 0 || ((other.needs << bit) & (1 << own)) !== 0) continue;
-      if (this.readyAt(other) >= bestTime) continue;
-      const first = bit > own ? other : node;
-      const distance = 1 << Math.abs(bit - own);
-      if ((first.misfits & distance) === 0 && formsThatFit(node, other) >= 0) {
-        best = bit;
-        bestTime = other.readyAt;
-      } else first.misfits |= distance;
+      if (readyAt(other) >= bestTime || !half.fits(other.half as Half)) continue;
+      best = bit;
+      bestTime = other.readyAt;
     }
     return best;
   }
 
-  private issueAlone(bit: number): void {
+  private issueAlone(bit: number): number {
     this.block[this.length++] = this.take(bit).instruction;
-    this.now++;
+    return this.now + 1;
   }
 
-  private issuePair(firstBit: number, secondBit: number): void {
-    const a = this.take(firstBit);
-    const b = this.take(secondBit);
-    const forms = formsThatFit(a, b);
-    this.block[this.length++] = join(formOf(a, forms & 2), formOf(b, forms & 1));
-    this.now++;
+  private issuePair(firstBit: number, secondBit: number): number {
+    this.block[this.length++] = (this.take(firstBit).half as Half).join(this.take(secondBit).half as Half);
+    return this.now + 1;
   }
 
   private take(bit: number): Node {
     const node = this.nodes[this.newest - bit];
-    const { codes } = this.graph.registers;
     this.unissued ^= 1 << bit;
     this.deadline = Math.max(this.deadline, this.now + node.height);
-    for (let i = node.writes; i < node.end; i++) this.arrival[codes[i]] = this.now + node.latency;
+    node.doneAt = this.now + node.latency;
+    // Else the last writer of a register would keep all that led to it alive.
+    node.inputs = undefined;
     return node;
   }
 }
 
-const formOf = (node: Node, isOther: number): Instruction =>
-  isOther ? (node.otherForm ??= otherForm(node.instruction)) : node.instruction;
-
-/** Bit 1 says that the first must take its other form, and bit 0 that the second must. It is -1 if nothing fits. */
-function formsThatFit(a: Node, b: Node): number {
-  for (let forms = 0; forms < 4; forms++) if (fitTogether(formOf(a, forms & 2), formOf(b, forms & 1))) return forms;
-  return -1;
+/** For a node whose operands' writers have all issued. */
+function readyAt(node: Node): number {
+  if (node.readyAt >= 0) return node.readyAt;
+  let time = 0;
+  for (let input = node.inputs; input !== undefined; input = input.next) time = Math.max(time, input.producer.doneAt);
+  return (node.readyAt = time);
 }
 
 function hasTwoThatCanPair(block: readonly Instruction[]): boolean {

@@ -4,7 +4,7 @@ import type { Instruction } from '../isa/index.js';
 import { successors, type Code } from './code.js';
 
 /** How long ago each thing happened that still matters. Where paths meet, the more recent counts. */
-export type Pending = Map<number, number>;
+export type Pending = ReadonlyMap<number, number>;
 
 export interface Walker {
   /** Returns the block with what it needs inserted. It may be run on a block again, with more pending. */
@@ -25,7 +25,8 @@ export function rewriteAlongPaths(code: Code, walker: Walker, arena: Arena): voi
     const exit = following.length > 0 ? walker.pending() : undefined;
     let resume = index + 1;
     for (const next of following) {
-      if (!exit || !join((entries[next] ??= new Map<number, number>()), exit)) continue;
+      const known = entries[next];
+      if (!exit || (entries[next] = known ? joined(known, exit) : exit) === known) continue;
       stale[next] = 1;
       resume = Math.min(resume, next);
     }
@@ -34,12 +35,13 @@ export function rewriteAlongPaths(code: Code, walker: Walker, arena: Arena): voi
   results.forEach((block, index) => (code[index] = block));
 }
 
-function join(into: Pending, from: Pending): boolean {
-  let changed = false;
-  for (const [key, age] of from) {
-    if ((into.get(key) ?? Infinity) <= age) continue;
-    into.set(key, age);
-    changed = true;
+/** It is `known` itself if the other path adds nothing. */
+function joined(known: Pending, other: Pending): Pending {
+  let both: Map<number, number> | undefined;
+  if (other !== known) {
+    other.forEach((age, key) => {
+      if (age < (known.get(key) ?? Infinity)) (both ??= new Map(known)).set(key, age);
+    });
   }
-  return changed;
+  return both ?? known;
 }

@@ -2,7 +2,7 @@
 import { Arena } from '../../machine/arena.js';
 import { Insertions } from '../../machine/lists.js';
 import type { Chip } from '../chip.js';
-import { has, isVgpr, op, Property, type Instruction, type Opcode } from '../isa/index.js';
+import { has, isVgpr, op, Property, type Instruction } from '../isa/index.js';
 import { withImmediate, type Code } from './code.js';
 import { RegisterList } from './register-list.js';
 
@@ -68,10 +68,7 @@ class Delays {
         finished[Pipe.scalar] = issued[Pipe.scalar];
       } else if (opcode.unit === 'salu') {
         this.issue(Pipe.scalar, instruction);
-      } else if (
-        opcode === op.s_waitcnt_depctr ||
-        (mayReadVgprs(opcode) && registers.readBy(instruction).some(isVgpr))
-      ) {
+      } else if (opcode === op.s_waitcnt_depctr || readsVgprs(instruction)) {
         for (let pipe = 0; pipe < pipes.length; pipe++) finished[pipe] = issued[pipe];
       }
     }
@@ -112,7 +109,9 @@ class Delays {
   }
 }
 
-const mayReadVgprs = ({ unit }: Opcode): boolean => unit !== 'smem' && unit !== 'control' && unit !== 'ldsdir';
+/** For an instruction that is not arithmetic. */
+const readsVgprs = ({ op: opcode, src0, src1, src2, src3, addresses }: Instruction): boolean =>
+  isVgpr(Math.max(src0, src1, src2, src3)) || addresses !== undefined || has(opcode, Property.readsDst);
 
 /** Tells the hardware where a vector instruction would stall on a recent result, so that it runs another wave. */
 export function insertDelays(code: Code, arena = new Arena()): void {

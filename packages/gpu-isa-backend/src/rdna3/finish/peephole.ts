@@ -7,75 +7,9 @@ import { retain } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { EXEC, execComparison, has, isScalarRegister, isVgpr, NULL, op, oppositeComparison } from '../isa/index.js';
 import { Property, SCC, VCC, ZERO, type Instruction, type Opcode, type OperandType } from '../isa/index.js';
-import { isBranch, lastOf, successors, type Code } from './code.js';
-import { isPlainVector, RegisterList, registersWritten } from './register-list.js';
-
-const setWords = 4;
-
-/** A set of scalar registers. SCC takes the place of the null register. */
-class ScalarSet {
-  /** Four words of bits, from `start` in a table that all the sets share. */
-  constructor(
-    private readonly words: Int32Array,
-    private readonly start: number,
-    private readonly registers: RegisterList,
-  ) {}
-
-  has(code: number): boolean {
-    const bit = code === SCC ? NULL : code;
-    return ((this.words[this.start + (bit >> 5)] >> bit) & 1) !== 0;
-  }
-
-  hasMask(code: number, { words }: LaneMask): boolean {
-    return this.has(code) || this.has(code + words - 1);
-  }
-
-  /** Steps back over an instruction. */
-  update(instruction: Instruction): void {
-    if (isPlainVector(instruction) && instruction.dual === undefined) {
-      const { src0, src1, src2 } = instruction;
-      this.add(EXEC);
-      if (isScalarRegister(src0)) this.add(src0);
-      if (isScalarRegister(src1)) this.add(src1);
-      if (isScalarRegister(src2)) this.add(src2);
-      return;
-    }
-    const { codes } = this.registers;
-    for (let i = this.registers.writtenBy(instruction).length - 1; i >= 0; i--) {
-      const bit = codes[i] === SCC ? NULL : codes[i];
-      if (!isVgpr(bit)) this.words[this.start + (bit >> 5)] &= ~(1 << bit);
-    }
-    for (let i = this.registers.readBy(instruction).length - 1; i >= 0; i--) {
-      if (!isVgpr(codes[i])) this.add(codes[i] === SCC ? NULL : codes[i]);
-    }
-  }
-
-  /** Whether the instruction writes registers, and none of them is in the set. */
-  lacksResultsOf(instruction: Instruction): boolean {
-    const { codes, length } = this.registers.writtenBy(instruction);
-    for (let i = 0; i < length; i++) if (this.has(codes[i])) return false;
-    return length > 0;
-  }
-
-  clear(): void {
-    for (let i = 0; i < setWords; i++) this.words[this.start + i] = 0;
-  }
-
-  /** Returns whether it grew. */
-  addAll(other: ScalarSet): boolean {
-    const { words, start } = this;
-    let grew = false;
-    for (let i = 0; i < setWords; i++) {
-      grew ||= (words[other.start + i] & ~words[start + i]) !== 0;
-      words[start + i] |= words[other.start + i];
-    }
-    return grew;
-  }
-
-  private add(bit: number): void {
-    this.words[this.start + (bit >> 5)] |= 1 << bit;
-  }
-}
+import type { Code } from './code.js';
+import { LiveScalars } from './live-scalars.js';
+import { RegisterList, registersWritten } from './register-list.js';
 
 /** For an instruction that saves and narrows `exec`, the one that only narrows it, given `exec` as its first source. */
 const withoutSaving = (opcode: Opcode, masks: LaneMask): Opcode | undefined =>
@@ -84,32 +18,13 @@ const withoutSaving = (opcode: Opcode, masks: LaneMask): Opcode | undefined =>
 /** Returns whether it removed anything. */
 export function peephole(code: Code, masks: LaneMask, arena: Arena): boolean {
   const registers = new RegisterList();
-  const words = arena.table(setWords * (code.length + 1));
-  const liveIn = code.map((_, index) => new ScalarSet(words, setWords * index, registers));
-  const live = new ScalarSet(words, setWords * code.length, registers);
-  const goToEndOf = (index: number): void => {
-    live.clear();
-    for (const next of successors(code, index)) live.addAll(liveIn[next]);
-  };
-  const hasLoop = code.some((block, index) => {
-    const last = lastOf(block);
-    return isBranch(last) && last.target <= index;
-  });
-  for (let changed = hasLoop; changed;) {
-    changed = false;
-    for (let index = code.length - 1; index >= 0; index--) {
-      goToEndOf(index);
-      for (let i = code[index].length - 1; i >= 0; i--) live.update(code[index][i]);
-      if (liveIn[index].addAll(live)) changed = true;
-    }
-  }
+  const live = new LiveScalars(code, arena);
   let removed = false;
   for (let index = code.length - 1; index >= 0; index--) {
     const { length } = code[index];
-    goToEndOf(index);
+    live.goToEndOf(index);
     const hasTests = tidy(code[index], live, masks);
-    liveIn[index].clear();
-    liveIn[index].addAll(live);
+    live.noteStartOf(index);
     if (hasTests) dropRepeatedTests(code[index], registers);
     removed ||= code[index].length < length;
   }
@@ -117,7 +32,7 @@ export function peephole(code: Code, masks: LaneMask, arena: Arena): boolean {
 }
 
 /** Leaves `live` as it is at the block's start. Returns whether the block has a scalar test. */
-function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): boolean {
+function tidy(block: Instruction[], live: LiveScalars, masks: LaneMask): boolean {
   let hasTests = false;
   // What is kept gathers at the end, from this index on.
   let kept = block.length;
@@ -125,18 +40,18 @@ function tidy(block: Instruction[], live: ScalarSet, masks: LaneMask): boolean {
     if (block[at].op.unit === 'salu') {
       if (live.lacksResultsOf(block[at])) continue;
       simplifySave(block[at], live, masks);
-      if (branchOnVcc(block, at, block.at(kept), live, masks)) continue;
+      if (branchOnVcc(block, at, kept < block.length ? block[kept] : undefined, live, masks)) continue;
       if (block[at].dst === EXEC && !live.has(SCC)) at = simplifyMasking(block, at, live, masks);
       hasTests ||= isTest(block[at]);
     }
-    live.update(block[at]);
+    live.stepBack(block[at]);
     block[--kept] = block[at];
   }
   if (kept > 0) block.splice(0, kept);
   return hasTests;
 }
 
-function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask): void {
+function simplifySave(instruction: Instruction, live: LiveScalars, masks: LaneMask): void {
   const plain = withoutSaving(instruction.op, masks);
   if (!plain || live.hasMask(instruction.dst, masks)) return;
   instruction.op = plain;
@@ -148,7 +63,7 @@ function simplifySave(instruction: Instruction, live: ScalarSet, masks: LaneMask
  * Simplifies `exec = saved & mask` right after saving it; and `exec &= comparison`, which `v_cmpx` does. Returns the
  * index of the one instruction that now does the work of all from there to `index`.
  */
-function simplifyMasking(block: Instruction[], index: number, live: ScalarSet, masks: LaneMask): number {
+function simplifyMasking(block: Instruction[], index: number, live: LiveScalars, masks: LaneMask): number {
   const masking = block[index];
   if (masking.op !== masks.and && masking.op !== masks.andNot) return index;
   let at = index;
@@ -174,7 +89,7 @@ function branchOnVcc(
   block: readonly Instruction[],
   index: number,
   branch: Instruction | undefined,
-  live: ScalarSet,
+  live: LiveScalars,
   masks: LaneMask,
 ): boolean {
   const test = block[index];
@@ -185,7 +100,7 @@ function branchOnVcc(
   if (writer?.op.format !== 'VOPC' || writer.dst !== VCC) return false;
   const whenSet = (branch.op === op.s_cbranch_scc1) === (test.op === masks.and);
   branch.op = whenSet ? op.s_cbranch_vccnz : op.s_cbranch_vccz;
-  live.update(test);
+  live.stepBack(test);
   return true;
 }
 

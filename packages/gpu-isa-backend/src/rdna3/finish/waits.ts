@@ -99,7 +99,7 @@ class Tracker implements Walker {
 
   pending(): Pending | undefined {
     if (this.busy === 0) return undefined;
-    const pending: Pending = new Map();
+    const pending = new Map<number, number>();
     for (const key of this.touched) {
       const queue = Math.floor(key / registerCodes);
       const event = this.eventOf[key];

@@ -20,7 +20,7 @@ const waitFor = (counter: number): Instruction => withImmediate(op.s_waitcnt_dep
  * vector instruction reads any SGPR. What is pending is the SGPRs at risk.
  */
 class MaskWrites implements Walker {
-  private atRisk: Pending = new Map();
+  private atRisk = new Map<number, number>();
   private readonly registers = new RegisterList();
 
   /** @param neverMask An SGPR that no load writes, and no vector instruction reads as a mask. */
@@ -74,7 +74,7 @@ const firstPair = atRiskTogether(VGPR0, 0);
  * changed `exec` and one after. Ages count vector instructions.
  */
 class PartialForwarding implements Walker {
-  private recent: Pending = new Map();
+  private recent = new Map<number, number>();
   private readonly registers = new RegisterList();
 
   run(block: readonly Instruction[], entry: Pending | undefined): Instruction[] {

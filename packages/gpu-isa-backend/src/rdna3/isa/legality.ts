@@ -123,21 +123,11 @@ function illegalVector(instruction: Instruction): string | undefined {
   return count > limit ? `it reads ${count} scalar values, and the constant bus carries ${limit}` : undefined;
 }
 
-/** The VGPR that a half of a pair reads through each of the three register ports, or a negative number. */
-function port(half: Instruction, index: number): number {
-  const accumulates = index === 2 && has(half.op, Property.readsDst);
-  return (accumulates ? half.dst : half.source(index)) - VGPR0;
-}
+const bankBit = (code: number, banks: number): number => (isVgpr(code) ? 1 << (code & (banks - 1)) : 0);
 
-/** The source that both halves of a pair would read from one bank of VGPRs, or -1. Most pairs that fail do so by this. */
-export function sharedBank(x: Instruction, y: Instruction): number {
-  for (let index = 0; index < 3; index++) {
-    const first = port(x, index);
-    const second = port(y, index);
-    const bankMask = index === 2 ? 1 : 3;
-    if (first >= 0 && second >= 0 && ((first ^ second) & bankMask) === 0) return index;
-  }
-  return -1;
+/** The banks of VGPRs that a half of a pair reads, as four bits for each of its three sources. */
+export function banksRead({ op: opcode, dst, src0, src1, src2 }: Instruction): number {
+  return bankBit(src0, 4) | (bankBit(src1, 4) << 4) | (bankBit(has(opcode, Property.readsDst) ? dst : src2, 2) << 8);
 }
 
 /** Says why `x` and `y` cannot be the first and second halves of a dual-issue pair, if they cannot. */
@@ -145,8 +135,13 @@ export function illegalPair(x: Instruction, y: Instruction): string | undefined 
   if (x.op.dualCode < 0 || x.op.dualCode >= 16 || y.op.dualCode < 0) return 'these opcodes cannot be paired';
   if (usesVop3(x) || usesVop3(y) || (x.flags | y.flags) & (Flag.dpp16 | Flag.dpp8)) return 'a pair takes no modifiers';
   if (((x.dst ^ y.dst) & 1) === 0) return 'the results of a pair must be one even and one odd register';
-  const source = sharedBank(x, y);
-  if (source >= 0) return `both halves read source ${source} from one VGPR bank`;
+  const shared = banksRead(x) & banksRead(y);
+  if (shared !== 0) return `both halves read source ${shared & 0xf ? 0 : shared & 0xf0 ? 1 : 2} from one VGPR bank`;
+  return illegalScalarsOfPair(x, y);
+}
+
+/** The part of `illegalPair` that is about SGPRs and literals. */
+export function illegalScalarsOfPair(x: Instruction, y: Instruction): string | undefined {
   if (usesLiteral(x) && usesLiteral(y) && (x.literal ^ y.literal) !== 0) return 'a pair has one literal';
   return scalarInputs(y, scalarInputs(x, [])).length > 2 ? 'a pair reads at most two scalar values' : undefined;
 }
