@@ -81,11 +81,8 @@ export class RuleSet {
 
   /** Parses a rule only when its opcode is first met. It is for long lists that tests have checked. */
   static onDemand(list: RuleList): RuleSet {
-    return new RuleSet(({ name }) =>
-      list.rules.flatMap((text, i) =>
-        text.startsWith(name) && '(@'.includes(text[name.length]) ? parseRule(list, i) : [],
-      ),
-    );
+    let byRoot: Map<string, number[]> | undefined;
+    return new RuleSet(({ name }) => ((byRoot ??= indicesByRoot(list)).get(name) ?? []).map((i) => parseRule(list, i)));
   }
 
   rootedAt(op: AluOp): readonly Rule[] {
@@ -109,6 +106,18 @@ export class RuleSet {
   private makeRoot(op: AluOp, fastMath: boolean): Root {
     return { rules: this.rulesAt(op).filter(({ needsFastMath }) => fastMath || !needsFastMath), byHeads: [] };
   }
+}
+
+/** The rules' places in the list, by the name that their text starts with. */
+function indicesByRoot({ rules }: RuleList): Map<string, number[]> {
+  const byRoot = new Map<string, number[]>();
+  rules.forEach((text, index) => {
+    const root = text.slice(0, text.search(/\W/));
+    const indices = byRoot.get(root);
+    if (indices) indices.push(index);
+    else byRoot.set(root, [index]);
+  });
+  return byRoot;
 }
 
 function filterByHeads(rules: readonly Rule[], first: number, second: number): Candidates {
