@@ -1,18 +1,8 @@
 /** Instruction selection: from scalar NIR to machine SSA, with one machine value for each channel of a NIR value. */
 import { CompileError } from '@tepui/core';
-import { ABSENT, Cfg, Effect, Kind, MachineFunction, MachineInstr } from '@tepui/gpu-isa-backend/machine';
-import type { MachineBlock, RegisterFile } from '@tepui/gpu-isa-backend/machine';
-import {
-  alu,
-  chaseChannel,
-  controlFlowGraph,
-  enclosingLoop,
-  intrinsics,
-  is,
-  isVec,
-  phiSourceFrom,
-  swizzleChannel,
-} from '@tepui/nir';
+import { ABSENT, addBlocksFor, Cfg, Effect, Kind, MachineFunction, MachineInstr } from '@tepui/gpu-isa-backend/machine';
+import type { RegisterFile } from '@tepui/gpu-isa-backend/machine';
+import { alu, chaseChannel, controlFlowGraph, intrinsics, is, isVec, phiSourceFrom, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, Block, Instr, IntrinsicInstr, NirFunction, Value } from '@tepui/nir';
 import { pebbleAtomic, pebbleLoad, pebbleStore } from './intrinsics.js';
 import { ids, opcodes, registerCount, type Instruction } from './isa.js';
@@ -41,16 +31,10 @@ class Selector {
   private instrs: MachineInstr<Instruction>[] = [];
 
   run(source: NirFunction): MachineFunction<Instruction> {
-    const { blocks, predecessors, successors } = controlFlowGraph(source);
-    // The blocks come in an order in which one that can be reached follows a predecessor that can.
-    const reached = new Map<Block, MachineBlock<Instruction>>();
+    const { predecessors } = controlFlowGraph(source);
+    const reached = addBlocksFor(this.fn, source);
     const enteringEdges = (block: Block) => predecessors[block.index].filter((from) => reached.has(from));
-    for (const block of blocks)
-      if (block.index === 0 || enteringEdges(block).length > 0) reached.set(block, this.fn.addBlock());
-
     for (const [block, machine] of reached) {
-      for (let loop = enclosingLoop(block); loop; loop = enclosingLoop(loop.prev)) machine.loopDepth++;
-      for (const successor of successors[block.index]) machine.linkTo(reached.get(successor) ?? machine, Cfg.linear);
       machine.phis = block.phis().map((phi) => {
         const uses = enteringEdges(block).map((from) => phiSourceFrom(phi, from));
         return this.fn.generic(
@@ -61,7 +45,7 @@ class Selector {
       });
       this.instrs = machine.instrs;
       for (let instr = block.firstAfterPhis(); instr; instr = instr.next) this.instr(instr);
-      if (successors[block.index].length === 2 && block.next?.kind === 'if') {
+      if (machine.successors[Cfg.linear].length === 2 && block.next?.kind === 'if') {
         this.add({ opcode: 'branch' }, [], [this.valueOf(block.next.condition)], Effect.terminator);
       }
     }

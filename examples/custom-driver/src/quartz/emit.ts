@@ -1,23 +1,26 @@
 /** From machine code with registers to a flat list of instructions. */
-import { Kind, sequenceMoves, type MachineFunction, type MachineInstr } from '@tepui/gpu-isa-backend/machine';
-import { Fixed, xyzw, type Instruction } from './isa.js';
+import { Cfg, Kind, sequenceMoves, type MachineFunction, type MachineInstr } from '@tepui/gpu-isa-backend/machine';
+import { blank, Fixed, xyzw, type Instruction } from './isa.js';
 
-const move = (destination: number, register: number): Instruction => ({
-  opcode: 'mov',
-  destination,
-  mask: 15,
-  sources: [{ register, swizzle: xyzw }],
-  immediate: 0,
-});
+function move(destination: number, register: number): Instruction {
+  return { ...blank, destination, mask: 15, sources: [{ register, swizzle: xyzw }] };
+}
 
 /** A spill slot is one of the slow registers, from `firstSlot` on. */
 export function emit(fn: MachineFunction<Instruction>, firstSlot: number): Instruction[] {
   const code: Instruction[] = [];
-  const starts = fn.blocks.map(({ instrs }) => code.push(...instrs.flatMap((instr) => expand(instr, firstSlot))));
-  starts.unshift(0);
-  // Selection has named each jump's target by its block.
-  const isJump = ({ opcode }: Instruction) => opcode === 'skip' || opcode === 'repeat';
-  return code.map((one) => (isJump(one) ? { ...one, immediate: starts[one.immediate] } : one));
+  const ends = fn.blocks.map(({ instrs }) => code.push(...instrs.flatMap((instr) => expand(instr, firstSlot))));
+  for (const { index, successors } of fn.blocks) {
+    const next = successors[Cfg.linear].at(-1);
+    if (!next) continue;
+    const [jump, start] = [ends[index] - 1, ends[next.index - 1]];
+    // All trips round a loop end at its last jump, where a quad's pixels meet.
+    const lastJump = ends[Math.max(...next.predecessors[Cfg.linear].map((block) => block.index))] - 1;
+    if (next.index > index) code[jump] = { ...code[jump], immediate: start };
+    else if (jump < lastJump) code[jump] = { ...code[jump], immediate: lastJump };
+    else code[jump] = { ...blank, opcode: 'repeat', immediate: start };
+  }
+  return code;
 }
 
 function expand(instr: MachineInstr<Instruction>, firstSlot: number): Instruction[] {

@@ -82,6 +82,8 @@ export interface Instruction {
   readonly immediate: number;
 }
 
+export const blank: Instruction = { opcode: 'mov', destination: 0, mask: 0, sources: [], immediate: 0 };
+
 /** What a driver sets up before the code starts. */
 export interface Launch {
   /** The first contents of the registers that the code uses, four words each. That is where constants are. */

@@ -3,17 +3,15 @@
  * a partial write. Constants and arrays have slow registers of their own.
  */
 import { CompileError } from '@tepui/core';
-import { ABSENT, Cfg, Effect, Kind, MachineFunction, MachineInstr, Variables } from '@tepui/gpu-isa-backend/machine';
-import type { MachineBlock } from '@tepui/gpu-isa-backend/machine';
+import { ABSENT, addBlocksFor, Cfg, Effect, Kind, MachineBlock } from '@tepui/gpu-isa-backend/machine';
+import { MachineFunction, MachineInstr, Variables } from '@tepui/gpu-isa-backend/machine';
 import { alu, byIntrinsic, constantUint, fullMask, intrinsics, is, swizzleChannel, texSourcesOf } from '@tepui/nir';
-import type { AluInstr, Block, CfList, Instr, Intrinsic, IoInstr, NirFunction, TexInstr, Value } from '@tepui/nir';
+import type { AluInstr, Instr, Intrinsic, IoInstr, NirFunction, TexInstr, Value } from '@tepui/nir';
 import type { InputInterpolation } from '@tepui/simulator';
-import { arithmetic, fastRegisters, Fixed, xyzw, type Instruction, type Launch, type Source } from './isa.js';
+import { arithmetic, blank, fastRegisters, Fixed, xyzw, type Instruction, type Launch, type Source } from './isa.js';
 
 /** `use` is a machine value, or `ABSENT` for a fixed register. */
 type Operand = Source & { readonly use: number };
-/** A block that jumps ahead, and the jump, which has yet to learn where to. */
-type Exit = readonly [MachineBlock<Instruction>, MachineInstr<Instruction>];
 
 const fixed = (register: number): Operand => ({ use: ABSENT, register, swizzle: xyzw });
 const file = { name: 'r', first: 0, count: fastRegisters, reserved: [], cfg: Cfg.linear, maxAlignment: 1, slack: 0 };
@@ -24,80 +22,33 @@ function unsupported(instr: Instr, what: string): never {
 }
 
 export class Selector {
-  readonly fn = new MachineFunction<Instruction>([file], {
-    opcode: 'mov',
-    destination: 0,
-    mask: 0,
-    sources: [],
-    immediate: 0,
-  });
+  readonly fn = new MachineFunction<Instruction>([file], blank);
   readonly launch: Launch = { registers: Array<number>(4 * Fixed.spare + 4).fill(0), ports: [], descriptors: [] };
   private readonly zero = fixed(Fixed.zeros);
   private readonly one = fixed(Fixed.ones);
   private readonly variables = new Variables(this.fn);
   /** A value's machine value, a register's variable, or the first slow register of a constant or an array. */
   private readonly places = new Map<Value, number>();
-  private block = this.fn.addBlock();
-  /** Those of the innermost loop. */
-  private jumps: Record<string, Exit[]> = {};
+  private block = new MachineBlock<Instruction>();
 
-  run({ body }: NirFunction): this {
+  run(source: NirFunction): this {
     this.launch.registers.fill(1, 4 * Fixed.ones, 4 * Fixed.spare);
-    this.list(body);
+    for (const [{ first, next }, block] of addBlocksFor(this.fn, source)) {
+      this.block = block;
+      for (let instr = first; instr; instr = instr.next) this.instr(instr);
+      // A jump goes to the last successor, unless its condition holds. `emit.ts` fills in the address.
+      const ways = block.successors[Cfg.linear].length;
+      const unless = ways === 2 && next?.kind === 'if' ? this.source(next.condition) : this.zero;
+      if (ways > 0) this.emit('skip', null, [unless]).effects = Effect.terminator;
+    }
     this.variables.finish();
     return this;
   }
 
-  /** Returns whether its end can be reached. */
-  private list({ first }: CfList): boolean {
-    for (let block: Block | undefined = first; block; block = block.next?.next) {
-      for (let instr = block.first; instr; instr = instr.next) this.instr(instr);
-      const node = block.next;
-      if (block.jump) return false;
-      if (node?.kind === 'if') {
-        const toElse = this.leave(this.source(node.condition));
-        toElse[0].linkTo(this.start([]), Cfg.linear);
-        const ends = this.list(node.thenList) ? [this.leave()] : [];
-        this.start([toElse]);
-        if (this.list(node.elseList)) ends.push(this.leave());
-        if (ends.length === 0) return false;
-        this.start(ends);
-      } else if (node) {
-        const [outer, header] = [this.jumps, this.start([this.leave()])];
-        const jumps = (this.jumps = { break: [] as Exit[], continue: [] as Exit[] });
-        if (this.list(node.body)) jumps.continue.push(this.leave());
-        this.jumps = outer;
-        // All trips end in one block, where a quad's pixels meet.
-        if (jumps.continue.length > 0) {
-          this.start(jumps.continue).linkTo(header, Cfg.linear);
-          this.emit('repeat', null, [], header.index).effects = Effect.terminator;
-        }
-        if (jumps.break.length === 0) return false;
-        this.start(jumps.break);
-      }
-    }
-    return true;
-  }
-
-  /** Ends the block with a jump, which is taken unless the condition holds. */
-  private leave(unless = this.zero): Exit {
-    return [this.block, Object.assign(this.emit('skip', null, [unless]), { effects: Effect.terminator })];
-  }
-
-  private start(exits: readonly Exit[]): MachineBlock<Instruction> {
-    this.block = this.fn.addBlock();
-    for (const [from, jump] of exits) {
-      from.linkTo(this.block, Cfg.linear);
-      jump.data = { ...jump.data, immediate: this.block.index };
-    }
-    return this.block;
-  }
-
   private instr(instr: Instr): void {
-    if (instr.kind === 'const' || instr.kind === 'undef') return;
+    if (instr.kind === 'const' || instr.kind === 'undef' || instr.kind === 'jump') return;
     if (instr.kind === 'alu') this.alu(instr);
     else if (instr.kind === 'tex') this.tex(instr);
-    else if (instr.kind === 'jump') this.jumps[instr.op].push(this.leave());
     else if (instr.kind !== 'intrinsic') unsupported(instr, `${instr.kind} instructions`);
     else if (instr.op.derivative) this.emit(`dd${instr.op.derivative.axis}`, instr, [this.source(instr.src(0))]);
     else if (instr.op.systemValue) {

@@ -6,6 +6,7 @@
  */
 export { allocateRegisters, type Allocation } from './allocate.js';
 export { assignRegisters, type Assignment, type AssignOptions } from './assign-registers.js';
+export { addBlocksFor } from './blocks-from-nir.js';
 export { checkAllocation } from './check-allocation.js';
 export { definitions, removeDeadCode } from './dead-code.js';
 export { measureDemand, type Demand } from './demand.js';

@@ -25,7 +25,7 @@ function isSmall(): void {
   const text = readdirSync(quartz)
     .map((file) => readFileSync(join(quartz, file), 'utf8'))
     .join('');
-  assert(text.split('\n').length < 600, 'it has 600 lines or more');
+  assert(text.split('\n').length < 500, 'it has 500 lines or more');
   assert.doesNotMatch(
     text,
     /from '(@tepui\/[\w-]+\/(?!machine')|\.\.)/,
