@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { inspect, styleText } from 'node:util';
 import { asFileError, filesRead, toJson } from './files.js';
+import { tell } from './standard-streams.js';
 
 /** A command that ends without throwing sets `process.exitCode` if it has anything but success to report. */
 export const ExitStatus = { success: 0, fault: 1, usage: 2, bug: 70 } as const;
@@ -14,7 +15,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   const paint = (_: string, place: string, label: keyof typeof colours) =>
     place + styleText(colours[label], `${label}:`, { stream: process.stderr });
   for (const diagnostic of diagnostics) {
-    process.stderr.write(`${formatDiagnostic(diagnostic).replace(/^((?:\S.*?: )??)(error|warning|note):/gm, paint)}\n`);
+    tell(`${formatDiagnostic(diagnostic).replace(/^((?:\S.*?: )??)(error|warning|note):/gm, paint)}\n`);
   }
 }
 

@@ -9,6 +9,7 @@ import { addReviewCommand } from './commands/review.js';
 import { addTestCommand } from './commands/test.js';
 import { ExitStatus } from './failure.js';
 import { runCommand } from './run-command.js';
+import { standardStream, tell } from './standard-streams.js';
 
 const commands = [
   addCompileCommand,
@@ -27,6 +28,7 @@ export function main(args: readonly string[]): Promise<number> {
 
 async function runProgram(args: readonly string[], version: string): Promise<number> {
   const program = new Command('tepui').description('A GPU shader compiler').version(version).exitOverride();
+  program.configureOutput({ writeOut: (text) => standardStream('stdout').write(text), writeErr: tell });
   // Otherwise `compile -V`, which glslang's users type from habit, would print the version and succeed.
   program.enablePositionalOptions();
   for (const add of commands) add(program);

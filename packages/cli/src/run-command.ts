@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { reportFailure } from './failure.js';
 import { asFileError } from './files.js';
+import { whenOutputFails } from './standard-streams.js';
 
 /** Runs a command, reports whatever it throws, and returns its exit status. */
 export async function runCommand(args: readonly string[], run: (version: string) => Promise<number>): Promise<number> {
@@ -8,12 +9,11 @@ export async function runCommand(args: readonly string[], run: (version: string)
     version: string;
   };
   // A reader such as `head` may stop early, which is no fault of ours.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  whenOutputFails((error) => {
     if (error.code !== 'EPIPE')
       process.exitCode = reportFailure(asFileError(error, '<stdout>') ?? error, args, version);
     process.exit();
   });
-  process.stderr.on('error', () => undefined);
   try {
     return await run(version);
   } catch (error) {

@@ -36,12 +36,17 @@ const onlyCompile: Plugin = {
     }),
 };
 
-/** cacache needs these to list and to clear a cache, which we never ask of it, and they would double its time to load. */
+/** The store uses only cacache's index. The rest, and what the index needs to list or compact, takes long to load. */
 const leanCacache: Plugin = {
   name: 'lean-cacache',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(glob|p-map)$/ }, ({ path }) => ({ path, namespace: 'empty' }));
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+    const indexOnly = `const index = require('cacache/lib/entry-index.js');
+      module.exports = { index, get: { info: index.find } };`;
+    bundler.onResolve({ filter: /^(cacache|p-map|@npmcli\/fs)$/ }, ({ path }) => ({ path, namespace: 'lean' }));
+    bundler.onLoad({ filter: /./, namespace: 'lean' }, ({ path }) => ({
+      contents: path === 'cacache' ? indexOnly : '',
+      resolveDir: cli,
+    }));
   },
 };
 
@@ -56,17 +61,11 @@ function licencesOf(inputs: readonly string[]): string {
   return sections.join('\n');
 }
 
-export async function writeCommandScripts(): Promise<void> {
-  const starter = await build({
-    ...common,
-    entryPoints: [join(cli, 'src/start/start.ts')],
-    format: 'cjs',
-    outfile: join(cli, 'dist/start.cjs'),
-    define: { 'import.meta.dirname': '__dirname' },
-  });
+/** Gives the files that went in. Each entry is bundled by itself, so that it loads no code that only the other needs. */
+async function writeScripts(entry: string): Promise<string[]> {
   const { outputFiles, metafile } = await build({
     ...common,
-    entryPoints: [join(cli, 'src/start/commands.ts')],
+    entryPoints: [join(cli, 'src/start', entry)],
     format: 'esm',
     splitting: true,
     plugins: [buildIdPlugin, onlyCompile, leanCacache],
@@ -76,10 +75,19 @@ export async function writeCommandScripts(): Promise<void> {
     outdir,
     write: false,
   });
-  mkdirSync(outdir);
   for (const { path, text } of outputFiles) writeFileSync(path, moduleToScript(text));
-  writeFileSync(
-    join(outdir, 'LICENSES.txt'),
-    licencesOf(Object.keys({ ...starter.metafile.inputs, ...metafile.inputs })),
-  );
+  return Object.keys(metafile.inputs);
+}
+
+export async function writeCommandScripts(): Promise<void> {
+  const starter = await build({
+    ...common,
+    entryPoints: [join(cli, 'src/start/start.ts')],
+    format: 'cjs',
+    outfile: join(cli, 'dist/start.cjs'),
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+  mkdirSync(outdir);
+  const inputs = await Promise.all(['tepui-script.ts', 'drop-in-script.ts'].map(writeScripts));
+  writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(Object.keys(starter.metafile.inputs).concat(...inputs)));
 }

@@ -4,6 +4,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { sharedOptions } from '../arguments.js';
 import { displayName, readText } from '../files.js';
 import { loadPlugins } from '../plugins.js';
+import { tell } from '../standard-streams.js';
 import { readTargetOptions } from '../target-options.js';
 import { checkOutputs, protectInputs } from '../write/guard.js';
 import { write } from '../write/write.js';
@@ -37,7 +38,7 @@ async function run(paths: string[], { output, timeout, plugin, ...flags }: RunFl
   const records = await withProgress((onProgress) => runShaders(paths, { ...options, onProgress }));
   await write(output, formatRun(records));
   const failed = records.filter((record) => 'error' in record).length;
-  process.stderr.write(`shaders compiled: ${records.length - failed}, files that failed: ${failed}\n`);
+  tell(`shaders compiled: ${records.length - failed}, files that failed: ${failed}\n`);
 }
 
 async function report(before: string, after: string, { format, threshold = [] }: ReportFlags): Promise<void> {

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { CompileFlags } from '../compile/flags.js';
 import { readInputs } from '../compile/inputs.js';
 import { loadPlugins } from '../plugins.js';
+import { tell } from '../standard-streams.js';
 import { checkOutputs } from '../write/guard.js';
 import { write } from '../write/write.js';
 import { addInputOptions } from './compile.js';
@@ -23,5 +24,5 @@ async function reduceFiles(files: string[], flags: CompileFlags, command: Comman
   const reduced = reduce(options);
   if (!reduced) throw CompileError.of('invalid', 'there is nothing to reduce: --verify blames no pass');
   await write(flags.output, reduced.text);
-  process.stderr.write(`'${reduced.pass}' ${reduced.problem}\nreduced to ${reduced.instructions} instructions\n`);
+  tell(`'${reduced.pass}' ${reduced.problem}\nreduced to ${reduced.instructions} instructions\n`);
 }

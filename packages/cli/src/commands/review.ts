@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { append } from '../arguments.js';
 import { ExitStatus, printDiagnostics } from '../failure.js';
+import { tell } from '../standard-streams.js';
 import { checkOutputs, protectInputs } from '../write/guard.js';
 import { write } from '../write/write.js';
 
@@ -61,7 +62,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   checkOutputs(flags.send && flags.sentLog !== undefined ? [output, sentLog] : [output]);
   const { formatListing, formatRangeDiff, reviewPatches } = await import('@tepui/patch-review-bot/unstable');
   const { GITHUB_TOKEN: github, GITLAB_TOKEN: gitlab } = process.env;
-  const onProgress = (step: string) => process.stderr.write(`${step}\n`);
+  const onProgress = (step: string) => tell(`${step}\n`);
   const measure = flags.measure ? { shaders, sandbox, onProgress, signal: interruption() } : undefined;
   const result = await reviewPatches(sources, {
     repository,
@@ -84,7 +85,7 @@ async function review(sources: string[], flags: ReviewFlags, command: Command): 
   if (flags.list) await write(output, show(result.list(), formatListing));
   else if (flags.rangeDiff) await write(output, show(result.rangeDiff(flags.versions), formatRangeDiff));
   else await write(output, result.format(flags.format, mail));
-  if (flags.send) process.stderr.write(`messages sent: ${await result.send(mail)}\n`);
+  if (flags.send) tell(`messages sent: ${await result.send(mail)}\n`);
 }
 
 export function addReviewCommand(program: Command): void {

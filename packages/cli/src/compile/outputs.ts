@@ -2,6 +2,7 @@ import { CompileError } from '@tepui/core';
 import { devNull } from 'node:os';
 import { extname } from 'node:path';
 import { toJson } from '../files.js';
+import { tell } from '../standard-streams.js';
 import { isStandardOutput, isStream } from '../write/destination.js';
 import { write, writeAll } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
@@ -44,7 +45,7 @@ export async function writeProgram(program: PlainProgram, flags: CompileFlags): 
     // As comments, so that assembly still assembles; and never into the midst of data.
     const sharesStream = isStandardOutput(output ?? '-') && emit !== 'asm';
     const text = shaders.map(formatStatistics).join('');
-    if (sharesStream) process.stderr.write(text);
+    if (sharesStream) tell(text);
     else await write('-', text);
   }
 }

@@ -2,6 +2,7 @@
 import type { CompileOptions } from '@tepui/compiler';
 import type { Diagnostic, Stage } from '@tepui/core';
 import { didYouMean } from '@tepui/core/unstable';
+import { tell } from '../standard-streams.js';
 
 type Hooks = Pick<CompileOptions, 'aroundPass' | 'afterPhase' | 'runEveryPass'>;
 
@@ -12,7 +13,7 @@ export function printAfter(wanted: readonly string[]): { hooks: Hooks; warnings:
   const ran = new Set<string>();
   // A phase does not say whether it changed anything, so its text is compared with the one before.
   const lastText = new Map<Stage, string>();
-  const show = (heading: string, text: string) => process.stderr.write(`// after ${heading}\n${text}\n`);
+  const show = (heading: string, text: string) => tell(`// after ${heading}\n${text}\n`);
 
   const hooks: Hooks = {
     runEveryPass: names.length > 0,

@@ -2,6 +2,7 @@ import { CompileError } from '@tepui/core';
 import { printDiagnostics } from '../failure.js';
 import { toJson } from '../files.js';
 import type { LoadedPlugins } from '../plugins.js';
+import { tell } from '../standard-streams.js';
 import { tuneJitForShortRuns } from '../tune-jit.js';
 import { write } from '../write/write.js';
 import type { CompileFlags } from './flags.js';
@@ -50,5 +51,5 @@ async function compileInputs({ options, locate }: Inputs, flags: CompileFlags): 
   const warnings = [...program.warnings.map(locate), ...(printer?.warnings() ?? [])];
   printDiagnostics(warnings);
   await writeProgram({ ...program, warnings }, flags);
-  if (timings) process.stderr.write(timings.format());
+  if (timings) tell(timings.format());
 }

@@ -3,6 +3,7 @@ import { CompileError } from '@tepui/core';
 import { unwatchFile, watchFile, type Stats } from 'node:fs';
 import { printDiagnostics } from '../failure.js';
 import type { LoadedPlugins } from '../plugins.js';
+import { tell } from '../standard-streams.js';
 import { forgetFiles, protectInputs } from '../write/guard.js';
 import type { CompileFlags } from './flags.js';
 import { runCompile } from './run.js';
@@ -29,7 +30,7 @@ export async function runWatch(files: readonly string[], flags: CompileFlags, lo
       protectInputs(loaded.files);
       const outcome = await runCompile(files, flags, loaded, follow).then(() => 'compiled', reportFault);
       for (const file of unused) if (watched.delete(file)) unwatchFile(file);
-      process.stderr.write(`${outcome}; watching for changes\n`);
+      tell(`${outcome}; watching for changes\n`);
       await changed;
     }
   } finally {

@@ -2,6 +2,7 @@
 import { CompileError, formatDiagnostic, stages, type Diagnostic, type Stage } from '@tepui/core';
 import { stageSuffixes } from '../compile/stage-suffixes.js';
 import { runCommand } from '../run-command.js';
+import { tell } from '../standard-streams.js';
 import { isStandardOutput } from '../write/destination.js';
 import { write, writeAll, type Output } from '../write/write.js';
 import { choose, readCommandLine, usageError, type Flag } from './command-line.js';
@@ -102,7 +103,7 @@ async function run(s: GlslangSettings): Promise<number> {
   const names = s.quiet || s.preprocess ? [] : sources.map(({ name }) => name);
   const report = [...names, ...(s.silent ? [] : diagnostics.map(formatMessage))].map((line) => `${line}\n`).join('');
   // glslang reports on standard output. That must not get into the midst of data.
-  if (s.preprocess || (s.output !== undefined && isStandardOutput(s.output))) process.stderr.write(report);
+  if (s.preprocess || (s.output !== undefined && isStandardOutput(s.output))) tell(report);
   else await write('-', report);
   if (!result) return failureStatus(job);
   if (s.preprocess) {

@@ -61,5 +61,5 @@ it('gives the same code from the modules, from the scripts and from their byteco
   const expected = { stdout, stderr: '', status: 0 };
   expect(stdout).toContain('s_endpgm');
   expect([run(), run()]).toMatchObject([expected, expected]);
-  expect(readdirSync(folder, { recursive: true }).join()).toMatch(/tepui\/v8\/commands\.js.*\.bytecode/);
+  expect(readdirSync(folder, { recursive: true }).join()).toMatch(/tepui\/v8\/tepui-script\.js.*\.bytecode/);
 });

@@ -5,13 +5,16 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CodeCache } from './code-cache.js';
-import type * as Commands from './commands.js';
+import type * as DropIn from './drop-in-script.js';
 import { scriptLoader } from './script-loader.js';
+import type * as Tepui from './tepui-script.js';
 
 type Command = 'main' | 'glslc' | 'glslang';
+type Commands = typeof Tepui & typeof DropIn;
 
 const dist = import.meta.dirname;
-const loadScripts = (cache: CodeCache) => scriptLoader(dist, cache)('./commands.js') as typeof Commands;
+const loadScripts = (command: Command, cache: CodeCache) =>
+  scriptLoader(dist, cache)(command === 'main' ? './tepui-script.js' : './drop-in-script.js') as Commands;
 
 /** Plug-ins and the other commands import the ES modules, and a process must have only one `core` and one `nir`. */
 function needsModules(command: Command, args: readonly string[]): boolean {
@@ -19,12 +22,12 @@ function needsModules(command: Command, args: readonly string[]): boolean {
   return command === 'main' && (args[0] !== 'compile' || args.some((arg) => arg.startsWith('--plugin')));
 }
 
-async function load(command: Command, args: readonly string[]): Promise<Pick<typeof Commands, Command>> {
+async function load(command: Command, args: readonly string[]): Promise<Pick<Commands, Command>> {
   if (needsModules(command, args)) {
     const entry = pathToFileURL(join(dist, command === 'main' ? 'index.js' : 'drop-in.js'));
-    return (await import(entry.href)) as typeof Commands;
+    return (await import(entry.href)) as Commands;
   }
-  const commands = loadScripts(new CodeCache());
+  const commands = loadScripts(command, new CodeCache());
   commands.allowJitTuning();
   return commands;
 }
@@ -32,10 +35,12 @@ async function load(command: Command, args: readonly string[]): Promise<Pick<typ
 export async function start(command: Command): Promise<void> {
   const args = process.argv.slice(2);
   process.exitCode = await (await load(command, args))[command](args);
+  // Once all is written, this spares Node taking its heap apart.
+  process.once('beforeExit', () => process.exit());
 }
 
-let inWorker: typeof Commands | undefined;
+let inWorker: Commands | undefined;
 
 /** What a worker thread of `tepui-glslc` runs. It saves no bytecode, since that changes a flag of the whole process. */
-export const translate: typeof Commands.translate = (job) =>
-  (inWorker ??= loadScripts(new CodeCache({ isReadOnly: true }))).translate(job);
+export const translate: Commands['translate'] = (job) =>
+  (inWorker ??= loadScripts('glslc', new CodeCache({ isReadOnly: true }))).translate(job);

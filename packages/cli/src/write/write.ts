@@ -6,6 +6,7 @@ import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, renameSync, rmSy
 import { unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { naming } from '../files.js';
+import { standardStream } from '../standard-streams.js';
 import type { Destination, WriteOptions } from './destination.js';
 import { checkOutputs } from './guard.js';
 
@@ -66,7 +67,7 @@ async function writeStandard(descriptor: 1 | 2, data: Output['data']): Promise<v
   const isFile = fstatSync(descriptor).isFile();
   for await (const chunk of chunksOf(data)) {
     if (isFile) naming(`<${name}>`, () => writeFileSync(descriptor, chunk));
-    else await new Promise((sent) => process[name].write(chunk, sent));
+    else await new Promise((sent) => standardStream(name).write(chunk, sent));
   }
 }
 
