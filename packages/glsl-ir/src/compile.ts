@@ -3,7 +3,7 @@ import { withinStack } from '@tepui/core/unstable';
 import { optionShapes, programOptionShapes, sourceShapes } from './check-options.js';
 import { Context } from './checker/context.js';
 import { readForEither, readProgramForEither, type GlslGuessOptions } from './guess-api.js';
-import { linkGlsl, type GlslLinkOptions, type GlslProgram } from './link/link.js';
+import { linkUnits, type GlslLinkOptions, type GlslProgram } from './link/link.js';
 import type { GlslOptions, GlslSource, ReadSettings } from './options.js';
 import { parseUnit } from './parser/declarations.js';
 import { Parser } from './parser/parser.js';
@@ -42,7 +42,7 @@ export function compileGlslProgram(
   checkOptions(sources, [sourceShapes], 'sources');
   checkOptions(options, programOptionShapes);
   const { api, separable } = options;
-  const read = (api: Api, settings: ReadSettings) => linkGlsl(compileAll(api, sources, settings), { separable });
+  const read = (api: Api, settings: ReadSettings) => linkUnits(compileAll(api, sources, settings), { separable }, true);
   return api ? read(api, options) : readProgramForEither(sources, options, read);
 }
 

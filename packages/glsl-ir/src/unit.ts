@@ -31,4 +31,6 @@ export interface UnitContents {
   /** A call that names each vertex stream that is emitted to. */
   readonly streamUses: Map<number, SourceLocation>;
   usesPrecise: boolean;
+  /** It has an array with no size or a constant condition, and so code that linking may change. */
+  awaitsLinking: boolean;
 }

@@ -1,6 +1,6 @@
 /** The binary form. Reading checks the framing of each instruction; what the operands mean is the caller's to check. */
 import { CompileError, type Cause } from '@tepui/core';
-import { enumerantsOf, enumName, enumValue, signatureText, type Op } from './grammar.js';
+import { enumName, enumValue, isEnumerant, signatureText, type Op } from './grammar.js';
 import { headerWords, highestBound, longestInstruction, magicNumber, type Instruction, type Module } from './module.js';
 
 const newestVersion = 0x10600;
@@ -74,7 +74,8 @@ export function writeModule({ version, generator, bound, instructions }: Module)
       throw CompileError.of('limit', `Op${op} would take ${count} words, and SPIR-V allows ${longestInstruction}`);
     }
     // Opcodes come in long runs, as names and decorations do, so the last look-up is reused.
-    if (op !== lastOp) opcode = opcodes.get((lastOp = op)) ?? Number(op);
+    if (op !== lastOp) opcode = isEnumerant('Op', op) ? enumValue('Op', op) : Number(op);
+    lastOp = op;
     words[offset++] = (count << 16) | opcode;
     if (type) words[offset++] = type;
     if (id) words[offset++] = id;
@@ -87,15 +88,10 @@ export function versionText(version: number): string {
   return `${(version >>> 16) & 0xff}.${(version >>> 8) & 0xff}`;
 }
 
-const opcodes: ReadonlyMap<string, number> = new Map(enumerantsOf('Op').map((op) => [op, enumValue('Op', op as Op)]));
-
-const opsWithResult: ReadonlySet<string> = new Set(
-  enumerantsOf('Op').filter((op) => /^(type )?result/.test(signatureText('Op', op))),
-);
-
 /** Whether an instruction with this opcode defines an id. */
 export function hasResult(op: Op): boolean {
-  return opsWithResult.has(op);
+  const signature = signatureText('Op', op);
+  return signature.startsWith('type result') || signature.startsWith('result');
 }
 
 function wordCount({ type, id, operands }: Instruction): number {

@@ -22,13 +22,15 @@ const enumerations: Readonly<Record<string, Rows>> = {
   GlslStd450: glslStd450Rows,
 };
 
-function namesByValue(rows: Rows): ReadonlyMap<number, string> {
+const namesByKind = new Map<Enumeration, ReadonlyMap<number, string>>();
+
+function indexNames(kind: Enumeration): ReadonlyMap<number, string> {
+  const rows = enumerations[kind];
   const names = new Map<number, string>();
   for (const name in rows) if (!names.has(rows[name][0])) names.set(rows[name][0], name);
+  namesByKind.set(kind, names);
   return names;
 }
-
-const names = new Map(Object.keys(enumerations).map((kind) => [kind, namesByValue(enumerations[kind])]));
 
 /** The number that the grammar gives to a name. */
 export function enumValue<E extends Enumeration>(kind: E, name: Enumerant<E>): number {
@@ -42,7 +44,7 @@ export function enumName<E extends Enumeration>(kind: E, value: number): Enumera
 
 /** `enumName` for a kind that is known only at run time. */
 export function nameOfValue(kind: Enumeration, value: number): string | undefined {
-  return names.get(kind)?.get(value);
+  return (namesByKind.get(kind) ?? indexNames(kind)).get(value);
 }
 
 /** An opcode that the grammar lacks goes by its number. It can be written and printed, but not read. */

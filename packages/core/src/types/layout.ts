@@ -75,6 +75,13 @@ function repeated(element: Layout, packing: Packing): { stride: number; align: n
   return { stride: alignUp(element.size, align), align };
 }
 
+/** It is spelled out, since a spread of fields that have many shapes is slow. */
+function placedField(field: StructField, type: Type, offset: number): StructField {
+  const { name, align, rowMajor, access, precise, mediump, decorations } = field;
+  const placed = { name, type, offset, align, rowMajor, access, precise, mediump, decorations };
+  return placed satisfies Record<keyof StructField, unknown>;
+}
+
 function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): Layout {
   let end = 0;
   let align = aggregateAlign(1, packing);
@@ -84,7 +91,7 @@ function layOutStruct(type: StructType, packing: Packing, rowMajor: boolean): La
     const offset = alignUp(field.offset ?? end, Math.max(member.align, field.align ?? 1));
     end = Math.max(end, offset + member.size);
     align = Math.max(align, member.align);
-    fields.push(Object.assign({}, field, { type: member.type, offset }));
+    fields.push(placedField(field, member.type, offset));
   }
   return { type: structType(type.name, fields, type), size: alignUp(end, align), align };
 }

@@ -132,9 +132,15 @@ export function sameType(a: Type, b: Type): boolean {
     return sameExpression(a.specLength, b.specLength) && sameType(a.element, b.element);
   }
   if (a.kind === 'abstract') return b.kind === 'abstract' && sameAbstractType(a, b);
+  if (a.kind === 'image') return b.kind === 'image' && sameImageType(a, b);
   if (a.kind !== 'struct') return a.kind === b.kind && typeName(a) === typeName(b);
   if (b.kind !== 'struct' || a.name !== b.name || a.fields.length !== b.fields.length) return false;
   return a.fields.every((field, i) => field.name === b.fields[i].name && sameType(field.type, b.fields[i].type));
+}
+
+function sameImageType(a: ImageType, b: ImageType): boolean {
+  if (a.dim !== b.dim || a.texel !== b.texel || (a.usage !== b.usage && a.dim !== 'subpass')) return false;
+  return a.arrayed === b.arrayed && a.multisampled === b.multisampled && a.shadow === b.shadow;
 }
 
 function sameAbstractType(a: AbstractType, b: AbstractType): boolean {

@@ -40,21 +40,24 @@ export function fromRows(rows: readonly VariableRow[], inPerVertex: boolean): Bu
     const words = declaration.split(' ');
     const [element, ...sizes] = words[words.length - 1].split(/\[(\w*)\]/);
     const size = sizes.at(0);
-    return names.split(' ').map((stem) => ({
-      name: `gl_${stem}`,
-      gate: shared,
-      inPerVertex,
-      make(limits, location) {
-        let type = typeNamed(element);
-        if (size !== undefined) type = arrayType(type, /^\d*$/.test(size) ? Number(size) : limits.get(`gl_${size}`));
-        const variable = new Variable(`gl_${stem}`, type, words[words.length - 2] as Storage, location);
-        variable.builtin = true;
-        variable.patch = words[0] === 'patch';
-        variable.perPrimitive = words[0] === 'perprimitive';
-        if (words[0] === 'flat') variable.interpolation = 'flat';
-        return variable;
-      },
-    }));
+    return names
+      .split(' ')
+      .map((stem) => `gl_${stem}`)
+      .map((name) => ({
+        name,
+        gate: shared,
+        inPerVertex,
+        make(limits, location) {
+          let type = typeNamed(element);
+          if (size !== undefined) type = arrayType(type, /^\d*$/.test(size) ? Number(size) : limits.get(`gl_${size}`));
+          const variable = new Variable(name, type, words[words.length - 2] as Storage, location);
+          variable.builtin = true;
+          variable.patch = words[0] === 'patch';
+          variable.perPrimitive = words[0] === 'perprimitive';
+          if (words[0] === 'flat') variable.interpolation = 'flat';
+          return variable;
+        },
+      }));
   });
 }
 

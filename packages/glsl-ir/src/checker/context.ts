@@ -108,6 +108,7 @@ export class Context {
       redeclared: new Set(),
       streamUses: new Map(),
       usesPrecise: false,
+      awaitsLinking: false,
     };
     this.defaults = {
       packing: vulkan

@@ -15,6 +15,8 @@ const suffixes: Readonly<Record<string, BaseType>> = {
 };
 
 const floating = /^((?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d+)?)(f|F|lf|LF|hf|HF)?$/;
+/** One that is sure to fit in 32 bits, and so needs no `bigint`. */
+const smallInteger = /^(?:0x[\da-f]{1,8}|[1-9]\d{0,8}|0)u?$/i;
 const floatType = numericType('float');
 
 export function numberLiteral(c: Context, token: Token): Expression {
@@ -23,6 +25,10 @@ export function numberLiteral(c: Context, token: Token): Expression {
   if (plain !== undefined) {
     const isFloat = text.includes('.');
     return constant(isFloat ? floatType : intType, [isFloat ? encodeFloat(plain, 32) : plain | 0], token);
+  }
+  if (smallInteger.test(text)) {
+    const type = /u$/i.test(text) ? suffixedType(c, token, 'u') : intType;
+    return constant(type, [parseInt(text)], token);
   }
   const float = floating.exec(text);
   if (float) {

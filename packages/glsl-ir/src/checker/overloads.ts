@@ -30,10 +30,7 @@ export function signatureText({ name, returnType, parameters }: Overload): strin
 }
 
 function identical(a: Type, b: Type): boolean {
-  if (a === b || isNumeric(a)) return a === b;
-  // Images are told apart by their names, which are slow to make.
-  if (a.kind === 'image' && b.kind === 'image' && (a.dim !== b.dim || a.texel !== b.texel)) return false;
-  return a.kind === b.kind && sameType(a, b);
+  return a === b || (!isNumeric(a) && sameType(a, b));
 }
 
 /** Whether the parameters have exactly the types of `typed`. */

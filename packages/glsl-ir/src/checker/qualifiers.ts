@@ -69,8 +69,8 @@ export class Qualifiers {
 
   /** The qualifier of a category, if there is one. */
   get(category: Category): Token | undefined {
-    const index = this.categories.indexOf(category);
-    return index < 0 ? undefined : this.words[index];
+    for (let i = 0; i < this.words.length; i++) if (this.categories[i] === category) return this.words[i];
+    return undefined;
   }
 
   get precision(): Precision | undefined {

@@ -45,18 +45,13 @@ export function declareStruct(
     const isImage = isStorageImage(withoutArrays(type));
     allowOnly(c, q, isImage ? ['precision', 'memory'] : ['precision', 'decoration'], 'a member of a structure');
     checkName(c, field);
-    const mediump = isRelaxed(precisionOf(c, q, type, field)) && { mediump: true };
+    const mediump = isRelaxed(precisionOf(c, q, type, field)) || undefined;
     const element = withoutArrays(type);
     if (element.kind === 'abstract' && isOpaque(element)) c.fail(field, `a structure cannot hold a ${quoted(element)}`);
 
     if (isUnsized(type)) c.fail(field, 'an array in a structure needs a size');
-    return {
-      name: field.text,
-      type,
-      ...(q.access !== 0 && { access: q.access }),
-      ...mediump,
-      ...verbatimField(c, q, field),
-    };
+    const plain = { name: field.text, type, access: q.access || undefined, mediump };
+    return q.spirv ? { ...plain, ...verbatimField(c, q, field) } : plain;
   });
   const type = structType(name?.text ?? 'anonymous', fields);
   c.structSizes.set(type, size);

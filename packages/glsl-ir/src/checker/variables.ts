@@ -171,9 +171,10 @@ function checkType(c: Context, { type, storage, location }: Variable): void {
     c.fail(location, `${quoted(type)} can only be the type of a global or local variable, a parameter or a result`);
   }
   if (isUnsized(elementAt(type, 1))) c.fail(location, 'only the outermost dimension of an array may lack a size');
-  if (isUnsized(type) && storage !== 'in' && storage !== 'out' && c.language.api !== 'vulkan') {
+  if (!isUnsized(type)) return;
+  c.unit.awaitsLinking = true;
+  if (storage !== 'in' && storage !== 'out' && c.language.api !== 'vulkan')
     c.require(features.implicitArraySize, location);
-  }
 }
 
 function checkGlobal(c: Context, q: Qualifiers, variable: Variable): void {

@@ -2,9 +2,10 @@
  * Constant expressions. NIR's builder folds constants as it builds, so an operator or a built-in function is evaluated
  * by translating it: the result at compile time is the one that the interpreter would get.
  */
-import { memberCount, memberType, scalarCount, type Bits, type Type } from '@tepui/core';
+import { isNumeric, memberCount, memberType, scalarCount, type Bits, type NumericType, type Type } from '@tepui/core';
 import { Builder, Shader } from '@tepui/nir';
 import { evaluateChannel } from '@tepui/nir/unstable';
+import { isInteger } from '../checker/types.js';
 import type { Expression } from '../ir/index.js';
 import { numericMeanings } from '../to-nir/builtins/numeric.js';
 import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary, unaryOpcode } from '../to-nir/operators.js';
@@ -12,6 +13,15 @@ import { constantColumns, isAggregate, numeric, type Columns } from '../to-nir/v
 
 export function scratchBuilder(): Builder {
   return new Builder(new Shader('compute', { api: 'opengl' }).entry);
+}
+
+/** A shader costs far more to make than a constant does to fold, so one serves for many. */
+let folding: Builder | undefined;
+const mostFoldedValues = 256;
+
+function foldingBuilder(): Builder {
+  if (!folding || folding.fn.valueCount > mostFoldedValues) folding = scratchBuilder();
+  return folding;
 }
 
 /** One operation without side effects on scalars, vectors or matrices. `operand` evaluates its operands. */
@@ -73,13 +83,17 @@ function allEqual(b: Builder, type: Type, left: readonly Bits[], right: readonly
   return true;
 }
 
+/** Whether converting a number of one type to the base type of another leaves its bits as they are. */
+function keepsBits(from: Type, to: NumericType): boolean {
+  if (isInteger(from) && isInteger(to)) return from.bitSize === to.bitSize;
+  return isNumeric(from) && from.base === to.base;
+}
+
 /** Whether a constructor only strings its operands together, as most do. */
 function isConcatenation(type: Type, operands: readonly Expression[]): boolean {
-  if (isAggregate(type)) return true;
-  const { base, rows, columns } = numeric(type);
-  return (
-    operands.length === rows * columns && operands.every(({ type }) => type.kind === 'scalar' && type.base === base)
-  );
+  if (!isNumeric(type)) return isAggregate(type);
+  if (operands.length !== type.rows * type.columns) return false;
+  return operands.every((operand) => operand.type.kind === 'scalar' && keepsBits(operand.type, type));
 }
 
 /** Whether a constructor only repeats one scalar through a vector. */
@@ -95,6 +109,7 @@ export function evaluateConstant(node: Expression): Bits[] | undefined {
   if (node.kind === 'index' && node.base.type.kind === 'abstract') return undefined;
   if (node.kind === 'member') return memberBits(node.base, node.field);
   if (node.kind === 'index') return memberBits(node.base, Number(bitsOf(node.index)[0]));
+  if (node.kind === 'convert' && keepsBits(node.operand.type, numeric(node.type))) return bitsOf(node.operand).slice();
   if (node.kind === 'construct' && isConcatenation(node.type, node.operands)) {
     const bits: Bits[] = [];
     for (const operand of node.operands) for (const scalar of bitsOf(operand)) bits.push(scalar);
@@ -109,7 +124,7 @@ export function evaluateConstant(node: Expression): Bits[] | undefined {
     return [evaluateChannel(unaryOpcode(node.operator, node.type), node.type.bitSize, bitsOf(node.operand), 0)];
   }
 
-  const b = scratchBuilder();
+  const b = foldingBuilder();
   if (node.kind === 'binary' && isAggregate(node.left.type)) {
     return [Number(allEqual(b, node.left.type, bitsOf(node.left), bitsOf(node.right)) === (node.operator === '=='))];
   }

@@ -72,21 +72,24 @@ const offered: Readonly<Record<string, string>> = {
     OES_texture_storage_multisample_2d_array OES_viewport_array EXT_primitive_bounding_box OES_primitive_bounding_box`,
 };
 
-const gates: ReadonlyMap<string, Gate> = new Map(
-  Object.entries(offered).flatMap(([where, names]) => {
-    const shared = gate(where);
-    return (names.match(/\w+/g) ?? []).map((name) => [`GL_${name}`, shared] as const);
-  }),
-);
+let table: ReadonlyMap<string, Gate> | undefined;
+
+function gates(): ReadonlyMap<string, Gate> {
+  return (table ??= new Map(
+    Object.entries(offered).flatMap(([where, names]) =>
+      (names.match(/\w+/g) ?? []).map((name) => [`GL_${name}`, gate(where)] as const),
+    ),
+  ));
+}
 
 /** With `GL_`. */
 export function extensionNames(): Iterable<string> {
-  return gates.keys();
+  return gates().keys();
 }
 
 /** Where an extension may be enabled, if we implement it and the driver offers it. Names have `GL_`. */
 export function extensionGate(name: string, offeredByDriver: readonly string[] | undefined): Gate | undefined {
-  return offeredByDriver && !offeredByDriver.includes(name) ? undefined : gates.get(name);
+  return offeredByDriver && !offeredByDriver.includes(name) ? undefined : gates().get(name);
 }
 
 const explicitTypes = ['int8', 'int16', 'int32', 'int64', 'float16', 'float32', 'float64'];
@@ -111,12 +114,20 @@ const implications: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^EXT_draw_instanced$/, ['ARB_draw_instanced']],
 ];
 
-/** An extension with its twin and all that it implies. Names have no `GL_`. */
-export function withImplied(name: string): string[] {
+const impliedByName = new Map<string, readonly string[]>();
+
+/** One of our extensions, with its twin and all that it implies. Names have no `GL_`. */
+export function withImplied(name: string): readonly string[] {
+  let all = impliedByName.get(name);
+  if (!all) impliedByName.set(name, (all = findImplied(name)));
+  return all;
+}
+
+function findImplied(name: string): string[] {
   const twin = name.replace(/^EXT_/, 'OES_');
   const implied = implications.flatMap(([pattern, names]) => {
     const match = pattern.exec(name);
     return match ? names.map((other) => other.replace('$1', match[1])) : [];
   });
-  return [name, ...(gates.has(`GL_${twin}`) ? [twin] : []), ...implied];
+  return [name, ...(gates().has(`GL_${twin}`) ? [twin] : []), ...implied];
 }

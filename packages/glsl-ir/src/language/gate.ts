@@ -26,6 +26,9 @@ const stageWords: Readonly<Partial<Record<string, readonly Stage[]>>> = {
   rcall: ['callable'], ray: ['ray-generation', 'intersection', 'any-hit', 'closest-hit', 'miss', 'callable'],
 };
 
+/** The tables repeat a few texts many times. */
+const gatesByText = new Map<string, Gate>();
+
 /**
  * Reads a gate from words, in any order:
  * - `400`, `es320`: the first version. `110-140` ends in the core profile at 1.40, and `es100-300` ends at ES 3.00.
@@ -37,22 +40,36 @@ const stageWords: Readonly<Partial<Record<string, readonly Stage[]>>> = {
  * With no version and no extension, every version has it.
  */
 export function gate(text: string): Gate {
-  let [desktop, es, esEnd, coreEnd] = [Infinity, Infinity, Infinity, Infinity];
+  let known = gatesByText.get(text);
+  if (!known) gatesByText.set(text, (known = parseGate(text)));
+  return known;
+}
+
+function parseGate(text: string): Gate {
+  let desktop: RegExpExecArray | undefined;
+  let es: RegExpExecArray | undefined;
   let api: Api | undefined;
-  let needsQuads = false;
   const extensions: string[] = [];
   const stages: Stage[] = [];
-  for (const word of text.split(' ')) {
-    const stage = stageWords[word];
-    needsQuads ||= word === 'quad';
+  const words = text.split(' ');
+  for (const word of words) {
     const range = /^(es)?(\d+)(?:-(\d+))?$/.exec(word);
-    const end = Number(range?.at(3) ?? Infinity);
-    if (range?.[1]) [es, esEnd] = [Number(range[2]), end];
-    else if (range) [desktop, coreEnd] = [Number(range[2]), end];
-    else if (stage) stages.push(...stage);
+    const ofStages = stageWords[word];
+    if (range?.[1]) es = range;
+    else if (range) desktop = range;
+    else if (ofStages) stages.push(...ofStages);
     else if (word === 'vulkan' || word === 'opengl') api = word;
     else if (word) extensions.push(word);
   }
-  if (desktop === Infinity && es === Infinity && extensions.length === 0) desktop = es = 0;
-  return { desktop, es, esEnd, coreEnd, extensions, stages, needsQuads, api };
+  const unnamed = desktop || es || extensions.length > 0 ? Infinity : 0;
+  return {
+    desktop: Number(desktop?.[2] ?? unnamed),
+    es: Number(es?.[2] ?? unnamed),
+    esEnd: Number(es?.[3] ?? Infinity),
+    coreEnd: Number(desktop?.[3] ?? Infinity),
+    extensions,
+    stages,
+    needsQuads: words.includes('quad'),
+    api,
+  };
 }

@@ -10,6 +10,7 @@ import type { Language } from '../language/language.js';
 import { Reporter } from '../source/reporter.js';
 import type { GlslUnit } from '../unit.js';
 import { linkCode } from './code.js';
+import { isComplete, linkInPlace } from './in-place.js';
 import { checkLocations } from './locations.js';
 import { mergeStage } from './merge.js';
 import { wholeFile } from './mismatch.js';
@@ -40,14 +41,21 @@ export interface GlslProgram {
 /** Links units into one shader a stage, or throws a `CompileError`. */
 export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = {}): GlslProgram {
   checkOptions(options, linkOptionShapes);
+  return linkUnits(units, options, false);
+}
+
+/** With `consumesUnits`, nothing else will use the units, so the program may take over their trees. */
+export function linkUnits(units: readonly GlslUnit[], options: GlslLinkOptions, consumesUnits: boolean): GlslProgram {
   const reporter = new Reporter();
   if (units.length === 0) reporter.stop('invalid', undefined, 'a program needs at least one shader');
   const present = stages.filter((stage) => units.some((unit) => unit.stage === stage));
   const language = programLanguage(units, reporter);
   const { separable = present.length === 1 } = options;
   checkStages(present, units, separable !== false, reporter);
-  const unitsOf = (stage: Stage) => units.filter((unit) => unit.stage === stage);
-  const merged = present.map((stage) => mergeStage(stage, unitsOf(stage), reporter));
+  const merged = present.map((stage) => {
+    const own = units.filter((unit) => unit.stage === stage);
+    return mergeStage(stage, own, consumesUnits && own.length === 1 && isComplete(own[0]), reporter);
+  });
   // Vulkan ties stages together by numbers alone: locations, sets and bindings.
   const byName = language.api === 'opengl';
   const uniforms = byName ? groupUniforms(merged) : [];
@@ -66,7 +74,9 @@ export function linkGlsl(units: readonly GlslUnit[], options: GlslLinkOptions = 
   });
   const oneOfEach = uniforms.map(([first]) => first);
   if (oneOfEach.length > 0) checkUniformOverlaps(oneOfEach, reporter);
-  const shaders = merged.map((stage) => withinStack(() => linkCode(stage, reporter)));
+  const shaders = merged.map((stage) =>
+    stage.isInPlace ? linkInPlace(stage, reporter) : withinStack(() => linkCode(stage, reporter)),
+  );
   const sourceStages = units.map(({ stage }) => stage);
   const warnings: Diagnostic[] = [];
   for (const unit of units) for (const warning of unit.warnings) warnings.push(warning);

@@ -40,7 +40,19 @@ function footprint(variable: Variable, first: number): { location: number; mask:
   return taken;
 }
 
+/** Whether the locations of each direction ascend with no two variables at one, as in most shaders. */
+function ascendApart(variables: readonly Variable[]): boolean {
+  const firstFree = { in: 0, out: 0 };
+  for (const { storage, layout, type, block } of variables) {
+    if ((storage !== 'in' && storage !== 'out') || layout.location === undefined) continue;
+    if (block || layout.location < firstFree[storage]) return false;
+    firstFree[storage] = layout.location + locationCount(type);
+  }
+  return true;
+}
+
 export function checkLocations({ stage, variables }: MergedStage, language: Language, reporter: Reporter): void {
+  if (ascendApart(variables)) return;
   const occupants = new Map<number, { variable: Variable; mask: number }[]>();
   for (const variable of variables) {
     const { storage, layout } = variable;

@@ -16,7 +16,9 @@ export interface MergedStage {
   readonly units: readonly GlslUnit[];
   readonly layout: StageLayout;
   readonly variables: Variable[];
-  /** What each global of each unit became. */
+  /** Its variables are those of its one unit, and no copies: see `in-place.ts`. */
+  readonly isInPlace: boolean;
+  /** Otherwise, what each global of each unit became. */
   readonly merged: Map<Variable, Variable>;
 }
 
@@ -35,8 +37,14 @@ function withMembers({ name, instanceName, packing, rank, location }: InterfaceB
   return { name, instanceName, packing, rank, members, location };
 }
 
-export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: Reporter): MergedStage {
-  const result: MergedStage = { stage, units, layout: mergeLayouts(units, reporter), variables: [], merged: new Map() };
+export function mergeStage(
+  stage: Stage,
+  units: readonly GlslUnit[],
+  isInPlace: boolean,
+  reporter: Reporter,
+): MergedStage {
+  const layout = mergeLayouts(units, reporter);
+  const result: MergedStage = { stage, units, layout, variables: [], isInPlace, merged: new Map() };
   if (units.length > 1) checkBlocks(units, reporter);
   reporter.conclude();
   const byKey = new Map<string, Variable>();
@@ -61,22 +69,22 @@ export function mergeStage(stage: Stage, units: readonly GlslUnit[], reporter: R
       merged.used ||= variable.used;
       merged.written ||= variable.written;
     } else {
-      merged = variable.clone();
+      merged = isInPlace ? variable : variable.clone();
       if (units.length > 1) byKey.set(globalKey(variable), merged);
       result.variables.push(merged);
-      if (block?.packing)
+      if (block?.packing && !isInPlace)
         merged.block = withMembers(
           block,
           block.members.map((member) => member.clone()),
         );
-      else if (block) {
+      else if (block && !block.packing) {
         const copy = blocks.get(`${storage} ${block.name}`) ?? withMembers(block, []);
         blocks.set(`${storage} ${block.name}`, copy);
         copy.members.push(merged);
         merged.block = copy;
       }
     }
-    result.merged.set(variable, merged);
+    if (!isInPlace) result.merged.set(variable, merged);
   }
   checkSharedBlocks(result.variables, reporter);
   if (units.length > 1) {

@@ -29,11 +29,15 @@ export function parseExpression(p: Parser): Expression {
   return sequence(p.c, comma, operands);
 }
 
+/** Most operands are followed by one of these, which spares the look-up of an operator. */
+const atEndOfExpression = ({ kind }: Parser) => kind === ')' || kind === ',' || kind === ';';
+
 /** An expression with no comma outside parentheses. */
 export function parseAssignment(p: Parser, isAssigned = false): Expression {
   let left = parseUnary(p);
-  if (precedences.has(p.kind)) left = parseBinary(p, left);
-  if (!p.at('?') && !assignmentOperators.has(p.kind)) return left;
+  if (atEndOfExpression(p)) return left;
+  left = parseBinary(p, left);
+  if (atEndOfExpression(p) || (!p.at('?') && !assignmentOperators.has(p.kind))) return left;
   const operator = p.advance();
   const nests = isAssigned || operator.kind === '?';
   if (nests) p.descend();
@@ -59,7 +63,7 @@ interface WaitingOperator {
 function parseBinary(p: Parser, first: Expression): Expression {
   let top: WaitingOperator | undefined;
   for (let operand = first; ; operand = parseUnary(p)) {
-    const precedence = precedences.get(p.kind) ?? 0;
+    const precedence = atEndOfExpression(p) ? 0 : (precedences.get(p.kind) ?? 0);
     for (; top && top.precedence >= precedence; top = top.below) operand = binary(p.c, top.operator, top.left, operand);
     if (precedence === 0) return operand;
     top = { left: operand, operator: p.advance(), precedence, below: top };

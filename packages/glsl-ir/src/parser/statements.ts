@@ -1,6 +1,6 @@
 import { didYouMean } from '@tepui/core/unstable';
 import { called } from '../checker/calls.js';
-import { constant, constantInteger } from '../checker/constants.js';
+import { constant, constantInteger, isConstant } from '../checker/constants.js';
 import type { FunctionState } from '../checker/context.js';
 import type { Context } from '../checker/context.js';
 import { reference } from '../checker/names.js';
@@ -156,6 +156,7 @@ function parseIf(p: Parser, state: FunctionState, body: Statement[], hints?: Hin
       flatten: node.branches.length === 0 ? hints?.flatten : undefined,
     };
     node.branches.push(branch);
+    if (isConstant(branch.condition)) p.c.unit.awaitsLinking = true;
     parseBranch(p, state, branch.body);
     if (!p.accept('else')) return;
   } while (p.accept('if'));

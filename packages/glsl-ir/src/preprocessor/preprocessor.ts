@@ -123,17 +123,21 @@ class Preprocessor implements ExpanderHost {
   }
 
   read(): Token {
-    for (;;) {
-      const { lexer, groups } = this.file;
-      const token = this.skipping ? lexer.nextDirective() : lexer.next();
-      if (token.kind === '#' && token.flags & TokenFlag.firstOnLine) {
-        this.directive(lexer);
-        this.atStart = false;
-        continue;
-      }
+    const token = this.file.lexer.next();
+    if (token.kind === '#' || token.kind === 'end') return this.readPastDirectives(token);
+    this.atStart = false;
+    return token;
+  }
+
+  /** Obeys directives, skips groups and leaves the files that end, up to a token of live text. */
+  private readPastDirectives(first: Token): Token {
+    for (let token = first; ; token = this.skipping ? this.file.lexer.nextDirective() : this.file.lexer.next()) {
+      const isDirective = token.kind === '#' && (token.flags & TokenFlag.firstOnLine) !== 0;
+      if (isDirective) this.directive(this.file.lexer);
       this.atStart = false;
+      if (isDirective) continue;
       if (token.kind !== 'end') return token;
-      const unclosed = groups.pop()?.opening;
+      const unclosed = this.file.groups.pop()?.opening;
       if (unclosed) this.reporter.stop('invalid', unclosed, `this '#${unclosed.text}' has no '#endif'`);
       const includer = this.includers.pop();
       if (!includer) return token;

@@ -6,6 +6,7 @@ import type { Token } from '../source/token.js';
 const desktopVersions = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const esVersions = [100, 300, 310, 320];
 export const versions = [...desktopVersions, ...esVersions];
+const versionsByText = new Map(versions.map((version) => [String(version), version]));
 
 /** The version of a source with no `#version`. */
 export function impliedVersion(given: number | undefined, api: Api, stage: Stage): number {
@@ -23,8 +24,8 @@ export function parseVersion(line: readonly Token[], api: Api, stage: Stage, rep
   const refuse = (at: Token, message: string, hint?: string): never => reporter.stop('invalid', at, message, hint);
   const [number, word] = line;
   if (number.kind !== 'number') refuse(number, "expected a version number after '#version'");
-  const version = /^[1-9]\d\d$/.test(number.text) ? Number(number.text) : 0;
-  if (!desktopVersions.includes(version) && !esVersions.includes(version)) {
+  const version = versionsByText.get(number.text) ?? 0;
+  if (version === 0) {
     const known = `the versions are ${desktopVersions.join(', ')}, and 100, 300 es, 310 es and 320 es`;
     refuse(number, `there is no GLSL version ${number.text}`, known);
   }

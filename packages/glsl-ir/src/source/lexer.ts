@@ -8,9 +8,12 @@ const [tab, newline, carriageReturn, space, quote, star, plus, minus, dot, slash
 );
 
 /** By first character, the longest first. The last is that character alone. */
-const punctuatorsByStart = Array.from({ length: 128 }, (_, code) =>
-  punctuators.filter((text) => text.charCodeAt(0) === code).sort((a, b) => b.length - a.length),
-);
+const punctuatorsByStart = Array.from({ length: 128 }, (): Punctuator[] => []);
+for (const text of punctuators.toSorted((a, b) => b.length - a.length))
+  punctuatorsByStart[text.charCodeAt(0)].push(text);
+
+/** What ends the plain text of a skipped group: a comment, or a line that may be a directive. */
+const endOfSkippedText = /\/(?=[/*])|\n(?=[ \t\v\f]*[#/])/g;
 
 function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
@@ -61,7 +64,8 @@ export class Lexer {
       this.skipBlanks();
       const startsLine = (this.flags & TokenFlag.firstOnLine) !== 0;
       if (this.position >= this.text.length || (startsLine && this.text[this.position] === '#')) return this.next();
-      this.position += this.match(/[^\n/]+/y)?.length ?? 1;
+      endOfSkippedText.lastIndex = this.position + 1;
+      this.position = endOfSkippedText.test(this.text) ? endOfSkippedText.lastIndex - 1 : this.text.length;
       this.flags = 0;
     }
   }
@@ -88,8 +92,8 @@ export class Lexer {
   private punctuatorAt(start: number, code: number): Punctuator | undefined {
     const { text } = this;
     const candidates = punctuatorsByStart[code];
-    if (candidates.length === 1) return candidates[0];
-    for (const candidate of candidates) {
+    for (let i = 0; i < candidates.length; i++) {
+      const candidate = candidates[i];
       if (candidate.length === 1) return candidate;
       if (candidate.charCodeAt(1) === text.charCodeAt(start + 1) && text.startsWith(candidate, start)) return candidate;
     }
@@ -101,6 +105,7 @@ export class Lexer {
     let { position } = this;
     while (position < text.length) {
       const code = text.charCodeAt(position);
+      if (code > slash) break;
       if (code === newline) {
         if (this.inDirective) break;
         this.flags |= TokenFlag.firstOnLine;

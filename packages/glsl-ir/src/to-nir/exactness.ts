@@ -195,6 +195,8 @@ function isExact(node: Node): boolean {
   return typeof node === 'object' && 'precise' in node && node.precise;
 }
 
+const none: ReadonlySet<Node> = new Set();
+
 export function exactExpressions({ variables, functions, usesPrecise }: GlslShader): ReadonlySet<Node> {
-  return usesPrecise || variables.some(isExact) ? new Dependencies(functions).reached() : new Set();
+  return usesPrecise || variables.some(isExact) ? new Dependencies(functions).reached() : none;
 }

@@ -163,24 +163,37 @@ function describeInterface(translated: NirVariable, variable: Variable): void {
   translated.blockStride = block.members.reduce((sum, { type }) => sum + locationCount(elementAt(type, block.rank)), 0);
 }
 
-const vendorSuffix = /(?:ARB|EXT|OES|NV|AMD)$/;
+/** What the tables say of a built-in variable's name. */
+function lookUpBuiltin(fullName: string) {
+  const name = fullName.slice('gl_'.length).replace(/(?:ARB|EXT|OES|NV|AMD)$/, '');
+  return {
+    name,
+    vendor: vendorBuiltin(fullName),
+    inRayStages: raySystemValues[name],
+    elsewhere: systemValues[name.toLowerCase()],
+    onInterface: interfaceBuiltins[name],
+  };
+}
+
+const builtinsByName = new Map<string, ReturnType<typeof lookUpBuiltin>>();
 
 /**
  * What stays unmarked is ordinary: the compatibility profile's vertex attributes, `gl_FragData`, uniform state, and
  * `gl_BoundingBox`, a hint that no target takes.
  */
 function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Stage): void {
-  const name = variable.name.slice('gl_'.length, vendorSuffix.exec(variable.name)?.index);
+  let known = builtinsByName.get(variable.name);
+  if (!known) builtinsByName.set(variable.name, (known = lookUpBuiltin(variable.name)));
+  const { name, vendor, inRayStages, elsewhere, onInterface } = known;
   if (name === 'BoundingBox') return;
-  const vendor = vendorBuiltin(variable.name);
   if (vendor) {
     translated.builtin = 'spirv';
     translated.spirv = { decorations: [{ name: 'BuiltIn', literals: [vendor.builtIn] }] };
     return;
   }
   const isVarying = name === 'PrimitiveID' && (stage === 'fragment' || variable.storage === 'out');
-  const ofRays = isRayStage(stage) ? raySystemValues[name] : undefined;
-  const systemValue = isVarying ? undefined : (ofRays ?? systemValues[name.toLowerCase()]);
+  const ofRays = isRayStage(stage) ? inRayStages : undefined;
+  const systemValue = isVarying ? undefined : (ofRays ?? elsewhere);
   if (systemValue) {
     translated.mode = 'system-value';
     translated.builtin = systemValue;
@@ -189,7 +202,7 @@ function identifyBuiltin(translated: NirVariable, variable: Variable, stage: Sta
   } else if (name === 'FragData' || name === 'SecondaryFragData' || name === 'SecondaryFragColor') {
     Object.assign(translated, { location: 0, index: Number(name !== 'FragData') });
   } else if (variable.storage === 'out' || (variable.storage === 'in' && stage !== 'vertex')) {
-    translated.builtin = interfaceBuiltins[name];
+    translated.builtin = onInterface;
     if (!translated.builtin)
       throw CompileError.of('unsupported', `'${variable.name}' is not supported`, variable.location);
   }

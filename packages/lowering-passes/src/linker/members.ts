@@ -23,6 +23,16 @@ export interface Leaf {
 
 /** With `firstElementOnly`, as in storage blocks, a field that is an array of aggregates shows just its element 0. */
 export function leavesOf(type: Type, place: Place, firstElementOnly = false, leaves: Leaf[] = []): Leaf[] {
+  const element = withoutArrays(type);
+  if (element.kind !== 'struct' && (type.kind !== 'array' || type.element === element)) {
+    leaves.push({ member: describe(type, place), element });
+  } else {
+    addParts(type, place, firstElementOnly, leaves);
+  }
+  return leaves;
+}
+
+function addParts(type: Type, place: Place, firstElementOnly: boolean, leaves: Leaf[]): void {
   const { name, offset, initializer } = place;
   let { location, firstScalar = 0, topLevelArray } = place;
   const visit = (part: Type, partName: string, partOffset: number, isTopLevel: boolean): void => {
@@ -40,15 +50,12 @@ export function leavesOf(type: Type, place: Place, firstElementOnly = false, lea
         firstElementOnly && !name,
       );
     });
-  } else if (type.kind === 'array' && (type.element.kind === 'array' || type.element.kind === 'struct')) {
+  } else if (type.kind === 'array') {
     const stride = strideOf(type);
     if (firstElementOnly) topLevelArray = { length: type.length, stride };
     const count = firstElementOnly ? 1 : type.length || 1;
     for (let i = 0; i < count; i++) visit(type.element, `${name}[${i}]`, i * stride, false);
-  } else {
-    leaves.push({ member: describe(type, place), element: withoutArrays(type) });
   }
-  return leaves;
 }
 
 function strideOf(type: Extract<Type, { kind: 'array' }>): number {

@@ -109,6 +109,9 @@ const reflectedFields: readonly (keyof ShaderInfo & keyof StageReflection)[] = [
   'subgroupSize', 'fullSubgroups',
 ];
 
+const reflectedNames: ReadonlySet<string> = new Set(reflectedFields);
+const isReflected = (key: string): key is (typeof reflectedFields)[number] => reflectedNames.has(key);
+
 function reflectStage({ stage, variables, info }: Shader): StageReflection {
   const inputs: InterfaceVariable[] = [];
   const outputs: InterfaceVariable[] = [];
@@ -116,7 +119,8 @@ function reflectStage({ stage, variables, info }: Shader): StageReflection {
     if (variable.mode === 'input' || variable.mode === 'system-value') inputs.push(describeVariable(variable));
     else if (variable.mode === 'output') outputs.push(describeVariable(variable));
   }
-  const reflection: Draft<StageReflection> = { stage, inputs, outputs, ...sizedBy(info.specWorkgroupSize) };
+  const reflection: Draft<StageReflection> = { stage, inputs, outputs };
+  if (info.specWorkgroupSize) Object.assign(reflection, sizedBy(info.specWorkgroupSize));
   for (const variable of variables) {
     const { name, mode: kind, type } = variable;
     if (kind === 'shader-record') reflection.shaderRecord = blockOf(variable);
@@ -125,9 +129,8 @@ function reflectStage({ stage, variables, info }: Shader): StageReflection {
     reflection.payloads = [...(reflection.payloads ?? []), { ...payload, ...sizedBy(specLengthsOf(type)) }];
   }
   // A stage has few of the fields, and asking an object for one that it lacks is slow.
-  const given = Object.keys(info);
-  for (const field of reflectedFields) {
-    if (!given.includes(field)) continue;
+  const given = Object.keys(info).filter(isReflected);
+  for (const field of given.length > 1 ? reflectedFields.filter((each) => given.includes(each)) : given) {
     const goesWithoutSaying = field === 'originUpperLeft' && info.api === 'vulkan';
     if (info[field] !== undefined && info[field] !== false && !goesWithoutSaying)
       Object.assign(reflection, { [field]: info[field] });

@@ -27,7 +27,16 @@ const rules: readonly Rule[] = [
 
 const commutative: ReadonlySet<string> = new Set(['Multiply', 'FAdd', 'Dot']);
 
-type Bindings = ReadonlyMap<string, Node>;
+/** The names that have been matched, as a list that starts with the latest. */
+interface Bindings {
+  readonly name: string;
+  readonly node: Node | undefined;
+  readonly earlier: Bindings | undefined;
+}
+
+function boundTo(name: string, bound: Bindings | undefined): Node | undefined {
+  return bound && (bound.name === name ? bound.node : boundTo(name, bound.earlier));
+}
 
 function nameOf({ op, operands }: Node): string | undefined {
   if (op === 'FMul' || op === 'VectorTimesScalar') return 'Multiply';
@@ -36,7 +45,9 @@ function nameOf({ op, operands }: Node): string | undefined {
 
 function match(pattern: Pattern, node: Node, bound: Bindings): Bindings | undefined {
   if (typeof pattern === 'string') {
-    return bound.has(pattern) ? (bound.get(pattern) === node ? bound : undefined) : new Map(bound).set(pattern, node);
+    const earlier = boundTo(pattern, bound);
+    if (!earlier) return { name: pattern, node, earlier: bound };
+    return earlier === node ? bound : undefined;
   }
   if (typeof pattern === 'number') {
     return node.bits?.every((bits) => decodeFloat(bits, node.shape.bitSize) === Math.fround(pattern))
@@ -44,23 +55,31 @@ function match(pattern: Pattern, node: Node, bound: Bindings): Bindings | undefi
       : undefined;
   }
   if (nameOf(node) !== pattern[0]) return undefined;
-  const [name, ...parts] = pattern;
-  const inputs = parts.map((_, i) => node.input(node.op === 'ExtInst' ? i + 2 : i));
-  const matchAll = (order: readonly Node[]): Bindings | undefined =>
-    parts.reduce<Bindings | undefined>((so, part, i) => so && match(part, order[i], so), bound);
-  return matchAll(inputs) ?? (commutative.has(name) ? matchAll(inputs.toReversed()) : undefined);
+  const inOrder = matchOperands(pattern, node, bound, false);
+  return inOrder ?? (commutative.has(pattern[0]) ? matchOperands(pattern, node, bound, true) : undefined);
 }
 
-const unbound: Bindings = new Map();
+function matchOperands(pattern: Pattern & object, node: Node, bound: Bindings, isSwapped: boolean) {
+  const first = node.op === 'ExtInst' ? 2 : 0;
+  let result: Bindings | undefined = bound;
+  for (let i = 0; result && i < pattern.length - 1; i++) {
+    result = match(pattern[i + 1], node.input(first + (isSwapped ? 1 - i : i)), result);
+  }
+  return result;
+}
+
+const unbound: Bindings = { name: '', node: undefined, earlier: undefined };
+const roots: ReadonlySet<string | undefined> = new Set(rules.map((rule) => rule[0][0]));
 
 export function applyRules(code: Code, node: Node): Node | undefined {
   const name = nameOf(node);
+  if (!roots.has(name)) return undefined;
   for (const rule of rules) {
     const bound = rule[0][0] === name && match(rule[0], node, unbound);
     if (!bound) continue;
     const [, result, ...names] = rule;
     const operands = names.flatMap((operand) =>
-      typeof operand === 'number' ? code.types.splat(node.shape, operand) : (bound.get(operand) ?? []),
+      typeof operand === 'number' ? code.types.splat(node.shape, operand) : (boundTo(operand, bound) ?? []),
     );
     const { shape } = result === 'Length' || result === 'Distance' ? operands[0] : node;
     if (

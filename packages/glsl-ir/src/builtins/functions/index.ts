@@ -61,7 +61,8 @@ function inOneShape(signature: BuiltinSignature): BuiltinSignature {
 }
 
 export function isAvailable(signature: BuiltinSignature, language: Language): boolean {
-  return signature.gates.every((gate) => language.allows(gate));
+  for (const gate of signature.gates) if (!language.allows(gate)) return false;
+  return true;
 }
 
 export function availableOverloads(name: string, language: Language): BuiltinSignature[] {

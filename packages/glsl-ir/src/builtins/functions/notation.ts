@@ -88,6 +88,8 @@ const genericTypes: Partial<Record<string, (shape: Shape) => Type>> = {
   rayQueryEXT: () => abstractType('ray-query'),
 };
 
+const allSizes = [1, 2, 3, 4].flatMap((columns) => [1, 2, 3, 4].map((rows) => ({ rows, columns })));
+
 /** The sizes that each generic letter ranges over. */
 const ranges: Record<string, (rows: number, columns: number) => boolean> = {
   T: (_, columns) => columns === 1,
@@ -99,42 +101,50 @@ const ranges: Record<string, (rows: number, columns: number) => boolean> = {
 
 function shapesOf(prototype: string, bases: string): Shape[] {
   const letter = /\b[TVMSN]\b/.exec(prototype)?.[0];
+  const sizes = allSizes.filter(({ rows, columns }) => (letter ? ranges[letter](rows, columns) : rows * columns === 1));
   const shapes: Shape[] = [];
-  for (const base of bases.split(' ').flatMap((word) => baseGroups[word] ?? (word as BaseType))) {
-    for (let columns = 1; columns <= 4; columns++) {
-      for (let rows = 1; rows <= 4; rows++) {
-        if (letter ? ranges[letter](rows, columns) : rows * columns === 1) shapes.push({ base, rows, columns });
-      }
+  for (const word of bases.split(' ')) {
+    for (const base of baseGroups[word] ?? [word as BaseType]) {
+      for (const { rows, columns } of sizes) shapes.push({ base, rows, columns });
     }
   }
   return shapes;
 }
 
-function resolve(spelling: string, shape: Shape): Type {
+function parseType(spelling: string): (shape: Shape) => Type {
   const array = /(\w+)\[(\d)\]/.exec(spelling);
-  if (array) return arrayType(resolve(array[1], shape), Number(array[2]));
-  const type = genericTypes[spelling]?.(shape) ?? keywords().get(spelling)?.type;
+  if (array) return (shape) => arrayType(parseType(array[1])(shape), Number(array[2]));
+  const generic = genericTypes[spelling];
+  if (generic) return generic;
+  const type = keywords().get(spelling)?.type;
   if (!type) throw new Error(`a built-in's prototype names the unknown type ${spelling}`);
-  return type;
+  return () => type;
 }
 
-function parameter(text: string, shape: Shape): BuiltinParameter {
+function parseParameter(text: string): (shape: Shape) => BuiltinParameter {
   const words = text.split(' ');
-  const type = resolve(words[words.length - 1], shape);
-  if (words[0] === 'out') return { type, direction: 'out' };
-  return { type, direction: 'in', demand: words.length > 1 ? (words[0] as Demand) : undefined };
+  const typeAt = parseType(words[words.length - 1]);
+  const direction = words[0] === 'out' ? 'out' : 'in';
+  const demand = direction === 'in' && words.length > 1 ? (words[0] as Demand) : undefined;
+  return (shape) => ({ type: typeAt(shape), direction, demand });
 }
 
-function expand(name: string, family: Family, [, prototype, bases = '', gates = '']: Row): BuiltinSignature[] {
+const gateOfType = (type: Type): string => (isNumeric(type) ? (typeGates[type.base] ?? '') : '');
+
+function expand(name: string, family: Family, [, prototype, bases = '', rowGates = '']: Row): BuiltinSignature[] {
   const [result, ...parameterTexts] = prototype.split(/[()]|, /).filter(Boolean);
+  const resultAt = parseType(result);
+  const parametersAt = parameterTexts.map(parseParameter);
+  const pure = family === 'numeric' && !/\bout /.test(prototype) && !name.startsWith('noise');
+  const gatesByBase = new Map<BaseType, BuiltinSignature['gates']>();
   return shapesOf(prototype, bases).map((shape) => {
-    const returnType = resolve(result, shape);
-    const parameters = parameterTexts.map((text) => parameter(text, shape));
-    const types = [returnType, ...parameters.map(({ type }) => type)].filter(isNumeric);
-    const allGates = gatesOf(gates, ...types.map(({ base }) => typeGates[base] ?? ''));
-    const pure =
-      family === 'numeric' && parameters.every(({ direction }) => direction === 'in') && !/^noise/.test(name);
-    return { name, family, returnType, parameters, gates: allGates, pure };
+    const returnType = resultAt(shape);
+    const parameters = parametersAt.map((parameterAt) => parameterAt(shape));
+    const gates =
+      gatesByBase.get(shape.base) ??
+      gatesOf(rowGates, gateOfType(returnType), ...parameters.map(({ type }) => gateOfType(type)));
+    gatesByBase.set(shape.base, gates);
+    return { name, family, returnType, parameters, gates, pure };
   });
 }
 

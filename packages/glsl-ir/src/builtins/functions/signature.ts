@@ -96,9 +96,14 @@ export type Expansion = (name: string) => BuiltinSignature[];
 /** A list of function names, separated by spaces, and how to make their overloads. */
 export type Entry = readonly [names: string, expand: Expansion];
 
-/** Reads gates that are joined by `&`. */
-export function gatesOf(...texts: string[]): Gate[] {
-  return [...new Set(texts.flatMap((text) => text.split(' & ')))].filter(Boolean).map(gate);
+const listsByText = new Map<string, readonly Gate[]>();
+
+/** Reads gates that are joined by `&`. Many overloads share one list. */
+export function gatesOf(...texts: string[]): readonly Gate[] {
+  const text = texts.join(' & ');
+  let gates = listsByText.get(text);
+  if (!gates) listsByText.set(text, (gates = [...new Set(text.split(' & '))].filter(Boolean).map(gate)));
+  return gates;
 }
 
 export function input(role: Role, type: Type, demand?: Demand): BuiltinParameter {
