@@ -79,3 +79,22 @@ it('takes a pipeline that leaves a need unmet, for a program without that need',
   expect(errorFor('')).toBeUndefined();
   expect(errorFor('if (x < 0.0) discard;')).toMatch(/which this program has\nnote: add 'lower-discards' before/);
 });
+
+describe('without rdna3-choose-wave-size', () => {
+  const targetOptions = { waveSize: 64 };
+  const passes = dropPass(everything.targets[0].pipeline(targetOptions, { optimize: true }), 'rdna3-choose-wave-size');
+  const vertex = { name: 'a.vert', text: '#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }' };
+  const text = `#version 450
+    layout(points) in; layout(points, max_vertices = 4) out;
+    void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }`;
+
+  it('a group runs in the waves for which its lanes were numbered', () => {
+    const [{ launch }] = compile({ sources: [vertex, { name: 'a.geom', text }], passes, targetOptions }).shaders;
+    expect(launch.waveSize).toBe(32);
+  });
+
+  it('the pipeline is refused if one of two merged stages requires a size', () => {
+    const sources = [vertex, { name: 'a.geom', text, subgroupSize: 64 }];
+    expect(errorOf({ sources, passes, targetOptions })?.message).toMatch(/add 'rdna3-choose-wave-size'/);
+  });
+});

@@ -1,8 +1,8 @@
 /** `GL_ARM_tensors`. A tensor's type is a verbatim one, and each call gets the signature that suits its arguments. */
 import { Access, arrayType, numericType, withoutArrays, type NumericType, type Type } from '@tepui/core';
 import { abstractType, sameType, voidType } from '@tepui/core/unstable';
-import type { BuiltinParameter, BuiltinSignature } from '../builtins/functions/index.js';
-import type { SpirvOperand } from '../builtins/functions/signature.js';
+import type { BuiltinParameter } from '../builtins/functions/index.js';
+import { spirvSignature, type SpirvOperand } from '../builtins/functions/signature.js';
 import { tensorOperands } from '../builtins/vendor-variables.js';
 import type { Expression } from '../ir/index.js';
 import { features } from '../language/features.js';
@@ -58,16 +58,7 @@ function instruction(
   const words = given.map((each): SpirvOperand =>
     typeof each === 'number' ? { literal: each } : { argument: operands.indexOf(each) },
   );
-  const spirv = { opcode, operands: words, needs };
-  const signature: BuiltinSignature = {
-    name: name.text,
-    family: 'spirv',
-    returnType,
-    parameters,
-    gates: [],
-    pure: false,
-    spirv,
-  };
+  const signature = spirvSignature(name.text, returnType, parameters, { opcode, operands: words, needs });
   return { kind: 'builtin-call', type: returnType, location: name, signature, operands };
 }
 

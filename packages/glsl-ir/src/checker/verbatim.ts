@@ -2,8 +2,8 @@
 import { Access, withoutArrays, type SpirvAnnotation, type StructField, type Type } from '@tepui/core';
 import { containsType, isVerbatimType } from '@tepui/core/unstable';
 import { declareVerbatim } from '@tepui/nir/unstable';
-import type { BuiltinParameter, BuiltinSignature } from '../builtins/functions/index.js';
-import type { SpirvInstruction } from '../builtins/functions/signature.js';
+import type { BuiltinParameter } from '../builtins/functions/index.js';
+import { spirvSignature, type SpirvInstruction } from '../builtins/functions/signature.js';
 import { accessRoot, type Expression, type Variable } from '../ir/index.js';
 import { layoutNames } from '../language/layout-names.js';
 import type { Token } from '../source/token.js';
@@ -113,15 +113,7 @@ export function declareInstruction(
   for (const { type } of [{ type: returnType }, ...declared])
     declareVerbatim(merged, c.typeNeeds.get(withoutArrays(type)));
   const spirv = { ...instruction, needs: merged.spirv, operands: parameters.map((_, argument) => ({ argument })) };
-  const signature: BuiltinSignature = {
-    name: name.text,
-    family: 'spirv',
-    returnType,
-    parameters,
-    gates: [],
-    pure: false,
-    spirv,
-  };
+  const signature = spirvSignature(name.text, returnType, parameters, spirv);
   const others = c.instructions.get(name.text)?.filter((other) => !takesExactly(other, parameters)) ?? [];
   if (c.unit.functions.get(name.text)?.some((other) => takesExactly(other, parameters))) {
     c.error(name, `'${name.text}' is already declared as a function`);

@@ -22,20 +22,25 @@ const expanded = [
   'fmod', 'frem', 'fdiv', 'isign', 'uadd_carry', 'usub_borrow', 'ifind_msb', 'sdot_4x8', 'udot_4x8', 'sudot_4x8',
 ];
 
+/** The subgroup, texture and packing operations that the chip lacks. */
+const lowerBuiltins = () => [
+  passes.lowerSubgroups(),
+  passes.lowerTextureProjection(),
+  passes.lowerGatherOffsets(),
+  passes.lowerTextureGradients({ shadow: true }),
+  // The sampler gets offsets wrong where coordinates count texels.
+  passes.lowerTextureOffsets({ rectangle: true }),
+  passes.lowerImplicitLod(),
+  passes.lowerPacking({ half: false }),
+];
+
 function stepsFor(level: { readonly optimize: boolean }): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = passes.optimizeAt(level);
   const scalarize = splitVectors();
   return [
     ...passes.prepareForHardware(),
-    passes.lowerSubgroups(),
-    passes.lowerTextureProjection(),
-    passes.lowerGatherOffsets(),
-    passes.lowerTextureGradients({ shadow: true }),
-    // The sampler gets offsets wrong where coordinates count texels.
-    passes.lowerTextureOffsets({ rectangle: true }),
-    passes.lowerImplicitLod(),
-    passes.lowerPacking({ half: false }),
+    ...lowerBuiltins(),
     ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
     scalarize,
     ...optimize,
@@ -78,13 +83,7 @@ function rejectedFeatures(): Feature[] {
     passes.lowerOutputsToTemporaries(),
     passes.lowerComputeSystemValues(),
     passes.lowerAtomicsToSsbo(),
-    passes.lowerSubgroups(),
-    passes.lowerTextureProjection(),
-    passes.lowerGatherOffsets(),
-    passes.lowerTextureGradients({ shadow: true }),
-    passes.lowerTextureOffsets({ rectangle: true }),
-    passes.lowerImplicitLod(),
-    passes.lowerPacking({ half: false }),
+    ...lowerBuiltins(),
     passes.lowerIndirectDerefs({ modes: ['input'] }),
     passes.lowerIo(),
     passes.lowerDiscards(),

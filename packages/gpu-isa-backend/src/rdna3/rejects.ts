@@ -2,6 +2,7 @@
 import type { Feature } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
 import { features } from '@tepui/nir';
+import { unsharedWaveSize } from './lower/choose-wave-size.js';
 import { lowerArguments } from './lower/lower-arguments.js';
 import { resourceIndices } from './lower/lower-descriptors.js';
 import { lowerGroups } from './lower/lower-groups.js';
@@ -44,6 +45,7 @@ export function rejectedFeatures(): Feature[] {
     ...Object.values(derefs).filter((feature) => feature !== derefs.param && feature !== derefs.private),
     features.privateVariables,
     resourceIndices,
+    unsharedWaveSize,
     passes.needs.indirect.input,
     passes.needs.indirect.output,
     ...needed.flatMap(({ removes }) => removes),

@@ -90,6 +90,16 @@ export interface BuiltinSignature {
   readonly format?: string;
 }
 
+/** The signature of a function that stands for one SPIR-V instruction. */
+export function spirvSignature(
+  name: string,
+  returnType: Type,
+  parameters: readonly BuiltinParameter[],
+  spirv: SpirvInstruction,
+): BuiltinSignature {
+  return { name, family: 'spirv', returnType, parameters, gates: [], pure: false, spirv };
+}
+
 /** Makes some of the overloads of `name`. */
 export type Expansion = (name: string) => BuiltinSignature[];
 

@@ -3,6 +3,7 @@ import { defineNeed, groupIntrinsics as group, needs } from '@tepui/lowering-pas
 import { byIntrinsic, definePass, features, intrinsics, rewriteIntrinsics } from '@tepui/nir';
 import type { Builder, Shader, Value } from '@tepui/nir';
 import { patchRingOffset, tessFactorRingOffset } from '../abi.js';
+import { gfx1100 } from '../chip.js';
 import { allocationRequest, controlPointIds, exportedPrimitive, groupInfo, waveInfo } from '../isa/index.js';
 import type { BitField } from '../isa/index.js';
 import type { ArgumentName } from '../select/arguments.js';
@@ -17,7 +18,8 @@ const field = (b: Builder, name: ArgumentName, [low, width]: BitField, index = 0
 const placed = (b: Builder, value: Value, [low]: BitField): Value => b.ishl(value, b.int(low));
 const ring = (b: Builder, base: number): Value => b.intrinsic(loadRing, [], { base });
 
-const waveSize = (b: Builder): number => b.fn.shader.info.subgroupSize ?? 32;
+/** If no size has been chosen, this chooses one, so that the back end keeps to what is compiled in here. */
+const waveSize = (b: Builder): number => (b.fn.shader.info.subgroupSize ??= gfx1100.waveSize);
 const isOneWave = (b: Builder): boolean => (b.fn.shader.info.groupLanes ?? 0) <= waveSize(b);
 const waveIndex = (b: Builder): Value => (isOneWave(b) ? b.int(0) : field(b, 'wave-info', waveInfo.index));
 const isAmongFirst = (b: Builder, count: BitField): Value =>
