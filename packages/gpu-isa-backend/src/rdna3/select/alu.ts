@@ -10,6 +10,7 @@ import { selectConversion } from './conversions.js';
 import { selectField } from './fields.js';
 import { flushedIfAsked, withDenormalsScaled } from './float-mode.js';
 import { floatSequences } from './float-sequences.js';
+import { selectFunnelShift } from './funnel-shifts.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import { selectPacked } from './packed.js';
 import type { Selection } from './selection.js';
@@ -80,7 +81,8 @@ function select(s: Selection, instr: AluInstr): Operands | undefined {
 
   const integer = integerOpcodes.get(op);
   if (integer && bitSize > 1 && bitSize < 64) {
-    const special = instr.bitSize === 1 ? selectBitTest(s, instr) : selectField(s, instr);
+    const special =
+      instr.bitSize === 1 ? selectBitTest(s, instr) : (selectField(s, instr) ?? selectFunnelShift(s, instr));
     if (special !== undefined) return special;
     const [scalar, vector, extension] = integer;
     const operand = (i: number): Operand =>
