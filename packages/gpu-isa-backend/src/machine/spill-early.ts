@@ -27,6 +27,8 @@ class EarlySpiller<D> {
   private readonly defBlock: Int32Array;
   /** For each value of the file that leaves its block or is a phi, the last block that it may live in; else -1. */
   private readonly lastBlock: Int32Array;
+  /** For each of those, how often other blocks use it. Each use would be a reload. */
+  private readonly useCount: Int32Array;
 
   constructor(
     private readonly fn: MachineFunction<D>,
@@ -35,6 +37,7 @@ class EarlySpiller<D> {
   ) {
     this.defBlock = definingBlocks(fn);
     this.lastBlock = fn.arena.table(fn.valueCount, -1);
+    this.useCount = fn.arena.table(fn.valueCount);
     for (const block of fn.blocks) {
       const edges = block.predecessors[fn.files[file].cfg];
       for (const { defs, uses } of this.phisOf(block)) {
@@ -76,11 +79,12 @@ class EarlySpiller<D> {
     if (!isValue(operand) || this.fn.fileOf[operand] !== this.file) return;
     const last = lastOnTheWay(this.loops, this.defBlock[operand], block);
     this.lastBlock[operand] = Math.max(this.lastBlock[operand], last);
+    this.useCount[operand]++;
   }
 
-  /** The values that must leave for no more than `room` registers to be taken. Those that last longest go. */
+  /** The values that must leave for no more than `room` registers to be taken. Those that last longest for each use go. */
   private excess(spans: readonly number[], room: number): number[] {
-    const { defBlock, lastBlock } = this;
+    const { defBlock, lastBlock, useCount } = this;
     const { widthOf } = this.fn;
     const leaving: number[] = [];
     let active: number[] = [];
@@ -91,11 +95,12 @@ class EarlySpiller<D> {
       if (taken <= room) continue;
       active = active.filter((other) => lastBlock[other] >= defBlock[value]);
       taken = active.reduce((sum, other) => sum + widthOf[other], 0);
+      const idleness = (other: number): number => (lastBlock[other] - defBlock[value]) / useCount[other];
       while (taken > room) {
-        const longest = active.reduce((a, b) => (lastBlock[b] >= lastBlock[a] ? b : a));
-        active.splice(active.indexOf(longest), 1);
-        taken -= widthOf[longest];
-        leaving.push(longest);
+        const idlest = active.reduce((a, b) => (idleness(b) >= idleness(a) ? b : a));
+        active.splice(active.indexOf(idlest), 1);
+        taken -= widthOf[idlest];
+        leaving.push(idlest);
       }
     }
     return leaving;

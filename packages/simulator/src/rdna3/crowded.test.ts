@@ -41,3 +41,18 @@ test.each([
   // A store and a reload for each value on each way out of the loop would be twice this.
   if (body === manyBreaks) expect(shader.statistics.instructions).toBeLessThan(count * count);
 });
+
+test('what is spilled is the conditions, each used once more, and not the descriptor that every branch needs', () => {
+  const lines = (line) => Array.from({ length: 2 * count }, (_, i) => line(i)).join('\n');
+  const text = `#version 450
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer Data { uint data[]; };
+    void main() {
+      uint id = gl_LocalInvocationID.x, n = data[id];
+      ${lines((i) => `bool b${i} = n > ${i * 33554432 + 1}u; if (b${i}) data[id] += ${i}u;`)}
+      ${lines((i) => `if (b${i}) data[id] *= ${2 * i + 3}u;`)}
+    }`;
+  const { expected, actual, shader } = runBothWays({ name: 'a.comp', text }, { maxSgprs: 48 });
+  expect(actual).toBe(expected);
+  expect(shader.assembly().match(/v_readlane/g).length).toBeLessThan(2 * 2 * count);
+});
