@@ -25,11 +25,15 @@ const toOneFunction = (...beforeInlining: Step[]): Step[] => [
 const toSsa = (): Step[] => [passes.lowerVarCopies(), passes.lowerVarsToSsa()];
 const withoutDeadCode = (): Step[] => [passes.optDce(), passes.removeDeadVariables()];
 
-/** From derefs of memory, resources, counters and system values to intrinsics. Inputs, outputs and locals keep theirs. */
-export function lowerAccess(): Step[] {
+/**
+ * From derefs of memory, resources, counters and system values to intrinsics. Inputs, outputs and locals keep theirs.
+ * `extra` steps run once the system values are lowered, while memory is still variables.
+ */
+export function lowerAccess(...extra: Step[]): Step[] {
   return [
     passes.lowerSystemValues(),
     passes.lowerComputeSystemValues(),
+    ...extra,
     passes.lowerAtomicCounters(),
     passes.lowerAtomicsToSsbo(),
     passes.lowerExplicitIo(),
@@ -37,8 +41,11 @@ export function lowerAccess(): Step[] {
   ];
 }
 
-/** How a pipeline to machine code starts: specialized, prepared, each output written once at the end, access lowered. */
-export function prepareForHardware(): Step[] {
+/**
+ * How a pipeline to machine code starts: specialized, prepared, each output written once at the end, access lowered.
+ * `extra` steps are for `lowerAccess`.
+ */
+export function prepareForHardware(...extra: Step[]): Step[] {
   return [
     passes.specialize(),
     passes.lowerToShuffles(),
@@ -48,7 +55,7 @@ export function prepareForHardware(): Step[] {
     ...toSsa(),
     ...withoutDeadCode(),
     passes.lowerSharedInitializers(),
-    ...lowerAccess(),
+    ...lowerAccess(...extra),
   ];
 }
 

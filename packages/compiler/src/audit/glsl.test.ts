@@ -135,7 +135,7 @@ const keywords = [
   ['attribute varying', 'driver', (name) => shader('vert', `«${name}» vec4 v;`, 'gl_Position = v;', '120')],
   ['inout', 'code', () => frag('void f(«inout» vec4 v) { v += 1.0; }', 'v', 'vec4 v = gl_FragCoord; f(v);')],
   ['buffer', 'code', () => comp('layout(binding = 0) «buffer|uniform» B { int x; };', 'r[0] = x;')],
-  ['shared', 'code', () => comp('«shared» int x;', 'x = r[1]; barrier(); r[0] = x;')],
+  ['shared', 'code', () => comp('«shared» int x[99];', 'x[r[1]] = 1; barrier(); r[0] = x[r[2]];')],
   ['subroutine', 'driver', () => frag('«subroutine vec4 T(); subroutine uniform T g; subroutine(T)» vec4 f() { return vec4(1); }', '«g|f»()')],
   ['flat noperspective', 'code', (name) => varying(`«${name}»`)],
   ['smooth', 'code', () => varying('«smooth|flat»')],

@@ -33,7 +33,7 @@ function stepsFor(
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const scalarize = [passes.lowerAluToScalar(), passes.lowerPhisToScalar()];
   return [
-    ...passes.prepareForHardware(),
+    ...passes.prepareForHardware(...ifOptimizing(passes.optPrivateShared({ maxScalars: maxSelectedWords }))),
     chooseWaveSize({ waveSize }),
     passes.lowerSubgroups(),
     passes.lowerSubgroupMasks({ size: gfx1100.waveSize }),
@@ -60,6 +60,8 @@ function stepsFor(
     passes.removeDeadVariables(),
     passes.lowerExplicitIo({ modes: ['local'] }),
     ...ifOptimizing(
+      passes.optLoadComponent(),
+      passes.optStrides(),
       passes.optPartialUnroll(),
       passes.optMergeNarrowMemory({ unaligned: robust || robustBufferAccess ? [] : ['ubo', 'ssbo', 'global'] }),
       // A lane's own result must be zero if it is out of bounds.

@@ -101,7 +101,7 @@ describe('opt-hoist', () => {
     outlineAfter([passes.optHoist(options)], `${buffer}\n${guarded('one', first)}\n${guarded('four', second)}`);
 
   it('computes once what two branches need', () => {
-    expect(after('imul %i, %j', 'imul %i, %j')).toBe('resource_index ilt imul if { } ilt if { }');
+    expect(after('imul %i, %j', 'imul %i, %j')).toBe('resource_index imul ilt if { } ilt if { }');
   });
 
   it.each([

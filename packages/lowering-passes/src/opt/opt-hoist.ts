@@ -27,7 +27,8 @@ export const optHoist = definePass({
 
 function isCandidate(instr: Instr): boolean {
   if (instr.kind === 'const') return instr.bitSize === 32;
-  if (instr.kind === 'alu') return instr.bitSize === 32 && instr.op.result.type !== 'float' && !instr.op.moves;
+  if (instr.kind === 'alu')
+    return (instr.bitSize === 32 || instr.bitSize === 1) && instr.op.result.type !== 'float' && !instr.op.moves;
   return (
     (instr.op === intrinsics.resource_index || instr.op === intrinsics.load_push_constant) && isSpeculatable(instr)
   );
@@ -35,6 +36,15 @@ function isCandidate(instr: Instr): boolean {
 
 const wordsOf = (instr: Instr): number =>
   !is(instr, intrinsics.resource_index) ? instr.components : instr.data.resource.endsWith('buffer') ? 4 : 12;
+
+/** The two sides of one `if`. A comparison is shared only by those, for the sake of the selects that use it. */
+const areAlternatives = ({ list: a }: Block, { list: b }: Block): boolean => a !== b && a.owner === b.owner;
+
+/** A comparison stays next to the branch that tests it, where a back end can keep its answer in a flag. */
+function endOf({ last, next, jump }: Block, hoisted: Instr): Instr | null {
+  const isTest = next?.kind === 'if' && last === next.condition && last.kind === 'alu';
+  return isTest && !hoisted.sources().includes(last) ? last : jump;
+}
 
 function hoist(fn: NirFunction, { maxUniform, maxDivergent }: typeof defaults): boolean {
   const { version } = fn;
@@ -55,11 +65,12 @@ function hoist(fn: NirFunction, { maxUniform, maxDivergent }: typeof defaults): 
     if (target === twin.block) return true;
     const loop = loops[target.index];
     const isNear = distance <= maxDistance && loops[twin.block.index] === loop && loops[instr.block.index] === loop;
+    if (twin.bitSize === 1 && !areAlternatives(twin.block, instr.block)) return false;
     if (twin.kind !== 'const' && !(isNear && takeRoom(twin, target))) return false;
+    const place = endOf(target, twin);
     // Only a constant can be among the sources of both, and yet not come before both.
-    for (const source of twin.sources())
-      if (!tree.dominates(source.block, target)) insertInstr(source, target, target.jump);
-    insertInstr(twin, target, target.jump);
+    for (const source of twin.sources()) if (!tree.dominates(source.block, target)) insertInstr(source, target, place);
+    insertInstr(twin, target, place);
     return true;
   };
 

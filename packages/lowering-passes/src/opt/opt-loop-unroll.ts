@@ -1,20 +1,12 @@
-import {
-  Builder,
-  constantBits,
-  controlFlowGraph,
-  definePass,
-  features,
-  phiSourceFrom,
-  removeNode,
-  sought,
-} from '@tepui/nir';
-import type { Block, ControlFlowGraph, Loop, NirFunction, Value } from '@tepui/nir';
+import { Builder, controlFlowGraph, definePass, features, phiSourceFrom, removeNode, sought } from '@tepui/nir';
+import type { Block, ControlFlowGraph, Loop, NirFunction, Value, Variable } from '@tepui/nir';
 import { Cloner, loopContains } from '@tepui/nir/unstable';
 import { closeLoops } from '../shared/close-loops.js';
 import { costOf } from '../shared/cost.js';
 import { demotePhis, makingPhis, resolvePhis } from '../shared/phis.js';
 import { promoteLocals } from '../shared/promote-locals.js';
-import { findKnownExit, type KnownExit } from '../shared/trip-count.js';
+import { findKnownExit, isCounted, type KnownExit } from '../shared/trip-count.js';
+import { isIndirect, variablesWithVaryingStores } from '../shared/varying-stores.js';
 
 const defaults = {
   maxTrips: 32,
@@ -38,6 +30,9 @@ const mostInstructions = 500_000;
  *
  * If the loop has other exits too, the copies are put in a loop that runs once, so that their breaks still have a
  * target.
+ *
+ * A loop around one that must stay a loop spends its time in there, so copies would only fill the instruction cache.
+ * It is unrolled only on request, or to keep an array in registers.
  */
 export const optLoopUnroll = definePass({
   name: 'opt-loop-unroll',
@@ -58,10 +53,12 @@ function unrollLoops(fn: NirFunction, limits: Limits): boolean {
   const graph = controlFlowGraph(fn);
   const plans: Plan[] = [];
   let size = fn.valueCount;
+  let written: Set<Variable | null> | undefined;
+  const isWritten = (variable: Variable | null) => (written ??= variablesWithVaryingStores(fn.shader)).has(variable);
   for (const { prev: loop } of graph.blocks) {
     const last = plans.at(-1);
     if (loop?.kind !== 'loop' || (last && loopContains(loop, last.loop.next))) continue;
-    const exit = chooseExit(loop, graph, limits);
+    const exit = chooseExit(loop, graph, limits, isWritten);
     if (!exit) continue;
     const growth = Math.max(exit.trips - 1, 0) * sizeOf(loop, graph);
     if (growth > 0 && size + growth > mostInstructions) continue;
@@ -86,7 +83,12 @@ function sizeOf(loop: Loop, { blocks }: ControlFlowGraph): number {
   return size;
 }
 
-function chooseExit(loop: Loop, { blocks, predecessors }: ControlFlowGraph, limits: Limits): KnownExit | undefined {
+function chooseExit(
+  loop: Loop,
+  { blocks, predecessors }: ControlFlowGraph,
+  limits: Limits,
+  isWritten: (variable: Variable | null) => boolean,
+): KnownExit | undefined {
   const hasOneBackEdge = predecessors[loop.body.first.index].length === 2 && !loop.body.last.jump;
   if (loop.unroll === 'never' || !hasOneBackEdge) return undefined;
   const widest = loop.unroll === 'always' ? requestedLimits : indexingLimits(limits);
@@ -94,17 +96,20 @@ function chooseExit(loop: Loop, { blocks, predecessors }: ControlFlowGraph, limi
   if (!exit) return undefined;
 
   let cost = 0;
-  let allowed = loop.unroll === 'always' ? widest : limits;
+  let hasLastingLoop = false;
+  const indexed: (Variable | null)[] = [];
   for (const block of blocks.slice(loop.body.first.index, loop.next.index)) {
     if (block.next) cost++;
+    hasLastingLoop ||= block.next?.kind === 'loop' && !isCounted(block.next);
     for (let instr = block.first; instr; instr = instr.next) {
       cost += costOf(instr);
-      if (instr.op === 'array' && instr.data.mode === 'local' && constantBits(instr.src(1)) === undefined) {
-        allowed = widest;
-      }
+      if (instr.op === 'array' && instr.data.mode === 'local' && isIndirect(instr)) indexed.push(instr.data.variable);
     }
   }
-  return exit.trips <= 1 || (exit.trips <= allowed.maxTrips && exit.trips * cost <= allowed.maxCost) ? exit : undefined;
+  if (exit.trips <= 1) return exit;
+  const allowed = loop.unroll === 'always' || indexed.length > 0 ? widest : limits;
+  if (exit.trips > allowed.maxTrips || exit.trips * cost > allowed.maxCost) return undefined;
+  return !hasLastingLoop || loop.unroll === 'always' || indexed.some(isWritten) ? exit : undefined;
 }
 
 function unroll(b: Builder, { loop, exit, hasOtherExits }: Plan): void {

@@ -12,6 +12,8 @@ import {
 
 /** Bounds register pressure: all the terms of a tree are live at once when it is rebuilt. */
 const maxTerms = 8;
+/** Terms of this many integer chains are likely to be the base of a run of addresses. */
+const manyChains = 4;
 
 /** The opcodes whose chains give the same result in any order. */
 const exactChains = Object.values(alu).filter((op) => op.associative && op !== alu.fadd && op !== alu.fmul);
@@ -83,8 +85,11 @@ class Ranking {
     const isFloat = root.op.result.type === 'float';
     const shares = (term: Term) => this.occurrences.get(keyOf(term)) ?? 0;
     // An integer constant stays outermost, where it can become the offset of an address.
-    const isFavoured = (term: Term) =>
-      isFloat ? shares(term) > 1 : term.value.kind !== 'const' && !divergence(this.fn).isDivergent(term.value);
+    const isCommon = (term: Term) => term.value.kind !== 'const' && shares(term) >= manyChains;
+    const isUniform = (term: Term) => term.value.kind !== 'const' && !divergence(this.fn).isDivergent(term.value);
+    const varying = terms.filter(({ value }) => value.kind !== 'const');
+    const hasCommonBase = !isFloat && varying.length > 2 && varying.filter(isCommon).length === varying.length - 1;
+    const isFavoured = isFloat ? (term: Term) => shares(term) > 1 : hasCommonBase ? isCommon : isUniform;
     const [first, rest] = [terms.filter(isFavoured), terms.filter((term) => !isFavoured(term))];
     const together = nodes.filter((node) => operandsOf(node).every(isFavoured)).length;
     if (first.length < 2 || (first.length === 2 && together === 1)) return undefined;

@@ -10,6 +10,7 @@ import type { AluInstr, CfList, If, Loop, PhiInstr, Value } from '@tepui/nir';
 import { evaluateIn, ownBitSize } from '@tepui/nir/unstable';
 
 const maxExpressionDepth = 12;
+const maxExpressionSize = 64;
 
 export interface KnownExit {
   /** An `if` at the top level of the body. */
@@ -36,6 +37,26 @@ export function findKnownExit(loop: Loop, maxTrips: number): KnownExit | undefin
     }
   }
   return best;
+}
+
+/** Whether an exit depends only on constants and counters, so that its trips are known once outer loops are unrolled. */
+export function isCounted(loop: Loop): boolean {
+  for (let test = loop.body.first.next; test; test = test.next.next) {
+    if (test.kind !== 'if') continue;
+    const leaves = test.thenList.last.jump?.op === 'break' || test.elseList.last.jump?.op === 'break';
+    if (leaves && comesFromConstants(test.condition)) return true;
+  }
+  return false;
+}
+
+function comesFromConstants(start: Value): boolean {
+  const reached = new Set([start]);
+  for (const value of reached) {
+    if (value.kind === 'const') continue;
+    if ((value.kind !== 'alu' && value.kind !== 'phi') || reached.size > maxExpressionSize) return false;
+    for (const source of value.sources()) reached.add(source);
+  }
+  return true;
 }
 
 class Simulation {

@@ -1,20 +1,10 @@
 import { memberCount, scalarCount, stages as allStages, type Stage } from '@tepui/core';
 import { isSpecSized } from '@tepui/core/unstable';
-import {
-  asDeref,
-  constantBits,
-  definePass,
-  derefPath,
-  features,
-  forEachInstr,
-  intrinsics,
-  is,
-  isOneOf,
-  rewriteIntrinsics,
-} from '@tepui/nir';
-import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, Shader, Value, Variable, VariableMode } from '@tepui/nir';
+import { asDeref, definePass, derefPath, features, intrinsics, is, isOneOf, rewriteIntrinsics } from '@tepui/nir';
+import type { Builder, DerefInstr, Intrinsic, IntrinsicInstr, Value, Variable, VariableMode } from '@tepui/nir';
 import { Cloner } from '@tepui/nir/unstable';
 import { needs } from '../../needs.js';
+import { isIndirect, variablesWithVaryingStores } from '../../shared/varying-stores.js';
 
 const defaults = {
   modes: ['local'] as readonly VariableMode[],
@@ -77,22 +67,6 @@ export const lowerIndirectDerefs = definePass({
     });
   },
 });
-
-function isIndirect(step: DerefInstr): boolean {
-  return step.op === 'array' && constantBits(step.src(1)) === undefined;
-}
-
-function variablesWithVaryingStores(shader: Shader): Set<Variable | null> {
-  const variables = new Set<Variable | null>();
-  for (const fn of shader.functions) {
-    forEachInstr(fn, (instr) => {
-      if (instr.op !== intrinsics.store_deref) return;
-      const deref = asDeref(instr.src(0));
-      if (instr.src(1).kind !== 'const' || derefPath(deref).some(isIndirect)) variables.add(deref.data.variable);
-    });
-  }
-  return variables;
-}
 
 function read(b: Builder, access: IntrinsicInstr, parent: DerefInstr, steps: readonly DerefInstr[]): Value {
   if (steps.length === 0) {

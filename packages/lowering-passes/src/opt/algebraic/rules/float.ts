@@ -25,6 +25,7 @@ export const floatRules = [
   'fmul(fneg(a), #b) => fmul(a, fneg(b))',
   'fmul(fabs(a), fabs(a)) => fmul(a, a)',
   'fmul(fmul(a, #b), #c:mergesWith[b]) => fmul(a, fmul(b, c)) | rounding',
+  'fmul(fadd(a, a), #b:floatPowerOfTwo) => fmul(a, fadd(b, b)) | rounding',
   'fmul(fadd!(fmul!(a, #b), #c), #d:mergesWith[b]:mergesWith[c]) => fadd(fmul(a, fmul(b, d)), fmul(c, d)) | fast',
   'fmul(a, frcp(a)) => 1.0 | fast',
   'fmul(fsqrt(a:notNegative), fsqrt(a)) => a | rounding',

@@ -3,6 +3,9 @@ export const rangeRules = [
   'iand(a:within[b], #b) => a',
   'iand(a:outside[b], #b) => 0',
   'ushr(a:narrowerThan[b], #b) => 0',
+  // A sum with no carry can be taken apart. An unrolled loop over `lane + 64 * i` then splits `lane` only once.
+  'iand(iadd(a, #b:outside[c]), #c:lowMask) => iand(a, c)',
+  'ushr(iadd(a:outside[b], #b), #c) => iadd(ushr(a, c), ushr(b, c))',
   'ishr(a:fits31, b) => ushr(a, b)',
   'umod(a:below[b], #b) => a',
   'udiv(a:below[b], #b) => 0',
