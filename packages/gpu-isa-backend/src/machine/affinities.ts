@@ -20,6 +20,8 @@ export class Affinities<D> {
   readonly webRegister: Int32Array;
   /** For each web, the position at which its last phi gets its last source, or 0. */
   readonly webEnd: Int32Array;
+  /** For each value, whether a result is to take over its register. */
+  readonly isReused: Int32Array;
   /** For each value that goes round a loop, the phi that it becomes; else -1. */
   readonly becomes: Int32Array;
   /** For each value, the first tuple that it is in. */
@@ -34,6 +36,7 @@ export class Affinities<D> {
     this.webRegister = fn.arena.table(count, -1);
     this.ownTuple = new Array<Tuple | undefined>(count);
     this.tupleMember = fn.arena.table(count, -1);
+    this.isReused = fn.arena.table(count);
 
     const tuples: Tuple[] = [];
     const blockEnds = fn.arena.table(fn.blocks.length);
@@ -48,7 +51,9 @@ export class Affinities<D> {
         const use = instr.uses[reused];
         const def = instr.defs[0];
         if (!isValue(use) || fn.fileOf[use] !== fn.fileOf[def]) continue;
-        if (lastUses.mark(block)[use] === i) this.join(def, use);
+        if (lastUses.mark(block)[use] !== i) continue;
+        this.join(def, use);
+        this.isReused[use] = 1;
       }
       blockEnds[block.index] = position;
     }

@@ -2,6 +2,9 @@ import type { Affinities, Tuple } from './affinities.js';
 import type { MachineFunction } from './ir.js';
 import { FREE, NoRoom, type RegisterState } from './register-state.js';
 
+/** The commonest width of a load's result. */
+const slotWidth = 4;
+
 /** Picks the registers for results. Any free one would be correct: this is where moves are avoided. */
 export class RegisterChooser<D> {
   /** For each file, the register of the last plain result. */
@@ -25,7 +28,8 @@ export class RegisterChooser<D> {
     const width = this.fn.operandWidth(first, count);
     const soft = state.softEnd[file];
     const hard = state.hardEnd[file];
-    base = state.findFree(first, count, soft, true);
+    if (state.isCrowded[file] && width > 2 && width <= slotWidth) base = this.chooseSlot(first, count, file);
+    if (base < 0) base = state.findFree(first, count, soft, true);
     if (base < 0) base = state.findFree(first, count, soft, false);
     // Where registers cost in steps, the next one costs more than moves do.
     if (base < 0 && width > 1 && !this.fn.files[file].affordable)
@@ -43,12 +47,21 @@ export class RegisterChooser<D> {
     const hinted = this.hintForValue(value, file);
     const { banks = 1 } = this.fn.files[file];
     let register = hinted;
+    if (register < 0 && this.state.isCrowded[file] && this.affinities.isReused[value] === 0)
+      register = this.state.findFree(value, 1, this.state.softEnd[file], true);
     // The next bank is best, and else one of the same parity as that.
     for (let step = 1; register < 0 && step < banks && this.fn.widthOf[value] === 1; step += 2)
       register = this.state.findFreeInBank(file, (this.lastChosen[file] + step) % banks, banks);
     if (register < 0) register = this.state.findFree(value, 1, this.state.softEnd[file], true);
     if (register >= 0) this.lastChosen[file] = register;
     return register;
+  }
+
+  /** In a crowded file, single values leave gaps that no tuple fits. So those fill it from below, and tuples from above. */
+  private chooseSlot(first: number, count: number, file: number): number {
+    const { state } = this;
+    const base = state.findHighestFree(file, slotWidth);
+    return base >= 0 && state.fits(first, count, base, state.softEnd[file]) ? base : -1;
   }
 
   /** Clears the place that a tuple wants a constant in: one move now, where gathering it later would take one or more. */

@@ -4,6 +4,7 @@ export const FREE = -1;
 const BLOCKED = -2;
 /** A position after every instruction. */
 const LATEST = 0x7fffffff;
+const crowded = 0.75;
 
 /** A file may have enough free registers, but not side by side. `compact` mends that. */
 export class NoRoom extends Error {
@@ -42,6 +43,8 @@ export class RegisterState<D> {
   /** For each file, the end of the registers that can be used at no cost. */
   readonly softEnd: number[];
   readonly hardEnd: number[];
+  /** For each file whose registers cost in steps, whether most of those will be in use at once. */
+  readonly isCrowded: boolean[];
   /** For each file, the end of the registers used so far. */
   readonly usedEnd: number[];
   /** The position of the current instruction. The arrays below hold positions too, or 0 for none. */
@@ -68,6 +71,9 @@ export class RegisterState<D> {
       const peak = peakDemand[i];
       return first + Math.min(count, affordable ? affordable(peak) : peak + slack);
     });
+    this.isCrowded = fn.files.map(
+      ({ first, affordable }, i) => affordable !== undefined && peakDemand[i] >= crowded * (this.softEnd[i] - first),
+    );
     this.usedEnd = fn.files.map((file) => file.first);
     this.lockedAt = fn.arena.table(count);
     this.freedAt = fn.arena.table(count);
@@ -126,6 +132,22 @@ export class RegisterState<D> {
     for (let base = fn.files[fn.fileOf[first]].first; base + width <= end; base += step) {
       let i = 0;
       while (i < width && owner[base + i] === FREE && wantedUntil[base + i] <= from) i++;
+      if (i === width) return base;
+    }
+    return -1;
+  }
+
+  /** The highest place for `width` registers, at a multiple of that, which is free at no cost and not wanted; or -1. */
+  findHighestFree(file: number, width: number): number {
+    const { owner, wantedUntil, now } = this;
+    const { first } = this.fn.files[file];
+    for (
+      let base = first + (Math.floor((this.softEnd[file] - first) / width) - 1) * width;
+      base >= first;
+      base -= width
+    ) {
+      let i = 0;
+      while (i < width && owner[base + i] === FREE && wantedUntil[base + i] <= now) i++;
       if (i === width) return base;
     }
     return -1;

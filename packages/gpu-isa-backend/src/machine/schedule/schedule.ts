@@ -46,7 +46,7 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   private readonly waiting: Queue;
   private readonly loads: Queue;
   private readonly others: Queue;
-  /** For each file, the nodes that wait for registers, which are granted in the given order, to fillers last. */
+  /** For each file, the nodes that wait for registers, which are granted by `claimRank`, to fillers last. */
   private readonly starved: Queue[] = [];
   /** For each file, the width of the results of the run's slow loads that have yet to issue. */
   private readonly slowResults: Int32Array;
@@ -191,12 +191,20 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
     for (let file = 0; file < starved.length; file++) {
       if (budget.growth[file] <= 0) continue;
       const queue = starved[file];
-      const rank = this.reserveFor(node, file) > 0 ? 1 : 0;
+      const rank = this.reserveFor(node, file) > 0 ? maxRank : this.claimRank(node);
       if (queue.wouldBeFirst(node, rank) && this.fits(node, file)) continue;
       queue.add(node, rank);
       return false;
     }
     return true;
+  }
+
+  /**
+   * Registers go by the given order, but a node moves up a place for each cycle of its height. Otherwise the late loads
+   * of one long sum would take them all, and the next sum could not start beside it.
+   */
+  private claimRank(node: number): number {
+    return (maxRank >> 1) + node - Math.floor(this.graph.height[node] / ticks(1));
   }
 
   private grantRegisters(): void {

@@ -5,6 +5,7 @@ import { foldModifiers } from './fold-modifiers.js';
 import { mixPrecision } from './mix-precision.js';
 import type { Program } from '../ssa/program.js';
 import { resizeLoads } from './resize-loads.js';
+import { shareNegations } from './share-negations.js';
 
 /** The optimisations that depend on the instruction set. Returns how many uses each value has left. */
 export function optimize(program: Program): Int32Array {
@@ -13,5 +14,6 @@ export function optimize(program: Program): Int32Array {
   combine(defUse);
   if (program.hasHalves && !program.hasFloatControls) mixPrecision(defUse);
   resizeLoads(defUse);
+  if (program.chip.dualIssue) shareNegations(defUse);
   return removeDeadCode(program);
 }

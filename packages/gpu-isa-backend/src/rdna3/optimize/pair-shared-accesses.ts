@@ -19,9 +19,13 @@ const maxOffset = 255;
 /** How many loads wait for a partner at once. */
 const maxOpen = 8;
 
+/** An access to other memory does not. A meeting of waves does, and so does emptying a cache, which has no operands. */
+const ordersShared = ({ op: { unit }, effects, uses }: Instr): boolean =>
+  (effects & (unit === 'vmem' && uses.length > 0 ? Effect.barrier : Effect.writes | Effect.barrier)) !== 0;
+
 /**
  * A load moves up to an earlier one, past other loads. A store moves down to the next access, if that is its like.
- * Neither passes anything that writes, which a meeting of waves counts as.
+ * Neither passes anything else that orders shared memory.
  */
 export function pairSharedAccesses(program: Program, block: Block): void {
   const bases = new Bases(program);
@@ -29,7 +33,7 @@ export function pairSharedAccesses(program: Program, block: Block): void {
   let loads: Access[] = [];
   let store: Access | undefined;
   for (const instr of block.instrs) {
-    if (instr.op.unit !== 'ds' && !(instr.effects & (Effect.writes | Effect.barrier))) continue;
+    if (instr.op.unit !== 'ds' && !ordersShared(instr)) continue;
     const isPlain = isMemoryAccess(instr) && pairings.has(instr.op);
     const earlierStore = store;
     store = undefined;

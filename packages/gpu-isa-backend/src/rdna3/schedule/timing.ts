@@ -30,6 +30,8 @@ function timingsOf({ latencies, laneMask: { words: passes }, dualIssue, transcen
   };
 }
 
+const haveOneTest = ({ uses: a }: Instr, { uses: b }: Instr): boolean => a[0] === b[0] && a[1] === b[1];
+
 const timingsByChip = new Map<Chip, ReturnType<typeof timingsOf>>();
 
 export class Rdna3Timing implements TimingModel<Instr> {
@@ -77,13 +79,13 @@ export class Rdna3Timing implements TimingModel<Instr> {
 
   /** A comparison can narrow `exec` by itself, and SCC may hold the answer of a test already. */
   belongTogether(first: Instr, second: Instr): boolean {
+    if (first.op === pseudo.select && second.op === pseudo.branchUnless && haveOneTest(first, second)) return true;
     if (second.effects & Effect.barrier) {
       const mayJoin = second.effects & Effect.terminator ? first.latency === 0 : first.op.format === 'VOPC';
       return mayJoin && second.uses.includes(first.defs[0]);
     }
     if (second.op !== pseudo.select) return false;
-    const [tested, against] = second.uses;
-    if (first.op === pseudo.select) return first.uses[0] === tested && first.uses[1] === against;
-    return first.op.unit === 'salu' && first.defs[0] === tested;
+    if (first.op === pseudo.select) return haveOneTest(first, second);
+    return first.op.unit === 'salu' && first.defs[0] === second.uses[0];
   }
 }

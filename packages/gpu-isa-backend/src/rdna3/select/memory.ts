@@ -77,9 +77,13 @@ export function bufferAddress(s: Selection, instr: IntrinsicInstr): Address {
   const [variable, offset] = fitOffset(s, buffer, ...s.splitOffset(namedSource(instr, 'offset')));
   const descriptor = s.words(namedSource(instr, 'buffer'));
   if (variable === b.zero) return { space: buffer, vector: ABSENT, scalars: [descriptor, b.zero], offset, flags: 0 };
-  // The scalar offset does not wrap round, and is not checked against the size.
-  if (b.isScalar(variable) && b.bitsOf(variable) === undefined && offset === 0 && !s.isRobust) {
-    return { space: buffer, vector: ABSENT, scalars: [descriptor, variable], offset, flags: 0 };
+  // The scalar offset is not checked against the size, and does not wrap round. So a constant can be added only to one
+  // that is not negative, as an access at that very offset shows.
+  if (b.isScalar(variable) && b.bitsOf(variable) === undefined && !s.isRobust) {
+    const isProven = s.accessedOffsets.get(variable)?.open === true;
+    if (!isProven && offset === 0) s.accessedOffsets.set(variable, b.scope);
+    if (isProven || offset === 0)
+      return { space: buffer, vector: ABSENT, scalars: [descriptor, variable], offset, flags: 0 };
   }
   return { space: buffer, vector: variable, scalars: [descriptor, b.zero], offset, flags: Flag.offen };
 }

@@ -59,6 +59,8 @@ export class Selection implements Wave {
   beforeDivergence: { readonly block: Block; readonly marker: Instr } | undefined = undefined;
   /** For each base of a scalar load's offset in this block, an offset that was added to it, and the sum. */
   readonly scalarOffsets = new Map<Operand, { readonly added: number; readonly sum: Operand }>();
+  /** The scalar offsets at which a buffer has been accessed, each with the scope of that access. */
+  readonly accessedOffsets = new Map<Operand, Scope>();
   /** For the size in a buffer's descriptor, that size in whole words. */
   readonly roundedSizes = new Map<Operand, { readonly value: Operand; readonly scope: Scope }>();
   /** Most values are one word, which needs no list. */
