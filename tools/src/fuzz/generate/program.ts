@@ -77,7 +77,8 @@ function addFeatures(writer: ShaderWriter, constants: Constant[], lanes = 0): vo
 function computeShaders(random: Random, traits: Traits, constants: Constant[]): Program['shaders'] {
   const writer = new ShaderWriter(random, traits, 'comp');
   const { types, expressions, statements } = writer;
-  const size = traits.features.has('waitingLoop') ? twoSubgroups : random.pick([5, 8, 16, 32, 40]);
+  const sizes = [...(traits.shared || traits.features.has('kernelIdioms') ? [1] : []), 5, 8, 16, 32, 40];
+  const size = traits.features.has('waitingLoop') ? twoSubgroups : random.pick(sizes);
   const isSizeSet = traits.features.has('specialization') && random.chance(0.3);
   if (isSizeSet) constants.push({ id: 0, base: 'uint', value: size });
   const [lanes, cells] = [size * workgroupCount, commutativeAtomics.length];

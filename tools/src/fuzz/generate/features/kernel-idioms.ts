@@ -5,6 +5,7 @@ import { Binding, workgroupCount } from '../bindings.js';
 import { inputCount } from '../shader-writer.js';
 import type { Statement } from '../statements.js';
 import { fill, hashed, type Feature, type Site } from './feature.js';
+import { unrolledRuns } from './unrolled-runs.js';
 
 /** `$u` is the same in all lanes. */
 const uniformTests = [
@@ -18,7 +19,8 @@ const uniformTests = [
 ];
 const tileColumns = 6;
 
-export function kernelIdioms({ random, expressions }: Site, lanes: number): Feature {
+export function kernelIdioms(site: Site, lanes: number): Feature {
+  const { random, expressions } = site;
   const [int, bool] = [numericType('int'), numericType('bool')];
   const size = lanes / workgroupCount;
   const uniform = (): string => `inputs[${random.below(4)}].${expressions.swizzle(4, 1)}`;
@@ -59,14 +61,27 @@ export function kernelIdioms({ random, expressions }: Site, lanes: number): Feat
     return { text: times(2, round).join(' ') };
   };
 
+  /** Stores that share a uniform address. All lanes write the same values. */
+  const uniformStores = (): Statement => {
+    const [at, value] = [`(${uniform()} & 3)`, uniform()];
+    const row = (i: number): string => `rows[gl_WorkGroupID.x][${at} + ${i}]`;
+    const stores = times(
+      4,
+      (i) => `${i > 0 ? `if (${fill(random.pick(uniformTests), { u: uniform })}) ` : ''}${row(i)} = ${value} + ${i};`,
+    );
+    return { text: stores.join(' ') };
+  };
+  const runs = unrolledRuns(site, uniform);
+  const anyRun = (): Statement => ({ text: random.pick(runs)() });
+
   return {
     globals: [
       {
-        text: `layout(binding = ${Binding.tickets}, std430) buffer Tickets { int counter, proof, scratchpad[${lanes}]; };`,
+        text: `layout(binding = ${Binding.tickets}, std430) buffer Tickets { int counter, proof, scratchpad[${lanes}], rows[${workgroupCount}][8]; };`,
       },
       { text: `shared int tile[${tileColumns * Math.max(size, 64)}];` },
     ],
     statement: () => (random.chance(0.25) ? ticket() : { text: random.pick([longLoop, guardedSteps, decision])() }),
-    steps: random.chance(0.5) ? [exchange] : [],
+    steps: [anyRun, anyRun, ...[exchange, uniformStores].filter(() => random.chance(0.5))],
   };
 }
