@@ -1,5 +1,6 @@
 import { alu, Builder, controlFlowGraph, definePass, divergence, eachFunction } from '@tepui/nir';
 import type { AluInstr, Block, Value } from '@tepui/nir';
+import { loopContains } from '@tepui/nir/unstable';
 
 /** With fewer products than this, the additions would cost more than is saved. */
 const leastProducts = 3;
@@ -15,9 +16,18 @@ export const optStrides = definePass({
   looksFor: [alu.imul],
   run: (shader) =>
     eachFunction(shader, (fn) => {
-      const runs = controlFlowGraph(fn).blocks.flatMap(findRuns);
+      const { blocks, loops } = controlFlowGraph(fn);
+      const runs = blocks.flatMap(findRuns);
+      if (runs.length === 0) return false;
+      // Products that can leave their loop whole cost nothing there, nor after it.
+      const invariantRows = new Set<Value>();
+      for (const [{ instr, row }] of runs) {
+        const loop = loops[instr.block.index];
+        if (loop && !loopContains(loop, row.block)) invariantRows.add(row);
+      }
+      const lanes = divergence(fn);
       const chosen = runs.filter(
-        ([{ row, stride }]) => divergence(fn).isDivergent(row) && !divergence(fn).isDivergent(stride),
+        ([{ row, stride }]) => !invariantRows.has(row) && lanes.isDivergent(row) && !lanes.isDivergent(stride),
       );
       for (const run of chosen) distribute(new Builder(fn), run);
       return chosen.length > 0;

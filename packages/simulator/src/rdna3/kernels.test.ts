@@ -53,6 +53,11 @@ const cases = [
     /ds_load_b128/, 'shared uvec4 t[40];',
   ],
   ['rows of one stride', `${list(6, (n) => `r_uint[8 * i + ${n}] = (n + ${3 * n + 1}) * u`)};`, only(1, 'v_mul_lo_u32')],
+  [
+    'rows of one stride that a loop does not change',
+    `uint sum = 0; for (uint j = 0; j < (w & 7); j++) ${list(4, (n) => `sum ^= g_uint[(n + ${n + 1}) * u + j & 255]`)}; r_uint[i] = ~sum;`,
+    only(4, 'v_mul_lo_u32'),
+  ],
   ['addresses from one base', `${list(6, (k) => `r_uint[8 * i + ${k}] = (w + u * ${2 * k + 7} + n) << 2`)};`, only(6, 'v_add_lshl_u32')],
   [
     'the rows and columns of a tile',
