@@ -300,8 +300,11 @@ export function createInstr<Kind extends Instr['kind']>(
   return new Node(kind, op, data, components, bitSize) as unknown as InstrOf<Kind>;
 }
 
-/** Inlining, unrolling and the like can multiply a function's size. This limit stops them before memory runs out. */
-const mostInstructions = 5_000_000;
+/**
+ * Inlining, unrolling and the like can multiply a function's size. At 200 bytes for an instruction, this limit stops
+ * them well before a heap of 1 GB runs out.
+ */
+const mostInstructions = 3_000_000;
 
 function tooLarge({ name, shader: { info } }: NirFunction): CompileError {
   const location = info.file === undefined ? undefined : { file: info.file, line: 0, column: 0 };
