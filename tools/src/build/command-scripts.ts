@@ -36,17 +36,32 @@ const onlyCompile: Plugin = {
     }),
 };
 
-/** The store uses only cacache's index. The rest, and what the index needs to list or compact, takes long to load. */
+/**
+ * Stand-ins that make cacache quick in a short run. The store uses only its index, and never lists or compacts that.
+ * Its files are small, so a call through Node's thread pool takes several times as long as a synchronous one.
+ */
+const cacacheStandIns = new Map([
+  ['cacache', `const index = require('cacache/lib/entry-index.js'); module.exports = { index, get: { info: index.find } };`],
+  ['p-map', ''],
+  ['@npmcli/fs', ''],
+  [
+    'fs/promises',
+    `import fs from 'node:fs';
+    export const readFile = async (...args) => fs.readFileSync(...args);
+    export const appendFile = async (...args) => fs.appendFileSync(...args);
+    export const mkdir = async (...args) => fs.mkdirSync(...args);`,
+  ],
+]);
+
 const leanCacache: Plugin = {
   name: 'lean-cacache',
   setup(bundler) {
-    const indexOnly = `const index = require('cacache/lib/entry-index.js');
-      module.exports = { index, get: { info: index.find } };`;
-    bundler.onResolve({ filter: /^(cacache|p-map|@npmcli\/fs)$/ }, ({ path }) => ({ path, namespace: 'lean' }));
-    bundler.onLoad({ filter: /./, namespace: 'lean' }, ({ path }) => ({
-      contents: path === 'cacache' ? indexOnly : '',
-      resolveDir: cli,
-    }));
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer }) =>
+      cacacheStandIns.has(path) && (path === 'cacache' || /node_modules[\\/]cacache[\\/]/.test(importer))
+        ? { path, namespace: 'lean' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lean' }, ({ path }) => ({ contents: cacacheStandIns.get(path), resolveDir: cli }));
   },
 };
 

@@ -2,8 +2,6 @@
 import { availableParallelism } from 'node:os';
 import { translate, translateFromCache, type Job, type Translation } from './translate.js';
 
-/** Side by side they take half the time. Each holds a file open. */
-const lookupsAtOnce = 64;
 /** Of CPU time, which a busy machine does not stretch. */
 const trialMilliseconds = 300;
 const millisecondsForEachWorker = 1000;
@@ -16,9 +14,7 @@ function cpuMilliseconds(): number {
 /** @param threads By default, as many as the time of the first files shows to pay. */
 export async function translateAll(jobs: readonly Job[], threads?: number): Promise<Translation[]> {
   const hits: (Translation | undefined)[] = [];
-  while (hits.length < jobs.length) {
-    hits.push(...(await Promise.all(jobs.slice(hits.length, hits.length + lookupsAtOnce).map(translateFromCache))));
-  }
+  for (const job of jobs) hits.push(await translateFromCache(job));
   const misses = jobs.filter((_, index) => !hits[index]);
   const compiled = await compileAll(misses, threads);
   let next = 0;
