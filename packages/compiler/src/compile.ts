@@ -3,17 +3,11 @@ import { parsePipeline } from '@tepui/core/unstable';
 import { i965 } from '@tepui/gpu-isa-backend/i965';
 import { rdna3 } from '@tepui/gpu-isa-backend/rdna3';
 import { vc4 } from '@tepui/gpu-isa-backend/vc4';
-import {
-  channelExpressions,
-  earlyLowering,
-  lowerSharedReference,
-  lowerUboReference,
-} from '@tepui/lowering-passes/glsl';
 import { catalogue } from '@tepui/lowering-passes/unstable';
 import type { Shader } from '@tepui/nir';
 import { spirvTarget } from '@tepui/spirv-backend';
 import { catalogueOf, compileWith, type Toolkit } from './driver.js';
-import { glslLanguage } from './languages/glsl.js';
+import { glslWithPasses } from './languages/glsl-with-passes.js';
 import { nirLanguage } from './languages/nir.js';
 import { spirvLanguage } from './languages/spirv.js';
 import { nirTarget } from './nir-target.js';
@@ -22,15 +16,7 @@ import type { CompileOptionsFor } from './target-options.js';
 import { throughSpirv } from './through-spirv.js';
 
 export const everything: Toolkit = {
-  languages: {
-    glsl: {
-      ...glslLanguage,
-      passes: [channelExpressions, lowerSharedReference, lowerUboReference],
-      presets: new Map([['early-lowering', earlyLowering]]),
-    },
-    spirv: spirvLanguage,
-    nir: nirLanguage,
-  },
+  languages: { glsl: glslWithPasses, spirv: spirvLanguage, nir: nirLanguage },
   targets: [rdna3, vc4, i965, nirTarget, spirvTarget],
   catalogue,
   parsePipeline,

@@ -16,6 +16,11 @@ test.each([undefined, 'spirv', 'nir'])('gives the code that compile() does for t
   }
 });
 
+test('takes a pipeline that names passes on GLSL IR', async () => {
+  const options = { sources: glsl, passes: 'early-lowering, default' };
+  expect((await compileOnDemand(options)).shaders[0].code).toEqual(compile(options).shaders[0].code);
+});
+
 test('suggests a target that it had not loaded', async () => {
   await expect(compileOnDemand({ sources: glsl, target: 'spriv' })).rejects.toMatchObject({
     diagnostics: [{ notes: [{ message: "did you mean 'spirv'?" }] }],

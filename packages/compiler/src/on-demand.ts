@@ -2,6 +2,7 @@
  * `compile()` for a short-lived process or a web page: it loads only the front ends and the target that a call uses.
  */
 import type { Target } from '@tepui/core';
+import { parsePipeline } from '@tepui/core/unstable';
 import { catalogue } from '@tepui/lowering-passes/unstable';
 import type { Shader } from '@tepui/nir';
 import { compileWith } from './driver.js';
@@ -47,13 +48,13 @@ export async function compileOnDemand<Chosen extends CompileOptions['target'] = 
   const names = languagesOf(options);
   const loadLanguage = names.length === 1 ? languageLoaders.get(names[0]) : undefined;
   const loadTarget = loadLanguage && targetLoaders.get(options.target ?? 'rdna3');
-  // A pipeline of the caller's, or one that a NIR source holds, may name or need the passes of any front end.
-  if (!loadTarget || options.passes !== undefined) {
-    return (await import('./compile.js')).compile(options);
-  }
+  if (!loadTarget) return (await import('./compile.js')).compile(options);
   const [language, target] = await Promise.all([loadLanguage(), loadTarget()]);
+  const languages = { [names[0]]: language };
+  // Whatever the sources are, a pipeline of the caller's may name a pass on GLSL IR.
+  if (options.passes !== undefined) languages.glsl = (await import('./languages/glsl-with-passes.js')).glslWithPasses;
   try {
-    return compileWith({ languages: { [names[0]]: language }, targets: [target], catalogue, throughSpirv }, options);
+    return compileWith({ languages, targets: [target], catalogue, parsePipeline, throughSpirv }, options);
   } catch (error) {
     if (!(error instanceof NeedsSpirv)) throw error;
     return (await import('./compile.js')).compile(options);
