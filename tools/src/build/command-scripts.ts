@@ -41,7 +41,10 @@ const onlyCompile: Plugin = {
  * Its files are small, so a call through Node's thread pool takes several times as long as a synchronous one.
  */
 const cacacheStandIns = new Map([
-  ['cacache', `const index = require('cacache/lib/entry-index.js'); module.exports = { index, get: { info: index.find } };`],
+  [
+    'cacache',
+    `const index = require('cacache/lib/entry-index.js'); module.exports = { index, get: { info: index.find } };`,
+  ],
   ['p-map', ''],
   ['@npmcli/fs', ''],
   [
@@ -61,7 +64,10 @@ const leanCacache: Plugin = {
         ? { path, namespace: 'lean' }
         : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'lean' }, ({ path }) => ({ contents: cacacheStandIns.get(path), resolveDir: cli }));
+    bundler.onLoad({ filter: /./, namespace: 'lean' }, ({ path }) => ({
+      contents: cacacheStandIns.get(path),
+      resolveDir: cli,
+    }));
   },
 };
 

@@ -45,14 +45,23 @@ export function defaultValue(c: Context, node: Expression, depth = 0): readonly 
   }
   if (!specializable.has(node.kind) || (node.kind === 'builtin-call' && !node.signature.pure)) return undefined;
   if (depth > c.nestingLimit) return undefined;
+  const operands = defaultOperands(c, node, depth + 1);
+  if (!operands) return undefined;
+  if (node.kind === 'conditional') return operands[operands[0].value[0] ? 1 : 2].value;
   const copy = 'operands' in node ? { ...node, operands: [...node.operands] } : { ...node };
-  const operands: Expression[] = [];
-  mapOperands(copy, (operand) => {
-    const value = defaultValue(c, operand, depth + 1);
-    operands.push(value ? constant(operand.type, value, operand.location) : operand);
-    return operands[operands.length - 1];
-  });
-  if (!operands.every(isConstant)) return undefined;
-  if (copy.kind === 'conditional') return operands[operands[0].value[0] ? 1 : 2].value;
+  let next = 0;
+  mapOperands(copy, () => operands[next++]);
   return evaluateConstant(copy);
+}
+
+/** The default value of each operand, if all have one. */
+function defaultOperands(c: Context, node: Expression, depth: number): Constant[] | undefined {
+  let operands: Constant[] | undefined = [];
+  mapOperands(node, (operand) => {
+    const value = operands && defaultValue(c, operand, depth);
+    if (value) operands?.push(constant(operand.type, value, operand.location));
+    else operands = undefined;
+    return operand;
+  });
+  return operands;
 }

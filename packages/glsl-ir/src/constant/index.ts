@@ -5,10 +5,11 @@
 import { isNumeric, memberCount, memberType, scalarCount, type Bits, type NumericType, type Type } from '@tepui/core';
 import { Builder, Shader } from '@tepui/nir';
 import { evaluateChannel } from '@tepui/nir/unstable';
-import { isInteger } from '../checker/types.js';
+import { isInteger, isIntegerScalar } from '../checker/types.js';
 import type { Expression } from '../ir/index.js';
 import { numericMeanings } from '../to-nir/builtins/numeric.js';
-import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary, unaryOpcode } from '../to-nir/operators.js';
+import { applyBinary, applyConstruct, applyConvert, applyIndex, applyUnary } from '../to-nir/operators.js';
+import { binaryOpcode, unaryOpcode } from '../to-nir/operators.js';
 import { constantColumns, isAggregate, numeric, type Columns } from '../to-nir/values.js';
 
 export function scratchBuilder(): Builder {
@@ -122,6 +123,16 @@ export function evaluateConstant(node: Expression): Bits[] | undefined {
   // A negative literal is a negation. Its opcode gives the result, with no need of a shader to build it in.
   if (node.kind === 'unary' && node.operator !== 'nonuniform' && node.type.kind === 'scalar') {
     return [evaluateChannel(unaryOpcode(node.operator, node.type), node.type.bitSize, bitsOf(node.operand), 0)];
+  }
+  // Nor does the integer arithmetic that sizes arrays need one.
+  if (
+    node.kind === 'binary' &&
+    isIntegerScalar(node.type) &&
+    node.right.type === node.type &&
+    node.type.bitSize === 32
+  ) {
+    const operands = [bitsOf(node.left)[0], bitsOf(node.right)[0]];
+    return [evaluateChannel(binaryOpcode(node.operator, node.type.class), 32, operands, 0)];
   }
 
   const b = foldingBuilder();

@@ -97,6 +97,8 @@ export class ConditionReader {
       if (es && live) reporter.fail(token, `'${token.text}' is not a macro, which GLSL ES does not take as 0`);
       return 0n;
     }
+    // Each `defined` has become one of these.
+    if (token.text === '0' || token.text === '1') return truth(token.text === '1');
     if (token.kind === 'number') {
       const integer = parseInteger(token.text) ?? reporter.fail(token, `'${token.text}' is not an integer`);
       return BigInt.asIntN(64, integer.value);

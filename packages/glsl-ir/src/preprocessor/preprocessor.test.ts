@@ -48,6 +48,11 @@ describe('conditions', () => {
   it('reads nothing but nesting in a skipped group', () => {
     expect(words("#if 0\n#if ((\n#bad ' $\n#else\na\n#endif\n/*\n#endif\n*/\n#elif 1\nb\n#elif 1/0\n#endif")).toBe('b');
   });
+
+  it('finds the end of a skipped group past strings, comments and other directives', () => {
+    const skipped = '#define A "/*"\nf("/*", a / b); // #endif\n#undef B /*\n#endif\n*/ #endif\n#\n#include';
+    expect(words(`#if 0\n${skipped}\n \t/* c */ #else\na\n#endif`)).toBe('a');
+  });
 });
 
 describe('includes', () => {

@@ -51,10 +51,10 @@ interface OpenFile {
   readonly groups: Group[];
 }
 
+const conditionalNames: ReadonlySet<string> = new Set(['if', 'ifdef', 'ifndef', 'elif', 'else', 'endif']);
 // prettier-ignore
 const directiveNames = [
-  'define', 'undef', 'if', 'ifdef', 'ifndef', 'elif', 'else', 'endif', 'error', 'pragma', 'extension', 'version',
-  'line', 'include',
+  'define', 'undef', ...conditionalNames, 'error', 'pragma', 'extension', 'version', 'line', 'include',
 ];
 
 /** What opening a file counts for against the limit on length, so that small files cannot be included without end. */
@@ -207,12 +207,18 @@ class Preprocessor implements ExpanderHost {
   private directive(lexer: Lexer): void {
     lexer.inDirective = true;
     const name = lexer.next();
+    if (this.skipping && !conditionalNames.has(name.text)) {
+      // The rest of the line is skipped as any other text is.
+      lexer.inDirective = false;
+      return;
+    }
     const header = name.text === 'include' ? lexer.headerName() : undefined;
     const line = this.restOfLine(lexer);
     lexer.inDirective = false;
     if (header) line.unshift(header);
     recovering(() => {
-      if (!this.conditional(name, line) && !this.skipping && name.kind !== 'newline') this.obey(name, line);
+      if (conditionalNames.has(name.text)) this.conditional(name, line);
+      else if (name.kind !== 'newline') this.obey(name, line);
     });
   }
 
@@ -251,8 +257,7 @@ class Preprocessor implements ExpanderHost {
     this.directives.push({ index: this.tokens.length, name, operands: line });
   }
 
-  /** Obeys a directive of the `#if` family, or gives false. */
-  private conditional(name: Token, line: Token[]): boolean {
+  private conditional(name: Token, line: Token[]): void {
     const { groups } = this.file;
     const { reporter, limits } = this;
     if (name.text === 'if' || name.text === 'ifdef' || name.text === 'ifndef') {
@@ -260,20 +265,17 @@ class Preprocessor implements ExpanderHost {
         reporter.stop('limit', name, `'#if' nests deeper than the limit of ${limits.nesting}`);
       }
       groups.push({ opening: name, settled: this.skipping, live: false, hasElse: false });
-    } else if (name.text !== 'elif' && name.text !== 'else' && name.text !== 'endif') {
-      return false;
     }
     const group = groups.at(-1) ?? reporter.fail(name, `'#${name.text}' without '#if'`);
     if (name.text === 'endif') {
       groups.pop();
       if (!this.skipping) this.expectEnd(name, line[0]);
-      return true;
+      return;
     }
     if (group.hasElse) reporter.fail(name, `'#${name.text}' after '#else'`);
     group.hasElse = name.text === 'else';
     group.live = !group.settled && this.holds(name, line);
     group.settled ||= group.live;
-    return true;
   }
 
   private holds(name: Token, line: Token[]): boolean {

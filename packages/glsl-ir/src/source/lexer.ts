@@ -12,8 +12,10 @@ const punctuatorsByStart = Array.from({ length: 128 }, (): Punctuator[] => []);
 for (const text of punctuators.toSorted((a, b) => b.length - a.length))
   punctuatorsByStart[text.charCodeAt(0)].push(text);
 
-/** What ends the plain text of a skipped group: a comment, or a line that may be a directive. */
-const endOfSkippedText = /\/(?=[/*])|\n(?=[ \t\v\f]*[#/])/g;
+const stringLiteral = /"(?:[^"\\\n]|\\.){0,4096}"/y;
+
+/** What ends the plain text of a skipped group: a string, a comment, or a line that may be a directive. */
+const endOfSkippedText = /"|\/(?=[/*])|\n(?=[ \t\v\f]*[#/])/g;
 
 function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
@@ -53,7 +55,7 @@ export class Lexer {
     const punctuator = code < 128 ? this.punctuatorAt(start, code) : undefined;
     if (punctuator) return this.take(punctuator, punctuator);
     if (code === newline) return this.take('newline', '');
-    const string = code === quote ? this.match(/"(?:[^"\\\n]|\\.){0,4096}"/y) : undefined;
+    const string = code === quote ? this.match(stringLiteral) : undefined;
     if (string) return this.take('string', string);
     return this.take('stray', String.fromCodePoint(text.codePointAt(start) ?? code));
   }
@@ -64,7 +66,8 @@ export class Lexer {
       this.skipBlanks();
       const startsLine = (this.flags & TokenFlag.firstOnLine) !== 0;
       if (this.position >= this.text.length || (startsLine && this.text[this.position] === '#')) return this.next();
-      endOfSkippedText.lastIndex = this.position + 1;
+      const string = this.text[this.position] === '"' ? this.match(stringLiteral) : undefined;
+      endOfSkippedText.lastIndex = this.position + (string?.length ?? 1);
       this.position = endOfSkippedText.test(this.text) ? endOfSkippedText.lastIndex - 1 : this.text.length;
       this.flags = 0;
     }
