@@ -60,6 +60,8 @@ class Allocator<D> {
   private readonly atExit: Int32Array;
   private readonly loadedAt: Int32Array;
   private loads = 0;
+  /** For each length, the last list that `registersAtEdge` gave. */
+  private readonly edgeLists: (readonly number[] | undefined)[] = [];
   private readonly moves = new Insertions<MachineInstr<D>>();
 
   constructor(
@@ -78,31 +80,52 @@ class Allocator<D> {
   run(): Allocation {
     const { fn, state, liveness } = this;
     for (const block of fn.blocks) {
-      this.lastUses.mark(block);
-      this.enter(block);
-      const { instrs } = block;
+      const { index, instrs, phis } = block;
+      if (instrs.length > 0 || phis.length > 0) this.lastUses.mark(block);
+      if (this.continuesPrevious(block)) this.entryRegisters.push(this.exitRegisters[index - 1]);
+      else this.enter(block);
       for (let i = 0; i < instrs.length; i++, state.now++) {
         if (!this.allocateSimply(instrs[i], i)) this.allocate(instrs[i], i);
       }
       block.instrs = this.moves.applyTo(block.instrs);
-      this.exitRegisters.push(this.registersOf(liveness.liveOut[block.index]));
+      this.exitRegisters.push(this.registersAtEdge(liveness.liveOut[index]));
     }
     for (const block of fn.blocks) {
-      for (const cfg of graphs) {
-        const { length } = block.predecessors[cfg];
-        if (isMerge(block, cfg)) for (let i = 0; i < length; i++) this.repairEdge(block, cfg, i);
-      }
+      if (isMerge(block, Cfg.logical)) this.repairEdges(block, Cfg.logical);
+      if (isMerge(block, Cfg.linear)) this.repairEdges(block, Cfg.linear);
     }
     const used = fn.files.map((file, i) => state.usedEnd[i] - file.first);
     return { used, liveIn: liveness.liveIn, entryRegisters: this.entryRegisters };
   }
 
-  private loadExit(block: MachineBlock<D>, cfg: Cfg): void {
-    const values = this.liveness.liveOut[block.index];
+  /** Whether the registers are already as `enter` would make them. */
+  private continuesPrevious({ index, phis, predecessors }: MachineBlock<D>): boolean {
+    const { liveIn, liveOut } = this.liveness;
+    if (index === 0 || phis.length > 0 || liveIn[index] !== liveOut[index - 1]) return false;
+    const previous = this.fn.blocks[index - 1];
+    const [logical, linear] = [predecessors[Cfg.logical].at(-1), predecessors[Cfg.linear].at(-1)];
+    return linear === previous && logical === previous && !this.exitRegisters[index - 1].includes(-1);
+  }
+
+  /** Values seldom move, so most blocks can share the list of an earlier one. */
+  private registersAtEdge(values: readonly number[]): readonly number[] {
+    const { registerOf } = this.state;
+    const known = this.edgeLists[values.length];
+    let same = 0;
+    if (known) while (same < values.length && known[same] === registerOf[values[same]]) same++;
+    return known && same === values.length ? known : (this.edgeLists[values.length] = this.registersOf(values));
+  }
+
+  private loadExit({ index }: MachineBlock<D>, cfg: Cfg): void {
+    const { atExit, loadedAt, loads } = this;
+    const { files, fileOf } = this.fn;
+    const values = this.liveness.liveOut[index];
+    const registers = this.exitRegisters[index];
     for (let i = 0; i < values.length; i++) {
-      if (this.fn.cfgOf(values[i]) !== cfg) continue;
-      this.atExit[values[i]] = this.exitRegisters[block.index][i];
-      this.loadedAt[values[i]] = this.loads;
+      const value = values[i];
+      if (files[fileOf[value]].cfg !== cfg) continue;
+      atExit[value] = registers[i];
+      loadedAt[value] = loads;
     }
   }
 
@@ -119,14 +142,21 @@ class Allocator<D> {
     const primary = [this.loadLastExit(block, Cfg.logical), this.loadLastExit(block, Cfg.linear)];
 
     const liveIn = this.liveness.liveIn[block.index];
-    for (const value of liveIn) if (this.exitRegister(value) >= 0) state.place(value, this.atExit[value]);
-    for (const value of liveIn) {
+    let placed = 0;
+    for (let i = 0; i < liveIn.length; i++) {
+      const register = this.exitRegister(liveIn[i]);
+      if (register < 0) continue;
+      state.place(liveIn[i], register);
+      placed++;
+    }
+    for (let i = 0; i < liveIn.length && placed < liveIn.length; i++) {
+      const value = liveIn[i];
       if (this.exitRegister(value) >= 0) continue;
       const last = state.registerOf[value];
       state.place(value, state.isFree(last, this.fn.widthOf[value]) ? last : this.chooseAtEntry(value));
     }
     if (block.phis.length > 0) this.placePhis(block, primary);
-    const entry = this.registersOf(liveIn);
+    const entry = this.registersAtEdge(liveIn);
     this.entryRegisters.push(state.takeMoves() ? this.moveAtEntry(block, entry) : entry);
   }
 
@@ -182,7 +212,7 @@ class Allocator<D> {
     }
     for (const { defs } of unplaced) chooser.assign(defs[0], this.chooseAtEntry(defs[0]));
     for (const phi of block.phis) {
-      phi.defRegisters = [state.registerOf[phi.defs[0]]];
+      phi.defRegisters = only(state.registerOf[phi.defs[0]]);
       if (this.lastUse[phi.defs[0]] === NEVER_USED) state.release(phi.defs[0]);
     }
   }
@@ -205,7 +235,10 @@ class Allocator<D> {
     if (defs.length !== 1 || instr.kind !== Kind.target || instr.effects !== 0 || isConstrained(instr)) return false;
     const result = defs[0];
     if (!isValue(result) || instr.fixedDefs !== undefined || lastUse[result] === NEVER_USED) return false;
-    for (let i = 0; i < uses.length; i++) if (isValue(uses[i]) && lastUse[uses[i]] === index) state.release(uses[i]);
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
+      if (isValue(use) && lastUse[use] === index) state.release(use);
+    }
     const register = this.chooser.chooseFree(result);
     if (register < 0) return false;
     this.chooser.assign(result, register);
@@ -329,6 +362,15 @@ class Allocator<D> {
         state.stamp(state.lockedAt, defs[start + i]);
       }
     }
+  }
+
+  private repairEdges(block: MachineBlock<D>, cfg: Cfg): void {
+    const { index, phis, predecessors } = block;
+    const { liveIn, liveOut } = this.liveness;
+    predecessors[cfg].forEach(({ index: from }, edge) => {
+      const agrees = liveOut[from] === liveIn[index] && this.exitRegisters[from] === this.entryRegisters[index];
+      if (!agrees || phis.length > 0) this.repairEdge(block, cfg, edge);
+    });
   }
 
   /** Ends a predecessor with the moves that put live values and phi sources where `block` expects them. */

@@ -88,13 +88,13 @@ export class RegisterChooser<D> {
   private hintForValue(value: number, file: number): number {
     const { affinities } = this;
     const web = affinities.webOf(value);
-    const inTuple = this.placeInTuple(value, file);
+    const member = affinities.tupleMember[web];
+    const inTuple = member < 0 ? -1 : this.placeInTuple(value, file);
     if (this.isFreeFor(value, inTuple)) return inTuple;
     // Nested loops that start from one value are one web, whose last register is the inner loop's.
     const phi = affinities.becomes[value];
     if (phi >= 0 && this.isFreeFor(value, this.state.registerOf[phi])) return this.state.registerOf[phi];
     if (this.isFreeFor(value, affinities.webRegister[web])) return affinities.webRegister[web];
-    const member = affinities.tupleMember[web];
     const inWebsTuple = member < 0 || member === value ? -1 : this.placeInTuple(member, file);
     if (this.isFreeFor(value, inWebsTuple)) return inWebsTuple;
     const preferred = this.fn.preferred[value];

@@ -31,7 +31,7 @@ function isLive<D>({ effects, defs }: MachineInstr<D>, useCounts: Int32Array): b
 export function removeDeadCode<D>(fn: MachineFunction<D>): Int32Array {
   const sweeper = new Sweeper(fn);
   for (let index = fn.blocks.length - 1; index >= 0; index--) sweeper.walk(fn.blocks[index]);
-  for (const block of fn.blocks) sweeper.sweep(block);
+  sweeper.sweep();
   return sweeper.useCounts;
 }
 
@@ -39,8 +39,9 @@ class Sweeper<D> {
   readonly useCounts: Int32Array;
   /** Set for the results of the instructions that were found dead. */
   private readonly isDead: Int32Array;
-  /** Those instructions, the last first. */
-  private readonly suspects: MachineInstr<D>[] = [];
+  /** The lists that have such instructions. The places in each lie in `places` from `first` on, the last first. */
+  private readonly suspects: { readonly list: MachineInstr<D>[]; readonly first: number }[] = [];
+  private readonly places: number[] = [];
   private readonly revived: MachineInstr<D>[] = [];
   private definition: (MachineInstr<D> | undefined)[] | undefined = undefined;
 
@@ -50,38 +51,37 @@ class Sweeper<D> {
   }
 
   walk({ phis, instrs }: MachineBlock<D>): void {
-    this.walkList(instrs);
-    this.walkList(phis);
+    if (instrs.length > 0) this.walkList(instrs);
+    if (phis.length > 0) this.walkList(phis);
     for (let instr = this.revived.pop(); instr !== undefined; instr = this.revived.pop()) this.countUses(instr);
   }
 
-  /** Takes the blocks in order. */
-  sweep({ phis, instrs }: MachineBlock<D>): void {
-    this.sweepList(phis);
-    this.sweepList(instrs);
+  sweep(): void {
+    const { suspects, places, useCounts } = this;
+    let next = places.length - 1;
+    for (const { list, first } of suspects.reverse()) {
+      let kept = places[next];
+      for (let i = kept; i < list.length; i++) {
+        const isSuspect = next >= first && places[next] === i;
+        if (isSuspect) next--;
+        if (!isSuspect || isLive(list[i], useCounts)) list[kept++] = list[i];
+      }
+      truncate(list, kept);
+    }
   }
 
-  private walkList(instrs: readonly MachineInstr<D>[]): void {
-    for (let i = instrs.length - 1; i >= 0; i--) {
-      const instr = instrs[i];
-      if (isLive(instr, this.useCounts)) this.countUses(instr);
+  private walkList(list: MachineInstr<D>[]): void {
+    const { places, useCounts } = this;
+    const first = places.length;
+    for (let i = list.length - 1; i >= 0; i--) {
+      const instr = list[i];
+      if (isLive(instr, useCounts)) this.countUses(instr);
       else {
         this.markResults(instr, 1);
-        this.suspects.push(instr);
+        places.push(i);
       }
     }
-  }
-
-  private sweepList(instrs: MachineInstr<D>[]): void {
-    const { suspects } = this;
-    let kept = 0;
-    for (let i = 0; i < instrs.length; i++) {
-      const instr = instrs[i];
-      const isSuspect = suspects.length > 0 && suspects[suspects.length - 1] === instr;
-      if (isSuspect) suspects.pop();
-      if (!isSuspect || isLive(instr, this.useCounts)) instrs[kept++] = instr;
-    }
-    truncate(instrs, kept);
+    if (places.length > first) this.suspects.push({ list, first });
   }
 
   private markResults({ defs }: MachineInstr<D>, dead: number): void {
@@ -89,10 +89,10 @@ class Sweeper<D> {
   }
 
   private countUses({ uses }: MachineInstr<D>): void {
-    const { useCounts, isDead } = this;
+    const { useCounts } = this;
     for (let i = 0; i < uses.length; i++) {
       const use = uses[i];
-      if (isValue(use) && useCounts[use]++ === 0 && isDead[use] !== 0) this.revive(use);
+      if (isValue(use) && useCounts[use]++ === 0 && this.isDead[use] !== 0) this.revive(use);
     }
   }
 

@@ -132,13 +132,6 @@ export class MachineInstr<Data> {
 export type Neighbours<Block> = [Block[], Block[]];
 const noBlocks: never[] = [];
 
-/** Most lists stay short, and V8 gives an array many spare slots when it grows. So a short list is replaced instead. */
-function withBlock<Block>(list: Block[], block: Block): Block[] {
-  if (list.length < 2) return list.length === 0 ? [block] : [list[0], block];
-  list.push(block);
-  return list;
-}
-
 /** A basic block. `Data` is what the target keeps on each instruction. */
 export class MachineBlock<Data, Instr extends MachineInstr<Data> = MachineInstr<Data>> {
   /** Its place in `blocks`, where every edge but a loop's back edge leads forward. */
@@ -149,10 +142,19 @@ export class MachineBlock<Data, Instr extends MachineInstr<Data> = MachineInstr<
   /** Indexed by `Cfg`. A terminator branches to the first linear successor, or else goes on to the second. */
   readonly predecessors: Neighbours<MachineBlock<Data, Instr>> = [noBlocks, noBlocks];
   readonly successors: Neighbours<MachineBlock<Data, Instr>> = [noBlocks, noBlocks];
+  /** The list of just this block, which all its neighbours share. */
+  private readonly alone: MachineBlock<Data, Instr>[] = [this];
 
   linkTo(successor: MachineBlock<Data, Instr>, cfg: Cfg): void {
-    this.successors[cfg] = withBlock(this.successors[cfg], successor);
-    successor.predecessors[cfg] = withBlock(successor.predecessors[cfg], this);
+    this.successors[cfg] = successor.after(this.successors[cfg]);
+    successor.predecessors[cfg] = this.after(successor.predecessors[cfg]);
+  }
+
+  /** Most lists stay short, and V8 gives an array many spare slots when it grows. So a short list is replaced instead. */
+  private after(list: MachineBlock<Data, Instr>[]): MachineBlock<Data, Instr>[] {
+    if (list.length < 2) return list.length === 0 ? this.alone : [list[0], this];
+    list.push(this);
+    return list;
   }
 
   /** Adds an instruction at the end, but before the terminator. */

@@ -38,6 +38,8 @@ export function noMoves<D>(fn: MachineFunction<D>): MachineInstr<D> {
  */
 export class RegisterState<D> {
   readonly owner: Int32Array;
+  /** What `owner` is when no value is live. */
+  private readonly unowned: Int32Array;
   /** Where each value starts, or last did; -1 before its definition. */
   readonly registerOf: Int32Array;
   /** For each file, the end of the registers that can be used at no cost. */
@@ -63,8 +65,10 @@ export class RegisterState<D> {
     peakDemand: readonly number[],
   ) {
     const count = registerCount(fn.files);
-    this.owner = fn.arena.table(count, FREE);
-    for (const file of fn.files) for (const register of file.reserved) this.owner[register] = BLOCKED;
+    this.unowned = fn.arena.table(count, FREE);
+    for (const file of fn.files) for (const register of file.reserved) this.unowned[register] = BLOCKED;
+    this.owner = fn.arena.table(count);
+    this.clear();
     this.registerOf = fn.arena.table(fn.valueCount, -1);
     this.hardEnd = fn.files.map((file) => file.first + file.count);
     this.softEnd = fn.files.map(({ first, count, slack, affordable }, i) => {
@@ -81,21 +85,18 @@ export class RegisterState<D> {
   }
 
   clear(): void {
-    const { owner, usedEnd } = this;
-    for (let file = 0; file < usedEnd.length; file++) {
-      for (let at = this.fn.files[file].first; at < usedEnd[file]; at++) if (owner[at] !== BLOCKED) owner[at] = FREE;
-    }
+    this.owner.set(this.unowned);
   }
 
   place(value: number, register: number): void {
-    const end = register + this.fn.widthOf[value];
-    for (let at = register; at < end; at++) this.owner[at] = value;
+    const { owner, usedEnd, fn } = this;
+    const end = register + fn.widthOf[value];
+    for (let at = register; at < end; at++) owner[at] = value;
     this.registerOf[value] = register;
-    const file = this.fn.fileOf[value];
-    if (end > this.usedEnd[file]) {
-      this.usedEnd[file] = end;
-      this.softEnd[file] = Math.max(this.softEnd[file], end);
-    }
+    const file = fn.fileOf[value];
+    if (end <= usedEnd[file]) return;
+    usedEnd[file] = end;
+    this.softEnd[file] = Math.max(this.softEnd[file], end);
   }
 
   release(value: number): void {

@@ -1,13 +1,14 @@
 /** The code generator: every phase from lowered NIR to machine code. */
 import type { CompiledShader, Stage, TargetContext } from '@tepui/core';
 import type { Shader } from '@tepui/nir';
+import { Arena } from '../machine/arena.js';
 import { defaultAddressHigh, type Launch, type Rdna3Options } from './abi.js';
 import { allocate, registerLimits, schedule, type Allocated } from './allocate.js';
 import { descriptorPlaces, pushConstantBytes } from './binding-model.js';
 import type { Chip } from './chip.js';
 import { Rdna3Shader } from './compiled-shader.js';
 import { assemble, type Assembled } from './finish/assemble.js';
-import { printCode } from './finish/code.js';
+import { printCode, type Code } from './finish/code.js';
 import { formDualIssuePairs } from './finish/dual-issue.js';
 import { emit } from './finish/emit.js';
 import { insertHazardWaits } from './finish/hazards.js';
@@ -84,12 +85,34 @@ function hardwareStage(merged: readonly Shader[], chip: Chip, next: Launch | und
 }
 
 function generateStage(
-  { options, context, bindings, setCount }: Job,
+  job: Job,
   chip: Chip,
   hardware: HardwareStage,
   stages: readonly Stage[],
 ): CompiledShader<Launch> {
+  const { context } = job;
   const stage = stages[stages.length - 1];
+  const emitted = selectAndAllocate(job, chip, hardware, stage);
+  const assembled = finish(emitted, chip, context, stage);
+  const shader = new Rdna3Shader(stages, emitted.launch, context.reflection, assembled, emitted.allocated, chip);
+  return context.locations ? Object.assign(shader, { locations: locationsOf(assembled.list) }) : shader;
+}
+
+/** What is left of a stage's machine SSA. */
+interface Emitted {
+  readonly code: Code;
+  readonly constantData: readonly number[];
+  readonly allocated: Allocated;
+  readonly launch: Launch;
+}
+
+/** The phases that work on machine SSA, which can be collected once this returns. */
+function selectAndAllocate(
+  { options, context, bindings, setCount }: Job,
+  chip: Chip,
+  hardware: HardwareStage,
+  stage: Stage,
+): Emitted {
   const { phase, validate } = context;
   const program = new Program(chip, registerLimits(chip, hardware.waves, options));
   if (context.locations) program.locator = new Locator(program);
@@ -103,26 +126,26 @@ function generateStage(
   const liveness = phase('rdna3-schedule', () => schedule(program), output);
   const allocated = phase('rdna3-allocate', () => allocate(program, liveness, selected.scratchSize, validate), output);
   checkScratch(stage, allocated.scratchBytes, chip);
-  const assembled = finish(program, allocated, context, stage);
-
   const needs = { layout, vgprs: Math.max(allocated.vgprs, givenVgprs), scratchBytesPerLane: allocated.scratchBytes };
   const launch = describeLaunch(selected, bindings, needs, chip);
-  program.arena.release();
-  const shader = new Rdna3Shader(stages, launch, context.reflection, assembled, allocated, chip);
-  return context.locations ? Object.assign(shader, { locations: locationsOf(assembled.list) }) : shader;
+  const { arena, constantData } = program;
+  const code = phase('rdna3-emit', () => tidy(emit(program, allocated), chip, arena), { stage, print: printCode });
+  arena.release();
+  return { code, constantData, allocated, launch };
 }
 
 /** The phases that work on physical instructions. */
-function finish(program: Program, allocated: Allocated, { phase, validate }: TargetContext, stage: Stage): Assembled {
-  const { chip, arena } = program;
-  const code = phase('rdna3-emit', () => tidy(emit(program, allocated), chip, arena), { stage, print: printCode });
+function finish({ code, constantData }: Emitted, chip: Chip, context: TargetContext, stage: Stage): Assembled {
+  const { phase, validate } = context;
+  const arena = new Arena();
   const output = { stage, print: () => printCode(code) };
   if (chip.dualIssue) phase('rdna3-dual-issue', () => formDualIssuePairs(code, chip, arena), output);
   phase('rdna3-waits', () => insertWaits(code, arena), output);
   phase('rdna3-hazards', () => insertHazardWaits(code, chip, arena), output);
   phase('rdna3-clauses', () => insertClauses(code, chip), output);
   phase('rdna3-delays', () => insertDelays(code, arena), output);
-  return phase('rdna3-encode', () => assemble(code, program.constantData, validate), {
+  arena.release();
+  return phase('rdna3-encode', () => assemble(code, constantData, validate), {
     stage,
     print: ({ list }) => print(list),
   });

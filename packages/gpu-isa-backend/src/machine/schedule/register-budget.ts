@@ -13,6 +13,8 @@ const widestResult = 16;
 export class RegisterBudget<D> {
   /** The first instruction that has not issued. */
   cursor = 0;
+  /** If not, no order of the block can break the goal, and nothing is counted. */
+  isTight = false;
   /** For each instruction, whether it has issued. */
   readonly issued: Int32Array;
   /** For each file, what `weigh` found. */
@@ -20,8 +22,6 @@ export class RegisterBudget<D> {
 
   private readonly meter: DemandMeter<D>;
   private instrs: readonly MachineInstr<D>[] = [];
-  /** If not, no order of the block can break the goal, and nothing is counted. */
-  private isTight = false;
   private readonly fileCount: number;
   private readonly limit: Int32Array;
   /** For each value, its uses that have not issued. Being live out of the block counts as one. */

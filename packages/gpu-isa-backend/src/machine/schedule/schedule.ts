@@ -5,7 +5,7 @@
  */
 import { Effect, isValue, type MachineBlock, type MachineFunction, type MachineInstr } from '../ir.js';
 import type { Liveness } from '../liveness.js';
-import { Dependencies, Edge, NO_EDGE } from './dependencies.js';
+import { Dependencies, latencyOf, type Node } from './dependencies.js';
 import { maxNodes, maxRank, Queue } from './queue.js';
 import { RegisterBudget } from './register-budget.js';
 import { plainModel, ticks, type Timing, type TimingModel } from './timing.js';
@@ -55,10 +55,9 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   private unorderedStart = 0;
   private unorderedEnd = 0;
   private unorderedHeight = -1;
-  /** For each node, when the last unordered load that it uses issued. */
-  private readonly usesUnordered: Int32Array;
 
   private instrs: readonly Instr[] = [];
+  private nodes: readonly Node<Instr>[] = [];
   private out: Instr[] = [];
   private emitted = 0;
   /** The index in `instrs` of the run's first node, and the time at which it began. */
@@ -76,9 +75,8 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   ) {
     const nodes = Math.min(longestBlock, maxNodes);
     this.arrival = fn.arena.table(fn.valueCount);
-    this.graph = new Dependencies(fn, model, this.arrival, nodes);
+    this.graph = new Dependencies(fn, model, this.arrival);
     this.budget = new RegisterBudget(fn, liveness, goal, longestBlock);
-    this.usesUnordered = fn.arena.table(nodes);
     this.waiting = new Queue(fn.arena.table(nodes));
     this.loads = new Queue(fn.arena.table(nodes));
     this.others = new Queue(fn.arena.table(nodes));
@@ -116,84 +114,86 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   }
 
   private issueInPlace(instr: Instr): void {
-    for (const use of instr.uses) if (isValue(use)) this.now = Math.max(this.now, this.arrival[use]);
-    this.emit(this.emitted, this.model.timingOf(instr));
+    const { uses } = instr;
+    for (let i = 0; i < uses.length; i++) if (isValue(uses[i])) this.now = Math.max(this.now, this.arrival[uses[i]]);
+    const timing = this.model.timingOf(instr);
+    this.emit(instr, this.emitted, timing, latencyOf(instr, timing));
   }
 
   private scheduleRun(count: number): void {
-    const { graph, budget, waiting } = this;
+    const { budget, waiting, starved } = this;
     const start = (this.start = this.emitted);
-    this.startTime = this.now;
+    const startTime = (this.startTime = this.now);
+    const nodes = (this.nodes = this.graph.build(this.instrs, start, count));
     this.clause = undefined;
-    graph.build(this.instrs, start, count);
-    for (let node = 0; node < count; node++) {
-      this.usesUnordered[node] = 0;
-      if (graph.latency[node] >= slow) this.countResults(node, 1);
-      if (graph.blockers[node] === 0) this.release(node);
+    for (let i = 0; i < count; i++) {
+      const node = nodes[i];
+      if (node.latency >= slow) this.countResults(node, 1);
+      if (node.blockers === 0) this.release(node);
     }
     while (this.emitted < start + count) {
-      while (waiting.size > 0 && waiting.firstRank <= this.now - this.startTime) this.makeReady(waiting.take());
-      this.grantRegisters();
+      while (waiting.size > 0 && waiting.firstRank <= this.now - startTime) this.makeReady(nodes[waiting.take()]);
+      if (budget.isTight) this.grantRegisters();
       const node = this.takeBest();
-      if (node >= 0) {
-        if (!budget.issued[start + node] && this.isOnTime(node) && this.hasRegisters(node)) this.issue(node, count);
-      } else if (waiting.size > 0) this.now = this.startTime + waiting.firstRank;
-      else this.issue(budget.cursor - start, count);
+      if (node !== undefined) {
+        if (!budget.issued[start + node.number] && this.isOnTime(node) && this.hasRegisters(node)) this.issue(node);
+      } else if (waiting.size > 0) this.now = startTime + waiting.firstRank;
+      else this.issue(nodes[budget.cursor - start]);
     }
     // An instruction that went with its neighbour is still in a queue.
     waiting.size = this.loads.size = this.others.size = 0;
-    for (const queue of this.starved) queue.size = 0;
+    for (let file = 0; file < starved.length; file++) starved[file].size = 0;
   }
 
-  private release(node: number): void {
-    const { readyAt, timings } = this.graph;
-    if (timings[node].isLate) return;
-    if (readyAt[node] <= this.now) this.makeReady(node);
-    else this.waiting.add(node, readyAt[node] - this.startTime);
+  private release(node: Node<Instr>): void {
+    if (node.timing.isLate) return;
+    if (node.readyAt <= this.now) this.makeReady(node);
+    else this.waiting.add(node.number, node.readyAt - this.startTime);
   }
 
-  private makeReady(node: number): void {
-    const { height, latency } = this.graph;
-    if (this.instrs[this.start + node].latency === 0) this.others.add(node, maxRank - height[node]);
-    else this.loads.add(node, maxRank - height[node] + (latency[node] >> patienceShift));
+  private makeReady({ instr, number, height, latency }: Node<Instr>): void {
+    if (instr.latency === 0) this.others.add(number, maxRank - height);
+    else this.loads.add(number, maxRank - height + (latency >> patienceShift));
   }
 
-  private takeBest(): number {
-    const { loads, others } = this;
-    if (loads.size === 0) return others.size === 0 ? -1 : others.take();
-    const isBest = others.size === 0 || loads.firstRank <= others.firstRank;
-    return isBest || this.graph.timings[loads.first] === this.clause ? loads.take() : others.take();
+  private takeBest(): Node<Instr> | undefined {
+    const { loads, others, nodes } = this;
+    const takesLoad =
+      loads.size > 0 &&
+      (others.size === 0 || loads.firstRank <= others.firstRank || nodes[loads.first].timing === this.clause);
+    const queue = takesLoad ? loads : others;
+    return queue.size === 0 ? undefined : nodes[queue.take()];
   }
 
   /** If the node would stall for more than its operands, this makes it wait. */
-  private isOnTime(node: number): boolean {
-    const { now, unorderedStart, unorderedEnd, unorderedHeight } = this;
-    const timing = this.graph.timings[node];
+  private isOnTime(node: Node<Instr>): boolean {
+    const { now } = this;
+    const { timing } = node;
     let time = timing.interval > 0 ? this.intervalEnd : 0;
-    if (unorderedHeight >= 0 && unorderedEnd > now) {
+    if (this.unorderedHeight >= 0 && this.unorderedEnd > now) {
+      const { unorderedStart } = this;
       const holdsUp =
         timing.isUnordered &&
         timing !== this.clause &&
         now > unorderedStart + joiningTime &&
-        this.graph.height[node] < unorderedHeight;
-      if (holdsUp || this.usesUnordered[node] >= unorderedStart) time = Math.max(time, unorderedEnd);
+        node.height < this.unorderedHeight;
+      if (holdsUp || node.usesUnordered >= unorderedStart) time = Math.max(time, this.unorderedEnd);
     }
     if (time <= now || now - this.startTime >= maxRank) return true;
-    this.waiting.add(node, time - this.startTime);
+    this.waiting.add(node.number, time - this.startTime);
     return false;
   }
 
   /** If not, this makes it wait for them. */
-  private hasRegisters(node: number): boolean {
+  private hasRegisters(node: Node<Instr>): boolean {
     const { budget, starved } = this;
-    const index = this.start + node;
-    if (!budget.weigh(index)) return true;
+    if (!budget.weigh(this.start + node.number)) return true;
     for (let file = 0; file < starved.length; file++) {
       if (budget.growth[file] <= 0) continue;
       const queue = starved[file];
       const rank = this.reserveFor(node, file) > 0 ? maxRank : this.claimRank(node);
-      if (queue.wouldBeFirst(node, rank) && this.fits(node, file)) continue;
-      queue.add(node, rank);
+      if (queue.wouldBeFirst(node.number, rank) && this.fits(node, file)) continue;
+      queue.add(node.number, rank);
       return false;
     }
     return true;
@@ -203,86 +203,83 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
    * Registers go by the given order, but a node moves up a place for each cycle of its height. Otherwise the late loads
    * of one long sum would take them all, and the next sum could not start beside it.
    */
-  private claimRank(node: number): number {
-    return (maxRank >> 1) + node - Math.floor(this.graph.height[node] / ticks(1));
+  private claimRank({ number, height }: Node<Instr>): number {
+    return (maxRank >> 1) + number - Math.floor(height / ticks(1));
   }
 
   private grantRegisters(): void {
-    const { budget, starved } = this;
+    const { budget, starved, nodes, start } = this;
     for (let file = 0; file < starved.length; file++) {
       const queue = starved[file];
-      while (queue.size > 0 && budget.issued[this.start + queue.first]) queue.take();
+      while (queue.size > 0 && budget.issued[start + queue.first]) queue.take();
       if (queue.size === 0) continue;
-      const node = queue.first;
-      if (!budget.weigh(this.start + node) || this.fits(node, file)) this.makeReady(queue.take());
+      const node = nodes[queue.first];
+      if (!budget.weigh(start + node.number) || this.fits(node, file)) this.makeReady(nodes[queue.take()]);
     }
   }
 
   /** For the node that has just been weighed. */
-  private fits(node: number, file: number): boolean {
+  private fits(node: Node<Instr>, file: number): boolean {
     const { budget } = this;
-    return budget.growth[file] <= 0 || budget.fits(this.start + node, file, this.reserveFor(node, file));
+    return budget.growth[file] <= 0 || budget.fits(this.start + node.number, file, this.reserveFor(node, file));
   }
 
   /** A filler leads to no slow load. If fillers took all the registers, those loads would go one after another. */
-  private reserveFor(node: number, file: number): number {
-    return this.graph.height[node] < slow ? this.slowResults[file] : 0;
+  private reserveFor({ height }: Node<Instr>, file: number): number {
+    return height < slow ? this.slowResults[file] : 0;
   }
 
-  private countResults(node: number, sign: number): void {
+  private countResults({ instr: { defs } }: Node<Instr>, sign: number): void {
     const { fileOf, widthOf } = this.fn;
-    for (const def of this.instrs[this.start + node].defs)
-      if (isValue(def)) this.slowResults[fileOf[def]] += sign * widthOf[def];
+    for (let i = 0; i < defs.length; i++)
+      if (isValue(defs[i])) this.slowResults[fileOf[defs[i]]] += sign * widthOf[defs[i]];
   }
 
   /** Issues a node, and then those after it that belong with it. */
-  private issue(first: number, count: number): void {
-    const { instrs, start, budget } = this;
-    this.issueOne(first);
-    for (let node = first + 1; node < count; node++) {
-      const index = start + node;
-      if (this.graph.blockers[node] > 0 || !this.model.belongTogether(instrs[index - 1], instrs[index])) return;
-      if (budget.issued[index] || !this.fitsEveryFile(index)) return;
-      this.issueOne(node);
-    }
+  private issue(first: Node<Instr>): void {
+    const { nodes } = this;
+    let { number } = first;
+    do this.issueOne(nodes[number]);
+    while (++number < nodes.length && this.followsAtOnce(nodes[number - 1], nodes[number]));
   }
 
-  private fitsEveryFile(index: number): boolean {
+  private followsAtOnce(previous: Node<Instr>, { instr, number, blockers }: Node<Instr>): boolean {
     const { budget } = this;
+    const index = this.start + number;
+    if (blockers > 0 || budget.issued[index] || !this.model.belongTogether(previous.instr, instr)) return false;
     if (!budget.weigh(index)) return true;
     for (let file = 0; file < this.starved.length; file++)
       if (budget.growth[file] > 0 && !budget.fits(index, file, 0)) return false;
     return true;
   }
 
-  private issueOne(node: number): void {
-    const { edges, readyAt, blockers, firstEdge, timings, height, latency } = this.graph;
-    const timing = timings[node];
-    const time = (this.now = Math.max(this.now, readyAt[node]));
-    if (this.usesUnordered[node] >= this.unorderedStart) this.unorderedHeight = -1;
-    if (timing.isUnordered) {
+  private issueOne(node: Node<Instr>): void {
+    const { timing, latency } = node;
+    const { isUnordered } = timing;
+    const time = (this.now = Math.max(this.now, node.readyAt));
+    if (node.usesUnordered >= this.unorderedStart) this.unorderedHeight = -1;
+    if (isUnordered) {
       if (this.unorderedHeight < 0) this.unorderedStart = time;
-      this.unorderedEnd = time + latency[node];
-      this.unorderedHeight = Math.max(this.unorderedHeight, height[node]);
+      this.unorderedEnd = time + latency;
+      this.unorderedHeight = Math.max(this.unorderedHeight, node.height);
     }
-    if (latency[node] >= slow) this.countResults(node, -1);
+    if (latency >= slow) this.countResults(node, -1);
     if (timing.interval > 0) this.intervalEnd = time + ticks(timing.interval);
-    this.emit(this.start + node, timing);
-    for (let edge = firstEdge[node]; edge !== NO_EDGE; edge = edges[edge + Edge.next]) {
-      const next = edges[edge + Edge.to];
-      readyAt[next] = Math.max(readyAt[next], time + edges[edge + Edge.delay]);
-      if (timing.isUnordered) this.usesUnordered[next] = time;
-      if (--blockers[next] === 0) this.release(next);
+    this.emit(node.instr, this.start + node.number, timing, latency);
+    for (let edge = node.edges; edge !== undefined; edge = edge.next) {
+      const { to } = edge;
+      to.readyAt = Math.max(to.readyAt, time + edge.delay);
+      if (isUnordered) to.usesUnordered = time;
+      if (--to.blockers === 0) this.release(to);
     }
   }
 
-  private emit(index: number, timing: Timing): void {
-    const instr = this.instrs[index];
-    const { defs, latency } = instr;
-    const end = this.now + ticks(latency > 0 ? latency : timing.latency);
-    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) this.arrival[defs[i]] = end;
-    this.now += ticks(timing.issue);
-    this.clause = latency > 0 ? timing : undefined;
+  private emit(instr: Instr, index: number, timing: Timing, latency: number): void {
+    const { defs } = instr;
+    const { now, arrival } = this;
+    for (let i = 0; i < defs.length; i++) if (isValue(defs[i])) arrival[defs[i]] = now + latency;
+    this.now = now + ticks(timing.issue);
+    this.clause = instr.latency > 0 ? timing : undefined;
     this.budget.issue(index);
     this.out[this.emitted++] = instr;
   }

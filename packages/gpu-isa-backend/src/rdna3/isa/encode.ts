@@ -44,7 +44,9 @@ export function encode(instructions: readonly Instruction[]): Uint32Array {
     if (branch.imm !== (branch.imm << 16) >> 16) throw unencodable(branch, 'its target is too far');
     words[offsets[index]] = (words[offsets[index]] & ~0xffff) | (branch.imm & 0xffff);
   }
-  return new Uint32Array(words);
+  const encoded = new Uint32Array(words.length);
+  for (let i = 0; i < words.length; i++) encoded[i] = words[i];
+  return encoded;
 }
 
 function unencodable(instruction: Instruction, reason: string): Error {

@@ -136,6 +136,8 @@ export interface Opcode<OwnFormat extends Format = Format> {
   readonly isNarrowAlu: boolean;
   /** It is also a vector instruction that writes no scalar register, and implies no scalar source but `exec`. Most are. */
   readonly isPlainVector: boolean;
+  /** Whether any operand has 16 bits. */
+  readonly hasHalves: boolean;
   /** Of a comparison, its `Relation` bits; otherwise 0. */
   readonly relation: number;
   /** Of an access to memory that converts no format. */

@@ -68,21 +68,23 @@ export function secondFieldSource(opcode: Opcode): number {
 }
 
 /** In the short forms, the top bit of a 16-bit operand's VGPR number picks a half. */
-function shortFormReaches(code: number, type: OperandType | undefined): boolean {
-  return type?.bits !== 16 || code < VGPR0 + 128;
+function reachesHalves({ op: opcode, dst, src0 }: Instruction, second: number): boolean {
+  const reaches = (code: number, type: OperandType | undefined): boolean => type?.bits !== 16 || code < VGPR0 + 128;
+  return reaches(dst, opcode.dst) && reaches(src0, opcode.sources[0]) && reaches(second, opcode.sources[1]);
 }
 
 /** Whether the 32-bit VOP1, VOP2 or VOPC form can express this instruction. */
 export function fitsShortForm(instruction: Instruction): boolean {
   const { op: opcode, flags } = instruction;
   const { format, sources } = opcode;
-  if (format !== 'VOP1' && format !== 'VOP2' && format !== 'VOPC') return false;
-  if (flags & Flag.clamp || instruction.omod !== 0 || instruction.opsel !== 0) return false;
+  if (format !== 'VOP2' && format !== 'VOP1' && format !== 'VOPC') return false;
+  if (((flags & Flag.clamp) | instruction.omod | instruction.opsel) !== 0) return false;
   if ((instruction.neg | instruction.abs) !== 0 && !(flags & Flag.dpp16)) return false;
-  if (!shortFormReaches(instruction.dst, opcode.dst) || !shortFormReaches(instruction.src0, sources[0])) return false;
+  const second = secondFieldSource(opcode) === 1 ? instruction.src1 : instruction.src2;
+  if (opcode.hasHalves && !reachesHalves(instruction, second)) return false;
   if (format === 'VOP1') return true;
-  const second = instruction.source(secondFieldSource(opcode));
-  if (!isVgpr(second) || !shortFormReaches(second, sources[1])) return false;
+  if (!isVgpr(second)) return false;
+  if (opcode.isPlainVector) return true;
   if (format === 'VOPC') return instruction.dst === VCC || has(opcode, Property.writesExec);
   return (!opcode.sdst || instruction.sdst === VCC) && (!sources[2]?.scalar || instruction.src2 === VCC);
 }

@@ -68,8 +68,7 @@ export function combine(defUse: DefUse): void {
       }
     }
     for (const instr of additions) fuse(defUse, instr, fusible);
-    for (const instr of outers)
-      for (const rule of rulesByOuter.get(instr.op) ?? []) if (apply(defUse, instr, rule)) break;
+    for (const instr of outers) rulesByOuter.get(instr.op)?.some((rule) => apply(defUse, instr, rule));
   }
 }
 

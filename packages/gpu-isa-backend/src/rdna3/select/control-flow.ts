@@ -80,6 +80,8 @@ export class ControlFlow {
   /** Starts a block with these predecessors. */
   private begin(linear: readonly Tail[], logical: readonly Block[]): Block {
     const { b } = this.s;
+    // A list that has grown has spare slots, which a copy lacks. In a short block they would be most of it.
+    if (b.block.instrs.length > 0) b.block.instrs = b.block.instrs.slice();
     const block = b.program.addBlock();
     block.loopDepth = this.loopDepth;
     for (const tail of linear) tail.block.linkTo(block, Cfg.linear);

@@ -82,6 +82,7 @@ export function rows<Name extends string, OwnFormat extends Format>(
     (unit === 'valu' || unit === 'salu') && [dst, ...sources].every((type) => !type || type.dwords === 1);
   const givesVgpr = isNarrowAlu && unit === 'valu' && dst?.scalar === false && !sdst;
   const mayBePlain = givesVgpr && !sources.some((type) => type?.scalar);
+  const hasHalves = dst?.bits === 16 || sources.some((type) => type?.bits === 16);
   const result: Row<Name, OwnFormat>[] = [];
   for (const name in entries) {
     const entry: Entry = entries[name];
@@ -107,6 +108,7 @@ export function rows<Name extends string, OwnFormat extends Format>(
       properties,
       isNarrowAlu,
       isPlainVector: mayBePlain && (properties & scalarEffects) === 0,
+      hasHalves,
       relation,
       element,
       atomic,
