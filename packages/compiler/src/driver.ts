@@ -41,11 +41,24 @@ export function compileWith(toolkit: Toolkit, options: CompileOptions): Compiled
   const generate = () => {
     pipeline.run(nirIr, shaders, runOptions(options), reflection);
     if (stopAt === 'nir') return shaders.map(compiledNir);
-    const context = { reflection, optimize, validate, locations, phase: phaseRunner(options) };
+    const context = {
+      reflection,
+      optimize,
+      validate,
+      locations,
+      ownsShaders: !showsNir(options),
+      phase: phaseRunner(options),
+    };
     return target.compile(shaders, targetOptions, context);
   };
   const compiled = placingErrors(shaders, () => refusingDeepNesting(shaders, generate));
   return { reflection, warnings, includedFiles, shaders: compiled };
+}
+
+/** Whether code of the caller's is given the shaders, and so may have kept them. */
+function showsNir({ target, passes, beforeLink, plugins, aroundPass }: CompileOptions): boolean {
+  const hasOwnPasses = typeof passes === 'object' || Boolean(beforeLink?.length) || Boolean(plugins?.length);
+  return hasOwnPasses || typeof target === 'object' || aroundPass !== undefined;
 }
 
 function notingIncludes(options: CompileOptions, names: Set<string>): CompileOptions {

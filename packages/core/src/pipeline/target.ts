@@ -42,6 +42,8 @@ export interface TargetContext {
   readonly validate: boolean;
   /** Whether the caller wants each shader's `locations`. A target need not give them. */
   readonly locations?: boolean;
+  /** Whether nobody else can see the shaders, so that the target may discard their code once it has read it. */
+  readonly ownsShaders?: boolean;
   /**
    * Runs one phase of the back end, and returns what `run` does. Timings show it by its name, such as `rdna3-select`.
    * Given an `output`, `--print-after` and the explorer also show what the phase leaves.

@@ -23,6 +23,13 @@ export class Arena {
     return initial === 0 ? table : table.fill(initial);
   }
 
+  /** A table of twice the length, which starts as the given one does. */
+  doubled(table: Int32Array): Int32Array {
+    const longer = this.table(2 * table.length);
+    longer.set(table);
+    return longer;
+  }
+
   /** Says that none of its tables will be used again. */
   release(): void {
     if (this.chunk.length === chunkLength) spare = this.chunk.fill(0, 0, this.used);

@@ -84,6 +84,9 @@ export const Effect = {
   earlyClobber: 16,
 } as const;
 
+/** Most shaders have fewer values. */
+const firstValues = 256;
+
 const unassigned: readonly number[] = [];
 
 /**
@@ -176,16 +179,17 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
   /** @internal For the side tables of passes. */
   readonly arena = new Arena();
   readonly blocks: MachineBlock<Data, Instr>[] = [];
-  /** For each value, its index in `files`. */
-  readonly fileOf: number[] = [];
+  valueCount = 0;
+  /** For each value, its index in `files`. `newValue` may replace this table, and the others like it, by a longer one. */
+  fileOf = this.arena.table(firstValues);
   /** For each value, how many registers it takes. */
-  readonly widthOf: number[] = [];
+  widthOf = this.arena.table(firstValues);
   /** @internal For each file that has ranges, the width of the widest. */
   readonly widestRange: (number | undefined)[] = [];
   /** For each value, a register that it had best be in, or -1. */
-  readonly preferred: number[] = [];
+  preferred = this.arena.table(firstValues);
   /** For each value, bits that the target gives a meaning. They carry over to a reloaded value. */
-  readonly tags: number[] = [];
+  tags = this.arena.table(firstValues);
   /** Whether `spill` has made an instruction, so that there are slots to assign. */
   hasSpills = false;
   private rangeAlignments: Map<number, number> | undefined = undefined;
@@ -198,15 +202,22 @@ export class MachineFunction<Data, Instr extends MachineInstr<Data> = MachineIns
     private readonly noData: Data,
   ) {}
 
-  get valueCount(): number {
-    return this.fileOf.length;
+  newValue(file: number, tags = 0): number {
+    const value = this.valueCount++;
+    if (value === this.fileOf.length) this.growTables();
+    this.fileOf[value] = file;
+    this.widthOf[value] = 1;
+    this.preferred[value] = -1;
+    this.tags[value] = tags;
+    return value;
   }
 
-  newValue(file: number, tags = 0): number {
-    this.preferred.push(-1);
-    this.tags.push(tags);
-    this.widthOf.push(1);
-    return this.fileOf.push(file) - 1;
+  private growTables(): void {
+    const { arena } = this;
+    this.fileOf = arena.doubled(this.fileOf);
+    this.widthOf = arena.doubled(this.widthOf);
+    this.preferred = arena.doubled(this.preferred);
+    this.tags = arena.doubled(this.tags);
   }
 
   /**

@@ -56,11 +56,8 @@ export function generate(
   };
   const job = { options, context, bindings, setCount: new Set(reflection.resources.map(({ set }) => set)).size };
   const compiled: CompiledShader<Launch>[] = [];
-  for (const merged of mergeStages(shaders).toReversed()) {
-    const chip = chipFor(merged, options);
-    const stages = merged.map(({ stage }) => stage);
-    compiled.unshift(generateStage(job, chip, hardwareStage(merged, chip, compiled.at(0)?.launch), stages));
-  }
+  for (const merged of mergeStages(shaders).toReversed())
+    compiled.unshift(generateStage(job, merged, compiled.at(0)?.launch));
   return compiled;
 }
 
@@ -84,15 +81,13 @@ function hardwareStage(merged: readonly Shader[], chip: Chip, next: Launch | und
   );
 }
 
-function generateStage(
-  job: Job,
-  chip: Chip,
-  hardware: HardwareStage,
-  stages: readonly Stage[],
-): CompiledShader<Launch> {
+/** @param next The launch of the stage that follows, if there is one. */
+function generateStage(job: Job, shaders: readonly Shader[], next: Launch | undefined): CompiledShader<Launch> {
   const { context } = job;
+  const chip = chipFor(shaders, job.options);
+  const stages = shaders.map(({ stage }) => stage);
   const stage = stages[stages.length - 1];
-  const emitted = selectAndAllocate(job, chip, hardware, stage);
+  const emitted = selectAndAllocate(job, shaders, chip, hardwareStage(shaders, chip, next));
   const assembled = finish(emitted, chip, context, stage);
   const shader = new Rdna3Shader(stages, emitted.launch, context.reflection, assembled, emitted.allocated, chip);
   return context.locations ? Object.assign(shader, { locations: locationsOf(assembled.list) }) : shader;
@@ -109,16 +104,18 @@ interface Emitted {
 /** The phases that work on machine SSA, which can be collected once this returns. */
 function selectAndAllocate(
   { options, context, bindings, setCount }: Job,
+  shaders: readonly Shader[],
   chip: Chip,
   hardware: HardwareStage,
-  stage: Stage,
 ): Emitted {
+  const { stage } = shaders[shaders.length - 1];
   const { phase, validate } = context;
   const program = new Program(chip, registerLimits(chip, hardware.waves, options));
   if (context.locations) program.locator = new Locator(program);
   const output = { stage, print: () => printProgram(program) };
 
   const selected = phase('rdna3-select', () => select(program, hardware, options, setCount), output);
+  if (context.ownsShaders) for (const { entry } of shaders) entry.discardBody();
   if (validate) checkLaneMasks(program);
   const layout = selected.args.layOut(phase('rdna3-optimize', () => optimize(program), output));
   const givenVgprs = hardware.placeArguments(layout);

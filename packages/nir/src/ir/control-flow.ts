@@ -158,6 +158,12 @@ export class NirFunction {
     if (controlFlow) this.controlFlowVersion++;
   }
 
+  /** Lets its code be collected while the function is still held. It must not be compiled or run afterwards. */
+  discardBody(): void {
+    this.body.first = this.body.last = new Block(this, this.body);
+    this.analyses.length = 0;
+  }
+
   addLocal(variable: Variable): Variable {
     this.locals.push(variable);
     return variable;

@@ -14,19 +14,23 @@ import { selectFunnelShift } from './funnel-shifts.js';
 import { extended, integerSequences } from './integer-sequences.js';
 import { selectPacked } from './packed.js';
 import type { Selection } from './selection.js';
-import { selectFused } from './stable-fusion.js';
+import { Role, selectFused } from './stable-fusion.js';
 
-export function selectAlu(s: Selection, instr: AluInstr): Operands {
+export function selectAlu(s: Selection, instr: AluInstr): Operands | undefined {
   const { op } = instr;
   if (op.moves) return selectMove(s, instr);
+  const role = s.roles === undefined ? Role.free : s.roles[instr.id];
+  if (role === Role.absorbed) return undefined;
   const { program } = s.b;
   const firstValue = program.valueCount;
-  const isStable = s.stable?.[instr.id] === true;
-  const result = (isStable ? selectFused(s, instr) : undefined) ?? selectFloat(s, instr) ?? select(s, instr);
+  const result =
+    role >= Role.fusesFirst
+      ? selectFused(s, instr, role - Role.fusesFirst)
+      : (selectFloat(s, instr) ?? select(s, instr));
   if (result === undefined) {
     throw s.unsupported(`the operation '${op.name}' at ${ownBitSize(instr)} bits`, instr, 'a pass must lower it first');
   }
-  if (isStable || instr.controls & FloatControls.exact)
+  if (role !== Role.free || instr.controls & FloatControls.exact)
     for (let v = firstValue; v < program.valueCount; v++) program.tags[v] |= Tag.exact;
   return s.mindsDenormals ? flushedIfAsked(s, instr, result) : result;
 }

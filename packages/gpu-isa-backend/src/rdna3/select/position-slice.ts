@@ -1,10 +1,11 @@
 import { controlFlowGraph, effectOf, intrinsics, is, type Instr, type Shader } from '@tepui/nir';
+import type { Arena } from '../../machine/arena.js';
 
 /**
- * By id, the instructions that a vertex's position may depend on. Past a phi that takes in every branch's condition, and
+ * By id, 1 for the instructions that a vertex's position may depend on. Past a phi that takes in every branch's condition, and
  * past a load of memory that can change, all that is written.
  */
-export function positionSlice({ entry }: Shader): readonly (true | undefined)[] {
+export function positionSlice({ entry }: Shader, arena: Arena): Int32Array {
   const pending: Instr[] = [];
   const conditions: Instr[] = [];
   const writes: Instr[] = [];
@@ -19,10 +20,10 @@ export function positionSlice({ entry }: Shader): readonly (true | undefined)[] 
   // A shader with no position of its own passes what the next one makes it from through memory.
   if (pending.length === 0) for (const write of writes.splice(0)) pending.push(write);
 
-  const slice = new Array<true | undefined>(entry.valueCount);
+  const slice = arena.table(entry.valueCount);
   for (let instr = pending.pop(); instr !== undefined; instr = pending.pop()) {
-    if (slice[instr.id] !== undefined) continue;
-    slice[instr.id] = true;
+    if (slice[instr.id] !== 0) continue;
+    slice[instr.id] = 1;
     for (let i = 0; i < instr.srcCount; i++) pending.push(instr.src(i));
     const readsChanging = instr.kind === 'intrinsic' && effectOf(instr) !== 'pure';
     if (readsChanging) for (const write of writes.splice(0)) pending.push(write);

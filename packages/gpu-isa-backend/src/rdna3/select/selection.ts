@@ -19,7 +19,7 @@ import type { Booleans } from './booleans.js';
 import type { Builder, Operands, Scope } from './builder.js';
 import { Fields } from './fields.js';
 import { Outputs } from './outputs.js';
-import { stableInstrs } from './stable-fusion.js';
+import { fusionRoles } from './stable-fusion.js';
 import { survey, type Survey } from './survey.js';
 
 const maxOffsetTerms = 4;
@@ -49,8 +49,8 @@ export class Selection implements Wave {
   constantData: { readonly start: number; readonly pointer: readonly Operand[]; readonly scope: Scope } | undefined =
     undefined;
   readonly survey: Survey;
-  /** By id, the arithmetic that must be fused in the same way in every shader that has it. */
-  readonly stable: readonly (true | undefined)[] | undefined;
+  /** By id, each instruction's `Role`, if any arithmetic must be fused in the same way in every shader that has it. */
+  readonly roles: Int32Array | undefined;
   /** Whether the shader says what becomes of denormals. Few do, and asking its `info` for each instruction is slow. */
   readonly mindsDenormals: boolean;
   /** Whether helper lanes are active. */
@@ -76,7 +76,7 @@ export class Selection implements Wave {
     this.args = args;
     this.fields = new Fields(b);
     this.survey = survey(shader);
-    this.stable = stableInstrs(shader);
+    this.roles = fusionRoles(shader, b.program.arena);
     this.mindsDenormals = (shader.info.keepsDenormals ?? shader.info.flushesDenormals) !== undefined;
     const { census } = shader.entry;
     b.program.hasHalves ||= census.hasBitSize(16) || census.has(alu.pack_half_2x16) || census.has(alu.unpack_half_2x16);

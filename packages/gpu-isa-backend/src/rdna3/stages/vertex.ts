@@ -55,6 +55,7 @@ export class VertexStage implements HardwareStage {
       isMerged ? secondEntry : entry,
       vertexExit(this.wanted),
     );
+    const { vertexBuffers } = entry;
     return ({ common, rsrc1, rsrc2, layout }) => {
       const registers = {
         PGM_RSRC1: packWord(geometryRsrc1, rsrc1, { gsVgprCount: this.primitiveVgprs(layout) - 1 }),
@@ -66,7 +67,6 @@ export class VertexStage implements HardwareStage {
         ...exported,
         ...groupRegisters(shaders, layout, this.chip),
       };
-      const { vertexBuffers } = entry;
       if (last.stage === 'vertex')
         return { stage: 'vertex', ...common, vertexBuffers, parameters, ldsBytes, registers };
       const stage = last.stage === 'geometry' ? 'geometry' : 'tess-eval';
