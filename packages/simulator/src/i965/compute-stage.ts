@@ -12,6 +12,8 @@ const coordinate = (index: number, extents: Triple, axis: number): number =>
   Math.floor(index / [1, extents[0], extents[0] * extents[1]][axis]) % extents[axis];
 /** The words of g0 that have the workgroup's id. */
 const idWords = [1, 6, 7];
+/** The chip does not clear shared memory, so code that counts on zeros there must fail here too. */
+const garbage = 0x7eadbeef;
 
 export function runWorkgroups(shader: LoadedShader<ComputeLaunch>, call: DispatchCall): void {
   const { kernels, workgroupSize, sharedBytes } = shader.launch;
@@ -30,7 +32,7 @@ export function runWorkgroups(shader: LoadedShader<ComputeLaunch>, call: Dispatc
     return { thread: shader.newThread(kernel, host), pushed: host.pushedWords(own), channels };
   });
   for (let group = 0; group < volume(call.workgroups); group++) {
-    host.shared.fill(0);
+    host.shared.fill(garbage);
     for (const { thread, pushed, channels } of members) {
       thread.start(channels);
       idWords.forEach((word, axis) => (thread.words[word] = coordinate(group, call.workgroups, axis)));
