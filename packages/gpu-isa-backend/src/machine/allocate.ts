@@ -19,7 +19,7 @@ import {
 import { isConstrained } from './isolate-operands.js';
 import { Insertions } from './lists.js';
 import { LastUses, NEVER_USED, type Liveness } from './liveness.js';
-import { addMove, noMoves, NoRoom, RegisterState } from './register-state.js';
+import { Moves, NoRoom, RegisterState } from './register-state.js';
 
 /** What `allocateRegisters` found. */
 export interface Allocation {
@@ -176,14 +176,15 @@ class Allocator<D> {
    */
   private moveAtEntry(block: MachineBlock<D>, wanted: readonly number[]): number[] {
     const { fn } = this;
-    const moves = noMoves(fn);
+    const moves = new Moves();
     const entry = this.liveness.liveIn[block.index].map((value, i) => {
       if (isMerge(block, fn.cfgOf(value))) return wanted[i];
       const from = this.exitRegister(value);
-      if (from >= 0) addMove(moves, value, from, wanted[i], fn.widthOf[value]);
+      if (from >= 0) moves.add(value, from, wanted[i], fn.widthOf[value]);
       return from;
     });
-    if (moves.uses.length > 0) this.moves.addBefore(0, moves);
+    const instr = moves.toInstr(fn);
+    if (instr) this.moves.addBefore(0, instr);
     this.state.unlock();
     return entry;
   }
@@ -380,17 +381,18 @@ class Allocator<D> {
     this.loads++;
     this.loadExit(predecessor, cfg);
     const { fn } = this;
-    let moves = undefined as MachineInstr<D> | undefined;
+    const moves = new Moves();
     const move = (operand: number, register: number, width: number): void => {
       const source = this.exitRegister(operand);
       if (source === register || (source < 0 && operand >= ABSENT)) return;
-      addMove((moves ??= noMoves(fn)), operand, source, register, width);
+      moves.add(operand, source, register, width);
     };
     for (let i = 0; i < liveIn.length; i++) move(liveIn[i], this.entryRegisters[block.index][i], fn.widthOf[liveIn[i]]);
     for (const { defs, uses, defRegisters } of block.phis)
       if (fn.cfgOf(defs[0]) === cfg) move(uses[edge], defRegisters[0], fn.widthOf[defs[0]]);
-    if (!moves) return;
+    const instr = moves.toInstr(fn);
+    if (!instr) return;
     if (predecessor.successors[cfg].length > 1) throw new Error(`the edge into block ${block.index} is critical`);
-    predecessor.append(moves);
+    predecessor.append(instr);
   }
 }

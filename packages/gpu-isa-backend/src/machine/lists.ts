@@ -12,6 +12,9 @@ export function truncate(list: unknown[], length: number): void {
   while (list.length > length) list.pop();
 }
 
+/** A list that has grown has spare slots, which this copy lacks. Where short lists are many, those would be most of them. */
+export const tight = <Item>(list: readonly Item[]): Item[] => list.slice();
+
 /**
  * A copy that V8 keeps as small integers without holes, as it does a literal. What `map`, `with` or a rest parameter
  * gives is of another kind, and one such list of operands makes every pass check the kind of each.

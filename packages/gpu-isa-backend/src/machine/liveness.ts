@@ -1,4 +1,5 @@
 import { isValue, type MachineBlock, type MachineFunction } from './ir.js';
+import { tight } from './lists.js';
 
 /** For each block, by index. A phi's result is not live into its block; its sources are live out of theirs. */
 export interface Liveness {
@@ -45,8 +46,7 @@ class ValueSet {
   private static valuesOf(whole: ValueSet): number[] {
     const values: number[] = [];
     for (let set = whole; set.rest !== undefined; set = set.rest) values.push(set.last);
-    // A list that has grown has spare slots, which a copy lacks.
-    return values.reverse().slice();
+    return tight(values.reverse());
   }
 }
 

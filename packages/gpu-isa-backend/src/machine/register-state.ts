@@ -1,4 +1,5 @@
 import { Kind, registerCount, type MachineFunction, type MachineInstr, type Operand } from './ir.js';
+import { tight } from './lists.js';
 
 export const FREE = -1;
 const BLOCKED = -2;
@@ -16,20 +17,29 @@ export class NoRoom extends Error {
   }
 }
 
-/** Adds to a `Kind.moves` the move of each register of an operand. `from` is -1 for a constant. */
-export function addMove<D>(moves: MachineInstr<D>, operand: Operand, from: number, to: number, width: number): void {
-  for (let i = 0; i < width; i++) {
-    moves.uses.push(operand);
-    (moves.useRegisters as number[]).push(from < 0 ? from : from + i);
-    (moves.defRegisters as number[]).push(to + i);
-  }
-}
+/** Collects simultaneous moves. */
+export class Moves {
+  private readonly operands: Operand[] = [];
+  private readonly from: number[] = [];
+  private readonly to: number[] = [];
 
-export function noMoves<D>(fn: MachineFunction<D>): MachineInstr<D> {
-  const moves = fn.generic(Kind.moves, [], []);
-  moves.useRegisters = [];
-  moves.defRegisters = [];
-  return moves;
+  /** Adds the move of each register of an operand. `from` is -1 for a constant. */
+  add(operand: Operand, from: number, to: number, width: number): void {
+    for (let i = 0; i < width; i++) {
+      this.operands.push(operand);
+      this.from.push(from < 0 ? from : from + i);
+      this.to.push(to + i);
+    }
+  }
+
+  /** The `Kind.moves` that makes them, if there are any. */
+  toInstr<D>(fn: MachineFunction<D>): MachineInstr<D> | undefined {
+    if (this.operands.length === 0) return undefined;
+    const moves = fn.generic(Kind.moves, [], tight(this.operands));
+    moves.useRegisters = tight(this.from);
+    moves.defRegisters = tight(this.to);
+    return moves;
+  }
 }
 
 /**
@@ -199,13 +209,13 @@ export class RegisterState<D> {
   /** The moves made since the last call, as one instruction. */
   takeMoves(): MachineInstr<D> | undefined {
     if (this.movedValues.length === 0) return undefined;
-    const moves = noMoves(this.fn);
+    const moves = new Moves();
     this.movedValues.forEach((value, i) =>
-      addMove(moves, value, this.movedFrom[i], this.registerOf[value], this.fn.widthOf[value]),
+      moves.add(value, this.movedFrom[i], this.registerOf[value], this.fn.widthOf[value]),
     );
     this.movedValues = [];
     this.movedFrom = [];
-    return moves;
+    return moves.toInstr(this.fn);
   }
 
   /** Takes back the moves since `takeMoves`, and forgets what this instruction has locked and freed. */

@@ -51,7 +51,8 @@ class EarlySpiller<D> {
 
   run(): void {
     const { fn, file, defBlock, lastBlock } = this;
-    const spans = [...lastBlock.keys()].filter((value) => lastBlock[value] >= 0);
+    const spans: number[] = [];
+    for (let value = 0; value < lastBlock.length; value++) if (lastBlock[value] >= 0) spans.push(value);
     spans.sort((a, b) => defBlock[a] - defBlock[b]);
     if (this.excess(spans, crowded * capacity(fn, file)).length === 0) return;
 

@@ -48,9 +48,10 @@ export class RegisterBudget<D> {
     this.ahead = arena.table(files);
   }
 
-  enter(block: MachineBlock<D>): void {
+  /** @param instrs The block's, in a list that keeps their given order. */
+  enter(block: MachineBlock<D>, instrs: readonly MachineInstr<D>[]): void {
     const { usesLeft } = this;
-    const instrs = (this.instrs = block.instrs);
+    this.instrs = instrs;
     this.cursor = 0;
     this.issued.fill(0, 0, instrs.length + 1);
     this.isTight = this.mayBreakGoal(block);

@@ -56,9 +56,10 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   private unorderedEnd = 0;
   private unorderedHeight = -1;
 
+  /** The block's instructions in their given order, and its own list, which receives the new one. */
   private instrs: readonly Instr[] = [];
-  private nodes: readonly Node<Instr>[] = [];
   private out: Instr[] = [];
+  private nodes: readonly Node<Instr>[] = [];
   private emitted = 0;
   /** The index in `instrs` of the run's first node, and the time at which it began. */
   private start = 0;
@@ -85,18 +86,17 @@ class Scheduler<D, Instr extends MachineInstr<D>> {
   }
 
   schedule(block: MachineBlock<D, Instr>): void {
-    const instrs = (this.instrs = block.instrs);
-    if (instrs.length < 2) return;
-    this.out = instrs.slice();
+    if (block.instrs.length < 2) return;
+    const instrs = (this.instrs = block.instrs.slice());
+    this.out = block.instrs;
     this.emitted = 0;
-    this.budget.enter(block);
+    this.budget.enter(block, instrs);
     while (this.emitted < instrs.length) {
       const count = this.runLength(this.emitted);
       if (count > 1) this.scheduleRun(count);
       else this.issueInPlace(instrs[this.emitted]);
     }
     this.budget.leave(block);
-    block.instrs = this.out;
   }
 
   /** How many instructions from `start` on may change places. */

@@ -2,6 +2,7 @@
 import type { SourceLocation } from '@tepui/core';
 import { ABSENT, Cfg, isConstant, isPinned, Kind, pinnedRegister, sequenceMoves } from '../../machine/index.js';
 import type { Operand } from '../../machine/index.js';
+import { tight } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { constant32, dpp16, EXEC, Flag, Instruction, isVgpr, LITERAL, NONE, NULL, op, ZERO } from '../isa/index.js';
 import { Message, type Opcode } from '../isa/index.js';
@@ -91,7 +92,7 @@ class Emitter {
 
   private endBlock(): void {
     if (this.out.length === 0) return;
-    this.code.push(this.out);
+    this.code.push(tight(this.out));
     this.out = [];
   }
 

@@ -15,7 +15,7 @@ export interface Walker {
 
 export function rewriteAlongPaths(code: Code, walker: Walker, arena: Arena): void {
   const entries = code.map((): Pending | undefined => undefined);
-  const results: Code = [];
+  const results = code.slice();
   const stale = arena.table(code.length, 1);
   for (let index = 0; index < code.length; index++) {
     if (!stale[index]) continue;

@@ -4,6 +4,7 @@
  * only fall to the number of events that the queue has had since.
  */
 import type { Arena } from '../../machine/arena.js';
+import { tight } from '../../machine/lists.js';
 import {
   Flag,
   has,
@@ -94,7 +95,7 @@ class Tracker implements Walker {
 
     const out: Instruction[] = [];
     for (let i = 0; i < block.length; i++) this.step(block[i], out);
-    return out;
+    return tight(out);
   }
 
   pending(): Pending | undefined {

@@ -8,7 +8,7 @@
  */
 import type { Block as NirBlock, CfList, If, Instr as NirInstr, Loop } from '@tepui/nir';
 import { ABSENT, Cfg, Effect, Kind, type Operand } from '../../machine/index.js';
-import { packed } from '../../machine/lists.js';
+import { packed, tight } from '../../machine/lists.js';
 import type { LaneMask } from '../chip.js';
 import { op } from '../isa/index.js';
 import type { Instr } from '../ssa/instr.js';
@@ -80,8 +80,7 @@ export class ControlFlow {
   /** Starts a block with these predecessors. */
   private begin(linear: readonly Tail[], logical: readonly Block[]): Block {
     const { b } = this.s;
-    // A list that has grown has spare slots, which a copy lacks. In a short block they would be most of it.
-    if (b.block.instrs.length > 0) b.block.instrs = b.block.instrs.slice();
+    if (b.block.instrs.length > 0) b.block.instrs = tight(b.block.instrs);
     const block = b.program.addBlock();
     block.loopDepth = this.loopDepth;
     for (const tail of linear) tail.block.linkTo(block, Cfg.linear);
