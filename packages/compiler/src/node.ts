@@ -1,6 +1,6 @@
 /// <reference types="node" />
 /** What needs a file system, and so cannot run in a browser. */
-import { checkOptions, CompileError } from '@tepui/core';
+import { checkOptions, CompileError, type OptionShapes } from '@tepui/core';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, normalize, relative, sep } from 'node:path';
 import type { CompileOptions } from './options.js';
@@ -15,13 +15,15 @@ export interface IncludeOptions {
   readonly read?: (file: string) => string;
 }
 
+const optionShapes: OptionShapes<IncludeOptions> = { 'confined?': 'boolean', 'read?': 'function' };
+
 /** An `include` that looks beside the includer, unless the path is in angle brackets, and then in each folder. */
 export function includeFrom(
   folders: readonly string[] = [],
   options: IncludeOptions = {},
 ): NonNullable<CompileOptions['include']> {
   checkOptions(folders, ['string'], 'folders');
-  checkOptions(options, { 'confined?': 'boolean', 'read?': 'function' });
+  checkOptions(options, optionShapes);
   const { confined = false, read = readText } = options;
   const roots = confined ? folders.flatMap((folder) => realPathOf(folder) ?? []) : [];
   const isAllowed = (path: string) => !confined || roots.some((root) => isBelow(root, realPathOf(path)));

@@ -116,7 +116,7 @@ function buildCatalogue(): Catalogue {
     ...Object.entries(shadingRateFlags).map(([name, value = 0]) => constant(name, shadingRate, () => [value])),
   ];
   const byName = new Map<string, BuiltinVariable[]>();
-  for (const row of all) byName.set(row.name, [...(byName.get(row.name) ?? []), row]);
+  for (const row of all) byName.set(row.name, byName.get(row.name)?.concat(row) ?? [row]);
   return { byName, perVertex };
 }
 

@@ -59,7 +59,7 @@ export function linkUnits(units: readonly GlslUnit[], options: GlslLinkOptions, 
   // Vulkan ties stages together by numbers alone: locations, sets and bindings.
   const byName = language.api === 'opengl';
   const uniforms = byName ? groupUniforms(merged) : [];
-  unifyUniforms(uniforms, language, reporter);
+  if (byName) unifyUniforms(uniforms, language, reporter);
   reporter.conclude();
 
   merged.forEach((stage, i) => {

@@ -56,6 +56,15 @@ export interface AluOp<Arity extends number = number> extends AluTraits {
 
 const classes: Readonly<Record<string, NumberClass>> = { f: 'float', i: 'int', u: 'uint', b: 'bool' };
 
+/** Hundreds of opcodes share a few operands. */
+const operandsByText = new Map<string, AluOperand>();
+
+function operandOf(text: string): AluOperand {
+  let operand = operandsByText.get(text);
+  if (!operand) operandsByText.set(text, (operand = parseOperand(text)));
+  return operand;
+}
+
 function parseOperand(text: string): AluOperand {
   if (Object.hasOwn(smallFloatFormats, text)) {
     const type = text as SmallFloat;
@@ -88,14 +97,14 @@ export function defineAluOp<Signature extends string>(
   traits: AluTraits = {},
 ): AluOp<ArityOf<Signature>> {
   const [inputs, output] = signature.split(' -> ');
-  const sources = inputs.split(' ').map(parseOperand);
+  const sources = inputs.split(' ').map(operandOf);
   return Object.freeze({
     kind: 'alu',
     name,
     id: nextOpcodeId(),
     arity: sources.length as ArityOf<Signature>,
     sources,
-    result: parseOperand(output),
+    result: operandOf(output),
     meaning,
     sizingSource: sources.findIndex((source) => source.bitSize === 0),
     commutative: traits.commutative ?? false,

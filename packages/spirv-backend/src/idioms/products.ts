@@ -28,7 +28,7 @@ export class Products {
     if (node.shape.kind !== 'vector') return undefined;
     if (node.op === 'CompositeConstruct') return this.vectorTimesMatrix(node);
     if (node.op !== 'FAdd') return undefined;
-    const terms = [...this.termsOf(node.input(0)), ...this.termsOf(node.input(1))];
+    const terms = this.termsOf(node.input(0)).concat(this.termsOf(node.input(1)));
     if (terms.length > 4) return undefined;
     const result = this.matrixTimesVector(terms) ?? node;
     if (result === node || terms.length < 4) this.sums.set(result, terms);
@@ -46,14 +46,14 @@ export class Products {
     const scalar = numericType(shape.base);
     const columns = terms.map(({ column }) => this.columnOf(column));
     const matrix = columns[0]?.[0];
-    const isOneMatrix =
-      columns.every((column) => column?.[0] === matrix) && new Set(columns.map((c) => c?.[1])).size === terms.length;
-    if (matrix && isOneMatrix && terms.length === matrix.shape.columns) {
-      const ordered = terms.map((_, index) => terms[columns.findIndex((column) => column?.[1] === index)]);
+    const placeOf = (index: number) => columns.findIndex((column) => column?.[1] === index && column[0] === matrix);
+    if (matrix?.shape.columns === terms.length && terms.every((_, index) => placeOf(index) >= 0)) {
+      const ordered = terms.map((_, index) => terms[placeOf(index)]);
       const vector = code.gather(ordered.map(({ factor }) => origin([factor ?? code.types.splat(scalar, 1), 0])));
       return code.compute('MatrixTimesVector', shape, matrix, vector);
     }
     // Any sum of scaled vectors is a product. It pays when the factors are the components of one vector.
+    if (terms.length < 3) return undefined;
     const factors = terms.flatMap(({ factor }) => (factor ? [origin([factor, 0])] : []));
     const [[source] = []] = factors;
     const isOneVector = source?.shape.kind === 'vector' && !source.bits && factors.every(([other]) => other === source);

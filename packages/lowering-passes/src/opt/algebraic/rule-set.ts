@@ -61,8 +61,16 @@ function traitsNeededBy({ pattern: { operands } }: Rule): number {
 /** Lists of rules, indexed by an instruction's `Trait` bits, or one list if those do not matter. */
 type Candidates = readonly (readonly Rule[])[];
 
+/** A rule that is parsed when it is first wanted. */
+interface Listed {
+  /** An opcode that one of the first two sources must have, if the text shows one. */
+  readonly inner: string | undefined;
+  readonly parse: () => Rule;
+}
+
 interface Root {
-  readonly rules: readonly Rule[];
+  readonly listed: readonly Listed[];
+  all: readonly Rule[] | undefined;
   /** The rules that could fit, by the heads of the first two sources. */
   readonly byHeads: ((Candidates | undefined)[] | undefined)[];
 }
@@ -73,39 +81,57 @@ export class RuleSet {
   private readonly roots = new Array<Root | undefined>();
   private readonly keys: number[] = [];
 
-  private constructor(private readonly rulesAt: (op: AluOp) => readonly Rule[]) {}
+  private constructor(private readonly rulesAt: (op: AluOp) => readonly Listed[]) {}
 
   static of(rules: readonly Rule[]): RuleSet {
-    return new RuleSet((op) => rules.filter(({ pattern }) => pattern.op === op));
+    return new RuleSet((op) =>
+      rules.filter(({ pattern }) => pattern.op === op).map((rule) => ({ inner: undefined, parse: () => rule })),
+    );
   }
 
-  /** Parses a rule only when its opcode is first met. It is for long lists that tests have checked. */
+  /** Parses a rule only when code is met that it might match. It is for long lists that tests have checked. */
   static onDemand(list: RuleList): RuleSet {
     let byRoot: Map<string, number[]> | undefined;
-    return new RuleSet(({ name }) => ((byRoot ??= indicesByRoot(list)).get(name) ?? []).map((i) => parseRule(list, i)));
+    return new RuleSet((op) => ((byRoot ??= indicesByRoot(list)).get(op.name) ?? []).map((i) => unparsed(list, i, op)));
   }
 
   rootedAt(op: AluOp): readonly Rule[] {
-    return this.root(op, true).rules;
+    const root = this.root(op, true);
+    return (root.all ??= root.listed.map(({ parse }) => parse()));
   }
 
   /** The rules to try on an instruction, in order. Most of those that cannot match are left out. */
   candidatesFor(instr: AluInstr, fastMath: boolean): readonly Rule[] {
-    const { rules, byHeads } = this.root(instr.op, fastMath);
-    if (rules.length === 0) return rules;
+    const { listed, byHeads } = this.root(instr.op, fastMath);
+    if (listed.length === 0) return noRules;
     const first = headOf(instr.src(0));
     const second = instr.srcCount > 1 ? headOf(instr.src(1)) : Head.other;
-    const candidates = ((byHeads[first] ??= [])[second] ??= filterByHeads(rules, first, second));
+    const candidates = ((byHeads[first] ??= [])[second] ??= filterByHeads(
+      likelyRules(listed, instr, fastMath),
+      first,
+      second,
+    ));
     return candidates[candidates.length === 1 ? 0 : traitsOf(instr, this.keys)];
   }
 
   private root(op: AluOp, fastMath: boolean): Root {
-    return (this.roots[op.id * 2 + (fastMath ? 1 : 0)] ??= this.makeRoot(op, fastMath));
+    return (this.roots[op.id * 2 + (fastMath ? 1 : 0)] ??= { listed: this.rulesAt(op), all: undefined, byHeads: [] });
   }
+}
 
-  private makeRoot(op: AluOp, fastMath: boolean): Root {
-    return { rules: this.rulesAt(op).filter(({ needsFastMath }) => fastMath || !needsFastMath), byHeads: [] };
-  }
+const noRules: readonly Rule[] = [];
+
+function unparsed(list: RuleList, index: number, root: AluOp): Listed {
+  let rule: Rule | undefined;
+  // The first opcode after the root's is that of one of its sources.
+  const inner = root.arity > 2 ? undefined : /^[^(]+\([^(=]*?(\w+)(?:@\d+)?!?\(/.exec(list.rules[index])?.[1];
+  return { inner, parse: () => (rule ??= parseRule(list, index)) };
+}
+
+function likelyRules(listed: readonly Listed[], instr: AluInstr, fastMath: boolean): Rule[] {
+  const opcodes = instr.sources().map((source) => (source.kind === 'alu' ? source.op.name : undefined));
+  const rules = listed.filter(({ inner }) => !inner || opcodes.includes(inner)).map(({ parse }) => parse());
+  return rules.filter(({ needsFastMath }) => fastMath || !needsFastMath);
 }
 
 /** The rules' places in the list, by the name that their text starts with. */
