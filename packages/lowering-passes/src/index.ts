@@ -31,6 +31,7 @@ export type { IoOptions } from './lower/io/lower-io.js';
 export type { ExplicitIoOptions, MemoryMode } from './lower/memory/lower-explicit-io.js';
 export type { Binding, ResourceOptions } from './lower/memory/lower-resources.js';
 export type { GradientOptions } from './lower/texture/lower-texture-gradients.js';
+export { textureSwizzleShape, type TextureSwizzle } from './lower/texture/lower-texture-swizzle.js';
 export type { SpecializeOptions } from './lower/variables/specialize.js';
 export type { InlineUniformsOptions, Scalars } from './opt/inline-uniforms.js';
 

@@ -57,6 +57,7 @@ export { lowerTextureOffsets } from './lower/texture/lower-texture-offsets.js';
 export { lowerTextureProjection } from './lower/texture/lower-texture-projection.js';
 export { lowerTextureQueries } from './lower/texture/lower-texture-queries.js';
 export { lowerTextureShadow } from './lower/texture/lower-texture-shadow.js';
+export { lowerTextureSwizzle } from './lower/texture/lower-texture-swizzle.js';
 export { lowerConstantTables } from './lower/variables/lower-constant-tables.js';
 export { lowerGlobalVarsToLocal } from './lower/variables/lower-global-vars-to-local.js';
 export { lowerIndirectDerefs } from './lower/variables/lower-indirect-derefs.js';

@@ -145,3 +145,23 @@ test.each([
 ])('%s is refused with a reason', (body, reason) => {
   expect(() => compiled(sourcesFor('fragment', body))).toThrow(`the i965 target ${reason}`);
 });
+
+test.each([
+  ['green', 'texture(s[0], at)', '0 1 0 1'],
+  ['green', 'texture(s[1], at)', '1 1 0 1'],
+  ['green', 'texture(s[which], at)', '1 1 0 1'],
+  ['green', 'texture(s[which - 1], at)', '0 1 0 1'],
+  ['alpha', 'texelFetch(s[1], ivec2(7, 0), 0)', '1 1 0 1'],
+  ['green', 'textureGather(s[1], at, 0)', '1 1 1 1'],
+  ['alpha', 'textureGather(s[1], at, 0)', '1 1 1 1'],
+  ['alpha', 'textureGather(s[1], at, 2)', '0 0 0 0'],
+  ['alpha', 'vec4(textureSize(s[1], 0) / 8, 0, 0)', '1 1 0 0'],
+])('a view that reads red from %s is compiled into %s', (source, expression, expected) => {
+  const text = `[require]\nGLSL >= 4.50\nSIZE 4 4\n[vertex shader passthrough]\n[fragment shader]
+layout(binding = 0) uniform sampler2D s[2]; uniform int which = 1; out vec4 color;
+void main() { vec2 at = vec2(0.75, 0.25); color = ${expression}; }
+[test]\ntexture rgbw 0 (8, 8)\ntexture rgbw 1 (8, 8)\ntexparameter 2D swizzle_r ${source}
+draw rect -1 -1 2 2\nprobe all rgba ${expected}`;
+  const options = { device: createI965Device(), validate: true };
+  expect(runTest({ name: 'case.shader_test', text }, options).message).toBeUndefined();
+});

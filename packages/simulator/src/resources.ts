@@ -111,3 +111,9 @@ export function createView(image: Image, options: Partial<Omit<ImageView, 'image
   const arrayed = image.layers > (image.dim === 'cube' ? 6 : 1);
   return { image, arrayed, baseLevel: 0, levelCount: image.levels.length, swizzle: ['r', 'g', 'b', 'a'], ...options };
 }
+
+const swizzleLetters: Readonly<Record<Swizzle, string>> = { r: 'r', g: 'g', b: 'b', a: 'a', zero: '0', one: '1' };
+
+/** A view's swizzle as the targets' options take it, such as `bgr1`. */
+export const spellSwizzle = ({ swizzle }: ImageView): string =>
+  swizzle.map((source) => swizzleLetters[source]).join('');

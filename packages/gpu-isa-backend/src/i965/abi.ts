@@ -1,4 +1,5 @@
 /** What a driver needs to start the code: the plain data in each `CompiledShader`'s `launch`. */
+import type { TextureSwizzle } from '@tepui/lowering-passes';
 
 /** Names one descriptor. */
 export interface DescriptorPlace {
@@ -68,6 +69,8 @@ export interface CommonLaunch {
   readonly pushed: readonly PushedWord[];
   readonly surfaces: readonly Surface[];
   readonly samplers: readonly SamplerState[];
+  /** Those that were compiled in. */
+  readonly swizzles: readonly TextureSwizzle[];
 }
 
 /** How to start a vertex shader. */
@@ -117,4 +120,6 @@ export type Launch = VertexLaunch | FragmentLaunch | ComputeLaunch;
 export interface I965Options {
   /** With `false`, no SIMD16 kernel is made, unless a workgroup is too large without one. */
   readonly simd16?: boolean;
+  /** The texture views that have a swizzle, which the chip's sampler cannot apply. */
+  readonly swizzles?: readonly TextureSwizzle[];
 }

@@ -62,7 +62,7 @@ function planFor(shader: Shader, wantsLocations = false) {
 
 export function generate(
   shader: Shader,
-  { simd16 = true }: I965Options,
+  { simd16 = true, swizzles = [] }: I965Options,
   context: TargetContext,
 ): CompiledShader<Launch> {
   const { layout, tables, modes, select } = planFor(shader, context.locations);
@@ -87,7 +87,7 @@ export function generate(
     () => allocated.map((kernel) => finish(shader, kernel, context.validate)),
     ({ program, code }) => `${program.mode}:\n${disassemble(code).join('\n')}\n`,
   );
-  return compiledShader(kernels, { ...layout, ...tables.launch() });
+  return compiledShader(kernels, { ...layout, ...tables.launch(), swizzles });
 }
 
 type Allocated = Pick<Finished, 'program' | 'spills' | 'spillBytes' | 'scratchBytes'>;

@@ -1,5 +1,6 @@
 import { optionChecker, repeat, type Feature, type Step, type Target } from '@tepui/core';
 import * as passes from '@tepui/lowering-passes';
+import type { TextureSwizzle } from '@tepui/lowering-passes';
 import { earlyLowering } from '@tepui/lowering-passes/glsl';
 import { features, nirIr, type Shader } from '@tepui/nir';
 import type { I965Options, Launch } from './abi.js';
@@ -34,12 +35,13 @@ const lowerBuiltins = () => [
   passes.lowerPacking({ half: false }),
 ];
 
-function stepsFor(level: { readonly optimize: boolean }): Step[] {
+function stepsFor(level: { readonly optimize: boolean }, swizzles: readonly TextureSwizzle[]): Step[] {
   const ifOptimizing = (...steps: Step[]): Step[] => (level.optimize ? steps : []);
   const optimize = passes.optimizeAt(level);
   const scalarize = splitVectors();
   return [
     ...passes.prepareForHardware(),
+    ...(swizzles.length > 0 ? [passes.lowerTextureSwizzle({ textures: swizzles })] : []),
     ...lowerBuiltins(),
     ...ifOptimizing(repeat(passes.optMatrixChains(), passes.optDce())),
     scalarize,
@@ -110,7 +112,7 @@ function rejectedFeatures(): Feature[] {
 let rejects: Feature[] | undefined;
 
 const early = /* @__PURE__ */ earlyLowering();
-/** Without and with optimisation. No step depends on the options, so each list is put together once. */
+/** Without and with optimisation. Only swizzles change the steps, so each list without them is put together once. */
 const pipelines: (Step[] | undefined)[] = [];
 
 /** Intel's Ivy Bridge, of the generation Gen7, named after Mesa's driver for it. */
@@ -122,12 +124,12 @@ export const i965: Target<Shader, I965Options, Launch> = {
   },
   passes: [refuse, splitVectors, lowerOperations, lowerDescriptorIndices, findBlends, lowerAlu],
   opcodes,
-  checkOptions: optionChecker<I965Options>({ 'simd16?': 'boolean' }),
+  checkOptions: optionChecker<I965Options>({ 'simd16?': 'boolean', 'swizzles?': [passes.textureSwizzleShape] }),
   ignores,
-  pipeline: (_, level) => [
+  pipeline: ({ swizzles = [] }, level) => [
     // From any other source, `prepare-for-hardware` does the same on NIR.
     ...(level.ir && level.ir !== nirIr ? early : []),
-    ...(pipelines[Number(level.optimize)] ??= stepsFor(level)),
+    ...(swizzles.length > 0 ? stepsFor(level, swizzles) : (pipelines[Number(level.optimize)] ??= stepsFor(level, []))),
   ],
   compile: (shaders, options, context) => shaders.map((shader) => generate(shader, options, context)),
 };

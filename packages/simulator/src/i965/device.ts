@@ -7,6 +7,7 @@ import { resolveSamples } from '../raster/samples.js';
 import { runWorkgroups } from './compute-stage.js';
 import { FragmentStage } from './fragment-stage.js';
 import { LoadedShader } from './loaded-shader.js';
+import { swizzleOptions } from './swizzles.js';
 import { VertexStage } from './vertex-stage.js';
 
 function load({ shaders, reflection }: CompiledProgram, stepLimit: number): Executable {
@@ -41,7 +42,7 @@ export function createI965Device(limits: { readonly stepLimit?: number } = {}): 
   return {
     name: 'i965',
     stages: ['vertex', 'fragment', 'compute'],
-    compileOptions: () => ({ target: 'i965' }),
+    compileOptions: (state) => ({ target: 'i965', targetOptions: state && swizzleOptions(state) }),
     load: (program) => load(program, limits.stepLimit ?? 10_000_000),
   };
 }

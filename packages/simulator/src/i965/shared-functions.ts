@@ -5,6 +5,7 @@ import { DescriptorTable } from '../descriptor-table.js';
 import type { Bindings, Descriptor } from '../device.js';
 import { defaultSampler, type ImageView, type Sampler } from '../resources.js';
 import { TextureUnit } from '../texture/unit.js';
+import { unswizzledView } from './swizzles.js';
 
 const wordsOf = (bytes: Uint8Array = new Uint8Array(0)): Int32Array =>
   new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
@@ -33,7 +34,7 @@ export class SharedFunctions implements Host {
       if (surface.kind === 'constant-data') return Int32Array.from(surface.words);
       return surface.kind === 'push-constants' ? this.pushConstants : wordsOf(descriptors[i]?.buffer);
     });
-    this.views = descriptors.map((descriptor) => descriptor?.view);
+    this.views = descriptors.map((descriptor) => descriptor && unswizzledView(descriptor, tables));
     this.samplers = tables.samplers.map((state) => {
       const sampler = this.find(state)?.sampler ?? defaultSampler;
       return state.unnormalized ? { ...sampler, unnormalized: true } : sampler;

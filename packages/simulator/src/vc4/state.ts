@@ -3,9 +3,7 @@ import type { Reflection } from '@tepui/core';
 import { buildStencilSetup, colorFormats, textureFormats } from '@tepui/gpu-isa-backend/vc4';
 import type { ColorBuffer, ColorFormat, CompiledState, TextureFormat, TextureState } from '@tepui/gpu-isa-backend/vc4';
 import { UnsupportedByDevice, type Descriptor, type PipelineState } from '../device.js';
-import type { Swizzle } from '../resources.js';
-
-const letters: Readonly<Record<Swizzle, string>> = { r: 'r', g: 'g', b: 'b', a: 'a', zero: '0', one: '1' };
+import { spellSwizzle } from '../resources.js';
 
 const isColorFormat = (format: string): format is ColorFormat => Object.hasOwn(colorFormats, format);
 const isTextureFormat = (format: string): format is TextureFormat => Object.hasOwn(textureFormats, format);
@@ -29,7 +27,7 @@ function colorBufferOf({ framebuffer, color }: PipelineState): ColorBuffer | und
 function textureStateOf({ set, binding, index, view, sampler }: Descriptor): TextureState | undefined {
   if (!view || !sampler) return undefined;
   const own = view.image.format;
-  const swizzle = view.swizzle.map((source) => letters[source]).join('');
+  const swizzle = spellSwizzle(view);
   const common = { set, binding, index, swizzle };
   if (own.startsWith('depth')) {
     return { ...common, format: 'depth24unorm', compare: sampler.compare, depthFilter: sampler.magFilter };

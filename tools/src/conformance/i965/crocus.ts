@@ -37,6 +37,7 @@ function tablesFor(text: string, { resources }: Reflection, targets: number): Om
   };
   const word = (_: unknown, i: number): PushedWord => ({ kind: 'buffer-word', ...placeOf(true), offset: 4 * i });
   return {
+    swizzles: [],
     pushed: Array.from({ length: /main.*u\[/.test(text) ? 8 : 0 }, word),
     surfaces: [
       ...Array.from({ length: targets }, (_, location) => ({ kind: 'render-target', location }) as const),

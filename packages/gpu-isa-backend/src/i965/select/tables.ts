@@ -69,7 +69,7 @@ export class Tables {
     return { row: this.pushRun([...row, ...row]), channels: words.map((word) => row.indexOf(word)) };
   }
 
-  launch(): Omit<CommonLaunch, 'kernels'> {
+  launch(): Omit<CommonLaunch, 'kernels' | 'swizzles'> {
     const filler: PushedWord = { kind: 'constant', bits: 0 };
     const pushed = Array.from({ length: 8 * this.pushRegisters }, (_, i) => this.words.items[this.pushed[i]] ?? filler);
     return { pushed, surfaces: this.surfaces.items, samplers: this.samplers.items };

@@ -19,7 +19,7 @@ export const lowerInt64 = definePass({
   removes: [int64Arithmetic],
   introduces: [
     ...opcodeFeatures('umul_high', 'uadd_carry', 'usub_borrow', 'isub', 'ubitfield_extract', 'ldexp', 'ftrunc', 'ffma'),
-    opcodeFeature(alu.bcsel),
+    ...opcodeFeatures('bcsel', 'ufind_msb'),
   ],
   run: (shader) => expandAlu(shader, (instr) => (hasIntegers(instr, 64) ? expansionOf(instr.op) : undefined)),
 });

@@ -11,6 +11,7 @@ import { lowerTextureOffsets } from './lower-texture-offsets.js';
 import { lowerTextureProjection } from './lower-texture-projection.js';
 import { lowerTextureQueries } from './lower-texture-queries.js';
 import { lowerTextureShadow } from './lower-texture-shadow.js';
+import { lowerTextureSwizzle } from './lower-texture-swizzle.js';
 
 /**
  * Lowers and runs one texture instruction, in which `source=(1, 2)` is a constant. The texture has 64 x 16 texels, 12
@@ -149,5 +150,19 @@ describe('texture lowering', () => {
     const gather = 'tg4 coord=(0.5, 0.5), comparator=(0.5)';
     expect(lowered(lowerTextureShadow(), gather).floats).toEqual([0, 0, 1, 1]);
     expect(lowered(lowerTextureShadow({ comparisonOf: () => 'greater' }), gather).floats).toEqual([1, 1, 0, 0]);
+  });
+
+  it.each([
+    ['txl coord=(0.5, 0.5), lod=(0.0)', 'bg1a', [0.5, 0.25, 1, 0.75]],
+    ['txl coord=(0.5, 0.5), lod=(0.0), comparator=(0.5)', 'agr0', [1, 0, 0, 0]],
+    ['tg4 coord=(0.5, 0.5) {component=2}', 'bg1a', [1, 1, 1, 1]],
+    ['tg4 coord=(0.5, 0.5), comparator=(0.5)', '1111', [0, 0.25, 0.5, 0.75]],
+  ])("applies to %s a view's swizzle, %s", (instruction, swizzle, expected) => {
+    const textures = [
+      { set: 0, binding: 0, swizzle },
+      { set: 0, binding: 0, index: 1, swizzle: '0000' },
+      { set: 0, binding: 1, swizzle: '0000' },
+    ];
+    expect(lowered(lowerTextureSwizzle({ textures }), instruction).floats).toEqual(expected);
   });
 });
