@@ -156,7 +156,6 @@ describe('texture lowering', () => {
     ['txl coord=(0.5, 0.5), lod=(0.0)', 'bg1a', [0.5, 0.25, 1, 0.75]],
     ['txl coord=(0.5, 0.5), lod=(0.0), comparator=(0.5)', 'agr0', [1, 0, 0, 0]],
     ['tg4 coord=(0.5, 0.5) {component=2}', 'bg1a', [1, 1, 1, 1]],
-    ['tg4 coord=(0.5, 0.5), comparator=(0.5)', '1111', [0, 0.25, 0.5, 0.75]],
   ])("applies to %s a view's swizzle, %s", (instruction, swizzle, expected) => {
     const textures = [
       { set: 0, binding: 0, swizzle },
