@@ -1,6 +1,6 @@
 /** Runs a program by several routes, and judges each against the reference. */
 import type { CompileOptions } from '@tepui/compiler';
-import type { Reflection } from '@tepui/core';
+import type { Cause, Reflection } from '@tepui/core';
 import { join } from 'node:path';
 import { Sandbox, type SandboxOptions } from '../sandbox.js';
 import { difference, sourceBinding, type Results } from './execute.js';
@@ -10,6 +10,9 @@ import { needsOutsideCompiler, referenceRoute, type Route } from './routes.js';
 import type * as secondDriverTasks from './second-driver-tasks.js';
 import { withConstants } from './set-constants.js';
 import type * as tasks from './tasks.js';
+
+/** How each small chip refuses a program that has too many values for it. */
+const causesOfNoRoom: Partial<Record<tasks.DeviceName, Cause>> = { vc4: 'unsupported', i965: 'limit' };
 
 /** `crashed` is an exception, a refusal of a valid program, or a hang. An `outside` tool's failure is not ours. */
 export const verdicts = ['agreed', 'did not fit', 'outside', 'wrong', 'crashed'] as const;
@@ -100,7 +103,7 @@ class Trial {
     const job = { device, options, seed: this.program.seed, layout: this.layout, bindings };
     const outcome = await this.comparison.compiler.call('simulate', job);
     if (outcome.kind === 'done') return this.check(outcome.value.results);
-    const tooMuch = device === 'vc4' && outcome.kind === 'refused' && outcome.cause === 'unsupported';
+    const tooMuch = outcome.kind === 'refused' && outcome.cause === causesOfNoRoom[device];
     return { verdict: tooMuch ? 'did not fit' : 'crashed', message: outcome.message };
   }
 
