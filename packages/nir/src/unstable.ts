@@ -9,7 +9,7 @@ export { discardsBeforeQuadReads, readsQuad, rejoinDiscardedLanes } from './ir/d
 export { hoistBranch, sinkFollowingInto, truncateAfter, wrapInLoop } from './ir/edit.js';
 export { insertInstr, noteNewSources, takeNewSources } from './ir/instr.js';
 export { ownBitSize, valueShape } from './ir/query.js';
-export { anyRelaxation, relaxation } from './ir/relaxation.js';
+export { anyOrder, anyRelaxation, relaxation } from './ir/relaxation.js';
 export { hasDerivatives } from './ir/shader.js';
 export { identitySwizzle, trimSwizzle } from './ir/swizzle.js';
 export { isZeroedShared } from './ir/variable.js';

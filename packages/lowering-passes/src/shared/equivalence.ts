@@ -1,8 +1,8 @@
 /** When two instructions compute the same thing from the same sources. */
 import type { Bits } from '@tepui/core';
-import { componentsRead, FloatControls, phiBlock, swizzleChannel } from '@tepui/nir';
+import { componentsRead, phiBlock, swizzleChannel } from '@tepui/nir';
 import type { AluInstr, IndexTypes, Instr } from '@tepui/nir';
-import { anyRelaxation, trimSwizzle } from '@tepui/nir/unstable';
+import { anyOrder, anyRelaxation, trimSwizzle } from '@tepui/nir/unstable';
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
@@ -108,5 +108,5 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** The float controls of one instruction that stands for two: the stricter of each. */
 export function mergeControls(a: number, b: number): number {
-  return ((a | b) & ~(anyRelaxation | FloatControls.matrixSum)) | (a & b);
+  return ((a | b) & ~(anyRelaxation | anyOrder)) | (a & b);
 }

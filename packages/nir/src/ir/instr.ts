@@ -28,6 +28,8 @@ export const FloatControls = {
   /** `mediump` for integers: the result fits 16 bits, with a sign or without. */
   mediumInt: 128,
   mediumUint: 256,
+  /** With `matrixSum`: more terms of the same product are still to be added. */
+  partialSum: 512,
 } as const;
 
 /** What instructions of every kind have. */

@@ -8,3 +8,6 @@ export const anyRelaxation = FloatControls.mediump | FloatControls.mediumInt | F
 export function relaxation(type: NumberClass): number {
   return type === 'float' ? FloatControls.mediump : type === 'int' ? FloatControls.mediumInt : FloatControls.mediumUint;
 }
+
+/** The controls that let a sum's terms be added in any order. */
+export const anyOrder = FloatControls.matrixSum | FloatControls.partialSum;

@@ -18,7 +18,8 @@ export function matrixTimesVector(b: Builder, matrix: Matrix, vector: Value): Va
   let sum = scaledColumn(b, matrix[0], vector, 0);
   for (let i = 1; i < matrix.length; i++) {
     sum = b.fadd(sum, scaledColumn(b, matrix[i], vector, i));
-    if (sum.kind === 'alu') sum.controls |= FloatControls.matrixSum;
+    if (sum.kind !== 'alu') continue;
+    sum.controls |= FloatControls.matrixSum | (i + 1 < matrix.length ? FloatControls.partialSum : 0);
   }
   return sum;
 }

@@ -41,6 +41,7 @@ describe.each(routes)('on $name', (route) => {
     ['adding and taking away rounds', 'r = (v[0] + 12582912.0) - 12582912.0;', [2.75], 3],
     ['the error of a sum can be had', 'r = v[1] - ((v[0] + v[1]) - v[0]);', [1e8, 3], 3],
     ['a dot product adds in order', 'r = dot(vec4(v[0], v[1], v[2], v[3]), vec4(v[4]));', [3e8, 0, -3e8, 1, 1], 1],
+    ['a magnitude is never -0', 'r = 1.0 / abs(max(v[0], -0.0));', [-1], Infinity],
     ['mix reaches its end', 'r = mix(1e8, 1.0, v[0]);', [1], 1],
     ['small factors do not underflow', 'r = v[0] * exp2(-100.0) * exp2(-100.0);', [2 ** 120], 2 ** -80],
     ['large factors do not overflow', 'r = v[0] * exp2(100.0) * exp2(100.0);', [2 ** -120], 2 ** 80],
@@ -51,6 +52,14 @@ describe.each(routes)('on $name', (route) => {
     ['a precise member is not fused', 'member = v[0] * v[1] + v[2]; r = member;', fusionShows, 0],
   ])('%s', (_, body, inputs, expected) => {
     expect(run(route, body, inputs)[0]).toBe(expected);
+  });
+
+  it("keeps a product's terms apart from those of the product that it is a column of", () => {
+    const globals = `layout(std430, binding = 1) readonly buffer Columns { vec4 c[]; };
+      mat3 matrix(int i) { return mat3(c[i].xyz, c[i + 1].xyz, c[i + 2].xyz); }`;
+    const left = [3e8, -3e8, 1].flatMap((x) => [x, 0, 0, 0]);
+    const right = [0, 0, 1, 0, 0, 0, 0, 0, 1, 1, 0, 0];
+    expect(run(route, 'r = (matrix(0) * matrix(3) * vec3(1)).x;', [...left, ...right], { globals })[0]).toBe(1);
   });
 
   it('gives one position for one formula, though only one copy shares its terms', () => {

@@ -3,6 +3,7 @@
  * again keeps the module small, and lets the driver use its own best sequence.
  */
 import { FloatControls } from '@tepui/nir';
+import { anyOrder } from '@tepui/nir/unstable';
 import type { Emitter } from '../function/emitter.js';
 import type { Node } from '../module/node.js';
 import { applyRules } from './rules.js';
@@ -22,6 +23,8 @@ export function withIdioms(e: Emitter, node: Node, controls: number): Node {
   }
   if (controls & (FloatControls.exact | FloatControls.preserveNan) || !e.context.findsIdioms) return node;
   // A driver adds the terms of a matrix product in any order, so a sum that the source spelt out must not become one.
-  const keepsOrder = node.op === 'FAdd' && !(controls & FloatControls.matrixSum) && !e.context.shader.info.fastMath;
-  return applyRules(e, node) ?? (keepsOrder ? undefined : e.products.recognize(node)) ?? node;
+  const order = e.context.shader.info.fastMath ? anyOrder : controls;
+  const keepsOrder = node.op === 'FAdd' && !(order & FloatControls.matrixSum);
+  const isPartial = (order & FloatControls.partialSum) !== 0;
+  return applyRules(e, node) ?? (keepsOrder ? undefined : e.products.recognize(node, isPartial)) ?? node;
 }

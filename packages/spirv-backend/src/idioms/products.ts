@@ -24,14 +24,15 @@ export class Products {
 
   constructor(private readonly code: Code) {}
 
-  recognize(node: Node): Node | undefined {
+  /** Only a sum that `isPartial` can be taken over. A whole product must not be regrouped with the terms of the next. */
+  recognize(node: Node, isPartial: boolean): Node | undefined {
     if (node.shape.kind !== 'vector') return undefined;
     if (node.op === 'CompositeConstruct') return this.vectorTimesMatrix(node);
     if (node.op !== 'FAdd') return undefined;
     const terms = this.termsOf(node.input(0)).concat(this.termsOf(node.input(1)));
     if (terms.length > 4) return undefined;
     const result = this.matrixTimesVector(terms) ?? node;
-    if (result === node || terms.length < 4) this.sums.set(result, terms);
+    if (isPartial && terms.length < 4) this.sums.set(result, terms);
     return result;
   }
 

@@ -1,4 +1,5 @@
 import { alu, decodeFloat, definePass, FloatControls, rewriteAlu, type AluOp, type Value } from '@tepui/nir';
+import { anyOrder } from '@tepui/nir/unstable';
 import { opcodeFeatures } from '../../shared/claims.js';
 import { sourcesOf } from './expansion.js';
 
@@ -30,7 +31,7 @@ export const lowerMediump = definePass({
   introduces: opcodeFeatures('f2f16', 'f2f32'),
   run: (shader) =>
     rewriteAlu(shader, (b, instr) => {
-      const isRelaxed = (instr.controls & ~FloatControls.matrixSum) === FloatControls.mediump;
+      const isRelaxed = (instr.controls & ~anyOrder) === FloatControls.mediump;
       if (!isRelaxed || instr.bitSize !== 32 || !narrowed.includes(instr.op)) return undefined;
       if (instr.sources().some(isBeyondHalves)) return undefined;
       const [x, y, z] = sourcesOf(b, instr).map((source) => b.f2f16(source));

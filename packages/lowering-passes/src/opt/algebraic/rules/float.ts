@@ -5,7 +5,8 @@ export const floatRules = [
   'fneg(fmul!(a, #b)) => fmul(a, fneg(b))',
   'fabs(fneg(a)) => fabs(a)',
   'fabs(fabs(a)) => fabs(a)',
-  'fabs(a:notNegative) => a | zero',
+  // Not of all that is never negative: that may be -0, and `1.0 / abs(x)` is written to rule out -infinity.
+  'fabs(fmul(a, a)) => fmul(a, a)',
 
   'fadd(a, -0.0) => a',
   'fadd(a, 0.0) => a | zero',
