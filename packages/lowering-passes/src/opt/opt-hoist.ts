@@ -1,7 +1,7 @@
 import { controlFlowGraph, definePass, divergence, dominance, eachFunction, intrinsics, is, sought } from '@tepui/nir';
 import type { Block, Divergence, Instr, NirFunction } from '@tepui/nir';
 import { insertInstr } from '@tepui/nir/unstable';
-import { isSpeculatable } from '../shared/speculation.js';
+import { speculationIn } from '../shared/speculation.js';
 import { ValueTable } from './simplify/value-table.js';
 
 const defaults = {
@@ -25,13 +25,11 @@ export const optHoist = definePass({
   run: (shader, limits) => eachFunction(shader, (fn) => hoist(fn, limits)),
 });
 
-function isCandidate(instr: Instr): boolean {
+function isWorthSharing(instr: Instr): boolean {
   if (instr.kind === 'const') return instr.bitSize === 32;
   if (instr.kind === 'alu')
     return (instr.bitSize === 32 || instr.bitSize === 1) && instr.op.result.type !== 'float' && !instr.op.moves;
-  return (
-    (instr.op === intrinsics.resource_index || instr.op === intrinsics.load_push_constant) && isSpeculatable(instr)
-  );
+  return instr.op === intrinsics.resource_index || instr.op === intrinsics.load_push_constant;
 }
 
 const wordsOf = (instr: Instr): number =>
@@ -74,12 +72,13 @@ function hoist(fn: NirFunction, { maxUniform, maxDivergent }: typeof defaults): 
     return true;
   };
 
+  const isSpeculatable = speculationIn(fn);
   let position = 0;
   for (const block of blocks) {
     const isInBranch = block.list !== fn.body;
     for (let instr = tree.isReachable(block) ? block.first : null, next; instr; instr = next, position++) {
       next = instr.next;
-      if ((!isInBranch && block === blocks[0]) || !isCandidate(instr)) continue;
+      if ((!isInBranch && block === blocks[0]) || !isWorthSharing(instr) || !isSpeculatable(instr)) continue;
       const twin = table.find(instr, 0);
       const kept = twin && share(twin, instr, position - lastSeen[twin.id]) ? twin : instr;
       if (kept !== instr) instr.replaceWith(kept);

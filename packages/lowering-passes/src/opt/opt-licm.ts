@@ -1,7 +1,7 @@
 import { controlFlowGraph, definePass, eachFunction, sought } from '@tepui/nir';
 import type { Block, Instr, Loop, NirFunction } from '@tepui/nir';
 import { insertInstr, loopContains } from '@tepui/nir/unstable';
-import { isSpeculatable } from '../shared/speculation.js';
+import { speculationIn } from '../shared/speculation.js';
 
 /**
  * Hoists only from the top level of a loop's body, since that code runs in nearly every iteration. Each value that
@@ -17,12 +17,14 @@ export const optLicm = definePass({
 
 function hoistInvariants(fn: NirFunction, maxValues: number): boolean {
   const { version } = fn;
+  const isSpeculatable = speculationIn(fn);
   // Inner loops end first, so what leaves one can go on to leave the next.
-  for (const { prev } of controlFlowGraph(fn).blocks) if (prev?.kind === 'loop') hoistFrom(prev, maxValues);
+  for (const { prev } of controlFlowGraph(fn).blocks)
+    if (prev?.kind === 'loop') hoistFrom(prev, maxValues, isSpeculatable);
   return fn.version !== version;
 }
 
-function hoistFrom(loop: Loop, maxValues: number): void {
+function hoistFrom(loop: Loop, maxValues: number, isSpeculatable: (instr: Instr) => boolean): void {
   let budget = maxValues;
   for (let block: Block | undefined = loop.body.first; block; block = block.next?.next) {
     for (let instr = block.first, next; instr; instr = next) {

@@ -14,7 +14,7 @@ import {
 import type { Block, CfList, If, Instr, IntrinsicOp, Value } from '@tepui/nir';
 import { insertInstr } from '@tepui/nir/unstable';
 import { costOf } from '../shared/cost.js';
-import { isSpeculatable } from '../shared/speculation.js';
+import { speculationIn } from '../shared/speculation.js';
 
 const conditional = new Map<unknown, IntrinsicOp>([
   [intrinsics.terminate, intrinsics.terminate_if],
@@ -33,14 +33,15 @@ export const optPeepholeSelect = definePass({
   introduces: [features.vecs],
   run(shader, { limit }, context) {
     const keepsVectors = context.isLegal(features.vectorAlu);
-    const canRunAlways = (instr: Instr) => {
-      const guarded = conditional.get(instr.op);
-      return guarded ? context.isLegal(opcodeFeature(guarded)) : isSpeculatable(instr);
-    };
     const canSelect = (phi: Value) => phi.components <= 4 && context.isLegal(opcodeFeature(alu.bcsel, phi.bitSize));
     return eachFunction(shader, (fn) => {
       const { version } = fn;
       const b = new Builder(fn);
+      const isSpeculatable = speculationIn(fn);
+      const canRunAlways = (instr: Instr) => {
+        const guarded = conditional.get(instr.op);
+        return guarded ? context.isLegal(opcodeFeature(guarded)) : isSpeculatable(instr);
+      };
       // The block after an `if` follows those inside it, so inner ones go first.
       for (const { prev: node } of controlFlowGraph(fn).blocks) {
         if (node?.kind !== 'if' || node.flatten === 'never') continue;

@@ -21,6 +21,7 @@ function after(pass, body, api = 'vulkan') {
 }
 
 const lowered = (binding, index) => `%h:32 = resource_index ${index} {binding=${binding}}\n%r:32 = load_ubo %h, %zero`;
+const usedAnyway = (binding) => `${lowered(binding, '%zero').replaceAll(/%[hr]\b/g, '$&1')}\nstore_deref %out, %r1`;
 const element = (index) =>
   `%all = deref_var @many\n%one = deref_array %all, ${index}\n%x = deref_struct %one, 0\n%r:32 = load_deref %x`;
 
@@ -47,16 +48,29 @@ describe('opt-peephole-select', () => {
     expect(keepsBranch(load)).toBe(true);
   });
 
-  it('needs none for a single descriptor, or in OpenGL, which binds all of an array', () => {
-    const kept = [keepsBranch(lowered(0, '%zero')), keepsBranch(lowered(1, '%two'), 'opengl')];
-    expect([...kept, keepsBranch(element('%two'), 'opengl')]).toEqual([false, false, false]);
+  it('needs none in OpenGL, which binds every descriptor', () => {
+    const loads = [lowered(0, '%zero'), lowered(1, '%two'), element('%two')];
+    expect(loads.map((load) => keepsBranch(load, 'opengl'))).toEqual([false, false, false]);
+  });
+
+  it.each([
+    ['nothing else uses it', '', true],
+    ['another is used anyway', usedAnyway(2), true],
+    ['it is used anyway', usedAnyway(0), false],
+    ['it is used only after a discard', `%gone:1 = ilt %zero, %i\nterminate_if %gone\n${usedAnyway(0)}`, true],
+  ])('takes a single descriptor to be valid or not, where %s', (_, following, isKept) => {
+    const single = '%all = deref_var @single\n%x = deref_struct %all, 0\n%r:32 = load_deref %x';
+    for (const load of [lowered(0, '%zero'), single])
+      expect(after(passes.optPeepholeSelect(), `${guarded(load)}\n${following}`).includes('if {')).toBe(isKept);
   });
 });
 
 it('opt-licm leaves such a descriptor in a loop that may not reach it', () => {
   const loop = (load) => `loop {\n%c:1 = ilt %two, %i\nif %c {\nbreak\n}\n${load}\nstore_deref %out, %r\n}`;
   expect(after(passes.optLicm(), loop(lowered(1, '%two')))).toMatch(/break \} resource_index load_ubo/);
-  expect(after(passes.optLicm(), loop(lowered(0, '%zero')))).toMatch(/resource_index load_ubo loop/);
+  expect(after(passes.optLicm(), loop(lowered(0, '%zero')))).toMatch(/resource_index loop .* load_ubo/);
+  const usedBefore = `${usedAnyway(0)}\n${loop(lowered(0, '%zero'))}`;
+  expect(after(passes.optLicm(), usedBefore)).toMatch(/resource_index load_ubo loop/);
 });
 
 it('opt-hoist leaves one in each branch', () => {
