@@ -4,9 +4,8 @@ export const floatRules = [
   'fneg(fneg(a)) => a',
   'fneg(fmul!(a, #b)) => fmul(a, fneg(b))',
   'fabs(fneg(a)) => fabs(a)',
+  // It stays on other values that are never negative: they may be -0, and `1.0 / abs(x)` must not be -infinity.
   'fabs(fabs(a)) => fabs(a)',
-  // Not of all that is never negative: that may be -0, and `1.0 / abs(x)` is written to rule out -infinity.
-  'fabs(fmul(a, a)) => fmul(a, a)',
 
   'fadd(a, -0.0) => a',
   'fadd(a, 0.0) => a | zero',
