@@ -7,7 +7,6 @@ import { buildIdPlugin } from './build-id-plugin.js';
 import { writeCommandScripts } from './command-scripts.js';
 import { withConstantBindings } from './constant-bindings.js';
 import { buildExplorerPage } from './explorer-page.js';
-import { withOutlinedMaps } from './outlined-maps.js';
 import { readPackages, root, type Package } from './packages.js';
 import { preferUnstable, writeStableEntry } from './stable-entries.js';
 
@@ -48,12 +47,10 @@ async function writeModules(folder: string): Promise<void> {
 
 /** Parsing is over a quarter of start-up, so a bundle is minified. It keeps its names, for stack traces and profiles. */
 async function tuneForV8(file: string): Promise<void> {
-  const constant = withConstantBindings(readFileSync(file, 'utf8'));
-  const text = withOutlinedMaps(constant.toString());
+  const text = withConstantBindings(readFileSync(file, 'utf8'));
   const options = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160, sourcemap: 'external' } as const;
   const { code, map } = await transform(text.toString(), { ...options, target: output.target });
-  const rewrites = [text, constant].map((step) => step.generateMap({ hires: 'boundary' }).toString());
-  const maps = [map, ...rewrites, readFileSync(`${file}.map`, 'utf8')];
+  const maps = [map, text.generateMap({ hires: 'boundary' }).toString(), readFileSync(`${file}.map`, 'utf8')];
   writeFileSync(`${file}.map`, remapping(maps, () => null).toString());
   writeFileSync(file, `${code}//# sourceMappingURL=${basename(file)}.map\n`);
 }
