@@ -2,6 +2,7 @@
 import type { CommonLaunch } from '@tepui/gpu-isa-backend/i965';
 import type { Descriptor, PipelineState } from '../device.js';
 import { spellSwizzle, type ImageView } from '../resources.js';
+import { stale } from '../stale-program.js';
 
 export function swizzleOptions({ descriptors }: PipelineState) {
   const swizzles = descriptors
@@ -14,9 +15,7 @@ export function swizzleOptions({ descriptors }: PipelineState) {
 export function unswizzledView({ set, binding, index, view }: Descriptor, launch: CommonLaunch): ImageView | undefined {
   if (!view) return undefined;
   const compiled = launch.swizzles.find((it) => it.set === set && it.binding === binding && (it.index ?? 0) === index);
-  if ((compiled?.swizzle ?? 'rgba') !== spellSwizzle(view)) {
-    const what = `the swizzle at set ${set}, binding ${binding}`;
-    throw new TypeError(`the program was not compiled for ${what}: give compileOptions the state of the draw`);
-  }
+  if ((compiled?.swizzle ?? 'rgba') !== spellSwizzle(view))
+    throw stale(`the swizzle at set ${set}, binding ${binding}`);
   return { ...view, swizzle: ['r', 'g', 'b', 'a'] };
 }

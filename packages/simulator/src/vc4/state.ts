@@ -4,6 +4,7 @@ import { buildStencilSetup, colorFormats, textureFormats } from '@tepui/gpu-isa-
 import type { ColorBuffer, ColorFormat, CompiledState, TextureFormat, TextureState } from '@tepui/gpu-isa-backend/vc4';
 import { UnsupportedByDevice, type Descriptor, type PipelineState } from '../device.js';
 import { spellSwizzle } from '../resources.js';
+import { stale } from '../stale-program.js';
 
 const isColorFormat = (format: string): format is ColorFormat => Object.hasOwn(colorFormats, format);
 const isTextureFormat = (format: string): format is TextureFormat => Object.hasOwn(textureFormats, format);
@@ -45,10 +46,6 @@ export function stateOptions(state: PipelineState): CompiledState {
     ...(stencilWords > 0 && { stencilWords }),
     ...(textures.length > 0 && { textures }),
   };
-}
-
-function stale(what: string): TypeError {
-  return new TypeError(`the program was not compiled for ${what}: give compileOptions the state of the draw`);
 }
 
 /** A program that knows nothing of its colour buffer can still overwrite one of four plain bytes. */
