@@ -12,7 +12,10 @@ import { withConstants } from './set-constants.js';
 import type * as tasks from './tasks.js';
 
 /** How each small chip refuses a program that has too many values for it. */
-const causesOfNoRoom: Partial<Record<tasks.DeviceName, Cause>> = { vc4: 'unsupported', i965: 'limit' };
+const isLackOfRoom: Partial<Record<tasks.DeviceName, (cause: Cause, message: string) => boolean>> = {
+  vc4: (cause) => cause === 'unsupported',
+  i965: (cause, message) => cause === 'limit' && message.includes('bytes of scratch memory'),
+};
 
 /** `crashed` is an exception, a refusal of a valid program, or a hang. An `outside` tool's failure is not ours. */
 export const verdicts = ['agreed', 'did not fit', 'outside', 'wrong', 'crashed'] as const;
@@ -103,7 +106,7 @@ class Trial {
     const job = { device, options, seed: this.program.seed, layout: this.layout, bindings };
     const outcome = await this.comparison.compiler.call('simulate', job);
     if (outcome.kind === 'done') return this.check(outcome.value.results);
-    const tooMuch = outcome.kind === 'refused' && outcome.cause === causesOfNoRoom[device];
+    const tooMuch = outcome.kind === 'refused' && isLackOfRoom[device]?.(outcome.cause, outcome.message);
     return { verdict: tooMuch ? 'did not fit' : 'crashed', message: outcome.message };
   }
 
