@@ -73,6 +73,11 @@ it('opt-licm leaves such a descriptor in a loop that may not reach it', () => {
   expect(after(passes.optLicm(), usedBefore)).toMatch(/resource_index load_ubo loop/);
 });
 
+it("opt-licm takes out a load that comes before the loop's first exit", () => {
+  const body = `loop {\n${lowered(0, '%zero')}\n%c:1 = ilt %r, %i\nif %c {\nbreak\n}\nstore_deref %out, %r\n}`;
+  expect(after(passes.optLicm(), body)).toMatch(/resource_index load_ubo .*loop/);
+});
+
 it('opt-hoist leaves one in each branch', () => {
   const branch = (n) =>
     `%c${n}:1 = ilt %${n}, %i\nif %c${n} {\n${lowered(1, '%two').replaceAll(/%[hr]\b/g, `$&${n}`)}\nstore_deref %out, %r${n}\n}`;

@@ -1,6 +1,6 @@
 /** Which instructions may be moved out of the branch or loop that guards them. */
 import { asDeref, blocksOf, constantBits, effectOf, intrinsics, is } from '@tepui/nir';
-import type { DerefInstr, Instr, Intrinsic, NirFunction, Value, Variable } from '@tepui/nir';
+import type { Block, DerefInstr, Instr, Intrinsic, NirFunction, Value, Variable } from '@tepui/nir';
 
 /**
  * Makes the test for one run of a pass over a function. Vulkan lets a descriptor hold garbage if no invocation comes to
@@ -21,13 +21,20 @@ function bindingOf(value: Value): string | undefined {
   return place?.binding === undefined ? undefined : `${place.set ?? 0} ${place.binding}`;
 }
 
+/** A loop's first block runs at least once. */
+function isUnguarded(block: Block): boolean {
+  const { owner, first } = block.list;
+  return owner.kind === 'function' || (owner.kind === 'loop' && block === first && isUnguarded(owner.prev));
+}
+
 function bindingsAlwaysUsed({ body }: NirFunction): Set<string> {
   const bindings = new Set<string>();
   for (const block of blocksOf(body)) {
+    const alwaysRuns = isUnguarded(block);
     for (let instr = block.first; instr !== null; instr = instr.next) {
       const { op } = instr;
       if (op === 'return' || op === intrinsics.terminate || op === intrinsics.terminate_if) return bindings;
-      if (block.list !== body || instr.kind !== 'intrinsic' || !instr.op.memory) continue;
+      if (!alwaysRuns || instr.kind !== 'intrinsic' || !instr.op.memory) continue;
       for (const binding of instr.sources().map(bindingOf)) if (binding !== undefined) bindings.add(binding);
     }
   }
